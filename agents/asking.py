@@ -1,0 +1,110 @@
+"""Calls into a user's strategy: checks what it returns, and explains what it raises."""
+
+import copy
+import math
+import traceback
+from collections.abc import Iterable
+from pathlib import Path
+
+from agents.strategy import Bet, Leave, Strategy, TakeDown, View
+from games.errors import HouseEdgeError, InputError, quote
+from games.money import Amount, exact
+
+Asked = tuple[str, Amount | float | None]
+"""A wager and the credits asked for on it; None takes the bet down."""
+
+Order = tuple[list[Asked], bool]
+"""What a strategy asked for this round, and whether it then leaves."""
+
+_ATOMS = frozenset({int, float, bool, str, type(None)})
+_OUR_FOLDERS = [Path(__file__).parents[1] / name for name in ("agents", "games", "houseedge")]
+
+
+class StrategyError(HouseEdgeError):
+    """A strategy raised an error, or asked for something that no table could take."""
+
+
+def fresh(strategy: Strategy) -> Strategy:
+    """A copy that shares nothing changeable with the original."""
+    kind = type(strategy)
+    fields = getattr(strategy, "__dict__", None)
+    if fields and _ATOMS.issuperset(map(type, fields.values())) and _only_has_a_dict(kind):
+        twin = object.__new__(kind)
+        twin.__dict__.update(fields)
+        return twin
+    try:
+        return copy.deepcopy(strategy)
+    except Exception as error:
+        raise StrategyError(
+            f"{kind.__name__} cannot be copied for a new session ({error}); "
+            "keep open files, generators and locks out of its attributes"
+        ) from error
+
+
+def _only_has_a_dict(kind: type) -> bool:
+    return kind.__basicsize__ == _Plain.__basicsize__ and not hasattr(kind, "__deepcopy__")
+
+
+class _Plain:
+    pass
+
+
+def ask(strategy: Strategy, view: View) -> Order:
+    """Ask for this round's bets, with wagers under their proper names and stakes checked."""
+    decision: object = strategy.bet(view)
+    if type(decision) is Bet:
+        return [(view.game.wager(decision.wager), _stake(decision.stake))], False
+    if decision is None:
+        return [], False
+    several = isinstance(decision, Iterable) and not isinstance(decision, str | dict)
+    asked: list[Asked] = []
+    leaves = False
+    for request in decision if several else [decision]:  # type: ignore[attr-defined]
+        if isinstance(request, Bet):
+            asked.append((view.game.wager(request.wager), _stake(request.stake)))
+        elif isinstance(request, TakeDown):
+            asked.append((view.game.wager(request.wager), None))
+        elif isinstance(request, Leave) or request is Leave:
+            leaves = True
+        elif request is not None:
+            raise InputError(
+                f"bet() gave {quote(request)}; return Bet(wager, stake), a list of bets, "
+                "None or Leave()"
+            )
+    return asked, leaves
+
+
+def _stake(stake: object) -> Amount | float:
+    amount: Amount | float
+    if type(stake) is int:
+        amount = stake
+    elif isinstance(stake, float) and math.isfinite(stake):
+        amount = float(stake)
+    else:
+        amount = exact(stake, "a stake")
+    if amount < 0:
+        raise InputError(f"a stake cannot be negative, and {quote(stake)} is; bet 0 to sit out")
+    return amount
+
+
+def blame(strategy: Strategy, error: Exception, session: int, round: int) -> StrategyError:
+    """The error to show for a fault while a strategy was at work."""
+    if isinstance(error, StrategyError):
+        return error
+    return StrategyError(
+        f"strategy {type(strategy).__name__} failed in session {session}, round {round}: "
+        f"{explain(error)}"
+    )
+
+
+def explain(error: BaseException) -> str:
+    """An error in one line, with the line of the user's own code that raised it."""
+    cause = str(error) if isinstance(error, HouseEdgeError) else f"{type(error).__name__}: {error}"
+    frames = traceback.extract_tb(error.__traceback__)
+    outside = [f for f in frames if not any(map(Path(f.filename).is_relative_to, _OUR_FOLDERS))]
+    if not outside:
+        return cause
+    # The first file entered is the user's; deeper ones are libraries that it called.
+    frame = [f for f in outside if f.filename == outside[0].filename][-1]
+    where = f"{Path(frame.filename).name}, line {frame.lineno}"
+    return f"{cause} ({where}: {frame.line})" if frame.line else f"{cause} ({where})"

@@ -1,0 +1,112 @@
+"""The Player: takes a seat, asks its strategy, bets, and leaves for a stated reason."""
+
+from collections.abc import Callable, Generator
+from functools import cache
+from typing import Any, NamedTuple
+
+import attrs
+import simpy
+
+from agents.asking import Order, StrategyError, ask, blame, fresh
+from agents.bank import Bank
+from agents.croupier import Croupier
+from agents.mailbox import Mailbox
+from agents.rules import Ending, Rules, endless
+from agents.strategy import Result, Strategy, View
+from agents.streams import StreamRandom
+from agents.table import Call, PlaceYourBets, RoundOver, Seat, StartAfresh
+from games.game import State
+
+
+class Visit(NamedTuple):
+    """How a session went, in chips. `staked` leaves out bets that were taken down undecided."""
+
+    net: int
+    staked: int
+    rounds: int
+    drawdown: int
+    ending: Ending
+
+
+class Player:
+    """One visit to one table. Run it with `env.process(player.visit(croupier, bank))`.
+
+    `rng_key` seeds `view.rng`. `thinking` gives the milliseconds that each order takes, and
+    `leaves_at` is the time after which the player makes no new bets.
+    """
+
+    def __init__(
+        self,
+        env: simpy.Environment,
+        name: str,
+        strategy: Strategy,
+        rules: Rules,
+        *,
+        kind: str | None = None,
+        rng_key: int = 0,
+        thinking: Callable[[], int] = int,
+        leaves_at: int | None = None,
+    ) -> None:
+        self.name = name
+        self._env = env
+        self._kind = name if kind is None else kind
+        self._original = strategy
+        self._strategy = fresh(strategy)
+        self._rules = rules
+        self._rng = cache(lambda: StreamRandom(rng_key))
+        self._thinking = thinking
+        self._leaves_at = leaves_at
+        self._played = self._net = self._peak = self._drawdown = 0
+
+    def visit(self, croupier: Croupier, bank: Bank) -> Generator[simpy.Event, Any, Visit]:
+        """The process, from buying in to cashing out."""
+        inbox: Mailbox[Call] = Mailbox(self._env)
+        self._table = croupier.table
+        account = yield bank.open_account(self.name, self._rules.bankroll, self._rules.credit)
+        if account.credit != self._rules.credit:
+            self._rules = attrs.evolve(self._rules, credit=account.credit)
+        seat = croupier.seat(account, self._kind, self._rules, inbox, self._blame)
+        seat.leaving = self._rules.ending(0, False, 0)
+        while True:
+            call = yield inbox.next()
+            if type(call) is PlaceYourBets:
+                seat.order = self._order(seat, call.state)
+                seat.order_arrives = self._env.now + self._thinking()  # type: ignore[assignment]
+            elif type(call) is RoundOver:
+                self._learn(seat, call)
+            elif type(call) is StartAfresh:
+                self._strategy = fresh(self._original)
+                call.reply.succeed(self._order(seat, call.state))
+            else:
+                return Visit(self._net, seat.staked, self._played, self._drawdown, call.ending)
+
+    def _order(self, seat: Seat, state: State) -> Order:
+        account, game, chip = seat.account, self._table.game, self._rules.chip
+        view = View(game, state, account.bets, account.balance, self._played + 1, chip, self._rng)
+        try:
+            return ask(self._strategy, view)
+        except Exception as error:
+            raise self._blame(error) from error
+
+    def _learn(self, seat: Seat, news: RoundOver) -> None:
+        rules = self._rules
+        if not seat.leaving:
+            try:
+                self._strategy.update(Result(*news, rules.chip))
+            except Exception as error:
+                raise self._blame(error) from error
+        self._played += 1
+        net = self._net = self._net + news.net
+        if net > self._peak:
+            self._peak = net
+        elif self._peak - net > self._drawdown:
+            self._drawdown = self._peak - net
+        if not seat.leaving:
+            seat.leaving = rules.ending(net, bool(seat.account.bets), self._played)
+        if not seat.leaving and self._leaves_at is not None and self._env.now >= self._leaves_at:
+            seat.leaving = Ending.TIME_UP
+        if self._played >= rules.endless_after:
+            raise endless(self._table.session)
+
+    def _blame(self, error: Exception) -> StrategyError:
+        return blame(self._strategy, error, self._table.session, self._played + 1)

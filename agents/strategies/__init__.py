@@ -1,0 +1,10 @@
+"""The built-in strategies, each written as a user would write it."""
+
+from agents.strategies.flat import Flat
+from agents.strategies.martingale import Martingale
+from agents.strategy import Strategy
+
+BUILT_IN: dict[str, type[Strategy]] = {
+    "flat": Flat,
+    "martingale": Martingale,
+}

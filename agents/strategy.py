@@ -1,0 +1,161 @@
+"""What a strategy is, what it sees, and what it may ask for."""
+
+import random
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable
+from fractions import Fraction
+
+import attrs
+
+from games.game import Game, Outcome, State
+from games.money import Amount, Number, to_credits
+from games.settlement import Bets, Settled
+
+# The table engine keys its rows on the inputs that a strategy has read, and on no others.
+READ_BALANCE, READ_ROUND, READ_AMOUNTS, READ_OUTCOME, READ_RNG = 1, 2, 4, 8, 16
+
+
+@attrs.frozen
+class Bet:
+    """A stake, in credits, on a wager. It adds to any stake already standing there."""
+
+    wager: str | int
+    stake: Number
+
+
+@attrs.frozen
+class TakeDown:
+    """A request to take a standing bet off the table."""
+
+    wager: str
+
+
+@attrs.frozen
+class Leave:
+    """A request to end the session. Bets still standing are played out."""
+
+
+Request = Bet | TakeDown | Leave
+Decision = Request | Iterable[Request | None] | None
+
+
+@attrs.frozen
+class BetResult:
+    """How one bet fared in a round. `stays` is the wager that it now stands on, if any."""
+
+    wager: str
+    stake: Amount
+    net: Amount
+    stays: str | None
+
+
+class View:
+    """What a strategy sees before it bets. Amounts are credits: `int` if whole, else `Fraction`."""
+
+    __slots__ = ("_balance", "_bets", "_chip", "_reads", "_rng", "_round", "game", "state")
+
+    def __init__(
+        self,
+        game: Game,
+        state: State,
+        bets: Bets,
+        balance: int,
+        round: int,
+        chip: Fraction,
+        rng: Callable[[], random.Random],
+    ) -> None:
+        self.game = game
+        self.state = state
+        self._bets = bets
+        self._balance = balance
+        self._round = round
+        self._chip = chip
+        self._rng = rng
+        self._reads = 0
+
+    @property
+    def balance(self) -> Amount:
+        """The player's money, not counting bets on the table. Negative when on credit."""
+        self._reads |= READ_BALANCE
+        return to_credits(self._balance, self._chip)
+
+    @property
+    def round(self) -> int:
+        """The round about to be played, from 1."""
+        self._reads |= READ_ROUND
+        return self._round
+
+    @property
+    def rng(self) -> random.Random:
+        """The session's own seeded generator. Drawing from it does not change the spins."""
+        self._reads |= READ_RNG
+        return self._rng()
+
+    @property
+    def bets(self) -> dict[str, Amount]:
+        """The player's bets that still stand from earlier rounds, by wager."""
+        return {wager: to_credits(stake, self._chip) for wager, stake in self._bets.items()}
+
+    def ready(self, wager: str | int) -> bool:
+        """Whether the wager is open, and no earlier bet of this player's on it still stands."""
+        game = self.game
+        name = game.wager(wager)
+        for spot in self._bets:
+            if spot == name or game.origin(spot) == name:
+                return False
+        return game.closed(self.state, name) is None
+
+
+class Result:
+    """How a round went, over all of the player's bets. A push is neither won nor lost."""
+
+    __slots__ = ("_chip", "_net", "_outcome", "_reads", "_settled", "lost", "won")
+
+    def __init__(self, net: int, settled: list[Settled], outcome: Outcome, chip: Fraction) -> None:
+        self.won = net > 0
+        self.lost = net < 0
+        self._net = net
+        self._settled = settled
+        self._outcome = outcome
+        self._chip = chip
+        self._reads = 0
+
+    @property
+    def net(self) -> Amount:
+        """Credits won, or lost if negative."""
+        self._reads |= READ_AMOUNTS
+        return to_credits(self._net, self._chip)
+
+    @property
+    def stake(self) -> Amount:
+        """Credits on the table for this roll, after any change by the table's rules."""
+        self._reads |= READ_AMOUNTS
+        return to_credits(sum(bet[1] for bet in self._settled), self._chip)
+
+    @property
+    def bets(self) -> tuple[BetResult, ...]:
+        """Each wager's own result."""
+        self._reads |= READ_AMOUNTS
+        return tuple(
+            BetResult(wager, to_credits(stake, self._chip), to_credits(net, self._chip), stays)
+            for wager, stake, net, stays in self._settled
+        )
+
+    @property
+    def outcome(self) -> Outcome:
+        """What came up: in roulette a pocket, with `number`, `colour` and `parity`."""
+        self._reads |= READ_OUTCOME
+        return self._outcome
+
+
+class Strategy(ABC):
+    """A way of betting. Keep its memory on `self`: each session starts from a fresh copy."""
+
+    __slots__ = ()
+
+    @abstractmethod
+    def bet(self, view: View) -> Decision:
+        """Return a `Bet`, several, None to sit the round out, or `Leave()`."""
+
+    def update(self, result: Result) -> None:  # noqa: B027 - optional on purpose
+        """Learn how the round went. Called after every round, also one sat out."""

@@ -1,0 +1,104 @@
+"""Counter-based random streams: any draw of any session can be computed on its own.
+
+The stream is part of the log format. It is ours because NumPy promises no stable one.
+"""
+
+import random
+from bisect import bisect_right
+from collections.abc import Mapping
+from enum import IntEnum
+from itertools import accumulate
+from typing import Any
+
+from games.errors import InputError
+from games.game import Game, Outcome, State
+
+STREAM_NAME = "splitmix64-keyed"
+GOLDEN = 0x9E3779B97F4A7C15
+MIX_1 = 0xBF58476D1CE4E5B9
+MIX_2 = 0x94D049BB133111EB
+MOST_SEED = _MASK = 2**64 - 1
+_MOST_CACHED_STATES = 10_000
+
+
+class Purpose(IntEnum):
+    """Each use of chance has its own stream, so that none disturbs another."""
+
+    OUTCOMES = 0
+    STRATEGY = 1
+    TIMING = 2
+    ESTIMATION = 3
+
+
+def draw(key: int, counter: int) -> int:
+    """64 random bits: output number `counter` of the SplitMix64 generator seeded with `key`."""
+    z = (key + counter * GOLDEN) & _MASK
+    z = (z ^ z >> 30) * MIX_1 & _MASK
+    z = (z ^ z >> 27) * MIX_2 & _MASK
+    return z ^ z >> 31
+
+
+def root_key(seed: int, purpose: Purpose, index: int = 0) -> int:
+    """The key from which sessions' keys are drawn. `index` tells tables, or visitors, apart."""
+    return draw(draw(draw(seed, 1), purpose + 1), index + 1)
+
+
+def session_key(seed: int, purpose: Purpose, session: int, index: int = 0) -> int:
+    """The key of one session's stream. Round `n` uses `draw(key, n)`."""
+    return draw(root_key(seed, purpose, index), session + 1)
+
+
+class Chances:
+    """Maps 64 random bits to an outcome, by cumulative integer thresholds."""
+
+    def __init__(self, weights: Mapping[Outcome, int]) -> None:
+        if not weights or not all(type(w) is int and w > 0 for w in weights.values()):
+            raise InputError("a game's outcomes need whole weights above zero")
+        self.outcomes = tuple(weights)
+        self.weights = tuple(weights.values())
+        self.total = sum(self.weights)
+        self.ends = [-(-(upto << 64) // self.total) for upto in accumulate(self.weights)]
+
+    def pick(self, bits: int) -> Outcome:
+        """The outcome that owns ticket number `bits * total // 2**64`."""
+        return self.outcomes[bisect_right(self.ends, bits)]
+
+
+class ChancesByState(dict[State, Chances]):
+    """A game's chances in each state, worked out when first needed."""
+
+    def __init__(self, game: Game) -> None:
+        self.game = game
+
+    def __missing__(self, state: State) -> Chances:
+        if len(self) >= _MOST_CACHED_STATES:
+            self.clear()
+        chances = self[state] = Chances(self.game.outcomes(state))
+        return chances
+
+
+class StreamRandom(random.Random):
+    """The standard library's `Random`, fed from one of our streams."""
+
+    def __init__(self, key: int = 0) -> None:
+        self.seed(key)
+
+    def seed(self, a: Any = 0, version: int = 2) -> None:
+        self._key, self._count = int(a or 0), 0
+        self.gauss_next: float | None = None
+
+    def getstate(self) -> tuple[Any, ...]:
+        return self._key, self._count, self.gauss_next
+
+    def setstate(self, state: tuple[Any, ...]) -> None:
+        self._key, self._count, self.gauss_next = state
+
+    def random(self) -> float:
+        return self.getrandbits(53) / 2**53
+
+    def getrandbits(self, k: int, /) -> int:
+        bits = 0
+        for _ in range(-(-k // 64)):
+            self._count += 1
+            bits = bits << 64 | draw(self._key, self._count)
+        return bits >> -k % 64

@@ -1,0 +1,67 @@
+"""A game's full rules as plain data, so that a log can be audited without the game's code."""
+
+from collections import defaultdict
+from typing import Any
+
+from games.game import LOSS, Game, Payoff, State
+
+MOST_STATES = 200
+"""A game with more states is described by its name and settings alone."""
+
+
+def describe(game: Game) -> dict[str, Any]:
+    """The game as JSON values. State 0 is the start; outcomes and states go by position."""
+    states = _reachable(game)
+    return {
+        "name": game.name,
+        "settings": dict(game.settings),
+        "usual_wager": game.usual_wager,
+        "usual_stake": str(game.usual_stake),
+        "origins": {w: game.origin(w) for w in game.wagers if game.origin(w) != w},
+        "states": states and [_describe_state(game, state, states) for state in states],
+    }
+
+
+def _reachable(game: Game) -> dict[State, int] | None:
+    found = {game.start: 0}
+    waiting = [game.start]
+    for state in waiting:
+        for outcome in game.outcomes(state):
+            following = game.next_state(state, outcome)
+            if following not in found:
+                found[following] = len(found)
+                waiting.append(following)
+        if len(found) > MOST_STATES:
+            return None
+    return found
+
+
+def _describe_state(game: Game, state: State, numbers: dict[State, int]) -> dict[str, Any]:
+    outcomes = game.outcomes(state)
+    return {
+        "name": str(state),
+        "outcomes": [outcome.name for outcome in outcomes],
+        "weights": list(outcomes.values()),
+        "next": [numbers[game.next_state(state, outcome)] for outcome in outcomes],
+        "wagers": {wager: _describe_wager(game, state, wager) for wager in game.wagers},
+    }
+
+
+def _describe_wager(game: Game, state: State, wager: str) -> dict[str, Any]:
+    groups: dict[Payoff, list[int]] = defaultdict(list)
+    for position, outcome in enumerate(game.outcomes(state)):
+        groups[game.payoff(state, wager, outcome)].append(position)
+    groups.pop(LOSS, None)
+    described: dict[str, Any] = {
+        "pays": [
+            {"odds": str(payoff.odds), "on": on} | ({"stays": payoff.stays} if payoff.stays else {})
+            for payoff, on in groups.items()
+        ]
+    }
+    if reason := game.closed(state, wager):
+        described["closed"] = reason
+    if backing := game.backs(state, wager):
+        described["backs"] = [backing[0], str(backing[1])]
+    if game.removable(state, wager):
+        described["removable"] = True
+    return described

@@ -1,0 +1,144 @@
+"""What every game is: a small state machine with explicit chance."""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Hashable, Mapping, Sequence
+from fractions import Fraction
+from functools import cached_property
+from typing import Any
+
+import attrs
+
+from games.errors import InputError, quote, suggest
+from games.money import Amount, exact
+
+State = Hashable
+
+
+@attrs.frozen(cache_hash=True)
+class Outcome:
+    """One thing that a spin or roll can show. Games add their own fields in a subclass."""
+
+    name: str
+
+    def __str__(self) -> str:
+        return self.name
+
+
+def _net_odds(value: object) -> Fraction:
+    odds = Fraction(exact(value, "net odds"))
+    if odds < -1:
+        raise InputError(f"net odds of {odds} lose more than the stake; use -1 or more")
+    return odds
+
+
+@attrs.frozen(cache_hash=True)
+class Payoff:
+    """What an outcome does to a bet.
+
+    `odds` are net: 1 is even money, 0 a push, -1 a loss. `stays` names the wager on which the
+    stake then stands; without it the bet is over.
+    """
+
+    odds: Fraction = attrs.field(converter=_net_odds)
+    stays: str | None = attrs.field(default=None)
+
+    @stays.validator
+    def _keeps_its_stake(self, _: object, stays: str | None) -> None:
+        if stays is not None and self.odds < 0:
+            raise InputError("a bet that stays on the table cannot also lose; give it odds of 0")
+
+
+LOSS = Payoff(-1)
+PUSH = Payoff(0)
+
+
+def spelling(name: object) -> str:
+    """A typed name without its letter case and spacing: `Dozen 2` is `dozen-2`."""
+    return re.sub(r"[\s_-]+", "-", str(name).strip().lower())
+
+
+class Game(ABC):
+    """The rules of a game. They hold no randomness, no clock and nothing that changes.
+
+    A subclass gives `wagers`, `outcomes` and `payoff`. The other methods have defaults that suit
+    a game with one state, whose bets are all decided at once.
+    """
+
+    name: str = "game"
+    usual_stake: Amount = 1
+
+    @property
+    @abstractmethod
+    def wagers(self) -> Sequence[str]:
+        """Every spot on the layout, including those that a bet only reaches by staying."""
+
+    @abstractmethod
+    def outcomes(self, state: State) -> Mapping[Outcome, int]:
+        """What can come up, in a fixed order, each with a whole weight above zero."""
+
+    @abstractmethod
+    def payoff(self, state: State, wager: str, outcome: Outcome) -> Payoff:
+        """What the outcome does to a bet on the wager."""
+
+    @property
+    def usual_wager(self) -> str:
+        """Where a strategy bets unless told otherwise."""
+        return self.wagers[0]
+
+    @property
+    def usual_limits(self) -> Mapping[str, Amount]:
+        """The game's own defaults for `chip`, `table_min` and `table_max`."""
+        return {}
+
+    @property
+    def settings(self) -> Mapping[str, Any]:
+        """The rules, as plain JSON values, that build this game again from its name."""
+        return {}
+
+    @property
+    def start(self) -> State:
+        """The state before the first round."""
+        return None
+
+    def next_state(self, state: State, outcome: Outcome) -> State:
+        """The state after a round."""
+        return state
+
+    def closed(self, state: State, wager: str) -> str | None:
+        """Why the wager takes no new bet now, if it does not."""
+        return None
+
+    def backs(self, state: State, wager: str) -> tuple[str, Amount] | None:
+        """For a bet such as craps odds: the wager it stands behind, and the largest multiple."""
+        return None
+
+    def removable(self, state: State, wager: str) -> bool:
+        """Whether the player may take down a standing bet."""
+        return False
+
+    def origin(self, wager: str) -> str:
+        """The wager on which a bet was first made, if it has since moved here."""
+        return wager
+
+    def wager(self, name: object) -> str:
+        """The wager that a typed name means."""
+        spellings = self._spellings
+        found = (type(name) is str and spellings.get(name)) or spellings.get(spelling(name))
+        if not found:
+            raise InputError(f"{self.name} has no wager {quote(name)}; {self.wager_hint(name)}")
+        return found
+
+    def wager_hint(self, name: object) -> str:
+        """What to type instead of an unknown wager."""
+        return suggest(name, self.wagers)
+
+    @cached_property
+    def _spellings(self) -> dict[str, str]:
+        return {spelling(wager): wager for wager in self.wagers}
+
+    def __deepcopy__(self, memo: object) -> "Game":
+        return self
+
+    def __repr__(self) -> str:
+        return f"<{self.name}>"

@@ -1,0 +1,95 @@
+"""Exact money. People speak in credits; ledgers count whole chips."""
+
+import math
+import numbers
+import re
+from decimal import Decimal
+from fractions import Fraction
+
+from games.errors import InputError, quote
+
+Amount = int | Fraction
+"""Credits, exactly: an `int` when whole."""
+
+Number = int | float | Fraction | Decimal
+"""Credits as a user may give them."""
+
+MOST_CHIPS = 10**300
+"""The largest stake. Summaries are floats, which end a little past this."""
+
+_FLOAT_NOISE = 1e-13
+_WRITTEN = re.compile(r"[+-]?(\d{1,310}/\d{1,310}|(\d{1,310}\.?\d{0,310}|\.\d{1,310})(e[+-]?\d{1,3})?)")
+
+
+def tidy(amount: Fraction) -> Amount:
+    """The same amount, as an `int` if it is whole."""
+    return amount.numerator if amount.denominator == 1 else amount
+
+
+def exact(value: object, what: str) -> Amount:
+    """Read a finite number or its text (`2`, `0.29`, `1/3`, `1e6`). A float means what it shows."""
+    if isinstance(value, numbers.Rational) and not isinstance(value, bool):
+        return tidy(Fraction(int(value.numerator), int(value.denominator)))
+    if isinstance(value, str | numbers.Real | Decimal):
+        text = str(value).strip().lower().replace("_", "")
+        if _WRITTEN.fullmatch(text) and not re.search(r"/0+$", text):
+            return tidy(Fraction(text))
+    raise InputError(f"{what} must be a finite number, such as 10 or 2.5, not {quote(value)}")
+
+
+def positive(value: object, what: str) -> Amount:
+    """Read a number above zero."""
+    amount = exact(value, what)
+    if amount <= 0:
+        raise InputError(f"{what} must be above zero, not {show(amount)}")
+    return amount
+
+
+def whole(value: object, what: str, least: int = 0, most: int = 2**62) -> int:
+    """Read a whole number within bounds."""
+    try:
+        number = exact(value, what)
+    except InputError:
+        number = None
+    if not isinstance(number, int) or number < least:
+        shown = quote(value) if number is None else show(number)
+        raise InputError(f"{what} must be a whole number from {least:,} up, not {shown}")
+    if number > most:
+        raise InputError(f"{what} can be at most {most:,}, not {show(number)}")
+    return number
+
+
+def to_chips(amount: Amount | float, chip: Fraction) -> tuple[int, bool]:
+    """Round credits down to chips, and say whether anything was cut off.
+
+    A float within rounding noise of a whole chip is that chip: 0.29 is 29 chips, not 28.
+    """
+    top, bottom = amount.as_integer_ratio()
+    top, bottom = top * chip.denominator, bottom * chip.numerator
+    chips, rest = divmod(top, bottom)
+    if rest and isinstance(amount, float):
+        up = 2 * rest > bottom
+        if (bottom - rest if up else rest) / top < _FLOAT_NOISE:
+            return chips + up, False
+    return chips, rest > 0
+
+
+def to_credits(chips: int, chip: Fraction) -> Amount:
+    """Chips as exact credits."""
+    top, bottom = chips * chip.numerator, chip.denominator
+    return Fraction(top, bottom) if top % bottom else top // bottom
+
+
+def plain(amount: Amount) -> int | float:
+    """An amount as a JSON number. Whole amounts stay exact."""
+    return amount.numerator if amount.denominator == 1 else float(amount)
+
+
+def show(amount: Amount | float) -> str:
+    """An amount in plain ASCII digits: exact where a short decimal is, else to six places."""
+    value = Fraction(str(amount)) if isinstance(amount, float) else amount
+    if abs(value) >= MOST_CHIPS * 10**20:
+        return f"{'-' if value < 0 else ''}1e{math.log10(abs(int(value))):.0f}"
+    places = next((n for n in range(19) if 10**n % value.denominator == 0), 6)
+    units, rest = divmod(round(abs(value) * 10**places), 10**places)
+    return f"{'-' if value < 0 else ''}{units}" + (f".{rest:0{places}}" if places else "")

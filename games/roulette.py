@@ -1,0 +1,145 @@
+"""Roulette: the wheel, the layout and its wagers."""
+
+import random
+import re
+from collections.abc import Iterator, Sequence
+
+import attrs
+
+from games.errors import InputError, quote
+from games.game import Outcome, spelling
+from games.paytable import Paytable
+
+_RED = frozenset({1, 3, 5, 7, 9, 12, 14, 16, 18, 19, 21, 23, 25, 27, 30, 32, 34, 36})
+_ODDS_BY_SIZE = {1: 35, 2: 17, 3: 11, 4: 8, 5: 6, 6: 5, 12: 2, 18: 1}
+_INSIDE = re.compile(r"(?:(split|street|trio|corner|six-line|line|straight|number)-)?([\d/,-]+)")
+
+
+@attrs.frozen(cache_hash=True)
+class Pocket(Outcome):
+    """A pocket of the wheel. Both zeros have the number 0; their names tell them apart."""
+
+    @property
+    def number(self) -> int:
+        return int(self.name)
+
+    @property
+    def colour(self) -> str:
+        """`red`, `black` or `green`."""
+        return "green" if not self.number else "red" if self.number in _RED else "black"
+
+    @property
+    def parity(self) -> str | None:
+        """`odd` or `even`; None for a zero."""
+        return None if not self.number else "odd" if self.number % 2 else "even"
+
+
+@attrs.frozen
+class Wheel:
+    """The pockets 1 to 36 and the zeros."""
+
+    double_zero: bool = True
+
+    @property
+    def pockets(self) -> tuple[Pocket, ...]:
+        zeros = ["0", "00"] if self.double_zero else ["0"]
+        return tuple(Pocket(name) for name in [*zeros, *map(str, range(1, 37))])
+
+    def pocket(self, name: int | str) -> Pocket:
+        """The pocket with this number."""
+        pocket = Pocket(str(name).strip())
+        if pocket not in self.pockets:
+            raise InputError(f"{quote(name)} is not on the wheel; {_numbers_hint(self)}")
+        return pocket
+
+    def spin(self, rng: random.Random) -> Pocket:
+        """One spin, by the generator given."""
+        return rng.choice(self.pockets)
+
+
+def _numbers_hint(wheel: Wheel) -> str:
+    return f"use {'0, 00' if wheel.double_zero else '0'} or 1 to 36"
+
+
+def _outside(wheel: Wheel) -> dict[str, list[str]]:
+    numbers = [pocket for pocket in wheel.pockets if pocket.number]
+    groups = {name: [p for p in numbers if p.colour == name] for name in ("red", "black")}
+    groups |= {name: [p for p in numbers if p.parity == name] for name in ("odd", "even")}
+    groups |= {"low": numbers[:18], "high": numbers[18:]}
+    groups |= {f"dozen-{n + 1}": numbers[12 * n : 12 * n + 12] for n in range(3)}
+    groups |= {f"column-{n + 1}": numbers[n::3] for n in range(3)}
+    return {wager: [pocket.name for pocket in group] for wager, group in groups.items()}
+
+
+def _touching(wheel: Wheel) -> Iterator[tuple[str, Sequence[int | str]]]:
+    """Every group of numbers that one chip can cover, with the name of its kind."""
+    if wheel.double_zero:
+        yield from (("split", pair) for pair in [(0, "00"), (0, 1), (0, 2), ("00", 2), ("00", 3)])
+        yield from (("trio", trio) for trio in [(0, 1, 2), (0, "00", 2), ("00", 2, 3)])
+    else:
+        yield from (("split", (0, n)) for n in (1, 2, 3))
+        yield from (("trio", trio) for trio in [(0, 1, 2), (0, 2, 3)])
+        yield "corner", (0, 1, 2, 3)
+    yield from (("split", (n, n + 1)) for n in range(1, 36) if n % 3)
+    yield from (("split", (n, n + 3)) for n in range(1, 34))
+    yield from (("street", range(n, n + 3)) for n in range(1, 35, 3))
+    yield from (("corner", (n, n + 1, n + 3, n + 4)) for n in range(1, 33) if n % 3)
+    yield from (("six-line", range(n, n + 6)) for n in range(1, 32, 3))
+
+
+def layout(wheel: Wheel) -> dict[str, list[str]]:
+    """Every wager, with the pockets that it covers."""
+    covers = _outside(wheel) | {pocket.name: [pocket.name] for pocket in wheel.pockets}
+    for kind, group in _touching(wheel):
+        names = [str(number) for number in group]
+        covers["-".join([kind, *names])] = names
+    if wheel.double_zero:
+        covers["five-number"] = ["0", "00", "1", "2", "3"]
+    return covers
+
+
+class Roulette(Paytable):
+    """A roulette table. An inside bet is named by its numbers, in any order: `17-20`."""
+
+    def __init__(self, name: str, wheel: Wheel) -> None:
+        covers = layout(wheel)
+        super().__init__(
+            name,
+            dict.fromkeys(wheel.pockets, 1),
+            {w: dict.fromkeys(names, _ODDS_BY_SIZE[len(names)]) for w, names in covers.items()},
+        )
+        self.wheel = wheel
+        self._inside = {tuple(sorted(names)): w for w, names in covers.items() if len(names) <= 6}
+
+    def wager(self, name: object) -> str:
+        if type(name) is str and name in self._pays:
+            return name
+        if typed := _INSIDE.fullmatch(spelling(name)):
+            kind, numbers = typed[1], re.split(r"[/,]-?|-", typed[2])
+            found = self._inside.get(tuple(sorted(numbers)))
+            single = kind in ("straight", "number") and len(numbers) == 1
+            if found and (kind is None or single or f"{kind}-" in found):
+                return found
+        return super().wager(name)
+
+    def wager_hint(self, name: object) -> str:
+        typed = _INSIDE.fullmatch(spelling(name))
+        if typed is None:
+            return super().wager_hint(name)
+        if typed[1] is None and typed[2].lstrip("-").isdigit():
+            return f"{_numbers_hint(self.wheel)}, or a name such as red or dozen-2"
+        return "an inside bet lists numbers that touch on the layout, as in 17-20 or 1-2-4-5"
+
+
+class AmericanRoulette(Roulette):
+    """Roulette with 0 and 00."""
+
+    def __init__(self) -> None:
+        super().__init__("american-roulette", Wheel(double_zero=True))
+
+
+class EuropeanRoulette(Roulette):
+    """Roulette with a single zero."""
+
+    def __init__(self) -> None:
+        super().__init__("european-roulette", Wheel(double_zero=False))

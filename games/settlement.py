@@ -1,0 +1,61 @@
+"""What bets pay. Every engine settles through here."""
+
+from collections.abc import Mapping
+from fractions import Fraction
+
+from games.errors import InputError
+from games.game import Game, Outcome, State
+
+Bets = Mapping[str, int]
+"""One player's chips on the table, by wager."""
+
+Settled = tuple[str, int, int, str | None]
+"""A bet after a roll: its wager, stake, net win, and the wager it stays on, if any."""
+
+_MOST_POSITIONS = 100_000
+
+
+def winnings(stake: int, odds: Fraction) -> int:
+    """The net win in chips. This is the one place where a payout is rounded, and it is down."""
+    top, bottom = odds.as_integer_ratio()
+    return stake * top // bottom
+
+
+def settle(
+    game: Game, state: State, bets: Bets, outcome: Outcome
+) -> tuple[int, list[Settled], dict[str, int]]:
+    """Settle one player's bets: the net win, each bet's fate, and the bets left standing."""
+    total = 0
+    settled = []
+    standing: dict[str, int] = {}
+    for wager, stake in bets.items():
+        payoff = game.payoff(state, wager, outcome)
+        net, stays = winnings(stake, payoff.odds), payoff.stays
+        total += net
+        settled.append((wager, stake, net, stays))
+        if stays is not None:
+            standing[stays] = standing.get(stays, 0) + stake
+    return total, settled, standing
+
+
+def best_odds(game: Game, state: State, wager: str) -> Fraction:
+    """The most that one roll can pay on this bet, now or wherever it may come to stand."""
+    best = Fraction(0)
+    seen = {(state, wager)}
+    waiting = [(state, wager)]
+    while waiting:
+        now, spot = waiting.pop()
+        for outcome in game.outcomes(now):
+            payoff = game.payoff(now, spot, outcome)
+            best = max(best, payoff.odds)
+            if payoff.stays is not None:
+                position = (game.next_state(now, outcome), payoff.stays)
+                if position not in seen:
+                    seen.add(position)
+                    waiting.append(position)
+        if len(seen) > _MOST_POSITIONS:
+            raise InputError(
+                f"a bet on {wager} can stand in more than {_MOST_POSITIONS:,} positions, "
+                "too many to find its worst case; play without a finite bank"
+            )
+    return best
