@@ -4,6 +4,8 @@ import copy
 import math
 import traceback
 from collections.abc import Iterable
+from fractions import Fraction
+from functools import lru_cache
 from pathlib import Path
 
 from agents.strategy import Bet, Leave, Strategy, TakeDown, View
@@ -16,7 +18,7 @@ Asked = tuple[str, Amount | float | None]
 Order = tuple[list[Asked], bool]
 """What a strategy asked for this round, and whether it then leaves."""
 
-_ATOMS = frozenset({int, float, bool, str, type(None)})
+_ATOMS = frozenset({int, float, Fraction, bool, str, type(None)})
 _OUR_FOLDERS = [Path(__file__).parents[1] / name for name in ("agents", "games", "houseedge")]
 
 
@@ -26,27 +28,34 @@ class StrategyError(HouseEdgeError):
 
 def fresh(strategy: Strategy) -> Strategy:
     """A copy that shares nothing changeable with the original."""
-    kind = type(strategy)
-    fields = getattr(strategy, "__dict__", None)
-    if fields and _ATOMS.issuperset(map(type, fields.values())) and _only_has_a_dict(kind):
-        twin = object.__new__(kind)
-        twin.__dict__.update(fields)
+    if (twin := flat_copy(strategy)) is not None:
         return twin
     try:
         return copy.deepcopy(strategy)
     except Exception as error:
         raise StrategyError(
-            f"{kind.__name__} cannot be copied for a new session ({error}); "
+            f"{type(strategy).__name__} cannot be copied for a new session ({error}); "
             "keep open files, generators and locks out of its attributes"
         ) from error
 
 
+def flat_copy(strategy: Strategy) -> Strategy | None:
+    """A quick copy, if the strategy's attributes are all plain numbers and text."""
+    kind = type(strategy)
+    if not _only_has_a_dict(kind) or not _ATOMS.issuperset(map(type, vars(strategy).values())):
+        return None
+    twin = object.__new__(kind)
+    twin.__dict__.update(vars(strategy))
+    return twin
+
+
+@lru_cache(maxsize=256)
 def _only_has_a_dict(kind: type) -> bool:
-    return kind.__basicsize__ == _Plain.__basicsize__ and not hasattr(kind, "__deepcopy__")
-
-
-class _Plain:
-    pass
+    bases = [vars(base) for base in kind.__mro__[:-1]]
+    unusual = ("__deepcopy__", "__new__", "__getstate__", "__setstate__", "__reduce__")
+    return any("__dict__" in base for base in bases) and not any(
+        base.get("__slots__") or any(name in base for name in unusual) for base in bases
+    )
 
 
 def ask(strategy: Strategy, view: View) -> Order:

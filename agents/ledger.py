@@ -34,6 +34,6 @@ class Ledger:
         target.balance += chips
 
     def imbalance(self) -> int:
-        """Zero, unless chips were made or lost. Stakes are counted bet by bet, not by their book."""
+        """Zero, unless chips were made or lost. Stakes count bet by bet, not by their book."""
         with_players = sum(p.balance + sum(p.bets.values()) for p in self.players)
         return self.outside.balance + self.house.balance + with_players

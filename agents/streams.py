@@ -5,8 +5,9 @@ The stream is part of the log format. It is ours because NumPy promises no stabl
 
 import random
 from bisect import bisect_right
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from enum import IntEnum
+from functools import lru_cache
 from itertools import accumulate
 from typing import Any
 
@@ -77,6 +78,12 @@ class ChancesByState(dict[State, Chances]):
         return chances
 
 
+@lru_cache(maxsize=32)
+def chances_of(game: Game) -> ChancesByState:
+    """A game's chances, shared by all of its sessions."""
+    return ChancesByState(game)
+
+
 class StreamRandom(random.Random):
     """The standard library's `Random`, fed from one of our streams."""
 
@@ -102,3 +109,12 @@ class StreamRandom(random.Random):
             self._count += 1
             bits = bits << 64 | draw(self._key, self._count)
         return bits >> -k % 64
+
+
+def seeded_rolls(
+    game: Game, seed: int, session: int, table: int = 0
+) -> Callable[[State, int], Outcome]:
+    """The outcome of each round, in a given state, at one table in one session."""
+    key = session_key(seed, Purpose.OUTCOMES, session, table)
+    chances = chances_of(game)
+    return lambda state, round: chances[state].pick(draw(key, round))

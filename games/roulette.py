@@ -71,7 +71,7 @@ def _outside(wheel: Wheel) -> dict[str, list[str]]:
     return {wager: [pocket.name for pocket in group] for wager, group in groups.items()}
 
 
-def _touching(wheel: Wheel) -> Iterator[tuple[str, Sequence[int | str]]]:
+def _touching(wheel: Wheel) -> Iterator[tuple[str, Sequence[object]]]:
     """Every group of numbers that one chip can cover, with the name of its kind."""
     if wheel.double_zero:
         yield from (("split", pair) for pair in [(0, "00"), (0, 1), (0, 2), ("00", 2), ("00", 3)])

@@ -1,0 +1,3 @@
+from houseedge.cli.main import main
+
+main()

@@ -1,0 +1,1 @@
+"""Arguments and prompts only. Heavy imports wait until a command runs."""

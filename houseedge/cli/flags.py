@@ -1,0 +1,135 @@
+"""The standard flags. A function gets one by naming a parameter after it."""
+
+import ast
+import inspect
+from collections.abc import Callable
+from functools import wraps
+from typing import Annotated, Any, NamedTuple, get_args, get_origin
+
+import typer
+
+from games.errors import InputError, quote
+from games.money import exact
+
+
+def _number(text: Any) -> Any:
+    """A number if it reads as one. Other text is for the option's own check to accept or refuse."""
+    try:
+        return exact(text, "it")
+    except InputError:
+        return text
+
+
+def read_value(text: str) -> Any:
+    """The V of K=V: a number, true or false, a list such as 1,2,3, or else text."""
+    text = text.strip()
+    if text.lower() in ("true", "false"):
+        return text.lower() == "true"
+    if text == "00" or len(text) > 10_000:
+        return text
+    try:
+        return ast.literal_eval(text)
+    except (ValueError, SyntaxError, TypeError, MemoryError, RecursionError):
+        return _number(text)
+
+
+def _pairs(texts: list[str]) -> dict[str, Any]:
+    pairs = {}
+    for text in texts:
+        key, equals, value = text.partition("=")
+        if not equals or not key.strip():
+            raise InputError(f"{quote(text)} is not a setting; write it as NAME=VALUE")
+        pairs[key.strip()] = read_value(value)
+    return pairs
+
+
+class Flag(NamedTuple):
+    metavar: str
+    help: str
+    read: Callable[[Any], Any] = str
+    kind: Any = str
+
+
+def _amount(help: str, metavar: str = "CREDITS") -> Flag:
+    return Flag(metavar, help, _number)
+
+
+FLAGS = {
+    "game": Flag("NAME", "A game from `houseedge list`, or FILE.toml."),
+    "rule": Flag("K=V", "A setting of the game, such as sides=8. Repeatable.", _pairs, list[str]),
+    "strategy": Flag("NAME", "A strategy from `houseedge list`, or FILE.py:Class."),
+    "on": Flag("WAGER", "Where to bet, such as red, 17 or pass. Default: the game's usual wager."),
+    "stake": _amount("The base stake. Default: the game's usual stake."),
+    "param": Flag("K=V", "Another argument of the strategy. Repeatable.", _pairs, list[str]),
+    "bankroll": _amount("What each session starts with. Default: 100."),
+    "credit": _amount("How far below zero a player may go, or unlimited. Default: 0."),
+    "rounds": _amount("The most rounds in a session, or unlimited. Default: 100.", "N"),
+    "sessions": _amount("How many sessions to play. Default: 10000.", "N"),
+    "chip": _amount("The smallest amount; payouts round down to it. Default: 0.01."),
+    "table_min": _amount("Smaller stakes are raised to this. Default: one chip."),
+    "table_max": _amount("The most on one wager. Default: no limit."),
+    "when_short": Flag(
+        "RULE", "With too little for a stake: all-in, restart or stop. Default: all-in."
+    ),
+    "when_capped": Flag("RULE", "Over the table maximum: cap, restart or stop. Default: cap."),
+    "stop_win": _amount("Leave once net winnings reach this."),
+    "stop_loss": _amount("Leave once net losses reach this."),
+    "bank": _amount("The house's reserve. Default: unlimited."),
+    "seed": _amount("Repeats a run. Default: drawn, and printed.", "N"),
+    "engine": Flag("NAME", "auto, table, loop or agents. Default: auto."),
+    "workers": _amount("Cores to use. Default: all for the table engine, else one.", "N"),
+    "scheduler": Flag("ADDRESS", "Run on this Dask cluster, which must be one that you trust."),
+    "log": Flag("FILE", "Log every event to FILE.jsonl, .jsonl.gz or .jsonl.zst."),
+    "overwrite": Flag("", "Replace files that already exist.", bool, bool),
+    "json": Flag("", "Print one JSON object, and nothing else, on standard output.", bool, bool),
+}
+
+
+def with_flags(function: Callable[..., Any]) -> Callable[..., Any]:
+    """Make a function into a typer command.
+
+    A parameter named in `FLAGS` becomes that flag, unless it is `Annotated` for typer already.
+    `**options: Unpack[SomeOptions]` brings a flag for each key, and receives only those given.
+    """
+    parameters = dict(inspect.signature(function).parameters)
+    wants_progress = False
+    for name, parameter in list(parameters.items()):
+        if parameter.kind is parameter.VAR_KEYWORD:
+            del parameters[name]
+            keys = get_args(parameter.annotation)[0].__annotations__
+            wants_progress = "progress" in keys
+            for key in FLAGS:
+                if key in keys and key not in parameters:
+                    parameters[key] = inspect.Parameter(key, parameter.KEYWORD_ONLY, default=None)
+    standard = [
+        name
+        for name, parameter in parameters.items()
+        if name in FLAGS and get_origin(parameter.annotation) is not Annotated
+    ]
+    for name in standard:
+        parameters[name] = _as_flag(parameters[name])
+
+    @wraps(function)
+    def command(**values: Any) -> Any:
+        for name in standard:
+            if (value := values.pop(name)) is not None and value not in (False, []):
+                values[name] = FLAGS[name].read(value)
+        return function(**values, **({"progress": True} if wants_progress else {}))
+
+    listed = [p.replace(kind=p.KEYWORD_ONLY) for p in parameters.values()]
+    command.__signature__ = inspect.Signature(listed)  # type: ignore[attr-defined]
+    command.__annotations__ = {p.name: p.annotation for p in listed}
+    return command
+
+
+def _as_flag(parameter: inspect.Parameter) -> inspect.Parameter:
+    flag, default = FLAGS[parameter.name], parameter.default
+    name = f"--{parameter.name.replace('_', '-')}"
+    if flag.kind is bool:
+        switch = typer.Option(name, help=flag.help)
+        return parameter.replace(annotation=Annotated[bool, switch], default=False)
+    help = flag.help
+    if default is not None:
+        help = f"{help.partition(' Default:')[0]} Default: {default}."
+    option = typer.Option(name, metavar=flag.metavar, help=help, show_default=False)
+    return parameter.replace(annotation=Annotated[flag.kind | None, option], default=None)

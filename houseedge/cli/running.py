@@ -1,0 +1,55 @@
+"""Runs a command, and turns what goes wrong into one line and an exit status."""
+
+import os
+import sys
+from collections.abc import Callable
+from typing import Any, NoReturn
+
+import typer
+
+from games.errors import HouseEdgeError
+from houseedge.cli.flags import with_flags
+from houseedge.report.console import printable, write
+
+BAD_INPUT, INTERRUPTED, BROKEN_PIPE = 2, 130, 141
+
+
+def new_app(help: str | None = None) -> typer.Typer:
+    return typer.Typer(
+        help=help,
+        add_completion=False,
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    )
+
+
+def run_app(app: typer.Typer, name: str | None = None) -> NoReturn:
+    try:
+        status = app(prog_name=name, standalone_mode=False)
+    except HouseEdgeError as error:
+        _fail(str(error))
+    except typer.TyperException as error:
+        _fail(f"{error.format_message().rstrip('.')}; see --help")
+    except (KeyboardInterrupt, typer.Abort):
+        status = INTERRUPTED
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        status = BROKEN_PIPE
+    except OSError as error:
+        _fail(f"{error.filename or 'a file'}: {error.strerror or error}")
+    if status == INTERRUPTED:
+        write("interrupted", sys.stderr)
+    sys.exit(status if isinstance(status, int) else 0)
+
+
+def _fail(message: str) -> NoReturn:
+    write(f"error: {printable(message)}", sys.stderr)
+    sys.exit(BAD_INPUT)
+
+
+def command_line(main: Callable[..., Any]) -> NoReturn:
+    """Run a study as a command. Parameters named like `houseedge`'s options become those flags."""
+    app = new_app()
+    app.command()(with_flags(main))
+    run_app(app)

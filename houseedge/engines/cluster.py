@@ -1,0 +1,81 @@
+"""Runs a job's chunks on a Dask cluster."""
+
+import logging
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from games.errors import InputError, quote
+
+_CONNECT_SECONDS = 5
+_WORKER_SECONDS = 30
+_AHEAD = 4
+"""Chunks in flight for each of the cluster's threads."""
+
+
+def on_cluster(
+    job: Callable[[int, int], Any], chunks: Iterable[tuple[int, int]], scheduler: Any
+) -> Iterator[Any]:
+    """The results in order. Dask plays a lost worker's chunks again, and they come out the same."""
+    with _client(scheduler) as client:
+        from distributed import KilledWorker
+        from distributed.client import FutureCancelledError
+
+        ahead = _AHEAD * _threads(client)
+        waiting: deque[Any] = deque()
+        try:
+            for chunk in chunks:
+                waiting.append(client.submit(job, *chunk, pure=False))
+                if len(waiting) >= ahead:
+                    yield waiting.popleft().result()
+            while waiting:
+                yield waiting.popleft().result()
+        except KilledWorker as error:
+            raise InputError(
+                "one chunk killed worker after worker; give them more memory"
+            ) from error
+        except FutureCancelledError as error:
+            raise InputError(
+                "the scheduler went away; start it again and repeat the run"
+            ) from error
+        except ModuleNotFoundError as error:
+            raise InputError(f"a worker has no {error.name}; install it on every worker") from error
+        finally:
+            if waiting and client.status == "running":
+                client.cancel(list(waiting))
+
+
+@contextmanager
+def _client(scheduler: Any) -> Iterator[Any]:
+    """A client of the user's is left open; one made from an address is closed again."""
+    try:
+        from distributed import Client
+    except ImportError as error:
+        raise InputError("a scheduler needs Dask; install houseedge's `cluster` extra") from error
+    if isinstance(scheduler, Client):
+        yield scheduler
+        return
+    if not isinstance(scheduler, str) or not scheduler.strip():
+        raise InputError(f"the scheduler must be an address or a Client, not {quote(scheduler)}")
+    try:
+        client = Client(scheduler, timeout=_CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
+    except (OSError, ValueError, TypeError) as error:
+        raise InputError(
+            f"no Dask scheduler answers at {quote(scheduler)}; start one with `dask scheduler`, "
+            "and give its address as tcp://HOST:PORT"
+        ) from error
+    with client:
+        yield client
+
+
+def _threads(client: Any) -> int:
+    if not client.nthreads():
+        logging.getLogger(__name__).warning("waiting for a Dask worker")
+        try:
+            client.wait_for_workers(1, timeout=_WORKER_SECONDS)
+        except TimeoutError as error:
+            raise InputError(
+                "the scheduler has no workers; start one with `dask worker`"
+            ) from error
+    return max(1, sum(client.nthreads().values()))

@@ -1,0 +1,110 @@
+"""The `loop` engine: the agents' rules in one plain loop, for any strategy at all."""
+
+import random
+from bisect import bisect_right
+from collections.abc import Callable, Hashable
+from typing import Any
+
+from agents.asking import Order, ask, blame, fresh
+from agents.player import Visit
+from agents.rules import endless
+from agents.slip import Slip, rule_on
+from agents.strategy import Result, View
+from agents.streams import Purpose, StreamRandom, chances_of, draw, root_key
+from games.game import State
+from games.settlement import Bets, settle
+from houseedge.engines.columns import Columns, as_columns
+from houseedge.setups import Setup
+
+_MOST_REMEMBERED = 20_000
+Ruling = tuple[Slip, dict[int, Any]]
+"""A slip, and what each outcome seen so far does to its bets."""
+
+
+class Loop:
+    """Plays sessions of one setup. It remembers the ruling on each order that was affordable."""
+
+    def __init__(self, setup: Setup, seed: int) -> None:
+        self._setup = setup
+        self._outcomes_root = root_key(seed, Purpose.OUTCOMES)
+        self._strategy_root = root_key(seed, Purpose.STRATEGY)
+        self._rulings: dict[Hashable, Ruling] = {}
+
+    def play(self, first: int, count: int) -> Columns:
+        return as_columns([self.session(number) for number in range(first, first + count)])
+
+    def session(self, number: int) -> Visit:
+        game, rules = self._setup.game, self._setup.rules
+        chip, credit, endless_after = rules.chip, rules.credit, rules.endless_after
+        key, chances = draw(self._outcomes_root, number + 1), chances_of(game)
+        rng = self._rng(number)
+        strategy = fresh(self._setup.strategy)
+        state, balance = game.start, rules.bankroll
+        standing: Bets = {}
+        fates: dict[int, Any]
+        net = staked = played = peak = drawdown = 0
+        ending = rules.ending(0, False, 0)
+        while not ending or standing:
+            played += 1
+            try:
+                if ending:
+                    slip, fates = Slip(standing), {}
+                else:
+                    view = View(game, state, standing, balance, played, chip, rng)
+                    spendable = None if credit is None else balance + credit
+                    slip, fates = self._rule(ask(strategy, view), state, standing, spendable, True)
+                    if slip.restart:
+                        strategy = fresh(self._setup.strategy)
+                        order = ask(strategy, view)
+                        slip, fates = self._rule(order, state, standing, spendable, False)
+                    ending = slip.ending
+                    staked += slip.staked
+                    if ending and not slip.bets:
+                        played -= 1
+                        break
+                now = chances[state]
+                index = bisect_right(now.ends, draw(key, played))
+                outcome = now.outcomes[index]
+                if index not in fates:
+                    won, settled, stays = settle(game, state, slip.bets, outcome)
+                    following = game.next_state(state, outcome)
+                    fates[index] = won, settled, stays, sum(stays.values()), following
+                won, settled, standing, at_stake, state = fates[index]
+                if not ending:
+                    strategy.update(Result(won, settled, outcome, chip))
+            except Exception as error:
+                raise blame(strategy, error, number, played) from error
+            net += won
+            balance = rules.bankroll + net - at_stake
+            if net > peak:
+                peak = net
+            elif peak - net > drawdown:
+                drawdown = peak - net
+            ending = ending or rules.ending(net, at_stake > 0, played)
+            if played >= endless_after:
+                raise endless(number)
+        return Visit(net, staked, played, drawdown, rules.final(ending, net))
+
+    def _rule(
+        self, order: Order, state: State, standing: Bets, spendable: int | None, may_restart: bool
+    ) -> Ruling:
+        key = (state, may_restart, order[1], *order[0], None, *standing.items())
+        ruling = self._rulings.get(key)
+        if ruling is not None and (spendable is None or ruling[0].need <= spendable):
+            return ruling
+        setup = self._setup
+        slip = rule_on(order, setup.game, state, standing, spendable, setup.rules, may_restart)
+        ruling = slip, {}
+        if (spendable is None or slip.need <= spendable) and len(self._rulings) < _MOST_REMEMBERED:
+            self._rulings[key] = ruling
+        return ruling
+
+    def _rng(self, session: int) -> Callable[[], random.Random]:
+        made: list[random.Random] = []
+
+        def rng() -> random.Random:
+            if not made:
+                made.append(StreamRandom(draw(self._strategy_root, session + 1)))
+            return made[0]
+
+        return rng

@@ -1,0 +1,162 @@
+"""Chooses the engines for a run, cuts it into chunks, and gathers the results."""
+
+from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
+from contextlib import closing
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+import attrs
+
+from games.errors import InputError
+from games.money import whole
+from houseedge.engines.agents import table_header
+from houseedge.engines.batch import Batch, Pair, Played, Stalled
+from houseedge.engines.spreading import cores, read_workers, spread
+from houseedge.options import choice, read_seed
+from houseedge.report.progress import progress_bar
+from houseedge.setups import Setup
+
+if TYPE_CHECKING:
+    from houseedge.journal.parts import Parts
+
+ENGINES = ("auto", "agents", "loop", "table")
+MOST_SESSIONS = 10**13
+CHUNK_ROUNDS = {"table": 20_000_000, "loop": 50_000, "agents": 10_000}
+"""Rounds in a chunk: a tenth of a second's work or so."""
+LARGEST_CHUNK = 32_768
+_FIRST_CHUNK = 128
+_PART_ROUNDS = 200_000
+
+
+@attrs.frozen
+class Finished:
+    """What was played, and for each setup the engine that finished it and why that one."""
+
+    played: Played
+    seed: int
+    engines: list[str]
+    reasons: list[str]
+
+
+def run(
+    setups: Sequence[Setup], options: Mapping[str, Any], pairs: Sequence[Pair] = ()
+) -> Finished:
+    """Play every setup on the same rolls, under the `WorkOptions`, `sessions` and `engine`."""
+    asked = choice(options.get("engine", "auto"), "the engine", ENGINES)
+    sessions = whole(options.get("sessions", 10_000), "sessions", 1, MOST_SESSIONS)
+    seed, workers = read_seed(options.get("seed")), read_workers(options.get("workers"))
+    chosen = [_choose(setup, asked, "log" in options) for setup in setups]
+    engines, reasons = [engine for engine, _ in chosen], [reason for _, reason in chosen]
+    batch = Batch(setups, engines, seed, sessions if asked == "auto" else None, pairs)
+    total: Played | None = None
+    with progress_bar(sessions, options.get("progress", False)) as advance:
+        try:
+            while (done := total.tallies[0].net.count if total else 0) < sessions:
+                with closing(_results(batch, done, sessions, workers, options)) as results:
+                    for result in results:
+                        if isinstance(result, Stalled):
+                            reasons[result.setup] = _give_way(batch, result, asked)
+                            break
+                        if total is None:
+                            total = result
+                        else:
+                            total.extend(result)
+                        advance(result.tallies[0].net.count)
+        finally:
+            batch.cancel()
+    assert total is not None
+    return Finished(total, seed, engines, reasons)
+
+
+def _choose(setup: Setup, asked: str, logged: bool) -> tuple[str, str]:
+    need = "a log" if logged else "a finite bank" if setup.bank is not None else None
+    if asked == "auto":
+        if need:
+            return "agents", f"{need} needs the agents"
+        return "table", "the strategy depends only on its own attributes and on what it is shown"
+    if need and asked != "agents":
+        raise InputError(f"the {asked} engine cannot keep {need}; use the agents engine")
+    return asked, "it was asked for"
+
+
+def _give_way(batch: Batch, stalled: Stalled, asked: str) -> str:
+    reason = f"{batch.setups[stalled.setup].name} {stalled.reason}"
+    if asked == "table":
+        raise InputError(f"the table engine cannot run this: {reason}; use the loop engine")
+    batch.engines[stalled.setup] = "loop"
+    return reason
+
+
+def _results(
+    batch: Batch, first: int, sessions: int, workers: int | None, options: Mapping[str, Any]
+) -> Generator[Played | Stalled, None, None]:
+    scheduler = options.get("scheduler")
+    if "log" in options:
+        yield from _logged(batch, sessions, workers or 1, options)
+        return
+    compiled = set(batch.engines) == {"table"}
+    if "table" in batch.engines and first < _FIRST_CHUNK:
+        # Most of a table is made, or found impossible, in the first few sessions.
+        yield batch(first, min(sessions, _FIRST_CHUNK, _chunk_size(batch)))
+        return
+    workers = workers or (cores() if compiled else 1)
+    chunks = _chunks(first, sessions, _chunk_size(batch), workers)
+    if compiled and scheduler is not None:
+        chunks = _chunks(first, sessions, 8 * _chunk_size(batch), workers)
+    yield from spread(batch, chunks, workers, scheduler, threads=compiled)
+
+
+def _chunk_size(batch: Batch, chunk_rounds: Mapping[str, int] = CHUNK_ROUNDS) -> int:
+    pairs = zip(batch.setups, batch.engines, strict=True)
+    effort = sum((setup.rules.rounds or 1000) / chunk_rounds[engine] for setup, engine in pairs)
+    return max(1, min(int(1 / effort), LARGEST_CHUNK))
+
+
+def _chunks(first: int, sessions: int, size: int, workers: int) -> Iterator[tuple[int, int]]:
+    """Chunks grow to `size`, so that little is lost if a table stalls, and no worker is idle."""
+    size = min(size, -(-sessions // workers))
+    while first < sessions:
+        count = min(size, sessions - first, max(_FIRST_CHUNK, 3 * first))
+        yield first, count
+        first += count
+
+
+def _logged(
+    batch: Batch, sessions: int, workers: int, options: Mapping[str, Any]
+) -> Iterator[Played]:
+    from houseedge.journal.parts import Parts
+    from houseedge.journal.writing import Journal
+
+    log, overwrite = options["log"], options.get("overwrite", False)
+    header, scheduler = table_header(batch.setups, batch.seed), options.get("scheduler")
+    shared = workers > 1 or scheduler is not None
+    parts = Parts.beside(log, header, overwrite) if shared else None
+    job: Callable[[int, int], Played]
+    with Journal(log, header, overwrite) as journal:
+        if parts:
+            job, size = (
+                partial(_play_part, batch, parts),
+                _chunk_size(batch, {"agents": _PART_ROUNDS}),
+            )
+        else:
+            job, size = partial(batch.together, record=journal.record), _chunk_size(batch)
+        try:
+            with closing(
+                spread(job, _chunks(0, sessions, size, workers), workers, scheduler)
+            ) as all_played:
+                for played in all_played:
+                    if played.part:
+                        journal.record(played.part)
+                        journal.flush()
+                    yield played
+        except GeneratorExit:
+            journal.close("interrupted")
+            raise
+        finally:
+            if parts:
+                parts.sweep()
+
+
+def _play_part(batch: Batch, parts: "Parts", first: int, count: int) -> Played:
+    played, part = parts.write(first, partial(batch.together, first, count))
+    return attrs.evolve(played, part=part)

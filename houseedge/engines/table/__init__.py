@@ -1,0 +1,1 @@
+"""The `table` engine: a strategy, tabulated as it is met, and walked by a compiled kernel."""

@@ -1,0 +1,266 @@
+"""Turns a strategy into a table, lazily: its Python runs only for a situation not yet seen.
+
+A *node* is the strategy's memory, the game's state and the bets standing. A *row* is what is
+done at a node, and its *edges* say where each group of outcomes leads. A row is keyed on the
+balance or the round only if the strategy read it.
+"""
+
+from collections.abc import Hashable, Iterator
+from typing import NamedTuple, NoReturn
+
+import attrs
+
+from agents.asking import ask, fresh
+from agents.rules import Ending
+from agents.slip import Slip, rule_on
+from agents.strategy import (
+    READ_AMOUNTS,
+    READ_BALANCE,
+    READ_OUTCOME,
+    READ_RNG,
+    READ_ROUND,
+    Result,
+    Strategy,
+    View,
+)
+from agents.streams import Chances, chances_of
+from games.game import State
+from games.settlement import Bets, Settled, settle
+from houseedge.engines.table.obstacles import Untabulable
+from houseedge.engines.table.purity import inspect_strategy
+from houseedge.engines.table.snapshots import Snapshots
+from houseedge.setups import Setup
+
+FAULT = -1
+"""In place of a node: the strategy raises an error here. `loop` reports it, if it is reached."""
+
+Key = tuple[int, int | None, int | None]
+"""A node, and the balance and the round if they matter."""
+
+
+class Node(NamedTuple):
+    """With no strategy, the session has ended and its bets are being played out."""
+
+    strategy: Strategy | None
+    state: State
+    standing: Bets
+    at_stake: int
+    play_out: int
+    """The node that plays out these standing bets."""
+
+
+@attrs.frozen(eq=False)
+class Split:
+    """A state's outcomes, in groups: each outcome's group, and each group's weight."""
+
+    chances: Chances
+    group_of: tuple[int, ...]
+    weights: tuple[int, ...]
+    examples: tuple[int, ...]
+
+
+@attrs.define(eq=False)
+class Row:
+    """Holds while what the player can spend is at least `low` and under `high`.
+
+    With an `ending` the player makes no more bets, and with no `split` there is no roll.
+    In an `all_in` row the stake is all that can be spent, and each edge's net is a multiple of it.
+    """
+
+    key: Key
+    low: int = 0
+    high: int | None = None
+    staked: int = 0
+    ending: Ending | None = None
+    all_in: bool = False
+    faulty: bool = False
+    split: Split | None = None
+    edges: tuple[tuple[int, int], ...] = ()
+    """For each group of the split: the net win and the next node."""
+
+
+def _no_rng() -> NoReturn:
+    raise Untabulable("draws from view.rng")
+
+
+class Tabulator:
+    """Node 0 is the start. Any method may raise `Untabulable`."""
+
+    def __init__(self, setup: Setup) -> None:
+        self.setup = setup
+        self.nodes: list[Node] = []
+        self.rows: list[Row] = []
+        self.watch = inspect_strategy(setup.strategy)
+        self._snapshots = Snapshots(self.watch.shared)
+        self._numbers: dict[Hashable, int] = {}
+        self._by_key: dict[Key, list[Row]] = {}
+        self._splits: dict[Hashable, Split] = {}
+        self._node(fresh(setup.strategy), setup.game.start, {})
+
+    def row(self, node: int, balance: int, round: int) -> Row:
+        """What is done at a node, with this balance in hand, in this round."""
+        spendable = self.setup.rules.spendable(balance)
+        for row in self._candidates(node, balance, round):
+            if spendable is None or (row.low <= spendable and spendable < (row.high or 1e400)):
+                return row
+        row = self._make_row(node, balance, round)
+        self._by_key.setdefault(row.key, []).append(row)
+        self.rows.append(row)
+        return row
+
+    def _candidates(self, node: int, balance: int, round: int) -> Iterator[Row]:
+        for known in (None, balance):
+            yield from self._by_key.get((node, known, None), ())
+            yield from self._by_key.get((node, known, round), ())
+
+    def _node(self, strategy: Strategy | None, state: State, standing: Bets) -> int:
+        memory = None if strategy is None else self._snapshots.take(strategy)
+        key = (memory, state, *standing.items())
+        if key not in self._numbers:
+            ends = self._node(None, state, standing) if standing and strategy is not None else None
+            number = self._numbers[key] = len(self.nodes)
+            play_out = number if ends is None else ends
+            self.nodes.append(Node(strategy, state, standing, sum(standing.values()), play_out))
+        return self._numbers[key]
+
+    def _make_row(self, number: int, balance: int, round: int) -> Row:
+        node, setup = self.nodes[number], self.setup
+        row = Row((number, None, None))
+        if node.strategy is None:
+            self._add_edges(row, None, node.state, node.standing)
+            return row
+        view = View(
+            setup.game, node.state, node.standing, balance, round, setup.rules.chip, _no_rng
+        )
+        try:
+            strategy, slip = self._decide(row, self._snapshots.copy(node.strategy), view, balance)
+        except Untabulable:
+            raise
+        except Exception:
+            row.faulty = True
+            view._reads |= READ_BALANCE
+        self.watch.check()
+        if view._reads & READ_RNG:
+            _no_rng()
+        if not row.faulty:
+            row.staked, row.ending = slip.staked, slip.ending
+            if slip.bets or not slip.ending:
+                self._add_edges(row, None if slip.ending else strategy, node.state, slip.bets)
+        by_balance = view._reads & READ_BALANCE or row.key[1] is not None
+        if row.all_in and (by_balance or not self._scale(row, node.state, slip)):
+            row.all_in, by_balance = False, True
+        row.key = (
+            number,
+            balance if by_balance else None,
+            round if view._reads & READ_ROUND else None,
+        )
+        return row
+
+    def _decide(
+        self, row: Row, strategy: Strategy, view: View, balance: int
+    ) -> tuple[Strategy, Slip]:
+        """Ask and rule, and narrow the row to the balances that would be ruled on alike."""
+        game, rules, standing = self.setup.game, self.setup.rules, view._bets
+        spendable = rules.spendable(balance)
+        for may_restart in (True, False):
+            order = ask(strategy, view)
+            slip = rule_on(order, game, view.state, standing, spendable, rules, may_restart)
+            if spendable is None or slip.need <= spendable:
+                row.low = max(row.low, slip.need)
+            elif len(order[0]) == 1 and not standing:
+                row.high = min(row.high or slip.need, slip.need)
+                row.all_in = bool(slip.moves)
+            else:
+                row.key = row.key[0], balance, None
+            if not slip.restart:
+                break
+            self.watch.check()
+            strategy = fresh(self.setup.strategy)
+        return strategy, slip
+
+    def _scale(self, row: Row, state: State, slip: Slip) -> bool:
+        """Restate an all-in row for any stake, if its payouts are whole multiples of the stake."""
+        assert row.split is not None
+        [(wager, stake)] = slip.moves
+        outcomes = row.split.chances.outcomes
+        payoffs = [self.setup.game.payoff(state, wager, outcomes[i]) for i in row.split.examples]
+        if self._reads & READ_AMOUNTS or any(p.stays or p.odds.denominator != 1 for p in payoffs):
+            return False
+        row.edges = tuple((net // stake, following) for net, following in row.edges)
+        row.staked = 0
+        return True
+
+    def _add_edges(self, row: Row, strategy: Strategy | None, state: State, bets: Bets) -> None:
+        for by_outcome in (False, True):
+            split = row.split = self._split(state, bets, by_outcome)
+            self._reads = 0
+            edges = []
+            for index in split.examples:
+                edges.append(self._edge(strategy, state, bets, split.chances, index))
+                if self._reads & READ_OUTCOME and not by_outcome:
+                    break
+            else:
+                row.edges = tuple(edges)
+                if by_outcome and not row.all_in:
+                    self._merge_edges(row, split)
+                return
+
+    def _merge_edges(self, row: Row, split: Split) -> None:
+        """A strategy that reads the outcome often treats many alike, such as all the reds."""
+        row.split = self._grouped(split.chances, row.edges)
+        row.edges = tuple(row.edges[index] for index in row.split.examples)
+
+    def _edge(
+        self, strategy: Strategy | None, state: State, bets: Bets, chances: Chances, index: int
+    ) -> tuple[int, int]:
+        game, outcome = self.setup.game, chances.outcomes[index]
+        net, settled, standing = settle(game, state, bets, outcome)
+        if strategy is not None and type(strategy).update is not Strategy.update:
+            strategy = self._snapshots.copy(strategy)
+            if not self._update(strategy, net, settled, chances, index):
+                return net, FAULT
+        return net, self._node(strategy, game.next_state(state, outcome), standing)
+
+    def _update(
+        self, strategy: Strategy, net: int, settled: list[Settled], chances: Chances, index: int
+    ) -> bool:
+        result = Result(net, settled, chances.outcomes[index], self.setup.rules.chip)
+        try:
+            strategy.update(result)
+        except Exception:
+            return False
+        finally:
+            self._reads |= result._reads
+            self.watch.check()
+        return True
+
+    def _split(self, state: State, bets: Bets, by_outcome: bool) -> Split:
+        """Outcomes each on their own, or grouped where they do the same to bets and state."""
+        key = (state, None) if by_outcome else (state, *bets)
+        if key not in self._splits:
+            game = self.setup.game
+            chances = chances_of(game)[state]
+            effects = [
+                outcome
+                if by_outcome
+                else (
+                    game.next_state(state, outcome),
+                    *(game.payoff(state, w, outcome) for w in bets),
+                )
+                for outcome in chances.outcomes
+            ]
+            self._splits[key] = self._grouped(chances, tuple(effects))
+        return self._splits[key]
+
+    def _grouped(self, chances: Chances, effects: tuple[Hashable, ...]) -> Split:
+        numbers: dict[Hashable, int] = {}
+        group_of = tuple(numbers.setdefault(effect, len(numbers)) for effect in effects)
+        key = (Split, chances.outcomes, chances.weights, group_of)
+        if key not in self._splits:
+            weights = [0] * len(numbers)
+            examples: dict[int, int] = {}
+            for index, group in enumerate(group_of):
+                weights[group] += chances.weights[index]
+                examples.setdefault(group, index)
+            self._splits[key] = Split(chances, group_of, tuple(weights), tuple(examples.values()))
+        return self._splits[key]

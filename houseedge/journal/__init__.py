@@ -1,0 +1,1 @@
+"""The log: its records, and writing, reading, auditing and querying them."""

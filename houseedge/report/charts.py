@@ -1,0 +1,91 @@
+"""Charts. Each draws onto the axes given; none touches pyplot's global state unless asked to."""
+
+import io
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from houseedge.files import save
+from houseedge.options import FilePath
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+BLUE, ORANGE, GREY = "#1f6fb2", "#d95f02", "#666666"
+_BARS = 60
+
+
+def literal(text: str) -> str:
+    """A user's text, kept from being read as a formula."""
+    return text.replace("$", r"\$")
+
+
+def axes_or_new(axes: "Axes | None") -> "Axes":
+    """The axes given, or else new ones in pyplot, which a notebook shows."""
+    if axes is not None:
+        return axes
+    from matplotlib import pyplot
+
+    return pyplot.subplots(layout="constrained")[1]
+
+
+def new_figure(width: float, height: float) -> "Figure":
+    """A figure, in inches, that needs no screen."""
+    from matplotlib.figure import Figure
+
+    return Figure(figsize=(width, height), layout="constrained")
+
+
+def save_figure(figure: "Figure", path: FilePath, overwrite: bool = False) -> Path:
+    image = io.BytesIO()
+    figure.savefig(image, format=Path(path).suffix[1:] or "png", dpi=110)
+    return save(path, image.getvalue(), overwrite)
+
+
+def draw_paths(axes: "Axes", paths: Sequence[Sequence[float]], colour: str, title: str) -> None:
+    """Each session's balance, round by round, with a dot where it ended early."""
+    longest = max(map(len, paths))
+    for path in paths:
+        axes.plot(path, color=colour, alpha=0.4, linewidth=0.9)
+        if len(path) < longest:
+            axes.plot(len(path) - 1, path[-1], ".", color=colour)
+    start = paths[0][0]
+    axes.axhline(start, color=GREY, linewidth=0.8, linestyle="--")
+    if max(map(max, paths)) > 50 * max(start, 1):
+        axes.set_yscale("symlog", linthresh=max(start, 1))
+    axes.set(xlabel="Round", ylabel="Balance (credits)", title=literal(title))
+    axes.spines[["top", "right"]].set_visible(False)
+
+
+def draw_distribution(
+    axes: "Axes",
+    balances: Sequence[float],
+    shares: Sequence[float],
+    bankroll: float,
+    colour: str,
+    title: str,
+) -> None:
+    """Final balances, in ascending order with their shares. Far tails are named, not drawn."""
+    values, weights = np.asarray(balances, float), 100 * np.asarray(shares, float)
+    below = np.cumsum(weights)
+    first, last = np.searchsorted(below, [0.0005 * below[-1], 0.9995 * below[-1]])
+    low, high = min(values[first], bankroll), max(values[last], bankroll)
+    inside = (low <= values) & (values <= high)
+    # Bars span a whole number of the steps between results, or they would alternate in height.
+    step = np.diff(values[inside]).min() if inside.sum() > 1 else max(high - low, 1) / _BARS
+    step = max(step, (high - low) * 1e-9)
+    width = step * max(1, round((high - low) / _BARS / step))
+    edges = (
+        values[inside][0] - step / 2 + width * np.arange((high - values[inside][0]) // width + 2)
+    )
+    axes.hist(values[inside], edges.tolist(), weights=weights[inside], color=colour, rwidth=0.9)
+    axes.axvline(bankroll, color=GREY, linewidth=0.8, linestyle="--")
+    label = "Final balance (credits)"
+    if not inside.all():
+        span = f"{values[0]:,.6g} to {values[-1]:,.6g}"
+        label += f"\n{weights[~inside].sum():.2g}% lie beyond; all span {span}"
+    axes.set(xlabel=label, ylabel="Sessions (%)", title=literal(title))
+    axes.spines[["top", "right"]].set_visible(False)

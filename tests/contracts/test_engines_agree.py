@@ -1,0 +1,60 @@
+from unittest import mock
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from agents.croupier import Croupier
+from agents.strategies import BUILT_IN as STRATEGIES
+from games.catalog import BUILT_IN as GAMES
+from houseedge import simulate
+from houseedge.engines import running
+from tests.support.random_setups import setups
+
+
+def essence(run):
+    summary = run.to_dict()
+    del summary["engine"], summary["engine_reason"]
+    return summary, [run.session(number) for number in range(run.sessions)]
+
+
+@settings(max_examples=200)
+@given(setups(), st.integers(0, 2**64 - 1), st.integers(1, 3), st.integers(1, 30))
+def test_three_engines_play_identical_sessions_and_the_ledger_balances(setup, seed, workers, chunk):
+    game, strategy, options = setup
+    options |= {"seed": seed, "sessions": 30}
+    imbalances, settle = set(), Croupier._settle
+
+    def settle_and_count(croupier, outcome):
+        yield from settle(croupier, outcome)
+        imbalances.add(croupier._bank.ledger.imbalance())
+
+    with mock.patch.object(Croupier, "_settle", settle_and_count):
+        agents = simulate(game, strategy, engine="agents", **options)
+    assert imbalances == ({0} if agents.mean_rounds else set())
+    with mock.patch.multiple(running, LARGEST_CHUNK=chunk, _FIRST_CHUNK=2):
+        assert essence(simulate(game, strategy, engine="loop", **options)) == essence(agents)
+        table = simulate(game, strategy, engine="table", workers=workers, **options)
+    assert essence(table) == essence(agents)
+
+
+@settings(max_examples=4)
+@given(setups(), st.sampled_from(["loop", "agents"]))
+def test_worker_processes_change_nothing(setup, engine):
+    game, strategy, options = setup
+    options |= {"seed": 5, "sessions": 40, "engine": engine}
+    alone = simulate(game, strategy, **options)
+    assert essence(simulate(game, strategy, workers=2, **options)) == essence(alone)
+
+
+EVERY = [(game, "martingale") for game in GAMES] + [("european-roulette", s) for s in STRATEGIES]
+
+
+@pytest.mark.parametrize(("game", "strategy"), EVERY)
+def test_engines_agree_on_everything_built_in(game, strategy):
+    options = {"seed": 3, "sessions": 40, "rounds": 30}
+    agents, loop, table = (
+        essence(simulate(game, strategy, engine=engine, **options))
+        for engine in ("agents", "loop", "table")
+    )
+    assert agents == loop == table

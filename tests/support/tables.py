@@ -1,0 +1,36 @@
+"""Sessions on rolls that a test chooses, and checks that many tests share."""
+
+import math
+
+from houseedge.engines.agents import play_table
+from houseedge.setups import read_setup
+
+
+def scripted(game, strategy, rolls, **options):
+    """Have the agents play these outcomes, by name. Returns the visit and its events, in chips."""
+    setup = read_setup(game, strategy, {"rounds": len(rolls), **options})
+
+    def roll(state, round):
+        return next(o for o in setup.game.outcomes(state) if o.name == str(rolls[round - 1]))
+
+    events = []
+    [visit] = play_table([setup], 0, 0, events.append, rolls=roll, last_round=len(rolls))
+    return visit, events
+
+
+def of_kind(events, kind):
+    return [event for event in events if type(event) is kind]
+
+
+def assert_share(observed, expected, sessions):
+    """Within four standard errors, and one session."""
+    error = math.sqrt(expected * (1 - expected) / sessions)
+    assert abs(observed - expected) <= 4 * error + 1 / sessions
+
+
+def assert_refused(done, *words):
+    """A command ended with status 2 and one line on standard error that holds these words."""
+    assert done.returncode == 2, done.stderr
+    assert len(done.stderr.splitlines()) == 1, done.stderr
+    for word in words:
+        assert word in done.stderr
