@@ -12,8 +12,22 @@ refuse_if_shadowed()
 
 if TYPE_CHECKING:
     from agents.asking import StrategyError as StrategyError
+    from agents.strategies import BoldPlay as BoldPlay
+    from agents.strategies import Capped as Capped
+    from agents.strategies import Combined as Combined
+    from agents.strategies import DAlembert as DAlembert
+    from agents.strategies import Fibonacci as Fibonacci
+    from agents.strategies import FixedFraction as FixedFraction
+    from agents.strategies import Kelly as Kelly
+    from agents.strategies import Labouchere as Labouchere
+    from agents.strategies import OneThreeTwoSix as OneThreeTwoSix
+    from agents.strategies import OscarsGrind as OscarsGrind
+    from agents.strategies import Paroli as Paroli
+    from agents.strategies import Triggered as Triggered
     from agents.strategies.flat import Flat as Flat
+    from agents.strategies.iron_cross import IronCross as IronCross
     from agents.strategies.martingale import Martingale as Martingale
+    from agents.strategies.pass_with_odds import PassWithOdds as PassWithOdds
     from agents.strategies.progression import Progression as Progression
     from agents.strategy import Bet as Bet
     from agents.strategy import Leave as Leave
@@ -23,22 +37,49 @@ if TYPE_CHECKING:
     from agents.strategy import View as View
     from games.errors import HouseEdgeError as HouseEdgeError
     from games.errors import InputError as InputError
+    from houseedge.backtesting import backtest as backtest
     from houseedge.comparison import Comparison as Comparison
     from houseedge.comparison import compare as compare
+    from houseedge.exact_answers import Exact as Exact
+    from houseedge.exact_answers import exact as exact
+    from houseedge.floor.study import simulate_floor as simulate_floor
+    from houseedge.history.fairness import fairness as fairness
+    from houseedge.loading import load_game as load_game
+    from houseedge.odds_sheet import odds as odds
+    from houseedge.querying import query as query
+    from houseedge.replaying import Replay as Replay
+    from houseedge.replaying import replay as replay
+    from houseedge.report.page import write_report as write_report
     from houseedge.sessions import Session as Session
     from houseedge.simulation import Run as Run
     from houseedge.simulation import simulate as simulate
     from houseedge.summary import Summary as Summary
+    from houseedge.sweeps import sweep as sweep
 
 _HOMES = {
     "Bet": "agents.strategy",
+    "BoldPlay": "agents.strategies",
+    "Capped": "agents.strategies",
+    "Combined": "agents.strategies",
     "Comparison": "houseedge.comparison",
+    "DAlembert": "agents.strategies",
+    "Exact": "houseedge.exact_answers",
+    "Fibonacci": "agents.strategies",
+    "FixedFraction": "agents.strategies",
     "Flat": "agents.strategies.flat",
     "HouseEdgeError": "games.errors",
     "InputError": "games.errors",
+    "IronCross": "agents.strategies.iron_cross",
+    "Kelly": "agents.strategies",
+    "Labouchere": "agents.strategies",
     "Leave": "agents.strategy",
     "Martingale": "agents.strategies.martingale",
+    "OneThreeTwoSix": "agents.strategies",
+    "OscarsGrind": "agents.strategies",
+    "Paroli": "agents.strategies",
+    "PassWithOdds": "agents.strategies.pass_with_odds",
     "Progression": "agents.strategies.progression",
+    "Replay": "houseedge.replaying",
     "Result": "agents.strategy",
     "Run": "houseedge.simulation",
     "Session": "houseedge.sessions",
@@ -46,9 +87,20 @@ _HOMES = {
     "StrategyError": "agents.asking",
     "Summary": "houseedge.summary",
     "TakeDown": "agents.strategy",
+    "Triggered": "agents.strategies",
     "View": "agents.strategy",
+    "backtest": "houseedge.backtesting",
     "compare": "houseedge.comparison",
+    "exact": "houseedge.exact_answers",
+    "fairness": "houseedge.history.fairness",
+    "load_game": "houseedge.loading",
+    "odds": "houseedge.odds_sheet",
+    "query": "houseedge.querying",
+    "replay": "houseedge.replaying",
     "simulate": "houseedge.simulation",
+    "simulate_floor": "houseedge.floor.study",
+    "sweep": "houseedge.sweeps",
+    "write_report": "houseedge.report.page",
 }
 __all__ = list(_HOMES)
 

@@ -5,7 +5,7 @@ from houseedge.options import DEFAULT_GAME, RunOptions
 from houseedge.report.console import print_json, say
 
 
-def simulate(
+def command(
     game: str = DEFAULT_GAME,
     strategy: str = "flat",
     json: bool = False,

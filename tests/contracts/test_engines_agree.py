@@ -47,7 +47,10 @@ def test_worker_processes_change_nothing(setup, engine):
     assert essence(simulate(game, strategy, workers=2, **options)) == essence(alone)
 
 
-EVERY = [(game, "martingale") for game in GAMES] + [("european-roulette", s) for s in STRATEGIES]
+EVERY = [(game, "martingale") for game in GAMES] + [
+    ("craps" if kind.__doc__.startswith("Craps") else "european-roulette", name)
+    for name, kind in STRATEGIES.items()
+]
 
 
 @pytest.mark.parametrize(("game", "strategy"), EVERY)
