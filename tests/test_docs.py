@@ -1,0 +1,64 @@
+"""Every example in the manual runs, and prints what the manual shows."""
+
+import re
+import shlex
+import shutil
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+BLOCK = re.compile(r"^(?:<!-- (file|not run): ([^\n]*) -->\n)?```(\w*)\n(.*?)^```$", re.M | re.S)
+DOCTEST = """
+def _doctest(text):
+    import doctest
+    test = doctest.DocTestParser().get_doctest(text, {}, "page", None, 0)
+    test.globs = globals()
+    runner = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE)
+    assert not runner.run(test, clear_globs=False).failed
+"""
+
+
+def squeezed(text):
+    return " ".join(text.split())
+
+
+def check_console(block, cli, python):
+    for example in re.split(r"^\$ ", block.replace("\\\n", " "), flags=re.M)[1:]:
+        line, _, shown = example.partition("\n")
+        program, *arguments = shlex.split(line, comments=True)
+        assert program in ("houseedge", "python"), line
+        done = cli(*arguments) if program == "houseedge" else python(*arguments)
+        assert done.returncode == 0, f"{line}\n{done.stderr}"
+        printed = squeezed(done.stdout + done.stderr)
+        for piece in shown.splitlines():
+            for part in piece.split("..."):
+                assert squeezed(part) in printed, f"{line}\n{done.stdout}"
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
+def test_examples(page, tmp_path, cli, python):
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    script = []
+    for mark, name, language, block in BLOCK.findall(page.read_text(encoding="utf-8")):
+        if mark == "file":
+            (tmp_path / name).write_text(block, encoding="utf-8")
+        elif mark:
+            continue
+        elif language == "console":
+            check_console(block, cli, python)
+        elif language == "python":
+            script.append(block)
+        elif language == "pycon":
+            script.append(f"_doctest({block!r})")
+    if script:
+        (tmp_path / "page.py").write_text("\n".join([DOCTEST, *script]), encoding="utf-8")
+        done = python("page.py")
+        assert done.returncode == 0, done.stdout + done.stderr
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
+def test_links_lead_somewhere(page):
+    for target in re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text(encoding="utf-8")):
+        assert (page.parent / target).exists(), target
