@@ -7,11 +7,12 @@ import attrs
 
 from games.errors import InputError, quote, suggest
 from houseedge.engines.running import run
-from houseedge.loading import GameLike, StrategyLike, load_game
+from houseedge.loading import GameLike, load_game
 from houseedge.options import FilePath, RunOptions, given
 from houseedge.sessions import Session, replay_sessions
 from houseedge.setups import read_setup
 from houseedge.simulation import Run, runs_of
+from houseedge.strategy_loading import StrategyLike
 
 
 @attrs.frozen

@@ -12,8 +12,9 @@ from agents.strategy import Strategy
 from games.errors import InputError
 from games.game import Game
 from games.money import positive
-from houseedge.loading import GameLike, StrategyLike, load_game, load_strategy, strategy_name
+from houseedge.loading import GameLike, load_game
 from houseedge.options import read_chips, read_rules, unlimited
+from houseedge.strategy_loading import StrategyLike, load_strategy, strategy_name
 
 
 @attrs.frozen

@@ -13,12 +13,13 @@ from houseedge.engines.columns import NET, Columns
 from houseedge.engines.loop import Loop
 from houseedge.engines.running import Finished, run
 from houseedge.intervals import as_float
-from houseedge.loading import GameLike, StrategyLike
+from houseedge.loading import GameLike
 from houseedge.options import DEFAULT_GAME, FilePath, RunOptions, given
 from houseedge.report.charts import BLUE, axes_or_new, draw_distribution, draw_paths
 from houseedge.report.words import rules_in_words
 from houseedge.sessions import Session, replay_sessions
 from houseedge.setups import Setup, read_setup
+from houseedge.strategy_loading import StrategyLike
 from houseedge.summary import Summary, figures
 from houseedge.tally import Tally
 

@@ -12,8 +12,8 @@ from agents.streams import Purpose, seeded_rolls, session_key
 from agents.table import Rolls, Table
 from games.errors import InputError
 from houseedge.journal.schema import Header, Terms
-from houseedge.loading import strategy_name
 from houseedge.setups import Setup
+from houseedge.strategy_loading import strategy_name
 
 
 def play_table(

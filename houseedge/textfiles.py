@@ -1,0 +1,77 @@
+"""Reads text as people save it: with a BOM, in UTF-16 or Windows-1252, with any line ends."""
+
+import codecs
+import re
+import tomllib
+from decimal import Decimal
+from pathlib import Path
+from typing import Any
+
+from games.errors import InputError
+from houseedge.options import FilePath
+
+MOST_TOML_BYTES = 1_000_000
+MOST_TOML_DEPTH = 20
+_BOMS = {
+    codecs.BOM_UTF32_LE: "utf-32",
+    codecs.BOM_UTF32_BE: "utf-32",
+    codecs.BOM_UTF16_LE: "utf-16",
+    codecs.BOM_UTF16_BE: "utf-16",
+    codecs.BOM_UTF8: "utf-8-sig",
+}
+# tomllib takes quadratic time over the parts of a dotted key.
+_KEY_PART = r"""(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')"""
+_LONG_KEY = re.compile(
+    rf"(?:^|[\[{{,])[ \t]*+(?:{_KEY_PART}[ \t]*+\.[ \t]*+){{{MOST_TOML_DEPTH}}}", re.MULTILINE
+)
+
+
+def read_text(path: FilePath, most_bytes: int) -> str:
+    """A file's text, with each line ended by one line feed."""
+    try:
+        with Path(path).expanduser().open("rb") as file:
+            data = file.read(most_bytes + 1)
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}; check the path") from error
+    if len(data) > most_bytes:
+        raise InputError(f"{path} is larger than {most_bytes:,} bytes, the limit; shorten it")
+    text = _decoded(data)
+    if text is None or "\0" in text:
+        raise InputError(f"{path} is not a text file; save it as plain text, in UTF-8")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _decoded(data: bytes) -> str | None:
+    encodings = [name for bom, name in _BOMS.items() if data.startswith(bom)][:1]
+    if not encodings and b"\0" in data[:2]:
+        encodings = ["utf-16-be" if data[0] == 0 else "utf-16-le"]
+    for encoding in encodings or ["utf-8", "cp1252"]:
+        try:
+            return data.decode(encoding)
+        except UnicodeDecodeError:
+            continue
+    return None
+
+
+def read_toml(path: FilePath) -> dict[str, Any]:
+    """A TOML file's table. Decimals stay exact, as `Decimal`."""
+    text = read_text(path, MOST_TOML_BYTES)
+    too_deep = InputError(f"{path} is nested more than {MOST_TOML_DEPTH} deep; flatten it")
+    if _LONG_KEY.search(text):
+        raise too_deep
+    try:
+        table = tomllib.loads(text, parse_float=Decimal)
+    except RecursionError:
+        raise too_deep from None
+    except (ValueError, ArithmeticError) as error:
+        raise InputError(
+            f"{path} is not valid TOML: {str(error)[:120]}; write each setting as key = value, "
+            "with text in plain quotes"
+        ) from error
+    level: list[Any] = [table]
+    for _ in range(MOST_TOML_DEPTH):
+        boxes = (box.values() if isinstance(box, dict) else box for box in level)
+        level = [inner for box in boxes for inner in box if isinstance(inner, dict | list)]
+    if level:
+        raise too_deep
+    return table
