@@ -2,13 +2,21 @@
 
 from collections.abc import Callable
 
+from games.coin import Coin
 from games.craps import Craps
+from games.dice import DiceGame
+from games.french_roulette import FrenchRoulette
 from games.game import Game
+from games.merry_seven import MerrySeven
 from games.roulette import AmericanRoulette, EuropeanRoulette
 
 BUILT_IN: dict[str, Callable[..., Game]] = {
     "american-roulette": AmericanRoulette,
     "european-roulette": EuropeanRoulette,
+    "french-roulette": FrenchRoulette,
+    "merry-seven": MerrySeven,
+    "dice": DiceGame,
+    "coin": Coin,
     "craps": Craps,
 }
 """A game's settings (`--rule K=V`) are its keyword arguments."""

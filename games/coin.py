@@ -1,0 +1,30 @@
+"""A coin, fair or not."""
+
+from collections.abc import Mapping
+from fractions import Fraction
+from typing import Any
+
+from games.errors import InputError
+from games.money import Number, exact, show
+from games.paytable import Paytable
+from games.settings import written
+
+
+class Coin(Paytable):
+    """Heads at even money, which comes up with probability `p`."""
+
+    def __init__(self, p: Number | str = "1/2") -> None:
+        self.p = Fraction(exact(p, "p"))
+        if not 0 <= self.p <= 1:
+            raise InputError(f"p must be from 0 to 1, such as 0.6 or 18/38, not {show(self.p)}")
+        heads, tosses = self.p.as_integer_ratio()
+        weights = {"heads": heads, "tails": tosses - heads}
+        super().__init__(
+            "coin",
+            {side: weight for side, weight in weights.items() if weight},
+            {"heads": lambda side: 1 if side == "heads" else -1},
+        )
+
+    @property
+    def settings(self) -> Mapping[str, Any]:
+        return {"p": written(self.p)}

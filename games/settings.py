@@ -1,0 +1,24 @@
+"""Reading a game's settings, and writing them as JSON values that lose nothing."""
+
+from fractions import Fraction
+
+from games.errors import InputError, quote
+from games.money import Amount, show
+
+
+def switch(value: object, what: str) -> bool:
+    """Read a setting that is on or off."""
+    if not isinstance(value, bool):
+        raise InputError(f"{what} must be true or false, not {quote(value)}")
+    return value
+
+
+def written(amount: Amount) -> int | str:
+    """A whole amount as it is, and any other as exact text.
+
+    >>> written(3), written(Fraction(3, 5)), written(Fraction(1, 3))
+    (3, '0.6', '1/3')
+    """
+    if amount.denominator == 1:
+        return amount.numerator
+    return show(amount) if Fraction(show(amount)) == amount else str(amount)

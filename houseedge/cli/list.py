@@ -1,0 +1,22 @@
+from typing import Annotated, Any
+
+import typer
+
+from houseedge.report.console import print_json
+
+
+def command(
+    game: Annotated[
+        str | None, typer.Argument(metavar="[GAME]", help="Show every wager of this game.")
+    ] = None,
+    rule: dict[str, Any] | None = None,
+    json: bool = False,
+) -> None:
+    """Show the games, their wagers and the strategies."""
+    from houseedge.listing import listing, print_listing
+
+    found = listing(game, rule)
+    if json:
+        print_json(found)
+    else:
+        print_listing(found, in_full=game is not None)
