@@ -1,0 +1,50 @@
+from agents.asking import ask, fresh
+from agents.strategies.martingale import Martingale
+from agents.strategies.wrapper import Inner, Wrapper, in_chips
+from agents.strategy import Bet, Decision, Leave, Request, Result, TakeDown, View
+from games.errors import InputError, quote
+from games.game import spelling
+from games.money import Number, positive
+
+
+class Capped(Wrapper):
+    """Another strategy, held to at most `at` credits on any one wager.
+
+    When it asks for more, `then` decides: `cap` cuts the stake, `restart` starts the strategy
+    afresh (and cuts what is still too much), and `stop` leaves the table.
+    """
+
+    def __init__(self, of: Inner = Martingale, at: Number = 16, then: str = "cap") -> None:
+        super().__init__(of)
+        self.at = positive(at, "the cap")
+        self.then = spelling(then)
+        if self.then not in ("cap", "restart", "stop"):
+            raise InputError(f"then cannot be {quote(then)}; choose from cap, restart, stop")
+        self._playing = fresh(self.parts[0]) if self.then == "restart" else self.parts[0]
+
+    def bet(self, view: View) -> Decision:
+        requests, cut = self._ask(view)
+        if cut and self.then == "restart":
+            self._playing = fresh(self.parts[0])
+            requests, _ = self._ask(view)
+        return Leave() if cut and self.then == "stop" else requests
+
+    def update(self, result: Result) -> None:
+        self._playing.update(result)
+
+    def _ask(self, view: View) -> tuple[list[Request], bool]:
+        """The strategy's requests within the cap, and whether any had to be cut."""
+        asked, leaves = ask(self._playing, view)
+        most, held, cut = in_chips(self.at, view), dict(view._bets), False
+        requests: list[Request] = [Leave()] if leaves else []
+        for wager, amount in asked:
+            if amount is None:
+                requests.append(TakeDown(wager))
+                if view.game.removable(view.state, wager):
+                    held.pop(wager, None)
+            elif not leaves:
+                chips, room = in_chips(amount, view), max(0, most - held.get(wager, 0))
+                requests.append(Bet(wager, amount if chips <= room else room * view._chip))
+                held[wager] = held.get(wager, 0) + min(chips, room)
+                cut |= chips > room
+        return requests, cut

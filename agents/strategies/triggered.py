@@ -1,0 +1,78 @@
+from collections.abc import Callable
+from typing import Any
+
+from agents.strategies.martingale import Martingale
+from agents.strategies.wrapper import Inner, Wrapper, within
+from agents.strategy import Decision, Result, View
+from games.errors import InputError, quote
+from games.game import Game, Outcome, State, spelling
+from games.money import whole
+
+_UNTIL = ("win", "loss", "decision", "never")
+
+
+class Triggered(Wrapper):
+    """Another strategy, which sits out until the wager `after` has won `times` in a row.
+
+    `after` may instead be a function that says whether an outcome counts. Left out, the wait is
+    for the strategy's own wager to lose that often. The strategy then plays `until` its next
+    `win`, `loss` or `decision` (either), and waits again; with `never` it plays on. It keeps
+    its memory while it waits, and hears nothing of the rounds that it had no part in.
+    """
+
+    def __init__(
+        self,
+        of: Inner = Martingale,
+        after: str | int | Callable[[Any], bool] | None = None,
+        times: int = 5,
+        until: str = "win",
+    ) -> None:
+        super().__init__(of)
+        self.after = after
+        self.times = whole(times, "times", 1)
+        self.until = spelling(until)
+        if self.until not in _UNTIL:
+            raise InputError(f"until cannot be {quote(until)}; choose from {', '.join(_UNTIL)}")
+        self._streak = 0
+        self._playing = False
+        self._spot: str | None = None  # where an imagined bet on the watched wager stands
+        self._round: tuple[Game, State, bool] | None = None
+
+    def bet(self, view: View) -> Decision:
+        self._round = view.game, view.state, self._playing or bool(view.bets)
+        return self.parts[0].bet(view) if self._playing else None
+
+    def update(self, result: Result) -> None:
+        if self._round is None:  # an outer wrapper is waiting, and a bet of ours still stands
+            self.parts[0].update(result)
+            return
+        (game, state, took_part), self._round = self._round, None
+        if took_part:
+            self.parts[0].update(result)
+        if self._playing and self.until == "never":
+            return
+        counts = self._counts(game, state, result.outcome)
+        if counts is not None:
+            self._streak = min(self._streak + 1, self.times) if counts else 0
+        if (result.won and self.until != "loss") or (result.lost and self.until != "win"):
+            self._playing = False
+        self._playing |= self._streak == self.times
+
+    def _counts(self, game: Game, state: State, outcome: Outcome) -> bool | None:
+        """Whether this round lengthens the streak or breaks it; None if it does neither."""
+        if callable(self.after):
+            return bool(self.after(outcome))
+        if self._spot is None:
+            self._spot = game.wager(self._own_wager(game) if self.after is None else self.after)
+            if game.closed(state, self._spot):
+                self._spot = None
+                return None
+        payoff = game.payoff(state, self._spot, outcome)
+        self._spot = payoff.stays
+        if not payoff.odds:
+            return None
+        return payoff.odds < 0 if self.after is None else payoff.odds > 0
+
+    def _own_wager(self, game: Game) -> object:
+        named = (getattr(strategy, "on", None) for strategy in within(self))
+        return next((wager for wager in named if wager is not None), game.usual_wager)
