@@ -7,14 +7,16 @@ import attrs
 
 from agents.asking import fresh
 from agents.rules import Rules
+from agents.strategies import BUILT_IN, BoldPlay, Triggered
 from agents.strategies.progression import Progression
+from agents.strategies.wrapper import within
 from agents.strategy import Strategy
 from games.errors import InputError
 from games.game import Game
-from games.money import positive
+from games.money import positive, show, to_credits
 from houseedge.loading import GameLike, load_game
 from houseedge.options import read_chips, read_rules, unlimited
-from houseedge.strategy_loading import StrategyLike, load_strategy, strategy_name
+from houseedge.strategy_loading import Recipe, StrategyLike, read_recipe
 
 
 @attrs.frozen
@@ -28,7 +30,9 @@ class Setup:
     bank: int | None = None
 
 
-def read_setup(game: GameLike, strategy: StrategyLike, options: Mapping[str, Any]) -> Setup:
+def read_setup(
+    game: GameLike, strategy: StrategyLike | Recipe, options: Mapping[str, Any]
+) -> Setup:
     """Check the `SetupOptions` and `bank` among `options`. One left out or None is the default."""
     game = load_game(game, options.get("rule"))
     arguments = dict(options.get("param") or {})
@@ -36,10 +40,11 @@ def read_setup(game: GameLike, strategy: StrategyLike, options: Mapping[str, Any
         arguments["on"] = game.wager(options["on"])
     if options.get("stake") is not None:
         arguments["stake"] = positive(options["stake"], "the stake")
-    built = fresh(load_strategy(strategy, arguments))
-    if isinstance(built, Progression) and getattr(built, "on", None) is not None:
-        game.wager(built.on)
+    recipe, arguments = read_recipe(strategy, arguments)
+    built = fresh(recipe.build(arguments))
     rules = read_rules(game, options)
+    for part in within(built):
+        _prepare(part, game, rules)
     if rules.rounds is None and rules.credit is None and not (rules.stop_win or rules.stop_loss):
         raise InputError(
             "with unlimited rounds and unlimited credit nothing would end a session; "
@@ -47,4 +52,22 @@ def read_setup(game: GameLike, strategy: StrategyLike, options: Mapping[str, Any
         )
     bank = options.get("bank")
     reserve = None if bank is None or unlimited(bank) else read_chips(bank, "the bank", rules.chip)
-    return Setup(game, built, rules, strategy_name(type(built)), reserve)
+    return Setup(game, built, rules, recipe.name, reserve)
+
+
+def _prepare(strategy: Strategy, game: Game, rules: Rules) -> None:
+    """Check a built-in's wagers before play, and tell it what it cannot see from its seat."""
+    ours = isinstance(strategy, Progression) or type(strategy) in BUILT_IN.values()
+    if ours and (on := getattr(strategy, "on", None)) is not None:
+        game.wager(on)
+    if isinstance(strategy, Triggered) and not (strategy.after is None or callable(strategy.after)):
+        game.wager(strategy.after)
+    if isinstance(strategy, BoldPlay):
+        bankroll = to_credits(rules.bankroll, rules.chip)
+        if strategy.goal is None:
+            strategy.goal = bankroll + to_credits(rules.stop_win or rules.bankroll, rules.chip)
+        if not 0 < bankroll < strategy.goal:
+            raise InputError(
+                f"bold play cannot go from a bankroll of {show(bankroll)} to a goal of "
+                f"{show(strategy.goal)}; the goal is a balance, above a bankroll that is not 0"
+            )

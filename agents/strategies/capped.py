@@ -20,21 +20,22 @@ class Capped(Wrapper):
         self.then = spelling(then)
         if self.then not in ("cap", "restart", "stop"):
             raise InputError(f"then cannot be {quote(then)}; choose from cap, restart, stop")
-        self._playing = fresh(self.parts[0]) if self.then == "restart" else self.parts[0]
+        if self.then == "restart":
+            self.parts += (fresh(self.parts[0]),)  # never plays: each restart is a copy of it
 
     def bet(self, view: View) -> Decision:
         requests, cut = self._ask(view)
         if cut and self.then == "restart":
-            self._playing = fresh(self.parts[0])
+            self.parts = fresh(self.parts[1]), self.parts[1]
             requests, _ = self._ask(view)
         return Leave() if cut and self.then == "stop" else requests
 
     def update(self, result: Result) -> None:
-        self._playing.update(result)
+        self.parts[0].update(result)
 
     def _ask(self, view: View) -> tuple[list[Request], bool]:
         """The strategy's requests within the cap, and whether any had to be cut."""
-        asked, leaves = ask(self._playing, view)
+        asked, leaves = ask(self.parts[0], view)
         most, held, cut = in_chips(self.at, view), dict(view._bets), False
         requests: list[Request] = [Leave()] if leaves else []
         for wager, amount in asked:

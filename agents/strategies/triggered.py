@@ -34,21 +34,21 @@ class Triggered(Wrapper):
         if self.until not in _UNTIL:
             raise InputError(f"until cannot be {quote(until)}; choose from {', '.join(_UNTIL)}")
         self._streak = 0
-        self._playing = False
+        self._playing = self._involved = False
         self._spot: str | None = None  # where an imagined bet on the watched wager stands
-        self._round: tuple[Game, State, bool] | None = None
+        self._round: tuple[Game, State] | None = None
 
     def bet(self, view: View) -> Decision:
-        self._round = view.game, view.state, self._playing or bool(view.bets)
+        self._round = view.game, view.state
+        self._involved = self._playing or (self._involved and bool(view.bets))
         return self.parts[0].bet(view) if self._playing else None
 
     def update(self, result: Result) -> None:
-        if self._round is None:  # an outer wrapper is waiting, and a bet of ours still stands
+        if self._involved:
             self.parts[0].update(result)
+        if self._round is None:  # an outer wrapper is waiting while a bet of ours stands
             return
-        (game, state, took_part), self._round = self._round, None
-        if took_part:
-            self.parts[0].update(result)
+        (game, state), self._round = self._round, None
         if self._playing and self.until == "never":
             return
         counts = self._counts(game, state, result.outcome)
