@@ -1,10 +1,12 @@
-"""Who sits at the table: the Player, the Bank and the Croupier, each a SimPy process.
+"""The Player, the Bank, the Croupier and a floor's Host, each a SimPy process.
 
-The public way to run them is `houseedge.simulate(..., engine="agents")`.
+The public ways to run them are `houseedge.simulate(..., engine="agents")` and
+`houseedge.simulate_floor`.
 """
 
 from agents.bank import Bank
 from agents.croupier import Croupier
+from agents.host import Host
 from agents.player import Player
 
-__all__ = ["Bank", "Croupier", "Player"]
+__all__ = ["Bank", "Croupier", "Host", "Player"]

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Generator
 from itertools import count
+from operator import attrgetter
 from typing import Any
 
 import simpy
 
 from agents import events
 from agents.asking import Order
-from agents.bank import Bank
+from agents.bank import Bank, Payout
 from agents.events import Recorder, Stamp
 from agents.ledger import PlayerAccount
 from agents.mailbox import Mailbox
@@ -20,6 +21,8 @@ from games.money import show, to_credits
 from games.settlement import settle
 
 Steps = Generator[simpy.Event, Any, None]
+_LEAVING = attrgetter("leaving")
+_SITS_OUT: Order = ([], False)
 
 
 class Croupier:
@@ -50,7 +53,7 @@ class Croupier:
             for seat in self.seats:
                 if seat.order is not None:
                     yield from self._take_bets(seat, seat.order)
-            if any(seat.leaving for seat in self.seats):
+            if any(map(_LEAVING, self.seats)):
                 yield from self._see_off()
                 if not self.seats:
                     self.round -= 1
@@ -58,7 +61,7 @@ class Croupier:
             outcome = table.rolls(self.state, self.round)
             yield from self._settle(outcome)
             yield env.timeout(pace.settling + pace.each_player * len(self.seats))
-            if any(seat.leaving for seat in self.seats):
+            if any(map(_LEAVING, self.seats)):
                 yield from self._see_off()
 
     def seat(
@@ -116,7 +119,10 @@ class Croupier:
 
     def _take_bets(self, seat: Seat, order: Order) -> Steps:
         seat.order = None
+        if order == _SITS_OUT:
+            return
         if seat.order_arrives > self._env.now:
+            seat.missed += bool(order[0])
             late = "too late: betting has closed"
             self._note(seat, [Note(wager, asked or 0, 0, late) for wager, asked in order[0]])
             seat.leaving = Ending.LEFT if order[1] else None
@@ -166,14 +172,19 @@ class Croupier:
         if self._record:
             self._record(events.Roll(*at, outcome.name))
         self.state = game.next_state(state, outcome)
+        payouts: list[Payout] = []
+        news = []
         for seat in self.seats:
             account = seat.account
             net, settled, standing = settle(game, state, account.bets, outcome)
             if net or standing != account.bets:
-                yield self._bank.pay(at, game, self.state, account, settled, standing)
-                if account.bets is not standing:
-                    seat.staked -= sum(standing.values()) - sum(account.bets.values())
-            seat.inbox.post(RoundOver(net, settled, outcome))
+                payouts.append((account, settled, standing))
+            news.append((seat, RoundOver(net, settled, outcome)))
+        handed_back = (yield self._bank.pay(at, game, self.state, payouts)) if payouts else None
+        for seat, round_over in news:
+            if handed_back:
+                seat.staked -= handed_back.get(seat.account, 0)
+            seat.inbox.post(round_over)
         self._bank.check_solvency(at, self.seats[0].rules.table_min)
 
     def _see_off(self) -> Steps:

@@ -98,6 +98,25 @@ class BankBroke(Event, frozen=True, tag="bank_broke"):
     reserve: int
 
 
+LOBBY = -1
+"""The `table` of an event that happens at none. Its `round` is 0."""
+
+
+class Queued(Event, frozen=True, tag="queued"):
+    """A visitor to a floor finds no seat, and waits for one."""
+
+    player: str
+    kind: str
+
+
+class Lost(Event, frozen=True, tag="lost"):
+    """A visitor leaves a floor without playing: `turned-away`, `gave-up` or `shut-out`."""
+
+    player: str
+    kind: str
+    reason: str
+
+
 Recorder = Callable[[Event], object]
 Stamp = tuple[int, int, int, int]
 """The four fields that every event starts with."""

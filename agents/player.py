@@ -1,7 +1,7 @@
 """The Player: takes a seat, asks its strategy, bets, and leaves for a stated reason."""
 
+import random
 from collections.abc import Callable, Generator
-from functools import cache
 from typing import Any, NamedTuple
 
 import attrs
@@ -48,14 +48,18 @@ class Player:
         leaves_at: int | None = None,
     ) -> None:
         self.name = name
+        self.missed = 0
+        """Once the visit is over, the rounds that were missed by betting too late."""
         self._env = env
         self._kind = name if kind is None else kind
         self._original = strategy
         self._strategy = fresh(strategy)
         self._rules = rules
-        self._rng = cache(lambda: StreamRandom(rng_key))
+        self._rng_key = rng_key
+        self._random: random.Random | None = None
         self._thinking = thinking
         self._leaves_at = leaves_at
+        self._endless_after = rules.endless_after
         self._played = self._net = self._peak = self._drawdown = 0
 
     def visit(self, croupier: Croupier, bank: Bank) -> Generator[simpy.Event, Any, Visit]:
@@ -78,6 +82,7 @@ class Player:
                 self._strategy = fresh(self._original)
                 call.reply.succeed(self._order(seat, call.state))
             else:
+                self.missed = seat.missed
                 return Visit(self._net, seat.staked, self._played, self._drawdown, call.ending)
 
     def _order(self, seat: Seat, state: State) -> Order:
@@ -88,11 +93,16 @@ class Player:
         except Exception as error:
             raise self._blame(error) from error
 
+    def _rng(self) -> random.Random:
+        if self._random is None:
+            self._random = StreamRandom(self._rng_key)
+        return self._random
+
     def _learn(self, seat: Seat, news: RoundOver) -> None:
         rules = self._rules
         if not seat.leaving:
             try:
-                self._strategy.update(Result(*news, rules.chip))
+                self._strategy.update(Result(news.net, news.settled, news.outcome, rules.chip))
             except Exception as error:
                 raise self._blame(error) from error
         self._played += 1
@@ -105,7 +115,7 @@ class Player:
             seat.leaving = rules.ending(net, bool(seat.account.bets), self._played)
         if not seat.leaving and self._leaves_at is not None and self._env.now >= self._leaves_at:
             seat.leaving = Ending.TIME_UP
-        if self._played >= rules.endless_after:
+        if self._played >= self._endless_after:
             raise endless(self._table.session)
 
     def _blame(self, error: Exception) -> StrategyError:

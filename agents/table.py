@@ -1,9 +1,9 @@
 """What a Croupier and its Players share: the table, a seat at it, and what is said there."""
 
 from collections.abc import Callable
-from typing import NamedTuple
 
 import attrs
+import msgspec
 import simpy
 
 from agents.asking import Order
@@ -29,7 +29,10 @@ class Pace:
 
 @attrs.frozen
 class Table:
-    """One table for one session. It closes after `last_round`, or at the time `closes`."""
+    """One table for one session. It closes after `last_round`, or at the time `closes`.
+
+    `opens` and `seats` are for a floor's Host, who sends nobody too early or to a full table.
+    """
 
     game: Game
     rolls: Rolls
@@ -37,27 +40,29 @@ class Table:
     number: int = 0
     pace: Pace = Pace()
     last_round: int | None = None
+    opens: int = 0
     closes: int | None = None
+    seats: int = 1
 
 
-class PlaceYourBets(NamedTuple):
+class PlaceYourBets(msgspec.Struct):
     state: State
 
 
-class StartAfresh(NamedTuple):
+class StartAfresh(msgspec.Struct):
     """The strategy must restart. `reply` brings its new order."""
 
     state: State
     reply: simpy.Event
 
 
-class RoundOver(NamedTuple):
+class RoundOver(msgspec.Struct):
     net: int
     settled: list[Settled]
     outcome: Outcome
 
 
-class Farewell(NamedTuple):
+class Farewell(msgspec.Struct):
     ending: Ending
     balance: int
 
@@ -78,5 +83,7 @@ class Seat:
     order: Order | None = None
     order_arrives: int = 0
     staked: int = 0
+    missed: int = 0
+    """Rounds in which the player's bets came too late."""
     leaving: Ending | None = None
     """Once set, the player makes no new bets, and goes when none stands."""

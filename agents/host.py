@@ -1,0 +1,188 @@
+"""The Host: meets a floor's visitors, keeps the queue, and shows each to a table."""
+
+from collections import OrderedDict, defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, Literal, NamedTuple
+
+import attrs
+import simpy
+
+from agents import events
+from agents.bank import Bank
+from agents.croupier import Croupier, Steps
+from agents.events import LOBBY, Recorder, Stamp
+from agents.mailbox import Mailbox
+from agents.player import Player, Visit
+
+Loss = Literal["turned-away", "gave-up", "shut-out"]
+"""The queue was full; patience ran out; or no table for this visitor will open again."""
+
+
+@attrs.frozen(eq=False)
+class Visitor:
+    """Someone who comes to the door. Times are milliseconds; patience of None never runs out."""
+
+    name: str
+    kind: str
+    arrives: int
+    patience: int | None
+    tables: Sequence[int]
+    """Where they would play. Visitors of one kind agree on this."""
+    sit: Callable[[int], Player]
+    """Makes them a Player for one of those tables."""
+
+
+class Stay(NamedTuple):
+    """A visitor's time at a table."""
+
+    table: int
+    left: int
+    visit: Visit
+    missed: int
+
+
+class Story(NamedTuple):
+    """What became of a visitor, who was in the lobby from arriving `until` seated or lost."""
+
+    visitor: Visitor
+    queued: bool
+    until: int
+    fate: Stay | Loss
+
+
+class Host:
+    """Seats a newcomer at the emptiest table that suits them, and the queue in order of arrival.
+
+    `room` is the most who may queue; None is any number. `tell` gets each visitor's `Story`.
+    `done` fires when the last has left. Seats and waits are the Host's own counts, since a SimPy
+    `Resource` keeps the request of someone who gave up.
+    """
+
+    def __init__(
+        self,
+        env: simpy.Environment,
+        croupiers: Sequence[Croupier],
+        bank: Bank,
+        visitors: Iterable[Visitor],
+        room: int | None,
+        tell: Callable[[Story], object],
+        record: Recorder | None = None,
+    ) -> None:
+        self._env = env
+        self._croupiers = croupiers
+        self._tables = [croupier.table for croupier in croupiers]
+        self._bank = bank
+        self._room = room
+        self._tell = tell
+        self._record = record
+        self._taken = [0] * len(croupiers)
+        self._queues: dict[str, OrderedDict[Visitor, None]] = defaultdict(OrderedDict)
+        self._waiting = 0
+        self._coming = iter(visitors)
+        self._expected = 0
+        """Visitors who have not yet left, the next to arrive among them."""
+        self._inbox: Mailbox[tuple[Callable[[Any], None], Any]] = Mailbox(env)
+        self.done = env.process(self._run())
+
+    def _run(self) -> Steps:
+        for moment in sorted(
+            {t for table in self._tables for t in (table.opens, table.closes) if t}
+        ):
+            self._remind(moment, self._review_queue, None)
+        self._expect_another()
+        while self._expected:
+            duty, detail = yield self._inbox.next()
+            duty(detail)
+
+    def _remind(self, moment: int, duty: Callable[[Any], None], detail: object) -> None:
+        alarm = self._env.timeout(moment - self._now)
+        alarm.callbacks.append(lambda _: self._inbox.post((duty, detail)))
+
+    @property
+    def _now(self) -> int:
+        return int(self._env.now)
+
+    def _expect_another(self) -> None:
+        if visitor := next(self._coming, None):
+            self._expected += 1
+            self._remind(visitor.arrives, self._meet, visitor)
+
+    def _meet(self, visitor: Visitor) -> None:
+        self._expect_another()
+        if self._waiting:
+            self._review_queue()  # A seat that came free at this very moment is theirs.
+        if self._shut_out(visitor):
+            self._lose(visitor, "shut-out", queued=False)
+        elif (table := self._free_table(visitor)) is not None:
+            self._seat(visitor, table, queued=False)
+        elif self._room is not None and self._waiting >= self._room:
+            self._lose(visitor, "turned-away", queued=False)
+        else:
+            self._queues[visitor.kind][visitor] = None
+            self._waiting += 1
+            if self._record:
+                self._record(events.Queued(*self._stamp(), visitor.name, visitor.kind))
+            if visitor.patience is not None:
+                self._remind(self._now + visitor.patience, self._give_up, visitor)
+
+    def _give_up(self, visitor: Visitor) -> None:
+        if visitor in self._queues[visitor.kind]:
+            self._leave_queue(visitor)
+            self._lose(visitor, "gave-up", queued=True)
+
+    def _review_queue(self, _: object = None) -> None:
+        """Seat or send home whoever has waited longest, for as long as anyone can be."""
+        while self._waiting:
+            firsts = [next(iter(queue)) for queue in self._queues.values() if queue]
+            for visitor in sorted(firsts, key=lambda first: first.arrives):
+                if self._shut_out(visitor):
+                    self._leave_queue(visitor)
+                    self._lose(visitor, "shut-out", queued=True)
+                    break
+                if (table := self._free_table(visitor)) is not None:
+                    self._leave_queue(visitor)
+                    self._seat(visitor, table, queued=True)
+                    break
+            else:
+                return
+
+    def _leave_queue(self, visitor: Visitor) -> None:
+        del self._queues[visitor.kind][visitor]
+        self._waiting -= 1
+
+    def _closed(self, number: int) -> bool:
+        closes = self._tables[number].closes
+        return closes is not None and closes <= self._now
+
+    def _shut_out(self, visitor: Visitor) -> bool:
+        return self._bank.broke or all(map(self._closed, visitor.tables))
+
+    def _free_table(self, visitor: Visitor) -> int | None:
+        tables, taken, now = self._tables, self._taken, self._now
+        free = [n for n in visitor.tables if taken[n] < tables[n].seats and tables[n].opens <= now]
+        return min((n for n in free if not self._closed(n)), key=taken.__getitem__, default=None)
+
+    def _seat(self, visitor: Visitor, table: int, queued: bool) -> None:
+        self._taken[table] += 1
+        self._env.process(self._escort(visitor, table, queued))
+
+    def _escort(self, visitor: Visitor, table: int, queued: bool) -> Steps:
+        seated, player = self._now, visitor.sit(table)
+        visit = yield from player.visit(self._croupiers[table], self._bank)
+        stay = Stay(table, self._now, visit, player.missed)
+        self._inbox.post((self._see_out, Story(visitor, queued, seated, stay)))
+
+    def _see_out(self, story: Story) -> None:
+        self._expected -= 1
+        self._tell(story)
+        if isinstance(story.fate, Stay):
+            self._taken[story.fate.table] -= 1
+            self._review_queue()
+
+    def _lose(self, visitor: Visitor, loss: Loss, queued: bool) -> None:
+        if self._record:
+            self._record(events.Lost(*self._stamp(), visitor.name, visitor.kind, loss))
+        self._see_out(Story(visitor, queued, self._now, loss))
+
+    def _stamp(self) -> Stamp:
+        return self._now, self._tables[0].session, LOBBY, 0
