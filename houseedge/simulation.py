@@ -1,7 +1,7 @@
 """`simulate`: many sessions of one strategy."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Unpack
+from typing import TYPE_CHECKING, Any, Unpack
 
 import attrs
 import numpy as np
@@ -12,6 +12,7 @@ from games.money import whole
 from houseedge.engines.columns import NET, Columns
 from houseedge.engines.loop import Loop
 from houseedge.engines.running import Finished, run
+from houseedge.heavy_tails import corrections
 from houseedge.intervals import as_float
 from houseedge.loading import GameLike
 from houseedge.options import DEFAULT_GAME, FilePath, RunOptions, given
@@ -133,7 +134,12 @@ def runs_of(setups: Sequence[Setup], finished: Finished) -> list[Run]:
             setup=setup,
             tally=played.tallies[index],
             kept=np.concatenate(played.kept[index], axis=1),
-            **figures(played.tallies[index], setup.rules.chip),
+            **_figures(setup, played.tallies[index], finished.seed),
         )
         for index, setup in enumerate(setups)
     ]
+
+
+def _figures(setup: Setup, tally: Tally, seed: int) -> dict[str, Any]:
+    seen, changed = figures(tally, setup.rules.chip), corrections(setup, tally, seed)
+    return seen | changed | {"intervals": seen["intervals"] | changed.get("intervals", {})}

@@ -13,6 +13,7 @@ from houseedge.intervals import Interval, deviation, mean, mean_interval, share_
 from houseedge.tally import Tally
 
 QUANTILES = (0.01, 0.05, 0.25, 0.5, 0.75, 0.95, 0.99)
+SAMPLE_MEAN = "sample mean"
 
 
 @attrs.frozen(kw_only=True, repr=False)
@@ -50,6 +51,11 @@ class Summary:
     endings: Mapping[str, float]
     intervals: Mapping[str, Interval]
     warnings: tuple[str, ...]
+
+    @property
+    def expected_net_in_doubt(self) -> bool:
+        """Whether `expected_net` is a plain mean that a warning says not to trust."""
+        return bool(self.warnings) and self.expected_net_method == SAMPLE_MEAN
 
     def to_dict(self) -> dict[str, Any]:
         """The summary as JSON values."""
@@ -90,7 +96,7 @@ def figures(tally: Tally, chip: Fraction) -> dict[str, Any]:
         "sessions": sessions,
         **{name: count / sessions for name, count in counts.items()},
         **{name: mean(*moments) for name, moments in means.items()},
-        "expected_net_method": "sample mean",
+        "expected_net_method": SAMPLE_MEAN,
         "sd_net": deviation(tally.net, chip),
         "worst_net": credits(tally.net.least),
         "best_net": credits(tally.net.most),

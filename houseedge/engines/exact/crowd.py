@@ -1,0 +1,94 @@
+"""Every situation that a session may be in, side by side, each with its probability."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from houseedge.engines.table.layout import Array
+
+ENDING_BITS, COPY_SHIFT = 3, 32
+ENDING_MASK = (1 << ENDING_BITS) - 1
+NODE_MASK = (1 << COPY_SHIFT - ENDING_BITS) - 1
+_MOST_FLOAT = 10**305
+
+
+def floats(chips: Array) -> Array:
+    """Amounts as floats, even from Python integers too large for one."""
+    if chips.dtype == object:
+        chips = np.clip(chips, -_MOST_FLOAT, _MOST_FLOAT)
+    return chips.astype(float)
+
+
+def shape(nets: Array, mass: Array) -> tuple[float, float]:
+    """The standard deviation and the skewness."""
+    if not mass.any() or nets.min() == nets.max():
+        return 0.0, 0.0
+    mass = mass / mass.sum()
+    gaps = nets - np.sum(mass * nets)
+    unit = float(abs(gaps).max())
+    second, third = (float(np.sum(mass * (gaps / unit) ** power)) for power in (2, 3))
+    return unit * math.sqrt(second), third / second / math.sqrt(second) if second else 0.0
+
+
+class Crowd(NamedTuple):
+    """A *place* packs, from its low bits up: the ending, if the session has one and is playing
+    out its bets; the node; and which of several independent copies of the crowd this is.
+
+    Nets are in chips: int64, or Python integers once those could wrap.
+    """
+
+    places: Array
+    nets: Array
+    mass: Array
+
+    @classmethod
+    def at_start(cls, copies: int = 1) -> "Crowd":
+        return cls(np.arange(copies) << COPY_SHIFT, np.zeros(copies, np.int64), np.ones(copies))
+
+    @classmethod
+    def joined(cls, crowds: Sequence["Crowd"]) -> "Crowd":
+        nobody = cls.at_start(0)
+        return cls(*map(np.concatenate, zip(nobody, *crowds, strict=True)))
+
+    @property
+    def size(self) -> int:
+        return len(self.places)
+
+    @property
+    def nodes(self) -> Array:
+        return self.places >> ENDING_BITS & NODE_MASK
+
+    @property
+    def endings(self) -> Array:
+        return self.places & ENDING_MASK
+
+    @property
+    def copies(self) -> Array:
+        return self.places >> COPY_SHIFT
+
+    def only(self, chosen: Array) -> "Crowd":
+        return Crowd(self.places[chosen], self.nets[chosen], self.mass[chosen])
+
+    def merged(self) -> "Crowd":
+        """With equal situations added together, in order of place and then of net."""
+        if self.size < 2:
+            return self
+        places, nets, mass = self.only(self._order())
+        first = np.ones(self.size, bool)
+        first[1:] = (places[1:] != places[:-1]) | (nets[1:] != nets[:-1])
+        starts = np.flatnonzero(first)
+        return Crowd(places[starts], nets[starts], np.add.reduceat(mass, starts))
+
+    def _order(self) -> Array:
+        least = int(self.nets.min())
+        span = int(self.nets.max()) - least + 1
+        # Closing the gap below the copy's bits lets most crowds sort on a single key.
+        within = self.places & (1 << COPY_SHIFT) - 1
+        places = self.copies * (int(within.max()) + 1) + within
+        if span * (int(places.max()) + 1) < 2**63:
+            offsets = (self.nets - least).astype(np.int64, copy=False)
+            return np.argsort(places * span + offsets, kind="stable")
+        order = np.argsort(self.nets, kind="stable")
+        return order[np.argsort(places[order], kind="stable")]

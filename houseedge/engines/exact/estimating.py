@@ -1,0 +1,112 @@
+"""The mean under a heavy tail, by importance sampling through the strategy's table.
+
+Every outcome of every round is followed, with its exact chance, so no prize is too rare to be
+counted. When that makes too many situations, a random few are kept, the more likely the more
+they matter, and each is weighted up by the chance that it had: so the mean stays unbiased.
+Independent copies of the whole process give the interval.
+"""
+
+import math
+from collections.abc import Iterator
+from itertools import count
+from typing import NamedTuple
+
+import numpy as np
+
+from agents.streams import Purpose, draw, root_key
+from houseedge.engines.exact.crowd import Crowd, floats, shape
+from houseedge.engines.exact.stepping import Stepper, importance
+from houseedge.engines.table.layout import Array
+from houseedge.setups import Setup
+
+COPIES = 10
+_STUDENT = 2.262157162798205
+"""Standard errors in 95%, for that many copies."""
+_BUDGET, _MOVES_TO_MAKE = 5_000_000, 150
+_FIRST_WIDTH, _MOST_GROWTH, _MOST_WIDTH = 4, 20, 4_000
+_ROUNDING = 1e-10
+
+
+class Estimate(NamedTuple):
+    """Of the net, in chips. `width` is how many situations a copy kept; None if it kept all."""
+
+    mean: float
+    error: float
+    sd: float
+    skewness: float
+    width: int | None
+
+    @property
+    def margin(self) -> float:
+        """Half of the 95% interval."""
+        return _STUDENT * self.error + _ROUNDING * abs(self.mean)
+
+
+def estimates(setup: Setup, seed: int) -> Iterator[Estimate]:
+    """Ever better estimates, while a fixed amount of work lasts; none if sessions are too long.
+
+    Raises `Untabulable` for a strategy with hidden state.
+    """
+    stepper, width = Stepper(setup), _FIRST_WIDTH
+    for attempt in count():
+        work, made = stepper.work, stepper.rows.made
+        estimate = _estimate(stepper, width, root_key(seed, Purpose.ESTIMATION, attempt))
+        if estimate is None:
+            return
+        yield estimate[0]
+        fixed = stepper.work - work - estimate[1]
+        scaling = estimate[1] + _MOVES_TO_MAKE * (stepper.rows.made - made)
+        growth = (_BUDGET - _spent(stepper) - fixed) / scaling
+        growth = min(growth, _MOST_WIDTH / width, _MOST_GROWTH if attempt == 0 else math.inf)
+        if estimate[0].width is None or growth < 2:
+            return
+        width = int(width * growth)
+
+
+def _spent(stepper: Stepper) -> int:
+    return stepper.work + _MOVES_TO_MAKE * stepper.rows.made
+
+
+def _estimate(stepper: Stepper, width: int, key: int) -> tuple[Estimate, int] | None:
+    """An estimate, and the part of its work that grows with the width."""
+    crowd, means, thinned, moves = Crowd.at_start(COPIES), np.zeros(COPIES), False, 0
+    finished, turnover = [], 0.0
+    for round in count(1):
+        if crowd.size > width * COPIES:
+            luck = [draw(key, round * COPIES + copy) / 2**64 for copy in range(COPIES)]
+            crowd, thinned = _thinned(stepper, crowd, width, np.array(luck)), True
+        if not crowd.size:
+            break
+        step = stepper.step(crowd, round, (2 * _BUDGET - _spent(stepper)) / _MOVES_TO_MAKE)
+        if step.stuck.any() or _spent(stepper) > 2 * _BUDGET:
+            return None
+        moves += step.after.size * stepper.move_cost
+        # Adding up each round's expected win is far steadier than averaging the final nets.
+        wins = step.after.mass * floats(step.wins)
+        means += np.bincount(step.after.copies, wins, COPIES)
+        turnover += float(abs(wins).sum())
+        finished.append(step.after.only(step.over))
+        crowd = step.after.only(~step.over).merged()
+        at_risk = np.sum(crowd.mass * abs(floats(crowd.nets))) + abs(wins).sum()
+        if crowd.mass.sum() < 1e-13 and at_risk <= 1e-13 * turnover:
+            break
+    ended, mean = Crowd.joined(finished), float(means.mean())
+    unit = max(float(abs(means).max()), 1.0)
+    error = unit * float((means / unit).std(ddof=1)) / math.sqrt(COPIES)
+    sd, skewness = shape(floats(ended.nets), ended.mass)
+    return Estimate(mean, error, sd, skewness, width if thinned else None), moves
+
+
+def _thinned(stepper: Stepper, crowd: Crowd, width: int, luck: Array) -> Crowd:
+    """About `width` situations of each copy, by systematic sampling along their order."""
+    copies, weights = crowd.copies, importance(stepper, crowd)
+    chances = np.minimum(weights * width, 1)
+    for _ in range(2):
+        sure = np.bincount(copies, chances >= 1, COPIES)
+        rest = np.bincount(copies, np.where(chances >= 1, 0, chances), COPIES)
+        scale = np.maximum(width - sure, 1) / np.maximum(rest, 1e-200)
+        chances = np.where(chances >= 1, 1, np.minimum(chances * scale[copies], 1))
+    marks = np.cumsum(chances) + luck[copies]
+    kept = (chances >= 1) | (np.floor(marks) > np.floor(marks - chances))
+    crowd = crowd.only(kept)
+    return crowd._replace(mass=crowd.mass / chances[kept])
