@@ -1,0 +1,78 @@
+from typing import Annotated, Unpack
+
+import typer
+
+import houseedge
+from games.errors import InputError, quote
+from houseedge.files import refuse_existing
+from houseedge.options import WorkOptions
+from houseedge.report.console import print_json, say, warn
+
+_CHART_FORMATS = (".png", ".svg", ".pdf")
+
+
+def command(
+    file: Annotated[str, typer.Argument(metavar="FILE.toml", help="The floor.")],
+    sessions: Annotated[str, typer.Option(metavar="N", help="How many nights to play.")] = "100",
+    risk: Annotated[
+        str,
+        typer.Option(
+            metavar="SHARE", help="The share of nights on which a reserve may fall short."
+        ),
+    ] = "0.05",
+    tables: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME=N", help="Replace the file's count of these. Repeatable."),
+    ] = None,
+    bank: Annotated[
+        str | None,
+        typer.Option(metavar="CREDITS", help="Replace the file's reserve, or unlimited."),
+    ] = None,
+    strategy: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="NAME=FILE.py:Class", help="Your own, for the file to name. Repeatable."
+        ),
+    ] = None,
+    chart: Annotated[
+        str | None, typer.Option(metavar="FILE", help="Save the charts as .png, .svg or .pdf.")
+    ] = None,
+    json: bool = False,
+    **options: Unpack[WorkOptions],
+) -> None:
+    """Play many nights of a whole casino floor."""
+    from houseedge.floor.terminal import print_floor
+    from houseedge.report.charts import save_figure
+
+    overwrite = options.get("overwrite", False)
+    if chart is not None:
+        if not chart.lower().endswith(_CHART_FORMATS):
+            raise InputError(f"cannot save a chart as {quote(chart)}; end it in .png, .svg or .pdf")
+        refuse_existing(chart, overwrite)
+    run = houseedge.simulate_floor(
+        file,
+        sessions=sessions,  # type: ignore[arg-type]
+        risk=risk,
+        tables=_by_name(tables, "--tables NAME=N"),  # type: ignore[arg-type]
+        bank=bank,
+        strategies=_by_name(strategy, "--strategy NAME=FILE.py:Class"),
+        **options,
+    )
+    if json:
+        print_json(run.to_dict())
+    else:
+        print_floor(run)
+    if chart is not None:
+        save_figure(run.figure(), chart, overwrite)
+    for title, path in {"Chart": chart, "Log": options.get("log")}.items():
+        if path is not None and not json:
+            say(f"{title}: {path}")
+    for warning in run.warnings:
+        warn(warning)
+
+
+def _by_name(texts: list[str] | None, form: str) -> dict[str, str]:
+    for text in texts or []:
+        if not all(text.partition("=")):
+            raise InputError(f"{quote(text)} is not enough; write it as {form}")
+    return {name.strip(): value.strip() for name, value in (t.split("=", 1) for t in texts or [])}

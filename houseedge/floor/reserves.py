@@ -1,0 +1,79 @@
+"""How large a reserve: quantiles of what each night needed, from order statistics alone."""
+
+import math
+from bisect import bisect_left
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import Any
+
+import attrs
+
+from games.errors import InputError
+from games.money import exact, show
+
+_TAIL = 0.025
+_LEAST_RISK = Fraction(1, 10**9)
+
+
+def read_risk(value: object) -> float:
+    """A share, or text such as `5%`."""
+    in_percent = isinstance(value, str) and value.strip().endswith("%")
+    risk = exact(str(value).strip()[:-1] if in_percent else value, "the risk")
+    share = Fraction(risk, 100 if in_percent else 1)
+    if not _LEAST_RISK <= share <= 1 - _LEAST_RISK:
+        raise InputError(
+            f"the risk must be between 0 and 1, such as 0.05 for one night in 20, not {show(risk)}"
+        )
+    return float(share)
+
+
+def nights_needed(risk: float) -> int:
+    """With fewer, even the worst night seen is no upper bound."""
+    return math.ceil(math.log(_TAIL) / math.log1p(-risk))
+
+
+@attrs.frozen
+class Quantile:
+    """A reserve in credits, and its 95% interval. What the nights are too few to give is None."""
+
+    estimate: float | None
+    low: float
+    high: float | None
+
+    @classmethod
+    def of(cls, needs: Sequence[float], risk: float) -> "Quantile":
+        from scipy.special import bdtr
+
+        ranked, nights = [0.0, *sorted(needs)], len(needs)
+
+        def rank(chance: float) -> int:
+            """The least k such that k nights or fewer lie under the quantile with this chance."""
+            return bisect_left(
+                range(nights), chance, key=lambda k: float(bdtr(k, nights, 1 - risk))
+            )
+
+        # One more night is as likely to take any of the n + 1 ranks.
+        middle = math.ceil((nights + 1) * (1 - exact(risk, "the risk")))
+        top = rank(1 - _TAIL) + 1
+        return cls(
+            ranked[middle] if middle <= nights else None,
+            ranked[rank(_TAIL)],
+            ranked[top] if top <= nights else None,
+        )
+
+
+@attrs.frozen
+class Reserve:
+    """The reserves that fall short on no more than a share `risk` of nights.
+
+    With `to_take_every_bet`, the Bank neither refuses a bet nor goes broke. `to_cover_losses` is
+    less: it would do for a house that took bets without setting their worst case aside.
+    """
+
+    risk: float
+    nights_needed: int
+    to_cover_losses: Quantile
+    to_take_every_bet: Quantile
+
+    def to_dict(self) -> dict[str, Any]:
+        return attrs.asdict(self)

@@ -1,0 +1,146 @@
+"""One section of a floor's description, whose errors name the key at fault."""
+
+import datetime
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from fractions import Fraction
+from typing import Any, TypeVar
+
+from games.errors import InputError, quote, suggest
+from games.game import spelling
+from games.money import exact, show, whole
+from houseedge.floor.plan import DAY, HOUR, MINUTE, SECOND, Duration, Exponential, Uniform
+from houseedge.options import unlimited
+
+Value = TypeVar("Value")
+MOST_HOURS = 10_000
+MOST_NAMED = 100
+_LONGEST_NAME = 40
+_CLOCK = re.compile(r"(\d{1,2})(?:[:.h](\d\d))?(?::(\d\d))?\s*(?:([ap])\.?m\.?)?")
+
+
+class Section:
+    """Keys may be typed in any letter case, and with `-` for `_`. None counts as left out."""
+
+    def __init__(self, path: str, data: object, keys: Sequence[str]) -> None:
+        self.path = path
+        if not isinstance(data, Mapping):
+            raise InputError(f"{path} must be a section; write [{path}], with its keys under it")
+        self._values: dict[str, Any] = {}
+        for typed, value in data.items():
+            key = spelling(typed).replace("-", "_")
+            if key not in keys:
+                fix = _fix_for_unknown(key, keys)
+                raise InputError(f"there is no key {quote(self.key(str(typed)))}; {fix}")
+            if key in self._values:
+                raise InputError(f"{self.key(key)} is given twice; remove one")
+            if value is not None:
+                self._values[key] = value
+
+    def __contains__(self, key: str) -> bool:
+        return key in self._values
+
+    def key(self, key: str) -> str:
+        return f"{self.path}.{key}".strip(".")
+
+    @contextmanager
+    def blaming(self, key: str = "") -> Iterator[None]:
+        try:
+            yield
+        except InputError as error:
+            raise InputError(f"{self.key(key)}: {error}") from error
+
+    def get(self, key: str, default: Any = None) -> Any:
+        return self._values.get(key, default)
+
+    def read(self, key: str, reader: Callable[[Any], Value], default: Any = None) -> Value:
+        with self.blaming(key):
+            return reader(self.get(key, default))
+
+    def require(self, key: str, example: str) -> None:
+        if key not in self:
+            raise InputError(f"{self.key(key)} is missing; add a line such as {key} = {example}")
+
+    def named(self, key: str, keys: Sequence[str], example: str) -> dict[str, "Section"]:
+        """The sections `[key.NAME]`, by name."""
+        data = self.get(key)
+        fix = f"write a section for each, headed like [{key}.{example}]"
+        if not isinstance(data, Mapping) or not data:
+            raise InputError(f"{key} {'must be named' if data else 'is missing'}; {fix}")
+        if len(data) > MOST_NAMED:
+            raise InputError(f"{key} has more than {MOST_NAMED} sections, the limit; merge some")
+        for name, section in data.items():
+            if not isinstance(section, Mapping):
+                raise InputError(f"{key}: {quote(name)} is not a section; {fix}")
+            if not isinstance(name, str) or not 0 < len(name) <= _LONGEST_NAME or "@" in name:
+                raise InputError(
+                    f"{key}: {quote(name)} cannot be a name; "
+                    f"use 1 to {_LONGEST_NAME} characters, none of them @"
+                )
+        if len(set(map(spelling, data))) < len(data):
+            raise InputError(f"{key}: two names differ only in case or spacing; rename one")
+        return {name: Section(f"{key}.{name}", section, keys) for name, section in data.items()}
+
+
+def _fix_for_unknown(key: str, keys: Sequence[str]) -> str:
+    """`stay` for `stay_minutes`, or `min` for `table_min`, is too short to count as a typo."""
+    longer = [known for known in keys if key in known.split("_")]
+    return f"did you mean {longer[0]!r}?" if len(longer) == 1 else suggest(key, keys)
+
+
+def match(name: object, names: Sequence[str], what: str) -> str:
+    """The one of `names` that was meant."""
+    for known in names:
+        if spelling(known) == spelling(name):
+            return known
+    raise InputError(f"there are no {what} named {quote(name)}; {suggest(name, names)}")
+
+
+def settings(value: object) -> Mapping[str, Any]:
+    if not isinstance(value, Mapping):
+        raise InputError(f"write it as {{ NAME = VALUE }}, not {quote(value)}")
+    return value
+
+
+def count_or_unlimited(value: object) -> int | None:
+    return None if unlimited(value) else whole(value, "it")
+
+
+def amount_from_zero(value: object, most: int) -> Fraction:
+    amount = exact(value, "it")
+    if not 0 <= amount <= most:
+        raise InputError(f"it must be from 0 to {most:,}, not {show(amount)[:30]}")
+    return Fraction(amount)
+
+
+def milliseconds(value: object, unit: int = SECOND) -> int:
+    return round(amount_from_zero(value, MOST_HOURS * HOUR // unit) * unit)
+
+
+def duration(value: object, unit: int = MINUTE) -> Duration | None:
+    """A number is the mean of an exponential; a pair, the ends of a uniform. None is unlimited."""
+    if unlimited(value):
+        return None
+    if not isinstance(value, list | tuple):
+        return Exponential(milliseconds(value, unit))
+    ends = [milliseconds(end, unit) for end in value[:3]]
+    if len(ends) != 2 or ends[0] > ends[1]:
+        raise InputError("give a mean, such as 30, or the least and the most, such as [20, 40]")
+    return Uniform(*ends)
+
+
+def time_of_day(value: object) -> int:
+    """Milliseconds after midnight, from `20:30`, `8:30 pm`, the hour alone or a TOML time."""
+    text = f"{value:%H:%M:%S}" if isinstance(value, datetime.time) else value
+    found = type(text) in (str, int) and _CLOCK.fullmatch(quote(text).strip("' ").lower())
+    if found:
+        hour, minute, second = (int(part or 0) for part in found.groups()[:3])
+        if found[4]:
+            hour = hour % 12 + 12 * (found[4] == "p") if 1 <= hour <= 12 else 99
+        moment = hour * HOUR + minute * MINUTE + second * SECOND
+        if minute < 60 and second < 60 and moment <= DAY:
+            return moment % DAY
+    raise InputError(
+        f'{quote(str(text)[:40])} is not a time of day; write it as "20:30", in quotes'
+    )
