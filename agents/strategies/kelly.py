@@ -18,5 +18,5 @@ class Kelly(Strategy):
         wager = view.game.wager(view.game.usual_wager if self.on is None else self.on)
         if not view.ready(wager):
             return None
-        share = min(1, self.scale * kelly_fraction(view.game, view.state, wager))
-        return Bet(wager, max(view.balance, 0) * share) if share else None
+        share = self.scale * kelly_fraction(view.game, view.state, wager)
+        return Bet(wager, max(view.balance, 0) * (share if share < 1 else 1)) if share else None
