@@ -4,23 +4,43 @@ import os
 from collections.abc import Mapping
 from typing import Any
 
-from games.catalog import BUILT_IN as GAMES
+from games.catalog import BUILT_IN
 from games.errors import InputError, quote, suggest
 from games.game import Game, spelling
 from houseedge.building import build
+from houseedge.game_files import SHIPPED
 
 GameLike = Game | type[Game] | str | os.PathLike[str]
 
+GAME_NAMES = (*BUILT_IN, *SHIPPED)
+
 
 def load_game(game: GameLike, rule: Mapping[str, Any] | None = None) -> Game:
-    """A game from its name, its file or its class, with the settings in `rule`."""
+    """A game from its name, its TOML file or its class, with the settings in `rule`.
+
+    >>> load_game("dice", {"sides": 8}).settings["sides"]
+    8
+    """
+    if not isinstance(rule, Mapping | None):
+        raise InputError(f"rule must map names to values, as in {{'sides': 8}}, not {quote(rule)}")
+    rule = rule or {}
     if isinstance(game, Game):
         if rule:
             raise InputError(f"{game.name} is already built; give its settings to its class")
         return game
     if isinstance(game, type) and issubclass(game, Game):
-        return build(game, game.__name__, "rule", rule or {})
-    name = spelling(game)
-    if name not in GAMES:
-        raise InputError(f"there is no game {quote(game)}; {suggest(name, GAMES)}")
-    return build(GAMES[name], name, "rule", rule or {})
+        return build(game, game.__name__, "rule", rule)
+    if not isinstance(game, str | os.PathLike):
+        raise InputError(f"{quote(game)} is not a game; give a name, FILE.toml or a games.Game")
+    name = spelling(game) if isinstance(game, str) else None
+    if name in BUILT_IN:
+        return build(BUILT_IN[name], name, "rule", {spelling(k): v for k, v in rule.items()})
+
+    from houseedge.game_files.reading import read_game
+
+    if name in SHIPPED:
+        return read_game(SHIPPED[name], rule, label=name)
+    if name is None or name.endswith(".toml") or os.path.isfile(game):
+        return read_game(game, rule)
+    near = [f"{game}.toml"] if os.path.isfile(f"{game}.toml") else GAME_NAMES
+    raise InputError(f"there is no game {quote(game)}; {suggest(name, near)} (or FILE.toml)")

@@ -32,7 +32,9 @@ def command(
     stop_loss: Number | None = None,
     lang: Annotated[str | None, _option("en|de", "The language of merry-seven.")] = None,
     every: Annotated[str | None, _option("N", "Rolls between dice's lines. Default: 5000.")] = None,
-    chart: Annotated[str | None, _option("FILE", "Draw dice's running average, as PNG.")] = None,
+    chart: Annotated[
+        str | None, _option("FILE", "Draw dice's running average to FILE.png.")
+    ] = None,
     seed: int | None = None,
     log: str | None = None,
     overwrite: bool = False,

@@ -1,0 +1,6 @@
+"""Games as data: TOML files that describe dice, a wheel or a prize list."""
+
+from pathlib import Path
+
+SHIPPED = {path.stem: path for path in sorted(Path(__file__).with_name("shipped").glob("*.toml"))}
+"""The game files that come with the package, by the name that `--game` takes."""

@@ -1,0 +1,75 @@
+"""A game file's wheel or prize list: named outcomes with weights."""
+
+from collections import Counter
+from collections.abc import Mapping
+from fractions import Fraction
+
+from games.errors import quote, suggest
+from games.game import Outcome, spelling
+from games.money import Amount, show
+from houseedge.game_files.entries import Entry, whole_weights
+
+CONDITIONS = ("on",)
+BLANK = "nothing"
+"""The outcome of the tickets that a prize list leaves over."""
+
+
+class Pockets:
+    """Named outcomes, and which of them a line is `on`."""
+
+    def __init__(self, entry: Entry, weights: Mapping[str, Amount]) -> None:
+        self.weights = {Outcome(name): w for name, w in whole_weights(entry, weights).items()}
+        self._names = {spelling(name): name for name in weights}
+
+    def matching(self, line: Mapping[str, Entry]) -> list[str]:
+        """The names of the outcomes that a line covers: all of them, if it names none."""
+        if "on" not in line:
+            return list(self._names.values())
+        found: set[str] = set()
+        for item in line["on"].items():
+            span = None if spelling(item.name()) in self._names else item.span()
+            for typed in map(str, span or [item.name()]):
+                if (name := self._names.get(spelling(typed))) is None:
+                    hint = suggest(typed, self._names.values())
+                    raise item.fault(f"names {quote(typed)}, which is no outcome; {hint}")
+                if name in found:
+                    raise item.fault(f"names {quote(typed)} again; list each outcome once")
+                found.add(name)
+        return list(found)
+
+
+def read_wheel(entry: Entry) -> Pockets:
+    """A table of weights by pocket, or a list of pockets in which repeats add up."""
+    if isinstance(entry.value, list):
+        first: dict[str, str] = {}
+        names = (item.name() for item in entry.items())
+        return Pockets(entry, Counter(first.setdefault(spelling(name), name) for name in names))
+    pockets = entry.named()
+    for name, pocket in pockets.items():
+        pocket.refuse_if_misplaced(name)
+    return Pockets(entry, {name: pocket.positive() for name, pocket in pockets.items()})
+
+
+def read_prizes(
+    entry: Entry, tickets: Entry | None, price: Amount
+) -> tuple[Pockets, dict[str, Amount]]:
+    """The outcomes of a prize list, and the net odds of a ticket on each."""
+    weights: dict[str, Amount] = {}
+    odds: dict[str, Amount] = {}
+    for name, row in entry.named().items():
+        row.refuse_if_misplaced(name)
+        fields = row.fields(("weight", "prize"), needed=("weight", "prize"))
+        if (prize := fields["prize"].number()) < 0:
+            raise fields["prize"].fault("is below zero; give what the ticket is paid, 0 or more")
+        weights[name], odds[name] = fields["weight"].positive(), Fraction(prize, price) - 1
+    pockets = Pockets(entry, weights)
+    if tickets is not None:
+        listed = sum(weights.values())
+        blanks = tickets.positive() - listed
+        if blanks < 0:
+            raise tickets.fault(f"is less than the prizes' weights; give {show(listed)} or more")
+        if blanks and BLANK in map(spelling, weights):
+            raise tickets.fault(f"leaves {show(blanks)} over beside prizes.{BLANK}; remove one")
+        if blanks:
+            pockets = Pockets(entry, weights | {BLANK: blanks})
+    return pockets, odds

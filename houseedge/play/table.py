@@ -1,0 +1,108 @@
+"""The dialogue that serves any game: a line of bets, a roll, and what became of each bet."""
+
+from agents.events import Event, Settlement, TakenDown
+from agents.rules import Rules
+from agents.strategy import Bet, Decision, Request, View
+from games.craps import Craps
+from games.errors import InputError
+from games.game import Game, Outcome
+from games.money import show
+from games.roulette import Pocket, Roulette
+from games.throws import Throw
+from houseedge.play.console import Console
+from houseedge.play.orders import example_bet, read_order
+from houseedge.play.person import Person
+from houseedge.report.console import write
+from houseedge.sessions import Session
+
+_HELP = """\
+A line is one round. Separate its parts with commas.
+  STAKE WAGER  bet
+  again        repeat your last bets
+  roll         play the round with no new bet (or: spin)
+  down WAGER   take a standing bet down (or: down all)
+  wagers       list the wagers that are open
+  quit         leave; bets that still stand are played out"""
+_ENDINGS = {
+    "ruin": "You cannot cover the table minimum.",
+    "rounds": "That was the last round.",
+    "stop-win": "You have reached your stop-win.",
+    "stop-loss": "You have reached your stop-loss.",
+}
+
+
+class TablePerson(Person):
+    def __init__(self, console: Console, game: Game, rules: Rules) -> None:
+        super().__init__(console, game, rules)
+        self._last: list[Bet] = []
+
+    def greet(self) -> None:
+        game, rules = self.game, self.rules
+        example = "10 red, 5 odd, 2 17" if isinstance(game, Roulette) else example_bet(game)
+        self.console.say(f"Welcome to {game.name}. Type bets as in: {example}")
+        limits = f"minimum {self.credits(rules.table_min)}"
+        if rules.table_max is not None:
+            limits += f", maximum {self.credits(rules.table_max)}"
+        self.console.say(f"Table {limits}. Type help for more, or quit to leave.")
+
+    def decide(self, view: View) -> Decision:
+        self.console.say()
+        if isinstance(self.game, Craps):
+            self.console.say(f"The point is {view.state}." if view.state else "Come-out roll.")
+        elif view.state is not None:
+            self.console.say(f"State: {view.state}")
+        if view.bets:
+            standing = (f"{show(stake)} on {wager}" for wager, stake in view.bets.items())
+            self.console.say(f"Standing: {', '.join(standing)}")
+        self.console.say(f"Balance: {show(view.balance)}")
+        requests = None
+        while requests is None:
+            requests = self.console.ask("Your bets:", lambda typed: self._read(typed, view))
+        self._last = [request for request in requests if isinstance(request, Bet)] or self._last
+        return requests
+
+    def _read(self, typed: str, view: View) -> list[Request] | None:
+        game = self.game
+        if typed.lower() in ("help", "h", "?"):
+            write(_HELP)
+        elif typed.lower() == "wagers":
+            self.console.say(", ".join(w for w in game.wagers if not game.closed(view.state, w)))
+        else:
+            try:
+                return read_order(typed, view, self.rules, self._last)
+            except InputError as reason:
+                raise InputError(f"Not taken: {str(reason).rstrip('.')}") from None
+        return None
+
+    def see(self, outcome: Outcome) -> None:
+        self.console.say(_in_words(outcome))
+
+    def hear(self, event: Event) -> None:
+        if isinstance(event, Settlement | TakenDown):
+            fate = self._fate(event) if isinstance(event, Settlement) else "is taken down"
+            self.console.say(f"  {self.credits(event.stake)} on {event.wager} {fate}.")
+
+    def _fate(self, bet: Settlement) -> str:
+        if bet.net < 0:
+            return f"loses {self.credits(-bet.net)}"
+        won = [f"wins {self.credits(bet.net)}"] if bet.net else []
+        if bet.stays is not None:
+            won.append("stays up" if bet.stays == bet.wager else f"moves to {bet.stays}")
+        return " and ".join(won) or "comes back"
+
+    def farewell(self, session: Session, seed: int) -> None:
+        self.console.say()
+        if session.ending in _ENDINGS:
+            self.console.say(_ENDINGS[session.ending])
+        self.console.say(f"Thank you for playing. Seed: {seed}")
+        self.console.say(f"Balance: {show(session.final_balance)}")
+        self.console.say(f"Total: {show(session.net)}")
+
+
+def _in_words(outcome: Outcome) -> str:
+    if isinstance(outcome, Pocket):
+        parity = outcome.parity or "neither odd nor even"
+        return f"The ball lands on {outcome.name}, {outcome.colour}, {parity}."
+    if isinstance(outcome, Throw) and len(outcome.faces) > 1:
+        return f"The dice show {' + '.join(map(str, outcome.faces))} = {outcome.total}."
+    return f"It comes up {outcome.name}."
