@@ -3,6 +3,7 @@
 from collections import defaultdict
 from typing import Any
 
+from games.errors import InputError
 from games.game import LOSS, Game, Payoff, State
 
 MOST_STATES = 200
@@ -38,6 +39,8 @@ def _reachable(game: Game) -> dict[State, int] | None:
 
 def _describe_state(game: Game, state: State, numbers: dict[State, int]) -> dict[str, Any]:
     outcomes = game.outcomes(state)
+    if len({outcome.name for outcome in outcomes}) < len(outcomes):
+        raise InputError(f"a log could not tell two outcomes of {game.name} apart; rename one")
     return {
         "name": str(state),
         "outcomes": [outcome.name for outcome in outcomes],

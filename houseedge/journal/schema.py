@@ -13,6 +13,8 @@ from games.description import describe
 from games.game import Game
 
 FORMAT = 1
+MOST_LINE_BYTES = 16_000_000
+MOST_DEPTH = 32
 Status = Literal["complete", "interrupted", "failed"]
 
 

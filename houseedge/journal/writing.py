@@ -15,7 +15,7 @@ import structlog
 from games.errors import InputError
 from houseedge.files import create, write_all
 from houseedge.journal.compression import packer
-from houseedge.journal.schema import End, Header, Status
+from houseedge.journal.schema import MOST_LINE_BYTES, End, Header, Status
 from houseedge.options import FilePath
 
 _BATCH = 2048
@@ -29,6 +29,11 @@ class Journal:
     """
 
     def __init__(self, path: FilePath, header: Header, overwrite: bool = False) -> None:
+        if len(_encode(header)) > MOST_LINE_BYTES - len(b'"seq":0,'):
+            raise InputError(
+                f"the rules take more than {MOST_LINE_BYTES:,} bytes, the limit for a line of a "
+                "log; use fewer outcomes or wagers, or run without a log"
+            )
         self.path = Path(path)
         self.end: End | None = None
         self._sink = _Sink(self.path, overwrite)

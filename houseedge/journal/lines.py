@@ -1,0 +1,77 @@
+"""A log's bytes as blocks of whole lines, however the file is packed, encoded or line-ended."""
+
+import codecs
+import gzip
+import io
+import re
+import zlib
+from collections.abc import Iterator
+from itertools import accumulate, chain
+
+import zstandard
+
+from houseedge.journal.faults import Cut, Fault
+from houseedge.journal.schema import MOST_DEPTH, MOST_LINE_BYTES
+
+_CHUNK = 1 << 17
+_STRING = re.compile(rb'"(?:[^"\\]++|\\.)*+"?')
+_ALL_BUT_BRACKETS = bytes(set(range(256)) - set(b"[]{}"))
+_DAMAGED = (zlib.error, gzip.BadGzipFile, zstandard.ZstdError, UnicodeError)
+
+
+def blocks(file: io.BufferedReader) -> Iterator[tuple[int, bytes]]:
+    """The first line's number, and lines that each end in one line feed, but perhaps the last."""
+    line, size = 1, 0
+    unended: list[bytes] = []
+    try:
+        for chunk in _line_fed(_as_utf8(_unpacked(file))):
+            end = chunk.rfind(b"\n") + 1
+            size += chunk.find(b"\n") if end else len(chunk)
+            if size > MOST_LINE_BYTES:
+                raise Fault(line, f"the line is longer than {MOST_LINE_BYTES:,} bytes, the limit")
+            if end:
+                yield line, b"".join([*unended, chunk[:end]])
+                line += chunk.count(b"\n")
+                unended, size = [], len(chunk) - end
+            unended.append(chunk[end:])
+    except EOFError:
+        raise Cut(line, "the compressed data breaks off") from None
+    except _DAMAGED as error:
+        raise Fault(line, f"the file is damaged from here on ({error})") from None
+    if size:
+        yield line, b"".join(unended)
+
+
+def refuse_deep(text: bytes, line: int) -> None:
+    """Parsers recurse, so the depth is measured without one."""
+    brackets = _STRING.sub(b"", text).translate(None, _ALL_BUT_BRACKETS)
+    depths = accumulate(1 if bracket in b"[{" else -1 for bracket in brackets)
+    if any(depth > MOST_DEPTH for depth in depths):
+        raise Fault(line, f"the line is nested more than {MOST_DEPTH} deep, the limit")
+
+
+def _unpacked(file: io.BufferedReader) -> Iterator[bytes]:
+    """By its first bytes and not its name, so that a renamed log still opens."""
+    magic, read = file.peek(4), file.read1
+    if magic.startswith(b"\x1f\x8b"):
+        read = gzip.GzipFile(fileobj=file).read1
+    elif magic.startswith(zstandard.FRAME_HEADER):
+        read = zstandard.ZstdDecompressor().stream_reader(file, read_across_frames=True).read1
+    return iter(lambda: read(_CHUNK), b"")
+
+
+def _as_utf8(chunks: Iterator[bytes]) -> Iterator[bytes]:
+    first = next(chunks, b"")
+    if first.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        decode = codecs.getincrementaldecoder("utf-16")().decode
+        return (decode(chunk).encode() for chunk in chain([first], chunks))
+    return chain([first.removeprefix(codecs.BOM_UTF8)], chunks)
+
+
+def _line_fed(chunks: Iterator[bytes]) -> Iterator[bytes]:
+    after_return = False
+    for chunk in chunks:
+        if after_return:
+            chunk = chunk.removeprefix(b"\n")
+        after_return = chunk.endswith(b"\r")
+        yield chunk.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in chunk else chunk

@@ -1,0 +1,232 @@
+"""Streams a log's events, and checks its frame: line numbering, parts and the checksum."""
+
+import hashlib
+import re
+from collections.abc import Generator, Iterator
+from contextlib import closing, contextmanager
+from functools import reduce
+from itertools import chain
+from operator import or_
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import msgspec
+
+from agents import events
+from games.errors import InputError, quote
+from houseedge.journal.faults import Cut, Fault
+from houseedge.journal.lines import blocks, refuse_deep
+from houseedge.journal.schema import FORMAT, End, Header, Part
+from houseedge.options import FilePath
+
+
+def _numbered(kind: type[msgspec.Struct]) -> type[msgspec.Struct]:
+    """The record as a line holds it: with its `seq`, and with no field that we do not know."""
+    return msgspec.defstruct(
+        kind.__name__,
+        [("seq", int)],
+        bases=(kind,),
+        tag=kind.__struct_config__.tag,
+        kw_only=True,
+        forbid_unknown_fields=True,
+    )
+
+
+EVENTS: dict[type[events.Event], Any] = {
+    kind: _numbered(kind)
+    for kind in vars(events).values()
+    if isinstance(kind, type) and issubclass(kind, events.Event) and kind is not events.Event
+    if isinstance(kind.__struct_config__.tag, str)
+}
+"""Every kind of event, and the subclass of it that reading yields."""
+
+_ANY_EVENT: Any = reduce(or_, EVENTS.values())
+_decode_events = msgspec.json.Decoder(_ANY_EVENT).decode_lines
+_decode_record = msgspec.json.Decoder(_ANY_EVENT | _numbered(Part) | _numbered(End)).decode
+_OURS = re.compile(rb'\s*\{(\s*"seq"\s*:\s*\d+\s*,\s*"event"|.*"event"\s*:\s*"header")')
+_FORMAT = re.compile(rb'"format"\s*:\s*(\d{1,9})\b')
+_UNREADABLE = (msgspec.DecodeError, UnicodeError, RecursionError)
+
+
+class Batch(NamedTuple):
+    """Events on consecutive lines of one file, from `line` on. `text` is those lines."""
+
+    file: Path
+    line: int
+    events: list[Any]
+    text: bytes
+
+
+class Log:
+    """One pass over a log. Past the last sound line, `batches` raises a `Fault`."""
+
+    def __init__(self, path: Path, source: Iterator[tuple[int, bytes]], main: "Log | None") -> None:
+        self.path, self._main = path, main
+        self.end: End | None = None
+        self.end_line = 0
+        line, text, rest = self._first_line(source)
+        self._source = chain([(line + 1, rest)], source)
+        self._header_text, self._header_line = text, line
+        self._checksum = hashlib.sha256(text + b"\n")
+        self._seq = 1
+        if main is not None and text != main._header_text:
+            raise Fault(line, f"expected the same header as in {main.path}", path)
+        self.header: Header = main.header if main else self._read_header(line, text, rest)
+
+    def _first_line(self, source: Iterator[tuple[int, bytes]]) -> tuple[int, bytes, bytes]:
+        for line, block in source:
+            if rest := block.lstrip():
+                text, self._header_ended, after = rest.partition(b"\n")
+                return line + block.count(b"\n", 0, len(block) - len(rest)), text.strip(), after
+        if self._main:
+            raise Fault(1, "expected a header, but the part is empty", self.path)
+        raise InputError(f"{self.path} is empty; name a log, as written by --log")
+
+    def _read_header(self, line: int, text: bytes, rest: bytes) -> Header:
+        if not any(_OURS.match(start[:1000]) for start in [text, *rest.split(b"\n", 2)[:2]]):
+            raise InputError(f"{self.path} is not a houseedge log; name a file written by --log")
+        if (found := _FORMAT.search(text)) and int(found[1]) > FORMAT:
+            raise InputError(
+                f"{self.path} is in log format {int(found[1])}, and this version reads up to "
+                f"{FORMAT}; upgrade houseedge"
+            )
+        refuse_deep(text, line)
+        try:
+            return msgspec.json.decode(text, type=Header)
+        except _UNREADABLE as error:
+            if not self._header_ended:
+                raise Cut(line, "it breaks off within the header") from None
+            raise Fault(line, f"expected the header ({_brief(error)})") from None
+
+    def header_fault(self, what: str) -> Fault:
+        return Fault(self._header_line, f"in the header, {what}", self.path)
+
+    def batches(self, decode: bool = True) -> Iterator[Batch]:
+        """Without `decode`, most batches have only `text`, and only the checksum guards it."""
+        following = self._header_line + 1
+        with _blamed_on(self.path):
+            try:
+                for line, block in self._source:
+                    count = block.count(b"\n")
+                    following = line + count
+                    if (batch := self._at_once(line, block, count, decode)) is not None:
+                        yield batch
+                    else:
+                        yield from self._one_by_one(line, block, decode)
+            except Cut:
+                if self.end is None:
+                    raise
+            if self.end is None:
+                raise Cut(following, "it stops with no closing record")
+            if self.end.status != "complete":
+                how = "failed" if self.end.status == "failed" else "was interrupted"
+                raise Cut(self.end_line, f"the run {how}")
+
+    def _at_once(self, line: int, block: bytes, count: int, decode: bool) -> Batch | None:
+        """The quick way, for a block of nothing but sound events."""
+        if self.end or not block.endswith(b"}\n") or block.count(b'}\n{"seq":') != count - 1:
+            return None
+        if not block.startswith(b"{"):
+            return None
+        found = []
+        if decode or b"[" in block or block.count(b"{") != count or b'"sha256"' in block:
+            try:
+                found = _decode_events(block)
+            except _UNREADABLE:
+                return None
+            if [event.seq for event in found] != list(range(self._seq, self._seq + count)):
+                return None
+        self._seq += count
+        self._checksum.update(block)
+        return Batch(self.path, line, found, block)
+
+    def _one_by_one(self, first: int, block: bytes, decode: bool) -> Iterator[Batch]:
+        texts = block.split(b"\n")
+        for line, text in enumerate(texts, first):
+            if not (text := text.strip()):
+                continue
+            if self.end:
+                raise Fault(line, "expected nothing after the closing record")
+            record = self._record(line, text, ended=line < first + len(texts) - 1)
+            if isinstance(record, End):
+                self._close(line, record)
+                continue
+            self._seq += 1
+            self._checksum.update(text + b"\n")
+            if isinstance(record, Part):
+                yield from self._part(line, record, decode)
+            else:
+                yield Batch(self.path, line, [record], text + b"\n")
+
+    def _record(self, line: int, text: bytes, ended: bool) -> Any:
+        try:
+            record = _decode_record(text)
+        except _UNREADABLE as error:
+            refuse_deep(text, line)
+            if not ended and not isinstance(error, msgspec.ValidationError):
+                raise Cut(line, "it breaks off within this line") from None
+            raise Fault(line, f"expected an event with seq {self._seq} ({_brief(error)})") from None
+        if record.seq != self._seq:
+            cause = "missing" if record.seq > self._seq else "doubled"
+            raise Fault(
+                line,
+                f"expected seq {self._seq}, found {quote(record.seq)}: "
+                f"a line is {cause} or out of order",
+            )
+        return record
+
+    def _close(self, line: int, end: End) -> None:
+        if end.events != self._seq - 1:
+            raise Fault(line, f"expected {self._seq - 1} events, found {quote(end.events)}")
+        if end.sha256 != (checksum := self._checksum.hexdigest()):
+            raise Fault(
+                line, f"expected the checksum {checksum}: this line or an earlier one was changed"
+            )
+        self.end, self.end_line = end, line
+
+    def _part(self, line: int, part: Part, decode: bool) -> Iterator[Batch]:
+        if self._main:
+            raise Fault(line, "expected an event: a part cannot have parts of its own")
+        path = self.path.parent / part.file
+        try:
+            # Resolved, so that a link cannot lead out of the folder either.
+            there = path.resolve().is_relative_to(self.path.parent.resolve()) and path.is_file()
+        except (OSError, ValueError, RuntimeError):
+            there = False
+        if not there:
+            raise Fault(line, f"expected the part {part.file[:200]!r} inside the log's folder")
+        with open_log(path, self) as log:
+            yield from log.batches(decode)
+        if log.end is None or (log.end.events, log.end.sha256) != (part.events, part.sha256):
+            raise Fault(line, f"expected the count and checksum that close {path}")
+
+
+@contextmanager
+def open_log(path: FilePath, main: Log | None = None) -> Iterator[Log]:
+    """A file that is no log raises `InputError`, and a log with a damaged header a `Fault`."""
+    path = Path(path).expanduser()
+    with closing(_blocks_of(path)) as source:
+        with _blamed_on(path):
+            log = Log(path, source, main)
+        yield log
+
+
+def _blocks_of(path: Path) -> Generator[tuple[int, bytes], None, None]:
+    try:
+        with path.open("rb") as file:
+            yield from blocks(file)
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}; check the path") from error
+
+
+@contextmanager
+def _blamed_on(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except Fault as fault:
+        fault.file = fault.file or path
+        raise
+
+
+def _brief(error: Exception) -> str:
+    return str(error)[:120]
