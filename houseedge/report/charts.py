@@ -1,7 +1,7 @@
 """Charts. Each draws onto the axes given; none touches pyplot's global state unless asked to."""
 
 import io
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 
 BLUE, ORANGE, GREY = "#1f6fb2", "#d95f02", "#666666"
 _BARS = 60
+_POINTS, _LEAST_POINTS = 4000, 400
+"""The points in a chart of paths, and the fewest that one long path is thinned to."""
 
 
 def literal(text: str) -> str:
@@ -45,11 +47,25 @@ def save_figure(figure: "Figure", path: FilePath, overwrite: bool = False) -> Pa
     return save(path, image.getvalue(), overwrite)
 
 
+def outline(path: Sequence[float], most: int) -> list[int]:
+    """About so many of a path's rounds: its ends, and the high and the low of each stretch."""
+    if len(path) <= most:
+        return list(range(len(path)))
+    values, size = np.asarray(path), -(-2 * len(path) // most)
+    kept = {0, len(path) - 1}
+    for start in range(0, len(path), size):
+        stretch = values[start : start + size]
+        kept |= {start + int(stretch.argmin()), start + int(stretch.argmax())}
+    return sorted(kept)
+
+
 def draw_paths(axes: "Axes", paths: Sequence[Sequence[float]], colour: str, title: str) -> None:
     """Each session's balance, round by round, with a dot where it ended early."""
     longest = max(map(len, paths))
     for path in paths:
-        axes.plot(path, color=colour, alpha=0.4, linewidth=0.9)
+        rounds = outline(path, max(_LEAST_POINTS, _POINTS // len(paths)))
+        alpha = 0.4 if len(paths) > 2 else 1
+        axes.plot(rounds, [path[n] for n in rounds], color=colour, alpha=alpha, linewidth=0.9)
         if len(path) < longest:
             axes.plot(len(path) - 1, path[-1], ".", color=colour)
     start = paths[0][0]
@@ -88,4 +104,26 @@ def draw_distribution(
         span = f"{values[0]:,.6g} to {values[-1]:,.6g}"
         label += f"\n{weights[~inside].sum():.2g}% lie beyond; all span {span}"
     axes.set(xlabel=label, ylabel="Sessions (%)", title=literal(title))
+    axes.spines[["top", "right"]].set_visible(False)
+
+
+def draw_counts(
+    axes: "Axes", counts: Mapping[str, int], expected: Mapping[str, float], title: str
+) -> None:
+    """How often each outcome came up, with the range that holds 95% of fair counts."""
+    from scipy.stats import binom
+
+    total, means = sum(counts.values()), np.array([expected[name] for name in counts])
+    low, high = binom.interval(0.95, total, means / total)
+    places = np.arange(len(counts))
+    axes.bar(places, high - low, bottom=low, color=GREY, alpha=0.25, label="95% of fair counts")
+    axes.hlines(means, places - 0.4, places + 0.4, color=GREY, linewidth=0.8)
+    axes.plot(places, list(counts.values()), "o", color=BLUE, markersize=4, label="Seen")
+    step = -(-len(counts) // 40)
+    names = [literal(name) for name in counts][::step]
+    axes.set_xticks(places[::step], names, rotation=90 if len(names) > 12 else 0, fontsize=8)
+    axes.use_sticky_edges = False
+    axes.margins(y=0.15)
+    axes.set(xlabel="Outcome", ylabel="Count", title=literal(title))
+    axes.legend(frameon=False, ncols=2, loc="upper right")
     axes.spines[["top", "right"]].set_visible(False)

@@ -1,0 +1,44 @@
+from typing import Annotated, Unpack
+
+import typer
+
+import houseedge
+from houseedge.cli.history_flags import Column, Dice, File
+from houseedge.options import DEFAULT_GAME, RunOptions
+from houseedge.report.console import print_json, say, warn
+
+
+def command(  # type: ignore[misc]
+    file: File,
+    game: str = DEFAULT_GAME,
+    strategy: str = "flat",
+    column: Column = None,
+    dice: Dice = None,
+    reverse: Annotated[bool, typer.Option("--reverse", help="The newest result is first.")] = False,
+    rounds: Annotated[
+        str | None, typer.Option(metavar="N", help="Stop after this many. Default: at the end.")
+    ] = None,
+    sessions: Annotated[
+        str | None,
+        typer.Option(
+            metavar="N", help="Simulated sessions to rank it among. Default: up to 10000."
+        ),
+    ] = None,
+    json: bool = False,
+    **options: Unpack[RunOptions],
+) -> None:
+    """Play a strategy once through a recorded history."""
+    from houseedge.history.telling import print_backtest
+
+    options |= {"rounds": rounds, "sessions": sessions}
+    result = houseedge.backtest(
+        file, game, strategy, column=column, dice=dice, reverse=reverse, **options
+    )
+    if json:
+        print_json(result.to_dict())
+    else:
+        print_backtest(result)
+        if "log" in options:
+            say(f"Log: {options['log']}")
+    for warning in result.warnings:
+        warn(warning)

@@ -1,0 +1,1 @@
+"""Recorded spins and throws: reading them, and testing them against a game."""

@@ -1,0 +1,114 @@
+"""Patterns that chance would hardly make, and that slips in recording do."""
+
+import math
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from itertools import groupby, pairwise
+
+import attrs
+
+from games.game import Outcome
+from games.roulette import Pocket
+from houseedge.history.reading import History
+
+FALSE_ALARMS = 0.001
+"""Each check flags at most about this share of true records."""
+MOST_FAULTS = 100
+_LONGEST_WINDOW = 200
+Chances = Mapping[Outcome, float]
+
+
+@attrs.frozen
+class Fault:
+    """A likely slip in the record. `line` is None for one that is in no single place."""
+
+    kind: str
+    line: int | None
+    message: str
+
+
+def steady_chances(history: History) -> dict[Outcome, float] | None:
+    """Each outcome's probability, unless it changes in the course of the history."""
+    game = history.game
+    state = game.start
+    weights, seen = game.outcomes(state), {state}
+    for outcome in history.outcomes[:-1]:
+        if (state := game.next_state(state, outcome)) not in seen:
+            seen.add(state)
+            if game.outcomes(state) != weights:
+                return None
+    total = sum(weights.values())
+    return {outcome: weight / total for outcome, weight in weights.items()}
+
+
+def find_faults(history: History, chances: Chances | None) -> list[Fault]:
+    """Those of the whole record first, then the others by line."""
+    faults = [_at(history, "contradiction", line, text) for line, text in history.faults]
+    if chances:
+        for check in (_absentees, _repeats, _streaks, _copies):
+            faults += check(history, chances)
+    faults.sort(key=lambda fault: fault.line or 0)
+    if (more := len(faults) - MOST_FAULTS) > 0:
+        faults[MOST_FAULTS:] = [Fault("more", None, f"and {more:,} more")]
+    return faults
+
+
+def _at(history: History, kind: str, line: int, text: str) -> Fault:
+    return Fault(kind, line, f"{history.unit} {line}: {text}")
+
+
+def _streaks(history: History, chances: Chances) -> Iterator[Fault]:
+    tries, start = len(history.outcomes) * len(chances), 0
+    for outcome, group in groupby(history.outcomes):
+        length = sum(1 for _ in group)
+        if length > 2 and tries * chances[outcome] ** length < FALSE_ALARMS:
+            text = f"{outcome} comes {length} times in a row"
+            yield _at(history, "streak", history.lines[start], text)
+        start += length
+
+
+def _copies(history: History, chances: Chances) -> Iterator[Fault]:
+    """Stretches that repeat an earlier one, for longer than any two should agree."""
+    codes = {outcome: code for code, outcome in enumerate(chances)}
+    record = tuple(codes[outcome] for outcome in history.outcomes)
+    count, match = len(record), sum(p * p for p in chances.values())
+    if match**_LONGEST_WINDOW * count**2 / 2 > FALSE_ALARMS or match >= 1:
+        return
+    window = max(2, math.ceil(math.log(2 * FALSE_ALARMS / count**2, match)))
+    seen: dict[int, int] = {}
+    at = 0
+    while at + window <= count:
+        stretch = record[at : at + window]
+        earlier = seen.setdefault(hash(stretch), at)
+        length = 0
+        while earlier < at < count - length and record[earlier + length] == record[at + length]:
+            length += 1
+        if length >= window and len(set(record[at : at + length])) > 1:
+            text = f"{length} results repeat those from {history.unit} {history.lines[earlier]}"
+            yield _at(history, "copy", history.lines[at], text)
+        at += length if length >= window else 1
+
+
+def _absentees(history: History, chances: Chances) -> Iterator[Fault]:
+    count, seen = len(history.outcomes), Counter(history.outcomes)
+    for outcome, chance in chances.items():
+        # The one absence that is looked for, and so needs less evidence.
+        suspect = outcome == Pocket("00")
+        bar = 10 * FALSE_ALARMS if suspect else FALSE_ALARMS / len(chances)
+        if not seen[outcome] and (1 - chance) ** count < bar:
+            text = f"{outcome} never comes up, where about {count * chance:,.0f} are expected"
+            if suspect:
+                text += ": use --game european-roulette, unless a spreadsheet turned 00 into 0"
+            yield Fault("absent", None, text)
+
+
+def _repeats(history: History, chances: Chances) -> Iterator[Fault]:
+    """Results entered twice, or true repeats dropped as if they had been."""
+    pairs = len(history.outcomes) - 1
+    two, three = (sum(p**power for p in chances.values()) for power in (2, 3))
+    expected = pairs * two
+    variance = expected * (1 - two) + 2 * (pairs - 1) * (three - two**2)
+    seen = sum(earlier == later for earlier, later in pairwise(history.outcomes))
+    if variance >= 10 and abs(seen - expected) > 4 * math.sqrt(variance):
+        text = f"{seen:,} results repeat the one before, where about {expected:,.0f} are expected"
+        yield Fault("repeats", None, text)

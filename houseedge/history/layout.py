@@ -1,0 +1,221 @@
+"""Finds the cells that hold a history's results, or says why that is unclear."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from games.errors import InputError, quote, suggest
+from houseedge.history.headings import DIE_NAME, MOST_COLUMNS, ROUND_NAME, Parted, names_results
+from houseedge.history.notation import Notation, is_number, plain_text, whole_number
+from houseedge.history.rows import SAMPLE
+
+ColumnChoice = str | int | Sequence[str | int]
+_WIDE = 5
+"""Rows of this many results are a wrapped list. Fewer might as well be a table."""
+_OTHER_NAME = re.compile(r"\b(stake|bet|wager|amount|win|net|balance|table|dealer|id|hour|day)\b")
+
+
+class Layout(NamedTuple):
+    """The results are in `columns`, or with none, in every cell from column `first` on."""
+
+    columns: tuple[int, ...] = ()
+    first: int = 0
+
+
+class Columns:
+    """What the first rows of a history show about each column, counted from 0."""
+
+    def __init__(self, parted: Parted, delimited: bool, notation: Notation) -> None:
+        self._notation, self._delimited = notation, delimited
+        rows = self._rows = parted.body[:SAMPLE]
+        widths = Counter(len(row.cells) for row in rows)
+        self.width, usual = widths.most_common(1)[0]
+        self.even = len(rows) > 1 and 4 * usual >= 3 * len(rows)
+        self._widest = max(widths)
+        self._all = range(min(max(self._widest, len(parted.names)), MOST_COLUMNS))
+        self._cells = [[cell for row in rows if (cell := row.cell(c))] for c in self._all]
+        self._numeric = [c for c in self._all if _mostly(map(is_number, self._cells[c]))]
+        self._fitting = [c for c in self._all if _mostly(map(notation.fits, self._cells[c]))]
+        self.names = parted.names if self._is_header(parted.names) else []
+        self.indexes = [c for c in self._numeric if self._widest > 1 and self._counts(c)]
+
+    def label(self, column: int) -> str:
+        name = self._name(column)
+        return f"{column + 1} ({quote(name)})" if name else str(column + 1)
+
+    def chosen(self, choice: ColumnChoice) -> Layout:
+        """The layout that `--column` asks for."""
+        names = [plain_text(name) for name in self.names]
+        if isinstance(choice, str) and plain_text(choice) not in names:
+            if plain_text(choice) == "all":
+                return Layout(first=self._lead())
+            choice = choice.split(",")
+        parts = list(choice) if isinstance(choice, list | tuple) else [choice]
+        columns = tuple(self._find(str(part), names) for part in parts)
+        if len(set(columns)) != len(columns) or len(columns) not in {1, self._notation.dice or 1}:
+            dice = ", or one for each die" if self._notation.dice else ""
+            raise InputError(f"--column takes one column{dice}, or all")
+        return Layout(columns)
+
+    def guessed(self) -> Layout:
+        """The layout, if the file leaves no doubt of it."""
+        if self._widest == 1 and len(self.names) < 2:
+            return Layout()
+        candidates = [column for column in self._fitting if column not in self.indexes]
+        if dice := self._dice_columns(candidates):
+            return Layout(dice)
+        if named := self._named(candidates):
+            return Layout(tuple(named)) if len(named) == 1 else self._unclear(named)
+        if self._is_list(candidates):
+            return Layout(first=self._lead())
+        if not candidates:
+            candidates = [column for column in self._numeric if column not in self.indexes][:1]
+        if len(candidates) != 1 or _OTHER_NAME.search(plain_text(self._name(candidates[0]))):
+            return self._unclear(candidates)
+        return Layout((candidates[0],))
+
+    def _name(self, column: int) -> str:
+        return self.names[column] if column < len(self.names) else ""
+
+    def _is_header(self, names: list[str]) -> bool:
+        """Whether the words stand one above each column, and so are not just a title."""
+        if not self._delimited:
+            regular = self.even or len(self._rows) == 1 or len(self._fitting) < self._widest
+            return regular and len(names) == self.width
+        beyond = (c for c in self._fitting if 2 * len(self._cells[c]) > len(self._rows))
+        return len(names) > max(beyond, default=0) and (len(names) > 1 or self.width == 1)
+
+    def _counts(self, column: int) -> bool:
+        """Whether the column goes up, or down, by one: nearly always, for a line may be lost."""
+        numbers = [n for cell in self._cells[column] if (n := whole_number(cell)) is not None]
+        if len(numbers) < 3 or (len(numbers) < 5 and not self.even and numbers[0] != 1):
+            return numbers == [1, 2] and self.even
+        steps = Counter(later - earlier for earlier, later in pairwise(numbers))
+        return max(steps[1], steps[-1]) >= 0.75 * (len(numbers) - 1)
+
+    def _lead(self) -> int:
+        """How many columns of labels, such as a date or an index, open each row."""
+        if len(self._rows) == 1 and not self.names:
+            return 0
+        results = (c for c in self._all if c not in self.indexes and self._holds_values(c))
+        return next(results, 0)
+
+    def _holds_values(self, column: int) -> bool:
+        words = [word for cell in self._cells[column] for word in cell.split()[:1]]
+        few = len(self._rows) < 3 and column in self._numeric
+        return column in self._fitting or few or _mostly(map(self._notation.fits, words))
+
+    def _is_list(self, candidates: list[int]) -> bool:
+        """Whether each row holds several results, or one in a place that varies."""
+        rows, lead = self._rows, self._lead()
+        if len(candidates) > 1 and all(sum(map(bool, row.cells)) == 1 for row in rows):
+            return True
+        if self.names or not candidates:
+            return not self.names and (len(rows) == 1 or not self.indexes) and not self.even
+        if len(rows) == 1:
+            return True
+        if self.width == 1 and len(candidates) > 1:
+            return True
+        if not self.even:
+            cells = (cell for row in rows for cell in row.cells[lead:MOST_COLUMNS] if cell)
+            values = [self._notation.fits(cell) or is_number(cell) for cell in cells]
+            table = len(candidates) == 1 and all(
+                len(self._cells[c]) == len(rows) for c in candidates + self._numeric
+            )
+            labels = any(c not in self._fitting for c in self._all[lead:] if self._is_full(c))
+            if table or labels or not _mostly(values):
+                return False
+            return not lead or self._widest - lead >= _WIDE
+        grid = range(lead, min(self.width, MOST_COLUMNS))
+        return len(grid) >= _WIDE and all(c in candidates and self._varies(c) for c in grid)
+
+    def _is_full(self, column: int) -> bool:
+        return len(self._cells[column]) == len(self._rows) > 2
+
+    def _varies(self, column: int) -> bool:
+        cells = self._cells[column]
+        return len(cells) < 20 or len(set(cells)) > min(len(self._notation.outcomes) // 6, 5)
+
+    def _named(self, candidates: list[int]) -> list[int]:
+        """The columns whose names promise results. One that holds bad values is still meant."""
+        if not self._delimited and len(candidates) == self.width:
+            return []
+        blank = [column for column in self._all if not self._cells[column]]
+        others = [column for column in self._numeric + blank if column not in self.indexes]
+        if not candidates:
+            others = [column for column in self._all if column not in self.indexes]
+        for columns in (candidates, others):
+            if named := [column for column in columns if names_results(self._name(column))]:
+                return named
+        named = [c for c in candidates if ROUND_NAME.fullmatch(plain_text(self._name(c)))]
+        return [column for column in named if not _ascends(self._cells[column])]
+
+    def _dice_columns(self, candidates: list[int]) -> tuple[int, ...]:
+        """A column for each die, with perhaps one more for their total."""
+        dice, faces = self._notation.dice, self._notation.faces
+        named = [c for c in self._all if DIE_NAME.fullmatch(plain_text(self._name(c)))]
+        if not dice or len(named) == dice:
+            return tuple(named) if dice else ()
+        if not (self.even or self.names) or self._widest > MOST_COLUMNS:
+            return ()
+        columns = [
+            c for c in self._fitting if _mostly(whole_number(v) in faces for v in self._cells[c])
+        ]
+        short = len(self._rows) <= max(faces)
+        if short and len(columns) == dice and set(columns) & set(self.indexes) and not self.names:
+            self._unclear(columns)
+        for total in [None, *candidates] if len(candidates) <= dice + 1 else []:
+            rest = [column for column in candidates if column != total]
+            names = [plain_text(self._name(column)) for column in rest]
+            other = any(_OTHER_NAME.search(name) or names_results(name) for name in names)
+            if len(rest) == dice and set(rest) <= set(columns) and not other:  # noqa: SIM102
+                if total is None or self.is_total(total, rest):
+                    return tuple(rest)
+        return ()
+
+    def is_total(self, column: int, dice: Sequence[int]) -> bool:
+        return _mostly(
+            whole_number(row.cell(column)) == sum(whole_number(row.cell(c)) or 0 for c in dice)
+            for row in self._rows
+        )
+
+    def _find(self, part: str, names: list[str]) -> int:
+        name = plain_text(part)
+        if names.count(name) > 1:
+            raise InputError(f"several columns are called {quote(part)}; give --column a number")
+        if name and name in names:
+            return names.index(name)
+        number = whole_number(name)
+        if number is not None and 1 <= number <= self._widest:
+            return number - 1
+        hint = suggest(name, filter(None, names)) if names and number is None else None
+        raise InputError(
+            f"there is no column {quote(part)}; {hint or f'give a number from 1 to {self._widest}'}"
+        )
+
+    def _unclear(self, candidates: list[int]) -> Layout:
+        if not candidates:
+            counts = f" (column {self.label(self.indexes[0])} only counts)" if self.indexes else ""
+            raise InputError(
+                f"no column holds results of {self._notation.game.name}{counts}, from line "
+                f"{self._rows[0].line} on; check --game, or name one with --column"
+            )
+        labels = " or ".join(map(self.label, candidates[:4])) + " ..." * (len(candidates) > 4)
+        dice = ", several for the dice (1,2)" if self._notation.dice else ""
+        raise InputError(
+            f"it is unclear which column holds the result: {labels}? Give --column a name or a "
+            f"number{dice}, or all to read every cell, row by row"
+        )
+
+
+def _mostly(findings: Iterable[object]) -> bool:
+    """Whether half or more are true."""
+    votes = Counter(map(bool, findings))
+    return votes[True] >= max(votes[False], 1)
+
+
+def _ascends(cells: list[str]) -> bool:
+    numbers = [whole_number(cell) for cell in cells]
+    return all(a is not None and b is not None and a < b for a, b in pairwise(numbers))

@@ -1,0 +1,141 @@
+"""The ways in which people write down one game's outcomes."""
+
+import re
+import unicodedata
+from collections import Counter
+from decimal import Decimal
+from functools import lru_cache
+from itertools import islice
+
+from games.errors import quote, suggest
+from games.game import Game, Outcome, State
+from games.roulette import Pocket
+from games.throws import Throw
+
+_MOST_STATES = 200
+_NUMBER = re.compile(r"[+-]?\d{1,30}(\.\d{1,30})?(e[+-]?\d{1,2})?")
+_BETWEEN_FACES = re.compile(r" ?[-+/,&x] ?| ")
+
+
+def states_of(game: Game) -> list[State]:
+    """The game's states, or the first of them if it has very many."""
+    states, seen = [game.start], {game.start}
+    for state in islice(states, _MOST_STATES):
+        for outcome in game.outcomes(state):
+            if (following := game.next_state(state, outcome)) not in seen:
+                seen.add(following)
+                states.append(following)
+    return states[:_MOST_STATES]
+
+
+def plain_text(cell: str) -> str:
+    """A cell without its letter case, spacing and typography. `="00"` is a spreadsheet's 00."""
+    text = unicodedata.normalize("NFKC", cell[:200]).casefold().replace("\u2013", "-")
+    return " ".join(text.replace("_", " ").lstrip("=").strip("\"'").split())
+
+
+def is_number(cell: str) -> bool:
+    return bool(_NUMBER.fullmatch(plain_text(cell)))
+
+
+def whole_number(cell: str) -> int | None:
+    """The value of `7`, `07`, `7.0` or `7e0`."""
+    if cell.isascii() and cell.isdigit() and len(cell) < 30:
+        return int(cell)
+    if not is_number(cell):
+        return None
+    number = Decimal(plain_text(cell))
+    return int(number) if number == int(number) else None
+
+
+class Notation:
+    """Reads single cells. `dice` is how many are thrown at once, or 0 if not several."""
+
+    def __init__(self, game: Game) -> None:
+        self.game = game
+        self.outcomes = list({o: None for state in states_of(game) for o in game.outcomes(state)})
+        throws = {o.faces: o for o in self.outcomes if isinstance(o, Throw)}
+        counts = {len(faces) for faces in throws}
+        several = len(throws) == len(self.outcomes) and len(counts) == 1 and counts != {1}
+        self.dice = counts.pop() if several else 0
+        self.faces = {face for faces in throws for face in faces}
+        self.totals = {sum(faces) for faces in throws}
+        self._throws = throws
+        self._unordered = all(list(faces) == sorted(faces) for faces in throws)
+        self._exact = {outcome.name: outcome for outcome in self.outcomes}
+        self._names = _spellings(self.outcomes)
+        self.outcome = lru_cache(maxsize=4096)(self._outcome)
+        self.fits = lru_cache(maxsize=4096)(self._fits)
+
+    def throw(self, faces: tuple[int, ...]) -> Outcome | None:
+        return self._throws.get(tuple(sorted(faces)) if self._unordered else faces)
+
+    def joined_throw(self, cell: str) -> Outcome | None:
+        """The throw written `34`."""
+        if len(cell) == self.dice and cell.isdecimal():
+            return self.throw(tuple(map(int, cell)))
+        return None
+
+    def is_name(self, text: str) -> bool:
+        """Whether words with spaces between them are one outcome's name."""
+        found = self._names.get(plain_text(text))
+        return found is not None and not isinstance(found, Pocket)
+
+    def letters(self, cell: str) -> list[str] | None:
+        """The results in a run such as `HTTH`."""
+        if cell.isalpha() and not self.outcome(cell) and all(map(self.outcome, set(cell))):
+            return list(cell)
+        return None
+
+    def _outcome(self, cell: str) -> Outcome | None:
+        text = plain_text(cell)
+        if found := self._exact.get(cell) or self._names.get(text):
+            return found
+        if self.dice:
+            faces = _BETWEEN_FACES.split(text.strip("()"))
+            return self.throw(tuple(map(int, faces))) if all(map(str.isdecimal, faces)) else None
+        # 00 is a pocket of its own, and is never read as 0.
+        if not text.startswith(("00", "-0")) and (number := whole_number(cell)) is not None:
+            return self._names.get(str(number))
+        return None
+
+    def _fits(self, cell: str) -> bool:
+        """Whether the cell could be a result, or one die of it."""
+        if self.dice and (number := whole_number(cell)) is not None:
+            return number in self.faces or number in self.totals or bool(self.joined_throw(cell))
+        return bool(self.outcome(cell) or self.letters(cell))
+
+    def complaint(self, cell: str) -> str:
+        """Why a cell is no result, and the fix."""
+        name, shown = self.game.name, quote(cell)
+        if not cell:
+            return "the result is missing; fill it in, or delete the line"
+        remark = "; start a line of remarks with #" if re.search(r"[^\W\d]{3}", cell) else ""
+        if isinstance(self.outcomes[0], Pocket):
+            zeros = "0, 00" if "00" in self._exact else "0"
+            fix = "try --game american-roulette" if cell == "00" else f"use {zeros} or 1 to 36"
+            return f"{shown} is not on the wheel of {name}; {fix}{remark}"
+        if self.dice:
+            example = self.outcomes[len(self.outcomes) // 2].name
+            return f"{shown} is no throw in {name}; write each as in {example}{remark}"
+        return f"{shown} is no outcome of {name}; {suggest(cell, self._exact)}"
+
+
+def _spellings(outcomes: list[Outcome]) -> dict[str, Outcome]:
+    """Each outcome's name, and the short forms that can mean no other."""
+    forms = [(form, outcome) for outcome in outcomes for form in _forms(outcome)]
+    uses = Counter(form for form, _ in forms)
+    return {form: outcome for form, outcome in forms if uses[form] == 1}
+
+
+def _forms(outcome: Outcome) -> set[str]:
+    name = plain_text(outcome.name)
+    forms = {name}
+    if isinstance(outcome, Pocket):
+        for colour in (outcome.colour, outcome.colour[0]):
+            forms |= {f"{name} {colour}", f"{colour} {name}", name + colour, colour + name}
+    elif name[:1].isalpha():
+        forms.add(name.replace("-", " "))
+        if name in ("heads", "tails"):
+            forms |= {name[0], name[:-1]}
+    return forms

@@ -1,0 +1,184 @@
+"""From a file, or a list, to the outcomes of a game."""
+
+import os
+from collections.abc import Iterable, Iterator, Mapping, Set
+from itertools import islice
+
+import attrs
+
+from games.errors import InputError, quote
+from games.game import Game, Outcome
+from games.roulette import Pocket
+from games.throws import Throw
+from houseedge.history.layout import ColumnChoice
+from houseedge.history.notation import Notation, whole_number
+from houseedge.history.picking import Picked, pick
+from houseedge.history.totals import ByTotals, Total
+from houseedge.options import FilePath, choice
+from houseedge.textfiles import read_text
+
+MOST_BYTES = 50_000_000
+MOST_RESULTS = 2_000_000
+HistoryLike = FilePath | Iterable[object]
+
+
+@attrs.frozen(repr=False)
+class History:
+    """Outcomes, oldest first, with the line (or, for a list, the item) that each came from.
+
+    `game` is the one to play them in: with totals alone, less than the one asked for. `reading`
+    says how the record was understood, and `doubts` what may have been misunderstood.
+    """
+
+    game: Game
+    outcomes: list[Outcome]
+    lines: list[int]
+    unit: str
+    reading: str
+    doubts: list[str]
+    faults: list[tuple[int, str]]
+
+
+def read_history(
+    source: HistoryLike,
+    game: Game,
+    column: ColumnChoice | None = None,
+    dice: str | None = None,
+    reverse: bool = False,
+) -> History:
+    notation = Notation(game)
+    if dice is not None:
+        dice = choice(dice, "--dice", ("faces", "totals"))
+        if not notation.dice:
+            raise InputError(f"{game.name} is not thrown with several dice; leave out --dice")
+    if not isinstance(source, str | os.PathLike):
+        if column is not None:
+            raise InputError("a list of outcomes has no columns; leave out column")
+        return _understood(_listed(source), notation, dice, reverse, "item")
+    text = read_text(source, MOST_BYTES)
+    try:
+        return _understood(pick(text, notation, column), notation, dice, reverse, "line")
+    except InputError as error:
+        raise InputError(f"{source}: {error}") from None
+
+
+def _listed(items: object) -> Picked:
+    table = isinstance(items, Mapping | Set | bytes) or hasattr(items, "columns")
+    if table or not isinstance(items, Iterable):
+        raise InputError(f"a history is a path or a list of outcomes, not a {type(items).__name__}")
+    cells = [_as_cell(item) for item in islice(items, MOST_RESULTS + 1)]
+    if not cells:
+        raise InputError("the history is empty; give at least one outcome")
+    return Picked(cells, list(range(1, len(cells) + 1)), "a list", [], [])
+
+
+def _as_cell(item: object) -> str:
+    if isinstance(item, Iterable) and not isinstance(item, str):
+        return "+".join(map(str, item))
+    return quote(item) if type(item) is int else str(item).strip()
+
+
+def _understood(
+    picked: Picked, notation: Notation, dice: str | None, reverse: bool, unit: str
+) -> History:
+    cells, lines, game = picked.cells, picked.lines, notation.game
+    if len(cells) > MOST_RESULTS:
+        raise InputError(f"a history can hold at most {MOST_RESULTS:,} results; split it")
+    form = _dice_form(cells, notation, dice) if notation.dice else None
+    found: Iterable[Outcome | str]
+    if form == "faces":
+        found, lines = _from_faces(cells, lines, notation, unit), lines[:: notation.dice]
+    elif form == "totals":
+        game, found = ByTotals(game), (_from_total(cell, notation) for cell in cells)
+    else:
+        read = notation.joined_throw if form == "joined" else notation.outcome
+        found = (read(cell) or notation.complaint(cell) for cell in cells)
+    outcomes = []
+    for outcome, line in zip(found, lines, strict=True):
+        if isinstance(outcome, str):
+            raise InputError(f"{unit} {line}: {outcome}")
+        outcomes.append(outcome)
+    if reverse:
+        outcomes, lines = outcomes[::-1], lines[::-1]
+    _refuse_impossible(game, outcomes, lines, unit)
+    first = outcomes[0]
+    noun = (
+        "spin" if isinstance(first, Pocket) else "throw" if isinstance(first, Throw) else "result"
+    )
+    noun = ("total" if form == "totals" else noun) + "s" * (len(outcomes) > 1)
+    how = f", {notation.dice} faces at a time" * (form == "faces") + ", last first" * reverse
+    reading = f"Read {len(outcomes):,} {noun} from {picked.place}{how}."
+    doubts = [*picked.doubts, *_doubts(picked, reverse)]
+    return History(game, outcomes, lines, unit, reading, doubts, picked.faults)
+
+
+def _dice_form(cells: list[str], notation: Notation, asked: str | None) -> str:
+    """Whole `throws`, throws `joined` as in 34, single `faces` or `totals`.
+
+    It is the form that most cells fit, so that the error falls on the cell that is wrong.
+    """
+    bare = [(cell, n) for cell in cells if (n := whole_number(cell)) is not None]
+    if 2 * len(bare) <= len(cells):
+        return "throws"
+    fitting = {
+        "faces": sum(number in notation.faces for _, number in bare),
+        "totals": sum(number in notation.totals for _, number in bare),
+        "joined": sum(bool(notation.joined_throw(cell)) for cell, _ in bare),
+    }
+    if asked:
+        return "joined" if asked == "faces" and fitting["joined"] > fitting["faces"] else asked
+    best = max(fitting, key=fitting.__getitem__)
+    if list(fitting.values()).count(len(cells)) > 1:
+        raise InputError(
+            "these numbers could be the faces of single dice or the totals of throws; "
+            "say which, with --dice faces or --dice totals"
+        )
+    return best
+
+
+def _from_total(cell: str, notation: Notation) -> Outcome | str:
+    if (total := whole_number(cell)) in notation.totals:
+        return Total(str(total))
+    span = f"{min(notation.totals)} to {max(notation.totals)}"
+    return f"{quote(cell)} is not a total, as the other values are; use {span}"
+
+
+def _from_faces(
+    cells: list[str], lines: list[int], notation: Notation, unit: str
+) -> list[Outcome | str]:
+    faces, dice = [], notation.dice
+    for cell, line in zip(cells, lines, strict=True):
+        if (face := whole_number(cell)) is None or face not in notation.faces:
+            raise InputError(
+                f"{unit} {line}: {quote(cell)} is not the face of a die, as the other values "
+                f"are; use {min(notation.faces)} to {max(notation.faces)}"
+            )
+        faces.append(face)
+    if len(faces) % dice:
+        raise InputError(
+            f"{unit} {lines[-1]}: {len(faces):,} faces do not make whole throws of {dice} dice; "
+            "add the missing face, or delete the spare one"
+        )
+    throws = (tuple(faces[start : start + dice]) for start in range(0, len(faces), dice))
+    return [notation.throw(t) or notation.complaint(Throw.of(*t).name) for t in throws]
+
+
+def _refuse_impossible(game: Game, outcomes: list[Outcome], lines: list[int], unit: str) -> None:
+    state = game.start
+    possible = game.outcomes(state)
+    for outcome, line in zip(outcomes, lines, strict=True):
+        if outcome not in possible:
+            raise InputError(
+                f"{unit} {line}: {quote(outcome.name)} cannot come up at that point of "
+                f"{game.name}; check the results before it"
+            )
+        if (following := game.next_state(state, outcome)) != state:
+            state, possible = following, game.outcomes(following)
+
+
+def _doubts(picked: Picked, reverse: bool) -> Iterator[str]:
+    if picked.newest_first and not reverse:
+        yield "the newest result seems to come first; if so, pass --reverse"
+    written = set(picked.cells)
+    if "00" in written and "0" not in written and written & {f"0{n}" for n in range(1, 10)}:
+        yield "numbers are padded, as in 07, yet every 00 was read as double zero; write zero as 0"

@@ -1,0 +1,287 @@
+import itertools
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from games import Paytable
+from houseedge import InputError, load_game
+from houseedge.history import reading
+from houseedge.history.reading import read_history
+
+SPINS = ["17", "0", "00", "32", "5", "9"]
+THROWS = ["3+4", "1+6", "2+2", "5+6"]
+GAMES = {name: load_game(name) for name in ("american-roulette", "european-roulette", "craps")}
+
+
+@pytest.fixture
+def read(tmp_path):
+    def history(text, game="american-roulette", encoding="utf-8", **options):
+        (tmp_path / "h.txt").write_bytes(text.encode(encoding))
+        return read_history(tmp_path / "h.txt", GAMES.get(game) or load_game(game), **options)
+
+    return history
+
+
+def names(history):
+    return [outcome.name for outcome in history.outcomes]
+
+
+def table(row, top="", values=SPINS):
+    """`{n}` counts the rows, `{v}` is the result and `{m}` a number that is not."""
+    others = itertools.cycle([8, 3, 30, 12, 6, 1])
+    rows = [row.format(n=n, v=v, m=next(others)) for n, v in enumerate(values, 1)]
+    return top + "\n".join(rows) + "\n"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "17\n0\n00\n32\n5\n9",
+        "17, 0, 00, 32, 5, 9",
+        "17 0  00\t32;5,9\n",
+        "17,0\n00,32,5\n9\n",
+        "17,0,,\n00,32,5,\n9,,,\n,,,\n",
+        "[17, 0, '00', 32, 5, 9]",
+        '17.0\n0.0\n="00"\n3.2E+01\n5\n\uff19\n',
+        "17 black, 0 green, 00 green, 32R, red 5, 9",
+        "# table 3, 12 May\n17\n0\n\n00  # 36 seconds late\n#7\n32\n5\n9\n",
+        "```\n17,0,00\n32\n5,9\n```\n",
+        "Spins\n17,0\n00,32,5\n9\n",
+        "Roulette results\n17 0\n00 32 5\n9\n",
+        "25 December 2026\n17\n0\n00\n32\n5\n9\n",
+        "2026-12-25\n17 0 00 32 5 9\n",
+        "Wiesbaden, Tisch 3\n17,0,00,32,5,9\n",
+        "2026-05-01,17,0,00,32,5\n2026-05-02,9\n",
+        "N,Z,R\n17,,\n,0,\n,00,\n,,32\n,,5\n,,9\n",
+        "spin,number\n1,17\n2,0\n3,00\nspin,number\n1,32\n2,5\n3,9\n",
+        table("{v}", "number\n"),
+        table("{v}", "x\n"),
+        table("{n},{v}"),
+        table("{v}\t{n}"),
+        table("{n}. {v}"),
+        table("10{n} {v}"),
+        table("{n} {v}", "Table 1\n"),
+        table("{n}   20:1{n}   {v}", "Spin No   Time   Winning number\n"),
+        table("{n};2026-05-01 20:1{n};{v};12,50", "Nr;Zeit;Zahl;Einsatz\n"),
+        table("{n},{v}", "number,result\n"),
+        table("{n},{v}", "#,number\n"),
+        table("{m},{v}", "# table,number\n"),
+        table("{m},{v}", "stake,Winning_Number\n"),
+        table("{v},{m}", "spin,stake\n"),
+        table('"{n}","{v}",""', '"spin","number","note"\n').replace('""', '"late,\nslow"', 1),
+        "17\n0\n00 32\n5\n9\n",
+        "6 spins at night\n17\n0\n00\n32\n5\n9\n",
+        table("{n},{v}", "Exported,2026-05-01\nRows,6\n\nspin,number\n(count),(pocket)\n"),
+        table("| {n} | {v} |", "| spin | number |\n|---|---:|\n"),
+        table("{n};{v}", "sep=;\nspin;number\n"),
+        table("Anna,{v},100", "dealer,pocket,balance\n"),
+    ],
+)
+def test_spins_as_people_keep_them(read, text):
+    assert names(read(text)) == SPINS
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
+def test_encodings_and_line_ends(read, encoding):
+    text = table("{n}\t{v}", "Spielbank Köln\nCoup\tNuméro\n").replace("\n", "\r\n")
+    history = read(text, encoding=encoding)
+    assert (names(history), history.lines) == (SPINS, [3, 4, 5, 6, 7, 8])
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("17\n37\n5\n", "line 2: '37' is not on the wheel"),
+        ("37\n17\n5\n", "line 1: '37'"),
+        ("l7\n17\n5\n", "line 1: 'l7'"),
+        ("n/a\n17\n5\n", "line 1: 'n/a'"),
+        ("17\n5\noops\n", "line 3: 'oops'"),
+        ("17\n#N/A\n5\n", "line 2: '#N/A'"),
+        ("17\n-5\n", "line 2: '-5'"),
+        ("17\n5.5\n", "line 2: '5.5'"),
+        ("17\n000\n", "line 2: '000'"),
+        ("17,oops,5\n3,4\n8,9,1,2\n", "line 1: 'oops'"),
+        ("oops,17,5,8,9\n3,4\n8,9,1,2\n", "line 1: 'oops'"),
+        ("17,99\n5\n8,44\n3\n", "line 1: '99'"),
+        ("about 1,20:01,17\n2,20:02,5\n3,20:03,8\n4,20:04,9\n", "line 1: 'about 1'"),
+        ("17,5,99,3", "line 1: '99'"),
+        ("17,5\nDay 2\n3,4,8\n", "line 2: 'Day'"),
+        ("17 red, 5 red, 3 red", "line 1: 'red'"),
+        ("number\noops\n17\n5\n", "line 2: 'oops'"),
+        ("spin,number\n1,oops\n2,5\n3,8\n", "line 2: 'oops'"),
+        ("1,oops\n2,5\n3,8\n4,9\n", "line 1: 'oops'"),
+        ("spin,number\n1,17\n2,\n3,8\n", "line 3: the result is missing"),
+        ("table,number\n3,41\n3,55\n3,8\n", "line 2: '41'"),
+        ("table,number\n3,\n3,\n3,\n", "line 2: the result is missing"),
+        (table("{n},{v}") + "Total,6\n", "line 7: 'Total'"),
+        (table("{n},{v}", "spin,number\n") + "7,3,12\n", "line 8 has 3 cells"),
+        ('spin,number,note\n1,17,"\n2,5,"\n3,8,\n', "line 2 opens a quote"),
+        (table("{m},{v}"), "unclear which column holds the result: 1 or 2? Give --column"),
+        (table("{n},{m},{v}"), "--column"),
+        (table("{m},{v}", "left,right\n"), "1 ('left') or 2 ('right')"),
+        (table("{v},{m}", "number,result\n"), "--column"),
+        (table("{n},red", "spin,colour\n"), "only counts"),
+        (table("{n},{m},red", "spin,stake,colour\n"), "--column"),
+        ("", "no results"),
+        ("spin,number\n", "no results"),
+        ("# nothing\n", "no results"),
+    ],
+)
+def test_what_cannot_be_read_is_refused_with_its_line(read, text, words):
+    with pytest.raises(InputError) as refusal:
+        read(text)
+    assert words in str(refusal.value)
+
+
+def test_double_zero_is_not_on_a_european_wheel(read):
+    with pytest.raises(InputError, match=r"line 3: '00' is not on the wheel.*american-roulette"):
+        read(table("{v}"), "european-roulette")
+
+
+@pytest.mark.parametrize("column", [2, "2", "RIGHT"])
+def test_a_column_by_name_or_number(read, column):
+    assert names(read(table("{m},{v}", "left,right\n"), column=column)) == SPINS
+
+
+def test_every_cell_on_request(read):
+    assert names(read("17,0\n00,32\n5,9\n", column="all")) == SPINS
+    assert names(read("1,17,0\n2,00,32\n3,5,9\n", column="all")) == SPINS
+
+
+@pytest.mark.parametrize("column", ["rihgt", 0, 3, "1,2"])
+def test_a_column_that_is_not_there(read, column):
+    with pytest.raises(InputError, match="column"):
+        read(table("{m},{v}", "left,right\n"), column=column)
+
+
+def test_a_lone_column_that_counts_is_still_the_results(read):
+    assert names(read("1\n2\n3\n")) == ["1", "2", "3"]
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("17,0,00,32,5\n9,3,3,1,8\n", "read left to right"),
+        ("Table 1\n17\n5\n", "line 1 ('Table 1') was taken for a title"),
+        ("17,,5,8\n3,4\n", "line 1 has an empty cell"),
+        ("3,17\n2,5\n1,8\n", "--reverse"),
+        ("20:15,17\n20:13,5\n20:12,8\n", "--reverse"),
+        ("spin,number\n-,\n1,17\n2,5\n", "line 2 ('-') was taken for a title"),
+        ("07\n00\n17\n", "padded"),
+    ],
+)
+def test_no_guess_is_silent(read, text, words):
+    [doubt] = read(text).doubts
+    assert words in doubt
+
+
+def test_reverse(read):
+    history = read("3,17\n2,5\n1,8\n", reverse=True)
+    assert (names(history), history.doubts, history.faults) == (["8", "5", "17"], [], [])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "3+4\n6+1\n2+2\n5+6\n",
+        "3-4, 6-1, 2-2, 5-6",
+        "3 + 4\n6 + 1\n2 + 2\n5 + 6\n",
+        "[(3, 4), (6, 1), (2, 2), (5, 6)]",
+        "3 4, 6 1, 2 2, 5 6",
+        "34 61 22 56",
+        "3,4\n6,1\n2,2\n5,6\n",
+        "3 4\n6 1\n2 2\n5 6\n",
+        "3\n4\n6\n1\n2\n2\n5\n6\n",
+        "3,4,6\n1,2,2,5,6\n",
+        "1,3,4\n2,6,1\n3,2,2\n4,5,6\n",
+        "3,4,7\n6,1,7\n2,2,4\n5,6,11\n",
+        "roll,d1,d2,total\n1,3,4,7\n2,6,1,7\n3,2,2,4\n4,5,6,11\n",
+        "red;white;sum\n3;4;7\n6;1;7\n2;2;4\n5;6;11\n",
+        'time,dice\n20:01,"3,4"\n20:02,"6,1"\n20:03,"2,2"\n20:04,"5,6"\n',
+    ],
+)
+def test_dice_as_faces_or_pairs(read, text):
+    assert names(read(text, "craps")) == THROWS
+
+
+def test_totals_and_faces_are_told_apart_or_asked_about(read):
+    assert names(read("7 7 4 11", "craps")) == ["7", "7", "4", "11"]
+    with pytest.raises(InputError, match="--dice faces or --dice totals"):
+        read("3 4 6 2", "craps")
+    assert names(read("3 4 6 2", "craps", dice="faces")) == ["3+4", "2+6"]
+    assert names(read("3 4 6 2", "craps", dice="totals")) == ["3", "4", "6", "2"]
+
+
+@pytest.mark.parametrize(
+    ("text", "game", "words"),
+    [
+        ("1\n4\n6\n", "craps", "line 3: 3 faces"),
+        ("1\n1\n7\n2\n", "craps", "line 3: '7' is not the face"),
+        ("7\n8\n1\n9\n", "craps", "line 3: '1' is not a total"),
+        ("3+4\n3+7\n", "craps", "line 2: '3+7'"),
+        ("3+4\n7\n1+1\n", "craps", "line 2: '7'"),
+        ("3,4\n6,\n2,2\n5,6\n1,1\n", "craps", "line 2: '6+'"),
+        ("1,4\n2,5\n3,1\n", "craps", "--column"),
+        ("6,4\n2,5\n", "dice", "line 2: '2+5'"),
+        ("1\n0\n1\n", "coin", "line 1: '1' is no outcome of coin"),
+    ],
+)
+def test_bad_throws(read, text, game, words):
+    with pytest.raises(InputError) as refusal:
+        read(text, game)
+    assert words in str(refusal.value)
+
+
+def test_unlike_dice_keep_their_order(read):
+    assert names(read("1,4\n4,1\n6,2\n", "dice")) == ["1+4", "4+1", "6+2"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["HTTH", "H T\nt h\n", "heads\nTAILS\ntail\nHead\n", table("{n},{v}", "toss,side\n", "HTTH")],
+)
+def test_coin(read, text):
+    assert names(read(text, "coin", column="all" if text[1] == " " else None)) == [
+        "heads",
+        "tails",
+        "tails",
+        "heads",
+    ]
+
+
+def test_any_game_by_its_outcomes_names(tmp_path):
+    game = Paytable("reel", {"three bells": 1, "blank": 9}, {"spin": {"three bells": 8}})
+    (tmp_path / "h").write_text("blank\nThree Bells\nblank\n")
+    assert names(read_history(tmp_path / "h", game)) == ["blank", "three bells", "blank"]
+
+
+def test_lists():
+    wheel, craps = GAMES["american-roulette"], GAMES["craps"]
+    assert names(read_history([17, 0, "00", np.int64(32), 5.0, "9"], wheel)) == SPINS
+    assert names(read_history(np.array([[3, 4], [6, 1], [2, 2], [5, 6]]), craps)) == THROWS
+    for items, words in [([1, None], "item 2"), ([], "empty"), ({1, 2}, "set"), ([True], "item 1")]:
+        with pytest.raises(InputError, match=words):
+            read_history(items, wheel)
+
+
+def test_limits(read, monkeypatch):
+    with pytest.raises(InputError, match="lines"):
+        read("\n" * 2_000_001)
+    monkeypatch.setattr(reading, "MOST_RESULTS", 5)
+    with pytest.raises(InputError, match="at most 5"):
+        read_history(itertools.repeat(1), GAMES["european-roulette"])
+
+
+@settings(max_examples=150)
+@given(st.text('0123456789,;\t \n"#+-.ax', max_size=40), st.sampled_from(list(GAMES)))
+def test_any_text_is_read_or_refused(tmp_path_factory, text, game):
+    path = tmp_path_factory.getbasetemp() / "any.txt"
+    path.write_text(text)
+    try:
+        history = read_history(path, GAMES[game])
+    except InputError as error:
+        assert "\n" not in str(error)  # noqa: PT017
+    else:
+        assert len(history.lines) == len(history.outcomes) > 0
