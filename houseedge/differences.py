@@ -12,6 +12,7 @@ from houseedge.engines.batch import Paired
 from houseedge.engines.columns import NET
 from houseedge.intervals import Interval, as_float, mean, mean_interval, share_interval
 from houseedge.simulation import Run
+from houseedge.summary import SAMPLE_MEAN
 from houseedge.tally import Moments
 
 _FEW, _ENOUGH = 30, 100
@@ -23,7 +24,8 @@ class Difference:
     """The figures of `strategy` less those of `baseline`, over the same `sessions`.
 
     `intervals` maps a figure's name to its 95% interval. As in a summary, `expected_net` differs
-    from `mean_net` only under a heavy tail.
+    from `mean_net` only under a heavy tail. It is in doubt if either side's is, or if too few
+    sessions differed.
     """
 
     strategy: str
@@ -32,6 +34,7 @@ class Difference:
     p_ahead: float
     mean_net: float
     expected_net: float
+    expected_net_in_doubt: bool
     intervals: Mapping[str, Interval]
     warnings: tuple[str, ...]
 
@@ -66,7 +69,7 @@ def difference(run: Run, baseline: Run, paired: Paired | None = None) -> Differe
     if plain := mean_interval(paired.net, unit):
         unseen = _unseen(run, baseline, paired.net.count) if differing < _ENOUGH else 0.0
         intervals["mean_net"] = plain[0] - unseen, plain[1] + unseen
-    if all(each.expected_net == each.mean_net for each in (run, baseline)):
+    if all(each.expected_net_method == SAMPLE_MEAN for each in (run, baseline)):
         expected, interval = net, intervals.get("mean_net")
     else:
         expected, interval = run.expected_net - baseline.expected_net, _unpaired(run, baseline)
@@ -74,7 +77,9 @@ def difference(run: Run, baseline: Run, paired: Paired | None = None) -> Differe
         intervals["expected_net"] = interval
 
     warnings = [f"{each.strategy}: {text}" for each in (run, baseline) for text in each.warnings]
+    doubts = [run.expected_net_in_doubt, baseline.expected_net_in_doubt]
     if differing < _FEW <= kept:
+        doubts.append(True)
         warnings.append(
             f"{run.strategy} and {baseline.strategy} differ in {differing} of {kept:,} sessions, "
             "too few to show how large a rare difference in net can be"
@@ -86,6 +91,7 @@ def difference(run: Run, baseline: Run, paired: Paired | None = None) -> Differe
         p_ahead=mean(paired.ahead),
         mean_net=net,
         expected_net=expected,
+        expected_net_in_doubt=any(doubts),
         intervals=intervals,
         warnings=tuple(warnings),
     )

@@ -51,7 +51,7 @@ class Recipe:
 
     def fixes(self, argument: str) -> bool:
         """Whether the argument was given with the name, here or in anything wrapped."""
-        return argument in self.arguments or any(part.fixes(argument) for part in self.parts)
+        return self._fixes_itself(argument) or any(part.fixes(argument) for part in self.parts)
 
     def build(self, arguments: Mapping[str, Any]) -> Strategy:
         """Each argument goes to the outermost strategies that take it."""
@@ -72,8 +72,11 @@ class Recipe:
         values = {**own, **self.arguments}
         return build(self.kind, strategy_name(self.kind), "argument", values, parts)
 
+    def _fixes_itself(self, argument: str) -> bool:
+        return argument in self.arguments or (argument == "of" and bool(self.parts))
+
     def _takes_itself(self, argument: str) -> bool:
-        if isinstance(self.kind, Strategy) or argument in self.arguments:
+        if isinstance(self.kind, Strategy) or self._fixes_itself(argument):
             return False
         parameters = inspect.signature(self.kind).parameters
         return argument in parameters or any(p.kind is p.VAR_KEYWORD for p in parameters.values())

@@ -45,7 +45,9 @@ def _title(of: str, runs: Sequence[Summary]) -> str:
 
 
 def _doubtful(run: Summary, of: str) -> bool:
-    return bool(run.warnings) and of in ("expected_net", "mean_net")
+    if of == "expected_net":
+        return run.expected_net_in_doubt
+    return bool(run.warnings) and of in ("mean_net", "sd_net", "mean_staked")
 
 
 def _points(runs: Sequence[Summary], of: str) -> tuple[list[float], list[list[float]]]:

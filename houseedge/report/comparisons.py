@@ -7,6 +7,7 @@ from houseedge.comparison import Comparison
 from houseedge.differences import Difference
 from houseedge.intervals import Interval
 from houseedge.report.console import print_table, printable, say, warn
+from houseedge.report.terminal import key_to_marks, mark
 from houseedge.report.words import amount, amount_range, percent, percent_range
 from houseedge.simulation import Run
 from houseedge.sweeps import Sweep
@@ -56,7 +57,7 @@ def verdict(difference: Difference) -> str:
 
     often = side("p_ahead", "more often", "less often", "not clearly more or less often")
     net = side("expected_net", "is higher", "is lower", "is not clearly different")
-    if difference.warnings:
+    if difference.expected_net_in_doubt:
         net = "is in doubt (see the warning)"
     return (
         f"Against {difference.baseline}, {difference.strategy} finishes ahead {often}, "
@@ -67,8 +68,7 @@ def verdict(difference: Difference) -> str:
 def _print_figures(comparison: Comparison, against: str) -> None:
     say()
     print_table(["", *_SHARES.values(), "Expected net"], map(_result_row, comparison.results))
-    starred = " * See the warning." * any(run.warnings for run in comparison.results)
-    say(f"Under each figure is its 95% interval.{starred}")
+    say(f"Under each figure is its 95% interval. {key_to_marks(comparison.results)}")
     say()
     headings = ["", "Median net", "Worst net", "Worst drawdown", "Staked", "Rounds"]
     print_table(headings, map(_session_row, comparison.results))
@@ -85,15 +85,15 @@ def _name(text: str) -> tuple[str, ...]:
     return tuple(textwrap.wrap(printable(text), 20, break_on_hyphens=False))
 
 
-def _net(figures: Run | Difference) -> tuple[str, str]:
+def _net(figures: Run | Difference, sign: str) -> tuple[str, str]:
     net = amount(figures.expected_net, signed=isinstance(figures, Difference))
     interval = figures.intervals.get("expected_net")
-    return net + "*" * bool(figures.warnings), amount_range(interval) if interval else ""
+    return net + sign, amount_range(interval) if interval else ""
 
 
 def _result_row(run: Run) -> Sequence[object]:
     shares = ((percent(getattr(run, name)), percent_range(run.intervals[name])) for name in _SHARES)
-    return _name(run.strategy), *shares, _net(run)
+    return _name(run.strategy), *shares, _net(run, mark(run))
 
 
 def _session_row(run: Run) -> Sequence[object]:
@@ -103,7 +103,9 @@ def _session_row(run: Run) -> Sequence[object]:
 
 def _difference_row(difference: Difference) -> Sequence[object]:
     ahead = _points(difference.p_ahead), _points_range(difference.intervals["p_ahead"])
-    return _name(difference.strategy), ahead, _net(difference)
+    apart = difference.expected_net != difference.mean_net
+    sign = "*" if difference.expected_net_in_doubt else "~" * apart
+    return _name(difference.strategy), ahead, _net(difference, sign)
 
 
 def _points(share: float) -> str:
@@ -119,6 +121,3 @@ def _print_engines(runs: Sequence[Run]) -> None:
         say(f"Engine: {runs[0].engine}.")
     else:
         say(f"Engines. {'; '.join(f'{run.strategy}: {run.engine}' for run in runs)}.")
-    for run in runs:
-        if run.expected_net != run.mean_net:
-            say(f"Expected net of {run.strategy} by: {run.expected_net_method}.")
