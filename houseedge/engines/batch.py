@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from houseedge.journal.schema import Part
 
 KEPT_SESSIONS = 1_000_000
-"""Each session's own figures are kept for this many, from the first."""
+"""Each session's own figures are kept for this many, from the first, shared among the setups."""
 
 Pair = tuple[int, int]
 
@@ -64,23 +64,24 @@ class Stalled:
 
 
 class Batch:
-    """A `Job`. `engines` names one for each setup; `budget` is `TableEngine`'s `sessions`."""
+    """A `Job`. `engines` names one for each setup; `sessions` and `forced` are `TableEngine`'s."""
 
     def __init__(
         self,
         setups: Sequence[Setup],
         engines: list[str],
         seed: int,
-        budget: int | None,
+        sessions: int,
+        forced: bool,
         pairs: Sequence[Pair] = (),
     ) -> None:
         self.setups, self.engines, self.seed = setups, engines, seed
-        self._budget, self._pairs = budget, pairs
+        self._budget, self._pairs = (sessions, forced), pairs
         self._tables: dict[int, TableEngine] = {}
         self._lock = threading.Lock()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Batch, (self.setups, self.engines, self.seed, self._budget, self._pairs)
+        return Batch, (self.setups, self.engines, self.seed, *self._budget, self._pairs)
 
     def __call__(self, first: int, count: int) -> Played | Stalled:
         columns: dict[int, Columns] = {}
@@ -117,16 +118,14 @@ class Batch:
                 table = Tabulator(setup)  # before numba loads, in case the strategy is impure
                 from houseedge.engines.table.engine import TableEngine
 
-                self._tables[index] = TableEngine(table, self.seed, self._budget)
+                self._tables[index] = TableEngine(table, self.seed, *self._budget)
         return self._tables[index].play(first, count)
 
     def _tallied(self, first: int, columns: list[Columns]) -> Played:
+        room = max(1, KEPT_SESSIONS // len(columns)) - first
         return Played(
             [Tally.of(first, each) for each in columns],
-            [
-                [each[:, : KEPT_SESSIONS - first]] if first < KEPT_SESSIONS else []
-                for each in columns
-            ],
+            [[each[:, :room]] if room > 0 else [] for each in columns],
             {(a, b): self._paired(a, b, columns[a][NET], columns[b][NET]) for a, b in self._pairs},
         )
 

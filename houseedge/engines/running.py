@@ -47,7 +47,7 @@ def run(
     seed, workers = read_seed(options.get("seed")), read_workers(options.get("workers"))
     chosen = [_choose(setup, asked, "log" in options) for setup in setups]
     engines, reasons = [engine for engine, _ in chosen], [reason for _, reason in chosen]
-    batch = Batch(setups, engines, seed, sessions if asked == "auto" else None, pairs)
+    batch = Batch(setups, engines, seed, sessions, asked == "table", pairs)
     total: Played | None = None
     with progress_bar(sessions, options.get("progress", False)) as advance:
         try:

@@ -1,40 +1,79 @@
-"""numba, as we use it, and the random stream in its compiled form."""
+"""numba, as we use it, and the random stream in its compiled form.
+
+numba renews a cached function only when that function's own file changes. After editing a
+helper that another file's kernel calls, delete this folder's `__pycache__`.
+"""
 
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
+from llvmlite import ir
+from numba.extending import intrinsic
 
 from agents.streams import GOLDEN, MIX_1, MIX_2
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+# The kernels allocate nothing, so they do without numba's runtime. With it, each array handed
+# to a helper is reference-counted, atomically, and a round takes several times as long.
+_OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "_nrt": False}
+
 
 def compiled(function: Function) -> Function:
     """Compile on first use, free of the GIL, and keep the result wherever numba can write."""
     try:
-        return cast(Function, numba.njit(function, nogil=True, cache=True, error_model="numpy"))
+        return cast(Function, numba.njit(function, cache=True, **_OPTIONS))
     except RuntimeError:  # neither the install folder nor the user's cache is writable
-        return cast(Function, numba.njit(function, nogil=True, error_model="numpy"))
+        return cast(Function, numba.njit(function, **_OPTIONS))
 
 
 def inlined(function: Function) -> Function:
-    return cast(Function, numba.njit(function, forceinline=True, error_model="numpy"))
+    return cast(Function, numba.njit(function, forceinline=True, **_OPTIONS))
+
+
+@inlined
+def _mixed(key: np.uint64, counter: int) -> np.uint64:
+    z = key + np.uint64(counter) * np.uint64(GOLDEN)
+    z = (z ^ z >> np.uint64(30)) * np.uint64(MIX_1)
+    return (z ^ z >> np.uint64(27)) * np.uint64(MIX_2)
 
 
 @inlined
 def draw(key: np.uint64, counter: int) -> np.uint64:
     """`agents.streams.draw`."""
-    z = key + np.uint64(counter) * np.uint64(GOLDEN)
-    z = (z ^ z >> np.uint64(30)) * np.uint64(MIX_1)
-    z = (z ^ z >> np.uint64(27)) * np.uint64(MIX_2)
+    z = _mixed(key, counter)
     return z ^ z >> np.uint64(31)
 
 
 @inlined
-def ticket(bits: np.uint64, tickets: int) -> int:
-    """`bits * tickets // 2**64`, exactly, for fewer than 2**32 tickets."""
-    half, low = np.uint64(32), np.uint64(0xFFFFFFFF)
-    total = np.uint64(tickets) & low
-    return np.int64(((bits >> half) * total + ((bits & low) * total >> half)) >> half)  # type: ignore[return-value]
+def rough_draw(key: np.uint64, counter: int, bits: int) -> np.uint64:
+    """The leading bits of `draw`, up to 31, which its last step leaves alone."""
+    return _mixed(key, counter) >> np.uint64(64 - bits)
+
+
+@intrinsic
+def _ticket(_: Any, bits: Any, tickets: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        wide = ir.IntType(128)
+        product = builder.mul(*(builder.zext(value, wide) for value in values))
+        return builder.trunc(builder.lshr(product, wide(64)), ir.IntType(64))
+
+    return numba.int64(numba.uint64, numba.int64), generate
+
+
+@intrinsic
+def _peek(_: Any, array: Any, offset: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        data = context.make_array(array)(context, builder, values[0]).data
+        return builder.load(builder.gep(data, [values[1]], inbounds=True))
+
+    return (array.dtype(array, numba.int64), generate) if array.layout == "C" else None
+
+
+ticket = cast(Callable[[np.uint64, int], int], _ticket)
+"""`bits * tickets // 2**64`."""
+
+peek = cast(Callable[[Any, int], int], _peek)
+"""`array.flat[offset]`, without the sign test and the strides that lengthen every load."""

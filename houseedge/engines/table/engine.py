@@ -11,10 +11,12 @@ from agents.streams import Purpose, root_key
 from houseedge.engines.columns import ENDING, ROUNDS, Columns, as_columns
 from houseedge.engines.loop import Loop
 from houseedge.engines.table import layout as at
+from houseedge.engines.table.classes import Classes, classes_of
 from houseedge.engines.table.kernel import walk
 from houseedge.engines.table.layout import Array, Arrays
 from houseedge.engines.table.obstacles import Untabulable
 from houseedge.engines.table.packing import Packed
+from houseedge.engines.table.strides import Strides, suits_strides
 from houseedge.engines.table.tabulator import Tabulator
 
 MOST_ROWS = 1_000_000
@@ -29,27 +31,33 @@ _SAMPLE_SESSIONS, _SAMPLE_ROUNDS = 20, 500
 class TableEngine:
     """Threads may call `play` at once: they walk a copy of the table, and grow it under a lock.
 
-    `sessions` is the size of the whole run, which sets how large a table is worth making;
-    None allows `MOST_ROWS`.
+    `sessions` is the size of the whole run, which sets how large a table is worth making,
+    unless the engine is `forced` to go on to `MOST_ROWS`.
     """
 
-    def __init__(self, table: Tabulator, seed: int, sessions: int | None) -> None:
+    def __init__(self, table: Tabulator, seed: int, sessions: int, forced: bool) -> None:
         self.cancelled = False
         self._table = table
         self._packed = Packed(self._table)
         self._loop = Loop(table.setup, seed)
         self._root = np.uint64(root_key(seed, Purpose.OUTCOMES))
-        self._sessions = sessions
+        self._sessions, self._forced = sessions, forced
         self._lock = threading.Lock()
         self._obstacle: Untabulable | None = None
         self._sampled = False
         self._done = self._played = 0
+        self._published: tuple[Arrays, Classes | None]
+        self._strides_pay = True
+        self._idle_strides: list[Strides] = []
         self._publish()
 
     def play(self, first: int, count: int) -> Columns:
         out = np.zeros((5, count), np.int64)
         cursor = np.zeros(8, np.int64)
-        while self._walk(self._copy, first, out, cursor, defer=True) != at.DONE:
+        arrays, classes = self._published
+        if classes:
+            self._stride(arrays, classes, first, out)
+        while self._walk(arrays, first, out, cursor, defer=True) != at.DONE:
             continue
         if self._sampled and out[ENDING].min() > 0:
             return out
@@ -62,10 +70,22 @@ class TableEngine:
                 self._obstacle = obstacle
                 raise
 
+    def _stride(self, arrays: Arrays, classes: Classes, first: int, out: Array) -> None:
+        try:
+            strides = self._idle_strides.pop()
+        except IndexError:
+            strides = None
+        if strides is None or strides.classes != classes:
+            strides = Strides(classes)
+        strides.play(arrays, self._root, first, out)
+        self._idle_strides.append(strides)
+        if strides.full and 2 * np.count_nonzero(out[ENDING]) < out.shape[1]:
+            self._strides_pay, self._published = False, (arrays, None)
+
     def _walk(self, arrays: Arrays, first: int, out: Array, cursor: Array, defer: bool) -> int:
         if self.cancelled:
             raise CancelledError
-        status = walk(*arrays, self._root, first, out, cursor, defer)
+        status = walk(arrays, self._root, first, out, cursor, defer)
         if status == at.ENDLESS:
             raise endless(first + int(cursor[at.INDEX]))
         return status
@@ -84,7 +104,7 @@ class TableEngine:
                 assert len(table.rows) > rows, "the kernel missed a row that the table has"
         self._done += out.shape[1]
         self._played += int(out[ROUNDS].sum())
-        if len(table.rows) > 1.02 * len(self._copy.rows):
+        if len(table.rows) > 1.02 * len(self._published[0].rows):
             self._publish()
         if not self._sampled:
             self._check_sample(first, out)
@@ -98,12 +118,14 @@ class TableEngine:
         return mended
 
     def _publish(self) -> None:
-        self._copy = Arrays(*(array.copy() for array in self._packed.arrays()))
+        arrays = Arrays(*(array.copy() for array in self._packed.arrays()))
+        stride = self._strides_pay and suits_strides(self._table)
+        self._published = arrays, classes_of(self._table) if stride else None
 
     def _allowance(self, rounds: Array, in_play: int) -> int:
         """How many rows the table may grow to before this is asked again."""
         allowed = MOST_ROWS
-        if self._sessions is not None:
+        if not self._forced:
             played = self._played + int(rounds.sum()) + in_play
             whole_run = played * self._sessions / (self._done + len(rounds) + 1)
             earned = (self._played + _GAMBLE * whole_run) / _ROUNDS_A_ROW

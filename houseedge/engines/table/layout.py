@@ -21,9 +21,9 @@ class Arrays(NamedTuple):
 
 
 # nodes
-FIRST_ROW, AT_STAKE, PLAY_OUT, KEYED = range(4)
+FIRST_ROW, AT_STAKE, PLAY_OUT, KEYED = range(NODE_WIDTH := 4)
 # rows
-LOW, HIGH, STAKE, ROW_ENDING, KIND, TICKETS, GROUPS, EDGES, NEXT_ROW = range(9)
+LOW, HIGH, STAKE, ROW_ENDING, KIND, TICKETS, GROUPS, EDGES, NEXT_ROW = range(ROW_WIDTH := 9)
 PLAIN, ALL_IN, NO_ROLL, FOR_LOOP = range(4)
 # edges
 WIN, TARGET = range(2)
@@ -33,8 +33,8 @@ SLOT_NODE, SLOT_BALANCE, SLOT_ROUND, SLOT_ROW = range(4)
 BANKROLL, CREDIT, RUIN_BELOW, STOP_WIN, STOP_LOSS, LAST_ROUND, ENDLESS_AFTER = range(7)
 # the cursor: a session in mid-play
 INDEX, NODE, AT_NET, AT_STAKED, PLAYED, PEAK, AT_DRAWDOWN, AT_ENDING = range(8)
-# why the kernel returned
-DONE, MISSING, TIRED, ENDLESS = range(4)
+# why the kernel returned, and what happened in one step
+DONE, MISSING, TIRED, ENDLESS, ROLLED, UNROLLED, TOO_MUCH = range(7)
 # in place of an ending
 DEFERRED, ESCAPED = 0, -1
 

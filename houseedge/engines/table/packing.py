@@ -52,7 +52,8 @@ class Packed:
     def __init__(self, table: Tabulator) -> None:
         self._table = table
         self._rules = _pack_rules(table.setup.rules)
-        self._nodes, self._rows, self._edges = _Growing(4), _Growing(9), _Growing(2)
+        self._nodes, self._rows = _Growing(at.NODE_WIDTH), _Growing(at.ROW_WIDTH)
+        self._edges = _Growing(2)
         self._groups, self._ends = _Growing(dtype=np.int32), _Growing(dtype=np.uint64)
         self._slots: Array = np.full((64, 4), at.NONE, np.int64)
         self._keyed = 0

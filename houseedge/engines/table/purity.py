@@ -14,7 +14,7 @@ import types
 from collections import deque
 from collections.abc import Iterator
 from enum import Enum
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -36,6 +36,11 @@ _IMPURE_NAMES = frozenset(
     "random empty load loadtxt fromfile genfromtxt save savetxt getcontext setcontext".split()
 )
 _BACK_DOORS = frozenset("__globals__ __builtins__ __subclasses__ __closure__ cache_info".split())
+_FIELD_READERS = (
+    types.MemberDescriptorType,
+    types.GetSetDescriptorType,
+    type(vars(NamedTuple("Example", [("field", int)]))["field"]),
+)
 _MOST_OBJECTS = 200_000
 
 
@@ -100,7 +105,7 @@ class _Inspector:
             inner = [thing.__func__]
         elif isinstance(thing, functools._lru_cache_wrapper):
             inner = [thing.__wrapped__]
-        elif not isinstance(thing, types.MemberDescriptorType | types.GetSetDescriptorType):
+        elif not isinstance(thing, _FIELD_READERS):
             inner = self._look_at_data(thing, name)
         for each in inner:
             self._add(each, name)

@@ -1,0 +1,59 @@
+"""How time and memory grow, what an exploding table costs, and how fast commands start."""
+
+import subprocess
+import sys
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+from benchmarks.measuring import Figure, peak_megabytes, seconds
+from houseedge import Bet, Result, Strategy, View, simulate
+
+
+class Historian(Strategy):
+    """Remembers its last 40 results, so nearly every state is new."""
+
+    def __init__(self) -> None:
+        self.history = 0
+
+    def bet(self, view: View) -> Bet:
+        return Bet("red", 1 + self.history % 2)
+
+    def update(self, result: Result) -> None:
+        self.history = (2 * self.history + result.lost) % 2**40
+
+
+def measure() -> Iterator[Figure]:
+    explode = partial(simulate, strategy=Historian, seed=1)
+    auto = explode()
+    assert (auto.engine, auto.mean_net) == ("loop", explode(engine="loop").mean_net)
+    on_auto, on_loop = seconds(explode, partial(explode, engine="loop"))
+    yield Figure("An exploding table on auto, against loop", on_auto / on_loop, 1.1, at_most=True)
+
+    # A bankroll that outlasts the longer sessions, so that ten times the rounds are really played.
+    usual = {"strategy": "martingale", "table_max": 16, "bankroll": 1000, "sessions": 10**6}
+    more = {"sessions": usual | {"sessions": 10**7}, "rounds": usual | {"rounds": 1000}}
+    for name, options in more.items():
+        small, large = seconds(*(partial(simulate, seed=1, **o) for o in (usual, options)))
+        yield Figure(f"Ten times the {name}: time", large / small, 11, at_most=True)
+        peak = peak_megabytes(f"import houseedge; houseedge.simulate(**{options})")
+        yield Figure(f"Ten times the {name}: MB", peak, 500, at_most=True)
+    peak = peak_megabytes(
+        "import houseedge as h; h.simulate(strategy='martingale', sessions=10**8)"
+    )
+    yield Figure("100 million sessions: MB", peak, 500, at_most=True)
+
+    program = Path(sys.executable).with_name("houseedge")
+    numpy, help, prompt = seconds(
+        partial(subprocess.run, [sys.executable, "-c", "import numpy"], check=True),
+        partial(subprocess.run, [program, "--help"], check=True, capture_output=True),
+        partial(_first_prompt, [program, "play", "american-roulette"]),
+        repeats=10,
+    )
+    yield Figure("houseedge --help, against importing NumPy", help / numpy, 3, at_most=True)
+    yield Figure("The first prompt of play, against the same", prompt / numpy, 3, at_most=True)
+
+
+def _first_prompt(command: list[object]) -> None:
+    """With no input the game ends at its first prompt, so this is an upper bound."""
+    subprocess.run(command, input=b"", check=True, capture_output=True)

@@ -1,0 +1,48 @@
+import random
+from collections import Counter
+from fractions import Fraction
+
+import pytest
+
+from games import AmericanRoulette, EuropeanRoulette, Wheel
+from houseedge import InputError
+
+AMERICAN, EUROPEAN = AmericanRoulette(), EuropeanRoulette()
+
+
+def edge(game, wager):
+    return -sum(game.payoff(None, wager, o).odds for o in game.outcomes()) / len(game.outcomes())
+
+
+def test_every_wager_has_the_wheels_edge():
+    edges = {wager: edge(AMERICAN, wager) for wager in AMERICAN.wagers}
+    assert edges.pop("five-number") == Fraction(3, 38)
+    assert set(edges.values()) == {Fraction(1, 19)}
+    assert {edge(EUROPEAN, wager) for wager in EUROPEAN.wagers} == {Fraction(1, 37)}
+
+
+def test_the_european_layout_has_every_inside_bet():
+    kinds = Counter(wager.split("-")[0] for wager in EUROPEAN.wagers)
+    assert [kinds[k] for k in ("split", "street", "trio", "corner", "six")] == [60, 12, 2, 23, 11]
+
+
+@pytest.mark.parametrize(
+    ("typed", "wager"),
+    [(17, "17"), ("00", "00"), (" RED", "red"), ("Dozen 2", "dozen-2"), ("20/17", "split-17-20")],
+)
+def test_wagers_are_read_as_people_type_them(typed, wager):
+    assert AMERICAN.wager(typed) == wager
+
+
+@pytest.mark.parametrize("typed", ["37", "00", "3-4", "1-2-3-4", "five-number", "rde", ""])
+def test_what_is_not_on_the_layout_is_refused(typed):
+    with pytest.raises(InputError, match="has no wager"):
+        EUROPEAN.wager(typed)
+
+
+def test_the_wheel_tells_colour_and_parity():
+    wheel = Wheel()
+    told = [(p.colour, p.parity) for p in map(wheel.pocket, ["00", 0, 10, 19])]
+    assert told == [("green", None), ("green", None), ("black", "even"), ("red", "odd")]
+    rng = random.Random(1)
+    assert len({wheel.spin(rng) for _ in range(1000)}) == 38

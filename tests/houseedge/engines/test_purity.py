@@ -1,0 +1,163 @@
+"""Only what is shown to be pure is tabulated, and whatever runs gives `loop`'s sessions."""
+
+import importlib.util
+import sys
+import textwrap
+
+import pytest
+
+from houseedge import InputError, simulate
+
+PRELUDE = """
+import collections, dataclasses, enum, functools, itertools, math, random, time, typing
+from fractions import Fraction
+import attrs, numpy as np
+from houseedge import Bet, Strategy
+"""
+
+
+def strategy(stake, update="pass", top="", body="", init="self.n = 0"):
+    return f"""{top}
+class S(Strategy):
+    {body}
+    def __init__(self):
+        {init}
+    def bet(self, view):
+        return Bet("red", {stake})
+    def update(self, result):
+        {update}
+"""
+
+
+STEP = "self.n = min(self.n + 1, 3) if result.lost else 0"
+RARE = "if result.outcome.name == '00' and result.stake == 4: "
+COUNTER = (
+    "def make():\n n = 0\n def more():\n  nonlocal n\n  n += 1\n  return n % 3 + 1\n return more"
+)
+HIDDEN = {
+    "global": strategy("N % 3 + 1", "global N; N += 1", top="N = 0"),
+    "global list": strategy("len(SEEN) % 3 + 1", "SEEN.append(1)", top="SEEN = []"),
+    "rarely changed": strategy(
+        "BOX[0] + self.n", f"{STEP}\n        {RARE}BOX[0] += 1", "BOX = [1]"
+    ),
+    "class attribute": strategy("S.k % 3 + 1", "S.k += 1", body="k = 0"),
+    "through type": strategy("self.k % 3 + 1", "type(self).k += 1", body="k = 0"),
+    "class list": strategy("len(self.all) % 3 + 1", "self.all.append(1)", body="all = []"),
+    "closure": strategy("more()", top=f"{COUNTER}\nmore = make()"),
+    "stored function": strategy("self.f()", top=COUNTER, init="self.f = make()"),
+    "mutable default": strategy("f()", top="def f(s=[]):\n s.append(1)\n return len(s) % 3 + 1"),
+    "function attribute": strategy("f.k % 3 + 1", "f.k += 1", top="def f(): pass\nf.k = 0"),
+    "global iterator": strategy("next(C)", top="C = itertools.cycle([1, 2, 3])"),
+    "own iterator": strategy("next(self.c, 1)", init="self.c = iter([1, 2, 3])"),
+    "global array": strategy("int(A[0]) % 3 + 1", "A[0] += 1", top="A = np.zeros(1)"),
+    "global object": strategy("B.k % 3 + 1", "B.k += 1", top="class K: k = 0\nB = K()"),
+    "alias of a global": strategy(
+        "len(L) % 3 + 1", "self.l.append(1); self.l = L", top="L = []", init="self.l = []"
+    ),
+    "random": strategy("random.randint(1, 3)", top="random.seed(1)"),
+    "imported name": strategy("choice([1, 2])", top="from random import choice\nrandom.seed(1)"),
+    "numpy.random": strategy("np.random.randint(1, 3)", top="np.random.seed(1)"),
+    "own generator": strategy("self.r.randint(1, 3)", init="self.r = random.Random(1)"),
+    "clock": strategy("1 + (time.time() < 0)"),
+    "view.rng": strategy("view.rng.randint(1, 3)"),
+    "swallowed rng": strategy(
+        "f(view)", top="def f(v):\n try: return v.rng.randint(1, 3)\n except: return 1"
+    ),
+    "kept result": strategy(
+        "self.r.stake if self.r else 1", "self.r = result", init="self.r = None"
+    ),
+    "history": strategy("1", "self.h.append(result.outcome)", init="self.h = []"),
+}
+PURE = {
+    "constant list": strategy("STEPS[self.n]", STEP, top="STEPS = [1, 3, 2, 6]"),
+    "class constant": strategy("self.steps[self.n]", STEP, body="steps = {0: 1, 1: 2, 2: 5, 3: 9}"),
+    "slots": strategy("2 ** self.n", STEP, body="__slots__ = ('n',)"),
+    "math": strategy("math.ceil(1.5 ** self.n) * Fraction(1, 2)", STEP),
+    "numpy": strategy("np.sqrt(A[self.n])", STEP, top="A = np.array([1, 4, 9, 16])"),
+    "cached helper": strategy("f(self.n)", STEP, top="@functools.cache\ndef f(n): return n + 1"),
+    "stored lambda": strategy("self.f(self.n)", STEP, init="self.n = 0; self.f = lambda n: n + 1"),
+    "deque": strategy(
+        "1 + sum(self.d)", "self.d.append(result.lost)", init="self.d = collections.deque(maxlen=3)"
+    ),
+    "aliased lists": strategy(
+        "1 + self.b[0]",
+        "self.a[0] = int(result.lost); self.b = self.a if result.won else list(self.a)",
+        init="self.a = [0]; self.b = self.a",
+    ),
+    "enum": strategy(
+        "self.m.value",
+        "self.m = M.HOT if result.won else M.COLD",
+        top="class M(enum.Enum):\n HOT = 2\n COLD = 1",
+        init="self.m = M.COLD",
+    ),
+    "named tuple": strategy(
+        "self.p.a",
+        "self.p = P(1 + result.won)",
+        top="class P(typing.NamedTuple):\n a: int",
+        init="self.p = P(1)",
+    ),
+    "one, 1.0 and True": strategy(
+        "{int: 1, float: 2, bool: 3}[type(self.n)]",
+        "self.n = True if result.won else 1.0",
+        init="self.n = 1",
+    ),
+    "swallowed read": strategy(
+        "f(view)", top="def f(v):\n try: return v.balance // 40 + 1\n except: return 1"
+    ),
+}
+for decorator in ("attrs.define", "dataclasses.dataclass", "dataclasses.dataclass(slots=True)"):
+    PURE[decorator] = f"@{decorator}\n" + textwrap.dedent(f"""\
+        class S(Strategy):
+            n: int = 0
+            def bet(self, view):
+                return Bet("red", self.n + 1)
+            def update(self, result):
+                {STEP}
+        """)
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch):
+    """Simulates the class in a source, from a module loaded afresh."""
+
+    def run(source, **options):
+        (path := tmp_path / "mine.py").write_text(PRELUDE + source)
+        spec = importlib.util.spec_from_file_location("mine", path)
+        monkeypatch.setitem(sys.modules, "mine", importlib.util.module_from_spec(spec))
+        spec.loader.exec_module(sys.modules["mine"])
+        return simulate(strategy=sys.modules["mine"].S, sessions=150, rounds=30, seed=1, **options)
+
+    return run
+
+
+def sessions(run):
+    return [run.session(number) for number in range(run.sessions)]
+
+
+@pytest.mark.parametrize("name", HIDDEN)
+def test_hidden_state_runs_on_loop_and_says_why(name, run):
+    auto = run(HIDDEN[name])
+    assert auto.engine == "loop"
+    assert auto.engine_reason.startswith("S ")
+    assert "replayed" not in auto.engine_reason, "inspection must find it, not the sample"
+    assert sessions(auto) == sessions(run(HIDDEN[name], engine="loop"))
+
+
+@pytest.mark.parametrize("name", PURE)
+def test_pure_strategies_are_tabulated(name, run):
+    auto = run(PURE[name])
+    assert auto.engine == "table", auto.engine_reason
+    assert sessions(auto) == sessions(run(PURE[name], engine="loop"))
+
+
+def test_the_sample_catches_what_inspection_cannot(run):
+    assert "replayed" in run(strategy("view._balance // 4000 + 1")).engine_reason
+
+
+def test_too_many_states_is_the_reason_given(run):
+    assert "too many states" in run(HIDDEN["history"]).engine_reason
+
+
+def test_a_forced_table_engine_refuses_with_the_cause(run):
+    with pytest.raises(InputError, match="changes the global 'N'; use the loop engine"):
+        run(HIDDEN["global"], engine="table")
