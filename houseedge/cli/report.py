@@ -1,15 +1,36 @@
-from pathlib import Path
+import re
 from typing import Annotated
 
 import typer
 
 import houseedge
-from houseedge.report.console import say
+from houseedge.cli.replay import FAILED_AUDIT
+from houseedge.files import refuse_existing
+from houseedge.report.console import print_json, say
+
+_OUT = "Where to write the page. Default: beside the log, ending in .html."
 
 
 def command(
-    log: Annotated[str, typer.Argument(metavar="LOG", help="The log to report on.")],
+    log: Annotated[str, typer.Argument(metavar="LOG", help="A file written by --log.")],
+    out: Annotated[str | None, typer.Option("--out", "-o", metavar="FILE", help=_OUT)] = None,
     overwrite: bool = False,
-) -> None:
-    """Write a log's figures, charts and sessions as one HTML page."""
-    say(f"Report: {houseedge.write_report(log, Path(log).with_suffix('.html'), overwrite)}")
+    json: bool = False,
+) -> int:
+    """Audit a log, and write it up as one HTML page.
+
+    The exit status is 1 if the log is damaged or incomplete; the page then says so.
+    """
+    from houseedge.journal.telling import print_problems
+
+    if out is None:
+        out = re.sub(r"(?i)(\.jsonl)?(\.gz|\.zst)?$", "", log) + ".html"
+    refuse_existing(out, overwrite)
+    found = houseedge.replay(log)
+    page = houseedge.write_report(found, out, overwrite)
+    if json:
+        print_json({"ok": found.ok, "problem": found.problem, "report": str(page)})
+    else:
+        say(f"Report: {page}")
+    print_problems(found)
+    return 0 if found.ok else FAILED_AUDIT

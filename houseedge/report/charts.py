@@ -70,7 +70,7 @@ def draw_paths(axes: "Axes", paths: Sequence[Sequence[float]], colour: str, titl
             axes.plot(len(path) - 1, path[-1], ".", color=colour)
     start = paths[0][0]
     axes.axhline(start, color=GREY, linewidth=0.8, linestyle="--")
-    if max(map(max, paths)) > 50 * max(start, 1):
+    if max(max(map(max, paths)), -min(map(min, paths))) > 50 * max(start, 1):
         axes.set_yscale("symlog", linthresh=max(start, 1))
     axes.set(xlabel="Round", ylabel="Balance (credits)", title=literal(title))
     axes.spines[["top", "right"]].set_visible(False)
@@ -92,7 +92,7 @@ def draw_distribution(
     inside = (low <= values) & (values <= high)
     # Bars span a whole number of the steps between results, or they would alternate in height.
     step = np.diff(values[inside]).min() if inside.sum() > 1 else max(high - low, 1) / _BARS
-    step = max(step, (high - low) * 1e-9)
+    step = max(step, max(high - low, abs(low), abs(high)) * 1e-9)
     width = step * max(1, round((high - low) / _BARS / step))
     edges = (
         values[inside][0] - step / 2 + width * np.arange((high - values[inside][0]) // width + 2)

@@ -1,0 +1,180 @@
+"""The page, in a real browser where there is one."""
+
+import json
+import re
+import shutil
+from itertools import count
+
+import pytest
+
+from games import Paytable
+from houseedge import Bet, InputError, Strategy, backtest, compare, simulate, write_report
+from houseedge.report import subjects
+from houseedge.report.charts import outline
+from tests.support.tables import assert_refused
+
+QUICK = {"rounds": 10, "sessions": 40, "seed": 1, "engine": "agents"}
+HOSTILE = "</script><script>document.title='run'</script><img src=x onerror=alert(1)>$\\x$"
+FLAGS = (
+    "--disable-gpu --disable-quic --no-first-run --disable-background-networking "
+    "--disable-component-update --disable-sync"
+).split()
+
+
+@pytest.fixture(scope="module")
+def browser():
+    found = filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"]))
+    if (program := next(found, None)) is None:
+        pytest.skip("Chromium is not on the PATH")
+    with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program, args=FLAGS)
+
+
+@pytest.fixture
+def shown(browser, tmp_path):
+    """Opens a source's page on a phone. It must ask for nothing, and raise no error."""
+    page, trouble = browser.new_page(viewport={"width": 360, "height": 700}, offline=True), []
+    path = tmp_path / "page.html"
+    page.on(
+        "request", lambda r: r.url.startswith(("data:", path.as_uri())) or trouble.append(r.url)
+    )
+    page.on("pageerror", lambda error: trouble.append(error))
+    page.on("console", lambda message: trouble.append(message.text))
+
+    def show(source):
+        page.goto(write_report(source, path, overwrite=True).as_uri())
+        assert page.evaluate("document.documentElement.scrollWidth") <= 360
+        assert page.evaluate("[...document.images].every(image => image.naturalWidth > 0)")
+        return page
+
+    yield show
+    page.close()
+    assert not trouble
+
+
+def facts(page):
+    return [page.inner_text(f"#{name}") for name in ("round", "outcome", "net", "balance")]
+
+
+def test_a_run_shows_its_figures_rules_and_sessions(shown):
+    run = simulate(strategy="martingale", **QUICK)
+    page = shown(run)
+    text = page.inner_text("main")
+    for words in (f"{run.p_ahead:.1%}", run.rules, "40 sessions, seed 1", "1 to 1", "47.4%"):
+        assert words in text
+    assert (page.locator("img").count(), page.locator("#audit").count()) == (2, 0)
+    page.select_option("#visit", label=f"martingale: session {run.worst_session} (worst)")
+    for balance in run.replay(run.worst_session).balances:
+        assert page.inner_text("#balance") == str(balance)
+        page.dispatch_event("#next", "click")
+
+
+def test_stepping_through_a_log(shown, tmp_path):
+    backtest([2, "00", 1], strategy="martingale", table_max=3, sessions=0, log=tmp_path / "log")
+    page = shown(tmp_path / "log")
+    assert page.inner_text("#audit").startswith("Audit passed")
+    page.click("#last")
+    assert facts(page) == ["3", "1", "+3", "100"]
+    assert "4 on red becomes 3" in page.inner_text("#notes")
+    page.click("#back")
+    assert facts(page) == ["2", "00", "-2", "97"]
+    assert page.inner_text("#bets").split() == ["red", "2", "-2"]
+    page.press("#step", "ArrowLeft")
+    assert facts(page) == ["1", "2", "-1", "99"]
+
+
+def test_amounts_past_64_bits_stay_exact(shown, tmp_path):
+    options = {"credit": "unlimited", "stake": 1.01, "sessions": 0, "log": tmp_path / "log"}
+    backtest([2] * 70, strategy="martingale", **options)
+    page, lost = shown(tmp_path / "log"), str(101 * (2**70 - 1))
+    page.click("#last")
+    assert page.inner_text("#balance") == f"-{int(lost[:-2]) - 100}.{lost[-2:]}"
+    assert page.inner_text("tr:has-text('Worst net') td") == f"-{lost[:-2]}.{lost[-2:]}"
+
+
+@pytest.mark.parametrize("logged", [False, True])
+def test_names_stay_text(shown, tmp_path, logged):
+    game = Paytable(HOSTILE, {HOSTILE: 1}, {HOSTILE: {HOSTILE: 1}})
+    options = QUICK | {"sessions": 2, "log": tmp_path / "log"}
+    both = compare(game, {HOSTILE: "flat", "=1+1 [red]x 骰子\x07": "martingale"}, **options)
+    page = shown(tmp_path / "log" if logged else both)
+    page.click("#next")
+    assert page.title().startswith(f"{HOSTILE}, =1+1 [red]x")
+    assert page.inner_text("#outcome") == page.inner_text("#bets td") == HOSTILE
+    assert (page.locator("script").count(), page.locator("img").count()) == (2, 6)
+
+
+def test_a_comparison_shows_its_differences(tmp_path):
+    both = compare("coin", ["flat", "flat(stake=3)"], **QUICK)
+    page = write_report(both, tmp_path / "page.html").read_text("utf-8")
+    assert "flat(stake=3) less flat</th><td>0<small>" in page
+    assert f"<td>{2 * both['flat'].mean_net:+.3g}<small>" in page
+
+
+@pytest.mark.parametrize(
+    ("damage", "words"),
+    [
+        (lambda lines: lines[:60] + lines[61:], r"Audit failed\.</b>.*line 61"),
+        (lambda lines: lines[:8], r"The log is incomplete.*No session was finished.*unfinished"),
+        (lambda lines: [lines[0][:80], *lines[1:]], "header cannot be read.*Audit failed"),
+    ],
+)
+def test_a_bad_log_gets_a_page_that_says_so(cli, tmp_path, damage, words):
+    simulate(**QUICK | {"sessions": 3, "log": tmp_path / "good.jsonl"})
+    lines = (tmp_path / "good.jsonl").read_text().splitlines()
+    (tmp_path / "bad.jsonl").write_text("\n".join(damage(lines)) + "\n")
+    done = cli("report", tmp_path / "bad.jsonl", "--json")
+    assert (done.returncode, json.loads(done.stdout)["ok"]) == (1, False)
+    page = (tmp_path / "bad.html").read_text("utf-8")
+    assert re.search(words, page)
+    assert "Audit passed" not in page
+    assert str(tmp_path) not in page
+
+
+def test_a_long_session_is_cut_and_the_page_says_so(tmp_path, monkeypatch):
+    monkeypatch.setattr(subjects, "_EVENTS_A_SESSION", 6000)
+    run = simulate(credit="unlimited", rounds=50_000, sessions=1, seed=1, engine="loop")
+    page = write_report(run, tmp_path / "page.html").read_text("utf-8")
+    assert "Only its first 1,000 rounds are shown" in page
+    assert "cut short" in page
+    assert len(page) < 200_000
+
+
+def test_a_thinned_path_keeps_its_extremes():
+    path = [0.0] * 100_000
+    path[777], path[54_321] = 9, -9
+    kept = outline(path, 400)
+    assert {0, 777, 54_321, 99_999} <= set(kept)
+    assert len(kept) <= 402
+
+
+def test_sessions_that_cannot_be_played_again_are_flagged(tmp_path):
+    stakes = count(1)
+
+    class Leaky(Strategy):
+        def bet(self, view):
+            return Bet("red", next(stakes))
+
+    run = simulate(strategy=Leaky, rounds=1, sessions=3, seed=1, engine="loop")
+    assert "come out differently" in write_report(run, tmp_path / "page.html").read_text("utf-8")
+
+
+def test_commands_never_overwrite_unasked(cli, tmp_path):
+    run = ["simulate", "--rounds", 3, "--sessions", 3, "--log", "run.jsonl.gz", "--report"]
+    (tmp_path / "run.html").write_text("mine")
+    assert_refused(cli(*run, "run.html"), "run.html already exists")
+    assert_refused(cli(*run, "run.jsonl.gz"), "same file")
+    assert_refused(cli(*run, "."), "folder")
+    assert not (tmp_path / "run.jsonl.gz").exists()
+    assert json.loads(cli(*run, "new.html", "--json").stdout)["sessions"] == 3
+    assert "3 sessions" in (tmp_path / "new.html").read_text("utf-8")
+    assert_refused(cli("report", "run.jsonl.gz"), "run.html already exists")
+    assert_refused(cli("report", "run.jsonl.gz", "-o", "run.jsonl.gz", "--overwrite"), "itself")
+    assert (tmp_path / "run.html").read_text() == "mine"
+    assert cli("report", "run.jsonl.gz", "--overwrite").stdout == "Report: run.html\n"
+    assert "Audit passed" in (tmp_path / "run.html").read_text("utf-8")
+
+
+def test_other_sources_are_refused(tmp_path):
+    with pytest.raises(InputError, match="give a Run, a Comparison or a log's path"):
+        write_report([1, 2], tmp_path / "page.html")
