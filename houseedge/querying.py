@@ -113,17 +113,14 @@ class Answer:
             types = [str(kind) for kind in table.types]
             if any("HUGEINT" in kind and not kind.endswith("HUGEINT") for kind in types):
                 raise InputError("Parquet would round the nested HUGEINT; cast it to DECIMAL(38)")
+            # By position, as a PIVOT makes names from the log's own text.
             columns = [
-                duckdb.ColumnExpression('"{}"'.format(name.replace('"', '""')))
-                for name in table.columns
-            ]
-            exact = duckdb.decimal_type(38, 0)
-            table.select(
-                *(
-                    column.cast(exact).alias(name) if kind.endswith("HUGEINT") else column
-                    for column, name, kind in zip(columns, table.columns, types, strict=True)
+                duckdb.SQLExpression(f"#{n}{'::DECIMAL(38)' * kind.endswith('HUGEINT')}").alias(
+                    name
                 )
-            ).to_parquet(str(draft))
+                for n, (name, kind) in enumerate(zip(table.columns, types, strict=True), 1)
+            ]
+            table.select(*columns).to_parquet(str(draft))
         with draft.open("rb") as file:
             _save(path, iter(partial(file.read, 1 << 20), b""), overwrite)
         draft.unlink()

@@ -55,6 +55,7 @@ class Replay:
     _rules: Rulebook | None = attrs.field(default=None, eq=False)
     _sessions: Spans = attrs.field(factory=Spans, eq=False)
     _on_a_floor: bool = False
+    _tables_of: Mapping[str, set[int]] = attrs.field(factory=dict, eq=False)
 
     @property
     def summary(self) -> Summary | None:
@@ -148,9 +149,10 @@ class Replay:
         kinds, tables = list(rules.header.players), [entry.name for entry in rules.header.tables]
         if table is None and len(tables) > 1:
             raise InputError(f"the log has several tables, so name one; {suggest('', tables)}")
-        kind = kinds[_position(player, kinds, "kind of player")]
-        goes_on = rules.header.seed is not None and not self._on_a_floor and len(tables) == 1
+        goes_on = rules.header.seed is not None and not self._on_a_floor
         number, checked = _position(table, tables, "table"), given(options, SetupOptions)
+        kinds.sort(key=lambda kind: number not in self._tables_of.get(kind, ()))
+        kind = kinds[_position(player, kinds, "kind of player")]
         return Rerun(rules, number, kind, goes_on, strategy, game, checked)
 
     def _events(self) -> Iterator[Event]:
@@ -233,20 +235,21 @@ def _audited(log: Log) -> Replay:
     rules, tallies = Rulebook.of(log), Tallies()
     audit = Audit(rules, tallies.departed)
     count, fault = audit.follow_log(log)
-    games = ", ".join(dict.fromkeys(game.name for game in rules.games))
-    notes = ["visits in one session share their rolls, so the intervals are too narrow"]
-    notes *= tallies.on_a_floor
-    found, seed, reason = tallies.by_kind(), rules.header.seed, "they wrote this log"
+    found, notes, players = tallies.by_kind(), [], {}
+    if audit.on_a_floor:
+        notes.append("visits in one night share their rolls, so the intervals are too narrow")
+    if max(audit.sessions, default=-1) >= len(audit.sessions):
+        notes.append("the log holds chosen sessions, which need not be a fair sample")
+    for kind in filter(found.__contains__, rules.header.players):
+        game = rules.games[min(tallies.tables[kind])].name
+        names = game, kind, "agents", "they wrote this log"
+        players[kind] = _summary(*names, rules.header.seed, found[kind], rules.chip, notes)
     return Replay(
         log=log.path,
         **_verdict(fault),
         events=count,
         house_net=to_credits(audit.house, rules.chip),
-        players={
-            kind: _summary(games, kind, "agents", reason, seed, found[kind], rules.chip, notes)
-            for kind in rules.header.players
-            if kind in found
-        },
+        players=players,
         unfinished={
             name: to_credits(seat.balance, rules.chip) for name, seat in audit.seats.items()
         },
@@ -259,7 +262,8 @@ def _audited(log: Log) -> Replay:
         tallies=found,
         rules=rules,
         sessions=audit.sessions,
-        on_a_floor=tallies.on_a_floor,
+        on_a_floor=audit.on_a_floor,
+        tables_of=tallies.tables,
     )
 
 

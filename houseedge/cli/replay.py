@@ -23,7 +23,8 @@ def command(
         str | None, _option("NAME", "Play this strategy, or FILE.py:Class, on the logged rolls.")
     ] = None,
     player: Annotated[
-        str | None, _option("KIND", "Whose terms --strategy plays on. Default: the first.")
+        str | None,
+        _option("KIND", "Whose terms --strategy plays on. Default: the first at the table."),
     ] = None,
     table: Annotated[
         str | None, _option("NAME", "Whose rolls --strategy plays on, if a floor has several.")

@@ -12,7 +12,7 @@ from agents.streams import Purpose, draw, session_key
 from games.errors import quote
 from houseedge.journal import checks
 from houseedge.journal.books import LOST, Rulebook, Seat, Table
-from houseedge.journal.faults import Cut, Fault
+from houseedge.journal.faults import Fault
 from houseedge.journal.reading import EVENTS, Log
 from houseedge.journal.reserve import Reserve
 from houseedge.journal.spans import Spans
@@ -33,6 +33,8 @@ class Audit:
         self.seats: dict[str, Seat] = {}
         self.house = 0
         """What the house has won in those sessions."""
+        self.on_a_floor = len(rules.games) > 1
+        """Whether players come and go, so that an empty table need not mean a session's end."""
         self._rules, self._departed = rules, departed
         self._owed: Any = None
         self._doubt: checks.Doubt | None = None
@@ -82,7 +84,7 @@ class Audit:
             if self._doubt and fault.file:
                 # With no next line to tell which of two lines is wrong, blame the later.
                 fault, count = self._doubt.settlement, count - 1
-            elif isinstance(fault, Cut) and not self.seats:
+            elif fault.file and not self.seats and (fault.file != file or not self.on_a_floor):
                 self._close_session(line)
             fault.file = fault.file or file
             return max(count, 0), fault
@@ -164,6 +166,7 @@ class Audit:
     def _arrival(self, event: events.Arrival, line: int) -> None:
         table = self._table(event, line)
         terms = checks.arrival(event, line, self._rules.header, table, self.seats)
+        self.on_a_floor |= event.time > 0
         seat = self.seats[event.player] = Seat(event, line, terms, table)
         table.seats = sorted([*table.seats, seat], key=lambda seat: seat.number)
 

@@ -76,7 +76,7 @@ class Seat:
         self.name, self.kind, self.number = arrival.player, arrival.kind, arrival.seat
         self.line, self.terms, self.table = line, terms, table
         self.balance = self.bankroll = arrival.balance
-        self.credit, self.arrived = arrival.credit, arrival.time
+        self.credit = arrival.credit
         self.first = arrival.round + 1
         """The first round that the player is in."""
         self.bets: dict[str, int] = {}

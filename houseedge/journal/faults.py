@@ -14,6 +14,10 @@ class Fault(Exception):
         return f"{self.file}, line {self.line}: {self.what}"
 
 
+class TooLong(Fault):
+    """A line is past the limit, so it was not read."""
+
+
 class Cut(Fault):
     """The log stops before its run did. Nothing is wrong with the lines before this one."""
 

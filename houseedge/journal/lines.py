@@ -10,7 +10,7 @@ from itertools import accumulate, chain
 
 import zstandard
 
-from houseedge.journal.faults import Cut, Fault
+from houseedge.journal.faults import Cut, Fault, TooLong
 from houseedge.journal.schema import MOST_DEPTH, MOST_LINE_BYTES
 
 _CHUNK = 1 << 17
@@ -28,7 +28,7 @@ def blocks(file: io.BufferedReader) -> Iterator[tuple[int, bytes]]:
             end = chunk.rfind(b"\n") + 1
             size += chunk.find(b"\n") if end else len(chunk)
             if size > MOST_LINE_BYTES:
-                raise Fault(line, f"the line is longer than {MOST_LINE_BYTES:,} bytes, the limit")
+                raise TooLong(line, f"the line is longer than {MOST_LINE_BYTES:,} bytes, the limit")
             if end:
                 yield line, b"".join([*unended, chunk[:end]])
                 line += chunk.count(b"\n")

@@ -14,7 +14,7 @@ import msgspec
 
 from agents import events
 from games.errors import InputError, quote
-from houseedge.journal.faults import Cut, Fault
+from houseedge.journal.faults import Cut, Fault, TooLong
 from houseedge.journal.lines import blocks, refuse_deep
 from houseedge.journal.schema import FORMAT, End, Header, Part
 from houseedge.options import FilePath
@@ -64,7 +64,12 @@ class Log:
         self.path, self._main = path, main
         self.end: End | None = None
         self.end_line = 0
-        line, text, rest = self._first_line(source)
+        try:
+            line, text, rest = self._first_line(source)
+        except TooLong as fault:
+            if main:
+                raise
+            raise InputError(f"{path} cannot be a log: {fault.what}") from None
         self._source = chain([(line + 1, rest)], source)
         self._header_text, self._header_line = text, line
         self._checksum = hashlib.sha256(text + b"\n")

@@ -16,13 +16,13 @@ class Tallies:
     """A tally's `worst_session` and `best_session` are the log's own numbers."""
 
     def __init__(self) -> None:
-        self.on_a_floor = False
-        """Whether players came at their own times, so that their visits shared rolls."""
+        self.tables: dict[str, set[int]] = defaultdict(set)
+        """Where each kind has played."""
         self._tallies: dict[str, Tally] = {}
         self._waiting: dict[str, list[tuple[int, Visit]]] = defaultdict(list)
 
     def departed(self, session: int, seat: Seat, visit: Visit) -> None:
-        self.on_a_floor |= seat.arrived > 0 or seat.table.number > 0
+        self.tables[seat.kind].add(seat.table.number)
         self.add(session, seat.kind, visit)
 
     def add(self, session: int, kind: str, visit: Visit) -> None:

@@ -1,0 +1,49 @@
+import json
+
+import pytest
+
+from games.catalog import BUILT_IN
+from games.described import DescribedGame
+from games.description import describe
+from games.errors import InputError
+from tests.support.random_setups import Ladder
+
+
+@pytest.mark.parametrize("make", [*BUILT_IN.values(), Ladder])
+def test_a_described_game_plays_as_the_game_does(make):
+    game = make()
+    twin = DescribedGame(json.loads(json.dumps(describe(game))))
+    assert (twin.name, twin.usual_stake) == (game.name, game.usual_stake)
+    assert twin.wagers == tuple(game.wagers)
+    pairs = [(game.start, twin.start)]
+    for state, number in pairs:
+        ours, theirs = game.outcomes(state), twin.outcomes(number)
+        assert [(o.name, n) for o, n in ours.items()] == [(o.name, n) for o, n in theirs.items()]
+        for wager in game.wagers:
+            assert twin.origin(wager) == game.origin(wager)
+            for rule in ("closed", "backs", "removable"):
+                assert getattr(twin, rule)(number, wager) == getattr(game, rule)(state, wager)
+            assert all(twin.payoff(number, wager, o) == game.payoff(state, wager, o) for o in ours)
+        following = {(game.next_state(state, o), twin.next_state(number, o)) for o in ours}
+        pairs.extend(following - set(pairs))
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"weights": [1, 0, 1]},
+        {"weights": [1]},
+        {"next": [0, 0, 2]},
+        {"outcomes": ["a", "a", "b"]},
+        {"wagers": 3},
+        {"wagers": {"w": {"pays": [{"odds": "1/0", "on": [0]}]}}},
+        {"wagers": {"w": {"pays": [{"odds": "-2", "on": [0]}]}}},
+        {"wagers": {"w": {"pays": [{"odds": "1", "on": [3]}]}}},
+        {"wagers": {"w": {"pays": [{"odds": "0", "on": [0], "stays": "elsewhere"}]}}},
+    ],
+)
+def test_a_faulty_description_is_refused(change):
+    description = describe(Ladder())
+    description["states"] = [state | change for state in description["states"]]
+    with pytest.raises(InputError):
+        DescribedGame(description)
