@@ -14,6 +14,8 @@ from games.game import spelling
 from games.money import Amount, exact, positive, show, tidy, whole
 
 MOST_OUTCOMES = 10_000
+MOST_CELLS = 1_000_000
+"""Outcomes times lines of odds. A log's header lists them all."""
 MOST_WEIGHT = 10**100
 """The most that a game's weights may add up to, once they are whole."""
 MOST_NUMBER = 10**30
@@ -47,9 +49,9 @@ class Entry:
     def fault(self, problem: str) -> InputError:
         return InputError(f"{self.key} {problem}")
 
-    def named(self) -> dict[str, "Entry"]:
+    def named(self, may_be_empty: bool = False) -> dict[str, "Entry"]:
         """A table whose keys are the author's own names."""
-        if not isinstance(self.value, dict) or not self.value:
+        if not isinstance(self.value, dict) or not (self.value or may_be_empty):
             raise self.fault(f"must be a table of key = value pairs, not {self._shown()}")
         entries: dict[str, Entry] = {}
         spelt: set[str] = set()
@@ -64,7 +66,7 @@ class Entry:
 
     def fields(self, allowed: Collection[str], needed: Iterable[str] = ()) -> dict[str, "Entry"]:
         """A table whose keys are ours, in any letter case."""
-        entries = {spelling(name): entry for name, entry in self.named().items()}
+        entries = {spelling(name): entry for name, entry in self.named(may_be_empty=True).items()}
         for name, entry in entries.items():
             if name not in allowed:
                 entry.refuse_if_misplaced(name)
@@ -95,8 +97,8 @@ class Entry:
 
     def name(self) -> str:
         name = str(self.whole(-MOST_NUMBER)) if type(self.value) is int else self.text()
-        if not 0 < len(name) <= MOST_NAME or not name.isprintable():
-            raise self.fault(f"needs a name of 1 to {MOST_NAME} printable characters; rename it")
+        if not 0 < len(name) <= MOST_NAME or re.search(r"[\x00-\x1f\x7f-\x9f]", name):
+            raise self.fault(f"must be 1 to {MOST_NAME} printable characters long; rename it")
         return name
 
     def number(self) -> Amount:

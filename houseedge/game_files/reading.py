@@ -10,13 +10,11 @@ from games.money import Amount
 from games.paytable import Paytable
 from games.settings import written
 from houseedge.game_files import dice, wheels
-from houseedge.game_files.entries import TOP_KEYS, Entry, Settings, setting_name
+from houseedge.game_files.entries import MOST_CELLS, TOP_KEYS, Entry, Settings, setting_name
 from houseedge.options import FilePath
 from houseedge.textfiles import read_toml
 
 FORMAT = 1
-MOST_CELLS = 1_000_000
-"""Outcomes times lines of odds. A log's header lists them all."""
 TICKET = "ticket"
 
 Line = tuple[Entry, dict[str, Entry]]
@@ -60,7 +58,7 @@ def _game(table: dict[str, Any], stem: str, rule: Mapping[str, Any]) -> FileGame
             raise InputError(
                 f"{key} is not {FORMAT}, the one this version reads; upgrade houseedge"
             )
-    fields = Entry(table, "", settings).fields(TOP_KEYS) if table else {}
+    fields = Entry(table, "", settings).fields(TOP_KEYS)
     declared = _read_settings(fields.get("settings"), rule, settings)
     stake = fields["stake"].positive() if "stake" in fields else 1
     outcomes, wagers = _paytable(fields, stake)
@@ -76,7 +74,8 @@ def _game(table: dict[str, Any], stem: str, rule: Mapping[str, Any]) -> FileGame
 def _read_settings(
     table: Entry | None, rule: Mapping[str, Any], settings: Settings
 ) -> dict[str, Entry]:
-    declared = {setting_name(k): entry for k, entry in table.named().items()} if table else {}
+    entries = table.named(may_be_empty=True) if table else {}
+    declared = {setting_name(name): entry for name, entry in entries.items()}
     for name, entry in declared.items():
         if not name[0].isalpha():
             raise entry.fault("would be taken for a number; start its name with a letter")

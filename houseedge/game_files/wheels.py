@@ -7,7 +7,7 @@ from fractions import Fraction
 from games.errors import quote, suggest
 from games.game import Outcome, spelling
 from games.money import Amount, show
-from houseedge.game_files.entries import Entry, whole_weights
+from houseedge.game_files.entries import MOST_CELLS, Entry, whole_weights
 
 CONDITIONS = ("on",)
 BLANK = "nothing"
@@ -20,6 +20,7 @@ class Pockets:
     def __init__(self, entry: Entry, weights: Mapping[str, Amount]) -> None:
         self.weights = {Outcome(name): w for name, w in whole_weights(entry, weights).items()}
         self._names = {spelling(name): name for name in weights}
+        self._named = 0
 
     def matching(self, line: Mapping[str, Entry]) -> list[str]:
         """The names of the outcomes that a line covers: all of them, if it names none."""
@@ -35,6 +36,11 @@ class Pockets:
                 if name in found:
                     raise item.fault(f"names {quote(typed)} again; list each outcome once")
                 found.add(name)
+        self._named += len(found)
+        if self._named > MOST_CELLS:
+            raise line["on"].fault(
+                f"brings the outcomes named to over {MOST_CELLS:,}, the limit; use fewer lines"
+            )
         return list(found)
 
 
