@@ -16,10 +16,10 @@ from games.game import spelling
 from games.money import positive, whole
 from houseedge.floor import sections
 from houseedge.floor.plan import SECOND, Kind, Pit
-from houseedge.floor.sections import Section, duration, match
+from houseedge.floor.sections import Section, Value, duration, match
 from houseedge.options import read_rules, unlimited
 from houseedge.setups import Setup, read_setup
-from houseedge.strategy_loading import StrategyLike, read_recipe
+from houseedge.strategy_loading import Recipe, StrategyLike, read_recipe
 
 _VISIT_KEYS = "credit bankroll rounds stop_win stop_loss when_short when_capped".split()
 PLAYER_KEYS = [
@@ -43,6 +43,9 @@ def read_kind(
     section.require("arrivals", "20")
     section.require("stay_minutes", "45")
     strategy = section.read("strategy", lambda value: _strategy(value, strategies), "flat")
+    param = section.read("param", lambda value: sections.settings(_refuse_code(value)), {})
+    with section.blaming("strategy"):
+        recipe, param = _recipe(strategy, param)
     chosen = section.read("tables", lambda value: _chosen(value, pits))
     thinking = section.read("thinking_seconds", lambda value: duration(value, SECOND), [0, 0])
     if thinking is None:
@@ -53,7 +56,7 @@ def read_kind(
         patience=section.read("patience_minutes", duration, "unlimited"),
         stay=section.read("stay_minutes", duration),
         thinking=thinking if "thinking_seconds" in section else None,
-        setups={pit.name: _setup(section, strategy, pit, chip, most_credit) for pit in chosen},
+        setups={pit.name: _setup(section, recipe, param, pit, chip, most_credit) for pit in chosen},
     )
 
 
@@ -86,15 +89,17 @@ def _strategy(value: object, supplied: Mapping[str, StrategyLike]) -> StrategyLi
             return strategy
     if not isinstance(value, str | Strategy | type):
         raise InputError(f'write a name in quotes, such as "flat", not {quote(value)}')
-    _refuse_code(value)
+    return _refuse_code(value)
+
+
+def _recipe(strategy: StrategyLike, param: Mapping[str, Any]) -> tuple[Recipe, dict[str, Any]]:
     try:
-        read_recipe(value, {})
+        return read_recipe(strategy, param)
     except InputError as error:
         raise InputError(str(error).replace("or FILE.py:Class", f"or {_SUPPLY}")) from error
-    return value
 
 
-def _refuse_code(value: Any) -> Any:
+def _refuse_code(value: Value) -> Value:
     """A wrapper's arguments name strategies too, so all text is searched for the name of a file."""
     if isinstance(value, str) and (":" in value or ".py" in value.lower()):
         raise InputError(f"a floor cannot name code; write a NAME as the strategy, and {_SUPPLY}")
@@ -105,7 +110,12 @@ def _refuse_code(value: Any) -> Any:
 
 
 def _setup(
-    section: Section, strategy: StrategyLike, pit: Pit, chip: Fraction, most_credit: int | None
+    section: Section,
+    recipe: Recipe,
+    param: Mapping[str, Any],
+    pit: Pit,
+    chip: Fraction,
+    most_credit: int | None,
 ) -> Setup:
     """The options go in one at a time, so that a fault is laid to the key that brought it."""
     options: dict[str, Any] = {"chip": chip, "bankroll": 0, "credit": "unlimited", **pit.limits}
@@ -128,9 +138,8 @@ def _setup(
                 raise InputError(f"{error} (or {elsewhere})") from error
     if "stake" in section:
         options["stake"] = section.read("stake", lambda value: positive(value, "the stake"))
-    options["param"] = section.read("param", lambda v: sections.settings(_refuse_code(v)), {})
     with section.blaming("param" if "param" in section else "strategy"):
-        setup = read_setup(pit.game, strategy, options)
+        setup = read_setup(pit.game, recipe, options | {"param": param})
     # Closing time ends every visit, so the rounds need no limit even on unlimited credit.
     rules = attrs.evolve(setup.rules, rounds=None if unlimited(rounds) else whole(rounds, "rounds"))
     if most_credit is not None and rules.bankroll + most_credit < rules.table_min:

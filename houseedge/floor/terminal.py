@@ -95,6 +95,6 @@ def print_reserve(run: FloorRun) -> None:
     )
     if (safe := reserve.to_take_every_bet.high) is not None:
         say(
-            f"Hold {amount(safe)}, the top of the first interval, to keep the chance of going "
-            "broke or refusing a bet under that risk."
+            f"A reserve of {amount(safe)}, the top of the first interval, keeps the chance of "
+            "going broke or refusing a bet under that risk."
         )

@@ -1,0 +1,117 @@
+"""How many tables on Friday night, and how large a reserve?
+
+python -m scenarios.casino_night --help
+"""
+
+import os
+from pathlib import Path
+from typing import Annotated, Unpack
+
+import typer
+
+from houseedge import InputError, simulate_floor
+from houseedge import studies as study
+from houseedge.floor.study import FloorRun
+from houseedge.floor.terminal import cell, print_reserve
+from houseedge.options import WorkOptions
+from houseedge.report.console import warn
+from houseedge.studies import amount, percent, say
+
+EXAMPLE = Path(__file__).with_suffix(".toml")
+COLUMNS = {
+    "p_lost": "Lost",
+    "mean_wait_minutes": "Wait, minutes",
+    "occupancy": "Occupancy",
+    "mean_staked": "Staked a night",
+    "win_per_table_hour": "Win a table-hour",
+}
+
+
+def main(
+    file: Annotated[Path, typer.Argument(help="A floor.", show_default="the example")] = EXAMPLE,
+    vary: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The tables to count. Default: the first.")
+    ] = None,
+    lose: Annotated[float, typer.Option(help="The largest share of visitors to lose.")] = 0.1,
+    risk: Annotated[float, typer.Option(help="How often the reserve may fall short.")] = 0.05,
+    sessions: Annotated[int, typer.Option(min=2, help="Nights for the reserve.")] = 100,
+    json: bool = False,
+    **options: Unpack[WorkOptions],
+) -> None:
+    """Add tables until few enough visitors are lost, then size that floor's reserve."""
+    if not 0 < lose < 1:
+        raise InputError(f"--lose must be between 0 and 1, such as 0.1, not {lose:g}")
+    options.setdefault("workers", min(4, os.cpu_count() or 1))
+    glance = simulate_floor(file, sessions=1, risk=risk)
+    options.setdefault("seed", glance.seed)
+    name = vary or next(iter(glance.table_counts))
+
+    trials = try_counts(file, name, lose, max(2, sessions // 8), options)
+    enough = [count for count, run in trials.items() if most_lost(run) <= lose]
+    count = min(enough) if enough else max(trials) - 1
+    chosen = simulate_floor(file, sessions=sessions, risk=risk, tables={name: count}, **options)
+
+    folder = study.new_folder("casino_night")
+    chart = study.save_figure(chosen.figure(), folder / "chart.png")
+
+    if json:
+        tried = [{"count": n} | run.to_dict() for n, run in trials.items()]
+        answer = {"vary": name, "count": count, "enough": bool(enough), "chosen": chosen.to_dict()}
+        study.print_json(answer | {"trials": tried, "chart": str(chart), "floor": str(file)})
+    else:
+        say(f"{chosen.name}: how many {name} tables, and how large a reserve? Seed {chosen.seed}.")
+        say(f"Each number of tables meets the same visitors, on {trials[1].sessions:,} nights.")
+        say()
+        rows = [(n, *(cell(run, figure) for figure in COLUMNS)) for n, run in trials.items()]
+        study.print_table(["Tables", *COLUMNS.values()], rows)
+        say("Under each figure is its 95% interval.")
+        say()
+        say(verdict(name, count, bool(enough), lose, chosen))
+        say()
+        print_reserve(chosen)
+        say()
+        say(f"Chart: {chart}")
+        say(f"The floor, to copy and edit: {file}")
+    for warning in chosen.warnings:
+        warn(warning)
+
+
+def most_lost(run: FloorRun) -> float:
+    """The top of the interval for the share of visitors lost."""
+    return run.intervals["p_lost"][1] if "p_lost" in run.intervals else run.p_lost or 0
+
+
+def try_counts(
+    file: Path, name: str, lose: float, nights: int, options: WorkOptions
+) -> dict[int, FloorRun]:
+    """One table, two, and so on, until one past enough, or until another no longer helps."""
+    unlogged = options.copy()
+    unlogged.pop("log", None)
+    trials: dict[int, FloorRun] = {}
+    while True:
+        count = len(trials) + 1
+        before = trials.get(count - 1)
+        run = trials[count] = simulate_floor(
+            file, sessions=nights, tables={name: count}, bank="unlimited", **unlogged
+        )
+        if before and (most_lost(before) <= lose or run.mean_lost >= before.mean_lost):
+            return trials
+
+
+def verdict(name: str, count: int, enough: bool, lose: float, run: FloorRun) -> str:
+    tables, target = f"{count} {name} table{'s' * (count > 1)}", f"{percent(lose)} of visitors"
+    advice = f"Open {tables}: the fewest that clearly lose under {target}."
+    if not enough:
+        advice = f"Even {tables} may lose over {target}, and one more does not help."
+    lost, interval = cell(run, "p_lost")
+    facts = f"Over {run.sessions:,} nights that floor lost {lost} ({interval or 'no interval'})."
+    if run.bank is not None:
+        facts += (
+            f" On the file's reserve of {amount(run.bank)}, it refused a bet on "
+            f"{percent(run.p_refused)} of nights and went broke on {percent(run.p_broke)}."
+        )
+    return f"{advice} {facts}"
+
+
+if __name__ == "__main__":
+    study.command_line(main)
