@@ -2,7 +2,7 @@
 
 import logging
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -16,9 +16,9 @@ _AHEAD = 4
 
 def on_cluster(
     job: Callable[[int, int], Any], chunks: Iterable[tuple[int, int]], scheduler: Any
-) -> Iterator[Any]:
+) -> Generator[Any, None, None]:
     """The results in order. Dask plays a lost worker's chunks again, and they come out the same."""
-    with _client(scheduler) as client:
+    with client_for(scheduler) as client:
         from distributed import KilledWorker
         from distributed.client import FutureCancelledError
 
@@ -47,7 +47,7 @@ def on_cluster(
 
 
 @contextmanager
-def _client(scheduler: Any) -> Iterator[Any]:
+def client_for(scheduler: Any) -> Iterator[Any]:
     """A client of the user's is left open; one made from an address is closed again."""
     try:
         from distributed import Client

@@ -11,7 +11,7 @@ from games.errors import InputError
 from games.money import whole
 from houseedge.engines.agents import table_header
 from houseedge.engines.batch import Batch, Pair, Played, Stalled
-from houseedge.engines.spreading import cores, read_workers, spread
+from houseedge.engines.spreading import connected, cores, read_workers, spread
 from houseedge.options import choice, read_seed
 from houseedge.report.progress import progress_bar
 from houseedge.setups import Setup
@@ -49,7 +49,11 @@ def run(
     engines, reasons = [engine for engine, _ in chosen], [reason for _, reason in chosen]
     batch = Batch(setups, engines, seed, sessions, asked == "table", pairs)
     total: Played | None = None
-    with progress_bar(sessions, options.get("progress", False)) as advance:
+    with (
+        connected(options.get("scheduler")) as client,
+        progress_bar(sessions, options.get("progress", False)) as advance,
+    ):
+        options = {**options, "scheduler": client}
         try:
             while (done := total.tallies[0].net.count if total else 0) < sessions:
                 with closing(_results(batch, done, sessions, workers, options)) as results:

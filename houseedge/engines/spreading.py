@@ -6,9 +6,11 @@ import uuid
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import ExitStack, closing, contextmanager
+from itertools import tee
 from typing import Any, TypeVar
 
+from agents.asking import StrategyError
 from games.errors import InputError
 from games.money import whole
 
@@ -40,21 +42,49 @@ def spread(
 
     Unless it runs on `threads` or on one worker, the job and its results must pickle.
     """
-    if scheduler is not None:
-        from houseedge.engines.cluster import on_cluster
-
-        yield from on_cluster(_Shipped(job), chunks, scheduler)
+    if scheduler is not None or (workers > 1 and not threads):
+        yield from _elsewhere(job, chunks, workers, scheduler)
     elif workers == 1:
         yield from (job(*chunk) for chunk in chunks)
-    elif threads:
+    else:
         pool = ThreadPoolExecutor(workers)
         try:
             yield from _in_order(pool, job, chunks, 3 * workers)
         finally:
             pool.shutdown(wait=False, cancel_futures=True)
-    else:
-        with _processes(workers) as processes:
-            yield from _in_order(processes, _Shipped(job), chunks, 3 * workers)
+
+
+@contextmanager
+def connected(scheduler: Any) -> Iterator[Any]:
+    """A Dask client for an address or a client, or None for None."""
+    if scheduler is None:
+        yield None
+        return
+    from houseedge.engines.cluster import client_for
+
+    with client_for(scheduler) as client:
+        yield client
+
+
+def _elsewhere(
+    job: Job[Done], chunks: Iterable[tuple[int, int]], workers: int, scheduler: Any
+) -> Iterator[Done]:
+    sent, awaited = tee(chunks)
+    with ExitStack() as stack:
+        if scheduler is None:
+            pool = stack.enter_context(_processes(workers))
+            results = _in_order(pool, _Shipped(job), sent, 3 * workers)
+        else:
+            from houseedge.engines.cluster import on_cluster
+
+            results = stack.enter_context(closing(on_cluster(_Shipped(job), sent, scheduler)))
+        for chunk in awaited:
+            try:
+                yield next(results)
+            except StrategyError:
+                # A worker has the user's code without its source. Here the error shows the line.
+                job(*chunk)
+                raise
 
 
 def _in_order(
