@@ -183,6 +183,8 @@ def _run_file(path: Path) -> ModuleType:
         source = path.read_bytes()
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}; check the path") from error
+    if b"\0" in source:
+        raise InputError(f"{path} holds null bytes, as UTF-16 does; save it as UTF-8 for Python")
     path = path.resolve()
     module = ModuleType(f"_strategy_{hashlib.sha256(bytes(path) + source).hexdigest()[:16]}")
     module.__file__ = str(path)

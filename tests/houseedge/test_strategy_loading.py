@@ -93,3 +93,9 @@ def test_a_users_file_inside_a_wrapper(tmp_path):
 def test_mistakes_are_named(text, arguments, words):
     with pytest.raises(InputError, match=words):
         load_strategy(text, arguments)
+
+
+def test_a_file_saved_as_utf16_is_told_how_to_mend_it(tmp_path):
+    (tmp_path / "own.py").write_text(OWN, encoding="utf-16")
+    with pytest.raises(InputError, match="save it as UTF-8"):
+        load_strategy(str(tmp_path / "own.py"), {})
