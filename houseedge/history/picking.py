@@ -9,7 +9,7 @@ from games.errors import InputError, quote
 from games.roulette import Pocket
 from houseedge.history.headings import MOST_COLUMNS, Parted, names_results, part
 from houseedge.history.layout import ColumnChoice, Columns, Layout
-from houseedge.history.notation import Notation, is_number, plain_text, whole_number
+from houseedge.history.notation import Notation, is_number, whole_number
 from houseedge.history.rows import SAMPLE, Row, split_loosely, split_rows
 
 _COLOURS = ("red", "black", "green")
@@ -87,7 +87,7 @@ def _every_cell(body: list[Row], first: int, notation: Notation) -> tuple[list[s
 def _refuse_stray_rows(body: list[Row], columns: Columns, layout: Layout) -> None:
     """A footer such as `Total,17`, or a row whose cells have slipped, would pass for a result."""
     width = max(columns.width, len(columns.names), *(c + 1 for c in layout.columns))
-    sample = body[:SAMPLE]
+    sample, regular = body[:SAMPLE], columns.even or bool(columns.names)
     dated = 2 * sum(row.cell(0)[:1].isdigit() for row in sample) > len(sample)
     for row in body:
         opening = row.cell(0)
@@ -97,7 +97,7 @@ def _refuse_stray_rows(body: list[Row], columns: Columns, layout: Layout) -> Non
                 f"line {row.line}: {quote(opening)} does not fit its column; correct it, or "
                 "start a line of remarks with #"
             )
-        if columns.even and len(row.cells) > width and is_number(row.cells[width]):
+        if regular and len(row.cells) > width and is_number(row.cells[width]):
             raise InputError(
                 f"line {row.line} has {len(row.cells)} cells where the others have {width}; "
                 "correct it, or pass --column all to read every cell"
@@ -147,12 +147,12 @@ def _contradictions(
                 total = sum(whole_number(row.cell(die)) or 0 for die in layout.columns)
                 if whole_number(row.cell(column)) not in (total, None):
                     yield row.line, f"the dice make {total}, not {row.cell(column)}"
-        elif plain_text(body[0].cell(column)) in _COLOURS:
+        elif any(row.cell(column).lower() in _COLOURS for row in body[:3]):
             wrong = [
-                (row.line, f"{pocket} is {pocket.colour}, not {colour}")
+                (row.line, f"{pocket} is {pocket.colour}, not {quote(colour)}")
                 for row in body
                 if isinstance(pocket := notation.outcome(row.cell(layout.columns[0])), Pocket)
-                and (colour := row.cell(column).lower()) in _COLOURS
+                and (colour := row.cell(column).lower())
                 and colour != pocket.colour
             ]
             # A column that often differs is something else, such as the colour that was bet on.

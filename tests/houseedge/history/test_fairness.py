@@ -93,7 +93,7 @@ def test_other_columns_that_contradict(tmp_path):
     del rows[6]
     (tmp_path / "h").write_text("\n".join(rows))
     assert [fault.message for fault in fairness(tmp_path / "h", WHEEL).faults] == [
-        "line 3: 21 is red, not black",
+        "line 3: 21 is red, not 'black'",
         "line 7: the count goes from 6 to 8: a row is lost or doubled",
     ]
     (tmp_path / "h").write_text("d1,d2,sum\n3,4,7\n6,1,8\n2,2,4\n")

@@ -106,6 +106,7 @@ def test_encodings_and_line_ends(read, encoding):
         ("oops,17,5,8,9\n3,4\n8,9,1,2\n", "line 1: 'oops'"),
         ("17,99\n5\n8,44\n3\n", "line 1: '99'"),
         ("about 1,20:01,17\n2,20:02,5\n3,20:03,8\n4,20:04,9\n", "line 1: 'about 1'"),
+        ("day,spins\nMon,17\nTue,5,8,9\nWed,3\n", "line 3 has 4 cells"),
         ("17,5,99,3", "line 1: '99'"),
         ("17,5\nDay 2\n3,4,8\n", "line 2: 'Day'"),
         ("17 red, 5 red, 3 red", "line 1: 'red'"),
