@@ -16,17 +16,19 @@ def command(
     ] = DEFAULT_GAME,
     rule: dict[str, Any] | None = None,
     bankroll: Annotated[
-        str | None, _option("CREDITS", "What you start with. Default: 100; 0 at dice, merry-seven.")
+        str | None, _option("CREDITS", "What you start with. Default: 100; 0 at merry-seven.")
     ] = None,
     credit: Annotated[
         str | None,
-        _option("CREDITS", "How far below zero you may go. Default: 0; unlimited at those two."),
+        _option("CREDITS", "How far below zero you may go. Default: 0; no limit at merry-seven."),
     ] = None,
     rounds: Annotated[
         str | None, _option("N", "The most rounds. Default: unlimited; 50000 rolls at dice.")
     ] = None,
     chip: Number | None = None,
-    table_min: Number | None = None,
+    table_min: Annotated[
+        str | None, _option("CREDITS", "The least on one wager. Default: one chip.")
+    ] = None,
     table_max: Number | None = None,
     stop_win: Number | None = None,
     stop_loss: Number | None = None,

@@ -94,7 +94,7 @@ def _percent(share: Fraction) -> str:
 
 
 def _one_in(chance: Fraction) -> str:
-    times = float(min(1 / chance, MOST_CHIPS))
+    times = float(min(1 / chance, Fraction(MOST_CHIPS)))
     return f"{times:.3e}" if times >= 1e10 else f"{times:,.{2 if times < 1000 else 0}f}"
 
 
