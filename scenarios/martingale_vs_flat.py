@@ -33,6 +33,7 @@ def main(
     strategies = {label: SYSTEMS[name](w, stake) for label, (name, w) in cells.items()}
     comparison = compare(game, strategies, **options)
     runs = comparison.results
+    answers = [study.quick_exact(game, strategy, options) for strategy in strategies.values()]
     pairs = {w: (comparison[f"flat on {w}"], comparison[f"martingale on {w}"]) for w in wagers}
 
     folder = study.new_folder("martingale_vs_flat")
@@ -45,8 +46,8 @@ def main(
     if json:
         shared = {"rounds": options.get("rounds", 100), "stake": float(stake)}
         rows = [
-            run.to_dict() | shared | {"strategy": name, "on": wager}
-            for run, (name, wager) in zip(runs, cells.values(), strict=True)
+            study.cell(run, answer, strategy=name, on=wager, **shared)
+            for run, answer, (name, wager) in zip(runs, answers, cells.values(), strict=True)
         ]
         study.print_json({"cells": rows, "sample": sample, "chart": str(chart), "log": str(log)})
     else:
@@ -57,6 +58,12 @@ def main(
         say(first.rules)
         say()
         study.print_side_by_side(runs)
+        say()
+        say("The same beside the exact answers, worked out over every possible session:")
+        say()
+        study.print_simulated_beside_exact(
+            {(run.strategy,): (run, answer) for run, answer in zip(runs, answers, strict=True)}
+        )
         for wager, pair in pairs.items():
             say()
             say(verdict(wager, *pair))
@@ -86,14 +93,15 @@ def verdict(wager: str, flat: Run, martingale: Run) -> str:
     often = ("more often than", "less often than", "about as often as")
     net = order("expected_net", "better", "worse", "not clearly different")
     nets = f"is {net}: {amount(martingale.expected_net)} against {amount(flat.expected_net)}"
-    if martingale.warnings or flat.warnings:
+    if martingale.expected_net_in_doubt or flat.expected_net_in_doubt:
         nets = "cannot be judged from these sessions"
+    staked = f"{amount(martingale.mean_staked)} a session against {amount(flat.mean_staked)}"
+    its = "Its" if martingale.warnings or flat.warnings else f"It stakes {staked}, and its"
     return (
         f"On {wager}, the Martingale finishes ahead {order('p_ahead', *often)} flat betting "
         f"({percent(martingale.p_ahead)} against {percent(flat.p_ahead)}), and is ruined in "
-        f"{percent(martingale.p_ruin)} of sessions against {percent(flat.p_ruin)}. It stakes "
-        f"{amount(martingale.mean_staked)} a session against {amount(flat.mean_staked)}, "
-        f"and its expected net {nets}."
+        f"{percent(martingale.p_ruin)} of sessions against {percent(flat.p_ruin)}. "
+        f"{its} expected net {nets}."
     )
 
 

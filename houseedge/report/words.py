@@ -20,7 +20,7 @@ _WHEN_CAPPED = {
 
 def percent(share: float) -> str:
     """One decimal, and more where that would make a possible thing look impossible or sure."""
-    return f"{_points(share)}%"
+    return "<0.000001%" if 0 < share < 1e-8 else f"{_points(share)}%"
 
 
 def _points(share: float) -> str:
@@ -40,13 +40,24 @@ def amount(credits: Amount | float, signed: bool = False) -> str:
     size = max(credits, -credits)
     if size >= 10**15:
         return f"{sign}{float(max(-1e308, min(credits, 1e308))):.3e}"
-    if credits == int(credits):
-        return f"{sign}{int(credits):,}"
+    if abs(credits - round(credits)) <= min(1e-12 * size, 1e-6):
+        return f"{sign}{round(credits):,}"
     return f"{sign}{float(credits):{',.2f' if size >= 1 else '.3g'}}"
 
 
 def amount_range(interval: Interval) -> str:
     return f"{amount(interval[0])} to {amount(interval[1])}"
+
+
+def outwards(bounds: Interval, share: bool) -> tuple[str, str]:
+    """Bounds on a share or an amount, rounded away from each other so that they stay true."""
+    if max(map(abs, bounds)) >= 10**15:
+        low, high = (end + way * abs(end) / 1000 for end, way in zip(bounds, (-1, 1), strict=True))
+        return amount(low), amount(high)
+    scale, places, unit = (100, 3, "%") if share else (1, 2, "")
+    low = math.floor(bounds[0] * scale * 10**places) / 10**places
+    high = math.ceil(bounds[1] * scale * 10**places) / 10**places
+    return f"{low:,.{places}f}{unit}", f"{high:,.{places}f}{unit}"
 
 
 def rules_in_words(rules: Rules, bank: int | None = None) -> str:

@@ -9,9 +9,12 @@ from houseedge.engines.exact.stepping import Stepper
 
 BUDGET = 80_000_000
 """Moves: one outcome of one round from one situation."""
-MOVES_TO_MAKE = 400
-"""Making a row or an edge in Python takes about as long as this many moves."""
 MOST_PRUNED = 0.01
+
+
+def most_made(budget: int) -> float:
+    """How many rows and edges a budget allows. Each takes Python as long as hundreds of moves."""
+    return max(budget / 400, 10_000)
 
 
 class TooLarge(InputError):
@@ -57,7 +60,6 @@ class Account:
             self.pruned += float(np.sum(crowd.mass))
             if self.pruned > MOST_PRUNED:
                 raise TooLarge.because(
-                    f"by round {played + 1:,} more than {MOST_PRUNED:.0%} of the probability "
-                    "could not be followed"
+                    f"more than {MOST_PRUNED:.0%} of the probability could not be followed"
                 )
             self.outlook.add(crowd, played)

@@ -89,27 +89,35 @@ class Outlook:
         rules, game = self._stepper.setup.rules, self._game
         left = math.inf if rules.rounds is None or game.stands else rules.rounds - played
         mass, net = float(crowd.mass.sum()), float(np.sum(crowd.mass * floats(crowd.nets)))
-        standing = floats(self._stepper.rows.nodes["at_stake"][crowd.nodes])
+        at_stake = floats(self._stepper.rows.nodes["at_stake"][crowd.nodes])
+        standing = float(np.sum(crowd.mass * at_stake))
         funds = math.inf if rules.credit is None else float(rules.bankroll + rules.credit)
         wealth = math.inf if rules.credit is None else max(0.0, net + mass * funds)
 
         # No round can be expected to cost more than staking everything on the worst wager.
         loss = 1.0 if game.stands else 1 - (1 + game.worst) ** left
-        self.least_net += net - (wealth * loss if loss else 0.0)
+        most_lost = wealth * loss if loss else 0.0
+        most_staked = math.inf
+        if rules.rounds is not None and (stake := self._stepper.rows.largest_stake()) < math.inf:
+            most_staked = mass * stake * max(rules.rounds - played, 0)
+        self.least_net += net - min(most_lost, standing + most_staked)
 
         most = math.inf
         if game.best <= 0 and (rules.credit is not None or rules.rounds is not None):
             # No system beats the edge, unless both its credit and its time are endless.
-            most = net + float(np.sum(crowd.mass * standing)) * game.best_standing
+            most = net + (standing * game.best_standing if standing else 0.0)
         elif not game.stands and rules.credit is not None:
             if (growth := left * math.log1p(game.best)) < 700:
                 most = net + wealth * math.expm1(growth)
             if rules.stop_win is not None:
                 goal = float(rules.stop_win)
                 most = min(most, mass * (goal + game.top_odds * (funds + goal)))
+        elif not game.stands and game.best > 0:
+            most = net + most_staked * game.best
         self.most_net += most
 
         # Each chip staked costs at least the edge, and no more than the wealth can be lost.
-        paying = game.best < 0 and not game.stands
-        self.most_staked += wealth * loss / -game.best if paying else math.inf
+        if game.best < 0:
+            most_staked = min(most_staked, most_lost / -game.best)
+        self.most_staked += math.inf if game.stands else most_staked
         self.most_rounds += math.inf if left == math.inf else mass * left

@@ -1,22 +1,23 @@
 """Sessions with no round limit, as an absorbing Markov chain."""
 
 from itertools import count
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import breadth_first_order
-from scipy.sparse.linalg import splu
+from scipy.sparse.linalg import LinearOperator, gmres, spilu, splu
 
 from games.errors import InputError
-from houseedge.engines.exact.account import MOVES_TO_MAKE, Account
+from houseedge.engines.exact.account import Account, most_made
 from houseedge.engines.exact.crowd import Crowd
 from houseedge.engines.exact.stepping import Stepper
 from houseedge.engines.table.layout import Array
 
 _MOVES_A_STATE = 400
 _NEGLIGIBLE, _TOLERABLE = 1e-15, 1e-6
-_MOST_IMBALANCE = 1e-9
+_MOST_RESIDUAL = 1e-9
+_SMALL = 3_000
 
 
 class _Layer(NamedTuple):
@@ -36,11 +37,12 @@ def solve_chain(stepper: Stepper, budget: int) -> Account | None:
     numbers = {(0, 0): 0}
     layers: list[_Layer] = []
     frontier, first = Crowd.at_start(), 0
-    most_made = max(budget / MOVES_TO_MAKE, 10_000) * 3 / 4
-    # With no stop-win there is seldom an end to the situations, so look sooner for enough.
-    review = 64 if stepper.setup.rules.stop_win is None else 4096
+    rules, allowed = stepper.setup.rules, most_made(budget) * 3 / 4
+    # Without a limit on both sides the situations seldom end, so look sooner for enough of them.
+    fenced = rules.stop_win is not None and (rules.credit is not None or rules.stop_loss)
+    review = 4096 if fenced else 64
     for round in count(1):
-        step = stepper.step(frontier, round, most_made - stepper.rows.made)
+        step = stepper.step(frontier, round, allowed - stepper.rows.made)
         if stepper.rows.reads_round:
             return None
         if step.stuck.any():
@@ -56,17 +58,17 @@ def solve_chain(stepper: Stepper, budget: int) -> Account | None:
         frontier.mass[:] = 1
         if not frontier.size or len(numbers) > budget / _MOVES_A_STATE or stepper.work > budget:
             break
-        if stepper.rows.nodes.size > most_made / 10:
+        if stepper.rows.nodes.size > allowed / 20:
             break
         if round == review:
             review *= 2
-            if account := _absorb(stepper, layers, frontier, _NEGLIGIBLE):
+            if account := _absorb(stepper, layers, frontier, budget, _NEGLIGIBLE):
                 return account
-    return _absorb(stepper, layers, frontier, _TOLERABLE) if layers else None
+    return _absorb(stepper, layers, frontier, budget, _TOLERABLE) if layers else None
 
 
 def _absorb(
-    stepper: Stepper, layers: list[_Layer], frontier: Crowd, most_pruned: float
+    stepper: Stepper, layers: list[_Layer], frontier: Crowd, budget: int, most_pruned: float
 ) -> Account | None:
     """Solve for the expected visits to each situation. Those on the frontier are pruned."""
     *parts, all_exits = zip(*layers, strict=True)
@@ -80,19 +82,9 @@ def _absorb(
     leaving += np.bincount(exit_sources, exits.mass, size)
     leaving[mapped:] = 1
     flows = sparse.csc_array((chances[away], (targets[away], sources[away])), shape=(size, size))
-    start = np.zeros(size)
-    start[0] = 1
-    try:
-        factors = splu(sparse.csc_array(sparse.diags_array(leaving) - flows), diag_pivot_thresh=0)
-        visits = factors.solve(start)
-    except RuntimeError:  # singular, to floating point
-        visits = np.full(size, np.nan)
+    if (visits := _visits(flows, leaving, budget)) is None:
+        return None
     absorbed, beyond = visits[exit_sources] * exits.mass, visits[mapped:]
-    if not abs(absorbed.sum() + beyond.sum() - 1) < _MOST_IMBALANCE:
-        raise InputError(
-            "sessions last too long for floating point to solve them; set a number of rounds, "
-            "or a nearer stop-win and stop-loss"
-        )
     if beyond.sum() > most_pruned:
         return None
     account = Account(stepper)
@@ -102,6 +94,33 @@ def _absorb(
     account.finish(exits._replace(mass=np.maximum(absorbed, 0)))
     account.prune(frontier._replace(mass=np.maximum(beyond, 0)), len(layers))
     return account
+
+
+def _visits(flows: "sparse.csc_array[Any]", leaving: Array, budget: int) -> Array | None:
+    """Solve `leaving * visits = flows @ visits + start`, by whichever way is sure to be quick.
+
+    The residual is probability put in the wrong place, so it bounds the error in any chance.
+    """
+    size = len(leaving)
+    start, matrix = np.zeros(size), sparse.csc_array(sparse.diags_array(leaving) - flows)
+    start[0] = 1
+    if size > _SMALL:
+        # Factors of a large chain can fill in without limit. Short sessions need none.
+        visits, moving = np.zeros(size), start
+        for _ in range(min(2 * budget // (flows.nnz + size), 5_000)):
+            visits += (moving := moving / leaving)
+            if (moving := flows @ moving).sum() < 1e-20:
+                return visits
+    try:
+        if size <= _SMALL:
+            visits = splu(matrix, diag_pivot_thresh=0).solve(start)
+        else:
+            rough = spilu(matrix, drop_tol=1e-12, fill_factor=10, diag_pivot_thresh=0).solve
+            helper = LinearOperator(matrix.shape, rough, dtype=float)  # type: ignore[call-overload]
+            visits = gmres(matrix, start, rough(start), rtol=1e-14, M=helper, maxiter=5)[0]
+    except RuntimeError:  # singular, to floating point
+        return None
+    return visits if abs(matrix @ visits - start).sum() < _MOST_RESIDUAL else None
 
 
 def _refuse_endless(sources: Array, targets: Array, ends: Array, size: int) -> None:

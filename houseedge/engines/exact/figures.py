@@ -1,7 +1,6 @@
 """The fields of a summary, from an account of where the probability went."""
 
 import math
-from collections import deque
 from typing import Any
 
 import numpy as np
@@ -11,7 +10,7 @@ from agents.rules import Ending
 from games.money import plain, to_credits
 from houseedge.engines.exact.account import Account
 from houseedge.engines.exact.crowd import Crowd, floats, shape
-from houseedge.engines.exact.estimating import estimates
+from houseedge.engines.exact.estimating import Estimate, estimates
 from houseedge.engines.table.layout import Array
 from houseedge.report.words import amount, amount_range
 from houseedge.setups import Setup
@@ -95,21 +94,19 @@ def _bounded(setup: Setup, account: Account, seen: dict[str, Any], scale: float)
         warnings.append(f"no bounds can be given for {', '.join(unbounded)}")
 
     mean, method = mean / (1 - account.pruned), "mean of the sessions followed"
-    if not net[1] - net[0] <= 1e-6 * scale * chip:
-        try:
-            best = deque(estimates(setup, seed=0), maxlen=1)
-        except StrategyError:
-            best = deque()
-        if best and not best[0].margin * chip > (net[1] - net[0]) / 2:
-            mean, margin, method = best[0].mean * chip, best[0].margin * chip, "importance sampling"
+    doubt = math.inf
+    if "mean_net" in intervals:
+        mean, method, doubt = (net[0] + net[1]) / 2, "middle of the bounds", (net[1] - net[0]) / 2
+    if doubt > 1e-6 * scale * chip:
+        best = _best_estimate(setup)
+        if best and (margin := best.margin * chip) < doubt:
+            mean, method = min(max(best.mean * chip, net[0]), net[1]), "importance sampling"
             warnings.append(
                 f"the pruned sessions matter to the mean, so {amount(mean)} is an estimate "
                 f"(95% interval {amount_range((mean - margin, mean + margin))})"
             )
-        else:
+        elif doubt == math.inf:
             warnings.append("the pruned sessions may matter to the mean, which leaves them out")
-    if "mean_net" in intervals:
-        mean = min(max(mean, net[0]), net[1])
     return {
         "engine": "bounds",
         "engine_reason": "there were too many possible sessions to follow them all",
@@ -119,3 +116,10 @@ def _bounded(setup: Setup, account: Account, seen: dict[str, Any], scale: float)
         "intervals": intervals,
         "warnings": tuple(warnings),
     }
+
+
+def _best_estimate(setup: Setup) -> Estimate | None:
+    try:
+        return [None, *estimates(setup, seed=0)][-1]
+    except StrategyError:  # in a session that was pruned, and so is within the bounds
+        return None

@@ -177,6 +177,13 @@ class Rows:
             if np.isnan(usual[target]):
                 usual[target] = usual[node]
 
+    def largest_stake(self) -> float:
+        """The most that any round can stake, if the table is complete; else infinity."""
+        numbers = self.nodes["first_row"][: self.nodes.size]
+        if self.table.setup.rules.credit is not None or (numbers == UNKNOWN).any():
+            return np.inf
+        return max(0.0, float(self.rows["staked"][numbers].max()))
+
     def usual_stakes(self, nodes: Array, nets: Array) -> Array:
         """A guess at the next stakes, without asking the strategy; 0 if they follow the balance."""
         rules = self.table.setup.rules

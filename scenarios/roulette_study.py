@@ -1,0 +1,262 @@
+"""Ten questions about roulette, answered by simulation and by exact calculation.
+
+python -m scenarios.roulette_study --help
+"""
+
+from collections.abc import Iterator, Mapping
+from fractions import Fraction
+from pathlib import Path
+from typing import Annotated, Any, NamedTuple, Unpack
+
+import typer
+
+from houseedge import Exact, Flat, InputError, Martingale, Run, compare, load_game
+from houseedge import studies as study
+from houseedge.studies import Known, StudyOptions, amount, contrast, matters, say
+
+SYSTEMS = {"flat": Flat, "martingale": Martingale}
+COLOURS = study.BLUE, study.ORANGE
+LONGER, LARGER = 2, 10
+"""The study is repeated with this many times the rounds, and this many times the stake."""
+
+
+class Key(NamedTuple):
+    """A cell: `length` and `size` multiply the study's rounds and its stake."""
+
+    system: str
+    on: str
+    length: int = 1
+    size: int = 1
+
+
+class Cell(NamedTuple):
+    run: Run
+    exact: Exact | None
+
+    @property
+    def ahead(self) -> Known:
+        return Known.of("p_ahead", *self)
+
+    @property
+    def ruin(self) -> Known:
+        return Known.of("p_ruin", *self)
+
+    @property
+    def loss(self) -> Known:
+        return -Known.of("expected_net", *self)
+
+    @property
+    def staked(self) -> Known:
+        return Known.of("mean_staked", *self)
+
+
+def main(
+    game: str = "american-roulette",
+    number: Annotated[str, typer.Option(metavar="N", help="The one number to bet on.")] = "17",
+    stake: float = 1,
+    json: bool = False,
+    **options: Unpack[StudyOptions],
+) -> None:
+    """Flat betting and the Martingale on red, even and one number; then with twice the rounds,
+    and ten times the stake. Default: 100,000 sessions in each of the 24 cells.
+    """
+    options.setdefault("sessions", 100_000)
+    rounds, number = options.get("rounds", 100), load_game(game).wager(number)
+    if not isinstance(rounds, int):
+        raise InputError(f"the study doubles the rounds, so give a whole number, not {rounds}")
+    if not number.isdigit():
+        raise InputError(f"{number} is not one number; give a pocket, such as 17 or 00")
+    cells = play_cells(game, ["red", "even", number], stake, rounds, {**options})
+    first = cells[Key("flat", "red")].run
+    unlogged = {name: value for name, value in options.items() if name != "log"}
+    variants = play_variants(game, stake, unlogged | {"seed": first.seed})
+    answers = list(answer(cells, number, stake, rounds))
+    folder = study.new_folder("roulette_study")
+    charts = [draw_cells(cells, stake, rounds, folder), draw_distributions(cells, folder)]
+
+    if json:
+        study.print_json(
+            {
+                "cells": [
+                    study.cell(*c, strategy=k.system, on=k.on, rounds=rounds * k.length)
+                    | {"stake": float(stake * k.size)}
+                    for k, c in cells.items()
+                ],
+                "variants": [study.cell(*c, variant=name) for name, c in variants.items()],
+                "answers": [{"question": q, "answer": a} for q, a in answers],
+                "charts": list(map(str, charts)),
+            }
+        )
+    else:
+        say(f"The roulette study at {first.game}: {first.sessions:,} sessions in each cell.")
+        say(f"All cells meet the same spins; seed {first.seed}.")
+        say(
+            "A round is one spin and one bet. A session is one visit, from a fresh bankroll; some "
+            "teachers call that a round of bets. Ahead is a net above zero at the session's end."
+        )
+        say(first.rules)
+        print_cells(cells, stake, rounds)
+        for question, words in answers:
+            say()
+            say(question)
+            say(words)
+        say()
+        say(f"The Martingale on red, base stake {amount(stake)}, under other rules:")
+        say()
+        study.print_simulated_beside_exact({(name,): c for name, c in variants.items()})
+        say()
+        say(sure_profit(variants))
+        say()
+        for chart in charts:
+            say(f"Chart: {chart}")
+    study.print_warnings([c.run for c in (*cells.values(), *variants.values())])
+
+
+def play_cells(
+    game: str, wagers: list[str], stake: float, rounds: int, options: dict[str, Any]
+) -> dict[Key, Cell]:
+    """Cells of one length share all of their options, so each length is one comparison."""
+    cells = {}
+    for length in (1, LONGER):
+        keys = [Key(s, w, length, size) for size in (1, LARGER) for s in SYSTEMS for w in wagers]
+        strategies = {
+            f"{k.system} on {k.on}, {rounds * length} rounds, stake {amount(stake * k.size)}": (
+                SYSTEMS[k.system](k.on, stake * k.size)
+            )
+            for k in keys
+        }
+        options["rounds"] = rounds * length
+        runs = compare(game, strategies, **options).results
+        for key, run, strategy in zip(keys, runs, strategies.values(), strict=True):
+            cells[key] = Cell(run, study.quick_exact(game, strategy, options))
+        # A log holds one table, so it is of the first comparison alone.
+        options = {**options, "seed": runs[0].seed, "log": None}
+    return cells
+
+
+def play_variants(game: str, stake: float, options: Mapping[str, Any]) -> dict[str, Cell]:
+    """The Martingale on red under each when-short rule, a table limit, and endless credit."""
+    chip = Fraction(str(options.get("chip", "0.01")))
+    limit = 16 * max(Fraction(str(stake)) // chip * chip, options.get("table_min", chip))
+    changes: dict[str, dict[str, Any]] = {
+        f"short: {rule}": {"when_short": rule} for rule in ("all-in", "restart", "stop")
+    }
+    changes[f"limit {amount(limit)}"] = {"table_max": limit}
+    changes["endless credit"] = {"credit": "unlimited", "table_max": "unlimited"}
+    changes["credit and limit"] = {"credit": "unlimited", "table_max": limit}
+    variants, strategy = {}, Martingale("red", stake)
+    for name, change in changes.items():
+        changed: Any = {**options, **change}
+        [run] = compare(game, {f"martingale on red, {name}": strategy}, **changed)
+        variants[name] = Cell(run, study.quick_exact(game, strategy, changed))
+    return variants
+
+
+def print_cells(cells: Mapping[Key, Cell], stake: float, rounds: int) -> None:
+    for length, size in dict.fromkeys((key.length, key.size) for key in cells):
+        say()
+        say(f"{rounds * length:,} rounds, base stake {amount(stake * size)}:")
+        say()
+        rows = {(k.system, k.on): c for k, c in cells.items() if k[2:] == (length, size)}
+        study.print_simulated_beside_exact(rows, ["", "On"])
+
+
+def answer(
+    cells: Mapping[Key, Cell], number: str, stake: float, rounds: int
+) -> Iterator[tuple[str, str]]:
+    """The ten questions. Every comparing word is chosen by the figures."""
+    longer, larger = f"{rounds * LONGER:,} rounds", f"a stake of {amount(stake * LARGER)}"
+    changes = [(longer, {"length": LONGER}), (larger, {"size": LARGER})]
+
+    def on(system: str, wager: str = "red", **change: int) -> Cell:
+        return cells[Key(system, wager, **change)]
+
+    def statistics(system: str) -> str:
+        each = {wager: on(system, wager) for wager in ("red", "even", number)}
+        ahead = "{}, {} and {}".format(*(f"{c.ahead} on {wager}" for wager, c in each.items()))
+        loss = "{}, {} and {}".format(*(f"{c.loss} on {wager}" for wager, c in each.items()))
+        return f"The chance of finishing ahead is {ahead}. The expected loss is {loss}."
+
+    def versus(new: Cell, old: Cell) -> str:
+        ahead, loss = contrast(new.ahead, old.ahead), contrast(new.loss, old.loss)
+        return f"the chance of finishing ahead is {ahead}, and the expected loss is {loss}."
+
+    yield "Flat 1. What are the statistics for the three wagers?", statistics("flat")
+    for n, wager, name in ((2, "even", "parity"), (3, number, "one number")):
+        words = f"On {wager} against red, {versus(on('flat', wager), on('flat'))}"
+        yield f"Flat {n}. Does {name} beat colour?", words
+    for n, (name, change) in enumerate(changes, 4):
+        new, old = on("flat", **change), on("flat")
+        yield (
+            f"Flat {n}. What changes with {name}, and should it?",
+            f"On red {versus(new, old)} The loss should follow the total staked, as the house "
+            f"keeps its edge of every bet, and that total is {contrast(new.staked, old.staked)}.",
+        )
+    yield "Martingale 1. What are the statistics for the three wagers?", statistics("martingale")
+    for n, wager, name in ((2, "red", "a colour"), (3, number, "one number")):
+        words = f"Against flat betting, {versus(on('martingale', wager), on('flat', wager))}"
+        yield f"Martingale {n}. Does it raise the chance of finishing ahead on {name}?", words
+    for n, (name, change) in enumerate(changes, 4):
+        (flat, flat_new), (old, new) = ((on(s), on(s, **change)) for s in SYSTEMS)
+        yield (
+            f"Martingale {n}. Does playing with {name} matter more or less than when flat?",
+            f"To the chance of finishing ahead on red it matters "
+            f"{matters(new.ahead - old.ahead, flat_new.ahead - flat.ahead)}: that goes from "
+            f"{old.ahead} to {new.ahead}, and flat from {flat.ahead} to {flat_new.ahead}. To the "
+            f"expected loss it matters {matters(new.loss - old.loss, flat_new.loss - flat.loss)}: "
+            f"that goes from {old.loss} to {new.loss}, and flat from {flat.loss} to "
+            f"{flat_new.loss}.",
+        )
+
+
+def sure_profit(variants: Mapping[str, Cell]) -> str:
+    all_in, restart, stop, limited, endless, both = variants.values()
+    return (
+        "The Martingale's claim of sure profit needs an endless bankroll and no table limit. "
+        f"Given both, for these rounds, it finishes ahead in {endless.ahead} of sessions, at an "
+        f"expected loss of {endless.loss}. Add the limit, and that chance is "
+        f"{contrast(both.ahead, endless.ahead)}. On the real bankroll it is {all_in.ahead} going "
+        f"all-in when short, {restart.ahead} restarting, {stop.ahead} stopping, and "
+        f"{limited.ahead} with the limit; going all-in, the chance of ruin is {all_in.ruin}."
+    )
+
+
+def draw_cells(cells: Mapping[Key, Cell], stake: float, rounds: int, folder: Path) -> Path:
+    """A column for each length and stake: simulated bars, with the exact answers marked."""
+    figure = study.new_figure(13, 8.5)
+    grid = figure.subplots(3, 4, sharey="row")
+    titles = {"p_ahead": "Ahead (%)", "p_ruin": "Ruined (%)", "expected_net": "Expected net"}
+    for column, (length, size) in enumerate(dict.fromkeys(key[2:] for key in cells)):
+        grid[0, column].set_title(f"{rounds * length:,} rounds, stake {amount(stake * size)}")
+        wagers = list(dict.fromkeys(key.on for key in cells))
+        for ax, (name, title) in zip(grid[:, column], titles.items(), strict=True):
+            scale = 1 if name == "expected_net" else 100
+            for system, shift, colour in zip(SYSTEMS, (-0.2, 0.2), COLOURS, strict=True):
+                for x, wager in enumerate(wagers):
+                    run, exact = cells[Key(system, wager, length, size)]
+                    ax.bar(x + shift, scale * getattr(run, name), 0.38, color=colour, label=system)
+                    if exact and name in exact.intervals:
+                        bounds = [scale * end for end in exact.intervals[name]]
+                        ax.plot([x + shift] * 2, bounds, "k_-", linewidth=1, label="bounds")
+                    elif exact and exact.is_exact:
+                        ax.plot(x + shift, scale * getattr(exact, name), "k.", label="exact")
+            ax.set_xticks(range(len(wagers)), wagers)
+            ax.set_ylabel("" if column else title)
+            ax.spines[["top", "right"]].set_visible(False)
+    handles, labels = grid[0, 0].get_legend_handles_labels()
+    legend = dict(zip(labels, handles, strict=True))
+    figure.legend(legend.values(), legend, loc="outside lower center", ncols=4, frameon=False)
+    return study.save_figure(figure, folder / "cells.png")
+
+
+def draw_distributions(cells: Mapping[Key, Cell], folder: Path) -> Path:
+    """The final balances of the first six cells."""
+    figure = study.new_figure(15, 7)
+    for ax, (key, cell) in zip(figure.subplots(2, 3).flat, cells.items(), strict=False):
+        cell.run.plot_distribution(ax, COLOURS[key.system == "martingale"])
+        ax.set_title(cell.run.strategy)
+    return study.save_figure(figure, folder / "balances.png")
+
+
+if __name__ == "__main__":
+    study.command_line(main)

@@ -1,0 +1,92 @@
+"""Short sessions, enumerated roll by roll with no table, no groups of outcomes and no arrays."""
+
+from collections import Counter
+from copy import copy
+
+import pytest
+from hypothesis import assume, given, settings
+
+from agents.asking import ask
+from agents.slip import Slip, rule_on
+from agents.strategy import Result, View
+from games.settlement import settle
+from houseedge import exact
+from houseedge.engines.exact.account import Account
+from houseedge.engines.exact.crowd import Crowd
+from houseedge.engines.exact.stepping import Stepper
+from houseedge.setups import read_setup
+from tests.support.random_setups import setups
+
+
+def enumerated(setup):
+    """Each final balance's and each ending's chance, and the expected stakes and rounds."""
+    game, rules = setup.game, setup.rules
+    balances, endings, staked, rounds, played = Counter(), Counter(), 0, 0, 0
+    going = {((0, 1), game.start, (), 0, None): 1.0}
+
+    def finish(net, ending, chance):
+        balances[(rules.bankroll + net) * rules.chip] += chance
+        endings[rules.final(ending, net).label] += chance
+
+    while sum(going.values()) > 1e-12:
+        played, before, going = played + 1, going, Counter()
+        for (memory, state, standing, net, ending), chance in before.items():
+            strategy, standing = copy(setup.strategy), dict(standing)
+            strategy.at, strategy.factor = memory
+            slip, balance = Slip(standing), rules.bankroll + net - sum(standing.values())
+            if not ending:
+                view = View(game, state, standing, balance, played, rules.chip, None)
+                table = game, state, standing, rules.spendable(balance), rules
+                slip = rule_on(ask(strategy, view), *table, True)
+                if slip.restart:
+                    strategy = copy(setup.strategy)
+                    slip = rule_on(ask(strategy, view), *table, False)
+                staked, ending = staked + chance * slip.staked * rules.chip, slip.ending
+            if ending and not slip.bets:
+                finish(net, ending, chance)
+                continue
+            rounds += chance
+            weights = game.outcomes(state)
+            for outcome, weight in weights.items():
+                won, settled, stays = settle(game, state, slip.bets, outcome)
+                after, share = copy(strategy), chance * weight / sum(weights.values())
+                if not ending:
+                    after.update(Result(won, settled, outcome, rules.chip))
+                why = ending or rules.ending(net + won, bool(stays), played)
+                if why and not stays:
+                    finish(net + won, why, share)
+                else:
+                    memory = (0, 1) if why else (after.at, after.factor)
+                    following = game.next_state(state, outcome)
+                    going[memory, following, tuple(stays.items()), net + won, why] += share
+    return balances, endings, staked, rounds
+
+
+@settings(max_examples=150)
+@given(setups(most_rounds=4))
+def test_any_short_session(case):
+    game, strategy, options = case
+    balances, endings, staked, rounds = enumerated(read_setup(game, strategy, options))
+    found = exact(game, strategy, **options)
+    assert found.is_exact
+    for ours, theirs in ((found.distribution, balances), (found.endings, endings)):
+        assert sum(abs(ours.get(key, 0) - theirs[key]) for key in {*ours, *theirs}) < 1e-10
+    assert (found.mean_staked, found.mean_rounds) == pytest.approx((staked, rounds), abs=1e-9)
+
+
+@settings(max_examples=100)
+@given(setups(most_rounds=6))
+def test_bounds_hold_for_whatever_is_pruned(case):
+    """Prune everything after one round: the whole true answer must lie within the outlook."""
+    game, strategy, options = case
+    setup, true = read_setup(game, strategy, options), exact(game, strategy, **options)
+    stepper = Stepper(setup)
+    step, outlook = stepper.step(Crowd.at_start(), 1), Account(stepper).outlook
+    assume(not step.over.all())
+    outlook.add(step.after.only(~step.over), 1)
+    chip, ended = float(setup.rules.chip), step.after.only(step.over)
+    rest = true.mean_net / chip - float(ended.mass @ ended.nets)
+    slack = 1e-9 * (1 + abs(rest))
+    assert outlook.least_net - slack <= rest <= outlook.most_net + slack
+    assert true.mean_staked / chip <= (step.staked[0] + outlook.most_staked) * (1 + 1e-9)
+    assert true.mean_rounds <= 1 + outlook.most_rounds + 1e-9
