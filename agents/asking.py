@@ -85,7 +85,7 @@ def ask(strategy: Strategy, view: View) -> Order:
 
 def _stake(stake: object) -> Amount | float:
     amount: Amount | float
-    if type(stake) is int:
+    if type(stake) is int or type(stake) is Fraction:
         amount = stake
     elif isinstance(stake, float) and math.isfinite(stake):
         amount = float(stake)

@@ -92,6 +92,11 @@ class View:
         return self._rng()
 
     @property
+    def chip(self) -> Fraction:
+        """The table's smallest amount. Stakes and payouts are rounded down to it."""
+        return self._chip
+
+    @property
     def bets(self) -> dict[str, Amount]:
         """The player's bets that still stand from earlier rounds, by wager."""
         return {wager: to_credits(stake, self._chip) for wager, stake in self._bets.items()}

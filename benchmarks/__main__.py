@@ -3,13 +3,13 @@
 import sys
 from importlib import import_module
 
-NAMES = ["table", "craps", "scaling", "exact", "replay"]
+NAMES = ["table", "craps", "scaling", "start_up", "exact", "replay"]
 
 missed = False
 for name in sys.argv[1:] or NAMES:
     for figure in import_module(f"benchmarks.{name}").measure():
         target = f"{'<=' if figure.at_most else '>='} {figure.target:g}"
         verdict = "met" if figure.met else "MISSED"
-        print(f"{figure.name:<52}{figure.value:>10,.2f}  {target:<8} {verdict:<7}{figure.detail}")
+        print(f"{figure.name:<60}{figure.value:>10,.2f}  {target:<8} {verdict:<7}{figure.detail}")
         missed |= not figure.met
 sys.exit(missed)

@@ -1,10 +1,7 @@
-"""How time and memory grow, what an exploding table costs, and how fast commands start."""
+"""How time and memory grow, and what an exploding table costs."""
 
-import subprocess
-import sys
 from collections.abc import Iterator
 from functools import partial
-from pathlib import Path
 
 from benchmarks.measuring import Figure, peak_megabytes, seconds
 from houseedge import Bet, Result, Strategy, View, simulate
@@ -42,18 +39,3 @@ def measure() -> Iterator[Figure]:
         "import houseedge as h; h.simulate(strategy='martingale', sessions=10**8)"
     )
     yield Figure("100 million sessions: MB", peak, 500, at_most=True)
-
-    program = Path(sys.executable).with_name("houseedge")
-    numpy, help, prompt = seconds(
-        partial(subprocess.run, [sys.executable, "-c", "import numpy"], check=True),
-        partial(subprocess.run, [program, "--help"], check=True, capture_output=True),
-        partial(_first_prompt, [program, "play", "american-roulette"]),
-        repeats=10,
-    )
-    yield Figure("houseedge --help, against importing NumPy", help / numpy, 3, at_most=True)
-    yield Figure("The first prompt of play, against the same", prompt / numpy, 3, at_most=True)
-
-
-def _first_prompt(command: list[object]) -> None:
-    """With no input the game ends at its first prompt, so this is an upper bound."""
-    subprocess.run(command, input=b"", check=True, capture_output=True)

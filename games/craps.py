@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 
-from games.errors import InputError, quote
 from games.game import LOSS, PUSH, Game, Outcome, Payoff, State, spelling
-from games.money import Amount, Number, positive, show, tidy
+from games.money import Amount, Number, positive, tidy
+from games.settings import switch, written
 from games.throws import Throw, two_dice
 
 POINTS = (4, 5, 6, 8, 9, 10)
@@ -34,12 +34,6 @@ _NICKNAMES = {
     "yo": "eleven",
     **{str(total): name for name, pays in _ONE_ROLL.items() for total in pays if "any" not in name},
 }
-
-
-def _switch(value: object, what: str) -> bool:
-    if not isinstance(value, bool):
-        raise InputError(f"{what} must be true or false, not {quote(value)}")
-    return value
 
 
 class Craps(Game):
@@ -78,8 +72,11 @@ class Craps(Game):
             "hardways_on_come_out": hardways_on_come_out,
             "winners_stay": winners_stay,
         }
-        self._rules = {name: _switch(value, name) for name, value in switches.items()}
-        self._amounts = {"odds": "3-4-5" if flat is None else show(flat), "field_12": show(twelve)}
+        self._rules = {name: switch(value, name) for name, value in switches.items()}
+        self._amounts = {
+            "odds": "3-4-5" if flat is None else written(flat),
+            "field_12": written(twelve),
+        }
         lines = ("pass", "dont-pass", "pass-odds", "dont-pass-odds", "come", "dont-come")
         self._spots = {wager: (wager, 0) for wager in lines}
         self._spots |= {f"{kind}-{n}": (kind, n) for kind in _NUMBERED for n in POINTS}

@@ -40,6 +40,7 @@ if TYPE_CHECKING:
     from houseedge.backtesting import backtest as backtest
     from houseedge.comparison import Comparison as Comparison
     from houseedge.comparison import compare as compare
+    from houseedge.differences import Difference as Difference
     from houseedge.exact_answers import Exact as Exact
     from houseedge.exact_answers import exact as exact
     from houseedge.floor.study import simulate_floor as simulate_floor
@@ -54,6 +55,7 @@ if TYPE_CHECKING:
     from houseedge.simulation import Run as Run
     from houseedge.simulation import simulate as simulate
     from houseedge.summary import Summary as Summary
+    from houseedge.sweeps import Sweep as Sweep
     from houseedge.sweeps import sweep as sweep
 
 _HOMES = {
@@ -63,6 +65,7 @@ _HOMES = {
     "Combined": "agents.strategies",
     "Comparison": "houseedge.comparison",
     "DAlembert": "agents.strategies",
+    "Difference": "houseedge.differences",
     "Exact": "houseedge.exact_answers",
     "Fibonacci": "agents.strategies",
     "FixedFraction": "agents.strategies",
@@ -86,6 +89,7 @@ _HOMES = {
     "Strategy": "agents.strategy",
     "StrategyError": "agents.asking",
     "Summary": "houseedge.summary",
+    "Sweep": "houseedge.sweeps",
     "TakeDown": "agents.strategy",
     "Triggered": "agents.strategies",
     "View": "agents.strategy",

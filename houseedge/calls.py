@@ -1,11 +1,13 @@
 """Reads text such as `capped(martingale(on=17), at=16)`. None of it is run as code."""
 
+import ast
 import re
 from collections.abc import Iterator
 from itertools import pairwise
 from typing import Any
 
 from games.errors import InputError, quote
+from games.money import exact
 
 MOST_CHARACTERS = 10_000
 
@@ -43,11 +45,25 @@ def unquoted(text: str) -> str:
     return text[1:-1] if len(text) > 1 and text[0] == text[-1] in "\"'" else text
 
 
-def read_argument(text: str) -> Any:
-    """A value, read just as the V of `--param K=V` is."""
-    from houseedge.cli.flags import read_value
+def read_number(text: Any) -> Any:
+    """A number if it reads as one. Other text is for the option's own check to accept or refuse."""
+    try:
+        return exact(text, "it")
+    except InputError:
+        return text
 
-    return read_value(text)
+
+def read_value(text: str) -> Any:
+    """The V of K=V: a number, true or false, a list such as 1,2,3, or else text."""
+    text = text.strip()
+    if text.lower() in ("true", "false"):
+        return text.lower() == "true"
+    if text == "00" or len(text) > 10_000:
+        return text
+    try:
+        return ast.literal_eval(text)
+    except (ValueError, SyntaxError, TypeError, MemoryError, RecursionError):
+        return read_number(text)
 
 
 def _outermost(text: str) -> Iterator[tuple[int, str]]:

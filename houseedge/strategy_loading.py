@@ -18,7 +18,7 @@ from agents.strategy import Strategy
 from games.errors import InputError, quote, suggest
 from games.game import spelling
 from houseedge.building import build
-from houseedge.calls import read_argument, read_call, split_list, unquoted
+from houseedge.calls import read_call, read_value, split_list, unquoted
 
 StrategyLike = Strategy | type[Strategy] | str
 
@@ -122,7 +122,7 @@ def _recipe(strategy: object, shared: dict[str, Any], depth: int) -> Recipe:
             parts.append(_recipe(unquoted(text), {}, depth + 1))
             shown.append(parts[-1].name)
         else:
-            arguments[key] = read_argument(text)
+            arguments[key] = read_value(text)
             shown.append(f"{key}={text}")
     if wraps and not parts:
         of = shared.pop("of", None) or [type(part) for part in cast(Wrapper, kind()).parts]

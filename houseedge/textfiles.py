@@ -3,6 +3,7 @@
 import codecs
 import re
 import tomllib
+import unicodedata
 from decimal import Decimal
 from pathlib import Path
 from typing import Any
@@ -64,6 +65,12 @@ def read_toml(path: FilePath) -> dict[str, Any]:
     except RecursionError:
         raise too_deep from None
     except (ValueError, ArithmeticError) as error:
+        if pasted := re.search("[\u00a0\u2018\u2019\u201c\u201d\u2212]", text):
+            line = text.count("\n", 0, pasted.start()) + 1
+            raise InputError(
+                f"{path} is not valid TOML: {str(error)[:120]}; line {line} holds a "
+                f"{unicodedata.name(pasted[0]).lower()}, so type that line again in a text editor"
+            ) from error
         raise InputError(
             f"{path} is not valid TOML: {str(error)[:120]}; write each setting as key = value, "
             "with text in plain quotes"

@@ -26,5 +26,5 @@ class BoldPlay(Strategy):
             return Leave()
         odds = min((o for o in prospects(view.game, view.state, wager) if o > 0), default=1)
         # Rounded up, as the table would round the stake and the payout down to just short.
-        chips = math.ceil(math.ceil((self.goal - view.balance) / view._chip) / odds)
-        return Bet(wager, min(view.balance, chips * view._chip))
+        chips = math.ceil(math.ceil((self.goal - view.balance) / view.chip) / odds)
+        return Bet(wager, min(view.balance, chips * view.chip))

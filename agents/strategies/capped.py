@@ -45,7 +45,7 @@ class Capped(Wrapper):
                     held.pop(wager, None)
             elif not leaves:
                 chips, room = in_chips(amount, view), max(0, most - held.get(wager, 0))
-                requests.append(Bet(wager, amount if chips <= room else room * view._chip))
+                requests.append(Bet(wager, amount if chips <= room else room * view.chip))
                 held[wager] = held.get(wager, 0) + min(chips, room)
                 cut |= chips > room
         return requests, cut

@@ -48,7 +48,7 @@ class Combined(Wrapper):
                     stakes[wager] += in_chips(amount, view)
                     self._claims += ((wager, part, in_chips(amount, view)),)
         requests: list[Request] = [TakeDown(wager) for wager in dict.fromkeys(down)]
-        requests += (Bet(wager, chips * view._chip) for wager, chips in stakes.items())
+        requests += (Bet(wager, chips * view.chip) for wager, chips in stakes.items())
         return requests if self._seated else [*requests, Leave()]
 
     def update(self, result: Result) -> None:
@@ -71,7 +71,7 @@ class Combined(Wrapper):
     def _ask(self, part: int, view: View) -> Order:
         bets = {wager: n for wager, owner, n in self._claims if owner == _NOBODY}
         bets |= {w: n + bets.get(w, 0) for w, owner, n in self._claims if owner == part}
-        own = View(view.game, view.state, bets, view._balance, view._round, view._chip, view._rng)
+        own = View(view.game, view.state, bets, view._balance, view._round, view.chip, view._rng)
         try:
             return ask(self.parts[part], own)
         finally:

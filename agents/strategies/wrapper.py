@@ -36,4 +36,4 @@ def within(strategy: Strategy) -> Iterator[Strategy]:
 
 def in_chips(amount: Amount | float, view: View) -> int:
     """A stake as the table will count it: rounded down, yet at least one chip unless zero."""
-    return max(to_chips(amount, view._chip)[0], 1) if amount else 0
+    return max(to_chips(amount, view.chip)[0], 1) if amount else 0

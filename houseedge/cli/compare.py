@@ -6,8 +6,8 @@ import typer
 
 import houseedge
 from games.errors import InputError, quote
-from houseedge.calls import split_list
-from houseedge.cli.flags import FLAGS, read_value
+from houseedge.calls import read_value, split_list
+from houseedge.cli.flags import FLAGS
 from houseedge.files import refuse_existing
 from houseedge.grids import option_name
 from houseedge.options import DEFAULT_GAME, RunOptions

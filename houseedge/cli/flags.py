@@ -1,6 +1,5 @@
 """The standard flags. A function gets one by naming a parameter after it."""
 
-import ast
 import inspect
 from collections.abc import Callable
 from functools import wraps
@@ -9,28 +8,7 @@ from typing import Annotated, Any, NamedTuple, get_args, get_origin
 import typer
 
 from games.errors import InputError, quote
-from games.money import exact
-
-
-def _number(text: Any) -> Any:
-    """A number if it reads as one. Other text is for the option's own check to accept or refuse."""
-    try:
-        return exact(text, "it")
-    except InputError:
-        return text
-
-
-def read_value(text: str) -> Any:
-    """The V of K=V: a number, true or false, a list such as 1,2,3, or else text."""
-    text = text.strip()
-    if text.lower() in ("true", "false"):
-        return text.lower() == "true"
-    if text == "00" or len(text) > 10_000:
-        return text
-    try:
-        return ast.literal_eval(text)
-    except (ValueError, SyntaxError, TypeError, MemoryError, RecursionError):
-        return _number(text)
+from houseedge.calls import read_number, read_value
 
 
 def _pairs(texts: list[str]) -> dict[str, Any]:
@@ -51,7 +29,7 @@ class Flag(NamedTuple):
 
 
 def _amount(help: str, metavar: str = "CREDITS") -> Flag:
-    return Flag(metavar, help, _number)
+    return Flag(metavar, help, read_number)
 
 
 FLAGS = {

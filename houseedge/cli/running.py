@@ -1,6 +1,5 @@
 """Runs a command, and turns what goes wrong into one line and an exit status."""
 
-import os
 import sys
 from collections.abc import Callable
 from typing import Any, NoReturn
@@ -33,8 +32,10 @@ def run_app(app: typer.Typer, name: str | None = None) -> NoReturn:
         _fail(f"{error.format_message().rstrip('.')}; see --help")
     except (KeyboardInterrupt, typer.Abort):
         status = INTERRUPTED
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except SystemExit as stop:
+        # typer answers a closed pipe with status 1, which here means a failed audit.
+        if not isinstance(stop.__context__, BrokenPipeError):
+            raise
         status = BROKEN_PIPE
     except OSError as error:
         _fail(f"{error.filename or 'a file'}: {error.strerror or error}")

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from houseedge.journal.schema import Part
 
 KEPT_SESSIONS = 1_000_000
-"""Each session's own figures are kept for this many, from the first, shared among the setups."""
+"""Each session's own figures are kept for this many, from the first."""
 
 Pair = tuple[int, int]
 
@@ -122,7 +122,7 @@ class Batch:
         return self._tables[index].play(first, count)
 
     def _tallied(self, first: int, columns: list[Columns]) -> Played:
-        room = max(1, KEPT_SESSIONS // len(columns)) - first
+        room = KEPT_SESSIONS - first
         return Played(
             [Tally.of(first, each) for each in columns],
             [[each[:, :room]] if room > 0 else [] for each in columns],

@@ -1,4 +1,4 @@
-"""How long a person waits for the first question of `houseedge play`."""
+"""How long a person waits for `houseedge --help`, and for the first question of `play`."""
 
 import subprocess
 import sys
@@ -35,10 +35,11 @@ def measure() -> Iterator[Figure]:
         log = ["--log", str(Path(folder) / "play.jsonl"), "--overwrite"]
         waits = {game: partial(wait_for_prompt, game) for game in PROMPTS}
         waits["craps with a log"] = partial(wait_for_prompt, "craps", *log)
+        waits = {f"First prompt of {name}": wait for name, wait in waits.items()}
+        help = [sys.executable, "-m", "houseedge", "--help"]
+        waits["houseedge --help"] = partial(subprocess.check_output, help)
         numpy = partial(subprocess.check_call, [sys.executable, "-c", "import numpy"])
         baseline, *times = seconds(numpy, *waits.values(), repeats=7)
     for name, time in zip(waits, times, strict=True):
         detail = f"{time:.2f} s against {baseline:.2f} s"
-        yield Figure(
-            f"First prompt of {name}, over importing NumPy", time / baseline, 3, True, detail
-        )
+        yield Figure(f"{name}, against importing NumPy", time / baseline, 3, True, detail)
