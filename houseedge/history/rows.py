@@ -41,8 +41,8 @@ class Sheet(NamedTuple):
 
 def split_rows(text: str, is_name: Callable[[str], bool], dice: int) -> Sheet:
     """`is_name` knows the results that hold a space. With `dice`, `(3, 4)` is one cell."""
-    cells = max(sum(map(text.count, _DELIMITERS)), len(text.split(None, MOST_CELLS)))
-    if text.count("\n") > MOST_LINES or cells > MOST_CELLS:
+    count = max(sum(map(text.count, _DELIMITERS)), len(text.split(None, MOST_CELLS)))
+    if text.count("\n") > MOST_LINES or count > MOST_CELLS:
         raise InputError(f"it has over {MOST_LINES:,} lines or {MOST_CELLS:,} cells; split it")
     # Files that were joined keep their byte-order marks.
     text = text.replace("\ufeff", "").replace("\u200b", "")

@@ -70,8 +70,11 @@ def draw_paths(axes: "Axes", paths: Sequence[Sequence[float]], colour: str, titl
             axes.plot(len(path) - 1, path[-1], ".", color=colour)
     start = paths[0][0]
     axes.axhline(start, color=GREY, linewidth=0.8, linestyle="--")
-    if max(max(map(max, paths)), -min(map(min, paths))) > 50 * max(start, 1):
-        axes.set_yscale("symlog", linthresh=max(start, 1))
+    unit, reach = max(start, 1), max(max(map(max, paths)), -min(map(min, paths)))
+    if reach > 50 * unit:
+        # The linear part grows with the range, or its labels would lie on each other.
+        axes.set_yscale("symlog", linthresh=unit, linscale=max(1, np.log10(reach / unit) / 4))
+        axes.yaxis.get_major_locator().set_params(numticks=9)  # type: ignore[call-arg]
     axes.set(xlabel="Round", ylabel="Balance (credits)", title=literal(title))
     axes.spines[["top", "right"]].set_visible(False)
 

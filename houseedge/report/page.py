@@ -66,7 +66,7 @@ def _of_log(found: Replay) -> str:
     rolls = "recorded rolls" if header.seed is None else f"seed {header.seed}"
     about = (
         f"From {name}: {_count(len(found._sessions), 'whole session')}, {rolls}. "
-        f"The house's net: {show(found.house_net)}."
+        f"The house's net over these: {show(found.house_net)}."
     )
     return _page(title, about, _audit(found), of_log(found), found.warnings)
 

@@ -83,7 +83,7 @@ def side_by_side(summaries: Sequence[Summary], differences: Sequence[Difference]
     return tag(
         "section",
         tag("h2", "Side by side"),
-        table(["", *_HEADLINES.values()], rows),
+        tag("div", table(["", *_HEADLINES.values()], rows), id="overview"),
         _key(shown),
         tag("p", more) if len(summaries) > MOST_ROWS else None,
         tag("div", _compared(shown) if len(shown) <= _MOST_CHARTED else None, class_="pair"),
@@ -145,8 +145,9 @@ def _paths(subject: Subject) -> Html | None:
     visits = [each.story.players[each.player] for each in subject.firsts]
     if not visits:
         return None
+    noun = subject.noun
     paths = [[as_float(balance) for balance in visit.balances] for visit in visits]
-    caption = f"Balance in the first {f'{len(paths)} sessions' if paths[1:] else 'session'}"
+    caption = f"Balance in the first {f'{len(paths)} {noun}s' if paths[1:] else noun}"
     if cut := [v.rounds for v, each in zip(visits, subject.firsts, strict=True) if each.cut]:
         caption += f" ({len(cut)} cut short, by round {max(cut):,})"
     return _chart(caption, lambda ax: draw_paths(ax, paths, BLUE, ""))
@@ -156,7 +157,7 @@ def _distribution(subject: Subject, tally: Tally) -> Html:
     rules, nets, count = subject.rules, tally.nets, tally.net.count
     balances = [as_float((rules.bankroll + net) * rules.chip) for net in nets.values.tolist()]
     shares, start = (nets.counts / count).tolist(), as_float(rules.bankroll * rules.chip)
-    caption = f"Final balance of {count:,} session{'s' * (count > 1)}"
+    caption = f"Final balance of {count:,} {subject.noun}{'s' * (count > 1)}"
     return _chart(caption, lambda ax: draw_distribution(ax, balances, shares, start, BLUE, ""))
 
 

@@ -49,6 +49,8 @@ class Subject:
     firsts: Sequence[Excerpt] = ()
     picks: Sequence[Excerpt] = ()
     warnings: Sequence[str] = ()
+    noun: str = "session"
+    """On a floor, where one session holds many, `visit`."""
 
 
 class _Enough(Exception):
@@ -157,10 +159,10 @@ def of_log(replay: Replay) -> list[Subject]:
     extremes = {number for each in titles.values() for number in each}
     count = _paths_within(_EVENTS_A_PAGE, rounds)
     told, last = _tell_log(replay, rulebook, count, extremes)
-    subjects = []
+    subjects, noun = [], "visit" if replay._on_a_floor else "session"
     for index, (kind, terms) in enumerate(header.players.items()):
         rules, summary = terms.rules(rulebook.chip), replay.players.get(kind)
-        subject = Subject(kind, rules, rulebook, header.bank, summary, tallies.get(kind))
+        subject = Subject(kind, rules, rulebook, header.bank, summary, tallies.get(kind), noun=noun)
         if index < MOST_PANELS:
             sample = islice(told.values(), count)
             firsts = [each for telling in sample for each in telling.excerpts("", kind)]
