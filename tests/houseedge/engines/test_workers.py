@@ -8,7 +8,7 @@ def test_a_plain_script_can_use_workers_without_a_main_guard(python, tmp_path):
         "from houseedge import Bet, Strategy, simulate\n"
         "class Dicey(Strategy):\n"
         "    def bet(self, view): return Bet('heads', view.rng.randint(1, 3))\n"
-        "runs = [simulate("coin", Dicey, rounds=2, seed=1, workers=n) for n in (1, 2)]\n"
+        "runs = [simulate('coin', Dicey, rounds=2, seed=1, workers=n) for n in (1, 2)]\n"
         "print(runs[0] == runs[1], runs[1].engine)\n"
     )
     done = python("script.py")
