@@ -17,6 +17,8 @@ from houseedge.journal.reading import EVENTS, Log
 from houseedge.journal.reserve import Reserve
 from houseedge.journal.spans import Spans
 
+_Owed = tuple[Seat, int, events.Event, int]
+"""A change of a player's balance, with the event that caused it and its line."""
 _NONE: Any = None
 """The session before the first, and between two."""
 _UNKNOWN = None
@@ -36,10 +38,10 @@ class Audit:
         self.on_a_floor = len(rules.games) > 1
         """Whether players come and go, so that an empty table need not mean a session's end."""
         self._rules, self._departed = rules, departed
-        self._owed: Any = None
+        self._owed: _Owed | None = None
         self._doubt: checks.Doubt | None = None
         self._open_books()
-        handlers: dict[type, Callable[[Any, int], None]] = {
+        handlers: dict[type, Callable[[Any, int], _Owed | None]] = {
             events.Arrival: self._arrival,
             events.Restart: self._restart,
             events.Adjustment: self._adjustment,
@@ -91,16 +93,30 @@ class Audit:
         return count, None
 
     def follow(self, batch: Iterable[Any], first_line: int) -> None:
-        handlers = self._handlers
+        """A handler that moves a player's money returns what the very next line must book."""
+        handlers, balances = self._handlers, self._balances
+        session, time, owed = self.session, self._time, self._owed
         for line, event in enumerate(batch, first_line):
+            if event.session != session or event.time < time:
+                session = self._next_session(event, line, time)
             time = event.time
-            if event.session != self.session or time < self._time:
-                self._next_session(event, line)
-            self._time = time
-            if self._owed is None:
-                handlers[type(event)](event, line)
-            else:
-                self._balance(event, line)
+            if owed is None:
+                owed = handlers[type(event)](event, line)
+                continue
+            seat, change, cause, cause_line = owed
+            if self._doubt:
+                raise self._doubt.verdict(event)
+            if (
+                type(event) not in balances
+                or event.change != change
+                or event.balance != seat.balance + change
+                or event.player != seat.name
+                or event.round != cause.round
+                or event.table != cause.table
+            ):
+                raise checks.misbooked(event, line, seat, change, cause, cause_line)
+            seat.balance, owed = event.balance, None
+        self._time, self._owed = time, owed
 
     def _close_session(self, line: int) -> None:
         """The session must be over before this line."""
@@ -116,14 +132,15 @@ class Audit:
         self.house += self._house
         self.session = _NONE
 
-    def _next_session(self, event: events.Event, line: int) -> None:
+    def _next_session(self, event: events.Event, line: int, time: int) -> int:
         if event.session == self.session:
-            raise Fault(line, f"expected a time from {self._time} on, found {quote(event.time)}")
+            raise Fault(line, f"expected a time from {time} on, found {quote(event.time)}")
         self._close_session(line)
         if min(event.session, event.time) < 0 or event.session in self.sessions:
             raise Fault(line, f"expected a new session, found number {quote(event.session)}")
         self.session = event.session
         self._open_books()
+        return self.session
 
     def _table(self, event: events.Event, line: int) -> Table:
         number, rules = event.table, self._rules
@@ -186,7 +203,7 @@ class Audit:
     def _refusal(self, event: events.Refusal, line: int) -> None:
         self._betting(event, line).promised.pop(event.wager, None)
 
-    def _bet(self, event: events.BetPlaced, line: int) -> None:
+    def _bet(self, event: events.BetPlaced, line: int) -> _Owed:
         seat, wager, stake = self._betting(event, line), event.wager, event.stake
         checks.bet(wager, stake, line, seat)
         seat.bets[wager] = seat.bets.get(wager, 0) + stake
@@ -196,9 +213,9 @@ class Audit:
             del seat.promised[wager]
         if self._reserve:
             self._reserve.cover(seat, self._house, line)
-        self._owed = seat, -stake, event, line
+        return seat, -stake, event, line
 
-    def _take_down(self, event: events.TakenDown, line: int) -> None:
+    def _take_down(self, event: events.TakenDown, line: int) -> _Owed:
         seat, wager, stake = self._seat(event, line), event.wager, event.stake
         if self._reserve and event.round == seat.table.rolled:
             checks.winner_returned(event, line, seat)
@@ -208,7 +225,7 @@ class Audit:
         seat.staked -= stake
         if self._reserve:
             self._reserve.hold(seat)
-        self._owed = seat, stake, event, line
+        return seat, stake, event, line
 
     def _roll(self, event: events.Roll, line: int) -> None:
         table = self._tables.get(event.table) or self._table(event, line)
@@ -249,14 +266,12 @@ class Audit:
                 table.due.extend(due)
                 seat.bets = standing
                 seat.net += total
-            else:
-                seat.bets = dict(bets)
             seat.close_round(round)
             if self._reserve:
                 seat.won.clear()
                 self._reserve.hold(seat)
 
-    def _settlement(self, event: events.Settlement, line: int) -> None:
+    def _settlement(self, event: events.Settlement, line: int) -> _Owed | None:
         seat = self.seats.get(event.player)
         if seat is None or seat.table.number != event.table:
             seat = self._seat(event, line)
@@ -269,30 +284,13 @@ class Audit:
         elif due and due[0] is _UNKNOWN:
             checks.settle_on_trust(event, line, seat)
         else:
-            self._owed = self._doubt = checks.misjudged(event, line, seat)
-            return
+            self._doubt = checks.misjudged(event, line, seat)
+            return seat, 0, event, line
         self._house -= net
         if stays is not None and net and self._reserve:
             seat.won.append((stays, stake))
-        if back := (stake + net if stays is None else net):
-            self._owed = seat, back, event, line
-
-    def _balance(self, event: Any, line: int) -> None:
-        """Each move of a player's money is followed at once by its balance."""
-        if self._doubt:
-            raise self._doubt.verdict(event)
-        seat, change, cause, cause_line = self._owed
-        if (
-            type(event) not in self._balances
-            or event.change != change
-            or event.balance != seat.balance + change
-            or event.player != seat.name
-            or event.round != cause.round
-            or event.table != cause.table
-        ):
-            raise checks.misbooked(event, line, seat, change, cause, cause_line)
-        seat.balance = event.balance
-        self._owed = None
+        back = stake + net if stays is None else net
+        return (seat, back, event, line) if back else None
 
     def _stray_balance(self, event: events.BalanceChange, line: int) -> None:
         raise Fault(line, "expected a bet, take-down or payout before this change of balance")

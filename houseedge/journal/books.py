@@ -29,8 +29,8 @@ class StateRules:
         self.names = [outcome.name for outcome in layout.weights]
         self.tickets = list(accumulate(layout.weights.values()))
         self.total = self.tickets[-1]
-        self.best: dict[str, Fraction] = {}
-        """The most that a bet can come to pay, for the wagers asked about so far."""
+        self.best: dict[str, tuple[int, int]] = {}
+        """The best odds that a bet can come to pay, for the wagers asked about so far."""
         self.pays: dict[str, dict[str, Pay]] = {
             wager: {name: (*p.odds.as_integer_ratio(), p.stays) for name, p in spot.pays.items()}
             for wager, spot in layout.spots.items()
@@ -81,7 +81,7 @@ class Seat:
         """The first round that the player is in."""
         self.bets: dict[str, int] = {}
         self.rolled_on: dict[str, int] = {}
-        """The bets that met the last roll."""
+        """The bets that met the last roll. Good only until the next bet is made."""
         self.promised: dict[str, tuple[int, int]] = {}
         """The stake and line of each adjustment whose bet is still to come."""
         self.won: list[tuple[str, int]] = []

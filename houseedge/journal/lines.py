@@ -13,14 +13,16 @@ import zstandard
 from houseedge.journal.faults import Cut, Fault, TooLong
 from houseedge.journal.schema import MOST_DEPTH, MOST_LINE_BYTES
 
+Block = tuple[int, int, bytes]
+"""The first line's number, how many lines end in it, and their text. A file's last may not end."""
+
 _CHUNK = 1 << 17
 _STRING = re.compile(rb'"(?:[^"\\]++|\\.)*+"?')
 _ALL_BUT_BRACKETS = bytes(set(range(256)) - set(b"[]{}"))
 _DAMAGED = (zlib.error, gzip.BadGzipFile, zstandard.ZstdError, UnicodeError)
 
 
-def blocks(file: io.BufferedReader) -> Iterator[tuple[int, bytes]]:
-    """The first line's number, and lines that each end in one line feed, but perhaps the last."""
+def blocks(file: io.BufferedReader) -> Iterator[Block]:
     line, size = 1, 0
     unended: list[bytes] = []
     try:
@@ -30,8 +32,9 @@ def blocks(file: io.BufferedReader) -> Iterator[tuple[int, bytes]]:
             if size > MOST_LINE_BYTES:
                 raise TooLong(line, f"the line is longer than {MOST_LINE_BYTES:,} bytes, the limit")
             if end:
-                yield line, b"".join([*unended, chunk[:end]])
-                line += chunk.count(b"\n")
+                count = chunk.count(b"\n")
+                yield line, count, b"".join([*unended, chunk[:end]])
+                line += count
                 unended, size = [], len(chunk) - end
             unended.append(chunk[end:])
     except EOFError:
@@ -39,7 +42,7 @@ def blocks(file: io.BufferedReader) -> Iterator[tuple[int, bytes]]:
     except _DAMAGED as error:
         raise Fault(line, f"the file is damaged from here on ({error})") from None
     if size:
-        yield line, b"".join(unended)
+        yield line, 0, b"".join(unended)
 
 
 def refuse_deep(text: bytes, line: int) -> None:

@@ -15,7 +15,7 @@ import msgspec
 from agents import events
 from games.errors import InputError, quote
 from houseedge.journal.faults import Cut, Fault, TooLong
-from houseedge.journal.lines import blocks, refuse_deep
+from houseedge.journal.lines import Block, blocks, refuse_deep
 from houseedge.journal.schema import FORMAT, End, Header, Part
 from houseedge.options import FilePath
 
@@ -60,7 +60,7 @@ class Batch(NamedTuple):
 class Log:
     """One pass over a log. Past the last sound line, `batches` raises a `Fault`."""
 
-    def __init__(self, path: Path, source: Iterator[tuple[int, bytes]], main: "Log | None") -> None:
+    def __init__(self, path: Path, source: Iterator[Block], main: "Log | None") -> None:
         self.path, self._main = path, main
         self.end: End | None = None
         self.end_line = 0
@@ -70,7 +70,7 @@ class Log:
             if main:
                 raise
             raise InputError(f"{path} cannot be a log: {fault.what}") from None
-        self._source = chain([(line + 1, rest)], source)
+        self._source = chain([(line + 1, rest.count(b"\n"), rest)], source)
         self._header_text, self._header_line = text, line
         self._checksum = hashlib.sha256(text + b"\n")
         self._seq = 1
@@ -78,8 +78,8 @@ class Log:
             raise Fault(line, f"expected the same header as in {main.path}", path)
         self.header: Header = main.header if main else self._read_header(line, text, rest)
 
-    def _first_line(self, source: Iterator[tuple[int, bytes]]) -> tuple[int, bytes, bytes]:
-        for line, block in source:
+    def _first_line(self, source: Iterator[Block]) -> tuple[int, bytes, bytes]:
+        for line, _, block in source:
             if rest := block.lstrip():
                 text, self._header_ended, after = rest.partition(b"\n")
                 return line + block.count(b"\n", 0, len(block) - len(rest)), text.strip(), after
@@ -111,8 +111,7 @@ class Log:
         following = self._header_line + 1
         with _blamed_on(self.path):
             try:
-                for line, block in self._source:
-                    count = block.count(b"\n")
+                for line, count, block in self._source:
                     following = line + count
                     if (batch := self._at_once(line, block, count, decode)) is not None:
                         yield batch
@@ -129,11 +128,12 @@ class Log:
 
     def _at_once(self, line: int, block: bytes, count: int, decode: bool) -> Batch | None:
         """The quick way, for a block of nothing but sound events."""
-        if self.end or not block.endswith(b"}\n") or block.count(b'}\n{"seq":') != count - 1:
+        if self.end or not block.startswith(b"{") or not block.endswith(b"}\n"):
             return None
-        if not block.startswith(b"{"):
+        if block.count(b'}\n{"seq":') != count - 1:
             return None
         found = []
+        # Even undecoded, nothing nested gets by, and no part or closing record.
         if decode or b"[" in block or block.count(b"{") != count or b'"sha256"' in block:
             try:
                 found = _decode_events(block)
@@ -216,7 +216,7 @@ def open_log(path: FilePath, main: Log | None = None) -> Iterator[Log]:
         yield log
 
 
-def _blocks_of(path: Path) -> Generator[tuple[int, bytes], None, None]:
+def _blocks_of(path: Path) -> Generator[Block, None, None]:
     try:
         with path.open("rb") as file:
             yield from blocks(file)

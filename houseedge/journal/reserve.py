@@ -1,8 +1,5 @@
 """The audit of a finite bank: it takes no bet that it could not pay."""
 
-import math
-from fractions import Fraction
-
 from agents import events
 from games.settlement import best_odds
 from houseedge.journal.books import Rulebook, Seat
@@ -20,17 +17,17 @@ class Reserve:
 
     def hold(self, seat: Seat) -> None:
         """Set aside the most that one roll could pay this player."""
-        worst = sum(math.ceil(stake * self._odds(seat, w)) for w, stake in seat.bets.items())
+        table, state, worst = seat.table, seat.table.state, 0
+        if state is None:
+            return
+        for wager, stake in seat.bets.items():
+            if wager not in state.best:
+                odds = best_odds(self._rules.games[table.number], state.number, wager)
+                state.best[wager] = odds.as_integer_ratio()
+            top, bottom = state.best[wager]
+            worst += (stake * top + bottom - 1) // bottom
         self._held += worst - seat.held
         seat.held = worst
-
-    def _odds(self, seat: Seat, wager: str) -> Fraction:
-        table, state = seat.table, seat.table.state
-        if state is None:
-            return Fraction(0)
-        if wager not in state.best:
-            state.best[wager] = best_odds(self._rules.games[table.number], state.number, wager)
-        return state.best[wager]
 
     def cover(self, seat: Seat, house: int, line: int) -> None:
         self.hold(seat)

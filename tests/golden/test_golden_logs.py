@@ -1,0 +1,37 @@
+"""Logs as the first release wrote them. Every later one must open them: never write them anew.
+
+`format-1.jsonl` has two players at a game with standing bets and a finite bank. The floor's log
+is packed and in parts. Between them they hold every kind of line.
+"""
+
+from pathlib import Path
+
+from houseedge import query, replay
+
+TABLE = Path(__file__).with_name("format-1.jsonl")
+FLOOR = Path(__file__).with_name("format-1-floor.jsonl.gz")
+
+
+def test_the_table_log_replays():
+    found = replay(TABLE)
+    assert (found.ok, found.events, found.house_net) == (True, 89, -2)
+    assert {
+        kind: (summary.worst_net, summary.best_net, summary.mean_staked, summary.mean_rounds)
+        for kind, summary in found.players.items()
+    } == {"climber": (-2, 2, 7.5, 5), "doubler": (0, 2, 2, 5)}
+
+
+def test_the_floor_log_replays():
+    found = replay(FLOOR)
+    assert (found.ok, found.events, found.house_net) == (True, 93, -8)
+    assert found.session(0).players["guest #1"].balances == (100, 101, 100, 101, 102, 101, 102, 103)
+
+
+def test_both_answer_queries():
+    assert query(TABLE, "SELECT count(*), sum(net) FROM sessions").rows == [(4, 2)]
+    assert query(FLOOR, "SELECT count(*), sum(net) FROM sessions").rows == [(5, 8)]
+    kinds = {kind for log in (TABLE, FLOOR) for (kind,) in query(log, "SELECT event FROM events")}
+    assert kinds == {
+        *"arrival restart adjustment refusal bet take_down roll settlement".split(),
+        *"balance departure bank_broke queued lost".split(),
+    }
