@@ -1,5 +1,6 @@
 """The Host: meets a floor's visitors, keeps the queue, and shows each to a table."""
 
+import math
 from collections import OrderedDict, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Literal, NamedTuple
@@ -71,6 +72,7 @@ class Host:
         self._env = env
         self._croupiers = croupiers
         self._tables = [croupier.table for croupier in croupiers]
+        self._closes = [math.inf if t.closes is None else t.closes for t in self._tables]
         self._bank = bank
         self._room = room
         self._tell = tell
@@ -150,17 +152,18 @@ class Host:
         del self._queues[visitor.kind][visitor]
         self._waiting -= 1
 
-    def _closed(self, number: int) -> bool:
-        closes = self._tables[number].closes
-        return closes is not None and closes <= self._now
-
     def _shut_out(self, visitor: Visitor) -> bool:
-        return self._bank.broke or all(map(self._closed, visitor.tables))
+        now = self._now
+        return self._bank.broke or all(self._closes[n] <= now for n in visitor.tables)
 
     def _free_table(self, visitor: Visitor) -> int | None:
-        tables, taken, now = self._tables, self._taken, self._now
-        free = [n for n in visitor.tables if taken[n] < tables[n].seats and tables[n].opens <= now]
-        return min((n for n in free if not self._closed(n)), key=taken.__getitem__, default=None)
+        tables, taken, closes, now = self._tables, self._taken, self._closes, self._now
+        free = [
+            n
+            for n in visitor.tables
+            if taken[n] < tables[n].seats and tables[n].opens <= now < closes[n]
+        ]
+        return min(free, key=taken.__getitem__, default=None)
 
     def _seat(self, visitor: Visitor, table: int, queued: bool) -> None:
         self._taken[table] += 1

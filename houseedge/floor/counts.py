@@ -1,7 +1,6 @@
 """One night's totals, as whole numbers: by pit, by kind of player and by hour."""
 
-from collections import Counter
-from collections.abc import Iterator
+from collections import Counter, defaultdict
 
 from agents.host import Stay, Story
 from houseedge.floor.plan import HOUR, Floor
@@ -20,6 +19,8 @@ class Counts:
         self.players: dict[str, Totals] = {kind.name: Counter() for kind in floor.kinds}
         self.hours: list[Totals] = [Counter() for _ in range(floor.hours)]
         self.longest_wait = 0
+        self._changes: dict[str, Counter[int]] = defaultdict(Counter)
+        """For each thing that is timed, how the number under way changed within each hour."""
         for pit in floor.pits:
             if pit.count:
                 self.tables[pit.name]["table_time"] = pit.count * (pit.closes - pit.opens)
@@ -59,8 +60,23 @@ class Counts:
         self._spread("occupied", seated, min(stay.left, pit.closes))
 
     def _spread(self, name: str, start: int, end: int, times: int = 1) -> None:
-        for hour, part in _by_hour(start, min(end, self._length)):
-            self.hours[hour][name] += times * part
+        """Count a span's ends now, and leave the whole hours between them to `finish`."""
+        for moment, change in ((start, times), (end, -times)):
+            if moment < self._length and start < end:
+                hour = moment // HOUR
+                self.hours[hour][name] += change * (self._end_of(hour) - moment)
+                self._changes[name][hour] += change
+
+    def _end_of(self, hour: int) -> int:
+        return min((hour + 1) * HOUR, self._length)
+
+    def finish(self) -> None:
+        for name, changes in self._changes.items():
+            under_way = 0
+            for hour, totals in enumerate(self.hours):
+                totals[name] += under_way * (self._end_of(hour) - hour * HOUR)
+                under_way += changes[hour]
+        self._changes.clear()
 
     @property
     def floor(self) -> Totals:
@@ -72,10 +88,3 @@ class Counts:
         for pit in self.tables.values():
             totals.update(pit)
         return totals
-
-
-def _by_hour(start: int, end: int) -> Iterator[tuple[int, int]]:
-    while start < end:
-        stop = min(end, (start // HOUR + 1) * HOUR)
-        yield start // HOUR, stop - start
-        start = stop

@@ -58,6 +58,7 @@ def play_night(
         raise first from first.__cause__
     for pit, croupier in zip(pits, croupiers, strict=True):
         counts.tables[pit.name]["rolls"] += croupier.round
+    counts.finish()
     return counts, bank
 
 

@@ -58,7 +58,8 @@ def _floor(
     reserve: object,
     strategies: Mapping[str, StrategyLike],
 ) -> Floor:
-    if data.get("format", FORMAT) not in (FORMAT, str(FORMAT), None):
+    formats = (value for key, value in data.items() if spelling(key) == "format")
+    if any(value not in (FORMAT, str(FORMAT), None) for value in formats):
         raise InputError(f"format: only format {FORMAT} can be read; correct it, or upgrade")
     top = Section("", data, _FLOOR_KEYS)
     clock = top.read("opens", time_of_day, 0)

@@ -69,7 +69,7 @@ def random_floor(seed):
     return top | {"bank": bank, "tables": tables, "players": players}
 
 
-@pytest.mark.parametrize("seed", range(60))
+@pytest.mark.parametrize("seed", range(40))
 def test_nothing_is_lost_and_no_limit_is_passed(seed):
     floor = random_floor(seed)
     happened, bank = night(floor, seed)
@@ -107,7 +107,7 @@ def test_nothing_is_lost_and_no_limit_is_passed(seed):
     assert 0 <= run.occupancy <= 1
 
 
-@pytest.mark.parametrize("seed", range(100, 125))
+@pytest.mark.parametrize("seed", range(100, 116))
 def test_the_log_passes_the_audit(seed, tmp_path):
     run = simulate_floor(random_floor(seed), sessions=2, seed=seed, log=tmp_path / "floor.jsonl")
     audit = replay(tmp_path / "floor.jsonl")

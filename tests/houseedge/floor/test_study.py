@@ -50,6 +50,15 @@ def test_intervals_are_students_and_the_delta_methods(small, run):
     assert run.intervals["hold"] == pytest.approx(expected)
 
 
+def test_occupancy_by_hour_counts_the_seats_that_are_open():
+    always_full = {"arrivals": 600, "stay_minutes": "unlimited", "bankroll": 999}
+    late = floor({"seats": 2, "opens": "0:30"}, always_full, hours=2.5, queue=4)
+    run = simulate_floor(late, sessions=1, seed=1)
+    assert [hour.occupancy for hour in run.hours] == [1, 1, 1]
+    assert [hour.mean_queue for hour in run.hours] == [pytest.approx(4, abs=0.1), 4, 4]
+    assert run.rounds_per_table_hour == 60
+
+
 def test_floors_that_differ_in_tables_meet_the_same_visitors():
     def at_the_door(count):
         seen = {}
