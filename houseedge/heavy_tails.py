@@ -3,8 +3,8 @@
 import math
 from typing import TYPE_CHECKING, Any
 
-from agents.asking import StrategyError
 from agents.streams import chances_of
+from games.errors import HouseEdgeError
 from houseedge.caveats import FEWEST_SESSIONS, MOST_SKEW, UNTRUSTED, faint_sign, plain_sign
 from houseedge.engines.table.obstacles import Untabulable
 from houseedge.intervals import deviation, mean
@@ -36,7 +36,8 @@ def corrections(setup: Setup, tally: Tally, seed: int) -> dict[str, Any]:
         doubt = UNTRUSTED if plain else "so mean_net may be further out than its interval says"
         return {"warnings": (f"{sign}, {doubt}; no better estimate was made, as {obstacle}",)}
     if _is_light(estimate, tally):
-        return {"warnings": ()}
+        rough = estimate.width is not None and estimate.width < _ROUGH_WIDTH
+        return {} if rough else {"warnings": ()}
     if estimate.error > estimate.sd / math.sqrt(tally.net.count) > 0:
         return {"warnings": (f"{sign}, {UNTRUSTED}; play more sessions",)}
     chip, whole = float(setup.rules.chip), estimate.width is None
@@ -86,7 +87,7 @@ def _estimate(setup: Setup, tally: Tally, seed: int) -> tuple["Estimate | None",
                 break
     except Untabulable as obstacle:
         return None, f"the strategy {obstacle}"
-    except StrategyError as error:
+    except HouseEdgeError as error:  # in a session too rare to have been played
         return None, str(error)
     return best, "the sessions are too long or too varied"
 

@@ -157,8 +157,9 @@ def print_cells(cells: Mapping[Key, Cell], stake: float, rounds: int) -> None:
         say()
         say(f"{rounds * length:,} rounds, base stake {amount(stake * size)}:")
         say()
-        rows = {(k.system, k.on): c for k, c in cells.items() if k[2:] == (length, size)}
-        study.print_simulated_beside_exact(rows, ["", "On"])
+        study.print_simulated_beside_exact(
+            {(k.system, k.on): c for k, c in cells.items() if k[2:] == (length, size)}, ["", "On"]
+        )
 
 
 def answer(
@@ -168,7 +169,7 @@ def answer(
     longer, larger = f"{rounds * LONGER:,} rounds", f"a stake of {amount(stake * LARGER)}"
     changes = [(longer, {"length": LONGER}), (larger, {"size": LARGER})]
 
-    def on(system: str, wager: str = "red", **change: int) -> Cell:
+    def on(system: str, wager: str = "red", /, **change: int) -> Cell:
         return cells[Key(system, wager, **change)]
 
     def statistics(system: str) -> str:

@@ -59,11 +59,11 @@ class Known:
     def __str__(self) -> str:
         if self.high - self.low == math.inf:
             return "an unknown amount"
-        words = percent if self.is_share else amount
         if self.is_share and self.high > 2 * self.value and self.high < 0.01:
             return f"under {percent(1.5 * self.high)}"
         sure = self.high - self.low < 1e-4
-        return f"{'' if sure else 'about '}{words(self.value if self.is_share else round(self.value, 6))}"
+        figure = percent(self.value) if self.is_share else amount(round(self.value, 6))
+        return figure if sure else f"about {figure}"
 
 
 def contrast(new: Known, old: Known) -> str:

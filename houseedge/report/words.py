@@ -40,7 +40,7 @@ def amount(credits: Amount | float, signed: bool = False) -> str:
     size = max(credits, -credits)
     if size >= 10**15:
         return f"{sign}{float(max(-1e308, min(credits, 1e308))):.3e}"
-    if abs(credits - round(credits)) <= min(1e-12 * size, 1e-6):
+    if abs(float(credits - round(credits))) <= min(1e-12 * float(size), 1e-6):
         return f"{sign}{round(credits):,}"
     return f"{sign}{float(credits):{',.2f' if size >= 1 else '.3g'}}"
 

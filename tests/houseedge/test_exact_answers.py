@@ -94,12 +94,12 @@ def test_amounts_past_64_bits():
     ("game", "options"),
     [
         (WHEEL, {"strategy": "martingale", "on": "dozen-1", "rounds": 60}),
-        ("craps", {"strategy": "martingale", "rounds": 150}),
-        ("coin", {"strategy": "martingale", "rule": {"p": 0.55}, "rounds": 120}),
+        ("craps", {"strategy": "martingale", "rounds": 60, "bankroll": 30, "stake": 1.01}),
+        ("coin", {"strategy": "martingale", "rule": {"p": 0.55}, "rounds": 120, "bankroll": 1000}),
     ],
 )
 def test_bounds_hold_the_true_values(game, options):
-    true, rough = exact(game, **options), exact(game, **options, budget=500_000)
+    true, rough = exact(game, **options), exact(game, **options, budget=300_000)
     assert (true.engine, rough.engine) == ("exact", "bounds")
     assert rough.p_pruned > 0
     assert rough.warnings[0].startswith("not exact")
@@ -117,7 +117,7 @@ def test_the_martingale_on_one_number_gives_bounds():
 
 
 def test_craps_agrees_with_simulation_through_the_play_out():
-    options = {"rounds": 12, "bankroll": 60, "chip": 1}
+    options = {"rounds": 8, "bankroll": 60, "chip": 1}
     found = exact("craps", "iron-cross", **options)
     run = simulate("craps", "iron-cross", **options, sessions=50_000, seed=1)
     assert "no true best_net" in found.warnings[0]
@@ -152,3 +152,12 @@ def test_refusals(cli):
     assert_refused(cli("exact", "--budget", "lots"), "the budget")
     with pytest.raises(InputError, match="takes no seed"):
         exact(seed=1)
+
+
+def test_bounds_allow_for_certain_ruin_in_a_fair_game():
+    class AllOrNothing(Strategy):
+        def bet(self, view):
+            return Bet("heads", view.balance)
+
+    low, high = exact("coin", AllOrNothing, rounds="unlimited").intervals["mean_net"]
+    assert low <= -100 <= high

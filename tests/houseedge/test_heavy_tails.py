@@ -107,3 +107,9 @@ def test_a_light_tail_costs_nothing(options, monkeypatch):
     monkeypatch.setattr(estimating, "estimates", None)
     run = simulate(**options, seed=1)
     assert (run.expected_net, run.warnings) == (run.mean_net, ())
+
+
+def test_a_rare_but_modest_win_is_cleared():
+    run = simulate(WHEEL, "flat", bankroll=50, stop_win=50, rounds="unlimited", seed=1)
+    assert run.p_ruin > 0.99
+    assert (run.expected_net, run.warnings) == (run.mean_net, ())

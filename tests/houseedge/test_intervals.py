@@ -3,25 +3,22 @@ from collections import Counter
 import pytest
 from scipy import stats
 
-from houseedge import exact
-from houseedge.engines.table.engine import TableEngine
-from houseedge.engines.table.tabulator import Tabulator
+from houseedge import exact, simulate
 from houseedge.intervals import share_interval, student
-from houseedge.setups import read_setup
-from houseedge.summary import figures
-from houseedge.tally import Tally
 
 
 @pytest.mark.parametrize(
-    ("strategy", "options"), [("martingale", {}), ("flat", {"on": 17, "rounds": 200})]
+    "options",
+    [
+        {"strategy": "martingale", "bankroll": 15, "rounds": 20},
+        {"strategy": "flat", "on": "dozen-1", "bankroll": 6, "rounds": 20},
+    ],
 )
-def test_intervals_cover_the_exact_value_over_a_thousand_seeds(strategy, options):
-    true = exact("american-roulette", strategy, **options)
-    table, covered = Tabulator(read_setup("american-roulette", strategy, options)), Counter()
+def test_intervals_cover_the_exact_value_over_a_thousand_seeds(options):
+    true, covered = exact(**options), Counter()
     for seed in range(1000):
-        tally = Tally.of(0, TableEngine(table, seed, None).play(0, 500))
-        intervals = figures(tally, table.setup.rules.chip)["intervals"]
-        for name in ("p_ahead", "p_ruin", "mean_net", "mean_staked", "mean_rounds"):
+        intervals = simulate(**options, sessions=1000, seed=seed, workers=1).intervals
+        for name in ("p_ahead", "p_ruin", "expected_net", "mean_staked", "mean_rounds"):
             covered[name] += intervals[name][0] <= getattr(true, name) <= intervals[name][1]
     assert all(930 <= count <= 970 for count in covered.values()), covered
 

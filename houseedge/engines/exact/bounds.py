@@ -32,7 +32,8 @@ _UNKNOWN = Prospects(math.inf, -1.0, math.inf, math.inf, True)
 def prospects(game: Game, least_stake: int) -> Prospects:
     states: list[State] = [game.start]
     numbers, wagers = {game.start: 0}, {wager: n for n, wager in enumerate(game.wagers)}
-    gains, rounding, is_open, may_leave, stays = [], [], [], [], []
+    gains: list[float] = []
+    rounding, is_open, may_leave, stays = [], [], [], []
     top_odds, looked_at = 0.0, 0
     for state in states:
         outcomes = game.outcomes(state)
@@ -95,7 +96,7 @@ class Outlook:
         wealth = math.inf if rules.credit is None else max(0.0, net + mass * funds)
 
         # No round can be expected to cost more than staking everything on the worst wager.
-        loss = 1.0 if game.stands else 1 - (1 + game.worst) ** left
+        loss = 1.0 if left == math.inf else 1 - (1 + game.worst) ** left
         most_lost = wealth * loss if loss else 0.0
         most_staked = math.inf
         if rules.rounds is not None and (stake := self._stepper.rows.largest_stake()) < math.inf:

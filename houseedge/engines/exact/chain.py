@@ -116,7 +116,7 @@ def _visits(flows: "sparse.csc_array[Any]", leaving: Array, budget: int) -> Arra
             visits = splu(matrix, diag_pivot_thresh=0).solve(start)
         else:
             rough = spilu(matrix, drop_tol=1e-12, fill_factor=10, diag_pivot_thresh=0).solve
-            helper = LinearOperator(matrix.shape, rough, dtype=float)  # type: ignore[call-overload]
+            helper = LinearOperator(matrix.shape, rough, dtype=float)
             visits = gmres(matrix, start, rough(start), rtol=1e-14, M=helper, maxiter=5)[0]
     except RuntimeError:  # singular, to floating point
         return None

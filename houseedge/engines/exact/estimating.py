@@ -24,7 +24,7 @@ _STUDENT = 2.262157162798205
 """Standard errors in 95%, for that many copies."""
 _BUDGET, _MOVES_TO_MAKE = 5_000_000, 150
 _FIRST_WIDTH, _MOST_GROWTH, _MOST_WIDTH = 4, 20, 4_000
-_ROUNDING = 1e-10
+_ROUNDING = 1e-9
 
 
 class Estimate(NamedTuple):
@@ -47,6 +47,9 @@ def estimates(setup: Setup, seed: int) -> Iterator[Estimate]:
 
     Raises `Untabulable` for a strategy with hidden state.
     """
+    if setup.rules.rounds is None and (solved := _from_the_chain(setup)):
+        yield solved
+        return
     stepper, width = Stepper(setup), _FIRST_WIDTH
     for attempt in count():
         work, made = stepper.work, stepper.rows.made
@@ -61,6 +64,18 @@ def estimates(setup: Setup, seed: int) -> Iterator[Estimate]:
         if estimate[0].width is None or growth < 2:
             return
         width = int(width * growth)
+
+
+def _from_the_chain(setup: Setup) -> Estimate | None:
+    """Sessions with no round limit are often too long to follow, yet make a small chain."""
+    from houseedge.engines.exact.chain import solve_chain
+
+    account = solve_chain(Stepper(setup), _BUDGET)
+    if account is None or account.any_pruned:
+        return None
+    ended = account.finished()
+    nets = floats(ended.nets)
+    return Estimate(float(np.sum(ended.mass * nets)), 0.0, *shape(nets, ended.mass), None)
 
 
 def _spent(stepper: Stepper) -> int:

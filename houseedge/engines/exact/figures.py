@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from agents.asking import StrategyError
 from agents.rules import Ending
+from games.errors import HouseEdgeError
 from games.money import plain, to_credits
 from houseedge.engines.exact.account import Account
 from houseedge.engines.exact.crowd import Crowd, floats, shape
@@ -121,5 +121,5 @@ def _bounded(setup: Setup, account: Account, seen: dict[str, Any], scale: float)
 def _best_estimate(setup: Setup) -> Estimate | None:
     try:
         return [None, *estimates(setup, seed=0)][-1]
-    except StrategyError:  # in a session that was pruned, and so is within the bounds
+    except HouseEdgeError:  # in a session that was pruned, and so is within the bounds
         return None

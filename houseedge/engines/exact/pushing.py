@@ -13,12 +13,13 @@ _HORIZON = 2_000
 """The budget is shared among at most this many rounds, as longer sessions tend to end early."""
 _FEWEST_SHARES = 50
 """No round gets more than one such share of the budget, which bounds the memory."""
-_SLIGHT, _NEGLIGIBLE, _PLAYED_OUT = 2e-5, 1e-20, 1e-18
+_SLIGHT, _NEGLIGIBLE, _PLAYED_OUT = 4e-6, 1e-20, 1e-18
 
 
 def push(stepper: Stepper, budget: int) -> Account:
     account, crowd, played = Account(stepper), Crowd.at_start(), 0
     pacing = _Pacing(stepper, budget)
+    peaks: deque[int] = deque(maxlen=12)
     while crowd.size:
         pruned = account.pruned
         if (kept := pacing.affordable(crowd, played)) is not None:
@@ -36,12 +37,13 @@ def push(stepper: Stepper, budget: int) -> Account:
         if account.longest is not None and step.rolls.any():
             account.longest = played if step.rolls.max() == 1 else None
         account.finish(step.after.only(step.over))
-        before, crowd = crowd, step.after.only(~step.over).merged()
-        if crowd.size and before.endings.all() and crowd.mass.sum() < _PLAYED_OUT:
+        crowd = step.after.only(~step.over).merged()
+        if crowd.size and crowd.endings.all():
+            peaks.append(crowd.nets.max())
             # No bet is added in a play-out, so what is left cannot grow to matter.
-            account.longest = None
-            account.endless_prizes = bool(crowd.nets.max() > before.nets.max())
-            break
+            if len(peaks) == peaks.maxlen and crowd.mass.sum() < _PLAYED_OUT:
+                account.longest, account.endless_prizes = None, bool(peaks[-1] > peaks[0])
+                break
     return account
 
 

@@ -128,7 +128,8 @@ class Rows:
     def _enter(self, new: list[Row]) -> None:
         nodes = self.table.nodes[self.nodes.size :]
         amounts = [node.at_stake for node in nodes]
-        rows, edges = [], []
+        rows = []
+        edges: list[tuple[float, int, int]] = []
         for row in new:
             first = self.edges.size + len(edges)
             rolls, moves = self._moves(row)

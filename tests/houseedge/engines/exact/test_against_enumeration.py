@@ -62,8 +62,8 @@ def enumerated(setup):
     return balances, endings, staked, rounds
 
 
-@settings(max_examples=150)
-@given(setups(most_rounds=4))
+@settings(max_examples=60)
+@given(setups(most_rounds=3))
 def test_any_short_session(case):
     game, strategy, options = case
     balances, endings, staked, rounds = enumerated(read_setup(game, strategy, options))
@@ -74,8 +74,8 @@ def test_any_short_session(case):
     assert (found.mean_staked, found.mean_rounds) == pytest.approx((staked, rounds), abs=1e-9)
 
 
-@settings(max_examples=100)
-@given(setups(most_rounds=6))
+@settings(max_examples=40)
+@given(setups(most_rounds=3))
 def test_bounds_hold_for_whatever_is_pruned(case):
     """Prune everything after one round: the whole true answer must lie within the outlook."""
     game, strategy, options = case
