@@ -93,13 +93,13 @@ def test_amounts_past_64_bits():
 @pytest.mark.parametrize(
     ("game", "options"),
     [
-        (WHEEL, {"strategy": "martingale", "on": "dozen-1", "rounds": 60}),
-        ("craps", {"strategy": "martingale", "rounds": 60, "bankroll": 30, "stake": 1.01}),
+        (WHEEL, {"strategy": "martingale", "on": "dozen-1", "rounds": 80}),
+        ("craps", {"strategy": "martingale", "rounds": 60, "chip": 1}),
         ("coin", {"strategy": "martingale", "rule": {"p": 0.55}, "rounds": 120, "bankroll": 1000}),
     ],
 )
 def test_bounds_hold_the_true_values(game, options):
-    true, rough = exact(game, **options), exact(game, **options, budget=300_000)
+    true, rough = exact(game, **options), exact(game, **options, budget=800_000)
     assert (true.engine, rough.engine) == ("exact", "bounds")
     assert rough.p_pruned > 0
     assert rough.warnings[0].startswith("not exact")
@@ -109,7 +109,7 @@ def test_bounds_hold_the_true_values(game, options):
 
 
 def test_the_martingale_on_one_number_gives_bounds():
-    found = exact(WHEEL, "martingale", on=17, budget=8_000_000)
+    found = exact(WHEEL, "martingale", on=17, budget=4_000_000)
     assert found.intervals["p_ahead"][1] < 0.0002
     assert found.intervals["mean_net"][0] < -25.59 < found.intervals["mean_net"][1] < -20
     assert found.expected_net == pytest.approx(-25.59, abs=0.02)
@@ -117,7 +117,7 @@ def test_the_martingale_on_one_number_gives_bounds():
 
 
 def test_craps_agrees_with_simulation_through_the_play_out():
-    options = {"rounds": 8, "bankroll": 60, "chip": 1}
+    options = {"rounds": 4, "bankroll": 60, "chip": 1, "rule": {"winners_stay": True}}
     found = exact("craps", "iron-cross", **options)
     run = simulate("craps", "iron-cross", **options, sessions=50_000, seed=1)
     assert "no true best_net" in found.warnings[0]

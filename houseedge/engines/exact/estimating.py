@@ -108,6 +108,7 @@ def _estimate(stepper: Stepper, width: int, key: int) -> tuple[Estimate, int] | 
     ended, mean = Crowd.joined(finished), float(means.mean())
     unit = max(float(abs(means).max()), 1.0)
     error = unit * float((means / unit).std(ddof=1)) / math.sqrt(COPIES)
+    error += 1e-15 * turnover / COPIES  # what rounding can cost, where wins and losses cancel
     sd, skewness = shape(floats(ended.nets), ended.mass)
     return Estimate(mean, error, sd, skewness, width if thinned else None), moves
 

@@ -88,7 +88,7 @@ def _bounded(setup: Setup, account: Account, seen: dict[str, Any], scale: float)
     intervals = {name: ends for name, ends in bounds.items() if all(map(math.isfinite, ends))}
     warnings = [
         f"not exact: sessions with a probability of {account.pruned:.2g} in all were pruned. The "
-        "intervals are certain bounds; sd_net, the extremes and the quantiles leave those out"
+        "intervals are certain bounds; all figures but the mean net leave those sessions out"
     ]
     if unbounded := [name for name in bounds if name not in intervals and name != "expected_net"]:
         warnings.append(f"no bounds can be given for {', '.join(unbounded)}")

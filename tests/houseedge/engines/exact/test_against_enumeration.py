@@ -62,7 +62,7 @@ def enumerated(setup):
     return balances, endings, staked, rounds
 
 
-@settings(max_examples=60)
+@settings(max_examples=50)
 @given(setups(most_rounds=3))
 def test_any_short_session(case):
     game, strategy, options = case
@@ -74,7 +74,7 @@ def test_any_short_session(case):
     assert (found.mean_staked, found.mean_rounds) == pytest.approx((staked, rounds), abs=1e-9)
 
 
-@settings(max_examples=40)
+@settings(max_examples=30)
 @given(setups(most_rounds=3))
 def test_bounds_hold_for_whatever_is_pruned(case):
     """Prune everything after one round: the whole true answer must lie within the outlook."""

@@ -5,7 +5,7 @@ from fractions import Fraction
 import pytest
 
 from benchmarks.exact import martingale_in_icepool
-from houseedge import BoldPlay, FixedFraction, exact, simulate
+from houseedge import BoldPlay, FixedFraction, Leave, PassWithOdds, exact, simulate
 
 WHEEL = "american-roulette"
 STUDY = [
@@ -104,6 +104,23 @@ def test_a_pass_bet_takes_557_rolls_in_165_bets():
     found = exact("craps", "flat", rounds=1)
     assert found.mean_rounds == pytest.approx(557 / 165, rel=1e-12)
     assert found.longest_rounds is None
+
+
+class OneHand(PassWithOdds):
+    begun = False
+
+    def bet(self, view):
+        if self.begun and not view.bets:
+            return Leave()
+        self.begun = True
+        return super().bet(view)
+
+
+def test_pass_with_full_odds():
+    found = exact("craps", OneHand, rounds="unlimited")
+    assert found.is_exact
+    assert found.sd_net == printed(4.915632)
+    assert -found.mean_net / found.mean_staked == printed(0.00374, 5)
 
 
 def test_icepool_gives_the_same_distribution():
