@@ -4,6 +4,7 @@ import shutil
 import tempfile
 import weakref
 from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from decimal import Decimal
 from fractions import Fraction
@@ -50,6 +51,24 @@ class _Database:
         self.sql.execute(f"SET allowed_directories = [{literal(self.folder)}]")
         self.sql.execute("SET enable_external_access = false")
         self.sql.execute("SET lock_configuration = true")
+
+    def answer(self, sql: str) -> tuple[tuple[str, ...], int]:
+        """Store a query's rows, and give its columns and length."""
+        # On a thread, as DuckDB does not look out for Ctrl-C during a long step.
+        with ThreadPoolExecutor(1) as thread:
+            try:
+                return thread.submit(self._store, sql).result()
+            except KeyboardInterrupt:
+                self.sql.interrupt()
+                raise
+
+    def _store(self, sql: str) -> tuple[tuple[str, ...], int]:
+        if (result := self.sql.sql(_trimmed(sql))) is None:
+            raise InputError("the SQL gives no rows; end it with a SELECT")
+        columns = tuple(result.columns)
+        result.to_table(_ANSWER)
+        [(length,)] = self.sql.execute(f"SELECT count(*) FROM {_ANSWER}").fetchall()
+        return columns, length
 
 
 def _discard(connection: duckdb.DuckDBPyConnection, folder: Path) -> None:
@@ -146,16 +165,22 @@ def query(log: FilePath, sql: str) -> Answer:
                 chip, fault = _copy(log, spool, decode=True)
             for statement in statements(spool, chip):
                 database.sql.execute(statement)
-            if (result := database.sql.sql(sql)) is None:
-                raise InputError("the SQL gives no rows; end it with a SELECT")
-            columns = tuple(result.columns)
-            result.to_table(_ANSWER)
-            [(length,)] = database.sql.execute(f"SELECT count(*) FROM {_ANSWER}").fetchall()
+            columns, length = database.answer(sql)
     except BaseException:
         database.close()
         raise
     spool.unlink()
     return Answer(columns, str(fault) if fault else None, length, database)
+
+
+def _trimmed(sql: str) -> str:
+    """Without the semicolons and comments at its end, as DuckDB puts the query in brackets."""
+    text = sql.encode()
+    for start, _ in reversed(duckdb.tokenize(sql)):
+        if not text[start:].startswith((b";", b"--", b"/*")):
+            break
+        text = text[:start]
+    return text.decode()
 
 
 def _copy(log: FilePath, spool: Path, decode: bool) -> tuple[Fraction, Fault | None]:
@@ -177,8 +202,10 @@ def _copy(log: FilePath, spool: Path, decode: bool) -> tuple[Fraction, Fault | N
 def _explained() -> Iterator[None]:
     try:
         yield
-    except duckdb.InterruptException:
-        raise KeyboardInterrupt from None
+    except RuntimeError as error:
+        if "interrupted" in str(error):  # DuckDB's way of passing on Ctrl-C
+            raise KeyboardInterrupt from None
+        raise
     except duckdb.PermissionException:
         raise InputError(
             "a query reaches no other file, no extension and no network; export its result instead"

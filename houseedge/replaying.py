@@ -23,13 +23,14 @@ from houseedge.journal.story import Narrator, Story
 from houseedge.journal.visits import Tallies
 from houseedge.loading import GameLike
 from houseedge.options import FilePath, SetupOptions, given
+from houseedge.report.notebook import Shown
 from houseedge.strategy_loading import StrategyLike
 from houseedge.summary import Summary, figures
 from houseedge.tally import Tally
 
 
 @attrs.frozen(kw_only=True, repr=False)
-class Replay:
+class Replay(Shown):
     """What a log holds up to its first bad line, and the audit's verdict.
 
     `players` has a summary for each kind of player who finished a session. `problem` says what
@@ -198,6 +199,12 @@ class Replay:
             "warnings": [*self.warnings, *(top["warnings"] or [])],
             "players": {kind: summary.to_dict() for kind, summary in self.players.items()},
         }
+
+    def show(self) -> None:
+        from houseedge.journal.telling import print_problems, print_replay
+
+        print_replay(self)
+        print_problems(self)
 
     def __repr__(self) -> str:
         verdict = "ok" if self.ok else "incomplete" if self.incomplete else f"bad line {self.line}"

@@ -51,6 +51,9 @@ class Rerun:
         options: Mapping[str, Any],
     ) -> None:
         header, terms = rules.header, rules.header.players[kind]
+        # With nothing to end a session but the player's own wish, as at the console, the log does.
+        ends = ("rounds", "stop_win", "stop_loss")
+        goes_on &= any(getattr(terms, name) or name in options for name in ends)
         self.table, self._seed, self._goes_on = table, header.seed or 0, goes_on
         chips = {name: getattr(terms, name) for name in _AMOUNTS} | {"bank": header.bank}
         logged: dict[str, Any] = {

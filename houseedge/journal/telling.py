@@ -1,6 +1,5 @@
 """A replay in the terminal."""
 
-import sys
 from fractions import Fraction
 
 import attrs
@@ -60,7 +59,7 @@ def print_problems(found: Replay) -> None:
     for warning in found.warnings:
         warn(warning)
     if found.problem:
-        write(f"audit: {printable(found.problem)}", sys.stderr)
+        warn(found.problem, "audit")
 
 
 def print_story(story: Story) -> None:

@@ -62,7 +62,7 @@ class Journal:
         if kind is None:
             self.close()
         else:
-            self.close("interrupted" if issubclass(kind, KeyboardInterrupt) else "failed")
+            self.close("failed" if issubclass(kind, Exception) else "interrupted")
 
 
 class _Logger(structlog.BoundLoggerBase):

@@ -145,6 +145,12 @@ def test_a_query_touches_no_other_file_and_loads_nothing(log, tmp_path):
         query(log, "SET autoload_known_extensions = true")
 
 
+@pytest.mark.parametrize("ending", [";", "; -- a note", " -- a note", ";;\n"])
+def test_sql_may_end_as_people_end_it(log, ending):
+    sql = f"CREATE VIEW é AS FROM bets; SELECT count(*), ';' FROM é{ending}"
+    assert query(log, sql).rows == [(50, ";")]
+
+
 def test_an_answer_clears_up_after_itself(log):
     answer = query(log, "FROM bets")
     folder = answer._database.folder

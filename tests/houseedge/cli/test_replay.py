@@ -59,6 +59,14 @@ def test_bad_requests(cli, ran):
     assert_refused(cli("replay", "run.jsonl", "--strategy", "flat", "--rule", "p=1"), "fixes")
 
 
+def test_a_game_at_the_console_can_be_played_again(cli, python):
+    play = ["play", "merry-seven", "--seed", 1, "--log", "a.jsonl"]
+    python("-m", "houseedge", *play, stdin="10\n3\ny\n20\n7\nn\n")
+    found = json.loads(cli("replay", "a.jsonl", "--strategy", "flat", "--json").stdout)
+    assert (found["ok"], found["mean_rounds"], found["mean_staked"]) == (True, 2, 2)
+    assert found["players"]["person"]["mean_staked"] == 30
+
+
 class Shooter(Strategy):
     def bet(self, view):
         return {
