@@ -37,16 +37,21 @@ if TYPE_CHECKING:
     from agents.strategy import View as View
     from games.errors import HouseEdgeError as HouseEdgeError
     from games.errors import InputError as InputError
+    from houseedge.backtesting import Backtest as Backtest
     from houseedge.backtesting import backtest as backtest
     from houseedge.comparison import Comparison as Comparison
     from houseedge.comparison import compare as compare
     from houseedge.differences import Difference as Difference
     from houseedge.exact_answers import Exact as Exact
     from houseedge.exact_answers import exact as exact
+    from houseedge.floor.study import FloorRun as FloorRun
     from houseedge.floor.study import simulate_floor as simulate_floor
+    from houseedge.history.fairness import Fairness as Fairness
     from houseedge.history.fairness import fairness as fairness
     from houseedge.loading import load_game as load_game
+    from houseedge.odds_sheet import OddsSheet as OddsSheet
     from houseedge.odds_sheet import odds as odds
+    from houseedge.querying import Answer as Answer
     from houseedge.querying import query as query
     from houseedge.replaying import Replay as Replay
     from houseedge.replaying import replay as replay
@@ -59,6 +64,8 @@ if TYPE_CHECKING:
     from houseedge.sweeps import sweep as sweep
 
 _HOMES = {
+    "Answer": "houseedge.querying",
+    "Backtest": "houseedge.backtesting",
     "Bet": "agents.strategy",
     "BoldPlay": "agents.strategies",
     "Capped": "agents.strategies",
@@ -67,9 +74,11 @@ _HOMES = {
     "DAlembert": "agents.strategies",
     "Difference": "houseedge.differences",
     "Exact": "houseedge.exact_answers",
+    "Fairness": "houseedge.history.fairness",
     "Fibonacci": "agents.strategies",
     "FixedFraction": "agents.strategies",
     "Flat": "agents.strategies.flat",
+    "FloorRun": "houseedge.floor.study",
     "HouseEdgeError": "games.errors",
     "InputError": "games.errors",
     "IronCross": "agents.strategies.iron_cross",
@@ -77,6 +86,7 @@ _HOMES = {
     "Labouchere": "agents.strategies",
     "Leave": "agents.strategy",
     "Martingale": "agents.strategies.martingale",
+    "OddsSheet": "houseedge.odds_sheet",
     "OneThreeTwoSix": "agents.strategies",
     "OscarsGrind": "agents.strategies",
     "Paroli": "agents.strategies",

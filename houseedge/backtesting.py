@@ -19,6 +19,8 @@ from houseedge.intervals import Interval, as_float, share_interval
 from houseedge.loading import GameLike, load_game
 from houseedge.options import DEFAULT_GAME, RunOptions, given, read_seed, unlimited
 from houseedge.report.charts import GREY, ORANGE, axes_or_new, draw_paths
+from houseedge.report.console import warn
+from houseedge.report.notebook import Shown
 from houseedge.report.words import rules_in_words
 from houseedge.sessions import Paths, Session
 from houseedge.setups import Setup, read_setup
@@ -48,7 +50,7 @@ class Rank:
 
 
 @attrs.frozen(kw_only=True, repr=False)
-class Backtest:
+class Backtest(Shown):
     """A session on a history of `n` rounds, in exact credits, and its rank among simulated ones.
 
     `balances` starts at the bankroll and has one more entry for each of the `rounds` played.
@@ -93,6 +95,13 @@ class Backtest:
         ax.plot(path, color=ORANGE, linewidth=1.8, label="The history")
         ax.legend(frameon=False)
         return ax
+
+    def show(self) -> None:
+        from houseedge.history.telling import print_backtest
+
+        print_backtest(self)
+        for warning in self.warnings:
+            warn(warning)
 
     def __repr__(self) -> str:
         return (

@@ -15,6 +15,7 @@ from houseedge.lineups import Strategies, entries, read_lineup
 from houseedge.loading import GameLike
 from houseedge.options import FilePath, RunOptions, given
 from houseedge.report.comparison_charts import draw_comparison
+from houseedge.report.notebook import Shown
 from houseedge.sessions import Session, replay_sessions
 from houseedge.setups import Setup
 from houseedge.simulation import Run, runs_of
@@ -27,7 +28,7 @@ _SHARED_BANK = "in one log the strategies would share the bank; log them one at 
 
 
 @attrs.frozen(repr=False)
-class Comparison:
+class Comparison(Shown):
     """A run for each strategy, in the order given. `comparison[name]` picks one.
 
     `differences` sets each later strategy against the first. `warnings` are those about the
@@ -100,6 +101,12 @@ class Comparison:
     def _rows(self) -> list[Row]:
         against = {each.strategy: each for each in self.differences}
         return [summary_row(result, against.get(result.strategy)) for result in self.results]
+
+    def show(self) -> None:
+        from houseedge.report.comparisons import print_all_warnings, print_comparison
+
+        print_comparison(self)
+        print_all_warnings(self)
 
     def __repr__(self) -> str:
         names = ", ".join(result.strategy for result in self.results)

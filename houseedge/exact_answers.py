@@ -72,6 +72,10 @@ class Exact(Summary):
         draw_distribution(ax, balances, shares, bankroll, colour, f"{self.strategy}: {state}")
         return ax
 
+    def _heading(self) -> list[str]:
+        kind = "exact, over every possible session" if self.is_exact else "bounds only"
+        return [f"{self.strategy} at {self.game}: {kind}.", self.rules]
+
 
 def exact(
     game: GameLike = DEFAULT_GAME,

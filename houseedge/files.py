@@ -1,18 +1,34 @@
 """Creating files and folders without ever overwriting one unasked."""
 
+from collections.abc import Mapping
 from datetime import datetime
 from itertools import count
 from pathlib import Path
 from typing import BinaryIO
 
-from games.errors import InputError
+from games.errors import InputError, quote
 from houseedge.options import FilePath
 
 
 def refuse_existing(path: FilePath, overwrite: bool) -> None:
     """Fail before long work, rather than after it, if its file could not be created."""
-    if not overwrite and Path(path).expanduser().is_file():
+    target = Path(path).expanduser()
+    if target.is_dir():
+        raise InputError(f"{quote(str(path))} is a folder; name a file")
+    if not overwrite and target.is_file():
         raise InputError(f"{path} already exists; choose another name, or pass --overwrite")
+
+
+def check_outputs(outputs: Mapping[str, FilePath | None], overwrite: bool) -> None:
+    """`refuse_existing` for each kind of output asked for. A `Chart` must name its format."""
+    paths = [path for path in outputs.values() if path is not None]
+    chart = outputs.get("Chart")
+    if chart is not None and Path(chart).suffix.lower() not in (".png", ".svg", ".pdf"):
+        raise InputError(f"cannot draw to {quote(str(chart))}; end its name in .png, .svg or .pdf")
+    if len({Path(path).expanduser().resolve() for path in paths}) < len(paths):
+        raise InputError("two outputs name the same file; give each its own")
+    for path in paths:
+        refuse_existing(path, overwrite)
 
 
 def create(path: FilePath, overwrite: bool = False) -> BinaryIO:

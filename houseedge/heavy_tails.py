@@ -1,12 +1,14 @@
 """Finds the true mean where the sessions played cannot, and says so."""
 
 import math
+from itertools import takewhile
 from typing import TYPE_CHECKING, Any
 
 from agents.streams import chances_of
 from games.errors import HouseEdgeError
 from houseedge.caveats import FEWEST_SESSIONS, MOST_SKEW, UNTRUSTED, faint_sign, plain_sign
 from houseedge.engines.table.obstacles import Untabulable
+from houseedge.engines.table.tabulator import FAULT, Tabulator
 from houseedge.intervals import deviation, mean
 from houseedge.setups import Setup
 from houseedge.tally import Tally
@@ -18,6 +20,7 @@ _RARE, _LONG_ODDS = 30, 10
 """A prize at these odds or longer is rare if the run should draw it fewer times than this."""
 _MOST_PAYOFFS = 50_000
 _ROUGH_WIDTH = 32
+_FAR_MORE, _MOST_PROBES = 10, 300
 
 
 def corrections(setup: Setup, tally: Tally, seed: int) -> dict[str, Any]:
@@ -28,7 +31,7 @@ def corrections(setup: Setup, tally: Tally, seed: int) -> dict[str, Any]:
     if tally.net.count < FEWEST_SESSIONS:
         return {}
     plain = plain_sign(tally)
-    sign = plain or _rare_prize(setup, tally) or faint_sign(tally)
+    sign = plain or _rare_prize(setup, tally) or faint_sign(tally) or _unseen_stake(setup, tally)
     if not sign:
         return {}
     estimate, obstacle = _estimate(setup, tally, seed)
@@ -71,6 +74,28 @@ def _rare_prize(setup: Setup, tally: Tally) -> str | None:
         or any(game.payoff(game.start, w, o).odds >= _LONG_ODDS for o in rare for w in game.wagers)
     ):
         return "the game has a prize too rare for a run of this size to measure"
+    return None
+
+
+def _unseen_stake(setup: Setup, tally: Tally) -> str | None:
+    """Look through the strategy's nearest states for a stake that dwarfs any session's total."""
+    rules, large = setup.rules, _FAR_MORE * tally.staked.most
+    spendable = rules.spendable(rules.bankroll)
+    if any(limit is not None and limit < large for limit in (spendable, rules.table_max)):
+        return None
+    waiting, seen = [(0, 1)], {0, FAULT}
+    try:
+        table = Tabulator(setup)
+        for node, round in takewhile(lambda _: table.effort < _MOST_PROBES, waiting):
+            row = table.row(node, rules.bankroll, round)
+            if row.all_in or row.staked > large:
+                return "the strategy can stake far more in one round than any session did in all"
+            if round != rules.rounds:
+                following = sorted({target for _, target in row.edges} - seen)
+                waiting += [(target, round + 1) for target in following]
+                seen.update(following)
+    except Untabulable:
+        pass
     return None
 
 

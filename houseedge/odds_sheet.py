@@ -15,6 +15,7 @@ from games.settlement import winnings
 from houseedge.decisions import Rounding, decisions
 from houseedge.loading import GameLike, load_game
 from houseedge.options import DEFAULT_GAME, read_chips, read_rules
+from houseedge.report.notebook import Shown
 
 _NO_LIMITS = {"bankroll": 0, "credit": "unlimited", "table_max": "unlimited"}
 
@@ -87,7 +88,7 @@ class WagerOdds:
 
 
 @attrs.frozen(kw_only=True, repr=False)
-class OddsSheet:
+class OddsSheet(Shown):
     """A game's wagers. `sheet["red"]` takes a name as `on` does.
 
     `stake` and `chip` are None unless payouts were rounded.
@@ -122,6 +123,11 @@ class OddsSheet:
             "chip": self.chip and plain(self.chip),
             "wagers": {name: wager.to_dict() for name, wager in self.wagers.items()},
         }
+
+    def show(self) -> None:
+        from houseedge.report.odds import print_sheet
+
+        print_sheet(self)
 
     def __repr__(self) -> str:
         return f"<OddsSheet {self.game}: {len(self.wagers)} wager{'s' * (len(self.wagers) != 1)}>"

@@ -1,6 +1,7 @@
 """`simulate`: many sessions of one strategy."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack
 
 import attrs
@@ -12,6 +13,7 @@ from games.money import whole
 from houseedge.engines.columns import NET, Columns
 from houseedge.engines.loop import Loop
 from houseedge.engines.running import Finished, run
+from houseedge.exports import sessions_to_csv, sessions_to_frame
 from houseedge.heavy_tails import corrections
 from houseedge.intervals import as_float
 from houseedge.loading import GameLike
@@ -25,6 +27,7 @@ from houseedge.summary import Summary, figures
 from houseedge.tally import Tally
 
 if TYPE_CHECKING:
+    import pandas
     from matplotlib.axes import Axes
 
 
@@ -96,6 +99,18 @@ class Run(Summary):
         title = f"{self.strategy}: {self.sessions:,} sessions"
         draw_distribution(ax, balances, shares, bankroll, colour, title)
         return ax
+
+    def to_csv(self, path: FilePath, overwrite: bool = False) -> Path:
+        """Write a row for each session, with amounts in exact credits."""
+        return sessions_to_csv(self, path, overwrite)
+
+    def to_frame(self) -> "pandas.DataFrame":
+        """A row for each session. It needs pandas."""
+        return sessions_to_frame(self)
+
+    def _heading(self) -> list[str]:
+        about = f"{self.sessions:,} session{'s' * (self.sessions > 1)}, seed {self.seed}"
+        return [f"{self.strategy} at {self.game}: {about}.", self.rules]
 
     def _number(self, session: int) -> int:
         return whole(session, "the session's number", 0, self.sessions - 1)

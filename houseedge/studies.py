@@ -7,10 +7,11 @@ from games.errors import HouseEdgeError
 from houseedge.cli.running import command_line
 from houseedge.exact_answers import Exact, exact
 from houseedge.files import new_folder
+from houseedge.floor.terminal import floor_figure, print_reserve
 from houseedge.loading import GameLike
-from houseedge.options import StudyOptions, TableOptions
+from houseedge.options import StudyOptions, TableOptions, WorkOptions
 from houseedge.report.charts import BLUE, ORANGE, new_figure, save_figure
-from houseedge.report.console import print_json, print_table, say
+from houseedge.report.console import print_json, print_table, say, warn
 from houseedge.report.findings import Known, contrast, matters
 from houseedge.report.terminal import (
     print_side_by_side,
@@ -26,15 +27,18 @@ __all__ = [
     "ORANGE",
     "Known",
     "StudyOptions",
+    "WorkOptions",
     "amount",
     "cell",
     "command_line",
     "contrast",
+    "floor_figure",
     "matters",
     "new_figure",
     "new_folder",
     "percent",
     "print_json",
+    "print_reserve",
     "print_side_by_side",
     "print_simulated_beside_exact",
     "print_table",
@@ -42,6 +46,7 @@ __all__ = [
     "quick_exact",
     "save_figure",
     "say",
+    "warn",
 ]
 
 _QUICK_BUDGET = 8_000_000

@@ -10,6 +10,8 @@ from agents.rules import Ending
 from games.money import plain, to_credits
 from houseedge.caveats import caveats
 from houseedge.intervals import Interval, deviation, mean, mean_interval, share_interval
+from houseedge.report.console import say
+from houseedge.report.notebook import Shown
 from houseedge.tally import Tally
 
 QUANTILES = (0.01, 0.05, 0.25, 0.5, 0.75, 0.95, 0.99)
@@ -17,7 +19,7 @@ SAMPLE_MEAN = "sample mean"
 
 
 @attrs.frozen(kw_only=True, repr=False)
-class Summary:
+class Summary(Shown):
     """How sessions end, in credits. *Ahead* is a net above zero; breaking even counts apart.
 
     `mean_net` is the plain mean of the sessions played. `expected_net` is the best estimate of
@@ -62,6 +64,18 @@ class Summary:
         values = {field.name: getattr(self, field.name) for field in attrs.fields(Summary)}
         intervals = {name: list(interval) for name, interval in self.intervals.items()}
         return values | {"intervals": intervals, "warnings": list(self.warnings)}
+
+    def show(self) -> None:
+        from houseedge.report.terminal import print_summary, print_warnings
+
+        for line in self._heading():
+            say(line)
+        say()
+        print_summary(self)
+        print_warnings([self])
+
+    def _heading(self) -> list[str]:
+        return [f"{self.strategy} at {self.game}."]
 
     def __repr__(self) -> str:
         return (

@@ -19,6 +19,7 @@ from houseedge.lineups import Strategies, entries, read_lineup
 from houseedge.loading import GameLike
 from houseedge.options import FilePath, RunOptions, given, read_seed
 from houseedge.report.comparison_charts import draw_sweep
+from houseedge.report.notebook import Shown
 from houseedge.setups import Setup
 from houseedge.simulation import Run
 
@@ -41,7 +42,7 @@ class Cell:
 
 
 @attrs.frozen(repr=False)
-class Sweep:
+class Sweep(Shown):
     """A cell for each point and strategy, with the strategies changing fastest.
 
     A cell's difference is from the first strategy at the same point. With only one strategy it
@@ -90,6 +91,12 @@ class Sweep:
                 figures["engine_used"] = figures["engine"]
             rows.append(place | figures | place)
         return rows
+
+    def show(self) -> None:
+        from houseedge.report.comparisons import print_all_warnings, print_sweep
+
+        print_sweep(self)
+        print_all_warnings(self.comparison)
 
     def __repr__(self) -> str:
         return f"<Sweep over {', '.join(self.cells[0].settings)}: {len(self.cells)} cells>"

@@ -9,13 +9,9 @@ from typing import Annotated, Unpack
 
 import typer
 
-from houseedge import InputError, simulate_floor
+from houseedge import FloorRun, InputError, simulate_floor
 from houseedge import studies as study
-from houseedge.floor.study import FloorRun
-from houseedge.floor.terminal import cell, print_reserve
-from houseedge.options import WorkOptions
-from houseedge.report.console import warn
-from houseedge.studies import amount, percent, say
+from houseedge.studies import WorkOptions, amount, floor_figure, percent, say
 
 EXAMPLE = Path(__file__).with_suffix(".toml")
 COLUMNS = {
@@ -62,18 +58,20 @@ def main(
         say(f"{chosen.name}: how many {name} tables, and how large a reserve? Seed {chosen.seed}.")
         say(f"Each number of tables meets the same visitors, on {trials[1].sessions:,} nights.")
         say()
-        rows = [(n, *(cell(run, figure) for figure in COLUMNS)) for n, run in trials.items()]
+        rows = [
+            (n, *(floor_figure(run, figure) for figure in COLUMNS)) for n, run in trials.items()
+        ]
         study.print_table(["Tables", *COLUMNS.values()], rows)
         say("Under each figure is its 95% interval.")
         say()
         say(verdict(name, count, bool(enough), lose, chosen))
         say()
-        print_reserve(chosen)
+        study.print_reserve(chosen)
         say()
         say(f"Chart: {chart}")
         say(f"The floor, to copy and edit: {file}")
     for warning in chosen.warnings:
-        warn(warning)
+        study.warn(warning)
 
 
 def most_lost(run: FloorRun) -> float:
@@ -103,7 +101,7 @@ def verdict(name: str, count: int, enough: bool, lose: float, run: FloorRun) -> 
     advice = f"Open {tables}: the fewest that clearly lose under {target}."
     if not enough:
         advice = f"Even {tables} may lose over {target}, and one more does not help."
-    lost, interval = cell(run, "p_lost")
+    lost, interval = floor_figure(run, "p_lost")
     facts = f"Over {run.sessions:,} nights that floor lost {lost} ({interval or 'no interval'})."
     if run.bank is not None:
         facts += (

@@ -28,7 +28,6 @@ def command(  # type: ignore[misc]
     **options: Unpack[RunOptions],
 ) -> None:
     """Play a strategy once through a recorded history."""
-    from houseedge.history.telling import print_backtest
 
     options |= {"rounds": rounds, "sessions": sessions}
     result = houseedge.backtest(
@@ -36,9 +35,9 @@ def command(  # type: ignore[misc]
     )
     if json:
         print_json(result.to_dict())
+        for warning in result.warnings:
+            warn(warning)
     else:
-        print_backtest(result)
+        result.show()
         if "log" in options:
             say(f"Log: {options['log']}")
-    for warning in result.warnings:
-        warn(warning)

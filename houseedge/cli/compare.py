@@ -1,5 +1,4 @@
 import re
-from pathlib import Path
 from typing import Annotated, Any, Unpack
 
 import typer
@@ -8,10 +7,10 @@ import houseedge
 from games.errors import InputError, quote
 from houseedge.calls import read_value, split_list
 from houseedge.cli.flags import FLAGS
-from houseedge.files import refuse_existing
+from houseedge.files import check_outputs
 from houseedge.grids import option_name
 from houseedge.options import DEFAULT_GAME, RunOptions
-from houseedge.report.console import print_json, say
+from houseedge.report.console import name_files, print_json
 
 _STRATEGY = (
     "A strategy from `houseedge list`, FILE.py:Class, or either with arguments, as in "
@@ -33,9 +32,7 @@ def command(
     chart: Annotated[
         str | None, typer.Option(metavar="FILE", help="Draw a chart to FILE.png, .svg or .pdf.")
     ] = None,
-    report: Annotated[
-        str | None, typer.Option(metavar="FILE", help="Write a report to FILE.html.")
-    ] = None,
+    report: str | None = None,
     json: bool = False,
     **options: Unpack[RunOptions],
 ) -> None:
@@ -44,7 +41,7 @@ def command(
     if not over and len(strategy or []) < 2:
         raise InputError("nothing to compare; give --strategy twice or more, or a --sweep")
     files = {"CSV": csv, "Chart": chart, "Report": report, "Log": options.get("log")}
-    _check_files([str(path) for path in files.values() if path is not None], chart, overwrite)
+    check_outputs(files, overwrite)
 
     from houseedge.report import comparisons
     from houseedge.report.charts import save_figure
@@ -56,20 +53,17 @@ def command(
     # The figures come first, so that a file that cannot be written does not lose them.
     if json:
         print_json(result.to_dict())
-    elif swept:
-        comparisons.print_sweep(swept)
+        comparisons.print_all_warnings(comparison)
     else:
-        comparisons.print_comparison(comparison)
-    comparisons.print_all_warnings(comparison)
+        result.show()
     if csv:
         result.to_csv(csv, overwrite)
     if chart:
         save_figure(overview(result, 0 if swept else len(comparison)), chart, overwrite)
     if report:
         houseedge.write_report(comparison, report, overwrite=overwrite)
-    for kind, path in files.items():
-        if path and not json:
-            say(f"{kind}: {path}")
+    if not json:
+        name_files(files)
 
 
 def _read_sweeps(texts: list[str]) -> dict[str, list[Any]]:
@@ -84,14 +78,3 @@ def _read_sweeps(texts: list[str]) -> dict[str, list[Any]]:
         read = FLAGS[name].read if name in FLAGS else read_value
         over.setdefault(name, []).extend(map(read, values))
     return over
-
-
-def _check_files(paths: list[str], chart: str | None, overwrite: bool) -> None:
-    if chart is not None and Path(chart).suffix.lower() not in (".png", ".svg", ".pdf"):
-        raise InputError(f"cannot draw to {quote(chart)}; end its name in .png, .svg or .pdf")
-    if len({Path(path).expanduser().resolve() for path in paths}) < len(paths):
-        raise InputError("two outputs name the same file; give each its own")
-    for path in paths:
-        if Path(path).expanduser().is_dir():
-            raise InputError(f"{quote(path)} is a folder; name a file")
-        refuse_existing(path, overwrite)

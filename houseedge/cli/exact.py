@@ -5,7 +5,7 @@ import typer
 import houseedge
 from games.money import whole
 from houseedge.options import DEFAULT_GAME, SetupOptions
-from houseedge.report.console import print_json, say
+from houseedge.report.console import print_json
 
 
 def command(
@@ -19,16 +19,12 @@ def command(
     **options: Unpack[SetupOptions],
 ) -> None:
     """Work out how sessions end, with no sampling error."""
-    from houseedge.report.terminal import print_summary, print_warnings
+    from houseedge.report.terminal import print_warnings
 
     moves = None if budget is None else whole(budget, "the budget")
     answer = houseedge.exact(game, strategy, budget=moves, **options)
     if json:
         print_json(answer.to_dict())
+        print_warnings([answer])
     else:
-        kind = "exact, over every possible session" if answer.is_exact else "bounds only"
-        say(f"{answer.strategy} at {answer.game}: {kind}.")
-        say(answer.rules)
-        say()
-        print_summary(answer)
-    print_warnings([answer])
+        answer.show()

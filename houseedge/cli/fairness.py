@@ -15,12 +15,11 @@ def command(
     json: bool = False,
 ) -> None:
     """Test a recorded history against the game, and look for slips in it."""
-    from houseedge.history.telling import print_fairness
 
     result = houseedge.fairness(file, game, rule=rule, column=column, dice=dice)
     if json:
         print_json(result.to_dict())
+        for warning in result.warnings:
+            warn(warning)
     else:
-        print_fairness(result)
-    for warning in result.warnings:
-        warn(warning)
+        result.show()

@@ -58,6 +58,7 @@ FLAGS = {
     "workers": _amount("Cores to use. Default: all for the table engine, else one.", "N"),
     "scheduler": Flag("ADDRESS", "Run on this Dask cluster, which must be one that you trust."),
     "log": Flag("FILE", "Log every event to FILE.jsonl, .jsonl.gz or .jsonl.zst."),
+    "report": Flag("FILE", "Write a report to FILE.html."),
     "overwrite": Flag("", "Replace files that already exist.", bool, bool),
     "json": Flag("", "Print one JSON object, and nothing else, on standard output.", bool, bool),
 }

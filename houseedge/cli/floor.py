@@ -4,11 +4,9 @@ import typer
 
 import houseedge
 from games.errors import InputError, quote
-from houseedge.files import refuse_existing
+from houseedge.files import check_outputs
 from houseedge.options import WorkOptions
-from houseedge.report.console import print_json, say, warn
-
-_CHART_FORMATS = (".png", ".svg", ".pdf")
+from houseedge.report.console import name_files, print_json, warn
 
 
 def command(
@@ -41,14 +39,11 @@ def command(
     **options: Unpack[WorkOptions],
 ) -> None:
     """Play many nights of a whole casino floor."""
-    from houseedge.floor.terminal import print_floor
     from houseedge.report.charts import save_figure
 
     overwrite = options.get("overwrite", False)
-    if chart is not None:
-        if not chart.lower().endswith(_CHART_FORMATS):
-            raise InputError(f"cannot save a chart as {quote(chart)}; end it in .png, .svg or .pdf")
-        refuse_existing(chart, overwrite)
+    files = {"Chart": chart, "Log": options.get("log")}
+    check_outputs(files, overwrite)
     run = houseedge.simulate_floor(
         file,
         sessions=sessions,  # type: ignore[arg-type]
@@ -60,15 +55,14 @@ def command(
     )
     if json:
         print_json(run.to_dict())
+        for warning in run.warnings:
+            warn(warning)
     else:
-        print_floor(run)
+        run.show()
     if chart is not None:
         save_figure(run.figure(), chart, overwrite)
-    for title, path in {"Chart": chart, "Log": options.get("log")}.items():
-        if path is not None and not json:
-            say(f"{title}: {path}")
-    for warning in run.warnings:
-        warn(warning)
+    if not json:
+        name_files(files)
 
 
 def _by_name(texts: list[str] | None, form: str) -> dict[str, str]:

@@ -25,10 +25,8 @@ def command(
 
     With --stake or --chip, payouts are rounded down to the chip first.
     """
-    from houseedge.report.odds import print_sheet
-
     sheet = houseedge.odds(game, rule=rule, on=on or None, stake=stake, chip=chip)
     if json:
         print_json(sheet.to_dict())
     else:
-        print_sheet(sheet)
+        sheet.show()

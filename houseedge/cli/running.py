@@ -8,7 +8,7 @@ import typer
 
 from games.errors import HouseEdgeError
 from houseedge.cli.flags import with_flags
-from houseedge.report.console import printable, write
+from houseedge.report.console import warn, write
 
 BAD_INPUT, INTERRUPTED, BROKEN_PIPE = 2, 130, 141
 
@@ -45,7 +45,7 @@ def run_app(app: typer.Typer, name: str | None = None) -> NoReturn:
 
 
 def _fail(message: str) -> NoReturn:
-    write(f"error: {printable(message)}", sys.stderr)
+    warn(message, "error")
     sys.exit(BAD_INPUT)
 
 

@@ -1,47 +1,42 @@
-from pathlib import Path
 from typing import Annotated, Unpack
 
 import typer
 
 import houseedge
-from games.errors import InputError, quote
-from houseedge.files import refuse_existing
+from games.money import whole
+from houseedge.files import check_outputs
 from houseedge.options import DEFAULT_GAME, RunOptions
-from houseedge.report.console import print_json, say
+from houseedge.report.console import name_files, print_json
 
 
 def command(
     game: str = DEFAULT_GAME,
     strategy: str = "flat",
-    report: Annotated[
-        str | None, typer.Option(metavar="FILE", help="Write a report to FILE.html.")
+    csv: Annotated[
+        str | None, typer.Option("--csv", metavar="FILE", help="Write a row for each session.")
     ] = None,
+    report: str | None = None,
     json: bool = False,
     **options: Unpack[RunOptions],
 ) -> None:
     """Play many sessions of one strategy."""
-    from houseedge.report.terminal import print_summary, print_warnings
+    from houseedge.exports import refuse_too_many_rows
+    from houseedge.report.terminal import print_warnings
 
     overwrite = options.get("overwrite", False)
-    if report is not None:
-        page = Path(report).expanduser().resolve()
-        if page.is_dir():
-            raise InputError(f"{quote(report)} is a folder; name a file")
-        if "log" in options and page == Path(options["log"]).expanduser().resolve():
-            raise InputError("the report and the log name the same file; give each its own")
-        refuse_existing(report, overwrite)
+    files = {"CSV": csv, "Report": report, "Log": options.get("log")}
+    check_outputs(files, overwrite)
+    if csv is not None and "sessions" in options:
+        refuse_too_many_rows(whole(options["sessions"], "sessions", 1))
     run = houseedge.simulate(game, strategy, **options)
     if json:
         print_json(run.to_dict())
+        print_warnings([run])
     else:
-        say(f"{run.strategy} at {run.game}: {run.sessions:,} sessions, seed {run.seed}.")
-        say(run.rules)
-        say()
-        print_summary(run)
-        if "log" in options:
-            say(f"Log: {options['log']}")
-    print_warnings([run])
+        run.show()
+    if csv is not None:
+        run.to_csv(csv, overwrite)
     if report is not None:
         houseedge.write_report(run, report, overwrite)
-        if not json:
-            say(f"Report: {report}")
+    if not json:
+        name_files(files)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import simpy
 
 from agents.bank import Bank
+from agents.clock import run_until
 from agents.croupier import Croupier
 from agents.events import Recorder
 from agents.player import Player, Visit
@@ -34,14 +35,7 @@ def play_table(
     key = session_key(seed, Purpose.STRATEGY, session)
     players = [Player(env, s.name, s.strategy, s.rules, rng_key=key) for s in setups]
     visits = [env.process(player.visit(croupier, bank)) for player in players]
-    everyone_left = env.all_of(visits)
-    try:
-        env.run(until=everyone_left)
-    except Exception as error:
-        # SimPy raises a copy for each process that an error passes through.
-        while type(error.__cause__) is type(error):
-            error = error.__cause__
-        raise error from error.__cause__
+    run_until(env, env.all_of(visits))
     return [visit.value for visit in visits]  # type: ignore[misc]
 
 

@@ -17,7 +17,6 @@ from houseedge.tally import Moments, Tally
 
 if TYPE_CHECKING:
     from houseedge.engines.table.engine import TableEngine
-    from houseedge.journal.schema import Part
 
 KEPT_SESSIONS = 1_000_000
 """Each session's own figures are kept for this many, from the first."""
@@ -46,7 +45,6 @@ class Played:
     tallies: list[Tally]
     kept: list[list[Columns]]
     paired: dict[Pair, Paired]
-    part: "Part | None" = None
 
     def extend(self, later: "Played") -> None:
         self.tallies = [a + b for a, b in zip(self.tallies, later.tallies, strict=True)]

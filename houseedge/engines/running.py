@@ -1,9 +1,8 @@
 """Chooses the engines for a run, cuts it into chunks, and gathers the results."""
 
-from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
+from collections.abc import Generator, Iterator, Mapping, Sequence
 from contextlib import closing
-from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import attrs
 
@@ -16,16 +15,12 @@ from houseedge.options import choice, read_seed
 from houseedge.report.progress import progress_bar
 from houseedge.setups import Setup
 
-if TYPE_CHECKING:
-    from houseedge.journal.parts import Parts
-
 ENGINES = ("auto", "agents", "loop", "table")
 MOST_SESSIONS = 10**13
 CHUNK_ROUNDS = {"table": 20_000_000, "loop": 50_000, "agents": 10_000}
 """Rounds in a chunk: a tenth of a second's work or so."""
 LARGEST_CHUNK = 32_768
 _FIRST_CHUNK = 128
-_PART_ROUNDS = 200_000
 
 
 @attrs.frozen
@@ -96,7 +91,17 @@ def _results(
 ) -> Generator[Played | Stalled, None, None]:
     scheduler = options.get("scheduler")
     if "log" in options:
-        yield from _logged(batch, sessions, workers or 1, options)
+        from houseedge.engines.logged import spread_logged
+
+        size, writers = _chunk_size(batch), workers or 1
+        header = table_header(batch.setups, batch.seed)
+        yield from spread_logged(
+            batch.together,
+            lambda n: _chunks(0, sessions, n * size, writers),
+            header,
+            writers,
+            options,
+        )
         return
     compiled = set(batch.engines) == {"table"}
     if "table" in batch.engines and first < _FIRST_CHUNK:
@@ -110,9 +115,9 @@ def _results(
     yield from spread(batch, chunks, workers, scheduler, threads=compiled)
 
 
-def _chunk_size(batch: Batch, chunk_rounds: Mapping[str, int] = CHUNK_ROUNDS) -> int:
+def _chunk_size(batch: Batch) -> int:
     pairs = zip(batch.setups, batch.engines, strict=True)
-    effort = sum((setup.rules.rounds or 1000) / chunk_rounds[engine] for setup, engine in pairs)
+    effort = sum((setup.rules.rounds or 1000) / CHUNK_ROUNDS[engine] for setup, engine in pairs)
     return max(1, min(int(1 / effort), LARGEST_CHUNK))
 
 
@@ -123,44 +128,3 @@ def _chunks(first: int, sessions: int, size: int, workers: int) -> Iterator[tupl
         count = min(size, sessions - first, max(_FIRST_CHUNK, 3 * first))
         yield first, count
         first += count
-
-
-def _logged(
-    batch: Batch, sessions: int, workers: int, options: Mapping[str, Any]
-) -> Iterator[Played]:
-    from houseedge.journal.parts import Parts
-    from houseedge.journal.writing import Journal
-
-    log, overwrite = options["log"], options.get("overwrite", False)
-    header, scheduler = table_header(batch.setups, batch.seed), options.get("scheduler")
-    shared = workers > 1 or scheduler is not None
-    parts = Parts.beside(log, header, overwrite) if shared else None
-    job: Callable[[int, int], Played]
-    with Journal(log, header, overwrite) as journal:
-        if parts:
-            job, size = (
-                partial(_play_part, batch, parts),
-                _chunk_size(batch, {"agents": _PART_ROUNDS}),
-            )
-        else:
-            job, size = partial(batch.together, record=journal.record), _chunk_size(batch)
-        try:
-            with closing(
-                spread(job, _chunks(0, sessions, size, workers), workers, scheduler)
-            ) as all_played:
-                for played in all_played:
-                    if played.part:
-                        journal.record(played.part)
-                        journal.flush()
-                    yield played
-        except GeneratorExit:
-            journal.close("interrupted")
-            raise
-        finally:
-            if parts:
-                parts.sweep()
-
-
-def _play_part(batch: Batch, parts: "Parts", first: int, count: int) -> Played:
-    played, part = parts.write(first, partial(batch.together, first, count))
-    return attrs.evolve(played, part=part)

@@ -5,13 +5,13 @@ from functools import partial
 import simpy
 
 from agents.bank import Bank
+from agents.clock import run_until
 from agents.croupier import Croupier
 from agents.events import Recorder
 from agents.host import Host, Visitor
 from agents.player import Player
 from agents.streams import StreamRandom, seeded_rolls
 from agents.table import Table
-from games.errors import HouseEdgeError
 from houseedge.floor.counts import Counts
 from houseedge.floor.plan import Floor, Pit, terms_name
 from houseedge.floor.visitors import Guest, guests
@@ -48,14 +48,7 @@ def play_night(
 
     visitors = map(visitor, guests(floor, seed, night))
     host = Host(env, croupiers, bank, visitors, floor.queue, counts.add, record)
-    try:
-        env.run(until=host.done)
-    except HouseEdgeError as copy:
-        # SimPy raises a copy for each process that an error passes through.
-        first: BaseException = copy
-        while type(first.__cause__) is type(first):
-            first = first.__cause__ or first
-        raise first from first.__cause__
+    run_until(env, host.done)
     for pit, croupier in zip(pits, croupiers, strict=True):
         counts.tables[pit.name]["rolls"] += croupier.round
     counts.finish()

@@ -1,25 +1,20 @@
 """Plays many nights, here or on workers, with or without a log."""
 
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import ExitStack, closing
+from collections.abc import Iterator, Mapping
+from contextlib import closing
 from functools import partial
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import attrs
 
 from agents.events import Recorder
-from houseedge.engines.spreading import read_workers, spread
+from houseedge.engines.spreading import connected, read_workers, spread
 from houseedge.floor.estimates import Sums
 from houseedge.floor.night import play_night
 from houseedge.floor.plan import Floor
-from houseedge.journal.schema import Part
 from houseedge.report.progress import progress_bar
 
-if TYPE_CHECKING:
-    from houseedge.journal.parts import Parts
-
 _CHUNK_VISITORS = 500
-_PART_VISITORS = 5000
 
 
 class Night(NamedTuple):
@@ -36,7 +31,6 @@ class Night(NamedTuple):
 class Played:
     sums: Sums = attrs.Factory(Sums)
     nights: list[Night] = attrs.Factory(list)
-    part: Part | None = None
 
 
 def play_nights(
@@ -58,42 +52,29 @@ def play_nights(
 
 def run_floor(floor: Floor, seed: int, nights: int, options: Mapping[str, Any]) -> Played:
     """Under the `WorkOptions`."""
-    workers, scheduler = read_workers(options.get("workers")) or 1, options.get("scheduler")
-    job: Callable[..., Played] = partial(play_nights, floor, seed)
-    total, chunk_visitors = Played(), _CHUNK_VISITORS
-    with ExitStack() as stack:
+    workers = read_workers(options.get("workers")) or 1
+    job, chunks = partial(play_nights, floor, seed), partial(_chunks, floor, nights, workers)
+    total = Played()
+    with (
+        connected(options.get("scheduler")) as client,
+        progress_bar(nights, options.get("progress", False), "nights") as advance,
+    ):
         if "log" in options:
-            from houseedge.journal.parts import Parts
-            from houseedge.journal.writing import Journal
+            from houseedge.engines.logged import spread_logged
 
-            log = options["log"], floor.header(seed), options.get("overwrite", False)
-            parts = Parts.beside(*log) if workers > 1 or scheduler is not None else None
-            journal = stack.enter_context(Journal(*log))
-            if parts:
-                stack.callback(parts.sweep)
-                job, chunk_visitors = partial(_play_part, job, parts), _PART_VISITORS
-            else:
-                job = partial(job, record=journal.record)
-        advance = stack.enter_context(
-            progress_bar(nights, options.get("progress", False), "nights")
-        )
-        chunks = _chunks(floor, nights, workers, chunk_visitors)
-        for played in stack.enter_context(closing(spread(job, chunks, workers, scheduler))):
-            if played.part:
-                journal.record(played.part)
-                journal.flush()
-            total.sums.extend(played.sums)
-            total.nights += played.nights
-            advance(len(played.nights))
+            options = {**options, "scheduler": client}
+            results = spread_logged(job, chunks, floor.header(seed), workers, options)
+        else:
+            results = spread(job, chunks(1), workers, client)
+        with closing(results):
+            for played in results:
+                total.sums.extend(played.sums)
+                total.nights += played.nights
+                advance(len(played.nights))
     return total
 
 
-def _chunks(floor: Floor, nights: int, workers: int, visitors: int) -> Iterator[tuple[int, int]]:
+def _chunks(floor: Floor, nights: int, workers: int, multiple: int) -> Iterator[tuple[int, int]]:
     a_night = 1 + sum(sum(kind.arrivals) for kind in floor.kinds)
-    size = max(1, min(int(visitors / a_night), -(-nights // workers)))
+    size = max(1, min(int(multiple * _CHUNK_VISITORS / a_night), -(-nights // workers)))
     return ((first, min(size, nights - first)) for first in range(0, nights, size))
-
-
-def _play_part(job: Callable[..., Played], parts: "Parts", first: int, count: int) -> Played:
-    played, played_part = parts.write(first, partial(job, first, count))
-    return attrs.evolve(played, part=played_part)

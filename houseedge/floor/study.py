@@ -16,6 +16,8 @@ from houseedge.floor.running import Night, Played, run_floor
 from houseedge.intervals import Interval, as_float, share_interval
 from houseedge.options import WorkOptions, given, read_seed
 from houseedge.report.charts import axes_or_new, new_figure
+from houseedge.report.console import warn
+from houseedge.report.notebook import Shown
 from houseedge.strategy_loading import StrategyLike
 
 if TYPE_CHECKING:
@@ -27,7 +29,7 @@ _ENOUGH_FOR_INTERVALS = 20
 
 
 @attrs.frozen(kw_only=True, repr=False)
-class FloorRun:
+class FloorRun(Shown):
     """A floor's figures over many nights. Amounts are credits, and means are for one night.
 
     A figure is None where there was nothing to measure. `tables`, `players` and `hours` hold
@@ -155,6 +157,13 @@ class FloorRun:
         for plot, ax in zip(plots, figure.subplots(2, 2).flat, strict=True):
             plot(ax)
         return figure
+
+    def show(self) -> None:
+        from houseedge.floor.terminal import print_floor
+
+        print_floor(self)
+        for warning in self.warnings:
+            warn(warning)
 
     def __repr__(self) -> str:
         return (

@@ -39,7 +39,7 @@ _PITS = {
 _LOBBY = {"mean_visitors": "Visitors", "mean_wait_minutes": "Wait, minutes", "p_lost": "Lost"}
 
 
-def cell(figures: FloorRun | Figures, name: str) -> tuple[str, str]:
+def floor_figure(figures: FloorRun | Figures, name: str) -> tuple[str, str]:
     """One figure in words, and its 95% interval."""
     value, interval = getattr(figures, name), figures.intervals.get(name)
     if value is None:
@@ -59,7 +59,7 @@ def print_floor(run: FloorRun) -> None:
     say(f"{run.name}: {run.sessions:,} night{'s' * (run.sessions > 1)}, seed {run.seed}.")
     say(f"Tables: {tables}. Reserve: {'unlimited' if run.bank is None else amount(run.bank)}.")
     say()
-    print_table(["", "", "95% interval"], [(t, *cell(run, n)) for n, t in _OVERALL.items()])
+    print_table(["", "", "95% interval"], [(t, *floor_figure(run, n)) for n, t in _OVERALL.items()])
     _print_part("Tables", run.tables.items(), _PITS)
     _print_part("Players", run.players.items(), _LOBBY | {"mean_win": "House's win"})
     if 1 < len(run.hours) <= _MOST_HOURS:
@@ -72,7 +72,10 @@ def print_floor(run: FloorRun) -> None:
 
 def _print_part(title: str, parts: Iterable[tuple[str, Figures]], columns: dict[str, str]) -> None:
     rows = [
-        (tuple(textwrap.wrap(printable(name), 14)), *(cell(part, figure) for figure in columns))
+        (
+            tuple(textwrap.wrap(printable(name), 14)),
+            *(floor_figure(part, figure) for figure in columns),
+        )
         for name, part in parts
     ]
     say()

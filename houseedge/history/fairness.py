@@ -21,6 +21,8 @@ from houseedge.history.totals import Total
 from houseedge.loading import GameLike, load_game
 from houseedge.options import DEFAULT_GAME
 from houseedge.report.charts import axes_or_new, draw_counts
+from houseedge.report.console import warn
+from houseedge.report.notebook import Shown
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -41,7 +43,7 @@ class RunsTest:
 
 
 @attrs.frozen(kw_only=True, repr=False)
-class Fairness:
+class Fairness(Shown):
     """A history of `n` rounds, tested against a game.
 
     `p_value` is from the chi-square distribution. Where the history is too short for that,
@@ -71,6 +73,13 @@ class Fairness:
         ax = axes_or_new(ax)
         draw_counts(ax, self.counts, self.expected, f"{self.game}: {self.n:,} rounds")
         return ax
+
+    def show(self) -> None:
+        from houseedge.history.telling import print_fairness
+
+        print_fairness(self)
+        for warning in self.warnings:
+            warn(warning)
 
     def __repr__(self) -> str:
         return (

@@ -1,7 +1,6 @@
 """Chooses the dialogue for a game, and checks its options."""
 
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Any, TypedDict, Unpack
 
 from games.dice import DiceGame
@@ -9,7 +8,7 @@ from games.errors import InputError
 from games.game import Game
 from games.merry_seven import MerrySeven
 from games.money import Number
-from houseedge.files import refuse_existing
+from houseedge.files import check_outputs
 from houseedge.loading import GameLike, load_game
 from houseedge.options import (
     DEFAULT_GAME,
@@ -26,7 +25,6 @@ from houseedge.play.merry_seven import LANGUAGES, MerrySevenPerson
 from houseedge.play.table import TablePerson
 from houseedge.report.console import warn
 
-_CHART_FORMATS = (".png", ".svg", ".pdf")
 _NOT_FOR_DICE = ("bankroll", "credit", "table_min", "table_max", "stop_win", "stop_loss")
 
 
@@ -82,10 +80,7 @@ def _refuse(options: Mapping[str, Any], names: tuple[str, ...], game: Game) -> N
 
 def _experiment(options: dict[str, Any]) -> None:
     chart, overwrite = options.pop("chart", None), options.get("overwrite", False)
-    if chart is not None:
-        if Path(chart).suffix.lower() not in _CHART_FORMATS:
-            raise InputError(f"the chart's name must end in one of {', '.join(_CHART_FORMATS)}")
-        refuse_existing(chart, overwrite)
+    check_outputs({"Chart": chart, "Log": options.get("log")}, overwrite)
     experiment = dice_experiment(**options)
     if chart is not None and not experiment.rolls:
         warn("there were no rolls, so there is no chart")

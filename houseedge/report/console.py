@@ -4,8 +4,22 @@ import json
 import shutil
 import sys
 import textwrap
-from collections.abc import Iterable, Sequence
-from typing import Any, TextIO
+from collections.abc import Iterable, Mapping, Sequence
+from contextvars import ContextVar
+from typing import Any, Protocol, TextIO
+
+
+class Page(Protocol):
+    """Takes what would have gone to the terminal."""
+
+    def paragraph(self, text: object, strong: bool = False) -> None: ...
+
+    def table(
+        self, headings: Sequence[str], rows: Sequence[Sequence[tuple[object, ...]]]
+    ) -> None: ...
+
+
+page: ContextVar[Page | None] = ContextVar("page", default=None)
 
 
 def printable(text: object) -> str:
@@ -24,13 +38,24 @@ def write(text: str, stream: TextIO | None = None, end: str = "\n") -> None:
 
 def say(text: object = "", stream: TextIO | None = None) -> None:
     """Print a paragraph, wrapped to the terminal."""
+    if elsewhere := page.get():
+        return elsewhere.paragraph(text)
     width = min(100, _width())
     lines = textwrap.wrap(printable(text), width, break_long_words=False, break_on_hyphens=False)
     write("\n".join(lines), stream)
 
 
-def warn(text: object) -> None:
-    write(f"warning: {printable(text)}", sys.stderr)
+def warn(text: object, kind: str = "warning") -> None:
+    if elsewhere := page.get():
+        return elsewhere.paragraph(f"{kind}: {text}", strong=True)
+    write(f"{kind}: {printable(text)}", sys.stderr)
+
+
+def name_files(outputs: Mapping[str, object]) -> None:
+    """Say where each kind of output went."""
+    for kind, path in outputs.items():
+        if path is not None:
+            say(f"{kind}: {path}")
 
 
 def print_json(value: Any) -> None:
@@ -39,6 +64,9 @@ def print_json(value: Any) -> None:
 
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]], left: int = 1) -> None:
     """The first `left` columns are text, the rest figures. A tuple is a cell of several lines."""
+    cells = [[cell if isinstance(cell, tuple) else (cell,) for cell in row] for row in rows]
+    if elsewhere := page.get():
+        return elsewhere.table(headings, cells)
     from rich import box
     from rich.console import Console
     from rich.table import Table
@@ -47,9 +75,8 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]], left:
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     for index, heading in enumerate(headings):
         table.add_column(Text(printable(heading)), justify="left" if index < left else "right")
-    for row in rows:
-        cells = (cell if isinstance(cell, tuple) else (cell,) for cell in row)
-        table.add_row(*(Text("\n".join(map(printable, lines))) for lines in cells))
+    for row in cells:
+        table.add_row(*(Text("\n".join(map(printable, lines))) for lines in row))
     # A figure is never folded or cut to fit: a narrow terminal wraps the whole line instead.
     console = Console(width=100_000, highlight=False)
     if console.measure(table).maximum > _width():

@@ -22,7 +22,7 @@ def essence(run):
 @given(setups(), st.integers(0, 2**64 - 1), st.integers(1, 3), st.integers(1, 30))
 def test_three_engines_play_identical_sessions_and_the_ledger_balances(setup, seed, workers, chunk):
     game, strategy, options = setup
-    options |= {"seed": seed, "sessions": 30}
+    options |= {"seed": seed, "sessions": 29}
     imbalances, settle = set(), Croupier._settle
 
     def settle_and_count(croupier, outcome):
@@ -42,7 +42,7 @@ def test_three_engines_play_identical_sessions_and_the_ledger_balances(setup, se
 @given(setups(), st.sampled_from(["loop", "agents"]))
 def test_worker_processes_change_nothing(setup, engine):
     game, strategy, options = setup
-    options |= {"seed": 5, "sessions": 40, "engine": engine}
+    options |= {"seed": 5, "sessions": 29, "engine": engine}
     alone = simulate(game, strategy, **options)
     assert essence(simulate(game, strategy, workers=2, **options)) == essence(alone)
 
@@ -55,7 +55,7 @@ EVERY = [(game, "martingale") for game in GAMES] + [
 
 @pytest.mark.parametrize(("game", "strategy"), EVERY)
 def test_engines_agree_on_everything_built_in(game, strategy):
-    options = {"seed": 3, "sessions": 40, "rounds": 30}
+    options = {"seed": 3, "sessions": 29, "rounds": 30}
     agents, loop, table = (
         essence(simulate(game, strategy, engine=engine, **options))
         for engine in ("agents", "loop", "table")

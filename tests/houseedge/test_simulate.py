@@ -6,20 +6,10 @@ import pytest
 from agents.streams import seeded_rolls
 from games import AmericanRoulette
 from houseedge import Bet, InputError, Strategy, StrategyError, simulate
+from tests.support.study import STUDY
 from tests.support.tables import assert_share
 
 SESSIONS = 200_000
-STUDY = [
-    ("flat", "red", 100, 1, 0.265023, 0.000000, -5.263158, 9.986140, 100),
-    ("flat", "even", 200, 1, 0.207117, 0.000000, -10.526316, 14.122535, 200.000000),
-    ("flat", "red", 100, 10, 0.252872, 0.503276, -40.004573, 76.337882, 760.086888),
-    ("flat", "17", 100, 1, 0.491567, 0.069472, -5.263158, 57.626171, 100),
-    ("flat", "17", 200, 1, 0.425015, 0.204965, -9.824787, 77.910309, 186.670948),
-    ("flat", "00", 100, 10, 0.121612, 0.878388, -13.784126, 282.834994, 261.898399),
-    ("martingale", "red", 100, 1, 0.568808, 0.373413, -15.739834, 69.532442, 299.056847),
-    ("martingale", "even", 200, 1, 0.382388, 0.569613, -26.808509, 88.942628, 509.361675),
-    ("martingale", "red", 100, 10, 0.114460, 0.883653, -41.956128, 167.419973, 797.166438),
-]
 
 
 @pytest.mark.parametrize("row", STUDY, ids=lambda row: "-".join(map(str, row[:4])))

@@ -96,7 +96,7 @@ class TableEngine:
         while (status := self._walk(self._packed.arrays(), first, out, cursor, False)) != at.DONE:
             if status == at.MISSING:
                 index, node, net, _, played = cursor[:5].tolist()
-                if len(table.rows) >= allowed:
+                if table.effort >= allowed:
                     allowed = self._allowance(out[ROUNDS, :index], played)
                 balance = table.setup.rules.bankroll + net - table.nodes[node].at_stake
                 rows = len(table.rows)
@@ -123,16 +123,19 @@ class TableEngine:
         self._published = arrays, classes_of(self._table) if stride else None
 
     def _allowance(self, rounds: Array, in_play: int) -> int:
-        """How many rows the table may grow to before this is asked again."""
-        allowed = MOST_ROWS
-        if not self._forced:
-            played = self._played + int(rounds.sum()) + in_play
-            whole_run = played * self._sessions / (self._done + len(rounds) + 1)
-            earned = (self._played + _GAMBLE * whole_run) / _ROUNDS_A_ROW
-            allowed = min(allowed, _FREE_ROWS + int(earned))
-        if len(self._table.rows) >= allowed:
-            raise Untabulable(f"has too many states (more than {allowed:,} rows)")
-        return min(allowed, len(self._table.rows) + _FREE_ROWS)
+        """How much effort the table may take before this is asked again."""
+        table = self._table
+        if len(table.rows) >= MOST_ROWS:
+            raise Untabulable(f"has too many states (more than {MOST_ROWS:,} rows)")
+        allowed = table.effort + min(_FREE_ROWS, MOST_ROWS - len(table.rows))
+        if self._forced:
+            return allowed
+        played = self._played + int(rounds.sum()) + in_play
+        whole_run = played * self._sessions / (self._done + len(rounds) + 1)
+        earned = _FREE_ROWS + int((self._played + _GAMBLE * whole_run) / _ROUNDS_A_ROW)
+        if table.effort >= earned:
+            raise Untabulable("has too many states for a table to pay in a run of this size")
+        return min(allowed, earned)
 
     def _check_sample(self, first: int, out: Array) -> None:
         """A second guard against hidden state: the strategy itself must play the same."""

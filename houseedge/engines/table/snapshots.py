@@ -23,6 +23,8 @@ class Snapshots:
 
     def __init__(self, shared: dict[int, Any]) -> None:
         self._shared = shared
+        self.handled = 0
+        """How many values all snapshots so far have held."""
 
     def take(self, strategy: Strategy) -> Hashable:
         self._met: dict[int, int] = {}
@@ -31,6 +33,8 @@ class Snapshots:
             return self._freeze(strategy)
         except RecursionError:
             raise Untabulable("remembers something too deeply nested") from None
+        finally:
+            self.handled += self._parts
 
     def copy(self, strategy: Strategy) -> Strategy:
         if (twin := flat_copy(strategy)) is not None:

@@ -34,6 +34,8 @@ from houseedge.setups import Setup
 FAULT = -1
 """In place of a node: the strategy raises an error here. `loop` reports it, if it is reached."""
 
+_VALUES_A_ROW = 100
+
 Key = tuple[int, int | None, int | None]
 """A node, and the balance and the round if they matter."""
 
@@ -107,6 +109,11 @@ class Tabulator:
         self._by_key.setdefault(row.key, []).append(row)
         self.rows.append(row)
         return row
+
+    @property
+    def effort(self) -> int:
+        """The work done so far, in rows. One for a strategy with a large memory counts as many."""
+        return max(len(self.rows), self._snapshots.handled // _VALUES_A_ROW)
 
     def _candidates(self, node: int, balance: int, round: int) -> Iterator[Row]:
         for known in (None, balance):

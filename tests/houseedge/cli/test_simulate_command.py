@@ -127,3 +127,11 @@ def test_output_suits_a_console_without_unicode(python):
     assert done.returncode == 0
     assert "Ahead" in done.stdout
     assert "\\u" not in done.stdout
+
+
+def test_csv_has_a_row_for_each_session(cli, tmp_path):
+    done = cli("simulate", "--sessions", 40, "--rounds", 9, "--csv", "a.csv", "--json")
+    heading, *rows = (line.split(",") for line in (tmp_path / "a.csv").read_text().splitlines())
+    nets = [int(row[heading.index("net")]) for row in rows]
+    assert sum(nets) / 40 == json.loads(done.stdout)["mean_net"]
+    assert_refused(cli("simulate", "--sessions", "1e7", "--csv", "b.csv"), "at most 1,000,000")
