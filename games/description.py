@@ -12,18 +12,20 @@ MOST_STATES = 200
 
 def describe(game: Game) -> dict[str, Any]:
     """The game as JSON values. State 0 is the start; outcomes and states go by position."""
-    states = _reachable(game)
+    states = states_of(game)
+    fits = len(states) <= MOST_STATES
     return {
         "name": game.name,
         "settings": dict(game.settings),
         "usual_wager": game.usual_wager,
         "usual_stake": str(game.usual_stake),
         "origins": {w: game.origin(w) for w in game.wagers if game.origin(w) != w},
-        "states": states and [_describe_state(game, state, states) for state in states],
+        "states": [_describe_state(game, state, states) for state in states] if fits else None,
     }
 
 
-def _reachable(game: Game) -> dict[State, int] | None:
+def states_of(game: Game) -> dict[State, int]:
+    """The game's states, numbered as they are reached. It stops at one more than `MOST_STATES`."""
     found = {game.start: 0}
     waiting = [game.start]
     for state in waiting:
@@ -32,8 +34,8 @@ def _reachable(game: Game) -> dict[State, int] | None:
             if following not in found:
                 found[following] = len(found)
                 waiting.append(following)
-        if len(found) > MOST_STATES:
-            return None
+                if len(found) > MOST_STATES:
+                    return found
     return found
 
 

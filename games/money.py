@@ -3,6 +3,7 @@
 import math
 import numbers
 import re
+import sys
 from decimal import Decimal
 from fractions import Fraction
 
@@ -83,8 +84,10 @@ def to_credits(chips: int, chip: Fraction) -> Amount:
 
 
 def plain(amount: Amount) -> int | float:
-    """An amount as a JSON number. Whole amounts stay exact."""
-    return amount.numerator if amount.denominator == 1 else float(amount)
+    """An amount as a JSON number. Whole amounts stay exact, and one past any float is rounded."""
+    if amount.denominator == 1 or abs(amount) > sys.float_info.max:
+        return round(amount)
+    return float(amount)
 
 
 def show(amount: Amount | float) -> str:

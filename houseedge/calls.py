@@ -58,12 +58,14 @@ def read_value(text: str) -> Any:
     text = text.strip()
     if text.lower() in ("true", "false"):
         return text.lower() == "true"
-    if text == "00" or len(text) > 10_000:
+    if text == "00" or len(text) > MOST_CHARACTERS:
         return text
     try:
-        return ast.literal_eval(text)
-    except (ValueError, SyntaxError, TypeError, MemoryError, RecursionError):
+        value = ast.literal_eval(text)
+        repr(value)  # It fails for a number too long to print in a message.
+    except (ValueError, SyntaxError, TypeError, OverflowError, MemoryError, RecursionError):
         return read_number(text)
+    return value
 
 
 def _outermost(text: str) -> Iterator[tuple[int, str]]:

@@ -159,7 +159,8 @@ def query(log: FilePath, sql: str) -> Answer:
     spool = database.folder / "events.jsonl.zst"
     try:
         with _explained():
-            database.sql.extract_statements(sql)
+            # DuckDB would take text that cannot be encoded for the wrong type.
+            database.sql.extract_statements(sql.encode().decode())
             chip, fault = _copy(log, spool, decode=False)
             if fault:
                 chip, fault = _copy(log, spool, decode=True)
@@ -210,7 +211,7 @@ def _explained() -> Iterator[None]:
         raise InputError(
             "a query reaches no other file, no extension and no network; export its result instead"
         ) from None
-    except (duckdb.Error, UnicodeError) as error:
+    except (duckdb.Error, UnicodeError, OverflowError) as error:
         cause = " ".join(str(error).partition("\n\nLINE ")[0].split())[:300]
         if isinstance(error, duckdb.CatalogException) and "Table with name" in cause:
             cause = f"{cause.partition('!')[0]}; the views are {', '.join(VIEWS)}"

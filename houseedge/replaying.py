@@ -27,6 +27,7 @@ from houseedge.report.notebook import Shown
 from houseedge.strategy_loading import StrategyLike
 from houseedge.summary import Summary, figures
 from houseedge.tally import Tally
+from houseedge.textfiles import expanded
 
 
 @attrs.frozen(kw_only=True, repr=False)
@@ -223,7 +224,7 @@ def replay(log: FilePath) -> Replay:
     A damaged or incomplete log gives a `Replay` that is not `ok`. Only a file that is no log, or
     cannot be read, raises `InputError`.
     """
-    path = Path(log).expanduser()
+    path = expanded(log)
     try:
         with open_log(path) as opened:
             return _audited(opened)

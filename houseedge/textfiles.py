@@ -8,11 +8,13 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
-from games.errors import InputError
+from games.errors import InputError, quote
 from houseedge.options import FilePath
 
 MOST_TOML_BYTES = 1_000_000
 MOST_TOML_DEPTH = 20
+MOST_TOML_DIGITS = 1000
+_TOO_LONG = 10**MOST_TOML_DIGITS
 _BOMS = {
     codecs.BOM_UTF32_LE: "utf-32",
     codecs.BOM_UTF32_BE: "utf-32",
@@ -27,10 +29,20 @@ _LONG_KEY = re.compile(
 )
 
 
+def expanded(path: FilePath) -> Path:
+    """With `~` as the home folder. `~spins.csv` is a file's name, unless there is such a user."""
+    if "\0" in str(path):
+        raise InputError(f"{quote(str(path))} cannot be a file's name; check the path")
+    try:
+        return Path(path).expanduser()
+    except RuntimeError:
+        return Path(path)
+
+
 def read_text(path: FilePath, most_bytes: int) -> str:
     """A file's text, with each line ended by one line feed."""
     try:
-        with Path(path).expanduser().open("rb") as file:
+        with expanded(path).open("rb") as file:
             data = file.read(most_bytes + 1)
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}; check the path") from error
@@ -58,13 +70,14 @@ def read_toml(path: FilePath) -> dict[str, Any]:
     """A TOML file's table. Decimals stay exact, as `Decimal`."""
     text = read_text(path, MOST_TOML_BYTES)
     too_deep = InputError(f"{path} is nested more than {MOST_TOML_DEPTH} deep; flatten it")
+    too_long = InputError(f"{path} has a number of over {MOST_TOML_DIGITS:,} digits; correct it")
     if _LONG_KEY.search(text):
         raise too_deep
     try:
         table = tomllib.loads(text, parse_float=Decimal)
     except RecursionError:
         raise too_deep from None
-    except (ValueError, ArithmeticError) as error:
+    except tomllib.TOMLDecodeError as error:
         if pasted := re.search("[\u00a0\u2018\u2019\u201c\u201d\u2212]", text):
             line = text.count("\n", 0, pasted.start()) + 1
             raise InputError(
@@ -75,10 +88,15 @@ def read_toml(path: FilePath) -> dict[str, Any]:
             f"{path} is not valid TOML: {str(error)[:120]}; write each setting as key = value, "
             "with text in plain quotes"
         ) from error
+    except (ValueError, ArithmeticError):
+        raise too_long from None
     level: list[Any] = [table]
     for _ in range(MOST_TOML_DEPTH):
-        boxes = (box.values() if isinstance(box, dict) else box for box in level)
-        level = [inner for box in boxes for inner in box if isinstance(inner, dict | list)]
+        values = [v for box in level for v in (box.values() if isinstance(box, dict) else box)]
+        # Python reads hexadecimal of any length, but could not then print it in a message.
+        if any(isinstance(value, int) and abs(value) >= _TOO_LONG for value in values):
+            raise too_long
+        level = [value for value in values if isinstance(value, dict | list)]
     if level:
         raise too_deep
     return table

@@ -17,7 +17,7 @@ from houseedge.floor.sections import Section, match, milliseconds, time_of_day
 from houseedge.loading import GAME_NAMES, load_game
 from houseedge.options import FilePath, read_chips, read_rules, unlimited
 from houseedge.strategy_loading import StrategyLike
-from houseedge.textfiles import read_toml
+from houseedge.textfiles import expanded, read_toml
 
 FloorLike = FilePath | Mapping[str, Any]
 FORMAT = 1
@@ -43,7 +43,7 @@ def read_floor(
         return _floor(source, Path(), "floor", counts or {}, bank, strategies or {})
     if not isinstance(source, str | os.PathLike):
         raise InputError(f"a floor is a file or a mapping, not {quote(source)}")
-    data, path = read_toml(source), Path(source).expanduser()
+    data, path = read_toml(source), expanded(source)
     try:
         return _floor(data, path.parent, path.stem, counts or {}, bank, strategies or {})
     except InputError as error:
@@ -166,7 +166,7 @@ def _game_source(value: object, folder: Path) -> Any:
     if isinstance(value, Game | type):
         return value
     if isinstance(value, str | os.PathLike) and str(value).lower().endswith(".toml"):
-        return str(folder / Path(value).expanduser())
+        return str(folder / expanded(value))
     if not isinstance(value, str) or spelling(value) not in GAME_NAMES:
         fix = suggest(value, GAME_NAMES)
         raise InputError(f"there is no game {quote(value)}; {fix} (or FILE.toml)")

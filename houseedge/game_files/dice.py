@@ -13,6 +13,7 @@ from houseedge.game_files.entries import (
     MOST_OUTCOMES,
     MOST_WEIGHT,
     Entry,
+    common_denominator,
     too_many_outcomes,
     whole_weights,
 )
@@ -124,6 +125,7 @@ def _kind(entry: Entry) -> Kind:
         )
     if not weights:
         return Kind(count, dict(sorted(Counter(faces).items())))
+    common_denominator(entry, "weights", weights)
     by_face: dict[int, Amount] = {}
     for face, weight in sorted(zip(faces, weights, strict=True)):
         by_face[face] = by_face.get(face, 0) + weight

@@ -157,14 +157,19 @@ def whole_weights(entry: Entry, weights: Mapping[Key, Amount]) -> dict[Key, int]
     """Weights in the same proportions, all whole."""
     if len(weights) > MOST_OUTCOMES:
         raise too_many_outcomes(entry, "merge some")
-    scale = 1
-    for weight in weights.values():
-        scale = math.lcm(scale, weight.denominator)
-        if scale > MOST_WEIGHT:
-            break
-    if scale > MOST_WEIGHT or scale * sum(weights.values()) > MOST_WEIGHT:
+    scale = common_denominator(entry, "weights", weights.values())
+    if scale * sum(weights.values()) > MOST_WEIGHT:
         raise entry.fault("has weights whose common denominator passes 1e100; use whole weights")
     return {name: int(weight * scale) for name, weight in weights.items()}
+
+
+def common_denominator(entry: Entry, what: str, numbers: Iterable[Amount]) -> int:
+    """Without a limit, an exact sum of unlike fractions grows with every term."""
+    scale = 1
+    for denominator in {number.denominator for number in numbers}:
+        if (scale := math.lcm(scale, denominator)) > MOST_WEIGHT:
+            raise entry.fault(f"has {what} whose common denominator passes 1e100; round them")
+    return scale
 
 
 def too_many_outcomes(entry: Entry, fix: str) -> InputError:

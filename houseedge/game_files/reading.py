@@ -10,7 +10,14 @@ from games.money import Amount
 from games.paytable import Paytable
 from games.settings import written
 from houseedge.game_files import dice, wheels
-from houseedge.game_files.entries import MOST_CELLS, TOP_KEYS, Entry, Settings, setting_name
+from houseedge.game_files.entries import (
+    MOST_CELLS,
+    TOP_KEYS,
+    Entry,
+    Settings,
+    common_denominator,
+    setting_name,
+)
 from houseedge.options import FilePath
 from houseedge.textfiles import read_toml
 
@@ -44,8 +51,10 @@ class FileGame(Paytable):
 def read_game(path: FilePath, rule: Mapping[str, Any], label: str | None = None) -> FileGame:
     """The game in a file, with `rule` in place of its settings. Errors name `label` or the path."""
     table = read_toml(path)
+    # A log is UTF-8, which a file's name need not be.
+    stem = Path(path).stem.encode(errors="replace").decode()
     try:
-        return _game(table, Path(path).stem, rule)
+        return _game(table, stem, rule)
     except InputError as error:
         raise InputError(f"{label or path}: {error}") from None
 
@@ -150,4 +159,5 @@ def _odds(source: dice.Dice | wheels.Pockets, lines: list[Line]) -> dict[str, Am
                 "is hidden by the lines above it; the first match pays, so move it up"
             )
         pays |= dict.fromkeys(unclaimed, odds)
+    common_denominator(lines[0][0], "odds", pays.values())
     return pays

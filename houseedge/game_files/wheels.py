@@ -7,7 +7,7 @@ from fractions import Fraction
 from games.errors import quote, suggest
 from games.game import Outcome, spelling
 from games.money import Amount, show
-from houseedge.game_files.entries import MOST_CELLS, Entry, whole_weights
+from houseedge.game_files.entries import MOST_CELLS, Entry, common_denominator, whole_weights
 
 CONDITIONS = ("on",)
 BLANK = "nothing"
@@ -68,6 +68,7 @@ def read_prizes(
         if (prize := fields["prize"].number()) < 0:
             raise fields["prize"].fault("is below zero; give what the ticket is paid, 0 or more")
         weights[name], odds[name] = fields["weight"].positive(), Fraction(prize, price) - 1
+    common_denominator(entry, "prizes", odds.values())
     pockets = Pockets(entry, weights)
     if tickets is not None:
         listed = sum(weights.values())

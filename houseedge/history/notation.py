@@ -3,29 +3,18 @@
 import re
 import unicodedata
 from collections import Counter
+from collections.abc import Sequence
 from decimal import Decimal
 from functools import lru_cache
-from itertools import islice
 
+from games.description import states_of
 from games.errors import quote, suggest
-from games.game import Game, Outcome, State
+from games.game import Game, Outcome
 from games.roulette import Pocket
 from games.throws import Throw
 
-_MOST_STATES = 200
 _NUMBER = re.compile(r"[+-]?\d{1,30}(\.\d{1,30})?(e[+-]?\d{1,2})?")
 _BETWEEN_FACES = re.compile(r" ?[-+/,&x] ?| ")
-
-
-def states_of(game: Game) -> list[State]:
-    """The game's states, or the first of them if it has very many."""
-    states, seen = [game.start], {game.start}
-    for state in islice(states, _MOST_STATES):
-        for outcome in game.outcomes(state):
-            if (following := game.next_state(state, outcome)) not in seen:
-                seen.add(following)
-                states.append(following)
-    return states[:_MOST_STATES]
 
 
 def plain_text(cell: str) -> str:
@@ -81,10 +70,10 @@ class Notation:
         found = self._names.get(plain_text(text))
         return found is not None and not isinstance(found, Pocket)
 
-    def letters(self, cell: str) -> list[str] | None:
+    def letters(self, cell: str) -> Sequence[str] | None:
         """The results in a run such as `HTTH`."""
         if cell.isalpha() and not self.outcome(cell) and all(map(self.outcome, set(cell))):
-            return list(cell)
+            return cell
         return None
 
     def _outcome(self, cell: str) -> Outcome | None:

@@ -12,6 +12,7 @@ from houseedge.history.layout import ColumnChoice, Columns, Layout
 from houseedge.history.notation import Notation, is_number, whole_number
 from houseedge.history.rows import SAMPLE, Row, split_loosely, split_rows
 
+MOST_RESULTS = 2_000_000
 _COLOURS = ("red", "black", "green")
 _SORTABLE_TIME = re.compile(r"\d{4}-\d\d-\d\d.*|\d\d:\d\d(:\d\d)?")
 _WORD = re.compile(r"[^\W\d]{3}")
@@ -62,6 +63,11 @@ def pick(text: str, notation: Notation, column: ColumnChoice | None) -> Picked:
     return Picked(cells, lines, place + span, doubts, faults, _runs_backwards(body, indexes))
 
 
+def refuse_too_many(results: int) -> None:
+    if results > MOST_RESULTS:
+        raise InputError(f"a history can hold at most {MOST_RESULTS:,} results; split it")
+
+
 def _joined(row: Row, columns: tuple[int, ...]) -> str:
     """One cell, or the dice of several as one throw."""
     if len(columns) == 1:
@@ -79,7 +85,9 @@ def _every_cell(body: list[Row], first: int, notation: Notation) -> tuple[list[s
         for cell in filter(None, row.cells[first:]):
             whole = notation.outcome(cell) or cell.isdigit()
             for word in [cell] if whole else split_loosely(cell, notation.is_name) or [cell]:
-                cells += notation.letters(word) or [word]
+                results = notation.letters(word) or [word]
+                refuse_too_many(len(cells) + len(results))
+                cells += results
         lines += [row.line] * (len(cells) - len(lines))
     return cells, lines
 

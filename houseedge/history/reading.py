@@ -12,13 +12,12 @@ from games.roulette import Pocket
 from games.throws import Throw
 from houseedge.history.layout import ColumnChoice
 from houseedge.history.notation import Notation, whole_number
-from houseedge.history.picking import Picked, pick
+from houseedge.history.picking import MOST_RESULTS, Picked, pick, refuse_too_many
 from houseedge.history.totals import ByTotals, Total
 from houseedge.options import FilePath, choice
 from houseedge.textfiles import read_text
 
 MOST_BYTES = 50_000_000
-MOST_RESULTS = 2_000_000
 HistoryLike = FilePath | Iterable[object]
 
 
@@ -82,8 +81,7 @@ def _understood(
     picked: Picked, notation: Notation, dice: str | None, reverse: bool, unit: str
 ) -> History:
     cells, lines, game = picked.cells, picked.lines, notation.game
-    if len(cells) > MOST_RESULTS:
-        raise InputError(f"a history can hold at most {MOST_RESULTS:,} results; split it")
+    refuse_too_many(len(cells))
     form = _dice_form(cells, notation, dice) if notation.dice else None
     found: Iterable[Outcome | str]
     if form == "faces":

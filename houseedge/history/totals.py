@@ -6,11 +6,11 @@ from typing import Any, NoReturn
 
 import attrs
 
+from games.description import states_of
 from games.errors import InputError
 from games.game import Game, Outcome, Payoff, State
 from games.money import Amount
 from games.throws import Throw
-from houseedge.history.notation import states_of
 
 
 def _needs_faces(what: str) -> InputError:

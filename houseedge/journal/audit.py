@@ -185,7 +185,7 @@ class Audit:
         terms = checks.arrival(event, line, self._rules.header, table, self.seats)
         self.on_a_floor |= event.time > 0
         seat = self.seats[event.player] = Seat(event, line, terms, table)
-        table.seats = sorted([*table.seats, seat], key=lambda seat: seat.number)
+        table.seats.insert(seat.number, seat)
 
     def _in_the_lobby(self, event: events.Event, line: int) -> None:
         """What happens at no table moves no money."""

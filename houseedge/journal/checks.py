@@ -1,6 +1,7 @@
 """The audit's rules for single events, and its words for what it expected. Amounts are chips."""
 
 import math
+from bisect import bisect_right
 from collections.abc import Mapping
 from fractions import Fraction
 from typing import Any, NamedTuple
@@ -35,8 +36,9 @@ def arrival(
         raise Fault(line, f"expected a kind of player from the header, found {quote(event.kind)}")
     if event.player in seated:
         raise Fault(line, f"expected a new player, but {quote(event.player)} is seated already")
-    taken = {seat.number for seat in table.seats}
-    if event.seat != (free := min(set(range(len(taken) + 1)) - taken)):
+    # The seats are in order, so the first free one is where the numbers outrun their places.
+    free = bisect_right(range(len(table.seats)), 0, key=lambda n: table.seats[n].number - n)
+    if event.seat != free:
         raise wrong(line, "seat", free, event.seat)
     if not table.rolled <= event.round <= table.rolled + bool(table.seats):
         raise wrong(line, "round", table.rolled, event.round)

@@ -15,7 +15,7 @@ class Fault(Exception):
 
 
 class TooLong(Fault):
-    """A line is past the limit, so it was not read."""
+    """A line, or the empty space, is past its limit, so it was not read."""
 
 
 class Cut(Fault):

@@ -13,6 +13,7 @@ from games.errors import InputError
 from houseedge.journal.schema import Header, Part
 from houseedge.journal.writing import Journal
 from houseedge.options import FilePath
+from houseedge.textfiles import expanded
 
 Done = TypeVar("Done")
 
@@ -27,7 +28,7 @@ class Parts:
 
     @classmethod
     def beside(cls, log: FilePath, header: Header, overwrite: bool) -> "Parts":
-        path = Path(log).expanduser().absolute()
+        path = expanded(log).absolute()
         packing = path.suffix.lower() if path.suffix.lower() in (".gz", ".zst") else ""
         folder = path.with_name(f"{path.name}.parts")
         if folder.exists() and not overwrite:

@@ -16,8 +16,9 @@ from agents import events
 from games.errors import InputError, quote
 from houseedge.journal.faults import Cut, Fault, TooLong
 from houseedge.journal.lines import Block, blocks, refuse_deep
-from houseedge.journal.schema import FORMAT, End, Header, Part
+from houseedge.journal.schema import FORMAT, MOST_BLANK_BYTES, End, Header, Part
 from houseedge.options import FilePath
+from houseedge.textfiles import expanded
 
 
 def _numbered(kind: type[msgspec.Struct]) -> type[msgspec.Struct]:
@@ -45,6 +46,7 @@ _decode_events = msgspec.json.Decoder(_ANY_EVENT).decode_lines
 _decode_record = msgspec.json.Decoder(_ANY_EVENT | _numbered(Part) | _numbered(End)).decode
 _OURS = re.compile(rb'\s*\{(\s*"seq"\s*:\s*\d+\s*,\s*"event"|.*"event"\s*:\s*"header")')
 _FORMAT = re.compile(rb'"format"\s*:\s*(\d{1,9})\b')
+_BLANK_BYTES_A_LINE = 100
 _UNREADABLE = (msgspec.DecodeError, UnicodeError, RecursionError)
 
 
@@ -63,7 +65,8 @@ class Log:
     def __init__(self, path: Path, source: Iterator[Block], main: "Log | None") -> None:
         self.path, self._main = path, main
         self.end: End | None = None
-        self.end_line = 0
+        self.end_line = self._seq = self._blank_bytes = 0
+        self._parts: set[Path] = set()
         try:
             line, text, rest = self._first_line(source)
         except TooLong as fault:
@@ -83,9 +86,16 @@ class Log:
             if rest := block.lstrip():
                 text, self._header_ended, after = rest.partition(b"\n")
                 return line + block.count(b"\n", 0, len(block) - len(rest)), text.strip(), after
+            self._pass_over(line, len(block))
         if self._main:
             raise Fault(1, "expected a header, but the part is empty", self.path)
         raise InputError(f"{self.path} is empty; name a log, as written by --log")
+
+    def _pass_over(self, line: int, blank_bytes: int) -> None:
+        """A small packed file can hold empty lines enough to take hours."""
+        self._blank_bytes += blank_bytes
+        if self._blank_bytes > MOST_BLANK_BYTES + _BLANK_BYTES_A_LINE * self._seq:
+            raise TooLong(line, f"empty lines fill more than {MOST_BLANK_BYTES:,} bytes, the limit")
 
     def _read_header(self, line: int, text: bytes, rest: bytes) -> Header:
         if not any(_OURS.match(start[:1000]) for start in [text, *rest.split(b"\n", 2)[:2]]):
@@ -147,8 +157,9 @@ class Log:
 
     def _one_by_one(self, first: int, block: bytes, decode: bool) -> Iterator[Batch]:
         texts = block.split(b"\n")
-        for line, text in enumerate(texts, first):
-            if not (text := text.strip()):
+        for line, whole in enumerate(texts, first):
+            if not (text := whole.strip()):
+                self._pass_over(line, len(whole) + 1)
                 continue
             if self.end:
                 raise Fault(line, "expected nothing after the closing record")
@@ -200,6 +211,9 @@ class Log:
             there = False
         if not there:
             raise Fault(line, f"expected the part {part.file[:200]!r} inside the log's folder")
+        if path.resolve() in self._parts:
+            raise Fault(line, f"expected a new part, but {part.file[:200]!r} is listed twice")
+        self._parts.add(path.resolve())
         with open_log(path, self) as log:
             yield from log.batches(decode)
         if log.end is None or (log.end.events, log.end.sha256) != (part.events, part.sha256):
@@ -209,7 +223,7 @@ class Log:
 @contextmanager
 def open_log(path: FilePath, main: Log | None = None) -> Iterator[Log]:
     """A file that is no log raises `InputError`, and a log with a damaged header a `Fault`."""
-    path = Path(path).expanduser()
+    path = expanded(path)
     with closing(_blocks_of(path)) as source:
         with _blamed_on(path):
             log = Log(path, source, main)

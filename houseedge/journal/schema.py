@@ -14,6 +14,7 @@ from games.game import Game
 
 FORMAT = 1
 MOST_LINE_BYTES = 16_000_000
+MOST_BLANK_BYTES = 1_000_000
 MOST_DEPTH = 32
 Status = Literal["complete", "interrupted", "failed"]
 

@@ -4,8 +4,9 @@ from fractions import Fraction
 
 import attrs
 
+from agents.rules import Rules
 from agents.strategy import BetResult
-from games.money import Amount, show
+from games.money import Amount, positive, show
 from houseedge.journal.story import Round, Story, Turn
 from houseedge.replaying import Replay
 from houseedge.report.console import printable, say, warn, write
@@ -40,10 +41,12 @@ def print_replay(found: Replay, other: Summary | None = None) -> None:
         logged = [attrs.evolve(s, strategy=f"{s.strategy} (logged)") for s in summaries]
         summaries = [other, *logged]
     else:
-        rules = {kind: terms.rules(Fraction(header.chip)) for kind, terms in header.players.items()}
-        for each in dict.fromkeys(rules.values()):
-            kinds = ", ".join(kind for kind in rules if rules[kind] == each)
-            say(f"{kinds}: {rules_in_words(each, header.bank)}")
+        chip = Fraction(positive(header.chip, "the chip"))
+        alike: dict[Rules, list[str]] = {}
+        for kind, terms in header.players.items():
+            alike.setdefault(terms.rules(chip), []).append(kind)
+        for rules, kinds in alike.items():
+            say(f"{', '.join(kinds)}: {rules_in_words(rules, header.bank)}")
     if summaries:
         say()
         if len(summaries) == 1:

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from games import Paytable
 from houseedge import InputError, load_game
-from houseedge.history import reading
+from houseedge.history import picking
 from houseedge.history.reading import read_history
 
 SPINS = ["17", "0", "00", "32", "5", "9"]
@@ -270,7 +270,7 @@ def test_lists():
 def test_limits(read, monkeypatch):
     with pytest.raises(InputError, match="lines"):
         read("\n" * 2_000_001)
-    monkeypatch.setattr(reading, "MOST_RESULTS", 5)
+    monkeypatch.setattr(picking, "MOST_RESULTS", 5)
     with pytest.raises(InputError, match="at most 5"):
         read_history(itertools.repeat(1), GAMES["european-roulette"])
 

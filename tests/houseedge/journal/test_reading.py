@@ -180,7 +180,7 @@ def test_parts_are_one_log(tmp_path):
         logs.assert_bad_line(logs.forge(log, logs.altered(records, 2, file=file)), 3, "folder")
     logs.assert_bad_line(logs.forge(log, logs.altered(records, 2, events=1)), 3, "checksum")
     logs.assert_bad_line(logs.forge(log, logs.altered(records, 2, file=log.name)), 2, "of its own")
-    logs.assert_bad_line(logs.forge(log, [*records[:2], *records[1:]]), 2, "new session")
+    logs.assert_bad_line(logs.forge(log, [*records[:2], *records[1:]]), 3, "listed twice")
 
     logs.write(log, records)
     at = logs.find(sound, "settlement")
