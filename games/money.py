@@ -85,7 +85,7 @@ def to_credits(chips: int, chip: Fraction) -> Amount:
 
 def plain(amount: Amount) -> int | float:
     """An amount as a JSON number. Whole amounts stay exact, and one past any float is rounded."""
-    if amount.denominator == 1 or abs(amount) > sys.float_info.max:
+    if amount.denominator == 1 or abs(int(amount)) >= sys.float_info.max:
         return round(amount)
     return float(amount)
 

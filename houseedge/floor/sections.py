@@ -17,6 +17,7 @@ Value = TypeVar("Value")
 MOST_HOURS = 10_000
 MOST_NAMED = 100
 _LONGEST_NAME = 40
+_NAME = re.compile(rf"[^@\x00-\x1f\x7f-\x9f]{{1,{_LONGEST_NAME}}}")
 _CLOCK = re.compile(r"(\d{1,2})(?:[:.h](\d\d))?(?::(\d\d))?\s*(?:([ap])\.?m\.?)?")
 
 
@@ -73,10 +74,10 @@ class Section:
         for name, section in data.items():
             if not isinstance(section, Mapping):
                 raise InputError(f"{key}: {quote(name)} is not a section; {fix}")
-            if not isinstance(name, str) or not 0 < len(name) <= _LONGEST_NAME or "@" in name:
+            if not isinstance(name, str) or not _NAME.fullmatch(name):
                 raise InputError(
                     f"{key}: {quote(name)} cannot be a name; "
-                    f"use 1 to {_LONGEST_NAME} characters, none of them @"
+                    f"use 1 to {_LONGEST_NAME} printable characters, none of them @"
                 )
         if len(set(map(spelling, data))) < len(data):
             raise InputError(f"{key}: two names differ only in case or spacing; rename one")

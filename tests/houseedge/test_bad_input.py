@@ -164,6 +164,11 @@ def test_a_name_that_starts_with_a_tilde_is_a_file(toml, log, monkeypatch):
     assert simulate_floor(floor, sessions=1, seed=1).sessions == 1
 
 
+def test_a_name_in_a_floor_cannot_break_a_line(toml):
+    with pytest.raises(InputError, match=r"'a\\nb' cannot be a name"):
+        simulate_floor(toml(FLOOR.replace("tables.t", 'tables."a\\nb"')), sessions=1)
+
+
 def test_a_floor_that_names_an_impossible_file(toml):
     with pytest.raises(InputError, match="cannot be a file's name"):
         simulate_floor(toml(FLOOR.replace('"coin"', '"a\\u0000.toml"')), sessions=1)
