@@ -1,13 +1,12 @@
 """Calls into a user's strategy: checks what it returns, and explains what it raises."""
 
-import copy
 import math
 import traceback
 from collections.abc import Iterable
 from fractions import Fraction
-from functools import lru_cache
 from pathlib import Path
 
+from agents.copying import deep_copy, flat_copy
 from agents.strategy import Bet, Leave, Strategy, TakeDown, View
 from games.errors import HouseEdgeError, InputError, quote
 from games.money import Amount, exact
@@ -18,7 +17,6 @@ Asked = tuple[str, Amount | float | None]
 Order = tuple[list[Asked], bool]
 """What a strategy asked for this round, and whether it then leaves."""
 
-_ATOMS = frozenset({int, float, Fraction, bool, str, type(None)})
 _OUR_FOLDERS = [Path(__file__).parents[1] / name for name in ("agents", "games", "houseedge")]
 
 
@@ -31,31 +29,12 @@ def fresh(strategy: Strategy) -> Strategy:
     if (twin := flat_copy(strategy)) is not None:
         return twin
     try:
-        return copy.deepcopy(strategy)
+        return deep_copy(strategy)
     except Exception as error:
         raise StrategyError(
             f"{type(strategy).__name__} cannot be copied for a new session ({error}); "
             "keep open files, generators and locks out of its attributes"
         ) from error
-
-
-def flat_copy(strategy: Strategy) -> Strategy | None:
-    """A quick copy, if the strategy's attributes are all plain numbers and text."""
-    kind = type(strategy)
-    if not _only_has_a_dict(kind) or not _ATOMS.issuperset(map(type, vars(strategy).values())):
-        return None
-    twin = object.__new__(kind)
-    twin.__dict__.update(vars(strategy))
-    return twin
-
-
-@lru_cache(maxsize=256)
-def _only_has_a_dict(kind: type) -> bool:
-    bases = [vars(base) for base in kind.__mro__[:-1]]
-    unusual = ("__deepcopy__", "__new__", "__getstate__", "__setstate__", "__reduce__")
-    return any("__dict__" in base for base in bases) and not any(
-        base.get("__slots__") or any(name in base for name in unusual) for base in bases
-    )
 
 
 def ask(strategy: Strategy, view: View) -> Order:

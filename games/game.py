@@ -15,11 +15,25 @@ from games.money import Amount, exact
 State = Hashable
 
 
-@attrs.frozen(cache_hash=True)
+@attrs.frozen(eq=False)
 class Outcome:
-    """One thing that a spin or roll can show. Games add their own fields in a subclass."""
+    """One thing that a spin or roll can show. Games add their own fields in a subclass.
+
+    It equals its name. Comparing it with a number is an error, as that could never be true.
+    """
 
     name: str
+
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, Outcome):
+            return type(other) is type(self) and other.name == self.name
+        if isinstance(other, int):
+            fields = [f".{name}" for name in ("number", "total", "name") if hasattr(self, name)]
+            raise TypeError(f"an outcome is not a number; compare its {fields[0]}")
+        return other == self.name
+
+    def __hash__(self) -> int:
+        return hash(self.name)
 
     def __str__(self) -> str:
         return self.name

@@ -15,9 +15,16 @@ _ODDS_BY_SIZE = {1: 35, 2: 17, 3: 11, 4: 8, 5: 6, 6: 5, 12: 2, 18: 1}
 _INSIDE = re.compile(r"(?:(split|street|trio|corner|six-line|line|straight|number)-)?([\d/,-]+)")
 
 
-@attrs.frozen(cache_hash=True)
+@attrs.frozen(eq=False)
 class Pocket(Outcome):
     """A pocket of the wheel. Both zeros have the number 0; their names tell them apart."""
+
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, str) and other.isalpha():
+            raise TypeError(f"a pocket is never {quote(other)}; compare its .colour or .parity")
+        return super().__eq__(other)
+
+    __hash__ = Outcome.__hash__
 
     @property
     def number(self) -> int:
@@ -124,6 +131,8 @@ class Roulette(Paytable):
 
     def wager_hint(self, name: object) -> str:
         typed = _INSIDE.fullmatch(spelling(name))
+        if spelling(name) in ("green", "zero"):
+            return "bet on 0 by its number"
         if typed is None:
             return super().wager_hint(name)
         if typed[1] is None and typed[2].lstrip("-").isdigit():

@@ -8,7 +8,7 @@ import attrs
 from games.game import Outcome
 
 
-@attrs.frozen(cache_hash=True)
+@attrs.frozen(eq=False)
 class Throw(Outcome):
     """Named by its faces, as in `3+4`."""
 

@@ -5,10 +5,16 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from agents.rules import Ending
-from houseedge.engines.exact.crowd import floats, shape
+from houseedge.shapes import floats, shape
 from houseedge.tally import Moments, Tally
 
 UNTRUSTED = "so mean_net and its interval cannot be trusted"
+UNREPEATABLE = (
+    "the strategy has randomness of its own, so the seed will not repeat this run; use view.rng"
+)
+NO_BETS = "no bet was ever placed; if one was meant, check that bet() returns it"
+HARMLESS = (UNREPEATABLE, NO_BETS)
+"""Warnings that cast no doubt on the mean."""
 FEWEST_SESSIONS = 30
 MOST_SKEW = 0.3
 """Past this skewness of the mean, a 95% interval covers less than 93% of the time."""
@@ -18,7 +24,9 @@ _FEW = 5
 def caveats(tally: Tally) -> Iterator[str]:
     """Warnings that the sessions played give cause for."""
     sessions = tally.net.count
-    if sessions < FEWEST_SESSIONS:
+    if not tally.staked.most:
+        yield NO_BETS
+    elif sessions < FEWEST_SESSIONS:
         yield f"only {sessions} session{'s' * (sessions > 1)}: too few for a reliable mean"
     elif sign := plain_sign(tally):
         yield f"{sign}, {UNTRUSTED}"

@@ -75,7 +75,10 @@ class Comparison(Shown):
         if any(result.seed != first.seed for result in self.results):
             raise InputError("runs in one log share a seed; log them one at a time")
         played = replay_sessions(setups, first.seed, numbers, log, overwrite)
-        return {setup.name: [table[i] for table in played] for i, setup in enumerate(setups)}
+        return {
+            each.strategy: [each._verified(table[i]) for table in played]
+            for i, each in enumerate(self.results)
+        }
 
     def plot(self, ax: "Axes | None" = None, of: str = "p_ahead") -> "Axes":
         """Draw one figure of each strategy with its interval, on your axes or on new ones."""

@@ -28,7 +28,7 @@ def corrections(setup: Setup, tally: Tally, seed: int) -> dict[str, Any]:
 
     The cheap signs of a heavy tail come first, so that an ordinary run pays for nothing more.
     """
-    if tally.net.count < FEWEST_SESSIONS:
+    if tally.net.count < FEWEST_SESSIONS or not tally.staked.most:
         return {}
     plain = plain_sign(tally)
     sign = plain or _rare_prize(setup, tally) or faint_sign(tally) or _unseen_stake(setup, tally)

@@ -1,14 +1,18 @@
 """From what a user names to a game."""
 
+import copy
 import os
 from collections.abc import Mapping
 from typing import Any
 
+from agents.asking import explain
 from games.catalog import BUILT_IN
-from games.errors import InputError, quote, suggest
+from games.checking import check_game
+from games.errors import HouseEdgeError, InputError, quote, suggest
 from games.game import Game, spelling
 from houseedge.building import build
 from houseedge.game_files import SHIPPED
+from houseedge.origins import OURS
 
 GameLike = Game | type[Game] | str | os.PathLike[str]
 
@@ -27,9 +31,9 @@ def load_game(game: GameLike, rule: Mapping[str, Any] | None = None) -> Game:
     if isinstance(game, Game):
         if rule:
             raise InputError(f"{game.name} is already built; give its settings to its class")
-        return game
+        return _checked(game)
     if isinstance(game, type) and issubclass(game, Game):
-        return build(game, game.__name__, "rule", rule)
+        return _checked(build(game, game.__name__, "rule", rule))
     if not isinstance(game, str | os.PathLike):
         raise InputError(f"{quote(game)} is not a game; give a name, FILE.toml or a games.Game")
     name = spelling(game) if isinstance(game, str) else None
@@ -44,3 +48,20 @@ def load_game(game: GameLike, rule: Mapping[str, Any] | None = None) -> Game:
         return read_game(game, rule)
     near = [f"{game}.toml"] if os.path.isfile(f"{game}.toml") else GAME_NAMES
     raise InputError(f"there is no game {quote(game)}; {suggest(name, near)} (or FILE.toml)")
+
+
+def _checked(game: Game) -> Game:
+    """A user's own game is tried out, and copied: chances are remembered for each game object,
+    and the user may change this one between runs."""
+    kind = type(game)
+    if kind.__module__.partition(".")[0] in OURS:
+        return game
+    if kind.__hash__ is None:  # as a plain @dataclass leaves it
+        kind.__hash__ = object.__hash__
+    try:
+        check_game(game)
+    except HouseEdgeError:
+        raise
+    except Exception as error:
+        raise InputError(f"the game {kind.__name__} failed: {explain(error)}") from error
+    return copy.copy(game)

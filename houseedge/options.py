@@ -15,6 +15,7 @@ from games.money import MOST_CHIPS, Number, exact, positive, show, to_credits, w
 
 FilePath = str | os.PathLike[str]
 UNLIMITED = "unlimited"
+USUAL_CHIP = Fraction(1, 100)
 DEFAULT_GAME = "american-roulette"
 
 
@@ -54,15 +55,15 @@ class WorkOptions(TypedDict, total=False):
 
 
 class StudyOptions(TableOptions, WorkOptions, total=False):
-    """The options of a study that chooses its own game and strategies."""
+    """The options of a study that chooses its own game, strategies and sessions."""
 
-    sessions: int
     engine: str
 
 
 class RunOptions(SetupOptions, StudyOptions, total=False):
     """Everything that `simulate` takes. `bank` is the house's reserve; unlimited if left out."""
 
+    sessions: int
     bank: Number
 
 
@@ -107,7 +108,7 @@ def read_chips(value: object, what: str, chip: Fraction, least: int = 1) -> int:
 def read_rules(game: Game, options: Mapping[str, Any]) -> Rules:
     """The `TableOptions` among `options`, checked and in chips."""
     options = {**game.usual_limits, **{k: v for k, v in options.items() if v is not None}}
-    chip = Fraction(positive(options.get("chip", "0.01"), "the chip"))
+    chip = Fraction(positive(options.get("chip", USUAL_CHIP), "the chip"))
     if not Fraction(1, 10**18) <= chip <= 10**18:
         raise InputError("the chip must be between 1e-18 and 1e18 credits")
 

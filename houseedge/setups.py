@@ -57,6 +57,10 @@ def read_setup(
 
 def _prepare(strategy: Strategy, game: Game, rules: Rules) -> None:
     """Check a built-in's wagers before play, and tell it what it cannot see from its seat."""
+    for method in ("bet", "update"):
+        if not callable(getattr(strategy, method)):
+            name = type(strategy).__name__
+            raise InputError(f"{name} has an attribute that hides its method {method}(); rename it")
     ours = isinstance(strategy, Progression) or type(strategy) in BUILT_IN.values()
     if ours and (on := getattr(strategy, "on", None)) is not None:
         game.wager(on)

@@ -1,5 +1,6 @@
 """`simulate`: many sessions of one strategy."""
 
+import warnings
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack
@@ -72,7 +73,18 @@ class Run(Summary):
     def replay(self, session: int, log: FilePath | None = None, overwrite: bool = False) -> Session:
         """Have the agents play that very session, and log it if a file is named."""
         numbers = [self._number(session)]
-        return replay_sessions([self._setup], self.seed, numbers, log, overwrite)[0][0]
+        return self._verified(
+            replay_sessions([self._setup], self.seed, numbers, log, overwrite)[0][0]
+        )
+
+    def _verified(self, again: Session) -> Session:
+        if again.number < self._kept.shape[1] and again != self.session(again.number):
+            warnings.warn(
+                f"{self.strategy} did not play as it did in the run; it depends on something "
+                "that has changed since, such as a global or the random module",
+                stacklevel=3,
+            )
+        return again
 
     @property
     def rules(self) -> str:
@@ -149,12 +161,13 @@ def runs_of(setups: Sequence[Setup], finished: Finished) -> list[Run]:
             setup=setup,
             tally=played.tallies[index],
             kept=np.concatenate(played.kept[index], axis=1),
-            **_figures(setup, played.tallies[index], finished.seed),
+            **_figures(setup, played.tallies[index], finished.seed, finished.warnings[index]),
         )
         for index, setup in enumerate(setups)
     ]
 
 
-def _figures(setup: Setup, tally: Tally, seed: int) -> dict[str, Any]:
+def _figures(setup: Setup, tally: Tally, seed: int, slips: tuple[str, ...]) -> dict[str, Any]:
     seen, changed = figures(tally, setup.rules.chip), corrections(setup, tally, seed)
-    return seen | changed | {"intervals": seen["intervals"] | changed.get("intervals", {})}
+    found = seen | changed | {"intervals": seen["intervals"] | changed.get("intervals", {})}
+    return found | {"warnings": (*slips, *found["warnings"])}

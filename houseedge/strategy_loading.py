@@ -82,12 +82,6 @@ class Recipe:
         return argument in parameters or any(p.kind is p.VAR_KEYWORD for p in parameters.values())
 
 
-def load_strategy(strategy: StrategyLike | Recipe, arguments: Mapping[str, Any]) -> Strategy:
-    """A strategy from its name, its class, `FILE.py:Class` or a call such as `flat(on=17)`."""
-    recipe, rest = read_recipe(strategy, arguments)
-    return recipe.build(rest)
-
-
 def read_recipe(
     strategy: StrategyLike | Recipe, arguments: Mapping[str, Any]
 ) -> tuple[Recipe, dict[str, Any]]:

@@ -8,7 +8,7 @@ import attrs
 
 from agents.rules import Ending
 from games.money import plain, to_credits
-from houseedge.caveats import caveats
+from houseedge.caveats import HARMLESS, caveats
 from houseedge.intervals import Interval, deviation, mean, mean_interval, share_interval
 from houseedge.report.console import say
 from houseedge.report.notebook import Shown
@@ -57,7 +57,8 @@ class Summary(Shown):
     @property
     def expected_net_in_doubt(self) -> bool:
         """Whether `expected_net` is a plain mean that a warning says not to trust."""
-        return bool(self.warnings) and self.expected_net_method == SAMPLE_MEAN
+        doubts = [warning for warning in self.warnings if warning not in HARMLESS]
+        return bool(doubts) and self.expected_net_method == SAMPLE_MEAN
 
     def to_dict(self) -> dict[str, Any]:
         """The summary as JSON values."""

@@ -23,13 +23,25 @@ COLUMNS = {
 }
 
 
+def share(typed: object) -> float:
+    """Either 0.05 or 5%."""
+    text = str(typed).strip()
+    return float(text.rstrip("%")) / (100 if text.endswith("%") else 1)
+
+
 def main(
     file: Annotated[Path, typer.Argument(help="A floor.", show_default="the example")] = EXAMPLE,
     vary: Annotated[
         str | None, typer.Option(metavar="NAME", help="The tables to count. Default: the first.")
     ] = None,
-    lose: Annotated[float, typer.Option(help="The largest share of visitors to lose.")] = 0.1,
-    risk: Annotated[float, typer.Option(help="How often the reserve may fall short.")] = 0.05,
+    lose: Annotated[
+        float,
+        typer.Option(parser=share, metavar="SHARE", help="The largest share of visitors to lose."),
+    ] = 0.1,
+    risk: Annotated[
+        float,
+        typer.Option(parser=share, metavar="SHARE", help="How often the reserve may fall short."),
+    ] = 0.05,
     sessions: Annotated[int, typer.Option(min=2, help="Nights for the reserve.")] = 100,
     json: bool = False,
     **options: Unpack[WorkOptions],

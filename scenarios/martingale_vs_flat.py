@@ -23,15 +23,15 @@ def main(
         typer.Option(metavar="WAGER", help="A wager. Repeatable. Default: red, even and 17."),
     ] = None,
     stake: float = 1,
+    sessions: int = 100_000,
     json: bool = False,
     **options: Unpack[StudyOptions],
 ) -> None:
-    """Flat betting against the Martingale, all on the same spins. Default: 100,000 sessions."""
-    options.setdefault("sessions", 100_000)
+    """Flat betting against the Martingale, all on the same spins."""
     wagers = list(dict.fromkeys(on or WAGERS))
     cells = {f"{name} on {w}": (name, w) for w in wagers for name in SYSTEMS}
     strategies = {label: SYSTEMS[name](w, stake) for label, (name, w) in cells.items()}
-    comparison = compare(game, strategies, **options)
+    comparison = compare(game, strategies, sessions=sessions, **options)
     runs = comparison.results
     answers = [study.quick_exact(game, strategy, options) for strategy in strategies.values()]
     pairs = {w: (comparison[f"flat on {w}"], comparison[f"martingale on {w}"]) for w in wagers}

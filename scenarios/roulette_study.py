@@ -10,7 +10,7 @@ from typing import Annotated, Any, NamedTuple, Unpack
 
 import typer
 
-from houseedge import Exact, Flat, InputError, Martingale, Run, compare, load_game
+from houseedge import Exact, Flat, InputError, Martingale, Run, compare, load_game, simulate
 from houseedge import studies as study
 from houseedge.studies import Known, StudyOptions, amount, contrast, matters, say
 
@@ -54,22 +54,24 @@ def main(
     game: str = "american-roulette",
     number: Annotated[str, typer.Option(metavar="N", help="The one number to bet on.")] = "17",
     stake: float = 1,
+    sessions: int = 100_000,
     json: bool = False,
     **options: Unpack[StudyOptions],
 ) -> None:
     """Flat betting and the Martingale on red, even and one number; then with twice the rounds,
-    and ten times the stake. Default: 100,000 sessions in each of the 24 cells.
+    and ten times the stake. That makes 24 cells.
     """
-    options.setdefault("sessions", 100_000)
     rounds, number = options.get("rounds", 100), load_game(game).wager(number)
     if not isinstance(rounds, int):
         raise InputError(f"the study doubles the rounds, so give a whole number, not {rounds}")
     if not number.isdigit():
         raise InputError(f"{number} is not one number; give a pocket, such as 17 or 00")
-    cells = play_cells(game, ["red", "even", number], stake, rounds, {**options})
+    cells = play_cells(
+        game, ["red", "even", number], stake, rounds, {**options, "sessions": sessions}
+    )
     first = cells[Key("flat", "red")].run
     unlogged = {name: value for name, value in options.items() if name != "log"}
-    variants = play_variants(game, stake, unlogged | {"seed": first.seed})
+    variants = play_variants(game, stake, unlogged | {"seed": first.seed, "sessions": sessions})
     answers = list(answer(cells, number, stake, rounds))
     folder = study.new_folder("roulette_study")
     charts = [draw_cells(cells, stake, rounds, folder), draw_distributions(cells, folder)]
@@ -95,6 +97,9 @@ def main(
             "teachers call that a round of bets. Ahead is a net above zero at the session's end."
         )
         say(first.rules)
+        for base in (stake, stake * LARGER):
+            if (placed := first_stake(game, base, options)) != base:
+                say(f"Under these rules a base stake of {amount(base)} is really {amount(placed)}.")
         print_cells(cells, stake, rounds)
         for question, words in answers:
             say()
@@ -110,6 +115,16 @@ def main(
         for chart in charts:
             say(f"Chart: {chart}")
     study.print_warnings([c.run for c in (*cells.values(), *variants.values())])
+
+
+def first_stake(game: str, stake: float, options: Mapping[str, Any]) -> Fraction:
+    """What the table makes of a base stake."""
+    rules = {
+        k: v
+        for k, v in options.items()
+        if k in ("chip", "table_min", "table_max", "bankroll", "credit")
+    }
+    return Fraction(simulate(game, stake=stake, rounds=1, sessions=1, **rules).session(0).staked)
 
 
 def play_cells(
@@ -138,8 +153,11 @@ def play_variants(game: str, stake: float, options: Mapping[str, Any]) -> dict[s
     """The Martingale on red under each when-short rule, a table limit, and endless credit."""
     chip = Fraction(str(options.get("chip", "0.01")))
     limit = 16 * max(Fraction(str(stake)) // chip * chip, options.get("table_min", chip))
+    if options.get("table_max", "unlimited") != "unlimited":
+        limit = options["table_max"]
     changes: dict[str, dict[str, Any]] = {
-        f"short: {rule}": {"when_short": rule} for rule in ("all-in", "restart", "stop")
+        f"short: {rule}": {"when_short": rule, "table_max": "unlimited"}
+        for rule in ("all-in", "restart", "stop")
     }
     changes[f"limit {amount(limit)}"] = {"table_max": limit}
     changes["endless credit"] = {"credit": "unlimited", "table_max": "unlimited"}
@@ -216,9 +234,10 @@ def sure_profit(variants: Mapping[str, Cell]) -> str:
         "The Martingale's claim of sure profit needs an endless bankroll and no table limit. "
         f"Given both, for these rounds, it finishes ahead in {endless.ahead} of sessions, at an "
         f"expected loss of {endless.loss}. Add the limit, and that chance is "
-        f"{contrast(both.ahead, endless.ahead)}. On the real bankroll it is {all_in.ahead} going "
-        f"all-in when short, {restart.ahead} restarting, {stop.ahead} stopping, and "
-        f"{limited.ahead} with the limit; going all-in, the chance of ruin is {all_in.ruin}."
+        f"{contrast(both.ahead, endless.ahead)}. On the real bankroll and no limit it is "
+        f"{all_in.ahead} going all-in when short, {restart.ahead} restarting and {stop.ahead} "
+        f"stopping, against {limited.ahead} with the limit. Going all-in, the chance of ruin is "
+        f"{all_in.ruin}."
     )
 
 

@@ -12,6 +12,9 @@ class Progression(Strategy):
     `on` and `stake` default to the game's usual wager and stake.
     """
 
+    on: str | int | None = None
+    stake: Amount | None = None
+
     def __init__(self, on: str | int | None = None, stake: Number | None = None) -> None:
         self.on = on
         self.stake = None if stake is None else positive(stake, "the stake")

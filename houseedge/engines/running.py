@@ -10,6 +10,7 @@ from games.errors import InputError
 from games.money import whole
 from houseedge.engines.agents import table_header
 from houseedge.engines.batch import Batch, Pair, Played, Stalled
+from houseedge.engines.pitfalls import Pitfalls
 from houseedge.engines.spreading import connected, cores, read_workers, spread
 from houseedge.options import choice, read_seed
 from houseedge.report.progress import progress_bar
@@ -25,12 +26,13 @@ _FIRST_CHUNK = 128
 
 @attrs.frozen
 class Finished:
-    """What was played, and for each setup the engine that finished it and why that one."""
+    """What was played, and for each setup the engine that finished it, why, and warnings."""
 
     played: Played
     seed: int
     engines: list[str]
     reasons: list[str]
+    warnings: list[tuple[str, ...]]
 
 
 def run(
@@ -43,6 +45,7 @@ def run(
     chosen = [_choose(setup, asked, "log" in options) for setup in setups]
     engines, reasons = [engine for engine, _ in chosen], [reason for _, reason in chosen]
     batch = Batch(setups, engines, seed, sessions, asked == "table", pairs)
+    pitfalls = [Pitfalls(setup.strategy) for setup in setups]
     total: Played | None = None
     with (
         connected(options.get("scheduler")) as client,
@@ -64,7 +67,8 @@ def run(
         finally:
             batch.cancel()
     assert total is not None
-    return Finished(total, seed, engines, reasons)
+    warnings = [tuple(each.warnings(why)) for each, why in zip(pitfalls, reasons, strict=True)]
+    return Finished(total, seed, engines, reasons, warnings)
 
 
 def _choose(setup: Setup, asked: str, logged: bool) -> tuple[str, str]:

@@ -56,6 +56,8 @@ class Experiment:
         """Draw the running average against the exact value, on your axes or on new ones."""
         from houseedge.report.charts import BLUE, GREY, ORANGE, axes_or_new
 
+        if not self.rolls:
+            raise InputError("there were no rolls to draw; answer both questions, or pass `name`")
         ax, exact, rolls = axes_or_new(ax), float(self.expected_value), list(self.totals)
         errors = [2 * self.sd / math.sqrt(n) for n in rolls]
         low, high = ([exact + sign * error for error in errors] for sign in (-1, 1))
@@ -113,6 +115,7 @@ class Experimenter(Person):
 def dice_experiment(
     *,
     rule: Mapping[str, Any] | None = None,
+    name: str | None = None,
     rounds: int | str = 50_000,
     every: int | str = 5_000,
     chip: Number | None = None,
@@ -120,12 +123,13 @@ def dice_experiment(
     log: FilePath | None = None,
     overwrite: bool = False,
 ) -> Experiment:
-    """Ask for the second die's sides (unless `rule` gives them) and a name, and then roll."""
+    """Ask for the second die's sides and a name, unless they are given, and then roll."""
     game = load_game("dice", rule)
     rolls, interval = whole(rounds, "rounds", 1, MOST_ROLLS), whole(every, "every", 1)
     visit = {"bankroll": 0, "credit": UNLIMITED, "rounds": rolls, "chip": chip}
     rules, seed = read_rules(game, visit), read_seed(seed)
     _figures(game, rules)  # A stake that is no whole number of chips fails before any question.
+    name = None if name is None else _read_name(name)
     if log is not None:
         refuse_existing(log, overwrite)
 
@@ -133,7 +137,9 @@ def dice_experiment(
         try:
             if "sides" not in map(spelling, rule or {}):
                 game = DiceGame(**{**game.settings, "sides": _ask_sides(console)})
-            name = console.ask(f"Your name ({_NAME_LENGTH} characters or more):", _read_name)
+            name = name or console.ask(
+                f"Your name ({_NAME_LENGTH} characters or more):", _read_name
+            )
             write(f"\nExperiment by: {printable(name[:_NAME_LENGTH])}")
         except Gone:
             pass

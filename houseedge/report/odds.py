@@ -8,6 +8,7 @@ from typing import Any
 
 from games.money import MOST_CHIPS, Amount, show
 from houseedge.odds_sheet import OddsSheet, WagerOdds
+from houseedge.options import USUAL_CHIP
 from houseedge.report.console import print_table, printable, say
 from houseedge.report.words import amount
 
@@ -54,8 +55,23 @@ def print_sheet(sheet: OddsSheet) -> None:
         if not _fits(figures.house_edge):
             say(f"Exact edge of {', '.join(names)}: {figures.house_edge}")
     say("For each unit staked, over a bet's whole life. The return includes the stake.")
+    if not sheet.stake and (rounded := _rounded_at_the_usual_stake(sheet)):
+        stake = show(sheet.usual_stake)
+        say(
+            f"At the usual stake of {stake}, payouts on {', '.join(_label(rounded))} round down to "
+            f"the chip, so the table returns less than this; see --stake {stake}."
+        )
     say()
     _print_prizes(alike, sheet.stake or sheet.usual_stake)
+
+
+def _rounded_at_the_usual_stake(sheet: OddsSheet) -> list[str]:
+    chips = sheet.usual_stake / Fraction(sheet._rules.usual_limits.get("chip", USUAL_CHIP))
+    return [
+        name
+        for name, figures in sheet.wagers.items()
+        if any((prize.odds * chips).denominator > 1 for prize in figures.prizes)
+    ]
 
 
 def _print_prizes(alike: Mapping[WagerOdds, list[str]], stake: Amount) -> None:

@@ -40,6 +40,8 @@ def print_summary(summary: Summary) -> None:
         value = getattr(summary, name)
         if value is not None and not (name == "mean_net" and value == summary.expected_net):
             rows.append((title, amount(value), _range(summary, name, amount_range)))
+    if summary.mean_staked and not summary.warnings:
+        rows.append(("Return on stakes", f"{1 + summary.mean_net / summary.mean_staked:.2%}", ""))
     others = {
         "Standard deviation of net": summary.sd_net,
         "Worst net": summary.worst_net,

@@ -8,8 +8,8 @@ from agents.strategies import BUILT_IN
 from agents.strategies.progression import Progression
 from games.catalog import BUILT_IN as GAMES
 from houseedge import simulate
-from houseedge.strategy_loading import load_strategy
 from tests.support.stakes import stakes_by_round, stakes_on
+from tests.support.tables import load_strategy
 
 GENERAL = [name for name, kind in BUILT_IN.items() if not kind.__doc__.startswith("Craps")]
 PROGRESSIONS = [name for name, kind in BUILT_IN.items() if issubclass(kind, Progression)]

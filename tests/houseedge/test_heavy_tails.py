@@ -90,7 +90,7 @@ def test_hidden_state_is_not_called_for_an_estimate():
     run = simulate(WHEEL, Counted(17), sessions=100, seed=1)
     assert len(calls) == round(run.mean_rounds * 100)
     assert run.expected_net_in_doubt
-    assert "no better estimate" in run.warnings[0]
+    assert "no better estimate" in run.warnings[-1]
 
 
 def test_a_sure_win_on_endless_credit_and_time_is_not_estimated_away():

@@ -3,7 +3,7 @@ from fractions import Fraction
 import pytest
 
 from houseedge import InputError, Martingale, simulate
-from houseedge.strategy_loading import load_strategy
+from tests.support.tables import load_strategy
 
 OWN = """
 from houseedge import Bet, Strategy

@@ -4,6 +4,7 @@ import math
 
 from houseedge.engines.agents import play_table
 from houseedge.setups import read_setup
+from houseedge.strategy_loading import read_recipe
 
 
 def scripted(game, strategy, rolls, **options):
@@ -34,3 +35,8 @@ def assert_refused(done, *words):
     assert len(done.stderr.splitlines()) == 1, done.stderr
     for word in words:
         assert word in done.stderr
+
+
+def load_strategy(strategy, arguments):
+    recipe, rest = read_recipe(strategy, arguments)
+    return recipe.build(rest)

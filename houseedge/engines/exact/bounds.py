@@ -7,8 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from games.game import Game, State
-from houseedge.engines.exact.crowd import Crowd, floats
+from houseedge.engines.exact.crowd import Crowd
 from houseedge.engines.exact.stepping import Stepper
+from houseedge.shapes import floats
 
 _MOST_PAYOFFS = 200_000
 _SETTLED = 1e-14

@@ -1,6 +1,5 @@
 """Every situation that a session may be in, side by side, each with its probability."""
 
-import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -11,25 +10,6 @@ from houseedge.engines.table.layout import Array
 ENDING_BITS, COPY_SHIFT = 3, 32
 ENDING_MASK = (1 << ENDING_BITS) - 1
 NODE_MASK = (1 << COPY_SHIFT - ENDING_BITS) - 1
-_MOST_FLOAT = 10**305
-
-
-def floats(chips: Array) -> Array:
-    """Amounts as floats, even from Python integers too large for one."""
-    if chips.dtype == object:
-        chips = np.clip(chips, -_MOST_FLOAT, _MOST_FLOAT)
-    return chips.astype(float)
-
-
-def shape(nets: Array, mass: Array) -> tuple[float, float]:
-    """The standard deviation and the skewness."""
-    if not mass.any() or nets.min() == nets.max():
-        return 0.0, 0.0
-    mass = mass / mass.sum()
-    gaps = nets - np.sum(mass * nets)
-    unit = float(abs(gaps).max())
-    second, third = (float(np.sum(mass * (gaps / unit) ** power)) for power in (2, 3))
-    return unit * math.sqrt(second), third / second / math.sqrt(second) if second else 0.0
 
 
 class Crowd(NamedTuple):

@@ -14,10 +14,11 @@ from typing import NamedTuple
 import numpy as np
 
 from agents.streams import Purpose, draw, root_key
-from houseedge.engines.exact.crowd import Crowd, floats, shape
+from houseedge.engines.exact.crowd import Crowd
 from houseedge.engines.exact.stepping import Stepper, importance
 from houseedge.engines.table.layout import Array
 from houseedge.setups import Setup
+from houseedge.shapes import floats, shape
 
 COPIES = 10
 _STUDENT = 2.262157162798205

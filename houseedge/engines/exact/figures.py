@@ -9,11 +9,12 @@ from agents.rules import Ending
 from games.errors import HouseEdgeError
 from games.money import plain, to_credits
 from houseedge.engines.exact.account import Account
-from houseedge.engines.exact.crowd import Crowd, floats, shape
+from houseedge.engines.exact.crowd import Crowd
 from houseedge.engines.exact.estimating import Estimate, estimates
 from houseedge.engines.table.layout import Array
 from houseedge.report.words import amount, amount_range
 from houseedge.setups import Setup
+from houseedge.shapes import floats, shape
 from houseedge.summary import QUANTILES
 
 _ROUNDING = 1e-11

@@ -5,9 +5,10 @@ from collections import deque
 import numpy as np
 
 from houseedge.engines.exact.account import MOST_PRUNED, Account, TooLarge, most_made
-from houseedge.engines.exact.crowd import Crowd, floats
+from houseedge.engines.exact.crowd import Crowd
 from houseedge.engines.exact.stepping import Stepper, importance
 from houseedge.engines.table.layout import Array
+from houseedge.shapes import floats
 
 _HORIZON = 2_000
 """The budget is shared among at most this many rounds, as longer sessions tend to end early."""

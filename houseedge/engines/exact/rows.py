@@ -4,12 +4,13 @@ from typing import Any
 
 import numpy as np
 
-from houseedge.engines.exact.crowd import floats
 from houseedge.engines.table.layout import Array
 from houseedge.engines.table.tabulator import Row, Tabulator
+from houseedge.shapes import floats
 
 UNKNOWN = 0
 """In place of a row's number: it has not been made. This row fits no balance."""
+_VALUES_A_UNIT = 12
 _NARROW = 2**58
 _AMOUNTS = ("low", "high", "staked", "win", "at_stake")
 
@@ -39,7 +40,8 @@ class Columns:
 
 
 class Rows:
-    """`made` measures the Python work done on the table: one for each row and each edge."""
+    """`made` measures the Python work done on the table: one for each row and each edge, or
+    more for a strategy whose memory is large."""
 
     def __init__(self, table: Tabulator) -> None:
         self.table = table
@@ -114,12 +116,14 @@ class Rows:
                 continue
             if self.made >= limit:
                 break
+            handled = self.table.values_handled
             row = self.table.row(node, balance, round)
             if row not in self._numbers:
                 if row.faulty or any(target < 0 for _, target in row.edges):
                     raise Faulty(node, balance, round)
                 self._numbers[row] = self.rows.size + len(new)
-                self.made += 1 + len(row.edges)
+                copying = (self.table.values_handled - handled) // _VALUES_A_UNIT
+                self.made += max(1 + len(row.edges), copying)
                 new.append(row)
             numbers.append(self._numbers[row])
         self._enter(new)

@@ -4,17 +4,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from agents.asking import StrategyError, ask, explain, fresh
+from agents.asking import StrategyError
 from agents.rules import Ending
-from agents.slip import rule_on
-from agents.strategy import Result, View
 from games.money import show, to_credits
-from games.settlement import settle
-from houseedge.engines.exact.crowd import COPY_SHIFT, ENDING_BITS, Crowd, floats
+from houseedge.engines.exact.crowd import COPY_SHIFT, ENDING_BITS, Crowd
 from houseedge.engines.exact.rows import UNKNOWN, Faulty, Rows
 from houseedge.engines.table.layout import Array
 from houseedge.engines.table.tabulator import Tabulator
 from houseedge.setups import Setup
+from houseedge.shapes import floats
 
 _ROUND_COST, _WIDE_COST = 2_000, 8
 
@@ -103,26 +101,7 @@ class Stepper:
         return endings
 
     def _error_at(self, number: int, balance: int, round: int) -> StrategyError:
-        """Play the faulty round again, for the words of the strategy's own error."""
-        game, rules, node = self.setup.game, self.setup.rules, self.rows.table.nodes[number]
-        view = View(game, node.state, node.standing, balance, round, rules.chip, None)  # type: ignore[arg-type]
-        cause = "it raised an error"
-        try:
-            for original, may_restart in ((node.strategy, True), (self.setup.strategy, False)):
-                assert original is not None
-                strategy, spendable = fresh(original), rules.spendable(balance)
-                order = ask(strategy, view)
-                slip = rule_on(
-                    order, game, node.state, node.standing, spendable, rules, may_restart
-                )
-                if not slip.restart:
-                    break
-            for outcome in game.outcomes(node.state):
-                net, settled, _ = settle(game, node.state, slip.bets, outcome)
-                fresh(strategy).update(Result(net, settled, outcome, rules.chip))
-        except Exception as error:
-            cause = explain(error)
-        self.rows.table.watch.check()
+        rules, cause = self.setup.rules, self.rows.table.row(number, balance, round).error
         held = show(to_credits(balance, rules.chip)) if abs(balance) < 10**18 else "a vast amount"
         return StrategyError(
             f"strategy {type(self.setup.strategy).__name__} can fail in round {round}, "

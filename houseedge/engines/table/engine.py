@@ -87,7 +87,7 @@ class TableEngine:
             raise CancelledError
         status = walk(arrays, self._root, first, out, cursor, defer)
         if status == at.ENDLESS:
-            raise endless(first + int(cursor[at.INDEX]))
+            raise endless(first + int(cursor[0]))
         return status
 
     def _mend(self, first: int, out: Array) -> Columns:

@@ -131,7 +131,9 @@ def step(
 def walk(table: Arrays, root: np.uint64, first: int, out: Array, cursor: Array, defer: bool) -> int:
     """Play each session in `out` that is marked DEFERRED, from where the cursor stands.
 
-    At a situation with no row it leaves that session DEFERRED, or else returns MISSING.
+    The cursor holds a session in mid-play, field by field as unpacked below, so that a call can
+    go on where the last one stopped. At a situation with no row it leaves that session
+    DEFERRED, or else returns MISSING.
     """
     last_round, endless_after = table.rules[at.LAST_ROUND], table.rules[at.ENDLESS_AFTER]
     index, node, net, staked, played, peak, drawdown, ending = cursor

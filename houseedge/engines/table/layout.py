@@ -31,8 +31,6 @@ WIN, TARGET = range(2)
 SLOT_NODE, SLOT_BALANCE, SLOT_ROUND, SLOT_ROW = range(4)
 # rules
 BANKROLL, CREDIT, RUIN_BELOW, STOP_WIN, STOP_LOSS, LAST_ROUND, ENDLESS_AFTER = range(7)
-# the cursor: a session in mid-play
-INDEX, NODE, AT_NET, AT_STAKED, PLAYED, PEAK, AT_DRAWDOWN, AT_ENDING = range(8)
 # why the kernel returned, and what happened in one step
 DONE, MISSING, TIRED, ENDLESS, ROLLED, UNROLLED, TOO_MUCH = range(7)
 # in place of an ending

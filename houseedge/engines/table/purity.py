@@ -19,7 +19,6 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from agents.strategy import Strategy
-from houseedge.engines.table.obstacles import Untabulable
 from houseedge.engines.table.parts import attributes, is_value
 from houseedge.engines.table.watch import Watch
 from houseedge.origins import OURS, is_library
@@ -44,16 +43,16 @@ _FIELD_READERS = (
 _MOST_OBJECTS = 200_000
 
 
-def inspect_strategy(strategy: Strategy) -> Watch:
-    """Raise `Untabulable`, or return the watch on all that the strategy shares with others."""
-    inspector = _Inspector()
-    inspector.follow(strategy, "its attributes")
-    return inspector.watch
-
-
-def _package(thing: object) -> str:
-    name = thing.__name__ if isinstance(thing, types.ModuleType) else None
-    return str(name or getattr(thing, "__module__", None) or "").partition(".")[0]
+def _package(thing: Any) -> str:
+    """Where code comes from. `__module__` can mislead: `type(...)` gives a strategy "abc"."""
+    name = getattr(thing, "__module__", None)
+    if isinstance(thing, types.ModuleType):
+        name = thing.__name__
+    elif isinstance(thing, types.FunctionType):
+        name = thing.__globals__.get("__name__")
+    elif isinstance(thing, type) and name in ("abc", "types"):
+        name = name if getattr(sys.modules[name], thing.__name__, None) is thing else None
+    return str(name or "").partition(".")[0]
 
 
 def _codes(code: types.CodeType) -> Iterator[types.CodeType]:
@@ -63,16 +62,17 @@ def _codes(code: types.CodeType) -> Iterator[types.CodeType]:
             yield from _codes(constant)
 
 
-class _Inspector:
-    def __init__(self) -> None:
+class Inspection:
+    """`obstacles` complete "the strategy ...". `watch` is on all that it shares with others."""
+
+    def __init__(self, strategy: Strategy) -> None:
+        self.obstacles: list[str] = []
         self.watch = Watch()
         self._seen: dict[int, object] = {}
         self._waiting: list[tuple[object, str]] = []
         self._names: set[str] = set()
         self._modules: dict[str, types.ModuleType] = {}
-
-    def follow(self, start: object, name: str) -> None:
-        self._add(start, name)
+        self._add(strategy, "the strategy's own attributes")
         while self._waiting:
             while self._waiting:
                 self._look_at(*self._waiting.pop())
@@ -83,9 +83,10 @@ class _Inspector:
     def _add(self, thing: object, name: str) -> None:
         if not is_value(thing) and id(thing) not in self._seen:
             self._seen[id(thing)] = thing
-            self._waiting.append((thing, name))
-            if len(self._seen) > _MOST_OBJECTS:
-                raise Untabulable(f"reaches more than {_MOST_OBJECTS:,} objects")
+            if len(self._seen) < _MOST_OBJECTS:
+                self._waiting.append((thing, name))
+            elif len(self._seen) == _MOST_OBJECTS:
+                self.obstacles.append(f"reaches more than {_MOST_OBJECTS:,} objects")
 
     def _look_at(self, thing: Any, name: str) -> None:
         inner: list[object] = []
@@ -122,7 +123,8 @@ class _Inspector:
         elif type(thing) is not object and is_library(_package(type(thing))):
             kind = type(thing)
             if not (kind is types.SimpleNamespace or _package(kind) in (*OURS, "typing")):
-                raise Untabulable(f"uses {name}, a {kind.__module__}.{kind.__name__}")
+                self.obstacles.append(f"uses {name}, a {kind.__module__}.{kind.__name__}")
+                return []
         if isinstance(thing, dict | list | set | deque):
             self.watch.container(thing, name)
         self.watch.attributes(thing, name)
@@ -141,9 +143,9 @@ class _Inspector:
                 _IMPURE_BUILTINS if package == "builtins" else _IMPURE_NAMES
             )
             if impure or "random" in str(getattr(thing, "__module__", "")):
-                raise Untabulable(f"calls {thing.__name__}()")
+                self.obstacles.append(f"calls {thing.__name__}()")
         elif is_library(package) or isinstance(thing, types.BuiltinFunctionType):
-            raise Untabulable(f"uses {package}.{thing.__name__}")
+            self.obstacles.append(f"uses {package}.{thing.__name__}")
         elif isinstance(thing, type):
             self._look_at_class(thing)
         else:
@@ -168,9 +170,9 @@ class _Inspector:
 
     def _look_at_function(self, function: Any) -> None:
         code, title = function.__code__, function.__name__
-        self.watch.attributes(function, f"an attribute of {title}()")
+        self.watch.attributes(function, f"the attributes of {title}()")
         for value in (function.__defaults__, function.__kwdefaults__, *vars(function).values()):
-            self._add(value, f"a default or attribute of {title}()")
+            self._add(value, f"the defaults or attributes of {title}()")
         for name, cell in zip(code.co_freevars, function.__closure__ or (), strict=True):
             with contextlib.suppress(ValueError):  # a cell that is not yet filled
                 self._add(cell.cell_contents, f"the closure's {name!r}")
@@ -178,26 +180,26 @@ class _Inspector:
             self._names.update(part.co_names)
             self._names.update(c for c in part.co_consts if isinstance(c, str))
             for door in _BACK_DOORS.intersection(part.co_names):
-                raise Untabulable(f"uses {door}")
+                self.obstacles.append(f"uses {door}")
             for step in dis.get_instructions(part):
                 self._look_at_step(function, step.opname, step.argval)
 
     def _look_at_step(self, function: Any, operation: str, name: Any) -> None:
         if operation in ("STORE_GLOBAL", "DELETE_GLOBAL"):
-            raise Untabulable(f"changes the global {name!r}")
+            self.obstacles.append(f"changes the global {name!r}")
         if operation in ("STORE_DEREF", "DELETE_DEREF") and name in function.__code__.co_freevars:
-            raise Untabulable(f"changes the closure's {name!r}")
+            self.obstacles.append(f"changes the closure's {name!r}")
         if operation == "IMPORT_NAME":
             if name.partition(".")[0] not in (*_PURE_MODULES, *OURS) or "random" in name:
-                raise Untabulable(f"imports {name}")
-            if name in sys.modules:
+                self.obstacles.append(f"imports {name}")
+            elif name in sys.modules:
                 self._add(sys.modules[name], name)
         elif operation in ("LOAD_GLOBAL", "LOAD_NAME"):
             if name in function.__globals__:
                 self.watch.binding(function.__globals__, name)
                 self._add(function.__globals__[name], f"the global {name!r}")
             elif name in _IMPURE_BUILTINS and hasattr(builtins, name):
-                raise Untabulable(f"calls {name}()")
+                self.obstacles.append(f"calls {name}()")
 
     def _look_into(self, module: types.ModuleType) -> None:
         package = _package(module)
@@ -205,12 +207,12 @@ class _Inspector:
             impure = _IMPURE_BUILTINS if package == "builtins" else _IMPURE_NAMES
             for name in self._names & impure:
                 if hasattr(module, name):
-                    raise Untabulable(f"uses {module.__name__}.{name}")
+                    self.obstacles.append(f"uses {module.__name__}.{name}")
         elif package in OURS:
             return
         elif is_library(package):
-            raise Untabulable(f"uses the module {module.__name__}")
+            self.obstacles.append(f"uses the module {module.__name__}")
         else:
             self.watch.attributes(module, f"the module {module.__name__}")
             for name in self._names & vars(module).keys():
-                self._add(vars(module)[name], f"{module.__name__}.{name}")
+                self._add(vars(module)[name], f"the global {module.__name__}.{name}")

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from agents.asking import flat_copy
+from agents.copying import flat_copy
 from agents.strategy import Result, Strategy, View
 from houseedge.engines.table.obstacles import Untabulable
 from houseedge.engines.table.parts import attributes, is_constant, slots

@@ -10,7 +10,7 @@ from typing import NamedTuple, NoReturn
 
 import attrs
 
-from agents.asking import ask, fresh
+from agents.asking import ask, explain, fresh
 from agents.rules import Ending
 from agents.slip import Slip, rule_on
 from agents.strategy import (
@@ -25,9 +25,9 @@ from agents.strategy import (
 )
 from agents.streams import Chances, chances_of
 from games.game import State
-from games.settlement import Bets, Settled, settle
+from games.settlement import Bets, settle
 from houseedge.engines.table.obstacles import Untabulable
-from houseedge.engines.table.purity import inspect_strategy
+from houseedge.engines.table.purity import Inspection
 from houseedge.engines.table.snapshots import Snapshots
 from houseedge.setups import Setup
 
@@ -76,9 +76,15 @@ class Row:
     ending: Ending | None = None
     all_in: bool = False
     faulty: bool = False
+    error: str = ""
+    """What the strategy raised: in `bet` if the row is faulty, or else on an edge to `FAULT`."""
     split: Split | None = None
     edges: tuple[tuple[int, int], ...] = ()
     """For each group of the split: the net win and the next node."""
+
+
+def _learns(strategy: Strategy) -> bool:
+    return getattr(strategy.update, "__func__", None) is not Strategy.update
 
 
 def _no_rng() -> NoReturn:
@@ -92,7 +98,10 @@ class Tabulator:
         self.setup = setup
         self.nodes: list[Node] = []
         self.rows: list[Row] = []
-        self.watch = inspect_strategy(setup.strategy)
+        inspection = Inspection(setup.strategy)
+        if inspection.obstacles:
+            raise Untabulable(inspection.obstacles[0])
+        self.watch = inspection.watch
         self._snapshots = Snapshots(self.watch.shared)
         self._numbers: dict[Hashable, int] = {}
         self._by_key: dict[Key, list[Row]] = {}
@@ -113,7 +122,12 @@ class Tabulator:
     @property
     def effort(self) -> int:
         """The work done so far, in rows. One for a strategy with a large memory counts as many."""
-        return max(len(self.rows), self._snapshots.handled // _VALUES_A_ROW)
+        return max(len(self.rows), self.values_handled // _VALUES_A_ROW)
+
+    @property
+    def values_handled(self) -> int:
+        """The size of all snapshots taken so far."""
+        return self._snapshots.handled
 
     def _candidates(self, node: int, balance: int, round: int) -> Iterator[Row]:
         for known in (None, balance):
@@ -143,8 +157,8 @@ class Tabulator:
             strategy, slip = self._decide(row, self._snapshots.copy(node.strategy), view, balance)
         except Untabulable:
             raise
-        except Exception:
-            row.faulty = True
+        except Exception as error:
+            row.faulty, row.error = True, explain(error)
             view._reads |= READ_BALANCE
         self.watch.check()
         if view._reads & READ_RNG:
@@ -203,7 +217,7 @@ class Tabulator:
             self._reads = 0
             edges = []
             for index in split.examples:
-                edges.append(self._edge(strategy, state, bets, split.chances, index))
+                edges.append(self._edge(row, strategy, state, bets, split.chances, index))
                 if self._reads & READ_OUTCOME and not by_outcome:
                     break
             else:
@@ -218,28 +232,28 @@ class Tabulator:
         row.edges = tuple(row.edges[index] for index in row.split.examples)
 
     def _edge(
-        self, strategy: Strategy | None, state: State, bets: Bets, chances: Chances, index: int
+        self,
+        row: Row,
+        strategy: Strategy | None,
+        state: State,
+        bets: Bets,
+        chances: Chances,
+        index: int,
     ) -> tuple[int, int]:
         game, outcome = self.setup.game, chances.outcomes[index]
         net, settled, standing = settle(game, state, bets, outcome)
-        if strategy is not None and type(strategy).update is not Strategy.update:
+        if strategy is not None and _learns(strategy):
             strategy = self._snapshots.copy(strategy)
-            if not self._update(strategy, net, settled, chances, index):
+            result = Result(net, settled, outcome, self.setup.rules.chip)
+            try:
+                strategy.update(result)
+            except Exception as error:
+                row.error = explain(error)
                 return net, FAULT
+            finally:
+                self._reads |= result._reads
+                self.watch.check()
         return net, self._node(strategy, game.next_state(state, outcome), standing)
-
-    def _update(
-        self, strategy: Strategy, net: int, settled: list[Settled], chances: Chances, index: int
-    ) -> bool:
-        result = Result(net, settled, chances.outcomes[index], self.setup.rules.chip)
-        try:
-            strategy.update(result)
-        except Exception:
-            return False
-        finally:
-            self._reads |= result._reads
-            self.watch.check()
-        return True
 
     def _split(self, state: State, bets: Bets, by_outcome: bool) -> Split:
         """Outcomes each on their own, or grouped where they do the same to bets and state."""

@@ -30,11 +30,14 @@ class Watch:
 
     def check(self) -> None:
         """Raise `Untabulable` if anything has changed, after putting it all back."""
-        changed = [each for each in self._watched.values() if not each.unchanged()]
-        for each in changed:
-            each.restore()
-        if changed:
-            raise Untabulable(f"changes {changed[0].name}")
+        if changes := self.changes():
+            for each in self._watched.values():
+                if not each.unchanged():
+                    each.restore()
+            raise Untabulable(changes[0])
+
+    def changes(self) -> list[str]:
+        return [f"changes {each.name}" for each in self._watched.values() if not each.unchanged()]
 
     def share(self, thing: object) -> None:
         self.shared[id(thing)] = thing

@@ -1,0 +1,86 @@
+"""Copies a strategy so that the copy behaves as the original would have."""
+
+import copy
+import gc
+from contextlib import suppress
+from fractions import Fraction
+from functools import lru_cache
+from types import BuiltinMethodType, CellType, FunctionType
+from typing import Any
+
+from agents.strategy import Strategy
+
+_ATOMS = frozenset({int, float, Fraction, bool, str, type(None)})
+
+
+def flat_copy(strategy: Strategy) -> Strategy | None:
+    """A quick copy, if the strategy's attributes are all plain numbers and text."""
+    kind = type(strategy)
+    if not _only_has_a_dict(kind) or not _ATOMS.issuperset(map(type, vars(strategy).values())):
+        return None
+    twin = object.__new__(kind)
+    twin.__dict__.update(vars(strategy))
+    return twin
+
+
+@lru_cache(maxsize=256)
+def _only_has_a_dict(kind: type) -> bool:
+    bases = [vars(base) for base in kind.__mro__[:-1]]
+    unusual = ("__deepcopy__", "__new__", "__getstate__", "__setstate__", "__reduce__")
+    return any("__dict__" in base for base in bases) and not any(
+        base.get("__slots__") or any(name in base for name in unusual) for base in bases
+    )
+
+
+def copy_and_parts(strategy: Strategy) -> tuple[Strategy, dict[int, Any]]:
+    """`deepcopy`, and by id each object that it had to copy."""
+    memo: dict[int, Any] = {}
+    twin = copy.deepcopy(strategy, memo)
+    return twin, {id(part): part for part in memo.get(id(memo), ())}
+
+
+def deep_copy(strategy: Strategy) -> Strategy:
+    """`deepcopy`, mended where it would silently change the strategy's meaning.
+
+    It leaves `lambda: self.stake` and `self.seen.append` tied to the original, and it makes a
+    new `object()` for a marker that is compared by `is`.
+    """
+    twin, parts = copy_and_parts(strategy)
+    memo: dict[int, Any] = {key: part for key, part in parts.items() if type(part) is object}
+    held = {id(thing): thing for thing in gc.get_referents(*parts.values())}.values()
+    functions = [
+        f for f in held if type(f) is FunctionType and any(id(x) in parts for x in _ties(f))
+    ]
+    methods = [m for m in held if type(m) is BuiltinMethodType and id(m.__self__) in parts]
+    if not (memo or functions or methods):
+        return twin
+    cells = {
+        id(c): (c, CellType()) for f in functions for c in _cells(f) if id(c.cell_contents) in parts
+    }
+    for old in functions:
+        closure = tuple(cells[id(c)][1] if id(c) in cells else c for c in old.__closure__ or ())
+        memo[id(old)] = FunctionType(old.__code__, old.__globals__, old.__name__, None, closure)
+    for method in methods:
+        memo[id(method)] = getattr(copy.deepcopy(method.__self__, memo), method.__name__)
+    twin = copy.deepcopy(strategy, memo)
+    for cell, new_cell in cells.values():
+        new_cell.cell_contents = memo.get(id(cell.cell_contents), cell.cell_contents)
+    for old in functions:
+        new = memo[id(old)]
+        new.__defaults__ = tuple(memo.get(id(x), x) for x in old.__defaults__ or ())
+        new.__kwdefaults__ = {k: memo.get(id(x), x) for k, x in (old.__kwdefaults__ or {}).items()}
+    return twin
+
+
+def _cells(function: FunctionType) -> list[CellType]:
+    filled = []
+    for cell in function.__closure__ or ():
+        with suppress(ValueError):
+            cell.cell_contents  # noqa: B018 - raises if the cell is empty
+            filled.append(cell)
+    return filled
+
+
+def _ties(function: FunctionType) -> list[object]:
+    defaults = [*(function.__defaults__ or ()), *(function.__kwdefaults__ or {}).values()]
+    return [*defaults, *(cell.cell_contents for cell in _cells(function))]

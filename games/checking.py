@@ -1,0 +1,44 @@
+"""Tries a user's `Game` class out, so that its faults are not laid to a strategy."""
+
+from collections.abc import Hashable
+from itertools import count, islice
+
+from games.errors import InputError, quote
+from games.game import Game, Outcome, Payoff, State
+
+_MOST_STATES = 1000
+"""Enough to deal through a shoe of eight decks to its reshuffle."""
+
+
+def check_game(game: Game) -> None:
+    """Follow one path through the game's states, and raise `InputError` at the first fault."""
+    state, seen = game.start, set()
+    for step in islice(count(), _MOST_STATES):
+        if not isinstance(state, Hashable):
+            raise _fault(game, f"has a {type(state).__name__} as its state", "use a tuple")
+        if state in seen:
+            return
+        seen.add(state)
+        outcomes = list(game.outcomes(state).items())
+        for outcome, weight in outcomes:
+            if not isinstance(outcome, Outcome) or type(weight) is not int or weight < 1:
+                fix = "map each Outcome to an int above zero, and leave out the impossible"
+                raise _fault(game, f"gives {quote(outcome)} the weight {quote(weight)}", fix)
+        if not outcomes:
+            raise _fault(game, f"has no outcomes in the state {quote(state)}", "give it some")
+        outcome = outcomes[step % len(outcomes)][0]
+        if not isinstance(payoff := game.payoff(state, game.usual_wager, outcome), Payoff):
+            raise _fault(game, f"pays {quote(payoff)}", "return Payoff(odds)")
+        state = _next_state(game, state, outcome)
+
+
+def _next_state(game: Game, state: State, outcome: Outcome) -> State:
+    following = game.next_state(state, outcome)
+    if any(game.next_state(state, outcome) != following for _ in range(3)):
+        fix = "keep all chance in outcomes(): a shoe's state is the count of each card left"
+        raise _fault(game, "gives different next states for the same roll", fix)
+    return following
+
+
+def _fault(game: Game, cause: str, fix: str) -> InputError:
+    return InputError(f"the game {type(game).__name__} {cause}; {fix}")
