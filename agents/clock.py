@@ -10,6 +10,6 @@ def run_until(env: simpy.Environment, done: simpy.Event) -> None:
     except Exception as copy:
         # SimPy raises a copy for each process that an error passes through.
         first: BaseException = copy
-        while type(first.__cause__) is type(first):
-            first = first.__cause__ or first
+        while (cause := first.__cause__) and (type(cause), cause.args) == (type(first), first.args):
+            first = cause
         raise first from first.__cause__

@@ -10,9 +10,19 @@ from games.errors import InputError, quote
 from houseedge.options import FilePath
 
 
+def expanded(path: FilePath) -> Path:
+    """With `~` as the home folder. `~spins.csv` is a file's name, unless there is such a user."""
+    if "\0" in str(path):
+        raise InputError(f"{quote(str(path))} cannot be a file's name; check the path")
+    try:
+        return Path(path).expanduser()
+    except RuntimeError:
+        return Path(path)
+
+
 def refuse_existing(path: FilePath, overwrite: bool) -> None:
     """Fail before long work, rather than after it, if its file could not be created."""
-    target = Path(path).expanduser()
+    target = expanded(path)
     if target.is_dir():
         raise InputError(f"{quote(str(path))} is a folder; name a file")
     if not overwrite and target.is_file():
@@ -25,7 +35,7 @@ def check_outputs(outputs: Mapping[str, FilePath | None], overwrite: bool) -> No
     chart = outputs.get("Chart")
     if chart is not None and Path(chart).suffix.lower() not in (".png", ".svg", ".pdf"):
         raise InputError(f"cannot draw to {quote(str(chart))}; end its name in .png, .svg or .pdf")
-    if len({Path(path).expanduser().resolve() for path in paths}) < len(paths):
+    if len({expanded(path).resolve() for path in paths}) < len(paths):
         raise InputError("two outputs name the same file; give each its own")
     for path in paths:
         refuse_existing(path, overwrite)
@@ -34,7 +44,7 @@ def check_outputs(outputs: Mapping[str, FilePath | None], overwrite: bool) -> No
 def create(path: FilePath, overwrite: bool = False) -> BinaryIO:
     """Open a new file for unbuffered writing, and make its folder if need be."""
     refuse_existing(path, overwrite)
-    target = Path(path).expanduser()
+    target = expanded(path)
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
         # A device or a pipe exists already, and writing to it overwrites nothing.
@@ -57,7 +67,7 @@ def save(path: FilePath, data: bytes, overwrite: bool = False) -> Path:
             write_all(file, data)
         except OSError as error:
             raise cannot_write(path, error) from error
-    return Path(path).expanduser()
+    return expanded(path)
 
 
 def cannot_write(path: FilePath, error: OSError) -> InputError:

@@ -100,8 +100,8 @@ def read_chips(value: object, what: str, chip: Fraction, least: int = 1) -> int:
             f"{what} of {show(amount)} is not a whole number of chips of {show(chip)}; "
             "round it, or set a smaller chip"
         )
-    if chips > MOST_CHIPS:
-        raise InputError(f"{what} can be at most 1e300 chips")
+    if max(chips, amount) > MOST_CHIPS:
+        raise InputError(f"{what} can be at most 1e300, in chips and in credits")
     return int(chips)
 
 

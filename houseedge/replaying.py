@@ -12,6 +12,7 @@ from agents.events import Event
 from agents.rules import Ending
 from games.errors import InputError, quote, suggest
 from games.money import Amount, plain, to_credits, whole
+from houseedge.files import expanded
 from houseedge.journal.audit import Audit
 from houseedge.journal.books import Rulebook
 from houseedge.journal.faults import Cut, Fault
@@ -27,7 +28,6 @@ from houseedge.report.notebook import Shown
 from houseedge.strategy_loading import StrategyLike
 from houseedge.summary import Summary, figures
 from houseedge.tally import Tally
-from houseedge.textfiles import expanded
 
 
 @attrs.frozen(kw_only=True, repr=False)

@@ -33,21 +33,21 @@ class Session:
     ending: str
     balances: tuple[Amount, ...] = attrs.field(default=(), eq=False, repr=False)
 
-    @classmethod
-    def of(
-        cls, number: int, visit: Visit, bankroll: int, chip: Fraction, path: Iterable[int] = ()
-    ) -> "Session":
-        """From a visit, and a path of balances, in chips."""
-        return cls(
-            number,
-            to_credits(visit.net, chip),
-            to_credits(bankroll + visit.net, chip),
-            to_credits(visit.staked, chip),
-            visit.rounds,
-            to_credits(visit.drawdown, chip),
-            visit.ending.label,
-            tuple(to_credits(balance, chip) for balance in path),
-        )
+
+def session_of(
+    number: int, visit: Visit, bankroll: int, chip: Fraction, path: Iterable[int] = ()
+) -> Session:
+    """From a visit, and a path of balances, in chips."""
+    return Session(
+        number,
+        to_credits(visit.net, chip),
+        to_credits(bankroll + visit.net, chip),
+        to_credits(visit.staked, chip),
+        visit.rounds,
+        to_credits(visit.drawdown, chip),
+        visit.ending.label,
+        tuple(to_credits(balance, chip) for balance in path),
+    )
 
 
 class Paths:
@@ -67,7 +67,7 @@ class Paths:
         """For a player who sat down before the table's first round."""
         wins = (self._wins.get((setup.name, n + 1), 0) for n in range(visit.rounds))
         bankroll, chip = setup.rules.bankroll, setup.rules.chip
-        return Session.of(number, visit, bankroll, chip, accumulate(wins, initial=bankroll))
+        return session_of(number, visit, bankroll, chip, accumulate(wins, initial=bankroll))
 
 
 def replay_sessions(

@@ -21,7 +21,7 @@ from houseedge.loading import GameLike
 from houseedge.options import DEFAULT_GAME, FilePath, RunOptions, given
 from houseedge.report.charts import BLUE, axes_or_new, draw_distribution, draw_paths
 from houseedge.report.words import rules_in_words
-from houseedge.sessions import Session, replay_sessions
+from houseedge.sessions import Session, replay_sessions, session_of
 from houseedge.setups import Setup, read_setup
 from houseedge.strategy_loading import StrategyLike
 from houseedge.summary import Summary, figures
@@ -68,7 +68,7 @@ class Run(Summary):
             visit = Loop(self._setup, self.seed).session(number)
         else:
             return self.replay(number)
-        return Session.of(number, visit, rules.bankroll, rules.chip)
+        return session_of(number, visit, rules.bankroll, rules.chip)
 
     def replay(self, session: int, log: FilePath | None = None, overwrite: bool = False) -> Session:
         """Have the agents play that very session, and log it if a file is named."""

@@ -19,6 +19,7 @@ from games.errors import InputError, quote, suggest
 from games.game import spelling
 from houseedge.building import build
 from houseedge.calls import read_call, read_value, split_list, unquoted
+from houseedge.files import expanded
 
 StrategyLike = Strategy | type[Strategy] | str
 
@@ -154,7 +155,7 @@ def _strategy_class(text: str) -> object:
             hint = suggest(text, STRATEGIES)
             raise InputError(f"there is no strategy {quote(text)}; {hint} (or FILE.py:Class)")
         return STRATEGIES[plainly[typed]]
-    module = _run_file(Path(file).expanduser())
+    module = _run_file(expanded(file))
     own = [
         found
         for found, kind in vars(module).items()
@@ -176,7 +177,9 @@ def _run_file(path: Path) -> ModuleType:
     try:
         source = path.read_bytes()
     except OSError as error:
-        raise InputError(f"cannot read {path}: {error.strerror}; check the path") from error
+        raise InputError(
+            f"cannot read {quote(str(path))}: {error.strerror}; check the path"
+        ) from error
     if b"\0" in source:
         raise InputError(f"{path} holds null bytes, as UTF-16 does; save it as UTF-8 for Python")
     path = path.resolve()

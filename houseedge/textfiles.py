@@ -5,10 +5,10 @@ import re
 import tomllib
 import unicodedata
 from decimal import Decimal
-from pathlib import Path
 from typing import Any
 
-from games.errors import InputError, quote
+from games.errors import InputError
+from houseedge.files import expanded
 from houseedge.options import FilePath
 
 MOST_TOML_BYTES = 1_000_000
@@ -27,16 +27,6 @@ _KEY_PART = r"""(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')"""
 _LONG_KEY = re.compile(
     rf"(?:^|[\[{{,])[ \t]*+(?:{_KEY_PART}[ \t]*+\.[ \t]*+){{{MOST_TOML_DEPTH}}}", re.MULTILINE
 )
-
-
-def expanded(path: FilePath) -> Path:
-    """With `~` as the home folder. `~spins.csv` is a file's name, unless there is such a user."""
-    if "\0" in str(path):
-        raise InputError(f"{quote(str(path))} cannot be a file's name; check the path")
-    try:
-        return Path(path).expanduser()
-    except RuntimeError:
-        return Path(path)
 
 
 def read_text(path: FilePath, most_bytes: int) -> str:

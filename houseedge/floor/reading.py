@@ -10,6 +10,7 @@ from agents.table import Pace
 from games.errors import InputError, quote, suggest
 from games.game import Game, spelling
 from games.money import positive, show, to_credits, whole
+from houseedge.files import expanded
 from houseedge.floor import sections
 from houseedge.floor.kinds import PLAYER_KEYS, read_kind
 from houseedge.floor.plan import DAY, HOUR, Floor, Pit
@@ -17,7 +18,7 @@ from houseedge.floor.sections import Section, match, milliseconds, time_of_day
 from houseedge.loading import GAME_NAMES, load_game
 from houseedge.options import FilePath, read_chips, read_rules, unlimited
 from houseedge.strategy_loading import StrategyLike
-from houseedge.textfiles import expanded, read_toml
+from houseedge.textfiles import read_toml
 
 FloorLike = FilePath | Mapping[str, Any]
 FORMAT = 1

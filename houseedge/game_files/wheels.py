@@ -53,7 +53,17 @@ def read_wheel(entry: Entry) -> Pockets:
     pockets = entry.named()
     for name, pocket in pockets.items():
         pocket.refuse_if_misplaced(name)
-    return Pockets(entry, {name: pocket.positive() for name, pocket in pockets.items()})
+    weights = {name: pocket.positive() for name, pocket in pockets.items()}
+    _refuse_stray_probabilities(entry, weights)
+    return Pockets(entry, weights)
+
+
+def _refuse_stray_probabilities(entry: Entry, weights: Mapping[str, Amount]) -> None:
+    """Rescaling them would silently change every chance that the designer wrote down."""
+    if weights and max(weights.values()) < 1 and (total := sum(weights.values())) != 1:
+        raise entry.fault(
+            f"has probabilities that add up to {show(total)}; make that 1, or use whole weights"
+        )
 
 
 def read_prizes(
@@ -70,7 +80,9 @@ def read_prizes(
         weights[name], odds[name] = fields["weight"].positive(), Fraction(prize, price) - 1
     common_denominator(entry, "prizes", odds.values())
     pockets = Pockets(entry, weights)
-    if tickets is not None:
+    if tickets is None:
+        _refuse_stray_probabilities(entry, weights)
+    else:
         listed = sum(weights.values())
         blanks = tickets.positive() - listed
         if blanks < 0:

@@ -22,6 +22,8 @@ class Layout(NamedTuple):
 
     columns: tuple[int, ...] = ()
     first: int = 0
+    rivals: tuple[int, ...] = ()
+    """Other columns that could as well hold the results."""
 
 
 class Columns:
@@ -67,7 +69,11 @@ class Columns:
         if dice := self._dice_columns(candidates):
             return Layout(dice)
         if named := self._named(candidates):
-            return Layout(tuple(named)) if len(named) == 1 else self._unclear(named)
+            if len(named) > 1:
+                return self._unclear(named)
+            others = (c for c in candidates if c not in named and len(set(self._cells[c])) > 1)
+            rivals = [c for c in others if not _OTHER_NAME.search(plain_text(self._name(c)))]
+            return Layout(tuple(named), rivals=tuple(rivals))
         if self._is_list(candidates):
             return Layout(first=self._lead())
         if not candidates:

@@ -49,6 +49,11 @@ def pick(text: str, notation: Notation, column: ColumnChoice | None) -> Picked:
         cells = [_joined(row, layout.columns) for row in body]
         lines = [row.line for row in body]
         labels = " and ".join(map(columns.label, layout.columns))
+        doubts += [
+            f"column {labels} was read, but {columns.label(rival)} could hold the results too; "
+            "pass --column to choose"
+            for rival in layout.rivals[:1]
+        ]
         place = f"column{'s' * (len(layout.columns) > 1)} {labels} of "
     else:
         cells, lines = _every_cell(body, layout.first, notation)

@@ -10,10 +10,10 @@ import attrs
 
 from agents.events import Recorder
 from games.errors import InputError
+from houseedge.files import expanded
 from houseedge.journal.schema import Header, Part
 from houseedge.journal.writing import Journal
 from houseedge.options import FilePath
-from houseedge.textfiles import expanded
 
 Done = TypeVar("Done")
 

@@ -14,11 +14,11 @@ import msgspec
 
 from agents import events
 from games.errors import InputError, quote
+from houseedge.files import expanded
 from houseedge.journal.faults import Cut, Fault, TooLong
 from houseedge.journal.lines import Block, blocks, refuse_deep
 from houseedge.journal.schema import FORMAT, MOST_BLANK_BYTES, End, Header, Part
 from houseedge.options import FilePath
-from houseedge.textfiles import expanded
 
 
 def _numbered(kind: type[msgspec.Struct]) -> type[msgspec.Struct]:

@@ -12,7 +12,7 @@ from agents.strategy import BetResult
 from games.money import Amount, plain, show, to_credits
 from houseedge.journal.audit import Audit
 from houseedge.journal.books import Rulebook, Seat
-from houseedge.sessions import Session
+from houseedge.sessions import Session, session_of
 
 UNFINISHED = "unfinished"
 
@@ -185,7 +185,7 @@ class Narrator:
     def _session(self, seat: Seat, wins: Iterable[int]) -> Session:
         chip, path = self._rules.chip, list(accumulate(wins, initial=seat.bankroll))
         if visit := self._visits.get(seat.name):
-            return Session.of(self._number, visit, seat.bankroll, chip, path)
+            return session_of(self._number, visit, seat.bankroll, chip, path)
         fall = max(peak - now for peak, now in zip(accumulate(path, max), path, strict=True))
         net, staked, drawdown = (
             to_credits(c, chip) for c in (path[-1] - path[0], seat.staked, fall)

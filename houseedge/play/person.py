@@ -15,7 +15,7 @@ from games.money import show, to_credits
 from houseedge.engines.agents import play_table, table_header
 from houseedge.options import FilePath
 from houseedge.play.console import Console, Gone
-from houseedge.sessions import Session
+from houseedge.sessions import Session, session_of
 from houseedge.setups import Setup
 
 
@@ -79,4 +79,4 @@ class Person(Strategy):
                 if isinstance(error.__cause__, InputError | OSError):
                     raise error.__cause__ from None
                 raise
-        return Session.of(0, visit, self.rules.bankroll, self.rules.chip)
+        return session_of(0, visit, self.rules.bankroll, self.rules.chip)

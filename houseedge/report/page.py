@@ -11,7 +11,7 @@ from games.errors import InputError
 from games.money import show
 from houseedge.comparison import Comparison
 from houseedge.differences import Difference
-from houseedge.files import refuse_existing, save
+from houseedge.files import expanded, refuse_existing, save
 from houseedge.options import FilePath
 from houseedge.replaying import Replay, replay
 from houseedge.report import panels
@@ -34,7 +34,7 @@ def write_report(
     if isinstance(source, str | os.PathLike):
         source = replay(source)
     if isinstance(source, Replay):
-        target = Path(path).expanduser()
+        target = expanded(path)
         if target.exists() and target.samefile(source.log):
             raise InputError(f"{path} is the log itself; give the report another name")
         page = _of_log(source)

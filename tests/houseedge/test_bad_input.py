@@ -20,6 +20,7 @@ from houseedge import (
 from houseedge.history import picking
 from houseedge.journal.schema import MOST_BLANK_BYTES
 from tests.support import logs
+from tests.support.tables import assert_refused
 
 COIN = '[wheel]\nup = 1\ndown = 1\n[wagers]\nup = { on = "up", odds = 1 }\n'
 FLOOR = (
@@ -178,3 +179,28 @@ def test_a_floor_that_names_an_impossible_file(toml):
 def test_a_game_whose_file_name_is_not_utf8_can_be_logged(toml, tmp_path):
     simulate(toml(COIN, "caf\udce9.toml"), sessions=1, log=tmp_path / "run.jsonl")
     assert replay(tmp_path / "run.jsonl").summary.game == "caf?"
+
+
+def test_probabilities_that_miss_one_are_not_rescaled(cli, tmp_path):
+    wheel = '[wheel]\nbig = 0.01\nlose = {}\n[wagers]\na = [{{ on = "big", odds = 40 }}]\n'
+    (tmp_path / "short.toml").write_text(wheel.format(0.9))
+    assert_refused(cli("odds", "short.toml"), "wheel", "add up to 0.91")
+    (tmp_path / "whole.toml").write_text(wheel.format(0.99))
+    assert "59/100" in cli("odds", "whole.toml").stdout
+
+
+def test_a_second_column_of_pockets_is_named(cli, tmp_path):
+    rows = "".join(f"{n},{n * 7 % 37},5,{n * 11 % 37}\n" for n in range(1, 30))
+    (tmp_path / "bets.csv").write_text(f"Spin,Number,Stake,Landed\n{rows}")
+    assert "'Landed') could hold the results" in cli("fairness", "bets.csv").stderr
+
+
+def test_an_output_may_start_with_a_tilde(cli, tmp_path):
+    assert cli("simulate", "--sessions", 1, "--log", "~zz.jsonl").returncode == 0
+    assert (tmp_path / "~zz.jsonl").exists()
+
+
+def test_amounts_that_a_summary_could_not_hold_are_refused(cli):
+    vast = ["simulate", "--chip", "1e18", "--rounds", 3, "--sessions", 9, "--stake", "1e299"]
+    assert_refused(cli(*vast, "--bankroll", "1e309"), "at most 1e300")
+    assert cli(*vast, "--bankroll", "1e300", "--report", "a.html").returncode == 0
