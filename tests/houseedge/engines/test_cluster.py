@@ -13,6 +13,7 @@ import pytest
 from distributed import Client
 
 import houseedge
+from scenarios.casino_night import EXAMPLE
 from tests.support.tables import assert_refused
 
 ROOT = Path(__file__).parents[3]
@@ -75,6 +76,16 @@ def test_workers_write_parts_that_replay_and_query_as_one_log(cluster, tmp_path)
     assert run.mean_net == houseedge.simulate(**options).mean_net
     replayed = houseedge.replay(log).to_dict()
     assert (replayed["ok"], replayed["mean_net"], replayed["sessions"]) == (True, run.mean_net, 150)
+
+
+def test_a_sweep_and_a_floor_come_out_as_they_do_locally(cluster):
+    def both(**where):
+        options = {"sessions": 2000, "seed": 1, **where}
+        swept = houseedge.sweep("coin", ["flat", "martingale"], {"stake": [1, 5]}, **options)
+        floor = houseedge.simulate_floor(EXAMPLE, sessions=4, seed=1, **where)
+        return swept.to_dict(), floor.to_dict()
+
+    assert both(scheduler=cluster.address) == both()
 
 
 def test_an_error_on_a_worker_is_the_usual_one(cluster):
