@@ -86,7 +86,9 @@ def _unseen_stake(setup: Setup, tally: Tally) -> str | None:
     waiting, seen = [(0, 1)], {0, FAULT}
     try:
         table = Tabulator(setup)
-        for node, round in takewhile(lambda _: table.effort < _MOST_PROBES, waiting):
+        for node, round in takewhile(
+            lambda _: max(table.effort, len(table.rows)) < _MOST_PROBES, waiting
+        ):
             row = table.row(node, rules.bankroll, round)
             if row.all_in or row.staked > large:
                 return "the strategy can stake far more in one round than any session did in all"

@@ -9,7 +9,9 @@ import pytest
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-BLOCK = re.compile(r"^(?:<!-- (file|not run): ([^\n]*) -->\n)?```(\w*)\n(.*?)^```$", re.M | re.S)
+BLOCK = re.compile(
+    r"^(?:<!-- (file|typed|not run): ([^\n]*) -->\n)?```(\w*)\n(.*?)^```$", re.M | re.S
+)
 DOCTEST = """
 def _doctest(text):
     import doctest
@@ -37,6 +39,20 @@ def check_console(block, cli, python):
                 assert squeezed(part) in printed, f"{line}\n{done.stdout}"
 
 
+def check_dialogue(block, answers, python):
+    """The page shows each answer after its prompt; piped input leaves no such echo."""
+    command, *shown = block.splitlines()
+    typed = "".join(f"{answer}\n" for answer in answers)
+    printed = squeezed(python("-m", *shlex.split(command)[1:], stdin=typed).stdout)
+    for line in shown:
+        if answers and line.endswith((f": {answers[0]}", f"? {answers[0]}")):
+            line = line.removesuffix(answers.pop(0))
+        if line not in ("", "..."):
+            _, found, printed = printed.partition(squeezed(line))
+            assert found, line
+    assert not answers
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
 def test_examples(page, tmp_path, cli, python):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
@@ -44,6 +60,8 @@ def test_examples(page, tmp_path, cli, python):
     for mark, name, language, block in BLOCK.findall(page.read_text(encoding="utf-8")):
         if mark == "file":
             (tmp_path / name).write_text(block, encoding="utf-8")
+        elif mark == "typed":
+            check_dialogue(block, name.split(" | "), python)
         elif mark:
             continue
         elif language == "console":

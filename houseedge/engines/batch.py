@@ -97,9 +97,15 @@ class Batch:
         visits = [play_table(self.setups, self.seed, session, record) for session in sessions]
         return self._tallied(first, [as_columns(each) for each in zip(*visits, strict=True)])
 
+    def give_way(self, index: int) -> None:
+        """Carry a setup on in `loop`, and let go of its table."""
+        with self._lock:
+            self.engines[index] = "loop"
+            self._tables.pop(index, None)
+
     def cancel(self) -> None:
         """Make threads that are still walking give up."""
-        for table in self._tables.values():
+        for table in list(self._tables.values()):
             table.cancelled = True
 
     def _play(self, index: int, first: int, count: int) -> Columns:
@@ -117,7 +123,8 @@ class Batch:
                 from houseedge.engines.table.engine import TableEngine
 
                 self._tables[index] = TableEngine(table, self.seed, *self._budget)
-        return self._tables[index].play(first, count)
+            walker = self._tables[index]
+        return walker.play(first, count)
 
     def _tallied(self, first: int, columns: list[Columns]) -> Played:
         room = KEPT_SESSIONS - first

@@ -86,7 +86,7 @@ def _give_way(batch: Batch, stalled: Stalled, asked: str) -> str:
     reason = f"{batch.setups[stalled.setup].name} {stalled.reason}"
     if asked == "table":
         raise InputError(f"the table engine cannot run this: {reason}; use the loop engine")
-    batch.engines[stalled.setup] = "loop"
+    batch.give_way(stalled.setup)
     return reason
 
 

@@ -96,7 +96,7 @@ class TableEngine:
         while (status := self._walk(self._packed.arrays(), first, out, cursor, False)) != at.DONE:
             if status == at.MISSING:
                 index, node, net, _, played = cursor[:5].tolist()
-                if table.effort >= allowed:
+                if table.effort >= allowed or len(table.rows) >= MOST_ROWS:
                     allowed = self._allowance(out[ROUNDS, :index], played)
                 balance = table.setup.rules.bankroll + net - table.nodes[node].at_stake
                 rows = len(table.rows)
@@ -127,7 +127,7 @@ class TableEngine:
         table = self._table
         if len(table.rows) >= MOST_ROWS:
             raise Untabulable(f"has too many states (more than {MOST_ROWS:,} rows)")
-        allowed = table.effort + min(_FREE_ROWS, MOST_ROWS - len(table.rows))
+        allowed = table.effort + _FREE_ROWS
         if self._forced:
             return allowed
         played = self._played + int(rounds.sum()) + in_play

@@ -35,6 +35,8 @@ FAULT = -1
 """In place of a node: the strategy raises an error here. `loop` reports it, if it is reached."""
 
 _VALUES_A_ROW = 100
+_BALANCES_A_ROW = 4
+"""Rows keyed on the balance count for less: balances recur, and `loop` is slow at such stakes."""
 
 Key = tuple[int, int | None, int | None]
 """A node, and the balance and the round if they matter."""
@@ -105,6 +107,7 @@ class Tabulator:
         self._snapshots = Snapshots(self.watch.shared)
         self._numbers: dict[Hashable, int] = {}
         self._by_key: dict[Key, list[Row]] = {}
+        self._by_balance = 0
         self._splits: dict[Hashable, Split] = {}
         self._node(fresh(setup.strategy), setup.game.start, {})
 
@@ -117,12 +120,14 @@ class Tabulator:
         row = self._make_row(node, balance, round)
         self._by_key.setdefault(row.key, []).append(row)
         self.rows.append(row)
+        self._by_balance += row.key[1] is not None and row.key[2] is None
         return row
 
     @property
     def effort(self) -> int:
-        """The work done so far, in rows. One for a strategy with a large memory counts as many."""
-        return max(len(self.rows), self.values_handled // _VALUES_A_ROW)
+        """The work done so far, in rows. One counts as more if it makes many or large nodes."""
+        rows = len(self.rows) - self._by_balance + self._by_balance // _BALANCES_A_ROW
+        return max(rows, len(self.nodes) // 2, self.values_handled // _VALUES_A_ROW)
 
     @property
     def values_handled(self) -> int:

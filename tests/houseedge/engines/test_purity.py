@@ -158,6 +158,10 @@ def test_too_many_states_is_the_reason_given(run):
     assert "too many states" in run(HIDDEN["history"]).engine_reason
 
 
+def test_a_share_of_the_balance_is_worth_its_many_rows():
+    assert simulate(strategy="fixed-fraction", seed=1).engine == "table"
+
+
 def test_a_forced_table_engine_refuses_with_the_cause(run):
     with pytest.raises(InputError, match="changes the global 'N'; use the loop engine"):
         run(HIDDEN["global"], engine="table")
