@@ -57,6 +57,7 @@ def run(
                 with closing(_results(batch, done, sessions, workers, options)) as results:
                     for result in results:
                         if isinstance(result, Stalled):
+                            results.close()
                             reasons[result.setup] = _give_way(batch, result, asked)
                             break
                         if total is None:

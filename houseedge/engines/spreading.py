@@ -50,6 +50,10 @@ def spread(
         pool = ThreadPoolExecutor(workers)
         try:
             yield from _in_order(pool, job, chunks, 3 * workers)
+        except GeneratorExit:
+            # The caller is about to change the job, so no thread may still be in it.
+            pool.shutdown(cancel_futures=True)
+            raise
         finally:
             pool.shutdown(wait=False, cancel_futures=True)
 
