@@ -37,6 +37,11 @@ def fresh(strategy: Strategy) -> Strategy:
         ) from error
 
 
+def learns(strategy: Strategy) -> bool:
+    """Whether it has an `update` of its own, on its class or on the object."""
+    return getattr(strategy.update, "__func__", None) is not Strategy.update
+
+
 def ask(strategy: Strategy, view: View) -> Order:
     """Ask for this round's bets, with wagers under their proper names and stakes checked."""
     decision: object = strategy.bet(view)

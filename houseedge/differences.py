@@ -8,7 +8,7 @@ from typing import Any
 import attrs
 import numpy as np
 
-from houseedge.engines.batch import Paired
+from houseedge.engines.batch import Paired, in_one_unit
 from houseedge.engines.columns import NET
 from houseedge.intervals import Interval, as_float, mean, mean_interval, share_interval
 from houseedge.simulation import Run
@@ -55,13 +55,8 @@ def difference(run: Run, baseline: Run, paired: Paired | None = None) -> Differe
     ratio = run._setup.rules.chip / baseline._setup.rules.chip
     unit = baseline._setup.rules.chip / ratio.denominator
     kept = min(run._kept.shape[1], baseline._kept.shape[1])
-    ours, theirs = run._kept[NET, :kept], baseline._kept[NET, :kept]
-    if ratio != 1:
-        ours = ours.astype(object) * ratio.numerator
-        theirs = theirs.astype(object) * ratio.denominator
-    if paired is None:
-        ahead = (ours > 0).astype(np.int64) - (theirs > 0)
-        paired = Paired(Moments.of(ours - theirs), Moments.of(ahead))
+    ours, theirs = in_one_unit(run._kept[NET, :kept], baseline._kept[NET, :kept], ratio)
+    paired = paired or Paired.of(ours, theirs)
     differing = int(np.count_nonzero(ours != theirs))
 
     net = mean(paired.net, unit)

@@ -20,7 +20,7 @@ from houseedge.intervals import as_float
 from houseedge.loading import GameLike
 from houseedge.options import DEFAULT_GAME, FilePath, RunOptions, given
 from houseedge.report.charts import BLUE, axes_or_new, draw_distribution, draw_paths
-from houseedge.report.words import rules_in_words
+from houseedge.report.words import counted, rules_in_words
 from houseedge.sessions import Session, replay_sessions, session_of
 from houseedge.setups import Setup, read_setup
 from houseedge.strategy_loading import StrategyLike
@@ -121,7 +121,7 @@ class Run(Summary):
         return sessions_to_frame(self)
 
     def _heading(self) -> list[str]:
-        about = f"{self.sessions:,} session{'s' * (self.sessions > 1)}, seed {self.seed}"
+        about = f"{counted(self.sessions, 'session')}, seed {self.seed}"
         return [f"{self.strategy} at {self.game}: {about}.", self.rules]
 
     def _number(self, session: int) -> int:

@@ -5,7 +5,7 @@ import typer
 import houseedge
 from houseedge.cli.history_flags import Column, Dice, File
 from houseedge.options import DEFAULT_GAME, RunOptions
-from houseedge.report.console import print_json, say, warn
+from houseedge.report.console import name_files, print_result
 
 
 def command(  # type: ignore[misc]
@@ -33,11 +33,6 @@ def command(  # type: ignore[misc]
     result = houseedge.backtest(
         file, game, strategy, column=column, dice=dice, reverse=reverse, **options
     )
-    if json:
-        print_json(result.to_dict())
-        for warning in result.warnings:
-            warn(warning)
-    else:
-        result.show()
-        if "log" in options:
-            say(f"Log: {options['log']}")
+    print_result(result, json)
+    if not json:
+        name_files({"Log": options.get("log")})

@@ -3,7 +3,7 @@ from typing import Any
 import houseedge
 from houseedge.cli.history_flags import Column, Dice, File
 from houseedge.options import DEFAULT_GAME
-from houseedge.report.console import print_json, warn
+from houseedge.report.console import print_result
 
 
 def command(
@@ -17,9 +17,4 @@ def command(
     """Test a recorded history against the game, and look for slips in it."""
 
     result = houseedge.fairness(file, game, rule=rule, column=column, dice=dice)
-    if json:
-        print_json(result.to_dict())
-        for warning in result.warnings:
-            warn(warning)
-    else:
-        result.show()
+    print_result(result, json)

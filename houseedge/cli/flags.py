@@ -64,6 +64,11 @@ FLAGS = {
 }
 
 
+def option(metavar: str, help: str) -> Any:
+    """A command's own flag, whose help says what its default is."""
+    return typer.Option(metavar=metavar, help=help, show_default=False)
+
+
 def with_flags(function: Callable[..., Any]) -> Callable[..., Any]:
     """Make a function into a typer command.
 
@@ -110,5 +115,5 @@ def _as_flag(parameter: inspect.Parameter) -> inspect.Parameter:
     help = flag.help
     if default is not None:
         help = f"{help.partition(' Default:')[0]} Default: {default}."
-    option = typer.Option(name, metavar=flag.metavar, help=help, show_default=False)
-    return parameter.replace(annotation=Annotated[flag.kind | None, option], default=None)
+    valued = typer.Option(name, metavar=flag.metavar, help=help, show_default=False)
+    return parameter.replace(annotation=Annotated[flag.kind | None, valued], default=None)

@@ -6,7 +6,7 @@ import houseedge
 from games.errors import InputError, quote
 from houseedge.files import check_outputs
 from houseedge.options import WorkOptions
-from houseedge.report.console import name_files, print_json, warn
+from houseedge.report.console import name_files, print_result
 
 
 def command(
@@ -53,12 +53,7 @@ def command(
         strategies=_by_name(strategy, "--strategy NAME=FILE.py:Class"),
         **options,
     )
-    if json:
-        print_json(run.to_dict())
-        for warning in run.warnings:
-            warn(warning)
-    else:
-        run.show()
+    print_result(run, json)
     if chart is not None:
         save_figure(run.figure(), chart, overwrite)
     if not json:

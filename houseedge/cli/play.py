@@ -3,11 +3,8 @@ from typing import Annotated, Any
 import typer
 
 from games.money import Number
+from houseedge.cli.flags import option
 from houseedge.options import DEFAULT_GAME
-
-
-def _option(metavar: str, help: str) -> Any:
-    return typer.Option(metavar=metavar, help=help, show_default=False)
 
 
 def command(
@@ -16,27 +13,25 @@ def command(
     ] = DEFAULT_GAME,
     rule: dict[str, Any] | None = None,
     bankroll: Annotated[
-        str | None, _option("CREDITS", "What you start with. Default: 100; 0 at merry-seven.")
+        str | None, option("CREDITS", "What you start with. Default: 100; 0 at merry-seven.")
     ] = None,
     credit: Annotated[
         str | None,
-        _option("CREDITS", "How far below zero you may go. Default: 0; no limit at merry-seven."),
+        option("CREDITS", "How far below zero you may go. Default: 0; no limit at merry-seven."),
     ] = None,
     rounds: Annotated[
-        str | None, _option("N", "The most rounds. Default: unlimited; 50000 rolls at dice.")
+        str | None, option("N", "The most rounds. Default: unlimited; 50000 rolls at dice.")
     ] = None,
     chip: Number | None = None,
     table_min: Annotated[
-        str | None, _option("CREDITS", "The least on one wager. Default: one chip.")
+        str | None, option("CREDITS", "The least on one wager. Default: one chip.")
     ] = None,
     table_max: Number | None = None,
     stop_win: Number | None = None,
     stop_loss: Number | None = None,
-    lang: Annotated[str | None, _option("en|de", "The language of merry-seven.")] = None,
-    every: Annotated[str | None, _option("N", "Rolls between dice's lines. Default: 5000.")] = None,
-    chart: Annotated[
-        str | None, _option("FILE", "Draw dice's running average to FILE.png.")
-    ] = None,
+    lang: Annotated[str | None, option("en|de", "The language of merry-seven.")] = None,
+    every: Annotated[str | None, option("N", "Rolls between dice's lines. Default: 5000.")] = None,
+    chart: Annotated[str | None, option("FILE", "Draw dice's running average to FILE.png.")] = None,
     seed: int | None = None,
     log: str | None = None,
     overwrite: bool = False,

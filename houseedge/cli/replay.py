@@ -5,29 +5,25 @@ import typer
 import houseedge
 from games.errors import InputError
 from games.money import whole
+from houseedge.cli.flags import option
 from houseedge.options import SetupOptions
 from houseedge.report.console import print_json, warn
 
 FAILED_AUDIT = 1
 
 
-def _option(metavar: str, help: str) -> typer.models.OptionInfo:
-    option: typer.models.OptionInfo = typer.Option(metavar=metavar, help=help, show_default=False)
-    return option
-
-
 def command(
     log: Annotated[str, typer.Argument(metavar="LOG", help="A file written by --log.")],
-    session: Annotated[str | None, _option("N", "Tell this session round by round.")] = None,
+    session: Annotated[str | None, option("N", "Tell this session round by round.")] = None,
     strategy: Annotated[
-        str | None, _option("NAME", "Play this strategy, or FILE.py:Class, on the logged rolls.")
+        str | None, option("NAME", "Play this strategy, or FILE.py:Class, on the logged rolls.")
     ] = None,
     player: Annotated[
         str | None,
-        _option("KIND", "Whose terms --strategy plays on. Default: the first at the table."),
+        option("KIND", "Whose terms --strategy plays on. Default: the first at the table."),
     ] = None,
     table: Annotated[
-        str | None, _option("NAME", "Whose rolls --strategy plays on, if a floor has several.")
+        str | None, option("NAME", "Whose rolls --strategy plays on, if a floor has several.")
     ] = None,
     json: bool = False,
     **options: Unpack[SetupOptions],

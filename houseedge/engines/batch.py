@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Sequence
+from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
 import attrs
@@ -34,8 +35,21 @@ class Paired:
     net: Moments
     ahead: Moments
 
+    @classmethod
+    def of(cls, nets: Columns, baseline: Columns) -> "Paired":
+        """From nets that are `in_one_unit`."""
+        ahead = (nets > 0).astype(np.int64) - (baseline > 0)
+        return cls(Moments.of(nets - baseline), Moments.of(ahead))
+
     def __add__(self, later: "Paired") -> "Paired":
         return Paired(self.net + later.net, self.ahead + later.ahead)
+
+
+def in_one_unit(nets: Columns, baseline: Columns, ratio: Fraction) -> tuple[Columns, Columns]:
+    """Two setups' nets in `Paired`'s unit. `ratio` is the first's chip over the second's."""
+    if ratio == 1:
+        return nets, baseline
+    return nets.astype(object) * ratio.numerator, baseline.astype(object) * ratio.denominator
 
 
 @attrs.define
@@ -127,17 +141,13 @@ class Batch:
         return walker.play(first, count)
 
     def _tallied(self, first: int, columns: list[Columns]) -> Played:
+        def paired(a: int, b: int) -> Paired:
+            ratio = self.setups[a].rules.chip / self.setups[b].rules.chip
+            return Paired.of(*in_one_unit(columns[a][NET], columns[b][NET], ratio))
+
         room = KEPT_SESSIONS - first
         return Played(
             [Tally.of(first, each) for each in columns],
             [[each[:, :room]] if room > 0 else [] for each in columns],
-            {(a, b): self._paired(a, b, columns[a][NET], columns[b][NET]) for a, b in self._pairs},
+            {pair: paired(*pair) for pair in self._pairs},
         )
-
-    def _paired(self, a: int, b: int, net_a: Columns, net_b: Columns) -> Paired:
-        ahead = (net_a > 0).astype(np.int64) - (net_b > 0)
-        ratio = self.setups[a].rules.chip / self.setups[b].rules.chip
-        if ratio != 1:
-            net_a = net_a.astype(object) * ratio.numerator
-            net_b = net_b.astype(object) * ratio.denominator
-        return Paired(Moments.of(net_a - net_b), Moments.of(ahead))

@@ -4,6 +4,7 @@ import difflib
 import random
 from collections.abc import Iterator
 
+from agents.asking import learns
 from agents.copying import copy_and_parts
 from agents.strategy import Strategy
 from houseedge.caveats import UNREPEATABLE
@@ -20,9 +21,8 @@ class Pitfalls:
     def warnings(self, engine_reason: str) -> Iterator[str]:
         """`engine_reason` tells of a change that was undone here, and then made on workers."""
         obstacles = [*self._inspection.obstacles, *self._inspection.watch.changes(), engine_reason]
-        for change in [
-            text[text.index("changes the") :] for text in obstacles if "changes the" in text
-        ][:1]:
+        changes = (text[text.index("changes the") :] for text in obstacles if "changes the" in text)
+        if change := next(changes, None):
             yield (
                 f"the strategy {change}, which carries over from one session to the next; if its "
                 "bets depend on that, no figure can be trusted, so keep it on self, from __init__"
@@ -35,7 +35,7 @@ class Pitfalls:
             )
         elif any("random" in text.lower() for text in self._inspection.obstacles):
             yield UNREPEATABLE
-        if getattr(self._strategy.update, "__func__", None) is Strategy.update:
+        if not learns(self._strategy):
             methods = [name for name in dir(self._strategy) if name != "update"]
             for typo in difflib.get_close_matches("update", methods, n=1, cutoff=0.8):
                 yield f"the strategy has {typo} but no update, so it never learns; rename it"

@@ -7,7 +7,7 @@ from houseedge.floor.estimates import Figures
 from houseedge.floor.reserves import Quantile
 from houseedge.floor.study import FloorRun
 from houseedge.report.console import print_table, printable, say
-from houseedge.report.words import amount, percent, percent_range
+from houseedge.report.words import amount, counted, percent, percent_range
 
 _MOST_HOURS = 24
 _OVERALL = {
@@ -56,7 +56,7 @@ def _rounded(value: float) -> str:
 
 def print_floor(run: FloorRun) -> None:
     tables = ", ".join(f"{count} {name}" for name, count in run.table_counts.items())
-    say(f"{run.name}: {run.sessions:,} night{'s' * (run.sessions > 1)}, seed {run.seed}.")
+    say(f"{run.name}: {counted(run.sessions, 'night')}, seed {run.seed}.")
     say(f"Tables: {tables}. Reserve: {'unlimited' if run.bank is None else amount(run.bank)}.")
     say()
     print_table(["", "", "95% interval"], [(t, *floor_figure(run, n)) for n, t in _OVERALL.items()])

@@ -11,12 +11,8 @@ from houseedge.journal.story import Round, Story, Turn
 from houseedge.replaying import Replay
 from houseedge.report.console import printable, say, warn, write
 from houseedge.report.terminal import print_side_by_side, print_summary, print_warnings
-from houseedge.report.words import amount, rules_in_words
+from houseedge.report.words import amount, counted, rules_in_words
 from houseedge.summary import Summary
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
 def _signed(credits: Amount) -> str:
@@ -26,8 +22,8 @@ def _signed(credits: Amount) -> str:
 def print_replay(found: Replay, other: Summary | None = None) -> None:
     """The verdict and the figures, with another strategy's beside them if one has played."""
     verdict = "passed" if found.ok else "passed so far" if found.incomplete else "FAILED"
-    events = _count(found.events, "event") + ("" if found.ok else f" before line {found.line}")
-    sessions = _count(sum(1 for _ in found.session_numbers), "whole session")
+    events = counted(found.events, "event") + ("" if found.ok else f" before line {found.line}")
+    sessions = counted(sum(1 for _ in found.session_numbers), "whole session")
     say(f"Audit {verdict}: {events}, {sessions}.")
     if found.header is None:
         return
@@ -78,7 +74,7 @@ def print_story(story: Story) -> None:
     for player, visit in story.players.items():
         say(
             f"{player} went from {show(visit.balances[0])} to {show(visit.final_balance)} "
-            f"({_signed(visit.net)}) in {_count(visit.rounds, 'round')}. Ending: {visit.ending}."
+            f"({_signed(visit.net)}) in {counted(visit.rounds, 'round')}. Ending: {visit.ending}."
         )
 
 

@@ -62,6 +62,16 @@ def print_json(value: Any) -> None:
     write(json.dumps(value, allow_nan=False))
 
 
+def print_result(result: Any, as_json: bool) -> None:
+    """A result with `show`, `to_dict` and `warnings`. Either way its warnings are given."""
+    if as_json:
+        print_json(result.to_dict())
+        for warning in result.warnings:
+            warn(warning)
+    else:
+        result.show()
+
+
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]], left: int = 1) -> None:
     """The first `left` columns are text, the rest figures. A tuple is a cell of several lines."""
     cells = [[cell if isinstance(cell, tuple) else (cell,) for cell in row] for row in rows]

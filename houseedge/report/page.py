@@ -18,6 +18,7 @@ from houseedge.report import panels
 from houseedge.report.markup import Html, clipped, tag
 from houseedge.report.stepper import stepper
 from houseedge.report.subjects import MOST_PANELS, Subject, of_log, of_runs
+from houseedge.report.words import counted
 from houseedge.simulation import Run
 
 _MOST_WARNINGS = 12
@@ -50,9 +51,9 @@ def write_report(
 def _of_runs(comparison: Comparison) -> str:
     runs, first = comparison.results, comparison.results[0]
     title = _title([run.strategy for run in runs], [run.game for run in runs])
-    about = f"{_count(first.sessions, 'session')}{' each' * (len(runs) > 1)}, seed {first.seed}."
+    about = f"{counted(first.sessions, 'session')}{' each' * (len(runs) > 1)}, seed {first.seed}."
     if len({(run.sessions, run.seed) for run in runs}) > 1:
-        about = f"The first run has {_count(first.sessions, 'session')} and seed {first.seed}."
+        about = f"The first run has {counted(first.sessions, 'session')} and seed {first.seed}."
     paired = [warning for each in comparison.differences for warning in each.warnings]
     warnings = [*comparison.warnings, *paired]
     return _page(title, about, None, of_runs(runs), warnings, comparison.differences)
@@ -65,14 +66,10 @@ def _of_log(found: Replay) -> str:
     title = _title(list(header.players), [table.game["name"] for table in header.tables])
     rolls = "recorded rolls" if header.seed is None else f"seed {header.seed}"
     about = (
-        f"From {name}: {_count(len(found._sessions), 'whole session')}, {rolls}. "
+        f"From {name}: {counted(len(found._sessions), 'whole session')}, {rolls}. "
         f"The house's net over these: {show(found.house_net)}."
     )
     return _page(title, about, _audit(found), of_log(found), found.warnings)
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
 def _title(players: list[str], games: list[str]) -> str:
@@ -84,7 +81,7 @@ def _title(players: list[str], games: list[str]) -> str:
 
 
 def _audit(found: Replay) -> Html:
-    events = _count(found.events, "event")
+    events = counted(found.events, "event")
     if found.ok:
         style, verdict, detail = "passed", "Audit passed.", f"Its {events} follow the rules."
     else:

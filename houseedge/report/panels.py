@@ -19,7 +19,14 @@ from houseedge.report.comparisons import verdict
 from houseedge.report.markup import Html, clipped, table, tag
 from houseedge.report.subjects import Subject
 from houseedge.report.terminal import key_to_marks, mark
-from houseedge.report.words import amount, amount_range, percent, percent_range, rules_in_words
+from houseedge.report.words import (
+    amount,
+    amount_range,
+    counted,
+    percent,
+    percent_range,
+    rules_in_words,
+)
 from houseedge.summary import Summary
 from houseedge.tally import Tally
 
@@ -157,7 +164,7 @@ def _distribution(subject: Subject, tally: Tally) -> Html:
     rules, nets, count = subject.rules, tally.nets, tally.net.count
     balances = [as_float((rules.bankroll + net) * rules.chip) for net in nets.values.tolist()]
     shares, start = (nets.counts / count).tolist(), as_float(rules.bankroll * rules.chip)
-    caption = f"Final balance of {count:,} {subject.noun}{'s' * (count > 1)}"
+    caption = f"Final balance of {counted(count, subject.noun)}"
     return _chart(caption, lambda ax: draw_distribution(ax, balances, shares, start, BLUE, ""))
 
 

@@ -10,6 +10,7 @@ from houseedge.intervals import as_float
 from houseedge.journal.story import Round, Turn
 from houseedge.report.markup import Html, clipped, tag
 from houseedge.report.subjects import Excerpt, Subject
+from houseedge.report.words import counted
 
 MOST_STEPS = 1000
 _MOST_CHARACTERS = 400_000
@@ -91,7 +92,7 @@ def _visit(excerpt: Excerpt, room: int) -> dict[str, Any]:
     if not excerpt.cut:
         about = (
             f"From {show(start)} to {show(visit.final_balance)} ({_signed(visit.net)}) in "
-            f"{visit.rounds:,} round{'s' * (visit.rounds != 1)}. Ending: {visit.ending}."
+            f"{counted(visit.rounds, 'round')}. Ending: {visit.ending}."
         )
     if excerpt.cut or len(steps) < len(turns):
         about += f" Only its first {len(steps):,} rounds are shown."

@@ -18,6 +18,10 @@ _WHEN_CAPPED = {
 }
 
 
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
 def percent(share: float) -> str:
     """One decimal, and more where that would make a possible thing look impossible or sure."""
     return "<0.000001%" if 0 < share < 1e-8 else f"{_points(share)}%"

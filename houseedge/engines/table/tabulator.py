@@ -10,7 +10,7 @@ from typing import NamedTuple, NoReturn
 
 import attrs
 
-from agents.asking import ask, explain, fresh
+from agents.asking import ask, explain, fresh, learns
 from agents.rules import Ending
 from agents.slip import Slip, rule_on
 from agents.strategy import (
@@ -83,10 +83,6 @@ class Row:
     split: Split | None = None
     edges: tuple[tuple[int, int], ...] = ()
     """For each group of the split: the net win and the next node."""
-
-
-def _learns(strategy: Strategy) -> bool:
-    return getattr(strategy.update, "__func__", None) is not Strategy.update
 
 
 def _no_rng() -> NoReturn:
@@ -247,7 +243,7 @@ class Tabulator:
     ) -> tuple[int, int]:
         game, outcome = self.setup.game, chances.outcomes[index]
         net, settled, standing = settle(game, state, bets, outcome)
-        if strategy is not None and _learns(strategy):
+        if strategy is not None and learns(strategy):
             strategy = self._snapshots.copy(strategy)
             result = Result(net, settled, outcome, self.setup.rules.chip)
             try:
