@@ -109,7 +109,7 @@ def _results(
         )
         return
     compiled = set(batch.engines) == {"table"}
-    if "table" in batch.engines and first < _FIRST_CHUNK:
+    if "table" in batch.engines and not first:
         # Most of a table is made, or found impossible, in the first few sessions.
         yield batch(first, min(sessions, _FIRST_CHUNK, _chunk_size(batch)))
         return
