@@ -6,7 +6,6 @@ from collections.abc import Iterable
 from fractions import Fraction
 from pathlib import Path
 
-from agents.copying import deep_copy, flat_copy
 from agents.strategy import Bet, Leave, Strategy, TakeDown, View
 from games.errors import HouseEdgeError, InputError, quote
 from games.money import Amount, exact
@@ -22,19 +21,6 @@ _OUR_FOLDERS = [Path(__file__).parents[1] / name for name in ("agents", "games",
 
 class StrategyError(HouseEdgeError):
     """A strategy raised an error, or asked for something that no table could take."""
-
-
-def fresh(strategy: Strategy) -> Strategy:
-    """A copy that shares nothing changeable with the original."""
-    if (twin := flat_copy(strategy)) is not None:
-        return twin
-    try:
-        return deep_copy(strategy)
-    except Exception as error:
-        raise StrategyError(
-            f"{type(strategy).__name__} cannot be copied for a new session ({error}); "
-            "keep open files, generators and locks out of its attributes"
-        ) from error
 
 
 def learns(strategy: Strategy) -> bool:

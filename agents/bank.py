@@ -1,8 +1,8 @@
 """The Bank: keeps the ledger, grants credit, and takes no bet that it could not pay."""
 
 from collections.abc import Callable, Generator
-from functools import lru_cache
-from typing import Any
+from functools import lru_cache, partial, wraps
+from typing import Any, Concatenate, ParamSpec
 
 import simpy
 
@@ -13,6 +13,7 @@ from agents.mailbox import Mailbox
 from games.game import Game, State
 from games.settlement import Bets, Settled, best_odds
 
+Details = ParamSpec("Details")
 Refused = list[tuple[str, int, str]]
 """The wager, stake and reason of each bet that the Bank turned down."""
 
@@ -23,6 +24,20 @@ Payout = tuple[PlayerAccount, list[Settled], dict[str, int]]
 @lru_cache(maxsize=4096)
 def _best_ratio(game: Game, state: State, wager: str) -> tuple[int, int]:
     return best_odds(game, state, wager).as_integer_ratio()
+
+
+def _request(
+    duty: Callable[Concatenate["Bank", Details], Any],
+) -> Callable[Concatenate["Bank", Details], simpy.Event]:
+    """Calling the method queues it. The event that is returned brings its result."""
+
+    @wraps(duty)
+    def queued(bank: "Bank", /, *details: Details.args, **named: Details.kwargs) -> simpy.Event:
+        reply = simpy.Event(bank._env)
+        bank._inbox.post((partial(duty, bank, *details, **named), reply))
+        return reply
+
+    return queued
 
 
 class Bank:
@@ -56,44 +71,13 @@ class Bank:
         self._held = 0
         self._smallest_bet = smallest_bet
         self._holds = reserve is not None or smallest_bet is not None
-        self._inbox: Mailbox[tuple[Callable[..., Any], tuple[Any, ...], simpy.Event]] = Mailbox(env)
+        self._inbox: Mailbox[tuple[Callable[[], Any], simpy.Event]] = Mailbox(env)
         env.process(self._run())
 
     def _run(self) -> Generator[simpy.Event, Any, None]:
         while True:
-            duty, details, reply = yield self._inbox.next()
-            reply.succeed(duty(*details))
-
-    def _request(self, duty: Callable[..., Any], *details: Any) -> simpy.Event:
-        reply = simpy.Event(self._env)
-        self._inbox.post((duty, details, reply))
-        return reply
-
-    def open_account(self, name: str, bankroll: int, credit: int | None) -> simpy.Event:
-        """Buy in and ask for credit. The reply is the `PlayerAccount`."""
-        return self._request(self._open, name, bankroll, credit)
-
-    def close_account(self, account: PlayerAccount) -> simpy.Event:
-        """Cash out. The reply is the final balance."""
-        return self._request(self._close, account)
-
-    def stake(
-        self,
-        at: Stamp,
-        game: Game,
-        state: State,
-        account: PlayerAccount,
-        moves: list[tuple[str, int]],
-    ) -> simpy.Event:
-        """Put chips on wagers, or take them off. The reply lists the bets `Refused`."""
-        return self._request(self._stake, at, game, state, account, moves)
-
-    def pay(self, at: Stamp, game: Game, state: State, payouts: list[Payout]) -> simpy.Event:
-        """Pay and collect after a roll that has left the game in `state`.
-
-        The reply maps a player's account to any standing chips that were handed back.
-        """
-        return self._request(self._pay, at, game, state, payouts)
+            duty, reply = yield self._inbox.next()
+            reply.succeed(duty())
 
     def check_solvency(self, at: Stamp, table_min: int) -> None:
         """The house is broke once it could not pay even money on the smallest bet.
@@ -108,7 +92,9 @@ class Bank:
             if self._record:
                 self._record(events.BankBroke(*at, left))
 
-    def _open(self, name: str, bankroll: int, credit: int | None) -> PlayerAccount:
+    @_request
+    def open_account(self, name: str, bankroll: int, credit: int | None) -> PlayerAccount:
+        """Buy in and ask for credit."""
         if self._most_credit is not None:
             credit = self._most_credit if credit is None else min(credit, self._most_credit)
         account = PlayerAccount(name=name, credit=credit)
@@ -116,13 +102,16 @@ class Bank:
         self.ledger.move(bankroll, self.ledger.outside, account)
         return account
 
-    def _close(self, account: PlayerAccount) -> int:
+    @_request
+    def close_account(self, account: PlayerAccount) -> int:
+        """Cash out. The reply is the final balance."""
         balance = account.balance
         self.ledger.move(balance, account, self.ledger.outside)
         self.ledger.players.remove(account)
         return balance
 
-    def _stake(
+    @_request
+    def stake(
         self,
         at: Stamp,
         game: Game,
@@ -130,6 +119,7 @@ class Bank:
         account: PlayerAccount,
         moves: list[tuple[str, int]],
     ) -> Refused:
+        """Put chips on wagers, or take them off."""
         refused = []
         for wager, chips in moves:
             if chips < 0:
@@ -190,9 +180,11 @@ class Bank:
             record(events.TakenDown(*at, account.name, wager, chips))
             record(events.BalanceChange(*at, account.name, chips, account.balance))
 
-    def _pay(
+    @_request
+    def pay(
         self, at: Stamp, game: Game, state: State, payouts: list[Payout]
     ) -> dict[PlayerAccount, int]:
+        """Settle a roll that has left the game in `state`. The reply is any chips handed back."""
         ledger, record = self.ledger, self._record
         handed_back: dict[PlayerAccount, int] = {}
         for account, settled, standing in payouts:

@@ -2,25 +2,38 @@
 
 import copy
 import gc
+from collections.abc import Mapping
 from contextlib import suppress
 from fractions import Fraction
 from functools import lru_cache
 from types import BuiltinMethodType, CellType, FunctionType
 from typing import Any
 
+from agents.asking import StrategyError
 from agents.strategy import Strategy
 
 _ATOMS = frozenset({int, float, Fraction, bool, str, type(None)})
 
 
-def flat_copy(strategy: Strategy) -> Strategy | None:
-    """A quick copy, if the strategy's attributes are all plain numbers and text."""
-    kind = type(strategy)
-    if not _only_has_a_dict(kind) or not _ATOMS.issuperset(map(type, vars(strategy).values())):
-        return None
-    twin = object.__new__(kind)
-    twin.__dict__.update(vars(strategy))
-    return twin
+def copy_strategy(strategy: Strategy, shared: Mapping[int, Any] | None = None) -> Strategy:
+    """A copy with nothing changeable in common with the original, but what is `shared`, by id."""
+    if is_flat(strategy):
+        twin = object.__new__(type(strategy))
+        twin.__dict__.update(vars(strategy))
+        return twin
+    try:
+        return _deep_copy(strategy, shared or {})
+    except Exception as error:
+        raise StrategyError(
+            f"{type(strategy).__name__} cannot be copied for a new session ({error}); "
+            "keep open files, generators and locks out of its attributes"
+        ) from error
+
+
+def is_flat(strategy: Strategy) -> bool:
+    """Whether its attributes are all plain numbers and text, which are quick and safe to copy."""
+    kind: type = type(strategy)
+    return _only_has_a_dict(kind) and _ATOMS.issuperset(map(type, vars(strategy).values()))
 
 
 @lru_cache(maxsize=256)
@@ -32,20 +45,22 @@ def _only_has_a_dict(kind: type) -> bool:
     )
 
 
-def copy_and_parts(strategy: Strategy) -> tuple[Strategy, dict[int, Any]]:
+def copy_and_parts(
+    strategy: Strategy, shared: Mapping[int, Any]
+) -> tuple[Strategy, dict[int, Any]]:
     """`deepcopy`, and by id each object that it had to copy."""
-    memo: dict[int, Any] = {}
+    memo = dict(shared)
     twin = copy.deepcopy(strategy, memo)
     return twin, {id(part): part for part in memo.get(id(memo), ())}
 
 
-def deep_copy(strategy: Strategy) -> Strategy:
-    """`deepcopy`, mended where it would silently change the strategy's meaning.
+def _deep_copy(strategy: Strategy, shared: Mapping[int, Any]) -> Strategy:
+    """`deepcopy`, corrected where it would silently change the strategy's meaning.
 
     It leaves `lambda: self.stake` and `self.seen.append` tied to the original, and it makes a
     new `object()` for a marker that is compared by `is`.
     """
-    twin, parts = copy_and_parts(strategy)
+    twin, parts = copy_and_parts(strategy, shared)
     memo: dict[int, Any] = {key: part for key, part in parts.items() if type(part) is object}
     held = {id(thing): thing for thing in gc.get_referents(*parts.values())}.values()
     functions = [
@@ -54,6 +69,7 @@ def deep_copy(strategy: Strategy) -> Strategy:
     methods = [m for m in held if type(m) is BuiltinMethodType and id(m.__self__) in parts]
     if not (memo or functions or methods):
         return twin
+    memo |= shared
     cells = {
         id(c): (c, CellType()) for f in functions for c in _cells(f) if id(c.cell_contents) in parts
     }

@@ -13,9 +13,10 @@ from agents.bank import Bank, Payout
 from agents.events import Recorder, Stamp
 from agents.ledger import PlayerAccount
 from agents.mailbox import Mailbox
-from agents.rules import Ending, Rules
-from agents.slip import Note, Slip, rule_on
+from agents.rules import Rules
+from agents.ruling import Change, Ruling, rule_on
 from agents.table import Call, Farewell, PlaceYourBets, RoundOver, Seat, StartAfresh, Table
+from agents.visit import Ending
 from games.game import Outcome
 from games.money import show, to_credits
 from games.settlement import settle
@@ -124,23 +125,25 @@ class Croupier:
         if seat.order_arrives > self._env.now:
             seat.missed += bool(order[0])
             late = "too late: betting has closed"
-            self._note(seat, [Note(wager, asked or 0, 0, late) for wager, asked in order[0]])
+            self._record_changes(
+                seat, [Change(wager, asked or 0, 0, late) for wager, asked in order[0]]
+            )
             seat.leaving = Ending.LEFT if order[1] else None
             return
-        slip = self._rule_on(seat, order, may_restart=True)
-        if slip.restart:
+        ruling = self._rule_on(seat, order, may_restart=True)
+        if ruling.restart:
             if self._record:
-                self._record(events.Restart(*self._stamp(), seat.account.name, slip.restart))
+                self._record(events.Restart(*self._stamp(), seat.account.name, ruling.restart))
             reply = self._env.event()
             seat.inbox.post(StartAfresh(self.state, reply))
-            slip = self._rule_on(seat, (yield reply), may_restart=False)
-        seat.leaving = slip.ending
-        if slip.notes:
-            self._note(seat, slip.notes)
-        if slip.moves:
-            yield from self._stake(seat, slip.moves)
+            ruling = self._rule_on(seat, (yield reply), may_restart=False)
+        seat.leaving = ruling.ending
+        if ruling.changes:
+            self._record_changes(seat, ruling.changes)
+        if ruling.moves:
+            yield from self._stake(seat, ruling.moves)
 
-    def _rule_on(self, seat: Seat, order: Order, may_restart: bool) -> Slip:
+    def _rule_on(self, seat: Seat, order: Order, may_restart: bool) -> Ruling:
         account, rules = seat.account, seat.rules
         spendable = rules.spendable(account.balance)
         try:
@@ -156,16 +159,19 @@ class Croupier:
         seat.staked += before - account.balance
         if refused:
             chip = seat.rules.chip
-            self._note(seat, [Note(w, to_credits(s, chip), 0, why) for w, s, why in refused])
+            self._record_changes(
+                seat, [Change(w, to_credits(s, chip), 0, why) for w, s, why in refused]
+            )
 
-    def _note(self, seat: Seat, notes: list[Note]) -> None:
+    def _record_changes(self, seat: Seat, changes: list[Change]) -> None:
         if record := self._record:
             at, name = self._stamp(), seat.account.name
-            for wager, asked, stake, reason in notes:
-                if stake:
-                    record(events.Adjustment(*at, name, wager, show(asked), stake, reason))
+            for change in changes:
+                request = name, change.wager, show(change.asked)
+                if change.stake:
+                    record(events.Adjustment(*at, *request, change.stake, change.reason))
                 else:
-                    record(events.Refusal(*at, name, wager, show(asked), reason))
+                    record(events.Refusal(*at, *request, change.reason))
 
     def _settle(self, outcome: Outcome) -> Steps:
         game, state, at = self.table.game, self.state, self._stamp()

@@ -3,7 +3,7 @@
 import math
 from collections import OrderedDict, defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
 
 import attrs
 import simpy
@@ -13,7 +13,8 @@ from agents.bank import Bank
 from agents.croupier import Croupier, Steps
 from agents.events import LOBBY, Recorder, Stamp
 from agents.mailbox import Mailbox
-from agents.player import Player, Visit
+from agents.player import Player
+from agents.visit import Visit
 
 Loss = Literal["turned-away", "gave-up", "shut-out"]
 """The queue was full; patience ran out; or no table for this visitor will open again."""
@@ -33,7 +34,8 @@ class Visitor:
     """Makes them a Player for one of those tables."""
 
 
-class Stay(NamedTuple):
+@attrs.frozen
+class Stay:
     """A visitor's time at a table."""
 
     table: int
@@ -42,7 +44,8 @@ class Stay(NamedTuple):
     missed: int
 
 
-class Story(NamedTuple):
+@attrs.frozen
+class VisitorRecord:
     """What became of a visitor, who was in the lobby from arriving `until` seated or lost."""
 
     visitor: Visitor
@@ -54,7 +57,7 @@ class Story(NamedTuple):
 class Host:
     """Seats a newcomer at the emptiest table that suits them, and the queue in order of arrival.
 
-    `room` is the most who may queue; None is any number. `tell` gets each visitor's `Story`.
+    `room` is the most who may queue; None is any number. `tell` gets each `VisitorRecord`.
     `done` fires when the last has left. Seats and waits are the Host's own counts, since a SimPy
     `Resource` keeps the request of someone who gave up.
     """
@@ -66,7 +69,7 @@ class Host:
         bank: Bank,
         visitors: Iterable[Visitor],
         room: int | None,
-        tell: Callable[[Story], object],
+        tell: Callable[[VisitorRecord], object],
         record: Recorder | None = None,
     ) -> None:
         self._env = env
@@ -171,21 +174,21 @@ class Host:
 
     def _escort(self, visitor: Visitor, table: int, queued: bool) -> Steps:
         seated, player = self._now, visitor.sit(table)
-        visit = yield from player.visit(self._croupiers[table], self._bank)
-        stay = Stay(table, self._now, visit, player.missed)
-        self._inbox.post((self._see_out, Story(visitor, queued, seated, stay)))
+        played = yield from player.visit(self._croupiers[table], self._bank)
+        stay = Stay(table, self._now, played, player.missed)
+        self._inbox.post((self._see_out, VisitorRecord(visitor, queued, seated, stay)))
 
-    def _see_out(self, story: Story) -> None:
+    def _see_out(self, visit: VisitorRecord) -> None:
         self._expected -= 1
-        self._tell(story)
-        if isinstance(story.fate, Stay):
-            self._taken[story.fate.table] -= 1
+        self._tell(visit)
+        if isinstance(visit.fate, Stay):
+            self._taken[visit.fate.table] -= 1
             self._review_queue()
 
     def _lose(self, visitor: Visitor, loss: Loss, queued: bool) -> None:
         if self._record:
             self._record(events.Lost(*self._stamp(), visitor.name, visitor.kind, loss))
-        self._see_out(Story(visitor, queued, self._now, loss))
+        self._see_out(VisitorRecord(visitor, queued, self._now, loss))
 
     def _stamp(self) -> Stamp:
         return self._now, self._tables[0].session, LOBBY, 0

@@ -1,31 +1,22 @@
 """The Player: takes a seat, asks its strategy, bets, and leaves for a stated reason."""
 
-import random
 from collections.abc import Callable, Generator
-from typing import Any, NamedTuple
+from typing import Any
 
 import attrs
 import simpy
 
-from agents.asking import Order, StrategyError, ask, blame, fresh
+from agents.asking import Order, StrategyError, ask, blame
 from agents.bank import Bank
+from agents.copying import copy_strategy
 from agents.croupier import Croupier
 from agents.mailbox import Mailbox
-from agents.rules import Ending, Rules, endless
+from agents.rules import Rules, ending_after, endless
 from agents.strategy import Result, Strategy, View
-from agents.streams import StreamRandom
+from agents.streams import lazy_random
 from agents.table import Call, PlaceYourBets, RoundOver, Seat, StartAfresh
+from agents.visit import Ending, Visit
 from games.game import State
-
-
-class Visit(NamedTuple):
-    """How a session went, in chips. `staked` leaves out bets that were taken down undecided."""
-
-    net: int
-    staked: int
-    rounds: int
-    drawdown: int
-    ending: Ending
 
 
 class Player:
@@ -53,10 +44,9 @@ class Player:
         self._env = env
         self._kind = name if kind is None else kind
         self._original = strategy
-        self._strategy = fresh(strategy)
+        self._strategy = copy_strategy(strategy)
         self._rules = rules
-        self._rng_key = rng_key
-        self._random: random.Random | None = None
+        self._rng = lazy_random(rng_key)
         self._thinking = thinking
         self._leaves_at = leaves_at
         self._endless_after = rules.endless_after
@@ -79,7 +69,7 @@ class Player:
             elif type(call) is RoundOver:
                 self._learn(seat, call)
             elif type(call) is StartAfresh:
-                self._strategy = fresh(self._original)
+                self._strategy = copy_strategy(self._original)
                 call.reply.succeed(self._order(seat, call.state))
             else:
                 self.missed = seat.missed
@@ -92,11 +82,6 @@ class Player:
             return ask(self._strategy, view)
         except Exception as error:
             raise self._blame(error) from error
-
-    def _rng(self) -> random.Random:
-        if self._random is None:
-            self._random = StreamRandom(self._rng_key)
-        return self._random
 
     def _learn(self, seat: Seat, news: RoundOver) -> None:
         rules = self._rules
@@ -112,7 +97,9 @@ class Player:
         elif self._peak - net > self._drawdown:
             self._drawdown = self._peak - net
         if not seat.leaving:
-            seat.leaving = rules.ending(net, bool(seat.account.bets), self._played)
+            seat.leaving = ending_after(
+                rules.limits, None, net, bool(seat.account.bets), self._played
+            )
         if not seat.leaving and self._leaves_at is not None and self._env.now >= self._leaves_at:
             seat.leaving = Ending.TIME_UP
         if self._played >= self._endless_after:

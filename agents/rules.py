@@ -1,37 +1,48 @@
-"""The rules of a table and of a visit to it, in chips, and the ways that a session ends."""
+"""The rules of a table and of a visit to it, in chips, and when a session ends."""
 
-from enum import IntEnum
+import math
 from fractions import Fraction
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import attrs
 
+from agents.visit import Ending
 from games.errors import InputError
 
 WhenShort = Literal["all-in", "restart", "stop"]
 WhenCapped = Literal["cap", "restart", "stop"]
 
-MOST_UNLIMITED_ROUNDS = 10_000_000
+MAX_UNLIMITED_ROUNDS = 10_000_000
 """A session with no round limit is taken to be endless once it has lasted this long."""
 
 
-class Ending(IntEnum):
-    """Why a session ended. The numbers index the engines' arrays; logs hold the labels."""
+class Limits(NamedTuple):
+    """Where a session ends; infinite if it never does. A tuple, because numba reads it too."""
 
-    ROUNDS = 1
-    RUIN = 2
-    STOP_WIN = 3
-    STOP_LOSS = 4
-    LEFT = 5
-    SHORT = 6
-    CAPPED = 7
-    BANK_BROKE = 8
-    TABLE_CLOSED = 9
-    TIME_UP = 10
+    ruin_below: float
+    stop_win: float
+    stop_loss: float
+    rounds: float
 
-    @property
-    def label(self) -> str:
-        return self.name.lower().replace("_", "-")
+
+def ending_after(
+    limits: Limits, earlier: Ending | None, net: int, bets_stand: bool, played: int
+) -> Ending | None:
+    """Why a session makes no more bets, given any `earlier` reason. Ruin outranks all others.
+
+    Standing bets count at their stake. Every engine takes its endings from here: the `table`
+    engine compiles this function, and `exact` tabulates it on each side of each limit.
+    """
+    if net < limits.ruin_below and not bets_stand:
+        return Ending.RUIN
+    if not earlier:
+        if net >= limits.stop_win:
+            return Ending.STOP_WIN
+        if -net >= limits.stop_loss:
+            return Ending.STOP_LOSS
+        if played >= limits.rounds:
+            return Ending.ROUNDS
+    return earlier
 
 
 @attrs.frozen(kw_only=True)
@@ -48,6 +59,13 @@ class Rules:
     when_capped: WhenCapped
     stop_win: int | None
     stop_loss: int | None
+    limits: Limits = attrs.field(init=False, eq=False, repr=False)
+
+    @limits.default
+    def _limits(self) -> Limits:
+        ruin = -math.inf if self.credit is None else self.table_min - self.bankroll - self.credit
+        others = (self.stop_win, self.stop_loss, self.rounds)
+        return Limits(ruin, *(math.inf if limit is None else limit for limit in others))
 
     def spendable(self, balance: int) -> int | None:
         """The most that a player with this balance can stake."""
@@ -55,33 +73,25 @@ class Rules:
 
     def ruined(self, net: int) -> bool:
         """Whether a player with no bets standing cannot cover the table minimum."""
-        return self.credit is not None and self.bankroll + net + self.credit < self.table_min
+        return net < self.limits.ruin_below
 
     def ending(self, net: int, bets_stand: bool, played: int) -> Ending | None:
-        """Why a session must stop betting now, if it must. Standing bets count at their stake."""
-        if not bets_stand and self.ruined(net):
-            return Ending.RUIN
-        if self.stop_win is not None and net >= self.stop_win:
-            return Ending.STOP_WIN
-        if self.stop_loss is not None and -net >= self.stop_loss:
-            return Ending.STOP_LOSS
-        if self.rounds is not None and played >= self.rounds:
-            return Ending.ROUNDS
-        return None
+        """Why a session must stop betting now, if it must."""
+        return ending_after(self.limits, None, net, bets_stand, played)
 
     def final(self, ending: Ending, net: int) -> Ending:
-        """The ending on record once all bets are played out. Ruin outranks any other."""
-        return Ending.RUIN if self.ruined(net) else ending
+        """The ending on record once all bets are played out."""
+        return ending_after(self.limits, ending, net, False, 0) or ending
 
     @property
     def endless_after(self) -> int:
         """The number of rounds at which a session that is still going is given up."""
-        return (self.rounds or 0) + MOST_UNLIMITED_ROUNDS
+        return (self.rounds or 0) + MAX_UNLIMITED_ROUNDS
 
 
 def endless(session: int) -> InputError:
     """The error for a session that shows no sign of ending."""
     return InputError(
-        f"session {session} has not ended after {MOST_UNLIMITED_ROUNDS:,} rounds; "
+        f"session {session} has not ended after {MAX_UNLIMITED_ROUNDS:,} rounds; "
         "set a number of rounds, or a stop-win and a stop-loss that it will reach"
     )

@@ -2,8 +2,9 @@
 
 import random
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
+from typing import Literal
 
 import attrs
 
@@ -11,8 +12,7 @@ from games.game import Game, Outcome, State
 from games.money import Amount, Number, to_credits
 from games.settlement import Bets, Settled
 
-# The table engine keys its rows on the inputs that a strategy has read, and on no others.
-READ_BALANCE, READ_ROUND, READ_AMOUNTS, READ_OUTCOME, READ_RNG = 1, 2, 4, 8, 16
+Input = Literal["balance", "round", "rng", "amounts", "outcome"]
 
 
 @attrs.frozen
@@ -71,24 +71,24 @@ class View:
         self._round = round
         self._chip = chip
         self._rng = rng
-        self._reads = 0
+        self._reads: set[Input] = set()
 
     @property
     def balance(self) -> Amount:
         """The player's money, not counting bets on the table. Negative when on credit."""
-        self._reads |= READ_BALANCE
+        self._reads.add("balance")
         return to_credits(self._balance, self._chip)
 
     @property
     def round(self) -> int:
         """The round about to be played, from 1."""
-        self._reads |= READ_ROUND
+        self._reads.add("round")
         return self._round
 
     @property
     def rng(self) -> random.Random:
         """The session's own seeded generator. Drawing from it does not change the spins."""
-        self._reads |= READ_RNG
+        self._reads.add("rng")
         return self._rng()
 
     @property
@@ -110,6 +110,13 @@ class View:
                 return False
         return game.closed(self.state, name) is None
 
+    def with_bets(self, bets: Mapping[str, Amount]) -> "View":
+        """The same view with other standing bets, to show to a strategy that yours wraps."""
+        chips = {wager: stake // self._chip for wager, stake in bets.items()}
+        view = View(self.game, self.state, chips, self._balance, self._round, self._chip, self._rng)
+        view._reads = self._reads
+        return view
+
 
 class Result:
     """How a round went, over all of the player's bets. A push is neither won nor lost."""
@@ -123,24 +130,24 @@ class Result:
         self._settled = settled
         self._outcome = outcome
         self._chip = chip
-        self._reads = 0
+        self._reads: set[Input] = set()
 
     @property
     def net(self) -> Amount:
         """Credits won, or lost if negative."""
-        self._reads |= READ_AMOUNTS
+        self._reads.add("amounts")
         return to_credits(self._net, self._chip)
 
     @property
     def stake(self) -> Amount:
         """Credits on the table for this roll, after any change by the table's rules."""
-        self._reads |= READ_AMOUNTS
+        self._reads.add("amounts")
         return to_credits(sum(bet[1] for bet in self._settled), self._chip)
 
     @property
     def bets(self) -> tuple[BetResult, ...]:
         """Each wager's own result."""
-        self._reads |= READ_AMOUNTS
+        self._reads.add("amounts")
         return tuple(
             BetResult(wager, to_credits(stake, self._chip), to_credits(net, self._chip), stays)
             for wager, stake, net, stays in self._settled
@@ -149,8 +156,26 @@ class Result:
     @property
     def outcome(self) -> Outcome:
         """What came up: in roulette a pocket, with `number`, `colour` and `parity`."""
-        self._reads |= READ_OUTCOME
+        self._reads.add("outcome")
         return self._outcome
+
+    @property
+    def chip(self) -> Fraction:
+        """The table's smallest amount."""
+        return self._chip
+
+    def with_bets(self, bets: Iterable[BetResult]) -> "Result":
+        """The same round with other bets, to show to a strategy that yours wraps."""
+        chip = self._chip
+        settled = [(b.wager, b.stake // chip, b.net // chip, b.stays) for b in bets]
+        result = Result(sum(bet[2] for bet in settled), settled, self._outcome, chip)
+        result._reads = self._reads
+        return result
+
+
+def inputs_read(shown: View | Result) -> set[Input]:
+    """What a strategy has looked at. A row of its lookup table depends on nothing else."""
+    return shown._reads
 
 
 class Strategy(ABC):

@@ -7,19 +7,21 @@ import random
 from bisect import bisect_right
 from collections.abc import Callable, Mapping
 from enum import IntEnum
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import accumulate
 from typing import Any
 
 from games.errors import InputError
 from games.game import Game, Outcome, State
 
-STREAM_NAME = "splitmix64-keyed"
 GOLDEN = 0x9E3779B97F4A7C15
 MIX_1 = 0xBF58476D1CE4E5B9
 MIX_2 = 0x94D049BB133111EB
-MOST_SEED = _MASK = 2**64 - 1
-_MOST_CACHED_STATES = 10_000
+MAX_SEED = _MASK = 2**64 - 1
+_MAX_CACHED_STATES = 10_000
+
+Rolls = Callable[[State, int], Outcome]
+"""The outcome of a table's round, counted from 1."""
 
 
 class Purpose(IntEnum):
@@ -72,7 +74,7 @@ class ChancesByState(dict[State, Chances]):
         self.game = game
 
     def __missing__(self, state: State) -> Chances:
-        if len(self) >= _MOST_CACHED_STATES:
+        if len(self) >= _MAX_CACHED_STATES:
             self.clear()
         chances = self[state] = Chances(self.game.outcomes(state))
         return chances
@@ -111,10 +113,13 @@ class StreamRandom(random.Random):
         return bits >> -k % 64
 
 
-def seeded_rolls(
-    game: Game, seed: int, session: int, table: int = 0
-) -> Callable[[State, int], Outcome]:
+def seeded_rolls(game: Game, seed: int, session: int, table: int = 0) -> Rolls:
     """The outcome of each round, in a given state, at one table in one session."""
     key = session_key(seed, Purpose.OUTCOMES, session, table)
     chances = chances_of(game)
     return lambda state, round: chances[state].pick(draw(key, round))
+
+
+def lazy_random(key: int) -> Callable[[], random.Random]:
+    """Gives the same generator each time, and makes it only if it is asked for."""
+    return cache(lambda: StreamRandom(key))

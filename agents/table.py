@@ -3,18 +3,16 @@
 from collections.abc import Callable
 
 import attrs
-import msgspec
 import simpy
 
 from agents.asking import Order
 from agents.ledger import PlayerAccount
 from agents.mailbox import Mailbox
-from agents.rules import Ending, Rules
+from agents.rules import Rules
+from agents.streams import Rolls
+from agents.visit import Ending
 from games.game import Game, Outcome, State
 from games.settlement import Settled
-
-Rolls = Callable[[State, int], Outcome]
-"""The outcome of a table's round, counted from 1."""
 
 
 @attrs.frozen
@@ -45,24 +43,28 @@ class Table:
     seats: int = 1
 
 
-class PlaceYourBets(msgspec.Struct):
+@attrs.define
+class PlaceYourBets:
     state: State
 
 
-class StartAfresh(msgspec.Struct):
+@attrs.define
+class StartAfresh:
     """The strategy must restart. `reply` brings its new order."""
 
     state: State
     reply: simpy.Event
 
 
-class RoundOver(msgspec.Struct):
+@attrs.define
+class RoundOver:
     net: int
     settled: list[Settled]
     outcome: Outcome
 
 
-class Farewell(msgspec.Struct):
+@attrs.define
+class Farewell:
     ending: Ending
     balance: int
 

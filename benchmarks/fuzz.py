@@ -33,16 +33,16 @@ import zstandard
 import houseedge as he
 from agents.strategies import BUILT_IN
 from houseedge.floor.reading import read_floor
-from houseedge.game_files import SHIPPED
-from houseedge.journal.telling import print_story
-from houseedge.journal.views import VIEWS
-from houseedge.loading import GAME_NAMES
-from houseedge.options import read_rules
+from houseedge.inputs.game_files import SHIPPED
+from houseedge.inputs.games import GAME_NAMES
+from houseedge.inputs.rules import read_rules
+from houseedge.logs.story import print_story
+from houseedge.logs.views import VIEWS
 from houseedge.play.orders import read_order
 
 ROOT = Path(__file__).resolve().parents[1]
-MOST_SECONDS = 10
-MOST_BYTES = 4 << 30
+MAX_SECONDS = 10
+MAX_BYTES = 4 << 30
 LONGEST_MESSAGE = 1000
 
 NUMBERS = [0, 1, -1, 2, 3, 7, 36, 100, 10**4, 10**6, 2**31, 2**63, 2**64, 10**30, 10**300, 10**400]
@@ -283,9 +283,9 @@ def _give_up(*_):
 
 def attempt(reader, number):
     """`result` or `refused`. A fault is raised."""
-    signal.setitimer(signal.ITIMER_PROF, MOST_SECONDS)
+    signal.setitimer(signal.ITIMER_PROF, MAX_SECONDS)
     # A signal cannot break into one long step of compiled code.
-    faulthandler.dump_traceback_later(10 * MOST_SECONDS, exit=True)
+    faulthandler.dump_traceback_later(10 * MAX_SECONDS, exit=True)
     try:
         with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()):
             reader(Random(number))
@@ -326,7 +326,7 @@ def main():
     parser.add_argument("--seconds", type=float, default=180)
     parser.add_argument("--first", type=int, default=0, help="the number of the first input")
     asked = parser.parse_args()
-    resource.setrlimit(resource.RLIMIT_AS, (MOST_BYTES, MOST_BYTES))
+    resource.setrlimit(resource.RLIMIT_AS, (MAX_BYTES, MAX_BYTES))
     signal.signal(signal.SIGPROF, _give_up)
     with chdir(folder := tempfile.mkdtemp(prefix="houseedge-fuzz-")):
         verdicts = fuzz(READERS[asked.reader], asked.first, asked.seconds)

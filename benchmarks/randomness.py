@@ -11,8 +11,7 @@ from collections import Counter
 import numba
 import numpy as np
 
-from agents.streams import Purpose, session_key
-from agents.streams import draw as plain_draw
+from agents.streams import Purpose, draw as plain_draw, session_key
 from houseedge.engines.table.compiling import draw
 
 WALKS = {"along a session": (0, 0, 1), "across sessions": (0, 1, 0), "across seeds": (1, 0, 0)}

@@ -11,7 +11,8 @@ from benchmarks import by_hand
 from benchmarks.measuring import Figure, seconds
 from houseedge import Bet, Flat, Martingale, Result, Run, Strategy, View, simulate
 from houseedge.engines.running import run
-from houseedge.setups import read_setup
+from houseedge.inputs.options import read_plan
+from houseedge.inputs.setups import read_setup
 
 SESSIONS = 12_582_912
 """At about 80 bets each, a billion bets."""
@@ -93,7 +94,9 @@ def _study_tallies(workers: int) -> list[Any]:
         read_setup("american-roulette", kind(on, stake), {"rounds": rounds})
         for kind, on, stake, rounds in _CELLS
     ]
-    return run(setups, {"sessions": 100_000, "seed": 1, "workers": workers}).played.tallies
+    return run(
+        setups, read_plan({"sessions": 100_000, "seed": 1, "workers": workers})
+    ).played.tallies
 
 
 def _study_in_python(sessions: int) -> list[float]:

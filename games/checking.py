@@ -6,14 +6,14 @@ from itertools import count, islice
 from games.errors import InputError, quote
 from games.game import Game, Outcome, Payoff, State
 
-_MOST_STATES = 1000
+_MAX_STATES = 1000
 """Enough to deal through a shoe of eight decks to its reshuffle."""
 
 
 def check_game(game: Game) -> None:
     """Follow one path through the game's states, and raise `InputError` at the first fault."""
     state, seen = game.start, set()
-    for step in islice(count(), _MOST_STATES):
+    for step in islice(count(), _MAX_STATES):
         if not isinstance(state, Hashable):
             raise _fault(game, f"has a {type(state).__name__} as its state", "use a tuple")
         if state in seen:

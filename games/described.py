@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import Any
 
 import attrs
 import msgspec
 
-from games.description import MOST_STATES
+from games.description import MAX_STATES
 from games.errors import InputError, quote
 from games.game import LOSS, Game, Outcome, Payoff, State
 from games.money import Amount, exact, positive
@@ -43,7 +43,8 @@ class _Description(msgspec.Struct):
     states: list[_State] | None
 
 
-class Spot(NamedTuple):
+@attrs.frozen
+class Spot:
     """One wager in one state. `pays` goes by the outcome's name; those left out lose."""
 
     pays: dict[str, Payoff]
@@ -82,8 +83,8 @@ class DescribedGame(Game):
         self.name = data.name
         self.usual_stake = positive(data.usual_stake, "the usual stake")
         states = data.states or []
-        if data.states == [] or len(states) > MOST_STATES:
-            raise InputError(f"a description lists 1 to {MOST_STATES} states")
+        if data.states == [] or len(states) > MAX_STATES:
+            raise InputError(f"a description lists 1 to {MAX_STATES} states")
         if any(state.wagers.keys() != states[0].wagers.keys() for state in states):
             raise InputError("every state must list the same wagers")
         self.layouts = [_layout(state, len(states)) for state in states]

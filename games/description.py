@@ -6,14 +6,14 @@ from typing import Any
 from games.errors import InputError
 from games.game import LOSS, Game, Payoff, State
 
-MOST_STATES = 200
+MAX_STATES = 200
 """A game with more states is described by its name and settings alone."""
 
 
 def describe(game: Game) -> dict[str, Any]:
     """The game as JSON values. State 0 is the start; outcomes and states go by position."""
     states = states_of(game)
-    fits = len(states) <= MOST_STATES
+    fits = len(states) <= MAX_STATES
     return {
         "name": game.name,
         "settings": dict(game.settings),
@@ -25,7 +25,7 @@ def describe(game: Game) -> dict[str, Any]:
 
 
 def states_of(game: Game) -> dict[State, int]:
-    """The game's states, numbered as they are reached. It stops at one more than `MOST_STATES`."""
+    """The game's states, numbered as they are reached. It stops at one more than `MAX_STATES`."""
     found = {game.start: 0}
     waiting = [game.start]
     for state in waiting:
@@ -34,7 +34,7 @@ def states_of(game: Game) -> dict[State, int]:
             if following not in found:
                 found[following] = len(found)
                 waiting.append(following)
-                if len(found) > MOST_STATES:
+                if len(found) > MAX_STATES:
                     return found
     return found
 

@@ -14,13 +14,13 @@ from games.paytable import Paytable
 from games.settings import written
 from games.throws import Throw
 
-LEAST_SIDES, MOST_SIDES = 4, 10**18
-MOST_THROWS = 2_000
+MIN_SIDES, MAX_SIDES = 4, 10**18
+MAX_THROWS = 2_000
 """Dice with more throws than this are told apart only by the side of the threshold."""
 
 
 def _sides(value: object, what: str = "the number of sides") -> int:
-    return whole(value, what, LEAST_SIDES, MOST_SIDES)
+    return whole(value, what, MIN_SIDES, MAX_SIDES)
 
 
 @attrs.frozen
@@ -56,7 +56,7 @@ class DiceGame(Paytable):
         lose_over: Number | str = 3,
     ) -> None:
         self.dice = Die(_sides(first_sides, "first_sides")), Die(_sides(sides, "sides"))
-        self.threshold = whole(threshold, "threshold", 2, 2 * MOST_SIDES)
+        self.threshold = whole(threshold, "threshold", 2, 2 * MAX_SIDES)
         stake = positive(lose_over, "lose_over")
         self._nets = {
             "under": exact(win_under, "win_under"),
@@ -90,7 +90,7 @@ class DiceGame(Paytable):
 
     def _weights(self) -> dict[Outcome, int]:
         first, second = (die.sides for die in self.dice)
-        if first * second <= MOST_THROWS:
+        if first * second <= MAX_THROWS:
             throws = product(range(1, first + 1), range(1, second + 1))
             return {Throw.of(*faces): 1 for faces in throws}
         under, up_to = (_ways_up_to(self.threshold - less, first, second) for less in (1, 0))

@@ -15,7 +15,7 @@ Amount = int | Fraction
 Number = int | float | Fraction | Decimal
 """Credits as a user may give them."""
 
-MOST_CHIPS = 10**300
+MAX_CHIPS = 10**300
 """The largest stake. Summaries are floats, which end a little past this."""
 
 _FLOAT_NOISE = 1e-13
@@ -93,7 +93,7 @@ def plain(amount: Amount) -> int | float:
 def show(amount: Amount | float) -> str:
     """An amount in plain ASCII digits: exact where a short decimal is, else to six places."""
     value = Fraction(str(amount)) if isinstance(amount, float) else amount
-    if abs(int(value)) >= MOST_CHIPS * 10**20:
+    if abs(int(value)) >= MAX_CHIPS * 10**20:
         return f"{'-' if value < 0 else ''}1e{math.log10(abs(int(value))):.0f}"
     places = next((n for n in range(19) if 10**n % value.denominator == 0), 6)
     units, rest = divmod(round(abs(value) * 10**places), 10**places)

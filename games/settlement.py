@@ -12,7 +12,7 @@ Bets = Mapping[str, int]
 Settled = tuple[str, int, int, str | None]
 """A bet after a roll: its wager, stake, net win, and the wager it stays on, if any."""
 
-_MOST_POSITIONS = 100_000
+_MAX_POSITIONS = 100_000
 
 
 def winnings(stake: int, odds: Fraction) -> int:
@@ -53,9 +53,9 @@ def best_odds(game: Game, state: State, wager: str) -> Fraction:
                 if position not in seen:
                     seen.add(position)
                     waiting.append(position)
-        if len(seen) > _MOST_POSITIONS:
+        if len(seen) > _MAX_POSITIONS:
             raise InputError(
-                f"a bet on {wager} can stand in more than {_MOST_POSITIONS:,} positions, "
+                f"a bet on {wager} can stand in more than {_MAX_POSITIONS:,} positions, "
                 "too many to find its worst case; play without a finite bank"
             )
     return best

@@ -4,23 +4,24 @@ from collections.abc import Mapping
 from typing import Any
 
 from games.errors import HouseEdgeError
+from houseedge.analysis.exact_answers import Exact, exact
 from houseedge.cli.running import command_line
-from houseedge.exact_answers import Exact, exact
-from houseedge.files import new_folder
-from houseedge.floor.terminal import floor_figure, print_reserve
-from houseedge.loading import GameLike
-from houseedge.options import StudyOptions, TableOptions, WorkOptions
-from houseedge.report.charts import BLUE, ORANGE, new_figure, save_figure
-from houseedge.report.console import print_json, print_table, say, warn
-from houseedge.report.findings import Known, contrast, matters
-from houseedge.report.terminal import (
+from houseedge.display.charts import BLUE, ORANGE, new_figure, save_figure
+from houseedge.display.numbers import amount, percent
+from houseedge.display.terminal import print_json, print_table, say, warn
+from houseedge.files.writing import new_folder
+from houseedge.floor.results import print_reserve
+from houseedge.floor.tables import floor_figure
+from houseedge.inputs.games import GameLike
+from houseedge.inputs.options import StudyOptions, TableOptions, WorkOptions
+from houseedge.inputs.strategies import StrategyLike
+from houseedge.stats.findings import Known, contrast, matters
+from houseedge.stats.summary import Summary
+from houseedge.stats.tables import (
     print_side_by_side,
     print_simulated_beside_exact,
     print_warnings,
 )
-from houseedge.report.words import amount, percent
-from houseedge.strategy_loading import StrategyLike
-from houseedge.summary import Summary
 
 __all__ = [
     "BLUE",
@@ -52,9 +53,11 @@ __all__ = [
 _QUICK_BUDGET = 8_000_000
 
 
-def quick_exact(game: GameLike, strategy: StrategyLike, options: Mapping[str, Any]) -> Exact | None:
+def quick_exact(
+    game: GameLike, strategy: StrategyLike, options: Mapping[str, object]
+) -> Exact | None:
     """The exact answer or bounds under a study's options, if it takes a second or two at most."""
-    table = {name: options[name] for name in options.keys() & TableOptions.__annotations__}
+    table: Any = {name: options[name] for name in options.keys() & TableOptions.__annotations__}
     try:
         return exact(game, strategy, budget=_QUICK_BUDGET, **table)
     except HouseEdgeError:

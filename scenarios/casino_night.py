@@ -3,15 +3,17 @@
 python -m scenarios.casino_night --help
 """
 
-import os
 from pathlib import Path
 from typing import Annotated, Unpack
 
+import loky
 import typer
 
-from houseedge import FloorRun, InputError, simulate_floor
-from houseedge import studies as study
-from houseedge.studies import WorkOptions, amount, floor_figure, percent, say
+from houseedge import FloorRun, InputError, simulate_floor, studies as study
+from houseedge.display.numbers import amount, percent
+from houseedge.display.terminal import say
+from houseedge.floor.tables import floor_figure
+from houseedge.inputs.options import WorkOptions
 
 EXAMPLE = Path(__file__).with_suffix(".toml")
 COLUMNS = {
@@ -49,7 +51,7 @@ def main(
     """Add tables until few enough visitors are lost, then size that floor's reserve."""
     if not 0 < lose < 1:
         raise InputError(f"--lose must be between 0 and 1, such as 0.1, not {lose:g}")
-    options.setdefault("workers", min(4, os.cpu_count() or 1))
+    options.setdefault("workers", min(4, loky.cpu_count()))
     glance = simulate_floor(file, sessions=1, risk=risk)
     options.setdefault("seed", glance.seed)
     name = vary or next(iter(glance.table_counts))

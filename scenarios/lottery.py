@@ -7,9 +7,9 @@ from fractions import Fraction
 from typing import Any
 
 from games import Game
-from houseedge import load_game, odds
-from houseedge import studies as study
-from houseedge.studies import amount, say
+from houseedge import load_game, odds, studies as study
+from houseedge.display.numbers import amount
+from houseedge.display.terminal import say
 
 
 def main(game: str = "powerball", rule: dict[str, Any] | None = None, json: bool = False) -> None:

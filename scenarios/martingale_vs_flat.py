@@ -8,9 +8,10 @@ from typing import Annotated, Unpack
 
 import typer
 
-from houseedge import Comparison, Flat, Martingale, Run, compare
-from houseedge import studies as study
-from houseedge.studies import StudyOptions, amount, percent, say
+from houseedge import Comparison, Flat, Martingale, Run, compare, studies as study
+from houseedge.display.numbers import amount, percent
+from houseedge.display.terminal import say
+from houseedge.inputs.options import StudyOptions
 
 WAGERS = ["red", "even", "17"]
 SYSTEMS = {"flat": Flat, "martingale": Martingale}

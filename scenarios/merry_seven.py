@@ -6,9 +6,8 @@ python -m scenarios.merry_seven --help
 from pathlib import Path
 from typing import Any
 
-from houseedge import Flat, Run, compare, load_game, odds
-from houseedge import studies as study
-from houseedge.studies import say
+from houseedge import Flat, Run, compare, load_game, odds, studies as study
+from houseedge.display.terminal import say
 
 
 def main(

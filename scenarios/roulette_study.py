@@ -10,9 +10,21 @@ from typing import Annotated, Any, NamedTuple, Unpack
 
 import typer
 
-from houseedge import Exact, Flat, InputError, Martingale, Run, compare, load_game, simulate
-from houseedge import studies as study
-from houseedge.studies import Known, StudyOptions, amount, contrast, matters, say
+from houseedge import (
+    Exact,
+    Flat,
+    InputError,
+    Martingale,
+    Run,
+    compare,
+    load_game,
+    simulate,
+    studies as study,
+)
+from houseedge.display.numbers import amount
+from houseedge.display.terminal import say
+from houseedge.inputs.options import StudyOptions
+from houseedge.stats.findings import Known, contrast, matters
 
 SYSTEMS = {"flat": Flat, "martingale": Martingale}
 COLOURS = study.BLUE, study.ORANGE

@@ -1,6 +1,7 @@
-from agents.asking import ask, fresh
+from agents.asking import ask
+from agents.copying import copy_strategy
 from agents.strategies.martingale import Martingale
-from agents.strategies.wrapper import Inner, Wrapper, in_chips
+from agents.strategies.wrapper import Inner, Wrapper, in_chips, standing_chips
 from agents.strategy import Bet, Decision, Leave, Request, Result, TakeDown, View
 from games.errors import InputError, quote
 from games.game import spelling
@@ -21,12 +22,14 @@ class Capped(Wrapper):
         if self.then not in ("cap", "restart", "stop"):
             raise InputError(f"then cannot be {quote(then)}; choose from cap, restart, stop")
         if self.then == "restart":
-            self.parts += (fresh(self.parts[0]),)  # never plays: each restart is a copy of it
+            self.parts += (
+                copy_strategy(self.parts[0]),
+            )  # never plays: each restart is a copy of it
 
     def bet(self, view: View) -> Decision:
         requests, cut = self._ask(view)
         if cut and self.then == "restart":
-            self.parts = fresh(self.parts[1]), self.parts[1]
+            self.parts = copy_strategy(self.parts[1]), self.parts[1]
             requests, _ = self._ask(view)
         return Leave() if cut and self.then == "stop" else requests
 
@@ -36,7 +39,7 @@ class Capped(Wrapper):
     def _ask(self, view: View) -> tuple[list[Request], bool]:
         """The strategy's requests within the cap, and whether any had to be cut."""
         asked, leaves = ask(self.parts[0], view)
-        most, held, cut = in_chips(self.at, view), dict(view._bets), False
+        most, held, cut = in_chips(self.at, view), standing_chips(view), False
         requests: list[Request] = [Leave()] if leaves else []
         for wager, amount in asked:
             if amount is None:

@@ -3,9 +3,8 @@ from collections import Counter
 from agents.asking import Order, ask
 from agents.strategies.flat import Flat
 from agents.strategies.martingale import Martingale
-from agents.strategies.wrapper import Inner, Wrapper, in_chips
-from agents.strategy import READ_AMOUNTS, Bet, Decision, Leave, Request, Result, TakeDown, View
-from games.settlement import Settled
+from agents.strategies.wrapper import Inner, Wrapper, in_chips, standing_chips
+from agents.strategy import Bet, BetResult, Decision, Leave, Request, Result, TakeDown, View
 
 _NOBODY = -1
 """The owner of a bet that was already standing when the strategy was restarted."""
@@ -29,7 +28,8 @@ class Combined(Wrapper):
 
     def bet(self, view: View) -> Decision:
         claimed = {wager for wager, _, _ in self._claims}
-        self._claims += tuple((w, _NOBODY, n) for w, n in view._bets.items() if w not in claimed)
+        standing = standing_chips(view)
+        self._claims += tuple((w, _NOBODY, n) for w, n in standing.items() if w not in claimed)
         orders = {part: self._ask(part, view) for part in self._seated}
         self._seated = tuple(part for part, (_, leaves) in orders.items() if not leaves)
         down: list[str] = []
@@ -52,35 +52,25 @@ class Combined(Wrapper):
         return requests if self._seated else [*requests, Leave()]
 
     def update(self, result: Result) -> None:
-        result._reads |= READ_AMOUNTS  # who gets what depends on the stakes really placed
-        shares = self._share_out(result._settled)
+        shares = self._share_out(result)
         held = Counter[tuple[str, int]]()
         for part, bets in shares.items():
-            for _, stake, _, stays in bets:
-                if stays is not None:
-                    held[stays, part] += stake
+            for bet in bets:
+                if bet.stays is not None:
+                    held[bet.stays, part] += bet.stake // result.chip
         self._claims = tuple(sorted((wager, part, n) for (wager, part), n in held.items()))
         for part in self._seated:
-            bets = shares.get(part, [])
-            own = Result(sum(bet[2] for bet in bets), bets, result._outcome, result._chip)
-            try:
-                self.parts[part].update(own)
-            finally:
-                result._reads |= own._reads
+            self.parts[part].update(result.with_bets(shares.get(part, [])))
 
     def _ask(self, part: int, view: View) -> Order:
         bets = {wager: n for wager, owner, n in self._claims if owner == _NOBODY}
         bets |= {w: n + bets.get(w, 0) for w, owner, n in self._claims if owner == part}
-        own = View(view.game, view.state, bets, view._balance, view._round, view.chip, view._rng)
-        try:
-            return ask(self.parts[part], own)
-        finally:
-            view._reads |= own._reads
+        return ask(self.parts[part], view.with_bets({w: n * view.chip for w, n in bets.items()}))
 
     def _give_up(self, part: int, wager: str, view: View) -> bool:
         """Drop a part's claim on a standing bet, unless that would cost another part its own."""
         game, state, mine = view.game, view.state, (part, _NOBODY)
-        behind = {w for w in view._bets if (game.backs(state, w) or (None,))[0] == wager}
+        behind = {w for w in view.bets if (game.backs(state, w) or (None,))[0] == wager}
         touched = [claim for claim in self._claims if claim[0] in (wager, *behind)]
         others = [w for w, owner, _ in touched if owner not in mine]
         if len(others) == len(touched) or not game.removable(state, wager):
@@ -90,10 +80,12 @@ class Combined(Wrapper):
         self._claims = tuple(c for c in self._claims if c not in touched or c[1] not in mine)
         return True
 
-    def _share_out(self, settled: list[Settled]) -> dict[int, list[Settled]]:
+    def _share_out(self, result: Result) -> dict[int, list[BetResult]]:
         """Each part's share of each bet. Stakes and nets add up to the whole, to the chip."""
-        shares: dict[int, list[Settled]] = {}
-        for wager, stake, net, stays in settled:
+        shares: dict[int, list[BetResult]] = {}
+        chip = result.chip
+        for bet in result.bets:
+            wager, stake, net = bet.wager, bet.stake // chip, bet.net // chip
             claims = [(part, chips) for w, part, chips in self._claims if w == wager]
             stakes, rest = Counter[int](), stake
             for part, chips in claims:
@@ -103,6 +95,8 @@ class Combined(Wrapper):
             before = 0
             for part, chips in (+stakes).items():
                 won = net * (before + chips) // stake - net * before // stake
-                shares.setdefault(part, []).append((wager, chips, won, stays))
+                shares.setdefault(part, []).append(
+                    BetResult(wager, chips * chip, won * chip, bet.stays)
+                )
                 before += chips
         return shares

@@ -7,7 +7,7 @@ from functools import lru_cache
 from games.game import Game, State
 
 _NEGLIGIBLE = Fraction(1, 10**15)
-_MOST_ROUNDS = 1_000
+_MAX_ROUNDS = 1_000
 
 
 @lru_cache(maxsize=4096)
@@ -19,7 +19,7 @@ def prospects(game: Game, state: State, wager: str) -> dict[Fraction, Fraction]:
     """
     chances: dict[Fraction, Fraction] = defaultdict(Fraction)
     standing = {(state, wager): Fraction(1)}
-    for _ in range(_MOST_ROUNDS):
+    for _ in range(_MAX_ROUNDS):
         before, standing = standing, defaultdict(Fraction)
         for (now, spot), chance in before.items():
             outcomes = game.outcomes(now)

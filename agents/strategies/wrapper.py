@@ -3,7 +3,7 @@
 import inspect
 from collections.abc import Iterator
 
-from agents.asking import fresh
+from agents.copying import copy_strategy
 from agents.strategy import Strategy, View
 from games.errors import InputError, quote
 from games.money import Amount, to_chips
@@ -23,7 +23,7 @@ def _own_copy(part: object) -> Strategy:
         return part()
     if not isinstance(part, Strategy):
         raise InputError(f"{quote(part)} cannot be wrapped; give a strategy, such as Martingale()")
-    return fresh(part)
+    return copy_strategy(part)
 
 
 def within(strategy: Strategy) -> Iterator[Strategy]:
@@ -32,6 +32,10 @@ def within(strategy: Strategy) -> Iterator[Strategy]:
     if isinstance(strategy, Wrapper):
         for part in strategy.parts:
             yield from within(part)
+
+
+def standing_chips(view: View) -> dict[str, int]:
+    return {wager: in_chips(stake, view) for wager, stake in view.bets.items()}
 
 
 def in_chips(amount: Amount | float, view: View) -> int:

@@ -3,32 +3,27 @@ from typing import Annotated, Unpack
 import typer
 
 import houseedge
-from houseedge.cli.history_flags import Column, Dice, File
-from houseedge.options import DEFAULT_GAME, RunOptions
-from houseedge.report.console import name_files, print_result
+from houseedge.cli.flags import COLUMN, DICE, HistoryArgument, option
+from houseedge.display.shown import print_result
+from houseedge.display.terminal import name_files
+from houseedge.inputs.options import DEFAULT_GAME, RunOptions
+
+_SESSIONS = "Simulated sessions to rank it among. Default: up to 10000."
 
 
 def command(  # type: ignore[misc]
-    file: File,
+    file: HistoryArgument,
     game: str = DEFAULT_GAME,
     strategy: str = "flat",
-    column: Column = None,
-    dice: Dice = None,
+    column: str | None = COLUMN,
+    dice: str | None = DICE,
     reverse: Annotated[bool, typer.Option("--reverse", help="The newest result is first.")] = False,
-    rounds: Annotated[
-        str | None, typer.Option(metavar="N", help="Stop after this many. Default: at the end.")
-    ] = None,
-    sessions: Annotated[
-        str | None,
-        typer.Option(
-            metavar="N", help="Simulated sessions to rank it among. Default: up to 10000."
-        ),
-    ] = None,
+    rounds: str | None = option("N", "Stop after this many. Default: at the end."),
+    sessions: str | None = option("N", _SESSIONS),
     json: bool = False,
     **options: Unpack[RunOptions],
 ) -> None:
     """Play a strategy once through a recorded history."""
-
     options |= {"rounds": rounds, "sessions": sessions}
     result = houseedge.backtest(
         file, game, strategy, column=column, dice=dice, reverse=reverse, **options

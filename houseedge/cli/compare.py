@@ -1,16 +1,16 @@
 import re
-from typing import Annotated, Any, Unpack
-
-import typer
+from typing import Any, Unpack
 
 import houseedge
 from games.errors import InputError, quote
-from houseedge.calls import read_value, split_list
-from houseedge.cli.flags import FLAGS
-from houseedge.files import check_outputs
-from houseedge.grids import option_name
-from houseedge.options import DEFAULT_GAME, RunOptions
-from houseedge.report.console import name_files, print_json
+from houseedge.cli.flags import CHART, FLAGS, option
+from houseedge.display.charts import save_figure
+from houseedge.display.shown import print_result
+from houseedge.display.terminal import name_files
+from houseedge.files.paths import check_outputs
+from houseedge.inputs.calls import read_value, split_list
+from houseedge.inputs.grids import option_name
+from houseedge.inputs.options import DEFAULT_GAME, RunOptions
 
 _STRATEGY = (
     "A strategy from `houseedge list`, FILE.py:Class, or either with arguments, as in "
@@ -24,14 +24,10 @@ _SWEEP = (
 
 def command(
     game: str = DEFAULT_GAME,
-    strategy: Annotated[list[str] | None, typer.Option(metavar="NAME", help=_STRATEGY)] = None,
-    sweep: Annotated[list[str] | None, typer.Option(metavar="K=V1,V2", help=_SWEEP)] = None,
-    csv: Annotated[
-        str | None, typer.Option("--csv", metavar="FILE", help="Write a row for each run.")
-    ] = None,
-    chart: Annotated[
-        str | None, typer.Option(metavar="FILE", help="Draw a chart to FILE.png, .svg or .pdf.")
-    ] = None,
+    strategy: list[str] | None = option("NAME", _STRATEGY),
+    sweep: list[str] | None = option("K=V1,V2", _SWEEP),
+    csv: str | None = option("FILE", "Write a row for each run."),
+    chart: str | None = CHART,
     report: str | None = None,
     json: bool = False,
     **options: Unpack[RunOptions],
@@ -43,23 +39,17 @@ def command(
     files = {"CSV": csv, "Chart": chart, "Report": report, "Log": options.get("log")}
     check_outputs(files, overwrite)
 
-    from houseedge.report import comparisons
-    from houseedge.report.charts import save_figure
-    from houseedge.report.comparison_charts import overview
-
     swept = houseedge.sweep(game, strategy or "flat", over, **options) if over else None
     comparison = swept.comparison if swept else houseedge.compare(game, strategy or [], **options)
     result = swept or comparison
     # The figures come first, so that a file that cannot be written does not lose them.
-    if json:
-        print_json(result.to_dict())
-        comparisons.print_all_warnings(comparison)
-    else:
-        result.show()
+    print_result(result, json)
     if csv:
         result.to_csv(csv, overwrite)
     if chart:
-        save_figure(overview(result, 0 if swept else len(comparison)), chart, overwrite)
+        from houseedge.analysis.comparison_charts import overview
+
+        save_figure(overview(result.plot, 0 if swept else len(comparison)), chart, overwrite)
     if report:
         houseedge.write_report(comparison, report, overwrite=overwrite)
     if not json:

@@ -1,20 +1,18 @@
 from typing import Any
 
 import houseedge
-from houseedge.cli.history_flags import Column, Dice, File
-from houseedge.options import DEFAULT_GAME
-from houseedge.report.console import print_result
+from houseedge.cli.flags import COLUMN, DICE, HistoryArgument
+from houseedge.display.shown import print_result
+from houseedge.inputs.options import DEFAULT_GAME
 
 
 def command(
-    file: File,
+    file: HistoryArgument,
     game: str = DEFAULT_GAME,
     rule: dict[str, Any] | None = None,
-    column: Column = None,
-    dice: Dice = None,
+    column: str | None = COLUMN,
+    dice: str | None = DICE,
     json: bool = False,
 ) -> None:
     """Test a recorded history against the game, and look for slips in it."""
-
-    result = houseedge.fairness(file, game, rule=rule, column=column, dice=dice)
-    print_result(result, json)
+    print_result(houseedge.fairness(file, game, rule=rule, column=column, dice=dice), json)

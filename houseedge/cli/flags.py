@@ -3,12 +3,13 @@
 import inspect
 from collections.abc import Callable
 from functools import wraps
-from typing import Annotated, Any, NamedTuple, get_args, get_origin
+from typing import Annotated, Any, get_args, get_origin
 
+import attrs
 import typer
 
 from games.errors import InputError, quote
-from houseedge.calls import read_number, read_value
+from houseedge.inputs.calls import read_number, read_value
 
 
 def _pairs(texts: list[str]) -> dict[str, Any]:
@@ -21,7 +22,8 @@ def _pairs(texts: list[str]) -> dict[str, Any]:
     return pairs
 
 
-class Flag(NamedTuple):
+@attrs.frozen
+class Flag:
     metavar: str
     help: str
     read: Callable[[Any], Any] = str
@@ -65,14 +67,26 @@ FLAGS = {
 
 
 def option(metavar: str, help: str) -> Any:
-    """A command's own flag, whose help says what its default is."""
-    return typer.Option(metavar=metavar, help=help, show_default=False)
+    """As a parameter's default: a flag of the command's own, which is None unless given."""
+    return typer.Option(None, metavar=metavar, help=help, show_default=False)
+
+
+def argument(metavar: str, help: str) -> Any:
+    return typer.Argument(metavar=metavar, help=help)
+
+
+GameArgument = Annotated[str, argument("GAME", FLAGS["game"].help)]
+LogArgument = Annotated[str, argument("LOG", "A file written by --log.")]
+HistoryArgument = Annotated[str, argument("FILE", "Recorded spins, throws or tosses.")]
+COLUMN = option("NAME", "The column of results, by name or number; 2,3 for two dice; or all.")
+DICE = option("FORM", "Whether single numbers are faces or totals.")
+CHART = option("FILE", "Draw a chart to FILE.png, .svg or .pdf.")
 
 
 def with_flags(function: Callable[..., Any]) -> Callable[..., Any]:
     """Make a function into a typer command.
 
-    A parameter named in `FLAGS` becomes that flag, unless it is `Annotated` for typer already.
+    A parameter named in `FLAGS` becomes that flag, unless it is set up for typer already.
     `**options: Unpack[SomeOptions]` brings a flag for each key, and receives only those given.
     """
     parameters = dict(inspect.signature(function).parameters)
@@ -89,6 +103,7 @@ def with_flags(function: Callable[..., Any]) -> Callable[..., Any]:
         name
         for name, parameter in parameters.items()
         if name in FLAGS and get_origin(parameter.annotation) is not Annotated
+        if not isinstance(parameter.default, typer.models.OptionInfo)
     ]
     for name in standard:
         parameters[name] = _as_flag(parameters[name])

@@ -4,43 +4,30 @@ import typer
 
 import houseedge
 from games.errors import InputError, quote
-from houseedge.files import check_outputs
-from houseedge.options import WorkOptions
-from houseedge.report.console import name_files, print_result
+from houseedge.cli.flags import CHART, argument, option
+from houseedge.display.charts import save_figure
+from houseedge.display.shown import print_result
+from houseedge.display.terminal import name_files
+from houseedge.files.paths import check_outputs
+from houseedge.inputs.options import WorkOptions
+
+_RISK = "The share of nights on which a reserve may fall short."
+_TABLES = "Replace the file's count of these. Repeatable."
+_STRATEGY = "Your own, for the file to name. Repeatable."
 
 
 def command(
-    file: Annotated[str, typer.Argument(metavar="FILE.toml", help="The floor.")],
+    file: Annotated[str, argument("FILE.toml", "The floor.")],
     sessions: Annotated[str, typer.Option(metavar="N", help="How many nights to play.")] = "100",
-    risk: Annotated[
-        str,
-        typer.Option(
-            metavar="SHARE", help="The share of nights on which a reserve may fall short."
-        ),
-    ] = "0.05",
-    tables: Annotated[
-        list[str] | None,
-        typer.Option(metavar="NAME=N", help="Replace the file's count of these. Repeatable."),
-    ] = None,
-    bank: Annotated[
-        str | None,
-        typer.Option(metavar="CREDITS", help="Replace the file's reserve, or unlimited."),
-    ] = None,
-    strategy: Annotated[
-        list[str] | None,
-        typer.Option(
-            metavar="NAME=FILE.py:Class", help="Your own, for the file to name. Repeatable."
-        ),
-    ] = None,
-    chart: Annotated[
-        str | None, typer.Option(metavar="FILE", help="Save the charts as .png, .svg or .pdf.")
-    ] = None,
+    risk: Annotated[str, typer.Option(metavar="SHARE", help=_RISK)] = "0.05",
+    tables: list[str] | None = option("NAME=N", _TABLES),
+    bank: str | None = option("CREDITS", "Replace the file's reserve, or unlimited."),
+    strategy: list[str] | None = option("NAME=FILE.py:Class", _STRATEGY),
+    chart: str | None = CHART,
     json: bool = False,
     **options: Unpack[WorkOptions],
 ) -> None:
     """Play many nights of a whole casino floor."""
-    from houseedge.report.charts import save_figure
-
     overwrite = options.get("overwrite", False)
     files = {"Chart": chart, "Log": options.get("log")}
     check_outputs(files, overwrite)

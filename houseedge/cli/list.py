@@ -1,19 +1,16 @@
 from typing import Annotated, Any
 
-import typer
-
-from houseedge.report.console import print_json
+from houseedge.cli.flags import argument
+from houseedge.display.terminal import print_json
 
 
 def command(
-    game: Annotated[
-        str | None, typer.Argument(metavar="[GAME]", help="Show every wager of this game.")
-    ] = None,
+    game: Annotated[str | None, argument("[GAME]", "Show every wager of this game.")] = None,
     rule: dict[str, Any] | None = None,
     json: bool = False,
 ) -> None:
     """Show the games, their wagers and the strategies."""
-    from houseedge.listing import listing, print_listing
+    from houseedge.analysis.listing import listing, print_listing
 
     found = listing(game, rule)
     if json:

@@ -1,22 +1,16 @@
-from typing import Annotated, Any
-
-import typer
+from typing import Any
 
 import houseedge
 from games.money import Number
-from houseedge.options import DEFAULT_GAME
-from houseedge.report.console import print_json
+from houseedge.cli.flags import GameArgument, option
+from houseedge.display.shown import print_result
+from houseedge.inputs.options import DEFAULT_GAME
 
 
 def command(
-    game: Annotated[
-        str, typer.Argument(metavar="GAME", help="A game from `houseedge list`, or FILE.toml.")
-    ] = DEFAULT_GAME,
+    game: GameArgument = DEFAULT_GAME,
     rule: dict[str, Any] | None = None,
-    on: Annotated[
-        list[str] | None,
-        typer.Option(metavar="WAGER", help="Show only this wager. Repeatable."),
-    ] = None,
+    on: list[str] | None = option("WAGER", "Show only this wager. Repeatable."),
     stake: Number | None = None,
     chip: Number | None = None,
     json: bool = False,
@@ -25,8 +19,4 @@ def command(
 
     With --stake or --chip, payouts are rounded down to the chip first.
     """
-    sheet = houseedge.odds(game, rule=rule, on=on or None, stake=stake, chip=chip)
-    if json:
-        print_json(sheet.to_dict())
-    else:
-        sheet.show()
+    print_result(houseedge.odds(game, rule=rule, on=on or None, stake=stake, chip=chip), json)

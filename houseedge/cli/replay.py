@@ -1,30 +1,24 @@
-from typing import Annotated, Unpack
-
-import typer
+from typing import Unpack
 
 import houseedge
 from games.errors import InputError
 from games.money import whole
-from houseedge.cli.flags import option
-from houseedge.options import SetupOptions
-from houseedge.report.console import print_json, warn
-
-FAILED_AUDIT = 1
+from houseedge.cli.flags import LogArgument, option
+from houseedge.cli.running import FAILED_AUDIT
+from houseedge.display.terminal import print_blocks, print_json, warn
+from houseedge.inputs.options import SetupOptions
 
 
 def command(
-    log: Annotated[str, typer.Argument(metavar="LOG", help="A file written by --log.")],
-    session: Annotated[str | None, option("N", "Tell this session round by round.")] = None,
-    strategy: Annotated[
-        str | None, option("NAME", "Play this strategy, or FILE.py:Class, on the logged rolls.")
-    ] = None,
-    player: Annotated[
-        str | None,
-        option("KIND", "Whose terms --strategy plays on. Default: the first at the table."),
-    ] = None,
-    table: Annotated[
-        str | None, option("NAME", "Whose rolls --strategy plays on, if a floor has several.")
-    ] = None,
+    log: LogArgument,
+    session: str | None = option("N", "Tell this session round by round."),
+    strategy: str | None = option(
+        "NAME", "Play this strategy, or FILE.py:Class, on the logged rolls."
+    ),
+    player: str | None = option(
+        "KIND", "Whose terms --strategy plays on. Default: the first at the table."
+    ),
+    table: str | None = option("NAME", "Whose rolls --strategy plays on, if a floor has several."),
     json: bool = False,
     **options: Unpack[SetupOptions],
 ) -> int:
@@ -33,7 +27,9 @@ def command(
     The exit status is 1 if the log is damaged or incomplete. With --strategy, the rules of the
     visit are the log's, not the defaults below, unless a flag replaces them.
     """
-    from houseedge.journal import telling
+    from houseedge.logs.replaying import audited_log, describe_replay, problems
+    from houseedge.logs.rerun import Rerun
+    from houseedge.logs.story import print_story
 
     given = [*options, *["player"] * bool(player), *["table"] * bool(table)]
     if given and strategy is None:
@@ -43,7 +39,7 @@ def command(
     other = story = None
     try:
         if strategy is not None and number is not None:
-            story = found._story_with(number, strategy, player, table, options)
+            story = Rerun(audited_log(found), strategy, player, table, None, options).story(number)
         elif strategy is not None:
             other = found.play(strategy, player=player, table=table, **options)
         elif number is not None:
@@ -58,8 +54,8 @@ def command(
             result |= other.to_dict() | {"warnings": [*found.warnings, *other.warnings]}
         print_json(result | ({"session": story.to_dict()} if story else {}))
     elif story:
-        telling.print_story(story)
+        print_story(story)
     else:
-        telling.print_replay(found, other)
-    telling.print_problems(found)
+        print_blocks(describe_replay(found, other))
+    print_blocks(problems(found))
     return 0 if found.ok else FAILED_AUDIT

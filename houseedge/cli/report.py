@@ -4,15 +4,16 @@ from typing import Annotated
 import typer
 
 import houseedge
-from houseedge.cli.replay import FAILED_AUDIT
-from houseedge.files import refuse_existing
-from houseedge.report.console import print_json, say
+from houseedge.cli.flags import LogArgument
+from houseedge.cli.running import FAILED_AUDIT
+from houseedge.display.terminal import print_blocks, print_json, say
+from houseedge.files.paths import refuse_existing
 
 _OUT = "Where to write the page. Default: beside the log, ending in .html."
 
 
 def command(
-    log: Annotated[str, typer.Argument(metavar="LOG", help="A file written by --log.")],
+    log: LogArgument,
     out: Annotated[str | None, typer.Option("--out", "-o", metavar="FILE", help=_OUT)] = None,
     overwrite: bool = False,
     json: bool = False,
@@ -21,7 +22,7 @@ def command(
 
     The exit status is 1 if the log is damaged or incomplete; the page then says so.
     """
-    from houseedge.journal.telling import print_problems
+    from houseedge.logs.replaying import problems
 
     if out is None:
         out = re.sub(r"(?i)(\.jsonl)?(\.gz|\.zst)?$", "", log) + ".html"
@@ -32,5 +33,5 @@ def command(
         print_json({"ok": found.ok, "problem": found.problem, "report": str(page)})
     else:
         say(f"Report: {page}")
-    print_problems(found)
+    print_blocks(problems(found))
     return 0 if found.ok else FAILED_AUDIT

@@ -8,9 +8,9 @@ import typer
 
 from games.errors import HouseEdgeError
 from houseedge.cli.flags import with_flags
-from houseedge.report.console import warn, write
+from houseedge.display.terminal import warn, write
 
-BAD_INPUT, INTERRUPTED, BROKEN_PIPE = 2, 130, 141
+FAILED_AUDIT, BAD_INPUT, INTERRUPTED, BROKEN_PIPE = 1, 2, 130, 141
 
 
 def new_app(help: str | None = None) -> typer.Typer:

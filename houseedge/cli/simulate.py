@@ -1,27 +1,24 @@
-from typing import Annotated, Unpack
-
-import typer
+from typing import Unpack
 
 import houseedge
 from games.money import whole
-from houseedge.files import check_outputs
-from houseedge.options import DEFAULT_GAME, RunOptions
-from houseedge.report.console import name_files, print_json
+from houseedge.cli.flags import option
+from houseedge.display.shown import print_result
+from houseedge.display.terminal import name_files
+from houseedge.files.paths import check_outputs
+from houseedge.inputs.options import DEFAULT_GAME, RunOptions
 
 
 def command(
     game: str = DEFAULT_GAME,
     strategy: str = "flat",
-    csv: Annotated[
-        str | None, typer.Option("--csv", metavar="FILE", help="Write a row for each session.")
-    ] = None,
+    csv: str | None = option("FILE", "Write a row for each session."),
     report: str | None = None,
     json: bool = False,
     **options: Unpack[RunOptions],
 ) -> None:
     """Play many sessions of one strategy."""
-    from houseedge.exports import refuse_too_many_rows
-    from houseedge.report.terminal import print_warnings
+    from houseedge.analysis.exports import refuse_too_many_rows
 
     overwrite = options.get("overwrite", False)
     files = {"CSV": csv, "Report": report, "Log": options.get("log")}
@@ -29,11 +26,7 @@ def command(
     if csv is not None and "sessions" in options:
         refuse_too_many_rows(whole(options["sessions"], "sessions", 1))
     run = houseedge.simulate(game, strategy, **options)
-    if json:
-        print_json(run.to_dict())
-        print_warnings([run])
-    else:
-        run.show()
+    print_result(run, json)
     if csv is not None:
         run.to_csv(csv, overwrite)
     if report is not None:

@@ -1,78 +1,54 @@
 """One chunk of sessions, played for several setups on the same rolls and tallied."""
 
+import operator
 import threading
 from collections.abc import Sequence
-from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
 import attrs
-import numpy as np
 
 from agents.events import Recorder
-from houseedge.engines.agents import play_table
-from houseedge.engines.columns import NET, Columns, as_columns
+from games.errors import InputError
+from houseedge.casino.table import play_table
+from houseedge.display.blocks import Message
 from houseedge.engines.loop import Loop
-from houseedge.engines.table.obstacles import Untabulable
-from houseedge.setups import Setup
-from houseedge.tally import Moments, Tally
+from houseedge.engines.purity.obstacles import Obstacle, Untabulable
+from houseedge.engines.tabulator.tabulating import Tabulator
+from houseedge.inputs.setups import Setup
+from houseedge.stats.columns import NET, Columns, as_columns
+from houseedge.stats.differences import Paired, in_one_unit
+from houseedge.stats.sample import KEPT_SESSIONS
+from houseedge.stats.tally import Tally
 
 if TYPE_CHECKING:
     from houseedge.engines.table.engine import TableEngine
 
-KEPT_SESSIONS = 1_000_000
-"""Each session's own figures are kept for this many, from the first."""
 
 Pair = tuple[int, int]
 
 
 @attrs.frozen
-class Paired:
-    """One setup less another, session by session: in net, and in being ahead (1, 0 or -1).
-
-    The net is in the largest unit of which both setups' chips are multiples.
-    """
-
-    net: Moments
-    ahead: Moments
-
-    @classmethod
-    def of(cls, nets: Columns, baseline: Columns) -> "Paired":
-        """From nets that are `in_one_unit`."""
-        ahead = (nets > 0).astype(np.int64) - (baseline > 0)
-        return cls(Moments.of(nets - baseline), Moments.of(ahead))
-
-    def __add__(self, later: "Paired") -> "Paired":
-        return Paired(self.net + later.net, self.ahead + later.ahead)
-
-
-def in_one_unit(nets: Columns, baseline: Columns, ratio: Fraction) -> tuple[Columns, Columns]:
-    """Two setups' nets in `Paired`'s unit. `ratio` is the first's chip over the second's."""
-    if ratio == 1:
-        return nets, baseline
-    return nets.astype(object) * ratio.numerator, baseline.astype(object) * ratio.denominator
-
-
-@attrs.define
-class Played:
+class ChunkResult:
     """A tally, and the kept columns, for each setup."""
 
     tallies: list[Tally]
     kept: list[list[Columns]]
     paired: dict[Pair, Paired]
 
-    def extend(self, later: "Played") -> None:
-        self.tallies = [a + b for a, b in zip(self.tallies, later.tallies, strict=True)]
-        self.paired = {pair: self.paired[pair] + later.paired[pair] for pair in self.paired}
-        for kept, more in zip(self.kept, later.kept, strict=True):
-            kept.extend(more)
+    def __add__(self, later: "ChunkResult") -> "ChunkResult":
+        return ChunkResult(
+            list(map(operator.add, self.tallies, later.tallies)),
+            list(map(operator.add, self.kept, later.kept)),
+            {pair: self.paired[pair] + later.paired[pair] for pair in self.paired},
+        )
 
 
 @attrs.frozen
-class Stalled:
+class Fallback:
     """A setup turned out not to suit the table engine, so the chunk was not played."""
 
     setup: int
-    reason: str
+    obstacle: Message[Obstacle]
 
 
 class Batch:
@@ -88,34 +64,45 @@ class Batch:
         pairs: Sequence[Pair] = (),
     ) -> None:
         self.setups, self.engines, self.seed = setups, engines, seed
-        self._budget, self._pairs = (sessions, forced), pairs
+        self._sessions, self._forced, self._pairs = sessions, forced, pairs
         self._tables: dict[int, TableEngine] = {}
         self._lock = threading.Lock()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Batch, (self.setups, self.engines, self.seed, *self._budget, self._pairs)
+        return Batch, (
+            self.setups,
+            self.engines,
+            self.seed,
+            self._sessions,
+            self._forced,
+            self._pairs,
+        )
 
-    def __call__(self, first: int, count: int) -> Played | Stalled:
+    def __call__(self, first: int, count: int) -> ChunkResult | Fallback:
         columns: dict[int, Columns] = {}
         # Tables go first: if one stalls, no strategy with hidden state has yet played this chunk.
         for index in sorted(range(len(self.setups)), key=lambda i: self.engines[i] != "table"):
             try:
                 columns[index] = self._play(index, first, count)
-            except Untabulable as obstacle:
-                return Stalled(index, str(obstacle))
+            except Untabulable as error:
+                return Fallback(index, error.obstacle)
         return self._tallied(first, [columns[index] for index in sorted(columns)])
 
-    def together(self, first: int, count: int, record: Recorder) -> Played:
+    def together(self, first: int, count: int, record: Recorder) -> ChunkResult:
         """Have the agents play, all at one table, with each event recorded."""
         sessions = range(first, first + count)
         visits = [play_table(self.setups, self.seed, session, record) for session in sessions]
         return self._tallied(first, [as_columns(each) for each in zip(*visits, strict=True)])
 
-    def give_way(self, index: int) -> None:
-        """Carry a setup on in `loop`, and let go of its table."""
+    def fall_back(self, fallback: Fallback) -> str:
+        """Carry a setup on in `loop`, let go of its table, and say why."""
+        reason = f"{self.setups[fallback.setup].name} {fallback.obstacle}"
+        if self._forced:
+            raise InputError(f"the table engine cannot run this: {reason}; use the loop engine")
         with self._lock:
-            self.engines[index] = "loop"
-            self._tables.pop(index, None)
+            self.engines[fallback.setup] = "loop"
+            self._tables.pop(fallback.setup, None)
+        return reason
 
     def cancel(self) -> None:
         """Make threads that are still walking give up."""
@@ -127,26 +114,23 @@ class Batch:
         if engine == "loop":
             return Loop(setup, self.seed).play(first, count)
         if engine == "agents":
-            sessions = range(first, first + count)
-            return as_columns([play_table([setup], self.seed, n)[0] for n in sessions])
+            return as_columns([play_table([setup], self.seed, first + n)[0] for n in range(count)])
         with self._lock:
             if index not in self._tables:
-                from houseedge.engines.table.tabulator import Tabulator
-
                 table = Tabulator(setup)  # before numba loads, in case the strategy is impure
                 from houseedge.engines.table.engine import TableEngine
 
-                self._tables[index] = TableEngine(table, self.seed, *self._budget)
+                self._tables[index] = TableEngine(table, self.seed, self._sessions, self._forced)
             walker = self._tables[index]
         return walker.play(first, count)
 
-    def _tallied(self, first: int, columns: list[Columns]) -> Played:
+    def _tallied(self, first: int, columns: list[Columns]) -> ChunkResult:
         def paired(a: int, b: int) -> Paired:
             ratio = self.setups[a].rules.chip / self.setups[b].rules.chip
             return Paired.of(*in_one_unit(columns[a][NET], columns[b][NET], ratio))
 
         room = KEPT_SESSIONS - first
-        return Played(
+        return ChunkResult(
             [Tally.of(first, each) for each in columns],
             [[each[:, :room]] if room > 0 else [] for each in columns],
             {pair: paired(*pair) for pair in self._pairs},

@@ -1,24 +1,24 @@
 """The `loop` engine: the agents' rules in one plain loop, for any strategy at all."""
 
-import random
 from bisect import bisect_right
-from collections.abc import Callable, Hashable
+from collections.abc import Hashable
 from typing import Any
 
-from agents.asking import Order, ask, blame, fresh
-from agents.player import Visit
+from agents.asking import Order, ask, blame
+from agents.copying import copy_strategy
 from agents.rules import endless
-from agents.slip import Slip, rule_on
+from agents.ruling import Ruling, rule_on
 from agents.strategy import Result, View
-from agents.streams import Purpose, StreamRandom, chances_of, draw, root_key
+from agents.streams import Purpose, chances_of, draw, lazy_random, root_key
+from agents.visit import Visit
 from games.game import State
 from games.settlement import Bets, settle
-from houseedge.engines.columns import Columns, as_columns
-from houseedge.setups import Setup
+from houseedge.inputs.setups import Setup
+from houseedge.stats.columns import Columns, as_columns
 
-_MOST_REMEMBERED = 20_000
-Ruling = tuple[Slip, dict[int, Any]]
-"""A slip, and what each outcome seen so far does to its bets."""
+_MAX_REMEMBERED = 20_000
+_Cached = tuple[Ruling, dict[int, Any]]
+"""A ruling, and what each outcome seen so far does to its bets."""
 
 
 class Loop:
@@ -28,7 +28,7 @@ class Loop:
         self._setup = setup
         self._outcomes_root = root_key(seed, Purpose.OUTCOMES)
         self._strategy_root = root_key(seed, Purpose.STRATEGY)
-        self._rulings: dict[Hashable, Ruling] = {}
+        self._rulings: dict[Hashable, _Cached] = {}
 
     def play(self, first: int, count: int) -> Columns:
         return as_columns([self.session(number) for number in range(first, first + count)])
@@ -37,8 +37,8 @@ class Loop:
         game, rules = self._setup.game, self._setup.rules
         chip, credit, endless_after = rules.chip, rules.credit, rules.endless_after
         key, chances = draw(self._outcomes_root, number + 1), chances_of(game)
-        rng = self._rng(number)
-        strategy = fresh(self._setup.strategy)
+        rng = lazy_random(draw(self._strategy_root, number + 1))
+        strategy = copy_strategy(self._setup.strategy)
         state, balance = game.start, rules.bankroll
         standing: Bets = {}
         fates: dict[int, Any]
@@ -48,25 +48,27 @@ class Loop:
             played += 1
             try:
                 if ending:
-                    slip, fates = Slip(standing), {}
+                    ruling, fates = Ruling(standing), {}
                 else:
                     view = View(game, state, standing, balance, played, chip, rng)
                     spendable = None if credit is None else balance + credit
-                    slip, fates = self._rule(ask(strategy, view), state, standing, spendable, True)
-                    if slip.restart:
-                        strategy = fresh(self._setup.strategy)
+                    ruling, fates = self._rule(
+                        ask(strategy, view), state, standing, spendable, True
+                    )
+                    if ruling.restart:
+                        strategy = copy_strategy(self._setup.strategy)
                         order = ask(strategy, view)
-                        slip, fates = self._rule(order, state, standing, spendable, False)
-                    ending = slip.ending
-                    staked += slip.staked
-                    if ending and not slip.bets:
+                        ruling, fates = self._rule(order, state, standing, spendable, False)
+                    ending = ruling.ending
+                    staked += ruling.staked
+                    if ending and not ruling.bets:
                         played -= 1
                         break
                 now = chances[state]
                 index = bisect_right(now.ends, draw(key, played))
                 outcome = now.outcomes[index]
                 if index not in fates:
-                    won, settled, stays = settle(game, state, slip.bets, outcome)
+                    won, settled, stays = settle(game, state, ruling.bets, outcome)
                     following = game.next_state(state, outcome)
                     fates[index] = won, settled, stays, sum(stays.values()), following
                 won, settled, standing, at_stake, state = fates[index]
@@ -87,24 +89,14 @@ class Loop:
 
     def _rule(
         self, order: Order, state: State, standing: Bets, spendable: int | None, may_restart: bool
-    ) -> Ruling:
+    ) -> _Cached:
         key = (state, may_restart, order[1], *order[0], None, *standing.items())
-        ruling = self._rulings.get(key)
-        if ruling is not None and (spendable is None or ruling[0].need <= spendable):
-            return ruling
+        cached = self._rulings.get(key)
+        if cached is not None and (spendable is None or cached[0].need <= spendable):
+            return cached
         setup = self._setup
-        slip = rule_on(order, setup.game, state, standing, spendable, setup.rules, may_restart)
-        ruling = slip, {}
-        if (spendable is None or slip.need <= spendable) and len(self._rulings) < _MOST_REMEMBERED:
-            self._rulings[key] = ruling
-        return ruling
-
-    def _rng(self, session: int) -> Callable[[], random.Random]:
-        made: list[random.Random] = []
-
-        def rng() -> random.Random:
-            if not made:
-                made.append(StreamRandom(draw(self._strategy_root, session + 1)))
-            return made[0]
-
-        return rng
+        ruling = rule_on(order, setup.game, state, standing, spendable, setup.rules, may_restart)
+        cached = ruling, {}
+        if (spendable is None or ruling.need <= spendable) and len(self._rulings) < _MAX_REMEMBERED:
+            self._rulings[key] = cached
+        return cached

@@ -1,23 +1,24 @@
 """Chooses the engines for a run, cuts it into chunks, and gathers the results."""
 
-from collections.abc import Generator, Iterator, Mapping, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing
-from typing import Any
+from functools import partial
 
 import attrs
 
 from games.errors import InputError
-from games.money import whole
-from houseedge.engines.agents import table_header
-from houseedge.engines.batch import Batch, Pair, Played, Stalled
-from houseedge.engines.pitfalls import Pitfalls
-from houseedge.engines.spreading import connected, cores, read_workers, spread
-from houseedge.options import choice, read_seed
-from houseedge.report.progress import progress_bar
-from houseedge.setups import Setup
+from houseedge.casino.table import table_header
+from houseedge.display.blocks import Message
+from houseedge.engines.batch import Batch, ChunkResult, Fallback, Pair
+from houseedge.engines.purity.obstacles import Obstacle
+from houseedge.engines.purity.pitfalls import Pitfalls
+from houseedge.engines.workers.chunks import Chunk
+from houseedge.engines.workers.jobs import results_of, started
+from houseedge.engines.workers.pools import cores, spread
+from houseedge.inputs.options import RunPlan, Work
+from houseedge.inputs.setups import Setup
+from houseedge.stats.caveats import Caveats
 
-ENGINES = ("auto", "agents", "loop", "table")
-MOST_SESSIONS = 10**13
 CHUNK_ROUNDS = {"table": 20_000_000, "loop": 50_000, "agents": 10_000}
 """Rounds in a chunk: a tenth of a second's work or so."""
 LARGEST_CHUNK = 32_768
@@ -28,48 +29,38 @@ _FIRST_CHUNK = 128
 class Finished:
     """What was played, and for each setup the engine that finished it, why, and warnings."""
 
-    played: Played
-    seed: int
+    played: ChunkResult
     engines: list[str]
     reasons: list[str]
-    warnings: list[tuple[str, ...]]
+    caveats: list[Caveats]
 
 
-def run(
-    setups: Sequence[Setup], options: Mapping[str, Any], pairs: Sequence[Pair] = ()
-) -> Finished:
-    """Play every setup on the same rolls, under the `WorkOptions`, `sessions` and `engine`."""
-    asked = choice(options.get("engine", "auto"), "the engine", ENGINES)
-    sessions = whole(options.get("sessions", 10_000), "sessions", 1, MOST_SESSIONS)
-    seed, workers = read_seed(options.get("seed")), read_workers(options.get("workers"))
-    chosen = [_choose(setup, asked, "log" in options) for setup in setups]
+def run(setups: Sequence[Setup], plan: RunPlan, pairs: Sequence[Pair] = ()) -> Finished:
+    """Play every setup on the same rolls."""
+    asked, sessions, work = plan.engine, plan.sessions, plan.work
+    chosen = [_choose(setup, asked, work.log is not None) for setup in setups]
     engines, reasons = [engine for engine, _ in chosen], [reason for _, reason in chosen]
-    batch = Batch(setups, engines, seed, sessions, asked == "table", pairs)
+    batch = Batch(setups, engines, work.seed, sessions, asked == "table", pairs)
     pitfalls = [Pitfalls(setup.strategy) for setup in setups]
-    total: Played | None = None
-    with (
-        connected(options.get("scheduler")) as client,
-        progress_bar(sessions, options.get("progress", False)) as advance,
-    ):
-        options = {**options, "scheduler": client}
+    obstacles: dict[int, Message[Obstacle]] = {}
+    total: ChunkResult | None = None
+    with started(work, sessions, "sessions") as (work, advance):
         try:
             while (done := total.tallies[0].net.count if total else 0) < sessions:
-                with closing(_results(batch, done, sessions, workers, options)) as results:
+                with closing(_results(batch, done, sessions, work)) as results:
                     for result in results:
-                        if isinstance(result, Stalled):
+                        if isinstance(result, Fallback):
                             results.close()
-                            reasons[result.setup] = _give_way(batch, result, asked)
+                            obstacles[result.setup] = result.obstacle
+                            reasons[result.setup] = batch.fall_back(result)
                             break
-                        if total is None:
-                            total = result
-                        else:
-                            total.extend(result)
+                        total = total + result if total else result
                         advance(result.tallies[0].net.count)
         finally:
             batch.cancel()
     assert total is not None
-    warnings = [tuple(each.warnings(why)) for each, why in zip(pitfalls, reasons, strict=True)]
-    return Finished(total, seed, engines, reasons, warnings)
+    caveats = [tuple(each.caveats(obstacles.get(n))) for n, each in enumerate(pitfalls)]
+    return Finished(total, engines, reasons, caveats)
 
 
 def _choose(setup: Setup, asked: str, logged: bool) -> tuple[str, str]:
@@ -83,29 +74,14 @@ def _choose(setup: Setup, asked: str, logged: bool) -> tuple[str, str]:
     return asked, "it was asked for"
 
 
-def _give_way(batch: Batch, stalled: Stalled, asked: str) -> str:
-    reason = f"{batch.setups[stalled.setup].name} {stalled.reason}"
-    if asked == "table":
-        raise InputError(f"the table engine cannot run this: {reason}; use the loop engine")
-    batch.give_way(stalled.setup)
-    return reason
-
-
 def _results(
-    batch: Batch, first: int, sessions: int, workers: int | None, options: Mapping[str, Any]
-) -> Generator[Played | Stalled, None, None]:
-    scheduler = options.get("scheduler")
-    if "log" in options:
-        from houseedge.engines.logged import spread_logged
-
-        size, writers = _chunk_size(batch), workers or 1
-        header = table_header(batch.setups, batch.seed)
-        yield from spread_logged(
-            batch.together,
-            lambda n: _chunks(0, sessions, n * size, writers),
-            header,
-            writers,
-            options,
+    batch: Batch, first: int, sessions: int, work: Work
+) -> Generator[ChunkResult | Fallback, None, None]:
+    workers, scheduler = work.workers, work.scheduler
+    if work.log is not None:
+        size, header = _chunk_size(batch), partial(table_header, batch.setups, batch.seed)
+        yield from results_of(
+            batch.together, lambda n: _chunks(0, sessions, n * size, workers or 1), header, work
         )
         return
     compiled = set(batch.engines) == {"table"}
@@ -126,8 +102,8 @@ def _chunk_size(batch: Batch) -> int:
     return max(1, min(int(1 / effort), LARGEST_CHUNK))
 
 
-def _chunks(first: int, sessions: int, size: int, workers: int) -> Iterator[tuple[int, int]]:
-    """Chunks grow to `size`, so that little is lost if a table stalls, and no worker is idle."""
+def _chunks(first: int, sessions: int, size: int, workers: int) -> Iterator[Chunk]:
+    """Chunks grow to `size`, so that a fallback loses little and no worker is idle."""
     size = min(size, -(-sessions // workers))
     while first < sessions:
         count = min(size, sessions - first, max(_FIRST_CHUNK, 3 * first))

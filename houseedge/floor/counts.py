@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 
-from agents.host import Stay, Story
+from agents.host import Stay, VisitorRecord
 from houseedge.floor.plan import HOUR, Floor
 
 Totals = Counter[str]
@@ -30,8 +30,8 @@ class Counts:
                 self._spread("seat_time", pit.opens, pit.closes, pit.count * pit.seats)
         self._spread("time", 0, floor.length)
 
-    def add(self, story: Story) -> None:
-        visitor, queued, until, fate = story
+    def add(self, visit: VisitorRecord) -> None:
+        visitor, queued, until, fate = visit.visitor, visit.queued, visit.until, visit.fate
         wait, played = until - visitor.arrives, isinstance(fate, Stay)
         lobby = {"visitors": 1, "queued": queued, "admitted": queued or played, "waited": wait}
         if isinstance(fate, Stay):

@@ -2,19 +2,22 @@
 independent draws, as visitors on one night are not."""
 
 import math
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
-from typing import Literal, NamedTuple
+from types import SimpleNamespace
+from typing import Literal
 
 import attrs
 
+from houseedge.display.numbers import Interval
+from houseedge.display.shown import as_json
 from houseedge.floor.counts import Counts, Totals
 from houseedge.floor.plan import HOUR, MINUTE
-from houseedge.intervals import Interval, as_float, student
+from houseedge.stats.intervals import as_float, student
 
 
-class Measure(NamedTuple):
+@attrs.frozen
+class Measure:
     """`top` over `bottom`, or over the number of nights, times `scale`."""
 
     top: str
@@ -64,7 +67,7 @@ class Sums:
 
     def __init__(self) -> None:
         self.nights = 0
-        self._sums: dict[tuple[Place, str], Sequence[int]] = defaultdict(_zeros)
+        self._sums: dict[tuple[Place, str], Sequence[int]] = {}
 
     def add(self, counts: Counts) -> None:
         self.nights += 1
@@ -73,8 +76,8 @@ class Sums:
         places |= {("players", name): totals for name, totals in counts.players.items()}
         places |= {("hours", hour): totals for hour, totals in enumerate(counts.hours)}
         for place, totals in places.items():
-            for name, (top, bottom, _, _) in MEASURES[place[0]].items():
-                x, y = totals[top], totals[bottom] if bottom else 1
+            for name, measure in MEASURES[place[0]].items():
+                x, y = totals[measure.top], totals[measure.bottom] if measure.bottom else 1
                 self._add((place, name), (x, y, x * x, x * y, y * y))
 
     def extend(self, other: "Sums") -> None:
@@ -83,53 +86,39 @@ class Sums:
             self._add(key, sums)
 
     def _add(self, key: tuple[Place, str], more: Sequence[int]) -> None:
-        self._sums[key] = [a + b for a, b in zip(self._sums[key], more, strict=True)]
+        self._sums[key] = [a + b for a, b in zip(self._sums.get(key, (0,) * 5), more, strict=True)]
 
-    def figures(self, place: Place, chip: Fraction) -> "Figures":
-        values: dict[str, float | None] = dict.fromkeys(MEASURES[place[0]])
+    def figures(self, chip: Fraction, scope: str, which: str | int) -> "Figures":
+        values: dict[str, float | None] = dict.fromkeys(MEASURES[scope])
         intervals = {}
         n = self.nights
-        for name, (_, _, unit, scale) in MEASURES[place[0]].items():
-            x, y, xx, xy, yy = self._sums[place, name]
+        for name, measure in MEASURES[scope].items():
+            x, y, xx, xy, yy = self._sums[(scope, which), name]
             if not y:
                 continue
-            scale *= chip if unit == "credits" else 1
+            scale = measure.scale * (chip if measure.unit == "credits" else 1)
             value = values[name] = as_float(Fraction(x, y) * scale)
             # The delta method: the scatter of x - y * ratio. With none seen, none is claimed.
             if scatter := xx * y * y - 2 * xy * x * y + yy * x * x:
                 error = Fraction(math.isqrt((n * scatter << 128) // (n - 1)), y * y << 64)
                 half = student(n) * as_float(error * scale)
-                least = -math.inf if MEASURES[place[0]][name].top == "win" else 0.0
-                most = 1.0 if unit == "share" else math.inf
+                least = -math.inf if measure.top == "win" else 0.0
+                most = 1.0 if measure.unit == "share" else math.inf
                 intervals[name] = max(least, value - half), min(most, value + half)
-        return Figures(values, intervals)
+        return Figures(**values, intervals=intervals)
 
 
-def _zeros() -> Sequence[int]:
-    return (0,) * 5
-
-
-@attrs.frozen(repr=False)
-class Figures:
-    """The figures of one pit, kind of player or hour, as attributes.
+class Figures(SimpleNamespace):
+    """The figures of one pit, kind of player or hour, as attributes, and their `intervals`.
 
     One is None where there was nothing to measure, such as the hold when nothing was staked.
     """
 
-    _values: Mapping[str, float | None]
     intervals: Mapping[str, Interval]
 
-    def __getattr__(self, name: str) -> float | None:
-        if name.startswith("_") or name not in self._values:
-            raise AttributeError(f"there is no figure {name!r} here")
-        return self._values[name]
-
-    def __dir__(self) -> list[str]:
-        return [*self._values, "intervals", "to_dict"]
-
     def to_dict(self) -> dict[str, object]:
-        return {**self._values, "intervals": {k: list(v) for k, v in self.intervals.items()}}
+        return dict(as_json(vars(self)))
 
     def __repr__(self) -> str:
-        shown = [f"{k}={v:.4g}" for k, v in self._values.items() if v is not None][:3]
+        shown = [f"{k}={v:.4g}" for k, v in vars(self).items() if isinstance(v, float)][:3]
         return f"Figures({', '.join(shown)}, ...)"

@@ -7,19 +7,20 @@ from typing import Any
 
 import attrs
 
-from agents.asking import ask, fresh
+from agents.asking import ask
+from agents.copying import copy_strategy
 from agents.strategies import BUILT_IN
 from agents.strategies.wrapper import within
 from agents.strategy import Strategy, View
 from games.errors import InputError, quote
 from games.game import spelling
-from games.money import positive, whole
+from games.money import positive
 from houseedge.floor import sections
 from houseedge.floor.plan import SECOND, Kind, Pit
 from houseedge.floor.sections import Section, Value, duration, match
-from houseedge.options import read_rules, unlimited
-from houseedge.setups import Setup, read_setup
-from houseedge.strategy_loading import Recipe, StrategyLike, read_recipe
+from houseedge.inputs.rules import read_rounds, read_rules
+from houseedge.inputs.setups import Setup, read_setup
+from houseedge.inputs.strategies import Recipe, StrategyLike, read_recipe
 
 _VISIT_KEYS = "credit bankroll rounds stop_win stop_loss when_short when_capped".split()
 PLAYER_KEYS = [
@@ -27,7 +28,7 @@ PLAYER_KEYS = [
     *"strategy on stake param".split(),
     *_VISIT_KEYS,
 ]
-_MOST_AN_HOUR = 1_000_000
+_MAX_AN_HOUR = 1_000_000
 _SUPPLY = "supply yours with --strategy NAME=FILE.py:Class, or `strategies` in Python"
 
 
@@ -37,7 +38,7 @@ def read_kind(
     pits: Sequence[Pit],
     hours: int,
     chip: Fraction,
-    most_credit: int | None,
+    max_credit: int | None,
     strategies: Mapping[str, StrategyLike],
 ) -> Kind:
     section.require("arrivals", "20")
@@ -56,19 +57,19 @@ def read_kind(
         patience=section.read("patience_minutes", duration, "unlimited"),
         stay=section.read("stay_minutes", duration),
         thinking=thinking if "thinking_seconds" in section else None,
-        setups={pit.name: _setup(section, recipe, param, pit, chip, most_credit) for pit in chosen},
+        setups={pit.name: _setup(section, recipe, param, pit, chip, max_credit) for pit in chosen},
     )
 
 
 def _arrivals(value: object, hours: int) -> tuple[float, ...]:
     if not isinstance(value, Sequence) or isinstance(value, str):
-        return (float(sections.amount_from_zero(value, _MOST_AN_HOUR)),) * hours
+        return (float(sections.amount_from_zero(value, _MAX_AN_HOUR)),) * hours
     if len(value) != hours:
         raise InputError(
             f"the night has {hours:,} hours, and this lists {len(value):,}; "
             "give a number for each hour, or one number for all"
         )
-    return tuple(float(sections.amount_from_zero(rate, _MOST_AN_HOUR)) for rate in value)
+    return tuple(float(sections.amount_from_zero(rate, _MAX_AN_HOUR)) for rate in value)
 
 
 def _chosen(value: object, pits: Sequence[Pit]) -> Sequence[Pit]:
@@ -115,10 +116,10 @@ def _setup(
     param: Mapping[str, Any],
     pit: Pit,
     chip: Fraction,
-    most_credit: int | None,
+    max_credit: int | None,
 ) -> Setup:
     """The options go in one at a time, so that a fault is laid to the key that brought it."""
-    options: dict[str, Any] = {"chip": chip, "bankroll": 0, "credit": "unlimited", **pit.limits}
+    options: Any = {"chip": chip, "bankroll": 0, "credit": "unlimited", **pit.limits}
     defaults = {"bankroll": 100, "credit": 0}
     for key in _VISIT_KEYS:
         value = section.get(key, defaults.get(key))
@@ -141,8 +142,8 @@ def _setup(
     with section.blaming("param" if "param" in section else "strategy"):
         setup = read_setup(pit.game, recipe, options | {"param": param})
     # Closing time ends every visit, so the rounds need no limit even on unlimited credit.
-    rules = attrs.evolve(setup.rules, rounds=None if unlimited(rounds) else whole(rounds, "rounds"))
-    if most_credit is not None and rules.bankroll + most_credit < rules.table_min:
+    rules = attrs.evolve(setup.rules, rounds=read_rounds(rounds))
+    if max_credit is not None and rules.bankroll + max_credit < rules.table_min:
         raise InputError(
             f"{section.key('bankroll')}: with the most that bank.credit lends, it cannot cover "
             f"the minimum at tables.{pit.name}; raise either"
@@ -151,7 +152,7 @@ def _setup(
         view = View(pit.game, pit.game.start, {}, rules.bankroll, 1, chip, random.Random)
         with section.blaming("strategy"):
             try:
-                ask(fresh(setup.strategy), view)
+                ask(copy_strategy(setup.strategy), view)
             except InputError as error:
                 raise InputError(f"at tables.{pit.name}, {error} (or {elsewhere})") from error
     return attrs.evolve(setup, rules=rules)

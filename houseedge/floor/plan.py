@@ -9,8 +9,10 @@ import attrs
 
 from agents.table import Pace
 from games.game import Game
-from houseedge.journal.schema import Header, Terms
-from houseedge.setups import Setup
+from houseedge.inputs.options import TableOptions
+from houseedge.inputs.setups import Setup
+from houseedge.journal.header import new_header, terms_of
+from houseedge.journal.schema import Header
 
 SECOND, MINUTE, HOUR, DAY = 1000, 60_000, 3_600_000, 86_400_000
 
@@ -52,7 +54,7 @@ class Pit:
     opens: int
     closes: int
     pace: Pace
-    limits: Mapping[str, object]
+    limits: TableOptions
 
 
 @attrs.frozen(kw_only=True)
@@ -78,7 +80,7 @@ class Floor:
     queue: int | None
     chip: Fraction
     reserve: int | None
-    most_credit: int | None
+    max_credit: int | None
     smallest_bet: int
     pits: tuple[Pit, ...]
     kinds: tuple[Kind, ...]
@@ -100,11 +102,11 @@ class Floor:
     def header(self, seed: int) -> Header:
         tables = {f"{p.name} #{n + 1}": p.game for p in self.pits for n in range(p.count)}
         players = {
-            terms_name(kind.name, pit): Terms.of(setup.name, setup.rules)
+            terms_name(kind.name, pit): terms_of(setup.name, setup.rules)
             for kind in self.kinds
             for pit, setup in kind.setups.items()
         }
-        return Header.of(seed, self.chip, self.reserve, tables, players)
+        return new_header(seed, self.chip, self.reserve, tables, players)
 
 
 def terms_name(kind: str, pit: str) -> str:

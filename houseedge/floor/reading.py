@@ -10,22 +10,23 @@ from agents.table import Pace
 from games.errors import InputError, quote, suggest
 from games.game import Game, spelling
 from games.money import positive, show, to_credits, whole
-from houseedge.files import expanded
+from houseedge.files.paths import FilePath, expanded
+from houseedge.files.reading import read_toml
 from houseedge.floor import sections
 from houseedge.floor.kinds import PLAYER_KEYS, read_kind
 from houseedge.floor.plan import DAY, HOUR, Floor, Pit
 from houseedge.floor.sections import Section, match, milliseconds, time_of_day
-from houseedge.loading import GAME_NAMES, load_game
-from houseedge.options import FilePath, read_chips, read_rules, unlimited
-from houseedge.strategy_loading import StrategyLike
-from houseedge.textfiles import read_toml
+from houseedge.inputs.games import GAME_NAMES, load_game
+from houseedge.inputs.options import TableOptions, unlimited
+from houseedge.inputs.rules import read_chips, read_rules
+from houseedge.inputs.strategies import StrategyLike
 
 FloorLike = FilePath | Mapping[str, Any]
 FORMAT = 1
-MOST_TABLES = 500
-MOST_SEATS = 1000
-MOST_VISITORS = 1_000_000
-MOST_SEAT_ROUNDS = 100_000_000
+MAX_TABLES = 500
+MAX_SEATS = 1000
+MAX_VISITORS = 1_000_000
+MAX_SEAT_ROUNDS = 100_000_000
 _FLOOR_KEYS = "format name opens closes hours queue chip bank tables players".split()
 _TABLE_KEYS = (
     "game rule count seats table_min table_max opens closes "
@@ -71,7 +72,7 @@ def _floor(
         return None if unlimited(value) else read_chips(value, "an amount", chip, least=0)
 
     bank = Section("bank", top.get("bank", {}), ("reserve", "credit"))
-    most_credit = bank.read("credit", chips, "unlimited")
+    max_credit = bank.read("credit", chips, "unlimited")
     funds = bank.read("reserve", chips, "unlimited")
     if reserve is not None:
         funds = None if unlimited(reserve) else read_chips(reserve, "the bank", chip)
@@ -90,15 +91,15 @@ def _floor(
 
     players = top.named("players", PLAYER_KEYS, "tourist")
     kinds = [
-        read_kind(kind, section, pits, -(-length // HOUR), chip, most_credit, strategies)
+        read_kind(kind, section, pits, -(-length // HOUR), chip, max_credit, strategies)
         for kind, section in players.items()
     ]
     named = {spelling(section.get("strategy", "flat")) for section in players.values()}
     for unused in (name for name in strategies if spelling(name) not in named):
         raise InputError(f'no players use {quote(unused)}; give some strategy = "{unused}"')
-    if sum(sum(kind.arrivals) for kind in kinds) > MOST_VISITORS:
+    if sum(sum(kind.arrivals) for kind in kinds) > MAX_VISITORS:
         raise InputError(
-            f"players: more than {MOST_VISITORS:,} would arrive in a night, the limit; "
+            f"players: more than {MAX_VISITORS:,} would arrive in a night, the limit; "
             "lower the arrivals or the hours"
         )
     return Floor(
@@ -108,7 +109,7 @@ def _floor(
         queue=top.read("queue", sections.count_or_unlimited, "unlimited"),
         chip=chip,
         reserve=funds,
-        most_credit=most_credit,
+        max_credit=max_credit,
         smallest_bet=smallest,
         pits=tuple(pits),
         kinds=tuple(kinds),
@@ -142,7 +143,7 @@ def _pit(name: str, section: Section, count: object, folder: Path, clock: int, l
     with section.blaming("rule" if rule else "game"):
         game = load_game(source, rule)
     with section.blaming("count"):
-        count = whole(section.get("count", 1) if count is None else count, "it", 0, MOST_TABLES)
+        count = whole(section.get("count", 1) if count is None else count, "it", 0, MAX_TABLES)
     pace = Pace(
         section.read("betting_seconds", milliseconds, 30),
         section.read("settling_seconds", milliseconds, 30),
@@ -155,11 +156,11 @@ def _pit(name: str, section: Section, count: object, folder: Path, clock: int, l
         name=name,
         game=game,
         count=count,
-        seats=section.read("seats", lambda value: whole(value, "it", 1, MOST_SEATS)),
+        seats=section.read("seats", lambda value: whole(value, "it", 1, MAX_SEATS)),
         opens=opens,
         closes=closes,
         pace=pace,
-        limits={key: section.get(key) for key in ("table_min", "table_max")},
+        limits={"table_min": section.get("table_min"), "table_max": section.get("table_max")},
     )
 
 
@@ -194,25 +195,26 @@ def _opening_hours(section: Section, clock: int, length: int) -> tuple[int, int]
 
 def _minimum(section: Section, pit: Pit, chip: Fraction) -> int:
     """The table minimum, once each limit is checked."""
-    limits: dict[str, object] = {"chip": chip, "bankroll": 0, "credit": "unlimited"}
-    for key, given in (("table_min", {"table_max": "unlimited"}), ("table_max", {})):
+    limits: TableOptions = {"chip": chip, "bankroll": 0, "credit": "unlimited"}
+    unbounded: TableOptions = {**limits, **pit.limits, "table_max": "unlimited"}
+    for key, table in (("table_min", unbounded), ("table_max", limits | pit.limits)):
         with section.blaming(key):
-            rules = read_rules(pit.game, {**limits, **pit.limits, **given})
+            rules = read_rules(pit.game, table)
     return rules.table_min
 
 
 def _refuse_absurd_tables(pits: list[Pit]) -> None:
     count = sum(pit.count for pit in pits)
-    if not 0 < count <= MOST_TABLES:
+    if not 0 < count <= MAX_TABLES:
         raise InputError(
-            f"tables: there are {count:,}; set counts that add up to 1 to {MOST_TABLES}"
+            f"tables: there are {count:,}; set counts that add up to 1 to {MAX_TABLES}"
         )
     seat_rounds = 0
     for pit in pits:
         full = pit.pace.betting + pit.pace.settling + pit.pace.each_player * pit.seats
         seat_rounds += pit.count * pit.seats * ((pit.closes - pit.opens) // full)
-    if seat_rounds > MOST_SEAT_ROUNDS:
+    if seat_rounds > MAX_SEAT_ROUNDS:
         raise InputError(
-            f"tables: seats times rounds could pass {MOST_SEAT_ROUNDS:,} in a night, the limit; "
+            f"tables: seats times rounds could pass {MAX_SEAT_ROUNDS:,} in a night, the limit; "
             "lower the hours or the seats, or raise betting_seconds"
         )

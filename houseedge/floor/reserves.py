@@ -1,7 +1,6 @@
 """How large a reserve: quantiles of what each night needed, from order statistics alone."""
 
 import math
-from bisect import bisect_left
 from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any
@@ -12,7 +11,7 @@ from games.errors import InputError
 from games.money import exact, show
 
 _TAIL = 0.025
-_LEAST_RISK = Fraction(1, 10**9)
+_MIN_RISK = Fraction(1, 10**9)
 
 
 def read_risk(value: object) -> float:
@@ -20,7 +19,7 @@ def read_risk(value: object) -> float:
     in_percent = isinstance(value, str) and value.strip().endswith("%")
     risk = exact(str(value).strip()[:-1] if in_percent else value, "the risk")
     share = Fraction(risk, 100 if in_percent else 1)
-    if not _LEAST_RISK <= share <= 1 - _LEAST_RISK:
+    if not _MIN_RISK <= share <= 1 - _MIN_RISK:
         raise InputError(
             f"the risk must be between 0 and 1, such as 0.05 for one night in 20, not {show(risk)}"
         )
@@ -42,23 +41,18 @@ class Quantile:
 
     @classmethod
     def of(cls, needs: Sequence[float], risk: float) -> "Quantile":
-        from scipy.special import bdtr
+        from scipy.stats import binom
 
         ranked, nights = [0.0, *sorted(needs)], len(needs)
 
-        def rank(chance: float) -> int:
-            """The least k such that k nights or fewer lie under the quantile with this chance."""
-            return bisect_left(
-                range(nights), chance, key=lambda k: float(bdtr(k, nights, 1 - risk))
-            )
-
+        # How many nights may lie under the true quantile.
+        fewest, most = map(int, binom.interval(1 - 2 * _TAIL, nights, 1 - risk))
         # One more night is as likely to take any of the n + 1 ranks.
         middle = math.ceil((nights + 1) * (1 - exact(risk, "the risk")))
-        top = rank(1 - _TAIL) + 1
         return cls(
             ranked[middle] if middle <= nights else None,
-            ranked[rank(_TAIL)],
-            ranked[top] if top <= nights else None,
+            ranked[fewest],
+            ranked[most + 1] if most < nights else None,
         )
 
 

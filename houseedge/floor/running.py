@@ -1,30 +1,29 @@
-"""Plays many nights, here or on workers, with or without a log."""
+"""`simulate_floor`: many nights of one floor, here or on workers."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import closing
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Unpack
 
 import attrs
 
 from agents.events import Recorder
-from houseedge.engines.spreading import connected, read_workers, spread
-from houseedge.floor.estimates import Sums
-from houseedge.floor.night import play_night
+from games.errors import InputError, quote
+from games.money import Number, plain, to_credits, whole
+from houseedge.engines.workers.chunks import Chunk
+from houseedge.engines.workers.jobs import results_of, started
+from houseedge.floor.estimates import MEASURES, Sums
+from houseedge.floor.night import Night, play_night
 from houseedge.floor.plan import Floor
-from houseedge.report.progress import progress_bar
+from houseedge.floor.reading import FloorLike, read_floor
+from houseedge.floor.reserves import read_risk
+from houseedge.floor.results import FloorRun
+from houseedge.inputs.options import Work, WorkOptions, given, read_work
+from houseedge.inputs.strategies import StrategyLike
+from houseedge.stats.intervals import share_interval
 
+MAX_NIGHTS = 1_000_000
 _CHUNK_VISITORS = 500
-
-
-class Night(NamedTuple):
-    """How the house fared, in chips. The last two are reserves that would have been enough."""
-
-    win: int
-    broke: bool
-    refused: bool
-    to_cover_losses: int
-    to_take_every_bet: int
 
 
 @attrs.define
@@ -50,31 +49,84 @@ def play_nights(
     return played
 
 
-def run_floor(floor: Floor, seed: int, nights: int, options: Mapping[str, Any]) -> Played:
-    """Under the `WorkOptions`."""
-    workers = read_workers(options.get("workers")) or 1
-    job, chunks = partial(play_nights, floor, seed), partial(_chunks, floor, nights, workers)
-    total = Played()
+def run_floor(floor: Floor, nights: int, work: Work) -> Played:
+    workers, total = work.workers or 1, Played()
+    job, chunks = partial(play_nights, floor, work.seed), partial(_chunks, floor, nights, workers)
     with (
-        connected(options.get("scheduler")) as client,
-        progress_bar(nights, options.get("progress", False), "nights") as advance,
+        started(work, nights, "nights") as (work, advance),
+        closing(results_of(job, chunks, partial(floor.header, work.seed), work)) as results,
     ):
-        if "log" in options:
-            from houseedge.engines.logged import spread_logged
-
-            options = {**options, "scheduler": client}
-            results = spread_logged(job, chunks, floor.header(seed), workers, options)
-        else:
-            results = spread(job, chunks(1), workers, client)
-        with closing(results):
-            for played in results:
-                total.sums.extend(played.sums)
-                total.nights += played.nights
-                advance(len(played.nights))
+        for played in results:
+            total.sums.extend(played.sums)
+            total.nights += played.nights
+            advance(len(played.nights))
     return total
 
 
-def _chunks(floor: Floor, nights: int, workers: int, multiple: int) -> Iterator[tuple[int, int]]:
+def _chunks(floor: Floor, nights: int, workers: int, multiple: int) -> Iterator[Chunk]:
     a_night = 1 + sum(sum(kind.arrivals) for kind in floor.kinds)
     size = max(1, min(int(multiple * _CHUNK_VISITORS / a_night), -(-nights // workers)))
     return ((first, min(size, nights - first)) for first in range(0, nights, size))
+
+
+def simulate_floor(
+    floor: FloorLike,
+    *,
+    sessions: int = 100,
+    risk: Number | str = 0.05,
+    tables: Mapping[str, int] | None = None,
+    bank: Number | str | None = None,
+    strategies: Mapping[str, StrategyLike] | None = None,
+    **options: Unpack[WorkOptions],
+) -> FloorRun:
+    """Play `sessions` nights of a floor, given as a TOML file or as the same data in a mapping.
+
+    - `risk` is the share of nights on which the reserve that is worked out may fall short.
+    - `tables` replaces counts of tables, by name, and `bank` replaces the reserve.
+    - `strategies` supplies your own, under the names that the floor's players use.
+    - The run: `seed`, `workers`, `scheduler`, `log`, `overwrite`, `progress`.
+
+    >>> floor = {
+    ...     "hours": 1,
+    ...     "tables": {"wheel": {"game": "european-roulette", "seats": 6}},
+    ...     "players": {"tourist": {"arrivals": 5, "stay_minutes": 10}},
+    ... }
+    >>> simulate_floor(floor, sessions=5, seed=1).p_broke
+    0.0
+    """
+    checked = given(options, WorkOptions)
+    for name, value in {"tables": tables, "strategies": strategies}.items():
+        if value is not None and not isinstance(value, Mapping):
+            raise InputError(f"`{name}` must be a dict by name, not {quote(value)}")
+    nights, level = whole(sessions, "sessions", 1, MAX_NIGHTS), read_risk(risk)
+    plan, work = read_floor(floor, tables, bank, strategies), read_work(checked)
+    return _summed_up(plan, work.seed, level, run_floor(plan, nights, work))
+
+
+def _summed_up(floor: Floor, seed: int, risk: float, played: Played) -> FloorRun:
+    figures = partial(played.sums.figures, floor.chip)
+    nights, overall = played.nights, figures("floor", "")
+    troubles = {
+        "p_broke": sum(night.broke for night in nights),
+        "p_refused": sum(night.refused for night in nights),
+    }
+    intervals = dict(overall.intervals)
+    if floor.reserve is not None:
+        intervals |= {name: share_interval(hits, len(nights)) for name, hits in troubles.items()}
+    return FloorRun(
+        name=floor.name,
+        seed=seed,
+        sessions=len(nights),
+        bank=None if floor.reserve is None else plain(to_credits(floor.reserve, floor.chip)),
+        table_counts={pit.name: pit.count for pit in floor.pits},
+        risk=risk,
+        **{name: getattr(overall, name) for name in MEASURES["floor"]},
+        p_broke=troubles["p_broke"] / len(nights),
+        p_refused=troubles["p_refused"] / len(nights),
+        intervals=intervals,
+        tables={pit.name: figures("tables", pit.name) for pit in floor.pits if pit.count},
+        players={kind.name: figures("players", kind.name) for kind in floor.kinds},
+        hours=tuple(figures("hours", hour) for hour in range(floor.hours)),
+        floor=floor,
+        nights=tuple(nights),
+    )

@@ -11,11 +11,11 @@ from games.errors import InputError, quote, suggest
 from games.game import spelling
 from games.money import exact, show, whole
 from houseedge.floor.plan import DAY, HOUR, MINUTE, SECOND, Duration, Exponential, Uniform
-from houseedge.options import unlimited
+from houseedge.inputs.options import unlimited
 
 Value = TypeVar("Value")
-MOST_HOURS = 10_000
-MOST_NAMED = 100
+MAX_HOURS = 10_000
+MAX_NAMED = 100
 _LONGEST_NAME = 40
 _NAME = re.compile(rf"[^@\x00-\x1f\x7f-\x9f]{{1,{_LONGEST_NAME}}}")
 _CLOCK = re.compile(r"(\d{1,2})(?:[:.h](\d\d))?(?::(\d\d))?\s*(?:([ap])\.?m\.?)?")
@@ -69,8 +69,8 @@ class Section:
         fix = f"write a section for each, headed like [{key}.{example}]"
         if not isinstance(data, Mapping) or not data:
             raise InputError(f"{key} {'must be named' if data else 'is missing'}; {fix}")
-        if len(data) > MOST_NAMED:
-            raise InputError(f"{key} has more than {MOST_NAMED} sections, the limit; merge some")
+        if len(data) > MAX_NAMED:
+            raise InputError(f"{key} has more than {MAX_NAMED} sections, the limit; merge some")
         for name, section in data.items():
             if not isinstance(section, Mapping):
                 raise InputError(f"{key}: {quote(name)} is not a section; {fix}")
@@ -116,7 +116,7 @@ def amount_from_zero(value: object, most: int) -> Fraction:
 
 
 def milliseconds(value: object, unit: int = SECOND) -> int:
-    return round(amount_from_zero(value, MOST_HOURS * HOUR // unit) * unit)
+    return round(amount_from_zero(value, MAX_HOURS * HOUR // unit) * unit)
 
 
 def duration(value: object, unit: int = MINUTE) -> Duration | None:

@@ -1,1 +1,1 @@
-"""Recorded spins and throws: reading them, and testing them against a game."""
+"""Recorded spins and throws: reading them, `backtest` and `fairness`."""

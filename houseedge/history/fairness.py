@@ -2,44 +2,29 @@
 
 import math
 from collections import Counter
-from collections.abc import Mapping
-from itertools import accumulate, pairwise
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterator, Mapping
+from typing import Any
 
 import attrs
 import numpy as np
-from scipy.special import chdtrc, gammaln
+from scipy.special import chdtrc
 
 from games.errors import InputError
-from games.game import Outcome
-from games.roulette import Pocket
-from games.throws import Throw
-from houseedge.history.faults import Chances, Fault, find_faults, steady_chances
+from houseedge.display.blocks import Block, Notice, Table
+from houseedge.display.charts import Axes, axes_or_new
+from houseedge.display.plots import draw_counts
+from houseedge.display.shown import Shown
+from houseedge.history.faults import Fault, find_faults, steady_chances
 from houseedge.history.layout import ColumnChoice
 from houseedge.history.reading import HistoryLike, read_history
-from houseedge.history.totals import Total
-from houseedge.loading import GameLike, load_game
-from houseedge.options import DEFAULT_GAME
-from houseedge.report.charts import axes_or_new, draw_counts
-from houseedge.report.console import warn
-from houseedge.report.notebook import Shown
+from houseedge.history.statistics import RunsTest, chi_square, runs_test, simulated_p_value
+from houseedge.inputs.games import GameLike, load_game
+from houseedge.inputs.options import DEFAULT_GAME
+from houseedge.stats.caveats import Caveat, in_words
 
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-
-_LEAST_EXPECTED = 5
-_TRIALS = 20_000
-
-
-@attrs.frozen
-class RunsTest:
-    """Wald and Wolfowitz's test of the order of two kinds of result, named in `of`."""
-
-    of: str
-    runs: int
-    expected: float
-    z: float
-    p_value: float
+_MIN_EXPECTED = 5
+_DOUBTFUL, _UNLIKELY = 0.05, 0.001
+_EXTREMES = 3
 
 
 @attrs.frozen(kw_only=True, repr=False)
@@ -63,23 +48,36 @@ class Fairness(Shown):
     faults: tuple[Fault, ...]
     warnings: tuple[str, ...]
 
-    def to_dict(self) -> dict[str, Any]:
-        """The tests as JSON values."""
-        values = attrs.asdict(self)
-        return values | {name: list(values[name]) for name in ("faults", "warnings")}
-
-    def plot_counts(self, ax: "Axes | None" = None) -> "Axes":
+    def plot_counts(self, ax: Axes | None = None) -> Axes:
         """Draw how often each outcome came up, against the range that chance allows."""
         ax = axes_or_new(ax)
         draw_counts(ax, self.counts, self.expected, f"{self.game}: {self.n:,} rounds")
         return ax
 
-    def show(self) -> None:
-        from houseedge.history.telling import print_fairness
-
-        print_fairness(self)
-        for warning in self.warnings:
-            warn(warning)
+    def _describe(self) -> Iterator[Block]:
+        yield f"Tested against {self.game}. {self.reading}"
+        yield ""
+        simulated = self.simulated_p_value
+        p_value = self.p_value if simulated is None else simulated
+        how = "" if simulated is None else " by simulation"
+        yield (
+            f"Counts: chi-square {self.chi_square:,.3f} on {self.degrees_of_freedom} degrees of "
+            f"freedom, {_p(p_value)}{how}. {_verdict(p_value)}"
+        )
+        if runs := self.runs:
+            yield (
+                f"Order: {runs.runs:,} runs of {runs.of}, against {runs.expected:,.1f} expected, "
+                f"{_p(runs.p_value)}. {_verdict(runs.p_value)}"
+            )
+        else:
+            yield "Order: not tested, as the results are too few or too alike."
+        yield ""
+        yield from _extremes(self)
+        yield ""
+        yield "Likely recording faults:" if self.faults else "No likely recording faults."
+        for fault in self.faults:
+            yield f"- {fault.message}"
+        yield from map(Notice, self.warnings)
 
     def __repr__(self) -> str:
         return (
@@ -113,14 +111,12 @@ def fairness(
         )
     n, seen = len(record.outcomes), Counter(record.outcomes)
     counts, shares = np.array([seen[o] for o in chances]), np.array(list(chances.values()))
-    statistic = float(_chi_square(counts, n * shares))
+    statistic = float(chi_square(counts, n * shares))
     warnings, simulated = list(record.doubts), None
-    if n * shares.min() < _LEAST_EXPECTED - 1e-9:
-        simulated = _simulated_p_value(statistic, n, shares)
-        warnings.append(
-            f"chi-square's own p-value needs {math.ceil(_LEAST_EXPECTED / shares.min() - 1e-9):,} "
-            f"rounds, and there are {n:,}; go by the simulated one, {simulated:.3g}"
-        )
+    if n * shares.min() < _MIN_EXPECTED - 1e-9:
+        simulated = simulated_p_value(statistic, n, shares)
+        needed = math.ceil(_MIN_EXPECTED / shares.min() - 1e-9)
+        warnings.append(Caveat.SHORT_HISTORY(needed=needed, rounds=n, p_value=simulated))
     return Fairness(
         game=game.name,
         reading=record.reading,
@@ -129,69 +125,38 @@ def fairness(
         degrees_of_freedom=len(chances) - 1,
         p_value=float(chdtrc(len(chances) - 1, statistic)),
         simulated_p_value=simulated,
-        runs=_runs_test(record.outcomes, chances),
+        runs=runs_test(record.outcomes, chances),
         counts={outcome.name: seen[outcome] for outcome in chances},
         expected={outcome.name: n * chance for outcome, chance in chances.items()},
         faults=tuple(find_faults(record, chances)),
-        warnings=tuple(warnings),
+        warnings=in_words(warnings),
     )
 
 
-def _chi_square(counts: Any, expected: Any) -> Any:
-    return ((counts - expected) ** 2 / expected).sum(axis=-1)
+def _p(p_value: float) -> str:
+    return "p < 1e-12" if p_value < 1e-12 else f"p = {p_value:.3g}"
 
 
-def _simulated_p_value(statistic: float, n: int, shares: Any) -> float:
-    """The share of fair histories that fit as badly. Seeded, so that a file has one answer."""
-    trials = max(200, min(_TRIALS, 100 * _TRIALS // len(shares)))
-    counts = np.random.default_rng(0).multinomial(n, shares, trials)
-    as_bad = _chi_square(counts, n * shares) >= statistic * (1 - 1e-12)
-    return (int(as_bad.sum()) + 1) / (trials + 1)
+def _verdict(p_value: float) -> str:
+    if p_value < _UNLIKELY:
+        return "Strong evidence against a fair game, or against the record."
+    if p_value < _DOUBTFUL:
+        return f"Unusual, though a fair game does this once in {1 / p_value:,.0f} histories."
+    return "No sign of bias."
 
 
-def _sides(chances: Chances) -> tuple[str, dict[Outcome, bool]]:
-    """Two kinds of outcome, about as likely as each other. Some outcomes may be neither."""
-    pockets = [outcome for outcome in chances if isinstance(outcome, Pocket)]
-    if pockets:
-        return "red and black", {p: p.colour == "red" for p in pockets if p.number}
-    totals: dict[Outcome, int] = {o: o.total for o in chances if isinstance(o, Throw | Total)}
-    if totals:
-        mean = round(sum(total * chances[o] for o, total in totals.items()), 9)
-        return f"totals over and under {mean:g}", {
-            o: t > mean for o, t in totals.items() if t != mean
-        }
-    outcomes, upto = list(chances), list(accumulate(chances.values()))
-    last = min(range(len(outcomes) - 1), key=lambda index: abs(upto[index] - 0.5))
-    first = f"{outcomes[0]} to {outcomes[last]}" if last else str(outcomes[0])
-    rest = outcomes[-1] if last == len(outcomes) - 2 else "the rest"
-    return f"{first} and {rest}", {o: index <= last for index, o in enumerate(outcomes)}
-
-
-def _runs_test(outcomes: list[Outcome], chances: Chances) -> RunsTest | None:
-    name, side = _sides(chances)
-    kinds = [side[outcome] for outcome in outcomes if outcome in side]
-    n, ones = len(kinds), sum(kinds)
-    if n < 3 or ones in (0, n):
-        return None
-    runs = 1 + sum(earlier != later for earlier, later in pairwise(kinds))
-    expected = 1 + 2 * ones * (n - ones) / n
-    z = (runs - expected) / math.sqrt((expected - 1) * (expected - 2) / (n - 1))
-    return RunsTest(name, runs, expected, z, _runs_p_value(runs, ones, n - ones))
-
-
-def _runs_p_value(runs: int, ones: int, others: int) -> float:
-    """Twice the smaller tail of the exact distribution, which also suits short histories."""
-
-    def log_ways(items: int, groups: Any) -> Any:
-        """Of cutting a row of items into so many groups. The logarithm of none is -inf."""
-        return gammaln(items) - gammaln(groups) - gammaln(items - groups + 1)
-
-    possible = np.arange(2, 2 * min(ones, others) + 2)
-    fewer, more = possible // 2, (possible + 1) // 2
-    logs = np.logaddexp(
-        log_ways(ones, fewer) + log_ways(others, more),
-        log_ways(ones, more) + log_ways(others, fewer),
-    )
-    ways = np.exp(logs - logs.max())
-    tail = min(ways[possible <= runs].sum(), ways[possible >= runs].sum())
-    return min(1.0, float(2 * tail / ways.sum()))
+def _extremes(result: Fairness) -> Iterator[Block]:
+    errors = {
+        name: (result.counts[name] - mean) / math.sqrt(mean * (1 - mean / result.n) or 1)
+        for name, mean in result.expected.items()
+    }
+    names = sorted(errors, key=errors.__getitem__, reverse=True)
+    if cut := len(names) > 2 * _EXTREMES:
+        names = names[:_EXTREMES] + names[-_EXTREMES:]
+    rows = [
+        (name, f"{result.counts[name]:,}", f"{result.expected[name]:,.1f}", f"{errors[name]:+.1f}")
+        for name in names
+    ]
+    yield Table(["Outcome", "Seen", "Expected", "Standard errors"], rows)
+    if cut:
+        yield f"These are the extremes of {len(errors):,} outcomes; a fair game has them too."

@@ -13,7 +13,7 @@ from houseedge.history.reading import History
 
 FALSE_ALARMS = 0.001
 """Each check flags at most about this share of true records."""
-MOST_FAULTS = 100
+MAX_FAULTS = 100
 _LONGEST_WINDOW = 200
 Chances = Mapping[Outcome, float]
 
@@ -48,8 +48,8 @@ def find_faults(history: History, chances: Chances | None) -> list[Fault]:
         for check in (_absentees, _repeats, _streaks, _copies):
             faults += check(history, chances)
     faults.sort(key=lambda fault: fault.line or 0)
-    if (more := len(faults) - MOST_FAULTS) > 0:
-        faults[MOST_FAULTS:] = [Fault("more", None, f"and {more:,} more")]
+    if (more := len(faults) - MAX_FAULTS) > 0:
+        faults[MAX_FAULTS:] = [Fault("more", None, f"and {more:,} more")]
     return faults
 
 

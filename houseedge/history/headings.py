@@ -1,13 +1,14 @@
 """Tells the titles and the header above a history from its first row of results."""
 
 import re
-from typing import NamedTuple
+
+import attrs
 
 from houseedge.history.notation import Notation, is_number, plain_text
 from houseedge.history.rows import SAMPLE, Row, Sheet
 
-MOST_COLUMNS = 200
-_MOST_TITLES = 100
+MAX_COLUMNS = 200
+_MAX_TITLES = 100
 RESULT_NAME = re.compile(
     r"(winning |win |spin |roll |dice )?"
     r"(results?|outcomes?|numbers?|num|pocket|value|total|sum|dice|side|face)"
@@ -21,7 +22,8 @@ _MISSING = re.compile(r"n/a|na|nan|null|none|[-?]+|#\S+[!?a]")
 _DATE = re.compile(r"\d{1,4}([-/.])\d{1,2}\1\d{2,4}")
 
 
-class Parted(NamedTuple):
+@attrs.frozen
+class Sections:
     """`names` are the header's, as written; there are none without a header."""
 
     titles: list[Row]
@@ -35,13 +37,13 @@ def names_results(name: str) -> bool:
     return bool(RESULT_NAME.fullmatch(text) and not _COUNT_NAME.fullmatch(text))
 
 
-def part(sheet: Sheet, notation: Notation) -> Parted:
+def split_sections(sheet: Sheet, notation: Notation) -> Sections:
     """Titles and the header, and the rows below. A header that comes again is dropped."""
     rows = sheet.rows
     later = rows[:SAMPLE][min(len(rows), SAMPLE) // 2 :]
-    width = min(MOST_COLUMNS, max((len(row.cells) for row in later), default=0))
+    width = min(MAX_COLUMNS, max((len(row.cells) for row in later), default=0))
     valued = [column for column in range(width) if _holds_values(later, column, notation)]
-    top = rows[:_MOST_TITLES]
+    top = rows[:_MAX_TITLES]
     data = (i for i, row in enumerate(top) if _is_data(row, valued, width, notation))
     start = next(data, len(top))
     header, units = None, []
@@ -60,10 +62,10 @@ def part(sheet: Sheet, notation: Notation) -> Parted:
         header = start - 1
     if header is None:
         names = next((r.cells for r in sheet.comments[-1:] if _is_header(r, notation)), [])
-        return Parted(rows[:start], [], names, rows[start:])
+        return Sections(rows[:start], [], names, rows[start:])
     names = rows[header].cells
     body = [row for row in rows[start:] if row.cells != names]
-    return Parted(rows[:header], units, names, body)
+    return Sections(rows[:header], units, names, body)
 
 
 def _width(row: Row) -> int:
@@ -93,7 +95,7 @@ def _starts_with_word(row: Row, notation: Notation) -> bool:
 
 
 def _all_words(row: Row, notation: Notation) -> bool:
-    return all(_is_word(cell, notation) for cell in row.cells[:MOST_COLUMNS])
+    return all(_is_word(cell, notation) for cell in row.cells[:MAX_COLUMNS])
 
 
 def _is_units(row: Row, notation: Notation) -> bool:
@@ -102,14 +104,14 @@ def _is_units(row: Row, notation: Notation) -> bool:
 
 
 def _is_header(row: Row, notation: Notation) -> bool:
-    texts = [plain_text(cell) for cell in row.cells[:MOST_COLUMNS]]
+    texts = [plain_text(cell) for cell in row.cells[:MAX_COLUMNS]]
     known = (RESULT_NAME, ROUND_NAME, DIE_NAME)
     return any(k.fullmatch(text) for text in texts for k in known) and _all_words(row, notation)
 
 
 def _is_data(row: Row, valued: list[int], width: int, notation: Notation) -> bool:
     """Whether words are few where the later rows hold values, or nothing at all."""
-    shown = row.cells[:MOST_COLUMNS]
+    shown = row.cells[:MAX_COLUMNS]
     cells = [cell for c, cell in enumerate(shown) if cell and (c in valued or c >= width)] or shown
     words = sum(_is_word(cell, notation) for cell in cells)
     if not words or sum(map(notation.fits, cells)) > 2 * words:

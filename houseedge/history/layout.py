@@ -4,20 +4,22 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
-from typing import NamedTuple
+
+import attrs
 
 from games.errors import InputError, quote, suggest
-from houseedge.history.headings import DIE_NAME, MOST_COLUMNS, ROUND_NAME, Parted, names_results
+from houseedge.history.headings import DIE_NAME, MAX_COLUMNS, ROUND_NAME, Sections, names_results
 from houseedge.history.notation import Notation, is_number, plain_text, whole_number
 from houseedge.history.rows import SAMPLE
 
 ColumnChoice = str | int | Sequence[str | int]
-_WIDE = 5
+_MIN_LIST_WIDTH = 5
 """Rows of this many results are a wrapped list. Fewer might as well be a table."""
 _OTHER_NAME = re.compile(r"\b(stake|bet|wager|amount|win|net|balance|table|dealer|id|hour|day)\b")
 
 
-class Layout(NamedTuple):
+@attrs.frozen
+class Layout:
     """The results are in `columns`, or with none, in every cell from column `first` on."""
 
     columns: tuple[int, ...] = ()
@@ -29,18 +31,18 @@ class Layout(NamedTuple):
 class Columns:
     """What the first rows of a history show about each column, counted from 0."""
 
-    def __init__(self, parted: Parted, delimited: bool, notation: Notation) -> None:
+    def __init__(self, sections: Sections, delimited: bool, notation: Notation) -> None:
         self._notation, self._delimited = notation, delimited
-        rows = self._rows = parted.body[:SAMPLE]
+        rows = self._rows = sections.body[:SAMPLE]
         widths = Counter(len(row.cells) for row in rows)
         self.width, usual = widths.most_common(1)[0]
         self.even = len(rows) > 1 and 4 * usual >= 3 * len(rows)
         self._widest = max(widths)
-        self._all = range(min(max(self._widest, len(parted.names)), MOST_COLUMNS))
+        self._all = range(min(max(self._widest, len(sections.names)), MAX_COLUMNS))
         self._cells = [[cell for row in rows if (cell := row.cell(c))] for c in self._all]
         self._numeric = [c for c in self._all if _mostly(map(is_number, self._cells[c]))]
         self._fitting = [c for c in self._all if _mostly(map(notation.fits, self._cells[c]))]
-        self.names = parted.names if self._is_header(parted.names) else []
+        self.names = sections.names if self._is_header(sections.names) else []
         self.indexes = [c for c in self._numeric if self._widest > 1 and self._counts(c)]
 
     def label(self, column: int) -> str:
@@ -125,7 +127,7 @@ class Columns:
         if self.width == 1 and len(candidates) > 1:
             return True
         if not self.even:
-            cells = (cell for row in rows for cell in row.cells[lead:MOST_COLUMNS] if cell)
+            cells = (cell for row in rows for cell in row.cells[lead:MAX_COLUMNS] if cell)
             values = [self._notation.fits(cell) or is_number(cell) for cell in cells]
             table = len(candidates) == 1 and all(
                 len(self._cells[c]) == len(rows) for c in candidates + self._numeric
@@ -133,9 +135,11 @@ class Columns:
             labels = any(c not in self._fitting for c in self._all[lead:] if self._is_full(c))
             if table or labels or not _mostly(values):
                 return False
-            return not lead or self._widest - lead >= _WIDE
-        grid = range(lead, min(self.width, MOST_COLUMNS))
-        return len(grid) >= _WIDE and all(c in candidates and self._varies(c) for c in grid)
+            return not lead or self._widest - lead >= _MIN_LIST_WIDTH
+        grid = range(lead, min(self.width, MAX_COLUMNS))
+        return len(grid) >= _MIN_LIST_WIDTH and all(
+            c in candidates and self._varies(c) for c in grid
+        )
 
     def _is_full(self, column: int) -> bool:
         return len(self._cells[column]) == len(self._rows) > 2
@@ -164,7 +168,7 @@ class Columns:
         named = [c for c in self._all if DIE_NAME.fullmatch(plain_text(self._name(c)))]
         if not dice or len(named) == dice:
             return tuple(named) if dice else ()
-        if not (self.even or self.names) or self._widest > MOST_COLUMNS:
+        if not (self.even or self.names) or self._widest > MAX_COLUMNS:
             return ()
         columns = [
             c for c in self._fitting if _mostly(whole_number(v) in faces for v in self._cells[c])

@@ -3,23 +3,27 @@
 import re
 from collections.abc import Iterator
 from itertools import pairwise
-from typing import NamedTuple
+
+import attrs
 
 from games.errors import InputError, quote
 from games.roulette import Pocket
-from houseedge.history.headings import MOST_COLUMNS, Parted, names_results, part
+from houseedge.display.blocks import Message
+from houseedge.history.headings import MAX_COLUMNS, Sections, names_results, split_sections
 from houseedge.history.layout import ColumnChoice, Columns, Layout
 from houseedge.history.notation import Notation, is_number, whole_number
 from houseedge.history.rows import SAMPLE, Row, split_loosely, split_rows
+from houseedge.stats.caveats import Caveat
 
-MOST_RESULTS = 2_000_000
+MAX_RESULTS = 2_000_000
 _COLOURS = ("red", "black", "green")
 _SORTABLE_TIME = re.compile(r"\d{4}-\d\d-\d\d.*|\d\d:\d\d(:\d\d)?")
 _WORD = re.compile(r"[^\W\d]{3}")
 _BLANKS = ("nan", "null", "none")
 
 
-class Picked(NamedTuple):
+@attrs.frozen
+class Picked:
     """The results as written, each with its line. `place` says where they were found.
 
     `doubts` are about the reading, and `faults`, each with its line, about the record.
@@ -28,30 +32,29 @@ class Picked(NamedTuple):
     cells: list[str]
     lines: list[int]
     place: str
-    doubts: list[str]
+    doubts: list[Message[Caveat]]
     faults: list[tuple[int, str]]
     newest_first: bool = False
 
 
 def pick(text: str, notation: Notation, column: ColumnChoice | None) -> Picked:
     sheet = split_rows(text, notation.is_name, notation.dice)
-    parted = part(sheet, notation)
-    if not parted.body:
-        if sheet.rows and not parted.names[1:] and not any(map(names_results, parted.names)):
+    sections = split_sections(sheet, notation)
+    if not sections.body:
+        if sheet.rows and not sections.names[1:] and not any(map(names_results, sections.names)):
             last = sheet.rows[-1]
             raise InputError(f"line {last.line}: {notation.complaint(last.cells[-1])}")
         raise InputError(f"it holds no results of {notation.game.name}; check the file and --game")
-    columns, body = Columns(parted, sheet.delimited, notation), parted.body
+    columns, body = Columns(sections, sheet.delimited, notation), sections.body
     layout = columns.guessed() if column is None else columns.chosen(column)
-    doubts = list(_doubtful_titles(parted, layout, notation))
+    doubts = list(_doubtful_titles(sections, layout, notation))
     if layout.columns:
         _refuse_stray_rows(body, columns, layout)
         cells = [_joined(row, layout.columns) for row in body]
         lines = [row.line for row in body]
         labels = " and ".join(map(columns.label, layout.columns))
         doubts += [
-            f"column {labels} was read, but {columns.label(rival)} could hold the results too; "
-            "pass --column to choose"
+            Caveat.RIVAL_COLUMN(read=labels, rival=columns.label(rival))
             for rival in layout.rivals[:1]
         ]
         place = f"column{'s' * (len(layout.columns) > 1)} {labels} of "
@@ -63,14 +66,14 @@ def pick(text: str, notation: Notation, column: ColumnChoice | None) -> Picked:
     faults = [fault for index in indexes for fault in _breaks_in_count(body, index)]
     faults += _contradictions(body, columns, layout, notation)
     span = f"lines {lines[0]} to {lines[-1]}" if lines[0] < lines[-1] else f"line {lines[0]}"
-    if parted.names and not layout.columns:
-        span += f", under {quote(' '.join(parted.names))}"
+    if sections.names and not layout.columns:
+        span += f", under {quote(' '.join(sections.names))}"
     return Picked(cells, lines, place + span, doubts, faults, _runs_backwards(body, indexes))
 
 
 def refuse_too_many(results: int) -> None:
-    if results > MOST_RESULTS:
-        raise InputError(f"a history can hold at most {MOST_RESULTS:,} results; split it")
+    if results > MAX_RESULTS:
+        raise InputError(f"a history can hold at most {MAX_RESULTS:,} results; split it")
 
 
 def _joined(row: Row, columns: tuple[int, ...]) -> str:
@@ -117,26 +120,24 @@ def _refuse_stray_rows(body: list[Row], columns: Columns, layout: Layout) -> Non
             )
 
 
-def _doubtful_titles(parted: Parted, layout: Layout, notation: Notation) -> Iterator[str]:
-    for row in parted.titles + parted.units:
+def _doubtful_titles(
+    sections: Sections, layout: Layout, notation: Notation
+) -> Iterator[Message[Caveat]]:
+    for row in sections.titles + sections.units:
         cells = [row.cell(column) for column in layout.columns] or row.cells
-        if row in parted.units or any(map(notation.fits, cells)):
-            yield (
-                f"line {row.line} ({quote(' '.join(row.cells))}) was taken for a title; "
-                "start it with # if it is one"
-            )
+        if row in sections.units or any(map(notation.fits, cells)):
+            yield Caveat.TAKEN_FOR_TITLE(line=row.line, text=quote(" ".join(row.cells)))
 
 
-def _doubtful_list(body: list[Row], columns: Columns, layout: Layout, asked: bool) -> Iterator[str]:
+def _doubtful_list(
+    body: list[Row], columns: Columns, layout: Layout, asked: bool
+) -> Iterator[Message[Caveat]]:
     if columns.even and columns.width - layout.first > 1 and not asked:
-        yield (
-            f"rows of {columns.width - layout.first} results were read left to right; "
-            "pass --column all to confirm it, or --column N for one column"
-        )
+        yield Caveat.READ_ACROSS(width=columns.width - layout.first)
     for row in body:
         cells = row.cells[layout.first :]
         if 0 < cells.count("") < len(cells) - 1:
-            yield f"line {row.line} has an empty cell among its results; is one missing?"
+            yield Caveat.EMPTY_CELL(line=row.line)
             return
 
 
@@ -153,7 +154,7 @@ def _contradictions(
     body: list[Row], columns: Columns, layout: Layout, notation: Notation
 ) -> Iterator[tuple[int, str]]:
     """Rows whose colour, or total, is not that of their result."""
-    others = [c for c in range(min(columns.width, MOST_COLUMNS)) if c not in layout.columns]
+    others = [c for c in range(min(columns.width, MAX_COLUMNS)) if c not in layout.columns]
     for column in others if layout.columns else []:
         if len(layout.columns) > 1 and columns.is_total(column, layout.columns):
             for row in body:
@@ -178,7 +179,7 @@ def _runs_backwards(body: list[Row], indexes: list[int]) -> bool:
     for index in indexes:
         counts = [n for row in sample if (n := whole_number(row.cell(index))) is not None]
         return sum((a > b) - (a < b) for a, b in pairwise(counts)) > 0
-    for column, cell in enumerate(sample[0].cells[:MOST_COLUMNS]):
+    for column, cell in enumerate(sample[0].cells[:MAX_COLUMNS]):
         if _SORTABLE_TIME.fullmatch(cell):
             times = [row.cell(column) for row in sample]
             if fall := sum((a > b) - (a < b) for a, b in pairwise(times)):

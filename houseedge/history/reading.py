@@ -10,14 +10,17 @@ from games.errors import InputError, quote
 from games.game import Game, Outcome
 from games.roulette import Pocket
 from games.throws import Throw
+from houseedge.display.blocks import Message
+from houseedge.files.paths import FilePath
+from houseedge.files.reading import read_text
 from houseedge.history.layout import ColumnChoice
 from houseedge.history.notation import Notation, whole_number
-from houseedge.history.picking import MOST_RESULTS, Picked, pick, refuse_too_many
+from houseedge.history.picking import MAX_RESULTS, Picked, pick, refuse_too_many
 from houseedge.history.totals import ByTotals, Total
-from houseedge.options import FilePath, choice
-from houseedge.textfiles import read_text
+from houseedge.inputs.options import choice
+from houseedge.stats.caveats import Caveat
 
-MOST_BYTES = 50_000_000
+MAX_BYTES = 50_000_000
 HistoryLike = FilePath | Iterable[object]
 
 
@@ -34,7 +37,7 @@ class History:
     lines: list[int]
     unit: str
     reading: str
-    doubts: list[str]
+    doubts: list[Message[Caveat]]
     faults: list[tuple[int, str]]
 
 
@@ -54,7 +57,7 @@ def read_history(
         if column is not None:
             raise InputError("a list of outcomes has no columns; leave out column")
         return _understood(_listed(source), notation, dice, reverse, "item")
-    text = read_text(source, MOST_BYTES)
+    text = read_text(source, MAX_BYTES)
     try:
         return _understood(pick(text, notation, column), notation, dice, reverse, "line")
     except InputError as error:
@@ -65,7 +68,7 @@ def _listed(items: object) -> Picked:
     table = isinstance(items, Mapping | Set | bytes) or hasattr(items, "columns")
     if table or not isinstance(items, Iterable):
         raise InputError(f"a history is a path or a list of outcomes, not a {type(items).__name__}")
-    cells = [_as_cell(item) for item in islice(items, MOST_RESULTS + 1)]
+    cells = [_as_cell(item) for item in islice(items, MAX_RESULTS + 1)]
     if not cells:
         raise InputError("the history is empty; give at least one outcome")
     return Picked(cells, list(range(1, len(cells) + 1)), "a list", [], [])
@@ -174,9 +177,9 @@ def _refuse_impossible(game: Game, outcomes: list[Outcome], lines: list[int], un
             state, possible = following, game.outcomes(following)
 
 
-def _doubts(picked: Picked, reverse: bool) -> Iterator[str]:
+def _doubts(picked: Picked, reverse: bool) -> Iterator[Message[Caveat]]:
     if picked.newest_first and not reverse:
-        yield "the newest result seems to come first; if so, pass --reverse"
+        yield Caveat.NEWEST_FIRST()
     written = set(picked.cells)
     if "00" in written and "0" not in written and written & {f"0{n}" for n in range(1, 10)}:
-        yield "numbers are padded, as in 07, yet every 00 was read as double zero; write zero as 0"
+        yield Caveat.PADDED_ZERO()

@@ -3,12 +3,13 @@
 import csv
 import re
 from collections.abc import Callable, Iterator
-from typing import NamedTuple
+
+import attrs
 
 from games.errors import InputError
 
-MOST_LINES = 2_000_000
-MOST_CELLS = 10_000_000
+MAX_LINES = 2_000_000
+MAX_CELLS = 10_000_000
 SAMPLE = 2000
 """A file's layout is judged from this many rows."""
 
@@ -21,7 +22,8 @@ _SPACED_PLUS = re.compile(r"(?<=\d) \+ (?=\d)")
 _PIECES = re.compile(f"[{_DELIMITERS}]")
 
 
-class Row(NamedTuple):
+@attrs.frozen
+class Row:
     """The cells of a line, without any empty ones at its end."""
 
     line: int
@@ -31,7 +33,8 @@ class Row(NamedTuple):
         return self.cells[column] if column < len(self.cells) else ""
 
 
-class Sheet(NamedTuple):
+@attrs.frozen
+class Sheet:
     """`delimited` is false where spaces divide the cells. `comments` stand above the rows."""
 
     rows: list[Row]
@@ -41,9 +44,9 @@ class Sheet(NamedTuple):
 
 def split_rows(text: str, is_name: Callable[[str], bool], dice: int) -> Sheet:
     """`is_name` knows the results that hold a space. With `dice`, `(3, 4)` is one cell."""
-    count = max(sum(map(text.count, _DELIMITERS)), len(text.split(None, MOST_CELLS)))
-    if text.count("\n") > MOST_LINES or count > MOST_CELLS:
-        raise InputError(f"it has over {MOST_LINES:,} lines or {MOST_CELLS:,} cells; split it")
+    count = max(sum(map(text.count, _DELIMITERS)), len(text.split(None, MAX_CELLS)))
+    if text.count("\n") > MAX_LINES or count > MAX_CELLS:
+        raise InputError(f"it has over {MAX_LINES:,} lines or {MAX_CELLS:,} cells; split it")
     # Files that were joined keep their byte-order marks.
     text = text.replace("\ufeff", "").replace("\u200b", "")
     if dice:

@@ -2,14 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from typing import Any, NoReturn
+from typing import NoReturn
 
 import attrs
 
 from games.description import states_of
 from games.errors import InputError
 from games.game import Game, Outcome, Payoff, State
-from games.money import Amount
 from games.throws import Throw
 
 
@@ -33,9 +32,16 @@ class Total(Outcome):
 class ByTotals(Game):
     """The game with totals for its outcomes, and without the wagers that need more."""
 
+    usual_wager = property(lambda self: self._game.usual_wager)
+    usual_limits = property(lambda self: self._game.usual_limits)
+    settings = property(lambda self: self._game.settings)
+    start = property(lambda self: self._game.start)
+
     def __init__(self, game: Game) -> None:
         self._game = game
         self.name, self.usual_stake = f"{game.name}-by-totals", game.usual_stake
+        for rule in ("closed", "backs", "removable", "origin"):
+            setattr(self, rule, getattr(game, rule))
         self._groups: dict[State, dict[Outcome, list[Outcome]]] = {}
         alike = [(state, g) for state in states_of(game) for g in self._throws(state).values()]
         self._wagers = tuple(
@@ -78,31 +84,3 @@ class ByTotals(Game):
     @property
     def wagers(self) -> Sequence[str]:
         return self._wagers
-
-    @property
-    def usual_wager(self) -> str:
-        return self._game.usual_wager
-
-    @property
-    def usual_limits(self) -> Mapping[str, Amount]:
-        return self._game.usual_limits
-
-    @property
-    def settings(self) -> Mapping[str, Any]:
-        return self._game.settings
-
-    @property
-    def start(self) -> State:
-        return self._game.start
-
-    def closed(self, state: State, wager: str) -> str | None:
-        return self._game.closed(state, wager)
-
-    def backs(self, state: State, wager: str) -> tuple[str, Amount] | None:
-        return self._game.backs(state, wager)
-
-    def removable(self, state: State, wager: str) -> bool:
-        return self._game.removable(state, wager)
-
-    def origin(self, wager: str) -> str:
-        return self._game.origin(wager)

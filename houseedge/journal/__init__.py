@@ -1,1 +1,1 @@
-"""The log: its records, and writing, reading, auditing and querying them."""
+"""The log's schema, writer and reader."""

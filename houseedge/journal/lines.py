@@ -9,9 +9,9 @@ from collections.abc import Iterator
 from itertools import accumulate, chain
 
 import zstandard
+from charset_normalizer.utils import identify_sig_or_bom
 
-from houseedge.journal.faults import Cut, Fault, TooLong
-from houseedge.journal.schema import MOST_DEPTH, MOST_LINE_BYTES
+from houseedge.journal.schema import MAX_DEPTH, MAX_LINE_BYTES, Fault, TooLong, Truncated
 
 Block = tuple[int, int, bytes]
 """The first line's number, how many lines end in it, and their text. A file's last may not end."""
@@ -29,8 +29,8 @@ def blocks(file: io.BufferedReader) -> Iterator[Block]:
         for chunk in _line_fed(_as_utf8(_unpacked(file))):
             end = chunk.rfind(b"\n") + 1
             size += chunk.find(b"\n") if end else len(chunk)
-            if size > MOST_LINE_BYTES:
-                raise TooLong(line, f"the line is longer than {MOST_LINE_BYTES:,} bytes, the limit")
+            if size > MAX_LINE_BYTES:
+                raise TooLong(line, f"the line is longer than {MAX_LINE_BYTES:,} bytes, the limit")
             if end:
                 count = chunk.count(b"\n")
                 yield line, count, b"".join([*unended, chunk[:end]])
@@ -38,7 +38,7 @@ def blocks(file: io.BufferedReader) -> Iterator[Block]:
                 unended, size = [], len(chunk) - end
             unended.append(chunk[end:])
     except EOFError:
-        raise Cut(line, "the compressed data breaks off") from None
+        raise Truncated(line, "the compressed data breaks off") from None
     except _DAMAGED as error:
         raise Fault(line, f"the file is damaged from here on ({error})") from None
     if size:
@@ -49,8 +49,8 @@ def refuse_deep(text: bytes, line: int) -> None:
     """Parsers recurse, so the depth is measured without one."""
     brackets = _STRING.sub(b"", text).translate(None, _ALL_BUT_BRACKETS)
     depths = accumulate(1 if bracket in b"[{" else -1 for bracket in brackets)
-    if any(depth > MOST_DEPTH for depth in depths):
-        raise Fault(line, f"the line is nested more than {MOST_DEPTH} deep, the limit")
+    if any(depth > MAX_DEPTH for depth in depths):
+        raise Fault(line, f"the line is nested more than {MAX_DEPTH} deep, the limit")
 
 
 def _unpacked(file: io.BufferedReader) -> Iterator[bytes]:
@@ -65,10 +65,11 @@ def _unpacked(file: io.BufferedReader) -> Iterator[bytes]:
 
 def _as_utf8(chunks: Iterator[bytes]) -> Iterator[bytes]:
     first = next(chunks, b"")
-    if first.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        decode = codecs.getincrementaldecoder("utf-16")().decode
-        return (decode(chunk).encode() for chunk in chain([first], chunks))
-    return chain([first.removeprefix(codecs.BOM_UTF8)], chunks)
+    encoding, mark = identify_sig_or_bom(first)
+    if encoding is None or encoding == "utf_8":
+        return chain([first.removeprefix(mark)], chunks)
+    decode = codecs.getincrementaldecoder(encoding)().decode
+    return (decode(chunk).encode() for chunk in chain([first], chunks))
 
 
 def _line_fed(chunks: Iterator[bytes]) -> Iterator[bytes]:

@@ -8,12 +8,10 @@ from typing import TypeVar
 
 import attrs
 
-from agents.events import Recorder
 from games.errors import InputError
-from houseedge.files import expanded
+from houseedge.files.paths import FilePath, expanded
 from houseedge.journal.schema import Header, Part
 from houseedge.journal.writing import Journal
-from houseedge.options import FilePath
 
 Done = TypeVar("Done")
 
@@ -37,19 +35,19 @@ class Parts:
             old.unlink()
         return cls(folder, f".jsonl{packing}", header)
 
-    def write(self, first: int, play: Callable[[Recorder], Done]) -> tuple[Done, Part]:
+    def write(self, job: Callable[..., Done], first: int, count: int) -> tuple[Done, Part]:
         """Log the chunk that starts at session `first`. A second try replaces the first whole."""
         final = self.folder / f"part-{first:012}{self.suffix}"
         draft = self.folder / f"part-{first:012}-draft-{uuid.uuid4().hex[:8]}{self.suffix}"
         with Journal(draft, self.header) as journal:
-            done = play(journal.record)
+            done = job(first, count, journal.record)
         os.replace(draft, final)
         assert journal.end is not None
         return done, Part(
             f"{self.folder.name}/{final.name}", journal.end.events, journal.end.sha256
         )
 
-    def sweep(self) -> None:
+    def remove_drafts(self) -> None:
         """Remove the drafts of workers that were stopped."""
         for draft in self.folder.glob("part-*-draft-*"):
             draft.unlink(missing_ok=True)

@@ -8,17 +8,25 @@ from functools import reduce
 from itertools import chain
 from operator import or_
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
+import attrs
 import msgspec
 
 from agents import events
 from games.errors import InputError, quote
-from houseedge.files import expanded
-from houseedge.journal.faults import Cut, Fault, TooLong
+from houseedge.files.paths import FilePath, expanded
 from houseedge.journal.lines import Block, blocks, refuse_deep
-from houseedge.journal.schema import FORMAT, MOST_BLANK_BYTES, End, Header, Part
-from houseedge.options import FilePath
+from houseedge.journal.schema import (
+    FORMAT,
+    MAX_BLANK_BYTES,
+    End,
+    Fault,
+    Header,
+    Part,
+    TooLong,
+    Truncated,
+)
 
 
 def _numbered(kind: type[msgspec.Struct]) -> type[msgspec.Struct]:
@@ -50,7 +58,8 @@ _BLANK_BYTES_A_LINE = 100
 _UNREADABLE = (msgspec.DecodeError, UnicodeError, RecursionError)
 
 
-class Batch(NamedTuple):
+@attrs.frozen
+class Batch:
     """Events on consecutive lines of one file, from `line` on. `text` is those lines."""
 
     file: Path
@@ -74,10 +83,10 @@ class Log:
                 raise
             raise InputError(f"{path} cannot be a log: {fault.what}") from None
         self._source = chain([(line + 1, rest.count(b"\n"), rest)], source)
-        self._header_text, self._header_line = text, line
+        self.header_text, self._header_line = text, line
         self._checksum = hashlib.sha256(text + b"\n")
         self._seq = 1
-        if main is not None and text != main._header_text:
+        if main is not None and text != main.header_text:
             raise Fault(line, f"expected the same header as in {main.path}", path)
         self.header: Header = main.header if main else self._read_header(line, text, rest)
 
@@ -94,8 +103,8 @@ class Log:
     def _pass_over(self, line: int, blank_bytes: int) -> None:
         """A small packed file can hold empty lines enough to take hours."""
         self._blank_bytes += blank_bytes
-        if self._blank_bytes > MOST_BLANK_BYTES + _BLANK_BYTES_A_LINE * self._seq:
-            raise TooLong(line, f"empty lines fill more than {MOST_BLANK_BYTES:,} bytes, the limit")
+        if self._blank_bytes > MAX_BLANK_BYTES + _BLANK_BYTES_A_LINE * self._seq:
+            raise TooLong(line, f"empty lines fill more than {MAX_BLANK_BYTES:,} bytes, the limit")
 
     def _read_header(self, line: int, text: bytes, rest: bytes) -> Header:
         if not any(_OURS.match(start[:1000]) for start in [text, *rest.split(b"\n", 2)[:2]]):
@@ -110,8 +119,8 @@ class Log:
             return msgspec.json.decode(text, type=Header)
         except _UNREADABLE as error:
             if not self._header_ended:
-                raise Cut(line, "it breaks off within the header") from None
-            raise Fault(line, f"expected the header ({_brief(error)})") from None
+                raise Truncated(line, "it breaks off within the header") from None
+            raise Fault(line, f"expected the header ({error!s:.120})") from None
 
     def header_fault(self, what: str) -> Fault:
         return Fault(self._header_line, f"in the header, {what}", self.path)
@@ -127,14 +136,14 @@ class Log:
                         yield batch
                     else:
                         yield from self._one_by_one(line, block, decode)
-            except Cut:
+            except Truncated:
                 if self.end is None:
                     raise
             if self.end is None:
-                raise Cut(following, "it stops with no closing record")
+                raise Truncated(following, "it stops with no closing record")
             if self.end.status != "complete":
                 how = "failed" if self.end.status == "failed" else "was interrupted"
-                raise Cut(self.end_line, f"the run {how}")
+                raise Truncated(self.end_line, f"the run {how}")
 
     def _at_once(self, line: int, block: bytes, count: int, decode: bool) -> Batch | None:
         """The quick way, for a block of nothing but sound events."""
@@ -180,8 +189,8 @@ class Log:
         except _UNREADABLE as error:
             refuse_deep(text, line)
             if not ended and not isinstance(error, msgspec.ValidationError):
-                raise Cut(line, "it breaks off within this line") from None
-            raise Fault(line, f"expected an event with seq {self._seq} ({_brief(error)})") from None
+                raise Truncated(line, "it breaks off within this line") from None
+            raise Fault(line, f"expected an event with seq {self._seq} ({error!s:.120})") from None
         if record.seq != self._seq:
             cause = "missing" if record.seq > self._seq else "doubled"
             raise Fault(
@@ -245,7 +254,3 @@ def _blamed_on(path: Path) -> Iterator[None]:
     except Fault as fault:
         fault.file = fault.file or path
         raise
-
-
-def _brief(error: Exception) -> str:
-    return str(error)[:120]

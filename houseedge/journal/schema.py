@@ -1,21 +1,15 @@
-"""The records that frame a log's events. Amounts are whole chips; None means no limit."""
+"""A log's framing records, and its faults. Amounts are whole chips; None means no limit."""
 
-from collections.abc import Mapping
-from fractions import Fraction
+from pathlib import Path
 from typing import Any, Literal
 
-import attrs
 import msgspec
 
-from agents.rules import Rules, WhenCapped, WhenShort
-from agents.streams import STREAM_NAME
-from games.description import describe
-from games.game import Game
-
 FORMAT = 1
-MOST_LINE_BYTES = 16_000_000
-MOST_BLANK_BYTES = 1_000_000
-MOST_DEPTH = 32
+STREAM_NAME = "splitmix64-keyed"
+MAX_LINE_BYTES = 16_000_000
+MAX_BLANK_BYTES = 1_000_000
+MAX_DEPTH = 32
 Status = Literal["complete", "interrupted", "failed"]
 
 
@@ -28,19 +22,10 @@ class Terms(msgspec.Struct, frozen=True):
     bankroll: int
     credit: int | None
     rounds: int | None
-    when_short: WhenShort
-    when_capped: WhenCapped
+    when_short: Literal["all-in", "restart", "stop"]
+    when_capped: Literal["cap", "restart", "stop"]
     stop_win: int | None
     stop_loss: int | None
-
-    @classmethod
-    def of(cls, strategy: str, rules: Rules) -> "Terms":
-        return cls(strategy, **attrs.asdict(rules, filter=attrs.filters.exclude("chip")))
-
-    def rules(self, chip: Fraction) -> Rules:
-        fields = msgspec.structs.asdict(self)
-        del fields["strategy"]
-        return Rules(chip=chip, **fields)
 
 
 class TableEntry(msgspec.Struct, frozen=True):
@@ -60,18 +45,6 @@ class Header(msgspec.Struct, frozen=True, tag_field="event", tag="header"):
     bank: int | None
     tables: list[TableEntry]
     players: dict[str, Terms]
-
-    @classmethod
-    def of(
-        cls,
-        seed: int | None,
-        chip: Fraction,
-        bank: int | None,
-        tables: Mapping[str, Game],
-        players: Mapping[str, Terms],
-    ) -> "Header":
-        entries = [TableEntry(name, describe(game)) for name, game in tables.items()]
-        return cls(FORMAT, STREAM_NAME, seed, str(chip), bank, entries, dict(players))
 
 
 class Part(msgspec.Struct, frozen=True, tag_field="event", tag="part"):
@@ -94,3 +67,25 @@ class End(msgspec.Struct, frozen=True, tag_field="event", tag="end"):
     status: Status
     events: int
     sha256: str
+
+
+class Fault(Exception):
+    """The first bad line of a log. `file` is filled in by whoever knows which part was open."""
+
+    def __init__(self, line: int, what: str, file: Path | None = None) -> None:
+        super().__init__(line, what)
+        self.line, self.what, self.file = line, what, file
+
+    def __str__(self) -> str:
+        return f"{self.file}, line {self.line}: {self.what}"
+
+
+class TooLong(Fault):
+    """A line, or the empty space, is past its limit, so it was not read."""
+
+
+class Truncated(Fault):
+    """The log stops before its run did. Nothing is wrong with the lines before this one."""
+
+    def __str__(self) -> str:
+        return f"{self.file} is incomplete at line {self.line}: {self.what}"

@@ -1,22 +1,21 @@
 """Writes a log, as JSON Lines, through a structlog logger of its own."""
 
+import gzip
 import hashlib
 import signal
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
-from types import TracebackType
 from typing import Any, Self
 
 import msgspec
-import structlog
 
 from games.errors import InputError
-from houseedge.files import create, write_all
-from houseedge.journal.compression import packer
-from houseedge.journal.schema import MOST_LINE_BYTES, End, Header, Status
-from houseedge.options import FilePath
+from houseedge.files.paths import FilePath
+from houseedge.files.writing import create, write_all
+from houseedge.journal.schema import MAX_LINE_BYTES, End, Header, Status
 
 _BATCH = 2048
 _encode = msgspec.json.Encoder().encode
@@ -29,62 +28,22 @@ class Journal:
     """
 
     def __init__(self, path: FilePath, header: Header, overwrite: bool = False) -> None:
-        if len(_encode(header)) > MOST_LINE_BYTES - len(b'"seq":0,'):
+        if len(_encode(header)) > MAX_LINE_BYTES - len(b'"seq":0,'):
             raise InputError(
-                f"the rules take more than {MOST_LINE_BYTES:,} bytes, the limit for a line of a "
+                f"the rules take more than {MAX_LINE_BYTES:,} bytes, the limit for a line of a "
                 "log; use fewer outcomes or wagers, or run without a log"
             )
         self.path = Path(path)
         self.end: End | None = None
-        self._sink = _Sink(self.path, overwrite)
+        self._file, self._pack = create(self.path, overwrite), _packer(self.path)
+        self._lines, self._checksum = 0, hashlib.sha256()
+        self._waiting: list[bytes] = []
+        import structlog  # slow to import
+
         # Built directly: `wrap_logger` would inherit the application's configuration and filters.
-        self.record = _Logger(self._sink, processors=[_render], context={}).record
-        self.flush = self._sink.flush
+        self.record = structlog.BoundLogger(self, processors=[_render], context={}).add
         self.record(header)
         self.flush()
-
-    def close(self, status: Status = "complete") -> None:
-        sink = self._sink
-        if sink.file.closed:
-            return
-        with _uninterrupted(), sink.file:
-            sink.flush()
-            self.end = End(status, sink.lines - 1, sink.checksum.hexdigest())
-            self.record(self.end)
-            sink.flush()
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(
-        self, kind: type[BaseException] | None, error: object, trace: TracebackType | None
-    ) -> None:
-        if kind is None:
-            self.close()
-        else:
-            self.close("failed" if issubclass(kind, Exception) else "interrupted")
-
-
-class _Logger(structlog.BoundLoggerBase):
-    def record(self, event: msgspec.Struct) -> None:
-        lines, _ = self._process_event("record", None, {"event": event})
-        self._logger.add(*lines)
-
-
-def _render(logger: object, method: str, entry: Any) -> bytes:
-    return _encode(entry["event"])
-
-
-class _Sink:
-    """Numbers the lines, sums them and writes them."""
-
-    def __init__(self, path: Path, overwrite: bool) -> None:
-        self.lines = 0
-        self.checksum = hashlib.sha256()
-        self.file = create(path, overwrite)
-        self._path = path
-        self._pack = packer(path)
-        self._waiting: list[bytes] = []
 
     def add(self, line: bytes) -> None:
         self._waiting.append(line)
@@ -93,20 +52,40 @@ class _Sink:
 
     def flush(self) -> None:
         with _uninterrupted():
-            numbered = enumerate(self._waiting, self.lines)
+            numbered = enumerate(self._waiting, self._lines)
             batch = b"".join([b'{"seq":%d,%b\n' % (seq, line[1:]) for seq, line in numbered])
-            self.lines += len(self._waiting)
+            self._lines += len(self._waiting)
             self._waiting.clear()
-            self.checksum.update(batch)
+            self._checksum.update(batch)
             try:
                 if batch:
-                    write_all(self.file, self._pack(batch))
+                    write_all(self._file, self._pack(batch))
             except OSError as error:
-                self.file.close()
+                self._file.close()
                 raise InputError(
-                    f"cannot write {self._path}: {error.strerror}; what was written so far can "
+                    f"cannot write {self.path}: {error.strerror}; what was written so far can "
                     "be replayed. Free some space, or log to a .jsonl.zst file"
                 ) from error
+
+    def close(self, status: Status = "complete") -> None:
+        if self._file.closed:
+            return
+        with _uninterrupted(), self._file:
+            self.flush()
+            self.end = End(status, self._lines - 1, self._checksum.hexdigest())
+            self.record(self.end)
+            self.flush()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
+        failed = kind is not None and issubclass(kind, Exception)
+        self.close("complete" if kind is None else "failed" if failed else "interrupted")
+
+
+def _render(logger: object, method: str, entry: Any) -> bytes:
+    return _encode(entry["event"])
 
 
 @contextmanager
@@ -124,3 +103,15 @@ def _uninterrupted() -> Iterator[None]:
         signal.signal(signal.SIGINT, handler)
     if caught:
         handler(*caught[0])
+
+
+def _packer(path: Path) -> Callable[[bytes], bytes]:
+    """Packs a batch of lines as a frame of its own, so that a crash costs only the last batch."""
+    suffix = path.suffix.lower()
+    if suffix == ".gz":
+        return partial(gzip.compress, compresslevel=3, mtime=0)
+    if suffix == ".zst":
+        import zstandard
+
+        return zstandard.ZstdCompressor(write_checksum=True).compress
+    return bytes

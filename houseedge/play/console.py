@@ -10,15 +10,16 @@ from contextlib import suppress
 from typing import Any, Self, TypeVar
 
 from games.errors import InputError
-from houseedge.report.console import printable, say, write
+from houseedge.display.blocks import printable
+from houseedge.display.terminal import say, write
 
 Answer = TypeVar("Answer")
 
-MOST_TYPED = 2_000
+MAX_TYPED = 2_000
 _UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ß": "ss"})
 
 
-class Gone(Exception):
+class InputEnded(Exception):
     """The input has ended, or the person pressed Ctrl-C."""
 
 
@@ -48,7 +49,7 @@ class Console:
         self.gone = True
         if self._asking:
             self._asking = False
-            raise Gone
+            raise InputEnded
 
     def say(self, text: str = "") -> None:
         say(_spelt_for_the_screen(text))
@@ -58,8 +59,8 @@ class Console:
         while True:
             typed = self._line(question)
             try:
-                if len(typed) > MOST_TYPED:
-                    raise InputError(f"That is more than {MOST_TYPED:,} characters.")
+                if len(typed) > MAX_TYPED:
+                    raise InputError(f"That is more than {MAX_TYPED:,} characters.")
                 return read(typed.replace("\ufeff", "").strip())
             except InputError as reason:
                 self.say(str(reason))
@@ -69,14 +70,14 @@ class Console:
         try:
             self._asking = True
             if self.gone or sys.stdin is None:
-                raise Gone
+                raise InputEnded
             write(printable(_spelt_for_the_screen(question)), end=" ")
             typed = input()
             self._asking = False
-        except (Gone, EOFError, UnicodeDecodeError):
+        except (InputEnded, EOFError, UnicodeDecodeError):
             self._asking, self.gone = False, True
             write("")
-            raise Gone from None
+            raise InputEnded from None
         if not (sys.stdin.isatty() and sys.stdout.isatty()):
             write("")  # No terminal has echoed the end of the line.
         return typed

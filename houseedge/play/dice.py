@@ -4,29 +4,29 @@ import math
 import unicodedata
 from collections.abc import Mapping
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import attrs
 
 from agents.rules import Rules
 from agents.strategy import Bet, Decision, Result, View
-from games.dice import LEAST_SIDES, MOST_SIDES, DiceGame
+from games.dice import MAX_SIDES, MIN_SIDES, DiceGame
 from games.errors import InputError
 from games.game import Game, spelling
-from games.money import Amount, Number, plain, show, whole
-from houseedge.files import refuse_existing
-from houseedge.loading import load_game
-from houseedge.odds_sheet import WagerOdds, odds
-from houseedge.options import UNLIMITED, FilePath, read_rules, read_seed
-from houseedge.play.console import Console, Gone, whole_number
+from games.money import Amount, Number, show, whole
+from houseedge.analysis.odds_sheet import odds
+from houseedge.display.blocks import printable
+from houseedge.display.charts import BLUE, GREY, ORANGE, Axes, axes_or_new, label_axes
+from houseedge.display.shown import as_json
+from houseedge.display.terminal import write
+from houseedge.files.paths import FilePath, check_outputs
+from houseedge.inputs.games import load_game
+from houseedge.inputs.options import UNLIMITED, TableOptions, read_seed
+from houseedge.inputs.rules import read_rules
+from houseedge.play.console import Console, InputEnded, whole_number
 from houseedge.play.person import Person
-from houseedge.report.console import printable, write
 
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-
-
-MOST_ROLLS = 10**9
+MAX_ROLLS = 10**9
 _NAME_LENGTH = 5
 _SPACING = 1.002
 """Each total kept for the chart comes this many times later than the last."""
@@ -46,16 +46,11 @@ class Experiment:
 
     def to_dict(self) -> dict[str, Any]:
         """The experiment as JSON values, with the expected value a roll exact, as text."""
-        return attrs.asdict(self) | {
-            "total": plain(self.total),
-            "expected_value": str(self.expected_value),
-            "totals": [[rolls, plain(total)] for rolls, total in self.totals.items()],
-        }
+        totals = as_json(list(self.totals.items()))
+        return dict(as_json(self), expected_value=str(self.expected_value), totals=totals)
 
-    def plot(self, ax: "Axes | None" = None) -> "Axes":
+    def plot(self, ax: Axes | None = None) -> Axes:
         """Draw the running average against the exact value, on your axes or on new ones."""
-        from houseedge.report.charts import BLUE, GREY, ORANGE, axes_or_new
-
         if not self.rolls:
             raise InputError("there were no rolls to draw; answer both questions, or pass `name`")
         ax, exact, rolls = axes_or_new(ax), float(self.expected_value), list(self.totals)
@@ -69,8 +64,7 @@ class Experiment:
             # The first few rolls swing so widely that they would flatten all the rest.
             ax.set(xlim=(10, self.rolls), ylim=(exact - 0.8 * self.sd, exact + 0.8 * self.sd))
         title = f"Dice of {self.settings['first_sides']} and {self.settings['sides']} sides"
-        ax.set(xscale="log", xlabel="Rolls", ylabel="Credits won a roll", title=title)
-        ax.spines[["top", "right"]].set_visible(False)
+        label_axes(ax, xscale="log", xlabel="Rolls", ylabel="Credits won a roll", title=title)
         ax.legend(frameon=False, loc="upper right")
         return ax
 
@@ -125,13 +119,14 @@ def dice_experiment(
 ) -> Experiment:
     """Ask for the second die's sides and a name, unless they are given, and then roll."""
     game = load_game("dice", rule)
-    rolls, interval = whole(rounds, "rounds", 1, MOST_ROLLS), whole(every, "every", 1)
-    visit = {"bankroll": 0, "credit": UNLIMITED, "rounds": rolls, "chip": chip}
+    rolls, interval = whole(rounds, "rounds", 1, MAX_ROLLS), whole(every, "every", 1)
+    visit: TableOptions = {"bankroll": 0, "credit": UNLIMITED, "rounds": rolls}
+    if chip is not None:
+        visit["chip"] = chip
     rules, seed = read_rules(game, visit), read_seed(seed)
-    _figures(game, rules)  # A stake that is no whole number of chips fails before any question.
+    odds(game, chip=rules.chip)  # A stake that is no whole number of chips fails before a question.
     name = None if name is None else _read_name(name)
-    if log is not None:
-        refuse_existing(log, overwrite)
+    check_outputs({"Log": log}, overwrite)
 
     with Console() as console:
         try:
@@ -141,12 +136,12 @@ def dice_experiment(
                 f"Your name ({_NAME_LENGTH} characters or more):", _read_name
             )
             write(f"\nExperiment by: {printable(name[:_NAME_LENGTH])}")
-        except Gone:
+        except InputEnded:
             pass
         person = Experimenter(console, game, rules, interval)
         session = person.sit(seed, log, overwrite)
         person.finish()
-        figures = _figures(game, rules)
+        figures = odds(game, chip=rules.chip)[game.usual_wager]
         expected = -figures.house_edge * game.usual_stake
         console.say()
         if session.rounds:
@@ -165,19 +160,14 @@ def dice_experiment(
     )
 
 
-def _figures(game: Game, rules: Rules) -> WagerOdds:
-
-    return odds(game, chip=rules.chip)[game.usual_wager]
-
-
 def _ask_sides(console: Console) -> int:
     read = whole_number(
-        LEAST_SIDES,
-        MOST_SIDES,
+        MIN_SIDES,
+        MAX_SIDES,
         "That is not a whole number.",
-        f"A die has at least {LEAST_SIDES} sides, and here at most 10^18.",
+        f"A die has at least {MIN_SIDES} sides, and here at most 10^18.",
     )
-    return console.ask(f"Sides of the second die ({LEAST_SIDES} or more):", read)
+    return console.ask(f"Sides of the second die ({MIN_SIDES} or more):", read)
 
 
 def _read_name(typed: str) -> str:

@@ -4,12 +4,12 @@ from agents.rules import Rules
 from agents.strategy import Bet, Decision, Leave, Result, View
 from games.errors import InputError
 from games.merry_seven import NUMBERS, PAYTABLES, SIDES, MerrySeven
-from games.money import MOST_CHIPS, Amount, show
+from games.money import MAX_CHIPS, Amount, show
 from games.throws import Throw
+from houseedge.casino.sessions import Session
+from houseedge.display.terminal import write
 from houseedge.play.console import Console, whole_number
 from houseedge.play.person import Person
-from houseedge.report.console import write
-from houseedge.sessions import Session
 
 LANGUAGES = ("en", "de")
 _PHRASES = {
@@ -65,7 +65,7 @@ class MerrySevenPerson(Person):
         if view.round > 1 and not self.console.ask(self._words["again"], self._yes):
             return Leave()
         self.console.say()
-        limits = (self.rules.table_max, self.rules.spendable(int(view.balance)), MOST_CHIPS)
+        limits = (self.rules.table_max, self.rules.spendable(int(view.balance)), MAX_CHIPS)
         stake = self._ask("stake", self.rules.table_min, min(n for n in limits if n is not None))
         self._say("balance", amount=show(view.balance - stake))
         return Bet(self._ask("number", NUMBERS[0], NUMBERS[-1]), stake)
@@ -90,7 +90,7 @@ class MerrySevenPerson(Person):
 
     def _ask(self, phrase: str, least: int, most: int) -> int:
         words = self._words
-        span = words["from" if most == MOST_CHIPS else "range"].format(least=least, most=most)
+        span = words["from" if most == MAX_CHIPS else "range"].format(least=least, most=most)
         read = whole_number(least, most, words["not whole"], words["outside"].format(range=span))
         return self.console.ask(words[phrase].format(range=span), read)
 

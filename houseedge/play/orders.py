@@ -2,9 +2,11 @@
 
 import re
 
+import attrs
+
 from agents.asking import Asked
 from agents.rules import Rules
-from agents.slip import rule_on
+from agents.ruling import rule_on
 from agents.strategy import Bet, Leave, Request, TakeDown, View
 from games.errors import InputError, quote
 from games.game import Game
@@ -89,10 +91,10 @@ def _check(requests: list[Request], view: View, rules: Rules) -> None:
     ]
     standing = {wager: to_chips(stake, chip)[0] for wager, stake in view.bets.items()}
     spendable = rules.spendable(to_chips(view.balance, chip)[0])
-    slip = rule_on((asked, False), view.game, view.state, standing, spendable, rules, False)
-    if not slip.notes:
+    ruling = rule_on((asked, False), view.game, view.state, standing, spendable, rules, False)
+    if not ruling.changes:
         return
-    wager, stake, allowed, reason = slip.notes[0]
+    wager, stake, allowed, reason = attrs.astuple(ruling.changes[0])
     if not stake:
         raise InputError(f"{wager}: {reason}")
     room = to_credits(allowed, chip)

@@ -1,7 +1,6 @@
 """A person at the console, as a strategy, and their seat at the agents' table."""
 
 from abc import abstractmethod
-from contextlib import ExitStack
 from typing import Self
 
 from agents.asking import StrategyError
@@ -12,11 +11,11 @@ from agents.streams import seeded_rolls
 from games.errors import InputError
 from games.game import Game, Outcome, State
 from games.money import show, to_credits
-from houseedge.engines.agents import play_table, table_header
-from houseedge.options import FilePath
-from houseedge.play.console import Console, Gone
-from houseedge.sessions import Session, session_of
-from houseedge.setups import Setup
+from houseedge.casino.sessions import Session, session_of
+from houseedge.casino.table import play_table, table_log
+from houseedge.files.paths import FilePath
+from houseedge.inputs.setups import Setup
+from houseedge.play.console import Console, InputEnded
 
 
 class Person(Strategy):
@@ -35,7 +34,7 @@ class Person(Strategy):
     def bet(self, view: View) -> Decision:
         try:
             return Leave() if self.console.gone else self.decide(view)
-        except Gone:
+        except InputEnded:
             return Leave()
 
     def greet(self) -> None:
@@ -54,7 +53,6 @@ class Person(Strategy):
         """Play session 0 of the seed, until the person or the rules end it."""
         setup = Setup(self.game, self, self.rules, "person")
         draw = seeded_rolls(self.game, seed, 0)
-        journal = None
 
         def roll(state: State, round: int) -> Outcome:
             self.see(outcome := draw(state, round))
@@ -65,11 +63,8 @@ class Person(Strategy):
                 journal.record(event)
             self.hear(event)
 
-        with ExitStack() as stack:
-            if log is not None:
-                from houseedge.journal.writing import Journal
-
-                journal = stack.enter_context(Journal(log, table_header([setup], seed), overwrite))
+        with table_log([setup], seed, log, overwrite) as journal:
+            if journal:
                 self.console.before_asking = journal.flush
             self.greet()
             try:

@@ -1,43 +1,35 @@
 """Chooses the dialogue for a game, and checks its options."""
 
 from collections.abc import Mapping
-from typing import Any, TypedDict, Unpack
+from typing import Any, Unpack, cast
 
 from games.dice import DiceGame
 from games.errors import InputError
 from games.game import Game
 from games.merry_seven import MerrySeven
-from games.money import Number
-from houseedge.files import check_outputs
-from houseedge.loading import GameLike, load_game
-from houseedge.options import (
+from houseedge.display.charts import new_figure, save_figure
+from houseedge.display.terminal import warn
+from houseedge.files.paths import FilePath, check_outputs
+from houseedge.inputs.games import GameLike, load_game
+from houseedge.inputs.options import (
     DEFAULT_GAME,
-    UNLIMITED,
-    FilePath,
+    TableOptions,
+    VisitOptions,
     choice,
     given,
-    read_rules,
-    read_seed,
+    read_work,
 )
+from houseedge.inputs.rules import read_rules
 from houseedge.play.console import Console
 from houseedge.play.dice import dice_experiment
 from houseedge.play.merry_seven import LANGUAGES, MerrySevenPerson
 from houseedge.play.table import TablePerson
-from houseedge.report.console import warn
 
 _NOT_FOR_DICE = ("bankroll", "credit", "table_min", "table_max", "stop_win", "stop_loss")
 
 
-class PlayOptions(TypedDict, total=False):
+class PlayOptions(VisitOptions, total=False):
     rule: Mapping[str, Any]
-    bankroll: Number
-    credit: Number | str
-    rounds: int | str
-    chip: Number
-    table_min: Number
-    table_max: Number
-    stop_win: Number
-    stop_loss: Number
     lang: str
     every: int
     chart: FilePath
@@ -48,7 +40,7 @@ class PlayOptions(TypedDict, total=False):
 
 def play(game: GameLike = DEFAULT_GAME, **options: Unpack[PlayOptions]) -> None:
     """Play a game on standard input and output. The options are those of `houseedge play`."""
-    chosen = given(options, PlayOptions)
+    chosen: Any = given(options, PlayOptions)
     built = load_game(game, chosen.get("rule"))
     language = choice(chosen.pop("lang", "en"), "the language", LANGUAGES)
     if language != "en" and not isinstance(built, MerrySeven):
@@ -59,34 +51,34 @@ def play(game: GameLike = DEFAULT_GAME, **options: Unpack[PlayOptions]) -> None:
         return
     _refuse(chosen, ("every", "chart"), built)
 
-    seed, visit = read_seed(chosen.get("seed")), {"rounds": UNLIMITED} | chosen
+    work, visit = read_work(chosen), {"rounds": "unlimited"} | chosen
     console = Console()
     person: MerrySevenPerson | TablePerson
     if isinstance(built, MerrySeven):
-        on_account = {} if "bankroll" in chosen else {"bankroll": 0, "credit": UNLIMITED}
-        person = MerrySevenPerson(console, built, read_rules(built, on_account | visit), language)
+        on_account = {} if "bankroll" in chosen else {"bankroll": 0, "credit": "unlimited"}
+        person = MerrySevenPerson(
+            console, built, read_rules(built, cast(TableOptions, on_account | visit)), language
+        )
     else:
         person = TablePerson(console, built, read_rules(built, visit))
     with console:
-        person.farewell(person.sit(seed, chosen.get("log"), chosen.get("overwrite", False)), seed)
+        person.farewell(person.sit(work.seed, work.log, work.overwrite), work.seed)
 
 
-def _refuse(options: Mapping[str, Any], names: tuple[str, ...], game: Game) -> None:
+def _refuse(options: PlayOptions, names: tuple[str, ...], game: Game) -> None:
     for name in names:
         if name in options:
             flag = f"--{name.replace('_', '-')}"
             raise InputError(f"{flag} does not apply to playing {game.name}; leave it out")
 
 
-def _experiment(options: dict[str, Any]) -> None:
+def _experiment(options: PlayOptions) -> None:
     chart, overwrite = options.pop("chart", None), options.get("overwrite", False)
     check_outputs({"Chart": chart, "Log": options.get("log")}, overwrite)
-    experiment = dice_experiment(**options)
+    experiment = dice_experiment(**cast(Any, options))
     if chart is not None and not experiment.rolls:
         warn("there were no rolls, so there is no chart")
     elif chart is not None:
-        from houseedge.report.charts import new_figure, save_figure
-
         figure = new_figure(8, 4.5)
         experiment.plot(figure.subplots())
         save_figure(figure, chart, overwrite)

@@ -9,11 +9,11 @@ from games.game import Game, Outcome
 from games.money import show
 from games.roulette import Pocket, Roulette
 from games.throws import Throw
+from houseedge.casino.sessions import Session
+from houseedge.display.terminal import write
 from houseedge.play.console import Console
 from houseedge.play.orders import example_bet, read_order
 from houseedge.play.person import Person
-from houseedge.report.console import write
-from houseedge.sessions import Session
 
 _HELP = """\
 A line is one round. Separate its parts with commas.

@@ -1,1 +1,1 @@
-"""Showing results: in the terminal, as charts and as a page."""
+"""`write_report`: the HTML page."""

@@ -8,7 +8,7 @@ from agents.host import Stay, Visitor
 from agents.rules import Ending
 from agents.table import Pace, Table
 from houseedge import Bet, Leave, Strategy, load_game
-from houseedge.setups import read_setup
+from houseedge.inputs.setups import read_setup
 from tests.support.tables import of_kind
 
 COIN = load_game("coin")

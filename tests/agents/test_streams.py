@@ -1,6 +1,5 @@
 import numpy as np
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 from scipy.stats import chisquare
 
 from agents.streams import Chances, Purpose, StreamRandom, draw, seeded_rolls, session_key

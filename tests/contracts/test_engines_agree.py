@@ -1,8 +1,7 @@
 from unittest import mock
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 from agents.croupier import Croupier
 from agents.strategies import BUILT_IN as STRATEGIES

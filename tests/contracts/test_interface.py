@@ -81,7 +81,7 @@ def python_names():
                 for key, member in inspect.getmembers(thing):
                     if not key.startswith("_"):
                         yield f"{name}.{key}"
-                        if inspect.isfunction(member) and key in vars(thing):
+                        if inspect.isfunction(member) and (key in vars(thing) or key == "to_csv"):
                             yield from arguments(f"{name}.{key}", member)
 
 

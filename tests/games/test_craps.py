@@ -5,8 +5,7 @@ from itertools import accumulate
 import crapssim
 import pytest
 from crapssim import bet as theirs
-from crapssim.strategy import BetPassLine, PassLineOddsMultiplier
-from crapssim.strategy import Strategy as TheirStrategy
+from crapssim.strategy import BetPassLine, PassLineOddsMultiplier, Strategy as TheirStrategy
 
 from agents import events
 from games import Craps

@@ -9,7 +9,7 @@ from icepool import d
 
 from games import Coin, DiceGame, Die, FrenchRoulette, MerrySeven, Paytable
 from houseedge import Flat, InputError, load_game, odds, simulate
-from houseedge.loading import GAME_NAMES
+from houseedge.inputs.games import GAME_NAMES
 from tests.support.tables import assert_share, scripted
 
 

@@ -2,14 +2,14 @@
 
 import math
 
-from houseedge.engines.agents import play_table
-from houseedge.setups import read_setup
-from houseedge.strategy_loading import read_recipe
+from houseedge.casino.table import play_table
+from houseedge.inputs.setups import read_setup
+from houseedge.inputs.strategies import read_recipe
 
 
 def scripted(game, strategy, rolls, **options):
     """Have the agents play these outcomes, by name. Returns the visit and its events, in chips."""
-    setup = read_setup(game, strategy, {"rounds": len(rolls), **options})
+    setup = read_setup(game, strategy, {"rounds": len(rolls), **options}, options.get("bank"))
 
     def roll(state, round):
         return next(o for o in setup.game.outcomes(state) if o.name == str(rolls[round - 1]))

@@ -2,20 +2,21 @@
 
 import math
 from functools import cached_property
-from typing import NamedTuple
 
+import attrs
 import numpy as np
 
 from games.game import Game, State
-from houseedge.engines.exact.crowd import Crowd
+from houseedge.engines.exact.distribution import StateDistribution
 from houseedge.engines.exact.stepping import Stepper
-from houseedge.shapes import floats
+from houseedge.stats.columns import floats
 
-_MOST_PAYOFFS = 200_000
+_MAX_PAYOFFS = 200_000
 _SETTLED = 1e-14
 
 
-class Prospects(NamedTuple):
+@attrs.frozen
+class Prospects:
     """Over all of a game's states and wagers, for each chip staked."""
 
     best: float
@@ -30,7 +31,7 @@ class Prospects(NamedTuple):
 _UNKNOWN = Prospects(math.inf, -1.0, math.inf, math.inf, True)
 
 
-def prospects(game: Game, least_stake: int) -> Prospects:
+def prospects(game: Game, min_stake: int) -> Prospects:
     states: list[State] = [game.start]
     numbers, wagers = {game.start: 0}, {wager: n for n, wager in enumerate(game.wagers)}
     gains: list[float] = []
@@ -38,7 +39,7 @@ def prospects(game: Game, least_stake: int) -> Prospects:
     top_odds, looked_at = 0.0, 0
     for state in states:
         outcomes = game.outcomes(state)
-        if (looked_at := looked_at + len(outcomes) * len(wagers)) > _MOST_PAYOFFS:
+        if (looked_at := looked_at + len(outcomes) * len(wagers)) > _MAX_PAYOFFS:
             return _UNKNOWN
         total, branches = sum(outcomes.values()), []
         for outcome, weight in outcomes.items():
@@ -51,7 +52,7 @@ def prospects(game: Game, least_stake: int) -> Prospects:
             for outcome, chance, base in branches:
                 payoff = game.payoff(state, wager, outcome)
                 gain += chance * float(payoff.odds)
-                cut += chance * (payoff.odds.denominator != 1) / least_stake
+                cut += chance * (payoff.odds.denominator != 1) / min_stake
                 top_odds = max(top_odds, float(payoff.odds))
                 if payoff.stays is not None:
                     stays.append((len(gains), base + wagers[payoff.stays], chance))
@@ -76,33 +77,33 @@ def prospects(game: Game, least_stake: int) -> Prospects:
     return Prospects(0.0 if fair else best, worst, standing, top_odds, bool(stays))
 
 
-class Outlook:
+class PrunedBounds:
     """Sums over pruned sessions, weighted by their probability, in chips. Any may be infinite."""
 
     def __init__(self, stepper: Stepper) -> None:
         self._stepper = stepper
-        self.least_net = self.most_net = self.most_staked = self.most_rounds = 0.0
+        self.min_net = self.max_net = self.max_staked = self.max_rounds = 0.0
 
     @cached_property
     def _game(self) -> Prospects:
         return prospects(self._stepper.setup.game, self._stepper.setup.rules.table_min)
 
-    def add(self, crowd: Crowd, played: int) -> None:
+    def add(self, states: StateDistribution, played: int) -> None:
         rules, game = self._stepper.setup.rules, self._game
         left = math.inf if rules.rounds is None or game.stands else rules.rounds - played
-        mass, net = float(crowd.mass.sum()), float(np.sum(crowd.mass * floats(crowd.nets)))
-        at_stake = floats(self._stepper.rows.nodes["at_stake"][crowd.nodes])
-        standing = float(np.sum(crowd.mass * at_stake))
+        mass, net = float(states.mass.sum()), float(np.sum(states.mass * floats(states.nets)))
+        at_stake = floats(self._stepper.rows.nodes["at_stake"][states.nodes])
+        standing = float(np.sum(states.mass * at_stake))
         funds = math.inf if rules.credit is None else float(rules.bankroll + rules.credit)
         wealth = math.inf if rules.credit is None else max(0.0, net + mass * funds)
 
         # No round can be expected to cost more than staking everything on the worst wager.
         loss = 1.0 if left == math.inf else 1 - (1 + game.worst) ** left
-        most_lost = wealth * loss if loss else 0.0
-        most_staked = math.inf
+        max_lost = wealth * loss if loss else 0.0
+        max_staked = math.inf
         if rules.rounds is not None and (stake := self._stepper.rows.largest_stake()) < math.inf:
-            most_staked = mass * stake * max(rules.rounds - played, 0)
-        self.least_net += net - min(most_lost, standing + most_staked)
+            max_staked = mass * stake * max(rules.rounds - played, 0)
+        self.min_net += net - min(max_lost, standing + max_staked)
 
         most = math.inf
         if game.best <= 0 and (rules.credit is not None or rules.rounds is not None):
@@ -115,11 +116,11 @@ class Outlook:
                 goal = float(rules.stop_win)
                 most = min(most, mass * (goal + game.top_odds * (funds + goal)))
         elif not game.stands and game.best > 0:
-            most = net + most_staked * game.best
-        self.most_net += most
+            most = net + max_staked * game.best
+        self.max_net += most
 
         # Each chip staked costs at least the edge, and no more than the wealth can be lost.
         if game.best < 0:
-            most_staked = min(most_staked, most_lost / -game.best)
-        self.most_staked += math.inf if game.stands else most_staked
-        self.most_rounds += math.inf if left == math.inf else mass * left
+            max_staked = min(max_staked, max_lost / -game.best)
+        self.max_staked += math.inf if game.stands else max_staked
+        self.max_rounds += math.inf if left == math.inf else mass * left

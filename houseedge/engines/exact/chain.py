@@ -1,26 +1,28 @@
 """Sessions with no round limit, as an absorbing Markov chain."""
 
 from itertools import count
-from typing import Any, NamedTuple
+from typing import Any
 
+import attrs
 import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import breadth_first_order
 from scipy.sparse.linalg import LinearOperator, gmres, spilu, splu
 
 from games.errors import InputError
-from houseedge.engines.exact.account import Account, most_made
-from houseedge.engines.exact.crowd import Crowd
+from houseedge.engines.exact.distribution import StateDistribution
+from houseedge.engines.exact.solution import Solution, max_made
 from houseedge.engines.exact.stepping import Stepper
-from houseedge.engines.table.layout import Array
+from houseedge.stats.columns import Array
 
 _MOVES_A_STATE = 400
 _NEGLIGIBLE, _TOLERABLE = 1e-15, 1e-6
-_MOST_RESIDUAL = 1e-9
+_MAX_RESIDUAL = 1e-9
 _SMALL = 3_000
 
 
-class _Layer(NamedTuple):
+@attrs.frozen
+class _Layer:
     """The moves from the situations first met in one round. Situations go by their numbers."""
 
     staked: Array
@@ -29,15 +31,15 @@ class _Layer(NamedTuple):
     targets: Array
     chances: Array
     exit_sources: Array
-    exits: Crowd
+    exits: StateDistribution
 
 
-def solve_chain(stepper: Stepper, budget: int) -> Account | None:
+def solve_chain(stepper: Stepper, budget: int) -> Solution | None:
     """None if the strategy reads the round, or if too much lies beyond what could be mapped."""
     numbers = {(0, 0): 0}
     layers: list[_Layer] = []
-    frontier, first = Crowd.at_start(), 0
-    rules, allowed = stepper.setup.rules, most_made(budget) * 3 / 4
+    frontier, first = StateDistribution.at_start(), 0
+    rules, allowed = stepper.setup.rules, max_made(budget) * 3 / 4
     # Without a limit on both sides the situations seldom end, so look sooner for enough of them.
     fenced = rules.stop_win is not None and (rules.credit is not None or rules.stop_loss)
     review = 4096 if fenced else 64
@@ -62,18 +64,22 @@ def solve_chain(stepper: Stepper, budget: int) -> Account | None:
             break
         if round == review:
             review *= 2
-            if account := _absorb(stepper, layers, frontier, budget, _NEGLIGIBLE):
-                return account
+            if solution := _absorb(stepper, layers, frontier, budget, _NEGLIGIBLE):
+                return solution
     return _absorb(stepper, layers, frontier, budget, _TOLERABLE) if layers else None
 
 
 def _absorb(
-    stepper: Stepper, layers: list[_Layer], frontier: Crowd, budget: int, most_pruned: float
-) -> Account | None:
+    stepper: Stepper,
+    layers: list[_Layer],
+    frontier: StateDistribution,
+    budget: int,
+    max_pruned: float,
+) -> Solution | None:
     """Solve for the expected visits to each situation. Those on the frontier are pruned."""
-    *parts, all_exits = zip(*layers, strict=True)
+    *parts, all_exits = zip(*(attrs.astuple(layer, recurse=False) for layer in layers), strict=True)
     staked, rolls, sources, targets, chances, exit_sources = map(np.concatenate, parts)
-    exits, mapped = Crowd.joined(all_exits), len(staked)
+    exits, mapped = StateDistribution.joined(all_exits), len(staked)
     size = mapped + frontier.size
     _refuse_endless(sources, targets, np.append(exit_sources, np.arange(mapped, size)), size)
     # The diagonal is summed from the ways out, as 1 - p loses the digits of a rare way out.
@@ -85,15 +91,15 @@ def _absorb(
     if (visits := _visits(flows, leaving, budget)) is None:
         return None
     absorbed, beyond = visits[exit_sources] * exits.mass, visits[mapped:]
-    if beyond.sum() > most_pruned:
+    if beyond.sum() > max_pruned:
         return None
-    account = Account(stepper)
-    account.method = f"an absorbing chain of {mapped:,} states was solved"
-    account.staked = float(np.sum(visits[:mapped] * staked))
-    account.rounds, account.longest = float(np.sum(visits[:mapped] * rolls)), None
-    account.finish(exits._replace(mass=np.maximum(absorbed, 0)))
-    account.prune(frontier._replace(mass=np.maximum(beyond, 0)), len(layers))
-    return account
+    solution = Solution(stepper)
+    solution.method = f"an absorbing chain of {mapped:,} states was solved"
+    solution.staked = float(np.sum(visits[:mapped] * staked))
+    solution.rounds, solution.longest = float(np.sum(visits[:mapped] * rolls)), None
+    solution.finish(attrs.evolve(exits, mass=np.maximum(absorbed, 0)))
+    solution.prune(attrs.evolve(frontier, mass=np.maximum(beyond, 0)), len(layers))
+    return solution
 
 
 def _visits(flows: "sparse.csc_array[Any]", leaving: Array, budget: int) -> Array | None:
@@ -120,7 +126,7 @@ def _visits(flows: "sparse.csc_array[Any]", leaving: Array, budget: int) -> Arra
             visits = gmres(matrix, start, rough(start), rtol=1e-14, M=helper, maxiter=5)[0]
     except RuntimeError:  # singular, to floating point
         return None
-    return visits if abs(matrix @ visits - start).sum() < _MOST_RESIDUAL else None
+    return visits if abs(matrix @ visits - start).sum() < _MAX_RESIDUAL else None
 
 
 def _refuse_endless(sources: Array, targets: Array, ends: Array, size: int) -> None:

@@ -9,26 +9,26 @@ Independent copies of the whole process give the interval.
 import math
 from collections.abc import Iterator
 from itertools import count
-from typing import NamedTuple
 
+import attrs
 import numpy as np
 
 from agents.streams import Purpose, draw, root_key
-from houseedge.engines.exact.crowd import Crowd
+from houseedge.engines.exact.distribution import StateDistribution
 from houseedge.engines.exact.stepping import Stepper, importance
-from houseedge.engines.table.layout import Array
-from houseedge.setups import Setup
-from houseedge.shapes import floats, shape
+from houseedge.inputs.setups import Setup
+from houseedge.stats.columns import Array, floats, shape
 
 COPIES = 10
 _STUDENT = 2.262157162798205
 """Standard errors in 95%, for that many copies."""
 _BUDGET, _MOVES_TO_MAKE = 5_000_000, 150
-_FIRST_WIDTH, _MOST_GROWTH, _MOST_WIDTH = 4, 20, 4_000
+_FIRST_WIDTH, _MAX_GROWTH, _MAX_WIDTH = 4, 20, 4_000
 _ROUNDING = 1e-9
 
 
-class Estimate(NamedTuple):
+@attrs.frozen
+class Estimate:
     """Of the net, in chips. `width` is how many situations a copy kept; None if it kept all."""
 
     mean: float
@@ -61,7 +61,7 @@ def estimates(setup: Setup, seed: int) -> Iterator[Estimate]:
         fixed = stepper.work - work - estimate[1]
         scaling = estimate[1] + _MOVES_TO_MAKE * (stepper.rows.made - made)
         growth = (_BUDGET - _spent(stepper) - fixed) / scaling
-        growth = min(growth, _MOST_WIDTH / width, _MOST_GROWTH if attempt == 0 else math.inf)
+        growth = min(growth, _MAX_WIDTH / width, _MAX_GROWTH if attempt == 0 else math.inf)
         if estimate[0].width is None or growth < 2:
             return
         width = int(width * growth)
@@ -71,10 +71,10 @@ def _from_the_chain(setup: Setup) -> Estimate | None:
     """Sessions with no round limit are often too long to follow, yet make a small chain."""
     from houseedge.engines.exact.chain import solve_chain
 
-    account = solve_chain(Stepper(setup), _BUDGET)
-    if account is None or account.any_pruned:
+    solution = solve_chain(Stepper(setup), _BUDGET)
+    if solution is None or solution.any_pruned:
         return None
-    ended = account.finished()
+    ended = solution.finished()
     nets = floats(ended.nets)
     return Estimate(float(np.sum(ended.mass * nets)), 0.0, *shape(nets, ended.mass), None)
 
@@ -85,15 +85,15 @@ def _spent(stepper: Stepper) -> int:
 
 def _estimate(stepper: Stepper, width: int, key: int) -> tuple[Estimate, int] | None:
     """An estimate, and the part of its work that grows with the width."""
-    crowd, means, thinned, moves = Crowd.at_start(COPIES), np.zeros(COPIES), False, 0
+    states, means, thinned, moves = StateDistribution.at_start(COPIES), np.zeros(COPIES), False, 0
     finished, turnover = [], 0.0
     for round in count(1):
-        if crowd.size > width * COPIES:
+        if states.size > width * COPIES:
             luck = [draw(key, round * COPIES + copy) / 2**64 for copy in range(COPIES)]
-            crowd, thinned = _thinned(stepper, crowd, width, np.array(luck)), True
-        if not crowd.size:
+            states, thinned = _thinned(stepper, states, width, np.array(luck)), True
+        if not states.size:
             break
-        step = stepper.step(crowd, round, (2 * _BUDGET - _spent(stepper)) / _MOVES_TO_MAKE)
+        step = stepper.step(states, round, (2 * _BUDGET - _spent(stepper)) / _MOVES_TO_MAKE)
         if step.stuck.any() or _spent(stepper) > 2 * _BUDGET:
             return None
         moves += step.after.size * stepper.move_cost
@@ -102,11 +102,11 @@ def _estimate(stepper: Stepper, width: int, key: int) -> tuple[Estimate, int] | 
         means += np.bincount(step.after.copies, wins, COPIES)
         turnover += float(abs(wins).sum())
         finished.append(step.after.only(step.over))
-        crowd = step.after.only(~step.over).merged()
-        at_risk = np.sum(crowd.mass * abs(floats(crowd.nets))) + abs(wins).sum()
-        if crowd.mass.sum() < 1e-13 and at_risk <= 1e-13 * turnover:
+        states = step.after.only(~step.over).merged()
+        at_risk = np.sum(states.mass * abs(floats(states.nets))) + abs(wins).sum()
+        if states.mass.sum() < 1e-13 and at_risk <= 1e-13 * turnover:
             break
-    ended, mean = Crowd.joined(finished), float(means.mean())
+    ended, mean = StateDistribution.joined(finished), float(means.mean())
     unit = max(float(abs(means).max()), 1.0)
     error = unit * float((means / unit).std(ddof=1)) / math.sqrt(COPIES)
     error += 1e-15 * turnover / COPIES  # what rounding can cost, where wins and losses cancel
@@ -114,9 +114,11 @@ def _estimate(stepper: Stepper, width: int, key: int) -> tuple[Estimate, int] | 
     return Estimate(mean, error, sd, skewness, width if thinned else None), moves
 
 
-def _thinned(stepper: Stepper, crowd: Crowd, width: int, luck: Array) -> Crowd:
+def _thinned(
+    stepper: Stepper, states: StateDistribution, width: int, luck: Array
+) -> StateDistribution:
     """About `width` situations of each copy, by systematic sampling along their order."""
-    copies, weights = crowd.copies, importance(stepper, crowd)
+    copies, weights = states.copies, importance(stepper, states)
     chances = np.minimum(weights * width, 1)
     for _ in range(2):
         sure = np.bincount(copies, chances >= 1, COPIES)
@@ -125,5 +127,5 @@ def _thinned(stepper: Stepper, crowd: Crowd, width: int, luck: Array) -> Crowd:
         chances = np.where(chances >= 1, 1, np.minimum(chances * scale[copies], 1))
     marks = np.cumsum(chances) + luck[copies]
     kept = (chances >= 1) | (np.floor(marks) > np.floor(marks - chances))
-    crowd = crowd.only(kept)
-    return crowd._replace(mass=crowd.mass / chances[kept])
+    states = states.only(kept)
+    return attrs.evolve(states, mass=states.mass / chances[kept])

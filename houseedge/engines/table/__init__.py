@@ -1,1 +1,1 @@
-"""The `table` engine: a strategy, tabulated as it is met, and walked by a compiled kernel."""
+"""The `table` engine: a compiled kernel that plays sessions from a strategy's lookup table."""

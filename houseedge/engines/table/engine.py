@@ -2,28 +2,26 @@
 
 import threading
 from concurrent.futures import CancelledError
+from contextlib import suppress
 
 import numpy as np
 
-from agents.asking import StrategyError
 from agents.rules import endless
 from agents.streams import Purpose, root_key
-from houseedge.engines.columns import ENDING, ROUNDS, Columns, as_columns
 from houseedge.engines.loop import Loop
-from houseedge.engines.table import layout as at
+from houseedge.engines.purity.obstacles import Obstacle, Untabulable
 from houseedge.engines.table.classes import Classes, classes_of
-from houseedge.engines.table.kernel import walk
-from houseedge.engines.table.layout import Array, Arrays
-from houseedge.engines.table.obstacles import Untabulable
-from houseedge.engines.table.packing import Packed
+from houseedge.engines.table.indexing import KernelTable
+from houseedge.engines.table.kernel import DONE, ENDLESS, FOR_LOOP, MISSING, Arrays, walk
 from houseedge.engines.table.strides import Strides, suits_strides
-from houseedge.engines.table.tabulator import Tabulator
+from houseedge.engines.tabulator.tabulating import Tabulator
+from houseedge.stats.columns import ENDING, ROUNDS, Array, Columns, as_columns
 
-MOST_ROWS = 1_000_000
+MAX_ROWS = 1_000_000
 _FREE_ROWS = 2_000
 _ROUNDS_A_ROW = 25
 """A row costs about as much as this many rounds in `loop`."""
-_GAMBLE = 0.04
+_MAX_WASTED_SHARE = 0.04
 """The share of `loop`'s time for the whole run that may be spent on a table that never pays."""
 _SAMPLE_SESSIONS, _SAMPLE_ROUNDS = 20, 500
 
@@ -32,13 +30,13 @@ class TableEngine:
     """Threads may call `play` at once: they walk a copy of the table, and grow it under a lock.
 
     `sessions` is the size of the whole run, which sets how large a table is worth making,
-    unless the engine is `forced` to go on to `MOST_ROWS`.
+    unless the engine is `forced` to go on to `MAX_ROWS`.
     """
 
     def __init__(self, table: Tabulator, seed: int, sessions: int, forced: bool) -> None:
         self.cancelled = False
         self._table = table
-        self._packed = Packed(self._table)
+        self._arrays = KernelTable(table)
         self._loop = Loop(table.setup, seed)
         self._root = np.uint64(root_key(seed, Purpose.OUTCOMES))
         self._sessions, self._forced = sessions, forced
@@ -57,7 +55,7 @@ class TableEngine:
         arrays, classes = self._published
         if classes:
             self._stride(arrays, classes, first, out)
-        while self._walk(arrays, first, out, cursor, defer=True) != at.DONE:
+        while self._walk(arrays, first, out, cursor, skip=True) != DONE:
             continue
         if self._sampled and out[ENDING].min() > 0:
             return out
@@ -65,16 +63,15 @@ class TableEngine:
             if self._obstacle:
                 raise self._obstacle
             try:
-                return self._mend(first, out)
+                return self._add_missing_rows(first, out)
             except Untabulable as obstacle:
                 self._obstacle = obstacle
                 raise
 
     def _stride(self, arrays: Arrays, classes: Classes, first: int, out: Array) -> None:
-        try:
+        strides = None
+        with suppress(IndexError):
             strides = self._idle_strides.pop()
-        except IndexError:
-            strides = None
         if strides is None or strides.classes != classes:
             strides = Strides(classes)
         strides.play(arrays, self._root, first, out)
@@ -82,21 +79,21 @@ class TableEngine:
         if strides.full and 2 * np.count_nonzero(out[ENDING]) < out.shape[1]:
             self._strides_pay, self._published = False, (arrays, None)
 
-    def _walk(self, arrays: Arrays, first: int, out: Array, cursor: Array, defer: bool) -> int:
+    def _walk(self, arrays: Arrays, first: int, out: Array, cursor: Array, skip: bool) -> int:
         if self.cancelled:
             raise CancelledError
-        status = walk(arrays, self._root, first, out, cursor, defer)
-        if status == at.ENDLESS:
+        status = walk(arrays, self._root, first, out, cursor, skip)
+        if status == ENDLESS:
             raise endless(first + int(cursor[0]))
         return status
 
-    def _mend(self, first: int, out: Array) -> Columns:
+    def _add_missing_rows(self, first: int, out: Array) -> Columns:
         table, cursor = self._table, np.zeros(8, np.int64)
         allowed = 0
-        while (status := self._walk(self._packed.arrays(), first, out, cursor, False)) != at.DONE:
-            if status == at.MISSING:
+        while (status := self._walk(self._arrays.arrays(), first, out, cursor, False)) != DONE:
+            if status == MISSING:
                 index, node, net, _, played = cursor[:5].tolist()
-                if table.effort >= allowed or len(table.rows) >= MOST_ROWS:
+                if table.effort >= allowed or len(table.rows) >= MAX_ROWS:
                     allowed = self._allowance(out[ROUNDS, :index], played)
                 balance = table.setup.rules.bankroll + net - table.nodes[node].at_stake
                 rows = len(table.rows)
@@ -104,37 +101,37 @@ class TableEngine:
                 assert len(table.rows) > rows, "the kernel missed a row that the table has"
         self._done += out.shape[1]
         self._played += int(out[ROUNDS].sum())
-        if len(table.rows) > 1.02 * len(self._published[0].rows):
+        if len(table.rows) > 1.02 * (len(self._published[0].rows) - 1):
             self._publish()
         if not self._sampled:
             self._check_sample(first, out)
             self._sampled = True
-        escaped = np.flatnonzero(out[ENDING] == at.ESCAPED)
-        if not len(escaped):
+        for_loop = np.flatnonzero(out[ENDING] == FOR_LOOP)
+        if not len(for_loop):
             return out
-        replayed = self._replay(first, escaped.tolist())
-        mended = out.astype(replayed.dtype)
-        mended[:, escaped] = replayed
-        return mended
+        replayed = self._replay(first, for_loop.tolist())
+        whole = out.astype(replayed.dtype)
+        whole[:, for_loop] = replayed
+        return whole
 
     def _publish(self) -> None:
-        arrays = Arrays(*(array.copy() for array in self._packed.arrays()))
+        arrays = self._arrays.arrays(copy=True)
         stride = self._strides_pay and suits_strides(self._table)
         self._published = arrays, classes_of(self._table) if stride else None
 
     def _allowance(self, rounds: Array, in_play: int) -> int:
         """How much effort the table may take before this is asked again."""
         table = self._table
-        if len(table.rows) >= MOST_ROWS:
-            raise Untabulable(f"has too many states (more than {MOST_ROWS:,} rows)")
+        if len(table.rows) >= MAX_ROWS:
+            raise Untabulable(Obstacle.TOO_MANY_ROWS(limit=MAX_ROWS))
         allowed = table.effort + _FREE_ROWS
         if self._forced:
             return allowed
         played = self._played + int(rounds.sum()) + in_play
         whole_run = played * self._sessions / (self._done + len(rounds) + 1)
-        earned = _FREE_ROWS + int((self._played + _GAMBLE * whole_run) / _ROUNDS_A_ROW)
+        earned = _FREE_ROWS + int((self._played + _MAX_WASTED_SHARE * whole_run) / _ROUNDS_A_ROW)
         if table.effort >= earned:
-            raise Untabulable("has too many states for a table to pay in a run of this size")
+            raise Untabulable(Obstacle.NOT_WORTH_A_TABLE())
         return min(allowed, earned)
 
     def _check_sample(self, first: int, out: Array) -> None:
@@ -143,7 +140,7 @@ class TableEngine:
         short = (np.cumsum(rounds) - rounds < _SAMPLE_ROUNDS) & (rounds < 100 * _SAMPLE_ROUNDS)
         chosen = np.flatnonzero(short & (out[ENDING, :_SAMPLE_SESSIONS] > 0))
         if not np.array_equal(self._replay(first, chosen.tolist()), out[:, chosen]):
-            raise Untabulable("played a session differently when it was replayed")
+            raise Untabulable(Obstacle.PLAYS_DIFFERENTLY())
 
     def _replay(self, first: int, indexes: list[int]) -> Columns:
         visits = []
@@ -152,8 +149,6 @@ class TableEngine:
                 raise CancelledError
             try:
                 visits.append(self._loop.session(first + index))
-            except StrategyError:
+            finally:
                 self._table.watch.check()
-                raise
-            self._table.watch.check()
         return as_columns(visits)

@@ -1,73 +1,79 @@
 """The compiled walk through a table. It knows no game and no strategy."""
 
+from typing import Any, NamedTuple
+
 import numpy as np
 
-from agents.rules import Ending
-from houseedge.engines.columns import DRAWDOWN, ENDING, NET, ROUNDS, STAKED
-from houseedge.engines.table import layout as at
-from houseedge.engines.table.compiling import compiled, draw, inlined, peek, ticket
-from houseedge.engines.table.layout import Array, Arrays
+from agents.rules import Limits, ending_after
+from houseedge.engines.table.compiling import (
+    SLOT_VALUE,
+    compiled,
+    draw,
+    inlined,
+    peek,
+    slot_of,
+    ticket,
+)
+from houseedge.engines.tabulator.arrays import MAX_AMOUNT, NEEDS_LOOP, NO_ROLL, NO_ROW, PLAIN
+from houseedge.engines.tabulator.tabulating import FAULT
+from houseedge.stats.columns import DRAWDOWN, ENDING, NET, ROUNDS, STAKED, Array
 
-OUT_OF_ROUNDS, RUIN = int(Ending.ROUNDS), int(Ending.RUIN)
-_STOP_WIN, _STOP_LOSS = int(Ending.STOP_WIN), int(Ending.STOP_LOSS)
-_FUEL = 20_000_000
-"""The kernel returns after this many rounds, so that Ctrl-C is never kept waiting."""
+DONE, MISSING, PAUSED, ENDLESS, ROLLED, NOT_ROLLED, UNPLAYABLE = range(7)
+"""Why the kernel returned, and what happened in one round."""
+UNPLAYED, FOR_LOOP = 0, -1
+"""In place of a session's ending: it is still to be played, here or by the `loop` engine."""
+BY_BALANCE, BY_ROUND, ANY = 1, 2, -(2**63)
+"""What a row may be keyed on, and the key's value where it is not."""
+_MAX_ALL_IN_STAKE = 2**42
+_ROUNDS_PER_CALL = 20_000_000
+"""The kernel pauses after this many rounds, so that Ctrl-C is never kept waiting."""
+
+compiled_ending: Any = inlined(ending_after)
 
 
-@compiled
-def slot_of(slots: Array, node: int, balance: int, round: int) -> int:
-    """The slot that holds this key, or the empty one where it belongs."""
-    mask = len(slots) - 1
-    slot = int(np.int64(draw(draw(np.uint64(balance), node), round) >> np.uint64(1))) & mask
-    while slots[slot, at.SLOT_NODE] != at.NONE and not (
-        slots[slot, at.SLOT_NODE] == node
-        and slots[slot, at.SLOT_BALANCE] == balance
-        and slots[slot, at.SLOT_ROUND] == round
-    ):
-        slot = (slot + 1) & mask
-    return slot
+class Arrays(NamedTuple):
+    """All that the kernel reads. A tuple, because numba takes no attrs record."""
+
+    nodes: Array
+    rows: Array
+    edges: Array
+    groups: Array
+    """For each grouping, the group of each ticket, or of each outcome if tickets are too many."""
+    ends: Array
+    """Beside `groups`: each outcome's last draw, where outcomes must be searched for."""
+    slots: Array
+    """The first row for each node, balance and round that rows are keyed on."""
+    limits: Limits
+    bankroll: int
+    credit: int
+    endless_after: int
 
 
-@compiled
-def rehash(old: Array, new: Array) -> None:
-    for index in range(len(old)):
-        if old[index, at.SLOT_NODE] != at.NONE:
-            slot = slot_of(new, old[index, 0], old[index, 1], old[index, 2])
-            for column in range(old.shape[1]):
-                new[slot, column] = old[index, column]
+@inlined
+def _at(records: Array, number: int) -> Any:
+    """An unsigned index spares the test for a negative one."""
+    return records[np.uint64(number)]
 
 
 @inlined
 def _fitting(rows: Array, row: int, spendable: int) -> int:
-    while row != at.NONE and not (_row(rows, row, at.LOW) <= spendable < _row(rows, row, at.HIGH)):
-        row = _row(rows, row, at.NEXT_ROW)
+    while row != NO_ROW and not (_at(rows, row).low <= spendable < _at(rows, row).high):
+        row = _at(rows, row).next_row
     return row
-
-
-@inlined
-def _row(rows: Array, row: int, column: int) -> int:
-    return peek(rows, row * at.ROW_WIDTH + column)
-
-
-@inlined
-def _node(nodes: Array, node: int, column: int) -> int:
-    return peek(nodes, node * at.NODE_WIDTH + column)
 
 
 @compiled
 def _keyed_row(
     rows: Array, slots: Array, keyed: int, node: int, balance: int, round: int, spendable: int
 ) -> int:
-    """Bit `n` of `keyed` says that some row reads the balance (n & 1) or the round (n & 2)."""
+    """`keyed` has a bit for each mix of `BY_BALANCE` and `BY_ROUND` among the node's rows."""
     for reads in range(1, 4):
         if keyed >> reads & 1:
-            slot = slot_of(
-                slots, node, balance if reads & 1 else at.ANY, round if reads & 2 else at.ANY
-            )
-            row = _fitting(rows, slots[slot, at.SLOT_ROW], spendable)
-            if row != at.NONE:
+            key = balance if reads & BY_BALANCE else ANY, round if reads & BY_ROUND else ANY
+            row = _fitting(rows, slots[slot_of(slots, node, *key), SLOT_VALUE], spendable)
+            if row != NO_ROW:
                 return row
-    return at.NONE
+    return NO_ROW
 
 
 @inlined
@@ -91,90 +97,83 @@ def step(
 ) -> tuple[int, int, int, int, int]:
     """One round, on these random bits: what happened, the stake, and the node, net and ending.
 
-    What happened is ROLLED, UNROLLED (the session is over without a roll), MISSING or TOO_MUCH.
-    The limit on rounds is for the caller to apply.
+    What happened is ROLLED, NOT_ROLLED (the session is over without a roll), MISSING or UNPLAYABLE.
     """
-    nodes, rows, rules = table.nodes, table.rows, table.rules
-    balance = rules[at.BANKROLL] + net - _node(nodes, node, at.AT_STAKE)
-    spendable = balance + rules[at.CREDIT]
-    row = _fitting(rows, _node(nodes, node, at.FIRST_ROW), spendable)
-    if row == at.NONE:
-        keyed = _node(nodes, node, at.KEYED)
-        row = _keyed_row(rows, table.slots, keyed, node, balance, round, spendable)
-        if row == at.NONE:
-            return at.MISSING, 0, node, net, ending
-    scale, kind, stake = 1, _row(rows, row, at.KIND), _row(rows, row, at.STAKE)
-    ending |= _row(rows, row, at.ROW_ENDING)
-    if kind != at.PLAIN:
-        if kind == at.NO_ROLL:
-            return at.UNROLLED, stake, node, net, ending
-        if kind == at.FOR_LOOP or spendable > at.MOST_ALL_IN_STAKE:
-            return at.TOO_MUCH, 0, node, net, ending
+    here = _at(table.nodes, node)
+    balance = table.bankroll + net - here.at_stake
+    spendable = balance + table.credit
+    number = _fitting(table.rows, here.first_row, spendable)
+    if number == NO_ROW:
+        number = _keyed_row(table.rows, table.slots, here.keyed, node, balance, round, spendable)
+        if number == NO_ROW:
+            return MISSING, 0, node, net, ending
+    row = _at(table.rows, number)
+    scale, stake = 1, row.staked
+    ending |= row.ending
+    if row.kind != PLAIN:
+        if row.kind == NO_ROLL:
+            return (
+                NOT_ROLLED,
+                stake,
+                node,
+                net,
+                compiled_ending(table.limits, ending, net, False, 0),
+            )
+        if row.kind == NEEDS_LOOP or spendable > _MAX_ALL_IN_STAKE:
+            return UNPLAYABLE, 0, node, net, ending
         scale = stake = spendable
-    group = _group(table, _row(rows, row, at.GROUPS), _row(rows, row, at.TICKETS), bits)
-    edge = 2 * (_row(rows, row, at.EDGES) + group)
-    net += peek(table.edges, edge + at.WIN) * scale
-    node = peek(table.edges, edge + at.TARGET)
-    if node == at.NONE:
-        return at.TOO_MUCH, 0, node, net, ending
-    if not ending:
-        if net < rules[at.RUIN_BELOW] and not _node(nodes, node, at.AT_STAKE):
-            ending = RUIN
-        elif net >= rules[at.STOP_WIN]:
-            ending = _STOP_WIN
-        elif -net >= rules[at.STOP_LOSS]:
-            ending = _STOP_LOSS
-    return at.ROLLED, stake, node, net, ending
+    edge = _at(table.edges, row.first_edge + _group(table, row.first_group, row.tickets, bits))
+    net, node = net + edge.win * scale, edge.target
+    if node == FAULT:
+        return UNPLAYABLE, 0, node, net, ending
+    bets_stand = _at(table.nodes, node).at_stake != 0
+    return ROLLED, stake, node, net, compiled_ending(table.limits, ending, net, bets_stand, round)
 
 
 @compiled
-def walk(table: Arrays, root: np.uint64, first: int, out: Array, cursor: Array, defer: bool) -> int:
-    """Play each session in `out` that is marked DEFERRED, from where the cursor stands.
+def walk(table: Arrays, root: np.uint64, first: int, out: Array, cursor: Array, skip: bool) -> int:
+    """Play each session in `out` that is marked UNPLAYED, from where the cursor stands.
 
     The cursor holds a session in mid-play, field by field as unpacked below, so that a call can
-    go on where the last one stopped. At a situation with no row it leaves that session
-    DEFERRED, or else returns MISSING.
+    go on where the last one stopped. At a situation with no row it returns MISSING, or with
+    `skip` leaves that session UNPLAYED.
     """
-    last_round, endless_after = table.rules[at.LAST_ROUND], table.rules[at.ENDLESS_AFTER]
     index, node, net, staked, played, peak, drawdown, ending = cursor
-    fuel, status = _FUEL, at.DONE
+    rounds_left, status = _ROUNDS_PER_CALL, DONE
     while index < out.shape[1]:
-        if out[ENDING, index] != at.DEFERRED:
+        if out[ENDING, index] != UNPLAYED:
             index += 1
             continue
         key = draw(root, first + index + 1)
-        while status == at.DONE:
+        while status == DONE:
             bits = draw(key, played + 1)
             happened, stake, node, net, ending = step(table, node, net, ending, played + 1, bits)
             staked += stake
             peak = max(peak, net)
-            if happened == at.TOO_MUCH or max(peak, staked) > at.BIG:
-                ending = at.ESCAPED
+            if happened == UNPLAYABLE or max(peak, staked) > MAX_AMOUNT:
+                ending = FOR_LOOP
                 break
-            if happened != at.ROLLED:
-                if happened == at.MISSING and defer:
-                    ending = at.DEFERRED
-                elif happened == at.MISSING:
-                    status = at.MISSING
+            if happened != ROLLED:
+                if happened == MISSING and skip:
+                    ending = UNPLAYED
+                elif happened == MISSING:
+                    status = MISSING
                 break
             played += 1
             drawdown = max(drawdown, peak - net)
-            if played >= last_round and not ending:
-                ending = OUT_OF_ROUNDS
-            if played >= endless_after:
-                status = at.ENDLESS
+            if played >= table.endless_after:
+                status = ENDLESS
             elif ending:
-                if not _node(table.nodes, node, at.AT_STAKE):
+                if not _at(table.nodes, node).at_stake:
                     break
-                node = _node(table.nodes, node, at.PLAY_OUT)
-            fuel -= 1
-            if fuel <= 0 and status == at.DONE:
-                status = at.TIRED
-        if status != at.DONE:
+                node = _at(table.nodes, node).play_out
+            rounds_left -= 1
+            if rounds_left <= 0 and status == DONE:
+                status = PAUSED
+        if status != DONE:
             break
-        out[NET, index], out[STAKED, index] = net, staked
+        out[NET, index], out[STAKED, index], out[ENDING, index] = net, staked, ending
         out[ROUNDS, index], out[DRAWDOWN, index] = played, drawdown
-        out[ENDING, index] = RUIN if ending > 0 and net < table.rules[at.RUIN_BELOW] else ending
         index += 1
         node = net = staked = played = peak = drawdown = ending = 0
     for place, value in enumerate((index, node, net, staked, played, peak, drawdown, ending)):

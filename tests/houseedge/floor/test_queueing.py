@@ -7,7 +7,7 @@ import pytest
 
 from agents import events
 from houseedge import Strategy, simulate_floor
-from houseedge.intervals import student
+from houseedge.stats.intervals import student
 from tests.support.floors import floor, night
 
 SEATS, NIGHTS = 3, 20

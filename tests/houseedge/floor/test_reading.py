@@ -125,7 +125,7 @@ def test_a_file_however_saved_is_the_same_floor_as_its_mapping(saved, tmp_path):
 
 
 def test_a_games_file_is_found_beside_the_floors(tmp_path):
-    from houseedge.game_files import SHIPPED
+    from houseedge.inputs.game_files import SHIPPED
 
     (tmp_path / "own.toml").write_bytes(SHIPPED["chuck-a-luck"].read_bytes())
     (tmp_path / "floor.toml").write_text(SMALL.replace("european-roulette", "own.toml"))

@@ -2,8 +2,7 @@ import itertools
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 from games import Paytable
 from houseedge import InputError, load_game
@@ -175,7 +174,7 @@ def test_a_lone_column_that_counts_is_still_the_results(read):
 )
 def test_no_guess_is_silent(read, text, words):
     [doubt] = read(text).doubts
-    assert words in doubt
+    assert words in str(doubt)
 
 
 def test_reverse(read):
@@ -270,7 +269,7 @@ def test_lists():
 def test_limits(read, monkeypatch):
     with pytest.raises(InputError, match="lines"):
         read("\n" * 2_000_001)
-    monkeypatch.setattr(picking, "MOST_RESULTS", 5)
+    monkeypatch.setattr(picking, "MAX_RESULTS", 5)
     with pytest.raises(InputError, match="at most 5"):
         read_history(itertools.repeat(1), GAMES["european-roulette"])
 

@@ -13,7 +13,7 @@ import zstandard
 
 from houseedge import InputError, query, replay, simulate
 from houseedge.journal import lines
-from houseedge.journal.schema import MOST_DEPTH, MOST_LINE_BYTES
+from houseedge.journal.schema import MAX_DEPTH, MAX_LINE_BYTES
 from tests.support import logs
 from tests.support.tables import assert_refused
 
@@ -113,9 +113,9 @@ def test_packed_logs_whole_cut_and_damaged(tmp_path, name):
 @pytest.mark.parametrize(
     ("text", "words"),
     [
-        (b'{"seq":2,"x":' + b"[" * 1_000_000, f"nested more than {MOST_DEPTH}"),
-        (b'{"seq":2,"x":' + b'{"a":' * 33 + b"1" + b"}" * 34, f"nested more than {MOST_DEPTH}"),
-        (b'{"seq":2,"x":"' + b"a" * MOST_LINE_BYTES + b'"}', "longer than 16,000,000 bytes"),
+        (b'{"seq":2,"x":' + b"[" * 1_000_000, f"nested more than {MAX_DEPTH}"),
+        (b'{"seq":2,"x":' + b'{"a":' * 33 + b"1" + b"}" * 34, f"nested more than {MAX_DEPTH}"),
+        (b'{"seq":2,"x":"' + b"a" * MAX_LINE_BYTES + b'"}', "longer than 16,000,000 bytes"),
         (b'{"seq":' + b"9" * 100_000 + b',"event":"roll"}', "expected an event"),
         (b'{"seq":2,"event":"roll","outcome":"\xff"}', "expected an event"),
     ],
@@ -144,7 +144,7 @@ def test_a_packed_line_is_refused_without_unpacking_it_all(log):
         (b'{"name": "x"}\n', "not a houseedge log"),
         (b"\x89PNG\r\n\x1a\n\0\0", "not a houseedge log"),
         (b"[" * 100_000, "not a houseedge log"),
-        (b"1" * (MOST_LINE_BYTES + 1), "longer than"),
+        (b"1" * (MAX_LINE_BYTES + 1), "longer than"),
         (b'{"seq":0,"event":"header","format":2,"new":1}\n', "upgrade"),
     ],
     ids=["empty", "csv", "json", "png", "deep", "long", "newer"],

@@ -9,8 +9,8 @@ import pytest
 
 from games import Paytable
 from houseedge import Bet, InputError, Strategy, backtest, compare, simulate, write_report
+from houseedge.display.plots import outline
 from houseedge.report import subjects
-from houseedge.report.charts import outline
 from tests.support.tables import assert_refused
 
 QUICK = {"rounds": 10, "sessions": 40, "seed": 1, "engine": "agents"}
@@ -126,7 +126,7 @@ def test_a_bad_log_gets_a_page_that_says_so(cli, tmp_path, damage, words):
     done = cli("report", tmp_path / "bad.jsonl", "--json")
     assert (done.returncode, json.loads(done.stdout)["ok"]) == (1, False)
     page = (tmp_path / "bad.html").read_text("utf-8")
-    assert re.search(words, page)
+    assert re.search(words, page, re.DOTALL)
     assert "Audit passed" not in page
     assert str(tmp_path) not in page
 

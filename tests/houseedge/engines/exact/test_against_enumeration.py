@@ -7,14 +7,14 @@ import pytest
 from hypothesis import assume, given, settings
 
 from agents.asking import ask
-from agents.slip import Slip, rule_on
+from agents.ruling import Ruling, rule_on
 from agents.strategy import Result, View
 from games.settlement import settle
 from houseedge import exact
-from houseedge.engines.exact.account import Account
-from houseedge.engines.exact.crowd import Crowd
+from houseedge.engines.exact.distribution import StateDistribution
+from houseedge.engines.exact.solution import Solution
 from houseedge.engines.exact.stepping import Stepper
-from houseedge.setups import read_setup
+from houseedge.inputs.setups import read_setup
 from tests.support.random_setups import setups
 
 
@@ -33,7 +33,7 @@ def enumerated(setup):
         for (memory, state, standing, net, ending), chance in before.items():
             strategy, standing = copy(setup.strategy), dict(standing)
             strategy.at, strategy.factor = memory
-            slip, balance = Slip(standing), rules.bankroll + net - sum(standing.values())
+            slip, balance = Ruling(standing), rules.bankroll + net - sum(standing.values())
             if not ending:
                 view = View(game, state, standing, balance, played, rules.chip, None)
                 table = game, state, standing, rules.spendable(balance), rules
@@ -81,12 +81,12 @@ def test_bounds_hold_for_whatever_is_pruned(case):
     game, strategy, options = case
     setup, true = read_setup(game, strategy, options), exact(game, strategy, **options)
     stepper = Stepper(setup)
-    step, outlook = stepper.step(Crowd.at_start(), 1), Account(stepper).outlook
+    step, outlook = stepper.step(StateDistribution.at_start(), 1), Solution(stepper).pruned_bounds
     assume(not step.over.all())
     outlook.add(step.after.only(~step.over), 1)
     chip, ended = float(setup.rules.chip), step.after.only(step.over)
     rest = true.mean_net / chip - float(ended.mass @ ended.nets)
     slack = 1e-9 * (1 + abs(rest))
-    assert outlook.least_net - slack <= rest <= outlook.most_net + slack
-    assert true.mean_staked / chip <= (step.staked[0] + outlook.most_staked) * (1 + 1e-9)
-    assert true.mean_rounds <= 1 + outlook.most_rounds + 1e-9
+    assert outlook.min_net - slack <= rest <= outlook.max_net + slack
+    assert true.mean_staked / chip <= (step.staked[0] + outlook.max_staked) * (1 + 1e-9)
+    assert true.mean_rounds <= 1 + outlook.max_rounds + 1e-9

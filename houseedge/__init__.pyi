@@ -1,0 +1,45 @@
+# The one list of what `houseedge` exports. lazy_loader reads it, and so do type checkers.
+from .analysis.comparison import Comparison as Comparison, compare as compare
+from .analysis.exact_answers import Exact as Exact, exact as exact
+from .analysis.odds_sheet import OddsSheet as OddsSheet, odds as odds
+from .analysis.simulation import Run as Run, simulate as simulate
+from .analysis.sweeps import Sweep as Sweep, sweep as sweep
+from .casino.sessions import Session as Session
+from .floor.results import FloorRun as FloorRun
+from .floor.running import simulate_floor as simulate_floor
+from .history.backtesting import Backtest as Backtest, backtest as backtest
+from .history.fairness import Fairness as Fairness, fairness as fairness
+from .inputs.games import load_game as load_game
+from .logs.querying import Answer as Answer, query as query
+from .logs.replaying import Replay as Replay, replay as replay
+from .reexports import (
+    Bet as Bet,
+    BoldPlay as BoldPlay,
+    Capped as Capped,
+    Combined as Combined,
+    DAlembert as DAlembert,
+    Fibonacci as Fibonacci,
+    FixedFraction as FixedFraction,
+    Flat as Flat,
+    HouseEdgeError as HouseEdgeError,
+    InputError as InputError,
+    IronCross as IronCross,
+    Kelly as Kelly,
+    Labouchere as Labouchere,
+    Leave as Leave,
+    Martingale as Martingale,
+    OneThreeTwoSix as OneThreeTwoSix,
+    OscarsGrind as OscarsGrind,
+    Paroli as Paroli,
+    PassWithOdds as PassWithOdds,
+    Progression as Progression,
+    Result as Result,
+    Strategy as Strategy,
+    StrategyError as StrategyError,
+    TakeDown as TakeDown,
+    Triggered as Triggered,
+    View as View,
+)
+from .report.page import write_report as write_report
+from .stats.differences import Difference as Difference
+from .stats.summary import Summary as Summary

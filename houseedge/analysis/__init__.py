@@ -1,0 +1,1 @@
+"""The questions that users ask: `simulate`, `exact`, `compare`, `sweep` and `odds`."""

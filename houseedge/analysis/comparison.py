@@ -1,0 +1,149 @@
+"""`compare`: several strategies on the same rolls."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any, Unpack
+
+import attrs
+
+from games.errors import InputError, quote, suggest
+from houseedge.analysis.comparison_charts import draw_comparison
+from houseedge.analysis.comparison_tables import engines_in_words, figure_tables, verdict
+from houseedge.analysis.exports import summary_row
+from houseedge.analysis.simulation import Run, play_runs, sample_of, session_number, verified
+from houseedge.casino.sessions import Session, replay_sessions
+from houseedge.display.blocks import Block, Notice
+from houseedge.display.charts import Axes
+from houseedge.display.numbers import percent
+from houseedge.display.shown import Shown
+from houseedge.files.paths import FilePath
+from houseedge.files.tabular import Row, Tabular
+from houseedge.inputs.games import GameLike
+from houseedge.inputs.lineups import Lineup, Strategies, entries, read_lineup
+from houseedge.inputs.options import RunOptions, given, read_plan
+from houseedge.stats.caveats import Caveat, in_words
+from houseedge.stats.differences import Difference, difference
+from houseedge.stats.summary import notices
+
+_SHARED_BANK = "in one log the strategies would share the bank; log them one at a time"
+
+
+@attrs.frozen(repr=False)
+class Comparison(Shown, Tabular):
+    """A run for each strategy, in the order given. `comparison[name]` picks one.
+
+    `differences` sets each later strategy against the first. `warnings` are those about the
+    comparison itself; each run and each difference has its own.
+    """
+
+    results: tuple[Run, ...]
+    differences: tuple[Difference, ...] = ()
+    warnings: tuple[str, ...] = ()
+
+    def __getitem__(self, name: str) -> Run:
+        for result in self.results:
+            if result.strategy == name:
+                return result
+        names = [result.strategy for result in self.results]
+        raise InputError(f"no strategy was called {quote(name)}; {suggest(name, names)}")
+
+    def __iter__(self) -> Iterator[Run]:
+        return iter(self.results)
+
+    def __len__(self) -> int:
+        return len(self.results)
+
+    def difference(self, strategy: str, baseline: str) -> Difference:
+        """Any one strategy less any other.
+
+        A pair that is not among `differences` is worked out from the first million sessions.
+        """
+        for known in self.differences:
+            if (known.strategy, known.baseline) == (strategy, baseline):
+                return known
+        run, other = self[strategy], self[baseline]
+        return difference(run, sample_of(run), other, sample_of(other))
+
+    def replay(
+        self, sessions: Iterable[int], log: FilePath | None = None, overwrite: bool = False
+    ) -> dict[str, list[Session]]:
+        """Have the agents play these sessions again. In a log, all sit at the same table."""
+        first, setups = self.results[0], [sample_of(result).setup for result in self.results]
+        numbers = list(dict.fromkeys(session_number(first, session) for session in sessions))
+        if log is None:
+            return {each.strategy: [each.replay(n) for n in numbers] for each in self.results}
+        if setups[0].bank is not None and len(setups) > 1:
+            raise InputError(_SHARED_BANK)
+        if any(result.seed != first.seed for result in self.results):
+            raise InputError("runs in one log share a seed; log them one at a time")
+        played = replay_sessions(setups, first.seed, numbers, log, overwrite)
+        return {
+            each.strategy: [verified(each, table[i]) for table in played]
+            for i, each in enumerate(self.results)
+        }
+
+    def plot(self, ax: Axes | None = None, of: str = "p_ahead") -> Axes:
+        """Draw one figure of each strategy with its interval, on your axes or on new ones."""
+        return draw_comparison(ax, self.results, of)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The comparison as JSON values."""
+        return {
+            "seed": self.results[0].seed,
+            "results": [result.to_dict() for result in self.results],
+            "differences": [each.to_dict() for each in self.differences],
+            "warnings": list(self.warnings),
+        }
+
+    def _rows(self) -> list[Row]:
+        against = {each.strategy: each for each in self.differences}
+        return [summary_row(result, against.get(result.strategy)) for result in self.results]
+
+    def _describe(self) -> Iterator[Block]:
+        first = self.results[0]
+        sessions = f"{first.sessions:,} sessions each"
+        yield f"{first.game}: {sessions}, on the same rolls; seed {first.seed}."
+        yield first.rules
+        yield from figure_tables(self.results, self.differences, f"less {first.strategy}")
+        yield from map(verdict, self.differences)
+        yield ""
+        for run in self.results:
+            endings = ", ".join(f"{why} {percent(share)}" for why, share in run.endings.items())
+            yield f"Endings of {run.strategy}: {endings}."
+        yield engines_in_words(self.results)
+        yield from map(Notice, all_warnings(self))
+
+    def __repr__(self) -> str:
+        names = ", ".join(result.strategy for result in self.results)
+        return f"<Comparison of {names} at {self.results[0].game}>"
+
+
+def compare(game: GameLike, strategies: Strategies, **options: Unpack[RunOptions]) -> Comparison:
+    """Play each strategy on the same rolls, and set each against the first.
+
+    `strategies` is a list, or a dict that names them. The options are those of `simulate`;
+    `on`, `stake` and each `param` go to the strategies that take them.
+
+    >>> both = compare("coin", ["flat", "flat(stake=2)"], rounds=10, sessions=1000, seed=1)
+    >>> both.differences[0].mean_net == both["flat"].mean_net
+    True
+    """
+    checked = given(options, RunOptions)
+    lineup = read_lineup(game, entries(strategies), checked)
+    setups = lineup.setups
+    if "log" in checked and setups[0].bank is not None and len(setups) > 1:
+        raise InputError(_SHARED_BANK)
+    pairs = [(later, 0) for later in range(1, len(setups))]
+    runs, differences = play_runs(setups, read_plan(checked), pairs)
+    return Comparison(tuple(runs), tuple(differences), lineup_warnings([lineup]))
+
+
+def lineup_warnings(lineups: Iterable[Lineup]) -> tuple[str, ...]:
+    ignored = dict.fromkeys(pair for lineup in lineups for pair in lineup.ignored)
+    return in_words(Caveat.OPTION_IGNORED(strategy=name, option=key) for name, key in ignored)
+
+
+def all_warnings(comparison: Comparison) -> list[str]:
+    """Each warning once, though a difference repeats those of its two sides."""
+    own = [str(notice.text) for notice in notices(comparison.results)]
+    paired = [warning for each in comparison.differences for warning in each.warnings]
+    return list(dict.fromkeys([*comparison.warnings, *own, *paired]))

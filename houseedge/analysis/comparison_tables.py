@@ -1,0 +1,80 @@
+"""The tables and verdicts that comparisons and sweeps share."""
+
+from collections.abc import Iterator, Sequence
+
+from houseedge.analysis.simulation import Run
+from houseedge.display.blocks import Block, Table, wrapped
+from houseedge.display.numbers import Interval, amount, amount_range, percent
+from houseedge.stats.differences import Difference
+from houseedge.stats.summary import TITLES
+from houseedge.stats.tables import key_to_marks, marked_figure
+
+_FIGURES = ("p_ahead", "p_even", "p_ruin", "expected_net")
+
+
+def verdict(difference: Difference) -> str:
+    """Claims a difference only where its interval leaves out zero."""
+
+    def side(figure: str, above: str, below: str, neither: str) -> str:
+        low, high = difference.intervals.get(figure, (0, 0))
+        return above if low > 0 else below if high < 0 else neither
+
+    often = side("p_ahead", "more often", "less often", "not clearly more or less often")
+    net = side("expected_net", "is higher", "is lower", "is not clearly different")
+    if difference.expected_net_in_doubt:
+        net = "is in doubt (see the warning)"
+    return (
+        f"Against {difference.baseline}, {difference.strategy} finishes ahead {often}, "
+        f"and its expected net {net}."
+    )
+
+
+def figure_tables(
+    runs: Sequence[Run], differences: Sequence[Difference], against: str
+) -> Iterator[Block]:
+    yield ""
+    rows = ((_name(run), *(marked_figure(run, name) for name in _FIGURES)) for run in runs)
+    yield Table(["", *(TITLES[name] for name in _FIGURES)], rows)
+    yield f"Under each figure is its 95% interval. {key_to_marks(runs)}"
+    yield ""
+    headings = ["", "Median net", "Worst net", "Worst drawdown", "Staked", "Rounds"]
+    yield Table(headings, map(_session_row, runs))
+    yield "Staked and rounds are means over the sessions."
+    yield ""
+    if differences:
+        yield f"Each {against}, session by session:"
+        headings = ["", "Ahead (points)", "Expected net"]
+        yield Table(headings, map(_difference_row, differences))
+        yield ""
+
+
+def _name(figures: Run | Difference) -> tuple[str, ...]:
+    return wrapped(figures.strategy, 20, break_on_hyphens=False)
+
+
+def _session_row(run: Run) -> Sequence[object]:
+    extremes = run.quantiles["0.5"], run.worst_net, run.worst_drawdown or 0
+    return _name(run), *map(amount, (*extremes, run.mean_staked, run.mean_rounds))
+
+
+def _difference_row(difference: Difference) -> Sequence[object]:
+    ahead = _points(difference.p_ahead), _points_range(difference.intervals["p_ahead"])
+    apart = difference.expected_net != difference.mean_net
+    sign = "*" if difference.expected_net_in_doubt else "~" * apart
+    ends = difference.intervals.get("expected_net")
+    net = amount(difference.expected_net, signed=True) + sign, amount_range(ends) if ends else ""
+    return _name(difference), ahead, net
+
+
+def _points(share: float) -> str:
+    return f"{'-' if share < 0 else '+' if share else ''}{percent(abs(share))[:-1]}"
+
+
+def _points_range(interval: Interval) -> str:
+    return " to ".join(_points(end).lstrip("+") for end in interval)
+
+
+def engines_in_words(runs: Sequence[Run]) -> str:
+    if len({run.engine for run in runs}) == 1:
+        return f"Engine: {runs[0].engine}."
+    return f"Engines. {'; '.join(f'{run.strategy}: {run.engine}' for run in runs)}."

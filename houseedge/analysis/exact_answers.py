@@ -1,0 +1,139 @@
+"""`exact`: how sessions end, worked out with no sampling."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from typing import Any, Unpack, cast
+
+import attrs
+import numpy as np
+
+from games.errors import InputError
+from games.money import Amount, plain, to_credits, whole
+from houseedge.display.charts import BLUE, Axes, axes_or_new
+from houseedge.display.plots import draw_distribution
+from houseedge.engines.exact.distribution import StateDistribution
+from houseedge.engines.exact.figures import exact_summary
+from houseedge.engines.exact.forward import step_forward
+from houseedge.engines.exact.solution import BUDGET, Solution
+from houseedge.engines.exact.stepping import Stepper
+from houseedge.engines.loop import Loop
+from houseedge.engines.purity.obstacles import Obstacle, Untabulable
+from houseedge.inputs.games import GameLike
+from houseedge.inputs.options import DEFAULT_GAME, SetupOptions, given
+from houseedge.inputs.rules import rules_in_words
+from houseedge.inputs.setups import Setup, read_setup
+from houseedge.inputs.strategies import StrategyLike
+from houseedge.stats.intervals import as_float
+from houseedge.stats.summary import Summary, arguments_of
+
+
+@attrs.frozen(kw_only=True, repr=False)
+class Exact(Summary):
+    """A `Summary` of every possible session, each weighted by its probability.
+
+    If some had to be pruned, `engine` is `"bounds"` and not `"exact"`, `p_pruned` is their
+    probability, and `intervals` holds bounds that are certain.
+    """
+
+    p_pruned: float
+    _setup: Setup = attrs.field(eq=False)
+    _nets: StateDistribution = attrs.field(eq=False)
+
+    @property
+    def is_exact(self) -> bool:
+        """Whether nothing was pruned."""
+        return self.engine == "exact"
+
+    @cached_property
+    def distribution(self) -> Mapping[Amount, float]:
+        """The probability of each final balance, in ascending order, without any pruned."""
+        rules = self._setup.rules
+        pairs = zip(self._nets.nets.tolist(), self._nets.mass.tolist(), strict=True)
+        return {to_credits(rules.bankroll + net, rules.chip): chance for net, chance in pairs}
+
+    @property
+    def rules(self) -> str:
+        """The rules in force, in words."""
+        return rules_in_words(self._setup.rules)
+
+    def to_dict(self, distribution: bool = True) -> dict[str, Any]:
+        """The summary as JSON values, with `distribution` as pairs of balance and probability."""
+        values = super().to_dict() | {"is_exact": self.is_exact, "p_pruned": self.p_pruned}
+        if distribution:
+            values["distribution"] = [[plain(b), p] for b, p in self.distribution.items()]
+        return values
+
+    def plot_distribution(self, ax: Axes | None = None, colour: str = BLUE) -> Axes:
+        """Draw the final balances, on your axes or on new ones."""
+        ax, rules = axes_or_new(ax), self._setup.rules
+        balances = [as_float(balance) for balance in self.distribution]
+        state = "exact" if self.is_exact else f"all but {self.p_pruned:.2g} of the probability"
+        bankroll, shares = float(rules.bankroll * rules.chip), self._nets.mass.tolist()
+        draw_distribution(ax, balances, shares, bankroll, colour, f"{self.strategy}: {state}")
+        return ax
+
+    def _heading(self) -> list[str]:
+        kind = "exact, over every possible session" if self.is_exact else "bounds only"
+        return [f"{self.strategy} at {self.game}: {kind}.", self.rules]
+
+
+def exact(
+    game: GameLike = DEFAULT_GAME,
+    strategy: StrategyLike = "flat",
+    *,
+    budget: int | None = None,
+    **options: Unpack[SetupOptions],
+) -> Exact:
+    """The whole distribution of the final balance, and its summary, with no sampling error.
+
+    The options are those of `simulate` that describe a session. `budget` limits the work, in
+    moves (80 million). Past it the result is bounds, or an `InputError` if they would be loose.
+
+    >>> answer = exact("european-roulette", "flat", rounds=2)
+    >>> [(balance, round(chance * 37**2)) for balance, chance in answer.distribution.items()]
+    [(98, 361), (100, 684), (102, 324)]
+    """
+    for name in options.keys() & {"sessions", "seed", "engine", "workers", "log", "bank"}:
+        if options.get(name) is not None:
+            raise InputError(f"exact plays no sessions, so it takes no {name}; use simulate")
+    chosen = {name: value for name, value in options.items() if value is not None}
+    setup = read_setup(game, strategy, given(cast(SetupOptions, chosen), SetupOptions))
+    moves = BUDGET if budget is None else whole(budget, "the budget", 100_000, 10**12)
+    try:
+        solution = _solve(setup, moves)
+        finished = solution.finished()
+        nets = attrs.evolve(finished, places=np.zeros_like(finished.places)).merged()
+        summary = exact_summary(setup, solution, nets)
+    except Untabulable as obstacle:
+        raise InputError(
+            f"the exact engine cannot solve this: {setup.name} {obstacle}; use simulate"
+        ) from obstacle
+    return Exact(**arguments_of(summary), p_pruned=solution.pruned, setup=setup, nets=nets)
+
+
+_SAMPLE_SESSIONS, _SAMPLE_ROUNDS = 10, 500
+
+
+def _solve(setup: Setup, budget: int) -> Solution:
+    stepper, solution = Stepper(setup), None
+    if setup.rules.rounds is None:
+        from houseedge.engines.exact.chain import solve_chain  # loads SciPy
+
+        solution = solve_chain(stepper, budget)
+        if solution is None and not stepper.rows.reads_round:
+            # The chain spent its rows without regard to how likely they were.
+            stepper = Stepper(setup)
+    solution = solution or step_forward(stepper, budget)
+    if not solution.any_pruned:
+        _check_sample(stepper, solution)
+    return solution
+
+
+def _check_sample(stepper: Stepper, solution: Solution) -> None:
+    """A second guard against hidden state: sessions really played must be among the possible."""
+    finished, loop = solution.finished(), Loop(stepper.setup, seed=0)
+    for number in range(min(_SAMPLE_SESSIONS, int(_SAMPLE_ROUNDS / max(solution.rounds, 1)))):
+        visit = loop.session(number)
+        stepper.rows.table.watch.check()
+        if not ((finished.nets == visit.net) & (finished.places == visit.ending)).any():
+            raise Untabulable(Obstacle.PLAYS_DIFFERENTLY())

@@ -1,0 +1,58 @@
+"""Results as rows, for a spreadsheet or a data frame."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
+
+from agents.visit import Ending
+from games.errors import InputError
+from games.money import Amount, to_credits
+from houseedge.files.tabular import Row
+from houseedge.stats.differences import Difference
+from houseedge.stats.sample import KEPT_SESSIONS, Sample
+from houseedge.stats.summary import Summary
+
+SESSION_COLUMNS = ("session", "net", "final_balance", "staked", "rounds", "drawdown", "ending")
+_DIFFERENCES = ("p_ahead", "mean_net", "expected_net")
+
+
+def summary_row(summary: Summary, difference: Difference | None = None) -> Row:
+    """A summary in flat columns, with its difference from a baseline."""
+    values = summary.to_dict()
+    intervals, quantiles = values.pop("intervals"), values.pop("quantiles")
+    endings, warnings = values.pop("endings"), values.pop("warnings")
+    row: Row = {}
+    for name, value in values.items():
+        row |= _figure(name, value, intervals[name]) if name in intervals else {name: value}
+    row |= {f"net_q{round(100 * float(level)):02}": net for level, net in quantiles.items()}
+    row |= {f"ended_{ending.name.lower()}": endings.get(ending.label, 0.0) for ending in Ending}
+    row["baseline"] = difference and difference.baseline
+    for name in _DIFFERENCES:
+        interval = difference.intervals.get(name) if difference else None
+        row |= _figure(f"diff_{name}", getattr(difference, name, None), interval)
+    row["warnings"] = "; ".join(warnings)
+    row["diff_warnings"] = "; ".join(difference.warnings) if difference else ""
+    return row
+
+
+def _figure(name: str, value: object, interval: Sequence[float] | None) -> Row:
+    low, high = interval or (None, None)
+    return {name: value, f"{name}_low": low, f"{name}_high": high}
+
+
+def refuse_too_many_rows(sessions: int) -> None:
+    if sessions > KEPT_SESSIONS:
+        raise InputError(
+            f"a row for each session is kept for at most {KEPT_SESSIONS:,} sessions, "
+            f"not {sessions:,}; play fewer"
+        )
+
+
+def session_rows(
+    sample: Sample, written: Callable[[Amount], object]
+) -> Iterator[tuple[object, ...]]:
+    rules, labels = sample.setup.rules, {ending.value: ending.label for ending in Ending}
+    credits = cache(lambda chips: written(to_credits(chips, rules.chip)))
+    for number, visit in enumerate(zip(*sample.kept.tolist(), strict=True)):
+        net, staked, rounds, drawdown, ending = visit
+        amounts = map(credits, (net, rules.bankroll + net, staked))
+        yield number, *amounts, rounds, credits(drawdown), labels[ending]

@@ -1,0 +1,111 @@
+"""`odds`: the exact figures of each wager of a game."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from fractions import Fraction
+from typing import Any
+
+import attrs
+
+from games.errors import InputError
+from games.game import Game
+from games.money import Amount, Number, plain, positive, show, to_credits
+from games.settlement import winnings
+from houseedge.analysis.odds_tables import odds_tables, settings_in_words
+from houseedge.analysis.wager_odds import Rounding, WagerOdds, wager_odds, wagers_to_bet_on
+from houseedge.display.blocks import Block
+from houseedge.display.shown import Shown
+from houseedge.inputs.games import GameLike, load_game
+from houseedge.inputs.options import DEFAULT_GAME, TableOptions
+from houseedge.inputs.rules import read_chips, read_rules
+
+_NO_LIMITS: TableOptions = {"bankroll": 0, "credit": "unlimited", "table_max": "unlimited"}
+
+
+@attrs.frozen(kw_only=True, repr=False)
+class OddsSheet(Shown):
+    """A game's wagers. `sheet["red"]` takes a name as `on` does.
+
+    `stake` and `chip` are None unless payouts were rounded.
+    """
+
+    game: str
+    settings: Mapping[str, Any]
+    stake: Amount | None
+    chip: Amount | None
+    wagers: Mapping[str, WagerOdds]
+    _rules: Game = attrs.field(eq=False)
+
+    @property
+    def usual_stake(self) -> Amount:
+        """The game's own stake, such as the price of a ticket."""
+        return self._rules.usual_stake
+
+    def __getitem__(self, wager: str | int) -> WagerOdds:
+        name = self._rules.wager(wager)
+        if name not in self.wagers:
+            raise InputError(f"{name} is not on this sheet; see its wagers")
+        return self.wagers[name]
+
+    __iter__ = None  # Without this, Python would iterate by trying the wagers 0, 1, 2 and on.
+
+    def to_dict(self) -> dict[str, Any]:
+        """The sheet as JSON values. Edges, odds and prizes' chances are exact, as text."""
+        return {
+            "game": self.game,
+            "settings": dict(self.settings),
+            "stake": self.stake and plain(self.stake),
+            "chip": self.chip and plain(self.chip),
+            "wagers": {name: wager.to_dict() for name, wager in self.wagers.items()},
+        }
+
+    def _describe(self) -> Iterator[Block]:
+        yield f"{self.game} ({settings_in_words(self.settings)})" if self.settings else self.game
+        if self.stake and self.chip:
+            stake, chip = show(self.stake), show(self.chip)
+            yield f"A stake of {stake}; payouts round down to a chip of {chip}."
+        yield ""
+        yield from odds_tables(self._rules, self.wagers, self.stake)
+
+    def __repr__(self) -> str:
+        return f"<OddsSheet {self.game}: {len(self.wagers)} wager{'s' * (len(self.wagers) != 1)}>"
+
+
+def odds(
+    game: GameLike = DEFAULT_GAME,
+    *,
+    rule: Mapping[str, Any] | None = None,
+    on: str | int | Iterable[str | int] | None = None,
+    stake: Number | None = None,
+    chip: Number | None = None,
+) -> OddsSheet:
+    """The exact edge, chances, spread and prizes of every wager, or of those in `on`.
+
+    With `stake` or `chip`, payouts are rounded down as the table rounds them.
+
+    >>> odds("craps")["pass"].house_edge
+    Fraction(7, 495)
+    """
+    game = load_game(game, rule)
+    rounding: Rounding = Fraction
+    staked = unit = None
+    if stake is not None or chip is not None:
+        size = read_rules(game, _NO_LIMITS if chip is None else {**_NO_LIMITS, "chip": chip}).chip
+        staked = game.usual_stake if stake is None else positive(stake, "the stake")
+        chips, unit = read_chips(staked, "the stake", size), to_credits(1, size)
+
+        def rounding(odds: Fraction) -> Fraction:
+            return Fraction(winnings(chips, odds), chips)
+
+    if on is None:
+        names = wagers_to_bet_on(game)
+    else:
+        names = [game.wager(name) for name in ([on] if isinstance(on, str | int) else on)]
+    wagers = {}
+    for name in names:
+        if figures := wager_odds(game, name, rounding):
+            wagers[name] = figures
+        elif on is not None:
+            raise InputError(f"{name} never takes a bet: {game.closed(game.start, name)}")
+    return OddsSheet(
+        game=game.name, settings=game.settings, stake=staked, chip=unit, wagers=wagers, rules=game
+    )

@@ -1,0 +1,165 @@
+"""`simulate`: many sessions of one strategy."""
+
+import warnings
+from collections.abc import Sequence
+from itertools import chain
+from pathlib import Path
+from typing import Unpack
+
+import attrs
+import numpy as np
+
+from agents.visit import Ending, Visit
+from games.money import plain, show, whole
+from houseedge.analysis.exports import SESSION_COLUMNS, refuse_too_many_rows, session_rows
+from houseedge.analysis.heavy_tails import corrected
+from houseedge.casino.sessions import Session, replay_sessions, session_of
+from houseedge.display.charts import BLUE, Axes, axes_or_new
+from houseedge.display.numbers import counted
+from houseedge.display.plots import draw_paths
+from houseedge.engines.batch import Pair
+from houseedge.engines.loop import Loop
+from houseedge.engines.running import run
+from houseedge.files.paths import FilePath
+from houseedge.files.tabular import DataFrame, csv_bytes, data_frame
+from houseedge.files.writing import save
+from houseedge.inputs.games import GameLike
+from houseedge.inputs.options import DEFAULT_GAME, RunOptions, RunPlan, given, read_plan
+from houseedge.inputs.rules import rules_in_words
+from houseedge.inputs.setups import Setup, read_setup
+from houseedge.inputs.strategies import StrategyLike
+from houseedge.stats.caveats import Caveat
+from houseedge.stats.columns import NET
+from houseedge.stats.differences import Difference, difference
+from houseedge.stats.intervals import as_float
+from houseedge.stats.sample import Sample, draw_final_balances, summarise
+from houseedge.stats.summary import Summary, arguments_of
+
+
+@attrs.frozen(kw_only=True, repr=False)
+class Run(Summary):
+    """A `Summary` of simulated sessions, numbered from 0, any of which can be played again."""
+
+    seed: int
+    sessions: int
+    _sample: Sample = attrs.field(eq=False)
+
+    @property
+    def worst_session(self) -> int:
+        """The number of the first session with the lowest net."""
+        return self._sample.tally.worst_session
+
+    @property
+    def best_session(self) -> int:
+        """The number of the first session with the highest net."""
+        return self._sample.tally.best_session
+
+    @property
+    def median_session(self) -> int:
+        """The number of a session with the median net, among the first million."""
+        nets = self._sample.kept[NET]
+        return int(np.argsort(nets, kind="stable")[(len(nets) - 1) // 2])
+
+    def session(self, number: int) -> Session:
+        """One session's figures, as this run had them. It has no `balances`; see `replay`."""
+        number, rules = session_number(self, number), self._sample.setup.rules
+        if number < self._sample.kept.shape[1]:
+            net, staked, rounds, drawdown, ending = self._sample.kept[:, number].tolist()
+            visit = Visit(net, staked, rounds, drawdown, Ending(ending))
+        elif self._sample.setup.bank is None:
+            visit = Loop(self._sample.setup, self.seed).session(number)
+        else:
+            return self.replay(number)
+        return session_of(number, visit, rules.bankroll, rules.chip)
+
+    def replay(self, session: int, log: FilePath | None = None, overwrite: bool = False) -> Session:
+        """Have the agents play that very session, and log it if a file is named."""
+        numbers = [session_number(self, session)]
+        [[again]] = replay_sessions([self._sample.setup], self.seed, numbers, log, overwrite)
+        return verified(self, again)
+
+    @property
+    def rules(self) -> str:
+        """The rules in force, in words."""
+        return rules_in_words(self._sample.setup.rules, self._sample.setup.bank)
+
+    def plot_paths(self, ax: Axes | None = None, sessions: int = 30, colour: str = BLUE) -> Axes:
+        """Draw the balances of the first few sessions, on your axes or on new ones."""
+        ax, count = axes_or_new(ax), min(whole(sessions, "sessions", 1), self.sessions)
+        paths = [[as_float(b) for b in self.replay(n).balances] for n in range(count)]
+        draw_paths(ax, paths, colour, f"{self.strategy}: {count} sessions")
+        return ax
+
+    def plot_distribution(self, ax: Axes | None = None, colour: str = BLUE) -> Axes:
+        """Draw the final balances, on your axes or on new ones."""
+        ax, title = axes_or_new(ax), f"{self.strategy}: {self.sessions:,} sessions"
+        draw_final_balances(ax, self._sample.tally, self._sample.setup.rules, colour, title)
+        return ax
+
+    def to_csv(self, path: FilePath, overwrite: bool = False) -> Path:
+        """Write a row for each session, with amounts in exact credits."""
+        refuse_too_many_rows(self.sessions)
+        rows = session_rows(self._sample, show)
+        return save(path, csv_bytes(chain([SESSION_COLUMNS], rows)), overwrite)
+
+    def to_frame(self) -> DataFrame:
+        """A row for each session. It needs pandas."""
+        refuse_too_many_rows(self.sessions)
+        return data_frame(SESSION_COLUMNS, session_rows(self._sample, plain))
+
+    def _heading(self) -> list[str]:
+        about = f"{counted(self.sessions, 'session')}, seed {self.seed}"
+        return [f"{self.strategy} at {self.game}: {about}.", self.rules]
+
+
+def simulate(
+    game: GameLike = DEFAULT_GAME, strategy: StrategyLike = "flat", **options: Unpack[RunOptions]
+) -> Run:
+    """Play many sessions, each from a fresh bankroll and a fresh copy of the strategy.
+
+    The options are those of `houseedge simulate`. Amounts are credits.
+
+    - The game and strategy: `rule`, `on`, `stake`, `param`.
+    - The visit: `bankroll` (100), `credit` (0), `rounds` (100), `stop_win`, `stop_loss`.
+    - The table: `chip` (0.01), `table_min`, `table_max`, `when_short`, `when_capped`, `bank`.
+    - The run: `sessions` (10,000), `seed`, `engine`, `workers`, `scheduler`, `log`,
+      `overwrite`, `progress`.
+
+    >>> simulate("european-roulette", "flat", rounds=10, sessions=1000, seed=1).mean_staked
+    10.0
+    """
+    checked = given(options, RunOptions)
+    setup = read_setup(game, strategy, checked, checked.get("bank"))
+    return play_runs([setup], read_plan(checked))[0][0]
+
+
+def play_runs(
+    setups: Sequence[Setup], plan: RunPlan, pairs: Sequence[Pair] = ()
+) -> tuple[list[Run], list[Difference]]:
+    """A run for each setup and a difference for each pair, all on the same rolls."""
+    finished, seed, runs = run(setups, plan, pairs), plan.work.seed, []
+    for index, setup in enumerate(setups):
+        tally = finished.played.tallies[index]
+        engine = finished.engines[index], finished.reasons[index]
+        summary = summarise(tally, setup.rules.chip, setup.game.name, setup.name, *engine, seed)
+        summary = corrected(summary, setup, tally, seed, finished.caveats[index])
+        kept = np.concatenate(finished.played.kept[index], axis=1)
+        runs.append(Run(**arguments_of(summary), sample=Sample(setup, seed, tally, kept)))
+    sides, paired = [(each, each._sample) for each in runs], finished.played.paired
+    return runs, [difference(*sides[a], *sides[b], paired[a, b]) for a, b in pairs]
+
+
+def sample_of(run: Run) -> Sample:
+    """What lies behind a run. It is no attribute, so that it stays out of the public interface."""
+    return run._sample
+
+
+def session_number(run: Run, number: int) -> int:
+    return whole(number, "the session's number", 0, run.sessions - 1)
+
+
+def verified(run: Run, again: Session) -> Session:
+    """A session that the agents played again, with a warning if it is not the run's own."""
+    if again.number < run._sample.kept.shape[1] and again != run.session(again.number):
+        warnings.warn(str(Caveat.REPLAY_DIFFERS(strategy=run.strategy)), stacklevel=3)
+    return again

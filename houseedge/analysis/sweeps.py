@@ -1,0 +1,151 @@
+"""`sweep`: the same strategies and rolls, under each value of some options."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, Unpack
+
+import attrs
+
+from games.errors import InputError
+from houseedge.analysis.comparison import Comparison, all_warnings, lineup_warnings
+from houseedge.analysis.comparison_charts import Cell, draw_sweep
+from houseedge.analysis.comparison_tables import engines_in_words, figure_tables
+from houseedge.analysis.exports import summary_row
+from houseedge.analysis.simulation import play_runs
+from houseedge.display.blocks import Block, Notice
+from houseedge.display.charts import Axes
+from houseedge.display.shown import Shown
+from houseedge.files.tabular import Row, Tabular
+from houseedge.inputs import grids
+from houseedge.inputs.games import GameLike
+from houseedge.inputs.lineups import Strategies, entries, read_lineup
+from houseedge.inputs.options import RunOptions, RunPlan, given, read_plan, read_seed
+from houseedge.inputs.setups import Setup
+from houseedge.stats.sample import KEPT_SESSIONS
+
+MAX_KEPT = 50_000_000
+"""Sessions whose own figures a sweep may hold, at 40 bytes each."""
+
+
+@attrs.frozen(repr=False)
+class Sweep(Shown, Tabular):
+    """A cell for each point and strategy, with the strategies changing fastest.
+
+    A cell's difference is from the first strategy at the same point. With only one strategy it
+    is from the first point that was played on the same rolls.
+    """
+
+    cells: tuple[Cell, ...]
+    warnings: tuple[str, ...]
+
+    @property
+    def comparison(self) -> Comparison:
+        """All the runs side by side, under names such as `flat, stake=5`."""
+        differences = tuple(cell.difference for cell in self.cells if cell.difference)
+        return Comparison(tuple(cell.run for cell in self.cells), differences, self.warnings)
+
+    def plot(self, ax: Axes | None = None, of: str = "p_ahead") -> Axes:
+        """Draw one figure against the first option swept, on your axes or on new ones."""
+        return draw_sweep(ax, self.cells, of)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The sweep as JSON values: those of a comparison, each with its `settings`."""
+        return self.comparison.to_dict() | {
+            "results": [cell.run.to_dict() | _place(cell) for cell in self.cells],
+            "differences": [
+                cell.difference.to_dict() | {"settings": dict(cell.settings)}
+                for cell in self.cells
+                if cell.difference
+            ],
+        }
+
+    def _rows(self) -> list[Row]:
+        rows = []
+        for cell in self.cells:
+            place = {
+                k: grids.label(v) if isinstance(v, list) else v for k, v in cell.settings.items()
+            }
+            place["strategy"] = cell.strategy
+            figures = summary_row(cell.run, cell.difference)
+            if "engine" in place:
+                figures["engine_used"] = figures["engine"]
+            rows.append(place | figures | place)
+        return rows
+
+    def _describe(self) -> Iterator[Block]:
+        first, comparison = self.cells[0], self.comparison
+        run, several = first.run, len({cell.strategy for cell in self.cells}) > 1
+        yield f"A sweep over {', '.join(first.settings)}. The first run is {run.strategy}:"
+        yield f"{run.game}, {run.sessions:,} sessions, seed {run.seed}. {run.rules}"
+        yield "The others differ from it only as their names say."
+        baseline = (
+            f"{first.strategy} at the same point" if several else "the first on the same rolls"
+        )
+        yield from figure_tables(comparison.results, comparison.differences, f"less {baseline}")
+        yield engines_in_words(comparison.results)
+        yield from map(Notice, all_warnings(comparison))
+
+    def __repr__(self) -> str:
+        return f"<Sweep over {', '.join(self.cells[0].settings)}: {len(self.cells)} cells>"
+
+
+def _place(cell: Cell) -> dict[str, Any]:
+    return {"strategy": cell.strategy, "settings": dict(cell.settings)}
+
+
+def sweep(
+    game: GameLike,
+    strategies: Strategies,
+    over: Mapping[str, Iterable[Any]],
+    **options: Unpack[RunOptions],
+) -> Sweep:
+    """Play one strategy or several at every combination of the values in `over`, on one seed.
+
+    `over` maps an option of `simulate`, `game`, `param.NAME` or `rule.NAME` to its values, which
+    replace the option's own.
+
+    >>> swept = sweep("coin", "flat", {"stake": [1, 2]}, rounds=10, sessions=100, seed=1)
+    >>> [cell.run.mean_staked for cell in swept.cells]
+    [10.0, 20.0]
+    """
+    checked = given(options, RunOptions)
+    if "log" in checked:
+        raise InputError("a sweep cannot be logged, as it has many tables; log one point by itself")
+    checked["seed"] = read_seed(checked.get("seed"))
+    listed = entries(strategies)
+    points = grids.read_grid(over, len(listed))
+    settings = [
+        {name: grids.json_value(value) for name, value in point.items()} for point in points
+    ]
+    each = [grids.options_at(point, checked) for point in points]
+    plans = [read_plan({"seed": checked["seed"], **at}) for at in each]
+    _refuse_too_much(plans, len(listed))
+    games = [game if point.get("game") is None else point["game"] for point in points]
+    lineups = [read_lineup(g, listed, at) for g, at in zip(games, each, strict=True)]
+
+    together: dict[str, list[int]] = defaultdict(list)
+    for index, point in enumerate(settings):
+        together[repr([point.get(name) for name in grids.RUN_OPTIONS])].append(index)
+    cells: dict[int, list[Cell]] = defaultdict(list)
+    for indexes in together.values():
+        seats = [(index, setup) for index in indexes for setup in lineups[index].setups]
+        setups = [_named(setup, settings[index]) for index, setup in seats]
+        width = len(listed) if len(listed) > 1 else len(seats)
+        pairs = [(n, n - n % width) for n in range(len(seats)) if n % width]
+        runs, differences = play_runs(setups, plans[indexes[0]], pairs)
+        against = {n: difference for (n, _), difference in zip(pairs, differences, strict=True)}
+        for n, (index, setup) in enumerate(seats):
+            cells[index].append(Cell(setup.name, settings[index], runs[n], against.get(n)))
+    return Sweep(tuple(cell for n in sorted(cells) for cell in cells[n]), lineup_warnings(lineups))
+
+
+def _named(setup: Setup, settings: Mapping[str, Any]) -> Setup:
+    return attrs.evolve(setup, name=f"{setup.name}, {grids.point_label(settings)}")
+
+
+def _refuse_too_much(plans: Iterable[RunPlan], strategies: int) -> None:
+    if strategies * sum(min(plan.sessions, KEPT_SESSIONS) for plan in plans) > MAX_KEPT:
+        raise InputError(
+            f"this sweep would hold more than {MAX_KEPT:,} sessions in memory; "
+            "play fewer, or split it into sweeps with the same seed"
+        )

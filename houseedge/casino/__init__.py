@@ -1,0 +1,1 @@
+"""Wires the agents together, and plays a session with them."""

@@ -1,0 +1,86 @@
+"""Single sessions of a run, played again by the agents."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+from itertools import accumulate
+
+import attrs
+
+from agents import events
+from agents.visit import Visit
+from games.money import Amount, to_credits
+from houseedge.casino.table import play_table, table_log
+from houseedge.files.paths import FilePath
+from houseedge.inputs.setups import Setup
+
+
+@attrs.frozen
+class Session:
+    """One player's visit, in exact credits.
+
+    `balances` starts at the bankroll and has one more entry a round, with standing bets counted
+    at their stake. Two sessions are equal if their other figures are.
+    """
+
+    number: int
+    net: Amount
+    final_balance: Amount
+    staked: Amount
+    rounds: int
+    drawdown: Amount
+    ending: str
+    balances: tuple[Amount, ...] = attrs.field(default=(), eq=False, repr=False)
+
+
+def session_of(
+    number: int, visit: Visit, bankroll: int, chip: Fraction, path: Iterable[int] = ()
+) -> Session:
+    """From a visit, and a path of balances, in chips."""
+    return Session(
+        number,
+        to_credits(visit.net, chip),
+        to_credits(bankroll + visit.net, chip),
+        to_credits(visit.staked, chip),
+        visit.rounds,
+        to_credits(visit.drawdown, chip),
+        visit.ending.label,
+        tuple(to_credits(balance, chip) for balance in path),
+    )
+
+
+class BalanceRecorder:
+    """A recorder that notes each player's net win in each round."""
+
+    def __init__(self, also: events.Recorder | None = None) -> None:
+        self._also = also
+        self._wins: dict[tuple[str, int], int] = defaultdict(int)
+
+    def __call__(self, event: events.Event) -> None:
+        if type(event) is events.Settlement:
+            self._wins[event.player, event.round] += event.net
+        if self._also:
+            self._also(event)
+
+    def session(self, number: int, setup: Setup, visit: Visit) -> Session:
+        """For a player who sat down before the table's first round."""
+        wins = (self._wins.get((setup.name, n + 1), 0) for n in range(visit.rounds))
+        bankroll, chip = setup.rules.bankroll, setup.rules.chip
+        return session_of(number, visit, bankroll, chip, accumulate(wins, initial=bankroll))
+
+
+def replay_sessions(
+    setups: Sequence[Setup],
+    seed: int,
+    numbers: Iterable[int],
+    log: FilePath | None = None,
+    overwrite: bool = False,
+) -> list[list[Session]]:
+    """For each number, the session of each setup, all played at one table."""
+    with table_log(setups, seed, log, overwrite) as journal:
+        sessions = []
+        for number in numbers:
+            paths = BalanceRecorder(journal.record if journal else None)
+            visits = zip(setups, play_table(setups, seed, number, paths), strict=True)
+            sessions.append([paths.session(number, setup, visit) for setup, visit in visits])
+        return sessions

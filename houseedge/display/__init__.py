@@ -1,0 +1,1 @@
+"""Paragraphs, tables, numbers and charts, for a terminal or a notebook. It knows no result."""

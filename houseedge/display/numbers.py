@@ -1,0 +1,58 @@
+"""Numbers in words, for the terminal and the page alike."""
+
+import math
+
+from games.money import Amount, show
+
+Interval = tuple[float, float]
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def percent(share: float) -> str:
+    """One decimal, and more where that would make a possible thing look impossible or sure."""
+    return "<0.000001%" if 0 < share < 1e-8 else f"{_points(share)}%"
+
+
+def _points(share: float) -> str:
+    gap = 100 * min(share, 1 - share)
+    if gap <= 1e-10:
+        return f"{100 * share:.0f}" if share > 0.5 or share <= 0 else f"{100 * share:.0e}"
+    return f"{100 * share:.{max(1, -math.floor(math.log10(gap)))}f}"
+
+
+def percent_range(interval: Interval) -> str:
+    return f"{_points(interval[0])}-{_points(interval[1])}"
+
+
+def amount(credits: Amount | float, signed: bool = False) -> str:
+    """Credits: whole if they are, else to two places, or to three figures if under one."""
+    sign = "+" if signed and credits > 0 else ""
+    size = max(credits, -credits)
+    if size >= 10**15:
+        return f"{sign}{float(max(-1e308, min(credits, 1e308))):.3e}"
+    if abs(float(credits - round(credits))) <= min(1e-12 * float(size), 1e-6):
+        return f"{sign}{round(credits):,}"
+    return f"{sign}{float(credits):{',.2f' if size >= 1 else '.3g'}}"
+
+
+def signed(credits: Amount) -> str:
+    """Exact credits, with a plus sign if above zero."""
+    return "+" * (credits > 0) + show(credits)
+
+
+def amount_range(interval: Interval) -> str:
+    return f"{amount(interval[0])} to {amount(interval[1])}"
+
+
+def outwards(bounds: Interval, share: bool) -> tuple[str, str]:
+    """Bounds on a share or an amount, rounded away from each other so that they stay true."""
+    if max(map(abs, bounds)) >= 10**15:
+        low, high = (end + way * abs(end) / 1000 for end, way in zip(bounds, (-1, 1), strict=True))
+        return amount(low), amount(high)
+    scale, places, unit = (100, 3, "%") if share else (1, 2, "")
+    low = math.floor(bounds[0] * scale * 10**places) / 10**places
+    high = math.ceil(bounds[1] * scale * 10**places) / 10**places
+    return f"{low:,.{places}f}{unit}", f"{high:,.{places}f}{unit}"

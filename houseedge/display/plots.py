@@ -1,0 +1,93 @@
+"""The charts that several results share. Each draws onto the axes given."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from houseedge.display.charts import BLUE, GREY, Axes, label_axes, literal
+
+_BARS = 60
+_POINTS, _MIN_POINTS = 4000, 400
+"""The points in a chart of paths, and the fewest that one long path is thinned to."""
+
+
+def outline(path: Sequence[float], most: int) -> list[int]:
+    """About so many of a path's rounds: its ends, and the high and the low of each stretch."""
+    if len(path) <= most:
+        return list(range(len(path)))
+    values, size = np.asarray(path), -(-2 * len(path) // most)
+    kept = {0, len(path) - 1}
+    for start in range(0, len(path), size):
+        stretch = values[start : start + size]
+        kept |= {start + int(stretch.argmin()), start + int(stretch.argmax())}
+    return sorted(kept)
+
+
+def draw_paths(axes: Axes, paths: Sequence[Sequence[float]], colour: str, title: str) -> None:
+    """Each session's balance, round by round, with a dot where it ended early."""
+    longest = max(map(len, paths))
+    for path in paths:
+        rounds = outline(path, max(_MIN_POINTS, _POINTS // len(paths)))
+        alpha = 0.4 if len(paths) > 2 else 1
+        axes.plot(rounds, [path[n] for n in rounds], color=colour, alpha=alpha, linewidth=0.9)
+        if len(path) < longest:
+            axes.plot(len(path) - 1, path[-1], ".", color=colour)
+    start = paths[0][0]
+    axes.axhline(start, color=GREY, linewidth=0.8, linestyle="--")
+    unit, reach = max(start, 1), max(max(map(max, paths)), -min(map(min, paths)))
+    if reach > 50 * unit:
+        # The linear part grows with the range, or its labels would lie on each other.
+        axes.set_yscale("symlog", linthresh=unit, linscale=max(1, np.log10(reach / unit) / 4))
+        axes.yaxis.get_major_locator().set_params(numticks=9)  # type: ignore[call-arg]
+    label_axes(axes, xlabel="Round", ylabel="Balance (credits)", title=literal(title))
+
+
+def draw_distribution(
+    axes: Axes,
+    balances: Sequence[float],
+    shares: Sequence[float],
+    bankroll: float,
+    colour: str,
+    title: str,
+) -> None:
+    """Final balances, in ascending order with their shares. Far tails are named, not drawn."""
+    values, weights = np.asarray(balances, float), 100 * np.asarray(shares, float)
+    below = np.cumsum(weights)
+    first, last = np.searchsorted(below, [0.0005 * below[-1], 0.9995 * below[-1]])
+    low, high = min(values[first], bankroll), max(values[last], bankroll)
+    inside = (low <= values) & (values <= high)
+    # Bars span a whole number of the steps between results, or they would alternate in height.
+    step = np.diff(values[inside]).min() if inside.sum() > 1 else max(high - low, 1) / _BARS
+    step = max(step, max(high - low, abs(low), abs(high)) * 1e-9)
+    width = step * max(1, round((high - low) / _BARS / step))
+    edges = (
+        values[inside][0] - step / 2 + width * np.arange((high - values[inside][0]) // width + 2)
+    )
+    axes.hist(values[inside], edges.tolist(), weights=weights[inside], color=colour, rwidth=0.9)
+    axes.axvline(bankroll, color=GREY, linewidth=0.8, linestyle="--")
+    label = "Final balance (credits)"
+    if not inside.all():
+        span = f"{values[0]:,.6g} to {values[-1]:,.6g}"
+        label += f"\n{weights[~inside].sum():.2g}% lie beyond; all span {span}"
+    label_axes(axes, xlabel=label, ylabel="Sessions (%)", title=literal(title))
+
+
+def draw_counts(
+    axes: Axes, counts: Mapping[str, int], expected: Mapping[str, float], title: str
+) -> None:
+    """How often each outcome came up, with the range that holds 95% of fair counts."""
+    from scipy.stats import binom
+
+    total, means = sum(counts.values()), np.array([expected[name] for name in counts])
+    low, high = binom.interval(0.95, total, means / total)
+    places = np.arange(len(counts))
+    axes.bar(places, high - low, bottom=low, color=GREY, alpha=0.25, label="95% of fair counts")
+    axes.hlines(means, places - 0.4, places + 0.4, color=GREY, linewidth=0.8)
+    axes.plot(places, list(counts.values()), "o", color=BLUE, markersize=4, label="Seen")
+    step = -(-len(counts) // 40)
+    names = [literal(name) for name in counts][::step]
+    axes.set_xticks(places[::step], names, rotation=90 if len(names) > 12 else 0, fontsize=8)
+    axes.use_sticky_edges = False
+    axes.margins(y=0.15)
+    label_axes(axes, xlabel="Outcome", ylabel="Count", title=literal(title))
+    axes.legend(frameon=False, ncols=2, loc="upper right")

@@ -1,0 +1,76 @@
+"""Printing. Users' text stays text: no markup, no control characters, no encoding errors."""
+
+import json
+import shutil
+import sys
+import textwrap
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, TextIO
+
+from houseedge.display.blocks import Block, Notice, Table, printable
+
+
+def write(text: str, stream: TextIO | None = None, end: str = "\n") -> None:
+    """Print text that is already safe. What the console cannot encode is spelt out."""
+    stream = stream or sys.stdout
+    encoding = getattr(stream, "encoding", None) or "utf-8"
+    print(
+        text.encode(encoding, "backslashreplace").decode(encoding), file=stream, end=end, flush=True
+    )
+
+
+def say(text: object = "", stream: TextIO | None = None) -> None:
+    """Print a paragraph, wrapped to the terminal."""
+    width = min(100, _width())
+    lines = textwrap.wrap(printable(text), width, break_long_words=False, break_on_hyphens=False)
+    write("\n".join(lines), stream)
+
+
+def warn(text: object, kind: str = "warning") -> None:
+    write(f"{kind}: {printable(text)}", sys.stderr)
+
+
+def name_files(outputs: Mapping[str, object]) -> None:
+    """Say where each kind of output went."""
+    for kind, path in outputs.items():
+        if path is not None:
+            say(f"{kind}: {path}")
+
+
+def print_json(value: Any) -> None:
+    write(json.dumps(value, allow_nan=False))
+
+
+def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]], left: int = 1) -> None:
+    """The first `left` columns are text, the rest figures. A tuple is a cell of several lines."""
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table as RichTable
+    from rich.text import Text
+
+    table = RichTable(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    for index, heading in enumerate(headings):
+        table.add_column(Text(printable(heading)), justify="left" if index < left else "right")
+    for row in Table(headings, rows).cells:
+        table.add_row(*(Text("\n".join(map(printable, lines))) for lines in row))
+    # A figure is never folded or cut to fit: a narrow terminal wraps the whole line instead.
+    console = Console(width=100_000, highlight=False)
+    if console.measure(table).maximum > _width():
+        table.padding = 0
+    with console.capture() as captured:
+        console.print(table)
+    write("\n".join(line.rstrip() for line in captured.get().splitlines()))
+
+
+def print_blocks(blocks: Iterable[Block]) -> None:
+    for block in blocks:
+        if isinstance(block, Table):
+            print_table(block.headings, block.rows, block.left)
+        elif isinstance(block, Notice):
+            warn(block.text, block.kind)
+        else:
+            say(block)
+
+
+def _width() -> int:
+    return shutil.get_terminal_size((100, 24)).columns

@@ -1,0 +1,39 @@
+"""Why a strategy cannot be turned into a lookup table."""
+
+from games.errors import HouseEdgeError
+from houseedge.display.blocks import Message, Wording
+
+
+class Obstacle(Wording):
+    """Each completes "the strategy ..."."""
+
+    # Found in its code
+    CHANGES_SHARED = "changes {name}"
+    RANDOMNESS = "uses {name}, which is random"
+    USES = "uses {name}"
+    CALLS = "calls {name}()"
+    IMPORTS = "imports {name}"
+    TOO_MANY_OBJECTS = "reaches more than {limit:,} objects"
+
+    # Found in its memory
+    KEEPS = "keeps a {kind} in its attributes"
+    KEEPS_SUBCLASS = "keeps a {kind}, which extends a built-in value"
+    TOO_DEEP = "remembers something too deeply nested"
+    TOO_MANY_VALUES = "remembers more than {limit:,} values"
+    BAD_COPY = "changes when it is copied"
+
+    # Found in play
+    DRAWS = "draws from view.rng"
+    PLAYS_DIFFERENTLY = "played a session differently when it was replayed"
+    TOO_MANY_ROWS = "has too many states (more than {limit:,} rows)"
+    TOO_MANY_ENTRIES = "needs more than {limit:,} table entries"
+    NOT_WORTH_A_TABLE = "has too many states for a table to pay in a run of this size"
+    HUGE_BANKROLL = "plays with a bankroll or credit of more than 2^58 chips"
+
+
+class Untabulable(HouseEdgeError):
+    """On `auto`, the run carries on in `loop`."""
+
+    def __init__(self, obstacle: Message[Obstacle]) -> None:
+        super().__init__(obstacle)
+        self.obstacle = obstacle

@@ -1,0 +1,99 @@
+"""Notices when a strategy changes something that outlives its session, and undoes it."""
+
+from collections.abc import Callable
+from operator import is_
+from typing import Any
+
+import attrs
+
+from houseedge.display.blocks import Message
+from houseedge.engines.purity.objects import attributes
+from houseedge.engines.purity.obstacles import Obstacle, Untabulable
+
+# `copy` and `pickle` cache this on a class, and `warnings` the other in a module.
+_PYTHONS_OWN = ("__slotnames__", "__warningregistry__")
+
+
+@attrs.frozen
+class _Watched:
+    name: str
+    unchanged: Callable[[], bool]
+    restore: Callable[[], object]
+
+
+def _same(now: list[Any], before: list[Any]) -> bool:
+    return len(now) == len(before) and all(map(is_, now, before))
+
+
+class Watch:
+    """`shared` holds, by id, each object that all sessions see as one and the same."""
+
+    def __init__(self) -> None:
+        self.shared: dict[int, Any] = {}
+        self._watched: dict[object, _Watched] = {}
+
+    def check(self) -> None:
+        """Raise `Untabulable` if anything has changed, after putting it all back."""
+        if changes := self.changes():
+            for each in self._watched.values():
+                if not each.unchanged():
+                    each.restore()
+            raise Untabulable(changes[0])
+
+    def changes(self) -> list[Message[Obstacle]]:
+        changed = (each for each in self._watched.values() if not each.unchanged())
+        return [Obstacle.CHANGES_SHARED(name=each.name) for each in changed]
+
+    def share(self, thing: object) -> None:
+        self.shared[id(thing)] = thing
+
+    def binding(self, names: dict[str, Any], name: str) -> None:
+        value = names[name]
+        self._watched[id(names), name] = _Watched(
+            f"the global {name!r}",
+            lambda: names.get(name) is value,
+            lambda: names.update({name: value}),
+        )
+
+    def array(self, array: Any, name: str) -> None:
+        self.share(array)
+        before, data = array.copy(), array.tobytes()
+        self._watched[id(array)] = _Watched(
+            name, lambda: array.tobytes() == data, lambda: array.__setitem__(..., before)
+        )
+
+    def container(self, box: Any, name: str) -> None:
+        def contents() -> list[Any]:
+            return [*box, *box.values()] if isinstance(box, dict) else list(box)
+
+        def restore() -> None:
+            box.clear()
+            (box.update if isinstance(box, dict | set) else box.extend)(saved)
+
+        self.share(box)
+        before, saved = contents(), dict(box) if isinstance(box, dict) else list(box)
+        self._watched[id(box)] = _Watched(name, lambda: _same(contents(), before), restore)
+
+    def attributes(self, thing: object, name: str) -> None:
+        def contents() -> dict[str, Any]:
+            found = attributes(thing)
+            for own in _PYTHONS_OWN:
+                found.pop(own, None)
+            return found
+
+        def restore() -> None:
+            now = contents()
+            for key in now.keys() - before.keys():
+                delattr(thing, key)
+            for key, value in before.items():
+                if key not in now or now[key] is not value:
+                    setattr(thing, key, value)
+
+        if not isinstance(thing, tuple | frozenset):
+            self.share(thing)
+        before = contents()
+        values = list(before.values())
+        if before or hasattr(thing, "__dict__"):
+            self._watched[id(thing), None] = _Watched(
+                name, lambda: _same(list(contents().values()), values), restore
+            )

@@ -1,0 +1,76 @@
+"""What the kernel needs beside the table: each draw's edge, and a hash index of the keyed rows."""
+
+import numpy as np
+
+from agents.rules import Limits
+from houseedge.engines.purity.obstacles import Obstacle, Untabulable
+from houseedge.engines.table.compiling import SLOT_VALUE, new_slots, rehash, slot_of
+from houseedge.engines.table.kernel import ANY, BY_BALANCE, BY_ROUND, Arrays
+from houseedge.engines.tabulator.arrays import MAX_AMOUNT, NO_LIMIT, GrowingArray, TableArrays
+from houseedge.engines.tabulator.tabulating import Grouping, Row, Tabulator
+
+_MAX_ENTRIES = 10_000_000
+_MAX_TICKETS = 4096
+_MAX_ALL_IN_ODDS = 2**16
+
+
+class KernelTable(TableArrays):
+    """A row whose amounts could wrap in 64 bits is marked, and its sessions are left to `loop`."""
+
+    def __init__(self, table: Tabulator) -> None:
+        super().__init__(table)
+        rules = table.setup.rules
+        if rules.bankroll + (rules.credit or 0) > MAX_AMOUNT:
+            raise Untabulable(Obstacle.HUGE_BANKROLL())
+        self._rules = (
+            Limits(*(max(-NO_LIMIT, min(limit, NO_LIMIT)) for limit in rules.limits)),
+            rules.bankroll,
+            # With unlimited credit, what can be spent stays between any row's `low` and `high`.
+            NO_LIMIT if rules.credit is None else rules.credit,
+            min(rules.endless_after, NO_LIMIT),
+        )
+        self._groups, self._ends = GrowingArray(np.int32), GrowingArray(np.uint64)
+        self._groupings: dict[Grouping, tuple[int, int]] = {}
+        self._slots, self._keyed_rows = new_slots(64), 0
+
+    def arrays(self, copy: bool = False) -> Arrays:
+        """The table as it now stands. Unless copied, the arrays change when it next grows."""
+        self.update()
+        parts = (self.nodes, self.rows, self.edges, self._groups, self._ends)
+        if max(part.size for part in parts) > _MAX_ENTRIES:
+            raise Untabulable(Obstacle.TOO_MANY_ENTRIES(limit=_MAX_ENTRIES))
+        live = [*(part.array[: part.size] for part in parts), self._slots]
+        return Arrays._make([*(array.copy() if copy else array for array in live), *self._rules])
+
+    def _needs_loop(self, row: Row) -> bool:
+        most = _MAX_ALL_IN_ODDS if row.all_in else MAX_AMOUNT
+        return (
+            row.faulty or abs(row.staked) > MAX_AMOUNT or any(abs(w) > most for w, _ in row.edges)
+        )
+
+    def _index(self, row: Row) -> None:
+        if row.grouping is not None:
+            record = self.rows.array[row.number]
+            record["tickets"], record["first_group"] = self._add_groups(row.grouping)
+        node, balance, round = row.key
+        if reads := (balance is not None) * BY_BALANCE + (round is not None) * BY_ROUND:
+            self.nodes["keyed"][node] |= 1 << reads
+            self._keyed_rows += 1
+            if 2 * self._keyed_rows > len(self._slots):
+                old, self._slots = self._slots, new_slots(2 * len(self._slots))
+                rehash(old, self._slots)
+            key = node, ANY if balance is None else balance, round or ANY
+            slot = self._slots[slot_of(self._slots, *key)]
+            slot[:] = *key, self._chain(slot[SLOT_VALUE], row)
+
+    def _add_groups(self, grouping: Grouping) -> tuple[int, int]:
+        if grouping not in self._groupings:
+            chances = grouping.chances
+            if chances.total <= _MAX_TICKETS:
+                tickets, groups = chances.total, np.repeat(grouping.group_of, chances.weights)
+                self._ends.extend(np.zeros(tickets, np.uint64))
+            else:
+                tickets, groups = -len(chances.ends), np.array(grouping.group_of)
+                self._ends.extend(np.array([end - 1 for end in chances.ends], np.uint64))
+            self._groupings[grouping] = tickets, self._groups.extend(groups)
+        return self._groupings[grouping]

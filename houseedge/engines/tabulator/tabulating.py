@@ -1,0 +1,280 @@
+"""Builds a strategy's lookup table, lazily: its Python runs only for a situation not yet seen.
+
+A *node* is the strategy's memory, the game's state and the bets standing. A *row* is what is
+done at a node, and its *edges* say where each group of outcomes leads. A row is keyed on the
+balance or the round only if the strategy read it.
+"""
+
+import math
+from collections.abc import Hashable
+from itertools import product
+from typing import NoReturn
+
+import attrs
+
+from agents.asking import ask, explain, learns
+from agents.copying import copy_strategy
+from agents.ruling import Ruling, rule_on
+from agents.strategy import Input, Result, Strategy, View, inputs_read
+from agents.streams import Chances, chances_of
+from agents.visit import Ending
+from games.game import State
+from games.settlement import Bets, settle
+from houseedge.engines.purity.inspection import Inspection
+from houseedge.engines.purity.obstacles import Obstacle, Untabulable
+from houseedge.engines.tabulator.snapshots import Snapshots
+from houseedge.inputs.setups import Setup
+
+FAULT = -1
+"""In place of a node: the strategy raises an error here. `loop` reports it, if it is reached."""
+
+_VALUES_A_ROW = 100
+_BALANCES_A_ROW = 4
+"""Rows keyed on the balance count for less: balances recur, and `loop` is slow at such stakes."""
+
+Key = tuple[int, int | None, int | None]
+"""A node, and the balance and the round if they matter."""
+
+
+@attrs.frozen
+class Node:
+    """With no strategy, the session has ended and its bets are being played out."""
+
+    strategy: Strategy | None
+    state: State
+    standing: Bets
+    at_stake: int
+    play_out: int
+    """The node that plays out these standing bets."""
+
+
+@attrs.frozen(eq=False)
+class Grouping:
+    """A state's outcomes, in groups: each outcome's group, and each group's weight."""
+
+    chances: Chances
+    group_of: tuple[int, ...]
+    weights: tuple[int, ...]
+    examples: tuple[int, ...]
+
+
+@attrs.define(eq=False)
+class Row:
+    """Holds while what the player can spend is at least `low` and under `high`.
+
+    With an `ending` the player makes no more bets, and with no `grouping` there is no roll.
+    In an `all_in` row the stake is all that can be spent, and each edge's net is a multiple of it.
+    """
+
+    number: int
+    """From 1, in the order made."""
+    key: Key
+    low: int = 0
+    high: int | None = None
+    staked: int = 0
+    ending: Ending | None = None
+    all_in: bool = False
+    faulty: bool = False
+    error: str = ""
+    """What the strategy raised: in `bet` if the row is faulty, or else on an edge to `FAULT`."""
+    grouping: Grouping | None = None
+    edges: tuple[tuple[int, int], ...] = ()
+    """For each group of the grouping: the net win and the next node."""
+
+    def holds_for(self, spendable: int | None) -> bool:
+        return spendable is None or self.low <= spendable < (self.high or math.inf)
+
+
+def _no_rng() -> NoReturn:
+    raise Untabulable(Obstacle.DRAWS())
+
+
+class Tabulator:
+    """Node 0 is the start. Any method may raise `Untabulable`."""
+
+    def __init__(self, setup: Setup) -> None:
+        self.setup = setup
+        self.nodes: list[Node] = []
+        self.rows: list[Row] = []
+        inspection = Inspection(setup.strategy)
+        if inspection.obstacles:
+            raise Untabulable(inspection.obstacles[0])
+        self.watch = inspection.watch
+        self._snapshots = Snapshots(self.watch.shared)
+        self._numbers: dict[Hashable, int] = {}
+        self._by_key: dict[Key, list[Row]] = {}
+        self._by_balance = 0
+        self._groupings: dict[Hashable, Grouping] = {}
+        self._node(copy_strategy(setup.strategy), setup.game.start, {})
+
+    def row(self, node: int, balance: int, round: int) -> Row:
+        """What is done at a node, with this balance in hand, in this round."""
+        spendable = self.setup.rules.spendable(balance)
+        for key in product([node], (None, balance), (None, round)):
+            for row in self._by_key.get(key, ()):
+                if row.holds_for(spendable):
+                    return row
+        row = self._make_row(node, balance, round)
+        self._by_key.setdefault(row.key, []).append(row)
+        self.rows.append(row)
+        self._by_balance += row.key[1] is not None and row.key[2] is None
+        return row
+
+    @property
+    def effort(self) -> int:
+        """The work done so far, in rows. One counts as more if it makes many or large nodes."""
+        rows = len(self.rows) - self._by_balance + self._by_balance // _BALANCES_A_ROW
+        return max(rows, len(self.nodes) // 2, self.values_handled // _VALUES_A_ROW)
+
+    @property
+    def values_handled(self) -> int:
+        """The size of all snapshots taken so far."""
+        return self._snapshots.handled
+
+    def _node(self, strategy: Strategy | None, state: State, standing: Bets) -> int:
+        memory = None if strategy is None else self._snapshots.take(strategy)
+        key = (memory, state, *standing.items())
+        if key not in self._numbers:
+            ends = self._node(None, state, standing) if standing and strategy is not None else None
+            number = self._numbers[key] = len(self.nodes)
+            play_out = number if ends is None else ends
+            self.nodes.append(Node(strategy, state, standing, sum(standing.values()), play_out))
+        return self._numbers[key]
+
+    def _make_row(self, number: int, balance: int, round: int) -> Row:
+        node, setup = self.nodes[number], self.setup
+        row = Row(len(self.rows) + 1, (number, None, None))
+        if node.strategy is None:
+            self._add_edges(row, None, node.state, node.standing)
+            return row
+        view = View(
+            setup.game, node.state, node.standing, balance, round, setup.rules.chip, _no_rng
+        )
+        read = inputs_read(view)
+        try:
+            strategy, ruling = self._decide(row, node, view, balance)
+        except Untabulable:
+            raise
+        except Exception as error:
+            row.faulty, row.error = True, explain(error)
+            read.add("balance")
+        self.watch.check()
+        if "rng" in read:
+            _no_rng()
+        if not row.faulty:
+            row.staked, row.ending = ruling.staked, ruling.ending
+            if ruling.bets or not ruling.ending:
+                self._add_edges(row, None if ruling.ending else strategy, node.state, ruling.bets)
+        by_balance = "balance" in read or row.key[1] is not None
+        if row.all_in and (by_balance or not self._scale(row, node.state, ruling)):
+            row.all_in, by_balance = False, True
+        row.key = (number, balance if by_balance else None, round if "round" in read else None)
+        return row
+
+    def _decide(self, row: Row, node: Node, view: View, balance: int) -> tuple[Strategy, Ruling]:
+        """Ask and rule, and narrow the row to the balances that would be ruled on alike."""
+        game, rules, standing = self.setup.game, self.setup.rules, node.standing
+        assert node.strategy is not None
+        strategy = self._snapshots.copy(node.strategy)
+        spendable = rules.spendable(balance)
+        for may_restart in (True, False):
+            order = ask(strategy, view)
+            ruling = rule_on(order, game, view.state, standing, spendable, rules, may_restart)
+            if spendable is None or ruling.need <= spendable:
+                row.low = max(row.low, ruling.need)
+            elif len(order[0]) == 1 and not standing:
+                row.high = min(row.high or ruling.need, ruling.need)
+                row.all_in = bool(ruling.moves)
+            else:
+                row.key = row.key[0], balance, None
+            if not ruling.restart:
+                break
+            self.watch.check()
+            strategy = copy_strategy(self.setup.strategy)
+        return strategy, ruling
+
+    def _scale(self, row: Row, state: State, ruling: Ruling) -> bool:
+        """Restate an all-in row for any stake, if its payouts are whole multiples of the stake."""
+        assert row.grouping is not None
+        [(wager, stake)] = ruling.moves
+        outcomes = row.grouping.chances.outcomes
+        payoffs = [self.setup.game.payoff(state, wager, outcomes[i]) for i in row.grouping.examples]
+        if "amounts" in self._reads or any(p.stays or p.odds.denominator != 1 for p in payoffs):
+            return False
+        row.edges = tuple((net // stake, following) for net, following in row.edges)
+        row.staked = 0
+        return True
+
+    def _add_edges(self, row: Row, strategy: Strategy | None, state: State, bets: Bets) -> None:
+        for by_outcome in (False, True):
+            grouping = row.grouping = self._grouping(state, bets, by_outcome)
+            self._reads: set[Input] = set()
+            edges = []
+            for index in grouping.examples:
+                edges.append(self._edge(row, strategy, state, bets, grouping.chances, index))
+                if "outcome" in self._reads and not by_outcome:
+                    break
+            else:
+                row.edges = tuple(edges)
+                if by_outcome and not row.all_in:
+                    # A strategy that reads the outcome often treats many alike, such as the reds.
+                    row.grouping = self._grouped(grouping.chances, row.edges)
+                    row.edges = tuple(edges[index] for index in row.grouping.examples)
+                return
+
+    def _edge(
+        self,
+        row: Row,
+        strategy: Strategy | None,
+        state: State,
+        bets: Bets,
+        chances: Chances,
+        index: int,
+    ) -> tuple[int, int]:
+        game, outcome = self.setup.game, chances.outcomes[index]
+        net, settled, standing = settle(game, state, bets, outcome)
+        if strategy is not None and learns(strategy):
+            strategy = self._snapshots.copy(strategy)
+            result = Result(net, settled, outcome, self.setup.rules.chip)
+            try:
+                strategy.update(result)
+            except Exception as error:
+                row.error = explain(error)
+                return net, FAULT
+            finally:
+                self._reads |= inputs_read(result)
+                self.watch.check()
+        return net, self._node(strategy, game.next_state(state, outcome), standing)
+
+    def _grouping(self, state: State, bets: Bets, by_outcome: bool) -> Grouping:
+        """Outcomes each on their own, or grouped where they do the same to bets and state."""
+        key = (state, None) if by_outcome else (state, *bets)
+        if key not in self._groupings:
+            game = self.setup.game
+            chances = chances_of(game)[state]
+            effects = [
+                outcome
+                if by_outcome
+                else (
+                    game.next_state(state, outcome),
+                    *(game.payoff(state, w, outcome) for w in bets),
+                )
+                for outcome in chances.outcomes
+            ]
+            self._groupings[key] = self._grouped(chances, tuple(effects))
+        return self._groupings[key]
+
+    def _grouped(self, chances: Chances, effects: tuple[Hashable, ...]) -> Grouping:
+        numbers: dict[Hashable, int] = {}
+        group_of = tuple(numbers.setdefault(effect, len(numbers)) for effect in effects)
+        key = (Grouping, chances.outcomes, chances.weights, group_of)
+        if key not in self._groupings:
+            weights = [0] * len(numbers)
+            examples: dict[int, int] = {}
+            for index, group in enumerate(group_of):
+                weights[group] += chances.weights[index]
+                examples.setdefault(group, index)
+            self._groupings[key] = Grouping(
+                chances, group_of, tuple(weights), tuple(examples.values())
+            )
+        return self._groupings[key]

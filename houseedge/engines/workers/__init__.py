@@ -1,0 +1,1 @@
+"""Spreads a job's chunks over threads, processes or a Dask cluster."""

@@ -1,0 +1,69 @@
+"""Runs a job's chunks on a Dask cluster."""
+
+import logging
+from collections.abc import Generator, Iterable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from typing import Any
+
+from games.errors import InputError, quote
+from houseedge.engines.workers.chunks import Chunk, Done, Job, in_order
+
+_CONNECT_SECONDS = 5
+_WORKER_SECONDS = 30
+_AHEAD = 4
+"""Chunks in flight for each of the cluster's threads."""
+
+
+def on_cluster(job: Job[Done], chunks: Iterable[Chunk], client: Any) -> Generator[Done, None, None]:
+    """The results in order. Dask plays a lost worker's chunks again, and they come out the same."""
+    from distributed import KilledWorker
+    from distributed.client import FutureCancelledError
+
+    try:
+        submit = partial(client.submit, pure=False)
+        yield from in_order(submit, job, chunks, _AHEAD * _threads(client))
+    except KilledWorker as error:
+        raise InputError("one chunk killed worker after worker; give them more memory") from error
+    except FutureCancelledError as error:
+        raise InputError("the scheduler went away; start it again and repeat the run") from error
+    except ModuleNotFoundError as error:
+        raise InputError(f"a worker has no {error.name}; install it on every worker") from error
+
+
+@contextmanager
+def client_for(scheduler: Any) -> Iterator[Any]:
+    """A client of the user's is left open; one made from an address is closed again."""
+    if scheduler is None:
+        yield None
+        return
+    try:
+        from distributed import Client
+    except ImportError as error:
+        raise InputError("a scheduler needs Dask; install houseedge's `cluster` extra") from error
+    if isinstance(scheduler, Client):
+        yield scheduler
+        return
+    if not isinstance(scheduler, str) or not scheduler.strip():
+        raise InputError(f"the scheduler must be an address or a Client, not {quote(scheduler)}")
+    try:
+        client = Client(scheduler, timeout=_CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
+    except (OSError, ValueError, TypeError) as error:
+        raise InputError(
+            f"no Dask scheduler answers at {quote(scheduler)}; start one with `dask scheduler`, "
+            "and give its address as tcp://HOST:PORT"
+        ) from error
+    with client:
+        yield client
+
+
+def _threads(client: Any) -> int:
+    if not client.nthreads():
+        logging.getLogger(__name__).warning("waiting for a Dask worker")
+        try:
+            client.wait_for_workers(1, timeout=_WORKER_SECONDS)
+        except TimeoutError as error:
+            raise InputError(
+                "the scheduler has no workers; start one with `dask worker`"
+            ) from error
+    return max(1, sum(client.nthreads().values()))

@@ -1,0 +1,85 @@
+"""Runs a job's chunks here, on threads, on processes or on a cluster."""
+
+import signal
+from collections.abc import Generator, Iterable, Iterator
+from concurrent.futures import Executor, ThreadPoolExecutor
+from contextlib import ExitStack, closing, contextmanager
+from itertools import tee
+from typing import Any
+
+from agents.asking import StrategyError
+from games.errors import InputError
+from houseedge.engines.workers.chunks import Chunk, Done, Job, in_order
+from houseedge.engines.workers.cluster import on_cluster
+
+
+def cores() -> int:
+    """As many as this process may use, within a container's quota."""
+    import loky
+
+    return int(loky.cpu_count())
+
+
+def spread(
+    job: Job[Done],
+    chunks: Iterable[Chunk],
+    workers: int = 1,
+    scheduler: Any = None,
+    *,
+    threads: bool = False,
+) -> Generator[Done, None, None]:
+    """The job's result for each chunk, in order. Close the generator to stop the work.
+
+    Unless it runs on `threads` or on one worker, the job and its results must pickle.
+    """
+    if scheduler is not None or (workers > 1 and not threads):
+        yield from _elsewhere(job, chunks, workers, scheduler)
+    elif workers == 1:
+        yield from (job(*chunk) for chunk in chunks)
+    else:
+        pool = ThreadPoolExecutor(workers)
+        try:
+            yield from in_order(pool.submit, job, chunks, 3 * workers)
+        except GeneratorExit:
+            # The caller is about to change the job, so no thread may still be in it.
+            pool.shutdown(cancel_futures=True)
+            raise
+        finally:
+            pool.shutdown(wait=False, cancel_futures=True)
+
+
+def _elsewhere(
+    job: Job[Done], chunks: Iterable[Chunk], workers: int, scheduler: Any
+) -> Iterator[Done]:
+    from houseedge.engines.workers.shipping import PackedJob  # cloudpickle is slow to import
+
+    sent, awaited = tee(chunks)
+    with ExitStack() as stack:
+        if scheduler is None:
+            pool = stack.enter_context(_processes(workers))
+            results = in_order(pool.submit, PackedJob(job), sent, 3 * workers)
+        else:
+            results = stack.enter_context(closing(on_cluster(PackedJob(job), sent, scheduler)))
+        for chunk in awaited:
+            try:
+                yield next(results)
+            except StrategyError:
+                # A worker has the user's code without its source. Here the error shows the line.
+                job(*chunk)
+                raise
+
+
+@contextmanager
+def _processes(workers: int) -> Iterator[Executor]:
+    """loky's workers, unlike `multiprocessing`'s, do not run the user's script again."""
+    import loky
+
+    no_ctrl_c = signal.SIGINT, signal.SIG_IGN  # the parent deals with it
+    pool = loky.get_reusable_executor(workers, initializer=signal.signal, initargs=no_ctrl_c)
+    try:
+        yield pool
+    except BaseException as error:
+        pool.shutdown(kill_workers=True)
+        if isinstance(error, loky.BrokenProcessPool):
+            raise InputError("a worker process died, perhaps out of memory; use fewer") from error
+        raise

@@ -1,0 +1,230 @@
+"""`backtest`: one strategy, played once through a recorded history."""
+
+from collections.abc import Iterator
+from typing import Any, Unpack
+
+import attrs
+
+from agents import events
+from games.money import Amount, show, to_credits, whole
+from houseedge.analysis.simulation import Run, play_runs, sample_of
+from houseedge.casino.sessions import BalanceRecorder, Session
+from houseedge.casino.table import play_table, table_log
+from houseedge.display.blocks import Block, Message, Notice, Table
+from houseedge.display.charts import GREY, ORANGE, Axes, axes_or_new
+from houseedge.display.numbers import Interval, amount, percent, percent_range
+from houseedge.display.plots import draw_paths
+from houseedge.display.shown import Shown, as_json
+from houseedge.files.paths import check_outputs
+from houseedge.history.faults import find_faults, steady_chances
+from houseedge.history.layout import ColumnChoice
+from houseedge.history.reading import History, HistoryLike, read_history
+from houseedge.inputs.games import GameLike, load_game
+from houseedge.inputs.options import (
+    DEFAULT_GAME,
+    MAX_SESSIONS,
+    RunOptions,
+    RunPlan,
+    given,
+    read_plan,
+)
+from houseedge.inputs.rules import read_rounds, rules_in_words
+from houseedge.inputs.setups import Setup, read_setup
+from houseedge.inputs.strategies import StrategyLike
+from houseedge.stats.caveats import Caveat, in_words
+from houseedge.stats.columns import NET
+from houseedge.stats.intervals import as_float, share_interval
+
+_MIN_SESSIONS, _USUAL_SESSIONS = 100, 10_000
+_ROUNDS_TO_SPEND = {"table": 200_000_000, "loop": 1_000_000, "agents": 100_000}
+"""A few seconds' work for each engine."""
+_FAULTS_SHOWN = 3
+
+
+@attrs.frozen
+class Rank:
+    """The shares of simulated sessions whose net was worse, the same and better.
+
+    `interval` is the 95% interval of `p_worse`.
+    """
+
+    p_worse: float
+    p_same: float
+    p_better: float
+    interval: Interval
+
+
+@attrs.frozen(kw_only=True, repr=False)
+class Backtest(Shown):
+    """A session on a history of `n` rounds, in exact credits, and its rank among simulated ones.
+
+    `balances` starts at the bankroll and has one more entry for each of the `rounds` played.
+    """
+
+    game: str
+    strategy: str
+    rules: str
+    reading: str
+    seed: int
+    n: int
+    rounds: int
+    net: Amount
+    final_balance: Amount
+    staked: Amount
+    drawdown: Amount
+    ending: str
+    balances: tuple[Amount, ...]
+    rank: Rank | None
+    simulated: Run | None
+    warnings: tuple[str, ...]
+
+    def to_dict(self) -> dict[str, Any]:
+        """All but the `balances`, as JSON values."""
+        values = dict(as_json(attrs.evolve(self, balances=(), simulated=None)))
+        del values["balances"]
+        return values | {"simulated": self.simulated and self.simulated.to_dict()}
+
+    def plot_paths(self, ax: Axes | None = None, sessions: int = 10) -> Axes:
+        """Draw the balance through the history, over those of a few simulated sessions."""
+        ax, path = axes_or_new(ax), [as_float(balance) for balance in self.balances]
+        paths = [path]
+        if simulated := self.simulated:
+            numbers = range(min(whole(sessions, "sessions"), simulated.sessions))
+            paths += [[as_float(b) for b in simulated.replay(n).balances] for n in numbers]
+        draw_paths(ax, paths, GREY, f"{self.strategy}: the history among simulated sessions")
+        ax.plot(path, color=ORANGE, linewidth=1.8, label="The history")
+        ax.legend(frameon=False)
+        return ax
+
+    def _describe(self) -> Iterator[Block]:
+        yield f"{self.strategy} at {self.game}. {self.reading}"
+        yield self.rules
+        yield ""
+        whole = self.ending == "rounds" and self.rounds == self.n
+        rows = [
+            ("Rounds played", amount(self.rounds)),
+            ("Ended by", "the end of the history" if whole else self.ending),
+            ("Net", amount(self.net, signed=True)),
+            ("Final balance", amount(self.final_balance)),
+            ("Staked", amount(self.staked)),
+            ("Worst drawdown", amount(self.drawdown)),
+        ]
+        yield Table(["On this history", ""], rows)
+        if self.rank and self.simulated:
+            yield from _describe_rank(self.rank, self.simulated)
+        yield from map(Notice, self.warnings)
+
+    def __repr__(self) -> str:
+        return (
+            f"<Backtest {self.strategy} at {self.game}: rounds={self.rounds}, "
+            f"net={show(self.net)}, ending={self.ending}>"
+        )
+
+
+def _describe_rank(rank: Rank, simulated: Run) -> Iterator[Block]:
+    yield ""
+    yield (
+        f"Of {simulated.sessions:,} simulated sessions under the same rules "
+        f"(seed {simulated.seed}), {percent(rank.p_worse)} did worse "
+        f"(95% interval {percent_range(rank.interval)}), "
+        f"{percent(rank.p_same)} the same and {percent(rank.p_better)} better."
+    )
+    low, median, high = (amount(simulated.quantiles[level]) for level in ("0.05", "0.5", "0.95"))
+    yield f"Their median net was {median}, and nine in ten ended between {low} and {high}."
+
+
+def backtest(
+    history: HistoryLike,
+    game: GameLike = DEFAULT_GAME,
+    strategy: StrategyLike = "flat",
+    *,
+    column: ColumnChoice | None = None,
+    dice: str | None = None,
+    reverse: bool = False,
+    **options: Unpack[RunOptions],
+) -> Backtest:
+    """Play a strategy through a history, a file or a list of outcomes, to its end.
+
+    `column`, `dice` and `reverse` settle how to read it. The other options are `simulate`'s:
+    `log` records the play on the history, and `sessions` (0 for none) are those that it is
+    ranked among.
+
+    >>> backtest([2, 4, 1], "european-roulette", "martingale", sessions=0).balances
+    (100, 99, 97, 101)
+    """
+    checked = given(options, RunOptions)
+    sessions = checked.pop("sessions", None)
+    plan = read_plan(checked)
+    check_outputs({"Log": plan.work.log}, plan.work.overwrite)
+    sessions = None if sessions is None else whole(sessions, "sessions", 0, MAX_SESSIONS)
+    game = load_game(game, checked.pop("rule", None))
+    record = read_history(history, game, column, dice, reverse)
+    n = len(record.outcomes)
+    checked["rounds"] = min(n, read_rounds(checked.get("rounds", n)) or n)
+    setup = read_setup(game, strategy, checked, checked.get("bank"))
+    session, undecided = _play(setup, record, plan)
+    plan = attrs.evolve(plan, work=attrs.evolve(plan.work, log=None))
+    simulated = None if sessions == 0 else _simulate(setup, plan, sessions)
+    return Backtest(
+        game=game.name,
+        strategy=setup.name,
+        rules=rules_in_words(setup.rules, setup.bank),
+        reading=record.reading,
+        seed=plan.work.seed,
+        n=n,
+        **attrs.asdict(session, recurse=False, filter=attrs.filters.exclude("number")),
+        rank=_rank(int(session.net / setup.rules.chip), simulated) if simulated else None,
+        simulated=simulated,
+        warnings=in_words(_caveats(record, undecided)),
+    )
+
+
+def _play(setup: Setup, history: History, plan: RunPlan) -> tuple[Session, Amount]:
+    """The session, and the stakes that still stood when the history ran out."""
+    setups, outcomes = [attrs.evolve(setup, game=history.game)], history.outcomes
+    undecided, work = [], plan.work
+    with table_log(setups, None, work.log, work.overwrite) as journal:
+        paths = BalanceRecorder(journal.record if journal else None)
+
+        def record(event: events.Event) -> None:
+            paths(event)
+            if type(event) is events.TakenDown and event.round > len(outcomes):
+                undecided.append(event.stake)
+
+        [visit] = play_table(
+            setups,
+            work.seed,
+            0,
+            record,
+            rolls=lambda _, n: outcomes[n - 1],
+            last_round=len(outcomes),
+        )
+    return paths.session(0, setup, visit), to_credits(sum(undecided), setup.rules.chip)
+
+
+def _simulate(setup: Setup, plan: RunPlan, sessions: int | None) -> Run:
+    """The sessions asked for, or else as many as a small trial shows to be affordable."""
+    if sessions is None:
+        trial = _simulate(setup, plan, _MIN_SESSIONS)
+        affordable = int(_ROUNDS_TO_SPEND[trial.engine] / max(1, trial.mean_rounds))
+        if affordable < 2 * _MIN_SESSIONS:
+            return trial
+        sessions = min(_USUAL_SESSIONS, affordable // 100 * 100)
+    return play_runs([setup], attrs.evolve(plan, sessions=sessions))[0][0]
+
+
+def _rank(net: int, simulated: Run) -> Rank:
+    nets = sample_of(simulated).kept[NET].astype(object)
+    worse, same, count = int((nets < net).sum()), int((nets == net).sum()), len(nets)
+    better = count - worse - same
+    return Rank(worse / count, same / count, better / count, share_interval(worse, count))
+
+
+def _caveats(history: History, undecided: Amount) -> Iterator[Message[Caveat]]:
+    faults = find_faults(history, steady_chances(history))
+    yield from history.doubts
+    yield from (Caveat.LIKELY_FAULT(fault=fault.message) for fault in faults[:_FAULTS_SHOWN])
+    if len(faults) > _FAULTS_SHOWN:
+        yield Caveat.MORE_FAULTS()
+    if undecided:
+        yield Caveat.BETS_HANDED_BACK(stakes=show(undecided))

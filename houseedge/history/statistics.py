@@ -1,0 +1,88 @@
+"""The tests of a history's counts and of its order."""
+
+import math
+from itertools import accumulate, pairwise
+from typing import Any
+
+import attrs
+import numpy as np
+from scipy.special import gammaln
+
+from games.game import Outcome
+from games.roulette import Pocket
+from games.throws import Throw
+from houseedge.history.faults import Chances
+from houseedge.history.totals import Total
+
+_TRIALS = 20_000
+
+
+@attrs.frozen
+class RunsTest:
+    """Wald and Wolfowitz's test of the order of two kinds of result, named in `of`."""
+
+    of: str
+    runs: int
+    expected: float
+    z: float
+    p_value: float
+
+
+def chi_square(counts: Any, expected: Any) -> Any:
+    return ((counts - expected) ** 2 / expected).sum(axis=-1)
+
+
+def simulated_p_value(statistic: float, n: int, shares: Any) -> float:
+    """The share of fair histories that fit as badly. Seeded, so that a file has one answer."""
+    trials = max(200, min(_TRIALS, 100 * _TRIALS // len(shares)))
+    counts = np.random.default_rng(0).multinomial(n, shares, trials)
+    as_bad = chi_square(counts, n * shares) >= statistic * (1 - 1e-12)
+    return (int(as_bad.sum()) + 1) / (trials + 1)
+
+
+def _sides(chances: Chances) -> tuple[str, dict[Outcome, bool]]:
+    """Two kinds of outcome, about as likely as each other. Some outcomes may be neither."""
+    pockets = [outcome for outcome in chances if isinstance(outcome, Pocket)]
+    if pockets:
+        return "red and black", {p: p.colour == "red" for p in pockets if p.number}
+    totals: dict[Outcome, int] = {o: o.total for o in chances if isinstance(o, Throw | Total)}
+    if totals:
+        mean = round(sum(total * chances[o] for o, total in totals.items()), 9)
+        return f"totals over and under {mean:g}", {
+            o: t > mean for o, t in totals.items() if t != mean
+        }
+    outcomes, upto = list(chances), list(accumulate(chances.values()))
+    last = min(range(len(outcomes) - 1), key=lambda index: abs(upto[index] - 0.5))
+    first = f"{outcomes[0]} to {outcomes[last]}" if last else str(outcomes[0])
+    rest = outcomes[-1] if last == len(outcomes) - 2 else "the rest"
+    return f"{first} and {rest}", {o: index <= last for index, o in enumerate(outcomes)}
+
+
+def runs_test(outcomes: list[Outcome], chances: Chances) -> RunsTest | None:
+    name, side = _sides(chances)
+    kinds = [side[outcome] for outcome in outcomes if outcome in side]
+    n, ones = len(kinds), sum(kinds)
+    if n < 3 or ones in (0, n):
+        return None
+    runs = 1 + sum(earlier != later for earlier, later in pairwise(kinds))
+    expected = 1 + 2 * ones * (n - ones) / n
+    z = (runs - expected) / math.sqrt((expected - 1) * (expected - 2) / (n - 1))
+    return RunsTest(name, runs, expected, z, _runs_p_value(runs, ones, n - ones))
+
+
+def _runs_p_value(runs: int, ones: int, others: int) -> float:
+    """Twice the smaller tail of the exact distribution, which also suits short histories."""
+
+    def log_ways(items: int, groups: Any) -> Any:
+        """Of cutting a row of items into so many groups. The logarithm of none is -inf."""
+        return gammaln(items) - gammaln(groups) - gammaln(items - groups + 1)
+
+    possible = np.arange(2, 2 * min(ones, others) + 2)
+    fewer, more = possible // 2, (possible + 1) // 2
+    logs = np.logaddexp(
+        log_ways(ones, fewer) + log_ways(others, more),
+        log_ways(ones, more) + log_ways(others, fewer),
+    )
+    ways = np.exp(logs - logs.max())
+    tail = min(ways[possible <= runs].sum(), ways[possible >= runs].sum())
+    return min(1.0, float(2 * tail / ways.sum()))

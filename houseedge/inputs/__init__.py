@@ -1,0 +1,1 @@
+"""Options, games and strategies as users give them, checked once and turned into records."""

@@ -1,0 +1,65 @@
+"""From what a user names to a game."""
+
+import copy
+import os
+from collections.abc import Mapping
+from typing import Any
+
+from agents.asking import explain
+from games.catalog import BUILT_IN
+from games.checking import check_game
+from games.errors import HouseEdgeError, InputError, quote, suggest
+from games.game import Game, spelling
+from houseedge.inputs.constructors import build
+from houseedge.inputs.game_files import SHIPPED
+from houseedge.inputs.game_files.reading import read_game
+from houseedge.inputs.origins import OURS
+
+GameLike = Game | type[Game] | str | os.PathLike[str]
+
+GAME_NAMES = (*BUILT_IN, *SHIPPED)
+
+
+def load_game(game: GameLike, rule: Mapping[str, Any] | None = None) -> Game:
+    """A game from its name, its TOML file or its class, with the settings in `rule`.
+
+    >>> load_game("dice", {"sides": 8}).settings["sides"]
+    8
+    """
+    if not isinstance(rule, Mapping | None):
+        raise InputError(f"rule must map names to values, as in {{'sides': 8}}, not {quote(rule)}")
+    rule = rule or {}
+    if isinstance(game, Game):
+        if rule:
+            raise InputError(f"{game.name} is already built; give its settings to its class")
+        return _checked(game)
+    if isinstance(game, type) and issubclass(game, Game):
+        return _checked(build(game, game.__name__, "rule", rule))
+    if not isinstance(game, str | os.PathLike):
+        raise InputError(f"{quote(game)} is not a game; give a name, FILE.toml or a games.Game")
+    name = spelling(game) if isinstance(game, str) else None
+    if name in BUILT_IN:
+        return build(BUILT_IN[name], name, "rule", {spelling(k): v for k, v in rule.items()})
+    if name in SHIPPED:
+        return read_game(SHIPPED[name], rule, label=name)
+    if name is None or name.endswith(".toml") or os.path.isfile(game):
+        return read_game(game, rule)
+    near = [f"{game}.toml"] if os.path.isfile(f"{game}.toml") else GAME_NAMES
+    raise InputError(f"there is no game {quote(game)}; {suggest(name, near)} (or FILE.toml)")
+
+
+def _checked(game: Game) -> Game:
+    """A user's own game is tried out, and copied: chances are remembered for each game object,
+    and the user may change this one between runs."""
+    kind = type(game)
+    if kind.__module__.partition(".")[0] in OURS:
+        return game
+    if kind.__hash__ is None:  # as a plain @dataclass leaves it
+        kind.__hash__ = object.__hash__
+    try:
+        check_game(game)
+    except HouseEdgeError:
+        raise
+    except Exception as error:
+        raise InputError(f"the game {kind.__name__} failed: {explain(error)}") from error
+    return copy.copy(game)

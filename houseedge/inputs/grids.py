@@ -1,0 +1,104 @@
+"""The options that a sweep goes over, and the points that their values make."""
+
+import json
+import math
+import numbers
+import os
+from collections.abc import Iterable, Mapping
+from decimal import Decimal
+from itertools import islice, product
+from typing import Any, cast
+
+from games.errors import InputError, quote, suggest
+from games.game import Game
+from games.money import exact, plain
+from houseedge.inputs.options import RunOptions, SetupOptions, given
+
+MAX_RUNS = 1_000
+
+RUN_OPTIONS = ("sessions", "seed", "engine", "workers")
+"""These belong to a whole run, so points that differ in them are played apart."""
+
+_NESTED = ("param", "rule")
+_PLAIN = ("game", *(name for name in SetupOptions.__annotations__ if name not in _NESTED), "bank")
+
+Point = dict[str, Any]
+
+
+def option_name(name: object) -> str:
+    """`--Table-Max` is `table_max`. A strategy's argument keeps its letter case."""
+    head, dot, inner = str(name).strip().lstrip("-").replace("-", "_").partition(".")
+    head = head.lower()
+    if head == "param" and inner in ("on", "stake"):
+        return inner
+    if head in _NESTED and inner:
+        return f"{head}.{inner}"
+    if head == "strategy":
+        raise InputError("strategies are not swept; list them, and each is played at every point")
+    if dot or head not in (*_PLAIN, *RUN_OPTIONS):
+        hint = suggest(head, [*_PLAIN, *RUN_OPTIONS]) if head not in _NESTED else "name the setting"
+        raise InputError(f"cannot sweep {quote(name)}; {hint} (or param.NAME, or rule.NAME)")
+    return head
+
+
+def read_grid(over: object, strategies: int) -> list[Point]:
+    """Every combination of the values. The last option changes fastest."""
+    if not isinstance(over, Mapping) or not over:
+        raise InputError("say what to sweep, as in over={'table_max': [16, 64]}")
+    axes: dict[str, list[Any]] = {}
+    for typed, values in over.items():
+        name = option_name(typed)
+        if name in axes:
+            raise InputError(f"{name} is swept twice; give all of its values at once")
+        several = isinstance(values, Iterable) and not isinstance(values, str | Mapping)
+        axes[name] = list(islice(values, MAX_RUNS + 1)) if several else []
+        if not axes[name]:
+            raise InputError(f"the sweep over {name} needs a list of values, not {quote(values)}")
+    if strategies * math.prod(map(len, axes.values())) > MAX_RUNS:
+        raise InputError(f"a sweep can make at most {MAX_RUNS:,} runs; give fewer values")
+    for name, values in axes.items():
+        if len({label(value) for value in values}) < len(values):
+            raise InputError(f"two values of {name} read the same; give each only once")
+    return [dict(zip(axes, values, strict=True)) for values in product(*axes.values())]
+
+
+def options_at(point: Point, options: RunOptions) -> RunOptions:
+    """The options with a point's values in place. None stands for the default."""
+    merged: dict[str, Any] = dict(options)
+    for name, value in point.items():
+        head, _, inner = name.partition(".")
+        if inner:
+            others = {k: v for k, v in merged.get(head, {}).items() if k.replace("-", "_") != inner}
+            merged[head] = others if value is None else others | {inner: value}
+        elif name != "game":
+            merged[name] = value
+    return given(cast(RunOptions, merged), RunOptions)
+
+
+def json_value(value: object) -> Any:
+    """A swept value as JSON would hold it."""
+    if value is None or isinstance(value, bool | str):
+        return value
+    if isinstance(value, numbers.Real | Decimal):
+        return "unlimited" if value == math.inf else plain(exact(value, "a swept value"))
+    if isinstance(value, list | tuple):
+        return [json_value(each) for each in value]
+    if isinstance(value, Game):
+        return f"{value.name} {json.dumps(value.settings)}" if value.settings else value.name
+    if isinstance(value, os.PathLike):
+        return os.fspath(value)
+    return getattr(value, "__name__", type(value).__name__)
+
+
+def label(value: object) -> str:
+    """A swept value in a few characters."""
+    held = json_value(value)
+    if isinstance(held, list):
+        return f"[{','.join(map(label, held))}]"
+    if isinstance(held, float):
+        return f"{held:.10g}"
+    return "default" if held is None else str(held)
+
+
+def point_label(point: Mapping[str, Any]) -> str:
+    return ", ".join(f"{name}={label(value)}" for name, value in point.items())

@@ -1,0 +1,137 @@
+"""The options that mean the same in every function and command.
+
+The `TypedDict`s are the keyword arguments as users give them. They are checked once, into a
+`Setup` (what is played) and a `Work` or `RunPlan` (how), and only those records go further.
+"""
+
+import math
+import secrets
+from collections.abc import Mapping
+from typing import Any, Literal, TypedDict, TypeVar, cast, get_args
+
+import attrs
+
+from agents.streams import MAX_SEED
+from games.errors import InputError, quote, suggest
+from games.game import spelling
+from games.money import Number, whole
+from houseedge.files.paths import FilePath
+
+UNLIMITED = "unlimited"
+DEFAULT_GAME = "american-roulette"
+MAX_SESSIONS = 10**13
+MAX_WORKERS = 1024
+Engine = Literal["auto", "agents", "loop", "table"]
+Options = TypeVar("Options", bound=Mapping[str, object])
+
+
+class VisitOptions(TypedDict, total=False):
+    """The rules of a visit, in credits. `credit` and `rounds` may be `"unlimited"`."""
+
+    bankroll: Number
+    credit: Number | str
+    rounds: int | str
+    chip: Number
+    table_min: Number
+    table_max: Number | str
+    stop_win: Number
+    stop_loss: Number
+
+
+class TableOptions(VisitOptions, total=False):
+    when_short: str
+    when_capped: str
+
+
+class SetupOptions(TableOptions, total=False):
+    """With the game's settings (`rule`) and the strategy's arguments (`on`, `stake`, `param`)."""
+
+    rule: Mapping[str, Any]
+    on: str | int
+    stake: Number
+    param: Mapping[str, Any]
+
+
+class WorkOptions(TypedDict, total=False):
+    """How a run is seeded, spread over cores or machines, and logged."""
+
+    seed: int
+    workers: int
+    scheduler: Any
+    log: FilePath
+    overwrite: bool
+    progress: bool
+
+
+class StudyOptions(TableOptions, WorkOptions, total=False):
+    """The options of a study that chooses its own game, strategies and sessions."""
+
+    engine: str
+
+
+class RunOptions(SetupOptions, StudyOptions, total=False):
+    """Everything that `simulate` takes. `bank` is the house's reserve; unlimited if left out."""
+
+    sessions: int
+    bank: Number | str
+
+
+@attrs.frozen(kw_only=True)
+class Work:
+    """The `WorkOptions`, checked. With `workers` None, the job chooses how many."""
+
+    seed: int
+    workers: int | None = None
+    scheduler: Any = None
+    log: FilePath | None = None
+    overwrite: bool = False
+    progress: bool = False
+
+
+@attrs.frozen
+class RunPlan:
+    """How many sessions of a `Setup` are played, on which engine, and where."""
+
+    sessions: int
+    engine: Engine
+    work: Work
+
+
+def given(options: Options, allowed: type) -> Options:
+    """The options that are not None, after refusing any that the TypedDict `allowed` lacks."""
+    for name in options.keys() - allowed.__annotations__.keys():
+        raise InputError(f"there is no option {name!r}; {suggest(name, allowed.__annotations__)}")
+    return cast(Options, {name: value for name, value in options.items() if value is not None})
+
+
+def read_work(options: WorkOptions) -> Work:
+    workers = options.get("workers")
+    return Work(
+        seed=read_seed(options.get("seed")),
+        workers=None if workers is None else whole(workers, "workers", 1, MAX_WORKERS),
+        scheduler=options.get("scheduler"),
+        log=options.get("log"),
+        overwrite=options.get("overwrite", False),
+        progress=options.get("progress", False),
+    )
+
+
+def read_plan(options: RunOptions) -> RunPlan:
+    engine = choice(options.get("engine", "auto"), "the engine", get_args(Engine))
+    sessions = whole(options.get("sessions", 10_000), "sessions", 1, MAX_SESSIONS)
+    return RunPlan(sessions, cast(Engine, engine), read_work(options))
+
+
+def choice(value: object, what: str, choices: tuple[str, ...]) -> str:
+    if spelling(value) not in choices:
+        raise InputError(f"{what} cannot be {quote(value)}; choose from {', '.join(choices)}")
+    return spelling(value)
+
+
+def unlimited(value: object) -> bool:
+    return value == math.inf or (isinstance(value, str) and spelling(value) == UNLIMITED)
+
+
+def read_seed(value: object) -> int:
+    """The seed given, or a new one that is short enough to type again."""
+    return secrets.randbelow(10**9) if value is None else whole(value, "the seed", 0, MAX_SEED)

@@ -1,0 +1,109 @@
+"""The rules of a table and a visit: from options in credits to `Rules`, and back into words."""
+
+from fractions import Fraction
+from typing import cast, get_args
+
+from agents.rules import Rules, WhenCapped, WhenShort
+from games.errors import InputError
+from games.game import Game
+from games.money import MAX_CHIPS, exact, positive, show, to_credits, whole
+from houseedge.inputs.options import UNLIMITED, TableOptions, choice, unlimited
+
+USUAL_CHIP = Fraction(1, 100)
+
+
+def read_chips(value: object, what: str, chip: Fraction, least: int = 1) -> int:
+    """An amount of credits that must be a whole number of chips."""
+    amount = positive(value, what) if least else exact(value, what)
+    if amount < 0:
+        raise InputError(f"{what} cannot be negative; give 0 or more, not {show(amount)}")
+    chips = amount / chip
+    if chips.denominator != 1:
+        raise InputError(
+            f"{what} of {show(amount)} is not a whole number of chips of {show(chip)}; "
+            "round it, or set a smaller chip"
+        )
+    if max(chips, amount) > MAX_CHIPS:
+        raise InputError(f"{what} can be at most 1e300, in chips and in credits")
+    return int(chips)
+
+
+def read_rounds(value: object) -> int | None:
+    return None if unlimited(value) else whole(value, "rounds", 1, 10**15)
+
+
+def read_rules(game: Game, table: TableOptions) -> Rules:
+    """The options, checked and in chips. One left out or None is the default."""
+    options = {**game.usual_limits, **{k: v for k, v in table.items() if v is not None}}
+    chip = Fraction(positive(options.get("chip", USUAL_CHIP), "the chip"))
+    if not Fraction(1, 10**18) <= chip <= 10**18:
+        raise InputError("the chip must be between 1e-18 and 1e18 credits")
+
+    def limit(name: str, what: str, default: object = UNLIMITED, least: int = 1) -> int | None:
+        value = options.get(name, default)
+        return None if unlimited(value) else read_chips(value, what, chip, least)
+
+    short = choice(options.get("when_short", "all-in"), "when-short", get_args(WhenShort))
+    capped = choice(options.get("when_capped", "cap"), "when-capped", get_args(WhenCapped))
+    rules = Rules(
+        chip=chip,
+        table_min=read_chips(options.get("table_min", chip), "the table minimum", chip),
+        table_max=limit("table_max", "the table maximum"),
+        bankroll=read_chips(options.get("bankroll", 100), "the bankroll", chip, least=0),
+        credit=limit("credit", "the credit", default=0, least=0),
+        rounds=read_rounds(options.get("rounds", 100)),
+        when_short=cast(WhenShort, short),
+        when_capped=cast(WhenCapped, capped),
+        stop_win=limit("stop_win", "the stop-win"),
+        stop_loss=limit("stop_loss", "the stop-loss"),
+    )
+    _refuse_contradictions(rules)
+    return rules
+
+
+def _refuse_contradictions(rules: Rules) -> None:
+    least = show(to_credits(rules.table_min, rules.chip))
+    if rules.table_max is not None and rules.table_min > rules.table_max:
+        most = show(to_credits(rules.table_max, rules.chip))
+        raise InputError(f"the table minimum of {least} is above the maximum of {most}; lower it")
+    if rules.ruined(0):
+        raise InputError(
+            f"a bankroll of {show(to_credits(rules.bankroll, rules.chip))} cannot cover the table "
+            f"minimum of {least}; raise the bankroll or give credit"
+        )
+
+
+_WHEN_SHORT = {
+    "all-in": "bets all that is left",
+    "restart": "restarts the strategy",
+    "stop": "stops",
+}
+_WHEN_CAPPED = {
+    "cap": "is cut to it",
+    "restart": "restarts the strategy",
+    "stop": "ends the session",
+}
+
+
+def rules_in_words(rules: Rules, bank: int | None = None) -> str:
+    def credits(chips: int) -> str:
+        return show(to_credits(chips, rules.chip))
+
+    credit = (
+        "unlimited" if rules.credit is None else credits(rules.credit) if rules.credit else "no"
+    )
+    rounds = "no round limit" if rules.rounds is None else f"at most {rules.rounds:,} rounds"
+    visit = [f"Bankroll {credits(rules.bankroll)}", f"{credit} credit", rounds]
+    if rules.stop_win is not None:
+        visit.append(f"stop on winning {credits(rules.stop_win)}")
+    if rules.stop_loss is not None:
+        visit.append(f"stop on losing {credits(rules.stop_loss)}")
+    most = "no maximum"
+    if rules.table_max is not None:
+        action = f"{_WHEN_CAPPED[rules.when_capped]} (when-capped: {rules.when_capped})"
+        most = f"maximum {credits(rules.table_max)}; a stake over it {action}"
+    return (
+        f"{', '.join(visit)}. Chip {credits(1)}, table minimum {credits(rules.table_min)}, {most}. "
+        f"A player short of a stake {_WHEN_SHORT[rules.when_short]} "
+        f"(when-short: {rules.when_short})."
+    ) + ("" if bank is None else f" The bank holds {credits(bank)}.")

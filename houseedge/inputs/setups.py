@@ -1,0 +1,74 @@
+"""A setup is all that decides a session, apart from the rolls."""
+
+import attrs
+
+from agents.copying import copy_strategy
+from agents.rules import Rules
+from agents.strategies import BUILT_IN, BoldPlay, Triggered
+from agents.strategies.progression import Progression
+from agents.strategies.wrapper import within
+from agents.strategy import Strategy
+from games.errors import InputError
+from games.game import Game
+from games.money import positive, show, to_credits
+from houseedge.inputs.games import GameLike, load_game
+from houseedge.inputs.options import SetupOptions, unlimited
+from houseedge.inputs.rules import read_chips, read_rules
+from houseedge.inputs.strategies import Recipe, StrategyLike, read_recipe
+
+
+@attrs.frozen
+class Setup:
+    """`name` is what reports and logs call the player. `bank` is a finite reserve, in chips."""
+
+    game: Game
+    strategy: Strategy
+    rules: Rules
+    name: str
+    bank: int | None = None
+
+
+def read_setup(
+    game: GameLike, strategy: StrategyLike | Recipe, options: SetupOptions, bank: object = None
+) -> Setup:
+    """Check the options, and the bank's reserve. One left out or None is the default."""
+    game = load_game(game, options.get("rule"))
+    arguments = dict(options.get("param") or {})
+    if options.get("on") is not None:
+        arguments["on"] = game.wager(options["on"])
+    if options.get("stake") is not None:
+        arguments["stake"] = positive(options["stake"], "the stake")
+    recipe, arguments = read_recipe(strategy, arguments)
+    built = copy_strategy(recipe.build(arguments))
+    rules = read_rules(game, options)
+    for part in within(built):
+        _prepare(part, game, rules)
+    if rules.rounds is None and rules.credit is None and not (rules.stop_win or rules.stop_loss):
+        raise InputError(
+            "with unlimited rounds and unlimited credit nothing would end a session; "
+            "set a stop-win, a stop-loss or a number of rounds"
+        )
+    reserve = None if bank is None or unlimited(bank) else read_chips(bank, "the bank", rules.chip)
+    return Setup(game, built, rules, recipe.name, reserve)
+
+
+def _prepare(strategy: Strategy, game: Game, rules: Rules) -> None:
+    """Check a built-in's wagers before play, and tell it what it cannot see from its seat."""
+    for method in ("bet", "update"):
+        if not callable(getattr(strategy, method)):
+            name = type(strategy).__name__
+            raise InputError(f"{name} has an attribute that hides its method {method}(); rename it")
+    ours = isinstance(strategy, Progression) or type(strategy) in BUILT_IN.values()
+    if ours and (on := getattr(strategy, "on", None)) is not None:
+        game.wager(on)
+    if isinstance(strategy, Triggered) and not (strategy.after is None or callable(strategy.after)):
+        game.wager(strategy.after)
+    if isinstance(strategy, BoldPlay):
+        bankroll = to_credits(rules.bankroll, rules.chip)
+        if strategy.goal is None:
+            strategy.goal = bankroll + to_credits(rules.stop_win or rules.bankroll, rules.chip)
+        if not 0 < bankroll < strategy.goal:
+            raise InputError(
+                f"bold play cannot go from a bankroll of {show(bankroll)} to a goal of "
+                f"{show(strategy.goal)}; the goal is a balance, above a bankroll that is not 0"
+            )

@@ -1,0 +1,303 @@
+"""Follows a log's events, and raises a `Fault` at the first that the rules do not allow.
+
+The sums are its own, from the header's data: it shares no settlement code with the engines.
+"""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from agents import events
+from agents.visit import Visit
+from games.errors import quote
+from houseedge.journal.audit import checks
+from houseedge.journal.audit.books import LOST, Rulebook, Seat, Table, rolls_key
+from houseedge.journal.audit.ranges import IntegerRanges
+from houseedge.journal.audit.reserve import Reserve
+from houseedge.journal.reading import EVENTS, Log
+from houseedge.journal.schema import Fault
+
+_Owed = tuple[Seat, int, events.Event, int]
+"""A change of a player's balance, with the event that caused it and its line."""
+_NONE: Any = None
+"""The session before the first, and between two."""
+_UNKNOWN = None
+"""Stands in `Table.due` for the settlements of a game that the header could not describe."""
+
+
+class Audit:
+    """`departed` is told of each visit that ends: the session, the seat and how it went."""
+
+    def __init__(self, rules: Rulebook, departed: Callable[[int, Seat, Visit], object]) -> None:
+        self.session: int = _NONE
+        self.sessions = IntegerRanges()
+        """The sessions that were followed to their end."""
+        self.seats: dict[str, Seat] = {}
+        self.house = 0
+        """What the house has won in those sessions."""
+        self.on_a_floor = len(rules.games) > 1
+        """Whether players come and go, so that an empty table need not mean a session's end."""
+        self._rules, self._departed = rules, departed
+        self._owed: _Owed | None = None
+        self._mismatch: checks.Mismatch | None = None
+        self._open_books()
+        # An event goes to the method named after it: `_on_bet`, `_on_roll` and so on.
+        self._handlers: dict[type, Callable[[Any, int], _Owed | None]] = {
+            each: getattr(self, f"_on_{kind.__struct_config__.tag}", self._in_the_lobby)
+            for kind, numbered in EVENTS.items()
+            for each in (kind, numbered)
+        }
+        self._balances = {events.BalanceChange, EVENTS[events.BalanceChange]}
+
+    def _open_books(self) -> None:
+        self._tables: dict[int, Table] = {}
+        self._time = self._house = self._cashed = 0
+        bank = self._rules.header.bank
+        self._reserve = None if bank is None else Reserve(bank, self._rules)
+
+    def follow_log(self, log: Log) -> tuple[int, Fault | None]:
+        """How many events come before the first bad line, and what is wrong with that."""
+        count, file, line = 0, log.path, 0
+        try:
+            for batch in log.batches():
+                if batch.file != file:
+                    self._close_session(line)
+                file, line = batch.file, batch.line + len(batch.events)
+                try:
+                    self.follow(batch.events, batch.line)
+                except Fault as fault:
+                    count += fault.line - batch.line
+                    raise
+                count += len(batch.events)
+            self._close_session(line)
+        except Fault as fault:
+            if self._mismatch and fault.file:
+                # With no next line to tell which of two lines is wrong, blame the later.
+                fault, count = self._mismatch.settlement, count - 1
+            elif fault.file and not self.seats and (fault.file != file or not self.on_a_floor):
+                self._close_session(line)
+            fault.file = fault.file or file
+            return max(count, 0), fault
+        return count, None
+
+    def follow(self, batch: Iterable[Any], first_line: int) -> None:
+        """A handler that moves a player's money returns what the very next line must book."""
+        handlers, balances = self._handlers, self._balances
+        session, time, owed = self.session, self._time, self._owed
+        for line, event in enumerate(batch, first_line):
+            if event.session != session or event.time < time:
+                session = self._next_session(event, line, time)
+            time = event.time
+            if owed is None:
+                owed = handlers[type(event)](event, line)
+                continue
+            seat, change, cause, cause_line = owed
+            if self._mismatch:
+                raise self._mismatch.verdict(event)
+            if (
+                type(event) not in balances
+                or event.change != change
+                or event.balance != seat.balance + change
+                or event.player != seat.name
+                or event.round != cause.round
+                or event.table != cause.table
+            ):
+                raise checks.wrong_balance(event, line, seat, change, cause, cause_line)
+            seat.balance, owed = event.balance, None
+        self._time, self._owed = time, owed
+
+    def _close_session(self, line: int) -> None:
+        """The session must be over before this line."""
+        if self._mismatch:
+            raise self._mismatch.settlement
+        for seat in self.seats.values():
+            raise Fault(line, f"expected more of session {self.session}: {seat.name!r} is seated")
+        if self.session == _NONE:
+            return
+        if self._house + self._cashed:
+            raise Fault(line, f"expected a ledger sum of 0, found {self._house + self._cashed}")
+        self.sessions.add(self.session)
+        self.house += self._house
+        self.session = _NONE
+
+    def _next_session(self, event: events.Event, line: int, time: int) -> int:
+        if event.session == self.session:
+            raise Fault(line, f"expected a time from {time} on, found {quote(event.time)}")
+        self._close_session(line)
+        if min(event.session, event.time) < 0 or event.session in self.sessions:
+            raise Fault(line, f"expected a new session, found number {quote(event.session)}")
+        self.session = event.session
+        self._open_books()
+        return self.session
+
+    def _table(self, event: events.Event, line: int) -> Table:
+        number, rules = event.table, self._rules
+        if number not in self._tables:
+            if not 0 <= number < len(rules.states):
+                raise Fault(line, f"expected a table of the header's, found {quote(number)}")
+            seed = rules.header.seed
+            key = None if seed is None else rolls_key(seed, self.session, number)
+            self._tables[number] = Table(number, rules.states[number], key)
+        return self._tables[number]
+
+    def _seat(self, event: Any, line: int) -> Seat:
+        seat = self.seats.get(event.player)
+        if seat is None or seat.table.number != event.table:
+            raise Fault(line, f"expected a player at this table, found {quote(event.player)}")
+        return seat
+
+    def _betting(self, event: Any, line: int) -> Seat:
+        """The seat of a player who acts before the next roll."""
+        seat = self.seats.get(event.player)
+        if seat is None or seat.table.number != event.table:
+            seat = self._seat(event, line)
+        table = seat.table
+        if table.due:
+            self._all_settled(table, line)
+        if event.round != table.rolled + 1 or event.round < seat.first:
+            raise checks.wrong(line, "round", max(table.rolled + 1, seat.first), event.round)
+        return seat
+
+    def _all_settled(self, table: Table, line: int) -> None:
+        if table.due[0] is not _UNKNOWN:
+            raise checks.unsettled(table, line)
+        table.due.clear()
+        for seat in table.seats:
+            if seat.first <= table.rolled:
+                seat.close_round(table.rolled)
+
+    def _on_arrival(self, event: events.Arrival, line: int) -> None:
+        table = self._table(event, line)
+        terms = checks.arrival(event, line, self._rules.header, table, self.seats)
+        self.on_a_floor |= event.time > 0
+        seat = self.seats[event.player] = Seat(event, line, terms, table)
+        table.seats.insert(seat.number, seat)
+
+    def _in_the_lobby(self, event: events.Event, line: int) -> None:
+        """What happens at no table moves no money."""
+        if event.table in range(len(self._rules.games)):
+            raise Fault(line, "expected this event in the lobby, not at a table")
+
+    def _on_restart(self, event: events.Restart, line: int) -> None:
+        checks.restart(event, line, self._betting(event, line))
+
+    def _on_adjustment(self, event: events.Adjustment, line: int) -> None:
+        seat = self._betting(event, line)
+        checks.adjustment(event, line, seat, self._rules.chip)
+        seat.promised[event.wager] = event.stake, line
+
+    def _on_refusal(self, event: events.Refusal, line: int) -> None:
+        self._betting(event, line).promised.pop(event.wager, None)
+
+    def _on_bet(self, event: events.BetPlaced, line: int) -> _Owed:
+        seat, wager, stake = self._betting(event, line), event.wager, event.stake
+        checks.bet(wager, stake, line, seat)
+        seat.bets[wager] = seat.bets.get(wager, 0) + stake
+        seat.staked += stake
+        seat.bet_round = event.round
+        if seat.promised and seat.promised.get(wager, (0,))[0] == stake:
+            del seat.promised[wager]
+        if self._reserve:
+            self._reserve.cover(seat, self._house, line)
+        return seat, -stake, event, line
+
+    def _on_take_down(self, event: events.TakenDown, line: int) -> _Owed:
+        seat, wager, stake = self._seat(event, line), event.wager, event.stake
+        if self._reserve and event.round == seat.table.rolled:
+            checks.winner_returned(event, line, seat)
+        else:
+            checks.take_down(event, line, self._betting(event, line))
+        seat.bets = checks.without(seat.bets, wager, stake)
+        seat.staked -= stake
+        if self._reserve:
+            self._reserve.hold(seat)
+        return seat, stake, event, line
+
+    def _on_roll(self, event: events.Roll, line: int) -> None:
+        table = self._tables.get(event.table) or self._table(event, line)
+        if table.due:
+            self._all_settled(table, line)
+        state, outcome, round = table.state, event.outcome, table.rolled + 1
+        if event.round != round or table.out_of_rolls or not table.seats:
+            raise checks.no_roll_now(event, line, table)
+        for seat in table.seats:
+            if seat.promised or (seat.ending and not seat.bets and seat.first <= round):
+                raise checks.missing_bet_or_departure(seat, line)
+        table.rolled, table.roll_line, table.outcome, table.before = round, line, outcome, state
+        if state is None:
+            table.due.append(_UNKNOWN)
+            for seat in table.seats:
+                seat.rolled_on = dict(seat.bets)
+            return
+        if table.key is not None and outcome != (drawn := state.drawn(table.key, round)):
+            raise checks.wrong(line, "the seed's roll", drawn, outcome)
+        if outcome not in state.following:
+            raise Fault(line, f"expected an outcome of the game, found {quote(outcome)}")
+        table.state = table.states[state.following[outcome]]
+        for seat in table.seats:
+            if seat.first > round:
+                continue
+            bets = seat.rolled_on = seat.bets
+            standing: dict[str, int] = {}
+            due, total = [], 0
+            for wager, stake in bets.items():
+                top, bottom, stays = state.pays[wager].get(outcome, LOST)
+                net = stake * top // bottom
+                total += net
+                if stays is not None:
+                    standing[stays] = standing.get(stays, 0) + stake
+                if net or stays != wager:
+                    due.append((seat, wager, stake, net, stays))
+            if total or standing != bets:
+                table.due.extend(due)
+                seat.bets = standing
+                seat.net += total
+            seat.close_round(round)
+            if self._reserve:
+                seat.won.clear()
+                self._reserve.hold(seat)
+
+    def _on_settlement(self, event: events.Settlement, line: int) -> _Owed | None:
+        seat = self.seats.get(event.player)
+        if seat is None or seat.table.number != event.table:
+            seat = self._seat(event, line)
+        table, stake, net, stays = seat.table, event.stake, event.net, event.stays
+        due = table.due
+        if event.round != table.rolled:
+            raise checks.wrong(line, "round", table.rolled, event.round)
+        if due and due[0] == (seat, event.wager, stake, net, stays):
+            due.popleft()
+        elif due and due[0] is _UNKNOWN:
+            checks.settle_on_trust(event, line, seat)
+        else:
+            self._mismatch = checks.wrong_settlement(event, line, seat)
+            return seat, 0, event, line
+        self._house -= net
+        if stays is not None and net and self._reserve:
+            seat.won.append((stays, stake))
+        back = stake + net if stays is None else net
+        return (seat, back, event, line) if back else None
+
+    def _on_balance(self, event: events.BalanceChange, line: int) -> None:
+        raise Fault(line, "expected a bet, take-down or payout before this change of balance")
+
+    def _on_departure(self, event: events.Departure, line: int) -> None:
+        seat = self._seat(event, line)
+        table = seat.table
+        if table.due:
+            self._all_settled(table, line)
+        broke = self._reserve is not None and self._reserve.broke
+        ending = checks.departure(event, line, seat, broke)
+        del self.seats[seat.name]
+        table.seats.remove(seat)
+        if event.round > table.rolled and all(other.first > event.round for other in table.seats):
+            # The round is opened again, for those who were waiting for the next.
+            for other in table.seats:
+                other.first = event.round
+        self._cashed += event.balance - seat.bankroll
+        visit = Visit(seat.net, seat.staked, seat.rounds, seat.drawdown, ending)
+        self._departed(self.session, seat, visit)
+
+    def _on_bank_broke(self, event: events.BankBroke, line: int) -> None:
+        if self._reserve is None:
+            raise Fault(line, "expected no such event: the bank has no limit")
+        self._reserve.go_broke(event, line, self._house)

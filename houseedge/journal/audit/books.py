@@ -1,0 +1,159 @@
+"""What an audit keeps track of: the header's rules, each table and each seat. In chips."""
+
+from bisect import bisect_right
+from collections import deque
+from fractions import Fraction
+from itertools import accumulate
+from typing import Any
+
+from agents import events
+from agents.visit import Ending
+from games.described import DescribedGame, Layout
+from games.errors import InputError, quote
+from games.money import MAX_CHIPS, positive
+from houseedge.journal.reading import Log
+from houseedge.journal.schema import FORMAT, STREAM_NAME, Header, Terms
+
+Pay = tuple[int, int, str | None]
+"""Net odds as numerator and denominator, and the wager that the bet then stays on."""
+LOST: Pay = (-1, 1, None)
+
+
+def _draw(key: int, counter: int) -> int:
+    """SplitMix64, as the log format defines it."""
+    z = (key + counter * 0x9E3779B97F4A7C15) % 2**64
+    z = (z ^ z >> 30) * 0xBF58476D1CE4E5B9 % 2**64
+    z = (z ^ z >> 27) * 0x94D049BB133111EB % 2**64
+    return z ^ z >> 31
+
+
+def rolls_key(seed: int, session: int, table: int) -> int:
+    return _draw(_draw(_draw(_draw(seed, 1), 1), table + 1), session + 1)
+
+
+class StateRules:
+    """One state of a game, laid out for quick look-up."""
+
+    def __init__(self, number: int, layout: Layout) -> None:
+        self.number, self.name = number, layout.name
+        self.spots, self.following = layout.spots, layout.following
+        self.names = [outcome.name for outcome in layout.weights]
+        self.tickets = list(accumulate(layout.weights.values()))
+        self.total = self.tickets[-1]
+        self.pays: dict[str, dict[str, Pay]] = {
+            wager: {name: (*p.odds.as_integer_ratio(), p.stays) for name, p in spot.pays.items()}
+            for wager, spot in layout.spots.items()
+        }
+
+    def drawn(self, key: int, round: int) -> str:
+        return self.names[bisect_right(self.tickets, _draw(key, round) * self.total >> 64)]
+
+
+class Rulebook:
+    """A header, checked. Raises `InputError` for one that no run could have written."""
+
+    def __init__(self, header: Header) -> None:
+        if (header.format, header.stream) != (FORMAT, STREAM_NAME):
+            raise InputError(f"expected format {FORMAT} and the stream {STREAM_NAME!r}")
+        if not 0 <= (header.seed or 0) < 2**64 or not 0 <= (header.bank or 0) <= MAX_CHIPS:
+            raise InputError("the seed or the bank is out of range")
+        if not header.tables or not header.players:
+            raise InputError("expected at least one table and one kind of player")
+        for kind, terms in header.players.items():
+            amounts = [getattr(terms, field) for field in terms.__struct_fields__]
+            if any(type(amount) is int and not 0 <= amount <= MAX_CHIPS for amount in amounts):
+                raise InputError(f"an amount for {quote(kind)} is out of range")
+        self.header = header
+        self.chip = Fraction(positive(header.chip, "the chip"))
+        if not Fraction(1, 10**18) <= self.chip <= 10**18:
+            raise InputError("the chip is out of range")
+        self.games = [DescribedGame(table.game) for table in header.tables]
+        self.states = [[StateRules(*each) for each in enumerate(g.layouts)] for g in self.games]
+        self._best: dict[tuple[int, int, str], tuple[int, int]] = {}
+
+    def best_odds(self, table: int, state: int, wager: str) -> tuple[int, int]:
+        """The most that one roll can pay on a bet, here or wherever it may come to stand."""
+        if known := self._best.get((table, state, wager)):
+            return known
+        best, positions = Fraction(0), [(state, wager)]
+        seen = set(positions)
+        for number, spot in positions:
+            rules = self.states[table][number]
+            for outcome, (top, bottom, stays) in rules.pays[spot].items():
+                best = max(best, Fraction(top, bottom))
+                if stays is not None and (moved := (rules.following[outcome], stays)) not in seen:
+                    seen.add(moved)
+                    positions.append(moved)
+        return self._best.setdefault((table, state, wager), best.as_integer_ratio())
+
+    @classmethod
+    def of(cls, log: Log) -> "Rulebook":
+        try:
+            return cls(log.header)
+        except InputError as error:
+            raise log.header_fault(str(error)) from None
+
+
+class Seat:
+    """One player, from arrival to departure. `net` counts standing bets at their stake."""
+
+    def __init__(self, arrival: events.Arrival, line: int, terms: Terms, table: "Table") -> None:
+        self.name, self.kind, self.number = arrival.player, arrival.kind, arrival.seat
+        self.line, self.terms, self.table = line, terms, table
+        self.balance = self.bankroll = arrival.balance
+        self.credit = arrival.credit
+        self.first = arrival.round + 1
+        """The first round that the player is in."""
+        self.bets: dict[str, int] = {}
+        self.rolled_on: dict[str, int] = {}
+        """The bets that met the last roll. Good only until the next bet is made."""
+        self.promised: dict[str, tuple[int, int]] = {}
+        """The stake and line of each adjustment whose bet is still to come."""
+        self.won: list[tuple[str, int]] = []
+        """Winners of the last roll that stayed up."""
+        self.net = self.staked = self.rounds = self.peak = self.drawdown = 0
+        self.held = self.bet_round = 0
+        self.ending = Ending.RUIN if self.ruined() else None
+        """The rule that has put an end to the player's betting."""
+        self.may_have_left = False
+
+    def ruined(self) -> bool:
+        credit = self.credit
+        return credit is not None and self.bankroll + self.net + credit < self.terms.table_min
+
+    def close_round(self, round: int) -> None:
+        net, terms = self.net, self.terms
+        self.rounds += 1
+        if net > self.peak:
+            self.peak = net
+        elif self.peak - net > self.drawdown:
+            self.drawdown = self.peak - net
+        if self.ending:
+            return
+        if net < 0 and not self.bets and self.ruined():
+            self.ending = Ending.RUIN
+        elif terms.stop_win is not None and net >= terms.stop_win:
+            self.ending = Ending.STOP_WIN
+        elif terms.stop_loss is not None and -net >= terms.stop_loss:
+            self.ending = Ending.STOP_LOSS
+        elif terms.rounds is not None and self.rounds >= terms.rounds:
+            self.ending = Ending.ROUNDS
+        else:
+            return
+        # A wish to leave is not logged until the last bet is played out.
+        self.may_have_left = bool(self.rolled_on) and self.bet_round != round
+
+
+class Table:
+    """One table in one session. `state` is None if the header could not describe the game."""
+
+    def __init__(self, number: int, states: list[StateRules], key: int | None) -> None:
+        self.number, self.states, self.key = number, states, key
+        self.state = self.before = states[0] if states else None
+        self.seats: list[Seat] = []
+        self.rolled = self.roll_line = 0
+        self.outcome = ""
+        self.due: deque[Any] = deque()
+        """The settlements that the last roll calls for: seat, wager, stake, net and stays."""
+        self.out_of_rolls = 0
+        """The line of a take-down that only the end of the recorded rolls could excuse."""

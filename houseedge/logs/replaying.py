@@ -1,0 +1,205 @@
+"""`replay`: rebuild and audit a run from its log alone."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import Any, Unpack
+
+import attrs
+
+from agents.rules import Rules
+from games.errors import InputError
+from games.money import Amount, plain, show, to_credits, whole
+from houseedge.display.blocks import Block, Notice
+from houseedge.display.numbers import amount, counted
+from houseedge.display.shown import Shown
+from houseedge.files.paths import FilePath, expanded
+from houseedge.inputs.games import GameLike
+from houseedge.inputs.options import SetupOptions
+from houseedge.inputs.rules import rules_in_words
+from houseedge.inputs.strategies import StrategyLike
+from houseedge.journal.header import rules_of
+from houseedge.journal.reading import open_log
+from houseedge.journal.schema import Fault, Header, Truncated
+from houseedge.logs.audited import AuditedLog
+from houseedge.logs.rerun import Rerun
+from houseedge.logs.story import Story
+from houseedge.stats.caveats import Caveat, in_words
+from houseedge.stats.sample import summarise
+from houseedge.stats.summary import SUMMARY_KEYS, Summary, describe_figures, notices
+from houseedge.stats.tables import side_by_side
+
+
+@attrs.frozen(kw_only=True, repr=False)
+class Replay(Shown):
+    """What a log holds up to its first bad line, and the audit's verdict.
+
+    `players` has a summary for each kind of player who finished a session. `problem` says what
+    is wrong at `line` of `file`, which is the log or one of its parts. `incomplete` means that the
+    log is sound but stops early. `unfinished` gives the balance of each player seated at that
+    point. `header` is None if it could not be read.
+    """
+
+    log: Path
+    ok: bool
+    incomplete: bool = False
+    problem: str | None = None
+    file: Path | None = None
+    line: int | None = None
+    events: int = 0
+    house_net: Amount = 0
+    players: Mapping[str, Summary] = attrs.Factory(dict)
+    unfinished: Mapping[str, Amount] = attrs.Factory(dict)
+    warnings: tuple[str, ...] = ()
+    header: Header | None = None
+    _audited: AuditedLog | None = attrs.field(default=None, eq=False)
+
+    @property
+    def summary(self) -> Summary | None:
+        """The summary of the first kind of player, if any finished a session."""
+        return next(iter(self.players.values()), None)
+
+    @property
+    def session_numbers(self) -> Iterator[int]:
+        """The sessions that the log holds whole, in ascending order."""
+        return iter(self._audited.sessions if self._audited else ())
+
+    def session(self, number: int) -> Story:
+        """One session, round by round, as far as it passed the audit."""
+        return self.sessions([number])[0]
+
+    def sessions(self, numbers: Iterable[int]) -> list[Story]:
+        """Several sessions, in one pass over the log."""
+        wanted = [whole(number, "the session's number") for number in numbers]
+        return audited_log(self).stories(wanted) if wanted else []
+
+    def play(
+        self,
+        strategy: StrategyLike,
+        *,
+        player: str | None = None,
+        table: str | None = None,
+        game: GameLike | None = None,
+        **options: Unpack[SetupOptions],
+    ) -> Summary:
+        """Play another strategy on the logged rolls, on the terms that the log's player had.
+
+        Options such as `bankroll` replace those terms. `player` and `table` choose among several
+        in the log. `game` is for a strategy that needs your own game's class.
+        """
+        return Rerun(audited_log(self), strategy, player, table, game, options).summary()
+
+    def to_dict(self) -> dict[str, Any]:
+        """The verdict, with the keys of `summary` beside it. They are null if there is none."""
+        blank = dict.fromkeys(SUMMARY_KEYS)
+        blank |= {"sessions": 0, "seed": self.header and self.header.seed}
+        top = self.summary.to_dict() if self.summary else blank
+        return {
+            "ok": self.ok,
+            "incomplete": self.incomplete,
+            "problem": self.problem,
+            "file": self.file and str(self.file),
+            "line": self.line,
+            "events": self.events,
+            "house_net": plain(self.house_net),
+            "unfinished": {name: plain(balance) for name, balance in self.unfinished.items()},
+            **top,
+            "warnings": [*self.warnings, *(top["warnings"] or [])],
+            "players": {kind: summary.to_dict() for kind, summary in self.players.items()},
+        }
+
+    def _describe(self) -> Iterator[Block]:
+        yield from describe_replay(self)
+        yield from problems(self)
+
+    def __repr__(self) -> str:
+        verdict = "ok" if self.ok else "incomplete" if self.incomplete else f"bad line {self.line}"
+        return f"<Replay of {self.log.name}: {self.events:,} events, {verdict}>"
+
+
+def replay(log: FilePath) -> Replay:
+    """Rebuild every balance and the summary from a log, and audit it against its own header.
+
+    A damaged or incomplete log gives a `Replay` that is not `ok`. Only a file that is no log, or
+    cannot be read, raises `InputError`.
+    """
+    path = expanded(log)
+    try:
+        with open_log(path) as opened:
+            audited = AuditedLog(opened)
+    except Fault as fault:
+        return _failed(Replay(log=path, ok=False), fault)
+    rules = audited.rules
+    unchecked = [game.name for game in rules.games if not game.layouts]
+    found = Replay(
+        log=path,
+        ok=True,
+        events=audited.count,
+        house_net=to_credits(audited.house, rules.chip),
+        players={k: _summary(audited, k) for k in rules.header.players if k in audited.tallies},
+        unfinished={name: to_credits(chips, rules.chip) for name, chips in audited.seated.items()},
+        warnings=in_words(Caveat.NOT_AUDITED(game=name) for name in unchecked),
+        header=rules.header,
+        audited=audited,
+    )
+    return _failed(found, audited.fault) if audited.fault else found
+
+
+def _failed(found: Replay, fault: Fault) -> Replay:
+    cut, file, line = isinstance(fault, Truncated), fault.file, fault.line
+    return attrs.evolve(found, ok=False, incomplete=cut, problem=str(fault), file=file, line=line)
+
+
+def _summary(log: AuditedLog, kind: str) -> Summary:
+    caveats = [Caveat.SHARED_ROLLS()] if log.on_a_floor else []
+    if max(log.sessions, default=-1) >= len(log.sessions):
+        caveats.append(Caveat.CHOSEN_SESSIONS())
+    game = log.rules.games[min(log.tables_of[kind])].name
+    about = game, kind, "agents", "they wrote this log", log.rules.header.seed
+    try:
+        return summarise(log.tallies[kind], log.rules.chip, *about, caveats)
+    except OverflowError:
+        raise InputError("the log's amounts are too large to summarise; query it instead") from None
+
+
+def audited_log(found: Replay) -> AuditedLog:
+    """What lies behind a replay. No attribute, so that it stays out of the public interface."""
+    if found._audited is None:
+        raise InputError(f"{found.problem}; use an undamaged log")
+    return found._audited
+
+
+def describe_replay(found: Replay, other: Summary | None = None) -> Iterator[Block]:
+    """The verdict and the figures, with another strategy's beside them if one has played."""
+    verdict = "passed" if found.ok else "passed so far" if found.incomplete else "FAILED"
+    events = counted(found.events, "event") + ("" if found.ok else f" before line {found.line}")
+    sessions = counted(sum(1 for _ in found.session_numbers), "whole session")
+    yield f"Audit {verdict}: {events}, {sessions}."
+    if found.header is None:
+        return
+    header, summaries = found.header, list(found.players.values())
+    games = ", ".join(dict.fromkeys(table.game["name"] for table in header.tables))
+    rolls = "recorded rolls" if header.seed is None else f"seed {header.seed}"
+    yield f"{games}, {rolls}. The house's net: {amount(found.house_net, signed=True)}."
+    for player, balance in found.unfinished.items():
+        yield f"Still seated: {player}, with {show(balance)} in hand."
+    if other:
+        summaries = [
+            other,
+            *(attrs.evolve(s, strategy=f"{s.strategy} (logged)") for s in summaries),
+        ]
+    else:
+        alike: dict[Rules, list[str]] = {}
+        for kind, terms in header.players.items():
+            alike.setdefault(rules_of(terms, audited_log(found).rules.chip), []).append(kind)
+        for rules, kinds in alike.items():
+            yield f"{', '.join(kinds)}: {rules_in_words(rules, header.bank)}"
+    if summaries:
+        yield ""
+        yield from side_by_side(summaries) if summaries[1:] else describe_figures(summaries[0])
+        if other:
+            yield f"{other.strategy}: {other.engine_reason}."
+        yield from notices(summaries)
+
+
+def problems(found: Replay) -> list[Notice]:
+    return [*map(Notice, found.warnings), *[Notice(found.problem, "audit")] * bool(found.problem)]

@@ -1,0 +1,8 @@
+"""The exports that live in `agents` and `games`: lazy_loader looks only inside `houseedge`."""
+# ruff: noqa: F403
+
+from agents.asking import *
+from agents.strategies import *
+from agents.strategies.progression import *
+from agents.strategy import *
+from games.errors import *

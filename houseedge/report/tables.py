@@ -1,0 +1,101 @@
+"""A page's tables. In a cell, a figure's interval is its second line."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import Any
+
+from games.money import show, to_credits
+from houseedge.analysis.odds_tables import settings_in_words
+from houseedge.display.blocks import Table, clipped
+from houseedge.display.numbers import amount, amount_range, percent
+from houseedge.inputs.rules import rules_in_words
+from houseedge.report.subjects import Subject
+from houseedge.stats.differences import Difference
+from houseedge.stats.summary import TITLES, Summary
+from houseedge.stats.tables import marked_figure
+from houseedge.stats.tally import Tally
+
+MAX_ROWS = 200
+_MAX_WAGERS, _MAX_ODDS = 20, 8
+HEADLINES = {name: TITLES[name] for name in ("p_ahead", "p_ruin", "expected_net", "mean_staked")}
+_OTHERS = "p_even p_behind mean_net sd_net mean_rounds longest_rounds mean_drawdown".split()
+
+
+def overview_table(summaries: Sequence[Summary]) -> Table:
+    rows = (
+        [clipped(s.strategy), *(marked_figure(s, name) for name in HEADLINES)] for s in summaries
+    )
+    return Table(["", *HEADLINES.values()], rows)
+
+
+def differences_table(differences: Sequence[Difference]) -> Table:
+    def cell(each: Difference, name: str, scale: int) -> tuple[str, str]:
+        ends = each.intervals.get(name)
+        interval = amount_range((scale * ends[0], scale * ends[1])) if ends else ""
+        return amount(scale * getattr(each, name), signed=True), interval
+
+    rows = (
+        [
+            f"{clipped(d.strategy)} less {clipped(d.baseline)}",
+            cell(d, "p_ahead", 100),
+            cell(d, "expected_net", 1),
+        ]
+        for d in differences
+    )
+    return Table(["", "Ahead, in points", "Expected net"], rows)
+
+
+def detail_tables(summary: Summary, tally: Tally, chip: Fraction) -> tuple[Table, Table, Table]:
+    """The other figures, the quantiles and the endings."""
+    extremes = {
+        "Worst net": tally.net.lowest,
+        "Best net": tally.net.highest,
+        "Worst drawdown": tally.drawdown.highest,
+    }
+    rows: list[list[object]] = [[TITLES[name], marked_figure(summary, name)] for name in _OTHERS]
+    rows += [[title, show(to_credits(chips, chip))] for title, chips in extremes.items()]
+    quantiles = [[f"{float(q):.0%}", amount(net)] for q, net in summary.quantiles.items()]
+    endings = [[why, percent(share)] for why, share in summary.endings.items()]
+    return Table([], rows), Table([], quantiles), Table([], endings)
+
+
+def terms_in_words(subjects: Sequence[Subject]) -> dict[str, list[str]]:
+    """Each set of rules, and who played under it."""
+    terms = defaultdict(list)
+    for subject in subjects[:MAX_ROWS]:
+        terms[rules_in_words(subject.rules, subject.bank)].append(subject.name)
+    return terms
+
+
+def paytables(subjects: Sequence[Subject]) -> dict[str, Table | None]:
+    """Each game's settings, and what the wagers that were seen pay."""
+    rulebooks = (subject.rulebook for subject in subjects[:MAX_ROWS] if subject.rulebook)
+    games = {_in_words(t.game): t.game for b in rulebooks for t in b.header.tables[:_MAX_WAGERS]}
+    stories = {id(e.story): e.story for each in subjects for e in [*each.firsts, *each.picks]}
+    turns = (turn for story in stories.values() for round in story.rounds for turn in round.turns)
+    wagers = list(dict.fromkeys(wager for turn in turns for wager in turn.bets))
+    return {words: _pays(game, wagers) for words, game in games.items()}
+
+
+def _in_words(game: dict[str, Any]) -> str:
+    settings = settings_in_words(game.get("settings", {}))
+    return clipped(f"Game: {game['name']}{f' ({settings})' if settings else ''}.", 600)
+
+
+def _pays(game: dict[str, Any], wagers: list[str]) -> Table | None:
+    states = game.get("states") or []
+    rows: list[list[str]] = []
+    for wager in wagers:
+        chances: dict[Fraction, float] = defaultdict(float)
+        for state in states:
+            for pay in state["wagers"].get(wager, {}).get("pays", []):
+                weight = sum(state["weights"][outcome] for outcome in pay["on"])
+                chances[Fraction(pay["odds"])] += weight / sum(state["weights"])
+        wins = sorted(odds for odds in chances if odds > 0)
+        if wins and len(rows) < _MAX_WAGERS:
+            odds = ", ".join(f"{o.numerator} to {o.denominator}" for o in wins[:_MAX_ODDS])
+            row = [clipped(wager), odds + ", ..." * (len(wins) > _MAX_ODDS)]
+            rows.append(row + [percent(sum(chances[o] for o in wins))] * (len(states) == 1))
+    headings = ["Wager, in the sessions shown", "A win pays", "Chance of a win"]
+    return Table(headings[: len(rows[0])], rows) if rows else None

@@ -1,0 +1,1 @@
+"""Tallies, intervals, summaries, differences and warnings."""

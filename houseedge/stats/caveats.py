@@ -1,0 +1,136 @@
+"""Every warning that a result can carry, and its wording."""
+
+from collections.abc import Iterable
+
+from houseedge.display.blocks import Message, Wording
+
+_UNTRUSTED = "so mean_net and its interval cannot be trusted"
+
+
+class Sign(Wording):
+    """What points to a heavy tail."""
+
+    NEARLY_ALL_RUINED = (
+        "nearly all sessions were ruined ({ruined:,} of {sessions:,}), yet a rare survivor "
+        "can win a great deal"
+    )
+    ALL_ALIKE = "every session came out alike, yet a rare one may not"
+    FEW_DOMINATE = "a few extreme sessions dominate the result"
+    FAR_DEEPER_FALLS = (
+        "sessions fell far deeper than any of them ended, and a rare one may end there"
+    )
+    DEEPER_FALLS = "sessions fell deeper than any of them ended"
+    SKEWED = "the results are lopsided"
+    FEW_STAKED_MORE = "a few sessions staked far more than the rest"
+    RARE_PRIZE = "the game has a prize too rare for a run of this size to measure"
+    UNSEEN_STAKE = "the strategy can stake far more in one round than any session did in all"
+
+
+class Caveat(Wording):
+    # The sessions played
+    NO_BETS = "no bet was ever placed; if one was meant, check that bet() returns it"
+    FEW_SESSIONS = "only {sessions}: too few for a reliable mean"
+    HEAVY_TAIL = "{sign}, " + _UNTRUSTED
+    TAIL_NEEDS_SESSIONS = HEAVY_TAIL + "; play more sessions"
+    TAIL_NOT_ESTIMATED = HEAVY_TAIL + "; no better estimate was made, as {obstacle}"
+    TAIL_ESTIMATED = (
+        HEAVY_TAIL + ", nor can sd_net or mean_staked; "
+        "use expected_net, which was found by {method}"
+    )
+    POSSIBLE_TAIL = (
+        "{sign}, so mean_net may be further out than its interval says; "
+        "no better estimate was made, as {obstacle}"
+    )
+
+    # The strategy's code
+    SHARED_STATE = (
+        "the strategy {change}, which carries over from one session to the next; if its "
+        "bets depend on that, no figure can be trusted, so keep it on self, from __init__"
+    )
+    OWN_GENERATOR = (
+        "the strategy keeps a random generator of its own, so every session repeats the "
+        "same draws and no figure can be trusted; draw from view.rng instead"
+    )
+    UNREPEATABLE = (
+        "the strategy has randomness of its own, so the seed will not repeat this run; use view.rng"
+    )
+    NO_UPDATE = "the strategy has {method} but no update, so it never learns; rename it"
+    REPLAY_DIFFERS = (
+        "{strategy} did not play as it did in the run; it depends on something "
+        "that has changed since, such as a global or the random module"
+    )
+    SHOWN_SESSIONS_DIFFER = (
+        "played again, its sessions come out differently, so those shown are not the run's own; "
+        "keep its memory on self, and draw from view.rng"
+    )
+
+    # Comparisons
+    OPTION_IGNORED = "{strategy} takes no {option!r}, so it plays without that option"
+    FEW_DIFFER = (
+        "{strategy} and {baseline} differ in {differing} of {sessions:,} sessions, "
+        "too few to show how large a rare difference in net can be"
+    )
+
+    # Exact answers
+    ENDLESS_PRIZES = (
+        "a standing bet can go on winning without end, so there is no true best_net; the "
+        "distribution leaves out less than 1e-18 of the probability"
+    )
+    PRUNED = (
+        "not exact: sessions with a probability of {pruned:.2g} in all were pruned. The "
+        "intervals are certain bounds; all figures but the mean net leave those sessions out"
+    )
+    NO_BOUNDS = "no bounds can be given for {figures}"
+    MEAN_ESTIMATED = (
+        "the pruned sessions matter to the mean, so {mean} is an estimate (95% interval {interval})"
+    )
+    MEAN_LEAVES_OUT = "the pruned sessions may matter to the mean, which leaves them out"
+
+    # Logs
+    SHARED_ROLLS = "visits in one night share their rolls, so the intervals are too narrow"
+    CHOSEN_SESSIONS = "the log holds chosen sessions, which need not be a fair sample"
+    ROLLS_RAN_OUT = "the logged rolls ran out in {cut:,} of {sessions:,} sessions"
+    NOT_AUDITED = "{game} has too many states to log its rules: rolls and payouts were not checked"
+
+    # Histories
+    RIVAL_COLUMN = (
+        "column {read} was read, but {rival} could hold the results too; pass --column to choose"
+    )
+    TAKEN_FOR_TITLE = "line {line} ({text}) was taken for a title; start it with # if it is one"
+    READ_ACROSS = (
+        "rows of {width} results were read left to right; "
+        "pass --column all to confirm it, or --column N for one column"
+    )
+    EMPTY_CELL = "line {line} has an empty cell among its results; is one missing?"
+    NEWEST_FIRST = "the newest result seems to come first; if so, pass --reverse"
+    PADDED_ZERO = (
+        "numbers are padded, as in 07, yet every 00 was read as double zero; write zero as 0"
+    )
+    LIKELY_FAULT = "likely fault: {fault}"
+    MORE_FAULTS = "the history has more likely faults, which fairness lists"
+    BETS_HANDED_BACK = "bets of {stakes} still stood when the history ended, and were handed back"
+    SHORT_HISTORY = (
+        "chi-square's own p-value needs {needed:,} rounds, and there are {rounds:,}; "
+        "go by the simulated one, {p_value:.3g}"
+    )
+
+    # Floors
+    RESERVE_NEEDS_NIGHTS = (
+        "a reserve for a risk of {percent:.3g}% needs at least {needed:,} nights "
+        "to have an upper bound, and this run has {nights:,}; raise --sessions"
+    )
+    FEW_NIGHTS = "with under {nights} nights the intervals are rough"
+    ONE_NIGHT_DOMINATES = (
+        "night {night} alone makes most of the variance of the win, so the win and the hold may "
+        "be far outside their intervals; set table maximums, or raise --sessions"
+    )
+
+
+Caveats = tuple[Message[Caveat], ...]
+
+HARMLESS = (Caveat.UNREPEATABLE, Caveat.NO_BETS)
+"""Warnings that cast no doubt on the mean."""
+
+
+def in_words(caveats: Iterable[Message[Caveat]]) -> tuple[str, ...]:
+    return tuple(map(str, caveats))

@@ -1,0 +1,151 @@
+"""One run less another, session by session."""
+
+import math
+from collections.abc import Mapping
+from fractions import Fraction
+from typing import Any
+
+import attrs
+import numpy as np
+
+from houseedge.display.numbers import Interval
+from houseedge.display.shown import as_json
+from houseedge.stats.caveats import Caveat
+from houseedge.stats.columns import NET, Columns
+from houseedge.stats.intervals import as_float, mean, mean_interval, share_interval
+from houseedge.stats.sample import Sample
+from houseedge.stats.summary import SAMPLE_MEAN, Summary, notices
+from houseedge.stats.tally import Moments
+
+_WARN_BELOW, _WIDEN_BELOW = 30, 100
+"""Numbers of sessions that differ: below these, warn, and widen the interval."""
+
+
+@attrs.frozen
+class Paired:
+    """One setup less another, session by session: in net, and in being ahead (1, 0 or -1).
+
+    The net is in the largest unit of which both setups' chips are multiples.
+    """
+
+    net: Moments
+    ahead: Moments
+
+    @classmethod
+    def of(cls, nets: Columns, baseline: Columns) -> "Paired":
+        """From nets that are `in_one_unit`."""
+        ahead = (nets > 0).astype(np.int64) - (baseline > 0)
+        return cls(Moments.of(nets - baseline), Moments.of(ahead))
+
+    def __add__(self, later: "Paired") -> "Paired":
+        return Paired(self.net + later.net, self.ahead + later.ahead)
+
+
+def in_one_unit(nets: Columns, baseline: Columns, ratio: Fraction) -> tuple[Columns, Columns]:
+    """Two setups' nets in `Paired`'s unit. `ratio` is the first's chip over the second's."""
+    if ratio == 1:
+        return nets, baseline
+    return nets.astype(object) * ratio.numerator, baseline.astype(object) * ratio.denominator
+
+
+@attrs.frozen(kw_only=True, repr=False)
+class Difference:
+    """The figures of `strategy` less those of `baseline`, over the same `sessions`.
+
+    `intervals` maps a figure's name to its 95% interval. As in a summary, `expected_net` differs
+    from `mean_net` only under a heavy tail. It is in doubt if either side's is, or if too few
+    sessions differed.
+    """
+
+    strategy: str
+    baseline: str
+    sessions: int
+    p_ahead: float
+    mean_net: float
+    expected_net: float
+    expected_net_in_doubt: bool
+    intervals: Mapping[str, Interval]
+    warnings: tuple[str, ...]
+
+    def to_dict(self) -> dict[str, Any]:
+        """The difference as JSON values."""
+        return dict(as_json(self))
+
+    def __repr__(self) -> str:
+        return (
+            f"<Difference {self.strategy} less {self.baseline}: p_ahead={self.p_ahead:+.6g}, "
+            f"expected_net={self.expected_net:+.6g}>"
+        )
+
+
+def difference(
+    run: Summary, sample: Sample, baseline: Summary, other: Sample, paired: Paired | None = None
+) -> Difference:
+    """From the sums over all sessions, or without them from the sessions that both runs kept."""
+    ratio = sample.setup.rules.chip / other.setup.rules.chip
+    unit = other.setup.rules.chip / ratio.denominator
+    kept = min(sample.kept.shape[1], other.kept.shape[1])
+    ours, theirs = in_one_unit(sample.kept[NET, :kept], other.kept[NET, :kept], ratio)
+    paired = paired or Paired.of(ours, theirs)
+    differing = int(np.count_nonzero(ours != theirs))
+
+    net = mean(paired.net, unit)
+    intervals = {"p_ahead": paired_share_interval(paired.ahead)}
+    if plain := mean_interval(paired.net, unit):
+        unseen = _unseen(run, baseline, paired.net.count) if differing < _WIDEN_BELOW else 0.0
+        intervals["mean_net"] = plain[0] - unseen, plain[1] + unseen
+    if all(each.expected_net_method == SAMPLE_MEAN for each in (run, baseline)):
+        expected, interval = net, intervals.get("mean_net")
+    else:
+        expected, interval = run.expected_net - baseline.expected_net, _unpaired(run, baseline)
+    if interval:
+        intervals["expected_net"] = interval
+
+    warnings = [notice.text for notice in notices([run, baseline])]
+    if few := differing < _WARN_BELOW <= kept:
+        names = {"strategy": run.strategy, "baseline": baseline.strategy}
+        warnings.append(Caveat.FEW_DIFFER(**names, differing=differing, sessions=kept))
+    return Difference(
+        strategy=run.strategy,
+        baseline=baseline.strategy,
+        sessions=paired.net.count,
+        p_ahead=mean(paired.ahead),
+        mean_net=net,
+        expected_net=expected,
+        expected_net_in_doubt=few or run.expected_net_in_doubt or baseline.expected_net_in_doubt,
+        intervals=intervals,
+        warnings=tuple(map(str, warnings)),
+    )
+
+
+def paired_share_interval(signs: Moments) -> Interval:
+    """For the mean of values that are 1, 0 or -1, even if all are 0.
+
+    The shares of 1 and of -1 each get their own interval. The two margins are then added in
+    squares, allowing for the fact that no session can count in both.
+    """
+    n = signs.count
+    ups, downs = (signs.squares + signs.total) // 2, (signs.squares - signs.total) // 2
+    up, down = ups / n, downs / n
+    (up_low, up_high), (down_low, down_high) = share_interval(ups, n), share_interval(downs, n)
+    linked = math.sqrt(Fraction(ups * downs, (n - ups) * (n - downs))) if ups and downs else 0.0
+
+    def margin(one: float, other: float) -> float:
+        return math.sqrt(one * one + other * other + 2 * linked * one * other)
+
+    return (
+        max(-1.0, up - down - margin(up - up_low, down_high - down)),
+        min(1.0, up - down + margin(up_high - up, down - down_low)),
+    )
+
+
+def _unseen(run: Summary, baseline: Summary, sessions: int) -> float:
+    """What a kind of session too rare to have come up could add, if as wide as all that did."""
+    width = max(run.best_net, baseline.best_net) - min(run.worst_net, baseline.worst_net)
+    return as_float(Fraction(width)) * share_interval(0, sessions)[1]
+
+
+def _unpaired(run: Summary, baseline: Summary) -> Interval | None:
+    """A mean that was estimated apart has no pairs, so the two margins are simply added."""
+    ours, theirs = run.intervals.get("expected_net"), baseline.intervals.get("expected_net")
+    return (ours[0] - theirs[1], ours[1] - theirs[0]) if ours and theirs else None

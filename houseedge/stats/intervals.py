@@ -1,0 +1,61 @@
+"""95% intervals."""
+
+import math
+from fractions import Fraction
+
+from houseedge.display.numbers import Interval
+from houseedge.stats.tally import Moments
+
+Z = 1.959963984540054
+
+
+def share_interval(hits: int, trials: int) -> Interval:
+    """Wilson's interval. Near none or all, where that is too narrow, Clopper-Pearson's."""
+    misses = trials - hits
+    if misses < hits:
+        low, high = share_interval(misses, trials)
+        return 1 - high, 1 - low
+    if hits <= 5:
+        from scipy.special import betaincinv
+
+        low = float(betaincinv(hits, misses + 1, 0.025)) if hits else 0.0
+        return low, float(betaincinv(hits + 1, misses, 0.975))
+    centre = hits + Z * Z / 2
+    half = Z * math.sqrt(hits * misses / trials + Z * Z / 4)
+    return (centre - half) / (trials + Z * Z), (centre + half) / (trials + Z * Z)
+
+
+def student(count: int) -> float:
+    """How many standard errors make 95%, for a mean of `count` values."""
+    freedom = count - 1
+    if freedom < 200:
+        from scipy.special import stdtrit
+
+        return float(stdtrit(freedom, 0.975))
+    return Z + (Z**3 + Z) / (4 * freedom) + (5 * Z**5 + 16 * Z**3 + 3 * Z) / (96 * freedom**2)
+
+
+def as_float(amount: Fraction | float) -> float:
+    """The nearest float, or the largest there is."""
+    return float(max(-(10**308), min(amount, 10**308)))
+
+
+def mean(moments: Moments, unit: Fraction | int = 1) -> float:
+    return as_float(Fraction(moments.total, moments.count) * unit)
+
+
+def deviation(moments: Moments, unit: Fraction | int = 1) -> float:
+    """The sample's standard deviation; 0 for a single value."""
+    n = moments.count
+    if n < 2:
+        return 0.0
+    scatter = n * moments.squares - moments.total**2
+    return as_float(Fraction(math.isqrt((scatter << 160) // (n * (n - 1))), 1 << 80) * unit)
+
+
+def mean_interval(moments: Moments, unit: Fraction | int = 1) -> Interval | None:
+    """Student's interval for the mean. A single value gives none."""
+    if moments.count < 2:
+        return None
+    half = student(moments.count) * (deviation(moments, unit) / math.sqrt(moments.count))
+    return mean(moments, unit) - half, mean(moments, unit) + half

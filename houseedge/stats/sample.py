@@ -1,0 +1,92 @@
+"""The sessions that a run played, and the `Summary` that follows from them."""
+
+from collections.abc import Iterable
+from fractions import Fraction
+
+import attrs
+
+from agents.rules import Rules
+from agents.visit import Ending
+from games.money import plain, to_credits
+from houseedge.display.blocks import Message
+from houseedge.display.charts import Axes
+from houseedge.display.plots import draw_distribution
+from houseedge.inputs.setups import Setup
+from houseedge.stats.caveats import Caveat
+from houseedge.stats.columns import Columns
+from houseedge.stats.intervals import as_float, deviation, mean, mean_interval, share_interval
+from houseedge.stats.summary import QUANTILES, SAMPLE_MEAN, Summary
+from houseedge.stats.tails import sample_caveats
+from houseedge.stats.tally import Tally
+
+KEPT_SESSIONS = 1_000_000
+"""Each session's own figures are kept for this many, from the first."""
+
+
+@attrs.frozen(eq=False)
+class Sample:
+    """`tally` covers all of the sessions, and `kept` has a column for each of the first."""
+
+    setup: Setup
+    seed: int
+    tally: Tally
+    kept: Columns
+
+
+def summarise(
+    tally: Tally,
+    chip: Fraction,
+    game: str,
+    strategy: str,
+    engine: str,
+    engine_reason: str,
+    seed: int | None,
+    caveats: Iterable[Message[Caveat]] = (),
+) -> Summary:
+    """The figures that follow from the sessions played, and from nothing else."""
+
+    def credits(chips: int) -> float:
+        return plain(to_credits(chips, chip))
+
+    sessions, nets = tally.net.count, tally.nets
+    counts = {
+        "p_ahead": int(nets.counts[nets.values > 0].sum()),
+        "p_even": int(nets.counts[nets.values == 0].sum()),
+        "p_behind": int(nets.counts[nets.values < 0].sum()),
+        "p_ruin": tally.endings[Ending.RUIN],
+    }
+    means = {
+        "mean_net": (tally.net, chip),
+        "expected_net": (tally.net, chip),
+        "mean_staked": (tally.staked, chip),
+        "mean_rounds": (tally.rounds, Fraction(1)),
+        "mean_drawdown": (tally.drawdown, chip),
+    }
+    intervals = {name: share_interval(count, sessions) for name, count in counts.items()}
+    intervals |= {name: found for name, m in means.items() if (found := mean_interval(*m))}
+    return Summary(
+        game=game,
+        strategy=strategy,
+        engine=engine,
+        engine_reason=engine_reason,
+        seed=seed,
+        sessions=sessions,
+        **{name: count / sessions for name, count in counts.items()},
+        **{name: mean(*moments) for name, moments in means.items()},
+        expected_net_method=SAMPLE_MEAN,
+        sd_net=deviation(tally.net, chip),
+        worst_net=credits(tally.net.lowest),
+        best_net=credits(tally.net.highest),
+        longest_rounds=tally.rounds.highest,
+        worst_drawdown=credits(tally.drawdown.highest),
+        quantiles={str(level): credits(nets.quantile(level)) for level in QUANTILES},
+        endings={Ending(e).label: n / sessions for e, n in sorted(tally.endings.items())},
+        intervals=intervals,
+        caveats=(*caveats, *sample_caveats(tally)),
+    )
+
+
+def draw_final_balances(ax: Axes, tally: Tally, rules: Rules, colour: str, title: str) -> None:
+    nets, start = tally.nets, as_float(rules.bankroll * rules.chip)
+    balances = [as_float((rules.bankroll + net) * rules.chip) for net in nets.values.tolist()]
+    draw_distribution(ax, balances, (nets.counts / tally.net.count).tolist(), start, colour, title)

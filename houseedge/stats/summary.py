@@ -1,0 +1,156 @@
+"""The figures that every engine reports."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+import attrs
+
+from houseedge.display import numbers
+from houseedge.display.blocks import Block, Notice, Table
+from houseedge.display.numbers import Interval
+from houseedge.display.shown import Shown, as_json
+from houseedge.stats.caveats import HARMLESS, Caveats, in_words
+
+QUANTILES = (0.01, 0.05, 0.25, 0.5, 0.75, 0.95, 0.99)
+SAMPLE_MEAN = "sample mean"
+TITLES = {
+    "p_ahead": "Ahead",
+    "p_even": "Even",
+    "p_behind": "Behind",
+    "p_ruin": "Ruined",
+    "expected_net": "Expected net",
+    "mean_net": "Mean net of these sessions",
+    "mean_staked": "Mean staked",
+    "mean_rounds": "Mean rounds",
+    "mean_drawdown": "Mean drawdown",
+    "sd_net": "Standard deviation of net",
+    "worst_net": "Worst net",
+    "best_net": "Best net",
+    "worst_drawdown": "Worst drawdown",
+    "longest_rounds": "Most rounds",
+}
+SHARES = [name for name in TITLES if name.startswith("p_")]
+
+
+@attrs.frozen(kw_only=True, repr=False)
+class Summary(Shown):
+    """How sessions end, in credits. *Ahead* is a net above zero; breaking even counts apart.
+
+    `mean_net` is the plain mean of the sessions played. `expected_net` is the best estimate of
+    the true mean, by `expected_net_method`; the two differ only under a heavy tail. `intervals`
+    maps a figure's name to its 95% interval. `endings` gives the share of sessions that ended
+    for each reason, and a drawdown is the deepest fall from a session's peak.
+    """
+
+    game: str
+    strategy: str
+    engine: str
+    engine_reason: str
+    seed: int | None
+    sessions: int | None
+    p_ahead: float
+    p_even: float
+    p_behind: float
+    p_ruin: float
+    mean_net: float
+    expected_net: float
+    expected_net_method: str
+    sd_net: float
+    worst_net: float
+    best_net: float
+    mean_staked: float
+    mean_rounds: float
+    longest_rounds: int | None
+    mean_drawdown: float | None
+    worst_drawdown: float | None
+    quantiles: Mapping[str, float]
+    endings: Mapping[str, float]
+    intervals: Mapping[str, Interval]
+    _caveats: Caveats = attrs.field(eq=False)
+    warnings: tuple[str, ...] = attrs.field(init=False)
+
+    @warnings.default
+    def _warnings(self) -> tuple[str, ...]:
+        return in_words(self._caveats)
+
+    @property
+    def expected_net_in_doubt(self) -> bool:
+        """Whether `expected_net` is a plain mean that a warning says not to trust."""
+        return in_doubt(self, "expected_net")
+
+    def to_dict(self) -> dict[str, Any]:
+        """The summary as JSON values."""
+        return {name: as_json(getattr(self, name)) for name in SUMMARY_KEYS}
+
+    def _describe(self) -> Iterator[Block]:
+        yield from self._heading()
+        yield ""
+        yield from describe_figures(self)
+        yield from notices([self])
+
+    def _heading(self) -> list[str]:
+        return [f"{self.strategy} at {self.game}."]
+
+    def __repr__(self) -> str:
+        return (
+            f"<{type(self).__name__} {self.strategy} at {self.game}: p_ahead={self.p_ahead:.6g}, "
+            f"p_ruin={self.p_ruin:.6g}, expected_net={self.expected_net:.6g}, engine={self.engine}>"
+        )
+
+
+SUMMARY_KEYS = [field.name for field in attrs.fields(Summary) if not field.name.startswith("_")]
+
+
+def arguments_of(summary: Summary) -> dict[str, Any]:
+    """The keyword arguments that make this summary again, for a subclass to be built on it."""
+    return {str(f.alias): getattr(summary, f.name) for f in attrs.fields(Summary) if f.init}
+
+
+def in_doubt(summary: Summary, figure: str) -> bool:
+    """Whether a warning says not to trust this figure. Shares and extremes are never in doubt."""
+    sampled = figure == "expected_net" and summary.expected_net_method == SAMPLE_MEAN
+    if not (sampled or figure.startswith(("mean_", "sd_"))):
+        return False
+    return any(caveat.kind not in HARMLESS for caveat in summary._caveats)
+
+
+def notices(summaries: Iterable[Summary]) -> list[Notice]:
+    return [Notice(f"{each.strategy}: {text}") for each in summaries for text in each.warnings]
+
+
+def figure_in_words(summary: Summary, name: str) -> tuple[str, str]:
+    """A figure, and its interval or its bounds if it has any."""
+    value, interval = getattr(summary, name), summary.intervals.get(name)
+    words, ends = (
+        (numbers.percent, numbers.percent_range)
+        if name in SHARES
+        else (numbers.amount, numbers.amount_range)
+    )
+    if interval and summary.sessions is None:
+        return words(value), " to ".join(numbers.outwards(interval, share=name in SHARES))
+    return words(value), ends(interval) if interval else ""
+
+
+def describe_figures(summary: Summary) -> Iterator[Block]:
+    """Every figure of one summary."""
+    rows = []
+    for name, title in TITLES.items():
+        value = getattr(summary, name)
+        if name == "sd_net" and summary.mean_staked and not in_doubt(summary, "mean_staked"):
+            rows.append(
+                ("Return on stakes", f"{1 + summary.mean_net / summary.mean_staked:.2%}", "")
+            )
+        if value is not None and not (name == "mean_net" and value == summary.expected_net):
+            rows.append((title, *figure_in_words(summary, name)))
+    if summary.intervals:
+        yield Table(["", "", "95% interval" if summary.sessions else "Certain bounds"], rows)
+    else:
+        yield Table(["", "Exact" if summary.engine == "exact" else ""], [row[:2] for row in rows])
+    yield ""
+    levels = (f"{float(q):.0%}: {numbers.amount(net)}" for q, net in summary.quantiles.items())
+    yield f"Quantiles of net. {', '.join(levels)}."
+    endings = (f"{why}: {numbers.percent(share)}" for why, share in summary.endings.items())
+    yield f"Endings. {', '.join(endings)}."
+    if summary.expected_net_method != "exact":
+        yield f"Expected net by: {summary.expected_net_method}."
+    yield f"Engine: {summary.engine}, as {summary.engine_reason}."

@@ -1,0 +1,89 @@
+"""Tables that set summaries side by side."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+
+from houseedge.display.blocks import Block, Table, wrapped
+from houseedge.display.numbers import amount, outwards, percent
+from houseedge.display.terminal import print_blocks, print_table, say
+from houseedge.stats.summary import SAMPLE_MEAN, SHARES, TITLES, Summary, figure_in_words, notices
+
+_MARKS = {
+    "~": "~ Heavy tail: estimated apart from these sessions, whose raw mean misleads.",
+    "*": "* See the warning.",
+}
+
+
+def side_by_side(summaries: Sequence[Summary]) -> Iterator[Block]:
+    """A row for each summary, with intervals under the figures and warned means starred."""
+    rows, names = [], [*SHARES, "expected_net"]
+    for summary in summaries:
+        name = wrapped(summary.strategy, 12, break_long_words=False)
+        rows.append((name, *(marked_figure(summary, n) for n in names), amount(summary.worst_net)))
+    yield Table(["", *(TITLES[name] for name in names), "Worst"], rows)
+    yield f"Under each figure is its 95% interval. {key_to_marks(summaries)}"
+
+
+def print_side_by_side(summaries: Sequence[Summary]) -> None:
+    """Print a row for each summary, with intervals under the figures."""
+    print_blocks(side_by_side(summaries))
+
+
+def mark(summary: Summary) -> str:
+    """What follows an expected net that is not simply the sessions' mean."""
+    if summary.expected_net_in_doubt:
+        return "*"
+    return "" if summary.expected_net_method == SAMPLE_MEAN or not summary.sessions else "~"
+
+
+def marked_figure(summary: Summary, name: str) -> tuple[str, str]:
+    figure, interval = figure_in_words(summary, name)
+    return figure + mark(summary) * (name == "expected_net"), interval
+
+
+def key_to_marks(summaries: Sequence[Summary]) -> str:
+    marks = set(map(mark, summaries))
+    return " ".join(words for sign, words in _MARKS.items() if sign in marks)
+
+
+def print_simulated_beside_exact(
+    rows: Mapping[tuple[str, ...], tuple[Summary, Summary | None]], headings: Sequence[str] = ("",)
+) -> None:
+    """A row for each pair, after its labels. A pruned answer shows its bounds; None, a dash."""
+    table = []
+    for labels, (run, answer) in rows.items():
+        net = amount(run.expected_net) + mark(run)
+        plain_mean = (f"raw {amount(run.mean_net)}",) if mark(run) == "~" else ()
+        table.append(
+            (
+                *labels,
+                percent(run.p_ahead),
+                _worked_out(answer, "p_ahead", percent),
+                percent(run.p_ruin),
+                _worked_out(answer, "p_ruin", percent),
+                (net, *plain_mean),
+                _worked_out(answer, "expected_net", amount),
+            )
+        )
+    titles = ["Ahead", "exact", "Ruined", "exact", "Exp. net", "exact"]
+    print_table([*headings, *titles], table, left=len(headings))
+    notes = [key_to_marks([run for run, _ in rows.values()])]
+    if any(answer and answer.engine != "exact" for _, answer in rows.values()):
+        notes.append("A range in an exact column is a pair of certain bounds.")
+    if any(answer is None for _, answer in rows.values()):
+        notes.append("A dash: too large to work out quickly; try `houseedge exact`.")
+    if any(notes):
+        say(" ".join(notes).strip())
+
+
+def _worked_out(answer: Summary | None, name: str, words: Callable[[float], str]) -> object:
+    if answer is None or (answer.engine != "exact" and name not in answer.intervals):
+        return "-"
+    if answer.engine == "exact":
+        return words(getattr(answer, name))
+    low, high = outwards(answer.intervals[name], share=name in SHARES)
+    return low, f"to {high}"
+
+
+def print_warnings(summaries: Sequence[Summary]) -> None:
+    """Print each summary's warnings on standard error, after its strategy's name."""
+    print_blocks(notices(summaries))

@@ -1,0 +1,140 @@
+"""Exact running totals over sessions. Merged in any grouping, they come out the same."""
+
+from collections import Counter
+from typing import Any
+
+import attrs
+import numpy as np
+from numpy.typing import NDArray
+
+from houseedge.stats.columns import DRAWDOWN, ENDING, NET, ROUNDS, STAKED, Columns
+
+MAX_VALUES = 200_000
+"""Past this many different results, a histogram keeps only the leading bits of each."""
+
+
+@attrs.frozen
+class Moments:
+    """Sums of whole numbers and of their squares."""
+
+    count: int
+    total: int
+    squares: int
+    lowest: int
+    highest: int
+
+    @classmethod
+    def of(cls, values: NDArray[Any], counts: NDArray[Any] | None = None) -> "Moments":
+        lowest, highest = int(values.min()), int(values.max())
+        count = len(values) if counts is None else int(counts.sum())
+        safe = int((2**62 / count) ** 0.5)
+        counts = np.ones(1, np.int64) if counts is None else counts
+        total = squares = 0
+        if max(-lowest, highest) > safe:
+            large = abs(values) > safe
+            exact = values[large].astype(object)
+            weighted = exact * np.broadcast_to(counts, values.shape)[large].astype(object)
+            total, squares = weighted.sum(), weighted.dot(exact)
+            values = np.where(large, 0, values)
+        values = values.astype(np.int64, copy=False)
+        weighted = values if count == len(values) else values * counts
+        total += int(weighted.sum())
+        squares += int(np.einsum("i,i", weighted, values))
+        return cls(count, total, squares, lowest, highest)
+
+    def __add__(self, other: "Moments") -> "Moments":
+        return Moments(
+            self.count + other.count,
+            self.total + other.total,
+            self.squares + other.squares,
+            min(self.lowest, other.lowest),
+            max(self.highest, other.highest),
+        )
+
+
+@attrs.frozen(eq=False)
+class Histogram:
+    """How often each value came up, in ascending order. `bits` is None while all are exact."""
+
+    values: NDArray[Any]
+    counts: NDArray[np.int64]
+    bits: int | None = None
+
+    @classmethod
+    def of(cls, values: NDArray[Any]) -> "Histogram":
+        return cls(*np.unique(values, return_counts=True))
+
+    def __add__(self, other: "Histogram") -> "Histogram":
+        bits = min((h.bits for h in (self, other) if h.bits is not None), default=None)
+        values = np.concatenate([self.values, other.values])
+        return (
+            Histogram(values, np.concatenate([self.counts, other.counts]))._rounded(bits).bounded()
+        )
+
+    def bounded(self) -> "Histogram":
+        """With as many bits of each value as `MAX_VALUES` leaves room for."""
+        histogram = self
+        while len(histogram.values) > MAX_VALUES:
+            histogram = histogram._rounded((histogram.bits or 17) - 1)
+        return histogram
+
+    def _rounded(self, bits: int | None) -> "Histogram":
+        values = self.values
+        if bits is not None:
+            sizes = abs(values)
+            if values.dtype == object:
+                lengths = np.array([size.bit_length() for size in sizes])
+            else:
+                lengths = np.searchsorted(1 << np.arange(63), sizes, side="right")
+            cut = np.maximum(lengths - bits, 0).astype(values.dtype)
+            values = np.sign(values) * (sizes >> cut << cut)
+        order = np.argsort(values, kind="stable")
+        values = values[order]
+        starts = np.flatnonzero(np.concatenate([[True], values[1:] != values[:-1]]))
+        return Histogram(values[starts], np.add.reduceat(self.counts[order], starts), bits)
+
+    def quantile(self, level: float) -> int:
+        """The smallest value with at least this share of all at or below it."""
+        cumulative = np.cumsum(self.counts)
+        return int(self.values[np.searchsorted(cumulative, level * cumulative[-1] * (1 - 1e-15))])
+
+
+@attrs.frozen(eq=False)
+class Tally:
+    """Sessions in chips. Add tallies in the order of their sessions."""
+
+    net: Moments
+    staked: Moments
+    rounds: Moments
+    drawdown: Moments
+    nets: Histogram
+    endings: Counter[int]
+    worst_session: int
+    best_session: int
+
+    @classmethod
+    def of(cls, first: int, columns: Columns) -> "Tally":
+        nets = Histogram.of(columns[NET])
+        endings = np.bincount(columns[ENDING].astype(np.int64, copy=False)).tolist()
+        return cls(
+            Moments.of(nets.values, nets.counts),
+            Moments.of(columns[STAKED]),
+            Moments.of(columns[ROUNDS]),
+            Moments.of(columns[DRAWDOWN]),
+            nets.bounded(),
+            +Counter(dict(enumerate(endings))),
+            first + int(columns[NET].argmin()),
+            first + int(columns[NET].argmax()),
+        )
+
+    def __add__(self, later: "Tally") -> "Tally":
+        return Tally(
+            self.net + later.net,
+            self.staked + later.staked,
+            self.rounds + later.rounds,
+            self.drawdown + later.drawdown,
+            self.nets + later.nets,
+            self.endings + later.endings,
+            (later if later.net.lowest < self.net.lowest else self).worst_session,
+            (later if later.net.highest > self.net.highest else self).best_session,
+        )
