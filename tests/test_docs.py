@@ -3,6 +3,7 @@
 import re
 import shlex
 import shutil
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -26,6 +27,16 @@ def squeezed(text):
     return " ".join(text.split())
 
 
+def check_output(command, shown, printed):
+    """Something is shown, and it was printed in that order. `...` marks what is left out."""
+    parts = [squeezed(part) for line in shown.splitlines() for part in line.split("...")]
+    assert any(parts), f"{command}\nshows no output"
+    rest = squeezed(printed)
+    for part in filter(None, parts):
+        _, found, rest = rest.partition(part)
+        assert found, f"{command}\nmissing or out of order: {part}\n{printed}"
+
+
 def check_console(block, cli, python):
     for example in re.split(r"^\$ ", block.replace("\\\n", " "), flags=re.M)[1:]:
         line, _, shown = example.partition("\n")
@@ -33,15 +44,13 @@ def check_console(block, cli, python):
         assert program in ("houseedge", "python"), line
         done = cli(*arguments) if program == "houseedge" else python(*arguments)
         assert done.returncode == 0, f"{line}\n{done.stderr}"
-        printed = squeezed(done.stdout + done.stderr)
-        for piece in shown.splitlines():
-            for part in piece.split("..."):
-                assert squeezed(part) in printed, f"{line}\n{done.stdout}"
+        check_output(line, shown, done.stdout + done.stderr)
 
 
 def check_dialogue(block, answers, python):
     """The page shows each answer after its prompt; piped input leaves no such echo."""
     command, *shown = block.splitlines()
+    assert set(shown) - {"", "..."}, f"{command}\nshows no output"
     typed = "".join(f"{answer}\n" for answer in answers)
     printed = squeezed(python("-m", *shlex.split(command)[1:], stdin=typed).stdout)
     for line in shown:
@@ -80,3 +89,29 @@ def test_examples(page, tmp_path, cli, python):
 def test_links_lead_somewhere(page):
     for target in re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text(encoding="utf-8")):
         assert (page.parent / target).exists(), target
+
+
+def printing(stdout, stderr):
+    return lambda *arguments: subprocess.CompletedProcess(arguments, 0, stdout, stderr)
+
+
+@pytest.mark.parametrize("shown", ["one 1\ntwo 2\nnote", "...\ntwo   2\n...", "one ... 2"])
+def test_output_shown_in_order_passes(shown):
+    check_console(f"$ houseedge\n{shown}\n", printing("one 1\ntwo 2\n", "note\n"), None)
+
+
+@pytest.mark.parametrize(
+    ("shown", "complaint"),
+    [
+        ("", "shows no output"),
+        ("...\n\n ... ", "shows no output"),
+        ("three 3", "missing"),
+        ("two 2\none 1", "out of order"),
+        ("two ... one", "out of order"),
+        ("one 1\none 1", "out of order"),
+        ("note\none 1", "out of order"),
+    ],
+)
+def test_output_left_out_or_misplaced_fails(shown, complaint):
+    with pytest.raises(AssertionError, match=complaint):
+        check_console(f"$ houseedge\n{shown}\n", printing("one 1\ntwo 2\n", "note\n"), None)
