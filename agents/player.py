@@ -12,7 +12,7 @@ from agents.copying import copy_strategy
 from agents.croupier import Croupier
 from agents.mailbox import Mailbox
 from agents.rules import Rules, ending_after, endless
-from agents.strategy import Result, Strategy, View
+from agents.strategy import Result, Strategy, Surroundings, View
 from agents.streams import lazy_random
 from agents.table import Call, PlaceYourBets, RoundOver, Seat, StartAfresh
 from agents.visit import Ending, Visit
@@ -77,7 +77,10 @@ class Player:
 
     def _order(self, seat: Seat, state: State) -> Order:
         account, game, chip = seat.account, self._table.game, self._rules.chip
-        view = View(game, state, account.bets, account.balance, self._played + 1, chip, self._rng)
+        around = Surroundings(self._rules.table_min, self._rules.table_max, self._table.session)
+        view = View(
+            game, state, account.bets, account.balance, self._played + 1, chip, self._rng, around
+        )
         try:
             return ask(self._strategy, view)
         except Exception as error:
@@ -87,7 +90,9 @@ class Player:
         rules = self._rules
         if not seat.leaving:
             try:
-                self._strategy.update(Result(news.net, news.settled, news.outcome, rules.chip))
+                self._strategy.update(
+                    Result(news.net, news.settled, news.outcome, rules.chip, seat.account.balance)
+                )
             except Exception as error:
                 raise self._blame(error) from error
         self._played += 1

@@ -1,5 +1,6 @@
 """What a strategy is, what it sees, and what it may ask for."""
 
+import copy
 import random
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping
@@ -8,11 +9,12 @@ from typing import Literal
 
 import attrs
 
+from agents.notes import NO_NOTES, Notes
 from games.game import Game, Outcome, State
-from games.money import Amount, Number, to_credits
+from games.money import Amount, Number, show, to_credits
 from games.settlement import Bets, Settled
 
-Input = Literal["balance", "round", "rng", "amounts", "outcome"]
+Input = Literal["balance", "round", "rng", "session", "amounts", "outcome"]
 
 
 @attrs.frozen
@@ -49,10 +51,42 @@ class BetResult:
     stays: str | None
 
 
+@attrs.frozen
+class Neighbour:
+    """What the table can see of another player. `last_bets` are their stakes on the last roll."""
+
+    balance: Amount
+    last_bets: Mapping[str, Amount]
+
+
+@attrs.frozen
+class Surroundings:
+    """What a `View` shows that seldom changes from round to round. The limits are in chips."""
+
+    table_min: int = 1
+    table_max: int | None = None
+    session: int = 0
+    log: Notes = NO_NOTES
+    others: Callable[[], Mapping[str, Neighbour]] = dict
+
+
+_ALONE = Surroundings()
+
+
 class View:
     """What a strategy sees before it bets. Amounts are credits: `int` if whole, else `Fraction`."""
 
-    __slots__ = ("_balance", "_bets", "_chip", "_reads", "_rng", "_round", "game", "state")
+    __slots__ = (
+        "_around",
+        "_balance",
+        "_bets",
+        "_chip",
+        "_reads",
+        "_rng",
+        "_round",
+        "game",
+        "state",
+    )
 
     def __init__(
         self,
@@ -63,6 +97,7 @@ class View:
         round: int,
         chip: Fraction,
         rng: Callable[[], random.Random],
+        around: Surroundings = _ALONE,
     ) -> None:
         self.game = game
         self.state = state
@@ -71,6 +106,7 @@ class View:
         self._round = round
         self._chip = chip
         self._rng = rng
+        self._around = around
         self._reads: set[Input] = set()
 
     @property
@@ -101,6 +137,33 @@ class View:
         """The player's bets that still stand from earlier rounds, by wager."""
         return {wager: to_credits(stake, self._chip) for wager, stake in self._bets.items()}
 
+    @property
+    def session(self) -> int:
+        """The session's number, from 0."""
+        self._reads.add("session")
+        return self._around.session
+
+    @property
+    def table_min(self) -> Amount:
+        """The smallest stake."""
+        return to_credits(self._around.table_min, self._chip)
+
+    @property
+    def table_max(self) -> Amount | None:
+        """The most on one wager, or None if there is no limit."""
+        most = self._around.table_max
+        return None if most is None else to_credits(most, self._chip)
+
+    @property
+    def others(self) -> Mapping[str, Neighbour]:
+        """The other players at a casino's or a floor's table, by name. Elsewhere it is empty."""
+        return self._around.others()
+
+    @property
+    def log(self) -> Notes:
+        """Has structlog's logging methods. Its lines go into the run's log, if there is one."""
+        return self._around.log
+
     def ready(self, wager: str | int) -> bool:
         """Whether the wager is open, and no earlier bet of this player's on it still stands."""
         game = self.game
@@ -113,17 +176,43 @@ class View:
     def with_bets(self, bets: Mapping[str, Amount]) -> "View":
         """The same view with other standing bets, to show to a strategy that yours wraps."""
         chips = {wager: stake // self._chip for wager, stake in bets.items()}
-        view = View(self.game, self.state, chips, self._balance, self._round, self._chip, self._rng)
-        view._reads = self._reads
+        view = copy.copy(self)
+        view._bets = chips
         return view
+
+    def __repr__(self) -> str:
+        bets = ", ".join(f"{show(stake)} on {wager}" for wager, stake in self.bets.items())
+        state = "" if self.state is None else f", state={self.state!r}"
+        now = f"round={self.round}, balance={show(self.balance)}{state}"
+        return f"<View at {self.game.name}: {now}, bets standing: {bets or 'none'}>"
 
 
 class Result:
     """How a round went, over all of the player's bets. A push is neither won nor lost."""
 
-    __slots__ = ("_chip", "_net", "_outcome", "_reads", "_settled", "lost", "won")
+    __slots__ = (
+        "_balance",
+        "_chip",
+        "_net",
+        "_outcome",
+        "_reads",
+        "_settled",
+        "log",
+        "lost",
+        "won",
+    )
 
-    def __init__(self, net: int, settled: list[Settled], outcome: Outcome, chip: Fraction) -> None:
+    def __init__(
+        self,
+        net: int,
+        settled: list[Settled],
+        outcome: Outcome,
+        chip: Fraction,
+        balance: int = 0,
+        log: Notes = NO_NOTES,
+    ) -> None:
+        self.log = log
+        self._balance = balance
         self.won = net > 0
         self.lost = net < 0
         self._net = net
@@ -137,6 +226,12 @@ class Result:
         """Credits won, or lost if negative."""
         self._reads.add("amounts")
         return to_credits(self._net, self._chip)
+
+    @property
+    def balance(self) -> Amount:
+        """The player's money now, not counting bets on the table."""
+        self._reads.add("balance")
+        return to_credits(self._balance, self._chip)
 
     @property
     def stake(self) -> Amount:
@@ -168,9 +263,15 @@ class Result:
         """The same round with other bets, to show to a strategy that yours wraps."""
         chip = self._chip
         settled = [(b.wager, b.stake // chip, b.net // chip, b.stays) for b in bets]
-        result = Result(sum(bet[2] for bet in settled), settled, self._outcome, chip)
+        result = Result(
+            sum(bet[2] for bet in settled), settled, self._outcome, chip, self._balance, self.log
+        )
         result._reads = self._reads
         return result
+
+    def __repr__(self) -> str:
+        bets = ", ".join(f"{show(b.stake)} on {b.wager} nets {show(b.net)}" for b in self.bets)
+        return f"<Result of {self.outcome}: {bets or 'no bet'}; balance={show(self.balance)}>"
 
 
 def inputs_read(shown: View | Result) -> set[Input]:

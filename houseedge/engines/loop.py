@@ -1,14 +1,14 @@
 """The `loop` engine: the agents' rules in one plain loop, for any strategy at all."""
 
 from bisect import bisect_right
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from typing import Any
 
 from agents.asking import Order, ask, blame
 from agents.copying import copy_strategy
-from agents.rules import endless
+from agents.rules import ending_after, endless
 from agents.ruling import Ruling, rule_on
-from agents.strategy import Result, View
+from agents.strategy import Result, Strategy, Surroundings, View
 from agents.streams import Purpose, chances_of, draw, lazy_random, root_key
 from agents.visit import Visit
 from games.game import State
@@ -22,9 +22,15 @@ _Cached = tuple[Ruling, dict[int, Any]]
 
 
 class Loop:
-    """Plays sessions of one setup. It remembers the ruling on each order that was affordable."""
+    """Plays sessions of one setup. It remembers the ruling on each order that was affordable.
 
-    def __init__(self, setup: Setup, seed: int) -> None:
+    `finished` is shown the strategy as each session leaves it.
+    """
+
+    def __init__(
+        self, setup: Setup, seed: int, finished: Callable[[Strategy], object] | None = None
+    ) -> None:
+        self._finished = finished
         self._setup = setup
         self._outcomes_root = root_key(seed, Purpose.OUTCOMES)
         self._strategy_root = root_key(seed, Purpose.STRATEGY)
@@ -38,6 +44,7 @@ class Loop:
         chip, credit, endless_after = rules.chip, rules.credit, rules.endless_after
         key, chances = draw(self._outcomes_root, number + 1), chances_of(game)
         rng = lazy_random(draw(self._strategy_root, number + 1))
+        around = Surroundings(rules.table_min, rules.table_max, number)
         strategy = copy_strategy(self._setup.strategy)
         state, balance = game.start, rules.bankroll
         standing: Bets = {}
@@ -50,7 +57,7 @@ class Loop:
                 if ending:
                     ruling, fates = Ruling(standing), {}
                 else:
-                    view = View(game, state, standing, balance, played, chip, rng)
+                    view = View(game, state, standing, balance, played, chip, rng, around)
                     spendable = None if credit is None else balance + credit
                     ruling, fates = self._rule(
                         ask(strategy, view), state, standing, spendable, True
@@ -72,19 +79,21 @@ class Loop:
                     following = game.next_state(state, outcome)
                     fates[index] = won, settled, stays, sum(stays.values()), following
                 won, settled, standing, at_stake, state = fates[index]
+                net += won
+                balance = rules.bankroll + net - at_stake
                 if not ending:
-                    strategy.update(Result(won, settled, outcome, chip))
+                    strategy.update(Result(won, settled, outcome, chip, balance))
             except Exception as error:
                 raise blame(strategy, error, number, played) from error
-            net += won
-            balance = rules.bankroll + net - at_stake
             if net > peak:
                 peak = net
             elif peak - net > drawdown:
                 drawdown = peak - net
-            ending = ending or rules.ending(net, at_stake > 0, played)
+            ending = ending_after(rules.limits, ending, net, at_stake > 0, played)
             if played >= endless_after:
                 raise endless(number)
+        if self._finished:
+            self._finished(strategy)
         return Visit(net, staked, played, drawdown, rules.final(ending, net))
 
     def _rule(

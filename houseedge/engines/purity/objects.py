@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from agents.notes import Notes
 from games.game import Game, Outcome
 
 _PLAIN = frozenset(
@@ -19,7 +20,7 @@ _PLAIN = frozenset(
 
 def is_value(thing: object) -> bool:
     """Whether a thing never changes, and so can stand for itself."""
-    return type(thing) in _PLAIN or isinstance(thing, Outcome | Game | np.number | np.bool_)
+    return type(thing) in _PLAIN or isinstance(thing, Outcome | Game | Notes | np.number | np.bool_)
 
 
 def is_constant(thing: object) -> bool:

@@ -24,6 +24,7 @@ class Obstacle(Wording):
 
     # Found in play
     DRAWS = "draws from view.rng"
+    READS_SESSION = "reads view.session"
     PLAYS_DIFFERENTLY = "played a session differently when it was replayed"
     TOO_MANY_ROWS = "has too many states (more than {limit:,} rows)"
     TOO_MANY_ENTRIES = "needs more than {limit:,} table entries"

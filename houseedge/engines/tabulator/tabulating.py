@@ -15,7 +15,7 @@ import attrs
 from agents.asking import ask, explain, learns
 from agents.copying import copy_strategy
 from agents.ruling import Ruling, rule_on
-from agents.strategy import Input, Result, Strategy, View, inputs_read
+from agents.strategy import Input, Result, Strategy, Surroundings, View, inputs_read
 from agents.streams import Chances, chances_of
 from agents.visit import Ending
 from games.game import State
@@ -147,8 +147,11 @@ class Tabulator:
         if node.strategy is None:
             self._add_edges(row, None, node.state, node.standing)
             return row
+        rules, self._reads = setup.rules, set[Input]()
+        self._wealth = balance + node.at_stake
+        around = Surroundings(rules.table_min, rules.table_max)
         view = View(
-            setup.game, node.state, node.standing, balance, round, setup.rules.chip, _no_rng
+            setup.game, node.state, node.standing, balance, round, rules.chip, _no_rng, around
         )
         read = inputs_read(view)
         try:
@@ -161,11 +164,13 @@ class Tabulator:
         self.watch.check()
         if "rng" in read:
             _no_rng()
+        if "session" in read:
+            raise Untabulable(Obstacle.READS_SESSION())
         if not row.faulty:
             row.staked, row.ending = ruling.staked, ruling.ending
             if ruling.bets or not ruling.ending:
                 self._add_edges(row, None if ruling.ending else strategy, node.state, ruling.bets)
-        by_balance = "balance" in read or row.key[1] is not None
+        by_balance = "balance" in read | self._reads or row.key[1] is not None
         if row.all_in and (by_balance or not self._scale(row, node.state, ruling)):
             row.all_in, by_balance = False, True
         row.key = (number, balance if by_balance else None, round if "round" in read else None)
@@ -208,7 +213,7 @@ class Tabulator:
     def _add_edges(self, row: Row, strategy: Strategy | None, state: State, bets: Bets) -> None:
         for by_outcome in (False, True):
             grouping = row.grouping = self._grouping(state, bets, by_outcome)
-            self._reads: set[Input] = set()
+            self._reads = set()
             edges = []
             for index in grouping.examples:
                 edges.append(self._edge(row, strategy, state, bets, grouping.chances, index))
@@ -235,7 +240,8 @@ class Tabulator:
         net, settled, standing = settle(game, state, bets, outcome)
         if strategy is not None and learns(strategy):
             strategy = self._snapshots.copy(strategy)
-            result = Result(net, settled, outcome, self.setup.rules.chip)
+            balance = self._wealth + net - sum(standing.values())
+            result = Result(net, settled, outcome, self.setup.rules.chip, balance)
             try:
                 strategy.update(result)
             except Exception as error:
