@@ -7,8 +7,6 @@ import unicodedata
 from decimal import Decimal
 from typing import Any
 
-import charset_normalizer
-
 from games.errors import InputError
 from houseedge.files.paths import FilePath, expanded
 
@@ -42,6 +40,8 @@ def read_text(path: FilePath, max_bytes: int) -> str:
 
 
 def _decoded(data: bytes) -> str | None:
+    import charset_normalizer  # slow to import
+
     # Its ranking expects prose, and misreads short columns of numbers, so our order decides.
     allowed = _UTF_16_WITHOUT_BOM.get(data.find(0, 0, 2), _ENCODINGS)
     matches = charset_normalizer.from_bytes(

@@ -12,7 +12,6 @@ from games.errors import HouseEdgeError, InputError, quote, suggest
 from games.game import Game, spelling
 from houseedge.inputs.constructors import build
 from houseedge.inputs.game_files import SHIPPED
-from houseedge.inputs.game_files.reading import read_game
 from houseedge.inputs.origins import OURS
 
 GameLike = Game | type[Game] | str | os.PathLike[str]
@@ -40,6 +39,8 @@ def load_game(game: GameLike, rule: Mapping[str, Any] | None = None) -> Game:
     name = spelling(game) if isinstance(game, str) else None
     if name in BUILT_IN:
         return build(BUILT_IN[name], name, "rule", {spelling(k): v for k, v in rule.items()})
+    from houseedge.inputs.game_files.reading import read_game  # loads the TOML parser
+
     if name in SHIPPED:
         return read_game(SHIPPED[name], rule, label=name)
     if name is None or name.endswith(".toml") or os.path.isfile(game):
