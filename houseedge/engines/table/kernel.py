@@ -126,8 +126,11 @@ def step(
     net, node = net + edge.win * scale, edge.target
     if node == FAULT:
         return UNPLAYABLE, 0, node, net, ending
-    bets_stand = _at(table.nodes, node).at_stake != 0
-    return ROLLED, stake, node, net, compiled_ending(table.limits, ending, net, bets_stand, round)
+    # Bets that stand can only put ruin off, so the usual round need not look at them.
+    if ending or compiled_ending(table.limits, 0, net, False, round):
+        bets_stand = _at(table.nodes, node).at_stake != 0
+        ending = compiled_ending(table.limits, ending, net, bets_stand, round)
+    return ROLLED, stake, node, net, ending
 
 
 @compiled
