@@ -76,11 +76,15 @@ def blame(strategy: Strategy, error: Exception, session: int, round: int) -> Str
     )
 
 
+def _is_ours(file: Path) -> bool:
+    return file.parent.name == "simpy" or any(map(file.is_relative_to, _OUR_FOLDERS))
+
+
 def explain(error: BaseException) -> str:
     """An error in one line, with the line of the user's own code that raised it."""
     cause = str(error) if isinstance(error, HouseEdgeError) else f"{type(error).__name__}: {error}"
     frames = traceback.extract_tb(error.__traceback__)
-    outside = [f for f in frames if not any(map(Path(f.filename).is_relative_to, _OUR_FOLDERS))]
+    outside = [f for f in frames if not _is_ours(Path(f.filename))]
     if not outside:
         return cause
     # The first file entered is the user's; deeper ones are libraries that it called.

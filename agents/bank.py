@@ -1,16 +1,24 @@
 """The Bank: keeps the ledger, grants credit, and takes no bet that it could not pay."""
 
+import math
 from collections.abc import Callable, Generator
+from fractions import Fraction
 from functools import lru_cache, partial, wraps
 from typing import Any, Concatenate, ParamSpec
 
+import attrs
 import simpy
 
 from agents import events
+from agents.choices import agrees
 from agents.events import Recorder, Stamp
 from agents.ledger import Ledger, PlayerAccount
 from agents.mailbox import Mailbox
+from agents.notes import as_text
+from agents.player import Player, Seat
+from games.errors import InputError, quote
 from games.game import Game, State
+from games.money import MAX_CHIPS, Amount, Number, exact, show, to_chips, to_credits
 from games.settlement import Bets, Settled, best_odds
 
 Details = ParamSpec("Details")
@@ -40,13 +48,24 @@ def _request(
     return queued
 
 
-class Bank:
-    """Serves requests one at a time, in the order sent. Each returns an event to wait on.
+def _seat_of(player: object) -> Seat | None:
+    if not isinstance(player, Player):
+        raise InputError(f"{quote(player)} is not a player; pass what table.seat() returned")
+    return player.place
 
-    `reserve` is what the house starts with, and `most_credit` what it lends one player;
-    None is unlimited. A floor's bank is told the `smallest_bet` at any of its tables. It then
-    holds the worst case of open bets even on an unlimited reserve, to learn what it `needed`.
+
+class Bank:
+    """Subclass it to override `credit_for`, `accepts`, `on_arrival` or `on_departure`.
+
+    It serves the other agents' requests one at a time, in the order sent. `Casino.open_bank` makes
+    one. To wire it by hand, give amounts in chips: `reserve` is what the house starts with, and
+    `most_credit` what it lends one player; None is unlimited. Told the `smallest_bet` at any
+    table, it holds the worst case of open bets even on an unlimited reserve, to learn what it
+    `needed`.
     """
+
+    casino: Any = None
+    chip = Fraction(1)
 
     def __init__(
         self,
@@ -64,15 +83,110 @@ class Bank:
         """The least reserve that would have covered every bet taken so far."""
         self.deepest_loss = 0
         """The furthest that the house has been behind after a roll."""
+        self.drawdown = self._peak = 0
+        self.record = record
         self._env = env
-        self._reserve = reserve
-        self._most_credit = most_credit
-        self._record = record
         self._held = 0
-        self._smallest_bet = smallest_bet
-        self._holds = reserve is not None or smallest_bet is not None
+        self._has_a_say = type(self).accepts is not Bank.accepts
+        self.fund(reserve, most_credit, smallest_bet)
         self._inbox: Mailbox[tuple[Callable[[], Any], simpy.Event]] = Mailbox(env)
         env.process(self._run())
+
+    def credit_for(self, player: Player, asked: Amount | None) -> Number | None:
+        """Override to decide how far below zero a newcomer may go. None is no limit."""
+        return asked
+
+    def accepts(self, player: Player, wager: str, stake: Amount) -> bool:
+        """Override to refuse bets that the house could pay."""
+        return True
+
+    def on_arrival(self, player: Player) -> None:
+        """Override to act as a player sits down."""
+
+    def on_departure(self, player: Player) -> None:
+        """Override to act as a player leaves, before the account closes."""
+
+    @property
+    def net(self) -> Amount:
+        """Credits that the house has won in this session, less transfers."""
+        return to_credits(self.ledger.house.balance, self.chip)
+
+    def transfer(self, player: Player, amount: Number, reason: str = "transfer") -> None:
+        """Pay a player, or be paid if the amount is negative. It is rounded to the chip, towards 0.
+
+        One who has yet to sit down is paid on arriving. One who has left can still be paid.
+        """
+        credits = exact(amount, "a transfer")
+        seat = _seat_of(player)
+        if seat is None:
+            player.after_arriving.append(partial(self.transfer, player, amount, reason))
+            return
+        sign = 1 if credits > 0 else -1
+        chips = (
+            sign * to_chips(sign * (amount if isinstance(amount, float) else credits), self.chip)[0]
+        )
+        if not chips:
+            return
+        self._refuse_uncovered(seat, chips)
+        account, ledger = seat.account, self.ledger
+        account.transferred += chips
+        if account.cashed_out is None:
+            ledger.move(chips, ledger.house, account)
+            seat.means_changed = seat.croupier.must_review = True
+        else:
+            ledger.move(chips, ledger.house, ledger.outside)
+            account.cashed_out += chips
+        if record := self.record:
+            at, balance = seat.stamp(), account.balance + (account.cashed_out or 0)
+            record(events.Transfer(*at, account.name, chips, as_text(reason)))
+            record(events.BalanceChange(*at, account.name, chips, balance))
+
+    def set_credit(self, player: Player, credit: Number | None) -> None:
+        """Change how far below zero a player may go from now on. None is no limit."""
+        chips, seat = self._credit_in_chips(credit), _seat_of(player)
+        if seat is None:
+            player.after_arriving.append(partial(self.set_credit, player, credit))
+        elif seat.account.cashed_out is None and chips != seat.account.credit:
+            seat.account.credit = chips
+            seat.rules = attrs.evolve(seat.rules, credit=chips)
+            seat.means_changed = seat.croupier.must_review = True
+            if self.record:
+                self.record(events.CreditChange(*seat.stamp(), player.name, chips))
+
+    def _refuse_uncovered(self, seat: Seat, chips: int) -> None:
+        account = seat.account
+        if chips > 0:
+            payer, free = (
+                "the bank",
+                None
+                if self._reserve is None
+                else self._reserve + self.ledger.house.balance - self._held,
+            )
+        elif account.cashed_out is not None:
+            raise InputError(
+                f"{account.name} has left, and cannot be charged; do it in on_departure"
+            )
+        else:
+            payer, free = account.name, seat.rules.spendable(account.balance)
+        if abs(chips) > (MAX_CHIPS if free is None else free):
+            asked, has = (
+                show(to_credits(n, self.chip))
+                for n in (abs(chips), MAX_CHIPS if free is None else max(free, 0))
+            )
+            raise InputError(
+                f"{payer} cannot pay a transfer of {asked}, with only {has} free; transfer less"
+            )
+
+    def _credit_in_chips(self, credit: Number | None) -> int | None:
+        if credit is None or credit == math.inf:
+            return None
+        if not 0 <= (amount := exact(credit, "credit")) <= MAX_CHIPS * self.chip:
+            raise InputError(f"credit must be 0 or more, or None for no limit, not {show(amount)}")
+        return to_chips(amount, self.chip)[0]
+
+    def fund(self, reserve: int | None, most_credit: int | None, smallest_bet: int | None) -> None:
+        self._reserve, self._most_credit, self._smallest_bet = reserve, most_credit, smallest_bet
+        self._holds = reserve is not None or smallest_bet is not None
 
     def _run(self) -> Generator[simpy.Event, Any, None]:
         while True:
@@ -89,66 +203,70 @@ class Bank:
         left = self._reserve + self.ledger.house.balance
         if left < (self._smallest_bet or table_min) and not self.ledger.tables.balance:
             self.broke = True
-            if self._record:
-                self._record(events.BankBroke(*at, left))
+            if self.record:
+                self.record(events.BankBroke(*at, left))
 
     @_request
-    def open_account(self, name: str, bankroll: int, credit: int | None) -> PlayerAccount:
+    def open_account(
+        self, name: str, bankroll: int, credit: int | None, player: Player
+    ) -> PlayerAccount:
         """Buy in and ask for credit."""
         if self._most_credit is not None:
             credit = self._most_credit if credit is None else min(credit, self._most_credit)
+        self.chip = player.rules.chip
+        if type(self).credit_for is not Bank.credit_for:
+            asked = None if credit is None else to_credits(credit, self.chip)
+            credit = self._credit_in_chips(self.credit_for(player, asked))
         account = PlayerAccount(name=name, credit=credit)
         self.ledger.players.add(account)
         self.ledger.move(bankroll, self.ledger.outside, account)
         return account
 
     @_request
-    def close_account(self, account: PlayerAccount) -> int:
-        """Cash out. The reply is the final balance."""
-        balance = account.balance
+    def close_account(self, account: PlayerAccount) -> None:
+        balance = account.cashed_out = account.balance
         self.ledger.move(balance, account, self.ledger.outside)
         self.ledger.players.remove(account)
-        return balance
 
     @_request
     def stake(
-        self,
-        at: Stamp,
-        game: Game,
-        state: State,
-        account: PlayerAccount,
-        moves: list[tuple[str, int]],
+        self, at: Stamp, game: Game, state: State, seat: Seat, moves: list[tuple[str, int]]
     ) -> Refused:
         """Put chips on wagers, or take them off."""
-        refused = []
+        account, refused = seat.account, []
         for wager, chips in moves:
             if chips < 0:
                 if wager in account.bets:
+                    seat.staked -= account.bets[wager]
                     self._hand_back(at, account, wager, account.bets[wager])
                     self._hold(game, state, account, account.bets)
                 continue
             bets = {**account.bets, wager: account.bets.get(wager, 0) + chips}
-            if reason := self._objection(game, state, account, wager, chips, bets):
+            if reason := self._objection(game, state, seat, wager, chips, bets):
                 refused.append((wager, chips, reason))
                 continue
             self.ledger.move(chips, account, self.ledger.tables)
             account.bets = bets
-            if record := self._record:
+            seat.staked += chips
+            if record := self.record:
                 record(events.BetPlaced(*at, account.name, wager, chips))
                 record(events.BalanceChange(*at, account.name, -chips, account.balance))
         return refused
 
     def _objection(
-        self, game: Game, state: State, account: PlayerAccount, wager: str, chips: int, bets: Bets
+        self, game: Game, state: State, seat: Seat, wager: str, chips: int, bets: Bets
     ) -> str | None:
         """Why more chips on a wager, which would make the player's `bets`, cannot be taken."""
+        account = seat.account
+        if self._has_a_say and not agrees(self, seat.player, wager, chips):
+            return "the bank does not accept this bet"
         if account.credit is not None and chips > account.balance + account.credit:
             return "the bank grants no more credit"
-        if not self._holds:
-            return None
         backing = game.backs(state, wager)
         if backing is not None and backing[0] not in account.bets:
             return f"needs a bet on {backing[0]}"
+        if not self._holds:
+            return None
         if self.broke or not self._hold(game, state, account, bets):
             self.refusals += 1
             return "the bank could not pay this bet"
@@ -176,7 +294,7 @@ class Bank:
         bets = account.bets = {**account.bets, wager: account.bets[wager] - chips}
         if not bets[wager]:
             del bets[wager]
-        if record := self._record:
+        if record := self.record:
             record(events.TakenDown(*at, account.name, wager, chips))
             record(events.BalanceChange(*at, account.name, chips, account.balance))
 
@@ -185,7 +303,7 @@ class Bank:
         self, at: Stamp, game: Game, state: State, payouts: list[Payout]
     ) -> dict[PlayerAccount, int]:
         """Settle a roll that has left the game in `state`. The reply is any chips handed back."""
-        ledger, record = self.ledger, self._record
+        ledger, record = self.ledger, self.record
         handed_back: dict[PlayerAccount, int] = {}
         for account, settled, standing in payouts:
             for wager, stake, net, stays in settled:
@@ -207,6 +325,10 @@ class Bank:
                         handed_back[account] = handed_back.get(account, 0) + stake
                         self.refusals += 1
                 self._hold(game, state, account, account.bets)
-        if -ledger.house.balance > self.deepest_loss:
-            self.deepest_loss = -ledger.house.balance
+        won = ledger.house.balance
+        if won > self._peak:
+            self._peak = won
+        else:
+            self.drawdown = max(self.drawdown, self._peak - won)
+            self.deepest_loss = max(self.deepest_loss, -won)
         return handed_back

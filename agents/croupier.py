@@ -1,33 +1,40 @@
 """The Croupier: owns a table's clock, its game state and its rolls."""
 
-from collections.abc import Callable, Generator
+from collections.abc import Generator
 from itertools import count
 from operator import attrgetter
 from typing import Any
 
+import attrs
 import simpy
 
 from agents import events
 from agents.asking import Order
-from agents.bank import Bank, Payout
+from agents.bank import Bank, Payout, Refused
+from agents.choices import agrees, chosen_outcome, chosen_payout
 from agents.events import Recorder, Stamp
-from agents.ledger import PlayerAccount
-from agents.mailbox import Mailbox
-from agents.rules import Rules
+from agents.player import Player, Seat
 from agents.ruling import Change, Ruling, rule_on
-from agents.table import Call, Farewell, PlaceYourBets, RoundOver, Seat, StartAfresh, Table
+from agents.strategy import BetResult, Neighbour
+from agents.table import Farewell, PlaceYourBets, RoundOver, StartAfresh, Table
 from agents.visit import Ending
 from games.game import Outcome
-from games.money import show, to_credits
+from games.money import Amount, Number, show, to_credits
 from games.settlement import settle
 
 Steps = Generator[simpy.Event, Any, None]
 _LEAVING = attrgetter("leaving")
 _SITS_OUT: Order = ([], False)
+_MONEY_ENDINGS = (Ending.RUIN, Ending.STOP_WIN, Ending.STOP_LOSS)
 
 
 class Croupier:
-    """Runs rounds for as long as anyone is seated. Players are always served in seat order."""
+    """Runs rounds for as long as anyone is seated, and serves players in seat order.
+
+    Subclass it to override `accepts`, `roll` or `payout`. `Casino.open_table` makes one.
+    """
+
+    casino: Any = None
 
     def __init__(
         self, env: simpy.Environment, table: Table, bank: Bank, record: Recorder | None = None
@@ -36,21 +43,44 @@ class Croupier:
         self.state = table.game.start
         self.round = 0
         """The round in play, or the last one played."""
+        self.last_outcome: Outcome | None = None
         self.seats: list[Seat] = []
+        self.record = record
+        self.must_review = False
+        """Whether a seat has a request or a change that must be seen to."""
+        self.new_limits: tuple[int, int | None] | None = None
+        self.awaiting_roll: list[simpy.Event] = []
         self._joining: list[Seat] = []
         self._env = env
         self._bank = bank
-        self._record = record
         self._company = env.event()
+        kind = type(self)
+        self._has_a_say = kind.accepts is not Croupier.accepts
+        self._chooses_rolls = kind.roll is not Croupier.roll
+        self._chooses_payouts = kind.payout is not Croupier.payout
         env.process(self._run())
 
+    def accepts(self, player: Player, wager: str, stake: Amount) -> bool:
+        """Override to refuse bets that the table's rules allow."""
+        return True
+
+    def roll(self) -> Outcome | str | int:
+        """Override to choose what comes up: an outcome, or its name. A log records that you did."""
+        return self.table.rolls(self.state, self.round)
+
+    def payout(self, player: Player, bet: BetResult) -> Number:
+        """Override to change a decided bet's net win. An audit judges by the game's own odds."""
+        return bet.net
+
     def _run(self) -> Steps:
-        env, table, pace = self._env, self.table, self.table.pace
+        env, pace = self._env, self.table.pace
         while True:
             if not self.seats:
                 yield self._company
             self._open_betting()
             yield env.timeout(pace.betting)
+            if self.must_review:
+                self._review()
             for seat in self.seats:
                 if seat.order is not None:
                     yield from self._take_bets(seat, seat.order)
@@ -59,52 +89,69 @@ class Croupier:
                 if not self.seats:
                     self.round -= 1
                     continue
-            outcome = table.rolls(self.state, self.round)
-            yield from self._settle(outcome)
+            yield from self._settle(self._outcome())
             yield env.timeout(pace.settling + pace.each_player * len(self.seats))
+            if self.must_review:
+                self._review()
+                self._send_on()
             if any(map(_LEAVING, self.seats)):
                 yield from self._see_off()
 
-    def seat(
-        self,
-        account: PlayerAccount,
-        kind: str,
-        rules: Rules,
-        inbox: Mailbox[Call],
-        blame: Callable[[Exception], Exception],
-    ) -> Seat:
+    def welcome(self, seat: Seat) -> None:
         """Give a player the lowest free seat. They play from the next round that opens."""
-        taken = {seat.number for seat in self.seats + self._joining}
-        seat = Seat(next(n for n in count() if n not in taken), account, rules, inbox, blame)
+        self._add(seat)
+        if self.record:
+            account, player = seat.account, seat.player
+            money = account.balance, account.credit
+            self.record(
+                events.Arrival(*self.stamp(), player.name, player.kind, seat.number, *money)
+            )
+
+    def neighbours(self, own: Seat) -> dict[str, Neighbour]:
+        chip = own.rules.chip
+        return {
+            seat.player.name: Neighbour(
+                seat.player.balance, {w: to_credits(s, chip) for w, s in seat.last_bets.items()}
+            )
+            for seat in self.seats
+            if seat is not own and not self.table.screened
+        }
+
+    def stamp(self) -> Stamp:
+        return int(self._env.now), self.table.session, self.table.number, self.round
+
+    def _add(self, seat: Seat) -> None:
+        taken = {other.number for other in self.seats + self._joining}
+        seat.number = next(n for n in count() if n not in taken)
+        seat.croupier, seat.player.table = self, self.table
         self._joining.append(seat)
         if not self._company.triggered:
             # Let everyone who arrives at this same moment sit down before betting opens.
             self._env.timeout(1).callbacks.append(self._wake)
-        if self._record:
-            self._record(
-                events.Arrival(
-                    *self._stamp(), account.name, kind, seat.number, account.balance, account.credit
-                )
-            )
-        return seat
+
+    def _remove(self, seat: Seat) -> None:
+        self.seats.remove(seat)
+        if not self.seats and not self._joining:
+            self._company = self._env.event()
 
     def _wake(self, _: simpy.Event) -> None:
         if self._joining and not self._company.triggered:
             self._company.succeed()
-
-    def _stamp(self) -> Stamp:
-        return self._env.now, self.table.session, self.table.number, self.round  # type: ignore[return-value]
 
     def _open_betting(self) -> None:
         if self._joining:
             self.seats = sorted(self.seats + self._joining, key=lambda seat: seat.number)
             self._joining = []
         self.round += 1
+        if self.new_limits:
+            self._change_limits(*self.new_limits)
+        if self.must_review:
+            self._review()
         closing = self._closing()
         call = PlaceYourBets(self.state)
         for seat in self.seats:
             seat.leaving = seat.leaving or closing
-            if not seat.leaving:
+            if not seat.leaving and not seat.moving_to:
                 seat.inbox.post(call)
 
     def _closing(self) -> Ending | None:
@@ -118,6 +165,44 @@ class Croupier:
     def _out_of_rolls(self) -> bool:
         return self.table.last_round is not None and self.round > self.table.last_round
 
+    def _change_limits(self, least: int, most: int | None) -> None:
+        self.new_limits, self.must_review = None, True
+        for seat in self.seats:
+            seat.rules = attrs.evolve(seat.rules, table_min=least, table_max=most)
+            seat.means_changed = True
+        if self.record:
+            self.record(events.LimitsChange(*self.stamp(), least, most))
+
+    def _review(self) -> None:
+        """Act on what a process or another agent has done to the seats since the last look."""
+        self.must_review = any(seat.moving_to for seat in self.seats) or bool(self._joining)
+        for seat in self.seats:
+            bets_stand = bool(seat.account.bets)
+            if seat.means_changed and (
+                not seat.leaving or (seat.leaving in _MONEY_ENDINGS and not bets_stand)
+            ):
+                seat.leaving = seat.rules.ending(seat.net, bets_stand, seat.played)
+            if seat.asked_to_leave:
+                seat.leaving = seat.leaving or Ending.LEFT
+            if seat.leaving:
+                seat.order = None
+            seat.means_changed = False
+
+    def _send_on(self) -> None:
+        """Pass those who are changing tables, and have no bet standing, to their next Croupier."""
+        for seat in list(self.seats):
+            if (there := seat.moving_to) and not seat.leaving and not seat.account.bets:
+                self._remove(seat)
+                least, most = there.table.limits
+                seat.rules = attrs.evolve(seat.rules, table_min=least, table_max=most)
+                seat.moving_to, seat.last_bets = None, {}
+                seat.means_changed = there.must_review = True
+                there._add(seat)
+                if self.record:
+                    to = there.table.number, there.round, seat.number, least, most
+                    self.record(events.Move(*self.stamp(), seat.player.name, *to))
+                there.table.moved_from(self.table, seat.player)
+
     def _take_bets(self, seat: Seat, order: Order) -> Steps:
         seat.order = None
         if order == _SITS_OUT:
@@ -125,23 +210,21 @@ class Croupier:
         if seat.order_arrives > self._env.now:
             seat.missed += bool(order[0])
             late = "too late: betting has closed"
-            self._record_changes(
-                seat, [Change(wager, asked or 0, 0, late) for wager, asked in order[0]]
-            )
+            self._record_changes(seat, [Change(w, asked or 0, 0, late) for w, asked in order[0]])
             seat.leaving = Ending.LEFT if order[1] else None
             return
         ruling = self._rule_on(seat, order, may_restart=True)
         if ruling.restart:
-            if self._record:
-                self._record(events.Restart(*self._stamp(), seat.account.name, ruling.restart))
+            if self.record:
+                self.record(events.Restart(*self.stamp(), seat.account.name, ruling.restart))
             reply = self._env.event()
             seat.inbox.post(StartAfresh(self.state, reply))
             ruling = self._rule_on(seat, (yield reply), may_restart=False)
         seat.leaving = ruling.ending
         if ruling.changes:
             self._record_changes(seat, ruling.changes)
-        if ruling.moves:
-            yield from self._stake(seat, ruling.moves)
+        if moves := self._accepted(seat, ruling.moves) if self._has_a_say else ruling.moves:
+            yield from self._stake(seat, moves)
 
     def _rule_on(self, seat: Seat, order: Order, may_restart: bool) -> Ruling:
         account, rules = seat.account, seat.rules
@@ -151,21 +234,34 @@ class Croupier:
                 order, self.table.game, self.state, account.bets, spendable, rules, may_restart
             )
         except Exception as error:
-            raise seat.blame(error) from error
+            raise seat.player.blame(error) from error
+
+    def _accepted(self, seat: Seat, moves: list[tuple[str, int]]) -> list[tuple[str, int]]:
+        taken = []
+        for wager, chips in moves:
+            if chips < 0 or agrees(self, seat.player, wager, chips):
+                taken.append((wager, chips))
+            else:
+                self._record_refusals(
+                    seat, [(wager, chips, "the croupier does not accept this bet")]
+                )
+        return taken
 
     def _stake(self, seat: Seat, moves: list[tuple[str, int]]) -> Steps:
-        account, before = seat.account, seat.account.balance
-        refused = yield self._bank.stake(self._stamp(), self.table.game, self.state, account, moves)
-        seat.staked += before - account.balance
-        if refused:
-            chip = seat.rules.chip
-            self._record_changes(
-                seat, [Change(w, to_credits(s, chip), 0, why) for w, s, why in refused]
-            )
+        if refused := (
+            yield self._bank.stake(self.stamp(), self.table.game, self.state, seat, moves)
+        ):
+            self._record_refusals(seat, refused)
+
+    def _record_refusals(self, seat: Seat, refused: Refused) -> None:
+        chip = seat.rules.chip
+        self._record_changes(
+            seat, [Change(w, to_credits(s, chip), 0, why) for w, s, why in refused]
+        )
 
     def _record_changes(self, seat: Seat, changes: list[Change]) -> None:
-        if record := self._record:
-            at, name = self._stamp(), seat.account.name
+        if record := self.record:
+            at, name = self.stamp(), seat.account.name
             for change in changes:
                 request = name, change.wager, show(change.asked)
                 if change.stake:
@@ -173,25 +269,38 @@ class Croupier:
                 else:
                     record(events.Refusal(*at, *request, change.reason))
 
+    def _outcome(self) -> Outcome:
+        if not self._chooses_rolls:
+            return self.table.rolls(self.state, self.round)
+        if self.record and self.last_outcome is None:
+            self.record(events.ChosenRolls(*self.stamp()))
+        return chosen_outcome(self.table.game, self.state, self.roll(), type(self).__name__)
+
     def _settle(self, outcome: Outcome) -> Steps:
-        game, state, at = self.table.game, self.state, self._stamp()
-        if self._record:
-            self._record(events.Roll(*at, outcome.name))
-        self.state = game.next_state(state, outcome)
+        game, state, at = self.table.game, self.state, self.stamp()
+        self.state, self.last_outcome = game.next_state(state, outcome), outcome
         payouts: list[Payout] = []
         news = []
         for seat in self.seats:
             account = seat.account
+            seat.last_bets = account.bets
             net, settled, standing = settle(game, state, account.bets, outcome)
+            if self._chooses_payouts:
+                settled = [chosen_payout(self.payout, seat.player, bet) for bet in settled]
+                net = sum(bet[2] for bet in settled)
             if net or standing != account.bets:
                 payouts.append((account, settled, standing))
             news.append((seat, RoundOver(net, settled, outcome)))
+        if self.record:
+            self.record(events.Roll(*at, outcome.name))
         handed_back = (yield self._bank.pay(at, game, self.state, payouts)) if payouts else None
         for seat, round_over in news:
             if handed_back:
                 seat.staked -= handed_back.get(seat.account, 0)
             seat.inbox.post(round_over)
         self._bank.check_solvency(at, self.seats[0].rules.table_min)
+        while self.awaiting_roll:
+            self.awaiting_roll.pop(0).succeed(outcome)
 
     def _see_off(self) -> Steps:
         """Let go those who are leaving and have no bet standing."""
@@ -201,11 +310,11 @@ class Croupier:
                 yield from self._stake(seat, [(w, -stake) for w, stake in account.bets.items()])
             if seat.leaving is None or account.bets:
                 continue
-            balance = yield self._bank.close_account(account)
-            ending = seat.rules.final(seat.leaving, balance - seat.rules.bankroll)
-            if self._record:
-                self._record(events.Departure(*self._stamp(), account.name, ending.label, balance))
-            self.seats.remove(seat)
+            ending = seat.rules.final(seat.leaving, seat.net)
+            self._bank.on_departure(seat.player)
+            yield self._bank.close_account(account)
+            balance = seat.rules.bankroll + seat.net
+            if self.record:
+                self.record(events.Departure(*self.stamp(), account.name, ending.label, balance))
+            self._remove(seat)
             seat.inbox.post(Farewell(ending, balance))
-        if not self.seats and not self._joining:
-            self._company = self._env.event()

@@ -1,6 +1,7 @@
 """Everything that happens at a table, as frozen records. Amounts are whole chips."""
 
 from collections.abc import Callable
+from typing import Literal
 
 import msgspec
 
@@ -117,6 +118,71 @@ class Lost(Event, frozen=True, tag="lost"):
     reason: str
 
 
+class Transfer(Event, frozen=True, tag="transfer"):
+    """The house pays a player apart from any bet, or is paid if the amount is negative."""
+
+    player: str
+    amount: int
+    reason: str
+
+
+class Note(Event, frozen=True, tag="note"):
+    """A line from a strategy or a model. With no player, it is the casino's."""
+
+    player: str | None
+    level: str
+    text: str
+    fields: dict[str, str | int | float | bool | None]
+
+
+class CreditChange(Event, frozen=True, tag="credit"):
+    player: str
+    credit: int | None
+
+
+class LimitsChange(Event, frozen=True, tag="limits"):
+    """New limits for everyone at the table, from this round on."""
+
+    table_min: int
+    table_max: int | None
+
+
+class Move(Event, frozen=True, tag="move"):
+    """A player takes a seat at another table, whose round and limits these are."""
+
+    player: str
+    to_table: int
+    to_round: int
+    seat: int
+    table_min: int
+    table_max: int | None
+
+
+class ChosenRolls(Event, frozen=True, tag="chosen_rolls"):
+    """From here on in this session, the table's rolls are its Croupier's and not the seed's."""
+
+
+class NewTerms(Event, frozen=True, tag="terms"):
+    """For the rest of the session, the terms of a kind of player, in place of the header's."""
+
+    kind: str
+    strategy: str
+    table_min: int
+    table_max: int | None
+    bankroll: int
+    credit: int | None
+    rounds: int | None
+    when_short: Literal["all-in", "restart", "stop"]
+    when_capped: Literal["cap", "restart", "stop"]
+    stop_win: int | None
+    stop_loss: int | None
+
+
 Recorder = Callable[[Event], object]
 Stamp = tuple[int, int, int, int]
 """The four fields that every event starts with."""
+
+
+def both(first: Recorder | None, second: Recorder) -> Recorder:
+    """A recorder that tells one and then the other."""
+    return second if first is None else lambda event: (first(event), second(event))

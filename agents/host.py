@@ -13,7 +13,7 @@ from agents.bank import Bank
 from agents.croupier import Croupier, Steps
 from agents.events import LOBBY, Recorder, Stamp
 from agents.mailbox import Mailbox
-from agents.player import Player
+from agents.player import Player, visit_of
 from agents.visit import Visit
 
 Loss = Literal["turned-away", "gave-up", "shut-out"]
@@ -31,7 +31,7 @@ class Visitor:
     tables: Sequence[int]
     """Where they would play. Visitors of one kind agree on this."""
     sit: Callable[[int], Player]
-    """Makes them a Player for one of those tables."""
+    """Seats them at one of a casino's tables, or makes a Player for the Host to seat there."""
 
 
 @attrs.frozen
@@ -170,13 +170,15 @@ class Host:
 
     def _seat(self, visitor: Visitor, table: int, queued: bool) -> None:
         self._taken[table] += 1
-        self._env.process(self._escort(visitor, table, queued))
-
-    def _escort(self, visitor: Visitor, table: int, queued: bool) -> Steps:
         seated, player = self._now, visitor.sit(table)
-        played = yield from player.visit(self._croupiers[table], self._bank)
-        stay = Stay(table, self._now, played, player.missed)
-        self._inbox.post((self._see_out, VisitorRecord(visitor, queued, seated, stay)))
+
+        def report_back() -> None:
+            stay = Stay(table, self._now, visit_of(player), player.missed)
+            self._inbox.post((self._see_out, VisitorRecord(visitor, queued, seated, stay)))
+
+        player.after_leaving.append(report_back)
+        if player.casino is None:
+            self._env.process(player.visit(self._croupiers[table], self._bank))
 
     def _see_out(self, visit: VisitorRecord) -> None:
         self._expected -= 1

@@ -15,6 +15,9 @@ class PlayerAccount(Account):
     name: str = ""
     credit: int | None = 0
     bets: dict[str, int] = attrs.Factory(dict)
+    transferred: int = 0
+    cashed_out: int | None = None
+    """What the player took away, once the account is closed."""
     held: int = 0
     """What a finite bank has set aside to pay those bets."""
 

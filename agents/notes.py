@@ -46,10 +46,10 @@ class Notes:
         fields = self._context | fields
         text = str(fields.pop("event", event))
         plain_fields = {
-            _text(name): _value(value) for name, value in islice(fields.items(), MAX_FIELDS)
+            as_text(name): _value(value) for name, value in islice(fields.items(), MAX_FIELDS)
         }
         name = logging.getLevelName(level).lower() if isinstance(level, int) else level
-        self._write(_text(name), _text(text % values if values else text), plain_fields)
+        self._write(as_text(name), as_text(text % values if values else text), plain_fields)
 
     debug = partialmethod(log, "debug")
     info = msg = partialmethod(log, "info")
@@ -64,7 +64,7 @@ class Notes:
 NO_NOTES = Notes()
 
 
-def _text(value: object) -> str:
+def as_text(value: object) -> str:
     return str(value)[:MAX_TEXT].encode(errors="backslashreplace").decode()
 
 
@@ -74,4 +74,4 @@ def _value(value: object) -> Value:
         return value
     if isinstance(value, numbers.Real | Decimal) and value == value and abs(value) < 10**300:  # type: ignore[operator]
         return plain(exact(value, "it"))
-    return quote(value) if isinstance(value, int) else _text(value)
+    return quote(value) if isinstance(value, int) else as_text(value)

@@ -1,30 +1,78 @@
 """The Player: takes a seat, asks its strategy, bets, and leaves for a stated reason."""
 
 from collections.abc import Callable, Generator
-from typing import Any
+from functools import partial
+from typing import Any, Self, cast
 
 import attrs
 import simpy
 
+from agents import events
 from agents.asking import Order, StrategyError, ask, blame
-from agents.bank import Bank
 from agents.copying import copy_strategy
-from agents.croupier import Croupier
+from agents.events import Stamp
+from agents.ledger import PlayerAccount
 from agents.mailbox import Mailbox
-from agents.rules import Rules, ending_after, endless
+from agents.notes import NO_NOTES, Notes, Value
+from agents.rules import MAX_UNLIMITED_ROUNDS, Rules, ending_after, endless
 from agents.strategy import Result, Strategy, Surroundings, View
 from agents.streams import lazy_random
-from agents.table import Call, PlaceYourBets, RoundOver, Seat, StartAfresh
+from agents.table import Call, PlaceYourBets, RoundOver, StartAfresh
 from agents.visit import Ending, Visit
+from games.errors import InputError, quote
 from games.game import State
+from games.money import Amount, Number, show, to_credits
+from games.settlement import Bets
+
+
+@attrs.define(eq=False)
+class Seat:
+    """A player's place at a table, in chips. The Croupier reads and writes it too."""
+
+    player: "Player"
+    account: PlayerAccount
+    rules: Rules
+    inbox: Mailbox[Call]
+    croupier: Any
+    """Not typed, here or below, because a Croupier and a Bank are written in terms of Players."""
+    number: int = 0
+    order: Order | None = None
+    order_arrives: float = 0
+    last_bets: Bets = attrs.Factory(dict)
+    played: int = 0
+    staked: int = 0
+    missed: int = 0
+    """Rounds in which the player's bets came too late."""
+    leaving: Ending | None = None
+    """Once set, the player makes no new bets, and goes when none stands."""
+    moving_to: Any = None
+    """Likewise, but to this Croupier."""
+    asked_to_leave: bool = False
+    means_changed: bool = False
+    """Whether a transfer, or new credit or limits, may have ended the visit or saved it."""
+
+    @property
+    def net(self) -> int:
+        """With transfers, and with standing bets at their stake."""
+        account = self.account
+        money = account.balance + sum(account.bets.values()) + (account.cashed_out or 0)
+        return money - self.rules.bankroll
+
+    def stamp(self) -> Stamp:
+        return cast(Stamp, self.croupier.stamp())
 
 
 class Player:
-    """One visit to one table. Run it with `env.process(player.visit(croupier, bank))`.
+    """One visit. Subclass it to override `wants_to_leave`, `thinking_seconds` or `notice`.
 
-    `rng_key` seeds `view.rng`. `thinking` gives the milliseconds that each order takes, and
+    `Table.seat` makes one. To wire it by hand, run `env.process(player.visit(croupier, bank))`:
+    `rng_key` seeds `view.rng`, `thinking` gives the milliseconds that each order takes, and
     `leaves_at` is the time after which the player makes no new bets.
     """
+
+    casino: Any = None
+    table: Any = None
+    """The table at which the player sits, waits, or last sat."""
 
     def __init__(
         self,
@@ -39,76 +87,196 @@ class Player:
         leaves_at: int | None = None,
     ) -> None:
         self.name = name
-        self.missed = 0
-        """Once the visit is over, the rounds that were missed by betting too late."""
+        self.kind = name if kind is None else kind
+        self.strategy = copy_strategy(strategy)
+        self.rules = rules
+        """The terms on which the player came, in chips."""
+        self.left = env.event()
+        """Fires when the visit is over."""
+        self.place: Seat | None = None
+        self.after_arriving: list[Callable[[], object]] = []
+        self.after_leaving: list[Callable[[], object]] = []
         self._env = env
-        self._kind = name if kind is None else kind
         self._original = strategy
-        self._strategy = copy_strategy(strategy)
-        self._rules = rules
         self._rng = lazy_random(rng_key)
         self._thinking = thinking
         self._leaves_at = leaves_at
-        self._endless_after = rules.endless_after
-        self._played = self._net = self._peak = self._drawdown = 0
+        self._ending: Ending | None = None
+        self._won = self._peak = self._drawdown = 0
+        self._around = Surroundings()
+        self._around_rules: Rules | None = None
+        self._around_record: object = None
 
-    def visit(self, croupier: Croupier, bank: Bank) -> Generator[simpy.Event, Any, Visit]:
+    def wants_to_leave(self) -> bool:
+        """Override to leave after a round. The rules' own reasons to leave apply first."""
+        return False
+
+    def thinking_seconds(self) -> Number:
+        """Override to take time over each bet. One that comes after betting closes is refused."""
+        return self._thinking() / 1000
+
+    def notice(self, result: Result) -> None:
+        """Override to learn of each round. Unless you call this too, the strategy never does."""
+        try:
+            self.strategy.update(result)
+        except Exception as error:
+            raise self.blame(error) from error
+
+    @property
+    def net(self) -> Amount:
+        """Credits won so far, with transfers. Standing bets count at their stake."""
+        return self._credits(self.place.net if self.place else 0)
+
+    @property
+    def bankroll(self) -> Amount:
+        return self._credits(self.rules.bankroll)
+
+    @property
+    def balance(self) -> Amount:
+        """Credits in hand, without the bets on the table."""
+        return self.bankroll + self.net - sum(self.bets.values())
+
+    @property
+    def bets(self) -> dict[str, Amount]:
+        """The stakes now on the table, by wager."""
+        bets = self.place.account.bets if self.place else {}
+        return {wager: self._credits(stake) for wager, stake in bets.items()}
+
+    @property
+    def staked(self) -> Amount:
+        return self._credits(self.place.staked if self.place else 0)
+
+    @property
+    def rounds(self) -> int:
+        """How many the player has sat through, at all tables."""
+        return self.place.played if self.place else 0
+
+    @property
+    def missed(self) -> int:
+        """The rounds that were missed by betting too late."""
+        return self.place.missed if self.place else 0
+
+    @property
+    def ending(self) -> str | None:
+        """Why the visit ended, or None while it has not."""
+        return self._ending.label if self._ending else None
+
+    @property
+    def log(self) -> Notes:
+        """As `view.log`."""
+        return Notes(self._write_note) if self.place and self.place.croupier.record else NO_NOTES
+
+    def leave(self) -> None:
+        """Make no more bets, and go once none stands."""
+        if self.place is None:
+            self.after_arriving.append(self.leave)
+        else:
+            self.place.asked_to_leave = self.place.croupier.must_review = True
+
+    def move_to(self, table: Any) -> bool:
+        """Change tables once no bet stands. False, and no move, if that one is full or closed."""
+        if not hasattr(table, "invite"):
+            raise InputError(f"a player moves to a table from open_table, not {quote(table)}")
+        return bool(table.invite(self))
+
+    def visit(self, croupier: Any, bank: Any) -> Generator[simpy.Event, Any, Visit]:
         """The process, from buying in to cashing out."""
-        inbox: Mailbox[Call] = Mailbox(self._env)
-        self._table = croupier.table
-        account = yield bank.open_account(self.name, self._rules.bankroll, self._rules.credit)
-        if account.credit != self._rules.credit:
-            self._rules = attrs.evolve(self._rules, credit=account.credit)
-        seat = croupier.seat(account, self._kind, self._rules, inbox, self._blame)
-        seat.leaving = self._rules.ending(0, False, 0)
+        rules = self.rules
+        account = yield bank.open_account(self.name, rules.bankroll, rules.credit, self)
+        if account.credit != rules.credit:
+            rules = attrs.evolve(rules, credit=account.credit)
+        seat = self.place = Seat(self, account, rules, Mailbox(self._env), croupier)
+        seat.leaving = rules.ending(0, False, 0)
+        croupier.welcome(seat)
+        bank.on_arrival(self)
+        for duty in self.after_arriving:
+            duty()
         while True:
-            call = yield inbox.next()
+            call = yield seat.inbox.next()
             if type(call) is PlaceYourBets:
                 seat.order = self._order(seat, call.state)
-                seat.order_arrives = self._env.now + self._thinking()  # type: ignore[assignment]
+                seat.order_arrives = self._env.now + round(1000 * self.thinking_seconds())
             elif type(call) is RoundOver:
                 self._learn(seat, call)
             elif type(call) is StartAfresh:
-                self._strategy = copy_strategy(self._original)
+                self.strategy = copy_strategy(self._original)
                 call.reply.succeed(self._order(seat, call.state))
             else:
-                self.missed = seat.missed
-                return Visit(self._net, seat.staked, self._played, self._drawdown, call.ending)
+                self._ending = call.ending
+                for duty in self.after_leaving:
+                    duty()
+                self.left.succeed()
+                return visit_of(self)
+
+    def blame(self, error: Exception) -> StrategyError:
+        """The error to show for a fault in the strategy, or in what it asked for."""
+        return blame(self.strategy, error, self.table.session, self.rounds + 1)
 
     def _order(self, seat: Seat, state: State) -> Order:
-        account, game, chip = seat.account, self._table.game, self._rules.chip
-        around = Surroundings(self._rules.table_min, self._rules.table_max, self._table.session)
+        account, rules, croupier = seat.account, seat.rules, seat.croupier
+        if rules is not self._around_rules or croupier.record is not self._around_record:
+            others = partial(croupier.neighbours, seat)
+            limits = rules.table_min, rules.table_max
+            self._around = Surroundings(*limits, self.table.session, self.log, others)
+            self._around_rules, self._around_record = rules, croupier.record
+        round, around = seat.played + 1, self._around
         view = View(
-            game, state, account.bets, account.balance, self._played + 1, chip, self._rng, around
+            self.table.game,
+            state,
+            account.bets,
+            account.balance,
+            round,
+            rules.chip,
+            self._rng,
+            around,
         )
         try:
-            return ask(self._strategy, view)
+            return ask(self.strategy, view)
         except Exception as error:
-            raise self._blame(error) from error
+            raise self.blame(error) from error
 
     def _learn(self, seat: Seat, news: RoundOver) -> None:
-        rules = self._rules
+        rules, account = seat.rules, seat.account
         if not seat.leaving:
-            try:
-                self._strategy.update(
-                    Result(news.net, news.settled, news.outcome, rules.chip, seat.account.balance)
-                )
-            except Exception as error:
-                raise self._blame(error) from error
-        self._played += 1
-        net = self._net = self._net + news.net
-        if net > self._peak:
-            self._peak = net
-        elif self._peak - net > self._drawdown:
-            self._drawdown = self._peak - net
-        if not seat.leaving:
-            seat.leaving = ending_after(
-                rules.limits, None, net, bool(seat.account.bets), self._played
+            log = self._around.log
+            self.notice(
+                Result(news.net, news.settled, news.outcome, rules.chip, account.balance, log)
             )
-        if not seat.leaving and self._leaves_at is not None and self._env.now >= self._leaves_at:
-            seat.leaving = Ending.TIME_UP
-        if self._played >= self._endless_after:
-            raise endless(self._table.session)
+        seat.played += 1
+        won = self._won = self._won + news.net
+        if won > self._peak:
+            self._peak = won
+        elif self._peak - won > self._drawdown:
+            self._drawdown = self._peak - won
+        if not seat.leaving:
+            net = won + account.transferred
+            seat.leaving = ending_after(rules.limits, None, net, bool(account.bets), seat.played)
+        if not seat.leaving:
+            if self._leaves_at is not None and self._env.now >= self._leaves_at:
+                seat.leaving = Ending.TIME_UP
+            elif self.wants_to_leave():
+                seat.leaving = Ending.LEFT
+        if seat.played >= MAX_UNLIMITED_ROUNDS and seat.played >= rules.endless_after:
+            raise endless(self.table.session)
 
-    def _blame(self, error: Exception) -> StrategyError:
-        return blame(self._strategy, error, self._table.session, self._played + 1)
+    def _credits(self, chips: int) -> Amount:
+        return to_credits(chips, self.rules.chip)
+
+    def _write_note(self, level: str, text: str, fields: dict[str, Value]) -> None:
+        assert self.place
+        self.place.croupier.record(events.Note(*self.place.stamp(), self.name, level, text, fields))
+
+    def __deepcopy__(self, memo: object) -> Self:
+        """A strategy may keep hold of a player, and its copy must see the same one."""
+        return self
+
+    def __repr__(self) -> str:
+        return f"<Player {self.name}: balance={show(self.balance)}, rounds={self.rounds}>"
+
+
+def visit_of(player: Player) -> Visit:
+    """A visit that is over, in chips. The net counts transfers; the drawdown, only play."""
+    seat, ending = player.place, player._ending
+    assert seat is not None
+    assert ending is not None
+    return Visit(seat.net, seat.staked, seat.played, player._drawdown, ending)

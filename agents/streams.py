@@ -31,6 +31,7 @@ class Purpose(IntEnum):
     STRATEGY = 1
     TIMING = 2
     ESTIMATION = 3
+    MODEL = 4
 
 
 def draw(key: int, counter: int) -> int:
@@ -58,6 +59,7 @@ class Chances:
         if not weights or not all(type(w) is int and w > 0 for w in weights.values()):
             raise InputError("a game's outcomes need whole weights above zero")
         self.outcomes = tuple(weights)
+        self.by_name = {outcome.name: outcome for outcome in weights}
         self.weights = tuple(weights.values())
         self.total = sum(self.weights)
         self.ends = [-(-(upto << 64) // self.total) for upto in accumulate(self.weights)]

@@ -1,14 +1,8 @@
-"""What a Croupier and its Players share: the table, a seat at it, and what is said there."""
-
-from collections.abc import Callable
+"""What a Croupier and its Players share: the table, and what is said there."""
 
 import attrs
 import simpy
 
-from agents.asking import Order
-from agents.ledger import PlayerAccount
-from agents.mailbox import Mailbox
-from agents.rules import Rules
 from agents.streams import Rolls
 from agents.visit import Ending
 from games.game import Game, Outcome, State
@@ -25,11 +19,12 @@ class Pace:
     """Added to the settling time for each player seated."""
 
 
-@attrs.frozen
+@attrs.define(eq=False)
 class Table:
     """One table for one session. It closes after `last_round`, or at the time `closes`.
 
-    `opens` and `seats` are for a floor's Host, who sends nobody too early or to a full table.
+    `opens` and `seats` are for whoever shows players in. At a `screened` table, no player sees
+    the others.
     """
 
     game: Game
@@ -41,6 +36,7 @@ class Table:
     opens: int = 0
     closes: int | None = None
     seats: int = 1
+    screened: bool = False
 
 
 @attrs.define
@@ -70,22 +66,3 @@ class Farewell:
 
 
 Call = PlaceYourBets | StartAfresh | RoundOver | Farewell
-
-
-@attrs.define(eq=False)
-class Seat:
-    """A player's place at the table."""
-
-    number: int
-    account: PlayerAccount
-    rules: Rules
-    inbox: Mailbox[Call]
-    blame: Callable[[Exception], Exception]
-    """Turns a fault in an order into an error that names the player's strategy."""
-    order: Order | None = None
-    order_arrives: int = 0
-    staked: int = 0
-    missed: int = 0
-    """Rounds in which the player's bets came too late."""
-    leaving: Ending | None = None
-    """Once set, the player makes no new bets, and goes when none stands."""

@@ -36,7 +36,7 @@ from houseedge.floor.reading import read_floor
 from houseedge.inputs.game_files import SHIPPED
 from houseedge.inputs.games import GAME_NAMES
 from houseedge.inputs.rules import read_rules
-from houseedge.logs.story import print_story
+from houseedge.logs.story_text import print_story
 from houseedge.logs.views import VIEWS
 from houseedge.play.orders import read_order
 

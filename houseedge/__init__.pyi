@@ -1,22 +1,33 @@
 # The one list of what `houseedge` exports. lazy_loader reads it, and so do type checkers.
+from .analysis.casino_runs import (
+    CasinoRun as CasinoRun,
+    CasinoSummary as CasinoSummary,
+    simulate_casino as simulate_casino,
+)
 from .analysis.comparison import Comparison as Comparison, compare as compare
 from .analysis.exact_answers import Exact as Exact, exact as exact
 from .analysis.odds_sheet import OddsSheet as OddsSheet, odds as odds
 from .analysis.simulation import Run as Run, simulate as simulate
 from .analysis.sweeps import Sweep as Sweep, sweep as sweep
+from .casino.casino import Casino as Casino
+from .casino.clock import ModelError as ModelError
 from .casino.sessions import Session as Session
+from .casino.table import Table as Table
 from .floor.results import FloorRun as FloorRun
 from .floor.running import simulate_floor as simulate_floor
 from .history.backtesting import Backtest as Backtest, backtest as backtest
 from .history.fairness import Fairness as Fairness, fairness as fairness
+from .history.rehearsal import Rehearsal as Rehearsal, rehearse as rehearse
 from .inputs.games import load_game as load_game
 from .logs.querying import Answer as Answer, query as query
 from .logs.replaying import Replay as Replay, replay as replay
 from .reexports import (
+    Bank as Bank,
     Bet as Bet,
     BoldPlay as BoldPlay,
     Capped as Capped,
     Combined as Combined,
+    Croupier as Croupier,
     DAlembert as DAlembert,
     Fibonacci as Fibonacci,
     FixedFraction as FixedFraction,
@@ -32,6 +43,7 @@ from .reexports import (
     OscarsGrind as OscarsGrind,
     Paroli as Paroli,
     PassWithOdds as PassWithOdds,
+    Player as Player,
     Progression as Progression,
     Result as Result,
     Strategy as Strategy,

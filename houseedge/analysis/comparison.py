@@ -15,11 +15,10 @@ from houseedge.display.blocks import Block, Notice
 from houseedge.display.charts import Axes
 from houseedge.display.numbers import percent
 from houseedge.display.shown import Shown
-from houseedge.files.paths import FilePath
 from houseedge.files.tabular import Row, Tabular
 from houseedge.inputs.games import GameLike
 from houseedge.inputs.lineups import Lineup, Strategies, entries, read_lineup
-from houseedge.inputs.options import RunOptions, given, read_plan
+from houseedge.inputs.options import LogTarget, RunOptions, Work, given, read_plan
 from houseedge.stats.caveats import Caveat, in_words
 from houseedge.stats.differences import Difference, difference
 from houseedge.stats.summary import notices
@@ -64,18 +63,24 @@ class Comparison(Shown, Tabular):
         return difference(run, sample_of(run), other, sample_of(other))
 
     def replay(
-        self, sessions: Iterable[int], log: FilePath | None = None, overwrite: bool = False
+        self,
+        sessions: Iterable[int],
+        log: LogTarget | None = None,
+        overwrite: bool = False,
+        *,
+        logger: Any = None,
     ) -> dict[str, list[Session]]:
         """Have the agents play these sessions again. In a log, all sit at the same table."""
         first, setups = self.results[0], [sample_of(result).setup for result in self.results]
         numbers = list(dict.fromkeys(session_number(first, session) for session in sessions))
-        if log is None:
+        work = Work(seed=first.seed, log=log, overwrite=overwrite, logger=logger)
+        if not work.recorded:
             return {each.strategy: [each.replay(n) for n in numbers] for each in self.results}
         if setups[0].bank is not None and len(setups) > 1:
             raise InputError(_SHARED_BANK)
         if any(result.seed != first.seed for result in self.results):
             raise InputError("runs in one log share a seed; log them one at a time")
-        played = replay_sessions(setups, first.seed, numbers, log, overwrite)
+        played = replay_sessions(setups, numbers, work)
         return {
             each.strategy: [verified(each, table[i]) for table in played]
             for i, each in enumerate(self.results)
@@ -129,11 +134,11 @@ def compare(game: GameLike, strategies: Strategies, **options: Unpack[RunOptions
     """
     checked = given(options, RunOptions)
     lineup = read_lineup(game, entries(strategies), checked)
-    setups = lineup.setups
-    if "log" in checked and setups[0].bank is not None and len(setups) > 1:
+    setups, plan = lineup.setups, read_plan(checked)
+    if plan.work.recorded and setups[0].bank is not None and len(setups) > 1:
         raise InputError(_SHARED_BANK)
     pairs = [(later, 0) for later in range(1, len(setups))]
-    runs, differences = play_runs(setups, read_plan(checked), pairs)
+    runs, differences = play_runs(setups, plan, pairs)
     return Comparison(tuple(runs), tuple(differences), lineup_warnings([lineup]))
 
 

@@ -6,6 +6,7 @@ from houseedge.analysis.simulation import Run
 from houseedge.display.blocks import Block, Table, wrapped
 from houseedge.display.numbers import Interval, amount, amount_range, percent
 from houseedge.stats.differences import Difference
+from houseedge.stats.measures import measure_rows
 from houseedge.stats.summary import TITLES
 from houseedge.stats.tables import key_to_marks, marked_figure
 
@@ -41,6 +42,23 @@ def figure_tables(
     yield Table(headings, map(_session_row, runs))
     yield "Staked and rounds are means over the sessions."
     yield ""
+    if measures := list(dict.fromkeys(name for run in runs for name in run.measures)):
+        cells = [
+            {
+                title: (value, ends)
+                for title, value, ends in measure_rows(run.measures, run.intervals)
+            }
+            for run in runs
+        ]
+        titles = [f"Mean {name}" for name in measures]
+        yield Table(
+            ["", *titles],
+            [
+                (_name(run), *(row.get(t, "") for t in titles))
+                for run, row in zip(runs, cells, strict=True)
+            ],
+        )
+        yield ""
     if differences:
         yield f"Each {against}, session by session:"
         headings = ["", "Ahead (points)", "Expected net"]

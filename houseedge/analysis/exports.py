@@ -20,6 +20,7 @@ def summary_row(summary: Summary, difference: Difference | None = None) -> Row:
     values = summary.to_dict()
     intervals, quantiles = values.pop("intervals"), values.pop("quantiles")
     endings, warnings = values.pop("endings"), values.pop("warnings")
+    values |= values.pop("measures", {})
     row: Row = {}
     for name, value in values.items():
         row |= _figure(name, value, intervals[name]) if name in intervals else {name: value}

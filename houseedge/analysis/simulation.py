@@ -1,10 +1,10 @@
 """`simulate`: many sessions of one strategy."""
 
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain
 from pathlib import Path
-from typing import Unpack
+from typing import Any, Unpack
 
 import attrs
 import numpy as np
@@ -24,7 +24,15 @@ from houseedge.files.paths import FilePath
 from houseedge.files.tabular import DataFrame, csv_bytes, data_frame
 from houseedge.files.writing import save
 from houseedge.inputs.games import GameLike
-from houseedge.inputs.options import DEFAULT_GAME, RunOptions, RunPlan, given, read_plan
+from houseedge.inputs.options import (
+    DEFAULT_GAME,
+    LogTarget,
+    RunOptions,
+    RunPlan,
+    Work,
+    given,
+    read_plan,
+)
 from houseedge.inputs.rules import rules_in_words
 from houseedge.inputs.setups import Setup, read_setup
 from houseedge.inputs.strategies import StrategyLike
@@ -32,6 +40,7 @@ from houseedge.stats.caveats import Caveat
 from houseedge.stats.columns import NET
 from houseedge.stats.differences import Difference, difference
 from houseedge.stats.intervals import as_float
+from houseedge.stats.measures import measure_figures, measure_rows
 from houseedge.stats.sample import Sample, draw_final_balances, summarise
 from houseedge.stats.summary import Summary, arguments_of
 
@@ -42,6 +51,8 @@ class Run(Summary):
 
     seed: int
     sessions: int
+    measures: Mapping[str, float] = attrs.Factory(dict)
+    """The mean of each attribute named in `measure`. Their intervals are in `intervals`."""
     _sample: Sample = attrs.field(eq=False)
 
     @property
@@ -72,10 +83,17 @@ class Run(Summary):
             return self.replay(number)
         return session_of(number, visit, rules.bankroll, rules.chip)
 
-    def replay(self, session: int, log: FilePath | None = None, overwrite: bool = False) -> Session:
-        """Have the agents play that very session, and log it if a file is named."""
-        numbers = [session_number(self, session)]
-        [[again]] = replay_sessions([self._sample.setup], self.seed, numbers, log, overwrite)
+    def replay(
+        self,
+        session: int,
+        log: LogTarget | None = None,
+        overwrite: bool = False,
+        *,
+        logger: Any = None,
+    ) -> Session:
+        """Have the agents play that very session, and log it if a file or a logger is given."""
+        work = Work(seed=self.seed, log=log, overwrite=overwrite, logger=logger)
+        [[again]] = replay_sessions([self._sample.setup], [session_number(self, session)], work)
         return verified(self, again)
 
     @property
@@ -107,6 +125,13 @@ class Run(Summary):
         refuse_too_many_rows(self.sessions)
         return data_frame(SESSION_COLUMNS, session_rows(self._sample, plain))
 
+    def to_dict(self) -> dict[str, Any]:
+        """The summary as JSON values, with the `measures` if there are any."""
+        return super().to_dict() | ({"measures": dict(self.measures)} if self.measures else {})
+
+    def _more_figures(self) -> Iterable[tuple[str, str, str]]:
+        return measure_rows(self.measures, self.intervals)
+
     def _heading(self) -> list[str]:
         about = f"{counted(self.sessions, 'session')}, seed {self.seed}"
         return [f"{self.strategy} at {self.game}: {about}.", self.rules]
@@ -123,7 +148,8 @@ def simulate(
     - The visit: `bankroll` (100), `credit` (0), `rounds` (100), `stop_win`, `stop_loss`.
     - The table: `chip` (0.01), `table_min`, `table_max`, `when_short`, `when_capped`, `bank`.
     - The run: `sessions` (10,000), `seed`, `engine`, `workers`, `scheduler`, `log`,
-      `overwrite`, `progress`.
+      `logger`, `overwrite`, `progress`.
+    - Figures of your own: `measure`, the strategy's attributes to average at the sessions' ends.
 
     >>> simulate("european-roulette", "flat", rounds=10, sessions=1000, seed=1).mean_staked
     10.0
@@ -143,8 +169,12 @@ def play_runs(
         engine = finished.engines[index], finished.reasons[index]
         summary = summarise(tally, setup.rules.chip, setup.game.name, setup.name, *engine, seed)
         summary = corrected(summary, setup, tally, seed, finished.caveats[index])
+        measures, intervals = measure_figures(finished.played.measures[index])
+        summary = attrs.evolve(summary, intervals={**summary.intervals, **intervals})
         kept = np.concatenate(finished.played.kept[index], axis=1)
-        runs.append(Run(**arguments_of(summary), sample=Sample(setup, seed, tally, kept)))
+        runs.append(
+            Run(**arguments_of(summary), measures=measures, sample=Sample(setup, seed, tally, kept))
+        )
     sides, paired = [(each, each._sample) for each in runs], finished.played.paired
     return runs, [difference(*sides[a], *sides[b], paired[a, b]) for a, b in pairs]
 

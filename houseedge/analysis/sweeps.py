@@ -109,7 +109,7 @@ def sweep(
     [10.0, 20.0]
     """
     checked = given(options, RunOptions)
-    if "log" in checked:
+    if "log" in checked or "logger" in checked:
         raise InputError("a sweep cannot be logged, as it has many tables; log one point by itself")
     checked["seed"] = read_seed(checked.get("seed"))
     listed = entries(strategies)

@@ -1,18 +1,22 @@
 """Single sessions of a run, played again by the agents."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
+from functools import cached_property, partial
 from itertools import accumulate
+from typing import cast
 
 import attrs
 
 from agents import events
 from agents.visit import Visit
 from games.money import Amount, to_credits
-from houseedge.casino.table import play_table, table_log
-from houseedge.files.paths import FilePath
+from houseedge.casino.memory import Memory, RememberingPlayer
+from houseedge.casino.one_table import one_table, play_out, play_table, table_header
+from houseedge.inputs.options import Work
 from houseedge.inputs.setups import Setup
+from houseedge.journal.outputs import outputs_of
 
 
 @attrs.frozen
@@ -31,6 +35,12 @@ class Session:
     drawdown: Amount
     ending: str
     balances: tuple[Amount, ...] = attrs.field(default=(), eq=False, repr=False)
+    _memory: Callable[[], Sequence[Memory]] = attrs.field(default=tuple, eq=False, repr=False)
+
+    @cached_property
+    def memory(self) -> Sequence[Memory]:
+        """For a replayed session, the strategy's attributes beside each of the `balances`."""
+        return self._memory()
 
 
 def session_of(
@@ -70,17 +80,28 @@ class BalanceRecorder:
 
 
 def replay_sessions(
-    setups: Sequence[Setup],
-    seed: int,
-    numbers: Iterable[int],
-    log: FilePath | None = None,
-    overwrite: bool = False,
+    setups: Sequence[Setup], numbers: Iterable[int], work: Work
 ) -> list[list[Session]]:
     """For each number, the session of each setup, all played at one table."""
-    with table_log(setups, seed, log, overwrite) as journal:
+    with outputs_of(work, partial(table_header, setups, work.seed)) as outputs:
         sessions = []
         for number in numbers:
-            paths = BalanceRecorder(journal.record if journal else None)
-            visits = zip(setups, play_table(setups, seed, number, paths), strict=True)
-            sessions.append([paths.session(number, setup, visit) for setup, visit in visits])
+            paths = BalanceRecorder(outputs.record)
+            visits = zip(setups, play_table(setups, work.seed, number, paths), strict=True)
+            sessions.append(
+                [
+                    attrs.evolve(
+                        paths.session(number, setup, visit),
+                        memory=partial(_memory, setup, work.seed, number),
+                    )
+                    for setup, visit in visits
+                ]
+            )
         return sessions
+
+
+def _memory(setup: Setup, seed: int, number: int) -> Sequence[Memory]:
+    """It takes a copy of every attribute in every round, so it is played only when asked for."""
+    casino = one_table([setup], seed, number, player=RememberingPlayer)
+    play_out(casino)
+    return cast(RememberingPlayer, casino.players[setup.name]).memory()

@@ -1,62 +1,243 @@
-"""A Bank, a Croupier and their Players at one table. This defines what a session is."""
+"""A casino's table, as a model sees it: in credits and minutes."""
 
-from collections.abc import Sequence
-from contextlib import AbstractContextManager, nullcontext
+from collections import deque
+from collections.abc import Callable, Mapping
+from fractions import Fraction
+from functools import partial
+from typing import Any, Self, TypedDict, Unpack, cast
 
+import attrs
 import simpy
 
-from agents.bank import Bank
-from agents.clock import run_until
+from agents import table as plain_table
 from agents.croupier import Croupier
-from agents.events import Recorder
 from agents.player import Player
-from agents.streams import Purpose, Rolls, seeded_rolls, session_key
-from agents.table import Table
-from agents.visit import Visit
-from games.errors import InputError
-from houseedge.files.paths import FilePath
-from houseedge.inputs.setups import Setup
-from houseedge.inputs.strategies import strategy_name
-from houseedge.journal.header import new_header, terms_of
-from houseedge.journal.schema import Header
-from houseedge.journal.writing import Journal
+from agents.rules import Rules
+from agents.strategy import Strategy
+from agents.streams import Purpose, session_key
+from games.errors import InputError, quote
+from games.game import Game
+from games.money import Amount, Number, to_credits
+from houseedge.casino.clock import MINUTE, milliseconds
+from houseedge.casino.subclasses import new_agent
+from houseedge.inputs.options import SetupOptions, TableOptions, given
+from houseedge.inputs.rules import read_rules
+from houseedge.inputs.setups import Setup, setup_at
+from houseedge.inputs.strategies import StrategyLike
+
+_UNSET: Any = object()
 
 
-def play_table(
-    setups: Sequence[Setup],
-    seed: int,
-    session: int,
-    record: Recorder | None = None,
-    *,
-    rolls: Rolls | None = None,
-    last_round: int | None = None,
-) -> list[Visit]:
-    """One session, with a player for each setup side by side. `rolls` replaces the seed's."""
-    game = setups[0].game
-    env = simpy.Environment()
-    bank = Bank(env, setups[0].bank, record=record)
-    table = Table(game, rolls or seeded_rolls(game, seed, session), session, last_round=last_round)
-    croupier = Croupier(env, table, bank, record)
-    key = session_key(seed, Purpose.STRATEGY, session)
-    players = [Player(env, s.name, s.strategy, s.rules, rng_key=key) for s in setups]
-    visits = [env.process(player.visit(croupier, bank)) for player in players]
-    run_until(env, env.all_of(visits))
-    return [visit.value for visit in visits]  # type: ignore[misc]
+class SeatOptions(TypedDict, total=False):
+    """The terms of one visit, and the strategy's arguments."""
+
+    bankroll: Number
+    credit: Number | str
+    rounds: int | str
+    stop_win: Number
+    stop_loss: Number
+    when_short: str
+    when_capped: str
+    on: str | int
+    stake: Number
+    param: Mapping[str, Any]
 
 
-def table_header(setups: Sequence[Setup], seed: int | None) -> Header:
-    """The log's header for `play_table`."""
-    first = setups[0]
-    for other in setups:
-        same_game = (other.game.name, other.game.settings) == (first.game.name, first.game.settings)
-        if not same_game or other.rules.chip != first.rules.chip or other.bank != first.bank:
-            raise InputError("players in one log share a game, a chip and a bank; log them apart")
-    players = {s.name: terms_of(strategy_name(type(s.strategy)), s.rules) for s in setups}
-    return new_header(seed, first.rules.chip, first.bank, {first.game.name: first.game}, players)
+class Table(plain_table.Table):
+    """Made by `Casino.open_table`."""
+
+    name: str
+    casino: Any
+    croupier: Croupier
+    limits: tuple[int, int | None]
+    """In chips."""
+
+    def __init__(self, *fields: Any, **named: Any) -> None:
+        super().__init__(*fields, **named)
+        self._taken: dict[Player, None] = {}
+        """Those who sit here, are about to, or have a seat kept while they move."""
+        self._waiting: deque[Player] = deque()
+        self._limits_changed = False
+
+    def seat(
+        self,
+        strategy: StrategyLike = "flat",
+        *,
+        name: str | None = None,
+        kind: str | None = None,
+        player: Callable[..., Player] = Player,
+        minutes: Number | None = None,
+        rules: Rules | None = None,
+        rng_key: int | None = None,
+        **options: Unpack[SeatOptions],
+    ) -> Player:
+        """Seat a player with a copy of this strategy, from the next round that opens.
+
+        - `name` must be new in this session. Results are gathered by `kind`, which defaults to it.
+        - `player` is your subclass of `Player`, and `minutes` the longest that they stay.
+        - The options are those of `simulate`. `rules` takes them ready-made, in chips, instead.
+        - `rng_key` seeds `view.rng`. By default each player has a stream of their own.
+
+        At a table that is full or not yet open they wait in line. If it closes, they never play.
+        """
+        casino, env = self.casino, self.casino.env
+        if rules is None:
+            setup = self._read(strategy, given(options, SeatOptions))
+            strategy, rules, name = (
+                setup.strategy,
+                setup.rules,
+                setup.name if name is None else name,
+            )
+        elif (
+            options
+            or not isinstance(strategy, Strategy)
+            or name is None
+            or rules.chip != casino.chip
+        ):
+            raise InputError(
+                "with rules, give only a built strategy and a name, and the casino's chip"
+            )
+        if rng_key is None:
+            rng_key = session_key(
+                casino.seed, Purpose.STRATEGY, casino.session, len(casino.players)
+            )
+        leaves_at = None if minutes is None else env.now + milliseconds(minutes, "minutes", MINUTE)
+        name, kind = read_name(name), None if kind is None else read_name(kind)
+        if name in casino.players:
+            raise InputError(f"two players are named {quote(name)}; give each a name= of its own")
+        guest = new_agent(
+            Player,
+            player,
+            env,
+            name,
+            strategy,
+            rules,
+            kind=kind,
+            rng_key=rng_key,
+            leaves_at=leaves_at,
+        )
+        guest.casino, guest.table = casino, self
+        casino.admit(guest)
+        guest.after_leaving.append(partial(self._vacate, guest))
+        self._waiting.append(guest)
+        if env.now < self.opens and len(self._waiting) == 1:
+            env.timeout(self.opens - env.now).callbacks.append(lambda _: self._show_in())
+        self._show_in()
+        return guest
+
+    @property
+    def players(self) -> list[Player]:
+        """Those at the table now."""
+        return [player for player in self._taken if player.table is self]
+
+    @property
+    def full(self) -> bool:
+        return len(self._taken) >= self.seats
+
+    @property
+    def closed(self) -> bool:
+        """Whether it has shut for good."""
+        return self.closes is not None and self.casino.env.now >= self.closes
+
+    @property
+    def round(self) -> int:
+        """The round in play, or the last one played."""
+        return self.croupier.round
+
+    @property
+    def table_min(self) -> Amount:
+        return to_credits(self.limits[0], self.casino.chip)
+
+    @property
+    def table_max(self) -> Amount | None:
+        return self.limits[1] and to_credits(self.limits[1], self.casino.chip)
+
+    def next_roll(self) -> simpy.Event:
+        """For a process to `yield`. It brings the next outcome, once the bets on it are paid."""
+        self.croupier.awaiting_roll.append(event := simpy.Event(self.casino.env))
+        return event
+
+    def set_limits(
+        self, table_min: Number = _UNSET, table_max: Number | str | None = _UNSET
+    ) -> None:
+        """Change either limit, from the next round that opens. A maximum of None is no limit."""
+        least = self.table_min if table_min is _UNSET else table_min
+        most = self.table_max if table_max is _UNSET else table_max
+        limits = read_limits(
+            self.game, self.casino.chip, least, "unlimited" if most is None else most
+        )
+        if limits != self.limits:
+            self.limits = self.croupier.new_limits = limits
+            self._limits_changed = True
+
+    def close(self) -> None:
+        """Take no more bets after this round. Those that stand are played out."""
+        if not self.closed:
+            self.closes = self.casino.env.now
+            self._show_in()
+
+    def invite(self, player: Player) -> bool:
+        """Keep a seat for a player at another table, as `Player.move_to` asks."""
+        seat, shut = player.place, self.closed or self.casino.env.now < self.opens
+        if (
+            seat is None
+            or seat.leaving
+            or seat.moving_to
+            or player in self._taken
+            or self.full
+            or shut
+        ):
+            return False
+        self._taken[player] = None
+        player.after_leaving.append(partial(self._vacate, player))
+        seat.moving_to, seat.croupier.must_review = self.croupier, True
+        return True
+
+    def moved_from(self, other: "Table", player: Player) -> None:
+        other._vacate(player)
+
+    def _vacate(self, player: Player) -> None:
+        self._taken.pop(player, None)
+        self._show_in()
+
+    def _show_in(self) -> None:
+        casino = self.casino
+        while self._waiting and self.closed:
+            casino.turn_away(self._waiting.popleft())
+        while self._waiting and not self.full and casino.env.now >= self.opens:
+            player = self._waiting.popleft()
+            if self._limits_changed:
+                least, most = self.limits
+                player.rules = attrs.evolve(player.rules, table_min=least, table_max=most)
+            self._taken[player] = None
+            casino.env.process(player.visit(self.croupier, casino.bank))
+
+    def _read(self, strategy: StrategyLike, options: SeatOptions) -> Setup:
+        table = {
+            "chip": self.casino.chip,
+            "table_min": self.table_min,
+            "table_max": self.table_max or "unlimited",
+        }
+        return setup_at(self.game, strategy, cast(SetupOptions, {**options, **table}))
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
+
+    def __repr__(self) -> str:
+        return f"<Table {self.name}: round {self.round}, {len(self.players)} seated>"
 
 
-def table_log(
-    setups: Sequence[Setup], seed: int | None, log: FilePath | None, overwrite: bool
-) -> AbstractContextManager[Journal | None]:
-    """A log for `play_table`, if a file is named."""
-    return nullcontext() if log is None else Journal(log, table_header(setups, seed), overwrite)
+def read_limits(game: Game, chip: Fraction, least: Any, most: Any) -> tuple[int, int | None]:
+    if (least is None and most is None and not game.usual_limits) or (
+        least is chip and most == "unlimited"
+    ):
+        return 1, None
+    table: TableOptions = {"chip": chip, "table_min": least, "table_max": most}
+    rules = read_rules(game, {**table, "bankroll": 0, "credit": "unlimited"})
+    return rules.table_min, rules.table_max
+
+
+def read_name(name: object) -> str:
+    if not isinstance(name, str) or not name:
+        raise InputError(f"a name must be some text, not {quote(name)}")
+    return name.encode(errors="backslashreplace").decode()

@@ -1,6 +1,7 @@
 """The standard flags. A function gets one by naming a parameter after it."""
 
 import inspect
+import sys
 from collections.abc import Callable
 from functools import wraps
 from typing import Annotated, Any, get_args, get_origin
@@ -60,6 +61,8 @@ FLAGS = {
     "workers": _amount("Cores to use. Default: all for the table engine, else one.", "N"),
     "scheduler": Flag("ADDRESS", "Run on this Dask cluster, which must be one that you trust."),
     "log": Flag("FILE", "Log every event to FILE.jsonl, .jsonl.gz or .jsonl.zst."),
+    "watch": Flag("", "Print every event as it happens.", bool, bool),
+    "measure": Flag("NAME", "Average this attribute of the strategy. Repeatable.", list, list[str]),
     "report": Flag("FILE", "Write a report to FILE.html."),
     "overwrite": Flag("", "Replace files that already exist.", bool, bool),
     "json": Flag("", "Print one JSON object, and nothing else, on standard output.", bool, bool),
@@ -90,12 +93,13 @@ def with_flags(function: Callable[..., Any]) -> Callable[..., Any]:
     `**options: Unpack[SomeOptions]` brings a flag for each key, and receives only those given.
     """
     parameters = dict(inspect.signature(function).parameters)
-    wants_progress = False
+    wants_progress = watchable = False
     for name, parameter in list(parameters.items()):
         if parameter.kind is parameter.VAR_KEYWORD:
             del parameters[name]
             keys = get_args(parameter.annotation)[0].__annotations__
-            wants_progress = "progress" in keys
+            keys = [*keys, *["watch"] * ("logger" in keys and "watch" not in parameters)]
+            wants_progress, watchable = "progress" in keys, "watch" in keys
             for key in FLAGS:
                 if key in keys and key not in parameters:
                     parameters[key] = inspect.Parameter(key, parameter.KEYWORD_ONLY, default=None)
@@ -103,6 +107,8 @@ def with_flags(function: Callable[..., Any]) -> Callable[..., Any]:
         name
         for name, parameter in parameters.items()
         if name in FLAGS and get_origin(parameter.annotation) is not Annotated
+        # A study of the first release may have a parameter of its own by either name.
+        if name not in ("watch", "measure") or parameter.annotation is parameter.empty
         if not isinstance(parameter.default, typer.models.OptionInfo)
     ]
     for name in standard:
@@ -113,12 +119,23 @@ def with_flags(function: Callable[..., Any]) -> Callable[..., Any]:
         for name in standard:
             if (value := values.pop(name)) is not None and value not in (False, []):
                 values[name] = FLAGS[name].read(value)
-        return function(**values, **({"progress": True} if wants_progress else {}))
+        if watchable and values.pop("watch", False):
+            values["logger"] = watcher(values.get("json", False))
+        elif wants_progress:
+            values["progress"] = True
+        return function(**values)
 
     listed = [p.replace(kind=p.KEYWORD_ONLY) for p in parameters.values()]
     command.__signature__ = inspect.Signature(listed)  # type: ignore[attr-defined]
     command.__annotations__ = {p.name: p.annotation for p in listed}
     return command
+
+
+def watcher(json: bool) -> Any:
+    """The logger for `--watch`. With `--json`, standard output is for that alone."""
+    from houseedge.display.watching import console_logger  # structlog is slow to import
+
+    return console_logger(sys.stderr if json else sys.stdout)
 
 
 def _as_flag(parameter: inspect.Parameter) -> inspect.Parameter:

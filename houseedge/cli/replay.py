@@ -5,8 +5,10 @@ from games.errors import InputError
 from games.money import whole
 from houseedge.cli.flags import LogArgument, option
 from houseedge.cli.running import FAILED_AUDIT
+from houseedge.display.blocks import Notice
 from houseedge.display.terminal import print_blocks, print_json, warn
 from houseedge.inputs.options import SetupOptions
+from houseedge.stats.summary import notices
 
 
 def command(
@@ -29,7 +31,7 @@ def command(
     """
     from houseedge.logs.replaying import audited_log, describe_replay, problems
     from houseedge.logs.rerun import Rerun
-    from houseedge.logs.story import print_story
+    from houseedge.logs.story_text import print_story
 
     given = [*options, *["player"] * bool(player), *["table"] * bool(table)]
     if given and strategy is None:
@@ -39,7 +41,9 @@ def command(
     other = story = None
     try:
         if strategy is not None and number is not None:
-            story = Rerun(audited_log(found), strategy, player, table, None, options).story(number)
+            rerun = Rerun(audited_log(found), strategy, player, table, None, options)
+            story = rerun.story(number)
+            print_blocks(map(Notice, rerun.checks.caveats(rerun.setup.name)))
         elif strategy is not None:
             other = found.play(strategy, player=player, table=table, **options)
         elif number is not None:
@@ -51,6 +55,7 @@ def command(
     if json:
         result = found.to_dict()
         if other:
+            print_blocks(notices([other]))
             result |= other.to_dict() | {"warnings": [*found.warnings, *other.warnings]}
         print_json(result | ({"session": story.to_dict()} if story else {}))
     elif story:

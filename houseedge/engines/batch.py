@@ -2,21 +2,25 @@
 
 import operator
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import attrs
 
 from agents.events import Recorder
+from agents.strategy import Strategy
 from games.errors import InputError
-from houseedge.casino.table import play_table
+from houseedge.casino.one_table import one_table, play_out
 from houseedge.display.blocks import Message
 from houseedge.engines.loop import Loop
 from houseedge.engines.purity.obstacles import Obstacle, Untabulable
 from houseedge.engines.tabulator.tabulating import Tabulator
+from houseedge.inputs.options import RunPlan, Work
 from houseedge.inputs.setups import Setup
 from houseedge.stats.columns import NET, Columns, as_columns
 from houseedge.stats.differences import Paired, in_one_unit
+from houseedge.stats.measures import Measures, attributes_of, measured, merged
 from houseedge.stats.sample import KEPT_SESSIONS
 from houseedge.stats.tally import Tally
 
@@ -34,12 +38,14 @@ class ChunkResult:
     tallies: list[Tally]
     kept: list[list[Columns]]
     paired: dict[Pair, Paired]
+    measures: list[Measures]
 
     def __add__(self, later: "ChunkResult") -> "ChunkResult":
         return ChunkResult(
             list(map(operator.add, self.tallies, later.tallies)),
             list(map(operator.add, self.kept, later.kept)),
             {pair: self.paired[pair] + later.paired[pair] for pair in self.paired},
+            list(map(merged, self.measures, later.measures)),
         )
 
 
@@ -52,47 +58,55 @@ class Fallback:
 
 
 class Batch:
-    """A `Job`. `engines` names one for each setup; `sessions` and `forced` are `TableEngine`'s."""
+    """A `Job`. `engines` names one for each setup."""
 
     def __init__(
         self,
         setups: Sequence[Setup],
         engines: list[str],
-        seed: int,
-        sessions: int,
-        forced: bool,
+        plan: RunPlan,
         pairs: Sequence[Pair] = (),
     ) -> None:
-        self.setups, self.engines, self.seed = setups, engines, seed
-        self._sessions, self._forced, self._pairs = sessions, forced, pairs
+        self.setups, self.engines, self.seed = setups, engines, plan.work.seed
+        # Nothing else of the work goes to the workers, as a log or a client cannot travel.
+        self._plan, self._pairs = attrs.evolve(plan, work=Work(seed=self.seed)), pairs
+        self._forced = plan.engine == "table"
         self._tables: dict[int, TableEngine] = {}
         self._lock = threading.Lock()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Batch, (
-            self.setups,
-            self.engines,
-            self.seed,
-            self._sessions,
-            self._forced,
-            self._pairs,
+        return Batch, (self.setups, self.engines, self._plan, self._pairs)
+
+    def __call__(
+        self, first: int, count: int, record: Recorder | None = None
+    ) -> ChunkResult | Fallback:
+        """With a recorder, the agents play all of the setups at one table."""
+        everyone = range(len(self.setups))
+        values: list[list[dict[str, object]]] = [[] for _ in everyone]
+
+        def finished(index: int, strategy: Strategy) -> None:
+            if self._plan.measure:
+                values[index].append(attributes_of(strategy, self._plan.measure))
+
+        columns = self._agents(everyone, first, count, record, finished) if record else {}
+        # Tables go first: if one is given up, no strategy with hidden state has played this chunk.
+        for index in sorted(
+            set(everyone) - set(columns), key=lambda i: (self.engines[i] != "table", i)
+        ):
+            if self.engines[index] == "agents":
+                columns |= self._agents([index], first, count, None, finished)
+            elif self.engines[index] == "loop":
+                columns[index] = Loop(self.setups[index], self.seed, partial(finished, index)).play(
+                    first, count
+                )
+            else:
+                try:
+                    columns[index] = self._table(index).play(first, count)
+                except Untabulable as error:
+                    return Fallback(index, error.obstacle)
+        return self._tallied(
+            first, [columns[index] for index in everyone], list(map(measured, values))
         )
-
-    def __call__(self, first: int, count: int) -> ChunkResult | Fallback:
-        columns: dict[int, Columns] = {}
-        # Tables go first: if one stalls, no strategy with hidden state has yet played this chunk.
-        for index in sorted(range(len(self.setups)), key=lambda i: self.engines[i] != "table"):
-            try:
-                columns[index] = self._play(index, first, count)
-            except Untabulable as error:
-                return Fallback(index, error.obstacle)
-        return self._tallied(first, [columns[index] for index in sorted(columns)])
-
-    def together(self, first: int, count: int, record: Recorder) -> ChunkResult:
-        """Have the agents play, all at one table, with each event recorded."""
-        sessions = range(first, first + count)
-        visits = [play_table(self.setups, self.seed, session, record) for session in sessions]
-        return self._tallied(first, [as_columns(each) for each in zip(*visits, strict=True)])
 
     def fall_back(self, fallback: Fallback) -> str:
         """Carry a setup on in `loop`, let go of its table, and say why."""
@@ -109,22 +123,34 @@ class Batch:
         for table in list(self._tables.values()):
             table.cancelled = True
 
-    def _play(self, index: int, first: int, count: int) -> Columns:
-        setup, engine = self.setups[index], self.engines[index]
-        if engine == "loop":
-            return Loop(setup, self.seed).play(first, count)
-        if engine == "agents":
-            return as_columns([play_table([setup], self.seed, first + n)[0] for n in range(count)])
+    def _agents(
+        self,
+        indexes: Sequence[int],
+        first: int,
+        count: int,
+        record: Recorder | None,
+        finished: Callable[[int, Strategy], None],
+    ) -> dict[int, Columns]:
+        visits = []
+        for session in range(first, first + count):
+            casino = one_table([self.setups[i] for i in indexes], self.seed, session, record)
+            visits.append(play_out(casino))
+            for index, player in zip(indexes, casino.players.values(), strict=True):
+                finished(index, player.strategy)
+        return dict(zip(indexes, map(as_columns, zip(*visits, strict=True)), strict=True))
+
+    def _table(self, index: int) -> "TableEngine":
         with self._lock:
             if index not in self._tables:
-                table = Tabulator(setup)  # before numba loads, in case the strategy is impure
+                table = Tabulator(self.setups[index])  # before numba loads, in case it is impure
                 from houseedge.engines.table.engine import TableEngine
 
-                self._tables[index] = TableEngine(table, self.seed, self._sessions, self._forced)
-            walker = self._tables[index]
-        return walker.play(first, count)
+                self._tables[index] = TableEngine(
+                    table, self.seed, self._plan.sessions, self._forced
+                )
+            return self._tables[index]
 
-    def _tallied(self, first: int, columns: list[Columns]) -> ChunkResult:
+    def _tallied(self, first: int, columns: list[Columns], measures: list[Measures]) -> ChunkResult:
         def paired(a: int, b: int) -> Paired:
             ratio = self.setups[a].rules.chip / self.setups[b].rules.chip
             return Paired.of(*in_one_unit(columns[a][NET], columns[b][NET], ratio))
@@ -134,4 +160,5 @@ class Batch:
             [Tally.of(first, each) for each in columns],
             [[each[:, :room]] if room > 0 else [] for each in columns],
             {pair: paired(*pair) for pair in self._pairs},
+            measures,
         )

@@ -7,17 +7,18 @@ from functools import partial
 import attrs
 
 from games.errors import InputError
-from houseedge.casino.table import table_header
+from houseedge.casino.one_table import table_header
 from houseedge.display.blocks import Message
 from houseedge.engines.batch import Batch, ChunkResult, Fallback, Pair
+from houseedge.engines.checks import StrategyChecks
+from houseedge.engines.jobs import results_of, started
 from houseedge.engines.purity.obstacles import Obstacle
-from houseedge.engines.purity.pitfalls import Pitfalls
 from houseedge.engines.workers.chunks import Chunk
-from houseedge.engines.workers.jobs import results_of, started
 from houseedge.engines.workers.pools import cores, spread
 from houseedge.inputs.options import RunPlan, Work
 from houseedge.inputs.setups import Setup
 from houseedge.stats.caveats import Caveats
+from houseedge.stats.summary import SUMMARY_KEYS
 
 CHUNK_ROUNDS = {"table": 20_000_000, "loop": 50_000, "agents": 10_000}
 """Rounds in a chunk: a tenth of a second's work or so."""
@@ -37,17 +38,17 @@ class Finished:
 
 def run(setups: Sequence[Setup], plan: RunPlan, pairs: Sequence[Pair] = ()) -> Finished:
     """Play every setup on the same rolls."""
-    asked, sessions, work = plan.engine, plan.sessions, plan.work
-    chosen = [_choose(setup, asked, work.log is not None) for setup in setups]
+    sessions, work = plan.sessions, plan.work
+    chosen = [_choose(setup, plan) for setup in setups]
     engines, reasons = [engine for engine, _ in chosen], [reason for _, reason in chosen]
-    batch = Batch(setups, engines, work.seed, sessions, asked == "table", pairs)
-    pitfalls = [Pitfalls(setup.strategy) for setup in setups]
+    batch = Batch(setups, engines, plan, pairs)
+    checks = StrategyChecks(setups)
     obstacles: dict[int, Message[Obstacle]] = {}
     total: ChunkResult | None = None
     with started(work, sessions, "sessions") as (work, advance):
         try:
             while (done := total.tallies[0].net.count if total else 0) < sessions:
-                with closing(_results(batch, done, sessions, work)) as results:
+                with closing(_results(batch, done, sessions, work, checks)) as results:
                     for result in results:
                         if isinstance(result, Fallback):
                             results.close()
@@ -59,41 +60,46 @@ def run(setups: Sequence[Setup], plan: RunPlan, pairs: Sequence[Pair] = ()) -> F
         finally:
             batch.cancel()
     assert total is not None
-    caveats = [tuple(each.caveats(obstacles.get(n))) for n, each in enumerate(pitfalls)]
+    caveats = [checks.caveats(setup.name, obstacles.get(n)) for n, setup in enumerate(setups)]
     return Finished(total, engines, reasons, caveats)
 
 
-def _choose(setup: Setup, asked: str, logged: bool) -> tuple[str, str]:
-    need = "a log" if logged else "a finite bank" if setup.bank is not None else None
+def _choose(setup: Setup, plan: RunPlan) -> tuple[str, str]:
+    asked, finite = plan.engine, setup.bank is not None
+    need = "a log" if plan.work.recorded else "a finite bank" if finite else None
+    for name in set(plan.measure) & set(SUMMARY_KEYS):
+        raise InputError(
+            f"{name} is a figure of every run, so it cannot be measured too; rename it"
+        )
     if asked == "auto":
         if need:
             return "agents", f"{need} needs the agents"
+        if plan.measure:
+            return "loop", "a measure needs the strategy itself at each session's end"
         return "table", "the strategy depends only on its own attributes and on what it is shown"
+    if asked == "table" and plan.measure:
+        raise InputError("the table engine cannot take a measure; use the loop engine")
     if need and asked != "agents":
         raise InputError(f"the {asked} engine cannot keep {need}; use the agents engine")
     return asked, "it was asked for"
 
 
 def _results(
-    batch: Batch, first: int, sessions: int, work: Work
+    batch: Batch, first: int, sessions: int, work: Work, checks: StrategyChecks
 ) -> Generator[ChunkResult | Fallback, None, None]:
-    workers, scheduler = work.workers, work.scheduler
-    if work.log is not None:
-        size, header = _chunk_size(batch), partial(table_header, batch.setups, batch.seed)
-        yield from results_of(
-            batch.together, lambda n: _chunks(0, sessions, n * size, workers or 1), header, work
-        )
-        return
-    compiled = set(batch.engines) == {"table"}
+    compiled, size = set(batch.engines) == {"table"}, _chunk_size(batch)
+    workers = work.workers or (cores() if compiled else 1)
     if "table" in batch.engines and not first:
         # Most of a table is made, or found impossible, in the first few sessions.
-        yield batch(first, min(sessions, _FIRST_CHUNK, _chunk_size(batch)))
-        return
-    workers = workers or (cores() if compiled else 1)
-    chunks = _chunks(first, sessions, _chunk_size(batch), workers)
-    if compiled and scheduler is not None:
-        chunks = _chunks(first, sessions, 8 * _chunk_size(batch), workers)
-    yield from spread(batch, chunks, workers, scheduler, threads=compiled)
+        yield batch(first, min(sessions, _FIRST_CHUNK, size))
+    elif compiled and work.scheduler is None:
+        yield from spread(batch, _chunks(first, sessions, size, workers), workers, threads=True)
+    else:
+        size *= 8 if compiled else 1
+        header = partial(table_header, batch.setups, batch.seed)
+        yield from results_of(
+            batch, lambda n: _chunks(first, sessions, n * size, workers), header, work, checks
+        )
 
 
 def _chunk_size(batch: Batch) -> int:

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 from games.errors import InputError, quote
 
@@ -28,9 +29,9 @@ def refuse_existing(path: FilePath, overwrite: bool) -> None:
         raise InputError(f"{path} already exists; choose another name, or pass --overwrite")
 
 
-def check_outputs(outputs: Mapping[str, FilePath | None], overwrite: bool) -> None:
+def check_outputs(outputs: Mapping[str, Any], overwrite: bool) -> None:
     """`refuse_existing` for each kind of output asked for. A `Chart` must name its format."""
-    paths = [path for path in outputs.values() if path is not None]
+    paths = [path for path in outputs.values() if isinstance(path, str | os.PathLike)]
     chart = outputs.get("Chart")
     if chart is not None and Path(chart).suffix.lower() not in (".png", ".svg", ".pdf"):
         raise InputError(f"cannot draw to {quote(str(chart))}; end its name in .png, .svg or .pdf")

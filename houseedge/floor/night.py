@@ -1,23 +1,22 @@
-"""One night: who comes, and the Host, the Croupiers and the Bank that serve them."""
+"""One night: who comes, and the casino whose Host seats them."""
 
 import heapq
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from fractions import Fraction
 from functools import partial
 
 import attrs
-import simpy
 
 from agents.bank import Bank
-from agents.clock import run_until
-from agents.croupier import Croupier
 from agents.events import Recorder
 from agents.host import Host, Visitor
 from agents.player import Player
-from agents.streams import Purpose, StreamRandom, draw, seeded_rolls, session_key
-from agents.table import Table
+from agents.streams import Purpose, StreamRandom, draw, session_key
+from houseedge.casino.casino import Casino
+from houseedge.casino.one_table import as_loaded
 from houseedge.floor.counts import Counts
-from houseedge.floor.plan import HOUR, Floor, Kind, Pit, drawn, terms_name
+from houseedge.floor.plan import HOUR, MINUTE, SECOND, Floor, Kind, drawn, terms_name
 
 
 @attrs.frozen(order=True)
@@ -71,44 +70,70 @@ class Night:
     to_take_every_bet: int
 
 
+class _Thinker(Player):
+    """A visitor who takes a random time over each bet."""
+
+    thinking: Callable[[], int]
+
+    def thinking_seconds(self) -> float:
+        return self.thinking() / SECOND
+
+
 def play_night(
     floor: Floor, seed: int, night: int, record: Recorder | None = None
 ) -> tuple[Counts, Bank]:
-    env, pits, counts = simpy.Environment(), floor.tables, Counts(floor)
-    bank = Bank(env, floor.reserve, floor.max_credit, record, floor.smallest_bet)
-    tables = [_table(pit, number, seed, night) for number, pit in enumerate(pits)]
-    croupiers = [Croupier(env, table, bank, record) for table in tables]
+    pits, counts = floor.tables, Counts(floor)
+    casino = Casino(seed=seed, session=night, chip=floor.chip, record=record, load=as_loaded)
+    funds = {
+        "reserve": floor.reserve,
+        "credit": floor.max_credit,
+        "smallest_bet": floor.smallest_bet,
+    }
+    casino.open_bank(Bank, **{k: None if v is None else v * floor.chip for k, v in funds.items()})
+    for number, pit in enumerate(pits):
+        casino.open_table(
+            pit.game,
+            name=str(number),
+            seats=pit.seats,
+            betting_seconds=Fraction(pit.pace.betting, SECOND),
+            settling_seconds=Fraction(pit.pace.settling, SECOND),
+            seconds_per_player=Fraction(pit.pace.each_player, SECOND),
+            opens=Fraction(pit.opens, MINUTE),
+            closes=Fraction(pit.closes, MINUTE),
+            table_min=floor.chip,
+            table_max="unlimited",
+        )
     choices = [[n for n, pit in enumerate(pits) if pit.name in k.setups] for k in floor.kinds]
 
     def visitor(guest: Guest) -> Visitor:
         kind = floor.kinds[guest.kind].name
         name = f"{kind} #{guest.number}"
-        sit = partial(player, guest, name)
+        sit = partial(seat, guest, name)
         return Visitor(name, kind, guest.arrives, guest.patience, choices[guest.kind], sit)
 
-    def player(guest: Guest, name: str, table: int) -> Player:
+    def seat(guest: Guest, name: str, table: int) -> Player:
         kind, pit = floor.kinds[guest.kind], pits[table].name
         setup, thinking, chance = kind.setups[pit], kind.thinking, StreamRandom(guest.thinking_key)
-        return Player(
-            env,
-            name,
+        player = casino.tables[table].seat(
             setup.strategy,
-            setup.rules,
+            name=name,
             kind=terms_name(kind.name, pit),
+            player=Player if thinking is None else _Thinker,
+            minutes=None if guest.stay is None else Fraction(guest.stay, MINUTE),
+            rules=setup.rules,
             rng_key=guest.strategy_key,
-            thinking=int if thinking is None else lambda: thinking.at(chance.random()),
-            leaves_at=None if guest.stay is None else int(env.now) + guest.stay,
         )
+        if thinking is not None and isinstance(player, _Thinker):
+            player.thinking = lambda: thinking.at(chance.random())
+        # A long night has a million visitors, who are counted as they go.
+        player.after_leaving.append(partial(casino.players.pop, name))
+        return player
 
+    croupiers = [table.croupier for table in casino.tables]
     visitors = map(visitor, guests(floor, seed, night))
-    host = Host(env, croupiers, bank, visitors, floor.queue, counts.add, record)
-    run_until(env, host.done)
-    for pit, croupier in zip(pits, croupiers, strict=True):
-        counts.tables[pit.name]["rolls"] += croupier.round
+    host = Host(casino.env, croupiers, casino.bank, visitors, floor.queue, counts.add, record)
+    casino.run(until=host.done)
+    for pit, table in zip(pits, casino.tables, strict=True):
+        counts.tables[pit.name]["rolls"] += table.round
     counts.finish()
-    return counts, bank
-
-
-def _table(pit: Pit, number: int, seed: int, night: int) -> Table:
-    rolls = seeded_rolls(pit.game, seed, night, number)
-    return Table(pit.game, rolls, night, number, pit.pace, None, pit.opens, pit.closes, pit.seats)
+    return counts, casino.bank

@@ -64,6 +64,7 @@ class FloorRun(Shown):
     hours: Sequence[Figures]
     _floor: Floor = attrs.field(eq=False)
     _nights: Sequence[Night]
+    _strategy_warnings: tuple[str, ...]
 
     def _each_night(self, figure: str) -> list[float]:
         return [as_float(getattr(night, figure) * self._floor.chip) for night in self._nights]
@@ -100,7 +101,7 @@ class FloorRun(Shown):
             found.append(Caveat.FEW_NIGHTS(nights=_ENOUGH_FOR_INTERVALS))
         elif 2 * max(squares) > sum(squares):
             found.append(Caveat.ONE_NIGHT_DOMINATES(night=squares.index(max(squares))))
-        return list(in_words(found))
+        return [*self._strategy_warnings, *in_words(found)]
 
     def to_dict(self) -> dict[str, Any]:
         """What `houseedge floor --json` prints."""

@@ -10,11 +10,12 @@ import attrs
 from agents.events import Recorder
 from games.errors import InputError, quote
 from games.money import Number, plain, to_credits, whole
+from houseedge.engines.checks import StrategyChecks
+from houseedge.engines.jobs import results_of, started
 from houseedge.engines.workers.chunks import Chunk
-from houseedge.engines.workers.jobs import results_of, started
 from houseedge.floor.estimates import MEASURES, Sums
 from houseedge.floor.night import Night, play_night
-from houseedge.floor.plan import Floor
+from houseedge.floor.plan import Floor, terms_name
 from houseedge.floor.reading import FloorLike, read_floor
 from houseedge.floor.reserves import read_risk
 from houseedge.floor.results import FloorRun
@@ -49,12 +50,12 @@ def play_nights(
     return played
 
 
-def run_floor(floor: Floor, nights: int, work: Work) -> Played:
+def run_floor(floor: Floor, nights: int, work: Work, checks: StrategyChecks) -> Played:
     workers, total = work.workers or 1, Played()
     job, chunks = partial(play_nights, floor, work.seed), partial(_chunks, floor, nights, workers)
     with (
         started(work, nights, "nights") as (work, advance),
-        closing(results_of(job, chunks, partial(floor.header, work.seed), work)) as results,
+        closing(results_of(job, chunks, partial(floor.header, work.seed), work, checks)) as results,
     ):
         for played in results:
             total.sums.extend(played.sums)
@@ -84,7 +85,7 @@ def simulate_floor(
     - `risk` is the share of nights on which the reserve that is worked out may fall short.
     - `tables` replaces counts of tables, by name, and `bank` replaces the reserve.
     - `strategies` supplies your own, under the names that the floor's players use.
-    - The run: `seed`, `workers`, `scheduler`, `log`, `overwrite`, `progress`.
+    - The run: `seed`, `workers`, `scheduler`, `log`, `logger`, `overwrite`, `progress`.
 
     >>> floor = {
     ...     "hours": 1,
@@ -100,10 +101,26 @@ def simulate_floor(
             raise InputError(f"`{name}` must be a dict by name, not {quote(value)}")
     nights, level = whole(sessions, "sessions", 1, MAX_NIGHTS), read_risk(risk)
     plan, work = read_floor(floor, tables, bank, strategies), read_work(checked)
-    return _summed_up(plan, work.seed, level, run_floor(plan, nights, work))
+    setups = [
+        attrs.evolve(s, name=terms_name(k.name, pit))
+        for k in plan.kinds
+        for pit, s in k.setups.items()
+    ]
+    checks = StrategyChecks(setups)
+    played = run_floor(plan, nights, work, checks)
+    caveats = {
+        kind.name: [c for pit in kind.setups for c in checks.caveats(terms_name(kind.name, pit))]
+        for kind in plan.kinds
+    }
+    warnings = dict.fromkeys(
+        f"{name}: {caveat}" for name, found in caveats.items() for caveat in found
+    )
+    return _summed_up(plan, work.seed, level, played, tuple(warnings))
 
 
-def _summed_up(floor: Floor, seed: int, risk: float, played: Played) -> FloorRun:
+def _summed_up(
+    floor: Floor, seed: int, risk: float, played: Played, warnings: tuple[str, ...]
+) -> FloorRun:
     figures = partial(played.sums.figures, floor.chip)
     nights, overall = played.nights, figures("floor", "")
     troubles = {
@@ -128,5 +145,6 @@ def _summed_up(floor: Floor, seed: int, risk: float, played: Played) -> FloorRun
         players={kind.name: figures("players", kind.name) for kind in floor.kinds},
         hours=tuple(figures("hours", hour) for hour in range(floor.hours)),
         floor=floor,
+        strategy_warnings=warnings,
         nights=tuple(nights),
     )

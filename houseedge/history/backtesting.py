@@ -1,6 +1,7 @@
 """`backtest`: one strategy, played once through a recorded history."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import Any, Unpack
 
 import attrs
@@ -8,13 +9,14 @@ import attrs
 from agents import events
 from games.money import Amount, show, to_credits, whole
 from houseedge.analysis.simulation import Run, play_runs, sample_of
+from houseedge.casino.one_table import play_table, table_header
 from houseedge.casino.sessions import BalanceRecorder, Session
-from houseedge.casino.table import play_table, table_log
 from houseedge.display.blocks import Block, Message, Notice, Table
 from houseedge.display.charts import GREY, ORANGE, Axes, axes_or_new
 from houseedge.display.numbers import Interval, amount, percent, percent_range
 from houseedge.display.plots import draw_paths
 from houseedge.display.shown import Shown, as_json
+from houseedge.engines.checks import StrategyChecks
 from houseedge.files.paths import check_outputs
 from houseedge.history.faults import find_faults, steady_chances
 from houseedge.history.layout import ColumnChoice
@@ -31,6 +33,7 @@ from houseedge.inputs.options import (
 from houseedge.inputs.rules import read_rounds, rules_in_words
 from houseedge.inputs.setups import Setup, read_setup
 from houseedge.inputs.strategies import StrategyLike
+from houseedge.journal.outputs import outputs_of
 from houseedge.stats.caveats import Caveat, in_words
 from houseedge.stats.columns import NET
 from houseedge.stats.intervals import as_float, share_interval
@@ -162,8 +165,9 @@ def backtest(
     n = len(record.outcomes)
     checked["rounds"] = min(n, read_rounds(checked.get("rounds", n)) or n)
     setup = read_setup(game, strategy, checked, checked.get("bank"))
+    checks = StrategyChecks([setup])
     session, undecided = _play(setup, record, plan)
-    plan = attrs.evolve(plan, work=attrs.evolve(plan.work, log=None))
+    plan = attrs.evolve(plan, work=attrs.evolve(plan.work, log=None, logger=None))
     simulated = None if sessions == 0 else _simulate(setup, plan, sessions)
     return Backtest(
         game=game.name,
@@ -172,10 +176,10 @@ def backtest(
         reading=record.reading,
         seed=plan.work.seed,
         n=n,
-        **attrs.asdict(session, recurse=False, filter=attrs.filters.exclude("number")),
+        **attrs.asdict(session, recurse=False, filter=attrs.filters.exclude("number", "_memory")),
         rank=_rank(int(session.net / setup.rules.chip), simulated) if simulated else None,
         simulated=simulated,
-        warnings=in_words(_caveats(record, undecided)),
+        warnings=in_words([*checks.caveats(setup.name), *_caveats(record, undecided)]),
     )
 
 
@@ -183,22 +187,15 @@ def _play(setup: Setup, history: History, plan: RunPlan) -> tuple[Session, Amoun
     """The session, and the stakes that still stood when the history ran out."""
     setups, outcomes = [attrs.evolve(setup, game=history.game)], history.outcomes
     undecided, work = [], plan.work
-    with table_log(setups, None, work.log, work.overwrite) as journal:
-        paths = BalanceRecorder(journal.record if journal else None)
+    with outputs_of(work, partial(table_header, setups, None)) as outputs:
+        paths = BalanceRecorder(outputs.record)
 
         def record(event: events.Event) -> None:
             paths(event)
             if type(event) is events.TakenDown and event.round > len(outcomes):
                 undecided.append(event.stake)
 
-        [visit] = play_table(
-            setups,
-            work.seed,
-            0,
-            record,
-            rolls=lambda _, n: outcomes[n - 1],
-            last_round=len(outcomes),
-        )
+        [visit] = play_table(setups, work.seed, 0, record, rolls=outcomes)
     return paths.session(0, setup, visit), to_credits(sum(undecided), setup.rules.chip)
 
 

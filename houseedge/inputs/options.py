@@ -5,9 +5,10 @@ The `TypedDict`s are the keyword arguments as users give them. They are checked 
 """
 
 import math
+import os
 import secrets
-from collections.abc import Mapping
-from typing import Any, Literal, TypedDict, TypeVar, cast, get_args
+from collections.abc import Iterable, Mapping, Sequence
+from typing import IO, Any, Literal, TypedDict, TypeVar, cast, get_args
 
 import attrs
 
@@ -21,6 +22,7 @@ UNLIMITED = "unlimited"
 DEFAULT_GAME = "american-roulette"
 MAX_SESSIONS = 10**13
 MAX_WORKERS = 1024
+LogTarget = FilePath | IO[Any]
 Engine = Literal["auto", "agents", "loop", "table"]
 Options = TypeVar("Options", bound=Mapping[str, object])
 
@@ -58,7 +60,8 @@ class WorkOptions(TypedDict, total=False):
     seed: int
     workers: int
     scheduler: Any
-    log: FilePath
+    log: LogTarget
+    logger: Any
     overwrite: bool
     progress: bool
 
@@ -74,6 +77,7 @@ class RunOptions(SetupOptions, StudyOptions, total=False):
 
     sessions: int
     bank: Number | str
+    measure: str | Sequence[str]
 
 
 @attrs.frozen(kw_only=True)
@@ -83,9 +87,34 @@ class Work:
     seed: int
     workers: int | None = None
     scheduler: Any = None
-    log: FilePath | None = None
+    log: LogTarget | None = attrs.field(default=None)
+    logger: Any = attrs.field(default=None)
     overwrite: bool = False
     progress: bool = False
+
+    @log.validator
+    def _is_a_file_or_a_stream(self, _: object, log: object) -> None:
+        if not (log is None or isinstance(log, str | os.PathLike) or hasattr(log, "write")):
+            fix = "a logger goes in logger=" if hasattr(log, "info") else "give one of those"
+            raise InputError(f"log must be a file's name or an open file, not {quote(log)}; {fix}")
+
+    @logger.validator
+    def _is_a_logger(self, _: object, logger: object) -> None:
+        if logger is not None and (
+            type(logger).__module__ == "logging" or not hasattr(logger, "info")
+        ):
+            raise InputError(
+                f"logger must be structlog's, as from structlog.get_logger(), not {quote(logger)}"
+            )
+
+    @property
+    def recorded(self) -> bool:
+        """Whether anything listens to the events."""
+        return self.log is not None or self.logger is not None
+
+    @property
+    def log_file(self) -> FilePath | None:
+        return self.log if isinstance(self.log, str | os.PathLike) else None
 
 
 @attrs.frozen
@@ -95,6 +124,7 @@ class RunPlan:
     sessions: int
     engine: Engine
     work: Work
+    measure: tuple[str, ...] = ()
 
 
 def given(options: Options, allowed: type) -> Options:
@@ -111,6 +141,7 @@ def read_work(options: WorkOptions) -> Work:
         workers=None if workers is None else whole(workers, "workers", 1, MAX_WORKERS),
         scheduler=options.get("scheduler"),
         log=options.get("log"),
+        logger=options.get("logger"),
         overwrite=options.get("overwrite", False),
         progress=options.get("progress", False),
     )
@@ -119,7 +150,17 @@ def read_work(options: WorkOptions) -> Work:
 def read_plan(options: RunOptions) -> RunPlan:
     engine = choice(options.get("engine", "auto"), "the engine", get_args(Engine))
     sessions = whole(options.get("sessions", 10_000), "sessions", 1, MAX_SESSIONS)
-    return RunPlan(sessions, cast(Engine, engine), read_work(options))
+    measure = options.get("measure", ())
+    names = (
+        [measure]
+        if isinstance(measure, str) or not isinstance(measure, Iterable)
+        else list(measure)
+    )
+    if not all(isinstance(name, str) for name in names):
+        raise InputError(
+            f"measure takes names of attributes, such as ['cycles'], not {quote(measure)}"
+        )
+    return RunPlan(sessions, cast(Engine, engine), read_work(options), tuple(dict.fromkeys(names)))
 
 
 def choice(value: object, what: str, choices: tuple[str, ...]) -> str:

@@ -10,6 +10,14 @@ from games.money import MAX_CHIPS, exact, positive, show, to_credits, whole
 from houseedge.inputs.options import UNLIMITED, TableOptions, choice, unlimited
 
 USUAL_CHIP = Fraction(1, 100)
+_MIN_CHIP = Fraction(1, 10**18)
+
+
+def read_chip(value: object) -> Fraction:
+    chip = Fraction(positive(value, "the chip"))
+    if not _MIN_CHIP <= chip <= 10**18:
+        raise InputError("the chip must be between 1e-18 and 1e18 credits")
+    return chip
 
 
 def read_chips(value: object, what: str, chip: Fraction, least: int = 1) -> int:
@@ -35,9 +43,7 @@ def read_rounds(value: object) -> int | None:
 def read_rules(game: Game, table: TableOptions) -> Rules:
     """The options, checked and in chips. One left out or None is the default."""
     options = {**game.usual_limits, **{k: v for k, v in table.items() if v is not None}}
-    chip = Fraction(positive(options.get("chip", USUAL_CHIP), "the chip"))
-    if not Fraction(1, 10**18) <= chip <= 10**18:
-        raise InputError("the chip must be between 1e-18 and 1e18 credits")
+    chip = read_chip(options.get("chip", USUAL_CHIP))
 
     def limit(name: str, what: str, default: object = UNLIMITED, least: int = 1) -> int | None:
         value = options.get(name, default)

@@ -32,7 +32,20 @@ def read_setup(
     game: GameLike, strategy: StrategyLike | Recipe, options: SetupOptions, bank: object = None
 ) -> Setup:
     """Check the options, and the bank's reserve. One left out or None is the default."""
-    game = load_game(game, options.get("rule"))
+    setup = setup_at(load_game(game, options.get("rule")), strategy, options)
+    rules = setup.rules
+    if rules.rounds is None and rules.credit is None and not (rules.stop_win or rules.stop_loss):
+        raise InputError(
+            "with unlimited rounds and unlimited credit nothing would end a session; "
+            "set a stop-win, a stop-loss or a number of rounds"
+        )
+    if bank is None or unlimited(bank):
+        return setup
+    return attrs.evolve(setup, bank=read_chips(bank, "the bank", rules.chip))
+
+
+def setup_at(game: Game, strategy: StrategyLike | Recipe, options: SetupOptions) -> Setup:
+    """For a game that is already loaded, in a casino that may end the session itself."""
     arguments = dict(options.get("param") or {})
     if options.get("on") is not None:
         arguments["on"] = game.wager(options["on"])
@@ -43,13 +56,7 @@ def read_setup(
     rules = read_rules(game, options)
     for part in within(built):
         _prepare(part, game, rules)
-    if rules.rounds is None and rules.credit is None and not (rules.stop_win or rules.stop_loss):
-        raise InputError(
-            "with unlimited rounds and unlimited credit nothing would end a session; "
-            "set a stop-win, a stop-loss or a number of rounds"
-        )
-    reserve = None if bank is None or unlimited(bank) else read_chips(bank, "the bank", rules.chip)
-    return Setup(game, built, rules, recipe.name, reserve)
+    return Setup(game, built, rules, recipe.name)
 
 
 def _prepare(strategy: Strategy, game: Game, rules: Rules) -> None:

@@ -1,17 +1,12 @@
 """From what a user names to a strategy."""
 
-import hashlib
 import inspect
-import sys
 from collections.abc import Mapping
 from itertools import chain
-from pathlib import Path
-from types import ModuleType
 from typing import Any, cast
 
 import attrs
 
-from agents.asking import StrategyError, explain
 from agents.strategies import BUILT_IN as STRATEGIES
 from agents.strategies.wrapper import Wrapper
 from agents.strategy import Strategy
@@ -20,6 +15,7 @@ from games.game import spelling
 from houseedge.files.paths import expanded
 from houseedge.inputs.calls import read_call, read_value, split_list, unquoted
 from houseedge.inputs.constructors import build
+from houseedge.inputs.python_files import run_file
 
 StrategyLike = Strategy | type[Strategy] | str
 
@@ -155,7 +151,7 @@ def _strategy_class(text: str) -> object:
             hint = suggest(text, STRATEGIES)
             raise InputError(f"there is no strategy {quote(text)}; {hint} (or FILE.py:Class)")
         return STRATEGIES[plainly[typed]]
-    module = _run_file(expanded(file))
+    module = run_file(expanded(file))
     own = [
         found
         for found, kind in vars(module).items()
@@ -170,29 +166,3 @@ def _strategy_class(text: str) -> object:
     if not hasattr(module, name):
         raise InputError(f"{file} has no class {quote(name)}; {suggest(name, own)}")
     return getattr(module, name)
-
-
-def _run_file(path: Path) -> ModuleType:
-    """Run a user's file as Python would, under a name that can hide no other module."""
-    try:
-        source = path.read_bytes()
-    except OSError as error:
-        raise InputError(
-            f"cannot read {quote(str(path))}: {error.strerror}; check the path"
-        ) from error
-    if b"\0" in source:
-        raise InputError(f"{path} holds null bytes, as UTF-16 does; save it as UTF-8 for Python")
-    path = path.resolve()
-    module = ModuleType(f"_strategy_{hashlib.sha256(bytes(path) + source).hexdigest()[:16]}")
-    module.__file__ = str(path)
-    sys.modules[module.__name__] = module
-    if str(path.parent) not in sys.path:
-        sys.path.append(str(path.parent))
-    try:
-        exec(compile(source, path, "exec"), vars(module))
-    except SyntaxError as error:
-        line = (error.text or "").strip()
-        raise StrategyError(f"{path.name}, line {error.lineno}: {error.msg} ({line})") from error
-    except Exception as error:
-        raise StrategyError(f"{path.name} could not be loaded: {explain(error)}") from error
-    return module

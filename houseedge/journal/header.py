@@ -6,7 +6,7 @@ from fractions import Fraction
 from agents.rules import Rules
 from games.description import describe
 from games.game import Game
-from houseedge.journal.schema import FORMAT, STREAM_NAME, Header, TableEntry, Terms
+from houseedge.journal.schema import STREAM_NAME, Header, TableEntry, Terms
 
 _RULES = [name for name in Terms.__struct_fields__ if name != "strategy"]
 
@@ -27,4 +27,4 @@ def new_header(
     players: Mapping[str, Terms],
 ) -> Header:
     entries = [TableEntry(name, describe(game)) for name, game in tables.items()]
-    return Header(FORMAT, STREAM_NAME, seed, str(chip), bank, entries, dict(players))
+    return Header(1 if players else 2, STREAM_NAME, seed, str(chip), bank, entries, dict(players))

@@ -20,12 +20,14 @@ from houseedge.journal.lines import Block, blocks, refuse_deep
 from houseedge.journal.schema import (
     FORMAT,
     MAX_BLANK_BYTES,
+    SINCE_FORMAT_2,
     End,
     Fault,
     Header,
     Part,
     TooLong,
     Truncated,
+    Upgrade,
 )
 
 
@@ -49,9 +51,15 @@ EVENTS: dict[type[events.Event], Any] = {
 }
 """Every kind of event, and the subclass of it that reading yields."""
 
-_ANY_EVENT: Any = reduce(or_, EVENTS.values())
-_decode_events = msgspec.json.Decoder(_ANY_EVENT).decode_lines
-_decode_record = msgspec.json.Decoder(_ANY_EVENT | _numbered(Part) | _numbered(End)).decode
+_ANY_EVENT: dict[int, Any] = {
+    1: reduce(or_, (numbered for kind, numbered in EVENTS.items() if kind not in SINCE_FORMAT_2)),
+    2: reduce(or_, EVENTS.values()),
+}
+_FRAMING: Any = _numbered(Part) | _numbered(Upgrade) | _numbered(End)
+_DECODE_EVENTS = {n: msgspec.json.Decoder(kinds).decode_lines for n, kinds in _ANY_EVENT.items()}
+_DECODE_RECORD = {
+    n: msgspec.json.Decoder(kinds | _FRAMING).decode for n, kinds in _ANY_EVENT.items()
+}
 _OURS = re.compile(rb'\s*\{(\s*"seq"\s*:\s*\d+\s*,\s*"event"|.*"event"\s*:\s*"header")')
 _FORMAT = re.compile(rb'"format"\s*:\s*(\d{1,9})\b')
 _BLANK_BYTES_A_LINE = 100
@@ -86,9 +94,10 @@ class Log:
         self.header_text, self._header_line = text, line
         self._checksum = hashlib.sha256(text + b"\n")
         self._seq = 1
-        if main is not None and text != main.header_text:
+        if main is not None and text not in (main.header_text, _in_format_1(main.header_text)):
             raise Fault(line, f"expected the same header as in {main.path}", path)
         self.header: Header = main.header if main else self._read_header(line, text, rest)
+        self._format = FORMAT if self.header.format == FORMAT else 1
 
     def _first_line(self, source: Iterator[Block]) -> tuple[int, bytes, bytes]:
         for line, _, block in source:
@@ -152,10 +161,16 @@ class Log:
         if block.count(b'}\n{"seq":') != count - 1:
             return None
         found = []
-        # Even undecoded, nothing nested gets by, and no part or closing record.
-        if decode or b"[" in block or block.count(b"{") != count or b'"sha256"' in block:
+        # Even undecoded, nothing nested gets by, and no framing record.
+        if (
+            decode
+            or b"[" in block
+            or block.count(b"{") != count
+            or b'"sha256"' in block
+            or b'"upgrade"' in block
+        ):
             try:
-                found = _decode_events(block)
+                found = _DECODE_EVENTS[self._format](block)
             except _UNREADABLE:
                 return None
             if [event.seq for event in found] != list(range(self._seq, self._seq + count)):
@@ -178,14 +193,16 @@ class Log:
                 continue
             self._seq += 1
             self._checksum.update(text + b"\n")
-            if isinstance(record, Part):
+            if isinstance(record, Upgrade):
+                self._format = record.format
+            elif isinstance(record, Part):
                 yield from self._part(line, record, decode)
             else:
                 yield Batch(self.path, line, [record], text + b"\n")
 
     def _record(self, line: int, text: bytes, ended: bool) -> Any:
         try:
-            record = _decode_record(text)
+            record = _DECODE_RECORD[self._format](text)
         except _UNREADABLE as error:
             refuse_deep(text, line)
             if not ended and not isinstance(error, msgspec.ValidationError):
@@ -237,6 +254,11 @@ def open_log(path: FilePath, main: Log | None = None) -> Iterator[Log]:
         with _blamed_on(path):
             log = Log(path, source, main)
         yield log
+
+
+def _in_format_1(header: bytes) -> bytes:
+    """A part is in format 1 unless its own events need more."""
+    return _FORMAT.sub(b'"format":1', header, count=1)
 
 
 def _blocks_of(path: Path) -> Generator[Block, None, None]:

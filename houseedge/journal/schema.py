@@ -5,7 +5,21 @@ from typing import Any, Literal
 
 import msgspec
 
-FORMAT = 1
+from agents import events
+
+FORMAT = 2
+"""The newest. A log is in format 1 unless it needs one of these events, or lists no players."""
+SINCE_FORMAT_2 = frozenset(
+    {
+        events.Transfer,
+        events.Note,
+        events.CreditChange,
+        events.LimitsChange,
+        events.Move,
+        events.ChosenRolls,
+        events.NewTerms,
+    }
+)
 STREAM_NAME = "splitmix64-keyed"
 MAX_LINE_BYTES = 16_000_000
 MAX_BLANK_BYTES = 1_000_000
@@ -56,6 +70,12 @@ class Part(msgspec.Struct, frozen=True, tag_field="event", tag="part"):
     file: str
     events: int
     sha256: str
+
+
+class Upgrade(msgspec.Struct, frozen=True, tag_field="event", tag="upgrade"):
+    """In a stream, whose header cannot be written again: the lines that follow need this format."""
+
+    format: Literal[2]
 
 
 class End(msgspec.Struct, frozen=True, tag_field="event", tag="end"):

@@ -1,9 +1,13 @@
-"""Writes a log, as JSON Lines, through a structlog logger of its own."""
+"""Writes a log, as JSON Lines."""
 
 import gzip
 import hashlib
+import io
+import os
+import shutil
 import signal
 import threading
+import uuid
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -13,9 +17,18 @@ from typing import Any, Self
 import msgspec
 
 from games.errors import InputError
-from houseedge.files.paths import FilePath
+from houseedge.files.paths import expanded
 from houseedge.files.writing import create, write_all
-from houseedge.journal.schema import MAX_LINE_BYTES, End, Header, Status
+from houseedge.inputs.options import LogTarget
+from houseedge.journal.schema import (
+    FORMAT,
+    MAX_LINE_BYTES,
+    SINCE_FORMAT_2,
+    End,
+    Header,
+    Status,
+    Upgrade,
+)
 
 _BATCH = 2048
 _encode = msgspec.json.Encoder().encode
@@ -27,52 +40,89 @@ class Journal:
     `record` takes an event. The lines are written in batches; `flush` writes them now.
     """
 
-    def __init__(self, path: FilePath, header: Header, overwrite: bool = False) -> None:
+    def __init__(self, log: LogTarget, header: Header, overwrite: bool = False) -> None:
         if len(_encode(header)) > MAX_LINE_BYTES - len(b'"seq":0,'):
             raise InputError(
                 f"the rules take more than {MAX_LINE_BYTES:,} bytes, the limit for a line of a "
                 "log; use fewer outcomes or wagers, or run without a log"
             )
-        self.path = Path(path)
         self.end: End | None = None
-        self._file, self._pack = create(self.path, overwrite), _packer(self.path)
-        self._lines, self._checksum = 0, hashlib.sha256()
-        self._waiting: list[bytes] = []
-        import structlog  # slow to import
+        self.format = header.format
+        self._path = expanded(log) if isinstance(log, str | os.PathLike) else None
+        self._name = log if self._path else "the log's stream"
+        self._file: Any = create(self._path, overwrite) if self._path else _Borrowed(log)
+        self._pack = _packer(self._path) if self._path else bytes
+        self._lines, self._waiting = 0, [_encode(header)]
+        # The header may yet be replaced by the newer one, so both checksums are kept.
+        self._newer_header = _numbered([_encode(msgspec.structs.replace(header, format=FORMAT))], 0)
+        self._checksums = [hashlib.sha256()]
+        self._header_size = self._write_waiting()
+        self._checksums.append(hashlib.sha256(self._newer_header))
 
-        # Built directly: `wrap_logger` would inherit the application's configuration and filters.
-        self.record = structlog.BoundLogger(self, processors=[_render], context={}).add
-        self.record(header)
-        self.flush()
-
-    def add(self, line: bytes) -> None:
-        self._waiting.append(line)
+    def record(self, event: msgspec.Struct) -> None:
+        if type(event) in SINCE_FORMAT_2 and self.format < FORMAT:
+            self.upgrade()
+        self._waiting.append(_encode(event))
         if len(self._waiting) >= _BATCH:
             self.flush()
 
+    def upgrade(self) -> None:
+        """Go over to the newest format: in the header of a file, or by a line in a stream."""
+        if self.format == FORMAT:
+            return
+        self.format = FORMAT
+        if self._path is None or not self._path.is_file():
+            self.record(Upgrade(2))
+            return
+        path = self._path.resolve()
+        draft = path.with_name(f"{path.name}.{uuid.uuid4().hex[:8]}.draft")
+        with _uninterrupted(), self._explained():
+            try:
+                with path.open("rb") as old, draft.open("xb") as new:
+                    old.seek(self._header_size)
+                    new.write(self._pack(self._newer_header))
+                    shutil.copyfileobj(old, new)
+                self._file.close()
+                shutil.copymode(path, draft)
+                os.replace(draft, path)
+            finally:
+                draft.unlink(missing_ok=True)
+            self._file = path.open("ab", buffering=0)
+            del self._checksums[0]
+
     def flush(self) -> None:
-        with _uninterrupted():
-            numbered = enumerate(self._waiting, self._lines)
-            batch = b"".join([b'{"seq":%d,%b\n' % (seq, line[1:]) for seq, line in numbered])
+        self._write_waiting()
+
+    def _write_waiting(self) -> int:
+        with _uninterrupted(), self._explained():
+            batch = _numbered(self._waiting, self._lines)
             self._lines += len(self._waiting)
             self._waiting.clear()
-            self._checksum.update(batch)
-            try:
-                if batch:
-                    write_all(self._file, self._pack(batch))
-            except OSError as error:
-                self._file.close()
-                raise InputError(
-                    f"cannot write {self.path}: {error.strerror}; what was written so far can "
-                    "be replayed. Free some space, or log to a .jsonl.zst file"
-                ) from error
+            for checksum in self._checksums:
+                checksum.update(batch)
+            packed = self._pack(batch) if batch else b""
+            write_all(self._file, packed)
+        return len(packed)
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            self._file.close()
+            if isinstance(error, BrokenPipeError) and self._path is None:
+                raise
+            raise InputError(
+                f"cannot write {self._name}: {error.strerror}; what was written so far can "
+                "be replayed. Free some space, or log to a .jsonl.zst file"
+            ) from error
 
     def close(self, status: Status = "complete") -> None:
         if self._file.closed:
             return
         with _uninterrupted(), self._file:
             self.flush()
-            self.end = End(status, self._lines - 1, self._checksum.hexdigest())
+            self.end = End(status, self._lines - 1, self._checksums[0].hexdigest())
             self.record(self.end)
             self.flush()
 
@@ -84,8 +134,23 @@ class Journal:
         self.close("complete" if kind is None else "failed" if failed else "interrupted")
 
 
-def _render(logger: object, method: str, entry: Any) -> bytes:
-    return _encode(entry["event"])
+class _Borrowed(io.RawIOBase):
+    """A user's open stream, for text or for bytes. Closing this leaves it open."""
+
+    def __init__(self, stream: Any) -> None:
+        self._stream = stream
+        self._takes_bytes = isinstance(stream, io.RawIOBase | io.BufferedIOBase) or "b" in str(
+            getattr(stream, "mode", "")
+        )
+
+    def write(self, data: Any) -> int:
+        self._stream.write(bytes(data) if self._takes_bytes else str(data, "utf-8"))
+        getattr(self._stream, "flush", int)()
+        return len(data)
+
+
+def _numbered(lines: list[bytes], first: int) -> bytes:
+    return b"".join([b'{"seq":%d,%b\n' % (seq, line[1:]) for seq, line in enumerate(lines, first)])
 
 
 @contextmanager

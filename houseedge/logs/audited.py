@@ -1,54 +1,17 @@
 """A log that has been through the audit, and can be read again as far as it passed."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import groupby, islice
 
-import attrs
-
 from agents.events import Event
-from agents.visit import Visit
 from games.errors import InputError
+from houseedge.casino.story import Story, StoryBuilder
 from houseedge.journal.audit.auditor import Audit
 from houseedge.journal.audit.books import Rulebook, Seat
 from houseedge.journal.reading import Log, open_log
 from houseedge.journal.schema import Fault
-from houseedge.logs.story import Story, StoryBuilder
-from houseedge.stats.columns import as_columns
-from houseedge.stats.tally import Tally
-
-_AT_ONCE = 1024
-
-
-class Tallies:
-    """A tally's `worst_session` and `best_session` are the log's own numbers."""
-
-    def __init__(self) -> None:
-        self.tables: dict[str, set[int]] = defaultdict(set)
-        """Where each kind has played."""
-        self._tallies: dict[str, Tally] = {}
-        self._waiting: dict[str, list[tuple[int, Visit]]] = defaultdict(list)
-
-    def departed(self, session: int, seat: Seat, visit: Visit) -> None:
-        self.tables[seat.kind].add(seat.table.number)
-        self.add(session, seat.kind, visit)
-
-    def add(self, session: int, kind: str, visit: Visit) -> None:
-        self._waiting[kind].append((session, visit))
-        if len(self._waiting[kind]) >= _AT_ONCE:
-            self._count(kind)
-
-    def _count(self, kind: str) -> None:
-        sessions, visits = zip(*self._waiting.pop(kind), strict=True)
-        tally = Tally.of(0, as_columns(visits))
-        worst, best = sessions[tally.worst_session], sessions[tally.best_session]
-        tally = attrs.evolve(tally, worst_session=worst, best_session=best)
-        self._tallies[kind] = self._tallies[kind] + tally if kind in self._tallies else tally
-
-    def by_kind(self) -> dict[str, Tally]:
-        for kind in list(self._waiting):
-            self._count(kind)
-        return self._tallies
+from houseedge.stats.tally import Tallies
 
 
 class AuditedLog:
@@ -56,13 +19,26 @@ class AuditedLog:
 
     def __init__(self, log: Log) -> None:
         self.path, self.rules = log.path, Rulebook.of(log)
-        tallies = Tallies()
-        audit = Audit(self.rules, tallies.departed)
+        self.terms = dict(self.rules.header.players)
+        """The first terms of each kind of player."""
+        self.tables_of: dict[str, set[int]] = defaultdict(set)
+        self.transfers: Counter[str] = Counter()
+        self.mixed_bankrolls: set[str] = set()
+        self._tallies = Tallies()
+        audit = Audit(self.rules, self._departed)
         self.count, self.fault = audit.follow_log(log)
-        self.tallies, self.tables_of = tallies.by_kind(), tallies.tables
+        self.tallies, self.repeated = self._tallies.by_kind(), self._tallies.repeated
+        self.chosen_rolls = audit.chosen_rolls
         self.sessions, self.on_a_floor = audit.sessions, audit.on_a_floor
         self.house = audit.house
         self.seated = {name: seat.balance for name, seat in audit.seats.items()}
+
+    def _departed(self, session: int, seat: Seat) -> None:
+        if self.terms.setdefault(seat.kind, seat.terms).bankroll != seat.bankroll:
+            self.mixed_bankrolls.add(seat.kind)
+        self.tables_of[seat.kind].add(seat.table.number)
+        self._tallies.add(session, seat.kind, seat.visit())
+        self.transfers[seat.kind] += seat.transferred
 
     def by_session(self) -> Iterator[tuple[int, Iterator[Event]]]:
         """The events that passed the audit, read again."""

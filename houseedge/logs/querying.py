@@ -146,7 +146,7 @@ class Answer:
 
 
 def query(log: FilePath, sql: str) -> Answer:
-    """Run SQL over the views `bets`, `rolls`, `balances`, `sessions` and `events` of a log.
+    """Run SQL over the views of a log: `bets`, `rolls`, `balances`, `sessions` and others.
 
     The log's numbering and checksum are checked, but its play is not audited: `replay` does that.
     """

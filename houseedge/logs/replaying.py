@@ -9,9 +9,10 @@ import attrs
 from agents.rules import Rules
 from games.errors import InputError
 from games.money import Amount, plain, show, to_credits, whole
+from houseedge.casino.story import Story
 from houseedge.display.blocks import Block, Notice
-from houseedge.display.numbers import amount, counted
-from houseedge.display.shown import Shown
+from houseedge.display.numbers import amount, counted, signed
+from houseedge.display.shown import Shown, as_json
 from houseedge.files.paths import FilePath, expanded
 from houseedge.inputs.games import GameLike
 from houseedge.inputs.options import SetupOptions
@@ -22,7 +23,6 @@ from houseedge.journal.reading import open_log
 from houseedge.journal.schema import Fault, Header, Truncated
 from houseedge.logs.audited import AuditedLog
 from houseedge.logs.rerun import Rerun
-from houseedge.logs.story import Story
 from houseedge.stats.caveats import Caveat, in_words
 from houseedge.stats.sample import summarise
 from houseedge.stats.summary import SUMMARY_KEYS, Summary, describe_figures, notices
@@ -36,12 +36,14 @@ class Replay(Shown):
     `players` has a summary for each kind of player who finished a session. `problem` says what
     is wrong at `line` of `file`, which is the log or one of its parts. `incomplete` means that the
     log is sound but stops early. `unfinished` gives the balance of each player seated at that
-    point. `header` is None if it could not be read.
+    point. `header` is None if it could not be read. `transfers` is what the house paid each kind
+    apart from bets. Unless `fully_audited`, a warning says what could not be checked.
     """
 
     log: Path
     ok: bool
     incomplete: bool = False
+    fully_audited: bool = True
     problem: str | None = None
     file: Path | None = None
     line: int | None = None
@@ -49,6 +51,7 @@ class Replay(Shown):
     house_net: Amount = 0
     players: Mapping[str, Summary] = attrs.Factory(dict)
     unfinished: Mapping[str, Amount] = attrs.Factory(dict)
+    transfers: Mapping[str, Amount] = attrs.Factory(dict)
     warnings: tuple[str, ...] = ()
     header: Header | None = None
     _audited: AuditedLog | None = attrs.field(default=None, eq=False)
@@ -96,6 +99,8 @@ class Replay(Shown):
         return {
             "ok": self.ok,
             "incomplete": self.incomplete,
+            "fully_audited": self.fully_audited,
+            "transfers": as_json(self.transfers),
             "problem": self.problem,
             "file": self.file and str(self.file),
             "line": self.line,
@@ -130,14 +135,20 @@ def replay(log: FilePath) -> Replay:
         return _failed(Replay(log=path, ok=False), fault)
     rules = audited.rules
     unchecked = [game.name for game in rules.games if not game.layouts]
+    caveats = [Caveat.NOT_AUDITED(game=name) for name in unchecked]
+    caveats += (
+        Caveat.CHOSEN_ROLLS(table=rules.header.tables[n].name) for n in sorted(audited.chosen_rolls)
+    )
     found = Replay(
         log=path,
         ok=True,
         events=audited.count,
         house_net=to_credits(audited.house, rules.chip),
-        players={k: _summary(audited, k) for k in rules.header.players if k in audited.tallies},
+        players={k: _summary(audited, k) for k in audited.terms if k in audited.tallies},
         unfinished={name: to_credits(chips, rules.chip) for name, chips in audited.seated.items()},
-        warnings=in_words(Caveat.NOT_AUDITED(game=name) for name in unchecked),
+        transfers={k: to_credits(n, rules.chip) for k, n in audited.transfers.items() if n},
+        fully_audited=not unchecked,
+        warnings=in_words(caveats),
         header=rules.header,
         audited=audited,
     )
@@ -150,7 +161,7 @@ def _failed(found: Replay, fault: Fault) -> Replay:
 
 
 def _summary(log: AuditedLog, kind: str) -> Summary:
-    caveats = [Caveat.SHARED_ROLLS()] if log.on_a_floor else []
+    caveats = [Caveat.SHARED_ROLLS()] if kind in log.repeated else []
     if max(log.sessions, default=-1) >= len(log.sessions):
         caveats.append(Caveat.CHOSEN_SESSIONS())
     game = log.rules.games[min(log.tables_of[kind])].name
@@ -171,6 +182,8 @@ def audited_log(found: Replay) -> AuditedLog:
 def describe_replay(found: Replay, other: Summary | None = None) -> Iterator[Block]:
     """The verdict and the figures, with another strategy's beside them if one has played."""
     verdict = "passed" if found.ok else "passed so far" if found.incomplete else "FAILED"
+    if found.ok and not found.fully_audited:
+        verdict = "passed only in part"
     events = counted(found.events, "event") + ("" if found.ok else f" before line {found.line}")
     sessions = counted(sum(1 for _ in found.session_numbers), "whole session")
     yield f"Audit {verdict}: {events}, {sessions}."
@@ -180,6 +193,8 @@ def describe_replay(found: Replay, other: Summary | None = None) -> Iterator[Blo
     games = ", ".join(dict.fromkeys(table.game["name"] for table in header.tables))
     rolls = "recorded rolls" if header.seed is None else f"seed {header.seed}"
     yield f"{games}, {rolls}. The house's net: {amount(found.house_net, signed=True)}."
+    for kind, total in found.transfers.items():
+        yield f"Transfers to {kind}, which count in the net: {signed(total)} in all."
     for player, balance in found.unfinished.items():
         yield f"Still seated: {player}, with {show(balance)} in hand."
     if other:
@@ -189,7 +204,7 @@ def describe_replay(found: Replay, other: Summary | None = None) -> Iterator[Blo
         ]
     else:
         alike: dict[Rules, list[str]] = {}
-        for kind, terms in header.players.items():
+        for kind, terms in audited_log(found).terms.items():
             alike.setdefault(rules_of(terms, audited_log(found).rules.chip), []).append(kind)
         for rules, kinds in alike.items():
             yield f"{', '.join(kinds)}: {rules_in_words(rules, header.bank)}"

@@ -1,17 +1,21 @@
 """Another strategy on a log's rolls."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, cast
 
 from agents import events
-from agents.streams import seeded_rolls
+from agents.player import Player
+from agents.streams import chances_of
 from agents.visit import Ending, Visit
 from games.catalog import BUILT_IN
 from games.description import describe
 from games.errors import HouseEdgeError, InputError, quote, suggest
-from games.game import Game, Outcome, State
+from games.game import Game, Outcome
 from games.money import to_credits
-from houseedge.casino.table import play_table, table_header
+from houseedge.casino.memory import MemoryLoggingPlayer
+from houseedge.casino.one_table import play_table, table_header
+from houseedge.casino.story import Story, StoryBuilder
+from houseedge.engines.checks import StrategyChecks
 from houseedge.engines.loop import Loop
 from houseedge.inputs.constructors import build
 from houseedge.inputs.games import GameLike, load_game
@@ -19,11 +23,11 @@ from houseedge.inputs.options import UNLIMITED, SetupOptions, given
 from houseedge.inputs.setups import read_setup
 from houseedge.inputs.strategies import StrategyLike
 from houseedge.journal.audit.books import Rulebook
-from houseedge.logs.audited import AuditedLog, Tallies
-from houseedge.logs.story import Story, StoryBuilder
+from houseedge.logs.audited import AuditedLog
 from houseedge.stats.caveats import Caveat
 from houseedge.stats.sample import summarise
 from houseedge.stats.summary import Summary
+from houseedge.stats.tally import Tallies
 
 _AMOUNTS = ("bankroll", "credit", "table_min", "table_max", "stop_win", "stop_loss")
 _NO_END = 10**15
@@ -50,9 +54,13 @@ class Rerun:
         if table_name is None and len(tables) > 1:
             raise InputError(f"the log has several tables, so name one; {suggest('', tables)}")
         table, options = _position(table_name, tables, "table"), given(options, SetupOptions)
-        kinds = sorted(header.players, key=lambda kind: table not in log.tables_of.get(kind, ()))
-        terms = header.players[kinds[_position(player, kinds, "kind of player")]]
-        goes_on = header.seed is not None and not log.on_a_floor
+        if not log.terms:
+            raise InputError(
+                f"{log.path} holds no player whose terms to play on; use a complete log"
+            )
+        kinds = sorted(log.terms, key=lambda kind: table not in log.tables_of.get(kind, ()))
+        terms = log.terms[kinds[_position(player, kinds, "kind of player")]]
+        goes_on = header.seed is not None and not log.on_a_floor and table not in log.chosen_rolls
         # With nothing to end a session but the player's own wish, as at the console, the log does.
         ends = ("rounds", "stop_win", "stop_loss")
         goes_on &= any(getattr(terms, name) or name in options for name in ends)
@@ -75,6 +83,7 @@ class Rerun:
             logged["bank"],
         )
         self.engine = "loop" if goes_on and self.setup.bank is None else "agents"
+        self.checks = StrategyChecks([self.setup])
         self._loop = Loop(self.setup, self._seed)
 
     def summary(self) -> Summary:
@@ -90,15 +99,16 @@ class Rerun:
         if longer:
             reason += f", and on the seed's next ones where it outlasted them ({longer:,} times)"
         caveats = [Caveat.ROLLS_RAN_OUT(cut=cut, sessions=tally.net.count)] if cut else []
+        caveats += self.checks.caveats(setup.name)
         about = setup.game.name, setup.name, self.engine, reason, self._log.rules.header.seed
         return summarise(tally, setup.rules.chip, *about, caveats)
 
     def story(self, session: int) -> Story:
-        """One session, as this strategy would have played it."""
+        """One session, as this strategy would have played it, with notes of its memory."""
         for number, rolls in self._rolls():
             if number == session:
                 builder = StoryBuilder(Rulebook(table_header([self.setup], None)), session)
-                self._visit(session, rolls, builder.hear)
+                self._visit(session, rolls, builder.hear, MemoryLoggingPlayer)
                 return builder.story()
         raise self._log.no_session(session)
 
@@ -108,19 +118,17 @@ class Rerun:
             yield session, [event.outcome for event in here if isinstance(event, events.Roll)]
 
     def _visit(
-        self, session: int, rolls: list[str], record: events.Recorder | None = None
+        self,
+        session: int,
+        rolls: list[str],
+        record: events.Recorder | None = None,
+        player: type[Player] = Player,
     ) -> Visit:
-        game = self.setup.game
         if self.engine == "loop" and record is None:
             return self._loop.session(session)
-
-        def logged(state: State, round: int) -> Outcome:
-            return next(o for o in game.outcomes(state) if o.name == rolls[round - 1])
-
-        source = seeded_rolls(game, self._seed, session, self.table) if self._goes_on else logged
-        last = None if self._goes_on else len(rolls)
+        outcomes = None if self._goes_on else _outcomes(self.setup.game, rolls)
         [visit] = play_table(
-            [self.setup], self._seed, session, record, rolls=source, last_round=last
+            [self.setup], self._seed, session, record, player=player, rolls=outcomes
         )
         return visit
 
@@ -152,3 +160,11 @@ def _position(name: str | None, names: list[str], what: str) -> int:
     if name is not None and name not in names:
         raise InputError(f"the log has no {what} {quote(name)}; {suggest(name, names)}")
     return 0 if name is None else names.index(name)
+
+
+def _outcomes(game: Game, names: Iterable[str]) -> list[Outcome]:
+    state, outcomes = game.start, []
+    for name in names:
+        outcomes.append(chances_of(game)[state].by_name[name])
+        state = game.next_state(state, outcomes[-1])
+    return outcomes

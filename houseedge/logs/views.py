@@ -8,8 +8,8 @@ import msgspec
 
 from houseedge.journal.reading import EVENTS
 
-VIEWS = ("bets", "rolls", "balances", "sessions", "events")
-_COUNTS = ("seq", "time", "session", "table", "round", "seat")
+VIEWS = ("bets", "rolls", "balances", "sessions", "transfers", "notes", "events")
+_COUNTS = ("seq", "time", "session", "table", "round", "seat", "rounds", "to_table", "to_round")
 _MAX_PLACES = 18
 _TOO_LARGE = "an amount has more than 38 digits, which SQL cannot hold exactly; use replay"
 _NO_DECIMAL = "the chip is no short decimal, so credits would not be exact; query chips, in events"
@@ -64,34 +64,51 @@ def statements(spool: Path, chip: Fraction) -> Iterator[str]:
     yield f"""CREATE VIEW balances AS
         SELECT {_WHERE}, seq, player, {credits("change")} AS change, {credits("balance")} AS balance
         FROM private.lines WHERE event = 'balance'"""
+    yield f"""CREATE VIEW transfers AS
+        SELECT {_WHERE}, seq, player, {credits("amount")} AS amount, reason
+        FROM private.lines WHERE event = 'transfer'"""
+    yield f"""CREATE VIEW notes AS
+        SELECT {_WHERE}, seq, player, level, text, fields::JSON AS fields
+        FROM private.lines WHERE event = 'note'"""
+    # A stay at one table lasts from the roll before its first `mark` to the roll before its last.
     yield f"""CREATE VIEW sessions AS
         WITH visits AS (
-            SELECT session, "table", player,
+            SELECT session, player,
+                any_value("table") FILTER (event = 'arrival') AS table_number,
                 any_value(kind) FILTER (event = 'arrival') AS kind,
                 any_value(balance) FILTER (event = 'arrival') AS bankroll,
-                any_value(balance) FILTER (event = 'departure') AS final_balance,
+                any_value(balance) FILTER (event = 'departure') AS cashed_out,
                 any_value(reason) FILTER (event = 'departure') AS ending,
                 any_value(time) FILTER (event = 'arrival') AS arrived,
                 any_value(time) FILTER (event = 'departure') AS departed,
                 min(seq) AS first_seq,
-                any_value(seq) FILTER (event = 'departure') AS last_seq,
                 sum(CASE event WHEN 'bet' THEN {credits("stake")}
-                    WHEN 'take_down' THEN -{credits("stake")} ELSE 0 END) AS staked
-            FROM private.lines WHERE event IN ('arrival', 'bet', 'take_down', 'departure')
-            GROUP BY ALL
+                    WHEN 'take_down' THEN -{credits("stake")} ELSE 0 END) AS staked,
+                coalesce(sum({credits("amount")}), 0) AS transferred,
+                arg_max(balance, seq) FILTER (event IN ('departure', 'balance')) AS last_balance
+            FROM private.lines
+            WHERE event IN ('arrival', 'bet', 'take_down', 'transfer', 'balance', 'departure')
+            GROUP BY session, player
         ), rolled AS (
             SELECT session, "table", seq, round FROM private.lines WHERE event = 'roll'
+        ), marks AS (
+            SELECT session, player, seq, "table",
+                CASE event WHEN 'arrival' THEN -1 ELSE 1 END AS way
+            FROM private.lines WHERE event IN ('arrival', 'move', 'departure')
+            UNION ALL
+            SELECT session, player, seq, to_table, -1 FROM private.lines WHERE event = 'move'
+        ), played AS (
+            SELECT m.session, player, sum(way * coalesce(r.round, 0))::BIGINT AS rounds
+            FROM marks m ASOF LEFT JOIN rolled r
+                ON m.session = r.session AND m."table" = r."table" AND m.seq > r.seq
+            GROUP BY ALL
+        ), ended AS (
+            SELECT *, CASE WHEN cashed_out IS NOT NULL THEN last_balance END AS closing
+            FROM visits JOIN played USING (session, player)
         )
-        SELECT v.session, v."table" AS table_number, player, kind,
-            {credits("bankroll")} AS bankroll, {credits("v.final_balance")} AS final_balance,
-            {credits("v.final_balance")} - {credits("v.bankroll")} AS net, staked,
-            CASE WHEN last_seq IS NOT NULL
-                THEN coalesce(latest.round, 0) - coalesce(earlier.round, 0) END AS rounds,
-            ending, arrived, departed
-        FROM visits v
-        ASOF LEFT JOIN rolled earlier
-            ON v.session = earlier.session AND v."table" = earlier."table"
-            AND first_seq > earlier.seq
-        ASOF LEFT JOIN rolled latest
-            ON v.session = latest.session AND v."table" = latest."table" AND last_seq > latest.seq
-        ORDER BY v.session, first_seq"""
+        SELECT session, table_number, player, kind,
+            {credits("e.bankroll")} AS bankroll, {credits("closing")} AS final_balance,
+            {credits("closing")} - {credits("e.bankroll")} AS net, staked,
+            CASE WHEN closing IS NOT NULL THEN rounds END AS rounds,
+            ending, arrived, departed, transferred
+        FROM ended e ORDER BY session, first_seq"""

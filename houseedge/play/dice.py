@@ -19,9 +19,9 @@ from houseedge.display.blocks import printable
 from houseedge.display.charts import BLUE, GREY, ORANGE, Axes, axes_or_new, label_axes
 from houseedge.display.shown import as_json
 from houseedge.display.terminal import write
-from houseedge.files.paths import FilePath, check_outputs
+from houseedge.files.paths import check_outputs
 from houseedge.inputs.games import load_game
-from houseedge.inputs.options import UNLIMITED, TableOptions, read_seed
+from houseedge.inputs.options import UNLIMITED, LogTarget, TableOptions, Work, read_seed
 from houseedge.inputs.rules import read_rules
 from houseedge.play.console import Console, InputEnded, whole_number
 from houseedge.play.person import Person
@@ -114,7 +114,8 @@ def dice_experiment(
     every: int | str = 5_000,
     chip: Number | None = None,
     seed: int | None = None,
-    log: FilePath | None = None,
+    log: LogTarget | None = None,
+    logger: Any = None,
     overwrite: bool = False,
 ) -> Experiment:
     """Ask for the second die's sides and a name, unless they are given, and then roll."""
@@ -125,6 +126,7 @@ def dice_experiment(
         visit["chip"] = chip
     rules, seed = read_rules(game, visit), read_seed(seed)
     odds(game, chip=rules.chip)  # A stake that is no whole number of chips fails before a question.
+    work = Work(seed=seed, log=log, logger=logger, overwrite=overwrite)
     name = None if name is None else _read_name(name)
     check_outputs({"Log": log}, overwrite)
 
@@ -139,7 +141,7 @@ def dice_experiment(
         except InputEnded:
             pass
         person = Experimenter(console, game, rules, interval)
-        session = person.sit(seed, log, overwrite)
+        session = person.sit(work)
         person.finish()
         figures = odds(game, chip=rules.chip)[game.usual_wager]
         expected = -figures.house_edge * game.usual_stake

@@ -1,25 +1,26 @@
 """A person at the console, as a strategy, and their seat at the agents' table."""
 
 from abc import abstractmethod
+from functools import partial
 from typing import Self
 
 from agents.asking import StrategyError
-from agents.events import Event
 from agents.rules import Rules
 from agents.strategy import Decision, Leave, Strategy, View
-from agents.streams import seeded_rolls
 from games.errors import InputError
-from games.game import Game, Outcome, State
+from games.game import Game
 from games.money import show, to_credits
+from houseedge.casino.casino import Casino
+from houseedge.casino.one_table import one_table, play_out, table_header
 from houseedge.casino.sessions import Session, session_of
-from houseedge.casino.table import play_table, table_log
-from houseedge.files.paths import FilePath
+from houseedge.inputs.options import Work
 from houseedge.inputs.setups import Setup
+from houseedge.journal.outputs import outputs_of
 from houseedge.play.console import Console, InputEnded
 
 
 class Person(Strategy):
-    """One dialogue. It is told of rolls and events even while its last bets are played out."""
+    """One dialogue."""
 
     def __init__(self, console: Console, game: Game, rules: Rules) -> None:
         self.console, self.game, self.rules = console, game, rules
@@ -40,35 +41,22 @@ class Person(Strategy):
     def greet(self) -> None:
         """Open the dialogue, once nothing can refuse the game any more."""
 
-    def see(self, outcome: Outcome) -> None:
-        """Learn what came up, before it is settled."""
-
-    def hear(self, event: Event) -> None:
-        """Learn of anything that goes into the log."""
+    def take_seat(self, casino: Casino) -> None:
+        """Subscribe to the casino's events here, to hear of them even during a play-out."""
 
     def credits(self, chips: int) -> str:
         return show(to_credits(chips, self.rules.chip))
 
-    def sit(self, seed: int, log: FilePath | None, overwrite: bool) -> Session:
+    def sit(self, work: Work) -> Session:
         """Play session 0 of the seed, until the person or the rules end it."""
-        setup = Setup(self.game, self, self.rules, "person")
-        draw = seeded_rolls(self.game, seed, 0)
-
-        def roll(state: State, round: int) -> Outcome:
-            self.see(outcome := draw(state, round))
-            return outcome
-
-        def record(event: Event) -> None:
-            if journal:
-                journal.record(event)
-            self.hear(event)
-
-        with table_log([setup], seed, log, overwrite) as journal:
-            if journal:
-                self.console.before_asking = journal.flush
+        setups = [Setup(self.game, self, self.rules, "person")]
+        with outputs_of(work, partial(table_header, setups, work.seed)) as outputs:
+            self.console.before_asking = outputs.flush
             self.greet()
+            casino = one_table(setups, work.seed, 0, outputs.record)
+            self.take_seat(casino)
             try:
-                [visit] = play_table([setup], seed, 0, record, rolls=roll)
+                [visit] = play_out(casino)
             except StrategyError as error:
                 # A full disk or a closed pipe is no fault of the person's.
                 if isinstance(error.__cause__, InputError | OSError):

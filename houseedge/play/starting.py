@@ -13,6 +13,7 @@ from houseedge.files.paths import FilePath, check_outputs
 from houseedge.inputs.games import GameLike, load_game
 from houseedge.inputs.options import (
     DEFAULT_GAME,
+    LogTarget,
     TableOptions,
     VisitOptions,
     choice,
@@ -34,7 +35,8 @@ class PlayOptions(VisitOptions, total=False):
     every: int
     chart: FilePath
     seed: int
-    log: FilePath
+    log: LogTarget
+    logger: Any
     overwrite: bool
 
 
@@ -62,7 +64,7 @@ def play(game: GameLike = DEFAULT_GAME, **options: Unpack[PlayOptions]) -> None:
     else:
         person = TablePerson(console, built, read_rules(built, visit))
     with console:
-        person.farewell(person.sit(work.seed, work.log, work.overwrite), work.seed)
+        person.farewell(person.sit(work), work.seed)
 
 
 def _refuse(options: PlayOptions, names: tuple[str, ...], game: Game) -> None:

@@ -1,6 +1,8 @@
 """The dialogue that serves any game: a line of bets, a roll, and what became of each bet."""
 
-from agents.events import Event, Settlement, TakenDown
+from functools import partial
+
+from agents.croupier import Croupier
 from agents.rules import Rules
 from agents.strategy import Bet, Decision, Request, View
 from games.craps import Craps
@@ -9,8 +11,10 @@ from games.game import Game, Outcome
 from games.money import show
 from games.roulette import Pocket, Roulette
 from games.throws import Throw
+from houseedge.casino.casino import Casino
 from houseedge.casino.sessions import Session
 from houseedge.display.terminal import write
+from houseedge.journal.readable import Event
 from houseedge.play.console import Console
 from houseedge.play.orders import example_bet, read_order
 from houseedge.play.person import Person
@@ -74,18 +78,20 @@ class TablePerson(Person):
                 raise InputError(f"Not taken: {str(reason).rstrip('.')}") from None
         return None
 
-    def see(self, outcome: Outcome) -> None:
-        self.console.say(_in_words(outcome))
+    def take_seat(self, casino: Casino) -> None:
+        casino.subscribe(partial(self._hear, casino.tables[0].croupier))
 
-    def hear(self, event: Event) -> None:
-        if isinstance(event, Settlement | TakenDown):
-            fate = self._fate(event) if isinstance(event, Settlement) else "is taken down"
-            self.console.say(f"  {self.credits(event.stake)} on {event.wager} {fate}.")
+    def _hear(self, croupier: Croupier, event: Event) -> None:
+        if event.event == "roll" and croupier.last_outcome:
+            self.console.say(_in_words(croupier.last_outcome))
+        elif event.event in ("settlement", "take_down"):
+            fate = self._fate(event) if event.event == "settlement" else "is taken down"
+            self.console.say(f"  {show(event.stake)} on {event.wager} {fate}.")
 
-    def _fate(self, bet: Settlement) -> str:
+    def _fate(self, bet: Event) -> str:
         if bet.net < 0:
-            return f"loses {self.credits(-bet.net)}"
-        won = [f"wins {self.credits(bet.net)}"] if bet.net else []
+            return f"loses {show(-bet.net)}"
+        won = [f"wins {show(bet.net)}"] if bet.net else []
         if bet.stays is not None:
             won.append("stays up" if bet.stays == bet.wager else f"moves to {bet.stays}")
         return " and ".join(won) or "comes back"

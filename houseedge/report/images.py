@@ -16,7 +16,7 @@ from houseedge.display.numbers import counted
 from houseedge.display.plots import draw_paths
 from houseedge.report.subjects import Subject
 from houseedge.stats.intervals import as_float
-from houseedge.stats.sample import draw_final_balances
+from houseedge.stats.sample import draw_final_balances, draw_nets
 from houseedge.stats.summary import Summary
 
 Chart = tuple[str, str]
@@ -55,5 +55,9 @@ def subject_charts(subject: Subject) -> Iterator[Chart]:
             caption += f" ({len(cut)} cut short, by round {max(cut):,})"
         yield _chart(caption, lambda ax: draw_paths(ax, paths, BLUE, ""))
     if tally := subject.tally:
-        caption = f"Final balance of {counted(tally.net.count, subject.noun)}"
-        yield _chart(caption, lambda ax: draw_final_balances(ax, tally, subject.rules, BLUE, ""))
+        many, rules = counted(tally.net.count, subject.noun), subject.rules
+        if rules and subject.one_bankroll:
+            draw = partial(draw_final_balances, tally=tally, rules=rules, colour=BLUE, title="")
+            yield _chart(f"Final balance of {many}", draw)
+        else:
+            yield _chart(f"Net of {many}", lambda ax: draw_nets(ax, tally, subject.chip, BLUE, ""))

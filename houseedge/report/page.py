@@ -9,10 +9,11 @@ from pathlib import Path
 
 from games.errors import InputError
 from games.money import show
+from houseedge.analysis.casino_runs import CasinoRun
 from houseedge.analysis.comparison import Comparison, all_warnings
 from houseedge.analysis.comparison_tables import verdict
 from houseedge.analysis.simulation import Run
-from houseedge.display.blocks import clipped
+from houseedge.display.blocks import Table, clipped
 from houseedge.display.html import render
 from houseedge.display.numbers import counted
 from houseedge.files.paths import FilePath, expanded, refuse_existing
@@ -20,7 +21,7 @@ from houseedge.files.writing import save
 from houseedge.logs.replaying import Replay, audited_log, replay
 from houseedge.report import images, tables
 from houseedge.report.stepper import visits_to_step_through
-from houseedge.report.subjects import MAX_PANELS, Subject, of_log, of_runs
+from houseedge.report.subjects import MAX_PANELS, Subject, of_casino, of_log, of_runs
 from houseedge.stats.differences import Difference
 from houseedge.stats.tables import key_to_marks
 
@@ -28,9 +29,11 @@ _MAX_WARNINGS, _MAX_CHARTED = 12, 16
 
 
 def write_report(
-    source: Run | Comparison | Replay | FilePath, path: FilePath, overwrite: bool = False
+    source: Run | Comparison | CasinoRun | Replay | FilePath,
+    path: FilePath,
+    overwrite: bool = False,
 ) -> Path:
-    """Write the page for a run, a comparison, or a log (its path or its replay).
+    """Write the page for a run, a comparison, a casino, or a log (its path or its replay).
 
     A log that fails its audit still gets a page, which says so and shows the sound part.
     """
@@ -44,6 +47,8 @@ def write_report(
         page = _of_log(source)
     elif isinstance(source, Run | Comparison):
         page = _of_runs(Comparison((source,)) if isinstance(source, Run) else source)
+    elif isinstance(source, CasinoRun):
+        page = _of_casino(source)
     else:
         raise InputError(
             f"cannot report on a {type(source).__name__}; give a Run, a Comparison or a log's path"
@@ -62,11 +67,18 @@ def _of_runs(comparison: Comparison) -> str:
     )
 
 
+def _of_casino(runs: CasinoRun) -> str:
+    subjects, doubts = of_casino(runs)
+    about = f"{counted(runs.sessions, 'session')}, seed {runs.seed}. A net includes any transfers."
+    measures = tables.measures_table(runs.measures, runs.intervals) if runs.measures else None
+    return _page(clipped(runs.model), about, subjects, [*runs.warnings, *doubts], measures=measures)
+
+
 def _of_log(found: Replay) -> str:
     header, name = found.header, clipped(found.log.name)
     if header is None:
         return _page(name, "The log's header cannot be read.", [], [], found)
-    title = _title(list(header.players), [table.game["name"] for table in header.tables])
+    title = _title(list(audited_log(found).terms), [table.game["name"] for table in header.tables])
     rolls = "recorded rolls" if header.seed is None else f"seed {header.seed}"
     about = (
         f"From {name}: {counted(len(audited_log(found).sessions), 'whole session')}, {rolls}. "
@@ -90,6 +102,7 @@ def _page(
     warnings: Iterable[str],
     audit: Replay | None = None,
     differences: Sequence[Difference] = (),
+    measures: Table | None = None,
 ) -> str:
     own = [
         f"{subject.name}: {warning}"
@@ -114,6 +127,7 @@ def _page(
         subjects=subjects,
         summaries=[subject.summary for subject in subjects if subject.summary],
         differences=differences,
+        measures=measures,
         picks=picks,
         visits=visits_to_step_through(picks),
         style=style,

@@ -6,9 +6,9 @@ from typing import Any
 
 from agents.strategy import BetResult
 from games.money import show
+from houseedge.casino.story import Round, Turn
 from houseedge.display.blocks import clipped
 from houseedge.display.numbers import counted, signed
-from houseedge.logs.story import Round, Turn
 from houseedge.report.subjects import Excerpt
 from houseedge.stats.intervals import as_float
 
@@ -51,7 +51,7 @@ def _step(round: Round, turn: Turn) -> list[Any]:
     results = {result.wager: result for result in turn.results}
     stakes = list((turn.bets or turn.placed).items())
     bets = [[clipped(w), show(stake), _result(results.get(w))] for w, stake in stakes[:_MAX_BETS]]
-    notes = [clipped(note, 1000) for note in turn.notes[:_MAX_BETS]]
+    notes = [clipped(note, 1000) for note in (*round.notes, *turn.notes)[:_MAX_BETS]]
     if len(stakes) > _MAX_BETS:
         notes.append(f"and {len(stakes) - _MAX_BETS:,} more bets")
     if round.state is not None:

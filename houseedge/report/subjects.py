@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
+from fractions import Fraction
 from functools import partial
 from itertools import islice
 
@@ -9,14 +10,16 @@ import attrs
 
 from agents import events
 from agents.rules import Rules
+from houseedge.analysis.casino_runs import CasinoRun, behind
 from houseedge.analysis.simulation import Run, sample_of
-from houseedge.casino.table import play_table, table_header
+from houseedge.casino.clock import ModelError
+from houseedge.casino.one_table import play_table, table_header
+from houseedge.casino.story import UNFINISHED, Story, StoryBuilder
 from houseedge.journal.audit.books import Rulebook
 from houseedge.journal.header import rules_of
 from houseedge.journal.schema import Fault
 from houseedge.logs.audited import AuditedLog
 from houseedge.logs.replaying import Replay, audited_log
-from houseedge.logs.story import UNFINISHED, Story, StoryBuilder
 from houseedge.stats.caveats import Caveat, in_words
 from houseedge.stats.summary import Summary
 from houseedge.stats.tally import Tally
@@ -41,11 +44,12 @@ class Excerpt:
 class Subject:
     """A strategy, or a kind of player. `firsts` are an unbiased sample, and `picks` are not.
 
-    In a log that stops early there may be no summary and no tally.
+    In a log that stops early there may be no summary and no tally. The house has no `rules`.
     """
 
     name: str
-    rules: Rules
+    chip: Fraction
+    rules: Rules | None
     rulebook: Rulebook | None
     bank: int | None
     summary: Summary | None
@@ -55,10 +59,11 @@ class Subject:
     warnings: Sequence[str] = ()
     noun: str = "session"
     """On a floor, where one session holds many, `visit`."""
+    one_bankroll: bool = True
 
 
-class _LimitReached(Exception):
-    """A session has been followed as far as a page can show it."""
+class _LimitReached(BaseException):
+    """A session has been followed as far as a page can show it. No model may catch this."""
 
 
 @attrs.frozen
@@ -107,7 +112,7 @@ def of_runs(runs: Sequence[Run]) -> list[Subject]:
     subjects = []
     for index, run in enumerate(runs):
         setup, tally = sample_of(run).setup, sample_of(run).tally
-        subject = Subject(run.strategy, setup.rules, None, setup.bank, run, tally)
+        subject = Subject(run.strategy, setup.rules.chip, setup.rules, None, setup.bank, run, tally)
         subjects.append(_with_sessions(subject, run, budget) if index < MAX_PANELS else subject)
     return subjects
 
@@ -149,30 +154,89 @@ def _with_sessions(subject: Subject, run: Run, budget: int) -> Subject:
 def of_log(replay: Replay) -> list[Subject]:
     """One more pass over the log, up to the last session that is wanted."""
     log = audited_log(replay)
-    rulebook, tallies, header = log.rules, log.tallies, log.rules.header
-    titles = {
-        kind: _titles(worst=tally.worst_session, best=tally.best_session)
-        for kind, tally in islice(tallies.items(), MAX_PANELS)
-        if len(log.sessions) > 1
-    }
+    rulebook, chip = log.rules, log.rules.chip
+    subjects = [
+        Subject(
+            kind,
+            chip,
+            rules_of(terms, chip),
+            rulebook,
+            rulebook.header.bank,
+            replay.players.get(kind),
+            log.tallies.get(kind),
+            noun="visit" if log.repeated else "session",
+            one_bankroll=kind not in log.mixed_bankrolls,
+        )
+        for kind, terms in log.terms.items()
+    ]
     rounds = replay.events / _EVENTS_A_ROUND / max(1, len(log.sessions))
-    extremes = {number for each in titles.values() for number in each}
     count = _paths_within(_EVENTS_A_PAGE, rounds)
-    stories, last = _follow_log(log, count, extremes)
-    subjects, noun = [], "visit" if log.on_a_floor else "session"
-    for index, (kind, terms) in enumerate(header.players.items()):
-        rules, summary = rules_of(terms, rulebook.chip), replay.players.get(kind)
-        subject = Subject(kind, rules, rulebook, header.bank, summary, tallies.get(kind), noun=noun)
-        if index < MAX_PANELS:
-            sample = islice(stories.values(), count)
-            firsts = [each for followed in sample for each in followed.excerpts("", kind)]
-            named = titles.get(kind, {}) | ({} if last is None else {last: "last"})
-            picks = [each for n in named for each in _pick(stories[n], named[n], kind)]
-            shown = {(each.story.number, each.player) for each in picks}
-            others = [each for each in firsts[:3] if (each.story.number, each.player) not in shown]
-            subject = attrs.evolve(subject, firsts=firsts[:_MAX_PATHS], picks=others + picks)
-        subjects.append(subject)
-    return subjects
+    return _with_stories(subjects, len(log.sessions), count, partial(_follow_log, log))
+
+
+def of_casino(runs: CasinoRun) -> tuple[list[Subject], list[str]]:
+    """The players, the house, and any warnings. The agents play the sessions again."""
+    model, totals = behind(runs)
+    rulebook, chip, doubts = Rulebook(model.header()), totals.chip, list[str]()
+
+    def follow(count: int, others: set[int]) -> tuple[dict[int, _Followed], None]:
+        wanted = sorted({*range(min(count, runs.sessions)), *others})
+        most, stories = min(_EVENTS_A_SESSION, 2 * _EVENTS_A_PAGE // len(wanted)), {}
+        for number in wanted:
+            try:
+                stories[number] = _follow(rulebook, number, most, partial(model.play, number))
+            except ModelError as error:
+                fault = error.__cause__
+                if isinstance(fault, Fault):
+                    doubts.append(str(Caveat.FAILS_AUDIT(session=number, fault=fault.what)))
+        return stories, None
+
+    noun, bank = "visit" if totals.repeated else "session", rulebook.header.bank
+    subjects = [
+        Subject(
+            kind,
+            chip,
+            totals.firsts[kind][1],
+            rulebook,
+            bank,
+            summary,
+            totals.players[kind],
+            noun=noun,
+            one_bankroll=False,
+        )
+        for kind, summary in runs.players.items()
+    ]
+    rounds = sum(each.rounds.total for each in totals.players.values()) / runs.sessions
+    subjects = _with_stories(subjects, runs.sessions, _paths_within(_EVENTS_A_PAGE, rounds), follow)
+    house = Subject(runs.house.strategy, chip, None, None, bank, runs.house, totals.house)
+    subjects.insert(MAX_PANELS - 1, house)
+    return subjects, doubts[:1]
+
+
+def _with_stories(
+    subjects: list[Subject],
+    sessions: int,
+    count: int,
+    follow: Callable[[int, set[int]], tuple[dict[int, _Followed], int | None]],
+) -> list[Subject]:
+    """Where players share their sessions: the first `count`, and each one's worst and best."""
+    titles = {
+        each.name: _titles(worst=each.tally.worst_session, best=each.tally.best_session)
+        for each in subjects[:MAX_PANELS]
+        if each.tally and sessions > 1
+    }
+    stories, last = follow(count, {number for each in titles.values() for number in each})
+
+    def told(subject: Subject) -> Subject:
+        kind, sample = subject.name, islice(stories.values(), count)
+        firsts = [each for followed in sample for each in followed.excerpts("", kind)]
+        named = titles.get(kind, {}) | ({} if last is None else {last: "last"})
+        picks = [each for n in named if n in stories for each in _pick(stories[n], named[n], kind)]
+        shown = {(each.story.number, each.player) for each in picks}
+        others = [each for each in firsts[:3] if (each.story.number, each.player) not in shown]
+        return attrs.evolve(subject, firsts=firsts[:_MAX_PATHS], picks=others + picks)
+
+    return [*map(told, subjects[:MAX_PANELS]), *subjects[MAX_PANELS:]]
 
 
 def _pick(followed: _Followed, title: str, kind: str) -> list[Excerpt]:

@@ -1,17 +1,18 @@
 """A page's tables. In a cell, a figure's interval is its second line."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 
 from games.money import show, to_credits
 from houseedge.analysis.odds_tables import settings_in_words
 from houseedge.display.blocks import Table, clipped
-from houseedge.display.numbers import amount, amount_range, percent
+from houseedge.display.numbers import Interval, amount, amount_range, percent
 from houseedge.inputs.rules import rules_in_words
 from houseedge.report.subjects import Subject
 from houseedge.stats.differences import Difference
+from houseedge.stats.measures import measure_rows
 from houseedge.stats.summary import TITLES, Summary
 from houseedge.stats.tables import marked_figure
 from houseedge.stats.tally import Tally
@@ -53,8 +54,15 @@ def detail_tables(summary: Summary, tally: Tally, chip: Fraction) -> tuple[Table
         "Best net": tally.net.highest,
         "Worst drawdown": tally.drawdown.highest,
     }
-    rows: list[list[object]] = [[TITLES[name], marked_figure(summary, name)] for name in _OTHERS]
+    rows: list[Sequence[object]] = [
+        [TITLES[name], marked_figure(summary, name)] for name in _OTHERS
+    ]
     rows += [[title, show(to_credits(chips, chip))] for title, chips in extremes.items()]
+    own = {"transfers": paid} if (paid := getattr(summary, "mean_transfers", 0)) else {}
+    intervals = {"transfers": ends} if (ends := summary.intervals.get("mean_transfers")) else {}
+    rows += measures_table(
+        own | getattr(summary, "measures", {}), {**summary.intervals, **intervals}
+    ).rows
     quantiles = [[f"{float(q):.0%}", amount(net)] for q, net in summary.quantiles.items()]
     endings = [[why, percent(share)] for why, share in summary.endings.items()]
     return Table([], rows), Table([], quantiles), Table([], endings)
@@ -64,7 +72,8 @@ def terms_in_words(subjects: Sequence[Subject]) -> dict[str, list[str]]:
     """Each set of rules, and who played under it."""
     terms = defaultdict(list)
     for subject in subjects[:MAX_ROWS]:
-        terms[rules_in_words(subject.rules, subject.bank)].append(subject.name)
+        if subject.rules:
+            terms[rules_in_words(subject.rules, subject.bank)].append(subject.name)
     return terms
 
 
@@ -99,3 +108,8 @@ def _pays(game: dict[str, Any], wagers: list[str]) -> Table | None:
             rows.append(row + [percent(sum(chances[o] for o in wins))] * (len(states) == 1))
     headings = ["Wager, in the sessions shown", "A win pays", "Chance of a win"]
     return Table(headings[: len(rows[0])], rows) if rows else None
+
+
+def measures_table(measures: Mapping[str, float], intervals: Mapping[str, Interval]) -> Table:
+    rows = measure_rows(measures, intervals)
+    return Table([], [[clipped(title), (mean, ends)] for title, mean, ends in rows][:MAX_ROWS])

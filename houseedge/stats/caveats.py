@@ -87,10 +87,15 @@ class Caveat(Wording):
     MEAN_LEAVES_OUT = "the pruned sessions may matter to the mean, which leaves them out"
 
     # Logs
-    SHARED_ROLLS = "visits in one night share their rolls, so the intervals are too narrow"
+    SHARED_ROLLS = "visits in one session share their rolls, so the intervals are too narrow"
     CHOSEN_SESSIONS = "the log holds chosen sessions, which need not be a fair sample"
     ROLLS_RAN_OUT = "the logged rolls ran out in {cut:,} of {sessions:,} sessions"
+    CHOSEN_ROLLS = "the croupier at {table} chose the rolls, so they were not held to the seed"
     NOT_AUDITED = "{game} has too many states to log its rules: rolls and payouts were not checked"
+
+    # Casinos
+    NEVER_SEATED = "{players} found their table closed before they had a seat, and are in no figure"
+    FAILS_AUDIT = "session {session} is told only as far as it passes the audit: {fault}"
 
     # Histories
     RIVAL_COLUMN = (

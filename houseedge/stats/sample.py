@@ -90,3 +90,10 @@ def draw_final_balances(ax: Axes, tally: Tally, rules: Rules, colour: str, title
     nets, start = tally.nets, as_float(rules.bankroll * rules.chip)
     balances = [as_float((rules.bankroll + net) * rules.chip) for net in nets.values.tolist()]
     draw_distribution(ax, balances, (nets.counts / tally.net.count).tolist(), start, colour, title)
+
+
+def draw_nets(ax: Axes, tally: Tally, chip: Fraction, colour: str, title: str) -> None:
+    """Where sessions have no one bankroll to start from."""
+    nets = [as_float(net * chip) for net in tally.nets.values.tolist()]
+    draw_distribution(ax, nets, (tally.nets.counts / tally.net.count).tolist(), 0, colour, title)
+    ax.set_xlabel(ax.get_xlabel().replace("Final balance", "Net"))

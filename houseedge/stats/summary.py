@@ -85,8 +85,11 @@ class Summary(Shown):
     def _describe(self) -> Iterator[Block]:
         yield from self._heading()
         yield ""
-        yield from describe_figures(self)
+        yield from describe_figures(self, self._more_figures())
         yield from notices([self])
+
+    def _more_figures(self) -> Iterable[tuple[str, str, str]]:
+        return ()
 
     def _heading(self) -> list[str]:
         return [f"{self.strategy} at {self.game}."]
@@ -131,7 +134,9 @@ def figure_in_words(summary: Summary, name: str) -> tuple[str, str]:
     return words(value), ends(interval) if interval else ""
 
 
-def describe_figures(summary: Summary) -> Iterator[Block]:
+def describe_figures(
+    summary: Summary, more: Iterable[tuple[str, str, str]] = ()
+) -> Iterator[Block]:
     """Every figure of one summary."""
     rows = []
     for name, title in TITLES.items():
@@ -142,6 +147,7 @@ def describe_figures(summary: Summary) -> Iterator[Block]:
             )
         if value is not None and not (name == "mean_net" and value == summary.expected_net):
             rows.append((title, *figure_in_words(summary, name)))
+    rows += more
     if summary.intervals:
         yield Table(["", "", "95% interval" if summary.sessions else "Certain bounds"], rows)
     else:

@@ -1,14 +1,16 @@
 """Exact running totals over sessions. Merged in any grouping, they come out the same."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from typing import Any
 
 import attrs
 import numpy as np
 from numpy.typing import NDArray
 
-from houseedge.stats.columns import DRAWDOWN, ENDING, NET, ROUNDS, STAKED, Columns
+from agents.visit import Visit
+from houseedge.stats.columns import DRAWDOWN, ENDING, NET, ROUNDS, STAKED, Columns, as_columns
 
+_AT_ONCE = 1024
 MAX_VALUES = 200_000
 """Past this many different results, a histogram keeps only the leading bits of each."""
 
@@ -138,3 +140,34 @@ class Tally:
             (later if later.net.lowest < self.net.lowest else self).worst_session,
             (later if later.net.highest > self.net.highest else self).best_session,
         )
+
+
+class Tallies:
+    """By kind of player. `worst_session` and `best_session` are the sessions' own numbers."""
+
+    def __init__(self) -> None:
+        self.repeated: set[str] = set()
+        """The kinds that have had several visits in one session."""
+        self._latest: dict[str, int] = {}
+        self._tallies: dict[str, Tally] = {}
+        self._waiting: dict[str, list[tuple[int, Visit]]] = defaultdict(list)
+
+    def add(self, session: int, kind: str, visit: Visit) -> None:
+        if self._latest.get(kind) == session:
+            self.repeated.add(kind)
+        self._latest[kind] = session
+        self._waiting[kind].append((session, visit))
+        if len(self._waiting[kind]) >= _AT_ONCE:
+            self._count(kind)
+
+    def _count(self, kind: str) -> None:
+        sessions, visits = zip(*self._waiting.pop(kind), strict=True)
+        tally = Tally.of(0, as_columns(visits))
+        worst, best = sessions[tally.worst_session], sessions[tally.best_session]
+        tally = attrs.evolve(tally, worst_session=worst, best_session=best)
+        self._tallies[kind] = self._tallies[kind] + tally if kind in self._tallies else tally
+
+    def by_kind(self) -> dict[str, Tally]:
+        for kind in list(self._waiting):
+            self._count(kind)
+        return self._tallies

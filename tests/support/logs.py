@@ -62,6 +62,6 @@ def assert_bad_line(path, line, *words):
 def played(summary):
     """A summary's figures that follow from the sessions alone, without the strategy's code."""
     values = attrs.asdict(summary, recurse=False)
-    others = ("engine", "warnings", "expected_net", "_")
+    others = ("engine", "warnings", "expected_net", "measures", "_")
     values["intervals"] = {k: v for k, v in summary.intervals.items() if k != "expected_net"}
     return {name: value for name, value in values.items() if not name.startswith(others)}

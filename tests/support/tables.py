@@ -2,7 +2,7 @@
 
 import math
 
-from houseedge.casino.table import play_table
+from houseedge.casino.one_table import play_table
 from houseedge.inputs.setups import read_setup
 from houseedge.inputs.strategies import read_recipe
 
@@ -11,11 +11,11 @@ def scripted(game, strategy, rolls, **options):
     """Have the agents play these outcomes, by name. Returns the visit and its events, in chips."""
     setup = read_setup(game, strategy, {"rounds": len(rolls), **options}, options.get("bank"))
 
-    def roll(state, round):
-        return next(o for o in setup.game.outcomes(state) if o.name == str(rolls[round - 1]))
-
-    events = []
-    [visit] = play_table([setup], 0, 0, events.append, rolls=roll, last_round=len(rolls))
+    state, outcomes, events = setup.game.start, [], []
+    for name in map(str, rolls):
+        outcomes.append(next(o for o in setup.game.outcomes(state) if o.name == name))
+        state = setup.game.next_state(state, outcomes[-1])
+    [visit] = play_table([setup], 0, 0, events.append, rolls=outcomes)
     return visit, events
 
 

@@ -9,6 +9,7 @@ from typing import Any
 
 from agents.asking import StrategyError
 from games.errors import InputError
+from houseedge.casino.clock import ModelError
 from houseedge.engines.workers.chunks import Chunk, Done, Job, in_order
 from houseedge.engines.workers.cluster import on_cluster
 
@@ -63,7 +64,7 @@ def _elsewhere(
         for chunk in awaited:
             try:
                 yield next(results)
-            except StrategyError:
+            except (StrategyError, ModelError):
                 # A worker has the user's code without its source. Here the error shows the line.
                 job(*chunk)
                 raise

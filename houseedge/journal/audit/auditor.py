@@ -4,17 +4,21 @@ The sums are its own, from the header's data: it shares no settlement code with 
 """
 
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from typing import Any
 
+import msgspec
+
 from agents import events
-from agents.visit import Visit
 from games.errors import quote
+from games.money import MAX_CHIPS
 from houseedge.journal.audit import checks
-from houseedge.journal.audit.books import LOST, Rulebook, Seat, Table, rolls_key
+from houseedge.journal.audit.books import LOST, Rulebook, Seat, Table, in_range, rolls_key
+from houseedge.journal.audit.lobby import Lobby
 from houseedge.journal.audit.ranges import IntegerRanges
 from houseedge.journal.audit.reserve import Reserve
 from houseedge.journal.reading import EVENTS, Log
-from houseedge.journal.schema import Fault
+from houseedge.journal.schema import Fault, Terms
 
 _Owed = tuple[Seat, int, events.Event, int]
 """A change of a player's balance, with the event that caused it and its line."""
@@ -25,24 +29,27 @@ _UNKNOWN = None
 
 
 class Audit:
-    """`departed` is told of each visit that ends: the session, the seat and how it went."""
+    """`departed` is told of each visit once its session is over, as it can be paid until then."""
 
-    def __init__(self, rules: Rulebook, departed: Callable[[int, Seat, Visit], object]) -> None:
+    def __init__(self, rules: Rulebook, departed: Callable[[int, Seat], object]) -> None:
         self.session: int = _NONE
         self.sessions = IntegerRanges()
         """The sessions that were followed to their end."""
         self.seats: dict[str, Seat] = {}
         self.house = 0
         """What the house has won in those sessions."""
+        self.chosen_rolls: set[int] = set()
+        """The tables whose Croupiers chose the rolls."""
         self.on_a_floor = len(rules.games) > 1
         """Whether players come and go, so that an empty table need not mean a session's end."""
         self._rules, self._departed = rules, departed
         self._owed: _Owed | None = None
         self._mismatch: checks.Mismatch | None = None
+        self._left: list[Seat] = []
         self._open_books()
         # An event goes to the method named after it: `_on_bet`, `_on_roll` and so on.
         self._handlers: dict[type, Callable[[Any, int], _Owed | None]] = {
-            each: getattr(self, f"_on_{kind.__struct_config__.tag}", self._in_the_lobby)
+            each: getattr(self, f"_on_{kind.__struct_config__.tag}")
             for kind, numbered in EVENTS.items()
             for each in (kind, numbered)
         }
@@ -50,7 +57,9 @@ class Audit:
 
     def _open_books(self) -> None:
         self._tables: dict[int, Table] = {}
-        self._time = self._house = self._cashed = 0
+        self._kinds, self._lobby = self._rules.header.players, Lobby(self._rules.header.players)
+        self._last_seats: dict[str, Seat] = {}
+        self._time = self._house = 0
         bank = self._rules.header.bank
         self._reserve = None if bank is None else Reserve(bank, self._rules)
 
@@ -74,8 +83,10 @@ class Audit:
                 # With no next line to tell which of two lines is wrong, blame the later.
                 fault, count = self._mismatch.settlement, count - 1
             elif fault.file and not self.seats and (fault.file != file or not self.on_a_floor):
-                self._close_session(line)
+                with suppress(Fault):
+                    self._close_session(line)
             fault.file = fault.file or file
+            self._report_departures()
             return max(count, 0), fault
         return count, None
 
@@ -113,11 +124,18 @@ class Audit:
             raise Fault(line, f"expected more of session {self.session}: {seat.name!r} is seated")
         if self.session == _NONE:
             return
-        if self._house + self._cashed:
-            raise Fault(line, f"expected a ledger sum of 0, found {self._house + self._cashed}")
+        self._lobby.close(line)
+        if total := self._house + sum(seat.balance - seat.bankroll for seat in self._left):
+            raise Fault(line, f"expected a ledger sum of 0, found {total}")
+        self._report_departures()
         self.sessions.add(self.session)
         self.house += self._house
         self.session = _NONE
+
+    def _report_departures(self) -> None:
+        for seat in self._left:
+            self._departed(self.session, seat)
+        self._left.clear()
 
     def _next_session(self, event: events.Event, line: int, time: int) -> int:
         if event.session == self.session:
@@ -167,15 +185,13 @@ class Audit:
 
     def _on_arrival(self, event: events.Arrival, line: int) -> None:
         table = self._table(event, line)
-        terms = checks.arrival(event, line, self._rules.header, table, self.seats)
+        terms = checks.arrival(event, line, self._kinds, table, self.seats)
+        self._lobby.seated(event, line)
         self.on_a_floor |= event.time > 0
-        seat = self.seats[event.player] = Seat(event, line, terms, table)
+        seat = self.seats[event.player] = self._last_seats[event.player] = Seat(
+            event, line, terms, table
+        )
         table.seats.insert(seat.number, seat)
-
-    def _in_the_lobby(self, event: events.Event, line: int) -> None:
-        """What happens at no table moves no money."""
-        if event.table in range(len(self._rules.games)):
-            raise Fault(line, "expected this event in the lobby, not at a table")
 
     def _on_restart(self, event: events.Restart, line: int) -> None:
         checks.restart(event, line, self._betting(event, line))
@@ -194,6 +210,8 @@ class Audit:
         seat.bets[wager] = seat.bets.get(wager, 0) + stake
         seat.staked += stake
         seat.bet_round = event.round
+        if seat.excused:
+            seat.excused.clear()
         if seat.promised and seat.promised.get(wager, (0,))[0] == stake:
             del seat.promised[wager]
         if self._reserve:
@@ -286,18 +304,75 @@ class Audit:
         if table.due:
             self._all_settled(table, line)
         broke = self._reserve is not None and self._reserve.broke
-        ending = checks.departure(event, line, seat, broke)
-        del self.seats[seat.name]
-        table.seats.remove(seat)
-        if event.round > table.rolled and all(other.first > event.round for other in table.seats):
-            # The round is opened again, for those who were waiting for the next.
-            for other in table.seats:
-                other.first = event.round
-        self._cashed += event.balance - seat.bankroll
-        visit = Visit(seat.net, seat.staked, seat.rounds, seat.drawdown, ending)
-        self._departed(self.session, seat, visit)
+        seat.left_for = checks.departure(event, line, seat, broke)
+        self._left.append(self.seats.pop(seat.name))
+        table.vacate(seat, event.round)
 
     def _on_bank_broke(self, event: events.BankBroke, line: int) -> None:
         if self._reserve is None:
             raise Fault(line, "expected no such event: the bank has no limit")
         self._reserve.go_broke(event, line, self._house)
+
+    def _on_queued(self, event: events.Queued, line: int) -> None:
+        self._lobby.queued(event, line)
+
+    def _on_lost(self, event: events.Lost, line: int) -> None:
+        self._lobby.lost(event, line)
+
+    def _known(self, event: Any, line: int) -> Seat:
+        """The seat of a player who is here, or has been in this session."""
+        seat = self._last_seats.get(event.player)
+        return seat if seat and seat.table.number == event.table else self._seat(event, line)
+
+    def _on_transfer(self, event: events.Transfer, line: int) -> _Owed:
+        seat, bank = self._known(event, line), self._rules.header.bank
+        checks.transfer(event, line, seat, None if bank is None else bank + self._house)
+        with seat.changing_means():
+            seat.transferred += event.amount
+        self._house -= event.amount
+        return seat, event.amount, event, line
+
+    def _on_note(self, event: events.Note, line: int) -> None:
+        if event.player is not None:
+            self._known(event, line)
+
+    def _on_credit(self, event: events.CreditChange, line: int) -> None:
+        seat = self._seat(event, line)
+        if not 0 <= (event.credit or 0) <= MAX_CHIPS:
+            raise Fault(line, f"expected credit of 0 or more, found {quote(event.credit)}")
+        with seat.changing_means():
+            seat.credit = event.credit
+
+    def _on_limits(self, event: events.LimitsChange, line: int) -> None:
+        table = self._table(event, line)
+        if event.round != table.rolled + 1:
+            raise checks.wrong(line, "round", table.rolled + 1, event.round)
+        for seat in table.seats:
+            checks.limits(event, line, seat)
+
+    def _on_move(self, event: events.Move, line: int) -> None:
+        seat = self._seat(event, line)
+        if seat.table.due:
+            self._all_settled(seat.table, line)
+        if seat.bets or seat.promised or seat.ending or event.to_table == event.table:
+            raise Fault(
+                line, "expected a move to another table, by a player with no bet who plays on"
+            )
+        there = self._table(msgspec.structs.replace(event, table=event.to_table), line)
+        checks.free_seat(event.seat, event.to_round, line, there)
+        checks.limits(event, line, seat)
+        seat.table.vacate(seat, event.round)
+        seat.table, seat.number, seat.first = there, event.seat, event.to_round + 1
+        there.seats.insert(seat.number, seat)
+
+    def _on_chosen_rolls(self, event: events.ChosenRolls, line: int) -> None:
+        table = self._table(event, line)
+        table.key, table.chosen = None, True
+        self.chosen_rolls.add(table.number)
+
+    def _on_terms(self, event: events.NewTerms, line: int) -> None:
+        terms = Terms(*(getattr(event, name) for name in Terms.__struct_fields__))
+        if not in_range(terms):
+            raise Fault(line, f"expected amounts within range for {quote(event.kind)}")
+        self._kinds = {**self._kinds, event.kind: terms}
+        self.on_a_floor = True

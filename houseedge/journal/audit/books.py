@@ -2,12 +2,16 @@
 
 from bisect import bisect_right
 from collections import deque
+from collections.abc import Iterator
+from contextlib import contextmanager
 from fractions import Fraction
 from itertools import accumulate
 from typing import Any
 
+import msgspec
+
 from agents import events
-from agents.visit import Ending
+from agents.visit import Ending, Visit
 from games.described import DescribedGame, Layout
 from games.errors import InputError, quote
 from games.money import MAX_CHIPS, positive
@@ -49,19 +53,24 @@ class StateRules:
         return self.names[bisect_right(self.tickets, _draw(key, round) * self.total >> 64)]
 
 
+def in_range(record: msgspec.Struct) -> bool:
+    """Whether every whole number in a record is from 0 to the largest amount."""
+    values = msgspec.structs.astuple(record)
+    return all(0 <= value <= MAX_CHIPS for value in values if type(value) is int)
+
+
 class Rulebook:
     """A header, checked. Raises `InputError` for one that no run could have written."""
 
     def __init__(self, header: Header) -> None:
-        if (header.format, header.stream) != (FORMAT, STREAM_NAME):
-            raise InputError(f"expected format {FORMAT} and the stream {STREAM_NAME!r}")
+        if not 1 <= header.format <= FORMAT or header.stream != STREAM_NAME:
+            raise InputError(f"expected format 1 to {FORMAT} and the stream {STREAM_NAME!r}")
         if not 0 <= (header.seed or 0) < 2**64 or not 0 <= (header.bank or 0) <= MAX_CHIPS:
             raise InputError("the seed or the bank is out of range")
-        if not header.tables or not header.players:
+        if header.format == 1 and not (header.tables and header.players):
             raise InputError("expected at least one table and one kind of player")
         for kind, terms in header.players.items():
-            amounts = [getattr(terms, field) for field in terms.__struct_fields__]
-            if any(type(amount) is int and not 0 <= amount <= MAX_CHIPS for amount in amounts):
+            if not in_range(terms):
                 raise InputError(f"an amount for {quote(kind)} is out of range")
         self.header = header
         self.chip = Fraction(positive(header.chip, "the chip"))
@@ -95,7 +104,7 @@ class Rulebook:
 
 
 class Seat:
-    """One player, from arrival to departure. `net` counts standing bets at their stake."""
+    """One player, from arrival to departure. `net` is from play; standing bets are not in it."""
 
     def __init__(self, arrival: events.Arrival, line: int, terms: Terms, table: "Table") -> None:
         self.name, self.kind, self.number = arrival.player, arrival.kind, arrival.seat
@@ -112,36 +121,74 @@ class Seat:
         self.won: list[tuple[str, int]] = []
         """Winners of the last roll that stayed up."""
         self.net = self.staked = self.rounds = self.peak = self.drawdown = 0
-        self.held = self.bet_round = 0
+        self.held = self.bet_round = self.transferred = 0
         self.ending = Ending.RUIN if self.ruined() else None
         """The rule that has put an end to the player's betting."""
         self.may_have_left = False
+        self.excused: set[Ending] = set()
+        """Endings that were due at some moment between two changes of the player's means."""
+        self.left_for: Ending | None = None
 
     def ruined(self) -> bool:
         credit = self.credit
-        return credit is not None and self.bankroll + self.net + credit < self.terms.table_min
+        return (
+            credit is not None
+            and self.bankroll + self.net + self.transferred + credit < self.terms.table_min
+        )
 
     def close_round(self, round: int) -> None:
-        net, terms = self.net, self.terms
+        net = self.net
         self.rounds += 1
         if net > self.peak:
             self.peak = net
         elif self.peak - net > self.drawdown:
             self.drawdown = self.peak - net
-        if self.ending:
-            return
-        if net < 0 and not self.bets and self.ruined():
-            self.ending = Ending.RUIN
-        elif terms.stop_win is not None and net >= terms.stop_win:
-            self.ending = Ending.STOP_WIN
-        elif terms.stop_loss is not None and -net >= terms.stop_loss:
-            self.ending = Ending.STOP_LOSS
-        elif terms.rounds is not None and self.rounds >= terms.rounds:
-            self.ending = Ending.ROUNDS
-        else:
-            return
-        # A wish to leave is not logged until the last bet is played out.
-        self.may_have_left = bool(self.rolled_on) and self.bet_round != round
+        if not self.ending and (ending := self._ending_due()):
+            self.ending = ending
+            # A wish to leave is not logged until the last bet is played out.
+            self.may_have_left = bool(self.rolled_on) and self.bet_round != round
+
+    def _ending_due(self) -> Ending | None:
+        net, terms = self.net + self.transferred, self.terms
+        if not self.bets and self.ruined():
+            return Ending.RUIN
+        if terms.stop_win is not None and net >= terms.stop_win:
+            return Ending.STOP_WIN
+        if terms.stop_loss is not None and -net >= terms.stop_loss:
+            return Ending.STOP_LOSS
+        return Ending.ROUNDS if terms.rounds is not None and self.rounds >= terms.rounds else None
+
+    @contextmanager
+    def changing_means(self) -> Iterator[None]:
+        """A transfer, credit or a limit can end a visit or save it, between two rolls.
+
+        The log does not show just when the table looked, so either verdict is allowed.
+        """
+        before = self.ending, self._ending_due()
+        free = not self.ruined() and (not self.ending or self.may_have_left)
+        yield
+        after = self._ending_due()
+        self.excused |= {ending for ending in (*before, after) if ending}
+        self.excused |= (
+            {
+                Ending.LEFT,
+                Ending.TABLE_CLOSED,
+                Ending.TIME_UP,
+                Ending.BANK_BROKE,
+                Ending.SHORT,
+                Ending.CAPPED,
+            }
+            if free
+            else set()
+        )
+        if self.bets or not after:
+            self.ending = None
+
+    def visit(self) -> Visit:
+        assert self.left_for
+        return Visit(
+            self.net + self.transferred, self.staked, self.rounds, self.drawdown, self.left_for
+        )
 
 
 class Table:
@@ -157,3 +204,12 @@ class Table:
         """The settlements that the last roll calls for: seat, wager, stake, net and stays."""
         self.out_of_rolls = 0
         """The line of a take-down that only the end of the recorded rolls could excuse."""
+        self.chosen = False
+        """Whether its Croupier chooses the rolls. Then, as with recorded ones, it has no `key`."""
+
+    def vacate(self, seat: Seat, round: int) -> None:
+        self.seats.remove(seat)
+        if round > self.rolled and all(other.first > round for other in self.seats):
+            # The round is opened again, for those who were waiting for the next.
+            for other in self.seats:
+                other.first = round

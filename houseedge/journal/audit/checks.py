@@ -7,13 +7,14 @@ from fractions import Fraction
 from typing import Any
 
 import attrs
+import msgspec
 
 from agents import events
 from agents.visit import Ending
 from games.errors import InputError, quote
 from games.money import MAX_CHIPS, exact
 from houseedge.journal.audit.books import LOST, Seat, Table
-from houseedge.journal.schema import Fault, Header, Terms
+from houseedge.journal.schema import Fault, Terms
 
 _ENDINGS = {ending.label: ending for ending in Ending}
 _SHOWN_TO = Fraction(1, 10**6)
@@ -29,20 +30,47 @@ def without(bets: Mapping[str, int], wager: str, stake: int) -> dict[str, int]:
     return {wager: stake for wager, stake in left.items() if stake}
 
 
+def free_seat(number: int, round: int, line: int, table: Table) -> None:
+    # The seats are in order, so the first free one is where the numbers outrun their places.
+    free = bisect_right(range(len(table.seats)), 0, key=lambda n: table.seats[n].number - n)
+    if number != free:
+        raise wrong(line, "seat", free, number)
+    if not table.rolled <= round <= table.rolled + bool(table.seats):
+        raise wrong(line, "round", table.rolled, round)
+
+
+def limits(event: events.LimitsChange | events.Move, line: int, seat: Seat) -> None:
+    least, most = event.table_min, event.table_max
+    if not 0 < least <= (MAX_CHIPS if most is None else most) <= MAX_CHIPS:
+        raise Fault(line, "expected a minimum above zero, and no higher than the maximum")
+    with seat.changing_means():
+        seat.terms = msgspec.structs.replace(seat.terms, table_min=least, table_max=most)
+
+
+def transfer(event: events.Transfer, line: int, seat: Seat, house: int | None) -> None:
+    """`house` is what the bank has, if that is finite."""
+    if not 0 < abs(event.amount) <= MAX_CHIPS:
+        raise Fault(line, f"expected an amount to transfer, found {quote(event.amount)}")
+    if house is not None and event.amount > house:
+        raise wrong(line, "a transfer within the bank's", house, event.amount)
+    means = 0 if seat.left_for else None if seat.credit is None else seat.balance + seat.credit
+    if means is not None and event.amount < 0 and -event.amount > means:
+        raise wrong(line, "a charge within the player's means of", means, -event.amount)
+
+
 def arrival(
-    event: events.Arrival, line: int, header: Header, table: Table, seated: Mapping[str, Seat]
+    event: events.Arrival,
+    line: int,
+    kinds: Mapping[str, Terms],
+    table: Table,
+    seated: Mapping[str, Seat],
 ) -> Terms:
-    terms = header.players.get(event.kind)
+    terms = kinds.get(event.kind)
     if terms is None:
         raise Fault(line, f"expected a kind of player from the header, found {quote(event.kind)}")
     if event.player in seated:
         raise Fault(line, f"expected a new player, but {quote(event.player)} is seated already")
-    # The seats are in order, so the first free one is where the numbers outrun their places.
-    free = bisect_right(range(len(table.seats)), 0, key=lambda n: table.seats[n].number - n)
-    if event.seat != free:
-        raise wrong(line, "seat", free, event.seat)
-    if not table.rolled <= event.round <= table.rolled + bool(table.seats):
-        raise wrong(line, "round", table.rolled, event.round)
+    free_seat(event.seat, event.round, line, table)
     if event.balance != terms.bankroll:
         raise wrong(line, "a bankroll of", terms.bankroll, event.balance)
     # A bank may grant less credit than was asked for.
@@ -106,7 +134,7 @@ def take_down(event: events.TakenDown, line: int, seat: Seat) -> None:
     spot = table.state.spots[event.wager]
     if spot.removable or (spot.backs and spot.backs[0] not in seat.bets):
         return
-    if table.key is not None:
+    if table.key is not None or table.chosen:
         raise Fault(line, f"expected the bet on {quote(event.wager)} to stay: it is a contract bet")
     table.out_of_rolls = table.out_of_rolls or line
 
@@ -147,7 +175,7 @@ def _doubted_roll(table: Table, line: int) -> Fault:
 
 
 def unsettled(table: Table, line: int) -> Fault:
-    if table.key is None:
+    if table.key is None and not table.chosen:
         return _doubted_roll(table, line)
     return Fault(line, f"expected {_due(table)}")
 
@@ -206,6 +234,8 @@ def wrong_balance(
         return Fault(line, f"expected a balance of {balance} for {quote(seat.name)} in this round")
     if event.change == change:
         return wrong(line, "a balance of", balance, event.balance)
+    if isinstance(cause, events.Transfer) and event.balance == seat.balance + event.change:
+        return wrong(cause_line, "the amount that the next line books,", event.change, cause.amount)
     if isinstance(cause, events.BetPlaced) and event.balance == seat.balance + event.change:
         # The balance line agrees with itself and with the one before, so the bet is the odd one.
         return wrong(cause_line, "the stake that the next line books,", -event.change, cause.stake)
@@ -230,7 +260,7 @@ def departure(event: events.Departure, line: int, seat: Seat, bank_broke: bool) 
         allowed += [Ending.SHORT] * (terms.when_short == "stop")
         allowed += [Ending.CAPPED] * (terms.when_capped == "stop")
         allowed += [Ending.BANK_BROKE] * bank_broke
-    if _ENDINGS.get(event.reason) not in allowed:
+    if _ENDINGS.get(event.reason) not in (*allowed, *seat.excused):
         reasons = " or ".join(ending.label for ending in allowed)
         raise Fault(line, f"expected the reason {reasons}, found {quote(event.reason)}")
     return _ENDINGS[event.reason]

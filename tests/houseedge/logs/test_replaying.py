@@ -7,11 +7,12 @@ import attrs
 import pytest
 from hypothesis import Phase, given, settings, strategies as st
 
+from agents.streams import seeded_rolls
 from games import Game, Outcome, Payoff, Paytable
 from games.craps import Craps
 from houseedge import Bet, InputError, Strategy, compare, replay, simulate, simulate_floor
 from houseedge.analysis.simulation import play_runs
-from houseedge.casino.table import play_table, table_header
+from houseedge.casino.one_table import play_table, table_header
 from houseedge.inputs.options import read_plan
 from houseedge.inputs.setups import read_setup
 from houseedge.journal.writing import Journal
@@ -96,8 +97,12 @@ def test_any_damage_to_one_line_is_caught_at_that_line(log, table, chance):
 def test_a_table_that_runs_out_of_recorded_rolls_passes(log, table, last_round):
     game, strategies, options = table
     setup = read_setup(game, strategies["player 0"], options, options.get("bank"))
+    roll, state, rolls = seeded_rolls(setup.game, options["seed"], 0, 0), setup.game.start, []
+    for round in range(1, last_round + 1):
+        rolls.append(roll(state, round))
+        state = setup.game.next_state(state, rolls[-1])
     with Journal(log, table_header([setup], None), overwrite=True) as journal:
-        [visit] = play_table([setup], options["seed"], 0, journal.record, last_round=last_round)
+        [visit] = play_table([setup], options["seed"], 0, journal.record, rolls=rolls)
     found = replay(log)
     assert found.ok, found.problem
     told = found.session(0).players[setup.name]
@@ -221,12 +226,9 @@ def test_another_strategy_plays_a_game_known_only_from_the_header(tmp_path):
 
 def test_another_strategy_stops_where_recorded_rolls_do(tmp_path):
     setup, spins = read_setup("european-roulette", "flat", {}), ["2", "4", "0", "1"]
-
-    def roll(state, round):
-        return setup.game.wheel.pocket(spins[round - 1])
-
+    rolls = [setup.game.wheel.pocket(spin) for spin in spins]
     with Journal(tmp_path / "a.jsonl", table_header([setup], None)) as journal:
-        play_table([setup], 0, 0, journal.record, rolls=roll, last_round=4)
+        play_table([setup], 0, 0, journal.record, rolls=rolls)
     other = replay(tmp_path / "a.jsonl").play("martingale")
     assert (other.mean_net, other.mean_staked, other.mean_rounds) == (1, 1 + 2 + 4 + 8, 4)
     assert "ran out" in other.warnings[0]

@@ -1,24 +1,33 @@
-"""One session, round by round, as data and as text. Amounts are exact credits."""
+"""One session, round by round, as data. Amounts are exact credits."""
 
 from collections.abc import Iterable, Mapping
 from itertools import accumulate
 from typing import Any
 
 import attrs
+import msgspec
 
 from agents import events
 from agents.strategy import BetResult
 from agents.visit import Ending, Visit
 from games.money import Amount, show, to_credits
 from houseedge.casino.sessions import Session, session_of
-from houseedge.display.blocks import printable
-from houseedge.display.numbers import counted, signed
 from houseedge.display.shown import as_json
-from houseedge.display.terminal import say, write
 from houseedge.journal.audit.auditor import Audit
 from houseedge.journal.audit.books import Rulebook, Seat
+from houseedge.journal.readable import readable
 
 UNFINISHED = "unfinished"
+_TOLD_IN_WORDS = (
+    events.Restart,
+    events.Adjustment,
+    events.Refusal,
+    events.TakenDown,
+    events.Transfer,
+    events.Note,
+    events.CreditChange,
+    events.Move,
+)
 
 
 @attrs.frozen
@@ -27,7 +36,8 @@ class Turn:
 
     `bets` are all that met the roll, `placed` those new this round, and `results` those that the
     roll decided or moved. `balance` is the money in hand afterwards, with `standing` more on the
-    table. `notes` tell of restarts, changed stakes, refusals and bets taken down.
+    table. `notes` tell of restarts, changed stakes, refusals, bets taken down and transfers, and
+    hold the strategy's own. `played` is false for a round that they were not in.
     """
 
     player: str
@@ -38,6 +48,8 @@ class Turn:
     balance: Amount
     standing: Amount
     notes: tuple[str, ...]
+    transferred: Amount = 0
+    played: bool = True
 
 
 @attrs.frozen
@@ -53,6 +65,8 @@ class Round:
     state: str | None
     outcome: str | None
     turns: tuple[Turn, ...]
+    notes: tuple[str, ...] = ()
+    """Of the table or the casino, and of no one player."""
 
 
 @attrs.frozen(repr=False)
@@ -79,6 +93,7 @@ class _Draft:
     balance: int
     standing: int
     played: bool = False
+    transferred: int = 0
     placed: dict[str, int] = attrs.Factory(dict)
     bets: dict[str, int] = attrs.Factory(dict)
     results: list[events.Settlement] = attrs.Factory(list)
@@ -90,13 +105,9 @@ class StoryBuilder:
 
     def __init__(self, rules: Rulebook, number: int) -> None:
         self._rules, self._number = rules, number
-        self._audit = Audit(rules, self._departed)
+        self._audit = Audit(rules, lambda *_: None)
         self._seats: dict[str, Seat] = {}
-        self._visits: dict[str, Visit] = {}
         self._rounds: dict[tuple[int, int], tuple[Round, dict[str, _Draft]]] = {}
-
-    def _departed(self, session: int, seat: Seat, visit: Visit) -> None:
-        self._visits[seat.name] = visit
 
     def hear(self, event: events.Event) -> None:
         self._audit.follow([event], 0)
@@ -109,12 +120,25 @@ class StoryBuilder:
             placed[event.wager] = placed.get(event.wager, 0) + event.stake
         elif isinstance(event, events.Settlement):
             self._turn(event, event.player).results.append(event)
+        elif isinstance(event, events.LimitsChange | events.ChosenRolls) or (
+            isinstance(event, events.Note) and event.player is None
+        ):
+            self._remark(event)
         elif isinstance(event, events.BalanceChange):
             self._turn(event, event.player)
-        elif isinstance(
-            event, events.Restart | events.Adjustment | events.Refusal | events.TakenDown
-        ):
-            self._turn(event, event.player).notes.append(self._in_words(event))
+        elif isinstance(event, _TOLD_IN_WORDS) and event.player is not None:
+            turn = self._turn(event, event.player)
+            turn.notes.append(self._in_words(event))
+            turn.transferred += event.amount if isinstance(event, events.Transfer) else 0
+
+    def _remark(self, event: events.Event) -> None:
+        """The casino's own notes go with the latest round."""
+        if event.table == events.LOBBY:
+            table, number = next(reversed(self._rounds), (0, 0))
+            event = msgspec.structs.replace(event, table=table, round=number)
+        round, turns = self._round(event)
+        noted = attrs.evolve(round, notes=(*round.notes, self._in_words(event)))
+        self._rounds[event.table, event.round] = noted, turns
 
     def _roll(self, event: events.Roll) -> None:
         seats = [seat for seat in self._audit.seats.values() if seat.table.number == event.table]
@@ -141,19 +165,38 @@ class StoryBuilder:
         turn.balance, turn.standing = seat.balance, sum(seat.bets.values())
         return turn
 
-    def _in_words(self, event: Any) -> str:
-        if isinstance(event, events.Restart):
-            return f"restarts the strategy ({event.reason})"
-        if isinstance(event, events.Refusal):
-            what = "take-down" if event.asked == "0" else event.asked
-            return f"{what} on {event.wager} refused: {event.reason}"
-        stake = show(to_credits(event.stake, self._rules.chip))
-        if isinstance(event, events.Adjustment):
-            return f"{event.asked} on {event.wager} becomes {stake}: {event.reason}"
-        return f"{stake} on {event.wager} taken down"
+    def _in_words(self, event: events.Event) -> str:
+        tables = [table.name for table in self._rules.header.tables]
+        e = readable(event, self._rules.chip, tables)
+        match e.event:
+            case "restart":
+                return f"restarts the strategy ({e.reason})"
+            case "refusal":
+                return (
+                    f"{'take-down' if e.asked == '0' else e.asked} on {e.wager} refused: {e.reason}"
+                )
+            case "adjustment":
+                return f"{e.asked} on {e.wager} becomes {show(e.stake)}: {e.reason}"
+            case "take_down":
+                return f"{show(e.stake)} on {e.wager} taken down"
+            case "transfer":
+                way = "is paid" if e.amount > 0 else "is charged"
+                return f"{way} {show(abs(e.amount))} by the house: {e.reason}"
+            case "credit":
+                return f"credit is now {'unlimited' if e.credit is None else show(e.credit)}"
+            case "move":
+                return f"moves to {e.to_table}"
+            case "limits":
+                most = "no maximum" if e.table_max is None else f"maximum {show(e.table_max)}"
+                return f"new limits: minimum {show(e.table_min)}, {most}"
+            case "chosen_rolls":
+                return "the croupier chooses the rolls, and the seed does not"
+        fields = ", ".join(f"{name}={value}" for name, value in e.fields.items())
+        return f"note: {e.text}{f' ({fields})' if fields else ''}"
 
     def story(self) -> Story:
-        wins: dict[str, list[int]] = {player: [] for player in self._seats}
+        # The first entry holds any transfer from before the first round.
+        wins: dict[str, list[int]] = {player: [0] for player in self._seats}
         rounds = []
         for round, drafts in self._rounds.values():
             order = sorted(drafts, key=lambda player: self._seats[player].number)
@@ -162,6 +205,7 @@ class StoryBuilder:
             for player, draft in drafts.items():
                 if draft.played:
                     wins[player].append(sum(result.net for result in draft.results))
+                wins[player][-1] += draft.transferred
         players = {name: self._session(seat, wins[name]) for name, seat in self._seats.items()}
         kinds = {name: seat.kind for name, seat in self._seats.items()}
         return Story(self._number, tuple(rounds), players, kinds)
@@ -181,56 +225,18 @@ class StoryBuilder:
             credits(draft.balance),
             credits(draft.standing),
             tuple(draft.notes),
+            credits(draft.transferred),
+            draft.played,
         )
 
     def _session(self, seat: Seat, wins: Iterable[int]) -> Session:
-        chip, path = self._rules.chip, list(accumulate(wins, initial=seat.bankroll))
-        if visit := self._visits.get(seat.name):
-            return session_of(self._number, visit, seat.bankroll, chip, path)
+        chip, path = (
+            self._rules.chip,
+            [seat.bankroll, *list(accumulate(wins, initial=seat.bankroll))[2:]],
+        )
+        if seat.left_for:
+            return session_of(self._number, seat.visit(), seat.bankroll, chip, path)
         fall = max(peak - now for peak, now in zip(accumulate(path, max), path, strict=True))
         so_far = Visit(path[-1] - path[0], seat.staked, len(path) - 1, fall, Ending.LEFT)
         session = session_of(self._number, so_far, seat.bankroll, chip, path)
         return attrs.evolve(session, ending=UNFINISHED)
-
-
-def print_story(story: Story) -> None:
-    say(f"Session {story.number}. Amounts are credits; a balance leaves out standing bets.")
-    several_tables = len({round.table for round in story.rounds}) > 1
-    for round in story.rounds:
-        say(_heading(round, several_tables))
-        for turn in round.turns:
-            for note in turn.notes:
-                write(printable(f"  {turn.player}: {note}"))
-            if round.outcome is not None or turn.placed:
-                write(printable(f"  {turn.player}: {_play(turn)}"))
-    for player, visit in story.players.items():
-        say(
-            f"{player} went from {show(visit.balances[0])} to {show(visit.final_balance)} "
-            f"({signed(visit.net)}) in {counted(visit.rounds, 'round')}. Ending: {visit.ending}."
-        )
-
-
-def _heading(round: Round, with_table: bool) -> str:
-    minutes, seconds = divmod(round.time // 1000, 60)
-    where = f" at {round.table}, {minutes // 60}:{minutes % 60:02}:{seconds:02}" * with_table
-    state = "" if round.state is None else f" (on {round.state})"
-    return f"Round {round.number}{where}{state}: {round.outcome or 'not rolled'}"
-
-
-def _play(turn: Turn) -> str:
-    results = {result.wager: result for result in turn.results}
-    bets = [
-        f"{show(stake)} on {wager} {_fate(results.get(wager))}"
-        for wager, stake in (turn.bets or turn.placed).items()
-    ]
-    return f"{', '.join(bets) or 'no bet'}; balance {show(turn.balance)}"
-
-
-def _fate(result: BetResult | None) -> str:
-    if result is None:
-        return "stands"
-    if result.stays is not None and not result.net:
-        return f"moves to {result.stays}"
-    if result.net < 0:
-        return "loses" if result.net == -result.stake else f"loses {show(-result.net)}"
-    return f"wins {show(result.net)}{' and stays' * bool(result.stays)}" if result.net else "pushes"

@@ -1,0 +1,248 @@
+"""A user's model of a casino, played session by session. It travels to workers as a job."""
+
+import inspect
+import os
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from fractions import Fraction
+from functools import lru_cache, reduce
+from typing import Any
+
+import attrs
+import msgspec
+import numpy as np
+
+from agents import events
+from agents.copying import copy_strategy
+from agents.events import Recorder
+from agents.player import Player, Seat, visit_of
+from agents.rules import Rules
+from agents.visit import Ending, Visit
+from games.description import describe
+from games.errors import InputError
+from games.game import Game
+from games.money import Number
+from houseedge.casino.casino import Casino
+from houseedge.casino.clock import ModelError
+from houseedge.engines.checks import StrategyChecks
+from houseedge.inputs.games import GameLike, load_game
+from houseedge.inputs.origins import OURS
+from houseedge.inputs.setups import Setup
+from houseedge.inputs.strategies import strategy_name
+from houseedge.journal.header import new_header, terms_of
+from houseedge.journal.schema import Header, Terms
+from houseedge.stats.caveats import Caveats
+from houseedge.stats.columns import as_columns
+from houseedge.stats.measures import Measures, measured, merged
+from houseedge.stats.tally import Moments, Tallies, Tally
+
+Furnish = Callable[[Casino], object]
+_MAX_GAMES = 64
+_CHIPS_DIFFER = "the chip differs from one session to another; pass the same chip= to all"
+
+
+@attrs.frozen
+class Totals:
+    """Of some sessions, in chips. Players go by kind."""
+
+    chip: Fraction
+    players: Mapping[str, Tally]
+    transfers: Mapping[str, Moments]
+    house: Tally
+    house_transfers: Moments
+    measures: Measures
+    firsts: Mapping[str, tuple[str, Rules]]
+    """The game and the terms of the first visit of each kind."""
+    repeated: frozenset[str]
+    turned_away: int
+    caveats: Mapping[str, Caveats]
+
+    def __add__(self, later: "Totals") -> "Totals":
+        if later.chip != self.chip:
+            raise InputError(_CHIPS_DIFFER)
+        return Totals(
+            self.chip,
+            merged(self.players, later.players),
+            merged(self.transfers, later.transfers),
+            self.house + later.house,
+            self.house_transfers + later.house_transfers,
+            merged(self.measures, later.measures),
+            {**later.firsts, **self.firsts},
+            self.repeated | later.repeated,
+            self.turned_away + later.turned_away,
+            {**later.caveats, **{kind: found for kind, found in self.caveats.items() if found}},
+        )
+
+
+class Model:
+    """`furnish` is called once for each session, on an empty casino."""
+
+    def __init__(
+        self, furnish: Furnish, seed: int, hours: Number | None, chip: Number | None
+    ) -> None:
+        self.furnish, self.seed = furnish, seed
+        self.name = getattr(getattr(furnish, "func", furnish), "__name__", "the model")
+        self._hours, self._chip = hours, chip
+        self._games: dict[Hashable, tuple[Game, object]] = {}
+        self._checks = StrategyChecks()
+        self._header: Header | None = None
+        self._first: _ModelCasino | None = None
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_games": {}, "_first": None}
+
+    def header(self) -> Header:
+        """The tables and the players of session 0, as the model function leaves them."""
+        if self._header is None:
+            casino = self._first = self._furnished(0, recorded=True)
+            players = {p.kind: _terms(p) for p in reversed(casino.players.values())}
+            in_order = {p.kind: players[p.kind] for p in casino.players.values()}
+            tables = {table.name: table.game for table in casino.tables}
+            self._header = new_header(self.seed, casino.chip, casino.reserve, tables, in_order)
+        return self._header
+
+    def play(self, session: int, record: Recorder | None = None, logged: bool = True) -> Casino:
+        """If its events are `logged`, the session must fit the `header`."""
+        header = self.header() if record and logged else None
+        if session == 0 and self._first and record:
+            casino, self._first = self._first, None
+        else:
+            casino = self._furnished(session, recorded=record is not None)
+        if record:
+            casino.start_recording(header, record)
+        casino.run()
+        return casino
+
+    def __call__(self, first: int, count: int, record: Recorder | None = None) -> Totals:
+        tallies, transfers, firsts = Tallies(), defaultdict(list), dict[str, tuple[str, Rules]]()
+        house, paid, measures, chips, turned_away = [], [], [], set(), 0
+        for session in range(first, first + count):
+            casino = self.play(session, record)
+            seats = [player.place for player in casino.players.values() if player.place]
+            for seat in seats:
+                player = seat.player
+                tallies.add(session, player.kind, visit_of(player))
+                transfers[player.kind].append(seat.account.transferred)
+                firsts.setdefault(player.kind, (player.table.game.name, player.rules))
+            house.append(_house_visit(casino, seats))
+            paid.append(-sum(seat.account.transferred for seat in seats))
+            with casino.explaining():
+                measures.append(measured([casino.measures]))
+            chips.add(casino.chip)
+            turned_away += len(casino.players) - len(seats)
+        if len(chips) > 1:
+            raise InputError(_CHIPS_DIFFER)
+        return Totals(
+            chips.pop(),
+            tallies.by_kind(),
+            {kind: Moments.of(np.array(each, object)) for kind, each in transfers.items()},
+            Tally.of(first, as_columns(house)),
+            Moments.of(np.array(paid, object)),
+            reduce(merged, measures),
+            firsts,
+            frozenset(tallies.repeated),
+            turned_away,
+            self._checks.found_here(),
+        )
+
+    def _furnished(self, session: int, recorded: bool) -> "_ModelCasino":
+        casino = _ModelCasino(
+            self._watch,
+            recorded,
+            seed=self.seed,
+            session=session,
+            hours=self._hours,
+            chip=self._chip,
+            load=self._load,
+        )
+        with casino.explaining():
+            if inspect.isgenerator(self.furnish(casino)):
+                raise InputError(
+                    "the model function yields; put that in a process, and start it with "
+                    "casino.env.process"
+                )
+        return casino
+
+    def _load(self, game: GameLike, rule: Mapping[str, Any] | None) -> Game:
+        """Building a game takes longer than playing a session of it."""
+        if isinstance(game, Game) and type(game).__module__.partition(".")[0] not in OURS:
+            return load_game(game, rule)  # a user's own may have changed since the last session
+        key: Hashable = id(game), repr(rule)
+        if isinstance(game, str | os.PathLike):
+            key = os.fspath(game), repr(rule)
+        if key not in self._games:
+            if len(self._games) >= _MAX_GAMES:
+                self._games.clear()
+            self._games[key] = load_game(game, rule), game
+        return self._games[key][0]
+
+    def _watch(self, player: Player) -> None:
+        # A class that is made afresh for each session can carry nothing over.
+        own = f"{self.name}.<locals>"
+        if player.kind not in self._checks and own not in type(player.strategy).__qualname__:
+            self._checks.watch(
+                Setup(player.table.game, copy_strategy(player.strategy), player.rules, player.kind)
+            )
+
+
+class _ModelCasino(Casino):
+    """Holds its events back until it has been furnished, as a log's header depends on that."""
+
+    def __init__(self, admitted: Callable[[Player], None], recorded: bool, **options: Any) -> None:
+        super().__init__(record=self._hear if recorded else None, **options)
+        self._admitted = admitted
+        self._early: list[events.Event] = []
+        self._output: Recorder = self._early.append
+        self._terms: dict[str, Terms] = {}
+
+    def admit(self, player: Player) -> None:
+        super().admit(player)
+        self._admitted(player)
+
+    def start_recording(self, header: Header | None, record: Recorder) -> None:
+        now = (
+            [(table.name, _described(table.game)) for table in self.tables],
+            str(self.chip),
+            self.reserve,
+        )
+        if header and now != (
+            [(table.name, table.game) for table in header.tables],
+            header.chip,
+            header.bank,
+        ):
+            raise ModelError(
+                f"session {self.session} has other tables, or another chip or reserve, than "
+                "session 0; a log needs the same in all, so run without one"
+            )
+        self._output, self._terms = record, dict(header.players if header else {})
+        for event in self._early:
+            record(event)
+
+    def _hear(self, event: events.Event) -> None:
+        if type(event) is events.Arrival:
+            terms = _terms(self.players[event.player], event.credit)
+            if self._terms.get(event.kind) != terms:
+                self._terms[event.kind] = terms
+                at = event.time, event.session, event.table, event.round
+                self._output(events.NewTerms(*at, event.kind, **msgspec.structs.asdict(terms)))
+        self._output(event)
+
+
+_described = lru_cache(maxsize=_MAX_GAMES)(describe)
+
+
+def _terms(player: Player, granted: int | None = 0) -> Terms:
+    """A bank may grant less credit than the terms ask for. If it grants more, they say so."""
+    rules = player.rules
+    credit = None if granted is None or rules.credit is None else max(granted, rules.credit)
+    return msgspec.structs.replace(
+        terms_of(strategy_name(type(player.strategy)), rules), credit=credit
+    )
+
+
+def _house_visit(casino: Casino, seats: Sequence[Seat]) -> Visit:
+    bank, rolls = casino.bank, sum(table.round for table in casino.tables)
+    ending = Ending.RUIN if bank.broke else Ending.TABLE_CLOSED
+    return Visit(
+        bank.ledger.house.balance, sum(seat.staked for seat in seats), rolls, bank.drawdown, ending
+    )

@@ -1,0 +1,365 @@
+"""`Casino`: one session's Bank, tables, players and processes. All agents are wired here."""
+
+import inspect
+import math
+import random
+import sys
+from collections import deque
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from fractions import Fraction
+from functools import cached_property, partial
+from typing import Any, Self
+
+import simpy
+
+from agents import events
+from agents.asking import StrategyError, explain
+from agents.bank import Bank
+from agents.croupier import Croupier
+from agents.events import Recorder
+from agents.notes import NO_NOTES, Notes, Value
+from agents.player import Player
+from agents.streams import Purpose, StreamRandom, seeded_rolls, session_key
+from agents.table import Pace
+from games.errors import InputError, quote
+from games.game import Game, Outcome
+from games.money import Number, show, whole
+from houseedge.casino.clock import MINUTE, Clock, ModelError, milliseconds
+from houseedge.casino.subclasses import new_agent
+from houseedge.casino.table import Table, read_limits, read_name
+from houseedge.display.numbers import amount
+from houseedge.inputs.games import GameLike, load_game
+from houseedge.inputs.options import DEFAULT_GAME, unlimited
+from houseedge.inputs.rules import USUAL_CHIP, read_chip, read_chips
+from houseedge.journal.readable import Event, readable
+
+MAX_ROUNDS, MAX_ARRIVALS, MAX_DAYS = 100_000, 2_000, 7
+"""With no `hours`, a model is taken to be endless past so many rounds of a player who has no
+round limit, or once players are still arriving after so many others, or so many days."""
+_DAY = 24 * 60 * MINUTE
+_IDLE_STEPS, _MAX_IDLE_STEPS = 200, 200_000
+
+
+class Casino:
+    """What a model furnishes. `simulate_casino` makes one for each session, and runs it.
+
+    To run a single session yourself, make one, furnish it and call `run`. `record` then gets the
+    log's own records, in chips. `load` is given each game that a table names, with its `rule`.
+    """
+
+    def __init__(
+        self,
+        *,
+        seed: int = 0,
+        session: int = 0,
+        hours: Number | None = None,
+        chip: Number | None = None,
+        record: Recorder | None = None,
+        load: Callable[[Any, Any], Game] = load_game,
+    ) -> None:
+        self.seed, self.session = seed, session
+        self.env = Clock()
+        """The SimPy environment. It counts milliseconds, so wait with `wait`."""
+        self.tables: list[Table] = []
+        self.players: dict[str, Player] = {}
+        """Everyone who has come in this session, by name."""
+        self.measures: dict[str, Number] = {}
+        """Figures of your own about this session. The results give the mean of each."""
+        self._chip = None if chip is None else read_chip(chip)
+        self._closes = None if hours is None else milliseconds(hours, "hours", 60 * MINUTE)
+        self._record, self._load = record, load
+        self._bank: Bank | None = None
+        self._funds: tuple[Any, ...] = (None, None, None)
+        self._subscribers: list[Callable[[Event], object]] = []
+        self._unheard: deque[events.Event] = deque()
+        self._present = 0
+        self._changed = self.env.event()
+        """Fires when the casino empties, or when someone comes to an empty one."""
+        self._running = self._on_its_own = False
+
+    def open_bank(
+        self,
+        bank: Callable[..., Bank] = Bank,
+        *,
+        reserve: Number | str | None = None,
+        credit: Number | str | None = None,
+        smallest_bet: Number | None = None,
+    ) -> Bank:
+        """Open the Bank, or your subclass of it, before any table. Without this it has no limits.
+
+        `credit` is the most that it lends one player. It is broke once it could not pay even money
+        on `smallest_bet`, which is by default the lowest of the tables' minimums.
+        """
+        if self._bank is not None:
+            raise InputError("the bank is open already; call open_bank once, before open_table")
+        self._bank = new_agent(Bank, bank, self.env, record=self._record)
+        self._bank.casino, self._funds = self, (reserve, credit, smallest_bet)
+        return self._bank
+
+    def open_table(
+        self,
+        game: GameLike = DEFAULT_GAME,
+        *,
+        rule: Mapping[str, Any] | None = None,
+        name: str | None = None,
+        croupier: Callable[..., Croupier] = Croupier,
+        seats: int | None = None,
+        chip: Number | None = None,
+        table_min: Number | None = None,
+        table_max: Number | str | None = None,
+        betting_seconds: Number = 30,
+        settling_seconds: Number = 30,
+        seconds_per_player: Number = 0,
+        opens: Number = 0,
+        closes: Number | None = None,
+        rolls: Sequence[Outcome] | None = None,
+        screened: bool = False,
+    ) -> Table:
+        """Open a table, with your subclass of `Croupier` if you like. It may stand empty.
+
+        - A round is its betting, and then its settling, which takes longer for each player.
+        - `opens` and `closes` are minutes into the session. `seats` is by default unlimited.
+        - `rolls` are played in place of the seed's, and the table closes when they run out.
+        - At a `screened` table, `view.others` is empty.
+        """
+        if self._running:
+            raise InputError(
+                "open every table in the model function; one may stand empty till needed"
+            )
+        game, number = self._load(game, rule), len(self.tables)
+        self._use_chip(chip, game)
+        seconds = {
+            "betting_seconds": betting_seconds,
+            "settling_seconds": settling_seconds,
+            "seconds_per_player": seconds_per_player,
+        }
+        pace = Pace(*(milliseconds(value, what, 1000) for what, value in seconds.items()))
+        if not pace.betting:
+            raise InputError("with betting_seconds of 0 nobody could bet; give 0.001 or more")
+        ends = [self._closes, None if closes is None else milliseconds(closes, "closes", MINUTE)]
+        table = Table(
+            game,
+            seeded_rolls(game, self.seed, self.session, number)
+            if rolls is None
+            else lambda _, n: rolls[n - 1],
+            self.session,
+            number,
+            pace,
+            last_round=None if rolls is None else len(rolls),
+            opens=milliseconds(opens, "opens", MINUTE),
+            closes=min((end for end in ends if end is not None), default=None),
+            seats=sys.maxsize if seats is None else whole(seats, "seats", 1),
+            screened=screened,
+        )
+        table.casino, table.name = self, self._table_name(name, game)
+        table.limits = read_limits(game, self.chip, table_min, table_max)
+        table.croupier = new_agent(Croupier, croupier, self.env, table, self.bank, self._record)
+        table.croupier.casino = self
+        self.tables.append(table)
+        return table
+
+    @property
+    def bank(self) -> Bank:
+        return self._bank or self.open_bank()
+
+    @property
+    def chip(self) -> Fraction:
+        """The smallest amount, at every table. By default it is the first table's usual one."""
+        return self._chip or USUAL_CHIP
+
+    @property
+    def reserve(self) -> int | None:
+        """What the house starts with, in chips."""
+        return self._in_chips(self._funds[0], "the reserve")
+
+    @property
+    def minutes(self) -> float:
+        """How long the session has run."""
+        return self.env.now / MINUTE
+
+    @cached_property
+    def rng(self) -> random.Random:
+        """A seeded generator for the model's own chances. It does not disturb the rolls."""
+        return StreamRandom(session_key(self.seed, Purpose.MODEL, self.session))
+
+    @property
+    def log(self) -> Notes:
+        """As `view.log`, for a process or an agent."""
+        return Notes(self._write_note) if self._record else NO_NOTES
+
+    def wait(self, *, minutes: Number = 0, seconds: Number = 0, hours: Number = 0) -> simpy.Event:
+        """For a process to `yield`."""
+        units = (
+            ("minutes", minutes, MINUTE),
+            ("seconds", seconds, 1000),
+            ("hours", hours, 60 * MINUTE),
+        )
+        return self.env.timeout(sum(milliseconds(n, what, unit) for what, n, unit in units if n))
+
+    def subscribe(self, function: Callable[[Event], object]) -> None:
+        """Have a function called with each event from now on, at the moment that it happens."""
+        if not callable(function) or inspect.isgeneratorfunction(function):
+            raise InputError(
+                f"subscribe takes a function that does not yield, not {quote(function)}"
+            )
+        if not self._subscribers:
+            self._record = events.both(self._record, self._unheard.append)
+            for agent in [
+                *([self._bank] if self._bank else []),
+                *(t.croupier for t in self.tables),
+            ]:
+                agent.record = self._record  # type: ignore[attr-defined]
+            self.env.after_each_step = self._tell_subscribers
+        self._subscribers.append(function)
+
+    def close(self) -> None:
+        """Close every table. The session ends once the bets that stand are played out."""
+        self._closes = int(self.env.now)
+        for table in self.tables:
+            table.close()
+        if not self._present:
+            self._signal()
+
+    def run(self, until: simpy.Event | None = None) -> None:
+        """Play the session: to its natural end, or until an event of yours."""
+        self._running, self._on_its_own = True, until is None
+        with self.explaining():
+            self._fund_the_bank()
+            if until is None:
+                self._run_to_the_end()
+            elif not self.env.run_until(until, int):
+                raise InputError("deadlock: every process waits, and the session has not ended")
+
+    @contextmanager
+    def explaining(self) -> Iterator[None]:
+        """Turns a fault in the model's code into one line that says when and where."""
+        try:
+            yield
+        except (StrategyError, ModelError, BrokenPipeError):
+            raise
+        except Exception as error:
+            if (words := explain(error)) == str(error) and not self._on_its_own and self._running:
+                raise  # no line of the user's is in it
+            raise ModelError(
+                f"in session {self.session}, at minute {amount(round(self.minutes, 2))}: {words}"
+            ) from error
+
+    def admit(self, player: Player) -> None:
+        """Count a player in, as `Table.seat` does."""
+        endless = len(self.players) >= MAX_ARRIVALS or self.env.now > MAX_DAYS * _DAY
+        if endless and self._on_its_own and self._closes is None:
+            raise InputError(
+                f"players are still arriving after {len(self.players):,} others, so it may never "
+                "end; pass hours=, or call casino.close()"
+            )
+        self.players[player.name] = player
+        player.after_leaving.append(partial(self._count, -1))
+        self._count(1)
+
+    def turn_away(self, player: Player) -> None:
+        """Count out a player whose table closed before they could sit down."""
+        player.left.succeed()
+        self._count(-1)
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
+
+    def _count(self, change: int) -> None:
+        self._present += change
+        if self._present == (change > 0):
+            self._signal()
+
+    def _signal(self) -> None:
+        if not self._changed.triggered:
+            self._changed.succeed()
+
+    def _run_to_the_end(self) -> None:
+        env = self.env
+        while True:
+            env.finish_the_moment(self._refuse_endless)
+            self._changed = env.event()
+            if self._present:
+                if not env.run_until(self._changed, self._refuse_endless):
+                    raise InputError("deadlock: players are waiting, and nothing is left to happen")
+            elif not self._someone_comes():
+                break
+        if not any(player.place for player in self.players.values()) and not self._closes:
+            raise InputError(
+                "nobody was seated, as the model never calls table.seat(), or a deadlock keeps it "
+                "from doing so; seat a player"
+            )
+
+    def _someone_comes(self) -> bool:
+        """Run the empty casino for as long as a process may still seat a player."""
+        env, emptied = self.env, self.env.now
+        for _ in range(_MAX_IDLE_STEPS // _IDLE_STEPS):
+            open_tables = [table for table in self.tables if not table.closed]
+            if env.peek() == math.inf or not open_tables or not env.may_call("seat"):
+                break
+            closing = [table.closes for table in open_tables if table.closes is not None]
+            if len(closing) == len(open_tables):
+                env.timeout(max(closing) - env.now).callbacks.append(lambda _: self._signal())
+            if env.run_until(self._changed, int, _IDLE_STEPS):
+                return True
+            if env.now - emptied > _DAY:
+                break
+        return False
+
+    def _refuse_endless(self) -> None:
+        for table in self.tables:
+            for player in table.players if table.closes is None else ():
+                if player.rules.rounds is None and player.rounds > MAX_ROUNDS:
+                    raise InputError(
+                        f"{player.name} is still playing after {MAX_ROUNDS:,} rounds, so it may "
+                        "never end; set rounds=, or pass hours="
+                    )
+
+    def _fund_the_bank(self) -> None:
+        _, credit, smallest = self._funds
+        reserve, least = self.reserve, self._in_chips(smallest, "the smallest bet")
+        if least is None and reserve is not None and len(self.tables) > 1:
+            least = min(table.limits[0] for table in self.tables)
+        self.bank.fund(reserve, self._in_chips(credit, "the credit", 0), least)
+
+    def _in_chips(self, value: object, what: str, least: int = 1) -> int | None:
+        return (
+            None if value is None or unlimited(value) else read_chips(value, what, self.chip, least)
+        )
+
+    def _use_chip(self, chip: Number | None, game: Game) -> None:
+        if self._chip is None:
+            self._chip = read_chip(
+                game.usual_limits.get("chip", USUAL_CHIP) if chip is None else chip
+            )
+        elif chip is not None and read_chip(chip) != self._chip:
+            raise InputError(
+                f"all tables share one chip, which is {show(self._chip)}; set it on the first"
+            )
+        self.bank.chip = self._chip
+
+    def _table_name(self, name: str | None, game: Game) -> str:
+        taken = {table.name for table in self.tables}
+        if name is None:
+            name = game.name if game.name not in taken else f"{game.name} #{len(taken) + 1}"
+        if name in taken:
+            raise InputError(f"two tables are named {quote(name)}; give each a name= of its own")
+        return read_name(name)
+
+    def _write_note(self, level: str, text: str, fields: dict[str, Value]) -> None:
+        assert self._record
+        self._record(
+            events.Note(int(self.env.now), self.session, events.LOBBY, 0, None, level, text, fields)
+        )
+
+    def _tell_subscribers(self) -> None:
+        """Between steps, so that what they do never comes between a bet and its balance."""
+        told = 0
+        while self._unheard:
+            event = readable(self._unheard.popleft(), self.chip, [t.name for t in self.tables])
+            for subscriber in self._subscribers:
+                subscriber(event)
+            if (told := told + 1) > MAX_ROUNDS:
+                raise InputError(
+                    "a subscriber answers its own events without end; have it skip them"
+                )

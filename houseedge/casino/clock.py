@@ -1,0 +1,157 @@
+"""A casino's clock: runs SimPy to the end of a session, and tells when that has come."""
+
+import gc
+import sys
+from collections.abc import Callable, Iterator, Mapping
+from types import CodeType, FunctionType, ModuleType
+from typing import Any
+
+import simpy
+
+from games.errors import InputError
+from games.game import Game
+from games.money import exact, show
+from houseedge.inputs.origins import OURS
+
+MINUTE = 60_000
+_STEPS_AT_ONCE = 50_000
+_MAX_OBJECTS = 50_000
+
+
+class ModelError(InputError):
+    """A casino's model, or one of its agents or processes, went wrong."""
+
+
+def milliseconds(value: object, what: str, unit: int) -> int:
+    if not 0 <= (amount := exact(value, what)) <= 10**12:
+        raise InputError(f"{what} must be from 0 to 1e12, not {show(amount)}")
+    return round(amount * unit)
+
+
+class _Stop(Exception):
+    pass
+
+
+def _stop(_: simpy.Event) -> None:
+    raise _Stop
+
+
+class _LastOfAll(simpy.Event):
+    """Comes after every other event of this moment, however many more those bring."""
+
+    def __init__(self, env: simpy.Environment) -> None:
+        super().__init__(env)
+        self._ok, self._value = True, None
+        env.schedule(self, simpy.events.EventPriority(2))
+
+
+class Clock(simpy.Environment):
+    """Counts milliseconds. Unlike SimPy's own `run`, it raises an agent's error unchanged."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.after_each_step: Callable[[], None] | None = None
+
+    def run_until(
+        self, done: simpy.Event, check: Callable[[], object], steps: int | None = None
+    ) -> bool:
+        """False if the events or the `steps` ran out first. It calls `check` now and then."""
+        if done.processed:
+            return True
+        if _stop not in done.callbacks:
+            done.callbacks.append(_stop)
+        step = self.step
+        try:
+            while True:
+                before = self.now
+                for _ in range(steps or _STEPS_AT_ONCE):
+                    step()
+                    if self.after_each_step:
+                        self.after_each_step()
+                if steps:
+                    return False
+                if self.now == before and self._queue[0][0] == before:
+                    raise InputError(
+                        "time stands still, as a process loops without waiting; add a wait"
+                    )
+                check()
+        except _Stop:
+            return True
+        except simpy.core.EmptySchedule:
+            return False
+        except Exception as copy:
+            # SimPy raises a copy for each process that an error passes through.
+            first: BaseException = copy
+            while (
+                (cause := first.__cause__)
+                and type(cause) is type(first)
+                and cause.args == first.args
+            ):
+                first = cause
+            raise first from first.__cause__
+
+    def finish_the_moment(self, check: Callable[[], object]) -> None:
+        """Let everything happen that is due now."""
+        if self.peek() == self.now:
+            self.run_until(_LastOfAll(self), check)
+
+    def may_call(self, method: str) -> bool:
+        """Whether any code that is still waiting its turn can reach a call of this name.
+
+        It follows every reference from the events to come, and says yes when in doubt.
+        """
+        found: list[Any] = [entry[-1] for entry in self._queue]
+        seen = {id(self), *map(id, found)}
+        for thing in found:
+            inner: list[object]
+            if isinstance(thing, FunctionType):
+                if thing.__name__ == method:
+                    return True
+                if _is_plumbing(thing.__module__):
+                    continue
+                names = set(_names(thing.__code__))
+                if method in names:
+                    return True
+                inner = [thing.__closure__, thing.__defaults__, thing.__kwdefaults__]
+                inner += _looked_up(names, thing.__globals__)
+            elif isinstance(thing, ModuleType | Game) or (
+                isinstance(thing, type) and _is_plumbing(thing.__module__)
+            ):
+                continue
+            else:
+                inner = gc.get_referents(thing)
+            new = {id(x): x for x in inner if gc.is_tracked(x) and id(x) not in seen}
+            seen.update(new)
+            found += new.values()
+            if len(found) > _MAX_OBJECTS:
+                return True
+        return False
+
+
+def _is_plumbing(module: str | None) -> bool:
+    """Whether code is sure not to act for a model, unless it is handed one of the model's own."""
+    package = str(module).partition(".")[0]
+    return package in (*OURS, "simpy", "numpy") or package in sys.stdlib_module_names
+
+
+def _names(code: CodeType) -> Iterator[str]:
+    yield from code.co_names
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _names(constant)
+        elif isinstance(constant, str):
+            yield constant
+
+
+def _looked_up(names: set[str], scope: Mapping[str, object]) -> list[object]:
+    """What these names mean in a module, and in the user's modules that it names."""
+    found, modules = [scope[name] for name in names & scope.keys()], set()
+    for thing in found:
+        if (
+            isinstance(thing, ModuleType)
+            and thing not in modules
+            and not _is_plumbing(thing.__name__)
+        ):
+            modules.add(thing)
+            found += (vars(thing)[name] for name in names & vars(thing).keys())
+    return found

@@ -1,0 +1,49 @@
+"""The one check of strategies for mistakes that raise no error. Every way of playing uses it."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import Any
+
+from houseedge.display.blocks import Message
+from houseedge.engines.purity.obstacles import Obstacle
+from houseedge.engines.purity.pitfalls import Pitfalls
+from houseedge.inputs.setups import Setup
+from houseedge.stats.caveats import Caveat, Caveats
+
+Found = dict[str, Caveats]
+
+
+class StrategyChecks:
+    """Made before play, and asked after it. Strategies go by the names of their setups.
+
+    A copy that is sent to a worker starts afresh there, and its findings come back through `add`.
+    """
+
+    def __init__(self, setups: Iterable[Setup] = ()) -> None:
+        self._setups: dict[str, Setup] = {}
+        self._pitfalls: dict[str, Pitfalls] = {}
+        self._found: dict[str, dict[Caveat, Message[Caveat]]] = defaultdict(dict)
+        for setup in setups:
+            self.watch(setup)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return StrategyChecks, (list(self._setups.values()),)
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._setups
+
+    def watch(self, setup: Setup) -> None:
+        if setup.name not in self._setups:
+            self._setups[setup.name], self._pitfalls[setup.name] = setup, Pitfalls(setup.strategy)
+
+    def found_here(self) -> Found:
+        return {name: tuple(pitfalls.caveats()) for name, pitfalls in self._pitfalls.items()}
+
+    def add(self, found: Found) -> None:
+        for name, caveats in found.items():
+            self._found[name] = {caveat.kind: caveat for caveat in caveats} | self._found[name]
+
+    def caveats(self, name: str, fallback: Message[Obstacle] | None = None) -> Caveats:
+        """`fallback` is why the strategy left the table engine, if it did."""
+        here = self._pitfalls[name].caveats(fallback) if name in self._pitfalls else ()
+        return tuple((self._found[name] | {caveat.kind: caveat for caveat in here}).values())

@@ -1,0 +1,182 @@
+"""`rehearse`: a strategy on a few outcomes of your choosing, to test it or to see it think."""
+
+from collections.abc import Iterable, Iterator, Mapping, Set
+from fractions import Fraction
+from itertools import islice
+from typing import Any, Unpack, cast
+
+import attrs
+
+from agents.streams import chances_of
+from games.errors import InputError, quote, suggest
+from games.game import Game, Outcome, State
+from games.money import Amount, show, tidy
+from games.throws import Throw
+from houseedge.casino.memory import Memory, RememberingPlayer, memory_changes, value_in_words
+from houseedge.casino.one_table import one_table, play_out, table_header
+from houseedge.casino.story import StoryBuilder
+from houseedge.display.blocks import Block, Notice, Table, clipped
+from houseedge.display.numbers import signed
+from houseedge.display.shown import Shown, as_json
+from houseedge.engines.checks import StrategyChecks
+from houseedge.history.notation import Notation, whole_number
+from houseedge.inputs.games import GameLike, load_game
+from houseedge.inputs.options import DEFAULT_GAME, SetupOptions, given, read_seed
+from houseedge.inputs.setups import read_setup
+from houseedge.inputs.strategies import StrategyLike
+from houseedge.journal.audit.books import Rulebook
+from houseedge.stats.caveats import in_words
+
+_MAX_OUTCOMES = 100_000
+
+
+@attrs.frozen(kw_only=True, repr=False)
+class Rehearsal(Shown):
+    """What a strategy did, in exact credits.
+
+    `outcomes`, `bets`, `stakes`, `nets` and `notes` have an entry for each round played: `bets`
+    are the new ones, as the table took them, and `stakes` their totals. `balances` and `memory`
+    also have one for the start. `strategy` is the copy that played, as it stands at the end.
+    """
+
+    game: str
+    strategy: Any
+    outcomes: list[str]
+    bets: list[dict[str, Amount]]
+    stakes: list[Amount]
+    nets: list[Amount]
+    notes: list[tuple[str, ...]]
+    balances: list[Amount]
+    memory: list[Memory]
+    net: Amount
+    ending: str
+    warnings: tuple[str, ...]
+
+    def to_dict(self) -> dict[str, Any]:
+        """As JSON values, with the memory as text."""
+        memory = [
+            {name: value_in_words(value) for name, value in each.items()} for each in self.memory
+        ]
+        return dict(
+            as_json(attrs.evolve(self, strategy=type(self.strategy).__name__, memory=memory))
+        )
+
+    def _describe(self) -> Iterator[Block]:
+        name, start = type(self.strategy).__name__, show(self.balances[0])
+        yield f"{name} at {self.game}, from a balance of {start}."
+        if self.memory[0]:
+            yield f"Memory at the start: {', '.join(_in_words(self.memory[0]))}."
+        yield ""
+        rows = [
+            (
+                n + 1,
+                tuple(f"{show(stake)} on {wager}" for wager, stake in self.bets[n].items())
+                or "no bet",
+                outcome,
+                signed(self.nets[n]),
+                show(self.balances[n + 1]),
+                (*_in_words(memory_changes(self.memory[n], self.memory[n + 1])), *self.notes[n]),
+            )
+            for n, outcome in enumerate(self.outcomes)
+        ]
+        yield Table(
+            ["Round", "Bets", "Came up", "Net", "Balance", "Memory and notes"], rows, left=6
+        )
+        yield f"Net {signed(self.net)}. Ending: {self.ending}."
+        yield from map(Notice, self.warnings)
+
+    def __repr__(self) -> str:
+        stakes = clipped(", ".join(map(show, self.stakes)), 60)
+        name = type(self.strategy).__name__
+        return f"<Rehearsal of {name}: stakes [{stakes}], net={show(self.net)}>"
+
+
+def _in_words(memory: Memory) -> list[str]:
+    return [f"{name}={clipped(value_in_words(value), 50)}" for name, value in memory.items()]
+
+
+def rehearse(
+    strategy: StrategyLike,
+    outcomes: Iterable[object],
+    game: GameLike = DEFAULT_GAME,
+    *,
+    seed: int = 0,
+    **options: Unpack[SetupOptions],
+) -> Rehearsal:
+    """Play a copy of the strategy on these outcomes, under the table's rules.
+
+    Each is an outcome, such as `17` or `"3+4"`, a total of the dice, or a wager that is to win.
+    The options are those of `simulate` that describe a session, and `seed` is for `view.rng`.
+
+    >>> rehearse("martingale", ["black", "black", "red"], on="red").stakes
+    [1, 2, 4]
+    """
+    checked = given(options, SetupOptions)
+    game = load_game(game, checked.pop("rule", None))
+    rolls = _read_outcomes(game, outcomes)
+    setup = read_setup(game, strategy, {"rounds": len(rolls), **checked})
+    checks, builder = (
+        StrategyChecks([setup]),
+        StoryBuilder(Rulebook(table_header([setup], None)), 0),
+    )
+
+    casino = one_table(
+        [setup], read_seed(seed), 0, builder.hear, player=RememberingPlayer, rolls=rolls
+    )
+    play_out(casino)
+    story, player = builder.story(), cast(RememberingPlayer, casino.players[setup.name])
+    rounds, session = [r for r in story.rounds if r.outcome is not None], story.players[setup.name]
+    turns = [round.turns[0] for round in rounds]
+    return Rehearsal(
+        game=game.name,
+        strategy=player.strategy,
+        outcomes=[str(round.outcome) for round in rounds],
+        bets=[dict(turn.placed) for turn in turns],
+        stakes=[tidy(Fraction(sum(turn.placed.values()))) for turn in turns],
+        nets=[turn.net for turn in turns],
+        notes=[turn.notes for turn in turns],
+        balances=list(session.balances),
+        memory=list(player.memory()),
+        net=session.net,
+        ending=session.ending,
+        warnings=in_words(checks.caveats(setup.name)),
+    )
+
+
+def _read_outcomes(game: Game, items: object) -> list[Outcome]:
+    if not isinstance(items, Iterable) or isinstance(items, str | Mapping | Set):
+        raise InputError(f"give a list of outcomes, such as ['black', 17], not {quote(items)}")
+    notation, state, outcomes = Notation(game), game.start, list[Outcome]()
+    for number, item in enumerate(islice(items, _MAX_OUTCOMES + 1), 1):
+        try:
+            outcomes.append(_read_outcome(notation, state, item))
+        except InputError as error:
+            raise InputError(f"item {number}: {error}") from None
+        state = game.next_state(state, outcomes[-1])
+    if not 0 < len(outcomes) <= _MAX_OUTCOMES:
+        raise InputError(f"give 1 to {_MAX_OUTCOMES:,} outcomes; backtest takes longer histories")
+    return outcomes
+
+
+def _read_outcome(notation: Notation, state: State, item: object) -> Outcome:
+    """Of several that would do, the first in the game's order."""
+    game, possible = notation.game, chances_of(notation.game)[state].by_name
+    text = "+".join(map(str, item)) if isinstance(item, tuple | list) else str(item)
+    if outcome := possible.get(str(notation.outcome(text) or text)):
+        return outcome
+    totals = (
+        o for o in possible.values() if isinstance(o, Throw) and o.total == whole_number(text)
+    )
+    if outcome := next(totals, None):
+        return outcome
+    try:
+        wager = game.wager(text)
+    except InputError:
+        hint = suggest(text, [*possible, *game.wagers])
+        raise InputError(
+            f"{quote(item)} is no outcome and no wager of {game.name}; {hint}"
+        ) from None
+    for outcome in possible.values():
+        if game.payoff(state, wager, outcome).odds > 0:
+            return outcome
+    raise InputError(f"a bet on {wager} cannot win at that point; give an outcome instead")

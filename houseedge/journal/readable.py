@@ -1,0 +1,62 @@
+"""Events as users meet them, in credits and minutes: for a subscriber, or a structlog logger."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import Any
+
+from agents import events
+from agents.events import Recorder
+from games.money import plain, to_credits
+from houseedge.journal.schema import Header
+
+_AMOUNTS = frozenset(
+    "stake net change balance credit reserve amount bankroll "
+    "table_min table_max stop_win stop_loss".split()
+)
+_STRUCTLOGS_OWN = frozenset(
+    "event level timestamp logger logger_name exc_info exception stack stack_info self".split()
+)
+
+
+class Event(dict[str, Any]):
+    """One event of the log, with its fields as keys and as attributes. `event` names its kind."""
+
+    def __getattr__(self, name: str) -> Any:
+        if name not in self:
+            raise AttributeError(
+                f"a {self.get('event')} event has no {name!r}; it has {', '.join(self)}"
+            )
+        return self[name]
+
+
+def readable(record: events.Event, chip: Fraction, tables: Sequence[str]) -> Event:
+    """Amounts are exact credits, and tables go by name; the lobby is None."""
+    event = Event(event=record.__struct_config__.tag, minutes=record.time / 60_000)
+    for name in record.__struct_fields__[1:]:
+        value = getattr(record, name)
+        if name in ("table", "to_table"):
+            value = None if value == events.LOBBY else tables[value]
+        event[name] = to_credits(value, chip) if name in _AMOUNTS and value is not None else value
+    return event
+
+
+def to_logger(logger: Any, header: Header) -> Recorder:
+    """Sends each event as `logger.info(kind, **fields)`, with amounts as JSON numbers."""
+    chip, tables = Fraction(header.chip), [table.name for table in header.tables]
+
+    def send(record: events.Event) -> None:
+        fields = {
+            k: plain(v) if type(v) is Fraction else v
+            for k, v in readable(record, chip, tables).items()
+        }
+        kind = fields.pop("event")
+        if isinstance(record, events.Note):
+            fields["severity"] = fields.pop("level")
+            del fields["fields"]
+            for name, value in record.fields.items():
+                while name in fields or name in _STRUCTLOGS_OWN:
+                    name += "_"
+                fields[name] = value
+        logger.info(kind, **fields)
+
+    return send

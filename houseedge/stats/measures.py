@@ -1,0 +1,84 @@
+"""Figures of a user's own, one for each session: their exact sums, means and intervals."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from agents.strategies.wrapper import within
+from agents.strategy import Strategy
+from games.errors import InputError, quote, suggest
+from games.money import exact
+from houseedge.display.numbers import Interval, amount, amount_range
+from houseedge.stats.intervals import mean, mean_interval, share_interval
+from houseedge.stats.tally import Moments
+
+Measures = Mapping[str, Moments]
+_BITS = 128
+"""Values are summed as whole numbers of 2^-128, so that the order of adding cannot matter."""
+_UNIT = Fraction(1, 2**_BITS)
+
+
+def measured(sessions: Iterable[Mapping[str, object]]) -> Measures:
+    """A session with no value, or None, under a name is left out of that name's figures."""
+    values: dict[str, list[int]] = defaultdict(list)
+    for name, value in (each for session in sessions for each in session.items()):
+        if value is not None:
+            number = (
+                int(value)
+                if isinstance(value, bool | np.bool_)
+                else exact(value, f"the measure {quote(name)}")
+            )
+            values[str(name)].append(round(number / _UNIT))
+    return {name: Moments.of(np.array(found, object)) for name, found in values.items()}
+
+
+def merged(first: Mapping[str, Any], later: Mapping[str, Any]) -> dict[str, Any]:
+    """Sums, or tallies, added name by name."""
+    return {
+        **first,
+        **{name: first[name] + more if name in first else more for name, more in later.items()},
+    }
+
+
+def measure_figures(measures: Measures) -> tuple[dict[str, float], dict[str, Interval]]:
+    """The means, and their intervals. Values that are all 0 or 1 are taken as a share."""
+    intervals = {}
+    for name, sums in measures.items():
+        if sums.lowest >= 0 and sums.highest <= 1 << _BITS and sums.squares == sums.total << _BITS:
+            intervals[name] = share_interval(sums.total >> _BITS, sums.count)
+        elif interval := mean_interval(sums, _UNIT):
+            intervals[name] = interval
+    return {name: mean(sums, _UNIT) for name, sums in measures.items()}, intervals
+
+
+def measure_rows(
+    means: Mapping[str, float], intervals: Mapping[str, Interval]
+) -> list[tuple[str, str, str]]:
+    return [
+        (f"Mean {name}", amount(value), amount_range(intervals[name]) if name in intervals else "")
+        for name, value in means.items()
+    ]
+
+
+def attributes_of(strategy: Strategy, names: Sequence[str]) -> dict[str, object]:
+    """Each from the strategy, or else from the first that it wraps and that has it."""
+    values = {}
+    for name in names:
+        owner = next((part for part in within(strategy) if hasattr(part, name)), None)
+        if owner is None:
+            hint = suggest(
+                name,
+                (
+                    n
+                    for n in dir(strategy)
+                    if n[0] != "_" and not callable(getattr(strategy, n, None))
+                ),
+            )
+            raise InputError(
+                f"{type(strategy).__name__} has no attribute {quote(name)} to measure; {hint}"
+            )
+        values[name] = getattr(owner, name)
+    return values
