@@ -1,6 +1,6 @@
 """Tries a user's `Game` class out, so that its faults are not laid to a strategy."""
 
-from collections.abc import Hashable
+from collections.abc import Collection, Hashable
 from itertools import count, islice
 
 from games.errors import InputError, quote
@@ -12,6 +12,10 @@ _MAX_STATES = 1000
 
 def check_game(game: Game) -> None:
     """Follow one path through the game's states, and raise `InputError` at the first fault."""
+    wagers: object = game.wagers
+    listed = wagers if isinstance(wagers, Collection) and not isinstance(wagers, str) else ()
+    if not listed or not all(isinstance(wager, str) for wager in listed):
+        raise _fault(game, f"has {quote(wagers)} as its wagers", 'list their names, as in ("win",)')
     state, seen = game.start, set()
     for step in islice(count(), _MAX_STATES):
         if not isinstance(state, Hashable):

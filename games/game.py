@@ -2,10 +2,10 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import attrs
 
@@ -72,6 +72,20 @@ def spelling(name: object) -> str:
     return re.sub(r"[\s_-]+", "-", str(name).strip().lower())
 
 
+if TYPE_CHECKING:
+    _default = property
+else:
+
+    class _default:  # noqa: N801 - a decorator, like `property`
+        """A property that gives way to an attribute, such as one set in `__init__`."""
+
+        def __init__(self, read: Callable[[Any], Any]) -> None:
+            self._read, self.__doc__ = read, read.__doc__
+
+        def __get__(self, game: object, kind: type | None = None) -> Any:
+            return self if game is None else self._read(game)
+
+
 class Game(ABC):
     """The rules of a game. They hold no randomness, no clock and nothing that changes.
 
@@ -82,10 +96,12 @@ class Game(ABC):
     name: str = "game"
     usual_stake: Amount = 1
 
-    @property
-    @abstractmethod
+    @_default
     def wagers(self) -> Sequence[str]:
         """Every spot on the layout, including those that a bet only reaches by staying."""
+        raise InputError(
+            f'the game {type(self).__name__} has no wagers; name them, as in wagers = ("win",)'
+        )
 
     @abstractmethod
     def outcomes(self, state: State) -> Mapping[Outcome, int]:
@@ -95,22 +111,22 @@ class Game(ABC):
     def payoff(self, state: State, wager: str, outcome: Outcome) -> Payoff:
         """What the outcome does to a bet on the wager."""
 
-    @property
+    @_default
     def usual_wager(self) -> str:
         """Where a strategy bets unless told otherwise."""
-        return self.wagers[0]
+        return next(iter(self.wagers))
 
-    @property
+    @_default
     def usual_limits(self) -> Mapping[str, Amount]:
         """The game's own defaults for `chip`, `table_min` and `table_max`."""
         return {}
 
-    @property
+    @_default
     def settings(self) -> Mapping[str, Any]:
         """The rules, as plain JSON values, that build this game again from its name."""
         return {}
 
-    @property
+    @_default
     def start(self) -> State:
         """The state before the first round."""
         return None

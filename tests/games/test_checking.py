@@ -31,6 +31,9 @@ def test_a_dataclass_game_may_be_changed_between_runs():
 @pytest.mark.parametrize(
     ("members", "words"),
     [
+        ({"wagers": Game.wagers}, "has no wagers"),
+        ({"wagers": "win"}, "'win' as its wagers"),
+        ({"wagers": [1, 2]}, "list their names"),
         ({"start": []}, "a list as its state"),
         ({"outcomes": lambda *_: {WIN: 0.5}}, "the weight 0.5"),
         ({"outcomes": lambda *_: {}}, "no outcomes"),
@@ -42,3 +45,23 @@ def test_a_dataclass_game_may_be_changed_between_runs():
 def test_a_faulty_game_is_named_and_not_the_strategy(members, words):
     with pytest.raises(InputError, match=f"the game Faulty .*{words}"):
         simulate(type("Faulty", (Biased,), members))
+
+
+class SetUpByHand(Game):
+    def __init__(self, prize=3):
+        self.pays = {"lose": (LOSE, 1), "win": (WIN, prize)}
+        self.wagers = list(self.pays)
+        self.usual_wager, self.usual_limits = "win", {"chip": 1}
+        self.start, self.settings = 1, {"prize": prize}
+
+    def outcomes(self, state):
+        return {WIN: state, LOSE: 4}
+
+    def payoff(self, state, wager, outcome):
+        on, odds = self.pays[wager]
+        return Payoff(odds if outcome == on else -1)
+
+
+def test_a_game_may_set_its_members_in_init():
+    assert exact(SetUpByHand(), rounds=10).mean_net == pytest.approx(-2)
+    assert exact(SetUpByHand, rule={"prize": 9}, rounds=10).mean_net == pytest.approx(10)
