@@ -12,9 +12,7 @@ _MAX_STATES = 1000
 
 def check_game(game: Game) -> None:
     """Follow one path through the game's states, and raise `InputError` at the first fault."""
-    wagers: object = game.wagers
-    listed = wagers if isinstance(wagers, Collection) and not isinstance(wagers, str) else ()
-    if not listed or not all(isinstance(wager, str) for wager in listed):
+    if not _lists_names(wagers := game.wagers):
         raise _fault(game, f"has {quote(wagers)} as its wagers", 'list their names, as in ("win",)')
     state, seen = game.start, set()
     for step in islice(count(), _MAX_STATES):
@@ -34,6 +32,13 @@ def check_game(game: Game) -> None:
         if not isinstance(payoff := game.payoff(state, game.usual_wager, outcome), Payoff):
             raise _fault(game, f"pays {quote(payoff)}", "return Payoff(odds)")
         state = _next_state(game, state, outcome)
+
+
+def _lists_names(wagers: object) -> bool:
+    """A set will not do: its first member, the usual wager, would differ from run to run."""
+    if isinstance(wagers, str | set | frozenset) or not isinstance(wagers, Collection):
+        return False
+    return len(wagers) > 0 and all(isinstance(wager, str) for wager in wagers)
 
 
 def _next_state(game: Game, state: State, outcome: Outcome) -> State:

@@ -76,7 +76,7 @@ if TYPE_CHECKING:
     _default = property
 else:
 
-    class _default:  # noqa: N801 - a decorator, like `property`
+    class _default:
         """A property that gives way to an attribute, such as one set in `__init__`."""
 
         def __init__(self, read: Callable[[Any], Any]) -> None:

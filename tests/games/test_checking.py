@@ -34,6 +34,7 @@ def test_a_dataclass_game_may_be_changed_between_runs():
         ({"wagers": Game.wagers}, "has no wagers"),
         ({"wagers": "win"}, "'win' as its wagers"),
         ({"wagers": [1, 2]}, "list their names"),
+        ({"wagers": {"win", "lose"}}, "list their names"),
         ({"start": []}, "a list as its state"),
         ({"outcomes": lambda *_: {WIN: 0.5}}, "the weight 0.5"),
         ({"outcomes": lambda *_: {}}, "no outcomes"),
