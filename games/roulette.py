@@ -13,11 +13,31 @@ from games.paytable import Paytable
 _RED = frozenset({1, 3, 5, 7, 9, 12, 14, 16, 18, 19, 21, 23, 25, 27, 30, 32, 34, 36})
 _ODDS_BY_SIZE = {1: 35, 2: 17, 3: 11, 4: 8, 5: 6, 6: 5, 12: 2, 18: 1}
 _INSIDE = re.compile(r"(?:(split|street|trio|corner|six-line|line|straight|number)-)?([\d/,-]+)")
+_SINGLE_ZERO_ORDER = (
+    "0 32 15 19 4 21 2 25 17 34 6 27 13 36 11 30 8 23 10 5 24 16 33 1 20 14 31 9 22 18 29 7 28 12 "
+    "35 3 26"
+)
+_DOUBLE_ZERO_ORDER = (
+    "0 28 9 26 30 11 7 20 32 17 5 22 34 15 3 24 36 13 1 00 27 10 25 29 12 8 19 31 18 6 21 33 16 4 "
+    "23 35 14 2"
+)
+
+
+class DoubleZero(int):
+    """The number of the pocket 00. It equals 0, but is written 00, so a bet on it backs 00."""
+
+    __slots__ = ()
+
+    def __repr__(self) -> str:
+        return "00"
+
+
+_DOUBLE_ZERO = DoubleZero()
 
 
 @attrs.frozen(eq=False)
 class Pocket(Outcome):
-    """A pocket of the wheel. Both zeros have the number 0; their names tell them apart."""
+    """A pocket of the wheel. Both zeros have a number equal to 0; their names tell them apart."""
 
     def __eq__(self, other: object) -> bool:
         if isinstance(other, str) and other.isalpha():
@@ -28,17 +48,30 @@ class Pocket(Outcome):
 
     @property
     def number(self) -> int:
-        return int(self.name)
+        return _DOUBLE_ZERO if self.name == "00" else int(self.name)
 
     @property
     def colour(self) -> str:
         """`red`, `black` or `green`."""
-        return "green" if not self.number else "red" if self.number in _RED else "black"
+        number = int(self.name)
+        return "green" if not number else "red" if number in _RED else "black"
+
+    color = colour
 
     @property
     def parity(self) -> str | None:
         """`odd` or `even`; None for a zero."""
         return None if not self.number else "odd" if self.number % 2 else "even"
+
+    @property
+    def dozen(self) -> int | None:
+        """1 to 3, as in the wager `dozen-2`; None for a zero."""
+        return (self.number - 1) // 12 + 1 if self.number else None
+
+    @property
+    def column(self) -> int | None:
+        """1 to 3, as in the wager `column-3`; None for a zero."""
+        return (self.number - 1) % 3 + 1 if self.number else None
 
 
 @attrs.frozen
@@ -62,6 +95,11 @@ class Wheel:
     def spin(self, rng: random.Random) -> Pocket:
         """One spin, by the generator given."""
         return rng.choice(self.pockets)
+
+
+def clockwise(wheel: Wheel) -> list[str]:
+    """The pockets' names as they lie round the wheel, from 0."""
+    return (_DOUBLE_ZERO_ORDER if wheel.double_zero else _SINGLE_ZERO_ORDER).split()
 
 
 def _numbers_hint(wheel: Wheel) -> str:

@@ -39,6 +39,10 @@ from .reexports import (
     TakeDown as TakeDown,
     Triggered as Triggered,
     View as View,
+    neighbours as neighbours,
+    orphelins as orphelins,
+    tiers as tiers,
+    voisins as voisins,
 )
 from .report.page import write_report as write_report
 from .stats.differences import Difference as Difference

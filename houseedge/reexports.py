@@ -2,6 +2,7 @@
 # ruff: noqa: F403
 
 from agents.asking import *
+from agents.call_bets import *
 from agents.strategies import *
 from agents.strategies.progression import *
 from agents.strategy import *

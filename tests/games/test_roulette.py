@@ -46,3 +46,13 @@ def test_the_wheel_tells_colour_and_parity():
     assert told == [("green", None), ("green", None), ("black", "even"), ("red", "odd")]
     rng = random.Random(1)
     assert len({wheel.spin(rng) for _ in range(1000)}) == 38
+
+
+def test_a_pockets_dozen_and_column_are_the_wagers_that_it_wins():
+    for pocket in AMERICAN.outcomes():
+        won = {w for w in AMERICAN.wagers if AMERICAN.payoff(None, w, pocket).odds == 2}
+        if pocket.number:
+            assert won == {f"dozen-{pocket.dozen}", f"column-{pocket.column}"}
+        else:
+            assert (pocket.dozen, pocket.column) == (None, None)
+        assert pocket.color == pocket.colour
