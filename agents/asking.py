@@ -9,6 +9,7 @@ from pathlib import Path
 from agents.strategy import Bet, Leave, Strategy, TakeDown, View
 from games.errors import HouseEdgeError, InputError, quote
 from games.money import Amount, exact
+from games.names import WagerName
 
 Asked = tuple[str, Amount | float | None]
 """A wager and the credits asked for on it; None takes the bet down."""
@@ -79,6 +80,7 @@ def blame(strategy: Strategy, error: Exception, session: int, round: int) -> Str
 def explain(error: BaseException) -> str:
     """An error in one line, with the line of the user's own code that raised it."""
     cause = str(error) if isinstance(error, HouseEdgeError) else f"{type(error).__name__}: {error}"
+    cause += _advice(error)
     frames = traceback.extract_tb(error.__traceback__)
     outside = [f for f in frames if not any(map(Path(f.filename).is_relative_to, _OUR_FOLDERS))]
     if not outside:
@@ -87,3 +89,14 @@ def explain(error: BaseException) -> str:
     frame = [f for f in outside if f.filename == outside[0].filename][-1]
     where = f"{Path(frame.filename).name}, line {frame.lineno}"
     return f"{cause} ({where}: {frame.line})" if frame.line else f"{cause} ({where})"
+
+
+def _advice(error: BaseException) -> str:
+    """The fix, where the error comes from a value that the strategy was shown."""
+    if isinstance(error, HouseEdgeError):
+        return ""
+    if isinstance(error, KeyError) and any(isinstance(key, WagerName) for key in error.args):
+        return "; a dict finds a wager only by this proper name, which view.game.wager(name) gives"
+    if isinstance(error, TypeError | ValueError | AttributeError) and "Fraction" in str(error):
+        return "; an amount that is not whole is a Fraction, so use float(), or int() for a count"
+    return ""

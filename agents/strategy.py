@@ -12,6 +12,7 @@ import attrs
 from agents.notes import NO_NOTES, Notes
 from games.game import Game, Outcome, State
 from games.money import Amount, Number, show, to_credits
+from games.names import ByWager, wager_name
 from games.settlement import Bets, Settled
 
 Input = Literal["balance", "round", "rng", "session", "amounts", "outcome"]
@@ -43,7 +44,10 @@ Decision = Request | Iterable[Request | None] | None
 
 @attrs.frozen
 class BetResult:
-    """How one bet fared in a round. `stays` is the wager that it now stands on, if any."""
+    """How one bet fared in a round. `stays` is the wager that it now stands on, if any.
+
+    In a `Result`, both names equal every spelling of their wager.
+    """
 
     wager: str
     stake: Amount
@@ -134,8 +138,12 @@ class View:
 
     @property
     def bets(self) -> dict[str, Amount]:
-        """The player's bets that still stand from earlier rounds, by wager."""
-        return {wager: to_credits(stake, self._chip) for wager, stake in self._bets.items()}
+        """The player's bets that still stand from earlier rounds, by wager in any spelling."""
+        bets = ByWager()
+        bets.game = game = self.game
+        for wager, stake in self._bets.items():
+            bets[wager_name(game, wager)] = to_credits(stake, self._chip)
+        return bets
 
     @property
     def session(self) -> int:
@@ -175,7 +183,7 @@ class View:
 
     def with_bets(self, bets: Mapping[str, Amount]) -> "View":
         """The same view with other standing bets, to show to a strategy that yours wraps."""
-        chips = {wager: stake // self._chip for wager, stake in bets.items()}
+        chips = {self.game.wager(wager): stake // self._chip for wager, stake in bets.items()}
         view = copy.copy(self)
         view._bets = chips
         return view
@@ -193,6 +201,7 @@ class Result:
     __slots__ = (
         "_balance",
         "_chip",
+        "_game",
         "_net",
         "_outcome",
         "_reads",
@@ -210,8 +219,10 @@ class Result:
         chip: Fraction,
         balance: int = 0,
         log: Notes = NO_NOTES,
+        game: Game | None = None,
     ) -> None:
         self.log = log
+        self._game = game
         self._balance = balance
         self.won = net > 0
         self.lost = net < 0
@@ -243,14 +254,16 @@ class Result:
     def bets(self) -> tuple[BetResult, ...]:
         """Each wager's own result."""
         self._reads.add("amounts")
-        return tuple(
-            BetResult(wager, to_credits(stake, self._chip), to_credits(net, self._chip), stays)
-            for wager, stake, net, stays in self._settled
-        )
+        game, chip, bets = self._game, self._chip, []
+        for wager, stake, net, stays in self._settled:
+            if game is not None:
+                wager, stays = wager_name(game, wager), stays and wager_name(game, stays)
+            bets.append(BetResult(wager, to_credits(stake, chip), to_credits(net, chip), stays))
+        return tuple(bets)
 
     @property
     def outcome(self) -> Outcome:
-        """What came up: in roulette a pocket, with `number`, `colour` and `parity`."""
+        """What came up: in roulette a pocket, with `number`, `colour`, `dozen` and so on."""
         self._reads.add("outcome")
         return self._outcome
 
@@ -263,9 +276,8 @@ class Result:
         """The same round with other bets, to show to a strategy that yours wraps."""
         chip = self._chip
         settled = [(b.wager, b.stake // chip, b.net // chip, b.stays) for b in bets]
-        result = Result(
-            sum(bet[2] for bet in settled), settled, self._outcome, chip, self._balance, self.log
-        )
+        net = sum(bet[2] for bet in settled)
+        result = Result(net, settled, self._outcome, chip, self._balance, self.log, self._game)
         result._reads = self._reads
         return result
 

@@ -8,6 +8,9 @@ from decimal import Decimal
 from fractions import Fraction
 
 from games.errors import InputError, quote
+from games.formatting import allow_format_specs
+
+allow_format_specs()
 
 Amount = int | Fraction
 """Credits, exactly: an `int` when whole."""
