@@ -11,8 +11,10 @@ from typing import Any
 
 from agents.asking import StrategyError
 from agents.strategy import Strategy
+from games.names import WagerName
+from games.roulette import DoubleZero
 
-_ATOMS = frozenset({int, float, Fraction, bool, str, type(None)})
+_ATOMS = frozenset({int, float, Fraction, bool, str, type(None), WagerName, DoubleZero})
 
 
 def copy_strategy(strategy: Strategy, shared: Mapping[int, Any] | None = None) -> Strategy:

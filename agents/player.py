@@ -90,8 +90,9 @@ class Player:
         rules = self._rules
         if not seat.leaving:
             try:
+                balance, game = seat.account.balance, self._table.game
                 self._strategy.update(
-                    Result(news.net, news.settled, news.outcome, rules.chip, seat.account.balance)
+                    Result(news.net, news.settled, news.outcome, rules.chip, balance, game=game)
                 )
             except Exception as error:
                 raise self._blame(error) from error

@@ -82,7 +82,7 @@ class Loop:
                 net += won
                 balance = rules.bankroll + net - at_stake
                 if not ending:
-                    strategy.update(Result(won, settled, outcome, chip, balance))
+                    strategy.update(Result(won, settled, outcome, chip, balance, game=game))
             except Exception as error:
                 raise blame(strategy, error, number, played) from error
             if net > peak:

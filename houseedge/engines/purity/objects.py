@@ -12,10 +12,12 @@ import numpy as np
 
 from agents.notes import Notes
 from games.game import Game, Outcome
+from games.names import WagerName
+from games.roulette import DoubleZero
 
 _PLAIN = frozenset(
     {int, bool, str, bytes, float, complex, type(None), Fraction, Decimal, range, re.Pattern}
-)
+) | {WagerName, DoubleZero}
 
 
 def is_value(thing: object) -> bool:

@@ -241,7 +241,7 @@ class Tabulator:
         if strategy is not None and learns(strategy):
             strategy = self._snapshots.copy(strategy)
             balance = self._wealth + net - sum(standing.values())
-            result = Result(net, settled, outcome, self.setup.rules.chip, balance)
+            result = Result(net, settled, outcome, self.setup.rules.chip, balance, game=game)
             try:
                 strategy.update(result)
             except Exception as error:
