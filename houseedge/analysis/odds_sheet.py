@@ -10,13 +10,15 @@ from games.errors import InputError
 from games.game import Game
 from games.money import Amount, Number, plain, positive, show, to_credits
 from games.settlement import winnings
+from houseedge.analysis.bet_lives import Rounding
 from houseedge.analysis.odds_tables import odds_tables, settings_in_words
-from houseedge.analysis.wager_odds import Rounding, WagerOdds, wager_odds, wagers_to_bet_on
-from houseedge.display.blocks import Block
+from houseedge.analysis.wager_odds import WagerOdds, wager_odds, wagers_to_bet_on
+from houseedge.display.blocks import Block, Notice
 from houseedge.display.shown import Shown
 from houseedge.inputs.games import GameLike, load_game
 from houseedge.inputs.options import DEFAULT_GAME, TableOptions
 from houseedge.inputs.rules import read_chips, read_rules
+from houseedge.stats.caveats import in_words
 
 _NO_LIMITS: TableOptions = {"bankroll": 0, "credit": "unlimited", "table_max": "unlimited"}
 
@@ -33,6 +35,7 @@ class OddsSheet(Shown):
     stake: Amount | None
     chip: Amount | None
     wagers: Mapping[str, WagerOdds]
+    warnings: tuple[str, ...]
     _rules: Game = attrs.field(eq=False)
 
     @property
@@ -56,6 +59,7 @@ class OddsSheet(Shown):
             "stake": self.stake and plain(self.stake),
             "chip": self.chip and plain(self.chip),
             "wagers": {name: wager.to_dict() for name, wager in self.wagers.items()},
+            "warnings": list(self.warnings),
         }
 
     def _describe(self) -> Iterator[Block]:
@@ -65,6 +69,7 @@ class OddsSheet(Shown):
             yield f"A stake of {stake}; payouts round down to a chip of {chip}."
         yield ""
         yield from odds_tables(self._rules, self.wagers, self.stake)
+        yield from map(Notice, self.warnings)
 
     def __repr__(self) -> str:
         return f"<OddsSheet {self.game}: {len(self.wagers)} wager{'s' * (len(self.wagers) != 1)}>"
@@ -80,7 +85,8 @@ def odds(
 ) -> OddsSheet:
     """The exact edge, chances, spread and prizes of every wager, or of those in `on`.
 
-    With `stake` or `chip`, payouts are rounded down as the table rounds them.
+    With `stake` or `chip`, payouts are rounded down as the table rounds them. Where a game's
+    state outlasts a bet, the figures are those of the long run.
 
     >>> odds("craps")["pass"].house_edge
     Fraction(7, 495)
@@ -100,12 +106,16 @@ def odds(
         names = wagers_to_bet_on(game)
     else:
         names = [game.wager(name) for name in ([on] if isinstance(on, str | int) else on)]
-    wagers = {}
+    wagers, caveats = wager_odds(game, names, rounding)
     for name in names:
-        if figures := wager_odds(game, name, rounding):
-            wagers[name] = figures
-        elif on is not None:
+        if on is not None and name not in wagers:
             raise InputError(f"{name} never takes a bet: {game.closed(game.start, name)}")
     return OddsSheet(
-        game=game.name, settings=game.settings, stake=staked, chip=unit, wagers=wagers, rules=game
+        game=game.name,
+        settings=game.settings,
+        stake=staked,
+        chip=unit,
+        wagers=wagers,
+        warnings=in_words(caveats),
+        rules=game,
     )

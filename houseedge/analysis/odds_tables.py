@@ -7,12 +7,14 @@ from typing import Any
 
 from games.game import Game
 from games.money import MAX_CHIPS, Amount, show
-from houseedge.analysis.wager_odds import WagerOdds
+from houseedge.analysis.wager_odds import WagerOdds, listed
 from houseedge.display.blocks import Block, Table, wrapped
 from houseedge.display.numbers import amount
 from houseedge.inputs.rules import USUAL_CHIP
 
 _NAMES_WIDTH, _MAX_NAMES, _WIDEST_FRACTION = 22, 6, 11
+_MAX_PRIZES = 500
+"""Rows for all wagers together: a table of thousands takes many seconds to lay out."""
 
 
 def settings_in_words(settings: Mapping[str, Any]) -> str:
@@ -55,11 +57,16 @@ def odds_tables(
     if not stake and (rounded := _rounded_at_the_usual_stake(game, wagers)):
         usual = show(game.usual_stake)
         yield (
-            f"At the usual stake of {usual}, payouts on {_listed(rounded)} round down to "
+            f"At the usual stake of {usual}, payouts on {listed(rounded)} round down to "
             f"the chip, so the table returns less than this; see --stake {usual}."
         )
     yield ""
-    yield _prizes(alike, stake or game.usual_stake)
+    most = max(1, _MAX_PRIZES // max(1, len(alike)))
+    if sum(len(figures.prizes) for figures in alike) <= _MAX_PRIZES:
+        most = _MAX_PRIZES
+    yield _prizes(alike, stake or game.usual_stake, most)
+    if any(len(figures.prizes) > most for figures in alike):
+        yield f"Only each wager's top {most} are shown; --json lists every prize."
 
 
 def _rounded_at_the_usual_stake(game: Game, wagers: Mapping[str, WagerOdds]) -> list[str]:
@@ -71,12 +78,12 @@ def _rounded_at_the_usual_stake(game: Game, wagers: Mapping[str, WagerOdds]) -> 
     ]
 
 
-def _prizes(alike: Mapping[WagerOdds, list[str]], stake: Amount) -> Table:
+def _prizes(alike: Mapping[WagerOdds, list[str]], stake: Amount, most: int) -> Table:
     back = [] if stake == 1 else [f"Back on {show(stake)}"]
     rows = []
     for figures, names in alike.items():
         label = _label(names, 2)
-        for prize in figures.prizes:
+        for prize in figures.prizes[:most]:
             amounts = [amount((1 + prize.odds) * stake) for _ in back]
             shares = map(_percent, (prize.returns, prize.share))
             rows.append((label, _odds(prize.odds), *amounts, _one_in(prize.probability), *shares))
@@ -84,13 +91,9 @@ def _prizes(alike: Mapping[WagerOdds, list[str]], stake: Amount) -> Table:
     return Table(["Prizes of", "Net odds", *back, "Once in", "Return %", "Share %"], rows)
 
 
-def _listed(names: list[str], most: int = _MAX_NAMES) -> str:
-    return ", ".join(names) if len(names) <= most else f"{names[0]} and {len(names) - 1} more"
-
-
 def _label(names: list[str], most: int = _MAX_NAMES) -> tuple[str, ...]:
     return wrapped(
-        _listed(names, most), _NAMES_WIDTH, subsequent_indent="  ", break_on_hyphens=False
+        listed(names, most), _NAMES_WIDTH, subsequent_indent="  ", break_on_hyphens=False
     )
 
 

@@ -86,6 +86,16 @@ class Caveat(Wording):
     )
     MEAN_LEAVES_OUT = "the pruned sessions may matter to the mean, which leaves them out"
 
+    # Odds
+    LONG_RUN = (
+        "the odds of {wager} change with the game's state: its figures are those of the long "
+        "run, and a session's first bet returns {first:.3%}"
+    )
+    FIRST_BET = (
+        "the figures of {wagers} are those of a session's first bet, and later bets may differ: "
+        "in the long run a bet {how}; simulate it to see"
+    )
+
     # Logs
     SHARED_ROLLS = "visits in one night share their rolls, so the intervals are too narrow"
     CHOSEN_SESSIONS = "the log holds chosen sessions, which need not be a fair sample"

@@ -5,7 +5,7 @@ import pytest
 
 from games import Game, Outcome, Payoff, Paytable
 from houseedge import InputError, odds
-from houseedge.analysis import wager_odds
+from houseedge.analysis import chains
 from tests.support.tables import assert_refused
 
 UP, DOWN = Outcome("up"), Outcome("down")
@@ -91,6 +91,12 @@ def test_the_edge_after_rounding(stake, edge):
     assert (heads.house_edge, heads.edge_before_rounding) == (edge, F(3, 100))
 
 
+@pytest.fixture(autouse=True)
+def _few_positions(monkeypatch):
+    """A walk has no end of states, which would be followed to the limit."""
+    monkeypatch.setattr(chains, "MAX_POSITIONS", 1000)
+
+
 class Walk(Game):
     """A bet that steps up or down from 3, and wins at the top or loses at 0."""
 
@@ -141,7 +147,7 @@ def test_a_bet_that_is_never_decided_is_refused():
 
 
 def test_a_bet_with_no_end_of_positions_is_refused(monkeypatch):
-    monkeypatch.setattr(wager_odds, "MAX_POSITIONS", 200)
+    monkeypatch.setattr(chains, "MAX_POSITIONS", 200)
     with pytest.raises(InputError, match="more than 200 positions"):
         odds(Walk(top=None))
 
