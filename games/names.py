@@ -53,8 +53,8 @@ class ByWager(dict[str, Amount]):
         return self.get(name) is not None
 
     def get(self, name: Any, default: Any = None) -> Any:
-        key = name if dict.__contains__(self, name) else _meant(self.game, name)
-        return dict.get(self, key, default)
+        key: Any = name if super().__contains__(name) else _meant(self.game, name)
+        return super().get(key, default)
 
 
 @lru_cache(maxsize=4096)

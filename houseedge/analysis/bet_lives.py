@@ -53,7 +53,7 @@ class BetLives:
         opened = {state for state, spot in chain.positions if spot is None and self._open(state)}
         if len(opened) == 1:
             return self.first
-        openings = {}
+        openings: dict[State, Fraction] = {}
         for chance, visits in chain.visits():
             made = {s: n for (s, spot), n in visits.items() if spot is None and s in opened}
             if not made:

@@ -78,7 +78,6 @@ def argument(metavar: str, help: str) -> Any:
 GameArgument = Annotated[str, argument("GAME", FLAGS["game"].help)]
 LogArgument = Annotated[str, argument("LOG", "A file written by --log.")]
 HistoryArgument = Annotated[str, argument("FILE", "Recorded spins, throws or tosses.")]
-COLUMN = option("NAME", "The column of results, by name or number; 2,3 for two dice; or all.")
 DICE = option("FORM", "Whether single numbers are faces or totals.")
 CHART = option("FILE", "Draw a chart to FILE.png, .svg or .pdf.")
 

@@ -1,11 +1,12 @@
 """`backtest`: one strategy, played once through a recorded history."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any, Unpack
 
 import attrs
 
 from agents import events
+from games.errors import InputError
 from games.money import Amount, show, to_credits, whole
 from houseedge.analysis.simulation import Run, play_runs, sample_of
 from houseedge.casino.sessions import BalanceRecorder, Session
@@ -140,14 +141,15 @@ def backtest(
     *,
     column: ColumnChoice | None = None,
     dice: str | None = None,
+    outcome: Mapping[Any, object] | None = None,
     reverse: bool = False,
     **options: Unpack[RunOptions],
 ) -> Backtest:
     """Play a strategy through a history, a file or a list of outcomes, to its end.
 
-    `column`, `dice` and `reverse` settle how to read it. The other options are `simulate`'s:
-    `log` records the play on the history, and `sessions` (0 for none) are those that it is
-    ranked among.
+    `column`, `dice`, `outcome` and `reverse` settle how to read it. The other options are
+    `simulate`'s: `log` records the play on the history, and `sessions` (0 for none) are those
+    that it is ranked among.
 
     >>> backtest([2, 4, 1], "european-roulette", "martingale", sessions=0).balances
     (100, 99, 97, 101)
@@ -158,7 +160,11 @@ def backtest(
     check_outputs({"Log": plan.work.log}, plan.work.overwrite)
     sessions = None if sessions is None else whole(sessions, "sessions", 0, MAX_SESSIONS)
     game = load_game(game, checked.pop("rule", None))
-    record = read_history(history, game, column, dice, reverse)
+    record = read_history(history, game, column, dice, reverse, outcome)
+    if record.counts is not None:
+        raise InputError(
+            "the history is a tally, which has no order to play; test it with fairness"
+        )
     n = len(record.outcomes)
     checked["rounds"] = min(n, read_rounds(checked.get("rounds", n)) or n)
     setup = read_setup(game, strategy, checked, checked.get("bank"))

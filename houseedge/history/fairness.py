@@ -1,7 +1,6 @@
 """`fairness`: could this history have come from this game?"""
 
 import math
-from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -70,7 +69,7 @@ class Fairness(Shown):
                 f"{_p(runs.p_value)}. {_verdict(runs.p_value)}"
             )
         else:
-            yield "Order: not tested, as the results are too few or too alike."
+            yield "Order: not tested, as the results have none, or are too few or too alike."
         yield ""
         yield from _extremes(self)
         yield ""
@@ -93,28 +92,31 @@ def fairness(
     rule: Mapping[str, Any] | None = None,
     column: ColumnChoice | None = None,
     dice: str | None = None,
+    outcome: Mapping[Any, object] | None = None,
+    counts: str | int | None = None,
 ) -> Fairness:
-    """Test a recorded history, a file or a list of outcomes, against the game's chances.
+    """Test a file, a list of outcomes or a mapping of their counts against the game's chances.
 
-    `column` and `dice` settle how to read it, where that is unclear.
+    `column`, `dice`, `outcome` and `counts` settle how to read it, where that is unclear.
 
     >>> fairness([*range(37)] * 5, "european-roulette").chi_square
     0.0
     """
     game = load_game(game, rule)
-    record = read_history(history, game, column, dice)
+    record = read_history(history, game, column, dice, outcome=outcome, counts=counts)
     chances = steady_chances(record)
     if chances is None or len(chances) < 2:
         raise InputError(
             f"the chances in {game.name} change with the play, or leave only one outcome, so its "
             "counts cannot be tested; backtest can still play the history"
         )
-    n, seen = len(record.outcomes), Counter(record.outcomes)
-    counts, shares = np.array([seen[o] for o in chances]), np.array(list(chances.values()))
-    statistic = float(chi_square(counts, n * shares))
+    seen = record.counted()
+    n, ordered = seen.total(), record.counts is None and record.draw == 1
+    observed, shares = np.array([seen[o] for o in chances]), np.array(list(chances.values()))
+    statistic = float(chi_square(observed, n * shares, record.draw))
     warnings, simulated = list(record.doubts), None
     if n * shares.min() < _MIN_EXPECTED - 1e-9:
-        simulated = simulated_p_value(statistic, n, shares)
+        simulated = simulated_p_value(statistic, n, shares, record.draw)
         needed = math.ceil(_MIN_EXPECTED / shares.min() - 1e-9)
         warnings.append(Caveat.SHORT_HISTORY(needed=needed, rounds=n, p_value=simulated))
     return Fairness(
@@ -125,7 +127,7 @@ def fairness(
         degrees_of_freedom=len(chances) - 1,
         p_value=float(chdtrc(len(chances) - 1, statistic)),
         simulated_p_value=simulated,
-        runs=runs_test(record.outcomes, chances),
+        runs=runs_test(record.outcomes, chances) if ordered else None,
         counts={outcome.name: seen[outcome] for outcome in chances},
         expected={outcome.name: n * chance for outcome, chance in chances.items()},
         faults=tuple(find_faults(record, chances)),

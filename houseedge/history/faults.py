@@ -1,12 +1,12 @@
 """Patterns that chance would hardly make, and that slips in recording do."""
 
 import math
-from collections import Counter
 from collections.abc import Iterator, Mapping
 from itertools import groupby, pairwise
 
 import attrs
 
+from games.description import states_of
 from games.game import Outcome
 from games.roulette import Pocket
 from houseedge.history.reading import History
@@ -31,12 +31,15 @@ def steady_chances(history: History) -> dict[Outcome, float] | None:
     """Each outcome's probability, unless it changes in the course of the history."""
     game = history.game
     state = game.start
-    weights, seen = game.outcomes(state), {state}
-    for outcome in history.outcomes[:-1]:
-        if (state := game.next_state(state, outcome)) not in seen:
-            seen.add(state)
-            if game.outcomes(state) != weights:
-                return None
+    weights = game.outcomes(state)
+    if history.counts is None:
+        met = {state}
+        for outcome in history.outcomes[:-1]:
+            met.add(state := game.next_state(state, outcome))
+    else:  # Without an order, any state may have been met.
+        met = set(states_of(game))
+    if any(game.outcomes(each) != weights for each in met):
+        return None
     total = sum(weights.values())
     return {outcome: weight / total for outcome, weight in weights.items()}
 
@@ -45,7 +48,8 @@ def find_faults(history: History, chances: Chances | None) -> list[Fault]:
     """Those of the whole record first, then the others by line."""
     faults = [_at(history, "contradiction", line, text) for line, text in history.faults]
     if chances:
-        for check in (_absentees, _repeats, _streaks, _copies):
+        of_order = [_doubled_draws] if history.draw > 1 else [_repeats, _streaks, _copies]
+        for check in [_absentees, *(of_order if history.counts is None else [])]:
             faults += check(history, chances)
     faults.sort(key=lambda fault: fault.line or 0)
     if (more := len(faults) - MAX_FAULTS) > 0:
@@ -89,8 +93,24 @@ def _copies(history: History, chances: Chances) -> Iterator[Fault]:
         at += length if length >= window else 1
 
 
+def _doubled_draws(history: History, chances: Chances) -> Iterator[Fault]:
+    """Draws that repeat any earlier one; or, where chance would do that, the one before."""
+    size, outcomes, lines = history.draw, history.outcomes, history.lines
+    draws, ways = len(outcomes) // size, math.comb(len(chances), size)
+    seen: dict[frozenset[Outcome], int] = {}
+    for at in range(0, len(outcomes), size):
+        balls = frozenset(outcomes[at : at + size])
+        if balls in seen:
+            tries = draws if seen[balls] == at - size else math.comb(draws, 2)
+            if tries / ways < FALSE_ALARMS:
+                text = f"the draw repeats that of {history.unit} {lines[seen[balls]]}"
+                yield _at(history, "copy", lines[at], text)
+        seen[balls] = at
+
+
 def _absentees(history: History, chances: Chances) -> Iterator[Fault]:
-    count, seen = len(history.outcomes), Counter(history.outcomes)
+    seen = history.counted()
+    count = seen.total()
     for outcome, chance in chances.items():
         # The one absence that is looked for, and so needs less evidence.
         suspect = outcome == Pocket("00")

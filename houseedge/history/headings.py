@@ -11,11 +11,15 @@ MAX_COLUMNS = 200
 _MAX_TITLES = 100
 RESULT_NAME = re.compile(
     r"(winning |win |spin |roll |dice )?"
-    r"(results?|outcomes?|numbers?|num|pocket|value|total|sum|dice|side|face)"
+    r"(results?|outcomes?|numbers?|num|pocket|value|total|sum|dice|side|face|balls?)"
     r"|(gewinn)?zahl|ergebnis|nummer|num[eé]ro|número|r[eé]sultat|resultado"
 )
 ROUND_NAME = re.compile(r"(spin|roll|throw|toss|flip|wurf|coup)(s|es)?")
 """Heads a column of results as often as it heads their count."""
+TALLY_NAME = re.compile(
+    r"(hit |observed )?(counts?|freq(uency|uencies)?)|hits|times( drawn| hit)?|tally|observed"
+    r"|occurrences|anzahl|häufigkeit"
+)
 _COUNT_NAME = re.compile(r"(spin|roll) num(ber)?")
 DIE_NAME = re.compile(r"(d|die|dice|face|würfel) ?[1-9a-c]|(first|second|third)( die)?")
 _MISSING = re.compile(r"n/a|na|nan|null|none|[-?]+|#\S+[!?a]")
@@ -105,7 +109,7 @@ def _is_units(row: Row, notation: Notation) -> bool:
 
 def _is_header(row: Row, notation: Notation) -> bool:
     texts = [plain_text(cell) for cell in row.cells[:MAX_COLUMNS]]
-    known = (RESULT_NAME, ROUND_NAME, DIE_NAME)
+    known = (RESULT_NAME, ROUND_NAME, DIE_NAME, TALLY_NAME)
     return any(k.fullmatch(text) for text in texts for k in known) and _all_words(row, notation)
 
 

@@ -4,17 +4,26 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
+from typing import NoReturn
 
 import attrs
 
 from games.errors import InputError, quote, suggest
-from houseedge.history.headings import DIE_NAME, MAX_COLUMNS, ROUND_NAME, Sections, names_results
+from houseedge.history.headings import (
+    DIE_NAME,
+    MAX_COLUMNS,
+    ROUND_NAME,
+    TALLY_NAME,
+    Sections,
+    names_results,
+)
 from houseedge.history.notation import Notation, is_number, plain_text, whole_number
-from houseedge.history.rows import SAMPLE
+from houseedge.history.rows import SAMPLE, split_loosely
 
 ColumnChoice = str | int | Sequence[str | int]
 _MIN_LIST_WIDTH = 5
 """Rows of this many results are a wrapped list. Fewer might as well be a table."""
+_RANGE = re.compile(r"(\d{1,3})-(\d{1,3})")
 _OTHER_NAME = re.compile(r"\b(stake|bet|wager|amount|win|net|balance|table|dealer|id|hour|day)\b")
 
 
@@ -26,6 +35,10 @@ class Layout:
     first: int = 0
     rivals: tuple[int, ...] = ()
     """Other columns that could as well hold the results."""
+    thrown: bool = False
+    """Whether the columns are the dice of one throw."""
+    counts: int | None = None
+    """In a tally, the column that says how often each result came up."""
 
 
 class Columns:
@@ -42,6 +55,7 @@ class Columns:
         self._cells = [[cell for row in rows if (cell := row.cell(c))] for c in self._all]
         self._numeric = [c for c in self._all if _mostly(map(is_number, self._cells[c]))]
         self._fitting = [c for c in self._all if _mostly(map(notation.fits, self._cells[c]))]
+        self._lists = [c for c in self._all if _mostly(map(self._holds_several, self._cells[c]))]
         self.names = sections.names if self._is_header(sections.names) else []
         self.indexes = [c for c in self._numeric if self._widest > 1 and self._counts(c)]
 
@@ -49,30 +63,126 @@ class Columns:
         name = self._name(column)
         return f"{column + 1} ({quote(name)})" if name else str(column + 1)
 
-    def chosen(self, choice: ColumnChoice) -> Layout:
-        """The layout that `--column` asks for."""
-        names = [plain_text(name) for name in self.names]
-        if isinstance(choice, str) and plain_text(choice) not in names:
-            if plain_text(choice) == "all":
-                return Layout(first=self._lead())
-            choice = choice.split(",")
-        parts = list(choice) if isinstance(choice, list | tuple) else [choice]
-        columns = tuple(self._find(str(part), names) for part in parts)
-        if len(set(columns)) != len(columns) or len(columns) not in {1, self._notation.dice or 1}:
-            dice = ", or one for each die" if self._notation.dice else ""
-            raise InputError(f"--column takes one column{dice}, or all")
-        return Layout(columns)
+    def layout(self, column: ColumnChoice | None, counts: str | int | None) -> Layout:
+        """The layout that the options ask for, and else the one that the file shows."""
+        chosen = None if column is None else self._chosen(column)
+        tally = self._headed_counts(chosen) if counts is None else self._find(str(counts))
+        if tally is not None:
+            return self._tally(chosen, tally)
+        if chosen is not None:
+            return chosen
+        self._refuse_unmarked_tally()
+        return self._guessed()
 
-    def guessed(self) -> Layout:
+    def holds_more_than(self, coarse: Notation) -> bool:
+        """Whether some column, other than an index, has numbers that `coarse` cannot read."""
+        columns = {*self._numeric, *self._fitting, *self._lists} - set(self.indexes)
+        return any(_mostly(not coarse.fits(cell) for cell in self._cells[c]) for c in columns)
+
+    def _chosen(self, choice: ColumnChoice) -> Layout:
+        names = [plain_text(name) for name in self.names]
+        parts = [
+            str(part) for part in (choice if isinstance(choice, list | tuple | range) else [choice])
+        ]
+        if [*map(plain_text, parts)] == ["all"] and "all" not in names:
+            return Layout(first=self._lead())
+        parts = [
+            p for part in parts for p in ([part] if plain_text(part) in names else part.split(","))
+        ]
+        columns: list[int] = []
+        for part in parts:
+            span = plain_text(part) not in names and _RANGE.fullmatch(part.strip())
+            first, last = map(self._find, span.groups() if span else (part, part))
+            columns += range(first, last + 1) if first <= last else range(first, last - 1, -1)
+        if not columns or len(set(columns)) < len(columns):
+            raise InputError("--column takes one column or several, each once, or all")
+        thrown = len(columns) == self._notation.dice and _mostly(map(self._shows_faces, columns))
+        return Layout(tuple(columns), thrown=thrown)
+
+    def _headed_counts(self, chosen: Layout | None) -> int | None:
+        """The column that its heading shows to be the counts of a tally."""
+        for column in self._all:
+            if not TALLY_NAME.fullmatch(plain_text(self._name(column))):
+                continue
+            others = [c for c in self._fitting if c != column]
+            if chosen is not None:
+                others = [] if column in chosen.columns else list(chosen.columns)
+            if not others or (column in self.indexes and not any(map(self._lists_all, others))):
+                continue
+            if any(len(set(self._cells[c])) == len(self._rows) for c in others):
+                return column
+            if chosen is None:
+                self._ask_if_tally(column)
+        return None
+
+    def _tally(self, chosen: Layout | None, counts: int) -> Layout:
+        if chosen is None:
+            others = [column for column in self._fitting if column != counts]
+            named = [column for column in others if names_results(self._name(column))]
+            if len(others := named or others) != 1:
+                self._unclear(others)
+            chosen = Layout(tuple(others))
+        if counts in chosen.columns or not (chosen.thrown or len(chosen.columns) == 1):
+            raise InputError(
+                "a tally has a column of results and another of counts; check --column"
+            )
+        return attrs.evolve(chosen, counts=counts)
+
+    def _refuse_unmarked_tally(self) -> None:
+        """Its outcomes would pass for an index, and its counts for the results."""
+        if len(self._rows) == 2 and self._is_every_outcome(self._rows[0].cells[self._lead() :]):
+            raise InputError(
+                f"line {self._rows[0].line} lists each outcome once, as a tally does; put results "
+                "and counts in two columns, or pass --column all if it is no tally"
+            )
+        for listing in filter(self._lists_all, self._fitting):
+            for column in self._numeric:
+                name = self._name(column)
+                settled = names_results(name) and not names_results(self._name(listing))
+                if column != listing and column not in self.indexes and not settled:
+                    self._ask_if_tally(column)
+
+    def _ask_if_tally(self, counts: int) -> NoReturn:
+        raise InputError(
+            f"this may be a tally, with its counts in column {self.label(counts)}; if so, give "
+            f"fairness --counts {counts + 1}, and if not, name the results with --column"
+        )
+
+    def _lists_all(self, column: int) -> bool:
+        return self._is_every_outcome(self._cells[column])
+
+    def _is_every_outcome(self, cells: list[str]) -> bool:
+        """Whether each comes once. A tally may leave out a few that never came up."""
+        notation = self._notation
+        if notation.dice and all(whole_number(cell) in notation.totals for cell in cells):
+            kinds = len(notation.totals)
+        elif _mostly(map(notation.outcome, cells)):
+            kinds = len(notation.outcomes)
+        else:
+            return False
+        return 0.9 * kinds <= len(set(cells)) == len(cells) <= kinds + 1
+
+    def _holds_several(self, cell: str) -> bool:
+        if self._notation.dice or cell.isdigit() or self._notation.outcome(cell):
+            return False
+        words = split_loosely(cell, self._notation.is_name)
+        return len(words) > 1 and all(map(self._notation.fits, words))
+
+    def _shows_faces(self, column: int) -> bool:
+        return _mostly(whole_number(cell) in self._notation.faces for cell in self._cells[column])
+
+    def _guessed(self) -> Layout:
         """The layout, if the file leaves no doubt of it."""
         if self._widest == 1 and len(self.names) < 2:
             return Layout()
         candidates = [column for column in self._fitting if column not in self.indexes]
         if dice := self._dice_columns(candidates):
-            return Layout(dice)
+            return Layout(dice, thrown=True)
+        if self.names:
+            candidates = sorted(candidates + self._lists)
         if named := self._named(candidates):
             if len(named) > 1:
-                return self._unclear(named)
+                self._unclear(named)
             others = (c for c in candidates if c not in named and len(set(self._cells[c])) > 1)
             rivals = [c for c in others if not _OTHER_NAME.search(plain_text(self._name(c)))]
             return Layout(tuple(named), rivals=tuple(rivals))
@@ -80,8 +190,11 @@ class Columns:
             return Layout(first=self._lead())
         if not candidates:
             candidates = [column for column in self._numeric if column not in self.indexes][:1]
+        if candidates:  # A column that was passed over may be meant, with its values misread.
+            headed = (column for column in self._all if names_results(self._name(column)))
+            candidates = sorted({*candidates, *headed, *self._lists})
         if len(candidates) != 1 or _OTHER_NAME.search(plain_text(self._name(candidates[0]))):
-            return self._unclear(candidates)
+            self._unclear(candidates)
         return Layout((candidates[0],))
 
     def _name(self, column: int) -> str:
@@ -170,9 +283,7 @@ class Columns:
             return tuple(named) if dice else ()
         if not (self.even or self.names) or self._widest > MAX_COLUMNS:
             return ()
-        columns = [
-            c for c in self._fitting if _mostly(whole_number(v) in faces for v in self._cells[c])
-        ]
+        columns = list(filter(self._shows_faces, self._fitting))
         short = len(self._rows) <= max(faces)
         if short and len(columns) == dice and set(columns) & set(self.indexes) and not self.names:
             self._unclear(columns)
@@ -191,8 +302,8 @@ class Columns:
             for row in self._rows
         )
 
-    def _find(self, part: str, names: list[str]) -> int:
-        name = plain_text(part)
+    def _find(self, part: str) -> int:
+        name, names = plain_text(part), [plain_text(name) for name in self.names]
         if names.count(name) > 1:
             raise InputError(f"several columns are called {quote(part)}; give --column a number")
         if name and name in names:
@@ -205,7 +316,7 @@ class Columns:
             f"there is no column {quote(part)}; {hint or f'give a number from 1 to {self._widest}'}"
         )
 
-    def _unclear(self, candidates: list[int]) -> Layout:
+    def _unclear(self, candidates: list[int]) -> NoReturn:
         if not candidates:
             counts = f" (column {self.label(self.indexes[0])} only counts)" if self.indexes else ""
             raise InputError(
@@ -213,10 +324,10 @@ class Columns:
                 f"{self._rows[0].line} on; check --game, or name one with --column"
             )
         labels = " or ".join(map(self.label, candidates[:4])) + " ..." * (len(candidates) > 4)
-        dice = ", several for the dice (1,2)" if self._notation.dice else ""
+        several = "several for the dice (1,2)" if self._notation.dice else "several (2,3 or 2-6)"
         raise InputError(
             f"it is unclear which column holds the result: {labels}? Give --column a name or a "
-            f"number{dice}, or all to read every cell, row by row"
+            f"number, {several}, or all to read every cell, row by row"
         )
 
 

@@ -3,15 +3,16 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from decimal import Decimal
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from games.description import states_of
-from games.errors import quote, suggest
+from games.errors import InputError, quote, suggest
 from games.game import Game, Outcome
 from games.roulette import Pocket
 from games.throws import Throw
+from houseedge.history.coarse import Colour
 
 _NUMBER = re.compile(r"[+-]?\d{1,30}(\.\d{1,30})?(e[+-]?\d{1,2})?")
 _BETWEEN_FACES = re.compile(r" ?[-+/,&x] ?| ")
@@ -38,9 +39,12 @@ def whole_number(cell: str) -> int | None:
 
 
 class Notation:
-    """Reads single cells. `dice` is how many are thrown at once, or 0 if not several."""
+    """Reads single cells. `dice` is how many are thrown at once, or 0 if not several.
 
-    def __init__(self, game: Game) -> None:
+    `meanings` gives the outcome for each of the record's own signs.
+    """
+
+    def __init__(self, game: Game, meanings: Mapping[object, object] | None = None) -> None:
         self.game = game
         self.outcomes = list({o: None for state in states_of(game) for o in game.outcomes(state)})
         throws = {o.faces: o for o in self.outcomes if isinstance(o, Throw)}
@@ -53,8 +57,21 @@ class Notation:
         self._unordered = all(list(faces) == sorted(faces) for faces in throws)
         self._exact = {outcome.name: outcome for outcome in self.outcomes}
         self._names = _spellings(self.outcomes)
+        self._signs: dict[str, Outcome] = {}
+        self._signs = dict(self._sign(str(k), str(v)) for k, v in (meanings or {}).items())
         self.outcome = lru_cache(maxsize=4096)(self._outcome)
         self.fits = lru_cache(maxsize=4096)(self._fits)
+
+    def _sign(self, sign: str, meaning: str) -> tuple[str, Outcome]:
+        if self.dice and is_number(sign):
+            raise InputError(f"--outcome cannot change what {quote(sign)} means on dice; use words")
+        if not plain_text(sign) or (outcome := self._outcome(meaning)) is None:
+            example = f"{sign.strip() or 'x'}={self.outcomes[0]}"
+            raise InputError(
+                f"--outcome {quote(f'{sign}={meaning}')} must give a sign in the record, and then "
+                f"an outcome of {self.game.name}, as in {quote(example)}"
+            )
+        return plain_text(sign), outcome
 
     def throw(self, faces: tuple[int, ...]) -> Outcome | None:
         return self._throws.get(tuple(sorted(faces)) if self._unordered else faces)
@@ -67,19 +84,30 @@ class Notation:
 
     def is_name(self, text: str) -> bool:
         """Whether words with spaces between them are one outcome's name."""
-        found = self._names.get(plain_text(text))
-        return found is not None and not isinstance(found, Pocket)
+        found = self._names.get(name := plain_text(text))
+        return name in self._signs or (found is not None and not isinstance(found, Pocket))
 
     def letters(self, cell: str) -> Sequence[str] | None:
-        """The results in a run such as `HTTH`."""
-        if cell.isalpha() and not self.outcome(cell) and all(map(self.outcome, set(cell))):
+        """The results in a run such as `HTTH`, or in one of the record's own signs."""
+        signs = self._signs and self._signs.keys() >= set(cell) and self._digits_are_signs
+        run = cell and (cell.isalpha() or signs) and not self.outcome(cell)
+        if run and all(map(self.outcome, set(cell))):
             return cell
         return None
 
+    @cached_property
+    def _digits_are_signs(self) -> bool:
+        """Where some result is a number of several digits, 11 is not 1 and 1."""
+        return not any(name[1:].isdecimal() for name in [*self._exact, *self._signs])
+
     def _outcome(self, cell: str) -> Outcome | None:
         text = plain_text(cell)
+        if found := self._signs.get(text.removesuffix(".0")):
+            return found
         if found := self._exact.get(cell) or self._names.get(text):
             return found
+        if text.endswith(".") and text[:-1].isalpha():
+            return self._outcome(text[:-1])
         if self.dice:
             faces = _BETWEEN_FACES.split(text.strip("()"))
             return self.throw(tuple(map(int, faces))) if all(map(str.isdecimal, faces)) else None
@@ -107,7 +135,12 @@ class Notation:
         if self.dice:
             example = self.outcomes[len(self.outcomes) // 2].name
             return f"{shown} is no throw in {name}; write each as in {example}{remark}"
-        return f"{shown} is no outcome of {name}; {suggest(cell, self._exact)}"
+        sign = cell[0] if cell.isdecimal() and not self.outcomes[0].name.isdecimal() else cell
+        example = quote(f"{sign}={self.outcomes[0]}")
+        return (
+            f"{shown} is no outcome of {name}; {suggest(cell, self._exact)} "
+            f"(or say what it means, as in --outcome {example})"
+        )
 
 
 def _spellings(outcomes: list[Outcome]) -> dict[str, Outcome]:
@@ -123,6 +156,8 @@ def _forms(outcome: Outcome) -> set[str]:
     if isinstance(outcome, Pocket):
         for colour in (outcome.colour, outcome.colour[0]):
             forms |= {f"{name} {colour}", f"{colour} {name}", name + colour, colour + name}
+    elif isinstance(outcome, Colour):
+        forms |= {name[0], *(["0", "00", "zero"] if name == "green" else [])}
     elif name[:1].isalpha():
         forms.add(name.replace("-", " "))
         if name in ("heads", "tails"):

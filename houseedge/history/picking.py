@@ -9,15 +9,19 @@ import attrs
 from games.errors import InputError, quote
 from games.roulette import Pocket
 from houseedge.display.blocks import Message
+from houseedge.history.coarse import COLOURS
 from houseedge.history.headings import MAX_COLUMNS, Sections, names_results, split_sections
 from houseedge.history.layout import ColumnChoice, Columns, Layout
 from houseedge.history.notation import Notation, is_number, whole_number
+from houseedge.history.order import runs_backwards
 from houseedge.history.rows import SAMPLE, Row, split_loosely, split_rows
 from houseedge.stats.caveats import Caveat
 
 MAX_RESULTS = 2_000_000
-_COLOURS = ("red", "black", "green")
-_SORTABLE_TIME = re.compile(r"\d{4}-\d\d-\d\d.*|\d\d:\d\d(:\d\d)?")
+_MAX_COUNT = 10**12
+_GLIMPSE = 100_000
+"""The characters from which a record of colours is told."""
+_THOUSANDS = re.compile(r"\d+\.\d{3}")
 _WORD = re.compile(r"[^\W\d]{3}")
 _BLANKS = ("nan", "null", "none")
 
@@ -26,7 +30,8 @@ _BLANKS = ("nan", "null", "none")
 class Picked:
     """The results as written, each with its line. `place` says where they were found.
 
-    `doubts` are about the reading, and `faults`, each with its line, about the record.
+    `doubts` are about the reading, and `faults`, each with its line, about the record. A
+    tally has `counts`, one for each cell.
     """
 
     cells: list[str]
@@ -35,9 +40,43 @@ class Picked:
     doubts: list[Message[Caveat]]
     faults: list[tuple[int, str]]
     newest_first: bool = False
+    counts: list[int] | None = None
 
 
-def pick(text: str, notation: Notation, column: ColumnChoice | None) -> Picked:
+@attrs.frozen
+class Choices:
+    """What the user has said about a file's layout."""
+
+    column: ColumnChoice | None = None
+    counts: str | int | None = None
+    dice: str | None = None
+
+
+def has_only_colours(text: str, numbers: Notation, colours: Notation, choices: Choices) -> bool:
+    """Whether a roulette record is to be read by colours: never while numbers could be meant."""
+    glimpse = text[:_GLIMPSE]
+    if len(text) > _GLIMPSE:
+        glimpse = glimpse.rpartition("\n")[0] or glimpse
+    try:
+        picked = pick(glimpse, colours, choices)
+    except InputError:
+        return False
+    if not mostly_colours(picked.cells, colours):
+        return False
+    if choices.column is not None or picked.counts:
+        return True
+    sheet = split_rows(glimpse, colours.is_name, 0)
+    columns = Columns(split_sections(sheet, colours), sheet.delimited, numbers)
+    return not columns.holds_more_than(colours)
+
+
+def mostly_colours(cells: list[str], colours: Notation) -> bool:
+    words = [cell for cell in cells[:SAMPLE] if not cell.isdigit()]
+    zeros = sum(cell in ("0", "00") for cell in cells[:SAMPLE])
+    return 2 * sum(map(colours.fits, words)) > len(cells[:SAMPLE]) - zeros > 0
+
+
+def pick(text: str, notation: Notation, choices: Choices) -> Picked:
     sheet = split_rows(text, notation.is_name, notation.dice)
     sections = split_sections(sheet, notation)
     if not sections.body:
@@ -46,12 +85,13 @@ def pick(text: str, notation: Notation, column: ColumnChoice | None) -> Picked:
             raise InputError(f"line {last.line}: {notation.complaint(last.cells[-1])}")
         raise InputError(f"it holds no results of {notation.game.name}; check the file and --game")
     columns, body = Columns(sections, sheet.delimited, notation), sections.body
-    layout = columns.guessed() if column is None else columns.chosen(column)
+    layout = columns.layout(choices.column, choices.counts)
+    if choices.dice == "totals" and choices.column is not None:
+        layout = attrs.evolve(layout, thrown=False)
     doubts = list(_doubtful_titles(sections, layout, notation))
     if layout.columns:
         _refuse_stray_rows(body, columns, layout)
-        cells = [_joined(row, layout.columns) for row in body]
-        lines = [row.line for row in body]
+        cells, lines = _in_columns(body, layout, notation)
         labels = " and ".join(map(columns.label, layout.columns))
         doubts += [
             Caveat.RIVAL_COLUMN(read=labels, rival=columns.label(rival))
@@ -60,20 +100,58 @@ def pick(text: str, notation: Notation, column: ColumnChoice | None) -> Picked:
         place = f"column{'s' * (len(layout.columns) > 1)} {labels} of "
     else:
         cells, lines = _every_cell(body, layout.first, notation)
-        doubts += _doubtful_list(body, columns, layout, asked=column is not None)
+        doubts += _doubtful_list(body, columns, layout, asked=choices.column is not None)
         place = f"column {layout.first + 1} onwards of " if layout.first else ""
-    indexes = [c for c in columns.indexes if c not in layout.columns][:1]
-    faults = [fault for index in indexes for fault in _breaks_in_count(body, index)]
-    faults += _contradictions(body, columns, layout, notation)
     span = f"lines {lines[0]} to {lines[-1]}" if lines[0] < lines[-1] else f"line {lines[0]}"
     if sections.names and not layout.columns:
         span += f", under {quote(' '.join(sections.names))}"
-    return Picked(cells, lines, place + span, doubts, faults, _runs_backwards(body, indexes))
+    faults = list(_contradictions(body, columns, layout, notation))
+    if layout.counts is not None:
+        place += f"{span}, with their counts in column {columns.label(layout.counts)}"
+        counts = [read_count(row.cell(layout.counts), f"line {row.line}") for row in body]
+        return Picked(cells, lines, place, doubts, faults, counts=counts)
+    indexes = [c for c in columns.indexes if c not in layout.columns][:1]
+    faults[:0] = [fault for index in indexes for fault in _breaks_in_count(body, index)]
+    return Picked(cells, lines, place + span, doubts, faults, runs_backwards(body, indexes))
+
+
+def read_count(cell: str, where: str) -> int:
+    """A count of a tally. 1.000 could be one or a thousand."""
+    count = whole_number(cell)
+    if count is None or not 0 <= count <= _MAX_COUNT or _THOUSANDS.fullmatch(cell):
+        raise InputError(
+            f"{where}: {quote(cell)} is not a count; write a whole number from 0 to 10^12 in "
+            "plain digits"
+        )
+    return count
 
 
 def refuse_too_many(results: int) -> None:
     if results > MAX_RESULTS:
         raise InputError(f"a history can hold at most {MAX_RESULTS:,} results; split it")
+
+
+def _in_columns(body: list[Row], layout: Layout, notation: Notation) -> tuple[list[str], list[int]]:
+    if layout.thrown or layout.counts is not None:
+        return [_joined(row, layout.columns) for row in body], [row.line for row in body]
+    cells: list[str] = []
+    lines: list[int] = []
+    for row in body:
+        for column in layout.columns:
+            cell = row.cell(column)
+            several = [] if notation.dice else _results_in(cell, notation)
+            # A cell that is not all results stays whole, to be quoted in the error.
+            cells += several if several[1:] and all(map(notation.fits, several)) else [cell]
+        refuse_too_many(len(cells))
+        lines += [row.line] * (len(cells) - len(lines))
+    return cells, lines
+
+
+def _results_in(cell: str, notation: Notation) -> list[str]:
+    if notation.outcome(cell):
+        return [cell]
+    words = [cell] if cell.isdigit() else split_loosely(cell, notation.is_name) or [cell]
+    return [result for word in words for result in notation.letters(word) or [word]]
 
 
 def _joined(row: Row, columns: tuple[int, ...]) -> str:
@@ -91,18 +169,20 @@ def _every_cell(body: list[Row], first: int, notation: Notation) -> tuple[list[s
         if len(row.cells) <= first:
             raise InputError(f"line {row.line}: {notation.complaint('')}")
         for cell in filter(None, row.cells[first:]):
-            whole = notation.outcome(cell) or cell.isdigit()
-            for word in [cell] if whole else split_loosely(cell, notation.is_name) or [cell]:
-                results = notation.letters(word) or [word]
-                refuse_too_many(len(cells) + len(results))
-                cells += results
+            cells += _results_in(cell, notation)
+            refuse_too_many(len(cells))
         lines += [row.line] * (len(cells) - len(lines))
     return cells, lines
 
 
 def _refuse_stray_rows(body: list[Row], columns: Columns, layout: Layout) -> None:
     """A footer such as `Total,17`, or a row whose cells have slipped, would pass for a result."""
-    width = max(columns.width, len(columns.names), *(c + 1 for c in layout.columns))
+    width = max(
+        columns.width,
+        len(columns.names),
+        *(c + 1 for c in layout.columns),
+        (layout.counts or 0) + 1,
+    )
     sample, regular = body[:SAMPLE], columns.even or bool(columns.names)
     dated = 2 * sum(row.cell(0)[:1].isdigit() for row in sample) > len(sample)
     for row in body:
@@ -143,7 +223,7 @@ def _doubtful_list(
 
 def _breaks_in_count(body: list[Row], index: int) -> Iterator[tuple[int, str]]:
     counts = [(row.line, n) for row in body if (n := whole_number(row.cell(index))) is not None]
-    step = -1 if _runs_backwards(body, [index]) else 1
+    step = -1 if runs_backwards(body, [index]) else 1
     for (_, earlier), (line, later) in pairwise(counts):
         afresh = (later if step == 1 else earlier) == 1 and earlier != later
         if later - earlier != step and not afresh:
@@ -154,14 +234,18 @@ def _contradictions(
     body: list[Row], columns: Columns, layout: Layout, notation: Notation
 ) -> Iterator[tuple[int, str]]:
     """Rows whose colour, or total, is not that of their result."""
-    others = [c for c in range(min(columns.width, MAX_COLUMNS)) if c not in layout.columns]
-    for column in others if layout.columns else []:
-        if len(layout.columns) > 1 and columns.is_total(column, layout.columns):
+    others = [
+        c
+        for c in range(min(columns.width, MAX_COLUMNS))
+        if c not in (*layout.columns, layout.counts)
+    ]
+    for column in others if layout.thrown or len(layout.columns) == 1 else []:
+        if layout.thrown and columns.is_total(column, layout.columns):
             for row in body:
                 total = sum(whole_number(row.cell(die)) or 0 for die in layout.columns)
                 if whole_number(row.cell(column)) not in (total, None):
                     yield row.line, f"the dice make {total}, not {row.cell(column)}"
-        elif any(row.cell(column).lower() in _COLOURS for row in body[:3]):
+        elif any(row.cell(column).lower() in COLOURS for row in body[:3]):
             wrong = [
                 (row.line, f"{pocket} is {pocket.colour}, not {quote(colour)}")
                 for row in body
@@ -171,17 +255,3 @@ def _contradictions(
             ]
             # A column that often differs is something else, such as the colour that was bet on.
             yield from wrong if 4 * len(wrong) <= len(body) else []
-
-
-def _runs_backwards(body: list[Row], indexes: list[int]) -> bool:
-    """Whether the index, or else a column of times, mostly falls."""
-    sample = body[:SAMPLE]
-    for index in indexes:
-        counts = [n for row in sample if (n := whole_number(row.cell(index))) is not None]
-        return sum((a > b) - (a < b) for a, b in pairwise(counts)) > 0
-    for column, cell in enumerate(sample[0].cells[:MAX_COLUMNS]):
-        if _SORTABLE_TIME.fullmatch(cell):
-            times = [row.cell(column) for row in sample]
-            if fall := sum((a > b) - (a < b) for a, b in pairwise(times)):
-                return fall > 0
-    return False

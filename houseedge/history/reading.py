@@ -1,8 +1,10 @@
 """From a file, or a list, to the outcomes of a game."""
 
 import os
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Set
 from itertools import islice
+from typing import Any
 
 import attrs
 
@@ -13,14 +15,25 @@ from games.throws import Throw
 from houseedge.display.blocks import Message
 from houseedge.files.paths import FilePath
 from houseedge.files.reading import read_text
+from houseedge.history.coarse import COLOURS, Coarsened, Colour, Total
+from houseedge.history.draws import draw_size
 from houseedge.history.layout import ColumnChoice
-from houseedge.history.notation import Notation, whole_number
-from houseedge.history.picking import MAX_RESULTS, Picked, pick, refuse_too_many
-from houseedge.history.totals import ByTotals, Total
+from houseedge.history.notation import Notation, plain_text, whole_number
+from houseedge.history.picking import (
+    MAX_RESULTS,
+    Choices,
+    Picked,
+    has_only_colours,
+    mostly_colours,
+    pick,
+    read_count,
+    refuse_too_many,
+)
 from houseedge.inputs.options import choice
 from houseedge.stats.caveats import Caveat
 
 MAX_BYTES = 50_000_000
+_NOUNS = {Pocket: "spin", Colour: "spin", Throw: "throw", Total: "total"}
 HistoryLike = FilePath | Iterable[object]
 
 
@@ -28,8 +41,9 @@ HistoryLike = FilePath | Iterable[object]
 class History:
     """Outcomes, oldest first, with the line (or, for a list, the item) that each came from.
 
-    `game` is the one to play them in: with totals alone, less than the one asked for. `reading`
-    says how the record was understood, and `doubts` what may have been misunderstood.
+    `game` is the one to play them in: with totals or colours alone, less than the one asked for.
+    `reading` says how the record was understood, and `doubts` what may have been misunderstood.
+    A tally has no order, and `counts` for its outcomes. A lottery has several balls in a `draw`.
     """
 
     game: Game
@@ -39,6 +53,17 @@ class History:
     reading: str
     doubts: list[Message[Caveat]]
     faults: list[tuple[int, str]]
+    counts: list[int] | None = None
+    draw: int = 1
+
+    def counted(self) -> Counter[Outcome]:
+        """How often each outcome came up."""
+        if self.counts is None:
+            return Counter(self.outcomes)
+        seen = Counter[Outcome]()
+        for outcome, count in zip(self.outcomes, self.counts, strict=True):
+            seen[outcome] += count
+        return seen
 
 
 def read_history(
@@ -47,25 +72,53 @@ def read_history(
     column: ColumnChoice | None = None,
     dice: str | None = None,
     reverse: bool = False,
+    outcome: Mapping[Any, object] | None = None,
+    counts: str | int | None = None,
 ) -> History:
-    notation = Notation(game)
+    notation, colours = _notations(game, outcome)
     if dice is not None:
         dice = choice(dice, "--dice", ("faces", "totals"))
         if not notation.dice:
             raise InputError(f"{game.name} is not thrown with several dice; leave out --dice")
     if not isinstance(source, str | os.PathLike):
-        if column is not None:
-            raise InputError("a list of outcomes has no columns; leave out column")
-        return _understood(_listed(source), notation, dice, reverse, "item")
-    text = read_text(source, MAX_BYTES)
+        if column is not None or counts is not None:
+            raise InputError("a list of outcomes has no columns; leave out column and counts")
+        picked = _listed(source)
+        if colours and mostly_colours(picked.cells, colours):
+            notation = colours
+        return _understood(picked, notation, dice, reverse, "item")
+    text, choices = read_text(source, MAX_BYTES), Choices(column, counts, dice)
     try:
-        return _understood(pick(text, notation, column), notation, dice, reverse, "line")
+        if colours and has_only_colours(text, notation, colours, choices):
+            notation = colours
+        return _understood(pick(text, notation, choices), notation, dice, reverse, "line")
     except InputError as error:
         raise InputError(f"{source}: {error}") from None
 
 
-def _listed(items: object) -> Picked:
-    table = isinstance(items, Mapping | Set | bytes) or hasattr(items, "columns")
+def _notations(game: Game, meanings: object) -> tuple[Notation, Notation | None]:
+    """The game's own, and for roulette the one of colours, if the record may need it."""
+    if not isinstance(meanings := meanings or {}, Mapping):
+        raise InputError(
+            f"outcome must map signs to outcomes, as in {{1: 'heads'}}, not {quote(meanings)}"
+        )
+    if not all(isinstance(outcome, Pocket) for outcome in game.outcomes(game.start)):
+        return Notation(game, meanings), None
+    by_colours = Coarsened(game, Colour)
+    if any(plain_text(str(meaning)) in COLOURS for meaning in meanings.values()):
+        return Notation(by_colours, meanings), None
+    return Notation(game, meanings), None if meanings else Notation(by_colours)
+
+
+def _listed(items: Any) -> Picked:
+    # What pandas' value_counts() gives would pass for a list of its counts.
+    if isinstance(items, Mapping) or (
+        hasattr(items, "items") and getattr(items, "name", None) == "count"
+    ):
+        tally = dict(items.items())
+        counts = [read_count(_as_cell(n), f"item {at}") for at, n in enumerate(tally.values(), 1)]
+        return attrs.evolve(_listed(list(tally)), place="a tally", counts=counts)
+    table = isinstance(items, Set | bytes) or hasattr(items, "columns")
     if table or not isinstance(items, Iterable):
         raise InputError(f"a history is a path or a list of outcomes, not a {type(items).__name__}")
     cells = [_as_cell(item) for item in islice(items, MAX_RESULTS + 1)]
@@ -87,10 +140,12 @@ def _understood(
     refuse_too_many(len(cells))
     form = _dice_form(cells, notation, dice) if notation.dice else None
     found: Iterable[Outcome | str]
+    if picked.counts is not None and form == "faces":
+        raise InputError("a tally of single faces cannot be tested; count whole throws or totals")
     if form == "faces":
         found, lines = _from_faces(cells, lines, notation, unit), lines[:: notation.dice]
     elif form == "totals":
-        game, found = ByTotals(game), (_from_total(cell, notation) for cell in cells)
+        game, found = Coarsened(game, Total), (_from_total(cell, notation) for cell in cells)
     else:
         read = notation.joined_throw if form == "joined" else notation.outcome
         found = (read(cell) or notation.complaint(cell) for cell in cells)
@@ -101,16 +156,18 @@ def _understood(
         outcomes.append(outcome)
     if reverse:
         outcomes, lines = outcomes[::-1], lines[::-1]
-    _refuse_impossible(game, outcomes, lines, unit)
-    first = outcomes[0]
-    noun = (
-        "spin" if isinstance(first, Pocket) else "throw" if isinstance(first, Throw) else "result"
-    )
-    noun = ("total" if form == "totals" else noun) + "s" * (len(outcomes) > 1)
-    how = f", {notation.dice} faces at a time" * (form == "faces") + ", last first" * reverse
-    reading = f"Read {len(outcomes):,} {noun} from {picked.place}{how}."
+    if picked.counts is None:
+        _refuse_impossible(game, outcomes, lines, unit)
+    if not (n := len(outcomes) if picked.counts is None else sum(picked.counts)):
+        raise InputError("every count of the tally is 0; give at least one result")
+    draw = draw_size(outcomes, lines, game.outcomes(game.start))
+    noun = next((noun for kind, noun in _NOUNS.items() if isinstance(outcomes[0], kind)), "result")
+    how = f", {notation.dice} faces at a time" * (form == "faces")
+    how += ", by colour alone" * isinstance(outcomes[0], Colour)
+    how += f", as draws of {draw} without repeats" * (draw > 1) + ", last first" * reverse
+    reading = f"Read {n:,} {noun}{'s' * (n > 1)} from {picked.place}{how}."
     doubts = [*picked.doubts, *_doubts(picked, reverse)]
-    return History(game, outcomes, lines, unit, reading, doubts, picked.faults)
+    return History(game, outcomes, lines, unit, reading, doubts, picked.faults, picked.counts, draw)
 
 
 def _dice_form(cells: list[str], notation: Notation, asked: str | None) -> str:

@@ -19,6 +19,8 @@ _COMMENT = re.compile(rf"^\s*+\"?#{_NO_SHEET_ERROR}|\s#(?=\s|$|[^\W\d]){_NO_SHEE
 _DECORATION = re.compile(r"\s*+(```.*|sep=.|[|:+\s]*+[-=_*]{3}[-=_*|:+\s]*+)\s*")
 _BRACKETED_THROW = re.compile(r"[(\[] ?(\d{1,3}(?:, ?\d{1,3}){1,4}) ?[)\]]")
 _SPACED_PLUS = re.compile(r"(?<=\d) \+ (?=\d)")
+_FULL_STOP = re.compile(r"(?<![^\s,;|])(\d+(?:[-+]\d+)*)\.[ \t]*$", re.MULTILINE)
+"""Only at a line's end: elsewhere it marks a count, as in `1. 17 2. 5`."""
 _PIECES = re.compile(f"[{_DELIMITERS}]")
 
 
@@ -49,6 +51,7 @@ def split_rows(text: str, is_name: Callable[[str], bool], dice: int) -> Sheet:
         raise InputError(f"it has over {MAX_LINES:,} lines or {MAX_CELLS:,} cells; split it")
     # Files that were joined keep their byte-order marks.
     text = text.replace("\ufeff", "").replace("\u200b", "")
+    text = _FULL_STOP.sub(r"\1", text) if "." in text else text
     if dice:
         text = _BRACKETED_THROW.sub(lambda m: _as_throw(m, dice), _SPACED_PLUS.sub("+", text))
     whole = text.split("\n")

@@ -11,8 +11,8 @@ from scipy.special import gammaln
 from games.game import Outcome
 from games.roulette import Pocket
 from games.throws import Throw
+from houseedge.history.coarse import Colour, Total
 from houseedge.history.faults import Chances
-from houseedge.history.totals import Total
 
 _TRIALS = 20_000
 
@@ -28,23 +28,44 @@ class RunsTest:
     p_value: float
 
 
-def chi_square(counts: Any, expected: Any) -> Any:
-    return ((counts - expected) ** 2 / expected).sum(axis=-1)
+def chi_square(counts: Any, expected: Any, draw: int) -> Any:
+    """Pearson's. Balls that are not put back vary less, and the factor makes up for that."""
+    factor = (len(expected) - 1) / (len(expected) - draw)
+    return factor * ((counts - expected) ** 2 / expected).sum(axis=-1)
 
 
-def simulated_p_value(statistic: float, n: int, shares: Any) -> float:
+def simulated_p_value(statistic: float, n: int, shares: Any, draw: int) -> float:
     """The share of fair histories that fit as badly. Seeded, so that a file has one answer."""
     trials = max(200, min(_TRIALS, 100 * _TRIALS // len(shares)))
-    counts = np.random.default_rng(0).multinomial(n, shares, trials)
-    as_bad = chi_square(counts, n * shares) >= statistic * (1 - 1e-12)
+    rng = np.random.default_rng(0)
+    if draw == 1:
+        counts = rng.multinomial(n, shares, trials)
+    else:
+        trials = max(200, trials // draw)
+        counts = _counts_of_draws(rng, n // draw, draw, len(shares), trials)
+    as_bad = chi_square(counts, n * shares, draw) >= statistic * (1 - 1e-12)
     return (int(as_bad.sum()) + 1) / (trials + 1)
+
+
+def _counts_of_draws(
+    rng: np.random.Generator, draws: int, size: int, balls: int, trials: int
+) -> Any:
+    """Ball by ball: a draw that lacks j balls takes the next with a chance of j in those left."""
+    lacking = np.zeros((trials, size + 1), int)
+    lacking[:, size] = draws
+    counts = []
+    for left in range(balls, 0, -1):
+        taking = rng.binomial(lacking, np.minimum(np.arange(size + 1) / left, 1))
+        lacking += np.roll(taking, -1, axis=1) - taking
+        counts.append(taking.sum(axis=1))
+    return np.transpose(counts)
 
 
 def _sides(chances: Chances) -> tuple[str, dict[Outcome, bool]]:
     """Two kinds of outcome, about as likely as each other. Some outcomes may be neither."""
-    pockets = [outcome for outcome in chances if isinstance(outcome, Pocket)]
+    pockets = [outcome for outcome in chances if isinstance(outcome, Pocket | Colour)]
     if pockets:
-        return "red and black", {p: p.colour == "red" for p in pockets if p.number}
+        return "red and black", {p: p.colour == "red" for p in pockets if p.colour != "green"}
     totals: dict[Outcome, int] = {o: o.total for o in chances if isinstance(o, Throw | Total)}
     if totals:
         mean = round(sum(total * chances[o] for o, total in totals.items()), 9)

@@ -81,7 +81,12 @@ def test_totals_refuse_what_needs_faces():
 
 @pytest.mark.parametrize(
     ("history", "game"),
-    [([2, 0, 1], WHEEL), ([(3, 4), (2, 2), (1, 5)], "craps"), ([7, 4, 4, 8], "craps")],
+    [
+        ([2, 0, 1], WHEEL),
+        ([*"BGR"], WHEEL),
+        ([(3, 4), (2, 2), (1, 5)], "craps"),
+        ([7, 4, 4, 8], "craps"),
+    ],
 )
 def test_the_log_passes_its_audit(cli, history, game):
     result = backtest(history, game, "martingale", sessions=0, log="b.jsonl")
@@ -103,3 +108,45 @@ def test_the_command(cli):
     assert_refused(cli(*arguments, "--rounds", "many"), "rounds must be")
     assert_refused(cli(*arguments, "--column", "time"), "line 3", "not on the wheel")
     assert_refused(cli(*arguments, "--dice", "faces"), "leave out --dice")
+
+
+class SameAgain(Strategy):
+    last = "black"
+
+    def __init__(self, reads="color"):
+        self.reads = reads
+
+    def bet(self, view):
+        return Bet(self.last, 1) if self.last != "green" else None
+
+    def update(self, result):
+        self.last = getattr(result.outcome, self.reads)
+
+
+@pytest.mark.parametrize(
+    ("game", "rule"),
+    [(WHEEL, {}), ("french-roulette", {}), ("french-roulette", {"en_prison": True})],
+)
+def test_colours_play_all_that_does_not_need_numbers(game, rule):
+    spins, colours = [2, 1, 0, 3, 5, 4], ["black", "red", "green", "red", "red", "black"]
+    for strategy in ("martingale", SameAgain(), houseedge.Flat(0)):
+        by_numbers = backtest(spins, game, strategy, rule=rule, sessions=0)
+        assert (
+            backtest(colours, game, strategy, rule=rule, sessions=0).balances == by_numbers.balances
+        )
+
+
+def test_colours_refuse_what_needs_numbers():
+    for wager in ("odd", 17, 0):
+        with pytest.raises(HouseEdgeError, match=r"depends on the number.*only colours"):
+            backtest(["red", "green"], on=wager)
+    with pytest.raises(HouseEdgeError, match=r"reads the number.*only colours"):
+        backtest(["red", "green"], strategy=SameAgain("dozen"))
+
+
+def test_signs_and_columns_on_the_command_line(cli):
+    Path("h.csv").write_text("a,b,c\n37,0,5\n37,37,5\n")
+    arguments = ["backtest", "h.csv", "--on", "00", "--sessions", 0, "--column", "a", "--column", 2]
+    assert json.loads(cli(*arguments, "--outcome", "37=00", "--json").stdout)["net"] == 3 * 35 - 1
+    assert_refused(cli(*arguments, "--outcome", "37"), "1=heads")
+    assert_refused(cli(*arguments, "--outcome", "37=0", "--outcome", "37=00"), "each sign once")

@@ -39,6 +39,15 @@ def table(row, top="", values=SPINS):
     [
         "17\n0\n00\n32\n5\n9",
         "17, 0, 00, 32, 5, 9",
+        "17, 0, 00, 32, 5, 9.",
+        "17.\n0.\n00.\n32\n5.\n9.\n",
+        "day,numbers,extra\nMon,17 0 00,4\nTue,32 5 9,2\n",
+        table("{n},{v}", "count,number\n"),
+        table("{n},{v}B,black", "spin,x,y\n")
+        .replace("0B", "0")
+        .replace("2B", "2R")
+        .replace("5B", "5R")
+        .replace("9B", "9R"),
         "17 0  00\t32;5,9\n",
         "17,0\n00,32,5\n9\n",
         "17,0,,\n00,32,5,\n9,,,\n,,,\n",
@@ -122,8 +131,16 @@ def test_encodings_and_line_ends(read, encoding):
         (table("{n},{m},{v}"), "--column"),
         (table("{m},{v}", "left,right\n"), "1 ('left') or 2 ('right')"),
         (table("{v},{m}", "number,result\n"), "--column"),
-        (table("{n},red", "spin,colour\n"), "only counts"),
+        (table("{n},Anna", "spin,dealer\n"), "only counts"),
         (table("{n},{m},red", "spin,stake,colour\n"), "--column"),
+        (table("{n},{m}", "number,wins\n"), "1 ('number') or 2 ('wins')"),
+        (table("{m},x{v}", "lane,result\n"), "1 ('lane') or 2 ('result')"),
+        (table("{v} 1 2,{m}", "drawn,extra\n"), "1 ('drawn') or 2 ('extra')"),
+        (table("20:1{n},{v} 1 2,{m}"), "unclear"),
+        ("numbers,extra\n1 2 3,4\n5 6 77,8\n9 3 1,2\n", "line 3: '5 6 77'"),
+        ("1. 17 2. 5 3. 8", "line 1: '1.'"),
+        ("red\nblack\nblak\nred\n", "line 3: 'blak'"),
+        ("number,colour\n17,black\n99,red\n5,red\n", "line 3: '99'"),
         ("", "no results"),
         ("spin,number\n", "no results"),
         ("# nothing\n", "no results"),
@@ -145,12 +162,87 @@ def test_a_column_by_name_or_number(read, column):
     assert names(read(table("{m},{v}", "left,right\n"), column=column)) == SPINS
 
 
+@pytest.mark.parametrize("column", ["2,3", "2-3", ["a", "B"], ["2", "b"], range(2, 4)])
+def test_several_columns_are_read_row_by_row(read, column):
+    assert names(read("x,a,b\n8,17,0\n3,00,32\n8,5,9\n", column=column)) == SPINS
+
+
+def test_several_columns_of_throws_or_totals(read):
+    assert names(read("3+4,6+1\n2+2,5+6\n", "craps", column="1,2")) == THROWS
+    assert names(read("3,4\n6,2\n", "craps", column="1,2", dice="totals")) == ["3", "4", "6", "2"]
+
+
+@pytest.mark.parametrize(
+    ("stamps", "backwards"),
+    [
+        (["3/30/24,21:00", "3/31/24,20:15", "4/1/24,19:40"], False),
+        (["30.03.2024,21:00", "31.03.2024,20:15", "01.04.2024,19:40"], False),
+        (["21:00,30 Mar 2024", "20:15,31 Mar 2024", "19:40,1 Apr 2024"], False),
+        (["Mon,22:00", "Tue,17:15", "Wed,11:40"], False),
+        (["x,23:58", "x,23:59", "x,00:01"], False),
+        (["4/1/24,10:00", "3/31/24,11:00", "3/30/24,12:00"], True),
+        (["2024-04-01T10:00,x", "2024-03-31T10:01,x", "2024-03-30T10:02,x"], True),
+        (['"April 1, 2024",x', '"March 31, 2024",x', '"March 30, 2024",x'], True),
+        (["2024-04-01 10:05,x", "2024-04-01 10:03,x", "2024-04-01 9:59,x"], True),
+        (["x,00:01", "x,23:59", "x,23:58"], True),
+    ],
+)
+def test_dates_come_before_clock_times(read, stamps, backwards):
+    rows = [f"{stamp},{spin}" for stamp, spin in zip(stamps, [17, 4, 30], strict=True)]
+    assert bool(read("\n".join(["a,b,number", *rows])).doubts) == backwards
+
+
+@pytest.mark.parametrize(
+    ("text", "options"),
+    [
+        ("Red\nblack\ngreen\nred\n", {}),
+        ("red\nblack\n0\nred\n", {}),
+        ("red, black, 00, red.", {}),
+        ("RBGR", {}),
+        ("spin,colour\n1,R\n2,B\n3,G\n4,R\n", {}),
+        ("number,colour\n1,red\n8,black\n0,green\n9,red\n", {"column": "colour"}),
+        ("rouge\nnoir\n0\nrouge\n", {"outcome": {"Rouge": "red", "noir": "black"}}),
+    ],
+)
+def test_colours_alone(read, text, options):
+    assert names(read(text, **options)) == ["red", "black", "green", "red"]
+
+
+@pytest.mark.parametrize(
+    "text", ["1001", "10\n01\n", "1 0 0 1", "1.0\n0.0\n0\n1\n", "who,side\nx,10\ny,01"]
+)
+def test_a_records_own_signs(read, text):
+    history = read(text, "coin", outcome={1: "H", "0": "tails"})
+    assert names(history) == ["heads", "tails", "tails", "heads"]
+
+
+def test_signs_come_before_names_and_are_read_once(read):
+    assert names(read("37\n1\n2\n11\n", outcome={37: "00", 1: 2, 2: 1})) == ["00", "2", "1", "11"]
+    assert names(read("yo\n3+4\n", "craps", outcome={"yo": "6+5"})) == ["5+6", "3+4"]
+
+
+@pytest.mark.parametrize(
+    ("game", "outcome", "words"),
+    [
+        ("coin", None, "--outcome"),
+        ("coin", {1: "heads"}, "line 1: '10'"),
+        ("coin", {1: "edge"}, "an outcome of coin"),
+        ("coin", {"": "heads"}, "must give a sign"),
+        ("coin", "1=heads", "must map"),
+        ("craps", {1: "1+1"}, "on dice"),
+    ],
+)
+def test_bad_signs(read, game, outcome, words):
+    with pytest.raises(InputError, match=words):
+        read("10\n01\n", game, outcome=outcome)
+
+
 def test_every_cell_on_request(read):
     assert names(read("17,0\n00,32\n5,9\n", column="all")) == SPINS
     assert names(read("1,17,0\n2,00,32\n3,5,9\n", column="all")) == SPINS
 
 
-@pytest.mark.parametrize("column", ["rihgt", 0, 3, "1,2"])
+@pytest.mark.parametrize("column", ["rihgt", 0, 3, "1,1", "1-3", []])
 def test_a_column_that_is_not_there(read, column):
     with pytest.raises(InputError, match="column"):
         read(table("{m},{v}", "left,right\n"), column=column)
@@ -191,6 +283,8 @@ def test_reverse(read):
         "[(3, 4), (6, 1), (2, 2), (5, 6)]",
         "3 4, 6 1, 2 2, 5 6",
         "34 61 22 56",
+        "34.\n61\n22.\n56.\n",
+        "3+4.\n6+1.\n2+2.\n5+6.\n",
         "3,4\n6,1\n2,2\n5,6\n",
         "3 4\n6 1\n2 2\n5 6\n",
         "3\n4\n6\n1\n2\n2\n5\n6\n",
