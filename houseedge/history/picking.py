@@ -12,7 +12,7 @@ from houseedge.display.blocks import Message
 from houseedge.history.coarse import COLOURS
 from houseedge.history.headings import MAX_COLUMNS, Sections, names_results, split_sections
 from houseedge.history.layout import ColumnChoice, Columns, Layout
-from houseedge.history.notation import Notation, is_number, whole_number
+from houseedge.history.notation import Notation, is_number, plain_text, whole_number
 from houseedge.history.order import runs_backwards
 from houseedge.history.rows import SAMPLE, Row, split_loosely, split_rows
 from houseedge.stats.caveats import Caveat
@@ -250,7 +250,7 @@ def _contradictions(
                 (row.line, f"{pocket} is {pocket.colour}, not {quote(colour)}")
                 for row in body
                 if isinstance(pocket := notation.outcome(row.cell(layout.columns[0])), Pocket)
-                and (colour := row.cell(column).lower())
+                and (colour := plain_text(row.cell(column)).rstrip(".")) in COLOURS
                 and colour != pocket.colour
             ]
             # A column that often differs is something else, such as the colour that was bet on.

@@ -90,6 +90,8 @@ def test_slips_are_found_where_they_are():
 def test_other_columns_that_contradict(tmp_path):
     rows = [f"{n},{n * 7 % 37},{'red' if n * 7 % 37 in RED else 'black'}" for n in range(1, 13)]
     rows[2] = "3,21,black"
+    rows[3] += "."
+    rows[4] += " (I think)"
     del rows[6]
     (tmp_path / "h").write_text("\n".join(rows))
     assert [fault.message for fault in fairness(tmp_path / "h", WHEEL).faults] == [
