@@ -43,7 +43,7 @@ def ask(strategy: Strategy, view: View) -> Order:
         if isinstance(request, Bet):
             asked.append((view.game.wager(request.wager), _stake(request.stake)))
         elif isinstance(request, TakeDown):
-            asked.append((view.game.wager(request.wager), None))
+            asked.append((view.game.wager(str(request.wager)), None))
         elif isinstance(request, Leave) or request is Leave:
             leaves = True
         elif request is not None:

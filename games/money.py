@@ -82,7 +82,8 @@ def to_chips(amount: Amount | float, chip: Fraction) -> tuple[int, bool]:
 
 def to_credits(chips: int, chip: Fraction) -> Amount:
     """Chips as exact credits."""
-    top, bottom = chips * chip.numerator, chip.denominator
+    top, bottom = chip.as_integer_ratio()
+    top *= chips
     return Fraction(top, bottom) if top % bottom else top // bottom
 
 

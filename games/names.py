@@ -7,6 +7,8 @@ from games.errors import HouseEdgeError
 from games.game import Game
 from games.money import Amount
 
+_holds = dict.__contains__
+
 
 class WagerName(str):
     """A wager's proper name, which also equals its other spellings.
@@ -22,9 +24,11 @@ class WagerName(str):
     _game: Game
 
     def __eq__(self, other: object) -> bool:
-        if not isinstance(other, str | int):
+        if str.__eq__(self, other) is True:
+            return True
+        if not isinstance(other, (str, int)):
             return NotImplemented
-        return str.__eq__(self, other) is True or str(self) == _meant(self._game, other)
+        return str.__eq__(self, _meant(self._game, other)) is True
 
     def __ne__(self, other: object) -> bool:
         return not self == other
@@ -50,10 +54,10 @@ class ByWager(dict[str, Amount]):
         return amount  # type: ignore[no-any-return]
 
     def __contains__(self, name: object) -> bool:
-        return self.get(name) is not None
+        return _holds(self, _meant(self.game, name)) or _holds(self, name)
 
     def get(self, name: Any, default: Any = None) -> Any:
-        key: Any = name if super().__contains__(name) else _meant(self.game, name)
+        key: Any = name if _holds(self, name) else _meant(self.game, name)
         return super().get(key, default)
 
 
@@ -67,6 +71,6 @@ def wager_name(game: Game, wager: str) -> WagerName:
 @lru_cache(maxsize=4096, typed=True)  # typed, as the number of 00 equals 0
 def _meant(game: Game, name: object) -> str | None:
     try:
-        return str(game.wager(name))
+        return wager_name(game, game.wager(name))
     except HouseEdgeError:
         return None
