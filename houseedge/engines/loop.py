@@ -6,6 +6,7 @@ from typing import Any
 
 from agents.asking import Order, ask, blame
 from agents.copying import copy_strategy
+from agents.notes import NO_NOTES
 from agents.rules import ending_after, endless
 from agents.ruling import Ruling, rule_on
 from agents.strategy import Result, Strategy, Surroundings, View
@@ -82,7 +83,7 @@ class Loop:
                 net += won
                 balance = rules.bankroll + net - at_stake
                 if not ending:
-                    strategy.update(Result(won, settled, outcome, chip, balance, game=game))
+                    strategy.update(Result(won, settled, outcome, chip, balance, NO_NOTES, game))
             except Exception as error:
                 raise blame(strategy, error, number, played) from error
             if net > peak:
