@@ -9,6 +9,7 @@ from pathlib import Path
 from agents.strategy import Bet, Leave, Strategy, TakeDown, View
 from games.errors import HouseEdgeError, InputError, quote
 from games.money import Amount, exact
+from games.names import WagerName
 
 Asked = tuple[str, Amount | float | None]
 """A wager and the credits asked for on it; None takes the bet down."""
@@ -42,7 +43,7 @@ def ask(strategy: Strategy, view: View) -> Order:
         if isinstance(request, Bet):
             asked.append((view.game.wager(request.wager), _stake(request.stake)))
         elif isinstance(request, TakeDown):
-            asked.append((view.game.wager(request.wager), None))
+            asked.append((view.game.wager(str(request.wager)), None))
         elif isinstance(request, Leave) or request is Leave:
             leaves = True
         elif request is not None:
@@ -83,6 +84,7 @@ def _is_ours(file: Path) -> bool:
 def explain(error: BaseException) -> str:
     """An error in one line, with the line of the user's own code that raised it."""
     cause = str(error) if isinstance(error, HouseEdgeError) else f"{type(error).__name__}: {error}"
+    cause += _advice(error)
     frames = traceback.extract_tb(error.__traceback__)
     outside = [f for f in frames if not _is_ours(Path(f.filename))]
     if not outside:
@@ -91,3 +93,14 @@ def explain(error: BaseException) -> str:
     frame = [f for f in outside if f.filename == outside[0].filename][-1]
     where = f"{Path(frame.filename).name}, line {frame.lineno}"
     return f"{cause} ({where}: {frame.line})" if frame.line else f"{cause} ({where})"
+
+
+def _advice(error: BaseException) -> str:
+    """The fix, where the error comes from a value that the strategy was shown."""
+    if isinstance(error, HouseEdgeError):
+        return ""
+    if isinstance(error, KeyError) and any(isinstance(key, WagerName) for key in error.args):
+        return "; a dict finds a wager only by this proper name, which view.game.wager(name) gives"
+    if isinstance(error, TypeError | ValueError | AttributeError) and "Fraction" in str(error):
+        return "; an amount that is not whole is a Fraction, so use float(), or int() for a count"
+    return ""

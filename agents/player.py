@@ -238,9 +238,9 @@ class Player:
     def _learn(self, seat: Seat, news: RoundOver) -> None:
         rules, account = seat.rules, seat.account
         if not seat.leaving:
-            log = self._around.log
+            log, game = self._around.log, self.table.game
             self.notice(
-                Result(news.net, news.settled, news.outcome, rules.chip, account.balance, log)
+                Result(news.net, news.settled, news.outcome, rules.chip, account.balance, log, game)
             )
         seat.played += 1
         won = self._won = self._won + news.net

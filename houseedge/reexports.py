@@ -3,6 +3,7 @@
 
 from agents import *
 from agents.asking import *
+from agents.call_bets import *
 from agents.strategies import *
 from agents.strategies.progression import *
 from agents.strategy import *
