@@ -5,6 +5,7 @@ from typing import Any
 
 from games.errors import HouseEdgeError
 from houseedge.analysis.exact_answers import Exact, exact
+from houseedge.cli.outputs import study_outputs
 from houseedge.cli.running import command_line
 from houseedge.display.charts import BLUE, ORANGE, new_figure, save_figure
 from houseedge.display.numbers import amount, percent
@@ -47,6 +48,7 @@ __all__ = [
     "quick_exact",
     "save_figure",
     "say",
+    "study_outputs",
     "warn",
 ]
 

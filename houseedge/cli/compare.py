@@ -4,10 +4,9 @@ from typing import Any, Unpack
 import houseedge
 from games.errors import InputError, quote
 from houseedge.cli.flags import CHART, FLAGS, option
+from houseedge.cli.outputs import outputs
 from houseedge.display.charts import save_figure
 from houseedge.display.shown import print_result
-from houseedge.display.terminal import name_files
-from houseedge.files.paths import check_outputs
 from houseedge.inputs.calls import read_value, split_list
 from houseedge.inputs.grids import option_name
 from houseedge.inputs.options import DEFAULT_GAME, RunOptions
@@ -33,27 +32,22 @@ def command(
     **options: Unpack[RunOptions],
 ) -> None:
     """Play several strategies, or several values of an option, on the same rolls."""
-    over, overwrite = _read_sweeps(sweep or []), options.get("overwrite", False)
-    if not over and len(strategy or []) < 2:
+    from houseedge.analysis.comparison_charts import overview
+
+    over, names = _read_sweeps(sweep or []), strategy or []
+    if not over and len(names) < 2:
         raise InputError("nothing to compare; give --strategy twice or more, or a --sweep")
-    files = {"CSV": csv, "Chart": chart, "Report": report, "Log": options.get("log")}
-    check_outputs(files, overwrite)
-
-    swept = houseedge.sweep(game, strategy or "flat", over, **options) if over else None
-    comparison = swept.comparison if swept else houseedge.compare(game, strategy or [], **options)
-    result = swept or comparison
-    # The figures come first, so that a file that cannot be written does not lose them.
-    print_result(result, json)
-    if csv:
-        result.to_csv(csv, overwrite)
-    if chart:
-        from houseedge.analysis.comparison_charts import overview
-
-        save_figure(overview(result.plot, 0 if swept else len(comparison)), chart, overwrite)
-    if report:
-        houseedge.write_report(comparison, report, overwrite=overwrite)
-    if not json:
-        name_files(files)
+    paths = {"CSV": csv, "Chart": chart, "Report": report, "Log": options.get("log")}
+    with outputs(paths, options.get("overwrite", False), [game, *over.get("game", [])]) as files:
+        swept = houseedge.sweep(game, names or "flat", over, **options) if over else None
+        comparison = swept.comparison if swept else houseedge.compare(game, names, **options)
+        result, rows = swept or comparison, 0 if swept else len(comparison)
+        files.save("CSV", result.to_csv)
+        files.save("Chart", lambda *where: save_figure(overview(result.plot, rows), *where))
+        files.save("Report", lambda *where: houseedge.write_report(comparison, *where))
+        print_result(result, json)
+        if not json:
+            files.name()
 
 
 def _read_sweeps(texts: list[str]) -> dict[str, list[Any]]:

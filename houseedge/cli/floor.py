@@ -5,10 +5,9 @@ import typer
 import houseedge
 from games.errors import InputError, quote
 from houseedge.cli.flags import CHART, argument, option
+from houseedge.cli.outputs import outputs
 from houseedge.display.charts import save_figure
 from houseedge.display.shown import print_result
-from houseedge.display.terminal import name_files
-from houseedge.files.paths import check_outputs
 from houseedge.inputs.options import WorkOptions
 
 _RISK = "The share of nights on which a reserve may fall short."
@@ -28,23 +27,21 @@ def command(
     **options: Unpack[WorkOptions],
 ) -> None:
     """Play many nights of a whole casino floor."""
-    overwrite = options.get("overwrite", False)
-    files = {"Chart": chart, "Log": options.get("log")}
-    check_outputs(files, overwrite)
-    run = houseedge.simulate_floor(
-        file,
-        sessions=sessions,  # type: ignore[arg-type]
-        risk=risk,
-        tables=_by_name(tables, "--tables NAME=N"),  # type: ignore[arg-type]
-        bank=bank,
-        strategies=_by_name(strategy, "--strategy NAME=FILE.py:Class"),
-        **options,
-    )
-    print_result(run, json)
-    if chart is not None:
-        save_figure(run.figure(), chart, overwrite)
-    if not json:
-        name_files(files)
+    paths = {"Chart": chart, "Log": options.get("log")}
+    with outputs(paths, options.get("overwrite", False), [file]) as files:
+        run = houseedge.simulate_floor(
+            file,
+            sessions=sessions,  # type: ignore[arg-type]
+            risk=risk,
+            tables=_by_name(tables, "--tables NAME=N"),  # type: ignore[arg-type]
+            bank=bank,
+            strategies=_by_name(strategy, "--strategy NAME=FILE.py:Class"),
+            **options,
+        )
+        files.save("Chart", lambda *where: save_figure(run.figure(), *where))
+        print_result(run, json)
+        if not json:
+            files.name()
 
 
 def _by_name(texts: list[str] | None, form: str) -> dict[str, str]:

@@ -3,10 +3,10 @@ from typing import Annotated
 
 import houseedge
 from houseedge.cli.flags import LogArgument, argument, option
+from houseedge.cli.outputs import outputs
 from houseedge.cli.running import FAILED_AUDIT
 from houseedge.display.numbers import counted
 from houseedge.display.terminal import print_json, print_table, say, warn
-from houseedge.files.paths import check_outputs
 
 MAX_ROWS_SHOWN = 1000
 
@@ -24,26 +24,28 @@ def command(
     Those four views hold credits; the view `events` has every line, in chips. To see a view's
     columns, use "DESCRIBE bets".
     """
+    with outputs({"CSV": csv, "Parquet": parquet}, overwrite, [log]) as files:
+        answer = houseedge.query(log, sql)
+        files.save("CSV", answer.to_csv)
+        files.save("Parquet", answer.to_parquet)
+        if json:
+            print_json(answer.to_dict())
+        elif files.paths:
+            written = " and ".join(map(str, files.paths.values()))
+            say(f"Wrote {counted(len(answer), 'row')} to {written}.")
+        else:
+            _print_rows(answer)
+        if answer.problem:
+            warn(f"{answer.problem}; nothing after it was queried", "audit")
+    return 0 if answer.ok else FAILED_AUDIT
+
+
+def _print_rows(answer: "houseedge.Answer") -> None:
     from houseedge.logs.querying import in_digits
 
-    files = [file for file in (csv, parquet) if file is not None]
-    check_outputs({"CSV": csv, "Parquet": parquet}, overwrite)
-    answer = houseedge.query(log, sql)
-    if csv is not None:
-        answer.to_csv(csv, overwrite)
-    if parquet is not None:
-        answer.to_parquet(parquet, overwrite)
-    if json:
-        print_json(answer.to_dict())
-    elif files:
-        say(f"Wrote {counted(len(answer), 'row')} to {' and '.join(files)}.")
-    else:
-        rows = list(islice(answer, MAX_ROWS_SHOWN))
-        texts = [isinstance(value, str) for row in rows[:1] for value in row]
-        cells = [["NULL" if v is None else str(in_digits(v)) for v in row] for row in rows]
-        print_table(answer.columns, cells, left=[*texts, False].index(False))
-        if len(answer) > len(rows):
-            say(f"The first {len(rows):,} of {len(answer):,} rows. For all, use --csv or --json.")
-    if answer.problem:
-        warn(f"{answer.problem}; nothing after it was queried", "audit")
-    return 0 if answer.ok else FAILED_AUDIT
+    rows = list(islice(answer, MAX_ROWS_SHOWN))
+    texts = [isinstance(value, str) for row in rows[:1] for value in row]
+    cells = [["NULL" if v is None else str(in_digits(v)) for v in row] for row in rows]
+    print_table(answer.columns, cells, left=[*texts, False].index(False))
+    if len(answer) > len(rows):
+        say(f"The first {len(rows):,} of {len(answer):,} rows. For all, use --csv or --json.")

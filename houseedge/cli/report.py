@@ -5,9 +5,9 @@ import typer
 
 import houseedge
 from houseedge.cli.flags import LogArgument
+from houseedge.cli.outputs import outputs
 from houseedge.cli.running import FAILED_AUDIT
 from houseedge.display.terminal import print_blocks, print_json, say
-from houseedge.files.paths import refuse_existing
 
 _OUT = "Where to write the page. Default: beside the log, ending in .html."
 
@@ -26,12 +26,12 @@ def command(
 
     if out is None:
         out = re.sub(r"(?i)(\.jsonl)?(\.gz|\.zst)?$", "", log) + ".html"
-    refuse_existing(out, overwrite)
-    found = houseedge.replay(log)
-    page = houseedge.write_report(found, out, overwrite)
-    if json:
-        print_json({"ok": found.ok, "problem": found.problem, "report": str(page)})
-    else:
-        say(f"Report: {page}")
-    print_blocks(problems(found))
+    with outputs({"Report": out}, overwrite, [log]) as files:
+        found = houseedge.replay(log)
+        page = files.save("Report", lambda *where: houseedge.write_report(found, *where))
+        if json:
+            print_json({"ok": found.ok, "problem": found.problem, "report": page and str(page)})
+        elif page:
+            say(f"Report: {page}")
+        print_blocks(problems(found))
     return 0 if found.ok else FAILED_AUDIT

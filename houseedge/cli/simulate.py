@@ -3,9 +3,8 @@ from typing import Unpack
 import houseedge
 from games.money import whole
 from houseedge.cli.flags import option
+from houseedge.cli.outputs import outputs
 from houseedge.display.shown import print_result
-from houseedge.display.terminal import name_files
-from houseedge.files.paths import check_outputs
 from houseedge.inputs.options import DEFAULT_GAME, RunOptions
 
 
@@ -20,16 +19,14 @@ def command(
     """Play many sessions of one strategy."""
     from houseedge.analysis.exports import refuse_too_many_rows
 
-    overwrite = options.get("overwrite", False)
-    files = {"CSV": csv, "Report": report, "Log": options.get("log")}
-    check_outputs(files, overwrite)
     if csv is not None and "sessions" in options:
         refuse_too_many_rows(whole(options["sessions"], "sessions", 1))
-    run = houseedge.simulate(game, strategy, **options)
-    print_result(run, json)
-    if csv is not None:
-        run.to_csv(csv, overwrite)
-    if report is not None:
-        houseedge.write_report(run, report, overwrite)
-    if not json:
-        name_files(files)
+    paths = {"CSV": csv, "Report": report, "Log": options.get("log")}
+    with outputs(paths, options.get("overwrite", False), [game]) as files:
+        run = houseedge.simulate(game, strategy, **options)
+        files.save("CSV", run.to_csv)
+        # Not `partial`, which would load the report's libraries even if none is wanted.
+        files.save("Report", lambda *where: houseedge.write_report(run, *where))
+        print_result(run, json)
+        if not json:
+            files.name()

@@ -1,12 +1,21 @@
-"""BalanceRecorder as users give them, and the checks that no file is overwritten unasked."""
+"""Paths as users give them, and the checks that writing to one will work and lose nothing."""
 
+import errno
 import os
-from collections.abc import Mapping
+import secrets
+import stat
+import sys
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from itertools import permutations
 from pathlib import Path
 
 from games.errors import InputError, quote
 
 FilePath = str | os.PathLike[str]
+
+_settings_files: set[Path] = set()
+"""The game and floor files read so far. No output is ever TOML, so they stay protected."""
 
 
 def expanded(path: FilePath) -> Path:
@@ -19,22 +28,108 @@ def expanded(path: FilePath) -> Path:
         return Path(path)
 
 
-def refuse_existing(path: FilePath, overwrite: bool) -> None:
-    """Fail before long work, rather than after it, if its file could not be created."""
-    target = expanded(path)
-    if target.is_dir():
-        raise InputError(f"{quote(str(path))} is a folder; name a file")
-    if not overwrite and target.is_file():
-        raise InputError(f"{path} already exists; choose another name, or pass --overwrite")
+def real(path: FilePath) -> Path:
+    """Where a path leads, past any links, whether or not a file is there yet."""
+    return Path(os.path.realpath(expanded(path)))
 
 
-def check_outputs(outputs: Mapping[str, FilePath | None], overwrite: bool) -> None:
-    """`refuse_existing` for each kind of output asked for. A `Chart` must name its format."""
-    paths = [path for path in outputs.values() if path is not None]
-    chart = outputs.get("Chart")
+def draft_in(folder: Path) -> Path:
+    """A name that no other file has, and that nobody would take for a finished one."""
+    return folder / f".houseedge-{secrets.token_hex(8)}.tmp"
+
+
+def protect(path: FilePath) -> None:
+    """Have this process refuse the file as an output from now on."""
+    _settings_files.add(real(path))
+
+
+def check_outputs(
+    outputs: Mapping[str, FilePath | None], overwrite: bool, inputs: Iterable[object] = ()
+) -> None:
+    """Fail before long work, rather than after it, if an output could not be written.
+
+    A `Chart` must name its format. Whichever of `inputs` are paths are never replaced.
+    """
+    paths = {kind: path for kind, path in outputs.items() if path is not None}
+    chart, inputs = outputs.get("Chart"), list(inputs)
     if chart is not None and Path(chart).suffix.lower() not in (".png", ".svg", ".pdf"):
         raise InputError(f"cannot draw to {quote(str(chart))}; end its name in .png, .svg or .pdf")
-    if len({expanded(path).resolve() for path in paths}) < len(paths):
+    if any(real(one).is_relative_to(real(other)) for one, other in permutations(paths.values(), 2)):
         raise InputError("two outputs name the same file; give each its own")
-    for path in paths:
-        refuse_existing(path, overwrite)
+    for kind, path in paths.items():
+        refuse_existing(path, overwrite, inputs)
+        # A log that exists is written in place, so its folder does not matter.
+        if not is_stream(path) and not (kind == "Log" and real(path).exists()):
+            _try_folder(path)
+
+
+def refuse_existing(path: FilePath, overwrite: bool, inputs: Iterable[object] = ()) -> None:
+    """Refuse a folder, an input, a read-only file, and without `overwrite` any file."""
+    found = _status(path)
+    if str(path).endswith(("/", os.sep)) or (found and stat.S_ISDIR(found.st_mode)):
+        raise InputError(f"{quote(str(path))} is a folder; name a file")
+    if not found or not stat.S_ISREG(found.st_mode):
+        return
+    if what := _as_input(real(path), inputs):
+        raise InputError(
+            f"{path} is {what}, which even --overwrite does not replace; choose another name"
+        )
+    if not overwrite:
+        raise InputError(f"{path} already exists; choose another name, or pass --overwrite")
+    if not os.access(expanded(path), os.W_OK):
+        raise cannot_write(path, OSError(errno.EACCES, "it is read-only"))
+
+
+def is_stream(path: FilePath) -> bool:
+    """Whether it is a device, a pipe or our own output, which are written to and not replaced."""
+    found = _status(path)
+    return found is not None and (not stat.S_ISREG(found.st_mode) or bool(own_output(path)))
+
+
+def own_output(path: FilePath) -> int | None:
+    """The descriptor of standard output or error, if the path leads there, as /dev/stdout does."""
+    for descriptor in (1, 2):
+        with suppress(OSError):
+            found = os.fstat(descriptor)
+            # On Windows, every device and pipe has the number 0.
+            if found.st_ino and os.path.samestat(found, expanded(path).stat()):
+                return descriptor
+    return None
+
+
+def cannot_write(path: FilePath, error: OSError) -> InputError:
+    fix = "free some space or choose" if error.errno in (errno.ENOSPC, errno.EDQUOT) else "choose"
+    return InputError(f"cannot write {path}: {error.strerror}; {fix} another place")
+
+
+def _status(path: FilePath) -> os.stat_result | None:
+    try:
+        return expanded(path).stat()
+    except FileNotFoundError:
+        return None
+    except OSError as error:
+        raise cannot_write(path, error) from error
+
+
+def _as_input(target: Path, inputs: Iterable[object]) -> str | None:
+    """What makes an existing file an input. Names count too, as a run reads its files later."""
+    # Not getattr, which would have a lazy module import things.
+    code = [getattr(each, "__dict__", {}).get("__file__") for each in list(sys.modules.values())]
+    for source in (*inputs, *_settings_files, *code):
+        with suppress(OSError, ValueError):
+            if isinstance(source, str | os.PathLike) and target.samefile(expanded(source)):
+                return "itself an input"
+    if target.parent.suffix == ".parts" and target.match("part-*.jsonl*"):
+        return "a part of a log"
+    kinds = {".py": "Python source", ".toml": "a TOML file"}
+    return kinds.get(target.suffix.lower())
+
+
+def _try_folder(path: FilePath) -> None:
+    """By making a file, as permissions do not tell of quotas, mounts or Windows' access lists."""
+    draft = draft_in(next(filter(os.path.exists, real(path).parents), Path(path)))
+    try:
+        draft.touch(exist_ok=False)
+        draft.unlink()
+    except OSError as error:
+        raise cannot_write(path, error) from error

@@ -8,7 +8,7 @@ from decimal import Decimal
 from typing import Any
 
 from games.errors import InputError
-from houseedge.files.paths import FilePath, expanded
+from houseedge.files.paths import FilePath, expanded, protect
 
 MAX_TOML_BYTES = 1_000_000
 MAX_TOML_DEPTH = 20
@@ -53,6 +53,7 @@ def _decoded(data: bytes) -> str | None:
 def read_toml(path: FilePath) -> dict[str, Any]:
     """A TOML file's table. Decimals stay exact, as `Decimal`."""
     text = read_text(path, MAX_TOML_BYTES)
+    protect(path)
     too_deep = InputError(f"{path} is nested more than {MAX_TOML_DEPTH} deep; flatten it")
     too_long = InputError(f"{path} has a number of over {MAX_TOML_DIGITS:,} digits; correct it")
     if _LONG_KEY.search(text):

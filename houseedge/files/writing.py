@@ -1,23 +1,38 @@
-"""Creating files and folders without ever overwriting one unasked."""
+"""Creating files and folders, without overwriting one unasked or leaving one cut short."""
 
-from collections.abc import Iterable
+import os
+import shutil
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from datetime import datetime
 from itertools import count
 from pathlib import Path
 from typing import BinaryIO
 
-from games.errors import InputError
-from houseedge.files.paths import FilePath, expanded, refuse_existing
+from houseedge.files.paths import (
+    FilePath,
+    cannot_write,
+    draft_in,
+    expanded,
+    is_stream,
+    own_output,
+    real,
+    refuse_existing,
+)
 
 
 def create(path: FilePath, overwrite: bool = False) -> BinaryIO:
-    """Open a new file for unbuffered writing, and make its folder if need be."""
+    """Open a file for unbuffered writing in place, as a log is, and make its folder if need be."""
     refuse_existing(path, overwrite)
-    target = expanded(path)
     try:
+        if descriptor := own_output(path):
+            # Opened anew it would have a position of its own, and printing would write over it.
+            return open(os.dup(descriptor), "wb", buffering=0)
+        if is_stream(path):
+            return expanded(path).open("wb", buffering=0)
+        target = real(path)
         target.parent.mkdir(parents=True, exist_ok=True)
-        # A device or a pipe exists already, and writing to it overwrites nothing.
-        return target.open("wb" if overwrite or target.exists() else "xb", buffering=0)
+        return target.open("wb" if overwrite else "xb", buffering=0)
     except OSError as error:
         raise cannot_write(path, error) from error
 
@@ -30,20 +45,36 @@ def write_all(file: BinaryIO, data: bytes) -> None:
 
 
 def save(path: FilePath, data: bytes | Iterable[bytes], overwrite: bool = False) -> Path:
-    """Write a whole new file, at once or in pieces."""
-    with create(path, overwrite) as file:
-        try:
+    """Write a whole file, at once or in pieces. If that fails, whatever was there is left."""
+    refuse_existing(path, overwrite)
+    try:
+        with create(path, overwrite) if is_stream(path) else _replacing(path, overwrite) as file:
             for piece in [data] if isinstance(data, bytes) else data:
                 write_all(file, piece)
-        except OSError as error:
-            raise cannot_write(path, error) from error
+    except OSError as error:
+        if isinstance(error, BrokenPipeError) and own_output(path):
+            raise  # as for anything else that is printed
+        raise cannot_write(path, error) from error
     return expanded(path)
 
 
-def cannot_write(path: FilePath, error: OSError) -> InputError:
-    return InputError(
-        f"cannot write {path}: {error.strerror}; free some space or choose another place"
-    )
+@contextmanager
+def _replacing(path: FilePath, overwrite: bool) -> Iterator[BinaryIO]:
+    """A draft beside the file that the path leads to, which takes its place once it is whole."""
+    target = real(path)
+    target.parent.mkdir(parents=True, exist_ok=True)
+    draft = draft_in(target.parent)
+    try:
+        with draft.open("xb", buffering=0) as file:
+            with suppress(OSError):  # there is no old file, or the disk keeps no permissions
+                shutil.copymode(target, draft)
+            yield file
+            os.fsync(file.fileno())
+        refuse_existing(path, overwrite)  # one may have appeared meanwhile
+        draft.replace(target)
+    finally:
+        with suppress(OSError):
+            draft.unlink()
 
 
 def new_folder(name: str, under: FilePath = "runs") -> Path:

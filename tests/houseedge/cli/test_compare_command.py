@@ -49,8 +49,8 @@ def test_the_report_gets_the_comparison(cli, monkeypatch):
     calls = []
     monkeypatch.setitem(vars(houseedge), "write_report", lambda *a, **k: calls.append((*a, k)))
     assert cli(*TWO, "--sessions", 50, "--report", "r.html", "--overwrite").returncode == 0
-    [(comparison, path, options)] = calls
-    assert (len(comparison), path, options) == (2, "r.html", {"overwrite": True})
+    [(comparison, path, overwrite, _)] = calls
+    assert (len(comparison), path, overwrite) == (2, "r.html", True)
 
 
 @pytest.mark.parametrize("flag", ["--csv", "--chart", "--report"])

@@ -1,0 +1,72 @@
+"""A command's files: checked before its work, saved before it prints, and named last."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from typing import TypeVar
+
+import attrs
+
+from houseedge.display.terminal import name_files, warn
+from houseedge.files.paths import FilePath, check_outputs
+from houseedge.files.writing import new_folder
+
+Saved = TypeVar("Saved")
+
+
+@attrs.define
+class Outputs:
+    """`paths` has each kind of file that was asked for, less those that could not be written."""
+
+    paths: dict[str, FilePath]
+    overwrite: bool
+    failures: list[BaseException] = attrs.Factory(list)
+
+    def save(self, kind: str, write: Callable[[FilePath, bool], Saved]) -> Saved | None:
+        """Call `write(path, overwrite)` if the file was asked for. A failure is kept for later."""
+        if kind in self.paths and KeyboardInterrupt not in map(type, self.failures):
+            try:
+                return write(self.paths[kind], self.overwrite)
+            except (Exception, KeyboardInterrupt) as failure:
+                self.failures.append(failure)
+        self.paths.pop(kind, None)
+        return None
+
+    def name(self) -> None:
+        """Say where each file went."""
+        name_files(self.paths)
+
+
+@contextmanager
+def outputs(
+    paths: Mapping[str, FilePath | None], overwrite: bool, inputs: Iterable[object] = ()
+) -> Iterator[Outputs]:
+    """Inside it, do the work, `save` each file, and then print.
+
+    So a closed pipe loses no file. A file that fails loses no figures either, nor the other
+    files: its error is raised on the way out. The arguments are those of `check_outputs`.
+    """
+    check_outputs(paths, overwrite, inputs)
+    files = Outputs({kind: path for kind, path in paths.items() if path is not None}, overwrite)
+    try:
+        yield files
+    finally:
+        if files.failures:
+            for failure in files.failures[:-1]:
+                warn(failure, "error")
+            raise files.failures[-1]
+
+
+@contextmanager
+def study_outputs(name: str, files: Mapping[str, str]) -> Iterator[Outputs]:
+    """Files such as `{"Chart": "chart.png"}` in a new folder, which is removed if left empty.
+
+    Inside it, do the work, `save(kind, write)` each file, print, and `name()` the files. If one
+    cannot be written, the error is raised on the way out, after the figures.
+    """
+    folder = new_folder(name)
+    try:
+        with outputs({kind: folder / file for kind, file in files.items()}, False) as made:
+            yield made
+    finally:
+        with suppress(OSError):
+            folder.rmdir()
