@@ -155,7 +155,7 @@ def backtest(
     checked = given(options, RunOptions)
     sessions = checked.pop("sessions", None)
     plan = read_plan(checked)
-    check_outputs({"Log": plan.work.log}, plan.work.overwrite)
+    check_outputs({"Log": plan.work.log}, plan.work.overwrite, [history])
     sessions = None if sessions is None else whole(sessions, "sessions", 0, MAX_SESSIONS)
     game = load_game(game, checked.pop("rule", None))
     record = read_history(history, game, column, dice, reverse)

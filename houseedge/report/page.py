@@ -15,7 +15,7 @@ from houseedge.analysis.simulation import Run
 from houseedge.display.blocks import clipped
 from houseedge.display.html import render
 from houseedge.display.numbers import counted
-from houseedge.files.paths import FilePath, expanded, refuse_existing
+from houseedge.files.paths import FilePath, check_outputs
 from houseedge.files.writing import save
 from houseedge.logs.replaying import Replay, audited_log, replay
 from houseedge.report import images, tables
@@ -34,13 +34,10 @@ def write_report(
 
     A log that fails its audit still gets a page, which says so and shows the sound part.
     """
-    refuse_existing(path, overwrite)
+    check_outputs({"Report": path}, overwrite, [getattr(source, "log", source)])
     if isinstance(source, str | os.PathLike):
         source = replay(source)
     if isinstance(source, Replay):
-        target = expanded(path)
-        if target.exists() and target.samefile(source.log):
-            raise InputError(f"{path} is the log itself; give the report another name")
         page = _of_log(source)
     elif isinstance(source, Run | Comparison):
         page = _of_runs(Comparison((source,)) if isinstance(source, Run) else source)
