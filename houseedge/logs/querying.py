@@ -18,12 +18,13 @@ import duckdb
 import zstandard
 
 from games.errors import InputError, quote
-from houseedge.files.paths import FilePath
+from houseedge.files.paths import FilePath, cannot_write, check_outputs, real
 from houseedge.files.tabular import DataFrame, csv_bytes, data_frame
-from houseedge.files.writing import cannot_write, save
+from houseedge.files.writing import save
 from houseedge.journal.audit.books import Rulebook
 from houseedge.journal.reading import open_log
 from houseedge.journal.schema import Fault
+from houseedge.logs.medians import MACROS, as_typed, unrounded
 from houseedge.logs.views import VIEWS, literal, statements
 
 Row = tuple[Any, ...]
@@ -48,6 +49,7 @@ class _Database:
         self.sql.execute(f"SET allowed_directories = [{literal(self.folder)}]")
         self.sql.execute("SET enable_external_access = false")
         self.sql.execute("SET lock_configuration = true")
+        self.sql.execute(MACROS)
 
     def answer(self, sql: str) -> tuple[tuple[str, ...], int]:
         """Store a query's rows, and give its columns and length."""
@@ -60,9 +62,9 @@ class _Database:
                 raise
 
     def _store(self, sql: str) -> tuple[tuple[str, ...], int]:
-        if (result := self.sql.sql(_trimmed(sql))) is None:
+        if (result := self.sql.sql(unrounded(_trimmed(sql)))) is None:
             raise InputError("the SQL gives no rows; end it with a SELECT")
-        columns = tuple(result.columns)
+        columns = tuple(map(as_typed, result.columns))
         result.to_table(_ANSWER)
         [(length,)] = self.sql.execute(f"SELECT count(*) FROM {_ANSWER}").fetchall()
         return columns, length
@@ -84,6 +86,7 @@ class Answer:
     problem: str | None
     _length: int
     _database: _Database
+    _log: Path
 
     @property
     def ok(self) -> bool:
@@ -118,10 +121,12 @@ class Answer:
 
     def to_csv(self, path: FilePath, overwrite: bool = False) -> None:
         """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
+        check_outputs({"CSV": path}, overwrite, [self._log])
         batches = ([map(in_digits, row) for row in rows] for rows in self._batches())
         save(path, chain([csv_bytes([self.columns])], map(csv_bytes, batches)), overwrite)
 
     def to_parquet(self, path: FilePath, overwrite: bool = False) -> None:
+        check_outputs({"Parquet": path}, overwrite, [self._log])
         draft = self._database.folder / "answer.parquet"
         with _explained():
             table = self._database.sql.sql(f"FROM {_ANSWER}")
@@ -132,7 +137,7 @@ class Answer:
             # By position, as a PIVOT makes names from the log's own text.
             columns = [
                 duckdb.SQLExpression(f"#{n}{'::DECIMAL(38)' * kind.endswith('HUGEINT')}").alias(
-                    name
+                    as_typed(name)
                 )
                 for n, (name, kind) in enumerate(zip(table.columns, types, strict=True), 1)
             ]
@@ -168,7 +173,7 @@ def query(log: FilePath, sql: str) -> Answer:
         database.close()
         raise
     spool.unlink()
-    return Answer(columns, str(fault) if fault else None, length, database)
+    return Answer(columns, str(fault) if fault else None, length, database, real(log))
 
 
 def _trimmed(sql: str) -> str:
@@ -209,7 +214,7 @@ def _explained() -> Iterator[None]:
             "a query reaches no other file, no extension and no network; export its result instead"
         ) from None
     except (duckdb.Error, UnicodeError, OverflowError) as error:
-        cause = " ".join(str(error).partition("\n\nLINE ")[0].split())[:300]
+        cause = " ".join(as_typed(str(error)).partition("\n\nLINE ")[0].split())[:300]
         if isinstance(error, duckdb.CatalogException) and "Table with name" in cause:
             cause = f"{cause.partition('!')[0]}; the views are {', '.join(VIEWS)}"
         if isinstance(error, duckdb.OutOfRangeException):

@@ -190,3 +190,54 @@ def test_a_damaged_log_is_queried_up_to_the_damage(cli, log, tmp_path):
         done = cli("query", "a.jsonl", "SELECT count(*) FROM sessions", "--json")
         assert (done.returncode, json.loads(done.stdout)["rows"]) == (1, [[sessions]])
         assert f"line {at + 1 if sessions else 1}:" in done.stderr
+
+
+@pytest.fixture(scope="module", params=[1, 0.01])
+def two_losses(request, tmp_path_factory):
+    """A log of bets that lose 6 chips and 1, and the chip."""
+    path, chip = tmp_path_factory.mktemp("logs") / "run.jsonl", request.param
+    players = {"a": f"flat(stake={6 * chip})", "b": f"flat(stake={chip})"}
+    compare(NEVER, players, chip=chip, rounds=1, sessions=1, seed=1, log=path)
+    return path, chip
+
+
+@pytest.mark.parametrize(
+    ("sql", "chips"),
+    [
+        ("SELECT median(net) FROM bets", -3.5),
+        ("SELECT 'é', -(\"MEDIAN\" /* ( */ (-(net) -- ,\n)) FROM bets", -3.5),
+        ("SELECT main.median(DISTINCT net ORDER BY net) FILTER (net < 0) FROM bets", -3.5),
+        ("SELECT median(coalesce(net, 0)) OVER () FROM bets", -3.5),
+        ("SELECT median(COLUMNS('net')) FROM sessions", -3.5),
+        ("SELECT net.median() FROM bets", -3.5),
+        ("SELECT quantile_cont(net, 0.25) FROM bets", -4.75),
+        ("SELECT quantile_cont(b.net, [0.5, 0.25])[2] FROM bets b", -4.75),
+        ("SELECT percentile_cont(0.25) WITHIN GROUP (ORDER BY net DESC) FROM bets", -2.25),
+        ("SELECT quantile_cont(0.25 ORDER BY net) FROM bets", -4.75),
+        ("SELECT approx_quantile(net, 0.5) FROM bets", -3.5),
+        ("SELECT mad(net) FROM bets", 2.5),
+        ("SELECT list_median(list(net)) FROM bets", -3.5),
+        ("SELECT list(net).list_mad() FROM bets", 2.5),
+        ("SELECT list_aggregate(list(net), 'median') FROM bets", -3.5),
+        ("SELECT median(net - (SELECT median(stake) FROM bets)) FROM bets", -7),
+        ("WITH median(m) AS (SELECT median(net) FROM bets) FROM median", -3.5),
+        ("CREATE VIEW v AS SELECT median(net) FROM bets; FROM v", -3.5),
+        ("PIVOT (SELECT wager, net FROM bets) ON wager USING median(net)", -3.5),
+    ],
+)
+def test_a_median_is_not_rounded_to_the_chip(two_losses, sql, chips):
+    log, chip = two_losses
+    answer = query(log, sql)
+    assert answer.rows[0][-1] == pytest.approx(chips * chip, rel=1e-12)
+    assert "houseedge" not in repr(answer)
+
+
+def test_all_else_in_a_query_with_a_median_stays_as_it_is(two_losses, tmp_path):
+    log, chip = two_losses
+    sql = """SELECT median(net), sum(net), list_aggr(list(net), 'sum'), quantile_disc(net, 0),
+        median(player), median(NULL), 'median(net)' FROM bets"""
+    answer, unit = query(log, sql), Decimal(str(chip))
+    assert answer.rows[0][1:] == (-7 * unit, -7 * unit, -6 * unit, "a", None, "median(net)")
+    answer.to_parquet(tmp_path / "a.parquet")
+    stored = duckdb.read_parquet(str(tmp_path / "a.parquet"))
+    assert answer.columns[0] == stored.columns[0] == "median(net)"
