@@ -25,7 +25,8 @@ def new_app(help: str | None = None) -> typer.Typer:
 
 def run_app(app: typer.Typer, name: str | None = None) -> NoReturn:
     try:
-        status = app(prog_name=name, standalone_mode=False)
+        # On Windows, Click would expand the * in a query, and $ and % in any argument.
+        status = app(prog_name=name, standalone_mode=False, windows_expand_args=False)
     except HouseEdgeError as error:
         _fail(str(error))
     except typer.TyperException as error:

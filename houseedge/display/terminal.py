@@ -13,10 +13,12 @@ from houseedge.display.blocks import Block, Notice, Table, printable
 def write(text: str, stream: TextIO | None = None, end: str = "\n") -> None:
     """Print text that is already safe. What the console cannot encode is spelt out."""
     stream = stream or sys.stdout
+    print(_encodable(text, stream), file=stream, end=end, flush=True)
+
+
+def _encodable(text: str, stream: TextIO) -> str:
     encoding = getattr(stream, "encoding", None) or "utf-8"
-    print(
-        text.encode(encoding, "backslashreplace").decode(encoding), file=stream, end=end, flush=True
-    )
+    return text.encode(encoding, "backslashreplace").decode(encoding)
 
 
 def say(text: object = "", stream: TextIO | None = None) -> None:
@@ -48,18 +50,30 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]], left:
     from rich.table import Table as RichTable
     from rich.text import Text
 
+    class Printer(Console):
+        def on_broken_pipe(self) -> None:
+            raise  # as `print` does; Rich would end the process
+
+    def cell(*lines: object) -> Text:
+        return Text(_encodable("\n".join(map(printable, lines)), sys.stdout))
+
     table = RichTable(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     for index, heading in enumerate(headings):
-        table.add_column(Text(printable(heading)), justify="left" if index < left else "right")
+        table.add_column(cell(heading), justify="left" if index < left else "right")
     for row in Table(headings, rows).cells:
-        table.add_row(*(Text("\n".join(map(printable, lines))) for lines in row))
+        table.add_row(*(cell(*lines) for lines in row))
     # A figure is never folded or cut to fit: a narrow terminal wraps the whole line instead.
-    console = Console(width=100_000, highlight=False)
+    console = Printer(width=100_000, highlight=False, force_jupyter=False)
     if console.measure(table).maximum > _width():
         table.padding = 0
-    with console.capture() as captured:
-        console.print(table)
-    write("\n".join(line.rstrip() for line in captured.get().splitlines()))
+    lines = [
+        Text.assemble(*((segment.text, segment.style or "") for segment in line))
+        for line in console.render_lines(table, pad=False)
+    ]
+    for line in lines:
+        line.rstrip()
+    # Rich must do the printing: an older Windows console takes styles as calls, not as codes.
+    console.print(Text("\n").join(lines), soft_wrap=True)
 
 
 def print_blocks(blocks: Iterable[Block]) -> None:

@@ -4,11 +4,11 @@ import errno
 import os
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
 import houseedge
-from houseedge.display import terminal
 from tests.support.tables import assert_refused
 
 SMALL = "--rounds 3 --sessions 4 --seed 1 --engine loop"
@@ -90,10 +90,10 @@ def test_a_place_that_cannot_be_written_is_refused_before_the_work(
 @pytest.mark.parametrize(("line", "file", "_"), COMMANDS)
 def test_a_closed_pipe_loses_no_file(cli, monkeypatch, line, file, _):
     closed = failing(BrokenPipeError(errno.EPIPE, "Broken pipe"))
-    monkeypatch.setattr(terminal, "write", closed)
-    for name in ("stdout", "stderr"):  # typer replaces them
-        monkeypatch.setattr(sys, name, getattr(sys, name))
-    assert cli(*line.split(), file).returncode == 141
+    with monkeypatch.context() as patch:
+        patch.setattr(sys, "stdout", SimpleNamespace(write=closed, flush=closed))
+        patch.setattr(sys, "stderr", sys.stderr)  # typer replaces it
+        assert cli(*line.split(), file).returncode == 141
     assert Path(file).stat().st_size
 
 
