@@ -60,7 +60,21 @@ def _unpacked(file: io.BufferedReader) -> Iterator[bytes]:
         read = gzip.GzipFile(fileobj=file).read1
     elif magic.startswith(zstandard.FRAME_HEADER):
         read = zstandard.ZstdDecompressor().stream_reader(file, read_across_frames=True).read1
+        return _not_cut_at_once(iter(lambda: read(_CHUNK), b""), magic)
+    elif magic[1:] and zstandard.FRAME_HEADER.startswith(magic):
+        raise EOFError
     return iter(lambda: read(_CHUNK), b"")
+
+
+def _not_cut_at_once(chunks: Iterator[bytes], start: bytes) -> Iterator[bytes]:
+    """Zstandard's reader ends in silence at a cut, so one in the first frame looks like no text."""
+    if first := next(chunks, b""):
+        return chain([first], chunks)
+    frame = zstandard.ZstdDecompressor().decompressobj()
+    frame.decompress(start)
+    if not frame.eof:
+        raise EOFError
+    return chunks
 
 
 def _as_utf8(chunks: Iterator[bytes]) -> Iterator[bytes]:

@@ -27,6 +27,7 @@ from houseedge.journal.schema import (
     TooLong,
     Truncated,
 )
+from houseedge.journal.screening import Screen, refuse_doubled_keys, refuse_giant
 
 
 def _numbered(kind: type[msgspec.Struct]) -> type[msgspec.Struct]:
@@ -78,6 +79,7 @@ class Log:
         self._parts: set[Path] = set()
         try:
             line, text, rest = self._first_line(source)
+            refuse_giant(text, line)
         except TooLong as fault:
             if main:
                 raise
@@ -89,6 +91,7 @@ class Log:
         if main is not None and text != main.header_text:
             raise Fault(line, f"expected the same header as in {main.path}", path)
         self.header: Header = main.header if main else self._read_header(line, text, rest)
+        self._screen = Screen(self.header.chip)
 
     def _first_line(self, source: Iterator[Block]) -> tuple[int, bytes, bytes]:
         for line, _, block in source:
@@ -115,6 +118,7 @@ class Log:
                 f"{FORMAT}; upgrade houseedge"
             )
         refuse_deep(text, line)
+        refuse_doubled_keys(text, line)
         try:
             return msgspec.json.decode(text, type=Header)
         except _UNREADABLE as error:
@@ -125,17 +129,16 @@ class Log:
     def header_fault(self, what: str) -> Fault:
         return Fault(self._header_line, f"in the header, {what}", self.path)
 
-    def batches(self, decode: bool = True) -> Iterator[Batch]:
-        """Without `decode`, most batches have only `text`, and only the checksum guards it."""
+    def batches(self) -> Iterator[Batch]:
         following = self._header_line + 1
         with _blamed_on(self.path):
             try:
                 for line, count, block in self._source:
                     following = line + count
-                    if (batch := self._at_once(line, block, count, decode)) is not None:
+                    if (batch := self._at_once(line, block, count)) is not None:
                         yield batch
                     else:
-                        yield from self._one_by_one(line, block, decode)
+                        yield from self._one_by_one(line, block)
             except Truncated:
                 if self.end is None:
                     raise
@@ -145,26 +148,25 @@ class Log:
                 how = "failed" if self.end.status == "failed" else "was interrupted"
                 raise Truncated(self.end_line, f"the run {how}")
 
-    def _at_once(self, line: int, block: bytes, count: int, decode: bool) -> Batch | None:
+    def _at_once(self, line: int, block: bytes, count: int) -> Batch | None:
         """The quick way, for a block of nothing but sound events."""
         if self.end or not block.startswith(b"{") or not block.endswith(b"}\n"):
             return None
         if block.count(b'}\n{"seq":') != count - 1:
             return None
-        found = []
-        # Even undecoded, nothing nested gets by, and no part or closing record.
-        if decode or b"[" in block or block.count(b"{") != count or b'"sha256"' in block:
-            try:
-                found = _decode_events(block)
-            except _UNREADABLE:
-                return None
-            if [event.seq for event in found] != list(range(self._seq, self._seq + count)):
-                return None
+        try:
+            found = _decode_events(block)
+        except _UNREADABLE:
+            return None
+        if [event.seq for event in found] != list(range(self._seq, self._seq + count)):
+            return None
+        if not self._screen.passes(block, found):
+            return None
         self._seq += count
         self._checksum.update(block)
         return Batch(self.path, line, found, block)
 
-    def _one_by_one(self, first: int, block: bytes, decode: bool) -> Iterator[Batch]:
+    def _one_by_one(self, first: int, block: bytes) -> Iterator[Batch]:
         texts = block.split(b"\n")
         for line, whole in enumerate(texts, first):
             if not (text := whole.strip()):
@@ -179,7 +181,7 @@ class Log:
             self._seq += 1
             self._checksum.update(text + b"\n")
             if isinstance(record, Part):
-                yield from self._part(line, record, decode)
+                yield from self._part(line, record)
             else:
                 yield Batch(self.path, line, [record], text + b"\n")
 
@@ -191,6 +193,7 @@ class Log:
             if not ended and not isinstance(error, msgspec.ValidationError):
                 raise Truncated(line, "it breaks off within this line") from None
             raise Fault(line, f"expected an event with seq {self._seq} ({error!s:.120})") from None
+        self._screen.check(text, record, line)
         if record.seq != self._seq:
             cause = "missing" if record.seq > self._seq else "doubled"
             raise Fault(
@@ -209,7 +212,7 @@ class Log:
             )
         self.end, self.end_line = end, line
 
-    def _part(self, line: int, part: Part, decode: bool) -> Iterator[Batch]:
+    def _part(self, line: int, part: Part) -> Iterator[Batch]:
         if self._main:
             raise Fault(line, "expected an event: a part cannot have parts of its own")
         path = self.path.parent / part.file
@@ -224,7 +227,7 @@ class Log:
             raise Fault(line, f"expected a new part, but {part.file[:200]!r} is listed twice")
         self._parts.add(path.resolve())
         with open_log(path, self) as log:
-            yield from log.batches(decode)
+            yield from log.batches()
         if log.end is None or (log.end.events, log.end.sha256) != (part.events, part.sha256):
             raise Fault(line, f"expected the count and checksum that close {path}")
 

@@ -163,9 +163,7 @@ def query(log: FilePath, sql: str) -> Answer:
         with _explained():
             # DuckDB would take text that cannot be encoded for the wrong type.
             database.sql.extract_statements(sql.encode().decode())
-            chip, fault = _copy(log, spool, decode=False)
-            if fault:
-                chip, fault = _copy(log, spool, decode=True)
+            chip, fault = _copy(log, spool)
             for statement in statements(spool, chip):
                 database.sql.execute(statement)
             columns, length = database.answer(sql)
@@ -186,13 +184,13 @@ def _trimmed(sql: str) -> str:
     return text.decode()
 
 
-def _copy(log: FilePath, spool: Path, decode: bool) -> tuple[Fraction, Fault | None]:
+def _copy(log: FilePath, spool: Path) -> tuple[Fraction, Fault | None]:
     """The sound events of a log and its parts, in one clean file with a name of our own."""
     chip, packer = Fraction(1), zstandard.ZstdCompressor(level=1)
     try:
         with packer.stream_writer(spool.open("wb")) as copy, open_log(log) as opened:
             chip = Rulebook.of(opened).chip
-            for batch in opened.batches(decode):
+            for batch in opened.batches():
                 copy.write(batch.text)
     except Fault as fault:
         return chip, fault

@@ -1,0 +1,68 @@
+"""Refuses lines that are good JSON, but that no run writes and that are unsafe to go on with."""
+
+import json
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any
+
+import msgspec
+
+from games.errors import InputError, quote
+from games.money import positive
+from houseedge.journal.schema import Fault, TooLong
+
+MAX_HEADER_VALUES, MAX_HEADER_BOXES = 1_200_000, 400_000
+"""Enough for the largest game file. Each takes some hundreds of bytes once it is laid out."""
+_MAX_STAKE = 10**308
+
+
+def refuse_giant(header: bytes, line: int) -> None:
+    """Counted on the text, as it is the parsed header that fills the memory."""
+    if max(header.count(b","), header.count(b'"') // 2) > MAX_HEADER_VALUES:
+        raise TooLong(line, f"the header has more than {MAX_HEADER_VALUES:,} values, the limit")
+    if header.count(b"[") + header.count(b"{") > MAX_HEADER_BOXES:
+        raise TooLong(
+            line, f"the header has more than {MAX_HEADER_BOXES:,} lists and objects, the limit"
+        )
+
+
+def refuse_doubled_keys(text: bytes, line: int) -> None:
+    """Parsers differ on which of the two counts, so the audit might pass what a query misreads."""
+
+    def check(pairs: list[tuple[str, Any]]) -> None:
+        if len(dict(pairs)) < len(pairs):
+            [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
+            raise Fault(line, f"expected each key once, but {quote(key)} is doubled")
+
+    with suppress(ValueError, RecursionError):  # the decoder has better words for those
+        json.loads(text, object_pairs_hook=check, parse_int=len)
+
+
+class Screen:
+    """Checks a log's records against the text that they were decoded from."""
+
+    def __init__(self, chip: str) -> None:
+        self._most = _MAX_STAKE
+        with suppress(InputError):  # a bad chip is a fault of the header
+            self._most = int(_MAX_STAKE // max(1, positive(chip, "the chip")))
+
+    def passes(self, text: bytes, records: Sequence[Any]) -> bool:
+        """A quick test of many lines. It passes none that `check` would refuse."""
+        keys, most = 0, self._most
+        for record in records:
+            keys += len(record.__struct_fields__) + 1
+            if getattr(record, "stake", 0) > most:
+                return False
+        # Each key has a colon, so a doubled key is a colon that the records do not account for.
+        if (colons := text.count(b":")) == keys:
+            return True
+        return b"\\u003" not in text and colons == msgspec.json.encode(records).count(b":")
+
+    def check(self, text: bytes, record: Any, line: int) -> None:
+        if not self.passes(text, [record]):
+            refuse_doubled_keys(text, line)
+            if getattr(record, "stake", 0) > self._most:
+                raise Fault(
+                    line, "expected a stake of at most 1e308, the limit in chips and in credits"
+                )
