@@ -15,7 +15,8 @@ import msgspec
 from games.errors import InputError
 from houseedge.files.paths import FilePath
 from houseedge.files.writing import create, write_all
-from houseedge.journal.schema import MAX_LINE_BYTES, End, Header, Status
+from houseedge.journal.schema import MAX_LINE_BYTES, End, Header, Status, TooLong
+from houseedge.journal.screening import refuse_giant
 
 _BATCH = 2048
 _encode = msgspec.json.Encoder().encode
@@ -33,6 +34,12 @@ class Journal:
                 f"the rules take more than {MAX_LINE_BYTES:,} bytes, the limit for a line of a "
                 "log; use fewer outcomes or wagers, or run without a log"
             )
+        try:
+            refuse_giant(b'{"seq":0,' + _encode(header)[1:], 1)
+        except TooLong as fault:
+            raise InputError(
+                f"{fault.what} for a log; use fewer tables, outcomes or wagers, or run without one"
+            ) from None
         self.path = Path(path)
         self.end: End | None = None
         self._file, self._pack = create(self.path, overwrite), _packer(self.path)
