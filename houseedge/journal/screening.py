@@ -51,18 +51,27 @@ class Screen:
         """A quick test of many lines. It passes none that `check` would refuse."""
         keys, most = 0, self._most
         for record in records:
-            keys += len(record.__struct_fields__) + 1
+            keys += len(record.__struct_fields__) + 1  # with `event`; no field has a default
             if getattr(record, "stake", 0) > most:
                 return False
-        # Each key has a colon, so a doubled key is a colon that the records do not account for.
-        if (colons := text.count(b":")) == keys:
+        if _most_keys(text) == keys:
             return True
-        return b"\\u003" not in text and colons == msgspec.json.encode(records).count(b":")
+        # Text or a nested object has colons too. Written anew, the records must have them all.
+        anew = msgspec.json.encode(records)
+        return b"\\u003" not in text and text.count(b":") == anew.count(b":")
 
     def check(self, text: bytes, record: Any, line: int) -> None:
-        if not self.passes(text, [record]):
+        if text.count(b":") != len(record.__struct_fields__) + 1:
             refuse_doubled_keys(text, line)
-            if getattr(record, "stake", 0) > self._most:
-                raise Fault(
-                    line, "expected a stake of at most 1e308, the limit in chips and in credits"
-                )
+        if getattr(record, "stake", 0) > self._most:
+            raise Fault(
+                line, "expected a stake of at most 1e308, the limit in chips and in credits"
+            )
+
+
+def _most_keys(text: bytes) -> int:
+    """The colons that follow a quote or a space, as each key's does."""
+    import numpy as np  # slow to import
+
+    codes = np.frombuffer(text, np.uint8)
+    return int(np.count_nonzero((codes[1:] == ord(":")) & (codes[:-1] <= ord('"'))))

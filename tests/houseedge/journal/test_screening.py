@@ -4,21 +4,24 @@ import hashlib
 import json
 import tracemalloc
 
+import msgspec
 import pytest
 import zstandard
 
 from houseedge import InputError, compare, query, replay, simulate
 from houseedge.journal import lines, screening
+from houseedge.journal.reading import EVENTS
 from tests.support import logs
 from tests.support.tables import assert_refused
 
 SMALL = {"rounds": 3, "sessions": 2, "seed": 1}
 
 
-@pytest.fixture(params=[1 << 17, 500], ids=["line by line", "in blocks"])
+@pytest.fixture(params=[(1 << 17, "a:b"), (500, "a:b"), (500, 'a":b')], ids=str)
 def log(request, tmp_path, monkeypatch):
-    monkeypatch.setattr(lines, "_CHUNK", request.param)
-    compare("coin", {'a":b': "flat"}, log=tmp_path / "run.jsonl", **SMALL)
+    chunk, name = request.param
+    monkeypatch.setattr(lines, "_CHUNK", chunk)
+    compare("coin", {name: "flat"}, log=tmp_path / "run.jsonl", **SMALL)
     assert replay(tmp_path / "run.jsonl").ok
     return tmp_path / "run.jsonl"
 
@@ -95,3 +98,7 @@ def test_a_zstd_log_cut_in_its_first_frame_is_incomplete(tmp_path):
     log.write_bytes(zstandard.compress(b""))
     with pytest.raises(InputError, match="is empty"):
         replay(log)
+
+
+def test_no_field_may_be_left_out_as_that_would_hide_a_doubled_key():
+    assert all(field.required for kind in EVENTS for field in msgspec.structs.fields(kind))
