@@ -54,13 +54,13 @@ def check_outputs(
     chart, inputs = outputs.get("Chart"), list(inputs)
     if chart is not None and Path(chart).suffix.lower() not in (".png", ".svg", ".pdf"):
         raise InputError(f"cannot draw to {quote(str(chart))}; end its name in .png, .svg or .pdf")
-    if any(real(one).is_relative_to(real(other)) for one, other in permutations(paths.values(), 2)):
-        raise InputError("two outputs name the same file; give each its own")
     for kind, path in paths.items():
         refuse_existing(path, overwrite, inputs)
         # A log that exists is written in place, so its folder does not matter.
         if not is_stream(path) and not (kind == "Log" and real(path).exists()):
             _try_folder(path)
+    if any(real(one).is_relative_to(real(other)) for one, other in permutations(paths.values(), 2)):
+        raise InputError("two outputs name the same file; give each its own")
 
 
 def refuse_existing(path: FilePath, overwrite: bool, inputs: Iterable[object] = ()) -> None:
