@@ -114,6 +114,11 @@ def in_doubt(summary: Summary, figure: str) -> bool:
     return any(caveat.kind not in HARMLESS for caveat in summary._caveats)
 
 
+def caveats_of(summary: Summary) -> Caveats:
+    """Its warnings by kind. No attribute, so that they stay out of the public interface."""
+    return summary._caveats
+
+
 def notices(summaries: Iterable[Summary]) -> list[Notice]:
     return [Notice(f"{each.strategy}: {text}") for each in summaries for text in each.warnings]
 
