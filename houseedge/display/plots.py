@@ -9,6 +9,8 @@ from houseedge.display.charts import BLUE, GREY, Axes, label_axes, literal
 _BARS = 60
 _POINTS, _MIN_POINTS = 4000, 400
 """The points in a chart of paths, and the fewest that one long path is thinned to."""
+_MOST = 1e200
+"""Further out, matplotlib's margins and ticks overflow."""
 
 
 def outline(path: Sequence[float], most: int) -> list[int]:
@@ -23,9 +25,20 @@ def outline(path: Sequence[float], most: int) -> list[int]:
     return sorted(kept)
 
 
+def _too_large(axes: Axes, reach: float, title: str) -> bool:
+    """Whether the amounts cannot be drawn, which the axes then say."""
+    if reach > _MOST:
+        axes.text(0.5, 0.5, "Too large to draw", ha="center", transform=axes.transAxes)
+        axes.set_title(literal(title))
+        axes.set_axis_off()
+    return reach > _MOST
+
+
 def draw_paths(axes: Axes, paths: Sequence[Sequence[float]], colour: str, title: str) -> None:
     """Each session's balance, round by round, with a dot where it ended early."""
-    longest = max(map(len, paths))
+    longest, reach = max(map(len, paths)), max(max(map(max, paths)), -min(map(min, paths)))
+    if _too_large(axes, reach, title):
+        return
     for path in paths:
         rounds = outline(path, max(_MIN_POINTS, _POINTS // len(paths)))
         alpha = 0.4 if len(paths) > 2 else 1
@@ -34,11 +47,12 @@ def draw_paths(axes: Axes, paths: Sequence[Sequence[float]], colour: str, title:
             axes.plot(len(path) - 1, path[-1], ".", color=colour)
     start = paths[0][0]
     axes.axhline(start, color=GREY, linewidth=0.8, linestyle="--")
-    unit, reach = max(start, 1), max(max(map(max, paths)), -min(map(min, paths)))
+    unit = max(start, 1)
     if reach > 50 * unit:
         # The linear part grows with the range, or its labels would lie on each other.
         axes.set_yscale("symlog", linthresh=unit, linscale=max(1, np.log10(reach / unit) / 4))
         axes.yaxis.get_major_locator().set_params(numticks=9)  # type: ignore[call-arg]
+        axes.autoscale_view()  # or the margins stay those of the linear scale
     label_axes(axes, xlabel="Round", ylabel="Balance (credits)", title=literal(title))
 
 
@@ -55,6 +69,8 @@ def draw_distribution(
     below = np.cumsum(weights)
     first, last = np.searchsorted(below, [0.0005 * below[-1], 0.9995 * below[-1]])
     low, high = min(values[first], bankroll), max(values[last], bankroll)
+    if _too_large(axes, max(-low, high), title):
+        return
     inside = (low <= values) & (values <= high)
     # Bars span a whole number of the steps between results, or they would alternate in height.
     step = np.diff(values[inside]).min() if inside.sum() > 1 else max(high - low, 1) / _BARS
@@ -63,12 +79,15 @@ def draw_distribution(
     edges = (
         values[inside][0] - step / 2 + width * np.arange((high - values[inside][0]) // width + 2)
     )
-    axes.hist(values[inside], edges.tolist(), weights=weights[inside], color=colour, rwidth=0.9)
+    heights, _ = np.histogram(values[inside], edges, weights=weights[inside])
+    middles, seen = edges[:-1] + width / 2, heights > 0
+    # The outline keeps a bar in sight where it shares its axis with a far wider spread.
+    axes.bar(middles[seen], heights[seen], 0.8 * width, color=colour, ec=colour, linewidth=0.5)
     axes.axvline(bankroll, color=GREY, linewidth=0.8, linestyle="--")
     label = "Final balance (credits)"
     if not inside.all():
         span = f"{values[0]:,.6g} to {values[-1]:,.6g}"
-        label += f"\n{weights[~inside].sum():.2g}% lie beyond; all span {span}"
+        label += f"\n{weights[~inside].sum():.2g}% left out; all span {span}"
     label_axes(axes, xlabel=label, ylabel="Sessions (%)", title=literal(title))
 
 

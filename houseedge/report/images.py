@@ -4,14 +4,14 @@ import base64
 import io
 import warnings
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial
-from typing import Any
+from contextlib import contextmanager
+from typing import Any, cast
 
 import attrs
 
 from houseedge.analysis.comparison_charts import draw_comparison
 from houseedge.display.blocks import clipped
-from houseedge.display.charts import BLUE, Axes, new_figure
+from houseedge.display.charts import BLUE, Axes, Figure, new_figure
 from houseedge.display.numbers import counted
 from houseedge.display.plots import draw_paths
 from houseedge.report.subjects import Subject
@@ -22,38 +22,65 @@ from houseedge.stats.summary import Summary
 Chart = tuple[str, str]
 
 
-def _chart(caption: str, draw: Callable[[Axes], object], height: float = 3.2) -> Chart:
+@contextmanager
+def _for_a_browser() -> Iterator[None]:
     from matplotlib import rc_context
 
-    image = io.BytesIO()
     style: Any = {"svg.fonttype": "none", "svg.hashsalt": "houseedge", "text.usetex": False}
     with rc_context(style), warnings.catch_warnings():
         # The browser draws the letters, with fonts of its own.
         warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
-        figure = new_figure(4.8, height)
-        draw(figure.subplots())
-        blank = dict.fromkeys(["Creator", "Date", "Format", "Type"])
-        figure.savefig(image, format="svg", metadata=blank)
-    return caption, f"data:image/svg+xml;base64,{base64.b64encode(image.getvalue()).decode()}"
+        yield
 
 
+def _new_axes(height: float = 3.2, like: Axes | None = None) -> Axes:
+    return new_figure(4.8, height).add_subplot(sharex=like, sharey=like)
+
+
+def _image(axes: Axes) -> str:
+    image, figure = io.BytesIO(), cast(Figure, axes.figure)
+    blank = dict.fromkeys(["Creator", "Date", "Format", "Type"])
+    figure.savefig(image, format="svg", metadata=blank)
+    return f"data:image/svg+xml;base64,{base64.b64encode(image.getvalue()).decode()}"
+
+
+@_for_a_browser()
 def comparison_charts(summaries: Sequence[Summary]) -> list[Chart]:
     named = [attrs.evolve(each, strategy=clipped(each.strategy, 28)) for each in summaries]
     captions = {"p_ahead": "Finishing ahead", "expected_net": "Expected net"}
     return [
-        _chart(caption, partial(draw_comparison, runs=named, of=of), 1 + 0.4 * len(named))
+        (caption, _image(draw_comparison(_new_axes(1 + 0.4 * len(named)), named, of)))
         for of, caption in captions.items()
     ]
 
 
-def subject_charts(subject: Subject) -> Iterator[Chart]:
+@_for_a_browser()
+def subject_charts(subjects: Sequence[Subject]) -> list[list[Chart]]:
+    """Each subject's charts. Like ones share their scales, so all are drawn before any is saved."""
+    firsts: dict[object, Axes] = {}
+
+    def axes_for(chart: str, subject: Subject) -> Axes:
+        # On a floor, a high roller's scale would flatten everyone else's chart.
+        group = chart, subject.rules.bankroll if subject.noun == "visit" else None
+        axes = _new_axes(like=firsts.get(group))
+        firsts.setdefault(group, axes)
+        return axes
+
+    drawn = [list(_drawn(subject, axes_for)) for subject in subjects]
+    return [[(caption, _image(axes)) for caption, axes in charts] for charts in drawn]
+
+
+def _drawn(
+    subject: Subject, axes_for: Callable[[str, Subject], Axes]
+) -> Iterator[tuple[str, Axes]]:
     if visits := [each.story.players[each.player] for each in subject.firsts]:
         noun = subject.noun
         paths = [[as_float(balance) for balance in visit.balances] for visit in visits]
         caption = f"Balance in the first {f'{len(paths)} {noun}s' if paths[1:] else noun}"
         if cut := [v.rounds for v, each in zip(visits, subject.firsts, strict=True) if each.cut]:
             caption += f" ({len(cut)} cut short, by round {max(cut):,})"
-        yield _chart(caption, lambda ax: draw_paths(ax, paths, BLUE, ""))
+        draw_paths(axes := axes_for("paths", subject), paths, BLUE, "")
+        yield caption, axes
     if tally := subject.tally:
-        caption = f"Final balance of {counted(tally.net.count, subject.noun)}"
-        yield _chart(caption, lambda ax: draw_final_balances(ax, tally, subject.rules, BLUE, ""))
+        draw_final_balances(axes := axes_for("final", subject), tally, subject.rules, BLUE, "")
+        yield f"Final balance of {counted(tally.net.count, subject.noun)}", axes
