@@ -3,18 +3,24 @@
 python -m scenarios.martingale_vs_flat --help
 """
 
-from pathlib import Path
+import os
+from collections.abc import Iterator, Mapping
+from functools import partial
 from typing import Annotated, Unpack
 
 import typer
 
-from houseedge import Comparison, Flat, Martingale, Run, compare, studies as study
-from houseedge.display.numbers import amount, percent
-from houseedge.display.terminal import say
-from houseedge.inputs.options import StudyOptions
+from houseedge import Comparison, Exact, Flat, Martingale, Run, compare, studies as study
+from houseedge.studies import Known, StudyOptions, amount, percent, say
 
 WAGERS = ["red", "even", "17"]
 SYSTEMS = {"flat": Flat, "martingale": Martingale}
+FILES = {"Chart": "chart.png", "Log of the sample": "sample.jsonl"}
+
+Pairs = Mapping[str, tuple[Run, Run]]
+"""Flat betting and the Martingale, by wager."""
+Answers = Mapping[str, Exact | None]
+"""By the run's name."""
 
 
 def main(
@@ -25,6 +31,9 @@ def main(
     ] = None,
     stake: float = 1,
     sessions: int = 100_000,
+    details: Annotated[
+        bool, typer.Option("--details", help="Add intervals, stakes and every warning in full.")
+    ] = False,
     json: bool = False,
     **options: Unpack[StudyOptions],
 ) -> None:
@@ -32,96 +41,126 @@ def main(
     wagers = list(dict.fromkeys(on or WAGERS))
     cells = {f"{name} on {w}": (name, w) for w in wagers for name in SYSTEMS}
     strategies = {label: SYSTEMS[name](w, stake) for label, (name, w) in cells.items()}
-    comparison = compare(game, strategies, sessions=sessions, **options)
-    runs = comparison.results
-    answers = [study.quick_exact(game, strategy, options) for strategy in strategies.values()]
-    pairs = {w: (comparison[f"flat on {w}"], comparison[f"martingale on {w}"]) for w in wagers}
+    with study.study_outputs("martingale_vs_flat", FILES) as files:
+        comparison = compare(game, strategies, sessions=sessions, **options)
+        runs = comparison.results
+        answers = {
+            name: study.quick_exact(game, each, options) for name, each in strategies.items()
+        }
+        pairs = {w: (comparison[f"flat on {w}"], comparison[f"martingale on {w}"]) for w in wagers}
+        files.save("Chart", partial(draw, pairs))
+        sample = files.save("Log of the sample", partial(check_with_the_agents, comparison, pairs))
 
-    folder = study.new_folder("martingale_vs_flat")
-    chart = draw(list(pairs.values()), folder / "chart.png")
-    log = folder / "sample.jsonl"
-    sample = check_with_the_agents(
-        comparison, [martingale for _, martingale in pairs.values()], log
+        if json:
+            shared = {"rounds": options.get("rounds", 100), "stake": float(stake)}
+            rows = [
+                study.cell(comparison[label], answers[label], strategy=name, on=wager, **shared)
+                for label, (name, wager) in cells.items()
+            ]
+            chart, log = (str(files.paths[kind]) if kind in files.paths else None for kind in FILES)
+            study.print_json({"cells": rows, "sample": sample, "chart": chart, "log": log})
+        else:
+            print_study(runs, pairs, answers, stake)
+            if details:
+                print_details(runs, pairs, sample)
+            files.name()
+            if "log" in options:
+                say(f"Log of the whole study: {options['log']}")
+        study.print_warnings(runs, brief=not (details or json))
+
+
+def print_study(runs: tuple[Run, ...], pairs: Pairs, answers: Answers, stake: float) -> None:
+    first = runs[0]
+    say(
+        f"Flat against Martingale at {first.game}, base stake {amount(stake)}: "
+        f"{first.sessions:,} sessions each, all on the same spins; seed {first.seed}. "
+        f"A round is one spin, and a session one visit. {first.rules}"
+    )
+    say()
+    study.print_simulated_beside_exact({(r.strategy,): (r, answers[r.strategy]) for r in runs})
+    say()
+    alike: dict[str, list[str]] = {}
+    for wager, pair in pairs.items():
+        alike.setdefault(verdict(*pair, answers), []).append(wager)
+    for words, wagers in alike.items():
+        say(f"On {' and '.join(wagers)}, {words}")
+    if riddle := next(ruined_yet_not_all_lost(runs), None):
+        say(riddle)
+    say()
+
+
+def verdict(flat: Run, martingale: Run, answers: Answers) -> str:
+    """Claims a difference only where exact answers, or intervals that do not overlap, show one."""
+
+    def order(figure: str, more: str, less: str, same: str, unclear: str) -> str:
+        new, old = (Known.of(figure, run, answers[run.strategy]) for run in (martingale, flat))
+        return {"higher": more, "lower": less, "same": same}.get(new.against(old), unclear)
+
+    unclear = "not clearly more or less often"
+    ahead = order("p_ahead", "more often than", "less often than", "as often as", f"{unclear} than")
+    ruined = order("p_ruin", "more often", "less often", "as often", unclear)
+    its = order("mean_staked", "It stakes more, and its", "It stakes less, and its", "Its", "Its")
+    net = order("expected_net", "better", "worse", "the same", "not clearly different")
+    return (
+        f"the Martingale finishes ahead {ahead} flat betting, and is ruined {ruined}. "
+        f"{its} expected net is {net}."
     )
 
-    if json:
-        shared = {"rounds": options.get("rounds", 100), "stake": float(stake)}
-        rows = [
-            study.cell(run, answer, strategy=name, on=wager, **shared)
-            for run, answer, (name, wager) in zip(runs, answers, cells.values(), strict=True)
-        ]
-        study.print_json({"cells": rows, "sample": sample, "chart": str(chart), "log": str(log)})
-    else:
-        first = runs[0]
-        say(f"Flat against Martingale at {first.game}, base stake {amount(stake)}.")
-        say(f"{first.sessions:,} sessions each, all on the same spins; seed {first.seed}.")
-        say("A round is one spin. A session is one visit, from a fresh bankroll.")
-        say(first.rules)
-        say()
-        study.print_side_by_side(runs)
-        say()
-        say("The same beside the exact answers, worked out over every possible session:")
-        say()
-        study.print_simulated_beside_exact(
-            {(run.strategy,): (run, answer) for run, answer in zip(runs, answers, strict=True)}
+
+def ruined_yet_not_all_lost(runs: tuple[Run, ...]) -> Iterator[str]:
+    for run in runs:
+        if run.p_ruin > 0.99 and run.expected_net > run.mean_net:
+            yield (
+                f"{run.strategy.capitalize()} was ruined in {'nearly ' * (run.p_ruin < 1)}every "
+                f"session, yet its expected net is {amount(run.expected_net)}, not "
+                f"{amount(run.mean_net)}: a survivor is too rare for this run to measure, but wins "
+                "so much that it lifts the average."
+            )
+
+
+def print_details(runs: tuple[Run, ...], pairs: Pairs, sample: list[int] | None) -> None:
+    study.print_side_by_side(runs)
+    say()
+    for wager, (flat, martingale) in pairs.items():
+        more, less = (Known.of("mean_staked", run) for run in (martingale, flat))
+        say(
+            f"On {wager}, the Martingale finishes ahead in {percent(martingale.p_ahead)} of "
+            f"sessions against {percent(flat.p_ahead)}, and is ruined in "
+            f"{percent(martingale.p_ruin)} against {percent(flat.p_ruin)}. "
+            f"It stakes {more} a session against {less}."
         )
-        for wager, pair in pairs.items():
-            say()
-            say(verdict(wager, *pair))
-        say()
+    say()
+    if sample:
         say(
             f"The agents played {len(sample)} of these sessions again at one table, each "
             "Martingale's worst, median and best among them. All match the "
-            f"{first.engine} engine's."
+            f"{runs[0].engine} engine's."
         )
-        say(f"Chart: {chart}")
-        say(f"Log of the sample: {log}")
-        if "log" in options:
-            say(f"Log of the whole study: {options['log']}")
-    study.print_warnings(runs)
 
 
-def verdict(wager: str, flat: Run, martingale: Run) -> str:
-    """Claims a difference only where the two intervals do not overlap."""
-
-    def order(figure: str, more: str, less: str, same: str) -> str:
-        if figure not in flat.intervals:
-            return same
-        low, high = martingale.intervals[figure]
-        flat_low, flat_high = flat.intervals[figure]
-        return more if low > flat_high else less if high < flat_low else same
-
-    often = ("more often than", "less often than", "about as often as")
-    net = order("expected_net", "better", "worse", "not clearly different")
-    nets = f"is {net}: {amount(martingale.expected_net)} against {amount(flat.expected_net)}"
-    if martingale.expected_net_in_doubt or flat.expected_net_in_doubt:
-        nets = "cannot be judged from these sessions"
-    staked = f"{amount(martingale.mean_staked)} a session against {amount(flat.mean_staked)}"
-    its = "Its" if martingale.warnings or flat.warnings else f"It stakes {staked}, and its"
-    return (
-        f"On {wager}, the Martingale finishes ahead {order('p_ahead', *often)} flat betting "
-        f"({percent(martingale.p_ahead)} against {percent(flat.p_ahead)}), and is ruined in "
-        f"{percent(martingale.p_ruin)} of sessions against {percent(flat.p_ruin)}. "
-        f"{its} expected net {nets}."
-    )
-
-
-def draw(pairs: list[tuple[Run, Run]], path: Path) -> Path:
-    """A row for each wager: both strategies' paths, then their final balances."""
+def draw(pairs: Pairs, path: str | os.PathLike[str], overwrite: bool) -> None:
+    """A row for each wager: both strategies' paths on one scale, then their final balances."""
     figure = study.new_figure(16, 3.4 * len(pairs))
-    for row, pair in zip(figure.subplots(len(pairs), 4, squeeze=False), pairs, strict=True):
+    for row, pair in zip(
+        figure.subplots(len(pairs), 4, squeeze=False), pairs.values(), strict=True
+    ):
+        for left, right in (row[:2], row[2:]):
+            right.sharex(left)
+            right.sharey(left)
         for column, (run, colour) in enumerate(zip(pair, (study.BLUE, study.ORANGE), strict=True)):
             run.plot_paths(row[column], sessions=20, colour=colour)
             run.plot_distribution(row[column + 2], colour=colour)
-    return study.save_figure(figure, path)
+    study.save_figure(figure, path, overwrite)
 
 
-def check_with_the_agents(comparison: Comparison, martingales: list[Run], log: Path) -> list[int]:
+def check_with_the_agents(
+    comparison: Comparison, pairs: Pairs, log: str | os.PathLike[str], overwrite: bool
+) -> list[int]:
     """Seat everyone at one table for a sample of the sessions, and return their numbers."""
-    sample = set(range(min(5, martingales[0].sessions)))
-    for run in martingales:
+    sample = set(range(min(5, comparison.results[0].sessions)))
+    for _, run in pairs.values():
         sample |= {run.worst_session, run.median_session, run.best_session}
-    for name, sessions in comparison.replay(sorted(sample), log).items():
+    for name, sessions in comparison.replay(sorted(sample), log, overwrite).items():
         for session in sessions:
             if session != comparison[name].session(session.number):
                 raise SystemExit(f"the agents disagree on session {session.number} of {name}")

@@ -3,9 +3,10 @@
 python -m scenarios.roulette_study --help
 """
 
+import os
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
-from pathlib import Path
+from functools import partial
 from typing import Annotated, Any, NamedTuple, Unpack
 
 import typer
@@ -21,13 +22,11 @@ from houseedge import (
     simulate,
     studies as study,
 )
-from houseedge.display.numbers import amount
-from houseedge.display.terminal import say
-from houseedge.inputs.options import StudyOptions
-from houseedge.stats.findings import Known, contrast, matters
+from houseedge.studies import Known, StudyOptions, amount, contrast, matters, say
 
 SYSTEMS = {"flat": Flat, "martingale": Martingale}
 COLOURS = study.BLUE, study.ORANGE
+CHARTS = {"cells": "cells.png", "balances": "balances.png"}
 LONGER, LARGER = 2, 10
 """The study is repeated with this many times the rounds, and this many times the stake."""
 
@@ -78,55 +77,71 @@ def main(
         raise InputError(f"the study doubles the rounds, so give a whole number, not {rounds}")
     if not number.isdigit():
         raise InputError(f"{number} is not one number; give a pocket, such as 17 or 00")
-    cells = play_cells(
-        game, ["red", "even", number], stake, rounds, {**options, "sessions": sessions}
-    )
-    first = cells[Key("flat", "red")].run
-    unlogged = {name: value for name, value in options.items() if name != "log"}
-    variants = play_variants(game, stake, unlogged | {"seed": first.seed, "sessions": sessions})
-    answers = list(answer(cells, number, stake, rounds))
-    folder = study.new_folder("roulette_study")
-    charts = [draw_cells(cells, stake, rounds, folder), draw_distributions(cells, folder)]
+    with study.study_outputs("roulette_study", CHARTS) as files:
+        cells = play_cells(
+            game, ["red", "even", number], stake, rounds, {**options, "sessions": sessions}
+        )
+        first = cells[Key("flat", "red")].run
+        unlogged = {name: value for name, value in options.items() if name != "log"}
+        variants = play_variants(game, stake, unlogged | {"seed": first.seed, "sessions": sessions})
+        answers = list(answer(cells, number, stake, rounds))
+        files.save("cells", partial(draw_cells, cells, stake, rounds))
+        files.save("balances", partial(draw_distributions, cells))
+        charts = list(map(str, files.paths.values()))
 
-    if json:
-        study.print_json(
-            {
-                "cells": [
-                    study.cell(*c, strategy=k.system, on=k.on, rounds=rounds * k.length)
-                    | {"stake": float(stake * k.size)}
-                    for k, c in cells.items()
-                ],
-                "variants": [study.cell(*c, variant=name) for name, c in variants.items()],
-                "answers": [{"question": q, "answer": a} for q, a in answers],
-                "charts": list(map(str, charts)),
-            }
-        )
-    else:
-        say(f"The roulette study at {first.game}: {first.sessions:,} sessions in each cell.")
-        say(f"All cells meet the same spins; seed {first.seed}.")
-        say(
-            "A round is one spin and one bet. A session is one visit, from a fresh bankroll; some "
-            "teachers call that a round of bets. Ahead is a net above zero at the session's end."
-        )
-        say(first.rules)
-        for base in (stake, stake * LARGER):
-            if (placed := first_stake(game, base, options)) != base:
-                say(f"Under these rules a base stake of {amount(base)} is really {amount(placed)}.")
-        print_cells(cells, stake, rounds)
-        for question, words in answers:
-            say()
-            say(question)
-            say(words)
+        if json:
+            study.print_json(
+                {
+                    "cells": [
+                        study.cell(*c, strategy=k.system, on=k.on, rounds=rounds * k.length)
+                        | {"stake": float(stake * k.size)}
+                        for k, c in cells.items()
+                    ],
+                    "variants": [study.cell(*c, variant=name) for name, c in variants.items()],
+                    "answers": [{"question": q, "answer": a} for q, a in answers],
+                    "charts": charts,
+                }
+            )
+        else:
+            print_study(game, stake, rounds, options, cells, variants, answers)
+            for chart in charts:
+                say(f"Chart: {chart}")
+        study.print_warnings([c.run for c in (*cells.values(), *variants.values())])
+
+
+def print_study(
+    game: str,
+    stake: float,
+    rounds: int,
+    options: Mapping[str, Any],
+    cells: Mapping[Key, Cell],
+    variants: Mapping[str, Cell],
+    answers: list[tuple[str, str]],
+) -> None:
+    first = cells[Key("flat", "red")].run
+    say(f"The roulette study at {first.game}: {first.sessions:,} sessions in each cell.")
+    say(f"All cells meet the same spins; seed {first.seed}.")
+    say(
+        "A round is one spin and one bet. A session is one visit, from a fresh bankroll; some "
+        "teachers call that a round of bets. Ahead is a net above zero at the session's end."
+    )
+    say(first.rules)
+    for base in (stake, stake * LARGER):
+        if (placed := first_stake(game, base, options)) != base:
+            say(f"Under these rules a base stake of {amount(base)} is really {amount(placed)}.")
+    print_cells(cells, stake, rounds)
+    for question, words in answers:
         say()
-        say(f"The Martingale on red, base stake {amount(stake)}, under other rules:")
-        say()
-        study.print_simulated_beside_exact({(name,): c for name, c in variants.items()})
-        say()
-        say(sure_profit(variants))
-        say()
-        for chart in charts:
-            say(f"Chart: {chart}")
-    study.print_warnings([c.run for c in (*cells.values(), *variants.values())])
+        say(question)
+        for paragraph in words.splitlines():
+            say(paragraph)
+    say()
+    say(f"The Martingale on red, base stake {amount(stake)}, under other rules:")
+    say()
+    study.print_simulated_beside_exact({(name,): c for name, c in variants.items()})
+    say()
+    say(sure_profit(variants))
+    say()
 
 
 def first_stake(game: str, stake: float, options: Mapping[str, Any]) -> Fraction:
@@ -199,11 +214,13 @@ def answer(
     longer, larger = f"{rounds * LONGER:,} rounds", f"a stake of {amount(stake * LARGER)}"
     changes = [(longer, {"length": LONGER}), (larger, {"size": LARGER})]
 
+    wagers = "red", "even", number
+
     def on(system: str, wager: str = "red", /, **change: int) -> Cell:
         return cells[Key(system, wager, **change)]
 
     def statistics(system: str) -> str:
-        each = {wager: on(system, wager) for wager in ("red", "even", number)}
+        each = {wager: on(system, wager) for wager in wagers}
         ahead = "{}, {} and {}".format(*(f"{c.ahead} on {wager}" for wager, c in each.items()))
         loss = "{}, {} and {}".format(*(f"{c.loss} on {wager}" for wager, c in each.items()))
         return f"The chance of finishing ahead is {ahead}. The expected loss is {loss}."
@@ -212,31 +229,40 @@ def answer(
         ahead, loss = contrast(new.ahead, old.ahead), contrast(new.loss, old.loss)
         return f"the chance of finishing ahead is {ahead}, and the expected loss is {loss}."
 
+    def flat_change(wager: str, change: Mapping[str, int]) -> str:
+        new, old = on("flat", wager, **change), on("flat", wager)
+        staked = contrast(new.staked, old.staked)
+        return f"On {wager} {versus(new, old)} The total staked is {staked}."
+
+    def martingale_change(wager: str, change: Mapping[str, int]) -> str:
+        (flat, flat_new), (old, new) = ((on(s, wager), on(s, wager, **change)) for s in SYSTEMS)
+        return (
+            f"To the chance of finishing ahead on {wager} it matters "
+            f"{matters(new.ahead - old.ahead, flat_new.ahead - flat.ahead)}: that goes from "
+            f"{old.ahead} to {new.ahead}, and flat from {flat.ahead} to {flat_new.ahead}. To the "
+            f"expected loss it matters {matters(new.loss - old.loss, flat_new.loss - flat.loss)}: "
+            f"that goes from {old.loss} to {new.loss}, and flat from {flat.loss} to "
+            f"{flat_new.loss}."
+        )
+
     yield "Flat 1. What are the statistics for the three wagers?", statistics("flat")
     for n, wager, name in ((2, "even", "parity"), (3, number, "one number")):
         words = f"On {wager} against red, {versus(on('flat', wager), on('flat'))}"
         yield f"Flat {n}. Does {name} beat colour?", words
     for n, (name, change) in enumerate(changes, 4):
-        new, old = on("flat", **change), on("flat")
+        why = "The loss should follow the total staked, as the house keeps its edge of every bet."
         yield (
             f"Flat {n}. What changes with {name}, and should it?",
-            f"On red {versus(new, old)} The loss should follow the total staked, as the house "
-            f"keeps its edge of every bet, and that total is {contrast(new.staked, old.staked)}.",
+            "\n".join([*(flat_change(wager, change) for wager in wagers), why]),
         )
     yield "Martingale 1. What are the statistics for the three wagers?", statistics("martingale")
     for n, wager, name in ((2, "red", "a colour"), (3, number, "one number")):
         words = f"Against flat betting, {versus(on('martingale', wager), on('flat', wager))}"
         yield f"Martingale {n}. Does it raise the chance of finishing ahead on {name}?", words
     for n, (name, change) in enumerate(changes, 4):
-        (flat, flat_new), (old, new) = ((on(s), on(s, **change)) for s in SYSTEMS)
         yield (
             f"Martingale {n}. Does playing with {name} matter more or less than when flat?",
-            f"To the chance of finishing ahead on red it matters "
-            f"{matters(new.ahead - old.ahead, flat_new.ahead - flat.ahead)}: that goes from "
-            f"{old.ahead} to {new.ahead}, and flat from {flat.ahead} to {flat_new.ahead}. To the "
-            f"expected loss it matters {matters(new.loss - old.loss, flat_new.loss - flat.loss)}: "
-            f"that goes from {old.loss} to {new.loss}, and flat from {flat.loss} to "
-            f"{flat_new.loss}.",
+            "\n".join(martingale_change(wager, change) for wager in wagers),
         )
 
 
@@ -253,7 +279,13 @@ def sure_profit(variants: Mapping[str, Cell]) -> str:
     )
 
 
-def draw_cells(cells: Mapping[Key, Cell], stake: float, rounds: int, folder: Path) -> Path:
+def draw_cells(
+    cells: Mapping[Key, Cell],
+    stake: float,
+    rounds: int,
+    path: str | os.PathLike[str],
+    overwrite: bool,
+) -> None:
     """A column for each length and stake: simulated bars, with the exact answers marked."""
     figure = study.new_figure(13, 8.5)
     grid = figure.subplots(3, 4, sharey="row")
@@ -278,16 +310,20 @@ def draw_cells(cells: Mapping[Key, Cell], stake: float, rounds: int, folder: Pat
     handles, labels = grid[0, 0].get_legend_handles_labels()
     legend = dict(zip(labels, handles, strict=True))
     figure.legend(legend.values(), legend, loc="outside lower center", ncols=4, frameon=False)
-    return study.save_figure(figure, folder / "cells.png")
+    study.save_figure(figure, path, overwrite)
 
 
-def draw_distributions(cells: Mapping[Key, Cell], folder: Path) -> Path:
-    """The final balances of the first six cells."""
+def draw_distributions(
+    cells: Mapping[Key, Cell], path: str | os.PathLike[str], overwrite: bool
+) -> None:
+    """The final balances of the first six cells. On each wager, both systems have one scale."""
     figure = study.new_figure(15, 7)
-    for ax, (key, cell) in zip(figure.subplots(2, 3).flat, cells.items(), strict=False):
+    grid = figure.subplots(2, 3, sharex="col", sharey="col")
+    for ax, (key, cell) in zip(grid.flat, cells.items(), strict=False):
         cell.run.plot_distribution(ax, COLOURS[key.system == "martingale"])
         ax.set_title(cell.run.strategy)
-    return study.save_figure(figure, folder / "balances.png")
+        ax.tick_params(labelbottom=True)
+    study.save_figure(figure, path, overwrite)
 
 
 if __name__ == "__main__":

@@ -2,14 +2,31 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
-from houseedge.display.blocks import Block, Table, wrapped
+from houseedge.display.blocks import Block, Notice, Table, wrapped
 from houseedge.display.numbers import amount, outwards, percent
 from houseedge.display.terminal import print_blocks, print_table, say
-from houseedge.stats.summary import SAMPLE_MEAN, SHARES, TITLES, Summary, figure_in_words, notices
+from houseedge.stats.caveats import Caveat
+from houseedge.stats.summary import (
+    SAMPLE_MEAN,
+    SHARES,
+    TITLES,
+    Summary,
+    caveats_of,
+    figure_in_words,
+    notices,
+)
 
 _MARKS = {
     "~": "~ Heavy tail: estimated apart from these sessions, whose raw mean misleads.",
     "*": "* See the warning.",
+}
+_RARE = "rare sessions weigh so much that its expected net may be far out"
+_BRIEFLY = {
+    Caveat.TAIL_ESTIMATED: "",  # the table's mark says it
+    Caveat.TAIL_NEEDS_SESSIONS: f"{_RARE}; play more sessions",
+    Caveat.HEAVY_TAIL: _RARE,
+    Caveat.TAIL_NOT_ESTIMATED: _RARE,
+    Caveat.POSSIBLE_TAIL: _RARE,
 }
 
 
@@ -84,6 +101,21 @@ def _worked_out(answer: Summary | None, name: str, words: Callable[[float], str]
     return low, f"to {high}"
 
 
-def print_warnings(summaries: Sequence[Summary]) -> None:
-    """Print each summary's warnings on standard error, after its strategy's name."""
-    print_blocks(notices(summaries))
+def print_warnings(summaries: Sequence[Summary], brief: bool = False) -> None:
+    """Print each summary's warnings on standard error, after its strategy's name.
+
+    `brief` suits a table whose only mean is the expected net: each warning comes once, and none
+    names a field.
+    """
+    print_blocks(_brief_notices(summaries) if brief else notices(summaries))
+
+
+def _brief_notices(summaries: Sequence[Summary]) -> Iterator[Notice]:
+    named: dict[str, list[str]] = {}
+    for summary in summaries:
+        for caveat in caveats_of(summary):
+            if text := _BRIEFLY.get(caveat.kind, str(caveat)):
+                named.setdefault(text, []).append(summary.strategy)
+    for text, names in named.items():
+        whose = "every strategy" if len(names) == len(summaries) > 1 else ", ".join(names)
+        yield Notice(f"{whose}: {text}")

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from houseedge import studies
+from houseedge import InputError, compare, simulate, studies
 from scenarios import martingale_vs_flat, roulette_study
 from tests.support.tables import assert_share
 
@@ -49,6 +49,10 @@ def test_the_study_has_24_cells_that_agree_with_the_exact_ones(scenario):
     for cell in cells + found["variants"]:
         assert_share(cell["p_ahead"], cell["exact"]["p_ahead"], 4000)
     assert len(found["answers"]) == 10
+    for number in (3, 4, 8, 9):
+        for wager in ("red", "even", "17"):
+            assert f"on {wager} " in found["answers"][number]["answer"].lower()
+    assert "(1.05 against 0.526)" in found["answers"][3]["answer"].splitlines()[2]
     # Ten spins seldom hit a number, so here it does worse than a colour, unlike at a hundred.
     assert "finishing ahead is lower" in found["answers"][2]["answer"]
     assert all(Path(chart).read_bytes().startswith(b"\x89PNG") for chart in found["charts"])
@@ -61,9 +65,71 @@ def test_the_answers_follow_the_flags(scenario):
     # With the limit at the base stake, the Martingale is flat betting and no stake can be larger.
     answers = " ".join(text.split()).partition("Martingale 2.")[2]
     assert answers.count("finishing ahead is the same") >= 2
-    assert answers.count("matters just as much") == 4
+    assert answers.count("matters just as much") == 12
 
 
 @pytest.mark.parametrize("flags", [("--rounds", "unlimited"), ("--number", "red")])
 def test_the_study_refuses_what_it_cannot_ask(scenario, flags):
     assert len(scenario(roulette_study, *flags, status=2).splitlines()) == 1
+
+
+def test_the_main_study_fits_on_one_screen(python):
+    done = python("-m", "scenarios.martingale_vs_flat", "--seed", 1)
+    lines = (done.stdout + done.stderr).splitlines()
+    assert (done.returncode, done.stderr) == (0, "")
+    assert len(lines) <= 30
+    assert max(map(len, lines)) <= 100
+    text = " ".join(done.stdout.partition("Chart: ")[0].split())
+    assert (text.count("56.8%"), text.count("_")) == (1, 0)
+    assert "On red and even, the Martingale finishes ahead more often than flat" in text
+    assert "ruined in every session, yet its expected net is -25.59, not -100: a survivor" in text
+
+
+def test_the_details_add_intervals_and_the_agents_check(scenario):
+    flags = ("--on", "red", "--sessions", 300, "--rounds", 5)
+    short, long = (scenario(martingale_vs_flat, *flags, *more) for more in ([], ["--details"]))
+    for words in ("95% interval", "The agents played"):
+        assert (words in short, words in long) == (False, True)
+
+
+def test_brief_warnings_come_once_and_name_no_field(capsys):
+    few = compare("coin", ["flat", "paroli"], sessions=5, seed=1)
+    tailed = simulate(strategy="martingale", on=17, bank=10**9, sessions=200, seed=1)
+    assert "mean_net" in tailed.warnings[0]
+    studies.print_warnings([*few, tailed], brief=True)
+    assert capsys.readouterr().err.splitlines() == [
+        "warning: flat, paroli: only 5 sessions: too few for a reliable mean",
+        "warning: martingale: rare sessions weigh so much that its expected net may be far out",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("module", "pairs"),
+    [(martingale_vs_flat, [(0, 1), (2, 3), (8, 9)]), (roulette_study, [(0, 3), (2, 5)])],
+)
+def test_compared_strategies_are_drawn_to_one_scale(scenario, monkeypatch, module, pairs):
+    figures = []
+    monkeypatch.setattr(studies, "save_figure", lambda figure, *_: figures.append(figure))
+    scenario(module, "--sessions", 200, "--rounds", 6)
+    for one, other in pairs:
+        assert figures[-1].axes[one].axis() == figures[-1].axes[other].axis()
+
+
+@pytest.mark.parametrize("module", [martingale_vs_flat, roulette_study])
+def test_a_chart_that_cannot_be_saved_loses_no_figures(scenario, monkeypatch, capsys, module):
+    def fail(*_):
+        raise InputError("the disk is full")
+
+    monkeypatch.setattr(studies, "save_figure", fail)
+    with pytest.raises(InputError, match="the disk is full"):
+        module.main(sessions=200, rounds=3, seed=1)
+    printed = capsys.readouterr().out
+    assert ("Exp. net" in printed, "Chart:" in printed) == (True, False)
+
+
+def test_the_folder_is_tried_first_and_not_left_empty(scenario):
+    Path("runs").touch()
+    assert "cannot write runs" in scenario(martingale_vs_flat, "--on", "nowhere", status=2)
+    Path("runs").unlink()
+    assert "nowhere" in scenario(martingale_vs_flat, "--on", "nowhere", status=2)
+    assert not list(Path("runs").iterdir())
