@@ -15,6 +15,7 @@ from houseedge.journal.schema import Fault, TooLong
 MAX_HEADER_VALUES, MAX_HEADER_BOXES = 1_200_000, 400_000
 """Enough for the largest game file. Each takes some hundreds of bytes once it is laid out."""
 _MAX_STAKE = 10**308
+_AS_ZEROS = bytes.maketrans(b"123456789", b"0" * 9)
 
 
 def refuse_giant(header: bytes, line: int) -> None:
@@ -49,11 +50,11 @@ class Screen:
 
     def passes(self, text: bytes, records: Sequence[Any]) -> bool:
         """A quick test of many lines. It passes none that `check` would refuse."""
-        keys, most = 0, self._most
-        for record in records:
-            keys += len(record.__struct_fields__) + 1  # with `event`; no field has a default
-            if getattr(record, "stake", 0) > most:
-                return False
+        # A stake near the limit has 290 digits or more, which show in every 16th byte.
+        if b"0" * 18 in text[::16].translate(_AS_ZEROS) and any(map(self._too_large, records)):
+            return False
+        # One more for `event`. No field has a default, so each was in the text.
+        keys = sum([len(record.__struct_fields__) for record in records]) + len(records)
         if _most_keys(text) == keys:
             return True
         # Text or a nested object has colons too. Written anew, the records must have them all.
@@ -63,10 +64,13 @@ class Screen:
     def check(self, text: bytes, record: Any, line: int) -> None:
         if text.count(b":") != len(record.__struct_fields__) + 1:
             refuse_doubled_keys(text, line)
-        if getattr(record, "stake", 0) > self._most:
+        if self._too_large(record):
             raise Fault(
                 line, "expected a stake of at most 1e308, the limit in chips and in credits"
             )
+
+    def _too_large(self, record: Any) -> bool:
+        return getattr(record, "stake", 0) > self._most
 
 
 def _most_keys(text: bytes) -> int:
