@@ -241,9 +241,8 @@ class Casino:
         except Exception as error:
             if (words := explain(error)) == str(error) and not self._on_its_own and self._running:
                 raise  # no line of the user's is in it
-            raise ModelError(
-                f"in session {self.session}, at minute {amount(round(self.minutes, 2))}: {words}"
-            ) from error
+            when = f"in session {self.session}, at minute {amount(round(self.minutes, 2))}"
+            raise ModelError(f"{when}: {' '.join(words.split())}") from error
 
     def admit(self, player: Player) -> None:
         """Count a player in, as `Table.seat` does."""

@@ -74,7 +74,7 @@ class Table(plain_table.Table):
         """Seat a player with a copy of this strategy, from the next round that opens.
 
         - `name` must be new in this session. Results are gathered by `kind`, which defaults to it.
-        - `player` is your subclass of `Player`, and `minutes` the longest that they stay.
+        - `player` is your subclass of `Player`. After `minutes` they leave, at the next roll.
         - The options are those of `simulate`. `rules` takes them ready-made, in chips, instead.
         - `rng_key` seeds `view.rng`. By default each player has a stream of their own.
 

@@ -3,10 +3,9 @@ from typing import Annotated, Unpack
 import houseedge
 from games.money import Number
 from houseedge.cli.flags import CHART, argument, option
+from houseedge.cli.outputs import outputs
 from houseedge.display.charts import save_figure
 from houseedge.display.shown import print_result
-from houseedge.display.terminal import name_files
-from houseedge.files.paths import check_outputs
 from houseedge.inputs.calls import read_number
 from houseedge.inputs.options import WorkOptions
 
@@ -23,18 +22,14 @@ def command(
     **options: Unpack[WorkOptions],
 ) -> None:
     """Play many sessions of your own model of a casino."""
-    overwrite = options.get("overwrite", False)
-    files = {"CSV": csv, "Chart": chart, "Report": report, "Log": options.get("log")}
-    check_outputs(files, overwrite)
-    runs = houseedge.simulate_casino(
-        model, sessions=sessions, hours=read_number(hours), chip=chip, **options
-    )
-    print_result(runs, json)
-    if csv is not None:
-        runs.to_csv(csv, overwrite)
-    if chart is not None:
-        save_figure(runs.figure(), chart, overwrite)
-    if report is not None:
-        houseedge.write_report(runs, report, overwrite)
-    if not json:
-        name_files(files)
+    paths = {"CSV": csv, "Chart": chart, "Report": report, "Log": options.get("log")}
+    with outputs(paths, options.get("overwrite", False)) as files:
+        runs = houseedge.simulate_casino(
+            model, sessions=sessions, hours=read_number(hours), chip=chip, **options
+        )
+        files.save("CSV", runs.to_csv)
+        files.save("Chart", lambda *where: save_figure(runs.figure(), *where))
+        files.save("Report", lambda *where: houseedge.write_report(runs, *where))
+        print_result(runs, json)
+        if not json:
+            files.name()

@@ -27,8 +27,10 @@ from houseedge.journal.schema import (
     End,
     Header,
     Status,
+    TooLong,
     Upgrade,
 )
+from houseedge.journal.screening import refuse_giant
 
 _BATCH = 2048
 _encode = msgspec.json.Encoder().encode
@@ -46,6 +48,12 @@ class Journal:
                 f"the rules take more than {MAX_LINE_BYTES:,} bytes, the limit for a line of a "
                 "log; use fewer outcomes or wagers, or run without a log"
             )
+        try:
+            refuse_giant(b'{"seq":0,' + _encode(header)[1:], 1)
+        except TooLong as fault:
+            raise InputError(
+                f"{fault.what} for a log; use fewer tables, outcomes or wagers, or run without one"
+            ) from None
         self.end: End | None = None
         self.format = header.format
         self._path = expanded(log) if isinstance(log, str | os.PathLike) else None

@@ -70,7 +70,8 @@ def statements(spool: Path, chip: Fraction) -> Iterator[str]:
     yield f"""CREATE VIEW notes AS
         SELECT {_WHERE}, seq, player, level, text, fields::JSON AS fields
         FROM private.lines WHERE event = 'note'"""
-    # A stay at one table lasts from the roll before its first `mark` to the roll before its last.
+    # A stay at a table starts with the round after the one in play, unless that is `called_off`
+    # because all who were in it leave. It ends with the last roll before the player goes.
     yield f"""CREATE VIEW sessions AS
         WITH visits AS (
             SELECT session, player,
@@ -90,18 +91,27 @@ def statements(spool: Path, chip: Fraction) -> Iterator[str]:
             WHERE event IN ('arrival', 'bet', 'take_down', 'transfer', 'balance', 'departure')
             GROUP BY session, player
         ), rolled AS (
-            SELECT session, "table", seq, round FROM private.lines WHERE event = 'roll'
-        ), marks AS (
-            SELECT session, player, seq, "table",
-                CASE event WHEN 'arrival' THEN -1 ELSE 1 END AS way
-            FROM private.lines WHERE event IN ('arrival', 'move', 'departure')
-            UNION ALL
-            SELECT session, player, seq, to_table, -1 FROM private.lines WHERE event = 'move'
-        ), played AS (
-            SELECT m.session, player, sum(way * coalesce(r.round, 0))::BIGINT AS rounds
-            FROM marks m ASOF LEFT JOIN rolled r
-                ON m.session = r.session AND m."table" = r."table" AND m.seq > r.seq
+            SELECT session, "table", seq, round, time FROM private.lines WHERE event = 'roll'
+        ), called_off AS (
+            SELECT session, "table", round, max(seq) AS at_seq
+            FROM (FROM private.lines WHERE event = 'departure') d
+            ANTI JOIN rolled r ON d.session = r.session AND d."table" = r."table"
+                AND d.round = r.round AND r.time <= d.time
             GROUP BY ALL
+        ), marks AS (
+            SELECT session, player, coalesce(at_seq > seq, false)::BIGINT - round AS rounds
+            FROM (
+                SELECT session, player, seq, coalesce(to_table, "table") AS "table",
+                    coalesce(to_round, round) AS round
+                FROM private.lines WHERE event IN ('arrival', 'move')
+            ) LEFT JOIN called_off USING (session, "table", round)
+            UNION ALL
+            SELECT m.session, player, coalesce(r.round, 0)
+            FROM (FROM private.lines WHERE event IN ('move', 'departure')) m
+            ASOF LEFT JOIN rolled r
+                ON m.session = r.session AND m."table" = r."table" AND m.seq > r.seq
+        ), played AS (
+            SELECT session, player, sum(rounds)::BIGINT AS rounds FROM marks GROUP BY ALL
         ), ended AS (
             SELECT *, CASE WHEN cashed_out IS NOT NULL THEN last_balance END AS closing
             FROM visits JOIN played USING (session, player)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from houseedge import Bank, Croupier, HouseEdgeError, Player, replay, simulate_casino
+from houseedge import Bank, Croupier, HouseEdgeError, Player, Strategy, replay, simulate_casino
 from tests.support.tables import assert_refused
 
 
@@ -107,6 +107,11 @@ class Forgetful(Croupier):
         pass
 
 
+class Idle(Strategy):
+    def bet(self, view):
+        return None
+
+
 class Wild(Croupier):
     def roll(self):
         return 99
@@ -123,7 +128,7 @@ def poor(casino):
         (lambda c: None, "nobody was seated"),
         (deadlocked, "deadlock"),
         (yields, "casino.env.process"),
-        (lambda c: c.open_table("coin").seat(rounds="unlimited", credit="unlimited"), "end"),
+        (lambda c: c.open_table().seat(Idle(), rounds="unlimited"), "end"),
         (lambda c: c.open_table(croupier=Forgetful).seat(), "return True or False"),
         (lambda c: c.open_table(croupier=Wild).seat(), "99, which cannot come up"),
         (lambda c: c.open_table(croupier=Bank), "Croupier"),

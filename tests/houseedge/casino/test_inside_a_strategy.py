@@ -61,7 +61,7 @@ def test_what_a_view_and_a_result_tell():
     assert kept.seen[:4] == (2, 50, 0, {})
     assert "balance=100" in kept.seen[4]
     assert kept.told[0] == 105
-    assert "net=5" in kept.told[1]
+    assert "5 on red nets 5" in kept.told[1]
 
 
 @pytest.mark.parametrize("options", [{}, {"engine": "agents"}, {"workers": 2}])

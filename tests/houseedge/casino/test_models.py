@@ -14,6 +14,7 @@ from houseedge import (
     Martingale,
     Player,
     Strategy,
+    replay,
     simulate,
     simulate_casino,
 )
@@ -67,14 +68,15 @@ def test_others_show_the_last_roll_and_never_this_one():
     assert all(stake == bets["ann", round - 1] for round, stake in copied.items() if round < 9)
 
 
-def test_a_log_a_logger_and_workers_change_no_result(tmp_path):
+def test_a_log_and_workers_change_no_result(tmp_path):
     def play(**options):
         return simulate_casino(models.evening, sessions=24, seed=2, **options).to_dict()
 
     plain = play()
     assert play(log=tmp_path / "one.jsonl") == plain
     assert play(log=tmp_path / "two.jsonl", workers=2) == plain
-    assert (tmp_path / "one.jsonl").read_bytes() == (tmp_path / "two.jsonl").read_bytes()
+    one, two = (replay(tmp_path / name) for name in ("one.jsonl", "two.jsonl"))
+    assert (two.ok, two.events, two.session(23)) == (True, one.events, one.session(23))
 
 
 def test_dask_gives_the_same_results():
@@ -194,8 +196,8 @@ def test_processes_speak_minutes_and_an_endless_one_does_not_hang_the_session():
         casino.env.process(ticker())
 
     runs = simulate_casino(model, sessions=2, seed=1)
-    assert (runs["early"].mean_rounds, runs["late"].mean_rounds) == (3, 10)
-    assert runs.measures == {"left_at": 130}
+    assert (runs["early"].mean_rounds, runs["late"].mean_rounds) == (3, 11)
+    assert runs.measures == {"left_at": 131}
 
 
 @pytest.mark.parametrize(

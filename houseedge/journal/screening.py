@@ -1,0 +1,81 @@
+"""Refuses lines that are good JSON, but that no run writes and that are unsafe to go on with."""
+
+import json
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any
+
+import msgspec
+
+from games.errors import InputError, quote
+from games.money import positive
+from houseedge.journal.schema import Fault, TooLong
+
+MAX_HEADER_VALUES, MAX_HEADER_BOXES = 2_400_000, 800_000
+"""Enough for any floor whose header fits a line. Each takes some hundreds of bytes, laid out."""
+_MAX_STAKE = 10**308
+_AS_ZEROS = bytes.maketrans(b"123456789", b"0" * 9)
+
+
+def refuse_giant(header: bytes, line: int) -> None:
+    """Counted on the text, as it is the parsed header that fills the memory."""
+    if max(header.count(b","), header.count(b'"') // 2) > MAX_HEADER_VALUES:
+        raise TooLong(line, f"the header has more than {MAX_HEADER_VALUES:,} values, the limit")
+    if header.count(b"[") + header.count(b"{") > MAX_HEADER_BOXES:
+        raise TooLong(
+            line, f"the header has more than {MAX_HEADER_BOXES:,} lists and objects, the limit"
+        )
+
+
+def refuse_doubled_keys(text: bytes, line: int) -> None:
+    """Parsers differ on which of the two counts, so the audit might pass what a query misreads."""
+
+    def check(pairs: list[tuple[str, Any]]) -> None:
+        if len(dict(pairs)) < len(pairs):
+            [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
+            raise Fault(line, f"expected each key once, but {quote(key)} is doubled")
+
+    with suppress(ValueError, RecursionError):  # the decoder has better words for those
+        json.loads(text, object_pairs_hook=check, parse_int=len)
+
+
+class Screen:
+    """Checks a log's records against the text that they were decoded from."""
+
+    def __init__(self, chip: str) -> None:
+        self._most = _MAX_STAKE
+        with suppress(InputError):  # a bad chip is a fault of the header
+            self._most = int(_MAX_STAKE // max(1, positive(chip, "the chip")))
+
+    def passes(self, text: bytes, records: Sequence[Any]) -> bool:
+        """A quick test of many lines. It passes none that `check` would refuse."""
+        # A stake near the limit has 290 digits or more, which show in every 16th byte.
+        if b"0" * 18 in text[::16].translate(_AS_ZEROS) and any(map(self._too_large, records)):
+            return False
+        # One more for `event`. No field has a default, so each was in the text.
+        keys = sum([len(record.__struct_fields__) for record in records]) + len(records)
+        if _most_keys(text) == keys:
+            return True
+        # Text or a nested object has colons too. Written anew, the records must have them all.
+        anew = msgspec.json.encode(records)
+        return b"\\u003" not in text and text.count(b":") == anew.count(b":")
+
+    def check(self, text: bytes, record: Any, line: int) -> None:
+        if text.count(b":") != len(record.__struct_fields__) + 1:
+            refuse_doubled_keys(text, line)
+        if self._too_large(record):
+            raise Fault(
+                line, "expected a stake of at most 1e308, the limit in chips and in credits"
+            )
+
+    def _too_large(self, record: Any) -> bool:
+        return getattr(record, "stake", 0) > self._most
+
+
+def _most_keys(text: bytes) -> int:
+    """The colons that follow a quote or a space, as each key's does."""
+    import numpy as np  # slow to import
+
+    codes = np.frombuffer(text, np.uint8)
+    return int(np.count_nonzero((codes[1:] == ord(":")) & (codes[:-1] <= ord('"'))))
