@@ -16,6 +16,8 @@ class Obstacle(Wording):
     TOO_MANY_OBJECTS = "reaches more than {limit:,} objects"
 
     # Found in its memory
+    CACHES_BY_OBJECT = "caches {name} by an object, such as self, and not only by plain values"
+    SET_ORDER = "may depend on the order of a set that it keeps, which a copy does not preserve"
     KEEPS = "keeps a {kind} in its attributes"
     KEEPS_SUBCLASS = "keeps a {kind}, which extends a built-in value"
     TOO_DEEP = "remembers something too deeply nested"
@@ -30,6 +32,7 @@ class Obstacle(Wording):
     TOO_MANY_ENTRIES = "needs more than {limit:,} table entries"
     NOT_WORTH_A_TABLE = "has too many states for a table to pay in a run of this size"
     HUGE_BANKROLL = "plays with a bankroll or credit of more than 2^58 chips"
+    NO_COMPILER = "cannot be played by compiled code while NUMBA_DISABLE_JIT is set"
 
 
 class Untabulable(HouseEdgeError):

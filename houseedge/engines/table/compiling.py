@@ -1,10 +1,7 @@
-"""numba, as we use it, and what the kernels share: the random stream and a hash table.
-
-numba renews a cached function only when that function's own file changes. After editing a
-helper from another file, `agents.rules.ending_after` too, delete this folder's `__pycache__`.
-"""
+"""numba, as we use it, and what the kernels share: the random stream and a hash table."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, TypeVar, cast
 
 import numba
@@ -13,6 +10,7 @@ from llvmlite import ir
 from numba.extending import intrinsic
 
 from agents.streams import GOLDEN, MIX_1, MIX_2
+from houseedge.engines.table.caching import KernelCache
 from houseedge.stats.columns import Array
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -24,10 +22,10 @@ _OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "_nrt": False
 
 def compiled(function: Function) -> Function:
     """Compile on first use, free of the GIL, and keep the result wherever numba can write."""
-    try:
-        return cast(Function, numba.njit(function, cache=True, **_OPTIONS))
-    except RuntimeError:  # neither the install folder nor the user's cache is writable
-        return cast(Function, numba.njit(function, **_OPTIONS))
+    dispatcher = numba.njit(function, **_OPTIONS)
+    with suppress(RuntimeError):  # neither the install folder nor the user's cache is writable
+        KernelCache(function).serve(dispatcher)
+    return cast(Function, dispatcher)
 
 
 def inlined(function: Function) -> Function:

@@ -5,6 +5,7 @@ from concurrent.futures import CancelledError
 from contextlib import suppress
 
 import numpy as np
+from numba.extending import is_jitted
 
 from agents.rules import endless
 from agents.streams import Purpose, root_key
@@ -34,6 +35,8 @@ class TableEngine:
     """
 
     def __init__(self, table: Tabulator, seed: int, sessions: int, forced: bool) -> None:
+        if not is_jitted(walk):
+            raise Untabulable(Obstacle.NO_COMPILER())
         self.cancelled = False
         self._table = table
         self._arrays = KernelTable(table)

@@ -1,0 +1,67 @@
+"""Compiled code is used again only while it is whole and its source is unchanged."""
+
+import ast
+import shutil
+
+import pytest
+
+from houseedge.engines.table.caching import COMPILED_IN
+from houseedge.engines.versions import ROOT
+
+PROBE = """
+import numpy as np
+from houseedge.engines.table.compiling import new_slots, slot_of
+print(slot_of(new_slots(2**16), 1, 2, 3), sum(slot_of.stats.cache_hits.values()))
+"""
+
+
+@pytest.fixture
+def probe(python, tmp_path):
+    """Runs a small kernel from a copy of houseedge: its answer, and whether it was cached."""
+    for package in ("games", "agents", "houseedge"):
+        shutil.copytree(ROOT / package, tmp_path / package, ignore=shutil.ignore_patterns("__py*"))
+
+    def probe():
+        done = python("-c", PROBE, env={"NUMBA_CACHE_DIR": str(tmp_path / "cache")})
+        assert done.stderr == ""
+        answer, hits = map(int, done.stdout.split())
+        return answer, bool(hits)
+
+    return probe
+
+
+def test_a_change_to_another_file_renews_the_kernel(probe, tmp_path):
+    before, _ = probe()
+    streams = tmp_path / "agents/streams.py"
+    streams.write_text(streams.read_text().replace("GOLDEN = 0x9E3779B9", "GOLDEN = 0x03779B9"))
+    after, cached = probe()
+    assert (after != before, cached) == (True, False)
+    assert probe() == (after, True)
+
+
+def test_a_damaged_cache_is_rebuilt(probe, tmp_path):
+    def flipped(data):
+        return data[:900] + bytes([data[900] ^ 1]) + data[901:]
+
+    answer, _ = probe()
+    for pattern, damage in [("*.nbi", lambda data: b""), ("*.nbc", flipped)]:
+        for file in (tmp_path / "cache").rglob(pattern):
+            file.write_bytes(damage(file.read_bytes()))
+        assert probe() == (answer, False)
+    assert probe() == (answer, True)
+
+
+def test_every_file_that_the_kernels_import_is_in_the_key():
+    keyed = {path for pattern in COMPILED_IN for path in ROOT.glob(pattern)}
+    for path in (ROOT / "houseedge/engines/table").glob("*.py"):
+        source = path.read_text("utf-8")
+        for node in ast.walk(ast.parse(source)) if "@compiled" in source else ():
+            if isinstance(node, ast.ImportFrom):
+                imported = ROOT / f"{node.module.replace('.', '/')}.py"
+                assert imported in keyed or not imported.exists()
+
+
+def test_without_the_compiler_a_run_falls_back_and_says_why(python):
+    script = "import houseedge; print(houseedge.simulate(sessions=50, seed=1).engine_reason)"
+    done = python("-c", script, env={"NUMBA_DISABLE_JIT": "1"})
+    assert (done.stderr, "NUMBA_DISABLE_JIT is set" in done.stdout) == ("", True)
