@@ -2,32 +2,43 @@
 
 import copy
 import gc
+import operator
 from collections.abc import Mapping
 from contextlib import suppress
 from fractions import Fraction
-from functools import lru_cache
+from functools import lru_cache, partial
 from types import BuiltinMethodType, CellType, FunctionType
 from typing import Any
 
+from agents.array_views import overlapping, place_in, view_of
 from agents.asking import StrategyError
+from agents.markers import CachedFunction, markers_among
 from agents.strategy import Strategy
 
 _ATOMS = frozenset({int, float, Fraction, bool, str, type(None)})
 
 
 def copy_strategy(strategy: Strategy, shared: Mapping[int, Any] | None = None) -> Strategy:
-    """A copy with nothing changeable in common with the original, but what is `shared`, by id."""
+    """A copy with nothing changeable in common with the original, but what is `shared`, by id.
+
+    Left out, that is the strategy's markers.
+    """
     if is_flat(strategy):
         twin = object.__new__(type(strategy))
         twin.__dict__.update(vars(strategy))
         return twin
     try:
-        return _deep_copy(strategy, shared or {})
+        return _deep_copy(strategy, shared)
     except Exception as error:
         raise StrategyError(
             f"{type(strategy).__name__} cannot be copied for a new session ({error}); "
             "keep open files, generators and locks out of its attributes"
         ) from error
+
+
+def markers_of(strategy: Strategy) -> dict[int, Any]:
+    """What to give as `shared`, to spare many copies the search."""
+    return {} if is_flat(strategy) else markers_among(copy_and_parts(strategy, {})[1])
 
 
 def is_flat(strategy: Strategy) -> bool:
@@ -54,22 +65,32 @@ def copy_and_parts(
     return twin, {id(part): part for part in memo.get(id(memo), ())}
 
 
-def _deep_copy(strategy: Strategy, shared: Mapping[int, Any]) -> Strategy:
+def _deep_copy(strategy: Strategy, shared: Mapping[int, Any] | None) -> Strategy:
     """`deepcopy`, corrected where it would silently change the strategy's meaning.
 
-    It leaves `lambda: self.stake` and `self.seen.append` tied to the original, and it makes a
-    new `object()` for a marker that is compared by `is`.
+    It leaves `lambda: self.stake`, `self.seen.append` and `cache(self.size)` tied to the
+    original, cuts a NumPy view off from its array, and makes a new marker.
     """
-    twin, parts = copy_and_parts(strategy, shared)
+    twin, parts = copy_and_parts(strategy, shared or {})
+    if shared is None and (shared := markers_among(parts)):
+        twin, parts = copy_and_parts(strategy, shared)
     memo: dict[int, Any] = {key: part for key, part in parts.items() if type(part) is object}
-    held = {id(thing): thing for thing in gc.get_referents(*parts.values())}.values()
-    functions = [
-        f for f in held if type(f) is FunctionType and any(id(x) in parts for x in _ties(f))
-    ]
+    held = list({id(thing): thing for thing in gc.get_referents(*parts.values())}.values())
+    caches = [c for c in held if type(c) is CachedFunction and _is_tied(c.__wrapped__, parts)]
+    held += [each.__wrapped__ for each in caches]
+    arrays = overlapping(parts.values())
+    functions = [f for f in held if type(f) is FunctionType and _is_tied(f, parts)]
     methods = [m for m in held if type(m) is BuiltinMethodType and id(m.__self__) in parts]
-    if not (memo or functions or methods):
+    if not (memo or functions or methods or caches or arrays):
         return twin
-    memo |= shared
+    memo |= shared or {}
+    for owner, views in arrays:
+        new_owner = copy.deepcopy(owner, memo)
+        memo |= {id(view): view_of(new_owner, *place_in(owner, view)) for view in views}
+    # Each new cache is part of the copy that it will call, so it is told what to call afterwards.
+    calls: list[Any] = [partial(operator.call) for _ in caches]
+    for cached, call in zip(caches, calls, strict=True):
+        memo[id(cached)] = lru_cache(**cached.cache_parameters())(call)
     cells = {
         id(c): (c, CellType()) for f in functions for c in _cells(f) if id(c.cell_contents) in parts
     }
@@ -79,6 +100,9 @@ def _deep_copy(strategy: Strategy, shared: Mapping[int, Any]) -> Strategy:
     for method in methods:
         memo[id(method)] = getattr(copy.deepcopy(method.__self__, memo), method.__name__)
     twin = copy.deepcopy(strategy, memo)
+    for cached, call in zip(caches, calls, strict=True):
+        call.__setstate__((copy.deepcopy(cached.__wrapped__, memo), (), {}, None))
+        memo[id(cached)].__wrapped__ = call.func
     for cell, new_cell in cells.values():
         new_cell.cell_contents = memo.get(id(cell.cell_contents), cell.cell_contents)
     for old in functions:
@@ -97,6 +121,8 @@ def _cells(function: FunctionType) -> list[CellType]:
     return filled
 
 
-def _ties(function: FunctionType) -> list[object]:
+def _is_tied(function: Any, parts: dict[int, Any]) -> bool:
+    if type(function) is not FunctionType:
+        return id(getattr(function, "__self__", None)) in parts
     defaults = [*(function.__defaults__ or ()), *(function.__kwdefaults__ or {}).values()]
-    return [*defaults, *(cell.cell_contents for cell in _cells(function))]
+    return any(id(x) in parts for x in [*defaults, *(c.cell_contents for c in _cells(function))])

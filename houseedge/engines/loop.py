@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable
 from typing import Any
 
 from agents.asking import Order, ask, blame
-from agents.copying import copy_strategy
+from agents.copying import copy_strategy, markers_of
 from agents.rules import ending_after, endless
 from agents.ruling import Ruling, rule_on
 from agents.strategy import Result, Strategy, Surroundings, View
@@ -32,6 +32,7 @@ class Loop:
     ) -> None:
         self._finished = finished
         self._setup = setup
+        self._markers = markers_of(setup.strategy)
         self._outcomes_root = root_key(seed, Purpose.OUTCOMES)
         self._strategy_root = root_key(seed, Purpose.STRATEGY)
         self._rulings: dict[Hashable, _Cached] = {}
@@ -39,13 +40,14 @@ class Loop:
     def play(self, first: int, count: int) -> Columns:
         return as_columns([self.session(number) for number in range(first, first + count)])
 
-    def session(self, number: int) -> Visit:
+    def session(self, number: int, bits: Callable[[int, int], int] = draw) -> Visit:
+        """`bits` gives the random bits of each roll, from the session's key and the round."""
         game, rules = self._setup.game, self._setup.rules
         chip, credit, endless_after = rules.chip, rules.credit, rules.endless_after
         key, chances = draw(self._outcomes_root, number + 1), chances_of(game)
         rng = lazy_random(draw(self._strategy_root, number + 1))
         around = Surroundings(rules.table_min, rules.table_max, number)
-        strategy = copy_strategy(self._setup.strategy)
+        strategy = copy_strategy(self._setup.strategy, self._markers)
         state, balance = game.start, rules.bankroll
         standing: Bets = {}
         fates: dict[int, Any]
@@ -63,7 +65,7 @@ class Loop:
                         ask(strategy, view), state, standing, spendable, True
                     )
                     if ruling.restart:
-                        strategy = copy_strategy(self._setup.strategy)
+                        strategy = copy_strategy(self._setup.strategy, self._markers)
                         order = ask(strategy, view)
                         ruling, fates = self._rule(order, state, standing, spendable, False)
                     ending = ruling.ending
@@ -72,7 +74,7 @@ class Loop:
                         played -= 1
                         break
                 now = chances[state]
-                index = bisect_right(now.ends, draw(key, played))
+                index = bisect_right(now.ends, bits(key, played))
                 outcome = now.outcomes[index]
                 if index not in fates:
                     won, settled, stays = settle(game, state, ruling.bets, outcome)
@@ -99,7 +101,10 @@ class Loop:
     def _rule(
         self, order: Order, state: State, standing: Bets, spendable: int | None, may_restart: bool
     ) -> _Cached:
-        key = (state, may_restart, order[1], *order[0], None, *standing.items())
+        asked, leaves = order
+        # A float is forgiven its rounding noise, and the Fraction that equals it is not.
+        kinds: Any = type(asked[0][1]) if len(asked) == 1 else tuple([type(x) for _, x in asked])
+        key = (state, may_restart, leaves, *asked, kinds, *standing.items())
         cached = self._rulings.get(key)
         if cached is not None and (spendable is None or cached[0].need <= spendable):
             return cached
