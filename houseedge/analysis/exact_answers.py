@@ -11,13 +11,13 @@ from games.errors import InputError
 from games.money import Amount, plain, to_credits, whole
 from houseedge.display.charts import BLUE, Axes, axes_or_new
 from houseedge.display.plots import draw_distribution
+from houseedge.engines.exact.checking import check_table
 from houseedge.engines.exact.distribution import StateDistribution
 from houseedge.engines.exact.figures import exact_summary
 from houseedge.engines.exact.forward import step_forward
 from houseedge.engines.exact.solution import BUDGET, Solution
 from houseedge.engines.exact.stepping import Stepper
-from houseedge.engines.loop import Loop
-from houseedge.engines.purity.obstacles import Obstacle, Untabulable
+from houseedge.engines.purity.obstacles import Untabulable
 from houseedge.inputs.games import GameLike
 from houseedge.inputs.options import DEFAULT_GAME, SetupOptions, given
 from houseedge.inputs.rules import rules_in_words
@@ -111,9 +111,6 @@ def exact(
     return Exact(**arguments_of(summary), p_pruned=solution.pruned, setup=setup, nets=nets)
 
 
-_SAMPLE_SESSIONS, _SAMPLE_ROUNDS = 10, 500
-
-
 def _solve(setup: Setup, budget: int) -> Solution:
     stepper, solution = Stepper(setup), None
     if setup.rules.rounds is None:
@@ -124,16 +121,5 @@ def _solve(setup: Setup, budget: int) -> Solution:
             # The chain spent its rows without regard to how likely they were.
             stepper = Stepper(setup)
     solution = solution or step_forward(stepper, budget)
-    if not solution.any_pruned:
-        _check_sample(stepper, solution)
+    check_table(stepper.rows.table)
     return solution
-
-
-def _check_sample(stepper: Stepper, solution: Solution) -> None:
-    """A second guard against hidden state: sessions really played must be among the possible."""
-    finished, loop = solution.finished(), Loop(stepper.setup, seed=0)
-    for number in range(min(_SAMPLE_SESSIONS, int(_SAMPLE_ROUNDS / max(solution.rounds, 1)))):
-        visit = loop.session(number)
-        stepper.rows.table.watch.check()
-        if not ((finished.nets == visit.net) & (finished.places == visit.ending)).any():
-            raise Untabulable(Obstacle.PLAYS_DIFFERENTLY())

@@ -55,6 +55,14 @@ class Caveat(Wording):
         "the strategy has randomness of its own, so the seed will not repeat this run; use view.rng"
     )
     NO_UPDATE = "the strategy has {method} but no update, so it never learns; rename it"
+    ORDER_OF_TEXT = (
+        "the strategy goes through a set of text, whose order changes from one start of Python "
+        "to the next, so the seed may not repeat this run; use sorted() or a list"
+    )
+    OUTCOME_IN_NUMBERS = (
+        "the strategy looks for an outcome among numbers, where it is never found; "
+        "look for its .number or .total"
+    )
     REPLAY_DIFFERS = (
         "{strategy} did not play as it did in the run; it depends on something "
         "that has changed since, such as a global or the random module"

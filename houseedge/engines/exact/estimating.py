@@ -14,6 +14,7 @@ import attrs
 import numpy as np
 
 from agents.streams import Purpose, draw, root_key
+from houseedge.engines.exact.checking import check_table
 from houseedge.engines.exact.distribution import StateDistribution
 from houseedge.engines.exact.stepping import Stepper, importance
 from houseedge.inputs.setups import Setup
@@ -57,6 +58,8 @@ def estimates(setup: Setup, seed: int) -> Iterator[Estimate]:
         estimate = _estimate(stepper, width, root_key(seed, Purpose.ESTIMATION, attempt))
         if estimate is None:
             return
+        if attempt == 0:
+            check_table(stepper.rows.table)
         yield estimate[0]
         fixed = stepper.work - work - estimate[1]
         scaling = estimate[1] + _MOVES_TO_MAKE * (stepper.rows.made - made)
@@ -71,9 +74,10 @@ def _from_the_chain(setup: Setup) -> Estimate | None:
     """Sessions with no round limit are often too long to follow, yet make a small chain."""
     from houseedge.engines.exact.chain import solve_chain
 
-    solution = solve_chain(Stepper(setup), _BUDGET)
+    solution = solve_chain(stepper := Stepper(setup), _BUDGET)
     if solution is None or solution.any_pruned:
         return None
+    check_table(stepper.rows.table)
     ended = solution.finished()
     nets = floats(ended.nets)
     return Estimate(float(np.sum(ended.mass * nets)), 0.0, *shape(nets, ended.mass), None)

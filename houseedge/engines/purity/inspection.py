@@ -7,21 +7,28 @@ the user's file, is watched: it is a constant for as long as no call changes it.
 
 import builtins
 import contextlib
+import dataclasses
 import dis
 import functools
 import sys
 import types
-from collections import deque
-from collections.abc import Iterator
+from collections import defaultdict, deque
+from decimal import Decimal
 from enum import Enum
+from fractions import Fraction
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from agents.markers import CachedFunction, codes_in
 from agents.strategy import Strategy
 from houseedge.display.blocks import Message
-from houseedge.engines.purity.objects import attributes, is_value
+from houseedge.engines.purity.caches import Cache, entries
+from houseedge.engines.purity.expressions import variable
+from houseedge.engines.purity.flows import Flows
+from houseedge.engines.purity.objects import attributes, hides_state, is_value
 from houseedge.engines.purity.obstacles import Obstacle
+from houseedge.engines.purity.sets import SetUses
 from houseedge.engines.purity.watch import Watch
 from houseedge.inputs.origins import OURS, is_library
 
@@ -34,16 +41,27 @@ _IMPURE_BUILTINS = frozenset(
     "__import__ breakpoint compile eval exec exit globals hash id input open print quit".split()
 )
 _IMPURE_NAMES = frozenset(
-    "random empty load loadtxt fromfile genfromtxt save savetxt getcontext setcontext".split()
+    "random empty empty_like load loadtxt fromfile fromregex genfromtxt memmap save savetxt savez "
+    "datetime64 seterr set_printoptions getcontext setcontext".split()
 )
 _RANDOM_SOURCES = frozenset("random _random secrets uuid urandom getrandom".split())
-_BACK_DOORS = frozenset("__globals__ __builtins__ __subclasses__ __closure__ cache_info".split())
+_BACK_DOORS = frozenset(
+    "__globals__ __builtins__ __subclasses__ __closure__ __getstate__ __reduce__ __reduce_ex__ "
+    "__sizeof__ cache_info cache_clear".split()
+)
+_BOOKKEEPING = tuple(
+    "__abstractmethods__ __annotat __attrs_attrs__ __attrs_own __attrs_props__ __classdict "
+    "__dataclass_ __dict__ __match_args__ __non_callable_ __orig_ __parameters__ __protocol_ "
+    "__slot __static_attributes__ __type_params__ __weakref__ _abc_impl".split()
+)
+"""How the names begin that Python, dataclasses and attrs put into a class."""
+_OWN = "the strategy's own attributes"
 _FIELD_READERS = (
     types.MemberDescriptorType,
     types.GetSetDescriptorType,
+    types.WrapperDescriptorType,
     type(vars(NamedTuple("Example", [("field", int)]))["field"]),
 )
-_CACHED_FUNCTION = type(functools.cache(len))
 _MAX_OBJECTS = 200_000
 
 
@@ -64,11 +82,43 @@ def _is_random(origin: str) -> bool:
     return not _RANDOM_SOURCES.isdisjoint(origin.split("."))
 
 
-def _codes(code: types.CodeType) -> Iterator[types.CodeType]:
-    yield code
-    for constant in code.co_consts:
-        if isinstance(constant, types.CodeType):
-            yield from _codes(constant)
+def _is_understood(kind: type) -> bool:
+    """Whether an object of this type holds nothing but its attributes."""
+    if kind in (object, types.SimpleNamespace) or _package(kind) in (*OURS, "typing"):
+        return True
+    return not (hides_state(kind) or is_library(_package(kind)))
+
+
+def _is_generated(method: object) -> bool:
+    """Whether dataclasses, attrs or the like wrote it. Such methods only shuffle attributes."""
+    method = getattr(method, "__wrapped__", method)
+    if not isinstance(method, types.FunctionType):
+        return False
+    # Code that was sent to a worker has lost its file's name, but not the name it was made under.
+    made_as = method.__code__.co_qualname
+    return (
+        method.__code__.co_filename.startswith("<attrs")
+        or made_as.startswith("__create_fn__")
+        or (made_as.startswith("__") and method.__qualname__.endswith(f".{made_as}"))
+        or _package(method).startswith("namedtuple_")
+    )
+
+
+def _field_makers(kind: type) -> list[object]:
+    """The user's functions that a generated `__init__` calls."""
+    fields = dataclasses.fields(kind) if dataclasses.is_dataclass(kind) else ()
+    makers: list[Any] = [each.default_factory for each in fields]
+    for each in getattr(kind, "__attrs_attrs__", ()):
+        makers += [getattr(each.default, "factory", None), each.converter]
+    return [maker for maker in makers if maker is not dataclasses.MISSING and callable(maker)]
+
+
+def _hides_a_function(thing: Any) -> bool:
+    """Whether a library made it around other code, as `singledispatch` and `frompyfunc` do."""
+    if isinstance(thing, np.ufunc):
+        return thing.__name__.endswith("(vectorized)")
+    inner = getattr(thing, "__wrapped__", None)
+    return inner is not None and _package(inner) != _package(thing)
 
 
 class Inspection:
@@ -79,15 +129,39 @@ class Inspection:
         self.watch = Watch()
         self._seen: dict[int, object] = {}
         self._waiting: list[tuple[object, str]] = []
-        self._names: set[str] = set()
+        self.names: set[str] = set()
+        """Every global, attribute and piece of text that the code mentions."""
+        self._codes: list[types.CodeType] = []
+        self._named: dict[str, list[Any]] = defaultdict(list)
+        self._shared_sets: dict[int, str] = {}
+        self._shared_values: dict[int, object] = {}
+        self._compares_identity = False
         self._modules: dict[str, types.ModuleType] = {}
-        self._add(strategy, "the strategy's own attributes")
+        self._follow(strategy, _OWN)
+        if self._compares_identity:
+            self.watch.shared |= self._shared_values
+        if self._shared_sets and "pop" in self.names:
+            # A set remembers where it last popped, even once the element is put back.
+            for sets in self.set_uses.popped():
+                if sets and all(id(each) in self._shared_sets for each in sets):
+                    name = self._shared_sets[id(sets[0])]
+                    self.obstacles.append(Obstacle.CHANGES_SHARED(name=name))
+
+    @functools.cached_property
+    def set_uses(self) -> SetUses:
+        return SetUses(Flows(self._codes, self._named))
+
+    def _follow(self, thing: object, name: str) -> Message[Obstacle] | None:
+        """Look at all that the thing can reach, and give the first obstacle in that."""
+        known = len(self.obstacles)
+        self._add(thing, name)
         while self._waiting:
             while self._waiting:
                 self._look_at(*self._waiting.pop())
             # A module may be handed around, so any name in any code may be read from it.
             for module in list(self._modules.values()):
                 self._look_into(module)
+        return next(iter(self.obstacles[known:]), None)
 
     def _refuse(self, obstacle: Obstacle, name: str, origin: str | None = None) -> None:
         """`origin` is the dotted name of the library's object, if `name` is not that."""
@@ -95,7 +169,12 @@ class Inspection:
             (Obstacle.RANDOMNESS if _is_random(origin or name) else obstacle)(name=name)
         )
 
-    def _add(self, thing: object, name: str) -> None:
+    def _add(self, thing: object, name: str, known_as: str | None = None) -> None:
+        """`name` is for messages, and `known_as` is what the code calls it."""
+        if known_as:
+            self._named[known_as].append(thing)
+        if name != _OWN and type(thing) in (tuple, float, Fraction, Decimal):
+            self._shared_values[id(thing)] = thing
         if not is_value(thing) and id(thing) not in self._seen:
             self._seen[id(thing)] = thing
             if len(self._seen) < _MAX_OBJECTS:
@@ -114,37 +193,51 @@ class Inspection:
         elif isinstance(thing, property):
             inner = [thing.fget, thing.fset, thing.fdel]
         elif isinstance(thing, functools.partial):
+            self.watch.attributes(thing, name)
             inner = [thing.func, thing.args, thing.keywords]
         elif isinstance(thing, functools.cached_property):
             inner = [thing.func]
         elif isinstance(thing, staticmethod | classmethod):
             inner = [thing.__func__]
-        elif isinstance(thing, _CACHED_FUNCTION):
-            inner = [thing.__wrapped__]
+        elif isinstance(thing, CachedFunction):
+            self._look_at_cache(thing, name)
         elif not isinstance(thing, _FIELD_READERS):
             inner = self._look_at_data(thing, name)
         for each in inner:
             self._add(each, name)
 
+    def _look_at_cache(self, function: Any, name: str) -> None:
+        self.watch.share(function)
+        self._add(function.__wrapped__, name)
+        if _package(function.__wrapped__) not in OURS:
+            self.watch.caches.append(cache := Cache(function, self._follow))
+            for result in entries(function).values():
+                self._add(result, cache.result_name)
+            if fault := cache.fault():
+                self.obstacles.append(fault)
+
     def _look_at_data(self, thing: Any, name: str) -> list[object]:
-        inner: list[object] = [type(thing)]
+        kind: type = type(thing)
+        inner: list[object] = [kind]
         if isinstance(thing, np.ndarray) and not thing.dtype.hasobject:
             self.watch.array(thing, name)
             return []
+        if isinstance(thing, set) and name != _OWN:
+            self._shared_sets[id(thing)] = name
         if isinstance(thing, dict | types.MappingProxyType):
             inner += [*thing.keys(), *thing.values(), getattr(thing, "default_factory", None)]
         elif isinstance(thing, list | tuple | set | frozenset | deque):
             inner += thing
-        elif type(thing) is not object and is_library(_package(type(thing))):
-            kind = type(thing)
-            if not (kind is types.SimpleNamespace or _package(kind) in (*OURS, "typing")):
-                origin = f"{kind.__module__}.{kind.__name__}"
-                self._refuse(Obstacle.USES, f"{name}, a {origin}", origin)
-                return []
+        elif not _is_understood(kind):
+            origin = f"{kind.__module__}.{kind.__name__}"
+            self._refuse(Obstacle.USES, f"{name}, a {origin}", origin)
+            return []
         if isinstance(thing, dict | list | set | deque):
             self.watch.container(thing, name)
         self.watch.attributes(thing, name)
-        return [*inner, *attributes(thing).values()]
+        for attribute, value in attributes(thing).items():
+            self._add(value, name, attribute)
+        return inner
 
     def _look_at_code(self, thing: Any, name: str) -> None:
         package = _package(thing)
@@ -161,6 +254,8 @@ class Inspection:
             origin = f"{getattr(thing, '__module__', '')}.{thing.__name__}"
             if impure or _is_random(origin):
                 self._refuse(Obstacle.CALLS, thing.__name__, origin)
+            elif _hides_a_function(thing):
+                self._refuse(Obstacle.USES, f"{thing.__name__}, which a library has wrapped")
         elif is_library(package) or isinstance(thing, types.BuiltinFunctionType):
             self._refuse(Obstacle.USES, f"{package}.{thing.__name__}")
         elif isinstance(thing, type):
@@ -175,15 +270,11 @@ class Inspection:
         if not is_enum:
             self.watch.attributes(kind, f"the class {kind.__name__}")
         for name, value in vars(kind).items():
-            special = name.startswith("__") and name.endswith("__")
-            if special or name == "_abc_impl" or (is_enum and name.startswith("_")):
-                # Dunder data is bookkeeping, and generated methods only shuffle attributes.
-                code = getattr(value, "__code__", None)
-                if code is None or code.co_filename.startswith("<attrs") or name == "__repr__":
-                    continue
-                if code.co_filename == "<string>" and code.co_qualname.startswith("__create_fn__"):
-                    continue
-            self._add(value, f"the class attribute {kind.__name__}.{name}")
+            enums_own = is_enum and name.startswith("_") and not hasattr(value, "__code__")
+            if not (enums_own or name.startswith(_BOOKKEEPING) or _is_generated(value)):
+                self._add(value, f"the class attribute {kind.__name__}.{name}", name)
+        for maker in _field_makers(kind):
+            self._add(maker, f"a field of {kind.__name__}")
 
     def _look_at_function(self, function: Any) -> None:
         code, title = function.__code__, function.__name__
@@ -192,16 +283,21 @@ class Inspection:
             self._add(value, f"the defaults or attributes of {title}()")
         for name, cell in zip(code.co_freevars, function.__closure__ or (), strict=True):
             with contextlib.suppress(ValueError):  # a cell that is not yet filled
-                self._add(cell.cell_contents, f"the closure's {name!r}")
-        for part in _codes(code):
-            self._names.update(part.co_names)
-            self._names.update(c for c in part.co_consts if isinstance(c, str))
+                self._add(cell.cell_contents, f"the closure's {name!r}", name)
+        defaults = reversed(function.__defaults__ or ())
+        for name, value in zip(code.co_varnames[: code.co_argcount][::-1], defaults, strict=False):
+            self._named[variable(code, name)].append(value)
+        for part in codes_in(code):
+            self._codes.append(part)
+            self.names.update(part.co_names)
+            self.names.update(c for c in part.co_consts if isinstance(c, str))
             for door in _BACK_DOORS.intersection(part.co_names):
                 self.obstacles.append(Obstacle.USES(name=door))
             for step in dis.get_instructions(part):
                 self._look_at_step(function, step.opname, step.argval)
 
     def _look_at_step(self, function: Any, operation: str, name: Any) -> None:
+        self._compares_identity |= operation == "IS_OP"
         if operation in ("STORE_GLOBAL", "DELETE_GLOBAL"):
             self.obstacles.append(Obstacle.CHANGES_SHARED(name=f"the global {name!r}"))
         if operation in ("STORE_DEREF", "DELETE_DEREF") and name in function.__code__.co_freevars:
@@ -214,7 +310,7 @@ class Inspection:
         elif operation in ("LOAD_GLOBAL", "LOAD_NAME"):
             if name in function.__globals__:
                 self.watch.binding(function.__globals__, name)
-                self._add(function.__globals__[name], f"the global {name!r}")
+                self._add(function.__globals__[name], f"the global {name!r}", name)
             elif name in _IMPURE_BUILTINS and hasattr(builtins, name):
                 self.obstacles.append(Obstacle.CALLS(name=name))
 
@@ -222,15 +318,15 @@ class Inspection:
         package = _package(module)
         if package in _PURE_MODULES and not _is_random(module.__name__):
             impure = _IMPURE_BUILTINS if package == "builtins" else _IMPURE_NAMES
-            for name in self._names & impure:
+            for name in self.names & impure:
                 if hasattr(module, name):
                     self._refuse(Obstacle.USES, f"{module.__name__}.{name}")
         elif package in OURS:
             return
         elif is_library(package):
-            read = ".".join([module.__name__, *self._names & {"urandom", "getrandom"}])
+            read = ".".join([module.__name__, *self.names & {"urandom", "getrandom"}])
             self._refuse(Obstacle.USES, f"the module {module.__name__}", read)
         else:
             self.watch.attributes(module, f"the module {module.__name__}")
-            for name in self._names & vars(module).keys():
-                self._add(vars(module)[name], f"the global {module.__name__}.{name}")
+            for name in self.names & vars(module).keys():
+                self._add(vars(module)[name], f"the global {module.__name__}.{name}", name)

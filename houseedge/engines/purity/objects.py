@@ -1,12 +1,13 @@
 """What objects are made of."""
 
 import re
+from collections import OrderedDict, defaultdict, deque
 from decimal import Decimal
 from enum import Enum
 from fractions import Fraction
 from functools import cache
-from types import MemberDescriptorType
-from typing import Any
+from types import MappingProxyType, MemberDescriptorType, SimpleNamespace
+from typing import Any, Generic
 
 import numpy as np
 
@@ -17,6 +18,12 @@ _PLAIN = frozenset(
     {int, bool, str, bytes, float, complex, type(None), Fraction, Decimal, range, re.Pattern}
 )
 
+_WRITTEN_IN_C = 1 << 8  # Py_TPFLAGS_IMMUTABLETYPE
+_SEEN_INTO = frozenset[object](
+    {object, Generic, SimpleNamespace, int, float, str, bytes, tuple, frozenset, MappingProxyType}
+    | {list, set, dict, deque, defaultdict, OrderedDict}
+)
+
 
 def is_value(thing: object) -> bool:
     """Whether a thing never changes, and so can stand for itself."""
@@ -25,6 +32,12 @@ def is_value(thing: object) -> bool:
 
 def is_constant(thing: object) -> bool:
     return is_value(thing) or isinstance(thing, Enum)
+
+
+@cache
+def hides_state(kind: type) -> bool:
+    """Whether it is, or extends, a type written in C whose contents we cannot see."""
+    return any(base.__flags__ & _WRITTEN_IN_C and base not in _SEEN_INTO for base in kind.__mro__)
 
 
 @cache

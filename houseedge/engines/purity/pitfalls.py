@@ -2,15 +2,25 @@
 
 import difflib
 import random
+import re
 from collections.abc import Iterator
+from types import FunctionType
 
 from agents.asking import learns
 from agents.copying import copy_and_parts
+from agents.strategies.triggered import Triggered
+from agents.strategies.wrapper import within
 from agents.strategy import Strategy
 from houseedge.display.blocks import Message
 from houseedge.engines.purity.inspection import Inspection
 from houseedge.engines.purity.obstacles import Obstacle
 from houseedge.stats.caveats import Caveat
+
+_HOOK = re.compile(
+    r"(on|after|handle|process|record|update)_?(results?|outcome|round|spin|roll|win|won|loss|lose)"
+    r"|update_\w+|learn|observe|notify|feedback",
+    re.IGNORECASE,
+)
 
 
 class Pitfalls:
@@ -31,7 +41,27 @@ class Pitfalls:
             yield Caveat.OWN_GENERATOR()
         elif any(each.kind is Obstacle.RANDOMNESS for each in obstacles):
             yield Caveat.UNREPEATABLE()
-        if not learns(self._strategy):
-            methods = [name for name in dir(self._strategy) if name != "update"]
-            for typo in difflib.get_close_matches("update", methods, n=1, cutoff=0.8):
-                yield Caveat.NO_UPDATE(method=typo)
+        parts, sets = list(within(self._strategy)), self._inspection.set_uses
+        for method in [name for part in parts for name in self._meant_for_update(part)][:1]:
+            yield Caveat.NO_UPDATE(method=method)
+        if sets.reads_order_of_text():
+            yield Caveat.ORDER_OF_TEXT()
+        tests = [part.after for part in parts if isinstance(part, Triggered)]
+        if sets.seeks_outcome_in_numbers([t for t in tests if isinstance(t, FunctionType)]):
+            yield Caveat.OUTCOME_IN_NUMBERS()
+
+    def _meant_for_update(self, strategy: Strategy) -> Iterator[str]:
+        """Methods that nothing calls, and that are named or written as `update` would be."""
+        for name in () if learns(strategy) else dir(type(strategy)):
+            method = getattr(type(strategy), name, None)
+            used = name in self._inspection.names or hasattr(Strategy, name)
+            if used or not isinstance(method, FunctionType):
+                continue
+            code = method.__code__
+            if (
+                _HOOK.fullmatch(name)
+                or difflib.get_close_matches(name.lower(), ["update"], cutoff=0.8)
+                or code.co_varnames[1 : code.co_argcount] == ("result",)
+                or (code.co_argcount == 2 and not {"won", "lost"}.isdisjoint(code.co_names))
+            ):
+                yield name

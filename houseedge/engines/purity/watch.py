@@ -6,12 +6,14 @@ from typing import Any
 
 import attrs
 
+from agents.markers import can_be_marker
 from houseedge.display.blocks import Message
+from houseedge.engines.purity.caches import Cache
 from houseedge.engines.purity.objects import attributes
 from houseedge.engines.purity.obstacles import Obstacle, Untabulable
 
-# `copy` and `pickle` cache this on a class, and `warnings` the other in a module.
-_PYTHONS_OWN = ("__slotnames__", "__warningregistry__")
+# Python fills these in, on a class or a module, when they are first needed.
+_PYTHONS_OWN = ("__slotnames__", "__warningregistry__", "__annotations__", "__annotations_cache__")
 
 
 @attrs.frozen
@@ -31,6 +33,7 @@ class Watch:
     def __init__(self) -> None:
         self.shared: dict[int, Any] = {}
         self._watched: dict[object, _Watched] = {}
+        self.caches: list[Cache] = []
 
     def check(self) -> None:
         """Raise `Untabulable` if anything has changed, after putting it all back."""
@@ -38,11 +41,14 @@ class Watch:
             for each in self._watched.values():
                 if not each.unchanged():
                     each.restore()
+            for cache in self.caches:
+                cache.restore()
             raise Untabulable(changes[0])
 
     def changes(self) -> list[Message[Obstacle]]:
+        faults = [fault for cache in self.caches if (fault := cache.fault())]
         changed = (each for each in self._watched.values() if not each.unchanged())
-        return [Obstacle.CHANGES_SHARED(name=each.name) for each in changed]
+        return [Obstacle.CHANGES_SHARED(name=each.name) for each in changed] + faults
 
     def share(self, thing: object) -> None:
         self.shared[id(thing)] = thing
@@ -89,7 +95,7 @@ class Watch:
                 if key not in now or now[key] is not value:
                     setattr(thing, key, value)
 
-        if not isinstance(thing, tuple | frozenset):
+        if can_be_marker(thing) or not isinstance(thing, tuple | frozenset):
             self.share(thing)
         before = contents()
         values = list(before.values())

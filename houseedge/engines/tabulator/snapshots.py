@@ -1,16 +1,18 @@
 """A strategy's memory as a hashable value: equal snapshots bet alike from then on."""
 
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Hashable
 from decimal import Decimal
-from types import MethodType, SimpleNamespace
+from types import MappingProxyType, MethodType
 from typing import Any
 
 import numpy as np
 
 from agents.copying import copy_strategy, is_flat
 from agents.strategy import Result, Strategy, View
-from houseedge.engines.purity.objects import attributes, is_constant, slots
+from games.game import Outcome
+from houseedge.engines.purity.inspection import Inspection
+from houseedge.engines.purity.objects import attributes, hides_state, is_constant
 from houseedge.engines.purity.obstacles import Obstacle, Untabulable
 
 _MAX_PARTS = 5_000
@@ -18,12 +20,16 @@ _UNAMBIGUOUS = frozenset({int, str, type(None)})
 
 
 class Snapshots:
-    """Takes snapshots and copies. Objects in `shared` are referred to, and never copied."""
+    """Takes snapshots and copies. Objects that sessions share are referred to, and never copied."""
 
-    def __init__(self, shared: dict[int, Any]) -> None:
-        self._shared = shared
+    def __init__(self, inspection: Inspection, start: Strategy) -> None:
+        self._inspection, self._shared = inspection, inspection.watch.shared
+        self._first_sets: set[Hashable] = set()
+        self._starting = True
         self.handled = 0
         """How many values all snapshots so far have held."""
+        self.take(start)
+        self._starting, self.handled = False, 0
 
     def take(self, strategy: Strategy) -> Hashable:
         self._met: dict[int, int] = {}
@@ -39,51 +45,70 @@ class Snapshots:
         if is_flat(strategy):
             return copy_strategy(strategy)
         before = self.take(strategy)
-        if self.take(twin := copy_strategy(strategy, self._shared)) != before:
+        parts = self._met
+        twin = copy_strategy(strategy, self._shared)
+        if self.take(twin) != before or not parts.keys().isdisjoint(self._met):
             raise Untabulable(Obstacle.BAD_COPY())
         return twin
 
-    def _freeze(self, thing: Any) -> Hashable:
+    def _freeze(self, thing: Any, attribute: str | None = None) -> Hashable:
         kind: Any = type(thing)
         self._parts += 1
         if self._parts > _MAX_PARTS:
             raise Untabulable(Obstacle.TOO_MANY_VALUES(limit=_MAX_PARTS))
         if kind in _UNAMBIGUOUS:
             return thing  # type: ignore[no-any-return]
-        if isinstance(thing, float | complex | Decimal | np.inexact):
-            return kind, repr(thing)  # tells 0.0 from -0.0, and lets NaN equal itself
-        if is_constant(thing):
+        if isinstance(thing, Outcome):
+            self._shared[id(thing)] = thing  # so that a copy keeps the game's own, as `loop` does
             return kind, thing
         if id(thing) in self._shared:
             return "shared", id(thing)
-        if kind is tuple or kind is frozenset:
+        if kind in (float, complex, Decimal) or isinstance(thing, np.inexact):
+            return kind, repr(thing)  # tells 0.0 from -0.0, and lets NaN equal itself
+        if is_constant(thing):
+            return kind, thing
+        if kind is tuple:
             return kind, *map(self._freeze, thing)
+        if kind is frozenset:
+            return kind, self._elements(thing, attribute)
         if kind is MethodType:
             return kind, self._freeze(thing.__func__), self._freeze(thing.__self__)
+        elements = self._elements(thing, attribute) if isinstance(thing, set) else None
         if id(thing) in self._met:
             return "again", self._met[id(thing)]
         self._met[id(thing)] = len(self._met)
-        contents = self._contents(thing)
+        contents = self._contents(thing) if elements is None else elements
         if kind is list:
             return kind, contents
         fields = attributes(thing)
-        return kind, contents, *fields, *map(self._freeze, fields.values())
+        return kind, contents, *fields, *map(self._freeze, fields.values(), fields)
+
+    def _elements(self, things: set[Any] | frozenset[Any], attribute: str | None) -> Hashable:
+        """A set is understood if its order is never read, or if it stays as it began."""
+        met = len(self._met)
+        elements = tuple(map(self._freeze, things))
+        plain = len(self._met) == met  # other objects are ordered by their addresses
+        if attribute and self._inspection.set_uses.ignores_order_of(attribute):
+            return frozenset(Counter(elements).items()) if plain else elements
+        if self._starting and plain and "pop" not in self._inspection.names:
+            self._first_sets.add((attribute, elements))
+        if (attribute, elements) not in self._first_sets:
+            raise Untabulable(Obstacle.SET_ORDER())
+        return elements
 
     def _contents(self, thing: Any) -> Hashable:
         """What an object holds besides its attributes."""
-        if isinstance(thing, list | tuple | set | deque):
+        if isinstance(thing, list | tuple | deque):
             return getattr(thing, "maxlen", None), *map(self._freeze, thing)
         if isinstance(thing, dict):
             factory = getattr(thing, "default_factory", None)
             return tuple(map(self._freeze, (factory, *thing, *thing.values())))
         if type(thing) is np.ndarray and not thing.dtype.hasobject and thing.base is None:
-            return thing.dtype.str, thing.shape, thing.tobytes()
-        kind = type(thing)
-        in_python = all("__module__" in vars(base) for base in kind.__mro__[:-1])
-        has_fields = hasattr(thing, "__dict__") or slots(kind) or isinstance(thing, Strategy)  # type: ignore[arg-type]
-        plain = (in_python and has_fields and not callable(thing)) or id(kind) in self._shared
-        if isinstance(thing, View | Result) or not (plain or kind is SimpleNamespace):
+            return thing.dtype.str, thing.shape, thing.strides, thing.tobytes()
+        kind: type = type(thing)
+        unseen = kind is object or (callable(thing) and id(kind) not in self._shared)
+        if unseen or hides_state(kind) or isinstance(thing, View | Result | MappingProxyType):
             raise Untabulable(Obstacle.KEEPS(kind=kind.__name__))
-        if isinstance(thing, int | str | bytes | frozenset):
+        if isinstance(thing, int | float | str | bytes | frozenset):
             raise Untabulable(Obstacle.KEEPS_SUBCLASS(kind=kind.__name__))
         return None

@@ -15,13 +15,14 @@ import attrs
 from agents.asking import ask, explain, learns
 from agents.copying import copy_strategy
 from agents.ruling import Ruling, rule_on
-from agents.strategy import Input, Result, Strategy, Surroundings, View, inputs_read
+from agents.strategy import Input, Strategy, Surroundings, inputs_read
 from agents.streams import Chances, chances_of
 from agents.visit import Ending
 from games.game import State
 from games.settlement import Bets, settle
 from houseedge.engines.purity.inspection import Inspection
 from houseedge.engines.purity.obstacles import Obstacle, Untabulable
+from houseedge.engines.tabulator.shown import Result, View
 from houseedge.engines.tabulator.snapshots import Snapshots
 from houseedge.inputs.setups import Setup
 
@@ -100,25 +101,31 @@ class Tabulator:
         if inspection.obstacles:
             raise Untabulable(inspection.obstacles[0])
         self.watch = inspection.watch
-        self._snapshots = Snapshots(self.watch.shared)
+        self._snapshots = Snapshots(inspection, start := copy_strategy(setup.strategy))
         self._numbers: dict[Hashable, int] = {}
         self._by_key: dict[Key, list[Row]] = {}
         self._by_balance = 0
         self._groupings: dict[Hashable, Grouping] = {}
-        self._node(copy_strategy(setup.strategy), setup.game.start, {})
+        self._node(start, setup.game.start, {})
 
     def row(self, node: int, balance: int, round: int) -> Row:
         """What is done at a node, with this balance in hand, in this round."""
-        spendable = self.setup.rules.spendable(balance)
-        for key in product([node], (None, balance), (None, round)):
-            for row in self._by_key.get(key, ()):
-                if row.holds_for(spendable):
-                    return row
+        if known := self.known_row(node, balance, round):
+            return known
         row = self._make_row(node, balance, round)
         self._by_key.setdefault(row.key, []).append(row)
         self.rows.append(row)
         self._by_balance += row.key[1] is not None and row.key[2] is None
         return row
+
+    def known_row(self, node: int, balance: int, round: int) -> Row | None:
+        """As `row`, if that has been made."""
+        spendable = self.setup.rules.spendable(balance)
+        for key in product([node], (None, balance), (None, round)):
+            for row in self._by_key.get(key, ()):
+                if row.holds_for(spendable):
+                    return row
+        return None
 
     @property
     def effort(self) -> int:

@@ -6,10 +6,10 @@ import textwrap
 
 import pytest
 
-from houseedge import InputError, simulate
+from houseedge import Bet, InputError, Strategy, exact, simulate
 
 PRELUDE = """
-import collections, dataclasses, enum, functools, itertools, math, random, time, typing
+import collections, copy, dataclasses, enum, functools, itertools, math, random, time, typing
 from fractions import Fraction
 import attrs, numpy as np
 from houseedge import Bet, Strategy
@@ -67,6 +67,56 @@ HIDDEN = {
         "self.r.stake if self.r else 1", "self.r = result", init="self.r = None"
     ),
     "history": strategy("1", "self.h.append(result.outcome)", init="self.h = []"),
+    "cached method": strategy(
+        "self.first() if self.n > 1 else 1",
+        STEP,
+        body="first = functools.cache(lambda self: self.n)",
+    ),
+    "list from a cache": strategy(
+        "len(f(1)) % 3 + 1", "f(1).append(1)", top="@functools.cache\ndef f(n): return []"
+    ),
+    "list from a limited cache, changed at once": strategy(
+        "f(n=1).append(1) or len(f(n=1)) % 3 + 1",
+        top="@functools.lru_cache(4, typed=True)\ndef f(n): return []",
+    ),
+    "popped set": strategy("self.s.add(n := self.s.pop()) or n", init="self.s = {1, 2, 3}"),
+    "popped global set": strategy("P.add(n := P.pop()) or n", top="P = {1, 2, 3}"),
+    "order of a changing set": strategy(
+        "next(iter(self.s))", "self.s ^= {9 if result.won else 17}", init="self.s = {1}"
+    ),
+    "set given away": strategy(
+        "f(self.s)", "self.s ^= {9}", top="def f(s): return [*s][0]", init="self.s = {1}"
+    ),
+    "generator made in play": strategy(
+        "next(self.g) if self.g else 1",
+        "self.g = self.g if result.won else (n for n in itertools.count(1))",
+        init="self.g = None",
+    ),
+    "iterator of an imported class": strategy(
+        "next(self.c) if self.c else 1",
+        "self.c = self.c or cycle([1, 2])",
+        top="from itertools import cycle",
+        init="self.c = None",
+    ),
+    "subclass of an iterator": strategy(
+        "next(C) % 3 + 1", top="class K(itertools.count): pass\nC = K()"
+    ),
+    "single dispatch": strategy(
+        "f(1)",
+        top="L = []\n@functools.singledispatch\ndef f(x): return L.append(1) or len(L) % 3 + 1",
+    ),
+    "default factory": strategy(
+        "K().n",
+        top=f"{COUNTER}\n@dataclasses.dataclass\nclass K:\n"
+        " n: int = dataclasses.field(default_factory=make())",
+    ),
+    "special name": strategy("len(S.__all__) % 3 + 1", "S.__all__.append(1)", body="__all__ = []"),
+    "shallow copies": strategy(
+        "1 + self.l[0]",
+        "self.l[0] = (self.l[0] + result.lost) % 3",
+        body="def __deepcopy__(self, memo): return copy.copy(self)",
+        init="self.l = [0]",
+    ),
 }
 PURE = {
     "constant list": strategy("STEPS[self.n]", STEP, top="STEPS = [1, 3, 2, 6]"),
@@ -100,6 +150,35 @@ PURE = {
         "{int: 1, float: 2, bool: 3}[type(self.n)]",
         "self.n = True if result.won else 1.0",
         init="self.n = 1",
+    ),
+    "annotated": strategy("self.stake", body="stake: int = 1"),
+    "copied result": strategy("1 + self.n", "self.n = int(copy.copy(result).outcome.number > 9)"),
+    "deep copy of a result": strategy(
+        "1 + self.n", "self.n = int(copy.deepcopy(result).outcome.number > 9)"
+    ),
+    "deep copy of a view": strategy("1 + copy.deepcopy(view).round % 2"),
+    "constant list from a cache": strategy(
+        "f(2, by=3)[self.n]",
+        STEP,
+        top="@functools.lru_cache(typed=True)\ndef f(n, by): return [n, by, 5, 7]",
+    ),
+    "set whose order is not read": strategy(
+        "1 + len(self.s) + (8 in self.s) + max([n // 8 for n in self.s], default=0)"
+        " + any(n > 8 for n in self.s) + sum({n % 3 for n in self.s})",
+        "self.s.clear() if result.won else self.s.add(result.outcome.number % 3 * 8)",
+        init="self.s = set()",
+    ),
+    "constant set in a loop": strategy("[n for n in self.s][0]", init="self.s = {3, 1, 2}"),
+    "same outcome": strategy(
+        "1 + self.n",
+        "self.n = int(self.o is result.outcome); self.o = result.outcome",
+        init="self.n = 0; self.o = None",
+    ),
+    "equal but not the same": strategy(
+        "1 + (self.t is T)",
+        "self.t = T if result.won else tuple([1, 2])",
+        top="T = (1, 2)",
+        init="self.t = T",
     ),
     "swallowed read": strategy(
         "f(view)", top="def f(v):\n try: return v.balance // 40 + 1\n except: return 1"
@@ -152,6 +231,27 @@ def test_pure_strategies_are_tabulated(name, run):
 
 def test_the_sample_catches_what_inspection_cannot(run):
     assert "replayed" in run(strategy("view._balance // 4000 + 1")).engine_reason
+
+
+@pytest.mark.parametrize("options", [{"rounds": 30}, {"rounds": "unlimited", "stop_win": 9}])
+def test_exact_checks_even_the_rare_rows_against_the_class(options):
+    class Peeks(Strategy):
+        losses = 0
+
+        def bet(self, view):
+            return Bet("red", 1 + view._balance // 100 % 2 if self.losses == 12 else 1)
+
+        def update(self, result):
+            self.losses = 0 if result.won else min(self.losses + 1, 12)
+
+    with pytest.raises(InputError, match="played a session differently"):
+        exact(strategy=Peeks, bankroll=30, **options)
+
+
+@pytest.mark.parametrize("name", ["list from a cache", "popped global set"])
+@pytest.mark.parametrize("engine", ["auto", "loop"])
+def test_state_in_a_cache_or_a_shared_set_gets_the_warning(name, engine, run):
+    assert "carries over" in run(HIDDEN[name], engine=engine).warnings[0]
 
 
 def test_too_many_states_is_the_reason_given(run):

@@ -1,0 +1,98 @@
+"""Where the values in a strategy's code come from. Attributes of one name count as one."""
+
+from collections import defaultdict, deque
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from types import CodeType
+from typing import Any
+
+from houseedge.engines.purity.expressions import Expression, expressions, result_of, variable
+
+_ADDING = ("add", "append", "extend", "update")
+
+
+class Flows:
+    """`named` has the objects that each global, attribute and closure held before the run."""
+
+    def __init__(self, codes: Sequence[CodeType], named: Mapping[str, list[Any]]) -> None:
+        self.all = [each for code in codes for each in expressions(code)]
+        self.users: dict[Expression, list[Expression]] = defaultdict(list)
+        """The expressions of which each one is an operand."""
+        self.added: dict[str, list[Expression]] = defaultdict(list)
+        """What is put into the collection of each name."""
+        self._named = named
+        self._stored: dict[str, list[Expression]] = defaultdict(list)
+        for each in self.all:
+            for operand in each.operands:
+                self.users[operand].append(each)
+            if each.kind in ("store", "return"):
+                self._stored[each.detail] += each.operands
+            elif each.kind == "call":
+                self._pass_arguments(each, codes)
+
+    def _pass_arguments(self, call: Expression, codes: Sequence[CodeType]) -> None:
+        callee, *arguments = call.operands
+        if callee.kind == "attribute" and callee.detail in _ADDING:
+            self.added[name_of(callee.operands[0])] += arguments
+        for code in [inline] if (inline := code_of(callee)) else codes:
+            if inline or code.co_name == called(call):
+                names = code.co_varnames[: code.co_argcount]
+                names = names[1:] if names[:1] in (("self",), ("cls",)) else names
+                for name, argument in zip(names, arguments, strict=False):
+                    self._stored[variable(code, name)].append(argument)
+
+    def values(self, expression: Expression) -> list[Any]:
+        """The objects that it is known to stand for."""
+        if expression.kind == "constant":
+            return [expression.detail]
+        if expression.kind == "item":
+            boxes = self.values(expression.operands[0])
+            boxes = [
+                box.values() if isinstance(box, dict) else box for box in boxes if _has_items(box)
+            ]
+            return [item for box in boxes for item in box]
+        return self._named.get(name_of(expression), [])
+
+    def aliases(self, expression: Expression) -> list[Expression]:
+        """The expressions whose value it takes, unchanged."""
+        if expression.kind == "either":
+            return expression.operands
+        if expression.kind == "call":
+            code = code_of(expression.operands[0])
+            return self._stored.get(result_of(code) if code else called(expression), [])
+        return self._stored.get(name_of(expression), [])
+
+
+def _has_items(box: object) -> bool:
+    return isinstance(box, dict | list | tuple | deque)
+
+
+def name_of(expression: Expression) -> str:
+    """Of a variable or an attribute, and else empty."""
+    return str(expression.detail) if expression.kind in ("name", "attribute") else ""
+
+
+def called(expression: Expression) -> str:
+    """The name of the function or method that it calls, and else empty."""
+    if expression.kind != "call":
+        return ""
+    code = code_of(expression.operands[0])
+    return code.co_name if code else name_of(expression.operands[0])
+
+
+def code_of(expression: Expression) -> CodeType | None:
+    """The code of a lambda or a comprehension that is made here."""
+    if expression.kind in ("MAKE_FUNCTION", "SET_FUNCTION_ATTRIBUTE"):
+        return code_of(expression.operands[-1])
+    return expression.detail if isinstance(expression.detail, CodeType) else None
+
+
+def traced(
+    start: Expression, back: Callable[[Expression], Iterable[Expression]]
+) -> set[Expression]:
+    """The expression, and all that are found by going `back` from it any number of times."""
+    found, waiting = {start}, [start]
+    while waiting:
+        new = set(back(waiting.pop())) - found
+        found |= new
+        waiting += new
+    return found
