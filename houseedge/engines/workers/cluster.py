@@ -7,28 +7,51 @@ from functools import partial
 from typing import Any
 
 from games.errors import InputError, quote
+from houseedge.engines.versions import version
 from houseedge.engines.workers.chunks import Chunk, Done, Job, in_order
 
 _CONNECT_SECONDS = 5
 _WORKER_SECONDS = 30
 _AHEAD = 4
 """Chunks in flight for each of the cluster's threads."""
+_CLOSED = "the Dask client is closed; make a new one, or give the scheduler's address"
+_OTHER_VERSION = "a Dask worker has another version of houseedge; install this one on every worker"
 
 
 def on_cluster(job: Job[Done], chunks: Iterable[Chunk], client: Any) -> Generator[Done, None, None]:
     """The results in order. Dask plays a lost worker's chunks again, and they come out the same."""
     from distributed import KilledWorker
-    from distributed.client import FutureCancelledError
+    from distributed.client import ClosedClientError, FutureCancelledError
 
     try:
         submit = partial(client.submit, pure=False)
-        yield from in_order(submit, job, chunks, _AHEAD * _threads(client))
+        ahead = _AHEAD * _threads(client)
+        _check_workers(client)
+        yield from in_order(submit, partial(_if_same_version, version(), job), chunks, ahead)
+    except ClosedClientError as error:
+        raise InputError(_CLOSED) from error
     except KilledWorker as error:
         raise InputError("one chunk killed worker after worker; give them more memory") from error
     except FutureCancelledError as error:
         raise InputError("the scheduler went away; start it again and repeat the run") from error
     except ModuleNotFoundError as error:
         raise InputError(f"a worker has no {error.name}; install it on every worker") from error
+
+
+def _check_workers(client: Any) -> None:
+    """Another version could play other sessions for a seed, and nothing would show it."""
+    for found in client.run(version, on_error="return").values():
+        if isinstance(found, ModuleNotFoundError) and "." not in (found.name or ""):
+            raise found
+        if found != version() and not isinstance(found, OSError):  # as from a worker just lost
+            raise InputError(_OTHER_VERSION)
+
+
+def _if_same_version(expected: str, job: Job[Done], first: int, count: int) -> Done:
+    """For a worker that joins during the run."""
+    if version() != expected:
+        raise InputError(_OTHER_VERSION)
+    return job(first, count)
 
 
 @contextmanager
@@ -42,6 +65,8 @@ def client_for(scheduler: Any) -> Iterator[Any]:
     except ImportError as error:
         raise InputError("a scheduler needs Dask; install houseedge's `cluster` extra") from error
     if isinstance(scheduler, Client):
+        if scheduler.status in ("closing", "closed"):
+            raise InputError(_CLOSED)
         yield scheduler
         return
     if not isinstance(scheduler, str) or not scheduler.strip():

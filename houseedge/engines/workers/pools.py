@@ -1,9 +1,13 @@
 """Runs a job's chunks here, on threads, on processes or on a cluster."""
 
+import os
 import signal
+import threading
 from collections.abc import Generator, Iterable, Iterator
 from concurrent.futures import Executor, ThreadPoolExecutor
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
+from contextvars import copy_context
+from functools import cache
 from itertools import tee
 from typing import Any
 
@@ -38,8 +42,14 @@ def spread(
         yield from (job(*chunk) for chunk in chunks)
     else:
         pool = ThreadPoolExecutor(workers)
+
+        def submit(*call: Any) -> Any:
+            # A new thread would have the default `decimal` context, and not the caller's.
+            run: Any = copy_context().run
+            return pool.submit(run, *call)
+
         try:
-            yield from in_order(pool.submit, job, chunks, 3 * workers)
+            yield from in_order(submit, job, chunks, 3 * workers)
         except GeneratorExit:
             # The caller is about to change the job, so no thread may still be in it.
             pool.shutdown(cancel_futures=True)
@@ -57,7 +67,7 @@ def _elsewhere(
     with ExitStack() as stack:
         if scheduler is None:
             pool = stack.enter_context(_processes(workers))
-            results = in_order(pool.submit, PackedJob(job), sent, 3 * workers)
+            results = in_order(pool.submit, PackedJob(job, local=True), sent, 3 * workers)
         else:
             results = stack.enter_context(closing(on_cluster(PackedJob(job), sent, scheduler)))
         for chunk in awaited:
@@ -74,8 +84,7 @@ def _processes(workers: int) -> Iterator[Executor]:
     """loky's workers, unlike `multiprocessing`'s, do not run the user's script again."""
     import loky
 
-    no_ctrl_c = signal.SIGINT, signal.SIG_IGN  # the parent deals with it
-    pool = loky.get_reusable_executor(workers, initializer=signal.signal, initargs=no_ctrl_c)
+    pool = loky.get_reusable_executor(workers, initializer=_start_worker, initargs=_lifeline()[:1])
     try:
         yield pool
     except BaseException as error:
@@ -83,3 +92,21 @@ def _processes(workers: int) -> Iterator[Executor]:
         if isinstance(error, loky.BrokenProcessPool):
             raise InputError("a worker process died, perhaps out of memory; use fewer") from error
         raise
+
+
+@cache
+def _lifeline() -> tuple[Any, Any]:
+    """A pipe that only this process can write to. The system closes it, however we end."""
+    from multiprocessing import Pipe
+
+    return Pipe(duplex=False)
+
+
+def _start_worker(lifeline: Any) -> None:
+    def end_with_parent() -> None:
+        with suppress(EOFError, OSError):
+            lifeline.recv_bytes()
+        os.kill(os.getpid(), getattr(signal, "SIGKILL", signal.SIGTERM))
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent deals with Ctrl-C
+    threading.Thread(target=end_with_parent, daemon=True).start()

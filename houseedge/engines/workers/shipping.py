@@ -1,32 +1,49 @@
 """Packs a job, with the user's own code in it, for workers in other processes."""
 
+import functools
+import io
+import pkgutil
 import sys
 import uuid
+from collections.abc import Iterator
+from contextlib import suppress
+from types import FunctionType
 from typing import Any
 
 import cloudpickle
+import numpy as np
 
+from agents.array_views import owner_of, place_in, view_of
+from agents.markers import CachedFunction, can_be_marker
+from agents.strategy import Strategy
 from games.errors import InputError
+from houseedge.engines.purity.caches import entries, is_plain
 from houseedge.engines.workers.chunks import Job
-from houseedge.inputs.origins import is_users
+from houseedge.engines.workers.settings import Settings
+from houseedge.inputs.origins import OURS, is_library, is_users
 
 _jobs: dict[str, Job[Any]] = {}
 
 
 class PackedJob:
-    """A job with the user's own code packed into it. Each worker unpacks it once."""
+    """A job with the user's own code packed into it. Each worker unpacks it once.
 
-    def __init__(self, job: Job[Any]) -> None:
+    `local` says that the workers are this process's own.
+    """
+
+    def __init__(self, job: Job[Any], local: bool = False) -> None:
         self._name = uuid.uuid4().hex
         self._pickled = _pickle_with_users_code(job)
+        self._settings = Settings.here(local)
 
     def __call__(self, first: int, count: int) -> Any:
-        job = _jobs.get(self._name)
-        if job is None:
-            job = cloudpickle.loads(self._pickled)
-            _jobs.clear()
-            _jobs[self._name] = job
-        return job(first, count)
+        with self._settings.applied():
+            job = _jobs.get(self._name)
+            if job is None:
+                job = cloudpickle.loads(self._pickled)
+                _jobs.clear()
+                _jobs[self._name] = job
+            return job(first, count)
 
 
 def _pickle_with_users_code(job: Job[Any]) -> bytes:
@@ -37,9 +54,65 @@ def _pickle_with_users_code(job: Job[Any]) -> bytes:
     for module in own:
         cloudpickle.register_pickle_by_value(module)
     try:
-        return bytes(cloudpickle.dumps(job))
+        _Pickler(file := io.BytesIO()).dump(job)
+        return file.getvalue()
     except Exception as error:
         raise InputError(f"the work cannot be sent to workers ({error}); use one worker") from error
     finally:
         for module in {module.__name__: module for module in own}.values():
             cloudpickle.unregister_pickle_by_value(module)
+
+
+class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
+    """Also sends what cloudpickle would refuse, or would silently change."""
+
+    def __init__(self, file: io.BytesIO) -> None:
+        super().__init__(file)
+        self._installed = dict(_installed_markers(Strategy))
+
+    def reducer_override(self, thing: Any) -> Any:
+        if id(thing) in self._installed:
+            return pkgutil.resolve_name, (self._installed[id(thing)],)
+        if isinstance(thing, CachedFunction) and not _is_installed(thing):
+            known = {key: result for key, result in entries(thing).items() if is_plain(key)}
+            making = thing.__wrapped__, thing.cache_parameters()
+            return _cached, making, (known, vars(thing)), None, None, _fill_cached
+        if type(thing) is functools.cached_property:  # it holds a lock before Python 3.12
+            return type(thing), (thing.func,), {"attrname": thing.attrname}
+        if type(thing) is np.ndarray and (owner := owner_of(thing)) is not thing:
+            return view_of, (owner, *place_in(owner, thing))
+        return super().reducer_override(thing)
+
+
+def _is_installed(thing: Any) -> bool:
+    """Whether a worker can import this class or function."""
+    package = str(thing.__module__).partition(".")[0]
+    with suppress(AttributeError, ImportError, ValueError):
+        if package in OURS or is_library(package):
+            return pkgutil.resolve_name(f"{thing.__module__}:{thing.__qualname__}") is thing
+    return False
+
+
+def _installed_markers(kind: Any) -> Iterator[tuple[int, str]]:
+    """A worker imports an installed strategy, so that it must use its own module's markers."""
+    for each in kind.__subclasses__():
+        yield from _installed_markers(each)
+        if _is_installed(each):
+            module = sys.modules[each.__module__]
+            for prefix, holder in (("", module), (f"{each.__qualname__}.", each)):
+                for name, value in vars(holder).items():
+                    named = isinstance(value, type | FunctionType) or name.startswith("__")
+                    if can_be_marker(value) and not named:
+                        yield id(value), f"{each.__module__}:{prefix}{name}"
+
+
+def _cached(function: Any, parameters: dict[str, Any]) -> Any:
+    return functools.lru_cache(**parameters)(function)
+
+
+def _fill_cached(function: Any, state: tuple[dict[Any, Any], dict[str, Any]]) -> None:
+    """Results travel too, as a strategy may hold one and compare it by `is`."""
+    known, attributes = state
+    vars(function).update(attributes)
+    if function.cache_info().maxsize is None:
+        entries(function).update(known)

@@ -1,7 +1,9 @@
 """A real Dask scheduler and workers, started on loopback."""
 
+import decimal
 import json
 import os
+import shutil
 import socket
 import subprocess
 import sys
@@ -20,13 +22,13 @@ ROOT = Path(__file__).parents[4]
 
 
 class Cluster:
-    def __init__(self, folder):
-        self.folder, self.processes = folder, []
+    def __init__(self, folder, root=ROOT, workers=2):
+        self.folder, self.root, self.processes = folder, root, []
         file = folder / "scheduler.json"
         self._start("scheduler", "--port", "0", "--scheduler-file", file)
-        self.workers = [self.add_worker(file) for _ in range(2)]
+        self.workers = [self.add_worker(file) for _ in range(workers)]
         self.client = Client(scheduler_file=str(file), timeout=120, set_as_default=False)
-        self.client.wait_for_workers(2, timeout=120)
+        self.client.wait_for_workers(workers, timeout=120)
         self.address = self.client.scheduler.address
 
     def add_worker(self, file):
@@ -35,7 +37,7 @@ class Cluster:
     def _start(self, role, *arguments):
         local = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
         command = [sys.executable, "-m", "dask", role, *local, *arguments]
-        env = os.environ | {"PYTHONPATH": str(ROOT)}
+        env = os.environ | {"PYTHONPATH": str(self.root)}
         process = subprocess.Popen(command, cwd=self.folder, env=env, stderr=subprocess.DEVNULL)
         self.processes.append(process)
         return process
@@ -95,6 +97,43 @@ def test_an_error_on_a_worker_is_the_usual_one(cluster):
 
     with pytest.raises(houseedge.StrategyError, match=r"session 0, round 3.*view\.round - 3"):
         houseedge.simulate(strategy=Fragile, engine="loop", scheduler=cluster.client)
+
+
+def test_workers_round_and_find_files_as_the_caller_does(cluster, tmp_path, monkeypatch):
+    class Reads(houseedge.Strategy):
+        def bet(self, view):
+            return houseedge.Bet("red", decimal.Decimal(Path("stake").read_text()).quantize(1))
+
+    monkeypatch.chdir(tmp_path)
+    Path("stake").write_text("2.9")
+    with decimal.localcontext(rounding=decimal.ROUND_DOWN):
+        run = houseedge.simulate(strategy=Reads, rounds=1, sessions=9, scheduler=cluster.client)
+    assert run.mean_staked == 2
+    assert set(cluster.client.run(os.getcwd).values()) == {str(cluster.folder.resolve())}
+
+
+@pytest.mark.parametrize("change", ["a constant", "no way to tell"])
+def test_workers_of_another_version_are_refused(change, tmp_path):
+    other = tmp_path / "other"
+    for package in ("games", "agents", "houseedge"):
+        shutil.copytree(ROOT / package, other / package, ignore=shutil.ignore_patterns("__py*"))
+    if change == "a constant":
+        streams = other / "agents/streams.py"
+        streams.write_text(streams.read_text().replace("OUTCOMES = 0", "OUTCOMES = 9"))
+    else:
+        (other / "houseedge/engines/versions.py").unlink()
+    cluster = Cluster(tmp_path, other, workers=1)
+    try:
+        with pytest.raises(houseedge.InputError, match="another version of houseedge"):
+            houseedge.simulate(sessions=9, engine="loop", scheduler=cluster.client)
+    finally:
+        cluster.close()
+
+
+def test_a_closed_client_gets_a_clear_error(cluster):
+    (client := Client(cluster.address, set_as_default=False)).close()
+    with pytest.raises(houseedge.InputError, match="client is closed"):
+        houseedge.simulate(sessions=9, scheduler=client)
 
 
 def test_a_worker_killed_midway_changes_nothing(cluster):
