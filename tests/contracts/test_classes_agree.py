@@ -1,0 +1,86 @@
+"""A class means the same on every engine, and in `exact`, as when it is called by hand."""
+
+from collections import Counter
+from fractions import Fraction
+from itertools import product
+
+import attrs
+import pytest
+from hypothesis import event, given, settings
+
+from games import Game, Outcome, Payoff
+from houseedge import InputError, exact, simulate
+from houseedge.engines.loop import Loop
+from houseedge.inputs.setups import read_setup
+from tests.support.random_classes import sources
+
+
+@attrs.frozen(eq=False)
+class Spot(Outcome):
+    number: int
+
+
+class SmallWheel(Game):
+    """Few enough outcomes that every session can be played."""
+
+    wagers = ("red", "odd", "dozen-1")
+
+    def outcomes(self, state):
+        return {Spot(str(number), number): 1 for number in (0, 7, 32)}
+
+    def payoff(self, state, wager, outcome):
+        if wager == "red":
+            return Payoff(1 if outcome.number else -1)
+        return Payoff(2 if outcome.number == 7 else -1)
+
+
+WHEEL, ROUNDS = SmallWheel(), 5
+THIRDS = (0, 2**63, 2**64 - 1)
+
+
+def load(source):
+    exec(source, space := {"__name__": "generated"})
+    return space["S"]
+
+
+def every_session(source, options):
+    """The chance of each final balance, from objects that are made afresh and never copied."""
+    setup, kind, found = read_setup(WHEEL, load(source), options), load(source), Counter()
+    space = kind.bet.__globals__
+
+    def afresh(*_):
+        space["LINE"] = [1, 2]
+        return kind()
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("houseedge.engines.loop.copy_strategy", afresh)
+        loop = Loop(setup, 0)
+        for rolls in product(THIRDS, repeat=ROUNDS):
+            net = loop.session(0, lambda _, round, rolls=rolls: rolls[round - 1]).net
+            found[options["bankroll"] + Fraction(net, 100)] += 3**-ROUNDS
+        return found, [loop.session(number) for number in range(12)]
+
+
+@settings(max_examples=100)
+@given(sources())
+def test_every_engine_and_exact_agree_on_a_generated_class(source):
+    options = {"rounds": ROUNDS, "bankroll": 10}
+    truth, visits = every_session(source, options)
+    played = []
+    for engine in ("agents", "loop", "auto"):
+        run = simulate(WHEEL, load(source), engine=engine, sessions=12, seed=0, **options)
+        played.append([run.session(number) for number in range(12)])
+        assert run.mean_net == pytest.approx(sum(visit.net for visit in visits) / 1200)
+        assert run.mean_staked == pytest.approx(sum(visit.staked for visit in visits) / 1200)
+    assert played[0] == played[1] == played[2]
+    event(run.engine_reason)
+    try:
+        answer = exact(WHEEL, load(source), **options).distribution
+    except InputError as error:
+        # The checks on samples are a last guard: the inspection itself must have seen why.
+        refusal = str(error)
+    else:
+        refusal = "keeps"
+        assert answer == pytest.approx(dict(truth))
+    assert any(cause in refusal for cause in ("keeps", "caches first"))
+    assert "replayed" not in run.engine_reason
