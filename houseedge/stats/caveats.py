@@ -55,6 +55,10 @@ class Caveat(Wording):
         "the strategy has randomness of its own, so the seed will not repeat this run; use view.rng"
     )
     NO_UPDATE = "the strategy has {method} but no update, so it never learns; rename it"
+    COPY_COMPARED = (
+        "the strategy tests whether something is {name}, but each session starts with a copy of "
+        "that, which is not; use an Enum or a plain object as the marker"
+    )
     ORDER_OF_TEXT = (
         "the strategy goes through a set of text, whose order changes from one start of Python "
         "to the next, so the seed may not repeat this run; use sorted() or a list"

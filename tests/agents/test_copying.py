@@ -196,6 +196,23 @@ def test_each_is_a_martingale(kind, engine):
     assert (run.mean_net, run.mean_staked) == (martingale.mean_net, martingale.mean_staked)
 
 
+def test_a_view_is_a_view_in_exact():
+    assert exact(strategy=ByView, rounds=6).mean_staked == pytest.approx(
+        exact(strategy="martingale", rounds=6).mean_staked
+    )
+
+
+def test_a_list_used_as_a_marker_gets_a_warning():
+    class ByList(ByGlobalList):
+        def __init__(self):
+            self.line = START
+
+        def bet(self, view):
+            return Bet("red", 1 + (self.line is START))
+
+    assert "whether something is START" in simulate(strategy=ByList, **OPTIONS).warnings[0]
+
+
 def test_exact_sees_an_update_set_on_the_instance():
     assert (
         exact(strategy=ByOwnUpdate, rounds=9).mean_net

@@ -148,8 +148,12 @@ class Inspection:
                     self.obstacles.append(Obstacle.CHANGES_SHARED(name=name))
 
     @functools.cached_property
+    def flows(self) -> Flows:
+        return Flows(self._codes, self._named)
+
+    @functools.cached_property
     def set_uses(self) -> SetUses:
-        return SetUses(Flows(self._codes, self._named))
+        return SetUses(self.flows)
 
     def _follow(self, thing: object, name: str) -> Message[Obstacle] | None:
         """Look at all that the thing can reach, and give the first obstacle in that."""

@@ -4,6 +4,7 @@ import difflib
 import random
 import re
 from collections.abc import Iterator
+from itertools import permutations, product
 from types import FunctionType
 
 from agents.asking import learns
@@ -12,6 +13,7 @@ from agents.strategies.triggered import Triggered
 from agents.strategies.wrapper import within
 from agents.strategy import Strategy
 from houseedge.display.blocks import Message
+from houseedge.engines.purity.flows import name_of
 from houseedge.engines.purity.inspection import Inspection
 from houseedge.engines.purity.obstacles import Obstacle
 from houseedge.stats.caveats import Caveat
@@ -44,11 +46,25 @@ class Pitfalls:
         parts, sets = list(within(self._strategy)), self._inspection.set_uses
         for method in [name for part in parts for name in self._meant_for_update(part)][:1]:
             yield Caveat.NO_UPDATE(method=method)
+        for name in list(self._copies_compared())[:1]:
+            yield Caveat.COPY_COMPARED(name=name)
         if sets.reads_order_of_text():
             yield Caveat.ORDER_OF_TEXT()
         tests = [part.after for part in parts if isinstance(part, Triggered)]
         if sets.seeks_outcome_in_numbers([t for t in tests if isinstance(t, FunctionType)]):
             yield Caveat.OUTCOME_IN_NUMBERS()
+
+    def _copies_compared(self) -> Iterator[str]:
+        """Lists and the like that are compared by `is` with the strategy's own copy of them."""
+        flows = self._inspection.flows
+        for test in (each for each in flows.all if each.kind == "IS_OP"):
+            for named, own in permutations(test.operands):
+                name = name_of(named)
+                if name and own.kind == "attribute" and name in map(name_of, flows.aliases(own)):
+                    for original, held in product(flows.values(named), flows.values(own)):
+                        copied = isinstance(original, list | dict | set | Strategy)
+                        if copied and type(held) is type(original) and held is not original:
+                            yield name
 
     def _meant_for_update(self, strategy: Strategy) -> Iterator[str]:
         """Methods that nothing calls, and that are named or written as `update` would be."""

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from agents.array_views import owner_of, place_in
 from agents.copying import copy_strategy, is_flat
 from agents.strategy import Result, Strategy, View
 from games.game import Outcome
@@ -103,7 +104,9 @@ class Snapshots:
         if isinstance(thing, dict):
             factory = getattr(thing, "default_factory", None)
             return tuple(map(self._freeze, (factory, *thing, *thing.values())))
-        if type(thing) is np.ndarray and not thing.dtype.hasobject and thing.base is None:
+        if type(thing) is np.ndarray and not thing.dtype.hasobject:
+            if (owner := owner_of(thing)) is not thing:
+                return self._freeze(owner), *place_in(owner, thing)
             return thing.dtype.str, thing.shape, thing.strides, thing.tobytes()
         kind: type = type(thing)
         unseen = kind is object or (callable(thing) and id(kind) not in self._shared)
