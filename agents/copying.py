@@ -2,13 +2,14 @@
 
 import copy
 import gc
+import importlib.util
 import operator
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from fractions import Fraction
-from functools import lru_cache, partial
+from functools import cache, lru_cache, partial
 from types import BuiltinMethodType, CellType, FunctionType
-from typing import Any
+from typing import Any, cast
 
 from agents.array_views import overlapping, place_in, view_of
 from agents.asking import StrategyError
@@ -83,9 +84,10 @@ def _deep_copy(strategy: Strategy, shared: Mapping[int, Any] | None) -> Strategy
     methods = [m for m in held if type(m) is BuiltinMethodType and id(m.__self__) in parts]
     if not (memo or functions or methods or caches or arrays):
         return twin
+    deepcopy: Callable[..., Strategy] = _deepcopy_that_replaces_functions()
     memo |= shared or {}
     for owner, views in arrays:
-        new_owner = copy.deepcopy(owner, memo)
+        new_owner = deepcopy(owner, memo)
         memo |= {id(view): view_of(new_owner, *place_in(owner, view)) for view in views}
     # Each new cache is part of the copy that it will call, so it is told what to call afterwards.
     calls: list[Any] = [partial(operator.call) for _ in caches]
@@ -98,10 +100,10 @@ def _deep_copy(strategy: Strategy, shared: Mapping[int, Any] | None) -> Strategy
         closure = tuple(cells[id(c)][1] if id(c) in cells else c for c in old.__closure__ or ())
         memo[id(old)] = FunctionType(old.__code__, old.__globals__, old.__name__, None, closure)
     for method in methods:
-        memo[id(method)] = getattr(copy.deepcopy(method.__self__, memo), method.__name__)
-    twin = copy.deepcopy(strategy, memo)
+        memo[id(method)] = getattr(deepcopy(method.__self__, memo), method.__name__)
+    twin = deepcopy(strategy, memo)
     for cached, call in zip(caches, calls, strict=True):
-        call.__setstate__((copy.deepcopy(cached.__wrapped__, memo), (), {}, None))
+        call.__setstate__((deepcopy(cached.__wrapped__, memo), (), {}, None))
         memo[id(cached)].__wrapped__ = call.func
     for cell, new_cell in cells.values():
         new_cell.cell_contents = memo.get(id(cell.cell_contents), cell.cell_contents)
@@ -110,6 +112,20 @@ def _deep_copy(strategy: Strategy, shared: Mapping[int, Any] | None) -> Strategy
         new.__defaults__ = tuple(memo.get(id(x), x) for x in old.__defaults__ or ())
         new.__kwdefaults__ = {k: memo.get(id(x), x) for k, x in (old.__kwdefaults__ or {}).items()}
     return twin
+
+
+@cache
+def _deepcopy_that_replaces_functions() -> Callable[..., Any]:
+    """From Python 3.14, `deepcopy` returns a function as it is, without a look at its memo.
+
+    The types that it treats so are changed in a second instance of `copy`, which only we use.
+    """
+    spec: Any = importlib.util.find_spec("copy")
+    spec.loader.exec_module(module := importlib.util.module_from_spec(spec))
+    names = vars(module)
+    atomic, names["_atomic_types"] = names.get("_atomic_types", ()), ()
+    names["_deepcopy_dispatch"] |= dict.fromkeys(atomic, lambda thing, memo: thing)
+    return cast(Callable[..., Any], module.deepcopy)
 
 
 def _cells(function: FunctionType) -> list[CellType]:

@@ -17,7 +17,7 @@ from typing import Any
 from agents.strategy import Strategy
 
 CachedFunction: Any = type(functools.cache(len))
-CONSTRUCTORS = frozenset({"__init__", "__post_init__", "__attrs_post_init__"})
+_NOT_IN_PLAY = ("__init__", "__post_init__", "__attrs_post_init__", "__annotate_func__")
 _NO_MARKERS = (Strategy, MutableSet, Iterator, random.Random, ModuleType, MethodType, Number)
 _OURS = ("games", "agents", "houseedge")
 
@@ -106,7 +106,7 @@ class _Reach:
         fields = dataclasses.fields(kind) if dataclasses.is_dataclass(kind) else ()
         members = {k: v for k, v in vars(kind).items() if all(k != each.name for each in fields)}
         self._spaces.append(members)
-        methods = [v for k, v in members.items() if hasattr(v, "__get__") and k not in CONSTRUCTORS]
+        methods = [v for k, v in members.items() if hasattr(v, "__get__") and k not in _NOT_IN_PLAY]
         return [*kind.__bases__, *methods]
 
     def _globals_of(self, function: FunctionType) -> list[Any]:
