@@ -103,8 +103,12 @@ class Loop:
     ) -> _Cached:
         asked, leaves = order
         # A float is forgiven its rounding noise, and the Fraction that equals it is not.
-        kinds: Any = type(asked[0][1]) if len(asked) == 1 else tuple([type(x) for _, x in asked])
-        key = (state, may_restart, leaves, *asked, kinds, *standing.items())
+        key: tuple[Any, ...]
+        if len(asked) == 1 and not standing:  # the usual order, whose key is quick to make
+            key = state, may_restart, leaves, asked[0], type(asked[0][1])
+        else:
+            kinds = tuple([type(stake) for _, stake in asked])
+            key = state, may_restart, leaves, *asked, kinds, *standing.items()
         cached = self._rulings.get(key)
         if cached is not None and (spendable is None or cached[0].need <= spendable):
             return cached
