@@ -2,14 +2,18 @@
 
 import copy
 import gc
-from collections.abc import Mapping
+import importlib.util
+import operator
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from fractions import Fraction
-from functools import lru_cache
+from functools import cache, lru_cache, partial
 from types import BuiltinMethodType, CellType, FunctionType
-from typing import Any
+from typing import Any, cast
 
+from agents.array_views import overlapping, place_in, view_of
 from agents.asking import StrategyError
+from agents.markers import CachedFunction, markers_among
 from agents.strategy import Strategy
 from games.names import WagerName
 from games.roulette import DoubleZero
@@ -18,18 +22,26 @@ _ATOMS = frozenset({int, float, Fraction, bool, str, type(None), WagerName, Doub
 
 
 def copy_strategy(strategy: Strategy, shared: Mapping[int, Any] | None = None) -> Strategy:
-    """A copy with nothing changeable in common with the original, but what is `shared`, by id."""
+    """A copy with nothing changeable in common with the original, but what is `shared`, by id.
+
+    Left out, that is the strategy's markers.
+    """
     if is_flat(strategy):
         twin = object.__new__(type(strategy))
         twin.__dict__.update(vars(strategy))
         return twin
     try:
-        return _deep_copy(strategy, shared or {})
+        return _deep_copy(strategy, shared)
     except Exception as error:
         raise StrategyError(
             f"{type(strategy).__name__} cannot be copied for a new session ({error}); "
             "keep open files, generators and locks out of its attributes"
         ) from error
+
+
+def markers_of(strategy: Strategy) -> dict[int, Any]:
+    """What to give as `shared`, to spare many copies the search."""
+    return {} if is_flat(strategy) else markers_among(copy_and_parts(strategy, {})[1])
 
 
 def is_flat(strategy: Strategy) -> bool:
@@ -56,22 +68,33 @@ def copy_and_parts(
     return twin, {id(part): part for part in memo.get(id(memo), ())}
 
 
-def _deep_copy(strategy: Strategy, shared: Mapping[int, Any]) -> Strategy:
+def _deep_copy(strategy: Strategy, shared: Mapping[int, Any] | None) -> Strategy:
     """`deepcopy`, corrected where it would silently change the strategy's meaning.
 
-    It leaves `lambda: self.stake` and `self.seen.append` tied to the original, and it makes a
-    new `object()` for a marker that is compared by `is`.
+    It leaves `lambda: self.stake`, `self.seen.append` and `cache(self.size)` tied to the
+    original, cuts a NumPy view off from its array, and makes a new marker.
     """
-    twin, parts = copy_and_parts(strategy, shared)
+    twin, parts = copy_and_parts(strategy, shared or {})
+    if shared is None and (shared := markers_among(parts)):
+        twin, parts = copy_and_parts(strategy, shared)
     memo: dict[int, Any] = {key: part for key, part in parts.items() if type(part) is object}
-    held = {id(thing): thing for thing in gc.get_referents(*parts.values())}.values()
-    functions = [
-        f for f in held if type(f) is FunctionType and any(id(x) in parts for x in _ties(f))
-    ]
+    held = list({id(thing): thing for thing in gc.get_referents(*parts.values())}.values())
+    caches = [c for c in held if type(c) is CachedFunction and _is_tied(c.__wrapped__, parts)]
+    held += [each.__wrapped__ for each in caches]
+    arrays = overlapping(parts.values())
+    functions = [f for f in held if type(f) is FunctionType and _is_tied(f, parts)]
     methods = [m for m in held if type(m) is BuiltinMethodType and id(m.__self__) in parts]
-    if not (memo or functions or methods):
+    if not (memo or functions or methods or caches or arrays):
         return twin
-    memo |= shared
+    deepcopy: Callable[..., Strategy] = _deepcopy_that_replaces_functions()
+    memo |= shared or {}
+    for owner, views in arrays:
+        new_owner = deepcopy(owner, memo)
+        memo |= {id(view): view_of(new_owner, *place_in(owner, view)) for view in views}
+    # Each new cache is part of the copy that it will call, so it is told what to call afterwards.
+    calls: list[Any] = [partial(operator.call) for _ in caches]
+    for cached, call in zip(caches, calls, strict=True):
+        memo[id(cached)] = lru_cache(**cached.cache_parameters())(call)
     cells = {
         id(c): (c, CellType()) for f in functions for c in _cells(f) if id(c.cell_contents) in parts
     }
@@ -79,8 +102,11 @@ def _deep_copy(strategy: Strategy, shared: Mapping[int, Any]) -> Strategy:
         closure = tuple(cells[id(c)][1] if id(c) in cells else c for c in old.__closure__ or ())
         memo[id(old)] = FunctionType(old.__code__, old.__globals__, old.__name__, None, closure)
     for method in methods:
-        memo[id(method)] = getattr(copy.deepcopy(method.__self__, memo), method.__name__)
-    twin = copy.deepcopy(strategy, memo)
+        memo[id(method)] = getattr(deepcopy(method.__self__, memo), method.__name__)
+    twin = deepcopy(strategy, memo)
+    for cached, call in zip(caches, calls, strict=True):
+        call.__setstate__((deepcopy(cached.__wrapped__, memo), (), {}, None))
+        memo[id(cached)].__wrapped__ = call.func
     for cell, new_cell in cells.values():
         new_cell.cell_contents = memo.get(id(cell.cell_contents), cell.cell_contents)
     for old in functions:
@@ -88,6 +114,20 @@ def _deep_copy(strategy: Strategy, shared: Mapping[int, Any]) -> Strategy:
         new.__defaults__ = tuple(memo.get(id(x), x) for x in old.__defaults__ or ())
         new.__kwdefaults__ = {k: memo.get(id(x), x) for k, x in (old.__kwdefaults__ or {}).items()}
     return twin
+
+
+@cache
+def _deepcopy_that_replaces_functions() -> Callable[..., Any]:
+    """From Python 3.14, `deepcopy` returns a function as it is, without a look at its memo.
+
+    The types that it treats so are changed in a second instance of `copy`, which only we use.
+    """
+    spec: Any = importlib.util.find_spec("copy")
+    spec.loader.exec_module(module := importlib.util.module_from_spec(spec))
+    names = vars(module)
+    atomic, names["_atomic_types"] = names.get("_atomic_types", ()), ()
+    names["_deepcopy_dispatch"] |= dict.fromkeys(atomic, lambda thing, memo: thing)
+    return cast(Callable[..., Any], module.deepcopy)
 
 
 def _cells(function: FunctionType) -> list[CellType]:
@@ -99,6 +139,8 @@ def _cells(function: FunctionType) -> list[CellType]:
     return filled
 
 
-def _ties(function: FunctionType) -> list[object]:
+def _is_tied(function: Any, parts: dict[int, Any]) -> bool:
+    if type(function) is not FunctionType:
+        return id(getattr(function, "__self__", None)) in parts
     defaults = [*(function.__defaults__ or ()), *(function.__kwdefaults__ or {}).values()]
-    return [*defaults, *(cell.cell_contents for cell in _cells(function))]
+    return any(id(x) in parts for x in [*defaults, *(c.cell_contents for c in _cells(function))])
