@@ -10,6 +10,8 @@ from games.game import Game, State
 from games.money import MAX_CHIPS, Amount, to_chips
 from games.settlement import Bets
 
+RAISED, ROUNDED = "raised to the table minimum", "rounded down to the chip"
+
 
 @attrs.frozen
 class Change:
@@ -111,9 +113,9 @@ def _within_the_game(
     stake, rounded = to_chips(asked, rules.chip)
     if stake < rules.table_min:
         stake = rules.table_min
-        ruling.changes.append(Change(wager, asked, stake, "raised to the table minimum"))
+        ruling.changes.append(Change(wager, asked, stake, RAISED))
     elif rounded:
-        ruling.changes.append(Change(wager, asked, stake, "rounded down to the chip"))
+        ruling.changes.append(Change(wager, asked, stake, ROUNDED))
     if backing := game.backs(state, wager):
         base, multiple = backing
         if base not in ruling.bets:

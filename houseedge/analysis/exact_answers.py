@@ -11,6 +11,7 @@ from games.errors import InputError
 from games.money import Amount, plain, to_credits, whole
 from houseedge.display.charts import BLUE, Axes, axes_or_new
 from houseedge.display.plots import draw_distribution
+from houseedge.engines.checks import StrategyChecks
 from houseedge.engines.exact.checking import check_table
 from houseedge.engines.exact.distribution import StateDistribution
 from houseedge.engines.exact.figures import exact_summary
@@ -99,6 +100,7 @@ def exact(
     chosen = {name: value for name, value in options.items() if value is not None}
     setup = read_setup(game, strategy, given(cast(SetupOptions, chosen), SetupOptions))
     moves = BUDGET if budget is None else whole(budget, "the budget", 100_000, 10**12)
+    checks = StrategyChecks([setup])
     try:
         solution = _solve(setup, moves)
         finished = solution.finished()
@@ -108,7 +110,9 @@ def exact(
         raise InputError(
             f"the exact engine cannot solve this: {setup.name} {obstacle}; use simulate"
         ) from obstacle
-    return Exact(**arguments_of(summary), p_pruned=solution.pruned, setup=setup, nets=nets)
+    figures = arguments_of(summary)
+    figures["caveats"] = (*checks.caveats(setup.name), *figures["caveats"])
+    return Exact(**figures, p_pruned=solution.pruned, setup=setup, nets=nets)
 
 
 def _solve(setup: Setup, budget: int) -> Solution:

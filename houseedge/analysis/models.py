@@ -142,7 +142,10 @@ class Model:
             firsts,
             frozenset(tallies.repeated),
             turned_away,
-            self._checks.found_here(),
+            # The trials behind some warnings are made once in a run.
+            self._checks.found_here()
+            if first
+            else {kind: self._checks.caveats(kind) for kind in firsts},
         )
 
     def _furnished(self, session: int, recorded: bool) -> "_ModelCasino":

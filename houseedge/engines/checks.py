@@ -7,6 +7,7 @@ from typing import Any
 from houseedge.display.blocks import Message
 from houseedge.engines.purity.obstacles import Obstacle
 from houseedge.engines.purity.pitfalls import Pitfalls
+from houseedge.engines.rounding import rounding_caveats
 from houseedge.inputs.setups import Setup
 from houseedge.stats.caveats import Caveat, Caveats
 
@@ -45,5 +46,9 @@ class StrategyChecks:
 
     def caveats(self, name: str, fallback: Message[Obstacle] | None = None) -> Caveats:
         """`fallback` is why the strategy left the table engine, if it did."""
-        here = self._pitfalls[name].caveats(fallback) if name in self._pitfalls else ()
+        here: list[Message[Caveat]] = []
+        if pitfalls := self._pitfalls.get(name):
+            here += pitfalls.caveats(fallback)
+            if pitfalls.leaves_no_trace():
+                here += rounding_caveats(self._setups[name])
         return tuple((self._found[name] | {caveat.kind: caveat for caveat in here}).values())

@@ -85,10 +85,9 @@ def statements(spool: Path, chip: Fraction) -> Iterator[str]:
                 min(seq) AS first_seq,
                 sum(CASE event WHEN 'bet' THEN {credits("stake")}
                     WHEN 'take_down' THEN -{credits("stake")} ELSE 0 END) AS staked,
-                coalesce(sum({credits("amount")}), 0) AS transferred,
                 arg_max(balance, seq) FILTER (event IN ('departure', 'balance')) AS last_balance
             FROM private.lines
-            WHERE event IN ('arrival', 'bet', 'take_down', 'transfer', 'balance', 'departure')
+            WHERE event IN ('arrival', 'bet', 'take_down', 'balance', 'departure')
             GROUP BY session, player
         ), rolled AS (
             SELECT session, "table", seq, round, time FROM private.lines WHERE event = 'roll'
@@ -120,5 +119,5 @@ def statements(spool: Path, chip: Fraction) -> Iterator[str]:
             {credits("e.bankroll")} AS bankroll, {credits("closing")} AS final_balance,
             {credits("closing")} - {credits("e.bankroll")} AS net, staked,
             CASE WHEN closing IS NOT NULL THEN rounds END AS rounds,
-            ending, arrived, departed, transferred
+            ending, arrived, departed
         FROM ended e ORDER BY session, first_seq"""

@@ -42,6 +42,18 @@ class Caveat(Wording):
         "no better estimate was made, as {obstacle}"
     )
 
+    PAST_FLOATS = "amounts reach past 1e308, the largest that a figure can show; bet less"
+
+    # The table's rules
+    STAKES_CHANGED = (
+        "the table changes much of what the strategy bets, as {asked} to {stake}, so the figures "
+        "are those of another system; lower {cure}, or raise the stakes"
+    )
+    PAYOUTS_ROUNDED = (
+        "payouts are rounded down to the chip of {chip}, which adds about {cost:.1%} to the "
+        "house's edge; lower --chip, or bet amounts that pay in whole chips"
+    )
+
     # The strategy's code
     SHARED_STATE = (
         "the strategy {change}, which carries over from one session to the next; if its "
@@ -155,7 +167,7 @@ class Caveat(Wording):
 
 Caveats = tuple[Message[Caveat], ...]
 
-HARMLESS = (Caveat.UNREPEATABLE, Caveat.NO_BETS)
+HARMLESS = (Caveat.UNREPEATABLE, Caveat.NO_BETS, Caveat.STAKES_CHANGED, Caveat.PAYOUTS_ROUNDED)
 """Warnings that cast no doubt on the mean."""
 
 

@@ -64,6 +64,8 @@ def summarise(
     }
     intervals = {name: share_interval(count, sessions) for name, count in counts.items()}
     intervals |= {name: found for name, m in means.items() if (found := mean_interval(*m))}
+    if max(tally.net.highest, tally.staked.highest, tally.drawdown.highest) * chip > 10**308:
+        caveats = (*caveats, Caveat.PAST_FLOATS())
     return Summary(
         game=game,
         strategy=strategy,

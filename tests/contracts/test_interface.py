@@ -2,6 +2,7 @@
 
 import inspect
 import json
+import re
 import sys
 from contextlib import suppress
 from importlib import import_module
@@ -19,6 +20,8 @@ from houseedge.cli.running import new_app
 ROOT = Path(__file__).parents[2]
 PINNED = Path(__file__).with_name("interface.txt")
 SCENARIOS = sorted(path.stem for path in (ROOT / "scenarios").glob("*.py"))
+AGENTS = {"Bank", "Casino", "Croupier", "Player", "Table"}
+GUIDE = (ROOT / "docs" / "agents.md").read_text("utf-8")
 SMALL = "--sessions 40 --rounds 5 --seed 1"
 JSON_OF = [
     f"simulate {SMALL} --log a.jsonl",
@@ -33,6 +36,7 @@ JSON_OF = [
     "fairness spins.txt",
     "floor floor.toml --sessions 3 --seed 1",
     "list",
+    "casino model.py:evening --sessions 3 --seed 1",
 ]
 JSON_OF_SCENARIOS = [
     f"martingale_vs_flat --on red {SMALL}",
@@ -40,6 +44,8 @@ JSON_OF_SCENARIOS = [
     "merry_seven --seed 1",
     "lottery",
     "casino_night floor.toml --sessions 2 --seed 1 --workers 1",
+    "loss_rebate --sessions 2 --seed 1",
+    "biased_wheel --sessions 2 --hours 1 --seed 1",
 ]
 FLOOR = """
 hours = 1
@@ -51,7 +57,16 @@ arrivals = 9
 stay_minutes = 5
 """
 # The keys under these are the user's own names, or depend on what happened.
-OPEN_ENDED = {"endings", "counts", "expected", "settings", "table_counts", "unfinished"}
+OPEN_ENDED = {
+    "endings",
+    "counts",
+    "expected",
+    "settings",
+    "table_counts",
+    "unfinished",
+    "measures",
+    "transfers",
+}
 NAMED = {"wagers", "players", "tables", "games", "strategies"}
 
 
@@ -79,7 +94,8 @@ def python_names():
                 if made_by_users or thing.__name__ in ("Bet", "TakeDown"):
                     yield from arguments(name, thing)
                 for key, member in inspect.getmembers(thing):
-                    if not key.startswith("_"):
+                    in_guide = re.search(rf"[`.]{key}[`(]", GUIDE)
+                    if not key.startswith("_") and (in_guide or thing.__name__ not in AGENTS):
                         yield f"{name}.{key}"
                         if inspect.isfunction(member) and (key in vars(thing) or key == "to_csv"):
                             yield from arguments(f"{name}.{key}", member)
@@ -109,6 +125,7 @@ def keys(value, path):
 def json_keys(cli, capsys):
     Path("spins.txt").write_text("1 2 3 0 17 32 5 9\n" * 9)
     Path("floor.toml").write_text(FLOOR)
+    Path("model.py").write_text("def evening(casino): casino.open_table().seat(rounds=3)")
     for line in JSON_OF:
         done = cli(*line.split(), "--json")
         assert done.returncode == 0, done.stderr

@@ -34,7 +34,7 @@ class Pitfalls:
 
     def caveats(self, fallback: Message[Obstacle] | None = None) -> Iterator[Message[Caveat]]:
         """`fallback` may tell of a change that was undone here, and then made on workers."""
-        obstacles = [*self._inspection.obstacles, *self._inspection.watch.changes()]
+        obstacles = [*self._inspection.obstacles, *self._inspection.watch.changes(shipped=True)]
         obstacles += [fallback] if fallback else []
         for change in [each for each in obstacles if each.kind is Obstacle.CHANGES_SHARED][:1]:
             yield Caveat.SHARED_STATE(change=change)
@@ -53,6 +53,10 @@ class Pitfalls:
         tests = [part.after for part in parts if isinstance(part, Triggered)]
         if sets.seeks_outcome_in_numbers([t for t in tests if isinstance(t, FunctionType)]):
             yield Caveat.OUTCOME_IN_NUMBERS()
+
+    def leaves_no_trace(self) -> bool:
+        """Whether the strategy can be tried out once more, with nobody the wiser."""
+        return not self._inspection.obstacles and not self._inspection.watch.changes(shipped=True)
 
     def _copies_compared(self) -> Iterator[str]:
         """Lists and the like that are compared by `is` with the strategy's own copy of them."""

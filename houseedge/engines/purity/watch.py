@@ -1,6 +1,8 @@
 """Notices when a strategy changes something that outlives its session, and undoes it."""
 
 from collections.abc import Callable
+from decimal import Decimal
+from fractions import Fraction
 from operator import is_
 from typing import Any
 
@@ -16,15 +18,26 @@ from houseedge.engines.purity.obstacles import Obstacle, Untabulable
 _PYTHONS_OWN = ("__slotnames__", "__warningregistry__", "__annotations__", "__annotations_cache__")
 
 
+_DATA = (str, int, float, Fraction, Decimal, tuple, list, dict, set, frozenset)
+
+
 @attrs.frozen
 class _Watched:
     name: str
     unchanged: Callable[[], bool]
     restore: Callable[[], object]
+    only_reloaded: Callable[[], bool] = bool
 
 
 def _same(now: list[Any], before: list[Any]) -> bool:
     return len(now) == len(before) and all(map(is_, now, before))
+
+
+def _alike(now: object, before: object) -> bool:
+    return now is before or (
+        type(now) is type(before)
+        and (callable(now) or hasattr(now, "__get__") or (type(now) in _DATA and now == before))
+    )
 
 
 class Watch:
@@ -45,9 +58,14 @@ class Watch:
                 cache.restore()
             raise Untabulable(changes[0])
 
-    def changes(self) -> list[Message[Obstacle]]:
+    def changes(self, shipped: bool = False) -> list[Message[Obstacle]]:
+        """Once a class is `shipped` to workers, each unpickling sets its attributes afresh."""
         faults = [fault for cache in self.caches if (fault := cache.fault())]
-        changed = (each for each in self._watched.values() if not each.unchanged())
+        changed = (
+            each
+            for each in self._watched.values()
+            if not each.unchanged() and not (shipped and each.only_reloaded())
+        )
         return [Obstacle.CHANGES_SHARED(name=each.name) for each in changed] + faults
 
     def share(self, thing: object) -> None:
@@ -95,11 +113,17 @@ class Watch:
                 if key not in now or now[key] is not value:
                     setattr(thing, key, value)
 
+        def only_reloaded() -> bool:
+            now = contents()
+            return isinstance(thing, type) and all(
+                _alike(now.get(key), before.get(key)) for key in now.keys() | before.keys()
+            )
+
         if can_be_marker(thing) or not isinstance(thing, tuple | frozenset):
             self.share(thing)
         before = contents()
         values = list(before.values())
         if before or hasattr(thing, "__dict__"):
             self._watched[id(thing), None] = _Watched(
-                name, lambda: _same(list(contents().values()), values), restore
+                name, lambda: _same(list(contents().values()), values), restore, only_reloaded
             )

@@ -39,7 +39,9 @@ def assert_replays(runs, log):
     found = replay(log)
     assert found.ok, found.problem
     assert found.house_net == pytest.approx(runs.house.mean_net * runs.sessions)
-    sql = "SELECT kind, avg(net), avg(transferred), avg(rounds) FROM sessions GROUP BY kind"
+    sql = "SELECT kind, avg(net), avg(coalesce(paid, 0)), avg(rounds) FROM sessions"
+    paid = "SELECT session, player, sum(amount) AS paid FROM transfers GROUP BY ALL"
+    sql += f" LEFT JOIN ({paid}) USING (session, player) GROUP BY kind"
     rows = {kind: figures for kind, *figures in query(log, sql).rows}
     for name, summary in runs.players.items():
         again = found.players[name]
