@@ -41,7 +41,7 @@ from houseedge.stats.columns import NET
 from houseedge.stats.differences import Difference, difference
 from houseedge.stats.intervals import as_float
 from houseedge.stats.measures import measure_figures, measure_rows
-from houseedge.stats.sample import Sample, draw_final_balances, summarise
+from houseedge.stats.sample import Sample, draw_final_balances, past_floats, summarise
 from houseedge.stats.summary import Summary, arguments_of
 
 
@@ -168,7 +168,8 @@ def play_runs(
         tally = finished.played.tallies[index]
         engine = finished.engines[index], finished.reasons[index]
         summary = summarise(tally, setup.rules.chip, setup.game.name, setup.name, *engine, seed)
-        summary = corrected(summary, setup, tally, seed, finished.caveats[index])
+        earlier = (*finished.caveats[index], *past_floats(tally, setup.rules.chip))
+        summary = corrected(summary, setup, tally, seed, earlier)
         measures, intervals = measure_figures(finished.played.measures[index])
         summary = attrs.evolve(summary, intervals={**summary.intervals, **intervals})
         kept = np.concatenate(finished.played.kept[index], axis=1)

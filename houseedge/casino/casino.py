@@ -1,7 +1,6 @@
 """`Casino`: one session's Bank, tables, players and processes. All agents are wired here."""
 
 import inspect
-import math
 import random
 import sys
 from collections import deque
@@ -26,6 +25,7 @@ from games.errors import InputError, quote
 from games.game import Game, Outcome
 from games.money import Number, show, whole
 from houseedge.casino.clock import MINUTE, Clock, ModelError, milliseconds
+from houseedge.casino.ending import Attendance
 from houseedge.casino.subclasses import new_agent
 from houseedge.casino.table import Table, read_limits, read_name
 from houseedge.display.numbers import amount
@@ -34,11 +34,7 @@ from houseedge.inputs.options import DEFAULT_GAME, unlimited
 from houseedge.inputs.rules import USUAL_CHIP, read_chip, read_chips
 from houseedge.journal.readable import Event, readable
 
-MAX_ROUNDS, MAX_ARRIVALS, MAX_DAYS = 100_000, 2_000, 7
-"""With no `hours`, a model is taken to be endless past so many rounds of a player who has no
-round limit, or once players are still arriving after so many others, or so many days."""
-_DAY = 24 * 60 * MINUTE
-_IDLE_STEPS, _MAX_IDLE_STEPS = 200, 200_000
+_MAX_ECHOES = 100_000
 
 
 class Casino:
@@ -73,9 +69,7 @@ class Casino:
         self._funds: tuple[Any, ...] = (None, None, None)
         self._subscribers: list[Callable[[Event], object]] = []
         self._unheard: deque[events.Event] = deque()
-        self._present = 0
-        self._changed = self.env.event()
-        """Fires when the casino empties, or when someone comes to an empty one."""
+        self._attendance = Attendance(self.env, self.tables)
         self._running = self._on_its_own = False
 
     def open_bank(
@@ -218,8 +212,7 @@ class Casino:
         self._closes = int(self.env.now)
         for table in self.tables:
             table.close()
-        if not self._present:
-            self._signal()
+        self._attendance.count(0)  # an empty casino has been waiting for arrivals
 
     def run(self, until: simpy.Event | None = None) -> None:
         """Play the session: to its natural end, or until an event of yours."""
@@ -227,7 +220,8 @@ class Casino:
         with self.explaining():
             self._fund_the_bank()
             if until is None:
-                self._run_to_the_end()
+                self._attendance.run_to_the_end()
+                self._refuse_empty()
             elif not self.env.run_until(until, int):
                 raise InputError("deadlock: every process waits, and the session has not ended")
 
@@ -246,73 +240,26 @@ class Casino:
 
     def admit(self, player: Player) -> None:
         """Count a player in, as `Table.seat` does."""
-        endless = len(self.players) >= MAX_ARRIVALS or self.env.now > MAX_DAYS * _DAY
-        if endless and self._on_its_own and self._closes is None:
-            raise InputError(
-                f"players are still arriving after {len(self.players):,} others, so it may never "
-                "end; pass hours=, or call casino.close()"
-            )
+        if self._on_its_own and self._closes is None:
+            self._attendance.refuse_endless_arrivals(len(self.players))
         self.players[player.name] = player
-        player.after_leaving.append(partial(self._count, -1))
-        self._count(1)
+        player.after_leaving.append(partial(self._attendance.count, -1))
+        self._attendance.count(1)
 
     def turn_away(self, player: Player) -> None:
         """Count out a player whose table closed before they could sit down."""
         player.left.succeed()
-        self._count(-1)
+        self._attendance.count(-1)
 
     def __deepcopy__(self, memo: object) -> Self:
         return self
 
-    def _count(self, change: int) -> None:
-        self._present += change
-        if self._present == (change > 0):
-            self._signal()
-
-    def _signal(self) -> None:
-        if not self._changed.triggered:
-            self._changed.succeed()
-
-    def _run_to_the_end(self) -> None:
-        env = self.env
-        while True:
-            env.finish_the_moment(self._refuse_endless)
-            self._changed = env.event()
-            if self._present:
-                if not env.run_until(self._changed, self._refuse_endless):
-                    raise InputError("deadlock: players are waiting, and nothing is left to happen")
-            elif not self._someone_comes():
-                break
+    def _refuse_empty(self) -> None:
         if not any(player.place for player in self.players.values()) and not self._closes:
             raise InputError(
                 "nobody was seated, as the model never calls table.seat(), or a deadlock keeps it "
                 "from doing so; seat a player"
             )
-
-    def _someone_comes(self) -> bool:
-        """Run the empty casino for as long as a process may still seat a player."""
-        env, emptied = self.env, self.env.now
-        for _ in range(_MAX_IDLE_STEPS // _IDLE_STEPS):
-            open_tables = [table for table in self.tables if not table.closed]
-            if env.peek() == math.inf or not open_tables or not env.may_call("seat"):
-                break
-            closing = [table.closes for table in open_tables if table.closes is not None]
-            if len(closing) == len(open_tables):
-                env.timeout(max(closing) - env.now).callbacks.append(lambda _: self._signal())
-            if env.run_until(self._changed, int, _IDLE_STEPS):
-                return True
-            if env.now - emptied > _DAY:
-                break
-        return False
-
-    def _refuse_endless(self) -> None:
-        for table in self.tables:
-            for player in table.players if table.closes is None else ():
-                if player.rules.rounds is None and player.rounds > MAX_ROUNDS:
-                    raise InputError(
-                        f"{player.name} is still playing after {MAX_ROUNDS:,} rounds, so it may "
-                        "never end; set rounds=, or pass hours="
-                    )
 
     def _fund_the_bank(self) -> None:
         _, credit, smallest = self._funds
@@ -358,7 +305,7 @@ class Casino:
             event = readable(self._unheard.popleft(), self.chip, [t.name for t in self.tables])
             for subscriber in self._subscribers:
                 subscriber(event)
-            if (told := told + 1) > MAX_ROUNDS:
+            if (told := told + 1) > _MAX_ECHOES:
                 raise InputError(
                     "a subscriber answers its own events without end; have it skip them"
                 )

@@ -3,7 +3,7 @@
 import gc
 import sys
 from collections.abc import Callable, Iterator, Mapping
-from types import CodeType, FunctionType, ModuleType
+from types import CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
 
 import simpy
@@ -114,9 +114,7 @@ class Clock(simpy.Environment):
                     return True
                 inner = [thing.__closure__, thing.__defaults__, thing.__kwdefaults__]
                 inner += _looked_up(names, thing.__globals__)
-            elif isinstance(thing, ModuleType | Game) or (
-                isinstance(thing, type) and _is_plumbing(thing.__module__)
-            ):
+            elif _is_dead_end(thing):
                 continue
             else:
                 inner = gc.get_referents(thing)
@@ -126,6 +124,16 @@ class Clock(simpy.Environment):
             if len(found) > _MAX_OBJECTS:
                 return True
         return False
+
+
+def _is_dead_end(thing: object) -> bool:
+    """What runs a casino holds the model function and the log, but calls neither in a session."""
+    if isinstance(thing, type):
+        return _is_plumbing(thing.__module__)
+    if isinstance(thing, MethodType):
+        module = str(getattr(thing.__func__, "__module__", ""))
+        return module.startswith("houseedge.") and not module.startswith(__package__)
+    return isinstance(thing, ModuleType | Game)
 
 
 def _is_plumbing(module: str | None) -> bool:

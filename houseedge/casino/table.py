@@ -25,7 +25,7 @@ from houseedge.inputs.rules import read_rules
 from houseedge.inputs.setups import Setup, setup_at
 from houseedge.inputs.strategies import StrategyLike
 
-_UNSET: Any = object()
+_UNSET: Any = ...
 
 
 class SeatOptions(TypedDict, total=False):

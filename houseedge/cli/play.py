@@ -1,7 +1,9 @@
-from typing import Any
+from typing import Annotated, Any
+
+import typer
 
 from games.money import Number
-from houseedge.cli.flags import GameArgument, option
+from houseedge.cli.flags import GameArgument, option, watcher
 from houseedge.inputs.options import DEFAULT_GAME
 
 
@@ -25,10 +27,13 @@ def command(
     chart: str | None = option("FILE", "Draw dice's running average to FILE.png."),
     seed: int | None = None,
     log: str | None = None,
+    watch: Annotated[bool, typer.Option("--watch", help="Print each event of the log.")] = False,
     overwrite: bool = False,
 ) -> None:
     """Play a game yourself, at the console."""
     options = dict(locals())
+    if options.pop("watch"):
+        options["logger"] = watcher(json=False)
     from houseedge.play import play
 
     play(**options)

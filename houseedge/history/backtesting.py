@@ -38,6 +38,7 @@ from houseedge.journal.outputs import outputs_of
 from houseedge.stats.caveats import Caveat, in_words
 from houseedge.stats.columns import NET
 from houseedge.stats.intervals import as_float, share_interval
+from houseedge.stats.measures import measure_rows
 
 _MIN_SESSIONS, _USUAL_SESSIONS = 100, 10_000
 _ROUNDS_TO_SPEND = {"table": 200_000_000, "loop": 1_000_000, "agents": 100_000}
@@ -116,6 +117,9 @@ class Backtest(Shown):
         yield Table(["On this history", ""], rows)
         if self.rank and self.simulated:
             yield from _describe_rank(self.rank, self.simulated)
+        if run := self.simulated:
+            for title, value, ends in measure_rows(run.measures, run.intervals):
+                yield f"{title} of the simulated sessions: {value} (95% interval {ends})."
         yield from map(Notice, self.warnings)
 
     def __repr__(self) -> str:

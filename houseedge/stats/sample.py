@@ -12,7 +12,7 @@ from houseedge.display.blocks import Message
 from houseedge.display.charts import Axes
 from houseedge.display.plots import draw_distribution
 from houseedge.inputs.setups import Setup
-from houseedge.stats.caveats import Caveat
+from houseedge.stats.caveats import Caveat, Caveats
 from houseedge.stats.columns import Columns
 from houseedge.stats.intervals import as_float, deviation, mean, mean_interval, share_interval
 from houseedge.stats.summary import QUANTILES, SAMPLE_MEAN, Summary
@@ -64,8 +64,6 @@ def summarise(
     }
     intervals = {name: share_interval(count, sessions) for name, count in counts.items()}
     intervals |= {name: found for name, m in means.items() if (found := mean_interval(*m))}
-    if max(tally.net.highest, tally.staked.highest, tally.drawdown.highest) * chip > 10**308:
-        caveats = (*caveats, Caveat.PAST_FLOATS())
     return Summary(
         game=game,
         strategy=strategy,
@@ -84,8 +82,14 @@ def summarise(
         quantiles={str(level): credits(nets.quantile(level)) for level in QUANTILES},
         endings={Ending(e).label: n / sessions for e, n in sorted(tally.endings.items())},
         intervals=intervals,
-        caveats=(*caveats, *sample_caveats(tally)),
+        caveats=(*caveats, *past_floats(tally, chip), *sample_caveats(tally)),
     )
+
+
+def past_floats(tally: Tally, chip: Fraction) -> Caveats:
+    """A warning if `as_float` has to cut any figure down."""
+    largest = max(tally.net.highest, tally.staked.highest, tally.drawdown.highest)
+    return (Caveat.PAST_FLOATS(),) * (largest * chip > 10**308)
 
 
 def draw_final_balances(ax: Axes, tally: Tally, rules: Rules, colour: str, title: str) -> None:

@@ -1,7 +1,7 @@
-"""Logs as the first release wrote them. Every later one must open them: never write them anew.
+"""Logs as releases wrote them. Every later one must open them: never write them anew.
 
 `format-1.jsonl` has two players at a game with standing bets and a finite bank. The floor's log
-is packed and in parts. Between them they hold every kind of line.
+is packed and in parts. Between them they hold every kind of line of format 1.
 """
 
 from pathlib import Path
@@ -35,3 +35,13 @@ def test_both_answer_queries():
         *"arrival restart adjustment refusal bet take_down roll settlement".split(),
         *"balance departure bank_broke queued lost".split(),
     }
+
+
+def test_the_format_2_log_replays():
+    log = TABLE.with_name("format-2.jsonl")
+    found = replay(log)
+    assert (found.ok, found.header.format, found.transfers) == (True, 2, {"ann": 3})
+    # She wins 35 on each of two seventeens, then loses 2 twice at the other table.
+    assert found.session(0).players["ann"].balances == (100, 135, 173, 171, 169)
+    kinds = {kind for (kind,) in query(log, "SELECT event FROM events")}
+    assert kinds >= {"transfer", "note", "credit", "limits", "move", "terms", "chosen_rolls"}

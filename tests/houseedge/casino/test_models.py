@@ -262,3 +262,20 @@ def test_results_as_a_table_a_frame_and_files(cli, tmp_path):
     page = (tmp_path / "a.html").read_text("utf-8")
     assert all(words in page for words in ("<h2>house</h2>", "Mean transfers", "house: comp"))
     assert runs.replay(runs["ann"].sessions - 1).players["ann"].rounds > 0
+
+
+def ticker(casino):
+    while True:
+        casino.measures["last_tick"] = casino.minutes
+        yield casino.wait(minutes=1)
+
+
+def short_evening(casino):
+    casino.open_table("coin").seat(rounds=3)
+    casino.env.process(ticker(casino))
+
+
+@pytest.mark.parametrize("logged", [False, True])
+def test_a_session_ends_with_its_last_player_if_no_process_could_seat_another(tmp_path, logged):
+    log = tmp_path / "a.jsonl" if logged else None
+    assert simulate_casino(short_evening, sessions=2, log=log).measures == {"last_tick": 3}
