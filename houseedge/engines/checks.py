@@ -35,7 +35,8 @@ class StrategyChecks:
 
     def watch(self, setup: Setup) -> None:
         if setup.name not in self._setups:
-            self._setups[setup.name], self._pitfalls[setup.name] = setup, Pitfalls(setup.strategy)
+            self._setups[setup.name] = setup
+            self._pitfalls[setup.name] = Pitfalls(setup.strategy, setup.game)
 
     def found_here(self) -> Found:
         return {name: tuple(pitfalls.caveats()) for name, pitfalls in self._pitfalls.items()}

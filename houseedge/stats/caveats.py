@@ -79,6 +79,10 @@ class Caveat(Wording):
         "the strategy looks for an outcome among numbers, where it is never found; "
         "look for its .number or .total"
     )
+    WAGER_SPELLING = (
+        "the strategy looks up a bet's wager in a set or dict that holds {written!r}, where it is "
+        "never found; write {proper!r} there"
+    )
     REPLAY_DIFFERS = (
         "{strategy} did not play as it did in the run; it depends on something "
         "that has changed since, such as a global or the random module"

@@ -4,6 +4,7 @@ import difflib
 import random
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import permutations, product
 from types import FunctionType
 
@@ -12,6 +13,8 @@ from agents.copying import copy_and_parts
 from agents.strategies.triggered import Triggered
 from agents.strategies.wrapper import within
 from agents.strategy import Strategy
+from games.errors import HouseEdgeError
+from games.game import Game
 from houseedge.display.blocks import Message
 from houseedge.engines.purity.flows import name_of
 from houseedge.engines.purity.inspection import Inspection
@@ -28,8 +31,8 @@ _HOOK = re.compile(
 class Pitfalls:
     """Made before a run, so that it can tell afterwards what the strategy changed."""
 
-    def __init__(self, strategy: Strategy) -> None:
-        self._strategy = strategy
+    def __init__(self, strategy: Strategy, game: Game) -> None:
+        self._strategy, self._game = strategy, game
         self._inspection = Inspection(strategy)
 
     def caveats(self, fallback: Message[Obstacle] | None = None) -> Iterator[Message[Caveat]]:
@@ -53,10 +56,22 @@ class Pitfalls:
         tests = [part.after for part in parts if isinstance(part, Triggered)]
         if sets.seeks_outcome_in_numbers([t for t in tests if isinstance(t, FunctionType)]):
             yield Caveat.OUTCOME_IN_NUMBERS()
+        for written, proper in list(self._spellings_missed(parts))[:1]:
+            yield Caveat.WAGER_SPELLING(written=written, proper=proper)
 
     def leaves_no_trace(self) -> bool:
         """Whether the strategy can be tried out once more, with nobody the wiser."""
         return not self._inspection.obstacles and not self._inspection.watch.changes(shipped=True)
+
+    def _spellings_missed(self, parts: list[Strategy]) -> Iterator[tuple[object, str]]:
+        """Keys that mean a wager but will not find it, each with the name that would."""
+        methods = [getattr(type(part), name) for part in parts for name in ("bet", "update")]
+        functions = [each for each in methods if isinstance(each, FunctionType)]
+        for keys in self._inspection.set_uses.keys_searched_for_wagers(functions):
+            for key in sorted(keys, key=repr):
+                with suppress(HouseEdgeError):
+                    if (proper := self._game.wager(key)) not in keys:
+                        yield key, proper
 
     def _copies_compared(self) -> Iterator[str]:
         """Lists and the like that are compared by `is` with the strategy's own copy of them."""

@@ -4,7 +4,7 @@ A set's order hangs on its history, which no copy keeps, and for text on the pro
 """
 
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from enum import Enum
 from functools import cache
 from numbers import Number
@@ -37,6 +37,9 @@ _TEXT = _words(
     "parity split str usual_wager wager wagers"
 )
 _NUMBERS = _words("int number range total")
+_COPYING = _words("dict frozenset iter keys list reversed set sorted tuple copy")
+_MAPS = _words("BUILD_CONST_KEY_MAP BUILD_MAP Counter defaultdict dict fromkeys")
+_BY_KEY = _words("discard get pop remove setdefault")
 
 
 class SetUses:
@@ -84,6 +87,17 @@ class SetUses:
             is_outcome(sought) and self._holds(among) == {int} for sought, among in self._look_ups()
         )
 
+    def keys_searched_for_wagers(self, methods: list[FunctionType]) -> Iterator[set[object]]:
+        """The known keys of each set or dict in which a returned wager is looked up.
+
+        `methods` are given a view or a result, after `self`.
+        """
+        returned = _Returned(self._flows, methods)
+        items = [each.operands[::-1] for each in self._flows.all if each.kind == "item"]
+        for sought, among in [*self._look_ups(_BY_KEY), *items]:
+            if returned.is_wager(sought) and not returned.is_bets(among) and self._hashes(among):
+                yield self._keys(among)
+
     def popped(self) -> Iterator[list[object]]:
         """For each `pop`, the objects that it is known to be called on."""
 
@@ -94,11 +108,11 @@ class SetUses:
             if each.kind == "attribute" and each.detail == "pop":
                 yield from map(self._flows.values, traced(each.operands[0], variables))
 
-    def _look_ups(self) -> Iterator[list[Expression]]:
+    def _look_ups(self, methods: Container[str] = ("get",)) -> Iterator[list[Expression]]:
         for each in self._flows.all:
             if each.kind == "CONTAINS_OP":
                 yield each.operands
-            elif called(each) == "get" and len(each.operands) > 1 and each.operands[0].operands:
+            elif called(each) in methods and len(each.operands) > 1 and each.operands[0].operands:
                 yield [each.operands[1], each.operands[0].operands[0]]
 
     def _is_blind(self, use: Expression) -> bool:
@@ -144,6 +158,39 @@ class SetUses:
             for each in self._sources(expression)
         )
 
+    def _hashes(self, expression: Expression) -> bool:
+        """Whether it is a set or a dict. A list compares, and so finds any spelling."""
+        if called(expression) == "keys" and expression.operands[0].operands:
+            expression = expression.operands[0].operands[0]
+        return self._is_set(expression) or any(
+            (called(each) or each.kind) in _MAPS
+            or any(isinstance(value, dict) for value in self._flows.values(each))
+            for each in self._sources(expression)
+        )
+
+    def _keys(self, expression: Expression) -> set[object]:
+        """The text and whole numbers that it holds, unless `game.wager` has named any of them."""
+        sources = traced(expression, self._keyed_from)
+        if any(called(each) == "wager" for each in sources):
+            return set()
+        keys: set[object] = set()
+        for value in (value for each in sources for value in self._flows.values(each)):
+            held = value if isinstance(value, set | frozenset | dict | list | tuple) else [value]
+            keys.update(key for key in held if type(key) in (str, int))
+        return keys
+
+    def _keyed_from(self, expression: Expression) -> list[Expression]:
+        kind, operands, name = expression.kind, expression.operands, name_of(expression)
+        if kind == "operator" and expression.detail not in ("|", "-", "&"):
+            return []
+        if kind == "each" and operands[0].kind == "each":  # one of a pair, but which?
+            return []
+        if called(expression) in ("dict", "fromkeys"):
+            return operands[1:2]
+        stores = [each.operands for each in self._flows.all if name and each.kind == "STORE_SUBSCR"]
+        stored = [key for _, box, key in stores if name_of(box) == name]
+        return self._filled_from(expression) + stored
+
     def _holds(self, expression: Expression) -> set[type]:
         """`str` if it may hold anything that is hashed as text, and `int` for any number."""
         kinds: set[type] = set()
@@ -179,6 +226,58 @@ class SetUses:
             return [*operands[0].operands, *operands[1:]]
         name = name_of(expression)
         return self._flows.aliases(expression) + (self._flows.added.get(name, []) if name else [])
+
+
+class _Returned:
+    """Tells the bets that a view or a result gives, and their wagers, from a strategy's own."""
+
+    def __init__(self, flows: Flows, methods: list[FunctionType]) -> None:
+        self._flows = flows
+        codes = [each.__code__ for each in methods if each.__code__.co_argcount > 1]
+        self._shown = {variable(code, code.co_varnames[1]) for code in codes}
+
+    def is_wager(self, expression: Expression) -> bool:
+        return any(map(self._names_a_bet, traced(expression, self._flows.aliases)))
+
+    def is_bets(self, expression: Expression) -> bool:
+        return any(
+            each.kind == "attribute" and each.detail == "bets" and self._is_shown(each.operands[0])
+            for each in traced(expression, self._copied_from)
+        )
+
+    def _names_a_bet(self, expression: Expression) -> bool:
+        if expression.kind == "attribute" and expression.detail in ("wager", "stays"):
+            return any(map(self._is_element, traced(expression.operands[0], self._flows.aliases)))
+        if expression.kind == "each":
+            return self._is_element(expression)
+        # In `for wager, stake in view.bets.items()` both come from one expression, the wager first.
+        return any(
+            self._is_unpacked_item(each)
+            and self._flows.users[each][0].detail == name_of(expression)
+            for each in self._flows.aliases(expression)
+        )
+
+    def _is_element(self, expression: Expression) -> bool:
+        return expression.kind in ("each", "item") and self.is_bets(expression.operands[0])
+
+    def _is_unpacked_item(self, expression: Expression) -> bool:
+        if expression.kind != "each" or (pair := expression.operands[0]).kind != "each":
+            return False
+        return any(
+            called(each) == "items" and any(map(self.is_bets, each.operands[0].operands))
+            for each in traced(pair.operands[0], self._copied_from)
+        )
+
+    def _is_shown(self, expression: Expression) -> bool:
+        return any(
+            name in self._shown or name.partition("@")[0] in ("view", "result")
+            for name in map(name_of, traced(expression, self._flows.aliases))
+        )
+
+    def _copied_from(self, expression: Expression) -> list[Expression]:
+        if called(expression) in _COPYING:
+            return [*expression.operands[0].operands, *expression.operands[1:2]]
+        return self._flows.aliases(expression)
 
 
 def _is_hidden_loop(use: Expression) -> bool:
