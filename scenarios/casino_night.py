@@ -52,40 +52,49 @@ def main(
     if not 0 < lose < 1:
         raise InputError(f"--lose must be between 0 and 1, such as 0.1, not {lose:g}")
     options.setdefault("workers", min(4, loky.cpu_count()))
-    glance = simulate_floor(file, sessions=1, risk=risk)
-    options.setdefault("seed", glance.seed)
-    name = vary or next(iter(glance.table_counts))
+    with study.study_outputs("casino_night", {"Chart": "chart.png"}) as files:
+        glance = simulate_floor(file, sessions=1, risk=risk)
+        options.setdefault("seed", glance.seed)
+        name = vary or next(iter(glance.table_counts))
 
-    trials = try_counts(file, name, lose, max(2, sessions // 8), options)
-    enough = [count for count, run in trials.items() if most_lost(run) <= lose]
-    count = min(enough) if enough else max(trials) - 1
-    chosen = simulate_floor(file, sessions=sessions, risk=risk, tables={name: count}, **options)
+        trials = try_counts(file, name, lose, max(2, sessions // 8), options)
+        enough = [count for count, run in trials.items() if most_lost(run) <= lose]
+        count = min(enough) if enough else max(trials) - 1
+        chosen = simulate_floor(file, sessions=sessions, risk=risk, tables={name: count}, **options)
+        files.save(
+            "Chart", lambda path, overwrite: study.save_figure(chosen.figure(), path, overwrite)
+        )
 
-    folder = study.new_folder("casino_night")
-    chart = study.save_figure(chosen.figure(), folder / "chart.png")
+        if json:
+            tried = [{"count": n} | run.to_dict() for n, run in trials.items()]
+            answer = {
+                "vary": name,
+                "count": count,
+                "enough": bool(enough),
+                "chosen": chosen.to_dict(),
+            }
+            chart = str(files.paths["Chart"]) if files.paths else None
+            study.print_json(answer | {"trials": tried, "chart": chart, "floor": str(file)})
+        else:
+            print_trials(name, trials, chosen)
+            say(verdict(name, count, bool(enough), lose, chosen))
+            say()
+            study.print_reserve(chosen)
+            say()
+            files.name()
+            say(f"The floor, to copy and edit: {file}")
+        for warning in chosen.warnings:
+            study.warn(warning)
 
-    if json:
-        tried = [{"count": n} | run.to_dict() for n, run in trials.items()]
-        answer = {"vary": name, "count": count, "enough": bool(enough), "chosen": chosen.to_dict()}
-        study.print_json(answer | {"trials": tried, "chart": str(chart), "floor": str(file)})
-    else:
-        say(f"{chosen.name}: how many {name} tables, and how large a reserve? Seed {chosen.seed}.")
-        say(f"Each number of tables meets the same visitors, on {trials[1].sessions:,} nights.")
-        say()
-        rows = [
-            (n, *(floor_figure(run, figure) for figure in COLUMNS)) for n, run in trials.items()
-        ]
-        study.print_table(["Tables", *COLUMNS.values()], rows)
-        say("Under each figure is its 95% interval.")
-        say()
-        say(verdict(name, count, bool(enough), lose, chosen))
-        say()
-        study.print_reserve(chosen)
-        say()
-        say(f"Chart: {chart}")
-        say(f"The floor, to copy and edit: {file}")
-    for warning in chosen.warnings:
-        study.warn(warning)
+
+def print_trials(name: str, trials: dict[int, FloorRun], chosen: FloorRun) -> None:
+    say(f"{chosen.name}: how many {name} tables, and how large a reserve? Seed {chosen.seed}.")
+    say(f"Each number of tables meets the same visitors, on {trials[1].sessions:,} nights.")
+    say()
+    rows = [(n, *(floor_figure(run, figure) for figure in COLUMNS)) for n, run in trials.items()]
+    study.print_table(["Tables", *COLUMNS.values()], rows)
+    say("Under each figure is its 95% interval.")
+    say()
 
 
 def most_lost(run: FloorRun) -> float:

@@ -3,12 +3,14 @@
 python -m scenarios.dice_expected_value --help
 """
 
+import os
+from functools import partial
 from typing import Annotated, Any
 
 import typer
 
 from houseedge import studies as study
-from houseedge.play import dice_experiment
+from houseedge.play import Experiment, dice_experiment
 
 
 def main(
@@ -21,14 +23,25 @@ def main(
     overwrite: bool = False,
 ) -> None:
     """The dice experiment, with a chart of the running average against the exact value."""
-    experiment = dice_experiment(
-        rule=rule, rounds=rounds, every=every, chip=chip, seed=seed, log=log, overwrite=overwrite
-    )
-    if experiment.rolls:
-        figure = study.new_figure(8, 4.5)
-        experiment.plot(figure.subplots())
-        chart = study.save_figure(figure, study.new_folder("dice_expected_value") / "chart.png")
-        study.say(f"Chart: {chart}")
+    with study.study_outputs("dice_expected_value", {"Chart": "chart.png"}) as files:
+        experiment = dice_experiment(
+            rule=rule,
+            rounds=rounds,
+            every=every,
+            chip=chip,
+            seed=seed,
+            log=log,
+            overwrite=overwrite,
+        )
+        if experiment.rolls:
+            files.save("Chart", partial(draw, experiment))
+            files.name()
+
+
+def draw(experiment: Experiment, path: str | os.PathLike[str], overwrite: bool) -> None:
+    figure = study.new_figure(8, 4.5)
+    experiment.plot(figure.subplots())
+    study.save_figure(figure, path, overwrite)
 
 
 if __name__ == "__main__":

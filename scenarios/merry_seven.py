@@ -3,11 +3,11 @@
 python -m scenarios.merry_seven --help
 """
 
-from pathlib import Path
+import os
+from functools import partial
 from typing import Any
 
 from houseedge import Flat, Run, compare, load_game, odds, studies as study
-from houseedge.display.terminal import say
 
 
 def main(
@@ -20,37 +20,43 @@ def main(
     """Stake 1 on each number, all on the same rolls. Try --rule pays=historic."""
     game = load_game("merry-seven", rule)
     sheet = odds(game)
-    # On unlimited credit nobody stops early, so every number is bet on in every round.
-    runs = compare(
-        game,
-        {number: Flat(on=number, stake=1) for number in game.wagers},
-        rounds=rounds,
-        sessions=sessions,
-        credit="unlimited",
-        seed=seed,  # type: ignore[arg-type]
-    ).results
-    edges = {number: sheet[number].house_edge for number in game.wagers}
-    least = min(edges.values())
-    best = [number for number, edge in edges.items() if edge == least]
-    rows = [{"number": run.strategy, "exact": edges[run.strategy], **loss(run)} for run in runs]
-    chart = draw(rows, game.settings["pays"], study.new_folder("merry_seven") / "chart.png")
+    with study.study_outputs("merry_seven", {"Chart": "chart.png"}) as files:
+        # On unlimited credit nobody stops early, so every number is bet on in every round.
+        runs = compare(
+            game,
+            {number: Flat(on=number, stake=1) for number in game.wagers},
+            rounds=rounds,
+            sessions=sessions,
+            credit="unlimited",
+            seed=seed,  # type: ignore[arg-type]
+        ).results
+        edges = {number: sheet[number].house_edge for number in game.wagers}
+        least = min(edges.values())
+        best = [number for number, edge in edges.items() if edge == least]
+        rows = [{"number": run.strategy, "exact": edges[run.strategy], **loss(run)} for run in runs]
+        files.save("Chart", partial(draw, rows, game.settings["pays"]))
 
-    if json:
-        numbers = [row | {"exact": str(row["exact"])} for row in rows]
-        study.print_json(
-            {"numbers": numbers, "least_bad": best, "seed": runs[0].seed, "chart": str(chart)}
+        if json:
+            numbers = [row | {"exact": str(row["exact"])} for row in rows]
+            chart = str(files.paths["Chart"]) if files.paths else None
+            study.print_json(
+                {"numbers": numbers, "least_bad": best, "seed": runs[0].seed, "chart": chart}
+            )
+            return
+        study.say(
+            f"Merry Seven, {game.settings['pays']} paytable: the loss for each credit staked."
         )
-        return
-    say(f"Merry Seven, {game.settings['pays']} paytable: the loss for each credit staked.")
-    say(f"{sessions:,} sessions of {rounds:,} rounds on each number; seed {runs[0].seed}.")
-    say()
-    study.print_table(["Number", "Exact", "", "Simulated", "95% interval"], map(cells, rows))
-    say()
-    say(
-        f"Least bad: {' and '.join(best)}, at a loss of {least} ({float(least):.1%}) of every "
-        "stake. No number is worth playing."
-    )
-    say(f"Chart: {chart}")
+        study.say(
+            f"{sessions:,} sessions of {rounds:,} rounds on each number; seed {runs[0].seed}."
+        )
+        study.say()
+        study.print_table(["Number", "Exact", "", "Simulated", "95% interval"], map(cells, rows))
+        study.say()
+        study.say(
+            f"Least bad: {' and '.join(best)}, at a loss of {least} ({float(least):.1%}) of "
+            "every stake. No number is worth playing."
+        )
+        files.name()
 
 
 def loss(run: Run) -> dict[str, Any]:
@@ -66,7 +72,9 @@ def cells(row: dict[str, Any]) -> list[object]:
     return [row["number"], exact, f"{float(exact):.4f}", f"{row['simulated']:.4f}", interval]
 
 
-def draw(rows: list[dict[str, Any]], pays: str, path: Path) -> Path:
+def draw(
+    rows: list[dict[str, Any]], pays: str, path: str | os.PathLike[str], overwrite: bool
+) -> None:
     figure = study.new_figure(7, 4)
     axes, numbers = figure.subplots(), [row["number"] for row in rows]
     axes.bar(numbers, [float(row["exact"]) for row in rows], color=study.BLUE, label="Exact")
@@ -76,7 +84,7 @@ def draw(rows: list[dict[str, Any]], pays: str, path: Path) -> Path:
     axes.set_title(f"Merry Seven, {pays} paytable")
     axes.spines[["top", "right"]].set_visible(False)
     figure.legend(frameon=False, loc="outside right upper")
-    return study.save_figure(figure, path)
+    study.save_figure(figure, path, overwrite)
 
 
 if __name__ == "__main__":
