@@ -93,7 +93,8 @@ class SetUses:
         `methods` are given a view or a result, after `self`.
         """
         returned = _Returned(self._flows, methods)
-        items = [each.operands[::-1] for each in self._flows.all if each.kind == "item"]
+        pairs = [each for each in self._flows.all if len(each.operands) == 2]
+        items = [each.operands[::-1] for each in pairs if each.kind == "item"]
         for sought, among in [*self._look_ups(_BY_KEY), *items]:
             if returned.is_wager(sought) and not returned.is_bets(among) and self._hashes(among):
                 yield self._keys(among)
@@ -241,13 +242,14 @@ class _Returned:
 
     def is_bets(self, expression: Expression) -> bool:
         return any(
-            each.kind == "attribute" and each.detail == "bets" and self._is_shown(each.operands[0])
+            name_of(each) == "bets" and any(map(self._is_shown, each.operands))
             for each in traced(expression, self._copied_from)
         )
 
     def _names_a_bet(self, expression: Expression) -> bool:
         if expression.kind == "attribute" and expression.detail in ("wager", "stays"):
-            return any(map(self._is_element, traced(expression.operands[0], self._flows.aliases)))
+            bets = (traced(owner, self._flows.aliases) for owner in expression.operands)
+            return any(self._is_element(each) for found in bets for each in found)
         if expression.kind == "each":
             return self._is_element(expression)
         # In `for wager, stake in view.bets.items()` both come from one expression, the wager first.
@@ -258,7 +260,9 @@ class _Returned:
         )
 
     def _is_element(self, expression: Expression) -> bool:
-        return expression.kind in ("each", "item") and self.is_bets(expression.operands[0])
+        return expression.kind in ("each", "item") and any(
+            map(self.is_bets, expression.operands[:1])
+        )
 
     def _is_unpacked_item(self, expression: Expression) -> bool:
         if expression.kind != "each" or (pair := expression.operands[0]).kind != "each":

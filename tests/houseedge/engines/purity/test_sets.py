@@ -130,6 +130,7 @@ def test_a_wager_sought_under_another_spelling_gets_a_warning(body):
         "return [w in {'split-' + name for name in SPLITS} for w in view.bets]",
         "return [w in {k: v for k, v in [('red', 5), (view.state, 1)]} for w in view.bets]",
         "return [w in dict(PAIRS) or w in dict.fromkeys(LISTED, 1) for w in view.bets]",
+        "return list[str](), SPLITS[view.round]()",
     ],
 )
 def test_other_look_ups_of_wagers_get_none(body):
