@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Generator
 from fractions import Fraction
 from functools import lru_cache, partial, wraps
-from typing import Any, Concatenate, ParamSpec
+from typing import Any, Concatenate, ParamSpec, Self
 
 import attrs
 import simpy
@@ -187,6 +187,9 @@ class Bank:
     def fund(self, reserve: int | None, most_credit: int | None, smallest_bet: int | None) -> None:
         self._reserve, self._most_credit, self._smallest_bet = reserve, most_credit, smallest_bet
         self._holds = reserve is not None or smallest_bet is not None
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
 
     def _run(self) -> Generator[simpy.Event, Any, None]:
         while True:

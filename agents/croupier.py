@@ -3,7 +3,7 @@
 from collections.abc import Generator
 from itertools import count
 from operator import attrgetter
-from typing import Any
+from typing import Any, Self
 
 import attrs
 import simpy
@@ -71,6 +71,9 @@ class Croupier:
     def payout(self, player: Player, bet: BetResult) -> Number:
         """Override to change a decided bet's net win. An audit judges by the game's own odds."""
         return bet.net
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
 
     def _run(self) -> Steps:
         env, pace = self._env, self.table.pace

@@ -170,6 +170,8 @@ class Player:
         """Make no more bets, and go once none stands."""
         if self.place is None:
             self.after_arriving.append(self.leave)
+            if self.casino:
+                self.table.stop_waiting(self)
         else:
             self.place.asked_to_leave = self.place.croupier.must_review = True
 
@@ -195,7 +197,9 @@ class Player:
             call = yield seat.inbox.next()
             if type(call) is PlaceYourBets:
                 seat.order = self._order(seat, call.state)
-                seat.order_arrives = self._env.now + round(1000 * self.thinking_seconds())
+                if (seconds := self.thinking_seconds()) is None:
+                    raise InputError(f"{type(self).__name__}.thinking_seconds() must give a number")
+                seat.order_arrives = self._env.now + round(1000 * seconds)
             elif type(call) is RoundOver:
                 self._learn(seat, call)
             elif type(call) is StartAfresh:

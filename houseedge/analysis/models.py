@@ -2,8 +2,8 @@
 
 import inspect
 import os
-from collections import defaultdict
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections import defaultdict, deque
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import lru_cache, reduce
 from typing import Any
@@ -17,6 +17,7 @@ from agents.copying import copy_strategy
 from agents.events import Recorder
 from agents.player import Player, Seat, visit_of
 from agents.rules import Rules
+from agents.strategy import Strategy
 from agents.visit import Ending, Visit
 from games.description import describe
 from games.errors import InputError
@@ -24,6 +25,8 @@ from games.game import Game
 from games.money import Number
 from houseedge.casino.casino import Casino
 from houseedge.casino.clock import ModelError
+from houseedge.casino.memory import value_in_words
+from houseedge.display.blocks import Message
 from houseedge.engines.checks import StrategyChecks
 from houseedge.inputs.games import GameLike, load_game
 from houseedge.inputs.origins import OURS
@@ -31,7 +34,7 @@ from houseedge.inputs.setups import Setup
 from houseedge.inputs.strategies import strategy_name
 from houseedge.journal.header import new_header, terms_of
 from houseedge.journal.schema import Header, Terms
-from houseedge.stats.caveats import Caveats
+from houseedge.stats.caveats import Caveat, Caveats
 from houseedge.stats.columns import as_columns
 from houseedge.stats.measures import Measures, measured, merged
 from houseedge.stats.tally import Moments, Tallies, Tally
@@ -55,6 +58,8 @@ class Totals:
     """The game and the terms of the first visit of each kind."""
     repeated: frozenset[str]
     turned_away: int
+    doubts: tuple[Message[Caveat], ...]
+    """Of the model as a whole, one of each kind."""
     caveats: Mapping[str, Caveats]
 
     def __add__(self, later: "Totals") -> "Totals":
@@ -70,8 +75,14 @@ class Totals:
             {**later.firsts, **self.firsts},
             self.repeated | later.repeated,
             self.turned_away + later.turned_away,
+            _one_of_each([*self.doubts, *later.doubts]),
             {**later.caveats, **{kind: found for kind, found in self.caveats.items() if found}},
         )
+
+
+def _one_of_each(doubts: Sequence[Message[Caveat]]) -> tuple[Message[Caveat], ...]:
+    first = {doubt.kind: doubt for doubt in reversed(doubts)}
+    return tuple(first[kind] for kind in Caveat if kind in first)
 
 
 class Model:
@@ -101,7 +112,9 @@ class Model:
             self._header = new_header(self.seed, casino.chip, casino.reserve, tables, in_order)
         return self._header
 
-    def play(self, session: int, record: Recorder | None = None, logged: bool = True) -> Casino:
+    def play(
+        self, session: int, record: Recorder | None = None, logged: bool = True
+    ) -> "_ModelCasino":
         """If its events are `logged`, the session must fit the `header`."""
         header = self.header() if record and logged else None
         if session == 0 and self._first and record:
@@ -116,6 +129,7 @@ class Model:
     def __call__(self, first: int, count: int, record: Recorder | None = None) -> Totals:
         tallies, transfers, firsts = Tallies(), defaultdict(list), dict[str, tuple[str, Rules]]()
         house, paid, measures, chips, turned_away = [], [], [], set(), 0
+        doubts: Caveats = ()
         for session in range(first, first + count):
             casino = self.play(session, record)
             seats = [player.place for player in casino.players.values() if player.place]
@@ -129,6 +143,8 @@ class Model:
             with casino.explaining():
                 measures.append(measured([casino.measures]))
             chips.add(casino.chip)
+            if found := list(casino.doubts()):
+                doubts = _one_of_each([*doubts, *found])
             turned_away += len(casino.players) - len(seats)
         if len(chips) > 1:
             raise InputError(_CHIPS_DIFFER)
@@ -142,6 +158,7 @@ class Model:
             firsts,
             frozenset(tallies.repeated),
             turned_away,
+            doubts,
             # The trials behind some warnings are made once in a run.
             self._checks.found_here()
             if first
@@ -197,10 +214,32 @@ class _ModelCasino(Casino):
         self._early: list[events.Event] = []
         self._output: Recorder = self._early.append
         self._terms: dict[str, Terms] = {}
+        self._originals: dict[Player, object] = {}
 
-    def admit(self, player: Player) -> None:
-        super().admit(player)
+    def admit(self, player: Player, strategy: object) -> None:
+        super().admit(player, strategy)
         self._admitted(player)
+        self._originals[player] = strategy
+
+    def doubts(self) -> Iterator[Message[Caveat]]:
+        """Once the session is over."""
+        if self.cut_short:
+            yield Caveat.CUT_SHORT()
+        holders: dict[int, list[tuple[Player, str]]] = defaultdict(list)
+        for player, original in self._originals.items():
+            for name, value in vars(original).items() if _has_state(original) else ():
+                if isinstance(value, list | dict | set | deque) or _has_state(value):
+                    holders[id(value)].append((player, name))
+        for held in holders.values():
+            if len({id(self._originals[player]) for player, _ in held}) > 1:
+                for player, name in held:
+                    given, now = (
+                        getattr(s, name, None) for s in (self._originals[player], player.strategy)
+                    )
+                    if not isinstance(given, Strategy) and value_in_words(now) != value_in_words(
+                        given
+                    ):
+                        yield Caveat.NOT_SHARED(name=name, player=player.name)
 
     def start_recording(self, header: Header | None, record: Recorder) -> None:
         now = (
@@ -229,6 +268,10 @@ class _ModelCasino(Casino):
                 at = event.time, event.session, event.table, event.round
                 self._output(events.NewTerms(*at, event.kind, **msgspec.structs.asdict(terms)))
         self._output(event)
+
+
+def _has_state(thing: object) -> bool:
+    return hasattr(thing, "__dict__") and not isinstance(thing, type)
 
 
 _described = lru_cache(maxsize=_MAX_GAMES)(describe)

@@ -17,7 +17,7 @@ from agents.asking import StrategyError, explain
 from agents.bank import Bank
 from agents.croupier import Croupier
 from agents.events import Recorder
-from agents.notes import NO_NOTES, Notes, Value
+from agents.notes import Notes, Value
 from agents.player import Player
 from agents.streams import Purpose, StreamRandom, seeded_rolls, session_key
 from agents.table import Pace
@@ -35,6 +35,13 @@ from houseedge.inputs.rules import USUAL_CHIP, read_chip, read_chips
 from houseedge.journal.readable import Event, readable
 
 _MAX_ECHOES = 100_000
+
+
+class SharedRandom(StreamRandom):
+    """A strategy that is given it draws from the same stream as the model, and not from a copy."""
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
 
 
 class Casino:
@@ -71,6 +78,8 @@ class Casino:
         self._unheard: deque[events.Event] = deque()
         self._attendance = Attendance(self.env, self.tables)
         self._running = self._on_its_own = False
+        self.cut_short = False
+        """Whether the session was ended, empty, while a process might yet have seated someone."""
 
     def open_bank(
         self,
@@ -175,12 +184,12 @@ class Casino:
     @cached_property
     def rng(self) -> random.Random:
         """A seeded generator for the model's own chances. It does not disturb the rolls."""
-        return StreamRandom(session_key(self.seed, Purpose.MODEL, self.session))
+        return SharedRandom(session_key(self.seed, Purpose.MODEL, self.session))
 
     @property
     def log(self) -> Notes:
         """As `view.log`, for a process or an agent."""
-        return Notes(self._write_note) if self._record else NO_NOTES
+        return Notes(self._write_note)
 
     def wait(self, *, minutes: Number = 0, seconds: Number = 0, hours: Number = 0) -> simpy.Event:
         """For a process to `yield`."""
@@ -220,7 +229,7 @@ class Casino:
         with self.explaining():
             self._fund_the_bank()
             if until is None:
-                self._attendance.run_to_the_end()
+                self.cut_short = self._attendance.run_to_the_end()
                 self._refuse_empty()
             elif not self.env.run_until(until, int):
                 raise InputError("deadlock: every process waits, and the session has not ended")
@@ -238,8 +247,8 @@ class Casino:
             when = f"in session {self.session}, at minute {amount(round(self.minutes, 2))}"
             raise ModelError(f"{when}: {' '.join(words.split())}") from error
 
-    def admit(self, player: Player) -> None:
-        """Count a player in, as `Table.seat` does."""
+    def admit(self, player: Player, strategy: object) -> None:
+        """Count a player in, as `Table.seat` does. They play a copy of `strategy`."""
         if self._on_its_own and self._closes is None:
             self._attendance.refuse_endless_arrivals(len(self.players))
         self.players[player.name] = player
@@ -247,7 +256,7 @@ class Casino:
         self._attendance.count(1)
 
     def turn_away(self, player: Player) -> None:
-        """Count out a player whose table closed before they could sit down."""
+        """Count out a player who leaves the line without a seat."""
         player.left.succeed()
         self._attendance.count(-1)
 
@@ -255,10 +264,10 @@ class Casino:
         return self
 
     def _refuse_empty(self) -> None:
-        if not any(player.place for player in self.players.values()) and not self._closes:
+        if not any(player.place for player in self.players.values()) and self._closes is None:
             raise InputError(
                 "nobody was seated, as the model never calls table.seat(), or a deadlock keeps it "
-                "from doing so; seat a player"
+                "from doing so; seat a player, or pass hours= if a session may stay empty"
             )
 
     def _fund_the_bank(self) -> None:
@@ -293,10 +302,9 @@ class Casino:
         return read_name(name)
 
     def _write_note(self, level: str, text: str, fields: dict[str, Value]) -> None:
-        assert self._record
-        self._record(
-            events.Note(int(self.env.now), self.session, events.LOBBY, 0, None, level, text, fields)
-        )
+        if self._record:
+            at = int(self.env.now), self.session, events.LOBBY, 0
+            self._record(events.Note(*at, None, level, text, fields))
 
     def _tell_subscribers(self) -> None:
         """Between steps, so that what they do never comes between a bet and its balance."""

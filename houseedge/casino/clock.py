@@ -16,6 +16,7 @@ from houseedge.inputs.origins import OURS
 MINUTE = 60_000
 _STEPS_AT_ONCE = 50_000
 _MAX_OBJECTS = 50_000
+STANDS_STILL = "time stands still, as a process loops without waiting; add a wait"
 
 
 class ModelError(InputError):
@@ -52,6 +53,9 @@ class Clock(simpy.Environment):
         super().__init__()
         self.after_each_step: Callable[[], None] | None = None
 
+    def run(self, until: object = None) -> None:
+        raise InputError("the casino runs its own clock once the model returns; drop env.run()")
+
     def run_until(
         self, done: simpy.Event, check: Callable[[], object], steps: int | None = None
     ) -> bool:
@@ -71,9 +75,7 @@ class Clock(simpy.Environment):
                 if steps:
                     return False
                 if self.now == before and self._queue[0][0] == before:
-                    raise InputError(
-                        "time stands still, as a process loops without waiting; add a wait"
-                    )
+                    raise InputError(STANDS_STILL)
                 check()
         except _Stop:
             return True
@@ -110,7 +112,7 @@ class Clock(simpy.Environment):
                 if _is_plumbing(thing.__module__):
                     continue
                 names = set(_names(thing.__code__))
-                if method in names:
+                if method in names or (method in thing.__code__.co_consts and "getattr" in names):
                     return True
                 inner = [thing.__closure__, thing.__defaults__, thing.__kwdefaults__]
                 inner += _looked_up(names, thing.__globals__)
@@ -147,8 +149,6 @@ def _names(code: CodeType) -> Iterator[str]:
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
             yield from _names(constant)
-        elif isinstance(constant, str):
-            yield constant
 
 
 def _looked_up(names: set[str], scope: Mapping[str, object]) -> list[object]:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 
 from games.errors import InputError
-from houseedge.casino.clock import MINUTE, Clock
+from houseedge.casino.clock import MINUTE, STANDS_STILL, Clock
 from houseedge.casino.table import Table
 
 _MAX_ROUNDS, _MAX_ARRIVALS, _MAX_DAYS = 100_000, 2_000, 7
@@ -35,7 +35,8 @@ class Attendance:
                 "pass hours=, or call casino.close()"
             )
 
-    def run_to_the_end(self) -> None:
+    def run_to_the_end(self) -> bool:
+        """True if it gave up waiting for a process that might have seated someone."""
         env = self._env
         while True:
             env.finish_the_moment(self._refuse_endless_play)
@@ -43,27 +44,34 @@ class Attendance:
             if self._present:
                 if not env.run_until(self._changed, self._refuse_endless_play):
                     raise InputError("deadlock: players are waiting, and nothing is left to happen")
-            elif not self._someone_comes():
-                return
+            elif (comes := self._someone_comes()) is not True:
+                return comes is None
 
     def _signal(self) -> None:
         if not self._changed.triggered:
             self._changed.succeed()
 
-    def _someone_comes(self) -> bool:
-        """Run the empty casino for as long as a process may still seat a player."""
+    def _someone_comes(self) -> bool | None:
+        """Run the empty casino while a process may still seat a player. None is to give up."""
         env, emptied = self._env, self._env.now
-        for _ in range(_MAX_IDLE_STEPS // _IDLE_STEPS):
-            open_tables = [table for table in self._tables if not table.closed]
-            if env.peek() == math.inf or not open_tables or not env.may_call("seat"):
-                break
-            closing = [table.closes for table in open_tables if table.closes is not None]
-            if len(closing) == len(open_tables):
-                env.timeout(max(closing) - env.now).callbacks.append(lambda _: self._signal())
+        closing = [table.closes for table in self._tables if table.closes is not None]
+        if timed := len(closing) == len(self._tables) > 0:
+            env.timeout(max(0, max(closing) - env.now)).callbacks.append(lambda _: self._signal())
+        steps, since = 0, emptied
+        while (
+            env.peek() < math.inf
+            and not all(t.closed for t in self._tables)
+            and env.may_call("seat")
+        ):
             if env.run_until(self._changed, int, _IDLE_STEPS):
                 return True
-            if env.now - emptied > _DAY:
-                break
+            steps, since = (
+                (0, env.now) if timed and env.now > since else (steps + _IDLE_STEPS, since)
+            )
+            if timed and steps > _MAX_IDLE_STEPS:
+                raise InputError(STANDS_STILL)
+            if not timed and (steps > _MAX_IDLE_STEPS or env.now - emptied > _DAY):
+                return None
         return False
 
     def _refuse_endless_play(self) -> None:

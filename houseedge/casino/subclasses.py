@@ -5,6 +5,8 @@ import dis
 import inspect
 from collections.abc import Callable
 from functools import cache, lru_cache, partial
+from itertools import pairwise
+from types import CodeType, FunctionType
 from typing import Any, TypeVar, cast
 
 from agents.bank import Bank
@@ -19,6 +21,8 @@ OVERRIDABLE: dict[type, tuple[str, ...]] = {
     Bank: ("credit_for", "accepts", "on_arrival", "on_departure"),
     Croupier: ("accepts", "roll", "payout"),
 }
+_FREE = ("strategy", "leave", "move_to", "transfer", "set_credit")
+"""Other names of the agents that a subclass may take over."""
 
 
 def new_agent(
@@ -48,7 +52,8 @@ def new_agent(
 
 @lru_cache(maxsize=256)
 def _check(kind: type, base: type) -> None:
-    methods, taken = OVERRIDABLE[base], _attributes(base)
+    methods = OVERRIDABLE[base]
+    unused = [method for method in methods if getattr(kind, method) is getattr(base, method)]
     for owner in kind.__mro__[: kind.__mro__.index(base)]:
         for name, value in vars(owner).items():
             if name in methods and inspect.isgeneratorfunction(value):
@@ -56,29 +61,36 @@ def _check(kind: type, base: type) -> None:
                     f"{kind.__name__}.{name}() cannot yield; to wait, start a process from it with "
                     "self.casino.env.process(...)"
                 )
-            if name in taken and name not in methods and not callable(value):
+            stored = _stored(value.__code__) if isinstance(value, FunctionType) else ()
+            for clash in sorted({name, *stored} & _attributes(base) - {*methods, *_FREE}):
                 raise InputError(
-                    f"{kind.__name__}.{name} hides the {base.__name__}'s own; rename it"
+                    f"{kind.__name__}.{clash} hides the {base.__name__}'s own; rename it"
                 )
-            unused = [
-                method for method in methods if getattr(kind, method) is getattr(base, method)
-            ]
-            if (
-                callable(value)
-                and name not in taken
-                and (meant := difflib.get_close_matches(name, unused, 1, 0.85))
-            ):
-                raise InputError(
-                    f"{kind.__name__}.{name}() would never be called; did you mean {meant[0]}()?"
-                )
+            if callable(value) and name not in methods:
+                for meant in difflib.get_close_matches(name, unused, 1, 0.85):
+                    raise InputError(
+                        f"{kind.__name__}.{name}() would never be called; did you mean {meant}()?"
+                    )
 
 
 @cache
 def _attributes(base: type) -> set[str]:
-    """The public names that an agent has, on its class or from its `__init__`."""
-    set_up = {
+    """The names that an agent has on its class, or that its methods set."""
+    codes = (each.__code__ for each in vars(base).values() if isinstance(each, FunctionType))
+    names = {*vars(base), *(name for code in codes for name in _stored(code))}
+    return {name for name in names if not name.startswith("__")}
+
+
+@lru_cache(maxsize=1024)
+def _stored(code: CodeType) -> set[str]:
+    """The attributes that a method assigns on `self`."""
+    own, steps = code.co_varnames[: bool(code.co_argcount)], list(dis.get_instructions(code))
+    return {
         step.argval
-        for step in dis.get_instructions(vars(base)["__init__"])
+        for last, step in pairwise(steps)
         if step.opname == "STORE_ATTR"
+        and "LOAD_" in last.opname
+        and last.opname != "LOAD_ATTR"
+        # From Python 3.13, one step may name two variables.
+        and (last.argval[-1] if isinstance(last.argval, tuple) else last.argval) in own
     }
-    return {name for name in {*vars(base), *set_up} if not name.startswith("_")}

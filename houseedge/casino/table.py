@@ -80,7 +80,7 @@ class Table(plain_table.Table):
 
         At a table that is full or not yet open they wait in line. If it closes, they never play.
         """
-        casino, env = self.casino, self.casino.env
+        casino, env, original = self.casino, self.casino.env, strategy
         if rules is None:
             setup = self._read(strategy, given(options, SeatOptions))
             strategy, rules, name = (
@@ -117,7 +117,7 @@ class Table(plain_table.Table):
             leaves_at=leaves_at,
         )
         guest.casino, guest.table = casino, self
-        casino.admit(guest)
+        casino.admit(guest, original)
         guest.after_leaving.append(partial(self._vacate, guest))
         self._waiting.append(guest)
         if env.now < self.opens and len(self._waiting) == 1:
@@ -192,6 +192,11 @@ class Table(plain_table.Table):
         player.after_leaving.append(partial(self._vacate, player))
         seat.moving_to, seat.croupier.must_review = self.croupier, True
         return True
+
+    def stop_waiting(self, player: Player) -> None:
+        if player in self._waiting:
+            self._waiting.remove(player)
+            self.casino.turn_away(player)
 
     def moved_from(self, other: "Table", player: Player) -> None:
         other._vacate(player)

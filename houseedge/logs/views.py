@@ -70,8 +70,7 @@ def statements(spool: Path, chip: Fraction) -> Iterator[str]:
     yield f"""CREATE VIEW notes AS
         SELECT {_WHERE}, seq, player, level, text, fields::JSON AS fields
         FROM private.lines WHERE event = 'note'"""
-    # A stay at a table starts with the round after the one in play, unless that is `called_off`
-    # because all who were in it leave. It ends with the last roll before the player goes.
+    # A stay at one table lasts from the roll before its first `mark` to the roll before its last.
     yield f"""CREATE VIEW sessions AS
         WITH visits AS (
             SELECT session, player,
@@ -90,27 +89,18 @@ def statements(spool: Path, chip: Fraction) -> Iterator[str]:
             WHERE event IN ('arrival', 'bet', 'take_down', 'balance', 'departure')
             GROUP BY session, player
         ), rolled AS (
-            SELECT session, "table", seq, round, time FROM private.lines WHERE event = 'roll'
-        ), called_off AS (
-            SELECT session, "table", round, max(seq) AS at_seq
-            FROM (FROM private.lines WHERE event = 'departure') d
-            ANTI JOIN rolled r ON d.session = r.session AND d."table" = r."table"
-                AND d.round = r.round AND r.time <= d.time
-            GROUP BY ALL
+            SELECT session, "table", seq, round FROM private.lines WHERE event = 'roll'
         ), marks AS (
-            SELECT session, player, coalesce(at_seq > seq, false)::BIGINT - round AS rounds
-            FROM (
-                SELECT session, player, seq, coalesce(to_table, "table") AS "table",
-                    coalesce(to_round, round) AS round
-                FROM private.lines WHERE event IN ('arrival', 'move')
-            ) LEFT JOIN called_off USING (session, "table", round)
+            SELECT session, player, seq, "table",
+                CASE event WHEN 'arrival' THEN -1 ELSE 1 END AS way
+            FROM private.lines WHERE event IN ('arrival', 'move', 'departure')
             UNION ALL
-            SELECT m.session, player, coalesce(r.round, 0)
-            FROM (FROM private.lines WHERE event IN ('move', 'departure')) m
-            ASOF LEFT JOIN rolled r
-                ON m.session = r.session AND m."table" = r."table" AND m.seq > r.seq
+            SELECT session, player, seq, to_table, -1 FROM private.lines WHERE event = 'move'
         ), played AS (
-            SELECT session, player, sum(rounds)::BIGINT AS rounds FROM marks GROUP BY ALL
+            SELECT m.session, player, sum(way * coalesce(r.round, 0))::BIGINT AS rounds
+            FROM marks m ASOF LEFT JOIN rolled r
+                ON m.session = r.session AND m."table" = r."table" AND m.seq > r.seq
+            GROUP BY ALL
         ), ended AS (
             SELECT *, CASE WHEN cashed_out IS NOT NULL THEN last_balance END AS closing
             FROM visits JOIN played USING (session, player)

@@ -132,7 +132,19 @@ class Caveat(Wording):
     NOT_AUDITED = "{game} has too many states to log its rules: rolls and payouts were not checked"
 
     # Casinos
-    NEVER_SEATED = "{players} found their table closed before they had a seat, and are in no figure"
+    NEVER_SEATED = "{players} never got a seat, and so are in no figure"
+    CUT_SHORT = (
+        "a process kept an empty casino open, as it might have seated someone, until the session "
+        "was ended for it; all that it did meanwhile counts, so pass hours= or call casino.close()"
+    )
+    PARTLY_MEASURED = (
+        "the mean of {name} is of the {count:,} sessions that set it; if the others should count "
+        "as 0, start it at 0"
+    )
+    NOT_SHARED = (
+        "{name} of {player}'s strategy was also given to another, but each player has a copy, so "
+        "neither sees what the other does to it; to share it, keep it on the casino"
+    )
     FAILS_AUDIT = "session {session} is told only as far as it passes the audit: {fault}"
 
     # Histories

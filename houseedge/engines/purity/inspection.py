@@ -25,7 +25,7 @@ from agents.croupier import Croupier
 from agents.markers import CachedFunction, codes_in
 from agents.player import Player
 from agents.strategy import Strategy
-from houseedge.casino.casino import Casino
+from houseedge.casino.casino import Casino, SharedRandom
 from houseedge.casino.table import Table
 from houseedge.display.blocks import Message
 from houseedge.engines.purity.caches import Cache, entries
@@ -199,7 +199,7 @@ class Inspection:
             inner = [thing.__func__, thing.__self__]
         elif isinstance(thing, type | types.FunctionType | types.BuiltinFunctionType | np.ufunc):
             self._look_at_code(thing, name)
-        elif isinstance(thing, Player | Bank | Croupier | Table | Casino):
+        elif isinstance(thing, Player | Bank | Croupier | Table | Casino | SharedRandom):
             self.obstacles.append(Obstacle.USES(name=f"a casino's {type(thing).__name__}"))
         elif isinstance(thing, property):
             inner = [thing.fget, thing.fset, thing.fdel]

@@ -150,3 +150,34 @@ def test_the_command_line_refuses_in_one_line(cli, tmp_path):
     assert_refused(cli("casino", "mine.py:evenin"), "evening")
     assert_refused(cli("casino", "nowhere.py:evening"), "nowhere.py")
     assert_refused(cli("casino", "mine.py:evening", "--hours", "soon"), "hours")
+
+
+class Moody(Croupier):
+    def roll(self):
+        self.state = "calm"
+        return super().roll()
+
+
+class Tidy(Player):
+    def __init__(self, *arguments, **named):
+        super().__init__(*arguments, **named)
+        self.mine, self.rules = 1, {}
+
+
+class Paying(Bank):
+    def pay(self, player):
+        self.transfer(player, 1)
+
+
+@pytest.mark.parametrize(
+    ("model", "words"),
+    [
+        (lambda c: c.open_table(croupier=Moody), "Moody.state hides"),
+        (lambda c: c.open_table().seat(player=Tidy), "Tidy.rules hides"),
+        (lambda c: c.open_bank(Paying), "Paying.pay hides"),
+        (lambda c: c.env.run(), "drop env.run"),
+    ],
+)
+def test_slips_that_would_give_wrong_figures_in_silence(model, words):
+    with pytest.raises(HouseEdgeError, match=words):
+        simulate_casino(model, sessions=1)

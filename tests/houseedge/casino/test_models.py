@@ -279,3 +279,67 @@ def short_evening(casino):
 def test_a_session_ends_with_its_last_player_if_no_process_could_seat_another(tmp_path, logged):
     log = tmp_path / "a.jsonl" if logged else None
     assert simulate_casino(short_evening, sessions=2, log=log).measures == {"last_tick": 3}
+
+
+class Teammate(Strategy):
+    """Bets in every other call, of whichever player."""
+
+    def __init__(self, holder):
+        self.holder = holder
+
+    def bet(self, view):
+        board = getattr(self.holder, "board", self.holder)
+        board["calls"] += 1
+        return Bet("heads", board["calls"] % 2)
+
+
+@pytest.mark.parametrize(("on_the_casino", "staked"), [(True, [4, 0]), (False, [2, 2])])
+def test_a_team_shares_what_is_on_the_casino_and_is_warned_otherwise(on_the_casino, staked):
+    def team(casino):
+        table, casino.board = casino.open_table("coin"), {"calls": 0}
+        for name in "ab":
+            table.seat(Teammate(casino if on_the_casino else casino.board), name=name, rounds=4)
+
+    runs = simulate_casino(team, sessions=2)
+    assert [runs[name].mean_staked for name in runs] == staked
+    assert any("has a copy" in warning for warning in runs.warnings) != on_the_casino
+
+
+def rare_visitors(casino):
+    def door():
+        for number in range(4):
+            yield casino.wait(hours=48)
+            table.seat(name=str(number), kind="guest", rounds=1)
+
+    table = casino.open_table("coin")
+    table.seat(name="first", rounds=1)
+    casino.env.process(door())
+    casino.env.process(ticker(casino))
+
+
+def test_an_empty_casino_waits_out_its_hours_and_without_them_warns():
+    timed = simulate_casino(rare_visitors, sessions=1, hours=200)
+    assert (timed["guest"].sessions, timed.warnings) == (4, ())
+    assert "pass hours=" in simulate_casino(rare_visitors, sessions=1).warnings[0]
+
+
+def test_a_player_leaves_the_line_and_a_measure_of_some_sessions_says_so():
+    def model(casino):
+        table = casino.open_table("coin", seats=1)
+        table.seat(name="ann", rounds=30)
+
+        def impatient(player):
+            yield casino.wait(minutes=2)
+            player.leave()
+            yield player.left
+            casino.measures["left_at"] = casino.minutes
+
+        if casino.session:
+            casino.env.process(impatient(table.seat(name="bob")))
+
+    runs = simulate_casino(model, sessions=3)
+    assert (list(runs), runs.measures) == (["ann"], {"left_at": 2})
+    assert [warning[:36] for warning in runs.warnings] == [
+        "2 players never got a seat, and so a",
+        "the mean of 'left_at' is of the 2 se",
+    ]

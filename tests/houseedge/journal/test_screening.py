@@ -63,7 +63,7 @@ def test_a_stake_past_any_float(cli, log, chip, stake):
     assert_all_refuse(cli, log, at + 1, "a stake of at most 1e308")
 
 
-@pytest.mark.parametrize(("item", "count"), [(0, 1_300_000), ([[]], 250_000), ({"": ""}, 700_000)])
+@pytest.mark.parametrize(("item", "count"), [(0, 2_500_000), ([[]], 450_000), ({"": ""}, 850_000)])
 def test_a_giant_header_is_refused_unread(cli, tmp_path, item, count):
     simulate("coin", log=(log := tmp_path / "run.jsonl"), **SMALL)
     records = logs.read(log)
