@@ -42,7 +42,7 @@ def _request(
     @wraps(duty)
     def queued(bank: "Bank", /, *details: Details.args, **named: Details.kwargs) -> simpy.Event:
         reply = simpy.Event(bank._env)
-        bank._inbox.post((partial(duty, bank, *details, **named), reply))
+        bank._inbox.post((duty, details, named, reply))
         return reply
 
     return queued
@@ -64,9 +64,6 @@ class Bank:
     `needed`.
     """
 
-    casino: Any = None
-    chip = Fraction(1)
-
     def __init__(
         self,
         env: simpy.Environment,
@@ -75,6 +72,8 @@ class Bank:
         record: Recorder | None = None,
         smallest_bet: int | None = None,
     ) -> None:
+        self.casino: Any = None
+        self.chip = Fraction(1)
         self.ledger = Ledger()
         self.broke = False
         self.refusals = 0
@@ -89,7 +88,7 @@ class Bank:
         self._held = 0
         self._has_a_say = type(self).accepts is not Bank.accepts
         self.fund(reserve, most_credit, smallest_bet)
-        self._inbox: Mailbox[tuple[Callable[[], Any], simpy.Event]] = Mailbox(env)
+        self._inbox: Mailbox[tuple[Callable[..., Any], Any, Any, simpy.Event]] = Mailbox(env)
         env.process(self._run())
 
     def credit_for(self, player: Player, asked: Amount | None) -> Number | None:
@@ -193,8 +192,8 @@ class Bank:
 
     def _run(self) -> Generator[simpy.Event, Any, None]:
         while True:
-            duty, reply = yield self._inbox.next()
-            reply.succeed(duty())
+            duty, details, named, reply = yield self._inbox.next()
+            reply.succeed(duty(self, *details, **named))
 
     def check_solvency(self, at: Stamp, table_min: int) -> None:
         """The house is broke once it could not pay even money on the smallest bet.

@@ -34,11 +34,10 @@ class Croupier:
     Subclass it to override `accepts`, `roll` or `payout`. `Casino.open_table` makes one.
     """
 
-    casino: Any = None
-
     def __init__(
         self, env: simpy.Environment, table: Table, bank: Bank, record: Recorder | None = None
     ) -> None:
+        self.casino: Any = None
         self.table = table
         self.state = table.game.start
         self.round = 0
@@ -85,8 +84,9 @@ class Croupier:
             if self.must_review:
                 self._review()
             for seat in self.seats:
-                if seat.order is not None:
-                    yield from self._take_bets(seat, seat.order)
+                order, seat.order = seat.order, None
+                if order is not None and order != _SITS_OUT:
+                    yield from self._take_bets(seat, order)
             if any(map(_LEAVING, self.seats)):
                 yield from self._see_off()
                 if not self.seats:
@@ -207,9 +207,6 @@ class Croupier:
                 there.table.moved_from(self.table, seat.player)
 
     def _take_bets(self, seat: Seat, order: Order) -> Steps:
-        seat.order = None
-        if order == _SITS_OUT:
-            return
         if seat.order_arrives > self._env.now:
             seat.missed += bool(order[0])
             late = "too late: betting has closed"
@@ -226,8 +223,9 @@ class Croupier:
         seat.leaving = ruling.ending
         if ruling.changes:
             self._record_changes(seat, ruling.changes)
-        if moves := self._accepted(seat, ruling.moves) if self._has_a_say else ruling.moves:
-            yield from self._stake(seat, moves)
+        moves = self._accepted(seat, ruling.moves) if self._has_a_say else ruling.moves
+        if moves and (refused := (yield self._stake(seat, moves))):
+            self._record_refusals(seat, refused)
 
     def _rule_on(self, seat: Seat, order: Order, may_restart: bool) -> Ruling:
         account, rules = seat.account, seat.rules
@@ -250,11 +248,8 @@ class Croupier:
                 )
         return taken
 
-    def _stake(self, seat: Seat, moves: list[tuple[str, int]]) -> Steps:
-        if refused := (
-            yield self._bank.stake(self.stamp(), self.table.game, self.state, seat, moves)
-        ):
-            self._record_refusals(seat, refused)
+    def _stake(self, seat: Seat, moves: list[tuple[str, int]]) -> simpy.Event:
+        return self._bank.stake(self.stamp(), self.table.game, self.state, seat, moves)
 
     def _record_refusals(self, seat: Seat, refused: Refused) -> None:
         chip = seat.rules.chip
@@ -310,7 +305,7 @@ class Croupier:
         for seat in list(self.seats):
             account = seat.account
             if account.bets and self._out_of_rolls():
-                yield from self._stake(seat, [(w, -stake) for w, stake in account.bets.items()])
+                yield self._stake(seat, [(w, -stake) for w, stake in account.bets.items()])
             if seat.leaving is None or account.bets:
                 continue
             ending = seat.rules.final(seat.leaving, seat.net)

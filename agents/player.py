@@ -8,7 +8,7 @@ import attrs
 import simpy
 
 from agents import events
-from agents.asking import Order, StrategyError, ask, blame
+from agents.asking import Order, StrategyError, ask, blame, learns
 from agents.copying import copy_strategy
 from agents.events import Stamp
 from agents.ledger import PlayerAccount
@@ -70,10 +70,6 @@ class Player:
     `leaves_at` is the time after which the player makes no new bets.
     """
 
-    casino: Any = None
-    table: Any = None
-    """The table at which the player sits, waits, or last sat."""
-
     def __init__(
         self,
         env: simpy.Environment,
@@ -91,6 +87,9 @@ class Player:
         self.strategy = copy_strategy(strategy)
         self.rules = rules
         """The terms on which the player came, in chips."""
+        self.casino: Any = None
+        self.table: Any = None
+        """The table at which the player sits, waits, or last sat."""
         self.left = env.event()
         """Fires when the visit is over."""
         self.place: Seat | None = None
@@ -100,6 +99,11 @@ class Player:
         self._original = strategy
         self._rng = lazy_random(rng_key)
         self._thinking = thinking
+        kind_of_player = type(self)
+        self._takes_time = (
+            thinking is not int or kind_of_player.thinking_seconds is not Player.thinking_seconds
+        )
+        self._notices = kind_of_player.notice is not Player.notice
         self._leaves_at = leaves_at
         self._ending: Ending | None = None
         self._won = self._peak = self._drawdown = 0
@@ -197,9 +201,8 @@ class Player:
             call = yield seat.inbox.next()
             if type(call) is PlaceYourBets:
                 seat.order = self._order(seat, call.state)
-                if (seconds := self.thinking_seconds()) is None:
-                    raise InputError(f"{type(self).__name__}.thinking_seconds() must give a number")
-                seat.order_arrives = self._env.now + round(1000 * seconds)
+                if self._takes_time:
+                    seat.order_arrives = self._env.now + self._thinking_time()
             elif type(call) is RoundOver:
                 self._learn(seat, call)
             elif type(call) is StartAfresh:
@@ -215,6 +218,11 @@ class Player:
     def blame(self, error: Exception) -> StrategyError:
         """The error to show for a fault in the strategy, or in what it asked for."""
         return blame(self.strategy, error, self.table.session, self.rounds + 1)
+
+    def _thinking_time(self) -> int:
+        if (seconds := self.thinking_seconds()) is None:
+            raise InputError(f"{type(self).__name__}.thinking_seconds() must give a number")
+        return round(1000 * seconds)
 
     def _order(self, seat: Seat, state: State) -> Order:
         account, rules, croupier = seat.account, seat.rules, seat.croupier
@@ -241,7 +249,7 @@ class Player:
 
     def _learn(self, seat: Seat, news: RoundOver) -> None:
         rules, account = seat.rules, seat.account
-        if not seat.leaving:
+        if not seat.leaving and (self._notices or learns(self.strategy)):
             log, game = self._around.log, self.table.game
             self.notice(
                 Result(news.net, news.settled, news.outcome, rules.chip, account.balance, log, game)

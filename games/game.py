@@ -4,7 +4,7 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any
 
 import attrs
@@ -69,7 +69,12 @@ PUSH = Payoff(0)
 
 def spelling(name: object) -> str:
     """A typed name without its letter case and spacing: `Dozen 2` is `dozen-2`."""
-    return re.sub(r"[\s_-]+", "-", str(name).strip().lower())
+    return _spelling(str(name))
+
+
+@lru_cache(maxsize=1024)
+def _spelling(name: str) -> str:
+    return re.sub(r"[\s_-]+", "-", name.strip().lower())
 
 
 if TYPE_CHECKING:

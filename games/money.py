@@ -70,8 +70,8 @@ def to_chips(amount: Amount | float, chip: Fraction) -> tuple[int, bool]:
 
     A float within rounding noise of a whole chip is that chip: 0.29 is 29 chips, not 28.
     """
-    top, bottom = amount.as_integer_ratio()
-    top, bottom = top * chip.denominator, bottom * chip.numerator
+    (top, bottom), (chip_top, chip_bottom) = amount.as_integer_ratio(), chip.as_integer_ratio()
+    top, bottom = top * chip_bottom, bottom * chip_top
     chips, rest = divmod(top, bottom)
     if rest and isinstance(amount, float):
         up = 2 * rest > bottom

@@ -1,6 +1,7 @@
 """Games with one state: draw an outcome, look up what each wager pays."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
 from typing import Any
 
 from games.errors import InputError, quote, suggest
@@ -44,7 +45,7 @@ class Paytable(Game):
         keys = dict(zip((outcome.name for outcome in self._outcomes), outcomes, strict=True))
         self._pays = {str(wager): _payoffs(wager, pays, keys) for wager, pays in wagers.items()}
 
-    @property
+    @cached_property
     def wagers(self) -> Sequence[str]:
         return tuple(self._pays)
 

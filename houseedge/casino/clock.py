@@ -3,8 +3,9 @@
 import gc
 import sys
 from collections.abc import Callable, Iterator, Mapping
+from itertools import repeat
 from types import CodeType, FunctionType, MethodType, ModuleType
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import simpy
 
@@ -24,7 +25,7 @@ class ModelError(InputError):
 
 
 def milliseconds(value: object, what: str, unit: int) -> int:
-    if not 0 <= (amount := exact(value, what)) <= 10**12:
+    if not 0 <= (amount := value if type(value) is int else exact(value, what)) <= 10**12:
         raise InputError(f"{what} must be from 0 to 1e12, not {show(amount)}")
     return round(amount * unit)
 
@@ -49,6 +50,10 @@ class _LastOfAll(simpy.Event):
 class Clock(simpy.Environment):
     """Counts milliseconds. Unlike SimPy's own `run`, it raises an agent's error unchanged."""
 
+    if not TYPE_CHECKING:
+        # SimPy binds these to the instance, for speed, only if the class itself names them.
+        timeout, event = (vars(simpy.Environment)[name] for name in ("timeout", "event"))
+
     def __init__(self) -> None:
         super().__init__()
         self.after_each_step: Callable[[], None] | None = None
@@ -68,7 +73,7 @@ class Clock(simpy.Environment):
         try:
             while True:
                 before = self.now
-                for _ in range(steps or _STEPS_AT_ONCE):
+                for _ in repeat(None, steps or _STEPS_AT_ONCE):
                     step()
                     if self.after_each_step:
                         self.after_each_step()

@@ -41,11 +41,14 @@ def new_agent(
         f"have {kind.__name__}.__init__ take *args and **kwargs, and pass them to super().__init__"
     )
     try:
-        inspect.signature(make).bind(*arguments, **named)
-    except TypeError as error:
-        raise InputError(f"{kind.__name__} cannot be built ({error}); {fix}") from None
-    agent = make(*arguments, **named)
-    if "_env" not in vars(agent):
+        agent = make(*arguments, **named)
+    except TypeError:
+        try:
+            inspect.signature(make).bind(*arguments, **named)
+        except TypeError as error:
+            raise InputError(f"{kind.__name__} cannot be built ({error}); {fix}") from None
+        raise
+    if not hasattr(agent, "casino"):
         raise InputError(f"{kind.__name__} was not set up; {fix}")
     return agent
 

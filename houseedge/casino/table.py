@@ -234,7 +234,7 @@ class Table(plain_table.Table):
 
 def read_limits(game: Game, chip: Fraction, least: Any, most: Any) -> tuple[int, int | None]:
     if (least is None and most is None and not game.usual_limits) or (
-        least is chip and most == "unlimited"
+        least == chip and most == "unlimited"
     ):
         return 1, None
     table: TableOptions = {"chip": chip, "table_min": least, "table_max": most}

@@ -14,10 +14,12 @@ _MIN_CHIP = Fraction(1, 10**18)
 
 
 def read_chip(value: object) -> Fraction:
+    if value is USUAL_CHIP:
+        return USUAL_CHIP
     chip = Fraction(positive(value, "the chip"))
     if not _MIN_CHIP <= chip <= 10**18:
         raise InputError("the chip must be between 1e-18 and 1e18 credits")
-    return chip
+    return USUAL_CHIP if chip == USUAL_CHIP else chip
 
 
 def read_chips(value: object, what: str, chip: Fraction, least: int = 1) -> int:
