@@ -2,7 +2,6 @@
 
 import errno
 import os
-import secrets
 import stat
 import sys
 from collections.abc import Iterable, Mapping
@@ -36,7 +35,7 @@ def real(path: FilePath) -> Path:
 
 def draft_in(folder: Path) -> Path:
     """A name that no other file has, and that nobody would take for a finished one."""
-    return folder / f".houseedge-{secrets.token_hex(8)}.tmp"
+    return folder / f".houseedge-{os.urandom(8).hex()}.tmp"
 
 
 def protect(path: FilePath) -> None:
