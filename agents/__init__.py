@@ -1,12 +1,9 @@
 """The Player, the Bank, the Croupier and a floor's Host, each a SimPy process.
 
-The public ways to run them are `houseedge.simulate(..., engine="agents")` and
-`houseedge.simulate_floor`.
+`houseedge.Casino` wires them together. They load on first use, so that strategies and table
+rules can be had without SimPy.
 """
 
-from agents.bank import Bank
-from agents.croupier import Croupier
-from agents.host import Host
-from agents.player import Player
+import lazy_loader
 
-__all__ = ["Bank", "Croupier", "Host", "Player"]
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
