@@ -171,6 +171,7 @@ def test_a_game_too_large_to_describe_is_audited_in_part_and_says_so(tmp_path):
     run = simulate(Counter(), rounds=6, sessions=20, seed=1, log=log)
     found, records = replay(log), logs.read(log)
     assert found.ok
+    assert not found.fully_audited
     assert logs.played(found.summary) == logs.played(run)
     assert found.session(3).players["flat"].balances == run.replay(3).balances
     assert "were not checked" in found.warnings[0]
