@@ -15,6 +15,7 @@ from games.money import Number, whole
 from houseedge.analysis.comparison_charts import draw_comparison
 from houseedge.analysis.exports import summary_row
 from houseedge.analysis.models import Furnish, Model, Totals
+from houseedge.analysis.simulation import session_number
 from houseedge.casino.casino import Casino
 from houseedge.casino.clock import MINUTE, ModelError
 from houseedge.casino.story import Story, StoryBuilder
@@ -126,7 +127,7 @@ class CasinoRun(Shown, Tabular):
 
         The story is audited as it is told, so it stops where an agent first breaks the rules.
         """
-        model, number = self._job, whole(session, "the session's number", 0, self.sessions - 1)
+        model, number = self._job, session_number(self.sessions, session)
         heard: list[events.Event] = []
         with outputs_of(
             Work(seed=self.seed, log=log, overwrite=overwrite, logger=logger), model.header
@@ -155,7 +156,7 @@ class CasinoRun(Shown, Tabular):
                 change = getattr(event, "net", 0) + getattr(event, "amount", 0)
                 paths[event.player].append((event.time, paths[event.player][-1][1] + change))
 
-        number, ax = whole(session, "the session's number", 0, self.sessions - 1), axes_or_new(ax)
+        number, ax = session_number(self.sessions, session), axes_or_new(ax)
         chip = self._job.play(number, note, logged=False).chip
         few = len(paths) <= _MAX_DRAWN
         lines = [

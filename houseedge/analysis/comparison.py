@@ -72,7 +72,9 @@ class Comparison(Shown, Tabular):
     ) -> dict[str, list[Session]]:
         """Have the agents play these sessions again. In a log, all sit at the same table."""
         first, setups = self.results[0], [sample_of(result).setup for result in self.results]
-        numbers = list(dict.fromkeys(session_number(first, session) for session in sessions))
+        numbers = list(
+            dict.fromkeys(session_number(first.sessions, session) for session in sessions)
+        )
         work = Work(seed=first.seed, log=log, overwrite=overwrite, logger=logger)
         if not work.recorded:
             return {each.strategy: [each.replay(n) for n in numbers] for each in self.results}

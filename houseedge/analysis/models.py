@@ -58,7 +58,7 @@ class Totals:
     """The game and the terms of the first visit of each kind."""
     repeated: frozenset[str]
     turned_away: int
-    doubts: tuple[Message[Caveat], ...]
+    doubts: Caveats
     """Of the model as a whole, one of each kind."""
     caveats: Mapping[str, Caveats]
 
@@ -106,10 +106,11 @@ class Model:
         """The tables and the players of session 0, as the model function leaves them."""
         if self._header is None:
             casino = self._first = self._furnished(0, recorded=True)
-            players = {p.kind: _terms(p) for p in reversed(casino.players.values())}
-            in_order = {p.kind: players[p.kind] for p in casino.players.values()}
+            players: dict[str, Terms] = {}
+            for player in casino.players.values():
+                players.setdefault(player.kind, _terms(player))
             tables = {table.name: table.game for table in casino.tables}
-            self._header = new_header(self.seed, casino.chip, casino.reserve, tables, in_order)
+            self._header = new_header(self.seed, casino.chip, casino.reserve, tables, players)
         return self._header
 
     def play(
@@ -143,8 +144,7 @@ class Model:
             with casino.explaining():
                 measures.append(measured([casino.measures]))
             chips.add(casino.chip)
-            if found := list(casino.doubts()):
-                doubts = _one_of_each([*doubts, *found])
+            doubts = _one_of_each([*doubts, *casino.doubts()])
             turned_away += len(casino.players) - len(seats)
         if len(chips) > 1:
             raise InputError(_CHIPS_DIFFER)

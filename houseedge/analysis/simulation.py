@@ -73,7 +73,7 @@ class Run(Summary):
 
     def session(self, number: int) -> Session:
         """One session's figures, as this run had them. It has no `balances`; see `replay`."""
-        number, rules = session_number(self, number), self._sample.setup.rules
+        number, rules = session_number(self.sessions, number), self._sample.setup.rules
         if number < self._sample.kept.shape[1]:
             net, staked, rounds, drawdown, ending = self._sample.kept[:, number].tolist()
             visit = Visit(net, staked, rounds, drawdown, Ending(ending))
@@ -93,7 +93,9 @@ class Run(Summary):
     ) -> Session:
         """Have the agents play that very session, and log it if a file or a logger is given."""
         work = Work(seed=self.seed, log=log, overwrite=overwrite, logger=logger)
-        [[again]] = replay_sessions([self._sample.setup], [session_number(self, session)], work)
+        [[again]] = replay_sessions(
+            [self._sample.setup], [session_number(self.sessions, session)], work
+        )
         return verified(self, again)
 
     @property
@@ -185,8 +187,8 @@ def sample_of(run: Run) -> Sample:
     return run._sample
 
 
-def session_number(run: Run, number: int) -> int:
-    return whole(number, "the session's number", 0, run.sessions - 1)
+def session_number(sessions: int, number: int) -> int:
+    return whole(number, "the session's number", 0, sessions - 1)
 
 
 def verified(run: Run, again: Session) -> Session:
