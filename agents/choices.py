@@ -22,13 +22,12 @@ def agrees(agent: Any, player: Player, wager: str, chips: int) -> bool:
     return bool(answer)
 
 
-def chosen_outcome(game: Game, state: State, chosen: object, croupier: str) -> Outcome:
-    """The outcome that `roll` gave, or named."""
+def chosen_outcome(game: Game, state: State, chosen: object, source: str) -> Outcome:
+    """The outcome that was given, or named. `source` is for the error."""
     outcomes = chances_of(game)[state].by_name
     if (outcome := outcomes.get(str(chosen))) is None:
         raise InputError(
-            f"{croupier}.roll() gave {quote(chosen)}, which cannot come up; "
-            f"{suggest(chosen, outcomes)}"
+            f"{source} gave {quote(chosen)}, which cannot come up; {suggest(chosen, outcomes)}"
         )
     return outcome
 

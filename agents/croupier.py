@@ -272,7 +272,9 @@ class Croupier:
             return self.table.rolls(self.state, self.round)
         if self.record and self.last_outcome is None:
             self.record(events.ChosenRolls(*self.stamp()))
-        return chosen_outcome(self.table.game, self.state, self.roll(), type(self).__name__)
+        return chosen_outcome(
+            self.table.game, self.state, self.roll(), f"{type(self).__name__}.roll()"
+        )
 
     def _settle(self, outcome: Outcome) -> Steps:
         game, state, at = self.table.game, self.state, self.stamp()

@@ -76,13 +76,18 @@ class Totals:
             self.repeated | later.repeated,
             self.turned_away + later.turned_away,
             _one_of_each([*self.doubts, *later.doubts]),
-            {**later.caveats, **{kind: found for kind, found in self.caveats.items() if found}},
+            {
+                kind: _one_of_each(found)
+                for kind, found in merged(self.caveats, later.caveats).items()
+            },
         )
 
 
-def _one_of_each(doubts: Sequence[Message[Caveat]]) -> tuple[Message[Caveat], ...]:
-    first = {doubt.kind: doubt for doubt in reversed(doubts)}
-    return tuple(first[kind] for kind in Caveat if kind in first)
+def _one_of_each(doubts: Sequence[Message[Caveat]]) -> Caveats:
+    first: dict[Caveat, Message[Caveat]] = {}
+    for doubt in doubts:
+        first.setdefault(doubt.kind, doubt)
+    return tuple(first.values())
 
 
 class Model:

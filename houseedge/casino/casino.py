@@ -15,6 +15,7 @@ import simpy
 from agents import events
 from agents.asking import StrategyError, explain
 from agents.bank import Bank
+from agents.choices import chosen_outcome
 from agents.croupier import Croupier
 from agents.events import Recorder
 from agents.notes import Notes, Value
@@ -22,7 +23,7 @@ from agents.player import Player
 from agents.streams import Purpose, StreamRandom, seeded_rolls, session_key
 from agents.table import Pace
 from games.errors import InputError, quote
-from games.game import Game, Outcome
+from games.game import Game, Outcome, State
 from games.money import Number, show, whole
 from houseedge.casino.clock import MINUTE, Clock, ModelError, milliseconds
 from houseedge.casino.ending import Attendance
@@ -42,6 +43,11 @@ class SharedRandom(StreamRandom):
 
     def __deepcopy__(self, memo: object) -> Self:
         return self
+
+
+def _given_roll(game: Game, rolls: Sequence[object], state: State, round: int) -> Outcome:
+    roll = rolls[round - 1]
+    return roll if isinstance(roll, Outcome) else chosen_outcome(game, state, roll, "rolls=")
 
 
 class Casino:
@@ -116,7 +122,7 @@ class Casino:
         seconds_per_player: Number = 0,
         opens: Number = 0,
         closes: Number | None = None,
-        rolls: Sequence[Outcome] | None = None,
+        rolls: Sequence[Outcome | str | int] | None = None,
         screened: bool = False,
     ) -> Table:
         """Open a table, with your subclass of `Croupier` if you like. It may stand empty.
@@ -145,7 +151,7 @@ class Casino:
             game,
             seeded_rolls(game, self.seed, self.session, number)
             if rolls is None
-            else lambda _, n: rolls[n - 1],
+            else partial(_given_roll, game, rolls),
             self.session,
             number,
             pace,

@@ -343,3 +343,31 @@ def test_a_player_leaves_the_line_and_a_measure_of_some_sessions_says_so():
         "2 players never got a seat, and so a",
         "the mean of 'left_at' is of the 2 se",
     ]
+
+
+def test_a_tables_rolls_may_be_given_by_name():
+    def model(casino):
+        casino.open_table(rolls=[17, "1", "00"]).seat("flat", on=17, name="ann")
+
+    ann = simulate_casino(model, sessions=1)["ann"]
+    assert (ann.mean_net, ann.endings) == (35 - 2, {"table-closed": 1})
+
+
+def test_a_warning_from_a_late_session_is_kept_beside_an_early_one():
+    class Late(Strategy):
+        def bet(self, view):
+            return Bet("red", 0.00001)
+
+        def update(self, result):
+            if self.armed:
+                seen.append(result.won)
+
+    def model(casino):
+        strategy = Late()
+        strategy.armed = casino.session == 25
+        casino.open_table().seat(strategy, name="ann", rounds=3)
+
+    seen = []
+    warnings = " ".join(simulate_casino(model, sessions=30, workers=1)["ann"].warnings)
+    assert "--chip" in warnings
+    assert "carries over" in warnings
