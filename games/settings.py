@@ -3,6 +3,7 @@
 from fractions import Fraction
 
 from games.errors import InputError, quote
+from games.game import spelling
 from games.money import Amount, show
 
 
@@ -11,6 +12,13 @@ def switch(value: object, what: str) -> bool:
     if not isinstance(value, bool):
         raise InputError(f"{what} must be true or false, not {quote(value)}")
     return value
+
+
+def one_of(value: object, what: str, choices: tuple[str, ...]) -> str:
+    """Read a word from a short list, in any letter case."""
+    if spelling(value) not in choices:
+        raise InputError(f"{what} cannot be {quote(value)}; choose from {', '.join(choices)}")
+    return spelling(value)
 
 
 def written(amount: Amount) -> int | str:

@@ -1,0 +1,1 @@
+"""Blackjack: a hand's state, the table's settings, and the round."""

@@ -1,0 +1,251 @@
+"""A round of blackjack: the order in which cards are dealt and players are asked."""
+
+from collections.abc import Generator, Mapping
+from fractions import Fraction
+from functools import cache
+from typing import Any
+
+import attrs
+
+from games.blackjack.hands import EMPTY, VALUES, HandState, add, half_of
+from games.blackjack.rules import (
+    DOUBLE,
+    DOUBLE_ON,
+    HIT,
+    INSURANCE_COST,
+    INSURANCE_PAYS,
+    INSURE,
+    SPLIT,
+    STAND,
+    SURRENDER,
+    SURRENDER_ODDS,
+    BlackjackRules,
+    read_odds,
+)
+from games.card_game import DECLINE, CardGame, Decide, Draw, Hand, RaisedPayoff, Round
+from games.cards import Value
+from games.game import Outcome, Payoff, State, spelling
+from games.money import Amount, Number, whole
+from games.settings import one_of, switch
+from games.settlement import winnings
+
+_SHOWN = {value: Value(value) for value in VALUES}
+_UP, _HOLE = Draw("dealer"), Draw("dealer", face_down=True)
+_to_spot = cache(Draw)
+_PIPS_IN_A_DECK, _MOST_PIPS_IN_A_HAND, _MOST_PIPS_FOR_THE_DEALER = 340, 30, 26
+
+
+@attrs.frozen(repr=False)
+class BlackjackHand(Hand):
+    """What a strategy's `act` is shown. `cards` and `dealer` are values, with an ace as 11."""
+
+    state: HandState
+    rules: BlackjackRules
+
+    @property
+    def total(self) -> int:
+        return self.state.total
+
+    @property
+    def soft(self) -> bool:
+        """Whether an ace in it counts 11."""
+        return self.state.soft
+
+    @property
+    def pair(self) -> int | None:
+        """The value of each card, if it is two of one value."""
+        return _SHOWN.get(self.state.pair)
+
+    @property
+    def split(self) -> bool:
+        """Whether it comes from a split."""
+        return self.state.split
+
+    @property
+    def ranking(self) -> tuple[str, ...]:
+        """The allowed actions, best first by basic strategy."""
+        raise NotImplementedError
+
+    def __repr__(self) -> str:
+        *cards, up = ({10: "T", 11: "A"}.get(v, str(v)) for v in (*self.cards, self.dealer))
+        return f"{','.join(cards)} against {up}"
+
+
+@attrs.frozen(eq=False)
+class SpotResult(Outcome):
+    """How a spot fared, over all its hands. Its name is `win`, `lose 2`, `push` and so on."""
+
+    odds: Fraction
+    """The net win in first stakes, without insurance."""
+    insurance: int = 0
+    """The net odds on the insurance, if it was taken."""
+
+
+@cache
+def spot_result(odds: Amount, natural: bool = False, insurance: int = 0) -> SpotResult:
+    name = "push" if not odds else "win" if odds > 0 else "lose"
+    if odds == SURRENDER_ODDS:
+        name = "surrender"
+    elif natural and odds:
+        name = "blackjack"
+    elif not -1 <= odds <= 1:
+        name += f" {max(odds, -odds)}"
+    if insurance:
+        name += ", insurance wins" if insurance > 0 else ", insurance loses"
+    return SpotResult(name, Fraction(odds), insurance)
+
+
+class _Spot:
+    """One spot during a round. `finished` has each hand's last state and its stakes."""
+
+    __slots__ = ("cards", "finished", "insured", "number", "rules", "state", "surrendered")
+
+    def __init__(self, number: int, rules: BlackjackRules) -> None:
+        self.number, self.rules = number, rules
+        self.cards: tuple[int, ...] = ()
+        self.state = EMPTY
+        self.finished: list[tuple[HandState, int]] = []
+        self.insured = self.surrendered = False
+
+    def take(self, value: int) -> None:
+        self.cards += (_SHOWN[value],)
+        self.state = add(self.state, value)
+
+    def shown(self, up: int, allowed: tuple[str, ...]) -> BlackjackHand:
+        return BlackjackHand(self.cards, _SHOWN[up], allowed, self.state, self.rules)
+
+
+class Blackjack(CardGame):
+    """Blackjack from a shoe. A player's further spots are the wagers `hand-2` to `hand-7`."""
+
+    name = "blackjack"
+    wagers = spot_wagers = ("hand", *(f"hand-{n}" for n in range(2, 8)))
+    costs: Mapping[str, Amount] = {DOUBLE: 1, SPLIT: 1, INSURE: INSURANCE_COST}
+
+    def __init__(
+        self,
+        decks: int | str = 6,
+        soft17: str = "stand",
+        pays: Number | str = "3:2",
+        double: str = "any",
+        double_after_split: bool = True,
+        split_hands: int = 4,
+        resplit_aces: bool = False,
+        hit_split_aces: bool = False,
+        surrender: str = "none",
+        peek: bool = True,
+        penetration: Number | str | None = None,
+        other_players: int = 0,
+    ) -> None:
+        super().__init__(decks, penetration)
+        self.rules = BlackjackRules(
+            decks=self.decks,
+            soft17=one_of(soft17, "soft17", (STAND, HIT)),
+            pays=read_odds(pays),
+            double=one_of(double, "double", tuple(DOUBLE_ON)),
+            double_after_split=switch(double_after_split, "double_after_split"),
+            split_hands=whole(split_hands, "split_hands", 1, 4),
+            resplit_aces=switch(resplit_aces, "resplit_aces"),
+            hit_split_aces=switch(hit_split_aces, "hit_split_aces"),
+            surrender=one_of(surrender or "none", "surrender", ("none", "late", "early")),
+            peek=switch(peek, "peek"),
+        )
+        if self.decks:  # the shoe must hold enough for every spot to split once
+            pips = self.decks * _PIPS_IN_A_DECK - _MOST_PIPS_FOR_THE_DEALER
+            each = min(self.rules.split_hands, 2) * _MOST_PIPS_IN_A_HAND
+            self.max_spots = min(self.max_spots, pips // each)
+        self.other_players = whole(other_players, "other_players")
+        self.check_seats(1)
+
+    @property
+    def settings(self) -> Mapping[str, Any]:
+        pays = "{}:{}".format(*self.rules.pays.as_integer_ratio())
+        own = {**attrs.asdict(self.rules), "pays": pays, **super().settings}
+        return own | {"other_players": self.other_players} if self.other_players else own
+
+    def wager(self, name: object) -> str:
+        return "hand" if name == "hand" or spelling(name) == "hand-1" else super().wager(name)
+
+    def play(self, spots: int) -> Round:
+        rules, table = self.rules, [_Spot(number, self.rules) for number in range(spots)]
+        for spot in table:
+            spot.take((yield _to_spot(spot.number)).value)
+        up = (yield _UP).value
+        for spot in table:
+            spot.take((yield _to_spot(spot.number)).value)
+        dealer = add(EMPTY, up)
+        if rules.peek:
+            dealer = add(dealer, (yield _HOLE).value)
+        if up >= 10:
+            yield from self._make_offers(table, up)
+        for spot in table:
+            if dealer.natural:
+                spot.finished.append((spot.state, 1))
+            elif not spot.surrendered:
+                yield from self._play_spot(spot, up)
+        standing = [hand for spot in table for hand, _ in spot.finished if not hand.bust]
+        if not all(hand.natural for hand in standing):
+            while rules.dealer_hits(dealer):
+                dealer = add(dealer, (yield _UP).value)
+        elif not rules.peek and up >= 10 and (standing or any(spot.insured for spot in table)):
+            dealer = add(dealer, (yield _UP).value)  # only a natural can still matter
+        return [self._result(spot, dealer) for spot in table]
+
+    def _make_offers(self, table: list[_Spot], up: int) -> Generator[Decide, str, None]:
+        """What is decided before the peek: early surrender, and then insurance."""
+        rules = self.rules
+        if rules.surrender == "early" and rules.peeks_under(up):
+            for spot in table:
+                if allowed := rules.allowed(spot.state):
+                    offer = Decide(spot.number, spot.shown(up, allowed), offer="surrender")
+                    spot.surrendered = (yield offer) == SURRENDER
+        for spot in table:
+            if up == 11 and not spot.surrendered:
+                offer = Decide(spot.number, spot.shown(up, (DECLINE, INSURE)), offer="insure")
+                spot.insured = (yield offer) == INSURE
+
+    def _play_spot(self, spot: _Spot, up: int) -> Generator[Draw | Decide, Any, None]:
+        """Each split hand is played out before the next gets its second card."""
+        hands, half = 1, EMPTY
+        while (hand := len(spot.finished)) < hands:
+            if hand:
+                spot.cards, spot.state = spot.cards[:1], half
+                spot.take((yield _to_spot(spot.number, hand)).value)
+            action = None
+            while action != DOUBLE and (allowed := self.rules.allowed(spot.state, hands)):
+                action = yield Decide(spot.number, spot.shown(up, allowed), hand)
+                if action == STAND:
+                    break
+                if action == SURRENDER:
+                    spot.surrendered = True
+                    return
+                if action == SPLIT:
+                    hands, half = hands + 1, half_of(spot.state)
+                    spot.cards, spot.state = spot.cards[:1], half
+                spot.take((yield _to_spot(spot.number, hand)).value)
+            spot.finished.append((spot.state, 2 if action == DOUBLE else 1))
+
+    def _result(self, spot: _Spot, dealer: HandState) -> SpotResult:
+        insurance = spot.insured * (INSURANCE_PAYS if dealer.natural else -1)
+        if spot.surrendered:
+            return spot_result(SURRENDER_ODDS, False, insurance)
+        odds = sum(stakes * self.rules.odds(hand, dealer) for hand, stakes in spot.finished)
+        return spot_result(odds, spot.state.natural, insurance)
+
+    def usual_action(self, hand: BlackjackHand) -> str:
+        """Basic strategy for these rules: the best of the actions that the hand allows."""
+        return hand.ranking[0]
+
+    def payoff(self, state: State, wager: str, outcome: Outcome) -> Payoff:
+        assert isinstance(outcome, SpotResult)
+        return RaisedPayoff(outcome.odds + outcome.insurance * INSURANCE_COST)
+
+    def net(self, wager: str, stake: int, outcome: Outcome) -> int:
+        assert isinstance(outcome, SpotResult)
+        net = winnings(stake, outcome.odds)
+        return net + outcome.insurance * winnings(stake, INSURANCE_COST)
+
+    def most_won(self, wager: str) -> Fraction:
+        """A natural, or every hand split, doubled and won. Insurance never adds to that."""
+        rules = self.rules
+        return max(rules.pays, Fraction(max(2, rules.split_hands * (1 + rules.double_after_split))))

@@ -1,0 +1,168 @@
+"""What every card game is: a round of chance steps and decision steps, dealt from a shoe."""
+
+import math
+from abc import abstractmethod
+from collections.abc import Generator, Mapping, Sequence
+from fractions import Fraction
+from typing import Any, Literal
+
+import attrs
+
+from games.errors import InputError, quote
+from games.game import Game, Outcome, Payoff, spelling
+from games.money import Amount, Number, exact, show, whole
+from games.settings import written
+from games.settlement import winnings
+
+INFINITE = "infinite"
+MAX_DECKS = 8
+USUAL_PENETRATION = Fraction(3, 4)
+DECLINE = "decline"
+"""The answer to an offer that is not taken."""
+
+
+@attrs.frozen
+class Hand:
+    """What a player sees when asked to act. A game may add fields in a subclass."""
+
+    cards: tuple[Any, ...]
+    dealer: Any
+    """The dealer's face-up card."""
+    allowed: tuple[str, ...]
+
+
+@attrs.frozen
+class Draw:
+    """A chance step, answered with the next `Card`.
+
+    It goes `to` a spot, by number, or to a hand of the house's, by name. `hand` tells a spot's
+    split hands apart. A card that is dealt face down is shown as the round ends.
+    """
+
+    to: int | str
+    hand: int = 0
+    face_down: bool = False
+
+
+@attrs.frozen
+class Decide:
+    """A decision step, answered with one of `shown.allowed`.
+
+    An `offer` is answered with its own name or with `DECLINE`. Insurance is put to a strategy's
+    `insure`. An early surrender is put to its `act`, and any other action declines it.
+    """
+
+    spot: int
+    shown: Hand
+    hand: int = 0
+    offer: Literal["insure", "surrender"] | None = None
+
+
+Round = Generator[Draw | Decide, Any, Sequence[Outcome]]
+
+
+@attrs.frozen(cache_hash=True)
+class RaisedPayoff(Payoff):
+    """Net odds on the first stake of a bet that may have been raised, so they can be below -1."""
+
+    odds: Fraction = attrs.field(converter=Fraction)
+    stays: None = attrs.field(default=None, init=False)
+
+
+class CardGame(Game):
+    """The rules of a game that is dealt from a shoe. They hold no cards: the Croupier does.
+
+    A subclass gives `wagers`, `play` and `payoff`. One with decisions also gives `spot_wagers`,
+    and `costs` and `most_won` if a bet can be raised. `outcomes` describes the first round of a
+    fresh shoe, played with `usual_action`.
+    """
+
+    decks: int | None = 6
+    """None is an infinite deck."""
+    penetration = USUAL_PENETRATION
+    """The shoe is shuffled after the round in which this share of it has been dealt."""
+    spot_wagers: Sequence[str] = ()
+    """The wagers that are each dealt a hand of their own, in the order dealt.
+
+    Any other is a side bet: on the player's first spot or, without one, on the table's first.
+    """
+    max_spots = 7
+    other_players = 0
+    """Spots that are dealt first, stake nothing, and take the `usual_action`."""
+    costs: Mapping[str, Amount] = {}
+    """What an action adds to the bet, in first stakes. It is rounded down to the chip."""
+
+    def __init__(self, decks: int | str = 6, penetration: Number | str | None = None) -> None:
+        self.decks = read_decks(decks)
+        self.penetration = read_penetration(penetration, self.decks)
+
+    @abstractmethod
+    def play(self, spots: int) -> Round:
+        """One round, as a generator of `Draw` and `Decide` steps. It returns each spot's outcome.
+
+        It must depend on nothing but the answers that it is sent.
+        """
+
+    def usual_action(self, hand: Any) -> str:
+        """What is done for a player who does not say. It must be one of `hand.allowed`."""
+        return str(hand.allowed[0])
+
+    def net(self, wager: str, stake: int, outcome: Outcome) -> int:
+        """The chips won on a first stake, with all that was added to it."""
+        return winnings(stake, self.payoff(None, wager, outcome).odds)
+
+    def most_won(self, wager: str) -> Fraction:
+        """The most that a bet can win, in first stakes, however it is played."""
+        return max(self.payoff(None, wager, outcome).odds for outcome in self.outcomes(None))
+
+    def check_seats(self, seats: int) -> None:
+        """Refuse a table with more players than can be dealt to."""
+        if self.spot_wagers and (players := seats + self.other_players) > self.max_spots:
+            few = self.max_spots < CardGame.max_spots and self.decks
+            shoe = f" with {self.decks} deck{'s' * (self.decks != 1)}" if few else ""
+            raise InputError(
+                f"{self.name}{shoe} seats at most {self.max_spots} players, not {players:,}; "
+                f"seat fewer{', or use more decks' if few else ''}"
+            )
+
+    def outcomes(self, state: object = None) -> Mapping[Outcome, int]:
+        raise NotImplementedError
+
+    @property
+    def settings(self) -> Mapping[str, Any]:
+        return {"decks": self.decks or INFINITE, "penetration": written(self.penetration)}
+
+    @property
+    def cut(self) -> int:
+        """How many cards must have been dealt for a round to be its shoe's last."""
+        return math.ceil(self.penetration * 52 * (self.decks or 0))
+
+    @property
+    def independent(self) -> bool:
+        """Whether every round is dealt from a fresh shoe."""
+        return self.cut <= 1
+
+
+def read_decks(decks: object) -> int | None:
+    if decks == math.inf or spelling(decks) in (INFINITE, "inf"):
+        return None
+    try:
+        return whole(decks, "decks", 1, MAX_DECKS)
+    except InputError:
+        raise InputError(f"decks must be 1 to 8, or infinite, not {quote(decks)}") from None
+
+
+def read_penetration(penetration: object, decks: int | None) -> Fraction:
+    if penetration is None:
+        return USUAL_PENETRATION if decks else Fraction(0)
+    if isinstance(penetration, str) and penetration.endswith("%"):
+        share = Fraction(exact(penetration[:-1], "penetration"), 100)
+    else:
+        share = Fraction(exact(penetration, "penetration"))
+    if not 0 <= share <= 1:
+        raise InputError(
+            f"penetration is the share of the shoe that is dealt, from 0 to 1, not {show(share)}"
+        )
+    if share and decks is None:
+        raise InputError("an infinite deck has no cut card; leave out penetration, or set decks")
+    return share
