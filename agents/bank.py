@@ -1,7 +1,7 @@
 """The Bank: keeps the ledger, grants credit, and takes no bet that it could not pay."""
 
 import math
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Mapping
 from fractions import Fraction
 from functools import lru_cache, partial, wraps
 from typing import Any, Concatenate, ParamSpec, Self
@@ -83,6 +83,8 @@ class Bank:
         self.deepest_loss = 0
         """The furthest that the house has been behind after a roll."""
         self.drawdown = self._peak = 0
+        self.expected_wins: Mapping[tuple[Game, State, str, int], int] | None = None
+        """If set, what the house expects from a stake on a wager, until it is paid or lost."""
         self.record = record
         self._env = env
         self._held = 0
@@ -240,7 +242,7 @@ class Bank:
             if chips < 0:
                 if wager in account.bets:
                     seat.staked -= account.bets[wager]
-                    self._hand_back(at, account, wager, account.bets[wager])
+                    self._hand_back(at, game, state, account, wager, account.bets[wager])
                     self._hold(game, state, account, account.bets)
                 continue
             bets = {**account.bets, wager: account.bets.get(wager, 0) + chips}
@@ -250,6 +252,10 @@ class Bank:
             self.ledger.move(chips, account, self.ledger.tables)
             account.bets = bets
             seat.staked += chips
+            if (expected := self.expected_wins) is not None:
+                account.theoretical += expected[game, state, wager, bets[wager]]
+                if before := bets[wager] - chips:
+                    account.theoretical -= expected[game, state, wager, before]
             if record := self.record:
                 record(events.BetPlaced(*at, account.name, wager, chips))
                 record(events.BalanceChange(*at, account.name, -chips, account.balance))
@@ -291,7 +297,11 @@ class Bank:
         self._held, account.held = held, worst
         return True
 
-    def _hand_back(self, at: Stamp, account: PlayerAccount, wager: str, chips: int) -> None:
+    def _hand_back(
+        self, at: Stamp, game: Game, state: State, account: PlayerAccount, wager: str, chips: int
+    ) -> None:
+        if self.expected_wins is not None:
+            account.theoretical -= self.expected_wins[game, state, wager, chips]
         self.ledger.move(chips, self.ledger.tables, account)
         bets = account.bets = {**account.bets, wager: account.bets[wager] - chips}
         if not bets[wager]:
@@ -312,6 +322,9 @@ class Bank:
                 if stays == wager and not net:
                     continue
                 back = net if stays else stake + net
+                if stays and net and self.expected_wins is not None:
+                    # A winner that stays up is a new bet.
+                    account.theoretical += self.expected_wins[game, state, stays, stake]
                 ledger.move(net, ledger.house, ledger.tables)
                 ledger.move(back, ledger.tables, account)
                 if record:
@@ -323,7 +336,7 @@ class Bank:
                 # A winner that stays up could win again. The house cannot hold that.
                 for _, stake, net, stays in settled:
                     if net and stays is not None:
-                        self._hand_back(at, account, stays, stake)
+                        self._hand_back(at, game, state, account, stays, stake)
                         handed_back[account] = handed_back.get(account, 0) + stake
                         self.refusals += 1
                 self._hold(game, state, account, account.bets)

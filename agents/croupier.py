@@ -14,7 +14,7 @@ from agents.bank import Bank, Payout, Refused
 from agents.choices import agrees, chosen_outcome, chosen_payout
 from agents.events import Recorder, Stamp
 from agents.player import Player, Seat
-from agents.ruling import Change, Ruling, rule_on
+from agents.ruling import RAISED, Change, Ruling, rule_on
 from agents.strategy import BetResult, Neighbour
 from agents.table import Farewell, PlaceYourBets, RoundOver, StartAfresh, Table
 from agents.visit import Ending
@@ -153,7 +153,9 @@ class Croupier:
         closing = self._closing()
         call = PlaceYourBets(self.state)
         for seat in self.seats:
-            seat.leaving = seat.leaving or closing
+            # One who is changing tables does so even if this one closes first.
+            if closing and (not seat.moving_to or self._bank.broke or self._out_of_rolls()):
+                seat.leaving = seat.leaving or closing
             if not seat.leaving and not seat.moving_to:
                 seat.inbox.post(call)
 
@@ -205,6 +207,8 @@ class Croupier:
                     to = there.table.number, there.round, seat.number, least, most
                     self.record(events.Move(*self.stamp(), seat.player.name, *to))
                 there.table.moved_from(self.table, seat.player)
+                for duty in seat.player.after_moving:
+                    duty()
 
     def _take_bets(self, seat: Seat, order: Order) -> Steps:
         if seat.order_arrives > self._env.now:
@@ -222,6 +226,7 @@ class Croupier:
             ruling = self._rule_on(seat, (yield reply), may_restart=False)
         seat.leaving = ruling.ending
         if ruling.changes:
+            seat.raised += any(change.reason == RAISED for change in ruling.changes)
             self._record_changes(seat, ruling.changes)
         moves = self._accepted(seat, ruling.moves) if self._has_a_say else ruling.moves
         if moves and (refused := (yield self._stake(seat, moves))):

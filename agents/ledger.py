@@ -20,6 +20,8 @@ class PlayerAccount(Account):
     """What the player took away, once the account is closed."""
     held: int = 0
     """What a finite bank has set aside to pay those bets."""
+    theoretical: int = 0
+    """What the house could expect to win from the player's bets, by `Bank.expected_wins`."""
 
 
 class Ledger:

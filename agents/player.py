@@ -43,6 +43,8 @@ class Seat:
     staked: int = 0
     missed: int = 0
     """Rounds in which the player's bets came too late."""
+    raised: int = 0
+    """Rounds in which a stake of theirs was raised to the table minimum."""
     leaving: Ending | None = None
     """Once set, the player makes no new bets, and goes when none stands."""
     moving_to: Any = None
@@ -94,6 +96,7 @@ class Player:
         """Fires when the visit is over."""
         self.place: Seat | None = None
         self.after_arriving: list[Callable[[], object]] = []
+        self.after_moving: list[Callable[[], object]] = []
         self.after_leaving: list[Callable[[], object]] = []
         self._env = env
         self._original = strategy

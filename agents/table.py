@@ -37,6 +37,8 @@ class Table:
     closes: int | None = None
     seats: int = 1
     screened: bool = False
+    limits: tuple[int, int | None] = (1, None)
+    """The minimum and the maximum for a newcomer, in chips."""
 
 
 @attrs.define

@@ -49,8 +49,6 @@ class Table(plain_table.Table):
     name: str
     casino: Any
     croupier: Croupier
-    limits: tuple[int, int | None]
-    """In chips."""
 
     def __init__(self, *fields: Any, **named: Any) -> None:
         super().__init__(*fields, **named)

@@ -7,7 +7,10 @@ from games.errors import quote
 from houseedge.journal.audit.checks import wrong
 from houseedge.journal.schema import Fault
 
-_REASONS = {True: ("gave-up", "shut-out"), False: ("turned-away", "shut-out")}
+_REASONS = {
+    True: ("gave-up", "shut-out", "priced-out"),
+    False: ("turned-away", "shut-out", "priced-out"),
+}
 """Why a visitor can be lost, by whether they had queued."""
 
 
