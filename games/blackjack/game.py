@@ -7,6 +7,7 @@ from typing import Any
 
 import attrs
 
+from games.blackjack.basic_strategy import ranking
 from games.blackjack.hands import EMPTY, VALUES, HandState, add, half_of
 from games.blackjack.rules import (
     DOUBLE,
@@ -64,7 +65,7 @@ class BlackjackHand(Hand):
     @property
     def ranking(self) -> tuple[str, ...]:
         """The allowed actions, best first by basic strategy."""
-        raise NotImplementedError
+        return ranking(self.rules, self.state, int(self.dealer), self.allowed)
 
     def __repr__(self) -> str:
         *cards, up = ({10: "T", 11: "A"}.get(v, str(v)) for v in (*self.cards, self.dealer))

@@ -1,0 +1,151 @@
+"""Two ways to play a shoe, by composition and by total, and what a round is worth with each."""
+
+from functools import lru_cache
+
+import attrs
+import numpy as np
+
+from games.blackjack.analyser.compositions import player_hands
+from games.blackjack.analyser.dealer import ENDS, dealer_of
+from games.blackjack.analyser.shoes import CARDS, ONE_OF, Array, Shoe, column
+from games.blackjack.analyser.values import HIT, SPLIT, STAND, Against, choose
+from games.blackjack.hands import hand_of
+from games.blackjack.rules import ACTIONS, BlackjackRules
+
+Row = tuple[int, bool, int]
+"""A row of a strategy chart: the total, whether it is soft, and the pair's value or 0."""
+
+_NATURAL = hand_of([11, 10])
+_SELDOM = 1e-9
+"""The weight of a hand that the strategy never meets, so that it is still played sensibly."""
+_MAX_PASSES = 10
+
+
+@attrs.frozen
+class Chart:
+    """Basic strategy: each row's actions against each up card, best first, and a round's value."""
+
+    rankings: dict[tuple[int, bool, int, int], tuple[str, ...]]
+    value: float
+
+
+@lru_cache(maxsize=32)
+def by_total(rules: BlackjackRules, shoe: Shoe) -> Chart:
+    """The best play that looks only at a hand's row in the chart."""
+    rankings, value = {}, 0.0
+    rows, row_of = _chart_rows()
+    for up, chance in _up_cards(shoe):
+        against = Against(rules, shoe.without([up]), up)
+        scores, values = _best_scores(against)
+        if pairs := _pairs(against):
+            places = [_row_of_pair(pair) for pair in pairs]
+            values[places, SPLIT] = against.splits(scores[row_of], pairs)[:, 1]
+            scores[row_of[places]] = values[places]
+        value += chance * _round_value(against, values, scores[row_of])
+        for row, order in zip(rows, np.argsort(-scores, kind="stable").tolist(), strict=True):
+            rankings[*row, up] = tuple(ACTIONS[action] for action in order)
+    return Chart(rankings, value)
+
+
+@lru_cache(maxsize=256)
+def by_composition(rules: BlackjackRules, shoe: Shoe) -> float:
+    """A round's value with the best play for each set of cards, which split hands keep to."""
+    value = 0.0
+    for up, chance in _up_cards(shoe):
+        against = Against(rules, shoe.without([up]), up)
+        values = against.values()
+        if pairs := _pairs(against):
+            splits = against.splits(values, pairs).max(axis=1)
+            values[[_row_of_pair(pair) for pair in pairs], SPLIT] = splits
+        value += chance * _round_value(against, values, values)
+    return value
+
+
+def effects_of_removal(rules: BlackjackRules, shoe: Shoe) -> list[float | None]:
+    """What taking out one card of each value adds to a round's value, if there is such a card."""
+    whole = by_composition(rules, shoe)
+    return [
+        by_composition(rules, shoe.without([value])) - whole if count else None
+        for value, count in zip(CARDS, shoe.counts, strict=True)
+    ]
+
+
+def dealer_ends(rules: BlackjackRules, shoe: Shoe) -> dict[str, float]:
+    """How a dealer ends who always plays the hand out."""
+    ends = sum(
+        chance * dealer_of(rules, up).ends(shoe, ONE_OF[[column(up)]])[0]
+        for up, chance in _up_cards(shoe)
+    )
+    return dict(zip(ENDS, np.asarray(ends).tolist(), strict=True))
+
+
+def _up_cards(shoe: Shoe) -> list[tuple[int, float]]:
+    cards = sum(shoe.counts)
+    return [(up, count / cards) for up, count in zip(CARDS, shoe.counts, strict=True) if count]
+
+
+def _row_of_pair(pair: int) -> int:
+    return player_hands().row(2 * ONE_OF[column(pair)])
+
+
+def _pairs(against: Against) -> list[int]:
+    return [pair for pair in CARDS if against.allowed[_row_of_pair(pair), SPLIT]]
+
+
+def _deals() -> Array:
+    """In how many orders each hand is dealt as the first two cards."""
+    hands = player_hands()
+    return np.asarray((hands.size == 2) * np.count_nonzero(hands.cards, axis=1))
+
+
+def _round_value(against: Against, values: Array, scores: Array) -> float:
+    rules, hands = against.rules, against.hands
+    two = hands.levels[2]
+    cards, taken = hands.cards[two], choose(scores[two], against.allowed[two])
+    played = values[two][np.arange(len(cards)), taken]
+    played += (1 - against.live[two]) * rules.odds(hand_of([10, 10]), _NATURAL)
+    natural = hands.row(ONE_OF[column(11)] + ONE_OF[column(10)])
+    ends = dealer_of(rules, against.up).ends(against.shoe, hands.cards[[natural]])[0]
+    played[natural - two.start] = ends @ [float(rules.odds(_NATURAL, end)) for end in ENDS.values()]
+    return float((_deals()[two] * against.shoe.chance(cards)) @ played)
+
+
+@lru_cache
+def _chart_rows() -> tuple[list[Row], Array]:
+    """The rows, and the row of each hand."""
+    numbers: dict[Row, int] = {}
+    row_of = player_hands().table(
+        lambda hand: numbers.setdefault((hand.total, hand.soft, hand.pair), len(numbers))
+    )
+    return list(numbers), row_of
+
+
+def _best_scores(against: Against) -> tuple[Array, Array]:
+    """A score for each row and action, and each hand's values when it is played by those.
+
+    A row's hands are weighed by how often they are met, which depends on how the other rows are
+    played. So this starts from the best play by composition, and repeats until nothing changes.
+    """
+    hands, (rows, row_of) = against.hands, _chart_rows()
+    chance, deals = against.shoe.chance(hands.cards), _deals()
+
+    def mean(gains: Array, weights: Array) -> Array:
+        weights = weights * (hands.size >= 2)
+        total = np.bincount(row_of, weights, len(rows))
+        return np.bincount(row_of, weights * gains, len(rows)) / np.where(total, total, 1)
+
+    values = against.values()
+    taken = choose(values, against.allowed)
+    for _ in range(_MAX_PASSES):
+        met = against.orders(deals, taken == HIT)
+        gains = np.where(np.isfinite(values), values - values[:, [STAND]], 0)
+        scores = np.stack([mean(gain, deals * chance) for gain in gains.T], axis=1)
+        # Two cards decide the other actions, but hitting or standing is decided by all hands.
+        hitting = mean(gains[:, HIT], (met * (taken <= HIT) + _SELDOM) * chance)
+        scores += (np.maximum(hitting, 0) - scores[:, HIT] * (hitting > 0))[:, None]
+        scores[:, STAND], scores[:, HIT], scores[:, SPLIT] = 0, hitting, -np.inf
+        values = against.values(scores[row_of])
+        before, taken = taken, choose(scores[row_of], against.allowed)
+        if np.array_equal(before, taken):
+            break
+    return scores, values
