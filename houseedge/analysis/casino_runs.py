@@ -45,7 +45,7 @@ from houseedge.stats.caveats import Caveat, Caveats, in_words
 from houseedge.stats.intervals import as_float, mean, mean_interval
 from houseedge.stats.measures import measure_figures, measure_rows
 from houseedge.stats.sample import draw_nets, summarise
-from houseedge.stats.summary import Summary, arguments_of, figure_in_words, notices
+from houseedge.stats.summary import Summary, arguments_of, figure_in_words, has_goal, notices
 from houseedge.stats.tally import Moments, Tally
 
 HOUSE = "house"
@@ -201,6 +201,8 @@ class CasinoRun(Shown, Tabular):
         titles = ["Ahead", "Ruined", "Mean net", "of it, transfers", "Staked", "Rounds"]
         if not any(each.mean_transfers for each in shown):
             del names[3], titles[3]
+        if has_goal(shown):
+            names, titles = ["p_goal", *names], ["Goal", *titles]
         yield f"{self.model}: {counted(self.sessions, 'session')}, seed {self.seed}."
         yield ""
         rows = [
@@ -282,11 +284,10 @@ def _summed_up(model: Model, totals: Totals) -> CasinoRun:
     name, chip = model.name, totals.chip
 
     def summary(
-        who: str, game: str, tally: Tally, paid: Moments, caveats: Caveats
+        who: str, game: str, tally: Tally, paid: Moments, caveats: Caveats, goal: bool = False
     ) -> CasinoSummary:
-        found = summarise(
-            tally, chip, game, who, "agents", "a model needs the agents", model.seed, caveats
-        )
+        about = game, who, "agents", "a model needs the agents", model.seed
+        found = summarise(tally, chip, *about, caveats, goal)
         if interval := mean_interval(paid, chip):
             found = attrs.evolve(found, intervals={**found.intervals, "mean_transfers": interval})
         return CasinoSummary(
@@ -298,8 +299,9 @@ def _summed_up(model: Model, totals: Totals) -> CasinoRun:
         caveats = totals.caveats.get(kind, ()) + (Caveat.SHARED_ROLLS(),) * (
             kind in totals.repeated
         )
+        game, rules = totals.firsts[kind]
         players[kind] = summary(
-            kind, totals.firsts[kind][0], tally, totals.transfers[kind], caveats
+            kind, game, tally, totals.transfers[kind], caveats, bool(rules.stop_win)
         )
     measures, intervals = measure_figures(totals.measures)
     sessions = totals.house.net.count

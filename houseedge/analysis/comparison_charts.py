@@ -14,7 +14,7 @@ from houseedge.display import charts
 from houseedge.display.charts import Axes, Figure
 from houseedge.inputs.grids import label, point_label
 from houseedge.stats.differences import Difference
-from houseedge.stats.summary import SHARES, TITLES, Summary, in_doubt
+from houseedge.stats.summary import SHARES, TITLES, Summary, in_doubt, shown_figures
 
 _COLOURS = (charts.BLUE, charts.ORANGE, "#1b9e77", "#7570b3", "#e7298a", "#a6761d", charts.GREY)
 _MAX_TICKS = 12
@@ -120,11 +120,15 @@ def _lay_out(axes: Axes, swept: dict[str, Any]) -> dict[str, float]:
     return places
 
 
-def overview(plot: Callable[[Axes, str], Axes], rows: int) -> Figure:
-    """The chances of finishing ahead and of ruin, and the expected net. `rows` sets the height."""
+def overview(plot: Callable[[Axes, str], Axes], runs: Sequence[Summary], rows: int) -> Figure:
+    """The chances of any goal, of finishing ahead and of ruin, and the expected net.
+
+    `rows` sets the height.
+    """
+    names = shown_figures(("p_goal", "p_ahead", "p_ruin", "expected_net"), runs)
     figure = charts.new_figure(14, min(40, max(4.2, 1 + 0.4 * rows)))
-    for n, of in enumerate(("p_ahead", "p_ruin", "expected_net")):
-        axes = plot(figure.add_subplot(1, 3, n + 1), of)
+    for n, of in enumerate(names):
+        axes = plot(figure.add_subplot(1, len(names), n + 1), of)
         if n and (legend := axes.get_legend()):
             legend.remove()
         elif n:

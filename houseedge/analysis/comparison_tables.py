@@ -5,12 +5,13 @@ from collections.abc import Iterator, Sequence
 from houseedge.analysis.simulation import Run
 from houseedge.display.blocks import Block, Table, wrapped
 from houseedge.display.numbers import Interval, amount, amount_range, percent
-from houseedge.stats.differences import Difference
+from houseedge.stats.differences import Difference, compared_shares
 from houseedge.stats.measures import measure_rows
-from houseedge.stats.summary import TITLES
+from houseedge.stats.summary import TITLES, shown_figures
 from houseedge.stats.tables import key_to_marks, marked_figure
 
-_FIGURES = ("p_ahead", "p_even", "p_ruin", "expected_net")
+_FIGURES = ("p_goal", "p_ahead", "p_even", "p_ruin", "expected_net")
+_DOES = {"p_goal": "reaches the goal", "p_ahead": "finishes ahead"}
 
 
 def verdict(difference: Difference) -> str:
@@ -20,12 +21,13 @@ def verdict(difference: Difference) -> str:
         low, high = difference.intervals.get(figure, (0, 0))
         return above if low > 0 else below if high < 0 else neither
 
-    often = side("p_ahead", "more often", "less often", "not clearly more or less often")
+    often = "more often", "less often", "not clearly more or less often"
+    shares = [f"{_DOES[name]} {side(name, *often)}" for name in compared_shares([difference])]
     net = side("expected_net", "is higher", "is lower", "is not clearly different")
     if difference.expected_net_in_doubt:
         net = "is in doubt (see the warning)"
     return (
-        f"Against {difference.baseline}, {difference.strategy} finishes ahead {often}, "
+        f"Against {difference.baseline}, {difference.strategy} {', '.join(shares)}, "
         f"and its expected net {net}."
     )
 
@@ -34,8 +36,9 @@ def figure_tables(
     runs: Sequence[Run], differences: Sequence[Difference], against: str
 ) -> Iterator[Block]:
     yield ""
-    rows = ((_name(run), *(marked_figure(run, name) for name in _FIGURES)) for run in runs)
-    yield Table(["", *(TITLES[name] for name in _FIGURES)], rows)
+    names = shown_figures(_FIGURES, runs)
+    rows = ((_name(run), *(marked_figure(run, name) for name in names)) for run in runs)
+    yield Table(["", *(TITLES[name] for name in names)], rows)
     yield f"Under each figure is its 95% interval. {key_to_marks(runs)}"
     yield ""
     headings = ["", "Median net", "Worst net", "Worst drawdown", "Staked", "Rounds"]
@@ -61,8 +64,9 @@ def figure_tables(
         yield ""
     if differences:
         yield f"Each {against}, session by session:"
-        headings = ["", "Ahead (points)", "Expected net"]
-        yield Table(headings, map(_difference_row, differences))
+        shares = compared_shares(differences)
+        headings = ["", *(f"{TITLES[name]} (points)" for name in shares), "Expected net"]
+        yield Table(headings, (_difference_row(each, shares) for each in differences))
         yield ""
 
 
@@ -75,13 +79,16 @@ def _session_row(run: Run) -> Sequence[object]:
     return _name(run), *map(amount, (*extremes, run.mean_staked, run.mean_rounds))
 
 
-def _difference_row(difference: Difference) -> Sequence[object]:
-    ahead = _points(difference.p_ahead), _points_range(difference.intervals["p_ahead"])
+def _difference_row(difference: Difference, shares: Sequence[str]) -> Sequence[object]:
+    points = [
+        (_points(getattr(difference, name)), _points_range(difference.intervals[name]))
+        for name in shares
+    ]
     apart = difference.expected_net != difference.mean_net
     sign = "*" if difference.expected_net_in_doubt else "~" * apart
     ends = difference.intervals.get("expected_net")
     net = amount(difference.expected_net, signed=True) + sign, amount_range(ends) if ends else ""
-    return _name(difference), ahead, net
+    return _name(difference), *points, net
 
 
 def _points(share: float) -> str:

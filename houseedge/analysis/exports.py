@@ -12,7 +12,7 @@ from houseedge.stats.sample import KEPT_SESSIONS, Sample
 from houseedge.stats.summary import Summary
 
 SESSION_COLUMNS = ("session", "net", "final_balance", "staked", "rounds", "drawdown", "ending")
-_DIFFERENCES = ("p_ahead", "mean_net", "expected_net")
+_DIFFERENCES = ("p_ahead", "mean_net", "expected_net", "p_goal")
 
 
 def summary_row(summary: Summary, difference: Difference | None = None) -> Row:

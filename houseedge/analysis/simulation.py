@@ -168,8 +168,8 @@ def play_runs(
     finished, seed, runs = run(setups, plan, pairs), plan.work.seed, []
     for index, setup in enumerate(setups):
         tally = finished.played.tallies[index]
-        engine = finished.engines[index], finished.reasons[index]
-        summary = summarise(tally, setup.rules.chip, setup.game.name, setup.name, *engine, seed)
+        about = setup.game.name, setup.name, finished.engines[index], finished.reasons[index], seed
+        summary = summarise(tally, setup.rules.chip, *about, (), bool(setup.rules.stop_win))
         earlier = (*finished.caveats[index], *past_floats(tally, setup.rules.chip))
         summary = corrected(summary, setup, tally, seed, earlier)
         measures, intervals = measure_figures(finished.played.measures[index])

@@ -43,7 +43,8 @@ def command(
         comparison = swept.comparison if swept else houseedge.compare(game, names, **options)
         result, rows = swept or comparison, 0 if swept else len(comparison)
         files.save("CSV", result.to_csv)
-        files.save("Chart", lambda *where: save_figure(overview(result.plot, rows), *where))
+        drawn = result.plot, comparison.results, rows
+        files.save("Chart", lambda *where: save_figure(overview(*drawn), *where))
         files.save("Report", lambda *where: houseedge.write_report(comparison, *where))
         print_result(result, json)
         if not json:

@@ -18,8 +18,8 @@ from houseedge.engines.purity.obstacles import Obstacle, Untabulable
 from houseedge.engines.tabulator.tabulating import Tabulator
 from houseedge.inputs.options import RunPlan, Work
 from houseedge.inputs.setups import Setup
-from houseedge.stats.columns import NET, Columns, as_columns
-from houseedge.stats.differences import Paired, in_one_unit
+from houseedge.stats.columns import Columns, as_columns
+from houseedge.stats.differences import Paired
 from houseedge.stats.measures import Measures, attributes_of, measured, merged
 from houseedge.stats.sample import KEPT_SESSIONS
 from houseedge.stats.tally import Tally
@@ -153,7 +153,7 @@ class Batch:
     def _tallied(self, first: int, columns: list[Columns], measures: list[Measures]) -> ChunkResult:
         def paired(a: int, b: int) -> Paired:
             ratio = self.setups[a].rules.chip / self.setups[b].rules.chip
-            return Paired.of(*in_one_unit(columns[a][NET], columns[b][NET], ratio))
+            return Paired.of(columns[a], columns[b], ratio)
 
         room = KEPT_SESSIONS - first
         return ChunkResult(

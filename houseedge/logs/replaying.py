@@ -167,7 +167,9 @@ def _summary(log: AuditedLog, kind: str) -> Summary:
     game = log.rules.games[min(log.tables_of[kind])].name
     about = game, kind, "agents", "they wrote this log", log.rules.header.seed
     try:
-        return summarise(log.tallies[kind], log.rules.chip, *about, caveats)
+        return summarise(
+            log.tallies[kind], log.rules.chip, *about, caveats, bool(log.terms[kind].stop_win)
+        )
     except OverflowError:
         raise InputError("the log's amounts are too large to summarise; query it instead") from None
 

@@ -101,7 +101,7 @@ class Rerun:
         caveats = [Caveat.ROLLS_RAN_OUT(cut=cut, sessions=tally.net.count)] if cut else []
         caveats += self.checks.caveats(setup.name)
         about = setup.game.name, setup.name, self.engine, reason, self._log.rules.header.seed
-        return summarise(tally, setup.rules.chip, *about, caveats)
+        return summarise(tally, setup.rules.chip, *about, caveats, bool(setup.rules.stop_win))
 
     def story(self, session: int) -> Story:
         """One session, as this strategy would have played it, with notes of its memory."""

@@ -17,7 +17,7 @@ from houseedge.display.plots import draw_paths
 from houseedge.report.subjects import Subject
 from houseedge.stats.intervals import as_float
 from houseedge.stats.sample import draw_final_balances, draw_nets
-from houseedge.stats.summary import Summary
+from houseedge.stats.summary import Summary, shown_figures
 
 Chart = tuple[str, str]
 
@@ -47,10 +47,14 @@ def _image(axes: Axes) -> str:
 @_for_a_browser()
 def comparison_charts(summaries: Sequence[Summary]) -> list[Chart]:
     named = [attrs.evolve(each, strategy=clipped(each.strategy, 28)) for each in summaries]
-    captions = {"p_ahead": "Finishing ahead", "expected_net": "Expected net"}
+    captions = {
+        "p_goal": "Reaching the goal",
+        "p_ahead": "Finishing ahead",
+        "expected_net": "Expected net",
+    }
     return [
-        (caption, _image(draw_comparison(_new_axes(1 + 0.4 * len(named)), named, of)))
-        for of, caption in captions.items()
+        (captions[of], _image(draw_comparison(_new_axes(1 + 0.4 * len(named)), named, of)))
+        for of in shown_figures(captions, summaries)
     ]
 
 

@@ -11,23 +11,26 @@ from houseedge.display.blocks import Table, clipped
 from houseedge.display.numbers import Interval, amount, amount_range, percent
 from houseedge.inputs.rules import rules_in_words
 from houseedge.report.subjects import Subject
-from houseedge.stats.differences import Difference
+from houseedge.stats.differences import Difference, compared_shares
 from houseedge.stats.measures import measure_rows
-from houseedge.stats.summary import TITLES, Summary
+from houseedge.stats.summary import TITLES, Summary, shown_figures
 from houseedge.stats.tables import marked_figure
 from houseedge.stats.tally import Tally
 
 MAX_ROWS = 200
 _MAX_WAGERS, _MAX_ODDS = 20, 8
-HEADLINES = {name: TITLES[name] for name in ("p_ahead", "p_ruin", "expected_net", "mean_staked")}
+_HEADLINES = ("p_goal", "p_ahead", "p_ruin", "expected_net", "mean_staked")
 _OTHERS = "p_even p_behind mean_net sd_net mean_rounds longest_rounds mean_drawdown".split()
 
 
+def headlines(summaries: Sequence[Summary]) -> dict[str, str]:
+    return {name: TITLES[name] for name in shown_figures(_HEADLINES, summaries)}
+
+
 def overview_table(summaries: Sequence[Summary]) -> Table:
-    rows = (
-        [clipped(s.strategy), *(marked_figure(s, name) for name in HEADLINES)] for s in summaries
-    )
-    return Table(["", *HEADLINES.values()], rows)
+    titles = headlines(summaries)
+    rows = ([clipped(s.strategy), *(marked_figure(s, name) for name in titles)] for s in summaries)
+    return Table(["", *titles.values()], rows)
 
 
 def differences_table(differences: Sequence[Difference]) -> Table:
@@ -36,15 +39,16 @@ def differences_table(differences: Sequence[Difference]) -> Table:
         interval = amount_range((scale * ends[0], scale * ends[1])) if ends else ""
         return amount(scale * getattr(each, name), signed=True), interval
 
+    shares = compared_shares(differences)
     rows = (
         [
             f"{clipped(d.strategy)} less {clipped(d.baseline)}",
-            cell(d, "p_ahead", 100),
+            *(cell(d, name, 100) for name in shares),
             cell(d, "expected_net", 1),
         ]
         for d in differences
     )
-    return Table(["", "Ahead, in points", "Expected net"], rows)
+    return Table(["", *(f"{TITLES[name]}, in points" for name in shares), "Expected net"], rows)
 
 
 def detail_tables(summary: Summary, tally: Tally, chip: Fraction) -> tuple[Table, Table, Table]:

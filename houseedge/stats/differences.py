@@ -1,48 +1,52 @@
 """One run less another, session by session."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from typing import Any
 
 import attrs
 import numpy as np
 
+from agents.visit import Ending
 from houseedge.display.numbers import Interval
 from houseedge.display.shown import as_json
 from houseedge.stats.caveats import Caveat
-from houseedge.stats.columns import NET, Columns
+from houseedge.stats.columns import ENDING, NET, Columns
 from houseedge.stats.intervals import as_float, mean, mean_interval, share_interval
 from houseedge.stats.sample import Sample
-from houseedge.stats.summary import SAMPLE_MEAN, Summary, notices
+from houseedge.stats.summary import SAMPLE_MEAN, Summary, has_goal, notices
 from houseedge.stats.tally import Moments
 
 _WARN_BELOW, _WIDEN_BELOW = 30, 100
 """Numbers of sessions that differ: below these, warn, and widen the interval."""
+_GOAL = int(Ending.STOP_WIN)
 
 
 @attrs.frozen
 class Paired:
-    """One setup less another, session by session: in net, and in being ahead (1, 0 or -1).
+    """One setup less another, session by session: in net, being ahead and reaching the goal.
 
     The net is in the largest unit of which both setups' chips are multiples.
     """
 
     net: Moments
     ahead: Moments
+    goal: Moments
 
     @classmethod
-    def of(cls, nets: Columns, baseline: Columns) -> "Paired":
-        """From nets that are `in_one_unit`."""
-        ahead = (nets > 0).astype(np.int64) - (baseline > 0)
-        return cls(Moments.of(nets - baseline), Moments.of(ahead))
+    def of(cls, ours: Columns, theirs: Columns, ratio: Fraction) -> "Paired":
+        """`ratio` is the first's chip over the second's."""
+        nets, baseline = _in_one_unit(ours[NET], theirs[NET], ratio)
+        ahead = (nets > 0).astype(np.int8) - (baseline > 0)
+        goal = (ours[ENDING] == _GOAL).astype(np.int8) - (theirs[ENDING] == _GOAL)
+        return cls(Moments.of(nets - baseline), Moments.of(ahead), Moments.of(goal))
 
     def __add__(self, later: "Paired") -> "Paired":
-        return Paired(self.net + later.net, self.ahead + later.ahead)
+        return Paired(self.net + later.net, self.ahead + later.ahead, self.goal + later.goal)
 
 
-def in_one_unit(nets: Columns, baseline: Columns, ratio: Fraction) -> tuple[Columns, Columns]:
-    """Two setups' nets in `Paired`'s unit. `ratio` is the first's chip over the second's."""
+def _in_one_unit(nets: Columns, baseline: Columns, ratio: Fraction) -> tuple[Columns, Columns]:
     if ratio == 1:
         return nets, baseline
     return nets.astype(object) * ratio.numerator, baseline.astype(object) * ratio.denominator
@@ -61,11 +65,13 @@ class Difference:
     baseline: str
     sessions: int
     p_ahead: float
+    p_goal: float
     mean_net: float
     expected_net: float
     expected_net_in_doubt: bool
     intervals: Mapping[str, Interval]
     warnings: tuple[str, ...]
+    _has_goal: bool = attrs.field(default=False, eq=False)
 
     def to_dict(self) -> dict[str, Any]:
         """The difference as JSON values."""
@@ -78,6 +84,11 @@ class Difference:
         )
 
 
+def compared_shares(differences: Iterable[Difference]) -> list[str]:
+    """The shares worth showing: `p_goal` only where a side had a stop-win."""
+    return ["p_goal"] * any(each._has_goal for each in differences) + ["p_ahead"]
+
+
 def difference(
     run: Summary, sample: Sample, baseline: Summary, other: Sample, paired: Paired | None = None
 ) -> Difference:
@@ -85,12 +96,15 @@ def difference(
     ratio = sample.setup.rules.chip / other.setup.rules.chip
     unit = other.setup.rules.chip / ratio.denominator
     kept = min(sample.kept.shape[1], other.kept.shape[1])
-    ours, theirs = in_one_unit(sample.kept[NET, :kept], other.kept[NET, :kept], ratio)
-    paired = paired or Paired.of(ours, theirs)
+    paired = paired or Paired.of(sample.kept[:, :kept], other.kept[:, :kept], ratio)
+    ours, theirs = _in_one_unit(sample.kept[NET, :kept], other.kept[NET, :kept], ratio)
     differing = int(np.count_nonzero(ours != theirs))
 
     net = mean(paired.net, unit)
-    intervals = {"p_ahead": paired_share_interval(paired.ahead)}
+    intervals = {
+        "p_ahead": paired_share_interval(paired.ahead),
+        "p_goal": paired_share_interval(paired.goal),
+    }
     if plain := mean_interval(paired.net, unit):
         unseen = _unseen(run, baseline, paired.net.count) if differing < _WIDEN_BELOW else 0.0
         intervals["mean_net"] = plain[0] - unseen, plain[1] + unseen
@@ -110,11 +124,13 @@ def difference(
         baseline=baseline.strategy,
         sessions=paired.net.count,
         p_ahead=mean(paired.ahead),
+        p_goal=mean(paired.goal),
         mean_net=net,
         expected_net=expected,
         expected_net_in_doubt=few or run.expected_net_in_doubt or baseline.expected_net_in_doubt,
         intervals=intervals,
         warnings=tuple(map(str, warnings)),
+        has_goal=has_goal([run, baseline]),
     )
 
 

@@ -42,6 +42,7 @@ def summarise(
     engine_reason: str,
     seed: int | None,
     caveats: Iterable[Message[Caveat]] = (),
+    has_stop_win: bool = False,
 ) -> Summary:
     """The figures that follow from the sessions played, and from nothing else."""
 
@@ -54,6 +55,7 @@ def summarise(
         "p_even": int(nets.counts[nets.values == 0].sum()),
         "p_behind": int(nets.counts[nets.values < 0].sum()),
         "p_ruin": tally.endings[Ending.RUIN],
+        "p_goal": tally.endings[Ending.STOP_WIN],
     }
     means = {
         "mean_net": (tally.net, chip),
@@ -83,6 +85,7 @@ def summarise(
         endings={Ending(e).label: n / sessions for e, n in sorted(tally.endings.items())},
         intervals=intervals,
         caveats=(*caveats, *past_floats(tally, chip), *sample_caveats(tally)),
+        has_stop_win=has_stop_win,
     )
 
 

@@ -14,6 +14,7 @@ from houseedge.stats.caveats import HARMLESS, Caveats, in_words
 QUANTILES = (0.01, 0.05, 0.25, 0.5, 0.75, 0.95, 0.99)
 SAMPLE_MEAN = "sample mean"
 TITLES = {
+    "p_goal": "Reached goal",
     "p_ahead": "Ahead",
     "p_even": "Even",
     "p_behind": "Behind",
@@ -36,6 +37,7 @@ SHARES = [name for name in TITLES if name.startswith("p_")]
 class Summary(Shown):
     """How sessions end, in credits. *Ahead* is a net above zero; breaking even counts apart.
 
+    `p_goal` is the share of sessions that ended on the stop-win.
     `mean_net` is the plain mean of the sessions played. `expected_net` is the best estimate of
     the true mean, by `expected_net_method`; the two differ only under a heavy tail. `intervals`
     maps a figure's name to its 95% interval. `endings` gives the share of sessions that ended
@@ -52,6 +54,7 @@ class Summary(Shown):
     p_even: float
     p_behind: float
     p_ruin: float
+    p_goal: float
     mean_net: float
     expected_net: float
     expected_net_method: str
@@ -67,6 +70,7 @@ class Summary(Shown):
     endings: Mapping[str, float]
     intervals: Mapping[str, Interval]
     _caveats: Caveats = attrs.field(eq=False)
+    _has_stop_win: bool = attrs.field(default=False, eq=False)
     warnings: tuple[str, ...] = attrs.field(init=False)
 
     @warnings.default
@@ -122,6 +126,17 @@ def caveats_of(summary: Summary) -> Caveats:
     return summary._caveats
 
 
+def has_goal(summaries: Iterable[Summary]) -> bool:
+    """Whether any was played with a stop-win, even one that no session reached."""
+    return any(each._has_stop_win or each.p_goal > 0 for each in summaries)
+
+
+def shown_figures(names: Iterable[str], summaries: Iterable[Summary]) -> list[str]:
+    """The names, without `p_goal` unless there is a goal."""
+    goal = has_goal(summaries)
+    return [name for name in names if goal or name != "p_goal"]
+
+
 def notices(summaries: Iterable[Summary]) -> list[Notice]:
     return [Notice(f"{each.strategy}: {text}") for each in summaries for text in each.warnings]
 
@@ -144,14 +159,14 @@ def describe_figures(
 ) -> Iterator[Block]:
     """Every figure of one summary."""
     rows = []
-    for name, title in TITLES.items():
+    for name in shown_figures(TITLES, [summary]):
         value = getattr(summary, name)
         if name == "sd_net" and summary.mean_staked and not in_doubt(summary, "mean_staked"):
             rows.append(
                 ("Return on stakes", f"{1 + summary.mean_net / summary.mean_staked:.2%}", "")
             )
         if value is not None and not (name == "mean_net" and value == summary.expected_net):
-            rows.append((title, *figure_in_words(summary, name)))
+            rows.append((TITLES[name], *figure_in_words(summary, name)))
     rows += more
     if summary.intervals:
         yield Table(["", "", "95% interval" if summary.sessions else "Certain bounds"], rows)

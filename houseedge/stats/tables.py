@@ -14,6 +14,7 @@ from houseedge.stats.summary import (
     caveats_of,
     figure_in_words,
     notices,
+    shown_figures,
 )
 
 _MARKS = {
@@ -32,7 +33,7 @@ _BRIEFLY = {
 
 def side_by_side(summaries: Sequence[Summary]) -> Iterator[Block]:
     """A row for each summary, with intervals under the figures and warned means starred."""
-    rows, names = [], [*SHARES, "expected_net"]
+    rows, names = [], shown_figures([*SHARES, "expected_net"], summaries)
     for summary in summaries:
         name = wrapped(summary.strategy, 12, break_long_words=False)
         rows.append((name, *(marked_figure(summary, n) for n in names), amount(summary.worst_net)))
@@ -66,23 +67,17 @@ def print_simulated_beside_exact(
     rows: Mapping[tuple[str, ...], tuple[Summary, Summary | None]], headings: Sequence[str] = ("",)
 ) -> None:
     """A row for each pair, after its labels. A pruned answer shows its bounds; None, a dash."""
-    table = []
+    table, shares = [], {"p_goal": "Goal", "p_ahead": "Ahead", "p_ruin": "Ruined"}
+    names = shown_figures(shares, [run for run, _ in rows.values()])
     for labels, (run, answer) in rows.items():
         net = amount(run.expected_net) + mark(run)
         plain_mean = (f"raw {amount(run.mean_net)}",) if mark(run) == "~" else ()
-        table.append(
-            (
-                *labels,
-                percent(run.p_ahead),
-                _worked_out(answer, "p_ahead", percent),
-                percent(run.p_ruin),
-                _worked_out(answer, "p_ruin", percent),
-                (net, *plain_mean),
-                _worked_out(answer, "expected_net", amount),
-            )
-        )
-    titles = ["Ahead", "exact", "Ruined", "exact", "Exp. net", "exact"]
-    print_table([*headings, *titles], table, left=len(headings))
+        row: list[object] = [*labels]
+        for name in names:
+            row += [percent(getattr(run, name)), _worked_out(answer, name, percent)]
+        table.append([*row, (net, *plain_mean), _worked_out(answer, "expected_net", amount)])
+    titles = [title for name in names for title in (shares[name], "exact")]
+    print_table([*headings, *titles, "Exp. net", "exact"], table, left=len(headings))
     notes = [key_to_marks([run for run, _ in rows.values()])]
     if any(answer and answer.engine != "exact" for _, answer in rows.values()):
         notes.append("A range in an exact column is a pair of certain bounds.")

@@ -45,6 +45,7 @@ def exact_summary(setup: Setup, solution: Solution, nets: StateDistribution) -> 
         p_even=chance(nets, amounts == 0),
         p_behind=chance(nets, amounts < 0),
         p_ruin=chance(finished, finished.places == Ending.RUIN),
+        p_goal=chance(finished, finished.places == Ending.STOP_WIN),
         mean_net=mean,
         expected_net=mean,
         expected_net_method="exact",
@@ -66,6 +67,7 @@ def exact_summary(setup: Setup, solution: Solution, nets: StateDistribution) -> 
         },
         intervals={},
         caveats=caveats,
+        has_stop_win=setup.rules.stop_win is not None,
     )
     if solution.any_pruned:
         return _bounded(setup, solution, summary, float(np.sum(nets.mass * abs(amounts))))
@@ -78,6 +80,7 @@ def _bounded(setup: Setup, solution: Solution, seen: Summary, scale: float) -> S
     slack = _ROUNDING * scale * chip
     net = mean + pruned_bounds.min_net * chip - slack, mean + pruned_bounds.max_net * chip + slack
     more = dict.fromkeys(("p_ahead", "p_even", "p_behind", "p_ruin"), solution.pruned)
+    more["p_goal"] = 0.0 if setup.rules.stop_win is None else solution.pruned
     more |= {
         "mean_staked": pruned_bounds.max_staked * chip,
         "mean_rounds": pruned_bounds.max_rounds,
