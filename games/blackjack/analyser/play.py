@@ -8,7 +8,8 @@ import numpy as np
 from games.blackjack.analyser.compositions import player_hands
 from games.blackjack.analyser.dealer import ENDS, dealer_of
 from games.blackjack.analyser.shoes import CARDS, ONE_OF, Array, Shoe, column
-from games.blackjack.analyser.values import HIT, SPLIT, STAND, Against, choose
+from games.blackjack.analyser.stakes import orders, split_stakes, split_values, unsplit_stakes
+from games.blackjack.analyser.values import HIT, SPLIT, STAND, SURRENDER, Against, Stakes, choose
 from games.blackjack.hands import hand_of
 from games.blackjack.rules import ACTIONS, BlackjackRules
 
@@ -39,35 +40,73 @@ def by_total(rules: BlackjackRules, shoe: Shoe) -> Chart:
         scores, values = _best_scores(against)
         if pairs := _pairs(against):
             places = [_row_of_pair(pair) for pair in pairs]
-            values[places, SPLIT] = against.splits(scores[row_of], pairs)[:, 1]
+            splits = split_stakes(rules, scores[row_of], pairs)
+            values[places, SPLIT] = split_values(against, splits, pairs)[:, 1]
             scores[row_of[places]] = values[places]
-        value += chance * _round_value(against, values, scores[row_of])
+        two = against.hands.levels[2]
+        taken = choose(scores[row_of[two]], against.allowed[two])
+        value += chance * _round_value(against, values[two][np.arange(len(taken)), taken])
         for row, order in zip(rows, np.argsort(-scores, kind="stable").tolist(), strict=True):
             rankings[*row, up] = tuple(ACTIONS[action] for action in order)
     return Chart(rankings, value)
 
 
+@attrs.frozen
+class _Plan:
+    """The best play by composition against one up card, apart from any shoe."""
+
+    taken: Array
+    """The action with each hand."""
+    stakes: Stakes
+
+
+@lru_cache(maxsize=4)
+def _plans(rules: BlackjackRules, shoe: Shoe) -> dict[int, _Plan]:
+    plans = {}
+    for up, _ in _up_cards(shoe):
+        against = Against(rules, shoe.without([up]), up)
+        values, ways = against.values(), {}
+        if pairs := _pairs(against):
+            splits = split_stakes(rules, values, pairs)
+            for pair, both, worth in zip(
+                pairs, splits, split_values(against, splits, pairs), strict=True
+            ):
+                values[_row_of_pair(pair), SPLIT] = worth.max()
+                ways[_row_of_pair(pair)] = both[worth.argmax()]
+        taken = choose(values, against.allowed)
+        played = unsplit_stakes(_deals() * ~against.hands.table(lambda hand: hand.natural), taken)
+        split = [stakes for row, stakes in ways.items() if taken[row] == SPLIT]
+        plans[up] = _Plan(taken, Stakes.joined([played, *split]))
+    return plans
+
+
+def _value_of(plans: dict[int, _Plan], rules: BlackjackRules, shoe: Shoe) -> float:
+    value = 0.0
+    for up, chance in _up_cards(shoe):
+        against, plan = Against(rules, shoe.without([up]), up), plans[up]
+        two = against.hands.levels[2]
+        surrendered = (plan.taken[two] == SURRENDER) * against.surrendering(two)
+        value += chance * (_round_value(against, surrendered) + against.worth(plan.stakes).sum())
+    return float(value)
+
+
 @lru_cache(maxsize=256)
 def by_composition(rules: BlackjackRules, shoe: Shoe) -> float:
     """A round's value with the best play for each set of cards, which split hands keep to."""
-    value = 0.0
-    for up, chance in _up_cards(shoe):
-        against = Against(rules, shoe.without([up]), up)
-        values = against.values()
-        if pairs := _pairs(against):
-            splits = against.splits(values, pairs).max(axis=1)
-            values[[_row_of_pair(pair) for pair in pairs], SPLIT] = splits
-        value += chance * _round_value(against, values, values)
-    return value
+    return _value_of(_plans(rules, shoe), rules, shoe)
 
 
-def effects_of_removal(rules: BlackjackRules, shoe: Shoe) -> list[float | None]:
-    """What taking out one card of each value adds to a round's value, if there is such a card."""
-    whole = by_composition(rules, shoe)
-    return [
-        by_composition(rules, shoe.without([value])) - whole if count else None
+@lru_cache(maxsize=32)
+def effects_of_removal(rules: BlackjackRules, shoe: Shoe) -> tuple[float | None, ...]:
+    """What taking out one card of each value adds to a round's value, if there is such a card.
+
+    The play stays that which is best for the whole shoe.
+    """
+    plans, whole = _plans(rules, shoe), by_composition(rules, shoe)
+    return tuple(
+        _value_of(plans, rules, shoe.without([value])) - whole if count else None
         for value, count in zip(CARDS, shoe.counts, strict=True)
-    ]
+    )
 
 
 def dealer_ends(rules: BlackjackRules, shoe: Shoe) -> dict[str, float]:
@@ -98,16 +137,15 @@ def _deals() -> Array:
     return np.asarray((hands.size == 2) * np.count_nonzero(hands.cards, axis=1))
 
 
-def _round_value(against: Against, values: Array, scores: Array) -> float:
+def _round_value(against: Against, played: Array) -> float:
+    """The mean over the first two cards, given what playing each is worth. Naturals are added."""
     rules, hands = against.rules, against.hands
     two = hands.levels[2]
-    cards, taken = hands.cards[two], choose(scores[two], against.allowed[two])
-    played = values[two][np.arange(len(cards)), taken]
-    played += (1 - against.live[two]) * rules.odds(hand_of([10, 10]), _NATURAL)
+    played = played + (1 - against.live(two)) * rules.odds(hand_of([10, 10]), _NATURAL)
     natural = hands.row(ONE_OF[column(11)] + ONE_OF[column(10)])
     ends = dealer_of(rules, against.up).ends(against.shoe, hands.cards[[natural]])[0]
     played[natural - two.start] = ends @ [float(rules.odds(_NATURAL, end)) for end in ENDS.values()]
-    return float((_deals()[two] * against.shoe.chance(cards)) @ played)
+    return float((_deals()[two] * against.shoe.chance(hands.cards[two])) @ played)
 
 
 @lru_cache
@@ -137,7 +175,7 @@ def _best_scores(against: Against) -> tuple[Array, Array]:
     values = against.values()
     taken = choose(values, against.allowed)
     for _ in range(_MAX_PASSES):
-        met = against.orders(deals, taken == HIT)
+        met = orders(deals, taken == HIT)
         gains = np.where(np.isfinite(values), values - values[:, [STAND]], 0)
         scores = np.stack([mean(gain, deals * chance) for gain in gains.T], axis=1)
         # Two cards decide the other actions, but hitting or standing is decided by all hands.
