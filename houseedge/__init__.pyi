@@ -1,4 +1,9 @@
 # The one list of what `houseedge` exports. lazy_loader reads it, and so do type checkers.
+from .analysis.blackjack.advice import (
+    Advice as Advice,
+    StrategyChart as StrategyChart,
+    advise as advise,
+)
 from .analysis.casino_runs import (
     CasinoRun as CasinoRun,
     CasinoSummary as CasinoSummary,

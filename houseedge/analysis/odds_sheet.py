@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
-from typing import Any
+from typing import Any, cast
 
 import attrs
 
+from games.blackjack.game import Blackjack
 from games.errors import InputError
 from games.game import Game
 from games.money import Amount, Number, plain, positive, show, to_credits
@@ -13,12 +14,12 @@ from games.settlement import winnings
 from houseedge.analysis.bet_lives import Rounding
 from houseedge.analysis.odds_tables import odds_tables, settings_in_words
 from houseedge.analysis.wager_odds import WagerOdds, wager_odds, wagers_to_bet_on
-from houseedge.display.blocks import Block, Notice
+from houseedge.display.blocks import Block, Message, Notice
 from houseedge.display.shown import Shown
 from houseedge.inputs.games import GameLike, load_game
 from houseedge.inputs.options import DEFAULT_GAME, TableOptions
 from houseedge.inputs.rules import read_chips, read_rules
-from houseedge.stats.caveats import in_words
+from houseedge.stats.caveats import Caveat, in_words
 
 _NO_LIMITS: TableOptions = {"bankroll": 0, "credit": "unlimited", "table_max": "unlimited"}
 
@@ -68,11 +69,25 @@ class OddsSheet(Shown):
             stake, chip = show(self.stake), show(self.chip)
             yield f"A stake of {stake}; payouts round down to a chip of {chip}."
         yield ""
-        yield from odds_tables(self._rules, self.wagers, self.stake)
+        yield from self._tables()
         yield from map(Notice, self.warnings)
+
+    def _tables(self) -> Iterator[Block]:
+        return odds_tables(self._rules, self.wagers, self.stake)
 
     def __repr__(self) -> str:
         return f"<OddsSheet {self.game}: {len(self.wagers)} wager{'s' * (len(self.wagers) != 1)}>"
+
+
+class _BlackjackSheet(OddsSheet):
+    """Its wagers are `HandOdds`: a hand's edge depends on the play, and is no short fraction."""
+
+    __slots__ = ()
+
+    def _tables(self) -> Iterator[Block]:
+        from houseedge.analysis.blackjack.odds import HandOdds, hand_tables
+
+        return hand_tables(cast(HandOdds, next(iter(self.wagers.values()))))
 
 
 def odds(
@@ -106,11 +121,20 @@ def odds(
         names = wagers_to_bet_on(game)
     else:
         names = [game.wager(name) for name in ([on] if isinstance(on, str | int) else on)]
-    wagers, caveats = wager_odds(game, names, rounding)
+    sheet: type[OddsSheet] = OddsSheet
+    if isinstance(game, Blackjack):
+        from houseedge.analysis.blackjack.odds import hand_odds  # loads NumPy
+
+        names = [game.usual_wager] if on is None else names
+        figures = cast(WagerOdds, hand_odds(game.rules, rounding))
+        sheet, wagers = _BlackjackSheet, dict.fromkeys(names, figures)
+        caveats: list[Message[Caveat]] = []
+    else:
+        wagers, caveats = wager_odds(game, names, rounding)
     for name in names:
         if on is not None and name not in wagers:
             raise InputError(f"{name} never takes a bet: {game.closed(game.start, name)}")
-    return OddsSheet(
+    return sheet(
         game=game.name,
         settings=game.settings,
         stake=staked,

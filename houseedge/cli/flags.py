@@ -74,6 +74,11 @@ def option(metavar: str, help: str) -> Any:
     return typer.Option(None, metavar=metavar, help=help, show_default=False)
 
 
+def switch(name: str, help: str) -> Any:
+    """As a parameter's default: a flag of the command's own that takes no value."""
+    return typer.Option(False, name, help=help)
+
+
 def argument(metavar: str, help: str) -> Any:
     return typer.Argument(metavar=metavar, help=help)
 

@@ -22,6 +22,17 @@ class Table:
 
 
 @attrs.frozen
+class Shaded:
+    """A table's cell with a light `colour` behind it, as `#rrggbb`. The text must do without it."""
+
+    text: str
+    colour: str
+
+    def __str__(self) -> str:
+        return self.text
+
+
+@attrs.frozen
 class Notice:
     """A warning, or another `kind` of line for standard error."""
 

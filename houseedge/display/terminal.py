@@ -7,7 +7,7 @@ import textwrap
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, TextIO
 
-from houseedge.display.blocks import Block, Notice, Table, printable
+from houseedge.display.blocks import Block, Notice, Shaded, Table, printable
 
 
 def write(text: str, stream: TextIO | None = None, end: str = "\n") -> None:
@@ -55,7 +55,10 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]], left:
             raise  # as `print` does; Rich would end the process
 
     def cell(*lines: object) -> Text:
-        return Text(_encodable("\n".join(map(printable, lines)), sys.stdout))
+        text = Text(_encodable("\n".join(map(printable, lines)), sys.stdout))
+        if lines and isinstance(lines[0], Shaded):
+            text.stylize(f"#000000 on {lines[0].colour}")
+        return text
 
     table = RichTable(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     for index, heading in enumerate(headings):

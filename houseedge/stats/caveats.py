@@ -124,6 +124,12 @@ class Caveat(Wording):
         "in the long run a bet {how}; simulate it to see"
     )
 
+    # Blackjack
+    SPLITS_RUN_OUT = (
+        "so few cards are left that split hands could use them all; the values of splits do not "
+        "allow for the shoe being refilled"
+    )
+
     # Logs
     SHARED_ROLLS = "visits in one session share their rolls, so the intervals are too narrow"
     CHOSEN_SESSIONS = "the log holds chosen sessions, which need not be a fair sample"

@@ -18,6 +18,9 @@ ENDS = {
 NATURAL = list(ENDS).index("natural")
 _BLOCK = 100_000
 """So many chances at a time stay in the processor's cache."""
+_STRIP = 16
+"""Shoes in one matrix product. OpenBLAS gives a larger one to threads, which on a busy machine
+takes several times as long."""
 
 
 def end_of(dealer: HandState) -> int:
@@ -47,10 +50,12 @@ class Dealer:
             longer = [add(state, value) for value in CARDS]
             return [NONE if rules.dealer_hits(each) else end_of(each) for each in longer]
 
-        # By end, last card and hand before it: the orders in which the dealer ends so.
-        finishes = (np.arange(len(ENDS))[:, None, None] == hands.table(ends).T) * orders[:-1]
-        self._finishes = finishes.reshape(-1, len(hands))
-        self._already_drawn = (finishes * hands.cards.T).sum(axis=1)
+        # By state, last card and end: whether that card ends the hand so.
+        reached = np.array(list(map(ends, hands.states)))[:, :, None]
+        self._ending = (reached == np.arange(len(ENDS))).astype(float)
+        by_state = (hands.state == np.arange(len(hands.states))[:, None]) * orders[:-1]
+        already_drawn = np.einsum("hve,hv->eh", self._ending[hands.state], hands.cards)
+        self._sums = np.concatenate([by_state, already_drawn * orders[:-1]])
         self._last = hands.parent.argmax(axis=1)
         self._before = hands.parent.max(axis=1)
         self._earlier = hands.cards[self._before, self._last][:, None]
@@ -58,8 +63,10 @@ class Dealer:
     def ends(self, shoe: Shoe, dealt: Array) -> Array:
         """The chance of each of the `ENDS`, once each row of cards has left the shoe."""
         _, first, places = np.unique(dealt @ KEY * shoe.depleted, True, True)
-        left = shoe.left(dealt[first]).T.astype(float)
-        blocks = np.array_split(left, 1 + len(first) * len(self._hands) // _BLOCK, axis=1)
+        left = shoe.left(dealt[np.resize(first, -(-len(first) // _STRIP) * _STRIP)])
+        left = np.ascontiguousarray(left.T, float)
+        size = _STRIP * (1 + _BLOCK // _STRIP // len(self._hands))
+        blocks = [left[:, start : start + size] for start in range(0, len(first), size)]
         return np.concatenate([self._ends(each, shoe.depleted) for each in blocks])[places]
 
     def _ends(self, left: Array, depleted: bool) -> Array:
@@ -71,9 +78,15 @@ class Dealer:
             ways -= self._earlier[level] * depleted
             ways *= reach[self._before[level]]
             np.divide(ways, np.maximum(cards - drawn * depleted, 1), out=reach[level])
-        by_last_card = (self._finishes @ reach).reshape(len(ENDS), len(CARDS), -1)
-        ends = np.einsum("evs,vs->se", by_last_card, left)
-        return np.asarray(ends - depleted * (self._already_drawn @ reach).T)
+        sums = self._sums @ reach.reshape(len(reach), -1, _STRIP).swapaxes(0, 1)
+        by_state, already_drawn = sums[:, : -len(ENDS)], sums[:, -len(ENDS) :]
+        by_last_card = self._ending.reshape(len(self._ending), -1).T @ by_state
+        ends = np.einsum(
+            "bves,vbs->bse",
+            by_last_card.reshape(len(sums), len(CARDS), len(ENDS), _STRIP),
+            left.reshape(len(CARDS), -1, _STRIP),
+        )
+        return np.reshape(ends - depleted * already_drawn.swapaxes(1, 2), (-1, len(ENDS)))
 
 
 @lru_cache(maxsize=100)

@@ -25,7 +25,7 @@ def column(value: int) -> int:
 
 def tally(values: Iterable[int]) -> Array:
     """Cards as a row: how many there are of each value."""
-    return np.bincount([column(value) for value in values], minlength=len(CARDS))
+    return np.bincount(np.fromiter(map(column, values), np.int64), minlength=len(CARDS))
 
 
 @attrs.frozen
@@ -41,6 +41,9 @@ class Shoe:
 
     def without(self, values: Iterable[int]) -> "Shoe":
         return Shoe(tuple(self.left(tally(values)).tolist()), self.depleted)
+
+    def with_back(self, values: Iterable[int]) -> "Shoe":
+        return Shoe(tuple(self.left(-tally(values)).tolist()), self.depleted)
 
     def left(self, dealt: Array) -> Array:
         """What remains once each row of cards is dealt. No count goes below zero."""

@@ -1,0 +1,1 @@
+"""What is particular to blackjack: its odds, `advise` and `count`."""

@@ -1,0 +1,255 @@
+"""`advise`: the value of each action with a blackjack hand, or the whole strategy chart."""
+
+import textwrap
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, overload
+
+import attrs
+
+from games.blackjack.analyser.advice import (
+    action_values,
+    before_the_peek,
+    could_run_out,
+    insurance_value,
+)
+from games.blackjack.analyser.play import by_composition, by_total
+from games.blackjack.analyser.shoes import Shoe
+from games.blackjack.game import Blackjack, BlackjackHand
+from games.blackjack.hands import EMPTY, add, half_of, hand_of
+from games.blackjack.rules import SPLIT, STAND, BlackjackRules
+from games.errors import InputError
+from houseedge.analysis.blackjack.chart import Rankings, chart_of, chart_tables, draw_chart
+from houseedge.analysis.blackjack.inputs import (
+    NAMES,
+    heading,
+    load_blackjack,
+    read_values,
+    shoe_without,
+)
+from houseedge.analysis.blackjack.removal import (
+    betting_correlations,
+    removal_effects,
+    removal_table,
+)
+from houseedge.analysis.odds_tables import settings_in_words
+from houseedge.display.blocks import Block, Notice, Table
+from houseedge.display.charts import Axes, Figure, axes_or_new, new_figure
+from houseedge.display.numbers import counted
+from houseedge.display.shown import Shown
+from houseedge.inputs.games import GameLike
+from houseedge.stats.caveats import Caveat, in_words
+
+Cards = str | int | Iterable[str | int]
+
+
+@attrs.frozen(kw_only=True, repr=False)
+class _ForAShoe(Shown):
+    settings: Mapping[str, Any]
+    seen: tuple[str, ...]
+    effects_of_removal: Mapping[str, float] | None
+    """By card, what taking one out adds to the player's edge; None unless asked for."""
+    betting_correlations: Mapping[str, float] | None
+    warnings: tuple[str, ...]
+
+    def _describe(self) -> Iterator[Block]:
+        yield heading(self.settings)
+        if self.seen:
+            yield f"With {counted(len(self.seen), 'card')} seen since the shuffle."
+        yield ""
+        yield from self._advice()
+        if self.effects_of_removal and self.betting_correlations:
+            yield ""
+            yield from removal_table(self.effects_of_removal, self.betting_correlations)
+        yield from map(Notice, self.warnings)
+
+    def _advice(self) -> Iterator[Block]:
+        raise NotImplementedError
+
+
+@attrs.frozen(kw_only=True, repr=False)
+class Advice(_ForAShoe):
+    """One hand. `values` are the expected net of each action in first bets, best first."""
+
+    hand: tuple[str, ...]
+    dealer: str
+    best: str
+    values: Mapping[str, float]
+    basic: str
+    """What basic strategy does, which knows only the total or the pair."""
+    insurance: float | None
+    """The expected net of insurance, if it is on offer."""
+    dealer_has_peeked: bool
+    """Whether the values are given that a ten or an ace has turned out to hide no natural."""
+
+    def _advice(self) -> Iterator[Block]:
+        yield f"{','.join(self.hand)} against {self.dealer}: {self.best}."
+        if self.basic != self.best:
+            yield f"Basic strategy, which knows only the total or the pair, would {self.basic}."
+        yield ""
+        top = self.values[self.best]
+        rows = [
+            (action, f"{value:+.6f}", f"{top - value:.6f}" * (action != self.best))
+            for action, value in self.values.items()
+        ]
+        yield Table(["Action", "Value", "Costs"], rows)
+        yield ""
+        given = ", given that the dealer has no natural" * self.dealer_has_peeked
+        yield f"A value is the expected net in first bets, with the best play afterwards{given}."
+        if self.insurance is not None:
+            verdict = "take" if self.insurance > 0 else "decline"
+            yield f"Insurance is worth {self.insurance:+.6f}: {verdict} it."
+
+    def __repr__(self) -> str:
+        return f"<Advice for {','.join(self.hand)} against {self.dealer}: {self.best}>"
+
+
+@attrs.frozen(kw_only=True, repr=False)
+class StrategyChart(_ForAShoe):
+    """Basic strategy. `chart["hard"]["16"]["T"]` is an action; so with `soft` and `pairs`."""
+
+    chart: Mapping[str, Mapping[str, Mapping[str, str]]]
+    rankings: Rankings
+    """As `chart`, with all the actions that two cards allow, best first."""
+    house_edge: float
+    house_edge_best: float
+
+    def plot(self, ax: Axes | None = None) -> Axes:
+        """Draw the chart, on your axes or on new ones. It needs a tall figure."""
+        draw_chart(ax := axes_or_new(ax), self.rankings)
+        seen = f"; {counted(len(self.seen), 'card')} seen" * bool(self.seen)
+        rules = textwrap.fill(settings_in_words(self.settings) + seen, 75)
+        ax.set_title(f"Basic strategy: a house edge of {self.house_edge:.3%}\n{rules}", fontsize=8)
+        return ax
+
+    def figure(self) -> Figure:
+        """The chart on a page of its own."""
+        figure = new_figure(5.2, 9.5)
+        self.plot(figure.subplots())
+        return figure
+
+    def _advice(self) -> Iterator[Block]:
+        yield from chart_tables(self.rankings)
+        yield (
+            f"The house edge on the next round is {self.house_edge:.3%} with this chart, and "
+            f"{self.house_edge_best:.3%} with the best play for the very cards in each hand."
+        )
+
+    def __repr__(self) -> str:
+        return f"<StrategyChart: house_edge={self.house_edge:.6f}>"
+
+
+@overload
+def advise(
+    hand: Cards,
+    dealer: str | int,
+    seen: Cards | None = None,
+    *,
+    rule: Mapping[str, Any] | None = None,
+    after_split: bool = False,
+    effects: bool = False,
+    game: GameLike = "blackjack",
+) -> Advice: ...
+@overload
+def advise(
+    *,
+    seen: Cards | None = None,
+    rule: Mapping[str, Any] | None = None,
+    effects: bool = False,
+    game: GameLike = "blackjack",
+) -> StrategyChart: ...
+def advise(
+    hand: Cards | None = None,
+    dealer: str | int | None = None,
+    seen: Cards | None = None,
+    *,
+    rule: Mapping[str, Any] | None = None,
+    after_split: bool = False,
+    effects: bool = False,
+    game: GameLike = "blackjack",
+) -> Advice | StrategyChart:
+    """The exact value of each action with a hand or, with no hand, the whole strategy chart.
+
+    `seen` are the other cards dealt since the shuffle. With `after_split`, the hand's first card is
+    half of a pair that was split. `effects` adds the effects of removal, in a few seconds.
+
+    >>> advise("T,6", "T").best, advise("T,6", "T", seen="5,5,4").best
+    ('hit', 'stand')
+    """
+    table = load_blackjack(game, rule)
+    cards, ups, gone = read_values(hand), read_values(dealer), read_values(seen)
+    if (hand is None) != (dealer is None) or (after_split and hand is None):
+        raise InputError(
+            "advice needs both a hand and the dealer's card, as in --hand T,6 --dealer T"
+        )
+    if table.decks is None and (gone or effects):
+        raise InputError("cards that leave an infinite deck change nothing; set --rule decks=N")
+    if hand is None:
+        return _chart(table, gone, effects)
+    if len(ups) != 1:
+        raise InputError(f"the dealer shows one card, not {len(ups)}; give it as in --dealer T")
+    shown = _read_hand(table.rules, cards, ups[0], after_split)
+    held = [*cards, *ups, *cards[:after_split]]
+    unseen, hands = shoe_without(table, gone + held), 1 + after_split
+    most = table.rules.split_hands if SPLIT in shown.allowed else 1
+    common = _common(table, gone, unseen, [*cards, *ups], most, effects)
+    values = dict(sorted(action_values(shown, unseen, hands).items(), key=lambda each: -each[1]))
+    offered = shown.dealer == 11 and len(cards) == 2 and not after_split
+    return Advice(
+        **common,
+        hand=tuple(NAMES[card] for card in cards),
+        dealer=NAMES[shown.dealer],
+        best=next(iter(values)),
+        values=values,
+        basic=shown.ranking[0] if shown.allowed else STAND,
+        insurance=insurance_value(unseen) if offered else None,
+        dealer_has_peeked=table.rules.peeks_under(shown.dealer) and not before_the_peek(shown),
+    )
+
+
+def _read_hand(rules: BlackjackRules, cards: list[int], up: int, split: bool) -> BlackjackHand:
+    if len(cards) < 2:
+        raise InputError(f"a hand has two cards or more, not {len(cards)}; give them as in T,6")
+    names = ",".join(NAMES[card] for card in cards[:22])
+    pair = hand_of(cards[:1] * 2)
+    if split and SPLIT not in rules.allowed(pair):
+        raise InputError("these rules allow no split; leave out --after-split")
+    state = hand_of(cards[1:], half_of(pair) if split else add(EMPTY, cards[0]))
+    if state.bust:
+        raise InputError(f"{names} comes to {state.total}, which is bust; check the cards")
+    if state.split_ace and len(cards) > 2 and not rules.hit_split_aces:
+        raise InputError(f"a split ace gets one card, so {names} cannot happen; see hit_split_aces")
+    return BlackjackHand(tuple(cards), up, rules.allowed(state, 1 + split), state, rules)
+
+
+def _chart(game: Blackjack, seen: list[int], effects: bool) -> StrategyChart:
+    rules, shoe = game.rules, shoe_without(game, seen)
+    common = _common(game, seen, shoe, [], rules.split_hands, effects)
+    rankings = chart_of(rules, shoe)
+    chart = {
+        kind: {name: {up: cell[0] for up, cell in row.items()} for name, row in rows.items()}
+        for kind, rows in rankings.items()
+    }
+    edges = -by_total(rules, shoe).value, -by_composition(rules, shoe)
+    return StrategyChart(
+        **common, chart=chart, rankings=rankings, house_edge=edges[0], house_edge_best=edges[1]
+    )
+
+
+def _common(
+    game: Blackjack, seen: list[int], unseen: Shoe, held: list[int], hands: int, effects: bool
+) -> dict[str, Any]:
+    """The fields of either kind of advice. The effects are those of the shoe before the round."""
+    before = shoe_without(game, seen)
+    if could_run_out(unseen, held, 1) or (effects and could_run_out(before.without([10]), [], 1)):
+        raise InputError(
+            f"with {counted(sum(unseen.counts), 'card')} left, the shoe could run out during the "
+            "round; give fewer cards as seen"
+        )
+    short = could_run_out(unseen, held, hands)
+    return {
+        "settings": game.settings,
+        "seen": tuple(NAMES[card] for card in seen),
+        "effects_of_removal": removal_effects(game.rules, before) if effects else None,
+        "betting_correlations": betting_correlations(game.rules) if effects else None,
+        "warnings": in_words([Caveat.SPLITS_RUN_OUT()] * short),
+    }

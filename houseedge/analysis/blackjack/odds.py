@@ -1,0 +1,72 @@
+"""Blackjack's part of an odds sheet."""
+
+from collections.abc import Callable, Iterator, Mapping
+from fractions import Fraction
+
+import attrs
+
+from games.blackjack.analyser.advice import insurance_value
+from games.blackjack.analyser.play import by_composition, by_total, dealer_ends
+from games.blackjack.analyser.shoes import Shoe
+from games.blackjack.rules import INSURANCE_COST, SURRENDER_ODDS, BlackjackRules
+from games.errors import InputError
+from houseedge.display.blocks import Block, Table
+from houseedge.display.shown import as_json
+
+
+@attrs.frozen(kw_only=True)
+class HandOdds:
+    """The first round of a fresh shoe. Edges are the expected loss over the first bet."""
+
+    house_edge: float
+    """With basic strategy, which looks only at the total or the pair."""
+    house_edge_best: float
+    """With the best play for the very cards in the hand."""
+    edge_before_rounding: float
+    insurance_edge: float
+    """Over what the insurance costs."""
+    dealer: Mapping[str, float] = attrs.field(hash=False)
+    """How a dealer ends who always plays the hand out."""
+
+    @property
+    def return_to_player(self) -> float:
+        return 1 - self.house_edge
+
+    def to_dict(self) -> dict[str, object]:
+        return dict(as_json(self), return_to_player=self.return_to_player)
+
+
+def hand_odds(rules: BlackjackRules, rounding: Callable[[Fraction], Fraction]) -> HandOdds:
+    if rules.surrender != "none" and rounding(SURRENDER_ODDS) != SURRENDER_ODDS:
+        raise InputError(
+            "half of that stake is not a whole number of chips, which changes when to surrender; "
+            "give an even number of chips"
+        )
+    shoe, paid = Shoe.of(rules.decks), attrs.evolve(rules, pays=rounding(rules.pays))
+    return HandOdds(
+        house_edge=-by_total(paid, shoe).value,
+        house_edge_best=-by_composition(paid, shoe),
+        edge_before_rounding=-by_total(rules, shoe).value,
+        insurance_edge=-insurance_value(shoe.without([11])) / float(INSURANCE_COST),
+        dealer=dealer_ends(rules, shoe),
+    )
+
+
+def hand_tables(odds: HandOdds) -> Iterator[Block]:
+    edges = {
+        "Basic strategy, by total": odds.house_edge,
+        "Best play, by composition": odds.house_edge_best,
+        "Insurance": odds.insurance_edge,
+    }
+    if odds.edge_before_rounding != odds.house_edge:
+        edges["By total, unrounded"] = odds.edge_before_rounding
+    rows = [(name, f"{100 * edge:.4f}", f"{100 - 100 * edge:.4f}") for name, edge in edges.items()]
+    yield Table(["Play", "Edge %", "Return %"], rows)
+    yield ""
+    yield (
+        "For each unit of the first bet, on the first round of a fresh shoe. A cut card adds a "
+        "little to the edge, which `houseedge simulate` shows. `houseedge advise` has the strategy."
+    )
+    yield ""
+    shares = [f"{100 * share:.3f}" for share in odds.dealer.values()]
+    yield Table(["The dealer ends on", *odds.dealer], [["Playing every hand out, %", *shares]])
