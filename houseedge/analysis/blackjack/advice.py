@@ -6,7 +6,7 @@ from typing import Any, overload
 
 import attrs
 
-from games.blackjack.analyser.advice import (
+from games.blackjack.advice import (
     action_values,
     before_the_peek,
     could_run_out,

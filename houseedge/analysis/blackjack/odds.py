@@ -5,7 +5,7 @@ from fractions import Fraction
 
 import attrs
 
-from games.blackjack.analyser.advice import insurance_value
+from games.blackjack.advice import insurance_value
 from games.blackjack.analyser.play import by_composition, by_total, dealer_ends
 from games.blackjack.analyser.shoes import Shoe
 from games.blackjack.rules import INSURANCE_COST, SURRENDER_ODDS, BlackjackRules
