@@ -14,11 +14,14 @@ from typing import Any, cast
 from agents.array_views import overlapping, place_in, view_of
 from agents.asking import StrategyError
 from agents.markers import CachedFunction, markers_among
+from agents.policy import PolicyTable
 from agents.strategy import Strategy
 from games.names import WagerName
 from games.roulette import DoubleZero
 
-_ATOMS = frozenset({int, float, Fraction, bool, str, type(None), WagerName, DoubleZero})
+_ATOMS = frozenset(
+    {int, float, Fraction, bool, str, type(None), WagerName, DoubleZero, PolicyTable}
+)
 
 
 def copy_strategy(strategy: Strategy, shared: Mapping[int, Any] | None = None) -> Strategy:

@@ -1,4 +1,5 @@
 # The one list of what `houseedge` exports. lazy_loader reads it, and so do type checkers.
+from .analysis.best_play.solving import Solution as Solution, solve as solve
 from .analysis.blackjack.advice import (
     Advice as Advice,
     StrategyChart as StrategyChart,

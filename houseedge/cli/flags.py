@@ -38,7 +38,7 @@ def _amount(help: str, metavar: str = "CREDITS") -> Flag:
 FLAGS = {
     "game": Flag("NAME", "A game from `houseedge list`, or FILE.toml."),
     "rule": Flag("K=V", "A setting of the game, such as sides=8. Repeatable.", _pairs, list[str]),
-    "strategy": Flag("NAME", "A strategy from `houseedge list`, or FILE.py:Class."),
+    "strategy": Flag("NAME", "A strategy from `houseedge list`, FILE.py:Class, or FILE.json."),
     "on": Flag("WAGER", "Where to bet, such as red, 17 or pass. Default: the game's usual wager."),
     "stake": _amount("The base stake. Default: the game's usual stake."),
     "param": Flag("K=V", "Another argument of the strategy. Repeatable.", _pairs, list[str]),
@@ -55,6 +55,9 @@ FLAGS = {
     "when_capped": Flag("RULE", "Over the table maximum: cap, restart or stop. Default: cap."),
     "stop_win": _amount("Leave once net winnings reach this."),
     "stop_loss": _amount("Leave once net losses reach this."),
+    "maximise": Flag("WHAT", "What the best play aims at: goal, mean or log. Default: goal."),
+    "goal": _amount("A balance at which play stops. Anything won beyond it does not count."),
+    "step": _amount("The best play's stakes are multiples of this. Default: the usual stake."),
     "bank": _amount("The house's reserve. Default: unlimited."),
     "seed": _amount("Repeats a run. Default: drawn, and printed.", "N"),
     "engine": Flag("NAME", "auto, table, loop or agents. Default: auto."),
@@ -67,6 +70,8 @@ FLAGS = {
     "overwrite": Flag("", "Replace files that already exist.", bool, bool),
     "json": Flag("", "Print one JSON object, and nothing else, on standard output.", bool, bool),
 }
+_LATER_FLAGS = ("watch", "measure", "maximise", "goal", "step")
+"""A study of the first release may have a parameter of its own by any of these names."""
 
 
 def option(metavar: str, help: str) -> Any:
@@ -111,8 +116,7 @@ def with_flags(function: Callable[..., Any]) -> Callable[..., Any]:
         name
         for name, parameter in parameters.items()
         if name in FLAGS and get_origin(parameter.annotation) is not Annotated
-        # A study of the first release may have a parameter of its own by either name.
-        if name not in ("watch", "measure") or parameter.annotation is parameter.empty
+        if name not in _LATER_FLAGS or parameter.annotation is parameter.empty
         if not isinstance(parameter.default, typer.models.OptionInfo)
     ]
     for name in standard:

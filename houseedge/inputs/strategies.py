@@ -1,12 +1,14 @@
 """From what a user names to a strategy."""
 
 import inspect
+import os
 from collections.abc import Mapping
 from itertools import chain
 from typing import Any, cast
 
 import attrs
 
+from agents.policy import Policy
 from agents.strategies import BUILT_IN as STRATEGIES
 from agents.strategies.wrapper import Wrapper
 from agents.strategy import Strategy
@@ -15,9 +17,10 @@ from games.game import spelling
 from houseedge.files.paths import expanded
 from houseedge.inputs.calls import read_call, read_value, split_list, unquoted
 from houseedge.inputs.constructors import build
+from houseedge.inputs.policy_files import is_policy_file, read_policy
 from houseedge.inputs.python_files import run_file
 
-StrategyLike = Strategy | type[Strategy] | str
+StrategyLike = Strategy | type[Strategy] | str | os.PathLike[str]
 
 _MAX_DEPTH = 10
 _NICKNAMES = {
@@ -54,6 +57,11 @@ class Recipe:
         """Each argument goes to the outermost strategies that take it."""
         arguments = {keyword(key): value for key, value in arguments.items()}
         if isinstance(self.kind, Strategy):
+            if arguments and isinstance(self.kind, Policy):
+                raise InputError(
+                    f"{self.name} is a solved policy, which chooses its own bets; "
+                    f"leave out {', '.join(arguments)}"
+                )
             if arguments:
                 raise InputError(
                     f"{type(self.kind).__name__} is already built, so it cannot take "
@@ -94,6 +102,10 @@ def keyword(name: object) -> str:
 def _recipe(strategy: object, shared: dict[str, Any], depth: int) -> Recipe:
     if isinstance(strategy, Strategy):
         return Recipe(strategy_name(type(strategy)), strategy)
+    if isinstance(strategy, os.PathLike):
+        strategy = os.fspath(strategy)
+    if isinstance(strategy, str) and is_policy_file(strategy):
+        return Recipe(os.path.basename(strategy.strip()), read_policy(strategy.strip()))
     if depth > _MAX_DEPTH:
         raise InputError(f"strategies can be wrapped at most {_MAX_DEPTH} deep")
     head, items = read_call(strategy) if isinstance(strategy, str) else (strategy, [])
@@ -149,7 +161,9 @@ def _strategy_class(text: str) -> object:
         typed = spelling(text).translate(str.maketrans("èé", "ee", "-'\u2019\u0300"))
         if typed not in plainly:
             hint = suggest(text, STRATEGIES)
-            raise InputError(f"there is no strategy {quote(text)}; {hint} (or FILE.py:Class)")
+            raise InputError(
+                f"there is no strategy {quote(text)}; {hint} (or FILE.py:Class, or FILE.json)"
+            )
         return STRATEGIES[plainly[typed]]
     module = run_file(expanded(file))
     own = [

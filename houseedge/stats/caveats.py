@@ -91,6 +91,10 @@ class Caveat(Wording):
         "played again, its sessions come out differently, so those shown are not the run's own; "
         "keep its memory on self, and draw from view.rng"
     )
+    OTHER_TERMS = (
+        "the policy was solved for {terms}; on other terms it need not be the best, and it "
+        "leaves wherever it has no move"
+    )
 
     # Comparisons
     OPTION_IGNORED = "{strategy} takes no {option!r}, so it plays without that option"
@@ -189,7 +193,13 @@ class Caveat(Wording):
 
 Caveats = tuple[Message[Caveat], ...]
 
-HARMLESS = (Caveat.UNREPEATABLE, Caveat.NO_BETS, Caveat.STAKES_CHANGED, Caveat.PAYOUTS_ROUNDED)
+HARMLESS = (
+    Caveat.UNREPEATABLE,
+    Caveat.NO_BETS,
+    Caveat.STAKES_CHANGED,
+    Caveat.PAYOUTS_ROUNDED,
+    Caveat.OTHER_TERMS,
+)
 """Warnings that cast no doubt on the mean."""
 
 

@@ -1,0 +1,1 @@
+"""`solve`: the best possible play, by dynamic programming."""

@@ -1,0 +1,179 @@
+"""`solve`, and its `Solution`."""
+
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Unpack
+
+import attrs
+
+from agents.policy import Move, Policy, Situation, state_name
+from games.errors import InputError
+from games.money import Amount, Number, exact, plain, to_credits, whole
+from houseedge.analysis.best_play import describing
+from houseedge.analysis.best_play.ceiling import ceiling
+from houseedge.analysis.best_play.drawing import draw_policy
+from houseedge.analysis.best_play.layouts import Layouts
+from houseedge.analysis.best_play.moves import build_model
+from houseedge.analysis.best_play.policies import policy_of
+from houseedge.analysis.best_play.sizing import TooLarge, measure, too_large
+from houseedge.display.blocks import Block
+from houseedge.display.charts import Axes
+from houseedge.display.shown import Shown
+from houseedge.engines.exact.bounds import prospects
+from houseedge.files.paths import FilePath
+from houseedge.files.tabular import Row, Tabular
+from houseedge.inputs.games import GameLike, load_game
+from houseedge.inputs.options import DEFAULT_GAME, TableOptions, given
+from houseedge.inputs.policies import flags_for, move_as_json, table_options
+from houseedge.inputs.policy_files import save_policy
+from houseedge.inputs.problems import Problem, SolveOptions, read_problem
+from houseedge.inputs.rules import rules_in_words
+from houseedge.stats.columns import Array
+
+
+@attrs.frozen(kw_only=True, repr=False, eq=False)
+class Solution(Shown, Tabular):
+    """The best possible play, and its `value`: the best that can be had of what was maximised.
+
+    `strategy` is an ordinary strategy. It is the best of all that make one move a round, with
+    stakes that are multiples of `step` on the `wagers`. Where it is known, `ceiling` is what no
+    stakes could pass, however fine.
+    """
+
+    game: str
+    maximise: str
+    value: float
+    ceiling: float | None
+    goal: Amount | None
+    step: Amount
+    wagers: tuple[str, ...]
+    strategy: Policy
+    _problem: Problem
+    _balances: range
+    _values: Array
+
+    @cached_property
+    def values(self) -> Mapping[Amount, float]:
+        """The value from each bankroll that was solved for on the way, with the same goal."""
+        balances = (to_credits(chips, self._problem.rules.chip) for chips in self._balances)
+        return dict(zip(balances, self._values.tolist(), strict=True))
+
+    @property
+    def options(self) -> TableOptions:
+        """The rules that it was solved under, as `simulate`, `exact` and `compare` take them."""
+        return table_options(self._problem.rules)
+
+    @property
+    def rules(self) -> str:
+        """The rules in force, in words."""
+        return rules_in_words(self._problem.rules)
+
+    def move(self, balance: Number | None = None, rounds_left: int | None = None) -> Move:
+        """The best move with no bet standing: a `Bet`, `Leave()`, or None to wait.
+
+        Left out, the balance and the rounds left are those of the first round.
+        """
+        rules, table = self._problem.rules, self.strategy.table
+        held = rules.bankroll * rules.chip if balance is None else exact(balance, "the balance")
+        left = rules.rounds
+        if left and rounds_left is not None:
+            left = whole(rounds_left, "rounds_left", 1, left)
+        situation = Situation(left, state_name(self._problem.game.start))
+        entries = list(table.entries(situation))
+        reached = self.goal is not None and held >= self.goal
+        if not (reached or entries[0][0] <= held <= entries[-1][1] or 0 <= held < self.step):
+            raise InputError("that balance cannot come up then; solve with it as the bankroll")
+        return table.move(situation, held)
+
+    def save(self, path: FilePath, overwrite: bool = False) -> Path:
+        """Write the strategy to FILE.json, which is accepted wherever a strategy is."""
+        return save_policy(self.strategy.table, path, overwrite)
+
+    def plot(self, ax: Axes | None = None) -> Axes:
+        """Draw the stake by balance and rounds left, on your axes or on new ones."""
+        return draw_policy(ax, self._problem, self.strategy.table, self._balances.step)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The value, what it is the value of, and the first move."""
+        return {
+            "game": self.game,
+            "maximise": self.maximise,
+            "value": self.value,
+            "ceiling": self.ceiling,
+            "goal": None if self.goal is None else plain(self.goal),
+            "step": plain(self.step),
+            "wagers": list(self.wagers),
+            "first_move": move_as_json(self.move()),
+            "flags": flags_for(self.strategy.table.solved_for),
+        }
+
+    def _rows(self) -> list[Row]:
+        return list(describing.policy_rows(self.strategy.table))
+
+    def _describe(self) -> Iterator[Block]:
+        yield f"The best play at {self.game}."
+        yield self.rules
+        yield ""
+        yield describing.value_in_words(self._problem, self.value)
+        yield describing.grid_in_words(self._problem, self.ceiling)
+        yield ""
+        yield from describing.policy_tables(self._problem, self.strategy.table, self.values)
+
+    def __repr__(self) -> str:
+        return f"<Solution at {self.game}: maximise={self.maximise}, value={self.value:.9g}>"
+
+
+def solve(game: GameLike = DEFAULT_GAME, **options: Unpack[SolveOptions]) -> Solution:
+    """Find the best possible play, under the table's and the visit's options of `simulate`.
+
+    - `maximise`: `"goal"` (the chance of reaching it), `"mean"` (the mean final balance) or
+      `"log"` (its mean logarithm). Or give `utility`, a function of the final balance.
+    - `goal`: a balance at which play stops. Anything won beyond it does not count.
+    - `on`: the wager or wagers allowed. Left out, all of them.
+    - `step`: stakes are multiples of this. Left out, the game's usual stake.
+
+    >>> best = solve("coin", rule={"p": 0.4}, bankroll=1, goal=8, rounds="unlimited")
+    >>> round(best.value, 9), best.move()
+    (0.064, Bet(wager='heads', stake=1))
+    """
+    checked = given(options, SolveOptions)
+    return solved(read_problem(load_game(game, checked.get("rule")), checked))
+
+
+def solved(problem: Problem) -> Solution:
+    rules = problem.rules
+    layouts = Layouts(problem.game, () if _hopeless(problem) else problem.wagers)
+    extent = measure(problem, layouts)
+    try:
+        model = build_model(problem, layouts, extent)
+    except TooLarge as excess:
+        raise too_large(problem, layouts, excess) from None
+    from houseedge.analysis.best_play.search import search  # loads numba
+
+    found, grid, span = search(model), model.grid, model.spans[0]
+    low, high = (rules.bankroll + (end - grid.start) * grid.unit for end in (span.start, span.stop))
+    return Solution(
+        game=problem.game.name,
+        maximise=problem.maximise,
+        value=float(found.values[grid.start - span.start]),
+        ceiling=ceiling(problem, layouts),
+        goal=rules.stop_win and to_credits(rules.bankroll + rules.stop_win, rules.chip),
+        step=to_credits(problem.step, rules.chip),
+        wagers=problem.wagers,
+        strategy=policy_of(model, found.choices),
+        problem=problem,
+        balances=range(low, high, grid.unit),
+        values=found.values,
+    )
+
+
+def problem_of(solution: Solution) -> Problem:
+    """What was solved. It is no attribute, so that it stays out of the public interface."""
+    return solution._problem
+
+
+def _hopeless(problem: Problem) -> bool:
+    """Without an edge no bet raises the mean or its logarithm, however far the balance can go."""
+    concave = problem.maximise in ("mean", "log")
+    return concave and prospects(problem.game, problem.rules.table_min).best <= 0

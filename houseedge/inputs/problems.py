@@ -1,0 +1,145 @@
+"""What `solve` is asked: a game, its rules, the bets allowed, and what to maximise."""
+
+import math
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+import attrs
+
+from agents.rules import Rules
+from games.card_game import CardGame
+from games.errors import InputError, quote
+from games.game import Game
+from games.money import Number, show, to_chips, to_credits
+from houseedge.inputs.options import TableOptions, choice
+from houseedge.inputs.rules import read_chips, read_rules
+
+Utility = Callable[[Any], float]
+OBJECTIVES = ("goal", "mean", "log")
+
+
+class SolveOptions(TableOptions, total=False):
+    """`on` is one wager or several."""
+
+    rule: dict[str, Any]
+    on: str | int | Sequence[str | int]
+    maximise: str
+    utility: Utility
+    goal: Number
+    step: Number
+
+
+@attrs.frozen
+class Problem:
+    """Amounts are chips. With `capped`, what is won beyond the stop-win does not count.
+
+    `maximise` is one of `OBJECTIVES`, or `utility`.
+    """
+
+    game: Game
+    rules: Rules
+    wagers: tuple[str, ...]
+    step: int
+    maximise: str
+    utility: Utility | None
+    capped: bool
+
+    @property
+    def stakes(self) -> tuple[int, float]:
+        """The least and the greatest multiple of the step that the table allows."""
+        most = self.rules.table_max
+        least = -(-self.rules.table_min // self.step) * self.step
+        return least, math.inf if most is None else most - most % self.step
+
+    def funds(self, net: float) -> float:
+        """The most that can be on the table at this net."""
+        rules = self.rules
+        return math.inf if rules.credit is None else rules.bankroll + rules.credit + net
+
+    def credits(self, chips: int) -> str:
+        return show(to_credits(chips, self.rules.chip))
+
+
+def read_problem(game: Game, options: SolveOptions) -> Problem:
+    if isinstance(game, CardGame) and game.spot_wagers:
+        raise InputError(
+            f"solve finds stakes, and cannot play the hands of {game.name}; "
+            "`houseedge advise` gives the best play of a hand"
+        )
+    maximise, utility = _objective(options)
+    rules = read_rules(game, options)
+    if "goal" in options:
+        rules = _with_goal(rules, read_chips(options["goal"], "the goal", rules.chip, least=0))
+    if maximise == "goal" and rules.stop_win is None:
+        raise InputError(
+            "there is no goal to reach; give --stop-win or, to solve, --goal BALANCE; "
+            "or --maximise mean or log"
+        )
+    if maximise == "log" and not rules.bankroll:
+        raise InputError("a bankroll of 0 has no logarithm; give one above 0")
+    usual = max(1, to_chips(game.usual_stake, rules.chip)[0])
+    step = read_chips(options["step"], "the step", rules.chip) if "step" in options else usual
+    capped = "goal" in options or maximise == "goal"
+    problem = Problem(game, rules, _wagers(game, options), step, maximise, utility, capped)
+    _refuse_unbounded(problem)
+    if not can_bet(problem):
+        raise InputError(
+            f"no multiple of the step, {problem.credits(step)}, is within the table's limits "
+            f"and the player's means; try --step {problem.credits(rules.table_min)}"
+        )
+    return problem
+
+
+def can_bet(problem: Problem) -> bool:
+    least, most = problem.stakes
+    return least <= min(most, problem.funds(0))
+
+
+def _objective(options: SolveOptions) -> tuple[str, Utility | None]:
+    if "utility" not in options:
+        return choice(options.get("maximise", "goal"), "maximise", OBJECTIVES), None
+    if "maximise" in options:
+        raise InputError("give either maximise or a utility, as the utility is what is maximised")
+    if not callable(utility := options["utility"]):
+        raise InputError(f"utility must be a function of the final balance, not {quote(utility)}")
+    return "utility", utility
+
+
+def _with_goal(rules: Rules, goal: int) -> Rules:
+    def credits(chips: int) -> str:
+        return show(to_credits(chips, rules.chip))
+
+    if goal <= rules.bankroll:
+        raise InputError(
+            f"the goal of {credits(goal)} is not above the bankroll of {credits(rules.bankroll)}; "
+            "the goal is a balance, so raise it or lower the bankroll"
+        )
+    if rules.stop_win and rules.stop_win != goal - rules.bankroll:
+        raise InputError(
+            f"the stop-win ends play at {credits(rules.bankroll + rules.stop_win)}, "
+            f"and the goal at {credits(goal)}; give only one of them"
+        )
+    return attrs.evolve(rules, stop_win=goal - rules.bankroll)
+
+
+def _wagers(game: Game, options: SolveOptions) -> tuple[str, ...]:
+    on = options.get("on", game.wagers)
+    names = list(on) if isinstance(on, Iterable) and not isinstance(on, str) else [on]
+    if not names:
+        raise InputError("on lists no wager; name some, or leave it out to allow all")
+    return tuple(dict.fromkeys(map(game.wager, names)))
+
+
+def _refuse_unbounded(problem: Problem) -> None:
+    rules = problem.rules
+    if rules.rounds is None and rules.stop_win is None:
+        why = "with no round limit the balance can grow for ever; set a goal, or a number of rounds"
+    elif rules.credit is None and rules.table_max is None:
+        why = "on unlimited credit there is no largest stake; set a table maximum or a credit limit"
+    elif rules.credit is None and rules.rounds is None and rules.stop_loss is None:
+        why = (
+            "on unlimited credit the debt can grow for ever; set a stop-loss, or a number of rounds"
+        )
+    else:
+        return
+    raise InputError(f"the problem is unbounded: {why}")
