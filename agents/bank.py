@@ -16,6 +16,7 @@ from agents.ledger import Ledger, PlayerAccount
 from agents.mailbox import Mailbox
 from agents.notes import as_text
 from agents.player import Player, Seat
+from games.card_game import CardGame
 from games.errors import InputError, quote
 from games.game import Game, State
 from games.money import MAX_CHIPS, Amount, Number, exact, show, to_chips, to_credits
@@ -31,7 +32,8 @@ Payout = tuple[PlayerAccount, list[Settled], dict[str, int]]
 
 @lru_cache(maxsize=4096)
 def _best_ratio(game: Game, state: State, wager: str) -> tuple[int, int]:
-    return best_odds(game, state, wager).as_integer_ratio()
+    best = game.most_won(wager) if isinstance(game, CardGame) else best_odds(game, state, wager)
+    return best.as_integer_ratio()
 
 
 def _request(
@@ -260,6 +262,13 @@ class Bank:
                 record(events.BetPlaced(*at, account.name, wager, chips))
                 record(events.BalanceChange(*at, account.name, -chips, account.balance))
         return refused
+
+    def add_to_bet(self, at: Stamp, account: PlayerAccount, wager: str, chips: int) -> None:
+        """For a double, say. The most that it can win was set aside with the first stake."""
+        self.ledger.move(chips, account, self.ledger.tables)
+        account.bets = {**account.bets, wager: account.bets[wager] + chips}
+        if self.record:
+            self.record(events.BalanceChange(*at, account.name, -chips, account.balance))
 
     def _objection(
         self, game: Game, state: State, seat: Seat, wager: str, chips: int, bets: Bets

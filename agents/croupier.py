@@ -3,7 +3,7 @@
 from collections.abc import Generator
 from itertools import count
 from operator import attrgetter
-from typing import Any, Self
+from typing import Any, Self, cast
 
 import attrs
 import simpy
@@ -11,16 +11,20 @@ import simpy
 from agents import events
 from agents.asking import Order
 from agents.bank import Bank, Payout, Refused
+from agents.card_table import deal, has_spot, shuffle_if_due
 from agents.choices import agrees, chosen_outcome, chosen_payout
 from agents.events import Recorder, Stamp
 from agents.player import Player, Seat
 from agents.ruling import RAISED, Change, Ruling, rule_on
+from agents.shoe import Shoe
 from agents.strategy import BetResult, Neighbour
 from agents.table import Farewell, PlaceYourBets, RoundOver, StartAfresh, Table
 from agents.visit import Ending
+from games.card_game import NO_SPOT, CardGame
+from games.errors import InputError
 from games.game import Outcome
 from games.money import Amount, Number, show, to_credits
-from games.settlement import settle
+from games.settlement import Settled, settle
 
 Steps = Generator[simpy.Event, Any, None]
 _LEAVING = attrgetter("leaving")
@@ -57,6 +61,11 @@ class Croupier:
         self._has_a_say = kind.accepts is not Croupier.accepts
         self._chooses_rolls = kind.roll is not Croupier.roll
         self._chooses_payouts = kind.payout is not Croupier.payout
+        if self._chooses_rolls and table.shoe:
+            raise InputError(
+                f"{kind.__name__}.roll() cannot choose at {table.game.name}, which is dealt from "
+                "a shoe; give the cards in order, with open_table(cards=...)"
+            )
         env.process(self._run())
 
     def accepts(self, player: Player, wager: str, stake: Amount) -> bool:
@@ -75,7 +84,7 @@ class Croupier:
         return self
 
     def _run(self) -> Steps:
-        env, pace = self._env, self.table.pace
+        env, pace, shoe = self._env, self.table.pace, self.table.shoe
         while True:
             if not self.seats:
                 yield self._company
@@ -92,7 +101,7 @@ class Croupier:
                 if not self.seats:
                     self.round -= 1
                     continue
-            yield from self._settle(self._outcome())
+            yield from self._deal(shoe) if shoe else self._settle(self._outcome())
             yield env.timeout(pace.settling + pace.each_player * len(self.seats))
             if self.must_review:
                 self._review()
@@ -151,6 +160,8 @@ class Croupier:
         if self.must_review:
             self._review()
         closing = self._closing()
+        if self.table.shoe and not closing:
+            shuffle_if_due(self.table.shoe, self.stamp(), self.record)
         call = PlaceYourBets(self.state)
         for seat in self.seats:
             # One who is changing tables does so even if this one closes first.
@@ -168,6 +179,8 @@ class Croupier:
         return None
 
     def _out_of_rolls(self) -> bool:
+        if shoe := self.table.shoe:
+            return shoe.empty
         return self.table.last_round is not None and self.round > self.table.last_round
 
     def _change_limits(self, least: int, most: int | None) -> None:
@@ -229,6 +242,8 @@ class Croupier:
             seat.raised += any(change.reason == RAISED for change in ruling.changes)
             self._record_changes(seat, ruling.changes)
         moves = self._accepted(seat, ruling.moves) if self._has_a_say else ruling.moves
+        if len(moves) > 1 and self.table.shoe:
+            moves = self._with_spots(seat, moves)
         if moves and (refused := (yield self._stake(seat, moves))):
             self._record_refusals(seat, refused)
 
@@ -251,6 +266,15 @@ class Croupier:
                 self._record_refusals(
                     seat, [(wager, chips, "the croupier does not accept this bet")]
                 )
+        return taken
+
+    def _with_spots(self, seat: Seat, moves: list[tuple[str, int]]) -> list[tuple[str, int]]:
+        game, taken = cast(CardGame, self.table.game), list[tuple[str, int]]()
+        for wager, chips in moves:
+            if has_spot(game, self.seats, seat, [wager, *dict(taken)]):
+                taken.append((wager, chips))
+            else:
+                self._record_refusals(seat, [(wager, chips, NO_SPOT)])
         return taken
 
     def _stake(self, seat: Seat, moves: list[tuple[str, int]]) -> simpy.Event:
@@ -282,8 +306,8 @@ class Croupier:
         )
 
     def _settle(self, outcome: Outcome) -> Steps:
-        game, state, at = self.table.game, self.state, self.stamp()
-        self.state, self.last_outcome = game.next_state(state, outcome), outcome
+        game, state = self.table.game, self.state
+        self.state = game.next_state(state, outcome)
         payouts: list[Payout] = []
         news = []
         for seat in self.seats:
@@ -296,6 +320,31 @@ class Croupier:
             if net or standing != account.bets:
                 payouts.append((account, settled, standing))
             news.append((seat, RoundOver(net, settled, outcome)))
+        return self._pay(outcome, payouts, news)
+
+    def _deal(self, shoe: Shoe) -> Steps:
+        """The Bank settles all that is on a wager. The player hears of the first stake."""
+        for seat in self.seats:
+            seat.last_bets = seat.account.bets
+        game = cast(CardGame, self.table.game)
+        outcome, fates = deal(game, shoe, self.seats, self._bank, self.stamp(), self.record)
+        payouts: list[Payout] = []
+        news = []
+        for seat, (_, settled, own) in zip(self.seats, fates, strict=True):
+            account = seat.account
+            whole: list[Settled] = [(w, account.bets[w], net, None) for w, _, net, _ in settled]
+            if self._chooses_payouts:
+                whole = [chosen_payout(self.payout, seat.player, bet) for bet in whole]
+                settled = [(w, seat.last_bets[w], net, None) for w, _, net, _ in whole]
+            if whole:
+                payouts.append((account, whole, {}))
+            news.append((seat, RoundOver(sum(bet[2] for bet in whole), settled, own)))
+        return self._pay(outcome, payouts, news)
+
+    def _pay(
+        self, outcome: Outcome, payouts: list[Payout], news: list[tuple[Seat, RoundOver]]
+    ) -> Steps:
+        game, at, self.last_outcome = self.table.game, self.stamp(), outcome
         if self.record:
             self.record(events.Roll(*at, outcome.name))
         handed_back = (yield self._bank.pay(at, game, self.state, payouts)) if payouts else None

@@ -80,7 +80,7 @@ class Settlement(Event, frozen=True, tag="settlement"):
 
 
 class BalanceChange(Event, frozen=True, tag="balance"):
-    """Follows each bet, take-down or settlement that moves a player's money."""
+    """Follows each bet, action, take-down or settlement that moves a player's money."""
 
     player: str
     change: int
@@ -162,7 +162,41 @@ class ChosenRolls(Event, frozen=True, tag="chosen_rolls"):
     """From here on in this session, the table's rolls are its Croupier's and not the seed's."""
 
 
-class NewTerms(Event, frozen=True, tag="terms"):
+class Shuffle(Event, frozen=True, tag="shuffle"):
+    """Before a round's bets, a new `shoe`, counted from 1. Within a round, only its `discards`."""
+
+    shoe: int
+    discards: bool
+
+
+class CardDealt(Event, frozen=True, tag="card"):
+    """A card goes `to` a `spot`, or to a hand of the house's such as the `dealer`.
+
+    Spots are numbered from 0 in each round, in the order dealt, and `hand` tells split hands apart.
+    A spot with no `player` and no `wager` has no stake on it.
+    """
+
+    player: str | None
+    wager: str | None
+    spot: int | None
+    hand: int
+    to: str
+    card: str
+    face_down: bool
+
+
+class Action(Event, frozen=True, tag="action"):
+    """A decision on a hand. `stake` is what it adds to the bet."""
+
+    player: str | None
+    wager: str | None
+    spot: int
+    hand: int
+    action: str
+    stake: int
+
+
+class NewTerms(Event, frozen=True, tag="terms", omit_defaults=True):
     """For the rest of the session, the terms of a kind of player, in place of the header's."""
 
     kind: str
@@ -176,6 +210,7 @@ class NewTerms(Event, frozen=True, tag="terms"):
     when_capped: Literal["cap", "restart", "stop"]
     stop_win: int | None
     stop_loss: int | None
+    count: str | None = None
 
 
 Recorder = Callable[[Event], object]

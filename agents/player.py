@@ -10,6 +10,7 @@ import simpy
 from agents import events
 from agents.asking import Order, StrategyError, ask, blame, learns
 from agents.copying import copy_strategy
+from agents.dealing import HandView, ask_to_decide
 from agents.events import Stamp
 from agents.ledger import PlayerAccount
 from agents.mailbox import Mailbox
@@ -19,6 +20,7 @@ from agents.strategy import Result, Strategy, Surroundings, View
 from agents.streams import lazy_random
 from agents.table import Call, PlaceYourBets, RoundOver, StartAfresh
 from agents.visit import Ending, Visit
+from games.card_game import Decide
 from games.errors import InputError, quote
 from games.game import State
 from games.money import Amount, Number, show, to_credits
@@ -218,6 +220,18 @@ class Player:
                 self.left.succeed()
                 return visit_of(self)
 
+    def take_turn(self, step: Decide, wager: str, stake: int) -> tuple[str, int]:
+        """The action for a hand with this first stake, and the chips that it adds."""
+        seat = self.place
+        assert seat is not None
+        view = cast(HandView, self._view(seat, None, HandView))
+        view.spot = wager
+        spendable = seat.rules.spendable(seat.account.balance)
+        try:
+            return ask_to_decide(self.strategy, view, step, stake, spendable)
+        except Exception as error:
+            raise self.blame(error) from error
+
     def blame(self, error: Exception) -> StrategyError:
         """The error to show for a fault in the strategy, or in what it asked for."""
         return blame(self.strategy, error, self.table.session, self.rounds + 1)
@@ -228,14 +242,21 @@ class Player:
         return round(1000 * seconds)
 
     def _order(self, seat: Seat, state: State) -> Order:
+        try:
+            return ask(self.strategy, self._view(seat, state, View))
+        except Exception as error:
+            raise self.blame(error) from error
+
+    def _view(self, seat: Seat, state: State, kind: type[View]) -> View:
         account, rules, croupier = seat.account, seat.rules, seat.croupier
         if rules is not self._around_rules or croupier.record is not self._around_record:
             others = partial(croupier.neighbours, seat)
             limits = rules.table_min, rules.table_max
-            self._around = Surroundings(*limits, self.table.session, self.log, others)
+            count = shoe.count(rules.count) if (shoe := self.table.shoe) else None
+            self._around = Surroundings(*limits, self.table.session, self.log, others, count)
             self._around_rules, self._around_record = rules, croupier.record
         round, around = seat.played + 1, self._around
-        view = View(
+        return kind(
             self.table.game,
             state,
             account.bets,
@@ -245,10 +266,6 @@ class Player:
             self._rng,
             around,
         )
-        try:
-            return ask(self.strategy, view)
-        except Exception as error:
-            raise self.blame(error) from error
 
     def _learn(self, seat: Seat, news: RoundOver) -> None:
         rules, account = seat.rules, seat.account

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 import attrs
 
 from agents.visit import Ending
+from games.counts import HI_LO, CountSystem
 from games.errors import InputError
 
 WhenShort = Literal["all-in", "restart", "stop"]
@@ -59,6 +60,8 @@ class Rules:
     when_capped: WhenCapped
     stop_win: int | None
     stop_loss: int | None
+    count: CountSystem = HI_LO
+    """How the player's view counts cards."""
     limits: Limits = attrs.field(init=False, eq=False, repr=False)
 
     @limits.default

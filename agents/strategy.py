@@ -5,17 +5,21 @@ import random
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
-from typing import Literal
+from typing import Any, Literal, get_args
 
 import attrs
 
 from agents.notes import NO_NOTES, Notes
+from agents.seen import CardsSeen, Count
+from games.errors import InputError
 from games.game import Game, Outcome, State
 from games.money import Amount, Number, show, to_credits
 from games.names import ByWager, wager_name
 from games.settlement import Bets, Settled
 
-Input = Literal["balance", "round", "rng", "session", "amounts", "outcome"]
+CountInput = Literal["true_count", "running_count", "cards_left", "seen"]
+Input = Literal["balance", "round", "rng", "session", "amounts", "outcome", CountInput]
+COUNT_INPUTS = frozenset(get_args(CountInput))
 
 
 @attrs.frozen
@@ -72,6 +76,7 @@ class Surroundings:
     session: int = 0
     log: Notes = NO_NOTES
     others: Callable[[], Mapping[str, Neighbour]] = dict
+    count: Count | None = None
 
 
 _ALONE = Surroundings()
@@ -91,6 +96,9 @@ class View:
         "game",
         "state",
     )
+
+    spot: str | None = None
+    """In `act` and `insure`, the wager whose hand is being played, such as `hand-2`."""
 
     def __init__(
         self,
@@ -171,6 +179,32 @@ class View:
     def log(self) -> Notes:
         """Has structlog's logging methods. Its lines go into the run's log, if there is one."""
         return self._around.log
+
+    @property
+    def running_count(self) -> Amount:
+        """The sum of the tags of the cards seen since the shuffle. The `count` option sets them."""
+        return self._count("running_count").running_count
+
+    @property
+    def true_count(self) -> int:
+        """The running count for each unseen deck, rounded down."""
+        return self._count("true_count").true_count
+
+    @property
+    def cards_left(self) -> int:
+        """The cards not yet seen: those in the shoe, and any that lie face down."""
+        return self._count("cards_left").cards_left
+
+    @property
+    def seen(self) -> CardsSeen:
+        """How many cards of each rank have been seen since the shuffle."""
+        return self._count("seen").seen
+
+    def _count(self, name: CountInput) -> Count:
+        self._reads.add(name)
+        if (count := self._around.count) is None:
+            raise InputError(f"view.{name} needs a shoe, and {self.game.name} has none here")
+        return count
 
     def ready(self, wager: str | int) -> bool:
         """Whether the wager is open, and no earlier bet of this player's on it still stands."""
@@ -302,3 +336,11 @@ class Strategy(ABC):
 
     def update(self, result: Result) -> None:  # noqa: B027 - optional on purpose
         """Learn how the round went. Called after every round, also one sat out."""
+
+    def act(self, hand: Any, view: View) -> str | None:
+        """In a card game, return one of `hand.allowed`, or None for basic strategy."""
+        return None
+
+    def insure(self, view: View) -> bool:
+        """At blackjack, whether to take insurance against the dealer's ace."""
+        return False

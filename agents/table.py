@@ -3,6 +3,7 @@
 import attrs
 import simpy
 
+from agents.shoe import Shoe
 from agents.streams import Rolls
 from agents.visit import Ending
 from games.game import Game, Outcome, State
@@ -39,6 +40,8 @@ class Table:
     screened: bool = False
     limits: tuple[int, int | None] = (1, None)
     """The minimum and the maximum for a newcomer, in chips."""
+    shoe: Shoe | None = None
+    """At a card table, it takes the place of `rolls`. Only the Croupier deals from it."""
 
 
 @attrs.define

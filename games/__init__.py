@@ -1,5 +1,9 @@
 """The rules of the games: no randomness, no clock, no input or output."""
 
+from games.baccarat import Baccarat
+from games.blackjack.game import Blackjack
+from games.card_game import CardGame, Decide, Draw, Hand, RaisedPayoff
+from games.cards import Card
 from games.coin import Coin
 from games.craps import Craps
 from games.dice import DiceGame, Die
@@ -12,18 +16,26 @@ from games.throws import Throw
 
 __all__ = [
     "AmericanRoulette",
+    "Baccarat",
+    "Blackjack",
+    "Card",
+    "CardGame",
     "Coin",
     "Craps",
+    "Decide",
     "DiceGame",
     "Die",
+    "Draw",
     "EuropeanRoulette",
     "FrenchRoulette",
     "Game",
+    "Hand",
     "MerrySeven",
     "Outcome",
     "Payoff",
     "Paytable",
     "Pocket",
+    "RaisedPayoff",
     "Throw",
     "Wheel",
 ]

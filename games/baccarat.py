@@ -13,7 +13,7 @@ from games.card_game import CardGame, Draw, Round
 from games.cards import Card
 from games.game import LOSS, PUSH, Outcome, Payoff, State, spelling
 from games.money import Number
-from games.settings import one_of
+from games.settings import choice
 
 VARIANTS = ("standard", "no-commission", "ez")
 _TO_PLAYER, _TO_BANKER = Draw("player"), Draw("banker")
@@ -84,7 +84,7 @@ class Baccarat(CardGame):
         variant: str = "standard",
     ) -> None:
         super().__init__(decks, penetration)
-        self.variant = one_of(variant, "variant", VARIANTS)
+        self.variant = choice(variant, "variant", VARIANTS)
 
     @property
     def settings(self) -> Mapping[str, Any]:

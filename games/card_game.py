@@ -4,12 +4,15 @@ import math
 from abc import abstractmethod
 from collections.abc import Generator, Mapping, Sequence
 from fractions import Fraction
+from functools import cached_property, lru_cache, partial
+from itertools import count
 from typing import Any, Literal
 
 import attrs
 
+from games.deals import weigh_deals
 from games.errors import InputError, quote
-from games.game import Game, Outcome, Payoff, spelling
+from games.game import Game, Outcome, Payoff, State, spelling
 from games.money import Amount, Number, exact, show, whole
 from games.settings import written
 from games.settlement import winnings
@@ -19,6 +22,11 @@ MAX_DECKS = 8
 USUAL_PENETRATION = Fraction(3, 4)
 DECLINE = "decline"
 """The answer to an offer that is not taken."""
+NO_SPOT = "no spot is free"
+
+
+class TooManyDeals(InputError):
+    """A game's chances cannot be worked out, though it can be played."""
 
 
 @attrs.frozen
@@ -73,8 +81,7 @@ class CardGame(Game):
     """The rules of a game that is dealt from a shoe. They hold no cards: the Croupier does.
 
     A subclass gives `wagers`, `play` and `payoff`. One with decisions also gives `spot_wagers`,
-    and `costs` and `most_won` if a bet can be raised. `outcomes` describes the first round of a
-    fresh shoe, played with `usual_action`.
+    and `costs` and `most_won` if a bet can be raised.
     """
 
     decks: int | None = 6
@@ -107,6 +114,20 @@ class CardGame(Game):
         """What is done for a player who does not say. It must be one of `hand.allowed`."""
         return str(hand.allowed[0])
 
+    def usual_answer(self, step: Decide) -> str:
+        """The `usual_action`, as the answer to a step. It never insures."""
+        action = DECLINE if step.offer == "insure" else self.usual_action(step.shown)
+        return DECLINE if step.offer and action != step.offer else action
+
+    def cost(self, action: str, stake: int) -> int:
+        """The chips that an action adds to a first stake."""
+        return int(stake * self.costs.get(action, 0))
+
+    def closed(self, state: State, wager: str) -> str | None:
+        if wager in self.spot_wagers[self.max_spots - self.other_players :]:
+            return NO_SPOT
+        return None
+
     def net(self, wager: str, stake: int, outcome: Outcome) -> int:
         """The chips won on a first stake, with all that was added to it."""
         return winnings(stake, self.payoff(None, wager, outcome).odds)
@@ -125,12 +146,29 @@ class CardGame(Game):
                 f"seat fewer{', or use more decks' if few else ''}"
             )
 
-    def outcomes(self, state: object = None) -> Mapping[Outcome, int]:
-        raise NotImplementedError
+    def outcomes(self, state: State = None) -> Mapping[Outcome, int]:
+        """How a fresh shoe's first round ends for one spot that takes the `usual_action`.
+
+        `state` is None, or how many more first stakes the player can cover.
+        """
+        if (weights := _listed(self, state)) is None:
+            raise TooManyDeals(
+                f"a round of {self.name} can be dealt in too many ways to list; use simulate, "
+                "or give the game outcomes() and most_won() of its own"
+            )
+        return weights
+
+    def next_state(self, state: State, outcome: Outcome) -> State:
+        return None
 
     @property
     def settings(self) -> Mapping[str, Any]:
         return {"decks": self.decks or INFINITE, "penetration": written(self.penetration)}
+
+    @cached_property
+    def most_added(self) -> int:
+        """The most first stakes that the `usual_action` adds to a bet, rounded up."""
+        return next(spare for spare in count() if self.outcomes(spare) == self.outcomes(None))
 
     @property
     def cut(self) -> int:
@@ -141,6 +179,20 @@ class CardGame(Game):
     def independent(self) -> bool:
         """Whether every round is dealt from a fresh shoe."""
         return self.cut <= 1
+
+
+@lru_cache(maxsize=64)
+def _listed(game: CardGame, spare: int | None) -> dict[Outcome, int] | None:
+    def answer(step: Draw | Decide, added: Amount) -> tuple[str, Amount] | None:
+        if isinstance(step, Draw):
+            return None
+        if spare is not None:
+            allowed = (a for a in step.shown.allowed if added + game.costs.get(a, 0) <= spare)
+            step = attrs.evolve(step, shown=attrs.evolve(step.shown, allowed=tuple(allowed)))
+        action = game.usual_answer(step)
+        return action, game.costs.get(action, 0)
+
+    return weigh_deals(partial(game.play, 1), game.decks, answer)
 
 
 def read_decks(decks: object) -> int | None:

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 
+from games.baccarat import Baccarat
+from games.blackjack.game import Blackjack
 from games.coin import Coin
 from games.craps import Craps
 from games.dice import DiceGame
@@ -18,5 +20,7 @@ BUILT_IN: dict[str, Callable[..., Game]] = {
     "dice": DiceGame,
     "coin": Coin,
     "craps": Craps,
+    "blackjack": Blackjack,
+    "baccarat": Baccarat,
 }
 """A game's settings (`--rule K=V`) are its keyword arguments."""

@@ -3,6 +3,8 @@
 from collections.abc import Collection, Hashable
 from itertools import count, islice
 
+from games.card_checking import faults_of
+from games.card_game import CardGame
 from games.errors import InputError, quote
 from games.game import Game, Outcome, Payoff, State
 
@@ -14,6 +16,10 @@ def check_game(game: Game) -> None:
     """Follow one path through the game's states, and raise `InputError` at the first fault."""
     if not _lists_names(wagers := game.wagers):
         raise _fault(game, f"has {quote(wagers)} as its wagers", 'list their names, as in ("win",)')
+    if isinstance(game, CardGame):
+        for cause, fix in faults_of(game):
+            raise _fault(game, cause, fix)
+        return
     state, seen = game.start, set()
     for step in islice(count(), _MAX_STATES):
         if not isinstance(state, Hashable):

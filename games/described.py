@@ -7,10 +7,12 @@ from typing import Any
 import attrs
 import msgspec
 
-from games.description import MAX_STATES
 from games.errors import InputError, quote
 from games.game import LOSS, Game, Outcome, Payoff, State
 from games.money import Amount, exact, positive
+
+MAX_STATES = 200
+"""A game with more states is described by its name and settings alone."""
 
 
 class _Pays(msgspec.Struct):

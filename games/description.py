@@ -1,19 +1,23 @@
 """A game's full rules as plain data, so that a log can be audited without the game's code."""
 
 from collections import defaultdict
+from contextlib import suppress
 from typing import Any
 
+from games.card_game import CardGame, TooManyDeals
+from games.described import MAX_STATES as MAX_STATES
 from games.errors import InputError
 from games.game import LOSS, Game, Payoff, State
-
-MAX_STATES = 200
-"""A game with more states is described by its name and settings alone."""
 
 
 def describe(game: Game) -> dict[str, Any]:
     """The game as JSON values. State 0 is the start; outcomes and states go by position."""
-    states = states_of(game)
-    fits = len(states) <= MAX_STATES
+    states: dict[State, int] = {}
+    # A table of outcomes cannot say what a spot wins, as that depends on how it is played.
+    if not (isinstance(game, CardGame) and game.spot_wagers):
+        with suppress(TooManyDeals):
+            states = states_of(game)
+    fits = 0 < len(states) <= MAX_STATES
     return {
         "name": game.name,
         "settings": dict(game.settings),
@@ -21,6 +25,24 @@ def describe(game: Game) -> dict[str, Any]:
         "usual_stake": str(game.usual_stake),
         "origins": {w: game.origin(w) for w in game.wagers if game.origin(w) != w},
         "states": [_describe_state(game, state, states) for state in states] if fits else None,
+    } | ({"cards": _describe_cards(game)} if isinstance(game, CardGame) else {})
+
+
+def _describe_cards(game: CardGame) -> dict[str, Any]:
+    """`rules` names a built-in game, whose published rules an audit can apply."""
+    most_won = None
+    with suppress(TooManyDeals):
+        most_won = {wager: str(game.most_won(wager)) for wager in game.wagers}
+    return {
+        "rules": game.name if type(game).__module__.startswith("games.") else None,
+        "decks": game.decks,
+        "cut": game.cut,
+        "wagers": list(game.wagers),
+        "spot_wagers": list(game.spot_wagers),
+        "max_spots": game.max_spots,
+        "other_players": game.other_players,
+        "costs": {action: str(cost) for action, cost in game.costs.items()},
+        "most_won": most_won,
     }
 
 

@@ -14,7 +14,7 @@ def switch(value: object, what: str) -> bool:
     return value
 
 
-def one_of(value: object, what: str, choices: tuple[str, ...]) -> str:
+def choice(value: object, what: str, choices: tuple[str, ...]) -> str:
     """Read a word from a short list, in any letter case."""
     if spelling(value) not in choices:
         raise InputError(f"{what} cannot be {quote(value)}; choose from {', '.join(choices)}")

@@ -4,7 +4,17 @@ from agents.asking import Order, ask
 from agents.strategies.flat import Flat
 from agents.strategies.martingale import Martingale
 from agents.strategies.wrapper import Inner, Wrapper, in_chips, standing_chips
-from agents.strategy import Bet, BetResult, Decision, Leave, Request, Result, TakeDown, View
+from agents.strategy import (
+    Bet,
+    BetResult,
+    Decision,
+    Leave,
+    Request,
+    Result,
+    Strategy,
+    TakeDown,
+    View,
+)
 
 _NOBODY = -1
 """The owner of a bet that was already standing when the strategy was restarted."""
@@ -18,6 +28,7 @@ class Combined(Wrapper):
 
     Stakes on the same wager go to the table as one bet. If the table cuts it, the parts listed
     first are served first. A part that leaves stops betting, and the player leaves with the last.
+    A hand of cards is played by the first part that bet on it.
     Given no parts, it is flat betting beside the Martingale.
     """
 
@@ -62,10 +73,17 @@ class Combined(Wrapper):
         for part in self._seated:
             self.parts[part].update(result.with_bets(shares.get(part, [])))
 
+    def _playing_part(self, view: View) -> tuple[Strategy, View]:
+        part = next(part for wager, part, _ in self._claims if wager == view.spot)
+        return self.parts[part], self._own_view(part, view)
+
     def _ask(self, part: int, view: View) -> Order:
+        return ask(self.parts[part], self._own_view(part, view))
+
+    def _own_view(self, part: int, view: View) -> View:
         bets = {wager: n for wager, owner, n in self._claims if owner == _NOBODY}
         bets |= {w: n + bets.get(w, 0) for w, owner, n in self._claims if owner == part}
-        return ask(self.parts[part], view.with_bets({w: n * view.chip for w, n in bets.items()}))
+        return view.with_bets({w: n * view.chip for w, n in bets.items()})
 
     def _give_up(self, part: int, wager: str, view: View) -> bool:
         """Drop a part's claim on a standing bet, unless that would cost another part its own."""

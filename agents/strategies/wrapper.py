@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Iterator
+from typing import Any
 
 from agents.copying import copy_strategy
 from agents.strategy import Strategy, View
@@ -12,10 +13,21 @@ Inner = Strategy | type[Strategy]
 
 
 class Wrapper(Strategy):
-    """A strategy made of others, each its own copy."""
+    """A strategy made of others, each its own copy. The first of them plays the cards."""
 
     def __init__(self, *parts: Inner) -> None:
         self.parts = tuple(map(_own_copy, parts))
+
+    def act(self, hand: Any, view: View) -> str | None:
+        part, shown = self._playing_part(view)
+        return part.act(hand, shown)
+
+    def insure(self, view: View) -> bool:
+        part, shown = self._playing_part(view)
+        return part.insure(shown)
+
+    def _playing_part(self, view: View) -> tuple[Strategy, View]:
+        return self.parts[0], view
 
 
 def _own_copy(part: object) -> Strategy:
@@ -32,6 +44,13 @@ def within(strategy: Strategy) -> Iterator[Strategy]:
     if isinstance(strategy, Wrapper):
         for part in strategy.parts:
             yield from within(part)
+
+
+def plays_own_hands(strategy: Strategy) -> bool:
+    """Whether it, or anything that it wraps, has an `act` or an `insure` of its own."""
+    inherited = (Strategy.act, Strategy.insure, Wrapper.act, Wrapper.insure)
+    methods = (method for part in within(strategy) for method in (part.act, part.insure))
+    return any(getattr(method, "__func__", None) not in inherited for method in methods)
 
 
 def standing_chips(view: View) -> dict[str, int]:

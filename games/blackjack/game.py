@@ -1,5 +1,6 @@
 """A round of blackjack: the order in which cards are dealt and players are asked."""
 
+import math
 from collections.abc import Generator, Mapping
 from fractions import Fraction
 from functools import cache
@@ -27,7 +28,7 @@ from games.card_game import DECLINE, CardGame, Decide, Draw, Hand, RaisedPayoff,
 from games.cards import Value
 from games.game import Outcome, Payoff, State, spelling
 from games.money import Amount, Number, whole
-from games.settings import one_of, switch
+from games.settings import choice, switch
 from games.settlement import winnings
 
 _SHOWN = {value: Value(value) for value in VALUES}
@@ -141,14 +142,14 @@ class Blackjack(CardGame):
         super().__init__(decks, penetration)
         self.rules = BlackjackRules(
             decks=self.decks,
-            soft17=one_of(soft17, "soft17", (STAND, HIT)),
+            soft17=choice(soft17, "soft17", (STAND, HIT)),
             pays=read_odds(pays),
-            double=one_of(double, "double", tuple(DOUBLE_ON)),
+            double=choice(double, "double", tuple(DOUBLE_ON)),
             double_after_split=switch(double_after_split, "double_after_split"),
             split_hands=whole(split_hands, "split_hands", 1, 4),
             resplit_aces=switch(resplit_aces, "resplit_aces"),
             hit_split_aces=switch(hit_split_aces, "hit_split_aces"),
-            surrender=one_of(surrender or "none", "surrender", ("none", "late", "early")),
+            surrender=choice(surrender or "none", "surrender", ("none", "late", "early")),
             peek=switch(peek, "peek"),
         )
         if self.decks:  # the shoe must hold enough for every spot to split once
@@ -236,6 +237,16 @@ class Blackjack(CardGame):
     def usual_action(self, hand: BlackjackHand) -> str:
         """Basic strategy for these rules: the best of the actions that the hand allows."""
         return hand.ranking[0]
+
+    def outcomes(self, state: State = None) -> Mapping[Outcome, int]:
+        """To the precision of a float, and with a split's hands taken as `round_results` says."""
+        from games.blackjack.results import round_results
+
+        most = 2 * self.rules.split_hands - 1
+        results = round_results(self.rules, min(state, most) if isinstance(state, int) else most)
+        return {
+            spot_result(*result): math.ceil(chance * 2**62) for result, chance in results.items()
+        }
 
     def payoff(self, state: State, wager: str, outcome: Outcome) -> Payoff:
         assert isinstance(outcome, SpotResult)

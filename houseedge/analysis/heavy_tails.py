@@ -7,6 +7,7 @@ from typing import Any
 import attrs
 
 from agents.streams import chances_of
+from games.card_game import CardGame, TooManyDeals
 from games.errors import HouseEdgeError
 from houseedge.display.blocks import Message
 from houseedge.engines.exact.estimating import Estimate, estimates
@@ -66,6 +67,8 @@ def corrected(summary: Summary, setup: Setup, tally: Tally, seed: int, earlier: 
 
 def _rare_prize(setup: Setup, tally: Tally) -> Message[Sign] | None:
     game = setup.game
+    if isinstance(game, CardGame):
+        return None  # its exact chances may be out of reach, and the other signs still apply
     chances = chances_of(game)[game.start]
     rare = [
         outcome
@@ -86,6 +89,8 @@ def _unseen_stake(setup: Setup, tally: Tally) -> Message[Sign] | None:
     spendable = rules.spendable(rules.bankroll)
     if any(limit is not None and limit < large for limit in (spendable, rules.table_max)):
         return None
+    if isinstance(setup.game, CardGame) and setup.game.spot_wagers and not setup.game.independent:
+        return None
     waiting, seen = [(0, 1)], {0, FAULT}
     try:
         table = Tabulator(setup)
@@ -99,7 +104,7 @@ def _unseen_stake(setup: Setup, tally: Tally) -> Message[Sign] | None:
                 following = sorted({target for _, target in row.edges} - seen)
                 waiting += [(target, round + 1) for target in following]
                 seen.update(following)
-    except Untabulable:
+    except (Untabulable, TooManyDeals):
         pass
     return None
 

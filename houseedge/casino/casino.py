@@ -2,7 +2,6 @@
 
 import inspect
 import random
-import sys
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -20,15 +19,18 @@ from agents.croupier import Croupier
 from agents.events import Recorder
 from agents.notes import Notes, Value
 from agents.player import Player
+from agents.shoe import Shoe, StackedShoe
 from agents.streams import Purpose, StreamRandom, seeded_rolls, session_key
 from agents.table import Pace
+from games.card_game import CardGame
+from games.cards import read_cards
 from games.errors import InputError, quote
 from games.game import Game, Outcome, State
-from games.money import Number, show, whole
+from games.money import Number, show
 from houseedge.casino.clock import MINUTE, Clock, ModelError, milliseconds
 from houseedge.casino.ending import Attendance
 from houseedge.casino.subclasses import new_agent
-from houseedge.casino.table import Table, read_limits, read_name
+from houseedge.casino.table import Table, read_limits, read_name, read_seats
 from houseedge.display.numbers import amount
 from houseedge.inputs.games import GameLike, load_game
 from houseedge.inputs.options import DEFAULT_GAME, unlimited
@@ -55,6 +57,7 @@ class Casino:
 
     To run a single session yourself, make one, furnish it and call `run`. `record` then gets the
     log's own records, in chips. `load` is given each game that a table names, with its `rule`.
+    With `same_shuffles`, every card table's shoe is shuffled as the first table's is.
     """
 
     def __init__(
@@ -66,6 +69,7 @@ class Casino:
         chip: Number | None = None,
         record: Recorder | None = None,
         load: Callable[[Any, Any], Game] = load_game,
+        same_shuffles: bool = False,
     ) -> None:
         self.seed, self.session = seed, session
         self.env = Clock()
@@ -77,7 +81,7 @@ class Casino:
         """Figures of your own about this session. The results give the mean of each."""
         self._chip = None if chip is None else read_chip(chip)
         self._closes = None if hours is None else milliseconds(hours, "hours", 60 * MINUTE)
-        self._record, self._load = record, load
+        self._record, self._load, self._same_shuffles = record, load, same_shuffles
         self._bank: Bank | None = None
         self._funds: tuple[Any, ...] = (None, None, None)
         self._subscribers: list[Callable[[Event], object]] = []
@@ -123,13 +127,16 @@ class Casino:
         opens: Number = 0,
         closes: Number | None = None,
         rolls: Sequence[Outcome | str | int] | None = None,
+        cards: str | Sequence[str | int] | None = None,
         screened: bool = False,
     ) -> Table:
         """Open a table, with your subclass of `Croupier` if you like. It may stand empty.
 
         - A round is its betting, and then its settling, which takes longer for each player.
-        - `opens` and `closes` are minutes into the session. `seats` is by default unlimited.
+        - `opens` and `closes` are minutes into the session. `seats` is by default unlimited,
+          or as many as a card game can deal to.
         - `rolls` are played in place of the seed's, and the table closes when they run out.
+        - Likewise `cards`, such as `"T 6 A K"`, are dealt in place of the seed's shuffles.
         - At a `screened` table, `view.others` is empty.
         """
         if self._running:
@@ -158,8 +165,9 @@ class Casino:
             last_round=None if rolls is None else len(rolls),
             opens=milliseconds(opens, "opens", MINUTE),
             closes=min((end for end in ends if end is not None), default=None),
-            seats=sys.maxsize if seats is None else whole(seats, "seats", 1),
+            seats=read_seats(game, seats),
             screened=screened,
+            shoe=self._shoe(game, 0 if self._same_shuffles else number, rolls, cards),
         )
         table.casino, table.name = self, self._table_name(name, game)
         table.limits = read_limits(game, self.chip, table_min, table_max)
@@ -298,6 +306,18 @@ class Casino:
                 f"all tables share one chip, which is {show(self._chip)}; set it on the first"
             )
         self.bank.chip = self._chip
+
+    def _shoe(self, game: Game, stream: int, rolls: object, cards: object) -> Shoe | None:
+        """A card game without spots can also be played on given outcomes, with no cards at all."""
+        if cards is not None and (rolls is not None or not isinstance(game, CardGame)):
+            raise InputError("cards= is for a card game, and in place of rolls=; leave one out")
+        if not isinstance(game, CardGame) or (rolls is not None and not game.spot_wagers):
+            return None
+        if rolls is not None:
+            raise InputError(f"{game.name} is played with cards; give cards= in place of rolls=")
+        if cards is not None:
+            return StackedShoe(game, read_cards(cards))
+        return Shoe(game, session_key(self.seed, Purpose.OUTCOMES, self.session, stream))
 
     def _table_name(self, name: str | None, game: Game) -> str:
         taken = {table.name for table in self.tables}

@@ -1,12 +1,14 @@
 """The casino behind `simulate`'s `agents` engine: one table, and a player for each setup."""
 
 from collections.abc import Callable, Sequence
+from itertools import cycle
 from typing import Any
 
 from agents.events import Recorder
 from agents.player import Player, visit_of
 from agents.streams import Purpose, session_key
 from agents.visit import Visit
+from games.card_game import CardGame
 from games.errors import InputError
 from games.game import Game
 from houseedge.casino.casino import Casino
@@ -25,17 +27,28 @@ def one_table(
     player: Callable[..., Player] = Player,
     **table_options: Any,
 ) -> Casino:
-    """The table is screened, so that each player's session is the one they would have alone."""
+    """The table is screened, so that each player's session is the one they would have alone.
+
+    Players who would take each other's cards get a table each, with the same shuffles.
+    """
     first, chip = setups[0], setups[0].rules.chip
-    casino = Casino(seed=seed, session=session, chip=chip, record=record, load=as_loaded)
-    casino.open_bank(reserve=None if first.bank is None else first.bank * chip)
-    table = casino.open_table(
-        first.game, screened=True, table_min=chip, table_max="unlimited", **table_options
+    casino = Casino(
+        seed=seed, session=session, chip=chip, record=record, load=as_loaded, same_shuffles=True
     )
+    casino.open_bank(reserve=None if first.bank is None else first.bank * chip)
+    table_options |= {"screened": True, "table_min": chip, "table_max": "unlimited"}
+    tables = [casino.open_table(first.game, name=name, **table_options) for name in _tables(setups)]
     key = session_key(seed, Purpose.STRATEGY, session)
-    for setup in setups:
+    for setup, table in zip(setups, cycle(tables)):
         table.seat(setup.strategy, name=setup.name, rules=setup.rules, rng_key=key, player=player)
     return casino
+
+
+def _tables(setups: Sequence[Setup]) -> list[str]:
+    game = setups[0].game
+    if isinstance(game, CardGame) and game.spot_wagers and len(setups) > 1:
+        return [f"{game.name} #{number}" for number in range(1, len(setups) + 1)]
+    return [game.name]
 
 
 def play_out(casino: Casino) -> list[Visit]:
@@ -65,4 +78,6 @@ def table_header(setups: Sequence[Setup], seed: int | None) -> Header:
         if not same_game or other.rules.chip != first.rules.chip or other.bank != first.bank:
             raise InputError("players in one log share a game, a chip and a bank; log them apart")
     players = {s.name: terms_of(strategy_name(type(s.strategy)), s.rules) for s in setups}
-    return new_header(seed, first.rules.chip, first.bank, {first.game.name: first.game}, players)
+    tables = dict.fromkeys(_tables(setups), first.game)
+    stream = 0 if len(tables) > 1 else None
+    return new_header(seed, first.rules.chip, first.bank, tables, players, stream)

@@ -1,5 +1,6 @@
 """A casino's table, as a model sees it: in credits and minutes."""
 
+import sys
 from collections import deque
 from collections.abc import Callable, Mapping
 from fractions import Fraction
@@ -15,9 +16,11 @@ from agents.player import Player
 from agents.rules import Rules
 from agents.strategy import Strategy
 from agents.streams import Purpose, session_key
+from games.card_game import CardGame
+from games.counts import CountLike
 from games.errors import InputError, quote
 from games.game import Game
-from games.money import Amount, Number, to_credits
+from games.money import Amount, Number, to_credits, whole
 from houseedge.casino.clock import MINUTE, milliseconds
 from houseedge.casino.subclasses import new_agent
 from houseedge.inputs.options import SetupOptions, TableOptions, given
@@ -41,6 +44,7 @@ class SeatOptions(TypedDict, total=False):
     on: str | int
     stake: Number
     param: Mapping[str, Any]
+    count: CountLike
 
 
 class Table(plain_table.Table):
@@ -238,6 +242,15 @@ def read_limits(game: Game, chip: Fraction, least: Any, most: Any) -> tuple[int,
     table: TableOptions = {"chip": chip, "table_min": least, "table_max": most}
     rules = read_rules(game, {**table, "bankroll": 0, "credit": "unlimited"})
     return rules.table_min, rules.table_max
+
+
+def read_seats(game: Game, seats: object) -> int:
+    number = sys.maxsize if seats is None else whole(seats, "seats", 1)
+    if isinstance(game, CardGame) and game.spot_wagers:
+        if seats is None:
+            return game.max_spots - game.other_players
+        game.check_seats(number)
+    return number
 
 
 def read_name(name: object) -> str:

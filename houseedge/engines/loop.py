@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Callable, Hashable
+from functools import partial
 from typing import Any
 
 from agents.asking import Order, ask, blame
@@ -12,8 +13,10 @@ from agents.ruling import Ruling, rule_on
 from agents.strategy import Result, Strategy, Surroundings, View
 from agents.streams import Purpose, chances_of, draw, lazy_random, root_key
 from agents.visit import Visit
+from games.card_game import CardGame
 from games.game import State
 from games.settlement import Bets, settle
+from houseedge.engines.card_loop import card_session
 from houseedge.inputs.setups import Setup
 from houseedge.stats.columns import Columns, as_columns
 
@@ -44,6 +47,8 @@ class Loop:
     def session(self, number: int, bits: Callable[[int, int], int] = draw) -> Visit:
         """`bits` gives the random bits of each roll, from the session's key and the round."""
         game, rules = self._setup.game, self._setup.rules
+        if isinstance(game, CardGame):
+            return self._card_session(game, number, None if bits is draw else bits)
         chip, credit, endless_after = rules.chip, rules.credit, rules.endless_after
         key, chances = draw(self._outcomes_root, number + 1), chances_of(game)
         rng = lazy_random(draw(self._strategy_root, number + 1))
@@ -98,6 +103,17 @@ class Loop:
         if self._finished:
             self._finished(strategy)
         return Visit(net, staked, played, drawdown, rules.final(ending, net))
+
+    def _card_session(
+        self, game: CardGame, number: int, bits: Callable[[int, int], int] | None
+    ) -> Visit:
+        key = draw(self._outcomes_root, number + 1)
+        rng = lazy_random(draw(self._strategy_root, number + 1))
+        fresh = partial(copy_strategy, self._setup.strategy, self._markers)
+        visit, strategy = card_session(game, self._setup.rules, number, key, rng, fresh, bits)
+        if self._finished:
+            self._finished(strategy)
+        return visit
 
     def _rule(
         self, order: Order, state: State, standing: Bets, spendable: int | None, may_restart: bool

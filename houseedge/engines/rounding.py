@@ -1,15 +1,17 @@
 """Notices when the chip or the table's minimum, and not the strategy, decides the result."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from fractions import Fraction
 
 import attrs
 
 from agents import events
+from agents.dealing import trial_chances
 from agents.ruling import RAISED, ROUNDED
-from agents.streams import chances_of
+from agents.streams import Chances, chances_of
+from games.card_game import CardGame
 from games.errors import HouseEdgeError
 from games.game import Game, State
 from games.money import show
@@ -55,7 +57,9 @@ def rounding_caveats(setup: Setup) -> Iterator[Message[Caveat]]:
 
 def _rounded_away(game: Game, heard: list[events.Event]) -> Fraction:
     """What rounding takes from these bets' payouts, as a share of the stakes that are decided."""
-    chances, decided, lost, payoffs = chances_of(game), 0, Fraction(0), 0
+    decided, lost, payoffs = 0, Fraction(0), 0
+    chances: Mapping[State, Chances]
+    chances = {None: trial_chances(game)} if isinstance(game, CardGame) else chances_of(game)
     for (state, wager, stake), count in _bets_at_each_roll(game, heard).most_common():
         for outcome, weight in zip(chances[state].outcomes, chances[state].weights, strict=True):
             payoff = game.payoff(state, wager, outcome)
@@ -69,6 +73,9 @@ def _rounded_away(game: Game, heard: list[events.Event]) -> Fraction:
 
 
 def _bets_at_each_roll(game: Game, heard: list[events.Event]) -> Counter[tuple[State, str, int]]:
+    if isinstance(game, CardGame):
+        placed = (event for event in heard if isinstance(event, events.BetPlaced))
+        return Counter((None, bet.wager, bet.stake) for bet in placed)
     state, bets, found = game.start, Counter[str](), Counter[tuple[State, str, int]]()
     for event in heard:
         if isinstance(event, events.Arrival):

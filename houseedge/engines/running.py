@@ -6,7 +6,10 @@ from functools import partial
 
 import attrs
 
+from games.baccarat import Baccarat
+from games.card_game import CardGame
 from games.errors import InputError
+from games.game import Game
 from houseedge.casino.one_table import table_header
 from houseedge.display.blocks import Message
 from houseedge.engines.batch import Batch, ChunkResult, Fallback, Pair
@@ -76,12 +79,20 @@ def _choose(setup: Setup, plan: RunPlan) -> tuple[str, str]:
             return "agents", f"{need} needs the agents"
         if plan.measure:
             return "loop", "a measure needs the strategy itself at each session's end"
+        if not _compiles(setup.game):
+            return "loop", f"{setup.game.name} has no compiled engine"
         return "table", "the strategy depends only on its own attributes and on what it is shown"
     if asked == "table" and plan.measure:
         raise InputError("the table engine cannot take a measure; use the loop engine")
+    if asked == "table" and not _compiles(setup.game):
+        raise InputError(f"the table engine cannot deal {setup.game.name}; use the loop engine")
     if need and asked != "agents":
         raise InputError(f"the {asked} engine cannot keep {need}; use the agents engine")
     return asked, "it was asked for"
+
+
+def _compiles(game: Game) -> bool:
+    return not isinstance(game, CardGame) or type(game).play is Baccarat.play
 
 
 def _results(

@@ -13,9 +13,11 @@ from typing import IO, Any, Literal, TypedDict, TypeVar, cast, get_args
 import attrs
 
 from agents.streams import MAX_SEED
+from games.counts import CountLike
 from games.errors import InputError, quote, suggest
 from games.game import spelling
 from games.money import Number, whole
+from games.settings import choice as choice
 from houseedge.files.paths import FilePath
 
 UNLIMITED = "unlimited"
@@ -46,12 +48,16 @@ class TableOptions(VisitOptions, total=False):
 
 
 class SetupOptions(TableOptions, total=False):
-    """With the game's settings (`rule`) and the strategy's arguments (`on`, `stake`, `param`)."""
+    """With the game's settings (`rule`) and the strategy's arguments (`on`, `stake`, `param`).
+
+    `count` is the system by which a strategy's view counts cards.
+    """
 
     rule: Mapping[str, Any]
     on: str | int
     stake: Number
     param: Mapping[str, Any]
+    count: CountLike
 
 
 class WorkOptions(TypedDict, total=False):
@@ -161,12 +167,6 @@ def read_plan(options: RunOptions) -> RunPlan:
             f"measure takes names of attributes, such as ['cycles'], not {quote(measure)}"
         )
     return RunPlan(sessions, cast(Engine, engine), read_work(options), tuple(dict.fromkeys(names)))
-
-
-def choice(value: object, what: str, choices: tuple[str, ...]) -> str:
-    if spelling(value) not in choices:
-        raise InputError(f"{what} cannot be {quote(value)}; choose from {', '.join(choices)}")
-    return spelling(value)
 
 
 def unlimited(value: object) -> bool:

@@ -4,10 +4,13 @@ import attrs
 
 from agents.copying import copy_strategy
 from agents.rules import Rules
+from agents.seen import NOTHING_TO_COUNT
 from agents.strategies import BUILT_IN, BoldPlay, Triggered
 from agents.strategies.progression import Progression
 from agents.strategies.wrapper import within
 from agents.strategy import Strategy
+from games.card_game import CardGame
+from games.counts import CountLike, CountSystem, count_system
 from games.errors import InputError
 from games.game import Game
 from games.money import positive, show, to_credits
@@ -54,14 +57,25 @@ def setup_at(game: Game, strategy: StrategyLike | Recipe, options: SetupOptions)
     recipe, arguments = read_recipe(strategy, arguments)
     built = copy_strategy(recipe.build(arguments))
     rules = read_rules(game, options)
+    if (count := options.get("count")) is not None:
+        rules = attrs.evolve(rules, count=_read_count(game, count))
     for part in within(built):
         _prepare(part, game, rules)
     return Setup(game, built, rules, recipe.name)
 
 
+def _read_count(game: Game, count: CountLike) -> CountSystem:
+    if not isinstance(game, CardGame):
+        raise InputError(f"{game.name} has no cards to count; leave out count")
+    if game.decks is None:
+        raise InputError(NOTHING_TO_COUNT)
+    return count_system(count)
+
+
 def _prepare(strategy: Strategy, game: Game, rules: Rules) -> None:
     """Check a built-in's wagers before play, and tell it what it cannot see from its seat."""
-    for method in ("bet", "update"):
+    decides = isinstance(game, CardGame) and game.spot_wagers
+    for method in ("bet", "update", "act", "insure") if decides else ("bet", "update"):
         if not callable(getattr(strategy, method)):
             name = type(strategy).__name__
             raise InputError(f"{name} has an attribute that hides its method {method}(); rename it")

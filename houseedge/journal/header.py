@@ -4,19 +4,23 @@ from collections.abc import Mapping
 from fractions import Fraction
 
 from agents.rules import Rules
+from games.card_game import CardGame
+from games.counts import HI_LO, count_system
 from games.description import describe
 from games.game import Game
 from houseedge.journal.schema import STREAM_NAME, Header, TableEntry, Terms
 
-_RULES = [name for name in Terms.__struct_fields__ if name != "strategy"]
+_RULES = [name for name in Terms.__struct_fields__ if name not in ("strategy", "count")]
 
 
 def terms_of(strategy: str, rules: Rules) -> Terms:
-    return Terms(strategy, **{name: getattr(rules, name) for name in _RULES})
+    count = None if rules.count == HI_LO else str(rules.count)
+    return Terms(strategy, **{name: getattr(rules, name) for name in _RULES}, count=count)
 
 
 def rules_of(terms: Terms, chip: Fraction) -> Rules:
-    return Rules(chip=chip, **{name: getattr(terms, name) for name in _RULES})
+    count = count_system(terms.count or HI_LO)
+    return Rules(chip=chip, count=count, **{name: getattr(terms, name) for name in _RULES})
 
 
 def new_header(
@@ -25,6 +29,17 @@ def new_header(
     bank: int | None,
     tables: Mapping[str, Game],
     players: Mapping[str, Terms],
+    stream: int | None = None,
 ) -> Header:
-    entries = [TableEntry(name, describe(game)) for name, game in tables.items()]
-    return Header(1 if players else 2, STREAM_NAME, seed, str(chip), bank, entries, dict(players))
+    """With a `stream`, all of the tables draw on that one."""
+    entries = [TableEntry(name, describe(game), stream) for name, game in tables.items()]
+    cards = any(isinstance(game, CardGame) for game in tables.values())
+    return Header(
+        1 if players and not cards else 2,
+        STREAM_NAME,
+        seed,
+        str(chip),
+        bank,
+        entries,
+        dict(players),
+    )

@@ -18,6 +18,9 @@ SINCE_FORMAT_2 = frozenset(
         events.Move,
         events.ChosenRolls,
         events.NewTerms,
+        events.Shuffle,
+        events.CardDealt,
+        events.Action,
     }
 )
 STREAM_NAME = "splitmix64-keyed"
@@ -27,8 +30,8 @@ MAX_DEPTH = 32
 Status = Literal["complete", "interrupted", "failed"]
 
 
-class Terms(msgspec.Struct, frozen=True):
-    """The rules for one kind of player. An arrival names its kind."""
+class Terms(msgspec.Struct, frozen=True, omit_defaults=True):
+    """The rules for one kind of player. An arrival names its kind. No `count` means Hi-Lo."""
 
     strategy: str
     table_min: int
@@ -40,13 +43,18 @@ class Terms(msgspec.Struct, frozen=True):
     when_capped: Literal["cap", "restart", "stop"]
     stop_win: int | None
     stop_loss: int | None
+    count: str | None = None
 
 
-class TableEntry(msgspec.Struct, frozen=True):
-    """An event's `table` is a position in the header's list of these."""
+class TableEntry(msgspec.Struct, frozen=True, omit_defaults=True):
+    """An event's `table` is a position in the header's list of these.
+
+    That number also picks the table's random stream, unless `stream` gives another.
+    """
 
     name: str
     game: dict[str, Any]
+    stream: int | None = None
 
 
 class Header(msgspec.Struct, frozen=True, tag_field="event", tag="header"):

@@ -9,7 +9,18 @@ import msgspec
 from houseedge.journal.reading import EVENTS
 
 VIEWS = ("bets", "rolls", "balances", "sessions", "transfers", "notes", "events")
-_COUNTS = ("seq", "time", "session", "table", "round", "seat", "rounds", "to_table", "to_round")
+_COUNTS: tuple[str, ...] = (
+    "seq",
+    "time",
+    "session",
+    "table",
+    "round",
+    "seat",
+    "rounds",
+    "to_table",
+    "to_round",
+)
+_COUNTS += ("shoe", "spot", "hand")
 _MAX_PLACES = 18
 _TOO_LARGE = "an amount has more than 38 digits, which SQL cannot hold exactly; use replay"
 _NO_DECIMAL = "the chip is no short decimal, so credits would not be exact; query chips, in events"
@@ -52,7 +63,7 @@ def statements(spool: Path, chip: Fraction) -> Iterator[str]:
         {literal(spool)}, format = 'newline_delimited', columns = {{{types}}},
         hive_partitioning = false)"""
     columns = ", ".join(
-        '"table" AS table_number' if f == "table" else f'{_exactly(f) if amount else f} AS "{f}"'
+        '"table" AS table_number' if f == "table" else f'{_exactly(f) * amount} "{f}"'
         for f, amount in fields.items()
     )
     yield f"CREATE VIEW events AS SELECT {columns} FROM private.lines"

@@ -5,7 +5,12 @@ import pytest
 from games.catalog import BUILT_IN
 from houseedge import exact, load_game, odds, replay, simulate
 
-GAMES = [*BUILT_IN, "chuck-a-luck", "sic-bo", "powerball"]
+GAMES = [
+    *(name for name in BUILT_IN if name not in ("blackjack", "baccarat")),
+    "chuck-a-luck",
+    "sic-bo",
+    "powerball",
+]
 
 
 @pytest.mark.parametrize("name", GAMES)

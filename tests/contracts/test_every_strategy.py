@@ -20,7 +20,7 @@ def sessions(run):
 
 
 @pytest.mark.parametrize("name", GENERAL)
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", [game for game in GAMES if game != "blackjack"])
 def test_it_plays_any_game_with_its_defaults_and_stays_on_the_table_engine(name, game):
     options = {"sessions": 6, "rounds": 12, "seed": 4}
     table = simulate(game, name, **options)

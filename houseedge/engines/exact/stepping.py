@@ -8,8 +8,10 @@ import numpy as np
 
 from agents.rules import Limits, ending_after
 from agents.visit import Ending
+from games.card_game import CardGame
 from houseedge.engines.exact.distribution import COPY_SHIFT, ENDING_BITS, StateDistribution
 from houseedge.engines.exact.rows import Rows
+from houseedge.engines.purity.obstacles import Obstacle, Untabulable
 from houseedge.engines.tabulator.arrays import ALL_IN, NO_LIMIT, NO_ROW
 from houseedge.engines.tabulator.tabulating import Tabulator
 from houseedge.inputs.setups import Setup
@@ -64,6 +66,8 @@ class Stepper:
     """`work` counts the moves made, with the fixed cost of each round added in moves."""
 
     def __init__(self, setup: Setup) -> None:
+        if isinstance(setup.game, CardGame) and not setup.game.independent:
+            raise Untabulable(Obstacle.ONE_SHOE())
         self.setup = setup
         self.rows = Rows(Tabulator(setup))
         self.work = 0

@@ -27,6 +27,13 @@ class Obstacle(Wording):
     # Found in play
     DRAWS = "draws from view.rng"
     READS_SESSION = "reads view.session"
+    READS_CARDS = "counts the cards"
+    PLAYS_HANDS = "plays its own hands, with act() or insure(), and not by the game's usual play"
+    SEVERAL_SPOTS = "plays several spots, which share the dealer's hand"
+    ONE_SHOE = (
+        "is dealt rounds that depend on each other, as they come from one shoe "
+        "(with penetration=0 or decks=infinite they do not)"
+    )
     PLAYS_DIFFERENTLY = "played a session differently when it was replayed"
     TOO_MANY_ROWS = "has too many states (more than {limit:,} rows)"
     TOO_MANY_ENTRIES = "needs more than {limit:,} table entries"

@@ -11,9 +11,11 @@ from agents.rules import endless
 from agents.streams import Purpose, root_key
 from houseedge.engines.loop import Loop
 from houseedge.engines.purity.obstacles import Obstacle, Untabulable
+from houseedge.engines.table.baccarat import shoe_of
 from houseedge.engines.table.classes import Classes, classes_of
 from houseedge.engines.table.indexing import KernelTable
 from houseedge.engines.table.kernel import DONE, ENDLESS, FOR_LOOP, MISSING, Arrays, walk
+from houseedge.engines.table.rolls import Shoe
 from houseedge.engines.table.strides import Strides, suits_strides
 from houseedge.engines.tabulator.tabulating import Tabulator
 from houseedge.stats.columns import ENDING, ROUNDS, Array, Columns, as_columns
@@ -25,6 +27,7 @@ _ROUNDS_A_ROW = 25
 _MAX_WASTED_SHARE = 0.04
 """The share of `loop`'s time for the whole run that may be spent on a table that never pays."""
 _SAMPLE_SESSIONS, _SAMPLE_ROUNDS = 20, 500
+_Cursor = tuple[Array, Shoe | None]
 
 
 class TableEngine:
@@ -42,6 +45,7 @@ class TableEngine:
         self._arrays = KernelTable(table)
         self._loop = Loop(table.setup, seed)
         self._root = np.uint64(root_key(seed, Purpose.OUTCOMES))
+        self._shoe = shoe_of(table.setup.game)
         self._sessions, self._forced = sessions, forced
         self._lock = threading.Lock()
         self._obstacle: Untabulable | None = None
@@ -54,7 +58,7 @@ class TableEngine:
 
     def play(self, first: int, count: int) -> Columns:
         out = np.zeros((5, count), np.int64)
-        cursor = np.zeros(8, np.int64)
+        cursor = self._new_cursor()
         arrays, classes = self._published
         if classes:
             self._stride(arrays, classes, first, out)
@@ -82,20 +86,23 @@ class TableEngine:
         if strides.full and 2 * np.count_nonzero(out[ENDING]) < out.shape[1]:
             self._strides_pay, self._published = False, (arrays, None)
 
-    def _walk(self, arrays: Arrays, first: int, out: Array, cursor: Array, skip: bool) -> int:
+    def _new_cursor(self) -> _Cursor:
+        return np.zeros(8, np.int64), self._shoe and self._shoe.copy()
+
+    def _walk(self, arrays: Arrays, first: int, out: Array, cursor: _Cursor, skip: bool) -> int:
         if self.cancelled:
             raise CancelledError
-        status = walk(arrays, self._root, first, out, cursor, skip)
+        status = walk(arrays, self._root, first, out, cursor[0], skip, cursor[1])
         if status == ENDLESS:
-            raise endless(first + int(cursor[0]))
+            raise endless(first + int(cursor[0][0]))
         return status
 
     def _add_missing_rows(self, first: int, out: Array) -> Columns:
-        table, cursor = self._table, np.zeros(8, np.int64)
+        table, cursor = self._table, self._new_cursor()
         allowed = 0
         while (status := self._walk(self._arrays.arrays(), first, out, cursor, False)) != DONE:
             if status == MISSING:
-                index, node, net, _, played = cursor[:5].tolist()
+                index, node, net, _, played = cursor[0][:5].tolist()
                 if table.effort >= allowed or len(table.rows) >= MAX_ROWS:
                     allowed = self._allowance(out[ROUNDS, :index], played)
                 balance = table.setup.rules.bankroll + net - table.nodes[node].at_stake

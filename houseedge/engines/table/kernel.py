@@ -14,6 +14,7 @@ from houseedge.engines.table.compiling import (
     slot_of,
     ticket,
 )
+from houseedge.engines.table.rolls import Shoe, roll
 from houseedge.engines.tabulator.arrays import MAX_AMOUNT, NEEDS_LOOP, NO_ROLL, NO_ROW, PLAIN
 from houseedge.engines.tabulator.tabulating import FAULT
 from houseedge.stats.columns import DRAWDOWN, ENDING, NET, ROUNDS, STAKED, Array
@@ -134,12 +135,20 @@ def step(
 
 
 @compiled
-def walk(table: Arrays, root: np.uint64, first: int, out: Array, cursor: Array, skip: bool) -> int:
+def walk(
+    table: Arrays,
+    root: np.uint64,
+    first: int,
+    out: Array,
+    cursor: Array,
+    skip: bool,
+    shoe: Shoe | None,
+) -> int:
     """Play each session in `out` that is marked UNPLAYED, from where the cursor stands.
 
     The cursor holds a session in mid-play, field by field as unpacked below, so that a call can
     go on where the last one stopped. At a situation with no row it returns MISSING, or with
-    `skip` leaves that session UNPLAYED.
+    `skip` leaves that session UNPLAYED. A `shoe` goes with its cursor.
     """
     index, node, net, staked, played, peak, drawdown, ending = cursor
     rounds_left, status = _ROUNDS_PER_CALL, DONE
@@ -149,7 +158,7 @@ def walk(table: Arrays, root: np.uint64, first: int, out: Array, cursor: Array, 
             continue
         key = draw(root, first + index + 1)
         while status == DONE:
-            bits = draw(key, played + 1)
+            bits = roll(shoe, key, played + 1)
             happened, stake, node, net, ending = step(table, node, net, ending, played + 1, bits)
             staked += stake
             peak = max(peak, net)

@@ -15,9 +15,11 @@ import attrs
 from agents.asking import ask, explain, learns
 from agents.copying import copy_strategy
 from agents.ruling import Ruling, rule_on
-from agents.strategy import Input, Strategy, Surroundings, inputs_read
+from agents.strategies.wrapper import plays_own_hands
+from agents.strategy import COUNT_INPUTS, Input, Strategy, Surroundings, inputs_read
 from agents.streams import Chances, chances_of
 from agents.visit import Ending
+from games.card_game import CardGame
 from games.game import State
 from games.settlement import Bets, settle
 from houseedge.engines.purity.inspection import Inspection
@@ -173,10 +175,13 @@ class Tabulator:
             _no_rng()
         if "session" in read:
             raise Untabulable(Obstacle.READS_SESSION())
+        if read & COUNT_INPUTS and isinstance(setup.game, CardGame):
+            raise Untabulable(Obstacle.READS_CARDS())
         if not row.faulty:
             row.staked, row.ending = ruling.staked, ruling.ending
             if ruling.bets or not ruling.ending:
-                self._add_edges(row, None if ruling.ending else strategy, node.state, ruling.bets)
+                state = self._state_dealt_in(row, node, strategy, ruling, balance)
+                self._add_edges(row, None if ruling.ending else strategy, state, ruling.bets)
         by_balance = "balance" in read | self._reads or row.key[1] is not None
         if row.all_in and (by_balance or not self._scale(row, node.state, ruling)):
             row.all_in, by_balance = False, True
@@ -204,6 +209,28 @@ class Tabulator:
             self.watch.check()
             strategy = copy_strategy(self.setup.strategy)
         return strategy, ruling
+
+    def _state_dealt_in(
+        self, row: Row, node: Node, strategy: Strategy, ruling: Ruling, balance: int
+    ) -> State:
+        """A hand's chances depend on how many more stakes can be covered, so the row does too."""
+        game = self.setup.game
+        if not (isinstance(game, CardGame) and game.spot_wagers):
+            return node.state
+        if plays_own_hands(strategy):
+            raise Untabulable(Obstacle.PLAYS_HANDS())
+        stakes = [ruling.bets[wager] for wager in game.spot_wagers if wager in ruling.bets]
+        if len(stakes) > 1:
+            raise Untabulable(Obstacle.SEVERAL_SPOTS())
+        if not stakes or (spendable := self.setup.rules.spendable(balance)) is None:
+            return None
+        spare = min((spendable - ruling.staked) // stakes[0], game.most_added)
+        if not row.all_in:
+            row.low = max(row.low, ruling.staked + spare * stakes[0])
+            if spare < game.most_added:
+                high = ruling.staked + (spare + 1) * stakes[0]
+                row.high = min(row.high or high, high)
+        return spare
 
     def _scale(self, row: Row, state: State, ruling: Ruling) -> bool:
         """Restate an all-in row for any stake, if its payouts are whole multiples of the stake."""

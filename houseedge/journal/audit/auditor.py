@@ -376,3 +376,8 @@ class Audit:
             raise Fault(line, f"expected amounts within range for {quote(event.kind)}")
         self._kinds = {**self._kinds, event.kind: terms}
         self.on_a_floor = True
+
+    def _on_card(self, event: events.Event, line: int) -> None:
+        raise Fault(line, "the audit cannot check a card game")
+
+    _on_shuffle = _on_action = _on_card

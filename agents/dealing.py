@@ -1,0 +1,152 @@
+"""One round of a card game, from the shoe to what each bet wins, for `agents` and `loop`."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+import attrs
+
+from agents.shoe import Shoe
+from agents.strategy import Strategy, View
+from agents.streams import Chances
+from games.card_game import DECLINE, CardGame, Decide, Draw, Hand
+from games.cards import Card
+from games.errors import InputError, quote
+from games.game import Outcome, spelling
+from games.settlement import Bets, Settled
+
+
+class Spot(NamedTuple):
+    """A place that is dealt a hand. `player` is a position in the round's list of bets."""
+
+    player: int | None = None
+    wager: str | None = None
+    stake: int = 0
+
+
+class HandView(View):
+    """The `View` that `act` and `insure` are shown."""
+
+    __slots__ = ("spot",)
+
+
+Fate = tuple[int, list[Settled], Outcome]
+"""A player's net win, each bet with its first stake, and the outcome that is theirs."""
+
+_UNSTAKED = Spot()
+_TRIAL_ROUNDS = 1000
+
+
+def play_round(
+    game: CardGame,
+    shoe: Shoe,
+    bets: Sequence[Bets],
+    decide: Callable[[Spot, Decide], str],
+    witness: Callable[[Spot, Draw | Decide, Card | str], object] | None = None,
+) -> tuple[Outcome, list[Fate]]:
+    """The table's outcome, which is its first staked spot's, and the fate of each player's bets.
+
+    `decide` answers for a staked spot. `witness` is told of each card, and of the other spots'
+    actions. If nobody has a spot, one is dealt with no stake, so that the shoe moves on.
+    """
+    staked = [
+        Spot(player, wager, own[wager])
+        for player, own in enumerate(bets)
+        for wager in game.spot_wagers
+        if wager in own
+    ]
+    spots = [_UNSTAKED] * game.other_players + staked or [_UNSTAKED]
+    steps = game.play(len(spots))
+    answer: Any = None
+    while True:
+        try:
+            step = steps.send(answer)
+        except StopIteration as end:
+            outcomes: Sequence[Outcome] = end.value
+            break
+        if isinstance(step, Draw):
+            answer = shoe.deal(step.face_down)
+            if witness:
+                witness(_UNSTAKED if isinstance(step.to, str) else spots[step.to], step, answer)
+        elif spots[step.spot].stake:
+            answer = decide(spots[step.spot], step)
+        else:
+            answer = game.usual_answer(step)
+            if witness:
+                witness(_UNSTAKED, step, answer)
+    shoe.end_round()
+    first = outcomes[game.other_players if staked else 0]
+    own: list[dict[str | None, Outcome]] = [{} for _ in bets]
+    for spot, outcome in zip(spots, outcomes, strict=True):
+        if spot.player is not None:
+            own[spot.player][spot.wager] = outcome
+    return first, [_fate(game, *each, first) for each in zip(bets, own, strict=True)]
+
+
+def _fate(game: CardGame, bets: Bets, spots: dict[str | None, Outcome], table: Outcome) -> Fate:
+    outcome = next(iter(spots.values()), table)
+    settled: list[Settled] = [
+        (wager, stake, game.net(wager, stake, spots.get(wager, outcome)), None)
+        for wager, stake in bets.items()
+    ]
+    return sum([bet[2] for bet in settled]), settled, outcome
+
+
+@lru_cache(maxsize=32)
+def trial_chances(game: CardGame) -> Chances:
+    """Roughly how often each outcome comes up. The exact chances can take seconds, or for ever."""
+    shoe, outcomes = Shoe(game, 0), Counter[Outcome]()
+    for _ in range(_TRIAL_ROUNDS):
+        shoe.shuffle_if_due()
+        outcomes[play_round(game, shoe, [], lambda _, step: game.usual_answer(step))[0]] += 1
+    return Chances(outcomes)
+
+
+def ask_to_decide(
+    strategy: Strategy, view: View, step: Decide, stake: int, spendable: int | None
+) -> tuple[str, int]:
+    """A strategy's answer for a spot with this first stake, and the chips that it adds.
+
+    An action that the player cannot cover is not allowed, and the usual one is taken instead.
+    """
+    game = view.game
+    assert isinstance(game, CardGame)
+    hand = _affordable(game, step.shown, stake, spendable)
+    if step.offer == "insure":
+        answer = step.offer if step.offer in hand.allowed and insures(strategy, view) else DECLINE
+    else:
+        action = chosen_action(strategy, view, hand, step.shown.allowed)
+        action = action if action in hand.allowed else game.usual_action(hand)
+        answer = DECLINE if step.offer and action != step.offer else action
+    return answer, game.cost(answer, stake)
+
+
+def _affordable(game: CardGame, hand: Hand, stake: int, spendable: int | None) -> Hand:
+    most = float("inf") if spendable is None else spendable
+    allowed = tuple(
+        [a for a in hand.allowed if a not in game.costs or 0 < game.cost(a, stake) <= most]
+    )
+    if not allowed:
+        raise InputError(f"{game.name} offers only actions that cost money; allow a free one too")
+    return hand if allowed == hand.allowed else attrs.evolve(hand, allowed=allowed)
+
+
+def chosen_action(strategy: Strategy, view: View, hand: Hand, legal: Sequence[str]) -> str | None:
+    """What `act` says, which must be one of the `legal` actions, or None."""
+    action: Any = strategy.act(hand, view)
+    if action is None:
+        return None
+    if isinstance(action, str) and spelling(action) in legal:
+        return spelling(action)
+    raise InputError(
+        f"act() gave {quote(action)} for {hand}, which is not allowed; "
+        f"return one of {', '.join(hand.allowed)}, or None"
+    )
+
+
+def insures(strategy: Strategy, view: View) -> bool:
+    answer: Any = strategy.insure(view)
+    if answer not in (True, False, None):
+        raise InputError(f"insure() gave {quote(answer)}; return True or False")
+    return bool(answer)

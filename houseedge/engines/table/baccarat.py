@@ -1,0 +1,32 @@
+"""Baccarat's rules, as the tables from which the kernel deals."""
+
+from itertools import product
+
+import numpy as np
+
+from agents.streams import chances_of
+from games.baccarat import Baccarat, banker_draws, coup, player_draws
+from games.cards import DECK
+from games.game import Game
+from houseedge.engines.table.rolls import Shoe
+
+
+def shoe_of(game: Game) -> Shoe | None:
+    """None for a game whose rolls come straight from the stream."""
+    if not isinstance(game, Baccarat):
+        return None
+    chances, totals, flag = chances_of(game)[None], range(10), (False, True)
+    last_bits = dict(zip(chances.outcomes, (end - 1 for end in chances.ends), strict=True))
+    bits = [last_bits[coup(*ending)] for ending in product(totals, totals, flag, flag, flag)]
+    banker = [banker_draws(*each) for each in product(totals, totals, [*totals, None])]
+    fresh = np.array([card.number for card in DECK] * (game.decks or 1), np.uint8)
+    return Shoe(
+        np.reshape([player_draws(*each) for each in product(totals, totals)], (10, 10)),
+        np.reshape(banker, (10, 10, 11)),
+        np.array(bits, np.uint64).reshape(10, 10, 2, 2, 2),
+        fresh,
+        game.decks is None,
+        game.cut,
+        fresh,
+        np.zeros(0, np.int64),
+    ).copy()
