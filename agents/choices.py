@@ -10,6 +10,7 @@ from games.errors import InputError, quote, suggest
 from games.game import Game, Outcome, State
 from games.money import MAX_CHIPS, Number, exact, show, to_credits
 from games.settlement import Settled
+from games.slots.machine import SlotMachine
 
 
 def agrees(agent: Any, player: Player, wager: str, chips: int) -> bool:
@@ -24,6 +25,14 @@ def agrees(agent: Any, player: Player, wager: str, chips: int) -> bool:
 
 def chosen_outcome(game: Game, state: State, chosen: object, source: str) -> Outcome:
     """The outcome that was given, or named. `source` is for the error."""
+    if isinstance(game, SlotMachine):
+        if (spin := game.outcome(str(chosen))) is None:
+            example = "-".join("1" * len(game.mechanism.reels))
+            raise InputError(
+                f"{source} gave {quote(chosen)}, which cannot come up; give the stops of the paid "
+                f"spin and of each free spin, as in {example!r}"
+            )
+        return spin
     outcomes = chances_of(game)[state].by_name
     if (outcome := outcomes.get(str(chosen))) is None:
         raise InputError(

@@ -8,24 +8,32 @@ from games.card_game import CardGame, TooManyDeals
 from games.described import MAX_STATES as MAX_STATES
 from games.errors import InputError
 from games.game import LOSS, Game, Payoff, State
+from games.slots.design import describe_design
+from games.slots.machine import SlotMachine
 
 
 def describe(game: Game) -> dict[str, Any]:
     """The game as JSON values. State 0 is the start; outcomes and states go by position."""
     states: dict[State, int] = {}
     # A table of outcomes cannot say what a spot wins, as that depends on how it is played.
-    if not (isinstance(game, CardGame) and game.spot_wagers):
+    # Nor can it list a machine's rounds, which are described by its reels.
+    if not (isinstance(game, SlotMachine) or (isinstance(game, CardGame) and game.spot_wagers)):
         with suppress(TooManyDeals):
             states = states_of(game)
     fits = 0 < len(states) <= MAX_STATES
-    return {
+    described = {
         "name": game.name,
         "settings": dict(game.settings),
         "usual_wager": game.usual_wager,
         "usual_stake": str(game.usual_stake),
         "origins": {w: game.origin(w) for w in game.wagers if game.origin(w) != w},
         "states": [_describe_state(game, state, states) for state in states] if fits else None,
-    } | ({"cards": _describe_cards(game)} if isinstance(game, CardGame) else {})
+    }
+    if isinstance(game, CardGame):
+        described["cards"] = _describe_cards(game)
+    if isinstance(game, SlotMachine):
+        described["machine"] = describe_design(game.mechanism.design)
+    return described
 
 
 def _describe_cards(game: CardGame) -> dict[str, Any]:

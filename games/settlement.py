@@ -5,6 +5,7 @@ from fractions import Fraction
 
 from games.errors import InputError
 from games.game import Game, Outcome, State
+from games.slots.machine import SlotMachine
 
 Bets = Mapping[str, int]
 """One player's chips on the table, by wager."""
@@ -41,6 +42,8 @@ def settle(
 def best_odds(game: Game, state: State, wager: str) -> Fraction:
     """The most that one roll can pay on this bet, now or wherever it may come to stand."""
     best = Fraction(0)
+    if isinstance(game, SlotMachine):
+        return max(best, Fraction(game.top_win() - 1))
     seen = {(state, wager)}
     waiting = [(state, wager)]
     while waiting:

@@ -10,18 +10,19 @@ import attrs
 from agents import events
 from agents.dealing import trial_chances
 from agents.ruling import RAISED, ROUNDED
-from agents.streams import Chances, chances_of
+from agents.streams import Chances, chances_of, seeded_rolls
 from games.card_game import CardGame
 from games.errors import HouseEdgeError
 from games.game import Game, State
 from games.money import show
 from games.settlement import settle, winnings
+from games.slots.machine import SPIN, SlotMachine
 from houseedge.casino.one_table import play_table
 from houseedge.display.blocks import Message
 from houseedge.inputs.setups import Setup
 from houseedge.stats.caveats import Caveat
 
-_ROUNDS, _SESSIONS, _MAX_PAYOFFS = 15, 2, 5000
+_ROUNDS, _SESSIONS, _MAX_PAYOFFS, _SPINS = 15, 2, 5000, 500
 _NOTABLE_CHANGE, _NOTABLE_SHARE, _NOTABLE_COST = Fraction(1, 20), Fraction(1, 3), Fraction(1, 200)
 
 
@@ -57,6 +58,8 @@ def rounding_caveats(setup: Setup) -> Iterator[Message[Caveat]]:
 
 def _rounded_away(game: Game, heard: list[events.Event]) -> Fraction:
     """What rounding takes from these bets' payouts, as a share of the stakes that are decided."""
+    if isinstance(game, SlotMachine):
+        return _rounded_at_a_machine(game, heard)
     decided, lost, payoffs = 0, Fraction(0), 0
     chances: Mapping[State, Chances]
     chances = {None: trial_chances(game)} if isinstance(game, CardGame) else chances_of(game)
@@ -70,6 +73,21 @@ def _rounded_away(game: Game, heard: list[events.Event]) -> Fraction:
         if (payoffs := payoffs + len(chances[state].outcomes)) > _MAX_PAYOFFS:
             break
     return lost / (decided or 1)
+
+
+def _rounded_at_a_machine(machine: SlotMachine, heard: list[events.Event]) -> Fraction:
+    """From trial spins, as its wins may be too many to list."""
+    stakes = Counter(event.stake for event in heard if isinstance(event, events.BetPlaced))
+    if all((stake * machine.mechanism.step).denominator == 1 for stake in stakes):
+        return Fraction(0)
+    roll = seeded_rolls(machine, 0, 0)
+    odds = Counter(machine.payoff(None, SPIN, roll(None, n + 1)).odds for n in range(_SPINS))
+    lost = sum(
+        bets * spins * (stake * each - winnings(stake, each))
+        for stake, bets in stakes.items()
+        for each, spins in odds.items()
+    )
+    return Fraction(lost, _SPINS * sum(stake * bets for stake, bets in stakes.items()))
 
 
 def _bets_at_each_roll(game: Game, heard: list[events.Event]) -> Counter[tuple[State, str, int]]:

@@ -15,7 +15,7 @@ from games.errors import InputError, quote
 FilePath = str | os.PathLike[str]
 
 _settings_files: set[Path] = set()
-"""The game and floor files read so far. No output is ever TOML, so they stay protected."""
+"""The game, strip and floor files read so far. They stay protected from every output."""
 
 
 def expanded(path: FilePath) -> Path:

@@ -8,6 +8,7 @@ from games.card_game import CardGame
 from games.counts import HI_LO, count_system
 from games.description import describe
 from games.game import Game
+from games.slots.machine import SlotMachine
 from houseedge.journal.schema import STREAM_NAME, Header, TableEntry, Terms
 
 _RULES = [name for name in Terms.__struct_fields__ if name not in ("strategy", "count")]
@@ -33,9 +34,12 @@ def new_header(
 ) -> Header:
     """With a `stream`, all of the tables draw on that one."""
     entries = [TableEntry(name, describe(game), stream) for name, game in tables.items()]
-    cards = any(isinstance(game, CardGame) for game in tables.values())
+    for entry, game in zip(entries, tables.values(), strict=True):
+        if isinstance(game, SlotMachine) and bank is not None:
+            entry.game["machine"]["top_win"] = str(game.top_win())
+    newer = any(isinstance(game, CardGame | SlotMachine) for game in tables.values())
     return Header(
-        1 if players and not cards else 2,
+        1 if players and not newer else 2,
         STREAM_NAME,
         seed,
         str(chip),

@@ -134,7 +134,7 @@ def replay(log: FilePath) -> Replay:
     except Fault as fault:
         return _failed(Replay(log=path, ok=False), fault)
     rules = audited.rules
-    unchecked = [game.name for game in rules.games if not game.layouts]
+    unchecked = [g.name for g, states in zip(rules.games, rules.states, strict=True) if not states]
     caveats = [Caveat.NOT_AUDITED(game=name) for name in unchecked]
     caveats += (
         Caveat.CHOSEN_ROLLS(table=rules.header.tables[n].name) for n in sorted(audited.chosen_rolls)

@@ -4,14 +4,16 @@ from collections.abc import Iterable, Iterator
 from typing import Any, cast
 
 from agents import events
+from agents.choices import chosen_outcome
 from agents.player import Player
-from agents.streams import chances_of
 from agents.visit import Ending, Visit
 from games.catalog import BUILT_IN
 from games.description import describe
 from games.errors import HouseEdgeError, InputError, quote, suggest
 from games.game import Game, Outcome
 from games.money import to_credits
+from games.slots.design import arguments_in
+from games.slots.machine import SlotMachine
 from houseedge.casino.memory import MemoryLoggingPlayer
 from houseedge.casino.one_table import play_table, table_header
 from houseedge.casino.story import Story, StoryBuilder
@@ -136,15 +138,18 @@ class Rerun:
 def _game(rules: Rulebook, table: int, given: GameLike | None, rule: Any) -> Game:
     """The game's own class if we have it, as strategies may ask it for a colour or the point."""
     described, logged = rules.games[table], rules.header.tables[table].game
-    if not described.layouts:
+    if not rules.states[table]:
         raise InputError(f"the log does not hold the rules of {described.name}; use simulate")
     if given is not None:
         game = load_game(given, rule)
-        if describe(game)["states"] != logged["states"]:
+        if _rules_in(describe(game)) != _rules_in(logged):
             raise InputError(f"{game.name} has other rules than the log's game; leave it out")
         return game
     if rule:
         raise InputError("the log fixes the game's rules; leave out the rule, or name the game")
+    if "machine" in logged:
+        arguments = arguments_in(logged["machine"])
+        return SlotMachine(described.name, usual_stake=described.usual_stake, **arguments)
     # Only by the catalog: a name in a log must never lead to a file.
     if make := BUILT_IN.get(described.name):
         try:
@@ -156,6 +161,12 @@ def _game(rules: Rulebook, table: int, given: GameLike | None, rule: Any) -> Gam
     return described
 
 
+def _rules_in(description: dict[str, Any]) -> object:
+    if "machine" in description:
+        return arguments_in(description["machine"])
+    return description["states"]
+
+
 def _position(name: str | None, names: list[str], what: str) -> int:
     if name is not None and name not in names:
         raise InputError(f"the log has no {what} {quote(name)}; {suggest(name, names)}")
@@ -165,6 +176,6 @@ def _position(name: str | None, names: list[str], what: str) -> int:
 def _outcomes(game: Game, names: Iterable[str]) -> list[Outcome]:
     state, outcomes = game.start, []
     for name in names:
-        outcomes.append(chances_of(game)[state].by_name[name])
+        outcomes.append(chosen_outcome(game, state, name, "the log"))
         state = game.next_state(state, outcomes[-1])
     return outcomes

@@ -27,7 +27,7 @@ _ROUNDS_A_ROW = 25
 _MAX_WASTED_SHARE = 0.04
 """The share of `loop`'s time for the whole run that may be spent on a table that never pays."""
 _SAMPLE_SESSIONS, _SAMPLE_ROUNDS = 20, 500
-_Cursor = tuple[Array, Shoe | None]
+Cursor = tuple[Array, Shoe | None]
 
 
 class TableEngine:
@@ -86,10 +86,10 @@ class TableEngine:
         if strides.full and 2 * np.count_nonzero(out[ENDING]) < out.shape[1]:
             self._strides_pay, self._published = False, (arrays, None)
 
-    def _new_cursor(self) -> _Cursor:
+    def _new_cursor(self) -> Cursor:
         return np.zeros(8, np.int64), self._shoe and self._shoe.copy()
 
-    def _walk(self, arrays: Arrays, first: int, out: Array, cursor: _Cursor, skip: bool) -> int:
+    def _walk(self, arrays: Arrays, first: int, out: Array, cursor: Cursor, skip: bool) -> int:
         if self.cancelled:
             raise CancelledError
         status = walk(arrays, self._root, first, out, cursor[0], skip, cursor[1])

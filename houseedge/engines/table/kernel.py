@@ -78,6 +78,16 @@ def _keyed_row(
 
 
 @inlined
+def row_number(table: Arrays, node: int, balance: int, round: int) -> int:
+    """The row for a situation, or NO_ROW if it has not been made yet."""
+    here, spendable = _at(table.nodes, node), balance + table.credit
+    number = _fitting(table.rows, here.first_row, spendable)
+    if number == NO_ROW:
+        return _keyed_row(table.rows, table.slots, here.keyed, node, balance, round, spendable)
+    return number
+
+
+@inlined
 def _group(table: Arrays, start: int, tickets: int, bits: np.uint64) -> int:
     """A negative `tickets` counts outcomes to search among."""
     if tickets > 0:

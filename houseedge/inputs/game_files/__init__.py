@@ -1,4 +1,4 @@
-"""Games as data: TOML files that describe dice, a wheel or a prize list."""
+"""Games as data: TOML files that describe dice, a wheel, prizes, reels or a draw."""
 
 from pathlib import Path
 

@@ -4,24 +4,34 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from games.draws import TICKET, Lottery
 from games.errors import InputError, quote, suggest
-from games.game import Outcome, spelling
+from games.game import Game, Outcome, spelling
 from games.money import Amount
 from games.paytable import Paytable
 from games.settings import written
-from houseedge.files.paths import FilePath
+from games.slots.machine import SlotMachine
+from houseedge.files.paths import FilePath, expanded
 from houseedge.files.reading import read_toml
-from houseedge.inputs.game_files import dice, entries, wheels
+from houseedge.inputs.game_files import dice, draws, entries, machines, wheels
 from houseedge.inputs.game_files.entries import Entry, Settings
 
 FORMAT = 1
-TICKET = "ticket"
+_KINDS = ("dice", "wheel", "prizes", "reels", "draw")
+_MORE_KEYS = ("reels", "draw", "pays", "scatter")
+"""Unlike `TOP_KEYS`, these are free for use as the names of pockets, prizes and settings."""
+_GOES_WITH = {
+    "tickets": ["prizes"],
+    "wagers": ["dice", "wheel", "prizes"],
+    "pays": ["reels", "draw"],
+    "scatter": ["reels"],
+}
 
 Line = tuple[Entry, dict[str, Entry]]
 
 
-class FileGame(Paytable):
-    """A paytable that was read from a file."""
+class FileGame(Game):
+    """A game that was read from a file."""
 
     description: str
     values: Mapping[str, Amount]
@@ -31,18 +41,30 @@ class FileGame(Paytable):
         return {name: written(value) for name, value in self.values.items()}
 
 
+class FilePaytable(FileGame, Paytable):
+    """Dice, a wheel or a prize list."""
+
+
+class FileMachine(FileGame, SlotMachine):
+    """A slot machine."""
+
+
+class FileLottery(FileGame, Lottery):
+    """A draw of numbered balls."""
+
+
 def read_game(path: FilePath, rule: Mapping[str, Any], label: str | None = None) -> FileGame:
     """The game in a file, with `rule` in place of its settings. Errors name `label` or the path."""
     table = read_toml(path)
     # A log is UTF-8, which a file's name need not be.
     stem = Path(path).stem.encode(errors="replace").decode()
     try:
-        return _game(table, stem, rule)
+        return _game(table, stem, rule, expanded(path).parent)
     except InputError as error:
         raise InputError(f"{label or path}: {error}") from None
 
 
-def _game(table: dict[str, Any], stem: str, rule: Mapping[str, Any]) -> FileGame:
+def _game(table: dict[str, Any], stem: str, rule: Mapping[str, Any], folder: Path) -> FileGame:
     settings = Settings()
     for key, value in table.items():
         # Before anything else, as a later format may have keys that this one lacks.
@@ -50,16 +72,21 @@ def _game(table: dict[str, Any], stem: str, rule: Mapping[str, Any]) -> FileGame
             raise InputError(
                 f"{key} is not {FORMAT}, the one this version reads; upgrade houseedge"
             )
-    fields = Entry(table, "", settings).fields(entries.TOP_KEYS)
+    fields = Entry(table, "", settings).fields([*entries.TOP_KEYS, *_MORE_KEYS])
     declared = _read_settings(fields.get("settings"), rule, settings)
     stake = fields["stake"].positive() if "stake" in fields else 1
-    outcomes, wagers = _paytable(fields, stake)
+    title = fields["name"].name() if "name" in fields else stem
+    game: FileGame
+    if (kind := _kind(fields)) == "reels":
+        game = machines.read_machine(FileMachine, title, fields, stake, folder)
+    elif kind == "draw":
+        game = draws.read_draw(FileLottery, title, fields, stake)
+    else:
+        game = FilePaytable(title, *_paytable(fields, stake), usual_stake=stake)
     for name, entry in declared.items():
         if name not in settings.used:
             entry.refuse_if_misplaced(name)
             raise entry.fault(f'is never used; write "{name}" in place of a number, or remove it')
-    name = fields["name"].name() if "name" in fields else stem
-    game = FileGame(name, outcomes, wagers, usual_stake=stake)
     game.description = fields["description"].text() if "description" in fields else ""
     game.values = settings.values
     return game
@@ -83,15 +110,25 @@ def _read_settings(
     return declared
 
 
+def _kind(fields: Mapping[str, Entry]) -> str:
+    kinds = [kind for kind in _KINDS if kind in fields]
+    if len(kinds) != 1:
+        found = f"has {' and '.join(kinds)}" if kinds else "has no outcomes"
+        raise InputError(
+            f"the game {found}; give it one of [dice], [wheel], [prizes], [reels] or [draw]"
+        )
+    for key, owners in _GOES_WITH.items():
+        if key in fields and kinds[0] not in owners:
+            tables = " or ".join(f"[{owner}]" for owner in owners)
+            raise fields[key].fault(f"goes with {tables} only; remove it")
+    if kinds[0] in _GOES_WITH["pays"] and "pays" not in fields:
+        raise InputError("pays is missing; add a [pays] table, with what each win pays")
+    return kinds[0]
+
+
 def _paytable(
     fields: Mapping[str, Entry], stake: Amount
 ) -> tuple[Mapping[Outcome, int], dict[str, dict[str, Amount]]]:
-    kinds = [kind for kind in ("dice", "wheel", "prizes") if kind in fields]
-    if len(kinds) != 1:
-        found = f"has {' and '.join(kinds)}" if kinds else "has no outcomes"
-        raise InputError(f"the game {found}; give it one of [dice], [wheel] or [prizes]")
-    if "tickets" in fields and "prizes" not in fields:
-        raise fields["tickets"].fault("goes with [prizes] only; remove it")
     if "wagers" not in fields and "prizes" not in fields:
         raise InputError("wagers is missing; add a [wagers] table, with each wager's odds")
     conditions = dice.CONDITIONS if "dice" in fields else wheels.CONDITIONS

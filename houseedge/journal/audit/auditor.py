@@ -13,7 +13,15 @@ from agents import events
 from games.errors import quote
 from games.money import MAX_CHIPS
 from houseedge.journal.audit import checks
-from houseedge.journal.audit.books import LOST, Rulebook, Seat, Table, in_range, rolls_key
+from houseedge.journal.audit.books import (
+    LOST,
+    MachineRules,
+    Rulebook,
+    Seat,
+    Table,
+    in_range,
+    rolls_key,
+)
 from houseedge.journal.audit.lobby import Lobby
 from houseedge.journal.audit.ranges import IntegerRanges
 from houseedge.journal.audit.reserve import Reserve
@@ -246,7 +254,9 @@ class Audit:
             for seat in table.seats:
                 seat.rolled_on = dict(seat.bets)
             return
-        if table.key is not None and outcome != (drawn := state.drawn(table.key, round)):
+        if isinstance(state, MachineRules):
+            state.show(outcome, table.key, round, line)
+        elif table.key is not None and outcome != (drawn := state.drawn(table.key, round)):
             raise checks.wrong(line, "the seed's roll", drawn, outcome)
         if outcome not in state.following:
             raise Fault(line, f"expected an outcome of the game, found {quote(outcome)}")

@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 from fractions import Fraction
+from functools import partial
 from itertools import accumulate
 from typing import Any
 
@@ -12,15 +13,18 @@ import msgspec
 
 from agents import events
 from agents.visit import Ending, Visit
-from games.described import DescribedGame, Layout
+from games.described import DescribedGame, Layout, Spot
 from games.errors import InputError, quote
+from games.game import Outcome
 from games.money import MAX_CHIPS, positive
+from houseedge.journal.audit.reels import Reels
 from houseedge.journal.reading import Log
 from houseedge.journal.schema import FORMAT, STREAM_NAME, Header, Terms
 
 Pay = tuple[int, int, str | None]
 """Net odds as numerator and denominator, and the wager that the bet then stays on."""
 LOST: Pay = (-1, 1, None)
+_SPIN = "spin"
 
 
 def _draw(key: int, counter: int) -> int:
@@ -53,6 +57,21 @@ class StateRules:
         return self.names[bisect_right(self.tickets, _draw(key, round) * self.total >> 64)]
 
 
+class MachineRules(StateRules):
+    """A machine's rolls are too many to list, so it knows only the one that it was last shown."""
+
+    def __init__(self, description: Any) -> None:
+        spots = {_SPIN: Spot({}, None, None, False)}
+        super().__init__(0, Layout("None", {Outcome(""): 1}, {}, spots))
+        self.reels = Reels(description)
+
+    def show(self, outcome: str, key: int | None, round: int, line: int) -> None:
+        bits = None if key is None else partial(_draw, _draw(key, round))
+        top, bottom = self.reels.win(outcome, bits, line).as_integer_ratio()
+        self.names, self.following = [outcome], {outcome: 0}
+        self.pays = {_SPIN: {outcome: (top - bottom, bottom, None)}}
+
+
 def in_range(record: msgspec.Struct) -> bool:
     """Whether every whole number in a record is from 0 to the largest amount."""
     values = msgspec.structs.astuple(record)
@@ -79,6 +98,17 @@ class Rulebook:
         self.games = [DescribedGame(table.game) for table in header.tables]
         self.states = [[StateRules(*each) for each in enumerate(g.layouts)] for g in self.games]
         self._best: dict[tuple[int, int, str], tuple[int, int]] = {}
+        for number, table in enumerate(header.tables):
+            if "machine" in table.game:
+                self.states[number] = [self._machine(number, table.game["machine"])]
+
+    def _machine(self, table: int, description: Any) -> MachineRules:
+        machine = MachineRules(description)
+        if (top := machine.reels.top_win) is not None:
+            self._best[table, 0, _SPIN] = max(top - 1, Fraction(0)).as_integer_ratio()
+        elif self.header.bank is not None:
+            raise InputError("expected a machine's top_win, as the bank is finite")
+        return machine
 
     def best_odds(self, table: int, state: int, wager: str) -> tuple[int, int]:
         """The most that one roll can pay on a bet, here or wherever it may come to stand."""

@@ -1,0 +1,126 @@
+"""A slot machine, as a game."""
+
+import math
+import re
+from collections.abc import Callable, Iterable, Mapping
+from fractions import Fraction
+from functools import cached_property, lru_cache
+from itertools import count
+
+from games.errors import InputError
+from games.game import Game, Outcome, Payoff, State
+from games.money import Amount, Number, positive, tidy
+from games.slots.design import ByCount, Scatter, checked
+from games.slots.mechanism import Mechanism, Spin, Win
+from games.slots.rounds import Spins
+
+SPIN = "spin"
+_MAX_CELLS, _FAINTEST, _SCALE = 2**18, 1e-16, 2**62
+
+
+class SlotMachine(Game):
+    """Reels that pay from the left, by lines or by ways. One round is one paid spin.
+
+    The arguments are the keys of a game file. Pays are "for 1", on a stake that is shared among
+    `coins`: by default one for each line, and one in all for ways.
+
+    >>> machine = SlotMachine("tiny", ["A B", "A B", "A B"], {"A": {3: 6}}, rows=1)
+    >>> machine.parts["lines"]
+    Fraction(3, 4)
+    >>> machine.outcome("1-1-1").win
+    6
+    """
+
+    wagers = (SPIN,)
+
+    def __init__(
+        self,
+        name: str,
+        strips: Iterable[str | Iterable[str]],
+        pays: Mapping[str, ByCount],
+        *,
+        rows: int = 3,
+        lines: Iterable[Iterable[int]] | str | None = None,
+        wild: str | None = None,
+        weights: Iterable[str | Iterable[int]] | None = None,
+        coins: int | None = None,
+        scatter: Scatter | None = None,
+        usual_stake: Number | str = 1,
+    ) -> None:
+        self.name, self.usual_stake = name, positive(usual_stake, "the usual stake")
+        design = checked(strips, pays, rows, lines, wild, weights, coins, scatter)
+        self.mechanism = Mechanism(design)
+
+    @property
+    def parts(self) -> dict[str, Fraction]:
+        """The exact return from `lines` (or ways), `scatters` and `free_spins`."""
+        return self.mechanism.parts
+
+    def spin(self, bits: Callable[[int], int]) -> Spin:
+        """A round. `bits` gives 64 random bits for each reel that stops in it, counting from 1."""
+        draws = count(1)
+        return self.mechanism.play(lambda reel: reel.stop(bits(next(draws))))
+
+    def outcome(self, name: str) -> Win | None:
+        """The round that has this name: by its stops, or by its win alone."""
+        if re.fullmatch(r"\d{1,30}([./]\d{1,30})?", name) and not re.search(r"/0+$", name):
+            return Win.of(Fraction(name))
+        if not re.fullmatch(r"\d{1,9}([- ]\d{1,9})*", name):
+            return None
+        stops = iter(map(int, re.split("[- ]", name)))
+        try:
+            spin = self.mechanism.play(lambda reel: reel.stops.index(next(stops)))
+        except (StopIteration, ValueError):
+            return None
+        return spin if spin.name == name else None
+
+    def outcomes(self, state: State = None) -> Mapping[Outcome, int]:
+        """The rounds by their wins, for analysis. Play does not use these: it spins the reels.
+
+        Without free spins the weights are exact. With them, they leave out about 1e-12 in all.
+        """
+        return self._wins
+
+    def payoff(self, state: State, wager: str, outcome: Outcome) -> Payoff:
+        assert isinstance(outcome, Win)
+        return _payoff(outcome.win)
+
+    def top_win(self) -> Amount:
+        """The most that a round can pay, in multiples of the stake."""
+        mechanism = self.mechanism
+        if mechanism.mean_award and mechanism.design.retrigger:
+            raise InputError(
+                f"the free spins of {self.name} can be retriggered, so it has no largest win "
+                "for a bank to cover; play without a finite bank"
+            )
+        spins = self._counted("find its largest win", "play without a finite bank")
+        free = mechanism.design.multiplier * max(win for win, _ in spins)
+        return tidy(Fraction(max(win + n * free for win, n in spins), mechanism.units))
+
+    def _counted(self, purpose: str, fix: str) -> Spins:
+        if (spins := self.mechanism.spins) is None:
+            raise InputError(f"{self.name} has too many windows to {purpose}; {fix}")
+        return spins
+
+    @cached_property
+    def _wins(self) -> dict[Outcome, int]:
+        spins, units = self._counted("list its wins", "simulate it instead"), self.mechanism.units
+        if not self.mechanism.mean_award:
+            return {Win.of(Fraction(win, units)): spins[win, 0] for win, _ in sorted(spins)}
+        rounds, cell = self.mechanism.rounds(spins), math.gcd(*(win for win, _ in spins)) or 1
+        cells = 2 ** (max(spins)[0] // cell).bit_length()
+        while cells <= _MAX_CELLS:
+            chances = rounds.totals(Fraction(cell), cells).tolist()
+            if math.fsum(chances) > 1 - 1e-12:
+                return {
+                    Win.of(Fraction(place * cell, units)): round(chance * _SCALE)
+                    for place, chance in enumerate(chances)
+                    if chance > _FAINTEST
+                }
+            cells *= 2
+        raise InputError(f"{self.name} has too many different wins to list; simulate it instead")
+
+
+@lru_cache(maxsize=4096)
+def _payoff(win: Amount) -> Payoff:
+    return Payoff(win - 1)

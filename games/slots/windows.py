@@ -1,0 +1,172 @@
+"""Counts a machine's windows by what they win, exactly.
+
+The reels are added one at a time. Partial windows that can only go on alike are merged, and most
+lines are decided by the third reel, so the work is a small part of the number of windows.
+"""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from games.slots.reels import Reel
+from games.slots.wins import NOTHING, START, Lines, Ways
+
+ALWAYS_COUNTED = 2 * 10**9
+"""A machine with up to this many windows is counted, however long that takes."""
+_MAX_WORK = 10**9
+"""For a larger one, the array cells to go through before giving up: a few seconds' worth."""
+_CELLS_AT_ONCE = 2**24
+_CELLS_A_WINDOW = 16
+"""What a partial window costs besides its lines, in time and memory."""
+
+Array = np.typing.NDArray[Any]
+
+
+class _Partial(NamedTuple):
+    """Partial windows: the state of each line or symbol, what is won, scatters, and weights."""
+
+    live: Array
+    won: Array
+    scatters: Array
+    weights: Array
+
+
+class _TooMany(Exception):
+    pass
+
+
+def count_windows(
+    reels: Sequence[Reel], rule: Lines | Ways, scatter: int | None, most_scatters: int
+) -> Counter[tuple[int, int]] | None:
+    """The weight of each win from the left with each number of scatters, up to `most_scatters`.
+
+    None if there are too many.
+    """
+    counting = _Counting(reels, rule, scatter, most_scatters)
+    try:
+        counting.add_reel(counting.start(), 0)
+    except _TooMany:
+        return None
+    return counting.found
+
+
+class _Counting:
+    def __init__(
+        self, reels: Sequence[Reel], rule: Lines | Ways, scatter: int | None, most_scatters: int
+    ) -> None:
+        self.found = Counter[tuple[int, int]]()
+        self._steps = _LineSteps(rule, reels) if isinstance(rule, Lines) else _WaySteps(rule, reels)
+        self._most_scatters = most_scatters
+        self._integer = np.int64 if math.prod(r.total for r in reels) < 2**63 else object
+        self._weights = [np.array(list(r.columns.values()), self._integer) for r in reels]
+        self._scatters = [np.array([c.count(scatter) for c in r.columns], np.int8) for r in reels]
+        small = math.prod(len(reel.shown) for reel in reels) <= ALWAYS_COUNTED
+        self._work_left = math.inf if small else _MAX_WORK
+        self._mixers = np.random.default_rng(0).integers(2**62, size=self._steps.start.size + 2) | 1
+
+    def start(self) -> _Partial:
+        none = np.zeros(1, np.int64)
+        return _Partial(self._steps.start, none, none.astype(np.int8), np.ones(1, self._integer))
+
+    def add_reel(self, partial: _Partial, reel: int) -> None:
+        """Depth first and a piece at a time, which bounds the memory."""
+        last = reel == len(self._weights) - 1
+        width, columns = partial.live.shape[1], len(self._weights[reel])
+        cells = columns * (_CELLS_A_WINDOW + width * (not last)) + self._steps.cells
+        self._work_left -= len(partial.won) * cells
+        if self._work_left < 0:
+            raise _TooMany
+        size = max(1, _CELLS_AT_ONCE // cells)
+        for first in range(0, len(partial.won), size):
+            live, won, scatters, weights = (part[first : first + size] for part in partial)
+            won = (won[:, None] + self._steps.won(live, reel)).ravel()
+            scatters = np.minimum(scatters[:, None] + self._scatters[reel], self._most_scatters)
+            weights = (weights[:, None] * self._weights[reel]).ravel()
+            if last:
+                self._record(won * (self._most_scatters + 1) + scatters.ravel(), weights)
+            else:
+                live = self._steps.live(live, reel).reshape(-1, width)
+                longer = _Partial(live, won, scatters.ravel(), weights)
+                self.add_reel(self._merged(longer), reel + 1)
+
+    def _merged(self, partial: _Partial) -> _Partial:
+        """A hash brings equal windows together. They are then compared, so a clash does no harm."""
+        live, won, scatters, weights = partial
+        mixers = self._mixers
+        by_lines = np.einsum("ij,j->i", live, mixers[2:], dtype=np.int64)
+        # Windows with the same lines stay side by side, so they fall into the same piece.
+        order = np.argsort(by_lines + ((won * mixers[0] + scatters * mixers[1]) >> 36))
+        live, won, scatters = live[order], won[order], scatters[order]
+        new = np.ones(len(order), bool)
+        new[1:] = (won[1:] != won[:-1]) | (scatters[1:] != scatters[:-1])
+        new[1:] |= (live[1:] != live[:-1]).any(axis=1)
+        firsts = np.flatnonzero(new)
+        totals = np.add.reduceat(weights[order], firsts)
+        return _Partial(live[firsts], won[firsts], scatters[firsts], totals)
+
+    def _record(self, keys: Array, weights: Array) -> None:
+        if (size := int(keys.max()) + 1) <= 4 * len(keys):
+            distinct, places = np.arange(size), keys
+        else:
+            distinct, places = np.unique(keys, return_inverse=True)
+        totals = np.zeros(len(distinct), self._integer)
+        np.add.at(totals, places, weights)
+        seen = np.flatnonzero(totals)
+        self._work_left -= 100 * len(seen)
+        for key, weight in zip(distinct[seen].tolist(), totals[seen].tolist(), strict=True):
+            self.found[divmod(key, self._most_scatters + 1)] += weight
+
+
+class _LineSteps:
+    """A partial window holds the state of each line that is still undecided."""
+
+    def __init__(self, rule: Lines, reels: Sequence[Reel]) -> None:
+        moves = np.array(rule.moves)
+        self._won = np.array(rule.won)[moves]
+        self._moves = np.where(self._won, NOTHING, moves).astype(np.min_scalar_type(len(moves)))
+        self._rows = np.array(rule.lines).T
+        self._columns = [np.array(list(reel.columns)) for reel in reels]
+        self.start = np.full((1, len(rule.lines)), START, self._moves.dtype)
+        self.cells = len(rule.lines) * moves.shape[1]
+
+    def won(self, live: Array, reel: int) -> Array:
+        """By partial window and column. Lines through one cell are added up first."""
+        columns, total = self._columns[reel], np.int64(0)
+        for row in np.unique(self._rows[reel]):
+            states = live[:, self._rows[reel] == row].T
+            by_symbol = sum(self._won.take(line, axis=0) for line in states)
+            total = total + np.take(by_symbol, columns[:, row], axis=1)
+        return np.asarray(total)
+
+    def live(self, live: Array, reel: int) -> Array:
+        shown = self._columns[reel][:, self._rows[reel]]
+        following: Array = self._moves[live[:, None, :], shown]
+        return following
+
+
+class _WaySteps:
+    """A partial window holds the ways so far of each paying symbol."""
+
+    def __init__(self, rule: Ways, reels: Sequence[Reel]) -> None:
+        self._pays = np.array(list(rule.pays.values())).T
+        self._counts = [
+            np.array([[rule.count(s, column) for s in rule.pays] for column in r.columns], np.int32)
+            for r in reels
+        ]
+        self.start = np.ones((1, len(rule.pays)), np.int32)
+        self.cells = len(rule.pays) * max(map(len, self._counts)) // 8
+
+    def won(self, live: Array, reel: int) -> Array:
+        counts = self._counts[reel]
+        for_a_way = (counts == 0) * self._pays[reel]
+        if reel == len(self._counts) - 1:
+            for_a_way = for_a_way + counts * self._pays[-1]
+        won: Array = live @ for_a_way.T
+        return won
+
+    def live(self, live: Array, reel: int) -> Array:
+        following: Array = live[:, None, :] * self._counts[reel]
+        return following

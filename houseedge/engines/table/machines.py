@@ -1,0 +1,173 @@
+"""The `table` engine at a slot machine: the kernel spins the reels, and pays what they show."""
+
+from concurrent.futures import CancelledError
+from fractions import Fraction
+from typing import cast
+
+import numpy as np
+
+from agents.rules import endless
+from games.slots.machine import SlotMachine
+from houseedge.engines.purity.obstacles import Obstacle, Untabulable
+from houseedge.engines.table.compiling import (
+    EMPTY,
+    SLOT_VALUE,
+    compiled,
+    draw,
+    inlined,
+    new_slots,
+    rehash,
+    slot_of,
+)
+from houseedge.engines.table.engine import Cursor, TableEngine
+from houseedge.engines.table.kernel import (
+    DONE,
+    ENDLESS,
+    FOR_LOOP,
+    MISSING,
+    PAUSED,
+    UNPLAYED,
+    Arrays,
+    compiled_ending,
+    row_number,
+)
+from houseedge.engines.table.reels import TOO_LARGE, Reels, new_scratch, reels_of, round_win
+from houseedge.engines.tabulator.arrays import ALL_IN, MAX_AMOUNT, NEEDS_LOOP, NO_ROLL, NO_ROW
+from houseedge.engines.tabulator.machines import BY_AMOUNTS, BY_SIGN, MachineTabulator
+from houseedge.engines.tabulator.tabulating import FAULT
+from houseedge.stats.columns import DRAWDOWN, ENDING, NET, ROUNDS, STAKED, Array
+
+NO_EDGE = -2
+"""In place of a node, and as a reason for the kernel to return."""
+MAX_EDGES = 1_000_000
+_KINDS_OF_EDGE = 3
+_MAX_PRODUCT = 2.0**62
+_SPINS_PER_CALL = 1_000_000
+"""The kernel pauses after this many, so that Ctrl-C is never kept waiting."""
+
+
+@compiled
+def _edge_key(row: int, kind: int, won: int, stake: int, balance: int) -> tuple[int, int, int]:
+    if kind == BY_SIGN:
+        return row * _KINDS_OF_EDGE + kind, (won > 0) - (won < 0), 0
+    return row * _KINDS_OF_EDGE + kind, won, stake if kind == BY_AMOUNTS else balance
+
+
+@inlined
+def _following(edges: Array, row: int, won: int, stake: int, balance: int) -> int:
+    for kind in range(_KINDS_OF_EDGE):
+        slot = slot_of(edges, *_edge_key(row, kind, won, stake, balance))
+        if edges[slot, 0] != EMPTY:
+            return int(edges[slot, SLOT_VALUE])
+    return NO_EDGE
+
+
+@compiled
+def walk_reels(
+    table: Arrays,
+    reels: Reels,
+    edges: Array,
+    root: np.uint64,
+    first: int,
+    out: Array,
+    cursor: Array,
+    skip: bool,
+    scratch: Array,
+    wanted: Array,
+) -> int:
+    """As `kernel.walk`. With NO_EDGE, `wanted` holds the row, balance, stake, win and net."""
+    index, node, net, staked, played, peak, drawdown, ending = cursor
+    spins_left, status = _SPINS_PER_CALL, DONE
+    while index < out.shape[1]:
+        if out[ENDING, index] != UNPLAYED:
+            index += 1
+            continue
+        key = draw(root, first + index + 1)
+        while not ending and status == DONE:
+            balance, round = table.bankroll + net, played + 1
+            if (number := row_number(table, node, balance, round)) == NO_ROW:
+                status = MISSING
+                break
+            row = table.rows[number]
+            if row.kind == NO_ROLL:
+                ending = compiled_ending(table.limits, row.ending, net, False, 0)
+                break
+            stake = balance + table.credit if row.kind == ALL_IN else row.staked
+            win = round_win(reels, draw(key, round), scratch)
+            if row.kind == NEEDS_LOOP or win == TOO_LARGE or float(win) * stake > _MAX_PRODUCT:
+                ending = FOR_LOOP
+                break
+            won = (stake * win // reels.units if win else 0) - stake
+            if (following := _following(edges, number, won, stake, balance)) == NO_EDGE:
+                for place, value in enumerate((number, balance, stake, win, won)):
+                    wanted[place] = value
+                status = NO_EDGE
+                break
+            node, net, staked, played = following, net + won, staked + stake, round
+            peak = max(peak, net)
+            drawdown = max(drawdown, peak - net)
+            ending = compiled_ending(table.limits, row.ending, net, False, round)
+            spins_left -= 1
+            if node == FAULT or max(peak, staked) > MAX_AMOUNT:
+                ending = FOR_LOOP
+            elif played >= table.endless_after:
+                status = ENDLESS
+            elif spins_left <= 0:
+                status = PAUSED
+        if skip and status in (MISSING, NO_EDGE):
+            status = DONE
+        if status != DONE:
+            break
+        out[NET, index], out[STAKED, index], out[ENDING, index] = net, staked, ending
+        out[ROUNDS, index], out[DRAWDOWN, index] = played, drawdown
+        index += 1
+        node = net = staked = played = peak = drawdown = ending = 0
+    for place, value in enumerate((index, node, net, staked, played, peak, drawdown, ending)):
+        cursor[place] = value
+    return status
+
+
+class MachineEngine(TableEngine):
+    """Its edges are a hash table, which is grown and published as the rows are."""
+
+    _table: MachineTabulator
+
+    def __init__(self, table: MachineTabulator, seed: int, sessions: int, forced: bool) -> None:
+        self._reels = reels_of(cast(SlotMachine, table.setup.game).mechanism)
+        self._edges, self._edge_count, self._allowed = new_slots(64), 0, 0
+        super().__init__(table, seed, sessions, forced)
+
+    def _publish(self) -> None:
+        self._published = self._arrays.arrays(copy=True), None
+        # With the rows that they lead to, as a thread may still hold an older copy of those.
+        self._copies = self._published[0], self._edges.copy()
+        self._edges_published = self._edge_count
+
+    def _walk(self, arrays: Arrays, first: int, out: Array, cursor: Cursor, skip: bool) -> int:
+        if self.cancelled:
+            raise CancelledError
+        arrays, edges = self._copies if skip else (arrays, self._edges)
+        place, scratch, wanted = cursor[0], new_scratch(self._reels), np.zeros(5, np.int64)
+        status = walk_reels(
+            arrays, self._reels, edges, self._root, first, out, place, skip, scratch, wanted
+        )
+        if status == ENDLESS:
+            raise endless(first + int(place[0]))
+        if status == NO_EDGE:
+            if self._table.effort >= self._allowed:
+                self._allowed = self._allowance(out[ROUNDS, : place[0]], int(place[4]))
+            self._add_edge(*wanted.tolist())
+        elif status == DONE and not skip and self._edge_count > 1.02 * self._edges_published:
+            self._publish()
+        return status
+
+    def _add_edge(self, row: int, balance: int, stake: int, win: int, won: int) -> None:
+        if self._edge_count >= MAX_EDGES:
+            raise Untabulable(Obstacle.TOO_MANY_ENTRIES(limit=MAX_EDGES))
+        kind, node = self._table.edge(row, balance, stake, Fraction(win, self._reels.units))
+        self._edge_count += 1
+        if 2 * self._edge_count > len(self._edges):
+            old, self._edges = self._edges, new_slots(2 * len(self._edges))
+            rehash(old, self._edges)
+        key = _edge_key(row, kind, won, stake, balance)
+        self._edges[slot_of(self._edges, *key)] = *key, node
