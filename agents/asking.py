@@ -5,10 +5,12 @@ import traceback
 from collections.abc import Iterable
 from fractions import Fraction
 from pathlib import Path
+from typing import cast
 
 from agents.strategy import Bet, Leave, Strategy, TakeDown, View
 from games.errors import HouseEdgeError, InputError, quote
-from games.money import Amount, exact
+from games.game import Game
+from games.money import Amount, StandIn, exact
 from games.names import WagerName
 
 Asked = tuple[str, Amount | float | None]
@@ -31,19 +33,24 @@ def learns(strategy: Strategy) -> bool:
 
 def ask(strategy: Strategy, view: View) -> Order:
     """Ask for this round's bets, with wagers under their proper names and stakes checked."""
-    decision: object = strategy.bet(view)
+    return order_of(strategy.bet(view), view.game)
+
+
+def order_of(decision: object, game: Game) -> Order:
     if type(decision) is Bet:
-        return [(view.game.wager(decision.wager), _stake(decision.stake))], False
+        return [(game.wager(decision.wager), _stake(decision.stake))], False
     if decision is None:
         return [], False
-    several = isinstance(decision, Iterable) and not isinstance(decision, str | dict)
+    several = type(decision) is list or (
+        isinstance(decision, Iterable) and not isinstance(decision, str | dict)
+    )
     asked: list[Asked] = []
     leaves = False
     for request in decision if several else [decision]:  # type: ignore[attr-defined]
         if isinstance(request, Bet):
-            asked.append((view.game.wager(request.wager), _stake(request.stake)))
+            asked.append((game.wager(request.wager), _stake(request.stake)))
         elif isinstance(request, TakeDown):
-            asked.append((view.game.wager(str(request.wager)), None))
+            asked.append((game.wager(str(request.wager)), None))
         elif isinstance(request, Leave) or request is Leave:
             leaves = True
         elif request is not None:
@@ -60,6 +67,8 @@ def _stake(stake: object) -> Amount | float:
         amount = stake
     elif isinstance(stake, float) and math.isfinite(stake):
         amount = float(stake)
+    elif isinstance(stake, StandIn):
+        amount = cast(Amount, stake)
     else:
         amount = exact(stake, "a stake")
     if amount < 0:
@@ -100,7 +109,7 @@ def _advice(error: BaseException) -> str:
     if isinstance(error, HouseEdgeError):
         return ""
     if isinstance(error, KeyError) and any(isinstance(key, WagerName) for key in error.args):
-        return "; a dict finds a wager only by this proper name, which view.game.wager(name) gives"
+        return "; a dict finds a wager only by this proper name, which game.wager(name) gives"
     if isinstance(error, TypeError | ValueError | AttributeError) and "Fraction" in str(error):
         return "; an amount that is not whole is a Fraction, so use float(), or int() for a count"
     return ""

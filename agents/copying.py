@@ -4,8 +4,10 @@ import copy
 import gc
 import importlib.util
 import operator
+from collections import Counter, deque
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from enum import Enum
 from fractions import Fraction
 from functools import cache, lru_cache, partial
 from types import BuiltinMethodType, CellType, FunctionType
@@ -16,12 +18,14 @@ from agents.asking import StrategyError
 from agents.markers import CachedFunction, markers_among
 from agents.policy import PolicyTable
 from agents.strategy import Strategy
+from games.game import Game
 from games.names import WagerName
 from games.roulette import DoubleZero
 
 _ATOMS = frozenset(
     {int, float, Fraction, bool, str, type(None), WagerName, DoubleZero, PolicyTable}
 )
+_MAX_PLAIN_PARTS = 100
 
 
 def copy_strategy(strategy: Strategy, shared: Mapping[int, Any] | None = None) -> Strategy:
@@ -33,6 +37,8 @@ def copy_strategy(strategy: Strategy, shared: Mapping[int, Any] | None = None) -
         twin = object.__new__(type(strategy))
         twin.__dict__.update(vars(strategy))
         return twin
+    with suppress(_NotPlain):
+        return cast(Strategy, _plain_copy(strategy, shared or {}, set()))
     try:
         return _deep_copy(strategy, shared)
     except Exception as error:
@@ -40,6 +46,37 @@ def copy_strategy(strategy: Strategy, shared: Mapping[int, Any] | None = None) -
             f"{type(strategy).__name__} cannot be copied for a new session ({error}); "
             "keep open files, generators and locks out of its attributes"
         ) from error
+
+
+class _NotPlain(Exception):
+    pass
+
+
+def _plain_copy(thing: Any, shared: Mapping[int, Any], met: set[int]) -> Any:
+    """What `deepcopy` would give, in a tenth of the time, for the usual kinds of memory."""
+    kind: Any = type(thing)
+    if kind in _ATOMS or isinstance(thing, Enum | Game) or (met and id(thing) in shared):
+        return thing
+    if kind is tuple and _ATOMS.issuperset(map(type, thing)):
+        return thing
+    if id(thing) in met or len(met) > _MAX_PLAIN_PARTS:
+        raise _NotPlain
+    met.add(id(thing))
+    if kind is tuple and all(
+        isinstance(part, Strategy) and id(part) not in shared for part in thing
+    ):
+        return tuple([_plain_copy(part, shared, met) for part in thing])
+    if isinstance(thing, Strategy) and _only_has_a_dict(kind):
+        twin = object.__new__(kind)
+        for name, value in vars(thing).items():
+            vars(twin)[name] = _plain_copy(value, shared, met)
+        return twin
+    if kind in (list, deque) and _ATOMS.issuperset(map(type, thing)):
+        return thing.copy()
+    is_dict = kind is dict or (kind is Counter and not vars(thing))
+    if is_dict and _ATOMS.issuperset(map(type, [*thing, *thing.values()])):
+        return thing.copy()
+    raise _NotPlain
 
 
 def markers_of(strategy: Strategy) -> dict[int, Any]:

@@ -1,5 +1,7 @@
 """The table's ruling on a player's order: rounding, limits and cover, in that order."""
 
+import math
+
 import attrs
 
 from agents.asking import Order
@@ -120,7 +122,7 @@ def _within_the_game(
         base, multiple = backing
         if base not in ruling.bets:
             return _cut(ruling, rules, wager, asked, 0, f"needs a bet on {base}")
-        room = int(ruling.bets[base] * multiple) - ruling.bets.get(wager, 0)
+        room = math.floor(ruling.bets[base] * multiple) - ruling.bets.get(wager, 0)
         if stake > room:
             return _cut(ruling, rules, wager, asked, room, f"over {multiple} times the {base} bet")
     return stake

@@ -22,12 +22,20 @@ Input = Literal["balance", "round", "rng", "session", "amounts", "outcome", Coun
 COUNT_INPUTS = frozenset(get_args(CountInput))
 
 
-@attrs.frozen
+@attrs.frozen(init=False)
 class Bet:
     """A stake, in credits, on a wager. It adds to any stake already standing there."""
 
     wager: str | int
     stake: Number
+
+    def __init__(self, wager: str | int, stake: Number) -> None:
+        # One is made in every round, and this takes half as long as a frozen class's own way.
+        _set_wager(self, wager)
+        _set_stake(self, stake)
+
+
+_set_wager, _set_stake = vars(Bet)["wager"].__set__, vars(Bet)["stake"].__set__
 
 
 @attrs.frozen
@@ -318,6 +326,26 @@ class Result:
     def __repr__(self) -> str:
         bets = ", ".join(f"{show(b.stake)} on {b.wager} nets {show(b.net)}" for b in self.bets)
         return f"<Result of {self.outcome}: {bets or 'no bet'}; balance={show(self.balance)}>"
+
+
+def reuse_view(view: View, state: State, bets: Bets, balance: int, round: int) -> None:
+    """Show another round, which is quicker than a new view. Nobody else may still hold it."""
+    view.state = state
+    view._bets = bets
+    view._balance = balance
+    view._round = round
+
+
+def reuse_result(
+    result: Result, net: int, settled: list[Settled], outcome: Outcome, balance: int
+) -> None:
+    """As `reuse_view`."""
+    result.won = net > 0
+    result.lost = net < 0
+    result._net = net
+    result._settled = settled
+    result._outcome = outcome
+    result._balance = balance
 
 
 def inputs_read(shown: View | Result) -> set[Input]:

@@ -7,7 +7,7 @@ import random
 from bisect import bisect_right
 from collections.abc import Callable, Mapping
 from enum import IntEnum
-from functools import cache, lru_cache
+from functools import lru_cache
 from itertools import accumulate
 from typing import Any
 
@@ -124,4 +124,11 @@ def seeded_rolls(game: Game, seed: int, session: int, table: int = 0) -> Rolls:
 
 def lazy_random(key: int) -> Callable[[], random.Random]:
     """Gives the same generator each time, and makes it only if it is asked for."""
-    return cache(lambda: StreamRandom(key))
+    made: list[random.Random] = []
+
+    def rng() -> random.Random:
+        if not made:
+            made.append(StreamRandom(key))
+        return made[0]
+
+    return rng

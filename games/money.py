@@ -6,6 +6,7 @@ import re
 import sys
 from decimal import Decimal
 from fractions import Fraction
+from functools import lru_cache
 
 from games.errors import InputError, quote
 from games.formatting import allow_format_specs
@@ -21,10 +22,26 @@ Number = int | float | Fraction | Decimal
 MAX_CHIPS = 10**300
 """The largest stake. Summaries are floats, which end a little past this."""
 
-_FLOAT_NOISE = 1e-13
+FLOAT_NOISE = 1e-13
 _WRITTEN = re.compile(
     r"[+-]?(\d{1,310}/\d{1,310}|(\d{1,310}\.?\d{0,310}|\.\d{1,310})(e[+-]?\d{1,3})?)"
 )
+
+
+class StandIn:
+    """Takes a number's place while a strategy is traced. It converts itself, and stays traced."""
+
+    __slots__ = ()
+
+    def to_chips(self, chip: Fraction) -> int:
+        raise NotImplementedError
+
+    def to_credits(self, chip: Fraction) -> Amount:
+        raise NotImplementedError
+
+
+_fraction = lru_cache(maxsize=16_384)(Fraction)
+"""Looking one up takes a tenth as long as making it."""
 
 
 def tidy(amount: Fraction) -> Amount:
@@ -70,21 +87,25 @@ def to_chips(amount: Amount | float, chip: Fraction) -> tuple[int, bool]:
 
     A float within rounding noise of a whole chip is that chip: 0.29 is 29 chips, not 28.
     """
+    if isinstance(amount, StandIn):
+        return amount.to_chips(chip), False
     (top, bottom), (chip_top, chip_bottom) = amount.as_integer_ratio(), chip.as_integer_ratio()
     top, bottom = top * chip_bottom, bottom * chip_top
     chips, rest = divmod(top, bottom)
     if rest and isinstance(amount, float):
         up = 2 * rest > bottom
-        if (bottom - rest if up else rest) / top < _FLOAT_NOISE:
+        if (bottom - rest if up else rest) / top < FLOAT_NOISE:
             return chips + up, False
     return chips, rest > 0
 
 
 def to_credits(chips: int, chip: Fraction) -> Amount:
     """Chips as exact credits."""
+    if isinstance(chips, StandIn):
+        return chips.to_credits(chip)
     top, bottom = chip.as_integer_ratio()
     top *= chips
-    return Fraction(top, bottom) if top % bottom else top // bottom
+    return _fraction(top, bottom) if top % bottom else top // bottom
 
 
 def plain(amount: Amount) -> int | float:

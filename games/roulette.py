@@ -3,6 +3,7 @@
 import random
 import re
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 
 import attrs
 
@@ -46,29 +47,31 @@ class Pocket(Outcome):
 
     __hash__ = Outcome.__hash__
 
-    @property
+    @cached_property
     def number(self) -> int:
         return _DOUBLE_ZERO if self.name == "00" else int(self.name)
 
-    @property
+    @cached_property
     def colour(self) -> str:
         """`red`, `black` or `green`."""
         number = int(self.name)
         return "green" if not number else "red" if number in _RED else "black"
 
-    color = colour
+    @cached_property
+    def color(self) -> str:
+        return self.colour
 
-    @property
+    @cached_property
     def parity(self) -> str | None:
         """`odd` or `even`; None for a zero."""
         return None if not self.number else "odd" if self.number % 2 else "even"
 
-    @property
+    @cached_property
     def dozen(self) -> int | None:
         """1 to 3, as in the wager `dozen-2`; None for a zero."""
         return (self.number - 1) // 12 + 1 if self.number else None
 
-    @property
+    @cached_property
     def column(self) -> int | None:
         """1 to 3, as in the wager `column-3`; None for a zero."""
         return (self.number - 1) % 3 + 1 if self.number else None

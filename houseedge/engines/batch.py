@@ -72,6 +72,7 @@ class Batch:
         self._plan, self._pairs = attrs.evolve(plan, work=Work(seed=self.seed)), pairs
         self._forced = plan.engine == "table"
         self._tables: dict[int, TableEngine] = {}
+        self._loops: dict[int, Loop] = {}
         self._lock = threading.Lock()
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -96,9 +97,7 @@ class Batch:
             if self.engines[index] == "agents":
                 columns |= self._agents([index], first, count, None, finished)
             elif self.engines[index] == "loop":
-                columns[index] = Loop(self.setups[index], self.seed, partial(finished, index)).play(
-                    first, count
-                )
+                columns[index] = self._loop(index).play(first, count, partial(finished, index))
             else:
                 try:
                     columns[index] = self._table(index).play(first, count)
@@ -138,6 +137,11 @@ class Batch:
             for index, player in zip(indexes, casino.players.values(), strict=True):
                 finished(index, player.strategy)
         return dict(zip(indexes, map(as_columns, zip(*visits, strict=True)), strict=True))
+
+    def _loop(self, index: int) -> Loop:
+        if index not in self._loops:
+            self._loops[index] = Loop(self.setups[index], self.seed)
+        return self._loops[index]
 
     def _table(self, index: int) -> "TableEngine":
         with self._lock:

@@ -1,137 +1,148 @@
 """The `loop` engine: the agents' rules in one plain loop, for any strategy at all."""
 
+import random
 from bisect import bisect_right
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
-from typing import Any
+from sys import getrefcount
+from typing import Any, cast
 
-from agents.asking import Order, ask, blame
+from agents.asking import blame
 from agents.copying import copy_strategy, markers_of
 from agents.notes import NO_NOTES
 from agents.rules import ending_after, endless
-from agents.ruling import Ruling, rule_on
-from agents.strategy import Result, Strategy, Surroundings, View
-from agents.streams import Purpose, chances_of, draw, lazy_random, root_key
-from agents.visit import Visit
+from agents.strategy import Bet, Result, Strategy, Surroundings, View, reuse_result, reuse_view
+from agents.streams import Purpose, draw, lazy_random, root_key
+from agents.visit import Ending, Visit
 from games.card_game import CardGame
-from games.game import State
-from games.settlement import Bets, settle
+from games.money import MAX_CHIPS
 from houseedge.engines.card_loop import card_session
+from houseedge.engines.draws import rolls_of
+from houseedge.engines.rulings import QUICK, Rulings
 from houseedge.inputs.setups import Setup
 from houseedge.stats.columns import Columns, as_columns
 
-_MAX_REMEMBERED = 20_000
-_Cached = tuple[Ruling, dict[int, Any]]
-"""A ruling, and what each outcome seen so far does to its bets."""
+Finished = Callable[[Strategy], object]
+"""Is shown the strategy as each session leaves it."""
+_ANY_AMOUNT = MAX_CHIPS**2
+"""In place of unlimited credit."""
 
 
 class Loop:
-    """Plays sessions of one setup. It remembers the ruling on each order that was affordable.
+    """Plays sessions of one setup."""
 
-    `finished` is shown the strategy as each session leaves it.
-    """
-
-    def __init__(
-        self, setup: Setup, seed: int, finished: Callable[[Strategy], object] | None = None
-    ) -> None:
-        self._finished = finished
+    def __init__(self, setup: Setup, seed: int) -> None:
         self._setup = setup
-        self._markers = markers_of(setup.strategy)
+        self._fresh = partial(copy_strategy, setup.strategy, markers_of(setup.strategy))
         self._outcomes_root = root_key(seed, Purpose.OUTCOMES)
         self._strategy_root = root_key(seed, Purpose.STRATEGY)
-        self._rulings: dict[Hashable, _Cached] = {}
+        self._rulings = Rulings(setup)
 
-    def play(self, first: int, count: int) -> Columns:
-        return as_columns([self.session(number) for number in range(first, first + count)])
+    def play(self, first: int, count: int, finished: Finished | None = None) -> Columns:
+        return as_columns(self.visits(first, count, finished))
 
-    def session(self, number: int, bits: Callable[[int, int], int] = draw) -> Visit:
-        """`bits` gives the random bits of each roll, from the session's key and the round."""
-        game, rules = self._setup.game, self._setup.rules
-        if isinstance(game, CardGame):
-            return self._card_session(game, number, None if bits is draw else bits)
-        chip, credit, endless_after = rules.chip, rules.credit, rules.endless_after
-        key, chances = draw(self._outcomes_root, number + 1), chances_of(game)
-        rng = lazy_random(draw(self._strategy_root, number + 1))
+    def visits(self, first: int, count: int, finished: Finished | None = None) -> list[Visit]:
+        visits, game = [], self._setup.game
+        all_rolls = rolls_of(self._outcomes_root, first, count, self._setup.rules.rounds)
+        for number, rolls in enumerate(all_rolls, first):
+            visit, strategy = (
+                self._deal(game, number)
+                if isinstance(game, CardGame)
+                else self._roll(number, rolls)
+            )
+            visits.append(visit)
+            if finished:
+                finished(strategy)
+        return visits
+
+    def session(self, number: int, rolls: Sequence[int] | None = None) -> Visit:
+        """`rolls` are the random bits of each round, in place of the seed's."""
+        if rolls is None:
+            return self.visits(number, 1)[0]
+        if isinstance(game := self._setup.game, CardGame):
+            return self._deal(game, number, lambda _, round: rolls[round - 1])[0]
+        return self._roll(number, rolls)[0]
+
+    def _rng(self, number: int) -> Callable[[], random.Random]:
+        return lazy_random(draw(self._strategy_root, number + 1))
+
+    def _deal(
+        self, game: CardGame, number: int, bits: Callable[[int, int], int] | None = None
+    ) -> tuple[Visit, Strategy]:
+        key, rng = draw(self._outcomes_root, number + 1), self._rng(number)
+        return card_session(game, self._setup.rules, number, key, rng, self._fresh, bits)
+
+    def _roll(self, number: int, rolls: Iterable[int]) -> tuple[Visit, Strategy]:
+        """This is the hot loop: it makes no object, and calls little but the strategy.
+
+        One view and one result serve every round, unless the strategy keeps hold of them.
+        """
+        game, rules, rulings = self._setup.game, self._setup.rules, self._rulings
+        strategy, here, bankroll = self._fresh(), rulings.position(game.start, {}), rules.bankroll
         around = Surroundings(rules.table_min, rules.table_max, number)
-        strategy = copy_strategy(self._setup.strategy, self._markers)
-        state, balance = game.start, rules.bankroll
-        standing: Bets = {}
-        fates: dict[int, Any]
+        new_view = partial(View, game, None, {}, 0, 0, rules.chip, self._rng(number), around)
+        new_result = partial(Result, 0, [], cast(Any, None), rules.chip, 0, NO_NOTES, game)
+        view, result, layout = new_view(), new_result(), None
+        unheld = getrefcount(view)
+        credit = _ANY_AMOUNT if rules.credit is None else rules.credit
+        limits = rules.limits  # within these three, `ending_after` need not be asked
+        lowest, highest = max(limits.ruin_below, 1 - limits.stop_loss), limits.stop_win
+        last = min(limits.rounds, rules.endless_after)
+        ending, balance = rules.ending(0, False, 0), bankroll
         net = staked = played = peak = drawdown = 0
-        ending = rules.ending(0, False, 0)
-        while not ending or standing:
+        for bits in () if ending else rolls:
             played += 1
             try:
                 if ending:
-                    ruling, fates = Ruling(standing), {}
+                    layout = rulings.play_out(here)
                 else:
-                    view = View(game, state, standing, balance, played, chip, rng, around)
-                    spendable = None if credit is None else balance + credit
-                    ruling, fates = self._rule(
-                        ask(strategy, view), state, standing, spendable, True
-                    )
-                    if ruling.restart:
-                        strategy = copy_strategy(self._setup.strategy, self._markers)
-                        order = ask(strategy, view)
-                        ruling, fates = self._rule(order, state, standing, spendable, False)
-                    ending = ruling.ending
-                    staked += ruling.staked
-                    if ending and not ruling.bets:
-                        played -= 1
-                        break
-                now = chances[state]
-                index = bisect_right(now.ends, bits(key, played))
-                outcome = now.outcomes[index]
-                if index not in fates:
-                    won, settled, stays = settle(game, state, ruling.bets, outcome)
-                    following = game.next_state(state, outcome)
-                    fates[index] = won, settled, stays, sum(stays.values()), following
-                won, settled, standing, at_stake, state = fates[index]
+                    if getrefcount(view) != unheld:
+                        view = new_view()
+                    reuse_view(view, here.state, here.standing, balance, played)
+                    asked: Any = strategy.bet(view)
+                    layout = None
+                    if (
+                        type(asked) is Bet
+                        and type(asked.stake) in QUICK
+                        and type(asked.wager) is str
+                    ):
+                        stakes = here.by_wager.get(asked.wager)
+                        layout = stakes.get(asked.stake) if stakes else None
+                    elif asked is None:
+                        layout = here.sitting_out
+                    if layout is None or layout.need > balance + credit:
+                        layout = rulings.layout(here, asked, balance + credit, True)
+                    if layout.stops:
+                        if layout.ruling.restart:
+                            strategy = self._fresh()
+                            asked = strategy.bet(view)
+                            layout = rulings.layout(here, asked, balance + credit, False)
+                        ending = layout.ruling.ending
+                        if ending and not layout.ruling.bets:
+                            staked, played = staked + layout.staked, played - 1
+                            break
+                    staked += layout.staked
+                index = bisect_right(layout.ends, bits)
+                won, settled, outcome, here = layout.fates.get(index) or rulings.fate(layout, index)
                 net += won
-                balance = rules.bankroll + net - at_stake
+                balance = bankroll + net - here.at_stake
                 if not ending:
-                    strategy.update(Result(won, settled, outcome, chip, balance, NO_NOTES, game))
+                    if getrefcount(result) != unheld:
+                        result = new_result()
+                    reuse_result(result, won, settled, outcome, balance)
+                    strategy.update(result)
             except Exception as error:
                 raise blame(strategy, error, number, played) from error
             if net > peak:
                 peak = net
             elif peak - net > drawdown:
                 drawdown = peak - net
-            ending = ending_after(rules.limits, ending, net, at_stake > 0, played)
-            if played >= endless_after:
-                raise endless(number)
-        if self._finished:
-            self._finished(strategy)
-        return Visit(net, staked, played, drawdown, rules.final(ending, net))
-
-    def _card_session(
-        self, game: CardGame, number: int, bits: Callable[[int, int], int] | None
-    ) -> Visit:
-        key = draw(self._outcomes_root, number + 1)
-        rng = lazy_random(draw(self._strategy_root, number + 1))
-        fresh = partial(copy_strategy, self._setup.strategy, self._markers)
-        visit, strategy = card_session(game, self._setup.rules, number, key, rng, fresh, bits)
-        if self._finished:
-            self._finished(strategy)
-        return visit
-
-    def _rule(
-        self, order: Order, state: State, standing: Bets, spendable: int | None, may_restart: bool
-    ) -> _Cached:
-        asked, leaves = order
-        # A float is forgiven its rounding noise, and the Fraction that equals it is not.
-        key: tuple[Any, ...]
-        if len(asked) == 1 and not standing:  # the usual order, whose key is quick to make
-            key = state, may_restart, leaves, asked[0], type(asked[0][1])
-        else:
-            kinds = tuple([type(stake) for _, stake in asked])
-            key = state, may_restart, leaves, *asked, kinds, *standing.items()
-        cached = self._rulings.get(key)
-        if cached is not None and (spendable is None or cached[0].need <= spendable):
-            return cached
-        setup = self._setup
-        ruling = rule_on(order, setup.game, state, standing, spendable, setup.rules, may_restart)
-        cached = ruling, {}
-        if (spendable is None or ruling.need <= spendable) and len(self._rulings) < _MAX_REMEMBERED:
-            self._rulings[key] = cached
-        return cached
+            if ending or played >= last or not lowest <= net < highest:
+                ending = ending_after(limits, ending, net, here.at_stake > 0, played)
+                if played >= rules.endless_after:
+                    raise endless(number)
+                if ending and not here.standing:
+                    break
+        return Visit(
+            net, staked, played, drawdown, rules.final(ending or Ending.ROUNDS, net)
+        ), strategy

@@ -11,6 +11,7 @@ import attrs
 from games.errors import InputError, quote
 from games.game import Game, Outcome
 from games.roulette import Pocket
+from games.settings import choice
 from games.throws import Throw
 from houseedge.display.blocks import Message
 from houseedge.files.paths import FilePath
@@ -29,7 +30,6 @@ from houseedge.history.picking import (
     read_count,
     refuse_too_many,
 )
-from houseedge.inputs.options import choice
 from houseedge.stats.caveats import Caveat
 
 MAX_BYTES = 50_000_000

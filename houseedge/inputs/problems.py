@@ -11,7 +11,8 @@ from games.card_game import CardGame
 from games.errors import InputError, quote
 from games.game import Game
 from games.money import Number, show, to_chips, to_credits
-from houseedge.inputs.options import TableOptions, choice
+from games.settings import choice
+from houseedge.inputs.options import TableOptions
 from houseedge.inputs.rules import read_chips, read_rules
 
 Utility = Callable[[Any], float]

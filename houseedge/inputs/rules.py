@@ -7,7 +7,8 @@ from agents.rules import Rules, WhenCapped, WhenShort
 from games.errors import InputError
 from games.game import Game
 from games.money import MAX_CHIPS, exact, positive, show, to_credits, whole
-from houseedge.inputs.options import UNLIMITED, TableOptions, choice, unlimited
+from games.settings import choice
+from houseedge.inputs.options import UNLIMITED, TableOptions, unlimited
 
 USUAL_CHIP = Fraction(1, 100)
 _MIN_CHIP = Fraction(1, 10**18)

@@ -7,6 +7,7 @@ from games.dice import DiceGame
 from games.errors import InputError
 from games.game import Game
 from games.merry_seven import MerrySeven
+from games.settings import choice
 from houseedge.display.charts import new_figure, save_figure
 from houseedge.display.terminal import warn
 from houseedge.files.paths import FilePath, check_outputs
@@ -16,7 +17,6 @@ from houseedge.inputs.options import (
     LogTarget,
     TableOptions,
     VisitOptions,
-    choice,
     given,
     read_work,
 )

@@ -3,8 +3,11 @@
 import pytest
 import simpy
 
-from agents import Bank, Croupier, Host, Player, events
-from agents.host import Stay, Visitor
+from agents import events
+from agents.bank import Bank
+from agents.croupier import Croupier
+from agents.host import Host, Stay, Visitor
+from agents.player import Player
 from agents.rules import Ending
 from agents.table import Pace, Table
 from houseedge import Bet, Leave, Strategy, load_game

@@ -56,7 +56,7 @@ def every_session(source, options):
         patch.setattr("houseedge.engines.loop.copy_strategy", afresh)
         loop = Loop(setup, 0)
         for rolls in product(THIRDS, repeat=ROUNDS):
-            net = loop.session(0, lambda _, round, rolls=rolls: rolls[round - 1]).net
+            net = loop.session(0, rolls).net
             found[options["bankroll"] + Fraction(net, 100)] += 3**-ROUNDS
         return found, [loop.session(number) for number in range(12)]
 

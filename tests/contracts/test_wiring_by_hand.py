@@ -4,7 +4,10 @@ from fractions import Fraction
 
 import simpy
 
-from agents import Bank, Croupier, Player, events
+from agents import events
+from agents.bank import Bank
+from agents.croupier import Croupier
+from agents.player import Player
 from agents.rules import Ending, Rules
 from agents.streams import seeded_rolls
 from agents.table import Pace, Table

@@ -36,7 +36,7 @@ def check_table(table: Tabulator) -> None:
             rules = attrs.evolve(setup.rules, rounds=rounds)
             loops[rounds] = Loop(attrs.evolve(setup, rules=rules), seed=0)
         try:
-            played = loops[rounds].session(0, lambda _, round: rolls[round - 1])  # noqa: B023
+            played = loops[rounds].session(0, rolls)
         except HouseEdgeError:  # which the table did not foresee, or it played on past the rolls
             played = None
         table.watch.check()

@@ -1,0 +1,136 @@
+"""What `loop` remembers, so that it seldom has to rule on an order or settle a bet again."""
+
+from collections.abc import Hashable
+from fractions import Fraction
+from typing import Any
+
+from agents.asking import order_of
+from agents.ruling import Ruling, rule_on
+from agents.strategy import Bet
+from agents.streams import chances_of
+from games.game import Outcome, State
+from games.money import to_chips
+from games.settlement import Bets, Settled, settle
+from houseedge.inputs.setups import Setup
+
+_MAX_REMEMBERED = 100_000
+_NAMES = (str, int)
+QUICK = (int, float)
+"""The types of stake that are quick to hash."""
+
+
+class Position:
+    """The game's state and the bets standing, with each order seen there that was affordable."""
+
+    __slots__ = ("at_stake", "by_order", "by_wager", "sitting_out", "standing", "state")
+
+    def __init__(self, state: State, standing: Bets) -> None:
+        self.state, self.standing, self.at_stake = state, standing, sum(standing.values())
+        self.by_wager: dict[str, dict[object, Layout]] = {}
+        """The usual order: one bet, under the name that the strategy gave."""
+        self.sitting_out: Layout | None = None
+        self.by_order: dict[Hashable, Layout] = {}
+
+
+Fate = tuple[int, list[Settled], Outcome, Position]
+"""What an outcome does: the net win, each bet's part in it, the outcome, and where that leads."""
+
+
+class Layout:
+    """A ruling, and the fate of its bets under each outcome seen so far, by its index."""
+
+    __slots__ = ("ends", "fates", "need", "ruling", "staked", "state", "stops")
+
+    def __init__(self, ruling: Ruling, state: State, ends: list[int]) -> None:
+        self.ruling, self.state, self.ends = ruling, state, ends
+        self.need, self.staked = ruling.need, ruling.staked
+        self.stops = bool(ruling.restart or ruling.ending)
+        self.fates: dict[int, Fate] = {}
+
+
+class Rulings:
+    """For one setup. When it holds too much, it forgets everything."""
+
+    def __init__(self, setup: Setup) -> None:
+        self._game, self._rules, self._chances = setup.game, setup.rules, chances_of(setup.game)
+        self._positions: dict[Hashable, Position] = {}
+        self._chip_divides = setup.rules.chip.numerator == 1
+        self._size = 0
+
+    def position(self, state: State, standing: Bets) -> Position:
+        key = (state, *standing.items())
+        if (position := self._positions.get(key)) is None:
+            position = self._positions[key] = Position(state, standing)
+        return position
+
+    def layout(self, here: Position, decision: Any, spendable: int, may_restart: bool) -> Layout:
+        """The ruling on what `bet` returned."""
+        as_given = _as_given(decision) if may_restart else None
+        if (layout := here.by_order.get(as_given)) is not None and layout.need <= spendable:
+            return layout
+        order, rules = order_of(decision, self._game), self._rules
+        # Stakes that come to the same chips are ruled on alike, however they were worked out.
+        chips = [(w, stake and max(to_chips(stake, rules.chip)[0], 1)) for w, stake in order[0]]
+        key = (may_restart, order[1], *chips)
+        if (layout := here.by_order.get(key)) is None or layout.need > spendable:
+            limit = None if rules.credit is None else spendable
+            ruling = rule_on(
+                order, self._game, here.state, here.standing, limit, rules, may_restart
+            )
+            layout = Layout(ruling, here.state, self._chances[here.state].ends)
+            if layout.need > spendable:
+                return layout
+            here.by_order[key] = layout
+        if as_given is not None:
+            self._remember(here, decision, as_given, layout)
+        self._grow()
+        return layout
+
+    def _remember(self, here: Position, decision: Any, as_given: Hashable, layout: Layout) -> None:
+        here.by_order[as_given] = layout
+        if decision is None:
+            here.sitting_out = layout
+        # An `int` and the float that equals it are the same chips, if the chip divides them.
+        elif type(decision) is Bet and type(decision.stake) in QUICK and self._chip_divides:
+            here.by_wager.setdefault(decision.wager, {})[decision.stake] = layout  # type: ignore[arg-type]
+
+    def play_out(self, here: Position) -> Layout:
+        """The standing bets, with no new ones."""
+        return self.layout(here, None, 0, True)
+
+    def fate(self, layout: Layout, index: int) -> Fate:
+        game, state = self._game, layout.state
+        outcome = self._chances[state].outcomes[index]
+        won, settled, standing = settle(game, state, layout.ruling.bets, outcome)
+        following = self.position(game.next_state(state, outcome), standing)
+        fate = layout.fates[index] = won, settled, outcome, following
+        self._grow()
+        return fate
+
+    def _grow(self) -> None:
+        self._size += 1
+        if self._size > _MAX_REMEMBERED:
+            for position in self._positions.values():
+                position.by_order.clear()
+                position.by_wager.clear()
+                position.sitting_out = None
+            self._positions.clear()
+            self._size = 0
+
+
+def _as_given(decision: Any) -> Hashable:
+    """A key for plain bets that is quicker to make than their order, or else None.
+
+    Equal stakes of different types are kept apart, as only a float is forgiven its rounding noise.
+    """
+    key: list[object] = [None]
+    for bet in decision if type(decision) is list else () if decision is None else (decision,):
+        if type(bet) is not Bet or type(wager := bet.wager) not in _NAMES:
+            return None
+        if type(stake := bet.stake) in QUICK:
+            key += wager, stake, type(stake)
+        elif type(stake) is Fraction:
+            key += wager, *stake.as_integer_ratio()
+        else:
+            return None
+    return tuple(key)
