@@ -1,5 +1,6 @@
 """Card-counting systems: a tag for each card, and the running and true counts that follow."""
 
+import math
 from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from operator import mul
@@ -70,11 +71,15 @@ class CountSystem:
 
         An unbalanced count is first measured from where it stands, on average, at this depth.
         """
-        step = ESTIMATES[self.estimate]
-        if not step:
-            return int(running // 1)
+        times, plus, over = self.conversion(unseen)
+        return int((running * times + plus) // over)
+
+    def conversion(self, unseen: int) -> tuple[int, Amount, int]:
+        """What the running count is multiplied by, what is added, and what that is divided by."""
+        if not (step := ESTIMATES[self.estimate]):
+            return 1, 0, 1
         cards = max(step, (2 * unseen + step) // (2 * step) * step)
-        return int(((running - self.imbalance) * 52 + self.imbalance * cards) // cards)
+        return 52, self.imbalance * (cards - 52), cards
 
     def __str__(self) -> str:
         """Text that `count_system` reads."""
@@ -145,8 +150,10 @@ def _tags(given: Sequence[object]) -> tuple[Amount, ...]:
             f"Hi-Lo's are {SYSTEMS['hi-lo'].replace(' ', ',')}"
         )
     tags = tuple(exact(tag, "a tag") for tag in given)
+    scale = 1
     for tag in tags:
-        if not -MAX_TAG <= tag <= MAX_TAG or tag.denominator > MAX_TAG_DENOMINATOR:
+        scale = math.lcm(scale, tag.denominator)
+        if not -MAX_TAG <= tag <= MAX_TAG or scale > MAX_TAG_DENOMINATOR:
             raise InputError(
                 f"a tag must be from -{MAX_TAG} to {MAX_TAG}, with at most two decimals, "
                 f"not {show(tag)}"

@@ -28,6 +28,7 @@ class Obstacle(Wording):
     DRAWS = "draws from view.rng"
     READS_SESSION = "reads view.session"
     READS_STOPS = "reads result.outcome, which at a slot machine hardly ever repeats"
+    READS_SEEN = "reads view.seen, which hardly ever repeats"
     READS_CARDS = "counts the cards"
     PLAYS_HANDS = "plays its own hands, with act() or insure(), and not by the game's usual play"
     SEVERAL_SPOTS = "plays several spots, which share the dealer's hand"

@@ -15,7 +15,7 @@ from numba.core.serialize import dumps
 from houseedge.engines.versions import source_digest
 
 COMPILED_IN = (
-    "houseedge/engines/table/*.py",
+    "houseedge/engines/table/**/*.py",
     "houseedge/engines/tabulator/*.py",
     "houseedge/stats/columns.py",
     "agents/rules.py",

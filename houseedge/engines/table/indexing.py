@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from agents.rules import Limits
 from houseedge.engines.purity.obstacles import Obstacle, Untabulable
 from houseedge.engines.table.compiling import SLOT_VALUE, new_slots, rehash, slot_of
+from houseedge.engines.table.guarding import kernel_rules
 from houseedge.engines.table.kernel import ANY, BY_BALANCE, BY_ROUND, Arrays
-from houseedge.engines.tabulator.arrays import MAX_AMOUNT, NO_LIMIT, GrowingArray, TableArrays
+from houseedge.engines.tabulator.arrays import MAX_AMOUNT, GrowingArray, TableArrays
 from houseedge.engines.tabulator.tabulating import Grouping, Row, Tabulator
 
 _MAX_ENTRIES = 10_000_000
@@ -19,16 +19,7 @@ class KernelTable(TableArrays):
 
     def __init__(self, table: Tabulator) -> None:
         super().__init__(table)
-        rules = table.setup.rules
-        if rules.bankroll + (rules.credit or 0) > MAX_AMOUNT:
-            raise Untabulable(Obstacle.HUGE_BANKROLL())
-        self._rules = (
-            Limits(*(max(-NO_LIMIT, min(limit, NO_LIMIT)) for limit in rules.limits)),
-            rules.bankroll,
-            # With unlimited credit, what can be spent stays between any row's `low` and `high`.
-            NO_LIMIT if rules.credit is None else rules.credit,
-            min(rules.endless_after, NO_LIMIT),
-        )
+        self._rules = kernel_rules(table.setup.rules)
         self._groups, self._ends = GrowingArray(np.int32), GrowingArray(np.uint64)
         self._groupings: dict[Grouping, tuple[int, int]] = {}
         self._slots, self._keyed_rows = new_slots(64), 0

@@ -1,0 +1,114 @@
+"""What every compiled engine needs around its kernel: a check, a way out, and a budget."""
+
+import threading
+from collections.abc import Iterator
+from concurrent.futures import CancelledError
+from contextlib import contextmanager
+
+import numpy as np
+from numba.extending import is_jitted
+
+from agents.rules import Limits, Rules
+from agents.streams import Purpose, root_key
+from houseedge.engines.loop import Loop
+from houseedge.engines.purity.obstacles import Obstacle, Untabulable
+from houseedge.engines.purity.watch import Watch
+from houseedge.engines.table.kernel import FOR_LOOP, walk
+from houseedge.engines.tabulator.arrays import MAX_AMOUNT, NO_LIMIT
+from houseedge.inputs.setups import Setup
+from houseedge.stats.columns import ENDING, ROUNDS, Array, Columns, as_columns
+
+_MAX_WASTED_SHARE = 0.04
+"""The share of `loop`'s time for the whole run that may be spent on a table that never pays."""
+_SAMPLE_SESSIONS, _SAMPLE_ROUNDS = 20, 500
+
+
+def kernel_rules(rules: Rules) -> tuple[Limits, int, int, int]:
+    """The limits, bankroll, credit and `endless_after`, as 64-bit integers."""
+    if rules.bankroll + (rules.credit or 0) > MAX_AMOUNT:
+        raise Untabulable(Obstacle.HUGE_BANKROLL())
+    return (
+        Limits(*(max(-NO_LIMIT, min(limit, NO_LIMIT)) for limit in rules.limits)),
+        rules.bankroll,
+        # With unlimited credit, what can be spent stays between any row's `low` and `high`.
+        NO_LIMIT if rules.credit is None else rules.credit,
+        min(rules.endless_after, NO_LIMIT),
+    )
+
+
+class Guarded:
+    """`sessions` is the size of the whole run, which sets how large a table is worth making,
+    unless the engine is `forced`. The strategy is called only while the engine is `_locked`."""
+
+    _longest_sample = 100 * _SAMPLE_ROUNDS
+
+    def __init__(self, setup: Setup, watch: Watch, seed: int, sessions: int, forced: bool) -> None:
+        if not is_jitted(walk):
+            raise Untabulable(Obstacle.NO_COMPILER())
+        self.cancelled = False
+        self._watch = watch
+        self._loop = Loop(setup, seed)
+        self._root = np.uint64(root_key(seed, Purpose.OUTCOMES))
+        self._sessions, self._forced = sessions, forced
+        self._lock = threading.Lock()
+        self._obstacle: Untabulable | None = None
+        self._sampled = False
+        self._done = self._played = 0
+
+    def play(self, first: int, count: int) -> Columns:
+        raise NotImplementedError
+
+    @contextmanager
+    def _locked(self) -> Iterator[None]:
+        """Once one thread has met an obstacle, all the others stop at it."""
+        with self._lock:
+            if self._obstacle:
+                raise self._obstacle
+            try:
+                yield
+            except Untabulable as obstacle:
+                self._obstacle = obstacle
+                raise
+
+    def _check_cancelled(self) -> None:
+        if self.cancelled:
+            raise CancelledError
+
+    def _rounds_earned(self, rounds: Array, in_play: int) -> int:
+        """The rounds of `loop` whose time the table may take, given those of a chunk so far."""
+        played = self._played + int(rounds.sum()) + in_play
+        whole_run = played * self._sessions / (self._done + len(rounds) + 1)
+        return int(self._played + _MAX_WASTED_SHARE * whole_run)
+
+    def _finished(self, first: int, out: Array) -> Columns:
+        """The kernel's sessions, with those that it left to `loop` filled in."""
+        self._done += out.shape[1]
+        self._played += int(out[ROUNDS].sum())
+        if not self._sampled:
+            self._check_sample(first, out)
+            self._sampled = True
+        for_loop = np.flatnonzero(out[ENDING] == FOR_LOOP)
+        if not len(for_loop):
+            return out
+        replayed = self._replay(first, for_loop.tolist())
+        whole = out.astype(replayed.dtype)
+        whole[:, for_loop] = replayed
+        return whole
+
+    def _check_sample(self, first: int, out: Array) -> None:
+        """A second guard against hidden state: the strategy itself must play the same."""
+        rounds = out[ROUNDS, :_SAMPLE_SESSIONS]
+        short = (np.cumsum(rounds) - rounds < _SAMPLE_ROUNDS) & (rounds < self._longest_sample)
+        chosen = np.flatnonzero(short & (out[ENDING, :_SAMPLE_SESSIONS] > 0))
+        if not np.array_equal(self._replay(first, chosen.tolist()), out[:, chosen]):
+            raise Untabulable(Obstacle.PLAYS_DIFFERENTLY())
+
+    def _replay(self, first: int, indexes: list[int]) -> Columns:
+        visits = []
+        for index in indexes:
+            self._check_cancelled()
+            try:
+                visits.append(self._loop.session(first + index))
+            finally:
+                self._watch.check()
+        return as_columns(visits)
