@@ -7,6 +7,7 @@ from typing import Any, Unpack, cast
 import attrs
 import numpy as np
 
+from agents.policy import Policy
 from games.errors import InputError
 from games.money import Amount, plain, to_credits, whole
 from houseedge.display.charts import BLUE, Axes, axes_or_new
@@ -19,6 +20,7 @@ from houseedge.engines.exact.forward import step_forward
 from houseedge.engines.exact.solution import BUDGET, Solution
 from houseedge.engines.exact.stepping import Stepper
 from houseedge.engines.purity.obstacles import Untabulable
+from houseedge.files.tabular import DataFrame, data_frame
 from houseedge.inputs.games import GameLike
 from houseedge.inputs.options import DEFAULT_GAME, SetupOptions, given
 from houseedge.inputs.rules import rules_in_words
@@ -26,6 +28,9 @@ from houseedge.inputs.setups import Setup, read_setup
 from houseedge.inputs.strategies import StrategyLike
 from houseedge.stats.intervals import as_float
 from houseedge.stats.summary import Summary, arguments_of
+
+_POLICY_BUDGET = 20 * BUDGET
+"""A solved policy takes a row for each balance in each round, and `solve` has bounded those."""
 
 
 @attrs.frozen(kw_only=True, repr=False)
@@ -64,6 +69,12 @@ class Exact(Summary):
             values["distribution"] = [[plain(b), p] for b, p in self.distribution.items()]
         return values
 
+    def to_frame(self) -> DataFrame:
+        """A row for each final balance, with its net and its probability. It needs pandas."""
+        start = self._setup.rules.bankroll * self._setup.rules.chip
+        rows = ((plain(b), plain(b - start), chance) for b, chance in self.distribution.items())
+        return data_frame(("final_balance", "net", "probability"), rows)
+
     def plot_distribution(self, ax: Axes | None = None, colour: str = BLUE) -> Axes:
         """Draw the final balances, on your axes or on new ones."""
         ax, rules = axes_or_new(ax), self._setup.rules
@@ -99,7 +110,11 @@ def exact(
             raise InputError(f"exact plays no sessions, so it takes no {name}; use simulate")
     chosen = {name: value for name, value in options.items() if value is not None}
     setup = read_setup(game, strategy, given(cast(SetupOptions, chosen), SetupOptions))
-    moves = BUDGET if budget is None else whole(budget, "the budget", 100_000, 10**12)
+    return work_out(setup, None if budget is None else whole(budget, "the budget", 100_000, 10**12))
+
+
+def work_out(setup: Setup, budget: int | None = None) -> Exact:
+    moves = budget or (_POLICY_BUDGET if isinstance(setup.strategy, Policy) else BUDGET)
     checks = StrategyChecks([setup])
     try:
         solution = _solve(setup, moves)
