@@ -22,7 +22,7 @@ def command(
     if csv is not None and "sessions" in options:
         refuse_too_many_rows(whole(options["sessions"], "sessions", 1))
     paths = {"CSV": csv, "Report": report, "Log": options.get("log")}
-    with outputs(paths, options.get("overwrite", False), [game]) as files:
+    with outputs(paths, options.get("overwrite", False), [game, strategy]) as files:
         run = houseedge.simulate(game, strategy, **options)
         files.save("CSV", run.to_csv)
         # Not `partial`, which would load the report's libraries even if none is wanted.

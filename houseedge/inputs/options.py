@@ -86,6 +86,14 @@ class RunOptions(SetupOptions, StudyOptions, total=False):
     measure: str | Sequence[str]
 
 
+class CompareOptions(RunOptions, total=False):
+    """`against_best` adds the best possible play, solved for `maximise` in stakes of `step`."""
+
+    against_best: bool
+    maximise: str
+    step: Number
+
+
 @attrs.frozen(kw_only=True)
 class Work:
     """The `WorkOptions`, checked. With `workers` None, the job chooses how many."""

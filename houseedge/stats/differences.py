@@ -58,12 +58,12 @@ class Difference:
 
     `intervals` maps a figure's name to its 95% interval. As in a summary, `expected_net` differs
     from `mean_net` only under a heavy tail. It is in doubt if either side's is, or if too few
-    sessions differed.
+    sessions differed. Between exact answers, `sessions` is None and there are no intervals.
     """
 
     strategy: str
     baseline: str
-    sessions: int
+    sessions: int | None
     p_ahead: float
     p_goal: float
     mean_net: float
@@ -134,6 +134,30 @@ def difference(
     )
 
 
+def unpaired_difference(result: Summary, baseline: Summary) -> Difference:
+    """Where a side is an exact answer. Any bounds or intervals of the two are added."""
+    values, intervals = {}, {}
+    for name in ("p_ahead", "p_goal", "mean_net", "expected_net"):
+        ours, theirs = getattr(result, name), getattr(baseline, name)
+        values[name] = (
+            0.0 if math.isclose(ours, theirs, rel_tol=1e-11, abs_tol=1e-14) else ours - theirs
+        )
+        if interval := _unpaired(result, baseline, name):
+            intervals[name] = interval
+    both_exact = result.engine == baseline.engine == "exact"
+    doubted = result.expected_net_in_doubt or baseline.expected_net_in_doubt
+    return Difference(
+        strategy=result.strategy,
+        baseline=baseline.strategy,
+        sessions=None,
+        **values,
+        expected_net_in_doubt=doubted or "expected_net" not in intervals,
+        intervals={} if both_exact else intervals,
+        warnings=tuple(str(notice.text) for notice in notices([result, baseline])),
+        has_goal=has_goal([result, baseline]),
+    )
+
+
 def paired_share_interval(signs: Moments) -> Interval:
     """For the mean of values that are 1, 0 or -1, even if all are 0.
 
@@ -161,7 +185,10 @@ def _unseen(run: Summary, baseline: Summary, sessions: int) -> float:
     return as_float(Fraction(width)) * share_interval(0, sessions)[1]
 
 
-def _unpaired(run: Summary, baseline: Summary) -> Interval | None:
-    """A mean that was estimated apart has no pairs, so the two margins are simply added."""
-    ours, theirs = run.intervals.get("expected_net"), baseline.intervals.get("expected_net")
+def _unpaired(run: Summary, baseline: Summary, name: str = "expected_net") -> Interval | None:
+    """A figure that was found apart has no pairs, so the two margins are simply added."""
+    ours, theirs = (
+        (getattr(each, name),) * 2 if each.engine == "exact" else each.intervals.get(name)
+        for each in (run, baseline)
+    )
     return (ours[0] - theirs[1], ours[1] - theirs[0]) if ours and theirs else None
