@@ -1,16 +1,21 @@
 """The Croupier's work at a card table: the shoe, the spots, and each player's turn."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from agents import events
-from agents.bank import Bank
+from agents.bank import Bank, Payout, Refused
+from agents.choices import chosen_payout
 from agents.dealing import Fate, Spot, play_round
 from agents.events import Recorder, Stamp
-from agents.player import Seat
+from agents.player import Player, Seat
 from agents.shoe import Shoe
-from games.card_game import CardGame, Decide, Draw
+from agents.strategy import BetResult
+from agents.table import RoundOver
+from games.card_game import NO_SPOT, CardGame, Decide, Draw
 from games.cards import Card
 from games.game import Outcome
+from games.money import Number
+from games.settlement import Settled
 
 
 def shuffle_if_due(shoe: Shoe, at: Stamp, record: Recorder | None) -> None:
@@ -18,23 +23,22 @@ def shuffle_if_due(shoe: Shoe, at: Stamp, record: Recorder | None) -> None:
         record(events.Shuffle(*at, shoe.number, False))
 
 
-def has_spot(game: CardGame, seats: Sequence[Seat], seat: Seat, wagers: Sequence[str]) -> bool:
-    """Whether a player may have the spots among these wagers. Each of the others keeps one."""
-
-    def spots(bets: Sequence[str]) -> int:
-        return max(1, len({*bets} & {*game.spot_wagers}))
-
-    others = sum(spots([*each.account.bets]) for each in seats if each is not seat)
-    return not game.spot_wagers or game.other_players + others + spots(wagers) <= game.max_spots
+def within_free_spots(
+    game: CardGame, seats: Sequence[Seat], seat: Seat, moves: list[tuple[str, int]]
+) -> tuple[list[tuple[str, int]], Refused]:
+    """The bets that have a spot, and those that have none. Each of the other players keeps one."""
+    spots, own = {*game.spot_wagers}, set[str]()
+    held = (max(1, len(spots & {*each.account.bets})) for each in seats if each is not seat)
+    free = game.max_spots - game.other_players - sum(held)
+    for wager, _ in moves:
+        if wager in spots and len(own) < free:
+            own.add(wager)
+    refused = [(wager, chips, NO_SPOT) for wager, chips in moves if wager in spots - own]
+    return [move for move in moves if move[0] not in spots - own], refused
 
 
 def deal(
-    game: CardGame,
-    shoe: Shoe,
-    seats: Sequence[Seat],
-    bank: Bank,
-    at: Stamp,
-    record: Recorder | None,
+    shoe: Shoe, seats: Sequence[Seat], bank: Bank, at: Stamp, record: Recorder | None
 ) -> tuple[Outcome, list[Fate]]:
     """Play a round. It takes no simulated time, so nothing can come between its steps."""
 
@@ -63,5 +67,28 @@ def deal(
 
     if record:
         shoe.on_refill = lambda: record(events.Shuffle(*at, shoe.number, True))
-    bets = [seat.account.bets for seat in seats]
-    return play_round(game, shoe, bets, decide, witness if record else None)
+    for seat in seats:
+        seat.last_bets = seat.account.bets
+    return play_round(
+        shoe.game, shoe, [seat.last_bets for seat in seats], decide, witness if record else None
+    )
+
+
+def settle_cards(
+    seats: Sequence[Seat],
+    fates: Sequence[Fate],
+    payout: Callable[[Player, BetResult], Number] | None,
+) -> tuple[list[Payout], list[tuple[Seat, RoundOver]]]:
+    """For the Bank, each bet with all that is on it; for the player, with its first stake."""
+    payouts: list[Payout] = []
+    news = []
+    for seat, (_, settled, outcome) in zip(seats, fates, strict=True):
+        account = seat.account
+        whole: list[Settled] = [(w, account.bets[w], net, None) for w, _, net, _ in settled]
+        if payout:
+            whole = [chosen_payout(payout, seat.player, bet) for bet in whole]
+            settled = [(w, seat.last_bets[w], net, None) for w, _, net, _ in whole]
+        if whole:
+            payouts.append((account, whole, {}))
+        news.append((seat, RoundOver(sum(bet[2] for bet in whole), settled, outcome)))
+    return payouts, news

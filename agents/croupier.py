@@ -3,7 +3,7 @@
 from collections.abc import Generator
 from itertools import count
 from operator import attrgetter
-from typing import Any, Self, cast
+from typing import Any, Self
 
 import attrs
 import simpy
@@ -11,7 +11,7 @@ import simpy
 from agents import events
 from agents.asking import Order
 from agents.bank import Bank, Payout, Refused
-from agents.card_table import deal, has_spot, shuffle_if_due
+from agents.card_table import deal, settle_cards, shuffle_if_due, within_free_spots
 from agents.choices import agrees, chosen_outcome, chosen_payout
 from agents.events import Recorder, Stamp
 from agents.player import Player, Seat
@@ -20,11 +20,10 @@ from agents.shoe import Shoe
 from agents.strategy import BetResult, Neighbour
 from agents.table import Farewell, PlaceYourBets, RoundOver, StartAfresh, Table
 from agents.visit import Ending
-from games.card_game import NO_SPOT, CardGame
 from games.errors import InputError
 from games.game import Outcome
 from games.money import Amount, Number, show, to_credits
-from games.settlement import Settled, settle
+from games.settlement import settle
 
 Steps = Generator[simpy.Event, Any, None]
 _LEAVING = attrgetter("leaving")
@@ -243,7 +242,8 @@ class Croupier:
             self._record_changes(seat, ruling.changes)
         moves = self._accepted(seat, ruling.moves) if self._has_a_say else ruling.moves
         if len(moves) > 1 and self.table.shoe:
-            moves = self._with_spots(seat, moves)
+            moves, no_spot = within_free_spots(self.table.shoe.game, self.seats, seat, moves)
+            self._record_refusals(seat, no_spot)
         if moves and (refused := (yield self._stake(seat, moves))):
             self._record_refusals(seat, refused)
 
@@ -266,15 +266,6 @@ class Croupier:
                 self._record_refusals(
                     seat, [(wager, chips, "the croupier does not accept this bet")]
                 )
-        return taken
-
-    def _with_spots(self, seat: Seat, moves: list[tuple[str, int]]) -> list[tuple[str, int]]:
-        game, taken = cast(CardGame, self.table.game), list[tuple[str, int]]()
-        for wager, chips in moves:
-            if has_spot(game, self.seats, seat, [wager, *dict(taken)]):
-                taken.append((wager, chips))
-            else:
-                self._record_refusals(seat, [(wager, chips, NO_SPOT)])
         return taken
 
     def _stake(self, seat: Seat, moves: list[tuple[str, int]]) -> simpy.Event:
@@ -323,23 +314,9 @@ class Croupier:
         return self._pay(outcome, payouts, news)
 
     def _deal(self, shoe: Shoe) -> Steps:
-        """The Bank settles all that is on a wager. The player hears of the first stake."""
-        for seat in self.seats:
-            seat.last_bets = seat.account.bets
-        game = cast(CardGame, self.table.game)
-        outcome, fates = deal(game, shoe, self.seats, self._bank, self.stamp(), self.record)
-        payouts: list[Payout] = []
-        news = []
-        for seat, (_, settled, own) in zip(self.seats, fates, strict=True):
-            account = seat.account
-            whole: list[Settled] = [(w, account.bets[w], net, None) for w, _, net, _ in settled]
-            if self._chooses_payouts:
-                whole = [chosen_payout(self.payout, seat.player, bet) for bet in whole]
-                settled = [(w, seat.last_bets[w], net, None) for w, _, net, _ in whole]
-            if whole:
-                payouts.append((account, whole, {}))
-            news.append((seat, RoundOver(sum(bet[2] for bet in whole), settled, own)))
-        return self._pay(outcome, payouts, news)
+        payout = self.payout if self._chooses_payouts else None
+        outcome, fates = deal(shoe, self.seats, self._bank, self.stamp(), self.record)
+        return self._pay(outcome, *settle_cards(self.seats, fates, payout))
 
     def _pay(
         self, outcome: Outcome, payouts: list[Payout], news: list[tuple[Seat, RoundOver]]

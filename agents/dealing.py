@@ -1,5 +1,6 @@
 """One round of a card game, from the shoe to what each bet wins, for `agents` and `loop`."""
 
+import math
 from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import lru_cache
@@ -123,10 +124,8 @@ def ask_to_decide(
 
 
 def _affordable(game: CardGame, hand: Hand, stake: int, spendable: int | None) -> Hand:
-    most = float("inf") if spendable is None else spendable
-    allowed = tuple(
-        [a for a in hand.allowed if a not in game.costs or 0 < game.cost(a, stake) <= most]
-    )
+    most, costs = math.inf if spendable is None else spendable, game.costs
+    allowed = tuple([a for a in hand.allowed if a not in costs or 0 < game.cost(a, stake) <= most])
     if not allowed:
         raise InputError(f"{game.name} offers only actions that cost money; allow a free one too")
     return hand if allowed == hand.allowed else attrs.evolve(hand, allowed=allowed)

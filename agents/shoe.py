@@ -22,7 +22,7 @@ class Shoe:
         self.number = 0
         """Of the shuffle in use, from 1."""
         self.on_refill: Callable[[], object] = int
-        self._game, self._session_key, self._cut = game, key, game.cut
+        self.game, self._session_key, self._cut = game, key, game.cut
         self._cards: list[Card] = []
         self._key = self._dealt = self._next = self._end = self._round_starts = 0
         self._seen = [0] * len(RANKS)
@@ -35,7 +35,7 @@ class Shoe:
         return False
 
     def count(self, system: CountSystem) -> ShoeCount:
-        return ShoeCount(self._seen, self._game.decks, system)
+        return ShoeCount(self._seen, self.game.decks, system)
 
     def shuffle_if_due(self) -> bool:
         """Call it before the bets of each round."""
@@ -43,7 +43,7 @@ class Shoe:
             return False
         self.number += 1
         self._key = draw(self._session_key, self.number)
-        self._cards = list(DECK * (self._game.decks or 0))
+        self._cards = list(DECK * (self.game.decks or 0))
         self._dealt, self._next, self._end, self._round_starts = 0, 0, len(self._cards), 0
         self._seen[:] = [0] * len(RANKS)
         return True
@@ -80,7 +80,7 @@ class Shoe:
         """The discards are the cards before this round's. They become all that is unseen."""
         if not self._round_starts:
             raise InputError(
-                f"every card of the shoe is on the table in one round of {self._game.name}; "
+                f"every card of the shoe is on the table in one round of {self.game.name}; "
                 "use more decks, or fewer spots"
             )
         self._next, self._end, self._round_starts = 0, self._round_starts, 0

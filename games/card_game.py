@@ -19,7 +19,6 @@ from games.settlement import winnings
 
 INFINITE = "infinite"
 MAX_DECKS = 8
-USUAL_PENETRATION = Fraction(3, 4)
 DECLINE = "decline"
 """The answer to an offer that is not taken."""
 NO_SPOT = "no spot is free"
@@ -86,7 +85,7 @@ class CardGame(Game):
 
     decks: int | None = 6
     """None is an infinite deck."""
-    penetration = USUAL_PENETRATION
+    penetration = Fraction(3, 4)
     """The shoe is shuffled after the round in which this share of it has been dealt."""
     spot_wagers: Sequence[str] = ()
     """The wagers that are each dealt a hand of their own, in the order dealt.
@@ -99,8 +98,11 @@ class CardGame(Game):
     costs: Mapping[str, Amount] = {}
     """What an action adds to the bet, in first stakes. It is rounded down to the chip."""
 
-    def __init__(self, decks: int | str = 6, penetration: Number | str | None = None) -> None:
-        self.decks = read_decks(decks)
+    def __init__(self, decks: int | str | None = None, penetration: Number | str | None = None):
+        """One that is left out keeps the class's own value."""
+        self.decks = read_decks((self.decks or INFINITE) if decks is None else decks)
+        if penetration is None:
+            penetration = self.penetration if self.decks else 0
         self.penetration = read_penetration(penetration, self.decks)
 
     @abstractmethod
@@ -121,7 +123,7 @@ class CardGame(Game):
 
     def cost(self, action: str, stake: int) -> int:
         """The chips that an action adds to a first stake."""
-        return int(stake * self.costs.get(action, 0))
+        return int(stake * self.costs[action]) if action in self.costs else 0
 
     def closed(self, state: State, wager: str) -> str | None:
         if wager in self.spot_wagers[self.max_spots - self.other_players :]:
@@ -163,7 +165,8 @@ class CardGame(Game):
 
     @property
     def settings(self) -> Mapping[str, Any]:
-        return {"decks": self.decks or INFINITE, "penetration": written(self.penetration)}
+        penetration = written(exact(self.penetration, "penetration") if self.decks else 0)
+        return {"decks": self.decks or INFINITE, "penetration": penetration}
 
     @cached_property
     def most_added(self) -> int:
@@ -205,8 +208,6 @@ def read_decks(decks: object) -> int | None:
 
 
 def read_penetration(penetration: object, decks: int | None) -> Fraction:
-    if penetration is None:
-        return USUAL_PENETRATION if decks else Fraction(0)
     if isinstance(penetration, str) and penetration.endswith("%"):
         share = Fraction(exact(penetration[:-1], "penetration"), 100)
     else:

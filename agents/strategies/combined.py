@@ -74,7 +74,7 @@ class Combined(Wrapper):
             self.parts[part].update(result.with_bets(shares.get(part, [])))
 
     def _playing_part(self, view: View) -> tuple[Strategy, View]:
-        part = next(part for wager, part, _ in self._claims if wager == view.spot)
+        part = next((part for wager, part, _ in self._claims if wager == view.spot), 0)
         return self.parts[part], self._own_view(part, view)
 
     def _ask(self, part: int, view: View) -> Order:

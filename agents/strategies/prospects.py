@@ -44,7 +44,8 @@ def kelly_fraction(game: Game, state: State, wager: str) -> Fraction:
     if sum(odds * chance for odds, chance in chances.items()) <= 0:
         return Fraction(0)
     # The slope of the expected logarithm only falls, so bisection finds where it is zero.
-    low, high = Fraction(0), Fraction(1)
+    # A bet that can be raised can lose several stakes, and that must never be the whole balance.
+    low, high = Fraction(0), 1 / max(Fraction(1), -min(chances))
     for _ in range(80):
         share = (low + high) / 2
         slope = sum(chance * odds / (1 + share * odds) for odds, chance in chances.items())

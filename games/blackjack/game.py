@@ -3,7 +3,7 @@
 import math
 from collections.abc import Generator, Mapping
 from fractions import Fraction
-from functools import cache
+from functools import cache, cached_property, lru_cache
 from typing import Any
 
 import attrs
@@ -25,7 +25,7 @@ from games.blackjack.rules import (
     read_odds,
 )
 from games.card_game import DECLINE, CardGame, Decide, Draw, Hand, RaisedPayoff, Round
-from games.cards import Value
+from games.cards import ACE, Value
 from games.game import Outcome, Payoff, State, spelling
 from games.money import Amount, Number, whole
 from games.settings import choice, switch
@@ -63,7 +63,7 @@ class BlackjackHand(Hand):
         """Whether it comes from a split."""
         return self.state.split
 
-    @property
+    @cached_property
     def ranking(self) -> tuple[str, ...]:
         """The allowed actions, best first by basic strategy."""
         return ranking(self.rules, self.state, int(self.dealer), self.allowed)
@@ -75,17 +75,31 @@ class BlackjackHand(Hand):
 
 @attrs.frozen(eq=False)
 class SpotResult(Outcome):
-    """How a spot fared, over all its hands. Its name is `win`, `lose 2`, `push` and so on."""
+    """How a spot fared, over all its hands. Its name is `win`, `lose 2`, `push` and so on.
+
+    Whatever its name, it equals `win` or `lose` if that is what it did.
+    """
 
     odds: Fraction
     """The net win in first stakes, without insurance."""
     insurance: int = 0
     """The net odds on the insurance, if it was taken."""
 
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, str) and other in (_way(self.odds), self.name.partition(",")[0]):
+            return True
+        return super().__eq__(other)
+
+    __hash__ = Outcome.__hash__
+
+
+def _way(odds: Amount) -> str:
+    return "push" if not odds else "win" if odds > 0 else "lose"
+
 
 @cache
 def spot_result(odds: Amount, natural: bool = False, insurance: int = 0) -> SpotResult:
-    name = "push" if not odds else "win" if odds > 0 else "lose"
+    name = _way(odds)
     if odds == SURRENDER_ODDS:
         name = "surrender"
     elif natural and odds:
@@ -100,10 +114,10 @@ def spot_result(odds: Amount, natural: bool = False, insurance: int = 0) -> Spot
 class _Spot:
     """One spot during a round. `finished` has each hand's last state and its stakes."""
 
-    __slots__ = ("cards", "finished", "insured", "number", "rules", "state", "surrendered")
+    __slots__ = ("cards", "finished", "insured", "number", "state", "surrendered")
 
-    def __init__(self, number: int, rules: BlackjackRules) -> None:
-        self.number, self.rules = number, rules
+    def __init__(self, number: int) -> None:
+        self.number = number
         self.cards: tuple[int, ...] = ()
         self.state = EMPTY
         self.finished: list[tuple[HandState, int]] = []
@@ -113,8 +127,14 @@ class _Spot:
         self.cards += (_SHOWN[value],)
         self.state = add(self.state, value)
 
-    def shown(self, up: int, allowed: tuple[str, ...]) -> BlackjackHand:
-        return BlackjackHand(self.cards, _SHOWN[up], allowed, self.state, self.rules)
+
+@lru_cache(maxsize=2**15)
+def _shown(
+    game: "Blackjack", cards: tuple[int, ...], state: HandState, up: int, hands: int
+) -> BlackjackHand | None:
+    """A hand as its player sees it, if there is anything to decide. The same ones come up often."""
+    allowed = game.rules.allowed(state, hands)
+    return BlackjackHand(cards, _SHOWN[up], allowed, state, game.rules) if allowed else None
 
 
 class Blackjack(CardGame):
@@ -169,7 +189,7 @@ class Blackjack(CardGame):
         return "hand" if name == "hand" or spelling(name) == "hand-1" else super().wager(name)
 
     def play(self, spots: int) -> Round:
-        rules, table = self.rules, [_Spot(number, self.rules) for number in range(spots)]
+        rules, table = self.rules, [_Spot(number) for number in range(spots)]
         for spot in table:
             spot.take((yield _to_spot(spot.number)).value)
         up = (yield _UP).value
@@ -198,13 +218,13 @@ class Blackjack(CardGame):
         rules = self.rules
         if rules.surrender == "early" and rules.peeks_under(up):
             for spot in table:
-                if allowed := rules.allowed(spot.state):
-                    offer = Decide(spot.number, spot.shown(up, allowed), offer="surrender")
+                if shown := _shown(self, spot.cards, spot.state, up, 1):
+                    offer = Decide(spot.number, shown, offer="surrender")
                     spot.surrendered = (yield offer) == SURRENDER
         for spot in table:
             if up == 11 and not spot.surrendered:
-                offer = Decide(spot.number, spot.shown(up, (DECLINE, INSURE)), offer="insure")
-                spot.insured = (yield offer) == INSURE
+                shown = BlackjackHand(spot.cards, ACE, (DECLINE, INSURE), spot.state, rules)
+                spot.insured = (yield Decide(spot.number, shown, offer="insure")) == INSURE
 
     def _play_spot(self, spot: _Spot, up: int) -> Generator[Draw | Decide, Any, None]:
         """Each split hand is played out before the next gets its second card."""
@@ -214,8 +234,8 @@ class Blackjack(CardGame):
                 spot.cards, spot.state = spot.cards[:1], half
                 spot.take((yield _to_spot(spot.number, hand)).value)
             action = None
-            while action != DOUBLE and (allowed := self.rules.allowed(spot.state, hands)):
-                action = yield Decide(spot.number, spot.shown(up, allowed), hand)
+            while action != DOUBLE and (shown := _shown(self, spot.cards, spot.state, up, hands)):
+                action = yield Decide(spot.number, shown, hand)
                 if action == STAND:
                     break
                 if action == SURRENDER:
@@ -242,11 +262,15 @@ class Blackjack(CardGame):
         """To the precision of a float, and with a split's hands taken as `round_results` says."""
         from games.blackjack.results import round_results
 
-        most = 2 * self.rules.split_hands - 1
+        most = self.most_added
         results = round_results(self.rules, min(state, most) if isinstance(state, int) else most)
         return {
             spot_result(*result): math.ceil(chance * 2**62) for result, chance in results.items()
         }
+
+    @cached_property
+    def most_added(self) -> int:
+        return max(2, self.rules.split_hands * (1 + self.rules.double_after_split)) - 1
 
     def payoff(self, state: State, wager: str, outcome: Outcome) -> Payoff:
         assert isinstance(outcome, SpotResult)
@@ -259,5 +283,4 @@ class Blackjack(CardGame):
 
     def most_won(self, wager: str) -> Fraction:
         """A natural, or every hand split, doubled and won. Insurance never adds to that."""
-        rules = self.rules
-        return max(rules.pays, Fraction(max(2, rules.split_hands * (1 + rules.double_after_split))))
+        return max(self.rules.pays, Fraction(1 + self.most_added))

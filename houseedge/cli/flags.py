@@ -36,12 +36,13 @@ def _amount(help: str, metavar: str = "CREDITS") -> Flag:
 
 
 FLAGS = {
-    "game": Flag("NAME", "A game from `houseedge list`, or FILE.toml."),
+    "game": Flag("NAME", "A game from `houseedge list`, FILE.toml or FILE.py:Class."),
     "rule": Flag("K=V", "A setting of the game, such as sides=8. Repeatable.", _pairs, list[str]),
     "strategy": Flag("NAME", "A strategy from `houseedge list`, FILE.py:Class, or FILE.json."),
     "on": Flag("WAGER", "Where to bet, such as red, 17 or pass. Default: the game's usual wager."),
     "stake": _amount("The base stake. Default: the game's usual stake."),
     "param": Flag("K=V", "Another argument of the strategy. Repeatable.", _pairs, list[str]),
+    "count": Flag("NAME", "How the strategy's view counts cards, such as ko. Default: hi-lo."),
     "bankroll": _amount("What each session starts with. Default: 100."),
     "credit": _amount("How far below zero a player may go, or unlimited. Default: 0."),
     "rounds": _amount("The most rounds in a session, or unlimited. Default: 100.", "N"),
@@ -70,7 +71,7 @@ FLAGS = {
     "overwrite": Flag("", "Replace files that already exist.", bool, bool),
     "json": Flag("", "Print one JSON object, and nothing else, on standard output.", bool, bool),
 }
-_LATER_FLAGS = ("watch", "measure", "maximise", "goal", "step")
+_LATER_FLAGS = ("watch", "measure", "maximise", "goal", "step", "count")
 """A study of the first release may have a parameter of its own by any of these names."""
 
 

@@ -2,6 +2,7 @@
 
 import copy
 import os
+import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -13,14 +14,16 @@ from games.game import Game, spelling
 from houseedge.inputs.constructors import build
 from houseedge.inputs.game_files import SHIPPED
 from houseedge.inputs.origins import OURS
+from houseedge.inputs.python_files import class_in_file
 
 GameLike = Game | type[Game] | str | os.PathLike[str]
 
 GAME_NAMES = (*BUILT_IN, *SHIPPED)
+_PYTHON_FILE = re.compile(r"\.py(:\w*)?$", re.IGNORECASE)
 
 
 def load_game(game: GameLike, rule: Mapping[str, Any] | None = None) -> Game:
-    """A game from its name, its TOML file or its class, with the settings in `rule`.
+    """A game from its name, its TOML file, its class or `FILE.py:Class`, with `rule` as settings.
 
     >>> load_game("dice", {"sides": 8}).settings["sides"]
     8
@@ -28,6 +31,11 @@ def load_game(game: GameLike, rule: Mapping[str, Any] | None = None) -> Game:
     if not isinstance(rule, Mapping | None):
         raise InputError(f"rule must map names to values, as in {{'sides': 8}}, not {quote(rule)}")
     rule = rule or {}
+    if isinstance(game, str | os.PathLike) and _PYTHON_FILE.search(text := os.fspath(game)):
+        found = class_in_file(text, Game)
+        if not (isinstance(found, type) and issubclass(found, Game)):
+            raise InputError(f"{text} is not a game; make it a subclass of games.Game")
+        game = found
     if isinstance(game, Game):
         if rule:
             raise InputError(f"{game.name} is already built; give its settings to its class")

@@ -1,4 +1,4 @@
-"""Runs a user's Python file, for a strategy or a model in it."""
+"""Runs a user's Python file, for a strategy, a game or a model in it."""
 
 import hashlib
 import inspect
@@ -36,6 +36,26 @@ def run_file(path: Path) -> ModuleType:
     except Exception as error:
         raise StrategyError(f"{path.name} could not be loaded: {explain(error)}") from error
     return module
+
+
+def class_in_file(text: str, base: type) -> object:
+    """What `FILE.py:Class` names. `FILE.py` will do if the file has one subclass of `base`."""
+    file, _, name = text.rpartition(":")
+    if text.lower().endswith(".py"):
+        file, name = text, ""
+    module = run_file(expanded(file))
+    own = [
+        found
+        for found, kind in vars(module).items()
+        if isinstance(kind, type) and issubclass(kind, base) and kind.__module__ == module.__name__
+    ]
+    if not name and len(own) == 1:
+        name = own[0]
+    if not name:
+        raise InputError(f"name the class, as in {file}:Class; {suggest('', own)}")
+    if not hasattr(module, name):
+        raise InputError(f"{file} has no class {quote(name)}; {suggest(name, own)}")
+    return getattr(module, name)
 
 
 def load_model(model: object) -> Callable[..., object]:

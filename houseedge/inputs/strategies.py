@@ -14,11 +14,10 @@ from agents.strategies.wrapper import Wrapper
 from agents.strategy import Strategy
 from games.errors import InputError, quote, suggest
 from games.game import spelling
-from houseedge.files.paths import expanded
 from houseedge.inputs.calls import read_call, read_value, split_list, unquoted
 from houseedge.inputs.constructors import build
 from houseedge.inputs.policy_files import is_policy_file, read_policy
-from houseedge.inputs.python_files import run_file
+from houseedge.inputs.python_files import class_in_file
 
 StrategyLike = Strategy | type[Strategy] | str | os.PathLike[str]
 
@@ -153,10 +152,7 @@ def strategy_name(kind: type[Strategy]) -> str:
 
 
 def _strategy_class(text: str) -> object:
-    file, colon, name = text.rpartition(":")
-    if text.lower().endswith(".py"):
-        file, name = text, ""
-    elif not colon:
+    if ":" not in text and not text.lower().endswith(".py"):
         plainly = {known.replace("-", ""): known for known in STRATEGIES} | _NICKNAMES
         typed = spelling(text).translate(str.maketrans("èé", "ee", "-'\u2019\u0300"))
         if typed not in plainly:
@@ -165,18 +161,4 @@ def _strategy_class(text: str) -> object:
                 f"there is no strategy {quote(text)}; {hint} (or FILE.py:Class, or FILE.json)"
             )
         return STRATEGIES[plainly[typed]]
-    module = run_file(expanded(file))
-    own = [
-        found
-        for found, kind in vars(module).items()
-        if isinstance(kind, type)
-        and issubclass(kind, Strategy)
-        and kind.__module__ == module.__name__
-    ]
-    if not name and len(own) == 1:
-        name = own[0]
-    if not name:
-        raise InputError(f"name the class, as in {file}:Class; {suggest('', own)}")
-    if not hasattr(module, name):
-        raise InputError(f"{file} has no class {quote(name)}; {suggest(name, own)}")
-    return getattr(module, name)
+    return class_in_file(text, Strategy)

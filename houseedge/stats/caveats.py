@@ -67,6 +67,14 @@ class Caveat(Wording):
         "the strategy has randomness of its own, so the seed will not repeat this run; use view.rng"
     )
     NO_UPDATE = "the strategy has {method} but no update, so it never learns; rename it"
+    NEVER_CALLED = (
+        "the strategy has {method} but no {meant}, so it is never asked and the game's usual "
+        "play is made; rename it"
+    )
+    HANDS_NOT_PASSED_ON = (
+        "the strategy holds a {inner}, whose act and insure are never asked, so the game's usual "
+        "play is made; give the outer class an act and an insure that call them"
+    )
     COPY_COMPARED = (
         "the strategy tests whether something is {name}, but each session starts with a copy of "
         "that, which is not; use an Enum or a plain object as the marker"
@@ -129,6 +137,10 @@ class Caveat(Wording):
     )
 
     # Blackjack
+    SPLITS_INDEPENDENT = (
+        "the hands of one split are taken as independent, given the dealer's total; this moves "
+        "the edge by about 0.0001 points or less, and is exact only with decks=infinite"
+    )
     SPLITS_RUN_OUT = (
         "so few cards are left that split hands could use them all; the values of splits do not "
         "allow for the shoe being refilled"

@@ -6,6 +6,7 @@ import attrs
 import numpy as np
 
 from agents.visit import Ending
+from games.blackjack.game import Blackjack
 from games.errors import HouseEdgeError
 from games.money import plain, to_credits
 from houseedge.display.numbers import amount, amount_range
@@ -13,9 +14,9 @@ from houseedge.engines.exact.distribution import StateDistribution
 from houseedge.engines.exact.estimating import Estimate, estimates
 from houseedge.engines.exact.solution import Solution
 from houseedge.inputs.setups import Setup
-from houseedge.stats.caveats import Caveat
+from houseedge.stats.caveats import Caveat, Caveats
 from houseedge.stats.columns import Array, floats, shape
-from houseedge.stats.summary import QUANTILES, Summary
+from houseedge.stats.summary import QUANTILES, Summary, arguments_of
 
 _ROUNDING = 1e-11
 """Bounds are widened by this share, which is more than floating point can have cost them."""
@@ -33,7 +34,10 @@ def exact_summary(setup: Setup, solution: Solution, nets: StateDistribution) -> 
 
     below, amounts = np.cumsum(nets.mass), floats(nets.nets)
     mean = float(np.sum(nets.mass * amounts)) * float(chip)
-    caveats = (Caveat.ENDLESS_PRIZES(),) if solution.endless_prizes else ()
+    caveats: Caveats = (Caveat.ENDLESS_PRIZES(),) if solution.endless_prizes else ()
+    game = setup.game
+    if isinstance(game, Blackjack) and game.decks and game.rules.split_hands > 1:
+        caveats += (Caveat.SPLITS_INDEPENDENT(),)
     summary = Summary(
         game=setup.game.name,
         strategy=setup.name,
@@ -93,7 +97,7 @@ def _bounded(setup: Setup, solution: Solution, seen: Summary, scale: float) -> S
             min(high, 1.0) if name[:2] == "p_" else high,
         )
     intervals = {name: ends for name, ends in bounds.items() if all(map(math.isfinite, ends))}
-    caveats = [Caveat.PRUNED(pruned=solution.pruned)]
+    caveats = [Caveat.PRUNED(pruned=solution.pruned), *arguments_of(seen)["caveats"]]
     if unbounded := [name for name in bounds if name not in intervals and name != "expected_net"]:
         caveats.append(Caveat.NO_BOUNDS(figures=", ".join(unbounded)))
 

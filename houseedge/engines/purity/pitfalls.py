@@ -5,14 +5,15 @@ import random
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import permutations, product
-from types import FunctionType
+from itertools import islice, permutations, product
+from types import CodeType, FunctionType
 
 from agents.asking import learns
 from agents.copying import copy_and_parts
 from agents.strategies.triggered import Triggered
-from agents.strategies.wrapper import within
+from agents.strategies.wrapper import plays_own_hands, within
 from agents.strategy import Strategy
+from games.card_game import CardGame
 from games.errors import HouseEdgeError
 from games.game import Game
 from houseedge.display.blocks import Message
@@ -41,7 +42,8 @@ class Pitfalls:
         obstacles += [fallback] if fallback else []
         for change in [each for each in obstacles if each.kind is Obstacle.CHANGES_SHARED][:1]:
             yield Caveat.SHARED_STATE(change=change)
-        kinds = {type(part) for part in copy_and_parts(self._strategy, {})[1].values()}
+        held = list(copy_and_parts(self._strategy, {})[1].values())
+        kinds = set(map(type, held))
         if any(issubclass(k, random.Random) or "numpy.random" in k.__module__ for k in kinds):
             yield Caveat.OWN_GENERATOR()
         elif any(each.kind is Obstacle.RANDOMNESS for each in obstacles):
@@ -49,6 +51,8 @@ class Pitfalls:
         parts, sets = list(within(self._strategy)), self._inspection.set_uses
         for method in [name for part in parts for name in self._meant_for_update(part)][:1]:
             yield Caveat.NO_UPDATE(method=method)
+        if isinstance(self._game, CardGame) and self._game.spot_wagers:
+            yield from islice(self._plays_never_made(parts, held), 1)
         for name in list(self._copies_compared())[:1]:
             yield Caveat.COPY_COMPARED(name=name)
         if sets.reads_order_of_text():
@@ -85,14 +89,30 @@ class Pitfalls:
                         if copied and type(held) is type(original) and held is not original:
                             yield name
 
-    def _meant_for_update(self, strategy: Strategy) -> Iterator[str]:
-        """Methods that nothing calls, and that are named or written as `update` would be."""
-        for name in () if learns(strategy) else dir(type(strategy)):
+    def _never_called(self, strategy: Strategy) -> Iterator[tuple[str, CodeType]]:
+        for name in dir(type(strategy)):
             method = getattr(type(strategy), name, None)
             used = name in self._inspection.names or hasattr(Strategy, name)
-            if used or not isinstance(method, FunctionType):
-                continue
-            code = method.__code__
+            if not used and isinstance(method, FunctionType):
+                yield name, method.__code__
+
+    def _plays_never_made(
+        self, parts: list[Strategy], held: list[object]
+    ) -> Iterator[Message[Caveat]]:
+        """An `act` or an `insure` under another name, or inside a class that does not ask it."""
+        for part in parts:
+            for name, code in self._never_called(part):
+                takes_a_hand = code.co_varnames[1 : code.co_argcount][:1] == ("hand",)
+                meant = "insure" if "insur" in name.lower() else "act" if takes_a_hand else None
+                if meant and getattr(type(part), meant) is getattr(Strategy, meant):
+                    yield Caveat.NEVER_CALLED(method=name, meant=meant)
+        for inner in () if plays_own_hands(self._strategy) else held:
+            if isinstance(inner, Strategy) and plays_own_hands(inner):
+                yield Caveat.HANDS_NOT_PASSED_ON(inner=type(inner).__name__)
+
+    def _meant_for_update(self, strategy: Strategy) -> Iterator[str]:
+        """Methods that nothing calls, and that are named or written as `update` would be."""
+        for name, code in () if learns(strategy) else self._never_called(strategy):
             if (
                 _HOOK.fullmatch(name)
                 or difflib.get_close_matches(name.lower(), ["update"], cutoff=0.8)

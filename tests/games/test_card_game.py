@@ -1,0 +1,120 @@
+"""Card games of a user's own."""
+
+from fractions import Fraction
+
+import pytest
+
+from games import CardGame, Decide, Draw, Hand, Outcome, Payoff, RaisedPayoff, deals
+from houseedge import InputError, load_game, odds, simulate
+from tests.support.cards import CASINO_WAR, Dealt, Scripted
+
+
+def test_casino_war_has_the_edges_that_counting_by_hand_gives():
+    tie = Fraction(23, 311)
+    second_tie = Fraction(22 * 21 + 12 * 24 * 23, 310 * 309)
+    war = (1 + second_tie) / 2 - 2 * (1 - second_tie) / 2
+    sheet = odds(CASINO_WAR)
+    assert (sheet["hand"].house_edge, sheet["tie"].house_edge) == (-tie * war, 1 - 11 * tie)
+
+
+@pytest.mark.parametrize(
+    ("cards", "actions", "bankroll", "net"),
+    [("A K", "", 99, 8), ("7 7 9 9", "", 99, 30), ("7 7 2 9", "", 99, 0), ("7 7", "", 21, 15)],
+)
+def test_casino_war_with_its_side_bet(cards, actions, bankroll, net):
+    strategy = Scripted(actions, {"hand": 10, "tie": 2})
+    strategy.act = lambda hand, view: None
+    assert Dealt(cards, strategy, CASINO_WAR, bankroll=bankroll).net == net
+
+
+def test_the_command_line_takes_a_games_file(cli):
+    assert "58/311" in cli("odds", f"{CASINO_WAR}:CasinoWar").stdout
+    assert "is not a game" in cli("odds", f"{CASINO_WAR}:height").stderr
+
+
+class Flush(CardGame):
+    wagers = ("flush",)
+    decks, penetration, size = 1, 0.5, 2
+
+    def play(self, spots):
+        suits = set()
+        for _ in range(self.size):
+            suits.add((yield Draw("board")).suit)
+        return [Outcome("flush" if len(suits) == 1 else "none")]
+
+    def payoff(self, state, wager, outcome):
+        return Payoff(3 if outcome == "flush" else -1)
+
+
+def test_suits_are_told_apart_when_a_game_reads_them_and_the_class_sets_the_shoe():
+    assert odds(Flush)["flush"].p_win == Fraction(12, 51)
+    assert load_game(Flush).settings == {"decks": 1, "penetration": "0.5"}
+
+
+def test_a_game_with_too_many_deals_to_list_can_still_be_played(monkeypatch, tmp_path):
+    monkeypatch.setattr(deals, "MAX_STEPS", 1000)
+    five = type("Five", (Flush,), {"size": 5})()
+    assert simulate(five, sessions=40, rounds=3, seed=1, log=tmp_path / "a.jsonl").mean_staked == 3
+    with pytest.raises(InputError, match="too many ways to list"):
+        odds(five)
+
+
+class Raising(CardGame):
+    wagers = spot_wagers = ("hand",)
+    costs = {"raise": 1}  # noqa: RUF012
+    allowed = ("stay", "raise")
+
+    def play(self, spots):
+        outcomes = []
+        for spot in range(spots):
+            card = yield Draw(spot)
+            size = 1 + ((yield Decide(spot, Hand((card,), None, self.allowed))) == "raise")
+            outcomes.append(Outcome(str(size if card.number > 7 else -size)))
+        return outcomes
+
+    def payoff(self, state, wager, outcome):
+        return RaisedPayoff(outcome.name)
+
+    def most_won(self, wager):
+        return Fraction(2)
+
+
+def one_outcome(self, spots):
+    yield Draw("board")
+    return Outcome("1")
+
+
+def endless(self, spots):
+    while True:
+        yield Draw(0)
+
+
+def remembers(self, spots):
+    self.rounds = getattr(self, "rounds", 0) + 1
+    return [Outcome(str(self.rounds % 2))] * spots
+    yield
+
+
+@pytest.mark.parametrize(
+    ("slip", "words"),
+    [
+        ({"play": lambda self, spots: []}, "does not yield"),
+        ({"play": lambda self, spots: (step for step in ["card"])}, "yields 'card'"),
+        ({"play": lambda self, spots: (step for step in [Draw(spots)])}, "deals to 1"),
+        ({"play": one_outcome}, "an Outcome for each spot"),
+        ({"play": endless}, "more than 1,000 steps"),
+        ({"play": remembers}, "same cards in different ways"),
+        ({"spot_wagers": ()}, "name spot_wagers"),
+        ({"spot_wagers": "hand"}, "list some of its wagers"),
+        ({"allowed": ("raise",)}, "one costs nothing"),
+        ({"costs": {}}, "more than was staked"),
+        ({"costs": {"raise": 1.5}}, "part of a stake"),
+        ({"most_won": CardGame.most_won}, "above its most_won"),
+        ({"usual_action": lambda self, hand: "fold"}, "usual action"),
+        ({"payoff": lambda *_: 1}, "return Payoff"),
+    ],
+)
+def test_a_slip_in_a_game_is_named_before_play(slip, words):
+    assert load_game(Raising).wagers == ("hand",)
+    with pytest.raises(InputError, match=words):
+        load_game(type("Mine", (Raising,), slip))

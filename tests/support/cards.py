@@ -1,0 +1,64 @@
+"""Rounds on cards that a test chooses, and strategies that use all that a card table shows."""
+
+from pathlib import Path
+
+from agents import events
+from houseedge import Bet, Strategy
+from houseedge.casino.one_table import play_table
+from houseedge.inputs.setups import read_setup
+
+CASINO_WAR = str(Path(__file__).parents[2] / "examples" / "casino_war.py")
+
+
+class Scripted(Strategy):
+    """Takes the actions given, and then basic strategy's. It notes each hand that it is shown."""
+
+    def __init__(self, actions="", bets=None, insures=False):
+        self.actions, self.bets, self.insures = actions.split(), bets or {"hand": 10}, insures
+
+    def bet(self, view):
+        return [Bet(wager, stake) for wager, stake in self.bets.items()]
+
+    def act(self, hand, view):
+        view.log.info("act", hand=str(hand), total=hand.total, allowed=" ".join(hand.allowed))
+        return self.actions.pop(0) if self.actions else None
+
+    def insure(self, view):
+        return self.insures
+
+
+class Wild(Strategy):
+    """Bets on any wagers, and takes any action, by the count and its own generator."""
+
+    def bet(self, view):
+        count = view.true_count if view.game.decks else 0
+        wagers = view.rng.sample(view.game.wagers, view.rng.randrange(3))
+        return [Bet(wager, view.rng.randrange(1, 9) + abs(count)) for wager in wagers]
+
+    def act(self, hand, view):
+        view.log.info("seen", balance=float(view.balance), bet=float(view.bets[view.spot]))
+        return hand.allowed[-1 - int(view.balance + view.bets[view.spot]) % 2 % len(hand.allowed)]
+
+    def insure(self, view):
+        return view.rng.random() < 0.5
+
+
+class Dealt:
+    """What the agents made of these cards. Amounts are in chips of 1."""
+
+    def __init__(self, cards, strategy=None, game="blackjack", rule=None, **options):
+        options = {"chip": 1, "rule": rule, **options}
+        setup = read_setup(game, strategy or Scripted(), options, options.get("bank"))
+        self.events = []
+        [self.visit] = play_table([setup], 0, 0, self.events.append, cards=cards)
+        self.net = self.visit.net
+
+    def of(self, kind):
+        return [event for event in self.events if type(event) is kind]
+
+    @property
+    def actions(self):
+        return " ".join(event.action for event in self.of(events.Action))
+
+    def notes(self, field):
+        return [note.fields[field] for note in self.of(events.Note) if field in note.fields]
