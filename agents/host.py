@@ -16,8 +16,9 @@ from agents.mailbox import Mailbox
 from agents.player import Player, visit_of
 from agents.visit import Visit
 
-Loss = Literal["turned-away", "gave-up", "shut-out"]
-"""The queue was full; patience ran out; or no table for this visitor will open again."""
+Loss = Literal["turned-away", "gave-up", "shut-out", "priced-out"]
+"""The queue was full; patience ran out; no table for this visitor will open again; or the
+minimums are too high."""
 
 
 @attrs.frozen(eq=False)
@@ -32,6 +33,8 @@ class Visitor:
     """Where they would play. Visitors of one kind agree on this."""
     sit: Callable[[int], Player]
     """Seats them at one of a casino's tables, or makes a Player for the Host to seat there."""
+    highest_minimum: float = math.inf
+    """They sit at no table whose minimum is more than this many chips."""
 
 
 @attrs.frozen
@@ -81,13 +84,29 @@ class Host:
         self._tell = tell
         self._record = record
         self._taken = [0] * len(croupiers)
-        self._queues: dict[str, OrderedDict[Visitor, None]] = defaultdict(OrderedDict)
+        self._places: dict[Player, int] = {}
+        self._kept: dict[Player, int] = {}
+        """The table at which a seat is kept for each player who is about to move."""
+        self._queues: dict[object, OrderedDict[Visitor, None]] = defaultdict(OrderedDict)
         self._waiting = 0
         self._coming = iter(visitors)
         self._expected = 0
         """Visitors who have not yet left, the next to arrive among them."""
         self._inbox: Mailbox[tuple[Callable[[Any], None], Any]] = Mailbox(env)
         self.done = env.process(self._run())
+
+    def move(self, player: Player, tables: Sequence[int], highest_minimum: float) -> bool:
+        """Show a player to the emptiest of a casino's tables that suits. False if none does."""
+        table = self._free_table(tables, highest_minimum)
+        if table is None or not player.move_to(self._tables[table]):
+            return False
+        self._taken[table] += 1
+        self._kept[player] = table
+        return True
+
+    def look_again(self) -> None:
+        """To be called when a table's minimum has changed."""
+        self._inbox.post((self._review_queue, None))
 
     def _run(self) -> Steps:
         for moment in sorted(
@@ -116,14 +135,14 @@ class Host:
         self._expect_another()
         if self._waiting:
             self._review_queue()  # A seat that came free at this very moment is theirs.
-        if self._shut_out(visitor):
-            self._lose(visitor, "shut-out", queued=False)
-        elif (table := self._free_table(visitor)) is not None:
+        if loss := self._no_table(visitor):
+            self._lose(visitor, loss, queued=False)
+        elif (table := self._free_table(visitor.tables, visitor.highest_minimum)) is not None:
             self._seat(visitor, table, queued=False)
         elif self._room is not None and self._waiting >= self._room:
             self._lose(visitor, "turned-away", queued=False)
         else:
-            self._queues[visitor.kind][visitor] = None
+            self._queue_of(visitor)[visitor] = None
             self._waiting += 1
             if self._record:
                 self._record(events.Queued(*self._stamp(), visitor.name, visitor.kind))
@@ -131,7 +150,7 @@ class Host:
                 self._remind(self._now + visitor.patience, self._give_up, visitor)
 
     def _give_up(self, visitor: Visitor) -> None:
-        if visitor in self._queues[visitor.kind]:
+        if visitor in self._queue_of(visitor):
             self._leave_queue(visitor)
             self._lose(visitor, "gave-up", queued=True)
 
@@ -140,42 +159,64 @@ class Host:
         while self._waiting:
             firsts = [next(iter(queue)) for queue in self._queues.values() if queue]
             for visitor in sorted(firsts, key=lambda first: first.arrives):
-                if self._shut_out(visitor):
+                if loss := self._no_table(visitor):
                     self._leave_queue(visitor)
-                    self._lose(visitor, "shut-out", queued=True)
+                    self._lose(visitor, loss, queued=True)
                     break
-                if (table := self._free_table(visitor)) is not None:
+                if (table := self._free_table(visitor.tables, visitor.highest_minimum)) is not None:
                     self._leave_queue(visitor)
                     self._seat(visitor, table, queued=True)
                     break
             else:
                 return
 
+    def _queue_of(self, visitor: Visitor) -> OrderedDict[Visitor, None]:
+        """Those who would take the same seats, so that only the first need be looked at."""
+        return self._queues[visitor.kind, visitor.highest_minimum]
+
     def _leave_queue(self, visitor: Visitor) -> None:
-        del self._queues[visitor.kind][visitor]
+        del self._queue_of(visitor)[visitor]
         self._waiting -= 1
 
-    def _shut_out(self, visitor: Visitor) -> bool:
-        now = self._now
-        return self._bank.broke or all(self._closes[n] <= now for n in visitor.tables)
+    def _no_table(self, visitor: Visitor) -> Loss | None:
+        """Why there is nothing to wait for. Nobody waits for a minimum to come down."""
+        now, closes = self._now, self._closes
+        left = [self._tables[n] for n in visitor.tables if now < closes[n]]
+        if self._bank.broke or not left:
+            return "shut-out"
+        if visitor.highest_minimum < math.inf:
+            on_offer = [table for table in left if table.opens <= now] or left
+            if all(table.limits[0] > visitor.highest_minimum for table in on_offer):
+                return "priced-out"
+        return None
 
-    def _free_table(self, visitor: Visitor) -> int | None:
+    def _free_table(self, among: Sequence[int], highest_minimum: float) -> int | None:
         tables, taken, closes, now = self._tables, self._taken, self._closes, self._now
         free = [
             n
-            for n in visitor.tables
-            if taken[n] < tables[n].seats and tables[n].opens <= now < closes[n]
+            for n in among
+            if taken[n] < tables[n].seats
+            and tables[n].opens <= now < closes[n]
+            and tables[n].limits[0] <= highest_minimum
         ]
-        return min(free, key=taken.__getitem__, default=None)
+        return min(free, key=taken.__getitem__) if free else None
 
     def _seat(self, visitor: Visitor, table: int, queued: bool) -> None:
         self._taken[table] += 1
         seated, player = self._now, visitor.sit(table)
+        self._places[player] = table
+
+        def has_moved() -> None:
+            self._inbox.post((self._free_seat, self._places[player]))
+            self._places[player] = self._kept.pop(player)
 
         def report_back() -> None:
-            stay = Stay(table, self._now, visit_of(player), player.missed)
+            stay = Stay(self._places.pop(player), self._now, visit_of(player), player.missed)
+            if player in self._kept:
+                self._inbox.post((self._free_seat, self._kept.pop(player)))
             self._inbox.post((self._see_out, VisitorRecord(visitor, queued, seated, stay)))
 
+        player.after_moving.insert(0, has_moved)
         player.after_leaving.append(report_back)
         if player.casino is None:
             self._env.process(player.visit(self._croupiers[table], self._bank))
@@ -184,8 +225,11 @@ class Host:
         self._expected -= 1
         self._tell(visit)
         if isinstance(visit.fate, Stay):
-            self._taken[visit.fate.table] -= 1
-            self._review_queue()
+            self._free_seat(visit.fate.table)
+
+    def _free_seat(self, table: int) -> None:
+        self._taken[table] -= 1
+        self._review_queue()
 
     def _lose(self, visitor: Visitor, loss: Loss, queued: bool) -> None:
         if self._record:

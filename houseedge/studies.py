@@ -10,6 +10,7 @@ from houseedge.cli.running import command_line
 from houseedge.display.charts import BLUE, ORANGE, new_figure, save_figure
 from houseedge.display.numbers import amount, percent
 from houseedge.display.terminal import print_json, print_table, say, warn
+from houseedge.files.paths import check_outputs
 from houseedge.files.writing import new_folder
 from houseedge.floor.results import print_reserve
 from houseedge.floor.tables import floor_figure
@@ -32,6 +33,7 @@ __all__ = [
     "WorkOptions",
     "amount",
     "cell",
+    "check_outputs",
     "command_line",
     "contrast",
     "floor_figure",

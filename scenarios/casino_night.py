@@ -1,28 +1,24 @@
-"""How many tables on Friday night, and how large a reserve?
+"""How many tables on Friday night, which in each hour, and how large a reserve?
 
 python -m scenarios.casino_night --help
 """
 
 from pathlib import Path
-from typing import Annotated, Unpack
+from typing import Annotated, Any, Unpack
 
-import loky
 import typer
 
-from houseedge import FloorRun, InputError, simulate_floor, studies as study
-from houseedge.display.numbers import amount, percent
-from houseedge.display.terminal import say
-from houseedge.floor.tables import floor_figure
-from houseedge.inputs.options import WorkOptions
+from houseedge import (
+    FloorRun,
+    InputError,
+    best_schedule,
+    fewest_tables,
+    simulate_floor,
+    studies as study,
+)
 
 EXAMPLE = Path(__file__).with_suffix(".toml")
-COLUMNS = {
-    "p_lost": "Lost",
-    "mean_wait_minutes": "Wait, minutes",
-    "occupancy": "Occupancy",
-    "mean_staked": "Staked a night",
-    "win_per_table_hour": "Win a table-hour",
-}
+CHARTS = {"Chart": "chart.png", "Schedule": "schedule.png"}
 
 
 def share(typed: object) -> float:
@@ -44,94 +40,70 @@ def main(
         float,
         typer.Option(parser=share, metavar="SHARE", help="How often the reserve may fall short."),
     ] = 0.05,
-    sessions: Annotated[int, typer.Option(min=2, help="Nights for the reserve.")] = 100,
+    sessions: Annotated[
+        int, typer.Option(min=2, help="Nights for a verdict and the reserve; more if it is close.")
+    ] = 100,
+    schedule: Annotated[
+        bool, typer.Option(help="If tables have costs, find the best number for each hour too.")
+    ] = True,
+    most: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME=N", help="Schedule no more of these tables. Repeatable."),
+    ] = None,
     json: bool = False,
-    **options: Unpack[WorkOptions],
+    **options: Unpack[study.WorkOptions],
 ) -> None:
-    """Add tables until few enough visitors are lost, then size that floor's reserve."""
+    """Find how many tables lose few enough visitors, the best schedule, and the reserve."""
     if not 0 < lose < 1:
         raise InputError(f"--lose must be between 0 and 1, such as 0.1, not {lose:g}")
-    options.setdefault("workers", min(4, loky.cpu_count()))
-    with study.study_outputs("casino_night", {"Chart": "chart.png"}) as files:
+    study.check_outputs({"Log": options.get("log")}, options.get("overwrite", False), [file])
+    with study.study_outputs("casino_night", CHARTS) as files:
         glance = simulate_floor(file, sessions=1, risk=risk)
         options.setdefault("seed", glance.seed)
-        name = vary or next(iter(glance.table_counts))
+        search: Any = {k: v for k, v in options.items() if k not in ("log", "logger", "overwrite")}
+        search |= {"lose": lose, "sessions": sessions, "risk": risk}
 
-        trials = try_counts(file, name, lose, max(2, sessions // 8), options)
-        enough = [count for count, run in trials.items() if most_lost(run) <= lose]
-        count = min(enough) if enough else max(trials) - 1
-        chosen = simulate_floor(file, sessions=sessions, risk=risk, tables={name: count}, **options)
-        files.save(
-            "Chart", lambda path, overwrite: study.save_figure(chosen.figure(), path, overwrite)
-        )
+        count, best = fewest_tables(file, vary, **search), None
+        if schedule and (glance.mean_cost or most):
+            limits: Any = dict(text.partition("=")[::2] for text in most or [])
+            best = best_schedule(file, most=limits, **search)
+        run = best.run if best else count.run
+        if "log" in options or "logger" in options:
+            tables: Any = best.tables if best else {count.vary: count.count}
+            logged: Any = options | {"seed": run.seed}
+            simulate_floor(file, sessions=run.sessions, tables=tables, **logged)
+
+        files.save("Chart", lambda *where: study.save_figure(run.figure(), *where))
+        if best:
+            files.save("Schedule", lambda *where: study.save_figure(best.figure(), *where))
+        else:
+            del files.paths["Schedule"]
 
         if json:
-            tried = [{"count": n} | run.to_dict() for n, run in trials.items()]
-            answer = {
-                "vary": name,
-                "count": count,
-                "enough": bool(enough),
-                "chosen": chosen.to_dict(),
-            }
-            chart = str(files.paths["Chart"]) if files.paths else None
-            study.print_json(answer | {"trials": tried, "chart": chart, "floor": str(file)})
+            paths = {kind: str(path) for kind, path in files.paths.items()}
+            charts = {"chart": paths.get("Chart"), "schedule_chart": paths.get("Schedule")}
+            more = {"schedule": best and best.to_dict(), "floor": str(file)}
+            study.print_json(count.to_dict() | more | charts)
+            for warning in dict.fromkeys([*count.run.warnings, *run.warnings]):
+                study.warn(warning)
         else:
-            print_trials(name, trials, chosen)
-            say(verdict(name, count, bool(enough), lose, chosen))
-            say()
-            study.print_reserve(chosen)
-            say()
+            for answer in filter(None, (count, best)):
+                answer.show()
+                study.say()
+            print_reserve(run)
             files.name()
-            say(f"The floor, to copy and edit: {file}")
-        for warning in chosen.warnings:
-            study.warn(warning)
+            study.say(f"The floor, to copy and edit: {file}")
 
 
-def print_trials(name: str, trials: dict[int, FloorRun], chosen: FloorRun) -> None:
-    say(f"{chosen.name}: how many {name} tables, and how large a reserve? Seed {chosen.seed}.")
-    say(f"Each number of tables meets the same visitors, on {trials[1].sessions:,} nights.")
-    say()
-    rows = [(n, *(floor_figure(run, figure) for figure in COLUMNS)) for n, run in trials.items()]
-    study.print_table(["Tables", *COLUMNS.values()], rows)
-    say("Under each figure is its 95% interval.")
-    say()
-
-
-def most_lost(run: FloorRun) -> float:
-    """The top of the interval for the share of visitors lost."""
-    return run.intervals["p_lost"][1] if "p_lost" in run.intervals else run.p_lost or 0
-
-
-def try_counts(
-    file: Path, name: str, lose: float, nights: int, options: WorkOptions
-) -> dict[int, FloorRun]:
-    """One table, two, and so on, until one past enough, or until another no longer helps."""
-    unlogged = options.copy()
-    unlogged.pop("log", None)
-    trials: dict[int, FloorRun] = {}
-    while True:
-        count = len(trials) + 1
-        before = trials.get(count - 1)
-        run = trials[count] = simulate_floor(
-            file, sessions=nights, tables={name: count}, bank="unlimited", **unlogged
-        )
-        if before and (most_lost(before) <= lose or run.mean_lost >= before.mean_lost):
-            return trials
-
-
-def verdict(name: str, count: int, enough: bool, lose: float, run: FloorRun) -> str:
-    tables, target = f"{count} {name} table{'s' * (count > 1)}", f"{percent(lose)} of visitors"
-    advice = f"Open {tables}: the fewest that clearly lose under {target}."
-    if not enough:
-        advice = f"Even {tables} may lose over {target}, and one more does not help."
-    lost, interval = floor_figure(run, "p_lost")
-    facts = f"Over {run.sessions:,} nights that floor lost {lost} ({interval or 'no interval'})."
+def print_reserve(run: FloorRun) -> None:
+    study.print_reserve(run)
     if run.bank is not None:
-        facts += (
-            f" On the file's reserve of {amount(run.bank)}, it refused a bet on "
-            f"{percent(run.p_refused)} of nights and went broke on {percent(run.p_broke)}."
+        study.say(
+            f"On the file's reserve of {study.amount(run.bank)}, the house refused a bet on "
+            f"{study.percent(run.p_refused)} of nights and went broke on "
+            f"{study.percent(run.p_broke)}."
         )
-    return f"{advice} {facts}"
+    study.say()
 
 
 if __name__ == "__main__":

@@ -23,19 +23,19 @@ def summary_row(summary: Summary, difference: Difference | None = None) -> Row:
     values |= values.pop("measures", {})
     row: Row = {}
     for name, value in values.items():
-        row |= _figure(name, value, intervals[name]) if name in intervals else {name: value}
+        row |= figure_columns(name, value, intervals[name]) if name in intervals else {name: value}
     row |= {f"net_q{round(100 * float(level)):02}": net for level, net in quantiles.items()}
     row |= {f"ended_{ending.name.lower()}": endings.get(ending.label, 0.0) for ending in Ending}
     row["baseline"] = difference and difference.baseline
     for name in _DIFFERENCES:
         interval = difference.intervals.get(name) if difference else None
-        row |= _figure(f"diff_{name}", getattr(difference, name, None), interval)
+        row |= figure_columns(f"diff_{name}", getattr(difference, name, None), interval)
     row["warnings"] = "; ".join(warnings)
     row["diff_warnings"] = "; ".join(difference.warnings) if difference else ""
     return row
 
 
-def _figure(name: str, value: object, interval: Sequence[float] | None) -> Row:
+def figure_columns(name: str, value: object, interval: Sequence[float] | None) -> Row:
     low, high = interval or (None, None)
     return {name: value, f"{name}_low": low, f"{name}_high": high}
 

@@ -1,4 +1,4 @@
-from typing import Annotated, Unpack
+from typing import Annotated, Any, Unpack
 
 import typer
 
@@ -11,7 +11,8 @@ from houseedge.display.shown import print_result
 from houseedge.inputs.options import WorkOptions
 
 _RISK = "The share of nights on which a reserve may fall short."
-_TABLES = "Replace the file's count of these. Repeatable."
+_TABLES = "Replace the file's count of these: one number, or 1,2,2 by hour. Repeatable."
+_CSV = "Write a row for the floor, and for each table, kind of player and hour."
 _STRATEGY = "Your own, for the file to name. Repeatable."
 
 
@@ -22,23 +23,31 @@ def command(
     tables: list[str] | None = option("NAME=N", _TABLES),
     bank: str | None = option("CREDITS", "Replace the file's reserve, or unlimited."),
     strategy: list[str] | None = option("NAME=FILE.py:Class", _STRATEGY),
+    csv: str | None = option("FILE", _CSV),
     chart: str | None = CHART,
+    report: str | None = None,
     json: bool = False,
     **options: Unpack[WorkOptions],
 ) -> None:
     """Play many nights of a whole casino floor."""
-    paths = {"Chart": chart, "Log": options.get("log")}
+    paths = {"CSV": csv, "Chart": chart, "Report": report, "Log": options.get("log")}
+    counts: dict[str, Any] = {
+        name: count.strip("[]").split(",") if "," in count else count
+        for name, count in _by_name(tables, "--tables NAME=N").items()
+    }
     with outputs(paths, options.get("overwrite", False), [file]) as files:
         run = houseedge.simulate_floor(
             file,
             sessions=sessions,  # type: ignore[arg-type]
             risk=risk,
-            tables=_by_name(tables, "--tables NAME=N"),  # type: ignore[arg-type]
+            tables=counts,
             bank=bank,
             strategies=_by_name(strategy, "--strategy NAME=FILE.py:Class"),
             **options,
         )
+        files.save("CSV", run.to_csv)
         files.save("Chart", lambda *where: save_figure(run.figure(), *where))
+        files.save("Report", lambda *where: houseedge.write_report(run, *where))
         print_result(run, json)
         if not json:
             files.name()

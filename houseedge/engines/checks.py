@@ -38,6 +38,10 @@ class StrategyChecks:
             self._setups[setup.name] = setup
             self._pitfalls[setup.name] = Pitfalls(setup.strategy, setup.game)
 
+    def leave_no_trace(self) -> bool:
+        """Whether no strategy could tell, or show, in which process it was played."""
+        return all(pitfalls.leaves_no_trace() for pitfalls in self._pitfalls.values())
+
     def found_here(self) -> Found:
         return {name: tuple(pitfalls.caveats()) for name, pitfalls in self._pitfalls.items()}
 

@@ -1,90 +1,164 @@
 """One night's totals, as whole numbers: by pit, by kind of player and by hour."""
 
 from collections import Counter, defaultdict
+from operator import add, sub
+
+import attrs
 
 from agents.host import Stay, VisitorRecord
-from houseedge.floor.plan import HOUR, Floor
+from agents.player import Player
+from agents.visit import Ending
+from houseedge.floor.plan import HOUR, SECOND, Floor, Shift
+from houseedge.floor.theoretical import FINE
+from houseedge.floor.visitors import Guest
 
-Totals = Counter[str]
+Totals = dict[str, int]
+Place = tuple[str, str | int]
+"""`floor`, `tables`, `players` or `hours`, and which pit, kind or hour."""
+
+_PLAY = ("win", "theoretical", "staked", "rounds", "missed", "raised")
+_NO_PLAY = (0,) * len(_PLAY)
+
+
+@attrs.define(eq=False)
+class Tab:
+    """A visitor who is at a table, and how much of their play has been counted."""
+
+    guest: Guest
+    player: Player
+    shift: Shift
+    since: int
+    counted: tuple[int, ...] = _NO_PLAY
+    sent_home: bool = False
 
 
 class Counts:
-    """Amounts are chips and times milliseconds. Seats and tables count only while open."""
+    """Times are milliseconds, and seats and tables count only while open.
+
+    Amounts are chips, but the theoretical win, the cost and the profits are in `FINE` parts.
+    """
 
     def __init__(self, floor: Floor) -> None:
-        self._length = floor.length
-        self._pits = floor.tables
-        self._kinds = {kind.name: kind for kind in floor.kinds}
-        self.tables: dict[str, Totals] = {p.name: Counter() for p in floor.pits if p.count}
-        self.players: dict[str, Totals] = {kind.name: Counter() for kind in floor.kinds}
-        self.hours: list[Totals] = [Counter() for _ in range(floor.hours)]
-        self.longest_wait = 0
-        self._changes: dict[str, Counter[int]] = defaultdict(Counter)
+        self._floor = floor
+        self.tabs: dict[str, Tab] = {}
+        self.tables: dict[str, Totals] = {p.name: defaultdict(int) for p in floor.pits if p.count}
+        self.players: dict[str, Totals] = {kind.name: defaultdict(int) for kind in floor.kinds}
+        self.hours: list[Totals] = [defaultdict(int) for _ in range(floor.hours)]
+        self.floor: Totals = defaultdict(int)
+        self.lobby: dict[tuple[str, int], Totals] = defaultdict(lambda: defaultdict(int))
+        """By kind and hour of arrival."""
+        self.waits: Counter[tuple[str, int, int]] = Counter()
+        """Visitors who sat down or queued, by kind, hour of arrival and seconds waited."""
+        self.play: dict[tuple[str, str, int], Totals] = {}
+        """By pit, kind and hour of play, once the night is finished."""
+        self.unknown_edges: set[str] = set()
+        """The pits that took a bet whose theoretical win is not known."""
+        self._play: dict[tuple[str, str, int], tuple[int, ...]] = {}
+        self._changes: dict[str, dict[int, int]] = defaultdict(lambda: defaultdict(int))
         """For each thing that is timed, how the number under way changed within each hour."""
-        for pit in floor.pits:
-            if pit.count:
-                self.tables[pit.name]["table_time"] = pit.count * (pit.closes - pit.opens)
-                self.tables[pit.name]["seat_time"] = (
-                    pit.count * pit.seats * (pit.closes - pit.opens)
-                )
-                self._spread("seat_time", pit.opens, pit.closes, pit.count * pit.seats)
-        self._spread("time", 0, floor.length)
+
+    def sits(self, tab: Tab) -> None:
+        self.tabs[tab.player.name] = tab
+        for totals in (self.tables[tab.shift.pit.name], self.players[tab.guest.kind.name]):
+            totals["seated"] += 1
+            totals["bought_in"] += tab.player.rules.bankroll
+
+    def moves(self, tab: Tab, to: Shift, now: int) -> None:
+        self._gets_up(tab, now)
+        self.tables[to.pit.name]["seated"] += to.pit is not tab.shift.pit
+        tab.shift, tab.since = to, now
 
     def add(self, visit: VisitorRecord) -> None:
-        visitor, queued, until, fate = visit.visitor, visit.queued, visit.until, visit.fate
-        wait, played = until - visitor.arrives, isinstance(fate, Stay)
-        lobby = {"visitors": 1, "queued": queued, "admitted": queued or played, "waited": wait}
+        visitor, fate = visit.visitor, visit.fate
+        wait, hour = visit.until - visitor.arrives, visitor.arrives // HOUR
+        lobby = self.lobby[visitor.kind, hour]
+        lobby["visitors"] += 1
         if isinstance(fate, Stay):
-            self._add_stay(visitor.kind, until, fate)
+            self._gets_up(tab := self.tabs.pop(visitor.name), fate.left)
+            closed_early = tab.shift.closes < self._floor.length
+            lobby["sent_home"] += {
+                Ending.TABLE_CLOSED: closed_early,
+                Ending.LEFT: tab.sent_home,
+            }.get(fate.visit.ending, False)
         else:
-            lobby |= {"lost": 1, fate: 1}
-        self.players[visitor.kind].update(lobby)
-        self.hours[visitor.arrives // HOUR].update(lobby)
-        self._spread("queue_time", visitor.arrives, until)
-        self.longest_wait = max(self.longest_wait, wait)
+            lobby["lost"] += 1
+            lobby[fate] += 1
+        if visit.queued or isinstance(fate, Stay):
+            lobby["admitted"] += 1
+            self.waits[visitor.kind, hour, round(wait / SECOND)] += 1
+        if visit.queued:
+            lobby["queued"] += 1
+            lobby["waited"] += wait
+            self._spread("queue_time", visitor.arrives, visit.until)
+            self.floor["longest_wait"] = max(self.floor["longest_wait"], wait)
 
-    def _add_stay(self, kind: str, seated: int, stay: Stay) -> None:
-        pit = self._pits[stay.table]
-        play = {
-            "seated": 1,
-            "stayed": stay.left - seated,
-            "win": -stay.visit.net,
-            "staked": stay.visit.staked,
-            "bought_in": self._kinds[kind].setups[pit.name].rules.bankroll,
-            "rounds": stay.visit.rounds,
-            "missed": stay.missed,
-        }
-        self.players[kind].update(play)
-        self.tables[pit.name].update(play)
-        self.tables[pit.name]["occupied"] += min(stay.left, pit.closes) - seated
-        self._spread("occupied", seated, min(stay.left, pit.closes))
+    def count_play(self, tab: Tab, hour: int) -> None:
+        """Put a visitor's play since the last count down to this hour."""
+        if seat := tab.player.place:
+            theoretical = seat.account.theoretical
+            so_far = -seat.net, theoretical, seat.staked, seat.played, seat.missed, seat.raised
+            key = tab.shift.pit.name, tab.guest.kind.name, hour
+            more = map(sub, so_far, tab.counted)
+            self._play[key] = tuple(map(add, self._play.get(key, _NO_PLAY), more))
+            tab.counted = so_far
 
-    def _spread(self, name: str, start: int, end: int, times: int = 1) -> None:
+    def _gets_up(self, tab: Tab, now: int) -> None:
+        self.count_play(tab, min(now // HOUR, len(self.hours) - 1))
+        pit, until = self.tables[tab.shift.pit.name], min(now, tab.shift.closes)
+        pit["stayed"] += now - tab.since
+        self.players[tab.guest.kind.name]["stayed"] += now - tab.since
+        pit["occupied"] += max(0, until - tab.since)
+        self._spread("occupied", tab.since, until)
+
+    def _spread(self, name: str, start: int, end: int) -> None:
         """Count a span's ends now, and leave the whole hours between them to `finish`."""
-        for moment, change in ((start, times), (end, -times)):
-            if moment < self._length and start < end:
+        for moment, change in ((start, 1), (end, -1)):
+            if start < end and moment < self._floor.length:
                 hour = moment // HOUR
                 self.hours[hour][name] += change * (self._end_of(hour) - moment)
                 self._changes[name][hour] += change
 
     def _end_of(self, hour: int) -> int:
-        return min((hour + 1) * HOUR, self._length)
+        return min((hour + 1) * HOUR, self._floor.length)
 
     def finish(self) -> None:
+        self._spread("time", 0, self._floor.length)
         for name, changes in self._changes.items():
             under_way = 0
             for hour, totals in enumerate(self.hours):
                 totals[name] += under_way * (self._end_of(hour) - hour * HOUR)
                 under_way += changes[hour]
-        self._changes.clear()
+        for (pit, kind, hour), amounts in self._play.items():
+            play = self.play[pit, kind, hour] = dict(zip(_PLAY, amounts, strict=True))
+            _add(play, self.tables[pit], self.players[kind], self.hours[hour])
+        for (kind, hour), lobby in self.lobby.items():
+            _add(lobby, self.players[kind], self.hours[hour])
+        self._count_opening_hours()
+        for totals in self.hours:
+            _add(totals, self.floor)
+        for name in ("seated", "stayed", "bought_in"):
+            self.floor[name] = sum(totals[name] for totals in self.players.values())
+        self.floor["rolls"] = sum(totals["rolls"] for totals in self.tables.values())
+        for totals in (self.floor, *self.tables.values(), *self.hours):
+            totals["profit"] = totals["win"] * FINE - totals["cost"]
+            totals["theoretical_profit"] = totals["theoretical"] - totals["cost"]
 
-    @property
-    def floor(self) -> Totals:
-        """Play is summed over the pits, and the lobby over the hours."""
-        totals: Totals = Counter(longest_wait=self.longest_wait)
-        for hour in self.hours:
-            totals.update(hour)
-        del totals["seat_time"], totals["occupied"]
-        for pit in self.tables.values():
-            totals.update(pit)
-        return totals
+    def _count_opening_hours(self) -> None:
+        for pit in self._floor.pits:
+            for hour, (count, rate) in enumerate(zip(pit.counts, pit.costs, strict=True)):
+                if time := count * pit.open_for(hour):
+                    cost = rate.numerator * time * FINE // (rate.denominator * HOUR)
+                    opened = {"table_time": time, "seat_time": time * pit.seats, "cost": cost}
+                    _add(opened, self.tables[pit.name], self.hours[hour])
+
+    def places(self) -> dict[Place, Totals]:
+        places: dict[Place, Totals] = {("floor", ""): self.floor}
+        places |= {("tables", name): totals for name, totals in self.tables.items()}
+        places |= {("players", name): totals for name, totals in self.players.items()}
+        return places | {("hours", hour): totals for hour, totals in enumerate(self.hours)}
+
+
+def _add(more: Totals, *targets: Totals) -> None:
+    for totals in targets:
+        for name, amount in more.items():
+            totals[name] += amount

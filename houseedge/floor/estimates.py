@@ -2,8 +2,10 @@
 independent draws, as visitors on one night are not."""
 
 import math
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
+from operator import add
 from types import SimpleNamespace
 from typing import Literal
 
@@ -11,8 +13,10 @@ import attrs
 
 from houseedge.display.numbers import Interval
 from houseedge.display.shown import as_json
-from houseedge.floor.counts import Counts, Totals
-from houseedge.floor.plan import HOUR, MINUTE
+from houseedge.floor.counts import Counts, Place
+from houseedge.floor.plan import HOUR, MINUTE, Floor
+from houseedge.floor.theoretical import FINE
+from houseedge.floor.waits import BATCHES, PERCENTILES, Waits, percentile
 from houseedge.stats.intervals import as_float, student
 
 
@@ -26,14 +30,24 @@ class Measure:
     scale: Fraction | int = 1
 
 
-_MINUTES = Fraction(1, MINUTE)
-_PLAY = {
+_MINUTES, _PARTS = Fraction(1, MINUTE), Fraction(1, FINE)
+_MAY_BE_NEGATIVE = ("win", "theoretical", "profit", "theoretical_profit")
+_WIN = {
     "mean_win": Measure("win", None, "credits"),
+    "mean_theoretical_win": Measure("theoretical", None, "credits", _PARTS),
     "mean_staked": Measure("staked", None, "credits"),
+}
+_PLAY = {
     "hold": Measure("win", "staked", "ratio"),
     "hold_of_buy_in": Measure("win", "bought_in", "ratio"),
     "mean_stay_minutes": Measure("stayed", "seated", scale=_MINUTES),
     "p_late": Measure("missed", "rounds", "share"),
+    "p_raised": Measure("raised", "rounds", "share"),
+}
+_PROFIT = {
+    "mean_cost": Measure("cost", None, "credits", _PARTS),
+    "mean_profit": Measure("profit", None, "credits", _PARTS),
+    "mean_theoretical_profit": Measure("theoretical_profit", None, "credits", _PARTS),
 }
 _SEATS = {"occupancy": Measure("occupied", "seat_time", "share")}
 _TABLES = {
@@ -47,19 +61,20 @@ _LOBBY = {
     "p_turned_away": Measure("turned-away", "visitors", "share"),
     "p_gave_up": Measure("gave-up", "visitors", "share"),
     "p_shut_out": Measure("shut-out", "visitors", "share"),
+    "p_priced_out": Measure("priced-out", "visitors", "share"),
+    "p_sent_home": Measure("sent_home", "visitors", "share"),
     "p_wait": Measure("queued", "visitors", "share"),
     "mean_wait_minutes": Measure("waited", "admitted", scale=_MINUTES),
 }
 _QUEUE = {"mean_queue": Measure("queue_time", "time")}
 _LONGEST = {"longest_wait_minutes": Measure("longest_wait", scale=_MINUTES)}
 MEASURES = {
-    "floor": _TABLES | _PLAY | _SEATS | _LOBBY | _QUEUE | _LONGEST,
-    "tables": _TABLES | _PLAY | _SEATS,
-    "players": _PLAY | _LOBBY,
-    "hours": _SEATS | _LOBBY | _QUEUE,
+    "floor": _TABLES | _WIN | _PROFIT | _PLAY | _SEATS | _LOBBY | _QUEUE | _LONGEST,
+    "tables": _TABLES | _WIN | _PROFIT | _PLAY | _SEATS,
+    "players": _WIN | _PLAY | _LOBBY,
+    "hours": _WIN | _PROFIT | _SEATS | _LOBBY | _QUEUE,
 }
-Place = tuple[str, str | int]
-"""A key of `MEASURES`, and which pit, kind or hour."""
+FLOOR_FIGURES = [*MEASURES["floor"], *PERCENTILES]
 
 
 class Sums:
@@ -67,45 +82,65 @@ class Sums:
 
     def __init__(self) -> None:
         self.nights = 0
-        self._sums: dict[tuple[Place, str], Sequence[int]] = {}
+        self.unknown_edges: set[str] = set()
+        self._sums: dict[Place, Sequence[int]] = {}
+        """The five sums of each of a place's measures, one after another."""
+        self._waits: dict[Place, Waits] = defaultdict(Counter)
 
-    def add(self, counts: Counts) -> None:
+    def add(self, counts: Counts, night: int) -> None:
         self.nights += 1
-        places: dict[Place, Totals] = {("floor", ""): counts.floor}
-        places |= {("tables", name): totals for name, totals in counts.tables.items()}
-        places |= {("players", name): totals for name, totals in counts.players.items()}
-        places |= {("hours", hour): totals for hour, totals in enumerate(counts.hours)}
-        for place, totals in places.items():
-            for name, measure in MEASURES[place[0]].items():
+        self.unknown_edges |= counts.unknown_edges
+        for place, totals in counts.places().items():
+            sums: list[int] = []
+            for measure in MEASURES[place[0]].values():
                 x, y = totals[measure.top], totals[measure.bottom] if measure.bottom else 1
-                self._add((place, name), (x, y, x * x, x * y, y * y))
+                sums += x, y, x * x, x * y, y * y
+            self._add(place, sums)
+        for (kind, hour, seconds), count in counts.waits.items():
+            for place in (("floor", ""), ("players", kind), ("hours", hour)):
+                self._waits[place][seconds, night % BATCHES] += count
 
     def extend(self, other: "Sums") -> None:
         self.nights += other.nights
-        for key, sums in other._sums.items():
-            self._add(key, sums)
+        self.unknown_edges |= other.unknown_edges
+        for place, sums in other._sums.items():
+            self._add(place, sums)
+        for place, waits in other._waits.items():
+            self._waits[place].update(waits)
 
-    def _add(self, key: tuple[Place, str], more: Sequence[int]) -> None:
-        self._sums[key] = [a + b for a, b in zip(self._sums.get(key, (0,) * 5), more, strict=True)]
+    def _add(self, place: Place, more: Sequence[int]) -> None:
+        self._sums[place] = list(map(add, self._sums[place], more)) if place in self._sums else more
 
-    def figures(self, chip: Fraction, scope: str, which: str | int) -> "Figures":
+    def figures(self, floor: Floor, scope: str, which: str | int) -> "Figures":
         values: dict[str, float | None] = dict.fromkeys(MEASURES[scope])
         intervals = {}
-        n = self.nights
-        for name, measure in MEASURES[scope].items():
-            x, y, xx, xy, yy = self._sums[(scope, which), name]
-            if not y:
+        n, sums, known = self.nights, self._sums[scope, which], self._known(floor, scope, which)
+        for index, (name, measure) in enumerate(MEASURES[scope].items()):
+            x, y, xx, xy, yy = sums[5 * index : 5 * index + 5]
+            if not y or not (known or "theoretical" not in name):
                 continue
-            scale = measure.scale * (chip if measure.unit == "credits" else 1)
+            scale = measure.scale * (floor.chip if measure.unit == "credits" else 1)
             value = values[name] = as_float(Fraction(x, y) * scale)
             # The delta method: the scatter of x - y * ratio. With none seen, none is claimed.
             if scatter := xx * y * y - 2 * xy * x * y + yy * x * x:
                 error = Fraction(math.isqrt((n * scatter << 128) // (n - 1)), y * y << 64)
                 half = student(n) * as_float(error * scale)
-                least = -math.inf if measure.top == "win" else 0.0
+                least = -math.inf if measure.top in _MAY_BE_NEGATIVE else 0.0
                 most = 1.0 if measure.unit == "share" else math.inf
                 intervals[name] = max(least, value - half), min(most, value + half)
+        waits = self._waits.get((scope, which))
+        for name, level in PERCENTILES.items() if scope != "tables" else ():
+            values[name], interval = percentile(waits, level, n) if waits else (None, None)
+            if interval:
+                intervals[name] = interval
         return Figures(**values, intervals=intervals)
+
+    def _known(self, floor: Floor, scope: str, which: str | int) -> bool:
+        """Whether a place's theoretical win has every bet in it."""
+        if scope == "players":
+            pits = next(kind.setups for kind in floor.kinds if kind.name == which)
+            return self.unknown_edges.isdisjoint(pits)
+        return which not in self.unknown_edges if scope == "tables" else not self.unknown_edges
 
 
 class Figures(SimpleNamespace):

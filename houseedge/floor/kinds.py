@@ -9,23 +9,27 @@ import attrs
 
 from agents.asking import ask
 from agents.copying import copy_strategy
+from agents.shoe import Shoe
 from agents.strategies import BUILT_IN
 from agents.strategies.wrapper import within
-from agents.strategy import Strategy, View
+from agents.strategy import Strategy, Surroundings, View
+from games.card_game import CardGame
 from games.errors import InputError, quote
 from games.game import spelling
 from games.money import positive
+from houseedge.display.numbers import counted
 from houseedge.floor import sections
-from houseedge.floor.plan import SECOND, Kind, Pit
-from houseedge.floor.sections import Section, Value, duration, match
+from houseedge.floor.plan import HOUR, SECOND, Kind, Pit
+from houseedge.floor.sections import Section, Value, amounts, by_hour, duration, is_list, match
+from houseedge.inputs.options import SetupOptions, unlimited
 from houseedge.inputs.rules import read_rounds, read_rules
-from houseedge.inputs.setups import Setup, read_setup
+from houseedge.inputs.setups import Setup, read_setup, setup_at
 from houseedge.inputs.strategies import Recipe, StrategyLike, read_recipe
 
 _VISIT_KEYS = "credit bankroll rounds stop_win stop_loss when_short when_capped".split()
 PLAYER_KEYS = [
-    *"arrivals tables patience_minutes stay_minutes thinking_seconds".split(),
-    *"strategy on stake param".split(),
+    *"arrivals tables patience_minutes stay_minutes thinking_seconds highest_minimum".split(),
+    *"strategy on stake param count".split(),
     *_VISIT_KEYS,
 ]
 _MAX_AN_HOUR = 1_000_000
@@ -36,9 +40,8 @@ def read_kind(
     name: str,
     section: Section,
     pits: Sequence[Pit],
-    hours: int,
+    length: int,
     chip: Fraction,
-    max_credit: int | None,
     strategies: Mapping[str, StrategyLike],
 ) -> Kind:
     section.require("arrivals", "20")
@@ -48,28 +51,52 @@ def read_kind(
     with section.blaming("strategy"):
         recipe, param = _recipe(strategy, param)
     chosen = section.read("tables", lambda value: _chosen(value, pits))
+    if "count" in section and not any(isinstance(pit.game, CardGame) for pit in chosen):
+        raise InputError(
+            f"{section.key('count')}: this is a system for counting cards, and their tables have "
+            "none; for how many come, use arrivals"
+        )
     thinking = section.read("thinking_seconds", lambda value: duration(value, SECOND), [0, 0])
     if thinking is None:
         raise InputError(f"{section.key('thinking_seconds')}: it cannot be unlimited; give a mean")
+    period, arrivals = section.read("arrivals", lambda value: _arrivals(value, length))
+    bankroll = section.read("bankroll", lambda value: amounts(value, "the bankroll", chip, 0), 100)
+    stake = highest = None
+    if is_list(section.get("stake")):
+        stake = section.read("stake", lambda value: amounts(value, "the stake", chip))
+    if not unlimited(section.get("highest_minimum", "unlimited")):
+        highest = section.read("highest_minimum", lambda value: amounts(value, "it", chip))
+    # Both ends of the ranges are checked, and the top is kept.
+    for end in (0, -1) if stake or bankroll.least < bankroll.most else (-1,):
+        made = {pit.name: _setup(section, end, recipe, param, pit, chip) for pit in chosen}
     return Kind(
         name=name,
-        arrivals=section.read("arrivals", lambda value: _arrivals(value, hours)),
+        arrivals=arrivals,
+        period=period,
         patience=section.read("patience_minutes", duration, "unlimited"),
         stay=section.read("stay_minutes", duration),
         thinking=thinking if "thinking_seconds" in section else None,
-        setups={pit.name: _setup(section, recipe, param, pit, chip, max_credit) for pit in chosen},
+        stake=stake,
+        bankroll=bankroll,
+        highest_minimum=highest,
+        setups={pit: setup for pit, (setup, _) in made.items()},
+        recipe=recipe,
+        options={pit: options for pit, (_, options) in made.items()},
     )
 
 
-def _arrivals(value: object, hours: int) -> tuple[float, ...]:
-    if not isinstance(value, Sequence) or isinstance(value, str):
-        return (float(sections.amount_from_zero(value, _MAX_AN_HOUR)),) * hours
-    if len(value) != hours:
+def _arrivals(value: object, length: int) -> tuple[int, tuple[float, ...]]:
+    """The period, and the mean number in each. The numbers given are always rates an hour."""
+    hours, halves = -(-length // HOUR), -(-2 * length // HOUR)
+    listed = len(value) if is_list(value) else hours
+    if listed not in (hours, halves):
         raise InputError(
-            f"the night has {hours:,} hours, and this lists {len(value):,}; "
-            "give a number for each hour, or one number for all"
+            f"the night has {counted(hours, 'hour')}, and this lists {listed:,}; give a rate an "
+            f"hour for each hour, for each of its {halves:,} half hours, or one for all"
         )
-    return tuple(float(sections.amount_from_zero(rate, _MAX_AN_HOUR)) for rate in value)
+    parts = 1 if listed == hours else 2
+    rates = by_hour(value, listed, lambda rate: sections.amount_from_zero(rate, _MAX_AN_HOUR))
+    return HOUR // parts, tuple(float(rate / parts) for rate in rates)
 
 
 def _chosen(value: object, pits: Sequence[Pit]) -> Sequence[Pit]:
@@ -112,17 +139,24 @@ def _refuse_code(value: Value) -> Value:
 
 def _setup(
     section: Section,
+    end: int,
     recipe: Recipe,
     param: Mapping[str, Any],
     pit: Pit,
     chip: Fraction,
-    max_credit: int | None,
-) -> Setup:
-    """The options go in one at a time, so that a fault is laid to the key that brought it."""
-    options: Any = {"chip": chip, "bankroll": 0, "credit": "unlimited", **pit.limits}
+) -> tuple[Setup, SetupOptions]:
+    """For one `end` of any ranges, and whether or not the player can afford the pit.
+
+    The options go in one at a time, so that a fault is laid to the key that brought it.
+    """
+    most = "unlimited" if pit.maximum is None else pit.maximum * chip
+    options: Any = {"chip": chip, "bankroll": 0, "credit": "unlimited"}
+    options |= {"table_min": chip, "table_max": most}
     defaults = {"bankroll": 100, "credit": 0}
     for key in _VISIT_KEYS:
         value = section.get(key, defaults.get(key))
+        if key == "bankroll" and is_list(value):
+            value = value[end]
         with section.blaming(key):
             if key == "credit":
                 read_rules(pit.game, {"chip": chip, "bankroll": chip * 10**200, "credit": value})
@@ -138,21 +172,26 @@ def _setup(
             except InputError as error:
                 raise InputError(f"{error} (or {elsewhere})") from error
     if "stake" in section:
-        options["stake"] = section.read("stake", lambda value: positive(value, "the stake"))
-    with section.blaming("param" if "param" in section else "strategy"):
-        setup = read_setup(pit.game, recipe, options | {"param": param})
-    # Closing time ends every visit, so the rounds need no limit even on unlimited credit.
-    rules = attrs.evolve(setup.rules, rounds=read_rounds(rounds))
-    if max_credit is not None and rules.bankroll + max_credit < rules.table_min:
-        raise InputError(
-            f"{section.key('bankroll')}: with the most that bank.credit lends, it cannot cover "
-            f"the minimum at tables.{pit.name}; raise either"
+        options["stake"] = section.read(
+            "stake", lambda value: positive(value[end] if is_list(value) else value, "the stake")
         )
+    if "count" in section and isinstance(pit.game, CardGame):
+        with section.blaming("count"):
+            options["count"] = section.get("count")
+            setup_at(pit.game, "flat", {"count": options["count"], "bankroll": 10**9})
+    options["param"] = param
+    with section.blaming("param" if "param" in section else "strategy"):
+        setup = read_setup(pit.game, recipe, options)
+    # Closing time ends every visit, so the rounds need no limit even on unlimited credit.
+    rules = attrs.evolve(setup.rules, rounds=read_rounds(rounds), table_min=pit.minimums[0])
     if all(type(part) in BUILT_IN.values() for part in within(setup.strategy)):
-        view = View(pit.game, pit.game.start, {}, rules.bankroll, 1, chip, random.Random)
+        game = pit.game
+        count = Shoe(game, 0).count(rules.count) if isinstance(game, CardGame) else None
+        around = Surroundings(count=count)
+        view = View(game, game.start, {}, rules.bankroll, 1, chip, random.Random, around)
         with section.blaming("strategy"):
             try:
                 ask(copy_strategy(setup.strategy), view)
             except InputError as error:
                 raise InputError(f"at tables.{pit.name}, {error} (or {elsewhere})") from error
-    return attrs.evolve(setup, rules=rules)
+    return attrs.evolve(setup, rules=rules), options

@@ -1,62 +1,28 @@
-"""One night: who comes, and the casino whose Host seats them."""
+"""One night: the casino, its Host and its pit boss."""
 
-import heapq
 import math
-from collections.abc import Callable, Iterator
+from bisect import bisect_right
+from collections.abc import Callable
 from fractions import Fraction
 from functools import partial
 
 import attrs
+import msgspec
 
+from agents import events
 from agents.bank import Bank
 from agents.events import Recorder
 from agents.host import Host, Visitor
 from agents.player import Player
-from agents.streams import Purpose, StreamRandom, draw, session_key
+from agents.streams import StreamRandom
 from houseedge.casino.casino import Casino
 from houseedge.casino.one_table import as_loaded
-from houseedge.floor.counts import Counts
-from houseedge.floor.plan import HOUR, MINUTE, SECOND, Floor, Kind, drawn, terms_name
-
-
-@attrs.frozen(order=True)
-class Guest:
-    """All the chance in one visitor. The keys seed their thinking times and their `view.rng`."""
-
-    arrives: int
-    kind: int
-    number: int
-    patience: int | None
-    stay: int | None
-    thinking_key: int
-    strategy_key: int
-
-
-def guests(floor: Floor, seed: int, night: int) -> Iterator[Guest]:
-    """In order of arrival. Each kind has a stream of its own, whatever the tables are."""
-    return heapq.merge(*(_of_kind(floor, index, seed, night) for index in range(len(floor.kinds))))
-
-
-def _of_kind(floor: Floor, index: int, seed: int, night: int) -> Iterator[Guest]:
-    kind = floor.kinds[index]
-    chance = StreamRandom(session_key(seed, Purpose.TIMING, night, index))
-    strategy_keys = session_key(seed, Purpose.STRATEGY, night, index)
-    for number, arrives in enumerate(_arrival_times(kind, chance), 1):
-        if arrives >= floor.length:
-            return
-        patience, stay = drawn(kind.patience, chance), drawn(kind.stay, chance)
-        keys = chance.getrandbits(64), draw(strategy_keys, number)
-        yield Guest(arrives, index, number, patience, stay, *keys)
-
-
-def _arrival_times(kind: Kind, chance: StreamRandom) -> Iterator[int]:
-    """A Poisson process: one of rate 1, on a clock that runs at each hour's rate."""
-    due = -math.log1p(-chance.random())
-    for hour, rate in enumerate(kind.arrivals):
-        while due < rate:
-            yield hour * HOUR + int(due / rate * HOUR)
-            due -= math.log1p(-chance.random())
-        due -= rate
+from houseedge.floor.counts import Counts, Tab
+from houseedge.floor.pit_boss import PitBoss
+from houseedge.floor.plan import HOUR, MINUTE, SECOND, Floor, terms_name
+from houseedge.floor.theoretical import ExpectedWins
+from houseedge.floor.visitors import Guest, guests
+from houseedge.journal.header import terms_of
 
 
 @attrs.frozen
@@ -64,6 +30,8 @@ class Night:
     """How the house fared, in chips. The last two are reserves that would have been enough."""
 
     win: int
+    theoretical: int
+    """In `FINE` parts of a chip."""
     broke: bool
     refused: bool
     to_cover_losses: int
@@ -82,49 +50,40 @@ class _Thinker(Player):
 def play_night(
     floor: Floor, seed: int, night: int, record: Recorder | None = None
 ) -> tuple[Counts, Bank]:
-    pits, counts = floor.tables, Counts(floor)
-    casino = Casino(seed=seed, session=night, chip=floor.chip, record=record, load=as_loaded)
-    funds = {
-        "reserve": floor.reserve,
-        "credit": floor.max_credit,
-        "smallest_bet": floor.smallest_bet,
+    shifts, counts = floor.shifts, Counts(floor)
+    record = record and _announcing_terms(floor, counts, record)
+    casino = _furnished(floor, seed, night, record)
+    expected = casino.bank.expected_wins = ExpectedWins()
+    choices = {
+        kind.name: [n for n, shift in enumerate(shifts) if shift.pit.name in kind.setups]
+        for kind in floor.kinds
     }
-    casino.open_bank(Bank, **{k: None if v is None else v * floor.chip for k, v in funds.items()})
-    for number, pit in enumerate(pits):
-        casino.open_table(
-            pit.game,
-            name=str(number),
-            seats=pit.seats,
-            betting_seconds=Fraction(pit.pace.betting, SECOND),
-            settling_seconds=Fraction(pit.pace.settling, SECOND),
-            seconds_per_player=Fraction(pit.pace.each_player, SECOND),
-            opens=Fraction(pit.opens, MINUTE),
-            closes=Fraction(pit.closes, MINUTE),
-            table_min=floor.chip,
-            table_max="unlimited",
-        )
-    choices = [[n for n, pit in enumerate(pits) if pit.name in k.setups] for k in floor.kinds]
 
     def visitor(guest: Guest) -> Visitor:
-        kind = floor.kinds[guest.kind].name
+        kind, highest = guest.kind.name, floor.highest_on_arrival(guest.kind, guest.rank)
+        # Those who accept the same minimums share a queue.
+        accepted = [0, *floor.minimums[:-1], math.inf][bisect_right(floor.minimums, highest)]
         name = f"{kind} #{guest.number}"
         sit = partial(seat, guest, name)
-        return Visitor(name, kind, guest.arrives, guest.patience, choices[guest.kind], sit)
+        return Visitor(name, kind, guest.arrives, guest.patience, choices[kind], sit, accepted)
 
-    def seat(guest: Guest, name: str, table: int) -> Player:
-        kind, pit = floor.kinds[guest.kind], pits[table].name
-        setup, thinking, chance = kind.setups[pit], kind.thinking, StreamRandom(guest.thinking_key)
-        player = casino.tables[table].seat(
-            setup.strategy,
+    def seat(guest: Guest, name: str, number: int) -> Player:
+        kind, pit, table = guest.kind, shifts[number].pit.name, casino.tables[number]
+        strategy, rules = kind.terms(pit, guest.rank, table.limits[0])
+        thinking, chance = kind.thinking, StreamRandom(guest.thinking_key)
+        player = table.seat(
+            strategy,
             name=name,
             kind=terms_name(kind.name, pit),
             player=Player if thinking is None else _Thinker,
             minutes=None if guest.stay is None else Fraction(guest.stay, MINUTE),
-            rules=setup.rules,
+            rules=rules,
             rng_key=guest.strategy_key,
         )
         if thinking is not None and isinstance(player, _Thinker):
             player.thinking = lambda: thinking.at(chance.random())
+        counts.sits(tab := Tab(guest, player, shifts[number], int(casino.env.now)))
+        player.after_moving.append(partial(boss.has_moved, tab))
         # A long night has a million visitors, who are counted as they go.
         player.after_leaving.append(partial(casino.players.pop, name))
         return player
@@ -132,8 +91,57 @@ def play_night(
     croupiers = [table.croupier for table in casino.tables]
     visitors = map(visitor, guests(floor, seed, night))
     host = Host(casino.env, croupiers, casino.bank, visitors, floor.queue, counts.add, record)
+    boss = PitBoss(casino, floor, host, counts, choices)
     casino.run(until=host.done)
-    for pit, table in zip(pits, casino.tables, strict=True):
-        counts.tables[pit.name]["rolls"] += table.round
+    for shift, table in zip(shifts, casino.tables, strict=True):
+        counts.tables[shift.pit.name]["rolls"] += table.round
+    counts.unknown_edges = {pit.name for pit in floor.pits if pit.game in expected.unknown}
     counts.finish()
     return counts, casino.bank
+
+
+def _furnished(floor: Floor, seed: int, night: int, record: Recorder | None) -> Casino:
+    casino = Casino(seed=seed, session=night, chip=floor.chip, record=record, load=as_loaded)
+    funds = {
+        "reserve": floor.reserve,
+        "credit": floor.max_credit,
+        "smallest_bet": floor.minimums[0],
+    }
+    casino.open_bank(Bank, **{k: None if v is None else v * floor.chip for k, v in funds.items()})
+    for number, shift in enumerate(floor.shifts):
+        pit = shift.pit
+        table = casino.open_table(
+            pit.game,
+            name=str(number),
+            seats=pit.seats,
+            betting_seconds=Fraction(pit.pace.betting, SECOND),
+            settling_seconds=Fraction(pit.pace.settling, SECOND),
+            seconds_per_player=Fraction(pit.pace.each_player, SECOND),
+            opens=Fraction(shift.opens, MINUTE),
+            closes=Fraction(shift.closes, MINUTE),
+            table_min=floor.chip,
+            table_max="unlimited",
+        )
+        table.limits = pit.minimums[shift.opens // HOUR], pit.maximum  # checked already
+    return casino
+
+
+def _announcing_terms(floor: Floor, counts: Counts, record: Recorder) -> Recorder:
+    """Logs an arrival's terms first, if a range or a schedule makes them other than the last."""
+    if all(kind.bankroll.least == kind.bankroll.most for kind in floor.kinds) and all(
+        len(set(pit.minimums)) == 1 for pit in floor.pits
+    ):
+        return record
+    last = {terms_name(k.name, pit): s.rules for k in floor.kinds for pit, s in k.setups.items()}
+
+    def announce(event: events.Event) -> None:
+        if type(event) is events.Arrival:
+            tab = counts.tabs[event.player]
+            if (rules := tab.player.rules) != last[event.kind]:
+                last[event.kind] = rules
+                terms = terms_of(tab.guest.kind.recipe.name, rules)
+                at = event.time, event.session, event.table, event.round
+                record(events.NewTerms(*at, event.kind, **msgspec.structs.asdict(terms)))
+        record(event)
+
+    return announce

@@ -2,19 +2,31 @@
 
 import math
 import random
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
+from functools import cached_property
+from itertools import groupby
+from operator import itemgetter
+from typing import cast
 
 import attrs
+import msgspec
 
+from agents.rules import Rules
+from agents.strategies import BoldPlay
+from agents.strategies.wrapper import within
+from agents.strategy import Strategy
 from agents.table import Pace
 from games.game import Game
-from houseedge.inputs.options import TableOptions
-from houseedge.inputs.setups import Setup
+from games.money import to_credits
+from houseedge.inputs.options import SetupOptions
+from houseedge.inputs.setups import Setup, setup_at
+from houseedge.inputs.strategies import Recipe
 from houseedge.journal.header import new_header, terms_of
 from houseedge.journal.schema import Header
 
 SECOND, MINUTE, HOUR, DAY = 1000, 60_000, 3_600_000, 86_400_000
+_MAX_BUILT = 1000
 
 
 @attrs.frozen
@@ -43,31 +55,126 @@ def drawn(duration: Duration | None, chance: random.Random) -> int | None:
     return None if duration is None else duration.at(quantile)
 
 
+@attrs.frozen
+class Range:
+    """Amounts in chips, each as likely, from `least` to `most` in steps."""
+
+    least: int
+    most: int
+    step: int = 1
+
+    def at(self, rank: int) -> int:
+        """`rank` is 64 random bits."""
+        return self.least + self.step * (((self.most - self.least) // self.step + 1) * rank >> 64)
+
+
 @attrs.frozen(kw_only=True)
 class Pit:
-    """Tables that are all alike. `limits` holds their `table_min` and `table_max`, in credits."""
+    """Tables that are all alike. Each tuple has an entry for each hour of the night."""
 
     name: str
     game: Game
-    count: int
+    counts: tuple[int, ...]
     seats: int
     opens: int
     closes: int
     pace: Pace
-    limits: TableOptions
+    minimums: tuple[int, ...]
+    maximum: int | None
+    costs: tuple[Fraction, ...]
+    """Of one table for an hour, in chips."""
+    scheduled: bool
+    """Whether the counts were given hour by hour."""
+    move_at_closing: bool | None
+    """Whether players at a closing table look for another. None means if `scheduled`."""
+
+    @property
+    def count(self) -> int:
+        """The most that are open at once."""
+        return max(self.counts)
+
+    def open_for(self, hour: int) -> int:
+        """How much of an hour lies between `opens` and `closes`."""
+        return max(0, min(self.closes, (hour + 1) * HOUR) - max(self.opens, hour * HOUR))
+
+    def with_counts(self, counts: int | Sequence[int]) -> "Pit":
+        each = [counts] * len(self.counts) if isinstance(counts, int) else counts
+        in_hours = tuple(count if self.open_for(hour) else 0 for hour, count in enumerate(each))
+        return attrs.evolve(self, counts=in_hours, scheduled=not isinstance(counts, int))
+
+    def shifts(self) -> Iterator["Shift"]:
+        """Table by table. The last to open is the first to close."""
+        spells = [(count, len(list(hours))) for count, hours in groupby(self.counts)]
+        for number in range(1, self.count + 1):
+            start, states = 0, [(count >= number, hours) for count, hours in spells]
+            for is_open, alike in groupby(states, itemgetter(0)):
+                end = start + HOUR * sum(hours for _, hours in alike)
+                if is_open:
+                    yield Shift(self, number, max(start, self.opens), min(end, self.closes))
+                start = end
+
+
+@attrs.frozen
+class Shift:
+    """One table from opening to closing. To the agents, each shift is a table of its own."""
+
+    pit: Pit
+    number: int
+    opens: int
+    closes: int
+
+    @property
+    def minimums(self) -> Sequence[int]:
+        """For each hour that it is open."""
+        return self.pit.minimums[self.opens // HOUR : -(-self.closes // HOUR)]
 
 
 @attrs.frozen(kw_only=True)
 class Kind:
-    """A kind of player, with a setup for each pit that they would play in."""
+    """A kind of player, with a setup for each pit that they would play in.
+
+    Where the stake or the bankroll is a range, the setups are for the top of it.
+    """
 
     name: str
     arrivals: tuple[float, ...]
-    """The mean number an hour, for each hour of the night."""
+    """The mean number in each `period` of the night."""
+    period: int
     patience: Duration | None
     stay: Duration | None
     thinking: Duration | None
+    stake: Range | None
+    bankroll: Range
+    highest_minimum: Range | None
     setups: Mapping[str, Setup]
+    recipe: Recipe
+    options: Mapping[str, SetupOptions]
+    """What each pit's setup was made from."""
+    _built: dict[object, Strategy] = attrs.field(factory=dict, init=False, eq=False)
+
+    def terms(self, pit: str, rank: int, minimum: int) -> tuple[Strategy, Rules]:
+        """For the visitor who stands at `rank` in each range, at a table with this minimum."""
+        setup, bankroll = self.setups[pit], self.bankroll.at(rank)
+        strategy, rules = setup.strategy, setup.rules
+        if (bankroll, minimum) != (rules.bankroll, rules.table_min):
+            rules = attrs.evolve(rules, bankroll=bankroll, table_min=minimum)
+        amounts = {"stake": self.stake.at(rank)} if self.stake else {}
+        if bankroll != setup.rules.bankroll and BoldPlay in map(type, within(strategy)):
+            amounts["bankroll"] = bankroll  # its goal follows from that
+        if not amounts:
+            return strategy, rules
+        if (key := (pit, *amounts.items())) not in self._built:
+            if len(self._built) >= _MAX_BUILT:
+                self._built.clear()
+            credits = {name: to_credits(chips, rules.chip) for name, chips in amounts.items()}
+            options = cast(SetupOptions, {**self.options[pit], **credits})
+            self._built[key] = setup_at(setup.game, self.recipe, options).strategy
+        return self._built[key], rules
+
+    def accepts_up_to(self, rank: int, money: int, credit: int | None) -> float:
+        """The highest minimum that such a visitor both would and could pay."""
+        would = self.highest_minimum.at(rank) if self.highest_minimum else math.inf
+        return would if credit is None else min(would, money + credit)
 
 
 @attrs.frozen(kw_only=True)
@@ -81,32 +188,65 @@ class Floor:
     chip: Fraction
     reserve: int | None
     max_credit: int | None
-    smallest_bet: int
     pits: tuple[Pit, ...]
     kinds: tuple[Kind, ...]
 
-    @property
-    def tables(self) -> list[Pit]:
-        """Each table's pit, by the table's number."""
-        return [pit for pit in self.pits for _ in range(pit.count)]
+    @cached_property
+    def shifts(self) -> Sequence[Shift]:
+        """By the number of the agents' table."""
+        return [shift for pit in self.pits for shift in pit.shifts()]
+
+    @cached_property
+    def minimums(self) -> Sequence[int]:
+        """Each that some table has at some time, from the lowest."""
+        hours = (pair for pit in self.pits for pair in zip(pit.counts, pit.minimums, strict=True))
+        return sorted({minimum for count, minimum in hours if count}) or [1]
 
     @property
     def hours(self) -> int:
         """How many hours the night touches; the last may be part of one."""
         return -(-self.length // HOUR)
 
+    @property
+    def visitors(self) -> float:
+        """At most this many are expected in a night."""
+        return sum(sum(kind.arrivals) for kind in self.kinds)
+
+    def with_counts(self, counts: Mapping[str, int | Sequence[int]]) -> "Floor":
+        pits = (p.with_counts(counts[p.name]) if p.name in counts else p for p in self.pits)
+        return attrs.evolve(self, pits=tuple(pits))
+
+    def highest_on_arrival(self, kind: Kind, rank: int) -> float:
+        """The highest minimum that a newcomer accepts, with the credit that the bank will grant."""
+        asked = next(iter(kind.setups.values())).rules.credit
+        credit = min((c for c in (asked, self.max_credit) if c is not None), default=None)
+        return kind.accepts_up_to(rank, kind.bankroll.at(rank), credit)
+
     def time_of_day(self, moment: int) -> str:
         hour, minute = divmod((self.clock + moment) % DAY // MINUTE, 60)
         return f"{hour:02}:{minute:02}"
 
     def header(self, seed: int) -> Header:
-        tables = {f"{p.name} #{n + 1}": p.game for p in self.pits for n in range(p.count)}
+        tables: dict[str, Game] = {}
+        for shift in self.shifts:
+            name = f"{shift.pit.name} #{shift.number}"
+            tables[f"{name} from hour {shift.opens // HOUR}" if name in tables else name] = (
+                shift.pit.game
+            )
         players = {
             terms_name(kind.name, pit): terms_of(setup.name, setup.rules)
             for kind in self.kinds
             for pit, setup in kind.setups.items()
         }
-        return new_header(seed, self.chip, self.reserve, tables, players)
+        header = new_header(seed, self.chip, self.reserve, tables, players)
+        dearest = {pit.name: max(pit.minimums) for pit in self.pits if pit.count}
+        # Format 1 has no word for a visitor who is priced out.
+        prices_out = any(
+            dearest.get(pit, 0) > self.highest_on_arrival(kind, 0)
+            for kind in self.kinds
+            for pit in kind.setups
+        )
+        return msgspec.structs.replace(header, format=2) if prices_out else header
 
 
 def terms_name(kind: str, pit: str) -> str:

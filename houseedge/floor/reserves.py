@@ -15,14 +15,16 @@ _MIN_RISK = Fraction(1, 10**9)
 
 
 def read_risk(value: object) -> float:
+    return read_share(value, "the risk", "0.05 for one night in 20")
+
+
+def read_share(value: object, what: str, example: str = "0.1 or 10%") -> float:
     """A share, or text such as `5%`."""
     in_percent = isinstance(value, str) and value.strip().endswith("%")
-    risk = exact(str(value).strip()[:-1] if in_percent else value, "the risk")
-    share = Fraction(risk, 100 if in_percent else 1)
+    typed = exact(str(value).strip()[:-1] if in_percent else value, what)
+    share = Fraction(typed, 100 if in_percent else 1)
     if not _MIN_RISK <= share <= 1 - _MIN_RISK:
-        raise InputError(
-            f"the risk must be between 0 and 1, such as 0.05 for one night in 20, not {show(risk)}"
-        )
+        raise InputError(f"{what} must be between 0 and 1, such as {example}, not {show(typed)}")
     return float(share)
 
 

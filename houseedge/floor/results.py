@@ -6,25 +6,26 @@ from typing import Any
 import attrs
 
 from games.money import Number
-from houseedge.display.blocks import Block, Message, Notice
+from houseedge.analysis.exports import figure_columns
+from houseedge.display.blocks import Block, Notice
 from houseedge.display.charts import Axes, Figure, axes_or_new, new_figure
-from houseedge.display.numbers import Interval, amount, counted
+from houseedge.display.numbers import Interval, counted
 from houseedge.display.shown import Shown
 from houseedge.display.terminal import print_blocks
-from houseedge.floor import charts, tables
-from houseedge.floor.estimates import MEASURES, Figures
+from houseedge.files.tabular import Row, Tabular
+from houseedge.floor import charts, doubts, tables
+from houseedge.floor.estimates import FLOOR_FIGURES, Figures
 from houseedge.floor.night import Night
 from houseedge.floor.plan import HOUR, Floor
 from houseedge.floor.reserves import Quantile, Reserve, nights_needed, read_risk
-from houseedge.stats.caveats import Caveat, in_words
+from houseedge.stats.caveats import in_words
 from houseedge.stats.intervals import as_float
 
-_ENOUGH_FOR_INTERVALS = 20
-_MAX_HOURS = 24
+_FIGURES = [*FLOOR_FIGURES, "p_broke", "p_refused"]
 
 
 @attrs.frozen(kw_only=True, repr=False)
-class FloorRun(Shown):
+class FloorRun(Shown, Tabular):
     """A floor's figures over many nights. Amounts are credits, and means are for one night.
 
     A figure is None where there was nothing to measure. `tables`, `players` and `hours` hold
@@ -36,15 +37,23 @@ class FloorRun(Shown):
     sessions: int
     bank: float | None
     table_counts: Mapping[str, int]
+    """The most that are open at once."""
+    schedule: Mapping[str, Sequence[int]]
+    """How many are open in each hour."""
     risk: float
     win_per_table_hour: float
     rounds_per_table_hour: float
     mean_win: float
+    mean_theoretical_win: float | None
     mean_staked: float
+    mean_cost: float
+    mean_profit: float
+    mean_theoretical_profit: float | None
     hold: float | None
     hold_of_buy_in: float | None
     mean_stay_minutes: float | None
     p_late: float | None
+    p_raised: float | None
     occupancy: float
     mean_visitors: float
     mean_lost: float
@@ -52,8 +61,14 @@ class FloorRun(Shown):
     p_turned_away: float | None
     p_gave_up: float | None
     p_shut_out: float | None
+    p_priced_out: float | None
+    p_sent_home: float | None
     p_wait: float | None
     mean_wait_minutes: float | None
+    median_wait_minutes: float | None
+    p90_wait_minutes: float | None
+    p95_wait_minutes: float | None
+    p99_wait_minutes: float | None
     mean_queue: float
     longest_wait_minutes: float
     p_broke: float
@@ -88,30 +103,22 @@ class FloorRun(Shown):
     @property
     def warnings(self) -> list[str]:
         """What a reader must know before trusting the figures."""
-        found: list[Message[Caveat]] = []
-        nights, needed = self.sessions, nights_needed(self.risk)
-        if nights < needed:
-            found.append(
-                Caveat.RESERVE_NEEDS_NIGHTS(percent=100 * self.risk, needed=needed, nights=nights)
-            )
-        wins = [night.win for night in self._nights]
-        total = sum(wins)
-        squares = [(nights * win - total) ** 2 for win in wins]
-        if nights < _ENOUGH_FOR_INTERVALS:
-            found.append(Caveat.FEW_NIGHTS(nights=_ENOUGH_FOR_INTERVALS))
-        elif 2 * max(squares) > sum(squares):
-            found.append(Caveat.ONE_NIGHT_DOMINATES(night=squares.index(max(squares))))
+        found = [
+            *doubts.about_play(self._floor, self.tables, self.players, self.sessions),
+            *doubts.about_nights(self._nights, self.risk),
+        ]
         return [*self._strategy_warnings, *in_words(found)]
 
     def to_dict(self) -> dict[str, Any]:
         """What `houseedge floor --json` prints."""
-        names = ["name", "seed", "sessions", "bank", *MEASURES["floor"], "p_broke", "p_refused"]
+        names = ["name", "seed", "sessions", "bank", *_FIGURES]
         starts = zip(self.hour_starts, self.hours, strict=True)
         return {name: getattr(self, name) for name in names} | {
             "intervals": {name: list(interval) for name, interval in self.intervals.items()},
             "reserve": self.reserve().to_dict(),
             "tables": {
-                name: {"count": self.table_counts[name], **pit.to_dict()}
+                name: {"count": self.table_counts[name], "schedule": list(self.schedule[name])}
+                | pit.to_dict()
                 for name, pit in self.tables.items()
             },
             "players": {name: kind.to_dict() for name, kind in self.players.items()},
@@ -122,16 +129,33 @@ class FloorRun(Shown):
     def plot_hours(self, ax: Axes | None = None) -> Axes:
         """Draw the occupancy and the share of visitors lost, hour by hour."""
         series = {"occupancy": "Seats taken", "p_lost": "Visitors lost"}
-        return charts.draw_hours(axes_or_new(ax), self.hour_starts, self.hours, series, "%")
+        return self._plot_by_hour(ax, series, "Seats taken and visitors lost", "%")
 
     def plot_waits(self, ax: Axes | None = None) -> Axes:
-        """Draw the mean wait, by the hour of arrival."""
-        series = {"mean_wait_minutes": "Mean wait"}
-        return charts.draw_hours(axes_or_new(ax), self.hour_starts, self.hours, series, "Minutes")
+        """Draw the mean wait and its 90th percentile, by the hour of arrival."""
+        series = {"mean_wait_minutes": "Mean", "p90_wait_minutes": "90th percentile"}
+        return self._plot_by_hour(ax, series, "The wait", "Minutes")
+
+    def plot_money(self, ax: Axes | None = None) -> Axes:
+        """Draw the theoretical win and the cost of the tables, hour by hour."""
+        series = {"mean_theoretical_win": "Theoretical win"}
+        if self.mean_theoretical_win is None:
+            series = {"mean_win": "Actual win"}
+        series |= {"mean_cost": "Cost"} if self.mean_cost else {}
+        return self._plot_by_hour(ax, series, " and ".join(series.values()).capitalize(), "Credits")
+
+    def plot_schedule(self, ax: Axes | None = None) -> Axes:
+        """Draw how many tables are open in each hour."""
+        return charts.draw_tables(axes_or_new(ax), self.hour_starts, self.schedule)
+
+    def _plot_by_hour(
+        self, ax: Axes | None, series: Mapping[str, str], title: str, unit: str
+    ) -> Axes:
+        return charts.draw_hours(axes_or_new(ax), self.hour_starts, self.hours, series, title, unit)
 
     def plot_wins(self, ax: Axes | None = None) -> Axes:
         """Draw the spread of the house's win over the nights."""
-        return charts.draw_wins(axes_or_new(ax), self.wins)
+        return charts.draw_wins(axes_or_new(ax), self.wins, self.mean_theoretical_win)
 
     def plot_reserve(self, ax: Axes | None = None) -> Axes:
         """Draw the share of nights on which each size of reserve falls short."""
@@ -142,33 +166,35 @@ class FloorRun(Shown):
         return charts.draw_reserve(axes_or_new(ax), needs, self.risk, self.bank)
 
     def figure(self) -> Figure:
-        """All four charts, on a figure that needs no screen."""
-        figure = new_figure(11, 7.5)
-        figure.suptitle(f"{self.name}: {self.sessions:,} nights", parse_math=False)
-        plots = self.plot_hours, self.plot_waits, self.plot_wins, self.plot_reserve
-        for plot, ax in zip(plots, figure.subplots(2, 2).flat, strict=True):
-            plot(ax)
+        """All six charts, on a figure that needs no screen."""
+        figure = new_figure(11, 10.5)
+        figure.suptitle(f"{self.name}: {counted(self.sessions, 'night')}", parse_math=False)
+        for plot, ax in zip(PLOTS, figure.subplots(3, 2).flat, strict=True):
+            plot(self, ax)
         return figure
 
+    def _rows(self) -> list[Row]:
+        """The floor, and then each pit, each kind of player and each hour."""
+        parts: list[tuple[str, str, Any]] = [("floor", self.name, self)]
+        parts += [("table", *part) for part in self.tables.items()]
+        parts += [("player", *part) for part in self.players.items()]
+        parts += [("hour", *part) for part in zip(self.hour_starts, self.hours, strict=True)]
+        rows = []
+        for part, name, figures in parts:
+            row = {"part": part, "name": name, "sessions": self.sessions, "seed": self.seed}
+            for figure in (each for each in _FIGURES if hasattr(figures, each)):
+                value, interval = getattr(figures, figure), figures.intervals.get(figure)
+                row |= figure_columns(figure, value, interval)
+            rows.append(row)
+        rows[0]["warnings"] = "; ".join(self.warnings)
+        return rows
+
     def _describe(self) -> Iterator[Block]:
-        counts = ", ".join(f"{count} {name}" for name, count in self.table_counts.items())
         yield f"{self.name}: {counted(self.sessions, 'night')}, seed {self.seed}."
-        reserve = "unlimited" if self.bank is None else amount(self.bank)
-        yield f"Tables: {counts}. Reserve: {reserve}."
-        yield ""
-        yield tables.overall_table(self)
-        yield from tables.part_table("Tables", self.tables.items(), tables.PIT_COLUMNS)
-        yield from tables.part_table(
-            "Players", self.players.items(), tables.LOBBY_COLUMNS | {"mean_win": "House's win"}
-        )
-        if 1 < len(self.hours) <= _MAX_HOURS:
-            hours = zip(self.hour_starts, self.hours, strict=True)
-            yield from tables.part_table(
-                "From", hours, tables.LOBBY_COLUMNS | {"occupancy": "Occupancy"}
-            )
-        yield "Under each figure is its 95% interval."
-        yield ""
-        yield from tables.describe_reserve(self.reserve())
+        yield tables.furnishing(self)
+        for _, blocks in tables.sections(self):
+            yield ""
+            yield from blocks
         yield from map(Notice, self.warnings)
 
     def __repr__(self) -> str:
@@ -176,6 +202,16 @@ class FloorRun(Shown):
             f"FloorRun({self.name!r}, sessions={self.sessions}, seed={self.seed}, "
             f"win_per_table_hour={self.win_per_table_hour:.4g}, occupancy={self.occupancy:.3g})"
         )
+
+
+PLOTS = (
+    FloorRun.plot_hours,
+    FloorRun.plot_waits,
+    FloorRun.plot_wins,
+    FloorRun.plot_reserve,
+    FloorRun.plot_money,
+    FloorRun.plot_schedule,
+)
 
 
 def print_reserve(run: FloorRun) -> None:

@@ -1,19 +1,23 @@
 """`simulate_floor`: many nights of one floor, here or on workers."""
 
-from collections.abc import Iterator, Mapping
-from contextlib import closing
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import closing, suppress
 from functools import partial
+from itertools import chain
+from multiprocessing import parent_process
 from typing import Unpack
 
 import attrs
 
 from agents.events import Recorder
-from games.errors import InputError, quote
+from games.errors import InputError
 from games.money import Number, plain, to_credits, whole
 from houseedge.engines.checks import StrategyChecks
 from houseedge.engines.jobs import results_of, started
 from houseedge.engines.workers.chunks import Chunk
-from houseedge.floor.estimates import MEASURES, Sums
+from houseedge.engines.workers.pools import cores
+from houseedge.floor.estimates import FLOOR_FIGURES, Sums
 from houseedge.floor.night import Night, play_night
 from houseedge.floor.plan import Floor, terms_name
 from houseedge.floor.reading import FloorLike, read_floor
@@ -24,13 +28,20 @@ from houseedge.inputs.strategies import StrategyLike
 from houseedge.stats.intervals import share_interval
 
 MAX_NIGHTS = 1_000_000
+USUAL_RISK = 0.05
 _CHUNK_VISITORS = 500
+_GLANCE, _LONG = 0.3, 3.0
+"""After so many seconds on one core, a run with so many more to go is worth starting workers."""
 
 
 @attrs.define
 class Played:
     sums: Sums = attrs.Factory(Sums)
     nights: list[Night] = attrs.Factory(list)
+
+    def extend(self, more: "Played") -> None:
+        self.sums.extend(more.sums)
+        self.nights += more.nights
 
 
 def play_nights(
@@ -39,43 +50,132 @@ def play_nights(
     played = Played()
     for night in range(first, first + count):
         counts, bank = play_night(floor, seed, night, record)
-        played.sums.add(counts)
+        played.sums.add(counts, night)
         free = bank
         if bank.broke or bank.refusals:
             # The reserve changed this night, so what it needed shows only without that limit.
             free = play_night(attrs.evolve(floor, reserve=None), seed, night)[1]
-        cover = free.deepest_loss + floor.smallest_bet
-        fared = bank.ledger.house.balance, bank.broke, bank.refusals > 0
+        cover = free.deepest_loss + floor.minimums[0]
+        wins = bank.ledger.house.balance, counts.floor["theoretical"]
+        fared = *wins, bank.broke, bank.refusals > 0
         played.nights.append(Night(*fared, cover, max(cover, free.needed)))
     return played
 
 
-def run_floor(floor: Floor, nights: int, work: Work, checks: StrategyChecks) -> Played:
-    workers, total = work.workers or 1, Played()
-    job, chunks = partial(play_nights, floor, work.seed), partial(_chunks, floor, nights, workers)
-    with (
-        started(work, nights, "nights") as (work, advance),
-        closing(results_of(job, chunks, partial(floor.header, work.seed), work, checks)) as results,
-    ):
-        for played in results:
-            total.sums.extend(played.sums)
-            total.nights += played.nights
-            advance(len(played.nights))
-    return total
+class FloorTrial:
+    """One floor's nights so far, to which more can be added."""
+
+    def __init__(self, floor: Floor, work: Work, risk: float = USUAL_RISK) -> None:
+        self.floor, self.work, self._risk = floor, work, risk
+        self.played = Played()
+        self._setups = {
+            kind.name: [
+                attrs.evolve(s, name=terms_name(kind.name, p)) for p, s in kind.setups.items()
+            ]
+            for kind in floor.kinds
+        }
+        self.checks = StrategyChecks(chain.from_iterable(self._setups.values()))
+
+    def play(self, nights: int) -> FloorRun:
+        """Go on until there are so many."""
+        floor, played = self.floor, self.played
+        job, header = (
+            partial(play_nights, floor, self.work.seed),
+            partial(floor.header, self.work.seed),
+        )
+        with started(self.work, nights - len(played.nights), "nights") as (work, advance):
+            if self._may_choose_workers():
+                began, first = time.monotonic(), len(played.nights)
+                while (done := len(played.nights)) < nights:
+                    spent = time.monotonic() - began
+                    if spent > _GLANCE and spent * (nights - done) > _LONG * (done - first):
+                        work = self.on_all_cores()
+                        break
+                    played.extend(job(done, 1))
+                    advance(1)
+            if len(played.nights) == nights:
+                return self._summed_up()
+            chunks = partial(chunks_of, floor.visitors, len(played.nights), nights, work.workers)
+            with closing(results_of(job, chunks, header, work, self.checks)) as results:
+                for more in results:
+                    played.extend(more)
+                    advance(len(more.nights))
+        return self._summed_up()
+
+    def _may_choose_workers(self) -> bool:
+        work = self.work
+        return work.workers is None and work.scheduler is None and not work.recorded
+
+    def on_all_cores(self) -> Work:
+        """The work, on all cores if it names no number and nothing would go differently there."""
+        from houseedge.engines.workers.shipping import PackedJob  # cloudpickle is slow to import
+
+        if self._may_choose_workers() and self.checks.leave_no_trace() and not parent_process():
+            with suppress(InputError):  # a game or a strategy that cannot be sent is played here
+                PackedJob(partial(play_nights, self.floor, 0))
+                return attrs.evolve(self.work, workers=cores())
+        return self.work
+
+    def _strategy_warnings(self) -> tuple[str, ...]:
+        """The floor itself counts the stakes that a minimum raises."""
+        found = (
+            f"{kind}: {caveat}"
+            for kind, setups in self._setups.items()
+            for setup in setups
+            for caveat in self.checks.caveats(setup.name)
+            if "--table-min" not in str(caveat.details.get("cure"))
+        )
+        return tuple(dict.fromkeys(found))
+
+    def _summed_up(self) -> FloorRun:
+        floor, played = self.floor, self.played
+        figures = partial(played.sums.figures, floor)
+        nights, overall = played.nights, figures("floor", "")
+        troubles = {
+            "p_broke": sum(night.broke for night in nights),
+            "p_refused": sum(night.refused for night in nights),
+        }
+        intervals = dict(overall.intervals)
+        if floor.reserve is not None:
+            intervals |= {
+                name: share_interval(hits, len(nights)) for name, hits in troubles.items()
+            }
+        return FloorRun(
+            name=floor.name,
+            seed=self.work.seed,
+            sessions=len(nights),
+            bank=None if floor.reserve is None else plain(to_credits(floor.reserve, floor.chip)),
+            table_counts={pit.name: pit.count for pit in floor.pits},
+            schedule={pit.name: list(pit.counts) for pit in floor.pits},
+            risk=self._risk,
+            **{name: getattr(overall, name) for name in FLOOR_FIGURES},
+            p_broke=troubles["p_broke"] / len(nights),
+            p_refused=troubles["p_refused"] / len(nights),
+            intervals=intervals,
+            tables={pit.name: figures("tables", pit.name) for pit in floor.pits if pit.count},
+            players={kind.name: figures("players", kind.name) for kind in floor.kinds},
+            hours=tuple(figures("hours", hour) for hour in range(floor.hours)),
+            floor=floor,
+            strategy_warnings=self._strategy_warnings(),
+            nights=tuple(nights),
+        )
 
 
-def _chunks(floor: Floor, nights: int, workers: int, multiple: int) -> Iterator[Chunk]:
-    a_night = 1 + sum(sum(kind.arrivals) for kind in floor.kinds)
-    size = max(1, min(int(multiple * _CHUNK_VISITORS / a_night), -(-nights // workers)))
-    return ((first, min(size, nights - first)) for first in range(0, nights, size))
+def chunks_of(
+    visitors: float, first: int, end: int, workers: int | None, multiple: int
+) -> Iterator[Chunk]:
+    """Nights from `first` up to `end`, where each has so many visitors."""
+    share = -(-(end - first) // (workers or 1))
+    size = max(1, min(int(multiple * _CHUNK_VISITORS / (1 + visitors)), share))
+    return ((start, min(size, end - start)) for start in range(first, end, size))
 
 
 def simulate_floor(
     floor: FloorLike,
     *,
     sessions: int = 100,
-    risk: Number | str = 0.05,
-    tables: Mapping[str, int] | None = None,
+    risk: Number | str = USUAL_RISK,
+    tables: Mapping[str, int | Sequence[int]] | None = None,
     bank: Number | str | None = None,
     strategies: Mapping[str, StrategyLike] | None = None,
     **options: Unpack[WorkOptions],
@@ -83,9 +183,11 @@ def simulate_floor(
     """Play `sessions` nights of a floor, given as a TOML file or as the same data in a mapping.
 
     - `risk` is the share of nights on which the reserve that is worked out may fall short.
-    - `tables` replaces counts of tables, by name, and `bank` replaces the reserve.
+    - `tables` replaces counts of tables by name, each with a number or a list by hour.
+    - `bank` replaces the reserve.
     - `strategies` supplies your own, under the names that the floor's players use.
-    - The run: `seed`, `workers`, `scheduler`, `log`, `logger`, `overwrite`, `progress`.
+    - The run: `seed`, `workers`, `scheduler`, `log`, `logger`, `overwrite`, `progress`. A long
+      run with no log uses all cores.
 
     >>> floor = {
     ...     "hours": 1,
@@ -95,56 +197,6 @@ def simulate_floor(
     >>> simulate_floor(floor, sessions=5, seed=1).p_broke
     0.0
     """
-    checked = given(options, WorkOptions)
-    for name, value in {"tables": tables, "strategies": strategies}.items():
-        if value is not None and not isinstance(value, Mapping):
-            raise InputError(f"`{name}` must be a dict by name, not {quote(value)}")
+    work = read_work(given(options, WorkOptions))
     nights, level = whole(sessions, "sessions", 1, MAX_NIGHTS), read_risk(risk)
-    plan, work = read_floor(floor, tables, bank, strategies), read_work(checked)
-    setups = [
-        attrs.evolve(s, name=terms_name(k.name, pit))
-        for k in plan.kinds
-        for pit, s in k.setups.items()
-    ]
-    checks = StrategyChecks(setups)
-    played = run_floor(plan, nights, work, checks)
-    caveats = {
-        kind.name: [c for pit in kind.setups for c in checks.caveats(terms_name(kind.name, pit))]
-        for kind in plan.kinds
-    }
-    warnings = dict.fromkeys(
-        f"{name}: {caveat}" for name, found in caveats.items() for caveat in found
-    )
-    return _summed_up(plan, work.seed, level, played, tuple(warnings))
-
-
-def _summed_up(
-    floor: Floor, seed: int, risk: float, played: Played, warnings: tuple[str, ...]
-) -> FloorRun:
-    figures = partial(played.sums.figures, floor.chip)
-    nights, overall = played.nights, figures("floor", "")
-    troubles = {
-        "p_broke": sum(night.broke for night in nights),
-        "p_refused": sum(night.refused for night in nights),
-    }
-    intervals = dict(overall.intervals)
-    if floor.reserve is not None:
-        intervals |= {name: share_interval(hits, len(nights)) for name, hits in troubles.items()}
-    return FloorRun(
-        name=floor.name,
-        seed=seed,
-        sessions=len(nights),
-        bank=None if floor.reserve is None else plain(to_credits(floor.reserve, floor.chip)),
-        table_counts={pit.name: pit.count for pit in floor.pits},
-        risk=risk,
-        **{name: getattr(overall, name) for name in MEASURES["floor"]},
-        p_broke=troubles["p_broke"] / len(nights),
-        p_refused=troubles["p_refused"] / len(nights),
-        intervals=intervals,
-        tables={pit.name: figures("tables", pit.name) for pit in floor.pits if pit.count},
-        players={kind.name: figures("players", kind.name) for kind in floor.kinds},
-        hours=tuple(figures("hours", hour) for hour in range(floor.hours)),
-        floor=floor,
-        strategy_warnings=warnings,
-        nights=tuple(nights),
-    )
+    return FloorTrial(read_floor(floor, tables, bank, strategies), work, level).play(nights)

@@ -1,17 +1,20 @@
 """One section of a floor's description, whose errors name the key at fault."""
 
 import datetime
+import math
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from fractions import Fraction
-from typing import Any, TypeVar
+from typing import Any, TypeGuard, TypeVar
 
 from games.errors import InputError, quote, suggest
 from games.game import spelling
 from games.money import exact, show, whole
-from houseedge.floor.plan import DAY, HOUR, MINUTE, SECOND, Duration, Exponential, Uniform
+from houseedge.display.numbers import counted
+from houseedge.floor.plan import DAY, HOUR, MINUTE, SECOND, Duration, Exponential, Range, Uniform
 from houseedge.inputs.options import unlimited
+from houseedge.inputs.rules import read_chips
 
 Value = TypeVar("Value")
 MAX_HOURS = 10_000
@@ -113,6 +116,35 @@ def amount_from_zero(value: object, most: int) -> Fraction:
     if not 0 <= amount <= most:
         raise InputError(f"it must be from 0 to {most:,}, not {show(amount)[:30]}")
     return Fraction(amount)
+
+
+def is_list(value: object) -> TypeGuard[Sequence[Any]]:
+    return isinstance(value, Sequence) and not isinstance(value, str)
+
+
+def by_hour(value: object, hours: int, reader: Callable[[Any], Value]) -> tuple[Value, ...]:
+    """One value for the whole night, or a list with one for each hour."""
+    if not is_list(value):
+        return (reader(value),) * hours
+    if len(value) != hours:
+        raise InputError(
+            f"the night has {counted(hours, 'hour')}, and this lists {len(value):,}; "
+            "give a number for each hour, or one number for all"
+        )
+    return tuple(map(reader, value))
+
+
+def amounts(value: object, what: str, chip: Fraction, least: int = 1) -> Range:
+    """An amount, or the ends of a range. Between whole credits, a range has whole credits."""
+    if not is_list(value):
+        return Range(*[read_chips(value, what, chip, least)] * 2)
+    if len(value) != 2:
+        raise InputError("give one amount, or the least and the most, such as [5, 25]")
+    low, high = (read_chips(end, what, chip, least) for end in value)
+    if low > high:
+        ends = ", ".join(show(chips * chip) for chips in (high, low))
+        raise InputError(f"the range is the wrong way round; put the least first, as [{ends}]")
+    return Range(low, high, chip.denominator if math.gcd(low, high) % chip.denominator == 0 else 1)
 
 
 def milliseconds(value: object, unit: int = SECOND) -> int:

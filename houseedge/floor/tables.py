@@ -1,6 +1,6 @@
 """A floor's figures in words and tables."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from houseedge.display.blocks import Block, Table, wrapped
@@ -8,37 +8,51 @@ from houseedge.display.numbers import amount, percent, percent_range
 from houseedge.floor.estimates import Figures
 from houseedge.floor.reserves import Quantile, Reserve
 
-_OVERALL = {
+_MAX_HOURS = 24
+_HOLD, _OF_STAKES = "Hold: win over buy-ins", "Win over stakes"
+_MONEY = {
+    "mean_theoretical_win": "Theoretical win a night",
+    "mean_win": "Actual win a night",
+    "mean_cost": "Cost a night",
+    "mean_theoretical_profit": "Theoretical profit",
+    "mean_profit": "Actual profit",
     "win_per_table_hour": "Win a table-hour",
-    "mean_win": "Win a night",
     "mean_staked": "Staked a night",
-    "hold": "Hold: win over staked",
-    "hold_of_buy_in": "Win over buy-ins",
+    "hold_of_buy_in": _HOLD,
+    "hold": _OF_STAKES,
+}
+_SERVICE = {
     "occupancy": "Occupancy",
     "mean_visitors": "Visitors a night",
     "p_wait": "Had to queue",
     "mean_wait_minutes": "Mean wait, minutes",
+    "median_wait_minutes": "  median",
+    "p90_wait_minutes": "  90th percentile",
+    "p95_wait_minutes": "  95th percentile",
+    "p99_wait_minutes": "  99th percentile",
     "longest_wait_minutes": "A night's longest wait",
     "mean_lost": "Visitors lost a night",
     "p_lost": "Share lost",
     "p_turned_away": "  turned away, queue full",
     "p_gave_up": "  gave up waiting",
     "p_shut_out": "  shut out by closing",
+    "p_priced_out": "  priced out by minimums",
+    "p_sent_home": "Sent home in mid-play",
     "p_late": "Rounds missed, bet late",
+    "p_raised": "Rounds with a stake raised",
     "p_refused": "Nights with a bet refused",
     "p_broke": "Nights the house went broke",
 }
-PIT_COLUMNS = {
-    "win_per_table_hour": "Win a table-hour",
-    "hold": "Hold",
+_WINS = {"mean_theoretical_win": "Theoretical win", "mean_win": "Actual win"}
+_PROFIT = {"mean_cost": "Cost", "mean_theoretical_profit": "Theoretical profit"}
+_OF_COSTS = {*_PROFIT, "mean_profit"}
+_PIT_USE = {
+    "hold_of_buy_in": _HOLD,
+    "hold": _OF_STAKES,
     "occupancy": "Occupancy",
     "rounds_per_table_hour": "Rounds an hour",
 }
-LOBBY_COLUMNS = {
-    "mean_visitors": "Visitors",
-    "mean_wait_minutes": "Wait, minutes",
-    "p_lost": "Lost",
-}
+_LOBBY = {"mean_visitors": "Visitors", "mean_wait_minutes": "Wait, minutes", "p_lost": "Lost"}
 
 
 def floor_figure(figures: Any, name: str) -> tuple[str, str]:
@@ -48,29 +62,90 @@ def floor_figure(figures: Any, name: str) -> tuple[str, str]:
         return "-", ""
     if name.startswith("p_") or name == "occupancy":
         return percent(value), percent_range(interval) if interval else ""
-    words = (lambda share: f"{share:.1%}") if name.startswith("hold") else _rounded
+    words = (lambda share: f"{share:.1%}") if name.startswith("hold") else rounded
     return words(value), " to ".join(map(words, interval or ()))
 
 
-def _rounded(value: float) -> str:
+def rounded(value: float) -> str:
     return amount(round(value)) if abs(value) >= 100 else f"{value:.{1 + (abs(value) < 10)}f}"
 
 
-def overall_table(floor: Any) -> Table:
-    return Table(
-        ["", "", "95% interval"], [(t, *floor_figure(floor, n)) for n, t in _OVERALL.items()]
-    )
+def in_brief(figures: Any, name: str) -> str:
+    """As `9.9% (8.3-11.4)`."""
+    value, interval = floor_figure(figures, name)
+    return f"{value} ({interval})" if interval else value
 
 
-def part_table(
-    title: str, parts: Iterable[tuple[str, Figures]], columns: dict[str, str]
-) -> Iterator[Block]:
-    rows = [
-        (wrapped(name, 14), *(floor_figure(part, figure) for figure in columns))
-        for name, part in parts
+def furnishing(run: Any) -> str:
+    def how_many(counts: Sequence[int]) -> str:
+        return " to ".join(map(str, sorted({min(filter(None, counts), default=0), max(counts)})))
+
+    counts = ", ".join(f"{how_many(counts)} {name}" for name, counts in run.schedule.items())
+    return f"Tables: {counts}. Reserve: {'unlimited' if run.bank is None else amount(run.bank)}."
+
+
+def headlines(run: Any) -> dict[str, tuple[str, str]]:
+    second = "mean_theoretical_profit" if run.mean_cost else "mean_win"
+    names = "mean_theoretical_win", second, "p_lost", "mean_wait_minutes"
+    return {(_MONEY | _SERVICE)[name]: floor_figure(run, name) for name in names}
+
+
+def sections(run: Any) -> Iterator[tuple[str, list[Block]]]:
+    """All that a `FloorRun` shows, under the headings that a page gives it."""
+    hidden = () if run.mean_cost else _OF_COSTS
+
+    def by(title: str, parts: Iterable[tuple[str, Figures]], columns: dict[str, str]) -> Table:
+        shown = {figure: words for figure, words in columns.items() if figure not in hidden}
+        rows = [(wrapped(n, 14), *(floor_figure(p, figure) for figure in shown)) for n, p in parts]
+        return Table([title, *shown.values()], rows)
+
+    overall = [
+        (t, *floor_figure(run, n)) for n, t in (_MONEY | _SERVICE).items() if n not in hidden
     ]
-    yield ""
-    yield Table([title, *columns.values()], rows)
+    yield "The whole floor", [Table(["", "", "95% interval"], overall)]
+    pits, kinds = run.tables.items(), run.players.items()
+    money = _WINS | {"win_per_table_hour": "Win a table-hour"} | _PROFIT
+    yield (
+        "By table",
+        [
+            "Under each figure is its 95% interval. A win is the house's, in one night.",
+            "",
+            by("Tables", pits, money),
+            "",
+            by("Tables", pits, _PIT_USE),
+        ],
+    )
+    priced_out = {"p_priced_out": "Priced out"} if run.p_priced_out else {}
+    yield "By kind of player", [by("Players", kinds, _LOBBY | priced_out | _WINS)]
+    if 1 < len(run.hours) <= _MAX_HOURS:
+        hours = list(zip(run.hour_starts, run.hours, strict=True))
+        use = _LOBBY | {"occupancy": "Occupancy"}
+        yield "By hour", [by("From", hours, use), "", by("From", hours, _WINS | _PROFIT)]
+    yield "The reserve", list(describe_reserve(run.reserve()))
+
+
+def _worst_parts(run: Any) -> dict[str, tuple[str, Figures]]:
+    """The hour, and the kind of player, with the largest share lost. Empty if nobody is lost."""
+    parts = {"hour": zip(run.hour_starts, run.hours, strict=True), "player": run.players.items()}
+    return {
+        what: max(each, key=lambda part: part[1].p_lost or 0)
+        for what, each in parts.items()
+        if run.p_lost
+    }
+
+
+def worst_names(run: Any) -> dict[str, str | None]:
+    worst = _worst_parts(run)
+    return {f"worst_{what}": worst[what][0] if worst else None for what in ("hour", "player")}
+
+
+def describe_worst(run: Any) -> Iterator[str]:
+    if worst := _worst_parts(run):
+        (start, hour), (name, kind) = worst["hour"], worst["player"]
+        yield (
+            f"The worst hour is the one from {start}, with {in_brief(hour, 'p_lost')} lost. "
+            f"The worst served kind of player is {name}, with {in_brief(kind, 'p_lost')} lost."
+        )
 
 
 def describe_reserve(reserve: Reserve) -> Iterator[Block]:

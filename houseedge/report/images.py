@@ -14,6 +14,7 @@ from houseedge.display.blocks import clipped
 from houseedge.display.charts import BLUE, Axes, Figure, new_figure
 from houseedge.display.numbers import counted
 from houseedge.display.plots import draw_paths
+from houseedge.floor.results import PLOTS, FloorRun
 from houseedge.report.subjects import Subject
 from houseedge.stats.intervals import as_float
 from houseedge.stats.sample import draw_final_balances, draw_nets
@@ -56,6 +57,15 @@ def comparison_charts(summaries: Sequence[Summary]) -> list[Chart]:
         (captions[of], _image(draw_comparison(_new_axes(1 + 0.4 * len(named)), named, of)))
         for of in shown_figures(captions, summaries)
     ]
+
+
+@_for_a_browser()
+def floor_charts(run: FloorRun) -> list[Chart]:
+    drawn = [plot(run, _new_axes()) for plot in PLOTS]
+    captions = [axes.get_title() for axes in drawn]
+    for axes in drawn:
+        axes.set_title("")
+    return list(zip(captions, map(_image, drawn), strict=True))
 
 
 @_for_a_browser()

@@ -18,6 +18,8 @@ from houseedge.display.html import render
 from houseedge.display.numbers import counted
 from houseedge.files.paths import FilePath, check_outputs
 from houseedge.files.writing import save
+from houseedge.floor import tables as floor_tables
+from houseedge.floor.results import FloorRun
 from houseedge.logs.replaying import Replay, audited_log, replay
 from houseedge.report import images, tables
 from houseedge.report.stepper import visits_to_step_through
@@ -29,11 +31,11 @@ _MAX_WARNINGS, _MAX_CHARTED = 12, 16
 
 
 def write_report(
-    source: Run | Comparison | CasinoRun | Replay | FilePath,
+    source: Run | Comparison | CasinoRun | FloorRun | Replay | FilePath,
     path: FilePath,
     overwrite: bool = False,
 ) -> Path:
-    """Write the page for a run, a comparison, a casino, or a log (its path or its replay).
+    """Write the page for a run, a comparison, a casino, a floor, or a log (its path or replay).
 
     A log that fails its audit still gets a page, which says so and shows the sound part.
     """
@@ -46,6 +48,8 @@ def write_report(
         page = _of_runs(Comparison((source,)) if isinstance(source, Run) else source)
     elif isinstance(source, CasinoRun):
         page = _of_casino(source)
+    elif isinstance(source, FloorRun):
+        page = _of_floor(source)
     else:
         raise InputError(
             f"cannot report on a {type(source).__name__}; give a Run, a Comparison or a log's path"
@@ -69,6 +73,22 @@ def _of_casino(runs: CasinoRun) -> str:
     about = f"{counted(runs.sessions, 'session')}, seed {runs.seed}. A net includes any transfers."
     measures = tables.measures_table(runs.measures, runs.intervals) if runs.measures else None
     return _page(clipped(runs.model), about, subjects, [*runs.warnings, *doubts], measures=measures)
+
+
+def _of_floor(run: FloorRun) -> str:
+    return render(
+        "report/templates/floor.html",
+        run=run,
+        about=floor_tables.furnishing(run),
+        headlines=floor_tables.headlines(run),
+        sections=list(floor_tables.sections(run)),
+        drawn=images.floor_charts(run),
+        style=_asset("page.css"),
+    )
+
+
+def _asset(name: str) -> str:
+    return (resources.files("houseedge.report") / "templates" / name).read_text("utf-8")
 
 
 def _of_log(found: Replay) -> str:
@@ -112,8 +132,7 @@ def _page(
     # A page gets passed on, so it names files without the writer's folders.
     problem = audit and str(audit.problem).replace(f"{audit.log.absolute().parent}{os.sep}", "")
     picks = [excerpt for subject in subjects for excerpt in subject.picks]
-    folder = resources.files("houseedge.report") / "templates"
-    style, script = ((folder / name).read_text("utf-8") for name in ("page.css", "page.js"))
+    style, script = _asset("page.css"), _asset("page.js")
     return render(
         "report/templates/page.html",
         title=title,

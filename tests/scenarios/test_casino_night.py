@@ -1,27 +1,31 @@
 import json
 
+from houseedge import replay
 from tests.support.floors import SMALL
 from tests.support.tables import assert_refused
 
 SCENARIO = "-m", "scenarios.casino_night", "--seed", 1, "--workers", 1
 
 
-def test_the_example_gets_an_answer_and_a_chart(python, tmp_path):
-    done = python(*SCENARIO, "--sessions", 4, "--lose", 0.9, "--risk", 0.7)
+def test_the_example_gets_a_count_a_schedule_and_charts(python, tmp_path):
+    most = [f"--most={name}=1" for name in ("roulette", "blackjack", "baccarat", "craps")]
+    done = python(*SCENARIO, "--sessions", 2, "--lose", 0.9, "--risk", 0.7, *most)
     assert done.returncode == 0, done.stderr
-    assert "Friday night: how many roulette tables" in done.stdout
-    assert "To take every bet" in done.stdout
-    assert len(list(tmp_path.glob("runs/casino_night-*/chart.png"))) == 1
+    for words in ("how many roulette tables", "in each hour", "worst hour", "To take every bet"):
+        assert words in done.stdout
+    charts = tmp_path.glob("runs/casino_night-*/*")
+    assert sorted(chart.name for chart in charts) == ["chart.png", "schedule.png"]
 
 
-def test_it_chooses_the_fewest_tables_that_are_clearly_enough(python, tmp_path):
+def test_a_floor_without_costs_gets_a_count_and_its_log(python, tmp_path):
     (tmp_path / "small.toml").write_text(SMALL)
-    answer = json.loads(python(*SCENARIO, "small.toml", "--sessions", 64, "--json").stdout)
-    worst = {t["count"]: t["intervals"].get("p_lost", [0, 0])[1] for t in answer["trials"]}
-    count = answer["count"]
-    assert worst[count] <= 0.1 < worst[count - 1]
-    assert len({trial["mean_visitors"] for trial in answer["trials"]}) == 1
-    assert (answer["chosen"]["tables"]["wheel"]["count"], answer["enough"]) == (count, True)
+    done = python(*SCENARIO, "small.toml", "--sessions", 16, "--json", "--log", "a.jsonl")
+    answer = json.loads(done.stdout)
+    chosen = answer["chosen"]
+    assert (chosen["tables"]["wheel"]["count"], answer["enough"]) == (answer["count"], True)
+    assert chosen["intervals"]["p_lost"][1] <= 0.1
+    assert (answer["schedule"], answer["worst_hour"]) == (None, "21:00")
+    assert replay(tmp_path / "a.jsonl").house_net == chosen["mean_win"] * chosen["sessions"]
 
 
 def test_unknown_tables_are_refused(python):

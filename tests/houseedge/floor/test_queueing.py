@@ -1,12 +1,15 @@
 """Floors that are textbook queues. Each night is long enough for its empty start not to show."""
 
 import math
+from collections import Counter
 
 import numpy as np
 import pytest
 
 from agents import events
 from houseedge import Strategy, simulate_floor
+from houseedge.floor.reading import read_floor
+from houseedge.floor.visitors import guests
 from houseedge.stats.intervals import student
 from tests.support.floors import floor, night
 
@@ -69,12 +72,57 @@ def test_erlang_c_gives_the_waits():
     assert_near(run, "mean_wait_minutes", wait, 0.1)
     assert_near(run, "mean_queue", rate * wait, 0.1)
     assert_near(run, "occupancy", load / SEATS, 0.02)
+    # A wait is 0, or else exponential.
+    mean = wait / erlang_c(load)
+    assert run.median_wait_minutes == 0
+    assert_near(run, "p90_wait_minutes", mean * math.log(erlang_c(load) / 0.1), 0.1)
+    assert_near(run, "p95_wait_minutes", mean * math.log(erlang_c(load) / 0.05), 0.1)
 
 
 def test_those_who_give_up_do_so_at_the_rate_of_their_patience():
     impatient = queue(40, 5, 60, 10, player={"patience_minutes": 4})
     run = simulate_floor(impatient, sessions=NIGHTS, seed=1)
     assert_near(run, "p_gave_up", run.mean_wait_minutes / 4, 0.05)
+
+
+def ciw_night(ciw, seed, rates, room):
+    """The share of a night's visitors who met each fate, and their waits, as totals."""
+    ciw.seed(seed)
+    ends = [30 * (n + 1) for n in range(len(rates))]
+    network = ciw.create_network(
+        arrival_distributions=[ciw.dists.PoissonIntervals([r / 60 for r in rates], ends, ends[-1])],
+        service_distributions=[ciw.dists.Pmf(list(range(3, 10)), [1 / 12, *[1 / 6] * 5, 1 / 12])],
+        number_of_servers=[SEATS],
+        queue_capacities=[room],
+        reneging_time_distributions=[ciw.dists.Uniform(1, 5)],
+    )
+    simulation = ciw.Simulation(network)
+    simulation.simulate_until_max_time(ends[-1] + 60)
+    records = simulation.get_all_records()
+    waits = [r.waiting_time for r in records if r.record_type != "rejection"]
+    fates = Counter(r.record_type for r in records)
+    return {
+        "mean_visitors": (len(records), 1),
+        "p_turned_away": (fates["rejection"], len(records)),
+        "p_gave_up": (fates["renege"], len(records)),
+        "p_wait": (sum(wait > 0 for wait in waits), len(records)),
+        "mean_wait_minutes": (sum(waits), len(waits)),
+    }
+
+
+def test_a_rush_with_a_short_queue_and_little_patience_goes_as_in_ciw():
+    ciw = pytest.importorskip("ciw")
+    rates, room = [10, 30, 60, 45, 20, 0], 3
+    rush = queue(rates, [2.5, 8.5], 60, 3, 3, queue=room, player={"patience_minutes": [1, 5]})
+    run = simulate_floor(rush, sessions=150, seed=1, workers=1)
+    nights = [ciw_night(ciw, seed, rates, room) for seed in range(300)]
+    for name in nights[0]:
+        top, bottom = np.array([each[name] for each in nights]).T
+        theirs = top.sum() / bottom.sum()
+        their_error = np.std(top - theirs * bottom) / bottom.mean() / math.sqrt(len(nights))
+        error = math.hypot(their_error, np.ptp(run.intervals[name]) / 2 / student(run.sessions))
+        assert error < 0.07 * theirs
+        assert abs(getattr(run, name) - theirs) < 3.5 * error, name
 
 
 def test_littles_law_holds_for_heads_counted_every_second_in_the_log():
@@ -108,6 +156,13 @@ def test_arrivals_are_poisson_at_each_hours_rate():
     low, high = run.intervals["mean_visitors"]
     variance = ((high - low) / 2 / student(nights)) ** 2 * nights
     assert variance == pytest.approx(sum(means), rel=4 * math.sqrt(2 / nights))
+
+
+def test_arrivals_by_the_half_hour_are_rates_an_hour():
+    plan, nights = read_floor(queue([0, 40, 10, 0, 20], 0, 60, 2.25)), 200
+    halves = Counter(g.arrives // 1_800_000 for n in range(nights) for g in guests(plan, 1, n))
+    for half, mean in enumerate([0, 20, 5, 0, 5]):
+        assert abs(halves[half] / nights - mean) <= 4 * math.sqrt(mean / nights)
 
 
 def test_bets_are_late_as_often_as_thinking_outlasts_the_betting():

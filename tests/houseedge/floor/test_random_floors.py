@@ -7,6 +7,7 @@ import pytest
 
 from agents import events
 from houseedge import Bet, Leave, Strategy, TakeDown, replay, simulate_floor
+from houseedge.floor.reading import read_floor
 from tests.support.floors import night
 from tests.support.tables import of_kind
 
@@ -69,11 +70,34 @@ def random_floor(seed):
     return top | {"bank": bank, "tables": tables, "players": players}
 
 
-@pytest.mark.parametrize("seed", range(40))
-def test_nothing_is_lost_and_no_limit_is_passed(seed):
-    floor = random_floor(seed)
+def scheduled_floor(seed):
+    """Slow tables for three hours, whose counts and minimums change."""
+    floor, pick = random_floor(seed) | {"hours": 3}, random.Random(-seed).choice
+    game = dict(zip(("game", "rule"), pick(GAMES), strict=True))
+    for table in floor["tables"].values():
+        table |= pick([game, game, {}]) | {
+            "count": [pick([2, 3]), pick([0, 1, 2]), pick([0, 1, 3])],
+            "table_min": [pick([1, 3, 8]) for _ in range(3)],
+            "cost_per_hour": 7,
+            "closes": pick([None, "1:10", "2:00"]),
+            "betting_seconds": pick([150, 300]),
+        }
+    for player in floor["players"].values():
+        player |= {
+            "arrivals": pick([6, 15]),
+            "bankroll": pick([40, [2, 60]]),
+            "highest_minimum": pick([None, 3, [1, 9]]),
+            "stay_minutes": pick([40, "unlimited"]),
+        }
+    return floor | {"bank": floor["bank"] | {"reserve": pick([60, None, None])}}
+
+
+@pytest.mark.parametrize("seed", range(30))
+@pytest.mark.parametrize("make", [random_floor, scheduled_floor])
+def test_nothing_is_lost_and_no_limit_is_passed(make, seed):
+    floor = make(seed)
     happened, bank = night(floor, seed)
-    seats = [t["seats"] for t in floor["tables"].values() for _ in range(t["count"])]
+    seats = [shift.pit.seats for shift in read_floor(floor).shifts]
     funds, queue, seated, fates = floor["bank"]["reserve"], set(), set(), Counter()
     for event in happened:
         match event:
@@ -83,6 +107,11 @@ def test_nothing_is_lost_and_no_limit_is_passed(seed):
                 assert event.seat < seats[event.table]
                 assert (event.table, event.seat) not in {place for _, place in seated}
                 seated.add((event.player, (event.table, event.seat)))
+            case events.Move():
+                seated = {entry for entry in seated if entry[0] != event.player}
+                assert event.seat < seats[event.to_table]
+                assert (event.to_table, event.seat) not in {place for _, place in seated}
+                seated.add((event.player, (event.to_table, event.seat)))
             case events.Departure():
                 seated = {entry for entry in seated if entry[0] != event.player}
             case events.Settlement() if funds is not None:
@@ -99,17 +128,20 @@ def test_nothing_is_lost_and_no_limit_is_passed(seed):
     run = simulate_floor(floor, sessions=1, seed=seed)
     cashed = sum(e.balance for e in of_kind(happened, events.Departure))
     assert run.mean_win == sum(e.balance for e in of_kind(happened, events.Arrival)) - cashed
-    assert run.mean_win == sum(kind.mean_win for kind in run.players.values())
+    for parts in (run.players.values(), run.tables.values(), run.hours):
+        for figure in ("mean_win", "mean_theoretical_win", "mean_staked"):
+            assert sum(getattr(p, figure) for p in parts) == pytest.approx(getattr(run, figure))
     staked = sum(e.stake for e in of_kind(happened, events.BetPlaced))
     assert run.mean_staked == staked - sum(e.stake for e in of_kind(happened, events.TakenDown))
     assert (run.mean_visitors, run.mean_lost) == (len(fates), len(of_kind(happened, events.Lost)))
     assert run.p_broke == len(of_kind(happened, events.BankBroke))
-    assert 0 <= run.occupancy <= 1
+    assert all(0 <= (p.occupancy or 0) <= 1 for p in (run, *run.tables.values(), *run.hours))
 
 
 @pytest.mark.parametrize("seed", range(100, 116))
-def test_the_log_passes_the_audit(seed, tmp_path):
-    run = simulate_floor(random_floor(seed), sessions=2, seed=seed, log=tmp_path / "floor.jsonl")
+@pytest.mark.parametrize("make", [random_floor, scheduled_floor])
+def test_the_log_passes_the_audit(make, seed, tmp_path):
+    run = simulate_floor(make(seed), sessions=2, seed=seed, log=tmp_path / "floor.jsonl")
     audit = replay(tmp_path / "floor.jsonl")
     assert audit.ok, audit.problem
     assert audit.house_net == sum(run.wins)

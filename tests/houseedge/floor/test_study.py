@@ -1,7 +1,10 @@
+import csv
+import io
 import json
 import math
 import pickle
 import random
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -9,7 +12,9 @@ from matplotlib.figure import Figure
 from scipy import stats
 
 from agents import events
-from houseedge import InputError, Strategy, StrategyError, replay, simulate_floor
+from houseedge import InputError, Strategy, StrategyError, replay, simulate_floor, write_report
+from houseedge.engines import jobs
+from houseedge.floor import running
 from houseedge.floor.reserves import Quantile, nights_needed
 from tests.support.floors import SMALL, floor, night
 from tests.support.tables import of_kind
@@ -169,7 +174,7 @@ def test_vast_stakes_stay_exact_and_a_lone_night_is_warned_of():
 def test_a_floor_that_nobody_visits():
     run = simulate_floor(floor(player={"arrivals": 0}), sessions=2, seed=1)
     assert (run.occupancy, run.mean_win, run.p_lost, run.hold) == (0, 0, None, None)
-    assert len(run.figure().axes) == 4
+    assert len(run.figure().axes) == 6
 
 
 def test_a_fault_in_a_strategy_names_it():
@@ -197,6 +202,70 @@ def test_charts_draw_the_figures_on_the_users_axes(run):
     assert list(hours.lines[0].get_ydata()) == [100 * hour.occupancy for hour in run.hours]
     run.plot_reserve(reserve)
     assert run.reserve().to_take_every_bet.estimate in reserve.lines[1].get_xdata()
+
+
+@pytest.mark.parametrize("scale", [1, 1000, 12_345, 10**7, 10**30])
+def test_the_labels_under_the_win_histogram_do_not_overlap(scale):
+    big = floor(player={"stake": scale, "bankroll": 100 * scale, "on": 17})
+    figure = simulate_floor(big, sessions=8, seed=1).figure()
+    figure.set_size_inches(8, 9)
+    figure.draw_without_rendering()
+    for axes in figure.axes[2:4]:
+        boxes = [label.get_window_extent() for label in axes.get_xticklabels()]
+        assert all(left.x1 + 3 < right.x0 for left, right in pairwise(boxes))
+
+
+def test_rows_hold_the_floor_and_each_of_its_parts(run, tmp_path):
+    frame = run.to_frame()
+    assert list(frame["part"]) == ["floor", "table", "player", "hour", "hour"]
+    rows = frame.set_index("name")
+    assert rows.loc["Small", "mean_theoretical_win"] == run.mean_theoretical_win
+    assert rows.loc["21:00", "p_lost_high"] == run.hours[1].intervals["p_lost"][1]
+    assert math.isnan(rows.loc["wheel", "p_lost"])
+    written = list(csv.DictReader(run.to_csv(tmp_path / "a.csv").read_text().splitlines()))
+    assert list(written[0]) == list(frame.columns)
+    assert float(written[1]["hold_of_buy_in"]) == run.tables["wheel"].hold_of_buy_in
+
+
+def test_the_page_has_the_figures_and_keeps_names_as_text(tmp_path):
+    description = floor({"cost_per_hour": 1234}, name="<i>Friday</i>")
+    description["players"] = {"<b>$x$": description["players"]["guest"]}
+    page = write_report(simulate_floor(description, sessions=2, seed=1), tmp_path / "a.html")
+    text = page.read_text()
+    assert ("<i>" in text, "<b>$" in text, text.count("<img")) == (False, False, 6)
+    assert "&lt;b&gt;$x$" in text
+    assert "Cost a night</th><td>1,234" in text
+
+
+class Spy(Strategy):
+    seen = []  # noqa: RUF012
+
+    def bet(self, view):
+        self.seen.append(view.round)
+
+
+@pytest.mark.parametrize(
+    ("options", "player", "workers"),
+    [
+        ({}, {}, [2]),
+        ({"workers": 1}, {}, [1]),
+        ({"log": io.BytesIO()}, {}, [None]),
+        ({}, {"strategy": Spy}, [None]),
+    ],
+    ids=["plain", "one worker", "log", "side effects"],
+)
+def test_a_long_run_takes_all_cores_where_nothing_could_tell(options, player, workers, monkeypatch):
+    expected, used = simulate_floor(floor(player=player), sessions=6, seed=1), []
+
+    def results_of(job, chunks, header, work, checks):
+        used.append(work.workers)
+        return jobs.results_of(job, chunks, header, work, checks)
+
+    for name, value in {"_GLANCE": 0.001, "_LONG": 0, "results_of": results_of}.items():
+        monkeypatch.setattr(running, name, value)
+    monkeypatch.setattr(running, "cores", lambda: 2)
+    assert simulate_floor(floor(player=player), sessions=6, seed=1, **options) == expected
+    assert used == workers
 
 
 @pytest.mark.parametrize(

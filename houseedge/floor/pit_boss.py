@@ -1,0 +1,82 @@
+"""The pit boss: changes the minimums on the hour, and finds seats for those who must get up."""
+
+from collections.abc import Mapping, Sequence
+
+from agents.croupier import Steps
+from agents.host import Host
+from houseedge.casino.casino import Casino
+from houseedge.floor.counts import Counts, Tab
+from houseedge.floor.plan import HOUR, Floor
+
+
+class PitBoss:
+    """Also closes each hour's books. `choices` has the numbers of the tables for each kind."""
+
+    def __init__(
+        self,
+        casino: Casino,
+        floor: Floor,
+        host: Host,
+        counts: Counts,
+        choices: Mapping[str, Sequence[int]],
+    ) -> None:
+        self._casino, self._floor, self._host = casino, floor, host
+        self._counts, self._choices = counts, choices
+        casino.env.process(self._run())
+
+    def _run(self) -> Steps:
+        env, floor = self._casino.env, self._floor
+        closings = {shift.closes for shift in floor.shifts} - {floor.length}
+        for moment in sorted({*range(HOUR, floor.length, HOUR), *closings}):
+            yield env.timeout(moment - env.now)
+            hour, on_the_hour = moment // HOUR, moment % HOUR == 0
+            changed = on_the_hour and self._change_minimums(hour)
+            for tab in self._counts.tabs.values():
+                if on_the_hour:
+                    self._counts.count_play(tab, hour - 1)
+                if changed or moment in closings:
+                    self._look_after(tab)
+            if changed:
+                self._host.look_again()
+
+    def _change_minimums(self, hour: int) -> bool:
+        changed = False
+        for shift, table in zip(self._floor.shifts, self._casino.tables, strict=True):
+            minimum = shift.pit.minimums[hour]
+            if shift.opens < hour * HOUR < shift.closes and minimum != table.limits[0]:
+                table.set_limits(table_min=minimum * self._floor.chip)
+                changed = True
+        return changed
+
+    def has_moved(self, tab: Tab) -> None:
+        """The new table may itself have closed, or raised its minimum, in the meantime."""
+        shift = self._floor.shifts[tab.player.table.number]
+        self._counts.moves(tab, shift, int(self._casino.env.now))
+        self._look_after(tab)
+
+    def _look_after(self, tab: Tab) -> None:
+        """Move a player whose table has closed or become too dear, or else send them home."""
+        player, pit, kind = tab.player, tab.shift.pit, tab.guest.kind
+        seat = player.place
+        if seat is None or seat.leaving or seat.moving_to or tab.sent_home:
+            return
+        money = seat.rules.bankroll + seat.net
+        highest = kind.accepts_up_to(tab.guest.rank, money, seat.account.credit)
+        too_dear = player.table.limits[0] > max(highest, min(tab.shift.minimums))
+        if player.table.closed:
+            if pit.scheduled if pit.move_at_closing is None else pit.move_at_closing:
+                self._host.move(player, self._same_game(tab), highest)
+        elif too_dear and not self._host.move(player, self._same_game(tab), highest):
+            tab.sent_home = True
+            player.leave()
+
+    def _same_game(self, tab: Tab) -> list[int]:
+        """A strategy takes its memory along, and that would mean nothing at another game."""
+        game = tab.shift.pit.game
+        alike = {
+            pit.name
+            for pit in self._floor.pits
+            if (pit.game.name, pit.game.wagers) == (game.name, game.wagers)
+        }
+        shifts = self._floor.shifts
+        return [n for n in self._choices[tab.guest.kind.name] if shifts[n].pit.name in alike]
