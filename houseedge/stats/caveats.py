@@ -145,6 +145,19 @@ class Caveat(Wording):
         "so few cards are left that split hands could use them all; the values of splits do not "
         "allow for the shoe being refilled"
     )
+    SAMPLED_WINDOWS = (
+        "the windows are too many to count, so the hit frequency, the SD and all that follows from "
+        "them are sampled, from {spins:,} spins; the return and the combinations are exact"
+    )
+    LISTED_WINS = (
+        "rounded payouts are summed over a list of the wins, which free spins make right to about "
+        "1e-10, and not exact"
+    )
+    LINE_TWICE = "line {line} is the same as line {first}, so its wins are paid twice"
+    WAYS_ON_WHOLE_STAKE = (
+        "it returns {returns:.0%}, as each way pays on 1/{coins} of the stake; if the pays are in "
+        "coins, set coins to what a spin costs"
+    )
 
     # Logs
     SHARED_ROLLS = "visits in one session share their rolls, so the intervals are too narrow"
