@@ -39,7 +39,9 @@ class Coup(Outcome):
             return True
         return super().__eq__(other)
 
-    __hash__ = Outcome.__hash__
+    def __hash__(self) -> int:
+        """So that a set or a dict of winners finds it."""
+        return hash(self.winner)
 
 
 def points(card: Card) -> int:

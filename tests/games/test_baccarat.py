@@ -37,6 +37,12 @@ def test_the_published_edges(decks, percents):
     assert [round(float(100 * edge), 6) for edge in edges] == percents
 
 
+def test_every_coup_is_found_under_its_winner():
+    sides = {side: side for side in ("banker", "player", "tie")}
+    assert all(sides[coup] == coup.winner == coup for coup in Baccarat().outcomes())
+    assert len(Baccarat().outcomes()) == 20
+
+
 def test_the_command_gives_exact_fractions(cli):
     wagers = json.loads(cli("odds", "baccarat", "--json").stdout)["wagers"]
     assert list(wagers) == ["banker", "player", "tie", "banker-pair", "player-pair"]
@@ -77,7 +83,7 @@ class FollowTheShoe(Strategy):
         return Bet(self.side, 1)
 
     def update(self, result):
-        if result.outcome != "tie":
+        if result.outcome in {"banker", "player"}:
             self.side = "banker" if result.outcome == "banker" else "player"
 
 

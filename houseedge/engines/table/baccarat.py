@@ -19,11 +19,11 @@ def shoe_of(game: Game) -> Shoe | None:
     last_bits = dict(zip(chances.outcomes, (end - 1 for end in chances.ends), strict=True))
     bits = [last_bits[coup(*ending)] for ending in product(totals, totals, flag, flag, flag)]
     banker = [banker_draws(*each) for each in product(totals, totals, [*totals, None])]
-    fresh = np.array([card.number for card in DECK] * (game.decks or 1), np.uint8)
+    fresh = np.array([card.number for card in DECK] * (game.decks or 1), np.int8)
     return Shoe(
-        np.reshape([player_draws(*each) for each in product(totals, totals)], (10, 10)),
-        np.reshape(banker, (10, 10, 11)),
-        np.array(bits, np.uint64).reshape(10, 10, 2, 2, 2),
+        np.array([player_draws(*each) for each in product(totals, totals)], np.int8),
+        np.array(banker, np.int8),
+        np.array(bits, np.uint64),
         fresh,
         game.decks is None,
         game.cut,

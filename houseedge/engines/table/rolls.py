@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from houseedge.engines.table.compiling import compiled, draw, inlined
+from houseedge.engines.table.compiling import compiled, draw, inlined, peek
 from houseedge.stats.columns import Array
 
-_KEY, _ROUND, _BITS, _NUMBER, _SHUFFLE, _DEALT, _NEXT, _END, _STARTS = range(_FIELDS := 9)
+_KEY, _ROUND, _BITS, _NUMBER, _SHUFFLE, _DEALT = range(_FIELDS := 6)
 _STOOD = 10
 """In place of the points of the player's third card."""
 _CARDS_IN_A_DECK = 52
@@ -23,7 +23,7 @@ class Shoe(NamedTuple):
     player_draws: Array
     banker_draws: Array
     bits: Array
-    """By the arguments of `coup`."""
+    """These three are indexed by the arguments of `player_draws`, `banker_draws` and `coup`."""
     fresh: Array
     infinite: bool
     cut: int
@@ -46,52 +46,62 @@ def roll(shoe: Shoe | None, key: np.uint64, round: int) -> np.uint64:
     return _dealt(shoe, key, round)
 
 
-@compiled
+@inlined
 def _dealt(shoe: Shoe, key: np.uint64, round: int) -> np.uint64:
     state = shoe.state
     if state[_ROUND] != round or state[_KEY] != np.int64(key):
         if round == 1 or state[_DEALT] >= shoe.cut:
             state[_NUMBER] = 1 if round == 1 else state[_NUMBER] + 1
-            state[_SHUFFLE] = draw(key, state[_NUMBER])
-            state[_DEALT], state[_NEXT], state[_END] = 0, 0, len(shoe.cards)
-            for place in range(len(shoe.cards)):
-                shoe.cards[place] = shoe.fresh[place]
-        state[_KEY], state[_ROUND], state[_STARTS] = key, round, state[_NEXT]
-        state[_BITS] = _coup(shoe)
+            state[_SHUFFLE], state[_DEALT] = draw(key, state[_NUMBER]), 0
+            _restore(shoe.cards, shoe.fresh)
+        state[_KEY], state[_ROUND] = key, round
+        state[_BITS], state[_DEALT] = _coup(shoe, np.uint64(state[_SHUFFLE]), state[_DEALT])
     return np.uint64(state[_BITS])
 
 
+@compiled
+def _restore(cards: Array, fresh: Array) -> None:
+    for place in range(len(cards)):
+        cards[place] = fresh[place]
+
+
 @inlined
-def _coup(shoe: Shoe) -> np.uint64:
-    """`Baccarat.play`."""
-    player_1, banker_1, player_2, banker_2 = _card(shoe), _card(shoe), _card(shoe), _card(shoe)
-    player = (_points(player_1) + _points(player_2)) % 10
-    banker = (_points(banker_1) + _points(banker_2)) % 10
-    third = _points(_card(shoe)) if shoe.player_draws[player, banker] else _STOOD
-    drew = shoe.banker_draws[player, banker, third]
+def _coup(shoe: Shoe, key: np.uint64, start: int) -> tuple[np.uint64, int]:
+    """`Baccarat.play`, once `start` cards are dealt. It also says how many are dealt then."""
+    player_1, banker_1 = _card(shoe, key, start, start), _card(shoe, key, start, start + 1)
+    player_2, banker_2 = _card(shoe, key, start, start + 2), _card(shoe, key, start, start + 3)
+    player = _total(_points(player_1), player_2)
+    banker = _total(_points(banker_1), banker_2)
+    third, dealt, final = _STOOD, start + 4, player
+    if peek(shoe.player_draws, player * 10 + banker):
+        card, dealt = _card(shoe, key, start, dealt), dealt + 1
+        third, final = _points(card), _total(player, card)
+    drew = peek(shoe.banker_draws, (player * 10 + banker) * 11 + third)
     if drew:
-        banker = (banker + _points(_card(shoe))) % 10
-    pairs = int(player_1 == player_2), int(banker_1 == banker_2)
-    return np.uint64(shoe.bits[(player + third) % 10, banker, int(drew), pairs[0], pairs[1]])
+        banker, dealt = _total(banker, _card(shoe, key, start, dealt)), dealt + 1
+    pairs = 2 * (player_1 == player_2) + (banker_1 == banker_2)
+    return np.uint64(peek(shoe.bits, (final * 10 + banker) * 8 + drew * 4 + pairs)), dealt
 
 
 @inlined
-def _points(number: int) -> int:
-    return number if number < 10 else 0
+def _points(card: int) -> int:
+    return card if card < 10 else 0
 
 
 @inlined
-def _card(shoe: Shoe) -> int:
-    """`agents.shoe.Shoe.deal`."""
-    state, cards = shoe.state, shoe.cards
-    state[_DEALT] += 1
-    bits = np.int64(draw(np.uint64(state[_SHUFFLE]), state[_DEALT]) >> np.uint64(32))
+def _total(total: int, card: int) -> int:
+    total += _points(card)
+    return total if total < 10 else total - 10
+
+
+@inlined
+def _card(shoe: Shoe, key: np.uint64, start: int, dealt: int) -> int:
+    """`agents.shoe.Shoe.deal`. Past the last card come the discards, which end at `start`."""
+    cards, bits = shoe.cards, np.int64(draw(key, dealt + 1) >> np.uint64(32))
     if shoe.infinite:
-        return int(cards[bits * _CARDS_IN_A_DECK >> 32])
-    if state[_NEXT] == state[_END]:
-        state[_NEXT], state[_END] = 0, state[_STARTS]
-    here = state[_NEXT]
-    there = here + (bits * (state[_END] - here) >> 32)
-    cards[here], cards[there] = cards[there], cards[here]
-    state[_NEXT] = here + 1
-    return int(cards[here])
+        return int(peek(cards, bits * _CARDS_IN_A_DECK >> 32))
+    here, end = (dealt, len(cards)) if dealt < len(cards) else (dealt - len(cards), start)
+    there = here + (bits * (end - here) >> 32)
+    card = peek(cards, there)
+    cards[np.uint64(there)], cards[np.uint64(here)] = peek(cards, here), card
+    return int(card)
