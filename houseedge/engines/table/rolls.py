@@ -97,7 +97,7 @@ def _total(total: int, card: int) -> int:
 @inlined
 def _card(shoe: Shoe, key: np.uint64, start: int, dealt: int) -> int:
     """`agents.shoe.Shoe.deal`. Past the last card come the discards, which end at `start`."""
-    cards, bits = shoe.cards, np.int64(draw(key, dealt + 1) >> np.uint64(32))
+    cards, bits = shoe.cards, int(np.int64(draw(key, dealt + 1) >> np.uint64(32)))
     if shoe.infinite:
         return int(peek(cards, bits * _CARDS_IN_A_DECK >> 32))
     here, end = (dealt, len(cards)) if dealt < len(cards) else (dealt - len(cards), start)
