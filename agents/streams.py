@@ -7,12 +7,13 @@ import random
 from bisect import bisect_right
 from collections.abc import Callable, Mapping
 from enum import IntEnum
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import accumulate
 from typing import Any
 
 from games.errors import InputError
 from games.game import Game, Outcome, State
+from games.slots.machine import SlotMachine
 
 GOLDEN = 0x9E3779B97F4A7C15
 MIX_1 = 0xBF58476D1CE4E5B9
@@ -115,9 +116,16 @@ class StreamRandom(random.Random):
         return bits >> -k % 64
 
 
+def spin_reels(machine: SlotMachine, bits: int) -> Outcome:
+    """A machine needs many draws for a round, so the round's bits are the key to a stream."""
+    return machine.spin(partial(draw, bits))
+
+
 def seeded_rolls(game: Game, seed: int, session: int, table: int = 0) -> Rolls:
     """The outcome of each round, in a given state, at one table in one session."""
     key = session_key(seed, Purpose.OUTCOMES, session, table)
+    if isinstance(game, SlotMachine):
+        return lambda state, round: spin_reels(game, draw(key, round))
     chances = chances_of(game)
     return lambda state, round: chances[state].pick(draw(key, round))
 

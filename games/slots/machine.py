@@ -12,7 +12,6 @@ from games.game import Game, Outcome, Payoff, State
 from games.money import Amount, Number, positive, tidy
 from games.slots.design import ByCount, Scatter, checked
 from games.slots.mechanism import Mechanism, Spin, Win
-from games.slots.rounds import Spins
 
 SPIN = "spin"
 _MAX_CELLS, _FAINTEST, _SCALE = 2**18, 1e-16, 2**62
@@ -86,25 +85,21 @@ class SlotMachine(Game):
         return _payoff(outcome.win)
 
     def top_win(self) -> Amount:
-        """The most that a round can pay, in multiples of the stake."""
+        """What a Bank sets aside, in stakes: the most that a round can pay without a retrigger.
+
+        If the windows are too many to count, it is as if every line could pay its most at once.
+        """
         mechanism = self.mechanism
-        if mechanism.mean_award and mechanism.design.retrigger:
-            raise InputError(
-                f"the free spins of {self.name} can be retriggered, so it has no largest win "
-                "for a bank to cover; play without a finite bank"
-            )
-        spins = self._counted("find its largest win", "play without a finite bank")
+        most = mechanism.rule.most + max(mechanism.scatter_wins), max(mechanism.awards)
+        spins = list(mechanism.spins or [most])
         free = mechanism.design.multiplier * max(win for win, _ in spins)
         return tidy(Fraction(max(win + n * free for win, n in spins), mechanism.units))
 
-    def _counted(self, purpose: str, fix: str) -> Spins:
-        if (spins := self.mechanism.spins) is None:
-            raise InputError(f"{self.name} has too many windows to {purpose}; {fix}")
-        return spins
-
     @cached_property
     def _wins(self) -> dict[Outcome, int]:
-        spins, units = self._counted("list its wins", "simulate it instead"), self.mechanism.units
+        spins, units = self.mechanism.spins, self.mechanism.units
+        if spins is None:
+            raise InputError(f"{self.name} has too many windows to list its wins; simulate it")
         if not self.mechanism.mean_award:
             return {Win.of(Fraction(win, units)): spins[win, 0] for win, _ in sorted(spins)}
         rounds, cell = self.mechanism.rounds(spins), math.gcd(*(win for win, _ in spins)) or 1

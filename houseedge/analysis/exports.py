@@ -20,6 +20,7 @@ def summary_row(summary: Summary, difference: Difference | None = None) -> Row:
     values = summary.to_dict()
     intervals, quantiles = values.pop("intervals"), values.pop("quantiles")
     endings, warnings = values.pop("endings"), values.pop("warnings")
+    lengths = values.pop("rounds_quantiles") or {}
     values |= values.pop("measures", {})
     row: Row = {}
     for name, value in values.items():
@@ -32,6 +33,7 @@ def summary_row(summary: Summary, difference: Difference | None = None) -> Row:
         row |= figure_columns(f"diff_{name}", getattr(difference, name, None), interval)
     row["warnings"] = "; ".join(warnings)
     row["diff_warnings"] = "; ".join(difference.warnings) if difference else ""
+    row |= {f"rounds_q{round(100 * float(level)):02}": n for level, n in lengths.items()}
     return row
 
 

@@ -1,6 +1,7 @@
 """Finds the true mean where the sessions played cannot, and says so."""
 
 import math
+from collections.abc import Iterator
 from itertools import takewhile
 from typing import Any
 
@@ -9,6 +10,9 @@ import attrs
 from agents.streams import chances_of
 from games.card_game import CardGame, TooManyDeals
 from games.errors import HouseEdgeError
+from games.paytable import Paytable
+from games.slots.machine import SPIN, SlotMachine
+from houseedge.analysis.machine_odds import combinations
 from houseedge.display.blocks import Message
 from houseedge.engines.exact.estimating import Estimate, estimates
 from houseedge.engines.purity.obstacles import Untabulable
@@ -17,11 +21,20 @@ from houseedge.inputs.setups import Setup
 from houseedge.stats.caveats import Caveat, Caveats, Sign
 from houseedge.stats.intervals import as_float, deviation, mean
 from houseedge.stats.summary import Summary
-from houseedge.stats.tails import MAX_SKEW, MIN_SESSIONS, clear_sign, faint_sign, sample_caveats
+from houseedge.stats.tails import (
+    MAX_SKEW,
+    MIN_SESSIONS,
+    clear_sign,
+    faint_sign,
+    sample_caveats,
+    skew_of_the_mean,
+)
 from houseedge.stats.tally import Tally
 
 _RARE, _LONG_ODDS = 30, 10
 """A prize at these odds or longer is rare if the run should draw it fewer times than this."""
+_UNSEEN = 3
+"""A run may well miss a combination that it should hit fewer times than this."""
 _MAX_PAYOFFS = 50_000
 _ROUGH_WIDTH = 32
 _FAR_MORE, _MAX_PROBES = 10, 300
@@ -36,6 +49,8 @@ def corrected(summary: Summary, setup: Setup, tally: Tally, seed: int, earlier: 
     def warned(*caveats: Message[Caveat], **changes: Any) -> Summary:
         return attrs.evolve(summary, caveats=(*earlier, *caveats), **changes)
 
+    if isinstance(setup.game, SlotMachine):
+        return warned(*(list(sample_caveats(tally)) or _at_a_machine(setup.game, setup, tally)))
     clear = sign = None
     if tally.net.count >= MIN_SESSIONS and tally.staked.highest:
         clear = clear_sign(tally)
@@ -63,6 +78,23 @@ def corrected(summary: Summary, setup: Setup, tally: Tally, seed: int, earlier: 
         expected_net_method=method,
         intervals={**summary.intervals, "expected_net": interval},
     )
+
+
+def _at_a_machine(machine: SlotMachine, setup: Setup, tally: Tally) -> Iterator[Message[Caveat]]:
+    """Its wins are too many to estimate from, but its strips say what a run cannot have seen."""
+    rare = (
+        c.returns for c in combinations(machine.mechanism) if c.rate * tally.rounds.total < _UNSEEN
+    )
+    error = deviation(tally.net) / math.sqrt(tally.net.count)
+    if float(sum(rare)) * mean(tally.staked) > error / 2:
+        yield Caveat.TAIL_NEEDS_SESSIONS(sign=Sign.RARE_PRIZE())
+    elif abs(skew_of_the_mean(tally)) > MAX_SKEW:
+        yield Caveat.TAIL_NEEDS_SESSIONS(sign=Sign.SKEWED())
+    elif tally.rounds.highest:
+        nets = {"loss": -1, "push": 0, "win": 1}
+        stand_in = Paytable(machine.name, dict.fromkeys(nets, 1), {SPIN: nets})
+        if sign := _unseen_stake(attrs.evolve(setup, game=stand_in), tally):
+            yield Caveat.POSSIBLE_TAIL(sign=sign, obstacle="a machine has too many different wins")
 
 
 def _rare_prize(setup: Setup, tally: Tally) -> Message[Sign] | None:

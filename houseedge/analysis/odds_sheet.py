@@ -11,11 +11,17 @@ from games.errors import InputError
 from games.game import Game
 from games.money import Amount, Number, plain, positive, show, to_credits
 from games.settlement import winnings
+from games.slots.machine import SPIN, SlotMachine
 from houseedge.analysis.bet_lives import Rounding
-from houseedge.analysis.odds_tables import odds_tables, settings_in_words
+from houseedge.analysis.machine_odds import MachineOdds, machine_odds
+from houseedge.analysis.odds_rows import sheet_rows
+from houseedge.analysis.odds_tables import EDGES, Section, odds_sections, settings_in_words
+from houseedge.analysis.par_tables import par_sections
+from houseedge.analysis.tuning import Tuning, tune
 from houseedge.analysis.wager_odds import WagerOdds, wager_odds, wagers_to_bet_on
 from houseedge.display.blocks import Block, Message, Notice
 from houseedge.display.shown import Shown
+from houseedge.files.tabular import Row, Tabular
 from houseedge.inputs.games import GameLike, load_game
 from houseedge.inputs.options import DEFAULT_GAME, TableOptions
 from houseedge.inputs.rules import read_chips, read_rules
@@ -25,10 +31,10 @@ _NO_LIMITS: TableOptions = {"bankroll": 0, "credit": "unlimited", "table_max": "
 
 
 @attrs.frozen(kw_only=True, repr=False)
-class OddsSheet(Shown):
+class OddsSheet(Shown, Tabular):
     """A game's wagers. `sheet["red"]` takes a name as `on` does.
 
-    `stake` and `chip` are None unless payouts were rounded.
+    `stake` and `chip` are None unless payouts were rounded, and `tuned` unless a target was set.
     """
 
     game: str
@@ -37,6 +43,7 @@ class OddsSheet(Shown):
     chip: Amount | None
     wagers: Mapping[str, WagerOdds]
     warnings: tuple[str, ...]
+    tuned: Tuning | None = None
     _rules: Game = attrs.field(eq=False)
 
     @property
@@ -61,19 +68,35 @@ class OddsSheet(Shown):
             "chip": self.chip and plain(self.chip),
             "wagers": {name: wager.to_dict() for name, wager in self.wagers.items()},
             "warnings": list(self.warnings),
-        }
+        } | ({"tuned": self.tuned.to_dict()} if self.tuned else {})
+
+    def _rows(self) -> list[Row]:
+        return list(sheet_rows(self.to_dict()))
 
     def _describe(self) -> Iterator[Block]:
-        yield f"{self.game} ({settings_in_words(self.settings)})" if self.settings else self.game
+        yield self._title()
+        yield from self._terms()
+        for _, blocks in self._sections():
+            yield from ["", *blocks]
+        yield from map(Notice, self.warnings)
+
+    def _title(self) -> str:
+        settings = dict(self.settings)
+        if self.tuned:
+            settings[self.tuned.setting] = show(self.tuned.value)
+        return f"{self.game} ({settings_in_words(settings)})" if settings else self.game
+
+    def _terms(self) -> Iterator[str]:
+        if self.tuned:
+            yield str(self.tuned)
         if self.stake and self.chip:
             stake, chip = show(self.stake), show(self.chip)
             yield f"A stake of {stake}; payouts round down to a chip of {chip}."
-        yield ""
-        yield from self._tables()
-        yield from map(Notice, self.warnings)
 
-    def _tables(self) -> Iterator[Block]:
-        return odds_tables(self._rules, self.wagers, self.stake)
+    def _sections(self) -> Iterator[Section]:
+        if isinstance(self._rules, SlotMachine) and self.wagers:
+            return par_sections(self._rules, cast(MachineOdds, self.wagers[SPIN]), self.stake)
+        return odds_sections(self._rules, self.wagers, self.stake)
 
     def __repr__(self) -> str:
         return f"<OddsSheet {self.game}: {len(self.wagers)} wager{'s' * (len(self.wagers) != 1)}>"
@@ -84,10 +107,19 @@ class _BlackjackSheet(OddsSheet):
 
     __slots__ = ()
 
-    def _tables(self) -> Iterator[Block]:
+    def _sections(self) -> Iterator[Section]:
         from houseedge.analysis.blackjack.odds import HandOdds, hand_tables
 
-        return hand_tables(cast(HandOdds, next(iter(self.wagers.values()))))
+        yield EDGES, list(hand_tables(cast(HandOdds, next(iter(self.wagers.values())))))
+
+
+def game_of(sheet: OddsSheet) -> Game:
+    return sheet._rules
+
+
+def page_parts(sheet: OddsSheet) -> tuple[str, list[str], list[Section]]:
+    """Its title, terms and sections. No attribute, so that they stay out of the interface."""
+    return sheet._title(), list(sheet._terms()), list(sheet._sections())
 
 
 def odds(
@@ -97,16 +129,23 @@ def odds(
     on: str | int | Iterable[str | int] | None = None,
     stake: Number | None = None,
     chip: Number | None = None,
+    target: Number | str | None = None,
+    vary: str | None = None,
 ) -> OddsSheet:
     """The exact edge, chances, spread and prizes of every wager, or of those in `on`.
 
     With `stake` or `chip`, payouts are rounded down as the table rounds them. Where a game's
-    state outlasts a bet, the figures are those of the long run.
+    state outlasts a bet, the figures are those of the long run. For a slot machine this is its
+    PAR sheet. With `target`, such as "96%", the setting `vary` is first tuned to that return.
 
     >>> odds("craps")["pass"].house_edge
     Fraction(7, 495)
     """
-    game = load_game(game, rule)
+    asked, tuned = None if on is None else [on] if isinstance(on, str | int) else list(on), None
+    if target is None and vary is None:
+        game = load_game(game, rule)
+    else:
+        game, tuned = tune(game, rule, asked, target, vary)
     rounding: Rounding = Fraction
     staked = unit = None
     if stake is not None or chip is not None:
@@ -117,10 +156,7 @@ def odds(
         def rounding(odds: Fraction) -> Fraction:
             return Fraction(winnings(chips, odds), chips)
 
-    if on is None:
-        names = wagers_to_bet_on(game)
-    else:
-        names = [game.wager(name) for name in ([on] if isinstance(on, str | int) else on)]
+    names = wagers_to_bet_on(game) if asked is None else [game.wager(name) for name in asked]
     sheet: type[OddsSheet] = OddsSheet
     if isinstance(game, Blackjack):
         from houseedge.analysis.blackjack.odds import hand_odds  # loads NumPy
@@ -129,6 +165,9 @@ def odds(
         figures = cast(WagerOdds, hand_odds(game.rules, rounding))
         sheet, wagers = _BlackjackSheet, dict.fromkeys(names, figures)
         caveats: list[Message[Caveat]] = []
+    elif isinstance(game, SlotMachine):
+        figures, caveats = machine_odds(game, rounding)
+        wagers = dict.fromkeys(names, figures)
     else:
         wagers, caveats = wager_odds(game, names, rounding)
     for name in names:
@@ -141,5 +180,6 @@ def odds(
         chip=unit,
         wagers=wagers,
         warnings=in_words(caveats),
+        tuned=tuned,
         rules=game,
     )

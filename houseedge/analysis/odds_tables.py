@@ -7,14 +7,19 @@ from typing import Any
 
 from games.game import Game
 from games.money import MAX_CHIPS, Amount, show
-from houseedge.analysis.wager_odds import WagerOdds, listed
+from houseedge.analysis.wager_odds import PLAYS, WagerOdds, listed
 from houseedge.display.blocks import Block, Table, wrapped
-from houseedge.display.numbers import amount
+from houseedge.display.numbers import Interval, amount
 from houseedge.inputs.rules import USUAL_CHIP
 
 _NAMES_WIDTH, _MAX_NAMES, _WIDEST_FRACTION = 22, 6, 11
 _MAX_PRIZES = 500
 """Rows for all wagers together: a table of thousands takes many seconds to lay out."""
+EDGES, PRIZES, BANDS = "Edge and return", "Prizes", "Volatility and confidence bands"
+
+Section = tuple[str, list[Block]]
+"""A heading, which only a page shows, and what stands under it."""
+Alike = dict[WagerOdds, list[str]]
 
 
 def settings_in_words(settings: Mapping[str, Any]) -> str:
@@ -25,13 +30,27 @@ def settings_in_words(settings: Mapping[str, Any]) -> str:
     )
 
 
-def odds_tables(
+def odds_sections(
     game: Game, wagers: Mapping[str, WagerOdds], stake: Amount | None
-) -> Iterator[Block]:
-    """A row for each set of wagers with the same figures, and then their prizes."""
-    alike: dict[WagerOdds, list[str]] = defaultdict(list)
+) -> Iterator[Section]:
+    """Wagers with the same figures share a row."""
+    alike: Alike = defaultdict(list)
     for name, figures in wagers.items():
         alike[figures].append(name)
+    yield EDGES, list(_edges(game, wagers, alike, stake))
+    yield PRIZES, list(_prize_tables(alike, stake or game.usual_stake))
+    if len(alike) == 1:
+        [figures] = alike
+        hits, index = points(figures.hit_frequency), spread(figures.volatility_index)
+        about = f"Hit frequency, the chance that anything comes back: {hits}%."
+        yield BANDS, [f"{about} Volatility index: {index}.", "", *band_table(figures)]
+    elif alike:
+        yield BANDS, list(_bands_side_by_side(alike))
+
+
+def _edges(
+    game: Game, wagers: Mapping[str, WagerOdds], alike: Alike, stake: Amount | None
+) -> Iterator[Block]:
     labels = {figures: _label(names) for figures, names in alike.items()}
     before = ["Unrounded"] if stake else []
     yield Table(
@@ -40,11 +59,11 @@ def odds_tables(
             (
                 label,
                 figures.house_edge if _fits(figures.house_edge) else "see below",
-                _percent(figures.house_edge),
-                *[_percent(figures.edge_before_rounding) for _ in before],
-                _percent(figures.return_to_player),
-                _percent(figures.p_win),
-                f"{figures.sd:,.4f}" if figures.sd < 1e6 else f"{figures.sd:.4e}",
+                points(figures.house_edge),
+                *[points(figures.edge_before_rounding) for _ in before],
+                points(figures.return_to_player),
+                points(figures.p_win),
+                spread(figures.sd),
             )
             for figures, label in labels.items()
         ],
@@ -60,13 +79,85 @@ def odds_tables(
             f"At the usual stake of {usual}, payouts on {listed(rounded)} round down to "
             f"the chip, so the table returns less than this; see --stake {usual}."
         )
-    yield ""
+
+
+def _prize_tables(alike: Alike, stake: Amount) -> Iterator[Block]:
+    """A ticket's prizes go by name, so that two of one size stay apart."""
+    for figures in alike:
+        if figures.combinations:
+            yield from combination_table(figures, "Prize", stake)
+    if not (alike := {figures: n for figures, n in alike.items() if not figures.combinations}):
+        return
     most = max(1, _MAX_PRIZES // max(1, len(alike)))
     if sum(len(figures.prizes) for figures in alike) <= _MAX_PRIZES:
         most = _MAX_PRIZES
-    yield _prizes(alike, stake or game.usual_stake, most)
+    yield _prizes(alike, stake, most)
     if any(len(figures.prizes) > most for figures in alike):
         yield f"Only each wager's top {most} are shown; --json lists every prize."
+
+
+def combination_table(figures: WagerOdds, heading: str, stake: Amount = 1) -> Iterator[Block]:
+    back = [] if stake == 1 else [f"Back on {show(stake)}"]
+    yield Table(
+        [heading, "Pays", *back, "Hits", "Once in", "Return %", "Share %"],
+        [
+            (
+                each.name,
+                amount(each.pays),
+                *[amount(each.pays * stake) for _ in back],
+                amount(each.hits),
+                one_in(each.rate) if each.rate else "never",
+                *map(points, (each.returns, each.share)),
+            )
+            for each in figures.combinations[:_MAX_PRIZES]
+        ],
+    )
+    yield ""
+    yield f"Pays are for 1. Hits are in a cycle of {amount(figures.cycle or 0)}."
+    if len(figures.combinations) > _MAX_PRIZES:
+        yield f"Only the top {_MAX_PRIZES} are shown; --json lists every prize."
+
+
+def band_table(figures: WagerOdds) -> Iterator[Block]:
+    rows = [
+        (f"{plays:,}{_mark(figures, plays)}", *map(_band, (ends, figures.bands_95[plays])))
+        for plays, ends in figures.bands.items()
+    ]
+    yield Table(["Plays", "Return % in 90% of runs", "In 95% of runs"], rows)
+    if _mark(figures, PLAYS[0]):
+        yield ""
+        yield (
+            f"* Rough: under {amount(figures.bands_hold_from)} plays, results are too "
+            "lopsided for a normal band."
+        )
+
+
+def _bands_side_by_side(alike: Alike) -> Iterator[Block]:
+    counts = PLAYS[::3]
+    rows = [
+        (
+            _label(names),
+            points(figures.hit_frequency),
+            spread(figures.volatility_index),
+            *(_band(figures.band(plays)) + _mark(figures, plays) for plays in counts),
+        )
+        for figures, names in alike.items()
+    ]
+    yield Table(["Wager", "Hits %", "Volatility", *(f"{n:,} plays" for n in counts)], rows)
+    yield ""
+    rough = any(_mark(figures, counts[0]) for figures in alike)
+    yield (
+        "A hit gives anything back. Under the plays is the return % of 90% of runs; --on WAGER "
+        f"shows more.{' * Rough: results are too lopsided for a normal band.' * rough}"
+    )
+
+
+def _band(ends: Interval) -> str:
+    return " to ".join(f"{100 * end:.2f}" if end < 1e4 else f"{100 * end:.2e}" for end in ends)
+
+
+def _mark(figures: WagerOdds, plays: int) -> str:
+    return "*" * (plays < figures.bands_hold_from)
 
 
 def _rounded_at_the_usual_stake(game: Game, wagers: Mapping[str, WagerOdds]) -> list[str]:
@@ -78,15 +169,15 @@ def _rounded_at_the_usual_stake(game: Game, wagers: Mapping[str, WagerOdds]) -> 
     ]
 
 
-def _prizes(alike: Mapping[WagerOdds, list[str]], stake: Amount, most: int) -> Table:
+def _prizes(alike: Alike, stake: Amount, most: int) -> Table:
     back = [] if stake == 1 else [f"Back on {show(stake)}"]
     rows = []
     for figures, names in alike.items():
         label = _label(names, 2)
         for prize in figures.prizes[:most]:
             amounts = [amount((1 + prize.odds) * stake) for _ in back]
-            shares = map(_percent, (prize.returns, prize.share))
-            rows.append((label, _odds(prize.odds), *amounts, _one_in(prize.probability), *shares))
+            shares = map(points, (prize.returns, prize.share))
+            rows.append((label, _odds(prize.odds), *amounts, one_in(prize.probability), *shares))
             label = ()
     return Table(["Prizes of", "Net odds", *back, "Once in", "Return %", "Share %"], rows)
 
@@ -101,12 +192,17 @@ def _fits(fraction: Fraction) -> bool:
     return len(str(fraction)) <= _WIDEST_FRACTION
 
 
-def _percent(share: Fraction) -> str:
-    points = float(100 * share)
-    return f"{points:.3f}" if not points or 0.01 <= abs(points) < 1e6 else f"{points:.2e}"
+def points(share: Fraction | float) -> str:
+    """A share as a percentage, without its sign."""
+    value = float(100 * share)
+    return f"{value:.3f}" if not value or 0.01 <= abs(value) < 1e6 else f"{value:.2e}"
 
 
-def _one_in(chance: Fraction) -> str:
+def spread(value: float) -> str:
+    return f"{value:,.4f}" if value < 1e6 else f"{value:.4e}"
+
+
+def one_in(chance: Fraction) -> str:
     times = float(min(1 / chance, Fraction(MAX_CHIPS)))
     return f"{times:.3e}" if times >= 1e10 else f"{times:,.{2 if times < 1000 else 0}f}"
 

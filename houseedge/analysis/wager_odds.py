@@ -1,5 +1,6 @@
 """A wager's exact edge and prizes, over a bet's whole life and in the long run."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from decimal import Context, Decimal
@@ -8,17 +9,25 @@ from typing import Any
 
 import attrs
 
+from games.draws import TICKET
 from games.errors import InputError
 from games.game import Game
-from games.money import MAX_CHIPS
+from games.money import MAX_CHIPS, Amount, plain
+from games.paytable import Paytable
 from houseedge.analysis.bet_lives import BetLives, Decided, Rounding
 from houseedge.analysis.chains import Deadline, TooLarge
 from houseedge.display.blocks import Message
+from houseedge.display.numbers import Interval
 from houseedge.stats.caveats import Caveat
 
 _MAX_DIGITS = 4000
 """Python refuses to print a number of over 4,300."""
 _TOO_LONG = 10**_MAX_DIGITS
+Z_90, Z_95 = 1.645, 1.96
+"""To the places that PAR sheets use."""
+PLAYS = (1_000, 10_000, 100_000, 1_000_000, 10_000_000)
+_MAX_SKEW = Fraction(3, 10)
+"""Past this skewness of a mean, the normal approximation's range is visibly out."""
 
 
 @attrs.frozen
@@ -43,9 +52,45 @@ class Prize:
         }
 
 
+@attrs.frozen
+class Combination:
+    """A named way to win, which `pays` so much for 1, and comes `hits` times in the cycle.
+
+    `rate` is the mean number of hits in a play. `returns` and `share` are as for a `Prize`.
+    """
+
+    name: str
+    part: str | None
+    pays: Amount
+    hits: int
+    rate: Fraction
+    returns: Fraction
+    share: Fraction
+
+    @property
+    def one_in(self) -> float | None:
+        """The mean number of plays to a hit. None if it cannot happen."""
+        return float(1 / self.rate) if self.rate else None
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "name": self.name,
+            "part": self.part,
+            "pays": plain(self.pays),
+            "hits": self.hits,
+            "one_in": self.one_in,
+            "returns": float(self.returns),
+            "share": float(self.share),
+        }
+
+
 @attrs.frozen(kw_only=True, repr=False)
 class WagerOdds:
-    """One bet, followed to its decision. Amounts are for each unit staked; prizes descend."""
+    """One bet, followed to its decision. Amounts are for each unit staked; prizes descend.
+
+    `hit_frequency` is the chance that anything comes back. Machines split their return into
+    `parts`. They, and tickets, have `combinations`, counted in a `cycle` of all that can come up.
+    """
 
     house_edge: Fraction
     edge_before_rounding: Fraction
@@ -53,6 +98,12 @@ class WagerOdds:
     p_push: Fraction
     variance: Fraction
     prizes: tuple[Prize, ...]
+    hit_frequency: Fraction
+    bands_hold_from: int
+    """With fewer plays than this, results are too lopsided for the `bands`."""
+    parts: Mapping[str, Fraction] = attrs.field(factory=dict, hash=False)
+    cycle: int | None = None
+    combinations: tuple[Combination, ...] = ()
 
     @property
     def return_to_player(self) -> Fraction:
@@ -69,6 +120,24 @@ class WagerOdds:
         top, bottom = map(Decimal, self.variance.as_integer_ratio())
         return float(context.sqrt(context.divide(top, bottom)))
 
+    @property
+    def volatility_index(self) -> float:
+        return Z_90 * self.sd
+
+    @property
+    def bands(self) -> dict[int, Interval]:
+        """The range of the return that holds 90% of runs, by the number of plays."""
+        return {plays: self.band(plays) for plays in PLAYS}
+
+    @property
+    def bands_95(self) -> dict[int, Interval]:
+        return {plays: self.band(plays, Z_95) for plays in PLAYS}
+
+    def band(self, plays: float, z: float = Z_90) -> Interval:
+        """By the normal approximation, but never below zero."""
+        centre, half = float(self.return_to_player), z * self.sd / math.sqrt(plays)
+        return max(0.0, centre - half), centre + half
+
     def to_dict(self) -> dict[str, Any]:
         return {
             "house_edge": str(self.house_edge),
@@ -79,6 +148,14 @@ class WagerOdds:
             "p_loss": float(self.p_loss),
             "sd": self.sd,
             "prizes": [prize.to_dict() for prize in self.prizes],
+            "hit_frequency": float(self.hit_frequency),
+            "volatility_index": self.volatility_index,
+            "bands": {str(plays): list(ends) for plays, ends in self.bands.items()},
+            "bands_95": {str(plays): list(ends) for plays, ends in self.bands_95.items()},
+            "bands_hold_from": self.bands_hold_from,
+            "parts": {part: float(share) for part, share in self.parts.items()},
+            "cycle": self.cycle,
+            "combinations": [each.to_dict() for each in self.combinations],
         }
 
     def __repr__(self) -> str:
@@ -127,7 +204,27 @@ def wager_odds(
         elif figures[wager].house_edge != first.house_edge:
             caveats.append(Caveat.LONG_RUN(wager=wager, first=float(first.return_to_player)))
     caveats += [Caveat.FIRST_BET(wagers=listed(names), how=how) for how, names in unsolved.items()]
+    if isinstance(game, Paytable) and TICKET in figures:
+        figures[TICKET] = _with_named_prizes(game, figures[TICKET], rounding)
     return figures, caveats
+
+
+def _with_named_prizes(game: Paytable, figures: WagerOdds, rounding: Rounding) -> WagerOdds:
+    cycle, named = sum(game.outcomes().values()), []
+    for outcome, hits in game.outcomes().items():
+        if pays := 1 + rounding(game.payoff(None, TICKET, outcome).odds):
+            rate = Fraction(hits, cycle)
+            shares = pays * rate, pays * rate / figures.return_to_player
+            named.append(Combination(outcome.name, None, pays, hits, rate, *shares))
+    named.sort(key=lambda each: -each.pays)
+    return attrs.evolve(figures, cycle=cycle, combinations=tuple(named))
+
+
+def plays_until_normal(skewness_squared: Fraction) -> int:
+    """The plays after which their mean is about normal, rounded up to two figures."""
+    plays = min(max(1, math.ceil(skewness_squared / _MAX_SKEW**2)), MAX_CHIPS)
+    step: int = 10 ** max(0, len(str(plays)) - 2)
+    return -(-plays // step) * step
 
 
 def listed(names: list[str], most: int = 6) -> str:
@@ -150,14 +247,20 @@ def _figures(wager: str, results: Mapping[Decided, Fraction], deadline: Deadline
     if any(exact.denominator > _TOO_LONG for exact in (mean, unrounded, *chances.values())):
         raise TooLarge(f"has chances of more than {_MAX_DIGITS:,} digits")
     prizes = []
-    for net in deadline.through(sorted(chances, reverse=True)):
-        if returns := (1 + net) * chances[net]:
-            prizes.append(Prize(net, chances[net], returns, returns / (1 + mean)))
+    # A bet that is raised in a card game can lose more than its first stake.
+    paying = {net: (1 + net) * chances[net] for net in sorted(chances, reverse=True) if net > -1}
+    paid_back = total(paying.values())
+    for net, returns in deadline.through(paying.items()):
+        prizes.append(Prize(net, chances[net], returns, returns / paid_back))
+    two, three = (total(net**n * chance for net, chance in chances.items()) for n in (2, 3))
+    variance, lopsided = two - mean**2, three - 3 * mean * two + 2 * mean**3
     return WagerOdds(
         house_edge=-mean,
         edge_before_rounding=-unrounded,
         p_win=total(chance for net, chance in chances.items() if net > 0),
         p_push=chances.get(Fraction(0), Fraction(0)),
-        variance=total(net**2 * chance for net, chance in chances.items()) - mean**2,
+        variance=variance,
         prizes=tuple(prizes),
+        hit_frequency=total(chances[net] for net in paying),
+        bands_hold_from=plays_until_normal(lopsided**2 / (variance**3 or 1)),
     )

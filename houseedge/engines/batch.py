@@ -11,10 +11,12 @@ import attrs
 from agents.events import Recorder
 from agents.strategy import Strategy
 from games.errors import InputError
+from games.slots.machine import SlotMachine
 from houseedge.casino.one_table import one_table, play_out
 from houseedge.display.blocks import Message
 from houseedge.engines.loop import Loop
 from houseedge.engines.purity.obstacles import Obstacle, Untabulable
+from houseedge.engines.tabulator.machines import MachineTabulator
 from houseedge.engines.tabulator.tabulating import Tabulator
 from houseedge.inputs.options import RunPlan, Work
 from houseedge.inputs.setups import Setup
@@ -146,13 +148,21 @@ class Batch:
     def _table(self, index: int) -> "TableEngine":
         with self._lock:
             if index not in self._tables:
-                table = Tabulator(self.setups[index])  # before numba loads, in case it is impure
-                from houseedge.engines.table.engine import TableEngine
-
-                self._tables[index] = TableEngine(
-                    table, self.seed, self._plan.sessions, self._forced
-                )
+                self._tables[index] = self._new_table(self.setups[index])
             return self._tables[index]
+
+    def _new_table(self, setup: Setup) -> "TableEngine":
+        """The tabulator comes before numba loads, in case the strategy is impure."""
+        run = self.seed, self._plan.sessions, self._forced
+        if isinstance(setup.game, SlotMachine):
+            rows = MachineTabulator(setup)
+            from houseedge.engines.table.machines import MachineEngine
+
+            return MachineEngine(rows, *run)
+        table = Tabulator(setup)
+        from houseedge.engines.table.engine import TableEngine
+
+        return TableEngine(table, *run)
 
     def _tallied(self, first: int, columns: list[Columns], measures: list[Measures]) -> ChunkResult:
         def paired(a: int, b: int) -> Paired:

@@ -16,9 +16,10 @@ from agents.streams import Purpose, draw, lazy_random, root_key
 from agents.visit import Ending, Visit
 from games.card_game import CardGame
 from games.money import MAX_CHIPS
+from games.slots.machine import SlotMachine
 from houseedge.engines.card_loop import card_session
 from houseedge.engines.draws import rolls_of
-from houseedge.engines.rulings import QUICK, Rulings
+from houseedge.engines.rulings import QUICK, MachineRulings, Rulings
 from houseedge.inputs.setups import Setup
 from houseedge.stats.columns import Columns, as_columns
 
@@ -36,7 +37,11 @@ class Loop:
         self._fresh = partial(copy_strategy, setup.strategy, markers_of(setup.strategy))
         self._outcomes_root = root_key(seed, Purpose.OUTCOMES)
         self._strategy_root = root_key(seed, Purpose.STRATEGY)
-        self._rulings = Rulings(setup)
+        self._listed = Rulings(setup)
+        """For rolls that pick among the game's `outcomes`, as a machine's own do not."""
+        self._rulings = (
+            MachineRulings(setup) if isinstance(setup.game, SlotMachine) else self._listed
+        )
 
     def play(self, first: int, count: int, finished: Finished | None = None) -> Columns:
         return as_columns(self.visits(first, count, finished))
@@ -48,7 +53,7 @@ class Loop:
             visit, strategy = (
                 self._deal(game, number)
                 if isinstance(game, CardGame)
-                else self._roll(number, rolls)
+                else self._roll(number, rolls, self._rulings)
             )
             visits.append(visit)
             if finished:
@@ -61,7 +66,7 @@ class Loop:
             return self.visits(number, 1)[0]
         if isinstance(game := self._setup.game, CardGame):
             return self._deal(game, number, lambda _, round: rolls[round - 1])[0]
-        return self._roll(number, rolls)[0]
+        return self._roll(number, rolls, self._listed)[0]
 
     def _rng(self, number: int) -> Callable[[], random.Random]:
         return lazy_random(draw(self._strategy_root, number + 1))
@@ -72,12 +77,12 @@ class Loop:
         key, rng = draw(self._outcomes_root, number + 1), self._rng(number)
         return card_session(game, self._setup.rules, number, key, rng, self._fresh, bits)
 
-    def _roll(self, number: int, rolls: Iterable[int]) -> tuple[Visit, Strategy]:
+    def _roll(self, number: int, rolls: Iterable[int], rulings: Rulings) -> tuple[Visit, Strategy]:
         """This is the hot loop: it makes no object, and calls little but the strategy.
 
         One view and one result serve every round, unless the strategy keeps hold of them.
         """
-        game, rules, rulings = self._setup.game, self._setup.rules, self._rulings
+        game, rules = self._setup.game, self._setup.rules
         strategy, here, bankroll = self._fresh(), rulings.position(game.start, {}), rules.bankroll
         around = Surroundings(rules.table_min, rules.table_max, number)
         new_view = partial(View, game, None, {}, 0, 0, rules.chip, self._rng(number), around)
@@ -123,7 +128,8 @@ class Loop:
                             break
                     staked += layout.staked
                 index = bisect_right(layout.ends, bits)
-                won, settled, outcome, here = layout.fates.get(index) or rulings.fate(layout, index)
+                fate = layout.fates.get(index) or rulings.fate(layout, index, bits)
+                won, settled, outcome, here = fate
                 net += won
                 balance = bankroll + net - here.at_stake
                 if not ending:

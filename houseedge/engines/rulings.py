@@ -7,10 +7,11 @@ from typing import Any
 from agents.asking import order_of
 from agents.ruling import Ruling, rule_on
 from agents.strategy import Bet
-from agents.streams import chances_of
+from agents.streams import chances_of, spin_reels
 from games.game import Outcome, State
 from games.money import to_chips
 from games.settlement import Bets, Settled, settle
+from games.slots.machine import SlotMachine
 from houseedge.inputs.setups import Setup
 
 _MAX_REMEMBERED = 100_000
@@ -77,7 +78,7 @@ class Rulings:
             ruling = rule_on(
                 order, self._game, here.state, here.standing, limit, rules, may_restart
             )
-            layout = Layout(ruling, here.state, self._chances[here.state].ends)
+            layout = Layout(ruling, here.state, self._ends(here.state))
             if layout.need > spendable:
                 return layout
             here.by_order[key] = layout
@@ -98,7 +99,10 @@ class Rulings:
         """The standing bets, with no new ones."""
         return self.layout(here, None, 0, True)
 
-    def fate(self, layout: Layout, index: int) -> Fate:
+    def _ends(self, state: State) -> list[int]:
+        return self._chances[state].ends
+
+    def fate(self, layout: Layout, index: int, bits: int) -> Fate:
         game, state = self._game, layout.state
         outcome = self._chances[state].outcomes[index]
         won, settled, standing = settle(game, state, layout.ruling.bets, outcome)
@@ -116,6 +120,20 @@ class Rulings:
                 position.sitting_out = None
             self._positions.clear()
             self._size = 0
+
+
+class MachineRulings(Rulings):
+    """A slot machine's rounds hardly ever repeat, so each is spun and settled afresh."""
+
+    _game: SlotMachine
+
+    def _ends(self, state: State) -> list[int]:
+        return []
+
+    def fate(self, layout: Layout, index: int, bits: int) -> Fate:
+        outcome = spin_reels(self._game, bits)
+        won, settled, _ = settle(self._game, None, layout.ruling.bets, outcome)
+        return won, settled, outcome, self.position(None, {})
 
 
 def _as_given(decision: Any) -> Hashable:

@@ -11,6 +11,7 @@ from games.catalog import BUILT_IN
 from games.checking import check_game
 from games.errors import HouseEdgeError, InputError, quote, suggest
 from games.game import Game, spelling
+from games.slots.machine import SlotMachine
 from houseedge.inputs.constructors import build
 from houseedge.inputs.game_files import SHIPPED
 from houseedge.inputs.origins import OURS
@@ -66,7 +67,8 @@ def _checked(game: Game) -> Game:
     if kind.__hash__ is None:  # as a plain @dataclass leaves it
         kind.__hash__ = object.__hash__
     try:
-        check_game(game)
+        if not isinstance(game, SlotMachine):  # which checks itself, and is slow to list its wins
+            check_game(game)
     except HouseEdgeError:
         raise
     except Exception as error:

@@ -10,11 +10,13 @@ from typing import Any, cast
 import attrs
 
 from houseedge.analysis.comparison_charts import draw_comparison
+from houseedge.analysis.odds_sheet import OddsSheet
 from houseedge.display.blocks import clipped
 from houseedge.display.charts import BLUE, Axes, Figure, new_figure
 from houseedge.display.numbers import counted
 from houseedge.display.plots import draw_paths
 from houseedge.floor.results import PLOTS, FloorRun
+from houseedge.report.sheet import drawings
 from houseedge.report.subjects import Subject
 from houseedge.stats.intervals import as_float
 from houseedge.stats.sample import draw_final_balances, draw_nets
@@ -66,6 +68,16 @@ def floor_charts(run: FloorRun) -> list[Chart]:
     for axes in drawn:
         axes.set_title("")
     return list(zip(captions, map(_image, drawn), strict=True))
+
+
+@_for_a_browser()
+def sheet_charts(sheet: OddsSheet) -> dict[str, Chart]:
+    """By the section that each goes in."""
+    charts = {}
+    for section, caption, draw in drawings(sheet):
+        draw(axes := _new_axes())
+        charts[section] = caption, _image(axes)
+    return charts
 
 
 @_for_a_browser()

@@ -68,8 +68,10 @@ def detail_tables(summary: Summary, tally: Tally, chip: Fraction) -> tuple[Table
         own | getattr(summary, "measures", {}), {**summary.intervals, **intervals}
     ).rows
     quantiles = [[f"{float(q):.0%}", amount(net)] for q, net in summary.quantiles.items()]
+    for row, rounds in zip(quantiles, (summary.rounds_quantiles or {}).values(), strict=True):
+        row.append(amount(rounds))
     endings = [[why, percent(share)] for why, share in summary.endings.items()]
-    return Table([], rows), Table([], quantiles), Table([], endings)
+    return Table([], rows), Table(["", "Net", "Rounds"], quantiles), Table([], endings)
 
 
 def terms_in_words(subjects: Sequence[Subject]) -> dict[str, list[str]]:

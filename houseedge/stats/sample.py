@@ -82,6 +82,7 @@ def summarise(
         longest_rounds=tally.rounds.highest,
         worst_drawdown=credits(tally.drawdown.highest),
         quantiles={str(level): credits(nets.quantile(level)) for level in QUANTILES},
+        rounds_quantiles={str(level): tally.lengths.quantile(level) for level in QUANTILES},
         endings={Ending(e).label: n / sessions for e, n in sorted(tally.endings.items())},
         intervals=intervals,
         caveats=(*caveats, *past_floats(tally, chip), *sample_caveats(tally)),

@@ -42,6 +42,7 @@ class Summary(Shown):
     the true mean, by `expected_net_method`; the two differ only under a heavy tail. `intervals`
     maps a figure's name to its 95% interval. `endings` gives the share of sessions that ended
     for each reason, and a drawdown is the deepest fall from a session's peak.
+    `quantiles` are of the net, and `rounds_quantiles` of the sessions' length.
     """
 
     game: str
@@ -67,6 +68,7 @@ class Summary(Shown):
     mean_drawdown: float | None
     worst_drawdown: float | None
     quantiles: Mapping[str, float]
+    rounds_quantiles: Mapping[str, int] | None = None
     endings: Mapping[str, float]
     intervals: Mapping[str, Interval]
     _caveats: Caveats = attrs.field(eq=False)
@@ -175,6 +177,9 @@ def describe_figures(
     yield ""
     levels = (f"{float(q):.0%}: {numbers.amount(net)}" for q, net in summary.quantiles.items())
     yield f"Quantiles of net. {', '.join(levels)}."
+    if len(set((lengths := summary.rounds_quantiles or {}).values())) > 1:
+        levels = (f"{float(q):.0%}: {rounds:,}" for q, rounds in lengths.items())
+        yield f"Quantiles of rounds. {', '.join(levels)}."
     endings = (f"{why}: {numbers.percent(share)}" for why, share in summary.endings.items())
     yield f"Endings. {', '.join(endings)}."
     if summary.expected_net_method != "exact":

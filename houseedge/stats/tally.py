@@ -66,6 +66,16 @@ class Histogram:
     def of(cls, values: NDArray[Any]) -> "Histogram":
         return cls(*np.unique(values, return_counts=True))
 
+    @classmethod
+    def of_lengths(cls, rounds: NDArray[Any], moments: Moments) -> "Histogram":
+        """Sessions' lengths are mostly alike or close, and then need no sorting."""
+        if moments.lowest == moments.highest:
+            return cls(np.array([moments.lowest]), np.array([len(rounds)]))
+        if moments.highest > 10 * len(rounds):
+            return cls.of(rounds.astype(np.int64, copy=False))
+        counts = np.bincount(rounds.astype(np.int64, copy=False))
+        return cls(np.flatnonzero(counts), counts[counts > 0])
+
     def __add__(self, other: "Histogram") -> "Histogram":
         bits = min((h.bits for h in (self, other) if h.bits is not None), default=None)
         values = np.concatenate([self.values, other.values])
@@ -110,20 +120,22 @@ class Tally:
     rounds: Moments
     drawdown: Moments
     nets: Histogram
+    lengths: Histogram
     endings: Counter[int]
     worst_session: int
     best_session: int
 
     @classmethod
     def of(cls, first: int, columns: Columns) -> "Tally":
-        nets = Histogram.of(columns[NET])
+        nets, rounds = Histogram.of(columns[NET]), Moments.of(columns[ROUNDS])
         endings = np.bincount(columns[ENDING].astype(np.int64, copy=False)).tolist()
         return cls(
             Moments.of(nets.values, nets.counts),
             Moments.of(columns[STAKED]),
-            Moments.of(columns[ROUNDS]),
+            rounds,
             Moments.of(columns[DRAWDOWN]),
             nets.bounded(),
+            Histogram.of_lengths(columns[ROUNDS], rounds).bounded(),
             +Counter(dict(enumerate(endings))),
             first + int(columns[NET].argmin()),
             first + int(columns[NET].argmax()),
@@ -136,6 +148,7 @@ class Tally:
             self.rounds + later.rounds,
             self.drawdown + later.drawdown,
             self.nets + later.nets,
+            self.lengths + later.lengths,
             self.endings + later.endings,
             (later if later.net.lowest < self.net.lowest else self).worst_session,
             (later if later.net.highest > self.net.highest else self).best_session,

@@ -1,6 +1,5 @@
 """The `table` engine at a slot machine: the kernel spins the reels, and pays what they show."""
 
-from concurrent.futures import CancelledError
 from fractions import Fraction
 from typing import cast
 
@@ -85,7 +84,8 @@ def walk_reels(
         key = draw(root, first + index + 1)
         while not ending and status == DONE:
             balance, round = table.bankroll + net, played + 1
-            if (number := row_number(table, node, balance, round)) == NO_ROW:
+            number = row_number(table, node, balance, round)
+            if number == NO_ROW:
                 status = MISSING
                 break
             row = table.rows[number]
@@ -98,7 +98,8 @@ def walk_reels(
                 ending = FOR_LOOP
                 break
             won = (stake * win // reels.units if win else 0) - stake
-            if (following := _following(edges, number, won, stake, balance)) == NO_EDGE:
+            following = _following(edges, number, won, stake, balance)
+            if following == NO_EDGE:
                 for place, value in enumerate((number, balance, stake, win, won)):
                     wanted[place] = value
                 status = NO_EDGE
@@ -144,8 +145,7 @@ class MachineEngine(TableEngine):
         self._edges_published = self._edge_count
 
     def _walk(self, arrays: Arrays, first: int, out: Array, cursor: Cursor, skip: bool) -> int:
-        if self.cancelled:
-            raise CancelledError
+        self._check_cancelled()
         arrays, edges = self._copies if skip else (arrays, self._edges)
         place, scratch, wanted = cursor[0], new_scratch(self._reels), np.zeros(5, np.int64)
         status = walk_reels(

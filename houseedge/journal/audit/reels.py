@@ -26,7 +26,7 @@ class Reels:
         self._design = design = checked(**arguments_in(description))
         top = description.get("top_win")
         self.top_win = None if top is None else Fraction(exact(top, "top_win"))
-        """The most that a round can pay. The header gives it only if the bank is finite."""
+        """What the bank sets aside for a stake. The header gives it only if the bank is finite."""
         self._tickets = [list(accumulate(weights)) for weights in design.weights]
         self._strips = [strip * 2 for strip in design.strips]
         self._pays = {
@@ -52,7 +52,7 @@ class Reels:
                 due += int(_entry(design.free_spins, scatters))
         if len(spins) < due:
             raise Fault(line, f"expected {due - 1} free spins or more, found {len(spins) - 1}")
-        if self.top_win is not None and total > self.top_win:
+        if self.top_win is not None and total > self.top_win and not design.retrigger:
             raise Fault(line, f"expected a win of at most the header's top_win, found {total}")
         return total
 

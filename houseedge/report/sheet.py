@@ -1,0 +1,93 @@
+"""An odds sheet, or a machine's PAR sheet, as a page: its headlines and its charts."""
+
+from collections.abc import Callable, Iterator
+from fractions import Fraction
+from functools import partial
+
+import numpy as np
+
+from games.slots.machine import SlotMachine
+from houseedge.analysis.machine_odds import MachineOdds
+from houseedge.analysis.odds_sheet import OddsSheet, game_of
+from houseedge.analysis.odds_tables import BANDS, EDGES, PRIZES, one_in, points
+from houseedge.analysis.par_tables import COMBINATIONS, SIZES, SUMMARY, part_name, size_name
+from houseedge.analysis.wager_odds import PLAYS, Z_90, Z_95, WagerOdds
+from houseedge.display.blocks import clipped
+from houseedge.display.charts import BLUE, GREY, ORANGE, Axes, label_axes, literal
+from houseedge.display.numbers import amount
+
+Drawing = tuple[str, str, Callable[[Axes], object]]
+"""The section that a chart goes in, its caption, and what draws it."""
+_MAX_BARS, _TOO_LARGE = 14, 1e100
+
+
+def headlines(sheet: OddsSheet) -> dict[str, str]:
+    if (figures := _only_wager(sheet)) is None:
+        return {}
+    facts = {
+        "Return": f"{points(figures.return_to_player)}%",
+        "Hit frequency": f"{points(figures.hit_frequency)}%",
+        "Volatility index": amount(figures.volatility_index),
+    }
+    if isinstance(figures, MachineOdds) and figures.p_feature:
+        facts["Free spins start"] = f"1 in {one_in(figures.p_feature)}"
+    return facts
+
+
+def drawings(sheet: OddsSheet) -> Iterator[Drawing]:
+    if (figures := _only_wager(sheet)) is None:
+        edges = {name: each.house_edge for name, each in sheet.wagers.items()}
+        if len(distinct := {edge: name for name, edge in reversed(edges.items())}) > 1:
+            bars = {distinct[edge]: edge for edge in sorted(distinct)}
+            yield EDGES, "House edge, for one wager of each size", partial(_bars, bars, "Edge (%)")
+        return
+    shares = {each.name: each.returns for each in figures.combinations}
+    shares = shares or {f"{amount(1 + each.odds)} for 1": each.returns for each in figures.prizes}
+    ranked = sorted(shares.items(), key=lambda pair: -pair[1])
+    if len(ranked) > _MAX_BARS:
+        rest = ranked[_MAX_BARS - 1 :]
+        ranked[_MAX_BARS - 1 :] = [(f"{len(rest)} others", sum(s for _, s in rest) + Fraction(0))]
+    section, game = PRIZES, game_of(sheet)
+    if isinstance(figures, MachineOdds) and isinstance(game, SlotMachine):
+        section, ways = COMBINATIONS, not game.mechanism.design.lines
+        parts = {part_name(part, ways): share for part, share in figures.parts.items() if share}
+        if len(parts) > 1:
+            yield SUMMARY, "Return by part", partial(_bars, parts, "Return (%)")
+        sizes = {size_name(size): size.returns for size in figures.win_sizes}
+        yield SIZES, "Return by stakes won on a paid spin", partial(_bars, sizes, "Return (%)")
+    if ranked:
+        yield section, "Where the return comes from", partial(_bars, dict(ranked), "Return (%)")
+    if 0 < figures.sd < _TOO_LARGE:
+        yield BANDS, "The return that a run of plays may show", partial(_bands, figures)
+
+
+def _only_wager(sheet: OddsSheet) -> WagerOdds | None:
+    """The figures of all of its wagers, if they are alike."""
+    distinct = [each for each in set(sheet.wagers.values()) if isinstance(each, WagerOdds)]
+    return distinct[0] if len(distinct) == 1 else None
+
+
+def _bars(shares: dict[str, Fraction], label: str, axes: Axes) -> None:
+    values = [min(max(100 * float(share), -_TOO_LARGE), _TOO_LARGE) for share in shares.values()]
+    names, values = list(shares)[: 2 * _MAX_BARS], values[: 2 * _MAX_BARS]
+    axes.figure.set_figheight(1 + 0.26 * max(len(names), 4))  # type: ignore[union-attr]
+    bars = axes.barh(range(len(names)), values, 0.7, color=BLUE)
+    axes.bar_label(bars, fmt="%.3g", padding=3, fontsize=8, color=GREY)
+    axes.set_yticks(range(len(names)), [literal(clipped(name, 26)) for name in names], fontsize=9)
+    axes.invert_yaxis()
+    axes.margins(x=0.12, y=0.03)
+    label_axes(axes, xlabel=label)
+
+
+def _bands(figures: WagerOdds, axes: Axes) -> None:
+    plays, centre = np.geomspace(PLAYS[0], PLAYS[-1], 120), 100 * float(figures.return_to_player)
+    for z, name, alpha in ((Z_95, "95% of runs", 0.2), (Z_90, "90% of runs", 0.45)):
+        low, high = 100 * np.transpose([figures.band(n, z) for n in plays])
+        axes.fill_between(plays, low, high, color=BLUE, alpha=alpha, linewidth=0, label=name)
+    axes.axhline(centre, color=BLUE, linewidth=1)
+    axes.axhline(100, color=ORANGE, linewidth=1, linestyle="--", label="Break even")
+    if figures.bands_hold_from > PLAYS[0]:
+        end = min(figures.bands_hold_from, PLAYS[-1])
+        axes.axvspan(PLAYS[0], end, color=GREY, alpha=0.12, linewidth=0, label="Rough")
+    label_axes(axes, xlabel="Plays", ylabel="Return (%)", xscale="log", xlim=(PLAYS[0], PLAYS[-1]))
+    axes.legend(frameon=False, fontsize=8, loc="upper right")
