@@ -17,6 +17,7 @@ from agents.copying import copy_strategy
 from agents.events import Recorder
 from agents.player import Player, Seat, visit_of
 from agents.rules import Rules
+from agents.shoe import StackedShoe
 from agents.strategy import Strategy
 from agents.visit import Ending, Visit
 from games.description import describe
@@ -262,6 +263,9 @@ class _ModelCasino(Casino):
                 "session 0; a log needs the same in all, so run without one"
             )
         self._output, self._terms = record, dict(header.players if header else {})
+        for table in self.tables:
+            if table.last_round is not None or isinstance(table.shoe, StackedShoe):
+                record(events.ChosenRolls(0, self.session, table.number, 0))
         for event in self._early:
             record(event)
 

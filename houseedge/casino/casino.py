@@ -316,7 +316,7 @@ class Casino:
         if rolls is not None:
             raise InputError(f"{game.name} is played with cards; give cards= in place of rolls=")
         if cards is not None:
-            return StackedShoe(game, read_cards(cards))
+            return cards if isinstance(cards, Shoe) else StackedShoe(game, read_cards(cards))
         return Shoe(game, session_key(self.seed, Purpose.OUTCOMES, self.session, stream))
 
     def _table_name(self, name: str | None, game: Game) -> str:

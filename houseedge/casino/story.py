@@ -11,10 +11,12 @@ from agents import events
 from agents.strategy import BetResult
 from agents.visit import Ending, Visit
 from games.money import Amount, show, to_credits
+from houseedge.casino.hands import DealtHand, hands_on
 from houseedge.casino.sessions import Session, session_of
 from houseedge.display.shown import as_json
 from houseedge.journal.audit.auditor import Audit
 from houseedge.journal.audit.books import Rulebook, Seat
+from houseedge.journal.audit.cards.table import CardTable
 from houseedge.journal.readable import readable
 
 UNFINISHED = "unfinished"
@@ -56,7 +58,8 @@ class Turn:
 class Round:
     """`time` is in milliseconds. `state` is the game's before the roll, such as the point.
 
-    `outcome` is None if the round was not rolled: everyone left, or the log stops.
+    `outcome` is None if the round was not rolled: everyone left, or the log stops. At a card
+    table, `hands` are all that were dealt, the house's too.
     """
 
     table: str
@@ -67,6 +70,7 @@ class Round:
     turns: tuple[Turn, ...]
     notes: tuple[str, ...] = ()
     """Of the table or the casino, and of no one player."""
+    hands: tuple[DealtHand, ...] = ()
 
 
 @attrs.frozen(repr=False)
@@ -108,6 +112,7 @@ class StoryBuilder:
         self._audit = Audit(rules, lambda *_: None)
         self._seats: dict[str, Seat] = {}
         self._rounds: dict[tuple[int, int], tuple[Round, dict[str, _Draft]]] = {}
+        self._dealing: dict[tuple[int, int], CardTable] = {}
 
     def hear(self, event: events.Event) -> None:
         self._audit.follow([event], 0)
@@ -120,7 +125,10 @@ class StoryBuilder:
             placed[event.wager] = placed.get(event.wager, 0) + event.stake
         elif isinstance(event, events.Settlement):
             self._turn(event, event.player).results.append(event)
-        elif isinstance(event, events.LimitsChange | events.ChosenRolls) or (
+        elif isinstance(event, events.CardDealt):
+            self._round(event)
+            self._dealing[event.table, event.round] = self._audit.cards_at(event.table)
+        elif isinstance(event, events.LimitsChange | events.ChosenRolls | events.Shuffle) or (
             isinstance(event, events.Note) and event.player is None
         ):
             self._remark(event)
@@ -146,11 +154,17 @@ class StoryBuilder:
             if seat.first <= event.round:
                 turn = self._turn(event, seat.name)
                 turn.bets, turn.played = dict(seat.rolled_on), True
+        self._show_hands((event.table, event.round))
         round, turns = self._round(event)
         table = seats[0].table
         state = table.before.name if table.before and table.before.name != "None" else None
         round = attrs.evolve(round, time=event.time, state=state, outcome=event.outcome)
         self._rounds[event.table, event.round] = round, turns
+
+    def _show_hands(self, key: tuple[int, int]) -> None:
+        if cards := self._dealing.pop(key, None):
+            round, turns = self._rounds[key]
+            self._rounds[key] = attrs.evolve(round, hands=hands_on(cards)), turns
 
     def _round(self, event: events.Event) -> tuple[Round, dict[str, _Draft]]:
         if (key := (event.table, event.round)) not in self._rounds:
@@ -189,12 +203,18 @@ class StoryBuilder:
             case "limits":
                 most = "no maximum" if e.table_max is None else f"maximum {show(e.table_max)}"
                 return f"new limits: minimum {show(e.table_min)}, {most}"
+            case "shuffle":
+                return "the discards are shuffled in" if e.discards else f"shuffle {e.shoe}"
+            case "chosen_rolls" if self._rules.cards[event.table]:
+                return "the deal was given, and does not come from the seed"
             case "chosen_rolls":
                 return "the croupier chooses the rolls, and the seed does not"
         fields = ", ".join(f"{name}={value}" for name, value in e.fields.items())
         return f"note: {e.text}{f' ({fields})' if fields else ''}"
 
     def story(self) -> Story:
+        for key in list(self._dealing):
+            self._show_hands(key)
         # The first entry holds any transfer from before the first round.
         wins: dict[str, list[int]] = {player: [0] for player in self._seats}
         rounds = []

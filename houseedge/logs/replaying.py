@@ -10,7 +10,7 @@ from agents.rules import Rules
 from games.errors import InputError
 from games.money import Amount, plain, show, to_credits, whole
 from houseedge.casino.story import Story
-from houseedge.display.blocks import Block, Notice
+from houseedge.display.blocks import Block, Message, Notice
 from houseedge.display.numbers import amount, counted, signed
 from houseedge.display.shown import Shown, as_json
 from houseedge.files.paths import FilePath, expanded
@@ -18,6 +18,7 @@ from houseedge.inputs.games import GameLike
 from houseedge.inputs.options import SetupOptions
 from houseedge.inputs.rules import rules_in_words
 from houseedge.inputs.strategies import StrategyLike
+from houseedge.journal.audit.books import Rulebook
 from houseedge.journal.header import rules_of
 from houseedge.journal.reading import open_log
 from houseedge.journal.schema import Fault, Header, Truncated
@@ -134,8 +135,8 @@ def replay(log: FilePath) -> Replay:
     except Fault as fault:
         return _failed(Replay(log=path, ok=False), fault)
     rules = audited.rules
-    unchecked = [g.name for g, states in zip(rules.games, rules.states, strict=True) if not states]
-    caveats = [Caveat.NOT_AUDITED(game=name) for name in unchecked]
+    unchecked = list(_unchecked(rules))
+    caveats = list(unchecked)
     caveats += (
         Caveat.CHOSEN_ROLLS(table=rules.header.tables[n].name) for n in sorted(audited.chosen_rolls)
     )
@@ -153,6 +154,17 @@ def replay(log: FilePath) -> Replay:
         audited=audited,
     )
     return _failed(found, audited.fault) if audited.fault else found
+
+
+def _unchecked(rules: Rulebook) -> Iterator[Message[Caveat]]:
+    for game, states, cards in zip(rules.games, rules.states, rules.cards, strict=True):
+        if cards is None and not states:
+            yield Caveat.NOT_AUDITED(game=game.name)
+        elif cards and cards.referee is None:
+            unchecked = "the order of the deal, which actions were legal, or the payouts"
+            if states:
+                unchecked = "the order of the deal, or that each outcome follows from its cards"
+            yield Caveat.CARDS_ON_TRUST(game=game.name, unchecked=unchecked)
 
 
 def _failed(found: Replay, fault: Fault) -> Replay:

@@ -1,16 +1,19 @@
 """Another strategy on a log's rolls."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import Any, cast
 
+import msgspec
+
 from agents import events
-from agents.choices import chosen_outcome
 from agents.player import Player
+from agents.streams import Purpose, session_key
 from agents.visit import Ending, Visit
+from games.card_game import CardGame
 from games.catalog import BUILT_IN
 from games.description import describe
 from games.errors import HouseEdgeError, InputError, quote, suggest
-from games.game import Game, Outcome
+from games.game import Game
 from games.money import to_credits
 from games.slots.design import arguments_in
 from games.slots.machine import SlotMachine
@@ -26,6 +29,7 @@ from houseedge.inputs.setups import read_setup
 from houseedge.inputs.strategies import StrategyLike
 from houseedge.journal.audit.books import Rulebook
 from houseedge.logs.audited import AuditedLog
+from houseedge.logs.logged_deals import Logged, LoggedCards, ShoeForRounds
 from houseedge.stats.caveats import Caveat
 from houseedge.stats.sample import summarise
 from houseedge.stats.summary import Summary
@@ -39,7 +43,8 @@ class Rerun:
     """Plays on the terms of one kind of player, but for the `options` given.
 
     A log ends where its players left. Where it can, the seed gives the rolls that would have
-    followed, so that one player's ruin does not cut another's session short.
+    followed, so that one player's ruin does not cut another's session short. At cards, it is the
+    shuffles that are the same, as other play takes other cards from them.
     """
 
     def __init__(
@@ -53,16 +58,20 @@ class Rerun:
     ) -> None:
         self._log, rules, header = log, log.rules, log.rules.header
         tables = [entry.name for entry in header.tables]
-        if table_name is None and len(tables) > 1:
+        if table_name is None and len(set(rules.streams)) > 1:
             raise InputError(f"the log has several tables, so name one; {suggest('', tables)}")
         table, options = _position(table_name, tables, "table"), given(options, SetupOptions)
+        played = _game(rules, table, game, options.get("rule"))
         if not log.terms:
             raise InputError(
                 f"{log.path} holds no player whose terms to play on; use a complete log"
             )
         kinds = sorted(log.terms, key=lambda kind: table not in log.tables_of.get(kind, ()))
         terms = log.terms[kinds[_position(player, kinds, "kind of player")]]
-        goes_on = header.seed is not None and not log.on_a_floor and table not in log.chosen_rolls
+        seeded = header.seed is not None and table not in log.chosen_rolls
+        self._shuffled, self._stream = seeded and isinstance(played, CardGame), rules.streams[table]
+        # A card game that is rebuilt from its outcomes cannot deal, so the seed is no use to it.
+        goes_on = seeded and not log.on_a_floor and (self._shuffled or not rules.cards[table])
         # With nothing to end a session but the player's own wish, as at the console, the log does.
         ends = ("rounds", "stop_win", "stop_loss")
         goes_on &= any(getattr(terms, name) or name in options for name in ends)
@@ -77,7 +86,7 @@ class Rerun:
             "chip": rules.chip,
             "rounds": terms.rounds or (UNLIMITED if goes_on else _NO_END),
         }
-        played = _game(rules, table, game, options.get("rule"))
+        logged |= {"count": terms.count} if isinstance(played, CardGame) else {}
         self.setup = read_setup(
             played,
             strategy,
@@ -90,15 +99,16 @@ class Rerun:
 
     def summary(self) -> Summary:
         setup, tallies, longer = self.setup, Tallies(), 0
-        for number, rolls in self._rolls():
+        for number, logged in self._sessions():
             if number in self._log.sessions:
-                visit = self._visit(number, rolls)
-                longer += visit.rounds > len(rolls)
+                visit = self._visit(number, logged)
+                longer += visit.rounds > len(logged.rolls)
                 tallies.add(number, setup.name, visit)
         if not (tally := tallies.by_kind().get(setup.name)):
             raise InputError(f"{self._log.path} holds no whole session to play; use a complete log")
-        reason, cut = "it played on the logged rolls", tally.endings[Ending.TABLE_CLOSED]
-        if longer:
+        what = "shuffles" if self._shuffled else "rolls"
+        reason, cut = f"it played on the logged {what}", tally.endings[Ending.TABLE_CLOSED]
+        if longer and self._goes_on:
             reason += f", and on the seed's next ones where it outlasted them ({longer:,} times)"
         caveats = [Caveat.ROLLS_RAN_OUT(cut=cut, sessions=tally.net.count)] if cut else []
         caveats += self.checks.caveats(setup.name)
@@ -107,38 +117,56 @@ class Rerun:
 
     def story(self, session: int) -> Story:
         """One session, as this strategy would have played it, with notes of its memory."""
-        for number, rolls in self._rolls():
+        header = table_header([self.setup], self._seed if self._shuffled else None)
+        header.tables[0] = msgspec.structs.replace(header.tables[0], stream=self._stream)
+        for number, logged in self._sessions():
             if number == session:
-                builder = StoryBuilder(Rulebook(table_header([self.setup], None)), session)
-                self._visit(session, rolls, builder.hear, MemoryLoggingPlayer)
+                builder = StoryBuilder(Rulebook(header), session)
+                self._visit(session, logged, builder.hear, MemoryLoggingPlayer)
                 return builder.story()
         raise self._log.no_session(session)
 
-    def _rolls(self) -> Iterator[tuple[int, list[str]]]:
-        for session, logged in self._log.by_session():
-            here = (event for event in logged if event.table == self.table)
-            yield session, [event.outcome for event in here if isinstance(event, events.Roll)]
+    def _sessions(self) -> Iterator[tuple[int, Logged]]:
+        return ((n, Logged.at(self.table, heard)) for n, heard in self._log.by_session())
 
     def _visit(
         self,
         session: int,
-        rolls: list[str],
+        logged: Logged,
         record: events.Recorder | None = None,
         player: type[Player] = Player,
     ) -> Visit:
         if self.engine == "loop" and record is None:
             return self._loop.session(session)
-        outcomes = None if self._goes_on else _outcomes(self.setup.game, rolls)
-        [visit] = play_table(
-            [self.setup], self._seed, session, record, player=player, rolls=outcomes
-        )
+        given = {} if self._goes_on else self._as_far_as_logged(session, logged)
+        [visit] = play_table([self.setup], self._seed, session, record, player=player, **given)
         return visit
+
+    def _as_far_as_logged(self, session: int, logged: Logged) -> dict[str, Any]:
+        """The table's `rolls` or its `cards`."""
+        game = self.setup.game
+        if not isinstance(game, CardGame):
+            return {"rolls": logged.outcomes(game)}
+        if self._shuffled:
+            key = session_key(self._seed, Purpose.OUTCOMES, session, self._stream)
+            return {"cards": ShoeForRounds(game, key, len(logged.rolls))}
+        if not logged.cards and not game.spot_wagers:
+            return {"rolls": logged.outcomes(game)}
+        # Other play takes other cards, so only a trial shows which round they do not last for.
+        trial = LoggedCards(game, logged.cards)
+        try:
+            play_table([self.setup], self._seed, session, cards=trial)
+        except HouseEdgeError:
+            if not trial.empty:
+                raise
+            return {"cards": logged.cards[: trial.in_whole_rounds]}
+        return {"cards": logged.cards}
 
 
 def _game(rules: Rulebook, table: int, given: GameLike | None, rule: Any) -> Game:
     """The game's own class if we have it, as strategies may ask it for a colour or the point."""
     described, logged = rules.games[table], rules.header.tables[table].game
-    if not rules.states[table]:
+    if not rules.states[table] and not rules.cards[table]:
         raise InputError(f"the log does not hold the rules of {described.name}; use simulate")
     if given is not None:
         game = load_game(given, rule)
@@ -154,16 +182,23 @@ def _game(rules: Rulebook, table: int, given: GameLike | None, rule: Any) -> Gam
     if make := BUILT_IN.get(described.name):
         try:
             game = build(make, described.name, "rule", described.settings)
-            if describe(game)["states"] == logged["states"]:
+            if _rules_in(describe(game)) == _rules_in(logged):
                 return game
         except HouseEdgeError:
             pass
+    if not described.layouts:
+        raise InputError(
+            f"the log does not hold the rules of {described.name}; from Python, pass the game "
+            "with replay(log).play(strategy, game=...)"
+        )
     return described
 
 
 def _rules_in(description: dict[str, Any]) -> object:
     if "machine" in description:
         return arguments_in(description["machine"])
+    if "cards" in description:
+        return description["states"], description["cards"], description["settings"]
     return description["states"]
 
 
@@ -171,11 +206,3 @@ def _position(name: str | None, names: list[str], what: str) -> int:
     if name is not None and name not in names:
         raise InputError(f"the log has no {what} {quote(name)}; {suggest(name, names)}")
     return 0 if name is None else names.index(name)
-
-
-def _outcomes(game: Game, names: Iterable[str]) -> list[Outcome]:
-    state, outcomes = game.start, []
-    for name in names:
-        outcomes.append(chosen_outcome(game, state, name, "the log"))
-        state = game.next_state(state, outcomes[-1])
-    return outcomes

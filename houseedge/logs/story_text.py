@@ -15,6 +15,8 @@ def print_story(story: Story) -> None:
         say(_heading(round, several_tables))
         for note in round.notes:
             write(printable(f"  {note}"))
+        for hand in round.hands:
+            write(printable(f"  {hand}"))
         for turn in round.turns:
             for note in turn.notes:
                 write(printable(f"  {turn.player}: {note}"))

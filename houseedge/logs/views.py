@@ -8,7 +8,17 @@ import msgspec
 
 from houseedge.journal.reading import EVENTS
 
-VIEWS = ("bets", "rolls", "balances", "sessions", "transfers", "notes", "events")
+VIEWS = (
+    "bets",
+    "rolls",
+    "balances",
+    "sessions",
+    "cards",
+    "actions",
+    "transfers",
+    "notes",
+    "events",
+)
 _COUNTS: tuple[str, ...] = (
     "seq",
     "time",
@@ -75,6 +85,17 @@ def statements(spool: Path, chip: Fraction) -> Iterator[str]:
     yield f"""CREATE VIEW balances AS
         SELECT {_WHERE}, seq, player, {credits("change")} AS change, {credits("balance")} AS balance
         FROM private.lines WHERE event = 'balance'"""
+    yield f"""CREATE VIEW cards AS
+        SELECT {_WHERE}, seq, shoe, player, wager, spot, hand, "to" AS dealt_to, card,
+            card[1] AS rank, card[2] AS suit, face_down::BOOLEAN AS face_down
+        FROM (
+            SELECT * REPLACE (
+                max(shoe) OVER (PARTITION BY session, "table" ORDER BY seq) AS shoe)
+            FROM private.lines WHERE event IN ('shuffle', 'card')
+        ) WHERE event = 'card' ORDER BY session, seq"""
+    yield f"""CREATE VIEW actions AS
+        SELECT {_WHERE}, seq, player, wager, spot, hand, action, {credits("stake")} AS stake
+        FROM private.lines WHERE event = 'action'"""
     yield f"""CREATE VIEW transfers AS
         SELECT {_WHERE}, seq, player, {credits("amount")} AS amount, reason
         FROM private.lines WHERE event = 'transfer'"""

@@ -165,6 +165,10 @@ class Caveat(Wording):
     ROLLS_RAN_OUT = "the logged rolls ran out in {cut:,} of {sessions:,} sessions"
     CHOSEN_ROLLS = "the croupier at {table} chose the rolls, so they were not held to the seed"
     NOT_AUDITED = "{game} has too many states to log its rules: rolls and payouts were not checked"
+    CARDS_ON_TRUST = (
+        "the rules of play of {game} are not in the log: its cards, stakes and balances were "
+        "checked, but not {unchecked}"
+    )
 
     # Casinos
     NEVER_SEATED = "{players} never got a seat, and so are in no figure"

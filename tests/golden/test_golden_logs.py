@@ -45,3 +45,15 @@ def test_the_format_2_log_replays():
     assert found.session(0).players["ann"].balances == (100, 135, 173, 171, 169)
     kinds = {kind for (kind,) in query(log, "SELECT event FROM events")}
     assert kinds >= {"transfer", "note", "credit", "limits", "move", "terms", "chosen_rolls"}
+
+
+def test_the_card_log_replays():
+    """Blackjack with every action and a refill, baccarat, and a user's game on an infinite deck."""
+    log = TABLE.with_name("format-2-cards.jsonl")
+    found = replay(log)
+    assert (found.ok, found.events, len(found.warnings)) == (True, 212, 1)
+    nets = {name: visit.net * 100 for name, visit in found.session(0).players.items()}
+    assert nets == {"ann": -943, "bob": -364, "cy": 100}
+    actions = {action for (action,) in query(log, "SELECT action FROM actions")}
+    assert actions == set("hit stand double split surrender insure decline war".split())
+    assert query(log, "SELECT round FROM events WHERE discards = 'true'").rows == [(6,)]

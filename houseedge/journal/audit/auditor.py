@@ -12,7 +12,7 @@ import msgspec
 from agents import events
 from games.errors import quote
 from games.money import MAX_CHIPS
-from houseedge.journal.audit import checks
+from houseedge.journal.audit import card_checks, checks
 from houseedge.journal.audit.books import (
     LOST,
     MachineRules,
@@ -20,8 +20,8 @@ from houseedge.journal.audit.books import (
     Seat,
     Table,
     in_range,
-    rolls_key,
 )
+from houseedge.journal.audit.cards.table import CardTable
 from houseedge.journal.audit.lobby import Lobby
 from houseedge.journal.audit.ranges import IntegerRanges
 from houseedge.journal.audit.reserve import Reserve
@@ -48,7 +48,7 @@ class Audit:
         """What the house has won in those sessions."""
         self.chosen_rolls: set[int] = set()
         """The tables whose Croupiers chose the rolls."""
-        self.on_a_floor = len(rules.games) > 1
+        self.on_a_floor = len(set(rules.streams)) > 1
         """Whether players come and go, so that an empty table need not mean a session's end."""
         self._rules, self._departed = rules, departed
         self._owed: _Owed | None = None
@@ -124,6 +124,12 @@ class Audit:
             seat.balance, owed = event.balance, None
         self._time, self._owed = time, owed
 
+    def cards_at(self, table: int) -> CardTable:
+        """The cards of a table at which some have been dealt in this session."""
+        cards = self._tables[table].cards
+        assert cards
+        return cards
+
     def _close_session(self, line: int) -> None:
         """The session must be over before this line."""
         if self._mismatch:
@@ -160,9 +166,7 @@ class Audit:
         if number not in self._tables:
             if not 0 <= number < len(rules.states):
                 raise Fault(line, f"expected a table of the header's, found {quote(number)}")
-            seed = rules.header.seed
-            key = None if seed is None else rolls_key(seed, self.session, number)
-            self._tables[number] = Table(number, rules.states[number], key)
+            self._tables[number] = rules.open_table(number, self.session)
         return self._tables[number]
 
     def _seat(self, event: Any, line: int) -> Seat:
@@ -177,15 +181,23 @@ class Audit:
         if seat is None or seat.table.number != event.table:
             seat = self._seat(event, line)
         table = seat.table
-        if table.due:
-            self._all_settled(table, line)
+        if table.due or table.cards:
+            self._between_rounds(table, line)
         if event.round != table.rolled + 1 or event.round < seat.first:
             raise checks.wrong(line, "round", max(table.rolled + 1, seat.first), event.round)
         return seat
 
+    def _between_rounds(self, table: Table, line: int) -> None:
+        if table.due:
+            self._all_settled(table, line)
+        if table.cards:
+            card_checks.between_rounds(table.cards, line)
+
     def _all_settled(self, table: Table, line: int) -> None:
         if table.due[0] is not _UNKNOWN:
             raise checks.unsettled(table, line)
+        if table.cards:
+            card_checks.all_paid(table, line)
         table.due.clear()
         for seat in table.seats:
             if seat.first <= table.rolled:
@@ -216,6 +228,8 @@ class Audit:
         seat, wager, stake = self._betting(event, line), event.wager, event.stake
         checks.bet(wager, stake, line, seat)
         seat.bets[wager] = seat.bets.get(wager, 0) + stake
+        if cards := seat.table.cards:
+            card_checks.bet(wager, line, seat.table, cards)
         seat.staked += stake
         seat.bet_round = event.round
         if seat.excused:
@@ -242,21 +256,29 @@ class Audit:
         table = self._tables.get(event.table) or self._table(event, line)
         if table.due:
             self._all_settled(table, line)
-        state, outcome, round = table.state, event.outcome, table.rolled + 1
+        state, key, outcome, round = table.state, table.key, event.outcome, table.rolled + 1
         if event.round != round or table.out_of_rolls or not table.seats:
             raise checks.no_roll_now(event, line, table)
         for seat in table.seats:
             if seat.promised or (seat.ending and not seat.bets and seat.first <= round):
                 raise checks.missing_bet_or_departure(seat, line)
         table.rolled, table.roll_line, table.outcome, table.before = round, line, outcome, state
+        if table.cards and card_checks.shoe_in_use(table):
+            key = None  # the seed gave the cards, and they give the outcome
+            if verdict := card_checks.dealing(table, table.cards, line).end(event, line):
+                card_checks.book(verdict, table, table.cards)
+                if self._reserve:
+                    for seat in table.seats:
+                        self._reserve.hold(seat)
+                return
         if state is None:
             table.due.append(_UNKNOWN)
             for seat in table.seats:
                 seat.rolled_on = dict(seat.bets)
             return
         if isinstance(state, MachineRules):
-            state.show(outcome, table.key, round, line)
-        elif table.key is not None and outcome != (drawn := state.drawn(table.key, round)):
+            state.show(outcome, key, round, line)
+        elif key is not None and outcome != (drawn := state.drawn(key, round)):
             raise checks.wrong(line, "the seed's roll", drawn, outcome)
         if outcome not in state.following:
             raise Fault(line, f"expected an outcome of the game, found {quote(outcome)}")
@@ -296,6 +318,10 @@ class Audit:
             due.popleft()
         elif due and due[0] is _UNKNOWN:
             checks.settle_on_trust(event, line, seat)
+            if table.cards:
+                card_checks.settlement_on_trust(event, line, table.cards)
+                if self._reserve:
+                    self._reserve.hold(seat)
         else:
             self._mismatch = checks.wrong_settlement(event, line, seat)
             return seat, 0, event, line
@@ -311,8 +337,7 @@ class Audit:
     def _on_departure(self, event: events.Departure, line: int) -> None:
         seat = self._seat(event, line)
         table = seat.table
-        if table.due:
-            self._all_settled(table, line)
+        self._between_rounds(table, line)
         broke = self._reserve is not None and self._reserve.broke
         seat.left_for = checks.departure(event, line, seat, broke)
         self._left.append(self.seats.pop(seat.name))
@@ -362,8 +387,7 @@ class Audit:
 
     def _on_move(self, event: events.Move, line: int) -> None:
         seat = self._seat(event, line)
-        if seat.table.due:
-            self._all_settled(seat.table, line)
+        self._between_rounds(seat.table, line)
         if seat.bets or seat.promised or seat.ending or event.to_table == event.table:
             raise Fault(
                 line, "expected a move to another table, by a player with no bet who plays on"
@@ -377,7 +401,8 @@ class Audit:
 
     def _on_chosen_rolls(self, event: events.ChosenRolls, line: int) -> None:
         table = self._table(event, line)
-        table.key, table.chosen = None, True
+        # Before the first round, it stands for rolls or cards that were given, and can run out.
+        table.key, table.chosen = None, event.round > 0
         self.chosen_rolls.add(table.number)
 
     def _on_terms(self, event: events.NewTerms, line: int) -> None:
@@ -387,7 +412,26 @@ class Audit:
         self._kinds = {**self._kinds, event.kind: terms}
         self.on_a_floor = True
 
-    def _on_card(self, event: events.Event, line: int) -> None:
-        raise Fault(line, "the audit cannot check a card game")
+    def _card_table(self, event: events.Event, line: int) -> tuple[Table, CardTable]:
+        table = self._tables.get(event.table) or self._table(event, line)
+        if table.cards is None or not table.seats:
+            raise Fault(line, "expected no cards here: it takes a card game, and a player")
+        if table.due:
+            self._all_settled(table, line)
+        if event.round != table.rolled + 1:
+            raise checks.wrong(line, "round", table.rolled + 1, event.round)
+        return table, table.cards
 
-    _on_shuffle = _on_action = _on_card
+    def _on_shuffle(self, event: events.Shuffle, line: int) -> None:
+        card_checks.shuffle(event, line, *self._card_table(event, line))
+
+    def _on_card(self, event: events.CardDealt, line: int) -> None:
+        table, cards = self._card_table(event, line)
+        card_checks.dealing(table, cards, line).card(event, line, table.key)
+
+    def _on_action(self, event: events.Action, line: int) -> _Owed | None:
+        card_checks.dealing(*self._card_table(event, line), line).action(event, line)
+        if not event.stake:
+            return None
+        card_checks.raise_bet(event, line, seat := self._seat(event, line))
+        return seat, -event.stake, event, line

@@ -17,7 +17,10 @@ from games.described import DescribedGame, Layout, Spot
 from games.errors import InputError, quote
 from games.game import Outcome
 from games.money import MAX_CHIPS, positive
+from houseedge.journal.audit.cards.rules import CardRules
+from houseedge.journal.audit.cards.table import CardTable
 from houseedge.journal.audit.reels import Reels
+from houseedge.journal.audit.stream import draw, rolls_key
 from houseedge.journal.reading import Log
 from houseedge.journal.schema import FORMAT, STREAM_NAME, Header, Terms
 
@@ -25,18 +28,6 @@ Pay = tuple[int, int, str | None]
 """Net odds as numerator and denominator, and the wager that the bet then stays on."""
 LOST: Pay = (-1, 1, None)
 _SPIN = "spin"
-
-
-def _draw(key: int, counter: int) -> int:
-    """SplitMix64, as the log format defines it."""
-    z = (key + counter * 0x9E3779B97F4A7C15) % 2**64
-    z = (z ^ z >> 30) * 0xBF58476D1CE4E5B9 % 2**64
-    z = (z ^ z >> 27) * 0x94D049BB133111EB % 2**64
-    return z ^ z >> 31
-
-
-def rolls_key(seed: int, session: int, table: int) -> int:
-    return _draw(_draw(_draw(_draw(seed, 1), 1), table + 1), session + 1)
 
 
 class StateRules:
@@ -54,7 +45,7 @@ class StateRules:
         }
 
     def drawn(self, key: int, round: int) -> str:
-        return self.names[bisect_right(self.tickets, _draw(key, round) * self.total >> 64)]
+        return self.names[bisect_right(self.tickets, draw(key, round) * self.total >> 64)]
 
 
 class MachineRules(StateRules):
@@ -66,7 +57,7 @@ class MachineRules(StateRules):
         self.reels = Reels(description)
 
     def show(self, outcome: str, key: int | None, round: int, line: int) -> None:
-        bits = None if key is None else partial(_draw, _draw(key, round))
+        bits = None if key is None else partial(draw, draw(key, round))
         top, bottom = self.reels.win(outcome, bits, line).as_integer_ratio()
         self.names, self.following = [outcome], {outcome: 0}
         self.pays = {_SPIN: {outcome: (top - bottom, bottom, None)}}
@@ -101,6 +92,17 @@ class Rulebook:
         for number, table in enumerate(header.tables):
             if "machine" in table.game:
                 self.states[number] = [self._machine(number, table.game["machine"])]
+        self.cards = [CardRules(t.game) if "cards" in t.game else None for t in header.tables]
+        self.streams = [n if t.stream is None else t.stream for n, t in enumerate(header.tables)]
+        if not all(0 <= stream < 2**64 for stream in self.streams):
+            raise InputError("a table's stream is out of range")
+        if header.bank is not None and any(cards and not cards.most_won for cards in self.cards):
+            raise InputError("expected a card game's most_won, as the bank is finite")
+
+    def open_table(self, number: int, session: int) -> "Table":
+        seed, cards = self.header.seed, self.cards[number]
+        key = None if seed is None else rolls_key(seed, session, self.streams[number])
+        return Table(number, self.states[number], key, CardTable(cards) if cards else None)
 
     def _machine(self, table: int, description: Any) -> MachineRules:
         machine = MachineRules(description)
@@ -224,8 +226,10 @@ class Seat:
 class Table:
     """One table in one session. `state` is None if the header could not describe the game."""
 
-    def __init__(self, number: int, states: list[StateRules], key: int | None) -> None:
-        self.number, self.states, self.key = number, states, key
+    def __init__(
+        self, number: int, states: list[StateRules], key: int | None, cards: CardTable | None
+    ) -> None:
+        self.number, self.states, self.key, self.cards = number, states, key, cards
         self.state = self.before = states[0] if states else None
         self.seats: list[Seat] = []
         self.rolled = self.roll_line = 0

@@ -129,6 +129,8 @@ def take_down(event: events.TakenDown, line: int, seat: Seat) -> None:
         raise Fault(line, f"expected a standing bet, but none is on {quote(event.wager)}")
     if event.stake != standing:
         raise wrong(line, "the standing stake of", standing, event.stake)
+    if table.cards and table.cards.rules.referee:
+        raise Fault(line, f"expected the bet on {quote(event.wager)} to stay until it is dealt")
     if table.state is None:
         return
     spot = table.state.spots[event.wager]
@@ -175,7 +177,7 @@ def _doubted_roll(table: Table, line: int) -> Fault:
 
 
 def unsettled(table: Table, line: int) -> Fault:
-    if table.key is None and not table.chosen:
+    if table.key is None and not table.chosen and table.before:
         return _doubted_roll(table, line)
     return Fault(line, f"expected {_due(table)}")
 

@@ -17,10 +17,13 @@ class Reserve:
     def hold(self, seat: Seat) -> None:
         """Set aside the most that one roll could pay this player."""
         table, state, worst = seat.table, seat.table.state, 0
-        if state is None:
-            return
         for wager, stake in seat.bets.items():
-            top, bottom = self._rules.best_odds(table.number, state.number, wager)
+            if table.cards:
+                top, bottom = table.cards.rules.most_won[wager].as_integer_ratio()
+            elif state:
+                top, bottom = self._rules.best_odds(table.number, state.number, wager)
+            else:
+                return
             worst += (stake * top + bottom - 1) // bottom
         self._held += worst - seat.held
         seat.held = worst
