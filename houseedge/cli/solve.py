@@ -9,6 +9,7 @@ from houseedge.display.charts import new_figure, save_figure
 from houseedge.display.shown import print_result
 from houseedge.display.terminal import write
 from houseedge.inputs.options import DEFAULT_GAME
+from houseedge.inputs.policies import flags_for
 from houseedge.inputs.policy_files import check_policy_name
 from houseedge.inputs.problems import SolveOptions
 
@@ -41,5 +42,7 @@ def command(  # type: ignore[misc]  # on is a list here
         if not json:
             files.name()
             if "Strategy" in files.paths:
-                flags = f"--strategy {shlex.quote(str(save))} {solution.to_dict()['flags']}"
-                write(printable(f"Play it at this game with: {flags}"))
+                rule = [f"--rule={k}={v}" for k, v in solution.options.get("rule", {}).items()]
+                start = shlex.join(["simulate", "--game", game, *rule, "--strategy", str(save)])
+                limits = flags_for(solution.strategy.table.solved_for)
+                write(printable(f"To play it: houseedge {start} {limits}"))

@@ -4,10 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any
 
-from houseedge.display.blocks import Message
+from houseedge.display.blocks import Message, clipped
 from houseedge.engines.purity.obstacles import Obstacle
 from houseedge.engines.purity.pitfalls import Pitfalls
 from houseedge.engines.rounding import rounding_caveats
+from houseedge.inputs.policies import other_terms
 from houseedge.inputs.setups import Setup
 from houseedge.stats.caveats import Caveat, Caveats
 
@@ -54,6 +55,9 @@ class StrategyChecks:
         here: list[Message[Caveat]] = []
         if pitfalls := self._pitfalls.get(name):
             here += pitfalls.caveats(fallback)
+            setup = self._setups[name]
+            for terms in other_terms(setup.strategy, setup.game, setup.rules):
+                here.append(Caveat.OTHER_TERMS(terms=clipped(terms, 400)))
             if pitfalls.leaves_no_trace():
-                here += rounding_caveats(self._setups[name])
+                here += rounding_caveats(setup)
         return tuple((self._found[name] | {caveat.kind: caveat for caveat in here}).values())

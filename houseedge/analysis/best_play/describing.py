@@ -85,7 +85,10 @@ def policy_tables(
         headings = ["Move" if left is None else f"{left:,} left" for left in lefts]
         headings = ["Balance", *headings, "Chance" if problem.maximise == "goal" else "Value"]
         rows = list(_balance_rows(problem, table, [Situation(n, start) for n in lefts], values))
-        if sum(max(map(len, cells)) + 2 for cells in zip(headings, *rows, strict=True)) <= _WIDTH:
+        if (
+            sum(max(map(len, cells)) + 2 for cells in zip(headings, *rows, strict=True))
+            <= _WIDTH + 2
+        ):
             break
     yield Table(headings, rows, left=0)
     if rounds:

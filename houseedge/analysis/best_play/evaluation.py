@@ -7,7 +7,7 @@ from scipy import sparse
 from scipy.sparse.linalg import splu
 
 from games.errors import InputError
-from houseedge.analysis.best_play.moves import LEAVE, Model
+from houseedge.analysis.best_play.moves import Model
 from houseedge.stats.columns import Array
 
 _SMALL = 2_000
@@ -17,8 +17,8 @@ _MAX_RESIDUAL = 1e-9
 
 def evaluate(model: Model, choice: Array, values: Array) -> None:
     """Replace the values of the situations that play on. They start as a first guess."""
-    positions, columns = np.nonzero(choice != LEAVE)
-    numbers = choice[positions, columns]
+    positions, columns = np.nonzero(choice)
+    numbers = model.numbers(positions, choice[positions, columns])
     columns += model.spans[0].start
     source, chance, targets, after = model.branches(columns, numbers)
     size, index = len(numbers), np.full(values.shape, -1, np.int32)

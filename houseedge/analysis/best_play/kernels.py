@@ -14,40 +14,46 @@ def improve(
 ) -> None:
     """Try every move at the columns from `first` on, and keep any that beats `best`.
 
-    `values` are those after the roll. `worth` is room for one row.
+    `values` are those after the roll, and `worth` is room for one row. A `choice` is 0 to leave,
+    or else which of the position's own moves to make, from 1.
     """
-    stop = first + best.shape[1]
     for position in range(len(best)):
-        for move in range(moves.first_move[position], moves.first_move[position + 1]):
+        before = moves.first_move[position] - 1
+        for move in range(before + 1, moves.first_move[position + 1]):
             start = max(first, moves.least[move])
+            stop = min(first + best.shape[1], moves.beyond[move])
             if start >= stop:
                 continue
-            last = moves.first_branch[move + 1] - 1
-            row = worth[: stop - start]
-            row[:] = 0.0
-            for branch in range(moves.first_branch[move], last):
-                after = values[moves.target[branch], start + moves.shift[branch] :]
-                _add(row, moves.chance[branch], after)
+            branch, last = moves.first_branch[move], moves.first_branch[move + 1] - 1
+            # Most bets have two branches, and need no partial sums. A lone one counts as two halves.
+            share = moves.chance[branch] if branch < last else 0.5
+            row = values[moves.target[branch], start + moves.shift[branch] :]
+            for middle in range(branch + 1, last):
+                after = values[moves.target[middle], start + moves.shift[middle] :]
+                chance = moves.chance[middle]
+                if middle == branch + 1:
+                    for at in range(stop - start):
+                        worth[at] = share * row[at] + chance * after[at]
+                else:
+                    for at in range(stop - start):
+                        worth[at] += chance * after[at]
+                share, row = 1.0, worth
+            chance = moves.chance[last] if branch < last else 0.5
             after = values[moves.target[last], start + moves.shift[last] :]
             held, chosen = best[position, start - first :], choice[position, start - first :]
-            _keep_better(row, moves.chance[last], after, held, chosen, move)
+            # Most moves are better nowhere, which a loop that stores nothing finds far sooner.
+            better = 0
+            for at in range(stop - start):
+                better += _beats(share * row[at] + chance * after[at], held[at])
+            for at in range(stop - start if better else 0):
+                mean = share * row[at] + chance * after[at]
+                if _beats(mean, held[at]):
+                    held[at], chosen[at] = mean, move - before
 
 
 @inlined
-def _add(row: Array, chance: float, after: Array) -> None:
-    for at in range(len(row)):
-        row[at] += chance * after[at]
-
-
-@inlined
-def _keep_better(
-    row: Array, chance: float, after: Array, held: Array, chosen: Array, move: int
-) -> None:
-    for at in range(len(row)):
-        worth = row[at] + chance * after[at]
-        better = worth - TIE * abs(worth) > held[at]
-        held[at] = worth if better else held[at]
-        chosen[at] = move if better else chosen[at]
+def _beats(mean: float, held: float) -> bool:
+    return mean - TIE * abs(mean) > held
 
 
 @compiled

@@ -40,6 +40,8 @@ class Moves(NamedTuple):
     first_move: Array
     least: Array
     """For each move, the first column that can afford it."""
+    beyond: Array
+    """For each move, the column from which it is not worth trying."""
     first_branch: Array
     chance: Array
     target: Array
@@ -79,6 +81,10 @@ class Model:
         wager, stake = self.problem.game.wagers[self.wager[number]], int(self.stake[number])
         return Bet(wager, to_credits(stake, self.problem.rules.chip)) if stake else TakeDown(wager)
 
+    def numbers(self, positions: Array, choices: Array) -> Array:
+        """The moves that are chosen. A choice counts within its position from 1, and 0 leaves."""
+        return np.where(choices > 0, self.moves.first_move[positions] + choices - 1, LEAVE)
+
     def branches(self, columns: Array, numbers: Array) -> tuple[Array, Array, Array, Array]:
         """For moves made at these columns: each branch's index among them, chance and target."""
         moves = self.moves
@@ -106,12 +112,28 @@ def build_model(problem: Problem, layouts: Layouts, extent: Extent) -> Model:
     moves = Moves(
         np.array(builder.first_move),
         0 * need if funds == np.inf else start - (int(funds) - need) // unit,
+        np.full(len(need), grid.width),
         np.append(0, np.cumsum(counts)),
         chance,
         target,
         np.minimum(win // unit, grid.width - spans[-1].stop),
     )
+    stands = any(stakes for _, stakes in builder.positions)
+    if problem.capped and problem.utility is None and not stands:
+        _skip_overshoots(
+            moves, wager, grid.columns(0, min(problem.rules.stop_win or 0, 2**62) - 1).stop
+        )
     return Model(problem, builder.positions, moves, wager, stake, grid, spans)
+
+
+def _skip_overshoots(moves: Moves, wager: Array, goal: int) -> None:
+    """Where every win of the next smaller stake reaches the `goal` column, more only risks more."""
+    counts = np.diff(moves.first_branch)
+    larger = np.append(False, wager[1:] == wager[:-1]) & (wager != _WAIT)
+    smaller_win = moves.shift[np.arange(len(moves.shift)) - np.repeat(counts * larger, counts)]
+    wins = np.where(moves.shift > 0, smaller_win, moves.beyond[0])
+    least_win = np.minimum.reduceat(wins, moves.first_branch[:-1])
+    moves.beyond[larger] = goal - least_win[larger]
 
 
 class _Builder:

@@ -19,21 +19,24 @@ def policy_of(model: Model, choices: list[Array]) -> Policy:
     """It lists what the best play can lead to, from any balance with no bet standing."""
     rules, positions = model.problem.rules, model.positions
     cells = list(_reached(model, choices))
-    rounds = np.repeat(np.arange(len(cells)), [len(each[0]) for each in cells])
+    round_starts = np.cumsum([0, *(len(each[0]) for each in cells[:-1])])
     position, column, own = map(np.concatenate, zip(*cells, strict=True))
-    situation = rounds * len(positions) + position
-    new_situation = np.diff(situation, prepend=-1) != 0
+    # An entry is a run of balances that make the same move in one situation.
+    new_situation = np.append(True, position[1:] != position[:-1])
+    new_situation[round_starts] = True
     starts = np.flatnonzero(new_situation | np.append(True, own[1:] != own[:-1]))
-    at_stake = np.array([sum(stakes) for _, stakes in positions])
-    balances = model.grid.nets()[column] + rules.bankroll - at_stake[position]
-    lows, highs = balances[starts], balances[np.append(starts[1:], len(own)) - 1]
-    picks, moves = _listed(model, _numbers(model, position[starts], own[starts]))
+    position, lasts = position[starts], np.append(starts[1:], len(own)) - 1
+    in_hand = rules.bankroll - np.array([sum(stakes) for _, stakes in positions])[position]
+    lows, highs = (model.grid.nets()[column[ends]] + in_hand for ends in (starts, lasts))
+    picks, moves = _listed(model, model.numbers(position, own[starts]))
 
-    firsts = np.flatnonzero(new_situation[starts])
-    keys, names = situation[starts[firsts]].tolist(), _names(model)
+    firsts, names = np.flatnonzero(new_situation[starts]), _names(model)
+    rounds = np.searchsorted(round_starts, starts[firsts], side="right") - 1
+    ranges = pairwise([*firsts.tolist(), len(starts)])
     situations = {}
-    for key, bounds in zip(keys, pairwise([*firsts.tolist(), len(starts)]), strict=True):
-        played, number = divmod(key, len(positions))
+    for played, number, bounds in zip(
+        rounds.tolist(), position[firsts].tolist(), ranges, strict=True
+    ):
         (state, wagers), stakes = positions[number]
         standing = tuple(zip(wagers, (to_credits(s, rules.chip) for s in stakes), strict=True))
         left = rules.rounds and rules.rounds - played
@@ -43,13 +46,20 @@ def policy_of(model: Model, choices: list[Array]) -> Policy:
     return Policy(PolicyTable(terms, rules.chip, rules.rounds, situations, *entries, moves))
 
 
+def stops_with_bets_standing(model: Model, choices: list[Array]) -> bool:
+    """Whether the best play can meet the stop-win while some of that money is still at stake."""
+    stands = np.array([bool(stakes) for _, stakes in model.positions])
+    stop = model.problem.rules.limits.stop_win
+    for positions, columns, own in _reached(model, choices) if stands.any() else ():
+        numbers = model.numbers(positions, own)
+        *_, targets, after = model.branches(columns[own > 0], numbers[own > 0])
+        if (stands[targets] & ((after - model.grid.start) * model.grid.unit >= stop)).any():
+            return True
+    return False
+
+
 def _packed(numbers: Array) -> Sequence[int]:
     return array("q", numbers.astype(np.int64).tobytes())
-
-
-def _numbers(model: Model, positions: Array, own: Array) -> Array:
-    """The model's numbers for moves that are counted within their positions."""
-    return np.where(own > 0, model.moves.first_move[positions] + own - 1, LEAVE)
 
 
 def _listed(model: Model, numbers: Array) -> tuple[Array, tuple[Move, ...]]:
@@ -73,9 +83,10 @@ def _names(model: Model) -> dict[object, str]:
 def _reached(model: Model, choices: list[Array]) -> Iterator[tuple[Array, Array, Array]]:
     """For each round, the positions and columns that can come up, and the choices there."""
     ahead: list[Array] = [np.zeros(0, int)] * 2
+    only, every = np.zeros(model.grid.width, np.int8), np.arange(model.grid.width, dtype=np.int32)
     for span, choice in zip(model.spans, choices, strict=True):
         if len(choice) == 1:
-            yield np.zeros(choice.size, int), np.arange(span.start, span.stop), choice[0]
+            yield only[span], every[span], choice[0]
             continue
         reached = np.zeros(choice.shape, bool)
         fresh = _arrivals(span, reached, *ahead)
@@ -83,7 +94,7 @@ def _reached(model: Model, choices: list[Array]) -> Iterator[tuple[Array, Array,
         while fresh.any():
             reached |= fresh
             positions, columns = np.nonzero(fresh & (choice > 0))
-            numbers = _numbers(model, positions, choice[positions, columns])
+            numbers = model.numbers(positions, choice[positions, columns])
             ahead = list(model.branches(columns + span.start, numbers)[2:])
             if model.problem.rules.rounds:
                 break

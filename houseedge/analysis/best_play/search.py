@@ -7,7 +7,7 @@ import attrs
 import numpy as np
 
 from houseedge.analysis.best_play.kernels import improve
-from houseedge.analysis.best_play.moves import LEAVE, Model
+from houseedge.analysis.best_play.moves import Model
 from houseedge.analysis.best_play.objectives import ending_values
 from houseedge.stats.columns import Array
 
@@ -19,8 +19,7 @@ _LEAST_SWEEPS, _MOST_SWEEPS, _EVALUATION_COST = 1, 1_000, 3_000
 class Found:
     """`values` are those of the first round's balances, with no bet standing.
 
-    `choices` has an array for each of the model's spans: by position and column of the span, 0
-    to leave, or else which of the position's own moves to make, from 1.
+    `choices` has an array for each of the model's spans: by position and column of the span.
     """
 
     values: Array
@@ -29,11 +28,9 @@ class Found:
 
 def search(model: Model) -> Found:
     values, offset = ending_values(model)
-    first_move = model.moves.first_move
-    kind = np.min_scalar_type(int(np.diff(first_move).max()))
-    before = (first_move[:-1, None] - 1).astype(np.int32)
+    kind = np.min_scalar_type(int(np.diff(model.moves.first_move).max()))
     rounds = _backwards(model, values) if model.problem.rules.rounds else [_iterate(model, values)]
-    choices = [np.maximum(choice - before, 0).astype(kind) for choice in rounds]
+    choices = [choice.astype(kind) for choice in rounds]
     return Found(values[0, model.spans[0]] + offset, choices[::-1])
 
 
@@ -43,7 +40,7 @@ def _backwards(model: Model, values: Array) -> Iterator[Array]:
     leaving = values[:, widest].copy()
     for span in reversed(model.spans):
         best = leaving[:, span.start - widest.start : span.stop - widest.start].copy()
-        choice = np.full(best.shape, LEAVE, np.int32)
+        choice = np.zeros(best.shape, np.int64)
         improve(model.moves, values, span.start, best, choice, worth)
         values[:, span] = best
         yield choice
@@ -58,7 +55,7 @@ def _iterate(model: Model, values: Array) -> Array:
 
     [span], worth = model.spans, np.empty(model.grid.width)
     known = values[:, span].copy()
-    choice = np.full(known.shape, LEAVE, np.int32)
+    choice = np.zeros(known.shape, np.int64)
     moves_each = len(model.wager) // len(known) + 10
     most, sweeps = min(max(_EVALUATION_COST // moves_each, _LEAST_SWEEPS), _MOST_SWEEPS), 1
     while True:

@@ -33,10 +33,11 @@ _USUAL_SWEEPS = 100
 _COPYING = 10
 """What it costs to carry a value through a round, in moves."""
 _STAKES_SAMPLED = 60
+_LARGER_CHIP = "a larger chip"
 
 
 class TooLarge(Exception):
-    """The message says what there is too much of."""
+    """Its arguments say what there is too much of, and any cure that is peculiar to that."""
 
 
 @attrs.frozen
@@ -72,11 +73,11 @@ def measure(problem: Problem, layouts: Layouts) -> Extent:
 
 def too_large(problem: Problem, layouts: Layouts, excess: TooLarge) -> InputError:
     rules = problem.rules
-    others = ["fewer wagers (--on)"] * (len(problem.wagers) > 1)
+    what, *others = excess.args
+    others += ["fewer wagers (--on)"] * (len(problem.wagers) > 1)
     others += ["a goal"] if rules.stop_win is None else ["a nearer goal"]
     others += ["a table maximum"] * (rules.table_max is None)
     others += ["fewer rounds"] * (rules.rounds is not None)
-    others += ["a larger chip"] * (problem.step > 1 and "balances" in str(excess))
     fix = "no --step would fit, so try"
     for step in _larger_steps(problem):
         try:
@@ -86,8 +87,8 @@ def too_large(problem: Problem, layouts: Layouts, excess: TooLarge) -> InputErro
         fix = f"--step {problem.credits(step)} would fit, or try"
         break
     return InputError(
-        f"too large to solve in steps of {problem.credits(problem.step)}, as it has {excess}; "
-        f"{fix} {' or '.join(others)}"
+        f"too large to solve in steps of {problem.credits(problem.step)}, as it has {what}; "
+        f"{fix} {', '.join(others[:-1]) + ' or ' * (len(others) > 1)}{others[-1]}"
     )
 
 
@@ -104,15 +105,15 @@ def _larger_steps(problem: Problem) -> Iterator[int]:
             return
 
 
-def _within(size: float, limit: int, what: str) -> None:
+def _within(size: float, limit: int, what: str, *cures: str) -> None:
     if size > limit:
-        raise TooLarge(f"more than {limit:,} {what}")
+        raise TooLarge(f"more than {limit:,} {what}", *cures)
 
 
 def _extent(problem: Problem, layouts: Layouts) -> Extent:
     rules, (least, most) = problem.rules, problem.stakes
     _within(rules.rounds or 0, MAX_ROUNDS, "rounds")
-    _within(rules.bankroll + (rules.credit or 0), MAX_CHIPS, "chips in its balances")
+    _within(rules.bankroll + (rules.credit or 0), MAX_CHIPS, "chips in a balance", _LARGER_CHIP)
     survey = _survey(problem, layouts)
     if not any(survey.odds):
         return Extent([(0, 0)] * (rules.rounds or 1), 0, 0, 0)
@@ -134,9 +135,10 @@ def _extent(problem: Problem, layouts: Layouts) -> Extent:
             "the problem is unbounded: a bet that stays up can win for ever; set a goal"
         )
     extent = Extent(spans, int(max(-problem.funds(0), low - on_table)), high + int(rise), on_table)
-    _within(max(extent.top, -extent.bottom), MAX_CHIPS, "chips in its balances")
+    _within(max(extent.top, -extent.bottom), MAX_CHIPS, "chips in a balance")
     tops = max(abs(odds.numerator) for odds in survey.odds)
-    _within(on_table * tops, 2**62, "in the arithmetic of its balances")
+    if on_table * tops > 2**62:
+        raise TooLarge("payouts that do not fit in 64 bits", _LARGER_CHIP)
     _check_counts(problem, survey, extent, unit, best)
     return extent
 
@@ -202,16 +204,17 @@ def _check_counts(
     moves = positions + sum(n * ways(len(each.wagers) + 1) for each, n in survey.choices.items())
     balances = (high - low) // unit + 1
     listed = sum((high - low) // unit + 1 for low, high in extent.spans)
+    chip = [_LARGER_CHIP] * (unit < step)  # uneven payouts make many more balances
     _within(positions, MAX_POSITIONS, "positions of standing bets")
     _within(moves, MAX_MOVES, "moves")
-    _within(listed, MAX_BALANCES, "balances over its rounds")
+    _within(listed, MAX_BALANCES, "balances over its rounds", *chip)
     values = positions * ((extent.top - extent.bottom) // unit + 1)
-    _within(values, MAX_VALUES, "balances over its positions")
+    _within(values, MAX_VALUES, "balances over its positions", *chip)
     if problem.rules.rounds:
-        _within(positions * balances * len(extent.spans), MAX_CHOICES, "situations")
+        _within(positions * balances * len(extent.spans), MAX_CHOICES, "situations", *chip)
     else:
-        _within(positions * balances, MAX_UNLIMITED_VALUES, "balances over its positions")
+        _within(positions * balances, MAX_UNLIMITED_VALUES, "situations", *chip)
         # The worth of the goal is known one win further down after each sweep.
         wins = (high - low) // max(winnings(largest, best), unit)
         listed = balances * max(_USUAL_SWEEPS, wins)
-    _within((moves + _COPYING * positions) * listed, MAX_TRIALS, "moves to try")
+    _within((moves + _COPYING * positions) * listed, MAX_TRIALS, "moves to try", *chip)

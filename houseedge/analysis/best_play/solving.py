@@ -8,28 +8,35 @@ from typing import Any, Unpack
 import attrs
 
 from agents.policy import Move, Policy, Situation, state_name
+from games.card_game import CardGame
 from games.errors import InputError
+from games.game import Game
 from games.money import Amount, Number, exact, plain, to_credits, whole
 from houseedge.analysis.best_play import describing
 from houseedge.analysis.best_play.ceiling import ceiling
 from houseedge.analysis.best_play.drawing import draw_policy
 from houseedge.analysis.best_play.layouts import Layouts
 from houseedge.analysis.best_play.moves import build_model
-from houseedge.analysis.best_play.policies import policy_of
+from houseedge.analysis.best_play.policies import policy_of, stops_with_bets_standing
 from houseedge.analysis.best_play.sizing import TooLarge, measure, too_large
-from houseedge.display.blocks import Block
+from houseedge.display.blocks import Block, Notice
 from houseedge.display.charts import Axes
-from houseedge.display.shown import Shown
+from houseedge.display.shown import Shown, as_json
 from houseedge.engines.exact.bounds import prospects
 from houseedge.files.paths import FilePath
 from houseedge.files.tabular import Row, Tabular
 from houseedge.inputs.games import GameLike, load_game
-from houseedge.inputs.options import DEFAULT_GAME, TableOptions, given
-from houseedge.inputs.policies import flags_for, move_as_json, table_options
+from houseedge.inputs.options import DEFAULT_GAME, SetupOptions, given
+from houseedge.inputs.policies import move_as_json, table_options
 from houseedge.inputs.policy_files import save_policy
 from houseedge.inputs.problems import Problem, SolveOptions, read_problem
 from houseedge.inputs.rules import rules_in_words
 from houseedge.stats.columns import Array
+
+_GOAL_AT_STAKE = (
+    "this play can meet the goal while bets still stand. They count at their stake, as in "
+    "p_goal, yet may then be lost; exact on the strategy gives the final balances"
+)
 
 
 @attrs.frozen(kw_only=True, repr=False, eq=False)
@@ -49,7 +56,9 @@ class Solution(Shown, Tabular):
     step: Amount
     wagers: tuple[str, ...]
     strategy: Policy
+    warnings: tuple[str, ...]
     _problem: Problem
+    _rule: Mapping[str, Any] = attrs.Factory(dict)
     _balances: range
     _values: Array
 
@@ -60,9 +69,10 @@ class Solution(Shown, Tabular):
         return dict(zip(balances, self._values.tolist(), strict=True))
 
     @property
-    def options(self) -> TableOptions:
+    def options(self) -> SetupOptions:
         """The rules that it was solved under, as `simulate`, `exact` and `compare` take them."""
-        return table_options(self._problem.rules)
+        rule: SetupOptions = {"rule": dict(self._rule)} if self._rule else {}
+        return {**rule, **table_options(self._problem.rules)}
 
     @property
     def rules(self) -> str:
@@ -105,7 +115,8 @@ class Solution(Shown, Tabular):
             "step": plain(self.step),
             "wagers": list(self.wagers),
             "first_move": move_as_json(self.move()),
-            "flags": flags_for(self.strategy.table.solved_for),
+            "options": as_json(self.options),
+            "warnings": list(self.warnings),
         }
 
     def _rows(self) -> list[Row]:
@@ -119,6 +130,7 @@ class Solution(Shown, Tabular):
         yield describing.grid_in_words(self._problem, self.ceiling)
         yield ""
         yield from describing.policy_tables(self._problem, self.strategy.table, self.values)
+        yield from map(Notice, self.warnings)
 
     def __repr__(self) -> str:
         return f"<Solution at {self.game}: maximise={self.maximise}, value={self.value:.9g}>"
@@ -138,7 +150,11 @@ def solve(game: GameLike = DEFAULT_GAME, **options: Unpack[SolveOptions]) -> Sol
     (0.064, Bet(wager='heads', stake=1))
     """
     checked = given(options, SolveOptions)
-    return solved(read_problem(load_game(game, checked.get("rule")), checked))
+    loaded = load_game(game, checked.get("rule"))
+    rule = dict(checked.get("rule", {}))
+    if isinstance(loaded, CardGame) and not (loaded.independent or isinstance(game, Game)):
+        rule["penetration"] = 0
+    return attrs.evolve(solved(read_problem(loaded, checked)), rule=rule)
 
 
 def solved(problem: Problem) -> Solution:
@@ -153,6 +169,7 @@ def solved(problem: Problem) -> Solution:
 
     found, grid, span = search(model), model.grid, model.spans[0]
     low, high = (rules.bankroll + (end - grid.start) * grid.unit for end in (span.start, span.stop))
+    at_risk = problem.maximise == "goal" and stops_with_bets_standing(model, found.choices)
     return Solution(
         game=problem.game.name,
         maximise=problem.maximise,
@@ -162,6 +179,7 @@ def solved(problem: Problem) -> Solution:
         step=to_credits(problem.step, rules.chip),
         wagers=problem.wagers,
         strategy=policy_of(model, found.choices),
+        warnings=(_GOAL_AT_STAKE,) * at_risk,
         problem=problem,
         balances=range(low, high, grid.unit),
         values=found.values,
