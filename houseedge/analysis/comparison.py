@@ -6,10 +6,19 @@ from typing import Any, Unpack
 import attrs
 
 from games.errors import InputError, quote, suggest
+from houseedge.analysis.best_play.solving import Solution
 from houseedge.analysis.comparison_charts import draw_comparison
 from houseedge.analysis.comparison_tables import engines_in_words, figure_tables, verdict
+from houseedge.analysis.contests import (
+    BestPlays,
+    difference_of,
+    figures_of,
+    plan_of,
+    results_of,
+    shortfalls,
+)
 from houseedge.analysis.exports import summary_row
-from houseedge.analysis.simulation import Run, play_runs, sample_of, session_number, verified
+from houseedge.analysis.simulation import Run, sample_of, session_number, verified
 from houseedge.casino.sessions import Session, replay_sessions
 from houseedge.display.blocks import Block, Notice
 from houseedge.display.charts import Axes
@@ -18,9 +27,9 @@ from houseedge.display.shown import Shown
 from houseedge.files.tabular import Row, Tabular
 from houseedge.inputs.games import GameLike
 from houseedge.inputs.lineups import Lineup, Strategies, entries, read_lineup
-from houseedge.inputs.options import LogTarget, RunOptions, Work, given, read_plan
+from houseedge.inputs.options import CompareOptions, LogTarget, Work, given
 from houseedge.stats.caveats import Caveat, in_words
-from houseedge.stats.differences import Difference, difference
+from houseedge.stats.differences import Difference
 from houseedge.stats.summary import notices
 
 _SHARED_BANK = "in one log the strategies would share the bank; log them one at a time"
@@ -31,12 +40,15 @@ class Comparison(Shown, Tabular):
     """A run for each strategy, in the order given. `comparison[name]` picks one.
 
     `differences` sets each later strategy against the first. `warnings` are those about the
-    comparison itself; each run and each difference has its own.
+    comparison itself; each run and each difference has its own. With `against_best`, the last run
+    is the best play, and `solution` is what it was solved as. On the exact engine, each result is
+    an `Exact`.
     """
 
     results: tuple[Run, ...]
     differences: tuple[Difference, ...] = ()
     warnings: tuple[str, ...] = ()
+    solution: Solution | None = None
 
     def __getitem__(self, name: str) -> Run:
         for result in self.results:
@@ -59,8 +71,7 @@ class Comparison(Shown, Tabular):
         for known in self.differences:
             if (known.strategy, known.baseline) == (strategy, baseline):
                 return known
-        run, other = self[strategy], self[baseline]
-        return difference(run, sample_of(run), other, sample_of(other))
+        return difference_of(self[strategy], self[baseline])
 
     def replay(
         self,
@@ -71,6 +82,7 @@ class Comparison(Shown, Tabular):
         logger: Any = None,
     ) -> dict[str, list[Session]]:
         """Have the agents play these sessions again. In a log, all sit at the same table."""
+        refuse_exact(self, "replay")
         first, setups = self.results[0], [sample_of(result).setup for result in self.results]
         numbers = list(
             dict.fromkeys(session_number(first.sessions, session) for session in sessions)
@@ -96,23 +108,28 @@ class Comparison(Shown, Tabular):
         """The comparison as JSON values."""
         return {
             "seed": self.results[0].seed,
-            "results": [result.to_dict() for result in self.results],
+            "results": [figures_of(result).to_dict() for result in self.results],
             "differences": [each.to_dict() for each in self.differences],
             "warnings": list(self.warnings),
-        }
+        } | ({"solution": self.solution.to_dict()} if self.solution else {})
 
     def _rows(self) -> list[Row]:
         against = {each.strategy: each for each in self.differences}
-        return [summary_row(result, against.get(result.strategy)) for result in self.results]
+        return [summary_row(figures_of(each), against.get(each.strategy)) for each in self.results]
 
     def _describe(self) -> Iterator[Block]:
         first = self.results[0]
-        sessions = f"{first.sessions:,} sessions each"
-        yield f"{first.game}: {sessions}, on the same rolls; seed {first.seed}."
+        if first.sessions:
+            sessions = f"{first.sessions:,} sessions each"
+            yield f"{first.game}: {sessions}, on the same rolls; seed {first.seed}."
+        else:
+            yield f"{first.game}: over every possible session."
         yield first.rules
         yield from figure_tables(self.results, self.differences, f"less {first.strategy}")
         yield from map(verdict, self.differences)
         yield ""
+        if self.solution:
+            yield from shortfalls(self.solution, self.results[:-1])
         for run in self.results:
             endings = ", ".join(f"{why} {percent(share)}" for why, share in run.endings.items())
             yield f"Endings of {run.strategy}: {endings}."
@@ -124,29 +141,43 @@ class Comparison(Shown, Tabular):
         return f"<Comparison of {names} at {self.results[0].game}>"
 
 
-def compare(game: GameLike, strategies: Strategies, **options: Unpack[RunOptions]) -> Comparison:
+def compare(
+    game: GameLike, strategies: Strategies, **options: Unpack[CompareOptions]
+) -> Comparison:
     """Play each strategy on the same rolls, and set each against the first.
 
     `strategies` is a list, or a dict that names them. The options are those of `simulate`;
-    `on`, `stake` and each `param` go to the strategies that take them.
+    `on`, `stake` and each `param` go to the strategies that take them. `engine` may also be
+    `"exact"`. `against_best=True` adds the best possible play, for `solve`'s `maximise` and `step`.
 
     >>> both = compare("coin", ["flat", "flat(stake=2)"], rounds=10, sessions=1000, seed=1)
     >>> both.differences[0].mean_net == both["flat"].mean_net
     True
     """
-    checked = given(options, RunOptions)
+    checked = given(options, CompareOptions)
     lineup = read_lineup(game, entries(strategies), checked)
-    setups, plan = lineup.setups, read_plan(checked)
-    if plan.work.recorded and setups[0].bank is not None and len(setups) > 1:
+    setups, plan = lineup.setups, plan_of(checked)
+    solution = BestPlays(checked).join(setups, checked)
+    if plan and plan.work.recorded and setups[0].bank is not None and len(setups) > 1:
         raise InputError(_SHARED_BANK)
     pairs = [(later, 0) for later in range(1, len(setups))]
-    runs, differences = play_runs(setups, plan, pairs)
-    return Comparison(tuple(runs), tuple(differences), lineup_warnings([lineup]))
+    runs, differences = results_of(setups, plan, pairs)
+    return Comparison(
+        tuple(runs), tuple(differences), lineup_warnings([lineup], [solution]), solution
+    )
 
 
-def lineup_warnings(lineups: Iterable[Lineup]) -> tuple[str, ...]:
+def refuse_exact(comparison: Comparison, action: str) -> None:
+    if not all(result.sessions for result in comparison.results):
+        raise InputError(f"exact answers have no sessions to {action}; use another engine")
+
+
+def lineup_warnings(
+    lineups: Iterable[Lineup], solutions: Iterable[Solution | None]
+) -> tuple[str, ...]:
     ignored = dict.fromkeys(pair for lineup in lineups for pair in lineup.ignored)
-    return in_words(Caveat.OPTION_IGNORED(strategy=name, option=key) for name, key in ignored)
+    own = in_words(Caveat.OPTION_IGNORED(strategy=name, option=key) for name, key in ignored)
+    return *own, *dict.fromkeys(text for each in solutions if each for text in each.warnings)
 
 
 def all_warnings(comparison: Comparison) -> list[str]:

@@ -33,6 +33,8 @@ class Cell:
 def _title(of: str, runs: Sequence[Summary]) -> str:
     if of not in TITLES:
         raise InputError(f"there is no figure {quote(of)} to draw; {suggest(of, TITLES)}")
+    if any(getattr(run, of) is None for run in runs):
+        raise InputError(f"an exact answer has no {of}; draw another figure, or simulate")
     unit = " (%)" if of in SHARES else "" if "rounds" in of else " (credits)"
     return TITLES[of] + unit + "\nhollow: see the warning" * any(in_doubt(run, of) for run in runs)
 
@@ -133,5 +135,7 @@ def overview(plot: Callable[[Axes, str], Axes], runs: Sequence[Summary], rows: i
             legend.remove()
         elif n:
             axes.tick_params(labelleft=False)
-    figure.suptitle("Bars are 95% intervals", fontsize="medium")
+    bars = "95% intervals" if any(run.sessions for run in runs) else "certain bounds"
+    title = f"Bars are {bars}" if any(run.intervals for run in runs) else "Exact figures"
+    figure.suptitle(title, fontsize="medium")
     return figure

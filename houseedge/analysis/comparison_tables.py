@@ -1,6 +1,6 @@
 """The tables and verdicts that comparisons and sweeps share."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from houseedge.analysis.simulation import Run
 from houseedge.display.blocks import Block, Table, wrapped
@@ -18,12 +18,14 @@ def verdict(difference: Difference) -> str:
     """Claims a difference only where its interval leaves out zero."""
 
     def side(figure: str, above: str, below: str, neither: str) -> str:
-        low, high = difference.intervals.get(figure, (0, 0))
+        low, high = difference.intervals.get(figure, (exact * getattr(difference, figure),) * 2)
         return above if low > 0 else below if high < 0 else neither
 
-    often = "more often", "less often", "not clearly more or less often"
+    exact = not difference.intervals
+    often = "more often", "less often", "as often" if exact else "not clearly more or less often"
     shares = [f"{_DOES[name]} {side(name, *often)}" for name in compared_shares([difference])]
-    net = side("expected_net", "is higher", "is lower", "is not clearly different")
+    level = "is the same" if exact else "is not clearly different"
+    net = side("expected_net", "is higher", "is lower", level)
     if difference.expected_net_in_doubt:
         net = "is in doubt (see the warning)"
     return (
@@ -37,19 +39,29 @@ def figure_tables(
 ) -> Iterator[Block]:
     yield ""
     names = shown_figures(_FIGURES, runs)
-    rows = ((_name(run), *(marked_figure(run, name) for name in names)) for run in runs)
+    rows = ((_name(run), *(_lines(marked_figure(run, n)) for n in names)) for run in runs)
     yield Table(["", *(TITLES[name] for name in names)], rows)
-    yield f"Under each figure is its 95% interval. {key_to_marks(runs)}"
+    simulated = any(run.sessions for run in runs)
+    notes = ["Under each figure is its 95% interval."] * simulated
+    notes += ["An answer that is not exact has certain bounds under it."] * any(
+        run.engine == "bounds" for run in runs
+    )
+    if notes:
+        yield " ".join([*notes, key_to_marks(runs)])
     yield ""
     headings = ["", "Median net", "Worst net", "Worst drawdown", "Staked", "Rounds"]
-    yield Table(headings, map(_session_row, runs))
+    table = [list(_session_row(run)) for run in runs]
+    if not simulated:  # exact answers have no drawdowns
+        del headings[3]
+        table = [row[:3] + row[4:] for row in table]
+    yield Table(headings, table)
     yield "Staked and rounds are means over the sessions."
     yield ""
-    if measures := list(dict.fromkeys(name for run in runs for name in run.measures)):
+    if measures := list(dict.fromkeys(name for run in runs for name in _measures(run))):
         cells = [
             {
                 title: (value, ends)
-                for title, value, ends in measure_rows(run.measures, run.intervals)
+                for title, value, ends in measure_rows(_measures(run), run.intervals)
             }
             for run in runs
         ]
@@ -63,11 +75,20 @@ def figure_tables(
         )
         yield ""
     if differences:
-        yield f"Each {against}, session by session:"
+        yield f"Each {against}{', session by session' * simulated}:"
         shares = compared_shares(differences)
         headings = ["", *(f"{TITLES[name]} (points)" for name in shares), "Expected net"]
         yield Table(headings, (_difference_row(each, shares) for each in differences))
         yield ""
+
+
+def _lines(cell: tuple[str, str]) -> tuple[str, ...]:
+    """An exact figure has no interval under it."""
+    return tuple(filter(None, cell))
+
+
+def _measures(run: Run) -> Mapping[str, float]:
+    return getattr(run, "measures", {})  # an exact answer has none
 
 
 def _name(figures: Run | Difference) -> tuple[str, ...]:
@@ -75,28 +96,29 @@ def _name(figures: Run | Difference) -> tuple[str, ...]:
 
 
 def _session_row(run: Run) -> Sequence[object]:
-    extremes = run.quantiles["0.5"], run.worst_net, run.worst_drawdown or 0
-    return _name(run), *map(amount, (*extremes, run.mean_staked, run.mean_rounds))
+    extremes = run.quantiles["0.5"], run.worst_net, run.worst_drawdown
+    figures = (*extremes, run.mean_staked, run.mean_rounds)
+    return _name(run), *("" if figure is None else amount(figure) for figure in figures)
 
 
 def _difference_row(difference: Difference, shares: Sequence[str]) -> Sequence[object]:
     points = [
-        (_points(getattr(difference, name)), _points_range(difference.intervals[name]))
+        (_points(getattr(difference, name)), _points_range(difference.intervals.get(name)))
         for name in shares
     ]
     apart = difference.expected_net != difference.mean_net
     sign = "*" if difference.expected_net_in_doubt else "~" * apart
     ends = difference.intervals.get("expected_net")
     net = amount(difference.expected_net, signed=True) + sign, amount_range(ends) if ends else ""
-    return _name(difference), *points, net
+    return _name(difference), *map(_lines, (*points, net))
 
 
 def _points(share: float) -> str:
     return f"{'-' if share < 0 else '+' if share else ''}{percent(abs(share))[:-1]}"
 
 
-def _points_range(interval: Interval) -> str:
-    return " to ".join(_points(end).lstrip("+") for end in interval)
+def _points_range(interval: Interval | None) -> str:
+    return " to ".join(_points(end).lstrip("+") for end in interval or ())
 
 
 def engines_in_words(runs: Sequence[Run]) -> str:

@@ -7,19 +7,22 @@ from typing import Any, Unpack
 import attrs
 
 from games.errors import InputError
+from houseedge.analysis.best_play.describing import grid_in_words
+from houseedge.analysis.best_play.solving import Solution, problem_of
 from houseedge.analysis.comparison import Comparison, all_warnings, lineup_warnings
 from houseedge.analysis.comparison_charts import Cell, draw_sweep
 from houseedge.analysis.comparison_tables import engines_in_words, figure_tables
+from houseedge.analysis.contests import BestPlays, figures_of, plan_of, results_of
 from houseedge.analysis.exports import summary_row
-from houseedge.analysis.simulation import play_runs
+from houseedge.analysis.best_cell import Best, describe_best, pick_best, read_aim
 from houseedge.display.blocks import Block, Notice
 from houseedge.display.charts import Axes
 from houseedge.display.shown import Shown
 from houseedge.files.tabular import Row, Tabular
 from houseedge.inputs import grids
 from houseedge.inputs.games import GameLike
-from houseedge.inputs.lineups import Strategies, entries, read_lineup
-from houseedge.inputs.options import RunOptions, RunPlan, given, read_plan, read_seed
+from houseedge.inputs.lineups import Lineup, Strategies, entries, read_lineup
+from houseedge.inputs.options import CompareOptions, RunPlan, given, read_seed
 from houseedge.inputs.setups import Setup
 from houseedge.stats.sample import KEPT_SESSIONS
 
@@ -32,11 +35,14 @@ class Sweep(Shown, Tabular):
     """A cell for each point and strategy, with the strategies changing fastest.
 
     A cell's difference is from the first strategy at the same point. With only one strategy it
-    is from the first point that was played on the same rolls.
+    is from the first point that was played on the same rolls. `best` is the cell that was
+    picked, if a figure was named. With `against_best`, `solutions` has one for each point.
     """
 
     cells: tuple[Cell, ...]
     warnings: tuple[str, ...]
+    best: Best | None = None
+    solutions: tuple[Solution, ...] = ()
 
     @property
     def comparison(self) -> Comparison:
@@ -50,14 +56,21 @@ class Sweep(Shown, Tabular):
 
     def to_dict(self) -> dict[str, Any]:
         """The sweep as JSON values: those of a comparison, each with its `settings`."""
-        return self.comparison.to_dict() | {
-            "results": [cell.run.to_dict() | _place(cell) for cell in self.cells],
-            "differences": [
-                cell.difference.to_dict() | {"settings": dict(cell.settings)}
-                for cell in self.cells
-                if cell.difference
-            ],
-        }
+        more: dict[str, Any] = {"best": self.best.to_dict()} if self.best else {}
+        if self.solutions:
+            more["solutions"] = [solution.to_dict() for solution in self.solutions]
+        return (
+            self.comparison.to_dict()
+            | more
+            | {
+                "results": [figures_of(cell.run).to_dict() | _place(cell) for cell in self.cells],
+                "differences": [
+                    cell.difference.to_dict() | {"settings": dict(cell.settings)}
+                    for cell in self.cells
+                    if cell.difference
+                ],
+            }
+        )
 
     def _rows(self) -> list[Row]:
         rows = []
@@ -66,7 +79,7 @@ class Sweep(Shown, Tabular):
                 k: grids.label(v) if isinstance(v, list) else v for k, v in cell.settings.items()
             }
             place["strategy"] = cell.strategy
-            figures = summary_row(cell.run, cell.difference)
+            figures = summary_row(figures_of(cell.run), cell.difference)
             if "engine" in place:
                 figures["engine_used"] = figures["engine"]
             rows.append(place | figures | place)
@@ -76,13 +89,18 @@ class Sweep(Shown, Tabular):
         first, comparison = self.cells[0], self.comparison
         run, several = first.run, len({cell.strategy for cell in self.cells}) > 1
         yield f"A sweep over {', '.join(first.settings)}. The first run is {run.strategy}:"
-        yield f"{run.game}, {run.sessions:,} sessions, seed {run.seed}. {run.rules}"
+        played = f"{run.sessions:,} sessions, seed {run.seed}" if run.sessions else "every session"
+        yield f"{run.game}, {played}. {run.rules}"
         yield "The others differ from it only as their names say."
-        baseline = (
-            f"{first.strategy} at the same point" if several else "the first on the same rolls"
-        )
+        alone = "the first on the same rolls" if run.sessions else "the first"
+        baseline = f"{first.strategy} at the same point" if several else alone
         yield from figure_tables(comparison.results, comparison.differences, f"less {baseline}")
         yield engines_in_words(comparison.results)
+        if self.solutions:
+            grid = grid_in_words(problem_of(self.solutions[0]))
+            yield f"The best play is solved at each point. At the first: {grid}"
+        if self.best:
+            yield from describe_best(self.best, comparison[self.best.run.strategy])
         yield from map(Notice, all_warnings(comparison))
 
     def __repr__(self) -> str:
@@ -97,32 +115,61 @@ def sweep(
     game: GameLike,
     strategies: Strategies,
     over: Mapping[str, Iterable[Any]],
-    **options: Unpack[RunOptions],
+    *,
+    best: str | None = None,
+    **options: Unpack[CompareOptions],
 ) -> Sweep:
     """Play one strategy or several at every combination of the values in `over`, on one seed.
 
     `over` maps an option of `simulate`, `game`, `param.NAME` or `rule.NAME` to its values, which
-    replace the option's own.
+    replace the option's own. The other options are those of `compare`. `best` names a figure, such
+    as `"p_goal"`, by which to pick the best cell.
 
     >>> swept = sweep("coin", "flat", {"stake": [1, 2]}, rounds=10, sessions=100, seed=1)
     >>> [cell.run.mean_staked for cell in swept.cells]
     [10.0, 20.0]
     """
-    checked = given(options, RunOptions)
+    checked = given(options, CompareOptions)
     if "log" in checked or "logger" in checked:
         raise InputError("a sweep cannot be logged, as it has many tables; log one point by itself")
     checked["seed"] = read_seed(checked.get("seed"))
     listed = entries(strategies)
-    points = grids.read_grid(over, len(listed))
+    width = len(listed) + bool(checked.get("against_best"))
+    points = grids.read_grid(over, width)
     settings = [
         {name: grids.json_value(value) for name, value in point.items()} for point in points
     ]
     each = [grids.options_at(point, checked) for point in points]
-    plans = [read_plan({"seed": checked["seed"], **at}) for at in each]
-    _refuse_too_much(plans, len(listed))
+    plans = [plan_of({"seed": checked["seed"], **at}) for at in each]
+    _refuse_too_much(filter(None, plans), width)
+    aim = (
+        None
+        if best is None
+        else read_aim(best, plans[0].measure if plans[0] else (), None in plans)
+    )
     games = [game if point.get("game") is None else point["game"] for point in points]
     lineups = [read_lineup(g, listed, at) for g, at in zip(games, each, strict=True)]
+    if aim and aim.figure == "p_goal" and not any(at.setups[0].rules.stop_win for at in lineups):
+        raise InputError("without a goal p_goal is 0 in every cell; give a --stop-win")
+    best_plays = BestPlays(checked)
+    solutions = [
+        best_plays.join(lineup.setups, at) for lineup, at in zip(lineups, each, strict=True)
+    ]
+    cells = _cells(lineups, settings, plans)
+    chosen = None
+    if aim:
+        # The solved play is the yardstick, and no candidate.
+        own = [(cell, plans[n // width]) for n, cell in enumerate(cells) if n % width < len(listed)]
+        chosen = pick_best([cell for cell, _ in own], [plan for _, plan in own], aim)
+    return Sweep(
+        tuple(cells), lineup_warnings(lineups, solutions), chosen, tuple(filter(None, solutions))
+    )
 
+
+def _cells(
+    lineups: list[Lineup], settings: list[dict[str, Any]], plans: list[RunPlan | None]
+) -> list[Cell]:
+    """Points that share their plan are played together, on the same rolls."""
     together: dict[str, list[int]] = defaultdict(list)
     for index, point in enumerate(settings):
         together[repr([point.get(name) for name in grids.RUN_OPTIONS])].append(index)
@@ -130,13 +177,13 @@ def sweep(
     for indexes in together.values():
         seats = [(index, setup) for index in indexes for setup in lineups[index].setups]
         setups = [_named(setup, settings[index]) for index, setup in seats]
-        width = len(listed) if len(listed) > 1 else len(seats)
+        width = len(lineups[0].setups) if len(lineups[0].setups) > 1 else len(seats)
         pairs = [(n, n - n % width) for n in range(len(seats)) if n % width]
-        runs, differences = play_runs(setups, plans[indexes[0]], pairs)
+        runs, differences = results_of(setups, plans[indexes[0]], pairs)
         against = {n: difference for (n, _), difference in zip(pairs, differences, strict=True)}
         for n, (index, setup) in enumerate(seats):
             cells[index].append(Cell(setup.name, settings[index], runs[n], against.get(n)))
-    return Sweep(tuple(cell for n in sorted(cells) for cell in cells[n]), lineup_warnings(lineups))
+    return [cell for n in sorted(cells) for cell in cells[n]]
 
 
 def _named(setup: Setup, settings: Mapping[str, Any]) -> Setup:

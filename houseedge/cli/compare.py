@@ -3,44 +3,59 @@ from typing import Any, Unpack
 
 import houseedge
 from games.errors import InputError, quote
-from houseedge.cli.flags import CHART, FLAGS, option
+from games.game import spelling
+from houseedge.cli.flags import CHART, FLAGS, option, switch
 from houseedge.cli.outputs import outputs
 from houseedge.display.charts import save_figure
 from houseedge.display.shown import print_result
 from houseedge.inputs.calls import read_value, split_list
-from houseedge.inputs.grids import option_name
-from houseedge.inputs.options import DEFAULT_GAME, RunOptions
+from houseedge.inputs.grids import expand_range, option_name
+from houseedge.inputs.options import DEFAULT_GAME, CompareOptions
 
 _STRATEGY = (
     "A strategy from `houseedge list`, FILE.py:Class, or either with arguments, as in "
     "'flat(on=17)'. Repeatable; each is set against the first."
 )
 _SWEEP = (
-    "Repeat for each value of an option, such as table-max=16,64, param.NAME=... or "
-    "rule.NAME=... Repeatable, for every combination."
+    "Repeat for each value of an option, such as table-max=16,64, stake=1..20, "
+    "param.NAME=0.1..0.5:0.1 or rule.NAME=... Repeatable, for every combination."
 )
+_BEST = "Pick the sweep's best cell by this, such as p_goal, and measure it on a fresh seed."
+_ENGINE = "auto, table, loop, agents or exact. Default: auto."
 
 
-def command(
+def command(  # type: ignore[misc]  # two of the options have help of their own here
     game: str = DEFAULT_GAME,
     strategy: list[str] | None = option("NAME", _STRATEGY),
     sweep: list[str] | None = option("K=V1,V2", _SWEEP),
+    best: str | None = option("FIGURE", _BEST),
+    against_best: bool = switch("--against-best", "Add the best possible play, from `solve`."),
+    engine: str | None = option("NAME", _ENGINE),
     csv: str | None = option("FILE", "Write a row for each run."),
     chart: str | None = CHART,
     report: str | None = None,
     json: bool = False,
-    **options: Unpack[RunOptions],
+    **options: Unpack[CompareOptions],
 ) -> None:
     """Play several strategies, or several values of an option, on the same rolls."""
     from houseedge.analysis.comparison_charts import overview
 
     over, names = _read_sweeps(sweep or []), strategy or []
-    if not over and len(names) < 2:
-        raise InputError("nothing to compare; give --strategy twice or more, or a --sweep")
+    if not over and len(names) + against_best < 2:
+        raise InputError(
+            "nothing to compare; give --strategy twice or more, or once with --against-best, "
+            "or a --sweep"
+        )
+    if best is not None and not over:
+        raise InputError("--best picks a sweep's best cell; add a --sweep, such as stake=1..20")
+    if report is not None and "exact" in map(spelling, over.get("engine", [engine])):
+        raise InputError("exact answers have no sessions to report on; use --chart or --csv")
+    asked: Any = {**options, "engine": engine, "against_best": against_best}
+    inputs = [game, *over.get("game", []), *names]
     paths = {"CSV": csv, "Chart": chart, "Report": report, "Log": options.get("log")}
-    with outputs(paths, options.get("overwrite", False), [game, *over.get("game", [])]) as files:
-        swept = houseedge.sweep(game, names or "flat", over, **options) if over else None
-        comparison = swept.comparison if swept else houseedge.compare(game, names, **options)
+    with outputs(paths, options.get("overwrite", False), inputs) as files:
+        swept = houseedge.sweep(game, names or "flat", over, best=best, **asked) if over else None
+        comparison = swept.comparison if swept else houseedge.compare(game, names, **asked)
         result, rows = swept or comparison, 0 if swept else len(comparison)
         files.save("CSV", result.to_csv)
         drawn = result.plot, comparison.results, rows
@@ -61,5 +76,5 @@ def _read_sweeps(texts: list[str]) -> dict[str, list[Any]]:
         if any(re.fullmatch(r"0\d\d", value) for value in values):
             raise InputError(f"commas part the values in {quote(text)}; write 1,000 as 1000")
         read = FLAGS[name].read if name in FLAGS else read_value
-        over.setdefault(name, []).extend(map(read, values))
+        over.setdefault(name, []).extend(read(each) for v in values for each in expand_range(v))
     return over

@@ -4,6 +4,7 @@ import json
 import math
 import numbers
 import os
+import re
 from collections.abc import Iterable, Mapping
 from decimal import Decimal
 from itertools import islice, product
@@ -11,8 +12,10 @@ from typing import Any, cast
 
 from games.errors import InputError, quote, suggest
 from games.game import Game
-from games.money import exact, plain
-from houseedge.inputs.options import RunOptions, SetupOptions, given
+from games.money import exact, plain, positive
+from games.settings import written
+from houseedge.inputs.calls import read_number
+from houseedge.inputs.options import CompareOptions, SetupOptions, given
 
 MAX_RUNS = 1_000
 
@@ -21,6 +24,8 @@ RUN_OPTIONS = ("sessions", "seed", "engine", "workers")
 
 _NESTED = ("param", "rule")
 _PLAIN = ("game", *(name for name in SetupOptions.__annotations__ if name not in _NESTED), "bank")
+
+_RANGE = re.compile(r"([-+]?[\d.][\d./e_]*?)\s*\.\.\s*([-+]?\d[\d./e_]*)(?:\s*:(.*))?")
 
 Point = dict[str, Any]
 
@@ -41,6 +46,27 @@ def option_name(name: object) -> str:
     return head
 
 
+def expand_range(text: str) -> list[str]:
+    """The values of `FROM..TO` or `FROM..TO:STEP`, with both ends. Other text is one value.
+
+    >>> expand_range("1..4"), expand_range("0.1..0.3:0.1"), expand_range("red")
+    (['1', '2', '3', '4'], ['0.1', '0.2', '0.3'], ['red'])
+    """
+    if not (found := _RANGE.fullmatch(text.strip())):
+        return [text]
+    first, last = (exact(end, "the end of a range") for end in found.groups()[:2])
+    step = 1 if found[3] is None else positive(found[3], "the step of a range")
+    if first > last:
+        raise InputError(f"the range {quote(text)} runs backwards; put the smaller end first")
+    if found[3] is None and (last - first) % 1:
+        raise InputError(f"the range {quote(text)} needs a step, as in 0.1..0.5:0.1")
+    if (count := (last - first) // step + 1) > MAX_RUNS:
+        raise InputError(
+            f"a sweep can make at most {MAX_RUNS:,} runs; give {quote(text)} a larger :STEP"
+        )
+    return [str(written(first + n * step)) for n in range(count)]
+
+
 def read_grid(over: object, strategies: int) -> list[Point]:
     """Every combination of the values. The last option changes fastest."""
     if not isinstance(over, Mapping) or not over:
@@ -50,6 +76,8 @@ def read_grid(over: object, strategies: int) -> list[Point]:
         name = option_name(typed)
         if name in axes:
             raise InputError(f"{name} is swept twice; give all of its values at once")
+        if isinstance(values, str) and _RANGE.fullmatch(values.strip()):
+            values = map(read_number, expand_range(values))
         several = isinstance(values, Iterable) and not isinstance(values, str | Mapping)
         axes[name] = list(islice(values, MAX_RUNS + 1)) if several else []
         if not axes[name]:
@@ -62,7 +90,7 @@ def read_grid(over: object, strategies: int) -> list[Point]:
     return [dict(zip(axes, values, strict=True)) for values in product(*axes.values())]
 
 
-def options_at(point: Point, options: RunOptions) -> RunOptions:
+def options_at(point: Point, options: CompareOptions) -> CompareOptions:
     """The options with a point's values in place. None stands for the default."""
     merged: dict[str, Any] = dict(options)
     for name, value in point.items():
@@ -72,7 +100,7 @@ def options_at(point: Point, options: RunOptions) -> RunOptions:
             merged[head] = others if value is None else others | {inner: value}
         elif name != "game":
             merged[name] = value
-    return given(cast(RunOptions, merged), RunOptions)
+    return given(cast(CompareOptions, merged), CompareOptions)
 
 
 def json_value(value: object) -> Any:
