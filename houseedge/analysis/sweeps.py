@@ -7,6 +7,7 @@ from typing import Any, Unpack
 import attrs
 
 from games.errors import InputError
+from houseedge.analysis.best_cell import Best, describe_best, pick_best, read_aim
 from houseedge.analysis.best_play.describing import grid_in_words
 from houseedge.analysis.best_play.solving import Solution, problem_of
 from houseedge.analysis.comparison import Comparison, all_warnings, lineup_warnings
@@ -14,7 +15,6 @@ from houseedge.analysis.comparison_charts import Cell, draw_sweep
 from houseedge.analysis.comparison_tables import engines_in_words, figure_tables
 from houseedge.analysis.contests import BestPlays, figures_of, plan_of, results_of
 from houseedge.analysis.exports import summary_row
-from houseedge.analysis.best_cell import Best, describe_best, pick_best, read_aim
 from houseedge.display.blocks import Block, Notice
 from houseedge.display.charts import Axes
 from houseedge.display.shown import Shown

@@ -25,7 +25,7 @@ def improve(
             if start >= stop:
                 continue
             branch, last = moves.first_branch[move], moves.first_branch[move + 1] - 1
-            # Most bets have two branches, and need no partial sums. A lone one counts as two halves.
+            # Most bets have two branches, and need no partial sums. A lone one is two halves.
             share = moves.chance[branch] if branch < last else 0.5
             row = values[moves.target[branch], start + moves.shift[branch] :]
             for middle in range(branch + 1, last):
