@@ -105,6 +105,13 @@ class CardGame(Game):
             penetration = self.penetration if self.decks else 0
         self.penetration = read_penetration(penetration, self.decks)
 
+    def __init_subclass__(cls) -> None:
+        """Chances that a parent class works out in its own way do not hold for other play."""
+        own = vars(cls)
+        if own.keys() & {"play", "usual_action", "costs"}:
+            for name in {"outcomes", "most_added"} - own.keys():
+                setattr(cls, name, vars(CardGame)[name])
+
     @abstractmethod
     def play(self, spots: int) -> Round:
         """One round, as a generator of `Draw` and `Decide` steps. It returns each spot's outcome.

@@ -1,6 +1,7 @@
 """A round of blackjack: the order in which cards are dealt and players are asked."""
 
 import math
+import re
 from collections.abc import Generator, Mapping
 from fractions import Fraction
 from functools import cache, cached_property, lru_cache
@@ -84,6 +85,10 @@ class SpotResult(Outcome):
     """The net win in first stakes, without insurance."""
     insurance: int = 0
     """The net odds on the insurance, if it was taken."""
+
+    @cached_property
+    def payoff(self) -> Payoff:
+        return RaisedPayoff(self.odds + self.insurance * INSURANCE_COST)
 
     def __eq__(self, other: object) -> bool:
         if isinstance(other, str) and other in (_way(self.odds), self.name.partition(",")[0]):
@@ -178,6 +183,7 @@ class Blackjack(CardGame):
             self.max_spots = min(self.max_spots, pips // each)
         self.other_players = whole(other_players, "other_players")
         self.check_seats(1)
+        self.wagers = self.spot_wagers = self.spot_wagers[: self.max_spots - self.other_players]
 
     @property
     def settings(self) -> Mapping[str, Any]:
@@ -187,6 +193,11 @@ class Blackjack(CardGame):
 
     def wager(self, name: object) -> str:
         return "hand" if name == "hand" or spelling(name) == "hand-1" else super().wager(name)
+
+    def wager_hint(self, name: object) -> str:
+        if re.fullmatch(r"hand-\d+", spelling(name)):
+            return f"with these decks and other players, the last spot is {self.wagers[-1]}"
+        return super().wager_hint(name)
 
     def play(self, spots: int) -> Round:
         rules, table = self.rules, [_Spot(number) for number in range(spots)]
@@ -274,11 +285,13 @@ class Blackjack(CardGame):
 
     def payoff(self, state: State, wager: str, outcome: Outcome) -> Payoff:
         assert isinstance(outcome, SpotResult)
-        return RaisedPayoff(outcome.odds + outcome.insurance * INSURANCE_COST)
+        return outcome.payoff
 
     def net(self, wager: str, stake: int, outcome: Outcome) -> int:
         assert isinstance(outcome, SpotResult)
-        net = winnings(stake, outcome.odds)
+        if not outcome.insurance:
+            return super().net(wager, stake, outcome)
+        net = super().net(wager, stake, spot_result(outcome.odds, outcome == "blackjack"))
         return net + outcome.insurance * winnings(stake, INSURANCE_COST)
 
     def most_won(self, wager: str) -> Fraction:

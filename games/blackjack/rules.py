@@ -7,7 +7,7 @@ import attrs
 
 from games.blackjack.hands import HandState
 from games.errors import InputError, quote
-from games.money import exact
+from games.money import positive
 
 STAND, HIT, DOUBLE, SPLIT, SURRENDER = ACTIONS = ("stand", "hit", "double", "split", "surrender")
 INSURE = "insure"
@@ -90,10 +90,10 @@ def read_odds(odds: object) -> Fraction:
     """
     try:
         won, *staked = (
-            exact(part, "pays") for part in re.split(":|to", str(odds).lower(), maxsplit=1)
+            positive(part, "pays") for part in re.split(":|to", str(odds).lower(), maxsplit=1)
         )
         pays = Fraction(won, *staked)
-    except (InputError, ZeroDivisionError):
+    except InputError:
         pays = Fraction(0)
     if not 0 < pays <= 1000:
         raise InputError(f"pays must be odds such as 3:2 or 6:5, up to 1000:1, not {quote(odds)}")

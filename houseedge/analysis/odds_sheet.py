@@ -158,7 +158,7 @@ def odds(
 
     names = wagers_to_bet_on(game) if asked is None else [game.wager(name) for name in asked]
     sheet: type[OddsSheet] = OddsSheet
-    if isinstance(game, Blackjack):
+    if type(game) is Blackjack:
         from houseedge.analysis.blackjack.odds import hand_odds  # loads NumPy
 
         names = [game.usual_wager] if on is None else names

@@ -11,7 +11,7 @@ from agents import events
 from agents.dealing import trial_chances
 from agents.ruling import RAISED, ROUNDED
 from agents.streams import Chances, chances_of, seeded_rolls
-from games.card_game import CardGame
+from games.card_game import CardGame, TooManyDeals
 from games.errors import HouseEdgeError
 from games.game import Game, State
 from games.money import show
@@ -60,9 +60,19 @@ def _rounded_away(game: Game, heard: list[events.Event]) -> Fraction:
     """What rounding takes from these bets' payouts, as a share of the stakes that are decided."""
     if isinstance(game, SlotMachine):
         return _rounded_at_a_machine(game, heard)
+    if not isinstance(game, CardGame):
+        return _share_lost(game, heard, chances_of(game))
+    # The exact chances of cards are slow to find, so trial rounds say whether they are needed.
+    if (share := _share_lost(game, heard, {None: trial_chances(game)})) > _NOTABLE_COST / 2:
+        with suppress(TooManyDeals):
+            return _share_lost(game, heard, chances_of(game))
+    return share
+
+
+def _share_lost(
+    game: Game, heard: list[events.Event], chances: Mapping[State, Chances]
+) -> Fraction:
     decided, lost, payoffs = 0, Fraction(0), 0
-    chances: Mapping[State, Chances]
-    chances = {None: trial_chances(game)} if isinstance(game, CardGame) else chances_of(game)
     for (state, wager, stake), count in _bets_at_each_roll(game, heard).most_common():
         for outcome, weight in zip(chances[state].outcomes, chances[state].weights, strict=True):
             payoff = game.payoff(state, wager, outcome)

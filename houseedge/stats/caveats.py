@@ -139,7 +139,7 @@ class Caveat(Wording):
     # Blackjack
     SPLITS_INDEPENDENT = (
         "the hands of one split are taken as independent, given the dealer's total; this moves "
-        "the edge by about 0.0001 points or less, and is exact only with decks=infinite"
+        "a round's chances by up to about 0.00005, and is exact only with decks=infinite"
     )
     SPLITS_RUN_OUT = (
         "so few cards are left that split hands could use them all; the values of splits do not "

@@ -23,7 +23,7 @@ from houseedge import (
     simulate,
     sweep,
 )
-from tests.support.cards import Dealt, Scripted, Wild
+from tests.support.cards import Dealt, Scripted, WildCounter
 
 
 def test_a_martingale_doubles_its_first_stake_and_keeps_it_on_a_push():
@@ -43,7 +43,7 @@ def test_a_wrapper_asks_its_strategy_to_act_and_insure(wrap):
 
 
 def test_each_part_of_a_combination_plays_its_own_spot():
-    parts = Scripted("stand", {"hand-2": 5}), Flat()
+    parts = Scripted("stand", bets={"hand-2": 5}), Flat()
     assert Dealt("T T 7 2 2 T 9", Combined(*parts)).actions == "hit stand"
 
 
@@ -95,7 +95,7 @@ def test_seven_players_share_one_shoe_and_an_eighth_waits():
     heard = []
     casino = Casino(seed=1, record=heard.append)
     table = casino.open_table("blackjack", rule={"decks": 2})
-    players = [table.seat(Wild(), name=f"p{n}", rounds=30, bankroll=500) for n in range(8)]
+    players = [table.seat(WildCounter(), name=f"p{n}", rounds=30, bankroll=500) for n in range(8)]
     casino.run()
     cards = [event for event in heard if isinstance(event, events.CardDealt)]
     assert max(card.spot or 0 for card in cards) == 6
@@ -115,6 +115,11 @@ def test_each_player_keeps_a_spot_and_the_first_seated_takes_those_left():
     casino.run()
     bets = [event.player for event in heard if isinstance(event, events.BetPlaced)]
     assert bets == ["ann", "ann", "ann", "bob"]
+
+
+def test_a_spot_that_the_table_never_has_is_an_error():
+    with pytest.raises(StrategyError, match="the last spot is hand-5"):
+        Dealt("T 7 9 T", Scripted(bets={"hand-6": 1}), rule={"decks": 1})
 
 
 class Rigged(Croupier):

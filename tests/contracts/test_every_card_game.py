@@ -13,10 +13,10 @@ from agents.dealing import trial_chances
 from agents.strategies import BUILT_IN
 from games.checking import check_game
 from houseedge import exact, load_game, odds, simulate
-from tests.support.cards import CASINO_WAR, Wild
+from tests.support.cards import WAR, WildCounter
 from tests.support.tables import assert_share
 
-GAMES = {"blackjack": "blackjack", "baccarat": "baccarat", "casino-war": CASINO_WAR}
+GAMES = {"blackjack": "blackjack", "baccarat": "baccarat", "casino-war": WAR}
 GENERAL = [name for name, kind in BUILT_IN.items() if not kind.__doc__.startswith("Craps")]
 every_game = pytest.mark.parametrize("name", GAMES.values(), ids=GAMES)
 
@@ -90,21 +90,21 @@ def test_any_play_gives_the_same_sessions_and_the_ledger_balances(name, shoe, mo
         open_betting(croupier)
 
     with mock.patch.object(Croupier, "_open_betting", count_and_open):
-        agents = simulate(game, Wild(), engine="agents", **options)
+        agents = simulate(game, WildCounter(), engine="agents", **options)
     assert imbalances == {0}
-    assert sessions(agents) == sessions(simulate(game, Wild(), engine="loop", **options))
+    assert sessions(agents) == sessions(simulate(game, WildCounter(), engine="loop", **options))
     if options["credit"] != "unlimited":
         assert agents.worst_net >= -options["bankroll"] - options["credit"]
 
 
 @every_game
 def test_a_finite_bank_never_pays_more_than_it_has(name):
-    run = simulate(name, Wild(), bank=60, bankroll=500, sessions=15, rounds=40, seed=1)
+    run = simulate(name, WildCounter(), bank=60, bankroll=500, sessions=15, rounds=40, seed=1)
     assert 0 < run.best_net <= 60
 
 
 @every_game
 def test_worker_processes_change_nothing(name):
     options = {"sessions": 6, "rounds": 20, "seed": 5, "engine": "loop"}
-    alone = simulate(name, Wild(), **options)
-    assert sessions(simulate(name, Wild(), workers=2, **options)) == sessions(alone)
+    alone = simulate(name, WildCounter(), **options)
+    assert sessions(simulate(name, WildCounter(), workers=2, **options)) == sessions(alone)

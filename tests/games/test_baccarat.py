@@ -122,3 +122,8 @@ def test_exact_needs_independent_rounds():
         exact("baccarat")
     answer = exact("baccarat", rule={"penetration": 0}, rounds=10)
     assert answer.mean_net == pytest.approx(-0.1057906, abs=1e-7)
+
+
+def test_a_commission_that_is_rounded_to_whole_chips_gets_a_warning():
+    [warning] = simulate("baccarat", chip=1, sessions=200, seed=1, engine="loop", rounds=2).warnings
+    assert "adds about 43.6%" in warning  # the banker's 45.86% of wins, each short of 0.95

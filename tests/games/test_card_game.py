@@ -4,32 +4,50 @@ from fractions import Fraction
 
 import pytest
 
-from games import CardGame, Decide, Draw, Hand, Outcome, Payoff, RaisedPayoff, deals
+from games import (
+    Baccarat,
+    Blackjack,
+    CardGame,
+    Decide,
+    Draw,
+    Hand,
+    Outcome,
+    Payoff,
+    RaisedPayoff,
+    deals,
+)
+from games.baccarat import coup, points
 from houseedge import InputError, load_game, odds, simulate
-from tests.support.cards import CASINO_WAR, Dealt, Scripted
+from tests.support.cards import WAR, Dealt, Scripted
 
 
 def test_casino_war_has_the_edges_that_counting_by_hand_gives():
     tie = Fraction(23, 311)
     second_tie = Fraction(22 * 21 + 12 * 24 * 23, 310 * 309)
     war = (1 + second_tie) / 2 - 2 * (1 - second_tie) / 2
-    sheet = odds(CASINO_WAR)
+    sheet = odds(WAR)
     assert (sheet["hand"].house_edge, sheet["tie"].house_edge) == (-tie * war, 1 - 11 * tie)
+    assert [prize.odds for prize in sheet["hand"].prizes] == [1]
 
 
 @pytest.mark.parametrize(
     ("cards", "actions", "bankroll", "net"),
-    [("A K", "", 99, 8), ("7 7 9 9", "", 99, 30), ("7 7 2 9", "", 99, 0), ("7 7", "", 21, 15)],
+    [
+        ("A K", "", 99, 8),
+        ("7 7 9 9", "", 99, 30),
+        ("7 7 2 9", "", 99, 0),
+        ("7 7", "war", 21, 15),
+        ("7 7", "surrender", 99, 15),
+    ],
 )
 def test_casino_war_with_its_side_bet(cards, actions, bankroll, net):
-    strategy = Scripted(actions, {"hand": 10, "tie": 2})
-    strategy.act = lambda hand, view: None
-    assert Dealt(cards, strategy, CASINO_WAR, bankroll=bankroll).net == net
+    strategy = Scripted(actions, bets={"hand": 10, "tie": 2})
+    assert Dealt(cards, strategy, WAR, bankroll=bankroll).net == net
 
 
 def test_the_command_line_takes_a_games_file(cli):
-    assert "58/311" in cli("odds", f"{CASINO_WAR}:CasinoWar").stdout
-    assert "is not a game" in cli("odds", f"{CASINO_WAR}:height").stderr
+    assert "58/311" in cli("odds", f"{WAR}:CasinoWar").stdout
+    assert "is not a game" in cli("odds", f"{WAR}:height").stderr
 
 
 class Flush(CardGame):
@@ -57,6 +75,31 @@ def test_a_game_with_too_many_deals_to_list_can_still_be_played(monkeypatch, tmp
     assert simulate(five, sessions=40, rounds=3, seed=1, log=tmp_path / "a.jsonl").mean_staked == 3
     with pytest.raises(InputError, match="too many ways to list"):
         odds(five)
+
+
+def test_a_subclass_that_plays_differently_does_not_inherit_the_chances(monkeypatch):
+    class OneCard(Baccarat):
+        def play(self, spots):
+            player, banker = (yield Draw("player")), (yield Draw("banker"))
+            return [coup(points(player), points(banker), False, False, False)]
+
+    class NeverHits(Blackjack):
+        def usual_action(self, hand):
+            return "stand"
+
+    assert odds(OneCard, rule={"decks": "infinite"})["tie"].p_win == Fraction(9 + 16, 169)
+    monkeypatch.setattr(deals, "MAX_STEPS", 1000)
+    with pytest.raises(InputError, match="too many ways to list"):
+        odds(NeverHits)
+
+
+def test_a_subclass_that_pays_differently_is_paid_so_in_play_and_in_its_odds():
+    class TiesLose(Blackjack):
+        def payoff(self, state, wager, outcome):
+            return Payoff(-1) if outcome == "push" else super().payoff(state, wager, outcome)
+
+    assert Dealt("T 9 9 T", game=TiesLose).net == -10
+    assert odds(TiesLose, rule={"decks": "infinite"})["hand"].house_edge > 0.08
 
 
 class Raising(CardGame):

@@ -8,7 +8,9 @@ import numpy as np
 
 from agents.rules import Limits, ending_after
 from agents.visit import Ending
+from games.blackjack.game import Blackjack
 from games.card_game import CardGame
+from games.errors import InputError
 from houseedge.engines.exact.distribution import COPY_SHIFT, ENDING_BITS, StateDistribution
 from houseedge.engines.exact.rows import Rows
 from houseedge.engines.purity.obstacles import Obstacle, Untabulable
@@ -66,8 +68,11 @@ class Stepper:
     """`work` counts the moves made, with the fixed cost of each round added in moves."""
 
     def __init__(self, setup: Setup) -> None:
-        if isinstance(setup.game, CardGame) and not setup.game.independent:
-            raise Untabulable(Obstacle.ONE_SHOE())
+        if isinstance(game := setup.game, CardGame):
+            if not game.independent:
+                raise Untabulable(Obstacle.ONE_SHOE())
+            if type(game).net not in (CardGame.net, Blackjack.net):
+                raise InputError(f"exact cannot follow the net() of {game.name}; use simulate")
         self.setup = setup
         self.rows = Rows(Tabulator(setup))
         self.work = 0

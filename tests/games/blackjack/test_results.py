@@ -1,6 +1,8 @@
 """The chances of a round's net win, against published edges and against dealing the cards."""
 
+import math
 from collections import Counter
+from functools import cache
 
 import pytest
 
@@ -56,6 +58,28 @@ def test_a_short_martingale_is_solved_as_it_is_played():
     assert_share(run.p_ruin, answer.p_ruin, run.sessions)
     assert_share(run.p_ahead, answer.p_ahead, run.sessions)
     assert abs(run.mean_net - answer.mean_net) < 4 * answer.sd_net / run.sessions**0.5
+
+
+@pytest.mark.parametrize("when_short", ["all-in", "restart"])
+def test_exact_follows_every_balance_as_a_plain_recursion_does(when_short):
+    game = Blackjack(**INFINITE)
+
+    @cache
+    def final(balance, stake, rounds):
+        if not rounds or not balance:
+            return balance
+        if stake > balance and when_short == "restart":
+            stake = 2
+        bet = min(stake, balance)
+        weights, mean = game.outcomes((balance - bet) // bet), 0
+        for outcome, weight in weights.items():
+            net = math.floor(bet * outcome.odds)
+            following = 2 if net > 0 else 2 * stake if net < 0 else stake
+            mean += weight / sum(weights.values()) * final(balance + net, following, rounds - 1)
+        return mean
+
+    options = {"chip": 1, "stake": 2, "bankroll": 17, "rounds": 6, "when_short": when_short}
+    assert exact(game, "martingale", **options).mean_net == pytest.approx(final(17, 2, 6) - 17)
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ import pytest
 from agents import events
 from games import Blackjack
 from houseedge import InputError, StrategyError, load_game
-from tests.support.cards import Dealt, Scripted
+from tests.support.cards import Dealt, Noting, Scripted
 
 NO_PEEK, LATE, EARLY = {"peek": False}, {"surrender": "late"}, {"surrender": "early"}
 
@@ -87,7 +87,7 @@ def test_insurance_is_half_the_stake_in_whole_chips_at_2_to_1(cards, rule, stake
 
 def test_odd_chips_go_to_the_house():
     assert Dealt("A 6 K T", Scripted(bets={"hand": 5})).net == 7
-    assert Dealt("T T 6 5", Scripted("surrender", {"hand": 5}), rule=LATE).net == -3
+    assert Dealt("T T 6 5", Scripted("surrender", bets={"hand": 5}), rule=LATE).net == -3
 
 
 @pytest.mark.parametrize(
@@ -104,7 +104,7 @@ def test_odd_chips_go_to_the_house():
     ],
 )
 def test_what_the_last_hand_is_allowed(cards, actions, rule, allowed):
-    assert Dealt(cards, Scripted(actions), rule=rule).notes("allowed")[-1] == allowed
+    assert Dealt(cards, Noting(actions), rule=rule).notes("allowed")[-1] == allowed
 
 
 def test_an_early_surrender_that_is_declined_is_played_after_the_peek():
@@ -128,7 +128,7 @@ def test_an_illegal_action_lists_the_legal_ones():
     ],
 )
 def test_a_raise_that_cannot_be_covered_becomes_the_best_action_left(cards, asked, taken):
-    dealt = Dealt(cards, Scripted(asked), bankroll=19)
+    dealt = Dealt(cards, Noting(asked), bankroll=19)
     assert (dealt.actions, dealt.notes("allowed")[0]) == (taken, "stand hit")
 
 
@@ -147,6 +147,7 @@ def test_the_bank_holds_the_most_that_a_hand_can_win():
         ({"soft17": True}, "choose from stand, hit"),
         ({"pays": "3:0"}, "odds such as 3:2"),
         ({"pays": "even"}, "odds such as 3:2"),
+        ({"pays": "-3:-2"}, "odds such as 3:2"),
         ({"double": "8-11"}, "any, 9-11, 10-11"),
         ({"split_hands": 5}, "at most 4"),
         ({"peek": "sometimes"}, "true or false"),

@@ -4,7 +4,7 @@ import pytest
 
 from agents import events
 from houseedge import Bet, Strategy, exact, simulate
-from tests.support.cards import Dealt, Scripted
+from tests.support.cards import Dealt, Noting, Scripted
 
 
 class Watcher(Strategy):
@@ -63,7 +63,7 @@ def test_cards_left_is_the_shoe_less_every_card_dealt():
 
 
 def test_two_aces_are_a_soft_12():
-    dealt = Dealt("A 7 A T A T 6", Scripted("hit hit hit stand"))
+    dealt = Dealt("A 7 A T A T 6", Noting("hit hit hit stand"))
     assert (dealt.notes("total"), dealt.net) == ([12, 13, 13, 19], 10)
 
 
@@ -77,7 +77,7 @@ def test_ruin_ends_the_session_in_the_round_that_it_happens(engine):
 
 def test_each_of_several_spots_has_its_own_cards_stake_and_result():
     bets = {"hand-3": 40, "hand": 10, "hand-2": 20}
-    dealt = Dealt("A 6 T 9 K 5 6 T 9 T", Scripted("double hit", bets))
+    dealt = Dealt("A 6 T 9 K 5 6 T 9 T", Scripted("double hit", bets=bets))
     results = {bet.wager: (bet.stake, bet.net) for bet in dealt.of(events.Settlement)}
     assert results == {"hand": (10, 15), "hand-2": (40, 40), "hand-3": (40, -40)}
     assert (dealt.net, dealt.visit.staked) == (15, 70)

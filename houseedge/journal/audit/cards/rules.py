@@ -65,11 +65,13 @@ class CardRules:
 
     def _follows_from(self, shoe: _Shoe, referee: Referee) -> bool:
         cut = math.ceil(exact(shoe.penetration, "the penetration") * 52 * (self.decks or 0))
+        spots = tuple(referee.spot_wagers[: self.max_spots - self.other_players])
+        most_won = {w: most for w, most in referee.most_won.items() if w in spots or not spots}
         return (
             (shoe.decks, cut) == (self.decks or "infinite", self.cut)
             and shoe.other_players == self.other_players < self.max_spots <= 7
-            and (referee.costs, referee.most_won) == (self.costs, self.most_won)
-            and referee.spot_wagers == self.spot_wagers
+            and (referee.costs, most_won) == (self.costs, self.most_won)
+            and spots == self.spot_wagers
         )
 
 

@@ -294,8 +294,12 @@ def test_nothing_is_bet_or_taken_back_once_the_deal_has_begun(log):
 def test_no_more_spots_are_played_than_the_table_has(log):
     records = dealt(log, "T T T 9", Scripted(), rule={"decks": 1})
     bet = find(records, "bet")
-    for wager, words in (("hand-7", "no spot is free"), ("red", "a wager of the game")):
-        assert_bad_line(forge(log, altered(records, bet, wager=wager)), bet + 1, words)
+    for wager in ("hand-7", "red"):
+        forged = forge(log, altered(records, bet, wager=wager))
+        assert_bad_line(forged, bet + 1, "a wager of the game")
+    records = dealt(log, "T T T T 9 9", Scripted(), rule={"other_players": 1})
+    spots = [f"hand-{number}" for number in range(2, 7)]
+    assert records[0]["tables"][0]["game"]["cards"]["spot_wagers"] == ["hand", *spots]
 
 
 def test_a_seeded_baccarat_log_cannot_leave_its_cards_out(log):
