@@ -16,12 +16,14 @@ from agents.ledger import Ledger, PlayerAccount
 from agents.mailbox import Mailbox
 from agents.notes import as_text
 from agents.player import Player, Seat
+from agents.remembered import Routine
 from games.card_game import CardGame
 from games.errors import InputError, quote
 from games.game import Game, State
 from games.money import MAX_CHIPS, Amount, Number, exact, show, to_chips, to_credits
 from games.settlement import Bets, Settled, best_odds
 
+_MAX_ROUTINES = 20_000
 Details = ParamSpec("Details")
 Refused = list[tuple[str, int, str]]
 """The wager, stake and reason of each bet that the Bank turned down."""
@@ -90,6 +92,8 @@ class Bank:
         self.record = record
         self._env = env
         self._held = 0
+        self._routines: dict[Routine, tuple[int, int]] = {}
+        """The worst case of each one's bets, and its theoretical win."""
         self._has_a_say = type(self).accepts is not Bank.accepts
         self.fund(reserve, most_credit, smallest_bet)
         self._inbox: Mailbox[tuple[Callable[..., Any], Any, Any, simpy.Event]] = Mailbox(env)
@@ -228,39 +232,67 @@ class Bank:
         self.ledger.move(bankroll, self.ledger.outside, account)
         return account
 
-    @_request
-    def close_account(self, account: PlayerAccount) -> None:
+    def close_account_now(self, account: PlayerAccount) -> None:
         balance = account.cashed_out = account.balance
         self.ledger.move(balance, account, self.ledger.outside)
         self.ledger.players.remove(account)
 
-    @_request
-    def stake(
+    def stake_now(
         self, at: Stamp, game: Game, state: State, seat: Seat, moves: list[tuple[str, int]]
     ) -> Refused:
         """Put chips on wagers, or take them off."""
-        account, refused = seat.account, []
+        account, expected, refused = seat.account, self.expected_wins, []
         for wager, chips in moves:
+            standing = account.bets
             if chips < 0:
-                if wager in account.bets:
-                    seat.staked -= account.bets[wager]
-                    self._hand_back(at, game, state, account, wager, account.bets[wager])
+                if wager in standing:
+                    seat.staked -= standing[wager]
+                    self._hand_back(at, game, state, account, wager, standing[wager])
                     self._hold(game, state, account, account.bets)
                 continue
-            bets = {**account.bets, wager: account.bets.get(wager, 0) + chips}
+            total = standing.get(wager, 0) + chips
+            bets = {**standing, wager: total} if standing else {wager: total}
             if reason := self._objection(game, state, seat, wager, chips, bets):
                 refused.append((wager, chips, reason))
                 continue
-            self.ledger.move(chips, account, self.ledger.tables)
+            account.balance -= chips
+            self.ledger.tables.balance += chips
             account.bets = bets
             seat.staked += chips
-            if (expected := self.expected_wins) is not None:
-                account.theoretical += expected[game, state, wager, bets[wager]]
-                if before := bets[wager] - chips:
-                    account.theoretical -= expected[game, state, wager, before]
+            if expected is not None:
+                account.theoretical += expected[game, state, wager, total]
+                if total != chips:
+                    account.theoretical -= expected[game, state, wager, total - chips]
             if record := self.record:
                 record(events.BetPlaced(*at, account.name, wager, chips))
                 record(events.BalanceChange(*at, account.name, -chips, account.balance))
+        return refused
+
+    def stake_routine(
+        self, at: Stamp, game: Game, state: State, seat: Seat, routine: Routine
+    ) -> Refused | None:
+        """As `stake_now`, for a plain ruling. One that was taken before is not weighed again."""
+        account, ruling, known = seat.account, routine.ruling, self._routines.get(routine)
+        if known is not None:
+            worst, expected = known
+            held = self._held + worst - account.held
+            if not self._holds or (
+                held - self.ledger.house.balance <= self.needed and not self.broke
+            ):
+                self._held, account.held, account.bets = held, worst, ruling.bets
+                account.theoretical += expected
+                self.ledger.tables.balance += ruling.staked
+                seat.staked += ruling.staked
+                for wager, chips in ruling.moves:
+                    account.balance -= chips
+                    if record := self.record:
+                        record(events.BetPlaced(*at, account.name, wager, chips))
+                        record(events.BalanceChange(*at, account.name, -chips, account.balance))
+                return None
+        before = account.theoretical
+        refused = self.stake_now(at, game, state, seat, ruling.moves)
+        if not refused and not self._has_a_say and len(self._routines) < _MAX_ROUTINES:
+            self._routines[routine] = account.held, account.theoretical - before
         return refused
 
     def add_to_bet(self, at: Stamp, account: PlayerAccount, wager: str, chips: int) -> None:
@@ -319,12 +351,11 @@ class Bank:
             record(events.TakenDown(*at, account.name, wager, chips))
             record(events.BalanceChange(*at, account.name, chips, account.balance))
 
-    @_request
-    def pay(
+    def pay_now(
         self, at: Stamp, game: Game, state: State, payouts: list[Payout]
     ) -> dict[PlayerAccount, int]:
         """Settle a roll that has left the game in `state`. The reply is any chips handed back."""
-        ledger, record = self.ledger, self.record
+        house, tables, record = self.ledger.house, self.ledger.tables, self.record
         handed_back: dict[PlayerAccount, int] = {}
         for account, settled, standing in payouts:
             for wager, stake, net, stays in settled:
@@ -334,14 +365,18 @@ class Bank:
                 if stays and net and self.expected_wins is not None:
                     # A winner that stays up is a new bet.
                     account.theoretical += self.expected_wins[game, state, stays, stake]
-                ledger.move(net, ledger.house, ledger.tables)
-                ledger.move(back, ledger.tables, account)
+                house.balance -= net
+                tables.balance += net - back
+                account.balance += back
                 if record:
                     record(events.Settlement(*at, account.name, wager, stake, net, stays))
                     if back:
                         record(events.BalanceChange(*at, account.name, back, account.balance))
             account.bets = standing
-            if not self._hold(game, state, account, standing):
+            if not standing:
+                self._held -= account.held
+                account.held = 0
+            elif not self._hold(game, state, account, standing):
                 # A winner that stays up could win again. The house cannot hold that.
                 for _, stake, net, stays in settled:
                     if net and stays is not None:
@@ -349,10 +384,15 @@ class Bank:
                         handed_back[account] = handed_back.get(account, 0) + stake
                         self.refusals += 1
                 self._hold(game, state, account, account.bets)
-        won = ledger.house.balance
+        won = house.balance
         if won > self._peak:
             self._peak = won
-        else:
-            self.drawdown = max(self.drawdown, self._peak - won)
-            self.deepest_loss = max(self.deepest_loss, -won)
+        elif self._peak - won > self.drawdown:
+            self.drawdown = self._peak - won
+        if -won > self.deepest_loss:
+            self.deepest_loss = -won
         return handed_back
+
+    close_account = _request(close_account_now)
+    stake = _request(stake_now)
+    pay = _request(pay_now)

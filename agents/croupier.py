@@ -1,7 +1,6 @@
 """The Croupier: owns a table's clock, its game state and its rolls."""
 
 from collections.abc import Generator
-from itertools import count
 from operator import attrgetter
 from typing import Any, Self
 
@@ -15,6 +14,7 @@ from agents.card_table import deal, settle_cards, shuffle_if_due, within_free_sp
 from agents.choices import agrees, chosen_outcome, chosen_payout
 from agents.events import Recorder, Stamp
 from agents.player import Player, Seat
+from agents.remembered import as_order, rulings_of, settlements_of
 from agents.ruling import RAISED, Change, Ruling, rule_on
 from agents.shoe import Shoe
 from agents.strategy import BetResult, Neighbour
@@ -26,8 +26,9 @@ from games.money import Amount, Number, show, to_credits
 from games.settlement import settle
 
 Steps = Generator[simpy.Event, Any, None]
-_LEAVING = attrgetter("leaving")
-_SITS_OUT: Order = ([], False)
+_Played = tuple[Outcome, list[Payout], list[tuple[Seat, RoundOver]]]
+"""What came up, what the Bank must pay, and what each player is to hear."""
+_LEAVING, _NUMBER = attrgetter("leaving"), attrgetter("number")
 _MONEY_ENDINGS = (Ending.RUIN, Ending.STOP_WIN, Ending.STOP_LOSS)
 
 
@@ -56,6 +57,7 @@ class Croupier:
         self._env = env
         self._bank = bank
         self._company = env.event()
+        self._settlements = settlements_of(table.game)
         kind = type(self)
         self._has_a_say = kind.accepts is not Croupier.accepts
         self._chooses_rolls = kind.roll is not Croupier.roll
@@ -91,16 +93,16 @@ class Croupier:
             yield env.timeout(pace.betting)
             if self.must_review:
                 self._review()
-            for seat in self.seats:
-                order, seat.order = seat.order, None
-                if order is not None and order != _SITS_OUT:
-                    yield from self._take_bets(seat, order)
+            at, alone = self.stamp(), self._alone()
+            yield from self._take_bets(at, alone)
             if any(map(_LEAVING, self.seats)):
                 yield from self._see_off()
                 if not self.seats:
                     self.round -= 1
                     continue
-            yield from self._deal(shoe) if shoe else self._settle(self._outcome())
+                alone = self._alone()
+            played = self._deal(shoe) if shoe else self._settle(self._outcome())
+            yield from self._pay(at, alone, played)
             yield env.timeout(pace.settling + pace.each_player * len(self.seats))
             if self.must_review:
                 self._review()
@@ -131,9 +133,22 @@ class Croupier:
     def stamp(self) -> Stamp:
         return int(self._env.now), self.table.session, self.table.number, self.round
 
+    def _alone(self) -> bool:
+        """Whether a message would be the very next thing to happen, so that a call can replace it.
+
+        Otherwise it must wait its turn, as the order of simultaneous events is part of a seed.
+        """
+        return self.table.direct and self._env.peek() > self._env.now
+
+    def _may_call_players(self) -> bool:
+        """A player's answer touches no other table, so only a log could tell that it came early."""
+        return self._alone() if self.record else self.table.direct
+
     def _add(self, seat: Seat) -> None:
         taken = {other.number for other in self.seats + self._joining}
-        seat.number = next(n for n in count() if n not in taken)
+        seat.number = 0
+        while seat.number in taken:
+            seat.number += 1
         seat.croupier, seat.player.table = self, self.table
         self._joining.append(seat)
         if not self._company.triggered:
@@ -151,23 +166,28 @@ class Croupier:
 
     def _open_betting(self) -> None:
         if self._joining:
-            self.seats = sorted(self.seats + self._joining, key=lambda seat: seat.number)
+            self.seats = sorted(self.seats + self._joining, key=_NUMBER)
             self._joining = []
         self.round += 1
         if self.new_limits:
             self._change_limits(*self.new_limits)
         if self.must_review:
             self._review()
-        closing = self._closing()
-        if self.table.shoe and not closing:
+        if closing := self._closing():
+            for seat in self.seats:
+                # One who is changing tables does so even if this one closes first.
+                if not seat.moving_to or self._bank.broke or self._out_of_rolls():
+                    seat.leaving = seat.leaving or closing
+        if self.table.shoe and not (closing and all(map(_LEAVING, self.seats))):
             shuffle_if_due(self.table.shoe, self.stamp(), self.record)
-        call = PlaceYourBets(self.state)
+        state, call = self.state, self._may_call_players()
         for seat in self.seats:
-            # One who is changing tables does so even if this one closes first.
-            if closing and (not seat.moving_to or self._bank.broke or self._out_of_rolls()):
-                seat.leaving = seat.leaving or closing
-            if not seat.leaving and not seat.moving_to:
-                seat.inbox.post(call)
+            if seat.leaving or seat.moving_to:
+                continue
+            if call:
+                seat.player.place_order(seat, state)
+            else:
+                seat.inbox.post(PlaceYourBets(state))
 
     def _closing(self) -> Ending | None:
         table = self.table
@@ -222,20 +242,44 @@ class Croupier:
                 for duty in seat.player.after_moving:
                     duty()
 
-    def _take_bets(self, seat: Seat, order: Order) -> Steps:
-        if seat.order_arrives > self._env.now:
-            seat.missed += bool(order[0])
+    def _take_bets(self, at: Stamp, alone: bool) -> Steps:
+        game, state = self.table.game, self.state
+        for seat in self.seats:
+            asked, seat.order = seat.order, None
+            if asked is None:
+                continue
+            try:
+                if seat.order_arrives > at[0]:
+                    late = as_order(asked, game)
+                else:
+                    late, rules = None, seat.rules
+                    if seat.ruled_by is not rules:
+                        seat.ruled_by, seat.rulings = rules, rulings_of(game, rules)
+                    routine = seat.rulings.on(asked, state, seat.account, rules)
+            except Exception as error:
+                raise seat.player.blame(error) from error
+            if late:
+                self._refuse_late(seat, late)
+            elif alone and routine.plain:
+                if refused := self._bank.stake_routine(at, game, state, seat, routine):
+                    self._record_refusals(seat, refused)
+            else:
+                yield from self._carry_out(at, alone, seat, routine.ruling)
+
+    def _refuse_late(self, seat: Seat, order: Order) -> None:
+        seat.missed += bool(order[0])
+        if self.record:
             late = "too late: betting has closed"
             self._record_changes(seat, [Change(w, asked or 0, 0, late) for w, asked in order[0]])
-            seat.leaving = Ending.LEFT if order[1] else None
-            return
-        ruling = self._rule_on(seat, order, may_restart=True)
+        seat.leaving = Ending.LEFT if order[1] else None
+
+    def _carry_out(self, at: Stamp, alone: bool, seat: Seat, ruling: Ruling) -> Steps:
         if ruling.restart:
             if self.record:
-                self.record(events.Restart(*self.stamp(), seat.account.name, ruling.restart))
+                self.record(events.Restart(*at, seat.account.name, ruling.restart))
             reply = self._env.event()
             seat.inbox.post(StartAfresh(self.state, reply))
-            ruling = self._rule_on(seat, (yield reply), may_restart=False)
+            ruling = self._rule_again(seat, (yield reply))
         seat.leaving = ruling.ending
         if ruling.changes:
             seat.raised += any(change.reason == RAISED for change in ruling.changes)
@@ -244,15 +288,18 @@ class Croupier:
         if len(moves) > 1 and self.table.shoe:
             moves, no_spot = within_free_spots(self.table.shoe.game, self.seats, seat, moves)
             self._record_refusals(seat, no_spot)
-        if moves and (refused := (yield self._stake(seat, moves))):
-            self._record_refusals(seat, refused)
+        if moves:
+            bets = at, self.table.game, self.state, seat, moves
+            refused = self._bank.stake_now(*bets) if alone else (yield self._bank.stake(*bets))
+            if refused:
+                self._record_refusals(seat, refused)
 
-    def _rule_on(self, seat: Seat, order: Order, may_restart: bool) -> Ruling:
+    def _rule_again(self, seat: Seat, order: Order) -> Ruling:
         account, rules = seat.account, seat.rules
         spendable = rules.spendable(account.balance)
         try:
             return rule_on(
-                order, self.table.game, self.state, account.bets, spendable, rules, may_restart
+                order, self.table.game, self.state, account.bets, spendable, rules, False
             )
         except Exception as error:
             raise seat.player.blame(error) from error
@@ -267,9 +314,6 @@ class Croupier:
                     seat, [(wager, chips, "the croupier does not accept this bet")]
                 )
         return taken
-
-    def _stake(self, seat: Seat, moves: list[tuple[str, int]]) -> simpy.Event:
-        return self._bank.stake(self.stamp(), self.table.game, self.state, seat, moves)
 
     def _record_refusals(self, seat: Seat, refused: Refused) -> None:
         chip = seat.rules.chip
@@ -296,40 +340,50 @@ class Croupier:
             self.table.game, self.state, self.roll(), f"{type(self).__name__}.roll()"
         )
 
-    def _settle(self, outcome: Outcome) -> Steps:
-        game, state = self.table.game, self.state
-        self.state = game.next_state(state, outcome)
+    def _settle(self, outcome: Outcome) -> _Played:
+        state, known = self.state, self._settlements.known(self.state, outcome)
+        self.state = self.table.game.next_state(state, outcome)
         payouts: list[Payout] = []
         news = []
         for seat in self.seats:
-            account = seat.account
-            seat.last_bets = account.bets
-            net, settled, standing = settle(game, state, account.bets, outcome)
+            bets = seat.last_bets = seat.account.bets
+            told, standing = known.get((*bets.items(),)) or self._settlements.work_out(
+                state, bets, outcome
+            )
             if self._chooses_payouts:
-                settled = [chosen_payout(self.payout, seat.player, bet) for bet in settled]
-                net = sum(bet[2] for bet in settled)
-            if net or standing != account.bets:
-                payouts.append((account, settled, standing))
-            news.append((seat, RoundOver(net, settled, outcome)))
-        return self._pay(outcome, payouts, news)
+                settled = [chosen_payout(self.payout, seat.player, bet) for bet in told.settled]
+                told = RoundOver(sum(bet[2] for bet in settled), settled, outcome)
+                standing = settle(self.table.game, state, bets, outcome)[2]
+                standing = standing if told.net or standing != bets else None
+            if standing is not None:
+                payouts.append((seat.account, told.settled, standing))
+            news.append((seat, told))
+        return outcome, payouts, news
 
-    def _deal(self, shoe: Shoe) -> Steps:
+    def _deal(self, shoe: Shoe) -> _Played:
         payout = self.payout if self._chooses_payouts else None
         outcome, fates = deal(shoe, self.seats, self._bank, self.stamp(), self.record)
-        return self._pay(outcome, *settle_cards(self.seats, fates, payout))
+        return outcome, *settle_cards(self.seats, fates, payout)
 
-    def _pay(
-        self, outcome: Outcome, payouts: list[Payout], news: list[tuple[Seat, RoundOver]]
-    ) -> Steps:
-        game, at, self.last_outcome = self.table.game, self.stamp(), outcome
+    def _pay(self, at: Stamp, alone: bool, played: _Played) -> Steps:
+        outcome, payouts, news = played
+        bank, game, self.last_outcome = self._bank, self.table.game, outcome
         if self.record:
             self.record(events.Roll(*at, outcome.name))
-        handed_back = (yield self._bank.pay(at, game, self.state, payouts)) if payouts else None
-        for seat, round_over in news:
-            if handed_back:
+        if payouts:
+            if alone:
+                handed_back = bank.pay_now(at, game, self.state, payouts)
+            else:
+                handed_back = yield bank.pay(at, game, self.state, payouts)
+            for seat, _ in news if handed_back else ():
                 seat.staked -= handed_back.get(seat.account, 0)
-            seat.inbox.post(round_over)
-        self._bank.check_solvency(at, self.seats[0].rules.table_min)
+        bank.check_solvency(at, self.seats[0].rules.table_min)
+        call = alone or self._may_call_players()
+        for seat, round_over in news:
+            if call:
+                seat.player.hear_result(seat, round_over)
+            else:
+                seat.inbox.post(round_over)
         while self.awaiting_roll:
             self.awaiting_roll.pop(0).succeed(outcome)
 
@@ -338,13 +392,17 @@ class Croupier:
         for seat in list(self.seats):
             account = seat.account
             if account.bets and self._out_of_rolls():
-                yield self._stake(seat, [(w, -stake) for w, stake in account.bets.items()])
+                moves = [(wager, -stake) for wager, stake in account.bets.items()]
+                yield self._bank.stake(self.stamp(), self.table.game, self.state, seat, moves)
             if seat.leaving is None or account.bets:
                 continue
             ending = seat.rules.final(seat.leaving, seat.net)
             self._bank.on_departure(seat.player)
-            yield self._bank.close_account(account)
-            balance = seat.rules.bankroll + seat.net
+            if self._alone():
+                self._bank.close_account_now(account)
+            else:
+                yield self._bank.close_account(account)
+            balance = account.cashed_out or 0
             if self.record:
                 self.record(events.Departure(*self.stamp(), account.name, ending.label, balance))
             self._remove(seat)

@@ -21,7 +21,7 @@ Loss = Literal["turned-away", "gave-up", "shut-out", "priced-out"]
 minimums are too high."""
 
 
-@attrs.frozen(eq=False)
+@attrs.define(eq=False)
 class Visitor:
     """Someone who comes to the door. Times are milliseconds; patience of None never runs out."""
 
@@ -37,7 +37,7 @@ class Visitor:
     """They sit at no table whose minimum is more than this many chips."""
 
 
-@attrs.frozen
+@attrs.define
 class Stay:
     """A visitor's time at a table."""
 
@@ -47,7 +47,7 @@ class Stay:
     missed: int
 
 
-@attrs.frozen
+@attrs.define
 class VisitorRecord:
     """What became of a visitor, who was in the lobby from arriving `until` seated or lost."""
 
@@ -181,10 +181,10 @@ class Host:
     def _no_table(self, visitor: Visitor) -> Loss | None:
         """Why there is nothing to wait for. Nobody waits for a minimum to come down."""
         now, closes = self._now, self._closes
-        left = [self._tables[n] for n in visitor.tables if now < closes[n]]
-        if self._bank.broke or not left:
+        if self._bank.broke or max(map(closes.__getitem__, visitor.tables), default=0) <= now:
             return "shut-out"
         if visitor.highest_minimum < math.inf:
+            left = [self._tables[n] for n in visitor.tables if now < closes[n]]
             on_offer = [table for table in left if table.opens <= now] or left
             if all(table.limits[0] > visitor.highest_minimum for table in on_offer):
                 return "priced-out"

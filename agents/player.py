@@ -1,22 +1,25 @@
 """The Player: takes a seat, asks its strategy, bets, and leaves for a stated reason."""
 
+import math
 from collections.abc import Callable, Generator
 from functools import partial
+from sys import getrefcount
 from typing import Any, Self, cast
 
 import attrs
 import simpy
 
 from agents import events
-from agents.asking import Order, StrategyError, ask, blame, learns
+from agents.asking import Order, StrategyError, blame, learns, order_of
 from agents.copying import copy_strategy
 from agents.dealing import HandView, ask_to_decide
 from agents.events import Stamp
 from agents.ledger import PlayerAccount
 from agents.mailbox import Mailbox
 from agents.notes import NO_NOTES, Notes, Value
+from agents.remembered import Rulings
 from agents.rules import MAX_UNLIMITED_ROUNDS, Rules, ending_after, endless
-from agents.strategy import Result, Strategy, Surroundings, View
+from agents.strategy import Bet, Result, Strategy, Surroundings, View, reuse_view
 from agents.streams import lazy_random
 from agents.table import Call, PlaceYourBets, RoundOver, StartAfresh
 from agents.visit import Ending, Visit
@@ -25,6 +28,8 @@ from games.errors import InputError, quote
 from games.game import State
 from games.money import Amount, Number, show, to_credits
 from games.settlement import Bets
+
+_NOWHERE = Surroundings()
 
 
 @attrs.define(eq=False)
@@ -38,7 +43,8 @@ class Seat:
     croupier: Any
     """Not typed, here or below, because a Croupier and a Bank are written in terms of Players."""
     number: int = 0
-    order: Order | None = None
+    order: Order | Bet | None = None
+    """The usual order, one whole stake on a wager by name, is passed on as it came."""
     order_arrives: float = 0
     last_bets: Bets = attrs.Factory(dict)
     played: int = 0
@@ -54,6 +60,9 @@ class Seat:
     asked_to_leave: bool = False
     means_changed: bool = False
     """Whether a transfer, or new credit or limits, may have ended the visit or saved it."""
+    rulings: Rulings = attrs.field(init=False)
+    ruled_by: Rules | None = None
+    """The rules that `rulings` are for."""
 
     @property
     def net(self) -> int:
@@ -105,16 +114,17 @@ class Player:
         self._rng = lazy_random(rng_key)
         self._thinking = thinking
         kind_of_player = type(self)
-        self._takes_time = (
-            thinking is not int or kind_of_player.thinking_seconds is not Player.thinking_seconds
-        )
+        self._thinks_its_own_way = kind_of_player.thinking_seconds is not Player.thinking_seconds
         self._notices = kind_of_player.notice is not Player.notice
-        self._leaves_at = leaves_at
+        self._may_want_to_leave = kind_of_player.wants_to_leave is not Player.wants_to_leave
+        self._leaves_at = math.inf if leaves_at is None else leaves_at
         self._ending: Ending | None = None
         self._won = self._peak = self._drawdown = 0
-        self._around = Surroundings()
+        self._around = _NOWHERE
         self._around_rules: Rules | None = None
         self._around_record: object = None
+        self._last_view: View | None = None
+        self._unheld = 0
 
     def wants_to_leave(self) -> bool:
         """Override to leave after a round. The rules' own reasons to leave apply first."""
@@ -205,11 +215,9 @@ class Player:
         while True:
             call = yield seat.inbox.next()
             if type(call) is PlaceYourBets:
-                seat.order = self._order(seat, call.state)
-                if self._takes_time:
-                    seat.order_arrives = self._env.now + self._thinking_time()
+                self.place_order(seat, call.state)
             elif type(call) is RoundOver:
-                self._learn(seat, call)
+                self.hear_result(seat, call)
             elif type(call) is StartAfresh:
                 self.strategy = copy_strategy(self._original)
                 call.reply.succeed(self._order(seat, call.state))
@@ -218,7 +226,33 @@ class Player:
                 for duty in self.after_leaving:
                     duty()
                 self.left.succeed()
+                self._let_go()
                 return visit_of(self)
+
+    def place_order(self, seat: Seat, state: State) -> None:
+        """Answer the call for bets."""
+        view, account = self._last_view, seat.account
+        # One view serves every round, unless the terms change or the strategy keeps hold of it.
+        if (
+            view is None
+            or getrefcount(view) != self._unheld
+            or seat.rules is not self._around_rules
+            or seat.croupier.record is not self._around_record
+        ):
+            view = self._last_view = self._view(seat, state, View)
+            self._unheld = getrefcount(view)
+        else:
+            reuse_view(view, state, account.bets, account.balance, seat.played + 1)
+        try:
+            asked: Any = self.strategy.bet(view)
+            usual = type(asked) is Bet and type(asked.stake) is int and type(asked.wager) is str
+            seat.order = asked if usual or asked is None else order_of(asked, view.game)
+        except Exception as error:
+            raise self.blame(error) from error
+        if self._thinks_its_own_way:
+            seat.order_arrives = self._env.now + self._thinking_time()
+        elif self._thinking is not int:
+            seat.order_arrives = self._env.now + self._thinking()
 
     def take_turn(self, step: Decide, wager: str, stake: int) -> tuple[str, int]:
         """The action for a hand with this first stake, and the chips that it adds."""
@@ -242,8 +276,9 @@ class Player:
         return round(1000 * seconds)
 
     def _order(self, seat: Seat, state: State) -> Order:
+        view = self._view(seat, state, View)
         try:
-            return ask(self.strategy, self._view(seat, state, View))
+            return order_of(self.strategy.bet(view), view.game)
         except Exception as error:
             raise self.blame(error) from error
 
@@ -255,6 +290,7 @@ class Player:
             count = shoe.count(rules.count) if (shoe := self.table.shoe) else None
             self._around = Surroundings(*limits, self.table.session, self.log, others, count)
             self._around_rules, self._around_record = rules, croupier.record
+            self._last_view = None
         round, around = seat.played + 1, self._around
         return kind(
             self.table.game,
@@ -267,29 +303,33 @@ class Player:
             around,
         )
 
-    def _learn(self, seat: Seat, news: RoundOver) -> None:
-        rules, account = seat.rules, seat.account
-        if not seat.leaving and (self._notices or learns(self.strategy)):
-            log, game = self._around.log, self.table.game
-            self.notice(
-                Result(news.net, news.settled, news.outcome, rules.chip, account.balance, log, game)
-            )
-        seat.played += 1
+    def hear_result(self, seat: Seat, news: RoundOver) -> None:
+        """Learn how the round went, and decide whether to play on."""
+        if (self._notices or learns(self.strategy)) and not seat.leaving:
+            shown = news.net, news.settled, news.outcome, seat.rules.chip, seat.account.balance
+            self.notice(Result(*shown, self._around.log, self.table.game))
+        played = seat.played = seat.played + 1
         won = self._won = self._won + news.net
         if won > self._peak:
             self._peak = won
         elif self._peak - won > self._drawdown:
             self._drawdown = self._peak - won
         if not seat.leaving:
-            net = won + account.transferred
-            seat.leaving = ending_after(rules.limits, None, net, bool(account.bets), seat.played)
-        if not seat.leaving:
-            if self._leaves_at is not None and self._env.now >= self._leaves_at:
+            account = seat.account
+            net, bets_stand = won + account.transferred, bool(account.bets)
+            if ending := ending_after(seat.rules.limits, None, net, bets_stand, played):
+                seat.leaving = ending
+            elif self._env.now >= self._leaves_at:
                 seat.leaving = Ending.TIME_UP
-            elif self.wants_to_leave():
+            elif self._may_want_to_leave and self.wants_to_leave():
                 seat.leaving = Ending.LEFT
-        if seat.played >= MAX_UNLIMITED_ROUNDS and seat.played >= rules.endless_after:
+        if played >= MAX_UNLIMITED_ROUNDS and played >= seat.rules.endless_after:
             raise endless(self.table.session)
+
+    def _let_go(self) -> None:
+        """Drop what leads back to this player, which spares the garbage collector its search."""
+        self.after_moving, self.after_leaving = [], []
+        self._around, self._around_rules, self._last_view = _NOWHERE, None, None
 
     def _credits(self, chips: int) -> Amount:
         return to_credits(chips, self.rules.chip)

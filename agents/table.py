@@ -42,6 +42,11 @@ class Table:
     """The minimum and the maximum for a newcomer, in chips."""
     shoe: Shoe | None = None
     """At a card table, it takes the place of `rolls`. Only the Croupier deals from it."""
+    direct: bool = False
+    """Whether the Croupier may call the other agents, where a message would come to the same.
+
+    It needs a casino in which no process, subscriber or subclass of a user's can step in between.
+    """
 
 
 @attrs.define

@@ -4,6 +4,7 @@ import gc
 import sys
 from collections.abc import Callable, Iterator, Mapping
 from itertools import repeat
+from operator import attrgetter
 from types import CodeType, FunctionType, MethodType, ModuleType
 from typing import TYPE_CHECKING, Any
 
@@ -53,6 +54,7 @@ class Clock(simpy.Environment):
     if not TYPE_CHECKING:
         # SimPy binds these to the instance, for speed, only if the class itself names them.
         timeout, event = (vars(simpy.Environment)[name] for name in ("timeout", "event"))
+        now = property(attrgetter("_now"))  # as SimPy's, but with no call into Python
 
     def __init__(self) -> None:
         super().__init__()

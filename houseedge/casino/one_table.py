@@ -54,6 +54,8 @@ def _tables(setups: Sequence[Setup]) -> list[str]:
 def play_out(casino: Casino) -> list[Visit]:
     """Run it until those now seated have left."""
     players = list(casino.players.values())
+    for table in casino.tables:
+        table.direct = casino.env.after_each_step is None  # that is, if nobody has subscribed
     casino.run(until=casino.env.all_of([player.left for player in players]))
     return list(map(visit_of, players))
 

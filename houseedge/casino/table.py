@@ -118,14 +118,19 @@ class Table(plain_table.Table):
             rng_key=rng_key,
             leaves_at=leaves_at,
         )
+        self.receive(guest, original)
+        return guest
+
+    def receive(self, guest: Player, strategy: object) -> None:
+        """Seat a player who is ready-made, and needs no checks, as soon as there is room."""
+        casino, env = self.casino, self.casino.env
         guest.casino, guest.table = casino, self
-        casino.admit(guest, original)
+        casino.admit(guest, strategy)
         guest.after_leaving.append(partial(self._vacate, guest))
         self._waiting.append(guest)
         if env.now < self.opens and len(self._waiting) == 1:
             env.timeout(self.opens - env.now).callbacks.append(lambda _: self._show_in())
         self._show_in()
-        return guest
 
     @property
     def players(self) -> list[Player]:
@@ -208,6 +213,8 @@ class Table(plain_table.Table):
         self._show_in()
 
     def _show_in(self) -> None:
+        if not self._waiting:
+            return
         casino = self.casino
         while self._waiting and self.closed:
             casino.turn_away(self._waiting.popleft())

@@ -55,7 +55,7 @@ class Counts:
         """The pits that took a bet whose theoretical win is not known."""
         self._play: dict[tuple[str, str, int], tuple[int, ...]] = {}
         self._changes: dict[str, dict[int, int]] = defaultdict(lambda: defaultdict(int))
-        """For each thing that is timed, how the number under way changed within each hour."""
+        """For each thing that is timed, the change at each hour in the spans that fill it."""
 
     def sits(self, tab: Tab) -> None:
         self.tabs[tab.player.name] = tab
@@ -75,11 +75,9 @@ class Counts:
         lobby["visitors"] += 1
         if isinstance(fate, Stay):
             self._gets_up(tab := self.tabs.pop(visitor.name), fate.left)
-            closed_early = tab.shift.closes < self._floor.length
-            lobby["sent_home"] += {
-                Ending.TABLE_CLOSED: closed_early,
-                Ending.LEFT: tab.sent_home,
-            }.get(fate.visit.ending, False)
+            tab.player.place = None  # so that the two are freed now, and not by a collection
+            if fate.visit.ending is (Ending.LEFT if tab.sent_home else Ending.TABLE_CLOSED):
+                lobby["sent_home"] += tab.sent_home or tab.shift.closes < self._floor.length
         else:
             lobby["lost"] += 1
             lobby[fate] += 1
@@ -112,22 +110,22 @@ class Counts:
 
     def _spread(self, name: str, start: int, end: int) -> None:
         """Count a span's ends now, and leave the whole hours between them to `finish`."""
-        for moment, change in ((start, 1), (end, -1)):
-            if start < end and moment < self._floor.length:
-                hour = moment // HOUR
-                self.hours[hour][name] += change * (self._end_of(hour) - moment)
-                self._changes[name][hour] += change
-
-    def _end_of(self, hour: int) -> int:
-        return min((hour + 1) * HOUR, self._floor.length)
+        first, end = start // HOUR, min(end, self._floor.length)
+        if (last := (end - 1) // HOUR) > first:
+            self.hours[first][name] += (first + 1) * HOUR - start
+            self.hours[last][name] += end - last * HOUR
+            self._changes[name][first + 1] += 1
+            self._changes[name][last] -= 1
+        elif start < end:
+            self.hours[first][name] += end - start
 
     def finish(self) -> None:
         self._spread("time", 0, self._floor.length)
         for name, changes in self._changes.items():
             under_way = 0
             for hour, totals in enumerate(self.hours):
-                totals[name] += under_way * (self._end_of(hour) - hour * HOUR)
                 under_way += changes[hour]
+                totals[name] += under_way * HOUR
         for (pit, kind, hour), amounts in self._play.items():
             play = self.play[pit, kind, hour] = dict(zip(_PLAY, amounts, strict=True))
             _add(play, self.tables[pit], self.players[kind], self.hours[hour])

@@ -2,7 +2,6 @@
 
 import math
 from bisect import bisect_right
-from collections.abc import Callable
 from fractions import Fraction
 from functools import partial
 
@@ -14,14 +13,13 @@ from agents.bank import Bank
 from agents.events import Recorder
 from agents.host import Host, Visitor
 from agents.player import Player
-from agents.streams import StreamRandom
 from houseedge.casino.casino import Casino
 from houseedge.casino.one_table import as_loaded
 from houseedge.floor.counts import Counts, Tab
 from houseedge.floor.pit_boss import PitBoss
 from houseedge.floor.plan import HOUR, MINUTE, SECOND, Floor, terms_name
 from houseedge.floor.theoretical import ExpectedWins
-from houseedge.floor.visitors import Guest, guests
+from houseedge.floor.visitors import Guest, guests, thinking_times
 from houseedge.journal.header import terms_of
 
 
@@ -38,15 +36,6 @@ class Night:
     to_take_every_bet: int
 
 
-class _Thinker(Player):
-    """A visitor who takes a random time over each bet."""
-
-    thinking: Callable[[], int]
-
-    def thinking_seconds(self) -> float:
-        return self.thinking() / SECOND
-
-
 def play_night(
     floor: Floor, seed: int, night: int, record: Recorder | None = None
 ) -> tuple[Counts, Bank]:
@@ -58,11 +47,14 @@ def play_night(
         kind.name: [n for n, shift in enumerate(shifts) if shift.pit.name in kind.setups]
         for kind in floor.kinds
     }
+    choosy = {k.name for k in floor.kinds if floor.highest_on_arrival(k, 0) < floor.minimums[-1]}
 
     def visitor(guest: Guest) -> Visitor:
-        kind, highest = guest.kind.name, floor.highest_on_arrival(guest.kind, guest.rank)
-        # Those who accept the same minimums share a queue.
-        accepted = [0, *floor.minimums[:-1], math.inf][bisect_right(floor.minimums, highest)]
+        kind, accepted = guest.kind.name, math.inf
+        if kind in choosy:
+            # Those who accept the same minimums share a queue.
+            highest = floor.highest_on_arrival(guest.kind, guest.rank)
+            accepted = [0, *floor.minimums[:-1], math.inf][bisect_right(floor.minimums, highest)]
         name = f"{kind} #{guest.number}"
         sit = partial(seat, guest, name)
         return Visitor(name, kind, guest.arrives, guest.patience, choices[kind], sit, accepted)
@@ -70,19 +62,19 @@ def play_night(
     def seat(guest: Guest, name: str, number: int) -> Player:
         kind, pit, table = guest.kind, shifts[number].pit.name, casino.tables[number]
         strategy, rules = kind.terms(pit, guest.rank, table.limits[0])
-        thinking, chance = kind.thinking, StreamRandom(guest.thinking_key)
-        player = table.seat(
+        now = int(casino.env.now)
+        player = Player(
+            casino.env,
+            name,
             strategy,
-            name=name,
+            rules,
             kind=terms_name(kind.name, pit),
-            player=Player if thinking is None else _Thinker,
-            minutes=None if guest.stay is None else Fraction(guest.stay, MINUTE),
-            rules=rules,
             rng_key=guest.strategy_key,
+            thinking=thinking_times(guest).__next__ if kind.thinking else int,
+            leaves_at=None if guest.stay is None else now + guest.stay,
         )
-        if thinking is not None and isinstance(player, _Thinker):
-            player.thinking = lambda: thinking.at(chance.random())
-        counts.sits(tab := Tab(guest, player, shifts[number], int(casino.env.now)))
+        table.receive(player, strategy)
+        counts.sits(tab := Tab(guest, player, shifts[number], now))
         player.after_moving.append(partial(boss.has_moved, tab))
         # A long night has a million visitors, who are counted as they go.
         player.after_leaving.append(partial(casino.players.pop, name))
@@ -123,6 +115,7 @@ def _furnished(floor: Floor, seed: int, night: int, record: Recorder | None) -> 
             table_max="unlimited",
         )
         table.limits = pit.minimums[shift.opens // HOUR], pit.maximum  # checked already
+        table.direct = True
     return casino
 
 

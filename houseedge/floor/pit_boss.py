@@ -27,8 +27,10 @@ class PitBoss:
     def _run(self) -> Steps:
         env, floor = self._casino.env, self._floor
         closings = {shift.closes for shift in floor.shifts} - {floor.length}
-        for moment in sorted({*range(HOUR, floor.length, HOUR), *closings}):
-            yield env.timeout(moment - env.now)
+        # The alarms are all set now, so that each rings before anything else of its moment.
+        moments = sorted({*range(HOUR, floor.length, HOUR), *closings})
+        for alarm in [env.timeout(moment, moment) for moment in moments]:
+            moment = yield alarm
             hour, on_the_hour = moment // HOUR, moment % HOUR == 0
             changed = on_the_hour and self._change_minimums(hour)
             for tab in self._counts.tabs.values():

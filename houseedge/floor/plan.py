@@ -1,7 +1,6 @@
 """A floor as described, apart from any run of it. Times are milliseconds from opening."""
 
 import math
-import random
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
@@ -47,12 +46,6 @@ class Uniform:
 
 
 Duration = Exponential | Uniform
-
-
-def drawn(duration: Duration | None, chance: random.Random) -> int | None:
-    """Always takes one draw, so that a change to one duration leaves the others as they were."""
-    quantile = chance.random()
-    return None if duration is None else duration.at(quantile)
 
 
 @attrs.frozen

@@ -3,12 +3,13 @@
 import heapq
 import math
 from collections.abc import Iterator
-from operator import attrgetter
+from itertools import count, repeat
+from operator import attrgetter, mul, rshift
 
 import attrs
 
-from agents.streams import Purpose, StreamRandom, draw, session_key
-from houseedge.floor.plan import Floor, Kind, drawn
+from agents.streams import Purpose, draw, session_key
+from houseedge.floor.plan import Duration, Floor, Kind
 
 
 @attrs.define
@@ -32,24 +33,45 @@ def guests(floor: Floor, seed: int, night: int) -> Iterator[Guest]:
     return heapq.merge(*kinds, key=attrgetter("arrives"))
 
 
+def thinking_times(guest: Guest) -> Iterator[int]:
+    """How long a visitor who thinks takes over each bet."""
+    assert guest.kind.thinking
+    return map(guest.kind.thinking.at, _shares(_draws(guest.thinking_key)))
+
+
+def _draws(key: int) -> Iterator[int]:
+    return map(draw, repeat(key), count(1))
+
+
+def _shares(draws: Iterator[int]) -> Iterator[float]:
+    """Uniform from 0 up to 1, by the leading 53 bits."""
+    return map(mul, map(rshift, draws, repeat(11)), repeat(2.0**-53))
+
+
 def _of_kind(floor: Floor, index: int, seed: int, night: int) -> Iterator[Guest]:
     kind = floor.kinds[index]
-    chance = StreamRandom(session_key(seed, Purpose.TIMING, night, index))
+    draws = _draws(session_key(seed, Purpose.TIMING, night, index))
+    shares = _shares(draws)
     strategy_keys = session_key(seed, Purpose.STRATEGY, night, index)
-    for number, arrives in enumerate(_arrival_times(kind, chance), 1):
+    for number, arrives in enumerate(_arrival_times(kind, shares), 1):
         if arrives >= floor.length:
             return
-        patience, stay = drawn(kind.patience, chance), drawn(kind.stay, chance)
-        thinking_key, strategy_key = chance.getrandbits(64), draw(strategy_keys, number)
+        patience, stay = _drawn(kind.patience, next(shares)), _drawn(kind.stay, next(shares))
+        thinking_key, strategy_key = next(draws), draw(strategy_keys, number)
         rank = draw(thinking_key, 0)  # thinking takes its draws from 1
         yield Guest(arrives, kind, number, patience, stay, thinking_key, strategy_key, rank)
 
 
-def _arrival_times(kind: Kind, chance: StreamRandom) -> Iterator[int]:
+def _drawn(duration: Duration | None, share: float) -> int | None:
+    """Always takes its draw, so that a change to one duration leaves the others as they were."""
+    return None if duration is None else duration.at(share)
+
+
+def _arrival_times(kind: Kind, shares: Iterator[float]) -> Iterator[int]:
     """A Poisson process: one of rate 1, on a clock that runs at each period's rate."""
-    due = -math.log1p(-chance.random())
+    due = -math.log1p(-next(shares))
     for index, mean in enumerate(kind.arrivals):
         while due < mean:
             yield index * kind.period + int(due / mean * kind.period)
-            due -= math.log1p(-chance.random())
+            due -= math.log1p(-next(shares))
         due -= mean
