@@ -2,20 +2,25 @@
 
 import math
 from collections.abc import Iterator, Mapping
+from itertools import islice
 from typing import Any
 
 import attrs
 import numpy as np
 from scipy.special import chdtrc
 
+from games.draws import Lottery
 from games.errors import InputError
+from games.game import Game
 from houseedge.display.blocks import Block, Notice, Table
 from houseedge.display.charts import Axes, axes_or_new
 from houseedge.display.plots import draw_counts
 from houseedge.display.shown import Shown
 from houseedge.history.faults import Fault, find_faults, steady_chances
 from houseedge.history.layout import ColumnChoice
-from houseedge.history.reading import HistoryLike, read_history
+from houseedge.history.lotteries import holds_prizes, read_draws
+from houseedge.history.picking import MAX_RESULTS
+from houseedge.history.reading import History, HistoryLike, read_history
 from houseedge.history.statistics import RunsTest, chi_square, runs_test, simulated_p_value
 from houseedge.inputs.games import GameLike, load_game
 from houseedge.inputs.options import DEFAULT_GAME
@@ -32,6 +37,7 @@ class Fairness(Shown):
 
     `p_value` is from the chi-square distribution. Where the history is too short for that,
     `simulated_p_value` is the one to trust. `runs` is None if the order cannot be tested.
+    For a lottery's draws the counts are of balls, and a `second` drum has a test of its own.
     """
 
     game: str
@@ -46,6 +52,7 @@ class Fairness(Shown):
     expected: Mapping[str, float]
     faults: tuple[Fault, ...]
     warnings: tuple[str, ...]
+    second: "Fairness | None" = None
 
     def plot_counts(self, ax: Axes | None = None) -> Axes:
         """Draw how often each outcome came up, against the range that chance allows."""
@@ -55,6 +62,11 @@ class Fairness(Shown):
 
     def _describe(self) -> Iterator[Block]:
         yield f"Tested against {self.game}. {self.reading}"
+        yield from self._findings()
+        if self.second:
+            yield from ["", f"The second drum. {self.second.reading}", *self.second._findings()]
+
+    def _findings(self) -> Iterator[Block]:
         yield ""
         simulated = self.simulated_p_value
         p_value = self.p_value if simulated is None else simulated
@@ -98,14 +110,23 @@ def fairness(
     """Test a file, a list of outcomes or a mapping of their counts against the game's chances.
 
     `column`, `dice`, `outcome` and `counts` settle how to read it, where that is unclear.
+    For keno or a lottery, give the balls of each draw.
 
     >>> fairness([*range(37)] * 5, "european-roulette").chi_square
     0.0
     """
     game = load_game(game, rule)
-    record = read_history(history, game, column, dice, outcome=outcome, counts=counts)
+    if isinstance(history, Iterator):
+        history = list(islice(history, MAX_RESULTS + 1))
+    if isinstance(game, Lottery) and not (dice or outcome or holds_prizes(history, game)):
+        first, *second = (_tested(each, game) for each in read_draws(history, game, column, counts))
+        return attrs.evolve(first, second=next(iter(second), None))
+    return _tested(read_history(history, game, column, dice, outcome=outcome, counts=counts), game)
+
+
+def _tested(record: History, game: Game) -> Fairness:
     chances = steady_chances(record)
-    if chances is None or len(chances) < 2:
+    if chances is None or len(chances) <= record.draw:
         raise InputError(
             f"the chances in {game.name} change with the play, or leave only one outcome, so its "
             "counts cannot be tested; backtest can still play the history"
