@@ -151,6 +151,8 @@ def sound_logs():
         lambda: he.simulate("coin", "martingale", bank=2, **small),
         lambda: he.simulate("craps", "pass-with-odds", bank=500, **small),
         lambda: he.simulate(ROOT / "examples/raffle.toml", **small),
+        lambda: he.simulate("five-reel-slot", **small | {"rounds": 30, "sessions": 1}),
+        lambda: he.simulate("three-reel-slot", bank=5000, **small),
         lambda: he.backtest(list("HTTH"), "coin", "paroli", **small | {"sessions": 0}),
         lambda: he.simulate_floor(small_floor, **night),
     ]
@@ -223,12 +225,69 @@ def history(rng):
 
 def game(rng):
     paths = [*sorted(ROOT.glob("examples/*.toml")), *SHIPPED.values()]
-    loaded = he.load_game(damaged_toml(rng, paths))
-    shown(he.odds(loaded))
+    played_through(rng, damaged_toml(rng, paths))
+
+
+def played_through(rng, path):
+    loaded = he.load_game(path)
+    sheet = shown(he.odds(loaded))
+    sheet.to_csv("sheet.csv", overwrite=True)
+    if rng.random() < 0.03:
+        he.write_report(sheet, "sheet.html", overwrite=True)
     tiny = {"sessions": 3, "rounds": 3, "seed": 1, "on": rng.choice(loaded.wagers)}
     shown(he.simulate(loaded, engine=rng.choice(["loop", "table"]), **tiny))
     he.simulate(loaded, log="game.jsonl", overwrite=True, **tiny)
     assert he.replay("game.jsonl").ok
+
+
+def machine(rng):
+    names = ["three-reel-slot", "five-reel-slot", "keno", "lotto-6-49", "powerball"]
+    path = damaged_toml(rng, [ROOT / "examples/ways_slot.toml", *map(SHIPPED.get, names)])
+    played_through(rng, path)
+    if (settings := list(he.load_game(path).settings)) and rng.random() < 0.3:
+        target = rng.choice(["96%", 0, 1, "300%", rng.choice(TEXTS)])
+        shown(he.odds(path, target=target, vary=rng.choice(settings)))
+
+
+STRIPS = [
+    "A,B,A\nB,W,B\nS,A,S\nA,B,\n",
+    'Base game\n\nStop;"Reel 1";Reel 2;Reel 3\n1;A;A;B\n2;W;B;A\n3;B;S;A\nTotal;3;3;3\n',
+    "R1\tWeight\tR2\tWeight\tR3\tWeight\nA\t1\tW\t2\tA\t1\nB\t3\tS\t1\tB\t4\n",
+]
+AROUND_STRIPS = """
+reels = { strips = "input.csv", rows = 2, lines = "ways", wild = "W" }
+pays = { A = { 3 = 2 }, B = { 2 = 1 } }
+scatter = { symbol = "S", free_spins = { 2 = 1 } }
+"""
+
+
+def strips(rng):
+    text = damage_text(rng, rng.choice(STRIPS), TEXTS + _WORDS.findall(rng.choice(STRIPS)) * 3)
+    saved(rng, "input.csv", text)
+    Path("input.toml").write_text(AROUND_STRIPS, encoding="utf-8")
+    shown(he.odds("input.toml"))
+
+
+DRAWS = [
+    (
+        "lotto-6-49",
+        "Date,1,2,3,4,5,6,Bonus\n2024-01-06,3,9,17,22,40,49,5\n1/2/24,1,8,9,20,31,44,7\n",
+    ),
+    ("lotto-6-49", "3 9 17 22 40 49\n01-08-09-20-31-44\n"),
+    ("lotto-6-49", "ball;count\n1;1\n2;2\n3;2\n4;2\n5;2\n6;2\n7;1\n"),
+    ("powerball", "Date,Winning Numbers,Multiplier\n9/26/20,11 21 27 36 62 24,3\n,1 2 5 7 9 2,2\n"),
+    ("keno", " ".join(map(str, range(2, 80, 4))) + "\n"),
+]
+
+
+def draws(rng):
+    game, text = rng.choice(DRAWS)
+    text = damage_text(rng, text, TEXTS + _WORDS.findall(rng.choice(DRAWS)[1]) * 3)
+    column = rng.choice([None] * 9 + ["all", 2, "2-7", "bonus", rng.choice(TEXTS)])
+    listed = [line.split() for line in text.splitlines()]
+    shown(
+        he.fairness(rng.choice([saved(rng, "input.csv", text)] * 4 + [listed]), game, column=column)
+    )
 
 
 def floor(rng):
@@ -270,7 +329,10 @@ def strategy(rng, depth=0):
 
 
 WRAPPERS = ("capped", "combined", "triggered")
-READERS = {reader.__name__: reader for reader in (log, history, game, floor, bets, strategy)}
+READERS = {
+    reader.__name__: reader
+    for reader in (log, history, game, machine, strips, draws, floor, bets, strategy)
+}
 
 
 class TooSlow(BaseException):
