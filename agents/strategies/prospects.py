@@ -3,8 +3,10 @@
 from collections import defaultdict
 from fractions import Fraction
 from functools import lru_cache
+from typing import Any
 
 from games.game import Game, State
+from games.slots.machine import SlotMachine
 
 _NEGLIGIBLE = Fraction(1, 10**15)
 _MAX_ROUNDS = 1_000
@@ -40,15 +42,21 @@ def prospects(game: Game, state: State, wager: str) -> dict[Fraction, Fraction]:
 @lru_cache(maxsize=4096)
 def kelly_fraction(game: Game, state: State, wager: str) -> Fraction:
     """The share of a balance, from 0 to 1, that maximises the expected logarithm of it."""
+    if isinstance(game, SlotMachine) and sum(game.parts.values()) <= 1:
+        return Fraction(0)
     chances = prospects(game, state, wager)
     if sum(odds * chance for odds, chance in chances.items()) <= 0:
         return Fraction(0)
     # The slope of the expected logarithm only falls, so bisection finds where it is zero.
     # A bet that can be raised can lose several stakes, and that must never be the whole balance.
     low, high = Fraction(0), 1 / max(Fraction(1), -min(chances))
+    # A machine has thousands of wins, whose sum in fractions would take minutes.
+    number: Any = float if isinstance(game, SlotMachine) else Fraction
+    terms = [(number(odds), number(chance)) for odds, chance in chances.items()]
     for _ in range(80):
         share = (low + high) / 2
-        slope = sum(chance * odds / (1 + share * odds) for odds, chance in chances.items())
+        trial = number(share)
+        slope = sum(chance * odds / (1 + trial * odds or _NEGLIGIBLE) for odds, chance in terms)
         low, high = (share, high) if slope > 0 else (low, share)
     # This recovers a ratio such as 1/5 exactly, so that rounding down never costs a chip.
     return high.limit_denominator(10**10)

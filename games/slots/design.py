@@ -183,7 +183,7 @@ def _items(value: object, key: str, least: int, most: int, noun: str) -> list[An
             "add stops, with spaces between them, or lower rows"
         )
     if not least <= len(items) <= most:
-        wanted = f"{least:,}" if least == most else f"{least:,} to {most:,}"
+        wanted = f"{least:,}, to match the strips" if least == most else f"{least:,} to {most:,}"
         raise InputError(f"{key} has {len(items):,} {noun}; give it {wanted}")
     return items
 
@@ -219,7 +219,7 @@ def _lines(lines: object, reels: int, rows: int) -> list[list[int]] | None:
             f'lines must be "ways", or list each line\'s rows, as in [{[(rows + 1) // 2] * reels}]'
         )
     return [
-        [_row(row, key, rows) for row in _items(line, key, reels, reels, "rows, one for each reel")]
+        [_row(row, key, rows) for row in _items(line, key, reels, reels, "rows")]
         for key, line in _numbered(lines, "lines", 1, MAX_LINES, "lines")
     ]
 

@@ -14,6 +14,7 @@ from games.slots.design import ByCount, Scatter, checked
 from games.slots.mechanism import Mechanism, Spin, Win
 
 SPIN = "spin"
+_PLAY_IT = "simulate it, with a strategy that does not go by the odds"
 _MAX_CELLS, _FAINTEST, _SCALE = 2**18, 1e-16, 2**62
 
 
@@ -99,7 +100,7 @@ class SlotMachine(Game):
     def _wins(self) -> dict[Outcome, int]:
         spins, units = self.mechanism.spins, self.mechanism.units
         if spins is None:
-            raise InputError(f"{self.name} has too many windows to list its wins; simulate it")
+            raise InputError(f"{self.name} has too many windows to list its wins; {_PLAY_IT}")
         if not self.mechanism.mean_award:
             return {Win.of(Fraction(win, units)): spins[win, 0] for win, _ in sorted(spins)}
         rounds, cell = self.mechanism.rounds(spins), math.gcd(*(win for win, _ in spins)) or 1
@@ -113,7 +114,7 @@ class SlotMachine(Game):
                     if chance > _FAINTEST
                 }
             cells *= 2
-        raise InputError(f"{self.name} has too many different wins to list; simulate it instead")
+        raise InputError(f"{self.name} has too many different wins to list; {_PLAY_IT}")
 
 
 @lru_cache(maxsize=4096)

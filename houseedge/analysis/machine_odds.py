@@ -255,10 +255,13 @@ def _symbols(mechanism: Mechanism) -> tuple[dict[str, list[int]], dict[str, list
 
 def _design_caveats(mechanism: Mechanism) -> Iterator[Message[Caveat]]:
     """What is allowed, but is more often a slip of the pen."""
-    lines = mechanism.design.lines or []
+    design, lines = mechanism.design, mechanism.design.lines or []
+    for symbol, stops in Counter(symbol for strip in design.strips for symbol in strip).items():
+        if stops == 1 and symbol not in (design.wild, design.scatter, *design.pays):
+            yield Caveat.LONE_SYMBOL(symbol=symbol)
     for number, line in enumerate(lines):
         if line in lines[:number]:
             yield Caveat.LINE_TWICE(line=number + 1, first=lines.index(line) + 1)
             break
     if (returns := sum(mechanism.parts.values())) > 2 and not lines:
-        yield Caveat.WAYS_ON_WHOLE_STAKE(returns=float(returns), coins=mechanism.design.coins)
+        yield Caveat.WAYS_ON_WHOLE_STAKE(returns=float(returns), coins=design.coins)

@@ -12,6 +12,7 @@ from games.money import show
 from houseedge.analysis.casino_runs import CasinoRun
 from houseedge.analysis.comparison import Comparison, all_warnings, refuse_exact
 from houseedge.analysis.comparison_tables import verdict
+from houseedge.analysis.odds_sheet import OddsSheet, page_parts
 from houseedge.analysis.simulation import Run
 from houseedge.display.blocks import Table, clipped
 from houseedge.display.html import render
@@ -22,6 +23,7 @@ from houseedge.floor import tables as floor_tables
 from houseedge.floor.results import FloorRun
 from houseedge.logs.replaying import Replay, audited_log, replay
 from houseedge.report import images, tables
+from houseedge.report.sheet import headlines
 from houseedge.report.stepper import visits_to_step_through
 from houseedge.report.subjects import MAX_PANELS, Subject, of_casino, of_log, of_runs
 from houseedge.stats.differences import Difference
@@ -31,11 +33,11 @@ _MAX_WARNINGS, _MAX_CHARTED = 12, 16
 
 
 def write_report(
-    source: Run | Comparison | CasinoRun | FloorRun | Replay | FilePath,
+    source: Run | Comparison | CasinoRun | FloorRun | OddsSheet | Replay | FilePath,
     path: FilePath,
     overwrite: bool = False,
 ) -> Path:
-    """Write the page for a run, a comparison, a casino, a floor, or a log (its path or replay).
+    """Write the page for a run, comparison, casino, floor, odds sheet or log (its path or replay).
 
     A log that fails its audit still gets a page, which says so and shows the sound part.
     """
@@ -50,6 +52,8 @@ def write_report(
         page = _of_casino(source)
     elif isinstance(source, FloorRun):
         page = _of_floor(source)
+    elif isinstance(source, OddsSheet):
+        page = _of_sheet(source)
     else:
         raise InputError(
             f"cannot report on a {type(source).__name__}; give a Run, a Comparison or a log's path"
@@ -84,6 +88,20 @@ def _of_floor(run: FloorRun) -> str:
         headlines=floor_tables.headlines(run),
         sections=list(floor_tables.sections(run)),
         drawn=images.floor_charts(run),
+        style=_asset("page.css"),
+    )
+
+
+def _of_sheet(source: OddsSheet) -> str:
+    title, about, sections = page_parts(source)
+    return render(
+        "report/templates/sheet.html",
+        title=title,
+        about=about,
+        warnings=source.warnings,
+        headlines=headlines(source),
+        sections=sections,
+        drawn=images.sheet_charts(source),
         style=_asset("page.css"),
     )
 

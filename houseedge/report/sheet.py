@@ -18,7 +18,7 @@ from houseedge.display.numbers import amount
 
 Drawing = tuple[str, str, Callable[[Axes], object]]
 """The section that a chart goes in, its caption, and what draws it."""
-_MAX_BARS, _TOO_LARGE = 14, 1e100
+_MAX_BARS, _TOO_LARGE = 28, 1e100
 
 
 def headlines(sheet: OddsSheet) -> dict[str, str]:
@@ -69,7 +69,7 @@ def _only_wager(sheet: OddsSheet) -> WagerOdds | None:
 
 def _bars(shares: dict[str, Fraction], label: str, axes: Axes) -> None:
     values = [min(max(100 * float(share), -_TOO_LARGE), _TOO_LARGE) for share in shares.values()]
-    names, values = list(shares)[: 2 * _MAX_BARS], values[: 2 * _MAX_BARS]
+    names, values = list(shares)[:_MAX_BARS], values[:_MAX_BARS]
     axes.figure.set_figheight(1 + 0.26 * max(len(names), 4))  # type: ignore[union-attr]
     bars = axes.barh(range(len(names)), values, 0.7, color=BLUE)
     axes.bar_label(bars, fmt="%.3g", padding=3, fontsize=8, color=GREY)

@@ -150,8 +150,12 @@ class Caveat(Wording):
         "them are sampled, from {spins:,} spins; the return and the combinations are exact"
     )
     LISTED_WINS = (
-        "rounded payouts are summed over a list of the wins, which free spins make right to about "
-        "1e-10, and not exact"
+        "not exact to the last digit: this goes by a list of the wins with their free spins, which "
+        "leaves out the rarest, about 1e-12 of the probability"
+    )
+    LONE_SYMBOL = (
+        "{symbol!r} pays nothing and is on one stop only, so it may be misspelt; if it is meant, "
+        "list it under pays with = {{}}"
     )
     LINE_TWICE = "line {line} is the same as line {first}, so its wins are paid twice"
     WAYS_ON_WHOLE_STAKE = (

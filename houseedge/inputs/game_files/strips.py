@@ -75,6 +75,7 @@ def _strips(rows: list[_Row], known: set[str]) -> tuple[list[list[str]], list[li
         headings, body = _unheaded(rows, [any(map(is_symbol, row.cells.values())) for row in rows])
     else:
         headings, body = rows[top].cells, rows[top + 1 :]
+    body = [row for row in body if row.cells != headings]
     if body and _TOTAL.fullmatch(next(iter(body[-1].cells.values())).casefold()):
         body = body[:-1]
     weighted = [column for column, name in headings.items() if _WEIGHT.search(name.casefold())]
@@ -146,6 +147,8 @@ def _symbol(cell: str, known: set[str]) -> str:
 def _column(body: Sequence[_Row], column: int) -> list[tuple[int, str]]:
     """Each cell with its line. A reel may end early, but a gap could be a blank or a slip."""
     cells = [(row.line, row.cells[column]) for row in body if column in row.cells]
+    if not cells:
+        raise InputError(f"column {column} has a heading and no stops; fill it in, or remove it")
     for row in body[: len(cells)]:
         if column not in row.cells:
             raise InputError(

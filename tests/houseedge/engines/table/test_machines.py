@@ -177,3 +177,10 @@ def test_machines_on_a_floor(tmp_path):
     simulate_floor(floor, sessions=2, seed=1, log=tmp_path / "floor.jsonl")
     found = replay(tmp_path / "floor.jsonl")
     assert (found.ok, found.fully_audited) == (True, True)
+
+
+def test_kelly_stakes_the_edge_over_the_odds_and_nothing_without_one():
+    generous = SlotMachine("m", ["A B"] * 3, {"A": {3: 11}}, rows=1)
+    one_round = {"strategy": "kelly", "bankroll": 800, "rounds": 1, "sessions": 1, "engine": "loop"}
+    assert simulate(generous, **one_round).mean_staked == 800 * F(3, 8) / 10
+    assert simulate("five-reel-slot", **one_round).mean_staked == 0
