@@ -122,6 +122,28 @@ def test_a_spot_that_the_table_never_has_is_an_error():
         Dealt("T 7 9 T", Scripted(bets={"hand-6": 1}), rule={"decks": 1})
 
 
+def test_a_closing_table_still_shuffles_for_a_player_who_is_about_to_move():
+    heard = []
+    casino = Casino(record=heard.append)
+    here, there = (casino.open_table("blackjack", rule={"penetration": 0}) for _ in range(2))
+
+    def move_and_close():
+        yield casino.wait(seconds=0)
+        while not player.place:
+            yield casino.wait(seconds=0)
+        player.move_to(there)
+        here.close()
+
+    player = here.seat(rounds=2)
+    casino.env.process(move_and_close())
+    casino.run()
+    rounds = [
+        {(event.table, event.round) for event in heard if isinstance(event, kind)}
+        for kind in (events.CardDealt, events.Shuffle)
+    ]
+    assert (0, 1) in rounds[0] <= rounds[1]
+
+
 class Rigged(Croupier):
     def roll(self):
         return "banker"

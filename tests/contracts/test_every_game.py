@@ -1,12 +1,15 @@
+"""What holds for every game. Card games have test_every_card_game.py."""
+
 import json
 
 import pytest
 
+from games import CardGame
 from games.catalog import BUILT_IN
 from houseedge import exact, load_game, odds, replay, simulate
 
 GAMES = [
-    *(name for name in BUILT_IN if name not in ("blackjack", "baccarat")),
+    *(name for name in BUILT_IN if not isinstance(load_game(name), CardGame)),
     "chuck-a-luck",
     "sic-bo",
     "powerball",
