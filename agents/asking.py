@@ -109,7 +109,7 @@ def _advice(error: BaseException) -> str:
     if isinstance(error, HouseEdgeError):
         return ""
     if isinstance(error, KeyError) and any(isinstance(key, WagerName) for key in error.args):
-        return "; a dict finds a wager only by this proper name, which game.wager(name) gives"
+        return "; a dict finds a wager only by this proper name, which view.game.wager(name) gives"
     if isinstance(error, TypeError | ValueError | AttributeError) and "Fraction" in str(error):
         return "; an amount that is not whole is a Fraction, so use float(), or int() for a count"
     return ""

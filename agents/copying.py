@@ -19,6 +19,7 @@ from agents.markers import CachedFunction, markers_among
 from agents.policy import PolicyTable
 from agents.strategy import Strategy
 from games.game import Game
+from games.money import StandIn
 from games.names import WagerName
 from games.roulette import DoubleZero
 
@@ -55,7 +56,7 @@ class _NotPlain(Exception):
 def _plain_copy(thing: Any, shared: Mapping[int, Any], met: set[int]) -> Any:
     """What `deepcopy` would give, in a tenth of the time, for the usual kinds of memory."""
     kind: Any = type(thing)
-    if kind in _ATOMS or isinstance(thing, Enum | Game) or (met and id(thing) in shared):
+    if kind in _ATOMS or isinstance(thing, Enum | Game | StandIn) or (met and id(thing) in shared):
         return thing
     if kind is tuple and _ATOMS.issuperset(map(type, thing)):
         return thing

@@ -20,6 +20,7 @@ from houseedge.engines.exact.forward import step_forward
 from houseedge.engines.exact.solution import BUDGET, Solution
 from houseedge.engines.exact.stepping import Stepper
 from houseedge.engines.purity.obstacles import Untabulable
+from houseedge.engines.tabulator.guesses import Guesses
 from houseedge.files.tabular import DataFrame, data_frame
 from houseedge.inputs.games import GameLike
 from houseedge.inputs.options import DEFAULT_GAME, SetupOptions, given
@@ -117,7 +118,8 @@ def work_out(setup: Setup, budget: int | None = None) -> Exact:
     moves = budget or (_POLICY_BUDGET if isinstance(setup.strategy, Policy) else BUDGET)
     checks = StrategyChecks([setup])
     try:
-        solution = _solve(setup, moves)
+        guesses = Guesses(setup, strict=False)
+        solution = guesses.settled(lambda: _solve(guesses, moves))
         finished = solution.finished()
         nets = attrs.evolve(finished, places=np.zeros_like(finished.places)).merged()
         summary = exact_summary(setup, solution, nets)
@@ -130,15 +132,15 @@ def work_out(setup: Setup, budget: int | None = None) -> Exact:
     return Exact(**figures, p_pruned=solution.pruned, setup=setup, nets=nets)
 
 
-def _solve(setup: Setup, budget: int) -> Solution:
-    stepper, solution = Stepper(setup), None
-    if setup.rules.rounds is None:
+def _solve(guesses: Guesses, budget: int) -> Solution:
+    stepper, solution = Stepper(guesses), None
+    if guesses.setup.rules.rounds is None:
         from houseedge.engines.exact.chain import solve_chain  # loads SciPy
 
         solution = solve_chain(stepper, budget)
         if solution is None and not stepper.rows.reads_round:
             # The chain spent its rows without regard to how likely they were.
-            stepper = Stepper(setup)
+            stepper = Stepper(guesses)
     solution = solution or step_forward(stepper, budget)
     check_table(stepper.rows.table)
     return solution

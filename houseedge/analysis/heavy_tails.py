@@ -8,7 +8,7 @@ from typing import Any
 import attrs
 
 from agents.streams import chances_of
-from games.card_game import CardGame, TooManyDeals
+from games.card_game import CardGame
 from games.errors import HouseEdgeError
 from games.paytable import Paytable
 from games.slots.machine import SPIN, SlotMachine
@@ -16,6 +16,7 @@ from houseedge.analysis.machine_odds import combinations
 from houseedge.display.blocks import Message
 from houseedge.engines.exact.estimating import Estimate, estimates
 from houseedge.engines.purity.obstacles import Untabulable
+from houseedge.engines.tabulator.guesses import Guesses
 from houseedge.engines.tabulator.tabulating import FAULT, Tabulator
 from houseedge.inputs.setups import Setup
 from houseedge.stats.caveats import Caveat, Caveats, Sign
@@ -123,21 +124,25 @@ def _unseen_stake(setup: Setup, tally: Tally) -> Message[Sign] | None:
         return None
     if isinstance(setup.game, CardGame) and setup.game.spot_wagers and not setup.game.independent:
         return None
-    waiting, seen = [(0, 1)], {0, FAULT}
     try:
-        table = Tabulator(setup)
-        for node, round in takewhile(
-            lambda _: max(table.effort, len(table.rows)) < _MAX_PROBES, waiting
-        ):
-            row = table.row(node, rules.bankroll, round)
-            if row.all_in or row.staked > large:
-                return Sign.UNSEEN_STAKE()
-            if round != rules.rounds:
-                following = sorted({target for _, target in row.edges} - seen)
-                waiting += [(target, round + 1) for target in following]
-                seen.update(following)
-    except (Untabulable, TooManyDeals):
-        pass
+        guesses = Guesses(setup, strict=False)
+        return guesses.settled(lambda: _stake_past(large, Tabulator(guesses)))
+    except Untabulable:
+        return None
+
+
+def _stake_past(large: int, table: Tabulator) -> Message[Sign] | None:
+    rules, waiting, seen = table.setup.rules, [(0, 1)], {0, FAULT}
+    for node, round in takewhile(
+        lambda _: max(table.effort, len(table.rows)) < _MAX_PROBES, waiting
+    ):
+        row = table.row(node, rules.bankroll, round)
+        if row.all_in or row.staked > large:
+            return Sign.UNSEEN_STAKE()
+        if round != rules.rounds:
+            following = sorted({target for _, target in row.edges} - seen)
+            waiting += [(target, round + 1) for target in following]
+            seen.update(following)
     return None
 
 

@@ -4,20 +4,18 @@ import operator
 import threading
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import attrs
 
 from agents.events import Recorder
 from agents.strategy import Strategy
 from games.errors import InputError
-from games.slots.machine import SlotMachine
 from houseedge.casino.one_table import one_table, play_out
 from houseedge.display.blocks import Message
+from houseedge.engines.compiled import Compiled
 from houseedge.engines.loop import Loop
 from houseedge.engines.purity.obstacles import Obstacle, Untabulable
-from houseedge.engines.tabulator.machines import MachineTabulator
-from houseedge.engines.tabulator.tabulating import Tabulator
 from houseedge.inputs.options import RunPlan, Work
 from houseedge.inputs.setups import Setup
 from houseedge.stats.columns import Columns, as_columns
@@ -25,10 +23,6 @@ from houseedge.stats.differences import Paired
 from houseedge.stats.measures import Measures, attributes_of, measured, merged
 from houseedge.stats.sample import KEPT_SESSIONS
 from houseedge.stats.tally import Tally
-
-if TYPE_CHECKING:
-    from houseedge.engines.table.engine import TableEngine
-
 
 Pair = tuple[int, int]
 
@@ -73,7 +67,7 @@ class Batch:
         # Nothing else of the work goes to the workers, as a log or a client cannot travel.
         self._plan, self._pairs = attrs.evolve(plan, work=Work(seed=self.seed)), pairs
         self._forced = plan.engine == "table"
-        self._tables: dict[int, TableEngine] = {}
+        self._tables: dict[int, Compiled] = {}
         self._loops: dict[int, Loop] = {}
         self._lock = threading.Lock()
 
@@ -86,6 +80,7 @@ class Batch:
         """With a recorder, the agents play all of the setups at one table."""
         everyone = range(len(self.setups))
         values: list[list[dict[str, object]]] = [[] for _ in everyone]
+        compiled: dict[int, Measures] = {}
 
         def finished(index: int, strategy: Strategy) -> None:
             if self._plan.measure:
@@ -102,12 +97,11 @@ class Batch:
                 columns[index] = self._loop(index).play(first, count, partial(finished, index))
             else:
                 try:
-                    columns[index] = self._table(index).play(first, count)
+                    columns[index], compiled[index] = self._table(index).play(first, count)
                 except Untabulable as error:
                     return Fallback(index, error.obstacle)
-        return self._tallied(
-            first, [columns[index] for index in everyone], list(map(measured, values))
-        )
+        measures = [compiled.get(index) or measured(values[index]) for index in everyone]
+        return self._tallied(first, [columns[index] for index in everyone], measures)
 
     def fall_back(self, fallback: Fallback) -> str:
         """Carry a setup on in `loop`, let go of its table, and say why."""
@@ -122,7 +116,7 @@ class Batch:
     def cancel(self) -> None:
         """Make threads that are still walking give up."""
         for table in list(self._tables.values()):
-            table.cancelled = True
+            table.cancel()
 
     def _agents(
         self,
@@ -145,24 +139,14 @@ class Batch:
             self._loops[index] = Loop(self.setups[index], self.seed)
         return self._loops[index]
 
-    def _table(self, index: int) -> "TableEngine":
+    def _table(self, index: int) -> Compiled:
+        plan = self._plan
         with self._lock:
             if index not in self._tables:
-                self._tables[index] = self._new_table(self.setups[index])
+                self._tables[index] = Compiled(
+                    self.setups[index], self.seed, plan.sessions, self._forced, plan.measure
+                )
             return self._tables[index]
-
-    def _new_table(self, setup: Setup) -> "TableEngine":
-        """The tabulator comes before numba loads, in case the strategy is impure."""
-        run = self.seed, self._plan.sessions, self._forced
-        if isinstance(setup.game, SlotMachine):
-            rows = MachineTabulator(setup)
-            from houseedge.engines.table.machines import MachineEngine
-
-            return MachineEngine(rows, *run)
-        table = Tabulator(setup)
-        from houseedge.engines.table.engine import TableEngine
-
-        return TableEngine(table, *run)
 
     def _tallied(self, first: int, columns: list[Columns], measures: list[Measures]) -> ChunkResult:
         def paired(a: int, b: int) -> Paired:

@@ -77,13 +77,9 @@ def _choose(setup: Setup, plan: RunPlan) -> tuple[str, str]:
     if asked == "auto":
         if need:
             return "agents", f"{need} needs the agents"
-        if plan.measure:
-            return "loop", "a measure needs the strategy itself at each session's end"
         if not _compiles(setup.game):
             return "loop", f"{setup.game.name} has no compiled engine"
         return "table", "the strategy depends only on its own attributes and on what it is shown"
-    if asked == "table" and plan.measure:
-        raise InputError("the table engine cannot take a measure; use the loop engine")
     if asked == "table" and not _compiles(setup.game):
         raise InputError(f"the table engine cannot deal {setup.game.name}; use the loop engine")
     if need and asked != "agents":

@@ -23,16 +23,28 @@ _UNIT = Fraction(1, 2**_BITS)
 
 def measured(sessions: Iterable[Mapping[str, object]]) -> Measures:
     """A session with no value, or None, under a name is left out of that name's figures."""
-    values: dict[str, list[int]] = defaultdict(list)
+    values: dict[str, list[tuple[object, int]]] = defaultdict(list)
     for name, value in (each for session in sessions for each in session.items()):
-        if value is not None:
-            number = (
-                int(value)
-                if isinstance(value, bool | np.bool_)
-                else exact(value, f"the measure {quote(name)}")
-            )
-            values[str(name)].append(round(number / _UNIT))
-    return {name: Moments.of(np.array(found, object)) for name, found in values.items()}
+        values[str(name)].append((value, 1))
+    return counted(values)
+
+
+def counted(values: Mapping[str, Sequence[tuple[object, int]]]) -> Measures:
+    """As `measured`, from each name's values and the number of sessions that had each."""
+    measures = {}
+    for name, pairs in values.items():
+        if found := [
+            (_in_units(value, name), count) for value, count in pairs if value is not None
+        ]:
+            units, counts = zip(*found, strict=True)
+            measures[name] = Moments.of(np.array(units, object), np.array(counts))
+    return measures
+
+
+def _in_units(value: object, name: str) -> int:
+    if isinstance(value, bool | np.bool_):
+        return int(value) << _BITS
+    return round(exact(value, f"the measure {quote(name)}") / _UNIT)
 
 
 def merged(first: Mapping[str, Any], later: Mapping[str, Any]) -> dict[str, Any]:

@@ -8,6 +8,7 @@ Independent copies of the whole process give the interval.
 
 import math
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import count
 
 import attrs
@@ -17,6 +18,8 @@ from agents.streams import Purpose, draw, root_key
 from houseedge.engines.exact.checking import check_table
 from houseedge.engines.exact.distribution import StateDistribution
 from houseedge.engines.exact.stepping import Stepper, importance
+from houseedge.engines.stand_ins.tape import Revised
+from houseedge.engines.tabulator.guesses import Guesses
 from houseedge.inputs.setups import Setup
 from houseedge.stats.columns import Array, floats, shape
 
@@ -49,10 +52,18 @@ def estimates(setup: Setup, seed: int) -> Iterator[Estimate]:
 
     Raises `Untabulable` for a strategy with hidden state.
     """
-    if setup.rules.rounds is None and (solved := _from_the_chain(setup)):
+    guesses = Guesses(setup, strict=False)
+    while True:
+        with suppress(Revised):
+            yield from _estimates(guesses, seed)
+            return
+
+
+def _estimates(guesses: Guesses, seed: int) -> Iterator[Estimate]:
+    if guesses.setup.rules.rounds is None and (solved := _from_the_chain(guesses)):
         yield solved
         return
-    stepper, width = Stepper(setup), _FIRST_WIDTH
+    stepper, width = Stepper(guesses), _FIRST_WIDTH
     for attempt in count():
         work, made = stepper.work, stepper.rows.made
         estimate = _estimate(stepper, width, root_key(seed, Purpose.ESTIMATION, attempt))
@@ -70,11 +81,11 @@ def estimates(setup: Setup, seed: int) -> Iterator[Estimate]:
         width = int(width * growth)
 
 
-def _from_the_chain(setup: Setup) -> Estimate | None:
+def _from_the_chain(guesses: Guesses) -> Estimate | None:
     """Sessions with no round limit are often too long to follow, yet make a small chain."""
     from houseedge.engines.exact.chain import solve_chain
 
-    solution = solve_chain(stepper := Stepper(setup), _BUDGET)
+    solution = solve_chain(stepper := Stepper(guesses), _BUDGET)
     if solution is None or solution.any_pruned:
         return None
     check_table(stepper.rows.table)

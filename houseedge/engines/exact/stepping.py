@@ -15,8 +15,8 @@ from houseedge.engines.exact.distribution import COPY_SHIFT, ENDING_BITS, StateD
 from houseedge.engines.exact.rows import Rows
 from houseedge.engines.purity.obstacles import Obstacle, Untabulable
 from houseedge.engines.tabulator.arrays import ALL_IN, NO_LIMIT, NO_ROW
+from houseedge.engines.tabulator.guesses import Guesses
 from houseedge.engines.tabulator.tabulating import Tabulator
-from houseedge.inputs.setups import Setup
 from houseedge.stats.columns import Array, floats
 
 _ROUND_COST, _WIDE_COST = 2_000, 8
@@ -67,14 +67,15 @@ class _Endings:
 class Stepper:
     """`work` counts the moves made, with the fixed cost of each round added in moves."""
 
-    def __init__(self, setup: Setup) -> None:
+    def __init__(self, guesses: Guesses) -> None:
+        setup = guesses.setup
         if isinstance(game := setup.game, CardGame):
             if not game.independent:
                 raise Untabulable(Obstacle.ONE_SHOE())
             if type(game).net not in (CardGame.net, Blackjack.net):
                 raise InputError(f"exact cannot follow the net() of {game.name}; use simulate")
         self.setup = setup
-        self.rows = Rows(Tabulator(setup))
+        self.rows = Rows(Tabulator(guesses))
         self.work = 0
         self._endings = _Endings(setup.rules.limits)
         self._funds = setup.rules.bankroll + (setup.rules.credit or 0)

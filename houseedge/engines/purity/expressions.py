@@ -1,10 +1,14 @@
 """Reads bytecode back into expressions, as a strategy from a notebook or a worker has no source."""
 
 import dis
+from functools import lru_cache
 from types import CodeType
 from typing import Any
 
 import attrs
+
+Place = tuple[CodeType, int]
+"""An instruction in a user's code, by its offset."""
 
 
 @attrs.define(eq=False, repr=False)
@@ -19,6 +23,7 @@ class Expression:
     kind: str
     detail: Any = None
     operands: list["Expression"] = attrs.field(factory=list)
+    places: tuple[Place, ...] = ()
 
 
 _NULL, _UNKNOWN = Expression("null"), Expression("unknown")
@@ -39,9 +44,15 @@ def result_of(code: CodeType) -> str:
     return variable(code, "return") if code.co_name.startswith("<") else code.co_name
 
 
+@lru_cache(maxsize=1024)
+def _read(code: CodeType, _: int) -> list[Expression]:
+    """Equal code may be another function's, so its id is part of the key."""
+    return _Reader(code).made
+
+
 def expressions(code: CodeType) -> list[Expression]:
     """Every expression and statement in the code, each of its parts included."""
-    return _Reader(code).made
+    return _read(code, id(code))
 
 
 class _Reader:
@@ -53,6 +64,7 @@ class _Reader:
         self._stack: list[Expression] = []
         ahead: dict[int, list[Expression]] = {}
         resume = 0
+        self._places: tuple[Place, ...] = ()
         for step in dis.get_instructions(code):
             if step.offset < resume:
                 continue
@@ -66,8 +78,10 @@ class _Reader:
                 if any(each.kind == "LOAD_COMMON_CONSTANT" for each in top.operands):
                     resume, self._stack = step.argval, []
                     continue
+            self._places += ((code, step.offset),)
             if step.opname not in _IGNORED:
                 self._read(step)
+                self._places = ()
             if step.opname.startswith(_NO_NEXT):
                 self._stack = []
 
@@ -78,7 +92,7 @@ class _Reader:
         return [a if a is b else self._make("either", None, [a, b]) for a, b in pairs]
 
     def _make(self, kind: str, detail: Any, operands: list[Expression]) -> Expression:
-        self.made.append(Expression(kind, detail, operands))
+        self.made.append(Expression(kind, detail, operands, self._places))
         return self.made[-1]
 
     def _peek(self, depth: int) -> Expression:

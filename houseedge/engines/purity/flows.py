@@ -14,6 +14,7 @@ class Flows:
     """`named` has the objects that each global, attribute and closure held before the run."""
 
     def __init__(self, codes: Sequence[CodeType], named: Mapping[str, list[Any]]) -> None:
+        self.codes = codes
         self.all = [each for code in codes for each in expressions(code)]
         self.users: dict[Expression, list[Expression]] = defaultdict(list)
         """The expressions of which each one is an operand."""
@@ -39,6 +40,10 @@ class Flows:
                 names = names[1:] if names[:1] in (("self",), ("cls",)) else names
                 for name, argument in zip(names, arguments, strict=False):
                     self._stored[variable(code, name)].append(argument)
+
+    def knows(self, name: str) -> bool:
+        """Whether the user's code defines or stores anything under this name."""
+        return bool(self._named.get(name) or self._stored.get(name))
 
     def values(self, expression: Expression) -> list[Any]:
         """The objects that it is known to stand for."""

@@ -28,9 +28,11 @@ from agents.strategy import Strategy
 from houseedge.casino.casino import Casino, SharedRandom
 from houseedge.casino.table import Table
 from houseedge.display.blocks import Message
+from houseedge.engines.purity import loggers
 from houseedge.engines.purity.caches import Cache, entries
 from houseedge.engines.purity.expressions import variable
 from houseedge.engines.purity.flows import Flows
+from houseedge.engines.purity.loggers import is_logger
 from houseedge.engines.purity.objects import attributes, hides_state, is_value
 from houseedge.engines.purity.obstacles import Obstacle
 from houseedge.engines.purity.sets import SetUses
@@ -67,6 +69,7 @@ _FIELD_READERS = (
     types.WrapperDescriptorType,
     type(vars(NamedTuple("Example", [("field", int)]))["field"]),
 )
+_CONSTRUCTORS = ("__init__", "__post_init__", "__attrs_post_init__")
 _MAX_OBJECTS = 200_000
 
 
@@ -142,7 +145,15 @@ class Inspection:
         self._shared_values: dict[int, object] = {}
         self._compares_identity = False
         self._modules: dict[str, types.ModuleType] = {}
+        self.packages: set[str] = set()
+        """Where the code and the values that it reaches come from."""
+        self.built_ins: set[str] = set()
+        """The built-in functions and types that it holds under names of its own."""
+        self._loggers: list[object] = []
+        self._constructors: dict[str, set[types.CodeType]] = defaultdict(set)
         self._follow(strategy, _OWN)
+        if self._loggers and (method := loggers.method_in_use(self._loggers, self.flows_in_play)):
+            self.obstacles.append(Obstacle.LOGS(method=method))
         if self._compares_identity:
             self.watch.shared |= self._shared_values
         if self._shared_sets and "pop" in self.names:
@@ -155,6 +166,21 @@ class Inspection:
     @functools.cached_property
     def flows(self) -> Flows:
         return Flows(self._codes, self._named)
+
+    @functools.cached_property
+    def flows_in_play(self) -> Flows:
+        """Without the strategies' constructors, unless play may call one."""
+        constructors = set().union(*self._constructors.values())
+        codes = [code for code in self._codes if code not in constructors]
+        names = {name for code in codes for name in (*code.co_names, *code.co_freevars)}
+        if names.isdisjoint({*_CONSTRUCTORS, *self._constructors, "type"}) and not any(
+            issubclass(each, Strategy)
+            for name in names - {"__class__"}
+            for each in self._named.get(name, ())
+            if isinstance(each, type)
+        ):
+            return Flows(codes, self._named)
+        return self.flows
 
     @functools.cached_property
     def set_uses(self) -> SetUses:
@@ -182,6 +208,8 @@ class Inspection:
         """`name` is for messages, and `known_as` is what the code calls it."""
         if known_as:
             self._named[known_as].append(thing)
+        if isinstance(thing, np.generic | Decimal):
+            self.packages.add(_package(type(thing)))
         if name != _OWN and type(thing) in (tuple, float, Fraction, Decimal):
             self._shared_values[id(thing)] = thing
         if not is_value(thing) and id(thing) not in self._seen:
@@ -193,7 +221,11 @@ class Inspection:
 
     def _look_at(self, thing: Any, name: str) -> None:
         inner: list[object] = []
-        if isinstance(thing, types.ModuleType):
+        self.packages.add(package := _package(type(thing) if is_logger(thing) else thing))
+        if is_logger(thing) or (package in loggers.PACKAGES and type(thing) is types.ModuleType):
+            self.watch.share(thing)
+            self._loggers.append(thing)
+        elif isinstance(thing, types.ModuleType):
             self._modules[thing.__name__] = thing
         elif isinstance(thing, types.MethodType):
             inner = [thing.__func__, thing.__self__]
@@ -231,6 +263,7 @@ class Inspection:
         kind: type = type(thing)
         inner: list[object] = [kind]
         if isinstance(thing, np.ndarray) and not thing.dtype.hasobject:
+            self.packages.add("numpy")
             self.watch.array(thing, name)
             return []
         if isinstance(thing, set) and name != _OWN:
@@ -259,6 +292,8 @@ class Inspection:
         elif package in OURS:
             return
         elif package in _PURE_MODULES or isinstance(thing, np.ufunc):
+            self.built_ins.add(thing.__name__)
+            self.packages.add("numpy" if isinstance(thing, np.ufunc) else package)
             impure = thing.__name__ in (
                 _IMPURE_BUILTINS if package == "builtins" else _IMPURE_NAMES
             )
@@ -284,6 +319,8 @@ class Inspection:
             enums_own = is_enum and name.startswith("_") and not hasattr(value, "__code__")
             if not (enums_own or name.startswith(_BOOKKEEPING) or _is_generated(value)):
                 self._add(value, f"the class attribute {kind.__name__}.{name}", name)
+            if issubclass(kind, Strategy) and name in _CONSTRUCTORS and hasattr(value, "__code__"):
+                self._constructors[kind.__name__].update(codes_in(value.__code__))
         for maker in _field_makers(kind):
             self._add(maker, f"a field of {kind.__name__}")
 
@@ -314,6 +351,7 @@ class Inspection:
         if operation in ("STORE_DEREF", "DELETE_DEREF") and name in function.__code__.co_freevars:
             self.obstacles.append(Obstacle.CHANGES_SHARED(name=f"the closure's {name!r}"))
         if operation == "IMPORT_NAME":
+            self.packages.add(name.partition(".")[0])
             if name.partition(".")[0] not in (*_PURE_MODULES, *OURS) or _is_random(name):
                 self._refuse(Obstacle.IMPORTS, name)
             elif name in sys.modules:

@@ -13,6 +13,7 @@ class Obstacle(Wording):
     USES = "uses {name}"
     CALLS = "calls {name}()"
     IMPORTS = "imports {name}"
+    LOGS = "calls a logger's {method}(), which is switched on; view.log costs nothing"
     TOO_MANY_OBJECTS = "reaches more than {limit:,} objects"
 
     # Found in its memory
@@ -37,11 +38,19 @@ class Obstacle(Wording):
         "(with penetration=0 or decks=infinite they do not)"
     )
     PLAYS_DIFFERENTLY = "played a session differently when it was replayed"
-    TOO_MANY_ROWS = "has too many states (more than {limit:,} rows)"
+    TOO_MANY_STATES = "has too many states, as {cause}"
     TOO_MANY_ENTRIES = "needs more than {limit:,} table entries"
     NOT_WORTH_A_TABLE = "has too many states for a table to pay in a run of this size"
     HUGE_BANKROLL = "plays with a bankroll or credit of more than 2^58 chips"
     NO_COMPILER = "cannot be played by compiled code while NUMBA_DISABLE_JIT is set"
+
+    # Found in tracing
+    AND = "{first}, and {second}"
+    MEASURED = "has a measure taken, and {why}"
+    TOO_MANY_MEASURES = "has more than {limit} measures taken"
+    DRAWS_UNTRACEABLY = "uses view.rng for gauss(), for its state, or for over 61 bits at once"
+    NEEDS_REAL_VALUES = "hands its numbers to a function that cannot be traced"
+    HUGE_NUMBERS = "reaches numbers past 2^62 in most sessions"
 
 
 class Untabulable(HouseEdgeError):

@@ -17,7 +17,10 @@ from houseedge.engines.versions import source_digest
 COMPILED_IN = (
     "houseedge/engines/table/**/*.py",
     "houseedge/engines/tabulator/*.py",
+    "houseedge/engines/stand_ins/tape.py",
     "houseedge/stats/columns.py",
+    "games/money.py",
+    "games/slots/*.py",
     "agents/rules.py",
     "agents/streams.py",
     "agents/visit.py",

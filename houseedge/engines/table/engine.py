@@ -5,7 +5,7 @@ from contextlib import suppress
 import numpy as np
 
 from agents.rules import endless
-from houseedge.engines.purity.obstacles import Obstacle, Untabulable
+from houseedge.engines.purity.obstacles import Untabulable
 from houseedge.engines.table.baccarat import shoe_of
 from houseedge.engines.table.classes import Classes, classes_of
 from houseedge.engines.table.guarding import Guarded
@@ -13,12 +13,13 @@ from houseedge.engines.table.indexing import KernelTable
 from houseedge.engines.table.kernel import DONE, ENDLESS, MISSING, Arrays, walk
 from houseedge.engines.table.rolls import Shoe
 from houseedge.engines.table.strides import Strides, suits_strides
+from houseedge.engines.tabulator.budget import Budget
 from houseedge.engines.tabulator.tabulating import Tabulator
 from houseedge.stats.columns import ENDING, ROUNDS, Array, Columns
 
 MAX_ROWS = 1_000_000
-_FREE_ROWS = 2_000
-_ROUNDS_A_ROW = 25
+_ROWS_AT_ONCE = 2_000
+_ROUNDS_A_ROW = 40
 """A row costs about as much as this many rounds in `loop`."""
 Cursor = tuple[Array, Shoe | None]
 
@@ -26,11 +27,11 @@ Cursor = tuple[Array, Shoe | None]
 class TableEngine(Guarded):
     """Threads may call `play` at once: they walk a copy of the table, and grow it under a lock.
 
-    If it is `forced`, the table may grow to `MAX_ROWS`.
+    If the budget is `forced`, the table may grow to `MAX_ROWS`.
     """
 
-    def __init__(self, table: Tabulator, seed: int, sessions: int, forced: bool) -> None:
-        super().__init__(table.setup, table.watch, seed, sessions, forced)
+    def __init__(self, table: Tabulator, seed: int, budget: Budget) -> None:
+        super().__init__(table.setup, table.watch, seed, budget)
         self._table = table
         self._arrays = KernelTable(table)
         self._shoe = shoe_of(table.setup.game)
@@ -97,12 +98,8 @@ class TableEngine(Guarded):
     def _allowance(self, rounds: Array, in_play: int) -> int:
         """How much effort the table may take before this is asked again."""
         table = self._table
-        if len(table.rows) >= MAX_ROWS:
-            raise Untabulable(Obstacle.TOO_MANY_ROWS(limit=MAX_ROWS))
-        allowed = table.effort + _FREE_ROWS
-        if self._forced:
-            return allowed
-        earned = _FREE_ROWS + self._rounds_earned(rounds, in_play) // _ROUNDS_A_ROW
-        if table.effort >= earned:
-            raise Untabulable(Obstacle.NOT_WORTH_A_TABLE())
-        return min(allowed, earned)
+        earned = self._rounds_earned(rounds, in_play) // _ROUNDS_A_ROW
+        if len(table.rows) >= MAX_ROWS or (table.effort >= earned and not self._budget.forced):
+            raise Untabulable(table.too_many_states())
+        allowed = table.effort + _ROWS_AT_ONCE
+        return allowed if self._budget.forced else min(allowed, earned)

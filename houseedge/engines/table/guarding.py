@@ -13,13 +13,14 @@ from agents.streams import Purpose, root_key
 from houseedge.engines.loop import Loop
 from houseedge.engines.purity.obstacles import Obstacle, Untabulable
 from houseedge.engines.purity.watch import Watch
+from houseedge.engines.stand_ins.tape import Revised
 from houseedge.engines.table.kernel import FOR_LOOP, walk
 from houseedge.engines.tabulator.arrays import MAX_AMOUNT, NO_LIMIT
+from houseedge.engines.tabulator.budget import Budget
 from houseedge.inputs.setups import Setup
 from houseedge.stats.columns import ENDING, ROUNDS, Array, Columns, as_columns
+from houseedge.stats.measures import Measures
 
-_MAX_WASTED_SHARE = 0.04
-"""The share of `loop`'s time for the whole run that may be spent on a table that never pays."""
 _SAMPLE_SESSIONS, _SAMPLE_ROUNDS = 20, 500
 
 
@@ -37,26 +38,28 @@ def kernel_rules(rules: Rules) -> tuple[Limits, int, int, int]:
 
 
 class Guarded:
-    """`sessions` is the size of the whole run, which sets how large a table is worth making,
-    unless the engine is `forced`. The strategy is called only while the engine is `_locked`."""
+    """The strategy is called only while the engine is `_locked`."""
 
     _longest_sample = 100 * _SAMPLE_ROUNDS
 
-    def __init__(self, setup: Setup, watch: Watch, seed: int, sessions: int, forced: bool) -> None:
+    def __init__(self, setup: Setup, watch: Watch, seed: int, budget: Budget) -> None:
         if not is_jitted(walk):
             raise Untabulable(Obstacle.NO_COMPILER())
         self.cancelled = False
         self._watch = watch
         self._loop = Loop(setup, seed)
         self._root = np.uint64(root_key(seed, Purpose.OUTCOMES))
-        self._sessions, self._forced = sessions, forced
+        self._budget = budget
         self._lock = threading.Lock()
-        self._obstacle: Untabulable | None = None
+        self._obstacle: Untabulable | Revised | None = None
         self._sampled = False
         self._done = self._played = 0
 
     def play(self, first: int, count: int) -> Columns:
         raise NotImplementedError
+
+    def play_and_measure(self, first: int, count: int) -> tuple[Columns, Measures]:
+        return self.play(first, count), {}
 
     @contextmanager
     def _locked(self) -> Iterator[None]:
@@ -66,7 +69,7 @@ class Guarded:
                 raise self._obstacle
             try:
                 yield
-            except Untabulable as obstacle:
+            except (Untabulable, Revised) as obstacle:
                 self._obstacle = obstacle
                 raise
 
@@ -77,8 +80,7 @@ class Guarded:
     def _rounds_earned(self, rounds: Array, in_play: int) -> int:
         """The rounds of `loop` whose time the table may take, given those of a chunk so far."""
         played = self._played + int(rounds.sum()) + in_play
-        whole_run = played * self._sessions / (self._done + len(rounds) + 1)
-        return int(self._played + _MAX_WASTED_SHARE * whole_run)
+        return self._budget.earned(self._done + len(rounds), played, self._played)
 
     def _finished(self, first: int, out: Array) -> Columns:
         """The kernel's sessions, with those that it left to `loop` filled in."""
@@ -97,11 +99,14 @@ class Guarded:
 
     def _check_sample(self, first: int, out: Array) -> None:
         """A second guard against hidden state: the strategy itself must play the same."""
-        rounds = out[ROUNDS, :_SAMPLE_SESSIONS]
-        short = (np.cumsum(rounds) - rounds < _SAMPLE_ROUNDS) & (rounds < self._longest_sample)
-        chosen = np.flatnonzero(short & (out[ENDING, :_SAMPLE_SESSIONS] > 0))
+        chosen = self._sample(out)
         if not np.array_equal(self._replay(first, chosen.tolist()), out[:, chosen]):
             raise Untabulable(Obstacle.PLAYS_DIFFERENTLY())
+
+    def _sample(self, out: Array) -> Array:
+        rounds = out[ROUNDS, :_SAMPLE_SESSIONS]
+        short = (np.cumsum(rounds) - rounds < _SAMPLE_ROUNDS) & (rounds < self._longest_sample)
+        return np.flatnonzero(short & (out[ENDING, :_SAMPLE_SESSIONS] > 0))
 
     def _replay(self, first: int, indexes: list[int]) -> Columns:
         visits = []

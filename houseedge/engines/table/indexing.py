@@ -7,11 +7,33 @@ from houseedge.engines.table.compiling import SLOT_VALUE, new_slots, rehash, slo
 from houseedge.engines.table.guarding import kernel_rules
 from houseedge.engines.table.kernel import ANY, BY_BALANCE, BY_ROUND, Arrays
 from houseedge.engines.tabulator.arrays import MAX_AMOUNT, GrowingArray, TableArrays
-from houseedge.engines.tabulator.tabulating import Grouping, Row, Tabulator
+from houseedge.engines.tabulator.groupings import Grouping
+from houseedge.engines.tabulator.tabulating import Row, Tabulator
 
 _MAX_ENTRIES = 10_000_000
 _MAX_TICKETS = 4096
 _MAX_ALL_IN_ODDS = 2**16
+
+
+class Tickets:
+    """The arrays from which `kernel.group_drawn` finds a draw's group."""
+
+    def __init__(self) -> None:
+        self.groups, self.ends = GrowingArray(np.int32), GrowingArray(np.uint64)
+        self._known: dict[Grouping, tuple[int, int]] = {}
+
+    def of(self, grouping: Grouping) -> tuple[int, int]:
+        """How many tickets it has, and where its groups begin."""
+        if grouping not in self._known:
+            chances = grouping.chances
+            if chances.total <= _MAX_TICKETS:
+                tickets, groups = chances.total, np.repeat(grouping.group_of, chances.weights)
+                self.ends.extend(np.zeros(tickets, np.uint64))
+            else:
+                tickets, groups = -len(chances.ends), np.array(grouping.group_of)
+                self.ends.extend(np.array([end - 1 for end in chances.ends], np.uint64))
+            self._known[grouping] = tickets, self.groups.extend(groups)
+        return self._known[grouping]
 
 
 class KernelTable(TableArrays):
@@ -20,14 +42,13 @@ class KernelTable(TableArrays):
     def __init__(self, table: Tabulator) -> None:
         super().__init__(table)
         self._rules = kernel_rules(table.setup.rules)
-        self._groups, self._ends = GrowingArray(np.int32), GrowingArray(np.uint64)
-        self._groupings: dict[Grouping, tuple[int, int]] = {}
+        self._tickets = Tickets()
         self._slots, self._keyed_rows = new_slots(64), 0
 
     def arrays(self, copy: bool = False) -> Arrays:
         """The table as it now stands. Unless copied, the arrays change when it next grows."""
         self.update()
-        parts = (self.nodes, self.rows, self.edges, self._groups, self._ends)
+        parts = (self.nodes, self.rows, self.edges, self._tickets.groups, self._tickets.ends)
         if max(part.size for part in parts) > _MAX_ENTRIES:
             raise Untabulable(Obstacle.TOO_MANY_ENTRIES(limit=_MAX_ENTRIES))
         live = [*(part.array[: part.size] for part in parts), self._slots]
@@ -42,7 +63,7 @@ class KernelTable(TableArrays):
     def _index(self, row: Row) -> None:
         if row.grouping is not None:
             record = self.rows.array[row.number]
-            record["tickets"], record["first_group"] = self._add_groups(row.grouping)
+            record["tickets"], record["first_group"] = self._tickets.of(row.grouping)
         node, balance, round = row.key
         if reads := (balance is not None) * BY_BALANCE + (round is not None) * BY_ROUND:
             self.nodes["keyed"][node] |= 1 << reads
@@ -53,15 +74,3 @@ class KernelTable(TableArrays):
             key = node, ANY if balance is None else balance, round or ANY
             slot = self._slots[slot_of(self._slots, *key)]
             slot[:] = *key, self._chain(slot[SLOT_VALUE], row)
-
-    def _add_groups(self, grouping: Grouping) -> tuple[int, int]:
-        if grouping not in self._groupings:
-            chances = grouping.chances
-            if chances.total <= _MAX_TICKETS:
-                tickets, groups = chances.total, np.repeat(grouping.group_of, chances.weights)
-                self._ends.extend(np.zeros(tickets, np.uint64))
-            else:
-                tickets, groups = -len(chances.ends), np.array(grouping.group_of)
-                self._ends.extend(np.array([end - 1 for end in chances.ends], np.uint64))
-            self._groupings[grouping] = tickets, self._groups.extend(groups)
-        return self._groupings[grouping]

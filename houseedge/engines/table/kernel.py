@@ -88,7 +88,7 @@ def row_number(table: Arrays, node: int, balance: int, round: int) -> int:
 
 
 @inlined
-def _group(table: Arrays, start: int, tickets: int, bits: np.uint64) -> int:
+def group_drawn(table: Any, start: int, tickets: int, bits: np.uint64) -> int:
     """A negative `tickets` counts outcomes to search among."""
     if tickets > 0:
         return peek(table.groups, start + ticket(bits, tickets))
@@ -133,7 +133,7 @@ def step(
         if row.kind == NEEDS_LOOP or spendable > _MAX_ALL_IN_STAKE:
             return UNPLAYABLE, 0, node, net, ending
         scale = stake = spendable
-    edge = _at(table.edges, row.first_edge + _group(table, row.first_group, row.tickets, bits))
+    edge = _at(table.edges, row.first_edge + group_drawn(table, row.first_group, row.tickets, bits))
     net, node = net + edge.win * scale, edge.target
     if node == FAULT:
         return UNPLAYABLE, 0, node, net, ending

@@ -32,6 +32,7 @@ from houseedge.engines.table.kernel import (
 )
 from houseedge.engines.table.reels import TOO_LARGE, Reels, new_scratch, reels_of, round_win
 from houseedge.engines.tabulator.arrays import ALL_IN, MAX_AMOUNT, NEEDS_LOOP, NO_ROLL, NO_ROW
+from houseedge.engines.tabulator.budget import Budget
 from houseedge.engines.tabulator.machines import BY_AMOUNTS, BY_SIGN, MachineTabulator
 from houseedge.engines.tabulator.tabulating import FAULT
 from houseedge.stats.columns import DRAWDOWN, ENDING, NET, ROUNDS, STAKED, Array
@@ -133,10 +134,10 @@ class MachineEngine(TableEngine):
 
     _table: MachineTabulator
 
-    def __init__(self, table: MachineTabulator, seed: int, sessions: int, forced: bool) -> None:
+    def __init__(self, table: MachineTabulator, seed: int, budget: Budget) -> None:
         self._reels = reels_of(cast(SlotMachine, table.setup.game).mechanism)
         self._edges, self._edge_count, self._allowed = new_slots(64), 0, 0
-        super().__init__(table, seed, sessions, forced)
+        super().__init__(table, seed, budget)
 
     def _publish(self) -> None:
         self._published = self._arrays.arrays(copy=True), None

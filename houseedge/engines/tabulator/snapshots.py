@@ -9,14 +9,16 @@ from typing import Any
 import numpy as np
 
 from agents.array_views import owner_of, place_in
+from agents.asking import Order, ask
 from agents.copying import copy_strategy, is_flat
 from agents.strategy import Result, Strategy, View
 from games.game import Outcome
 from houseedge.engines.purity.inspection import Inspection
+from houseedge.engines.purity.loggers import is_logger
 from houseedge.engines.purity.objects import attributes, hides_state, is_constant
 from houseedge.engines.purity.obstacles import Obstacle, Untabulable
 
-_MAX_PARTS = 5_000
+MAX_PARTS = 5_000
 _UNAMBIGUOUS = frozenset({int, str, type(None)})
 
 
@@ -52,16 +54,24 @@ class Snapshots:
             raise Untabulable(Obstacle.BAD_COPY())
         return twin
 
+    def ask(self, strategy: Strategy, view: View) -> Order:
+        return ask(strategy, view)
+
+    def tell(self, strategy: Strategy, result: Result) -> None:
+        strategy.update(result)
+
     def _freeze(self, thing: Any, attribute: str | None = None) -> Hashable:
         kind: Any = type(thing)
         self._parts += 1
-        if self._parts > _MAX_PARTS:
-            raise Untabulable(Obstacle.TOO_MANY_VALUES(limit=_MAX_PARTS))
+        if self._parts > MAX_PARTS:
+            raise Untabulable(Obstacle.TOO_MANY_VALUES(limit=MAX_PARTS))
         if kind in _UNAMBIGUOUS:
             return thing  # type: ignore[no-any-return]
         if isinstance(thing, Outcome):
             self._shared[id(thing)] = thing  # so that a copy keeps the game's own, as `loop` does
             return kind, thing
+        if is_logger(thing):
+            return "logger"  # all that it can reach are switched off
         if id(thing) in self._shared:
             return "shared", id(thing)
         if kind in (float, complex, Decimal) or isinstance(thing, np.inexact):

@@ -12,26 +12,29 @@ from typing import NoReturn
 
 import attrs
 
-from agents.asking import ask, explain, learns
+from agents.asking import explain, learns
 from agents.copying import copy_strategy
 from agents.ruling import Ruling, rule_on
 from agents.strategies.wrapper import plays_own_hands
 from agents.strategy import COUNT_INPUTS, Input, Strategy, Surroundings, inputs_read
-from agents.streams import Chances, chances_of
+from agents.streams import Chances
 from agents.visit import Ending
 from games.card_game import CardGame
-from games.game import State
+from games.game import Game, State
 from games.settlement import Bets, settle
-from houseedge.engines.purity.inspection import Inspection
+from houseedge.display.blocks import Message
 from houseedge.engines.purity.obstacles import Obstacle, Untabulable
+from houseedge.engines.tabulator.blame import too_many_states
+from houseedge.engines.tabulator.forgetting import Forgetting
+from houseedge.engines.tabulator.groupings import Grouping, Groupings
+from houseedge.engines.tabulator.guesses import Guesses
 from houseedge.engines.tabulator.shown import Result, View
 from houseedge.engines.tabulator.snapshots import Snapshots
-from houseedge.inputs.setups import Setup
 
 FAULT = -1
 """In place of a node: the strategy raises an error here. `loop` reports it, if it is reached."""
 
-_VALUES_A_ROW = 100
+_VALUES_A_ROW, _OUTCOMES_A_ROW, _CALLS_TO_FORGET = 100, 6, 2
 _BALANCES_A_ROW = 4
 """Rows keyed on the balance count for less: balances recur, and `loop` is slow at such stakes."""
 
@@ -49,16 +52,6 @@ class Node:
     at_stake: int
     play_out: int
     """The node that plays out these standing bets."""
-
-
-@attrs.frozen(eq=False)
-class Grouping:
-    """A state's outcomes, in groups: each outcome's group, and each group's weight."""
-
-    chances: Chances
-    group_of: tuple[int, ...]
-    weights: tuple[int, ...]
-    examples: tuple[int, ...]
 
 
 @attrs.define(eq=False)
@@ -92,22 +85,31 @@ def _no_rng() -> NoReturn:
     raise Untabulable(Obstacle.DRAWS())
 
 
-class Tabulator:
-    """Node 0 is the start. Any method may raise `Untabulable`."""
+def check_inputs(read: set[Input], game: Game) -> None:
+    """Refuse a strategy that has read what no kernel is given."""
+    if "session" in read:
+        raise Untabulable(Obstacle.READS_SESSION())
+    if read & COUNT_INPUTS and isinstance(game, CardGame):
+        raise Untabulable(Obstacle.READS_CARDS())
 
-    def __init__(self, setup: Setup) -> None:
-        self.setup = setup
+
+class Tabulator:
+    """Node 0 is the start. Any method may raise `Untabulable` or `Revised`."""
+
+    def __init__(self, guesses: Guesses) -> None:
+        self.setup = setup = guesses.setup
         self.nodes: list[Node] = []
         self.rows: list[Row] = []
-        inspection = Inspection(setup.strategy)
-        if inspection.obstacles:
-            raise Untabulable(inspection.obstacles[0])
-        self.watch = inspection.watch
-        self._snapshots = Snapshots(inspection, start := copy_strategy(setup.strategy))
+        self.watch, self._tallies = guesses.inspection.watch, guesses.tallies.names
+        start = copy_strategy(setup.strategy)
+        self._forgets = guesses.has_tallies
+        self._snapshots = (
+            Forgetting(guesses) if self._forgets else Snapshots(guesses.inspection, start)
+        )
         self._numbers: dict[Hashable, int] = {}
         self._by_key: dict[Key, list[Row]] = {}
-        self._by_balance = 0
-        self._groupings: dict[Hashable, Grouping] = {}
+        self._by_balance = self._by_outcome = 0
+        self._groupings = Groupings(setup.game)
         self._node(start, setup.game.start, {})
 
     def row(self, node: int, balance: int, round: int) -> Row:
@@ -133,7 +135,17 @@ class Tabulator:
     def effort(self) -> int:
         """The work done so far, in rows. One counts as more if it makes many or large nodes."""
         rows = len(self.rows) - self._by_balance + self._by_balance // _BALANCES_A_ROW
-        return max(rows, len(self.nodes) // 2, self.values_handled // _VALUES_A_ROW)
+        rows = max(rows, len(self.nodes) // 2, self._by_outcome // _OUTCOMES_A_ROW)
+        rows *= _CALLS_TO_FORGET if self._forgets else 1
+        return max(rows, self.values_handled // _VALUES_A_ROW)
+
+    def too_many_states(self) -> Message[Obstacle]:
+        """What is to blame for the table's size."""
+        strategies = [node.strategy for node in self.nodes if node.strategy is not None]
+        by_round = sum(row.key[2] is not None for row in self.rows)
+        read = "view.round" if by_round > self._by_balance else "the balance"
+        keyed = 2 * (by_round + self._by_balance) > len(self.rows) + len(self.nodes)
+        return too_many_states(strategies, self._tallies, read if keyed else None)
 
     @property
     def values_handled(self) -> int:
@@ -173,10 +185,7 @@ class Tabulator:
         self.watch.check()
         if "rng" in read:
             _no_rng()
-        if "session" in read:
-            raise Untabulable(Obstacle.READS_SESSION())
-        if read & COUNT_INPUTS and isinstance(setup.game, CardGame):
-            raise Untabulable(Obstacle.READS_CARDS())
+        check_inputs(read, setup.game)
         if not row.faulty:
             row.staked, row.ending = ruling.staked, ruling.ending
             if ruling.bets or not ruling.ending:
@@ -195,7 +204,7 @@ class Tabulator:
         strategy = self._snapshots.copy(node.strategy)
         spendable = rules.spendable(balance)
         for may_restart in (True, False):
-            order = ask(strategy, view)
+            order = self._snapshots.ask(strategy, view)
             ruling = rule_on(order, game, view.state, standing, spendable, rules, may_restart)
             if spendable is None or ruling.need <= spendable:
                 row.low = max(row.low, ruling.need)
@@ -246,7 +255,7 @@ class Tabulator:
 
     def _add_edges(self, row: Row, strategy: Strategy | None, state: State, bets: Bets) -> None:
         for by_outcome in (False, True):
-            grouping = row.grouping = self._grouping(state, bets, by_outcome)
+            grouping = row.grouping = self._groupings.of(state, bets, by_outcome)
             self._reads = set()
             edges = []
             for index in grouping.examples:
@@ -255,9 +264,10 @@ class Tabulator:
                     break
             else:
                 row.edges = tuple(edges)
+                self._by_outcome += len(edges) * by_outcome
                 if by_outcome and not row.all_in:
                     # A strategy that reads the outcome often treats many alike, such as the reds.
-                    row.grouping = self._grouped(grouping.chances, row.edges)
+                    row.grouping = self._groupings.by_effect(grouping.chances, row.edges)
                     row.edges = tuple(edges[index] for index in row.grouping.examples)
                 return
 
@@ -277,7 +287,7 @@ class Tabulator:
             balance = self._wealth + net - sum(standing.values())
             result = Result(net, settled, outcome, self.setup.rules.chip, balance, game=game)
             try:
-                strategy.update(result)
+                self._snapshots.tell(strategy, result)
             except Exception as error:
                 row.error = explain(error)
                 return net, FAULT
@@ -285,36 +295,3 @@ class Tabulator:
                 self._reads |= inputs_read(result)
                 self.watch.check()
         return net, self._node(strategy, game.next_state(state, outcome), standing)
-
-    def _grouping(self, state: State, bets: Bets, by_outcome: bool) -> Grouping:
-        """Outcomes each on their own, or grouped where they do the same to bets and state."""
-        key = (state, None) if by_outcome else (state, *bets)
-        if key not in self._groupings:
-            game = self.setup.game
-            chances = chances_of(game)[state]
-            effects = [
-                outcome
-                if by_outcome
-                else (
-                    game.next_state(state, outcome),
-                    *(game.payoff(state, w, outcome) for w in bets),
-                )
-                for outcome in chances.outcomes
-            ]
-            self._groupings[key] = self._grouped(chances, tuple(effects))
-        return self._groupings[key]
-
-    def _grouped(self, chances: Chances, effects: tuple[Hashable, ...]) -> Grouping:
-        numbers: dict[Hashable, int] = {}
-        group_of = tuple(numbers.setdefault(effect, len(numbers)) for effect in effects)
-        key = (Grouping, chances.outcomes, chances.weights, group_of)
-        if key not in self._groupings:
-            weights = [0] * len(numbers)
-            examples: dict[int, int] = {}
-            for index, group in enumerate(group_of):
-                weights[group] += chances.weights[index]
-                examples.setdefault(group, index)
-            self._groupings[key] = Grouping(
-                chances, group_of, tuple(weights), tuple(examples.values())
-            )
-        return self._groupings[key]

@@ -14,6 +14,7 @@ from houseedge import exact
 from houseedge.engines.exact.distribution import StateDistribution
 from houseedge.engines.exact.solution import Solution
 from houseedge.engines.exact.stepping import Stepper
+from houseedge.engines.tabulator.guesses import Guesses
 from houseedge.inputs.setups import read_setup
 from tests.support.random_setups import setups
 
@@ -80,7 +81,7 @@ def test_bounds_hold_for_whatever_is_pruned(case):
     """Prune everything after one round: the whole true answer must lie within the outlook."""
     game, strategy, options = case
     setup, true = read_setup(game, strategy, options), exact(game, strategy, **options)
-    stepper = Stepper(setup)
+    stepper = Stepper(Guesses(setup))
     step, outlook = stepper.step(StateDistribution.at_start(), 1), Solution(stepper).pruned_bounds
     assume(not step.over.all())
     outlook.add(step.after.only(~step.over), 1)

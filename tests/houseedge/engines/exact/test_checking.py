@@ -5,12 +5,16 @@ from houseedge.engines.exact.checking import check_table
 from houseedge.engines.exact.distribution import StateDistribution
 from houseedge.engines.exact.stepping import Stepper
 from houseedge.engines.purity.obstacles import Untabulable
+from houseedge.engines.tabulator.guesses import Guesses
 from houseedge.inputs.setups import read_setup
 from tests.support.random_setups import setups
 
 
 def partly_made(game, strategy, options, rounds):
-    stepper, states = Stepper(read_setup(game, strategy, options)), StateDistribution.at_start()
+    stepper, states = (
+        Stepper(Guesses(read_setup(game, strategy, options))),
+        StateDistribution.at_start(),
+    )
     for round in range(1, rounds + 1):
         if states.size:
             step = stepper.step(states, round, max_made=100)

@@ -1,0 +1,127 @@
+"""The `table` engine as a whole: plain rows where they suffice, and else traces."""
+
+import threading
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from agents.policy import Policy
+from agents.strategies.wrapper import within
+from games.slots.machine import SlotMachine
+from houseedge.engines.purity.obstacles import Obstacle, Untabulable
+from houseedge.engines.stand_ins.tape import Revised
+from houseedge.engines.tabulator.budget import Budget
+from houseedge.engines.tabulator.guesses import Guesses
+from houseedge.engines.tabulator.machines import MachineTabulator
+from houseedge.engines.tabulator.tabulating import Tabulator
+from houseedge.engines.tabulator.tracing import Tracer
+from houseedge.inputs.setups import Setup
+from houseedge.stats.columns import Columns
+from houseedge.stats.measures import Measures
+
+if TYPE_CHECKING:
+    from houseedge.engines.table.guarding import Guarded
+
+_SHARE_BEFORE_TRACES = 1 / 32
+"""Plain rows get less of the budget when traces are there to take over."""
+_WORTH_TRACING = (
+    Obstacle.TOO_MANY_STATES,
+    Obstacle.TOO_MANY_VALUES,
+    Obstacle.TOO_MANY_ENTRIES,
+    Obstacle.DRAWS,
+    Obstacle.KEEPS,
+)
+
+
+class Compiled:
+    """Tries each kind of row in turn. Any method may raise `Untabulable`.
+
+    Each tabulator is made before its kernel is imported, as an impure strategy needs no numba.
+    """
+
+    def __init__(
+        self, setup: Setup, seed: int, sessions: int, forced: bool, measure: tuple[str, ...]
+    ) -> None:
+        self._guesses, self._seed, self._measure = Guesses(setup), seed, measure
+        self._budget = budget = Budget(sessions, setup.rules.rounds, forced)
+        self._no_traces = self._obstacle_to_traces()
+        self._ways: list[Callable[[], Guarded]] = [lambda: self._rows(budget)]
+        if measure and self._no_traces:
+            raise Untabulable(Obstacle.MEASURED(why=self._no_traces))
+        if measure:
+            self._ways = [self._traces]
+        elif not self._no_traces:
+            self._ways[:0] = lambda: self._rows(budget.part(_SHARE_BEFORE_TRACES)), self._traces
+        self._engine: Guarded | None = None
+        self._first_obstacle: Untabulable | None = None
+        self._lock = threading.Lock()
+
+    def play(self, first: int, count: int) -> tuple[Columns, Measures]:
+        while True:
+            engine = self._current()
+            try:
+                return engine.play_and_measure(first, count)
+            except (Revised, Untabulable) as problem:
+                with self._lock:
+                    if engine is self._engine:
+                        self._move_on(problem)
+
+    def cancel(self) -> None:
+        """Make threads that are still walking give up."""
+        if engine := self._engine:
+            engine.cancelled = True
+
+    def _current(self) -> "Guarded":
+        with self._lock:
+            while self._engine is None:
+                if not self._ways:
+                    assert self._first_obstacle is not None
+                    raise self._first_obstacle
+                try:
+                    self._engine = self._ways[0]()
+                except (Revised, Untabulable) as problem:
+                    self._move_on(problem)
+            return self._engine
+
+    def _move_on(self, problem: BaseException) -> None:
+        """After a revised guess, the same way is tried afresh."""
+        self._engine = None
+        if not isinstance(problem, Untabulable):
+            return
+        kind, was_tracing = problem.obstacle.kind, self._ways.pop(0) == self._traces
+        if was_tracing:
+            # Plain rows may yet do, with the whole budget, if only the stand-ins were at fault.
+            only_stand_ins = kind in (Obstacle.NEEDS_REAL_VALUES, Obstacle.KEEPS)
+            if not only_stand_ins and not self._budget.forced:
+                self._ways = []
+            self._no_traces = "cannot be traced"
+        elif kind not in _WORTH_TRACING:
+            self._ways = []
+        elif self._no_traces and not self._ways and kind is not Obstacle.KEEPS:
+            problem = Untabulable(Obstacle.AND(first=problem.obstacle, second=self._no_traces))
+        self._first_obstacle = problem
+
+    def _obstacle_to_traces(self) -> str | None:
+        if isinstance(self._guesses.setup.game, SlotMachine):
+            return "is not traced at a slot machine"
+        if any(isinstance(part, Policy) for part in within(self._guesses.setup.strategy)):
+            return "is itself a table, which tracing would not shorten"
+        if self._guesses.detects:
+            return f"cannot be traced, as it uses {self._guesses.detects}"
+        return "is not traced in so short a run" if self._budget.is_short else None
+
+    def _rows(self, budget: Budget) -> "Guarded":
+        if isinstance(self._guesses.setup.game, SlotMachine):
+            rows = MachineTabulator(self._guesses)
+            from houseedge.engines.table.machines import MachineEngine
+
+            return MachineEngine(rows, self._seed, budget)
+        table = Tabulator(self._guesses)
+        from houseedge.engines.table.engine import TableEngine
+
+        return TableEngine(table, self._seed, budget)
+
+    def _traces(self) -> "Guarded":
+        tracer = Tracer(self._guesses, self._measure)
+        from houseedge.engines.table.traced import TracedEngine
+
+        return TracedEngine(tracer, self._seed, self._budget)

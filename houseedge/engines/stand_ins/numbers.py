@@ -1,0 +1,341 @@
+"""Stand-ins for `int`, `bool`, `float` and `Fraction`. Each result is just what Python gives."""
+
+import dis
+import math
+import operator
+import sys
+from collections import deque
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any
+
+from games.money import Amount, to_chips
+from games.roulette import DoubleZero
+from houseedge.engines.stand_ins.tallies import Unknown
+from houseedge.engines.stand_ins.tape import CannotFollow, Op, Tape, outside_caller
+from houseedge.engines.stand_ins.traced import (
+    Operation,
+    Traced,
+    concrete,
+    give_operators,
+    pinned,
+    simplest,
+    term_of,
+)
+
+SUM_IS_COMPENSATED = sys.version_info >= (3, 12)
+"""Then `sum` adds real floats more exactly than `+` does, and stand-ins less."""
+_MAX_POWER, _MAX_DIGITS, _BEYOND_REACH = 8, 15, 2**900
+
+
+class Number(Traced):
+    __slots__ = ()
+
+    if TYPE_CHECKING:  # `give_operators` adds these and the rest
+
+        def __mul__(self, other: Any) -> Any: ...
+        def __floordiv__(self, other: Any) -> Any: ...
+        def __mod__(self, other: Any) -> Any: ...
+        def __lt__(self, other: Any) -> Any: ...
+
+    def __int__(self) -> int:
+        return int(self.concrete if self.tape.is_quiet() else pinned(math.trunc(self)))
+
+    def __float__(self) -> float:
+        return float(self.shown())
+
+    def __neg__(self) -> Any:
+        return self * -1
+
+    def __pos__(self) -> Any:
+        return self * 1
+
+    def __floor__(self) -> Any:
+        return self // 1
+
+    def __ceil__(self) -> Any:
+        return -math.floor(-self)
+
+    def __trunc__(self) -> Any:
+        return math.ceil(self) if self < 0 else math.floor(self)
+
+    def __divmod__(self, other: Any) -> Any:
+        return self // other, self % other
+
+    def __rdivmod__(self, other: Any) -> Any:
+        return other // self, other % self
+
+    def to_chips(self, chip: Fraction) -> Any:
+        return self // chip
+
+
+class Int(Number):
+    __slots__ = ()
+
+    def __bool__(self) -> bool:
+        self.tape.test(self.term, truth := bool(self.concrete))
+        return truth
+
+    def __index__(self) -> int:
+        return int(self.shown())
+
+    def __abs__(self) -> Any:
+        return recorded(Op.MAX, abs(self.concrete), self, -self)
+
+    def __invert__(self) -> Any:
+        return -self - 1
+
+    def __trunc__(self) -> Any:
+        return +self
+
+    def __round__(self, digits: Any = None) -> Any:
+        return +self if digits is None or digits >= 0 else round(self.pinned(), digits)
+
+    def to_credits(self, chip: Fraction) -> Amount:
+        top = self * chip.numerator
+        return ratio(top, chip.denominator) if top % chip.denominator else top // chip.denominator  # type: ignore[no-any-return]
+
+
+class Bool(Int):
+    __slots__ = ()
+
+    def pinned(self) -> Any:
+        self.tape.test(self.term, self.concrete)
+        self.tape.pinned.add(self.term)
+        return self.concrete
+
+    __bool__ = pinned
+
+
+class Float(Number):
+    __slots__ = ()
+
+    def __bool__(self) -> bool:
+        return bool(operator.ne(self, 0.0))
+
+    def __abs__(self) -> Any:
+        return recorded(Op.ABSOLUTE, abs(self.concrete), self)
+
+    def __floor__(self) -> Any:
+        return recorded(Op.FLOOR, math.floor(self.concrete), self)
+
+    def __round__(self, digits: Any = None) -> Any:
+        if digits is None:
+            return math.floor(_nearest(self))
+        if not 0 <= (digits := pinned(digits)) <= _MAX_DIGITS:
+            return round(self.pinned(), digits)
+        scale = 10.0**digits
+        scaled = self * scale
+        if not abs(scaled) < 2.0**50:
+            return round(self.pinned(), digits)
+        whole = _nearest(scaled)
+        # Python rounds the float's exact value, so what looks like a tie may not be one.
+        if abs(scaled - whole) == 0.5 and (error := _product_error(self, scale)):
+            whole = _nearest(scaled + (0.25 if error > 0 else -0.25))
+        return whole / scale
+
+    def to_chips(self, chip: Fraction) -> Any:
+        chips = to_chips(self.concrete, chip)[0]
+        return recorded(Op.CHIPS, chips, self * chip.denominator / chip.numerator)
+
+
+class Ratio(Number):
+    """A `Fraction`, perhaps not in its lowest terms. `bottom` is above zero."""
+
+    __slots__ = ("bottom", "top")
+
+    def __init__(self, tape: Tape, top: Any, bottom: Any) -> None:
+        self.tape, self.top, self.bottom = tape, top, bottom
+        self.concrete = Fraction(concrete(top), concrete(bottom))
+
+    def pinned(self) -> Any:
+        return Fraction(pinned(self.top), pinned(self.bottom))
+
+    def is_pinned(self) -> bool:
+        return not any(isinstance(simplest(part), Traced) for part in (self.top, self.bottom))
+
+    def __bool__(self) -> bool:
+        return bool(self.top)
+
+    def __abs__(self) -> Any:
+        return ratio(abs(self.top), self.bottom)
+
+    def __round__(self, digits: Any = None) -> Any:
+        if digits is not None:
+            scale = Fraction(10) ** pinned(digits)
+            return round(self * scale) / scale
+        whole, rest = divmod(2 * self.top + self.bottom, 2 * self.bottom)
+        return whole - ((rest == 0) & whole % 2)
+
+
+def ratio(top: Any, bottom: Any) -> Any:
+    traced = next((part for part in (top, bottom) if isinstance(part, Traced)), None)
+    return Fraction(top, bottom) if traced is None else Ratio(traced.tape, top, bottom)
+
+
+def recorded(op: Op, value: Any, a: Any, b: Any = None) -> Any:
+    """The stand-in for `value`, which the kernel gets by doing `op`."""
+    a, b = simplest(a), simplest(b)
+    if not isinstance(a, Traced) and not isinstance(b, Traced):
+        return value
+    tape = a.tape if isinstance(a, Traced) else b.tape
+    term = tape.term(op, term_of(a, tape), None if b is None else term_of(b, tape))
+    return _STAND_INS[type(value)](tape, term, value)
+
+
+def as_float(number: Any) -> Any:
+    if isinstance(number, Ratio):
+        return number.top / number.bottom
+    if isinstance(number, Int):
+        return recorded(Op.TO_FLOAT, float(number.concrete), number)
+    return number if isinstance(number, Float) else float(number)
+
+
+def terms_of(number: Any) -> tuple[Any, Any]:
+    """Above the line and below it."""
+    if isinstance(number, Ratio):
+        return number.top, number.bottom
+    return number.as_integer_ratio() if type(number) is Fraction else (number, 1)
+
+
+def _nearest(number: Any) -> Any:
+    value = concrete(number)
+    return recorded(Op.NEAREST, math.copysign(round(value), value), number)
+
+
+def _product_error(a: Any, b: Any) -> Any:
+    """What `a * b` lost when it was rounded."""
+    x, y = concrete(a), concrete(b)
+    return recorded(Op.PRODUCT_ERROR, float(Fraction(x) * Fraction(y) - Fraction(x * y)), a, b)
+
+
+_STAND_INS = {int: Int, bool: Bool, float: Float}
+WHOLE, RATIONAL, INEXACT = range(3)
+RANKS: dict[type, int] = dict.fromkeys((int, bool, DoubleZero, Int, Bool), WHOLE)
+RANKS |= {Fraction: RATIONAL, Ratio: RATIONAL, float: INEXACT, Float: INEXACT}
+"""An operation on two numbers is done in the higher of their ranks."""
+
+_OPS: dict[Operation, tuple[Op, Op]] = {
+    operator.add: (Op.ADD, Op.FLOAT_ADD),
+    operator.sub: (Op.SUBTRACT, Op.FLOAT_SUBTRACT),
+    operator.mul: (Op.MULTIPLY, Op.FLOAT_MULTIPLY),
+    operator.truediv: (Op.MISSING, Op.FLOAT_DIVIDE),
+    operator.floordiv: (Op.FLOOR_DIVIDE, Op.FLOAT_FLOOR_DIVIDE),
+    operator.mod: (Op.MODULO, Op.FLOAT_MODULO),
+    operator.lt: (Op.LESS, Op.FLOAT_LESS),
+    operator.le: (Op.AT_MOST, Op.FLOAT_AT_MOST),
+    operator.eq: (Op.EQUAL, Op.FLOAT_EQUAL),
+    operator.ne: (Op.UNEQUAL, Op.MISSING),
+}
+_BITWISE = {operator.and_: Op.AND, operator.or_: Op.OR, operator.xor: Op.XOR}
+_MIRRORED = {operator.gt: operator.lt, operator.ge: operator.le}
+_DIVISIONS = (operator.truediv, operator.floordiv, operator.mod)
+_COMPARISONS = (operator.lt, operator.le, operator.eq, operator.ne)
+_NEUTRAL = {operator.add: 0, operator.sub: 0, operator.mul: 1, operator.floordiv: 1}
+_LEFT_TO_THEM = (Unknown, list, tuple, deque, type(None))
+
+
+def _apply(operation: Operation, a: Any, b: Any) -> Any:
+    if operation in _MIRRORED:
+        operation, a, b = _MIRRORED[operation], b, a
+    if type(a) not in RANKS or type(b) not in RANKS:
+        if (
+            isinstance(a, _LEFT_TO_THEM)
+            or isinstance(b, _LEFT_TO_THEM)
+            or str in (type(a), type(b))
+        ):
+            return NotImplemented
+        return operation(pinned(a), pinned(b))
+    rank = max(RANKS[type(a)], RANKS[type(b)])
+    if operation not in _OPS:
+        return _unusual(operation, a, b, rank)
+    a, b = simplest(a), simplest(b)
+    if not isinstance(a, Traced) and not isinstance(b, Traced):
+        return operation(a, b)
+    if operation in _DIVISIONS and not b:
+        raise ZeroDivisionError
+    if rank == RATIONAL:
+        return _on_ratios(operation, a, b)
+    if rank == INEXACT or operation is operator.truediv:
+        return _on_floats(operation, a, b)
+    return _on_integers(operation, a, b)
+
+
+def _on_integers(operation: Operation, a: Any, b: Any) -> Any:
+    value = operation(concrete(a), concrete(b))
+    if type(a) is int and operation in (operator.add, operator.mul):
+        a, b = b, a
+    if type(b) is int and b == _NEUTRAL.get(operation):
+        return Int(a.tape, a.term, value)
+    if operation in _COMPARISONS and any(type(x) is int and abs(x) > _BEYOND_REACH for x in (a, b)):
+        return value
+    return recorded(_OPS[operation][0], value, a, b)
+
+
+def _on_floats(operation: Operation, a: Any, b: Any) -> Any:
+    if operation is operator.ne:
+        return (a == b) ^ True
+    if operation is operator.add and SUM_IS_COMPENSATED:
+        frame = sys._getframe(3)
+        if frame is outside_caller() and "CALL" in dis.opname[frame.f_code.co_code[frame.f_lasti]]:
+            raise CannotFollow
+    if operation in _COMPARISONS:
+        if RANKS[type(a)] == RATIONAL:
+            return operation(*_set_beside(a, b))
+        if RANKS[type(b)] == RATIONAL:
+            return operation(*_set_beside(b, a)[::-1])
+    # A large integer would be rounded first. The kernel gives up on one in a register.
+    exact = operation in _COMPARISONS or RANKS[type(a)] == RANKS[type(b)] == WHOLE
+    if exact and any(type(x) is int and abs(x) > 2**53 for x in (a, b)):
+        return operation(pinned(a), pinned(b))
+    value = operation(concrete(a), concrete(b))
+    return recorded(_OPS[operation][1], value, as_float(a), as_float(b))
+
+
+def _set_beside(fraction: Any, number: Any) -> tuple[Any, Any]:
+    """Two floats that compare exactly as a fraction and a float do."""
+    top, bottom = terms_of(fraction)
+    if any(type(part) is int and abs(part) > 2**53 for part in (top, bottom)):
+        return pinned(fraction), pinned(number)
+    if abs(number) == math.inf:
+        return 0.0, number
+    bottom = as_float(bottom)
+    return as_float(top) - number * bottom, _product_error(number, bottom)
+
+
+def _on_ratios(operation: Operation, a: Any, b: Any) -> Any:
+    (top, bottom), (other_top, other_bottom) = terms_of(a), terms_of(b)
+    if operation is operator.mul:
+        (top, other_bottom) = _cancelled(top, other_bottom)
+        (other_top, bottom) = _cancelled(other_top, bottom)
+        return ratio(top * other_top, bottom * other_bottom)
+    own, others = _cancelled(bottom, other_bottom)
+    x, y = top * others, other_top * own
+    if operation is operator.truediv:
+        return ratio(-x, -y) if other_top < 0 else ratio(x, y)
+    result = operation(x, y)
+    whole = operation is operator.floordiv or operation in _COMPARISONS
+    return result if whole else ratio(result, bottom * others)
+
+
+def _cancelled(a: Any, b: Any) -> tuple[Any, Any]:
+    if type(a) is not int or type(b) is not int:
+        return a, b
+    common = math.gcd(a, b)
+    return a // common, b // common
+
+
+def _unusual(operation: Operation, a: Any, b: Any, rank: int) -> Any:
+    if operation in _BITWISE and rank == WHOLE:
+        return recorded(_BITWISE[operation], operation(concrete(a), concrete(b)), a, b)
+    if operation is operator.pow and outside_caller().f_globals.get("__name__") == "fractions":
+        raise CannotFollow  # which has made a float of the base, as it does not know a stand-in
+    b = pinned(b)
+    if type(b) is int and b >= 0 and rank != INEXACT:
+        if operation is operator.pow and b <= _MAX_POWER and b:
+            return math.prod([a] * b)
+        if operation in (operator.lshift, operator.rshift) and rank == WHOLE and b < 62:
+            return a * 2**b if operation is operator.lshift else a // 2**b
+    return operation(pinned(a), b)
+
+
+give_operators(Number, _apply)

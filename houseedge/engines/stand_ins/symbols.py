@@ -1,0 +1,171 @@
+"""Stand-ins for text and for outcomes. A register holds the value's number in a list."""
+
+import operator
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from games.game import Outcome
+from games.roulette import DoubleZero
+from houseedge.engines.stand_ins.numbers import RANKS, WHOLE, Bool, Int, recorded
+from houseedge.engines.stand_ins.tallies import Unknown
+from houseedge.engines.stand_ins.tape import MAX_INTEGER, Op
+from houseedge.engines.stand_ins.traced import Operation, Traced, give_operators, pinned, simplest
+
+_MAX_OUTCOMES = 256
+
+
+class Symbols:
+    """Numbers the game's outcomes, if they are few, and after them each text that is met."""
+
+    def __init__(self, outcomes: Sequence[Outcome]) -> None:
+        self.outcomes = tuple(outcomes) if len(outcomes) <= _MAX_OUTCOMES else ()
+        self.values: list[Any] = list(self.outcomes)
+        self._outcomes = {id(outcome): number for number, outcome in enumerate(self.outcomes)}
+        self._texts: dict[str, int] = {}
+        self._fields: dict[str, tuple[tuple[int, ...], tuple[int, ...], list[Any]]] = {}
+
+    def number(self, value: Any) -> int | None:
+        if type(value) is not str:
+            return self._outcomes.get(id(value))
+        if value not in self._texts:
+            self._texts[value] = len(self.values)
+            self.values.append(value)
+        return self._texts[value]
+
+    def field(self, name: str) -> tuple[tuple[int, ...], tuple[int, ...], list[Any]]:
+        """For each outcome: the kind of value that it has there, its code, and the value.
+
+        A value that no register can hold, such as None, is a kind of its own.
+        """
+        if name not in self._fields:
+            values = [getattr(outcome, name) for outcome in self.outcomes]
+            kinds: dict[Any, int] = {}
+            codes = tuple(map(self._code, values))
+            keys = [
+                (type(value), value) if code is None else type(value) in (bool, str) and type(value)
+                for value, code in zip(values, codes, strict=True)
+            ]
+            classes = tuple(kinds.setdefault(key, len(kinds)) for key in keys)
+            self._fields[name] = classes, tuple(code or 0 for code in codes), values
+        return self._fields[name]
+
+    def _code(self, value: Any) -> int | None:
+        if type(value) in (int, bool, DoubleZero) and abs(value) < MAX_INTEGER // 2:
+            return int(value) if type(value) is bool else pocket_code(value)
+        return self.number(value) if type(value) is str else None
+
+
+def pocket_code(number: Any) -> Any:
+    """Twice the number, and one more for 00."""
+    if isinstance(number, PocketNumber):
+        return number.code
+    return number * 2 + (type(number) is DoubleZero)
+
+
+class PocketNumber(Int):
+    """An integer that may be the number of 00, which equals 0 but is another wager."""
+
+    __slots__ = ("code",)
+
+    def __init__(self, code: Int) -> None:
+        number, self.code = code // 2, code
+        super().__init__(code.tape, number.term, number_of_pocket(code.concrete))
+
+    def pinned(self) -> Any:
+        return number_of_pocket(self.code.pinned())
+
+    def is_pinned(self) -> bool:
+        return self.code.is_pinned()
+
+
+RANKS[PocketNumber] = WHOLE
+_DOUBLE_ZERO = DoubleZero()
+
+
+def number_of_pocket(code: Any) -> Any:
+    if isinstance(code := simplest(code), Int):
+        return PocketNumber(code)
+    return _DOUBLE_ZERO if code % 2 else code // 2
+
+
+def looked_up(table: tuple[int, ...], index: Int) -> Any:
+    if len(set(table)) == 1 or index.is_pinned():
+        return table[index.concrete]
+    return Int(index.tape, index.tape.term(Op.LOOK_UP, index.term, table), table[index.concrete])
+
+
+class Symbol(Traced):
+    """Text can only be compared for equality. Any other use pins it."""
+
+    __slots__ = ("all_symbols", "position")
+
+    def __init__(self, position: Int, symbols: Symbols) -> None:
+        super().__init__(position.tape, position.term, symbols.values[position.concrete])
+        self.position, self.all_symbols = position, symbols
+
+    def pinned(self) -> Any:
+        self.position.pinned()
+        return self.concrete
+
+
+class OutcomeSymbol(Symbol):
+    """Its fields are looked up in tables, so one trace serves every outcome."""
+
+    __slots__ = ()
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("__"):
+            raise AttributeError(name)
+        try:
+            kinds, codes, values = self.all_symbols.field(name)
+        except (AttributeError, TypeError):  # only some have it, or it cannot be hashed
+            return getattr(self.pinned(), name)
+        pinned(looked_up(kinds, self.position))
+        value = values[self.position.concrete]
+        if type(value) not in (int, bool, str, DoubleZero) or self.is_pinned():
+            return value
+        if not isinstance(code := looked_up(codes, self.position), Int):
+            return value
+        if type(value) is bool:
+            return Bool(code.tape, code.term, value)
+        return Symbol(code, self.all_symbols) if type(value) is str else number_of_pocket(code)
+
+
+def symbol(position: Any, symbols: Symbols) -> Any:
+    if not isinstance(position := simplest(position), Int):
+        return symbols.values[position]
+    is_outcome = position.concrete < len(symbols.outcomes)
+    return (OutcomeSymbol if is_outcome else Symbol)(position, symbols)
+
+
+def _apply(operation: Operation, a: Any, b: Any) -> Any:
+    if isinstance(a, Unknown) or isinstance(b, Unknown):
+        return NotImplemented
+    if operation in (operator.eq, operator.ne) and not a.is_pinned():
+        b = simplest(b)
+        if type(a) is type(b):
+            return operation(a.position, b.position)
+        if type(a) is Symbol and type(b) is str:
+            return operation(a.position, a.all_symbols.number(b))
+        if type(a) is OutcomeSymbol and (type(b) is str or isinstance(b, Outcome)):
+            answers = tuple(int(operation(each, b)) for each in a.all_symbols.outcomes)
+            return recorded(Op.EQUAL, operation(a.concrete, b), looked_up(answers, a.position), 1)
+    return operation(pinned(a), pinned(b))
+
+
+def _pinning(function: Callable[..., Any]) -> Callable[..., Any]:
+    return lambda self, *others: function(self.pinned(), *map(pinned, others))
+
+
+give_operators(Symbol, _apply)
+_PINNING: dict[str, Callable[..., Any]] = {
+    "bool": bool,
+    "len": len,
+    "iter": iter,
+    "int": int,
+    "float": float,
+    "contains": operator.contains,
+    "getitem": operator.getitem,
+}
+for _name, _function in _PINNING.items():
+    setattr(Symbol, f"__{_name}__", _pinning(_function))

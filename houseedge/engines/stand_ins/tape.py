@@ -1,0 +1,162 @@
+"""The record of one traced call: what was computed, and which tests it depended on."""
+
+import struct
+import sys
+from collections.abc import Container
+from enum import IntEnum, auto
+from types import FrameType
+from typing import Any, NamedTuple
+
+from houseedge.engines.purity.expressions import Place
+
+
+class Op(IntEnum):
+    """What the kernel can do. A register holds 64 bits: an integer, or a float's bits."""
+
+    MISSING = 0
+    # Only in a term
+    CONSTANT = auto()
+    REGISTER = auto()
+    # Integers
+    ADD = auto()
+    SUBTRACT = auto()
+    MULTIPLY = auto()
+    FLOOR_DIVIDE = auto()
+    MODULO = auto()
+    AND = auto()
+    OR = auto()
+    XOR = auto()
+    MIN = auto()
+    MAX = auto()
+    GCD = auto()
+    LESS = auto()
+    AT_MOST = auto()
+    EQUAL = auto()
+    UNEQUAL = auto()
+    LOOK_UP = auto()
+    DRAW = auto()
+    # Floats
+    TO_FLOAT = auto()
+    FLOAT_ADD = auto()
+    FLOAT_SUBTRACT = auto()
+    FLOAT_MULTIPLY = auto()
+    FLOAT_DIVIDE = auto()
+    FLOAT_FLOOR_DIVIDE = auto()
+    FLOAT_MODULO = auto()
+    FLOAT_MIN = auto()
+    FLOAT_MAX = auto()
+    PRODUCT_ERROR = auto()
+    ABSOLUTE = auto()
+    NEAREST = auto()
+    ROOT = auto()
+    # From floats to integers
+    FLOAT_LESS = auto()
+    FLOAT_AT_MOST = auto()
+    FLOAT_EQUAL = auto()
+    FLOOR = auto()
+    CHIPS = auto()
+    # Only in a program: guards, and the ends of traces
+    IF_LESS = auto()
+    IF_AT_MOST = auto()
+    IF_EQUAL = auto()
+    IF_UNEQUAL = auto()
+    SWITCH = auto()
+    MOVE = auto()
+    PLACED = auto()
+    SETTLED = auto()
+    MEASURED = auto()
+
+
+MAX_INTEGER = 2**62 - 1
+"""Two integers within this can be added without wrapping. Past it, `loop` plays the session."""
+MAX_GUARDS = 2_000
+_FLOAT, _INTEGER = struct.Struct("d"), struct.Struct("q")
+
+
+class Revised(BaseException):
+    """A guess about the strategy's memory was wrong, and is now corrected: start afresh.
+
+    It is no `Exception`, so that it is never taken for a fault in the strategy.
+    """
+
+
+class CannotFollow(Exception):
+    """The strategy did something with a stand-in that the tape cannot record."""
+
+
+class Guard(NamedTuple):
+    """The rest of a trace holds only while a term has this value, or else this truth."""
+
+    term: int
+    value: int
+    truth_only: bool
+
+
+class Tape:
+    """Terms are numbered as they are made. Each is an operation and its two operands.
+
+    `quiet` has the places where a value is only formatted for a log that nobody reads.
+    """
+
+    def __init__(self, quiet: Container[Place] = ()) -> None:
+        self.terms: list[tuple[Op, Any, Any]] = []
+        self.guards: list[Guard] = []
+        self.pinned: set[int] = set()
+        self.closed = False
+        """Once it is, a stand-in that was left behind in a cache is as good as its value."""
+        self._numbers: dict[tuple[Op, Any, Any], int] = {}
+        self._tested: set[int] = set()
+        self._quiet = quiet
+
+    def term(self, op: Op, a: Any, b: Any = None) -> int:
+        key = op, a, b
+        if (number := self._numbers.get(key)) is None:
+            number = self._numbers[key] = len(self.terms)
+            self.terms.append(key)
+        return number
+
+    def constant(self, value: float) -> int:
+        return self.term(Op.CONSTANT, bits_of(value), isinstance(value, float))
+
+    def pin(self, term: int, value: float) -> None:
+        if term not in self.pinned:
+            self.pinned.add(term)
+            self._add(Guard(term, bits_of(value), False))
+
+    def test(self, term: int, truth: bool) -> None:
+        if term not in self._tested and term not in self.pinned:
+            self._tested.add(term)
+            self._add(Guard(term, truth, True))
+
+    def _add(self, guard: Guard) -> None:
+        if len(self.guards) >= MAX_GUARDS:
+            raise CannotFollow
+        if not self.closed:
+            self.guards.append(guard)
+
+    def close(self) -> None:
+        self.closed = True
+
+    def is_quiet(self) -> bool:
+        return called_from(self._quiet)
+
+
+def called_from(places: Container[Place]) -> bool:
+    """Whether the code that is using a stand-in is at one of these places."""
+    frame = outside_caller()
+    return (frame.f_code, frame.f_lasti) in places
+
+
+def outside_caller() -> FrameType:
+    frame = sys._getframe(1)
+    while frame.f_globals.get("__package__") == __package__ and frame.f_back:
+        frame = frame.f_back
+    return frame
+
+
+def bits_of(value: float) -> int:
+    return int(_INTEGER.unpack(_FLOAT.pack(value))[0] if isinstance(value, float) else value)
+
+
+def float_of(bits: int) -> float:
+    return float(_FLOAT.unpack(_INTEGER.pack(bits))[0])

@@ -1,0 +1,87 @@
+"""What all recording stand-ins share: any use that cannot be recorded pins the value."""
+
+import operator
+from collections.abc import Callable
+from typing import Any, Self
+
+from games.money import StandIn
+from houseedge.engines.stand_ins.tape import Tape
+
+
+class Traced(StandIn):
+    """A value, `concrete`, and the `term` from which the kernel will compute it."""
+
+    __slots__ = ("concrete", "tape", "term")
+
+    def __init__(self, tape: Tape, term: int, concrete: Any) -> None:
+        self.tape, self.term, self.concrete = tape, term, concrete
+
+    def pinned(self) -> Any:
+        """The value itself. The rest of the trace then holds for this value alone."""
+        self.tape.pin(self.term, self.concrete)
+        return self.concrete
+
+    def is_pinned(self) -> bool:
+        return self.tape.closed or self.term in self.tape.pinned
+
+    def shown(self) -> Any:
+        """As `pinned`, unless it only goes into a log that nobody reads."""
+        return self.concrete if self.tape.is_quiet() else self.pinned()
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("__"):
+            raise AttributeError(name)
+        return getattr(self.pinned(), name)
+
+    def __hash__(self) -> int:
+        return hash(self.pinned())
+
+    def __str__(self) -> str:
+        return str(self.shown())
+
+    def __repr__(self) -> str:
+        return repr(self.shown())
+
+    def __format__(self, specification: str) -> str:
+        return format(self.shown(), specification)
+
+    def __copy__(self) -> Self:
+        return self
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
+
+
+def pinned(value: Any) -> Any:
+    return value.pinned() if isinstance(value, Traced) else value
+
+
+def concrete(value: Any) -> Any:
+    return value.concrete if isinstance(value, Traced) else value
+
+
+def simplest(value: Any) -> Any:
+    """The plain value, if a guard has already fixed it."""
+    return value.concrete if isinstance(value, Traced) and value.is_pinned() else value
+
+
+def term_of(value: Any, tape: Tape) -> int:
+    return value.term if isinstance(value, Traced) else tape.constant(value)
+
+
+Operation = Callable[[Any, Any], Any]
+ARITHMETIC = "add sub mul truediv floordiv mod pow lshift rshift and or xor".split()
+COMPARISONS = "lt le eq ne gt ge".split()
+
+
+def give_operators(kind: type, apply: Callable[[Operation, Any, Any], Any]) -> None:
+    """Make each operator of two operands call `apply`, with the operands as they were written."""
+
+    def define(name: str) -> None:
+        operation = getattr(operator, f"__{name}__")
+        setattr(kind, f"__{name}__", lambda self, other: apply(operation, self, other))
+        if name in ARITHMETIC:
+            setattr(kind, f"__r{name}__", lambda self, other: apply(operation, other, self))
+
+    for name in ARITHMETIC + COMPARISONS:
+        define(name)

@@ -1,0 +1,214 @@
+"""Joins traces into one program for the kernel.
+
+The traces of a node and phase form a tree. They share their instructions as far as their guards
+agree, and a guard that fails jumps to the trace that goes on from there. A term is computed only
+where a guard or a result first needs it.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from agents.rules import Limits
+from houseedge.engines.stand_ins.tape import MAX_INTEGER, CannotFollow, Guard, Op
+from houseedge.engines.stand_ins.traced import term_of
+from houseedge.engines.table.compiling import new_slots, rehash, slot_of
+from houseedge.engines.table.guarding import kernel_rules
+from houseedge.engines.table.indexing import Tickets
+from houseedge.engines.tabulator.arrays import GrowingArray
+from houseedge.engines.tabulator.registers import CONSTANTS, MAX_VALUES, MEMORY, SCRATCH
+from houseedge.engines.tabulator.tracing import Phase, Trace, Tracer
+from houseedge.stats.columns import Array
+
+BETS_STAND, FIRST_GROUP, TICKETS = range(len(Phase), len(Phase) + 3)
+"""A node's columns, after the place where each phase's tree begins."""
+NODE_WIDTH = 8
+
+Instruction = tuple[Op, int, int, int]
+"""The operation; the register for its result, or a guard's jump; and two operands' registers."""
+_ENDS = {Phase.BET: Op.PLACED, Phase.MEASURE: Op.MEASURED}
+_TESTS = {
+    Op.LESS: Op.IF_LESS,
+    Op.AT_MOST: Op.IF_AT_MOST,
+    Op.EQUAL: Op.IF_EQUAL,
+    Op.UNEQUAL: Op.IF_UNEQUAL,
+}
+
+
+class Code(NamedTuple):
+    """All that the kernel reads. Instruction 0 is MISSING, so a jump of 0 asks for a trace."""
+
+    instructions: Array
+    nodes: Array
+    tables: Array
+    groups: Array
+    ends: Array
+    slots: Array
+    """Where a SWITCH goes, by its place and the value that it met."""
+    limits: Limits
+    bankroll: int
+    credit: int
+    endless_after: int
+
+
+class OutOfRange(Exception):
+    """A trace needs a number that no register holds, or more registers than there are."""
+
+
+class Program:
+    def __init__(self, tracer: Tracer) -> None:
+        self.registers = GrowingArray(np.int64)
+        self.registers.extend(np.zeros(CONSTANTS, np.int64))
+        self.instructions: list[Instruction] = [(Op.MISSING, 0, 0, 0)]
+        self.jumps: dict[tuple[int, int | None], int] = {}
+        """By a guard's place and, for a SWITCH, the value."""
+        self._tracer, self._rules = tracer, kernel_rules(tracer.setup.rules)
+        self._code, self._nodes = GrowingArray(np.int32), GrowingArray(np.int32)
+        self._code.extend(self.instructions[0])
+        self._tables, self._tickets = GrowingArray(np.int64), Tickets()
+        self._places: dict[Any, int] = {}
+        self._slots, self._cases = new_slots(64), 0
+        self._add_nodes()
+
+    def code(self, copy: bool = False) -> Code:
+        """Unless copied, the arrays change when the program next grows."""
+        parts = self._code, self._nodes, self._tables, self._tickets.groups, self._tickets.ends
+        live = [*(part.array[: part.size] for part in parts), self._slots]
+        return Code._make([*(array.copy() if copy else array for array in live), *self._rules])
+
+    def add(self, node: int, phase: Phase, trace: Trace) -> None:
+        """Raises `CannotFollow` unless the trace branches off the tree as a new one must."""
+        self._add_nodes()
+        entry = node * NODE_WIDTH + phase
+        path = _Path(self, trace, int(self._nodes.array[entry]))
+        path.finish(_ENDS.get(phase, Op.SETTLED))
+        start = len(self.instructions)
+        self.instructions += path.new
+        self._code.extend([number for instruction in path.new for number in instruction])
+        if path.branch is None:
+            self._nodes.array[entry] = start
+            return
+        self.jumps[path.branch] = start
+        place, value = path.branch
+        if value is None:
+            self._code.array[4 * place + 1] = start
+            return
+        self._cases += 1
+        if 2 * self._cases > len(self._slots):
+            old, self._slots = self._slots, new_slots(2 * len(self._slots))
+            rehash(old, self._slots)
+        self._slots[slot_of(self._slots, place, value, 0)] = place, value, 0, start
+
+    def constant(self, bits: int) -> int:
+        """The register that holds it."""
+        if bits not in self._places:
+            self._places[bits] = self.registers.extend([bits])
+        return self._places[bits]
+
+    def table(self, numbers: tuple[int, ...]) -> int:
+        if numbers not in self._places:
+            self._places[numbers] = self._tables.extend(numbers)
+        return self._places[numbers]
+
+    def _add_nodes(self) -> None:
+        for node in self._tracer.nodes[self._nodes.size // NODE_WIDTH :]:
+            tickets, first = self._tickets.of(self._tracer.groupings.of(node.state, {}, True))
+            self._nodes.extend([*[0] * len(Phase), node.bets_stand, first, tickets, 0])
+
+
+class _Path:
+    """Follows a trace down the tree until it leaves it. The instructions after that are `new`."""
+
+    def __init__(self, program: Program, trace: Trace, start: int) -> None:
+        self.new: list[Instruction] = []
+        self.branch: tuple[int, int | None] | None = None
+        self._program, self._trace, self._tape = program, trace, trace.tape
+        self._place = start
+        """In the tree, or 0 once the trace has left it."""
+        self._registers: dict[int, int] = {}
+        self._free = SCRATCH
+        for guard in self._tape.guards:
+            self._guard(guard)
+        if self._place:
+            raise CannotFollow
+
+    def finish(self, end: Op) -> None:
+        trace = self._trace
+        if max(trace.stores, default=0) >= MEMORY + MAX_VALUES:
+            raise OutOfRange
+        sources = {place: self._held(value) for place, value in trace.stores.items()}
+        moves = {place: source for place, source in sources.items() if place != source}
+        amount = self._held(trace.amount)
+        if amount in moves:
+            amount = self._computed(Op.MOVE, amount, 0)
+        # The moves are made in ascending order, so a source below its target is saved first.
+        for place, source in moves.items():
+            if source < place and source in moves:
+                moves[place] = self._computed(Op.MOVE, source, 0)
+        self.new += [(Op.MOVE, place, moves[place], 0) for place in sorted(moves)]
+        self.new.append((end, trace.ending, amount, trace.target))
+
+    def _held(self, value: Any) -> int:
+        return self._register(term_of(value, self._tape))
+
+    def _register(self, term: int) -> int:
+        if term not in self._registers:
+            op, a, b = self._tape.terms[term]
+            if op is Op.REGISTER:
+                register = a
+            elif op is Op.CONSTANT:
+                if not b and abs(a) > MAX_INTEGER:
+                    raise OutOfRange
+                register = self._program.constant(a)
+            elif op is Op.LOOK_UP:
+                register = self._computed(op, self._register(a), self._program.table(b))
+            else:
+                first = self._register(a)
+                register = self._computed(op, first, first if b is None else self._register(b))
+            self._registers[term] = register
+        return self._registers[term]
+
+    def _computed(self, op: Op, a: int, b: int) -> int:
+        register, self._free = self._free, self._free + 1
+        if self._free > CONSTANTS:
+            raise OutOfRange
+        self._put((op, register, a, b))
+        return register
+
+    def _put(self, instruction: Instruction) -> None:
+        if not self._place:
+            self.new.append(instruction)
+        elif self._program.instructions[self._place] == instruction:
+            self._place += 1
+        else:
+            raise CannotFollow
+
+    def _guard(self, guard: Guard) -> None:
+        value = None if guard.truth_only else guard.value
+        if value is None:
+            test, opposite = self._tests(guard.term)
+            mine, other = (test, opposite) if guard.value else (opposite, test)
+            leaves = self._program.instructions[self._place] == other
+        else:
+            if not -(2**63) <= value < 2**63:
+                raise OutOfRange
+            mine = Op.SWITCH, 0, self._register(guard.term), self._program.constant(value)
+            there = self._program.instructions[self._place]
+            leaves = there[:3] == mine[:3] and there != mine
+        if not leaves:
+            self._put(mine)
+            return
+        branch = self._place, value
+        self._place = self._program.jumps.get(branch, 0)
+        self.branch = branch
+
+    def _tests(self, term: int) -> tuple[Instruction, Instruction]:
+        """The guard that goes straight on if the term is true, and the one for false."""
+        op, a, b = self._tape.terms[term]
+        if op in _TESTS:
+            test, a, b = _TESTS[op], self._register(a), self._register(b)
+        else:
+            test, a, b = Op.IF_UNEQUAL, self._register(term), self._program.constant(0)
+        if test in (Op.IF_LESS, Op.IF_AT_MOST):
+            return (test, 0, a, b), (Op.IF_AT_MOST if test is Op.IF_LESS else Op.IF_LESS, 0, b, a)
+        return (test, 0, a, b), (Op.IF_EQUAL if test is Op.IF_UNEQUAL else Op.IF_UNEQUAL, 0, a, b)

@@ -1,0 +1,129 @@
+"""Runs the interpreter, and records the traces that it finds missing."""
+
+from collections import Counter
+from typing import Any
+
+import numpy as np
+
+from agents.rules import endless
+from agents.streams import Purpose, root_key
+from houseedge.engines.purity.obstacles import Obstacle, Untabulable
+from houseedge.engines.stand_ins.tape import CannotFollow
+from houseedge.engines.table.baccarat import shoe_of
+from houseedge.engines.table.guarding import Guarded
+from houseedge.engines.table.interpreter import interpret
+from houseedge.engines.table.kernel import DONE, ENDLESS, FOR_LOOP, MISSING
+from houseedge.engines.table.program import Code, OutOfRange, Program
+from houseedge.engines.tabulator.budget import Budget
+from houseedge.engines.tabulator.registers import MEMORY, measure_of
+from houseedge.engines.tabulator.tracing import Phase, Tracer
+from houseedge.stats.columns import ENDING, ROUNDS, Array, Columns
+from houseedge.stats.measures import Measures, attributes_of, counted, measured, merged
+
+MAX_TRACES = 100_000
+_ROUNDS_A_TRACE = 200
+"""A trace costs about as much as this many rounds in `loop`."""
+_FIELDS = ENDING + 1
+
+
+class TracedEngine(Guarded):
+    """As in `TableEngine`, threads walk a copy of the program, and grow it under a lock."""
+
+    def __init__(self, tracer: Tracer, seed: int, budget: Budget) -> None:
+        super().__init__(tracer.setup, tracer.watch, seed, budget)
+        self._tracer, self._program = tracer, Program(tracer)
+        self._roots = np.array([self._root, root_key(seed, Purpose.STRATEGY)], np.uint64)
+        self._shoe = shoe_of(tracer.setup.game)
+        self._publish()
+
+    def play_and_measure(self, first: int, count: int) -> tuple[Columns, Measures]:
+        out = np.zeros((_FIELDS + 2 * len(self._tracer.measure), count), np.int64)
+        (code, registers), cursor = self._published, self._new_cursor()
+        registers = registers.copy()
+        while self._walk(code, registers, first, out, cursor, skip=True) != DONE:
+            continue
+        if self._sampled and out[ENDING].min() > 0:
+            return out[:_FIELDS], self._measures(out)
+        with self._locked():
+            self._add_missing_traces(first, out)
+            if not self._sampled:
+                self._check_measures(first, out)
+            for_loop = np.flatnonzero(out[ENDING] == FOR_LOOP).tolist()
+            columns = self._finished(first, out[:_FIELDS])
+            if 2 * len(for_loop) > count and not self._budget.forced:
+                raise Untabulable(Obstacle.HUGE_NUMBERS())
+            return columns, merged(self._measures(out), self._measures_by_loop(first, for_loop))
+
+    def _new_cursor(self) -> Any:
+        return np.zeros(8, np.int64), self._shoe and self._shoe.copy()
+
+    def _walk(
+        self, code: Code, registers: Array, first: int, out: Array, cursor: Any, skip: bool
+    ) -> int:
+        self._check_cancelled()
+        (place, shoe), floats = cursor, registers.view(np.float64)
+        status = interpret(code, self._roots, first, out, place, skip, shoe, registers, floats)
+        if status == ENDLESS:
+            raise endless(first + int(place[0]))
+        return status
+
+    def _add_missing_traces(self, first: int, out: Array) -> None:
+        program, cursor, allowed = self._program, self._new_cursor(), 0
+        while True:
+            registers = program.registers.array
+            status = self._walk(program.code(), registers, first, out, cursor, skip=False)
+            if status == DONE:
+                break
+            if status == MISSING:
+                index, node, phase, _, played = cursor[0][:5].tolist()
+                if self._tracer.effort >= allowed:
+                    allowed = self._allowance(out[ROUNDS, :index], played)
+                if not self._add_trace(node, Phase(phase), registers):
+                    out[ENDING, index], cursor[0][1:] = FOR_LOOP, 0
+        if len(program.instructions) > 1.02 * len(self._published[0].instructions) / 4:
+            self._publish()
+
+    def _add_trace(self, node: int, phase: Phase, registers: Array) -> bool:
+        """False if the session must be left to `loop`."""
+        bits = registers[: MEMORY + self._tracer.nodes[node].width].tolist()
+        if (trace := self._tracer.trace(node, phase, bits)) is None:
+            return False
+        try:
+            self._program.add(node, phase, trace)
+        except (OutOfRange, RecursionError):
+            return False
+        except CannotFollow:
+            raise Untabulable(Obstacle.PLAYS_DIFFERENTLY()) from None
+        return True
+
+    def _publish(self) -> None:
+        registers = self._program.registers
+        self._published = self._program.code(copy=True), registers.array[: registers.size].copy()
+
+    def _allowance(self, rounds: Array, in_play: int) -> int:
+        """How much effort the traces may take before this is asked again."""
+        tracer = self._tracer
+        earned = self._rounds_earned(rounds, in_play) // _ROUNDS_A_TRACE
+        allowed = MAX_TRACES if self._budget.forced else min(earned, MAX_TRACES)
+        if tracer.effort >= allowed:
+            raise Untabulable(tracer.too_many_states())
+        return allowed
+
+    def _measures(self, out: Array) -> Measures:
+        found = {}
+        for number, name in enumerate(self._tracer.measure):
+            tops, bottoms = out[_FIELDS + 2 * number :][:2, out[ENDING] > 0].tolist()
+            terms = Counter(zip(tops, bottoms, strict=True))
+            found[name] = [(measure_of(*each), count) for each, count in terms.items()]
+        return counted(found)
+
+    def _measures_by_loop(self, first: int, indexes: list[int]) -> Measures:
+        values, names = [], self._tracer.measure
+        for index in indexes if names else ():
+            self._loop.visits(first + index, 1, lambda s: values.append(attributes_of(s, names)))
+        return measured(values)
+
+    def _check_measures(self, first: int, out: Array) -> None:
+        chosen = self._sample(out)
+        if self._measures(out[:, chosen]) != self._measures_by_loop(first, chosen.tolist()):
+            raise Untabulable(Obstacle.PLAYS_DIFFERENTLY())

@@ -1,0 +1,54 @@
+"""Names the attribute that gives a strategy too many states, and says how to bound it."""
+
+from collections import defaultdict, deque
+from collections.abc import Container, Iterator, Sequence
+from typing import Any
+
+from agents.strategy import Strategy
+from houseedge.display.blocks import Message
+from houseedge.engines.purity.objects import attributes, is_constant
+from houseedge.engines.purity.obstacles import Obstacle
+
+_SAMPLE, _DEPTH, _FEW = 400, 4, 8
+_CURES = {
+    list: "keep only its last few items, or limit its length",
+    tuple: "keep only its last few items, or limit its length",
+    deque: "give it a smaller maxlen, or keep less in each item",
+    dict: "keep fewer keys in it, or cap its counts with min()",
+    set: "keep fewer elements in it",
+    float: "round it to a few levels, or cap it with min()",
+}
+
+
+def too_many_states(
+    strategies: Sequence[Strategy], ignored: Container[str], read: str | None = None
+) -> Message[Obstacle]:
+    """From the strategies at a table's nodes. `read` is an input that is more to blame."""
+    cause = f"its bets follow {read}" if read else _busiest(strategies, ignored)
+    return Obstacle.TOO_MANY_STATES(cause=cause or "its bets depend on too many different values")
+
+
+def _busiest(strategies: Sequence[Strategy], ignored: Container[str]) -> str | None:
+    """The attribute with the most different values, and the cure, if it has many."""
+    seen: dict[str, dict[str, Any]] = defaultdict(dict)
+    for strategy in strategies[:: len(strategies) // _SAMPLE + 1]:
+        for name, value in _fields(strategy, _DEPTH):
+            if name not in ignored:
+                seen[name][repr(value)] = value
+    name = max(seen, key=lambda name: len(seen[name]), default="")
+    if len(seen[name]) < max(_FEW, min(len(strategies), _SAMPLE) ** 0.5 / 2):
+        return None
+    *_, value = seen[name].values()
+    cures = (cure for kind, cure in _CURES.items() if isinstance(value, kind))
+    cure = next(cures, "cap it with min(), or reset it")
+    return f"its attribute {name!r} takes too many values ({cure})"
+
+
+def _fields(thing: object, depth: int) -> Iterator[tuple[str, Any]]:
+    for name, value in attributes(thing).items():
+        parts = value if type(value) is tuple else [value]
+        inner = [part for part in parts if not is_constant(part) and attributes(part)]
+        if not inner:
+            yield name, value
+        for part in inner if depth else ():
+            yield from _fields(part, depth - 1)

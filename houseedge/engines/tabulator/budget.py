@@ -1,0 +1,34 @@
+"""How much a table may cost to make. The unit is the time of one round in `loop`."""
+
+import attrs
+
+_SHORT_RUN = 50_000
+"""`loop` plays this many rounds in a tenth of a second, well before numba would have loaded."""
+_FREE_IF_SHORT, _MOST_FREE = 1_500, 100_000
+_MAX_WASTED_SHARE = 0.04
+"""Of `loop`'s time for the whole run, what may be spent on a table that never pays."""
+_USUAL_ROUNDS = 1_000
+
+
+@attrs.frozen
+class Budget:
+    """For a run of `sessions`, each of at most `rounds`. If `forced`, there is no limit."""
+
+    sessions: int
+    rounds: int | None
+    forced: bool
+    share: float = 1
+
+    @property
+    def is_short(self) -> bool:
+        return not self.forced and self.sessions * (self.rounds or _USUAL_ROUNDS) < _SHORT_RUN
+
+    def part(self, share: float) -> "Budget":
+        return attrs.evolve(self, share=share, forced=False)
+
+    def earned(self, sessions: int, rounds: int, saved: int) -> int:
+        """Once so many sessions and rounds are played, `saved` of the rounds for good."""
+        guess = min(self.rounds or _USUAL_ROUNDS, _USUAL_ROUNDS)
+        whole_run = (rounds + guess) / (sessions + 1) * self.sessions
+        free = 0 if self.is_short else min(whole_run / 2, _MOST_FREE)
+        return int(_FREE_IF_SHORT + self.share * (free + saved + _MAX_WASTED_SHARE * whole_run))

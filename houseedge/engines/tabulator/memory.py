@@ -1,0 +1,245 @@
+"""Takes a strategy apart into a shape and the values in it, and builds it again with others."""
+
+import copy
+from collections import Counter, OrderedDict, defaultdict, deque
+from collections.abc import Hashable, Iterator
+from fractions import Fraction
+from types import FunctionType, MethodType
+from typing import Any, NamedTuple, cast
+
+from agents.strategy import Result, View
+from games.game import Game, Outcome
+from games.roulette import DoubleZero
+from houseedge.engines.purity.loggers import is_logger
+from houseedge.engines.purity.objects import attributes, hides_state, is_constant, slots
+from houseedge.engines.purity.obstacles import Obstacle, Untabulable
+from houseedge.engines.stand_ins.numbers import Number
+from houseedge.engines.stand_ins.sequences import CountingDeque, History, List
+from houseedge.engines.stand_ins.symbols import OutcomeSymbol, Symbol
+from houseedge.engines.stand_ins.tallies import Unknown, is_data
+from houseedge.engines.stand_ins.traced import Traced, concrete, pinned
+from houseedge.engines.tabulator.guesses import Guesses
+from houseedge.engines.tabulator.snapshots import MAX_PARTS
+
+_NUMBERS = frozenset({int, bool, float, Fraction, DoubleZero})
+_MAPS = (dict, Counter, defaultdict, OrderedDict)
+_REAL_KINDS: dict[type, type] = {List: list, CountingDeque: deque}
+_TALLY, _AGAIN, _HISTORY, _OBJECT = "tally", "again", "history", "object"
+
+
+class Frozen(NamedTuple):
+    """In a `shape`, None is a value, a number is a constant, and a tuple is anything larger."""
+
+    shape: Hashable
+    values: list[Any]
+    owners: list[str]
+    """The attribute that holds each value."""
+    tallies: list[tuple[str, Any]]
+
+    def key(self) -> Hashable:
+        """Equal for two strategies that will bet alike, whatever their tallies."""
+        return self.shape, *(exactly(concrete(value)) for value in self.values)
+
+
+def exactly(value: Any) -> Hashable:
+    """Equal only for values that no code can tell apart, as it can 1 and 1.0, or 0.0 and -0.0."""
+    kind: Any = type(value)
+    if kind is tuple:
+        return kind, *map(exactly, value)
+    if kind in (int, bool, Fraction) or isinstance(value, str):
+        return kind, str(value) if isinstance(value, str) else value
+    return kind, repr(value) if kind in (float, DoubleZero, range, bytes) else id(value)
+
+
+class Memory:
+    """With `for_traces`, a history is cut to its window, and text and outcomes can be values."""
+
+    def __init__(self, guesses: Guesses, for_traces: bool) -> None:
+        self._guesses, self._for_traces = guesses, for_traces
+        self._shared = guesses.inspection.watch.shared
+        self._windows = guesses.windows.sizes if for_traces else {}
+        self._symbols = for_traces and guesses.symbols
+        self._constants: list[Any] = []
+        self._numbers: dict[Hashable, int] = {}
+        self.handled = 0
+        """How many parts have been taken apart so far."""
+
+    def freeze(self, thing: object) -> Frozen:
+        self._met: dict[int, int] = {}
+        self._frozen = frozen = Frozen(None, [], [], [])
+        self._last_part = self.handled + MAX_PARTS
+        try:
+            shape = self._freeze(thing, "", False)
+        except RecursionError:
+            raise Untabulable(Obstacle.TOO_DEEP()) from None
+        for name, value in frozen.tallies:
+            if type(value) not in _NUMBERS:
+                in_use = self._met.keys() | self._shared.keys()
+                if type(value) is not tuple and id(value) in in_use:
+                    self._guesses.tallies.need([name])
+                self._guesses.tallies.put([name], value, in_use)
+        return Frozen(shape, *frozen[1:])
+
+    def _constant(self, thing: Any) -> int:
+        thing = self._guesses.twins.originals.get(thing, thing) if callable(thing) else thing
+        key = "logger" if is_logger(thing) else exactly(thing)
+        if (number := self._numbers.get(key)) is None:
+            number = self._numbers[key] = len(self._constants)
+            self._constants.append(thing)
+        return number
+
+    def _key(self, thing: Any) -> Any:
+        """A key of a dict, or a set's element. Its hash has pinned it already."""
+        if type(thing) is tuple:
+            return tuple(map(self._key, thing))
+        if not (is_constant(thing := pinned(thing)) or id(thing) in self._shared):
+            raise Untabulable(Obstacle.KEEPS(kind=f"{type(thing).__name__} as a key"))
+        return thing
+
+    def _value(self, value: Any, owner: str) -> None:
+        self._frozen.values.append(value)
+        self._frozen.owners.append(owner)
+
+    def _freeze(self, thing: Any, owner: str, listed: bool) -> Hashable:
+        self.handled += 1
+        kind: Any = type(thing)
+        if kind in _NUMBERS or isinstance(thing, Number):
+            self._value(thing, owner)
+            return None
+        if self.handled > self._last_part:
+            raise Untabulable(Obstacle.TOO_MANY_VALUES(limit=MAX_PARTS))
+        if kind is str or kind is Symbol or kind is OutcomeSymbol or isinstance(thing, Outcome):
+            if self._symbols and (listed or kind not in (str, Symbol)):
+                self._value(thing, owner)
+                return None
+            return self._constant(pinned(thing))
+        if kind is Unknown:
+            self._guesses.tallies.need(thing.sources)
+        twin_of = self._guesses.twins.originals
+        if id(thing) in self._shared or is_constant(thing) or is_logger(thing):
+            return self._constant(thing)
+        if kind is tuple and any(isinstance(item, Game) for item in thing):
+            return self._constant(self._key(thing))  # a game's state is never a stand-in
+        if kind is tuple or (isinstance(thing, tuple) and not hasattr(thing, "__dict__")):
+            return tuple, self._constant(kind), *[self._freeze(x, owner, True) for x in thing]
+        if kind is MethodType and type(thing.__func__) is FunctionType:
+            function = twin_of.get(thing.__func__, thing.__func__)
+            return (
+                kind,
+                self._freeze(function, owner, False),
+                self._freeze(thing.__self__, "", False),
+            )
+        if id(thing) in self._met:
+            return _AGAIN, self._met[id(thing)]
+        self._met[id(thing)] = len(self._met)
+        return self._freeze_changeable(thing, _REAL_KINDS.get(kind, kind), owner, listed)
+
+    def _freeze_changeable(self, thing: Any, kind: Any, owner: str, listed: bool) -> Hashable:
+        if kind is History or (kind is list and owner in self._windows and not listed):
+            return self._freeze_history(thing, owner)
+        if kind is list or kind is deque:
+            most = getattr(thing, "maxlen", None)
+            return kind, most, *[self._freeze(item, owner, True) for item in thing]
+        if kind in _MAPS and not getattr(thing, "__dict__", None):
+            factory = self._freeze(getattr(thing, "default_factory", None), owner, False)
+            keys = self._constant(self._key(tuple(thing)))
+            return kind, factory, keys, *[self._freeze(x, owner, True) for x in thing.values()]
+        if kind is set or kind is frozenset:
+            if not self._guesses.inspection.set_uses.ignores_order_of(owner):
+                raise Untabulable(Obstacle.SET_ORDER())
+            return kind, None, *sorted(self._constant(self._key(item)) for item in thing)
+        fields = attributes(thing)
+        if kind is Result and self._for_traces:
+            del fields["_reads"]
+        elif (
+            kind is object
+            or callable(thing)
+            or hides_state(kind)
+            or isinstance(thing, View | Result | Traced | int | float | str | bytes)
+            or hasattr(kind, "__len__")
+        ):
+            raise Untabulable(Obstacle.KEEPS(kind=kind.__name__))
+        shapes = [self._freeze_field(name, value) for name, value in fields.items()]
+        return _OBJECT, self._constant(kind), tuple(fields), *shapes
+
+    def _freeze_field(self, name: str, value: Any) -> Hashable:
+        if name in self._guesses.tallies.names and is_data(value):
+            self._frozen.tallies.append((name, value))
+            return _TALLY
+        return self._freeze(value, name, False)
+
+    def _freeze_history(self, thing: Any, owner: str) -> Hashable:
+        owner = thing.attribute if type(thing) is History else owner
+        hidden, items = (thing.hidden, thing.window) if type(thing) is History else (0, thing)
+        cut = max(len(items) - self._windows[owner], 0)
+        self._value(hidden + cut, owner)
+        return _HISTORY, owner, *[self._freeze(item, owner, True) for item in items[cut:]]
+
+    def thaw(self, frozen: Frozen, values: list[Any], stand_ins: bool) -> Any:
+        """With `stand_ins`, its tallies are unknown and its strategies are twins."""
+        self._values, self._stand_ins = iter(values), stand_ins
+        self._tallies: Iterator[tuple[str, Any]] = iter(frozen.tallies)
+        self._made: list[Any] = []
+        return self._thaw(frozen.shape)
+
+    def _thaw(self, shape: Any) -> Any:
+        if shape is None:
+            return next(self._values)
+        if type(shape) is int:
+            return self._constants[shape]
+        if shape is _TALLY:
+            name, value = next(self._tallies)
+            if self._stand_ins:
+                return self._guesses.tallies.unknown(name)
+            return value if type(value) in _NUMBERS else self._copy(value)
+        kind, detail, *parts = shape
+        if kind is _AGAIN:
+            return self._made[detail]
+        if kind is tuple:
+            return tuple.__new__(self._constants[detail], map(self._thaw, parts))
+        if kind is MethodType:
+            function, owner = self._thaw(detail), self._thaw(parts[0])
+            twin = self._guesses.twins.originals.get(type(owner), type(owner)) is not type(owner)
+            return MethodType(
+                self._guesses.twins.of_function(function) if twin else function, owner
+            )
+        return self._thaw_changeable(kind, detail, parts)
+
+    def _copy(self, tally: Any) -> Any:
+        if type(tally) is list and all(map(is_constant, tally)):
+            return tally.copy()
+        return copy.deepcopy(tally, dict(self._shared))
+
+    def _thaw_changeable(self, kind: Any, detail: Any, parts: list[Any]) -> Any:
+        made, thing = self._made, cast(Any, None)
+        if kind is _OBJECT:
+            kind = self._constants[detail]
+            twin = self._guesses.twins.of_class(kind) if self._stand_ins else kind
+            made.append(thing := object.__new__(twin))
+            members = dict(slots(kind))
+            fields = {"_reads": set[str]()} if kind is Result else {}
+            fields |= zip(parts[0], map(self._thaw, parts[1:]), strict=True)
+            for name, value in fields.items():
+                if name in members:
+                    members[name].__set__(thing, value)
+                else:
+                    vars(thing)[name] = value
+        elif kind is _HISTORY:
+            hidden, windows = next(self._values), self._guesses.windows
+            thing = History(detail, windows, hidden, []) if self._stand_ins else [None] * hidden
+            made.append(thing)
+            thing.extend(map(self._thaw, parts))
+        elif kind in _MAPS:
+            made.append(thing := kind(self._thaw(detail)) if kind is defaultdict else kind())
+            for key, value in zip(self._constants[parts[0]], parts[1:], strict=True):
+                thing[key] = self._thaw(value)
+        elif kind in (set, frozenset):
+            made.append(thing := kind(map(self._thaw, parts)))
+        else:
+            if kind is deque:
+                thing = (CountingDeque if self._stand_ins else deque)(maxlen=detail)
+            else:
+                thing = List() if self._stand_ins else []
+            made.append(thing)
+            thing.extend(map(self._thaw, parts))
+        return thing

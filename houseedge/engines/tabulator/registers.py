@@ -1,0 +1,150 @@
+"""Which of a strategy's values are kept in registers, and in what form."""
+
+import math
+from collections import defaultdict
+from collections.abc import Hashable, Iterator
+from enum import Enum, auto
+from fractions import Fraction
+from typing import Any
+
+import attrs
+
+from games.roulette import DoubleZero
+from houseedge.engines.stand_ins.numbers import Bool, Float, Int, ratio, recorded, terms_of
+from houseedge.engines.stand_ins.symbols import (
+    PocketNumber,
+    Symbol,
+    Symbols,
+    number_of_pocket,
+    pocket_code,
+    symbol,
+)
+from houseedge.engines.stand_ins.tape import Op, Tape, float_of
+from houseedge.engines.stand_ins.traced import Traced, concrete
+from houseedge.engines.tabulator.memory import Frozen, exactly
+
+NET, ROUND, OUTCOME, RNG_KEY, RNG_COUNT, MEASURES = range(6)
+MAX_MEASURES, MAX_VALUES = 32, 1024
+MEMORY = MEASURES + 2 * MAX_MEASURES
+SCRATCH = MEMORY + MAX_VALUES
+CONSTANTS = SCRATCH + 8192
+"""The registers: the session's own, its measures, its memory, scratch, and then constants."""
+IS_NONE, IS_FLOAT = 0, -1
+"""A measure is a fraction's two terms, unless the second is one of these."""
+
+
+class Form(Enum):
+    INT = auto()
+    BOOL = auto()
+    FLOAT = auto()
+    POCKET = auto()
+    IN_CHIPS = auto()
+    """A fraction over the chip's denominator. Any other takes two registers."""
+    FRACTION = auto()
+    TEXT = auto()
+    OUTCOME = auto()
+
+
+@attrs.frozen
+class Fixed:
+    """A value that is part of the node, and in no register."""
+
+    key: Hashable
+    value: Any = attrs.field(eq=False)
+
+
+Layout = tuple[Form | Fixed, ...]
+
+
+class Registers:
+    """An attribute's values are fixed until it is seen to change. Then they go into registers."""
+
+    def __init__(self, symbols: Symbols, chip: Fraction) -> None:
+        self._symbols, self._unit = symbols, chip.denominator
+        self._first: dict[str, list[Hashable]] = {}
+        self._changing: set[str] = set()
+        self._pockets: set[str] = set()
+
+    def store(self, frozen: Frozen) -> tuple[Layout, list[Any]]:
+        """The layout for these values, and what each register is to hold."""
+        self._notice(frozen)
+        layout: list[Form | Fixed] = []
+        held: list[Any] = []
+        for value, owner in zip(frozen.values, frozen.owners, strict=True):
+            form, contents = self._form(value, owner) if owner in self._changing else (None, ())
+            layout.append(form or Fixed(exactly(value), value))
+            held += contents
+        return tuple(layout), held
+
+    def _notice(self, frozen: Frozen) -> None:
+        now: dict[str, list[Hashable]] = defaultdict(list)
+        for value, owner in zip(frozen.values, frozen.owners, strict=True):
+            if type(value) in (DoubleZero, PocketNumber):
+                self._pockets.add(owner)
+            if isinstance(value, Traced):
+                self._changing.add(owner)
+            elif owner not in self._changing:
+                now[owner].append(exactly(value))
+        self._changing.update(
+            o for o, seen in now.items() if self._first.setdefault(o, seen) != seen
+        )
+
+    def _form(self, value: Any, owner: str) -> tuple[Form | None, tuple[Any, ...]]:
+        kind = type(concrete(value))
+        if kind is bool or kind is float:
+            is_a_number = concrete(value) == concrete(value)
+            return (
+                (Form.BOOL if kind is bool else Form.FLOAT, (value,)) if is_a_number else (None, ())
+            )
+        if kind is int or kind is DoubleZero:
+            pocket = owner in self._pockets
+            return (Form.POCKET, (pocket_code(value),)) if pocket else (Form.INT, (value,))
+        if kind is Fraction:
+            top, bottom = terms_of(value)
+            if type(bottom) is int and not self._unit % bottom:
+                return Form.IN_CHIPS, (top * (self._unit // bottom),)
+            common = recorded(Op.GCD, math.gcd(concrete(top), concrete(bottom)), top, bottom)
+            return Form.FRACTION, (top // common, bottom // common)
+        number = value.position if isinstance(value, Symbol) else self._symbols.number(value)
+        form = Form.TEXT if kind is str else Form.OUTCOME
+        return (None, ()) if number is None else (form, (number,))
+
+    def load(self, layout: Layout, bits: list[int], tape: Tape) -> list[Any]:
+        """A stand-in for each value. `bits` are the contents of the registers from `MEMORY` on."""
+        inputs = (
+            Int(tape, tape.term(Op.REGISTER, MEMORY + place), value)
+            for place, value in enumerate(bits)
+        )
+        return [self._loaded(form, inputs) for form in layout]
+
+    def _loaded(self, form: Form | Fixed, inputs: Iterator[Int]) -> Any:
+        if isinstance(form, Fixed):
+            return form.value
+        held = next(inputs)
+        if form is Form.INT:
+            return held
+        if form is Form.BOOL:
+            return Bool(held.tape, held.term, bool(held.concrete))
+        if form is Form.FLOAT:
+            return Float(held.tape, held.term, float_of(held.concrete))
+        if form is Form.POCKET:
+            return number_of_pocket(held)
+        if form in (Form.IN_CHIPS, Form.FRACTION):
+            return ratio(held, self._unit if form is Form.IN_CHIPS else next(inputs))
+        return symbol(held, self._symbols)
+
+
+def measure_terms(value: Any) -> tuple[Any, Any]:
+    """What a measure's two registers hold."""
+    kind = type(concrete(value))
+    if value is None or kind is float:
+        return (0, IS_NONE) if value is None else (value, IS_FLOAT)
+    if kind not in (int, bool, DoubleZero, Fraction):
+        raise TypeError(kind)
+    return terms_of(value)
+
+
+def measure_of(top: int, bottom: int) -> Fraction | float | None:
+    if bottom in (IS_NONE, IS_FLOAT):
+        return float_of(top) if bottom == IS_FLOAT else None
+    return Fraction(top, bottom)

@@ -1,0 +1,281 @@
+"""Makes the other kind of row, for a strategy whose memory seldom repeats.
+
+A node is then only the *shape* of the memory and of the bets; the numbers are in registers. Half
+a round is played on stand-ins for them, through the table's usual rules. That leaves a *trace*:
+the tests that it passed, and how to compute the next registers. Each is checked against the same
+half round, played on the real values.
+"""
+
+from collections import deque
+from collections.abc import Callable, Hashable
+from contextlib import closing
+from enum import IntEnum
+from typing import Any, NamedTuple, NoReturn, Self
+
+from agents.asking import ask
+from agents.copying import copy_strategy
+from agents.notes import NO_NOTES
+from agents.ruling import rule_on
+from agents.strategy import Result, Strategy, Surroundings, View, inputs_read
+from agents.streams import StreamRandom, chances_of, draw
+from games.game import State
+from games.settlement import Bets, settle
+from houseedge.display.blocks import Message
+from houseedge.engines.purity.obstacles import Obstacle, Untabulable
+from houseedge.engines.stand_ins.numbers import Int, Ratio, recorded
+from houseedge.engines.stand_ins.symbols import Symbols, looked_up, symbol
+from houseedge.engines.stand_ins.tallies import Unknown
+from houseedge.engines.stand_ins.tape import Op, Revised, Tape
+from houseedge.engines.stand_ins.traced import Traced, concrete, pinned
+from houseedge.engines.tabulator import registers
+from houseedge.engines.tabulator.blame import too_many_states
+from houseedge.engines.tabulator.groupings import Groupings
+from houseedge.engines.tabulator.guesses import Guesses
+from houseedge.engines.tabulator.memory import Frozen, Memory, exactly
+from houseedge.engines.tabulator.registers import Layout, Registers, measure_terms
+from houseedge.engines.tabulator.tabulating import check_inputs
+from houseedge.stats.measures import attributes_of
+
+_VALUES_A_TRACE = 60
+
+
+class Phase(IntEnum):
+    BET = 0
+    SETTLE = 1
+    PLAY_OUT = 2
+    MEASURE = 3
+
+
+class Shape(NamedTuple):
+    """A node. `first` is the real memory that first had it, whose tallies stand for any."""
+
+    first: Frozen
+    layout: Layout
+    width: int
+    state: State
+    bets_stand: bool
+
+
+class Trace(NamedTuple):
+    """`amount` is what is staked or won, and `stores` gives registers their new contents."""
+
+    tape: Tape
+    stores: dict[int, Any]
+    amount: Any
+    ending: int
+    target: int
+
+
+class _Step(NamedTuple):
+    """What half a round leaves."""
+
+    strategy: Strategy | None
+    bets: Bets
+    state: State
+    amount: Any = 0
+    ending: int = 0
+    stores: tuple[tuple[int, Any], ...] = ()
+
+
+class _Random(StreamRandom):
+    """`view.rng`. The number of draws so far is one more register."""
+
+    def __init__(self, key: int, count: Any) -> None:
+        self._key, self.count = key, count
+
+    def getrandbits(self, k: int, /) -> int:
+        if not 0 < (k := pinned(k)) <= 61:
+            self._refuse()
+        self.count += 1
+        return recorded(Op.DRAW, draw(self._key, concrete(self.count)) >> 64 - k, self.count, k)  # type: ignore[no-any-return]
+
+    def _refuse(self, *_: object, **__: object) -> NoReturn:
+        raise Untabulable(Obstacle.DRAWS_UNTRACEABLY())
+
+    seed = getstate = setstate = gauss = _refuse
+
+
+class _View(View):
+    __slots__ = ()
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
+
+
+class Tracer:
+    """Node 0 is the start. `trace` may raise `Untabulable` or `Revised`."""
+
+    def __init__(self, guesses: Guesses, measure: tuple[str, ...] = ()) -> None:
+        if len(measure) > registers.MAX_MEASURES:
+            raise Untabulable(Obstacle.TOO_MANY_MEASURES(limit=registers.MAX_MEASURES))
+        self.setup = setup = guesses.setup
+        self.watch, self.measure = guesses.inspection.watch, measure
+        self.nodes: list[Shape] = []
+        self.traces = 0
+        self.groupings = Groupings(setup.game)
+        self._guesses, self._memory = guesses, Memory(guesses, for_traces=True)
+        self._symbols = Symbols(chances_of(setup.game)[setup.game.start].outcomes)
+        self._registers = Registers(self._symbols, setup.rules.chip)
+        self._numbers: dict[Hashable, int] = {}
+        self._latest: deque[Strategy | None] = deque(maxlen=200)
+        start = _Step(self._fresh(), {}, setup.game.start)
+        self._node(start, frozen := self._freeze(start), frozen)
+
+    @property
+    def effort(self) -> int:
+        """The work done so far, in traces. One counts as more if the memory is large."""
+        return max(self.traces, self._memory.handled // _VALUES_A_TRACE)
+
+    def too_many_states(self) -> Message[Obstacle]:
+        """What is to blame for the number of traces."""
+        frozen = (node.first for node in self.nodes)
+        thawed = (self._memory.thaw(each, each.values, stand_ins=False)[1] for each in frozen)
+        strategies = [each for each in (*thawed, *self._latest) if each is not None]
+        return too_many_states(strategies, self._guesses.tallies.names)
+
+    def trace(self, number: int, phase: Phase, bits: list[int]) -> Trace | None:
+        """The path that these registers take. None if the strategy raises an error on it."""
+        self.traces += 1
+        with closing(Tape(self._guesses.quiet)) as tape:
+            return self._trace(self.nodes[number], phase, bits, tape)
+
+    def _trace(self, node: Shape, phase: Phase, bits: list[int], tape: Tape) -> Trace | None:
+        values = self._registers.load(node.layout, bits[registers.MEMORY :], tape)
+        inputs = [
+            Int(tape, tape.term(Op.REGISTER, place), bits[place])
+            for place in range(registers.MEASURES)
+        ]
+        runs: list[tuple[_Step, Frozen]] = []
+
+        def on_stand_ins() -> Hashable:
+            step = self._play(node, phase, values, inputs, True)
+            runs.append((step, self._freeze(step)))
+            return _summary(*runs[-1], _as_traced)
+
+        # The stand-ins go first, as only they notice a look further back than a history is kept.
+        _, fault = self._tried(lambda: self._guesses.tallies.agreed(on_stand_ins))
+        real_values = list(map(concrete, values))
+        real, error = self._tried(lambda: self._play(node, phase, real_values, bits, False))
+        if isinstance(error, Untabulable):
+            raise error
+        if error:
+            return None
+        self._latest.append(real.strategy)
+        real_memory = self._freeze(real)
+        if fault or _summary(*runs[0], concrete) != _summary(real, real_memory, concrete):
+            self._guess_less(fault)
+        step, memory = runs[0]
+        target, held = self._node(step, memory, real_memory)
+        stores = dict(step.stores) | dict(enumerate(held, registers.MEMORY))
+        return Trace(tape, stores, step.amount, step.ending, target)
+
+    def _tried(self, call: Callable[[], Any]) -> tuple[Any, Exception | None]:
+        try:
+            return call(), None
+        except Exception as error:
+            return None, error
+        finally:
+            self.watch.check()
+
+    def _guess_less(self, error: Exception | None) -> NoReturn:
+        """The stand-ins did not behave as the real values. Try with fewer kinds of them."""
+        guesses = self._guesses
+        if guesses.symbols:
+            guesses.symbols = False
+        elif guesses.windows.sizes:
+            guesses.windows.sizes.clear()
+        elif guesses.tallies.names:
+            guesses.tallies.names.clear()
+        else:
+            raise Untabulable(Obstacle.NEEDS_REAL_VALUES()) from error
+        raise Revised
+
+    def _node(self, step: _Step, memory: Frozen, real: Frozen) -> tuple[int, list[Any]]:
+        layout, held = self._registers.store(memory)
+        key = memory.shape, layout, step.state
+        if key not in self._numbers:
+            self._numbers[key] = len(self.nodes)
+            self.nodes.append(Shape(real, layout, len(held), step.state, bool(step.bets)))
+        return self._numbers[key], held
+
+    def _freeze(self, step: _Step) -> Frozen:
+        return self._memory.freeze((dict(step.bets), step.strategy))
+
+    def _fresh(self) -> Strategy:
+        return copy_strategy(self.setup.strategy)
+
+    def _play(
+        self, node: Shape, phase: Phase, values: list[Any], inputs: list[Any], stand_ins: bool
+    ) -> _Step:
+        bets, strategy = self._memory.thaw(node.first, values, stand_ins)
+        step = _Step(None if phase is Phase.PLAY_OUT else strategy, bets, node.state)
+        if phase is Phase.MEASURE:
+            return self._measure(step)
+        return self._bet(step, inputs) if phase is Phase.BET else self._settle(step, inputs)
+
+    def _bet(self, step: _Step, inputs: list[Any]) -> _Step:
+        game, rules, (strategy, standing, state) = self.setup.game, self.setup.rules, step[:3]
+        balance = inputs[registers.NET] + rules.bankroll - sum(standing.values())
+        rng = _Random(concrete(inputs[registers.RNG_KEY]) % 2**64, inputs[registers.RNG_COUNT])
+        around = Surroundings(rules.table_min, rules.table_max)
+        round = inputs[registers.ROUND]
+        view = _View(game, state, standing, balance, round, rules.chip, lambda: rng, around)
+        try:
+            for may_restart in (True, False):
+                assert strategy is not None
+                order, spendable = ask(strategy, view), rules.spendable(balance)
+                ruling = rule_on(order, game, state, standing, spendable, rules, may_restart)
+                if not ruling.restart:
+                    break
+                strategy = self._fresh()
+        finally:
+            check_inputs(inputs_read(view), game)
+        drawn = ((registers.RNG_COUNT, rng.count),)
+        return _Step(strategy, ruling.bets, state, ruling.staked, ruling.ending or 0, drawn)
+
+    def _settle(self, step: _Step, inputs: list[Any]) -> _Step:
+        game, rules, (strategy, bets, state) = self.setup.game, self.setup.rules, step[:3]
+        grouping, index = self.groupings.of(state, bets, False), inputs[registers.OUTCOME]
+        outcomes = grouping.chances.outcomes
+        outcome = shown = outcomes[concrete(index)]
+        if isinstance(index, Int):
+            pinned(looked_up(grouping.group_of, index))
+            shown = self._shown(index, outcomes)
+        net, settled, standing = settle(game, state, bets, outcome)
+        if strategy is not None:
+            balance = inputs[registers.NET] + net + rules.bankroll - sum(standing.values())
+            result = Result(net, settled, shown, rules.chip, balance, NO_NOTES, game)
+            strategy.update(result)
+            if isinstance(index, Int) and shown is outcome and "outcome" in inputs_read(result):
+                index.pinned()
+        return _Step(strategy, standing, game.next_state(state, outcome), net)
+
+    def _shown(self, index: Int, outcomes: tuple[Any, ...]) -> Any:
+        guesses = self._guesses
+        known = tuple(map(self._symbols.number, outcomes))
+        if not guesses.symbols or guesses.hands_on_outcomes or None in known:
+            return outcomes[index.concrete]
+        in_order = known == tuple(range(len(known)))
+        return symbol(index if in_order else looked_up(known, index), self._symbols)  # type: ignore[arg-type]
+
+    def _measure(self, step: _Step) -> _Step:
+        assert step.strategy is not None
+        values = attributes_of(step.strategy, self.measure).values()
+        for value in values:
+            if isinstance(value, Unknown):
+                self._guesses.tallies.need(value.sources)
+        terms = [term for value in values for term in measure_terms(value)]
+        return step._replace(strategy=None, stores=tuple(enumerate(terms, registers.MEASURES)))
+
+
+def _as_traced(value: Any) -> Any:
+    """Equal for two stand-ins that will always have the same value."""
+    if not isinstance(value, Traced):
+        return value
+    terms = (value.top, value.bottom) if isinstance(value, Ratio) else None
+    return type(value), tuple(map(_as_traced, terms)) if terms else value.term
+
+
+def _summary(step: _Step, memory: Frozen, seen_as: Callable[[Any], Any]) -> Hashable:
+    values = [step.amount, *(value for _, value in step.stores), *memory.values]
+    return memory.shape, step.state, step.ending, *(exactly(seen_as(value)) for value in values)
