@@ -130,7 +130,7 @@ class Float(Number):
         whole = _nearest(scaled)
         # Python rounds the float's exact value, so what looks like a tie may not be one.
         if abs(scaled - whole) == 0.5 and (error := _product_error(self, scale)):
-            whole = _nearest(scaled + (0.25 if error > 0 else -0.25))
+            whole = _nearest(scaled - (-0.25 if error > 0 else 0.25))
         return whole / scale
 
     def to_chips(self, chip: Fraction) -> Any:
@@ -275,9 +275,7 @@ def _on_floats(operation: Operation, a: Any, b: Any) -> Any:
     if operation is operator.ne:
         return (a == b) ^ True
     if operation is operator.add and SUM_IS_COMPENSATED:
-        frame = sys._getframe(3)
-        if frame is outside_caller() and "CALL" in dis.opname[frame.f_code.co_code[frame.f_lasti]]:
-            raise CannotFollow
+        _refuse_sum()
     if operation in _COMPARISONS:
         if RANKS[type(a)] == RATIONAL:
             return operation(*_set_beside(a, b))
@@ -289,6 +287,14 @@ def _on_floats(operation: Operation, a: Any, b: Any) -> Any:
         return operation(pinned(a), pinned(b))
     value = operation(concrete(a), concrete(b))
     return recorded(_OPS[operation][1], value, as_float(a), as_float(b))
+
+
+def _refuse_sum() -> None:
+    """Floats that are added by a call, and not by `+`, may be in the built-in `sum`."""
+    frame = outside_caller()
+    is_call = "CALL" in dis.opname[frame.f_code.co_code[frame.f_lasti]]
+    if is_call:
+        raise CannotFollow
 
 
 def _set_beside(fraction: Any, number: Any) -> tuple[Any, Any]:

@@ -1,11 +1,11 @@
 """The record of one traced call: what was computed, and which tests it depended on."""
 
+import inspect
 import struct
-import sys
 from collections.abc import Container
 from enum import IntEnum, auto
 from types import FrameType
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from houseedge.engines.purity.expressions import Place
 
@@ -148,7 +148,7 @@ def called_from(places: Container[Place]) -> bool:
 
 
 def outside_caller() -> FrameType:
-    frame = sys._getframe(1)
+    frame = cast(FrameType, inspect.currentframe())
     while frame.f_globals.get("__package__") == __package__ and frame.f_back:
         frame = frame.f_back
     return frame

@@ -11,15 +11,17 @@ from tests.support.random_setups import setups
 
 
 def partly_made(game, strategy, options, rounds):
-    stepper, states = (
-        Stepper(Guesses(read_setup(game, strategy, options))),
-        StateDistribution.at_start(),
-    )
-    for round in range(1, rounds + 1):
-        if states.size:
-            step = stepper.step(states, round, max_made=100)
-            states = step.after.only(~step.over).merged()
-    return stepper.rows.table
+    guesses = Guesses(read_setup(game, strategy, options))
+
+    def table():
+        stepper, states = Stepper(guesses), StateDistribution.at_start()
+        for round in range(1, rounds + 1):
+            if states.size:
+                step = stepper.step(states, round, max_made=100)
+                states = step.after.only(~step.over).merged()
+        return stepper.rows.table
+
+    return guesses.settled(table)
 
 
 @settings(max_examples=60)
