@@ -72,6 +72,15 @@ class Round:
     """Of the table or the casino, and of no one player."""
     hands: tuple[DealtHand, ...] = ()
 
+    def came_up(self, player: str | None = None) -> str:
+        """The outcome, unless it is that of one spot among several, or of another player's."""
+        spots = {(hand.player, hand.spot) for hand in self.hands if hand.spot is not None}
+        owners = [owner for owner, _ in spots if owner is not None]
+        if self.outcome is None or not spots or (len(owners) == 1 and player in (None, *owners)):
+            return self.outcome or "not rolled"
+        house = self.hands[-1]
+        return f"{house.name} {house.total}" if house.total else "dealt"
+
 
 @attrs.frozen(repr=False)
 class Story:
@@ -115,7 +124,7 @@ class StoryBuilder:
         self._dealing: dict[tuple[int, int], CardTable] = {}
 
     def hear(self, event: events.Event) -> None:
-        self._audit.follow([event], 0)
+        self._audit.hear(event)
         if isinstance(event, events.Arrival):
             self._seats[event.player] = self._audit.seats[event.player]
         elif isinstance(event, events.Roll):
@@ -204,7 +213,9 @@ class StoryBuilder:
                 most = "no maximum" if e.table_max is None else f"maximum {show(e.table_max)}"
                 return f"new limits: minimum {show(e.table_min)}, {most}"
             case "shuffle":
-                return "the discards are shuffled in" if e.discards else f"shuffle {e.shoe}"
+                return (
+                    "the discards are shuffled in" if e.discards else f"new shoe, number {e.shoe}"
+                )
             case "chosen_rolls" if self._rules.cards[event.table]:
                 return "the deal was given, and does not come from the seed"
             case "chosen_rolls":

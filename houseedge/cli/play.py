@@ -22,6 +22,9 @@ def command(
     table_max: Number | None = None,
     stop_win: Number | None = None,
     stop_loss: Number | None = None,
+    coach: Annotated[
+        bool, typer.Option("--coach", help="At blackjack, say what each mistake costs.")
+    ] = False,
     lang: str | None = option("en|de", "The language of merry-seven."),
     every: str | None = option("N", "Rolls between dice's lines. Default: 5000."),
     chart: str | None = option("FILE", "Draw dice's running average to FILE.png."),

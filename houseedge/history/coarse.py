@@ -1,4 +1,4 @@
-"""A game as far as it can be played from a coarse record: dice totals, or roulette colours."""
+"""A game as far as it can be played from a coarse record: dice totals, colours or winners."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -6,13 +6,15 @@ from typing import ClassVar, NoReturn, Self
 
 import attrs
 
+from games.baccarat import Coup
 from games.description import states_of
 from games.errors import InputError
-from games.game import Game, Outcome, Payoff, State
+from games.game import Game, Outcome, Payoff, State, spelling
 from games.roulette import Pocket
 from games.throws import Throw
 
 COLOURS = ("red", "black", "green")
+WINNERS = ("banker", "player", "tie")
 
 
 @attrs.frozen(eq=False)
@@ -74,12 +76,36 @@ class Colour(Coarse):
         return COLOURS.index(self.name)
 
 
+class Winner(Coarse):
+    """A baccarat coup of which only the winner is known. As a coup does, it equals its initial."""
+
+    PLURAL, MISSING = "winners", "the cards"
+    FIX = "record each coup in full, as in banker-6+player-pair"
+    winner = property(lambda self: self.name)
+    player_pair = banker_pair = banker_six = dragon_seven = property(lambda self: self.refuse())
+
+    @classmethod
+    def of(cls, outcome: Outcome) -> Self:
+        assert isinstance(outcome, Coup)
+        return cls(outcome.winner)
+
+    @property
+    def place(self) -> int:
+        return WINNERS.index(self.name)
+
+    def __eq__(self, other: object) -> bool:
+        return (isinstance(other, str) and spelling(other) == self.name[0]) or super().__eq__(other)
+
+    __hash__ = Outcome.__hash__
+
+
 class Coarsened(Game):
     """The game with coarse outcomes, and without the wagers that need more."""
 
     usual_wager = property(lambda self: self._game.usual_wager)
     usual_limits = property(lambda self: self._game.usual_limits)
     settings = property(lambda self: self._game.settings)
+    whole = property(lambda self: self._game)
     start = property(lambda self: self._game.start)
 
     def __init__(self, game: Game, kind: type[Coarse]) -> None:

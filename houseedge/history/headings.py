@@ -11,7 +11,7 @@ MAX_COLUMNS = 200
 _MAX_TITLES = 100
 RESULT_NAME = re.compile(
     r"(winning |win |spin |roll |dice )?"
-    r"(results?|outcomes?|numbers?|num|pocket|value|total|sum|dice|side|face|balls?)"
+    r"(results?|outcomes?|numbers?|num|pocket|value|total|sum|dice|side|face|balls?|winners?)"
     r"|(gewinn)?zahl|ergebnis|nummer|num[eé]ro|número|r[eé]sultat|resultado"
 )
 ROUND_NAME = re.compile(r"(spin|roll|throw|toss|flip|wurf|coup)(s|es)?")
@@ -110,7 +110,12 @@ def _is_units(row: Row, notation: Notation) -> bool:
 def _is_header(row: Row, notation: Notation) -> bool:
     texts = [plain_text(cell) for cell in row.cells[:MAX_COLUMNS]]
     known = (RESULT_NAME, ROUND_NAME, DIE_NAME, TALLY_NAME)
-    return any(k.fullmatch(text) for text in texts for k in known) and _all_words(row, notation)
+    words = (
+        _is_word(c, notation) or t in notation.also_headings
+        for c, t in zip(row.cells, texts, strict=False)
+    )
+    headed = any(k.fullmatch(text) for text in texts for k in known)
+    return (headed or bool(notation.also_headings and {"win", "won"} & {*texts})) and all(words)
 
 
 def _is_data(row: Row, valued: list[int], width: int, notation: Notation) -> bool:

@@ -320,7 +320,7 @@ class Columns:
         if not candidates:
             counts = f" (column {self.label(self.indexes[0])} only counts)" if self.indexes else ""
             raise InputError(
-                f"no column holds results of {self._notation.game.name}{counts}, from line "
+                f"no column holds results of {self._notation.name}{counts}, from line "
                 f"{self._rows[0].line} on; check --game, or name one with --column"
             )
         labels = " or ".join(map(self.label, candidates[:4])) + " ..." * (len(candidates) > 4)

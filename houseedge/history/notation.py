@@ -7,14 +7,21 @@ from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from functools import cached_property, lru_cache
 
+from games.baccarat import Coup
 from games.description import states_of
 from games.errors import InputError, quote, suggest
 from games.game import Game, Outcome
 from games.roulette import Pocket
 from games.throws import Throw
-from houseedge.history.coarse import Colour
+from houseedge.history.coarse import WINNERS, Coarsened, Colour, Winner
 
 _NUMBER = re.compile(r"[+-]?\d{1,30}(\.\d{1,30})?(e[+-]?\d{1,2})?")
+_WINNERS_NAMES = {
+    "banker": ("b", "bank", "banco", "庄", "莊"),
+    "player": ("p", "punto", "闲", "閒"),
+    "tie": ("t", "égalité", "egalite", "和"),
+}
+_DASHED_LETTERS = re.compile(r"[^\W\d_](?:-[^\W\d_])++")
 _BETWEEN_FACES = re.compile(r" ?[-+/,&x] ?| ")
 
 
@@ -45,7 +52,7 @@ class Notation:
     """
 
     def __init__(self, game: Game, meanings: Mapping[object, object] | None = None) -> None:
-        self.game = game
+        self.game, self.name = game, game.whole.name if isinstance(game, Coarsened) else game.name
         self.outcomes = list({o: None for state in states_of(game) for o in game.outcomes(state)})
         throws = {o.faces: o for o in self.outcomes if isinstance(o, Throw)}
         counts = {len(faces) for faces in throws}
@@ -53,6 +60,8 @@ class Notation:
         self.dice = counts.pop() if several else 0
         self.faces = {face for faces in throws for face in faces}
         self.totals = {sum(faces) for faces in throws}
+        self.also_headings = WINNERS if isinstance(self.outcomes[0], Coup | Winner) else ()
+        """Results whose names can head a column too, such as that of the banker's total."""
         self._throws = throws
         self._unordered = all(list(faces) == sorted(faces) for faces in throws)
         self._exact = {outcome.name: outcome for outcome in self.outcomes}
@@ -88,7 +97,9 @@ class Notation:
         return name in self._signs or (found is not None and not isinstance(found, Pocket))
 
     def letters(self, cell: str) -> Sequence[str] | None:
-        """The results in a run such as `HTTH`, or in one of the record's own signs."""
+        """The results in a run such as `HTTH` or `B-P-B`, or in one of the record's own signs."""
+        if _DASHED_LETTERS.fullmatch(cell) and not self.outcome(cell):
+            cell = cell[::2]
         signs = self._signs and self._signs.keys() >= set(cell) and self._digits_are_signs
         run = cell and (cell.isalpha() or signs) and not self.outcome(cell)
         if run and all(map(self.outcome, set(cell))):
@@ -124,7 +135,7 @@ class Notation:
 
     def complaint(self, cell: str) -> str:
         """Why a cell is no result, and the fix."""
-        name, shown = self.game.name, quote(cell)
+        name, shown = self.name, quote(cell)
         if not cell:
             return "the result is missing; fill it in, or delete the line"
         remark = "; start a line of remarks with #" if re.search(r"[^\W\d]{3}", cell) else ""
@@ -135,6 +146,9 @@ class Notation:
         if self.dice:
             example = self.outcomes[len(self.outcomes) // 2].name
             return f"{shown} is no throw in {name}; write each as in {example}{remark}"
+        if isinstance(self.outcomes[0], Winner):
+            fix = f"use B, P or T, or say what it means with --outcome {quote(f'{cell}=banker')}"
+            return f"{shown} is no result of {name}; {fix}{remark}"
         sign = cell[0] if cell.isdecimal() and not self.outcomes[0].name.isdecimal() else cell
         example = quote(f"{sign}={self.outcomes[0]}")
         return (
@@ -158,6 +172,9 @@ def _forms(outcome: Outcome) -> set[str]:
             forms |= {f"{name} {colour}", f"{colour} {name}", name + colour, colour + name}
     elif isinstance(outcome, Colour):
         forms |= {name[0], *(["0", "00", "zero"] if name == "green" else [])}
+    elif isinstance(outcome, Winner):
+        forms |= {*_WINNERS_NAMES[name], f"{name} win", f"{name} wins"}
+        forms |= {f"{name[0]}{total}" for total in range(10)}
     elif name[:1].isalpha():
         forms.add(name.replace("-", " "))
         if name in ("heads", "tails"):

@@ -83,7 +83,7 @@ def pick(text: str, notation: Notation, choices: Choices) -> Picked:
         if sheet.rows and not sections.names[1:] and not any(map(names_results, sections.names)):
             last = sheet.rows[-1]
             raise InputError(f"line {last.line}: {notation.complaint(last.cells[-1])}")
-        raise InputError(f"it holds no results of {notation.game.name}; check the file and --game")
+        raise InputError(f"it holds no results of {notation.name}; check the file and --game")
     columns, body = Columns(sections, sheet.delimited, notation), sections.body
     layout = columns.layout(choices.column, choices.counts)
     if choices.dice == "totals" and choices.column is not None:

@@ -1,6 +1,7 @@
 """From a file, or a list, to the outcomes of a game."""
 
 import os
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Set
 from itertools import islice
@@ -8,6 +9,8 @@ from typing import Any
 
 import attrs
 
+from games.baccarat import Coup
+from games.card_game import CardGame
 from games.errors import InputError, quote
 from games.game import Game, Outcome
 from games.roulette import Pocket
@@ -16,7 +19,7 @@ from games.throws import Throw
 from houseedge.display.blocks import Message
 from houseedge.files.paths import FilePath
 from houseedge.files.reading import read_text
-from houseedge.history.coarse import COLOURS, Coarsened, Colour, Total
+from houseedge.history.coarse import COLOURS, Coarsened, Colour, Total, Winner
 from houseedge.history.draws import draw_size
 from houseedge.history.layout import ColumnChoice
 from houseedge.history.notation import Notation, plain_text, whole_number
@@ -34,6 +37,8 @@ from houseedge.stats.caveats import Caveat
 
 MAX_BYTES = 50_000_000
 _NOUNS = {Pocket: "spin", Colour: "spin", Throw: "throw", Total: "total"}
+_NOUNS |= {Coup: "coup", Winner: "coup"}
+_FULL_COUP = re.compile(r"banker[- _](6|dragon)|\+(player|banker)[- _]pair", re.IGNORECASE)
 HistoryLike = FilePath | Iterable[object]
 
 
@@ -41,7 +46,7 @@ HistoryLike = FilePath | Iterable[object]
 class History:
     """Outcomes, oldest first, with the line (or, for a list, the item) that each came from.
 
-    `game` is the one to play them in: with totals or colours alone, less than the one asked for.
+    `game` is the one to play them in: with a coarse record, less than the one asked for.
     `reading` says how the record was understood, and `doubts` what may have been misunderstood.
     A tally has no order, and `counts` for its outcomes. A lottery has several balls in a `draw`.
     """
@@ -75,6 +80,11 @@ def read_history(
     outcome: Mapping[Any, object] | None = None,
     counts: str | int | None = None,
 ) -> History:
+    if isinstance(game, CardGame) and game.spot_wagers:
+        raise InputError(
+            f"{game.name} has no history of results, as they depend on how each hand is played; "
+            "use rehearse on the cards, or replay --strategy on a log"
+        )
     notation, colours = _notations(game, outcome)
     if dice is not None:
         dice = choice(dice, "--dice", ("faces", "totals"))
@@ -86,22 +96,41 @@ def read_history(
         picked = _listed(source)
         if colours and mostly_colours(picked.cells, colours):
             notation = colours
+        if any(map(_FULL_COUP.search, picked.cells)):
+            notation = Notation(game, outcome)
         return _understood(picked, notation, dice, reverse, "item")
     text, choices = read_text(source, MAX_BYTES), Choices(column, counts, dice)
     try:
         if colours and has_only_colours(text, notation, colours, choices):
             notation = colours
+        if isinstance(notation.outcomes[0], Winner) and _has_full_coups(
+            text, game, outcome, choices
+        ):
+            notation = Notation(game, outcome)
         return _understood(pick(text, notation, choices), notation, dice, reverse, "line")
     except InputError as error:
         raise InputError(f"{source}: {error}") from None
 
 
+def _has_full_coups(text: str, game: Game, meanings: Any, choices: Choices) -> bool:
+    """Only then does a plain `banker` mean that there was no pair, and no winning six."""
+    if not _FULL_COUP.search(text):
+        return False
+    try:
+        return any(map(_FULL_COUP.search, pick(text, Notation(game, meanings), choices).cells))
+    except InputError:
+        return False
+
+
 def _notations(game: Game, meanings: object) -> tuple[Notation, Notation | None]:
-    """The game's own, and for roulette the one of colours, if the record may need it."""
+    """The usual one, and for roulette the one of colours, if the record may need it."""
     if not isinstance(meanings := meanings or {}, Mapping):
         raise InputError(
             f"outcome must map signs to outcomes, as in {{1: 'heads'}}, not {quote(meanings)}"
         )
+    if all(isinstance(outcome, Coup) for outcome in game.outcomes(game.start)):
+        in_full = any(_FULL_COUP.search(str(meaning)) for meaning in meanings.values())
+        return Notation(game if in_full else Coarsened(game, Winner), meanings), None
     if not all(isinstance(outcome, Pocket) for outcome in game.outcomes(game.start)):
         return Notation(game, meanings), None
     by_colours = Coarsened(game, Colour)
@@ -164,6 +193,7 @@ def _understood(
     noun = next((noun for kind, noun in _NOUNS.items() if isinstance(outcomes[0], kind)), "result")
     how = f", {notation.dice} faces at a time" * (form == "faces")
     how += ", by colour alone" * isinstance(outcomes[0], Colour)
+    how += ", by winner alone" * isinstance(outcomes[0], Winner)
     how += f", as draws of {draw} without repeats" * (draw > 1) + ", last first" * reverse
     reading = f"Read {n:,} {noun}{'s' * (n > 1)} from {picked.place}{how}."
     doubts = [*picked.doubts, *_doubts(picked, reverse)]

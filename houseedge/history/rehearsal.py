@@ -1,17 +1,22 @@
 """`rehearse`: a strategy on a few outcomes of your choosing, to test it or to see it think."""
 
-from collections.abc import Iterable, Iterator, Mapping, Set
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping, Set
 from fractions import Fraction
 from itertools import islice
-from typing import Any, Unpack, cast
+from typing import Any, TypeVar, Unpack, cast
 
 import attrs
 
 from agents.streams import chances_of
+from games.baccarat import Coup
+from games.card_game import CardGame
+from games.cards import read_card
 from games.errors import InputError, quote, suggest
-from games.game import Game, Outcome, State
+from games.game import Game, Outcome, State, spelling
 from games.money import Amount, show, tidy
 from games.throws import Throw
+from houseedge.casino.hands import DealtHand
 from houseedge.casino.memory import Memory, RememberingPlayer, memory_changes, value_in_words
 from houseedge.casino.one_table import one_table, play_out, table_header
 from houseedge.casino.story import StoryBuilder
@@ -19,6 +24,7 @@ from houseedge.display.blocks import Block, Notice, Table, clipped
 from houseedge.display.numbers import signed
 from houseedge.display.shown import Shown, as_json
 from houseedge.engines.checks import StrategyChecks
+from houseedge.history.coarse import Coarsened, Winner
 from houseedge.history.notation import Notation, whole_number
 from houseedge.inputs.games import GameLike, load_game
 from houseedge.inputs.options import DEFAULT_GAME, SetupOptions, given, read_seed
@@ -28,6 +34,7 @@ from houseedge.journal.audit.books import Rulebook
 from houseedge.stats.caveats import in_words
 
 _MAX_OUTCOMES = 100_000
+Item = TypeVar("Item")
 
 
 @attrs.frozen(kw_only=True, repr=False)
@@ -37,6 +44,7 @@ class Rehearsal(Shown):
     `outcomes`, `bets`, `stakes`, `nets` and `notes` have an entry for each round played: `bets`
     are the new ones, as the table took them, and `stakes` their totals. `balances` and `memory`
     also have one for the start. `strategy` is the copy that played, as it stands at the end.
+    On given cards, `hands` has each round's, and `actions` what the strategy did with its own.
     """
 
     game: str
@@ -51,6 +59,8 @@ class Rehearsal(Shown):
     net: Amount
     ending: str
     warnings: tuple[str, ...]
+    hands: list[tuple[DealtHand, ...]]
+    actions: list[list[str]]
 
     def to_dict(self) -> dict[str, Any]:
         """As JSON values, with the memory as text."""
@@ -72,7 +82,7 @@ class Rehearsal(Shown):
                 n + 1,
                 tuple(f"{show(stake)} on {wager}" for wager, stake in self.bets[n].items())
                 or "no bet",
-                outcome,
+                (*(str(attrs.evolve(hand, player=None)) for hand in self.hands[n]), outcome),
                 signed(self.nets[n]),
                 show(self.balances[n + 1]),
                 (*_in_words(memory_changes(self.memory[n], self.memory[n + 1])), *self.notes[n]),
@@ -106,23 +116,29 @@ def rehearse(
     """Play a copy of the strategy on these outcomes, under the table's rules.
 
     Each is an outcome, such as `17` or `"3+4"`, a total of the dice, or a wager that is to win.
+    At a card game they are cards, in the order dealt; baccarat also takes results such as `B`.
     The options are those of `simulate` that describe a session, and `seed` is for `view.rng`.
 
     >>> rehearse("martingale", ["black", "black", "red"], on="red").stakes
     [1, 2, 4]
+    >>> rehearse("flat", "6 5 5 T 9 T", "blackjack").actions
+    [['double']]
     """
     checked = given(options, SetupOptions)
     game = load_game(game, checked.pop("rule", None))
-    rolls = _read_outcomes(game, outcomes)
-    setup = read_setup(game, strategy, {"rounds": len(rolls), **checked})
+    items = _listed(outcomes, game)
+    deal: dict[str, Any] = (
+        {"cards": _each(read_card, items)}
+        if _are_cards(items, game)
+        else {"rolls": _read_outcomes(game, items)}
+    )
+    setup = read_setup(game, strategy, {"rounds": len(items), **checked})
     checks, builder = (
         StrategyChecks([setup]),
         StoryBuilder(Rulebook(table_header([setup], None)), 0),
     )
 
-    casino = one_table(
-        [setup], read_seed(seed), 0, builder.hear, player=RememberingPlayer, rolls=rolls
-    )
+    casino = one_table([setup], read_seed(seed), 0, builder.hear, player=RememberingPlayer, **deal)
     play_out(casino)
     story, player = builder.story(), cast(RememberingPlayer, casino.players[setup.name])
     rounds, session = [r for r in story.rounds if r.outcome is not None], story.players[setup.name]
@@ -135,6 +151,8 @@ def rehearse(
         stakes=[tidy(Fraction(sum(turn.placed.values()))) for turn in turns],
         nets=[turn.net for turn in turns],
         notes=[turn.notes for turn in turns],
+        hands=[round.hands for round in rounds],
+        actions=[[a for hand in r.hands if hand.player for a in hand.actions] for r in rounds],
         balances=list(session.balances),
         memory=list(player.memory()),
         net=session.net,
@@ -143,19 +161,50 @@ def rehearse(
     )
 
 
-def _read_outcomes(game: Game, items: object) -> list[Outcome]:
+def _listed(items: object, game: Game) -> list[object]:
+    if isinstance(items, str) and isinstance(game, CardGame):
+        items = re.findall(r"[^\s,;]+", items)
     if not isinstance(items, Iterable) or isinstance(items, str | Mapping | Set):
         raise InputError(f"give a list of outcomes, such as ['black', 17], not {quote(items)}")
-    notation, state, outcomes = Notation(game), game.start, list[Outcome]()
-    for number, item in enumerate(islice(items, _MAX_OUTCOMES + 1), 1):
+    if not 0 < len(listed := list(islice(items, _MAX_OUTCOMES + 1))) <= _MAX_OUTCOMES:
+        raise InputError(f"give 1 to {_MAX_OUTCOMES:,} outcomes; backtest takes longer histories")
+    return listed
+
+
+def _are_cards(items: list[object], game: Game) -> bool:
+    """Without spots, the first item that is not `T` decides, as that is a ten or a tie."""
+    if not isinstance(game, CardGame) or game.spot_wagers:
+        return isinstance(game, CardGame)
+    try:
+        read_card(next((item for item in items if spelling(item) != "t"), "tie"))
+    except InputError:
+        return False
+    return True
+
+
+def _each(read: Callable[[object], Item], items: list[object]) -> list[Item]:
+    found = []
+    for number, item in enumerate(items, 1):
         try:
-            outcomes.append(_read_outcome(notation, state, item))
+            found.append(read(item))
         except InputError as error:
             raise InputError(f"item {number}: {error}") from None
-        state = game.next_state(state, outcomes[-1])
-    if not 0 < len(outcomes) <= _MAX_OUTCOMES:
-        raise InputError(f"give 1 to {_MAX_OUTCOMES:,} outcomes; backtest takes longer histories")
-    return outcomes
+    return found
+
+
+def _read_outcomes(game: Game, items: list[object]) -> list[Outcome]:
+    notation, state = Notation(game), game.start
+    if isinstance(notation.outcomes[0], Coup):
+        winners = Notation(Coarsened(game, Winner))
+        items = [winners.outcome(str(item)) or item for item in items]
+
+    def read(item: object) -> Outcome:
+        nonlocal state
+        outcome = _read_outcome(notation, state, item)
+        state = game.next_state(state, outcome)
+        return outcome
+
+    return _each(read, items)
 
 
 def _read_outcome(notation: Notation, state: State, item: object) -> Outcome:

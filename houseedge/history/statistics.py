@@ -8,10 +8,11 @@ import attrs
 import numpy as np
 from scipy.special import gammaln
 
+from games.baccarat import Coup
 from games.game import Outcome
 from games.roulette import Pocket
 from games.throws import Throw
-from houseedge.history.coarse import Colour, Total
+from houseedge.history.coarse import Colour, Total, Winner
 from houseedge.history.faults import Chances
 
 _TRIALS = 20_000
@@ -66,6 +67,9 @@ def _sides(chances: Chances) -> tuple[str, dict[Outcome, bool]]:
     pockets = [outcome for outcome in chances if isinstance(outcome, Pocket | Colour)]
     if pockets:
         return "red and black", {p: p.colour == "red" for p in pockets if p.colour != "green"}
+    coups: dict[Outcome, str] = {o: o.winner for o in chances if isinstance(o, Coup | Winner)}
+    if coups:
+        return "banker and player", {o: won == "banker" for o, won in coups.items() if won != "tie"}
     totals: dict[Outcome, int] = {o: o.total for o in chances if isinstance(o, Throw | Total)}
     if totals:
         mean = round(sum(total * chances[o] for o, total in totals.items()), 9)

@@ -6,6 +6,7 @@ from typing import Any, Literal
 import msgspec
 
 from agents import events
+from games.errors import InputError
 
 FORMAT = 2
 """The newest. A log is in format 1 unless it needs one of these events, or lists no players."""
@@ -106,6 +107,13 @@ class Fault(Exception):
 
     def __str__(self) -> str:
         return f"{self.file}, line {self.line}: {self.what}"
+
+
+class BrokenRule(Fault, InputError):
+    """In play that has no log, and so no line. Only a user's own game or agent can cause it."""
+
+    def __str__(self) -> str:
+        return f"the play fails its audit, in chips: {self.what}"
 
 
 class TooLong(Fault):

@@ -35,7 +35,7 @@ def _heading(round: Round, with_table: bool) -> str:
     minutes, seconds = divmod(round.time // 1000, 60)
     where = f" at {round.table}, {minutes // 60}:{minutes % 60:02}:{seconds:02}" * with_table
     state = "" if round.state is None else f" (on {round.state})"
-    return f"Round {round.number}{where}{state}: {round.outcome or 'not rolled'}"
+    return f"Round {round.number}{where}{state}: {round.came_up()}"
 
 
 def _play(turn: Turn) -> str:

@@ -12,7 +12,7 @@ from games.errors import InputError, quote
 from games.game import Game
 from games.money import exact, show, to_chips, to_credits
 
-_QUIT = ("q", "quit", "exit", "leave")
+QUIT = ("q", "quit", "exit", "leave")
 _NO_BET = ("r", "roll", "s", "spin")
 _DOWN = re.compile(r"(?:take )?down\b ?(.*)")
 _BET = re.compile(r"([+-]?[\d.]+)(?: |(?=[a-z]))(?:on )?(.+)")
@@ -33,7 +33,7 @@ def read_order(typed: str, view: View, rules: Rules, last: list[Bet]) -> list[Re
 
 def _requests(part: str, view: View, last: list[Bet]) -> list[Request]:
     game = view.game
-    if part in _QUIT:
+    if part in QUIT:
         return [Leave()]
     if part in _NO_BET:
         return []

@@ -1,10 +1,12 @@
 """A person at the console, as a strategy, and their seat at the agents' table."""
 
 from abc import abstractmethod
-from functools import partial
+from collections.abc import Callable
+from functools import cache, partial
 from typing import Self
 
 from agents.asking import StrategyError
+from agents.events import Recorder, both
 from agents.rules import Rules
 from agents.strategy import Decision, Leave, Strategy, View
 from games.errors import InputError
@@ -16,6 +18,7 @@ from houseedge.casino.sessions import Session, session_of
 from houseedge.inputs.options import Work
 from houseedge.inputs.setups import Setup
 from houseedge.journal.outputs import outputs_of
+from houseedge.journal.schema import Header
 from houseedge.play.console import Console, InputEnded
 
 
@@ -44,16 +47,22 @@ class Person(Strategy):
     def take_seat(self, casino: Casino) -> None:
         """Subscribe to the casino's events here, to hear of them even during a play-out."""
 
+    def recorder(self, header: Callable[[], Header]) -> Recorder | None:
+        """Override to hear the log's own records, each at the moment that it is made."""
+        return None
+
     def credits(self, chips: int) -> str:
         return show(to_credits(chips, self.rules.chip))
 
     def sit(self, work: Work) -> Session:
         """Play session 0 of the seed, until the person or the rules end it."""
         setups = [Setup(self.game, self, self.rules, "person")]
-        with outputs_of(work, partial(table_header, setups, work.seed)) as outputs:
+        header = cache(partial(table_header, setups, work.seed))
+        with outputs_of(work, header) as outputs:
             self.console.before_asking = outputs.flush
             self.greet()
-            casino = one_table(setups, work.seed, 0, outputs.record)
+            record = both(outputs.record, own) if (own := self.recorder(header)) else outputs.record
+            casino = one_table(setups, work.seed, 0, record)
             self.take_seat(casino)
             try:
                 [visit] = play_out(casino)

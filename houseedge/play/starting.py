@@ -1,13 +1,15 @@
 """Chooses the dialogue for a game, and checks its options."""
 
 from collections.abc import Mapping
-from typing import Any, Unpack, cast
+from typing import TYPE_CHECKING, Any, Unpack, cast
 
+from games.blackjack.game import Blackjack
+from games.card_game import CardGame
 from games.dice import DiceGame
 from games.errors import InputError
 from games.game import Game
 from games.merry_seven import MerrySeven
-from games.settings import choice
+from games.settings import choice, switch
 from houseedge.display.charts import new_figure, save_figure
 from houseedge.display.terminal import warn
 from houseedge.files.paths import FilePath, check_outputs
@@ -21,10 +23,14 @@ from houseedge.inputs.options import (
     read_work,
 )
 from houseedge.inputs.rules import read_rules
+from houseedge.play.cards import CardPerson
 from houseedge.play.console import Console
 from houseedge.play.dice import dice_experiment
 from houseedge.play.merry_seven import LANGUAGES, MerrySevenPerson
 from houseedge.play.table import TablePerson
+
+if TYPE_CHECKING:
+    from houseedge.play.coach import Coach
 
 _NOT_FOR_DICE = ("bankroll", "credit", "table_min", "table_max", "stop_win", "stop_loss")
 
@@ -32,6 +38,7 @@ _NOT_FOR_DICE = ("bankroll", "credit", "table_min", "table_max", "stop_win", "st
 class PlayOptions(VisitOptions, total=False):
     rule: Mapping[str, Any]
     lang: str
+    coach: bool
     every: int
     chart: FilePath
     seed: int
@@ -47,6 +54,7 @@ def play(game: GameLike = DEFAULT_GAME, **options: Unpack[PlayOptions]) -> None:
     language = choice(chosen.pop("lang", "en"), "the language", LANGUAGES)
     if language != "en" and not isinstance(built, MerrySeven):
         raise InputError(f"only merry-seven speaks German; play {built.name} without --lang")
+    coach = _coach(built) if switch(chosen.pop("coach", False), "coach") else None
     if isinstance(built, DiceGame):
         _refuse(chosen, _NOT_FOR_DICE, built)
         _experiment(chosen | {"rule": built.settings} if built is game else chosen)
@@ -61,10 +69,20 @@ def play(game: GameLike = DEFAULT_GAME, **options: Unpack[PlayOptions]) -> None:
         person = MerrySevenPerson(
             console, built, read_rules(built, cast(TableOptions, on_account | visit)), language
         )
+    elif isinstance(built, CardGame):
+        person = CardPerson(console, built, read_rules(built, visit), coach)
     else:
         person = TablePerson(console, built, read_rules(built, visit))
     with console:
         person.farewell(person.sit(work), work.seed)
+
+
+def _coach(game: Game) -> "Coach":
+    if type(game) is not Blackjack:
+        raise InputError(f"the coach knows only blackjack; play {game.name} without --coach")
+    from houseedge.play.coach import Coach
+
+    return Coach(game.rules)
 
 
 def _refuse(options: PlayOptions, names: tuple[str, ...], game: Game) -> None:

@@ -36,6 +36,8 @@ _ENDINGS = {
 
 
 class TablePerson(Person):
+    help = _HELP
+
     def __init__(self, console: Console, game: Game, rules: Rules) -> None:
         super().__init__(console, game, rules)
         self._last: list[Bet] = []
@@ -61,14 +63,14 @@ class TablePerson(Person):
         self.console.say(f"Balance: {show(view.balance)}")
         requests = None
         while requests is None:
-            requests = self.console.ask("Your bets:", lambda typed: self._read(typed, view))
+            requests = self.console.ask("Your bets:", lambda typed: self.read_bets(typed, view))
         self._last = [request for request in requests if isinstance(request, Bet)] or self._last
         return requests
 
-    def _read(self, typed: str, view: View) -> list[Request] | None:
+    def read_bets(self, typed: str, view: View) -> list[Request] | None:
         game = self.game
         if typed.lower() in ("help", "h", "?"):
-            write(_HELP)
+            write(self.help)
         elif typed.lower() == "wagers":
             self.console.say(", ".join(w for w in game.wagers if not game.closed(view.state, w)))
         else:
@@ -79,9 +81,9 @@ class TablePerson(Person):
         return None
 
     def take_seat(self, casino: Casino) -> None:
-        casino.subscribe(partial(self._hear, casino.tables[0].croupier))
+        casino.subscribe(partial(self.hear, casino.tables[0].croupier))
 
-    def _hear(self, croupier: Croupier, event: Event) -> None:
+    def hear(self, croupier: Croupier, event: Event) -> None:
         if event.event == "roll" and croupier.last_outcome:
             self.console.say(_in_words(croupier.last_outcome))
         elif event.event in ("settlement", "take_down"):

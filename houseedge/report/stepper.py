@@ -6,6 +6,7 @@ from typing import Any
 
 from agents.strategy import BetResult
 from games.money import show
+from houseedge.casino.hands import DealtHand
 from houseedge.casino.story import Round, Turn
 from houseedge.display.blocks import clipped
 from houseedge.display.numbers import counted, signed
@@ -58,8 +59,18 @@ def _step(round: Round, turn: Turn) -> list[Any]:
         notes.append(f"before the roll, the game stood on {clipped(round.state)}")
     if turn.standing:
         notes.append(f"{show(turn.standing)} of the balance is still on the table")
-    balance, outcome = turn.balance + turn.standing, clipped(round.outcome or "not rolled")
-    return [round.number, outcome, signed(turn.net), show(balance), as_float(balance), bets, notes]
+    balance, outcome = turn.balance + turn.standing, clipped(round.came_up(turn.player))
+    hands = [_hand(hand, turn.player) for hand in round.hands[:_MAX_BETS]]
+    figures = [round.number, outcome, signed(turn.net), show(balance), as_float(balance)]
+    return [*figures, bets, notes, hands]
+
+
+def _hand(hand: DealtHand, player: str) -> list[Any]:
+    """Its title, its cards, the words under them, and whether it is another player's."""
+    others = hand.spot is not None and hand.player != player
+    title = f"{hand.player}, {hand.title}" if others and hand.player else hand.title
+    words = " \u00b7 ".join(filter(None, [hand.total, ", ".join(hand.actions)]))
+    return [clipped(title), " ".join(hand.cards[:_MAX_BETS]), clipped(words), int(others)]
 
 
 def _result(result: BetResult | None) -> str:

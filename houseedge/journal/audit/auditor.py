@@ -26,7 +26,7 @@ from houseedge.journal.audit.lobby import Lobby
 from houseedge.journal.audit.ranges import IntegerRanges
 from houseedge.journal.audit.reserve import Reserve
 from houseedge.journal.reading import EVENTS, Log
-from houseedge.journal.schema import Fault, Terms
+from houseedge.journal.schema import BrokenRule, Fault, Terms
 
 _Owed = tuple[Seat, int, events.Event, int]
 """A change of a player's balance, with the event that caused it and its line."""
@@ -123,6 +123,13 @@ class Audit:
                 raise checks.wrong_balance(event, line, seat, change, cause, cause_line)
             seat.balance, owed = event.balance, None
         self._time, self._owed = time, owed
+
+    def hear(self, event: events.Event) -> None:
+        """Follow play as it happens, or a log that has passed."""
+        try:
+            self.follow([event], 0)
+        except Fault as fault:
+            raise BrokenRule(0, fault.what) from None
 
     def cards_at(self, table: int) -> CardTable:
         """The cards of a table at which some have been dealt in this session."""

@@ -13,6 +13,21 @@
     return made;
   }
 
+  function card([rank, suit]) {
+    const sign = { s: "\u2660", h: "\u2665", d: "\u2666", c: "\u2663" }[suit];
+    // The selector keeps a phone from drawing the suit as an emoji.
+    const made = element("span", rank === "T" ? "10" : rank, element("small", `${sign}\ufe0e`));
+    made.className = "hd".includes(suit) ? "card red" : "card";
+    return made;
+  }
+
+  function dealt([title, cards, words, others]) {
+    const shown = element("div", ...cards.split(" ").map(card));
+    const made = element("li", element("b", title), shown, element("small", words));
+    made.className = others ? "others" : "";
+    return made;
+  }
+
   function choose() {
     visit = visits[part("visit").selectedIndex];
     // Halved, so that the widest span of balances is still a finite number.
@@ -26,14 +41,15 @@
     part("about").textContent = visit.about;
     part("whole").setAttribute("points", points.join(" "));
     for (const end of ["y1", "y2"]) part("start").setAttribute(end, points[0][1]);
+    part("hands").hidden = !visit.steps.some((step) => step[7].length);
     slider.max = visit.steps.length;
     show(0);
   }
 
   function show(wanted) {
     const at = Math.max(0, Math.min(wanted, visit.steps.length));
-    const opening = ["Start", "\u2013", "\u2013", visit.start, 0, [], []];
-    const [round, outcome, net, balance, , bets, notes] = visit.steps[at - 1] ?? opening;
+    const opening = ["Start", "\u2013", "\u2013", visit.start, 0, [], [], []];
+    const [round, outcome, net, balance, , bets, notes, hands] = visit.steps[at - 1] ?? opening;
     slider.value = at;
     for (const [id, text] of Object.entries({ round, outcome, net, balance })) {
       part(id).textContent = text;
@@ -41,6 +57,7 @@
     part("net").className = { "+": "won", "-": "lost" }[net[0]] ?? "";
     const row = (cells) => element("tr", ...cells.map((cell) => element("td", cell)));
     part("bets").replaceChildren(...(bets.length ? bets : [["no bet", "", ""]]).map(row));
+    part("hands").replaceChildren(...hands.map(dealt));
     part("notes").replaceChildren(...notes.map((note) => element("li", note)));
     part("so-far").setAttribute("points", points.slice(0, at + 1).join(" "));
     for (const end of ["x1", "x2"]) part("cursor").setAttribute(end, points[at][0]);

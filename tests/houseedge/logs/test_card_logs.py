@@ -55,7 +55,7 @@ def test_a_story_shows_each_split_hand_with_its_own_cards(split, capsys):
     print_story(story)
     assert capsys.readouterr().out.splitlines()[3:10] == [
         "Round 1: win 4",
-        "  shuffle 1",
+        "  new shoe, number 1",
         "  ann, hand, split 1: 8h 3s Kd (21); split, double",
         "  ann, hand, split 2: 8c 9s (17); split, stand",
         "  ann, hand, split 3: 8d Ah (soft 19); stand",
@@ -72,6 +72,17 @@ def test_a_story_that_is_cut_off_shows_the_deal_so_far(split):
     logs.write(split, records[: logs.find(records, "card", card="8c") + 1])
     hands = replay(split).session(0).rounds[-1].hands
     assert [hand.cards for hand in hands] == [("8h", "8c"), ("6d",)]
+
+
+def test_one_spots_outcome_is_not_shown_as_anothers(log):
+    def model(casino):
+        table = casino.open_table("blackjack", cards="A T 9 K 8 T")
+        table.seat("flat", name="ann")
+        table.seat("flat", name="bob")
+
+    simulate_casino(model, sessions=1, seed=1, log=log)
+    round = replay(log).session(0).rounds[1]
+    assert (round.outcome, round.came_up("bob")) == ("blackjack", "dealer 19")
 
 
 def test_a_users_game_has_hands_without_totals(log):

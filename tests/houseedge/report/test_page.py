@@ -4,6 +4,7 @@ import json
 import re
 import shutil
 from itertools import count
+from pathlib import Path
 
 import pytest
 
@@ -81,6 +82,17 @@ def test_stepping_through_a_log(shown, tmp_path):
     assert page.inner_text("#bets").split() == ["red", "2", "-2"]
     page.press("#step", "ArrowLeft")
     assert facts(page) == ["1", "2", "-1", "99"]
+
+
+def test_the_stepper_shows_the_hands(shown):
+    page = shown(Path(__file__).parents[2] / "golden" / "format-2-cards.jsonl")
+    page.click("#next")
+    titles = page.locator("#hands b").all_inner_texts()
+    assert titles == ["other player", "hand", "hand-2, split 1", "hand-2, split 2", "dealer"]
+    assert page.locator("#hands li").last.text_content().replace("\ufe0e", "") == "dealer5♣10♣4♣19"
+    assert (page.locator("#hands .red").count(), facts(page)[1]) == (7, "dealer 19")
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
+    assert shown(simulate(**QUICK)).locator("#hands").is_hidden()
 
 
 def test_amounts_past_64_bits_stay_exact(shown, tmp_path):

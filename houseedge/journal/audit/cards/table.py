@@ -26,6 +26,11 @@ class CardTable:
         self._due: Deal | Ask | Verdict | None = None
         """What the referee calls for next. Without one, the deal is taken on trust."""
 
+    @property
+    def asked(self) -> Ask | None:
+        """The decision that the rules are waiting for, if they are known."""
+        return self._due if type(self._due) is Ask else None
+
     def begin(self, bets: Sequence[Stake]) -> None:
         """`bets` are in seat order. If none has a spot, one is dealt all the same."""
         rules, self.bets, self.dealing = self.rules, bets, True

@@ -1,0 +1,221 @@
+"""The dialogue at a card table: the hands as they are dealt, and a question for each decision."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING, Any, cast
+
+from agents import events
+from agents.croupier import Croupier
+from agents.dealing import HandView
+from agents.rules import Rules
+from agents.strategy import Request, View
+from games.baccarat import Baccarat, Coup
+from games.blackjack.rules import INSURE, STAND, SURRENDER
+from games.card_game import DECLINE, CardGame, Hand
+from games.errors import InputError, quote
+from games.game import spelling
+from games.money import to_credits
+from houseedge.analysis.odds_tables import settings_in_words
+from houseedge.casino.hands import DealtHand, hands_on
+from houseedge.casino.sessions import Session
+from houseedge.journal.audit.auditor import Audit
+from houseedge.journal.audit.books import Rulebook
+from houseedge.journal.audit.cards.hands import Stake
+from houseedge.journal.audit.cards.table import CardTable
+from houseedge.journal.readable import Event
+from houseedge.journal.schema import Header
+from houseedge.play.console import Console, InputEnded
+from houseedge.play.orders import QUIT
+from houseedge.play.table import TablePerson
+
+if TYPE_CHECKING:  # it loads NumPy
+    from houseedge.play.coach import Choice, Coach
+
+_HELP = """\
+A line is one round. Separate its parts with commas.
+  STAKE WAGER  bet{}
+  again        repeat your last bets
+  roll         watch a round with no bet
+  wagers       list the wagers that are open
+  quit         leave
+A card is its rank (T is ten) and its suit: s, h, d or c. ?? lies face down."""
+_KEYS = {"s": "stand", "p": "split", "r": "surrender"}
+_STAKE_ALONE = re.compile(r"(?<![^,;]) *([+-]?[\d.]+) *(?![^,;])")
+_SIDE = re.compile(r"(?<=[\d ])([bpt]) *(?![^,;])")
+_SIDES = {"b": "banker", "p": "player", "t": "tie"}
+
+
+class CardPerson(TablePerson):
+    """One who leaves in the middle of a hand has it finished with the usual actions."""
+
+    game: CardGame
+
+    def __init__(self, console: Console, game: CardGame, rules: Rules, coach: Coach | None) -> None:
+        super().__init__(console, game, rules)
+        self._coach = coach
+        self._shown: set[str] = set()
+        alone = f"; a stake alone goes on {game.usual_wager}" * bool(game.spot_wagers)
+        self.help = _HELP.format(alone)
+
+    def greet(self) -> None:
+        super().greet()
+        self.console.say(f"Rules: {settings_in_words(self.game.settings)}.")
+        if self._coach:
+            self.console.say("The coach says what each mistake costs. Type hint to ask first.")
+
+    def recorder(self, header: Callable[[], Header]) -> events.Recorder:
+        """Subscribers hear of a deal only once it is over, which is too late to play it."""
+        self._audit = Audit(Rulebook(header()), lambda *_: None)
+        return self._audit.hear
+
+    def read_bets(self, typed: str, view: View) -> list[Request] | None:
+        if self.game.spot_wagers:
+            typed = _STAKE_ALONE.sub(lambda stake: f"{stake[1]} {self.game.usual_wager}", typed)
+        elif isinstance(self.game, Baccarat):
+            typed = _SIDE.sub(lambda side: f" {_SIDES[side[1]]}", typed.lower())
+        return super().read_bets(typed, view)
+
+    def act(self, hand: Any, view: View) -> str | None:
+        asked, coach = self._cards.asked, self._coach
+        if asked and DECLINE in asked.actions:
+            choice = partial(coach.early_surrender, hand, view) if coach else None
+            question = "Surrender before the dealer peeks? Yes or no?"
+            answer = self._ask(question, partial(_read_answer, SURRENDER), view, choice)
+            return STAND if answer == DECLINE else answer  # any other action declines it
+        *some, last = hand.allowed
+        question = f"{', '.join(some)} or {last}?" if some else f"{last}?"
+        hands = sum(each.stake == self._stake(view) for each in self._cards.hands)
+        choice = partial(coach.action, hand, view, hands) if coach else None
+        return self._ask(question.capitalize(), partial(_read_action, hand), view, choice)
+
+    def insure(self, view: View) -> bool:
+        cost = self.credits(self.game.cost(INSURE, self._stake(view).chips))
+        choice = partial(self._coach.insurance, view) if self._coach else None
+        question = f"Insure for {cost}? Yes or no?"
+        return self._ask(question, partial(_read_answer, INSURE), view, choice) == INSURE
+
+    def _ask(
+        self,
+        question: str,
+        read: Callable[[str], str],
+        view: View,
+        choice: Callable[[], Choice] | None,
+    ) -> str | None:
+        """None once the person has gone."""
+        console, coach, bet = self.console, self._coach, self._stake(view)
+        stake = to_credits(bet.chips, self.rules.chip)
+
+        def heard(typed: str) -> str:
+            if typed.lower() in QUIT:
+                console.gone = True
+                raise InputEnded
+            if typed.lower() == "hint" and coach and choice:
+                raise InputError(coach.hint(choice(), stake))
+            return read(spelling(typed))
+
+        if console.gone:
+            return None
+        self._show(bet.wager)
+        try:
+            answer = console.ask(question, heard)
+        except InputEnded:
+            console.say("The round is played out for you.")
+            return None
+        if coach and choice and (verdict := coach.judge(choice(), answer, stake)):
+            console.say(verdict)
+        return answer
+
+    @property
+    def _cards(self) -> CardTable:
+        return self._audit.cards_at(0)
+
+    def _stake(self, view: View) -> Stake:
+        """The first stake of the spot that is being played."""
+        return next(bet for bet in self._cards.bets if bet.wager == cast(HandView, view).spot)
+
+    def _show(self, asking: str | None = None) -> None:
+        """The hands that have changed. Before a question, the dealer's is first and yours last."""
+        hands, asked = hands_on(self._cards, as_seen=True), self._cards.asked
+        current = [
+            hand
+            for hand in hands
+            if hand.player
+            and hand.name == asking
+            and (not asked or (hand.split or 1) == asked.hand.number + 1)
+        ]
+        for hand in sorted(hands, key=lambda hand: bool(asking) and hand.spot is not None):
+            waiting = hand.split and len(hand.cards) == 1
+            if hand not in current and not waiting and _line(hand) not in self._shown:
+                self.console.say(_line(hand))
+        for hand in current:
+            self.console.say(_line(hand))
+        self._shown = set(map(_line, hands)) if asking else set()
+
+    def hear(self, croupier: Croupier, event: Event) -> None:
+        if event.event == "shuffle" and event.discards:
+            self.console.say("The shoe ran out, and the discards were shuffled in.")
+        elif event.event == "shuffle" and event.shoe > 1 and not self.game.independent:
+            self.console.say("The shoe is shuffled.")
+        elif event.event != "roll":
+            super().hear(croupier, event)
+        else:
+            self._show()
+            if verdict := self._verdict(croupier):
+                self.console.say(verdict)
+
+    def _verdict(self, croupier: Croupier) -> str | None:
+        if isinstance(coup := croupier.last_outcome, Coup):
+            winner = "It is a tie." if coup.winner == "tie" else f"The {coup.winner} wins."
+            pairs = ("player",) * coup.player_pair + ("banker",) * coup.banker_pair
+            return winner + "".join(f" The {side} has a pair." for side in pairs)
+        if not self._cards.rules.referee:
+            return f"The round ends: {croupier.last_outcome}."
+        *spots, dealer = hands_on(self._cards)
+        if any(INSURE in hand.actions for hand in spots):
+            return f"Insurance {'wins' if dealer.total == 'blackjack' else 'loses'}."
+        return None
+
+    def farewell(self, session: Session, seed: int) -> None:
+        if self._coach:
+            self.console.say()
+            self.console.say(self._coach.summary())
+        super().farewell(session, seed)
+
+
+def _line(hand: DealtHand) -> str:
+    if hand.player:
+        return f"Your {hand.title}: {hand.holding}"
+    number = "" if hand.spot is None else f" {hand.spot + 1}"
+    return f"{hand.title.replace(hand.name, hand.name.capitalize() + number, 1)}: {hand.holding}"
+
+
+def _read_action(hand: Hand, typed: str) -> str:
+    """A whole action, its usual key, or a beginning that only one of them has."""
+    for meant in (typed, _KEYS.get(typed)):
+        if meant in hand.allowed:
+            return str(meant)
+    begun = [action for action in hand.allowed if typed and action.startswith(typed)]
+    if len(begun) == 1:
+        return begun[0]
+    keys = {action: key for key, action in _KEYS.items()}
+    choices = ", ".join(
+        f"{action} ({key})" if _is_key(key := keys.get(action, action[0]), action, hand) else action
+        for action in hand.allowed
+    )
+    wrong = f"{quote(typed)} is not open to this hand. " * (typed not in ("", "help", "?"))
+    raise InputError(f"{wrong}Type {choices}, or quit.")
+
+
+def _is_key(key: str, action: str, hand: Hand) -> bool:
+    return _KEYS.get(key) == action or sum(each.startswith(key) for each in hand.allowed) == 1
+
+
+def _read_answer(offer: str, typed: str) -> str:
+    if typed in ("y", "yes", offer):
+        return offer
+    if typed in ("n", "no", DECLINE):
+        return DECLINE
+    raise InputError("Type yes (y) or no (n), or quit.")

@@ -1,0 +1,110 @@
+"""Says what each choice at blackjack cost, by the exact values behind `advise`."""
+
+import math
+from collections.abc import Mapping
+
+import attrs
+
+from agents.strategy import View
+from games.blackjack.advice import action_values, could_run_out, insurance_value
+from games.blackjack.analyser.shoes import CARDS, Shoe
+from games.blackjack.game import BlackjackHand
+from games.blackjack.rules import INSURE, SPLIT, SURRENDER, BlackjackRules
+from games.card_game import DECLINE
+from games.money import Amount
+from houseedge.display.numbers import counted
+
+_ROUNDING = 1e-9
+_DOING = {
+    "stand": "standing",
+    "hit": "hitting",
+    "double": "doubling",
+    "split": "splitting",
+    SURRENDER: "surrendering",
+    INSURE: "insuring",
+    DECLINE: "declining",
+}
+
+
+@attrs.frozen
+class Choice:
+    """The expected net of each answer, in first bets, and the answer of basic strategy."""
+
+    values: Mapping[str, float]
+    basic: str
+
+    @property
+    def best(self) -> str:
+        return max(self.values, key=self.values.__getitem__)
+
+
+class Coach:
+    """It knows the cards that the player has seen since the shuffle, and no others.
+
+    Basic strategy is never called a mistake, even where those cards make another play better.
+    """
+
+    def __init__(self, rules: BlackjackRules) -> None:
+        self._rules = rules
+        self._decisions = self._mistakes = 0
+        self._cost = 0.0
+
+    def action(self, hand: BlackjackHand, view: View, hands: int) -> Choice:
+        """`hands` is how many the spot holds."""
+        if self._rules.peek and self._rules.surrender == "early":  # the peek is past
+            hand = attrs.evolve(hand, rules=attrs.evolve(self._rules, surrender="late"))
+        return Choice(self._values(hand, view, hands), hand.ranking[0])
+
+    def early_surrender(self, hand: BlackjackHand, view: View) -> Choice:
+        values = self._values(hand, view, 1)
+        values = {SURRENDER: values.pop(SURRENDER), DECLINE: max(values.values())}
+        return Choice(values, SURRENDER if hand.ranking[0] == SURRENDER else DECLINE)
+
+    def insurance(self, view: View) -> Choice:
+        return Choice({INSURE: insurance_value(self._unseen(view)), DECLINE: 0}, DECLINE)
+
+    def _values(self, hand: BlackjackHand, view: View, hands: int) -> dict[str, float]:
+        unseen, held = self._unseen(view), [*map(int, hand.cards), int(hand.dealer)]
+        if could_run_out(unseen, held, self._rules.split_hands if SPLIT in hand.allowed else 1):
+            # The discards are about to come back, so a fresh shoe is nearer the truth.
+            unseen = Shoe.of(self._rules.decks).without(held)
+        return action_values(hand, unseen, hands)
+
+    def _unseen(self, view: View) -> Shoe:
+        shoe = Shoe.of(self._rules.decks)
+        if self._rules.decks is None:
+            return shoe
+        left = shoe.without(value for value in CARDS for _ in range(view.seen[value]))
+        return left if any(left.counts) else shoe
+
+    def hint(self, choice: Choice, stake: Amount) -> str:
+        ranked = sorted(choice.values.items(), key=lambda each: -each[1])
+        worth = ", ".join(f"{answer} {value * float(stake):+,.2f}" for answer, value in ranked)
+        return f"Coach: on average, {worth}."
+
+    def judge(self, choice: Choice, answer: str, stake: Amount) -> str | None:
+        """What there is to say of an answer, for a first bet of `stake` credits."""
+        self._decisions += 1
+        best, loss = _DOING[choice.best], choice.values[choice.best] - choice.values[answer]
+        if loss < _ROUNDING:
+            if answer == choice.basic:
+                return None
+            return f"Coach: right for these cards, though basic strategy would {choice.basic}."
+        cost = f"{_small(loss * float(stake))} on average ({_small(100 * loss)}% of your bet)"
+        if answer == choice.basic:
+            return f"Coach: that is basic strategy. With the cards seen, {best} gains {cost}."
+        self._mistakes += 1
+        self._cost += loss * float(stake)
+        return f"Coach: a mistake. {best.capitalize()} was best; {_DOING[answer]} cost {cost}."
+
+    def summary(self) -> str:
+        decisions = counted(self._decisions, "decision")
+        if not self._mistakes:
+            return f"Coach: no mistakes in {decisions}."
+        mistakes = counted(self._mistakes, "mistake")
+        return f"Coach: {mistakes} in {decisions}, costing {_small(self._cost)} on average."
+
+
+def _small(number: float) -> str:
+    """Two places, or as many as show two digits."""
+    return f"{number:,.{max(2, 1 - math.floor(math.log10(number)))}f}"
