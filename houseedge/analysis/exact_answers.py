@@ -10,6 +10,7 @@ import numpy as np
 from agents.policy import Policy
 from games.errors import InputError
 from games.money import Amount, plain, to_credits, whole
+from games.slots.machine import SlotMachine
 from houseedge.display.charts import BLUE, Axes, axes_or_new
 from houseedge.display.plots import draw_distribution
 from houseedge.engines.checks import StrategyChecks
@@ -27,6 +28,7 @@ from houseedge.inputs.options import DEFAULT_GAME, SetupOptions, given
 from houseedge.inputs.rules import rules_in_words
 from houseedge.inputs.setups import Setup, read_setup
 from houseedge.inputs.strategies import StrategyLike
+from houseedge.stats.caveats import Caveat
 from houseedge.stats.intervals import as_float
 from houseedge.stats.summary import Summary, arguments_of
 
@@ -129,6 +131,8 @@ def work_out(setup: Setup, budget: int | None = None) -> Exact:
         ) from obstacle
     figures = arguments_of(summary)
     figures["caveats"] = (*checks.caveats(setup.name), *figures["caveats"])
+    if isinstance(setup.game, SlotMachine) and setup.game.mechanism.mean_award:
+        figures["caveats"] += (Caveat.LISTED_WINS(),)
     return Exact(**figures, p_pruned=solution.pruned, setup=setup, nets=nets)
 
 

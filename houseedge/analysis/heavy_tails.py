@@ -8,6 +8,7 @@ from typing import Any
 import attrs
 
 from agents.streams import chances_of
+from agents.visit import Ending
 from games.card_game import CardGame
 from games.errors import HouseEdgeError
 from games.paytable import Paytable
@@ -20,7 +21,7 @@ from houseedge.engines.tabulator.guesses import Guesses
 from houseedge.engines.tabulator.tabulating import FAULT, Tabulator
 from houseedge.inputs.setups import Setup
 from houseedge.stats.caveats import Caveat, Caveats, Sign
-from houseedge.stats.intervals import as_float, deviation, mean
+from houseedge.stats.intervals import as_float, deviation, mean, mean_interval
 from houseedge.stats.summary import Summary
 from houseedge.stats.tails import (
     MAX_SKEW,
@@ -51,6 +52,8 @@ def corrected(summary: Summary, setup: Setup, tally: Tally, seed: int, earlier: 
         return attrs.evolve(summary, caveats=(*earlier, *caveats), **changes)
 
     if isinstance(setup.game, SlotMachine):
+        if _ruin_is_no_surprise(setup.game, tally):
+            return warned()
         return warned(*(list(sample_caveats(tally)) or _at_a_machine(setup.game, setup, tally)))
     clear = sign = None
     if tally.net.count >= MIN_SESSIONS and tally.staked.highest:
@@ -79,6 +82,18 @@ def corrected(summary: Summary, setup: Setup, tally: Tally, seed: int, earlier: 
         expected_net_method=method,
         intervals={**summary.intervals, "expected_net": interval},
     )
+
+
+def _ruin_is_no_surprise(machine: SlotMachine, tally: Tally) -> bool:
+    """Whether all were ruined, and lost the edge on what they staked, as they must on average.
+
+    If a rare survivor were missing from the run, the loss would be well above that.
+    """
+    staked, edge = mean_interval(tally.staked), 1 - sum(machine.parts.values())
+    if not staked or tally.endings[Ending.RUIN] < max(tally.net.count, MIN_SESSIONS):
+        return False
+    low, high = staked
+    return bool(edge * (high + (high - low) / 2) >= -mean(tally.net) and high < 2 * low)
 
 
 def _at_a_machine(machine: SlotMachine, setup: Setup, tally: Tally) -> Iterator[Message[Caveat]]:

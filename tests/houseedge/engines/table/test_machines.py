@@ -142,6 +142,7 @@ def test_exact_agrees_with_the_sheet():
     assert answer.is_exact
     assert answer.mean_net == pytest.approx(-3 * spin.house_edge)
     assert answer.sd_net == pytest.approx(math.sqrt(3) * spin.sd)
+    assert "leaves out the rarest" in exact("five-reel-slot", rounds=1).warnings[0]
 
 
 def test_a_run_too_short_to_meet_the_jackpot_is_warned_of():
@@ -184,3 +185,10 @@ def test_kelly_stakes_the_edge_over_the_odds_and_nothing_without_one():
     one_round = {"strategy": "kelly", "bankroll": 800, "rounds": 1, "sessions": 1, "engine": "loop"}
     assert simulate(generous, **one_round).mean_staked == 800 * F(3, 8) / 10
     assert simulate("five-reel-slot", **one_round).mean_staked == 0
+
+
+def test_playing_until_the_money_is_gone_needs_no_warning_unless_a_survivor_is_missing():
+    options = {"bankroll": 10, "rounds": "unlimited", "sessions": 2000, "seed": 1}
+    assert not simulate("five-reel-slot", **options).warnings
+    bold = simulate("three-reel-slot", "bold-play", param={"goal": 10**9}, **options)
+    assert (bold.p_ruin, "ruined" in bold.warnings[0]) == (1, True)
