@@ -216,8 +216,7 @@ class Bank:
             if self.record:
                 self.record(events.BankBroke(*at, left))
 
-    @_request
-    def open_account(
+    def open_account_now(
         self, name: str, bankroll: int, credit: int | None, player: Player
     ) -> PlayerAccount:
         """Buy in and ask for credit."""
@@ -283,11 +282,13 @@ class Bank:
                 account.theoretical += expected
                 self.ledger.tables.balance += ruling.staked
                 seat.staked += ruling.staked
+                if not (record := self.record):
+                    account.balance -= ruling.staked
+                    return None
                 for wager, chips in ruling.moves:
                     account.balance -= chips
-                    if record := self.record:
-                        record(events.BetPlaced(*at, account.name, wager, chips))
-                        record(events.BalanceChange(*at, account.name, -chips, account.balance))
+                    record(events.BetPlaced(*at, account.name, wager, chips))
+                    record(events.BalanceChange(*at, account.name, -chips, account.balance))
                 return None
         before = account.theoretical
         refused = self.stake_now(at, game, state, seat, ruling.moves)
@@ -359,12 +360,13 @@ class Bank:
         handed_back: dict[PlayerAccount, int] = {}
         for account, settled, standing in payouts:
             for wager, stake, net, stays in settled:
-                if stays == wager and not net:
+                if not stays:
+                    back = stake + net
+                elif back := net:
+                    if self.expected_wins is not None:  # a winner that stays up is a new bet
+                        account.theoretical += self.expected_wins[game, state, stays, stake]
+                elif stays == wager:
                     continue
-                back = net if stays else stake + net
-                if stays and net and self.expected_wins is not None:
-                    # A winner that stays up is a new bet.
-                    account.theoretical += self.expected_wins[game, state, stays, stake]
                 house.balance -= net
                 tables.balance += net - back
                 account.balance += back
@@ -393,6 +395,7 @@ class Bank:
             self.deepest_loss = -won
         return handed_back
 
+    open_account = _request(open_account_now)
     close_account = _request(close_account_now)
     stake = _request(stake_now)
     pay = _request(pay_now)

@@ -1,6 +1,5 @@
 """The Croupier: owns a table's clock, its game state and its rolls."""
 
-from collections.abc import Generator
 from operator import attrgetter
 from typing import Any, Self
 
@@ -8,26 +7,24 @@ import attrs
 import simpy
 
 from agents import events
-from agents.asking import Order
-from agents.bank import Bank, Payout, Refused
-from agents.card_table import deal, settle_cards, shuffle_if_due, within_free_spots
-from agents.choices import agrees, chosen_outcome, chosen_payout
+from agents.bank import Bank, Payout
+from agents.card_table import deal, settle_cards, shuffle_if_due
+from agents.choices import chosen_outcome, chosen_payout
 from agents.events import Recorder, Stamp
+from agents.mailbox import Alarm, Steps
 from agents.player import Player, Seat
-from agents.remembered import as_order, rulings_of, settlements_of
-from agents.ruling import RAISED, Change, Ruling, rule_on
+from agents.remembered import Layout, settlements_of
 from agents.shoe import Shoe
 from agents.strategy import BetResult, Neighbour
-from agents.table import Farewell, PlaceYourBets, RoundOver, StartAfresh, Table
+from agents.table import Farewell, PlaceYourBets, RoundOver, Table
+from agents.taking import BetTaking
 from agents.visit import Ending
 from games.errors import InputError
 from games.game import Outcome
-from games.money import Amount, Number, show, to_credits
+from games.money import Amount, Number, to_credits
 from games.settlement import settle
 
-Steps = Generator[simpy.Event, Any, None]
-_Played = tuple[Outcome, list[Payout], list[tuple[Seat, RoundOver]]]
-"""What came up, what the Bank must pay, and what each player is to hear."""
+_News = list[tuple[Seat, RoundOver]]
 _LEAVING, _NUMBER = attrgetter("leaving"), attrgetter("number")
 _MONEY_ENDINGS = (Ending.RUIN, Ending.STOP_WIN, Ending.STOP_LOSS)
 
@@ -59,7 +56,7 @@ class Croupier:
         self._company = env.event()
         self._settlements = settlements_of(table.game)
         kind = type(self)
-        self._has_a_say = kind.accepts is not Croupier.accepts
+        self._bets = BetTaking(env, self, bank, kind.accepts is not Croupier.accepts)
         self._chooses_rolls = kind.roll is not Croupier.roll
         self._chooses_payouts = kind.payout is not Croupier.payout
         if self._chooses_rolls and table.shoe:
@@ -85,29 +82,35 @@ class Croupier:
         return self
 
     def _run(self) -> Steps:
-        env, pace, shoe = self._env, self.table.pace, self.table.shoe
+        table, pace, alarm = self.table, self.table.pace, Alarm(self._env)
         while True:
             if not self.seats:
                 yield self._company
             self._open_betting()
-            yield env.timeout(pace.betting)
+            yield alarm.after(pace.betting)
             if self.must_review:
                 self._review()
-            at, alone = self.stamp(), self._alone()
-            yield from self._take_bets(at, alone)
-            if any(map(_LEAVING, self.seats)):
+            at, alone, seats = self.stamp(), self.is_alone(), iter(self.seats)
+            while unusual := self._bets.take_usual(at, alone, seats):
+                yield from self._bets.carry_out(at, alone, *unusual)
+            if self._someone_leaves():
                 yield from self._see_off()
                 if not self.seats:
                     self.round -= 1
                     continue
-                alone = self._alone()
-            played = self._deal(shoe) if shoe else self._settle(self._outcome())
-            yield from self._pay(at, alone, played)
-            yield env.timeout(pace.settling + pace.each_player * len(self.seats))
+                alone = self.is_alone()
+            payouts, news = self._deal(at, table.shoe) if table.shoe else self._roll(at)
+            if payouts:
+                bill = at, table.game, self.state, payouts
+                if back := self._bank.pay_now(*bill) if alone else (yield self._bank.pay(*bill)):
+                    for seat in self.seats:
+                        seat.staked -= back.get(seat.account, 0)
+            self._announce(at, alone, news)
+            yield alarm.after(pace.settling + pace.each_player * len(self.seats))
             if self.must_review:
                 self._review()
                 self._send_on()
-            if any(map(_LEAVING, self.seats)):
+            if self._someone_leaves():
                 yield from self._see_off()
 
     def welcome(self, seat: Seat) -> None:
@@ -133,7 +136,7 @@ class Croupier:
     def stamp(self) -> Stamp:
         return int(self._env.now), self.table.session, self.table.number, self.round
 
-    def _alone(self) -> bool:
+    def is_alone(self) -> bool:
         """Whether a message would be the very next thing to happen, so that a call can replace it.
 
         Otherwise it must wait its turn, as the order of simultaneous events is part of a seed.
@@ -142,7 +145,7 @@ class Croupier:
 
     def _may_call_players(self) -> bool:
         """A player's answer touches no other table, so only a log could tell that it came early."""
-        return self._alone() if self.record else self.table.direct
+        return self.is_alone() if self.record else self.table.direct
 
     def _add(self, seat: Seat) -> None:
         taken = {other.number for other in self.seats + self._joining}
@@ -242,142 +245,46 @@ class Croupier:
                 for duty in seat.player.after_moving:
                     duty()
 
-    def _take_bets(self, at: Stamp, alone: bool) -> Steps:
-        game, state = self.table.game, self.state
-        for seat in self.seats:
-            asked, seat.order = seat.order, None
-            if asked is None:
-                continue
-            try:
-                if seat.order_arrives > at[0]:
-                    late = as_order(asked, game)
-                else:
-                    late, rules = None, seat.rules
-                    if seat.ruled_by is not rules:
-                        seat.ruled_by, seat.rulings = rules, rulings_of(game, rules)
-                    routine = seat.rulings.on(asked, state, seat.account, rules)
-            except Exception as error:
-                raise seat.player.blame(error) from error
-            if late:
-                self._refuse_late(seat, late)
-            elif alone and routine.plain:
-                if refused := self._bank.stake_routine(at, game, state, seat, routine):
-                    self._record_refusals(seat, refused)
-            else:
-                yield from self._carry_out(at, alone, seat, routine.ruling)
-
-    def _refuse_late(self, seat: Seat, order: Order) -> None:
-        seat.missed += bool(order[0])
-        if self.record:
-            late = "too late: betting has closed"
-            self._record_changes(seat, [Change(w, asked or 0, 0, late) for w, asked in order[0]])
-        seat.leaving = Ending.LEFT if order[1] else None
-
-    def _carry_out(self, at: Stamp, alone: bool, seat: Seat, ruling: Ruling) -> Steps:
-        if ruling.restart:
-            if self.record:
-                self.record(events.Restart(*at, seat.account.name, ruling.restart))
-            reply = self._env.event()
-            seat.inbox.post(StartAfresh(self.state, reply))
-            ruling = self._rule_again(seat, (yield reply))
-        seat.leaving = ruling.ending
-        if ruling.changes:
-            seat.raised += any(change.reason == RAISED for change in ruling.changes)
-            self._record_changes(seat, ruling.changes)
-        moves = self._accepted(seat, ruling.moves) if self._has_a_say else ruling.moves
-        if len(moves) > 1 and self.table.shoe:
-            moves, no_spot = within_free_spots(self.table.shoe.game, self.seats, seat, moves)
-            self._record_refusals(seat, no_spot)
-        if moves:
-            bets = at, self.table.game, self.state, seat, moves
-            refused = self._bank.stake_now(*bets) if alone else (yield self._bank.stake(*bets))
-            if refused:
-                self._record_refusals(seat, refused)
-
-    def _rule_again(self, seat: Seat, order: Order) -> Ruling:
-        account, rules = seat.account, seat.rules
-        spendable = rules.spendable(account.balance)
-        try:
-            return rule_on(
-                order, self.table.game, self.state, account.bets, spendable, rules, False
-            )
-        except Exception as error:
-            raise seat.player.blame(error) from error
-
-    def _accepted(self, seat: Seat, moves: list[tuple[str, int]]) -> list[tuple[str, int]]:
-        taken = []
-        for wager, chips in moves:
-            if chips < 0 or agrees(self, seat.player, wager, chips):
-                taken.append((wager, chips))
-            else:
-                self._record_refusals(
-                    seat, [(wager, chips, "the croupier does not accept this bet")]
-                )
-        return taken
-
-    def _record_refusals(self, seat: Seat, refused: Refused) -> None:
-        chip = seat.rules.chip
-        self._record_changes(
-            seat, [Change(w, to_credits(s, chip), 0, why) for w, s, why in refused]
-        )
-
-    def _record_changes(self, seat: Seat, changes: list[Change]) -> None:
-        if record := self.record:
-            at, name = self.stamp(), seat.account.name
-            for change in changes:
-                request = name, change.wager, show(change.asked)
-                if change.stake:
-                    record(events.Adjustment(*at, *request, change.stake, change.reason))
-                else:
-                    record(events.Refusal(*at, *request, change.reason))
-
-    def _outcome(self) -> Outcome:
-        if not self._chooses_rolls:
-            return self.table.rolls(self.state, self.round)
+    def _chosen_outcome(self) -> Outcome:
         if self.record and self.last_outcome is None:
             self.record(events.ChosenRolls(*self.stamp()))
         return chosen_outcome(
             self.table.game, self.state, self.roll(), f"{type(self).__name__}.roll()"
         )
 
-    def _settle(self, outcome: Outcome) -> _Played:
-        state, known = self.state, self._settlements.known(self.state, outcome)
-        self.state = self.table.game.next_state(state, outcome)
+    def _roll(self, at: Stamp) -> tuple[list[Payout], _News]:
+        """What the Bank must pay, and what each player is to hear."""
+        table, state, fate = self.table, self.state, self._settlements.fate
+        outcome = self._chosen_outcome() if self._chooses_rolls else table.rolls(state, self.round)
+        self.state = table.game.next_state(state, outcome)
         payouts: list[Payout] = []
         news = []
         for seat in self.seats:
             bets = seat.last_bets = seat.account.bets
-            told, standing = known.get((*bets.items(),)) or self._settlements.work_out(
-                state, bets, outcome
-            )
+            told, standing = fate(state, bets, outcome)
             if self._chooses_payouts:
                 settled = [chosen_payout(self.payout, seat.player, bet) for bet in told.settled]
                 told = RoundOver(sum(bet[2] for bet in settled), settled, outcome)
-                standing = settle(self.table.game, state, bets, outcome)[2]
+                standing = Layout(settle(self.table.game, state, bets, outcome)[2])
                 standing = standing if told.net or standing != bets else None
             if standing is not None:
                 payouts.append((seat.account, told.settled, standing))
             news.append((seat, told))
-        return outcome, payouts, news
-
-    def _deal(self, shoe: Shoe) -> _Played:
-        payout = self.payout if self._chooses_payouts else None
-        outcome, fates = deal(shoe, self.seats, self._bank, self.stamp(), self.record)
-        return outcome, *settle_cards(self.seats, fates, payout)
-
-    def _pay(self, at: Stamp, alone: bool, played: _Played) -> Steps:
-        outcome, payouts, news = played
-        bank, game, self.last_outcome = self._bank, self.table.game, outcome
+        self.last_outcome = outcome
         if self.record:
             self.record(events.Roll(*at, outcome.name))
-        if payouts:
-            if alone:
-                handed_back = bank.pay_now(at, game, self.state, payouts)
-            else:
-                handed_back = yield bank.pay(at, game, self.state, payouts)
-            for seat, _ in news if handed_back else ():
-                seat.staked -= handed_back.get(seat.account, 0)
-        bank.check_solvency(at, self.seats[0].rules.table_min)
+        return payouts, news
+
+    def _deal(self, at: Stamp, shoe: Shoe) -> tuple[list[Payout], _News]:
+        outcome, fates = deal(shoe, self.seats, self._bank, at, self.record)
+        played = settle_cards(self.seats, fates, self.payout if self._chooses_payouts else None)
+        self.last_outcome = outcome
+        if self.record:
+            self.record(events.Roll(*at, outcome.name))
+        return played
+
+    def _announce(self, at: Stamp, alone: bool, news: _News) -> None:
+        self._bank.check_solvency(at, self.seats[0].rules.table_min)
         call = alone or self._may_call_players()
         for seat, round_over in news:
             if call:
@@ -385,7 +292,13 @@ class Croupier:
             else:
                 seat.inbox.post(round_over)
         while self.awaiting_roll:
-            self.awaiting_roll.pop(0).succeed(outcome)
+            self.awaiting_roll.pop(0).succeed(self.last_outcome)
+
+    def _someone_leaves(self) -> bool:
+        for seat in self.seats:  # noqa: SIM110 - `any` takes three times as long
+            if seat.leaving:
+                return True
+        return False
 
     def _see_off(self) -> Steps:
         """Let go those who are leaving and have no bet standing."""
@@ -398,7 +311,7 @@ class Croupier:
                 continue
             ending = seat.rules.final(seat.leaving, seat.net)
             self._bank.on_departure(seat.player)
-            if self._alone():
+            if self.is_alone():
                 self._bank.close_account_now(account)
             else:
                 yield self._bank.close_account(account)

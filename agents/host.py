@@ -3,16 +3,16 @@
 import math
 from collections import OrderedDict, defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, Literal
+from typing import Any, Literal, cast
 
 import attrs
 import simpy
 
 from agents import events
 from agents.bank import Bank
-from agents.croupier import Croupier, Steps
+from agents.croupier import Croupier
 from agents.events import LOBBY, Recorder, Stamp
-from agents.mailbox import Mailbox
+from agents.mailbox import Mailbox, Steps
 from agents.player import Player, visit_of
 from agents.visit import Visit
 
@@ -75,7 +75,8 @@ class Host:
         tell: Callable[[VisitorRecord], object],
         record: Recorder | None = None,
     ) -> None:
-        self._env = env
+        self._env: Any = env
+        """Its time is in whole milliseconds."""
         self._croupiers = croupiers
         self._tables = [croupier.table for croupier in croupiers]
         self._closes = [math.inf if t.closes is None else t.closes for t in self._tables]
@@ -119,12 +120,10 @@ class Host:
             duty(detail)
 
     def _remind(self, moment: int, duty: Callable[[Any], None], detail: object) -> None:
-        alarm = self._env.timeout(moment - self._now)
-        alarm.callbacks.append(lambda _: self._inbox.post((duty, detail)))
+        self._env.timeout(moment - self._env.now, (duty, detail)).callbacks.append(self._ring)
 
-    @property
-    def _now(self) -> int:
-        return int(self._env.now)
+    def _ring(self, alarm: simpy.Event) -> None:
+        self._inbox.post(cast(Any, alarm.value))
 
     def _expect_another(self) -> None:
         if visitor := next(self._coming, None):
@@ -147,7 +146,7 @@ class Host:
             if self._record:
                 self._record(events.Queued(*self._stamp(), visitor.name, visitor.kind))
             if visitor.patience is not None:
-                self._remind(self._now + visitor.patience, self._give_up, visitor)
+                self._remind(self._env.now + visitor.patience, self._give_up, visitor)
 
     def _give_up(self, visitor: Visitor) -> None:
         if visitor in self._queue_of(visitor):
@@ -180,7 +179,7 @@ class Host:
 
     def _no_table(self, visitor: Visitor) -> Loss | None:
         """Why there is nothing to wait for. Nobody waits for a minimum to come down."""
-        now, closes = self._now, self._closes
+        now, closes = self._env.now, self._closes
         if self._bank.broke or max(map(closes.__getitem__, visitor.tables), default=0) <= now:
             return "shut-out"
         if visitor.highest_minimum < math.inf:
@@ -191,7 +190,7 @@ class Host:
         return None
 
     def _free_table(self, among: Sequence[int], highest_minimum: float) -> int | None:
-        tables, taken, closes, now = self._tables, self._taken, self._closes, self._now
+        tables, taken, closes, now = self._tables, self._taken, self._closes, self._env.now
         free = [
             n
             for n in among
@@ -203,7 +202,7 @@ class Host:
 
     def _seat(self, visitor: Visitor, table: int, queued: bool) -> None:
         self._taken[table] += 1
-        seated, player = self._now, visitor.sit(table)
+        seated, player = self._env.now, visitor.sit(table)
         self._places[player] = table
 
         def has_moved() -> None:
@@ -211,7 +210,7 @@ class Host:
             self._places[player] = self._kept.pop(player)
 
         def report_back() -> None:
-            stay = Stay(self._places.pop(player), self._now, visit_of(player), player.missed)
+            stay = Stay(self._places.pop(player), self._env.now, visit_of(player), player.missed)
             if player in self._kept:
                 self._inbox.post((self._free_seat, self._kept.pop(player)))
             self._inbox.post((self._see_out, VisitorRecord(visitor, queued, seated, stay)))
@@ -234,7 +233,7 @@ class Host:
     def _lose(self, visitor: Visitor, loss: Loss, queued: bool) -> None:
         if self._record:
             self._record(events.Lost(*self._stamp(), visitor.name, visitor.kind, loss))
-        self._see_out(VisitorRecord(visitor, queued, self._now, loss))
+        self._see_out(VisitorRecord(visitor, queued, self._env.now, loss))
 
     def _stamp(self) -> Stamp:
-        return self._now, self._tables[0].session, LOBBY, 0
+        return self._env.now, self._tables[0].session, LOBBY, 0

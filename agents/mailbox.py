@@ -1,10 +1,13 @@
-"""How agents talk: a queue of messages with one reader."""
+"""How agents talk: a queue of messages with one reader. And how they wait."""
 
 from collections import deque
-from typing import Generic, TypeVar
+from collections.abc import Generator
+from typing import Any, Generic, TypeVar
 
 import simpy
+from simpy.events import NORMAL
 
+Steps = Generator[simpy.Event, Any, None]
 Message = TypeVar("Message")
 
 
@@ -31,4 +34,22 @@ class Mailbox(Generic[Message]):
             event.succeed(self._messages.popleft())
         else:
             self._reader = event
+        return event
+
+
+class Alarm:
+    """Like `env.timeout`, for one process that waits again and again. One event serves for all."""
+
+    def __init__(self, env: simpy.Environment) -> None:
+        self._env = env
+        self._event: simpy.Event | None = None
+
+    def after(self, delay: int) -> simpy.Event:
+        """To `yield`, and only once the last one has rung."""
+        event = self._event
+        if event is None:
+            event = self._event = self._env.timeout(delay)
+        else:
+            event.callbacks = []
+            self._env.schedule(event, NORMAL, delay)
         return event

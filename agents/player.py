@@ -68,8 +68,9 @@ class Seat:
     def net(self) -> int:
         """With transfers, and with standing bets at their stake."""
         account = self.account
-        money = account.balance + sum(account.bets.values()) + (account.cashed_out or 0)
-        return money - self.rules.bankroll
+        if account.cashed_out is not None:
+            return account.cashed_out - self.rules.bankroll
+        return account.balance + sum(account.bets.values()) - self.rules.bankroll
 
     def stamp(self) -> Stamp:
         return cast(Stamp, self.croupier.stamp())
@@ -203,7 +204,11 @@ class Player:
     def visit(self, croupier: Any, bank: Any) -> Generator[simpy.Event, Any, Visit]:
         """The process, from buying in to cashing out."""
         rules = self.rules
-        account = yield bank.open_account(self.name, rules.bankroll, rules.credit, self)
+        buy_in = self.name, rules.bankroll, rules.credit, self
+        if croupier.is_alone():
+            account = bank.open_account_now(*buy_in)
+        else:
+            account = yield bank.open_account(*buy_in)
         if account.credit != rules.credit:
             rules = attrs.evolve(rules, credit=account.credit)
         seat = self.place = Seat(self, account, rules, Mailbox(self._env), croupier)

@@ -15,7 +15,18 @@ from games.settlement import Bets, settle
 
 _MAX_KEPT = 20_000
 
-Settlement = tuple[RoundOver, dict[str, int] | None]
+
+class Layout(dict[str, int]):
+    """A player's bets, with what each roll seen so far did to them, by state and name."""
+
+    __slots__ = ("fates",)
+
+    def __init__(self, bets: Bets) -> None:
+        super().__init__(bets)
+        self.fates: dict[tuple[State, str], Fate] = {}
+
+
+Fate = tuple[RoundOver, Layout | None]
 """What a player is told, and the bets left standing. None means that the roll changed nothing."""
 
 
@@ -56,6 +67,7 @@ class Rulings:
             return Routine(ruling, may_be_plain=False)
         if len(self._known) >= _MAX_KEPT:
             self._known.clear()
+        ruling.bets = Layout(ruling.bets)
         # Whether there are spots for several hands depends on the other players.
         several_hands = isinstance(self._game, CardGame) and len(ruling.moves) > 1
         routine = self._known[key] = Routine(ruling, may_be_plain=not several_hands)
@@ -77,33 +89,35 @@ def _rulings(game: Game, limits: Hashable) -> Rulings:
 
 
 class Settlements:
-    """For one game. Nobody may change a settlement that it gives."""
+    """For one game. Nobody may change a fate that it gives."""
 
     def __init__(self, game: Game) -> None:
         self._game = game
-        self._known: dict[tuple[State, str], tuple[Outcome, dict[Hashable, Settlement]]] = {}
-        self._size = 0
+        self._layouts: dict[Hashable, Layout] = {}
+        self._filled: list[Layout] = []
+        """Each layout, once for each of its fates."""
 
-    def known(self, state: State, outcome: Outcome) -> dict[Hashable, Settlement]:
-        """For this roll, by the items of a player's bets."""
-        entry = self._known.get((state, outcome.name))
-        if entry is None or entry[0] is not outcome:
-            self._grow()
-            entry = self._known[state, outcome.name] = outcome, {}
-        return entry[1]
+    def fate(self, state: State, bets: Bets, outcome: Outcome) -> Fate:
+        layout = bets if isinstance(bets, Layout) else self._layout(bets)
+        fate = layout.fates.get((state, outcome.name))
+        if fate is None or fate[0].outcome is not outcome:
+            if len(self._filled) >= _MAX_KEPT:
+                self._forget()
+            net, settled, standing = settle(self._game, state, bets, outcome)
+            changed = self._layout(standing) if net or standing != bets else None
+            fate = layout.fates[state, outcome.name] = RoundOver(net, settled, outcome), changed
+            self._filled.append(layout)
+        return fate
 
-    def work_out(self, state: State, bets: Bets, outcome: Outcome) -> Settlement:
-        net, settled, standing = settle(self._game, state, bets, outcome)
-        found = RoundOver(net, settled, outcome), standing if net or standing != bets else None
-        self._grow()
-        self.known(state, outcome)[*bets.items(),] = found
-        return found
+    def _layout(self, bets: Bets) -> Layout:
+        if (key := tuple(bets.items())) not in self._layouts:
+            self._layouts[key] = Layout(bets)
+        return self._layouts[key]
 
-    def _grow(self) -> None:
-        self._size += 1
-        if self._size > _MAX_KEPT:
-            self._known.clear()
-            self._size = 0
+    def _forget(self) -> None:
+        for layout in self._filled:
+            layout.fates.clear()
+        self._layouts, self._filled = {}, []
 
 
 settlements_of = lru_cache(maxsize=8)(Settlements)

@@ -15,8 +15,7 @@ class PassWithOdds(Strategy):
     def bet(self, view: View) -> Decision:
         if view.ready("pass"):
             return Bet("pass", self.stake)
-        bets = view.bets
-        if "pass-odds" in bets or "pass" not in bets:
+        if not view.ready("pass-odds") or "pass" not in (bets := view.bets):
             return None
         backing = view.game.backs(view.state, "pass-odds")
         return backing and Bet("pass-odds", bets["pass"] * (self.odds or backing[1]))

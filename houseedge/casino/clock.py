@@ -3,6 +3,7 @@
 import gc
 import sys
 from collections.abc import Callable, Iterator, Mapping
+from heapq import heappop
 from itertools import repeat
 from operator import attrgetter
 from types import CodeType, FunctionType, MethodType, ModuleType
@@ -71,23 +72,29 @@ class Clock(simpy.Environment):
             return True
         if _stop not in done.callbacks:
             done.callbacks.append(_stop)
-        step = self.step
+        queue = self._queue
         try:
             while True:
                 before = self.now
-                for _ in repeat(None, steps or _STEPS_AT_ONCE):
-                    step()
+                for _step in repeat(None, steps or _STEPS_AT_ONCE):
+                    if not queue:
+                        return False
+                    # SimPy's own `step`, without the cost of a call and of a copy of each error.
+                    self._now, _, _, event = heappop(queue)
+                    callbacks, event.callbacks = event.callbacks, None  # type: ignore[assignment]
+                    for callback in callbacks:
+                        callback(event)
+                    if not event._ok and not event.defused:
+                        raise event._value
                     if self.after_each_step:
                         self.after_each_step()
                 if steps:
                     return False
-                if self.now == before and self._queue[0][0] == before:
+                if self.now == before == self.peek():
                     raise InputError(STANDS_STILL)
                 check()
         except _Stop:
             return True
-        except simpy.core.EmptySchedule:
-            return False
         except Exception as copy:
             # SimPy raises a copy for each process that an error passes through.
             first: BaseException = copy

@@ -19,7 +19,7 @@ from houseedge.floor.counts import Counts, Tab
 from houseedge.floor.pit_boss import PitBoss
 from houseedge.floor.plan import HOUR, MINUTE, SECOND, Floor, terms_name
 from houseedge.floor.theoretical import ExpectedWins
-from houseedge.floor.visitors import Guest, guests, thinking_times
+from houseedge.floor.visitors import Guest, guests, thinking_time
 from houseedge.journal.header import terms_of
 
 
@@ -70,7 +70,7 @@ def play_night(
             rules,
             kind=terms_name(kind.name, pit),
             rng_key=guest.strategy_key,
-            thinking=thinking_times(guest).__next__ if kind.thinking else int,
+            thinking=thinking_time(guest),
             leaves_at=None if guest.stay is None else now + guest.stay,
         )
         table.receive(player, strategy)

@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
-from agents.croupier import Steps
 from agents.host import Host
+from agents.mailbox import Steps
 from houseedge.casino.casino import Casino
 from houseedge.floor.counts import Counts, Tab
 from houseedge.floor.plan import HOUR, Floor

@@ -149,7 +149,7 @@ class Kind:
         """For the visitor who stands at `rank` in each range, at a table with this minimum."""
         setup, bankroll = self.setups[pit], self.bankroll.at(rank)
         strategy, rules = setup.strategy, setup.rules
-        if (bankroll, minimum) != (rules.bankroll, rules.table_min):
+        if bankroll != rules.bankroll or minimum != rules.table_min:
             rules = attrs.evolve(rules, bankroll=bankroll, table_min=minimum)
         amounts = {"stake": self.stake.at(rank)} if self.stake else {}
         if bankroll != setup.rules.bankroll and BoldPlay in map(type, within(strategy)):

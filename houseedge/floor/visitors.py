@@ -2,9 +2,8 @@
 
 import heapq
 import math
-from collections.abc import Iterator
-from itertools import count, repeat
-from operator import attrgetter, mul, rshift
+from collections.abc import Callable, Iterator
+from operator import attrgetter
 
 import attrs
 
@@ -33,31 +32,39 @@ def guests(floor: Floor, seed: int, night: int) -> Iterator[Guest]:
     return heapq.merge(*kinds, key=attrgetter("arrives"))
 
 
-def thinking_times(guest: Guest) -> Iterator[int]:
-    """How long a visitor who thinks takes over each bet."""
-    assert guest.kind.thinking
-    return map(guest.kind.thinking.at, _shares(_draws(guest.thinking_key)))
+class _Stream:
+    """The draws of one key, in order."""
+
+    __slots__ = ("_count", "_key")
+
+    def __init__(self, key: int) -> None:
+        self._key, self._count = key, 0
+
+    def bits(self) -> int:
+        self._count += 1
+        return draw(self._key, self._count)
+
+    def share(self) -> float:
+        """Uniform from 0 up to 1."""
+        self._count += 1
+        return (draw(self._key, self._count) >> 11) * 2.0**-53
 
 
-def _draws(key: int) -> Iterator[int]:
-    return map(draw, repeat(key), count(1))
-
-
-def _shares(draws: Iterator[int]) -> Iterator[float]:
-    """Uniform from 0 up to 1, by the leading 53 bits."""
-    return map(mul, map(rshift, draws, repeat(11)), repeat(2.0**-53))
+def thinking_time(guest: Guest) -> Callable[[], int]:
+    """Gives how long each next bet takes, as a `Player` wants it."""
+    thinking, chance = guest.kind.thinking, _Stream(guest.thinking_key)
+    return int if thinking is None else lambda: thinking.at(chance.share())
 
 
 def _of_kind(floor: Floor, index: int, seed: int, night: int) -> Iterator[Guest]:
     kind = floor.kinds[index]
-    draws = _draws(session_key(seed, Purpose.TIMING, night, index))
-    shares = _shares(draws)
+    chance = _Stream(session_key(seed, Purpose.TIMING, night, index))
     strategy_keys = session_key(seed, Purpose.STRATEGY, night, index)
-    for number, arrives in enumerate(_arrival_times(kind, shares), 1):
+    for number, arrives in enumerate(_arrival_times(kind, chance), 1):
         if arrives >= floor.length:
             return
-        patience, stay = _drawn(kind.patience, next(shares)), _drawn(kind.stay, next(shares))
-        thinking_key, strategy_key = next(draws), draw(strategy_keys, number)
+        patience, stay = _drawn(kind.patience, chance.share()), _drawn(kind.stay, chance.share())
+        thinking_key, strategy_key = chance.bits(), draw(strategy_keys, number)
         rank = draw(thinking_key, 0)  # thinking takes its draws from 1
         yield Guest(arrives, kind, number, patience, stay, thinking_key, strategy_key, rank)
 
@@ -67,11 +74,11 @@ def _drawn(duration: Duration | None, share: float) -> int | None:
     return None if duration is None else duration.at(share)
 
 
-def _arrival_times(kind: Kind, shares: Iterator[float]) -> Iterator[int]:
+def _arrival_times(kind: Kind, chance: _Stream) -> Iterator[int]:
     """A Poisson process: one of rate 1, on a clock that runs at each period's rate."""
-    due = -math.log1p(-next(shares))
+    due = -math.log1p(-chance.share())
     for index, mean in enumerate(kind.arrivals):
         while due < mean:
             yield index * kind.period + int(due / mean * kind.period)
-            due -= math.log1p(-next(shares))
+            due -= math.log1p(-chance.share())
         due -= mean
