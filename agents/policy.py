@@ -52,7 +52,7 @@ class PolicyTable:
 
     def move(self, situation: Situation, balance: Amount) -> Move:
         """A balance between two entries takes the lower. Beyond them all, no more is bet."""
-        chips = balance // self.chip
+        chips = balance * self.chip.denominator // self.chip.numerator  # quick for an int
         if entries := self.situations.get(situation):
             at = bisect_right(self.lows, chips, entries.start, entries.stop) - 1
             if at >= entries.start and chips <= self.highs[entries.stop - 1]:

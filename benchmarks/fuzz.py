@@ -297,6 +297,28 @@ def floor(rng):
         shown(he.simulate_floor(path, sessions=1, seed=1))
 
 
+@cache
+def sound_policies():
+    small = {"bankroll": 2, "goal": 4}
+    solved = [
+        he.solve("craps", on=["pass", "pass-odds"], rounds=3, **small),
+        he.solve("french-roulette", rounds="unlimited", **small),
+        he.solve("coin", rule={"p": 0.6}, rounds=2, maximise="log", step=0.5, **small),
+    ]
+    return [(each, each.save("sound.json", overwrite=True).read_text()) for each in solved]
+
+
+def policy(rng):
+    solution, text = rng.choice(sound_policies())
+    data = json.loads(text)
+    if rng.random() < 0.8:
+        del data["sha256"]  # which would refuse nearly everything
+    damage_data(rng, data, grafts(data))
+    text = damage_text(rng, text) if rng.random() < 0.2 else json.dumps(data)
+    tiny = {"sessions": 3, "seed": 1, "engine": "loop", **solution.options, "rounds": 3}
+    shown(he.simulate(solution.game, saved(rng, "input.json", text), **tiny))
+
+
 ORDERS = ["10 red, 5 odd", "2.5 on 17; 2 1 2 3", "10 pass 5 field", "take down place-6", "again"]
 ORDERS += ["down all, quit", "roll", "1 split-1-2", "6 place 6, 10 pass-odds", "5heads"]
 
@@ -331,7 +353,7 @@ def strategy(rng, depth=0):
 WRAPPERS = ("capped", "combined", "triggered")
 READERS = {
     reader.__name__: reader
-    for reader in (log, history, game, machine, strips, draws, floor, bets, strategy)
+    for reader in (log, history, game, machine, strips, draws, floor, bets, strategy, policy)
 }
 
 

@@ -15,12 +15,14 @@ def plays_roulette(name):
 
 
 def test_no_system_passes_the_best_play(python, tmp_path):
-    done = python("-m", "scenarios.best_chance", *"--sessions 600 --seed 1 --json".split())
+    done = python(
+        "-m", "scenarios.best_chance", *"--sessions 600 --rounds 500 --seed 1 --json".split()
+    )
     found = json.loads(done.stdout)
     best = found["best"]
     assert list(best.values()) == pytest.approx([0.371262944, 0.478767085], abs=1e-9)
     chances = {row["strategy"]: row["p_goal"] for row in found["results"]}
-    assert set(chances) == {*filter(plays_roulette, BUILT_IN), *best}
+    assert set(chances) == {*filter(plays_roulette, BUILT_IN), *best} - {"iron-cross"}
     error = (0.25 / 600) ** 0.5
     assert abs(chances.pop("best on any wager") - best["best on any wager"]) < 4 * error
     assert max(chances.values()) < best["best on red"] + 4 * error

@@ -79,6 +79,9 @@ def policy_tables(
 ) -> Iterator[Block]:
     """A sample of the moves: with no bet standing, and then in other situations."""
     start, rounds = state_name(problem.game.start), problem.rules.rounds
+    if len(table.moves) == 1:
+        yield "No bet helps, so the best play is to leave at once."
+        return
     for columns in range(_MAX_ROUNDS, 1, -1):
         spread = {round(rounds ** (n / (columns - 1))) if rounds else None for n in range(columns)}
         lefts = sorted(spread, key=lambda left: -(left or 0))

@@ -101,7 +101,7 @@ def build_model(problem: Problem, layouts: Layouts, extent: Extent) -> Model:
     wager, stake, need, counts, chance, target, win = map(
         np.concatenate, zip(*builder.blocks, strict=True)
     )
-    unit = int(np.gcd.reduce(win)) or 1
+    unit = int(np.gcd.reduce(win)) or problem.step
     start = -extent.bottom // unit
     grid = Grid(unit, start, start + -(-extent.top // unit) + 1)
     if len(builder.positions) * grid.width > 2 * MAX_VALUES:
@@ -152,12 +152,12 @@ class _Builder:
             if number == round_ends:
                 round, round_ends = round + 1, len(self.positions)
             standing = dict(zip(layout.wagers, stakes, strict=True))
-            wait = self._block(layout, standing, _WAIT, np.zeros(1, np.int64))
-            blocks = (
-                [*self._changes(layout, standing)] if round <= problem.rules.limits.rounds else []
-            )
-            # The earlier move wins a tie: leave standing bets alone, but never idle with none.
-            blocks.insert(0 if standing else len(blocks), wait)
+            in_time = round <= problem.rules.limits.rounds
+            blocks = [*self._changes(layout, standing)] if in_time else []
+            if standing or in_time:
+                # The earlier move wins a tie: leave standing bets alone, but never idle with none.
+                wait = self._block(layout, standing, _WAIT, np.zeros(1, np.int64))
+                blocks.insert(0 if standing else len(blocks), wait)
             self.blocks += blocks
             self.first_move.append(self.first_move[-1] + sum(len(block[0]) for block in blocks))
             if len(self.positions) > 2 * MAX_POSITIONS:

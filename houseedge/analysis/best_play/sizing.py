@@ -8,31 +8,34 @@ from itertools import count
 import attrs
 
 from games.errors import InputError
+from games.game import State
 from games.money import to_chips
 from games.settlement import winnings
 from houseedge.analysis.best_play.layouts import Layout, Layouts
 from houseedge.inputs.problems import Problem, can_bet
 
 MAX_PAYOFFS = 300_000
-"""Each layout's outcomes times the wagers that may be tried on it."""
+"""Roughly each layout's outcomes, times its wagers, times those that may be added to it."""
 MAX_POSITIONS = 20_000
-MAX_MOVES = 2_000_000
+MAX_BRANCHES = 5_000_000
+"""The different results of every move from every position."""
 MAX_VALUES = 15_000_000
 """Positions times the balances at which a session can be, or end."""
-MAX_UNLIMITED_VALUES = 3_000_000
+MAX_EQUATION_TERMS = 10_000_000
+"""With no round limit: positions times balances times the branches of a move."""
 MAX_CHOICES = 100_000_000
 """Positions times balances times rounds."""
 MAX_BALANCES = 2_000_000
 """Balances times rounds, which the policy has to list."""
-MAX_TRIALS = 20_000_000_000
-"""Moves times balances times rounds."""
+MAX_TRIALS = 40_000_000_000
+"""Branches times balances times rounds."""
 MAX_ROUNDS = 100_000
 MAX_CHIPS = 10**15
 
 _USUAL_SWEEPS = 100
-_COPYING = 10
-"""What it costs to carry a value through a round, in moves."""
-_STAKES_SAMPLED = 60
+_COPYING = 20
+"""What it costs to carry a value through a round, in branches."""
+_STAKES_SAMPLED = 12
 _LARGER_CHIP = "a larger chip"
 
 
@@ -56,9 +59,9 @@ class Extent:
 
 @attrs.frozen
 class _Survey:
-    """The layouts that can come up, each with the number of wagers to try on it."""
+    """The layouts that can come up, each with how many branches each of its bets has."""
 
-    choices: dict[Layout, int]
+    choices: dict[Layout, list[int]]
     odds: set[Fraction]
     wins_and_stays: bool
 
@@ -111,15 +114,14 @@ def _within(size: float, limit: int, what: str, *cures: str) -> None:
 
 
 def _extent(problem: Problem, layouts: Layouts) -> Extent:
-    rules, (least, most) = problem.rules, problem.stakes
+    rules, most = problem.rules, problem.stakes[1]
     _within(rules.rounds or 0, MAX_ROUNDS, "rounds")
     _within(rules.bankroll + (rules.credit or 0), MAX_CHIPS, "chips in a balance", _LARGER_CHIP)
     survey = _survey(problem, layouts)
     if not any(survey.odds):
         return Extent([(0, 0)] * (rules.rounds or 1), 0, 0, 0)
     stands = any(layout.wagers for layout in survey.choices)
-    stakes = range(least, least + _STAKES_SAMPLED * problem.step, problem.step)
-    unit = math.gcd(*(winnings(s, odds) for s in stakes if s <= most for odds in survey.odds)) or 1
+    unit = _unit(problem, survey.odds)
     best = max(*survey.odds, Fraction(0))
     spans = _spans(problem, best, stands, unit)
     low, high = spans[-1]
@@ -144,27 +146,38 @@ def _extent(problem: Problem, layouts: Layouts) -> Extent:
 
 
 def _survey(problem: Problem, layouts: Layouts) -> _Survey:
-    rules = problem.rules
-    funds = problem.funds(rules.limits.stop_win - 1)
-    most_bets = min(rules.limits.rounds, funds / problem.stakes[0])
-    waiting, payoffs = [Layout(problem.game.start)], 0
-    choices, odds, wins_and_stays = dict.fromkeys(waiting, 0), set[Fraction](), False
-    for layout in waiting:
-        room = len(layout.wagers) + 1 <= most_bets
-        payoffs += (layouts.outcomes(layout) + 10) * (1 + room * len(layouts.allowed) // 2)
+    limits = problem.rules.limits
+    most_bets = problem.funds(limits.stop_win - 1) / problem.stakes[0]
+    waiting, work = [(Layout(problem.game.start), 1)], 0
+    choices, spots = {waiting[0][0]: list[int]()}, set[tuple[State, str]]()
+    for layout, round in waiting:
+        if round > limits.rounds and not layout.wagers:
+            continue
+        room = round <= limits.rounds and len(layout.wagers) + 1 <= most_bets
         wagers = layouts.choices(layout) if room else []
-        payoffs += (layouts.outcomes(layout) + 50) * (len(layout.wagers) + 1) * (len(wagers) + 1)
-        if payoffs > MAX_PAYOFFS and layout is not waiting[0]:
+        work += (layouts.outcomes(layout) + 10) * (1 + room * len(layouts.allowed) // 2)
+        work += (layouts.outcomes(layout) + 50) * (len(layout.wagers) + 1) * (len(wagers) + 1)
+        if work > MAX_PAYOFFS and round > 1:
             raise TooLarge("too many combinations of states and standing bets")
-        choices[layout] = len(wagers)
+        choices[layout] = [len(layouts.branches(layout.with_bet(wager))) for wager in wagers]
+        spots.update((layout.state, wager) for wager in (*layout.wagers, *wagers))
         for played in (layout, *layouts.removals(layout), *map(layout.with_bet, wagers)):
             for branch in layouts.branches(played):
-                odds.update(payoff.odds for payoff in branch.payoffs)
-                wins_and_stays |= any(payoff.stays and payoff.odds for payoff in branch.payoffs)
                 if branch.following not in choices:
-                    choices[branch.following] = 0
-                    waiting.append(branch.following)
-    return _Survey(choices, odds, wins_and_stays)
+                    choices[branch.following] = []
+                    waiting.append((branch.following, round + 1))
+    alone = (layouts.branches(Layout(state, (wager,))) for state, wager in spots)
+    payoffs = {branch.payoffs[0] for branches in alone for branch in branches}
+    return _Survey(choices, {p.odds for p in payoffs}, any(p.stays and p.odds for p in payoffs))
+
+
+def _unit(problem: Problem, odds: set[Fraction]) -> int:
+    """The gap between balances, as far as the payouts on the first few stakes show it."""
+    (least, most), unit = problem.stakes, 0
+    for stake in range(least, least + _STAKES_SAMPLED * problem.step, problem.step):
+        if stake <= most and unit != 1:
+            unit = math.gcd(unit, *(winnings(stake, each) for each in odds))
+    return unit or problem.step
 
 
 def _spans(problem: Problem, best: Fraction, stands: bool, unit: int) -> list[tuple[int, int]]:
@@ -201,20 +214,21 @@ def _check_counts(
         return min(int(stakes**bets), math.comb(max(spare + bets, 0), bets))
 
     positions = sum(ways(len(layout.wagers)) for layout in survey.choices)
-    moves = positions + sum(n * ways(len(each.wagers) + 1) for each, n in survey.choices.items())
+    branches = sum(sum(n) * ways(len(each.wagers) + 1) for each, n in survey.choices.items())
     balances = (high - low) // unit + 1
     listed = sum((high - low) // unit + 1 for low, high in extent.spans)
     chip = [_LARGER_CHIP] * (unit < step)  # uneven payouts make many more balances
     _within(positions, MAX_POSITIONS, "positions of standing bets")
-    _within(moves, MAX_MOVES, "moves")
+    _within(branches, MAX_BRANCHES, "bets and results")
     _within(listed, MAX_BALANCES, "balances over its rounds", *chip)
     values = positions * ((extent.top - extent.bottom) // unit + 1)
     _within(values, MAX_VALUES, "balances over its positions", *chip)
     if problem.rules.rounds:
         _within(positions * balances * len(extent.spans), MAX_CHOICES, "situations", *chip)
     else:
-        _within(positions * balances, MAX_UNLIMITED_VALUES, "situations", *chip)
+        widest = max((n for counts in survey.choices.values() for n in counts), default=1)
+        _within(positions * balances * widest, MAX_EQUATION_TERMS, "terms to solve for", *chip)
         # The worth of the goal is known one win further down after each sweep.
         wins = (high - low) // max(winnings(largest, best), unit)
         listed = balances * max(_USUAL_SWEEPS, wins)
-    _within((moves + _COPYING * positions) * listed, MAX_TRIALS, "moves to try", *chip)
+    _within((branches + _COPYING * positions) * listed, MAX_TRIALS, "results to weigh", *chip)

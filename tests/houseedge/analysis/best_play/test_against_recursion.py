@@ -189,6 +189,23 @@ def test_standing_bets_at_real_games(game, wagers, objective):
     )
 
 
+def test_a_game_whose_states_never_repeat():
+    class Warming(Game):
+        wagers, start = ("win",), 1
+
+        def outcomes(self, state):
+            return {Outcome("win"): state, Outcome("lose"): 2}
+
+        def next_state(self, state, outcome):
+            return state + 1
+
+        def payoff(self, state, wager, outcome):
+            return Payoff(1 if outcome == "win" else -1)
+
+    best = check(Warming(), ["win"], {"bankroll": 3, "rounds": 4}, "mean")
+    assert (best.value, best.move()) == (pytest.approx(3 * 6 / 5 * 8 / 6), None)
+
+
 def test_a_bet_that_wins_and_stays():
     best = solve(Craps(winners_stay=True), on="lay-4", bankroll=4, goal=6, rounds=5, utility=wavy)
     check_played(Craps(winners_stay=True), best, wavy, 6)

@@ -157,6 +157,12 @@ def test_bad_arguments(options, words):
         solve("coin", **SMALL, **options)
 
 
+def test_a_game_of_many_prizes_is_sized_by_them():
+    prizes = Paytable("raffle", dict.fromkeys(range(3000), 1), {"ticket": lambda n: n - 1})
+    with pytest.raises(InputError, match="bets and results; --step 2 would fit"):
+        solve(prizes, bankroll=2000, goal=2001, rounds=1)
+
+
 def test_bets_that_never_end_are_refused():
     class Limbo(Game):
         wagers = ("held",)
