@@ -157,7 +157,7 @@ def compare(
     checked = given(options, CompareOptions)
     lineup = read_lineup(game, entries(strategies), checked)
     setups, plan = lineup.setups, plan_of(checked)
-    solution = BestPlays(checked).join(setups, checked)
+    solution = BestPlays(checked).join(game, setups, checked)
     if plan and plan.work.recorded and setups[0].bank is not None and len(setups) > 1:
         raise InputError(_SHARED_BANK)
     pairs = [(later, 0) for later in range(1, len(setups))]

@@ -1,7 +1,6 @@
 """Several setups side by side: simulated or exact, and with the best play among them if asked."""
 
 from collections.abc import Iterator, Sequence
-from functools import cache
 from typing import Any, cast
 
 import attrs
@@ -15,6 +14,7 @@ from houseedge.analysis.simulation import Run, play_runs, sample_of
 from houseedge.display.blocks import Block, Table, wrapped
 from houseedge.display.numbers import amount, amount_range
 from houseedge.engines.batch import Pair
+from houseedge.inputs.games import GameLike
 from houseedge.inputs.options import CompareOptions, RunPlan, read_plan
 from houseedge.inputs.problems import SolveOptions, read_problem
 from houseedge.inputs.setups import Setup
@@ -67,12 +67,13 @@ class BestPlays:
     """Solves for the best play beside each lineup, and only once for the same problem."""
 
     def __init__(self, options: CompareOptions) -> None:
-        self._wanted, self._solved = options.get("against_best", False), cache(solved)
+        self._wanted = options.get("against_best", False)
+        self._solved: dict[tuple[int, str], Solution] = {}
         for name in options.keys() & {"maximise", "step"}:
             if not self._wanted:
                 raise InputError(f"{name} is for the best play; ask for it with --against-best")
 
-    def join(self, setups: list[Setup], options: CompareOptions) -> Solution | None:
+    def join(self, game: GameLike, setups: list[Setup], options: CompareOptions) -> Solution | None:
         """If it was asked for, add the best play at the setups' table to them, as `best`."""
         if not self._wanted:
             return None
@@ -80,7 +81,9 @@ class BestPlays:
         if first.bank is not None:
             raise InputError("the best play is solved against an unlimited bank; leave out --bank")
         asked: Any = {k: v for k, v in options.items() if k in SolveOptions.__annotations__}
-        solution = self._solved(read_problem(first.game, asked))
+        if (key := (id(game), repr(asked))) not in self._solved:
+            self._solved[key] = solved(read_problem(first.game, asked))
+        solution = self._solved[key]
         name = "best"
         while name in taken:
             name += " play"

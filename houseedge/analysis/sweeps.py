@@ -153,7 +153,8 @@ def sweep(
         raise InputError("without a goal p_goal is 0 in every cell; give a --stop-win")
     best_plays = BestPlays(checked)
     solutions = [
-        best_plays.join(lineup.setups, at) for lineup, at in zip(lineups, each, strict=True)
+        best_plays.join(g, lineup.setups, at)
+        for g, lineup, at in zip(games, lineups, each, strict=True)
     ]
     cells = _cells(lineups, settings, plans)
     chosen = None

@@ -91,8 +91,8 @@ class Solution(Shown, Tabular):
             left = whole(rounds_left, "rounds_left", 1, left)
         situation = Situation(left, state_name(self._problem.game.start))
         entries = list(table.entries(situation))
-        reached = self.goal is not None and held >= self.goal
-        if not (reached or entries[0][0] <= held <= entries[-1][1] or 0 <= held < self.step):
+        over = rules.ending(held // rules.chip - rules.bankroll, False, 0)
+        if not (over or entries[0][0] <= held <= entries[-1][1]):
             raise InputError("that balance cannot come up then; solve with it as the bankroll")
         return table.move(situation, held)
 

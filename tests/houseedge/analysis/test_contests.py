@@ -47,6 +47,15 @@ def test_the_best_play_is_solved_at_each_point_and_is_never_picked():
     assert (swept.best.strategy, swept.best.tied) == ("best", ("best, table_max=50",))
 
 
+def test_points_that_share_a_problem_share_its_solution():
+    over = {"game": ["coin", "dice"], "stake": [3, 6]}
+    first, second, third, _ = sweep(
+        "coin", "flat", over, against_best=True, engine="exact", **SHORT
+    ).solutions
+    assert first is second
+    assert (first.game, third.game) == ("coin", "dice")
+
+
 def test_an_exact_sweep_gives_exacts_own_answers(tmp_path):
     swept = sweep(ROULETTE, "martingale", {"stake": "1..4"}, engine="exact", best="p_goal", **SHORT)
     chances = [exact(ROULETTE, "martingale", stake=n, **SHORT).p_goal for n in range(1, 5)]
