@@ -2,6 +2,7 @@
 
 from agents.strategies.bold_play import BoldPlay as BoldPlay
 from agents.strategies.capped import Capped as Capped
+from agents.strategies.card_counter import CardCounter as CardCounter
 from agents.strategies.combined import Combined as Combined
 from agents.strategies.dalembert import DAlembert as DAlembert
 from agents.strategies.fibonacci import Fibonacci as Fibonacci
@@ -32,6 +33,7 @@ BUILT_IN: dict[str, type[Strategy]] = {
     "bold": BoldPlay,
     "pass-with-odds": PassWithOdds,
     "iron-cross": IronCross,
+    "counter": CardCounter,
     "capped": Capped,
     "triggered": Triggered,
     "combined": Combined,

@@ -25,6 +25,7 @@ _MAX_DEPTH = 10
 _NICKNAMES = {
     "boldplay": "bold",
     "cancellation": "labouchere",
+    "cardcounter": "counter",
     "oscar": "oscars-grind",
     "oscargrind": "oscars-grind",
     "onethreetwosix": "1-3-2-6",

@@ -17,7 +17,9 @@ from tests.support.cards import WAR, WildCounter
 from tests.support.tables import assert_share
 
 GAMES = {"blackjack": "blackjack", "baccarat": "baccarat", "casino-war": WAR}
-GENERAL = [name for name, kind in BUILT_IN.items() if not kind.__doc__.startswith("Craps")]
+GENERAL = [
+    name for name, kind in BUILT_IN.items() if not kind.__doc__.startswith(("Craps", "Blackjack"))
+]
 every_game = pytest.mark.parametrize("name", GAMES.values(), ids=GAMES)
 
 
