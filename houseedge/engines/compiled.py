@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from agents.policy import Policy
 from agents.strategies.wrapper import within
+from games.blackjack.game import Blackjack
 from games.slots.machine import SlotMachine
 from houseedge.engines.purity.obstacles import Obstacle, Untabulable
 from houseedge.engines.stand_ins.tape import Revised
@@ -103,6 +104,8 @@ class Compiled:
     def _obstacle_to_traces(self) -> str | None:
         if isinstance(self._guesses.setup.game, SlotMachine):
             return "is not traced at a slot machine"
+        if isinstance(self._guesses.setup.game, Blackjack):
+            return "is not traced at blackjack"
         if any(isinstance(part, Policy) for part in within(self._guesses.setup.strategy)):
             return "is itself a table, which tracing would not shorten"
         if self._guesses.detects:
@@ -115,6 +118,10 @@ class Compiled:
             from houseedge.engines.table.machines import MachineEngine
 
             return MachineEngine(rows, self._seed, budget)
+        if isinstance(self._guesses.setup.game, Blackjack):
+            from houseedge.engines.table.blackjack.engine import BlackjackEngine
+
+            return BlackjackEngine(self._guesses, self._seed, budget)
         table = Tabulator(self._guesses)
         from houseedge.engines.table.engine import TableEngine
 

@@ -7,6 +7,7 @@ from functools import partial
 import attrs
 
 from games.baccarat import Baccarat
+from games.blackjack.game import Blackjack
 from games.card_game import CardGame
 from games.errors import InputError
 from games.game import Game
@@ -88,7 +89,9 @@ def _choose(setup: Setup, plan: RunPlan) -> tuple[str, str]:
 
 
 def _compiles(game: Game) -> bool:
-    return not isinstance(game, CardGame) or type(game).play is Baccarat.play
+    """A subclass of `Blackjack` may have changed any rule, so it has no kernel."""
+    kind = type(game)
+    return not issubclass(kind, CardGame) or kind is Blackjack or kind.play is Baccarat.play
 
 
 def _results(

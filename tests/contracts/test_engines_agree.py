@@ -46,9 +46,9 @@ def test_worker_processes_change_nothing(setup, engine):
     assert essence(simulate(game, strategy, workers=2, **options)) == essence(alone)
 
 
-EVERY = [(game, "martingale") for game in GAMES if game != "blackjack"] + [
-    ("craps" if kind.__doc__.startswith("Craps") else "european-roulette", name)
-    for name, kind in STRATEGIES.items()
+OWN_GAME = {"Craps": "craps", "Black": "blackjack"}
+EVERY = [(game, "martingale") for game in GAMES] + [
+    (OWN_GAME.get(kind.__doc__[:5], "european-roulette"), name) for name, kind in STRATEGIES.items()
 ]
 
 

@@ -11,7 +11,9 @@ from houseedge import simulate
 from tests.support.stakes import stakes_by_round, stakes_on
 from tests.support.tables import load_strategy
 
-GENERAL = [name for name, kind in BUILT_IN.items() if not kind.__doc__.startswith("Craps")]
+GENERAL = [
+    name for name, kind in BUILT_IN.items() if not kind.__doc__.startswith(("Craps", "Blackjack"))
+]
 PROGRESSIONS = [name for name, kind in BUILT_IN.items() if issubclass(kind, Progression)]
 
 
@@ -20,7 +22,7 @@ def sessions(run):
 
 
 @pytest.mark.parametrize("name", GENERAL)
-@pytest.mark.parametrize("game", [game for game in GAMES if game != "blackjack"])
+@pytest.mark.parametrize("game", GAMES)
 def test_it_plays_any_game_with_its_defaults_and_stays_on_the_table_engine(name, game):
     options = {"sessions": 6, "rounds": 12, "seed": 4}
     table = simulate(game, name, **options)

@@ -25,6 +25,8 @@ _STEPS = {
     "MATCH_SEQUENCE": "a sequence pattern",
     "MATCH_MAPPING": "a mapping pattern",
 }
+_HARMLESS = ("wager", "net")
+"""Of a game's methods. A card game's `net` only does sums, and `result.net` has its name."""
 
 
 def ways_to_tell(inspection: Inspection, game: Game) -> Iterator[str]:
@@ -37,7 +39,9 @@ def ways_to_tell(inspection: Inspection, game: Game) -> Iterator[str]:
         for name in code.co_names:
             if name in _LOOKS_INSIDE:
                 yield name
-            elif name != "wager" and isinstance(getattr(type(game), name, None), FunctionType):
+            elif name not in _HARMLESS and isinstance(
+                getattr(type(game), name, None), FunctionType
+            ):
                 yield from () if flows.knows(name) else [f"the game's {name}()"]
         yield from (_STEPS[s.opname] for s in dis.get_instructions(code) if s.opname in _STEPS)
     yield from sorted(_LOOKS_INSIDE & inspection.built_ins - {"type"})

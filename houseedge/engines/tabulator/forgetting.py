@@ -18,7 +18,8 @@ class Forgetting:
 
     def __init__(self, guesses: Guesses) -> None:
         self._memory, self._tallies = Memory(guesses, for_traces=False), guesses.tallies
-        self._blind = {kind: _blind(kind, self._tallies) for kind in (shown.View, shown.Result)}
+        kinds = shown.View, shown.HandView, shown.Result
+        self._blind = {kind: _blind(kind, self._tallies) for kind in kinds}
         self._latest: tuple[Strategy, Frozen] | None = None
 
     @property
@@ -35,6 +36,9 @@ class Forgetting:
         return twin
 
     def ask(self, strategy: Strategy, view: View) -> Order:
+        return self._checked(ask, strategy, view)  # type: ignore[no-any-return]
+
+    def decide(self, strategy: Strategy, view: View, ask: Callable[[Strategy, View], str]) -> str:
         return self._checked(ask, strategy, view)  # type: ignore[no-any-return]
 
     def tell(self, strategy: Strategy, result: Result) -> None:
@@ -78,8 +82,8 @@ def _update(strategy: Strategy, result: Result) -> None:
     strategy.update(result)
 
 
-def _exactly(order: Order | None) -> Hashable:
-    return order and exactly((tuple(order[0]), order[1]))
+def _exactly(answer: Order | str | None) -> Hashable:
+    return exactly((tuple(answer[0]), answer[1])) if isinstance(answer, tuple) else answer
 
 
 def _blind(kind: type, tallies: Tallies) -> type:

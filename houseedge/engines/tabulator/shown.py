@@ -1,7 +1,7 @@
 """What the tabulator shows a strategy: a read of any copy counts as a read of the original."""
 
 import copy
-from typing import Self
+from typing import Any, Self
 
 from agents import strategy
 
@@ -15,6 +15,24 @@ class _OneRecordOfReads:
 
 class View(_OneRecordOfReads, strategy.View):
     __slots__ = ()
+
+
+class HandView(View):
+    """For `act` and `insure`. It also notes a read of what changes within a round."""
+
+    __slots__ = ("spot",)
+
+    def __getattribute__(self, name: str) -> Any:
+        if name in ("spot", "_bets"):
+            strategy.inputs_read(self).add(name)  # type: ignore[arg-type]
+        return object.__getattribute__(self, name)
+
+    def __copy__(self) -> Self:
+        """Making a copy reads nothing."""
+        twin = object.__new__(type(self))
+        for name in (*strategy.View.__slots__, "spot"):
+            setattr(twin, name, object.__getattribute__(self, name))
+        return twin
 
 
 class Result(_OneRecordOfReads, strategy.Result):

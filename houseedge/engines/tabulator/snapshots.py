@@ -1,7 +1,7 @@
 """A strategy's memory as a hashable value: equal snapshots bet alike from then on."""
 
 from collections import Counter, deque
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from decimal import Decimal
 from types import MappingProxyType, MethodType
 from typing import Any
@@ -55,6 +55,10 @@ class Snapshots:
         return twin
 
     def ask(self, strategy: Strategy, view: View) -> Order:
+        return ask(strategy, view)
+
+    def decide(self, strategy: Strategy, view: View, ask: Callable[[Strategy, View], str]) -> str:
+        """The action with a hand of cards, which `ask` gets from the strategy."""
         return ask(strategy, view)
 
     def tell(self, strategy: Strategy, result: Result) -> None:

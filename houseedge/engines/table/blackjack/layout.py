@@ -1,0 +1,89 @@
+"""How a strategy's answers, and a session in mid-play, lie in arrays.
+
+The answers are one array of integers, `entries`. A *question* is a place in it, and holds:
+
+- 0, until the question is first met;
+- its answer, above 0, if the strategy read no input to give it; or
+- minus the place of a *branch*: the number of an input that it read. For each value of that input
+  there is then another question, kept beside the branch for a true count, and else in a hash table.
+"""
+
+from typing import NamedTuple
+
+from agents.rules import Limits
+from houseedge.stats.columns import Array
+
+# A node is the strategy's memory. It holds four questions, where its play of hands is, and
+# whether it has an `update`.
+BET, LOST, PUSHED, WON, PLAY, LEARNS = range(6)
+
+# A play has the place of its planes in `moves`, and then questions: insurance, and each situation.
+MOVES, INSURANCE, FIRST_SITUATION = range(3)
+ACTION_BITS = 3
+"""An answer about a hand is the action plus 1 and, above these bits, the node if that changes."""
+
+# An order is the answer to `BET`. It holds for a player who can spend `NEED`; another is asked
+# the question `SHORT`. Each spot then has its stake, and the place of each result's net.
+# `PLAIN_FROM` is the least net with which its round can be a plain one, `PLAYED_BY` that play.
+NEED, SHORT, PLAIN_FROM, PLAYED_BY, TOTAL, NEXT_NODE, ENDS, SPOTS, STAKE, NETS = range(10)
+
+MAX_TRUE_COUNT = 64
+"""A branch on the true count is followed by a question for each count from minus this."""
+
+# The cursor: first the inputs that a question can branch on,
+TRUE_COUNT, RUNNING_COUNT, CARDS_LEFT, BALANCE, ROUND = range(5)
+ORDER, SPOT, ADDED, CARDS, OUTCOME, ALL_RESULTS = range(5, 11)
+ADDED_BITS, INSURED, CARD_BITS, RESULT_BITS = 4, 8, 4, 6
+"""`ADDED` packs each spot's further stakes and insurance, `CARDS` a hand's, and `ALL_RESULTS`
+each spot's result."""
+MAX_CARDS = 15
+# then the round in play,
+QUESTION, NODE, START, HOLE, STATUS = range(11, 16)
+# and the session as it stood before that round.
+INDEX, FIRST_NODE, NET, STAKED, PLAYED, PEAK, DRAWDOWN, SHOE, NEXT_CARD, READY = range(16, 26)
+CURSOR_SIZE = 26
+
+OUT_OF_CARDS = -1
+"""A status beside those of the other kernel: the round needs more of the shoe to be shuffled."""
+
+
+class Tables(NamedTuple):
+    """All that the kernel reads. A tuple, because numba takes no attrs record."""
+
+    entries: Array
+    slots: Array
+    moves: Array
+    """For each play and up card, a plane in which the answers that need no input are followed."""
+    planes: Array
+    wins: Array
+    deck: Array
+    """The shoe before it is shuffled; one deck, if it is infinite."""
+    tags: Array
+    lines: Array
+    limits: Limits
+    bankroll: int
+    credit: int
+    endless_after: int
+    first_node: int
+    basic_play: int
+    size: int
+    """The cards in the shoe, or 0."""
+    cut: int
+    peeks: int
+    other_players: int
+
+
+class Seat(NamedTuple):
+    """All that the kernel changes: each thread has its own."""
+
+    now: Array
+    """The cursor."""
+    cards: Array
+    """In the order dealt. If the shoe runs out, the discards follow it."""
+    sums: Array
+    """The sum of the tags before each card."""
+    picks: Array
+    hands: Array
+    """Of a round's finished hands, each one's number and its spot's."""
+    results: Array
+    """Of each spot."""

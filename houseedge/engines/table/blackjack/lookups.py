@@ -1,0 +1,106 @@
+"""How the kernel reads its tables: cards, hands, the count, and the strategy's answers."""
+
+import numpy as np
+
+from houseedge.engines.table.blackjack import layout as at, rules as of
+from houseedge.engines.table.blackjack.layout import MAX_TRUE_COUNT, Seat, Tables
+from houseedge.engines.table.blackjack.rules import FINISHED, FIXED_POINT, HANDS, PLANE, RESULTS
+from houseedge.engines.table.compiling import SLOT_VALUE, compiled, inlined, peek, slot_of
+from houseedge.stats.columns import Array
+
+TALLY_SHAPE = (2, 2 * MAX_TRUE_COUNT, RESULTS)
+"""By whether the player had a bet, by the true count before the deal, and by the result."""
+_STEPS = 2
+
+
+@inlined
+def byte(array: Array, place: int) -> int:
+    """As a signed integer: numba makes a float of a sum of signed and unsigned ones."""
+    return int(np.int64(peek(array, place)))
+
+
+@inlined
+def cell(planes: Array, plane: int, hand: int, column: int) -> int:
+    return byte(planes, plane * PLANE + column * HANDS + hand)
+
+
+@inlined
+def first_two(planes: Array, first: int, second: int) -> int:
+    return cell(planes, of.DEALT, first, second)
+
+
+@inlined
+def steps(planes: Array, plane: int, cards: Array, hand: int, place: int) -> tuple[int, int, int]:
+    """A few cards' way through the plane that starts here: the hand, the next place, `FINISHED`.
+
+    Mispredicted branches are much of what a round costs. So the steps are taken whether or not
+    the hand needs them, as one that takes no card leads to itself.
+    """
+    taken = 0
+    for step in range(_STEPS):
+        following = byte(planes, plane + byte(cards, place + step) * HANDS + hand)
+        taken += following != hand
+        hand = following
+    return hand, place + taken, byte(planes, plane + FINISHED * HANDS + hand)
+
+
+@inlined
+def play_dealer(planes: Array, cards: Array, dealer: int, place: int, live: int) -> tuple[int, int]:
+    """The dealer's last hand and the next place. No card is drawn unless a hand is `live`."""
+    # Playing on regardless, and choosing afterwards, spares the first step a wait for `live`.
+    hand, after, end = dealer, place, 0
+    while not end:
+        hand, after, end = steps(planes, of.DEALER * PLANE, cards, hand, after)
+    return (hand, after) if live else (dealer, place)
+
+
+@inlined
+def true_count(table: Tables, total: int, unseen: int) -> int:
+    """From the sum of the tags seen."""
+    return peek(table.lines, 2 * unseen) * total + peek(table.lines, 2 * unseen + 1) >> FIXED_POINT
+
+
+@inlined
+def count_in_play(table: Tables, seat: Seat, start: int, hole: int, place: int) -> tuple[int, int]:
+    """The sum of the tags seen and the cards unseen, within the round that began at `start`."""
+    since = start * (place > table.size)  # a refill leaves only this round's cards as seen
+    hidden = peek(seat.sums, hole + table.peeks) - peek(seat.sums, hole)
+    total = peek(seat.sums, place) - peek(seat.sums, since) - hidden
+    return total, max(0, table.size - (place - since - table.peeks))
+
+
+@inlined
+def add_to_tally(
+    table: Tables, seat: Seat, tally: Array, start: int, bet: bool, result: int
+) -> None:
+    if len(tally):
+        true = true_count(table, peek(seat.sums, start), table.size - start) + MAX_TRUE_COUNT
+        row = bet * TALLY_SHAPE[1] + max(0, min(true, TALLY_SHAPE[1] - 1))
+        tally[np.uint64(row * RESULTS + result)] += 1
+
+
+@inlined
+def question_of(play: int, situation: int, up: int) -> int:
+    """For a player who can cover another stake. The next question is for one who cannot."""
+    return play + at.FIRST_SITUATION + (situation * 10 + up) * 2
+
+
+@inlined
+def by_true_count(entries: Array, entry: int, true: int) -> int:
+    """Follow a branch on the true count. Any other entry comes back as it is."""
+    beside = -MAX_TRUE_COUNT <= true < MAX_TRUE_COUNT
+    if entry < 0 and peek(entries, -entry) == at.TRUE_COUNT and beside:
+        return peek(entries, 1 + MAX_TRUE_COUNT + true - entry)
+    return entry
+
+
+@compiled
+def look_up(entries: Array, slots: Array, now: Array, question: int) -> int:
+    """Follow every branch, by the inputs in the cursor. It gives 0 if there is no answer yet."""
+    now[at.QUESTION], entry = question, entries[question]
+    while entry < 0:
+        following = by_true_count(entries, entry, now[at.TRUE_COUNT])
+        if following == entry:
+            following = slots[slot_of(slots, -entry, now[entries[-entry]], 0), SLOT_VALUE]
+        entry = following
+    return int(entry)

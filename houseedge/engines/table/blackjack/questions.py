@@ -1,0 +1,276 @@
+"""Puts to the strategy each question that the kernel finds unanswered.
+
+As in the `Tabulator`, a node is a snapshot of the strategy's memory, and an answer is kept for
+those inputs alone that were read to give it.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Hashable, Sequence
+from fractions import Fraction
+from typing import Any, NoReturn, cast
+
+import attrs
+
+from agents.asking import learns
+from agents.copying import copy_strategy
+from agents.dealing import ask_to_decide
+from agents.ruling import Ruling, rule_on
+from agents.seen import CardsSeen
+from agents.strategies.wrapper import plays_own_hands
+from agents.strategy import Strategy, Surroundings, inputs_read
+from games.blackjack.analyser.shoes import CARDS
+from games.blackjack.game import Blackjack, BlackjackHand
+from games.blackjack.hands import EMPTY
+from games.blackjack.rules import DOUBLE, INSURE
+from games.card_game import DECLINE, Decide
+from games.cards import Value
+from games.money import Amount, tidy
+from games.settlement import Bets
+from houseedge.display.blocks import Message
+from houseedge.engines.purity.obstacles import Obstacle, Untabulable
+from houseedge.engines.table.blackjack import layout as at
+from houseedge.engines.table.blackjack.answers import Answers
+from houseedge.engines.table.blackjack.rules import ANSWERS, count_scale, rule_tables
+from houseedge.engines.tabulator.arrays import NO_LIMIT
+from houseedge.engines.tabulator.blame import too_many_states
+from houseedge.engines.tabulator.forgetting import Forgetting
+from houseedge.engines.tabulator.guesses import Guesses
+from houseedge.engines.tabulator.shown import HandView, Result, View
+from houseedge.engines.tabulator.snapshots import Snapshots
+
+MAX_STAKE = 2**42
+"""A whole shoe of such stakes, won at the highest odds, cannot wrap in 64 bits."""
+_VALUES = tuple(map(Value, CARDS))
+_INPUTS: dict[str, tuple[int, ...]] = {
+    "true_count": (at.TRUE_COUNT,),
+    "running_count": (at.RUNNING_COUNT,),
+    "cards_left": (at.CARDS_LEFT,),
+    "balance": (at.BALANCE,),
+    "round": (at.ROUND,),
+    "spot": (at.SPOT, at.ORDER),
+    "_bets": (at.ORDER, at.ADDED),
+    "cards": (at.CARDS,),
+    "outcome": (at.OUTCOME,),
+    "amounts": (at.ORDER, at.ALL_RESULTS),
+}
+"""What a strategy can read, and the places in the cursor that decide it."""
+_MANY_VALUED = {
+    "balance": "the balance",
+    "round": "view.round",
+    "cards": "hand.cards",
+    "cards_left": "view.cards_left",
+}
+_UNKNOWN = {"rng": Obstacle.DRAWS, "session": Obstacle.READS_SESSION, "seen": Obstacle.READS_SEEN}
+
+
+class ForLoop(Exception):
+    """The kernel cannot go on with this session: the strategy fails, or stakes too much."""
+
+
+@attrs.frozen(repr=False)
+class _Hand(BlackjackHand):
+    """Holding the view also makes a snapshot refuse a strategy that keeps the hand."""
+
+    _view: View = attrs.field(eq=False)
+
+    def __getattribute__(self, name: str) -> Any:
+        if name == "cards":
+            inputs_read(self._view).add(name)  # type: ignore[arg-type]
+        return object.__getattribute__(self, name)
+
+
+@attrs.frozen
+class _Count:
+    running_count: Amount
+    true_count: int
+    cards_left: int
+
+    @property
+    def seen(self) -> CardsSeen:
+        raise Untabulable(Obstacle.READS_SEEN())
+
+
+def _no_rng() -> NoReturn:
+    raise Untabulable(Obstacle.DRAWS())
+
+
+class Questions:
+    """Any method may raise `Untabulable` or `Revised`."""
+
+    def __init__(self, guesses: Guesses) -> None:
+        self.setup = setup = guesses.setup
+        self._game, self.watch = cast(Blackjack, setup.game), guesses.inspection.watch
+        start, self._tallies = copy_strategy(setup.strategy), guesses.tallies.names
+        self._snapshots = (
+            Forgetting(guesses) if guesses.has_tallies else Snapshots(guesses.inspection, start)
+        )
+        self._read_by: Counter[str] = Counter()
+        self._rules = rule_tables(self._game.rules)
+        self._scale = count_scale(setup.rules.count)
+        self.answers = Answers(self._game.rules)
+        self.asked = 0
+        self._places: dict[Hashable, int] = {}
+        self._strategies: dict[int, Strategy] = {}
+        self._bets: dict[int, Bets] = {}
+        self.first_node = self._node(start)
+
+    @property
+    def values_handled(self) -> int:
+        return self._snapshots.handled
+
+    def too_many_states(self) -> Message[Obstacle]:
+        """What is to blame for the table's size."""
+        reads = [name for name in _MANY_VALUED if 2 * self._read_by[name] > self.asked]
+        cause = _MANY_VALUED[reads[0]] if reads else None
+        return too_many_states(list(self._strategies.values()), self._tallies, cause)
+
+    def answer(self, now: Sequence[int]) -> None:
+        """Ask the question at which the kernel stopped, and keep the answer."""
+        question, node = now[at.QUESTION], now[at.NODE]
+        strategy = self._snapshots.copy(self._strategies[node])
+        self._reads: set[Any] = set()
+        self.asked += 1
+        put: Callable[[Strategy, Sequence[int]], int] = self._decide
+        if not now[at.ORDER]:
+            put = self._bet
+        elif at.LOST <= question - node <= at.WON:
+            put = self._learn
+        try:
+            answer = put(strategy, now)
+        except Untabulable:
+            raise
+        except Exception:  # `loop` will meet it too, and say where
+            raise ForLoop from None
+        finally:
+            self.watch.check()
+        for name in sorted(self._reads & _UNKNOWN.keys()):  # the strategy may have caught the error
+            raise Untabulable(_UNKNOWN[name]())
+        self._read_by.update(self._reads)
+        inputs = {place for name in self._reads for place in _INPUTS[name]}
+        self.answers.record(question, inputs, now, answer)
+
+    def _node(self, strategy: Strategy) -> int:
+        key = "node", self._snapshots.take(strategy)
+        if key not in self._places:
+            answers = self.answers
+            play = answers.new_play() if plays_own_hands(strategy) else answers.basic_play
+            next_node = 0 if learns(strategy) else answers.entries.size
+            self._places[key] = answers.add([0, *[next_node] * 3, play, learns(strategy)])
+            self._strategies[self._places[key]] = strategy
+        return self._places[key]
+
+    def _view(self, kind: type[View], now: Sequence[int], bets: Bets) -> View:
+        rules, decks = self.setup.rules, self._game.decks
+        count = None
+        if decks:  # without it a read fails, and `loop` says why
+            total: Amount = now[at.RUNNING_COUNT]
+            total = total if self._scale == 1 else tidy(Fraction(total, self._scale))
+            running = rules.count.running([], decks) + total
+            running = running if isinstance(running, int) else tidy(running)
+            count = _Count(running, now[at.TRUE_COUNT], now[at.CARDS_LEFT])
+        around = Surroundings(rules.table_min, rules.table_max, count=count)
+        view = kind(
+            self._game, None, bets, now[at.BALANCE], now[at.ROUND], rules.chip, _no_rng, around
+        )
+        self._reads = inputs_read(view)
+        return view
+
+    def _bet(self, strategy: Strategy, now: Sequence[int]) -> int:
+        """First as for a player who can cover any stake. One who cannot is then asked again."""
+        rules, view = self.setup.rules, self._view(View, now, {})
+        spendable, need = None, 0
+        if now[at.QUESTION] != now[at.NODE] + at.BET:
+            spendable = rules.spendable(now[at.BALANCE])
+            self._reads.add("balance")
+        for may_restart in (True, False):
+            order = self._snapshots.ask(strategy, view)
+            ruling = rule_on(order, self._game, None, {}, spendable, rules, may_restart)
+            need = max(need, ruling.need)
+            if not ruling.restart:
+                break
+            self.watch.check()
+            strategy = copy_strategy(self.setup.strategy)
+        if rules.credit is None or spendable is not None:
+            need = 0
+        elif need > MAX_STAKE:  # whatever the player has, they are asked again
+            need, ruling = NO_LIMIT, Ruling({})
+        if ruling.staked > MAX_STAKE:
+            raise ForLoop
+        return self._order(now[at.NODE], need, ruling, strategy)
+
+    def _order(self, node: int, need: int, ruling: Ruling, strategy: Strategy) -> int:
+        following = node if ruling.ending else self._node(strategy)
+        key = "order", node, following, need, ruling.ending, *ruling.bets.items()
+        if key not in self._places:
+            stakes = [ruling.bets[wager] for wager in self._spots(ruling.bets)]
+            spots = [each for stake in stakes or [0] for each in (stake, self._nets(stake))]
+            rules, plain_from = self.setup.rules, 2 * NO_LIMIT
+            if len(stakes) < 2 and not ruling.ending:  # it must cover a double, or insurance
+                credit = NO_LIMIT if rules.credit is None else rules.credit
+                plain_from = max(need, 2 * ruling.staked) - rules.bankroll - credit
+            play = self._play_of(following) if stakes else self.answers.basic_play
+            order = [need, 0, plain_from, play, ruling.staked, following, ruling.ending or 0]
+            order += [len(stakes), *spots]
+            self._places[key] = self.answers.add(order)
+            self._bets[self._places[key]] = ruling.bets
+        return self._places[key]
+
+    def _play_of(self, node: int) -> int:
+        return int(self.answers.entries.array[node + at.PLAY])
+
+    def _spots(self, bets: Bets) -> list[str]:
+        return [wager for wager in self._game.spot_wagers if wager in bets]
+
+    def _nets(self, stake: int) -> int:
+        if ("nets", stake) not in self._places:
+            wager = self._game.usual_wager
+            nets = [self._game.net(wager, stake, result) for result in self._rules.results]
+            self._places["nets", stake] = self.answers.add(nets)
+        return self._places["nets", stake]
+
+    def _decide(self, strategy: Strategy, now: Sequence[int]) -> int:
+        game, node, first = self._game, now[at.NODE], self._bets[now[at.ORDER]]
+        bets, spots = dict(first), self._spots(first)
+        for wager, added in zip(spots, _unpacked(now[at.ADDED], at.ADDED_BITS), strict=False):
+            insured, stakes = divmod(added, at.INSURED)
+            bets[wager] += stakes * game.cost(DOUBLE, first[wager])
+            bets[wager] += insured * game.cost(INSURE, first[wager])
+        view, wager = self._view(HandView, now, bets), spots[now[at.SPOT]]
+        object.__setattr__(view, "spot", wager)
+        play = self._play_of(node)
+        place = now[at.QUESTION] - play - at.FIRST_SITUATION
+        (situation, up), short = divmod(place // 2, len(CARDS)), place % 2
+        if place < 0:
+            offer = _Hand((), _VALUES[0], (DECLINE, INSURE), EMPTY, game.rules, view)
+            step = Decide(0, offer, offer="insure")
+        else:
+            state, allowed = self._rules.situations[situation]
+            cards = tuple(_VALUES[card - 1] for card in _unpacked(now[at.CARDS], at.CARD_BITS))
+            step = Decide(0, _Hand(cards, _VALUES[up], allowed, state, game.rules, view))
+        spendable = self.setup.rules.spendable(now[at.BALANCE])
+
+        def ask(strategy: Strategy, view: Any) -> str:
+            return ask_to_decide(strategy, view, step, first[wager], spendable)[0]
+
+        action = ANSWERS.index(self._snapshots.decide(strategy, view, ask))
+        following = self._node(strategy)
+        if place >= 0 and not (short or self._reads) and following == node:
+            self.answers.follow(play, situation, up, action)
+        return action + 1 + (following * (following != node) << at.ACTION_BITS)
+
+    def _learn(self, strategy: Strategy, now: Sequence[int]) -> int:
+        game, bets, results = self._game, self._bets[now[at.ORDER]], self._rules.results
+        fates = _unpacked(now[at.ALL_RESULTS], at.RESULT_BITS, len(bets))
+        by_spot = dict(zip(self._spots(bets), fates, strict=True))
+        settled: Any = [(w, n, game.net(w, n, results[by_spot[w]]), None) for w, n in bets.items()]
+        won, outcome = sum(bet[2] for bet in settled), results[now[at.OUTCOME]]
+        result = Result(won, settled, outcome, self.setup.rules.chip, now[at.BALANCE], game=game)
+        self._reads = inputs_read(result)
+        self._snapshots.tell(strategy, result)
+        return self._node(strategy)
+
+
+def _unpacked(number: int, bits: int, count: int | None = None) -> list[int]:
+    """Lowest first. Without a `count`, up to the last that is not 0."""
+    count = -(-number.bit_length() // bits) if count is None else count
+    return [number >> bits * index & (1 << bits) - 1 for index in range(count)]

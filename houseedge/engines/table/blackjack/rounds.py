@@ -1,0 +1,230 @@
+"""Any round, in the order of `Blackjack.play`. All that it knows of hands is in its tables.
+
+A function here gives the place of the next card, or `STOPPED` with the reason in the cursor. A
+round may run on past the cards that are `READY`; nothing of it is then kept.
+"""
+
+from houseedge.engines.table.blackjack import layout as at, rules as of
+from houseedge.engines.table.blackjack.layout import Seat, Tables
+from houseedge.engines.table.blackjack.lookups import (
+    byte,
+    cell,
+    count_in_play,
+    first_two,
+    look_up,
+    play_dealer,
+    question_of,
+    steps,
+    true_count,
+)
+from houseedge.engines.table.blackjack.rules import FINISHED, PLANE
+from houseedge.engines.table.compiling import compiled, inlined, peek
+from houseedge.engines.table.kernel import MISSING, UNPLAYABLE
+from houseedge.stats.columns import Array
+
+STOPPED = -1
+_NO_STAKE = 0
+
+
+@compiled
+def _pack_cards(cards: Array, first: int, second: int, drawn: int, place: int) -> int:
+    """A hand's first two cards, and those from `drawn` on; 0 if they are too many."""
+    packed = (first + 1) + (second + 1 << at.CARD_BITS)
+    for index in range(min(place - drawn, at.MAX_CARDS)):
+        packed += byte(cards, drawn + index) + 1 << at.CARD_BITS * (2 + index)
+    return packed if 2 + place - drawn <= at.MAX_CARDS else 0
+
+
+@inlined
+def _ask(table: Tables, seat: Seat, question: int, held: tuple[int, int, int], place: int) -> int:
+    """The action, or `STOPPED`. `held` is as `_pack_cards` takes it."""
+    now, entry = seat.now, peek(table.entries, question)
+    if entry <= 0:
+        total, unseen = count_in_play(table, seat, now[at.START], now[at.HOLE], place)
+        now[at.RUNNING_COUNT], now[at.CARDS_LEFT] = total, unseen
+        now[at.TRUE_COUNT] = true_count(table, total, unseen)
+        now[at.CARDS] = _pack_cards(seat.cards, held[0], held[1], held[2], place)
+        entry = look_up(table.entries, table.slots, now, question)
+        if not entry:
+            now[at.STATUS] = MISSING if now[at.CARDS] else UNPLAYABLE
+            if place > now[at.READY]:
+                now[at.STATUS] = at.OUT_OF_CARDS
+            return STOPPED
+    if entry >> at.ACTION_BITS:
+        now[at.NODE] = entry >> at.ACTION_BITS
+    return (entry & (1 << at.ACTION_BITS) - 1) - 1
+
+
+@inlined
+def _play_of(table: Tables, seat: Seat, stake: int) -> int:
+    return peek(table.entries, seat.now[at.NODE] + at.PLAY) if stake else table.basic_play
+
+
+@inlined
+def _covers(table: Tables, seat: Seat, chips: int) -> bool:
+    return bool(chips <= seat.now[at.BALANCE] + table.credit) or not chips
+
+
+@inlined
+def _question(table: Tables, seat: Seat, stake: int, situation: int, up: int) -> int:
+    short = 0 if _covers(table, seat, stake) else 1
+    return question_of(_play_of(table, seat, stake), situation, up) + short
+
+
+@inlined
+def _pay(seat: Seat, chips: int, mark: int) -> None:
+    """Add chips to the bet on the spot in play."""
+    seat.now[at.BALANCE] -= chips
+    seat.now[at.ADDED] += (mark if chips else 0) << at.ADDED_BITS * seat.now[at.SPOT]
+
+
+@inlined
+def _take_turn(table: Tables, seat: Seat, spot: int, others: int) -> int:
+    """Make this the spot in play, and give its stake."""
+    if spot < others:
+        return _NO_STAKE
+    seat.now[at.SPOT] = spot - others
+    return peek(table.entries, seat.now[at.ORDER] + at.STAKE + 2 * (spot - others))
+
+
+@inlined
+def _make_offers(
+    table: Tables, seat: Seat, offers: int, others: int, spots: int, place: int
+) -> tuple[int, int]:
+    """A bit for each spot that surrenders early, and for each that insures; or `STOPPED`."""
+    start, surrendered, insured = seat.now[at.START], 0, 0
+    up = byte(seat.cards, start + spots)
+    for spot in range(spots if offers & of.OFFERS_SURRENDER else 0):
+        held = byte(seat.cards, start + spot), byte(seat.cards, start + spots + 1 + spot), place
+        hand = first_two(table.planes, held[0], held[1])
+        situation = cell(table.planes, of.FACTS, hand, of.SITUATION + 1)
+        if situation:
+            question = _question(table, seat, _take_turn(table, seat, spot, others), situation, up)
+            action = _ask(table, seat, question, held, place)
+            if action == STOPPED:
+                return STOPPED, 0
+            surrendered |= (action == of.SURRENDER) << spot
+    for spot in range(others, spots if offers & of.OFFERS_INSURANCE else 0):
+        stake = _take_turn(table, seat, spot, others)
+        cost = peek(table.entries, seat.now[at.ORDER] + at.NETS + 2 * (spot - others))
+        cost = -peek(table.entries, cost + of.EVEN + of.INSURANCE_LOSES)
+        if cost and _covers(table, seat, cost) and not surrendered >> spot & 1:
+            question = _play_of(table, seat, stake) + at.INSURANCE
+            action = _ask(table, seat, question, (up, up, place), place)
+            if action == STOPPED:
+                return STOPPED, 0
+            if action == of.INSURES:
+                insured |= 1 << spot
+                _pay(seat, cost, at.INSURED)
+    return surrendered, insured
+
+
+@inlined
+def _play_spot(
+    table: Tables,
+    seat: Seat,
+    spot: int,
+    stake: int,
+    dealt: tuple[int, int, int],
+    place: int,
+    finished: int,
+) -> tuple[int, int]:
+    """Play the spot's hands, and list them after the `finished` ones. Gives how many that makes."""
+    first, second, up = dealt
+    hand, drawn, hands, waiting, half = first_two(table.planes, first, second), place, 1, 0, 0
+    while True:
+        # A plane holds what a player does who can cover a double. The first plane holds nothing.
+        plane = 0
+        if _covers(table, seat, stake):
+            plane = peek(table.entries, _play_of(table, seat, stake) + at.MOVES) + up * PLANE
+        hand, place, end = steps(table.moves, plane, seat.cards, hand, place)
+        if not end:
+            action = of.STAND
+            situation = cell(table.planes, of.FACTS, hand, of.SITUATION + hands)
+            if situation:
+                question = _question(table, seat, stake, situation, up)
+                action = _ask(table, seat, question, (first, second, drawn), place)
+            if action == STOPPED:
+                return STOPPED, 0
+            if action == of.SPLIT:
+                _pay(seat, stake, 1)
+                hands, waiting, half = (
+                    hands + 1,
+                    waiting + 1,
+                    cell(table.planes, of.FACTS, hand, of.HALF),
+                )
+                second, drawn = byte(seat.cards, place), place + 1
+                hand, place = cell(table.planes, of.HIT, half, second), drawn
+                continue
+            end = cell(table.planes, action, hand, FINISHED)
+            hand, place = (
+                cell(table.planes, action, hand, byte(seat.cards, place)),
+                place + (end == 0),
+            )
+            if not end:
+                continue
+        doubled = cell(table.planes, of.FACTS, end, of.STAKES)
+        _pay(seat, stake * doubled, doubled)
+        seat.hands[finished, 0], seat.hands[finished, 1] = end, spot
+        finished += 1
+        if not waiting:
+            return place, finished
+        waiting, second, drawn = waiting - 1, byte(seat.cards, place), place + 1
+        hand, place = cell(table.planes, of.HIT, half, second), drawn
+
+
+@inlined
+def _dealers_turn(
+    table: Tables, seat: Seat, dealer: int, place: int, finished: int, insured: int
+) -> tuple[int, int]:
+    """The dealer's last hand, and the place of the next card."""
+    live = standing = 0
+    for index in range(finished):
+        live |= cell(table.planes, of.FACTS, peek(seat.hands, 2 * index), of.LIVE)
+        standing |= cell(table.planes, of.FACTS, peek(seat.hands, 2 * index), of.STANDING)
+    matters = not table.peeks and not live and (standing or insured) != 0
+    if matters and cell(table.planes, of.FACTS, dealer, of.OFFERS) & of.MAY_HIDE_NATURAL:
+        return cell(table.planes, of.HIT, dealer, byte(seat.cards, place)), place + 1
+    return play_dealer(table.planes, seat.cards, dealer, place, live)
+
+
+@inlined
+def play_round(table: Tables, seat: Seat, others: int, spots: int) -> int:
+    """Deal to so many spots, of which the first are the `others`, and fill in their `results`."""
+    now, start = seat.now, seat.now[at.START]
+    up, now[at.HOLE], now[at.ADDED] = byte(seat.cards, start + spots), start + 2 * spots + 1, 0
+    place, dealer = start + 2 * spots + 1 + table.peeks, cell(table.planes, of.HIT, 0, up)
+    offers, surrendered, insured = cell(table.planes, of.FACTS, dealer, of.OFFERS), 0, 0
+    if table.peeks:
+        dealer = cell(table.planes, of.HIT, dealer, byte(seat.cards, place - 1))
+    if offers & (of.OFFERS_SURRENDER | of.OFFERS_INSURANCE):
+        surrendered, insured = _make_offers(table, seat, offers, others, spots, place)
+        if surrendered == STOPPED:
+            return STOPPED
+    finished = 0
+    for spot in range(spots):
+        first, second = byte(seat.cards, start + spot), byte(seat.cards, start + spots + 1 + spot)
+        seat.results[spot] = of.EVEN
+        if surrendered >> spot & 1 or cell(table.planes, of.FACTS, dealer, of.NATURAL):
+            action = of.SURRENDER if surrendered >> spot & 1 else of.STAND
+            end = cell(table.planes, action, first_two(table.planes, first, second), FINISHED)
+            seat.hands[finished, 0], seat.hands[finished, 1] = end, spot
+            finished += 1
+        else:
+            stake, dealt = _take_turn(table, seat, spot, others), (first, second, up)
+            place, finished = _play_spot(table, seat, spot, stake, dealt, place, finished)
+            if place == STOPPED:
+                return STOPPED
+    dealer, place = _dealers_turn(table, seat, dealer, place, finished, insured)
+    for index in range(finished):
+        end, spot = peek(seat.hands, 2 * index), peek(seat.hands, 2 * index + 1)
+        seat.results[spot] += peek(table.wins, dealer * of.HANDS + end)
+    if insured:
+        wins = cell(table.planes, of.FACTS, dealer, of.NATURAL)
+        for spot in range(spots):
+            if insured >> spot & 1:
+                seat.results[spot] += of.INSURANCE_WINS if wins else of.INSURANCE_LOSES
+    if place > now[at.READY]:
+        now[at.STATUS] = at.OUT_OF_CARDS
+        return STOPPED
+    return place
