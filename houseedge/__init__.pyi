@@ -5,6 +5,8 @@ from .analysis.blackjack.advice import (
     StrategyChart as StrategyChart,
     advise as advise,
 )
+from .analysis.blackjack.count_runs import CountRun as CountRun
+from .analysis.blackjack.counting import count as count
 from .analysis.casino_runs import (
     CasinoRun as CasinoRun,
     CasinoSummary as CasinoSummary,
@@ -34,6 +36,7 @@ from .reexports import (
     Bet as Bet,
     BoldPlay as BoldPlay,
     Capped as Capped,
+    CardCounter as CardCounter,
     Combined as Combined,
     Croupier as Croupier,
     DAlembert as DAlembert,

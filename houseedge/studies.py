@@ -15,7 +15,7 @@ from houseedge.files.writing import new_folder
 from houseedge.floor.results import print_reserve
 from houseedge.floor.tables import floor_figure
 from houseedge.inputs.games import GameLike
-from houseedge.inputs.options import StudyOptions, TableOptions, WorkOptions
+from houseedge.inputs.options import StudyOptions, TableOptions, UnloggedOptions, WorkOptions
 from houseedge.inputs.strategies import StrategyLike
 from houseedge.stats.findings import Known, contrast, matters
 from houseedge.stats.summary import Summary
@@ -30,6 +30,7 @@ __all__ = [
     "ORANGE",
     "Known",
     "StudyOptions",
+    "UnloggedOptions",
     "WorkOptions",
     "amount",
     "cell",

@@ -10,7 +10,7 @@ from houseedge.cli.flags import with_flags
 from houseedge.cli.running import new_app, run_app
 
 COMMANDS = (
-    "simulate exact compare solve odds advise play replay query report "
+    "simulate exact compare solve odds advise count play replay query report "
     "backtest fairness floor casino list"
 ).split()
 """Each is the function `command` in the module of that name, beside this one."""

@@ -8,6 +8,7 @@ import math
 import os
 import secrets
 from collections.abc import Iterable, Mapping, Sequence
+from fractions import Fraction
 from typing import IO, Any, Literal, TypedDict, TypeVar, cast, get_args
 
 import attrs
@@ -16,7 +17,7 @@ from agents.streams import MAX_SEED
 from games.counts import CountLike
 from games.errors import InputError, quote, suggest
 from games.game import spelling
-from games.money import Number, whole
+from games.money import Number, exact, show, whole
 from games.settings import choice as choice
 from houseedge.files.paths import FilePath
 
@@ -24,6 +25,7 @@ UNLIMITED = "unlimited"
 DEFAULT_GAME = "american-roulette"
 MAX_SESSIONS = 10**13
 MAX_WORKERS = 1024
+_MIN_SHARE = Fraction(1, 10**9)
 LogTarget = FilePath | IO[Any]
 Engine = Literal["auto", "agents", "loop", "table"]
 Options = TypeVar("Options", bound=Mapping[str, object])
@@ -60,16 +62,21 @@ class SetupOptions(TableOptions, total=False):
     count: CountLike
 
 
-class WorkOptions(TypedDict, total=False):
-    """How a run is seeded, spread over cores or machines, and logged."""
+class UnloggedOptions(TypedDict, total=False):
+    """How a run is seeded, and spread over cores or machines."""
 
     seed: int
     workers: int
     scheduler: Any
+    progress: bool
+
+
+class WorkOptions(UnloggedOptions, total=False):
+    """And how it is logged."""
+
     log: LogTarget
     logger: Any
     overwrite: bool
-    progress: bool
 
 
 class StudyOptions(TableOptions, WorkOptions, total=False):
@@ -179,6 +186,16 @@ def read_plan(options: RunOptions) -> RunPlan:
 
 def unlimited(value: object) -> bool:
     return value == math.inf or (isinstance(value, str) and spelling(value) == UNLIMITED)
+
+
+def read_share(value: object, what: str, example: str = "0.1 or 10%") -> float:
+    """A share strictly between 0 and 1, or text such as `5%`."""
+    in_percent = isinstance(value, str) and value.strip().endswith("%")
+    typed = exact(str(value).strip()[:-1] if in_percent else value, what)
+    share = Fraction(typed, 100 if in_percent else 1)
+    if not _MIN_SHARE <= share <= 1 - _MIN_SHARE:
+        raise InputError(f"{what} must be between 0 and 1, such as {example}, not {show(typed)}")
+    return float(share)
 
 
 def read_seed(value: object) -> int:

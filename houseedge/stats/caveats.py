@@ -145,6 +145,29 @@ class Caveat(Wording):
         "so few cards are left that split hands could use them all; the values of splits do not "
         "allow for the shoe being refilled"
     )
+    INDICES_FOR_ANOTHER_GAME = (
+        "the built-in indices are Hi-Lo's true counts for a dealer who peeks and stands on soft "
+        "17; with {what}, some are wrong and may cost money, so give your own"
+    )
+    INDICES_NEED_SURRENDER = (
+        "these rules have no surrender, so its indices do nothing; set --rule surrender=late"
+    )
+    FEW_ROUNDS_PLAYED = "only {played:,} rounds had a bet, so the intervals are rough; play more"
+    ADVANTAGE_IN_DOUBT = (
+        "the interval of the win includes 0, so this run does not show who is ahead; play more"
+    )
+    RAMP_FROM_FEW_ROUNDS = (
+        "a ramp that is found on under {needed:,} rounds follows their luck, and may be far from "
+        "the best; play more"
+    )
+    BANKROLL_TOO_SMALL = (
+        "even the best ramp is too risky for this bankroll and Kelly fraction; lower the unit, "
+        "or sit out at low counts"
+    )
+    BANKROLL_OF_FEW_BETS = (
+        "the bankroll is under ten top bets, where the formulas for the risk of ruin are rough; "
+        "simulate the counter with that bankroll instead"
+    )
     SAMPLED_WINDOWS = (
         "the windows are too many to count, so the hit frequency, the SD and all that follows from "
         "them are sampled, from {spins:,} spins; the return and the combinations are exact"

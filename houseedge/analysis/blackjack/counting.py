@@ -1,0 +1,208 @@
+"""`count`: what a game of blackjack is worth to a card counter, and how to bet it."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, Unpack, cast
+
+import numpy as np
+
+from agents.strategies import CardCounter
+from agents.strategies.card_counter import USUAL_RAMP
+from games.blackjack.basic_strategy import house_edge
+from games.blackjack.game import Blackjack
+from games.blackjack.indices import index_plays, lists_in
+from games.blackjack.rules import SURRENDER
+from games.counts import HI_LO, CountLike, CountSystem, count_system
+from games.errors import InputError
+from games.money import Amount, Number, positive, show, whole
+from houseedge.analysis.blackjack.count_runs import CountRun, RampSearch
+from houseedge.analysis.blackjack.counter_figures import Figures, Outlook, rows_by_count
+from houseedge.analysis.blackjack.inputs import load_blackjack
+from houseedge.analysis.blackjack.playing import play_counts
+from houseedge.analysis.blackjack.ramps import best_ramp
+from houseedge.analysis.blackjack.removal import betting_correlation
+from houseedge.display.blocks import Message
+from houseedge.inputs.games import GameLike
+from houseedge.inputs.options import (
+    SetupOptions,
+    UnloggedOptions,
+    Work,
+    WorkOptions,
+    given,
+    read_share,
+    read_work,
+)
+from houseedge.inputs.setups import setup_at
+from houseedge.stats.by_count import COUNTS, PLAYED, ROUNDS
+from houseedge.stats.caveats import Caveat, in_words
+from houseedge.stats.columns import Array
+
+USUAL_ROUNDS = 100_000_000
+MAX_ROUNDS = 10**13
+_MOST = 10**15
+_FEWEST_TOP_BETS = 10
+_FEWEST_PLAYED, _FEWEST_TO_SEARCH = 10_000, 10_000_000
+
+
+def count(
+    ramp: str | Iterable[Number] | None = None,
+    *,
+    system: CountLike = "hi-lo",
+    estimate: str | None = None,
+    indices: str | Iterable[str] | None = None,
+    ramp_from: int | None = None,
+    sit_out_below: int | None = None,
+    spread: int | None = None,
+    kelly: Number | None = None,
+    unit: Number | None = None,
+    bankroll: Number | None = None,
+    risk: Number | str = 0.05,
+    pace: Number = 100,
+    hours: Number = 20,
+    rounds: int = USUAL_ROUNDS,
+    rule: Mapping[str, Any] | None = None,
+    game: GameLike = "blackjack",
+    **options: Unpack[UnloggedOptions],
+) -> CountRun:
+    """Simulate a card counter who can cover every bet.
+
+    - The count: `system` is a name or ten tags, and `estimate` is exact, half, whole or none.
+    - The counter: `ramp`, `ramp_from`, `indices` and `sit_out_below`, as `CardCounter` takes them.
+    - The best ramp: give a `spread` and a `bankroll` in place of a ramp. `kelly` is 1 by default,
+      and without a `unit` the best is chosen. As many rounds again then confirm it.
+    - Money: `unit` (1) and `bankroll` are credits. `risk` is the risk of ruin to find a bankroll
+      for. A trip is so many `hours` at a `pace` in rounds an hour.
+
+    >>> round(count([1, 2, 4, 8, 12], rounds=1_000_000, seed=1).mean_bet, 1)
+    2.1
+    """
+    work = read_work(cast(WorkOptions, given(options, UnloggedOptions)))
+    table, tags = load_blackjack(game, rule), count_system(system, estimate)
+    rounds = whole(rounds, "rounds", 1, MAX_ROUNDS)
+    money = None if bankroll is None else _amount(bankroll, "the bankroll")
+    size = None if unit is None else _amount(unit, "the unit")
+    pace, hours = _amount(pace, "the pace"), _amount(hours, "hours")
+    level = read_share(risk, "the risk", "0.05 or 5%")
+    _refuse_contradictions(ramp is not None or ramp_from is not None, spread, kelly, money)
+    ramp = USUAL_RAMP if ramp is None else ramp
+    counter = CardCounter(ramp, indices, sit_out_below, ramp_from or 0, size or 1)
+    if table.decks and table.independent:
+        raise InputError(
+            "a shoe that is shuffled after every round has nothing to count; raise the penetration"
+        )
+    search = None
+    if spread is not None and money is not None:
+        most = whole(spread, "the spread", 1, 10**6)
+        share = float(_amount(1 if kelly is None else kelly, "the Kelly fraction"))
+        trial = _play(table, tags, counter, rounds, work, run=1)
+        best = best_ramp(trial, share * money, most, size)
+        counter = CardCounter(best.bets, indices, sit_out_below, best.start, best.unit)
+        search = RampSearch(most, share, int(trial[:, ROUNDS].sum()), float(best.worth))
+    batches = _play(table, tags, counter, rounds, work)
+    bets = np.array([float(counter.units(each)) for each in COUNTS.tolist()])
+    in_units = None if money is None else float(money / counter.stake)
+    figures = Figures(batches, bets, Outlook(float(pace), float(pace * hours), in_units, level))
+    _in_credits(figures, "bankroll_for_risk", float(counter.stake))
+    caveats = [*_about_indices(table, tags, counter), *_about_figures(figures, batches, search)]
+    if in_units is not None and in_units < _FEWEST_TOP_BETS * bets.max():
+        caveats.append(Caveat.BANKROLL_OF_FEW_BETS())
+    values: dict[str, Any] = figures.values
+    return CountRun(
+        **values,
+        settings=table.settings,
+        system=tags.name,
+        tags=tags.tags,
+        estimate=tags.estimate,
+        ramp=counter.ramp,
+        ramp_from=counter.ramp_from,
+        indices=counter.indices,
+        sit_out_below=counter.sit_out_below,
+        unit=counter.stake,
+        pace=pace,
+        hours=hours,
+        bankroll=money,
+        risk=level,
+        seed=work.seed,
+        rounds=int(batches[:, ROUNDS].sum()),
+        house_edge=house_edge(table.rules),
+        betting_correlation=betting_correlation(tags, table.rules),
+        by_count=rows_by_count(batches, bets),
+        search=search,
+        intervals=figures.intervals,
+        warnings=in_words(caveats),
+    )
+
+
+def _amount(value: object, what: str) -> Amount:
+    amount = positive(value, what)
+    if not amount * _MOST >= 1 or amount > _MOST:
+        raise InputError(f"{what} must be between 1e-15 and 1e15, not {show(amount)}")
+    return amount
+
+
+def _refuse_contradictions(ramp: bool, spread: object, kelly: object, bankroll: object) -> None:
+    if spread is not None and ramp:
+        raise InputError("a spread asks for the best ramp, so it takes no ramp; give one of them")
+    if spread is not None and bankroll is None:
+        raise InputError("the best ramp depends on the bankroll; give that with the spread")
+    if spread is None and kelly is not None:
+        raise InputError("a Kelly fraction is for finding the best ramp; give a spread with it")
+
+
+def _play(
+    game: Blackjack,
+    system: CountSystem,
+    counter: CardCounter,
+    rounds: int,
+    work: Work,
+    run: int = 0,
+) -> Array:
+    """A bet's size changes no card, so the table holds every bet to 1, and the ramp is applied to
+    the sums. Nothing is then lost to rounding, and no amount can be too large."""
+    options: SetupOptions = {"count": system, "credit": "unlimited", "rounds": 10**15}
+    setup = setup_at(game, counter, options | {"table_min": 1, "table_max": 1})
+    batches = play_counts(setup, rounds, work, run)
+    if not batches[:, PLAYED].any():
+        raise InputError(
+            "the count never got high enough for a bet; lower sit_out_below, or play more rounds"
+        )
+    return batches
+
+
+def _in_credits(figures: Figures, name: str, unit: float) -> None:
+    if (value := figures.values[name]) is not None:
+        figures.values[name] = value * unit
+    if name in figures.intervals:
+        low, high = figures.intervals[name]
+        figures.intervals[name] = low * unit, high and high * unit
+
+
+def _about_indices(
+    game: Blackjack, system: CountSystem, counter: CardCounter
+) -> Iterator[Message[Caveat]]:
+    rules, plays = game.rules, index_plays(counter.indices)
+    differences = {
+        "another count": system.tags != HI_LO.tags or system.estimate == "none",
+        "soft17=hit": rules.soft17 == "hit",
+        "peek=false": not rules.peek,
+        "surrender=early": rules.surrender == "early",
+    }
+    if lists_in(counter.indices) and any(differences.values()):
+        yield Caveat.INDICES_FOR_ANOTHER_GAME(
+            what=" and ".join(filter(differences.get, differences))
+        )
+    if rules.surrender == "none" and any(SURRENDER in each for each in plays.values()):
+        yield Caveat.INDICES_NEED_SURRENDER()
+
+
+def _about_figures(
+    figures: Figures, batches: Array, search: RampSearch | None
+) -> Iterator[Message[Caveat]]:
+    if (played := int(batches[:, PLAYED].sum())) < _FEWEST_PLAYED:
+        yield Caveat.FEW_ROUNDS_PLAYED(played=played)
+    low, high = figures.intervals["mean"]
+    if low <= 0 <= (high or 0):
+        yield Caveat.ADVANTAGE_IN_DOUBT()
+    if search and search.rounds < _FEWEST_TO_SEARCH:
+        yield Caveat.RAMP_FROM_FEW_ROUNDS(needed=_FEWEST_TO_SEARCH)
+    if search and search.certainty_equivalent <= 0 < low:
+        yield Caveat.BANKROLL_TOO_SMALL()

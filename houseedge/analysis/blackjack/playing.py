@@ -1,0 +1,80 @@
+"""Plays a card counter for `count`, and adds up the rounds by the true count before each deal."""
+
+import threading
+from contextlib import closing
+from typing import TYPE_CHECKING, Any, cast
+
+import numpy as np
+
+from games.blackjack.game import Blackjack
+from games.errors import InputError
+from houseedge.engines.jobs import started
+from houseedge.engines.purity.obstacles import Untabulable
+from houseedge.engines.tabulator.budget import Budget
+from houseedge.engines.tabulator.guesses import Guesses
+from houseedge.engines.workers.pools import cores, spread
+from houseedge.inputs.options import Work
+from houseedge.inputs.setups import Setup
+from houseedge.stats.by_count import BATCHES, ROUNDS, SHAPE
+from houseedge.stats.columns import Array
+
+if TYPE_CHECKING:
+    from houseedge.engines.table.blackjack.engine import BlackjackEngine
+
+_FEWEST_SESSIONS, _SHORTEST, _LONGEST = 20, 5_000, 2_000_000
+_CHUNK_ROUNDS = 4_000_000
+
+
+class CountJob:
+    """A `Job`. Each session is so many `rounds`, and then the rest of its shoe."""
+
+    def __init__(self, setup: Setup, seed: int, rounds: int) -> None:
+        self._arguments = setup, seed, rounds
+        self._engine: BlackjackEngine | None = None
+        self._lock = threading.Lock()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return CountJob, self._arguments
+
+    def __call__(self, first: int, count: int) -> Array:
+        """Each session's sums, as `by_count.SHAPE` has them."""
+        from houseedge.engines.table.blackjack.engine import BlackjackEngine
+        from houseedge.engines.table.blackjack.rules import rule_tables
+
+        setup, seed, rounds = self._arguments
+        game = cast(Blackjack, setup.game)
+        with self._lock:
+            if self._engine is None:
+                self._engine = BlackjackEngine(Guesses(setup), seed, Budget(1, None, forced=True))
+        results = rule_tables(game.rules).results
+        nets = np.array([float(game.payoff(None, "hand", result).odds) for result in results])
+        sums = np.zeros((count, *SHAPE))
+        for session in range(count):
+            sat_out, played = self._engine.tally(first + session, rounds)
+            by_power = [(played * nets**power).sum(axis=1) for power in range(3)]
+            sums[session] = [sat_out.sum(axis=1) + by_power[0], *by_power]
+        return sums
+
+
+def play_counts(setup: Setup, rounds: int, work: Work, run: int = 0) -> Array:
+    """The sums of each of up to `BATCHES` batches of whole shoes. Each `run` has its own shoes.
+
+    Sessions go to batches by their numbers, so the sums do not depend on the workers.
+    """
+    sessions = max(_FEWEST_SESSIONS, min(rounds // _SHORTEST, BATCHES), -(-rounds // _LONGEST))
+    length, start = -(-rounds // sessions), run << 48
+    job, workers = CountJob(setup, work.seed, length), work.workers or cores()
+    size = max(1, min(_CHUNK_ROUNDS // length, sessions // (16 * workers)))
+    size *= 1 if work.scheduler is None else 8
+    chunks = ((start + n, min(size, sessions - n)) for n in range(0, sessions, size))
+    batches, done = np.zeros((min(sessions, BATCHES), *SHAPE)), 0
+    with started(work, rounds, "rounds") as (work, advance):
+        try:
+            with closing(spread(job, chunks, workers, work.scheduler, threads=True)) as results:
+                for session in (session for chunk in results for session in chunk):
+                    batches[done % BATCHES] += session
+                    done += 1
+                    advance(int(session[ROUNDS].sum()))
+        except Untabulable as error:
+            raise InputError(f"count needs the compiled engine, and the counter {error}") from None
+    return batches

@@ -1,0 +1,221 @@
+import itertools
+import json
+import math
+import re
+import statistics
+
+import numpy as np
+import pytest
+
+from houseedge import CardCounter, count, simulate
+from houseedge.analysis.blackjack.ramps import best_ramp
+from houseedge.engines.loop import Loop
+from houseedge.engines.table.blackjack.engine import BlackjackEngine
+from houseedge.engines.table.blackjack.rules import rule_tables
+from houseedge.engines.tabulator.budget import Budget
+from houseedge.engines.tabulator.guesses import Guesses
+from houseedge.inputs.setups import read_setup
+from houseedge.stats.by_count import COUNTS, SHAPE
+from houseedge.stats.intervals import Z
+
+RAMP = (1, 2, 4, 8, 12)
+
+
+def error(run, name):
+    low, high = run.intervals[name]
+    return (high - low) / (2 * Z)
+
+
+# A billion rounds each of an independent C program: the mean, its error, the SD and the mean bet.
+@pytest.mark.parametrize(
+    ("ramp", "indices", "mean", "its_error", "sd", "mean_bet"),
+    [
+        ([1], None, -0.00428, 0.00004, 1.154, 1),
+        (RAMP, None, 0.01219, 0.00012, 3.798, 2.080),
+        (RAMP, "illustrious-18", 0.01708, 0.00012, 3.907, 2.084),
+    ],
+)
+def test_reference_rows(ramp, indices, mean, its_error, sd, mean_bet):
+    run = count(ramp, indices=indices, rounds=40_000_000, seed=1)
+    assert run.mean == pytest.approx(mean, abs=3 * math.hypot(error(run, "mean"), its_error))
+    assert run.sd == pytest.approx(sd, abs=3.5 * error(run, "sd") + 0.0005)
+    assert run.mean_bet == pytest.approx(mean_bet, abs=3.5 * error(run, "mean_bet") + 0.0005)
+
+
+@pytest.fixture(scope="module")
+def run():
+    options = {"bankroll": 5000, "unit": 10, "pace": 80, "hours": 50, "risk": "1%"}
+    return count(RAMP, indices="illustrious-18", rounds=10_000_000, seed=2, **options)
+
+
+def test_the_figures_follow_from_the_mean_and_the_sd(run):
+    mean, sd = run.mean, run.sd
+    assert (run.score, run.n0) == pytest.approx((1e6 * (mean / sd) ** 2, (sd / mean) ** 2))
+    assert run.advantage == pytest.approx(mean / run.mean_bet)
+    assert (run.mean_per_100, run.sd_per_100) == pytest.approx((100 * mean, 10 * sd))
+    assert (run.mean_per_hour, run.sd_per_hour) == pytest.approx((80 * mean, math.sqrt(80) * sd))
+    assert run.risk_of_ruin == pytest.approx(math.exp(-2 * mean * 500 / sd**2))
+    assert run.bankroll_for_risk == pytest.approx(10 * math.log(100) * sd**2 / (2 * mean))
+    assert 0 < run.trip_risk_of_ruin < run.risk_of_ruin
+    for name, (low, high) in run.intervals.items():
+        assert low <= getattr(run, name) <= high
+    assert len(run.intervals) == 15
+
+
+def test_the_rows_by_count_add_up(run):
+    rows = run.by_count
+    assert sum(row.frequency for row in rows) == pytest.approx(1)
+    assert sum(row.frequency * row.bet * row.edge for row in rows) == pytest.approx(run.mean)
+    assert sum(row.frequency * row.edge for row in rows) == pytest.approx(run.flat_advantage)
+    edges = {row.true_count: row.edge for row in rows}
+    assert (edges[2] - edges[-2]) / 4 == pytest.approx(0.005, abs=0.001), "half a point a count"
+
+
+def test_the_risk_of_ruin_on_a_trip_is_what_simulated_trips_show():
+    run = count(RAMP, bankroll=150, hours=20, rounds=10_000_000, seed=3)
+    trips = simulate("blackjack", run.strategy, bankroll=150, rounds=2000, sessions=4000, seed=4)
+    # The formula lets the bankroll fall smoothly, which overstates the risk a little.
+    assert run.trip_risk_of_ruin == pytest.approx(trips.p_ruin, abs=0.035)
+
+
+def test_intervals_allow_for_the_rounds_of_a_shoe_being_alike():
+    runs = [count(RAMP, rounds=100_000, seed=seed, workers=1) for seed in range(40)]
+    for name in ("mean", "mean_bet", "sd"):
+        scatter = statistics.stdev(getattr(each, name) for each in runs)
+        stated = statistics.mean(error(each, name) for each in runs)
+        assert stated == pytest.approx(scatter, rel=0.35)
+    first = runs[0]
+    spread = sum(row.frequency * (row.bet - first.mean_bet) ** 2 for row in first.by_count)
+    assert error(first, "mean_bet") > 2.5 * math.sqrt(spread / first.rounds)
+
+
+def test_its_rounds_are_those_that_loop_plays():
+
+    counter = CardCounter(RAMP, "i18", sit_out_below=-1)
+    options = {"credit": "unlimited", "rule": {"other_players": 1}}
+    setup = read_setup("blackjack", counter, options | {"rounds": 10**6})
+    tally = BlackjackEngine(Guesses(setup), 7, Budget(1, None, forced=True)).tally(3, 500)
+    visit = Loop(read_setup("blackjack", counter, options | {"rounds": tally.sum()}), 7).session(3)
+    nets = [setup.game.net("hand", 100, result) for result in rule_tables(setup.game.rules).results]
+    bets = np.array([counter.units(each) for each in COUNTS])
+    assert 500 <= tally.sum() < 540
+    assert (bets @ tally[1] @ nets, 100 * bets @ tally[1].sum(axis=1)) == (visit.net, visit.staked)
+    assert tally[0].any()
+    assert not (bets @ tally[0]).any()
+
+
+def test_workers_and_a_cluster_change_nothing():
+    from distributed import Client
+
+    options = {"indices": "i18", "rounds": 300_000, "seed": 5}
+    alone = count(workers=1, **options).to_dict()
+    assert count(workers=3, **options).to_dict() == alone
+    with Client(processes=False, n_workers=1, dashboard_address=None) as client:
+        assert count(scheduler=client, **options).to_dict() == alone
+
+
+def test_sitting_out():
+    run = count(sit_out_below=1, rounds=2_000_000, seed=1)
+    assert all((row.edge is None) == (row.true_count < 1) for row in run.by_count)
+    assert run.p_played == pytest.approx(sum(row.frequency for row in run.by_count if row.bet))
+    assert run.mean == count([0, 2, 4, 8, 12], rounds=2_000_000, seed=1).mean
+
+
+def test_no_advantage_is_said_in_words(cli):
+    arguments = "count --rule pays=6:5 --rounds 3e6 --seed 1 --bankroll 1000".split()
+    found = json.loads(cli(*arguments, "--json").stdout)
+    assert found["intervals"]["mean"][1] < 0
+    assert [found[name] for name in ("score", "n0", "bankroll_for_risk")] == [None] * 3
+    assert found["risk_of_ruin"] == 1
+    assert "no SCORE, no N0 and no safe bankroll" in cli(*arguments).stdout
+
+
+def test_an_advantage_in_doubt_has_no_upper_bound_on_n0():
+    run = next(run for seed in itertools.count() if (run := count(rounds=20_000, seed=seed)).n0)
+    assert run.intervals["n0"][1] is run.intervals["bankroll_for_risk"][1] is None
+    assert (run.intervals["score"][0], "includes 0" in run.warnings[0]) == (0, True)
+
+
+def test_the_best_ramp_beats_every_other():
+    sums = np.zeros((1, *SHAPE))
+    rounds, edges = np.array([50, 25, 12, 8, 5]) * 1e6, np.array([-10, -1, 3, 9, 8]) / 1000
+    place = np.searchsorted(COUNTS, -1)
+    sums[0, :, place : place + 5] = [rounds, rounds, rounds * edges, rounds * 1.3]
+
+    def worth(bets, unit=10):
+        stakes = unit * np.array(bets)
+        return rounds @ (stakes * edges - 1.3 * stakes**2 / (2 * 9000)) / rounds.sum()
+
+    rising = list(itertools.combinations_with_replacement(range(1, 9), 5))
+    best = best_ramp(sums, 9000, 8, 10)
+    assert (best.bets, best.start) == ((1, 2, 6), 0)
+    assert best.worth == pytest.approx(max(map(worth, rising)))
+    any_unit = max(worth(bets, unit) for bets in rising for unit in range(1, 21))
+    assert best_ramp(sums, 9000, 8, None).worth == pytest.approx(any_unit)
+
+
+def test_the_best_ramp_is_confirmed_on_fresh_shoes():
+    options = {"bankroll": 10_000, "unit": 10, "rounds": 10_000_000, "seed": 1, "indices": "i18"}
+    best = count(spread=12, **options)
+    assert (best.ramp[0], best.ramp[-1], best.warnings) == (1, 12, ())
+    again = count(best.ramp, ramp_from=best.ramp_from, **options)
+    assert again.mean == best.mean
+    fresh = 10 * best.mean - (10 * best.sd) ** 2 / (2 * 10_000)
+    assert fresh != best.search.certainty_equivalent
+    assert fresh == pytest.approx(best.search.certainty_equivalent, abs=50 * error(best, "mean"))
+
+
+def test_ko_is_bet_by_its_running_count():
+    run = count(system="ko", spread=10, bankroll=10_000, rounds=5_000_000, seed=1)
+    assert -8 <= run.ramp_from <= -2, "its key count for six decks is -4"
+    assert run.intervals["mean"][0] > 0
+
+
+def test_the_command_prints_and_draws(cli, tmp_path):
+    done = cli(*"count --system zen --estimate half --rounds 1e6 --chart c.png --seed 1".split())
+    assert done.returncode == 0
+    assert "from half decks" in " ".join(done.stdout.split())
+    assert (tmp_path / "c.png").read_bytes().startswith(b"\x89PNG")
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        ({"indices": "i18", "system": "zen"}, "with another count"),
+        ({"indices": "fab-4"}, "no surrender"),
+        ({"bankroll": 20}, "under ten top bets"),
+        ({"spread": 4, "bankroll": 1000}, "follows their luck"),
+    ],
+)
+def test_warnings(options, words):
+    assert words in " ".join(count(rounds=50_000, seed=1, **options).warnings)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        (["--ramp", ""], "the ramp has no bets"),
+        ("--ramp 0,0", "the ramp has no bets"),
+        ("--ramp 1,-2", "cannot bet -2"),
+        ("--ramp 1,,2", "each bet of a ramp"),
+        ("--ramp 1-12", "each bet of a ramp"),
+        (f"--ramp {'1,' * 70}", "up to a count of 60"),
+        ("--system 1,1,-1", "10 tags"),
+        ("--system hi-opt", "did you mean"),
+        ("--estimate quarter", "choose from exact"),
+        ("--indices 16vT", "'16vt' is not an index play"),
+        ("--rule decks=infinite", "infinite deck"),
+        ("--rule penetration=0", "nothing to count"),
+        ("--spread 8", "depends on the bankroll"),
+        ("--spread 8 --ramp 1,2 --bankroll 9", "takes no ramp"),
+        ("--kelly 0.5", "give a spread"),
+        ("--risk 2", "between 0 and 1"),
+        ("--bankroll 0", "above zero"),
+        ("--rounds 0", "rounds must be"),
+        ("--sit-out-below 60 --rounds 100", "never got high enough"),
+    ],
+)
+def test_bad_input_gets_one_line(cli, arguments, words):
+    done = cli("count", *(arguments.split() if isinstance(arguments, str) else arguments))
+    assert (done.returncode, done.stdout, done.stderr.count("\n")) == (2, "", 1)
+    assert re.search(words, done.stderr)
