@@ -62,7 +62,7 @@ FLAGS = {
     "bank": _amount("The house's reserve. Default: unlimited."),
     "seed": _amount("Repeats a run. Default: drawn, and printed.", "N"),
     "engine": Flag("NAME", "auto, table, loop or agents. Default: auto."),
-    "workers": _amount("Cores to use. Default: all for the table engine, else one.", "N"),
+    "workers": _amount("Cores to use. Default: all for the table engine and long floors.", "N"),
     "scheduler": Flag("ADDRESS", "Run on this Dask cluster, which must be one that you trust."),
     "log": Flag("FILE", "Log every event to FILE.jsonl, .jsonl.gz or .jsonl.zst."),
     "watch": Flag("", "Print every event as it happens.", bool, bool),

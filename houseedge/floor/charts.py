@@ -9,9 +9,10 @@ from houseedge.display.blocks import clipped
 from houseedge.display.charts import BLUE, GREY, ORANGE, Axes, label_axes, literal
 from houseedge.floor.estimates import Figures
 
-_MAX_TICKS = 8
+_MAX_TICKS = 6
 _MAX_DOTS = 48
 _MAX_NUMBERED = 24
+_UNDER_LEGEND = 0.86
 
 
 def draw_hours(
@@ -51,7 +52,7 @@ def draw_tables(axes: Axes, starts: Sequence[str], counts: Mapping[str, Sequence
     axes.set_yticks(range(len(counts)), [literal(clipped(name, 20)) for name in counts])
     _label_hours(axes, starts)
     axes.spines[:].set_visible(False)
-    axes.tick_params(length=0)
+    axes.tick_params(length=0, labelsize="small")
     axes.set_title("Tables open")
     return axes
 
@@ -79,10 +80,10 @@ def draw_wins(axes: Axes, wins: Sequence[float], theoretical: float | None) -> A
     spare = max(0.5, abs(wins[0]) / 100) if min(wins) == max(wins) else 0
     span, shares = (min(wins) - spare, max(wins) + spare), [100 / len(wins)] * len(wins)
     axes.hist(wins, bars, range=span, weights=shares, color=BLUE, rwidth=0.9)
-    axes.axvline(0, color=GREY, linewidth=0.8, linestyle="--")
+    axes.axvline(0, ymax=_UNDER_LEGEND, color=GREY, linewidth=0.8, linestyle="--")
     if theoretical is not None:
-        axes.axvline(theoretical, color=ORANGE, label="theoretical win")
-        axes.margins(y=0.15)
+        axes.axvline(theoretical, ymax=_UNDER_LEGEND, color=ORANGE, label="theoretical win")
+        axes.margins(y=0.2)
         axes.legend(frameon=False, loc="upper left")
     _space_out_amounts(axes)
     return label_axes(

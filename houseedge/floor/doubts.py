@@ -1,11 +1,10 @@
 """What a reader must know before trusting a floor's figures."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
 
 from games.money import show
 from houseedge.analysis.wager_odds import listed
-from houseedge.display.blocks import Message, Wording
+from houseedge.display.blocks import Message
 from houseedge.floor.estimates import Figures
 from houseedge.floor.night import Night
 from houseedge.floor.plan import Floor
@@ -17,41 +16,22 @@ _MANY_RAISED = 0.05
 _TOP_RANK = 2**64 - 1
 
 
-class Doubt(Wording):
-    STAKES_RAISED = (
-        "{kind}: the table minimum raised their stakes in {share:.0%} of rounds, and nobody left "
-        "for it, so a higher minimum looks like pure gain; give them a highest_minimum"
-    )
-    ALL_PRICED_OUT = (
-        "{kind}: every one is priced out, as the lowest minimum at their tables is {minimum}; "
-        "lower it, or raise their bankroll or highest_minimum"
-    )
-    UNKNOWN_EDGE = (
-        "the exact edge of some bets at {tables} cannot be worked out, so no figure that includes "
-        "them has a theoretical win"
-    )
-    WIN_IS_NOT_THEORETICAL = (
-        "at {tables} the actual win is too far from the theoretical one for luck; at cards that "
-        "assumes basic strategy and a fresh shoe, and elsewhere a rare prize has yet to come"
-    )
-
-
 def about_play(
     floor: Floor, tables: Mapping[str, Figures], players: Mapping[str, Figures], nights: int
-) -> Iterator[Message[Any]]:
+) -> Iterator[Message[Caveat]]:
     for kind in floor.kinds:
         raised = players[kind.name].p_raised or 0
         if raised >= _MANY_RAISED and kind.highest_minimum is None:
-            yield Doubt.STAKES_RAISED(kind=kind.name, share=raised)
+            yield Caveat.STAKES_RAISED(kind=kind.name, share=raised)
         theirs = (shift for shift in floor.shifts if shift.pit.name in kind.setups)
-        lowest = min((min(shift.minimums) for shift in theirs), default=0)
+        lowest = min((shift.lowest_minimum for shift in theirs), default=0)
         if lowest > floor.highest_on_arrival(kind, _TOP_RANK):
-            yield Doubt.ALL_PRICED_OUT(kind=kind.name, minimum=show(lowest * floor.chip))
+            yield Caveat.ALL_PRICED_OUT(kind=kind.name, minimum=show(lowest * floor.chip))
     if unknown := [name for name, pit in tables.items() if pit.mean_theoretical_win is None]:
-        yield Doubt.UNKNOWN_EDGE(tables=listed(unknown))
+        yield Caveat.UNKNOWN_EDGE(tables=listed(unknown))
     apart = [name for name, pit in tables.items() if _wins_differ(pit)]
     if apart and nights >= _ENOUGH_FOR_INTERVALS:
-        yield Doubt.WIN_IS_NOT_THEORETICAL(tables=listed(apart))
+        yield Caveat.WIN_IS_NOT_THEORETICAL(tables=listed(apart))
 
 
 def _wins_differ(pit: Figures) -> bool:
@@ -62,7 +42,7 @@ def _wins_differ(pit: Figures) -> bool:
     return bool(abs(pit.mean_win - pit.mean_theoretical_win) > sum(b - a for a, b in ends))
 
 
-def about_nights(nights: Sequence[Night], risk: float) -> Iterator[Message[Any]]:
+def about_nights(nights: Sequence[Night], risk: float) -> Iterator[Message[Caveat]]:
     count, needed = len(nights), nights_needed(risk)
     if count < needed:
         yield Caveat.RESERVE_NEEDS_NIGHTS(percent=100 * risk, needed=needed, nights=count)

@@ -64,7 +64,7 @@ class PitBoss:
             return
         money = seat.rules.bankroll + seat.net
         highest = kind.accepts_up_to(tab.guest.rank, money, seat.account.credit)
-        too_dear = player.table.limits[0] > max(highest, min(tab.shift.minimums))
+        too_dear = player.table.limits[0] > max(highest, tab.shift.lowest_minimum)
         if player.table.closed:
             if pit.scheduled if pit.move_at_closing is None else pit.move_at_closing:
                 self._host.move(player, self._same_game(tab), highest)

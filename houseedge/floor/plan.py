@@ -116,10 +116,9 @@ class Shift:
     opens: int
     closes: int
 
-    @property
-    def minimums(self) -> Sequence[int]:
-        """For each hour that it is open."""
-        return self.pit.minimums[self.opens // HOUR : -(-self.closes // HOUR)]
+    @cached_property
+    def lowest_minimum(self) -> int:
+        return min(self.pit.minimums[self.opens // HOUR : -(-self.closes // HOUR)])
 
 
 @attrs.frozen(kw_only=True)

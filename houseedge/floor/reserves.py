@@ -2,30 +2,18 @@
 
 import math
 from collections.abc import Sequence
-from fractions import Fraction
 from typing import Any
 
 import attrs
 
-from games.errors import InputError
-from games.money import exact, show
+from games.money import exact
+from houseedge.inputs.options import read_share
 
 _TAIL = 0.025
-_MIN_RISK = Fraction(1, 10**9)
 
 
 def read_risk(value: object) -> float:
     return read_share(value, "the risk", "0.05 for one night in 20")
-
-
-def read_share(value: object, what: str, example: str = "0.1 or 10%") -> float:
-    """A share, or text such as `5%`."""
-    in_percent = isinstance(value, str) and value.strip().endswith("%")
-    typed = exact(str(value).strip()[:-1] if in_percent else value, what)
-    share = Fraction(typed, 100 if in_percent else 1)
-    if not _MIN_RISK <= share <= 1 - _MIN_RISK:
-        raise InputError(f"{what} must be between 0 and 1, such as {example}, not {show(typed)}")
-    return float(share)
 
 
 def nights_needed(risk: float) -> int:

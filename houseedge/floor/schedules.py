@@ -16,7 +16,7 @@ from houseedge.floor import tables as words
 from houseedge.floor.pits import MAX_TABLES
 from houseedge.floor.plan import Floor
 from houseedge.floor.reading import FloorLike, read_floor
-from houseedge.floor.reserves import read_risk, read_share
+from houseedge.floor.reserves import read_risk
 from houseedge.floor.results import FloorRun
 from houseedge.floor.running import MAX_NIGHTS, USUAL_RISK, FloorTrial
 from houseedge.floor.sections import match
@@ -30,6 +30,7 @@ from houseedge.floor.verdicts import (
     search_work,
     verdict_on,
 )
+from houseedge.inputs.options import read_share
 from houseedge.inputs.strategies import StrategyLike
 from houseedge.stats.intervals import Z, mean, mean_interval
 from houseedge.stats.tally import Moments
@@ -104,7 +105,8 @@ class Schedule(Shown):
         lost = f"On {counted(run.sessions, 'fresh night')} this schedule lost"
         judged = {
             "under": f"clearly under {limit}",
-            "over": f"which is over {limit}; no schedule was found that keeps to that",
+            "over": f"which is over {limit}; no schedule was found that keeps to that, and this "
+            "one comes nearest",
             "too close to call": f"and whether that is under {limit} is too close to call",
         }[self.verdict]
         gain, low, high = map(words.rounded, (self.gain, *self.gain_interval))

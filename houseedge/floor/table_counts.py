@@ -12,7 +12,7 @@ from houseedge.display.shown import Shown
 from houseedge.floor import tables as words
 from houseedge.floor.pits import MAX_TABLES
 from houseedge.floor.reading import FloorLike, read_floor
-from houseedge.floor.reserves import read_risk, read_share
+from houseedge.floor.reserves import read_risk
 from houseedge.floor.results import FloorRun
 from houseedge.floor.running import MAX_NIGHTS, USUAL_RISK, FloorTrial
 from houseedge.floor.sections import match
@@ -25,6 +25,7 @@ from houseedge.floor.verdicts import (
     search_work,
     verdict_on,
 )
+from houseedge.inputs.options import read_share
 from houseedge.inputs.strategies import StrategyLike
 
 _COLUMNS = {

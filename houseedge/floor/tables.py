@@ -26,10 +26,10 @@ _SERVICE = {
     "mean_visitors": "Visitors a night",
     "p_wait": "Had to queue",
     "mean_wait_minutes": "Mean wait, minutes",
-    "median_wait_minutes": "  median",
-    "p90_wait_minutes": "  90th percentile",
-    "p95_wait_minutes": "  95th percentile",
-    "p99_wait_minutes": "  99th percentile",
+    "median_wait_minutes": "  median wait",
+    "p90_wait_minutes": "  90% waited at most",
+    "p95_wait_minutes": "  95% waited at most",
+    "p99_wait_minutes": "  99% waited at most",
     "longest_wait_minutes": "A night's longest wait",
     "mean_lost": "Visitors lost a night",
     "p_lost": "Share lost",
@@ -145,6 +145,11 @@ def describe_worst(run: Any) -> Iterator[str]:
         yield (
             f"The worst hour is the one from {start}, with {in_brief(hour, 'p_lost')} lost. "
             f"The worst served kind of player is {name}, with {in_brief(kind, 'p_lost')} lost."
+        )
+    if run.p_broke:
+        yield (
+            f"The house went broke on {percent(run.p_broke)} of nights, and all who came after "
+            "were lost. More tables cannot cure that; raise bank.reserve."
         )
 
 

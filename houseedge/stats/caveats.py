@@ -245,6 +245,22 @@ class Caveat(Wording):
         "night {night} alone makes most of the variance of the win, so the win and the hold may "
         "be far outside their intervals; set table maximums, or raise --sessions"
     )
+    STAKES_RAISED = (
+        "{kind}: the table minimum raised their stakes in {share:.0%} of rounds, and nobody left "
+        "for it, so a higher minimum looks like pure gain; give them a highest_minimum"
+    )
+    ALL_PRICED_OUT = (
+        "{kind}: every one is priced out, as the lowest minimum at their tables is {minimum}; "
+        "lower it, or raise their bankroll or highest_minimum"
+    )
+    UNKNOWN_EDGE = (
+        "the exact edge of some bets at {tables} cannot be worked out, so no figure that includes "
+        "them has a theoretical win"
+    )
+    WIN_IS_NOT_THEORETICAL = (
+        "at {tables} the actual win is too far from the theoretical one for luck; at cards that "
+        "assumes basic strategy and a fresh shoe, and elsewhere a rare prize has yet to come"
+    )
 
 
 Caveats = tuple[Message[Caveat], ...]

@@ -18,7 +18,7 @@ def test_the_example_gets_a_count_a_schedule_and_charts(python, tmp_path):
 
 
 def test_a_floor_without_costs_gets_a_count_and_its_log(python, tmp_path):
-    (tmp_path / "small.toml").write_text(SMALL)
+    (tmp_path / "small.toml").write_text(SMALL.replace("reserve = 150", ""))
     done = python(*SCENARIO, "small.toml", "--sessions", 16, "--json", "--log", "a.jsonl")
     answer = json.loads(done.stdout)
     chosen = answer["chosen"]

@@ -58,3 +58,15 @@ def test_a_users_strategy_is_supplied_by_name(cli, tmp_path):
 )
 def test_bad_flags(cli, flags, words):
     assert_refused(cli("floor", "small.toml", *flags), words)
+
+
+def test_a_schedule_by_flag_with_a_csv_and_a_report(cli, tmp_path):
+    (tmp_path / "small.toml").write_text(SMALL)
+    flags = "--tables wheel=1,3 --sessions 2 --csv a.csv --report a.html --json".split()
+    assert json.loads(cli("floor", "small.toml", *flags).stdout)["tables"]["wheel"]["schedule"] == [
+        1,
+        3,
+    ]
+    assert "mean_theoretical_win" in (tmp_path / "a.csv").read_text()
+    assert "1 to 3 wheel" in (tmp_path / "a.html").read_text()
+    assert_refused(cli("floor", "small.toml", "--tables", "wheel=1,2,3"), "wheel.count", "2 hours")

@@ -31,6 +31,34 @@ def test_theoretical_win_is_the_stakes_times_their_published_edge(game, rule, on
         assert part.mean_theoretical_win == pytest.approx(part.mean_staked * edge, rel=1e-12)
 
 
+@pytest.mark.parametrize(
+    ("game", "rule", "on", "edge", "within"),
+    [
+        ("baccarat", {"decks": 8}, "banker", 0.010579, 1e-6),
+        ("baccarat", {"decks": 8}, "tie", 0.143596, 1e-6),
+        ("blackjack", {"decks": 6}, "hand", 0.00406, 5e-5),
+    ],
+)
+def test_at_cards_it_is_the_edge_on_the_first_stake(game, rule, on, edge, within):
+    description = floor({"game": game, "rule": rule}, {"on": on, "stake": 20, "bankroll": 9999})
+    first_stakes = 20 * len(of_kind(night(description)[0], events.BetPlaced))
+    run = simulate_floor(description, sessions=1, seed=1)
+    assert run.mean_theoretical_win / first_stakes == pytest.approx(edge, abs=within)
+
+
+def test_a_player_who_is_worth_more_than_basic_strategy_says_is_warned_of():
+    class Reckless(Strategy):
+        def bet(self, view):
+            return Bet("hand", 1)
+
+        def act(self, hand, view):
+            return "hit" if "hit" in hand.allowed else None
+
+    description = floor({"game": "blackjack"}, {"strategy": Reckless, "arrivals": 4})
+    warnings = simulate_floor(description, sessions=20, seed=1).warnings
+    assert any("assumes basic strategy" in warning for warning in warnings)
+
+
 def test_a_payout_that_is_rounded_down_has_a_higher_edge():
     # Five chips on the 6 win five and not 5.83: five ways to win against six to lose.
     placed = floor({"game": "craps"}, {"on": "place-6", "stake": 5}, chip=1)

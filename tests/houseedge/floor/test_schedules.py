@@ -70,6 +70,18 @@ def test_who_moves_and_where_their_play_then_counts(table, other, moves):
     assert run.tables["late"].occupancy == pytest.approx(int(moves), abs=0.02)
 
 
+@pytest.mark.parametrize("game", ["blackjack", "baccarat"])
+def test_moves_and_new_terms_at_card_tables_pass_the_audit(game, tmp_path):
+    table = {"game": game, "count": [3, 1, 2], "table_min": [1, 5, 2], "betting_seconds": 200}
+    player = {"bankroll": [20, 90], "highest_minimum": [1, 9], "stay_minutes": 60, "count": "ko"}
+    description = floor(table, player | {"arrivals": 5}, hours=3)
+    run = simulate_floor(description, sessions=6, seed=1, log=tmp_path / "a.jsonl")
+    audit = replay(tmp_path / "a.jsonl")
+    assert audit.ok, audit.problem
+    assert audit.house_net == pytest.approx(sum(run.wins))
+    assert '"event":"move"' in (tmp_path / "a.jsonl").read_text()
+
+
 def test_a_minimum_changes_on_the_hour_for_everyone_at_the_table():
     description = floor({"table_min": [2, 7, 3]}, STAYERS, hours=3)
     for bet in of_kind(night(description)[0], events.BetPlaced):

@@ -53,6 +53,12 @@ def test_tables_that_do_not_help_are_not_added_for_ever(capsys):
     assert "player is thrifty, with 100%" in printed(found, capsys)
 
 
+def test_visitors_lost_to_a_broke_house_are_put_down_to_the_reserve(capsys):
+    poor = floor({"game": "coin", "table_min": 1}, bank={"reserve": 1})
+    assert not (found := fewest_tables(poor, sessions=8, **ONE_CORE)).enough
+    assert "raise bank.reserve" in printed(found, capsys)
+
+
 def shop(arrivals, cost, **table):
     """Each visitor who is seated is worth 10 to the house."""
     table = ALONE | {"rule": {"p": 0.25}, "cost_per_hour": cost, "betting_seconds": 120} | table
