@@ -12,10 +12,8 @@ import msgspec
 from agents import events
 from games.errors import quote
 from games.money import MAX_CHIPS
-from houseedge.journal.audit import card_checks, checks
+from houseedge.journal.audit import card_checks, checks, rounds
 from houseedge.journal.audit.books import (
-    LOST,
-    MachineRules,
     Rulebook,
     Seat,
     Table,
@@ -32,8 +30,6 @@ _Owed = tuple[Seat, int, events.Event, int]
 """A change of a player's balance, with the event that caused it and its line."""
 _NONE: Any = None
 """The session before the first, and between two."""
-_UNKNOWN = None
-"""Stands in `Table.due` for the settlements of a game that the header could not describe."""
 
 
 class Audit:
@@ -189,26 +185,10 @@ class Audit:
             seat = self._seat(event, line)
         table = seat.table
         if table.due or table.cards:
-            self._between_rounds(table, line)
+            rounds.between(table, line)
         if event.round != table.rolled + 1 or event.round < seat.first:
             raise checks.wrong(line, "round", max(table.rolled + 1, seat.first), event.round)
         return seat
-
-    def _between_rounds(self, table: Table, line: int) -> None:
-        if table.due:
-            self._all_settled(table, line)
-        if table.cards:
-            card_checks.between_rounds(table.cards, line)
-
-    def _all_settled(self, table: Table, line: int) -> None:
-        if table.due[0] is not _UNKNOWN:
-            raise checks.unsettled(table, line)
-        if table.cards:
-            card_checks.all_paid(table, line)
-        table.due.clear()
-        for seat in table.seats:
-            if seat.first <= table.rolled:
-                seat.close_round(table.rolled)
 
     def _on_arrival(self, event: events.Arrival, line: int) -> None:
         table = self._table(event, line)
@@ -261,57 +241,7 @@ class Audit:
 
     def _on_roll(self, event: events.Roll, line: int) -> None:
         table = self._tables.get(event.table) or self._table(event, line)
-        if table.due:
-            self._all_settled(table, line)
-        state, key, outcome, round = table.state, table.key, event.outcome, table.rolled + 1
-        if event.round != round or table.out_of_rolls or not table.seats:
-            raise checks.no_roll_now(event, line, table)
-        for seat in table.seats:
-            if seat.promised or (seat.ending and not seat.bets and seat.first <= round):
-                raise checks.missing_bet_or_departure(seat, line)
-        table.rolled, table.roll_line, table.outcome, table.before = round, line, outcome, state
-        if table.cards and card_checks.shoe_in_use(table):
-            key = None  # the seed gave the cards, and they give the outcome
-            if verdict := card_checks.dealing(table, table.cards, line).end(event, line):
-                card_checks.book(verdict, table, table.cards)
-                if self._reserve:
-                    for seat in table.seats:
-                        self._reserve.hold(seat)
-                return
-        if state is None:
-            table.due.append(_UNKNOWN)
-            for seat in table.seats:
-                seat.rolled_on = dict(seat.bets)
-            return
-        if isinstance(state, MachineRules):
-            state.show(outcome, key, round, line)
-        elif key is not None and outcome != (drawn := state.drawn(key, round)):
-            raise checks.wrong(line, "the seed's roll", drawn, outcome)
-        if outcome not in state.following:
-            raise Fault(line, f"expected an outcome of the game, found {quote(outcome)}")
-        table.state = table.states[state.following[outcome]]
-        for seat in table.seats:
-            if seat.first > round:
-                continue
-            bets = seat.rolled_on = seat.bets
-            standing: dict[str, int] = {}
-            due, total = [], 0
-            for wager, stake in bets.items():
-                top, bottom, stays = state.pays[wager].get(outcome, LOST)
-                net = stake * top // bottom
-                total += net
-                if stays is not None:
-                    standing[stays] = standing.get(stays, 0) + stake
-                if net or stays != wager:
-                    due.append((seat, wager, stake, net, stays))
-            if total or standing != bets:
-                table.due.extend(due)
-                seat.bets = standing
-                seat.net += total
-            seat.close_round(round)
-            if self._reserve:
-                seat.won.clear()
-                self._reserve.hold(seat)
+        rounds.roll(event, line, table, self._reserve)
 
     def _on_settlement(self, event: events.Settlement, line: int) -> _Owed | None:
         seat = self.seats.get(event.player)
@@ -323,7 +253,7 @@ class Audit:
             raise checks.wrong(line, "round", table.rolled, event.round)
         if due and due[0] == (seat, event.wager, stake, net, stays):
             due.popleft()
-        elif due and due[0] is _UNKNOWN:
+        elif due and due[0] is rounds.UNKNOWN:
             checks.settle_on_trust(event, line, seat)
             if table.cards:
                 card_checks.settlement_on_trust(event, line, table.cards)
@@ -344,7 +274,7 @@ class Audit:
     def _on_departure(self, event: events.Departure, line: int) -> None:
         seat = self._seat(event, line)
         table = seat.table
-        self._between_rounds(table, line)
+        rounds.between(table, line)
         broke = self._reserve is not None and self._reserve.broke
         seat.left_for = checks.departure(event, line, seat, broke)
         self._left.append(self.seats.pop(seat.name))
@@ -394,7 +324,7 @@ class Audit:
 
     def _on_move(self, event: events.Move, line: int) -> None:
         seat = self._seat(event, line)
-        self._between_rounds(seat.table, line)
+        rounds.between(seat.table, line)
         if seat.bets or seat.promised or seat.ending or event.to_table == event.table:
             raise Fault(
                 line, "expected a move to another table, by a player with no bet who plays on"
@@ -424,7 +354,7 @@ class Audit:
         if table.cards is None or not table.seats:
             raise Fault(line, "expected no cards here: it takes a card game, and a player")
         if table.due:
-            self._all_settled(table, line)
+            rounds.all_settled(table, line)
         if event.round != table.rolled + 1:
             raise checks.wrong(line, "round", table.rolled + 1, event.round)
         return table, table.cards
@@ -434,7 +364,9 @@ class Audit:
 
     def _on_card(self, event: events.CardDealt, line: int) -> None:
         table, cards = self._card_table(event, line)
-        card_checks.dealing(table, cards, line).card(event, line, table.key)
+        if not cards.dealing:
+            card_checks.dealing(table, cards, line)
+        cards.card(event, line, table.key)
 
     def _on_action(self, event: events.Action, line: int) -> _Owed | None:
         card_checks.dealing(*self._card_table(event, line), line).action(event, line)

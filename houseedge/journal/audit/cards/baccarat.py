@@ -8,6 +8,7 @@ import msgspec
 
 from houseedge.journal.audit.cards.hands import Deal, Hand, Stake, Steps, Verdict
 
+_LESS_COMMISSION = Fraction(19, 20)
 _POINTS = dict(zip("A23456789TJQK", (1, 2, 3, 4, 5, 6, 7, 8, 9, 0, 0, 0, 0), strict=True))
 _BANKER_DRAWS_UP_TO = (3, 3, 4, 4, 5, 5, 6, 6, 2, 3)
 """By the points of the player's third card."""
@@ -32,7 +33,7 @@ class BaccaratReferee(msgspec.Struct, frozen=True):
 
     @property
     def most_won(self) -> Mapping[str, Fraction]:
-        banker = Fraction(19, 20) if self.variant == "standard" else 1
+        banker = _LESS_COMMISSION if self.variant == "standard" else 1
         most = {"banker": banker, "player": 1, "tie": 8, "banker-pair": 11, "player-pair": 11}
         return {wager: Fraction(odds) for wager, odds in most.items()}
 
@@ -41,8 +42,7 @@ class BaccaratReferee(msgspec.Struct, frozen=True):
 
     def round(self, hands: list[Hand], bets: Sequence[Stake]) -> Steps:
         player, banker = hands[:] = Hand("player"), Hand("banker")
-        for hand in (player, banker, player, banker):
-            yield Deal(hand)
+        yield from (Deal(player), Deal(banker)) * 2
         if max(_points(player.cards), _points(banker.cards)) < 8:
             limit = 5
             if _points(player.cards) <= 5:
@@ -64,7 +64,7 @@ class BaccaratReferee(msgspec.Struct, frozen=True):
         else:
             name, odds = "banker" + "-6" * six + "-dragon-7" * dragon, {"banker": 1}
             if self.variant == "standard":
-                odds["banker"] = Fraction(19, 20)
+                odds["banker"] = _LESS_COMMISSION
             elif self.variant == "no-commission" and six:
                 odds["banker"] = Fraction(1, 2)
             elif self.variant == "ez" and dragon:
@@ -73,4 +73,5 @@ class BaccaratReferee(msgspec.Struct, frozen=True):
             if hand.cards[0][0] == hand.cards[1][0]:
                 name += f"+{hand.to}-pair"
                 odds[f"{hand.to}-pair"] = 11
-        return Verdict(name, {bet: bet.chips * odds.get(bet.wager, -1) // 1 for bet in bets})
+        paid = ((bet, odds.get(bet.wager, -1)) for bet in bets)
+        return Verdict(name, {bet: bet.chips * o.numerator // o.denominator for bet, o in paid})

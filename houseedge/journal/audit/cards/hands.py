@@ -14,6 +14,9 @@ class Stake(NamedTuple):
     chips: int = 0
 
 
+NO_STAKE = Stake()
+
+
 @attrs.define(eq=False)
 class Hand:
     """A hand of a `spot`, or with none, the house's hand that `to` names.
@@ -23,7 +26,7 @@ class Hand:
 
     to: str
     spot: int | None = None
-    stake: Stake = attrs.Factory(Stake)
+    stake: Stake = NO_STAKE
     number: int = 0
     cards: list[str] = attrs.Factory(list)
     face_down: list[int] = attrs.Factory(list)

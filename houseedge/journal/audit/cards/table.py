@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from agents import events
 from games.errors import quote
-from houseedge.journal.audit.cards.hands import Ask, Deal, Hand, Stake, Steps, Verdict
+from houseedge.journal.audit.cards.hands import NO_STAKE, Ask, Deal, Hand, Stake, Steps, Verdict
 from houseedge.journal.audit.cards.rules import CardRules
 from houseedge.journal.audit.cards.shoe import Shoe
 from houseedge.journal.schema import Fault
@@ -34,13 +34,15 @@ class CardTable:
     def begin(self, bets: Sequence[Stake]) -> None:
         """`bets` are in seat order. If none has a spot, one is dealt all the same."""
         rules, self.bets, self.dealing = self.rules, bets, True
-        seats = {player: n for n, player in enumerate(dict.fromkeys(bet.player for bet in bets))}
         staked = [bet for bet in bets if bet.wager in rules.spot_wagers]
-        staked.sort(key=lambda bet: (seats[bet.player], rules.spot_wagers.index(bet.wager)))
-        self._spots = [Stake()] * rules.other_players + staked or [Stake()]
+        if staked[1:]:
+            seats = [bet.player for bet in staked]
+            staked.sort(key=lambda b: (seats.index(b.player), rules.spot_wagers.index(b.wager)))
+        self._spots = [NO_STAKE] * rules.other_players + staked or [NO_STAKE]
         self.hands, self._by_place = [], {}
         if rules.referee:
-            self.hands = [Hand("spot", *each) for each in enumerate(self._spots)]
+            if rules.spot_wagers:
+                self.hands = [Hand("spot", *each) for each in enumerate(self._spots)]
             self._steps = rules.referee.round(self.hands, bets)
             self._go_on()
 
@@ -96,7 +98,12 @@ class CardTable:
 
     def _hand(self, event: _Line, to: str, line: int) -> Hand:
         """The hand that the referee is waiting for, if the line means that one."""
-        spot, stake = event.spot, Stake()
+        spot, stake, due = event.spot, NO_STAKE, self._due
+        if type(due) is Deal or type(due) is Ask:
+            hand = due.hand
+            meant = hand.to, hand.spot, hand.number, hand.stake.player, hand.stake.wager
+            if meant == (to, spot, event.hand, event.player, event.wager):
+                return hand
         if (spot is None) == (to == "spot") or not 0 <= (spot or 0) < len(self._spots):
             raise Fault(line, f"expected a spot below {len(self._spots)}, or a hand of the house")
         if spot is not None:
@@ -105,8 +112,6 @@ class CardTable:
             owner = f"{quote(stake.wager)} of {quote(stake.player)}" if stake.chips else "no bet"
             raise Fault(line, f"expected this hand to have {owner} on it")
         place = to, spot, event.hand
-        if isinstance(due := self._due, Deal | Ask) and place == _place(due.hand):
-            return due.hand
         if place not in self._by_place:
             self._by_place[place] = Hand(to, spot, stake, event.hand)
             self.hands += [] if due else [self._by_place[place]]
@@ -127,10 +132,6 @@ class CardTable:
         assert self.rules.referee
         total = self.rules.referee.total(hand.cards, hand.split)
         return _named(hand) + f" on {' '.join(hand.cards)} ({total})" * bool(hand.cards)
-
-
-def _place(hand: Hand) -> tuple[str, int | None, int]:
-    return hand.to, hand.spot, hand.number
 
 
 def _named(hand: Hand) -> str:
