@@ -232,7 +232,9 @@ def test_what_cannot_be_tabulated_runs_on_loop(strategy, reason):
     assert [run.session(number) for number in range(12)] == sessions(strategy, "loop")
 
 
-def test_a_game_that_changes_the_rules_is_not_compiled():
+def test_a_game_that_changes_the_rules_is_not_compiled(monkeypatch):
+    monkeypatch.setattr("games.deals.MAX_STEPS", 1000)
+
     class Timid(Blackjack):
         def usual_action(self, hand):
             return "stand"
