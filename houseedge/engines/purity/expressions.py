@@ -115,8 +115,8 @@ class _Reader:
         elif name in ("LOAD_CONST", "LOAD_SMALL_INT"):
             self._push("constant", step.argval)
         elif name in ("LOAD_GLOBAL", "LOAD_NAME"):
+            stack += [_NULL] * (effect - 1)  # below, as an attribute of the name may be read next
             self._push("name", step.argval)
-            stack += [_NULL] * (effect - 1)
         elif name in ("LOAD_ATTR", "LOAD_METHOD"):
             self._push("attribute", step.argval, 1)
             stack += [_NULL] * effect

@@ -40,7 +40,9 @@ def _replaces(original: Function) -> Callable[[Function], Function]:
         @wraps(function)
         def replacement(*values: Any, **named: Any) -> Any:
             unknown = next((value for value in values if isinstance(value, Unknown)), None)
-            if unknown is not None and original is not Fraction:
+            if unknown is not None and original is Fraction:
+                return operator.truediv(values[0], values[-1] if values[1:] else 1)
+            if unknown is not None:
                 if original in (min, max) and len(values) == 1:
                     unknown = unknown[0]
                 return unknown.joined(*values, *named.values())

@@ -171,7 +171,13 @@ class Unknown:
     __setitem__ = _change
     popleft = pop
     count = values = copy = __round__ = _same
-    __neg__ = __pos__ = __abs__ = __floor__ = __ceil__ = __trunc__ = __copy__ = _same
+    __invert__ = __neg__ = __pos__ = __abs__ = __floor__ = __ceil__ = __trunc__ = __copy__ = _same
+
+    def __divmod__(self, other: Any) -> tuple[Any, Any]:
+        return _apply(operator.floordiv, self, other), _apply(operator.mod, self, other)
+
+    def __rdivmod__(self, other: Any) -> tuple[Any, Any]:
+        return _apply(operator.floordiv, other, self), _apply(operator.mod, other, self)
 
     def __delitem__(self, key: Any) -> None:
         self[key]

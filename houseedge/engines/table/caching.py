@@ -18,6 +18,7 @@ COMPILED_IN = (
     "houseedge/engines/table/**/*.py",
     "houseedge/engines/tabulator/*.py",
     "houseedge/engines/stand_ins/*.py",
+    "houseedge/engines/purity/obstacles.py",
     "houseedge/stats/columns.py",
     "games/money.py",
     "games/slots/*.py",

@@ -20,6 +20,8 @@ from houseedge.inputs.setups import Setup
 Answer = TypeVar("Answer")
 INPUTS = {"balance": "view.balance", "round": "view.round", "net": "amounts", "stake": "amounts"}
 """Inputs that may go only into a tally, and their names among the tallies."""
+OUTCOME = "result.outcome"
+"""Among them too, for traces that have no stand-in for an outcome."""
 
 
 class Guesses:
@@ -56,12 +58,12 @@ class Guesses:
         }
         own = {name for name in stored if "@" not in name} | boxes
         own &= {name for code in flows.codes for name in code.co_names}
-        return own | {INPUTS[name] for name in named & INPUTS.keys()}
+        return own | {INPUTS[name] for name in named & INPUTS.keys()} | {OUTCOME}
 
     @property
     def has_tallies(self) -> bool:
         """Whether anything may be gained by leaving them out."""
-        names = self.tallies.names
+        names = self.tallies.names - {OUTCOME}
         return bool(names if self._logs else names - {*INPUTS.values()})
 
     def settled(self, work: Callable[[], Answer]) -> Answer:

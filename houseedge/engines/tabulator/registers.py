@@ -103,8 +103,7 @@ class Registers:
             top, bottom = terms_of(value)
             if type(bottom) is int and not self._unit % bottom:
                 return Form.IN_CHIPS, (top * (self._unit // bottom),)
-            common = recorded(Op.GCD, math.gcd(concrete(top), concrete(bottom)), top, bottom)
-            return Form.FRACTION, (top // common, bottom // common)
+            return Form.FRACTION, _lowest_terms(value)
         number = value.position if isinstance(value, Symbol) else self._symbols.number(value)
         form = Form.TEXT if kind is str else Form.OUTCOME
         return (None, ()) if number is None else (form, (number,))
@@ -141,7 +140,13 @@ def measure_terms(value: Any) -> tuple[Any, Any]:
         return (0, IS_NONE) if value is None else (value, IS_FLOAT)
     if kind not in (int, bool, DoubleZero, Fraction):
         raise TypeError(kind)
-    return terms_of(value)
+    return _lowest_terms(value) if kind is Fraction else (+value, 1)
+
+
+def _lowest_terms(fraction: Any) -> tuple[Any, Any]:
+    top, bottom = terms_of(fraction)
+    common = recorded(Op.GCD, math.gcd(concrete(top), concrete(bottom)), top, bottom)
+    return top // common, bottom // common
 
 
 def measure_of(top: int, bottom: int) -> Fraction | float | None:

@@ -30,7 +30,7 @@ from houseedge.engines.stand_ins.traced import Traced, concrete, pinned
 from houseedge.engines.tabulator import registers
 from houseedge.engines.tabulator.blame import too_many_states
 from houseedge.engines.tabulator.groupings import Groupings
-from houseedge.engines.tabulator.guesses import Guesses
+from houseedge.engines.tabulator.guesses import OUTCOME, Guesses
 from houseedge.engines.tabulator.memory import Frozen, Memory, exactly
 from houseedge.engines.tabulator.registers import Layout, Registers, measure_terms
 from houseedge.engines.tabulator.tabulating import check_inputs
@@ -237,24 +237,24 @@ class Tracer:
         game, rules, (strategy, bets, state) = self.setup.game, self.setup.rules, step[:3]
         grouping, index = self.groupings.of(state, bets, False), inputs[registers.OUTCOME]
         outcomes = grouping.chances.outcomes
-        outcome = shown = outcomes[concrete(index)]
+        outcome = outcomes[concrete(index)]
+        shown: Any = outcome
         if isinstance(index, Int):
             pinned(looked_up(grouping.group_of, index))
-            shown = self._shown(index, outcomes)
+            shown = None if strategy is None else self._shown(index, outcomes)
         net, settled, standing = settle(game, state, bets, outcome)
         if strategy is not None:
             balance = inputs[registers.NET] + net + rules.bankroll - sum(standing.values())
             result = Result(net, settled, shown, rules.chip, balance, NO_NOTES, game)
             strategy.update(result)
-            if isinstance(index, Int) and shown is outcome and "outcome" in inputs_read(result):
-                index.pinned()
         return _Step(strategy, standing, game.next_state(state, outcome), net)
 
     def _shown(self, index: Int, outcomes: tuple[Any, ...]) -> Any:
         guesses = self._guesses
         known = tuple(map(self._symbols.number, outcomes))
         if not guesses.symbols or guesses.hands_on_outcomes or None in known:
-            return outcomes[index.concrete]
+            unread = OUTCOME in guesses.tallies.names and not guesses.hands_on_outcomes
+            return guesses.tallies.unknown(OUTCOME) if unread else outcomes[index.pinned()]
         in_order = known == tuple(range(len(known)))
         return symbol(index if in_order else looked_up(known, index), self._symbols)  # type: ignore[arg-type]
 
