@@ -58,7 +58,7 @@ def _against_c() -> Iterator[Figure]:
     )
     rate = ours.mean_rounds * SESSIONS / 1e6
     detail = f"{rate / one:,.0f} against {rate / c:,.0f} million bets a second"
-    yield Figure("Martingale, one core, against C", c / one, 0.9, detail=detail)
+    yield Figure("Martingale, one core, against C", c / one, 1.0, detail=detail)
     yield Figure("The same on two cores, against one", one / two, 1.8)
 
 

@@ -2,7 +2,8 @@
 
 import pytest
 
-from agents import Croupier, remembered
+from agents import remembered
+from agents.croupier import Croupier
 from houseedge import Bet, Strategy, simulate, simulate_floor
 from tests.support.floors import night
 from tests.support.random_floors import random_floor, scheduled_floor

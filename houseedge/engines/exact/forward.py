@@ -30,7 +30,7 @@ def step_forward(stepper: Stepper, budget: int) -> Solution:
         solution.prune(states.only(step.stuck), played)
         played += 1
         if (solution.pruned - pruned) * min(budgeting.left(played), 30) > MAX_PRUNED:
-            raise too_large(f"by round {played:,} there are too many possible sessions")
+            raise too_large(stepper, f"by round {played:,} there are too many possible sessions")
         budgeting.branching = max(2.0, step.after.size / states.size)
         solution.staked += float(np.sum(states.mass * step.staked))
         solution.rounds += float(np.sum(states.mass * step.rolls))
@@ -70,7 +70,7 @@ class _Budgeting:
         projected = spent + max(spent / max(played, 1), moves) * self.left(played)
         hopeless = spent > self._budget / 5 and projected > 4 * self._budget
         if hopeless and states.mass.sum() > 0.9:
-            raise too_large(f"after {played:,} rounds most sessions are still going")
+            raise too_large(self._stepper, f"after {played:,} rounds most sessions are still going")
         share = (self._budget - spent) / min(self.left(played), _HORIZON)
         share = min(share, self._budget / _MIN_SHARES)
         if self._ration is None and moves > share:

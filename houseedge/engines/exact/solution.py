@@ -10,6 +10,7 @@ from houseedge.engines.exact.stepping import Stepper
 BUDGET = 80_000_000
 """Moves: one outcome of one round from one situation."""
 MAX_PRUNED = 0.01
+_MANY_ROWS = 200
 
 
 def max_made(budget: int) -> float:
@@ -17,7 +18,10 @@ def max_made(budget: int) -> float:
     return max(budget / 400, 10_000)
 
 
-def too_large(cause: str) -> InputError:
+def too_large(stepper: Stepper, cause: str) -> InputError:
+    table = stepper.rows.table
+    if len(table.rows) > _MANY_ROWS and (blamed := table.blame()):
+        cause = f"{table.setup.name} has too many states, as {blamed}"
     return InputError(
         f"too large to solve exactly: {cause}; use simulate, or try fewer rounds, a larger "
         "chip, a stop-win or a larger budget"
@@ -28,6 +32,7 @@ class Solution:
     """Totals in chips. `staked` and `rounds` leave out what pruned sessions would go on to do."""
 
     def __init__(self, stepper: Stepper) -> None:
+        self._stepper = stepper
         self.staked = self.rounds = self.pruned = 0.0
         self.longest: int | None = 0
         self.any_pruned = False
@@ -56,6 +61,7 @@ class Solution:
             self.pruned += float(np.sum(states.mass))
             if self.pruned > MAX_PRUNED:
                 raise too_large(
-                    f"more than {MAX_PRUNED:.0%} of the probability could not be followed"
+                    self._stepper,
+                    f"more than {MAX_PRUNED:.0%} of the probability could not be followed",
                 )
             self.pruned_bounds.add(states, played)

@@ -16,7 +16,7 @@ from houseedge.engines.purity.inspection import Inspection
 
 _LOOKS_INSIDE = frozenset(
     "isinstance issubclass type callable dir vars bytes bytearray complex memoryview sumprod "
-    "singledispatch singledispatchmethod __class__ __dict__ __getattribute__".split()
+    "is_ is_not singledispatch singledispatchmethod __class__ __dict__ __getattribute__".split()
 )
 _NEEDS_REAL_VALUES = ("numpy", "decimal", "statistics", "numbers", "re", "cmath", "string", "types")
 _STEPS = {

@@ -320,7 +320,7 @@ class Inspection:
             if not (enums_own or name.startswith(_BOOKKEEPING) or _is_generated(value)):
                 self._add(value, f"the class attribute {kind.__name__}.{name}", name)
             if issubclass(kind, Strategy) and name in _CONSTRUCTORS and hasattr(value, "__code__"):
-                self._constructors[kind.__name__].update(codes_in(value.__code__))
+                self._constructors[kind.__name__].add(value.__code__)
         for maker in _field_makers(kind):
             self._add(maker, f"a field of {kind.__name__}")
 

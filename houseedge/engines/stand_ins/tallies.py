@@ -94,7 +94,9 @@ class Tallies:
             return
         if kind is Unknown:
             if not self._opaque.isdisjoint(value.sources):
-                self.need(value.sources)
+                self._hide(names)
+            if not self.sequences.isdisjoint(value.sources):
+                self.sequences.update(names)
             return
         if callable(value) or isinstance(value, Iterator):
             self.need(names)
@@ -102,12 +104,15 @@ class Tallies:
             self.sequences.update(names)
         aliased = kind is not tuple and (in_use is None or id(value) in in_use)
         if not is_data(value) or aliased:
-            self._opaque.update(names)
-            if both := self._opaque & self._read & self.names:
-                self.need(both)
+            self._hide(names)
         elif not _SCALARS.issuperset(map(type, items := _items(value))):
             for item in items:
                 self.put(names, item, in_use)
+
+    def _hide(self, names: Iterable[str]) -> None:
+        self._opaque.update(names)
+        if both := self._opaque & self._read & self.names:
+            self.need(both)
 
     def read(self, names: frozenset[str]) -> None:
         self._read |= names
@@ -158,8 +163,8 @@ class Unknown:
         self.tallies.read(self.sources)
         return self.joined(key, default)
 
-    def pop(self, index: int = -1) -> "Unknown":
-        return self[index]
+    def pop(self, key: Any = -1, *default: Any) -> Any:
+        return self.get(key, *default) if default else self[key]
 
     def _change(self, *values: Any) -> None:
         self.joined(*values)

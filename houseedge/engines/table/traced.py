@@ -14,6 +14,7 @@ from houseedge.engines.table.guarding import Guarded
 from houseedge.engines.table.interpreter import interpret
 from houseedge.engines.table.kernel import DONE, ENDLESS, FOR_LOOP, MISSING
 from houseedge.engines.table.program import Code, OutOfRange, Program
+from houseedge.engines.tabulator.blame import too_many_states
 from houseedge.engines.tabulator.budget import Budget
 from houseedge.engines.tabulator.registers import MEMORY, measure_of
 from houseedge.engines.tabulator.tracing import Phase, Tracer
@@ -106,7 +107,7 @@ class TracedEngine(Guarded):
         earned = self._rounds_earned(rounds, in_play) // _ROUNDS_A_TRACE
         allowed = MAX_TRACES if self._budget.forced else min(earned, MAX_TRACES)
         if tracer.effort >= allowed:
-            raise Untabulable(tracer.too_many_states())
+            raise Untabulable(too_many_states(tracer.blame()))
         return allowed
 
     def _measures(self, out: Array) -> Measures:

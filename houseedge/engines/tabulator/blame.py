@@ -20,16 +20,12 @@ _CURES = {
 }
 
 
-def too_many_states(
-    strategies: Sequence[Strategy], ignored: Container[str], read: str | None = None
-) -> Message[Obstacle]:
-    """From the strategies at a table's nodes. `read` is an input that is more to blame."""
-    cause = f"its bets follow {read}" if read else _busiest(strategies, ignored)
+def too_many_states(cause: str | None) -> Message[Obstacle]:
     return Obstacle.TOO_MANY_STATES(cause=cause or "its bets depend on too many different values")
 
 
-def _busiest(strategies: Sequence[Strategy], ignored: Container[str]) -> str | None:
-    """The attribute with the most different values, and the cure, if it has many."""
+def busiest(strategies: Sequence[Strategy], ignored: Container[str]) -> str | None:
+    """Among the strategies at a table's nodes: the attribute with most values, if it has many."""
     seen: dict[str, dict[str, Any]] = defaultdict(dict)
     for strategy in strategies[:: len(strategies) // _SAMPLE + 1]:
         for name, value in _fields(strategy, _DEPTH):

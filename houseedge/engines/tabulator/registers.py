@@ -91,10 +91,12 @@ class Registers:
 
     def _form(self, value: Any, owner: str) -> tuple[Form | None, tuple[Any, ...]]:
         kind = type(concrete(value))
-        if kind is bool or kind is float:
-            is_a_number = concrete(value) == concrete(value)
+        if kind is bool:
+            return Form.BOOL, (value,)
+        if kind is float:
+            # The kernel gives up on computing a NaN, and is never given one.
             return (
-                (Form.BOOL if kind is bool else Form.FLOAT, (value,)) if is_a_number else (None, ())
+                (None, ()) if type(value) is float and math.isnan(value) else (Form.FLOAT, (value,))
             )
         if kind is int or kind is DoubleZero:
             pocket = owner in self._pockets

@@ -22,9 +22,8 @@ from agents.visit import Ending
 from games.card_game import CardGame
 from games.game import Game, State
 from games.settlement import Bets, settle
-from houseedge.display.blocks import Message
 from houseedge.engines.purity.obstacles import Obstacle, Untabulable
-from houseedge.engines.tabulator.blame import too_many_states
+from houseedge.engines.tabulator.blame import busiest
 from houseedge.engines.tabulator.forgetting import Forgetting
 from houseedge.engines.tabulator.groupings import Grouping, Groupings
 from houseedge.engines.tabulator.guesses import Guesses
@@ -139,13 +138,15 @@ class Tabulator:
         rows *= _CALLS_TO_FORGET if self._forgets else 1
         return max(rows, self.values_handled // _VALUES_A_ROW)
 
-    def too_many_states(self) -> Message[Obstacle]:
-        """What is to blame for the table's size."""
-        strategies = [node.strategy for node in self.nodes if node.strategy is not None]
+    def blame(self) -> str | None:
+        """What makes the table large, if anything does."""
         by_round = sum(row.key[2] is not None for row in self.rows)
-        read = "view.round" if by_round > self._by_balance else "the balance"
-        keyed = 2 * (by_round + self._by_balance) > len(self.rows) + len(self.nodes)
-        return too_many_states(strategies, self._tallies, read if keyed else None)
+        if 2 * (by_round + self._by_balance) > len(self.rows) + len(self.nodes):
+            return (
+                f"its bets follow {'view.round' if by_round > self._by_balance else 'the balance'}"
+            )
+        strategies = [node.strategy for node in self.nodes if node.strategy is not None]
+        return busiest(strategies, self._tallies)
 
     @property
     def values_handled(self) -> int:

@@ -20,7 +20,6 @@ from agents.strategy import Result, Strategy, Surroundings, View, inputs_read
 from agents.streams import StreamRandom, chances_of, draw
 from games.game import State
 from games.settlement import Bets, settle
-from houseedge.display.blocks import Message
 from houseedge.engines.purity.obstacles import Obstacle, Untabulable
 from houseedge.engines.stand_ins.numbers import Int, Ratio, recorded
 from houseedge.engines.stand_ins.symbols import Symbols, looked_up, symbol
@@ -28,7 +27,7 @@ from houseedge.engines.stand_ins.tallies import Unknown
 from houseedge.engines.stand_ins.tape import Op, Revised, Tape
 from houseedge.engines.stand_ins.traced import Traced, concrete, pinned
 from houseedge.engines.tabulator import registers
-from houseedge.engines.tabulator.blame import too_many_states
+from houseedge.engines.tabulator.blame import busiest
 from houseedge.engines.tabulator.groupings import Groupings
 from houseedge.engines.tabulator.guesses import OUTCOME, Guesses
 from houseedge.engines.tabulator.memory import Frozen, Memory, exactly
@@ -126,12 +125,12 @@ class Tracer:
         """The work done so far, in traces. One counts as more if the memory is large."""
         return max(self.traces, self._memory.handled // _VALUES_A_TRACE)
 
-    def too_many_states(self) -> Message[Obstacle]:
-        """What is to blame for the number of traces."""
+    def blame(self) -> str | None:
+        """What makes the traces many."""
         frozen = (node.first for node in self.nodes)
         thawed = (self._memory.thaw(each, each.values, stand_ins=False)[1] for each in frozen)
         strategies = [each for each in (*thawed, *self._latest) if each is not None]
-        return too_many_states(strategies, self._guesses.tallies.names)
+        return busiest(strategies, self._guesses.tallies.names)
 
     def trace(self, number: int, phase: Phase, bits: list[int]) -> Trace | None:
         """The path that these registers take. None if the strategy raises an error on it."""

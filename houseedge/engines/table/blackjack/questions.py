@@ -32,7 +32,7 @@ from houseedge.engines.table.blackjack import layout as at
 from houseedge.engines.table.blackjack.answers import Answers
 from houseedge.engines.table.blackjack.rules import ANSWERS, count_scale, rule_tables
 from houseedge.engines.tabulator.arrays import NO_LIMIT
-from houseedge.engines.tabulator.blame import too_many_states
+from houseedge.engines.tabulator.blame import busiest, too_many_states
 from houseedge.engines.tabulator.forgetting import Forgetting
 from houseedge.engines.tabulator.guesses import Guesses
 from houseedge.engines.tabulator.shown import HandView, Result, View
@@ -121,8 +121,9 @@ class Questions:
     def too_many_states(self) -> Message[Obstacle]:
         """What is to blame for the table's size."""
         reads = [name for name in _MANY_VALUED if 2 * self._read_by[name] > self.asked]
-        cause = _MANY_VALUED[reads[0]] if reads else None
-        return too_many_states(list(self._strategies.values()), self._tallies, cause)
+        if reads:
+            return too_many_states(f"its bets follow {_MANY_VALUED[reads[0]]}")
+        return too_many_states(busiest(list(self._strategies.values()), self._tallies))
 
     def answer(self, now: Sequence[int]) -> None:
         """Ask the question at which the kernel stopped, and keep the answer."""
