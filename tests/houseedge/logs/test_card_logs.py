@@ -111,7 +111,7 @@ def test_no_shoe_deals_a_card_more_often_than_it_holds_it(log):
 @pytest.mark.parametrize("game", ["blackjack", "baccarat"])
 def test_another_strategy_meets_the_same_shuffles_and_counts_alike(log, game):
     simulate(game, "martingale", log=log, count="ko", **RUN)
-    found, alone = replay(log), simulate(game, Counter(), count="ko", **RUN)
+    found, alone = replay(log), simulate(game, Counter(), count="ko", engine="loop", **RUN)
     assert logs.played(found.play(Counter())) == logs.played(alone)
     story = Rerun(audited_log(found), Counter(), None, None, None, {}).story(2)
     assert story.players["Counter"].balances == alone.replay(2).balances
@@ -119,7 +119,7 @@ def test_another_strategy_meets_the_same_shuffles_and_counts_alike(log, game):
 
 def test_a_comparisons_log_needs_no_table_named(log):
     compare("blackjack", ["martingale", Wild()], log=log, **RUN)
-    assert replay(log).play("flat").mean_net == simulate("blackjack", **RUN).mean_net
+    assert replay(log).play("flat").mean_net == simulate("blackjack", engine="loop", **RUN).mean_net
 
 
 def test_a_users_game_must_be_given_again(log):

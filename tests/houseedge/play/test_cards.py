@@ -92,7 +92,9 @@ def test_what_cannot_be_covered_is_not_offered(typing):
 @pytest.mark.parametrize("leaving", ["10", "10|quit|10"])
 def test_leaving_in_the_middle_of_a_hand_finishes_it_and_the_log(typing, tmp_path, leaving):
     shown = typing(leaving, seed=EIGHTS_V_TEN, log=tmp_path / "a.jsonl")
-    basic = simulate("blackjack", stake=10, rounds=1, sessions=1, seed=EIGHTS_V_TEN).mean_net
+    basic = simulate(
+        "blackjack", stake=10, rounds=1, sessions=1, engine="loop", seed=EIGHTS_V_TEN
+    ).mean_net
     assert "played out for you" in shown
     assert shown.endswith(f"Total: {basic:g}")
     assert replay(tmp_path / "a.jsonl").summary.mean_net == basic
