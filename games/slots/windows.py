@@ -16,6 +16,9 @@ from games.slots.wins import NOTHING, START, Lines, Ways
 
 ALWAYS_COUNTED = 2 * 10**9
 """A machine with up to this many windows is counted, however long that takes."""
+MAX_WINS = 500_000
+"""But not if it has more different wins than this, as only pays of many digits can give."""
+_SMALL = 2**22
 _MAX_WORK = 10**9
 """For a larger one, the array cells to go through before giving up: a few seconds' worth."""
 _CELLS_AT_ONCE = 2**24
@@ -48,19 +51,21 @@ def count_windows(
     counting = _Counting(reels, rule, scatter, most_scatters)
     try:
         counting.add_reel(counting.start(), 0)
+        return counting.found()
     except _TooMany:
         return None
-    return counting.found
 
 
 class _Counting:
     def __init__(
         self, reels: Sequence[Reel], rule: Lines | Ways, scatter: int | None, most_scatters: int
     ) -> None:
-        self.found = Counter[tuple[int, int]]()
         self._steps = _LineSteps(rule, reels) if isinstance(rule, Lines) else _WaySteps(rule, reels)
         self._most_scatters = most_scatters
         self._integer = np.int64 if math.prod(r.total for r in reels) < 2**63 else object
+        self._small = np.zeros(min((rule.most + 1) * (most_scatters + 1), _SMALL), self._integer)
+        """The weight of each win with its scatters, packed into an index; `_large` has the rest."""
+        self._large = Counter[int]()
         self._weights = [np.array(list(r.columns.values()), self._integer) for r in reels]
         self._scatters = [np.array([c.count(scatter) for c in r.columns], np.int8) for r in reels]
         small = math.prod(len(reel.shown) for reel in reels) <= ALWAYS_COUNTED
@@ -108,16 +113,23 @@ class _Counting:
         return _Partial(live[firsts], won[firsts], scatters[firsts], totals)
 
     def _record(self, keys: Array, weights: Array) -> None:
-        if (size := int(keys.max()) + 1) <= 4 * len(keys):
-            distinct, places = np.arange(size), keys
-        else:
-            distinct, places = np.unique(keys, return_inverse=True)
-        totals = np.zeros(len(distinct), self._integer)
-        np.add.at(totals, places, weights)
-        seen = np.flatnonzero(totals)
-        self._work_left -= 100 * len(seen)
-        for key, weight in zip(distinct[seen].tolist(), totals[seen].tolist(), strict=True):
-            self.found[divmod(key, self._most_scatters + 1)] += weight
+        if keys.max() >= len(self._small):
+            large = keys >= len(self._small)
+            distinct, places = np.unique(keys[large], return_inverse=True)
+            np.add.at(totals := np.zeros(len(distinct), self._integer), places, weights[large])
+            self._large.update(dict(zip(distinct.tolist(), totals.tolist(), strict=True)))
+            if len(self._large) > MAX_WINS:
+                raise _TooMany
+            self._work_left -= 100 * len(distinct)
+            keys, weights = keys[~large], weights[~large]
+        np.add.at(self._small, keys, weights)
+
+    def found(self) -> Counter[tuple[int, int]]:
+        seen = np.flatnonzero(self._small)
+        if len(seen) + len(self._large) > MAX_WINS:
+            raise _TooMany
+        weights = dict(zip(seen.tolist(), self._small[seen].tolist(), strict=True)) | self._large
+        return Counter({divmod(k, self._most_scatters + 1): w for k, w in weights.items()})
 
 
 class _LineSteps:

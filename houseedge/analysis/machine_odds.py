@@ -26,7 +26,8 @@ from houseedge.display.blocks import Message
 from houseedge.display.numbers import Interval, counted
 from houseedge.stats.caveats import Caveat
 
-_BATCHES, _BATCH = 20, 500_000
+_BATCHES, _BATCH, _LINES_A_BATCH = 20, 500_000, 25_000_000
+_MAX_PRIZES, _BITS_KEPT = 10_000, 10
 _SIZES = (0, 1, 2, 5, 10, 25, 100, 500)
 _MAX_CELLS = 2**15
 """Wins up to the stake are told apart on a grid of at most this many steps."""
@@ -99,7 +100,8 @@ def machine_odds(
         shape = _shape(mechanism, spins)
     else:
         spins, shape, intervals = _sampled(mechanism)
-        caveats.append(Caveat.SAMPLED_WINDOWS(spins=_BATCHES * _BATCH))
+        caveats.append(Caveat.SAMPLED_WINDOWS(spins=sum(spins.values())))
+    listed = not (mechanism.mean_award or intervals) and len(spins) <= _MAX_PRIZES
     symbols, weights = _symbols(mechanism)
     figures = MachineOdds(
         house_edge=1 - returns,
@@ -107,7 +109,7 @@ def machine_odds(
         p_win=shape.p_win,
         p_push=shape.p_push,
         variance=shape.variance,
-        prizes=() if mechanism.mean_award or intervals else _prizes(mechanism, spins, returns),
+        prizes=_prizes(mechanism, spins, returns) if listed else (),
         hit_frequency=shape.hit_frequency,
         bands_hold_from=plays_until_normal(shape.third_moment**2 / (shape.variance**3 or 1)),
         parts=machine.parts,
@@ -163,13 +165,15 @@ def _sampled(mechanism: Mechanism) -> tuple[Spins, _Shape, dict[str, Interval]]:
     squares += sum(mechanism.scatter_wins[n] ** 2 * w for n, w in mechanism.scatters.items())
     in_a_round = (1 + design.multiplier**2 * mechanism.mean_free_spins) / mechanism.units**2
     every, shapes, kinds = Counter[tuple[int, int]](), [], len(mechanism.awards)
+    size = min(_BATCH, _LINES_A_BATCH // reels.shown.shape[2])
     for batch in range(_BATCHES):
         key = session_key(0, Purpose.ESTIMATION, batch)
-        wins, scatters, seen = sample_windows(reels, key, _BATCH)
+        wins, scatters, seen = sample_windows(reels, key, size)
         seen += (reels.scatter_wins.astype(float)[scatters] ** 2).sum()
+        wins = _thinned(wins, reels.units)
         keys, counts = (a.tolist() for a in np.unique(wins * kinds + scatters, return_counts=True))
         spins = mechanism.with_scatters(zip((divmod(k, kinds) for k in keys), counts, strict=True))
-        shape, missed = _shape(mechanism, spins), Fraction(squares, cycle) - Fraction(seen / _BATCH)
+        shape, missed = _shape(mechanism, spins), Fraction(squares, cycle) - Fraction(seen / size)
         shapes.append(shape._replace(variance=shape.variance + in_a_round * missed))
         every.update(spins)
     table = np.array(shapes, float)
@@ -181,6 +185,17 @@ def _sampled(mechanism: Mechanism) -> tuple[Spins, _Shape, dict[str, Interval]]:
     intervals = {name: ends[name] for name in ("hit_frequency", "p_win", "p_push")}
     intervals |= {"sd": (low, high), "volatility_index": (Z_90 * low, Z_90 * high)}
     return every, _Shape(*map(Fraction, means.tolist())), intervals
+
+
+def _thinned(wins: Any, stake: int) -> Any:
+    """If the different wins are too many to sum in fractions, each goes to a near round number."""
+    import numpy as np
+
+    if len(np.unique(wins)) <= _MAX_PRIZES:
+        return wins
+    step = 2 ** np.maximum(np.frexp(wins)[1].astype(np.int64) - _BITS_KEPT, 0)
+    near = np.round(wins / step).astype(np.int64) * step
+    return np.where(np.sign(near - stake) == np.sign(wins - stake), near, wins)
 
 
 def _rounded(machine: SlotMachine, figures: MachineOdds, rounding: Rounding) -> MachineOdds:
