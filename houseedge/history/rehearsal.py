@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Set
 from fractions import Fraction
+from functools import partial
 from itertools import islice
 from typing import Any, TypeVar, Unpack, cast
 
@@ -15,6 +16,7 @@ from games.cards import read_card
 from games.errors import InputError, quote, suggest
 from games.game import Game, Outcome, State, spelling
 from games.money import Amount, show, tidy
+from games.slots.machine import SlotMachine
 from games.throws import Throw
 from houseedge.casino.hands import DealtHand
 from houseedge.casino.memory import Memory, RememberingPlayer, memory_changes, value_in_words
@@ -193,6 +195,8 @@ def _each(read: Callable[[object], Item], items: list[object]) -> list[Item]:
 
 
 def _read_outcomes(game: Game, items: list[object]) -> list[Outcome]:
+    if isinstance(game, SlotMachine):
+        return _each(partial(_read_spin, game), items)
     notation, state = Notation(game), game.start
     if isinstance(notation.outcomes[0], Coup):
         winners = Notation(Coarsened(game, Winner))
@@ -205,6 +209,16 @@ def _read_outcomes(game: Game, items: list[object]) -> list[Outcome]:
         return outcome
 
     return _each(read, items)
+
+
+def _read_spin(machine: SlotMachine, item: object) -> Outcome:
+    text = "-".join(map(str, item)) if isinstance(item, tuple | list) else str(item)
+    if (spin := machine.outcome(text)) is None:
+        raise InputError(
+            f"{quote(item)} is no round of {machine.name}; give its win in stakes, or the stops "
+            "of the paid spin and of each free spin"
+        )
+    return spin
 
 
 def _read_outcome(notation: Notation, state: State, item: object) -> Outcome:

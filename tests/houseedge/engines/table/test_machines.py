@@ -14,6 +14,7 @@ from houseedge import (
     Strategy,
     exact,
     odds,
+    rehearse,
     replay,
     simulate,
     simulate_floor,
@@ -192,3 +193,8 @@ def test_playing_until_the_money_is_gone_needs_no_warning_unless_a_survivor_is_m
     assert not simulate("five-reel-slot", **options).warnings
     bold = simulate("three-reel-slot", "bold-play", param={"goal": 10**9}, **options)
     assert (bold.p_ruin, "ruined" in bold.warnings[0]) == (1, True)
+
+
+def test_a_rehearsal_takes_wins_or_stops():
+    tried = rehearse("martingale", [0, 0.5, (1, 1, 1), "2-2-2"], "three-reel-slot")
+    assert (tried.stakes, tried.nets) == ([1, 2, 4, 1], [-1, -1, 4 * 1499, -1])
