@@ -111,6 +111,12 @@ class Caveat(Wording):
         "too few to show how large a rare difference in net can be"
     )
 
+    # The best play
+    GOAL_AT_STAKE = (
+        "this play can meet the goal while bets still stand. They count at their stake, as in "
+        "p_goal, yet may then be lost; exact on the strategy gives the final balances"
+    )
+
     # Exact answers
     ENDLESS_PRIZES = (
         "a standing bet can go on winning without end, so there is no true best_net; the "

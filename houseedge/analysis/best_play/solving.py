@@ -31,12 +31,8 @@ from houseedge.inputs.policies import move_as_json, table_options
 from houseedge.inputs.policy_files import save_policy
 from houseedge.inputs.problems import Problem, SolveOptions, read_problem
 from houseedge.inputs.rules import rules_in_words
+from houseedge.stats.caveats import Caveat, in_words
 from houseedge.stats.columns import Array
-
-_GOAL_AT_STAKE = (
-    "this play can meet the goal while bets still stand. They count at their stake, as in "
-    "p_goal, yet may then be lost; exact on the strategy gives the final balances"
-)
 
 
 @attrs.frozen(kw_only=True, repr=False, eq=False)
@@ -179,7 +175,7 @@ def solved(problem: Problem) -> Solution:
         step=to_credits(problem.step, rules.chip),
         wagers=problem.wagers,
         strategy=policy_of(model, found.choices),
-        warnings=(_GOAL_AT_STAKE,) * at_risk,
+        warnings=in_words([Caveat.GOAL_AT_STAKE()] * at_risk),
         problem=problem,
         balances=range(low, high, grid.unit),
         values=found.values,
