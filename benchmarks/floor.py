@@ -21,9 +21,9 @@ SMALL = str(ROOT / "tests/golden/release-1/casino_night.toml")
 _AGENTS = {"game": "american-roulette", "strategy": "martingale", "engine": "agents"}
 WORK: list[tuple[str, float, str, dict[str, Any]]] = [
     ("A floor of 5 tables and 240 visitors", 2, "simulate_floor", {"floor": BUSY, "sessions": 10}),
-    ("A floor of short visits", 1.5, "simulate_floor", {"floor": SMALL, "sessions": 30}),
+    ("A floor of short visits", 2, "simulate_floor", {"floor": SMALL, "sessions": 30}),
     ("The agents, 100 rounds", 1, "simulate", _AGENTS | {"sessions": 400}),
-    ("The agents, 5 rounds", 0.9, "simulate", _AGENTS | {"sessions": 3000, "rounds": 5}),
+    ("The agents, 5 rounds", 1, "simulate", _AGENTS | {"sessions": 3000, "rounds": 5}),
 ]
 _SERVER = """
 import json, sys, houseedge
@@ -54,7 +54,9 @@ def _same_figures(then: Any, now: Any) -> bool:
         )
     if isinstance(then, list):
         return len(then) == len(now) and all(map(_same_figures, then, now))
-    return math.isclose(then, now) if isinstance(then, int | float) else then is not None or not now
+    if isinstance(then, int | float):
+        return math.isclose(then, now)
+    return type(then) is type(now)
 
 
 def measure() -> Iterator[Figure]:
@@ -70,6 +72,6 @@ def measure() -> Iterator[Figure]:
             detail = f"{now:.3g} against {then:.3g} ms a session"
             yield Figure(f"{title}, against release 1", then / now, target, detail=detail)
 
-    long = partial(simulate_floor, BUSY, sessions=100, seed=1)
+    long = partial(simulate_floor, BUSY, sessions=80, seed=1)
     one, default = seconds(partial(long, workers=1), long, repeats=2)
     yield Figure("A long floor run by default, against one core", one / default, 1.5)

@@ -292,8 +292,8 @@ def draws(rng):
 
 def floor(rng):
     plan = read_floor(path := damaged_toml(rng, [ROOT / "scenarios/casino_night.toml"]))
-    rounds = sum(plan.length // (pit.pace.betting + pit.pace.settling) for pit in plan.tables)
-    if rng.random() < 0.5 and rounds < 5000 and sum(sum(k.arrivals) for k in plan.kinds) < 500:
+    rounds = sum(plan.length // (s.pit.pace.betting + s.pit.pace.settling) for s in plan.shifts)
+    if rng.random() < 0.5 and rounds < 5000 and plan.visitors < 500:
         shown(he.simulate_floor(path, sessions=1, seed=1))
 
 
