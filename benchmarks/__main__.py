@@ -3,7 +3,18 @@
 import sys
 from importlib import import_module
 
-NAMES = ["table", "craps", "cards", "blackjack", "slots", "scaling", "start_up", "exact", "replay"]
+NAMES = [
+    "table",
+    "craps",
+    "cards",
+    "blackjack",
+    "slots",
+    "floor",
+    "scaling",
+    "start_up",
+    "exact",
+    "replay",
+]
 
 missed = False
 for name in sys.argv[1:] or NAMES:
