@@ -9,6 +9,7 @@ NAMES = [
     "cards",
     "blackjack",
     "slots",
+    "solve",
     "floor",
     "scaling",
     "start_up",

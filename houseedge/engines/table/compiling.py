@@ -18,6 +18,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 # The kernels allocate nothing, so they do without numba's runtime. With it, each array handed
 # to a helper is reference-counted, atomically, and a round takes several times as long.
 _OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "_nrt": False}
+_INTERNAL = {**_OPTIONS, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
 
 
 def compiled(function: Function) -> Function:
@@ -30,6 +31,15 @@ def compiled(function: Function) -> Function:
 
 def inlined(function: Function) -> Function:
     return cast(Function, numba.njit(function, forceinline=True, **_OPTIONS))
+
+
+def internal(function: Function) -> Function:
+    """For compiled callers alone. A way in from Python is slow to compile for large records."""
+    return cast(Function, numba.njit(function, **_INTERNAL))
+
+
+def internal_inlined(function: Function) -> Function:
+    return cast(Function, numba.njit(function, forceinline=True, **_INTERNAL))
 
 
 @inlined

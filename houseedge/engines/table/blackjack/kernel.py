@@ -9,7 +9,13 @@ from houseedge.engines.table.blackjack.lookups import add_to_tally, look_up, tru
 from houseedge.engines.table.blackjack.plain import play_plain_rounds
 from houseedge.engines.table.blackjack.rounds import STOPPED, play_round
 from houseedge.engines.table.blackjack.shoe import shuffle
-from houseedge.engines.table.compiling import compiled, draw, inlined, peek
+from houseedge.engines.table.compiling import (
+    compiled,
+    draw,
+    internal,
+    internal_inlined,
+    peek,
+)
 from houseedge.engines.table.kernel import (
     DONE,
     ENDLESS,
@@ -27,7 +33,7 @@ _CARDS_A_HAND, _SPARE_CARDS = 3, 6
 _ROUNDS = int(Ending.ROUNDS)
 
 
-@inlined
+@internal_inlined
 def _order(table: Tables, seat: Seat) -> int:
     """The place of the strategy's order, or 0."""
     entries, now = table.entries, seat.now
@@ -40,7 +46,7 @@ def _order(table: Tables, seat: Seat) -> int:
     return order
 
 
-@inlined
+@internal_inlined
 def _learn(table: Tables, seat: Seat, won: int, first: int, own: int) -> int:
     """The strategy's memory once it knows how its spots, from `first` on, have fared; or 0."""
     now = seat.now
@@ -52,7 +58,7 @@ def _learn(table: Tables, seat: Seat, won: int, first: int, own: int) -> int:
     return look_up(table.entries, table.slots, now, question)
 
 
-@compiled
+@internal
 def _play_any_round(table: Tables, seat: Seat, tally: Array) -> int:
     """What happened. Unless that is ROLLED, the session stands as it did."""
     now, entries = seat.now, table.entries
@@ -85,14 +91,13 @@ def _play_any_round(table: Tables, seat: Seat, tally: Array) -> int:
     return ROLLED
 
 
-@inlined
+@internal_inlined
 def _shuffle_on(table: Tables, seat: Seat, key: np.uint64, cards: int) -> None:
-    upto = seat.now[at.READY] + cards
-    upto = min(upto, table.size) if table.size else upto
-    shuffle(table.deck, table.tags, table.size, seat, draw(key, seat.now[at.SHOE]), upto)
+    key = draw(key, seat.now[at.SHOE])
+    shuffle(table.deck, table.tags, table.size, seat, key, cards)
 
 
-@inlined
+@internal_inlined
 def _play_session(
     table: Tables, seat: Seat, key: np.uint64, rounds: int, tally: Array, shoes_until: int
 ) -> tuple[int, int]:

@@ -5,7 +5,13 @@ import numpy as np
 from houseedge.engines.table.blackjack import layout as at, rules as of
 from houseedge.engines.table.blackjack.layout import MAX_TRUE_COUNT, Seat, Tables
 from houseedge.engines.table.blackjack.rules import FINISHED, FIXED_POINT, HANDS, PLANE, RESULTS
-from houseedge.engines.table.compiling import SLOT_VALUE, compiled, inlined, peek, slot_of
+from houseedge.engines.table.compiling import (
+    SLOT_VALUE,
+    internal,
+    internal_inlined,
+    peek,
+    slot_of,
+)
 from houseedge.stats.columns import Array
 
 TALLY_SHAPE = (2, 2 * MAX_TRUE_COUNT, RESULTS)
@@ -13,23 +19,23 @@ TALLY_SHAPE = (2, 2 * MAX_TRUE_COUNT, RESULTS)
 _STEPS = 2
 
 
-@inlined
+@internal_inlined
 def byte(array: Array, place: int) -> int:
     """As a signed integer: numba makes a float of a sum of signed and unsigned ones."""
     return int(np.int64(peek(array, place)))
 
 
-@inlined
+@internal_inlined
 def cell(planes: Array, plane: int, hand: int, column: int) -> int:
     return byte(planes, plane * PLANE + column * HANDS + hand)
 
 
-@inlined
+@internal_inlined
 def first_two(planes: Array, first: int, second: int) -> int:
     return cell(planes, of.DEALT, first, second)
 
 
-@inlined
+@internal_inlined
 def steps(planes: Array, plane: int, cards: Array, hand: int, place: int) -> tuple[int, int, int]:
     """A few cards' way through the plane that starts here: the hand, the next place, `FINISHED`.
 
@@ -44,7 +50,7 @@ def steps(planes: Array, plane: int, cards: Array, hand: int, place: int) -> tup
     return hand, place + taken, byte(planes, plane + FINISHED * HANDS + hand)
 
 
-@inlined
+@internal_inlined
 def play_dealer(planes: Array, cards: Array, dealer: int, place: int, live: int) -> tuple[int, int]:
     """The dealer's last hand and the next place. No card is drawn unless a hand is `live`."""
     # Playing on regardless, and choosing afterwards, spares the first step a wait for `live`.
@@ -54,13 +60,13 @@ def play_dealer(planes: Array, cards: Array, dealer: int, place: int, live: int)
     return (hand, after) if live else (dealer, place)
 
 
-@inlined
+@internal_inlined
 def true_count(table: Tables, total: int, unseen: int) -> int:
     """From the sum of the tags seen."""
     return peek(table.lines, 2 * unseen) * total + peek(table.lines, 2 * unseen + 1) >> FIXED_POINT
 
 
-@inlined
+@internal_inlined
 def count_in_play(table: Tables, seat: Seat, start: int, hole: int, place: int) -> tuple[int, int]:
     """The sum of the tags seen and the cards unseen, within the round that began at `start`."""
     since = start * (place > table.size)  # a refill leaves only this round's cards as seen
@@ -69,7 +75,7 @@ def count_in_play(table: Tables, seat: Seat, start: int, hole: int, place: int) 
     return total, max(0, table.size - (place - since - table.peeks))
 
 
-@inlined
+@internal_inlined
 def add_to_tally(
     table: Tables, seat: Seat, tally: Array, start: int, bet: bool, result: int
 ) -> None:
@@ -79,13 +85,13 @@ def add_to_tally(
         tally[np.uint64(row * RESULTS + result)] += 1
 
 
-@inlined
+@internal_inlined
 def question_of(play: int, situation: int, up: int) -> int:
     """For a player who can cover another stake. The next question is for one who cannot."""
     return play + at.FIRST_SITUATION + (situation * 10 + up) * 2
 
 
-@inlined
+@internal_inlined
 def by_true_count(entries: Array, entry: int, true: int) -> int:
     """Follow a branch on the true count. Any other entry comes back as it is."""
     beside = -MAX_TRUE_COUNT <= true < MAX_TRUE_COUNT
@@ -94,7 +100,7 @@ def by_true_count(entries: Array, entry: int, true: int) -> int:
     return entry
 
 
-@compiled
+@internal
 def look_up(entries: Array, slots: Array, now: Array, question: int) -> int:
     """Follow every branch, by the inputs in the cursor. It gives 0 if there is no answer yet."""
     now[at.QUESTION], entry = question, entries[question]

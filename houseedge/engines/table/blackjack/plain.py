@@ -20,12 +20,12 @@ from houseedge.engines.table.blackjack.lookups import (
     true_count,
 )
 from houseedge.engines.table.blackjack.rules import FINISHED, PLANE
-from houseedge.engines.table.compiling import compiled, inlined, peek
+from houseedge.engines.table.compiling import internal, internal_inlined, peek
 from houseedge.engines.table.kernel import compiled_ending
 from houseedge.stats.columns import Array
 
 
-@inlined
+@internal_inlined
 def _action(table: Tables, seat: Seat, question: int, start: int, place: int) -> int:
     """Anything but an action means that the answer is not a plain one."""
     total, unseen = count_in_play(table, seat, start, start + 3, place)
@@ -33,7 +33,7 @@ def _action(table: Tables, seat: Seat, question: int, start: int, place: int) ->
     return by_true_count(table.entries, entry, true_count(table, total, unseen)) - 1
 
 
-@inlined
+@internal_inlined
 def _result(table: Tables, seat: Seat, play: int, moves: int, start: int) -> tuple[int, int]:
     """The spot's result and the next card's place, which is 0 if the round is not plain."""
     cards, planes = seat.cards, table.planes
@@ -69,7 +69,7 @@ def _result(table: Tables, seat: Seat, play: int, moves: int, start: int) -> tup
     return of.EVEN + peek(table.wins, dealer * of.HANDS + end), place
 
 
-@compiled
+@internal
 def play_plain_rounds(table: Tables, seat: Seat, tally: Array) -> bool:
     """Play on to the cut card or the session's end, and say whether either was reached."""
     now, entries = seat.now, table.entries

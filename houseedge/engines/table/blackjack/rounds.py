@@ -18,7 +18,7 @@ from houseedge.engines.table.blackjack.lookups import (
     true_count,
 )
 from houseedge.engines.table.blackjack.rules import FINISHED, PLANE
-from houseedge.engines.table.compiling import compiled, inlined, peek
+from houseedge.engines.table.compiling import internal, internal_inlined, peek
 from houseedge.engines.table.kernel import MISSING, UNPLAYABLE
 from houseedge.stats.columns import Array
 
@@ -26,7 +26,7 @@ STOPPED = -1
 _NO_STAKE = 0
 
 
-@compiled
+@internal
 def _pack_cards(cards: Array, first: int, second: int, drawn: int, place: int) -> int:
     """A hand's first two cards, and those from `drawn` on; 0 if they are too many."""
     packed = (first + 1) + (second + 1 << at.CARD_BITS)
@@ -35,7 +35,7 @@ def _pack_cards(cards: Array, first: int, second: int, drawn: int, place: int) -
     return packed if 2 + place - drawn <= at.MAX_CARDS else 0
 
 
-@inlined
+@internal_inlined
 def _ask(table: Tables, seat: Seat, question: int, held: tuple[int, int, int], place: int) -> int:
     """The action, or `STOPPED`. `held` is as `_pack_cards` takes it."""
     now, entry = seat.now, peek(table.entries, question)
@@ -55,30 +55,30 @@ def _ask(table: Tables, seat: Seat, question: int, held: tuple[int, int, int], p
     return (entry & (1 << at.ACTION_BITS) - 1) - 1
 
 
-@inlined
+@internal_inlined
 def _play_of(table: Tables, seat: Seat, stake: int) -> int:
     return peek(table.entries, seat.now[at.NODE] + at.PLAY) if stake else table.basic_play
 
 
-@inlined
+@internal_inlined
 def _covers(table: Tables, seat: Seat, chips: int) -> bool:
     return bool(chips <= seat.now[at.BALANCE] + table.credit) or not chips
 
 
-@inlined
+@internal_inlined
 def _question(table: Tables, seat: Seat, stake: int, situation: int, up: int) -> int:
     short = 0 if _covers(table, seat, stake) else 1
     return question_of(_play_of(table, seat, stake), situation, up) + short
 
 
-@inlined
+@internal_inlined
 def _pay(seat: Seat, chips: int, mark: int) -> None:
     """Add chips to the bet on the spot in play."""
     seat.now[at.BALANCE] -= chips
     seat.now[at.ADDED] += (mark if chips else 0) << at.ADDED_BITS * seat.now[at.SPOT]
 
 
-@inlined
+@internal_inlined
 def _take_turn(table: Tables, seat: Seat, spot: int, others: int) -> int:
     """Make this the spot in play, and give its stake."""
     if spot < others:
@@ -87,7 +87,7 @@ def _take_turn(table: Tables, seat: Seat, spot: int, others: int) -> int:
     return peek(table.entries, seat.now[at.ORDER] + at.STAKE + 2 * (spot - others))
 
 
-@inlined
+@internal_inlined
 def _make_offers(
     table: Tables, seat: Seat, offers: int, others: int, spots: int, place: int
 ) -> tuple[int, int]:
@@ -119,7 +119,7 @@ def _make_offers(
     return surrendered, insured
 
 
-@inlined
+@internal_inlined
 def _play_spot(
     table: Tables,
     seat: Seat,
@@ -173,7 +173,7 @@ def _play_spot(
         hand, place = cell(table.planes, of.HIT, half, second), drawn
 
 
-@inlined
+@internal_inlined
 def _dealers_turn(
     table: Tables, seat: Seat, dealer: int, place: int, finished: int, insured: int
 ) -> tuple[int, int]:
@@ -188,7 +188,7 @@ def _dealers_turn(
     return play_dealer(table.planes, seat.cards, dealer, place, live)
 
 
-@inlined
+@internal_inlined
 def play_round(table: Tables, seat: Seat, others: int, spots: int) -> int:
     """Deal to so many spots, of which the first are the `others`, and fill in their `results`."""
     now, start = seat.now, seat.now[at.START]

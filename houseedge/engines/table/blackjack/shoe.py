@@ -2,11 +2,12 @@
 
 import numpy as np
 
+from agents.streams import GOLDEN
 from houseedge.engines.table.blackjack.layout import CURSOR_SIZE, READY, START, Seat
-from houseedge.engines.table.compiling import compiled, draw
+from houseedge.engines.table.compiling import draw, internal, peek
 from houseedge.stats.columns import Array
 
-_HALF = np.uint64(32)
+_HALF, _STEP = np.uint64(32), np.uint64(GOLDEN)
 _MOST_IN_A_ROUND = 1024
 """The room after the last card. A round that runs on into it is played again."""
 
@@ -23,39 +24,38 @@ def new_seat(shoe_size: int) -> Seat:
     )
 
 
-@compiled
-def shuffle(
-    deck: Array, tags: Array, shoe_size: int, seat: Seat, key: np.uint64, upto: int
-) -> None:
-    """Settle the shoe's cards from `READY` to this place.
+@internal
+def shuffle(deck: Array, tags: Array, size: int, seat: Seat, key: np.uint64, more: int) -> None:
+    """Settle so many more cards. The shoe holds `size`, or with 0 is infinite.
 
-    Past the shoe's end, that is all of the discards: the cards before the round's `START`.
+    Past its end come the discards, all at once: the cards before the round's `START`.
     """
-    cards, picks, sums = seat.cards, seat.picks, seat.sums
-    first, size = np.uint64(seat.now[READY]), np.uint64(shoe_size)
-    last, end, one = np.uint64(upto), size, np.uint64(1)
-    if not size:
-        for place in range(first, last):
-            cards[place] = deck[(draw(key, int(place + one)) >> _HALF) * np.uint64(52) >> _HALF]
-        seat.now[READY] = upto
-        return
-    if not first:
+    now, cards, picks, end = seat.now, seat.cards, seat.picks, size
+    first = now[READY]
+    last = min(first + more, size) if size else first + more
+    if size and first == size:
+        last = end = size + now[START]
+        for place in range(now[START]):
+            cards[np.uint64(size + place)] = peek(cards, place)
+    elif not first:
         for place in range(size):
-            cards[place] = deck[place]
-    elif first == size:
-        last = end = size + np.uint64(seat.now[START])
-        for place in range(size, end):
-            cards[place] = cards[place - size]
+            cards[np.uint64(place)] = peek(deck, place)
+    now[READY], places = last, range(np.uint64(first), np.uint64(last))
     # The draws are made in a loop of their own, which becomes SIMD code.
-    for place in range(first, last):
-        among = np.uint64(np.uint32(end - place))
-        picks[place] = place + ((draw(key, int(place + one)) >> _HALF) * among >> _HALF)
-    total = sums[first]
-    for place in range(first, last):
+    key += np.uint64(first) * _STEP
+    for place in places:
+        key += _STEP
+        among = np.uint64(np.uint32(np.uint64(end) - place if size else len(deck)))
+        picks[place] = place + ((draw(key, 0) >> _HALF) * among >> _HALF)
+    if not size:
+        for place in places:
+            cards[place] = deck[picks[place] - place]
+        return
+    total = seat.sums[first]
+    for place in places:
         pick = picks[place]
         card = cards[pick]
         cards[pick] = cards[place]
         cards[place] = card
         total += tags[card]
-        sums[place + one] = total
-    seat.now[READY] = last
+        seat.sums[place + np.uint64(1)] = total
