@@ -74,17 +74,17 @@ class OddsSheet(Shown, Tabular):
         return list(sheet_rows(self.to_dict()))
 
     def _describe(self) -> Iterator[Block]:
-        yield self._title()
+        yield f"{self.game} ({self._settings_in_words()})" if self.settings else self.game
         yield from self._terms()
         for _, blocks in self._sections():
             yield from ["", *blocks]
         yield from map(Notice, self.warnings)
 
-    def _title(self) -> str:
+    def _settings_in_words(self) -> str:
         settings = dict(self.settings)
         if self.tuned:
             settings[self.tuned.setting] = show(self.tuned.value)
-        return f"{self.game} ({settings_in_words(settings)})" if settings else self.game
+        return settings_in_words(settings)
 
     def _terms(self) -> Iterator[str]:
         if self.tuned:
@@ -119,7 +119,8 @@ def game_of(sheet: OddsSheet) -> Game:
 
 def page_parts(sheet: OddsSheet) -> tuple[str, list[str], list[Section]]:
     """Its title, terms and sections. No attribute, so that they stay out of the interface."""
-    return sheet._title(), list(sheet._terms()), list(sheet._sections())
+    settings = [f"Settings: {sheet._settings_in_words()}."] if sheet.settings else []
+    return sheet.game, [*settings, *sheet._terms()], list(sheet._sections())
 
 
 def odds(

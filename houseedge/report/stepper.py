@@ -1,6 +1,7 @@
 """The data with which page.js steps through a session. Amounts are text, so none is rounded."""
 
 import json
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -16,6 +17,8 @@ from houseedge.stats.intervals import as_float
 MAX_STEPS = 1000
 _MAX_CHARACTERS = 400_000
 _MAX_BETS = 50
+_WITH_FREE_SPINS = re.compile(r"(\d+(?:-\d+){2,5}) ([\d -]+)")
+"""A slot machine's round: the paid spin's stops, and then those of its free spins."""
 
 
 def visits_to_step_through(picks: Sequence[Excerpt]) -> list[dict[str, Any]]:
@@ -60,6 +63,9 @@ def _step(round: Round, turn: Turn) -> list[Any]:
     if turn.standing:
         notes.append(f"{show(turn.standing)} of the balance is still on the table")
     balance, outcome = turn.balance + turn.standing, clipped(round.came_up(turn.player))
+    if spins := _WITH_FREE_SPINS.fullmatch(round.outcome or ""):
+        outcome, free = spins[1], spins[2].split()
+        notes.append(clipped(f"{counted(len(free), 'free spin')}: {', '.join(free)}", 1000))
     hands = [_hand(hand, turn.player) for hand in round.hands[:_MAX_BETS]]
     figures = [round.number, outcome, signed(turn.net), show(balance), as_float(balance)]
     return [*figures, bets, notes, hands]

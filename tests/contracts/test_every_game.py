@@ -13,6 +13,9 @@ GAMES = [
     "chuck-a-luck",
     "sic-bo",
     "powerball",
+    "keno",
+    "lotto-6-49",
+    "three-reel-slot",
 ]
 
 

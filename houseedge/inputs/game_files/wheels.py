@@ -4,14 +4,13 @@ from collections import Counter
 from collections.abc import Mapping
 from fractions import Fraction
 
+from games.draws import BLANK
 from games.errors import quote, suggest
 from games.game import Outcome, spelling
 from games.money import Amount, show
 from houseedge.inputs.game_files.entries import MAX_CELLS, Entry, common_denominator, whole_weights
 
 CONDITIONS = ("on",)
-BLANK = "nothing"
-"""The outcome of the tickets that a prize list leaves over."""
 
 
 class Pockets:

@@ -2,7 +2,16 @@ from random import Random
 
 import pytest
 
-from houseedge import Croupier, InputError, load_game, query, replay, simulate, simulate_casino
+from houseedge import (
+    Croupier,
+    InputError,
+    load_game,
+    query,
+    replay,
+    simulate,
+    simulate_casino,
+    write_report,
+)
 from tests.support.logs import altered, assert_bad_line, find, forge, read
 from tests.support.machines import TINY, random_machine
 
@@ -119,3 +128,10 @@ def test_a_croupier_may_choose_the_stops(tiny, tmp_path, stops, net):
     records = read(log)
     at = find(records, "roll")
     assert_bad_line(forge(log, altered(records, at, outcome="3-5-8")), at + 1, "a stop of each")
+
+
+def test_a_report_tells_the_free_spins_apart_from_the_paid_one(records, tmp_path):
+    paid, *free = records[with_free_spins(records)]["outcome"].split(" ")
+    page = write_report(tmp_path / "sound.jsonl", tmp_path / "page.html").read_text("utf-8")
+    assert f'"{paid}"' in page
+    assert f"{len(free)} free spins: {', '.join(free)}" in page
