@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from agents.policy import Policy
 from agents.strategies.wrapper import within
+from agents.strategy import Strategy
 from games.blackjack.game import Blackjack
 from games.slots.machine import SlotMachine
 from houseedge.engines.purity.obstacles import Obstacle, Untabulable
@@ -24,6 +25,8 @@ if TYPE_CHECKING:
 
 _SHARE_BEFORE_TRACES = 1 / 32
 """Plain rows get less of the budget when traces are there to take over."""
+_SHARE_FOR_A_POLICY = 10
+"""A solved policy has many rows, but their number is bounded, and `loop` is slow at it."""
 _WORTH_TRACING = (
     Obstacle.TOO_MANY_STATES,
     Obstacle.TOO_MANY_VALUES,
@@ -31,6 +34,10 @@ _WORTH_TRACING = (
     Obstacle.DRAWS,
     Obstacle.KEEPS,
 )
+
+
+def _is_a_table(strategy: Strategy) -> bool:
+    return any(isinstance(part, Policy) for part in within(strategy))
 
 
 class Compiled:
@@ -44,6 +51,8 @@ class Compiled:
     ) -> None:
         self._guesses, self._seed, self._measure = Guesses(setup), seed, measure
         self._budget = budget = Budget(sessions, setup.rules.rounds, forced)
+        if _is_a_table(setup.strategy) and not forced:
+            budget = budget.part(_SHARE_FOR_A_POLICY)
         self._no_traces = self._obstacle_to_traces()
         self._ways: list[Callable[[], Guarded]] = [lambda: self._rows(budget)]
         if measure and self._no_traces:
@@ -106,7 +115,7 @@ class Compiled:
             return "is not traced at a slot machine"
         if isinstance(self._guesses.setup.game, Blackjack):
             return "is not traced at blackjack"
-        if any(isinstance(part, Policy) for part in within(self._guesses.setup.strategy)):
+        if _is_a_table(self._guesses.setup.strategy):
             return "is itself a table, which tracing would not shorten"
         if self._guesses.detects:
             return f"cannot be traced, as it uses {self._guesses.detects}"

@@ -1,5 +1,6 @@
 """What `loop` remembers, so that it seldom has to rule on an order or settle a bet again."""
 
+import math
 from collections.abc import Hashable
 from fractions import Fraction
 from typing import Any
@@ -66,7 +67,7 @@ class Rulings:
 
     def layout(self, here: Position, decision: Any, spendable: int, may_restart: bool) -> Layout:
         """The ruling on what `bet` returned."""
-        as_given = _as_given(decision) if may_restart else None
+        as_given = self._as_given(decision) if may_restart else None
         if (layout := here.by_order.get(as_given)) is not None and layout.need <= spendable:
             return layout
         order, rules = order_of(decision, self._game), self._rules
@@ -86,6 +87,23 @@ class Rulings:
             self._remember(here, decision, as_given, layout)
         self._grow()
         return layout
+
+    def _as_given(self, decision: Any) -> Hashable:
+        """A key for plain bets that is quicker to make than their order, or else None."""
+        key: list[object] = [None]
+        for bet in decision if type(decision) is list else () if decision is None else (decision,):
+            if type(bet) is not Bet or type(wager := bet.wager) not in _NAMES:
+                return None
+            stake: Any = bet.stake
+            if type(stake) is int:
+                key += wager, stake, int
+            elif type(stake) is Fraction or (type(stake) is float and math.isfinite(stake)):
+                if (chips := to_chips(stake, self._rules.chip)[0]) < 1:
+                    return None
+                key += wager, chips, None
+            else:
+                return None
+        return tuple(key)
 
     def _remember(self, here: Position, decision: Any, as_given: Hashable, layout: Layout) -> None:
         here.by_order[as_given] = layout
@@ -134,21 +152,3 @@ class MachineRulings(Rulings):
         outcome = spin_reels(self._game, bits)
         won, settled, _ = settle(self._game, None, layout.ruling.bets, outcome)
         return won, settled, outcome, self.position(None, {})
-
-
-def _as_given(decision: Any) -> Hashable:
-    """A key for plain bets that is quicker to make than their order, or else None.
-
-    Equal stakes of different types are kept apart, as only a float is forgiven its rounding noise.
-    """
-    key: list[object] = [None]
-    for bet in decision if type(decision) is list else () if decision is None else (decision,):
-        if type(bet) is not Bet or type(wager := bet.wager) not in _NAMES:
-            return None
-        if type(stake := bet.stake) in QUICK:
-            key += wager, stake, type(stake)
-        elif type(stake) is Fraction:
-            key += wager, *stake.as_integer_ratio()
-        else:
-            return None
-    return tuple(key)

@@ -19,6 +19,7 @@ _MAX_RATIONED_LOSS, _NEGLIGIBLE, _PLAYED_OUT = 4e-6, 1e-20, 1e-18
 def step_forward(stepper: Stepper, budget: int) -> Solution:
     solution, states, played = Solution(stepper), StateDistribution.at_start(), 0
     budgeting = _Budgeting(stepper, budget)
+    stepper.rows.max_lost = 2 * MAX_PRUNED
     peaks: deque[int] = deque(maxlen=12)
     while states.size:
         pruned = solution.pruned

@@ -20,6 +20,8 @@ class Rows(TableArrays):
         self.made = 0
         self.largest_multiple = 1
         self.reads_round = False
+        self.max_lost = np.inf
+        """If more probability than this would be left without rows, none are made."""
         self._by_balance: dict[tuple[int, int], int] = {}
         self.update()
 
@@ -27,7 +29,7 @@ class Rows(TableArrays):
         """Each situation's row. At most `most` is added to `made`, for the likeliest first."""
         found = self._known(nodes, balances)
         missing = np.flatnonzero(found == NO_ROW)
-        if not len(missing):
+        if not len(missing) or self._lost(nodes[missing], mass[missing], most) > self.max_lost:
             return found
         if 3 * len(missing) > most and not self.reads_round:
             missing = missing[np.argsort(-mass[missing], kind="stable")]
@@ -36,6 +38,14 @@ class Rows(TableArrays):
         found[asked] = numbers
         found[rest] = self._known(nodes[rest], balances[rest])
         return found
+
+    def _lost(self, nodes: Array, mass: Array, most: float) -> float:
+        """The probability at nodes that cannot be afforded, even if rows get a fifth cheaper."""
+        affordable = 1.25 * most * len(self.table.rows) / max(self.made, 1)
+        if not self.made or len(nodes) <= affordable:
+            return 0.0
+        by_node = np.sort(np.bincount(nodes.astype(np.int64), mass))
+        return float(by_node[: max(len(by_node) - int(affordable) - 1, 0)].sum())
 
     def _known(self, nodes: Array, balances: Array) -> Array:
         rows, spendable = self.rows, self.table.setup.rules.credit

@@ -7,7 +7,6 @@ from collections import deque
 
 import pytest
 import structlog
-from hypothesis import Phase, given, settings, strategies as st
 
 from benchmarks.styles import FALLS_BACK, RUNS
 from games.errors import HouseEdgeError
@@ -69,8 +68,7 @@ def result_of(play, *arguments):
         return "error"
 
 
-@settings(max_examples=70, phases=[Phase.generate])
-@given(st.integers(0, 10**6))
+@pytest.mark.parametrize("seed", range(70))
 def test_a_generated_class_plays_alike_on_traces_and_on_rows_without_its_tallies(seed):
     luck = random.Random(seed)
     (setup, source), names = random_setup(luck), luck.choice([(), ("a",), ("a", "b", "c")])
