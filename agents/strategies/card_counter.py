@@ -1,10 +1,11 @@
+import re
 from collections.abc import Iterable, Mapping
 
 from agents.strategy import Bet, Decision, Strategy, View
 from games.blackjack.game import BlackjackHand
 from games.blackjack.indices import INSURANCE, Cell, as_text, index_plays
 from games.blackjack.rules import DOUBLE, INSURE, SPLIT, SURRENDER
-from games.errors import InputError
+from games.errors import InputError, quote
 from games.money import Amount, Number, exact, positive, show, whole
 
 USUAL_RAMP = (1, 2, 4, 8, 12)
@@ -74,6 +75,8 @@ def _read_count(count: object, what: str) -> int:
 
 def _read_ramp(ramp: object) -> tuple[Amount, ...]:
     if isinstance(ramp, str):
+        if re.search(r",0\d\d\b", ramp):
+            raise InputError(f"commas part the bets in {quote(ramp)}; write 1,000 as 1000")
         ramp = ramp.strip("()[] ").rstrip(", ").replace(";", ",").split(",")
         ramp = ramp[0].split() if len(ramp) == 1 else ramp
     if isinstance(ramp, dict):

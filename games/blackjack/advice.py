@@ -60,11 +60,11 @@ def insurance_value(unseen: Shoe) -> float:
 def could_run_out(unseen: Shoe, held: list[int], hands: int) -> bool:
     """Whether so many hands and the dealer's could need more cards than are left.
 
-    `held` are their cards so far. Counting aces as 1, a hand ends on 30 at most, and the dealer
-    asks for no card above 16.
+    `held` are their cards so far. Counting aces as 1, a hand that busts ends on 30 at most, beside
+    an up card of 10. One that stands has 21 at most, and the dealer asks for no card above 16.
     """
     pips = sum(_pips(value) * n for value, n in zip(CARDS, unseen.counts, strict=True))
-    return unseen.depleted and pips + sum(map(_pips, held)) <= 30 * (hands - 1) + 21 + 16
+    return unseen.depleted and pips + sum(map(_pips, held)) <= 30 * hands + 10
 
 
 def _pips(value: int) -> int:

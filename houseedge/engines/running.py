@@ -26,6 +26,8 @@ from houseedge.stats.summary import SUMMARY_KEYS
 
 CHUNK_ROUNDS = {"table": 20_000_000, "loop": 50_000, "agents": 10_000}
 """Rounds in a chunk: a tenth of a second's work or so."""
+_DEALT_ROUNDS = 3_000_000
+"""The same for a kernel that deals cards."""
 LARGEST_CHUNK = 32_768
 _FIRST_CHUNK = 128
 
@@ -113,8 +115,10 @@ def _results(
 
 
 def _chunk_size(batch: Batch) -> int:
-    pairs = zip(batch.setups, batch.engines, strict=True)
-    effort = sum((setup.rules.rounds or 1000) / CHUNK_ROUNDS[engine] for setup, engine in pairs)
+    effort = 0.0
+    for setup, engine in zip(batch.setups, batch.engines, strict=True):
+        dealt = engine == "table" and isinstance(setup.game, CardGame)
+        effort += (setup.rules.rounds or 1000) / (_DEALT_ROUNDS if dealt else CHUNK_ROUNDS[engine])
     return max(1, min(int(1 / effort), LARGEST_CHUNK))
 
 

@@ -149,8 +149,8 @@ class CountRun(Shown):
         yield ""
         if self.score is None:
             yield (
-                "This counter has no advantage, so there is no SCORE, no N0 and no safe bankroll: "
-                "whoever plays long enough is ruined."
+                "This run shows no advantage, so there is no SCORE, no N0 and no safe bankroll: "
+                "without one, whoever plays long enough is ruined."
             )
         yield (
             f"Betting flat on basic strategy, without counting, the exact advantage on a fresh "

@@ -18,7 +18,8 @@ NAMES = dict(zip(CARDS, VALUES, strict=True))
 def load_blackjack(game: GameLike, rule: Mapping[str, Any] | None) -> Blackjack:
     loaded = load_game(game, rule)
     if type(loaded) is not Blackjack:
-        raise InputError(f"only blackjack, as it is built in, can be analysed; not {loaded.name}")
+        name = type(loaded).__name__ if isinstance(loaded, Blackjack) else loaded.name
+        raise InputError(f"only the built-in blackjack can be analysed, not {name}; simulate it")
     return loaded
 
 

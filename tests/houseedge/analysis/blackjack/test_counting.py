@@ -198,6 +198,7 @@ def test_warnings(options, words):
         ("--ramp 0,0", "the ramp has no bets"),
         ("--ramp 1,-2", "cannot bet -2"),
         ("--ramp 1,,2", "each bet of a ramp"),
+        ("--ramp 100,1,000", "write 1,000 as 1000"),
         ("--ramp 1-12", "each bet of a ramp"),
         (f"--ramp {'1,' * 70}", "up to a count of 60"),
         ("--system 1,1,-1", "10 tags"),

@@ -2,9 +2,11 @@
 
 import random
 from fractions import Fraction
+from unittest import mock
 
 import numpy as np
 import pytest
+from distributed import Client
 
 from games.blackjack.game import Blackjack
 from games.counts import SYSTEMS, count_system
@@ -20,17 +22,22 @@ from houseedge import (
     StrategyError,
     simulate,
 )
+from houseedge.engines.table.blackjack import engine
 from houseedge.engines.table.blackjack.rules import FIXED_POINT, count_scale, true_count_lines
 
 
-def sessions(strategy, engine, **options):
+def sessions(strategy, on, **options):
     options = {"sessions": 12, "rounds": 60, "seed": 5, "workers": 1, **options}
-    run = simulate("blackjack", strategy, engine=engine, **options)
+    run = simulate("blackjack", strategy, engine=on, **options)
     return [run.session(number) for number in range(run.sessions)]
 
 
-def assert_same(strategy, **options):
-    assert sessions(strategy, "table", **options) == sessions(strategy, "loop", **options)
+def assert_same(strategy, left_to_loop=False, **options):
+    """A session that the kernel hands to `loop` would agree with it, whatever its faults."""
+    with mock.patch.object(engine, "_leave_to_loop", wraps=engine._leave_to_loop) as handed_over:
+        compiled = sessions(strategy, "table", **options)
+    assert compiled == sessions(strategy, "loop", **options)
+    assert handed_over.called == left_to_loop
 
 
 def scrambled(*inputs):
@@ -136,10 +143,12 @@ def test_an_infinite_deck_and_a_full_table():
     assert_same(Erratic(("cards", "memory"), 3), rule={"decks": "infinite", "other_players": 4})
 
 
-def test_threads_share_the_answers():
+def test_threads_and_a_cluster_change_nothing():
     options = {"sessions": 600, "rounds": 200, "seed": 2, "bankroll": 60, "engine": "table"}
     one, three = (simulate("blackjack", "counter", workers=n, **options) for n in (1, 3))
-    assert one.to_dict() == three.to_dict()
+    with Client(processes=False, n_workers=1, dashboard_address=None) as client:
+        cluster = simulate("blackjack", "counter", scheduler=client, **options)
+    assert one.to_dict() == three.to_dict() == cluster.to_dict()
 
 
 class KeepsScore(Strategy):
@@ -184,7 +193,7 @@ class Explodes(Martingale):
 
 @pytest.mark.parametrize("credit", [0, 10**14, "unlimited"])
 def test_stakes_past_64_bits_are_left_to_loop(credit):
-    assert_same(Explodes(), credit=credit)
+    assert_same(Explodes(), left_to_loop=credit != 0, credit=credit)
 
 
 class Peeks(Strategy):
@@ -250,9 +259,9 @@ class Illegal(Leaves):
 
 def test_an_error_is_reported_as_loop_reports_it():
     messages = set()
-    for engine in ("table", "loop"):
+    for on in ("table", "loop"):
         with pytest.raises(StrategyError, match="not allowed") as error:
-            sessions(Illegal(), engine)
+            sessions(Illegal(), on)
         messages.add(str(error.value))
     assert len(messages) == 1
     with pytest.raises((InputError, StrategyError), match="infinite deck"):
