@@ -336,18 +336,6 @@ def reuse_view(view: View, state: State, bets: Bets, balance: int, round: int) -
     view._round = round
 
 
-def reuse_result(
-    result: Result, net: int, settled: list[Settled], outcome: Outcome, balance: int
-) -> None:
-    """As `reuse_view`."""
-    result.won = net > 0
-    result.lost = net < 0
-    result._net = net
-    result._settled = settled
-    result._outcome = outcome
-    result._balance = balance
-
-
 def inputs_read(shown: View | Result) -> set[Input]:
     """What a strategy has looked at. A row of its lookup table depends on nothing else."""
     return shown._reads

@@ -109,6 +109,9 @@ class StreamRandom(random.Random):
         return self.getrandbits(53) / 2**53
 
     def getrandbits(self, k: int, /) -> int:
+        if 0 < k <= 64:
+            self._count += 1
+            return draw(self._key, self._count) >> 64 - k
         bits = 0
         for _ in range(-(-k // 64)):
             self._count += 1

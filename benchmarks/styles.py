@@ -126,8 +126,8 @@ class ColdestDozen(Strategy):
         return Bet(f"dozen-{min(self.hits, key=self.hits.__getitem__)}", 1)
 
     def update(self, result: Result) -> None:
-        if dozen := result.outcome.dozen:  # type: ignore[attr-defined]
-            self.hits[dozen] += 1
+        if number := result.outcome.number:  # type: ignore[attr-defined]
+            self.hits[(number + 11) // 12] += 1
 
 
 class Whim(Strategy):

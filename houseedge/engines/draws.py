@@ -1,7 +1,8 @@
-"""The rolls' random bits for `loop`, drawn in blocks. NumPy does that ten times as fast."""
+"""The rolls' outcomes for `loop`, drawn in blocks. NumPy does that ten times as fast."""
 
 from collections.abc import Iterator
 from itertools import chain, count
+from typing import Any
 
 import numpy as np
 
@@ -20,16 +21,25 @@ def _draws(keys: Array, first: int, length: int) -> Array:
     return bits
 
 
-def rolls_of(root: int, first: int, sessions: int, rounds: int | None) -> Iterator[Iterator[int]]:
-    """For each session, the bits of every round without end. `rounds` is their usual number."""
-    length = min(rounds or _BLOCK, _BLOCK)
-    for start in range(first, first + sessions, _SESSIONS_AT_ONCE):
-        many = min(_SESSIONS_AT_ONCE, first + sessions - start)
-        keys = _draws(np.array([root], np.uint64), start + 1, many)[0]
-        for key, bits in zip(keys.tolist(), _draws(keys, 1, length).tolist(), strict=True):
-            yield chain(bits, _later(key, length + 1))
+class Rolls:
+    """Each roll as the index of its outcome, under chances with these `ends`."""
 
+    def __init__(self, root: int, ends: list[int], rounds: int | None) -> None:
+        self._root, self._length = np.array([root], np.uint64), min(rounds or _BLOCK, _BLOCK)
+        self._last_bits = np.array([end - 1 for end in ends], np.uint64)
 
-def _later(key: int, first: int) -> Iterator[int]:
-    for start in count(first, _BLOCK):
-        yield from _draws(np.array([key], np.uint64), start, _BLOCK)[0].tolist()
+    def of(self, first: int, sessions: int) -> Iterator[tuple[int, Iterator[int]]]:
+        """Each session's key, and its rolls without end."""
+        for start in range(first, first + sessions, _SESSIONS_AT_ONCE):
+            keys = _draws(self._root, start + 1, min(_SESSIONS_AT_ONCE, first + sessions - start))[
+                0
+            ]
+            for key, rolls in zip(keys.tolist(), self._block(keys, 1, self._length), strict=True):
+                yield key, chain(rolls, self._later(key))
+
+    def _block(self, keys: Array, first: int, length: int) -> Any:
+        return np.searchsorted(self._last_bits, _draws(keys, first, length)).tolist()
+
+    def _later(self, key: int) -> Iterator[int]:
+        for start in count(self._length + 1, _BLOCK):
+            yield from self._block(np.array([key], np.uint64), start, _BLOCK)[0]

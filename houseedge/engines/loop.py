@@ -2,24 +2,27 @@
 
 import random
 from bisect import bisect_right
-from collections.abc import Callable, Iterable, Sequence
-from functools import partial
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from fractions import Fraction
+from functools import cached_property, partial
 from sys import getrefcount
-from typing import Any, cast
+from typing import Any, Self, cast
 
 from agents.asking import blame
 from agents.copying import copy_strategy, markers_of
 from agents.notes import NO_NOTES
 from agents.rules import ending_after, endless
-from agents.strategy import Bet, Result, Strategy, Surroundings, View, reuse_result, reuse_view
+from agents.strategy import Bet, Result, Strategy, Surroundings, View
 from agents.streams import Purpose, draw, lazy_random, root_key
 from agents.visit import Ending, Visit
 from games.card_game import CardGame
-from games.money import MAX_CHIPS
+from games.game import Outcome
+from games.money import MAX_CHIPS, Amount, to_credits
+from games.settlement import Bets, Settled
 from games.slots.machine import SlotMachine
 from houseedge.engines.card_loop import card_session
-from houseedge.engines.draws import rolls_of
-from houseedge.engines.rulings import QUICK, MachineRulings, Rulings
+from houseedge.engines.draws import Rolls
+from houseedge.engines.rulings import QUICK, Layout, MachineRulings, Rulings
 from houseedge.inputs.setups import Setup
 from houseedge.stats.columns import Columns, as_columns
 
@@ -27,6 +30,53 @@ Finished = Callable[[Strategy], object]
 """Is shown the strategy as each session leaves it."""
 _ANY_AMOUNT = MAX_CHIPS**2
 """In place of unlimited credit."""
+_SMALL = 2**30 - 1
+"""Python compares integers within this more quickly than it does one with infinity."""
+_MAX_AMOUNTS = 100_000
+
+
+class _Credits(dict[int, Amount]):
+    """`to_credits`, remembered."""
+
+    def __init__(self, chip: Fraction) -> None:
+        self._chip = chip
+
+    def __missing__(self, chips: int) -> Amount:
+        if len(self) >= _MAX_AMOUNTS:
+            self.clear()
+        amount = self[chips] = to_credits(chips, self._chip)
+        return amount
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
+
+
+class _View(View):
+    """Quicker to read, as nothing asks what was read."""
+
+    __slots__ = ("_credits",)
+    _credits: _Credits
+    _bets: Bets
+    _balance: int
+    _round: int
+    round = vars(View)["_round"]
+
+    @property
+    def balance(self) -> Amount:
+        return self._credits[self._balance]
+
+
+class _Result(Result):
+    __slots__ = ("_credits",)
+    _credits: _Credits
+    _net: int
+    _settled: list[Settled]
+    _outcome: Outcome
+    outcome = vars(Result)["_outcome"]
+
+    @property
+    def net(self) -> Amount:
+        return self._credits[self._net]
 
 
 class Loop:
@@ -37,28 +87,36 @@ class Loop:
         self._fresh = partial(copy_strategy, setup.strategy, markers_of(setup.strategy))
         self._outcomes_root = root_key(seed, Purpose.OUTCOMES)
         self._strategy_root = root_key(seed, Purpose.STRATEGY)
-        self._listed = Rulings(setup)
+        self._credits = _Credits(setup.rules.chip)
+
+    @cached_property
+    def _listed(self) -> Rulings:
         """For rolls that pick among the game's `outcomes`, as a machine's own do not."""
-        self._rulings = (
-            MachineRulings(setup) if isinstance(setup.game, SlotMachine) else self._listed
-        )
+        return Rulings(self._setup)
+
+    @cached_property
+    def _rulings(self) -> Rulings:
+        is_machine = isinstance(self._setup.game, SlotMachine)
+        return MachineRulings(self._setup) if is_machine else self._listed
 
     def play(self, first: int, count: int, finished: Finished | None = None) -> Columns:
         return as_columns(self.visits(first, count, finished))
 
     def visits(self, first: int, count: int, finished: Finished | None = None) -> list[Visit]:
-        visits, game = [], self._setup.game
-        all_rolls = rolls_of(self._outcomes_root, first, count, self._setup.rules.rounds)
-        for number, rolls in enumerate(all_rolls, first):
-            visit, strategy = (
-                self._deal(game, number)
-                if isinstance(game, CardGame)
-                else self._roll(number, rolls, self._rulings)
-            )
+        visits = []
+        for visit, strategy in self._sessions(first, count):
             visits.append(visit)
             if finished:
                 finished(strategy)
         return visits
+
+    def _sessions(self, first: int, count: int) -> Iterator[tuple[Visit, Strategy]]:
+        if isinstance(game := self._setup.game, CardGame):
+            yield from (self._deal(game, number) for number in range(first, first + count))
+            return
+        rolls = Rolls(self._outcomes_root, self._rulings.usual_ends, self._setup.rules.rounds)
+        for number, (key, indexes) in enumerate(rolls.of(first, count), first):
+            yield self._roll(number, indexes, partial(draw, key), self._rulings)
 
     def session(self, number: int, rolls: Sequence[int] | None = None) -> Visit:
         """`rolls` are the random bits of each round, in place of the seed's."""
@@ -66,7 +124,8 @@ class Loop:
             return self.visits(number, 1)[0]
         if isinstance(game := self._setup.game, CardGame):
             return self._deal(game, number, lambda _, round: rolls[round - 1])[0]
-        return self._roll(number, rolls, self._listed)[0]
+        indexes = [bisect_right(self._listed.usual_ends, bits) for bits in rolls]
+        return self._roll(number, indexes, lambda round: rolls[round - 1], self._listed)[0]
 
     def _rng(self, number: int) -> Callable[[], random.Random]:
         return lazy_random(draw(self._strategy_root, number + 1))
@@ -77,7 +136,9 @@ class Loop:
         key, rng = draw(self._outcomes_root, number + 1), self._rng(number)
         return card_session(game, self._setup.rules, number, key, rng, self._fresh, bits)
 
-    def _roll(self, number: int, rolls: Iterable[int], rulings: Rulings) -> tuple[Visit, Strategy]:
+    def _roll(
+        self, number: int, rolls: Iterable[int], bits_of: Callable[[int], int], rulings: Rulings
+    ) -> tuple[Visit, Strategy]:
         """This is the hot loop: it makes no object, and calls little but the strategy.
 
         One view and one result serve every round, unless the strategy keeps hold of them.
@@ -85,17 +146,30 @@ class Loop:
         game, rules = self._setup.game, self._setup.rules
         strategy, here, bankroll = self._fresh(), rulings.position(game.start, {}), rules.bankroll
         around = Surroundings(rules.table_min, rules.table_max, number)
-        new_view = partial(View, game, None, {}, 0, 0, rules.chip, self._rng(number), around)
-        new_result = partial(Result, 0, [], cast(Any, None), rules.chip, 0, NO_NOTES, game)
-        view, result, layout = new_view(), new_result(), None
+        rng = self._rng(number)
+
+        def new_view() -> _View:
+            view = _View(game, None, {}, 0, 0, rules.chip, rng, around)
+            view._credits = self._credits
+            return view
+
+        def new_result() -> _Result:
+            result = _Result(0, [], cast(Outcome, None), rules.chip, 0, NO_NOTES, game)
+            result._credits = self._credits
+            return result
+
+        view, result = new_view(), new_result()
         unheld = getrefcount(view)
         credit = _ANY_AMOUNT if rules.credit is None else rules.credit
         limits = rules.limits  # within these three, `ending_after` need not be asked
-        lowest, highest = max(limits.ruin_below, 1 - limits.stop_loss), limits.stop_win
+        lowest = max(limits.ruin_below, 1 - limits.stop_loss, -_SMALL)
+        highest = min(limits.stop_win, _SMALL)
         last = min(limits.rounds, rules.endless_after)
         ending, balance = rules.ending(0, False, 0), bankroll
         net = staked = played = peak = drawdown = 0
-        for bits in () if ending else rolls:
+        bits = 0
+        layout: Layout | None
+        for index in () if ending else rolls:
             played += 1
             try:
                 if ending:
@@ -103,18 +177,19 @@ class Loop:
                 else:
                     if getrefcount(view) != unheld:
                         view = new_view()
-                    reuse_view(view, here.state, here.standing, balance, played)
+                    view.state, view._bets = here.state, here.standing
+                    view._balance, view._round = balance, played
                     asked: Any = strategy.bet(view)
-                    layout = None
-                    if (
+                    if asked is None:
+                        layout = here.sitting_out
+                    elif (
                         type(asked) is Bet
                         and type(asked.stake) in QUICK
                         and type(asked.wager) is str
                     ):
-                        stakes = here.by_wager.get(asked.wager)
-                        layout = stakes.get(asked.stake) if stakes else None
-                    elif asked is None:
-                        layout = here.sitting_out
+                        layout = here.by_bet.get((asked.wager, asked.stake))
+                    else:
+                        layout = None
                     if layout is None or layout.need > balance + credit:
                         layout = rulings.layout(here, asked, balance + credit, True)
                     if layout.stops:
@@ -127,15 +202,17 @@ class Loop:
                             staked, played = staked + layout.staked, played - 1
                             break
                     staked += layout.staked
-                index = bisect_right(layout.ends, bits)
+                if layout.ends is not None:
+                    index = bisect_right(layout.ends, bits := bits_of(played))
                 fate = layout.fates.get(index) or rulings.fate(layout, index, bits)
-                won, settled, outcome, here = fate
-                net += won
+                change, won, lost, settled, outcome, here = fate
+                net += change
                 balance = bankroll + net - here.at_stake
                 if not ending:
                     if getrefcount(result) != unheld:
                         result = new_result()
-                    reuse_result(result, won, settled, outcome, balance)
+                    result.won, result.lost, result._net = won, lost, change
+                    result._settled, result._outcome, result._balance = settled, outcome, balance
                     strategy.update(result)
             except Exception as error:
                 raise blame(strategy, error, number, played) from error
@@ -143,7 +220,7 @@ class Loop:
                 peak = net
             elif peak - net > drawdown:
                 drawdown = peak - net
-            if ending or played >= last or not lowest <= net < highest:
+            if net < lowest or net >= highest or played >= last or ending:
                 ending = ending_after(limits, ending, net, here.at_stake > 0, played)
                 if played >= rules.endless_after:
                     raise endless(number)

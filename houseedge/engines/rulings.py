@@ -15,7 +15,7 @@ from games.settlement import Bets, Settled, settle
 from games.slots.machine import SlotMachine
 from houseedge.inputs.setups import Setup
 
-_MAX_REMEMBERED = 100_000
+_MAX_REMEMBERED, _MAX_QUICK = 200_000, 5_000
 _NAMES = (str, int)
 QUICK = (int, float)
 """The types of stake that are quick to hash."""
@@ -24,18 +24,19 @@ QUICK = (int, float)
 class Position:
     """The game's state and the bets standing, with each order seen there that was affordable."""
 
-    __slots__ = ("at_stake", "by_order", "by_wager", "sitting_out", "standing", "state")
+    __slots__ = ("at_stake", "by_bet", "by_order", "sitting_out", "standing", "state")
 
     def __init__(self, state: State, standing: Bets) -> None:
         self.state, self.standing, self.at_stake = state, standing, sum(standing.values())
-        self.by_wager: dict[str, dict[object, Layout]] = {}
+        self.by_bet: dict[tuple[object, object], Layout] = {}
         """The usual order: one bet, under the name that the strategy gave."""
         self.sitting_out: Layout | None = None
         self.by_order: dict[Hashable, Layout] = {}
 
 
-Fate = tuple[int, list[Settled], Outcome, Position]
-"""What an outcome does: the net win, each bet's part in it, the outcome, and where that leads."""
+Fate = tuple[int, bool, bool, list[Settled], Outcome, Position]
+"""What an outcome does: the net, whether that is a win or a loss, each bet's part in it, the
+outcome itself, and where that leads."""
 
 
 class Layout:
@@ -43,8 +44,9 @@ class Layout:
 
     __slots__ = ("ends", "fates", "need", "ruling", "staked", "state", "stops")
 
-    def __init__(self, ruling: Ruling, state: State, ends: list[int]) -> None:
+    def __init__(self, ruling: Ruling, state: State, ends: list[int] | None) -> None:
         self.ruling, self.state, self.ends = ruling, state, ends
+        """`ends` is None for the game's usual chances, under which the rolls were drawn."""
         self.need, self.staked = ruling.need, ruling.staked
         self.stops = bool(ruling.restart or ruling.ending)
         self.fates: dict[int, Fate] = {}
@@ -57,6 +59,7 @@ class Rulings:
         self._game, self._rules, self._chances = setup.game, setup.rules, chances_of(setup.game)
         self._positions: dict[Hashable, Position] = {}
         self._chip_divides = setup.rules.chip.numerator == 1
+        self.usual_ends = self._usual_ends()
         self._size = 0
 
     def position(self, state: State, standing: Bets) -> Position:
@@ -69,6 +72,8 @@ class Rulings:
         """The ruling on what `bet` returned."""
         as_given = self._as_given(decision) if may_restart else None
         if (layout := here.by_order.get(as_given)) is not None and layout.need <= spendable:
+            if type(decision) is Bet and len(here.by_bet) < _MAX_QUICK:
+                self._remember(here, decision, as_given, layout)
             return layout
         order, rules = order_of(decision, self._game), self._rules
         # Stakes that come to the same chips are ruled on alike, however they were worked out.
@@ -111,21 +116,24 @@ class Rulings:
             here.sitting_out = layout
         # An `int` and the float that equals it are the same chips, if the chip divides them.
         elif type(decision) is Bet and type(decision.stake) in QUICK and self._chip_divides:
-            here.by_wager.setdefault(decision.wager, {})[decision.stake] = layout  # type: ignore[arg-type]
+            here.by_bet[decision.wager, decision.stake] = layout
 
     def play_out(self, here: Position) -> Layout:
         """The standing bets, with no new ones."""
         return self.layout(here, None, 0, True)
 
-    def _ends(self, state: State) -> list[int]:
-        return self._chances[state].ends
+    def _usual_ends(self) -> list[int]:
+        return self._chances[self._game.start].ends
+
+    def _ends(self, state: State) -> list[int] | None:
+        return None if (ends := self._chances[state].ends) == self.usual_ends else ends
 
     def fate(self, layout: Layout, index: int, bits: int) -> Fate:
         game, state = self._game, layout.state
         outcome = self._chances[state].outcomes[index]
         won, settled, standing = settle(game, state, layout.ruling.bets, outcome)
         following = self.position(game.next_state(state, outcome), standing)
-        fate = layout.fates[index] = won, settled, outcome, following
+        fate = layout.fates[index] = won, won > 0, won < 0, settled, outcome, following
         self._grow()
         return fate
 
@@ -134,7 +142,7 @@ class Rulings:
         if self._size > _MAX_REMEMBERED:
             for position in self._positions.values():
                 position.by_order.clear()
-                position.by_wager.clear()
+                position.by_bet.clear()
                 position.sitting_out = None
             self._positions.clear()
             self._size = 0
@@ -145,10 +153,13 @@ class MachineRulings(Rulings):
 
     _game: SlotMachine
 
+    def _usual_ends(self) -> list[int]:
+        return []
+
     def _ends(self, state: State) -> list[int]:
         return []
 
     def fate(self, layout: Layout, index: int, bits: int) -> Fate:
         outcome = spin_reels(self._game, bits)
         won, settled, _ = settle(self._game, None, layout.ruling.bets, outcome)
-        return won, settled, outcome, self.position(None, {})
+        return won, won > 0, won < 0, settled, outcome, self.position(None, {})

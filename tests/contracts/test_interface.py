@@ -36,6 +36,10 @@ JSON_OF = [
     "fairness spins.txt",
     "floor floor.toml --sessions 3 --seed 1",
     "list",
+    "solve --game coin --bankroll 2 --goal 4",
+    f"compare --sweep stake=1,2 --best p_ahead {SMALL}",
+    "advise --hand T,6 --dealer T --rule decks=infinite",
+    "count --ramp 1,2 --rounds 20000 --bankroll 500 --seed 1",
     "casino model.py:evening --sessions 3 --seed 1",
 ]
 JSON_OF_SCENARIOS = [
