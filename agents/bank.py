@@ -1,6 +1,5 @@
 """The Bank: keeps the ledger, grants credit, and takes no bet that it could not pay."""
 
-import math
 from collections.abc import Callable, Generator, Mapping
 from fractions import Fraction
 from functools import lru_cache, partial, wraps
@@ -17,10 +16,10 @@ from agents.mailbox import Mailbox
 from agents.notes import as_text
 from agents.player import Player, Seat
 from agents.remembered import Routine
+from agents.transfers import credit_in_chips, refuse_uncovered, seat_of, transfer_in_chips
 from games.card_game import CardGame
-from games.errors import InputError, quote
 from games.game import Game, State
-from games.money import MAX_CHIPS, Amount, Number, exact, show, to_chips, to_credits
+from games.money import Amount, Number, exact, to_credits
 from games.settlement import Bets, Settled, best_odds
 
 _MAX_ROUTINES = 20_000
@@ -50,12 +49,6 @@ def _request(
         return reply
 
     return queued
-
-
-def _seat_of(player: object) -> Seat | None:
-    if not isinstance(player, Player):
-        raise InputError(f"{quote(player)} is not a player; pass what table.seat() returned")
-    return player.place
 
 
 class Bank:
@@ -123,18 +116,19 @@ class Bank:
 
         One who has yet to sit down is paid on arriving. One who has left can still be paid.
         """
-        credits = exact(amount, "a transfer")
-        seat = _seat_of(player)
+        exact(amount, "a transfer")
+        seat = seat_of(player)
         if seat is None:
             player.after_arriving.append(partial(self.transfer, player, amount, reason))
             return
-        sign = 1 if credits > 0 else -1
-        chips = (
-            sign * to_chips(sign * (amount if isinstance(amount, float) else credits), self.chip)[0]
-        )
-        if not chips:
+        if not (chips := transfer_in_chips(amount, self.chip)):
             return
-        self._refuse_uncovered(seat, chips)
+        free = (
+            None
+            if self._reserve is None
+            else self._reserve + self.ledger.house.balance - self._held
+        )
+        refuse_uncovered(seat, chips, free, self.chip)
         account, ledger = seat.account, self.ledger
         account.transferred += chips
         if account.cashed_out is None:
@@ -150,7 +144,7 @@ class Bank:
 
     def set_credit(self, player: Player, credit: Number | None) -> None:
         """Change how far below zero a player may go from now on. None is no limit."""
-        chips, seat = self._credit_in_chips(credit), _seat_of(player)
+        chips, seat = credit_in_chips(credit, self.chip), seat_of(player)
         if seat is None:
             player.after_arriving.append(partial(self.set_credit, player, credit))
         elif seat.account.cashed_out is None and chips != seat.account.credit:
@@ -159,37 +153,6 @@ class Bank:
             seat.means_changed = seat.croupier.must_review = True
             if self.record:
                 self.record(events.CreditChange(*seat.stamp(), player.name, chips))
-
-    def _refuse_uncovered(self, seat: Seat, chips: int) -> None:
-        account = seat.account
-        if chips > 0:
-            payer, free = (
-                "the bank",
-                None
-                if self._reserve is None
-                else self._reserve + self.ledger.house.balance - self._held,
-            )
-        elif account.cashed_out is not None:
-            raise InputError(
-                f"{account.name} has left, and cannot be charged; do it in on_departure"
-            )
-        else:
-            payer, free = account.name, seat.rules.spendable(account.balance)
-        if abs(chips) > (MAX_CHIPS if free is None else free):
-            asked, has = (
-                show(to_credits(n, self.chip))
-                for n in (abs(chips), MAX_CHIPS if free is None else max(free, 0))
-            )
-            raise InputError(
-                f"{payer} cannot pay a transfer of {asked}, with only {has} free; transfer less"
-            )
-
-    def _credit_in_chips(self, credit: Number | None) -> int | None:
-        if credit is None or credit == math.inf:
-            return None
-        if not 0 <= (amount := exact(credit, "credit")) <= MAX_CHIPS * self.chip:
-            raise InputError(f"credit must be 0 or more, or None for no limit, not {show(amount)}")
-        return to_chips(amount, self.chip)[0]
 
     def fund(self, reserve: int | None, most_credit: int | None, smallest_bet: int | None) -> None:
         self._reserve, self._most_credit, self._smallest_bet = reserve, most_credit, smallest_bet
@@ -225,7 +188,7 @@ class Bank:
         self.chip = player.rules.chip
         if type(self).credit_for is not Bank.credit_for:
             asked = None if credit is None else to_credits(credit, self.chip)
-            credit = self._credit_in_chips(self.credit_for(player, asked))
+            credit = credit_in_chips(self.credit_for(player, asked), self.chip)
         account = PlayerAccount(name=name, credit=credit)
         self.ledger.players.add(account)
         self.ledger.move(bankroll, self.ledger.outside, account)

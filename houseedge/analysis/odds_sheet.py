@@ -15,7 +15,13 @@ from games.slots.machine import SPIN, SlotMachine
 from houseedge.analysis.bet_lives import Rounding
 from houseedge.analysis.machine_odds import MachineOdds, machine_odds
 from houseedge.analysis.odds_rows import sheet_rows
-from houseedge.analysis.odds_tables import EDGES, Section, odds_sections, settings_in_words
+from houseedge.analysis.odds_tables import (
+    EDGES,
+    Section,
+    band_section,
+    odds_sections,
+    settings_in_words,
+)
 from houseedge.analysis.par_tables import par_sections
 from houseedge.analysis.tuning import Tuning, tune
 from houseedge.analysis.wager_odds import WagerOdds, wager_odds, wagers_to_bet_on
@@ -110,7 +116,9 @@ class _BlackjackSheet(OddsSheet):
     def _sections(self) -> Iterator[Section]:
         from houseedge.analysis.blackjack.odds import HandOdds, hand_tables
 
-        yield EDGES, list(hand_tables(cast(HandOdds, next(iter(self.wagers.values())))))
+        figures = cast(HandOdds, next(iter(self.wagers.values())))
+        yield EDGES, list(hand_tables(figures))
+        yield band_section(figures.results)
 
 
 def game_of(sheet: OddsSheet) -> Game:
@@ -163,7 +171,7 @@ def odds(
         from houseedge.analysis.blackjack.odds import hand_odds  # loads NumPy
 
         names = [game.usual_wager] if on is None else names
-        figures = cast(WagerOdds, hand_odds(game.rules, rounding))
+        figures = cast(WagerOdds, hand_odds(game, rounding))
         sheet, wagers = _BlackjackSheet, dict.fromkeys(names, figures)
         caveats: list[Message[Caveat]] = []
     elif isinstance(game, SlotMachine):

@@ -41,9 +41,7 @@ def odds_sections(
     yield PRIZES, list(_prize_tables(alike, stake or game.usual_stake))
     if len(alike) == 1:
         [figures] = alike
-        hits, index = points(figures.hit_frequency), spread(figures.volatility_index)
-        about = f"Hit frequency, the chance that anything comes back: {hits}%."
-        yield BANDS, [f"{about} Volatility index: {index}.", "", *band_table(figures)]
+        yield band_section(figures)
     elif alike:
         yield BANDS, list(_bands_side_by_side(alike))
 
@@ -116,6 +114,12 @@ def combination_table(figures: WagerOdds, heading: str, stake: Amount = 1) -> It
     yield f"Pays are for 1. Hits are in a cycle of {amount(figures.cycle or 0)}."
     if len(figures.combinations) > _MAX_PRIZES:
         yield f"Only the top {_MAX_PRIZES} are shown; --json lists every prize."
+
+
+def band_section(figures: WagerOdds) -> Section:
+    hits, index = points(figures.hit_frequency), spread(figures.volatility_index)
+    about = f"Hit frequency, the chance that anything comes back: {hits}%."
+    return BANDS, [f"{about} Volatility index: {index}.", "", *band_table(figures)]
 
 
 def band_table(figures: WagerOdds) -> Iterator[Block]:

@@ -8,10 +8,14 @@ import attrs
 from games.blackjack.advice import insurance_value
 from games.blackjack.analyser.play import by_composition, by_total, dealer_ends
 from games.blackjack.analyser.shoes import Shoe
-from games.blackjack.rules import INSURANCE_COST, SURRENDER_ODDS, BlackjackRules
+from games.blackjack.game import Blackjack
+from games.blackjack.rules import INSURANCE_COST, SURRENDER_ODDS
 from games.errors import InputError
+from houseedge.analysis.wager_odds import WagerOdds, wager_odds
 from houseedge.display.blocks import Block, Table
-from houseedge.display.shown import as_json
+from houseedge.display.numbers import Interval
+
+_SPREAD = ("sd", "hit_frequency", "volatility_index", "bands", "bands_95", "bands_hold_from")
 
 
 @attrs.frozen(kw_only=True)
@@ -27,16 +31,37 @@ class HandOdds:
     """Over what the insurance costs."""
     dealer: Mapping[str, float] = attrs.field(hash=False)
     """How a dealer ends who always plays the hand out."""
+    results: WagerOdds = attrs.field(repr=False)
+    """Basic strategy's results, from which come the figures of their spread."""
 
     @property
     def return_to_player(self) -> float:
         return 1 - self.house_edge
 
+    @property
+    def sd(self) -> float:
+        return self.results.sd
+
+    @property
+    def hit_frequency(self) -> float:
+        return float(self.results.hit_frequency)
+
+    @property
+    def volatility_index(self) -> float:
+        return self.results.volatility_index
+
+    @property
+    def bands(self) -> dict[int, Interval]:
+        return self.results.bands
+
     def to_dict(self) -> dict[str, object]:
-        return dict(as_json(self), return_to_player=self.return_to_player)
+        own = attrs.asdict(self, filter=attrs.filters.exclude("results"))
+        spread = {key: value for key, value in self.results.to_dict().items() if key in _SPREAD}
+        return own | {"return_to_player": self.return_to_player} | spread
 
 
-def hand_odds(rules: BlackjackRules, rounding: Callable[[Fraction], Fraction]) -> HandOdds:
+def hand_odds(game: Blackjack, rounding: Callable[[Fraction], Fraction]) -> HandOdds:
+    rules = game.rules
     if rules.surrender != "none" and rounding(SURRENDER_ODDS) != SURRENDER_ODDS:
         raise InputError(
             "half of that stake is not a whole number of chips, which changes when to surrender; "
@@ -49,6 +74,7 @@ def hand_odds(rules: BlackjackRules, rounding: Callable[[Fraction], Fraction]) -
         edge_before_rounding=-by_total(rules, shoe).value,
         insurance_edge=-insurance_value(shoe.without([11])) / float(INSURANCE_COST),
         dealer=dealer_ends(rules, shoe),
+        results=wager_odds(game, [game.usual_wager], rounding)[0][game.usual_wager],
     )
 
 
