@@ -176,7 +176,7 @@ def advise(
     ('hit', 'stand')
     """
     table = load_blackjack(game, rule)
-    cards, ups, gone = read_values(hand), read_values(dealer), read_values(seen)
+    cards, ups, gone = read_values(table, hand, dealer, seen)
     if (hand is None) != (dealer is None) or (after_split and hand is None):
         raise InputError(
             "advice needs both a hand and the dealer's card, as in --hand T,6 --dealer T"

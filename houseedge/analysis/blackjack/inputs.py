@@ -1,11 +1,12 @@
 """The game and the cards, as `advise` and `count` are given them."""
 
+from collections import Counter
 from collections.abc import Mapping
 from typing import Any
 
 from games.blackjack.analyser.shoes import CARDS, Shoe, tally
 from games.blackjack.game import Blackjack
-from games.cards import read_cards
+from games.cards import SUITS, read_cards
 from games.counts import VALUES
 from games.errors import InputError
 from houseedge.analysis.odds_tables import settings_in_words
@@ -23,22 +24,30 @@ def load_blackjack(game: GameLike, rule: Mapping[str, Any] | None) -> Blackjack:
     return loaded
 
 
-def read_values(cards: object) -> list[int]:
-    return [] if cards is None else [card.value for card in read_cards(cards)]
+def read_values(game: Blackjack, *groups: object) -> list[list[int]]:
+    """The values of each group of cards. A T is any ten, so `shoe_without` checks those."""
+    read = [[] if cards is None else read_cards(cards) for cards in groups]
+    ranks = Counter(card.rank for cards in read for card in cards)
+    for rank, kind in {"J": "jacks", "Q": "queens", "K": "kings"}.items():
+        _check_held(game, kind, ranks[rank], len(SUITS) * (game.decks or 0))
+    return [[card.value for card in cards] for cards in read]
 
 
 def shoe_without(game: Blackjack, values: list[int]) -> Shoe:
     """A fresh shoe, less these cards."""
     shoe = Shoe.of(game.decks)
     for value, gone, held in zip(CARDS, tally(values).tolist(), shoe.counts, strict=True):
-        if game.decks and gone > held:
-            kind = {10: "ten-valued cards", 11: "aces"}.get(value, f"{value}s")
-            decks = "1 deck holds" if game.decks == 1 else f"{game.decks} decks hold"
-            raise InputError(
-                f"that makes {gone:,} {kind}, and {decks} only {held}; "
-                "check the cards, or set --rule decks=N"
-            )
+        _check_held(game, {10: "ten-valued cards", 11: "aces"}.get(value, f"{value}s"), gone, held)
     return shoe.without(values)
+
+
+def _check_held(game: Blackjack, kind: str, gone: int, held: int) -> None:
+    if game.decks and gone > held:
+        decks = "1 deck holds" if game.decks == 1 else f"{game.decks} decks hold"
+        raise InputError(
+            f"that makes {gone:,} {kind}, and {decks} only {held}; "
+            "check the cards, or set --rule decks=N"
+        )
 
 
 def heading(settings: Mapping[str, Any]) -> str:

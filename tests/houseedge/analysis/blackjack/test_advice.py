@@ -166,6 +166,7 @@ ALL_BUT_TENS = "A,2,3,4,5,6,7,8,9," * 4
         ("--hand T,6,9 --dealer T", "comes to 25, which is bust"),
         ("--hand T,6 --dealer T,5", "shows one card"),
         ("--hand 5,5,5 --dealer 5 --seen 5 --rule decks=1", "1 deck holds only 4"),
+        ("--hand K,6 --dealer K --seen K,K,K --rule decks=1", "5 kings, and 1 deck holds only 4"),
         (f"--seen {'A,' * 25}", "25 aces, and 6 decks hold only 24"),
         ("--seen 5 --rule decks=infinite", "infinite deck"),
         ("--hand A,2,3 --dealer 5 --after-split", "a split ace gets one card"),
