@@ -1,13 +1,22 @@
 """Tries a user's `CardGame` out, on runs of cards and actions that reach most of its rules."""
 
 import inspect
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from itertools import count, cycle
-from typing import Any
+from typing import Any, cast
 
-from games.card_game import DECLINE, CardGame, Decide, Draw, Hand, TooManyDeals, read_decks
+from games.card_game import (
+    DECLINE,
+    CardGame,
+    Decide,
+    Draw,
+    Hand,
+    TooManyDeals,
+    check_pays,
+    read_decks,
+)
 from games.cards import DECK, Card
 from games.errors import quote
 from games.game import Outcome, Payoff
@@ -34,13 +43,15 @@ def faults_of(game: CardGame) -> Iterator[Fault]:
     cards = (DECK[pow(7, n, 1_000_003) % len(DECK)] for n in count(20))
     choices = (pow(11, n, 1_000_003) for n in count(20))
     spots = cycle([1, min(3, game.max_spots)] if game.spot_wagers else [1])
+    met: dict[Outcome, list[Payoff]] = {}
     for _ in range(_ROUNDS):
-        yield from _round(game, next(spots), cards, choices)
+        for outcome in (yield from _round(game, next(spots), cards, choices)):
+            check_pays(game, met, outcome)
 
 
 def _round(
     game: CardGame, spots: int, cards: Iterator[Card], choices: Iterator[int]
-) -> Iterator[Fault]:
+) -> Generator[Fault, None, Sequence[Outcome]]:
     rounds = game.play(spots), game.play(spots)
     answer: Any = None
     added: list[Amount] = [0] * spots
@@ -50,7 +61,7 @@ def _round(
             yield "plays the same cards in different ways", "leave all chance to Draw"
         if over:
             yield from _result_faults(game, step, added)
-            return
+            return cast(Sequence[Outcome], step)
         yield from _step_faults(game, step, spots)
         if isinstance(step, Draw):
             answer = next(cards)
@@ -59,6 +70,7 @@ def _round(
             answer = actions[next(choices) % len(actions)]
             added[step.spot] += game.costs.get(answer, 0)
     yield f"has a round of more than {_MAX_STEPS:,} steps", "have play() return the outcomes"
+    return ()
 
 
 def _next(round: Any, answer: object) -> tuple[bool, Any]:

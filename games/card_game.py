@@ -68,11 +68,15 @@ class Decide:
 Round = Generator[Draw | Decide, Any, Sequence[Outcome]]
 
 
+def _raised_odds(odds: object) -> Fraction:
+    return Fraction(exact(odds, "net odds"))
+
+
 @attrs.frozen(cache_hash=True)
 class RaisedPayoff(Payoff):
     """Net odds on the first stake of a bet that may have been raised, so they can be below -1."""
 
-    odds: Fraction = attrs.field(converter=Fraction)
+    odds: Fraction = attrs.field(converter=_raised_odds)
     stays: None = attrs.field(default=None, init=False)
 
 
@@ -143,7 +147,13 @@ class CardGame(Game):
 
     def most_won(self, wager: str) -> Fraction:
         """The most that a bet can win, in first stakes, however it is played."""
-        return max(self.payoff(None, wager, outcome).odds for outcome in self.outcomes(None))
+        try:
+            return max(self.payoff(None, wager, outcome).odds for outcome in self.outcomes(None))
+        except TooManyDeals:
+            raise TooManyDeals(
+                f"a finite bank must know the most that {wager} can win, and {self.name} has too "
+                "many deals to list; give the game a most_won()"
+            ) from None
 
     def check_seats(self, seats: int) -> None:
         """Refuse a table with more players than can be dealt to."""
@@ -162,8 +172,8 @@ class CardGame(Game):
         """
         if (weights := _listed(self, state)) is None:
             raise TooManyDeals(
-                f"a round of {self.name} can be dealt in too many ways to list; use simulate, "
-                "or give the game outcomes() and most_won() of its own"
+                f"a round of {self.name} can be dealt in too many ways to list; give the game "
+                "an outcomes() of its own, or keep to simulation"
             )
         return weights
 
@@ -191,6 +201,18 @@ class CardGame(Game):
         return self.cut <= 1
 
 
+def check_pays(game: CardGame, met: dict[Outcome, list[Payoff]], outcome: Outcome) -> None:
+    """Outcomes are told apart by name, so one name must always pay the same. `met` remembers."""
+    pays = [game.payoff(None, wager, outcome) for wager in game.wagers]
+    for wager, now, before in zip(game.wagers, pays, met.setdefault(outcome, pays), strict=True):
+        if now.odds != before.odds:
+            raise InputError(
+                f"the game {type(game).__name__} pays both {show(before.odds)} and "
+                f"{show(now.odds)} on {wager} for {quote(outcome.name)}; "
+                "put all that decides a payoff in the outcome's name"
+            )
+
+
 @lru_cache(maxsize=64)
 def _listed(game: CardGame, spare: int | None) -> dict[Outcome, int] | None:
     def answer(step: Draw | Decide, added: Amount) -> tuple[str, Amount] | None:
@@ -202,7 +224,7 @@ def _listed(game: CardGame, spare: int | None) -> dict[Outcome, int] | None:
         action = game.usual_answer(step)
         return action, game.costs.get(action, 0)
 
-    return weigh_deals(partial(game.play, 1), game.decks, answer)
+    return weigh_deals(partial(game.play, 1), game.decks, answer, partial(check_pays, game, {}))
 
 
 def read_decks(decks: object) -> int | None:

@@ -11,6 +11,7 @@ from games.game import Outcome
 
 MAX_STEPS = 1_000_000
 
+Play = Callable[[], Generator[Any, Any, Sequence[Outcome]]]
 Answer = Callable[[Any, int | Fraction], tuple[str, int | Fraction] | None]
 """For a decision step and the stakes added so far, the action and its cost; None for a draw."""
 
@@ -33,13 +34,16 @@ class _Rank:
 
 
 def weigh_deals(
-    play: Callable[[], Generator[Any, Any, Sequence[Outcome]]], decks: int | None, answer: Answer
+    play: Play, decks: int | None, answer: Answer, check: Callable[[Outcome], None]
 ) -> dict[Outcome, int] | None:
-    """Each outcome's weight, or None if there are too many deals to list."""
+    """Each outcome's weight, or None if there are too many deals to list.
+
+    `check` is shown the outcome of every deal, before it is merged with others of its name.
+    """
     try:
-        chances = _chances(play, [_Rank(card) for card in DECK[: len(RANKS)]], decks, answer)
+        chances = _chances(play, [_Rank(card) for card in DECK[: len(RANKS)]], decks, answer, check)
     except _SuitRead:
-        chances = _chances(play, DECK, decks, answer)
+        chances = _chances(play, DECK, decks, answer, check)
     if chances is None:
         return None
     total = math.lcm(*(chance.denominator for chance in chances.values()))
@@ -47,10 +51,11 @@ def weigh_deals(
 
 
 def _chances(
-    play: Callable[[], Generator[Any, Any, Sequence[Outcome]]],
+    play: Play,
     kinds: Sequence[object],
     decks: int | None,
     answer: Answer,
+    check: Callable[[Outcome], None],
 ) -> dict[Outcome, Fraction] | None:
     """A generator cannot be copied, so the round is played from its start for each run of cards."""
     each, gone = len(DECK) // len(kinds) * (decks or 1), decks is not None
@@ -72,6 +77,7 @@ def _chances(
                 else:
                     break
         except StopIteration as end:
+            check(end.value[0])
             ways_by_size[end.value[0], used] += ways
             continue
         for kind in reversed(range(len(kinds))):

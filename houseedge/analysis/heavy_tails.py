@@ -9,7 +9,7 @@ import attrs
 
 from agents.streams import chances_of
 from agents.visit import Ending
-from games.card_game import CardGame
+from games.card_game import CardGame, TooManyDeals
 from games.errors import HouseEdgeError
 from games.paytable import Paytable
 from games.slots.machine import SPIN, SlotMachine
@@ -142,7 +142,7 @@ def _unseen_stake(setup: Setup, tally: Tally) -> Message[Sign] | None:
     try:
         guesses = Guesses(setup, strict=False)
         return guesses.settled(lambda: _stake_past(large, Tabulator(guesses)))
-    except Untabulable:
+    except (Untabulable, TooManyDeals):
         return None
 
 

@@ -2,6 +2,7 @@
 
 from fractions import Fraction
 
+import attrs
 import pytest
 
 from games import (
@@ -64,6 +65,17 @@ class Flush(CardGame):
         return Payoff(3 if outcome == "flush" else -1)
 
 
+class FiveCardParity(Flush):
+    def play(self, spots):
+        total = 0
+        for _ in range(5):
+            total += (yield Draw("board")).number
+        return [Outcome("odd" if total % 2 else "even")]
+
+    def payoff(self, state, wager, outcome):
+        return Payoff(1 if outcome == "odd" else -1)
+
+
 def test_suits_are_told_apart_when_a_game_reads_them_and_the_class_sets_the_shoe():
     assert odds(Flush)["flush"].p_win == Fraction(12, 51)
     assert load_game(Flush).settings == {"decks": 1, "penetration": "0.5"}
@@ -75,6 +87,42 @@ def test_a_game_with_too_many_deals_to_list_can_still_be_played(monkeypatch, tmp
     assert simulate(five, sessions=40, rounds=3, seed=1, log=tmp_path / "a.jsonl").mean_staked == 3
     with pytest.raises(InputError, match="too many ways to list"):
         odds(five)
+    for rule in {}, {"penetration": 0}:
+        options = {"rule": rule, "sessions": 200, "rounds": 20, "seed": 1, "credit": "unlimited"}
+        assert simulate(FiveCardParity, **options).mean_staked == 20
+    with pytest.raises(InputError, match=r"finite bank .* give the game a most_won"):
+        simulate(five, sessions=1, bank=100)
+
+
+def test_odds_written_as_a_float_mean_what_they_show():
+    game = type("Mine", (Flush,), {"payoff": lambda *_: RaisedPayoff(1.2)})
+    assert odds(game)["flush"].house_edge == Fraction(-6, 5)
+    assert simulate(game, sessions=1, rounds=5).mean_net == 6
+
+
+@attrs.frozen(eq=False)
+class Showing(Outcome):
+    cards: tuple
+
+
+class Bonus(Flush):
+    """Its outcomes all have one name, and what they pay is in their cards."""
+
+    def play(self, spots):
+        return [Showing("dealt", ((yield Draw("board")), (yield Draw("board"))))]
+
+    def payoff(self, state, wager, outcome):
+        return Payoff(5 if self.wins(*outcome.cards) else -1)
+
+
+def test_outcomes_of_one_name_that_pay_differently_are_refused():
+    common = type("Mine", (Bonus,), {"wins": lambda _, a, b: a.rank == b.rank})
+    with pytest.raises(InputError, match=r"pays both .* on flush for 'dealt'; put all"):
+        simulate(common)
+    rare = type("Mine", (Bonus,), {"wins": lambda _, a, b: f"{a} {b}" == "As Ks"})
+    game = load_game(rare)  # too rare for the trial rounds
+    with pytest.raises(InputError, match="pays both -1 and 5"):
+        odds(game)
 
 
 def test_a_subclass_that_plays_differently_does_not_inherit_the_chances(monkeypatch):
