@@ -112,4 +112,9 @@ def shortfalls(solution: Solution, results: Sequence[Summary]) -> Iterator[Block
         name = wrapped(result.strategy, 20, break_on_hyphens=False)
         rows.append((name, amount(short(getattr(result, of))), interval))
     yield Table(["", title, ""], rows)
+    if any(short(each.intervals.get(of, [getattr(each, of)])[0]) < 0 for each in results):
+        yield (
+            "A strategy can pass it with other stakes or wagers, with several bets in a round, "
+            "or by luck in a sample. A smaller --step searches more stakes."
+        )
     yield ""

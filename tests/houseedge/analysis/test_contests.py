@@ -24,6 +24,14 @@ def test_bold_play_falls_short_of_the_best(capsys):
     assert "Points short of it" in printed
     assert "bold 0.0395" in printed
     assert "95%" not in printed
+    assert "can pass it" not in printed
+
+
+def test_a_system_that_passes_the_best_off_its_grid_is_explained(capsys):
+    table = {"bankroll": 7.5, "stop_win": 7.5, "rounds": 1, "on": "red", "engine": "exact"}
+    compare(ROULETTE, "bold", against_best=True, **table).show()
+    assert "A smaller --step" in " ".join(capsys.readouterr().out.split())
+    assert compare(ROULETTE, "bold", against_best=True, step=0.5, **table)["best"].p_goal > 0.47
 
 
 def test_the_best_play_is_simulated_and_logged_like_any_other(cli):
