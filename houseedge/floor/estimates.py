@@ -66,12 +66,13 @@ _LOBBY = {
     "p_wait": Measure("queued", "visitors", "share"),
     "mean_wait_minutes": Measure("waited", "admitted", scale=_MINUTES),
 }
+_GOAL = {"p_goal": Measure("reached_goal", "seated", "share")}
 _QUEUE = {"mean_queue": Measure("queue_time", "time")}
 _LONGEST = {"longest_wait_minutes": Measure("longest_wait", scale=_MINUTES)}
 MEASURES = {
-    "floor": _TABLES | _WIN | _PROFIT | _PLAY | _SEATS | _LOBBY | _QUEUE | _LONGEST,
+    "floor": _TABLES | _WIN | _PROFIT | _PLAY | _SEATS | _LOBBY | _GOAL | _QUEUE | _LONGEST,
     "tables": _TABLES | _WIN | _PROFIT | _PLAY | _SEATS,
-    "players": _WIN | _PLAY | _LOBBY,
+    "players": _WIN | _PLAY | _LOBBY | _GOAL,
     "hours": _WIN | _PROFIT | _SEATS | _LOBBY | _QUEUE,
 }
 FLOOR_FIGURES = [*MEASURES["floor"], *PERCENTILES]

@@ -63,6 +63,7 @@ class FloorRun(Shown, Tabular):
     p_shut_out: float | None
     p_priced_out: float | None
     p_sent_home: float | None
+    p_goal: float | None
     p_wait: float | None
     mean_wait_minutes: float | None
     median_wait_minutes: float | None

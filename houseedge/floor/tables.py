@@ -62,12 +62,12 @@ def floor_figure(figures: Any, name: str) -> tuple[str, str]:
         return "-", ""
     if name.startswith("p_") or name == "occupancy":
         return percent(value), percent_range(interval) if interval else ""
-    words = (lambda share: f"{share:.1%}") if name.startswith("hold") else rounded
+    words = (lambda share: f"{share:z.1%}") if name.startswith("hold") else rounded
     return words(value), " to ".join(map(words, interval or ()))
 
 
 def rounded(value: float) -> str:
-    return amount(round(value)) if abs(value) >= 100 else f"{value:.{1 + (abs(value) < 10)}f}"
+    return amount(round(value)) if abs(value) >= 100 else f"{value:z.{1 + (abs(value) < 10)}f}"
 
 
 def in_brief(figures: Any, name: str) -> str:
@@ -116,12 +116,20 @@ def sections(run: Any) -> Iterator[tuple[str, list[Block]]]:
         ],
     )
     priced_out = {"p_priced_out": "Priced out"} if run.p_priced_out else {}
-    yield "By kind of player", [by("Players", kinds, _LOBBY | priced_out | _WINS)]
+    goal = {"p_goal": "Reached goal"} if _has_goal(run) else {}
+    yield (
+        "By kind of player",
+        [by("Players", kinds, _LOBBY | priced_out), "", by("Players", kinds, _WINS | goal)],
+    )
     if 1 < len(run.hours) <= _MAX_HOURS:
         hours = list(zip(run.hour_starts, run.hours, strict=True))
         use = _LOBBY | {"occupancy": "Occupancy"}
         yield "By hour", [by("From", hours, use), "", by("From", hours, _WINS | _PROFIT)]
     yield "The reserve", list(describe_reserve(run.reserve()))
+
+
+def _has_goal(run: Any) -> bool:
+    return any(each.rules.stop_win for kind in run._floor.kinds for each in kind.setups.values())
 
 
 def _worst_parts(run: Any) -> dict[str, tuple[str, Figures]]:

@@ -8,12 +8,15 @@ nights the theoretical win equals the actual one, without the luck of the rolls.
 import math
 from collections import Counter
 from collections.abc import Hashable, Mapping
+from contextlib import suppress
 from fractions import Fraction
-from functools import lru_cache, partial
+from functools import cached_property, lru_cache, partial
 
 from games.blackjack.basic_strategy import house_edge
 from games.blackjack.game import Blackjack
+from games.blackjack.rules import SURRENDER_ODDS
 from games.card_game import TooManyDeals
+from games.errors import InputError
 from games.game import Game, Payoff, State
 from games.settlement import winnings
 from games.slots.machine import SlotMachine
@@ -53,10 +56,12 @@ class _Edges:
     def expected_win(self, state: State, wager: str, stake: int) -> Fraction | None:
         if self._given_up:
             return None
-        if isinstance(self._game, Blackjack):
-            return stake * Fraction(house_edge(self._game.rules))
-        if isinstance(self._game, SlotMachine):
-            return stake * (1 - Fraction(sum(self._game.parts.values())))
+        if isinstance(game := self._game, Blackjack):
+            step = Fraction(1, math.lcm(game.rules.pays.denominator, SURRENDER_ODDS.denominator))
+            return stake * Fraction(house_edge(game.rules)) + self._rounded_away(stake, step)
+        if isinstance(game, SlotMachine):
+            edge = 1 - Fraction(sum(game.parts.values()))
+            return stake * edge + self._rounded_away(stake, game.mechanism.step)
         try:
             weights, whole = self._results(state, wager, None)
             if any(end.stays and not winnings(stake, end.odds) for end in weights):
@@ -65,6 +70,23 @@ class _Edges:
             self._given_up = True
             return None
         return Fraction(-sum(n * winnings(stake, end.odds) for end, n in weights.items()), whole)
+
+    def _rounded_away(self, stake: int, step: Fraction) -> Fraction:
+        """The mean loss to rounding, at a game whose odds are all multiples of `step`."""
+        if not (odd_chips := stake % step.denominator):
+            return Fraction(0)
+        parts = self._fractional_odds
+        lost = sum(n * (odd_chips * part - winnings(odd_chips, part)) for part, n in parts.items())
+        return Fraction(lost, parts.total() or 1)
+
+    @cached_property
+    def _fractional_odds(self) -> Counter[Fraction]:
+        """The weight of each fractional part. Empty at a machine whose wins cannot be listed."""
+        game, parts = self._game, Counter[Fraction]()
+        with suppress(InputError):
+            for outcome, weight in game.outcomes(game.start).items():
+                parts[game.payoff(game.start, game.wagers[0], outcome).odds % 1] += weight
+        return parts
 
     def _solve(self, state: State, wager: str, stake: int | None) -> _Results:
         """Given a `stake`, a prize that rounds to nothing counts as no payment."""

@@ -1,12 +1,14 @@
 """Theoretical win, cost and profit."""
 
 from fractions import Fraction
+from types import SimpleNamespace
 
 import pytest
 
 from agents import events
 from houseedge import Bet, Strategy, TakeDown, simulate_floor
 from houseedge.analysis import chains
+from houseedge.floor.tables import floor_figure
 from tests.support.floors import floor, night
 from tests.support.tables import of_kind
 
@@ -146,3 +148,39 @@ def test_both_holds_are_printed_for_each_table(capsys):
     heading = next(n for n, line in enumerate(lines) if "buy-ins  Win over stakes" in line)
     pit = run.tables["wheel"]
     assert lines[heading + 2].split()[1:3] == [f"{pit.hold_of_buy_in:.1%}", f"{pit.hold:.1%}"]
+
+
+def test_rounding_counts_at_blackjack():
+    # One chip on a natural wins one and not 1.5. Six decks give a natural that the dealer lacks:
+    natural = 2 * 24 * 96 / (312 * 311) * (1 - 2 * 23 * 95 / (310 * 309))
+    description = floor({"game": "blackjack"}, {"stake": 1, "bankroll": 9999}, chip=1)
+    bets = len(of_kind(night(description)[0], events.BetPlaced))
+    run = simulate_floor(description, sessions=1, seed=1)
+    assert run.mean_theoretical_win / bets == pytest.approx(0.00406 + natural / 2, abs=5e-5)
+
+
+@pytest.mark.parametrize(("stake", "paid"), [(1, 2), (3, 7), (4, 10), (5, 12)])
+def test_rounding_counts_at_a_slot_machine(stake, paid, tmp_path):
+    machine = tmp_path / "tiny.toml"
+    machine.write_text('[reels]\nrows = 1\nstrips = ["A B", "A B", "A B"]\n[pays]\nA = { 3 = 2.5 }')
+    description = floor({"game": str(machine)}, {"stake": stake, "bankroll": 9999}, chip=1)
+    run = simulate_floor(description, sessions=1, seed=1)
+    assert run.mean_theoretical_win / run.mean_staked == pytest.approx(1 - paid / 8 / stake)
+
+
+def test_the_share_who_reach_their_goal_is_shown_if_there_is_one(capsys):
+    description = floor({"seats": 1}, {"stop_win": 2, "patience_minutes": 3}, hours=6)
+    endings = [event.reason for event in of_kind(night(description)[0], events.Departure)]
+    run = simulate_floor(description, sessions=1, seed=1)
+    share = endings.count("stop-win") / len(endings)
+    assert 0 < run.p_goal == run.players["guest"].p_goal == pytest.approx(share)
+    assert run.p_lost > 0
+    run.show()
+    assert "Reached goal" in capsys.readouterr().out
+    simulate_floor(floor(), sessions=1, seed=1).show()
+    assert "Reached goal" not in capsys.readouterr().out
+
+
+def test_a_loss_that_rounds_to_nothing_has_no_minus_sign():
+    figures = SimpleNamespace(hold=-0.0003, mean_win=-0.001, intervals={})
+    assert [floor_figure(figures, name)[0] for name in ("hold", "mean_win")] == ["0.0%", "0.00"]
