@@ -158,6 +158,10 @@ class Caveat(Wording):
     INDICES_NEED_SURRENDER = (
         "these rules have no surrender, so its indices do nothing; set --rule surrender=late"
     )
+    INDEX_TO_HIT = (
+        "an index play is made at or above its index, so {total}v{up} is hit at high counts; if "
+        "your list means to hit at low ones, give the index at which to stand"
+    )
     FEW_ROUNDS_PLAYED = "only {played:,} rounds had a bet, so the intervals are rough; play more"
     ADVANTAGE_IN_DOUBT = (
         "the interval of the win includes 0, so this run does not show who is ahead; play more"

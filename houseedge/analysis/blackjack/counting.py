@@ -10,13 +10,13 @@ from agents.strategies.card_counter import USUAL_RAMP
 from games.blackjack.basic_strategy import house_edge
 from games.blackjack.game import Blackjack
 from games.blackjack.indices import index_plays, lists_in
-from games.blackjack.rules import SURRENDER
+from games.blackjack.rules import HIT, SURRENDER
 from games.counts import HI_LO, CountLike, CountSystem, count_system
 from games.errors import InputError
 from games.money import Amount, Number, positive, show, whole
 from houseedge.analysis.blackjack.count_runs import CountRun, RampSearch
 from houseedge.analysis.blackjack.counter_figures import Figures, Outlook, rows_by_count
-from houseedge.analysis.blackjack.inputs import load_blackjack
+from houseedge.analysis.blackjack.inputs import NAMES, load_blackjack
 from houseedge.analysis.blackjack.playing import play_counts
 from houseedge.analysis.blackjack.ramps import best_ramp
 from houseedge.analysis.blackjack.removal import betting_correlation
@@ -192,6 +192,10 @@ def _about_indices(
         )
     if rules.surrender == "none" and any(SURRENDER in each for each in plays.values()):
         yield Caveat.INDICES_NEED_SURRENDER()
+    # Published lists often give these the other way round, as "hit at -1 or below".
+    hits = [cell for cell in plays if HIT in plays[cell] and cell.total > 11 and not cell.soft]
+    for cell in hits[:1]:
+        yield Caveat.INDEX_TO_HIT(total=cell.total, up=NAMES[cell.up])
 
 
 def _about_figures(

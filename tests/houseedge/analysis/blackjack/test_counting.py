@@ -183,6 +183,7 @@ def test_the_command_prints_and_draws(cli, tmp_path):
     [
         ({"indices": "i18", "system": "zen"}, "with another count"),
         ({"indices": "fab-4"}, "no surrender"),
+        ({"indices": "13v2 hit -1"}, "13v2 is hit at high counts"),
         ({"bankroll": 20}, "under ten top bets"),
         ({"spread": 4, "bankroll": 1000}, "follows their luck"),
     ],
