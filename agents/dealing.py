@@ -118,7 +118,8 @@ def ask_to_decide(
         answer = step.offer if step.offer in hand.allowed and insures(strategy, view) else DECLINE
     else:
         action = chosen_action(strategy, view, hand, step.shown.allowed)
-        action = action if action in hand.allowed else game.usual_action(hand)
+        if action is None or action not in hand.allowed:
+            action = game.usual_answer(Decide(step.spot, hand))
         answer = DECLINE if step.offer and action != step.offer else action
     return answer, game.cost(answer, stake)
 
@@ -136,8 +137,10 @@ def chosen_action(strategy: Strategy, view: View, hand: Hand, legal: Sequence[st
     action: Any = strategy.act(hand, view)
     if action is None:
         return None
-    if isinstance(action, str) and spelling(action) in legal:
-        return spelling(action)
+    if isinstance(action, str):
+        for each in legal:
+            if spelling(each) == spelling(action):
+                return each
     raise InputError(
         f"act() gave {quote(action)} for {hand}, which is not allowed; "
         f"return one of {', '.join(hand.allowed)}, or None"

@@ -124,12 +124,14 @@ class CardGame(Game):
         """
 
     def usual_action(self, hand: Any) -> str:
-        """What is done for a player who does not say. It must be one of `hand.allowed`."""
+        """What is done for a player who does not say. It must be one that the rules allow."""
         return str(hand.allowed[0])
 
     def usual_answer(self, step: Decide) -> str:
-        """The `usual_action`, as the answer to a step. It never insures."""
+        """The `usual_action`, or the first allowed if it cannot be covered. It never insures."""
         action = DECLINE if step.offer == "insure" else self.usual_action(step.shown)
+        if action in self.costs and action not in step.shown.allowed:
+            action = step.shown.allowed[0]
         return DECLINE if step.offer and action != step.offer else action
 
     def cost(self, action: str, stake: int) -> int:

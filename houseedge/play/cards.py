@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 from typing import TYPE_CHECKING, Any, cast
 
@@ -194,23 +194,24 @@ def _line(hand: DealtHand) -> str:
 
 def _read_action(hand: Hand, typed: str) -> str:
     """A whole action, its usual key, or a beginning that only one of them has."""
-    for meant in (typed, _KEYS.get(typed)):
-        if meant in hand.allowed:
-            return str(meant)
-    begun = [action for action in hand.allowed if typed and action.startswith(typed)]
-    if len(begun) == 1:
-        return begun[0]
+    spelt = {spelling(action): action for action in hand.allowed}
+    begun = [action for action in spelt if typed and action.startswith(typed)]
+    for meant in (typed, _KEYS.get(typed), begun[0] if len(begun) == 1 else None):
+        if meant in spelt:
+            return spelt[meant]
     keys = {action: key for key, action in _KEYS.items()}
     choices = ", ".join(
-        f"{action} ({key})" if _is_key(key := keys.get(action, action[0]), action, hand) else action
-        for action in hand.allowed
+        f"{action} ({key})"
+        if _is_key(key := keys.get(action, action[0]), action, spelt)
+        else action
+        for action in spelt
     )
     wrong = f"{quote(typed)} is not open to this hand. " * (typed not in ("", "help", "?"))
     raise InputError(f"{wrong}Type {choices}, or quit.")
 
 
-def _is_key(key: str, action: str, hand: Hand) -> bool:
-    return _KEYS.get(key) == action or sum(each.startswith(key) for each in hand.allowed) == 1
+def _is_key(key: str, action: str, actions: Iterable[str]) -> bool:
+    return _KEYS.get(key) == action or sum(each.startswith(key) for each in actions) == 1
 
 
 def _read_answer(offer: str, typed: str) -> str:

@@ -1,5 +1,6 @@
 """Card games of a user's own."""
 
+import io
 from fractions import Fraction
 
 import attrs
@@ -18,7 +19,8 @@ from games import (
     deals,
 )
 from games.baccarat import coup, points
-from houseedge import InputError, load_game, odds, simulate
+from houseedge import Flat, InputError, exact, load_game, odds, query, rehearse, simulate
+from houseedge.play import play
 from tests.support.cards import WAR, Dealt, Scripted
 
 
@@ -168,6 +170,24 @@ class Raising(CardGame):
 
     def most_won(self, wager):
         return Fraction(2)
+
+
+def test_a_usual_action_that_cannot_be_covered_is_not_taken():
+    game = type("Mine", (Raising,), {"usual_action": lambda self, hand: "raise"})
+    assert [Dealt("2", game=game, bankroll=money).net for money in (20, 19)] == [-20, -10]
+    answer = exact(game, "flat", rule={"decks": "infinite"}, bankroll=1, rounds=1)
+    assert answer.mean_net == pytest.approx(-1 / 13)
+
+
+@pytest.mark.parametrize("given", ["Stay_put", "stay put"])
+def test_a_games_actions_may_be_named_in_any_style(given, monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
+    game = type("Mine", (Raising,), {"allowed": ("raise", "Stay_put")})
+    stays = type("Stays", (Flat,), {"act": lambda *_: given})
+    assert rehearse(stays, "2", game).actions == [["Stay_put"]]
+    monkeypatch.setattr("sys.stdin", io.StringIO(f"1\n{given}\nquit\n"))
+    play(game, seed=1, log="played.jsonl")
+    assert list(query("played.jsonl", "SELECT action FROM actions").rows) == [("Stay_put",)]
 
 
 def one_outcome(self, spots):
