@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from pathlib import Path
+from string import ascii_lowercase
 from typing import NamedTuple
 
 from games.errors import InputError, quote
@@ -65,6 +66,12 @@ def _strips(rows: list[_Row], known: set[str]) -> tuple[list[list[str]], list[li
         name = cell.casefold()
         return name in known or (uses[name] > 1 and not _WHOLE.fullmatch(name))
 
+    def has_symbols(row: _Row) -> bool:
+        """The headings A, B, C and so on are told from stops by one that is no symbol."""
+        cells = [cell.casefold() for cell in row.cells.values()]
+        lettered = cells == list(ascii_lowercase[: len(cells)])
+        return (all if lettered else any)(map(is_symbol, cells))
+
     def reel_headings(row: _Row) -> dict[int, int]:
         names = {column: cell.casefold() for column, cell in row.cells.items()}
         found = {c: _REEL.fullmatch(name) for c, name in names.items() if name not in known}
@@ -72,7 +79,7 @@ def _strips(rows: list[_Row], known: set[str]) -> tuple[list[list[str]], list[li
 
     top = next((n for n, row in enumerate(rows) if len(reel_headings(row)) >= MIN_REELS), None)
     if top is None:
-        headings, body = _unheaded(rows, [any(map(is_symbol, row.cells.values())) for row in rows])
+        headings, body = _unheaded(rows, list(map(has_symbols, rows)))
     else:
         headings, body = rows[top].cells, rows[top + 1 :]
     body = [row for row in body if row.cells != headings]

@@ -134,3 +134,12 @@ def test_a_sheet_that_is_unclear_is_refused(cli, file, rows, words):
 )
 def test_a_fault_in_a_draw_names_its_key(cli, file, old, new, words):
     assert_refused(cli("odds", file(KENO.replace(old, new))), "game.toml", *words)
+
+
+def test_reels_headed_by_letters_that_are_partly_symbols(file):
+    def renamed(text):
+        return text.replace("C", "K")
+
+    rows = [renamed(row) for row in ROWS]
+    plain = odds(file(renamed(FROM_CSV), *rows))["spin"]
+    assert odds(file(renamed(FROM_CSV), "A,B,C", *rows))["spin"] == plain
