@@ -130,7 +130,8 @@ class Columns:
 
     def _refuse_unmarked_tally(self) -> None:
         """Its outcomes would pass for an index, and its counts for the results."""
-        if len(self._rows) == 2 and self._is_every_outcome(self._rows[0].cells[self._lead() :]):
+        first, *rest = (row.cells[self._lead() :] for row in self._rows[:3])
+        if len(rest) == 1 and any(map(is_number, rest[0])) and self._is_every_outcome(first):
             raise InputError(
                 f"line {self._rows[0].line} lists each outcome once, as a tally does; put results "
                 "and counts in two columns, or pass --column all if it is no tally"

@@ -37,6 +37,14 @@ def test_baccarat_results_are_read_as_people_write_them(tmp_path, text):
     assert "by winner alone" in played.reading
 
 
+def test_a_line_of_each_winner_is_a_tally_only_above_numbers(tmp_path):
+    (path := tmp_path / "shoe.txt").write_text("B P T\nP P B B\n")
+    assert backtest(path, "baccarat", stake=20, sessions=0).balances[-1] == 100 + 3 * 19 - 3 * 20
+    path.write_text("B P T\n46 45 9\n")
+    with pytest.raises(InputError, match="as a tally does"):
+        fairness(path, "baccarat")
+
+
 def test_fairness_tests_the_winners_against_the_published_chances():
     counts = {"B": 4700, "P": 4400, "T": 900}
     found = fairness(counts, "baccarat")
