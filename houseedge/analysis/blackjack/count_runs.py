@@ -170,8 +170,9 @@ class CountRun(Shown):
         ramp += f", in units of {show(self.unit)}" * (self.unit != 1 or bool(self.search))
         if self.search:
             yield (
-                f"The best ramp for a spread of {self.search.spread} at {self.search.kelly:g} "
-                f"times Kelly is {ramp}. It was found on {self.search.rounds:,} other rounds."
+                f"The best ramp for a spread of {self.search.spread} and a Kelly fraction of "
+                f"{self.search.kelly:g} is {ramp}. It was found on "
+                f"{self.search.rounds:,} other rounds."
             )
         plays = f"Indices: {clipped(self.indices)}." if self.indices else "Basic strategy."
         sits = f" No bet below {self.sit_out_below}." * (self.sit_out_below is not None)
