@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import attrs
 
 from games.errors import InputError, quote, suggest
-from games.money import Amount, exact
+from games.money import Amount, StandIn, exact
 
 State = Hashable
 
@@ -30,7 +30,7 @@ class Outcome:
         if isinstance(other, int):
             fields = [f".{name}" for name in ("number", "total", "name") if hasattr(self, name)]
             raise TypeError(f"an outcome is not a number; compare its {fields[0]}")
-        return other == self.name
+        return NotImplemented if isinstance(other, StandIn) else other == self.name
 
     def __hash__(self) -> int:
         return hash(self.name)

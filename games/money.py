@@ -4,9 +4,11 @@ import math
 import numbers
 import re
 import sys
+from collections.abc import Callable
 from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
+from typing import Any
 
 from games.errors import InputError, quote
 from games.formatting import allow_format_specs
@@ -29,7 +31,7 @@ _WRITTEN = re.compile(
 
 
 class StandIn:
-    """Takes a number's place while a strategy is traced. It converts itself, and stays traced."""
+    """Takes a value's place while a strategy is traced. It converts itself, and stays traced."""
 
     __slots__ = ()
 
@@ -37,6 +39,14 @@ class StandIn:
         raise NotImplementedError
 
     def to_credits(self, chip: Fraction) -> Amount:
+        raise NotImplementedError
+
+    def shown(self) -> Any:
+        """The real value, to be written as text."""
+        raise NotImplementedError
+
+    def through(self, function: Callable[[Any], Any]) -> Any:
+        """What a function that needs the real value gives for it."""
         raise NotImplementedError
 
 
@@ -117,6 +127,8 @@ def plain(amount: Amount) -> int | float:
 
 def show(amount: Amount | float) -> str:
     """An amount in plain ASCII digits: exact where a short decimal is, else to six places."""
+    if isinstance(amount, StandIn):
+        return show(amount.shown())
     value = Fraction(str(amount)) if isinstance(amount, float) else amount
     if abs(int(value)) >= MAX_CHIPS * 10**20:
         return f"{'-' if value < 0 else ''}1e{math.log10(abs(int(value))):.0f}"

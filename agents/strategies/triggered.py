@@ -1,12 +1,13 @@
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from agents.strategies.martingale import Martingale
 from agents.strategies.wrapper import Inner, Wrapper, within
 from agents.strategy import Decision, Result, View
 from games.errors import InputError, quote
-from games.game import Game, Outcome, State, spelling
-from games.money import whole
+from games.game import Game, Outcome, Payoff, State, spelling
+from games.money import StandIn, whole
 
 _UNTIL = ("win", "loss", "decision", "never")
 
@@ -67,7 +68,8 @@ class Triggered(Wrapper):
             if game.closed(state, self._spot):
                 self._spot = None
                 return None
-        payoff = game.payoff(state, self._spot, outcome)
+        pays = partial(game.payoff, state, self._spot)
+        payoff: Payoff = outcome.through(pays) if isinstance(outcome, StandIn) else pays(outcome)
         self._spot = payoff.stays
         if not payoff.odds:
             return None

@@ -103,7 +103,7 @@ class Compiled:
             only_stand_ins = kind in (Obstacle.NEEDS_REAL_VALUES, Obstacle.KEEPS)
             if not only_stand_ins and not self._budget.forced:
                 self._ways = []
-            self._no_traces = "cannot be traced"
+            self._no_traces = f"cannot be traced, as it {problem.obstacle}"
         elif kind not in _WORTH_TRACING:
             self._ways = []
         elif self._no_traces and not self._ways and kind is not Obstacle.KEEPS:

@@ -153,7 +153,8 @@ class Inspection:
         self._constructors: dict[str, set[types.CodeType]] = defaultdict(set)
         self._follow(strategy, _OWN)
         if self._loggers and (method := loggers.method_in_use(self._loggers, self.flows_in_play)):
-            self.obstacles.append(Obstacle.LOGS(method=method))
+            logs, uses = Obstacle.LOGS(method=method), Obstacle.CALLS(name=f"a logger's {method}")
+            self.obstacles.append(logs if loggers.is_level(method) else uses)
         if self._compares_identity:
             self.watch.shared |= self._shared_values
         if self._shared_sets and "pop" in self.names:

@@ -1,13 +1,14 @@
 """Loggers of `logging` and structlog. A call at a level that is switched off does nothing."""
 
 import logging
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
-from types import ModuleType
+from itertools import product
+from types import FunctionType, ModuleType
 from typing import Any
 
-from houseedge.engines.purity.expressions import Expression, Place
-from houseedge.engines.purity.flows import Flows, called, name_of
+from houseedge.engines.purity.expressions import Expression, Place, variable
+from houseedge.engines.purity.flows import Flows, called, name_of, traced
 
 PACKAGES = ("logging", "structlog")
 _LEVELS = {name.lower(): level for name, level in logging.getLevelNamesMapping().items()}
@@ -33,8 +34,8 @@ def method_in_use(found: list[Any], flows: Flows) -> str | None:
     names = names if any(called(each) == "getattr" for each in flows.all) else set()
     for each in flows.all:
         if each.kind == "attribute" and not _is_another_kind(each.operands[0], flows):
-            is_called = any(user.operands[0] is each for user in _calls_of(each, flows))
-            names |= {each.detail} if is_called or each.detail in _LEVELS else set()
+            calls = [user for user in _calls_of(each, flows) if user.operands[0] is each]
+            names |= {_method_meant(call, flows) for call in calls} | _LEVELS.keys() & {each.detail}
     loggers = [logger for each in found for logger in _loggers_of(each, names)]
     for name in sorted(names - _HARMLESS):
         if name in _LEVELS and not all(_is_off(logger, _LEVELS[name]) for logger in loggers):
@@ -42,6 +43,22 @@ def method_in_use(found: list[Any], flows: Flows) -> str | None:
         if name not in _LEVELS and any(callable(getattr(each, name, None)) for each in found):
             return name
     return None
+
+
+def _method_meant(call: Expression, flows: Flows) -> str:
+    """`log(logging.DEBUG, ...)` means `debug`."""
+    if called(call) == "log" and len(call.operands) > 2 and not call.detail:
+        level = call.operands[1]
+        if level.kind == "constant":
+            return next((name for name, each in _LEVELS.items() if each == level.detail), "log")
+        modules = flows.values(level.operands[0]) if level.kind == "attribute" else []
+        if modules and all(each is logging for each in modules) and level.detail.lower() in _LEVELS:
+            return str(level.detail.lower())
+    return called(call)
+
+
+def is_level(method: str) -> bool:
+    return method in _LEVELS
 
 
 def _calls_of(expression: Expression, flows: Flows) -> list[Expression]:
@@ -90,15 +107,69 @@ def is_log_call(expression: Expression, flows: Flows) -> bool:
 
 def quiet_places(flows: Flows) -> frozenset[Place]:
     """The instructions that only format a value for a log call."""
+    quiet = (each for each in flows.all if _formats(each, flows) and _only_logged(each, flows))
+    return frozenset(place for each in quiet for place in each.places)
 
-    def only_logged(each: Expression) -> bool:
-        users = flows.users[each]
-        return bool(users) and all(is_log_call(u, flows) or is_quiet(u) for u in users)
 
-    is_quiet: Callable[[Expression], bool] = lambda each: (  # noqa: E731
-        _formats(each, flows) and only_logged(each)
+def _only_logged(start: Expression, flows: Flows) -> bool:
+    """Whether the value, and all the text that is made from it, go nowhere but to log calls."""
+    found = traced(start, lambda each: _passed_on(each, flows) or ())
+    return all(_passed_on(each, flows) is not None for each in found)
+
+
+def _passed_on(each: Expression, flows: Flows) -> list[Expression] | None:
+    """What takes up its value, other than log calls. None if it may be used for anything else."""
+    onward: list[Expression] = []
+    for user in flows.users[each]:
+        if is_log_call(user, flows):
+            continue
+        if _formats(user, flows) or user.kind == "either" or _joins_text(user, flows):
+            onward.append(user)
+        elif (names := _locals_given(each, user, flows)) is None:
+            return None
+        else:
+            onward += [use for use in flows.all if use.kind == "name" and use.detail in names]
+    return onward if flows.users[each] else None
+
+
+def _joins_text(each: Expression, flows: Flows) -> bool:
+    """A `+` of which both sides are plainly text, or local names for text."""
+
+    def parts(text: Expression) -> list[Expression]:
+        if (text.kind, text.detail) == ("operator", "+"):
+            return text.operands
+        return flows.aliases(text) if text.kind == "either" or "@" in name_of(text) else []
+
+    return (each.kind, each.detail) == ("operator", "+") and all(
+        parts(part)
+        or part.kind.startswith(("FORMAT_", "BUILD_STRING"))
+        or (part.kind == "constant" and type(part.detail) is str)
+        or (called(part) in ("str", "repr", "format") and _formats(part, flows))
+        for part in traced(each, parts)
     )
-    return frozenset(place for each in flows.all if is_quiet(each) for place in each.places)
+
+
+def _locals_given(each: Expression, user: Expression, flows: Flows) -> list[str] | None:
+    """The local names that get the value, by `=` or as an argument of the user's own function."""
+    names: list[str] = [user.detail] if user.kind == "store" else []
+    if user.kind == "call" and not user.detail:
+        callee = user.operands[0]
+        is_method = callee.kind == "attribute"
+        if "@" in name_of(callee) or any(
+            (x.kind, x.detail) == ("store", name_of(callee)) for x in flows.all
+        ):
+            return None
+        if is_method and not name_of(callee.operands[0]).startswith("self@"):
+            return None
+        places = [n - 1 + is_method for n, part in enumerate(user.operands) if part is each]
+        for function, place in product(flows.values(callee), places):
+            if type(function) is not FunctionType or (code := function.__code__) not in flows.codes:
+                return None
+            arguments = code.co_varnames[: code.co_argcount]
+            if not is_method <= place < len(arguments) or is_method != (arguments[0] == "self"):
+                return None
+            names.append(variable(code, arguments[place]))
+    return names if names and all("@" in name for name in names) else None
 
 
 def _formats(each: Expression, flows: Flows) -> bool:

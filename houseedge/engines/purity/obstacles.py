@@ -50,7 +50,7 @@ class Obstacle(Wording):
     TOO_MANY_MEASURES = "has more than {limit} measures taken"
     DRAWS_UNTRACEABLY = "uses view.rng for gauss(), for its state, or for over 61 bits at once"
     NEEDS_REAL_VALUES = "hands its numbers to a function that cannot be traced"
-    HUGE_NUMBERS = "reaches numbers past 2^62 in most sessions"
+    HUGE_NUMBERS = "reaches numbers that no register holds, as past 2^62, in most sessions"
 
 
 class Untabulable(HouseEdgeError):

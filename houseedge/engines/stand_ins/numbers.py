@@ -72,8 +72,8 @@ class Int(Number):
     __slots__ = ()
 
     def __bool__(self) -> bool:
-        self.tape.test(self.term, truth := bool(self.concrete))
-        return truth
+        self.tape.test(self.term, answer := bool(self.concrete))
+        return answer
 
     def __index__(self) -> int:
         return int(self.shown())
@@ -167,6 +167,11 @@ class Ratio(Number):
         return whole - ((rest == 0) & whole % 2)
 
 
+def truth(tape: Tape, term: int, value: bool) -> Any:
+    stand_in = Bool(tape, term, value)
+    return stand_in.pinned() if tape.real_truths else stand_in
+
+
 def ratio(top: Any, bottom: Any) -> Any:
     traced = next((part for part in (top, bottom) if isinstance(part, Traced)), None)
     return Fraction(top, bottom) if traced is None else Ratio(traced.tape, top, bottom)
@@ -208,7 +213,7 @@ def _product_error(a: Any, b: Any) -> Any:
     return recorded(Op.PRODUCT_ERROR, float(Fraction(x) * Fraction(y) - Fraction(x * y)), a, b)
 
 
-_STAND_INS = {int: Int, bool: Bool, float: Float}
+_STAND_INS: dict[type, Any] = {int: Int, bool: truth, float: Float}
 WHOLE, RATIONAL, INEXACT = range(3)
 RANKS: dict[type, int] = dict.fromkeys((int, bool, DoubleZero, Int, Bool), WHOLE)
 RANKS |= {Fraction: RATIONAL, Ratio: RATIONAL, float: INEXACT, Float: INEXACT}

@@ -6,7 +6,7 @@ from typing import Any
 
 from games.game import Outcome
 from games.roulette import DoubleZero
-from houseedge.engines.stand_ins.numbers import RANKS, WHOLE, Bool, Int, recorded
+from houseedge.engines.stand_ins.numbers import RANKS, WHOLE, Int, recorded, truth
 from houseedge.engines.stand_ins.tallies import Unknown
 from houseedge.engines.stand_ins.tape import MAX_INTEGER, Op
 from houseedge.engines.stand_ins.traced import Operation, Traced, give_operators, pinned, simplest
@@ -113,6 +113,11 @@ class OutcomeSymbol(Symbol):
 
     __slots__ = ()
 
+    def through(self, function: Callable[[Any], Any]) -> Any:
+        """One trace serves all the outcomes that give the same answer."""
+        answers = list(map(function, self.all_symbols.outcomes))
+        return answers[pinned(looked_up(tuple(map(answers.index, answers)), self.position))]
+
     def __getattr__(self, name: str) -> Any:
         if name.startswith("__"):
             raise AttributeError(name)
@@ -127,7 +132,7 @@ class OutcomeSymbol(Symbol):
         if not isinstance(code := looked_up(codes, self.position), Int):
             return value
         if type(value) is bool:
-            return Bool(code.tape, code.term, value)
+            return truth(code.tape, code.term, value)
         return Symbol(code, self.all_symbols) if type(value) is str else number_of_pocket(code)
 
 
@@ -142,7 +147,8 @@ def _apply(operation: Operation, a: Any, b: Any) -> Any:
     if isinstance(a, Unknown) or isinstance(b, Unknown):
         return NotImplemented
     if operation in (operator.eq, operator.ne) and not a.is_pinned():
-        b = simplest(b)
+        if (b := simplest(b)) is None:
+            return operation(a.concrete, b)
         if type(a) is type(b):
             return operation(a.position, b.position)
         if type(a) is Symbol and type(b) is str:

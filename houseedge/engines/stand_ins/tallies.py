@@ -31,7 +31,7 @@ _PARTIAL = (operator.truediv, operator.floordiv, operator.mod)
 def is_data(value: object) -> bool:
     """Whether an `Unknown` can take its place. It cannot be None, which `is` would notice."""
     kind = type(value)
-    if kind in _SCALARS or kind is set or isinstance(value, Traced | Unknown):
+    if kind in _SCALARS or kind is set or isinstance(value, Traced | Unknown | Outcome):
         return True
     return kind in _SEQUENCES + _MAPS and getattr(value, "default_factory", None) in _FACTORIES
 
@@ -157,7 +157,9 @@ class Unknown:
 
     def get(self, key: Any, default: Any = None) -> Any:
         self.tallies.read(self.sources)
-        return None if default is None and self.joined(key) else self.joined(key, default or 0)
+        if default is None:
+            return None if self.joined(key) else self.joined(key)
+        return self.joined(key, default)
 
     def setdefault(self, key: Any, default: Any = None) -> "Unknown":
         self.tallies.read(self.sources)

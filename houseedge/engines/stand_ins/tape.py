@@ -8,6 +8,7 @@ from types import FrameType
 from typing import Any, NamedTuple, cast
 
 from houseedge.engines.purity.expressions import Place
+from houseedge.inputs.origins import OURS, is_library
 
 
 class Op(IntEnum):
@@ -70,6 +71,9 @@ class Op(IntEnum):
 MAX_INTEGER = 2**62 - 1
 """Two integers within this can be added without wrapping. Past it, `loop` plays the session."""
 MAX_GUARDS = 2_000
+Line = tuple[str, int]
+"""A function's name, and a line's number in its file."""
+_TRACER = "houseedge.engines.tabulator.tracing"
 _FLOAT, _INTEGER = struct.Struct("d"), struct.Struct("q")
 
 
@@ -95,10 +99,14 @@ class Guard(NamedTuple):
 class Tape:
     """Terms are numbered as they are made. Each is an operation and its two operands.
 
-    `quiet` has the places where a value is only formatted for a log that nobody reads.
+    `quiet` has the places where a value is only formatted for a log that nobody reads. With
+    `real_truths`, each `bool` is pinned as it is made, so that `is True` can be asked of it.
     """
 
-    def __init__(self, quiet: Container[Place] = ()) -> None:
+    def __init__(self, quiet: Container[Place] = (), real_truths: bool = False) -> None:
+        self.real_truths = real_truths
+        self.exact_uses: list[tuple[Line, float]] = []
+        """Each value that was pinned, and the user's line that needed it."""
         self.terms: list[tuple[Op, Any, Any]] = []
         self.guards: list[Guard] = []
         self.pinned: set[int] = set()
@@ -121,6 +129,8 @@ class Tape:
     def pin(self, term: int, value: float) -> None:
         if term not in self.pinned:
             self.pinned.add(term)
+            if frame := _users_frame():
+                self.exact_uses.append(((frame.f_code.co_name, frame.f_lineno), value))
             self._add(Guard(term, bits_of(value), False))
 
     def test(self, term: int, truth: bool) -> None:
@@ -142,9 +152,9 @@ class Tape:
 
 
 def called_from(places: Container[Place]) -> bool:
-    """Whether the code that is using a stand-in is at one of these places."""
-    frame = outside_caller()
-    return (frame.f_code, frame.f_lasti) in places
+    """Whether the user's code that is using a stand-in is at one of these places."""
+    frame = _users_frame() if places else None
+    return frame is not None and (frame.f_code, frame.f_lasti) in places
 
 
 def outside_caller() -> FrameType:
@@ -152,6 +162,16 @@ def outside_caller() -> FrameType:
     while frame.f_globals.get("__package__") == __package__ and frame.f_back:
         frame = frame.f_back
     return frame
+
+
+def _users_frame() -> FrameType | None:
+    """The innermost call of a strategy's own code, past ours and any library's."""
+    frame = inspect.currentframe()
+    while frame and (module := str(frame.f_globals.get("__name__"))) != _TRACER:
+        if (package := module.partition(".")[0]) not in OURS and not is_library(package):
+            return frame
+        frame = frame.f_back
+    return None
 
 
 def bits_of(value: float) -> int:

@@ -28,6 +28,9 @@ class Traced(StandIn):
         """As `pinned`, unless it only goes into a log that nobody reads."""
         return self.concrete if self.tape.is_quiet() else self.pinned()
 
+    def through(self, function: Callable[[Any], Any]) -> Any:
+        return function(self.pinned())
+
     def __getattr__(self, name: str) -> Any:
         if name.startswith("__"):
             raise AttributeError(name)

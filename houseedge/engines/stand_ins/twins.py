@@ -37,7 +37,7 @@ class Twins:
     def _subclass(self, kind: type) -> type:
         members: dict[str, Any] = {}
         for base in reversed(kind.__mro__):
-            members |= {} if base in Strategy.__mro__ else vars(base)
+            members |= dict.fromkeys(vars(base)) if base in Strategy.__mro__ else vars(base)
         copies: dict[str, Any] = {"__slots__": (), "__module__": kind.__module__}
         for name, member in members.items():
             if name.startswith("__"):

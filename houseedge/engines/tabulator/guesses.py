@@ -6,7 +6,8 @@ from typing import TypeVar
 from agents.copying import copy_and_parts
 from agents.strategies.triggered import Triggered
 from agents.strategies.wrapper import within
-from houseedge.engines.purity.detection import ways_to_tell
+from houseedge.engines.purity.detection import asks_is_true, catches_errors, ways_to_tell
+from houseedge.engines.purity.flows import Flows, name_of
 from houseedge.engines.purity.inspection import Inspection
 from houseedge.engines.purity.loggers import is_log_call, quiet_places
 from houseedge.engines.purity.objects import attributes
@@ -40,8 +41,11 @@ class Guesses:
         """What the code uses that rules out stand-ins, if anything does."""
         self.quiet, self.twins = quiet_places(flows), Twins()
         self._logs = any(is_log_call(each, flows) for each in flows.all)
-        self.tallies = Tallies(() if self.detects else self._may_be_tallies(), self.quiet, strict)
-        self.windows = Windows(flows.added, self.quiet)
+        self.real_truths = asks_is_true(flows)
+        # An `Unknown` is never `True` itself, and never raises what the real value might.
+        all_matter = self.detects or self.real_truths or catches_errors(flows)
+        self.tallies = Tallies(() if all_matter else self._may_be_tallies(), self.quiet, strict)
+        self.windows = Windows([*flows.added, *_lengthened(flows)], self.quiet)
         self.symbols = True
         """Whether text and outcomes get stand-ins too."""
         self.hands_on_outcomes = any(isinstance(part, Triggered) for part in within(setup.strategy))
@@ -73,3 +77,9 @@ class Guesses:
                 return work()
             except Revised:
                 continue
+
+
+def _lengthened(flows: Flows) -> list[str]:
+    """Lists that grow as in `self.history += [item]`."""
+    sums = (each.operands for each in flows.all if (each.kind, each.detail) == ("operator", "+"))
+    return [name_of(a) for a, b in sums if (a.kind, b.kind) == ("attribute", "BUILD_LIST")]

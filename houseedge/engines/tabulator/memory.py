@@ -13,6 +13,7 @@ from games.roulette import DoubleZero
 from houseedge.engines.purity.loggers import is_logger
 from houseedge.engines.purity.objects import attributes, hides_state, is_constant, slots
 from houseedge.engines.purity.obstacles import Obstacle, Untabulable
+from houseedge.engines.stand_ins.chance import CountingRandom
 from houseedge.engines.stand_ins.numbers import Number
 from houseedge.engines.stand_ins.sequences import CountingDeque, History, List
 from houseedge.engines.stand_ins.symbols import OutcomeSymbol, Symbol
@@ -24,7 +25,7 @@ from houseedge.engines.tabulator.snapshots import MAX_PARTS
 _NUMBERS = frozenset({int, bool, float, Fraction, DoubleZero})
 _MAPS = (dict, Counter, defaultdict, OrderedDict)
 _REAL_KINDS: dict[type, type] = {List: list, CountingDeque: deque}
-_TALLY, _AGAIN, _HISTORY, _OBJECT = "tally", "again", "history", "object"
+_TALLY, _AGAIN, _HISTORY, _OBJECT, _RNG = "tally", "again", "history", "object", "rng"
 
 
 class Frozen(NamedTuple):
@@ -115,6 +116,8 @@ class Memory:
             return self._constant(pinned(thing))
         if kind is Unknown:
             self._guesses.tallies.need(thing.sources)
+        if kind is CountingRandom:
+            return _RNG
         twin_of = self._guesses.twins.originals
         if id(thing) in self._shared or is_constant(thing) or is_logger(thing):
             return self._constant(thing)
@@ -175,9 +178,12 @@ class Memory:
         self._value(hidden + cut, owner)
         return _HISTORY, owner, *[self._freeze(item, owner, True) for item in items[cut:]]
 
-    def thaw(self, frozen: Frozen, values: list[Any], stand_ins: bool) -> Any:
-        """With `stand_ins`, its tallies are unknown and its strategies are twins."""
-        self._values, self._stand_ins = iter(values), stand_ins
+    def thaw(self, frozen: Frozen, values: list[Any], stand_ins: bool, rng: object = None) -> Any:
+        """With `stand_ins`, its tallies are unknown and its strategies are twins.
+
+        `rng` is put wherever it had kept `view.rng`.
+        """
+        self._values, self._stand_ins, self._rng = iter(values), stand_ins, rng
         self._tallies: Iterator[tuple[str, Any]] = iter(frozen.tallies)
         self._made: list[Any] = []
         return self._thaw(frozen.shape)
@@ -187,11 +193,13 @@ class Memory:
             return next(self._values)
         if type(shape) is int:
             return self._constants[shape]
+        if shape is _RNG:
+            return self._rng
         if shape is _TALLY:
             name, value = next(self._tallies)
             if self._stand_ins:
                 return self._guesses.tallies.unknown(name)
-            return value if type(value) in _NUMBERS else self._copy(value)
+            return value if is_constant(value) else self._copy(value)
         kind, detail, *parts = shape
         if kind is _AGAIN:
             return self._made[detail]

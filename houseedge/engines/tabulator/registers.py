@@ -10,7 +10,7 @@ from typing import Any
 import attrs
 
 from games.roulette import DoubleZero
-from houseedge.engines.stand_ins.numbers import Bool, Float, Int, ratio, recorded, terms_of
+from houseedge.engines.stand_ins.numbers import Float, Int, ratio, recorded, terms_of, truth
 from houseedge.engines.stand_ins.symbols import (
     PocketNumber,
     Symbol,
@@ -125,7 +125,7 @@ class Registers:
         if form is Form.INT:
             return held
         if form is Form.BOOL:
-            return Bool(held.tape, held.term, bool(held.concrete))
+            return truth(held.tape, held.term, bool(held.concrete))
         if form is Form.FLOAT:
             return Float(held.tape, held.term, float_of(held.concrete))
         if form is Form.POCKET:

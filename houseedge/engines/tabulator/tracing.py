@@ -6,7 +6,7 @@ the tests that it passed, and how to compute the next registers. Each is checked
 half round, played on the real values.
 """
 
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Callable, Hashable
 from contextlib import closing
 from enum import IntEnum
@@ -17,17 +17,18 @@ from agents.copying import copy_strategy
 from agents.notes import NO_NOTES
 from agents.ruling import rule_on
 from agents.strategy import Result, Strategy, Surroundings, View, inputs_read
-from agents.streams import StreamRandom, chances_of, draw
+from agents.streams import chances_of
 from games.game import State
 from games.settlement import Bets, settle
 from houseedge.engines.purity.obstacles import Obstacle, Untabulable
-from houseedge.engines.stand_ins.numbers import Int, Ratio, recorded
+from houseedge.engines.stand_ins.chance import CountingRandom
+from houseedge.engines.stand_ins.numbers import Int, Ratio
 from houseedge.engines.stand_ins.symbols import Symbols, looked_up, symbol
 from houseedge.engines.stand_ins.tallies import Unknown
-from houseedge.engines.stand_ins.tape import Op, Revised, Tape
+from houseedge.engines.stand_ins.tape import Line, Op, Revised, Tape
 from houseedge.engines.stand_ins.traced import Traced, concrete, pinned
 from houseedge.engines.tabulator import registers
-from houseedge.engines.tabulator.blame import busiest
+from houseedge.engines.tabulator.blame import blame_traces
 from houseedge.engines.tabulator.groupings import Groupings
 from houseedge.engines.tabulator.guesses import OUTCOME, Guesses
 from houseedge.engines.tabulator.memory import Frozen, Memory, exactly
@@ -76,24 +77,6 @@ class _Step(NamedTuple):
     stores: tuple[tuple[int, Any], ...] = ()
 
 
-class _Random(StreamRandom):
-    """`view.rng`. The number of draws so far is one more register."""
-
-    def __init__(self, key: int, count: Any) -> None:
-        self._key, self.count = key, count
-
-    def getrandbits(self, k: int, /) -> int:
-        if not 0 < (k := pinned(k)) <= 61:
-            self._refuse()
-        self.count += 1
-        return recorded(Op.DRAW, draw(self._key, concrete(self.count)) >> 64 - k, self.count, k)  # type: ignore[no-any-return]
-
-    def _refuse(self, *_: object, **__: object) -> NoReturn:
-        raise Untabulable(Obstacle.DRAWS_UNTRACEABLY())
-
-    seed = getstate = setstate = gauss = _refuse
-
-
 class _View(View):
     __slots__ = ()
 
@@ -117,6 +100,7 @@ class Tracer:
         self._registers = Registers(self._symbols, setup.rules.chip)
         self._numbers: dict[Hashable, int] = {}
         self._latest: deque[Strategy | None] = deque(maxlen=200)
+        self._exact_uses: dict[Line, set[float]] = defaultdict(set)
         start = _Step(self._fresh(), {}, setup.game.start)
         self._node(start, frozen := self._freeze(start), frozen)
 
@@ -130,13 +114,17 @@ class Tracer:
         frozen = (node.first for node in self.nodes)
         thawed = (self._memory.thaw(each, each.values, stand_ins=False)[1] for each in frozen)
         strategies = [each for each in (*thawed, *self._latest) if each is not None]
-        return busiest(strategies, self._guesses.tallies.names)
+        layouts = len({node.first.shape[2] for node in self.nodes})  # type: ignore[index]
+        return blame_traces(strategies, self._guesses.tallies.names, self._exact_uses, layouts)
 
     def trace(self, number: int, phase: Phase, bits: list[int]) -> Trace | None:
         """The path that these registers take. None if the strategy raises an error on it."""
         self.traces += 1
-        with closing(Tape(self._guesses.quiet)) as tape:
-            return self._trace(self.nodes[number], phase, bits, tape)
+        with closing(Tape(self._guesses.quiet, self._guesses.real_truths)) as tape:
+            trace = self._trace(self.nodes[number], phase, bits, tape)
+        for line, value in tape.exact_uses:
+            self._exact_uses[line].add(value)
+        return trace
 
     def _trace(self, node: Shape, phase: Phase, bits: list[int], tape: Tape) -> Trace | None:
         values = self._registers.load(node.layout, bits[registers.MEMORY :], tape)
@@ -206,16 +194,18 @@ class Tracer:
     def _play(
         self, node: Shape, phase: Phase, values: list[Any], inputs: list[Any], stand_ins: bool
     ) -> _Step:
-        bets, strategy = self._memory.thaw(node.first, values, stand_ins)
+        key, count = concrete(inputs[registers.RNG_KEY]) % 2**64, inputs[registers.RNG_COUNT]
+        rng = CountingRandom(key, count)
+        bets, strategy = self._memory.thaw(node.first, values, stand_ins, rng)
         step = _Step(None if phase is Phase.PLAY_OUT else strategy, bets, node.state)
         if phase is Phase.MEASURE:
             return self._measure(step)
-        return self._bet(step, inputs) if phase is Phase.BET else self._settle(step, inputs)
+        step = self._bet(step, inputs, rng) if phase is Phase.BET else self._settle(step, inputs)
+        return step._replace(stores=((registers.RNG_COUNT, rng.count),))
 
-    def _bet(self, step: _Step, inputs: list[Any]) -> _Step:
+    def _bet(self, step: _Step, inputs: list[Any], rng: CountingRandom) -> _Step:
         game, rules, (strategy, standing, state) = self.setup.game, self.setup.rules, step[:3]
         balance = inputs[registers.NET] + rules.bankroll - sum(standing.values())
-        rng = _Random(concrete(inputs[registers.RNG_KEY]) % 2**64, inputs[registers.RNG_COUNT])
         around = Surroundings(rules.table_min, rules.table_max)
         round = inputs[registers.ROUND]
         view = _View(game, state, standing, balance, round, rules.chip, lambda: rng, around)
@@ -229,8 +219,7 @@ class Tracer:
                 strategy = self._fresh()
         finally:
             check_inputs(inputs_read(view), game)
-        drawn = ((registers.RNG_COUNT, rng.count),)
-        return _Step(strategy, ruling.bets, state, ruling.staked, ruling.ending or 0, drawn)
+        return _Step(strategy, ruling.bets, state, ruling.staked, ruling.ending or 0)
 
     def _settle(self, step: _Step, inputs: list[Any]) -> _Step:
         game, rules, (strategy, bets, state) = self.setup.game, self.setup.rules, step[:3]
@@ -251,7 +240,7 @@ class Tracer:
     def _shown(self, index: Int, outcomes: tuple[Any, ...]) -> Any:
         guesses = self._guesses
         known = tuple(map(self._symbols.number, outcomes))
-        if not guesses.symbols or guesses.hands_on_outcomes or None in known:
+        if not guesses.symbols or None in known:
             unread = OUTCOME in guesses.tallies.names and not guesses.hands_on_outcomes
             return guesses.tallies.unknown(OUTCOME) if unread else outcomes[index.pinned()]
         in_order = known == tuple(range(len(known)))

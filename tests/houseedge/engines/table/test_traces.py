@@ -194,7 +194,6 @@ def test_an_error_in_a_rare_branch_is_reported_as_on_loop():
         ("isinstance(self.x, int)", "isinstance"),
         ("type(self.x) == int", "type"),
         ("self.x is self.y", "`is`"),
-        ("(self.x > 0) is True", "`is`"),
         ("numpy.sign(self.x) > 0", "numpy"),
         ("view.game.closed(self.x, 'red')", "the game's closed()"),
     ],
