@@ -41,13 +41,26 @@ ACE = Value(11)
 
 @attrs.frozen(eq=False, repr=False)
 class Card:
-    """One of the 52 in `DECK`. `number` is 1 for an ace, up to 13 for a king."""
+    """One of the 52 in `DECK`. `number` is 1 for an ace, up to 13 for a king.
+
+    It equals its name, with or without the suit. Comparing it with a number is an error, as that
+    could mean its `number` or its `value`.
+    """
 
     rank: str
     suit: str
     number: int
     value: int
     """At blackjack: 11 for an ace, and 10 for a ten or a court card."""
+
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, int):
+            raise TypeError("a card is not a number; compare its .number or its .value")
+        if isinstance(other, str):
+            return _card_named(other, self.suit) is self
+        return self is other
+
+    __hash__ = object.__hash__
 
     def __repr__(self) -> str:
         return self.rank + self.suit
@@ -69,9 +82,9 @@ DECK = tuple(
 _BY_NAME = {repr(card).lower(): card for card in DECK}
 
 
-def _card_named(name: str) -> Card | None:
+def _card_named(name: str, usual_suit: str = SUITS[0]) -> Card | None:
     text = name.strip().lower().translate(_SUIT_SIGNS)
-    rank, suit = (text[:-1], text[-1]) if text.endswith(SUITS) else (text, SUITS[0])
+    rank, suit = (text[:-1], text[-1]) if text.endswith(SUITS) else (text, usual_suit)
     return _BY_NAME.get(_OTHER_NAMES.get(rank, rank) + suit)
 
 

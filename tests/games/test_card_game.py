@@ -19,7 +19,17 @@ from games import (
     deals,
 )
 from games.baccarat import coup, points
-from houseedge import Flat, InputError, exact, load_game, odds, query, rehearse, simulate
+from houseedge import (
+    Flat,
+    InputError,
+    StrategyError,
+    exact,
+    load_game,
+    odds,
+    query,
+    rehearse,
+    simulate,
+)
 from houseedge.play import play
 from tests.support.cards import WAR, Dealt, Scripted
 
@@ -94,6 +104,33 @@ def test_a_game_with_too_many_deals_to_list_can_still_be_played(monkeypatch, tmp
         assert simulate(FiveCardParity, **options).mean_staked == 20
     with pytest.raises(InputError, match=r"finite bank .* give the game a most_won"):
         simulate(five, sessions=1, bank=100)
+
+
+@pytest.mark.parametrize(("names", "cards"), [(("A", "10"), 8), (("Ah", "joker"), 1)])
+def test_a_card_equals_its_name(names, cards):
+    def play(self, spots):
+        return [Outcome("flush" if (yield Draw("board")) in names else "none")]
+
+    assert odds(type("Mine", (Flush,), {"play": play}))["flush"].p_win == Fraction(cards, 52)
+
+
+def test_comparing_a_card_with_a_number_is_an_error():
+    careless = type("Careless", (Flat,), {"act": lambda _, hand, view: hand.dealer == 7 or None})
+    with pytest.raises(StrategyError, match="a card is not a number"):
+        rehearse(careless, "7 7 9 9", WAR)
+
+
+def test_a_strategy_can_keep_a_card_where_it_had_a_number():
+    class Keeps(Flat):
+        def __init__(self):
+            super().__init__()
+            self.last = 0
+
+        def act(self, hand, view):
+            self.last = hand.dealer
+
+    assert rehearse(Keeps, "7 7 9 9", WAR).strategy.last == "7"
+    assert simulate(WAR, Keeps, sessions=40, seed=1).mean_rounds > 90
 
 
 def test_odds_written_as_a_float_mean_what_they_show():
