@@ -133,7 +133,7 @@ class CountRun(Shown):
         return figure
 
     def _label(self, axes: Axes, ylabel: str) -> Axes:
-        axes.locator_params(axis="x", integer=True, nbins=20)
+        axes.locator_params(axis="x", integer=True, nbins=12)
         xlabel = f"{self._kind_of_count} before the deal; each end includes all beyond it"
         return label_axes(axes, xlabel=xlabel, ylabel=ylabel)
 
