@@ -8,12 +8,7 @@ from houseedge.engines.compiled import Compiled
 from houseedge.engines.purity.obstacles import Untabulable
 from houseedge.engines.tabulator.guesses import Guesses
 from houseedge.inputs.setups import read_setup
-from tests.houseedge.engines.table.test_traces import (  # noqa: F401
-    by_loop,
-    by_rows,
-    by_traces,
-    no_second_check,
-)
+from tests.support.compiled_ways import by_loop, by_rows, by_traces, no_second_check  # noqa: F401
 from tests.support.ordinary_classes import PRELUDE, load
 
 CLASS = """

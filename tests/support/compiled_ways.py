@@ -1,0 +1,47 @@
+"""Plays a setup in each of the compiled engine's ways, and on `loop`."""
+
+import pytest
+
+from houseedge.engines.loop import Loop
+from houseedge.engines.table import engine, guarding, traced
+from houseedge.engines.tabulator.budget import Budget
+from houseedge.engines.tabulator.guesses import Guesses
+from houseedge.engines.tabulator.tabulating import Tabulator
+from houseedge.engines.tabulator.tracing import Tracer
+from houseedge.stats.measures import attributes_of, measured
+
+NO_LIMIT = Budget(1, 1, forced=True)
+
+
+@pytest.fixture(autouse=True, scope="module")
+def no_second_check():
+    """The replayed sample would turn a wrong trace into a fallback, and so hide it."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(guarding.Guarded, "_check_sample", lambda *_: None)
+        patch.setattr(traced.TracedEngine, "_check_measures", lambda *_: None)
+        yield
+
+
+def by_loop(setup, sessions, names=()):
+    values = []
+    columns = Loop(setup, 1).play(0, sessions, lambda s: values.append(attributes_of(s, names)))
+    return columns.tolist(), measured(values)
+
+
+def by_traces(setup, sessions, names=()):
+    guesses = Guesses(setup)
+    assert guesses.detects is None
+    columns, measures = guesses.settled(
+        lambda: traced.TracedEngine(Tracer(guesses, names), 1, NO_LIMIT).play_and_measure(
+            0, sessions
+        )
+    )
+    return columns.tolist(), measures
+
+
+def by_rows(setup, sessions, names=()):
+    guesses = Guesses(setup)
+    table = guesses.settled(
+        lambda: engine.TableEngine(Tabulator(guesses), 1, NO_LIMIT).play(0, sessions)
+    )
+    return table.tolist(), {}
