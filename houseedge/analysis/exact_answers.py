@@ -20,7 +20,7 @@ from houseedge.engines.exact.figures import exact_summary
 from houseedge.engines.exact.forward import step_forward
 from houseedge.engines.exact.solution import BUDGET, Solution
 from houseedge.engines.exact.stepping import Stepper
-from houseedge.engines.purity.obstacles import Untabulable
+from houseedge.engines.purity.obstacles import Obstacle, Untabulable
 from houseedge.engines.tabulator.guesses import Guesses
 from houseedge.files.tabular import DataFrame, data_frame
 from houseedge.inputs.games import GameLike
@@ -120,8 +120,7 @@ def work_out(setup: Setup, budget: int | None = None) -> Exact:
     moves = budget or (_POLICY_BUDGET if isinstance(setup.strategy, Policy) else BUDGET)
     checks = StrategyChecks([setup])
     try:
-        guesses = Guesses(setup, strict=False)
-        solution = guesses.settled(lambda: _solve(guesses, moves))
+        solution = _without_tallies(setup, moves)
         finished = solution.finished()
         nets = attrs.evolve(finished, places=np.zeros_like(finished.places)).merged()
         summary = exact_summary(setup, solution, nets)
@@ -134,6 +133,21 @@ def work_out(setup: Setup, budget: int | None = None) -> Exact:
     if isinstance(setup.game, SlotMachine) and setup.game.mechanism.mean_award:
         figures["caveats"] += (Caveat.LISTED_WINS(),)
     return Exact(**figures, p_pruned=solution.pruned, setup=setup, nets=nets)
+
+
+def _without_tallies(setup: Setup, budget: int, strict: bool = False) -> Solution:
+    """If the class then plays otherwise than the table, a tally may be raising an error."""
+    guesses = Guesses(setup, strict)
+    try:
+        return guesses.settled(lambda: _solve(guesses, budget))
+    except Untabulable as error:
+        if (
+            strict
+            or not guesses.has_tallies
+            or error.obstacle.kind is not Obstacle.PLAYS_DIFFERENTLY
+        ):
+            raise
+    return _without_tallies(setup, budget, strict=True)
 
 
 def _solve(guesses: Guesses, budget: int) -> Solution:

@@ -8,6 +8,7 @@ from typing import Any
 
 import msgspec
 
+from agents.events import NewTerms
 from games.errors import InputError, quote
 from games.money import positive
 from houseedge.journal.schema import Fault, TooLong
@@ -53,16 +54,16 @@ class Screen:
         # A stake near the limit has 290 digits or more, which show in every 16th byte.
         if b"0" * 18 in text[::16].translate(_AS_ZEROS) and any(map(self._too_large, records)):
             return False
-        # One more for `event`. No field has a default, so each was in the text.
+        # One more for `event`. Only `NewTerms` may leave a field out.
         keys = sum([len(record.__struct_fields__) for record in records]) + len(records)
-        if _most_keys(text) == keys:
+        if _most_keys(text) == keys and NewTerms not in map(type, records):
             return True
         # Text or a nested object has colons too. Written anew, the records must have them all.
         anew = msgspec.json.encode(records)
         return b"\\u003" not in text and text.count(b":") == anew.count(b":")
 
     def check(self, text: bytes, record: Any, line: int) -> None:
-        if text.count(b":") != len(record.__struct_fields__) + 1:
+        if type(record) is NewTerms or text.count(b":") != len(record.__struct_fields__) + 1:
             refuse_doubled_keys(text, line)
         if self._too_large(record):
             raise Fault(

@@ -22,13 +22,13 @@ def essence(run):
 def test_three_engines_play_identical_sessions_and_the_ledger_balances(setup, seed, workers, chunk):
     game, strategy, options = setup
     options |= {"seed": seed, "sessions": 29}
-    imbalances, settle = set(), Croupier._settle
+    imbalances, announce = set(), Croupier._announce
 
-    def settle_and_count(croupier, outcome):
-        yield from settle(croupier, outcome)
+    def announce_and_count(croupier, *news):
         imbalances.add(croupier._bank.ledger.imbalance())
+        announce(croupier, *news)
 
-    with mock.patch.object(Croupier, "_settle", settle_and_count):
+    with mock.patch.object(Croupier, "_announce", announce_and_count):
         agents = simulate(game, strategy, engine="agents", **options)
     assert imbalances == ({0} if agents.mean_rounds else set())
     with mock.patch.multiple(running, LARGEST_CHUNK=chunk, _FIRST_CHUNK=2):

@@ -25,7 +25,7 @@ def sessions(run):
 @pytest.mark.parametrize("game", GAMES)
 def test_it_plays_any_game_with_its_defaults_and_stays_on_the_table_engine(name, game):
     options = {"sessions": 6, "rounds": 12, "seed": 4}
-    table = simulate(game, name, **options)
+    table = simulate(game, name, engine="table", **options)
     assert (table.engine, table.strategy) == ("table", name)
     assert sessions(table) == sessions(simulate(game, name, engine="loop", **options))
     assert table.worst_net >= -100

@@ -1,7 +1,7 @@
 """Files and seeded figures as the first release gave them. Never write `release-1/` anew.
 
 `logs.json` has the command that wrote each log, and `figures.jsonl` what each command printed
-with `--json`, less its wording. Later releases may add keys.
+with `--json`, less its wording. Later releases may add keys, and play a short run on `loop`.
 """
 
 import gzip
@@ -51,7 +51,10 @@ def unpacked(path):
 
 @pytest.mark.parametrize("saved", FIGURES, ids=lambda saved: saved["command"][:60])
 def test_a_command_gives_the_same_figures(saved, printed):
-    assert_same(printed(saved["command"]), saved["figures"])
+    now, then = printed(saved["command"]), saved["figures"]
+    if "so short a run" in str(now.get("engine_reason")):
+        now["engine"] = then["engine"]
+    assert_same(now, then)
 
 
 @pytest.mark.parametrize("log", LOGS)

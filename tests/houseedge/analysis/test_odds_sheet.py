@@ -192,7 +192,7 @@ def test_list_shows_games_wagers_and_strategies(cli):
     found, shown = json.loads(cli("list", "--json").stdout), cli("list").stdout
     assert found["games"]["merry-seven"]["wagers"] == [str(n) for n in range(2, 13)]
     assert found["games"]["powerball"]["settings"] == {"jackpot": 20_000_000}
-    assert found["strategies"]["martingale"]["arguments"] == ["on", "stake"]
+    assert found["strategies"]["martingale"]["arguments"] == ["on", "stake", "factor"]
     for word in ("chuck-a-luck", "french-roulette", "dont-pass", "martingale", "sides=4"):
         assert word in shown
     assert "six-line-31-32-33-34-35-36" in cli("list", "european-roulette").stdout

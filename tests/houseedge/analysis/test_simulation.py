@@ -43,8 +43,9 @@ def test_the_martingale_under_other_rules(options, ahead, ruin, net):
 
 
 def test_stakes_past_64_bits_stay_exact():
-    run = simulate(strategy="martingale", on=17, credit="unlimited", sessions=60, seed=4)
-    assert run.engine == "table"
+    run = simulate(
+        strategy="martingale", on=17, credit="unlimited", sessions=60, seed=4, engine="table"
+    )
     assert run.mean_staked > 2**63
     game = AmericanRoulette()
     for number in range(run.sessions):

@@ -8,9 +8,12 @@ import msgspec
 import pytest
 import zstandard
 
+from agents.events import NewTerms
 from houseedge import InputError, compare, query, replay, simulate
 from houseedge.journal import lines, screening
 from houseedge.journal.reading import EVENTS
+from houseedge.journal.schema import Fault
+from houseedge.journal.screening import Screen
 from tests.support import logs
 from tests.support.tables import assert_refused
 
@@ -101,4 +104,13 @@ def test_a_zstd_log_cut_in_its_first_frame_is_incomplete(tmp_path):
 
 
 def test_no_field_may_be_left_out_as_that_would_hide_a_doubled_key():
-    assert all(field.required for kind in EVENTS for field in msgspec.structs.fields(kind))
+    fields = [(kind, field) for kind in EVENTS for field in msgspec.structs.fields(kind)]
+    assert {kind for kind, field in fields if not field.required} == {NewTerms}
+
+
+def test_a_key_doubled_in_place_of_the_optional_one_is_seen():
+    terms = NewTerms(0, 0, 0, 0, "a", "flat", 1, None, 100, 0, 5, "all-in", "cap", None, None)
+    text = msgspec.json.encode(terms).replace(b'"rounds":5', b'"rounds":9,"rounds":5')
+    assert not Screen("1").passes(text, [terms])
+    with pytest.raises(Fault, match="'rounds' is doubled"):
+        Screen("1").check(text, terms, 2)

@@ -81,7 +81,9 @@ def test_bounds_hold_for_whatever_is_pruned(case):
     """Prune everything after one round: the whole true answer must lie within the outlook."""
     game, strategy, options = case
     setup, true = read_setup(game, strategy, options), exact(game, strategy, **options)
-    stepper = Stepper(Guesses(setup))
+    guesses = Guesses(setup)
+    guesses.tallies.names.clear()
+    stepper = Stepper(guesses)
     step, outlook = stepper.step(StateDistribution.at_start(), 1), Solution(stepper).pruned_bounds
     assume(not step.over.all())
     outlook.add(step.after.only(~step.over), 1)
