@@ -34,12 +34,8 @@ def copy_strategy(strategy: Strategy, shared: Mapping[int, Any] | None = None) -
 
     Left out, that is the strategy's markers.
     """
-    if is_flat(strategy):
-        twin = object.__new__(type(strategy))
-        twin.__dict__.update(vars(strategy))
+    if (twin := plain_copy(strategy, shared or {})) is not None:
         return twin
-    with suppress(_NotPlain):
-        return cast(Strategy, _plain_copy(strategy, shared or {}, set()))
     try:
         return _deep_copy(strategy, shared)
     except Exception as error:
@@ -47,6 +43,18 @@ def copy_strategy(strategy: Strategy, shared: Mapping[int, Any] | None = None) -
             f"{type(strategy).__name__} cannot be copied for a new session ({error}); "
             "keep open files, generators and locks out of its attributes"
         ) from error
+
+
+def plain_copy(strategy: Strategy, shared: Mapping[int, Any]) -> Strategy | None:
+    """A copy of numbers, text, and lists and dicts of them. None if it holds anything else."""
+    if is_flat(strategy):
+        twin = object.__new__(type(strategy))
+        twin.__dict__.update(vars(strategy))
+        return twin
+    try:
+        return cast(Strategy, _plain_copy(strategy, shared, set()))
+    except _NotPlain:
+        return None
 
 
 class _NotPlain(Exception):

@@ -22,7 +22,7 @@ from games.settlement import Bets, Settled
 from games.slots.machine import SlotMachine
 from houseedge.engines.card_loop import card_session
 from houseedge.engines.draws import Rolls
-from houseedge.engines.rulings import QUICK, Layout, MachineRulings, Rulings
+from houseedge.engines.rulings import QUICK, Layout, MachineRulings, Position, Rulings
 from houseedge.inputs.setups import Setup
 from houseedge.stats.columns import Columns, as_columns
 
@@ -54,8 +54,9 @@ class _Credits(dict[int, Amount]):
 class _View(View):
     """Quicker to read, as nothing asks what was read."""
 
-    __slots__ = ("_credits",)
+    __slots__ = ("_credits", "_here")
     _credits: _Credits
+    _here: Position
     _bets: Bets
     _balance: int
     _round: int
@@ -64,6 +65,18 @@ class _View(View):
     @property
     def balance(self) -> Amount:
         return self._credits[self._balance]
+
+    def ready(self, wager: str | int) -> bool:
+        here = self._here
+        if (
+            type(wager) is not str
+            or self._bets is not here.standing
+            or self.state is not here.state
+        ):
+            return super().ready(wager)
+        if (answer := here.ready.get(wager)) is None:
+            answer = here.ready[wager] = super().ready(wager)
+        return answer
 
 
 class _Result(Result):
@@ -177,7 +190,7 @@ class Loop:
                 else:
                     if getrefcount(view) != unheld:
                         view = new_view()
-                    view.state, view._bets = here.state, here.standing
+                    view.state, view._bets, view._here = here.state, here.standing, here
                     view._balance, view._round = balance, played
                     asked: Any = strategy.bet(view)
                     if asked is None:

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Hashable
 from fractions import Fraction
-from typing import Any
+from typing import Any, Self
 
 from agents.asking import order_of
 from agents.ruling import Ruling, rule_on
@@ -24,14 +24,19 @@ QUICK = (int, float)
 class Position:
     """The game's state and the bets standing, with each order seen there that was affordable."""
 
-    __slots__ = ("at_stake", "by_bet", "by_order", "sitting_out", "standing", "state")
+    __slots__ = ("at_stake", "by_bet", "by_order", "ready", "sitting_out", "standing", "state")
 
     def __init__(self, state: State, standing: Bets) -> None:
         self.state, self.standing, self.at_stake = state, standing, sum(standing.values())
         self.by_bet: dict[tuple[object, object], Layout] = {}
         """The usual order: one bet, under the name that the strategy gave."""
         self.sitting_out: Layout | None = None
+        self.ready: dict[str, bool] = {}
+        """What `view.ready` has answered."""
         self.by_order: dict[Hashable, Layout] = {}
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
 
 
 Fate = tuple[int, bool, bool, list[Settled], Outcome, Position]

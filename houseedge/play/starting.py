@@ -23,7 +23,6 @@ from houseedge.inputs.options import (
     read_work,
 )
 from houseedge.inputs.rules import read_rules
-from houseedge.play.cards import CardPerson
 from houseedge.play.console import Console
 from houseedge.play.dice import dice_experiment
 from houseedge.play.merry_seven import LANGUAGES, MerrySevenPerson
@@ -70,6 +69,8 @@ def play(game: GameLike = DEFAULT_GAME, **options: Unpack[PlayOptions]) -> None:
             console, built, read_rules(built, cast(TableOptions, on_account | visit)), language
         )
     elif isinstance(built, CardGame):
+        from houseedge.play.cards import CardPerson  # loads the audit, which other games can spare
+
         person = CardPerson(console, built, read_rules(built, visit), coach)
     else:
         person = TablePerson(console, built, read_rules(built, visit))

@@ -4,7 +4,7 @@ import attrs
 
 _SHORT_RUN = 50_000
 """`loop` plays this many rounds in a tenth of a second, well before numba would have loaded."""
-_FREE_IF_SHORT, _MOST_FREE = 1_500, 100_000
+_FREE_IF_SHORT, _MOST_FREE = 1_000, 100_000
 _MAX_WASTED_SHARE = 0.04
 """Of `loop`'s time for the whole run, what may be spent on a table that never pays."""
 _USUAL_ROUNDS = 1_000

@@ -10,7 +10,7 @@ import numpy as np
 
 from agents.array_views import owner_of, place_in
 from agents.asking import Order, ask
-from agents.copying import copy_strategy, is_flat
+from agents.copying import copy_strategy, plain_copy
 from agents.strategy import Result, Strategy, View
 from games.game import Outcome
 from houseedge.engines.purity.inspection import Inspection
@@ -45,8 +45,8 @@ class Snapshots:
             self.handled += self._parts
 
     def copy(self, strategy: Strategy) -> Strategy:
-        if is_flat(strategy):
-            return copy_strategy(strategy)
+        if (plain := plain_copy(strategy, self._shared)) is not None:
+            return plain
         before = self.take(strategy)
         parts = self._met
         twin = copy_strategy(strategy, self._shared)
