@@ -20,7 +20,7 @@ def max_made(budget: int) -> float:
 
 def too_large(stepper: Stepper, cause: str) -> InputError:
     table = stepper.rows.table
-    if len(table.rows) > _MANY_ROWS and (blamed := table.blame()):
+    if max(len(table.rows), len(table.nodes)) > _MANY_ROWS and (blamed := table.blame()):
         cause = f"{table.setup.name} has too many states, as {blamed}"
     return InputError(
         f"too large to solve exactly: {cause}; use simulate, or try fewer rounds, a larger "

@@ -10,7 +10,7 @@ import numpy as np
 
 from agents.array_views import owner_of, place_in
 from agents.asking import Order, ask
-from agents.copying import copy_strategy, plain_copy
+from agents.copying import copy_strategy, is_flat, plain_copy
 from agents.strategy import Result, Strategy, View
 from games.game import Outcome
 from houseedge.engines.purity.inspection import Inspection
@@ -19,6 +19,8 @@ from houseedge.engines.purity.objects import attributes, hides_state, is_constan
 from houseedge.engines.purity.obstacles import Obstacle, Untabulable
 
 MAX_PARTS = 5_000
+_COPY_WEIGHT = 2
+"""A copy of lists or dicts counts as this many snapshots, in the work that a table has taken."""
 _UNAMBIGUOUS = frozenset({int, str, type(None)})
 
 
@@ -46,6 +48,7 @@ class Snapshots:
 
     def copy(self, strategy: Strategy) -> Strategy:
         if (plain := plain_copy(strategy, self._shared)) is not None:
+            self.handled += 0 if is_flat(strategy) else _COPY_WEIGHT * self._parts
             return plain
         before = self.take(strategy)
         parts = self._met

@@ -33,7 +33,7 @@ from houseedge.engines.tabulator.snapshots import Snapshots
 FAULT = -1
 """In place of a node: the strategy raises an error here. `loop` reports it, if it is reached."""
 
-_VALUES_A_ROW, _OUTCOMES_A_ROW, _CALLS_TO_FORGET = 40, 4, 2
+_VALUES_A_ROW, _OUTCOMES_A_ROW, _CALLS_TO_FORGET = 100, 4, 2
 _BALANCES_A_ROW = 4
 """Rows keyed on the balance count for less: balances recur, and `loop` is slow at such stakes."""
 
