@@ -32,26 +32,23 @@ from houseedge.engines.purity import loggers
 from houseedge.engines.purity.caches import Cache, entries
 from houseedge.engines.purity.expressions import variable
 from houseedge.engines.purity.flows import Flows
+from houseedge.engines.purity.libraries import (
+    IMPURE_BUILTINS,
+    IMPURE_NAMES,
+    PURE_MODULES,
+    hides_a_function,
+    is_generated,
+    is_random,
+    is_understood,
+    package_of,
+)
 from houseedge.engines.purity.loggers import is_logger
-from houseedge.engines.purity.objects import attributes, hides_state, is_value
+from houseedge.engines.purity.objects import attributes, is_value
 from houseedge.engines.purity.obstacles import Obstacle
 from houseedge.engines.purity.sets import SetUses
 from houseedge.engines.purity.watch import Watch
 from houseedge.inputs.origins import OURS, is_library
 
-_PURE_MODULES = frozenset(
-    "abc attr attrs bisect builtins cmath collections copy dataclasses decimal enum fractions "
-    "functools heapq itertools math numbers numpy operator re statistics string types typing "
-    "_abc _bisect _collections _functools _heapq _operator __future__".split()
-)
-_IMPURE_BUILTINS = frozenset(
-    "__import__ breakpoint compile eval exec exit globals hash id input open print quit".split()
-)
-_IMPURE_NAMES = frozenset(
-    "random empty empty_like load loadtxt fromfile fromregex genfromtxt memmap save savetxt savez "
-    "datetime64 seterr set_printoptions getcontext setcontext".split()
-)
-_RANDOM_SOURCES = frozenset("random _random secrets uuid urandom getrandom".split())
 _BACK_DOORS = frozenset(
     "__globals__ __builtins__ __subclasses__ __closure__ __getstate__ __reduce__ __reduce_ex__ "
     "__sizeof__ cache_info cache_clear".split()
@@ -73,45 +70,6 @@ _CONSTRUCTORS = ("__init__", "__post_init__", "__attrs_post_init__")
 _MAX_OBJECTS = 200_000
 
 
-def _package(thing: Any) -> str:
-    """Where code comes from. `__module__` can mislead: `type(...)` gives a strategy "abc"."""
-    name = getattr(thing, "__module__", None)
-    if isinstance(thing, types.ModuleType):
-        name = thing.__name__
-    elif isinstance(thing, types.FunctionType):
-        name = thing.__globals__.get("__name__")
-    elif isinstance(thing, type) and name in ("abc", "types"):
-        name = name if getattr(sys.modules[name], thing.__name__, None) is thing else None
-    return str(name or "").partition(".")[0]
-
-
-def _is_random(origin: str) -> bool:
-    """Whether a library's dotted name, such as `numpy.random.Generator`, is a source of chance."""
-    return not _RANDOM_SOURCES.isdisjoint(origin.split("."))
-
-
-def _is_understood(kind: type) -> bool:
-    """Whether an object of this type holds nothing but its attributes."""
-    if kind in (object, types.SimpleNamespace) or _package(kind) in (*OURS, "typing"):
-        return True
-    return not (hides_state(kind) or is_library(_package(kind)))
-
-
-def _is_generated(method: object) -> bool:
-    """Whether dataclasses, attrs or the like wrote it. Such methods only shuffle attributes."""
-    method = getattr(method, "__wrapped__", method)
-    if not isinstance(method, types.FunctionType):
-        return False
-    # Code that was sent to a worker has lost its file's name, but not the name it was made under.
-    made_as = method.__code__.co_qualname
-    return (
-        method.__code__.co_filename.startswith("<attrs")
-        or made_as.startswith("__create_fn__")
-        or (made_as.startswith("__") and method.__qualname__.endswith(f".{made_as}"))
-        or _package(method).startswith("namedtuple_")
-    )
-
-
 def _field_makers(kind: type) -> list[object]:
     """The user's functions that a generated `__init__` calls."""
     fields = dataclasses.fields(kind) if dataclasses.is_dataclass(kind) else ()
@@ -119,14 +77,6 @@ def _field_makers(kind: type) -> list[object]:
     for each in getattr(kind, "__attrs_attrs__", ()):
         makers += [getattr(each.default, "factory", None), each.converter]
     return [maker for maker in makers if maker is not dataclasses.MISSING and callable(maker)]
-
-
-def _hides_a_function(thing: Any) -> bool:
-    """Whether a library made it around other code, as `singledispatch` and `frompyfunc` do."""
-    if isinstance(thing, np.ufunc):
-        return thing.__name__.endswith("(vectorized)")
-    inner = getattr(thing, "__wrapped__", None)
-    return inner is not None and _package(inner) != _package(thing)
 
 
 class Inspection:
@@ -202,7 +152,7 @@ class Inspection:
     def _refuse(self, obstacle: Obstacle, name: str, origin: str | None = None) -> None:
         """`origin` is the dotted name of the library's object, if `name` is not that."""
         self.obstacles.append(
-            (Obstacle.RANDOMNESS if _is_random(origin or name) else obstacle)(name=name)
+            (Obstacle.RANDOMNESS if is_random(origin or name) else obstacle)(name=name)
         )
 
     def _add(self, thing: object, name: str, known_as: str | None = None) -> None:
@@ -210,7 +160,7 @@ class Inspection:
         if known_as:
             self._named[known_as].append(thing)
         if isinstance(thing, np.generic | Decimal):
-            self.packages.add(_package(type(thing)))
+            self.packages.add(package_of(type(thing)))
         if name != _OWN and type(thing) in (tuple, float, Fraction, Decimal):
             self._shared_values[id(thing)] = thing
         if not is_value(thing) and id(thing) not in self._seen:
@@ -222,7 +172,7 @@ class Inspection:
 
     def _look_at(self, thing: Any, name: str) -> None:
         inner: list[object] = []
-        self.packages.add(package := _package(type(thing) if is_logger(thing) else thing))
+        self.packages.add(package := package_of(type(thing) if is_logger(thing) else thing))
         if is_logger(thing) or (package in loggers.PACKAGES and type(thing) is types.ModuleType):
             self.watch.share(thing)
             self._loggers.append(thing)
@@ -253,7 +203,7 @@ class Inspection:
     def _look_at_cache(self, function: Any, name: str) -> None:
         self.watch.share(function)
         self._add(function.__wrapped__, name)
-        if _package(function.__wrapped__) not in OURS:
+        if package_of(function.__wrapped__) not in OURS:
             self.watch.caches.append(cache := Cache(function, self._follow))
             for result in entries(function).values():
                 self._add(result, cache.result_name)
@@ -273,7 +223,7 @@ class Inspection:
             inner += [*thing.keys(), *thing.values(), getattr(thing, "default_factory", None)]
         elif isinstance(thing, list | tuple | set | frozenset | deque):
             inner += thing
-        elif not _is_understood(kind):
+        elif not is_understood(kind):
             origin = f"{kind.__module__}.{kind.__name__}"
             self._refuse(Obstacle.USES, f"{name}, a {origin}", origin)
             return []
@@ -285,23 +235,21 @@ class Inspection:
         return inner
 
     def _look_at_code(self, thing: Any, name: str) -> None:
-        package = _package(thing)
+        package = package_of(thing)
         self.watch.share(thing)
         owner = getattr(thing, "__self__", None)
         if owner is not None and not isinstance(owner, types.ModuleType | type):
             self._add(owner, name)
         elif package in OURS:
             return
-        elif package in _PURE_MODULES or isinstance(thing, np.ufunc):
+        elif package in PURE_MODULES or isinstance(thing, np.ufunc):
             self.built_ins.add(thing.__name__)
             self.packages.add("numpy" if isinstance(thing, np.ufunc) else package)
-            impure = thing.__name__ in (
-                _IMPURE_BUILTINS if package == "builtins" else _IMPURE_NAMES
-            )
+            impure = thing.__name__ in (IMPURE_BUILTINS if package == "builtins" else IMPURE_NAMES)
             origin = f"{getattr(thing, '__module__', '')}.{thing.__name__}"
-            if impure or _is_random(origin):
+            if impure or is_random(origin):
                 self._refuse(Obstacle.CALLS, thing.__name__, origin)
-            elif _hides_a_function(thing):
+            elif hides_a_function(thing):
                 self._refuse(Obstacle.USES, f"{thing.__name__}, which a library has wrapped")
         elif is_library(package) or isinstance(thing, types.BuiltinFunctionType):
             self._refuse(Obstacle.USES, f"{package}.{thing.__name__}")
@@ -318,7 +266,7 @@ class Inspection:
             self.watch.attributes(kind, f"the class {kind.__name__}")
         for name, value in vars(kind).items():
             enums_own = is_enum and name.startswith("_") and not hasattr(value, "__code__")
-            if not (enums_own or name.startswith(_BOOKKEEPING) or _is_generated(value)):
+            if not (enums_own or name.startswith(_BOOKKEEPING) or is_generated(value)):
                 self._add(value, f"the class attribute {kind.__name__}.{name}", name)
             if issubclass(kind, Strategy) and name in _CONSTRUCTORS and hasattr(value, "__code__"):
                 self._constructors[kind.__name__].add(value.__code__)
@@ -353,7 +301,7 @@ class Inspection:
             self.obstacles.append(Obstacle.CHANGES_SHARED(name=f"the closure's {name!r}"))
         if operation == "IMPORT_NAME":
             self.packages.add(name.partition(".")[0])
-            if name.partition(".")[0] not in (*_PURE_MODULES, *OURS) or _is_random(name):
+            if name.partition(".")[0] not in (*PURE_MODULES, *OURS) or is_random(name):
                 self._refuse(Obstacle.IMPORTS, name)
             elif name in sys.modules:
                 self._add(sys.modules[name], name)
@@ -361,13 +309,13 @@ class Inspection:
             if name in function.__globals__:
                 self.watch.binding(function.__globals__, name)
                 self._add(function.__globals__[name], f"the global {name!r}", name)
-            elif name in _IMPURE_BUILTINS and hasattr(builtins, name):
+            elif name in IMPURE_BUILTINS and hasattr(builtins, name):
                 self.obstacles.append(Obstacle.CALLS(name=name))
 
     def _look_into(self, module: types.ModuleType) -> None:
-        package = _package(module)
-        if package in _PURE_MODULES and not _is_random(module.__name__):
-            impure = _IMPURE_BUILTINS if package == "builtins" else _IMPURE_NAMES
+        package = package_of(module)
+        if package in PURE_MODULES and not is_random(module.__name__):
+            impure = IMPURE_BUILTINS if package == "builtins" else IMPURE_NAMES
             for name in self.names & impure:
                 if hasattr(module, name):
                     self._refuse(Obstacle.USES, f"{module.__name__}.{name}")

@@ -5,6 +5,8 @@ import attrs
 _SHORT_RUN = 50_000
 """`loop` plays this many rounds in a tenth of a second, well before numba would have loaded."""
 _FREE_IF_SHORT, _MOST_FREE = 1_000, 100_000
+_PROMISE_A_ROUND, _MOST_PROMISE = 25, 400_000
+"""A table that already plays many rounds for its size will likely stop growing, and gets more."""
 _MAX_WASTED_SHARE = 0.04
 """Of `loop`'s time for the whole run, what may be spent on a table that never pays."""
 _USUAL_ROUNDS = 1_000
@@ -30,5 +32,6 @@ class Budget:
         """Once so many sessions and rounds are played, `saved` of the rounds for good."""
         guess = min(self.rounds or _USUAL_ROUNDS, _USUAL_ROUNDS)
         whole_run = (rounds + guess) / (sessions + 1) * self.sessions
-        free = 0 if self.is_short else min(whole_run / 2, _MOST_FREE)
+        promise = min(_PROMISE_A_ROUND * rounds, _MOST_PROMISE)
+        free = 0 if self.is_short else min(whole_run / 2, _MOST_FREE + promise)
         return int(_FREE_IF_SHORT + self.share * (free + saved + _MAX_WASTED_SHARE * whole_run))

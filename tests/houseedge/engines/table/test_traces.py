@@ -183,6 +183,21 @@ def test_a_fallback_names_the_attribute_and_the_cure():
     assert "its attribute 'seen' takes too many values (keep fewer keys in it" in reason
 
 
+def test_a_class_with_a_thousand_paths_is_given_time_to_stop_growing():
+    class Sleepers(Strategy):
+        def __init__(self):
+            self.numbers = []
+
+        def bet(self, view):
+            awake = {(number + 11) // 12 for number in self.numbers[-5:]}
+            return [Bet(f"dozen-{dozen}", 1) for dozen in (1, 2, 3) if dozen not in awake]
+
+        def update(self, result):
+            self.numbers.append(result.outcome.number)
+
+    assert simulate("european-roulette", Sleepers, seed=1).engine == "table"
+
+
 def test_a_short_run_is_not_traced():
     run = simulate(**RUNS["Cancellation"], sessions=200, seed=1)
     assert (run.engine, "so short a run" in run.engine_reason) == ("loop", True)
