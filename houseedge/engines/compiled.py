@@ -11,6 +11,7 @@ from games.blackjack.game import Blackjack
 from games.slots.machine import SlotMachine
 from houseedge.engines.purity.obstacles import Obstacle, Untabulable
 from houseedge.engines.stand_ins.tape import Revised
+from houseedge.engines.tabulator.blame import too_many_states
 from houseedge.engines.tabulator.budget import Budget
 from houseedge.engines.tabulator.guesses import Guesses
 from houseedge.engines.tabulator.machines import MachineTabulator
@@ -106,6 +107,8 @@ class Compiled:
             self._no_traces = f"cannot be traced, as it {problem.obstacle}"
         elif kind not in _WORTH_TRACING:
             self._ways = []
+        elif self._budget.is_short and problem.obstacle == too_many_states(None):
+            problem = Untabulable(Obstacle.SHORT_RUN())
         elif self._no_traces and not self._ways and kind is not Obstacle.KEEPS:
             problem = Untabulable(Obstacle.AND(first=problem.obstacle, second=self._no_traces))
         self._first_obstacle = problem

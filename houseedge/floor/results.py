@@ -193,7 +193,7 @@ class FloorRun(Shown, Tabular):
     def _describe(self) -> Iterator[Block]:
         yield f"{self.name}: {counted(self.sessions, 'night')}, seed {self.seed}."
         yield tables.furnishing(self)
-        for _, blocks in tables.sections(self):
+        for _, blocks in sections_of(self):
             yield ""
             yield from blocks
         yield from map(Notice, self.warnings)
@@ -213,6 +213,11 @@ PLOTS = (
     FloorRun.plot_money,
     FloorRun.plot_schedule,
 )
+
+
+def sections_of(run: FloorRun) -> Iterator[tuple[str, list[Block]]]:
+    setups = [setup for kind in run._floor.kinds for setup in kind.setups.values()]
+    return tables.sections(run, has_goal=any(setup.rules.stop_win for setup in setups))
 
 
 def print_reserve(run: FloorRun) -> None:

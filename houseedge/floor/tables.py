@@ -90,7 +90,7 @@ def headlines(run: Any) -> dict[str, tuple[str, str]]:
     return {(_MONEY | _SERVICE)[name]: floor_figure(run, name) for name in names}
 
 
-def sections(run: Any) -> Iterator[tuple[str, list[Block]]]:
+def sections(run: Any, has_goal: bool) -> Iterator[tuple[str, list[Block]]]:
     """All that a `FloorRun` shows, under the headings that a page gives it."""
     hidden = () if run.mean_cost else _OF_COSTS
 
@@ -116,7 +116,7 @@ def sections(run: Any) -> Iterator[tuple[str, list[Block]]]:
         ],
     )
     priced_out = {"p_priced_out": "Priced out"} if run.p_priced_out else {}
-    goal = {"p_goal": "Reached goal"} if _has_goal(run) else {}
+    goal = {"p_goal": "Reached goal"} if has_goal else {}
     yield (
         "By kind of player",
         [by("Players", kinds, _LOBBY | priced_out), "", by("Players", kinds, _WINS | goal)],
@@ -126,10 +126,6 @@ def sections(run: Any) -> Iterator[tuple[str, list[Block]]]:
         use = _LOBBY | {"occupancy": "Occupancy"}
         yield "By hour", [by("From", hours, use), "", by("From", hours, _WINS | _PROFIT)]
     yield "The reserve", list(describe_reserve(run.reserve()))
-
-
-def _has_goal(run: Any) -> bool:
-    return any(each.rules.stop_win for kind in run._floor.kinds for each in kind.setups.values())
 
 
 def _worst_parts(run: Any) -> dict[str, tuple[str, Figures]]:

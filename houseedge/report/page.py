@@ -20,7 +20,7 @@ from houseedge.display.numbers import counted
 from houseedge.files.paths import FilePath, check_outputs
 from houseedge.files.writing import save
 from houseedge.floor import tables as floor_tables
-from houseedge.floor.results import FloorRun
+from houseedge.floor.results import FloorRun, sections_of
 from houseedge.logs.replaying import Replay, audited_log, replay
 from houseedge.report import images, tables
 from houseedge.report.sheet import headlines
@@ -86,7 +86,7 @@ def _of_floor(run: FloorRun) -> str:
         run=run,
         about=floor_tables.furnishing(run),
         headlines=floor_tables.headlines(run),
-        sections=list(floor_tables.sections(run)),
+        sections=list(sections_of(run)),
         drawn=images.floor_charts(run),
         style=_asset("page.css"),
     )

@@ -29,10 +29,15 @@ QUICK = {"sessions": 60, "rounds": 20, "seed": 7}
     ],
 )
 def test_each_point_is_the_run_that_simulate_gives(game, name, values):
-    swept = sweep(game, "paroli", {name: values}, **QUICK)
+    swept = sweep(game, "paroli", {name: values}, engine="table", **QUICK)
     for cell, value in zip(swept.cells, values, strict=True):
         head, _, inner = name.partition(".")
-        options = {"game": game, **QUICK, head: {inner: value} if inner else value}
+        options = {
+            "game": game,
+            "engine": "table",
+            **QUICK,
+            head: {inner: value} if inner else value,
+        }
         assert attrs.evolve(cell.run, strategy="paroli") == simulate(strategy="paroli", **options)
     results = json.loads(json.dumps(swept.to_dict()))["results"]
     assert [each["settings"][name] for each in results] == list(values)

@@ -201,6 +201,8 @@ def test_a_class_with_a_thousand_paths_is_given_time_to_stop_growing():
 def test_a_short_run_is_not_traced():
     run = simulate(**RUNS["Cancellation"], sessions=200, seed=1)
     assert (run.engine, "so short a run" in run.engine_reason) == ("loop", True)
+    bounded = simulate("craps", "iron-cross", sessions=5, seed=1).engine_reason
+    assert bounded == "iron-cross needs a larger table than so short a run would repay"
 
 
 def test_a_history_is_kept_as_far_back_as_it_is_ever_read():
