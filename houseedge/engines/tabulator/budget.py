@@ -32,6 +32,6 @@ class Budget:
         """Once so many sessions and rounds are played, `saved` of the rounds for good."""
         guess = min(self.rounds or _USUAL_ROUNDS, _USUAL_ROUNDS)
         whole_run = (rounds + guess) / (sessions + 1) * self.sessions
-        promise = min(_PROMISE_A_ROUND * rounds, _MOST_PROMISE)
+        promise = min(_PROMISE_A_ROUND * rounds, max(_MOST_PROMISE, whole_run / 10))
         free = 0 if self.is_short else min(whole_run / 2, _MOST_FREE + promise)
         return int(_FREE_IF_SHORT + self.share * (free + saved + _MAX_WASTED_SHARE * whole_run))
