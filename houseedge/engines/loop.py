@@ -22,7 +22,7 @@ from games.settlement import Bets, Settled
 from games.slots.machine import SlotMachine
 from houseedge.engines.card_loop import card_session
 from houseedge.engines.draws import Rolls
-from houseedge.engines.rulings import QUICK, Layout, MachineRulings, Position, Rulings
+from houseedge.engines.positions import QUICK, Choice, MachinePositions, Position, Positions
 from houseedge.inputs.setups import Setup
 from houseedge.stats.columns import Columns, as_columns
 
@@ -103,14 +103,14 @@ class Loop:
         self._credits = _Credits(setup.rules.chip)
 
     @cached_property
-    def _listed(self) -> Rulings:
+    def _listed(self) -> Positions:
         """For rolls that pick among the game's `outcomes`, as a machine's own do not."""
-        return Rulings(self._setup)
+        return Positions(self._setup)
 
     @cached_property
-    def _rulings(self) -> Rulings:
+    def _positions(self) -> Positions:
         is_machine = isinstance(self._setup.game, SlotMachine)
-        return MachineRulings(self._setup) if is_machine else self._listed
+        return MachinePositions(self._setup) if is_machine else self._listed
 
     def play(self, first: int, count: int, finished: Finished | None = None) -> Columns:
         return as_columns(self.visits(first, count, finished))
@@ -127,9 +127,9 @@ class Loop:
         if isinstance(game := self._setup.game, CardGame):
             yield from (self._deal(game, number) for number in range(first, first + count))
             return
-        rolls = Rolls(self._outcomes_root, self._rulings.usual_ends, self._setup.rules.rounds)
+        rolls = Rolls(self._outcomes_root, self._positions.usual_ends, self._setup.rules.rounds)
         for number, (key, indexes) in enumerate(rolls.of(first, count), first):
-            yield self._roll(number, indexes, partial(draw, key), self._rulings)
+            yield self._roll(number, indexes, partial(draw, key), self._positions)
 
     def session(self, number: int, rolls: Sequence[int] | None = None) -> Visit:
         """`rolls` are the random bits of each round, in place of the seed's."""
@@ -150,14 +150,14 @@ class Loop:
         return card_session(game, self._setup.rules, number, key, rng, self._fresh, bits)
 
     def _roll(
-        self, number: int, rolls: Iterable[int], bits_of: Callable[[int], int], rulings: Rulings
+        self, number: int, rolls: Iterable[int], bits_of: Callable[[int], int], positions: Positions
     ) -> tuple[Visit, Strategy]:
         """This is the hot loop: it makes no object, and calls little but the strategy.
 
         One view and one result serve every round, unless the strategy keeps hold of them.
         """
         game, rules = self._setup.game, self._setup.rules
-        strategy, here, bankroll = self._fresh(), rulings.position(game.start, {}), rules.bankroll
+        strategy, here, bankroll = self._fresh(), positions.position(game.start, {}), rules.bankroll
         around = Surroundings(rules.table_min, rules.table_max, number)
         rng = self._rng(number)
 
@@ -181,12 +181,12 @@ class Loop:
         ending, balance = rules.ending(0, False, 0), bankroll
         net = staked = played = peak = drawdown = 0
         bits = 0
-        layout: Layout | None
+        choice: Choice | None
         for index in () if ending else rolls:
             played += 1
             try:
                 if ending:
-                    layout = rulings.play_out(here)
+                    choice = positions.play_out(here)
                 else:
                     if getrefcount(view) != unheld:
                         view = new_view()
@@ -194,31 +194,31 @@ class Loop:
                     view._balance, view._round = balance, played
                     asked: Any = strategy.bet(view)
                     if asked is None:
-                        layout = here.sitting_out
+                        choice = here.sitting_out
                     elif (
                         type(asked) is Bet
                         and type(asked.stake) in QUICK
                         and type(asked.wager) is str
                     ):
-                        layout = here.by_bet.get((asked.wager, asked.stake))
+                        choice = here.by_bet.get((asked.wager, asked.stake))
                     else:
-                        layout = None
-                    if layout is None or layout.need > balance + credit:
-                        layout = rulings.layout(here, asked, balance + credit, True)
-                    if layout.stops:
-                        if layout.ruling.restart:
+                        choice = None
+                    if choice is None or choice.need > balance + credit:
+                        choice = positions.choice(here, asked, balance + credit, True)
+                    if choice.stops:
+                        if choice.ruling.restart:
                             strategy = self._fresh()
                             asked = strategy.bet(view)
-                            layout = rulings.layout(here, asked, balance + credit, False)
-                        ending = layout.ruling.ending
-                        if ending and not layout.ruling.bets:
-                            staked, played = staked + layout.staked, played - 1
+                            choice = positions.choice(here, asked, balance + credit, False)
+                        ending = choice.ruling.ending
+                        if ending and not choice.ruling.bets:
+                            staked, played = staked + choice.staked, played - 1
                             break
-                    staked += layout.staked
-                if layout.ends is not None:
-                    index = bisect_right(layout.ends, bits := bits_of(played))
-                fate = layout.fates.get(index) or rulings.fate(layout, index, bits)
-                change, won, lost, settled, outcome, here = fate
+                    staked += choice.staked
+                if choice.ends is not None:
+                    index = bisect_right(choice.ends, bits := bits_of(played))
+                edge = choice.edges.get(index) or positions.edge(choice, index, bits)
+                change, won, lost, settled, outcome, here = edge
                 net += change
                 balance = bankroll + net - here.at_stake
                 if not ending:

@@ -1,4 +1,9 @@
-"""What `loop` remembers, so that it seldom has to rule on an order or settle a bet again."""
+"""The graph that `loop` walks, so that it seldom has to rule on an order or settle a bet again.
+
+A `Position` has a `Choice` for each order seen there, which has an `Edge` for each outcome seen,
+which leads to the next position. That suits one player under fixed limits; the agents, whose
+limits and neighbours can change in any round, keep each answer apart, in `agents/remembered.py`.
+"""
 
 import math
 from collections.abc import Hashable
@@ -28,36 +33,36 @@ class Position:
 
     def __init__(self, state: State, standing: Bets) -> None:
         self.state, self.standing, self.at_stake = state, standing, sum(standing.values())
-        self.by_bet: dict[tuple[object, object], Layout] = {}
+        self.by_bet: dict[tuple[object, object], Choice] = {}
         """The usual order: one bet, under the name that the strategy gave."""
-        self.sitting_out: Layout | None = None
+        self.sitting_out: Choice | None = None
         self.ready: dict[str, bool] = {}
         """What `view.ready` has answered."""
-        self.by_order: dict[Hashable, Layout] = {}
+        self.by_order: dict[Hashable, Choice] = {}
 
     def __deepcopy__(self, memo: object) -> Self:
         return self
 
 
-Fate = tuple[int, bool, bool, list[Settled], Outcome, Position]
+Edge = tuple[int, bool, bool, list[Settled], Outcome, Position]
 """What an outcome does: the net, whether that is a win or a loss, each bet's part in it, the
 outcome itself, and where that leads."""
 
 
-class Layout:
-    """A ruling, and the fate of its bets under each outcome seen so far, by its index."""
+class Choice:
+    """A ruling, and what each outcome seen so far does to its bets, by its index."""
 
-    __slots__ = ("ends", "fates", "need", "ruling", "staked", "state", "stops")
+    __slots__ = ("edges", "ends", "need", "ruling", "staked", "state", "stops")
 
     def __init__(self, ruling: Ruling, state: State, ends: list[int] | None) -> None:
         self.ruling, self.state, self.ends = ruling, state, ends
         """`ends` is None for the game's usual chances, under which the rolls were drawn."""
         self.need, self.staked = ruling.need, ruling.staked
         self.stops = bool(ruling.restart or ruling.ending)
-        self.fates: dict[int, Fate] = {}
+        self.edges: dict[int, Edge] = {}
 
 
-class Rulings:
+class Positions:
     """For one setup. When it holds too much, it forgets everything."""
 
     def __init__(self, setup: Setup) -> None:
@@ -73,30 +78,30 @@ class Rulings:
             position = self._positions[key] = Position(state, standing)
         return position
 
-    def layout(self, here: Position, decision: Any, spendable: int, may_restart: bool) -> Layout:
+    def choice(self, here: Position, decision: Any, spendable: int, may_restart: bool) -> Choice:
         """The ruling on what `bet` returned."""
         as_given = self._as_given(decision) if may_restart else None
-        if (layout := here.by_order.get(as_given)) is not None and layout.need <= spendable:
+        if (choice := here.by_order.get(as_given)) is not None and choice.need <= spendable:
             if type(decision) is Bet and len(here.by_bet) < _MAX_QUICK:
-                self._remember(here, decision, as_given, layout)
-            return layout
+                self._remember(here, decision, as_given, choice)
+            return choice
         order, rules = order_of(decision, self._game), self._rules
         # Stakes that come to the same chips are ruled on alike, however they were worked out.
         chips = [(w, stake and max(to_chips(stake, rules.chip)[0], 1)) for w, stake in order[0]]
         key = (may_restart, order[1], *chips)
-        if (layout := here.by_order.get(key)) is None or layout.need > spendable:
+        if (choice := here.by_order.get(key)) is None or choice.need > spendable:
             limit = None if rules.credit is None else spendable
             ruling = rule_on(
                 order, self._game, here.state, here.standing, limit, rules, may_restart
             )
-            layout = Layout(ruling, here.state, self._ends(here.state))
-            if layout.need > spendable:
-                return layout
-            here.by_order[key] = layout
+            choice = Choice(ruling, here.state, self._ends(here.state))
+            if choice.need > spendable:
+                return choice
+            here.by_order[key] = choice
         if as_given is not None:
-            self._remember(here, decision, as_given, layout)
+            self._remember(here, decision, as_given, choice)
         self._grow()
-        return layout
+        return choice
 
     def _as_given(self, decision: Any) -> Hashable:
         """A key for plain bets that is quicker to make than their order, or else None."""
@@ -115,17 +120,17 @@ class Rulings:
                 return None
         return tuple(key)
 
-    def _remember(self, here: Position, decision: Any, as_given: Hashable, layout: Layout) -> None:
-        here.by_order[as_given] = layout
+    def _remember(self, here: Position, decision: Any, as_given: Hashable, choice: Choice) -> None:
+        here.by_order[as_given] = choice
         if decision is None:
-            here.sitting_out = layout
+            here.sitting_out = choice
         # An `int` and the float that equals it are the same chips, if the chip divides them.
         elif type(decision) is Bet and type(decision.stake) in QUICK and self._chip_divides:
-            here.by_bet[decision.wager, decision.stake] = layout
+            here.by_bet[decision.wager, decision.stake] = choice
 
-    def play_out(self, here: Position) -> Layout:
+    def play_out(self, here: Position) -> Choice:
         """The standing bets, with no new ones."""
-        return self.layout(here, None, 0, True)
+        return self.choice(here, None, 0, True)
 
     def _usual_ends(self) -> list[int]:
         return self._chances[self._game.start].ends
@@ -133,14 +138,14 @@ class Rulings:
     def _ends(self, state: State) -> list[int] | None:
         return None if (ends := self._chances[state].ends) == self.usual_ends else ends
 
-    def fate(self, layout: Layout, index: int, bits: int) -> Fate:
-        game, state = self._game, layout.state
+    def edge(self, choice: Choice, index: int, bits: int) -> Edge:
+        game, state = self._game, choice.state
         outcome = self._chances[state].outcomes[index]
-        won, settled, standing = settle(game, state, layout.ruling.bets, outcome)
+        won, settled, standing = settle(game, state, choice.ruling.bets, outcome)
         following = self.position(game.next_state(state, outcome), standing)
-        fate = layout.fates[index] = won, won > 0, won < 0, settled, outcome, following
+        edge = choice.edges[index] = won, won > 0, won < 0, settled, outcome, following
         self._grow()
-        return fate
+        return edge
 
     def _grow(self) -> None:
         self._size += 1
@@ -153,7 +158,7 @@ class Rulings:
             self._size = 0
 
 
-class MachineRulings(Rulings):
+class MachinePositions(Positions):
     """A slot machine's rounds hardly ever repeat, so each is spun and settled afresh."""
 
     _game: SlotMachine
@@ -164,7 +169,7 @@ class MachineRulings(Rulings):
     def _ends(self, state: State) -> list[int]:
         return []
 
-    def fate(self, layout: Layout, index: int, bits: int) -> Fate:
+    def edge(self, choice: Choice, index: int, bits: int) -> Edge:
         outcome = spin_reels(self._game, bits)
-        won, settled, _ = settle(self._game, None, layout.ruling.bets, outcome)
+        won, settled, _ = settle(self._game, None, choice.ruling.bets, outcome)
         return won, won > 0, won < 0, settled, outcome, self.position(None, {})
