@@ -22,7 +22,7 @@ from houseedge.stats.columns import Columns
 from houseedge.stats.measures import Measures
 
 if TYPE_CHECKING:
-    from houseedge.engines.table.guarding import Guarded
+    from houseedge.engines.table.base import KernelEngine
 
 _SHARE_BEFORE_TRACES = 1 / 32
 """Plain rows get less of the budget when traces are there to take over."""
@@ -55,14 +55,14 @@ class Compiled:
         if _is_a_table(setup.strategy) and not forced:
             budget = budget.part(_SHARE_FOR_A_POLICY)
         self._no_traces = self._obstacle_to_traces()
-        self._ways: list[Callable[[], Guarded]] = [lambda: self._rows(budget)]
+        self._ways: list[Callable[[], KernelEngine]] = [lambda: self._rows(budget)]
         if measure and self._no_traces:
             raise Untabulable(Obstacle.MEASURED(why=self._no_traces))
         if measure:
             self._ways = [self._traces]
         elif not self._no_traces:
             self._ways[:0] = lambda: self._rows(budget.part(_SHARE_BEFORE_TRACES)), self._traces
-        self._engine: Guarded | None = None
+        self._engine: KernelEngine | None = None
         self._first_obstacle: Untabulable | None = None
         self._lock = threading.Lock()
 
@@ -81,7 +81,7 @@ class Compiled:
         if engine := self._engine:
             engine.cancelled = True
 
-    def _current(self) -> "Guarded":
+    def _current(self) -> "KernelEngine":
         with self._lock:
             while self._engine is None:
                 if not self._ways:
@@ -124,7 +124,7 @@ class Compiled:
             return f"cannot be traced, as it uses {self._guesses.detects}"
         return "is not traced in so short a run" if self._budget.is_short else None
 
-    def _rows(self, budget: Budget) -> "Guarded":
+    def _rows(self, budget: Budget) -> "KernelEngine":
         if isinstance(self._guesses.setup.game, SlotMachine):
             rows = MachineTabulator(self._guesses)
             from houseedge.engines.table.machines import MachineEngine
@@ -139,7 +139,7 @@ class Compiled:
 
         return TableEngine(table, self._seed, budget)
 
-    def _traces(self) -> "Guarded":
+    def _traces(self) -> "KernelEngine":
         tracer = Tracer(self._guesses, self._measure)
         from houseedge.engines.table.traced import TracedEngine
 

@@ -1,4 +1,4 @@
-"""numba, as we use it, and what the kernels share: the random stream and a hash table."""
+"""numba, as we use it, with the random stream and a few machine instructions for the kernels."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -11,7 +11,6 @@ from numba.extending import intrinsic
 
 from agents.streams import GOLDEN, MIX_1, MIX_2
 from houseedge.engines.table.caching import KernelCache
-from houseedge.stats.columns import Array
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -97,35 +96,3 @@ ticket = cast(Callable[[np.uint64, int], int], _ticket)
 
 peek = cast(Callable[[Any, int], int], _peek)
 """`array.flat[offset]`, without the sign test and the strides that lengthen every load."""
-
-
-# A slot of a hash table holds three integers as its key, and one as its value.
-SLOT_VALUE = 3
-EMPTY = -1
-"""The first column of a slot that holds nothing. Its value is 0."""
-
-
-def new_slots(count: int) -> Array:
-    """`count` is a power of two, and at least twice the number of keys."""
-    return np.tile(np.array([EMPTY, 0, 0, 0], np.int64), (count, 1))
-
-
-@compiled
-def slot_of(slots: Array, a: int, b: int, c: int) -> int:
-    """The slot that holds this key, or the empty one where it belongs."""
-    mask = len(slots) - 1
-    slot = int(np.int64(draw(draw(np.uint64(b), a), c) >> np.uint64(1))) & mask
-    while slots[slot, 0] != EMPTY and not (
-        slots[slot, 0] == a and slots[slot, 1] == b and slots[slot, 2] == c
-    ):
-        slot = (slot + 1) & mask
-    return slot
-
-
-@compiled
-def rehash(old: Array, new: Array) -> None:
-    for index in range(len(old)):
-        if old[index, 0] != EMPTY:
-            slot = slot_of(new, old[index, 0], old[index, 1], old[index, 2])
-            for column in range(old.shape[1]):
-                new[slot, column] = old[index, column]

@@ -7,11 +7,11 @@ import numpy as np
 from agents.rules import endless
 from houseedge.engines.purity.obstacles import Untabulable
 from houseedge.engines.table.baccarat import shoe_of
+from houseedge.engines.table.base import KernelEngine
 from houseedge.engines.table.classes import Classes, classes_of
-from houseedge.engines.table.guarding import Guarded
 from houseedge.engines.table.indexing import KernelTable
-from houseedge.engines.table.kernel import DONE, ENDLESS, MISSING, Arrays, walk
-from houseedge.engines.table.rolls import Shoe
+from houseedge.engines.table.kernel import Arrays, walk
+from houseedge.engines.table.sessions import DONE, ENDLESS, MISSING, Cursor
 from houseedge.engines.table.strides import Strides, suits_strides
 from houseedge.engines.tabulator.blame import too_many_states
 from houseedge.engines.tabulator.budget import Budget
@@ -22,10 +22,9 @@ MAX_ROWS = 1_000_000
 _ROWS_AT_ONCE = 2_000
 _ROUNDS_A_ROW = 40
 """A row costs about as much as this many rounds in `loop`."""
-Cursor = tuple[Array, Shoe | None]
 
 
-class TableEngine(Guarded):
+class TableEngine(KernelEngine):
     """Threads may call `play` at once: they walk a copy of the table, and grow it under a lock.
 
     If the budget is `forced`, the table may grow to `MAX_ROWS`.
@@ -43,7 +42,7 @@ class TableEngine(Guarded):
 
     def play(self, first: int, count: int) -> Columns:
         out = np.zeros((5, count), np.int64)
-        cursor = self._new_cursor()
+        cursor = Cursor(self._shoe)
         arrays, classes = self._published
         if classes:
             self._stride(arrays, classes, first, out)
@@ -65,22 +64,19 @@ class TableEngine(Guarded):
         if strides.full and 2 * np.count_nonzero(out[ENDING]) < out.shape[1]:
             self._strides_pay, self._published = False, (arrays, None)
 
-    def _new_cursor(self) -> Cursor:
-        return np.zeros(8, np.int64), self._shoe and self._shoe.copy()
-
     def _walk(self, arrays: Arrays, first: int, out: Array, cursor: Cursor, skip: bool) -> int:
         self._check_cancelled()
-        status = walk(arrays, self._root, first, out, cursor[0], skip, cursor[1])
+        status = walk(arrays, self._root, first, out, cursor.values, skip, cursor.shoe)
         if status == ENDLESS:
-            raise endless(first + int(cursor[0][0]))
+            raise endless(first + cursor.index)
         return status
 
     def _add_missing_rows(self, first: int, out: Array) -> Columns:
-        table, cursor = self._table, self._new_cursor()
+        table, cursor = self._table, Cursor(self._shoe)
         allowed = 0
         while (status := self._walk(self._arrays.arrays(), first, out, cursor, False)) != DONE:
             if status == MISSING:
-                index, node, net, _, played = cursor[0][:5].tolist()
+                index, node, net, _, played = cursor.values[:5].tolist()
                 if table.effort >= allowed or len(table.rows) >= MAX_ROWS:
                     allowed = self._allowance(out[ROUNDS, :index], played)
                 balance = table.setup.rules.bankroll + net - table.nodes[node].at_stake

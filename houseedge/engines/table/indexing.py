@@ -3,9 +3,9 @@
 import numpy as np
 
 from houseedge.engines.purity.obstacles import Obstacle, Untabulable
-from houseedge.engines.table.compiling import SLOT_VALUE, new_slots, rehash, slot_of
-from houseedge.engines.table.guarding import kernel_rules
+from houseedge.engines.table.hashing import SLOT_VALUE, HashTable
 from houseedge.engines.table.kernel import ANY, BY_BALANCE, BY_ROUND, Arrays
+from houseedge.engines.table.sessions import kernel_rules
 from houseedge.engines.tabulator.arrays import MAX_AMOUNT, GrowingArray, TableArrays
 from houseedge.engines.tabulator.groupings import Grouping
 from houseedge.engines.tabulator.tabulating import Row, Tabulator
@@ -43,7 +43,7 @@ class KernelTable(TableArrays):
         super().__init__(table)
         self._rules = kernel_rules(table.setup.rules)
         self._tickets = Tickets()
-        self._slots, self._keyed_rows = new_slots(64), 0
+        self._keyed_rows = HashTable()
 
     def arrays(self, copy: bool = False) -> Arrays:
         """The table as it now stands. Unless copied, the arrays change when it next grows."""
@@ -51,8 +51,8 @@ class KernelTable(TableArrays):
         parts = (self.nodes, self.rows, self.edges, self._tickets.groups, self._tickets.ends)
         if max(part.size for part in parts) > _MAX_ENTRIES:
             raise Untabulable(Obstacle.TOO_MANY_ENTRIES(limit=_MAX_ENTRIES))
-        live = [*(part.array[: part.size] for part in parts), self._slots]
-        return Arrays._make([*(array.copy() if copy else array for array in live), *self._rules])
+        live = [*(part.array[: part.size] for part in parts), self._keyed_rows.slots]
+        return Arrays._make([*(array.copy() if copy else array for array in live), self._rules])
 
     def _needs_loop(self, row: Row) -> bool:
         most = _MAX_ALL_IN_ODDS if row.all_in else MAX_AMOUNT
@@ -67,10 +67,5 @@ class KernelTable(TableArrays):
         node, balance, round = row.key
         if reads := (balance is not None) * BY_BALANCE + (round is not None) * BY_ROUND:
             self.nodes["keyed"][node] |= 1 << reads
-            self._keyed_rows += 1
-            if 2 * self._keyed_rows > len(self._slots):
-                old, self._slots = self._slots, new_slots(2 * len(self._slots))
-                rehash(old, self._slots)
-            key = node, ANY if balance is None else balance, round or ANY
-            slot = self._slots[slot_of(self._slots, *key)]
-            slot[:] = *key, self._chain(slot[SLOT_VALUE], row)
+            slot = self._keyed_rows.slot(node, ANY if balance is None else balance, round or ANY)
+            slot[SLOT_VALUE] = self._chain(slot[SLOT_VALUE], row)

@@ -10,16 +10,12 @@ import numpy as np
 
 from games.money import FLOAT_NOISE
 from houseedge.engines.stand_ins.tape import MAX_INTEGER, Op
-from houseedge.engines.table.compiling import (
-    SLOT_VALUE,
-    compiled,
-    draw,
-    inlined,
-    peek,
-    product_error,
-    slot_of,
-)
-from houseedge.engines.table.kernel import (
+from houseedge.engines.table.compiling import compiled, draw, inlined, peek, product_error
+from houseedge.engines.table.hashing import SLOT_VALUE, slot_of
+from houseedge.engines.table.kernel import group_drawn
+from houseedge.engines.table.program import BETS_STAND, FIRST_GROUP, NODE_WIDTH, TICKETS, Code
+from houseedge.engines.table.rolls import Shoe, roll
+from houseedge.engines.table.sessions import (
     DONE,
     ENDLESS,
     FOR_LOOP,
@@ -27,14 +23,13 @@ from houseedge.engines.table.kernel import (
     PAUSED,
     UNPLAYED,
     compiled_ending,
-    group_drawn,
+    save_cursor,
+    write_session,
 )
-from houseedge.engines.table.program import BETS_STAND, FIRST_GROUP, NODE_WIDTH, TICKETS, Code
-from houseedge.engines.table.rolls import Shoe, roll
 from houseedge.engines.tabulator import registers
 from houseedge.engines.tabulator.arrays import MAX_AMOUNT
 from houseedge.engines.tabulator.tracing import Phase
-from houseedge.stats.columns import DRAWDOWN, ENDING, NET, ROUNDS, STAKED, Array
+from houseedge.stats.columns import ENDING, Array
 
 BET, SETTLE, PLAY_OUT, MEASURE = map(int, Phase)
 _OVER, _GIVEN_UP = -1, -1
@@ -220,8 +215,8 @@ def interpret(
                 r[registers.NET] = net = r[registers.NET] + amount
                 played, peak, rounds_left = played + 1, max(peak, net), rounds_left - 1
                 drawdown = max(drawdown, peak - net)
-                ending = compiled_ending(code.limits, ending, net, bets_stand, played)
-                if played >= code.endless_after:
+                ending = compiled_ending(code.rules.limits, ending, net, bets_stand, played)
+                if played >= code.rules.endless_after:
                     status = ENDLESS
                 elif rounds_left <= 0:
                     status = PAUSED
@@ -233,13 +228,11 @@ def interpret(
                 phase = PLAY_OUT
             else:
                 phase = _OVER
-                ending = compiled_ending(code.limits, ending, r[registers.NET], False, 0)
+                ending = compiled_ending(code.rules.limits, ending, r[registers.NET], False, 0)
         if status != DONE:
             break
-        out[NET, index], out[STAKED, index], out[ENDING, index] = r[registers.NET], staked, ending
-        out[ROUNDS, index], out[DRAWDOWN, index] = played, drawdown
+        write_session(out, index, r[registers.NET], staked, played, drawdown, ending)
         index += 1
         node = phase = staked = played = peak = drawdown = ending = 0
-    for place, value in enumerate((index, node, phase, staked, played, peak, drawdown, ending)):
-        cursor[place] = value
+    save_cursor(cursor, (index, node, phase, staked, played, peak, drawdown, ending))
     return status

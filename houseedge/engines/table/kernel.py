@@ -4,32 +4,33 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from agents.rules import Limits, ending_after
-from houseedge.engines.table.compiling import (
-    SLOT_VALUE,
-    compiled,
-    draw,
-    inlined,
-    peek,
-    slot_of,
-    ticket,
-)
+from houseedge.engines.table.compiling import compiled, draw, inlined, peek, ticket
+from houseedge.engines.table.hashing import SLOT_VALUE, slot_of
 from houseedge.engines.table.rolls import Shoe, roll
+from houseedge.engines.table.sessions import (
+    DONE,
+    ENDLESS,
+    FOR_LOOP,
+    MISSING,
+    NOT_ROLLED,
+    PAUSED,
+    ROLLED,
+    UNPLAYABLE,
+    UNPLAYED,
+    KernelRules,
+    compiled_ending,
+    save_cursor,
+    write_session,
+)
 from houseedge.engines.tabulator.arrays import MAX_AMOUNT, NEEDS_LOOP, NO_ROLL, NO_ROW, PLAIN
 from houseedge.engines.tabulator.tabulating import FAULT
-from houseedge.stats.columns import DRAWDOWN, ENDING, NET, ROUNDS, STAKED, Array
+from houseedge.stats.columns import ENDING, Array
 
-DONE, MISSING, PAUSED, ENDLESS, ROLLED, NOT_ROLLED, UNPLAYABLE = range(7)
-"""Why the kernel returned, and what happened in one round."""
-UNPLAYED, FOR_LOOP = 0, -1
-"""In place of a session's ending: it is still to be played, here or by the `loop` engine."""
 BY_BALANCE, BY_ROUND, ANY = 1, 2, -(2**63)
 """What a row may be keyed on, and the key's value where it is not."""
 _MAX_ALL_IN_STAKE = 2**42
 _ROUNDS_PER_CALL = 20_000_000
 """The kernel pauses after this many rounds, so that Ctrl-C is never kept waiting."""
-
-compiled_ending: Any = inlined(ending_after)
 
 
 class Arrays(NamedTuple):
@@ -44,10 +45,7 @@ class Arrays(NamedTuple):
     """Beside `groups`: each outcome's last draw, where outcomes must be searched for."""
     slots: Array
     """The first row for each node, balance and round that rows are keyed on."""
-    limits: Limits
-    bankroll: int
-    credit: int
-    endless_after: int
+    rules: KernelRules
 
 
 @inlined
@@ -80,7 +78,7 @@ def _keyed_row(
 @inlined
 def row_number(table: Arrays, node: int, balance: int, round: int) -> int:
     """The row for a situation, or NO_ROW if it has not been made yet."""
-    here, spendable = _at(table.nodes, node), balance + table.credit
+    here, spendable = _at(table.nodes, node), balance + table.rules.credit
     number = _fitting(table.rows, here.first_row, spendable)
     if number == NO_ROW:
         return _keyed_row(table.rows, table.slots, here.keyed, node, balance, round, spendable)
@@ -111,8 +109,8 @@ def step(
     What happened is ROLLED, NOT_ROLLED (the session is over without a roll), MISSING or UNPLAYABLE.
     """
     here = _at(table.nodes, node)
-    balance = table.bankroll + net - here.at_stake
-    spendable = balance + table.credit
+    balance = table.rules.bankroll + net - here.at_stake
+    spendable = balance + table.rules.credit
     number = _fitting(table.rows, here.first_row, spendable)
     if number == NO_ROW:
         number = _keyed_row(table.rows, table.slots, here.keyed, node, balance, round, spendable)
@@ -128,7 +126,7 @@ def step(
                 stake,
                 node,
                 net,
-                compiled_ending(table.limits, ending, net, False, 0),
+                compiled_ending(table.rules.limits, ending, net, False, 0),
             )
         if row.kind == NEEDS_LOOP or spendable > _MAX_ALL_IN_STAKE:
             return UNPLAYABLE, 0, node, net, ending
@@ -138,9 +136,9 @@ def step(
     if node == FAULT:
         return UNPLAYABLE, 0, node, net, ending
     # Bets that stand can only put ruin off, so the usual round need not look at them.
-    if ending or compiled_ending(table.limits, 0, net, False, round):
+    if ending or compiled_ending(table.rules.limits, 0, net, False, round):
         bets_stand = _at(table.nodes, node).at_stake != 0
-        ending = compiled_ending(table.limits, ending, net, bets_stand, round)
+        ending = compiled_ending(table.rules.limits, ending, net, bets_stand, round)
     return ROLLED, stake, node, net, ending
 
 
@@ -156,9 +154,8 @@ def walk(
 ) -> int:
     """Play each session in `out` that is marked UNPLAYED, from where the cursor stands.
 
-    The cursor holds a session in mid-play, field by field as unpacked below, so that a call can
-    go on where the last one stopped. At a situation with no row it returns MISSING, or with
-    `skip` leaves that session UNPLAYED. A `shoe` goes with its cursor.
+    `cursor` and `shoe` are those of a `Cursor`. At a situation with no row it returns MISSING, or
+    with `skip` leaves that session UNPLAYED.
     """
     index, node, net, staked, played, peak, drawdown, ending = cursor
     rounds_left, status = _ROUNDS_PER_CALL, DONE
@@ -183,7 +180,7 @@ def walk(
                 break
             played += 1
             drawdown = max(drawdown, peak - net)
-            if played >= table.endless_after:
+            if played >= table.rules.endless_after:
                 status = ENDLESS
             elif ending:
                 if not _at(table.nodes, node).at_stake:
@@ -194,10 +191,8 @@ def walk(
                 status = PAUSED
         if status != DONE:
             break
-        out[NET, index], out[STAKED, index], out[ENDING, index] = net, staked, ending
-        out[ROUNDS, index], out[DRAWDOWN, index] = played, drawdown
+        write_session(out, index, net, staked, played, drawdown, ending)
         index += 1
         node = net = staked = played = peak = drawdown = ending = 0
-    for place, value in enumerate((index, node, net, staked, played, peak, drawdown, ending)):
-        cursor[place] = value
+    save_cursor(cursor, (index, node, net, staked, played, peak, drawdown, ending))
     return status

@@ -8,34 +8,28 @@ import numpy as np
 from agents.rules import endless
 from games.slots.machine import SlotMachine
 from houseedge.engines.purity.obstacles import Obstacle, Untabulable
-from houseedge.engines.table.compiling import (
-    EMPTY,
-    SLOT_VALUE,
-    compiled,
-    draw,
-    inlined,
-    new_slots,
-    rehash,
-    slot_of,
-)
-from houseedge.engines.table.engine import Cursor, TableEngine
-from houseedge.engines.table.kernel import (
+from houseedge.engines.table.compiling import compiled, draw, inlined
+from houseedge.engines.table.engine import TableEngine
+from houseedge.engines.table.hashing import EMPTY, SLOT_VALUE, HashTable, slot_of
+from houseedge.engines.table.kernel import Arrays, row_number
+from houseedge.engines.table.reels import TOO_LARGE, Reels, new_scratch, reels_of, round_win
+from houseedge.engines.table.sessions import (
     DONE,
     ENDLESS,
     FOR_LOOP,
     MISSING,
     PAUSED,
     UNPLAYED,
-    Arrays,
+    Cursor,
     compiled_ending,
-    row_number,
+    save_cursor,
+    write_session,
 )
-from houseedge.engines.table.reels import TOO_LARGE, Reels, new_scratch, reels_of, round_win
 from houseedge.engines.tabulator.arrays import ALL_IN, MAX_AMOUNT, NEEDS_LOOP, NO_ROLL, NO_ROW
 from houseedge.engines.tabulator.budget import Budget
 from houseedge.engines.tabulator.machines import BY_AMOUNTS, BY_SIGN, MachineTabulator
 from houseedge.engines.tabulator.tabulating import FAULT
-from houseedge.stats.columns import DRAWDOWN, ENDING, NET, ROUNDS, STAKED, Array
+from houseedge.stats.columns import ENDING, ROUNDS, Array
 
 NO_EDGE = -2
 """In place of a node, and as a reason for the kernel to return."""
@@ -84,16 +78,16 @@ def walk_reels(
             continue
         key = draw(root, first + index + 1)
         while not ending and status == DONE:
-            balance, round = table.bankroll + net, played + 1
+            balance, round = table.rules.bankroll + net, played + 1
             number = row_number(table, node, balance, round)
             if number == NO_ROW:
                 status = MISSING
                 break
             row = table.rows[number]
             if row.kind == NO_ROLL:
-                ending = compiled_ending(table.limits, row.ending, net, False, 0)
+                ending = compiled_ending(table.rules.limits, row.ending, net, False, 0)
                 break
-            stake = balance + table.credit if row.kind == ALL_IN else row.staked
+            stake = balance + table.rules.credit if row.kind == ALL_IN else row.staked
             win = round_win(reels, draw(key, round), scratch)
             if row.kind == NEEDS_LOOP or win == TOO_LARGE or float(win) * stake > _MAX_PRODUCT:
                 ending = FOR_LOOP
@@ -108,11 +102,11 @@ def walk_reels(
             node, net, staked, played = following, net + won, staked + stake, round
             peak = max(peak, net)
             drawdown = max(drawdown, peak - net)
-            ending = compiled_ending(table.limits, row.ending, net, False, round)
+            ending = compiled_ending(table.rules.limits, row.ending, net, False, round)
             spins_left -= 1
             if node == FAULT or max(peak, staked) > MAX_AMOUNT:
                 ending = FOR_LOOP
-            elif played >= table.endless_after:
+            elif played >= table.rules.endless_after:
                 status = ENDLESS
             elif spins_left <= 0:
                 status = PAUSED
@@ -120,12 +114,10 @@ def walk_reels(
             status = DONE
         if status != DONE:
             break
-        out[NET, index], out[STAKED, index], out[ENDING, index] = net, staked, ending
-        out[ROUNDS, index], out[DRAWDOWN, index] = played, drawdown
+        write_session(out, index, net, staked, played, drawdown, ending)
         index += 1
         node = net = staked = played = peak = drawdown = ending = 0
-    for place, value in enumerate((index, node, net, staked, played, peak, drawdown, ending)):
-        cursor[place] = value
+    save_cursor(cursor, (index, node, net, staked, played, peak, drawdown, ending))
     return status
 
 
@@ -136,39 +128,34 @@ class MachineEngine(TableEngine):
 
     def __init__(self, table: MachineTabulator, seed: int, budget: Budget) -> None:
         self._reels = reels_of(cast(SlotMachine, table.setup.game).mechanism)
-        self._edges, self._edge_count, self._allowed = new_slots(64), 0, 0
+        self._edges, self._allowed = HashTable(), 0
         super().__init__(table, seed, budget)
 
     def _publish(self) -> None:
         self._published = self._arrays.arrays(copy=True), None
         # With the rows that they lead to, as a thread may still hold an older copy of those.
-        self._copies = self._published[0], self._edges.copy()
-        self._edges_published = self._edge_count
+        self._copies = self._published[0], self._edges.slots.copy()
+        self._edges_published = self._edges.size
 
     def _walk(self, arrays: Arrays, first: int, out: Array, cursor: Cursor, skip: bool) -> int:
         self._check_cancelled()
-        arrays, edges = self._copies if skip else (arrays, self._edges)
-        place, scratch, wanted = cursor[0], new_scratch(self._reels), np.zeros(5, np.int64)
+        arrays, edges = self._copies if skip else (arrays, self._edges.slots)
+        scratch, wanted = new_scratch(self._reels), np.zeros(5, np.int64)
         status = walk_reels(
-            arrays, self._reels, edges, self._root, first, out, place, skip, scratch, wanted
+            arrays, self._reels, edges, self._root, first, out, cursor.values, skip, scratch, wanted
         )
         if status == ENDLESS:
-            raise endless(first + int(place[0]))
+            raise endless(first + cursor.index)
         if status == NO_EDGE:
             if self._table.effort >= self._allowed:
-                self._allowed = self._allowance(out[ROUNDS, : place[0]], int(place[4]))
+                self._allowed = self._allowance(out[ROUNDS, : cursor.index], cursor.played)
             self._add_edge(*wanted.tolist())
-        elif status == DONE and not skip and self._edge_count > 1.02 * self._edges_published:
+        elif status == DONE and not skip and self._edges.size > 1.02 * self._edges_published:
             self._publish()
         return status
 
     def _add_edge(self, row: int, balance: int, stake: int, win: int, won: int) -> None:
-        if self._edge_count >= MAX_EDGES:
+        if self._edges.size >= MAX_EDGES:
             raise Untabulable(Obstacle.TOO_MANY_ENTRIES(limit=MAX_EDGES))
         kind, node = self._table.edge(row, balance, stake, Fraction(win, self._reels.units))
-        self._edge_count += 1
-        if 2 * self._edge_count > len(self._edges):
-            old, self._edges = self._edges, new_slots(2 * len(self._edges))
-            rehash(old, self._edges)
-        key = _edge_key(row, kind, won, stake, balance)
-        self._edges[slot_of(self._edges, *key)] = *key, node
+        self._edges.slot(*_edge_key(row, kind, won, stake, balance))[SLOT_VALUE] = node

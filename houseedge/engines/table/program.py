@@ -9,12 +9,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from agents.rules import Limits
 from houseedge.engines.stand_ins.tape import MAX_INTEGER, CannotFollow, Guard, Op
 from houseedge.engines.stand_ins.traced import term_of
-from houseedge.engines.table.compiling import new_slots, rehash, slot_of
-from houseedge.engines.table.guarding import kernel_rules
+from houseedge.engines.table.hashing import SLOT_VALUE, HashTable
 from houseedge.engines.table.indexing import Tickets
+from houseedge.engines.table.sessions import KernelRules, kernel_rules
 from houseedge.engines.tabulator.arrays import GrowingArray
 from houseedge.engines.tabulator.registers import CONSTANTS, MAX_VALUES, MEMORY, SCRATCH
 from houseedge.engines.tabulator.tracing import Phase, Trace, Tracer
@@ -45,10 +44,7 @@ class Code(NamedTuple):
     ends: Array
     slots: Array
     """Where a SWITCH goes, by its place and the value that it met."""
-    limits: Limits
-    bankroll: int
-    credit: int
-    endless_after: int
+    rules: KernelRules
 
 
 class OutOfRange(Exception):
@@ -67,14 +63,14 @@ class Program:
         self._code.extend(self.instructions[0])
         self._tables, self._tickets = GrowingArray(np.int64), Tickets()
         self._places: dict[Any, int] = {}
-        self._slots, self._cases = new_slots(64), 0
+        self._cases = HashTable()
         self._add_nodes()
 
     def code(self, copy: bool = False) -> Code:
         """Unless copied, the arrays change when the program next grows."""
         parts = self._code, self._nodes, self._tables, self._tickets.groups, self._tickets.ends
-        live = [*(part.array[: part.size] for part in parts), self._slots]
-        return Code._make([*(array.copy() if copy else array for array in live), *self._rules])
+        live = [*(part.array[: part.size] for part in parts), self._cases.slots]
+        return Code._make([*(array.copy() if copy else array for array in live), self._rules])
 
     def add(self, node: int, phase: Phase, trace: Trace) -> None:
         """Raises `CannotFollow` unless the trace branches off the tree as a new one must."""
@@ -92,12 +88,8 @@ class Program:
         place, value = path.branch
         if value is None:
             self._code.array[4 * place + 1] = start
-            return
-        self._cases += 1
-        if 2 * self._cases > len(self._slots):
-            old, self._slots = self._slots, new_slots(2 * len(self._slots))
-            rehash(old, self._slots)
-        self._slots[slot_of(self._slots, place, value, 0)] = place, value, 0, start
+        else:
+            self._cases.slot(place, value, 0)[SLOT_VALUE] = start
 
     def constant(self, bits: int) -> int:
         """The register that holds it."""

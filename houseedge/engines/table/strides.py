@@ -14,17 +14,10 @@ import numpy as np
 from agents.rules import Limits
 from houseedge.engines.table import kernel
 from houseedge.engines.table.classes import STRIDE, Classes, draw_classes
-from houseedge.engines.table.compiling import (
-    EMPTY,
-    SLOT_VALUE,
-    compiled,
-    draw,
-    inlined,
-    new_slots,
-    peek,
-    slot_of,
-)
+from houseedge.engines.table.compiling import compiled, draw, inlined, peek
+from houseedge.engines.table.hashing import EMPTY, SLOT_VALUE, new_slots, slot_of
 from houseedge.engines.table.kernel import Arrays
+from houseedge.engines.table.sessions import MISSING, ROLLED, UNPLAYABLE, compiled_ending
 from houseedge.engines.tabulator.tabulating import Tabulator
 from houseedge.stats.columns import DRAWDOWN, ENDING, NET, ROUNDS, STAKED, Array
 
@@ -107,17 +100,13 @@ def _compute_entry(table: Arrays, cache: _Cache, entry: int) -> int:
         example = cache.examples[classes & (1 << cache.width) - 1]
         classes >>= cache.width
         happened, stake, node, net, ending = kernel.step(table, node, net, 0, 0, example)
-        if happened == kernel.MISSING:
+        if happened == MISSING:
             return _GIVEN_UP
         staked += stake
-        played += happened == kernel.ROLLED
+        played += happened == ROLLED
         high, low = max(high, net), min(low, net)
         drawdown = max(drawdown, high - net)
-        if (
-            happened == kernel.UNPLAYABLE
-            or max(staked, drawdown) > _AMOUNTS
-            or max(high, -low) >= 2**31
-        ):
+        if happened == UNPLAYABLE or max(staked, drawdown) > _AMOUNTS or max(high, -low) >= 2**31:
             cache.entries[entry, 0] = _GIVEN_UP
             return _GIVEN_UP
         if ending:
@@ -167,7 +156,7 @@ def _write_out(limits: Limits, positions: Array, lanes: Array, lane: int, out: A
     out[DRAWDOWN, index] = peek(lanes[_DRAWDOWN], lane)
     # Position 0, where sessions are given up, has node 0, which leaves them UNPLAYED.
     ending = max(0, -peek(positions, 2 * (word & _POSITIONS)))
-    out[ENDING, index] = kernel.compiled_ending(limits, ending, net, False, played)
+    out[ENDING, index] = compiled_ending(limits, ending, net, False, played)
 
 
 @compiled
@@ -195,7 +184,7 @@ def _play(
     first: int,
     out: Array,
 ) -> None:
-    limit, width = int(table.limits.rounds), cache.width
+    limit, width = int(table.rules.limits.rounds), cache.width
     for start in range(0, out.shape[1], _LANES):
         live = min(_LANES, out.shape[1] - start)
         for lane in range(live):
@@ -218,6 +207,6 @@ def _play(
             _add_up(lanes, live)
             begun += STRIDE
             if begun < limit:
-                live = _remove_finished(table.limits, cache.positions, lanes, live, out)
+                live = _remove_finished(table.rules.limits, cache.positions, lanes, live, out)
         for lane in range(live):
-            _write_out(table.limits, cache.positions, lanes, lane, out)
+            _write_out(table.rules.limits, cache.positions, lanes, lane, out)

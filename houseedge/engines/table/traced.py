@@ -1,7 +1,6 @@
 """Runs the interpreter, and records the traces that it finds missing."""
 
 from collections import Counter
-from typing import Any
 
 import numpy as np
 
@@ -10,10 +9,10 @@ from agents.streams import Purpose, root_key
 from houseedge.engines.purity.obstacles import Obstacle, Untabulable
 from houseedge.engines.stand_ins.tape import CannotFollow
 from houseedge.engines.table.baccarat import shoe_of
-from houseedge.engines.table.guarding import Guarded
+from houseedge.engines.table.base import KernelEngine
 from houseedge.engines.table.interpreter import interpret
-from houseedge.engines.table.kernel import DONE, ENDLESS, FOR_LOOP, MISSING
 from houseedge.engines.table.program import Code, OutOfRange, Program
+from houseedge.engines.table.sessions import DONE, ENDLESS, FOR_LOOP, MISSING, Cursor
 from houseedge.engines.tabulator.blame import too_many_states
 from houseedge.engines.tabulator.budget import Budget
 from houseedge.engines.tabulator.registers import MEMORY, measure_of
@@ -27,7 +26,7 @@ _ROUNDS_A_TRACE = 200
 _FIELDS = ENDING + 1
 
 
-class TracedEngine(Guarded):
+class TracedEngine(KernelEngine):
     """As in `TableEngine`, threads walk a copy of the program, and grow it under a lock."""
 
     def __init__(self, tracer: Tracer, seed: int, budget: Budget) -> None:
@@ -39,7 +38,7 @@ class TracedEngine(Guarded):
 
     def play_and_measure(self, first: int, count: int) -> tuple[Columns, Measures]:
         out = np.zeros((_FIELDS + 2 * len(self._tracer.measure), count), np.int64)
-        (code, registers), cursor = self._published, self._new_cursor()
+        (code, registers), cursor = self._published, Cursor(self._shoe)
         registers = registers.copy()
         while self._walk(code, registers, first, out, cursor, skip=True) != DONE:
             continue
@@ -55,32 +54,31 @@ class TracedEngine(Guarded):
                 raise Untabulable(Obstacle.HUGE_NUMBERS())
             return columns, merged(self._measures(out), self._measures_by_loop(first, for_loop))
 
-    def _new_cursor(self) -> Any:
-        return np.zeros(8, np.int64), self._shoe and self._shoe.copy()
-
     def _walk(
-        self, code: Code, registers: Array, first: int, out: Array, cursor: Any, skip: bool
+        self, code: Code, registers: Array, first: int, out: Array, cursor: Cursor, skip: bool
     ) -> int:
         self._check_cancelled()
-        (place, shoe), floats = cursor, registers.view(np.float64)
-        status = interpret(code, self._roots, first, out, place, skip, shoe, registers, floats)
+        values, floats = cursor.values, registers.view(np.float64)
+        status = interpret(
+            code, self._roots, first, out, values, skip, cursor.shoe, registers, floats
+        )
         if status == ENDLESS:
-            raise endless(first + int(place[0]))
+            raise endless(first + cursor.index)
         return status
 
     def _add_missing_traces(self, first: int, out: Array) -> None:
-        program, cursor, allowed = self._program, self._new_cursor(), 0
+        program, cursor, allowed = self._program, Cursor(self._shoe), 0
         while True:
             registers = program.registers.array
             status = self._walk(program.code(), registers, first, out, cursor, skip=False)
             if status == DONE:
                 break
             if status == MISSING:
-                index, node, phase, _, played = cursor[0][:5].tolist()
+                index, node, phase, _, played = cursor.values[:5].tolist()
                 if self._tracer.effort >= allowed:
                     allowed = self._allowance(out[ROUNDS, :index], played)
                 if not self._add_trace(node, Phase(phase), registers):
-                    out[ENDING, index], cursor[0][1:] = FOR_LOOP, 0
+                    out[ENDING, index], cursor.values[1:] = FOR_LOOP, 0
         if len(program.instructions) > 1.02 * len(self._published[0].instructions) / 4:
             self._publish()
 

@@ -11,6 +11,7 @@ from houseedge.engines.stand_ins.tallies import Tallies
 from houseedge.engines.tabulator import shown
 from houseedge.engines.tabulator.guesses import INPUTS, Guesses
 from houseedge.engines.tabulator.memory import Frozen, Memory, exactly
+from houseedge.engines.tabulator.snapshots import Snapshots
 
 
 class Forgetting:
@@ -94,3 +95,7 @@ def _blind(kind: type, tallies: Tallies) -> type:
         if source in tallies.names and hasattr(kind, name)
     }
     return type(kind.__name__, (kind,), {"__slots__": (), **hidden})
+
+
+def snapshots_for(guesses: Guesses, start: Strategy) -> Snapshots | Forgetting:
+    return Forgetting(guesses) if guesses.has_tallies else Snapshots(guesses.inspection, start)

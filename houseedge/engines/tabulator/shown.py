@@ -1,9 +1,10 @@
 """What the tabulator shows a strategy: a read of any copy counts as a read of the original."""
 
 import copy
-from typing import Any, Self
+from typing import Any, NoReturn, Self
 
 from agents import strategy
+from houseedge.engines.purity.obstacles import Obstacle, Untabulable
 
 
 class _OneRecordOfReads:
@@ -37,3 +38,7 @@ class HandView(View):
 
 class Result(_OneRecordOfReads, strategy.Result):
     __slots__ = ()
+
+
+def no_rng() -> NoReturn:
+    raise Untabulable(Obstacle.DRAWS())

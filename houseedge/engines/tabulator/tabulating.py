@@ -8,7 +8,6 @@ balance or the round only if the strategy read it.
 import math
 from collections.abc import Hashable
 from itertools import product
-from typing import NoReturn
 
 import attrs
 
@@ -24,11 +23,10 @@ from games.game import Game, State
 from games.settlement import Bets, settle
 from houseedge.engines.purity.obstacles import Obstacle, Untabulable
 from houseedge.engines.tabulator.blame import busiest
-from houseedge.engines.tabulator.forgetting import Forgetting
+from houseedge.engines.tabulator.forgetting import snapshots_for
 from houseedge.engines.tabulator.groupings import Grouping, Groupings
 from houseedge.engines.tabulator.guesses import Guesses
-from houseedge.engines.tabulator.shown import Result, View
-from houseedge.engines.tabulator.snapshots import Snapshots
+from houseedge.engines.tabulator.shown import Result, View, no_rng
 
 FAULT = -1
 """In place of a node: the strategy raises an error here. `loop` reports it, if it is reached."""
@@ -80,10 +78,6 @@ class Row:
         return spendable is None or self.low <= spendable < (self.high or math.inf)
 
 
-def _no_rng() -> NoReturn:
-    raise Untabulable(Obstacle.DRAWS())
-
-
 def check_inputs(read: set[Input], game: Game) -> None:
     """Refuse a strategy that has read what no kernel is given."""
     if "session" in read:
@@ -102,9 +96,7 @@ class Tabulator:
         self.watch, self._tallies = guesses.inspection.watch, guesses.tallies.names
         start = copy_strategy(setup.strategy)
         self._forgets = guesses.has_tallies
-        self._snapshots = (
-            Forgetting(guesses) if self._forgets else Snapshots(guesses.inspection, start)
-        )
+        self._snapshots = snapshots_for(guesses, start)
         self._numbers: dict[Hashable, int] = {}
         self._by_key: dict[Key, list[Row]] = {}
         self._by_balance = self._by_outcome = 0
@@ -173,7 +165,7 @@ class Tabulator:
         self._wealth = balance + node.at_stake
         around = Surroundings(rules.table_min, rules.table_max)
         view = View(
-            setup.game, node.state, node.standing, balance, round, rules.chip, _no_rng, around
+            setup.game, node.state, node.standing, balance, round, rules.chip, no_rng, around
         )
         read = inputs_read(view)
         try:
@@ -185,7 +177,7 @@ class Tabulator:
             read.add("balance")
         self.watch.check()
         if "rng" in read:
-            _no_rng()
+            no_rng()
         check_inputs(read, setup.game)
         if not row.faulty:
             row.staked, row.ending = ruling.staked, ruling.ending

@@ -11,7 +11,7 @@ from games.blackjack.game import Blackjack
 from games.blackjack.rules import BlackjackRules
 from houseedge.engines.table.blackjack import layout as at, rules as of
 from houseedge.engines.table.blackjack.rules import rule_tables
-from houseedge.engines.table.compiling import SLOT_VALUE, new_slots, rehash, slot_of
+from houseedge.engines.table.hashing import SLOT_VALUE, HashTable
 from houseedge.engines.tabulator.arrays import GrowingArray
 from houseedge.stats.columns import Array
 
@@ -22,7 +22,7 @@ class Answers:
     def __init__(self, rules: BlackjackRules) -> None:
         self._rules = rule_tables(rules)
         self.entries, self.moves = GrowingArray(np.int64), GrowingArray(np.uint8)
-        self.slots, self._hashed = new_slots(64), 0
+        self.hashed = HashTable()
         self.add([0])  # so that no place is 0
         self.moves.extend(self._rules.planes[of.UNASKED].ravel())
         self.basic_play = self.new_play()
@@ -33,7 +33,7 @@ class Answers:
     @property
     def size(self) -> int:
         """In bytes."""
-        return 8 * self.entries.size + self.moves.size + self.slots.nbytes
+        return 8 * self.entries.size + self.moves.size + self.hashed.slots.nbytes
 
     def add(self, entries: Sequence[int] | Array) -> int:
         return self.entries.extend(entries)
@@ -60,7 +60,7 @@ class Answers:
             if read == at.TRUE_COUNT and -at.MAX_TRUE_COUNT <= now[read] < at.MAX_TRUE_COUNT:
                 holder, place = self.entries.array, 1 + at.MAX_TRUE_COUNT + now[read] - entry
             else:
-                holder, place = self._slot(-entry, now[read]), SLOT_VALUE
+                holder, place = self.hashed.slot(-entry, now[read], 0), SLOT_VALUE
         holder[place] = answer
 
     def follow(self, play: int, situation: int, up: int, action: int) -> None:
@@ -72,17 +72,6 @@ class Answers:
         return self.moves.array[start : start + len(CARDS) * of.PLANE].reshape(
             len(CARDS), -1, of.HANDS
         )
-
-    def _slot(self, branch: int, value: int) -> Array:
-        self._hashed += 1
-        if 2 * self._hashed > len(self.slots):
-            self._hashed = 1 + int(np.count_nonzero(self.slots[:, SLOT_VALUE]))
-            if 4 * self._hashed > len(self.slots):
-                old, self.slots = self.slots, new_slots(2 * len(self.slots))
-                rehash(old, self.slots)
-        slot: Array = self.slots[slot_of(self.slots, branch, value, 0)]
-        slot[:SLOT_VALUE] = branch, value, 0
-        return slot
 
 
 def _follow(rules: of.RuleTables, plane: Array, situation: int, action: int) -> None:

@@ -9,6 +9,7 @@ from games.blackjack.analyser.shoes import column
 from games.blackjack.game import Blackjack
 from games.cards import DECK
 from houseedge.engines.purity.obstacles import Obstacle, Untabulable
+from houseedge.engines.table.base import KernelEngine
 from houseedge.engines.table.blackjack import layout as at
 from houseedge.engines.table.blackjack.kernel import next_session, walk
 from houseedge.engines.table.blackjack.layout import Seat, Tables
@@ -16,8 +17,15 @@ from houseedge.engines.table.blackjack.lookups import TALLY_SHAPE
 from houseedge.engines.table.blackjack.questions import ForLoop, Questions
 from houseedge.engines.table.blackjack.rules import count_scale, rule_tables, true_count_lines
 from houseedge.engines.table.blackjack.shoe import new_seat
-from houseedge.engines.table.guarding import Guarded, kernel_rules
-from houseedge.engines.table.kernel import DONE, ENDLESS, FOR_LOOP, MISSING, PAUSED, UNPLAYABLE
+from houseedge.engines.table.sessions import (
+    DONE,
+    ENDLESS,
+    FOR_LOOP,
+    MISSING,
+    PAUSED,
+    UNPLAYABLE,
+    kernel_rules,
+)
 from houseedge.engines.tabulator.arrays import NO_LIMIT
 from houseedge.engines.tabulator.budget import Budget
 from houseedge.engines.tabulator.guesses import Guesses
@@ -34,7 +42,7 @@ _BYTES_A_ROUND = 100
 _NO_TALLY = np.zeros(0, np.int64)
 
 
-class BlackjackEngine(Guarded):
+class BlackjackEngine(KernelEngine):
     """Threads may call `play` at once. Each walks a copy of the answers until it misses one.
 
     It then walks the answers themselves, under a lock, until they have stopped growing for long
@@ -54,7 +62,7 @@ class BlackjackEngine(Guarded):
             np.array([column(card.value) for card in DECK] * (game.decks or 1), np.uint32),
             np.array([int(tag * count_scale(count)) for tag in count.tags], np.int32),
             true_count_lines(count, game.decks or 0),
-            *kernel_rules(setup.rules),
+            kernel_rules(setup.rules),
             questions.first_node,
             questions.answers.basic_play,
             len(DECK) * (game.decks or 0),
@@ -101,7 +109,7 @@ class BlackjackEngine(Guarded):
 
     def _tables(self, copy: bool = False) -> Tables:
         answers = self._questions.answers
-        live = answers.entries.array, answers.slots, answers.moves.array
+        live = answers.entries.array, answers.hashed.slots, answers.moves.array
         return Tables._make((*(map(np.copy, live) if copy else live), *self._fixed))
 
     def _answer(self, seat: Seat, out: Array) -> None:

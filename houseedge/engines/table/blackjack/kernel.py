@@ -16,7 +16,7 @@ from houseedge.engines.table.compiling import (
     internal_inlined,
     peek,
 )
-from houseedge.engines.table.kernel import (
+from houseedge.engines.table.sessions import (
     DONE,
     ENDLESS,
     MISSING,
@@ -25,9 +25,10 @@ from houseedge.engines.table.kernel import (
     ROLLED,
     UNPLAYABLE,
     compiled_ending,
+    write_session,
 )
 from houseedge.engines.tabulator.arrays import MAX_AMOUNT
-from houseedge.stats.columns import DRAWDOWN, ENDING, NET, ROUNDS, STAKED, Array
+from houseedge.stats.columns import Array
 
 _CARDS_A_HAND, _SPARE_CARDS = 3, 6
 _ROUNDS = int(Ending.ROUNDS)
@@ -41,7 +42,7 @@ def _order(table: Tables, seat: Seat) -> int:
     now[at.RUNNING_COUNT], now[at.CARDS_LEFT] = total, unseen
     now[at.TRUE_COUNT] = true_count(table, total, unseen)
     order = look_up(entries, table.slots, now, now[at.NODE] + at.BET)
-    if order and peek(entries, order + at.NEED) > now[at.BALANCE] + table.credit:
+    if order and peek(entries, order + at.NEED) > now[at.BALANCE] + table.rules.credit:
         order = look_up(entries, table.slots, now, order + at.SHORT)
     return order
 
@@ -50,7 +51,7 @@ def _order(table: Tables, seat: Seat) -> int:
 def _learn(table: Tables, seat: Seat, won: int, first: int, own: int) -> int:
     """The strategy's memory once it knows how its spots, from `first` on, have fared; or 0."""
     now = seat.now
-    now[at.BALANCE] = table.bankroll + now[at.NET] + won
+    now[at.BALANCE] = table.rules.bankroll + now[at.NET] + won
     now[at.OUTCOME], now[at.ALL_RESULTS] = peek(seat.results, first), 0
     for spot in range(own):
         now[at.ALL_RESULTS] += peek(seat.results, first + spot) << at.RESULT_BITS * spot
@@ -63,7 +64,7 @@ def _play_any_round(table: Tables, seat: Seat, tally: Array) -> int:
     """What happened. Unless that is ROLLED, the session stands as it did."""
     now, entries = seat.now, table.entries
     now[at.START], now[at.NODE], now[at.ORDER] = now[at.NEXT_CARD], now[at.FIRST_NODE], 0
-    now[at.BALANCE], now[at.ROUND] = table.bankroll + now[at.NET], now[at.PLAYED] + 1
+    now[at.BALANCE], now[at.ROUND] = table.rules.bankroll + now[at.NET], now[at.PLAYED] + 1
     order = now[at.ORDER] = _order(table, seat)
     if not order:
         return MISSING
@@ -111,22 +112,22 @@ def _play_session(
                 return DONE, _ROUNDS
             now[at.SHOE], now[at.READY], now[at.NEXT_CARD] = now[at.SHOE] + 1, 0, 0
             usual = _CARDS_A_HAND * (table.other_players + 2)
-            wanted = usual * min(table.limits.rounds - now[at.PLAYED], table.cut)
+            wanted = usual * min(table.rules.limits.rounds - now[at.PLAYED], table.cut)
             _shuffle_on(table, seat, key, min(table.cut + usual, wanted) + _SPARE_CARDS)
         status = ROLLED
         if not (plain and play_plain_rounds(table, seat, tally)):
             status = _play_any_round(table, seat, tally)
         if (now[at.PEAK] | now[at.STAKED] << 3) > MAX_AMOUNT:
             return UNPLAYABLE, 0
-        if now[at.PLAYED] >= table.endless_after:
+        if now[at.PLAYED] >= table.rules.endless_after:
             return ENDLESS, 0
         if status == ROLLED:
-            ending = compiled_ending(table.limits, 0, now[at.NET], False, now[at.PLAYED])
+            ending = compiled_ending(table.rules.limits, 0, now[at.NET], False, now[at.PLAYED])
             if ending:
                 return DONE, ending
         elif status == NOT_ROLLED:
             ending = peek(table.entries, now[at.ORDER] + at.ENDS)
-            return DONE, compiled_ending(table.limits, ending, now[at.NET], False, 0)
+            return DONE, compiled_ending(table.rules.limits, ending, now[at.NET], False, 0)
         elif status != at.OUT_OF_CARDS:
             return status, 0
         elif table.size and now[at.READY] >= table.size + now[at.START]:
@@ -166,9 +167,9 @@ def walk(
         status, ending = _play_session(table, seat, key, rounds, tally, shoes_until)
         if status != DONE:
             return status
-        out[NET, index], out[STAKED, index] = now[at.NET], now[at.STAKED]
-        out[ROUNDS, index], out[DRAWDOWN, index] = now[at.PLAYED], now[at.DRAWDOWN]
-        out[ENDING, index] = ending
+        write_session(
+            out, index, now[at.NET], now[at.STAKED], now[at.PLAYED], now[at.DRAWDOWN], ending
+        )
         rounds -= now[at.PLAYED] - before + 1
         next_session(now)
     return DONE

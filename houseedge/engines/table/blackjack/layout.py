@@ -10,7 +10,7 @@ The answers are one array of integers, `entries`. A *question* is a place in it,
 
 from typing import NamedTuple
 
-from agents.rules import Limits
+from houseedge.engines.table.sessions import KernelRules
 from houseedge.stats.columns import Array
 
 # A node is the strategy's memory. It holds four questions, where its play of hands is, and
@@ -44,7 +44,7 @@ INDEX, FIRST_NODE, NET, STAKED, PLAYED, PEAK, DRAWDOWN, SHOE, NEXT_CARD, READY =
 CURSOR_SIZE = 26
 
 OUT_OF_CARDS = -1
-"""A status beside those of the other kernel: the round needs more of the shoe to be shuffled."""
+"""A status beside those of `sessions.py`: the round needs more of the shoe to be shuffled."""
 
 
 class Tables(NamedTuple):
@@ -60,10 +60,7 @@ class Tables(NamedTuple):
     """The shoe before it is shuffled; one deck, if it is infinite."""
     tags: Array
     lines: Array
-    limits: Limits
-    bankroll: int
-    credit: int
-    endless_after: int
+    rules: KernelRules
     first_node: int
     basic_play: int
     size: int

@@ -5,13 +5,8 @@ import numpy as np
 from houseedge.engines.table.blackjack import layout as at, rules as of
 from houseedge.engines.table.blackjack.layout import MAX_TRUE_COUNT, Seat, Tables
 from houseedge.engines.table.blackjack.rules import FINISHED, FIXED_POINT, HANDS, PLANE, RESULTS
-from houseedge.engines.table.compiling import (
-    SLOT_VALUE,
-    internal,
-    internal_inlined,
-    peek,
-    slot_of,
-)
+from houseedge.engines.table.compiling import internal, internal_inlined, peek
+from houseedge.engines.table.hashing import SLOT_VALUE, slot_of
 from houseedge.stats.columns import Array
 
 TALLY_SHAPE = (2, 2 * MAX_TRUE_COUNT, RESULTS)

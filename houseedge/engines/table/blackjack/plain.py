@@ -21,7 +21,7 @@ from houseedge.engines.table.blackjack.lookups import (
 )
 from houseedge.engines.table.blackjack.rules import FINISHED, PLANE
 from houseedge.engines.table.compiling import internal, internal_inlined, peek
-from houseedge.engines.table.kernel import compiled_ending
+from houseedge.engines.table.sessions import compiled_ending
 from houseedge.stats.columns import Array
 
 
@@ -104,7 +104,9 @@ def play_plain_rounds(table: Tables, seat: Seat, tally: Array) -> bool:
         node, start, net, staked, played = learnt, place, net + won, staked + stake, played + 1
         peak = max(peak, net)
         drawdown = max(drawdown, peak - net)
-        reached = start >= table.cut or compiled_ending(table.limits, 0, net, False, played) != 0
+        reached = (
+            start >= table.cut or compiled_ending(table.rules.limits, 0, net, False, played) != 0
+        )
     now[at.FIRST_NODE], now[at.NEXT_CARD] = node, start
     now[at.NET], now[at.STAKED], now[at.PLAYED] = net, staked, played
     now[at.PEAK], now[at.DRAWDOWN] = peak, drawdown

@@ -7,7 +7,7 @@ those inputs alone that were read to give it.
 from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
 from fractions import Fraction
-from typing import Any, NoReturn, cast
+from typing import Any, cast
 
 import attrs
 
@@ -33,10 +33,9 @@ from houseedge.engines.table.blackjack.answers import Answers
 from houseedge.engines.table.blackjack.rules import ANSWERS, count_scale, rule_tables
 from houseedge.engines.tabulator.arrays import NO_LIMIT
 from houseedge.engines.tabulator.blame import busiest, too_many_states
-from houseedge.engines.tabulator.forgetting import Forgetting
+from houseedge.engines.tabulator.forgetting import snapshots_for
 from houseedge.engines.tabulator.guesses import Guesses
-from houseedge.engines.tabulator.shown import HandView, Result, View
-from houseedge.engines.tabulator.snapshots import Snapshots
+from houseedge.engines.tabulator.shown import HandView, Result, View, no_rng
 
 MAX_STAKE = 2**42
 """A whole shoe of such stakes, won at the highest odds, cannot wrap in 64 bits."""
@@ -90,10 +89,6 @@ class _Count:
         raise Untabulable(Obstacle.READS_SEEN())
 
 
-def _no_rng() -> NoReturn:
-    raise Untabulable(Obstacle.DRAWS())
-
-
 class Questions:
     """Any method may raise `Untabulable` or `Revised`."""
 
@@ -101,9 +96,7 @@ class Questions:
         self.setup = setup = guesses.setup
         self._game, self.watch = cast(Blackjack, setup.game), guesses.inspection.watch
         start, self._tallies = copy_strategy(setup.strategy), guesses.tallies.names
-        self._snapshots = (
-            Forgetting(guesses) if guesses.has_tallies else Snapshots(guesses.inspection, start)
-        )
+        self._snapshots = snapshots_for(guesses, start)
         self._read_by: Counter[str] = Counter()
         self._rules = rule_tables(self._game.rules)
         self._scale = count_scale(setup.rules.count)
@@ -171,7 +164,7 @@ class Questions:
             count = _Count(running, now[at.TRUE_COUNT], now[at.CARDS_LEFT])
         around = Surroundings(rules.table_min, rules.table_max, count=count)
         view = kind(
-            self._game, None, bets, now[at.BALANCE], now[at.ROUND], rules.chip, _no_rng, around
+            self._game, None, bets, now[at.BALANCE], now[at.ROUND], rules.chip, no_rng, around
         )
         self._reads = inputs_read(view)
         return view

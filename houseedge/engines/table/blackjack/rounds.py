@@ -19,7 +19,7 @@ from houseedge.engines.table.blackjack.lookups import (
 )
 from houseedge.engines.table.blackjack.rules import FINISHED, PLANE
 from houseedge.engines.table.compiling import internal, internal_inlined, peek
-from houseedge.engines.table.kernel import MISSING, UNPLAYABLE
+from houseedge.engines.table.sessions import MISSING, UNPLAYABLE
 from houseedge.stats.columns import Array
 
 STOPPED = -1
@@ -62,7 +62,7 @@ def _play_of(table: Tables, seat: Seat, stake: int) -> int:
 
 @internal_inlined
 def _covers(table: Tables, seat: Seat, chips: int) -> bool:
-    return bool(chips <= seat.now[at.BALANCE] + table.credit) or not chips
+    return bool(chips <= seat.now[at.BALANCE] + table.rules.credit) or not chips
 
 
 @internal_inlined

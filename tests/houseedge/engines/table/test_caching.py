@@ -10,7 +10,7 @@ from houseedge.engines.versions import ROOT
 
 PROBE = """
 import numpy as np
-from houseedge.engines.table.compiling import new_slots, slot_of
+from houseedge.engines.table.hashing import new_slots, slot_of
 print(slot_of(new_slots(2**16), 1, 2, 3), sum(slot_of.stats.cache_hits.values()))
 """
 
@@ -53,9 +53,9 @@ def test_a_damaged_cache_is_rebuilt(probe, tmp_path):
 
 def test_every_file_that_the_kernels_import_is_in_the_key():
     keyed = {path for pattern in COMPILED_IN for path in ROOT.glob(pattern)}
-    for path in (ROOT / "houseedge/engines/table").glob("*.py"):
+    for path in (ROOT / "houseedge/engines/table").rglob("*.py"):
         source = path.read_text("utf-8")
-        for node in ast.walk(ast.parse(source)) if "@compiled" in source else ():
+        for node in ast.walk(ast.parse(source)) if "@compiled" in source or "@in" in source else ():
             if isinstance(node, ast.ImportFrom):
                 imported = ROOT / f"{node.module.replace('.', '/')}.py"
                 assert imported in keyed or not imported.exists()

@@ -8,14 +8,13 @@ from contextlib import contextmanager
 import numpy as np
 from numba.extending import is_jitted
 
-from agents.rules import Limits, Rules
 from agents.streams import Purpose, root_key
 from houseedge.engines.loop import Loop
 from houseedge.engines.purity.obstacles import Obstacle, Untabulable
 from houseedge.engines.purity.watch import Watch
 from houseedge.engines.stand_ins.tape import Revised
-from houseedge.engines.table.kernel import FOR_LOOP, walk
-from houseedge.engines.tabulator.arrays import MAX_AMOUNT, NO_LIMIT
+from houseedge.engines.table.kernel import walk
+from houseedge.engines.table.sessions import FOR_LOOP
 from houseedge.engines.tabulator.budget import Budget
 from houseedge.inputs.setups import Setup
 from houseedge.stats.columns import ENDING, ROUNDS, Array, Columns, as_columns
@@ -24,20 +23,7 @@ from houseedge.stats.measures import Measures
 _SAMPLE_SESSIONS, _SAMPLE_ROUNDS = 20, 500
 
 
-def kernel_rules(rules: Rules) -> tuple[Limits, int, int, int]:
-    """The limits, bankroll, credit and `endless_after`, as 64-bit integers."""
-    if rules.bankroll + (rules.credit or 0) > MAX_AMOUNT:
-        raise Untabulable(Obstacle.HUGE_BANKROLL())
-    return (
-        Limits(*(max(-NO_LIMIT, min(limit, NO_LIMIT)) for limit in rules.limits)),
-        rules.bankroll,
-        # With unlimited credit, what can be spent stays between any row's `low` and `high`.
-        NO_LIMIT if rules.credit is None else rules.credit,
-        min(rules.endless_after, NO_LIMIT),
-    )
-
-
-class Guarded:
+class KernelEngine:
     """The strategy is called only while the engine is `_locked`."""
 
     _longest_sample = 100 * _SAMPLE_ROUNDS
