@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 BLOCK = re.compile(
     r"^(?:<!-- (file|typed|not run): ([^\n]*) -->\n)?```(\w*)\n(.*?)^```$", re.M | re.S
 )
@@ -21,6 +21,11 @@ def _doctest(text):
     runner = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE)
     assert not runner.run(test, clear_globs=False).failed
 """
+
+
+def name_of(page):
+    """As `guides-logs`, since two folders may hold pages of one name."""
+    return "-".join(page.relative_to(ROOT).with_suffix("").parts).removeprefix("docs-")
 
 
 def squeezed(text):
@@ -62,7 +67,7 @@ def check_dialogue(block, answers, python):
     assert not answers
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
+@pytest.mark.parametrize("page", PAGES, ids=name_of)
 def test_examples(page, tmp_path, cli, python):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     script = []
@@ -85,7 +90,7 @@ def test_examples(page, tmp_path, cli, python):
         assert done.returncode == 0, done.stdout + done.stderr
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
+@pytest.mark.parametrize("page", PAGES, ids=name_of)
 def test_links_lead_somewhere(page):
     for target in re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text(encoding="utf-8")):
         assert (page.parent / target).exists(), target

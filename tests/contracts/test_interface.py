@@ -21,7 +21,7 @@ ROOT = Path(__file__).parents[2]
 PINNED = Path(__file__).with_name("interface.txt")
 SCENARIOS = sorted(path.stem for path in (ROOT / "scenarios").glob("*.py"))
 AGENTS = {"Bank", "Casino", "Croupier", "Player", "Table"}
-GUIDE = (ROOT / "docs" / "agents.md").read_text("utf-8")
+GUIDE = (ROOT / "docs" / "guides" / "agents.md").read_text("utf-8")
 SMALL = "--sessions 40 --rounds 5 --seed 1"
 JSON_OF = [
     f"simulate {SMALL} --log a.jsonl",
