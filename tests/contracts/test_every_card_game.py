@@ -11,12 +11,15 @@ from hypothesis import Phase, given, settings, strategies as st
 from agents.croupier import Croupier
 from agents.dealing import trial_chances
 from agents.strategies import BUILT_IN
+from games import CardGame
 from games.checking import check_game
 from houseedge import exact, load_game, odds, simulate
+from houseedge.inputs.games import GAME_NAMES
 from tests.support.cards import WAR, WildCounter
 from tests.support.tables import assert_share
 
-GAMES = {"blackjack": "blackjack", "baccarat": "baccarat", "casino-war": WAR}
+GAMES = {name: name for name in GAME_NAMES if isinstance(load_game(name), CardGame)}
+GAMES["casino-war"] = WAR
 GENERAL = [
     name for name, kind in BUILT_IN.items() if not kind.__doc__.startswith(("Craps", "Blackjack"))
 ]

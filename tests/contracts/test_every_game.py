@@ -5,18 +5,10 @@ import json
 import pytest
 
 from games import CardGame
-from games.catalog import BUILT_IN
 from houseedge import exact, load_game, odds, replay, simulate
+from houseedge.inputs.games import GAME_NAMES
 
-GAMES = [
-    *(name for name in BUILT_IN if not isinstance(load_game(name), CardGame)),
-    "chuck-a-luck",
-    "sic-bo",
-    "powerball",
-    "keno",
-    "lotto-6-49",
-    "three-reel-slot",
-]
+GAMES = [name for name in GAME_NAMES if not isinstance(load_game(name), CardGame)]
 
 
 @pytest.mark.parametrize("name", GAMES)
@@ -29,7 +21,8 @@ def test_settings_are_json_and_build_the_same_game(name):
 @pytest.mark.parametrize("name", GAMES)
 def test_the_exact_loss_is_the_edge_times_what_is_staked(name):
     wager = load_game(name).usual_wager
-    answer = exact(name, "martingale", rounds=4, stake=6, bankroll=1000, chip="1/6")
+    rounds = 1 if name == "five-reel-slot" else 4  # its wins are too many for more
+    answer = exact(name, "martingale", rounds=rounds, stake=6, bankroll=1000, chip="1/6")
     edge = odds(name, on=[wager]).wagers[wager].house_edge
     assert answer.mean_net == pytest.approx(-edge * answer.mean_staked, rel=1e-9, abs=1e-12)
 
