@@ -2,7 +2,6 @@
 
 import inspect
 import json
-import re
 import sys
 from contextlib import suppress
 from importlib import import_module
@@ -21,7 +20,6 @@ ROOT = Path(__file__).parents[2]
 PINNED = Path(__file__).with_name("interface.txt")
 SCENARIOS = sorted(path.stem for path in (ROOT / "scenarios").glob("*.py"))
 AGENTS = {"Bank", "Casino", "Croupier", "Player", "Table"}
-GUIDE = (ROOT / "docs" / "guides" / "agents.md").read_text("utf-8")
 SMALL = "--sessions 40 --rounds 5 --seed 1"
 JSON_OF = [
     f"simulate {SMALL} --log a.jsonl",
@@ -87,6 +85,7 @@ def arguments(name, function):
 
 
 def python_names():
+    pinned = set(PINNED.read_text().splitlines())
     for module in map(import_module, ("houseedge", "games", "houseedge.play", "houseedge.studies")):
         for name in module.__all__:
             thing, name = getattr(module, name), f"{module.__name__}.{name}"
@@ -98,8 +97,8 @@ def python_names():
                 if made_by_users or thing.__name__ in ("Bet", "TakeDown"):
                     yield from arguments(name, thing)
                 for key, member in inspect.getmembers(thing):
-                    in_guide = re.search(rf"[`.]{key}[`(]", GUIDE)
-                    if not key.startswith("_") and (in_guide or thing.__name__ not in AGENTS):
+                    promised = f"{name}.{key}" in pinned
+                    if not key.startswith("_") and (promised or thing.__name__ not in AGENTS):
                         yield f"{name}.{key}"
                         if inspect.isfunction(member) and (key in vars(thing) or key == "to_csv"):
                             yield from arguments(f"{name}.{key}", member)
