@@ -70,6 +70,11 @@ def check_dialogue(block, answers, python):
 @pytest.mark.parametrize("page", PAGES, ids=name_of)
 def test_examples(page, tmp_path, cli, python):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    if page.parent.name == "tutorial":  # its pages use one another's files
+        for other in page.parent.glob("*.md"):
+            for mark, name, _, block in BLOCK.findall(other.read_text(encoding="utf-8")):
+                if mark == "file":
+                    (tmp_path / name).write_text(block, encoding="utf-8")
     script = []
     for mark, name, language, block in BLOCK.findall(page.read_text(encoding="utf-8")):
         if mark == "file":
