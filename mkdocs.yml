@@ -35,35 +35,61 @@ validation:
 
 # A page takes one line here. Its first heading is its title.
 nav:
+  - Home: index.md
   - Tutorial:
       - tutorial/first-run.md
+      - tutorial/strategy.md
+      - tutorial/exact-and-compare.md
+      - tutorial/logs.md
+      - tutorial/agent.md
   - How-to guides:
-      - guides/agents.md
-      - guides/baccarat.md
-      - guides/basic-strategy.md
-      - guides/best-play.md
-      - guides/blackjack.md
-      - guides/card-games.md
-      - guides/clusters.md
-      - guides/comparing.md
-      - guides/counting.md
-      - guides/craps.md
-      - guides/debugging.md
-      - guides/exact.md
-      - guides/floors.md
-      - guides/games.md
-      - guides/histories.md
-      - guides/logs.md
-      - guides/lotteries.md
-      - guides/play.md
-      - guides/reports.md
-      - guides/schedules.md
-      - guides/slots.md
-      - guides/strategies.md
+      - Betting systems:
+          - guides/strategies.md
+          - guides/debugging.md
+          - guides/comparing.md
+          - guides/exact.md
+          - guides/best-play.md
+          - guides/histories.md
+          - guides/fast-strategies.md
+      - Games:
+          - guides/games.md
+          - guides/play.md
+          - guides/fairness.md
+          - guides/craps.md
+          - guides/baccarat.md
+          - guides/blackjack.md
+          - guides/basic-strategy.md
+          - guides/counting.md
+          - guides/card-games.md
+          - guides/slots.md
+          - guides/lotteries.md
+      - Casinos:
+          - guides/floors.md
+          - guides/schedules.md
+          - guides/agents.md
+      - Runs and results:
+          - guides/logs.md
+          - guides/reports.md
+          - guides/clusters.md
+          - guides/upgrading.md
   - Reference:
-      - reference/log-format.md
       - reference/options.md
+      - reference/table-rules.md
+      - reference/strategies.md
+      - reference/summary.md
+      - reference/results.md
+      - reference/agents.md
+      - reference/histories.md
+      - reference/sql-views.md
+      - reference/log-format.md
+      - reference/files.md
+      - reference/scenarios.md
+      - reference/limits.md
+      - reference/glossary.md
   - Background:
-      - architecture.md
       - background/statistics.md
+      - background/exact.md
+      - background/audit.md
+      - background/engines.md
+      - architecture.md
       - performance.md
