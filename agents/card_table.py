@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from agents import events
-from agents.bank import Bank, Payout, Refused
+from agents.cashier import Cashier, Payout, Refused
 from agents.choices import chosen_payout
 from agents.dealing import Fate, Spot, play_round
 from agents.events import Recorder, Stamp
@@ -38,7 +38,7 @@ def within_free_spots(
 
 
 def deal(
-    shoe: Shoe, seats: Sequence[Seat], bank: Bank, at: Stamp, record: Recorder | None
+    shoe: Shoe, seats: Sequence[Seat], cashier: Cashier, at: Stamp, record: Recorder | None
 ) -> tuple[Outcome, list[Fate]]:
     """Play a round. It takes no simulated time, so nothing can come between its steps."""
 
@@ -51,7 +51,7 @@ def deal(
             name = seat.account.name
             record(events.Action(*at, name, spot.wager, step.spot, step.hand, action, chips))
         if chips:
-            bank.add_to_bet(at, seat.account, spot.wager, chips)
+            cashier.add_to_bet(at, seat.account, spot.wager, chips)
         return action
 
     def witness(spot: Spot, step: Draw | Decide, answer: Card | str) -> None:

@@ -7,17 +7,19 @@ import attrs
 import simpy
 
 from agents import events
-from agents.bank import Bank, Payout
+from agents.bank import Bank
 from agents.card_table import deal, settle_cards, shuffle_if_due
+from agents.cashier import Payout
 from agents.choices import chosen_outcome, chosen_payout
 from agents.events import Recorder, Stamp
 from agents.mailbox import Alarm, Steps
 from agents.player import Player, Seat
 from agents.remembered import Layout, settlements_of
 from agents.shoe import Shoe
-from agents.strategy import BetResult, Neighbour
+from agents.strategy import BetResult
 from agents.table import Farewell, PlaceYourBets, RoundOver, Table
 from agents.taking import BetTaking
+from agents.view import Neighbour
 from agents.visit import Ending
 from games.errors import InputError
 from games.game import Outcome
@@ -52,7 +54,7 @@ class Croupier:
         self.awaiting_roll: list[simpy.Event] = []
         self._joining: list[Seat] = []
         self._env = env
-        self._bank = bank
+        self._bank, self._cashier = bank, bank.cashier
         self._company = env.event()
         self._settlements = settlements_of(table.game)
         kind = type(self)
@@ -102,7 +104,7 @@ class Croupier:
             payouts, news = self._deal(at, table.shoe) if table.shoe else self._roll(at)
             if payouts:
                 bill = at, table.game, self.state, payouts
-                if back := self._bank.pay_now(*bill) if alone else (yield self._bank.pay(*bill)):
+                if back := self._cashier.pay(*bill) if alone else (yield self._bank.pay(*bill)):
                     for seat in self.seats:
                         seat.staked -= back.get(seat.account, 0)
             self._announce(at, alone, news)
@@ -179,7 +181,7 @@ class Croupier:
         if closing := self._closing():
             for seat in self.seats:
                 # One who is changing tables does so even if this one closes first.
-                if not seat.moving_to or self._bank.broke or self._out_of_rolls():
+                if not seat.moving_to or self._cashier.broke or self._out_of_rolls():
                     seat.leaving = seat.leaving or closing
         if self.table.shoe and not (closing and all(map(_LEAVING, self.seats))):
             shuffle_if_due(self.table.shoe, self.stamp(), self.record)
@@ -194,7 +196,7 @@ class Croupier:
 
     def _closing(self) -> Ending | None:
         table = self.table
-        if self._bank.broke:
+        if self._cashier.broke:
             return Ending.BANK_BROKE
         if self._out_of_rolls() or (table.closes is not None and self._env.now >= table.closes):
             return Ending.TABLE_CLOSED
@@ -276,7 +278,7 @@ class Croupier:
         return payouts, news
 
     def _deal(self, at: Stamp, shoe: Shoe) -> tuple[list[Payout], _News]:
-        outcome, fates = deal(shoe, self.seats, self._bank, at, self.record)
+        outcome, fates = deal(shoe, self.seats, self._cashier, at, self.record)
         played = settle_cards(self.seats, fates, self.payout if self._chooses_payouts else None)
         self.last_outcome = outcome
         if self.record:
@@ -284,7 +286,7 @@ class Croupier:
         return played
 
     def _announce(self, at: Stamp, alone: bool, news: _News) -> None:
-        self._bank.check_solvency(at, self.seats[0].rules.table_min)
+        self._cashier.check_solvency(at, self.seats[0].rules.table_min)
         call = alone or self._may_call_players()
         for seat, round_over in news:
             if call:
@@ -312,9 +314,9 @@ class Croupier:
             ending = seat.rules.final(seat.leaving, seat.net)
             self._bank.on_departure(seat.player)
             if self.is_alone():
-                self._bank.close_account_now(account)
+                self._bank.close_account(account)
             else:
-                yield self._bank.close_account(account)
+                yield self._bank.queue(self._bank.close_account, account)
             balance = account.cashed_out or 0
             if self.record:
                 self.record(events.Departure(*self.stamp(), account.name, ending.label, balance))

@@ -1,7 +1,7 @@
 """Everything that happens at a table, as frozen records. Amounts are whole chips."""
 
 from collections.abc import Callable
-from typing import Literal
+from typing import Any, Literal, Self
 
 import msgspec
 
@@ -196,10 +196,9 @@ class Action(Event, frozen=True, tag="action"):
     stake: int
 
 
-class NewTerms(Event, frozen=True, tag="terms", omit_defaults=True):
-    """For the rest of the session, the terms of a kind of player, in place of the header's."""
+class Terms(msgspec.Struct, frozen=True, omit_defaults=True):
+    """The rules for one kind of player. An arrival names its kind. No `count` means Hi-Lo."""
 
-    kind: str
     strategy: str
     table_min: int
     table_max: int | None
@@ -211,6 +210,28 @@ class NewTerms(Event, frozen=True, tag="terms", omit_defaults=True):
     stop_win: int | None
     stop_loss: int | None
     count: str | None = None
+
+
+# A log's line is flat, and a struct cannot take fields from two parents.
+_WithTerms: Any = msgspec.defstruct(
+    "_WithTerms",
+    [("kind", str), *((f.name, f.type, f.default) for f in msgspec.structs.fields(Terms))],
+    bases=(Event,),
+    frozen=True,
+)
+
+
+class NewTerms(_WithTerms, frozen=True, tag="terms", omit_defaults=True):  # type: ignore[misc, call-arg]
+    """For the rest of the session, the `Terms` of a `kind` of player, in place of the header's."""
+
+    @classmethod
+    def before(cls, arrival: Arrival, terms: Terms) -> Self:
+        at = arrival.time, arrival.session, arrival.table, arrival.round
+        return cls(*at, arrival.kind, *msgspec.structs.astuple(terms))
+
+    @property
+    def terms(self) -> Terms:
+        return Terms(*(getattr(self, name) for name in Terms.__struct_fields__))
 
 
 Recorder = Callable[[Event], object]

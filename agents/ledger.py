@@ -1,4 +1,4 @@
-"""Double-entry books, in chips. Only the Bank writes to them."""
+"""Double-entry books, in chips. Only the Bank and its cashier write to them."""
 
 import attrs
 
@@ -21,7 +21,7 @@ class PlayerAccount(Account):
     held: int = 0
     """What a finite bank has set aside to pay those bets."""
     theoretical: int = 0
-    """What the house could expect to win from the player's bets, by `Bank.expected_wins`."""
+    """What the house could expect to win from the player's bets, by `Cashier.expected_wins`."""
 
 
 class Ledger:

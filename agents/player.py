@@ -19,9 +19,10 @@ from agents.mailbox import Mailbox
 from agents.notes import NO_NOTES, Notes, Value
 from agents.remembered import Rulings
 from agents.rules import MAX_UNLIMITED_ROUNDS, Rules, ending_after, endless
-from agents.strategy import Bet, Result, Strategy, Surroundings, View, reuse_view
+from agents.strategy import Bet, Result, Strategy, View
 from agents.streams import lazy_random
 from agents.table import Call, PlaceYourBets, RoundOver, StartAfresh
+from agents.view import Surroundings, reuse_view
 from agents.visit import Ending, Visit
 from games.card_game import Decide
 from games.errors import InputError, quote
@@ -206,9 +207,9 @@ class Player:
         rules = self.rules
         buy_in = self.name, rules.bankroll, rules.credit, self
         if croupier.is_alone():
-            account = bank.open_account_now(*buy_in)
+            account = bank.open_account(*buy_in)
         else:
-            account = yield bank.open_account(*buy_in)
+            account = yield bank.queue(bank.open_account, *buy_in)
         if account.credit != rules.credit:
             rules = attrs.evolve(rules, credit=account.credit)
         seat = self.place = Seat(self, account, rules, Mailbox(self._env), croupier)

@@ -7,8 +7,9 @@ import simpy
 
 from agents import events
 from agents.asking import Order
-from agents.bank import Bank, Refused
+from agents.bank import Bank
 from agents.card_table import within_free_spots
+from agents.cashier import Refused
 from agents.choices import agrees
 from agents.events import Stamp
 from agents.mailbox import Steps
@@ -25,6 +26,7 @@ class BetTaking:
 
     def __init__(self, env: simpy.Environment, croupier: Any, bank: Bank, has_a_say: bool) -> None:
         self._env, self._croupier, self._bank = env, croupier, bank
+        self._cashier = bank.cashier
         self._table: Table = croupier.table
         self._has_a_say = has_a_say
 
@@ -50,7 +52,7 @@ class BetTaking:
             if late:
                 self._refuse_late(seat, late)
             elif alone and routine.plain:
-                if refused := self._bank.stake_routine(at, game, state, seat, routine):
+                if refused := self._cashier.stake_routine(at, game, state, seat, routine):
                     self._record_refusals(seat, refused)
             else:
                 return seat, routine.ruling
@@ -83,7 +85,7 @@ class BetTaking:
             self._record_refusals(seat, no_spot)
         if moves:
             bets = at, self._table.game, self._croupier.state, seat, moves
-            refused = self._bank.stake_now(*bets) if alone else (yield self._bank.stake(*bets))
+            refused = self._cashier.stake(*bets) if alone else (yield self._bank.stake(*bets))
             if refused:
                 self._record_refusals(seat, refused)
 

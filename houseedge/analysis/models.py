@@ -274,8 +274,7 @@ class _ModelCasino(Casino):
             terms = _terms(self.players[event.player], event.credit)
             if self._terms.get(event.kind) != terms:
                 self._terms[event.kind] = terms
-                at = event.time, event.session, event.table, event.round
-                self._output(events.NewTerms(*at, event.kind, **msgspec.structs.asdict(terms)))
+                self._output(events.NewTerms.before(event, terms))
         self._output(event)
 
 
@@ -299,5 +298,9 @@ def _house_visit(casino: Casino, seats: Sequence[Seat]) -> Visit:
     bank, rolls = casino.bank, sum(table.round for table in casino.tables)
     ending = Ending.RUIN if bank.broke else Ending.TABLE_CLOSED
     return Visit(
-        bank.ledger.house.balance, sum(seat.staked for seat in seats), rolls, bank.drawdown, ending
+        bank.ledger.house.balance,
+        sum(seat.staked for seat in seats),
+        rolls,
+        bank.cashier.drawdown,
+        ending,
     )

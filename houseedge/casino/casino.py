@@ -222,11 +222,10 @@ class Casino:
             )
         if not self._subscribers:
             self._record = events.both(self._record, self._unheard.append)
-            for agent in [
-                *([self._bank] if self._bank else []),
-                *(t.croupier for t in self.tables),
-            ]:
-                agent.record = self._record  # type: ignore[attr-defined]
+            for table in self.tables:
+                table.croupier.record = self._record
+            if self._bank:
+                self._bank.cashier.record = self._record
             self.env.after_each_step = self._tell_subscribers
         self._subscribers.append(function)
 

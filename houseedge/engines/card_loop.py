@@ -9,8 +9,9 @@ from agents.notes import NO_NOTES
 from agents.rules import Rules, ending_after, endless
 from agents.ruling import Ruling, rule_on
 from agents.shoe import Shoe
-from agents.strategy import Result, Strategy, Surroundings, View
+from agents.strategy import Result, Strategy, View
 from agents.streams import chances_of
+from agents.view import Surroundings
 from agents.visit import Visit
 from games.card_game import CardGame, Decide
 from games.settlement import Bets, settle

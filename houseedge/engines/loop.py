@@ -12,8 +12,9 @@ from agents.asking import blame
 from agents.copying import copy_strategy, markers_of
 from agents.notes import NO_NOTES
 from agents.rules import ending_after, endless
-from agents.strategy import Bet, Result, Strategy, Surroundings, View
+from agents.strategy import Bet, Result, Strategy, View
 from agents.streams import Purpose, draw, lazy_random, root_key
+from agents.view import Surroundings
 from agents.visit import Ending, Visit
 from games.card_game import CardGame
 from games.game import Outcome

@@ -12,7 +12,8 @@ from agents.copying import copy_strategy
 from agents.shoe import Shoe
 from agents.strategies import BUILT_IN
 from agents.strategies.wrapper import within
-from agents.strategy import Strategy, Surroundings, View
+from agents.strategy import Strategy, View
+from agents.view import Surroundings
 from games.card_game import CardGame
 from games.errors import InputError, quote
 from games.game import spelling

@@ -6,7 +6,6 @@ from fractions import Fraction
 from functools import partial
 
 import attrs
-import msgspec
 
 from agents import events
 from agents.bank import Bank
@@ -42,7 +41,7 @@ def play_night(
     shifts, counts = floor.shifts, Counts(floor)
     record = record and _announcing_terms(floor, counts, record)
     casino = _furnished(floor, seed, night, record)
-    expected = casino.bank.expected_wins = ExpectedWins()
+    expected = casino.bank.cashier.expected_wins = ExpectedWins()
     choices = {
         kind.name: [n for n, shift in enumerate(shifts) if shift.pit.name in kind.setups]
         for kind in floor.kinds
@@ -133,8 +132,7 @@ def _announcing_terms(floor: Floor, counts: Counts, record: Recorder) -> Recorde
             if (rules := tab.player.rules) != last[event.kind]:
                 last[event.kind] = rules
                 terms = terms_of(tab.guest.kind.recipe.name, rules)
-                at = event.time, event.session, event.table, event.round
-                record(events.NewTerms(*at, event.kind, **msgspec.structs.asdict(terms)))
+                record(events.NewTerms.before(event, terms))
         record(event)
 
     return announce

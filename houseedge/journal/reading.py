@@ -46,9 +46,9 @@ def _numbered(kind: type[msgspec.Struct]) -> type[msgspec.Struct]:
 
 EVENTS: dict[type[events.Event], Any] = {
     kind: _numbered(kind)
-    for kind in vars(events).values()
+    for name, kind in vars(events).items()
     if isinstance(kind, type) and issubclass(kind, events.Event) and kind is not events.Event
-    if isinstance(kind.__struct_config__.tag, str)
+    if not name.startswith("_")
 }
 """Every kind of event, and the subclass of it that reading yields."""
 

@@ -6,6 +6,7 @@ from typing import Any, Literal
 import msgspec
 
 from agents import events
+from agents.events import Terms as Terms
 from games.errors import InputError
 
 FORMAT = 2
@@ -29,22 +30,6 @@ MAX_LINE_BYTES = 16_000_000
 MAX_BLANK_BYTES = 1_000_000
 MAX_DEPTH = 32
 Status = Literal["complete", "interrupted", "failed"]
-
-
-class Terms(msgspec.Struct, frozen=True, omit_defaults=True):
-    """The rules for one kind of player. An arrival names its kind. No `count` means Hi-Lo."""
-
-    strategy: str
-    table_min: int
-    table_max: int | None
-    bankroll: int
-    credit: int | None
-    rounds: int | None
-    when_short: Literal["all-in", "restart", "stop"]
-    when_capped: Literal["cap", "restart", "stop"]
-    stop_win: int | None
-    stop_loss: int | None
-    count: str | None = None
 
 
 class TableEntry(msgspec.Struct, frozen=True, omit_defaults=True):

@@ -28,8 +28,8 @@ class AuditedLog:
         audit = Audit(self.rules, self._departed)
         self.count, self.fault = audit.follow_log(log)
         self.tallies, self.repeated = self._tallies.by_kind(), self._tallies.repeated
-        self.chosen_rolls = audit.chosen_rolls
-        self.sessions, self.on_a_floor = audit.sessions, audit.on_a_floor
+        self.chosen_rolls = audit.findings.chosen_rolls
+        self.sessions, self.on_a_floor = audit.sessions, audit.findings.on_a_floor
         self.house = audit.house
         self.seated = {name: seat.balance for name, seat in audit.seats.items()}
 

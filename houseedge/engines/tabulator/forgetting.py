@@ -5,7 +5,8 @@ from collections.abc import Callable, Hashable
 from typing import Any
 
 from agents.asking import Order, ask
-from agents.strategy import Result, Strategy, View, inputs_read
+from agents.strategy import Result, Strategy, View
+from agents.view import inputs_read
 from houseedge.engines.purity.obstacles import Untabulable
 from houseedge.engines.stand_ins.tallies import Tallies
 from houseedge.engines.tabulator import shown

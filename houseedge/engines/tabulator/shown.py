@@ -4,6 +4,7 @@ import copy
 from typing import Any, NoReturn, Self
 
 from agents import strategy
+from agents.view import inputs_read
 from houseedge.engines.purity.obstacles import Obstacle, Untabulable
 
 
@@ -25,7 +26,7 @@ class HandView(View):
 
     def __getattribute__(self, name: str) -> Any:
         if name in ("spot", "_bets"):
-            strategy.inputs_read(self).add(name)  # type: ignore[arg-type]
+            inputs_read(self).add(name)  # type: ignore[arg-type]
         return object.__getattribute__(self, name)
 
     def __copy__(self) -> Self:

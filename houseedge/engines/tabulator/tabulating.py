@@ -15,8 +15,9 @@ from agents.asking import explain, learns
 from agents.copying import copy_strategy
 from agents.ruling import Ruling, rule_on
 from agents.strategies.wrapper import plays_own_hands
-from agents.strategy import COUNT_INPUTS, Input, Strategy, Surroundings, inputs_read
+from agents.strategy import Strategy
 from agents.streams import Chances
+from agents.view import COUNT_INPUTS, Input, Surroundings, inputs_read
 from agents.visit import Ending
 from games.card_game import CardGame
 from games.game import Game, State

@@ -16,8 +16,9 @@ from agents.asking import ask
 from agents.copying import copy_strategy
 from agents.notes import NO_NOTES
 from agents.ruling import rule_on
-from agents.strategy import Result, Strategy, Surroundings, View, inputs_read
+from agents.strategy import Result, Strategy, View
 from agents.streams import chances_of
+from agents.view import Surroundings, inputs_read
 from games.game import State
 from games.settlement import Bets, settle
 from houseedge.engines.purity.obstacles import Obstacle, Untabulable

@@ -17,7 +17,8 @@ from agents.dealing import ask_to_decide
 from agents.ruling import Ruling, rule_on
 from agents.seen import CardsSeen
 from agents.strategies.wrapper import plays_own_hands
-from agents.strategy import Strategy, Surroundings, inputs_read
+from agents.strategy import Strategy
+from agents.view import Surroundings, inputs_read
 from games.blackjack.analyser.shoes import CARDS
 from games.blackjack.game import Blackjack, BlackjackHand
 from games.blackjack.hands import EMPTY

@@ -1,0 +1,308 @@
+"""What a strategy is shown: a `View` before it bets, and a `Result` after the round."""
+
+import copy
+import random
+from collections.abc import Callable, Iterable, Mapping
+from fractions import Fraction
+from typing import Literal, get_args
+
+import attrs
+
+from agents.notes import NO_NOTES, Notes
+from agents.seen import CardsSeen, Count
+from games.errors import InputError
+from games.game import Game, Outcome, State
+from games.money import Amount, show, to_credits
+from games.names import ByWager, wager_name
+from games.settlement import Bets, Settled
+
+CountInput = Literal["true_count", "running_count", "cards_left", "seen"]
+Input = Literal["balance", "round", "rng", "session", "amounts", "outcome", CountInput]
+COUNT_INPUTS = frozenset(get_args(CountInput))
+
+
+@attrs.frozen
+class BetResult:
+    """How one bet fared in a round. `stays` is the wager that it now stands on, if any.
+
+    In a `Result`, both names equal every spelling of their wager.
+    """
+
+    wager: str
+    stake: Amount
+    net: Amount
+    stays: str | None
+
+
+@attrs.frozen
+class Neighbour:
+    """What the table can see of another player. `last_bets` are their stakes on the last roll."""
+
+    balance: Amount
+    last_bets: Mapping[str, Amount]
+
+
+@attrs.frozen
+class Surroundings:
+    """What a `View` shows that seldom changes from round to round. The limits are in chips."""
+
+    table_min: int = 1
+    table_max: int | None = None
+    session: int = 0
+    log: Notes = NO_NOTES
+    others: Callable[[], Mapping[str, Neighbour]] = dict
+    count: Count | None = None
+
+
+_ALONE = Surroundings()
+
+
+class View:
+    """What a strategy sees before it bets. Amounts are credits: `int` if whole, else `Fraction`."""
+
+    __slots__ = (
+        "_around",
+        "_balance",
+        "_bets",
+        "_chip",
+        "_reads",
+        "_rng",
+        "_round",
+        "game",
+        "state",
+    )
+
+    spot: str | None = None
+    """In `act` and `insure`, the wager whose hand is being played, such as `hand-2`."""
+
+    def __init__(
+        self,
+        game: Game,
+        state: State,
+        bets: Bets,
+        balance: int,
+        round: int,
+        chip: Fraction,
+        rng: Callable[[], random.Random],
+        around: Surroundings = _ALONE,
+    ) -> None:
+        self.game = game
+        self.state = state
+        self._bets = bets
+        self._balance = balance
+        self._round = round
+        self._chip = chip
+        self._rng = rng
+        self._around = around
+        self._reads: set[Input] = set()
+
+    @property
+    def balance(self) -> Amount:
+        """The player's money, not counting bets on the table. Negative when on credit."""
+        self._reads.add("balance")
+        return to_credits(self._balance, self._chip)
+
+    @property
+    def round(self) -> int:
+        """The round about to be played, from 1."""
+        self._reads.add("round")
+        return self._round
+
+    @property
+    def rng(self) -> random.Random:
+        """The session's own seeded generator. Drawing from it does not change the spins."""
+        self._reads.add("rng")
+        return self._rng()
+
+    @property
+    def chip(self) -> Fraction:
+        """The table's smallest amount. Stakes and payouts are rounded down to it."""
+        return self._chip
+
+    @property
+    def bets(self) -> dict[str, Amount]:
+        """The player's bets that still stand from earlier rounds, by wager in any spelling."""
+        bets = ByWager()
+        bets.game = game = self.game
+        for wager, stake in self._bets.items():
+            bets[wager_name(game, wager)] = to_credits(stake, self._chip)
+        return bets
+
+    @property
+    def session(self) -> int:
+        """The session's number, from 0."""
+        self._reads.add("session")
+        return self._around.session
+
+    @property
+    def table_min(self) -> Amount:
+        """The smallest stake."""
+        return to_credits(self._around.table_min, self._chip)
+
+    @property
+    def table_max(self) -> Amount | None:
+        """The most on one wager, or None if there is no limit."""
+        most = self._around.table_max
+        return None if most is None else to_credits(most, self._chip)
+
+    @property
+    def others(self) -> Mapping[str, Neighbour]:
+        """The other players at a casino's or a floor's table, by name. Elsewhere it is empty."""
+        return self._around.others()
+
+    @property
+    def log(self) -> Notes:
+        """Has structlog's logging methods. Its lines go into the run's log, if there is one."""
+        return self._around.log
+
+    @property
+    def running_count(self) -> Amount:
+        """The sum of the tags of the cards seen since the shuffle. The `count` option sets them."""
+        return self._count("running_count").running_count
+
+    @property
+    def true_count(self) -> int:
+        """The running count for each unseen deck, rounded down."""
+        return self._count("true_count").true_count
+
+    @property
+    def cards_left(self) -> int:
+        """The cards not yet seen: those in the shoe, and any that lie face down."""
+        return self._count("cards_left").cards_left
+
+    @property
+    def seen(self) -> CardsSeen:
+        """How many cards of each rank have been seen since the shuffle."""
+        return self._count("seen").seen
+
+    def _count(self, name: CountInput) -> Count:
+        self._reads.add(name)
+        if (count := self._around.count) is None:
+            raise InputError(f"view.{name} needs a shoe, and {self.game.name} has none here")
+        return count
+
+    def ready(self, wager: str | int) -> bool:
+        """Whether the wager is open, and no earlier bet of this player's on it still stands."""
+        game = self.game
+        name = game.wager(wager)
+        for spot in self._bets:
+            if spot == name or game.origin(spot) == name:
+                return False
+        return game.closed(self.state, name) is None
+
+    def with_bets(self, bets: Mapping[str, Amount]) -> "View":
+        """The same view with other standing bets, to show to a strategy that yours wraps."""
+        chips = {self.game.wager(wager): stake // self._chip for wager, stake in bets.items()}
+        view = copy.copy(self)
+        view._bets = chips
+        return view
+
+    def __repr__(self) -> str:
+        bets = ", ".join(f"{show(stake)} on {wager}" for wager, stake in self.bets.items())
+        state = "" if self.state is None else f", state={self.state!r}"
+        now = f"round={self.round}, balance={show(self.balance)}{state}"
+        return f"<View at {self.game.name}: {now}, bets standing: {bets or 'none'}>"
+
+
+class Result:
+    """How a round went, over all of the player's bets. A push is neither won nor lost."""
+
+    __slots__ = (
+        "_balance",
+        "_chip",
+        "_game",
+        "_net",
+        "_outcome",
+        "_reads",
+        "_settled",
+        "log",
+        "lost",
+        "won",
+    )
+
+    def __init__(
+        self,
+        net: int,
+        settled: list[Settled],
+        outcome: Outcome,
+        chip: Fraction,
+        balance: int = 0,
+        log: Notes = NO_NOTES,
+        game: Game | None = None,
+    ) -> None:
+        self.log = log
+        self._game = game
+        self._balance = balance
+        self.won = net > 0
+        self.lost = net < 0
+        self._net = net
+        self._settled = settled
+        self._outcome = outcome
+        self._chip = chip
+        self._reads: set[Input] = set()
+
+    @property
+    def net(self) -> Amount:
+        """Credits won, or lost if negative."""
+        self._reads.add("amounts")
+        return to_credits(self._net, self._chip)
+
+    @property
+    def balance(self) -> Amount:
+        """The player's money now, not counting bets on the table."""
+        self._reads.add("balance")
+        return to_credits(self._balance, self._chip)
+
+    @property
+    def stake(self) -> Amount:
+        """Credits on the table for this roll, after any change by the table's rules."""
+        self._reads.add("amounts")
+        return to_credits(sum(bet[1] for bet in self._settled), self._chip)
+
+    @property
+    def bets(self) -> tuple[BetResult, ...]:
+        """Each wager's own result."""
+        self._reads.add("amounts")
+        game, chip, bets = self._game, self._chip, []
+        for wager, stake, net, stays in self._settled:
+            if game is not None:
+                wager, stays = wager_name(game, wager), stays and wager_name(game, stays)
+            bets.append(BetResult(wager, to_credits(stake, chip), to_credits(net, chip), stays))
+        return tuple(bets)
+
+    @property
+    def outcome(self) -> Outcome:
+        """What came up: in roulette a pocket, with `number`, `colour`, `dozen` and so on."""
+        self._reads.add("outcome")
+        return self._outcome
+
+    @property
+    def chip(self) -> Fraction:
+        """The table's smallest amount."""
+        return self._chip
+
+    def with_bets(self, bets: Iterable[BetResult]) -> "Result":
+        """The same round with other bets, to show to a strategy that yours wraps."""
+        chip = self._chip
+        settled = [(b.wager, b.stake // chip, b.net // chip, b.stays) for b in bets]
+        net = sum(bet[2] for bet in settled)
+        result = Result(net, settled, self._outcome, chip, self._balance, self.log, self._game)
+        result._reads = self._reads
+        return result
+
+    def __repr__(self) -> str:
+        bets = ", ".join(f"{show(b.stake)} on {b.wager} nets {show(b.net)}" for b in self.bets)
+        return f"<Result of {self.outcome}: {bets or 'no bet'}; balance={show(self.balance)}>"
+
+
+def reuse_view(view: View, state: State, bets: Bets, balance: int, round: int) -> None:
+    """Show another round, which is quicker than a new view. Nobody else may still hold it."""
+    view.state = state
+    view._bets = bets
+    view._balance = balance
+    view._round = round
+
+
+def inputs_read(shown: View | Result) -> set[Input]:
+    """What a strategy has looked at. A row of its lookup table depends on nothing else."""
+    return shown._reads
