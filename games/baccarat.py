@@ -134,14 +134,17 @@ def _deals(decks: int | None) -> dict[Outcome, int]:
         ways *= (each - removed * (a, b).count(c)) * (each - removed * (a, b, c).count(d))
         start = tuple(number if number < 10 else 0 for number in (a, b, c, d))
         starts.setdefault(start, Counter())[a == b, c == d] += ways
-    deals = Counter[Outcome]()
+    by_totals = Counter[tuple[int, int, bool, bool, bool]]()
     for start, by_pairs in starts.items():
         left = [each * (1 if n else 4) - removed * start.count(n) for n in range(10)]
         ends = Counter[tuple[int, int, bool]]()
         for end, ways in _finishes(sum(start[:2]) % 10, sum(start[2:]) % 10, left, removed):
             ends[end] += ways
         for (end, ways), (pairs, first) in product(ends.items(), by_pairs.items()):
-            deals[coup(*end, *pairs)] += first * ways
+            by_totals[end + pairs] += first * ways
+    deals = Counter[Outcome]()
+    for totals, ways in by_totals.items():
+        deals[coup(*totals)] += ways
     return dict(sorted((+deals).items(), key=lambda item: item[0].name))
 
 

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
+from functools import cache
 from typing import Any
 
-from games.game import LOSS, PUSH, Game, Outcome, Payoff, State, spelling
+from games.game import LOSS, PUSH, Game, Outcome, Payoff, State, shared_payoff, spelling
 from games.money import Amount, Number, positive, tidy
 from games.settings import switch, written
 from games.throws import Throw, two_dice
@@ -146,7 +147,7 @@ class Craps(Game):
     def _decide(self, point: Any, wager: str, throw: Throw) -> Payoff:
         (kind, number), total = self._spots[wager], throw.total
         if kind in self._one_roll:
-            return Payoff(self._one_roll[kind].get(total, -1))
+            return shared_payoff(self._one_roll[kind].get(total, -1))
         if "pass" in kind:
             number = point or 0
         against = kind.startswith(("dont", "lay"))
@@ -155,13 +156,13 @@ class Craps(Game):
             return PUSH if kind.endswith("-odds") else _first_roll(total, against, moves_to)
         off = point is None and not self._works_on_come_out(kind)
         if total not in (7, number) or (off and not kind.endswith("-odds")):
-            return Payoff(0, wager)
+            return shared_payoff(0, wager)
         if off:
             return PUSH  # The bet in front is decided, so its odds come back.
         if (total == 7) != against or (kind == "hard" and len(set(throw.faces)) > 1):
             return LOSS
         stays = self._rules["winners_stay"] and kind in ("place", "buy", "lay", "hard")
-        return Payoff(_odds(kind, number), wager if stays else None)
+        return shared_payoff(_odds(kind, number), wager if stays else None)
 
     def _works_on_come_out(self, kind: str) -> bool:
         rule = {
@@ -176,12 +177,13 @@ class Craps(Game):
 
 def _first_roll(total: int, against: bool, moves_to: str) -> Payoff:
     if total in POINTS:
-        return Payoff(0, moves_to)
+        return shared_payoff(0, moves_to)
     if against and total == 12:
         return PUSH
     return _WIN if (total in (7, 11)) != against else LOSS
 
 
+@cache
 def _odds(kind: str, number: int) -> Fraction:
     """What a bet pays that waits for its number or a seven."""
     true = _TRUE_ODDS[number]

@@ -1,14 +1,13 @@
 """A game rebuilt from its description, as a log's header holds it. No code is run."""
 
 from collections.abc import Mapping, Sequence
-from fractions import Fraction
 from typing import Any
 
 import attrs
 import msgspec
 
 from games.errors import InputError, quote
-from games.game import LOSS, Game, Outcome, Payoff, State
+from games.game import LOSS, Game, Outcome, Payoff, State, shared_payoff
 from games.money import Amount, exact, positive
 
 MAX_STATES = 200
@@ -155,7 +154,7 @@ def _spot(name: str, state: _State) -> Spot:
     for group in wager.pays:
         if not all(0 <= position < len(state.outcomes) for position in group.on):
             raise InputError(f"the wager {quote(name)} pays on an outcome that is not listed")
-        payoff = Payoff(Fraction(exact(group.odds, "net odds")), group.stays)
+        payoff = shared_payoff(group.odds, group.stays)
         pays.update({state.outcomes[position]: payoff for position in group.on})
     backs = wager.backs and (wager.backs[0], exact(wager.backs[1], "a multiple"))
     return Spot(pays, wager.closed, backs, wager.removable)

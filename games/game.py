@@ -66,6 +66,9 @@ class Payoff:
 LOSS = Payoff(-1)
 PUSH = Payoff(0)
 
+shared_payoff = lru_cache(maxsize=1024, typed=True)(Payoff)
+"""A layout pays the same few odds many times over, and looking one up is far quicker."""
+
 
 def spelling(name: object) -> str:
     """A typed name without its letter case and spacing: `Dozen 2` is `dozen-2`."""

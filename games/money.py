@@ -61,6 +61,8 @@ def tidy(amount: Fraction) -> Amount:
 
 def exact(value: object, what: str) -> Amount:
     """Read a finite number or its text (`2`, `0.29`, `1/3`, `1e6`). A float means what it shows."""
+    if type(value) is int:
+        return value
     if isinstance(value, numbers.Rational) and not isinstance(value, bool):
         return tidy(Fraction(int(value.numerator), int(value.denominator)))
     if isinstance(value, str | numbers.Real | Decimal):

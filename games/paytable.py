@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import Any
 
 from games.errors import InputError, quote, suggest
-from games.game import LOSS, Game, Outcome, Payoff, State, spelling
+from games.game import LOSS, Game, Outcome, Payoff, State, shared_payoff, spelling
 from games.money import Number, positive, whole
 
 Pays = Mapping[Any, Number | str] | Callable[[Any], Number | str]
@@ -66,5 +66,4 @@ def _payoffs(wager: str, pays: Pays, keys: Mapping[str, Any]) -> dict[str, Payof
             f"the wager {quote(wager)} pays on {quote(name)}, which is no outcome; "
             f"{suggest(name, keys)}"
         )
-    payoffs = {value: Payoff(value) for value in set(odds.values())}
-    return {name: payoffs[value] for name, value in odds.items()}
+    return {name: shared_payoff(value) for name, value in odds.items()}

@@ -70,7 +70,7 @@ def refuse_existing(path: FilePath, overwrite: bool, inputs: Iterable[object] = 
         raise InputError(f"{quote(str(path))} is a folder; name a file")
     if not found or not stat.S_ISREG(found.st_mode):
         return
-    if what := _as_input(real(path), inputs):
+    if what := _as_input(real(path), found, inputs):
         raise InputError(
             f"{path} is {what}, which even --overwrite does not replace; choose another name"
         )
@@ -111,13 +111,14 @@ def _status(path: FilePath) -> os.stat_result | None:
         raise cannot_write(path, error) from error
 
 
-def _as_input(target: Path, inputs: Iterable[object]) -> str | None:
+def _as_input(target: Path, found: os.stat_result, inputs: Iterable[object]) -> str | None:
     """What makes an existing file an input. Names count too, as a run reads its files later."""
     # Not getattr, which would have a lazy module import things.
     code = [getattr(each, "__dict__", {}).get("__file__") for each in list(sys.modules.values())]
-    for source in (*inputs, *_settings_files, *code):
+    sources = (*inputs, *_settings_files, *code)
+    for source in (each for each in sources if isinstance(each, str | os.PathLike)):
         with suppress(OSError, ValueError):
-            if isinstance(source, str | os.PathLike) and target.samefile(expanded(source)):
+            if os.path.samestat(found, os.stat(os.path.expanduser(source))):
                 return "itself an input"
     if target.parent.suffix == ".parts" and target.match("part-*.jsonl*"):
         return "a part of a log"
