@@ -6,7 +6,7 @@ run: $(VENV)/installed
 	$(VENV)/bin/python -m scenarios.martingale_vs_flat
 
 test: $(VENV)/installed-for-tests
-	$(VENV)/bin/python -m pytest -n auto
+	$(VENV)/bin/python -m pytest -n auto --dist worksteal
 
 # The manual as a site, in site/. `.venv/bin/mkdocs serve` shows it, with its search.
 docs: $(VENV)/installed-for-docs

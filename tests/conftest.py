@@ -1,33 +1,55 @@
+import gc
 import os
 import subprocess
 import sys
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
+
+from tests.support.forking import Forks
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[*HealthCheck]
 )
 settings.load_profile("seeded")
 os.environ["MPLBACKEND"] = "Agg"
+# The tests already fill the cores, and OpenBLAS's idle threads spin.
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
+# Without bytecode, each of some hundred processes would compile the source again.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+sys.dont_write_bytecode = False
+# At the usual threshold, a twelfth of the time goes to collecting garbage.
+gc.set_threshold(100_000)
+
+CHILD_ENV = {"PYTHONPATH": str(Path(__file__).parents[1]), "COLUMNS": "100"}
+
+
+def pytest_collection_finish():
+    gc.freeze()
+
+
+@pytest.fixture(scope="session")
+def forks():
+    with closing(Forks(os.environ | CHILD_ENV)) as forks:
+        yield forks
 
 
 @pytest.fixture
-def python(tmp_path):
-    """Runs Python in an empty folder: `python("-m", "scenarios.x", stdin="...")`."""
+def python(tmp_path, request):
+    """Runs Python in an empty folder: `python("-m", "scenarios.x", stdin="...")`.
 
-    def run(*arguments, stdin="", env=None):
-        paths = {"PYTHONPATH": str(Path(__file__).parents[1]), "COLUMNS": "100"}
-        return subprocess.run(
-            [sys.executable, *map(str, arguments)],
-            input=stdin,
-            capture_output=True,
-            encoding="utf-8",
-            cwd=tmp_path,
-            env=os.environ | paths | (env or {}),
-            timeout=300,
-        )
+    It is a fork, with houseedge already imported. For a new process, give `fresh` or an `env`.
+    """
+
+    def run(*arguments, stdin="", env=None, fresh=False):
+        arguments = [*map(str, arguments)]
+        where = {"cwd": tmp_path, "env": os.environ | CHILD_ENV | (env or {}), "timeout": 300}
+        if not (fresh or env) and sys.platform == "linux":
+            return request.getfixturevalue("forks").run(arguments, stdin, **where)
+        command = [sys.executable, *arguments]
+        return subprocess.run(command, input=stdin, capture_output=True, encoding="utf-8", **where)
 
     return run
 

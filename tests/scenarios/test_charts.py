@@ -4,8 +4,13 @@ import json
 
 import pytest
 
+from tests.support.floors import SMALL
+
 SCENARIOS = {
-    "casino_night": (["--sessions", 2, "--lose", 0.9, "--workers", 1], "To take every bet"),
+    "casino_night": (
+        ["small.toml", "--sessions", 2, "--lose", 0.9, "--workers", 1],
+        "To take every bet",
+    ),
     "merry_seven": (["--sessions", 20, "--rounds", 5], "Least bad"),
     "dice_expected_value": (["--rounds", 10], "Total:"),
 }
@@ -16,6 +21,12 @@ def fail(*arguments): raise InputError("no room for the chart")
 studies.save_figure = fail
 runpy.run_module(sys.argv.pop(1), run_name="__main__")
 """
+
+
+@pytest.fixture(autouse=True)
+def floor(tmp_path):
+    """With costs, so that there is a schedule to draw too."""
+    (tmp_path / "small.toml").write_text(SMALL.replace("seats", "cost_per_hour = 1\nseats"))
 
 
 def run(python, start, name, *more):

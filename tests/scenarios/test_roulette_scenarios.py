@@ -74,7 +74,7 @@ def test_the_study_refuses_what_it_cannot_ask(scenario, flags):
 
 
 def test_the_main_study_fits_on_one_screen(python):
-    done = python("-m", "scenarios.martingale_vs_flat", "--seed", 1)
+    done = python("-m", "scenarios.martingale_vs_flat", "--seed", 1, fresh=True)
     lines = (done.stdout + done.stderr).splitlines()
     assert (done.returncode, done.stderr) == (0, "")
     assert len(lines) <= 30

@@ -43,13 +43,13 @@ def assert_replays(runs, log):
     paid = "SELECT session, player, sum(amount) AS paid FROM transfers GROUP BY ALL"
     sql += f" LEFT JOIN ({paid}) USING (session, player) GROUP BY kind"
     rows = {kind: figures for kind, *figures in query(log, sql).rows}
+    [(moves,)] = query(log, "SELECT count(*) FROM events WHERE event = 'move'").rows
     for name, summary in runs.players.items():
         again = found.players[name]
         for figure in ("mean_net", "mean_staked", "mean_rounds", "mean_drawdown", "endings"):
             assert getattr(again, figure) == getattr(summary, figure)
         *money, rounds = rows[name]
         assert money == pytest.approx([summary.mean_net, summary.mean_transfers])
-        [(moves,)] = query(log, "SELECT count(*) FROM events WHERE event = 'move'").rows
         assert -1e-9 < rounds - summary.mean_rounds < 1 + moves / summary.sessions + 1e-9
     for visit in found.session(0).players.values():
         assert visit.balances[-1] == visit.final_balance or not visit.rounds

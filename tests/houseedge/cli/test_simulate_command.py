@@ -110,7 +110,9 @@ def test_ctrl_c_stops_cleanly_and_closes_the_log(tmp_path):
 def test_a_users_own_games_or_agents_is_named(python, tmp_path, file):
     (tmp_path / file).parent.mkdir(exist_ok=True)
     (tmp_path / file).write_text("")
-    assert_refused(python("-m", "houseedge", "simulate"), str(tmp_path / file), "rename")
+    assert_refused(
+        python("-m", "houseedge", "simulate", fresh=True), str(tmp_path / file), "rename"
+    )
 
 
 def test_output_suits_a_console_without_unicode(python):

@@ -222,7 +222,7 @@ def test_a_full_disk_leaves_a_readable_log_and_says_so(python, tmp_path):
         "import resource, sys; from houseedge.cli.main import main; "
         "resource.setrlimit(resource.RLIMIT_FSIZE, (400_000, 400_000)); main()"
     )
-    done = python("-B", "-c", code, "simulate", "--seed", 1, "--log", "run.jsonl")
+    done = python("-B", "-c", code, "simulate", "--seed", 1, "--log", "run.jsonl", fresh=True)
     assert_refused(done, "cannot write run.jsonl", "can be replayed")
     found = replay(tmp_path / "run.jsonl")
     assert found.incomplete

@@ -3,6 +3,7 @@ from collections import Counter
 import pytest
 from scipy import stats
 
+from games import AmericanRoulette
 from houseedge import exact, simulate
 from houseedge.stats.intervals import share_interval, student
 
@@ -14,7 +15,11 @@ from houseedge.stats.intervals import share_interval, student
         {"strategy": "flat", "on": "dozen-1", "bankroll": 6, "rounds": 20},
     ],
 )
-def test_intervals_cover_the_exact_value_over_a_thousand_seeds(options):
+def test_intervals_cover_the_exact_value_over_a_thousand_seeds(options, monkeypatch):
+    # Most of so short a run is checks of the strategy, which are the same for every seed.
+    monkeypatch.setattr("houseedge.engines.checks.rounding_caveats", lambda setup: ())
+    monkeypatch.setattr("houseedge.engines.table.base._SAMPLE_SESSIONS", 1)
+    options = options | {"game": AmericanRoulette()}
     true, covered = exact(**options), Counter()
     for seed in range(1000):
         intervals = simulate(**options, sessions=1000, seed=seed, workers=1).intervals

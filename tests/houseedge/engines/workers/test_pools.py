@@ -22,7 +22,7 @@ def test_a_plain_script_can_use_workers_without_a_main_guard(python, tmp_path):
         "runs = [simulate('coin', Dicey, rounds=2, seed=1, workers=n) for n in (1, 2)]\n"
         "print(runs[0] == runs[1], runs[1].engine)\n"
     )
-    done = python("script.py")
+    done = python("script.py", fresh=True)
     assert (done.stdout, done.stderr) == ("True loop\n", "")
 
 
