@@ -5,6 +5,7 @@ from typing import Any
 
 from games.errors import HouseEdgeError
 from houseedge.analysis.exact_answers import Exact, exact
+from houseedge.cli.flags import flag
 from houseedge.cli.outputs import study_outputs
 from houseedge.cli.running import command_line
 from houseedge.display.charts import BLUE, ORANGE, new_figure, save_figure
@@ -37,6 +38,7 @@ __all__ = [
     "check_outputs",
     "command_line",
     "contrast",
+    "flag",
     "floor_figure",
     "matters",
     "new_figure",

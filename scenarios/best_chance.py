@@ -5,7 +5,7 @@ python -m scenarios.best_chance --help
 
 from functools import partial
 from pathlib import Path
-from typing import Any, Unpack
+from typing import Annotated, Any, Unpack
 
 from houseedge import Comparison, Solution, compare, load_game, solve, studies as study
 
@@ -19,14 +19,17 @@ SYSTEMS = (
 def main(
     game: str = "american-roulette",
     bankroll: float = 50,
-    goal: float = 100,
+    goal: Annotated[float, study.flag()] = 100,
     table_max: float = 10,
     rounds: int = 5000,
     sessions: int = 10_000,
     json: bool = False,
     **options: Unpack[study.WorkOptions],
 ) -> None:
-    """Every system bets whole credits on red, until it reaches the goal or is ruined."""
+    """Every system bets whole credits on red, until it reaches the goal or is ruined.
+
+    Example: python -m scenarios.best_chance --bankroll 10 --goal 20 --table-max 4 --sessions 1000
+    """
     table: Any = {"bankroll": bankroll, "goal": goal, "table_max": table_max, "rounds": rounds}
     every = load_game(game).wagers
     with study.study_outputs("best_chance", {"Chart": "chart.png"}) as files:

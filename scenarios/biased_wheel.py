@@ -7,7 +7,9 @@ import math
 from collections import Counter
 from collections.abc import Generator
 from functools import partial
-from typing import Any, Unpack
+from typing import Annotated, Any, Unpack
+
+import typer
 
 from houseedge import (
     Bet,
@@ -74,16 +76,19 @@ def shift(wear: float, player_needs: float, boss_needs: float, casino: Casino) -
 
 
 def main(
-    wear: float = 0.02,
-    player_needs: float = 3.5,
-    boss_needs: float = 4.5,
-    hours: float = 12,
+    wear: Annotated[float, typer.Option(metavar="SHARE", help="How worn the wheel is.")] = 0.02,
+    player_needs: Annotated[float, typer.Option(metavar="N", help="The proof to bet.")] = 3.5,
+    boss_needs: Annotated[float, typer.Option(metavar="N", help="The proof to close.")] = 4.5,
+    hours: Annotated[float, study.flag("The length of a shift.")] = 12,
     sessions: int = 100,
     json: bool = False,
     **options: Unpack[study.WorkOptions],
 ) -> None:
     """In a share of the spins (--wear) the ball falls in the worn pocket. The player and the pit
-    boss each need so many standard errors of proof, and the boss looks once an hour."""
+    boss each need so many standard errors of proof, and the boss looks once an hour.
+
+    Example: python -m scenarios.biased_wheel --wear 0.05 --hours 4 --sessions 10
+    """
     if not 0 <= wear <= 1:
         raise InputError(f"the wear is a share of the spins, such as 0.02, and not {wear}")
     model = partial(shift, wear, player_needs, boss_needs)

@@ -37,7 +37,10 @@ def main(
     json: bool = False,
     **options: Unpack[study.UnloggedOptions],
 ) -> None:
-    """Three players make many trips to one six-deck game. The counter then tries two worse ones."""
+    """Three players make many trips to one six-deck game. The counter then tries two worse ones.
+
+    Example: python -m scenarios.card_counter --bankroll 500 --rounds 500 --sessions 1000
+    """
     with study.study_outputs("card_counter", {"Chart": "chart.png"}) as files:
         players: Any = {
             "flat": "flat",

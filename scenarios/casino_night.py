@@ -29,19 +29,14 @@ def share(typed: object) -> float:
 
 def main(
     file: Annotated[Path, typer.Argument(help="A floor.", show_default="the example")] = EXAMPLE,
-    vary: Annotated[
-        str | None, typer.Option(metavar="NAME", help="The tables to count. Default: the first.")
-    ] = None,
+    vary: Annotated[str | None, study.flag("The tables to count. Default: the first.")] = None,
     lose: Annotated[
         float,
         typer.Option(parser=share, metavar="SHARE", help="The largest share of visitors to lose."),
     ] = 0.1,
-    risk: Annotated[
-        float,
-        typer.Option(parser=share, metavar="SHARE", help="How often the reserve may fall short."),
-    ] = 0.05,
+    risk: Annotated[float | str, study.flag()] = 0.05,
     sessions: Annotated[
-        int, typer.Option(min=2, help="Nights for a verdict and the reserve; more if it is close.")
+        int, study.flag("Nights for a verdict and the reserve; more if it is close.")
     ] = 100,
     schedule: Annotated[
         bool, typer.Option(help="If tables have costs, find the best number for each hour too.")
@@ -53,7 +48,10 @@ def main(
     json: bool = False,
     **options: Unpack[study.WorkOptions],
 ) -> None:
-    """Find how many tables lose few enough visitors, the best schedule, and the reserve."""
+    """Find how many tables lose few enough visitors, the best schedule, and the reserve.
+
+    Example: python -m scenarios.casino_night floor.toml --lose 20% --sessions 20
+    """
     if not 0 < lose < 1:
         raise InputError(f"--lose must be between 0 and 1, such as 0.1, not {lose:g}")
     study.check_outputs({"Log": options.get("log")}, options.get("overwrite", False), [file])

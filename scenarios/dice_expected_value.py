@@ -5,34 +5,34 @@ python -m scenarios.dice_expected_value --help
 
 import os
 from functools import partial
-from typing import Annotated, Any
-
-import typer
+from typing import Annotated, Any, TypedDict, Unpack
 
 from houseedge import studies as study
 from houseedge.play import Experiment, dice_experiment
 
 
+class Options(TypedDict, total=False):
+    """Each key brings its flag, and `logger` brings --watch."""
+
+    chip: float
+    seed: int
+    log: str
+    logger: Any
+    overwrite: bool
+
+
 def main(
     rule: dict[str, Any] | None = None,
-    rounds: Annotated[int, typer.Option(metavar="N", help="How many rolls.")] = 50_000,
-    every: Annotated[int, typer.Option(metavar="N", help="Rolls between lines.")] = 5_000,
-    chip: float | None = None,
-    seed: int | None = None,
-    log: str | None = None,
-    overwrite: bool = False,
+    rounds: Annotated[int, study.flag("How many rolls.")] = 50_000,
+    every: Annotated[int, study.flag()] = 5_000,
+    **options: Unpack[Options],
 ) -> None:
-    """The dice experiment, with a chart of the running average against the exact value."""
+    """The dice experiment, with a chart of the running average against the exact value.
+
+    Example: python -m scenarios.dice_expected_value --rule sides=6 --rounds 1000 --every 250
+    """
     with study.study_outputs("dice_expected_value", {"Chart": "chart.png"}) as files:
-        experiment = dice_experiment(
-            rule=rule,
-            rounds=rounds,
-            every=every,
-            chip=chip,
-            seed=seed,
-            log=log,
-            overwrite=overwrite,
-        )
+        experiment = dice_experiment(rule=rule, rounds=rounds, every=every, **options)
         if experiment.rolls:
             files.save("Chart", partial(draw, experiment))
             files.name()

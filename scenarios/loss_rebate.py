@@ -5,7 +5,9 @@ python -m scenarios.loss_rebate --help
 
 from functools import partial
 from itertools import product
-from typing import Unpack
+from typing import Annotated, Unpack
+
+import typer
 
 from houseedge import Bank, Casino, InputError, Player, simulate_casino, studies as study
 
@@ -38,12 +40,15 @@ def evening(rebate: float, up: int, down: int, casino: Casino) -> None:
 
 
 def main(
-    rebate: float = 0.2,
+    rebate: Annotated[float, typer.Option(metavar="SHARE", help="What is paid back.")] = 0.2,
     sessions: int = 1000,
     json: bool = False,
     **options: Unpack[study.WorkOptions],
 ) -> None:
-    """The house pays back a share of each visit's loss. Both players bet 100 on red."""
+    """The house pays back a share of each visit's loss. Both players bet 100 on red.
+
+    Example: python -m scenarios.loss_rebate --rebate 0.1 --sessions 50
+    """
     if not 0 <= rebate < 1:
         raise InputError(f"the rebate is a share of the loss, such as 0.2, and not {rebate}")
     limits = product(range(1, _MOST_STAKES + 1), repeat=2)

@@ -13,7 +13,10 @@ from houseedge.display.terminal import say
 
 
 def main(game: str = "powerball", rule: dict[str, Any] | None = None, json: bool = False) -> None:
-    """The expected value of one ticket. --game also takes a prize list of your own."""
+    """The expected value of one ticket. --game also takes a prize list of your own.
+
+    Example: python -m scenarios.lottery --rule jackpot=500e6
+    """
     lottery = load_game(game, rule)
     price, worth = lottery.usual_stake, value(lottery)
     prizes = [

@@ -29,8 +29,7 @@ Answers = Mapping[str, Exact | None]
 def main(
     game: str = "american-roulette",
     on: Annotated[
-        list[str] | None,
-        typer.Option(metavar="WAGER", help="A wager. Repeatable. Default: red, even and 17."),
+        list[str] | None, study.flag("A wager. Repeatable. Default: red, even and 17.")
     ] = None,
     stake: float = 1,
     sessions: int = 100_000,
@@ -40,7 +39,10 @@ def main(
     json: bool = False,
     **options: Unpack[StudyOptions],
 ) -> None:
-    """Flat betting against the Martingale, all on the same spins."""
+    """Flat betting against the Martingale, all on the same spins.
+
+    Example: python -m scenarios.martingale_vs_flat --on red --rounds 50 --table-max 16
+    """
     wagers = list(dict.fromkeys(on or WAGERS))
     cells = {f"{name} on {w}": (name, w) for w in wagers for name in SYSTEMS}
     strategies = {label: SYSTEMS[name](w, stake) for label, (name, w) in cells.items()}

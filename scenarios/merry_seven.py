@@ -5,7 +5,7 @@ python -m scenarios.merry_seven --help
 
 import os
 from functools import partial
-from typing import Any
+from typing import Any, Unpack
 
 from houseedge import Flat, Run, compare, load_game, odds, studies as study
 
@@ -14,10 +14,13 @@ def main(
     rule: dict[str, Any] | None = None,
     rounds: int = 100,
     sessions: int = 10_000,
-    seed: int | None = None,
     json: bool = False,
+    **options: Unpack[study.UnloggedOptions],
 ) -> None:
-    """Stake 1 on each number, all on the same rolls. Try --rule pays=historic."""
+    """Stake 1 on each number, all on the same rolls.
+
+    Example: python -m scenarios.merry_seven --rule pays=historic
+    """
     game = load_game("merry-seven", rule)
     sheet = odds(game)
     with study.study_outputs("merry_seven", {"Chart": "chart.png"}) as files:
@@ -28,7 +31,7 @@ def main(
             rounds=rounds,
             sessions=sessions,
             credit="unlimited",
-            seed=seed,  # type: ignore[arg-type]
+            **options,
         ).results
         edges = {number: sheet[number].house_edge for number in game.wagers}
         least = min(edges.values())

@@ -74,6 +74,8 @@ def main(
 ) -> None:
     """Flat betting and the Martingale on red, even and one number; then with twice the rounds,
     and ten times the stake. That makes 24 cells.
+
+    Example: python -m scenarios.roulette_study --number 7 --rounds 10 --sessions 1000
     """
     rounds, number = options.get("rounds", 100), load_game(game).wager(number)
     if not isinstance(rounds, int):

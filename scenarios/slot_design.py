@@ -5,7 +5,7 @@ python -m scenarios.slot_design --help
 
 import os
 from functools import partial
-from typing import Any
+from typing import Annotated, Any, Unpack
 
 import numpy as np
 
@@ -16,21 +16,25 @@ MACHINES = {"steady": ("five-reel-slot", "crowns"), "volatile": ("three-reel-slo
 
 
 def main(
-    target: str = "95%",
+    target: Annotated[str, study.flag("The return of both machines.")] = "95%",
     bankroll: float = 100,
     rounds: int = 1000,
     sessions: int = 10_000,
-    seed: int | None = None,
     json: bool = False,
+    **options: Unpack[study.UnloggedOptions],
 ) -> None:
-    """Tune both machines to one return. Then stake 1 a spin, until the money or the time is up."""
+    """Tune both machines to one return. Then stake 1 a spin, until the money or the time is up.
+
+    Example: python -m scenarios.slot_design --target 94% --rounds 300 --sessions 1000
+    """
     with study.study_outputs("slot_design", {"Chart": "chart.png"}) as files:
         sheets, runs = dict[str, OddsSheet](), dict[str, Run]()
         visit: dict[str, Any] = {"bankroll": bankroll, "rounds": rounds, "table_min": 1}
         for name, (game, pay) in MACHINES.items():
             sheets[name] = sheet = odds(game, target=target, vary=pay)
-            runs[name] = simulate(game, rule=sheet.settings, sessions=sessions, seed=seed, **visit)  # type: ignore[arg-type]
-            seed = runs[name].seed
+            asked: Any = visit | options
+            runs[name] = simulate(game, rule=sheet.settings, sessions=sessions, **asked)
+            seed = options["seed"] = runs[name].seed
         files.save("Chart", partial(draw, runs))
 
         if json:

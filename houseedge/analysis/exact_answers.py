@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from functools import cached_property
+from pathlib import Path
 from typing import Any, Unpack, cast
 
 import attrs
@@ -22,7 +23,9 @@ from houseedge.engines.exact.solution import BUDGET, Solution
 from houseedge.engines.exact.stepping import Stepper
 from houseedge.engines.purity.obstacles import Obstacle, Untabulable
 from houseedge.engines.tabulator.guesses import Guesses
-from houseedge.files.tabular import DataFrame, data_frame
+from houseedge.files.paths import FilePath
+from houseedge.files.tabular import DataFrame, csv_bytes, data_frame
+from houseedge.files.writing import save
 from houseedge.inputs.games import GameLike
 from houseedge.inputs.options import DEFAULT_GAME, SetupOptions, given
 from houseedge.inputs.rules import rules_in_words
@@ -32,6 +35,7 @@ from houseedge.stats.caveats import Caveat
 from houseedge.stats.intervals import as_float
 from houseedge.stats.summary import Summary, arguments_of
 
+_COLUMNS = ("final_balance", "net", "probability")
 _POLICY_BUDGET = 20 * BUDGET
 """A solved policy takes a row for each balance in each round, and `solve` has bounded those."""
 
@@ -72,11 +76,17 @@ class Exact(Summary):
             values["distribution"] = [[plain(b), p] for b, p in self.distribution.items()]
         return values
 
+    def to_csv(self, path: FilePath, overwrite: bool = False) -> Path:
+        """Write a row for each final balance, with its net and its probability."""
+        return save(path, csv_bytes([_COLUMNS, *self._rows()]), overwrite)
+
     def to_frame(self) -> DataFrame:
         """A row for each final balance, with its net and its probability. It needs pandas."""
+        return data_frame(_COLUMNS, self._rows())
+
+    def _rows(self) -> list[tuple[object, ...]]:
         start = self._setup.rules.bankroll * self._setup.rules.chip
-        rows = ((plain(b), plain(b - start), chance) for b, chance in self.distribution.items())
-        return data_frame(("final_balance", "net", "probability"), rows)
+        return [(plain(b), plain(b - start), chance) for b, chance in self.distribution.items()]
 
     def plot_distribution(self, ax: Axes | None = None, colour: str = BLUE) -> Axes:
         """Draw the final balances, on your axes or on new ones."""

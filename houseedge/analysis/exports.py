@@ -37,7 +37,7 @@ def summary_row(summary: Summary, difference: Difference | None = None) -> Row:
     return row
 
 
-def figure_columns(name: str, value: object, interval: Sequence[float] | None) -> Row:
+def figure_columns(name: str, value: object, interval: Sequence[float | None] | None) -> Row:
     low, high = interval or (None, None)
     return {name: value, f"{name}_low": low, f"{name}_high": high}
 

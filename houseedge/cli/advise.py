@@ -2,10 +2,13 @@ from typing import Any, cast
 
 import houseedge
 from games.errors import InputError
-from houseedge.cli.flags import CHART, option, switch
-from houseedge.cli.outputs import outputs
+from houseedge.cli.flags import (
+    BlackjackFlag,
+    option,
+    switch,
+)
+from houseedge.cli.outputs import finish, outputs
 from houseedge.display.charts import save_figure
-from houseedge.display.shown import print_result
 
 
 def command(
@@ -14,19 +17,18 @@ def command(
     seen: str | None = option("CARDS", "The other cards dealt since the shuffle, such as 5,5,K."),
     after_split: bool = switch("--after-split", "The hand's first card comes from a split pair."),
     effects: bool = switch("--effects", "Add each card's effect of removal, and rate the counts."),
+    game: BlackjackFlag = "blackjack",
     rule: dict[str, Any] | None = None,
-    chart: str | None = CHART,
+    chart: str | None = None,
     overwrite: bool = False,
     json: bool = False,
 ) -> None:
-    """Value each action with a blackjack hand, or show basic strategy."""
+    """Example: houseedge advise --hand T,6 --dealer T --rule decks=2"""
     if chart is not None and hand is not None:
         raise InputError("--chart draws the whole strategy, not one hand; leave out one of them")
     with outputs({"Chart": chart}, overwrite) as files:
         advice = cast(Any, houseedge.advise)(
-            hand, dealer, seen, rule=rule, after_split=after_split, effects=effects
+            hand, dealer, seen, game=game, rule=rule, after_split=after_split, effects=effects
         )
         files.save("Chart", lambda *where: save_figure(advice.figure(), *where))
-        print_result(advice, json)
-        if not json:
-            files.name()
+        finish(files, advice, json)

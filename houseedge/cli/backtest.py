@@ -1,12 +1,12 @@
-from typing import Annotated, Unpack
-
-import typer
+from typing import Annotated, Any, Unpack
 
 import houseedge
-from houseedge.cli.flags import DICE, HistoryArgument, option
-from houseedge.cli.history_flags import COLUMNS, OUTCOMES, read_meanings
-from houseedge.display.shown import print_result
-from houseedge.display.terminal import name_files
+from houseedge.cli.flags import (
+    HistoryArgument,
+    flag,
+    switch,
+)
+from houseedge.cli.outputs import chart_of, finish, outputs
 from houseedge.inputs.options import DEFAULT_GAME, RunOptions
 
 _SESSIONS = "Simulated sessions to rank it among. Default: up to 10000."
@@ -16,27 +16,21 @@ def command(  # type: ignore[misc]
     file: HistoryArgument,
     game: str = DEFAULT_GAME,
     strategy: str = "flat",
-    column: list[str] | None = COLUMNS,
-    dice: str | None = DICE,
-    outcome: list[str] | None = OUTCOMES,
-    reverse: Annotated[bool, typer.Option("--reverse", help="The newest result is first.")] = False,
-    rounds: str | None = option("N", "Stop after this many. Default: at the end."),
-    sessions: str | None = option("N", _SESSIONS),
+    column: list[str] | None = None,
+    dice: str | None = None,
+    outcome: dict[str, str] | None = None,
+    reverse: bool = switch("--reverse", "The newest result is first."),
+    rounds: Annotated[int | None, flag("Stop after this many. Default: at the end.")] = None,
+    sessions: Annotated[int | None, flag(_SESSIONS)] = None,
+    chart: str | None = None,
     json: bool = False,
     **options: Unpack[RunOptions],
 ) -> None:
-    """Play a strategy once through a recorded history."""
-    options |= {"rounds": rounds, "sessions": sessions}
-    result = houseedge.backtest(
-        file,
-        game,
-        strategy,
-        column=column or None,
-        dice=dice,
-        outcome=read_meanings(outcome),
-        reverse=reverse,
-        **options,
-    )
-    print_result(result, json)
-    if not json:
-        name_files({"Log": options.get("log")})
+    """Example: houseedge backtest spins.txt --game european-roulette --strategy martingale"""
+    asked: Any = {"column": column, "dice": dice, "outcome": outcome, "reverse": reverse}
+    asked |= {"rounds": rounds, "sessions": sessions, **options}
+    paths = {"Chart": chart, "Log": options.get("log")}
+    with outputs(paths, options.get("overwrite", False), [file, game, strategy]) as files:
+        result = houseedge.backtest(file, game, strategy, **asked)
+        files.save("Chart", chart_of(result.plot_paths))
+        finish(files, result, json)

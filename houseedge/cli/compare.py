@@ -1,13 +1,19 @@
 import re
-from typing import Any, Unpack
+from typing import Annotated, Any, Unpack
 
 import houseedge
 from games.errors import InputError, quote
 from games.game import spelling
-from houseedge.cli.flags import CHART, FLAGS, option, switch
-from houseedge.cli.outputs import outputs
+from houseedge.cli.flags import (
+    FLAGS,
+    GameArgument,
+    flag,
+    option,
+    switch,
+)
+from houseedge.cli.help import PLAY
+from houseedge.cli.outputs import finish, outputs
 from houseedge.display.charts import save_figure
-from houseedge.display.shown import print_result
 from houseedge.inputs.calls import read_value, split_list
 from houseedge.inputs.grids import expand_range, option_name
 from houseedge.inputs.options import DEFAULT_GAME, CompareOptions
@@ -25,19 +31,21 @@ _ENGINE = "auto, table, loop, agents or exact. Default: auto."
 
 
 def command(  # type: ignore[misc]  # two of the options have help of their own here
-    game: str = DEFAULT_GAME,
-    strategy: list[str] | None = option("NAME", _STRATEGY),
-    sweep: list[str] | None = option("K=V1,V2", _SWEEP),
-    best: str | None = option("FIGURE", _BEST),
-    against_best: bool = switch("--against-best", "Add the best possible play, from `solve`."),
-    engine: str | None = option("NAME", _ENGINE),
-    csv: str | None = option("FILE", "Write a row for each run."),
-    chart: str | None = CHART,
+    game: GameArgument = DEFAULT_GAME,
+    strategy: Annotated[list[str] | None, flag(_STRATEGY)] = None,
+    sweep: list[str] | None = option("K=V1,V2", _SWEEP, PLAY),
+    best: str | None = option("FIGURE", _BEST, PLAY),
+    against_best: bool = switch(
+        "--against-best", "Add the best possible play, from `solve`.", PLAY
+    ),
+    engine: Annotated[str | None, flag(_ENGINE)] = None,
+    csv: Annotated[str | None, flag("Write a row for each run.")] = None,
+    chart: str | None = None,
     report: str | None = None,
     json: bool = False,
     **options: Unpack[CompareOptions],
 ) -> None:
-    """Play several strategies, or several values of an option, on the same rolls."""
+    """Example: houseedge compare --strategy flat --strategy martingale --sweep table-max=16,64"""
     from houseedge.analysis.comparison_charts import overview
 
     over, names = _read_sweeps(sweep or []), strategy or []
@@ -61,9 +69,7 @@ def command(  # type: ignore[misc]  # two of the options have help of their own 
         drawn = result.plot, comparison.results, rows
         files.save("Chart", lambda *where: save_figure(overview(*drawn), *where))
         files.save("Report", lambda *where: houseedge.write_report(comparison, *where))
-        print_result(result, json)
-        if not json:
-            files.name()
+        finish(files, result, json)
 
 
 def _read_sweeps(texts: list[str]) -> dict[str, list[Any]]:

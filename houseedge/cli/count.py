@@ -1,17 +1,19 @@
-from typing import Any, Unpack
+from typing import Annotated, Any, Unpack
 
 import houseedge
-from houseedge.cli.flags import CHART, option
-from houseedge.cli.outputs import outputs
+from games.money import Number
+from houseedge.cli.flags import (
+    BlackjackFlag,
+    Shared,
+    flag,
+    option,
+)
+from houseedge.cli.help import LIMITS, PLAY
+from houseedge.cli.outputs import finish, outputs
 from houseedge.display.charts import save_figure
-from houseedge.display.shown import print_result
 from houseedge.inputs.options import UnloggedOptions
 
 _RAMP = "The bets in units at a true count of 0 or less, 1, 2 and on. Default: 1,2,4,8,12."
-_SYSTEM = (
-    "hi-lo, ko, hi-opt-ii, omega-ii, zen, wong-halves, or ten tags from the ace to the ten. "
-    "Default: hi-lo."
-)
 _ESTIMATE = (
     "How the decks left are judged: exact, half, whole, or none to use the running count. "
     "Default: exact, and none for an unbalanced count."
@@ -22,39 +24,46 @@ _INDICES = (
 )
 
 
+_STAKE = "The betting unit. Default: 1, or with --spread the best."
+_SPREAD = "Find the best ramp from 1 to N units. It needs --bankroll."
+_RISK = "Work out the bankroll for this risk of ruin. Default: 0.05."
+
+
 def command(
-    ramp: str | None = option("BETS", _RAMP),
-    ramp_from: str | None = option("COUNT", "The count of the ramp's first bet. Default: 0."),
-    system: str | None = option("NAME", _SYSTEM),
-    estimate: str | None = option("HOW", _ESTIMATE),
-    indices: list[str] | None = option("PLAYS", _INDICES),
-    sit_out_below: str | None = option("COUNT", "Make no bet below this count."),
-    spread: str | None = option("N", "Find the best ramp from 1 to N units. It needs --bankroll."),
-    kelly: str | None = option("SHARE", "The best ramp's Kelly fraction. Default: 1."),
-    unit: str | None = option(
-        "CREDITS", "The betting unit. Default: 1, or with --spread the best."
-    ),
-    bankroll: str | None = option("CREDITS", "Work out the risk of ruin for this bankroll."),
-    risk: str | None = option("SHARE", "Work out the bankroll for this risk. Default: 0.05."),
-    pace: str | None = option("N", "Rounds an hour. Default: 100."),
-    hours: str | None = option("N", "The length of a trip. Default: 20."),
-    rounds: str | None = option("N", "How many rounds to play. Default: 1e8."),
+    game: BlackjackFlag = "blackjack",
     rule: dict[str, Any] | None = None,
-    chart: str | None = CHART,
+    count: Annotated[str | None, Shared(also=("--system",))] = None,
+    estimate: str | None = option("HOW", _ESTIMATE, PLAY),
+    ramp: str | None = option("BETS", _RAMP, PLAY),
+    ramp_from: str | None = option("COUNT", "The count of the ramp's first bet. Default: 0.", PLAY),
+    indices: list[str] | None = option("PLAYS", _INDICES, PLAY),
+    sit_out_below: str | None = option("COUNT", "Make no bet below this count.", PLAY),
+    spread: str | None = option("N", _SPREAD, PLAY),
+    kelly: str | None = option("SHARE", "The best ramp's Kelly fraction. Default: 1.", PLAY),
+    stake: Annotated[Number | None, flag(_STAKE)] = None,
+    bankroll: Annotated[Number | None, flag("Work out the risk of ruin for this bankroll.")] = None,
+    risk: Annotated[str | None, flag(_RISK)] = None,
+    pace: str | None = option("N", "Rounds an hour. Default: 100.", LIMITS),
+    hours: Annotated[Number | None, flag("The length of a trip. Default: 20.")] = None,
+    rounds: Annotated[int | None, flag("How many rounds to play in all. Default: 1e8.")] = None,
+    csv: Annotated[str | None, flag("Write a row for each true count.")] = None,
+    chart: str | None = None,
     overwrite: bool = False,
     json: bool = False,
     **options: Unpack[UnloggedOptions],
 ) -> None:
-    """Find what a blackjack game is worth to a card counter, and how to bet it."""
+    """The game is blackjack. Wins and bets are given in units of --stake.
+
+    Example: houseedge count --ramp 1,2,4,8,12 --stake 10 --bankroll 10000 --rounds 1e7
+    """
     own: dict[str, Any] = {
-        **{"ramp": ramp, "ramp_from": ramp_from, "system": system, "estimate": estimate},
+        **{"ramp": ramp, "ramp_from": ramp_from, "count": count, "estimate": estimate},
         **{"indices": indices, "sit_out_below": sit_out_below, "spread": spread, "kelly": kelly},
-        **{"unit": unit, "bankroll": bankroll, "risk": risk, "pace": pace, "hours": hours},
-        **{"rounds": rounds, "rule": rule, **options},
+        **{"stake": stake, "bankroll": bankroll, "risk": risk, "pace": pace, "hours": hours},
+        **{"rounds": rounds, "game": game, "rule": rule, **options},
     }
-    with outputs({"Chart": chart}, overwrite) as files:
+    with outputs({"CSV": csv, "Chart": chart}, overwrite) as files:
         run = houseedge.count(**{name: value for name, value in own.items() if value is not None})
+        files.save("CSV", run.to_csv)
         files.save("Chart", lambda *where: save_figure(run.figure(), *where))
-        print_result(run, json)
-        if not json:
-            files.name()
+        finish(files, run, json)

@@ -1,19 +1,31 @@
-from typing import Unpack
+from typing import Annotated, Unpack
 
 import houseedge
 from games.money import whole
-from houseedge.cli.flags import option
-from houseedge.display.shown import print_result
+from houseedge.cli.flags import (
+    GameArgument,
+    flag,
+    option,
+)
+from houseedge.cli.help import RUN
+from houseedge.cli.outputs import chart_of, finish, outputs
 from houseedge.inputs.options import DEFAULT_GAME, SetupOptions
 
 
 def command(
-    game: str = DEFAULT_GAME,
+    game: GameArgument = DEFAULT_GAME,
     strategy: str = "flat",
-    budget: str | None = option("MOVES", "The most work to do. Default: 8e7, some seconds."),
+    budget: str | None = option("MOVES", "The most work to do. Default: 8e7, some seconds.", RUN),
+    csv: Annotated[str | None, flag("Write a row for each final balance.")] = None,
+    chart: str | None = None,
+    overwrite: bool = False,
     json: bool = False,
     **options: Unpack[SetupOptions],
 ) -> None:
-    """Work out how sessions end, with no sampling error."""
+    """Example: houseedge exact european-roulette --strategy martingale --table-max 16"""
     moves = None if budget is None else whole(budget, "the budget")
-    print_result(houseedge.exact(game, strategy, budget=moves, **options), json)
+    with outputs({"CSV": csv, "Chart": chart}, overwrite, [game, strategy]) as files:
+        answer = houseedge.exact(game, strategy, budget=moves, **options)
+        files.save("CSV", answer.to_csv)
+        files.save("Chart", chart_of(answer.plot_distribution))
+        finish(files, answer, json)

@@ -1,9 +1,11 @@
 from typing import Any
 
 import houseedge
-from houseedge.cli.flags import DICE, HistoryArgument, option
-from houseedge.cli.history_flags import COLUMNS, OUTCOMES, read_meanings
-from houseedge.display.shown import print_result
+from houseedge.cli.flags import (
+    HistoryArgument,
+    option,
+)
+from houseedge.cli.outputs import chart_of, finish, outputs
 from houseedge.inputs.options import DEFAULT_GAME
 
 
@@ -11,20 +13,18 @@ def command(
     file: HistoryArgument,
     game: str = DEFAULT_GAME,
     rule: dict[str, Any] | None = None,
-    column: list[str] | None = COLUMNS,
-    dice: str | None = DICE,
-    outcome: list[str] | None = OUTCOMES,
+    column: list[str] | None = None,
+    dice: str | None = None,
+    outcome: dict[str, str] | None = None,
     counts: str | None = option("NAME", "In a tally, the column of counts, by name or number."),
+    chart: str | None = None,
+    overwrite: bool = False,
     json: bool = False,
 ) -> None:
-    """Test a recorded history against the game, and look for slips in it."""
-    result = houseedge.fairness(
-        file,
-        game,
-        rule=rule,
-        column=column or None,
-        dice=dice,
-        outcome=read_meanings(outcome),
-        counts=counts,
-    )
-    print_result(result, json)
+    """Example: houseedge fairness spins.txt --game european-roulette"""
+    with outputs({"Chart": chart}, overwrite, [file, game]) as files:
+        result = houseedge.fairness(
+            file, game, rule=rule, column=column, dice=dice, outcome=outcome, counts=counts
+        )
+        files.save("Chart", chart_of(*(r.plot_counts for r in (result, result.second) if r)))
+        finish(files, result, json)

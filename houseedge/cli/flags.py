@@ -1,15 +1,13 @@
-"""The standard flags. A function gets one by naming a parameter after it."""
+"""The shared flags. A function gets one by naming a parameter after it."""
 
-import inspect
-import sys
 from collections.abc import Callable
-from functools import wraps
-from typing import Annotated, Any, get_args, get_origin
+from typing import Annotated, Any
 
 import attrs
 import typer
 
 from games.errors import InputError, quote
+from houseedge.cli.help import LIMITS, OUTPUT, PLAY, RUN
 from houseedge.inputs.calls import read_number, read_value
 
 
@@ -21,6 +19,18 @@ def _pairs(texts: list[str]) -> dict[str, Any]:
             raise InputError(f"{quote(text)} is not a setting; write it as NAME=VALUE")
         pairs[key.strip()] = read_value(value)
     return pairs
+
+
+def _meanings(texts: list[str]) -> dict[str, str]:
+    """Both sides stay text, as 00 is not 0."""
+    meanings: dict[str, str] = {}
+    for text in texts:
+        sign, equals, meaning = text.partition("=")
+        if not equals or meanings.setdefault(sign, meaning) != meaning:
+            raise InputError(
+                f"--outcome {quote(text)} will not do; give each sign once, as 1=heads"
+            )
+    return meanings
 
 
 @attrs.frozen
@@ -35,126 +45,121 @@ def _amount(help: str, metavar: str = "CREDITS") -> Flag:
     return Flag(metavar, help, read_number)
 
 
-FLAGS = {
-    "game": Flag("NAME", "A game from `houseedge list`, FILE.toml or FILE.py:Class."),
-    "rule": Flag("K=V", "A setting of the game, such as sides=8. Repeatable.", _pairs, list[str]),
-    "strategy": Flag("NAME", "A strategy from `houseedge list`, FILE.py:Class, or FILE.json."),
-    "on": Flag("WAGER", "Where to bet, such as red, 17 or pass. Default: the game's usual wager."),
-    "stake": _amount("The base stake. Default: the game's usual stake."),
-    "param": Flag("K=V", "Another argument of the strategy. Repeatable.", _pairs, list[str]),
-    "count": Flag("NAME", "How the strategy's view counts cards, such as ko. Default: hi-lo."),
-    "bankroll": _amount("What each session starts with. Default: 100."),
-    "credit": _amount("How far below zero a player may go, or unlimited. Default: 0."),
-    "rounds": _amount("The most rounds in a session, or unlimited. Default: 100.", "N"),
-    "sessions": _amount("How many sessions to play. Default: 10000.", "N"),
-    "chip": _amount("The smallest amount; payouts round down to it. Default: 0.01."),
-    "table_min": _amount("Smaller stakes are raised to this. Default: one chip."),
-    "table_max": _amount("The most on one wager. Default: no limit."),
-    "when_short": Flag(
-        "RULE", "With too little for a stake: all-in, restart or stop. Default: all-in."
-    ),
-    "when_capped": Flag("RULE", "Over the table maximum: cap, restart or stop. Default: cap."),
-    "stop_win": _amount("Leave once net winnings reach this."),
-    "stop_loss": _amount("Leave once net losses reach this."),
-    "maximise": Flag("WHAT", "What the best play aims at: goal, mean or log. Default: goal."),
-    "goal": _amount("A balance at which play stops. Anything won beyond it does not count."),
-    "step": _amount("The best play's stakes are multiples of this. Default: the usual stake."),
-    "bank": _amount("The house's reserve. Default: unlimited."),
-    "seed": _amount("Repeats a run. Default: drawn, and printed.", "N"),
-    "engine": Flag("NAME", "auto, table, loop or agents. Default: auto."),
-    "workers": _amount("Cores to use. Default: all for the table engine and long floors.", "N"),
-    "scheduler": Flag("ADDRESS", "Run on this Dask cluster, which must be one that you trust."),
-    "log": Flag("FILE", "Log every event to FILE.jsonl, .jsonl.gz or .jsonl.zst."),
-    "watch": Flag("", "Print every event as it happens.", bool, bool),
-    "measure": Flag("NAME", "Average this attribute of the strategy. Repeatable.", list, list[str]),
-    "report": Flag("FILE", "Write a report to FILE.html."),
-    "overwrite": Flag("", "Replace files that already exist.", bool, bool),
-    "json": Flag("", "Print one JSON object, and nothing else, on standard output.", bool, bool),
+def _several(metavar: str, help: str, read: Callable[[Any], Any] = list) -> Flag:
+    return Flag(metavar, f"{help} Repeatable.", read, list[str])
+
+
+def _switch(help: str) -> Flag:
+    return Flag("", help, bool, bool)
+
+
+_BY_GROUP: dict[str | None, dict[str, Flag]] = {
+    None: {
+        "column": _several("NAME", "The results' column, by name or number; 2,3 or 2-6; or all."),
+        "dice": Flag("FORM", "Whether single numbers are faces or totals."),
+        "outcome": _several("SIGN=NAME", "What a sign in the file means, as 1=heads.", _meanings),
+        "target": Flag("RETURN", "Tune a setting to this return, such as 96%."),
+        "vary": Flag("NAME", "The setting to tune."),
+    },
+    PLAY: {
+        "game": Flag("NAME", "A game from `houseedge list`, FILE.toml or FILE.py:Class."),
+        "rule": _several("K=V", "A setting of the game, such as sides=8.", _pairs),
+        "strategy": Flag("NAME", "A strategy from `houseedge list`, FILE.py:Class, or FILE.json."),
+        "on": Flag("WAGER", "Where to bet, as red, 17 or pass. Default: the game's usual wager."),
+        "stake": _amount("The base stake. Default: the game's usual stake."),
+        "param": _several("K=V", "Another argument of the strategy.", _pairs),
+        "count": Flag(
+            "NAME",
+            "How cards are counted: hi-lo, ko, hi-opt-ii, omega-ii, zen, wong-halves, or ten tags "
+            "from the ace to the ten. Default: hi-lo.",
+        ),
+        "maximise": Flag("WHAT", "What the best play aims at: goal, mean or log. Default: goal."),
+        "step": _amount("The best play's stakes are multiples of this. Default: the usual stake."),
+    },
+    LIMITS: {
+        "bankroll": _amount("What each session starts with. Default: 100."),
+        "goal": _amount("A balance at which play stops. Anything won beyond it does not count."),
+        "credit": _amount("How far below zero a player may go, or unlimited. Default: 0."),
+        "rounds": _amount("The most rounds in a session, or unlimited. Default: 100.", "N"),
+        "hours": _amount("How long a session lasts.", "N"),
+        "chip": _amount("The smallest amount; payouts round down to it. Default: 0.01."),
+        "table_min": _amount("Smaller stakes are raised to this. Default: one chip."),
+        "table_max": _amount("The most on one wager. Default: no limit."),
+        "when_short": Flag(
+            "RULE", "With too little for a stake: all-in, restart or stop. Default: all-in."
+        ),
+        "when_capped": Flag("RULE", "Over the table maximum: cap, restart or stop. Default: cap."),
+        "stop_win": _amount("Leave once net winnings reach this."),
+        "stop_loss": _amount("Leave once net losses reach this."),
+        "bank": _amount("The house's reserve. Default: unlimited."),
+        "risk": Flag("SHARE", "The share of nights on which a reserve may fall short."),
+    },
+    RUN: {
+        "sessions": _amount("How many sessions to play. Default: 10000.", "N"),
+        "seed": _amount("Repeats a run. Default: drawn, and printed.", "N"),
+        "engine": Flag("NAME", "auto, table, loop or agents. Default: auto."),
+        "workers": _amount("Cores to use. Default: all for the table engine and long floors.", "N"),
+        "scheduler": Flag("ADDRESS", "Run on this Dask cluster, which must be one that you trust."),
+    },
+    OUTPUT: {
+        "measure": _several("NAME", "Average this attribute of the strategy."),
+        "every": _amount("Rolls between the dice game's lines. Default: 5000.", "N"),
+        "watch": _switch("Print every event as it happens."),
+        "log": Flag("FILE", "Log every event to FILE.jsonl, .jsonl.gz or .jsonl.zst."),
+        "csv": Flag("FILE", "Write the figures as rows, for a spreadsheet."),
+        "chart": Flag("FILE", "Draw a chart to FILE.png, .svg or .pdf."),
+        "report": Flag("FILE", "Write a report to FILE.html."),
+        "overwrite": _switch("Replace files that already exist."),
+        "json": _switch("Print one JSON object, and nothing else, on standard output."),
+    },
 }
-_LATER_FLAGS = ("watch", "measure", "maximise", "goal", "step", "count")
-"""A study of the first release may have a parameter of its own by any of these names."""
+FLAGS = {name: each for flags in _BY_GROUP.values() for name, each in flags.items()}
+GROUP_OF = {name: group for group, flags in _BY_GROUP.items() for name in flags}
+
+FIRST_FLAGS = (
+    "game rule strategy on stake param bankroll credit rounds sessions chip table_min table_max "
+    "when_short when_capped stop_win stop_loss bank seed engine workers scheduler log report "
+    "overwrite json"
+).split()
+"""A study gets only these by a parameter's name alone. One that was written for the first release
+may have a parameter of its own named like any later flag, so those need `flag()`."""
 
 
-def option(metavar: str, help: str) -> Any:
+@attrs.frozen
+class Shared:
+    """In an annotation: the shared flag of the parameter's name, as one command offers it."""
+
+    help: str | None = None
+    metavar: str | None = None
+    also: tuple[str, ...] = ()
+    """Older spellings, which work but are not shown."""
+    positional: bool = False
+
+
+def flag(help: str | None = None) -> Any:
+    """Mark a study's parameter as the shared flag of its name, with `help` in your own words.
+
+    As in `hours: Annotated[float, flag("The length of a shift.")] = 8`. The value is read as the
+    `houseedge` command reads it. Annotate a list, and the flag may be repeated.
+    """
+    return Shared(help)
+
+
+def option(metavar: str, help: str, group: str | None = None) -> Any:
     """As a parameter's default: a flag of the command's own, which is None unless given."""
-    return typer.Option(None, metavar=metavar, help=help, show_default=False)
+    return typer.Option(None, metavar=metavar, help=help, show_default=False, rich_help_panel=group)
 
 
-def switch(name: str, help: str) -> Any:
+def switch(name: str, help: str, group: str | None = None) -> Any:
     """As a parameter's default: a flag of the command's own that takes no value."""
-    return typer.Option(False, name, help=help)
+    return typer.Option(False, name, help=help, rich_help_panel=group)
 
 
 def argument(metavar: str, help: str) -> Any:
-    return typer.Argument(metavar=metavar, help=help)
+    return typer.Argument(metavar=metavar, help=help, show_default=False)
 
 
-GameArgument = Annotated[str, argument("GAME", FLAGS["game"].help)]
+GameArgument = Annotated[str, Shared(positional=True)]
+BlackjackFlag = Annotated[str, flag("Only blackjack can be analysed.")]
 LogArgument = Annotated[str, argument("LOG", "A file written by --log.")]
 HistoryArgument = Annotated[str, argument("FILE", "Recorded spins, throws or tosses.")]
-DICE = option("FORM", "Whether single numbers are faces or totals.")
-CHART = option("FILE", "Draw a chart to FILE.png, .svg or .pdf.")
-
-
-def with_flags(function: Callable[..., Any]) -> Callable[..., Any]:
-    """Make a function into a typer command.
-
-    A parameter named in `FLAGS` becomes that flag, unless it is set up for typer already.
-    `**options: Unpack[SomeOptions]` brings a flag for each key, and receives only those given.
-    """
-    parameters = dict(inspect.signature(function).parameters)
-    wants_progress = watchable = False
-    for name, parameter in list(parameters.items()):
-        if parameter.kind is parameter.VAR_KEYWORD:
-            del parameters[name]
-            keys = get_args(parameter.annotation)[0].__annotations__
-            keys = [*keys, *["watch"] * ("logger" in keys and "watch" not in parameters)]
-            wants_progress, watchable = "progress" in keys, "watch" in keys
-            for key in FLAGS:
-                if key in keys and key not in parameters:
-                    parameters[key] = inspect.Parameter(key, parameter.KEYWORD_ONLY, default=None)
-    standard = [
-        name
-        for name, parameter in parameters.items()
-        if name in FLAGS and get_origin(parameter.annotation) is not Annotated
-        if name not in _LATER_FLAGS or parameter.annotation is parameter.empty
-        if not isinstance(parameter.default, typer.models.OptionInfo)
-    ]
-    for name in standard:
-        parameters[name] = _as_flag(parameters[name])
-
-    @wraps(function)
-    def command(**values: Any) -> Any:
-        for name in standard:
-            if (value := values.pop(name)) is not None and value not in (False, []):
-                values[name] = FLAGS[name].read(value)
-        if watchable and values.pop("watch", False):
-            values["logger"] = watcher(values.get("json", False))
-        elif wants_progress:
-            values["progress"] = True
-        return function(**values)
-
-    listed = [p.replace(kind=p.KEYWORD_ONLY) for p in parameters.values()]
-    command.__signature__ = inspect.Signature(listed)  # type: ignore[attr-defined]
-    command.__annotations__ = {p.name: p.annotation for p in listed}
-    return command
-
-
-def watcher(json: bool) -> Any:
-    """The logger for `--watch`. With `--json`, standard output is for that alone."""
-    from houseedge.display.watching import console_logger  # structlog is slow to import
-
-    return console_logger(sys.stderr if json else sys.stdout)
-
-
-def _as_flag(parameter: inspect.Parameter) -> inspect.Parameter:
-    flag, default = FLAGS[parameter.name], parameter.default
-    name = f"--{parameter.name.replace('_', '-')}"
-    if flag.kind is bool:
-        switch = typer.Option(name, help=flag.help)
-        return parameter.replace(annotation=Annotated[bool, switch], default=False)
-    help = flag.help
-    if default is not None:
-        help = f"{help.partition(' Default:')[0]} Default: {default}."
-    valued = typer.Option(name, metavar=flag.metavar, help=help, show_default=False)
-    return parameter.replace(annotation=Annotated[flag.kind | None, valued], default=None)

@@ -1,16 +1,19 @@
 from typing import Annotated, Any, Unpack
 
-import typer
-
 import houseedge
 from games.errors import InputError, quote
-from houseedge.cli.flags import CHART, argument, option
-from houseedge.cli.outputs import outputs
+from games.money import Number
+from houseedge.cli.flags import (
+    Shared,
+    argument,
+    flag,
+    option,
+)
+from houseedge.cli.help import PLAY
+from houseedge.cli.outputs import finish, outputs
 from houseedge.display.charts import save_figure
-from houseedge.display.shown import print_result
 from houseedge.inputs.options import WorkOptions
 
-_RISK = "The share of nights on which a reserve may fall short."
 _TABLES = "Replace the file's count of these: one number, or 1,2,2 by hour. Repeatable."
 _CSV = "Write a row for the floor, and for each table, kind of player and hour."
 _STRATEGY = "Your own, for the file to name. Repeatable."
@@ -18,18 +21,21 @@ _STRATEGY = "Your own, for the file to name. Repeatable."
 
 def command(
     file: Annotated[str, argument("FILE.toml", "The floor.")],
-    sessions: Annotated[str, typer.Option(metavar="N", help="How many nights to play.")] = "100",
-    risk: Annotated[str, typer.Option(metavar="SHARE", help=_RISK)] = "0.05",
-    tables: list[str] | None = option("NAME=N", _TABLES),
-    bank: str | None = option("CREDITS", "Replace the file's reserve, or unlimited."),
-    strategy: list[str] | None = option("NAME=FILE.py:Class", _STRATEGY),
-    csv: str | None = option("FILE", _CSV),
-    chart: str | None = CHART,
+    sessions: Annotated[int, flag("How many nights to play.")] = 100,
+    risk: Number | str = 0.05,
+    tables: list[str] | None = option("NAME=N", _TABLES, PLAY),
+    bank: Annotated[Number | None, flag("Replace the file's reserve, or unlimited.")] = None,
+    strategy: Annotated[list[str] | None, Shared(_STRATEGY, "NAME=FILE.py:Class")] = None,
+    csv: Annotated[str | None, flag(_CSV)] = None,
+    chart: str | None = None,
     report: str | None = None,
     json: bool = False,
     **options: Unpack[WorkOptions],
 ) -> None:
-    """Play many nights of a whole casino floor."""
+    """`python -m scenarios.casino_night` names a floor that you can copy and edit.
+
+    Example: houseedge floor floor.toml --sessions 20 --tables roulette=2
+    """
     paths = {"CSV": csv, "Chart": chart, "Report": report, "Log": options.get("log")}
     counts: dict[str, Any] = {
         name: count.strip("[]").split(",") if "," in count else count
@@ -38,7 +44,7 @@ def command(
     with outputs(paths, options.get("overwrite", False), [file]) as files:
         run = houseedge.simulate_floor(
             file,
-            sessions=sessions,  # type: ignore[arg-type]
+            sessions=sessions,
             risk=risk,
             tables=counts,
             bank=bank,
@@ -48,9 +54,7 @@ def command(
         files.save("CSV", run.to_csv)
         files.save("Chart", lambda *where: save_figure(run.figure(), *where))
         files.save("Report", lambda *where: houseedge.write_report(run, *where))
-        print_result(run, json)
-        if not json:
-            files.name()
+        finish(files, run, json)
 
 
 def _by_name(texts: list[str] | None, form: str) -> dict[str, str]:

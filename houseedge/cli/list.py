@@ -1,15 +1,15 @@
 from typing import Annotated, Any
 
-from houseedge.cli.flags import argument
+from houseedge.cli.flags import Shared
 from houseedge.display.terminal import print_json
 
 
 def command(
-    game: Annotated[str | None, argument("[GAME]", "Show every wager of this game.")] = None,
+    game: Annotated[str | None, Shared("Show every wager of this game.", positional=True)] = None,
     rule: dict[str, Any] | None = None,
     json: bool = False,
 ) -> None:
-    """Show the games, their wagers and the strategies."""
+    """Example: houseedge list craps"""
     from houseedge.analysis.listing import listing, print_listing
 
     found = listing(game, rule)

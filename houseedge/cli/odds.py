@@ -1,36 +1,36 @@
-from typing import Any
+from typing import Annotated, Any
 
 import houseedge
 from games.money import Number
-from houseedge.cli.flags import GameArgument, option
-from houseedge.cli.outputs import outputs
-from houseedge.display.shown import print_result
+from houseedge.cli.flags import (
+    GameArgument,
+    flag,
+)
+from houseedge.cli.outputs import finish, outputs
 from houseedge.inputs.options import DEFAULT_GAME
 
 
 def command(
     game: GameArgument = DEFAULT_GAME,
     rule: dict[str, Any] | None = None,
-    on: list[str] | None = option("WAGER", "Show only this wager. Repeatable."),
+    on: Annotated[list[str] | None, flag("Show only this wager. Repeatable.")] = None,
     stake: Number | None = None,
     chip: Number | None = None,
-    target: str | None = option("RETURN", "Tune a setting to this return, such as 96%."),
-    vary: str | None = option("NAME", "The setting to tune."),
-    csv: str | None = option("FILE", "Write the sheet as rows."),
+    target: str | None = None,
+    vary: str | None = None,
+    csv: Annotated[str | None, flag("Write the sheet as rows.")] = None,
     report: str | None = None,
     overwrite: bool = False,
     json: bool = False,
 ) -> None:
-    """Show each wager's exact edge, prizes and volatility, or a slot's PAR sheet.
+    """With --stake or --chip, payouts are rounded down to the chip first.
 
-    With --stake or --chip, payouts are rounded down to the chip first.
+    Example: houseedge odds craps --on pass --on field
     """
     with outputs({"CSV": csv, "Report": report}, overwrite, [game]) as files:
         sheet = houseedge.odds(
-            game, rule=rule, on=on or None, stake=stake, chip=chip, target=target, vary=vary
+            game, rule=rule, on=on, stake=stake, chip=chip, target=target, vary=vary
         )
         files.save("CSV", sheet.to_csv)
         files.save("Report", lambda *where: houseedge.write_report(sheet, *where))
-        print_result(sheet, json)
-        if not json:
-            files.name()
+        finish(files, sheet, json)

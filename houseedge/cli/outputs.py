@@ -6,6 +6,8 @@ from typing import Any, TypeVar
 
 import attrs
 
+from houseedge.display.charts import Axes, new_figure, save_figure
+from houseedge.display.shown import print_result
 from houseedge.display.terminal import name_files, warn
 from houseedge.files.paths import FilePath, check_outputs
 from houseedge.files.writing import new_folder
@@ -34,6 +36,25 @@ class Outputs:
     def name(self) -> None:
         """Say where each file went."""
         name_files(self.paths)
+
+
+def chart_of(*plots: Callable[[Axes], object]) -> Callable[[FilePath, bool], object]:
+    """For `Outputs.save`: these plots side by side."""
+
+    def write(path: FilePath, overwrite: bool) -> object:
+        figure = new_figure(3 + 5 * len(plots), 5)
+        for place, plot in enumerate(plots, 1):
+            plot(figure.add_subplot(1, len(plots), place))
+        return save_figure(figure, path, overwrite)
+
+    return write
+
+
+def finish(files: Outputs, result: Any, json: bool) -> None:
+    """Print a command's result and then, unless that is JSON, where its files went."""
+    print_result(result, json)
+    if not json:
+        files.name()
 
 
 @contextmanager

@@ -2,7 +2,12 @@ from itertools import islice
 from typing import Annotated
 
 import houseedge
-from houseedge.cli.flags import LogArgument, argument, option
+from houseedge.cli.flags import (
+    LogArgument,
+    argument,
+    flag,
+    option,
+)
 from houseedge.cli.outputs import outputs
 from houseedge.cli.running import FAILED_AUDIT
 from houseedge.display.numbers import counted
@@ -14,15 +19,17 @@ MAX_ROWS_SHOWN = 1000
 def command(
     log: LogArgument,
     sql: Annotated[str, argument("SQL", "DuckDB's SQL, in quotes.")],
-    csv: str | None = option("FILE", "Write the rows as CSV."),
+    csv: Annotated[str | None, flag("Write the rows as CSV.")] = None,
     parquet: str | None = option("FILE", "Write the rows as Parquet."),
     overwrite: bool = False,
     json: bool = False,
 ) -> int:
-    """Run SQL over a log's bets, rolls, balances and sessions.
-
-    Those four views hold credits; the view `events` has every line, in chips. To see a view's
+    """Those four views hold credits; the view `events` has every line, in chips. To see a view's
     columns, use "DESCRIBE bets".
+
+    Example:
+        houseedge simulate --strategy martingale --sessions 10 --log run.jsonl
+        houseedge query run.jsonl "SELECT session, max(stake) FROM bets GROUP BY ALL"
     """
     with outputs({"CSV": csv, "Parquet": parquet}, overwrite, [log]) as files:
         answer = houseedge.query(log, sql)

@@ -1,22 +1,26 @@
-from typing import Unpack
+from typing import Annotated, Unpack
 
 import houseedge
 from games.errors import InputError
 from games.money import whole
-from houseedge.cli.flags import LogArgument, option
+from houseedge.cli.flags import (
+    LogArgument,
+    flag,
+    option,
+)
 from houseedge.cli.running import FAILED_AUDIT
 from houseedge.display.blocks import Notice
 from houseedge.display.terminal import print_blocks, print_json, warn
 from houseedge.inputs.options import SetupOptions
 from houseedge.stats.summary import notices
 
+_STRATEGY = "Play this strategy, or FILE.py:Class, on the logged rolls."
+
 
 def command(
     log: LogArgument,
     session: str | None = option("N", "Tell this session round by round."),
-    strategy: str | None = option(
-        "NAME", "Play this strategy, or FILE.py:Class, on the logged rolls."
-    ),
+    strategy: Annotated[str | None, flag(_STRATEGY)] = None,
     player: str | None = option(
         "KIND", "Whose terms --strategy plays on. Default: the first at the table."
     ),
@@ -24,10 +28,12 @@ def command(
     json: bool = False,
     **options: Unpack[SetupOptions],
 ) -> int:
-    """Audit a log, and rebuild its summary.
-
-    The exit status is 1 if the log is damaged or incomplete. With --strategy, the rules of the
+    """The exit status is 1 if the log is damaged or incomplete. With --strategy, the rules of the
     visit are the log's, not the defaults below, unless a flag replaces them.
+
+    Example:
+        houseedge simulate --strategy martingale --sessions 10 --log run.jsonl
+        houseedge replay run.jsonl --session 0
     """
     from houseedge.logs.replaying import audited_log, describe_replay, problems
     from houseedge.logs.rerun import Rerun

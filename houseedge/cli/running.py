@@ -7,20 +7,12 @@ from typing import Any, NoReturn
 import typer
 
 from games.errors import HouseEdgeError
-from houseedge.cli.flags import with_flags
+from houseedge.cli.flags import FIRST_FLAGS
+from houseedge.cli.help import Command, help_and_example, new_app
+from houseedge.cli.signatures import with_flags
 from houseedge.display.terminal import warn, write
 
 FAILED_AUDIT, BAD_INPUT, INTERRUPTED, BROKEN_PIPE = 1, 2, 130, 141
-
-
-def new_app(help: str | None = None) -> typer.Typer:
-    return typer.Typer(
-        help=help,
-        add_completion=False,
-        rich_markup_mode=None,
-        pretty_exceptions_enable=False,
-        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
-    )
 
 
 def run_app(app: typer.Typer, name: str | None = None) -> NoReturn:
@@ -51,7 +43,10 @@ def _fail(message: str) -> NoReturn:
 
 
 def command_line(main: Callable[..., Any]) -> NoReturn:
-    """Run a study as a command. Parameters named like `houseedge`'s options become those flags."""
+    """Run a study as a command. Parameters named like `houseedge`'s options become those flags.
+
+    The docstring is the help. If it has a line that starts "Example:", the rest ends the help.
+    """
     app = new_app()
-    app.command()(with_flags(main))
+    app.command(cls=Command, **help_and_example(main.__doc__))(with_flags(main, FIRST_FLAGS))
     run_app(app)

@@ -12,9 +12,9 @@ import typer
 
 from agents.strategies import BUILT_IN
 from houseedge import load_game, studies
-from houseedge.cli.flags import with_flags
+from houseedge.cli.help import new_app
 from houseedge.cli.main import COMMANDS
-from houseedge.cli.running import new_app
+from houseedge.cli.signatures import with_flags
 
 ROOT = Path(__file__).parents[2]
 PINNED = Path(__file__).with_name("interface.txt")

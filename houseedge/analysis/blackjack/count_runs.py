@@ -9,6 +9,7 @@ from agents.strategies import CardCounter
 from games.money import Amount, show
 from houseedge.analysis.blackjack.counter_figures import AtCount, OpenInterval
 from houseedge.analysis.blackjack.inputs import heading
+from houseedge.analysis.exports import figure_columns
 from houseedge.display.blocks import Block, Notice, Table, clipped
 from houseedge.display.charts import (
     BLUE,
@@ -22,6 +23,7 @@ from houseedge.display.charts import (
 )
 from houseedge.display.numbers import amount, percent
 from houseedge.display.shown import Shown
+from houseedge.files.tabular import Row, Tabular
 
 _ESTIMATES = {
     "exact": "the true count from the exact cards left",
@@ -43,7 +45,7 @@ class RampSearch:
 
 
 @attrs.frozen(kw_only=True, repr=False)
-class CountRun(Shown):
+class CountRun(Shown, Tabular):
     """What counting is worth. Wins, SDs and bets are in units, and bankrolls are in credits.
 
     A round that is sat out counts as a round. A figure that does not exist is None.
@@ -132,6 +134,15 @@ class CountRun(Shown):
         self.plot_edges(below)
         return figure
 
+    def _rows(self) -> list[Row]:
+        return [
+            {"true_count": row.true_count, "bet": row.bet}
+            | figure_columns("frequency", row.frequency, row.intervals.get("frequency"))
+            | figure_columns("edge", row.edge, row.intervals.get("edge"))
+            | {"sd": row.sd}
+            for row in self.by_count
+        ]
+
     def _label(self, axes: Axes, ylabel: str) -> Axes:
         axes.locator_params(axis="x", integer=True, nbins=12)
         xlabel = f"{self._kind_of_count} before the deal; each end includes all beyond it"
@@ -145,7 +156,7 @@ class CountRun(Shown):
         yield heading(self.settings)
         yield from self._about_the_counter()
         yield ""
-        yield Table(["", "Estimate", "95% interval"], list(self._rows()))
+        yield Table(["", "Estimate", "95% interval"], list(self._figures()))
         yield ""
         if self.score is None:
             yield (
@@ -178,7 +189,7 @@ class CountRun(Shown):
         sits = f" No bet below {self.sit_out_below}." * (self.sit_out_below is not None)
         yield f"Ramp {ramp}. " * (not self.search) + plays + sits
 
-    def _rows(self) -> Iterator[tuple[str, str, str]]:
+    def _figures(self) -> Iterator[tuple[str, str, str]]:
         def units(value: float) -> str:
             return f"{value:,.4f}"
 

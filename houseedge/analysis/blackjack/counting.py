@@ -46,14 +46,14 @@ _FEWEST_PLAYED, _FEWEST_TO_SEARCH = 10_000, 10_000_000
 def count(
     ramp: str | Iterable[Number] | None = None,
     *,
-    system: CountLike = "hi-lo",
+    count: CountLike | None = None,
     estimate: str | None = None,
     indices: str | Iterable[str] | None = None,
     ramp_from: int | None = None,
     sit_out_below: int | None = None,
     spread: int | None = None,
     kelly: Number | None = None,
-    unit: Number | None = None,
+    stake: Number | None = None,
     bankroll: Number | None = None,
     risk: Number | str = 0.05,
     pace: Number = 100,
@@ -61,25 +61,30 @@ def count(
     rounds: int = USUAL_ROUNDS,
     rule: Mapping[str, Any] | None = None,
     game: GameLike = "blackjack",
+    system: CountLike | None = None,
     **options: Unpack[UnloggedOptions],
 ) -> CountRun:
     """Simulate a card counter who can cover every bet.
 
-    - The count: `system` is a name or ten tags, and `estimate` is exact, half, whole or none.
+    - The count: `count` (or `system`) is a name, by default hi-lo, or ten tags. `estimate` is
+      exact, half, whole or none.
     - The counter: `ramp`, `ramp_from`, `indices` and `sit_out_below`, as `CardCounter` takes them.
     - The best ramp: give a `spread` and a `bankroll` in place of a ramp. `kelly` is 1 by default,
-      and without a `unit` the best is chosen. As many rounds again then confirm it.
-    - Money: `unit` (1) and `bankroll` are credits. `risk` is the risk of ruin to find a bankroll
-      for. A trip is so many `hours` at a `pace` in rounds an hour.
+      and without a `stake` the best is chosen. As many rounds again then confirm it.
+    - Money: `stake`, the betting unit (1), and `bankroll` are credits. `risk` is the risk of ruin
+      to find a bankroll for. A trip is so many `hours` at a `pace` in rounds an hour.
 
     >>> round(count([1, 2, 4, 8, 12], rounds=1_000_000, seed=1).mean_bet, 1)
     2.1
     """
     work = read_work(cast(WorkOptions, given(options, UnloggedOptions)))
-    table, tags = load_blackjack(game, rule), count_system(system, estimate)
+    if count is not None and system is not None:
+        raise InputError("count and system are the same option; leave out one of them")
+    named = next(each for each in (count, system, HI_LO.name) if each is not None)
+    table, tags = load_blackjack(game, rule), count_system(named, estimate)
     rounds = whole(rounds, "rounds", 1, MAX_ROUNDS)
     money = None if bankroll is None else _amount(bankroll, "the bankroll")
-    size = None if unit is None else _amount(unit, "the unit")
+    size = None if stake is None else _amount(stake, "the stake")
     pace, hours = _amount(pace, "the pace"), _amount(hours, "hours")
     level = read_share(risk, "the risk", "0.05 or 5%")
     _refuse_contradictions(ramp is not None or ramp_from is not None, spread, kelly, money)

@@ -44,7 +44,7 @@ def test_reference_rows(ramp, indices, mean, its_error, sd, mean_bet):
 
 @pytest.fixture(scope="module")
 def run():
-    options = {"bankroll": 5000, "unit": 10, "pace": 80, "hours": 50, "risk": "1%"}
+    options = {"bankroll": 5000, "stake": 10, "pace": 80, "hours": 50, "risk": "1%"}
     return count(RAMP, indices="illustrious-18", rounds=10_000_000, seed=2, **options)
 
 
@@ -155,7 +155,7 @@ def test_the_best_ramp_beats_every_other():
 
 
 def test_the_best_ramp_is_confirmed_on_fresh_shoes():
-    options = {"bankroll": 10_000, "unit": 10, "rounds": 10_000_000, "seed": 1, "indices": "i18"}
+    options = {"bankroll": 10_000, "stake": 10, "rounds": 10_000_000, "seed": 1, "indices": "i18"}
     best = count(spread=12, **options)
     assert (best.ramp[0], best.ramp[-1], best.warnings) == (1, 12, ())
     again = count(best.ramp, ramp_from=best.ramp_from, **options)
@@ -166,7 +166,7 @@ def test_the_best_ramp_is_confirmed_on_fresh_shoes():
 
 
 def test_ko_is_bet_by_its_running_count():
-    run = count(system="ko", spread=10, bankroll=10_000, rounds=5_000_000, seed=1)
+    run = count(count="ko", spread=10, bankroll=10_000, rounds=5_000_000, seed=1)
     assert -8 <= run.ramp_from <= -2, "its key count for six decks is -4"
     assert run.intervals["mean"][0] > 0
 

@@ -1,0 +1,186 @@
+"""The same idea has the same flag everywhere, and the same keyword in Python."""
+
+import csv
+import inspect
+import json
+import sys
+from collections import defaultdict
+from pathlib import Path
+from typing import Annotated, Unpack, get_args
+
+import pytest
+
+import houseedge
+from houseedge import studies
+from houseedge.cli.flags import FIRST_FLAGS, FLAGS
+from houseedge.cli.main import COMMANDS
+from houseedge.cli.signatures import with_flags
+from houseedge.inputs.options import RunOptions
+from houseedge.play import play
+from tests.support.commands import FUNCTIONS, flags_of
+
+IN_PYTHON = {
+    "play": [play],
+    "compare": [houseedge.compare, houseedge.sweep],
+    "floor": [houseedge.simulate_floor],
+    "casino": [houseedge.simulate_casino],
+    **{
+        name: [getattr(houseedge, name)]
+        for name in "odds simulate exact solve advise count backtest fairness".split()
+    },
+}
+# The first release fixed these keywords.
+KEYWORD_OF = {"watch": "logger", "sweep": "over", "strategy": "strategies"}
+ONLY_FLAGS = {"json", "csv", "chart", "report", "save", "overwrite"}
+
+
+def keywords(function):
+    for name, parameter in inspect.signature(function).parameters.items():
+        rest = parameter.kind is parameter.VAR_KEYWORD
+        yield from get_args(parameter.annotation)[0].__annotations__ if rest else [name]
+
+
+def test_a_flag_that_two_commands_have_is_a_shared_one():
+    owners = defaultdict(list)
+    for command in FUNCTIONS:
+        for name in flags_of(command):
+            owners[name].append(command)
+    assert {name for name in owners if len(owners[name]) > 1} == set(FLAGS)
+
+
+@pytest.mark.parametrize("command", FUNCTIONS)
+def test_no_command_defines_a_shared_flag_again(command):
+    function = FUNCTIONS[command]
+    by_name = FLAGS if command in COMMANDS else FIRST_FLAGS
+    made = inspect.signature(with_flags(function, by_name)).parameters
+    for name, parameter in inspect.signature(function).parameters.items():
+        if name in FLAGS and name in flags_of(command):
+            assert made[name].annotation != parameter.annotation, name
+
+
+@pytest.mark.parametrize("command", FUNCTIONS)
+def test_flags_come_with_their_companions(command):
+    flags = set(flags_of(command))
+    assert ("log" in flags) == ("watch" in flags)
+    assert ("workers" in flags) == ("scheduler" in flags)
+    assert ("overwrite" in flags) == bool(flags & {"log", "csv", "chart", "report"})
+    assert "sessions" not in flags or {"seed", "workers"} <= flags
+    assert "json" in flags or command in ("play", "scenarios.dice_expected_value")  # dialogues
+    assert all(flag.help for flag in flags_of(command).values())
+
+
+@pytest.mark.parametrize("command", IN_PYTHON)
+def test_each_flag_is_the_keyword_of_its_name(command):
+    flags, functions = set(flags_of(command)), IN_PYTHON[command]
+    taken = {name for function in functions for name in keywords(function)}
+    assert {
+        n for n in flags - ONLY_FLAGS if n not in taken and KEYWORD_OF.get(n) not in taken
+    } == set()
+    assert taken & FLAGS.keys() <= flags
+
+
+@pytest.mark.parametrize("command", [name for name in IN_PYTHON if name != "play"])
+def test_what_a_result_can_write_has_its_flag(command):
+    returned = inspect.signature(IN_PYTHON[command][0]).return_annotation
+    kinds, flags = get_args(returned) or [returned], flags_of(command)
+    reported = get_args(inspect.signature(houseedge.write_report).parameters["source"].annotation)
+    assert ("csv" in flags) == any(hasattr(kind, "to_csv") for kind in kinds)
+    assert ("chart" in flags) == any(n.startswith("plot") for kind in kinds for n in dir(kind))
+    assert ("report" in flags) == any(kind in reported for kind in kinds)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "list",
+        "odds",
+        "exact --rounds 2",
+        "simulate --sessions 2 --seed 1",
+        "compare --sweep stake=1,2 --sessions 2 --seed 1",
+        "solve --bankroll 1 --goal 2",
+    ],
+)
+def test_the_game_is_an_argument_or_a_flag(cli, line):
+    argument, flag = cli(*line.split(), "coin"), cli(*line.split(), "--game", "coin")
+    assert "coin" in argument.stdout
+    assert "roulette" not in argument.stdout
+    assert argument.stdout == flag.stdout
+    both = cli(*line.split(), "coin", "--game", "craps")
+    assert (both.returncode, "'coin' and 'craps'" in both.stderr) == (2, True)
+
+
+def test_older_spellings_work_and_are_not_shown(cli):
+    cli(*"simulate --sessions 1 --rounds 1 --log a.jsonl".split())
+    for n, spelling in enumerate(("--report", "--out", "-o")):
+        assert cli("report", "a.jsonl", spelling, f"{n}.html").returncode == 0
+        assert Path(f"{n}.html").exists()
+    for spelling in ("--count", "--system"):
+        assert "no count 'zem'" in cli("count", spelling, "zem").stderr
+    assert "--out" not in cli("report", "--help").stdout
+    assert "--system" not in cli("count", "--help").stdout
+    with pytest.raises(houseedge.InputError, match="no count 'zem'"):
+        houseedge.count(system="zem")
+    with pytest.raises(houseedge.InputError, match="same option"):
+        houseedge.count(system="zen", count="ko")
+
+
+def test_exact_and_count_write_rows(cli):
+    cli(*"exact coin --rounds 2 --csv exact.csv".split())
+    assert Path("exact.csv").read_text().split() == [
+        "final_balance,net,probability", "98,-2,0.25", "100,0,0.5", "102,2,0.25"
+    ]  # fmt: skip
+    done = cli(*"count --rounds 20000 --seed 1 --csv count.csv --json".split())
+    rows = csv.DictReader(Path("count.csv").read_text().splitlines())
+    for row, given in zip(rows, json.loads(done.stdout)["by_count"], strict=True):
+        assert all(float(row[key]) == given[key] for key in ("true_count", "bet", "frequency"))
+
+
+@pytest.mark.parametrize(
+    "line", ["simulate --sessions 3", "exact", "backtest a.txt --sessions 3", "fairness a.txt"]
+)
+def test_a_chart_is_drawn_and_never_overwrites(cli, line):
+    Path("a.txt").write_text("H T T H H T H T T H")
+    words = [*line.split(), "--game", "coin", "--chart", "a.svg"]
+    assert "Chart: a.svg" in cli(*words).stdout
+    assert "<svg" in Path("a.svg").read_text()
+    assert "already exists" in cli(*words).stderr
+
+
+def run_study(monkeypatch, main, *words):
+    monkeypatch.setattr(sys, "argv", ["study", *words])
+    with pytest.raises(SystemExit) as stopped:
+        studies.command_line(main)
+    assert not stopped.value.code
+
+
+@pytest.mark.parametrize("name", sorted(FLAGS.keys() - FIRST_FLAGS))
+@pytest.mark.parametrize("annotation", [float, inspect.Parameter.empty])
+def test_a_first_release_study_keeps_a_parameter_named_like_a_later_flag(
+    monkeypatch, name, annotation
+):
+    def main(**values):
+        received.update(values)
+
+    received, only = {}, inspect.Parameter.KEYWORD_ONLY
+    own = inspect.Parameter(name, only, default=0.5, annotation=annotation)
+    rest = inspect.Parameter(
+        "options", inspect.Parameter.VAR_KEYWORD, annotation=Unpack[RunOptions]
+    )
+    main.__signature__ = inspect.Signature([own, rest])
+    run_study(monkeypatch, main, f"--{name}", "1.5")
+    assert (type(received[name]), received[name]) == (float, 1.5)
+
+
+def test_a_study_asks_for_a_later_flag(monkeypatch, capsys):
+    def main(
+        hours: Annotated[float, studies.flag("A shift.")] = 8,
+        on: Annotated[list[str] | None, studies.flag()] = None,
+    ):
+        print(repr(hours), on)
+
+    run_study(monkeypatch, main, "--hours", "1e3", "--on", "red", "--on", "00")
+    run_study(monkeypatch, main)
+    run_study(monkeypatch, main, "--help")
+    shown = capsys.readouterr().out
+    assert shown.startswith("1000 ['red', '00']\n8 None\n")
+    assert "A shift. Default: 8." in shown
