@@ -24,13 +24,14 @@ Details = TypeVarTuple("Details")
 
 
 class Bank:
-    """Subclass it to override `credit_for`, `accepts`, `on_arrival` or `on_departure`.
+    """The house's money. It grants credit, and takes no bet that it could not pay.
 
-    It serves the other agents' requests one at a time, in the order sent. `Casino.open_bank` makes
-    one. To wire it by hand, give amounts in chips: `reserve` is what the house starts with, and
-    `most_credit` what it lends one player; None is unlimited. Told the `smallest_bet` at any
-    table, it holds the worst case of open bets even on an unlimited reserve, to learn what it
-    `needed`.
+    Subclass it to override `credit_for`, `accepts`, `on_arrival` or `on_departure`, and pass the
+    class to `Casino.open_bank`. Amounts are credits.
+
+    Attributes:
+        casino: The `Casino` that it serves.
+        broke: Whether it can no longer pay even money on the smallest bet.
     """
 
     def __init__(
@@ -41,6 +42,12 @@ class Bank:
         record: Recorder | None = None,
         smallest_bet: int | None = None,
     ) -> None:
+        """For wiring by hand, in chips. Requests are served one at a time, in the order sent.
+
+        `reserve` is what the house starts with, and `most_credit` what it lends one player; None is
+        unlimited. Told the `smallest_bet` at any table, it holds the worst case of open bets even
+        on an unlimited reserve, to learn what it `needed`.
+        """
         self.casino: Any = None
         self.chip = Fraction(1)
         self.ledger = Ledger()
@@ -52,11 +59,11 @@ class Bank:
         env.process(self._run())
 
     def credit_for(self, player: Player, asked: Amount | None) -> Number | None:
-        """Override to decide how far below zero a newcomer may go. None is no limit."""
+        """Override to return how many credits below zero a newcomer may go. None is no limit."""
         return asked
 
     def accepts(self, player: Player, wager: str, stake: Amount) -> bool:
-        """Override to refuse bets that the house could pay."""
+        """Override to refuse a bet, by returning False. `stake` is in credits."""
         return True
 
     def on_arrival(self, player: Player) -> None:
@@ -91,9 +98,10 @@ class Bank:
         return self.cashier.deepest_loss
 
     def transfer(self, player: Player, amount: Number, reason: str = "transfer") -> None:
-        """Pay a player, or be paid if the amount is negative. It is rounded to the chip, towards 0.
+        """Pay a player `amount` credits, or charge them if it is negative.
 
-        One who has yet to sit down is paid on arriving. One who has left can still be paid.
+        It is rounded to the chip, towards 0, and counts in the player's net. One who has yet to sit
+        down is paid on arriving. One who has left can still be paid.
         """
         exact(amount, "a transfer")
         seat = seat_of(player)
@@ -117,7 +125,7 @@ class Bank:
             record(events.BalanceChange(*at, account.name, chips, balance))
 
     def set_credit(self, player: Player, credit: Number | None) -> None:
-        """Change how far below zero a player may go from now on. None is no limit."""
+        """Change how many credits below zero a player may go from now on. None is no limit."""
         chips, seat = credit_in_chips(credit, self.chip), seat_of(player)
         if seat is None:
             player.after_arriving.append(partial(self.set_credit, player, credit))

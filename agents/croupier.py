@@ -32,9 +32,16 @@ _MONEY_ENDINGS = (Ending.RUIN, Ending.STOP_WIN, Ending.STOP_LOSS)
 
 
 class Croupier:
-    """Runs rounds for as long as anyone is seated, and serves players in seat order.
+    """Runs one table's rounds while anyone is seated, and serves players in seat order.
 
-    Subclass it to override `accepts`, `roll` or `payout`. `Casino.open_table` makes one.
+    Subclass it to override `accepts`, `roll` or `payout`, and pass the class to `Casino.open_table`
+    as `croupier`.
+
+    Attributes:
+        casino: The `Casino` that it works in.
+        table: Its `Table`.
+        round: The number of the round in play, or of the last one played, from 1.
+        last_outcome: The `Outcome` of the last roll, or None before the first.
     """
 
     def __init__(
@@ -44,7 +51,6 @@ class Croupier:
         self.table = table
         self.state = table.game.start
         self.round = 0
-        """The round in play, or the last one played."""
         self.last_outcome: Outcome | None = None
         self.seats: list[Seat] = []
         self.record = record
@@ -69,15 +75,22 @@ class Croupier:
         env.process(self._run())
 
     def accepts(self, player: Player, wager: str, stake: Amount) -> bool:
-        """Override to refuse bets that the table's rules allow."""
+        """Override to refuse a bet that the rules allow, by returning False. `stake` is credits."""
         return True
 
     def roll(self) -> Outcome | str | int:
-        """Override to choose what comes up: an outcome, or its name. A log records that you did."""
+        """Override to choose what comes up: return an `Outcome`, or its name.
+
+        `super().roll()` is the seed's outcome. A log records that the rolls were chosen.
+        """
         return self.table.rolls(self.state, self.round)
 
     def payout(self, player: Player, bet: BetResult) -> Number:
-        """Override to change a decided bet's net win. An audit judges by the game's own odds."""
+        """Override to return another net win, in credits, for a decided bet.
+
+        `bet` is a `BetResult`, and `bet.net` is what the game pays. The audit judges by the game's
+        own odds, so it reports any other payout.
+        """
         return bet.net
 
     def __deepcopy__(self, memo: object) -> Self:

@@ -78,11 +78,18 @@ class Seat:
 
 
 class Player:
-    """One visit. Subclass it to override `wants_to_leave`, `thinking_seconds` or `notice`.
+    """One person's visit to the casino. `Table.seat` makes one.
 
-    `Table.seat` makes one. To wire it by hand, run `env.process(player.visit(croupier, bank))`:
-    `rng_key` seeds `view.rng`, `thinking` gives the milliseconds that each order takes, and
-    `leaves_at` is the time after which the player makes no new bets.
+    Subclass it to override `wants_to_leave`, `thinking_seconds` or `notice`, and pass the class to
+    `Table.seat` as `player`. Amounts are credits.
+
+    Attributes:
+        name: The player's name, which nobody else in the session has.
+        kind: The name under which results are gathered. By default it is `name`.
+        strategy: The player's own copy of the strategy.
+        casino: The `Casino` that the player is in.
+        table: The `Table` at which the player sits, waits, or last sat.
+        left: A SimPy event that fires when the visit is over. A process can `yield` it.
     """
 
     def __init__(
@@ -97,6 +104,11 @@ class Player:
         thinking: Callable[[], int] = int,
         leaves_at: int | None = None,
     ) -> None:
+        """To wire it by hand, run `env.process(player.visit(croupier, bank))`.
+
+        `rng_key` seeds `view.rng`, `thinking` gives the milliseconds that each order takes, and
+        `leaves_at` is the time after which the player makes no new bets.
+        """
         self.name = name
         self.kind = name if kind is None else kind
         self.strategy = copy_strategy(strategy)
@@ -104,9 +116,7 @@ class Player:
         """The terms on which the player came, in chips."""
         self.casino: Any = None
         self.table: Any = None
-        """The table at which the player sits, waits, or last sat."""
         self.left = env.event()
-        """Fires when the visit is over."""
         self.place: Seat | None = None
         self.after_arriving: list[Callable[[], object]] = []
         self.after_moving: list[Callable[[], object]] = []
@@ -129,15 +139,18 @@ class Player:
         self._unheld = 0
 
     def wants_to_leave(self) -> bool:
-        """Override to leave after a round. The rules' own reasons to leave apply first."""
+        """Override to leave after a round, by returning True. The visit's limits apply first."""
         return False
 
     def thinking_seconds(self) -> Number:
-        """Override to take time over each bet. One that comes after betting closes is refused."""
+        """Override to return the seconds that a bet takes. One that comes too late is refused."""
         return self._thinking() / 1000
 
     def notice(self, result: Result) -> None:
-        """Override to learn of each round. Unless you call this too, the strategy never does."""
+        """Override to see each round's `Result`. Call `super().notice(result)` to pass it on.
+
+        Without that call, the strategy never learns how the round went.
+        """
         try:
             self.strategy.update(result)
         except Exception as error:
@@ -150,6 +163,7 @@ class Player:
 
     @property
     def bankroll(self) -> Amount:
+        """The credits that the player came with."""
         return self._credits(self.rules.bankroll)
 
     @property
@@ -165,11 +179,12 @@ class Player:
 
     @property
     def staked(self) -> Amount:
+        """The credits staked so far, less any bets taken down."""
         return self._credits(self.place.staked if self.place else 0)
 
     @property
     def rounds(self) -> int:
-        """How many the player has sat through, at all tables."""
+        """How many rounds the player has sat through, at all tables."""
         return self.place.played if self.place else 0
 
     @property
@@ -184,7 +199,7 @@ class Player:
 
     @property
     def log(self) -> Notes:
-        """As `view.log`."""
+        """A logger whose lines go into the run's log, as those of `view.log` do."""
         return Notes(self._write_note) if self.place and self.place.croupier.record else NO_NOTES
 
     def leave(self) -> None:

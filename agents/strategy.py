@@ -12,7 +12,12 @@ from games.money import Number
 
 @attrs.frozen(init=False)
 class Bet:
-    """A stake, in credits, on a wager. It adds to any stake already standing there."""
+    """A stake, in credits, on a wager. It adds to any stake already standing there.
+
+    Attributes:
+        wager: What to bet on, such as `"red"` or `17`.
+        stake: How many credits. The table rounds it down to the chip.
+    """
 
     wager: str | int
     stake: Number
@@ -28,7 +33,11 @@ _set_wager, _set_stake = vars(Bet)["wager"].__set__, vars(Bet)["stake"].__set__
 
 @attrs.frozen
 class TakeDown:
-    """A request to take a standing bet off the table."""
+    """A request to take a standing bet off the table.
+
+    Attributes:
+        wager: The wager on which the bet stands.
+    """
 
     wager: str
 
@@ -43,7 +52,10 @@ Decision = Request | Iterable[Request | None] | None
 
 
 class Strategy(ABC):
-    """A way of betting. Keep its memory on `self`: each session starts from a fresh copy."""
+    """A way of betting. Subclass it, and write `bet`.
+
+    Keep its memory on `self`: each session starts from a fresh copy.
+    """
 
     __slots__ = ()
 
@@ -55,7 +67,10 @@ class Strategy(ABC):
         """Learn how the round went. Called after every round, also one sat out."""
 
     def act(self, hand: Any, view: View) -> str | None:
-        """In a card game, return one of `hand.allowed`, or None for basic strategy."""
+        """In a card game, return one of `hand.allowed`, or None for basic strategy.
+
+        `hand` is a `Hand`, or at blackjack a `BlackjackHand`.
+        """
         return None
 
     def insure(self, view: View) -> bool:

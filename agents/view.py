@@ -23,9 +23,13 @@ COUNT_INPUTS = frozenset(get_args(CountInput))
 
 @attrs.frozen
 class BetResult:
-    """How one bet fared in a round. `stays` is the wager that it now stands on, if any.
+    """How one bet fared in a round. Its wagers' names equal every spelling of them.
 
-    In a `Result`, both names equal every spelling of their wager.
+    Attributes:
+        wager: What the bet was on.
+        stake: The credits at stake.
+        net: The credits won, or lost if negative.
+        stays: The wager on which the stake now stands, or None if the bet is over.
     """
 
     wager: str
@@ -36,7 +40,12 @@ class BetResult:
 
 @attrs.frozen
 class Neighbour:
-    """What the table can see of another player. `last_bets` are their stakes on the last roll."""
+    """What a strategy can see of another player, in `view.others`.
+
+    Attributes:
+        balance: Their money in hand, in credits.
+        last_bets: Their stakes on the last roll, in credits, by wager.
+    """
 
     balance: Amount
     last_bets: Mapping[str, Amount]
@@ -58,7 +67,13 @@ _ALONE = Surroundings()
 
 
 class View:
-    """What a strategy sees before it bets. Amounts are credits: `int` if whole, else `Fraction`."""
+    """What a strategy sees before it bets. Amounts are credits: `int` if whole, else `Fraction`.
+
+    Attributes:
+        game: The `Game` that is being played.
+        state: The game's state before the roll, such as the point at craps. Most games have None.
+        spot: In `act` and `insure`, the wager whose hand is being played, such as `hand-2`.
+    """
 
     __slots__ = (
         "_around",
@@ -73,7 +88,6 @@ class View:
     )
 
     spot: str | None = None
-    """In `act` and `insure`, the wager whose hand is being played, such as `hand-2`."""
 
     def __init__(
         self,
@@ -147,12 +161,12 @@ class View:
 
     @property
     def others(self) -> Mapping[str, Neighbour]:
-        """The other players at a casino's or a floor's table, by name. Elsewhere it is empty."""
+        """A `Neighbour` for each other player, by name. It is empty outside a casino or a floor."""
         return self._around.others()
 
     @property
     def log(self) -> Notes:
-        """Has structlog's logging methods. Its lines go into the run's log, if there is one."""
+        """A logger with structlog's methods, such as `info`. Its lines go into the run's log."""
         return self._around.log
 
     @property
@@ -162,7 +176,7 @@ class View:
 
     @property
     def true_count(self) -> int:
-        """The running count for each unseen deck, rounded down."""
+        """The running count divided by the number of unseen decks, rounded down."""
         return self._count("true_count").true_count
 
     @property
@@ -172,7 +186,7 @@ class View:
 
     @property
     def seen(self) -> CardsSeen:
-        """How many cards of each rank have been seen since the shuffle."""
+        """How many cards of each rank have been seen since the shuffle, as `CardsSeen`."""
         return self._count("seen").seen
 
     def _count(self, name: CountInput) -> Count:
@@ -205,7 +219,13 @@ class View:
 
 
 class Result:
-    """How a round went, over all of the player's bets. A push is neither won nor lost."""
+    """How a round went, over all of the player's bets. A push is neither won nor lost.
+
+    Attributes:
+        won: Whether the round's net is above zero.
+        lost: Whether the round's net is below zero.
+        log: The same logger as `view.log`.
+    """
 
     __slots__ = (
         "_balance",
@@ -261,7 +281,7 @@ class Result:
 
     @property
     def bets(self) -> tuple[BetResult, ...]:
-        """Each wager's own result."""
+        """A `BetResult` for each of the player's bets."""
         self._reads.add("amounts")
         game, chip, bets = self._game, self._chip, []
         for wager, stake, net, stays in self._settled:
@@ -272,7 +292,7 @@ class Result:
 
     @property
     def outcome(self) -> Outcome:
-        """What came up: in roulette a pocket, with `number`, `colour`, `dozen` and so on."""
+        """The `Outcome` that came up, such as a `Pocket` at roulette or a `Throw` at craps."""
         self._reads.add("outcome")
         return self._outcome
 

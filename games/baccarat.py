@@ -24,15 +24,21 @@ _LESS_COMMISSION, _HALF = Payoff(Fraction(19, 20)), Payoff(Fraction(1, 2))
 
 @attrs.frozen(eq=False)
 class Coup(Outcome):
-    """How a round ended. It equals its `winner`: `banker`, `player` or `tie`."""
+    """How a round of baccarat ended. It equals its `winner`.
+
+    Attributes:
+        winner: `banker`, `player` or `tie`.
+        player_pair: Whether the player's first two cards were a pair.
+        banker_pair: Whether the banker's first two cards were a pair.
+        banker_six: Whether the banker won with a total of 6.
+        dragon_seven: Whether the banker won with a total of 7 in three cards.
+    """
 
     winner: str
     player_pair: bool
     banker_pair: bool
     banker_six: bool
-    """Whether the banker won with a total of 6."""
     dragon_seven: bool
-    """Whether the banker won with a total of 7 in three cards."""
 
     def __eq__(self, other: object) -> bool:
         if isinstance(other, str) and spelling(other) in (self.winner, self.winner[0]):

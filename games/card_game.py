@@ -30,20 +30,27 @@ class TooManyDeals(InputError):
 
 @attrs.frozen
 class Hand:
-    """What a player sees when asked to act. A game may add fields in a subclass."""
+    """What a player sees when asked to act. A game may add fields in a subclass.
+
+    Attributes:
+        cards: The player's cards.
+        dealer: The dealer's face-up card.
+        allowed: The actions that are open now.
+    """
 
     cards: tuple[Any, ...]
     dealer: Any
-    """The dealer's face-up card."""
     allowed: tuple[str, ...]
 
 
 @attrs.frozen
 class Draw:
-    """A chance step, answered with the next `Card`.
+    """A step of `CardGame.play` that asks for a card. The answer is the next `Card`.
 
-    It goes `to` a spot, by number, or to a hand of the house's, by name. `hand` tells a spot's
-    split hands apart. A card that is dealt face down is shown as the round ends.
+    Attributes:
+        to: A spot's number, from 0, or the name of a hand of the house's, such as `"dealer"`.
+        hand: Which of the spot's split hands gets it, from 0.
+        face_down: Whether it stays hidden until the round ends.
     """
 
     to: int | str
@@ -53,10 +60,15 @@ class Draw:
 
 @attrs.frozen
 class Decide:
-    """A decision step, answered with one of `shown.allowed`.
+    """A step of `CardGame.play` that asks for a decision. The answer is one of `shown.allowed`.
 
-    An `offer` is answered with its own name or with `DECLINE`. Insurance is put to a strategy's
-    `insure`. An early surrender is put to its `act`, and any other action declines it.
+    Attributes:
+        spot: The number of the spot that decides, from 0.
+        shown: The `Hand` that the strategy's `act` is shown.
+        hand: Which of the spot's split hands it is, from 0.
+        offer: An offer, which is answered with its own name or with `"decline"`. `"insure"` is put
+            to a strategy's `insure`. An early `"surrender"` is put to its `act`, and any other
+            action declines it.
     """
 
     spot: int
@@ -74,7 +86,11 @@ def _raised_odds(odds: object) -> Fraction:
 
 @attrs.frozen(cache_hash=True)
 class RaisedPayoff(Payoff):
-    """Net odds on the first stake of a bet that may have been raised, so they can be below -1."""
+    """A `Payoff` for a bet that may have been raised, as by doubling.
+
+    Attributes:
+        odds: The net win in multiples of the first stake, so it can be below -1.
+    """
 
     odds: Fraction = attrs.field(converter=_raised_odds)
     stays: None = attrs.field(default=None, init=False)
@@ -85,22 +101,23 @@ class CardGame(Game):
 
     A subclass gives `wagers`, `play` and `payoff`. One with decisions also gives `spot_wagers`,
     and `costs` and `most_won` if a bet can be raised.
+
+    Attributes:
+        decks: The number of decks in the shoe. None is an infinite deck.
+        penetration: The shoe is shuffled after the round in which this share of it has been dealt.
+        spot_wagers: The wagers that are each dealt a hand of their own, in the order dealt. Any
+            other is a side bet: on the player's first spot or, without one, on the table's first.
+        max_spots: The most hands that the table deals in a round, not counting splits.
+        other_players: How many spots are dealt first, stake nothing, and take the `usual_action`.
+        costs: What each action adds to the bet, in first stakes. It is rounded down to the chip.
     """
 
     decks: int | None = 6
-    """None is an infinite deck."""
     penetration = Fraction(3, 4)
-    """The shoe is shuffled after the round in which this share of it has been dealt."""
     spot_wagers: Sequence[str] = ()
-    """The wagers that are each dealt a hand of their own, in the order dealt.
-
-    Any other is a side bet: on the player's first spot or, without one, on the table's first.
-    """
     max_spots = 7
     other_players = 0
-    """Spots that are dealt first, stake nothing, and take the `usual_action`."""
     costs: Mapping[str, Amount] = {}
-    """What an action adds to the bet, in first stakes. It is rounded down to the chip."""
 
     def __init__(self, decks: int | str | None = None, penetration: Number | str | None = None):
         """One that is left out keeps the class's own value."""
@@ -144,7 +161,10 @@ class CardGame(Game):
         return None
 
     def net(self, wager: str, stake: int, outcome: Outcome) -> int:
-        """The chips won on a first stake, with all that was added to it."""
+        """The chips won on a first stake of so many chips, with all that was added to it.
+
+        Override it only if an action costs part of a stake.
+        """
         return winnings(stake, self.payoff(None, wager, outcome).odds)
 
     def most_won(self, wager: str) -> Fraction:

@@ -41,17 +41,22 @@ ACE = Value(11)
 
 @attrs.frozen(eq=False, repr=False)
 class Card:
-    """One of the 52 in `DECK`. `number` is 1 for an ace, up to 13 for a king.
+    """A playing card, as a `Draw` is answered with.
 
     It equals its name, with or without the suit. Comparing it with a number is an error, as that
     could mean its `number` or its `value`.
+
+    Attributes:
+        rank: `A`, `2` to `9`, `T`, `J`, `Q` or `K`.
+        suit: `c`, `d`, `h` or `s`.
+        number: 1 for an ace, up to 13 for a king.
+        value: At blackjack: 11 for an ace, and 10 for a ten or a court card.
     """
 
     rank: str
     suit: str
     number: int
     value: int
-    """At blackjack: 11 for an ace, and 10 for a ten or a court card."""
 
     def __eq__(self, other: object) -> bool:
         if isinstance(other, int):

@@ -27,6 +27,9 @@ def _sides(value: object, what: str = "the number of sides") -> int:
 class Die:
     """A fair die of four sides or more.
 
+    Attributes:
+        sides: The number of sides.
+
     >>> Die().sides
     6
     >>> Die(20).roll(random.Random(1))

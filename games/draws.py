@@ -22,7 +22,13 @@ Catch = tuple[int, int | None]
 
 @attrs.frozen
 class Drum:
-    """`drawn` of `balls` come out. A ticket has `picked` numbers: by default, as many."""
+    """The balls of a `Lottery`.
+
+    Attributes:
+        balls: How many are in the drum.
+        drawn: How many come out.
+        picked: How many numbers a ticket has. By default, as many as are drawn.
+    """
 
     balls: int
     drawn: int = 1

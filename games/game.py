@@ -20,6 +20,9 @@ class Outcome:
     """One thing that a spin or roll can show. Games add their own fields in a subclass.
 
     It equals its name. Comparing it with a number is an error, as that could never be true.
+
+    Attributes:
+        name: What it is called, such as `17` or `heads`. Outcomes are told apart by name alone.
     """
 
     name: str
@@ -50,8 +53,9 @@ def _net_odds(value: object) -> Fraction:
 class Payoff:
     """What an outcome does to a bet.
 
-    `odds` are net: 1 is even money, 0 a push, -1 a loss. `stays` names the wager on which the
-    stake then stands; without it the bet is over.
+    Attributes:
+        odds: The net win for each credit staked: 1 is even money, 0 a push, -1 a loss.
+        stays: The wager on which the stake then stands. With None, the bet is over.
     """
 
     odds: Fraction = attrs.field(converter=_net_odds)
@@ -99,6 +103,10 @@ class Game(ABC):
 
     A subclass gives `wagers`, `outcomes` and `payoff`. The other methods have defaults that suit
     a game with one state, whose bets are all decided at once.
+
+    Attributes:
+        name: The game's name, as results and logs show it.
+        usual_stake: What a strategy stakes unless told otherwise, in credits.
     """
 
     name: str = "game"
@@ -106,18 +114,18 @@ class Game(ABC):
 
     @_default
     def wagers(self) -> Sequence[str]:
-        """Every spot on the layout, including those that a bet only reaches by staying."""
+        """The name of every wager, including those that a bet only reaches by staying."""
         raise InputError(
             f'the game {type(self).__name__} has no wagers; name them, as in wagers = ("win",)'
         )
 
     @abstractmethod
     def outcomes(self, state: State) -> Mapping[Outcome, int]:
-        """What can come up, in a fixed order, each with a whole weight above zero."""
+        """Each `Outcome` that can come up, in a fixed order, with a whole weight above zero."""
 
     @abstractmethod
     def payoff(self, state: State, wager: str, outcome: Outcome) -> Payoff:
-        """What the outcome does to a bet on the wager."""
+        """The `Payoff`: what the outcome does to a bet on the wager."""
 
     @_default
     def usual_wager(self) -> str:
@@ -144,7 +152,7 @@ class Game(ABC):
         return state
 
     def closed(self, state: State, wager: str) -> str | None:
-        """Why the wager takes no new bet now, if it does not."""
+        """Why the wager takes no new bet in this state, or None if it is open."""
         return None
 
     def backs(self, state: State, wager: str) -> tuple[str, Amount] | None:
@@ -160,7 +168,7 @@ class Game(ABC):
         return wager
 
     def wager(self, name: object) -> str:
-        """The wager that a typed name means."""
+        """The wager that a typed name means. An unknown name raises `InputError`."""
         spellings = self._spellings
         found = (type(name) is str and spellings.get(name)) or spellings.get(spelling(name))
         if not found:

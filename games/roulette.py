@@ -49,6 +49,7 @@ class Pocket(Outcome):
 
     @cached_property
     def number(self) -> int:
+        """The pocket's number. It equals 0 for both zeros."""
         return _DOUBLE_ZERO if self.name == "00" else int(self.name)
 
     @cached_property
@@ -59,6 +60,7 @@ class Pocket(Outcome):
 
     @cached_property
     def color(self) -> str:
+        """The same as `colour`."""
         return self.colour
 
     @cached_property
@@ -79,12 +81,17 @@ class Pocket(Outcome):
 
 @attrs.frozen
 class Wheel:
-    """The pockets 1 to 36 and the zeros."""
+    """The pockets 1 to 36 and the zeros.
+
+    Attributes:
+        double_zero: Whether it has 00 as well as 0.
+    """
 
     double_zero: bool = True
 
     @property
     def pockets(self) -> tuple[Pocket, ...]:
+        """Each `Pocket`: the zeros, and then 1 to 36."""
         zeros = ["0", "00"] if self.double_zero else ["0"]
         return tuple(Pocket(name) for name in [*zeros, *map(str, range(1, 37))])
 

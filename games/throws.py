@@ -10,16 +10,22 @@ from games.game import Outcome
 
 @attrs.frozen(eq=False)
 class Throw(Outcome):
-    """Named by its faces, as in `3+4`."""
+    """A throw of dice, named by its faces, as in `3+4`.
+
+    Attributes:
+        faces: The number that each die shows.
+    """
 
     faces: tuple[int, ...]
 
     @classmethod
     def of(cls, *faces: int) -> "Throw":
+        """The throw with these faces."""
         return cls("+".join(map(str, faces)), faces)
 
     @property
     def total(self) -> int:
+        """The sum of the faces."""
         return sum(self.faces)
 
 

@@ -63,7 +63,7 @@ _QUICK_BUDGET = 8_000_000
 def quick_exact(
     game: GameLike, strategy: StrategyLike, options: Mapping[str, object]
 ) -> Exact | None:
-    """The exact answer or bounds under a study's options, if it takes a second or two at most."""
+    """The `Exact` answer under a study's options, or None if it takes over a second or two."""
     table: Any = {name: options[name] for name in options.keys() & TableOptions.__annotations__}
     try:
         return exact(game, strategy, budget=_QUICK_BUDGET, **table)
@@ -72,5 +72,5 @@ def quick_exact(
 
 
 def cell(run: Summary, answer: Exact | None, **labels: Any) -> dict[str, Any]:
-    """One of a study's JSON `cells`: the run's summary and labels, with the exact one inside."""
+    """An entry for a study's JSON: the run's summary, the labels and the exact answer."""
     return run.to_dict() | labels | {"exact": answer and answer.to_dict(distribution=False)}

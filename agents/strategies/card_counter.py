@@ -39,7 +39,7 @@ class CardCounter(Strategy):
         self.stake = positive(stake, "the stake")
 
     def units(self, count: int) -> Amount:
-        """The bet at a true count."""
+        """The bet at a true count, in multiples of `stake`."""
         if self.sit_out_below is not None and count < self.sit_out_below:
             return 0
         return self.ramp[max(0, min(count - self.ramp_from, len(self.ramp) - 1))]

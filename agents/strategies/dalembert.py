@@ -3,7 +3,11 @@ from agents.strategy import Result
 
 
 class DAlembert(Progression):
-    """One base stake more after a loss, one less after a win, and never under the base stake."""
+    """One base stake more after a loss, one less after a win, and never under the base stake.
+
+    Attributes:
+        level: The next bet, in base stakes.
+    """
 
     level = 1
 

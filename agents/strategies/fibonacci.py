@@ -3,7 +3,12 @@ from agents.strategy import Result
 
 
 class Fibonacci(Progression):
-    """Along 1, 1, 2, 3, 5, ...: one step on after a loss, two steps back after a win."""
+    """Along 1, 1, 2, 3, 5, ...: one step on after a loss, two steps back after a win.
+
+    Attributes:
+        current: The next bet, in base stakes.
+        previous: The number before it in the sequence.
+    """
 
     previous, current = 0, 1
 

@@ -6,7 +6,9 @@ from games.money import Amount, Number, positive
 class Martingale(Progression):
     """Double after a loss; back to the base stake after a win. A push changes nothing.
 
-    With a `factor`, a loss multiplies the stake by that instead.
+    Attributes:
+        factor: What a loss multiplies the stake by. By default it is 2.
+        multiple: The next bet, in base stakes.
     """
 
     multiple: Amount = 1

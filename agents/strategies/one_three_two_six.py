@@ -3,7 +3,11 @@ from agents.strategy import Result
 
 
 class OneThreeTwoSix(Progression):
-    """Bet 1, 3, 2 and 6 base stakes while winning; start again after a loss or the fourth win."""
+    """Bet 1, 3, 2 and 6 base stakes while winning; start again after a loss or the fourth win.
+
+    Attributes:
+        streak: The wins so far in this cycle, from 0 to 3.
+    """
 
     streak = 0
 

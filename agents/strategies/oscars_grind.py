@@ -11,6 +11,10 @@ class OscarsGrind(Progression):
 
     A loss leaves the stake alone. It is never raised past what would end the series at even
     money, in whole base stakes. A series counts the credits really won and lost.
+
+    Attributes:
+        level: The next bet, in base stakes.
+        profit: The credits won so far in this series.
     """
 
     level = 1

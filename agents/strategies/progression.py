@@ -9,7 +9,11 @@ from games.money import Amount, Number, positive
 class Progression(Strategy):
     """Bets a number of base stakes on one wager, and waits while that bet stands.
 
-    `on` and `stake` default to the game's usual wager and stake.
+    Subclass it, and write `units` and `update`.
+
+    Attributes:
+        on: The wager. None is the game's usual wager.
+        stake: The base stake, in credits. None is the game's usual stake.
     """
 
     on: str | int | None = None

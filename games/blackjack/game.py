@@ -40,13 +40,20 @@ _PIPS_IN_A_DECK, _MOST_PIPS_IN_A_HAND, _MOST_PIPS_FOR_THE_DEALER = 340, 30, 26
 
 @attrs.frozen(repr=False)
 class BlackjackHand(Hand):
-    """What a strategy's `act` is shown. `cards` and `dealer` are values, with an ace as 11."""
+    """What a strategy's `act` is shown at blackjack.
+
+    Attributes:
+        cards: The cards' values in the order dealt, with an ace as 11.
+        dealer: The value of the dealer's face-up card, from 2 to 11.
+        allowed: Those of `stand`, `hit`, `double`, `split` and `surrender` that are open now.
+    """
 
     state: HandState
     rules: BlackjackRules
 
     @property
     def total(self) -> int:
+        """The hand's total, with an ace as 11 if that does not bust it."""
         return self.state.total
 
     @property
@@ -56,7 +63,7 @@ class BlackjackHand(Hand):
 
     @property
     def pair(self) -> int | None:
-        """The value of each card, if it is two of one value."""
+        """The value of each card if the hand is a pair, or else None."""
         return _SHOWN.get(self.state.pair)
 
     @property
@@ -79,12 +86,14 @@ class SpotResult(Outcome):
     """How a spot fared, over all its hands. Its name is `win`, `lose 2`, `push` and so on.
 
     Whatever its name, it equals `win` or `lose` if that is what it did.
+
+    Attributes:
+        odds: The net win in multiples of the first stake, without insurance.
+        insurance: The net odds on the insurance: 2 if it won, -1 if it lost, and 0 if not taken.
     """
 
     odds: Fraction
-    """The net win in first stakes, without insurance."""
     insurance: int = 0
-    """The net odds on the insurance, if it was taken."""
 
     @cached_property
     def payoff(self) -> Payoff:
@@ -143,7 +152,25 @@ def _shown(
 
 
 class Blackjack(CardGame):
-    """Blackjack from a shoe. A player's further spots are the wagers `hand-2` to `hand-7`."""
+    """Blackjack from a shoe. A player's further spots are the wagers `hand-2` to `hand-7`.
+
+    Args:
+        decks: 1 to 8, or `"infinite"`.
+        soft17: What the dealer does on a soft 17: `"stand"` or `"hit"`.
+        pays: The odds on a natural, such as `"6:5"`.
+        double: The two-card hands that may double: `"any"`, or the hard totals `"9-11"` or
+            `"10-11"`.
+        double_after_split: Whether a split hand may double.
+        split_hands: The most hands that splitting can make, from 1 (no split) to 4.
+        resplit_aces: Whether aces may be split again.
+        hit_split_aces: Whether split aces may take more than one card.
+        surrender: `"none"`, `"late"` (after the peek) or `"early"` (before it).
+        peek: Whether the dealer checks for a natural first. If not, one takes doubles and splits
+            too.
+        penetration: The share of the shoe dealt before a shuffle: by default 0.75. With 0, every
+            round is shuffled.
+        other_players: Up to 6 spots that are dealt first, play basic strategy and stake nothing.
+    """
 
     name = "blackjack"
     wagers = spot_wagers = ("hand", *(f"hand-{n}" for n in range(2, 8)))
@@ -270,7 +297,10 @@ class Blackjack(CardGame):
         return hand.ranking[0]
 
     def outcomes(self, state: State = None) -> Mapping[Outcome, int]:
-        """To the precision of a float, and with a split's hands taken as `round_results` says."""
+        """How a fresh shoe's first round ends under basic strategy, to the precision of a float.
+
+        A split's hands are worked out as `games.blackjack.results` describes.
+        """
         from games.blackjack.results import round_results
 
         most = self.most_added

@@ -23,9 +23,14 @@ ByCount = Mapping[Any, Number | str]
 
 @attrs.frozen
 class Scatter:
-    """A symbol that counts anywhere in the window. It `pays` on the whole stake.
+    """A slot machine's symbol that counts anywhere in the window.
 
-    `multiplier` applies to every win in the `free_spins`. With `retrigger`, they can win more.
+    Attributes:
+        symbol: Its name on the strips.
+        pays: By the number that show, what it pays in multiples of the whole stake.
+        free_spins: By the number that show, the free spins that it awards.
+        multiplier: What every win in the free spins is multiplied by.
+        retrigger: Whether free spins can award more.
     """
 
     symbol: str

@@ -21,8 +21,19 @@ _MAX_CELLS, _FAINTEST, _SCALE = 2**18, 1e-16, 2**62
 class SlotMachine(Game):
     """Reels that pay from the left, by lines or by ways. One round is one paid spin.
 
-    The arguments are the keys of a game file. Pays are "for 1", on a stake that is shared among
-    `coins`: by default one for each line, and one in all for ways.
+    The arguments are the keys of a game file. A round's outcome is a `Spin`.
+
+    Args:
+        name: The machine's name.
+        strips: Each reel's symbols in order, as a list or as text with spaces between them.
+        pays: For each symbol, the pay "for 1" on one coin, by the length of its run.
+        rows: The height of the window.
+        lines: Each line's row on each reel, from 1 at the top; or `"ways"`.
+        wild: The symbol that stands for any other but the scatter.
+        weights: For each reel, a whole weight for each stop. By default all are 1.
+        coins: What the stake is divided by. By default the number of lines, or 1 for ways.
+        scatter: A `Scatter`.
+        usual_stake: The credits staked on a spin unless a strategy says otherwise.
 
     >>> machine = SlotMachine("tiny", ["A B", "A B", "A B"], {"A": {3: 6}}, rows=1)
     >>> machine.parts["lines"]

@@ -25,7 +25,11 @@ Stops = tuple[int, ...]
 
 @attrs.frozen(eq=False)
 class Win(Outcome):
-    """A round known only by its `win`, in multiples of the stake. That is also its name."""
+    """A slot machine's round known only by its win, which is also its name.
+
+    Attributes:
+        win: What the round paid back, in multiples of the stake.
+    """
 
     win: Amount
 
@@ -36,16 +40,17 @@ class Win(Outcome):
 
 @attrs.frozen(eq=False)
 class Spin(Win):
-    """A round as it was spun. `stops` has the paid spin's and then each free spin's, from 1.
+    """A slot machine's round as it was spun. It is named by its stops, as in `7-19-3 2-2-14`.
 
-    It is named by them, as in `7-19-3 2-2-14`.
+    Attributes:
+        stops: Where each reel stopped, from 1: in the paid spin, and then in each free spin.
     """
 
     stops: tuple[Stops, ...]
 
     @property
     def free_spins(self) -> int:
-        """How many were played."""
+        """How many free spins were played."""
         return len(self.stops) - 1
 
 

@@ -53,11 +53,19 @@ def read_aim(text: object, measures: Sequence[str], exact: bool) -> Aim:
 
 @attrs.frozen(kw_only=True)
 class Best:
-    """The cell with the best `figure`: the highest, or with `lowest`, the lowest.
+    """A sweep's best cell, measured again on another seed. An exact cell is not run again.
 
-    `value` and its `interval` are from `run`, a new run on another seed; `swept_value` is what the
-    sweep itself showed. An exact cell is not run again. `tied` names the cells that could not be
-    told apart from it.
+    Attributes:
+        figure: The name of the figure that it was picked by.
+        lowest: Whether the lowest value was wanted, and not the highest.
+        strategy: The strategy's name.
+        settings: The value of each swept option at this point.
+        value: The figure in the new run.
+        interval: The 95% interval of `value`, if it has one.
+        swept_value: The figure in the sweep itself, which being picked may flatter.
+        seed: The new run's seed.
+        tied: The names of the cells that could not be told apart from it.
+        run: The new `Run`, or the cell's own `Exact`.
     """
 
     figure: str

@@ -57,8 +57,10 @@ _MAX_SHOWN, _MAX_DRAWN = 40, 12
 class CasinoSummary(Summary):
     """A `Summary` of one player's visits, or of the house's sessions.
 
-    `mean_transfers` is what came by transfer, and is part of the net. The house is *ruined* when
-    it goes broke, and its rounds are those of all its tables.
+    The house is *ruined* when it goes broke, and its rounds are those of all its tables.
+
+    Attributes:
+        mean_transfers: The part of `mean_net` that came by transfer, in credits.
     """
 
     mean_transfers: float
@@ -90,8 +92,18 @@ class CasinoSummary(Summary):
 
 @attrs.frozen(kw_only=True, repr=False)
 class CasinoRun(Shown, Tabular):
-    """`runs[name]` is a player's summary, or a kind's. `measures` has the means of the model's
-    own figures, and `intervals` their 95% intervals."""
+    """A model's results, from `simulate_casino`. `runs[name]` is `runs.players[name]`.
+
+    Attributes:
+        model: The model function's name.
+        seed: The seed, which gives the same figures again.
+        sessions: How many sessions were played.
+        players: A `CasinoSummary` for each player's name, or each `kind`.
+        house: The `CasinoSummary` of the house.
+        measures: The mean of each figure in `casino.measures`, over the sessions that set it.
+        intervals: The 95% interval of each of the `measures`.
+        warnings: Reasons to doubt a figure, in words.
+    """
 
     model: str
     seed: int
@@ -235,11 +247,16 @@ def simulate_casino(
     chip: Number | None = None,
     **options: Unpack[WorkOptions],
 ) -> CasinoRun:
-    """Play many sessions of a model: a function that furnishes a `Casino`, or `FILE.py:function`.
+    """Play many sessions of a model: a function that sets up a `Casino`.
 
     A session ends when its last player has left and no process could seat another, at
-    `casino.close()`, or after `hours`. The other options are `seed`, `workers`, `scheduler`,
-    `log`, `logger`, `overwrite` and `progress`.
+    `casino.close()`, or after `hours`.
+
+    Args:
+        model: The function, or `FILE.py:function`. It is called afresh for each session.
+        sessions: How many sessions to play.
+        hours: When the tables close, if the session has not ended by then.
+        chip: The smallest amount at every table, in credits. By default the first table sets it.
 
     >>> def pair(casino):
     ...     table = casino.open_table("coin")

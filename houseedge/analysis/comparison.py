@@ -37,12 +37,14 @@ _SHARED_BANK = "in one log the strategies would share the bank; log them one at 
 
 @attrs.frozen(repr=False)
 class Comparison(Shown, Tabular):
-    """A run for each strategy, in the order given. `comparison[name]` picks one.
+    """Several strategies' results, from `compare`. `comparison[name]` picks one.
 
-    `differences` sets each later strategy against the first. `warnings` are those about the
-    comparison itself; each run and each difference has its own. With `against_best`, the last run
-    is the best play, and `solution` is what it was solved as. On the exact engine, each result is
-    an `Exact`.
+    Attributes:
+        results: A `Run` for each strategy, in the order given, or on the exact engine an `Exact`.
+            With `against_best`, the last is the best play.
+        differences: A `Difference` for each later strategy against the first.
+        warnings: Those about the comparison itself. Each result and each difference has its own.
+        solution: With `against_best`, the `Solution` that the best play came from.
     """
 
     results: tuple[Run, ...]
@@ -64,7 +66,7 @@ class Comparison(Shown, Tabular):
         return len(self.results)
 
     def difference(self, strategy: str, baseline: str) -> Difference:
-        """Any one strategy less any other.
+        """The `Difference` of any one strategy less any other, by their names.
 
         A pair that is not among `differences` is worked out from the first million sessions.
         """
@@ -146,9 +148,16 @@ def compare(
 ) -> Comparison:
     """Play each strategy on the same rolls, and set each against the first.
 
-    `strategies` is a list, or a dict that names them. The options are those of `simulate`;
-    `on`, `stake` and each `param` go to the strategies that take them. `engine` may also be
-    `"exact"`. `against_best=True` adds the best possible play, for `solve`'s `maximise` and `step`.
+    The options are those of `simulate`. `on`, `stake` and each `param` go to the strategies that
+    take them.
+
+    Args:
+        game: As for `simulate`.
+        strategies: A list of strategies, or a dict that names them.
+        engine: As for `simulate`, or `"exact"` to compare exact answers.
+        against_best: Whether to add the best possible play.
+        maximise: What the best play maximises, as for `solve`.
+        step: The best play's stakes are multiples of this many credits.
 
     >>> both = compare("coin", ["flat", "flat(stake=2)"], rounds=10, sessions=1000, seed=1)
     >>> both.differences[0].mean_net == both["flat"].mean_net

@@ -22,7 +22,15 @@ _MAX_TICKS = 12
 
 @attrs.frozen
 class Cell:
-    """One strategy at one point of a sweep. The run's name holds both."""
+    """One strategy at one point of a sweep.
+
+    Attributes:
+        strategy: The strategy's name.
+        settings: The value of each swept option at this point.
+        run: Its `Run`, or on the exact engine its `Exact`. The name in it includes the settings.
+        difference: Its `Difference` from the first strategy at the same point or, with only one
+            strategy, from the first point played on the same rolls. None if it is that one itself.
+    """
 
     strategy: str
     settings: Mapping[str, Any]

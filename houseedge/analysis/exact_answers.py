@@ -42,10 +42,13 @@ _POLICY_BUDGET = 20 * BUDGET
 
 @attrs.frozen(kw_only=True, repr=False)
 class Exact(Summary):
-    """A `Summary` of every possible session, each weighted by its probability.
+    """A `Summary` of every possible session, each weighted by its probability, from `exact`.
 
-    If some had to be pruned, `engine` is `"bounds"` and not `"exact"`, `p_pruned` is their
-    probability, and `intervals` holds bounds that are certain.
+    If some had to be pruned, `engine` is `"bounds"` and not `"exact"`, and `intervals` holds bounds
+    that are certain.
+
+    Attributes:
+        p_pruned: The total probability of the sessions that were pruned.
     """
 
     p_pruned: float
@@ -111,8 +114,13 @@ def exact(
 ) -> Exact:
     """The whole distribution of the final balance, and its summary, with no sampling error.
 
-    The options are those of `simulate` that describe a session. `budget` limits the work, in
-    moves (80 million). Past it the result is bounds, or an `InputError` if they would be loose.
+    The options are those of `simulate` that describe a session.
+
+    Args:
+        game: As for `simulate`.
+        strategy: As for `simulate`.
+        budget: A limit on the work, in moves: by default 80 million. Past it the result is bounds,
+            or an `InputError` if they would be loose.
 
     >>> answer = exact("european-roulette", "flat", rounds=2)
     >>> [(balance, round(chance * 37**2)) for balance, chance in answer.distribution.items()]

@@ -35,7 +35,14 @@ _MAX_CELLS = 2**15
 
 @attrs.frozen
 class WinSize:
-    """The paid spins that win at least `low` times the stake, and under `high`, but not 0."""
+    """The paid spins whose win lies in one range. Spins that win nothing are left out.
+
+    Attributes:
+        low: The least win, in multiples of the stake.
+        high: The wins are under this. None for the last range.
+        probability: The chance of such a spin.
+        returns: What they add to the return to player.
+    """
 
     low: int
     high: int | None
@@ -43,16 +50,23 @@ class WinSize:
     returns: Fraction
 
     def to_dict(self) -> dict[str, Any]:
+        """The same figures as JSON values."""
         shares = {"probability": float(self.probability), "returns": float(self.returns)}
         return {"low": self.low, "high": self.high, **shares}
 
 
 @attrs.frozen(kw_only=True, repr=False)
 class MachineOdds(WagerOdds):
-    """A round is a paid spin with all of its free spins, of which there may be `mean_free_spins`.
+    """A slot machine's PAR sheet. A round is a paid spin with all of its free spins.
 
-    `symbols` gives each symbol's stops on each reel, and `symbol_weights` their weight. A figure
-    that had to be sampled has its 95% interval in `intervals`; all others are exact.
+    Attributes:
+        windows: The product of the strips' lengths.
+        p_feature: The chance that a paid spin starts free spins.
+        mean_free_spins: The mean number of free spins for each paid one.
+        win_sizes: A `WinSize` for each range of the paid spin's wins.
+        symbols: How many stops each symbol has on each reel.
+        symbol_weights: The total weight of those stops.
+        intervals: The 95% interval of each figure that had to be sampled. All others are exact.
     """
 
     windows: int

@@ -38,9 +38,16 @@ _NO_LIMITS: TableOptions = {"bankroll": 0, "credit": "unlimited", "table_max": "
 
 @attrs.frozen(kw_only=True, repr=False)
 class OddsSheet(Shown, Tabular):
-    """A game's wagers. `sheet["red"]` takes a name as `on` does.
+    """The odds of a game's wagers, from `odds`. `sheet["red"]` picks one, in any spelling.
 
-    `stake` and `chip` are None unless payouts were rounded, and `tuned` unless a target was set.
+    Attributes:
+        game: The game's name.
+        settings: The game's settings, by name.
+        stake: The stake for which payouts were rounded, in credits, or None if they were not.
+        chip: The chip that they were rounded down to, in credits, or None.
+        wagers: The `WagerOdds` of each wager, by name. A slot machine has `MachineOdds`.
+        warnings: Reasons to doubt a figure, in words.
+        tuned: The `Tuning`, if a `target` was set.
     """
 
     game: str
@@ -141,11 +148,19 @@ def odds(
     target: Number | str | None = None,
     vary: str | None = None,
 ) -> OddsSheet:
-    """The exact edge, chances, spread and prizes of every wager, or of those in `on`.
+    """The exact edge, chances, spread and prizes of a game's wagers.
 
-    With `stake` or `chip`, payouts are rounded down as the table rounds them. Where a game's
-    state outlasts a bet, the figures are those of the long run. For a slot machine this is its
-    PAR sheet. With `target`, such as "96%", the setting `vary` is first tuned to that return.
+    Where a game's state outlasts a bet, the figures are those of the long run. For a slot machine
+    this is its PAR sheet.
+
+    Args:
+        game: As for `simulate`.
+        rule: The game's settings, by name.
+        on: The wager or wagers to list. Left out, all of them.
+        stake: With this or `chip`, in credits, payouts are rounded down as the table rounds them.
+        chip: The smallest amount, in credits.
+        target: A return to player, such as `"96%"`, that the game is first tuned to.
+        vary: The setting that is changed to reach the `target`.
 
     >>> odds("craps")["pass"].house_edge
     Fraction(7, 495)

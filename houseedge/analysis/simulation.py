@@ -47,12 +47,15 @@ from houseedge.stats.summary import Summary, arguments_of
 
 @attrs.frozen(kw_only=True, repr=False)
 class Run(Summary):
-    """A `Summary` of simulated sessions, numbered from 0, any of which can be played again."""
+    """A `Summary` of simulated sessions, from `simulate`. Any of them can be played again.
+
+    Attributes:
+        measures: The mean of each attribute named in `measure`. Their intervals are in `intervals`.
+    """
 
     seed: int
     sessions: int
     measures: Mapping[str, float] = attrs.Factory(dict)
-    """The mean of each attribute named in `measure`. Their intervals are in `intervals`."""
     _sample: Sample = attrs.field(eq=False)
 
     @property
@@ -72,7 +75,7 @@ class Run(Summary):
         return int(np.argsort(nets, kind="stable")[(len(nets) - 1) // 2])
 
     def session(self, number: int) -> Session:
-        """One session's figures, as this run had them. It has no `balances`; see `replay`."""
+        """The `Session` with this number, from 0. It has no `balances`; for those, see `replay`."""
         number, rules = session_number(self.sessions, number), self._sample.setup.rules
         if number < self._sample.kept.shape[1]:
             net, staked, rounds, drawdown, ending = self._sample.kept[:, number].tolist()
@@ -91,7 +94,7 @@ class Run(Summary):
         *,
         logger: Any = None,
     ) -> Session:
-        """Have the agents play that very session, and log it if a file or a logger is given."""
+        """Have the agents play that very `Session`, and log it if a file or a logger is given."""
         work = Work(seed=self.seed, log=log, overwrite=overwrite, logger=logger)
         [[again]] = replay_sessions(
             [self._sample.setup], [session_number(self.sessions, session)], work
@@ -146,12 +149,17 @@ def simulate(
 
     The options are those of `houseedge simulate`. Amounts are credits.
 
-    - The game and strategy: `rule`, `on`, `stake`, `param`.
+    - The game and strategy: `rule`, `on`, `stake`, `param`, `count`.
     - The visit: `bankroll` (100), `credit` (0), `rounds` (100), `stop_win`, `stop_loss`.
     - The table: `chip` (0.01), `table_min`, `table_max`, `when_short`, `when_capped`, `bank`.
-    - The run: `sessions` (10,000), `seed`, `engine`, `workers`, `scheduler`, `log`,
-      `logger`, `overwrite`, `progress`.
+    - The run: `sessions` (10,000), `seed`, `engine`, `workers`, `scheduler`, `progress`.
+    - The log: `log`, `logger`, `overwrite`.
     - Figures of your own: `measure`, the strategy's attributes to average at the sessions' ends.
+
+    Args:
+        game: A name from `houseedge list`, `FILE.toml`, `FILE.py:Class`, or a `Game` or its class.
+        strategy: A name from `houseedge list`, `FILE.py:Class`, a saved `FILE.json`, or a
+            `Strategy` or its class.
 
     >>> simulate("european-roulette", "flat", rounds=10, sessions=1000, seed=1).mean_staked
     10.0

@@ -32,11 +32,13 @@ MAX_KEPT = 50_000_000
 
 @attrs.frozen(repr=False)
 class Sweep(Shown, Tabular):
-    """A cell for each point and strategy, with the strategies changing fastest.
+    """The results of `sweep`.
 
-    A cell's difference is from the first strategy at the same point. With only one strategy it
-    is from the first point that was played on the same rolls. `best` is the cell that was
-    picked, if a figure was named. With `against_best`, `solutions` has one for each point.
+    Attributes:
+        cells: A `Cell` for each point and strategy, with the strategies changing fastest.
+        warnings: Those about the sweep itself. Each result and each difference has its own.
+        best: The `Best` cell, if a figure was named to pick it by.
+        solutions: With `against_best`, a `Solution` for each point.
     """
 
     cells: tuple[Cell, ...]
@@ -121,9 +123,15 @@ def sweep(
 ) -> Sweep:
     """Play one strategy or several at every combination of the values in `over`, on one seed.
 
-    `over` maps an option of `simulate`, `game`, `param.NAME` or `rule.NAME` to its values, which
-    replace the option's own. The other options are those of `compare`. `best` names a figure, such
-    as `"p_goal"`, by which to pick the best cell.
+    Args:
+        game: As for `simulate`.
+        strategies: One strategy, a list, or a dict that names them.
+        over: Maps an option of `simulate`, `game`, `param.NAME` or `rule.NAME` to its values, which
+            replace the option's own.
+        best: A figure, such as `"p_goal"` or `"min:p_ruin"`, by which to pick the best cell.
+        against_best: Whether to add the best possible play at each point.
+        maximise: What the best play maximises, as for `solve`.
+        step: The best play's stakes are multiples of this many credits.
 
     >>> swept = sweep("coin", "flat", {"stake": [1, 2]}, rounds=10, sessions=100, seed=1)
     >>> [cell.run.mean_staked for cell in swept.cells]

@@ -25,9 +25,15 @@ ReturnAt = Callable[[Amount], Fraction | None]
 
 @attrs.frozen
 class Tuning:
-    """At this `value` of the `setting`, the `wager` `returns` the `target`, or as near as it can.
+    """How a game was tuned to a target return.
 
-    `whole_values` has the return at the whole numbers on either side.
+    Attributes:
+        setting: The setting that was varied.
+        wager: The wager whose return was tuned.
+        target: The return that was asked for, as a share of the stake.
+        value: The setting's value that gives it, or comes nearest.
+        returns: The return at that value.
+        whole_values: The return at the whole numbers on either side of that value.
     """
 
     setting: str
@@ -38,6 +44,7 @@ class Tuning:
     whole_values: Mapping[int, Fraction]
 
     def to_dict(self) -> dict[str, Any]:
+        """The same figures as JSON values."""
         return {
             "setting": self.setting,
             "wager": self.wager,

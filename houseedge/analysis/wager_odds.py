@@ -34,8 +34,11 @@ _MAX_SKEW = Fraction(3, 10)
 class Prize:
     """A result that gives something back, if only part of the stake.
 
-    `odds` are net. `returns` is what it adds to the return to player, and `share` is its part
-    of that return.
+    Attributes:
+        odds: The net win for each credit staked.
+        probability: Its chance.
+        returns: What it adds to the return to player.
+        share: Its share of that return.
     """
 
     odds: Fraction
@@ -44,6 +47,7 @@ class Prize:
     share: Fraction
 
     def to_dict(self) -> dict[str, Any]:
+        """The same figures as JSON values."""
         return {
             "odds": str(self.odds),
             "probability": str(self.probability),
@@ -54,9 +58,16 @@ class Prize:
 
 @attrs.frozen
 class Combination:
-    """A named way to win, which `pays` so much for 1, and comes `hits` times in the cycle.
+    """A named way to win, at a slot machine or a lottery.
 
-    `rate` is the mean number of hits in a play. `returns` and `share` are as for a `Prize`.
+    Attributes:
+        name: What it is called.
+        part: Which of a slot machine's `parts` it belongs to.
+        pays: What it pays, "for 1".
+        hits: How many times it comes in the `cycle`.
+        rate: The mean number of hits in a play.
+        returns: What it adds to the return to player.
+        share: Its share of that return.
     """
 
     name: str
@@ -73,6 +84,7 @@ class Combination:
         return float(1 / self.rate) if self.rate else None
 
     def to_dict(self) -> dict[str, Any]:
+        """The same figures as JSON values."""
         return {
             "name": self.name,
             "part": self.part,
@@ -86,10 +98,20 @@ class Combination:
 
 @attrs.frozen(kw_only=True, repr=False)
 class WagerOdds:
-    """One bet, followed to its decision. Amounts are for each unit staked; prizes descend.
+    """One bet, followed to its decision. Amounts are for each credit staked.
 
-    `hit_frequency` is the chance that anything comes back. Machines split their return into
-    `parts`. They, and tickets, have `combinations`, counted in a `cycle` of all that can come up.
+    Attributes:
+        house_edge: The mean loss, as a `Fraction`.
+        edge_before_rounding: The same if payouts were not rounded down to the chip.
+        p_win: The chance of a net win.
+        p_push: The chance of getting just the stake back.
+        variance: The variance of the net.
+        prizes: A `Prize` for each result that gives something back, largest first.
+        hit_frequency: The chance that anything comes back.
+        bands_hold_from: With fewer plays than this, results are too lopsided for the `bands`.
+        parts: A slot machine's return from `lines`, `scatters` and `free_spins`.
+        cycle: For a slot machine or a ticket, the number of equally likely results.
+        combinations: For a slot machine or a ticket, a `Combination` for each named win.
     """
 
     house_edge: Fraction
@@ -100,21 +122,23 @@ class WagerOdds:
     prizes: tuple[Prize, ...]
     hit_frequency: Fraction
     bands_hold_from: int
-    """With fewer plays than this, results are too lopsided for the `bands`."""
     parts: Mapping[str, Fraction] = attrs.field(factory=dict, hash=False)
     cycle: int | None = None
     combinations: tuple[Combination, ...] = ()
 
     @property
     def return_to_player(self) -> Fraction:
+        """The mean amount that comes back: 1 less the house edge."""
         return 1 - self.house_edge
 
     @property
     def p_loss(self) -> Fraction:
+        """The chance of a net loss."""
         return 1 - self.p_win - self.p_push
 
     @property
     def sd(self) -> float:
+        """The standard deviation of the net."""
         # The variance of a huge prize can be too large for a float when its root is not.
         context = Context(prec=30)
         top, bottom = map(Decimal, self.variance.as_integer_ratio())
@@ -122,6 +146,7 @@ class WagerOdds:
 
     @property
     def volatility_index(self) -> float:
+        """1.645 times the standard deviation."""
         return Z_90 * self.sd
 
     @property
@@ -131,14 +156,19 @@ class WagerOdds:
 
     @property
     def bands_95(self) -> dict[int, Interval]:
+        """As `bands`, for 95% of runs."""
         return {plays: self.band(plays, Z_95) for plays in PLAYS}
 
     def band(self, plays: float, z: float = Z_90) -> Interval:
-        """By the normal approximation, but never below zero."""
+        """The range of the return over so many plays, `z` standard errors either way.
+
+        It is by the normal approximation, but never below zero.
+        """
         centre, half = float(self.return_to_player), z * self.sd / math.sqrt(plays)
         return max(0.0, centre - half), centre + half
 
     def to_dict(self) -> dict[str, Any]:
+        """The same figures as JSON values."""
         return {
             "house_edge": str(self.house_edge),
             "edge_before_rounding": str(self.edge_before_rounding),

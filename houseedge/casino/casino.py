@@ -53,11 +53,18 @@ def _given_roll(game: Game, rolls: Sequence[object], state: State, round: int) -
 
 
 class Casino:
-    """What a model furnishes. `simulate_casino` makes one for each session, and runs it.
+    """One session's bank, tables, players and SimPy processes. A model function sets it up.
 
-    To run a single session yourself, make one, furnish it and call `run`. `record` then gets the
-    log's own records, in chips. `load` is given each game that a table names, with its `rule`.
-    With `same_shuffles`, every card table's shoe is shuffled as the first table's is.
+    `simulate_casino` makes one for each session, and runs it. To test a model on one session, make
+    a `Casino`, pass it to the model, and call `run`. `seed`, `hours` and `chip` are as for
+    `simulate_casino`.
+
+    Attributes:
+        session: The session's number, from 0.
+        env: The SimPy environment. It counts milliseconds, so wait with `wait`.
+        tables: Each `Table`, in the order opened.
+        players: Each `Player` who has come in this session, by name.
+        measures: A dict for your own figures about this session. The results give the mean of each.
     """
 
     def __init__(
@@ -71,14 +78,17 @@ class Casino:
         load: Callable[[Any, Any], Game] = load_game,
         same_shuffles: bool = False,
     ) -> None:
+        """The last three arguments serve the engines.
+
+        `record` gets the log's own records, in chips. `load` is given each game that a table names,
+        with its `rule`. With `same_shuffles`, every card table's shoe is shuffled as the first
+        table's is.
+        """
         self.seed, self.session = seed, session
         self.env = Clock()
-        """The SimPy environment. It counts milliseconds, so wait with `wait`."""
         self.tables: list[Table] = []
         self.players: dict[str, Player] = {}
-        """Everyone who has come in this session, by name."""
         self.measures: dict[str, Number] = {}
-        """Figures of your own about this session. The results give the mean of each."""
         self._chip = None if chip is None else read_chip(chip)
         self._closes = None if hours is None else milliseconds(hours, "hours", 60 * MINUTE)
         self._record, self._load, self._same_shuffles = record, load, same_shuffles
@@ -99,10 +109,14 @@ class Casino:
         credit: Number | str | None = None,
         smallest_bet: Number | None = None,
     ) -> Bank:
-        """Open the Bank, or your subclass of it, before any table. Without this it has no limits.
+        """Open the `Bank`, before any table. Without this call, the bank has no limits.
 
-        `credit` is the most that it lends one player. It is broke once it could not pay even money
-        on `smallest_bet`, which is by default the lowest of the tables' minimums.
+        Args:
+            bank: `Bank`, or your subclass of it.
+            reserve: The credits that the house starts with. By default it is unlimited.
+            credit: The most credits that it lends one player. By default it is unlimited.
+            smallest_bet: It is broke once it could not pay even money on this many credits. By
+                default, the lowest of the tables' minimums.
         """
         if self._bank is not None:
             raise InputError("the bank is open already; call open_bank once, before open_table")
@@ -130,14 +144,25 @@ class Casino:
         cards: str | Sequence[str | int] | None = None,
         screened: bool = False,
     ) -> Table:
-        """Open a table, with your subclass of `Croupier` if you like. It may stand empty.
+        """Open a table. Open them all in the model function; one may stand empty until needed.
 
-        - A round is its betting, and then its settling, which takes longer for each player.
-        - `opens` and `closes` are minutes into the session. `seats` is by default unlimited,
-          or as many as a card game can deal to.
-        - `rolls` are played in place of the seed's, and the table closes when they run out.
-        - Likewise `cards`, such as `"T 6 A K"`, are dealt in place of the seed's shuffles.
-        - At a `screened` table, `view.others` is empty.
+        Args:
+            game: As for `load_game`.
+            rule: The game's settings, by name.
+            name: The table's name. By default it is the game's.
+            croupier: `Croupier`, or your subclass of it.
+            seats: By default unlimited, or as many as a card game can deal to.
+            chip: The smallest amount, in credits. All tables share one chip.
+            table_min: The smallest stake, in credits.
+            table_max: The most on one wager, in credits.
+            betting_seconds: How long betting stays open in each round.
+            settling_seconds: How long the roll and the payouts take.
+            seconds_per_player: Added to the settling time for each player seated.
+            opens: When it opens, in minutes into the session.
+            closes: When it closes, in minutes into the session.
+            rolls: Outcomes to play in place of the seed's. The table closes when they run out.
+            cards: The same for a card game, such as `"T 6 A K"`, in the order dealt.
+            screened: Whether to hide the other players, so that `view.others` is empty.
         """
         if self._running:
             raise InputError(
@@ -178,11 +203,12 @@ class Casino:
 
     @property
     def bank(self) -> Bank:
+        """The `Bank`. If none was opened, one with no limits is."""
         return self._bank or self.open_bank()
 
     @property
     def chip(self) -> Fraction:
-        """The smallest amount, at every table. By default it is the first table's usual one."""
+        """The smallest amount at every table, in credits. By default the first table sets it."""
         return self._chip or USUAL_CHIP
 
     @property
@@ -192,7 +218,7 @@ class Casino:
 
     @property
     def minutes(self) -> float:
-        """How long the session has run."""
+        """How many minutes the session has run."""
         return self.env.now / MINUTE
 
     @cached_property
@@ -202,11 +228,11 @@ class Casino:
 
     @property
     def log(self) -> Notes:
-        """As `view.log`, for a process or an agent."""
+        """A logger whose lines go into the run's log, as those of `view.log` do."""
         return Notes(self._write_note)
 
     def wait(self, *, minutes: Number = 0, seconds: Number = 0, hours: Number = 0) -> simpy.Event:
-        """For a process to `yield`."""
+        """A SimPy timeout of this length, for a process to `yield`."""
         units = (
             ("minutes", minutes, MINUTE),
             ("seconds", seconds, 1000),
@@ -215,7 +241,11 @@ class Casino:
         return self.env.timeout(sum(milliseconds(n, what, unit) for what, n, unit in units if n))
 
     def subscribe(self, function: Callable[[Event], object]) -> None:
-        """Have a function called with each event from now on, at the moment that it happens."""
+        """Have `function(event)` called with each event from now on, as it happens.
+
+        `event.event` names its kind. Its fields are those of the log, as attributes, with amounts
+        in credits and the time in `minutes`.
+        """
         if not callable(function) or inspect.isgeneratorfunction(function):
             raise InputError(
                 f"subscribe takes a function that does not yield, not {quote(function)}"

@@ -10,10 +10,16 @@ FACE_DOWN = "??"
 
 @attrs.frozen
 class DealtHand:
-    """`name` is a spot's wager, `other player` for a spot with no bet, or one such as `dealer`.
+    """One hand of cards in a round.
 
-    `split` numbers a spot's split hands from 1. `total` is in words, such as `soft 17`, and is
-    None at a user's own game. `actions` leaves out offers that were declined.
+    Attributes:
+        name: A spot's wager, `other player` for a spot with no bet, or a name such as `dealer`.
+        player: The name of the player who bet on it, if any.
+        spot: The spot's number, or None for a hand of the house's.
+        split: Which of the spot's split hands it is, from 1, or None.
+        cards: Its cards, in the order dealt.
+        total: Its total in words, such as `soft 17`. None at a game of your own.
+        actions: What was done with it, leaving out offers that were declined.
     """
 
     name: str

@@ -21,10 +21,18 @@ from houseedge.journal.outputs import outputs_of
 
 @attrs.frozen
 class Session:
-    """One player's visit, in exact credits.
+    """One player's visit, in exact credits. Two are equal if all but their `balances` are.
 
-    `balances` starts at the bankroll and has one more entry a round, with standing bets counted
-    at their stake. Two sessions are equal if their other figures are.
+    Attributes:
+        number: The session's number, from 0.
+        net: The final balance less the bankroll.
+        final_balance: The balance at the end.
+        staked: All stakes placed, less any taken down.
+        rounds: How many rounds it lasted.
+        drawdown: The deepest fall from a peak.
+        ending: Why it ended, such as `rounds` or `ruin`.
+        balances: For a replayed session, the bankroll and then the balance after each round, with
+            standing bets counted at their stake.
     """
 
     number: int

@@ -34,12 +34,20 @@ _TOLD_IN_WORDS = (
 
 @attrs.frozen
 class Turn:
-    """One player's part in a round.
+    """One player's part in a `Round`. Amounts are credits.
 
-    `bets` are all that met the roll, `placed` those new this round, and `results` those that the
-    roll decided or moved. `balance` is the money in hand afterwards, with `standing` more on the
-    table. `notes` tell of restarts, changed stakes, refusals, bets taken down and transfers, and
-    hold the strategy's own. `played` is false for a round that they were not in.
+    Attributes:
+        player: The player's name.
+        placed: The bets that are new this round, by wager.
+        bets: All the bets that met the roll, by wager.
+        results: A `BetResult` for each bet that the roll decided or moved.
+        net: What the round's bets won or lost.
+        balance: The money in hand afterwards.
+        standing: The money still on the table afterwards.
+        notes: Restarts, changed stakes, refusals, bets taken down, transfers and the strategy's
+            notes.
+        transferred: What the house paid the player apart from bets.
+        played: False for a round that the player was not in.
     """
 
     player: str
@@ -56,10 +64,17 @@ class Turn:
 
 @attrs.frozen
 class Round:
-    """`time` is in milliseconds. `state` is the game's before the roll, such as the point.
+    """One round at one table, in a `Story`.
 
-    `outcome` is None if the round was not rolled: everyone left, or the log stops. At a card
-    table, `hands` are all that were dealt, the house's too.
+    Attributes:
+        table: The table's name.
+        number: The round's number at that table.
+        time: Milliseconds since the session began.
+        state: The game's state before the roll, such as the point.
+        outcome: What came up. None if there was no roll: everyone left, or the log stops.
+        turns: A `Turn` for each player.
+        notes: Notes about the table or the casino, and no one player.
+        hands: At a card table, a `DealtHand` for every hand dealt, the house's too.
     """
 
     table: str
@@ -69,7 +84,6 @@ class Round:
     outcome: str | None
     turns: tuple[Turn, ...]
     notes: tuple[str, ...] = ()
-    """Of the table or the casino, and of no one player."""
     hands: tuple[DealtHand, ...] = ()
 
     def came_up(self, player: str | None = None) -> str:
@@ -84,15 +98,22 @@ class Round:
 
 @attrs.frozen(repr=False)
 class Story:
-    """A session's rounds, and each player's visit. One that the log cuts short is `unfinished`."""
+    """One session round by round, as `Replay.session` and `CasinoRun.replay` give it.
+
+    Attributes:
+        number: The session's number, from 0.
+        rounds: A `Round` for each round, at every table.
+        players: Each player's `Session`, by name. One that the log cuts short ends as `unfinished`.
+        kinds: Each player's kind, as `Replay.players` names it.
+    """
 
     number: int
     rounds: tuple[Round, ...]
     players: Mapping[str, Session]
     kinds: Mapping[str, str]
-    """Each player's kind, as `Replay.players` names it."""
 
     def to_dict(self) -> dict[str, Any]:
+        """The same figures as JSON values."""
         return dict(as_json(self))
 
     def __repr__(self) -> str:

@@ -48,7 +48,13 @@ class SeatOptions(TypedDict, total=False):
 
 
 class Table(plain_table.Table):
-    """Made by `Casino.open_table`."""
+    """A table in a `Casino`. `Casino.open_table` makes one.
+
+    Attributes:
+        name: Its name, which no other table has.
+        game: The `Game` that is played at it.
+        croupier: Its `Croupier`.
+    """
 
     name: str
     casino: Any
@@ -75,12 +81,16 @@ class Table(plain_table.Table):
     ) -> Player:
         """Seat a player with a copy of this strategy, from the next round that opens.
 
-        - `name` must be new in this session. Results are gathered by `kind`, which defaults to it.
-        - `player` is your subclass of `Player`. After `minutes` they leave, at the next roll.
-        - The options are those of `simulate`. `rules` takes them ready-made, in chips, instead.
-        - `rng_key` seeds `view.rng`. By default each player has a stream of their own.
-
         At a table that is full or not yet open they wait in line. If it closes, they never play.
+
+        Args:
+            strategy: As for `simulate`.
+            name: It must be new in this session. By default it is the strategy's.
+            kind: The name under which results are gathered. By default it is `name`.
+            player: `Player`, or your subclass of it.
+            minutes: How long they stay. They then leave at the next roll.
+            rules: For the engines: the options ready-made, in chips.
+            rng_key: For the engines: the seed of `view.rng`.
         """
         casino, env, original = self.casino, self.casino.env, strategy
         if rules is None:
@@ -139,6 +149,7 @@ class Table(plain_table.Table):
 
     @property
     def full(self) -> bool:
+        """Whether every seat is taken."""
         return len(self._taken) >= self.seats
 
     @property
@@ -148,15 +159,17 @@ class Table(plain_table.Table):
 
     @property
     def round(self) -> int:
-        """The round in play, or the last one played."""
+        """The number of the round in play, or of the last one played, from 1."""
         return self.croupier.round
 
     @property
     def table_min(self) -> Amount:
+        """The smallest stake, in credits."""
         return to_credits(self.limits[0], self.casino.chip)
 
     @property
     def table_max(self) -> Amount | None:
+        """The most on one wager, in credits, or None if there is no limit."""
         return self.limits[1] and to_credits(self.limits[1], self.casino.chip)
 
     def next_roll(self) -> simpy.Event:
@@ -167,7 +180,7 @@ class Table(plain_table.Table):
     def set_limits(
         self, table_min: Number = _UNSET, table_max: Number | str | None = _UNSET
     ) -> None:
-        """Change either limit, from the next round that opens. A maximum of None is no limit."""
+        """Change either limit, in credits, from the next round. A maximum of None is no limit."""
         least = self.table_min if table_min is _UNSET else table_min
         most = self.table_max if table_max is _UNSET else table_max
         limits = read_limits(

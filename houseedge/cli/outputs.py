@@ -17,7 +17,10 @@ Saved = TypeVar("Saved")
 
 @attrs.define
 class Outputs:
-    """`paths` has each kind of file that was asked for, less those that could not be written."""
+    """The files of a command, or of `study_outputs`.
+
+    `paths` has each kind of file that was asked for, less those that could not be written.
+    """
 
     paths: dict[str, FilePath]
     overwrite: bool
@@ -34,7 +37,7 @@ class Outputs:
         return None
 
     def name(self) -> None:
-        """Say where each file went."""
+        """Print where each file went."""
         name_files(self.paths)
 
 
@@ -79,10 +82,14 @@ def outputs(
 
 @contextmanager
 def study_outputs(name: str, files: Mapping[str, str]) -> Iterator[Outputs]:
-    """Files such as `{"Chart": "chart.png"}` in a new folder, which is removed if left empty.
+    """A context manager for a study's files, in a new folder that is removed if left empty.
 
-    Inside it, do the work, `save(kind, write)` each file, print, and `name()` the files. If one
-    cannot be written, the error is raised on the way out, after the figures.
+    It gives `Outputs`. Inside it, do the work, `save` each file, print, and `name()` the files. If
+    one cannot be written, the error is raised on the way out, after the figures.
+
+    Args:
+        name: What the folder under `runs/` is named after.
+        files: The name of each kind of file, such as `{"Chart": "chart.png"}`.
     """
     folder = new_folder(name)
     try:

@@ -43,9 +43,9 @@ def _fail(message: str) -> NoReturn:
 
 
 def command_line(main: Callable[..., Any]) -> NoReturn:
-    """Run a study as a command. Parameters named like `houseedge`'s options become those flags.
+    """Run a study's `main` as a command.
 
-    The docstring is the help. If it has a line that starts "Example:", the rest ends the help.
+    Each parameter becomes a flag. One that is named like an option of `houseedge` means the same.
     """
     app = new_app()
     app.command(cls=Command, **help_and_example(main.__doc__))(with_flags(main, FIRST_FLAGS))

@@ -31,13 +31,14 @@ def axes_or_new(axes: Axes | None) -> Axes:
 
 
 def new_figure(width: float, height: float) -> Figure:
-    """A figure, in inches, that needs no screen."""
+    """A matplotlib figure of this size in inches, which needs no screen."""
     import matplotlib.figure
 
     return matplotlib.figure.Figure(figsize=(width, height), layout="constrained")
 
 
 def save_figure(figure: Figure, path: FilePath, overwrite: bool = False) -> Path:
+    """Write a matplotlib figure in the format that the path's ending names, and return the path."""
     image = io.BytesIO()
     figure.savefig(image, format=Path(path).suffix[1:] or "png", dpi=110)
     return save(path, image.getvalue(), overwrite)

@@ -12,7 +12,7 @@ def counted(number: int, noun: str) -> str:
 
 
 def percent(share: float) -> str:
-    """One decimal, and more where that would make a possible thing look impossible or sure."""
+    """A share as a percentage, to one decimal, or more where it would look like 0% or 100%."""
     return "<0.000001%" if 0 < share < 1e-8 else f"{_points(share)}%"
 
 
@@ -28,7 +28,7 @@ def percent_range(interval: Interval) -> str:
 
 
 def amount(credits: Amount | float, signed: bool = False) -> str:
-    """Credits: whole if they are, else to two places, or to three figures if under one."""
+    """Credits as text: whole if they are, else to two places, or to three figures if under one."""
     sign = "+" if signed and credits > 0 else ""
     size = max(credits, -credits)
     if size >= 10**15:

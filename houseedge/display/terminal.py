@@ -29,6 +29,7 @@ def say(text: object = "", stream: TextIO | None = None) -> None:
 
 
 def warn(text: object, kind: str = "warning") -> None:
+    """Print `warning: text` on standard error, or another `kind` in place of that word."""
     write(f"{kind}: {printable(text)}", sys.stderr)
 
 
@@ -40,11 +41,15 @@ def name_files(outputs: Mapping[str, object]) -> None:
 
 
 def print_json(value: Any) -> None:
+    """Print a value as JSON, on one line."""
     write(json.dumps(value, allow_nan=False))
 
 
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]], left: int = 1) -> None:
-    """The first `left` columns are text, the rest figures. A tuple is a cell of several lines."""
+    """Print a table. The first `left` columns are text, and the rest are figures.
+
+    A tuple makes a cell of several lines.
+    """
     from rich import box
     from rich.console import Console
     from rich.table import Table as RichTable

@@ -58,10 +58,10 @@ class Tabular:
         return names, [[row.get(name) for name in names] for row in rows]
 
     def to_csv(self, path: FilePath, overwrite: bool = False) -> Path:
-        """Write a row for each run, with its figures and their intervals."""
+        """Write the figures as CSV, and return the path. Only `overwrite` replaces a file."""
         names, values = self._columns()
         return save(path, csv_bytes([names, *values]), overwrite)
 
     def to_frame(self) -> DataFrame:
-        """The same rows as a data frame. It needs pandas."""
+        """The rows of `to_csv` as a pandas data frame."""
         return data_frame(*self._columns())

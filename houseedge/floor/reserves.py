@@ -23,7 +23,13 @@ def nights_needed(risk: float) -> int:
 
 @attrs.frozen
 class Quantile:
-    """A reserve in credits, and its 95% interval. What the nights are too few to give is None."""
+    """A reserve, in credits.
+
+    Attributes:
+        estimate: The best estimate, or None if the nights are too few.
+        low: The lower end of its 95% interval.
+        high: The upper end, or None if the nights are too few.
+    """
 
     estimate: float | None
     low: float
@@ -48,10 +54,14 @@ class Quantile:
 
 @attrs.frozen
 class Reserve:
-    """The reserves that fall short on no more than a share `risk` of nights.
+    """The reserves that a floor needs.
 
-    With `to_take_every_bet`, the Bank neither refuses a bet nor goes broke. `to_cover_losses` is
-    less: it would do for a house that took bets without setting their worst case aside.
+    Attributes:
+        risk: The largest share of nights on which they may fall short.
+        nights_needed: The fewest nights that give their intervals an upper end.
+        to_cover_losses: The `Quantile` that would keep the house solvent, if it took bets without
+            setting their worst case aside.
+        to_take_every_bet: The `Quantile` with which the bank neither refuses a bet nor goes broke.
     """
 
     risk: float
@@ -60,4 +70,5 @@ class Reserve:
     to_take_every_bet: Quantile
 
     def to_dict(self) -> dict[str, Any]:
+        """The same figures as JSON values."""
         return attrs.asdict(self)

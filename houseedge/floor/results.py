@@ -26,10 +26,58 @@ _FIGURES = [*FLOOR_FIGURES, "p_broke", "p_refused"]
 
 @attrs.frozen(kw_only=True, repr=False)
 class FloorRun(Shown, Tabular):
-    """A floor's figures over many nights. Amounts are credits, and means are for one night.
+    """A floor's figures over many nights, from `simulate_floor`.
 
-    A figure is None where there was nothing to measure. `tables`, `players` and `hours` hold
-    those that apply to each pit, each kind of player and each hour of the night.
+    Amounts are credits, and means are for one night. A figure is None where there was nothing to
+    measure.
+
+    Attributes:
+        name: The floor's name.
+        seed: The seed, which gives the same figures again.
+        sessions: How many nights were played.
+        bank: The reserve that the house started each night with. None is unlimited.
+        table_counts: For each kind of table, the most that are open at once.
+        schedule: For each kind of table, how many are open in each hour.
+        risk: The share of nights on which the reserve that is worked out may fall short.
+        win_per_table_hour: The house's win for each scheduled hour of a table.
+        rounds_per_table_hour: The rounds played in each scheduled hour of a table.
+        mean_win: The house's actual win.
+        mean_theoretical_win: The stakes times their house edge.
+        mean_staked: The stakes, less bets taken down undecided.
+        mean_cost: The tables' `cost_per_hour`, over their scheduled hours.
+        mean_profit: The actual win less the cost.
+        mean_theoretical_profit: The theoretical win less the cost.
+        hold: The win divided by the stakes. It tends to the house edge.
+        hold_of_buy_in: The win divided by the bankrolls of those who sat down: the trade's hold.
+        mean_stay_minutes: A player's time in a seat.
+        p_late: The share of players' rounds that were missed by betting late.
+        p_raised: The share of players' rounds with a stake raised to the table minimum.
+        occupancy: The share of seats taken, during scheduled hours.
+        mean_visitors: How many visitors came.
+        mean_lost: How many of them never played.
+        p_lost: The share of visitors who never played. It is the sum of the next four.
+        p_turned_away: The share who found the queue full.
+        p_gave_up: The share who ran out of patience in the queue.
+        p_shut_out: The share who never played because their tables had closed, or the night ended.
+        p_priced_out: The share for whom the minimums were too high.
+        p_sent_home: The share of visitors whose table closed before the floor did, or became too
+            dear, and who did not move.
+        p_goal: Of those who sat down, the share who left on their `stop_win`.
+        p_wait: The share of visitors who queued.
+        mean_wait_minutes: The time in the queue, over all who sat down or queued, with waits of
+            zero.
+        median_wait_minutes: The median of the same waits.
+        p90_wait_minutes: Their 90th percentile.
+        p95_wait_minutes: Their 95th percentile.
+        p99_wait_minutes: Their 99th percentile.
+        mean_queue: The number in the queue, averaged over time.
+        longest_wait_minutes: The mean of each night's longest wait.
+        p_broke: The share of nights on which the bank went broke.
+        p_refused: The share of nights on which the bank refused a bet that it could not cover.
+        intervals: The 95% interval of each sampled figure, by the figure's name, as (low, high).
+        tables: For each kind of table, by name, those of these figures that apply, as attributes.
+        players: The same for each kind of player.
+        hours: The same for each hour of the night, in order.
     """
 
     name: str
@@ -37,9 +85,7 @@ class FloorRun(Shown, Tabular):
     sessions: int
     bank: float | None
     table_counts: Mapping[str, int]
-    """The most that are open at once."""
     schedule: Mapping[str, Sequence[int]]
-    """How many are open in each hour."""
     risk: float
     win_per_table_hour: float
     rounds_per_table_hour: float
@@ -96,7 +142,7 @@ class FloorRun(Shown, Tabular):
         return [self._floor.time_of_day(hour * HOUR) for hour in range(len(self.hours))]
 
     def reserve(self, risk: Number | str | None = None) -> Reserve:
-        """The reserves for the run's own risk, or for another, from the same nights."""
+        """The `Reserve` for the run's own risk, or for another, from the same nights."""
         level = self.risk if risk is None else read_risk(risk)
         cover, take = (self._each_night(n) for n in ("to_cover_losses", "to_take_every_bet"))
         return Reserve(level, nights_needed(level), *(Quantile.of(x, level) for x in (cover, take)))

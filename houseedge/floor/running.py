@@ -180,14 +180,15 @@ def simulate_floor(
     strategies: Mapping[str, StrategyLike] | None = None,
     **options: Unpack[WorkOptions],
 ) -> FloorRun:
-    """Play `sessions` nights of a floor, given as a TOML file or as the same data in a mapping.
+    """Play many nights of a casino floor. A long run with no log uses all cores.
 
-    - `risk` is the share of nights on which the reserve that is worked out may fall short.
-    - `tables` replaces counts of tables by name, each with a number or a list by hour.
-    - `bank` replaces the reserve.
-    - `strategies` supplies your own, under the names that the floor's players use.
-    - The run: `seed`, `workers`, `scheduler`, `log`, `logger`, `overwrite`, `progress`. A long
-      run with no log uses all cores.
+    Args:
+        floor: A TOML file, or the same data in a mapping.
+        sessions: How many nights to play.
+        risk: The share of nights on which the reserve that is worked out may fall short.
+        tables: Replaces counts of tables by name, each with a number or a list by hour.
+        bank: Replaces the reserve, in credits. It may be `"unlimited"`.
+        strategies: Your own strategies, under the names that the floor's players use.
 
     >>> floor = {
     ...     "hours": 1,

@@ -43,10 +43,16 @@ _LARGEST_MARGIN = 0.3
 
 @attrs.frozen(kw_only=True, repr=False)
 class Schedule(Shown):
-    """`tables` has the counts by hour, in the form that `simulate_floor` takes.
+    """The tables to open in each hour, from `best_schedule`.
 
-    `run` has the fresh nights on which it was judged against the limit `lose`, and `baseline` the
-    floor as it was given. `gain` is the profit that it adds, night for night, over the baseline's.
+    Attributes:
+        tables: The counts by hour, in the form that `simulate_floor` takes.
+        lose: The limit on the share of visitors lost.
+        verdict: How the share lost stands to that limit: `under`, `over` or `too close to call`.
+        run: The `FloorRun` of the fresh nights on which it was judged.
+        baseline: The `FloorRun` of the floor as it was given, on the same visitors.
+        gain: The profit that it adds to a night of the baseline, in credits.
+        gain_interval: The 95% interval of the gain.
     """
 
     tables: Mapping[str, Sequence[int]]
@@ -131,11 +137,15 @@ def best_schedule(
     strategies: Mapping[str, StrategyLike] | None = None,
     **options: Unpack[SearchOptions],
 ) -> Schedule:
-    """The tables to open in each hour for the most profit, losing under `lose` of visitors.
+    """The tables to open in each hour for the most profit, within a limit on visitors lost.
 
-    Tables with a `cost_per_hour` are scheduled, and `most` gives by name how many there are to
-    open. It is a local search, whose answer is then judged on at least `sessions` fresh nights.
-    The rest is as for `simulate_floor`.
+    Only tables with a `cost_per_hour` are scheduled. It is a local search. `floor`, `risk` and
+    `strategies` are as for `simulate_floor`.
+
+    Args:
+        lose: The share of visitors lost must be under this.
+        most: How many tables of each kind there are to open, by name. By default there is no limit.
+        sessions: The answer is judged on at least this many fresh nights.
     """
     from houseedge.floor.search import Search  # it needs NumPy
 

@@ -38,10 +38,17 @@ _COLUMNS = {
 
 @attrs.frozen(kw_only=True, repr=False)
 class TableCount(Shown):
-    """How many of the tables `vary` to open all night, if under a share `lose` may be lost.
+    """How many tables of one kind to open all night, from `fewest_tables`.
 
-    `trials` has the nights on which each count was tried, and `run` the fresh ones on which
-    `count` was then judged. `rejected` has the fresh nights of any smaller count that failed there.
+    Attributes:
+        vary: The name of the tables that were counted.
+        lose: The limit on the share of visitors lost.
+        count: How many to open.
+        verdict: How the share lost stands to that limit: `under`, `over` or `too close to call`.
+        run: The `FloorRun` of the fresh nights on which `count` was judged.
+        trials: The `FloorRun` of each count that was tried.
+        rejected: The `FloorRun` of each smaller count that passed its trial, and failed on fresh
+            nights.
     """
 
     vary: str
@@ -126,10 +133,15 @@ def fewest_tables(
     strategies: Mapping[str, StrategyLike] | None = None,
     **options: Unpack[SearchOptions],
 ) -> TableCount:
-    """The fewest of the tables `vary`, by default the first, that lose under `lose` of visitors.
+    """The fewest tables of one kind that keep the share of visitors lost under a limit.
 
-    Each count gets more nights until it is clearly over or under. The first that is under must
-    then be so on at least `sessions` fresh nights. The rest is as for `simulate_floor`.
+    Each count gets more nights until it is clearly over or under. `floor`, `risk` and `strategies`
+    are as for `simulate_floor`.
+
+    Args:
+        vary: The name of the tables to count. By default, the first.
+        lose: The share of visitors lost must be under this.
+        sessions: The first count that is under must be so again on at least this many fresh nights.
     """
     limit, level = read_share(lose, "the share to lose"), read_risk(risk)
     nights, plan = (

@@ -56,7 +56,7 @@ _LOBBY = {"mean_visitors": "Visitors", "mean_wait_minutes": "Wait, minutes", "p_
 
 
 def floor_figure(figures: Any, name: str) -> tuple[str, str]:
-    """One figure of a `FloorRun`, or of one of its parts, in words, and its 95% interval."""
+    """A named figure of a `FloorRun`, or of one of its parts, and its 95% interval, as text."""
     value, interval = getattr(figures, name), figures.intervals.get(name)
     if value is None:
         return "-", ""

@@ -48,9 +48,13 @@ _FAULTS_SHOWN = 3
 
 @attrs.frozen
 class Rank:
-    """The shares of simulated sessions whose net was worse, the same and better.
+    """Where a backtest stands among simulated sessions.
 
-    `interval` is the 95% interval of `p_worse`.
+    Attributes:
+        p_worse: The share of them with a lower net.
+        p_same: The share with the same net.
+        p_better: The share with a higher net.
+        interval: The 95% interval of `p_worse`.
     """
 
     p_worse: float
@@ -61,9 +65,25 @@ class Rank:
 
 @attrs.frozen(kw_only=True, repr=False)
 class Backtest(Shown):
-    """A session on a history of `n` rounds, in exact credits, and its rank among simulated ones.
+    """One session played on a recorded history, from `backtest`. Amounts are exact credits.
 
-    `balances` starts at the bankroll and has one more entry for each of the `rounds` played.
+    Attributes:
+        game: The game's name.
+        strategy: The strategy's name.
+        rules: The rules in force, in words.
+        reading: How the history was read, in words.
+        seed: The seed of `view.rng` and of the simulated sessions.
+        n: How many rounds the history has.
+        rounds: How many of them were played.
+        net: The final balance less the bankroll.
+        final_balance: The balance at the end.
+        staked: All stakes placed, less any taken down.
+        drawdown: The deepest fall from a peak.
+        ending: Why the session ended, such as `ruin` or `table-closed`.
+        balances: The bankroll, and then the balance after each round.
+        rank: Its `Rank` among the simulated sessions, or None if there were none.
+        simulated: The `Run` of those sessions, or None.
+        warnings: Reasons to doubt a figure, in words.
     """
 
     game: str
@@ -152,11 +172,18 @@ def backtest(
     reverse: bool = False,
     **options: Unpack[RunOptions],
 ) -> Backtest:
-    """Play a strategy through a history, a file or a list of outcomes, to its end.
+    """Play a strategy through a recorded history, and rank the result among simulated sessions.
 
-    `column`, `dice`, `outcome` and `reverse` settle how to read it. The other options are
-    `simulate`'s: `log` records the play on the history, and `sessions` (0 for none) are those
-    that it is ranked among.
+    Args:
+        history: A file, or a list of outcomes.
+        game: As for `simulate`.
+        strategy: As for `simulate`.
+        column: The column or columns that hold the results, by name or by place from 1.
+        dice: Whether numbers are `"faces"` or `"totals"`, where that is unclear.
+        outcome: What signs in the file mean, such as `{1: "heads", 0: "tails"}`.
+        reverse: Whether the history has its newest result first.
+        sessions: How many simulated sessions to rank it among. It may be 0.
+        log: A file that records the play on the history.
 
     >>> backtest([2, 4, 1], "european-roulette", "martingale", sessions=0).balances
     (100, 99, 97, 101)

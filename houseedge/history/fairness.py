@@ -33,11 +33,23 @@ _EXTREMES = 3
 
 @attrs.frozen(kw_only=True, repr=False)
 class Fairness(Shown):
-    """A history of `n` rounds, tested against a game.
+    """A history tested against a game's chances, from `fairness`.
 
-    `p_value` is from the chi-square distribution. Where the history is too short for that,
-    `simulated_p_value` is the one to trust. `runs` is None if the order cannot be tested.
-    For a lottery's draws the counts are of balls, and a `second` drum has a test of its own.
+    Attributes:
+        game: The game's name.
+        reading: How the history was read, in words.
+        n: How many rounds the history has.
+        chi_square: Pearson's chi-square statistic of the counts.
+        degrees_of_freedom: Its degrees of freedom.
+        p_value: The chance of counts at least this uneven in a fair game, by the chi-square
+            distribution.
+        simulated_p_value: The one to trust where the history is too short for that. Otherwise None.
+        runs: The `RunsTest`, or None if the order cannot be tested.
+        counts: How often each outcome came up or, in a lottery's draws, each ball.
+        expected: How often each would on average, in a fair game.
+        faults: A `Fault` for each likely slip in the record.
+        warnings: Reasons to doubt a figure, in words.
+        second: The `Fairness` of a lottery's second drum, if it has one.
     """
 
     game: str
@@ -107,10 +119,17 @@ def fairness(
     outcome: Mapping[Any, object] | None = None,
     counts: str | int | None = None,
 ) -> Fairness:
-    """Test a file, a list of outcomes or a mapping of their counts against the game's chances.
+    """Test a recorded history against the game's chances.
 
-    `column`, `dice`, `outcome` and `counts` settle how to read it, where that is unclear.
-    For keno or a lottery, give the balls of each draw.
+    Args:
+        history: A file, a list of outcomes, or a mapping of outcomes to their counts. For keno or a
+            lottery, give the balls of each draw.
+        game: As for `simulate`.
+        rule: The game's settings, by name.
+        column: The column or columns that hold the results, by name or by place from 1.
+        dice: Whether numbers are `"faces"` or `"totals"`, where that is unclear.
+        outcome: What signs in the file mean, such as `{1: "heads", 0: "tails"}`.
+        counts: In a tally, the column that says how often each outcome came up.
 
     >>> fairness([*range(37)] * 5, "european-roulette").chi_square
     0.0

@@ -20,7 +20,13 @@ Chances = Mapping[Outcome, float]
 
 @attrs.frozen
 class Fault:
-    """A likely slip in the record. `line` is None for one that is in no single place."""
+    """A likely slip in a recorded history.
+
+    Attributes:
+        kind: What sort it is, such as `streak` or `absent`.
+        line: Its line in the file, or None if it is in no single place.
+        message: The same in words.
+    """
 
     kind: str
     line: int | None

@@ -41,12 +41,23 @@ Item = TypeVar("Item")
 
 @attrs.frozen(kw_only=True, repr=False)
 class Rehearsal(Shown):
-    """What a strategy did, in exact credits.
+    """What a strategy did on given outcomes, from `rehearse`. Amounts are exact credits.
 
-    `outcomes`, `bets`, `stakes`, `nets` and `notes` have an entry for each round played: `bets`
-    are the new ones, as the table took them, and `stakes` their totals. `balances` and `memory`
-    also have one for the start. `strategy` is the copy that played, as it stands at the end.
-    On given cards, `hands` has each round's, and `actions` what the strategy did with its own.
+    Attributes:
+        game: The game's name.
+        strategy: The copy that played, as it stands at the end.
+        outcomes: What came up in each round.
+        bets: Each round's new bets, by wager, as the table took them.
+        stakes: The total of each round's new bets.
+        nets: What each round won or lost.
+        notes: Each round's notes, such as on a stake that was changed or refused.
+        balances: The bankroll, and then the balance after each round.
+        memory: The strategy's attributes at the start, and then after each round.
+        net: The final balance less the bankroll.
+        ending: Why the session ended.
+        warnings: Reasons to doubt a figure, in words.
+        hands: On given cards, a `DealtHand` for each hand of each round.
+        actions: On given cards, what the strategy did with its own hands in each round.
     """
 
     game: str
@@ -117,9 +128,15 @@ def rehearse(
 ) -> Rehearsal:
     """Play a copy of the strategy on these outcomes, under the table's rules.
 
-    Each is an outcome, such as `17` or `"3+4"`, a total of the dice, or a wager that is to win.
-    At a card game they are cards, in the order dealt; baccarat also takes results such as `B`.
-    The options are those of `simulate` that describe a session, and `seed` is for `view.rng`.
+    The options are those of `simulate` that describe a session.
+
+    Args:
+        strategy: As for `simulate`.
+        outcomes: Each is an outcome, such as `17` or `"3+4"`, a total of the dice, or a wager that
+            is to win. At a card game they are cards, in the order dealt; baccarat also takes
+            results such as `B`.
+        game: As for `simulate`.
+        seed: The seed of `view.rng`.
 
     >>> rehearse("martingale", ["black", "black", "red"], on="red").stakes
     [1, 2, 4]

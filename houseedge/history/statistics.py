@@ -20,7 +20,15 @@ _TRIALS = 20_000
 
 @attrs.frozen
 class RunsTest:
-    """Wald and Wolfowitz's test of the order of two kinds of result, named in `of`."""
+    """Wald and Wolfowitz's test of the order of two kinds of result.
+
+    Attributes:
+        of: The two kinds, in words.
+        runs: How many unbroken runs of one kind there were.
+        expected: How many there are on average, in a random order.
+        z: The difference, in standard deviations.
+        p_value: The chance of a difference at least that large, in a random order.
+    """
 
     of: str
     runs: int

@@ -63,7 +63,7 @@ class SetupOptions(TableOptions, total=False):
 
 
 class UnloggedOptions(TypedDict, total=False):
-    """How a run is seeded, and spread over cores or machines."""
+    """Annotates a study's `**options`: how a run is seeded, and spread over cores or machines."""
 
     seed: int
     workers: int
@@ -72,7 +72,7 @@ class UnloggedOptions(TypedDict, total=False):
 
 
 class WorkOptions(UnloggedOptions, total=False):
-    """And how it is logged."""
+    """Annotates a study's `**options`: those of `UnloggedOptions`, and how the run is logged."""
 
     log: LogTarget
     logger: Any
@@ -80,7 +80,7 @@ class WorkOptions(UnloggedOptions, total=False):
 
 
 class StudyOptions(TableOptions, WorkOptions, total=False):
-    """The options of a study that chooses its own game, strategies and sessions."""
+    """Annotates the `**options` of a study that chooses its own game, strategies and sessions."""
 
     engine: str
 

@@ -77,9 +77,11 @@ def _discard(connection: duckdb.DuckDBPyConnection, folder: Path) -> None:
 
 @attrs.frozen(repr=False, eq=False)
 class Answer:
-    """A query's rows. Amounts are exact, as `Decimal`. Iterate over it to stream the rows.
+    """The rows that `query` found. Amounts are exact, as `Decimal`. Iterate to stream the rows.
 
-    If the log is damaged or incomplete, `ok` is false and `problem` says where.
+    Attributes:
+        columns: The columns' names.
+        problem: Where the log is damaged or incomplete, or None if it is sound.
     """
 
     columns: tuple[str, ...]
@@ -90,10 +92,12 @@ class Answer:
 
     @property
     def ok(self) -> bool:
+        """Whether the log is whole and undamaged."""
         return self.problem is None
 
     @property
     def rows(self) -> list[Row]:
+        """All the rows, as a list of tuples."""
         return list(self)
 
     def __len__(self) -> int:
@@ -113,19 +117,23 @@ class Answer:
         return {"ok": self.ok, "problem": self.problem, "columns": list(self.columns), "rows": rows}
 
     def to_frame(self) -> DataFrame:
-        """A column of amounts is floats if they print as the same digits, and else stays exact."""
+        """The rows as a pandas data frame.
+
+        A column of amounts is floats if they print as the same digits, and else stays exact.
+        """
         frame = data_frame([str(n) for n in range(len(self.columns))], [])
         for name, values in zip(list(frame), zip(*self, strict=True), strict=False):
             frame[name] = _as_column(values)
         return frame.set_axis(list(self.columns), axis="columns")
 
     def to_csv(self, path: FilePath, overwrite: bool = False) -> None:
-        """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
+        """Write the rows as CSV. Text that a spreadsheet would run gets a leading apostrophe."""
         check_outputs({"CSV": path}, overwrite, [self._log])
         batches = ([map(in_digits, row) for row in rows] for rows in self._batches())
         save(path, chain([csv_bytes([self.columns])], map(csv_bytes, batches)), overwrite)
 
     def to_parquet(self, path: FilePath, overwrite: bool = False) -> None:
+        """Write the rows as a Parquet file."""
         check_outputs({"Parquet": path}, overwrite, [self._log])
         draft = self._database.folder / "answer.parquet"
         with _explained():

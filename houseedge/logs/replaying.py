@@ -32,13 +32,24 @@ from houseedge.stats.tables import side_by_side
 
 @attrs.frozen(kw_only=True, repr=False)
 class Replay(Shown):
-    """What a log holds up to its first bad line, and the audit's verdict.
+    """What a log holds up to its first bad line, and the audit's verdict, from `replay`.
 
-    `players` has a summary for each kind of player who finished a session. `problem` says what
-    is wrong at `line` of `file`, which is the log or one of its parts. `incomplete` means that the
-    log is sound but stops early. `unfinished` gives the balance of each player seated at that
-    point. `header` is None if it could not be read. `transfers` is what the house paid each kind
-    apart from bets. Unless `fully_audited`, a warning says what could not be checked.
+    Attributes:
+        log: The log's path.
+        ok: Whether the log is complete and passed the audit.
+        incomplete: Whether the log is sound but stops early.
+        fully_audited: Whether everything could be checked. If not, a warning says what could not.
+        problem: What is wrong, or None.
+        file: The file with the problem: the log, or one of its parts.
+        line: The number of the line with the problem.
+        events: How many events were read.
+        house_net: The credits that the house won.
+        players: A `Summary` for each kind of player who finished a session.
+        unfinished: The balance of each player who was seated where the log stops, in credits.
+        transfers: The credits that the house paid each kind of player, apart from bets.
+        warnings: Reasons to doubt a figure, in words.
+        header: The log's first record, with the fields of the log format. None if it could not be
+            read.
     """
 
     log: Path
@@ -68,7 +79,7 @@ class Replay(Shown):
         return iter(self._audited.sessions if self._audited else ())
 
     def session(self, number: int) -> Story:
-        """One session, round by round, as far as it passed the audit."""
+        """The `Story` of one session, as far as it passed the audit."""
         return self.sessions([number])[0]
 
     def sessions(self, numbers: Iterable[int]) -> list[Story]:

@@ -34,7 +34,17 @@ _SPACING = 1.002
 
 @attrs.frozen(kw_only=True, repr=False)
 class Experiment:
-    """What the rolls came to. `totals` samples the total after so many rolls, for the chart."""
+    """What the rolls of `dice_experiment` came to. Amounts are credits.
+
+    Attributes:
+        settings: The dice game's settings, by name.
+        seed: The seed, which gives the same figures again.
+        rolls: How many rolls were made.
+        total: The net win of all the rolls.
+        expected_value: The exact mean net of one roll.
+        sd: The standard deviation of one roll's net.
+        totals: The total so far after some numbers of rolls, for the chart.
+    """
 
     settings: Mapping[str, Any]
     seed: int
@@ -118,7 +128,17 @@ def dice_experiment(
     logger: Any = None,
     overwrite: bool = False,
 ) -> Experiment:
-    """Ask for the second die's sides and a name, unless they are given, and then roll."""
+    """Roll the dice game many times at the console, printing the running average.
+
+    It first asks for the second die's sides and for a name, unless they are given. `seed`, `chip`,
+    `log`, `logger` and `overwrite` are as for `simulate`.
+
+    Args:
+        rule: The settings of `DiceGame`, such as `{"sides": 8}`.
+        name: The player's name.
+        rounds: How many rolls to make.
+        every: How many rolls between printed lines.
+    """
     game = load_game("dice", rule)
     rolls, interval = whole(rounds, "rounds", 1, MAX_ROLLS), whole(every, "every", 1)
     visit: TableOptions = {"bankroll": 0, "credit": UNLIMITED, "rounds": rolls}

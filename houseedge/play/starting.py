@@ -47,7 +47,15 @@ class PlayOptions(VisitOptions, total=False):
 
 
 def play(game: GameLike = DEFAULT_GAME, **options: Unpack[PlayOptions]) -> None:
-    """Play a game on standard input and output. The options are those of `houseedge play`."""
+    """Play a game yourself, on standard input and output, as `houseedge play` does.
+
+    Args:
+        game: As for `simulate`.
+        coach: At blackjack, whether to say what each mistake costs.
+        lang: The language of merry-seven: `"en"` or `"de"`.
+        every: At the dice game, how many rolls between printed lines.
+        chart: At the dice game, a file to draw the running average to.
+    """
     chosen: Any = given(options, PlayOptions)
     built = load_game(game, chosen.get("rule"))
     language = choice(chosen.pop("lang", "en"), "the language", LANGUAGES)

@@ -37,9 +37,15 @@ def write_report(
     path: FilePath,
     overwrite: bool = False,
 ) -> Path:
-    """Write the page for a run, comparison, casino, floor, odds sheet or log (its path or replay).
+    """Write one HTML page on a result, and return its path.
 
     A log that fails its audit still gets a page, which says so and shows the sound part.
+
+    Args:
+        source: A `Run`, `Comparison`, `CasinoRun`, `FloorRun`, `OddsSheet` or `Replay`, or a log's
+            path.
+        path: Where to write the page.
+        overwrite: Whether to replace a file that is there.
     """
     check_outputs({"Report": path}, overwrite, [getattr(source, "log", source)])
     if isinstance(source, str | os.PathLike):

@@ -54,11 +54,19 @@ def _in_one_unit(nets: Columns, baseline: Columns, ratio: Fraction) -> tuple[Col
 
 @attrs.frozen(kw_only=True, repr=False)
 class Difference:
-    """The figures of `strategy` less those of `baseline`, over the same `sessions`.
+    """One strategy's figures less another's, over the same sessions.
 
-    `intervals` maps a figure's name to its 95% interval. As in a summary, `expected_net` differs
-    from `mean_net` only under a heavy tail. It is in doubt if either side's is, or if too few
-    sessions differed. Between exact answers, `sessions` is None and there are no intervals.
+    Attributes:
+        strategy: The name of the strategy.
+        baseline: The name of the one whose figures are subtracted.
+        sessions: How many sessions were compared. None between exact answers.
+        p_ahead: The difference in the share of sessions that finish ahead.
+        p_goal: The difference in the share that end on the stop-win.
+        mean_net: The difference in the plain mean net, in credits.
+        expected_net: The difference in the expected net, in credits.
+        expected_net_in_doubt: Whether either side's is in doubt, or too few sessions differed.
+        intervals: The 95% interval of each difference, by name. Exact answers have none.
+        warnings: Reasons to doubt a figure, in words.
     """
 
     strategy: str

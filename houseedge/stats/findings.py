@@ -15,7 +15,14 @@ _ANYTHING = (-math.inf, math.inf)
 
 @attrs.frozen
 class Known:
-    """The best that is known of a figure: a value, within a range that is a point if exact."""
+    """The best that is known of a figure: a value, within a range that is a point if exact.
+
+    Attributes:
+        value: The best estimate.
+        low: The lower end of its range.
+        high: The upper end.
+        is_share: Whether it is a share, which prints as a percentage, and not an amount.
+    """
 
     value: float
     low: float
@@ -24,7 +31,7 @@ class Known:
 
     @classmethod
     def of(cls, name: str, run: Summary, answer: Summary | None = None) -> "Known":
-        """From the exact answer if there is one, or else the narrower of interval and bounds."""
+        """The figure `name`: the exact answer, or else the narrower of interval and bounds."""
         is_share = name.startswith("p_")
         if answer is not None and answer.engine == "exact":
             value = getattr(answer, name)
@@ -47,7 +54,7 @@ class Known:
         return Known(abs(self.value), least, max(-self.low, self.high), self.is_share)
 
     def against(self, other: "Known") -> Order:
-        """A difference counts only where the two ranges do not overlap."""
+        """`higher`, `lower`, `same`, or `unclear` where the two ranges overlap."""
         gap, noise = self - other, _ROUNDING * max(abs(self.value), abs(other.value), 1e-3)
         if gap.low > noise:
             return "higher"

@@ -35,14 +35,41 @@ SHARES = [name for name in TITLES if name.startswith("p_")]
 
 @attrs.frozen(kw_only=True, repr=False)
 class Summary(Shown):
-    """How sessions end, in credits. *Ahead* is a net above zero; breaking even counts apart.
+    """How sessions end. Amounts are credits, and shares are from 0 to 1.
 
-    `p_goal` is the share of sessions that ended on the stop-win.
-    `mean_net` is the plain mean of the sessions played. `expected_net` is the best estimate of
-    the true mean, by `expected_net_method`; the two differ only under a heavy tail. `intervals`
-    maps a figure's name to its 95% interval. `endings` gives the share of sessions that ended
-    for each reason, and a drawdown is the deepest fall from a session's peak.
-    `quantiles` are of the net, and `rounds_quantiles` of the sessions' length.
+    A session's *net* is its final balance less its bankroll.
+
+    Attributes:
+        game: The game's name.
+        strategy: The strategy's name.
+        engine: The engine that gave the figures.
+        engine_reason: Why that engine was used, in words.
+        seed: The seed, which gives the same sessions again. None for an exact answer.
+        sessions: How many sessions were played. None for an exact answer.
+        p_ahead: The share of sessions with a net above zero.
+        p_even: The share with a net of zero.
+        p_behind: The share with a net below zero.
+        p_ruin: The share that ended unable to cover the table minimum.
+        p_goal: The share that ended on the stop-win. It is 0 without one.
+        mean_net: The plain mean net of the sessions played.
+        expected_net: The best estimate of the true mean net. It differs from `mean_net` only under
+            a heavy tail, where rare sessions matter too much for a plain mean.
+        expected_net_method: How that estimate was made, such as `sample mean`.
+        sd_net: The standard deviation of the net.
+        worst_net: The lowest net.
+        best_net: The highest net.
+        mean_staked: The mean of all the stakes placed in a session, less any taken down.
+        mean_rounds: The mean length of a session, in rounds.
+        longest_rounds: The length of the longest session, or None if it is not known.
+        mean_drawdown: The mean of each session's deepest fall from a peak. None for an exact
+            answer.
+        worst_drawdown: The deepest such fall in any session. None for an exact answer.
+        quantiles: The net at the levels `"0.01"`, `"0.05"`, `"0.25"`, `"0.5"`, `"0.75"`, `"0.95"`
+            and `"0.99"`: the least with that share of sessions at or below it.
+        rounds_quantiles: The same for a session's length, in rounds. None for an exact answer.
+        endings: The share of sessions that ended for each reason, such as `ruin`.
+        intervals: The 95% interval of each sampled figure, by the figure's name, as (low, high).
+        warnings: Reasons to doubt a figure, and likely slips in the strategy, in words.
     """
 
     game: str

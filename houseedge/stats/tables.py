@@ -66,7 +66,10 @@ def key_to_marks(summaries: Sequence[Summary]) -> str:
 def print_simulated_beside_exact(
     rows: Mapping[tuple[str, ...], tuple[Summary, Summary | None]], headings: Sequence[str] = ("",)
 ) -> None:
-    """A row for each pair, after its labels. A pruned answer shows its bounds; None, a dash."""
+    """Print a row for each run and its exact answer, after the labels that are its key.
+
+    A pruned answer shows its bounds, and None shows a dash. `headings` are over the labels.
+    """
     table, shares = [], {"p_goal": "Goal", "p_ahead": "Ahead", "p_ruin": "Ruined"}
     names = shown_figures(shares, [run for run, _ in rows.values()])
     for labels, (run, answer) in rows.items():

@@ -37,11 +37,22 @@ from houseedge.stats.columns import Array
 
 @attrs.frozen(kw_only=True, repr=False, eq=False)
 class Solution(Shown, Tabular):
-    """The best possible play, and its `value`: the best that can be had of what was maximised.
+    """The best possible play, as `solve` found it.
 
-    `strategy` is an ordinary strategy. It is the best of all that make one move a round, with
-    stakes that are multiples of `step` on the `wagers`. Where it is known, `ceiling` is what no
-    stakes could pass, however fine.
+    It is the best of all strategies that make one move a round, with stakes that are multiples of
+    `step` on the `wagers`.
+
+    Attributes:
+        game: The game's name.
+        maximise: What was maximised.
+        value: The best that can be had: a probability for `goal`, a mean final balance in credits
+            for `mean`, and otherwise the mean logarithm or utility of that balance.
+        ceiling: The value that no stakes could pass, however fine, or None if that is not known.
+        goal: The balance at which play stops, in credits, or None.
+        step: Stakes are multiples of this many credits.
+        wagers: The wagers that were allowed.
+        strategy: The best play as an ordinary `Strategy`, for `simulate`, `exact` or `compare`.
+        warnings: Reasons to doubt a figure, in words.
     """
 
     game: str
@@ -135,11 +146,14 @@ class Solution(Shown, Tabular):
 def solve(game: GameLike = DEFAULT_GAME, **options: Unpack[SolveOptions]) -> Solution:
     """Find the best possible play, under the table's and the visit's options of `simulate`.
 
-    - `maximise`: `"goal"` (the chance of reaching it), `"mean"` (the mean final balance) or
-      `"log"` (its mean logarithm). Or give `utility`, a function of the final balance.
-    - `goal`: a balance at which play stops. Anything won beyond it does not count.
-    - `on`: the wager or wagers allowed. Left out, all of them.
-    - `step`: stakes are multiples of this. Left out, the game's usual stake.
+    Args:
+        game: As for `simulate`.
+        maximise: `"goal"` (the chance of reaching it, the default), `"mean"` (the mean final
+            balance) or `"log"` (its mean logarithm).
+        utility: In place of `maximise`, a function of the final balance whose mean is maximised.
+        goal: A balance at which play stops, in credits. Anything won beyond it does not count.
+        on: The wager or wagers allowed. Left out, all of them.
+        step: Stakes are multiples of this many credits. Left out, the game's usual stake.
 
     >>> best = solve("coin", rule={"p": 0.4}, bankroll=1, goal=8, rounds="unlimited")
     >>> round(best.value, 9), best.move()

@@ -44,10 +44,21 @@ Cards = str | int | Iterable[str | int]
 
 @attrs.frozen(kw_only=True, repr=False)
 class _ForAShoe(Shown):
+    """What advice on a hand and a whole chart have in common.
+
+    Attributes:
+        settings: The house rules, by name.
+        seen: The other cards that were dealt since the shuffle.
+        effects_of_removal: By card, what taking one out adds to the player's edge. None without
+            `effects`.
+        betting_correlations: By counting system, how well its tags follow those effects, up to 1.
+            None without `effects`.
+        warnings: Reasons to doubt a figure, in words.
+    """
+
     settings: Mapping[str, Any]
     seen: tuple[str, ...]
     effects_of_removal: Mapping[str, float] | None
-    """By card, what taking one out adds to the player's edge; None unless asked for."""
     betting_correlations: Mapping[str, float] | None
     warnings: tuple[str, ...]
 
@@ -68,18 +79,27 @@ class _ForAShoe(Shown):
 
 @attrs.frozen(kw_only=True, repr=False)
 class Advice(_ForAShoe):
-    """One hand. `values` are the expected net of each action in first bets, best first."""
+    """The best action with one blackjack hand, from `advise`.
+
+    Attributes:
+        hand: The player's cards.
+        dealer: The dealer's face-up card.
+        best: The action with the highest value.
+        values: The expected net of each action, in multiples of the first bet, best first.
+        basic: What basic strategy does, which knows only the total or the pair.
+        insurance: The expected net of insurance, in multiples of the first bet. None if not
+            offered.
+        dealer_has_peeked: Whether the values assume that the dealer has checked, and has no
+            natural.
+    """
 
     hand: tuple[str, ...]
     dealer: str
     best: str
     values: Mapping[str, float]
     basic: str
-    """What basic strategy does, which knows only the total or the pair."""
     insurance: float | None
-    """The expected net of insurance, if it is on offer."""
     dealer_has_peeked: bool
-    """Whether the values are given that a ten or an ace has turned out to hide no natural."""
 
     def _advice(self) -> Iterator[Block]:
         yield f"{','.join(self.hand)} against {self.dealer}: {self.best}."
@@ -105,11 +125,18 @@ class Advice(_ForAShoe):
 
 @attrs.frozen(kw_only=True, repr=False)
 class StrategyChart(_ForAShoe):
-    """Basic strategy. `chart["hard"]["16"]["T"]` is an action; so with `soft` and `pairs`."""
+    """Basic strategy for a set of rules, from `advise`.
+
+    Attributes:
+        chart: The action for each hand and dealer's card, as in `chart["hard"]["16"]["T"]`. The
+            other parts are `soft` and `pairs`.
+        rankings: As `chart`, with all the actions that two cards allow, best first.
+        house_edge: The house's edge against this chart, as a share of the first bet.
+        house_edge_best: Its edge against the best play for the very cards in each hand.
+    """
 
     chart: Mapping[str, Mapping[str, Mapping[str, str]]]
     rankings: Rankings
-    """As `chart`, with all the actions that two cards allow, best first."""
     house_edge: float
     house_edge_best: float
 
@@ -167,10 +194,16 @@ def advise(
     effects: bool = False,
     game: GameLike = "blackjack",
 ) -> Advice | StrategyChart:
-    """The exact value of each action with a hand or, with no hand, the whole strategy chart.
+    """The exact value of each action with a blackjack hand or, with no hand, the whole chart.
 
-    `seen` are the other cards dealt since the shuffle. With `after_split`, the hand's first card is
-    half of a pair that was split. `effects` adds the effects of removal, in a few seconds.
+    Args:
+        hand: The player's cards, such as `"T,6"`.
+        dealer: The dealer's face-up card.
+        seen: The other cards dealt since the shuffle.
+        rule: The house rules, by name, as `Blackjack` takes them.
+        after_split: Whether the hand's first card is half of a pair that was split.
+        effects: Whether to add the effects of removal, which take a few seconds.
+        game: Blackjack, by name or as a `Blackjack`.
 
     >>> advise("T,6", "T").best, advise("T,6", "T", seen="5,5,4").best
     ('hit', 'stand')

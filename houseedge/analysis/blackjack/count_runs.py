@@ -35,20 +35,67 @@ _ESTIMATES = {
 
 @attrs.frozen
 class RampSearch:
-    """How the best ramp was found. The run's own figures are from other shoes."""
+    """How the best ramp was found. The run's own figures are from other shoes.
+
+    Attributes:
+        spread: The largest bet allowed, in units.
+        kelly: The fraction of the Kelly bet that was aimed at.
+        rounds: How many rounds the search was made on.
+        certainty_equivalent: On the shoes searched, the sure win that is as good to this bettor, in
+            credits a round.
+    """
 
     spread: int
     kelly: float
     rounds: int
     certainty_equivalent: float
-    """On the shoes searched: the sure win, in credits a round, that is as good to this bettor."""
 
 
 @attrs.frozen(kw_only=True, repr=False)
 class CountRun(Shown, Tabular):
-    """What counting is worth. Wins, SDs and bets are in units, and bankrolls are in credits.
+    """What card counting is worth, from `count`.
 
-    A round that is sat out counts as a round. A figure that does not exist is None.
+    Wins, SDs and bets are in units, and bankrolls are in credits. A round that is sat out counts as
+    a round. A figure that does not exist is None.
+
+    Attributes:
+        settings: The house rules, by name.
+        system: The counting system's name.
+        tags: What it adds for each card: an ace, 2 to 9, and a ten.
+        estimate: How the unseen decks are judged for the true count.
+        ramp: The bets at a true count of `ramp_from` or less, one more, and so on.
+        ramp_from: The true count of the ramp's first bet.
+        indices: The index plays that were used.
+        sit_out_below: No bet was made below this true count.
+        unit: The credits in one unit.
+        pace: Rounds an hour.
+        hours: The length of a trip.
+        bankroll: The bankroll that the risks of ruin are for.
+        risk: The risk of ruin that `bankroll_for_risk` is for.
+        seed: The seed, which gives the same figures again.
+        rounds: How many rounds were dealt.
+        mean: The mean win of a round.
+        sd: The standard deviation of a round's win.
+        mean_per_100: The mean win of 100 rounds.
+        sd_per_100: The standard deviation of the win of 100 rounds.
+        mean_per_hour: The mean win of an hour.
+        sd_per_hour: The standard deviation of an hour's win.
+        mean_bet: The mean first bet of a round.
+        p_played: The share of rounds that had a bet.
+        advantage: `mean` divided by `mean_bet`.
+        flat_advantage: The advantage on the same hands, played in the same way, with equal bets.
+        house_edge: The exact edge against basic strategy on a fresh shoe.
+        betting_correlation: How well the tags follow the effects of removal, up to 1.
+        score: A million times (`mean` / `sd`) squared: the credits that a Kelly bettor with 10,000
+            wins in 100 rounds.
+        n0: The number of rounds after which the expected win is one standard deviation.
+        risk_of_ruin: The chance of ever losing the bankroll, if bets are never resized.
+        trip_risk_of_ruin: The chance of losing the bankroll within `hours`.
+        bankroll_for_risk: The bankroll whose `risk_of_ruin` is `risk`.
+        by_count: An `AtCount` for each true count.
+        search: The `RampSearch`, if the best ramp was asked for.
+        intervals: The 95% interval of each sampled figure, by the figure's name, as (low, high).
+        warnings: Reasons to doubt a figure, in words.
     """
 
     settings: Mapping[str, Any]
@@ -75,11 +122,8 @@ class CountRun(Shown, Tabular):
     mean_bet: float
     p_played: float
     advantage: float
-    """The mean over the mean bet."""
     flat_advantage: float
-    """Of the same hands, played in the same way, with equal bets."""
     house_edge: float
-    """Exactly, against basic strategy on a fresh shoe."""
     betting_correlation: float
     score: float | None
     n0: float | None

@@ -36,7 +36,13 @@ class Outlook(NamedTuple):
 class AtCount:
     """The rounds dealt at one true count. The first and the last row take all beyond them.
 
-    `edge` is the player's, and with `sd` is for a bet of 1. Both are None if no bet was made.
+    Attributes:
+        true_count: The count before the deal.
+        frequency: The share of rounds dealt at it.
+        bet: The mean first bet, in units.
+        edge: The player's mean win on a bet of 1. None if no bet was made.
+        sd: The standard deviation of that win. None if no bet was made.
+        intervals: The 95% interval of each sampled figure, by the figure's name, as (low, high).
     """
 
     true_count: int

@@ -64,15 +64,29 @@ def count(
     system: CountLike | None = None,
     **options: Unpack[UnloggedOptions],
 ) -> CountRun:
-    """Simulate a card counter who can cover every bet.
+    """Simulate a blackjack card counter who can cover every bet.
 
-    - The count: `count` (or `system`) is a name, by default hi-lo, or ten tags. `estimate` is
-      exact, half, whole or none.
-    - The counter: `ramp`, `ramp_from`, `indices` and `sit_out_below`, as `CardCounter` takes them.
-    - The best ramp: give a `spread` and a `bankroll` in place of a ramp. `kelly` is 1 by default,
-      and without a `stake` the best is chosen. As many rounds again then confirm it.
-    - Money: `stake`, the betting unit (1), and `bankroll` are credits. `risk` is the risk of ruin
-      to find a bankroll for. A trip is so many `hours` at a `pace` in rounds an hour.
+    Args:
+        ramp: The bets in units, at a true count of `ramp_from` or less, one more, and so on. The
+            last holds upwards. By default it is 1, 2, 4, 8, 12.
+        count: The counting system: a name or ten tags. By default it is `"hi-lo"`.
+        system: Another name for `count`.
+        estimate: How the unseen decks are judged: `"exact"`, `"half"`, `"whole"` or `"none"`.
+        indices: Index plays, such as `"illustrious-18"`. Without them, basic strategy and no
+            insurance.
+        ramp_from: The true count of the ramp's first bet. By default it is 0.
+        sit_out_below: No bet is made below this true count.
+        spread: With a `bankroll` and no ramp, find the best ramp with bets from 1 to this many
+            units. As many rounds again then confirm it.
+        kelly: The fraction of the Kelly bet that the best ramp aims at. By default it is 1.
+        stake: The credits in one unit. By default it is 1 or, with a `spread`, the best.
+        bankroll: The credits for which to work out the risks of ruin.
+        risk: The risk of ruin for which to work out a bankroll.
+        pace: Rounds an hour.
+        hours: The length of a trip.
+        rounds: How many rounds to deal. Every shoe is played out, so a few more are.
+        rule: The house rules, by name, as `Blackjack` takes them.
+        game: Blackjack, by name or as a `Blackjack`.
 
     >>> round(count([1, 2, 4, 8, 12], rounds=1_000_000, seed=1).mean_bet, 1)
     2.1
