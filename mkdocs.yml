@@ -52,6 +52,7 @@ nav:
           - guides/histories.md
           - guides/fast-strategies.md
       - Games:
+          - guides/odds.md
           - guides/games.md
           - guides/play.md
           - guides/fairness.md
@@ -86,10 +87,30 @@ nav:
       - reference/scenarios.md
       - reference/limits.md
       - reference/glossary.md
+      - Games and floors:
+          - reference/games.md
+          - reference/craps.md
+          - reference/baccarat.md
+          - reference/blackjack.md
+          - reference/card-games.md
+          - reference/counting.md
+          - reference/odds-sheet.md
+          - reference/game-files.md
+          - reference/slot-machines.md
+          - reference/lotteries.md
+          - reference/game-classes.md
+          - reference/solve.md
+          - reference/floor-files.md
+          - reference/floor-results.md
   - Background:
       - background/statistics.md
       - background/exact.md
       - background/audit.md
       - background/engines.md
+      - background/odds.md
+      - background/blackjack.md
+      - background/counting.md
+      - background/best-play.md
+      - background/floors.md
       - architecture.md
       - performance.md
