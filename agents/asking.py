@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import cast
 
 from agents.strategy import Bet, Leave, Strategy, TakeDown, View
+from games.cards import Value
 from games.errors import HouseEdgeError, InputError, quote
 from games.game import Game
 from games.money import Amount, StandIn, exact
@@ -110,6 +111,8 @@ def _advice(error: BaseException) -> str:
         return ""
     if isinstance(error, KeyError) and any(isinstance(key, WagerName) for key in error.args):
         return "; a dict finds a wager only by this proper name, which view.game.wager(name) gives"
+    if isinstance(error, KeyError) and any(isinstance(key, Value) for key in error.args):
+        return "; a dict finds a card only by its value, from 2 to 11"
     if isinstance(error, TypeError | ValueError | AttributeError) and "Fraction" in str(error):
         return "; an amount that is not whole is a Fraction, so use float(), or int() for a count"
     return ""

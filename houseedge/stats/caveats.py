@@ -91,6 +91,10 @@ class Caveat(Wording):
         "the strategy looks up a bet's wager in a set or dict that holds {written!r}, where it is "
         "never found; write {proper!r} there"
     )
+    NEVER_FOUND = (
+        "the strategy looks up {what} in a set or dict that holds {written!r}, where it is never "
+        "found; {fix}"
+    )
     REPLAY_DIFFERS = (
         "{strategy} did not play as it did in the run; it depends on something "
         "that has changed since, such as a global or the random module"

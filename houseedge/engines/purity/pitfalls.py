@@ -8,7 +8,9 @@ from contextlib import suppress
 from itertools import islice, permutations, product
 from types import CodeType, FunctionType
 
-from agents.asking import learns
+import attrs
+
+from agents.asking import StrategyError, learns
 from agents.copying import copy_and_parts
 from agents.strategies.triggered import Triggered
 from agents.strategies.wrapper import plays_own_hands, within
@@ -19,6 +21,7 @@ from games.game import Game
 from houseedge.display.blocks import Message
 from houseedge.engines.purity.flows import name_of
 from houseedge.engines.purity.inspection import Inspection
+from houseedge.engines.purity.misses import Misses
 from houseedge.engines.purity.obstacles import Obstacle
 from houseedge.stats.caveats import Caveat
 
@@ -30,11 +33,18 @@ _HOOK = re.compile(
 
 
 class Pitfalls:
-    """Made before a run, so that it can tell afterwards what the strategy changed."""
+    """Made before a run, so that it can tell afterwards what the strategy changed.
+
+    At cards, a look-up that can never succeed is refused here and then.
+    """
 
     def __init__(self, strategy: Strategy, game: Game) -> None:
         self._strategy, self._game = strategy, game
-        self._inspection = Inspection(strategy)
+        self._inspection = found = Inspection(strategy)
+        misses = Misses(found.flows, found.set_uses, list(within(strategy)), game)
+        self._misses = [Caveat.NEVER_FOUND(**attrs.asdict(miss)) for miss in islice(misses, 1)]
+        if self._misses and isinstance(game, CardGame):
+            raise StrategyError(f"{type(strategy).__name__}: {self._misses[0]}")
 
     def caveats(self, fallback: Message[Obstacle] | None = None) -> Iterator[Message[Caveat]]:
         """`fallback` may tell of a change that was undone here, and then made on workers."""
@@ -62,6 +72,7 @@ class Pitfalls:
             yield Caveat.OUTCOME_IN_NUMBERS()
         for written, proper in list(self._spellings_missed(parts))[:1]:
             yield Caveat.WAGER_SPELLING(written=written, proper=proper)
+        yield from self._misses
 
     def leaves_no_trace(self) -> bool:
         """Whether the strategy can be tried out once more, with nobody the wiser."""

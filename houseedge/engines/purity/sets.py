@@ -93,11 +93,24 @@ class SetUses:
         `methods` are given a view or a result, after `self`.
         """
         returned = _Returned(self._flows, methods)
-        pairs = [each for each in self._flows.all if len(each.operands) == 2]
-        items = [each.operands[::-1] for each in pairs if each.kind == "item"]
-        for sought, among in [*self._look_ups(_BY_KEY), *items]:
+        for sought, among in [*self._look_ups(_BY_KEY), *self._items()]:
             if returned.is_wager(sought) and not returned.is_bets(among) and self._hashes(among):
-                yield self._keys(among)
+                yield self.keys(among)
+
+    def silent_look_ups(self) -> Iterator[list[Expression]]:
+        """What is sought, and the set or dict, wherever a missing key raises no error."""
+        yield from (pair for pair in self._look_ups(_BY_KEY) if self._hashes(pair[1]))
+        for sought, among in self._items():
+            if any(
+                called(each) in ("Counter", "defaultdict")
+                or any(hasattr(value, "__missing__") for value in self._flows.values(each))
+                for each in self._sources(among)
+            ):
+                yield [sought, among]
+
+    def _items(self) -> list[list[Expression]]:
+        pairs = (each for each in self._flows.all if len(each.operands) == 2)
+        return [each.operands[::-1] for each in pairs if each.kind == "item"]
 
     def popped(self) -> Iterator[list[object]]:
         """For each `pop`, the objects that it is known to be called on."""
@@ -169,15 +182,15 @@ class SetUses:
             for each in self._sources(expression)
         )
 
-    def _keys(self, expression: Expression) -> set[object]:
-        """The text and whole numbers that it holds, unless `game.wager` has named any of them."""
+    def keys(self, expression: Expression) -> set[object]:
+        """Its text and whole numbers, and tuples of them, unless `game.wager` has named any."""
         sources = traced(expression, self._keyed_from)
         if any(called(each) == "wager" for each in sources):
             return set()
         keys: set[object] = set()
         for value in (value for each in sources for value in self._flows.values(each)):
             held = value if isinstance(value, set | frozenset | dict | list | tuple) else [value]
-            keys.update(key for key in held if type(key) in (str, int))
+            keys.update(filter(_is_plain_key, [value, *held]))
         return keys
 
     def _keyed_from(self, expression: Expression) -> list[Expression]:
@@ -282,6 +295,12 @@ class _Returned:
         if called(expression) in _COPYING:
             return [*expression.operands[0].operands, *expression.operands[1:2]]
         return self._flows.aliases(expression)
+
+
+def _is_plain_key(key: object) -> bool:
+    if type(key) is tuple:
+        return all(isinstance(part, str | int | None) for part in key)
+    return type(key) in (str, int)
 
 
 def _is_hidden_loop(use: Expression) -> bool:
