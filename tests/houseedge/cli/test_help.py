@@ -93,7 +93,7 @@ def test_every_flag_is_text_or_a_switch_as_none_is_converted(name):
     [("--help", "games attrs numpy pydantic"), ("play craps --log a.jsonl", "numpy pydantic")],
 )
 def test_starting_loads_only_what_it_needs(python, line, spared):
-    done = python("-X", "importtime", "-m", "houseedge", *line.split())
+    done = python("-X", "importtime", "-m", "houseedge", *line.split(), fresh=True)
     loaded = {row.rpartition("|")[2].strip() for row in done.stderr.splitlines()}
     assert (done.returncode, "typer" in loaded) == (0, True)
     assert loaded & set(spared.split()) == set()
