@@ -102,6 +102,16 @@ nav:
           - reference/solve.md
           - reference/floor-files.md
           - reference/floor-results.md
+      - Python:
+          - reference/python.md
+          - reference/python-running.md
+          - reference/python-strategies.md
+          - reference/python-agents.md
+          - reference/python-blackjack.md
+          - reference/python-floors.md
+          - reference/python-logs.md
+          - reference/python-games.md
+          - reference/python-studies.md
   - Background:
       - background/statistics.md
       - background/exact.md

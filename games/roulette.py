@@ -38,7 +38,16 @@ _DOUBLE_ZERO = DoubleZero()
 
 @attrs.frozen(eq=False)
 class Pocket(Outcome):
-    """A pocket of the wheel. Both zeros have a number equal to 0; their names tell them apart."""
+    """A pocket of the wheel. Both zeros have a number equal to 0; their names tell them apart.
+
+    Attributes:
+        number: Its number. It equals 0 for both zeros.
+        colour: `red`, `black` or `green`.
+        color: The same as `colour`.
+        parity: `odd` or `even`; None for a zero.
+        dozen: 1 to 3, as in the wager `dozen-2`; None for a zero.
+        column: 1 to 3, as in the wager `column-3`; None for a zero.
+    """
 
     def __eq__(self, other: object) -> bool:
         if isinstance(other, str) and other.isalpha():
@@ -49,33 +58,27 @@ class Pocket(Outcome):
 
     @cached_property
     def number(self) -> int:
-        """The pocket's number. It equals 0 for both zeros."""
         return _DOUBLE_ZERO if self.name == "00" else int(self.name)
 
     @cached_property
     def colour(self) -> str:
-        """`red`, `black` or `green`."""
         number = int(self.name)
         return "green" if not number else "red" if number in _RED else "black"
 
     @cached_property
     def color(self) -> str:
-        """The same as `colour`."""
         return self.colour
 
     @cached_property
     def parity(self) -> str | None:
-        """`odd` or `even`; None for a zero."""
         return None if not self.number else "odd" if self.number % 2 else "even"
 
     @cached_property
     def dozen(self) -> int | None:
-        """1 to 3, as in the wager `dozen-2`; None for a zero."""
         return (self.number - 1) // 12 + 1 if self.number else None
 
     @cached_property
     def column(self) -> int | None:
-        """1 to 3, as in the wager `column-3`; None for a zero."""
         return (self.number - 1) % 3 + 1 if self.number else None
 
 

@@ -46,6 +46,7 @@ class BlackjackHand(Hand):
         cards: The cards' values in the order dealt, with an ace as 11.
         dealer: The value of the dealer's face-up card, from 2 to 11.
         allowed: Those of `stand`, `hit`, `double`, `split` and `surrender` that are open now.
+        ranking: The allowed actions, best first by basic strategy.
     """
 
     state: HandState
@@ -73,7 +74,6 @@ class BlackjackHand(Hand):
 
     @cached_property
     def ranking(self) -> tuple[str, ...]:
-        """The allowed actions, best first by basic strategy."""
         return ranking(self.rules, self.state, int(self.dealer), self.allowed)
 
     def __repr__(self) -> str:

@@ -48,6 +48,7 @@ class Exact(Summary):
     that are certain.
 
     Attributes:
+        distribution: The probability of each final balance, in ascending order, without any pruned.
         p_pruned: The total probability of the sessions that were pruned.
     """
 
@@ -62,7 +63,6 @@ class Exact(Summary):
 
     @cached_property
     def distribution(self) -> Mapping[Amount, float]:
-        """The probability of each final balance, in ascending order, without any pruned."""
         rules = self._setup.rules
         pairs = zip(self._nets.nets.tolist(), self._nets.mass.tolist(), strict=True)
         return {to_credits(rules.bankroll + net, rules.chip): chance for net, chance in pairs}

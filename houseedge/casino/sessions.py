@@ -33,6 +33,7 @@ class Session:
         ending: Why it ended, such as `rounds` or `ruin`.
         balances: For a replayed session, the bankroll and then the balance after each round, with
             standing bets counted at their stake.
+        memory: For a replayed session, the strategy's attributes beside each of the `balances`.
     """
 
     number: int
@@ -47,7 +48,6 @@ class Session:
 
     @cached_property
     def memory(self) -> Sequence[Memory]:
-        """For a replayed session, the strategy's attributes beside each of the `balances`."""
         return self._memory()
 
 

@@ -19,7 +19,8 @@ Saved = TypeVar("Saved")
 class Outputs:
     """The files of a command, or of `study_outputs`.
 
-    `paths` has each kind of file that was asked for, less those that could not be written.
+    Attributes:
+        paths: The path of each kind of file, less those that could not be written.
     """
 
     paths: dict[str, FilePath]

@@ -47,6 +47,7 @@ class Solution(Shown, Tabular):
         maximise: What was maximised.
         value: The best that can be had: a probability for `goal`, a mean final balance in credits
             for `mean`, and otherwise the mean logarithm or utility of that balance.
+        values: The value from each bankroll that was solved for on the way, with the same goal.
         ceiling: The value that no stakes could pass, however fine, or None if that is not known.
         goal: The balance at which play stops, in credits, or None.
         step: Stakes are multiples of this many credits.
@@ -71,7 +72,6 @@ class Solution(Shown, Tabular):
 
     @cached_property
     def values(self) -> Mapping[Amount, float]:
-        """The value from each bankroll that was solved for on the way, with the same goal."""
         balances = (to_credits(chips, self._problem.rules.chip) for chips in self._balances)
         return dict(zip(balances, self._values.tolist(), strict=True))
 

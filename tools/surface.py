@@ -1,0 +1,135 @@
+"""What is public in Python. The reference shows it, and tests/contracts/interface.txt pins it.
+
+Public are the names in the `__all__` of `MODULES`, and the classes in `RETURNED`. Of a class, so
+are the members that `dir` finds and those under "Attributes:" in its docstring, unless they start
+with an underscore or are listed in `INTERNAL`. The same goes for arguments.
+"""
+
+import inspect
+from importlib import import_module
+from pkgutil import resolve_name
+from typing import Any, get_args, is_typeddict
+
+import griffe
+
+MODULES = ("houseedge", "games", "houseedge.play", "houseedge.studies")
+PACKAGES = ("agents", "games", "houseedge")
+
+RETURNED = """
+    agents.seen:CardsSeen
+    agents.view:BetResult
+    agents.view:Neighbour
+    games.baccarat:Coup
+    games.blackjack.game:BlackjackHand
+    games.blackjack.game:SpotResult
+    games.slots.mechanism:Spin
+    houseedge.analysis.best_cell:Best
+    houseedge.analysis.blackjack.count_runs:RampSearch
+    houseedge.analysis.blackjack.counter_figures:AtCount
+    houseedge.analysis.comparison_charts:Cell
+    houseedge.analysis.machine_odds:MachineOdds
+    houseedge.analysis.machine_odds:WinSize
+    houseedge.analysis.tuning:Tuning
+    houseedge.analysis.wager_odds:Combination
+    houseedge.analysis.wager_odds:Prize
+    houseedge.analysis.wager_odds:WagerOdds
+    houseedge.casino.hands:DealtHand
+    houseedge.casino.story:Round
+    houseedge.casino.story:Story
+    houseedge.casino.story:Turn
+    houseedge.cli.outputs:Outputs
+    houseedge.floor.reserves:Quantile
+    houseedge.floor.reserves:Reserve
+    houseedge.history.backtesting:Rank
+    houseedge.history.faults:Fault
+    houseedge.history.statistics:RunsTest
+""".split()
+"""Classes that users are handed and never import. Their members are promised, their names not."""
+
+INTERNAL = {
+    "Bank": "close_account deepest_loss fund needed open_account pay queue refusals stake",
+    "BlackjackHand": "rules state",
+    "CardGame": "check_seats cost cut independent most_added usual_answer",
+    "Casino": "admit explaining reserve turn_away",
+    "Casino()": "load record same_shuffles",
+    "Casino.open_bank()": "smallest_bet",
+    "Croupier": "is_alone neighbours stamp welcome",
+    "DealtHand": "holding title",
+    "Outputs": "failures overwrite",
+    "Player": "blame hear_result missed place_order take_turn visit",
+    "Quantile": "of",
+    "Round": "came_up",
+    "SlotMachine": "spin top_win",
+    "Spin": "of",
+    "SpotResult": "payoff",
+    "Table": """closes direct invite last_round limits moved_from number opens pace receive rolls
+        screened seats session shoe stop_waiting""",
+    "Table.seat()": "rng_key rules",
+}
+"""What other modules of ours need, and so cannot have an underscore. `()` marks arguments."""
+
+
+def public_names() -> dict[str, Any]:
+    """Each public thing, under the name that pins it: `games.Coin`, or `(Turn)` if returned."""
+    modules = map(import_module, MODULES)
+    exported = {f"{m.__name__}.{name}": getattr(m, name) for m in modules for name in m.__all__}
+    return exported | {f"({kind.__name__})": kind for kind in map(resolve_name, RETURNED)}
+
+
+def sections(thing: Any) -> list[griffe.DocstringSection]:
+    """The parts of a Google-style docstring. A class's is its own, and never inherited."""
+    text = vars(thing).get("__doc__") if inspect.isclass(thing) else thing.__doc__
+    return griffe.Docstring(text or "").parse("google", warnings=False)
+
+
+def described(thing: Any) -> dict[str, str]:
+    """The entries under "Attributes:" or "Args:" in a docstring."""
+    kinds = griffe.DocstringSectionAttributes | griffe.DocstringSectionParameters
+    lists = (section.value for section in sections(thing) if isinstance(section, kinds))
+    return {entry.name: entry.description for entries in lists for entry in entries}
+
+
+def ancestry(kind: type) -> list[type]:
+    """The class and its bases, nearest first, as far as they are ours."""
+    return [base for base in kind.__mro__ if base.__module__.partition(".")[0] in PACKAGES]
+
+
+def attributes(kind: type) -> dict[str, str]:
+    """The entries under a class's own "Attributes:"."""
+    lists = (s.value for s in sections(kind) if isinstance(s, griffe.DocstringSectionAttributes))
+    return {entry.name: entry.description for entries in lists for entry in entries}
+
+
+def members(kind: type) -> dict[str, list[type]]:
+    """Each public member of a class, with the classes that define it, nearest first."""
+    found: dict[str, list[type]] = {}
+    hidden = {name for base in ancestry(kind) for name in INTERNAL.get(base.__name__, "").split()}
+    for base in ancestry(kind):
+        for name in attributes(base) | dict(vars(base)):
+            if not name.startswith("_") and name not in hidden:
+                found.setdefault(name, []).append(base)
+    return found
+
+
+def is_method(kind: type, name: str) -> bool:
+    member = getattr(kind, name, None)
+    return inspect.isfunction(member) or inspect.ismethod(member)
+
+
+def is_built_by_users(name: str, kind: type) -> bool:
+    """Whether a class's arguments are public. Results and agents are only ever built by us."""
+    if name.startswith("games."):
+        return kind.__name__ != "Card"
+    return hasattr(kind, "bet") or kind.__name__ in ("Bet", "Casino", "Leave", "TakeDown")
+
+
+def parameters(function: Any) -> list[inspect.Parameter]:
+    """The public arguments of a function, a method or a class."""
+    hidden = INTERNAL.get(f"{function.__qualname__}()", "").split()
+    return [p for p in inspect.signature(function).parameters.values() if p.name not in hidden]
+
+
+def options(parameter: inspect.Parameter) -> list[str]:
+    """The keys that `**options: Unpack[SomeOptions]` takes."""
+    kinds = get_args(parameter.annotation) if parameter.kind is parameter.VAR_KEYWORD else ()
+    return [key for kind in kinds if is_typeddict(kind) for key in kind.__annotations__]
