@@ -22,7 +22,7 @@ from houseedge.analysis.simulation import Run, sample_of, session_number, verifi
 from houseedge.casino.sessions import Session, replay_sessions
 from houseedge.display.blocks import Block, Notice
 from houseedge.display.charts import Axes
-from houseedge.display.numbers import percent
+from houseedge.display.numbers import percents
 from houseedge.display.shown import Shown
 from houseedge.files.tabular import Row, Tabular
 from houseedge.inputs.games import GameLike
@@ -133,7 +133,7 @@ class Comparison(Shown, Tabular):
         if self.solution:
             yield from shortfalls(self.solution, self.results[:-1])
         for run in self.results:
-            endings = ", ".join(f"{why} {percent(share)}" for why, share in run.endings.items())
+            endings = ", ".join(f"{why} {share}" for why, share in percents(run.endings).items())
             yield f"Endings of {run.strategy}: {endings}."
         yield engines_in_words(self.results)
         yield from map(Notice, all_warnings(self))

@@ -1,10 +1,12 @@
 """Numbers in words, for the terminal and the page alike."""
 
 import math
+from collections.abc import Mapping
 
 from games.money import Amount, show
 
 Interval = tuple[float, float]
+_LEAST_WRITTEN = 1e-8
 
 
 def counted(number: int, noun: str) -> str:
@@ -13,14 +15,31 @@ def counted(number: int, noun: str) -> str:
 
 def percent(share: float) -> str:
     """A share as a percentage, to one decimal, or more where it would look like 0% or 100%."""
-    return "<0.000001%" if 0 < share < 1e-8 else f"{_points(share)}%"
+    return "<0.000001%" if 0 < share < _LEAST_WRITTEN else f"{_points(share)}%"
+
+
+def percents(shares: Mapping[str, float]) -> dict[str, str]:
+    """Parts of one whole, all to as many decimals as any of them needs.
+
+    >>> percents({"rounds": 0.744, "left": 0.2557, "ruin": 0.0003})
+    {'rounds': '74.40%', 'left': '25.57%', 'ruin': '0.03%'}
+    """
+    written = {name: share for name, share in shares.items() if share >= _LEAST_WRITTEN}
+    places = max(map(_places, written.values()), default=0)
+    return {
+        name: f"{share:.{places}%}" if name in written else percent(share)
+        for name, share in shares.items()
+    }
+
+
+def _places(share: float) -> int:
+    gap = 100 * min(share, 1 - share)
+    return 0 if gap <= 1e-10 else max(1, -math.floor(math.log10(gap)))
 
 
 def _points(share: float) -> str:
-    gap = 100 * min(share, 1 - share)
-    if gap <= 1e-10:
-        return f"{100 * share:.0f}" if share > 0.5 or share <= 0 else f"{100 * share:.0e}"
-    return f"{100 * share:.{max(1, -math.floor(math.log10(gap)))}f}"
+    places = _places(share)
+    return f"{100 * share:.0e}" if not places and 0 < share <= 0.5 else f"{100 * share:.{places}f}"
 
 
 def percent_range(interval: Interval) -> str:

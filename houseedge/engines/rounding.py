@@ -46,12 +46,12 @@ def rounding_caveats(setup: Setup) -> Iterator[Message[Caveat]]:
     ]
     if len(changed) > _NOTABLE_SHARE * len(bets) > 0:
         first = changed[0]
-        cure = "--table-min" if first.reason == RAISED and rules.table_min > 1 else "--chip"
-        if rules.table_min > 1 and Fraction(first.asked) < rules.chip:
-            cure = "--chip and --table-min"
-        yield Caveat.STAKES_CHANGED(
-            asked=first.asked, stake=show(first.stake * rules.chip), cure=cure
-        )
+        change = {"asked": first.asked, "stake": show(first.stake * rules.chip)}
+        if first.reason == RAISED and rules.table_min > 1:
+            also = " and the chip" if Fraction(first.asked) < rules.chip else ""
+            yield Caveat.STAKES_UNDER_MINIMUM(**change, also=also)
+        else:
+            yield Caveat.STAKES_CHANGED(**change)
     if (cost := _rounded_away(setup.game, heard)) >= _NOTABLE_COST:
         yield Caveat.PAYOUTS_ROUNDED(chip=show(rules.chip), cost=float(cost))
 

@@ -25,6 +25,7 @@ from houseedge.floor.reserves import read_risk
 from houseedge.floor.results import FloorRun
 from houseedge.inputs.options import Work, WorkOptions, given, read_work
 from houseedge.inputs.strategies import StrategyLike
+from houseedge.stats.caveats import Caveat
 from houseedge.stats.intervals import share_interval
 
 MAX_NIGHTS = 1_000_000
@@ -123,7 +124,7 @@ class FloorTrial:
             for kind, setups in self._setups.items()
             for setup in setups
             for caveat in self.checks.caveats(setup.name)
-            if "--table-min" not in str(caveat.details.get("cure"))
+            if caveat.kind is not Caveat.STAKES_UNDER_MINIMUM
         )
         return tuple(dict.fromkeys(found))
 

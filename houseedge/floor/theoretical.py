@@ -56,7 +56,8 @@ class _Edges:
     def expected_win(self, state: State, wager: str, stake: int) -> Fraction | None:
         if self._given_up:
             return None
-        if isinstance(game := self._game, Blackjack):
+        game = self._game
+        if type(game) is Blackjack:  # a subclass may pay or play otherwise
             step = Fraction(1, math.lcm(game.rules.pays.denominator, SURRENDER_ODDS.denominator))
             return stake * Fraction(house_edge(game.rules)) + self._rounded_away(stake, step)
         if isinstance(game, SlotMachine):

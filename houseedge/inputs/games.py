@@ -67,10 +67,22 @@ def _checked(game: Game) -> Game:
     if kind.__hash__ is None:  # as a plain @dataclass leaves it
         kind.__hash__ = object.__hash__
     try:
-        if not isinstance(game, SlotMachine):  # which checks itself, and is slow to list its wins
+        if isinstance(game, SlotMachine):  # which checks itself, and is slow to list its wins
+            _refuse_own_pays(kind)
+        else:
             check_game(game)
     except HouseEdgeError:
         raise
     except Exception as error:
         raise InputError(f"the game {kind.__name__} failed: {explain(error)}") from error
     return copy.copy(game)
+
+
+def _refuse_own_pays(kind: type) -> None:
+    """A machine's return, its worst case and its audit all come from its design alone."""
+    for method in ("payoff", "outcomes", "next_state"):
+        if getattr(kind, method) is not getattr(SlotMachine, method):
+            raise InputError(
+                f"{kind.__name__}.{method}() would be left out of the machine's figures; "
+                "put every prize in its pays or its scatter, or subclass games.Game"
+            )

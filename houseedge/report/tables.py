@@ -8,7 +8,7 @@ from typing import Any
 from games.money import show, to_credits
 from houseedge.analysis.odds_tables import settings_in_words
 from houseedge.display.blocks import Table, clipped
-from houseedge.display.numbers import Interval, amount, amount_range, percent
+from houseedge.display.numbers import Interval, amount, amount_range, percent, percents
 from houseedge.inputs.rules import rules_in_words
 from houseedge.report.subjects import Subject
 from houseedge.stats.differences import Difference, compared_shares
@@ -70,7 +70,7 @@ def detail_tables(summary: Summary, tally: Tally, chip: Fraction) -> tuple[Table
     quantiles = [[f"{float(q):.0%}", amount(net)] for q, net in summary.quantiles.items()]
     for row, rounds in zip(quantiles, (summary.rounds_quantiles or {}).values(), strict=True):
         row.append(amount(rounds))
-    endings = [[why, percent(share)] for why, share in summary.endings.items()]
+    endings = list(percents(summary.endings).items())
     return Table([], rows), Table(["", "Net", "Rounds"], quantiles), Table([], endings)
 
 

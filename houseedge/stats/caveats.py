@@ -5,6 +5,10 @@ from collections.abc import Iterable
 from houseedge.display.blocks import Message, Wording
 
 _UNTRUSTED = "so mean_net and its interval cannot be trusted"
+_ANOTHER_SYSTEM = (
+    "the table changes much of what the strategy bets, as {asked} to {stake}, so the figures "
+    "are those of another system"
+)
 
 
 class Sign(Wording):
@@ -45,13 +49,11 @@ class Caveat(Wording):
     PAST_FLOATS = "amounts reach past 1e308, the largest that a figure can show; bet less"
 
     # The table's rules
-    STAKES_CHANGED = (
-        "the table changes much of what the strategy bets, as {asked} to {stake}, so the figures "
-        "are those of another system; lower {cure}, or raise the stakes"
-    )
+    STAKES_CHANGED = _ANOTHER_SYSTEM + "; set a smaller chip, or raise the stakes"
+    STAKES_UNDER_MINIMUM = _ANOTHER_SYSTEM + "; lower the table minimum{also}, or raise the stakes"
     PAYOUTS_ROUNDED = (
         "payouts are rounded down to the chip of {chip}, which adds about {cost:.1%} to the "
-        "house's edge; lower --chip, or bet amounts that pay in whole chips"
+        "house's edge; set a smaller chip, or bet amounts that pay in whole chips"
     )
 
     # The strategy's code
@@ -283,6 +285,7 @@ HARMLESS = (
     Caveat.UNREPEATABLE,
     Caveat.NO_BETS,
     Caveat.STAKES_CHANGED,
+    Caveat.STAKES_UNDER_MINIMUM,
     Caveat.PAYOUTS_ROUNDED,
     Caveat.OTHER_TERMS,
 )

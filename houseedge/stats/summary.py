@@ -207,7 +207,7 @@ def describe_figures(
     if len(set((lengths := summary.rounds_quantiles or {}).values())) > 1:
         levels = (f"{float(q):.0%}: {rounds:,}" for q, rounds in lengths.items())
         yield f"Quantiles of rounds. {', '.join(levels)}."
-    endings = (f"{why}: {numbers.percent(share)}" for why, share in summary.endings.items())
+    endings = (f"{why}: {share}" for why, share in numbers.percents(summary.endings).items())
     yield f"Endings. {', '.join(endings)}."
     if summary.expected_net_method != "exact":
         yield f"Expected net by: {summary.expected_net_method}."

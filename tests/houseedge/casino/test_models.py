@@ -369,5 +369,5 @@ def test_a_warning_from_a_late_session_is_kept_beside_an_early_one():
 
     seen = []
     warnings = " ".join(simulate_casino(model, sessions=30, workers=1)["ann"].warnings)
-    assert "--chip" in warnings
+    assert "a smaller chip" in warnings
     assert "carries over" in warnings

@@ -76,12 +76,12 @@ class Tiny(Strategy):
 
 @pytest.mark.parametrize("way", WAYS)
 def test_a_stake_below_the_chip_is_always_warned_of(tmp_path, way):
-    assert warned(WAYS[way](Tiny(), tmp_path), "--chip")
+    assert warned(WAYS[way](Tiny(), tmp_path), "a smaller chip")
 
 
 def test_the_cure_is_named():
     assert warned(exact(strategy="martingale", stake=0.00001, rounds=5), "0.00001 to 0.01")
-    assert warned(simulate(stake=1, table_min=5, sessions=1), "lower --table-min")
+    assert warned(simulate(stake=1, table_min=5, sessions=1), "lower the table minimum, or")
 
 
 @pytest.mark.parametrize(
@@ -97,7 +97,7 @@ def test_payouts_that_are_rounded_away(game, options, cost):
 
 
 def test_small_roundings_are_not_warned_of():
-    assert not warned(simulate(strategy=FixedFraction(), sessions=1), "--chip")
+    assert not warned(simulate(strategy=FixedFraction(), sessions=1), "a smaller chip")
 
 
 def test_a_strategy_may_hold_another_player():
