@@ -45,7 +45,9 @@ class _Database:
         self.folder = Path(tempfile.mkdtemp(prefix="houseedge-")).resolve()
         self.sql = duckdb.connect(config=_OFFLINE | {"temp_directory": str(self.folder / "spill")})
         self.close = weakref.finalize(self, _discard, self.sql, self.folder)
-        self.sql.execute("SET enable_progress_bar = false")
+        # In a notebook without ipywidgets the bar is off, and DuckDB refuses even to turn it off.
+        if self.sql.execute("SELECT current_setting('enable_progress_bar')").fetchone() == (True,):
+            self.sql.execute("SET enable_progress_bar = false")
         self.sql.execute(f"SET allowed_directories = [{literal(self.folder)}]")
         self.sql.execute("SET enable_external_access = false")
         self.sql.execute("SET lock_configuration = true")
