@@ -74,6 +74,7 @@ nav:
           - guides/clusters.md
           - guides/upgrading.md
   - Reference:
+      - reference/commands.md
       - reference/options.md
       - reference/table-rules.md
       - reference/strategies.md

@@ -2,6 +2,7 @@
 
 import inspect
 import io
+import re
 import shlex
 import sys
 from pathlib import Path
@@ -13,7 +14,7 @@ from matplotlib.figure import Figure
 from houseedge import studies
 from houseedge.cli.main import COMMANDS, PURPOSES
 from houseedge.cli.signatures import with_flags
-from tests.support.commands import FUNCTIONS
+from tests.support.commands import FUNCTIONS, ROOT, flags_of
 
 OWN_FILES = {
     "spins.txt": "1 2 3 0 17 32 5 9 36 12 21\n" * 9,
@@ -97,3 +98,12 @@ def test_starting_loads_only_what_it_needs(python, line, spared):
     loaded = {row.rpartition("|")[2].strip() for row in done.stderr.splitlines()}
     assert (done.returncode, "typer" in loaded) == (0, True)
     assert loaded & set(spared.split()) == set()
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_the_manual_has_each_commands_flags_and_example(cli, name):
+    page = (ROOT / "docs" / "reference" / "commands.md").read_text("utf-8")
+    section = page.split(f"\n### {name}\n")[1].split("\n#")[0]
+    example, flags = section.split("```sh\n")[1].split("```")
+    assert example.split() == cli(name, "--help").stdout.split("\nExample:\n")[1].split()
+    assert set(re.findall(r"`(--[a-z-]+)", flags)) == {f.opts[0] for f in flags_of(name).values()}
