@@ -80,7 +80,6 @@ nav:
       - reference/strategies.md
       - reference/summary.md
       - reference/results.md
-      - reference/agents.md
       - reference/histories.md
       - reference/sql-views.md
       - reference/log-format.md
