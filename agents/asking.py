@@ -20,7 +20,9 @@ Asked = tuple[str, Amount | float | None]
 Order = tuple[list[Asked], bool]
 """What a strategy asked for this round, and whether it then leaves."""
 
-_OUR_FOLDERS = [Path(__file__).parents[1] / name for name in ("agents", "games", "houseedge")]
+OURS = ("games", "agents", "houseedge")
+"""The packages that hold no code of a user's."""
+_OUR_FOLDERS = [Path(__file__).parents[1] / name for name in OURS]
 
 
 class StrategyError(HouseEdgeError):

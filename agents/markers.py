@@ -14,12 +14,12 @@ from numbers import Number
 from types import CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
 
+from agents.asking import OURS
 from agents.strategy import Strategy
 
 CachedFunction: Any = type(functools.cache(len))
 _NOT_IN_PLAY = ("__init__", "__post_init__", "__attrs_post_init__", "__annotate_func__")
 _NO_MARKERS = (Strategy, MutableSet, Iterator, random.Random, ModuleType, MethodType, Number)
-_OURS = ("games", "agents", "houseedge")
 
 
 @functools.lru_cache(maxsize=1024)
@@ -82,7 +82,7 @@ class _Reach:
         package = module.partition(".")[0]
         installed = "-packages" in str(getattr(sys.modules.get(package), "__file__", ""))
         standard = package in sys.stdlib_module_names and package != "__main__"
-        return package in _OURS or standard or (installed and package not in self._homes)
+        return package in OURS or standard or (installed and package not in self._homes)
 
     def _inside(self, thing: Any) -> list[Any]:
         if isinstance(thing, FunctionType):

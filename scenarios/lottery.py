@@ -8,8 +8,7 @@ from typing import Any
 
 from games import Game
 from houseedge import load_game, odds, studies as study
-from houseedge.display.numbers import amount
-from houseedge.display.terminal import say
+from houseedge.studies import amount, say
 
 
 def main(game: str = "powerball", rule: dict[str, Any] | None = None, json: bool = False) -> None:

@@ -11,10 +11,7 @@ from typing import Annotated, Unpack
 import typer
 
 from houseedge import Comparison, Exact, Flat, Martingale, Run, compare, studies as study
-from houseedge.display.numbers import amount, percent
-from houseedge.display.terminal import say
-from houseedge.inputs.options import StudyOptions
-from houseedge.stats.findings import Known
+from houseedge.studies import Known, StudyOptions, amount, percent, say
 
 WAGERS = ["red", "even", "17"]
 SYSTEMS = {"flat": Flat, "martingale": Martingale}

@@ -22,10 +22,7 @@ from houseedge import (
     simulate,
     studies as study,
 )
-from houseedge.display.numbers import amount
-from houseedge.display.terminal import say
-from houseedge.inputs.options import StudyOptions
-from houseedge.stats.findings import Known, contrast, matters
+from houseedge.studies import Known, StudyOptions, amount, contrast, matters, say
 
 SYSTEMS = {"flat": Flat, "martingale": Martingale}
 COLOURS = study.BLUE, study.ORANGE

@@ -33,7 +33,7 @@ from houseedge.display.numbers import Interval, counted
 from houseedge.display.shown import Shown, as_json
 from houseedge.engines.checks import StrategyChecks
 from houseedge.engines.jobs import results_of, started
-from houseedge.engines.workers.chunks import Chunk
+from houseedge.engines.workers.chunks import Chunk, chunks_between
 from houseedge.files.paths import check_outputs
 from houseedge.files.tabular import Row, Tabular
 from houseedge.inputs.options import MAX_SESSIONS, LogTarget, Work, WorkOptions, given, read_work
@@ -274,8 +274,7 @@ def simulate_casino(
     check_outputs({"Log": work.log}, work.overwrite)
 
     def chunks(multiple: int) -> Iterator[Chunk]:
-        size = min(multiple * _SESSIONS_A_CHUNK, -(-count // (work.workers or 1)))
-        return ((first, min(size, count - first)) for first in range(0, count, size))
+        return chunks_between(0, count, multiple * _SESSIONS_A_CHUNK, work.workers)
 
     totals = None
     with (
@@ -292,7 +291,7 @@ def simulate_casino(
     return _summed_up(job, totals)
 
 
-def behind(runs: CasinoRun) -> tuple[Model, Totals]:
+def model_and_totals(runs: CasinoRun) -> tuple[Model, Totals]:
     """What lies behind the results. No attribute, so that it stays out of the public interface."""
     return runs._job, runs._totals
 

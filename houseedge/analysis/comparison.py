@@ -14,7 +14,7 @@ from houseedge.analysis.contests import (
     difference_of,
     figures_of,
     plan_of,
-    results_of,
+    runs_or_answers,
     shortfalls,
 )
 from houseedge.analysis.exports import summary_row
@@ -170,7 +170,7 @@ def compare(
     if plan and plan.work.recorded and setups[0].bank is not None and len(setups) > 1:
         raise InputError(_SHARED_BANK)
     pairs = [(later, 0) for later in range(1, len(setups))]
-    runs, differences = results_of(setups, plan, pairs)
+    runs, differences = runs_or_answers(setups, plan, pairs)
     return Comparison(
         tuple(runs), tuple(differences), lineup_warnings([lineup], [solution]), solution
     )

@@ -78,7 +78,9 @@ def figure_tables(
         yield f"Each {against}{', session by session' * simulated}:"
         shares = compared_shares(differences)
         headings = ["", *(f"{TITLES[name]} (points)" for name in shares), "Expected net"]
-        yield Table(headings, (_difference_row(each, shares) for each in differences))
+        yield Table(
+            headings, ((_name(d), *map(_lines, difference_cells(d, shares))) for d in differences)
+        )
         yield ""
 
 
@@ -101,7 +103,8 @@ def _session_row(run: Run) -> Sequence[object]:
     return _name(run), *("" if figure is None else amount(figure) for figure in figures)
 
 
-def _difference_row(difference: Difference, shares: Sequence[str]) -> Sequence[object]:
+def difference_cells(difference: Difference, shares: Sequence[str]) -> list[tuple[str, str]]:
+    """Each share in points, and then the expected net, each with its interval."""
     points = [
         (_points(getattr(difference, name)), _points_range(difference.intervals.get(name)))
         for name in shares
@@ -110,7 +113,7 @@ def _difference_row(difference: Difference, shares: Sequence[str]) -> Sequence[o
     sign = "*" if difference.expected_net_in_doubt else "~" * apart
     ends = difference.intervals.get("expected_net")
     net = amount(difference.expected_net, signed=True) + sign, amount_range(ends) if ends else ""
-    return _name(difference), *map(_lines, (*points, net))
+    return [*points, net]
 
 
 def _points(share: float) -> str:

@@ -33,7 +33,7 @@ def plan_of(options: CompareOptions) -> RunPlan | None:
     return None
 
 
-def results_of(
+def runs_or_answers(
     setups: Sequence[Setup], plan: RunPlan | None, pairs: Sequence[Pair]
 ) -> tuple[list[Run], list[Difference]]:
     """With no plan each result is an `Exact`, which has a run's figures but not its sessions."""

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 import attrs
 
+from agents.streams import Purpose, session_key
 from games.money import Amount, tidy
 from games.slots.machine import SPIN, SlotMachine
 from games.slots.mechanism import Mechanism
@@ -170,7 +171,6 @@ def _sampled(mechanism: Mechanism) -> tuple[Spins, _Shape, dict[str, Interval]]:
     """
     import numpy as np
 
-    from agents.streams import Purpose, session_key
     from houseedge.engines.table.reels import reels_of, sample_windows
     from houseedge.stats.intervals import student
 

@@ -13,6 +13,7 @@ import msgspec
 import numpy as np
 
 from agents import events
+from agents.asking import OURS
 from agents.copying import copy_strategy
 from agents.events import Recorder
 from agents.player import Player, Seat, visit_of
@@ -30,7 +31,6 @@ from houseedge.casino.memory import value_in_words
 from houseedge.display.blocks import Message
 from houseedge.engines.checks import StrategyChecks
 from houseedge.inputs.games import GameLike, load_game
-from houseedge.inputs.origins import OURS
 from houseedge.inputs.setups import Setup
 from houseedge.inputs.strategies import strategy_name
 from houseedge.journal.header import new_header, terms_of

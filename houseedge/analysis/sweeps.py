@@ -13,7 +13,7 @@ from houseedge.analysis.best_play.solving import Solution, problem_of
 from houseedge.analysis.comparison import Comparison, all_warnings, lineup_warnings
 from houseedge.analysis.comparison_charts import Cell, draw_sweep
 from houseedge.analysis.comparison_tables import engines_in_words, figure_tables
-from houseedge.analysis.contests import BestPlays, figures_of, plan_of, results_of
+from houseedge.analysis.contests import BestPlays, figures_of, plan_of, runs_or_answers
 from houseedge.analysis.exports import summary_row
 from houseedge.display.blocks import Block, Notice
 from houseedge.display.charts import Axes
@@ -188,7 +188,7 @@ def _cells(
         setups = [_named(setup, settings[index]) for index, setup in seats]
         width = len(lineups[0].setups) if len(lineups[0].setups) > 1 else len(seats)
         pairs = [(n, n - n % width) for n in range(len(seats)) if n % width]
-        runs, differences = results_of(setups, plans[indexes[0]], pairs)
+        runs, differences = runs_or_answers(setups, plans[indexes[0]], pairs)
         against = {n: difference for (n, _), difference in zip(pairs, differences, strict=True)}
         for n, (index, setup) in enumerate(seats):
             cells[index].append(Cell(setup.name, settings[index], runs[n], against.get(n)))

@@ -2,19 +2,20 @@
 
 import gc
 import sys
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from heapq import heappop
 from itertools import repeat
 from operator import attrgetter
-from types import CodeType, FunctionType, MethodType, ModuleType
+from types import FunctionType, MethodType, ModuleType
 from typing import TYPE_CHECKING, Any
 
 import simpy
 
+from agents.asking import OURS
+from agents.markers import codes_in
 from games.errors import InputError
 from games.game import Game
 from games.money import exact, show
-from houseedge.inputs.origins import OURS
 
 MINUTE = 60_000
 _STEPS_AT_ONCE = 50_000
@@ -125,7 +126,7 @@ class Clock(simpy.Environment):
                     return True
                 if _is_plumbing(thing.__module__):
                     continue
-                names = set(_names(thing.__code__))
+                names = {name for code in codes_in(thing.__code__) for name in code.co_names}
                 if method in names or (method in thing.__code__.co_consts and "getattr" in names):
                     return True
                 inner = [thing.__closure__, thing.__defaults__, thing.__kwdefaults__]
@@ -156,13 +157,6 @@ def _is_plumbing(module: str | None) -> bool:
     """Whether code is sure not to act for a model, unless it is handed one of the model's own."""
     package = str(module).partition(".")[0]
     return package in (*OURS, "simpy", "numpy") or package in sys.stdlib_module_names
-
-
-def _names(code: CodeType) -> Iterator[str]:
-    yield from code.co_names
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield from _names(constant)
 
 
 def _looked_up(names: set[str], scope: Mapping[str, object]) -> list[object]:

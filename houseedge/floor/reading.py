@@ -2,14 +2,13 @@
 
 import os
 from collections.abc import Mapping
-from fractions import Fraction
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
 from games.errors import InputError, quote
 from games.game import spelling
-from games.money import positive, show, to_credits
+from games.money import show, to_credits
 from houseedge.files.paths import FilePath, expanded
 from houseedge.files.reading import read_toml
 from houseedge.floor import sections
@@ -18,7 +17,7 @@ from houseedge.floor.pits import MAX_TABLES, TABLE_KEYS, read_pit
 from houseedge.floor.plan import DAY, HOUR, Floor, Pit
 from houseedge.floor.sections import Section, match, milliseconds, time_of_day
 from houseedge.inputs.options import unlimited
-from houseedge.inputs.rules import read_chips
+from houseedge.inputs.rules import USUAL_CHIP, read_chip, read_chips
 from houseedge.inputs.strategies import StrategyLike
 
 FloorLike = FilePath | Mapping[str, Any]
@@ -64,7 +63,7 @@ def _floor(
     top = Section("", data, _FLOOR_KEYS)
     clock = top.read("opens", time_of_day, 0)
     length = _length(top, clock)
-    chip = top.read("chip", lambda value: Fraction(positive(value, "the chip")), "0.01")
+    chip = top.read("chip", read_chip, USUAL_CHIP)
 
     def chips(value: object) -> int | None:
         return None if unlimited(value) else read_chips(value, "an amount", chip, least=0)

@@ -15,7 +15,7 @@ from games.errors import InputError
 from games.money import Number, plain, to_credits, whole
 from houseedge.engines.checks import StrategyChecks
 from houseedge.engines.jobs import results_of, started
-from houseedge.engines.workers.chunks import Chunk
+from houseedge.engines.workers.chunks import Chunk, chunks_between
 from houseedge.engines.workers.pools import cores
 from houseedge.floor.estimates import FLOOR_FIGURES, Sums
 from houseedge.floor.night import Night, play_night
@@ -166,9 +166,7 @@ def chunks_of(
     visitors: float, first: int, end: int, workers: int | None, multiple: int
 ) -> Iterator[Chunk]:
     """Nights from `first` up to `end`, where each has so many visitors."""
-    share = -(-(end - first) // (workers or 1))
-    size = max(1, min(int(multiple * _CHUNK_VISITORS / (1 + visitors)), share))
-    return ((start, min(size, end - start)) for start in range(first, end, size))
+    return chunks_between(first, end, int(multiple * _CHUNK_VISITORS / (1 + visitors)), workers)
 
 
 def simulate_floor(

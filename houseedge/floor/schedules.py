@@ -19,18 +19,18 @@ from houseedge.floor.reading import FloorLike, read_floor
 from houseedge.floor.reserves import read_risk
 from houseedge.floor.results import FloorRun
 from houseedge.floor.running import MAX_NIGHTS, USUAL_RISK, FloorTrial
+from houseedge.floor.search import Search
 from houseedge.floor.sections import match
 from houseedge.floor.theoretical import FINE
 from houseedge.floor.verdicts import (
     PATIENCE,
-    SearchOptions,
     Verdict,
     other_nights,
     play_until_clear,
     search_work,
     verdict_on,
 )
-from houseedge.inputs.options import read_share
+from houseedge.inputs.options import UnloggedOptions, read_share
 from houseedge.inputs.strategies import StrategyLike
 from houseedge.stats.intervals import Z, mean, mean_interval
 from houseedge.stats.tally import Moments
@@ -135,7 +135,7 @@ def best_schedule(
     sessions: int = 100,
     risk: Number | str = USUAL_RISK,
     strategies: Mapping[str, StrategyLike] | None = None,
-    **options: Unpack[SearchOptions],
+    **options: Unpack[UnloggedOptions],
 ) -> Schedule:
     """The tables to open in each hour for the most profit, within a limit on visitors lost.
 
@@ -147,13 +147,9 @@ def best_schedule(
         most: How many tables of each kind there are to open, by name. By default there is no limit.
         sessions: The answer is judged on at least this many fresh nights.
     """
-    from houseedge.floor.search import Search  # it needs NumPy
-
     limit, level = read_share(lose, "the share to lose"), read_risk(risk)
-    nights, plan = (
-        whole(sessions, "sessions", 2, MAX_NIGHTS),
-        read_floor(floor, None, None, strategies),
-    )
+    nights = whole(sessions, "sessions", 2, MAX_NIGHTS)
+    plan = read_floor(floor, strategies=strategies)
     work = search_work(plan, options)
     search = Search(plan, _most_tables(plan, most), other_nights(work, 1))
 
@@ -161,6 +157,7 @@ def best_schedule(
     for searched in (max(2, nights // part) for part in (25, 8, 3)):
         search.use_nights(searched)
         # The aim is under the limit by what it takes to show so, and by the search's own error.
+        # The last search has a third of the nights.
         errors = Z / math.sqrt(nights) + math.sqrt(1 / nights + 3 / nights)
         aim = limit - min(errors * search.share_lost()[1], _LARGEST_MARGIN * limit)
         search.improve(aim)

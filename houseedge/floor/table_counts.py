@@ -18,14 +18,13 @@ from houseedge.floor.running import MAX_NIGHTS, USUAL_RISK, FloorTrial
 from houseedge.floor.sections import match
 from houseedge.floor.verdicts import (
     PATIENCE,
-    SearchOptions,
     Verdict,
     other_nights,
     play_until_clear,
     search_work,
     verdict_on,
 )
-from houseedge.inputs.options import read_share
+from houseedge.inputs.options import UnloggedOptions, read_share
 from houseedge.inputs.strategies import StrategyLike
 
 _COLUMNS = {
@@ -131,7 +130,7 @@ def fewest_tables(
     sessions: int = 100,
     risk: Number | str = USUAL_RISK,
     strategies: Mapping[str, StrategyLike] | None = None,
-    **options: Unpack[SearchOptions],
+    **options: Unpack[UnloggedOptions],
 ) -> TableCount:
     """The fewest tables of one kind that keep the share of visitors lost under a limit.
 
@@ -144,10 +143,8 @@ def fewest_tables(
         sessions: The first count that is under must be so again on at least this many fresh nights.
     """
     limit, level = read_share(lose, "the share to lose"), read_risk(risk)
-    nights, plan = (
-        whole(sessions, "sessions", 2, MAX_NIGHTS),
-        read_floor(floor, None, None, strategies),
-    )
+    nights = whole(sessions, "sessions", 2, MAX_NIGHTS)
+    plan = read_floor(floor, strategies=strategies)
     work = search_work(plan, options)
     name = match(vary or plan.pits[0].name, [pit.name for pit in plan.pits], "tables")
     others = sum(pit.count for pit in plan.pits if pit.name != name)

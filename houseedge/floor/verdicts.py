@@ -1,6 +1,6 @@
-"""What the searches share: their options, and the verdict on a limit to the visitors lost."""
+"""What the searches share: their workers, and the verdict on a limit to the visitors lost."""
 
-from typing import Any, Literal, TypedDict, cast
+from typing import Literal, cast
 
 import attrs
 
@@ -8,7 +8,7 @@ from agents.streams import MAX_SEED
 from houseedge.floor.plan import Floor
 from houseedge.floor.results import FloorRun
 from houseedge.floor.running import MAX_NIGHTS, FloorTrial
-from houseedge.inputs.options import Work, WorkOptions, given, read_work
+from houseedge.inputs.options import UnloggedOptions, Work, WorkOptions, given, read_work
 from houseedge.stats.intervals import share_interval
 
 Verdict = Literal["under", "over", "too close to call"]
@@ -18,18 +18,9 @@ _EARLY = 1.25
 """An interval is widened so for each look but the last, as every look is a chance to err."""
 
 
-class SearchOptions(TypedDict, total=False):
-    """The `WorkOptions` of a search, which plays too many floors for one log."""
-
-    seed: int
-    workers: int
-    scheduler: Any
-    progress: bool
-
-
-def search_work(floor: Floor, options: SearchOptions) -> Work:
+def search_work(floor: Floor, options: UnloggedOptions) -> Work:
     """A search is always long, so it takes all cores from the start."""
-    work = read_work(cast(WorkOptions, given(options, SearchOptions)))
+    work = read_work(cast(WorkOptions, given(options, UnloggedOptions)))
     return FloorTrial(floor, work).on_all_cores()
 
 

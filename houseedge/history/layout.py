@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import pairwise
 from typing import NoReturn
 
@@ -81,21 +81,8 @@ class Columns:
 
     def _chosen(self, choice: ColumnChoice) -> Layout:
         names = [plain_text(name) for name in self.names]
-        parts = [
-            str(part) for part in (choice if isinstance(choice, list | tuple | range) else [choice])
-        ]
-        if [*map(plain_text, parts)] == ["all"] and "all" not in names:
+        if (columns := chosen_columns(choice, names, self._find)) is None:
             return Layout(first=self._lead())
-        parts = [
-            p for part in parts for p in ([part] if plain_text(part) in names else part.split(","))
-        ]
-        columns: list[int] = []
-        for part in parts:
-            span = plain_text(part) not in names and _RANGE.fullmatch(part.strip())
-            first, last = map(self._find, span.groups() if span else (part, part))
-            columns += range(first, last + 1) if first <= last else range(first, last - 1, -1)
-        if not columns or len(set(columns)) < len(columns):
-            raise InputError("--column takes one column or several, each once, or all")
         thrown = len(columns) == self._notation.dice and _mostly(map(self._shows_faces, columns))
         return Layout(tuple(columns), thrown=thrown)
 
@@ -330,6 +317,27 @@ class Columns:
             f"it is unclear which column holds the result: {labels}? Give --column a name or a "
             f"number, {several}, or all to read every cell, row by row"
         )
+
+
+def chosen_columns(
+    choice: ColumnChoice, names: Sequence[str], find: Callable[[str], int]
+) -> list[int] | None:
+    """The columns that `--column` lists, or None for all. `find` takes a heading or a number."""
+    given = choice if isinstance(choice, list | tuple | range) else [choice]
+    parts = [str(part) for part in given]
+    if [*map(plain_text, parts)] == ["all"] and "all" not in names:
+        return None
+    parts = [
+        p for part in parts for p in ([part] if plain_text(part) in names else part.split(","))
+    ]
+    columns: list[int] = []
+    for part in parts:
+        span = plain_text(part) not in names and _RANGE.fullmatch(part.strip())
+        first, last = map(find, span.groups() if span else (part, part))
+        columns += range(first, last + 1) if first <= last else range(first, last - 1, -1)
+    if not columns or len(set(columns)) < len(columns):
+        raise InputError("--column takes one column or several, each once, or all")
+    return columns
 
 
 def _mostly(findings: Iterable[object]) -> bool:

@@ -15,7 +15,7 @@ from games.paytable import Paytable
 from houseedge.display.numbers import counted
 from houseedge.files.reading import read_text
 from houseedge.history.headings import TALLY_NAME
-from houseedge.history.layout import ColumnChoice
+from houseedge.history.layout import ColumnChoice, chosen_columns
 from houseedge.history.notation import Notation, plain_text, whole_number
 from houseedge.history.picking import MAX_RESULTS, refuse_too_many
 from houseedge.history.reading import MAX_BYTES, History, HistoryLike, read_history
@@ -32,7 +32,6 @@ _NO_BALL = re.compile(
 )
 _SECOND = re.compile(r"bonus|extra|power|mega|star|lucky|red|euro|super")
 _GLIMPSE = 100_000
-_RANGE = re.compile(r"(\d{1,3})-(\d{1,3})")
 
 
 def read_draws(
@@ -195,14 +194,7 @@ def _chosen(choice: ColumnChoice, names: list[str], width: int) -> list[int]:
             raise InputError(f"there is no column {quote(part)}; give a heading, or 1 to {width}")
         return number - 1
 
-    given = choice if isinstance(choice, list | tuple | range) else [choice]
-    columns: list[int] = []
-    for part in (piece.strip() for each in given for piece in str(each).split(",")):
-        span = _RANGE.fullmatch("1-" + str(width) if part.lower() == "all" else part)
-        columns += range(find(span[1]), find(span[2]) + 1) if span else [find(part)]
-    if not columns or len(set(columns)) < len(columns):
-        raise InputError("--column takes one column or several, each once, or all")
-    return columns
+    return chosen_columns(choice, names, find) or list(range(width))
 
 
 def _histories(draws: Draws, lottery: Lottery, where: str, unit: str) -> list[History]:

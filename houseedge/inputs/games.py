@@ -6,7 +6,7 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from agents.asking import explain
+from agents.asking import OURS, explain
 from games.catalog import BUILT_IN
 from games.checking import check_game
 from games.errors import HouseEdgeError, InputError, quote, suggest
@@ -14,7 +14,6 @@ from games.game import Game, spelling
 from games.slots.machine import SlotMachine
 from houseedge.inputs.constructors import build
 from houseedge.inputs.game_files import SHIPPED
-from houseedge.inputs.origins import OURS
 from houseedge.inputs.python_files import class_in_file
 
 GameLike = Game | type[Game] | str | os.PathLike[str]

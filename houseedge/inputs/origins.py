@@ -2,7 +2,7 @@
 
 import sys
 
-OURS = ("games", "agents", "houseedge")
+from agents.asking import OURS
 
 
 def is_library(package: str) -> bool:

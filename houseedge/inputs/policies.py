@@ -26,7 +26,7 @@ def table_options(rules: Rules) -> TableOptions:
     return cast(TableOptions, options | ({"credit": UNLIMITED} if rules.credit is None else {}))
 
 
-def terms_of(game: Game, rules: Rules) -> dict[str, Any]:
+def policy_terms(game: Game, rules: Rules) -> dict[str, Any]:
     """The game and the limits, as JSON values."""
     options: Mapping[str, Any] = table_options(rules)
     terms = {name: v if isinstance(v, str) else written(v) for name, v in options.items()}
@@ -48,7 +48,9 @@ def flags_for(terms: Mapping[str, Any]) -> str:
 def other_terms(strategy: Strategy, game: Game, rules: Rules) -> Iterator[str]:
     """What each policy in the strategy was solved for, if that is not what it is playing."""
     for part in within(strategy):
-        if isinstance(part, Policy) and (terms := part.table.solved_for) != terms_of(game, rules):
+        if isinstance(part, Policy) and (terms := part.table.solved_for) != policy_terms(
+            game, rules
+        ):
             settings = ", ".join(f"{name}={value}" for name, value in terms["rule"].items())
             yield f"{terms['game']}{f' ({settings})' if settings else ''} with {flags_for(terms)}"
 

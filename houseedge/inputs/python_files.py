@@ -6,6 +6,7 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 from types import ModuleType
+from typing import Any
 
 from agents.asking import StrategyError, explain
 from games.errors import InputError, quote, suggest
@@ -38,43 +39,32 @@ def run_file(path: Path) -> ModuleType:
     return module
 
 
-def class_in_file(text: str, base: type) -> object:
-    """What `FILE.py:Class` names. `FILE.py` will do if the file has one subclass of `base`."""
-    file, _, name = text.rpartition(":")
-    if text.lower().endswith(".py"):
+def _named_in_file(text: str, noun: str, example: str, fits: Callable[[Any], bool]) -> object:
+    """What `FILE.py:name` names. `FILE.py` will do if the file defines only one that `fits`."""
+    file, colon, name = text.rpartition(":")
+    if not colon or text.lower().endswith(".py"):
         file, name = text, ""
     module = run_file(expanded(file))
     own = [
-        found
-        for found, kind in vars(module).items()
-        if isinstance(kind, type) and issubclass(kind, base) and kind.__module__ == module.__name__
+        n for n, each in vars(module).items() if fits(each) and each.__module__ == module.__name__
     ]
-    if not name and len(own) == 1:
-        name = own[0]
-    if not name:
-        raise InputError(f"name the class, as in {file}:Class; {suggest('', own)}")
-    if not hasattr(module, name):
-        raise InputError(f"{file} has no class {quote(name)}; {suggest(name, own)}")
-    return getattr(module, name)
+    if not name and len(own) != 1:
+        raise InputError(f"name the {noun}, as in {file}:{example}; {suggest('', own)}")
+    if name and not hasattr(module, name):
+        raise InputError(f"{file} has no {noun} {quote(name)}; {suggest(name, own)}")
+    return getattr(module, name or own[0])
+
+
+def class_in_file(text: str, base: type) -> object:
+    return _named_in_file(
+        text, "class", "Class", lambda each: isinstance(each, type) and issubclass(each, base)
+    )
 
 
 def load_model(model: object) -> Callable[..., object]:
     """A function, or the one that `FILE.py:function` names."""
     if isinstance(model, str):
-        file, colon, name = model.rpartition(":")
-        if not colon or model.lower().endswith(".py"):
-            file, name = model, ""
-        module = run_file(expanded(file))
-        own = [
-            n
-            for n, f in vars(module).items()
-            if inspect.isfunction(f) and f.__module__ == module.__name__
-        ]
-        if not name and len(own) != 1:
-            raise InputError(f"name the function, as in {file}:function; {suggest('', own)}")
-        if name and not hasattr(module, name):
-            raise InputError(f"{file} has no function {quote(name)}; {suggest(name, own)}")
-        model = getattr(module, name or own[0])
+        model = _named_in_file(model, "function", "function", inspect.isfunction)
     if not callable(model):
         raise InputError(f"a model is a function that takes a casino, not {quote(model)}")
     return model

@@ -10,7 +10,7 @@ import attrs
 
 from agents import events
 from agents.rules import Rules
-from houseedge.analysis.casino_runs import CasinoRun, behind
+from houseedge.analysis.casino_runs import CasinoRun, model_and_totals
 from houseedge.analysis.simulation import Run, sample_of
 from houseedge.casino.clock import ModelError
 from houseedge.casino.one_table import play_table, table_header
@@ -176,7 +176,7 @@ def of_log(replay: Replay) -> list[Subject]:
 
 def of_casino(runs: CasinoRun) -> tuple[list[Subject], list[str]]:
     """The players, the house, and any warnings. The agents play the sessions again."""
-    model, totals = behind(runs)
+    model, totals = model_and_totals(runs)
     rulebook, chip, doubts = Rulebook(model.header()), totals.chip, list[str]()
 
     def follow(count: int, others: set[int]) -> tuple[dict[int, _Followed], None]:

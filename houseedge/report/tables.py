@@ -6,9 +6,10 @@ from fractions import Fraction
 from typing import Any
 
 from games.money import show, to_credits
+from houseedge.analysis.comparison_tables import difference_cells
 from houseedge.analysis.odds_tables import settings_in_words
 from houseedge.display.blocks import Table, clipped
-from houseedge.display.numbers import Interval, amount, amount_range, percent, percents
+from houseedge.display.numbers import Interval, amount, percent, percents
 from houseedge.inputs.rules import rules_in_words
 from houseedge.report.subjects import Subject
 from houseedge.stats.differences import Difference, compared_shares
@@ -34,18 +35,9 @@ def overview_table(summaries: Sequence[Summary]) -> Table:
 
 
 def differences_table(differences: Sequence[Difference]) -> Table:
-    def cell(each: Difference, name: str, scale: int) -> tuple[str, str]:
-        ends = each.intervals.get(name)
-        interval = amount_range((scale * ends[0], scale * ends[1])) if ends else ""
-        return amount(scale * getattr(each, name), signed=True), interval
-
     shares = compared_shares(differences)
     rows = (
-        [
-            f"{clipped(d.strategy)} less {clipped(d.baseline)}",
-            *(cell(d, name, 100) for name in shares),
-            cell(d, "expected_net", 1),
-        ]
+        [f"{clipped(d.strategy)} less {clipped(d.baseline)}", *difference_cells(d, shares)]
         for d in differences
     )
     return Table(["", *(f"{TITLES[name]}, in points" for name in shares), "Expected net"], rows)

@@ -26,10 +26,10 @@ def measured(sessions: Iterable[Mapping[str, object]]) -> Measures:
     values: dict[str, list[tuple[object, int]]] = defaultdict(list)
     for name, value in (each for session in sessions for each in session.items()):
         values[str(name)].append((value, 1))
-    return counted(values)
+    return measured_by_value(values)
 
 
-def counted(values: Mapping[str, Sequence[tuple[object, int]]]) -> Measures:
+def measured_by_value(values: Mapping[str, Sequence[tuple[object, int]]]) -> Measures:
     """As `measured`, from each name's values and the number of sessions that had each."""
     measures = {}
     for name, pairs in values.items():

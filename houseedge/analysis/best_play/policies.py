@@ -11,7 +11,7 @@ from agents.strategy import Leave
 from games.errors import InputError, quote
 from games.money import to_credits
 from houseedge.analysis.best_play.moves import LEAVE, Model
-from houseedge.inputs.policies import terms_of
+from houseedge.inputs.policies import policy_terms
 from houseedge.stats.columns import Array
 
 
@@ -42,7 +42,7 @@ def policy_of(model: Model, choices: list[Array]) -> Policy:
         left = rules.rounds and rules.rounds - played
         situations[Situation(left, names[state], standing)] = range(*bounds)
     entries = _packed(lows), _packed(highs), _packed(picks)
-    terms = terms_of(model.problem.game, rules)
+    terms = policy_terms(model.problem.game, rules)
     return Policy(PolicyTable(terms, rules.chip, rules.rounds, situations, *entries, moves))
 
 

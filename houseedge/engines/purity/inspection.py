@@ -20,6 +20,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from agents.asking import OURS
 from agents.bank import Bank
 from agents.croupier import Croupier
 from agents.markers import CachedFunction, codes_in
@@ -47,7 +48,7 @@ from houseedge.engines.purity.objects import attributes, is_value
 from houseedge.engines.purity.obstacles import Obstacle
 from houseedge.engines.purity.sets import SetUses
 from houseedge.engines.purity.watch import Watch
-from houseedge.inputs.origins import OURS, is_library
+from houseedge.inputs.origins import is_library
 
 _BACK_DOORS = frozenset(
     "__globals__ __builtins__ __subclasses__ __closure__ __getstate__ __reduce__ __reduce_ex__ "

@@ -6,8 +6,9 @@ from typing import Any
 
 import numpy as np
 
+from agents.asking import OURS
 from houseedge.engines.purity.objects import hides_state
-from houseedge.inputs.origins import OURS, is_library
+from houseedge.inputs.origins import is_library
 
 PURE_MODULES = frozenset(
     "abc attr attrs bisect builtins cmath collections copy dataclasses decimal enum fractions "

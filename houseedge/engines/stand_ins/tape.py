@@ -7,8 +7,9 @@ from enum import IntEnum, auto
 from types import FrameType
 from typing import Any, NamedTuple, cast
 
+from agents.asking import OURS
 from houseedge.engines.purity.expressions import Place
-from houseedge.inputs.origins import OURS, is_library
+from houseedge.inputs.origins import is_library
 
 
 class Op(IntEnum):

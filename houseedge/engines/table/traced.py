@@ -18,7 +18,7 @@ from houseedge.engines.tabulator.budget import Budget
 from houseedge.engines.tabulator.registers import MEMORY, measure_of
 from houseedge.engines.tabulator.tracing import Phase, Tracer
 from houseedge.stats.columns import ENDING, ROUNDS, Array, Columns
-from houseedge.stats.measures import Measures, attributes_of, counted, measured, merged
+from houseedge.stats.measures import Measures, attributes_of, measured, measured_by_value, merged
 
 MAX_TRACES = 100_000
 _ROUNDS_A_TRACE = 200
@@ -114,7 +114,7 @@ class TracedEngine(KernelEngine):
             tops, bottoms = out[_FIELDS + 2 * number :][:2, out[ENDING] > 0].tolist()
             terms = Counter(zip(tops, bottoms, strict=True))
             found[name] = [(measure_of(*each), count) for each, count in terms.items()]
-        return counted(found)
+        return measured_by_value(found)
 
     def _measures_by_loop(self, first: int, indexes: list[int]) -> Measures:
         values, names = [], self._tracer.measure

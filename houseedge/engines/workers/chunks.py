@@ -24,3 +24,9 @@ def in_order(
             yield waiting.popleft().result()
     finally:
         waiting.clear()  # Dask cancels a task once nothing refers to its future
+
+
+def chunks_between(first: int, end: int, size: int, workers: int | None) -> Iterator[Chunk]:
+    """Of `size` sessions each, or of fewer if some worker would get none."""
+    size = max(1, min(size, -(-(end - first) // (workers or 1))))
+    return ((start, min(size, end - start)) for start in range(first, end, size))

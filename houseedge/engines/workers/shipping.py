@@ -14,13 +14,14 @@ import cloudpickle
 import numpy as np
 
 from agents.array_views import owner_of, place_in, view_of
+from agents.asking import OURS
 from agents.markers import CachedFunction, can_be_marker
 from agents.strategy import Strategy
 from games.errors import InputError
 from houseedge.engines.purity.caches import entries, is_plain
 from houseedge.engines.workers.chunks import Job
 from houseedge.engines.workers.settings import Settings
-from houseedge.inputs.origins import OURS, is_library, is_users
+from houseedge.inputs.origins import is_library, is_users
 
 _jobs: dict[str, Job[Any]] = {}
 
