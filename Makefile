@@ -1,12 +1,20 @@
 PYTHON ?= python3
 VENV := .venv
+PYTEST := -m pytest -n auto --dist worksteal
 
-.PHONY: run test docs
+.PHONY: run test test-lowest docs
 run: $(VENV)/installed
 	$(VENV)/bin/python -m scenarios.martingale_vs_flat
 
 test: $(VENV)/installed-for-tests
-	$(VENV)/bin/python -m pytest -n auto --dist worksteal
+	$(VENV)/bin/python $(PYTEST)
+
+# The same tests on the oldest Python and the oldest libraries that pyproject.toml allows.
+test-lowest: | $(VENV)/bin/python
+	$(VENV)/bin/python -m pip install --quiet --disable-pip-version-check uv
+	$(VENV)/bin/uv venv --quiet --clear --python 3.11 .venv-lowest
+	$(VENV)/bin/uv pip install --quiet --python .venv-lowest --resolution lowest-direct -e ".[test]"
+	.venv-lowest/bin/python $(PYTEST)
 
 # The manual as a site, in site/. `.venv/bin/mkdocs serve` shows it, with its search.
 docs: $(VENV)/installed-for-docs
