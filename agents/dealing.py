@@ -11,7 +11,7 @@ import attrs
 from agents.shoe import Shoe
 from agents.strategy import Strategy, View
 from agents.streams import Chances
-from games.card_game import DECLINE, CardGame, Decide, Draw, Hand
+from games.card_game import DECLINE, CardGame, Decide, Draw, Hand, action_cost, usual_answer
 from games.cards import Card
 from games.errors import InputError, quote
 from games.game import Outcome, spelling
@@ -73,7 +73,7 @@ def play_round(
         elif spots[step.spot].stake:
             answer = decide(spots[step.spot], step)
         else:
-            answer = game.usual_answer(step)
+            answer = usual_answer(game, step)
             if witness:
                 witness(_UNSTAKED, step, answer)
     shoe.end_round()
@@ -100,7 +100,7 @@ def trial_chances(game: CardGame) -> Chances:
     shoe, outcomes = Shoe(game, 0), Counter[Outcome]()
     for _ in range(_TRIAL_ROUNDS):
         shoe.shuffle_if_due()
-        outcomes[play_round(game, shoe, [], lambda _, step: game.usual_answer(step))[0]] += 1
+        outcomes[play_round(game, shoe, [], lambda _, step: usual_answer(game, step))[0]] += 1
     return Chances(outcomes)
 
 
@@ -119,14 +119,16 @@ def ask_to_decide(
     else:
         action = chosen_action(strategy, view, hand, step.shown.allowed)
         if action is None or action not in hand.allowed:
-            action = game.usual_answer(Decide(step.spot, hand))
+            action = usual_answer(game, Decide(step.spot, hand))
         answer = DECLINE if step.offer and action != step.offer else action
-    return answer, game.cost(answer, stake)
+    return answer, action_cost(game, answer, stake)
 
 
 def _affordable(game: CardGame, hand: Hand, stake: int, spendable: int | None) -> Hand:
     most, costs = math.inf if spendable is None else spendable, game.costs
-    allowed = tuple([a for a in hand.allowed if a not in costs or 0 < game.cost(a, stake) <= most])
+    allowed = tuple(
+        [a for a in hand.allowed if a not in costs or 0 < action_cost(game, a, stake) <= most]
+    )
     if not allowed:
         raise InputError(f"{game.name} offers only actions that cost money; allow a free one too")
     return hand if allowed == hand.allowed else attrs.evolve(hand, allowed=allowed)

@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 
 from agents.seen import ShoeCount
 from agents.streams import draw
-from games.card_game import CardGame
+from games.card_game import CardGame, cut_card
 from games.cards import DECK, RANKS, Card
 from games.counts import CountSystem
 from games.errors import InputError
@@ -22,7 +22,7 @@ class Shoe:
         self.number = 0
         """Of the shuffle in use, from 1."""
         self.on_refill: Callable[[], object] = int
-        self.game, self._session_key, self._cut = game, key, game.cut
+        self.game, self._session_key, self._cut = game, key, cut_card(game)
         self._cards: list[Card] = []
         self._key = self._dealt = self._next = self._end = self._round_starts = 0
         self._seen = [0] * len(RANKS)

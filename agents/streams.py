@@ -121,7 +121,7 @@ class StreamRandom(random.Random):
 
 def spin_reels(machine: SlotMachine, bits: int) -> Outcome:
     """A machine needs many draws for a round, so the round's bits are the key to a stream."""
-    return machine.spin(partial(draw, bits))
+    return machine.mechanism.spin(partial(draw, bits))
 
 
 def seeded_rolls(game: Game, seed: int, session: int, table: int = 0) -> Rolls:

@@ -130,7 +130,7 @@ class CardGame(Game):
         """Chances that a parent class works out in its own way do not hold for other play."""
         own = vars(cls)
         if own.keys() & {"play", "usual_action", "costs"}:
-            for name in {"outcomes", "most_added"} - own.keys():
+            for name in {"outcomes", "_most_added"} - own.keys():
                 setattr(cls, name, vars(CardGame)[name])
 
     @abstractmethod
@@ -143,17 +143,6 @@ class CardGame(Game):
     def usual_action(self, hand: Any) -> str:
         """What is done for a player who does not say. It must be one that the rules allow."""
         return str(hand.allowed[0])
-
-    def usual_answer(self, step: Decide) -> str:
-        """The `usual_action`, or the first allowed if it cannot be covered. It never insures."""
-        action = DECLINE if step.offer == "insure" else self.usual_action(step.shown)
-        if action in self.costs and action not in step.shown.allowed:
-            action = step.shown.allowed[0]
-        return DECLINE if step.offer and action != step.offer else action
-
-    def cost(self, action: str, stake: int) -> int:
-        """The chips that an action adds to a first stake."""
-        return int(stake * self.costs[action]) if action in self.costs else 0
 
     def closed(self, state: State, wager: str) -> str | None:
         if wager in self.spot_wagers[self.max_spots - self.other_players :]:
@@ -177,16 +166,6 @@ class CardGame(Game):
                 "many deals to list; give the game a most_won()"
             ) from None
 
-    def check_seats(self, seats: int) -> None:
-        """Refuse a table with more players than can be dealt to."""
-        if self.spot_wagers and (players := seats + self.other_players) > self.max_spots:
-            few = self.max_spots < CardGame.max_spots and self.decks
-            shoe = f" with {self.decks} deck{'s' * (self.decks != 1)}" if few else ""
-            raise InputError(
-                f"{self.name}{shoe} seats at most {self.max_spots} players, not {players:,}; "
-                f"seat fewer{', or use more decks' if few else ''}"
-            )
-
     def outcomes(self, state: State = None) -> Mapping[Outcome, int]:
         """How a fresh shoe's first round ends for one spot that takes the `usual_action`.
 
@@ -208,19 +187,47 @@ class CardGame(Game):
         return {"decks": self.decks or INFINITE, "penetration": penetration}
 
     @cached_property
-    def most_added(self) -> int:
-        """The most first stakes that the `usual_action` adds to a bet, rounded up."""
+    def _most_added(self) -> int:
         return next(spare for spare in count() if self.outcomes(spare) == self.outcomes(None))
 
-    @property
-    def cut(self) -> int:
-        """How many cards must have been dealt for a round to be its shoe's last."""
-        return math.ceil(self.penetration * 52 * (self.decks or 0))
 
-    @property
-    def independent(self) -> bool:
-        """Whether every round is dealt from a fresh shoe."""
-        return self.cut <= 1
+def usual_answer(game: CardGame, step: Decide) -> str:
+    """The `usual_action`, or the first allowed if it cannot be covered. It never insures."""
+    action = DECLINE if step.offer == "insure" else game.usual_action(step.shown)
+    if action in game.costs and action not in step.shown.allowed:
+        action = step.shown.allowed[0]
+    return DECLINE if step.offer and action != step.offer else action
+
+
+def action_cost(game: CardGame, action: str, stake: int) -> int:
+    """The chips that an action adds to a first stake."""
+    return int(stake * game.costs[action]) if action in game.costs else 0
+
+
+def check_seats(game: CardGame, seats: int) -> None:
+    """Refuse a table with more players than can be dealt to."""
+    if game.spot_wagers and (players := seats + game.other_players) > game.max_spots:
+        few = game.max_spots < CardGame.max_spots and game.decks
+        shoe = f" with {game.decks} deck{'s' * (game.decks != 1)}" if few else ""
+        raise InputError(
+            f"{game.name}{shoe} seats at most {game.max_spots} players, not {players:,}; "
+            f"seat fewer{', or use more decks' if few else ''}"
+        )
+
+
+def cut_card(game: CardGame) -> int:
+    """How many cards must have been dealt for a round to be its shoe's last."""
+    return math.ceil(game.penetration * 52 * (game.decks or 0))
+
+
+def shuffles_every_round(game: CardGame) -> bool:
+    """Whether every round is dealt from a fresh shoe."""
+    return cut_card(game) <= 1
+
+
+def most_added(game: CardGame) -> int:
+    """The most first stakes that the `usual_action` adds to a bet, rounded up."""
+    return game._most_added
 
 
 def check_pays(game: CardGame, met: dict[Outcome, list[Payoff]], outcome: Outcome) -> None:
@@ -243,7 +250,7 @@ def _listed(game: CardGame, spare: int | None) -> dict[Outcome, int] | None:
         if spare is not None:
             allowed = (a for a in step.shown.allowed if added + game.costs.get(a, 0) <= spare)
             step = attrs.evolve(step, shown=attrs.evolve(step.shown, allowed=tuple(allowed)))
-        action = game.usual_answer(step)
+        action = usual_answer(game, step)
         return action, game.costs.get(action, 0)
 
     return weigh_deals(partial(game.play, 1), game.decks, answer, partial(check_pays, game, {}))

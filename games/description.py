@@ -4,7 +4,7 @@ from collections import defaultdict
 from contextlib import suppress
 from typing import Any
 
-from games.card_game import CardGame, TooManyDeals
+from games.card_game import CardGame, TooManyDeals, cut_card
 from games.described import MAX_STATES as MAX_STATES
 from games.errors import InputError
 from games.game import LOSS, Game, Payoff, State
@@ -44,7 +44,7 @@ def _describe_cards(game: CardGame) -> dict[str, Any]:
     return {
         "rules": game.name if type(game).__module__.startswith("games.") else None,
         "decks": game.decks,
-        "cut": game.cut,
+        "cut": cut_card(game),
         "wagers": list(game.wagers),
         "spot_wagers": list(game.spot_wagers),
         "max_spots": game.max_spots,

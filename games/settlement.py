@@ -43,7 +43,7 @@ def best_odds(game: Game, state: State, wager: str) -> Fraction:
     """The most that one roll can pay on this bet, now or wherever it may come to stand."""
     best = Fraction(0)
     if isinstance(game, SlotMachine):
-        return max(best, Fraction(game.top_win() - 1))
+        return max(best, Fraction(game.mechanism.top_win() - 1))
     seen = {(state, wager)}
     waiting = [(state, wager)]
     while waiting:

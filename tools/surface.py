@@ -26,6 +26,7 @@ RETURNED = """
     houseedge.analysis.best_cell:Best
     houseedge.analysis.blackjack.count_runs:RampSearch
     houseedge.analysis.blackjack.counter_figures:AtCount
+    houseedge.analysis.blackjack.odds:HandOdds
     houseedge.analysis.comparison_charts:Cell
     houseedge.analysis.machine_odds:MachineOdds
     houseedge.analysis.machine_odds:WinSize
@@ -49,17 +50,16 @@ RETURNED = """
 INTERNAL = {
     "Bank": "close_account deepest_loss fund needed open_account pay queue refusals stake",
     "BlackjackHand": "rules state",
-    "CardGame": "check_seats cost cut independent most_added usual_answer",
     "Casino": "admit explaining reserve turn_away",
     "Casino()": "load record same_shuffles",
     "Casino.open_bank()": "smallest_bet",
     "Croupier": "is_alone neighbours stamp welcome",
     "DealtHand": "holding title",
+    "HandOdds": "results",
     "Outputs": "failures overwrite",
     "Player": "blame hear_result missed place_order take_turn visit",
     "Quantile": "of",
     "Round": "came_up",
-    "SlotMachine": "spin top_win",
     "Spin": "of",
     "SpotResult": "payoff",
     "Table": """closes direct invite last_round limits moved_from number opens pace receive rolls

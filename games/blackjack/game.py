@@ -25,7 +25,7 @@ from games.blackjack.rules import (
     BlackjackRules,
     read_odds,
 )
-from games.card_game import DECLINE, CardGame, Decide, Draw, Hand, RaisedPayoff, Round
+from games.card_game import DECLINE, CardGame, Decide, Draw, Hand, RaisedPayoff, Round, check_seats
 from games.cards import ACE, Value
 from games.game import Outcome, Payoff, State, spelling
 from games.money import Amount, Number, whole
@@ -209,7 +209,7 @@ class Blackjack(CardGame):
             each = min(self.rules.split_hands, 2) * _MOST_PIPS_IN_A_HAND
             self.max_spots = min(self.max_spots, pips // each)
         self.other_players = whole(other_players, "other_players")
-        self.check_seats(1)
+        check_seats(self, 1)
         self.wagers = self.spot_wagers = self.spot_wagers[: self.max_spots - self.other_players]
 
     @property
@@ -303,14 +303,14 @@ class Blackjack(CardGame):
         """
         from games.blackjack.results import round_results
 
-        most = self.most_added
+        most = self._most_added
         results = round_results(self.rules, min(state, most) if isinstance(state, int) else most)
         return {
             spot_result(*result): math.ceil(chance * 2**62) for result, chance in results.items()
         }
 
     @cached_property
-    def most_added(self) -> int:
+    def _most_added(self) -> int:
         return max(2, self.rules.split_hands * (1 + self.rules.double_after_split)) - 1
 
     def payoff(self, state: State, wager: str, outcome: Outcome) -> Payoff:
@@ -326,4 +326,4 @@ class Blackjack(CardGame):
 
     def most_won(self, wager: str) -> Fraction:
         """A natural, or every hand split, doubled and won. Insurance never adds to that."""
-        return max(self.rules.pays, Fraction(1 + self.most_added))
+        return max(self.rules.pays, Fraction(1 + self._most_added))

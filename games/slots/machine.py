@@ -2,16 +2,15 @@
 
 import math
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from functools import cached_property, lru_cache
-from itertools import count
 
 from games.errors import InputError
 from games.game import Game, Outcome, Payoff, State
-from games.money import Amount, Number, positive, tidy
+from games.money import Amount, Number, positive
 from games.slots.design import ByCount, Scatter, checked
-from games.slots.mechanism import Mechanism, Spin, Win
+from games.slots.mechanism import Mechanism, Win
 
 SPIN = "spin"
 _PLAY_IT = "simulate it, with a strategy that does not go by the odds"
@@ -67,11 +66,6 @@ class SlotMachine(Game):
         """The exact return from `lines` (or ways), `scatters` and `free_spins`."""
         return self.mechanism.parts
 
-    def spin(self, bits: Callable[[int], int]) -> Spin:
-        """A round. `bits` gives 64 random bits for each reel that stops in it, counting from 1."""
-        draws = count(1)
-        return self.mechanism.play(lambda reel: reel.stop(bits(next(draws))))
-
     def outcome(self, name: str) -> Win | None:
         """The round that has this name: by its stops, or by its win alone."""
         if re.fullmatch(r"\d{1,30}([./]\d{1,30})?", name) and not re.search(r"/0+$", name):
@@ -95,17 +89,6 @@ class SlotMachine(Game):
     def payoff(self, state: State, wager: str, outcome: Outcome) -> Payoff:
         assert isinstance(outcome, Win)
         return _payoff(outcome.win)
-
-    def top_win(self) -> Amount:
-        """What a Bank sets aside, in stakes: the most that a round can pay without a retrigger.
-
-        If the windows are too many to count, it is as if every line could pay its most at once.
-        """
-        mechanism = self.mechanism
-        most = mechanism.rule.most + max(mechanism.scatter_wins), max(mechanism.awards)
-        spins = list(mechanism.spins or [most])
-        free = mechanism.design.multiplier * max(win for win, _ in spins)
-        return tidy(Fraction(max(win + n * free for win, n in spins), mechanism.units))
 
     @cached_property
     def _wins(self) -> dict[Outcome, int]:

@@ -1,5 +1,6 @@
 """How a machine works: a round from its stops, and what can be counted from its strips."""
 
+import itertools
 import math
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -104,6 +105,21 @@ class Mechanism:
             names.append("-".join(map(str, played[-1])))
         win_in_stakes = Fraction(total, self.units) if total % self.units else total // self.units
         return Spin(" ".join(names), win_in_stakes, tuple(played))
+
+    def spin(self, bits: Callable[[int], int]) -> Spin:
+        """A round. `bits` gives 64 random bits for each reel that stops in it, counting from 1."""
+        draws = itertools.count(1)
+        return self.play(lambda reel: reel.stop(bits(next(draws))))
+
+    def top_win(self) -> Amount:
+        """What a Bank sets aside, in stakes: the most that a round can pay without a retrigger.
+
+        If the windows are too many to count, it is as if every line could pay its most at once.
+        """
+        most = self.rule.most + max(self.scatter_wins), max(self.awards)
+        spins = list(self.spins or [most])
+        free = self.design.multiplier * max(win for win, _ in spins)
+        return tidy(Fraction(max(win + n * free for win, n in spins), self.units))
 
     @property
     def step(self) -> Fraction:

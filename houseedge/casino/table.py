@@ -16,7 +16,7 @@ from agents.player import Player
 from agents.rules import Rules
 from agents.strategy import Strategy
 from agents.streams import Purpose, session_key
-from games.card_game import CardGame
+from games.card_game import CardGame, check_seats
 from games.counts import CountLike
 from games.errors import InputError, quote
 from games.game import Game
@@ -269,7 +269,7 @@ def read_seats(game: Game, seats: object) -> int:
     if isinstance(game, CardGame) and game.spot_wagers:
         if seats is None:
             return game.max_spots - game.other_players
-        game.check_seats(number)
+        check_seats(game, number)
     return number
 
 

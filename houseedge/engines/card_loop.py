@@ -13,7 +13,7 @@ from agents.strategy import Result, Strategy, View
 from agents.streams import chances_of
 from agents.view import Surroundings
 from agents.visit import Visit
-from games.card_game import CardGame, Decide
+from games.card_game import CardGame, Decide, most_added
 from games.settlement import Bets, settle
 
 
@@ -83,4 +83,4 @@ def card_session(
 
 def _spare(game: CardGame, bets: Bets, spendable: int | None) -> int | None:
     stake = sum(bets.get(wager, 0) for wager in game.spot_wagers)
-    return min(spendable // stake, game.most_added) if stake and spendable is not None else None
+    return min(spendable // stake, most_added(game)) if stake and spendable is not None else None

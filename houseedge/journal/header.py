@@ -36,7 +36,7 @@ def new_header(
     entries = [TableEntry(name, describe(game), stream) for name, game in tables.items()]
     for entry, game in zip(entries, tables.values(), strict=True):
         if isinstance(game, SlotMachine) and bank is not None:
-            entry.game["machine"]["top_win"] = str(game.top_win())
+            entry.game["machine"]["top_win"] = str(game.mechanism.top_win())
     newer = any(isinstance(game, CardGame | SlotMachine) for game in tables.values())
     return Header(
         1 if players and not newer else 2,

@@ -14,7 +14,7 @@ from agents.rules import Rules
 from agents.strategy import Request, View
 from games.baccarat import Baccarat, Coup
 from games.blackjack.rules import INSURE, STAND, SURRENDER
-from games.card_game import DECLINE, CardGame, Hand
+from games.card_game import DECLINE, CardGame, Hand, action_cost, shuffles_every_round
 from games.errors import InputError, quote
 from games.game import spelling
 from games.money import to_credits
@@ -92,7 +92,7 @@ class CardPerson(TablePerson):
         return self._ask(question.capitalize(), partial(_read_action, hand), view, choice)
 
     def insure(self, view: View) -> bool:
-        cost = self.credits(self.game.cost(INSURE, self._stake(view).chips))
+        cost = self.credits(action_cost(self.game, INSURE, self._stake(view).chips))
         choice = partial(self._coach.insurance, view) if self._coach else None
         question = f"Insure for {cost}? Yes or no?"
         return self._ask(question, partial(_read_answer, INSURE), view, choice) == INSURE
@@ -157,7 +157,7 @@ class CardPerson(TablePerson):
     def hear(self, croupier: Croupier, event: Event) -> None:
         if event.event == "shuffle" and event.discards:
             self.console.say("The shoe ran out, and the discards were shuffled in.")
-        elif event.event == "shuffle" and event.shoe > 1 and not self.game.independent:
+        elif event.event == "shuffle" and event.shoe > 1 and not shuffles_every_round(self.game):
             self.console.say("The shoe is shuffled.")
         elif event.event != "roll":
             super().hear(croupier, event)

@@ -1,4 +1,7 @@
-"""The public interface, pinned. A line may be added to interface.txt, and never removed."""
+"""The public interface, pinned. A line may be added to interface.txt, and never removed.
+
+tools/surface.py decides what is public in Python, for this test and for the reference alike.
+"""
 
 import inspect
 import json
@@ -6,6 +9,7 @@ import sys
 from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
+from typing import is_typeddict
 from unittest import mock
 
 import typer
@@ -15,11 +19,11 @@ from houseedge import load_game, studies
 from houseedge.cli.help import new_app
 from houseedge.cli.main import COMMANDS
 from houseedge.cli.signatures import with_flags
+from tools import surface
 
 ROOT = Path(__file__).parents[2]
 PINNED = Path(__file__).with_name("interface.txt")
 SCENARIOS = sorted(path.stem for path in (ROOT / "scenarios").glob("*.py"))
-AGENTS = {"Bank", "Casino", "Croupier", "Player", "Table"}
 SMALL = "--sessions 40 --rounds 5 --seed 1"
 JSON_OF = [
     f"simulate {SMALL} --log a.jsonl",
@@ -40,14 +44,29 @@ JSON_OF = [
     "count --ramp 1,2 --rounds 20000 --bankroll 500 --seed 1",
     "casino model.py:evening --sessions 3 --seed 1",
 ]
+# These print other keys than the same command above, so they are pinned under their first words.
+JSON_OF_VARIANTS = {
+    "odds blackjack": "--rule decks=infinite",
+    "odds baccarat": "",
+    "odds keno": "",
+    "odds three-reel-slot": "--target 95% --vary top",
+    "advise --rule decks=infinite": "",
+    "count --indices illustrious-18": "--rounds 20000 --bankroll 500 --seed 1",
+    "count --spread 4": "--rounds 200000 --bankroll 5000 --seed 1",
+    "floor by-hour.toml": "--sessions 3 --seed 1",
+}
 JSON_OF_SCENARIOS = [
     f"martingale_vs_flat --on red {SMALL}",
     f"roulette_study {SMALL}",
-    "merry_seven --seed 1",
+    f"merry_seven {SMALL}",
     "lottery",
     "casino_night floor.toml --sessions 2 --seed 1 --workers 1",
     "loss_rebate --sessions 2 --seed 1",
     "biased_wheel --sessions 2 --hours 1 --seed 1",
+    "best_chance --bankroll 2 --goal 4 --table-max 2 --rounds 5 --sessions 40 --seed 1",
+    "card_counter --rounds 100 --sessions 40 --seed 1",
+    f"slot_design {SMALL}",
+    "casino_night by-hour.toml --lose 50% --sessions 2 --seed 1 --workers 1",
 ]
 FLOOR = """
 hours = 1
@@ -57,6 +76,20 @@ seats = 9
 [players.b]
 arrivals = 9
 stay_minutes = 5
+"""
+BY_HOUR = """
+hours = 2
+[tables.a]
+game = "coin"
+seats = 9
+count = [1, 2]
+table_min = [1, 2]
+cost_per_hour = 1
+move_at_closing = true
+[players.b]
+arrivals = 9
+stay_minutes = 5
+highest_minimum = 2
 """
 # The keys under these are the user's own names, or depend on what happened.
 OPEN_ENDED = {
@@ -68,16 +101,18 @@ OPEN_ENDED = {
     "unfinished",
     "measures",
     "transfers",
+    "symbols",
+    "symbol_weights",
+    "whole_values",
 }
-NAMED = {"wagers", "players", "tables", "games", "strategies"}
+NAMED = {"wagers", "players", "tables", "games", "strategies", "machines", "hard", "soft", "pairs"}
 
 
 def arguments(name, function):
     """Where each positional argument stands, and each default."""
-    for place, parameter in enumerate(inspect.signature(function).parameters.values()):
+    for place, parameter in enumerate(surface.parameters(function)):
         if parameter.kind is parameter.VAR_KEYWORD:
-            for kind in getattr(parameter.annotation, "__args__", ()):
-                yield from (f"{name}(*, {key})" for key in kind.__annotations__)
+            yield from (f"{name}(*, {key})" for key in surface.options(parameter))
         elif parameter.name != "self":
             default = getattr(parameter.default, "__name__", parameter.default)
             shown = parameter.name + ("" if default == "_empty" else f"={default!r}")
@@ -85,23 +120,21 @@ def arguments(name, function):
 
 
 def python_names():
-    pinned = set(PINNED.read_text().splitlines())
-    for module in map(import_module, ("houseedge", "games", "houseedge.play", "houseedge.studies")):
-        for name in module.__all__:
-            thing, name = getattr(module, name), f"{module.__name__}.{name}"
-            yield name
-            if inspect.isfunction(thing):
+    public = surface.public_names()
+    for name, thing in public.items():
+        yield name
+        if is_typeddict(thing):
+            yield from (f"{name}(*, {key})" for key in thing.__annotations__)
+        elif inspect.isfunction(thing):
+            yield from arguments(name, thing)
+        elif inspect.isclass(thing):
+            if surface.is_built_by_users(name, thing):
                 yield from arguments(name, thing)
-            elif inspect.isclass(thing) and not issubclass(thing, Exception | dict):
-                made_by_users = module.__name__ == "games" or hasattr(thing, "bet")
-                if made_by_users or thing.__name__ in ("Bet", "TakeDown"):
-                    yield from arguments(name, thing)
-                for key, member in inspect.getmembers(thing):
-                    promised = f"{name}.{key}" in pinned
-                    if not key.startswith("_") and (promised or thing.__name__ not in AGENTS):
-                        yield f"{name}.{key}"
-                        if inspect.isfunction(member) and (key in vars(thing) or key == "to_csv"):
-                            yield from arguments(f"{name}.{key}", member)
+            for key, (owner, *_) in surface.members(thing).items():
+                yield f"{name}.{key}"
+                pinned_there = owner is not thing and owner in public.values()
+                if surface.is_method(thing, key) and not pinned_there:
+                    yield from arguments(f"{name}.{key}", getattr(thing, key))
 
 
 def flags():
@@ -129,10 +162,12 @@ def json_keys(cli, capsys):
     Path("spins.txt").write_text("1 2 3 0 17 32 5 9\n" * 9)
     Path("floor.toml").write_text(FLOOR)
     Path("model.py").write_text("def evening(casino): casino.open_table().seat(rounds=3)")
-    for line in JSON_OF:
+    Path("by-hour.toml").write_text(BY_HOUR)
+    lines = [(line.split()[0], line) for line in JSON_OF]
+    for label, line in lines + [(k, f"{k} {more}") for k, more in JSON_OF_VARIANTS.items()]:
         done = cli(*line.split(), "--json")
         assert done.returncode == 0, done.stderr
-        yield from keys(json.loads(done.stdout), f"{line.split()[0]} --json ")
+        yield from keys(json.loads(done.stdout), f"{label} --json ")
     for name, *words in map(str.split, JSON_OF_SCENARIOS):
         with mock.patch.object(sys, "argv", [name, *words, "--json"]), suppress(SystemExit):
             studies.command_line(import_module(f"scenarios.{name}").main)

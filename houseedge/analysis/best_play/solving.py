@@ -8,7 +8,7 @@ from typing import Any, Unpack
 import attrs
 
 from agents.policy import Move, Policy, Situation, state_name
-from games.card_game import CardGame
+from games.card_game import CardGame, shuffles_every_round
 from games.errors import InputError
 from games.game import Game
 from games.money import Amount, Number, exact, plain, to_credits, whole
@@ -162,7 +162,9 @@ def solve(game: GameLike = DEFAULT_GAME, **options: Unpack[SolveOptions]) -> Sol
     checked = given(options, SolveOptions)
     loaded = load_game(game, checked.get("rule"))
     rule = dict(checked.get("rule", {}))
-    if isinstance(loaded, CardGame) and not (loaded.independent or isinstance(game, Game)):
+    if isinstance(loaded, CardGame) and not (
+        shuffles_every_round(loaded) or isinstance(game, Game)
+    ):
         rule["penetration"] = 0
     return attrs.evolve(solved(read_problem(loaded, checked)), rule=rule)
 

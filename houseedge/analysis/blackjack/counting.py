@@ -11,6 +11,7 @@ from games.blackjack.basic_strategy import house_edge
 from games.blackjack.game import Blackjack
 from games.blackjack.indices import index_plays, lists_in
 from games.blackjack.rules import HIT, SURRENDER
+from games.card_game import shuffles_every_round
 from games.counts import HI_LO, CountLike, CountSystem, count_system
 from games.errors import InputError
 from games.money import Amount, Number, positive, show, whole
@@ -104,7 +105,7 @@ def count(
     _refuse_contradictions(ramp is not None or ramp_from is not None, spread, kelly, money)
     ramp = USUAL_RAMP if ramp is None else ramp
     counter = CardCounter(ramp, indices, sit_out_below, ramp_from or 0, size or 1)
-    if table.decks and table.independent:
+    if table.decks and shuffles_every_round(table):
         raise InputError(
             "a shoe that is shuffled after every round has nothing to count; raise the penetration"
         )

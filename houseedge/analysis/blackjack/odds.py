@@ -20,41 +20,51 @@ _SPREAD = ("sd", "hit_frequency", "volatility_index", "bands", "bands_95", "band
 
 @attrs.frozen(kw_only=True)
 class HandOdds:
-    """The first round of a fresh shoe. Edges are the expected loss over the first bet."""
+    """Blackjack's odds, on the first round of a fresh shoe. Amounts are for a first bet of 1.
+
+    Attributes:
+        house_edge: The mean loss with basic strategy, which looks only at the total or the pair.
+        house_edge_best: The mean loss with the best play for the very cards in the hand.
+        edge_before_rounding: `house_edge` if payouts were not rounded down to the chip.
+        insurance_edge: The mean loss on insurance, as a share of what it costs.
+        dealer: The chance of each way that a dealer ends who always plays the hand out.
+    """
 
     house_edge: float
-    """With basic strategy, which looks only at the total or the pair."""
     house_edge_best: float
-    """With the best play for the very cards in the hand."""
     edge_before_rounding: float
     insurance_edge: float
-    """Over what the insurance costs."""
     dealer: Mapping[str, float] = attrs.field(hash=False)
-    """How a dealer ends who always plays the hand out."""
     results: WagerOdds = attrs.field(repr=False)
     """Basic strategy's results, from which come the figures of their spread."""
 
     @property
     def return_to_player(self) -> float:
+        """1 less the house edge."""
         return 1 - self.house_edge
 
     @property
     def sd(self) -> float:
+        """The standard deviation of the net, with basic strategy."""
         return self.results.sd
 
     @property
     def hit_frequency(self) -> float:
+        """The chance that anything comes back."""
         return float(self.results.hit_frequency)
 
     @property
     def volatility_index(self) -> float:
+        """1.645 times the standard deviation."""
         return self.results.volatility_index
 
     @property
     def bands(self) -> dict[int, Interval]:
+        """The range of the return that holds 90% of runs, by the number of plays."""
         return self.results.bands
 
     def to_dict(self) -> dict[str, object]:
+        """The same figures as JSON values."""
         own = attrs.asdict(self, filter=attrs.filters.exclude("results"))
         spread = {key: value for key, value in self.results.to_dict().items() if key in _SPREAD}
         return own | {"return_to_player": self.return_to_player} | spread

@@ -6,7 +6,7 @@ from functools import cached_property
 import attrs
 import numpy as np
 
-from games.card_game import CardGame
+from games.card_game import CardGame, most_added
 from games.game import Game, State
 from houseedge.engines.exact.distribution import StateDistribution
 from houseedge.engines.exact.stepping import Stepper
@@ -35,7 +35,7 @@ _UNKNOWN = Prospects(math.inf, -1.0, math.inf, math.inf, True)
 def prospects(game: Game, min_stake: int) -> Prospects:
     states: list[State] = [game.start]
     if isinstance(game, CardGame):
-        states += range(game.most_added)  # a player who cannot cover a raise has other chances
+        states += range(most_added(game))  # a player who cannot cover a raise has other chances
     numbers, wagers = {game.start: 0}, {wager: n for n, wager in enumerate(game.wagers)}
     gains: list[float] = []
     rounding, is_open, may_leave, stays = [], [], [], []

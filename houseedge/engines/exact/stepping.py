@@ -9,7 +9,7 @@ import numpy as np
 from agents.rules import Limits, ending_after
 from agents.visit import Ending
 from games.blackjack.game import Blackjack
-from games.card_game import CardGame
+from games.card_game import CardGame, shuffles_every_round
 from games.errors import InputError
 from houseedge.engines.exact.distribution import COPY_SHIFT, ENDING_BITS, StateDistribution
 from houseedge.engines.exact.rows import Rows
@@ -70,7 +70,7 @@ class Stepper:
     def __init__(self, guesses: Guesses) -> None:
         setup = guesses.setup
         if isinstance(game := setup.game, CardGame):
-            if not game.independent:
+            if not shuffles_every_round(game):
                 raise Untabulable(Obstacle.ONE_SHOE())
             if type(game).net not in (CardGame.net, Blackjack.net):
                 raise InputError(f"exact cannot follow the net() of {game.name}; use simulate")

@@ -14,7 +14,7 @@ from agents.dealing import play_round, trial_chances
 from agents.shoe import Shoe
 from agents.strategy import Strategy
 from games.blackjack.hands import VALUES
-from games.card_game import CardGame, Decide, Hand
+from games.card_game import CardGame, Decide, Hand, usual_answer
 from games.cards import DECK, Card, Value
 from games.game import Game
 from games.slots.machine import SlotMachine
@@ -117,7 +117,7 @@ def _some_hand(game: CardGame) -> Hand | None:
     shoe = Shoe(game, 0)
     for _ in range(_TRIAL_ROUNDS):
         shoe.shuffle_if_due()
-        play_round(game, shoe, [], lambda _, step: game.usual_answer(step), note)
+        play_round(game, shoe, [], lambda _, step: usual_answer(game, step), note)
         if shown:
             return shown[0]
     return None

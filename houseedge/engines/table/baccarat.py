@@ -6,6 +6,7 @@ import numpy as np
 
 from agents.streams import chances_of
 from games.baccarat import Baccarat, banker_draws, coup, player_draws
+from games.card_game import cut_card
 from games.cards import DECK
 from games.game import Game
 from houseedge.engines.table.rolls import Shoe
@@ -26,7 +27,7 @@ def shoe_of(game: Game) -> Shoe | None:
         np.array(bits, np.uint64),
         fresh,
         game.decks is None,
-        game.cut,
+        cut_card(game),
         fresh,
         np.zeros(0, np.int64),
     ).copy()

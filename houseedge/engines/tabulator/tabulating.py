@@ -19,7 +19,7 @@ from agents.strategy import Strategy
 from agents.streams import Chances
 from agents.view import COUNT_INPUTS, Input, Surroundings, inputs_read
 from agents.visit import Ending
-from games.card_game import CardGame
+from games.card_game import CardGame, most_added
 from games.game import Game, State
 from games.settlement import Bets, settle
 from houseedge.engines.purity.obstacles import Obstacle, Untabulable
@@ -227,10 +227,10 @@ class Tabulator:
             raise Untabulable(Obstacle.SEVERAL_SPOTS())
         if not stakes or (spendable := self.setup.rules.spendable(balance)) is None:
             return None
-        spare = min((spendable - ruling.staked) // stakes[0], game.most_added)
+        spare = min((spendable - ruling.staked) // stakes[0], most_added(game))
         if not row.all_in:
             row.low = max(row.low, ruling.staked + spare * stakes[0])
-            if spare < game.most_added:
+            if spare < most_added(game):
                 high = ruling.staked + (spare + 1) * stakes[0]
                 row.high = min(row.high or high, high)
         return spare

@@ -7,6 +7,7 @@ import numpy as np
 from agents.rules import endless
 from games.blackjack.analyser.shoes import column
 from games.blackjack.game import Blackjack
+from games.card_game import cut_card
 from games.cards import DECK
 from houseedge.engines.purity.obstacles import Obstacle, Untabulable
 from houseedge.engines.table.base import KernelEngine
@@ -66,7 +67,7 @@ class BlackjackEngine(KernelEngine):
             questions.first_node,
             questions.answers.basic_play,
             len(DECK) * (game.decks or 0),
-            max(game.cut, 1),
+            max(cut_card(game), 1),
             int(game.rules.peek),
             game.other_players,
         )

@@ -23,7 +23,7 @@ from games.blackjack.analyser.shoes import CARDS
 from games.blackjack.game import Blackjack, BlackjackHand
 from games.blackjack.hands import EMPTY
 from games.blackjack.rules import DOUBLE, INSURE
-from games.card_game import DECLINE, Decide
+from games.card_game import DECLINE, Decide, action_cost
 from games.cards import Value
 from games.money import Amount, tidy
 from games.settlement import Bets
@@ -228,8 +228,8 @@ class Questions:
         bets, spots = dict(first), self._spots(first)
         for wager, added in zip(spots, _unpacked(now[at.ADDED], at.ADDED_BITS), strict=False):
             insured, stakes = divmod(added, at.INSURED)
-            bets[wager] += stakes * game.cost(DOUBLE, first[wager])
-            bets[wager] += insured * game.cost(INSURE, first[wager])
+            bets[wager] += stakes * action_cost(game, DOUBLE, first[wager])
+            bets[wager] += insured * action_cost(game, INSURE, first[wager])
         view, wager = self._view(HandView, now, bets), spots[now[at.SPOT]]
         object.__setattr__(view, "spot", wager)
         play = self._play_of(node)
