@@ -96,7 +96,9 @@ def _arguments(function: Any) -> list[str]:
         starred |= each.kind in (each.KEYWORD_ONLY, each.VAR_POSITIONAL)
         text = str(each.replace(annotation=each.empty, default=each.empty))
         if each.default is not each.empty:
-            default = getattr(each.default, "__name__", None) or repr(each.default)
+            default = getattr(each.default, "__name__", None) or repr(each.default).replace(
+                "'", '"'
+            )
             text += "=" + ("..." if default in ("NOTHING", "Ellipsis") else default)
         if text != "self":
             shown.append(text)
