@@ -39,8 +39,9 @@ def main(
         int, study.flag("Nights for a verdict and the reserve; more if it is close.")
     ] = 100,
     schedule: Annotated[
-        bool, typer.Option(help="If tables have costs, find the best number for each hour too.")
-    ] = True,
+        bool,
+        typer.Option("--schedule", help="Find the best number for each hour too, which is slower."),
+    ] = False,
     most: Annotated[
         list[str] | None,
         typer.Option(metavar="NAME=N", help="Schedule no more of these tables. Repeatable."),
@@ -48,7 +49,7 @@ def main(
     json: bool = False,
     **options: Unpack[study.WorkOptions],
 ) -> None:
-    """Find how many tables lose few enough visitors, the best schedule, and the reserve.
+    """Find how many tables lose few enough visitors, the reserve and, if asked, a schedule.
 
     Example: python -m scenarios.casino_night floor.toml --lose 20% --sessions 20
     """
@@ -62,7 +63,7 @@ def main(
         search |= {"lose": lose, "sessions": sessions, "risk": risk}
 
         count, best = fewest_tables(file, vary, **search), None
-        if schedule and (glance.mean_cost or most):
+        if schedule or most:
             limits: Any = dict(text.partition("=")[::2] for text in most or [])
             best = best_schedule(file, most=limits, **search)
         run = best.run if best else count.run
@@ -89,6 +90,8 @@ def main(
                 answer.show()
                 study.say()
             print_reserve(run)
+            if glance.mean_cost and not best:
+                study.say("Add --schedule for the most profitable tables in each hour.")
             files.name()
             study.say(f"The floor, to copy and edit: {file}")
 

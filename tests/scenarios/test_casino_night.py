@@ -28,5 +28,12 @@ def test_a_floor_without_costs_gets_a_count_and_its_log(python, tmp_path):
     assert replay(tmp_path / "a.jsonl").house_net == chosen["mean_win"] * chosen["sessions"]
 
 
+def test_the_schedule_is_searched_only_if_asked_for(python, tmp_path):
+    (tmp_path / "small.toml").write_text(SMALL.replace("seats", "cost_per_hour = 1\nseats"))
+    done = python(*SCENARIO, "small.toml", "--sessions", 2, "--lose", 0.9)
+    assert "Add --schedule" in done.stdout
+    assert [chart.name for chart in tmp_path.glob("runs/casino_night-*/*")] == ["chart.png"]
+
+
 def test_unknown_tables_are_refused(python):
     assert_refused(python(*SCENARIO, "--vary", "poker"), "poker", "roulette")

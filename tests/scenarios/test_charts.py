@@ -8,7 +8,7 @@ from tests.support.floors import SMALL
 
 SCENARIOS = {
     "casino_night": (
-        ["small.toml", "--sessions", 2, "--lose", 0.9, "--workers", 1],
+        ["small.toml", "--sessions", 2, "--lose", 0.9, "--workers", 1, "--schedule"],
         "To take every bet",
     ),
     "merry_seven": (["--sessions", 20, "--rounds", 5], "Least bad"),
