@@ -12,6 +12,8 @@ from typing import Any, get_args, is_typeddict
 
 import griffe
 
+from houseedge import Strategy
+
 MODULES = ("houseedge", "games", "houseedge.play", "houseedge.studies")
 PACKAGES = ("agents", "games", "houseedge")
 
@@ -120,7 +122,7 @@ def is_built_by_users(name: str, kind: type) -> bool:
     """Whether a class's arguments are public. Results and agents are only ever built by us."""
     if name.startswith("games."):
         return kind.__name__ != "Card"
-    return hasattr(kind, "bet") or kind.__name__ in ("Bet", "Casino", "Leave", "TakeDown")
+    return issubclass(kind, Strategy) or kind.__name__ in ("Bet", "Casino", "Leave", "TakeDown")
 
 
 def parameters(function: Any) -> list[inspect.Parameter]:
