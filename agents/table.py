@@ -9,13 +9,16 @@ from agents.visit import Ending
 from games.game import Game, Outcome, State
 from games.settlement import Settled
 
+SECOND, MINUTE, HOUR, DAY = 1000, 60_000, 3_600_000, 86_400_000
+"""The agents' clock counts milliseconds."""
+
 
 @attrs.frozen
 class Pace:
     """How long a round takes, in milliseconds: betting, then the roll and the payouts."""
 
-    betting: int = 30_000
-    settling: int = 30_000
+    betting: int = 30 * SECOND
+    settling: int = 30 * SECOND
     each_player: int = 0
     """Added to the settling time for each player seated."""
 

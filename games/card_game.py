@@ -14,7 +14,7 @@ from games.deals import weigh_deals
 from games.errors import InputError, quote
 from games.game import Game, Outcome, Payoff, State, spelling
 from games.money import Amount, Number, exact, show, whole
-from games.settings import written
+from games.settings import fraction, written
 from games.settlement import winnings
 
 INFINITE = "infinite"
@@ -266,10 +266,7 @@ def read_decks(decks: object) -> int | None:
 
 
 def read_penetration(penetration: object, decks: int | None) -> Fraction:
-    if isinstance(penetration, str) and penetration.endswith("%"):
-        share = Fraction(exact(penetration[:-1], "penetration"), 100)
-    else:
-        share = Fraction(exact(penetration, "penetration"))
+    share = fraction(penetration, "penetration")
     if not 0 <= share <= 1:
         raise InputError(
             f"penetration is the share of the shoe that is dealt, from 0 to 1, not {show(share)}"

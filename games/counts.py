@@ -10,7 +10,7 @@ import attrs
 from games.errors import InputError, quote, suggest
 from games.game import spelling
 from games.money import Amount, Number, exact, show, tidy
-from games.settings import written
+from games.settings import choice, written
 
 VALUES = "A23456789T"
 """The order of tags, and of every other list by a card's value."""
@@ -109,12 +109,8 @@ def count_system(system: CountLike, estimate: str | None = None) -> CountSystem:
         estimate = estimate or _usual_estimate(system)
     if estimate is None:
         return system
-    if spelling(estimate) not in ESTIMATES:
-        raise InputError(
-            f"the estimate of the decks left cannot be {quote(estimate)}; "
-            f"choose from {', '.join(ESTIMATES)}"
-        )
-    return attrs.evolve(system, estimate=spelling(estimate))
+    estimate = choice(estimate, "the estimate of the decks left", tuple(ESTIMATES))
+    return attrs.evolve(system, estimate=estimate)
 
 
 def _named(system: object) -> CountSystem:

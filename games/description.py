@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import Any
 
 from games.card_game import CardGame, TooManyDeals, cut_card
-from games.described import MAX_STATES as MAX_STATES
+from games.described import MAX_STATES
 from games.errors import InputError
 from games.game import LOSS, Game, Payoff, State
 from games.slots.design import describe_design

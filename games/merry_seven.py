@@ -5,10 +5,9 @@ from functools import partial
 from itertools import product
 from typing import Any
 
-from games.errors import InputError, quote
-from games.game import spelling
 from games.money import Amount
 from games.paytable import Paytable
+from games.settings import choice
 from games.throws import Throw
 
 NUMBERS = range(2, 13)
@@ -27,9 +26,7 @@ class MerrySeven(Paytable):
     """
 
     def __init__(self, pays: str = "standard") -> None:
-        self.pays = spelling(pays)
-        if self.pays not in PAYTABLES:
-            raise InputError(f"pays cannot be {quote(pays)}; choose from {', '.join(PAYTABLES)}")
+        self.pays = choice(pays, "pays", tuple(PAYTABLES))
         # In the order thrown, so that the console can show a 6 + 4 as well as a 4 + 6.
         throws = {Throw.of(*faces): 1 for faces in product(range(1, 7), repeat=2)}
         super().__init__("merry-seven", throws, {str(n): partial(self._odds, n) for n in NUMBERS})

@@ -1,10 +1,12 @@
 """Reading a game's settings, and writing them as JSON values that lose nothing."""
 
+from collections.abc import Mapping
 from fractions import Fraction
+from typing import Any
 
 from games.errors import InputError, quote
 from games.game import spelling
-from games.money import Amount, show
+from games.money import Amount, exact, show
 
 
 def switch(value: object, what: str) -> bool:
@@ -21,6 +23,17 @@ def choice(value: object, what: str, choices: tuple[str, ...]) -> str:
     return spelling(value)
 
 
+def fraction(value: object, what: str) -> Fraction:
+    """Read a number, or a percentage.
+
+    >>> fraction("75%", "it"), fraction(0.75, "it")
+    (Fraction(3, 4), Fraction(3, 4))
+    """
+    if isinstance(value, str) and (text := value.strip()).endswith("%"):
+        return Fraction(exact(text[:-1], what), 100)
+    return Fraction(exact(value, what))
+
+
 def written(amount: Amount) -> int | str:
     """A whole amount as it is, and any other as exact text.
 
@@ -30,3 +43,11 @@ def written(amount: Amount) -> int | str:
     if amount.denominator == 1:
         return amount.numerator
     return show(amount) if Fraction(show(amount)) == amount else str(amount)
+
+
+def settings_in_words(settings: Mapping[str, Any]) -> str:
+    """Settings as `--rule` takes them."""
+    return ", ".join(
+        f"{name}={str(value).lower() if isinstance(value, bool) else value}"
+        for name, value in settings.items()
+    )

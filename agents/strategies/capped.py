@@ -3,9 +3,8 @@ from agents.copying import copy_strategy
 from agents.strategies.martingale import Martingale
 from agents.strategies.wrapper import Inner, Wrapper, in_chips, standing_chips
 from agents.strategy import Bet, Decision, Leave, Request, Result, TakeDown, View
-from games.errors import InputError, quote
-from games.game import spelling
 from games.money import Number, positive
+from games.settings import choice
 
 
 class Capped(Wrapper):
@@ -18,13 +17,10 @@ class Capped(Wrapper):
     def __init__(self, of: Inner = Martingale, at: Number = 16, then: str = "cap") -> None:
         super().__init__(of)
         self.at = positive(at, "the cap")
-        self.then = spelling(then)
-        if self.then not in ("cap", "restart", "stop"):
-            raise InputError(f"then cannot be {quote(then)}; choose from cap, restart, stop")
+        self.then = choice(then, "then", ("cap", "restart", "stop"))
         if self.then == "restart":
-            self.parts += (
-                copy_strategy(self.parts[0]),
-            )  # never plays: each restart is a copy of it
+            # The second never plays: each restart is a copy of it.
+            self.parts += (copy_strategy(self.parts[0]),)
 
     def bet(self, view: View) -> Decision:
         requests, cut = self._ask(view)

@@ -5,9 +5,9 @@ from typing import Any
 from agents.strategies.martingale import Martingale
 from agents.strategies.wrapper import Inner, Wrapper, within
 from agents.strategy import Decision, Result, View
-from games.errors import InputError, quote
-from games.game import Game, Outcome, Payoff, State, spelling
+from games.game import Game, Outcome, Payoff, State
 from games.money import StandIn, whole
+from games.settings import choice
 
 _UNTIL = ("win", "loss", "decision", "never")
 
@@ -31,9 +31,7 @@ class Triggered(Wrapper):
         super().__init__(of)
         self.after = after
         self.times = whole(times, "times", 1)
-        self.until = spelling(until)
-        if self.until not in _UNTIL:
-            raise InputError(f"until cannot be {quote(until)}; choose from {', '.join(_UNTIL)}")
+        self.until = choice(until, "until", _UNTIL)
         self._streak = 0
         self._playing = self._involved = False
         self._spot: str | None = None  # where an imagined bet on the watched wager stands

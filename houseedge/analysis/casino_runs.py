@@ -10,6 +10,7 @@ from typing import Any, Unpack
 import attrs
 
 from agents import events
+from agents.table import MINUTE
 from games.errors import InputError, quote, suggest
 from games.money import Number, whole
 from houseedge.analysis.comparison_charts import draw_comparison
@@ -17,7 +18,7 @@ from houseedge.analysis.exports import summary_row
 from houseedge.analysis.models import Furnish, Model, Totals
 from houseedge.analysis.simulation import session_number
 from houseedge.casino.casino import Casino
-from houseedge.casino.clock import MINUTE, ModelError
+from houseedge.casino.clock import ModelError
 from houseedge.casino.story import Story, StoryBuilder
 from houseedge.display.blocks import Block, Notice, Table, clipped, wrapped
 from houseedge.display.charts import (

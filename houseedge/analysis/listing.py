@@ -10,7 +10,7 @@ from agents.strategies import BUILT_IN as STRATEGIES
 from games.errors import InputError
 from games.game import Game
 from games.money import plain
-from houseedge.analysis.odds_tables import settings_in_words
+from games.settings import settings_in_words
 from houseedge.analysis.wager_odds import wagers_to_bet_on
 from houseedge.display.blocks import printable
 from houseedge.display.terminal import write

@@ -10,18 +10,13 @@ from games.blackjack.game import Blackjack
 from games.errors import InputError
 from games.game import Game
 from games.money import Amount, Number, plain, positive, show, to_credits
+from games.settings import settings_in_words
 from games.settlement import winnings
 from games.slots.machine import SPIN, SlotMachine
 from houseedge.analysis.bet_lives import Rounding
 from houseedge.analysis.machine_odds import MachineOdds, machine_odds
 from houseedge.analysis.odds_rows import sheet_rows
-from houseedge.analysis.odds_tables import (
-    EDGES,
-    Section,
-    band_section,
-    odds_sections,
-    settings_in_words,
-)
+from houseedge.analysis.odds_tables import EDGES, Section, band_section, odds_sections
 from houseedge.analysis.par_tables import par_sections
 from houseedge.analysis.tuning import Tuning, tune
 from houseedge.analysis.wager_odds import WagerOdds, wager_odds, wagers_to_bet_on

@@ -3,12 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
-from typing import Any
 
 from games.game import Game
 from games.money import MAX_CHIPS, Amount, show
-from houseedge.analysis.wager_odds import PLAYS, WagerOdds, listed
-from houseedge.display.blocks import Block, Table, wrapped
+from houseedge.analysis.wager_odds import PLAYS, WagerOdds
+from houseedge.display.blocks import Block, Table, listed, wrapped
 from houseedge.display.numbers import Interval, amount
 from houseedge.inputs.rules import USUAL_CHIP
 
@@ -20,14 +19,6 @@ EDGES, PRIZES, BANDS = "Edge and return", "Prizes", "Volatility and confidence b
 Section = tuple[str, list[Block]]
 """A heading, which only a page shows, and what stands under it."""
 Alike = dict[WagerOdds, list[str]]
-
-
-def settings_in_words(settings: Mapping[str, Any]) -> str:
-    """Settings as `--rule` takes them."""
-    return ", ".join(
-        f"{name}={str(value).lower() if isinstance(value, bool) else value}"
-        for name, value in settings.items()
-    )
 
 
 def odds_sections(

@@ -13,6 +13,7 @@ from games.card_game import CardGame
 from games.errors import InputError, quote, suggest
 from games.game import Game, spelling
 from games.money import Amount, exact, plain, show, tidy
+from games.settings import fraction
 from games.slots.machine import SlotMachine
 from houseedge.analysis.wager_odds import wager_odds
 from houseedge.inputs.games import GameLike, load_game
@@ -173,12 +174,11 @@ def _setting(game: Game, vary: object) -> tuple[str, Amount]:
 
 
 def _read_target(target: object) -> Fraction:
-    text = target.strip() if isinstance(target, str) else ""
     try:
-        share = Fraction(exact(text.removesuffix("%") or target, "it"), 100 if "%" in text else 1)
+        share = fraction(target, "it")
     except InputError:
         share = Fraction(-1)
-    if not 0 <= share <= (10**6 if "%" in text else 2):
+    if not 0 <= share <= (10**6 if "%" in str(target) else 2):
         raise InputError(f"the target must be a return, such as 96% or 0.96, not {quote(target)}")
     return share
 

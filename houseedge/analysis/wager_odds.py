@@ -16,7 +16,7 @@ from games.money import MAX_CHIPS, Amount, plain
 from games.paytable import Paytable
 from houseedge.analysis.bet_lives import BetLives, Decided, Rounding
 from houseedge.analysis.chains import Deadline, TooLarge
-from houseedge.display.blocks import Message
+from houseedge.display.blocks import Message, listed
 from houseedge.display.numbers import Interval
 from houseedge.stats.caveats import Caveat
 
@@ -255,10 +255,6 @@ def plays_until_normal(skewness_squared: Fraction) -> int:
     plays = min(max(1, math.ceil(skewness_squared / _MAX_SKEW**2)), MAX_CHIPS)
     step: int = 10 ** max(0, len(str(plays)) - 2)
     return -(-plays // step) * step
-
-
-def listed(names: list[str], most: int = 6) -> str:
-    return ", ".join(names) if len(names) <= most else f"{names[0]} and {len(names) - 1} more"
 
 
 def _figures(wager: str, results: Mapping[Decided, Fraction], deadline: Deadline) -> WagerOdds:

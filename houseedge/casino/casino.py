@@ -21,13 +21,13 @@ from agents.notes import Notes, Value
 from agents.player import Player
 from agents.shoe import Shoe, StackedShoe
 from agents.streams import Purpose, StreamRandom, seeded_rolls, session_key
-from agents.table import Pace
+from agents.table import HOUR, MINUTE, SECOND, Pace
 from games.card_game import CardGame
 from games.cards import read_cards
 from games.errors import InputError, quote
 from games.game import Game, Outcome, State
 from games.money import Number, show
-from houseedge.casino.clock import MINUTE, Clock, ModelError, milliseconds
+from houseedge.casino.clock import Clock, ModelError, milliseconds
 from houseedge.casino.ending import Attendance
 from houseedge.casino.subclasses import new_agent
 from houseedge.casino.table import Table, read_limits, read_name, read_seats
@@ -90,7 +90,7 @@ class Casino:
         self.players: dict[str, Player] = {}
         self.measures: dict[str, Number] = {}
         self._chip = None if chip is None else read_chip(chip)
-        self._closes = None if hours is None else milliseconds(hours, "hours", 60 * MINUTE)
+        self._closes = None if hours is None else milliseconds(hours, "hours", HOUR)
         self._record, self._load, self._same_shuffles = record, load, same_shuffles
         self._bank: Bank | None = None
         self._funds: tuple[Any, ...] = (None, None, None)
@@ -175,7 +175,7 @@ class Casino:
             "settling_seconds": settling_seconds,
             "seconds_per_player": seconds_per_player,
         }
-        pace = Pace(*(milliseconds(value, what, 1000) for what, value in seconds.items()))
+        pace = Pace(*(milliseconds(value, what, SECOND) for what, value in seconds.items()))
         if not pace.betting:
             raise InputError("with betting_seconds of 0 nobody could bet; give 0.001 or more")
         ends = [self._closes, None if closes is None else milliseconds(closes, "closes", MINUTE)]
@@ -235,8 +235,8 @@ class Casino:
         """A SimPy timeout of this length, for a process to `yield`."""
         units = (
             ("minutes", minutes, MINUTE),
-            ("seconds", seconds, 1000),
-            ("hours", hours, 60 * MINUTE),
+            ("seconds", seconds, SECOND),
+            ("hours", hours, HOUR),
         )
         return self.env.timeout(sum(milliseconds(n, what, unit) for what, n, unit in units if n))
 

@@ -17,7 +17,6 @@ from games.errors import InputError
 from games.game import Game
 from games.money import exact, show
 
-MINUTE = 60_000
 _STEPS_AT_ONCE = 50_000
 _MAX_OBJECTS = 50_000
 STANDS_STILL = "time stands still, as a process loops without waiting; add a wait"

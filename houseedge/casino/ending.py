@@ -3,14 +3,14 @@
 import math
 from collections.abc import Sequence
 
+from agents.table import DAY
 from games.errors import InputError
-from houseedge.casino.clock import MINUTE, STANDS_STILL, Clock
+from houseedge.casino.clock import STANDS_STILL, Clock
 from houseedge.casino.table import Table
 
 _MAX_ROUNDS, _MAX_ARRIVALS, _MAX_DAYS = 100_000, 2_000, 7
 """With no `hours`, a model is taken to be endless past so many rounds of a player who has no
 round limit, or once players are still arriving after so many others, or so many days."""
-_DAY = 24 * 60 * MINUTE
 _IDLE_STEPS, _MAX_IDLE_STEPS = 200, 200_000
 
 
@@ -29,7 +29,7 @@ class Attendance:
             self._signal()
 
     def refuse_endless_arrivals(self, so_far: int) -> None:
-        if so_far >= _MAX_ARRIVALS or self._env.now > _MAX_DAYS * _DAY:
+        if so_far >= _MAX_ARRIVALS or self._env.now > _MAX_DAYS * DAY:
             raise InputError(
                 f"players are still arriving after {so_far:,} others, so it may never end; "
                 "pass hours=, or call casino.close()"
@@ -70,7 +70,7 @@ class Attendance:
             )
             if timed and steps > _MAX_IDLE_STEPS:
                 raise InputError(STANDS_STILL)
-            if not timed and (steps > _MAX_IDLE_STEPS or env.now - emptied > _DAY):
+            if not timed and (steps > _MAX_IDLE_STEPS or env.now - emptied > DAY):
                 return None
         return False
 

@@ -16,12 +16,13 @@ from agents.player import Player
 from agents.rules import Rules
 from agents.strategy import Strategy
 from agents.streams import Purpose, session_key
+from agents.table import MINUTE
 from games.card_game import CardGame, check_seats
 from games.counts import CountLike
 from games.errors import InputError, quote
 from games.game import Game
 from games.money import Amount, Number, to_credits, whole
-from houseedge.casino.clock import MINUTE, milliseconds
+from houseedge.casino.clock import milliseconds
 from houseedge.casino.subclasses import new_agent
 from houseedge.inputs.options import SetupOptions, TableOptions, given
 from houseedge.inputs.rules import read_rules

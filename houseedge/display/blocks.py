@@ -60,6 +60,10 @@ def clipped(name: object, most: int = 120) -> str:
     return text if len(text) <= most else f"{text[: most - 3]}..."
 
 
+def listed(names: list[str], most: int = 6) -> str:
+    return ", ".join(names) if len(names) <= most else f"{names[0]} and {len(names) - 1} more"
+
+
 Words = TypeVar("Words", bound="Wording", covariant=True)
 
 

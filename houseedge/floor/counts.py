@@ -7,8 +7,9 @@ import attrs
 
 from agents.host import Stay, VisitorRecord
 from agents.player import Player
+from agents.table import HOUR, SECOND
 from agents.visit import Ending
-from houseedge.floor.plan import HOUR, SECOND, Floor, Shift
+from houseedge.floor.plan import Floor, Shift
 from houseedge.floor.theoretical import FINE
 from houseedge.floor.visitors import Guest
 

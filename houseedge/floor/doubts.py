@@ -3,8 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from games.money import show
-from houseedge.analysis.wager_odds import listed
-from houseedge.display.blocks import Message
+from houseedge.display.blocks import Message, listed
 from houseedge.floor.estimates import Figures
 from houseedge.floor.night import Night
 from houseedge.floor.plan import Floor

@@ -11,10 +11,11 @@ from typing import Literal
 
 import attrs
 
+from agents.table import HOUR, MINUTE
 from houseedge.display.numbers import Interval
 from houseedge.display.shown import as_json
 from houseedge.floor.counts import Counts, Place
-from houseedge.floor.plan import HOUR, MINUTE, Floor
+from houseedge.floor.plan import Floor
 from houseedge.floor.theoretical import FINE
 from houseedge.floor.waits import BATCHES, PERCENTILES, Waits, percentile
 from houseedge.stats.intervals import as_float, student

@@ -13,6 +13,7 @@ from agents.shoe import Shoe
 from agents.strategies import BUILT_IN
 from agents.strategies.wrapper import within
 from agents.strategy import Strategy, View
+from agents.table import HOUR, SECOND
 from agents.view import Surroundings
 from games.card_game import CardGame
 from games.errors import InputError, quote
@@ -20,7 +21,7 @@ from games.game import spelling
 from games.money import positive
 from houseedge.display.numbers import counted
 from houseedge.floor import sections
-from houseedge.floor.plan import HOUR, SECOND, Kind, Pit
+from houseedge.floor.plan import Kind, Pit
 from houseedge.floor.sections import Section, Value, amounts, by_hour, duration, is_list, match
 from houseedge.inputs.options import SetupOptions, unlimited
 from houseedge.inputs.rules import read_rounds, read_rules

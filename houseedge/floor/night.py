@@ -12,11 +12,12 @@ from agents.bank import Bank
 from agents.events import Recorder
 from agents.host import Host, Visitor
 from agents.player import Player
+from agents.table import HOUR, MINUTE, SECOND
 from houseedge.casino.casino import Casino
 from houseedge.casino.one_table import as_loaded
 from houseedge.floor.counts import Counts, Tab
 from houseedge.floor.pit_boss import PitBoss
-from houseedge.floor.plan import HOUR, MINUTE, SECOND, Floor, terms_name
+from houseedge.floor.plan import Floor, terms_name
 from houseedge.floor.theoretical import ExpectedWins
 from houseedge.floor.visitors import Guest, guests, thinking_time
 from houseedge.journal.header import terms_of

@@ -4,9 +4,10 @@ from collections.abc import Mapping, Sequence
 
 from agents.host import Host
 from agents.mailbox import Steps
+from agents.table import HOUR
 from houseedge.casino.casino import Casino
 from houseedge.floor.counts import Counts, Tab
-from houseedge.floor.plan import HOUR, Floor
+from houseedge.floor.plan import Floor
 
 
 class PitBoss:

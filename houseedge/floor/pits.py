@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from agents.table import Pace
+from agents.table import DAY, HOUR, Pace
 from games.errors import InputError, quote, suggest
 from games.game import Game, spelling
 from games.money import exact, show, whole
@@ -14,7 +14,7 @@ from games.settings import switch
 from houseedge.casino.table import read_seats
 from houseedge.files.paths import expanded
 from houseedge.floor import sections
-from houseedge.floor.plan import DAY, HOUR, Pit
+from houseedge.floor.plan import Pit
 from houseedge.floor.sections import Section, by_hour, is_list, milliseconds, time_of_day
 from houseedge.inputs.games import GAME_NAMES, load_game
 from houseedge.inputs.options import TableOptions

@@ -15,7 +15,7 @@ from agents.rules import Rules
 from agents.strategies import BoldPlay
 from agents.strategies.wrapper import within
 from agents.strategy import Strategy
-from agents.table import Pace
+from agents.table import DAY, HOUR, MINUTE, Pace
 from games.game import Game
 from games.money import to_credits
 from houseedge.inputs.options import SetupOptions
@@ -24,7 +24,6 @@ from houseedge.inputs.strategies import Recipe
 from houseedge.journal.header import new_header, terms_of
 from houseedge.journal.schema import Header
 
-SECOND, MINUTE, HOUR, DAY = 1000, 60_000, 3_600_000, 86_400_000
 _MAX_BUILT = 1000
 
 

@@ -6,6 +6,7 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
+from agents.table import DAY, HOUR
 from games.errors import InputError, quote
 from games.game import spelling
 from games.money import show, to_credits
@@ -14,7 +15,7 @@ from houseedge.files.reading import read_toml
 from houseedge.floor import sections
 from houseedge.floor.kinds import PLAYER_KEYS, read_kind
 from houseedge.floor.pits import MAX_TABLES, TABLE_KEYS, read_pit
-from houseedge.floor.plan import DAY, HOUR, Floor, Pit
+from houseedge.floor.plan import Floor, Pit
 from houseedge.floor.sections import Section, match, milliseconds, time_of_day
 from houseedge.inputs.options import unlimited
 from houseedge.inputs.rules import USUAL_CHIP, read_chip, read_chips

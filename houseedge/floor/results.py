@@ -5,6 +5,7 @@ from typing import Any
 
 import attrs
 
+from agents.table import HOUR
 from games.money import Number
 from houseedge.analysis.exports import figure_columns
 from houseedge.display.blocks import Block, Notice
@@ -16,7 +17,7 @@ from houseedge.files.tabular import Row, Tabular
 from houseedge.floor import charts, doubts, tables
 from houseedge.floor.estimates import FLOOR_FIGURES, Figures
 from houseedge.floor.night import Night
-from houseedge.floor.plan import HOUR, Floor
+from houseedge.floor.plan import Floor
 from houseedge.floor.reserves import Quantile, Reserve, nights_needed, read_risk
 from houseedge.stats.caveats import in_words
 from houseedge.stats.intervals import as_float

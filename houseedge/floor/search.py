@@ -14,10 +14,11 @@ import attrs
 import numpy as np
 from numpy.typing import NDArray
 
+from agents.table import HOUR
 from houseedge.engines.checks import StrategyChecks
 from houseedge.engines.jobs import results_of, started
 from houseedge.floor.night import play_night
-from houseedge.floor.plan import HOUR, Floor
+from houseedge.floor.plan import Floor
 from houseedge.floor.running import chunks_of
 from houseedge.floor.theoretical import FINE
 from houseedge.inputs.options import Work

@@ -8,11 +8,12 @@ from contextlib import contextmanager
 from fractions import Fraction
 from typing import Any, TypeGuard, TypeVar
 
+from agents.table import DAY, HOUR, MINUTE, SECOND
 from games.errors import InputError, quote, suggest
 from games.game import spelling
 from games.money import exact, show, whole
 from houseedge.display.numbers import counted
-from houseedge.floor.plan import DAY, HOUR, MINUTE, SECOND, Duration, Exponential, Range, Uniform
+from houseedge.floor.plan import Duration, Exponential, Range, Uniform
 from houseedge.inputs.options import unlimited
 from houseedge.inputs.rules import read_chips
 

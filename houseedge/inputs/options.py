@@ -17,8 +17,8 @@ from agents.streams import MAX_SEED
 from games.counts import CountLike
 from games.errors import InputError, quote, suggest
 from games.game import spelling
-from games.money import Number, exact, show, whole
-from games.settings import choice as choice
+from games.money import Number, show, whole
+from games.settings import choice, fraction
 from houseedge.files.paths import FilePath
 
 UNLIMITED = "unlimited"
@@ -190,11 +190,10 @@ def unlimited(value: object) -> bool:
 
 def read_share(value: object, what: str, example: str = "0.1 or 10%") -> float:
     """A share strictly between 0 and 1, or text such as `5%`."""
-    in_percent = isinstance(value, str) and value.strip().endswith("%")
-    typed = exact(str(value).strip()[:-1] if in_percent else value, what)
-    share = Fraction(typed, 100 if in_percent else 1)
+    share = fraction(value, what)
     if not _MIN_SHARE <= share <= 1 - _MIN_SHARE:
-        raise InputError(f"{what} must be between 0 and 1, such as {example}, not {show(typed)}")
+        typed = f"{show(100 * share)}%" if "%" in str(value) else show(share)
+        raise InputError(f"{what} must be between 0 and 1, such as {example}, not {typed}")
     return float(share)
 
 

@@ -10,7 +10,7 @@ from agents.strategies.wrapper import within
 from agents.strategy import Bet, Strategy, TakeDown
 from games.game import Game
 from games.money import exact, plain, to_credits
-from games.settings import written
+from games.settings import settings_in_words, written
 from houseedge.inputs.options import UNLIMITED, TableOptions
 from houseedge.inputs.rules import USUAL_CHIP
 
@@ -51,7 +51,7 @@ def other_terms(strategy: Strategy, game: Game, rules: Rules) -> Iterator[str]:
         if isinstance(part, Policy) and (terms := part.table.solved_for) != policy_terms(
             game, rules
         ):
-            settings = ", ".join(f"{name}={value}" for name, value in terms["rule"].items())
+            settings = settings_in_words(terms["rule"])
             yield f"{terms['game']}{f' ({settings})' if settings else ''} with {flags_for(terms)}"
 
 

@@ -18,7 +18,7 @@ from games.card_game import DECLINE, CardGame, Hand, action_cost, shuffles_every
 from games.errors import InputError, quote
 from games.game import spelling
 from games.money import to_credits
-from houseedge.analysis.odds_tables import settings_in_words
+from games.settings import settings_in_words
 from houseedge.casino.hands import DealtHand, hands_on
 from houseedge.casino.sessions import Session
 from houseedge.journal.audit.auditor import Audit

@@ -18,6 +18,7 @@ from games.blackjack.game import Blackjack, BlackjackHand
 from games.blackjack.hands import EMPTY, add, half_of, hand_of
 from games.blackjack.rules import SPLIT, STAND, BlackjackRules
 from games.errors import InputError
+from games.settings import settings_in_words
 from houseedge.analysis.blackjack.chart import Rankings, chart_of, chart_tables, draw_chart
 from houseedge.analysis.blackjack.inputs import (
     NAMES,
@@ -31,7 +32,6 @@ from houseedge.analysis.blackjack.removal import (
     removal_effects,
     removal_table,
 )
-from houseedge.analysis.odds_tables import settings_in_words
 from houseedge.display.blocks import Block, Notice, Table
 from houseedge.display.charts import Axes, Figure, axes_or_new, new_figure
 from houseedge.display.numbers import counted

@@ -9,7 +9,7 @@ from games.blackjack.game import Blackjack
 from games.cards import SUITS, read_cards
 from games.counts import VALUES
 from games.errors import InputError
-from houseedge.analysis.odds_tables import settings_in_words
+from games.settings import settings_in_words
 from houseedge.inputs.games import GameLike, load_game
 
 NAMES = dict(zip(CARDS, VALUES, strict=True))

@@ -3,8 +3,8 @@ import tomllib
 
 import pytest
 
+from agents.table import HOUR, MINUTE
 from houseedge import InputError, simulate_floor
-from houseedge.floor.plan import HOUR, MINUTE
 from houseedge.floor.reading import read_floor
 from tests.support.floors import SMALL, floor
 

@@ -3,8 +3,8 @@
 import pytest
 
 from agents import events
+from agents.table import HOUR
 from houseedge import replay, simulate_floor
-from houseedge.floor.plan import HOUR
 from houseedge.floor.reading import read_floor
 from tests.support.floors import floor, night
 from tests.support.tables import of_kind
