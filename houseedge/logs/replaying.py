@@ -147,8 +147,7 @@ def replay(log: FilePath) -> Replay:
         return _failed(Replay(log=path, ok=False), fault)
     rules = audited.rules
     unchecked = list(_unchecked(rules))
-    caveats = list(unchecked)
-    caveats += (
+    unchecked += (
         Caveat.CHOSEN_ROLLS(table=rules.header.tables[n].name) for n in sorted(audited.chosen_rolls)
     )
     found = Replay(
@@ -160,7 +159,7 @@ def replay(log: FilePath) -> Replay:
         unfinished={name: to_credits(chips, rules.chip) for name, chips in audited.seated.items()},
         transfers={k: to_credits(n, rules.chip) for k, n in audited.transfers.items() if n},
         fully_audited=not unchecked,
-        warnings=in_words(caveats),
+        warnings=in_words(unchecked),
         header=rules.header,
         audited=audited,
     )

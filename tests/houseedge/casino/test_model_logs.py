@@ -135,7 +135,7 @@ def test_the_audit_catches_a_croupier_who_pays_wrongly(tmp_path):
 def test_chosen_rolls_are_not_held_to_the_seed_and_the_replay_says_so(tmp_path):
     simulate_casino(models.fixed, sessions=2, seed=1, log=(log := tmp_path / "a.jsonl"))
     found, records = replay(log), logs.read(log)
-    assert (found.ok, found.house_net) == (True, -2 * 4 * 35)
+    assert (found.ok, found.fully_audited, found.house_net) == (True, False, -2 * 4 * 35)
     assert "roupier" in found.warnings[0]
     at = logs.find(records, "chosen_rolls")
     logs.assert_bad_line(logs.forge(log, records[:at] + records[at + 1 :]), at + 1)
