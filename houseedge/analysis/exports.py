@@ -13,6 +13,8 @@ from houseedge.stats.summary import Summary
 
 SESSION_COLUMNS = ("session", "net", "final_balance", "staked", "rounds", "drawdown", "ending")
 _DIFFERENCES = ("p_ahead", "mean_net", "expected_net", "p_goal")
+_LAST = ("p_goal", "diff_p_goal")
+"""Figures that are newer than the first release go last, so that its columns keep their places."""
 
 
 def summary_row(summary: Summary, difference: Difference | None = None) -> Row:
@@ -34,7 +36,7 @@ def summary_row(summary: Summary, difference: Difference | None = None) -> Row:
     row["warnings"] = "; ".join(warnings)
     row["diff_warnings"] = "; ".join(difference.warnings) if difference else ""
     row |= {f"rounds_q{round(100 * float(level)):02}": n for level, n in lengths.items()}
-    return row
+    return dict(sorted(row.items(), key=lambda column: column[0].startswith(_LAST)))
 
 
 def figure_columns(name: str, value: object, interval: Sequence[float | None] | None) -> Row:

@@ -1,6 +1,7 @@
 import csv
 import json
 from fractions import Fraction
+from pathlib import Path
 
 import attrs
 import numpy as np
@@ -181,3 +182,10 @@ def test_sessions_that_were_not_kept_are_not_silently_left_out(tmp_path):
     with pytest.raises(InputError, match="at most 1,000,000"):
         run.to_csv(tmp_path / "s.csv")
     assert not (tmp_path / "s.csv").exists()
+
+
+def test_the_first_releases_columns_keep_their_places():
+    saved = Path(__file__).parents[2] / "golden/release-1/compare_columns.csv"
+    columns = saved.read_text().strip().split(",")
+    frame = compare("coin", ["flat", "martingale"], sessions=20, rounds=5, seed=1).to_frame()
+    assert list(frame)[: len(columns)] == columns
