@@ -49,7 +49,7 @@ def main(
         }
         trip: Any = {"bankroll": bankroll, "table_max": table_max, "rounds": rounds}
         trips = compare("blackjack", players, sessions=sessions, **trip, **options)
-        options["seed"], in_all = trips["flat"].seed, 5 * rounds * sessions
+        options["seed"], in_all = trips.runs[0].seed, 5 * rounds * sessions
         games = {
             name: count(RAMP, indices=INDICES, rule=rule, rounds=in_all, pace=PACE, **options)
             for name, rule in GAMES.items()

@@ -45,11 +45,12 @@ def main(
     strategies = {label: SYSTEMS[name](w, stake) for label, (name, w) in cells.items()}
     with study.study_outputs("martingale_vs_flat", FILES) as files:
         comparison = compare(game, strategies, sessions=sessions, **options)
-        runs = comparison.results
+        runs = comparison.runs
+        named = {run.strategy: run for run in runs}
         answers = {
             name: study.quick_exact(game, each, options) for name, each in strategies.items()
         }
-        pairs = {w: (comparison[f"flat on {w}"], comparison[f"martingale on {w}"]) for w in wagers}
+        pairs = {w: (named[f"flat on {w}"], named[f"martingale on {w}"]) for w in wagers}
         files.save("Chart", partial(draw, pairs))
         sample = files.save("Log of the sample", partial(check_with_the_agents, comparison, pairs))
 
@@ -159,13 +160,14 @@ def check_with_the_agents(
     comparison: Comparison, pairs: Pairs, log: str | os.PathLike[str], overwrite: bool
 ) -> list[int]:
     """Seat everyone at one table for a sample of the sessions, and return their numbers."""
-    sample = set(range(min(5, comparison.results[0].sessions)))
+    sample = set(range(min(5, comparison.runs[0].sessions)))
     for _, run in pairs.values():
         sample |= {run.worst_session, run.median_session, run.best_session}
-    for name, sessions in comparison.replay(sorted(sample), log, overwrite).items():
-        for session in sessions:
-            if session != comparison[name].session(session.number):
-                raise SystemExit(f"the agents disagree on session {session.number} of {name}")
+    replayed = comparison.replay(sorted(sample), log, overwrite)
+    for run in comparison.runs:
+        for again in replayed[run.strategy]:
+            if again != run.session(again.number):
+                raise SystemExit(f"the agents disagree on session {again.number} of {run.strategy}")
     return sorted(sample)
 
 

@@ -32,7 +32,7 @@ def main(
             sessions=sessions,
             credit="unlimited",
             **options,
-        ).results
+        ).runs
         edges = {number: sheet[number].house_edge for number in game.wagers}
         least = min(edges.values())
         best = [number for number, edge in edges.items() if edge == least]

@@ -170,7 +170,7 @@ def play_cells(
             for k in keys
         }
         options["rounds"] = rounds * length
-        runs = compare(game, strategies, **options).results
+        runs = compare(game, strategies, **options).runs
         for key, run, strategy in zip(keys, runs, strategies.values(), strict=True):
             cells[key] = Cell(run, study.quick_exact(game, strategy, options))
         # A log holds one table, so it is of the first comparison alone.
@@ -194,7 +194,7 @@ def play_variants(game: str, stake: float, options: Mapping[str, Any]) -> dict[s
     variants, strategy = {}, Martingale("red", stake)
     for name, change in changes.items():
         changed: Any = {**options, **change}
-        [run] = compare(game, {f"martingale on red, {name}": strategy}, **changed)
+        [run] = compare(game, {f"martingale on red, {name}": strategy}, **changed).runs
         variants[name] = Cell(run, study.quick_exact(game, strategy, changed))
     return variants
 

@@ -11,6 +11,7 @@ from agents.streams import Purpose, root_key
 from agents.visit import Ending
 from games.errors import InputError, quote, suggest
 from houseedge.analysis.comparison_charts import Cell
+from houseedge.analysis.exact_answers import Exact
 from houseedge.analysis.simulation import Run, play_runs, sample_of
 from houseedge.display.blocks import Block
 from houseedge.display.numbers import Interval, amount, amount_range
@@ -77,7 +78,7 @@ class Best:
     swept_value: float
     seed: int | None
     tied: tuple[str, ...]
-    run: Run
+    run: Run | Exact
 
     @property
     def clear(self) -> bool:
@@ -98,7 +99,7 @@ def pick_best(cells: Sequence[Cell], plans: Sequence[RunPlan | None], aim: Aim) 
     z = NormalDist().inv_cdf(1 - 0.025 / max(len(rivals), 1))
     rivals.sort(key=aim.score, reverse=True)
     tied = tuple(rival.strategy for rival in rivals if not _beats(cell.run, rival, aim, z))
-    if plan:
+    if plan and isinstance(run, Run):
         used = {each.work.seed for each in plans if each}
         seed = root_key(plan.work.seed, Purpose.ESTIMATION) % 10**9
         while seed in used:

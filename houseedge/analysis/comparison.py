@@ -17,6 +17,7 @@ from houseedge.analysis.contests import (
     runs_or_answers,
     shortfalls,
 )
+from houseedge.analysis.exact_answers import Exact
 from houseedge.analysis.exports import summary_row
 from houseedge.analysis.simulation import Run, sample_of, session_number, verified
 from houseedge.casino.sessions import Session, replay_sessions
@@ -47,23 +48,33 @@ class Comparison(Shown, Tabular):
         solution: With `against_best`, the `Solution` that the best play came from.
     """
 
-    results: tuple[Run, ...]
+    results: tuple[Run | Exact, ...]
     differences: tuple[Difference, ...] = ()
     warnings: tuple[str, ...] = ()
     solution: Solution | None = None
 
-    def __getitem__(self, name: str) -> Run:
+    def __getitem__(self, name: str) -> Run | Exact:
         for result in self.results:
             if result.strategy == name:
                 return result
         names = [result.strategy for result in self.results]
         raise InputError(f"no strategy was called {quote(name)}; {suggest(name, names)}")
 
-    def __iter__(self) -> Iterator[Run]:
+    def __iter__(self) -> Iterator[Run | Exact]:
         return iter(self.results)
 
     def __len__(self) -> int:
         return len(self.results)
+
+    @property
+    def runs(self) -> tuple[Run, ...]:
+        """The `results`, where each must be a `Run`. Exact answers raise `InputError`."""
+        runs = tuple(result for result in self.results if isinstance(result, Run))
+        if len(runs) < len(self.results):
+            raise InputError(
+                "exact answers have no sessions to replay or report on; use another engine"
+            )
+        return runs
 
     def difference(self, strategy: str, baseline: str) -> Difference:
         """The `Difference` of any one strategy less any other, by their names.
@@ -84,22 +95,22 @@ class Comparison(Shown, Tabular):
         logger: Any = None,
     ) -> dict[str, list[Session]]:
         """Have the agents play these sessions again. In a log, all sit at the same table."""
-        refuse_exact(self, "replay")
-        first, setups = self.results[0], [sample_of(result).setup for result in self.results]
+        runs = self.runs
+        first, setups = runs[0], [sample_of(result).setup for result in runs]
         numbers = list(
             dict.fromkeys(session_number(first.sessions, session) for session in sessions)
         )
         work = Work(seed=first.seed, log=log, overwrite=overwrite, logger=logger)
         if not work.recorded:
-            return {each.strategy: [each.replay(n) for n in numbers] for each in self.results}
+            return {each.strategy: [each.replay(n) for n in numbers] for each in runs}
         if setups[0].bank is not None and len(setups) > 1:
             raise InputError(_SHARED_BANK)
-        if any(result.seed != first.seed for result in self.results):
+        if any(result.seed != first.seed for result in runs):
             raise InputError("runs in one log share a seed; log them one at a time")
         played = replay_sessions(setups, numbers, work)
         return {
             each.strategy: [verified(each, table[i]) for table in played]
-            for i, each in enumerate(self.results)
+            for i, each in enumerate(runs)
         }
 
     def plot(self, ax: Axes | None = None, of: str = "p_ahead") -> Axes:
@@ -174,11 +185,6 @@ def compare(
     return Comparison(
         tuple(runs), tuple(differences), lineup_warnings([lineup], [solution]), solution
     )
-
-
-def refuse_exact(comparison: Comparison, action: str) -> None:
-    if not all(result.sessions for result in comparison.results):
-        raise InputError(f"exact answers have no sessions to {action}; use another engine")
 
 
 def lineup_warnings(

@@ -9,6 +9,7 @@ from typing import Any
 import attrs
 
 from games.errors import InputError, quote, suggest
+from houseedge.analysis.exact_answers import Exact
 from houseedge.analysis.simulation import Run
 from houseedge.display import charts
 from houseedge.display.charts import Axes, Figure
@@ -34,7 +35,7 @@ class Cell:
 
     strategy: str
     settings: Mapping[str, Any]
-    run: Run
+    run: Run | Exact
     difference: Difference | None
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
+from houseedge.analysis.exact_answers import Exact
 from houseedge.analysis.simulation import Run
 from houseedge.display.blocks import Block, Table, wrapped
 from houseedge.display.numbers import Interval, amount, amount_range, percent
@@ -35,7 +36,7 @@ def verdict(difference: Difference) -> str:
 
 
 def figure_tables(
-    runs: Sequence[Run], differences: Sequence[Difference], against: str
+    runs: Sequence[Run | Exact], differences: Sequence[Difference], against: str
 ) -> Iterator[Block]:
     yield ""
     names = shown_figures(_FIGURES, runs)
@@ -89,15 +90,15 @@ def _lines(cell: tuple[str, str]) -> tuple[str, ...]:
     return tuple(filter(None, cell))
 
 
-def _measures(run: Run) -> Mapping[str, float]:
+def _measures(run: Run | Exact) -> Mapping[str, float]:
     return getattr(run, "measures", {})  # an exact answer has none
 
 
-def _name(figures: Run | Difference) -> tuple[str, ...]:
+def _name(figures: Run | Exact | Difference) -> tuple[str, ...]:
     return wrapped(figures.strategy, 20, break_on_hyphens=False)
 
 
-def _session_row(run: Run) -> Sequence[object]:
+def _session_row(run: Run | Exact) -> Sequence[object]:
     extremes = run.quantiles["0.5"], run.worst_net, run.worst_drawdown
     figures = (*extremes, run.mean_staked, run.mean_rounds)
     return _name(run), *("" if figure is None else amount(figure) for figure in figures)
@@ -124,7 +125,7 @@ def _points_range(interval: Interval | None) -> str:
     return " to ".join(_points(end).lstrip("+") for end in interval or ())
 
 
-def engines_in_words(runs: Sequence[Run]) -> str:
+def engines_in_words(runs: Sequence[Run | Exact]) -> str:
     if len({run.engine for run in runs}) == 1:
         return f"Engine: {runs[0].engine}."
     return f"Engines. {'; '.join(f'{run.strategy}: {run.engine}' for run in runs)}."

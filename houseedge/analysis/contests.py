@@ -1,7 +1,7 @@
 """Several setups side by side: simulated or exact, and with the best play among them if asked."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any, cast
+from typing import Any
 
 import attrs
 
@@ -35,12 +35,12 @@ def plan_of(options: CompareOptions) -> RunPlan | None:
 
 def runs_or_answers(
     setups: Sequence[Setup], plan: RunPlan | None, pairs: Sequence[Pair]
-) -> tuple[list[Run], list[Difference]]:
+) -> tuple[Sequence[Run | Exact], list[Difference]]:
     """With no plan each result is an `Exact`, which has a run's figures but not its sessions."""
     if plan:
         return play_runs(setups, plan, pairs)
     answers = [_worked_out(setup) for setup in setups]
-    return cast(list[Run], answers), [unpaired_difference(answers[a], answers[b]) for a, b in pairs]
+    return answers, [unpaired_difference(answers[a], answers[b]) for a, b in pairs]
 
 
 def _worked_out(setup: Setup) -> Exact:

@@ -10,7 +10,7 @@ from pathlib import Path
 from games.errors import InputError
 from games.money import show
 from houseedge.analysis.casino_runs import CasinoRun
-from houseedge.analysis.comparison import Comparison, all_warnings, refuse_exact
+from houseedge.analysis.comparison import Comparison, all_warnings
 from houseedge.analysis.comparison_tables import verdict
 from houseedge.analysis.odds_sheet import OddsSheet, page_parts
 from houseedge.analysis.simulation import Run
@@ -68,8 +68,8 @@ def write_report(
 
 
 def _of_runs(comparison: Comparison) -> str:
-    refuse_exact(comparison, "report on")
-    runs, first = comparison.results, comparison.results[0]
+    runs = comparison.runs
+    first = runs[0]
     title = _title([run.strategy for run in runs], [run.game for run in runs])
     about = f"{counted(first.sessions, 'session')}{' each' * (len(runs) > 1)}, seed {first.seed}."
     if len({(run.sessions, run.seed) for run in runs}) > 1:

@@ -76,7 +76,7 @@ def test_an_exact_sweep_gives_exacts_own_answers(tmp_path):
     assert list(line.get_ydata()) == [100 * chance for chance in chances]
     with pytest.raises(InputError, match="no sessions to replay"):
         swept.comparison.replay([0])
-    with pytest.raises(InputError, match="no sessions to report"):
+    with pytest.raises(InputError, match="no sessions to replay or report"):
         write_report(swept.comparison, tmp_path / "a.html")
 
 
