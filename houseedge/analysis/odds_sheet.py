@@ -40,7 +40,8 @@ class OddsSheet(Shown, Tabular):
         settings: The game's settings, by name.
         stake: The stake for which payouts were rounded, in credits, or None if they were not.
         chip: The chip that they were rounded down to, in credits, or None.
-        wagers: The `WagerOdds` of each wager, by name. A slot machine has `MachineOdds`.
+        wagers: The `WagerOdds` of each wager, by name. A slot machine has `MachineOdds`, and
+            blackjack has `HandOdds`.
         warnings: Reasons to doubt a figure, in words.
         tuned: The `Tuning`, if a `target` was set.
     """

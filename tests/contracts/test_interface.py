@@ -66,7 +66,7 @@ JSON_OF_SCENARIOS = [
     "best_chance --bankroll 2 --goal 4 --table-max 2 --rounds 5 --sessions 40 --seed 1",
     "card_counter --rounds 100 --sessions 40 --seed 1",
     f"slot_design {SMALL}",
-    "casino_night by-hour.toml --lose 50% --sessions 2 --seed 1 --workers 1",
+    "casino_night by-hour.toml --schedule --lose 50% --sessions 2 --seed 1 --workers 1",
 ]
 FLOOR = """
 hours = 1
