@@ -4,14 +4,12 @@
 with `--json`, less its wording. Later releases may add keys, and play a short run on `loop`.
 """
 
-import gzip
 import json
-import shlex
-import shutil
 from pathlib import Path
 
 import pytest
-import zstandard
+
+from tests.support.golden import assert_same, json_runner, unpacked
 
 SAVED = Path(__file__).with_name("release-1")
 LOGS = json.loads((SAVED / "logs.json").read_text())
@@ -20,33 +18,7 @@ FIGURES = [json.loads(line) for line in (SAVED / "figures.jsonl").read_text().sp
 
 @pytest.fixture
 def printed(cli, tmp_path):
-    shutil.copytree(SAVED, tmp_path, dirs_exist_ok=True)
-
-    def run(command):
-        done = cli(*shlex.split(command), "--json")
-        assert done.returncode == 0, done.stderr
-        return json.loads(done.stdout)
-
-    return run
-
-
-def assert_same(now, then, path=""):
-    if isinstance(then, dict):
-        for key, value in then.items():
-            assert_same(now[key], value, f"{path}.{key}")
-    elif isinstance(then, list):
-        assert len(now) == len(then), path
-        for index, pair in enumerate(zip(now, then, strict=True)):
-            assert_same(*pair, f"{path}[{index}]")
-    else:
-        close = pytest.approx(then, rel=1e-9, abs=1e-15) if isinstance(then, float) else then
-        assert now == close, path
-
-
-def unpacked(path):
-    opener = {".gz": gzip.open, ".zst": zstandard.open}.get(path.suffix, open)
-    with opener(path, "rb") as file:
-        return file.read()
+    return json_runner(cli, SAVED, tmp_path)
 
 
 @pytest.mark.parametrize("saved", FIGURES, ids=lambda saved: saved["command"][:60])

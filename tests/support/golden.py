@@ -1,0 +1,40 @@
+"""Comparing what we give now with what a release gave."""
+
+import gzip
+import json
+import shlex
+import shutil
+
+import pytest
+import zstandard
+
+
+def json_runner(cli, saved, folder):
+    """Runs a command with --json, in a copy of a release's files."""
+    shutil.copytree(saved, folder, dirs_exist_ok=True)
+
+    def run(command):
+        done = cli(*shlex.split(command), "--json")
+        assert done.returncode == 0, done.stderr
+        return json.loads(done.stdout)
+
+    return run
+
+
+def assert_same(now, then, path=""):
+    if isinstance(then, dict):
+        for key, value in then.items():
+            assert_same(now[key], value, f"{path}.{key}")
+    elif isinstance(then, list):
+        assert len(now) == len(then), path
+        for index, pair in enumerate(zip(now, then, strict=True)):
+            assert_same(*pair, f"{path}[{index}]")
+    else:
+        close = pytest.approx(then, rel=1e-9, abs=1e-15) if isinstance(then, float) else then
+        assert now == close, path
+
+
+def unpacked(path):
+    opener = {".gz": gzip.open, ".zst": zstandard.open}.get(path.suffix, open)
+    with opener(path, "rb") as file:
+        return file.read()
