@@ -32,6 +32,12 @@ MAX_BYTES = 4 << 30
 LONGEST_MESSAGE = 1000
 
 READERS = {reader.__name__: reader for module in (logs, files, typed) for reader in module.READERS}
+WARM_UPS = {
+    "counters": lambda: he.count(rounds=2000),
+    "game": lambda: he.simulate("coin", engine="table", sessions=2),
+    "machine": lambda: he.simulate("five-reel-slot", engine="table", sessions=2),
+}
+"""Compiling a kernel for the first time would count as a slow input."""
 
 
 class TooSlow(BaseException):
@@ -63,6 +69,8 @@ def attempt(reader, number):
 
 def fuzz(reader, first, seconds):
     """Print the first fault from each place in the code, and keep its input."""
+    if warm_up := WARM_UPS.get(reader.__name__):
+        warm_up()
     verdicts, seen, deadline = Counter(), set(), time.monotonic() + seconds
     for number in count(first):
         try:

@@ -47,16 +47,13 @@ def sound_logs():
 @cache
 def format_2_logs():
     """With cards, transfers, notes, moves, limits, chosen rolls and an upgrade."""
-    paths = [
-        *SAMPLES.glob("*.jsonl"),
-        *SAMPLES.glob("*.jsonl.*"),
-        *SAMPLES.parent.glob("format-2*"),
-    ]
-    openers = {".gz": gzip.open, ".zst": zstandard.open, ".jsonl": open}
-    return [_read(openers[path.suffix], path) for path in sorted(paths) if "parts" not in path.name]
+    names = [*json.loads((SAMPLES / "logs.json").read_text()), "stream.jsonl.gz"]
+    paths = [*(SAMPLES / name for name in names), *sorted(SAMPLES.parent.glob("format-2*"))]
+    return [unpacked(path) for path in paths if "parts" not in path.name]
 
 
-def _read(opener, path):
+def unpacked(path):
+    opener = {".gz": gzip.open, ".zst": zstandard.open}.get(path.suffix, open)
     with opener(path, "rb") as file:
         return file.read()
 

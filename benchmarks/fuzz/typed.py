@@ -122,7 +122,7 @@ def searches(rng):
 
 
 OUTCOMES = [
-    ("blackjack", "8 6 8 T 3 T T 9 Ah Kd 5 5 A A 2"),
+    ("blackjack", "8 6 8 T 3 T T 9 Ah 5 Kd 5"),
     ("baccarat", "9 4 K 2 5 5 5 5 8 8"),
     ("baccarat", "B P T banker-6+player-pair"),
     ("three-reel-slot", "1-2-3 7-9-3 0 2"),
@@ -134,10 +134,13 @@ OUTCOMES = [
 
 def rehearsal(rng):
     game, text = rng.choice(OUTCOMES)
-    text = damage_text(rng, text, TEXTS + CARDS * 2)
-    listed = [*text.split(), *rng.choices(ODD_VALUES, k=rng.randrange(2))]
+    text = damage_text(rng, text, TEXTS + CARDS * 4) if rng.random() < 0.8 else text
+    listed = [*text.split(), *rng.choices(ODD_VALUES, k=rng.random() < 0.3)]
     Path("input.txt").write_text(text, encoding="utf-8")
-    outcomes, argument = rng.choice([text, listed]), rng.choice(["rolls", "cards", None, None])
+    outcomes, argument = (
+        rng.choice([text, *[listed] * 3]),
+        rng.choice(["rolls", "cards", None, None]),
+    )
     if argument is None:
         shown(he.rehearse("martingale", outcomes, game))
     else:
