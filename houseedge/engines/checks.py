@@ -1,9 +1,15 @@
 """The one check of strategies for mistakes that raise no error. Every way of playing uses it."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any
 
+from agents.strategies import CardCounter
+from agents.strategies.wrapper import within
+from games.blackjack.game import Blackjack
+from games.blackjack.indices import index_plays, lists_in
+from games.blackjack.rules import HIT, SURRENDER
+from games.counts import HI_LO, CountSystem
 from houseedge.display.blocks import Message, clipped
 from houseedge.engines.purity.obstacles import Obstacle
 from houseedge.engines.purity.pitfalls import Pitfalls
@@ -58,6 +64,35 @@ class StrategyChecks:
             setup = self._setups[name]
             for terms in other_terms(setup.strategy, setup.game, setup.rules):
                 here.append(Caveat.OTHER_TERMS(terms=clipped(terms, 400)))
+            for part in within(setup.strategy):
+                if isinstance(part, CardCounter) and isinstance(setup.game, Blackjack):
+                    here += index_caveats(setup.game, setup.rules.count, part)
             if pitfalls.leaves_no_trace():
                 here += rounding_caveats(setup)
         return tuple((self._found[name] | {caveat.kind: caveat for caveat in here}).values())
+
+
+def index_caveats(
+    game: Blackjack, system: CountSystem, counter: CardCounter
+) -> Iterator[Message[Caveat]]:
+    """Index plays that are probably not what their author meant."""
+    if type(counter).act is not CardCounter.act:
+        return  # a subclass that plays its own way may keep anything in `indices`
+    indices = counter.indices
+    rules, plays = game.rules, index_plays(indices)
+    differences = {
+        "another count": system.tags != HI_LO.tags or system.estimate == "none",
+        "soft17=hit": rules.soft17 == "hit",
+        "peek=false": not rules.peek,
+        "surrender=early": rules.surrender == "early",
+    }
+    if lists_in(indices) and any(differences.values()):
+        yield Caveat.INDICES_FOR_ANOTHER_GAME(
+            what=" and ".join(filter(differences.get, differences))
+        )
+    if rules.surrender == "none" and any(SURRENDER in each for each in plays.values()):
+        yield Caveat.INDICES_NEED_SURRENDER()
+    # Published lists often give these the other way round, as "hit at -1 or below".
+    hits = [cell for cell in plays if HIT in plays[cell] and cell.total > 11 and not cell.soft]
+    for cell in hits[:1]:
+        yield Caveat.INDEX_TO_HIT(total=cell.total, up={10: "T", 11: "A"}.get(cell.up, cell.up))

@@ -9,19 +9,18 @@ from agents.strategies import CardCounter
 from agents.strategies.card_counter import USUAL_RAMP
 from games.blackjack.basic_strategy import house_edge
 from games.blackjack.game import Blackjack
-from games.blackjack.indices import index_plays, lists_in
-from games.blackjack.rules import HIT, SURRENDER
 from games.card_game import shuffles_every_round
 from games.counts import HI_LO, CountLike, CountSystem, count_system
 from games.errors import InputError
 from games.money import Amount, Number, positive, show, whole
 from houseedge.analysis.blackjack.count_runs import CountRun, RampSearch
 from houseedge.analysis.blackjack.counter_figures import Figures, Outlook, rows_by_count
-from houseedge.analysis.blackjack.inputs import NAMES, load_blackjack
+from houseedge.analysis.blackjack.inputs import load_blackjack
 from houseedge.analysis.blackjack.playing import play_counts
 from houseedge.analysis.blackjack.ramps import best_ramp
 from houseedge.analysis.blackjack.removal import betting_correlation
 from houseedge.display.blocks import Message
+from houseedge.engines.checks import index_caveats
 from houseedge.inputs.games import GameLike
 from houseedge.inputs.options import (
     SetupOptions,
@@ -122,7 +121,7 @@ def count(
     in_units = None if money is None else float(money / counter.stake)
     figures = Figures(batches, bets, Outlook(float(pace), float(pace * hours), in_units, level))
     _in_credits(figures, "bankroll_for_risk", float(counter.stake))
-    caveats = [*_about_indices(table, tags, counter), *_about_figures(figures, batches, search)]
+    caveats = [*index_caveats(table, tags, counter), *_about_figures(figures, batches, search)]
     if in_units is not None and in_units < _FEWEST_TOP_BETS * bets.max():
         caveats.append(Caveat.BANKROLL_OF_FEW_BETS())
     values: dict[str, Any] = figures.values
@@ -194,28 +193,6 @@ def _in_credits(figures: Figures, name: str, unit: float) -> None:
     if name in figures.intervals:
         low, high = figures.intervals[name]
         figures.intervals[name] = low * unit, high and high * unit
-
-
-def _about_indices(
-    game: Blackjack, system: CountSystem, counter: CardCounter
-) -> Iterator[Message[Caveat]]:
-    rules, plays = game.rules, index_plays(counter.indices)
-    differences = {
-        "another count": system.tags != HI_LO.tags or system.estimate == "none",
-        "soft17=hit": rules.soft17 == "hit",
-        "peek=false": not rules.peek,
-        "surrender=early": rules.surrender == "early",
-    }
-    if lists_in(counter.indices) and any(differences.values()):
-        yield Caveat.INDICES_FOR_ANOTHER_GAME(
-            what=" and ".join(filter(differences.get, differences))
-        )
-    if rules.surrender == "none" and any(SURRENDER in each for each in plays.values()):
-        yield Caveat.INDICES_NEED_SURRENDER()
-    # Published lists often give these the other way round, as "hit at -1 or below".
-    hits = [cell for cell in plays if HIT in plays[cell] and cell.total > 11 and not cell.soft]
-    for cell in hits[:1]:
-        yield Caveat.INDEX_TO_HIT(total=cell.total, up=NAMES[cell.up])
 
 
 def _about_figures(

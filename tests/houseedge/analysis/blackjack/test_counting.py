@@ -7,7 +7,7 @@ import statistics
 import numpy as np
 import pytest
 
-from houseedge import CardCounter, count, simulate
+from houseedge import Capped, CardCounter, count, rehearse, simulate
 from houseedge.analysis.blackjack.ramps import best_ramp
 from houseedge.engines.loop import Loop
 from houseedge.engines.table.blackjack.engine import BlackjackEngine
@@ -181,15 +181,47 @@ def test_the_command_prints_and_draws(cli, tmp_path):
 @pytest.mark.parametrize(
     ("options", "words"),
     [
-        ({"indices": "i18", "system": "zen"}, "with another count"),
-        ({"indices": "fab-4"}, "no surrender"),
-        ({"indices": "13v2 hit -1"}, "13v2 is hit at high counts"),
         ({"bankroll": 20}, "under ten top bets"),
         ({"spread": 4, "bankroll": 1000}, "follows their luck"),
     ],
 )
 def test_warnings(options, words):
     assert words in " ".join(count(rounds=50_000, seed=1, **options).warnings)
+
+
+@pytest.mark.parametrize(
+    ("indices", "system", "words"),
+    [
+        ("i18", "zen", "with another count"),
+        ("fab-4", "hi-lo", "no surrender"),
+        ("13v2 hit -1", "hi-lo", "13v2 is hit at high counts"),
+        ("16vT hit 0", "hi-lo", "16vT is hit at high counts"),
+        ("i18", "hi-lo", None),
+    ],
+)
+def test_every_way_of_playing_warns_alike_of_indices(indices, system, words):
+    counter, few = CardCounter(indices=indices), {"count": system, "rounds": 2, "seed": 1}
+    results = [
+        count(indices=indices, **few | {"rounds": 2000}),
+        simulate("blackjack", counter, sessions=2, engine="loop", **few),
+        simulate("blackjack", Capped(counter, at=5), sessions=2, engine="agents", **few),
+        rehearse(counter, "T 7 9 T", "blackjack", **few),
+    ]
+    told = [[w for w in result.warnings if "index" in w or "indices" in w] for result in results]
+    assert told == [told[0]] * 4
+    assert [words in each for each in told[0]] == ([True] if words else [])
+
+
+def test_a_counter_that_plays_its_own_way_may_keep_its_own_indices():
+    class Own(CardCounter):
+        def __init__(self):
+            super().__init__()
+            self.indices = {(16, 10): 0}
+
+        def act(self, hand, view):
+            return "stand"
+
+    assert rehearse(Own(), "T 7 9 T", "blackjack").warnings == ()
 
 
 @pytest.mark.parametrize(
