@@ -13,6 +13,9 @@ from games.errors import InputError
 WhenShort = Literal["all-in", "restart", "stop"]
 WhenCapped = Literal["cap", "restart", "stop"]
 
+TERMS_IN_CHIPS = ("bankroll", "credit", "table_min", "table_max", "stop_win", "stop_loss")
+"""The terms that users give in credits, and that `Rules` and a log hold in chips."""
+
 MAX_UNLIMITED_ROUNDS = 10_000_000
 """A session with no round limit is taken to be endless once it has lasted this long."""
 

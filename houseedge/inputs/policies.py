@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any, cast
 
 from agents.policy import Move, Policy
-from agents.rules import Rules
+from agents.rules import TERMS_IN_CHIPS, Rules
 from agents.strategies.wrapper import within
 from agents.strategy import Bet, Strategy, TakeDown
 from games.game import Game
@@ -14,12 +14,10 @@ from games.settings import settings_in_words, written
 from houseedge.inputs.options import UNLIMITED, TableOptions
 from houseedge.inputs.rules import USUAL_CHIP
 
-_AMOUNTS = ("bankroll", "credit", "table_min", "table_max", "stop_win", "stop_loss")
-
 
 def table_options(rules: Rules) -> TableOptions:
     """The options that give these limits again. Those that have their default are left out."""
-    chips = {name: getattr(rules, name) for name in _AMOUNTS}
+    chips = {name: getattr(rules, name) for name in TERMS_IN_CHIPS}
     options: dict[str, Any] = {k: to_credits(v, rules.chip) for k, v in chips.items() if v}
     options |= {"bankroll": to_credits(rules.bankroll, rules.chip)}
     options |= {"rounds": rules.rounds or UNLIMITED, "chip": to_credits(1, rules.chip)}

@@ -7,6 +7,7 @@ import msgspec
 
 from agents import events
 from agents.player import Player
+from agents.rules import TERMS_IN_CHIPS
 from agents.streams import Purpose, session_key
 from agents.visit import Ending, Visit
 from games.card_game import CardGame
@@ -35,7 +36,6 @@ from houseedge.stats.sample import summarise
 from houseedge.stats.summary import Summary
 from houseedge.stats.tally import Tallies
 
-_AMOUNTS = ("bankroll", "credit", "table_min", "table_max", "stop_win", "stop_loss")
 _NO_END = 10**15
 
 
@@ -76,7 +76,7 @@ class Rerun:
         ends = ("rounds", "stop_win", "stop_loss")
         goes_on &= any(getattr(terms, name) or name in options for name in ends)
         self.table, self._seed, self._goes_on = table, header.seed or 0, goes_on
-        chips = {name: getattr(terms, name) for name in _AMOUNTS} | {"bank": header.bank}
+        chips = {name: getattr(terms, name) for name in TERMS_IN_CHIPS} | {"bank": header.bank}
         logged: dict[str, Any] = {
             name: UNLIMITED if amount is None else to_credits(amount, rules.chip)
             for name, amount in chips.items()
