@@ -1,4 +1,4 @@
-"""No module reads a private name that only another module defines."""
+"""No module reads another's private names, and a scenario imports only what a user can."""
 
 import ast
 from pathlib import Path
@@ -43,3 +43,16 @@ def test_private_names_stay_in_their_module(top):
     assert sources
     found = {path.name: names for path in sources if (names := trespasses(path.read_text("utf-8")))}
     assert found == {}
+
+
+def test_scenarios_import_only_public_names():
+    public = {*Path(__file__).with_name("interface.txt").read_text().splitlines()}
+    imported = {
+        f"{node.module}.{name.name}" if isinstance(node, ast.ImportFrom) else name.name
+        for path in (ROOT / "scenarios").glob("*.py")
+        for node in ast.walk(ast.parse(path.read_text("utf-8")))
+        if isinstance(node, ast.Import | ast.ImportFrom)
+        for name in node.names
+    }
+    ours = {name for name in imported if name.startswith(("agents", "games", "houseedge"))}
+    assert ours - public == {"houseedge.studies"}
