@@ -18,6 +18,9 @@ MAX_BYTES, MAX_COLUMNS = 1_000_000, 100
 _REEL = re.compile(r"(?:reel|strip|r)[\s_#.-]*(?:no\.? ?|strip ?)?(\d)(?:[\s_-]*symbols?)?")
 _WEIGHT = re.compile(r"(?<![a-z])(?:weights?|wt)(?![a-z])")
 _TOTAL = re.compile(r"(?:grand )?(?:totals?|sum|count|length|stops):?")
+_ERROR = re.compile(r"#(?:n/a|nv|spill!|(?:ref|value|name|num|null|div/0)[!?])")
+_FILLERS = ("0", "0.0", "-", "\N{EN DASH}", "\N{EM DASH}", "n/a", "na", "nan")
+"""What formulas and data frames write below the end of a short column."""
 _WHOLE = re.compile(r"(\d{1,30})(?:\.0{1,2})?")
 
 
@@ -79,9 +82,12 @@ def _strips(rows: list[_Row], known: set[str]) -> tuple[list[list[str]], list[li
 
     top = next((n for n, row in enumerate(rows) if len(reel_headings(row)) >= MIN_REELS), None)
     if top is None:
+        if len({n for row in rows for n in reel_headings(row).values()}) >= MIN_REELS:
+            raise InputError("its reels run along the rows; transpose it, to a column for each")
         headings, body = _unheaded(rows, list(map(has_symbols, rows)))
     else:
         headings, body = rows[top].cells, rows[top + 1 :]
+    again = [row.line for row in body if row.cells == headings]
     body = [row for row in body if row.cells != headings]
     if body and _TOTAL.fullmatch(next(iter(body[-1].cells.values())).casefold()):
         body = body[:-1]
@@ -93,6 +99,8 @@ def _strips(rows: list[_Row], known: set[str]) -> tuple[list[list[str]], list[li
         numbers = reel_headings(rows[top])
         reels = sorted(numbers, key=numbers.__getitem__)
         _check_headings(rows[top].line, numbers, [c for c in used if c not in numbers], body, known)
+    _check_one_set(body, [column for column in used if column not in reels], again)
+    _check_fillers(body, reels, known)
     for row in body:
         cells = [row.cells[column] for column in reels if column in row.cells]
         if cells and not any(map(is_symbol, cells)):
@@ -133,10 +141,54 @@ def _check_headings(
         symbols = sum(row.cells.get(column, "").casefold() in known for row in body)
         beside = {column - 1, column + 1} & numbers.keys()
         if beside and 3 * symbols > len(body) and not _counts_the_stops(body, column):
+            if all(_WHOLE.fullmatch(row.cells.get(reel, "0")) for row in body for reel in numbers):
+                raise InputError(
+                    f"it has symbols in column {column} and numbers under the reels, as a table of "
+                    "counts does; under each reel, list its symbols stop by stop"
+                )
             raise InputError(
                 f"column {column} holds symbols, but line {line} does not head it as a reel; "
                 f"head it Reel {len(numbers) + 1}, or remove it"
             )
+
+
+def _check_one_set(body: list[_Row], others: list[int], headed_again: list[int]) -> None:
+    """The free spins' strips, say, must not be joined to those above them.
+
+    Headings may come again, as on printed pages, if the stops' numbers run on through them.
+    """
+    if any(_counts_the_stops(body, column) for column in others):
+        return
+    starts = list(headed_again)
+    for column in others:
+        same = [
+            n for n, row in enumerate(body) if row.cells.get(column) == body[0].cells.get(column)
+        ]
+        if same[1:] and same[1] > 2 and _counts_the_stops(body[: same[1]], column):
+            starts.append(body[same[1]].line)
+    if starts:
+        raise InputError(
+            f"line {min(starts)} seems to start a second set of strips; keep one set in the file, "
+            "under one row of headings"
+        )
+
+
+def _check_fillers(body: list[_Row], reels: list[int], known: set[str]) -> None:
+    """As a symbol that pays nothing, a filler would lengthen its reel and lower the return."""
+    strips = [
+        [(row.line, row.cells[column]) for row in body if column in row.cells] for column in reels
+    ]
+    within = {cell for strip in strips for (_, cell), (_, then) in pairwise(strip) if cell != then}
+    for column, strip in zip(reels, strips, strict=True):
+        for line, cell in strip:
+            name = cell.casefold()
+            pads = name in _FILLERS and cell not in within and strip[-1][0] == body[-1].line
+            if name not in known and (pads or _ERROR.fullmatch(name)):
+                raise InputError(
+                    f"line {line} has {quote(cell)} in column {column}, which seems to be no "
+                    "symbol; leave the cells below a reel's end empty, or list the symbol under "
+                    "[pays] with = {}"
+                )
 
 
 def _counts_the_stops(body: Sequence[_Row], column: int) -> bool:

@@ -8,6 +8,7 @@ from tests.support.tables import assert_refused
 
 STRIPS = '["A B W S B C", "B A S C W", "A C B B S A W"]'
 ROWS = [",".join(row) for row in zip_longest("ABWSBC", "BASCW", "ACBBSAW", fillvalue="")]
+HEAD, NUMBERED = "Reel 1,Reel 2,Reel 3", [f"{row},{n}" for n, row in enumerate(ROWS, 1)]
 FROM_CSV = TINY.replace(STRIPS, '"reels.csv"')
 KENO = "[draw]\nballs = 80\ndrawn = 20\npicked = 6\n[pays]\n3 = 3\n6 = 1600\n"
 
@@ -29,7 +30,7 @@ def file(tmp_path):
         ROWS,
         ["Reel 1,Reel 2,Reel 3", *ROWS],
         ["1,2,3", *ROWS],
-        ["Reel 1,Reel 2,Reel 3", *ROWS[:4], "Reel 1,Reel 2,Reel 3", *ROWS[4:]],
+        [f"{HEAD},Stop", *NUMBERED[:4], f"{HEAD},Stop", *NUMBERED[4:]],
         ["Left,Middle,Right", *(row.lower() for row in ROWS)],
         ["Base game, version 2", ",,", "R1;R2;R3", *(row.replace(",", ";") for row in ROWS), ";;"],
         [
@@ -45,6 +46,12 @@ def file(tmp_path):
 def test_strips_as_a_spreadsheet_saves_them(file, rows):
     strips = load_game(file(FROM_CSV, *rows)).mechanism.design.strips
     assert ["".join(strip).upper() for strip in strips] == ["ABWSBC", "BASCW", "ACBBSAW"]
+
+
+def test_a_blank_may_be_a_dash_and_may_end_a_strip(file):
+    rows = [row.replace("C", "-") for row in [*ROWS[:5], "C,,A", ",,C"]]
+    strips = load_game(file(FROM_CSV, HEAD, *rows)).mechanism.design.strips
+    assert ["".join(strip) for strip in strips] == ["ABWSB-", "BAS-W", "A-BBSA-"]
 
 
 def test_weights_in_the_file_or_beside_the_strips(file):
@@ -110,6 +117,13 @@ def test_a_fault_in_a_machine_names_its_key(cli, file, old, new, words):
             ["column 4 holds symbols"],
         ),
         (["Reel 1,Reel 2,Reel 3,Weight", *(f"{row},1" for row in ROWS)], ["1 columns of weights"]),
+        ([HEAD, *ROWS[:5], ",,", HEAD, *ROWS[:5]], ["line 8", "second set of strips"]),
+        ([HEAD, *NUMBERED[:5], *NUMBERED[:5]], ["line 7", "second set of strips"]),
+        ([HEAD, *ROWS[:5], "C,0,A", "0,0,W"], ["line 8 has '0' in column 1", "empty"]),
+        ([HEAD, *ROWS[:5], "C,-,A", ",-,W"], ["line 7 has '-' in column 2", "empty"]),
+        ([HEAD, "A,#REF!,A", "A,#REF!,A", *ROWS], ["line 2 has '#REF!' in column 2"]),
+        (["Reel 1,A,B,W,S", "Reel 2,B,A,S,W", "Reel 3,A,B,S,W"], ["transpose"]),
+        ([f"Symbol,{HEAD}", "A,1,1,2", "B,2,1,2", "W,1,,1"], ["a table of counts"]),
         (["nothing here"], ["a column for each reel"]),
     ],
 )
