@@ -5,14 +5,14 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import attrs
 
 from agents.streams import Purpose, session_key
 from games.money import Amount, tidy
-from games.slots.machine import SPIN, SlotMachine
-from games.slots.mechanism import Mechanism
+from games.slots.machine import SlotMachine
+from games.slots.mechanism import Mechanism, Win
 from games.slots.rounds import Spins
 from houseedge.analysis.bet_lives import Rounding
 from houseedge.analysis.wager_odds import (
@@ -21,7 +21,6 @@ from houseedge.analysis.wager_odds import (
     Prize,
     WagerOdds,
     plays_until_normal,
-    wager_odds,
 )
 from houseedge.display.blocks import Message
 from houseedge.display.numbers import Interval, counted
@@ -117,6 +116,7 @@ def machine_odds(
         spins, shape, intervals = _sampled(mechanism)
         caveats.append(Caveat.SAMPLED_WINDOWS(spins=sum(spins.values())))
     listed = not (mechanism.mean_award or intervals) and len(spins) <= _MAX_PRIZES
+    wins = {win: weight for (win, _), weight in spins.items()} if listed else {}
     symbols, weights = _symbols(mechanism)
     figures = MachineOdds(
         house_edge=1 - returns,
@@ -124,7 +124,7 @@ def machine_odds(
         p_win=shape.p_win,
         p_push=shape.p_push,
         variance=shape.variance,
-        prizes=_prizes(mechanism, spins, returns) if listed else (),
+        prizes=_prizes(wins, mechanism.units, returns) if listed else (),
         hit_frequency=shape.hit_frequency,
         bands_hold_from=plays_until_normal(shape.third_moment**2 / (shape.variance**3 or 1)),
         parts=machine.parts,
@@ -214,20 +214,33 @@ def _thinned(wins: Any, stake: int) -> Any:
 
 def _rounded(machine: SlotMachine, figures: MachineOdds, rounding: Rounding) -> MachineOdds:
     """A round's win is rounded once, as a whole. The parts and combinations stay unrounded."""
-    listed = wager_odds(machine, [SPIN], rounding)[0][SPIN]
-    changed = ("p_win", "p_push", "variance", "hit_frequency")
+    units, paid, won = machine.mechanism.units, Counter[Fraction](), 0
+    for outcome, weight in machine.outcomes().items():
+        win = cast(Win, outcome).win
+        paid[rounding(Fraction(win))] += weight
+        won += int(win * units) * weight
+    total, scale = paid.total(), math.lcm(*(win.denominator for win in paid))
+    wins = {int(win * scale): weight for win, weight in paid.items()}
+    one, two = (
+        Fraction(sum(win**n * w for win, w in wins.items()), total * scale**n) for n in (1, 2)
+    )
     return attrs.evolve(
         figures,
-        house_edge=figures.house_edge + listed.house_edge - listed.edge_before_rounding,
-        prizes=figures.prizes and listed.prizes,
-        **{name: getattr(listed, name) for name in changed},
+        house_edge=figures.house_edge + Fraction(won, total * units) - one,
+        p_win=Fraction(sum(weight for win, weight in wins.items() if win > scale), total),
+        p_push=Fraction(wins.get(scale, 0), total),
+        variance=two - one**2,
+        hit_frequency=1 - Fraction(wins.get(0, 0), total),
+        prizes=figures.prizes and _prizes(wins, scale, one),
     )
 
 
-def _prizes(mechanism: Mechanism, spins: Spins, returns: Fraction) -> tuple[Prize, ...]:
+def _prizes(wins: Mapping[int, int], units: int, returns: Fraction) -> tuple[Prize, ...]:
+    """From the weight of each win, of which `units` make one stake."""
+    total = sum(wins.values())
     pairs = (
-        (Fraction(win, mechanism.units), Fraction(weight, mechanism.cycle))
-        for (win, _), weight in sorted(spins.items(), reverse=True)
+        (Fraction(win, units), Fraction(weight, total))
+        for win, weight in sorted(wins.items(), reverse=True)
     )
     return tuple(Prize(win - 1, p, win * p, win * p / returns) for win, p in pairs if win)
 

@@ -1,5 +1,6 @@
 """The tables of a slot machine's PAR sheet."""
 
+import math
 from collections.abc import Callable, Iterator
 from fractions import Fraction
 
@@ -74,18 +75,28 @@ def _summary(machine: SlotMachine, figures: MachineOdds, stake: Amount | None) -
         rows += [("Free spins each time, on average", f"{lasts:,.2f}", "")]
     rows += [row("Standard deviation", "sd", spread)]
     rows += [row("Volatility index (90%)", "volatility_index", spread)]
+    per = "For each unit staked" if stake else "For a stake of 1"
     if figures.sampled:
-        yield Table(["For a stake of 1", "", "Sampled: 95% interval"], rows)
+        yield Table([per, "", "Sampled: 95% interval"], rows)
     else:
-        yield Table(["For a stake of 1", "Exact"], [cells[:2] for cells in rows])
+        yield Table([per, "Exact"], [cells[:2] for cells in rows])
     chips = machine.usual_stake / Fraction(USUAL_CHIP)
     if not stake and (machine.mechanism.step * chips).denominator > 1:
-        usual = show(machine.usual_stake)
         yield ""
-        yield (
-            f"At the usual stake of {usual}, wins round down to the chip, so the machine returns "
-            f"less than this; see --stake {usual}."
-        )
+        yield _cost_of_rounding(machine, figures, chips)
+
+
+def _cost_of_rounding(machine: SlotMachine, figures: MachineOdds, chips: Fraction) -> str:
+    """A hit loses under a chip. That holds even if the wins are too many to list for `--stake`."""
+    hits = figures.intervals.get("hit_frequency", [figures.hit_frequency])[-1]
+    most = math.ceil(10_000 * Fraction(hits) / chips) / 100
+    text = (
+        f"At the usual stake of {show(machine.usual_stake)}, wins round down to the chip, which "
+        f"takes up to {most:.2f} off the return %."
+    )
+    if (least := machine.mechanism.step.denominator) <= 10 * chips:
+        text += f" Stakes in multiples of {show(least * Fraction(USUAL_CHIP))} are paid in full."
+    return text
 
 
 def _precisely(share: float) -> str:

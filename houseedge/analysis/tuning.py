@@ -20,6 +20,7 @@ from houseedge.inputs.games import GameLike, load_game
 
 _STEPS, _PLACES = 60, 6
 _CLOSE = Fraction(1, 10**12)
+_NAME_A_PAY = 'put top = 100, say, under [settings] in its file, and "top" in place of the pay'
 ReturnAt = Callable[[Amount], Fraction | None]
 """The return at a value of the setting, or None if the game does not take that value."""
 
@@ -95,7 +96,10 @@ def tune(
 
     tried = _search(return_at, start, _return_of(game, wager), goal)
     if len(set(tried.values())) == 1 and tried[start] != goal:
-        raise InputError(f"{name} does not change the return of {wager}; vary another setting")
+        choose = "choose the wager with --on, or " * (not on and len(game.wagers) > 1)
+        raise InputError(
+            f"{name} does not change the return of {wager}; {choose}vary another setting"
+        )
     value = min(tried, key=lambda each: abs(tried[each] - goal))
     if abs(tried[value] - goal) > _CLOSE and not min(tried.values()) < goal < max(tried.values()):
         at = show(round(Fraction(value), _PLACES))
@@ -169,7 +173,7 @@ def _setting(game: Game, vary: object) -> tuple[str, Amount]:
     for name, number in numbers.items():
         if spelling(name) == spelling(vary):
             return name, number
-    fix = suggest(vary, numbers) if numbers else "name a pay under [settings] in its file"
+    fix = suggest(vary, numbers) if numbers else _NAME_A_PAY
     raise InputError(f"{game.name} has no setting {quote(vary)} that is a number; {fix}")
 
 

@@ -137,6 +137,27 @@ def test_a_win_is_rounded_down_once(tiny):
     assert "not exact" in rounded.warnings[0]
 
 
+def test_the_figures_of_rounded_wins(capsys):
+    # Three As come once in 8 and pay 10/3, three Bs 4/3, two Bs 2/3: in whole chips 3, 1 and 0.
+    machine = SlotMachine("m", ["A B"] * 3, {"A": {3: 10}, "B": {2: 2, 3: 4}}, rows=1, coins=3)
+    spin = odds(machine, stake=1, chip=1)["spin"]
+    assert (spin.return_to_player, spin.variance) == (F(1, 2), 1)
+    assert (spin.hit_frequency, spin.p_win, spin.p_push) == (F(1, 4), F(1, 8), F(1, 8))
+    assert [(prize.odds, prize.share) for prize in spin.prizes] == [(2, F(3, 4)), (0, F(1, 4))]
+    odds(machine).show()
+    said = " ".join(capsys.readouterr().out.split())
+    assert "takes up to 0.38 off the return %. Stakes in multiples of 0.03 are paid in" in said
+    assert odds(machine, stake=0.03)["spin"].return_to_player == F(2, 3)
+
+
+def test_rounding_a_long_list_of_wins_is_not_held_to_a_deadline(tiny, monkeypatch):
+    monkeypatch.setattr("houseedge.analysis.chains.MAX_SECONDS", 0)
+    spin = odds(tiny, stake=1, chip=1)["spin"]
+    wins = load_game(tiny).outcomes()
+    mean = F(sum(math.floor(o.win) * weight for o, weight in wins.items()), sum(wins.values()))
+    assert spin.return_to_player == pytest.approx(mean, abs=1e-9)
+
+
 def test_the_listed_wins_have_the_exact_mean_and_variance(tiny):
     machine = load_game(tiny)
     spin, wins = odds(machine)["spin"], machine.outcomes()
@@ -225,6 +246,15 @@ class TestTuning:
         assert fair == pytest.approx((2 - 0.319869) * 292_201_338, rel=1e-6)
         done = cli("odds", "lotto-6-49", "--target", "50%", "--vary", "jackpot", "--json")
         assert json.loads(done.stdout)["wagers"]["ticket"]["house_edge"] == "1/2"
+
+    def test_a_setting_of_another_wager(self, tmp_path):
+        (path := tmp_path / "wheel.toml").write_text(
+            "[settings]\ntop = 2\n[wheel]\na = 3\nb = 1\n[wagers]\n"
+            'a = { on = "a", odds = 0.1 }\nb = { on = "b", odds = "top" }'
+        )
+        with pytest.raises(InputError, match="choose the wager with --on"):
+            odds(path, target="90%", vary="top")
+        assert odds(path, target="90%", vary="top", on="b").tuned.value == F(13, 5)
 
     def test_a_setting_that_must_be_whole_gets_the_nearest(self, tiny):
         tiny.write_text(
