@@ -1,7 +1,7 @@
 """`simulate`: many sessions of one strategy."""
 
 import warnings
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import chain
 from pathlib import Path
 from typing import Any, Unpack
@@ -41,7 +41,15 @@ from houseedge.stats.columns import NET
 from houseedge.stats.differences import Difference, difference
 from houseedge.stats.intervals import as_float
 from houseedge.stats.measures import measure_figures, measure_rows
-from houseedge.stats.sample import Sample, draw_final_balances, past_floats, summarise
+from houseedge.stats.sample import (
+    Sample,
+    all_end_alike,
+    draw_final_balances,
+    draw_lengths,
+    mostly_ruined,
+    past_floats,
+    summarise,
+)
 from houseedge.stats.summary import Summary, arguments_of
 
 
@@ -193,6 +201,17 @@ def play_runs(
 def sample_of(run: Run) -> Sample:
     """What lies behind a run. It is no attribute, so that it stays out of the public interface."""
     return run._sample
+
+
+def plots_of(run: Run) -> list[Callable[[Axes], object]]:
+    """The panels of `--chart`."""
+    tally, title = run._sample.tally, f"{run.strategy}: how long {run.sessions:,} sessions last"
+    plots: list[Callable[[Axes], object]] = [run.plot_paths]
+    if not all_end_alike(tally):
+        plots.append(run.plot_distribution)
+    if mostly_ruined(tally):
+        plots.append(lambda ax: draw_lengths(ax, tally, BLUE, title))
+    return plots
 
 
 def session_number(sessions: int, number: int) -> int:

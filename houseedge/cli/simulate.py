@@ -21,6 +21,7 @@ def command(
 ) -> None:
     """Example: houseedge simulate european-roulette --strategy martingale --table-max 16"""
     from houseedge.analysis.exports import refuse_too_many_rows
+    from houseedge.analysis.simulation import plots_of
 
     if csv is not None and "sessions" in options:
         refuse_too_many_rows(whole(options["sessions"], "sessions", 1))
@@ -28,7 +29,7 @@ def command(
     with outputs(paths, options.get("overwrite", False), [game, strategy]) as files:
         run = houseedge.simulate(game, strategy, **options)
         files.save("CSV", run.to_csv)
-        files.save("Chart", chart_of(run.plot_paths, run.plot_distribution))
+        files.save("Chart", chart_of(*plots_of(run)))
         # Not `partial`, which would load the report's libraries even if none is wanted.
         files.save("Report", lambda *where: houseedge.write_report(run, *where))
         finish(files, run, json)

@@ -91,6 +91,24 @@ def draw_distribution(
     label_axes(axes, xlabel=label, ylabel="Sessions (%)", title=literal(title))
 
 
+def draw_survival(
+    axes: Axes, lengths: Sequence[int], counts: Sequence[int], colour: str, title: str
+) -> None:
+    """The share of sessions that go on after each round. The lengths are in ascending order."""
+    rounds, ended = np.asarray(lengths), np.cumsum(counts) / np.sum(counts)
+    median, last = (int(rounds[np.searchsorted(ended, share)]) for share in (0.5, 0.95))
+    kept = np.unique(np.searchsorted(rounds, np.linspace(0, last, _MIN_POINTS), "right") - 1)
+    kept = kept[kept >= 0]
+    axes.step([0, *rounds[kept]], [100, *100 * (1 - ended[kept])], where="post", color=colour)
+    half = f"Half are over by round {median:,}"
+    axes.vlines(median, 0, 100, color=GREY, linewidth=0.8, linestyle="--", label=half)
+    axes.legend(frameon=False, loc="upper right")
+    axes.locator_params(axis="x", integer=True, nbins=6)
+    label = "Round" + f"\nThe longest session has {rounds[-1]:,}" * bool(rounds[-1] > last)
+    label_axes(axes, xlabel=label, ylabel="Still playing (%)", ylim=(0, 115), title=literal(title))
+    axes.set_yticks(range(0, 101, 25))
+
+
 def draw_counts(
     axes: Axes, counts: Mapping[str, int], expected: Mapping[str, float], title: str
 ) -> None:

@@ -19,7 +19,13 @@ from houseedge.floor.results import PLOTS, FloorRun
 from houseedge.report.sheet import drawings
 from houseedge.report.subjects import Subject
 from houseedge.stats.intervals import as_float
-from houseedge.stats.sample import draw_final_balances, draw_nets
+from houseedge.stats.sample import (
+    all_end_alike,
+    draw_final_balances,
+    draw_lengths,
+    draw_nets,
+    mostly_ruined,
+)
 from houseedge.stats.summary import Summary, shown_figures
 
 Chart = tuple[str, str]
@@ -92,12 +98,14 @@ def subject_charts(subjects: Sequence[Subject]) -> list[list[Chart]]:
         firsts.setdefault(group, axes)
         return axes
 
-    drawn = [list(_drawn(subject, axes_for)) for subject in subjects]
+    tallies = [subject.tally for subject in subjects if subject.tally and subject.rules]
+    finals, lengths = not all(map(all_end_alike, tallies)), any(map(mostly_ruined, tallies))
+    drawn = [list(_drawn(subject, axes_for, finals, lengths)) for subject in subjects]
     return [[(caption, _image(axes)) for caption, axes in charts] for charts in drawn]
 
 
 def _drawn(
-    subject: Subject, axes_for: Callable[[str, Subject], Axes]
+    subject: Subject, axes_for: Callable[[str, Subject], Axes], finals: bool, lengths: bool
 ) -> Iterator[tuple[str, Axes]]:
     if visits := [each.story.players[each.player] for each in subject.firsts]:
         noun = subject.noun
@@ -110,6 +118,9 @@ def _drawn(
     if (tally := subject.tally) and not (subject.rules and subject.one_bankroll):
         draw_nets(axes := axes_for("nets", subject), tally, subject.chip, BLUE, "")
         yield f"Net of {counted(tally.net.count, subject.noun)}", axes
-    elif tally and subject.rules:
+    elif tally and subject.rules and finals:
         draw_final_balances(axes := axes_for("final", subject), tally, subject.rules, BLUE, "")
         yield f"Final balance of {counted(tally.net.count, subject.noun)}", axes
+    if tally and subject.rules and lengths:
+        draw_lengths(axes := axes_for("lengths", subject), tally, BLUE, "")
+        yield f"How long {counted(tally.net.count, subject.noun)} last", axes

@@ -10,7 +10,7 @@ from agents.visit import Ending
 from games.money import plain, to_credits
 from houseedge.display.blocks import Message
 from houseedge.display.charts import Axes
-from houseedge.display.plots import draw_distribution
+from houseedge.display.plots import draw_distribution, draw_survival
 from houseedge.inputs.setups import Setup
 from houseedge.stats.caveats import Caveat, Caveats
 from houseedge.stats.columns import Columns
@@ -100,6 +100,21 @@ def draw_final_balances(ax: Axes, tally: Tally, rules: Rules, colour: str, title
     nets, start = tally.nets, as_float(rules.bankroll * rules.chip)
     balances = [as_float((rules.bankroll + net) * rules.chip) for net in nets.values.tolist()]
     draw_distribution(ax, balances, (nets.counts / tally.net.count).tolist(), start, colour, title)
+
+
+def all_end_alike(tally: Tally) -> bool:
+    """Whether a chart of lengths should stand in for that of the nets, which would be one bar."""
+    return mostly_ruined(tally) and tally.net.lowest == tally.net.highest
+
+
+def mostly_ruined(tally: Tally) -> bool:
+    """Whether the question is how long the money lasts, which a chart of lengths answers."""
+    varied = tally.rounds.lowest < tally.rounds.highest
+    return varied and 2 * tally.endings[Ending.RUIN] > tally.net.count
+
+
+def draw_lengths(ax: Axes, tally: Tally, colour: str, title: str) -> None:
+    draw_survival(ax, tally.lengths.values.tolist(), tally.lengths.counts.tolist(), colour, title)
 
 
 def draw_nets(ax: Axes, tally: Tally, chip: Fraction, colour: str, title: str) -> None:

@@ -17,8 +17,9 @@ def scales(monkeypatch):
 def test_compared_strategies_share_their_scales(tmp_path, scales, credit):
     both = compare("coin", ["flat", "martingale(stake=50)"], credit=credit, sessions=50, seed=1)
     write_report(both, tmp_path / "a.html")
-    assert scales[-4:-2] == scales[-2:]
-    assert scales[-4][3] <= 0  # flat betting alone comes nowhere near
+    each = 2 if credit else 3  # without credit, most Martingales are ruined: a chart of lengths
+    assert scales[-2 * each : -each] == scales[-each:]
+    assert scales[-2 * each][3] <= 0  # flat betting alone comes nowhere near
 
 
 def test_a_floors_players_with_other_bankrolls_keep_their_own(tmp_path, scales):
