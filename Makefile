@@ -2,14 +2,17 @@ PYTHON ?= python3
 VENV := .venv
 PYTEST := -m pytest -n auto --dist worksteal
 
-.PHONY: run test test-lowest docs
+.PHONY: run test test-all test-lowest docs
 run: $(VENV)/installed
 	$(VENV)/bin/python -m scenarios.martingale_vs_flat
 
 test: $(VENV)/installed-for-tests
+	$(VENV)/bin/python $(PYTEST) -m "not slow"
+
+test-all: $(VENV)/installed-for-tests
 	$(VENV)/bin/python $(PYTEST)
 
-# The same tests on the oldest Python and the oldest libraries that pyproject.toml allows.
+# All the tests, on the oldest Python and the oldest libraries that pyproject.toml allows.
 test-lowest: | $(VENV)/bin/python
 	$(VENV)/bin/python -m pip install --quiet --disable-pip-version-check uv
 	$(VENV)/bin/uv venv --quiet --clear --python 3.11 .venv-lowest
@@ -27,8 +30,9 @@ $(VENV)/installed: pyproject.toml | $(VENV)/bin/python
 	$(VENV)/bin/python -m pip install --quiet --disable-pip-version-check -e .
 	touch $@
 
+# Compiling every module of every library would take longer than the tests spend on those they use.
 $(VENV)/installed-for-tests: pyproject.toml | $(VENV)/bin/python
-	$(VENV)/bin/python -m pip install --quiet --disable-pip-version-check -e ".[test]"
+	$(VENV)/bin/python -m pip install --quiet --disable-pip-version-check --no-compile -e ".[test]"
 	touch $@ $(VENV)/installed
 
 $(VENV)/installed-for-docs: pyproject.toml | $(VENV)/bin/python

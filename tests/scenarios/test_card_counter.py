@@ -1,6 +1,9 @@
 import json
 
+import pytest
 
+
+@pytest.mark.slow
 def test_counting_wins_and_worse_games_are_worth_less(python, tmp_path):
     arguments = "-m scenarios.card_counter --sessions 600 --seed 1 --json".split()
     study = json.loads(python(*arguments).stdout)

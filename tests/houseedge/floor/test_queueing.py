@@ -61,6 +61,7 @@ def test_erlang_b_gives_the_share_turned_away_whatever_the_shape_of_the_stay():
     assert (run.p_lost, run.mean_wait_minutes) == (run.p_turned_away, 0)
 
 
+@pytest.mark.slow
 def test_erlang_c_gives_the_waits():
     run = simulate_floor(queue(18, 5.8, 24, 50), sessions=NIGHTS, seed=1)
     service, rate = 6, 18 / 60
@@ -110,6 +111,7 @@ def ciw_night(ciw, seed, rates, room):
     }
 
 
+@pytest.mark.slow
 def test_a_rush_with_a_short_queue_and_little_patience_goes_as_in_ciw():
     ciw = pytest.importorskip("ciw")
     rates, room = [10, 30, 60, 45, 20, 0], 3

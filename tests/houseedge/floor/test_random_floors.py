@@ -9,10 +9,11 @@ from houseedge import replay, simulate_floor
 from houseedge.floor.reading import read_floor
 from tests.support.floors import night
 from tests.support.random_floors import random_floor, scheduled_floor
+from tests.support.seeds import seeds
 from tests.support.tables import of_kind
 
 
-@pytest.mark.parametrize("seed", range(30))
+@pytest.mark.parametrize("seed", seeds(range(30)))
 @pytest.mark.parametrize("make", [random_floor, scheduled_floor])
 def test_nothing_is_lost_and_no_limit_is_passed(make, seed):
     floor = make(seed)
@@ -58,7 +59,7 @@ def test_nothing_is_lost_and_no_limit_is_passed(make, seed):
     assert all(0 <= (p.occupancy or 0) <= 1 for p in (run, *run.tables.values(), *run.hours))
 
 
-@pytest.mark.parametrize("seed", range(100, 116))
+@pytest.mark.parametrize("seed", seeds(range(100, 116)))
 @pytest.mark.parametrize("make", [random_floor, scheduled_floor])
 def test_the_log_passes_the_audit(make, seed, tmp_path):
     run = simulate_floor(make(seed), sessions=2, seed=seed, log=tmp_path / "floor.jsonl")

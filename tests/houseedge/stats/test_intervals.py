@@ -8,6 +8,7 @@ from houseedge import exact, simulate
 from houseedge.stats.intervals import share_interval, student
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "options",
     [

@@ -32,6 +32,7 @@ def test_reaching_100_at_roulette(bankroll, most, bold, on_red, on_any):
         assert exact(ROULETTE, best.strategy, **best.options).p_goal == printed(value)
 
 
+@pytest.mark.slow
 def test_haghani_and_deweys_coin():
     best = solve("coin", **COIN)
     assert (best.value, best.ceiling) == (printed(246.208049, 6), printed(246.606623, 6))

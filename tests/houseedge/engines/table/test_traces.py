@@ -17,6 +17,7 @@ from houseedge.engines.table import engine, traced
 from houseedge.inputs.setups import read_setup
 from tests.support.compiled_ways import by_loop, by_rows, by_traces, no_second_check  # noqa: F401
 from tests.support.ordinary_classes import load, random_setup
+from tests.support.seeds import seeds
 
 
 def result_of(play, *arguments):
@@ -28,7 +29,7 @@ def result_of(play, *arguments):
         return "error"
 
 
-@pytest.mark.parametrize("seed", range(70))
+@pytest.mark.parametrize("seed", seeds(range(70)))
 def test_a_generated_class_plays_alike_on_traces_and_on_rows_without_its_tallies(seed):
     luck = random.Random(seed)
     (setup, source), names = random_setup(luck), luck.choice([(), ("a",), ("a", "b", "c")])

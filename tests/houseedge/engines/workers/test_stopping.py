@@ -44,6 +44,7 @@ def wait_for(condition):
         time.sleep(0.005)
 
 
+@pytest.mark.slow
 def test_a_floor_that_loses_a_worker_comes_out_the_same_and_replays(tmp_path):
     options, log = {"sessions": 8, "seed": 3}, tmp_path / "floor.jsonl.zst"
     parts, drafts = tmp_path / "floor.jsonl.zst.parts", set()

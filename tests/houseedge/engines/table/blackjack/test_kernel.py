@@ -24,6 +24,7 @@ from houseedge import (
 )
 from houseedge.engines.table.blackjack import engine
 from houseedge.engines.table.blackjack.rules import FIXED_POINT, count_scale, true_count_lines
+from tests.support.seeds import seeds
 
 
 def sessions(strategy, on, **options):
@@ -97,7 +98,7 @@ TABLES = [
 ]
 
 
-@pytest.mark.parametrize("case", range(40))
+@pytest.mark.parametrize("case", seeds(range(40)))
 def test_any_rules_and_any_way_of_playing(case):
     rng = random.Random(case)
     rule = TABLES[case % len(TABLES)] | {
