@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
@@ -156,6 +157,11 @@ def checked(
     return design
 
 
+def symbol_key(symbol: object) -> str:
+    """The same in any letter case, and whether or not an accent is stored as a separate mark."""
+    return unicodedata.normalize("NFC", str(symbol).strip().casefold())
+
+
 class _Symbols:
     """The symbols on the strips. Letter case does not tell two apart."""
 
@@ -166,13 +172,13 @@ class _Symbols:
         name = str(symbol).strip()
         if type(symbol) not in (str, int) or not 0 < len(name) <= 60 or not name.isprintable():
             raise InputError(f"{key} holds {quote(symbol)}; name a symbol in 1 to 60 characters")
-        name = self._names.setdefault(name.casefold(), name)
+        name = self._names.setdefault(symbol_key(name), name)
         if len(self._names) > MAX_SYMBOLS:
             raise InputError(f"{key} brings the symbols past {MAX_SYMBOLS}, the limit; use fewer")
         return name
 
     def find(self, symbol: object, key: str) -> str:
-        if (name := self._names.get(str(symbol).strip().casefold())) is None:
+        if (name := self._names.get(symbol_key(symbol))) is None:
             fix = suggest(symbol, self._names.values())
             raise InputError(f"{key} names {quote(symbol)}, which is on no strip; {fix}")
         return name

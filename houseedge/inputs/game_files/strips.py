@@ -10,7 +10,7 @@ from string import ascii_lowercase
 from typing import NamedTuple
 
 from games.errors import InputError, quote
-from games.slots.design import MAX_STOPS, MIN_REELS
+from games.slots.design import MAX_STOPS, MIN_REELS, symbol_key
 from houseedge.files.paths import protect
 from houseedge.files.reading import read_text
 
@@ -35,7 +35,7 @@ def read_strips(path: Path, known: Iterable[str]) -> tuple[list[list[str]], list
     text = read_text(path, MAX_BYTES)
     protect(path)
     try:
-        return _strips(_rows(text), {symbol.casefold() for symbol in known})
+        return _strips(_rows(text), {symbol_key(symbol) for symbol in known})
     except (InputError, csv.Error) as error:
         raise InputError(f"{path}: {error}") from None
 
@@ -62,21 +62,21 @@ def _rows(text: str) -> list[_Row]:
 
 
 def _strips(rows: list[_Row], known: set[str]) -> tuple[list[list[str]], list[list[int]] | None]:
-    uses = Counter(cell for row in rows for cell in {c.casefold() for c in row.cells.values()})
+    uses = Counter(cell for row in rows for cell in {symbol_key(c) for c in row.cells.values()})
 
     def is_symbol(cell: str) -> bool:
         """One that pays nothing is known by coming up again."""
-        name = cell.casefold()
+        name = symbol_key(cell)
         return name in known or (uses[name] > 1 and not _WHOLE.fullmatch(name))
 
     def has_symbols(row: _Row) -> bool:
         """The headings A, B, C and so on are told from stops by one that is no symbol."""
-        cells = [cell.casefold() for cell in row.cells.values()]
+        cells = [symbol_key(cell) for cell in row.cells.values()]
         lettered = cells == list(ascii_lowercase[: len(cells)])
         return (all if lettered else any)(map(is_symbol, cells))
 
     def reel_headings(row: _Row) -> dict[int, int]:
-        names = {column: cell.casefold() for column, cell in row.cells.items()}
+        names = {column: symbol_key(cell) for column, cell in row.cells.items()}
         found = {c: _REEL.fullmatch(name) for c, name in names.items() if name not in known}
         return {column: int(number[1]) for column, number in found.items() if number}
 
@@ -138,7 +138,7 @@ def _check_headings(
     if sorted(numbers.values()) != list(range(first, first + len(numbers))):
         raise InputError(f"line {line} skips or repeats a reel's number; head one column for each")
     for column in others:
-        symbols = sum(row.cells.get(column, "").casefold() in known for row in body)
+        symbols = sum(symbol_key(row.cells.get(column, "")) in known for row in body)
         beside = {column - 1, column + 1} & numbers.keys()
         if beside and 3 * symbols > len(body) and not _counts_the_stops(body, column):
             if all(_WHOLE.fullmatch(row.cells.get(reel, "0")) for row in body for reel in numbers):
@@ -181,7 +181,7 @@ def _check_fillers(body: list[_Row], reels: list[int], known: set[str]) -> None:
     within = {cell for strip in strips for (_, cell), (_, then) in pairwise(strip) if cell != then}
     for column, strip in zip(reels, strips, strict=True):
         for line, cell in strip:
-            name = cell.casefold()
+            name = symbol_key(cell)
             pads = name in _FILLERS and cell not in within and strip[-1][0] == body[-1].line
             if name not in known and (pads or _ERROR.fullmatch(name)):
                 raise InputError(

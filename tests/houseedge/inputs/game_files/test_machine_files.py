@@ -1,3 +1,4 @@
+from fractions import Fraction
 from itertools import zip_longest
 
 import pytest
@@ -157,3 +158,12 @@ def test_reels_headed_by_letters_that_are_partly_symbols(file):
     rows = [renamed(row) for row in ROWS]
     plain = odds(file(renamed(FROM_CSV), *rows))["spin"]
     assert odds(file(renamed(FROM_CSV), "A,B,C", *rows))["spin"] == plain
+
+
+def test_an_accent_stored_as_a_separate_mark_makes_no_other_symbol(tmp_path):
+    joined, apart = "Caf\u00e9", "Cafe\u0301"
+    strips = f"{apart},{apart},{apart}\nB,B,B\n{joined},{joined},{joined}\n"
+    (tmp_path / "reels.csv").write_text(strips, encoding="utf-8")
+    machine = f'[reels]\nstrips = "reels.csv"\nrows = 1\n[pays]\n"{joined}" = {{ 3 = 3 }}\nB = {{}}'
+    (tmp_path / "a.toml").write_text(machine, encoding="utf-8")
+    assert odds(tmp_path / "a.toml")["spin"].return_to_player == 3 * Fraction(2, 3) ** 3
