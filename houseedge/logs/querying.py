@@ -15,6 +15,7 @@ from typing import Any
 
 import attrs
 import duckdb
+import msgspec
 import zstandard
 
 from games.errors import InputError, quote
@@ -168,13 +169,13 @@ def query(log: FilePath, sql: str) -> Answer:
     if not isinstance(sql, str):
         raise InputError(f"the query must be text, such as 'FROM bets', not {quote(sql)}")
     database = _Database()
-    spool = database.folder / "events.jsonl.zst"
+    spool, tables = database.folder / "events.jsonl.zst", database.folder / "tables.json"
     try:
         with _explained():
             # DuckDB would take text that cannot be encoded for the wrong type.
             database.sql.extract_statements(sql.encode().decode())
-            chip, fault = _copy(log, spool)
-            for statement in statements(spool, chip):
+            chip, fault = _copy(log, spool, tables)
+            for statement in statements(spool, tables, chip):
                 database.sql.execute(statement)
             columns, length = database.answer(sql)
     except BaseException:
@@ -194,12 +195,18 @@ def _trimmed(sql: str) -> str:
     return text.decode()
 
 
-def _copy(log: FilePath, spool: Path) -> tuple[Fraction, Fault | None]:
-    """The sound events of a log and its parts, in one clean file with a name of our own."""
+def _copy(log: FilePath, spool: Path, tables: Path) -> tuple[Fraction, Fault | None]:
+    """The sound events of a log and its parts, and its tables, in clean files of our own."""
     chip, packer = Fraction(1), zstandard.ZstdCompressor(level=1)
     try:
+        tables.write_text("[]")
         with packer.stream_writer(spool.open("wb")) as copy, open_log(log) as opened:
             chip = Rulebook.of(opened).chip
+            rows = [
+                {"table_number": number, "name": table.name, "game": table.game.get("name")}
+                for number, table in enumerate(opened.header.tables)
+            ]
+            tables.write_bytes(msgspec.json.encode(rows))
             for batch in opened.batches():
                 copy.write(batch.text)
     except Fault as fault:

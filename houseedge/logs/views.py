@@ -17,6 +17,7 @@ VIEWS = (
     "actions",
     "transfers",
     "notes",
+    "tables",
     "events",
 )
 _COUNTS: tuple[str, ...] = (
@@ -56,7 +57,7 @@ def _exactly(value: str) -> str:
     return f"coalesce(try_cast({value} AS DECIMAL(38, 0)), {refusal})"
 
 
-def statements(spool: Path, chip: Fraction) -> Iterator[str]:
+def statements(spool: Path, tables: Path, chip: Fraction) -> Iterator[str]:
     """Amounts are read as text, so that one too large stops only the queries that use it."""
     fields = _fields()
     places = next((n for n in range(_MAX_PLACES + 1) if 10**n % chip.denominator == 0), None)
@@ -77,6 +78,9 @@ def statements(spool: Path, chip: Fraction) -> Iterator[str]:
         for f, amount in fields.items()
     )
     yield f"CREATE VIEW events AS SELECT {columns} FROM private.lines"
+    yield f"""CREATE VIEW tables AS FROM read_json(
+        {literal(tables)}, format = 'array', hive_partitioning = false,
+        columns = {{'table_number': 'BIGINT', 'name': 'VARCHAR', 'game': 'VARCHAR'}})"""
     yield f"""CREATE VIEW rolls AS
         SELECT {_WHERE}, outcome FROM private.lines WHERE event = 'roll'"""
     yield f"""CREATE VIEW bets AS

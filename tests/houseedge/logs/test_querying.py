@@ -241,3 +241,17 @@ def test_all_else_in_a_query_with_a_median_stays_as_it_is(two_losses, tmp_path):
     answer.to_parquet(tmp_path / "a.parquet")
     stored = duckdb.read_parquet(str(tmp_path / "a.parquet"))
     assert answer.columns[0] == stored.columns[0] == "median(net)"
+
+
+def test_bets_can_be_grouped_by_their_tables_names(tmp_path):
+    log, odd = tmp_path / "floor.jsonl", "'); DROP VIEW bets; --é"
+    tables = {odd: {"game": "coin", "seats": 2}, "wheel": {"game": "european-roulette", "seats": 2}}
+    players = {"guest": {"arrivals": 20, "stay_minutes": 10}}
+    floor = {"hours": 1, "tables": tables, "players": players}
+    run = simulate_floor(floor, sessions=1, seed=1, log=log)
+    sql = """SELECT name, game, sum(stake), -sum(net)
+        FROM bets JOIN tables USING (table_number) GROUP BY ALL ORDER BY name"""
+    assert query(log, sql).rows == [
+        (f"{name} #1", tables[name]["game"], pit.mean_staked, pit.mean_win)
+        for name, pit in run.tables.items()
+    ]
