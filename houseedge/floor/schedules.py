@@ -47,6 +47,7 @@ class Schedule(Shown):
 
     Attributes:
         tables: The counts by hour, in the form that `simulate_floor` takes.
+        seed: The seed that repeats the search. That of `run` may be a later one.
         lose: The limit on the share of visitors lost.
         verdict: How the share lost stands to that limit: `under`, `over` or `too close to call`.
         run: The `FloorRun` of the fresh nights on which it was judged.
@@ -56,6 +57,7 @@ class Schedule(Shown):
     """
 
     tables: Mapping[str, Sequence[int]]
+    seed: int
     lose: float
     verdict: Verdict
     run: FloorRun
@@ -67,12 +69,13 @@ class Schedule(Shown):
         plain = {"tables": dict(self.tables), "lose": self.lose, "verdict": self.verdict}
         gain = {"gain": self.gain, "gain_interval": list(self.gain_interval)}
         runs = {"run": self.run.to_dict(), "baseline": self.baseline.to_dict()}
-        return plain | gain | words.worst_names(self.run) | runs
+        return plain | {"seed": self.seed} | gain | words.worst_names(self.run) | runs
 
     def figure(self) -> Figure:
         """The schedule, and what it makes of each hour. It needs no screen."""
         figure, run = new_figure(11, 7.5), self.run
-        title = f"{run.name}: the best schedule found, losing at most {percent(self.lose)}"
+        lost = f"losing {percent(run.p_lost or 0)} of visitors; the limit is {percent(self.lose)}"
+        title = f"{run.name}: the best schedule found, {lost}"
         figure.suptitle(title, parse_math=False)
         plots = run.plot_schedule, self.baseline.plot_schedule, run.plot_money, run.plot_hours
         for plot, ax in zip(plots, figure.subplots(2, 2).flat, strict=True):
@@ -83,7 +86,7 @@ class Schedule(Shown):
 
     def _describe(self) -> Iterator[Block]:
         run, limit = self.run, percent(self.lose)
-        yield f"{run.name}: which tables in each hour, for the most profit? Seed {run.seed}."
+        yield f"{run.name}: which tables in each hour, for the most profit? Seed {self.seed}."
         yield ""
         by_hour = zip(run.hour_starts, run.hours, *run.schedule.values(), strict=True)
         kind = "actual" if run.mean_theoretical_win is None else "theoretical"
@@ -178,6 +181,7 @@ def best_schedule(
     low, high = mean_interval(gains, unit) or (0, 0)
     return Schedule(
         tables=tables,
+        seed=work.seed,
         lose=limit,
         verdict=verdict_on(run, limit),
         run=run,

@@ -112,6 +112,14 @@ def test_a_limit_that_the_tables_cannot_keep_is_said_to_be_missed(capsys):
     found = best_schedule(description, most={"Wheel": 2}, sessions=6, **ONE_CORE)
     assert (found.tables, found.verdict) == ({"wheel": [2, 0]}, "over")
     assert "no schedule was found" in printed(found, capsys)
+    assert f"losing {found.run.p_lost:.1%} of visitors" in found.figure().get_suptitle()
+
+
+def test_the_seed_that_is_shown_repeats_a_search_that_needed_further_nights(capsys):
+    searches = (best_schedule(shop([9, 40], 50), sessions=4, seed=n, workers=1) for n in range(30))
+    seed, found = next((n, found) for n, found in enumerate(searches) if found.run.seed != n)
+    assert found.seed == found.to_dict()["seed"] == seed
+    assert f"Seed {seed}." in printed(found, capsys)
 
 
 def test_workers_change_nothing():
