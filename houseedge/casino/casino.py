@@ -223,7 +223,7 @@ class Casino:
 
     @cached_property
     def rng(self) -> random.Random:
-        """A seeded generator for the model's own chances. It does not disturb the rolls."""
+        """A seeded `random.Random` for the model's own chances. It does not disturb the rolls."""
         return SharedRandom(session_key(self.seed, Purpose.MODEL, self.session))
 
     @property

@@ -78,6 +78,7 @@ class Counts:
             self._gets_up(tab := self.tabs.pop(visitor.name), fate.left)
             tab.player.place = None  # so that the two are freed now, and not by a collection
             lobby["reached_goal"] += fate.visit.ending is Ending.STOP_WIN
+            lobby["ran_out"] += fate.visit.ending in (Ending.RUIN, Ending.SHORT)
             if fate.visit.ending is (Ending.LEFT if tab.sent_home else Ending.TABLE_CLOSED):
                 lobby["sent_home"] += tab.sent_home or tab.shift.closes < self._floor.length
         else:

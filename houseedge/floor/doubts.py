@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from games.money import show
+from games.money import exact, show
+from games.slots.machine import SlotMachine
 from houseedge.display.blocks import Message, listed
-from houseedge.floor.estimates import Figures
+from houseedge.floor.estimates import Figures, Sums
 from houseedge.floor.night import Night
 from houseedge.floor.plan import Floor
 from houseedge.floor.reserves import nights_needed
@@ -12,7 +13,26 @@ from houseedge.stats.caveats import Caveat
 
 _ENOUGH_FOR_INTERVALS = 20
 _MANY_RAISED = 0.05
+_MANY_RAN_OUT = 0.2
 _TOP_RANK = 2**64 - 1
+
+
+def about_terms(floor: Floor, sums: Sums) -> Iterator[Message[Caveat]]:
+    """Where the floor that was played is unlikely to be the one that was meant."""
+    pits = [pit for pit in floor.pits if pit.count]
+    for kind in floor.kinds:
+        share = sums.ran_out[kind.name] / (sums.seated[kind.name] or 1)
+        if share >= _MANY_RAN_OUT and not kind.bankroll_given:
+            bankroll = show(kind.bankroll.most * floor.chip)
+            yield Caveat.RAN_OUT(kind=kind.name, share=share, bankroll=bankroll)
+        for pit in pits:
+            stake = exact(kind.options.get(pit.name, {}).get("stake") or 0, "the stake")
+            if pit.maximum is not None and stake > (maximum := pit.maximum * floor.chip):
+                yield Caveat.STAKE_OVER_MAXIMUM(
+                    kind=kind.name, stake=show(stake), maximum=show(maximum), tables=pit.name
+                )
+    if shared := [pit.name for pit in pits if pit.seats > 1 and isinstance(pit.game, SlotMachine)]:
+        yield Caveat.SHARED_SPINS(tables=listed(shared))
 
 
 def about_play(

@@ -38,8 +38,8 @@ _WIN = {
     "mean_theoretical_win": Measure("theoretical", None, "credits", _PARTS),
     "mean_staked": Measure("staked", None, "credits"),
 }
-_PLAY = {
-    "hold": Measure("win", "staked", "ratio"),
+_HOLD = {"hold": Measure("win", "staked", "ratio")}
+_PLAY = _HOLD | {
     "hold_of_buy_in": Measure("win", "bought_in", "ratio"),
     "mean_stay_minutes": Measure("stayed", "seated", scale=_MINUTES),
     "p_late": Measure("missed", "rounds", "share"),
@@ -74,7 +74,7 @@ MEASURES = {
     "floor": _TABLES | _WIN | _PROFIT | _PLAY | _SEATS | _LOBBY | _GOAL | _QUEUE | _LONGEST,
     "tables": _TABLES | _WIN | _PROFIT | _PLAY | _SEATS,
     "players": _WIN | _PLAY | _LOBBY | _GOAL,
-    "hours": _WIN | _PROFIT | _SEATS | _LOBBY | _QUEUE,
+    "hours": _WIN | _PROFIT | _HOLD | _SEATS | _LOBBY | _QUEUE,
 }
 FLOOR_FIGURES = [*MEASURES["floor"], *PERCENTILES]
 
@@ -85,6 +85,8 @@ class Sums:
     def __init__(self) -> None:
         self.nights = 0
         self.unknown_edges: set[str] = set()
+        self.seated, self.ran_out = Counter[str](), Counter[str]()
+        """By kind of player, those who sat down, and those who left for lack of money."""
         self._sums: dict[Place, Sequence[int]] = {}
         """The five sums of each of a place's measures, one after another."""
         self._waits: dict[Place, Waits] = defaultdict(Counter)
@@ -92,6 +94,9 @@ class Sums:
     def add(self, counts: Counts, night: int) -> None:
         self.nights += 1
         self.unknown_edges |= counts.unknown_edges
+        for kind, totals in counts.players.items():
+            self.seated[kind] += totals["seated"]
+            self.ran_out[kind] += totals["ran_out"]
         for place, totals in counts.places().items():
             sums: list[int] = []
             for measure in MEASURES[place[0]].values():
@@ -105,6 +110,8 @@ class Sums:
     def extend(self, other: "Sums") -> None:
         self.nights += other.nights
         self.unknown_edges |= other.unknown_edges
+        self.seated.update(other.seated)
+        self.ran_out.update(other.ran_out)
         for place, sums in other._sums.items():
             self._add(place, sums)
         for place, waits in other._waits.items():

@@ -80,6 +80,7 @@ def read_kind(
         thinking=thinking if "thinking_seconds" in section else None,
         stake=stake,
         bankroll=bankroll,
+        bankroll_given="bankroll" in section,
         highest_minimum=highest,
         setups={pit: setup for pit, (setup, _) in made.items()},
         recipe=recipe,

@@ -136,6 +136,7 @@ class Kind:
     thinking: Duration | None
     stake: Range | None
     bankroll: Range
+    bankroll_given: bool
     highest_minimum: Range | None
     setups: Mapping[str, Setup]
     recipe: Recipe

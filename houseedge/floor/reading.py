@@ -16,7 +16,7 @@ from houseedge.floor import sections
 from houseedge.floor.kinds import PLAYER_KEYS, read_kind
 from houseedge.floor.pits import MAX_TABLES, TABLE_KEYS, read_pit
 from houseedge.floor.plan import Floor, Pit
-from houseedge.floor.sections import Section, match, milliseconds, time_of_day
+from houseedge.floor.sections import Section, as_list, match, milliseconds, time_of_day
 from houseedge.inputs.options import unlimited
 from houseedge.inputs.rules import USUAL_CHIP, read_chip, read_chips
 from houseedge.inputs.strategies import StrategyLike
@@ -76,7 +76,7 @@ def _floor(
         funds = None if unlimited(reserve) else read_chips(reserve, "the bank", chip)
 
     tables = top.named("tables", TABLE_KEYS, "roulette")
-    counts = {match(pit, list(tables), "tables"): count for pit, count in counts.items()}
+    counts = {match(pit, list(tables), "tables"): as_list(count) for pit, count in counts.items()}
     pits = [
         read_pit(pit, section, counts.get(pit), folder, clock, length, chip)
         for pit, section in tables.items()

@@ -127,7 +127,7 @@ class FloorRun(Shown, Tabular):
     hours: Sequence[Figures]
     _floor: Floor = attrs.field(eq=False)
     _nights: Sequence[Night]
-    _strategy_warnings: tuple[str, ...]
+    _first_warnings: tuple[str, ...]
 
     def _each_night(self, figure: str) -> list[float]:
         return [as_float(getattr(night, figure) * self._floor.chip) for night in self._nights]
@@ -155,7 +155,7 @@ class FloorRun(Shown, Tabular):
             *doubts.about_play(self._floor, self.tables, self.players, self.sessions),
             *doubts.about_nights(self._nights, self.risk),
         ]
-        return [*self._strategy_warnings, *in_words(found)]
+        return [*self._first_warnings, *in_words(found)]
 
     def to_dict(self) -> dict[str, Any]:
         """What `houseedge floor --json` prints."""

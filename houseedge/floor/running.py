@@ -17,6 +17,7 @@ from houseedge.engines.checks import StrategyChecks
 from houseedge.engines.jobs import results_of, started
 from houseedge.engines.workers.chunks import Chunk, chunks_between
 from houseedge.engines.workers.pools import cores
+from houseedge.floor.doubts import about_terms
 from houseedge.floor.estimates import FLOOR_FIGURES, Sums
 from houseedge.floor.night import Night, play_night
 from houseedge.floor.plan import Floor, terms_name
@@ -25,7 +26,7 @@ from houseedge.floor.reserves import read_risk
 from houseedge.floor.results import FloorRun
 from houseedge.inputs.options import Work, WorkOptions, given, read_work
 from houseedge.inputs.strategies import StrategyLike
-from houseedge.stats.caveats import Caveat
+from houseedge.stats.caveats import Caveat, in_words
 from houseedge.stats.intervals import share_interval
 
 MAX_NIGHTS = 1_000_000
@@ -157,7 +158,7 @@ class FloorTrial:
             players={kind.name: figures("players", kind.name) for kind in floor.kinds},
             hours=tuple(figures("hours", hour) for hour in range(floor.hours)),
             floor=floor,
-            strategy_warnings=self._strategy_warnings(),
+            first_warnings=self._strategy_warnings() + in_words(about_terms(floor, played.sums)),
             nights=tuple(nights),
         )
 

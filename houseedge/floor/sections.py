@@ -23,6 +23,16 @@ MAX_NAMED = 100
 _LONGEST_NAME = 40
 _NAME = re.compile(rf"[^@\x00-\x1f\x7f-\x9f]{{1,{_LONGEST_NAME}}}")
 _CLOCK = re.compile(r"(\d{1,2})(?:[:.h](\d\d))?(?::(\d\d))?\s*(?:([ap])\.?m\.?)?")
+_PACE = "set the pace with betting_seconds and settling_seconds"
+_TRADE_TERMS = {
+    "bankroll": "buy_in buyin budget",
+    "stake": "bet average_bet avg_bet bet_size",
+    "table_min": "minimum min_bet minimum_bet",
+    "table_max": "maximum max_bet maximum_bet",
+    "cost_per_hour": "dealer_cost wage wages",
+    "betting_seconds": "rounds_per_hour hands_per_hour spins_per_hour decisions_per_hour",
+}
+"""What people call a key, where that looks nothing like it, or looks like another."""
 
 
 class Section:
@@ -41,7 +51,7 @@ class Section:
             if key in self._values:
                 raise InputError(f"{self.key(key)} is given twice; remove one")
             if value is not None:
-                self._values[key] = value
+                self._values[key] = as_list(value)
 
     def __contains__(self, key: str) -> bool:
         return key in self._values
@@ -90,6 +100,9 @@ class Section:
 
 def _fix_for_unknown(key: str, keys: Sequence[str]) -> str:
     """`stay` for `stay_minutes`, or `min` for `table_min`, is too short to count as a typo."""
+    for known in keys:
+        if key in _TRADE_TERMS.get(known, "").split():
+            return _PACE if known == "betting_seconds" else f"did you mean {known!r}?"
     longer = [known for known in keys if key in known.split("_")]
     return f"did you mean {longer[0]!r}?" if len(longer) == 1 else suggest(key, keys)
 
@@ -117,6 +130,11 @@ def amount_from_zero(value: object, most: int) -> Fraction:
     if not 0 <= amount <= most:
         raise InputError(f"it must be from 0 to {most:,}, not {show(amount)[:30]}")
     return Fraction(amount)
+
+
+def as_list(value: Any) -> Any:
+    """A NumPy array or a pandas column as a list, and anything else as it is."""
+    return value.tolist() if getattr(value, "ndim", None) == 1 else value
 
 
 def is_list(value: object) -> TypeGuard[Sequence[Any]]:

@@ -46,11 +46,11 @@ _SERVICE = {
 _WINS = {"mean_theoretical_win": "Theoretical win", "mean_win": "Actual win"}
 _PROFIT = {"mean_cost": "Cost", "mean_theoretical_profit": "Theoretical profit"}
 _OF_COSTS = {*_PROFIT, "mean_profit"}
+_PIT_HOLD = {"mean_staked": "Staked", "hold_of_buy_in": _HOLD, "hold": _OF_STAKES}
 _PIT_USE = {
-    "hold_of_buy_in": _HOLD,
-    "hold": _OF_STAKES,
     "occupancy": "Occupancy",
     "rounds_per_table_hour": "Rounds an hour",
+    "win_per_table_hour": "Win a table-hour",
 }
 _LOBBY = {"mean_visitors": "Visitors", "mean_wait_minutes": "Wait, minutes", "p_lost": "Lost"}
 
@@ -104,13 +104,14 @@ def sections(run: Any, has_goal: bool) -> Iterator[tuple[str, list[Block]]]:
     ]
     yield "The whole floor", [Table(["", "", "95% interval"], overall)]
     pits, kinds = run.tables.items(), run.players.items()
-    money = _WINS | {"win_per_table_hour": "Win a table-hour"} | _PROFIT
     yield (
         "By table",
         [
             "Under each figure is its 95% interval. A win is the house's, in one night.",
             "",
-            by("Tables", pits, money),
+            by("Tables", pits, _WINS | _PROFIT),
+            "",
+            by("Tables", pits, _PIT_HOLD),
             "",
             by("Tables", pits, _PIT_USE),
         ],

@@ -269,6 +269,18 @@ class Caveat(Wording):
         "{kind}: every one is priced out, as the lowest minimum at their tables is {minimum}; "
         "lower it, or raise their bankroll or highest_minimum"
     )
+    RAN_OUT = (
+        "{kind}: {share:.0%} of those who sat down ran out of money, as their bankroll was left at "
+        "the default of {bankroll}, which cuts their stays and the win; give them a bankroll"
+    )
+    STAKE_OVER_MAXIMUM = (
+        "{kind}: a stake of {stake} is over the maximum of {maximum} at {tables}, so it is never "
+        "bet there; raise table_max, or lower the stake"
+    )
+    SHARED_SPINS = (
+        "at {tables} all the seats of a machine share each spin, which overstates the swings and "
+        "the reserve; for separate machines, give seats = 1 and their number as count"
+    )
     UNKNOWN_EDGE = (
         "the exact edge of some bets at {tables} cannot be worked out, so no figure that includes "
         "them has a theoretical win"

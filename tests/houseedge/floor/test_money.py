@@ -147,7 +147,7 @@ def test_both_holds_are_printed_for_each_table(capsys):
     lines = capsys.readouterr().out.splitlines()
     heading = next(n for n, line in enumerate(lines) if "buy-ins  Win over stakes" in line)
     pit = run.tables["wheel"]
-    assert lines[heading + 2].split()[1:3] == [f"{pit.hold_of_buy_in:.1%}", f"{pit.hold:.1%}"]
+    assert lines[heading + 2].split()[2:4] == [f"{pit.hold_of_buy_in:.1%}", f"{pit.hold:.1%}"]
 
 
 def test_rounding_counts_at_blackjack():
@@ -184,3 +184,10 @@ def test_the_share_who_reach_their_goal_is_shown_if_there_is_one(capsys):
 def test_a_loss_that_rounds_to_nothing_has_no_minus_sign():
     figures = SimpleNamespace(hold=-0.0003, mean_win=-0.001, intervals={})
     assert [floor_figure(figures, name)[0] for name in ("hold", "mean_win")] == ["0.0%", "0.00"]
+
+
+def test_each_hour_has_its_hold():
+    run = simulate_floor(floor(player={"arrivals": [0, 20, 20]}, hours=3), sessions=3, seed=1)
+    empty, *busy = run.hours
+    assert empty.hold is None
+    assert [hour.hold for hour in busy] == pytest.approx([h.mean_win / h.mean_staked for h in busy])

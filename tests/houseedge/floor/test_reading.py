@@ -1,6 +1,7 @@
 import datetime
 import tomllib
 
+import numpy as np
 import pytest
 
 from agents.table import HOUR, MINUTE
@@ -27,6 +28,8 @@ FAULTS = [
     (floor(tables={"game": "coin"}), "'game' is not a section", "[tables.roulette]"),
     (floor({"seets": 3}), "tables.wheel.seets", "did you mean 'seats'"),
     (floor({"min": 3}), "tables.wheel.min", "did you mean 'table_min'"),
+    (floor({"rounds_per_hour": 40}), "tables.wheel.rounds_per_hour", "betting_seconds"),
+    (floor(player={"buy-in": 200}), "players.guest.buy-in", "did you mean 'bankroll'"),
     (floor({"Seats": 3}), "tables.wheel.seats is given twice", "remove one"),
     (floor({"seats": None}), "tables.wheel.seats is missing", "seats = 6"),
     (floor({"seats": True}), "tables.wheel.seats", "whole number"),
@@ -148,3 +151,31 @@ def test_a_games_file_is_found_beside_the_floors(tmp_path):
     (tmp_path / "own.toml").write_bytes(SHIPPED["chuck-a-luck"].read_bytes())
     (tmp_path / "floor.toml").write_text(SMALL.replace("european-roulette", "own.toml"))
     assert simulate_floor(tmp_path / "floor.toml", sessions=1, seed=1).mean_staked > 0
+
+
+def test_lists_by_hour_may_be_arrays_or_columns():
+    pandas = pytest.importorskip("pandas")
+
+    def run(made):
+        description = floor({"table_min": made([1, 2])}, {"arrivals": made([4.5, 9])}, hours=2)
+        return simulate_floor(description, tables={"wheel": made([1, 2])}, sessions=2, seed=1)
+
+    assert run(list) == run(np.array) == run(pandas.Series)
+
+
+@pytest.mark.parametrize(
+    ("table", "player", "words"),
+    [
+        ({}, {"stake": 100}, "left at the default of 100"),
+        ({}, {"stake": 100, "bankroll": 100}, None),
+        ({}, {"stake": 2}, None),
+        ({"table_max": 5}, {"stake": [2, 6]}, "a stake of 6 is over the maximum of 5 at wheel"),
+        ({"table_max": 5}, {"stake": 5}, None),
+        ({"game": "three-reel-slot"}, {}, "share each spin"),
+        ({"game": "three-reel-slot", "seats": 1, "count": 3}, {}, None),
+    ],
+)
+def test_a_floor_that_is_unlikely_to_be_the_one_meant_gets_a_warning(table, player, words):
+    run = simulate_floor(floor(table, player), sessions=2, seed=1)
+    found = [warning for warning in run.warnings if "nights" not in warning]
+    assert [words in warning for warning in found] == ([True] if words else [])
