@@ -14,6 +14,7 @@ MAX_TOML_BYTES = 1_000_000
 MAX_TOML_DEPTH = 20
 MAX_TOML_DIGITS = 1000
 _TOO_LONG = 10**MAX_TOML_DIGITS
+_SPREADSHEETS = (".xlsx", ".xls", ".ods", ".numbers")
 _ENCODINGS = ["utf_32", "utf_16", "utf_8", "cp1252"]
 _UTF_16_WITHOUT_BOM = {0: ["utf_16_be"], 1: ["utf_16_le"]}
 """By which of a file's first two bytes is zero. On other files they would give nonsense."""
@@ -35,7 +36,9 @@ def read_text(path: FilePath, max_bytes: int) -> str:
         raise InputError(f"{path} is larger than {max_bytes:,} bytes, the limit; shorten it")
     text = _decoded(data)
     if text is None or "\0" in text:
-        raise InputError(f"{path} is not a text file; save it as plain text, in UTF-8")
+        sheet = expanded(path).suffix.lower() in _SPREADSHEETS
+        form = "CSV, from your spreadsheet program" if sheet else "plain text, in UTF-8"
+        raise InputError(f"{path} is not a text file; save it as {form}")
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 

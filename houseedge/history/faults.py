@@ -15,6 +15,10 @@ FALSE_ALARMS = 0.001
 """Each check flags at most about this share of true records."""
 MAX_FAULTS = 100
 _LONGEST_WINDOW = 200
+_DICE = (
+    (1, 6, "for throws of one die, use --game die"),
+    (2, 12, "for the totals of two dice, use --game craps"),
+)
 Chances = Mapping[Outcome, float]
 
 
@@ -53,7 +57,9 @@ def steady_chances(history: History) -> dict[Outcome, float] | None:
 def find_faults(history: History, chances: Chances | None) -> list[Fault]:
     """Those of the whole record first, then the others by line."""
     faults = [_at(history, "contradiction", line, text) for line, text in history.faults]
-    if chances:
+    if chances and (misfit := _dice_for_spins(history)):
+        faults.append(misfit)  # The other checks would find only more signs of this.
+    elif chances:
         of_order = [_doubled_draws] if history.draw > 1 else [_repeats, _streaks, _copies]
         for check in [_absentees, *(of_order if history.counts is None else [])]:
             faults += check(history, chances)
@@ -65,6 +71,17 @@ def find_faults(history: History, chances: Chances | None) -> list[Fault]:
 
 def _at(history: History, kind: str, line: int, text: str) -> Fault:
     return Fault(kind, line, f"{history.unit} {line}: {text}")
+
+
+def _dice_for_spins(history: History) -> Fault | None:
+    """Roulette is the default game, and what dice show is on its wheel too."""
+    seen = +history.counted()
+    numbers = {outcome.number for outcome in seen if isinstance(outcome, Pocket)}
+    for low, high, fix in _DICE:
+        within = len(numbers) > 3 and low <= min(numbers) and max(numbers) <= high
+        if within and ((high - low + 1) / 37) ** seen.total() < FALSE_ALARMS**2:
+            return Fault("absent", None, f"every result is from {low} to {high}: {fix}")
+    return None
 
 
 def _streaks(history: History, chances: Chances) -> Iterator[Fault]:

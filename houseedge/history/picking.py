@@ -22,6 +22,7 @@ _MAX_COUNT = 10**12
 _GLIMPSE = 100_000
 """The characters from which a record of colours is told."""
 _THOUSANDS = re.compile(r"\d+\.\d{3}")
+_TOTAL = re.compile(r"((grand )?total|sum|summe|gesamt):?")
 _WORD = re.compile(r"[^\W\d]{3}")
 _BLANKS = ("nan", "null", "none")
 
@@ -88,6 +89,8 @@ def pick(text: str, notation: Notation, choices: Choices) -> Picked:
     layout = columns.layout(choices.column, choices.counts)
     if choices.dice == "totals" and choices.column is not None:
         layout = attrs.evolve(layout, thrown=False)
+    if layout.counts is not None:
+        body = _without_total(body, layout.counts, notation)
     doubts = list(_doubtful_titles(sections, layout, notation))
     if layout.columns:
         _refuse_stray_rows(body, columns, layout)
@@ -124,6 +127,20 @@ def read_count(cell: str, where: str) -> int:
             "plain digits"
         )
     return count
+
+
+def _without_total(body: list[Row], counts: int, notation: Notation) -> list[Row]:
+    """A tally's rows, less a last one that adds them up."""
+    *rows, last = body
+    if not rows or not _TOTAL.fullmatch(plain_text(last.cell(0))) or notation.fits(last.cell(0)):
+        return body
+    *parts, total = (read_count(row.cell(counts), f"line {row.line}") for row in body)
+    if sum(parts) != total:
+        raise InputError(
+            f"line {last.line}: the total is {total:,}, but the counts add up to {sum(parts):,}; "
+            "correct them, or delete the line"
+        )
+    return rows
 
 
 def refuse_too_many(results: int) -> None:

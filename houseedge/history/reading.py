@@ -170,7 +170,10 @@ def _understood(
     form = _dice_form(cells, notation, dice) if notation.dice else None
     found: Iterable[Outcome | str]
     if picked.counts is not None and form == "faces":
-        raise InputError("a tally of single faces cannot be tested; count whole throws or totals")
+        raise InputError(
+            "a tally of single faces cannot be tested; count whole throws or totals, or use "
+            "--game die"
+        )
     if form == "faces":
         found, lines = _from_faces(cells, lines, notation, unit), lines[:: notation.dice]
     elif form == "totals":
@@ -248,7 +251,8 @@ def _from_faces(
             "add the missing face, or delete the spare one"
         )
     throws = (tuple(faces[start : start + dice]) for start in range(0, len(faces), dice))
-    return [notation.throw(t) or notation.complaint(Throw.of(*t).name) for t in throws]
+    read = f" (faces are read {dice} at a time; for one die, use --game die)"
+    return [notation.throw(t) or notation.complaint(Throw.of(*t).name) + read for t in throws]
 
 
 def _refuse_impossible(game: Game, outcomes: list[Outcome], lines: list[int], unit: str) -> None:

@@ -67,7 +67,7 @@ def test_a_tally_is_tested_by_its_counts(tested, text, options):
         ("number,count\n4,9\n7,-3\n", "line 3: '-3' is not a count"),
         ("number,count\n4,9\n7,1.000\n", "line 3: '1.000' is not a count"),
         ("number,count\n4,9\n7,\n8,2\n", "line 3: '' is not a count"),
-        ("number,count\n4,9\n7,3\nTotal,12\n", "line 4: 'Total'"),
+        ("number,count\n4,9\n7,3\nTotal,13\n", "line 4: the total is 13, but .* add up to 12"),
         ("number,count\n4,0\n7,0\n", "every count"),
     ],
 )
@@ -105,3 +105,11 @@ def test_the_commands(cli):
     told = cli("fairness", "t.csv", "--game", WHEEL, "--counts", 2, "--json")
     assert json.loads(told.stdout)["n"] == 555
     assert_refused(cli("backtest", "t.csv", "--game", WHEEL), "may be a tally")
+
+
+@pytest.mark.parametrize("label", ["Total", "SUM", "Grand Total", "total:"])
+def test_a_last_row_that_adds_up_a_tally_is_left_out(tested, label):
+    faces = {1: 34, 2: 37, 3: 23, 4: 25, 5: 24, 6: 57}
+    found = tested("Face,Frequency\n" + rows("{n},{c}", faces) + f"{label},200\n", "die")
+    assert (found.n, found.chi_square) == (200, pytest.approx(25.12))
+    assert found.p_value == pytest.approx(stats.chisquare([*faces.values()]).pvalue)
