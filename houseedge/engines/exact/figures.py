@@ -34,6 +34,9 @@ def exact_summary(setup: Setup, solution: Solution, nets: StateDistribution) -> 
 
     below, amounts = np.cumsum(nets.mass), floats(nets.nets)
     mean = float(np.sum(nets.mass * amounts)) * float(chip)
+    scale = float(np.sum(nets.mass * abs(amounts)))
+    if abs(mean) < _ROUNDING * scale * float(chip) and not solution.any_pruned:
+        mean = 0.0  # Wins and losses cancel, as in a fair game, but for rounding.
     caveats: Caveats = (Caveat.ENDLESS_PRIZES(),) if solution.endless_prizes else ()
     game = setup.game
     if isinstance(game, Blackjack) and game.decks and game.rules.split_hands > 1:
@@ -74,7 +77,7 @@ def exact_summary(setup: Setup, solution: Solution, nets: StateDistribution) -> 
         has_stop_win=setup.rules.stop_win is not None,
     )
     if solution.any_pruned:
-        return _bounded(setup, solution, summary, float(np.sum(nets.mass * abs(amounts))))
+        return _bounded(setup, solution, summary, scale)
     return summary
 
 

@@ -118,3 +118,12 @@ def test_icepool_gives_the_same_distribution():
     chances = {balance: count / theirs.denominator() for balance, count in theirs.items()}
     ours = exact(WHEEL, "martingale", rounds=30, bankroll=40).distribution
     assert ours == pytest.approx(chances, rel=1e-12, abs=0)
+
+
+@pytest.mark.parametrize(("start", "win"), [(10, 10), (3, 7), (200, 300)])
+def test_a_fair_game_has_an_expected_net_of_exactly_zero(start, win):
+    rules = {"bankroll": start, "stop_win": win, "rounds": "unlimited"}
+    found = exact("coin", "flat", **rules)
+    assert (found.expected_net, found.mean_rounds) == (0, pytest.approx(start * win))
+    slight = exact("coin", "flat", rule={"p": "0.500000001"}, **rules)
+    assert slight.expected_net == pytest.approx(2e-9 * start * win, rel=1e-3)
