@@ -46,7 +46,9 @@ Block = str | Table | Notice
 
 def wrapped(name: object, width: int, **style: Any) -> tuple[str, ...]:
     """A user's text as a cell of several lines."""
-    return tuple(textwrap.wrap(printable(name), width, **style))
+    # A name too long for a line is best broken before its arguments.
+    words = (w.replace("(", " (", 1) if len(w) > width else w for w in printable(name).split(" "))
+    return tuple(textwrap.wrap(" ".join(words), width, **style))
 
 
 def printable(text: object) -> str:
