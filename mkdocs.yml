@@ -52,6 +52,7 @@ nav:
           - guides/histories.md
           - guides/fast-strategies.md
       - Games:
+          - guides/teaching.md
           - guides/odds.md
           - guides/games.md
           - guides/play.md
