@@ -53,6 +53,7 @@ def draw_paths(axes: Axes, paths: Sequence[Sequence[float]], colour: str, title:
         axes.set_yscale("symlog", linthresh=unit, linscale=max(1, np.log10(reach / unit) / 4))
         axes.yaxis.get_major_locator().set_params(numticks=9)  # type: ignore[call-arg]
         axes.autoscale_view()  # or the margins stay those of the linear scale
+    axes.locator_params(axis="x", integer=True)
     label_axes(axes, xlabel="Round", ylabel="Balance (credits)", title=literal(title))
 
 
@@ -81,8 +82,13 @@ def draw_distribution(
     )
     heights, _ = np.histogram(values[inside], edges, weights=weights[inside])
     middles, seen = edges[:-1] + width / 2, heights > 0
+    # Between few results, such as ruin and a goal, wide bars would cover balances that never occur.
+    spread = high - low or max(abs(high), 1)
+    drawn = min(0.8 * width, spread / 12) if low < high else spread / 12
+    if low == high:
+        axes.update_datalim([(low - spread / 2, 0), (high + spread / 2, 0)])
     # The outline keeps a bar in sight where it shares its axis with a far wider spread.
-    axes.bar(middles[seen], heights[seen], 0.8 * width, color=colour, ec=colour, linewidth=0.5)
+    axes.bar(middles[seen], heights[seen], drawn, color=colour, ec=colour, linewidth=0.5)
     axes.axvline(bankroll, color=GREY, linewidth=0.8, linestyle="--")
     label = "Final balance (credits)"
     if not inside.all():
