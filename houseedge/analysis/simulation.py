@@ -118,12 +118,12 @@ class Run(Summary):
         """Draw the balances of the first few sessions, on your axes or on new ones."""
         ax, count = axes_or_new(ax), min(whole(sessions, "sessions", 1), self.sessions)
         paths = [[as_float(b) for b in self.replay(n).balances] for n in range(count)]
-        draw_paths(ax, paths, colour, f"{self.strategy}: {count} sessions")
+        draw_paths(ax, paths, colour, f"{self.strategy}: {counted(count, 'session')}")
         return ax
 
     def plot_distribution(self, ax: Axes | None = None, colour: str = BLUE) -> Axes:
         """Draw the final balances, on your axes or on new ones."""
-        ax, title = axes_or_new(ax), f"{self.strategy}: {self.sessions:,} sessions"
+        ax, title = axes_or_new(ax), f"{self.strategy}: {counted(self.sessions, 'session')}"
         draw_final_balances(ax, self._sample.tally, self._sample.setup.rules, colour, title)
         return ax
 
