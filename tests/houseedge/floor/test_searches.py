@@ -77,6 +77,7 @@ def by_erlang(arrivals, counts, cost):
     return 10 * (sum(arrivals) - lost) - cost * sum(counts), lost / sum(arrivals)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("lose", [0.9, 0.12])
 def test_the_schedule_is_as_good_as_the_best_by_erlangs_formula(lose, capsys):
     arrivals, cost = [8, 60, 25], 90
