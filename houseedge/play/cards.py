@@ -64,7 +64,10 @@ class CardPerson(TablePerson):
         super().greet()
         self.console.say(f"Rules: {settings_in_words(self.game.settings)}.")
         if self._coach:
-            self.console.say("The coach says what each mistake costs. Type hint to ask first.")
+            self.console.say(
+                "The coach says what each mistake costs. Type hint to ask first, or count to check "
+                "your count."
+            )
 
     def recorder(self, header: Callable[[], Header]) -> events.Recorder:
         """Subscribers hear of a deal only once it is over, which is too late to play it."""
@@ -72,6 +75,9 @@ class CardPerson(TablePerson):
         return self._audit.hear
 
     def read_bets(self, typed: str, view: View) -> list[Request] | None:
+        if typed.lower() == "count" and self._coach:
+            self.console.say(self._coach.count(view))
+            return None
         if self.game.spot_wagers:
             typed = _STAKE_ALONE.sub(lambda stake: f"{stake[1]} {self.game.usual_wager}", typed)
         elif isinstance(self.game, Baccarat):
@@ -114,6 +120,8 @@ class CardPerson(TablePerson):
                 raise InputEnded
             if typed.lower() == "hint" and coach and choice:
                 raise InputError(coach.hint(choice(), stake))
+            if typed.lower() == "count" and coach:
+                raise InputError(coach.count(view))
             return read(spelling(typed))
 
         if console.gone:

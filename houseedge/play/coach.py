@@ -11,6 +11,7 @@ from games.blackjack.analyser.shoes import CARDS, Shoe
 from games.blackjack.game import BlackjackHand
 from games.blackjack.rules import INSURE, SPLIT, SURRENDER, BlackjackRules
 from games.card_game import DECLINE
+from games.counts import DECK
 from games.money import Amount
 from houseedge.display.numbers import counted
 
@@ -81,6 +82,14 @@ class Coach:
         ranked = sorted(choice.values.items(), key=lambda each: -each[1])
         worth = ", ".join(f"{answer} {value * float(stake):+,.2f}" for answer, value in ranked)
         return f"Coach: on average, {worth}."
+
+    def count(self, view: View) -> str:
+        if self._rules.decks is None:
+            return "Coach: an infinite deck has nothing to count."
+        return (
+            f"Coach: Hi-Lo running count {view.running_count}, "
+            f"{view.cards_left / sum(DECK):.2f} decks unseen, true count {view.true_count}."
+        )
 
     def judge(self, choice: Choice, answer: str, stake: Amount) -> str | None:
         """What there is to say of an answer, for a first bet of `stake` credits."""

@@ -130,3 +130,14 @@ def test_a_users_game_asks_its_own_questions(typing):
 def test_only_blackjack_has_a_coach(game):
     with pytest.raises(InputError, match="without --coach"):
         play(game, coach=True)
+
+
+def test_the_coach_gives_the_count_of_the_cards_that_are_face_up(typing):
+    shown = typing("count|10|count|h|count", seed=5, coach=True, rule={"decks": 2})
+    assert "Your hand: Qs 6c 5s (21) Dealer: 4s Jh 5c (19)" in shown
+    assert re.findall(r"Coach: Hi-Lo.*?true count \d\.", shown) == [
+        "Coach: Hi-Lo running count 0, 2.00 decks unseen, true count 0.",
+        "Coach: Hi-Lo running count 1, 1.94 decks unseen, true count 0.",
+        "Coach: Hi-Lo running count 2, 1.88 decks unseen, true count 1.",
+    ]
+    assert "nothing to count" in typing("count", coach=True, rule={"decks": "infinite"})
