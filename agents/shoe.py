@@ -111,7 +111,8 @@ class StackedShoe(Shoe):
     def _take(self) -> Card:
         if self.empty:
             raise InputError(
-                f"the {len(self._given)} cards given ran out in the middle of a round; add more"
+                f"the {len(self._given)} cards given ran out in the middle of a round; add more, "
+                "or take out any that an earlier round left over"
             )
         self._dealt += 1
         return self._given[self._dealt - 1]

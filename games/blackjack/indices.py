@@ -22,7 +22,7 @@ LISTS = {
 MAX_CHARACTERS = 50_000
 
 _CARD = r"(?:10|[2-9tjqka])"
-_INDEX = r"\s*(?:[:=@]|>=|at\b)?\s*(?P<index>[+-]?\d{1,4})(?![\w.])"
+_INDEX = r"\s*(?:[:=@]|>=|at\b)?\s*(?P<index>[+-]?\d{1,4})(?![\w.-])"
 _ITEM = re.compile(
     r"[\s,;+]*(?:(?P<list>illustrious[\s_-]?18|i18|fab[\s_-]?(?:4|four))\b|"
     r"(?:insur(?:e|ance)|(?P<hand>(?:(?:soft|hard)\s*)?\d\d?|"
@@ -83,19 +83,29 @@ def _list_name(typed: str) -> str:
 def _items(text: str) -> list[re.Match[str]]:
     if len(text) > MAX_CHARACTERS:
         raise InputError(f"the indices are over {MAX_CHARACTERS:,} characters; list fewer")
-    text = " ".join(text.lower().replace("\N{MINUS SIGN}", "-").split()).rstrip(" ,;")
+    text = " ".join(text.lower().replace("\N{MINUS SIGN}", "-").split()).rstrip(" ,;+")
     items, place = [], 0
     while place < len(text):
         if not (item := _ITEM.match(text, place)):
             rest = re.split("[;,] ", text[place:].lstrip(" ,;"))[0]
-            raise InputError(
-                f"{quote(rest)} is not an index play; write one as '16vT stand 0', "
-                f"'A8v6 double 1', 'TTv5 split 5' or 'insure 3', or name "
-                f"{' or '.join(LISTS)}"
-            )
+            raise InputError(f"{quote(rest)} is not an index play; {_remedy(rest)}")
         items.append(item)
         place = item.end()
     return items
+
+
+def _remedy(play: str) -> str:
+    if re.search(r"<|\d-(?![\w])|\b(below|under|less)\b", play):
+        return (
+            "a play is made at or above its index, so give the one for the higher counts: "
+            "'12v4 stand 0' hits below 0"
+        )
+    if re.search(r"\d\.\d", play):
+        return "the true count is rounded down, so an index is a whole number"
+    return (
+        "write one as '16vT stand 0', 'A8v6 double 1', 'TTv5 split 5' or 'insure 3', "
+        f"or name {' or '.join(LISTS)}"
+    )
 
 
 def _read_play(play: re.Match[str]) -> tuple[Cell, str]:
