@@ -15,6 +15,7 @@ def command(
     hand: str | None = option("CARDS", "Your cards, such as T,6. Default: show the whole chart."),
     dealer: str | None = option("CARD", "The dealer's up card."),
     seen: str | None = option("CARDS", "The other cards dealt since the shuffle, such as 5,5,K."),
+    true_count: str | None = option("COUNT", "Value the hand at this Hi-Lo true count."),
     after_split: bool = switch("--after-split", "The hand's first card comes from a split pair."),
     effects: bool = switch("--effects", "Add each card's effect of removal, and rate the counts."),
     game: BlackjackFlag = "blackjack",
@@ -28,7 +29,14 @@ def command(
         raise InputError("--chart draws the whole strategy, not one hand; leave out one of them")
     with outputs({"Chart": chart}, overwrite) as files:
         advice = cast(Any, houseedge.advise)(
-            hand, dealer, seen, game=game, rule=rule, after_split=after_split, effects=effects
+            hand,
+            dealer,
+            seen,
+            game=game,
+            rule=rule,
+            true_count=true_count,
+            after_split=after_split,
+            effects=effects,
         )
         files.save("Chart", lambda *where: save_figure(advice.figure(), *where))
         finish(files, advice, json)

@@ -1,6 +1,6 @@
 """A shoe as the analyser sees it: how many cards of each value, in no order."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import attrs
@@ -30,9 +30,12 @@ def tally(values: Iterable[int]) -> Array:
 
 @attrs.frozen
 class Shoe:
-    """An infinite deck has the counts of one deck, and is not `depleted` by dealing."""
+    """An infinite deck has the counts of one deck, and is not `depleted` by dealing.
 
-    counts: tuple[int, ...]
+    The counts are whole, except in an average shoe from `at_count`.
+    """
+
+    counts: tuple[float, ...]
     depleted: bool = True
 
     @classmethod
@@ -44,6 +47,17 @@ class Shoe:
 
     def with_back(self, values: Iterable[int]) -> "Shoe":
         return Shoe(tuple(self.left(-tally(values)).tolist()), self.depleted)
+
+    def at_count(self, tags: Sequence[float], true_count: float, cards: int) -> "Shoe":
+        """The average of the ways to be left with so many of these cards, at a balanced count.
+
+        Each value's share moves in line with its tag, as the regression on the count has it.
+        """
+        shares = np.array(self.counts) / sum(self.counts)
+        mean = shares @ tags
+        apart = np.array(tags) - mean
+        slope = (-true_count / sum(DECK) - mean) / (shares @ apart**2)
+        return Shoe(tuple((cards * shares * (1 + slope * apart)).tolist()))
 
     def left(self, dealt: Array) -> Array:
         """What remains once each row of cards is dealt. No count goes below zero."""

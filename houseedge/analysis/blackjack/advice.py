@@ -1,5 +1,6 @@
 """`advise`: the value of each action with a blackjack hand, or the whole strategy chart."""
 
+import re
 import textwrap
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, overload
@@ -18,13 +19,16 @@ from games.blackjack.game import Blackjack, BlackjackHand
 from games.blackjack.hands import EMPTY, add, half_of, hand_of
 from games.blackjack.rules import SPLIT, STAND, BlackjackRules
 from games.errors import InputError
+from games.money import Amount, Number
 from games.settings import settings_in_words
 from houseedge.analysis.blackjack.chart import Rankings, chart_of, chart_tables, draw_chart
 from houseedge.analysis.blackjack.inputs import (
     NAMES,
     heading,
     load_blackjack,
+    read_true_count,
     read_values,
+    shoe_at_count,
     shoe_without,
 )
 from houseedge.analysis.blackjack.removal import (
@@ -84,6 +88,7 @@ class Advice(_ForAShoe):
     Attributes:
         hand: The player's cards.
         dealer: The dealer's face-up card.
+        true_count: The Hi-Lo true count that was asked about, or None.
         best: The action with the highest value.
         values: The expected net of each action, in multiples of the first bet, best first.
         basic: What basic strategy does, which knows only the total or the pair.
@@ -95,6 +100,7 @@ class Advice(_ForAShoe):
 
     hand: tuple[str, ...]
     dealer: str
+    true_count: Amount | None
     best: str
     values: Mapping[str, float]
     basic: str
@@ -102,7 +108,8 @@ class Advice(_ForAShoe):
     dealer_has_peeked: bool
 
     def _advice(self) -> Iterator[Block]:
-        yield f"{','.join(self.hand)} against {self.dealer}: {self.best}."
+        at = "" if self.true_count is None else f" at a true count of {float(self.true_count):+g}"
+        yield f"{','.join(self.hand)} against {self.dealer}{at}: {self.best}."
         if self.basic != self.best:
             yield f"Basic strategy, which knows only the total or the pair, would {self.basic}."
         yield ""
@@ -115,6 +122,8 @@ class Advice(_ForAShoe):
         yield ""
         given = ", given that the dealer has no natural" * self.dealer_has_peeked
         yield f"A value is the expected net in first bets, with the best play afterwards{given}."
+        if at:
+            yield "It is for an average half shoe at that Hi-Lo count, these cards included."
         if self.insurance is not None:
             verdict = "take" if self.insurance > 0 else "decline"
             yield f"Insurance is worth {self.insurance:+.6f}: {verdict} it."
@@ -172,6 +181,7 @@ def advise(
     seen: Cards | None = None,
     *,
     rule: Mapping[str, Any] | None = None,
+    true_count: Number | None = None,
     after_split: bool = False,
     effects: bool = False,
     game: GameLike = "blackjack",
@@ -190,6 +200,7 @@ def advise(
     seen: Cards | None = None,
     *,
     rule: Mapping[str, Any] | None = None,
+    true_count: Number | None = None,
     after_split: bool = False,
     effects: bool = False,
     game: GameLike = "blackjack",
@@ -201,6 +212,8 @@ def advise(
         dealer: The dealer's face-up card.
         seen: The other cards dealt since the shuffle.
         rule: The house rules, by name, as `Blackjack` takes them.
+        true_count: In place of `seen`, the Hi-Lo true count with the hand and the dealer's card
+            counted. The values are then for an average half shoe at that count.
         after_split: Whether the hand's first card is half of a pair that was split.
         effects: Whether to add the effects of removal, which take a few seconds.
         game: Blackjack, by name or as a `Blackjack`.
@@ -209,12 +222,18 @@ def advise(
     ('hit', 'stand')
     """
     table = load_blackjack(game, rule)
+    if isinstance(hand, str | int) and re.fullmatch(r"1[1-9]|2[01]", str(hand).strip()):
+        raise InputError(f"the values depend on the cards that make {hand}; give them, as in T,6")
     cards, ups, gone = read_values(table, hand, dealer, seen)
-    if (hand is None) != (dealer is None) or (after_split and hand is None):
+    count = None if true_count is None else read_true_count(true_count)
+    if count is not None and (gone or effects):
+        raise InputError("a true count stands for an average shoe; leave out --seen and --effects")
+    of_a_hand = after_split or count is not None
+    if (hand is None) != (dealer is None) or (of_a_hand and hand is None):
         raise InputError(
             "advice needs both a hand and the dealer's card, as in --hand T,6 --dealer T"
         )
-    if table.decks is None and (gone or effects):
+    if table.decks is None and (gone or effects or count is not None):
         raise InputError("cards that leave an infinite deck change nothing; set --rule decks=N")
     if hand is None:
         return _chart(table, gone, effects)
@@ -222,7 +241,10 @@ def advise(
         raise InputError(f"the dealer shows one card, not {len(ups)}; give it as in --dealer T")
     shown = _read_hand(table.rules, cards, ups[0], after_split)
     held = [*cards, *ups, *cards[:after_split]]
-    unseen, hands = shoe_without(table, gone + held), 1 + after_split
+    unseen = (
+        shoe_without(table, gone + held) if count is None else shoe_at_count(table, held, count)
+    )
+    hands = 1 + after_split
     most = table.rules.split_hands if SPLIT in shown.allowed else 1
     common = _common(table, gone, unseen, [*cards, *ups], most, effects)
     values = dict(sorted(action_values(shown, unseen, hands).items(), key=lambda each: -each[1]))
@@ -231,6 +253,7 @@ def advise(
         **common,
         hand=tuple(NAMES[card] for card in cards),
         dealer=NAMES[shown.dealer],
+        true_count=count,
         best=next(iter(values)),
         values=values,
         basic=shown.ranking[0] if shown.allowed else STAND,
@@ -274,9 +297,9 @@ def _common(
     """The fields of either kind of advice. The effects are those of the shoe before the round."""
     before = shoe_without(game, seen)
     if could_run_out(unseen, held, 1) or (effects and could_run_out(before.without([10]), [], 1)):
+        left = counted(round(sum(unseen.counts)), "card")
         raise InputError(
-            f"with {counted(sum(unseen.counts), 'card')} left, the shoe could run out during the "
-            "round; give fewer cards as seen"
+            f"with {left} left, the shoe could run out during the round; give fewer cards as seen"
         )
     short = could_run_out(unseen, held, hands)
     return {

@@ -1,5 +1,6 @@
 """The game and the cards, as `advise` and `count` are given them."""
 
+import re
 from collections import Counter
 from collections.abc import Mapping
 from typing import Any
@@ -7,13 +8,16 @@ from typing import Any
 from games.blackjack.analyser.shoes import CARDS, Shoe, tally
 from games.blackjack.game import Blackjack
 from games.cards import SUITS, read_cards
-from games.counts import VALUES
+from games.counts import DECK, HI_LO, VALUES
 from games.errors import InputError
+from games.money import Amount, exact, show
 from games.settings import settings_in_words
 from houseedge.inputs.games import GameLike, load_game
 
 NAMES = dict(zip(CARDS, VALUES, strict=True))
 """Each value as it is written: A, 2 to 9, or T."""
+MAX_TRUE_COUNT = 20
+_RUN_TOGETHER = re.compile(r"\b(?:10|[2-9TJQKA]){2,}\b", re.IGNORECASE)
 
 
 def load_blackjack(game: GameLike, rule: Mapping[str, Any] | None) -> Blackjack:
@@ -26,11 +30,33 @@ def load_blackjack(game: GameLike, rule: Mapping[str, Any] | None) -> Blackjack:
 
 def read_values(game: Blackjack, *groups: object) -> list[list[int]]:
     """The values of each group of cards. A T is any ten, so `shoe_without` checks those."""
-    read = [[] if cards is None else read_cards(cards) for cards in groups]
+    read = [[] if cards is None else read_cards(_parted(cards)) for cards in groups]
     ranks = Counter(card.rank for cards in read for card in cards)
     for rank, kind in {"J": "jacks", "Q": "queens", "K": "kings"}.items():
         _check_held(game, kind, ranks[rank], len(SUITS) * (game.decks or 0))
     return [[card.value for card in cards] for cards in read]
+
+
+def _parted(cards: object) -> object:
+    """Charts and index plays write a hand with nothing between its cards, as in A7 or 88."""
+    if not isinstance(cards, str):
+        return cards
+    return _RUN_TOGETHER.sub(lambda run: ",".join(re.findall("10|.", run[0])), cards)
+
+
+def read_true_count(true_count: object) -> Amount:
+    count = exact(true_count, "the true count")
+    if not -MAX_TRUE_COUNT <= count <= MAX_TRUE_COUNT:
+        raise InputError(
+            f"the true count must be from -{MAX_TRUE_COUNT} to {MAX_TRUE_COUNT}, not {show(count)}"
+        )
+    return count
+
+
+def shoe_at_count(game: Blackjack, held: list[int], true_count: Amount) -> Shoe:
+    """The average unseen cards, halfway through the shoe, at a Hi-Lo count that includes `held`."""
+    half = sum(DECK) * (game.decks or 0) // 2
+    return shoe_without(game, held).at_count(list(map(float, HI_LO.tags)), float(true_count), half)
 
 
 def shoe_without(game: Blackjack, values: list[int]) -> Shoe:
@@ -41,7 +67,7 @@ def shoe_without(game: Blackjack, values: list[int]) -> Shoe:
     return shoe.without(values)
 
 
-def _check_held(game: Blackjack, kind: str, gone: int, held: int) -> None:
+def _check_held(game: Blackjack, kind: str, gone: int, held: float) -> None:
     if game.decks and gone > held:
         decks = "1 deck holds" if game.decks == 1 else f"{game.decks} decks hold"
         raise InputError(

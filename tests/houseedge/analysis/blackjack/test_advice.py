@@ -8,6 +8,7 @@ import pytest
 from games.blackjack.game import Blackjack
 from games.counts import count_system
 from houseedge import InputError, advise, odds
+from houseedge.analysis.blackjack.inputs import shoe_at_count
 from houseedge.analysis.blackjack.removal import betting_correlations
 
 # The usual chart for four decks and up, where the dealer stands on soft 17. Against 2 to the ace.
@@ -153,6 +154,50 @@ def test_a_chart_leaves_out_what_the_shoe_cannot_deal():
     assert list(chart["hard"]["16"]) == list("23456789T")
 
 
+@pytest.mark.parametrize(
+    ("typed", "cards"),
+    [("A7", "A,7"), ("88", "8,8"), ("tt", "T,T"), ("A10", "A,T"), ("As 7d", "A,7")],
+)
+def test_a_hand_as_charts_write_it(typed, cards):
+    assert ",".join(advise(typed, 6).hand) == cards
+
+
+@pytest.mark.parametrize(
+    ("hand", "up", "soft17", "action", "index"),
+    [  # Published Hi-Lo indices for a shoe game, which are rounded to whole counts.
+        ("T,5", "T", "stand", "stand", 4),
+        ("T,2", 3, "stand", "stand", 2),
+        ("T,3", 3, "stand", "stand", -2),
+        ("5,4", 2, "stand", "double", 1),
+        ("T,T", 5, "stand", "split", 5),
+        ("6,5", "A", "stand", "double", 1),
+        ("6,5", "A", "hit", "double", -1),
+        ("6,4", "A", "hit", "double", 3),
+        ("8,4", 6, "hit", "stand", -3),
+    ],
+)
+def test_the_best_play_changes_at_the_published_index(hand, up, soft17, action, index):
+    below, above = (
+        advise(hand, up, true_count=index + step, rule={"soft17": soft17}).best for step in (-1, 1)
+    )
+    assert below != above == action
+
+
+@pytest.mark.parametrize(("decks", "true_count"), [(1, -20), (2, 2.5), (6, 0), (8, 20)])
+def test_the_average_shoe_has_the_count_asked_for(decks, true_count):
+    counts = shoe_at_count(Blackjack(decks=decks), [10, 6, 10], true_count).counts
+    running = counts[0] + counts[9] - sum(counts[1:6])
+    assert (sum(counts), running) == pytest.approx((26 * decks, true_count * decks / 2))
+    assert 0 < counts[5] < counts[4] == counts[1]  # a 6 is in the hand
+
+
+def test_insurance_pays_from_a_true_count_of_about_three(cli):
+    assert advise("T,9", "A", true_count=2.5).insurance < 0
+    shown = cli(*"advise --hand T,9 --dealer A --true-count +3.5".split()).stdout
+    assert "at a true count of +3.5: stand" in shown
+    assert "take it" in shown
+
+
 ALL_BUT_TENS = "A,2,3,4,5,6,7,8,9," * 4
 
 
@@ -162,7 +207,13 @@ ALL_BUT_TENS = "A,2,3,4,5,6,7,8,9," * 4
         ("--hand T,6", "both a hand and the dealer's card"),
         ("--dealer T", "both a hand and the dealer's card"),
         ("--hand T --dealer T", "two cards or more"),
-        ("--hand 16 --dealer T", "'16' is not a card"),
+        ("--hand 16 --dealer T", "the cards that make 16; give them, as in T,6"),
+        ("--hand T,16 --dealer T", "'16' is not a card"),
+        ("--true-count 2", "both a hand and the dealer's card"),
+        ("--hand T,6 --dealer T --true-count 21", "from -20 to 20"),
+        ("--hand T,6 --dealer T --true-count high", "the true count must be"),
+        ("--hand T,6 --dealer T --true-count 1 --seen 5", "leave out --seen"),
+        ("--hand T,6 --dealer T --true-count 1 --rule decks=infinite", "infinite deck"),
         ("--hand T,6,9 --dealer T", "comes to 25, which is bust"),
         ("--hand T,6 --dealer T,5", "shows one card"),
         ("--hand 5,5,5 --dealer 5 --seen 5 --rule decks=1", "1 deck holds only 4"),
