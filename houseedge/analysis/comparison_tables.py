@@ -1,5 +1,6 @@
 """The tables and verdicts that comparisons and sweeps share."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from houseedge.analysis.exact_answers import Exact
@@ -95,7 +96,13 @@ def _measures(run: Run | Exact) -> Mapping[str, float]:
 
 
 def _name(figures: Run | Exact | Difference) -> tuple[str, ...]:
-    return wrapped(figures.strategy, 20, break_on_hyphens=False)
+    """A word that is too long for a line breaks after a bracket, a comma or an equals sign."""
+    name = re.sub(
+        r"\S{21,}",
+        lambda word: " ".join(re.findall(r".{1,20}$|.{1,19}[(,=]|.{20}", word[0])),
+        figures.strategy,
+    )
+    return wrapped(name, 20, break_on_hyphens=False)
 
 
 def _session_row(run: Run | Exact) -> Sequence[object]:

@@ -124,3 +124,13 @@ def test_the_chart_has_a_line_for_each_strategy_in_the_order_of_the_values():
 def test_bad_sweeps_are_refused_before_play(over, options, words):
     with pytest.raises(InputError, match=words):
         sweep(ROULETTE, "flat", over, **options)
+
+
+def test_a_long_name_breaks_between_its_words(cli):
+    shown = cli(
+        *"compare blackjack --strategy counter(indices=illustrious-18) --sessions 2 --rounds 2 "
+        "--sweep rule.penetration=0.65,0.85 --engine loop".split()
+    ).stdout
+    starts = [line.partition(" ")[0] for line in shown.splitlines()]
+    at = starts.index("counter(indices=")
+    assert starts[at + 1 : at + 4] == ["illustrious-18),", "rule.penetration=", "0.65"]
