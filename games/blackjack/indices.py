@@ -19,6 +19,7 @@ LISTS = {
     "fab-4": "14vT surrender 3, 15vT surrender 0, 15v9 surrender 2, 15vA surrender 1",
 }
 """Schlesinger's, for Hi-Lo in a shoe game whose dealer stands on soft 17."""
+_WHEN_SOFT_17_IS_HIT = ("11vA double -1", "10vA double 3", "12v6 stand -3", "15vA surrender -1")
 MAX_CHARACTERS = 50_000
 
 _CARD = r"(?:10|[2-9tjqka])"
@@ -59,6 +60,17 @@ def as_text(indices: str | Iterable[str] | None) -> str:
 def lists_in(text: str) -> set[str]:
     """The names of the `LISTS` that the text calls for."""
     return {_list_name(item["list"]) for item in _items(text) if item["list"]}
+
+
+def changes_for_hitting_soft_17(text: str) -> list[str]:
+    """What to add to the text, for each play of its `LISTS` that it leaves at the wrong index."""
+    plays, listed = index_plays(text), index_plays(", ".join(sorted(lists_in(text))))
+    changes = {change: _read_play(_items(change)[0]) for change in _WHEN_SOFT_17_IS_HIT}
+    return [
+        change
+        for change, (cell, action) in changes.items()
+        if action in listed.get(cell, {}) and plays[cell][action] == listed[cell][action]
+    ]
 
 
 @lru_cache(maxsize=64)

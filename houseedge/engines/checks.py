@@ -5,9 +5,10 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from agents.strategies import CardCounter
+from agents.strategies.card_counter import USUAL_RAMP
 from agents.strategies.wrapper import within
 from games.blackjack.game import Blackjack
-from games.blackjack.indices import index_plays, lists_in
+from games.blackjack.indices import changes_for_hitting_soft_17, index_plays, lists_in
 from games.blackjack.rules import HIT, SURRENDER
 from games.counts import HI_LO, CountSystem
 from houseedge.display.blocks import Message, clipped
@@ -66,23 +67,32 @@ class StrategyChecks:
                 here.append(Caveat.OTHER_TERMS(terms=clipped(terms, 400)))
             for part in within(setup.strategy):
                 if isinstance(part, CardCounter) and isinstance(setup.game, Blackjack):
-                    here += index_caveats(setup.game, setup.rules.count, part)
+                    here += counter_caveats(setup.game, setup.rules.count, part)
             if pitfalls.leaves_no_trace():
                 here += rounding_caveats(setup)
         return tuple((self._found[name] | {caveat.kind: caveat for caveat in here}).values())
 
 
-def index_caveats(
+def counter_caveats(
     game: Blackjack, system: CountSystem, counter: CardCounter
 ) -> Iterator[Message[Caveat]]:
-    """Index plays that are probably not what their author meant."""
+    """Bets and plays that are probably not what their author meant."""
+    usual = type(counter).bet is CardCounter.bet and type(counter).units is CardCounter.units
+    another_scale = system.estimate == "none" or not all(-2 < tag < 2 for tag in system.tags)
+    if usual and another_scale and (counter.ramp, counter.ramp_from) == (USUAL_RAMP, 0):
+        yield Caveat.RAMP_FOR_ANOTHER_COUNT()
+    yield from _index_caveats(game, system, counter)
+
+
+def _index_caveats(
+    game: Blackjack, system: CountSystem, counter: CardCounter
+) -> Iterator[Message[Caveat]]:
     if type(counter).act is not CardCounter.act:
         return  # a subclass that plays its own way may keep anything in `indices`
     indices = counter.indices
     rules, plays = game.rules, index_plays(indices)
     differences = {
         "another count": system.tags != HI_LO.tags or system.estimate == "none",
-        "soft17=hit": rules.soft17 == "hit",
         "peek=false": not rules.peek,
         "surrender=early": rules.surrender == "early",
     }
@@ -90,6 +100,8 @@ def index_caveats(
         yield Caveat.INDICES_FOR_ANOTHER_GAME(
             what=" and ".join(filter(differences.get, differences))
         )
+    elif rules.soft17 == "hit" and (changes := changes_for_hitting_soft_17(indices)):
+        yield Caveat.INDICES_FOR_SOFT_17(changes=", ".join(changes))
     if rules.surrender == "none" and any(SURRENDER in each for each in plays.values()):
         yield Caveat.INDICES_NEED_SURRENDER()
     # Published lists often give these the other way round, as "hit at -1 or below".

@@ -161,6 +161,14 @@ class Caveat(Wording):
         "the built-in indices are Hi-Lo's true counts for a dealer who peeks and stands on soft "
         "17; with {what}, some are wrong and may cost money, so give your own"
     )
+    INDICES_FOR_SOFT_17 = (
+        "the built-in indices are for a dealer who stands on soft 17; with soft17=hit, add "
+        "'{changes}' after them"
+    )
+    RAMP_FOR_ANOTHER_COUNT = (
+        "the usual ramp is for Hi-Lo's true count, and this count is on another scale, so it may "
+        "earn far less than it could; give a ramp to suit it, or find one with count --spread"
+    )
     INDICES_NEED_SURRENDER = (
         "these rules have no surrender, so its indices do nothing; set --rule surrender=late"
     )

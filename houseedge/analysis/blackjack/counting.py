@@ -20,7 +20,7 @@ from houseedge.analysis.blackjack.playing import play_counts
 from houseedge.analysis.blackjack.ramps import best_ramp
 from houseedge.analysis.blackjack.removal import betting_correlation
 from houseedge.display.blocks import Message
-from houseedge.engines.checks import index_caveats
+from houseedge.engines.checks import counter_caveats
 from houseedge.inputs.games import GameLike
 from houseedge.inputs.options import (
     SetupOptions,
@@ -121,7 +121,7 @@ def count(
     in_units = None if money is None else float(money / counter.stake)
     figures = Figures(batches, bets, Outlook(float(pace), float(pace * hours), in_units, level))
     _in_credits(figures, "bankroll_for_risk", float(counter.stake))
-    caveats = [*index_caveats(table, tags, counter), *_about_figures(figures, batches, search)]
+    caveats = [*counter_caveats(table, tags, counter), *_about_figures(figures, batches, search)]
     if in_units is not None and in_units < _FEWEST_TOP_BETS * bets.max():
         caveats.append(Caveat.BANKROLL_OF_FEW_BETS())
     values: dict[str, Any] = figures.values

@@ -181,6 +181,7 @@ def test_the_command_prints_and_draws(cli, tmp_path):
 @pytest.mark.parametrize(
     ("options", "words"),
     [
+        ({"system": "ko"}, "the usual ramp"),
         ({"bankroll": 20}, "under ten top bets"),
         ({"spread": 4, "bankroll": 1000}, "follows their luck"),
     ],
@@ -210,6 +211,39 @@ def test_every_way_of_playing_warns_alike_of_indices(indices, system, words):
     told = [[w for w in result.warnings if "index" in w or "indices" in w] for result in results]
     assert told == [told[0]] * 4
     assert [words in each for each in told[0]] == ([True] if words else [])
+
+
+def warned(counter, **options):
+    return " ".join(rehearse(counter, "T 7 9 T", "blackjack", **options).warnings)
+
+
+@pytest.mark.parametrize(
+    ("indices", "missing"),
+    [
+        ("i18", "11vA double -1, 10vA double 3, 12v6 stand -3"),
+        ("i18, fab-4, 11vA double 0, 12v6 stand -3", "10vA double 3, 15vA surrender -1"),
+        ("i18, 11vA double -1, 10vA double 3, 12v6 stand -3", None),
+        ("11vA double 1", None),
+    ],
+)
+def test_a_dealer_who_hits_soft_17_changes_a_few_of_the_listed_indices(indices, missing):
+    told = warned(CardCounter(indices=indices), rule={"soft17": "hit", "surrender": "late"})
+    assert f"add '{missing}'" in told if missing else not told
+
+
+@pytest.mark.parametrize(
+    ("system", "ramp_from", "suits"),
+    [
+        ("ko", 0, False),
+        ("zen", 0, False),
+        ("hi-lo:none", 0, False),
+        ("ko", -5, True),
+        ("ko:exact", 0, True),
+        ("wong-halves", 0, True),
+    ],
+)
+def test_the_usual_ramp_is_for_counts_on_the_scale_of_hi_lo(system, ramp_from, suits):
+    assert ("usual ramp" not in warned(CardCounter(ramp_from=ramp_from), count=system)) is suits
 
 
 def test_a_counter_that_plays_its_own_way_may_keep_its_own_indices():
