@@ -242,3 +242,10 @@ Stamp = tuple[int, int, int, int]
 def both(first: Recorder | None, second: Recorder) -> Recorder:
     """A recorder that tells one and then the other."""
     return second if first is None else lambda event: (first(event), second(event))
+
+
+AMOUNTS = frozenset(
+    "stake net change balance credit reserve amount bankroll "
+    "table_min table_max stop_win stop_loss".split()
+)
+"""The fields that hold chips. An event's other integers are counts."""

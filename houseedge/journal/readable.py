@@ -9,10 +9,6 @@ from agents.events import Recorder
 from games.money import plain, to_credits
 from houseedge.journal.schema import Header
 
-_AMOUNTS = frozenset(
-    "stake net change balance credit reserve amount bankroll "
-    "table_min table_max stop_win stop_loss".split()
-)
 _STRUCTLOGS_OWN = frozenset(
     "event level timestamp logger logger_name exc_info exception stack stack_info self".split()
 )
@@ -36,7 +32,9 @@ def readable(record: events.Event, chip: Fraction, tables: Sequence[str]) -> Eve
         value = getattr(record, name)
         if name in ("table", "to_table"):
             value = None if value == events.LOBBY else tables[value]
-        event[name] = to_credits(value, chip) if name in _AMOUNTS and value is not None else value
+        event[name] = (
+            to_credits(value, chip) if name in events.AMOUNTS and value is not None else value
+        )
     return event
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import msgspec
 
+from agents.events import AMOUNTS
 from houseedge.journal.reading import EVENTS
 
 VIEWS = (
@@ -20,30 +21,19 @@ VIEWS = (
     "tables",
     "events",
 )
-_COUNTS: tuple[str, ...] = (
-    "seq",
-    "time",
-    "session",
-    "table",
-    "round",
-    "seat",
-    "rounds",
-    "to_table",
-    "to_round",
-)
-_COUNTS += ("shoe", "spot", "hand")
 _MAX_PLACES = 18
 _TOO_LARGE = "an amount has more than 38 digits, which SQL cannot hold exactly; use replay"
 _NO_DECIMAL = "the chip is no short decimal, so credits would not be exact; query chips, in events"
 _WHERE = 'session, "table" AS table_number, round, time'
 
 
-def _fields() -> dict[str, bool]:
-    """Every field of every event, and whether it is an amount."""
-    fields = {"seq": False, "event": False}
+def _fields() -> dict[str, str]:
+    """Every field of every event, and the type that it is read as."""
+    fields = {"seq": "BIGINT", "event": "VARCHAR"}
     for kind in EVENTS:
         for field in msgspec.structs.fields(kind):
-            fields[field.name] = field.type in (int, int | None) and field.name not in _COUNTS
+            is_count = field.type in (int, int | None) and field.name not in AMOUNTS
+            fields[field.name] = "BIGINT" if is_count else "VARCHAR"
     return fields
 
 
@@ -68,14 +58,14 @@ def statements(spool: Path, tables: Path, chip: Fraction) -> Iterator[str]:
         units, rest = divmod(int(chip * 10**places), 10**places)
         return f"{_exactly(chips)} * '{units}.{rest:0{places}}'::DECIMAL(38, {places})"
 
-    types = ", ".join(f"'{f}': '{'BIGINT' if f in _COUNTS else 'VARCHAR'}'" for f in fields)
+    types = ", ".join(f"'{f}': '{kind}'" for f, kind in fields.items())
     yield "CREATE SCHEMA private"
     yield f"""CREATE VIEW private.lines AS FROM read_json(
         {literal(spool)}, format = 'newline_delimited', columns = {{{types}}},
         hive_partitioning = false)"""
     columns = ", ".join(
-        '"table" AS table_number' if f == "table" else f'{_exactly(f) * amount} "{f}"'
-        for f, amount in fields.items()
+        '"table" AS table_number' if f == "table" else f'{_exactly(f) * (f in AMOUNTS)} "{f}"'
+        for f in fields
     )
     yield f"CREATE VIEW events AS SELECT {columns} FROM private.lines"
     yield f"""CREATE VIEW tables AS FROM read_json(
