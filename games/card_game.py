@@ -6,7 +6,7 @@ from collections.abc import Generator, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property, lru_cache, partial
 from itertools import count
-from typing import Any, Literal
+from typing import Any, Literal, TypeGuard
 
 import attrs
 
@@ -189,6 +189,11 @@ class CardGame(Game):
     @cached_property
     def _most_added(self) -> int:
         return next(spare for spare in count() if self.outcomes(spare) == self.outcomes(None))
+
+
+def has_spots(game: Game) -> TypeGuard[CardGame]:
+    """Whether players are dealt hands of their own to play, as at blackjack and not at baccarat."""
+    return isinstance(game, CardGame) and bool(game.spot_wagers)
 
 
 def usual_answer(game: CardGame, step: Decide) -> str:

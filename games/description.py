@@ -4,7 +4,7 @@ from collections import defaultdict
 from contextlib import suppress
 from typing import Any
 
-from games.card_game import CardGame, TooManyDeals, cut_card
+from games.card_game import CardGame, TooManyDeals, cut_card, has_spots
 from games.described import MAX_STATES
 from games.errors import InputError
 from games.game import LOSS, Game, Payoff, State
@@ -17,7 +17,7 @@ def describe(game: Game) -> dict[str, Any]:
     states: dict[State, int] = {}
     # A table of outcomes cannot say what a spot wins, as that depends on how it is played.
     # Nor can it list a machine's rounds, which are described by its reels.
-    if not (isinstance(game, SlotMachine) or (isinstance(game, CardGame) and game.spot_wagers)):
+    if not (isinstance(game, SlotMachine) or has_spots(game)):
         with suppress(TooManyDeals):
             states = states_of(game)
     fits = 0 < len(states) <= MAX_STATES

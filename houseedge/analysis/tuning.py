@@ -9,7 +9,7 @@ from typing import Any
 
 import attrs
 
-from games.card_game import CardGame
+from games.card_game import has_spots
 from games.errors import InputError, quote, suggest
 from games.game import Game, spelling
 from games.money import Amount, exact, plain, show, tidy
@@ -82,7 +82,7 @@ def tune(
     game, goal = load_game(source, rule), _read_target(target)
     if on and on[1:]:
         raise InputError("a target is for one wager; give --on once")
-    if isinstance(game, CardGame) and game.spot_wagers:
+    if has_spots(game):
         raise InputError(f"the return of {game.name} depends on the play; try each --rule in turn")
     wager = game.wager(on[0]) if on else game.usual_wager
     name, start = _setting(game, vary)

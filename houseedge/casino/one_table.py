@@ -8,7 +8,7 @@ from agents.events import Recorder
 from agents.player import Player, visit_of
 from agents.streams import Purpose, session_key
 from agents.visit import Visit
-from games.card_game import CardGame
+from games.card_game import has_spots
 from games.errors import InputError
 from games.game import Game
 from houseedge.casino.casino import Casino
@@ -46,7 +46,7 @@ def one_table(
 
 def _tables(setups: Sequence[Setup]) -> list[str]:
     game = setups[0].game
-    if isinstance(game, CardGame) and game.spot_wagers and len(setups) > 1:
+    if has_spots(game) and len(setups) > 1:
         return [f"{game.name} #{number}" for number in range(1, len(setups) + 1)]
     return [game.name]
 

@@ -17,7 +17,7 @@ from agents.rules import Rules
 from agents.strategy import Strategy
 from agents.streams import Purpose, session_key
 from agents.table import MINUTE
-from games.card_game import CardGame, check_seats
+from games.card_game import check_seats, has_spots
 from games.counts import CountLike
 from games.errors import InputError, quote
 from games.game import Game
@@ -267,7 +267,7 @@ def read_limits(game: Game, chip: Fraction, least: Any, most: Any) -> tuple[int,
 
 def read_seats(game: Game, seats: object) -> int:
     number = sys.maxsize if seats is None else whole(seats, "seats", 1)
-    if isinstance(game, CardGame) and game.spot_wagers:
+    if has_spots(game):
         if seats is None:
             return game.max_spots - game.other_players
         check_seats(game, number)

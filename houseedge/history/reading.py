@@ -10,7 +10,7 @@ from typing import Any
 import attrs
 
 from games.baccarat import Coup
-from games.card_game import CardGame
+from games.card_game import has_spots
 from games.errors import InputError, quote
 from games.game import Game, Outcome
 from games.roulette import Pocket
@@ -80,7 +80,7 @@ def read_history(
     outcome: Mapping[Any, object] | None = None,
     counts: str | int | None = None,
 ) -> History:
-    if isinstance(game, CardGame) and game.spot_wagers:
+    if has_spots(game):
         raise InputError(
             f"{game.name} has no history of results, as they depend on how each hand is played; "
             "use rehearse on the cards, or replay --strategy on a log"

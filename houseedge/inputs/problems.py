@@ -7,7 +7,7 @@ from typing import Any
 import attrs
 
 from agents.rules import Rules
-from games.card_game import CardGame
+from games.card_game import has_spots
 from games.errors import InputError, quote
 from games.game import Game
 from games.money import Number, show, to_chips, to_credits
@@ -62,7 +62,7 @@ class Problem:
 
 
 def read_problem(game: Game, options: SolveOptions) -> Problem:
-    if isinstance(game, CardGame) and game.spot_wagers:
+    if has_spots(game):
         raise InputError(
             f"solve finds stakes, and cannot play the hands of {game.name}; "
             "`houseedge advise` gives the best play of a hand"

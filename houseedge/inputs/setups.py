@@ -9,7 +9,7 @@ from agents.strategies import BUILT_IN, BoldPlay, Triggered
 from agents.strategies.progression import Progression
 from agents.strategies.wrapper import within
 from agents.strategy import Strategy
-from games.card_game import CardGame
+from games.card_game import CardGame, has_spots
 from games.counts import CountLike, CountSystem, count_system
 from games.errors import InputError
 from games.game import Game
@@ -74,7 +74,7 @@ def _read_count(game: Game, count: CountLike) -> CountSystem:
 
 def _prepare(strategy: Strategy, game: Game, rules: Rules) -> None:
     """Check a built-in's wagers before play, and tell it what it cannot see from its seat."""
-    decides = isinstance(game, CardGame) and game.spot_wagers
+    decides = has_spots(game)
     for method in ("bet", "update", "act", "insure") if decides else ("bet", "update"):
         if not callable(getattr(strategy, method)):
             name = type(strategy).__name__

@@ -15,7 +15,7 @@ from agents.copying import copy_and_parts
 from agents.strategies.triggered import Triggered
 from agents.strategies.wrapper import plays_own_hands, within
 from agents.strategy import Strategy
-from games.card_game import CardGame
+from games.card_game import CardGame, has_spots
 from games.errors import HouseEdgeError
 from games.game import Game
 from houseedge.display.blocks import Message
@@ -61,7 +61,7 @@ class Pitfalls:
         parts, sets = list(within(self._strategy)), self._inspection.set_uses
         for method in [name for part in parts for name in self._meant_for_update(part)][:1]:
             yield Caveat.NO_UPDATE(method=method)
-        if isinstance(self._game, CardGame) and self._game.spot_wagers:
+        if has_spots(self._game):
             yield from islice(self._plays_never_made(parts, held), 1)
         for name in list(self._copies_compared())[:1]:
             yield Caveat.COPY_COMPARED(name=name)

@@ -19,7 +19,7 @@ from agents.strategy import Strategy
 from agents.streams import Chances
 from agents.view import COUNT_INPUTS, Input, Surroundings, inputs_read
 from agents.visit import Ending
-from games.card_game import CardGame, most_added
+from games.card_game import CardGame, has_spots, most_added
 from games.game import Game, State
 from games.settlement import Bets, settle
 from houseedge.engines.purity.obstacles import Obstacle, Untabulable
@@ -218,7 +218,7 @@ class Tabulator:
     ) -> State:
         """A hand's chances depend on how many more stakes can be covered, so the row does too."""
         game = self.setup.game
-        if not (isinstance(game, CardGame) and game.spot_wagers):
+        if not has_spots(game):
             return node.state
         if plays_own_hands(strategy):
             raise Untabulable(Obstacle.PLAYS_HANDS())
