@@ -90,9 +90,12 @@ def ciw_night(ciw, seed, rates, room):
     """The share of a night's visitors who met each fate, and their waits, as totals."""
     ciw.seed(seed)
     ends = [30 * (n + 1) for n in range(len(rates))]
+    arrivals = ciw.dists.PoissonIntervals([r / 60 for r in rates], ends, ends[-1])
+    # Ciw copies it, but it holds an `itertools.cycle`, which Python 3.14 cannot copy.
+    arrivals.__deepcopy__ = lambda memo: arrivals
     network = ciw.create_network(
-        arrival_distributions=[ciw.dists.PoissonIntervals([r / 60 for r in rates], ends, ends[-1])],
-        service_distributions=[ciw.dists.Pmf(list(range(3, 10)), [1 / 12, *[1 / 6] * 5, 1 / 12])],
+        arrival_distributions=[arrivals],
+        service_distributions=[ciw.dists.Empirical([*range(3, 9), *range(4, 10)])],
         number_of_servers=[SEATS],
         queue_capacities=[room],
         reneging_time_distributions=[ciw.dists.Uniform(1, 5)],
