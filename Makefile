@@ -2,15 +2,15 @@ PYTHON ?= python3
 VENV := .venv
 PYTEST := -m pytest -n auto --dist worksteal
 
-.PHONY: run test test-all test-lowest docs
+.PHONY: run test test-slow test-lowest docs
 run: $(VENV)/installed
 	$(VENV)/bin/python -m scenarios.martingale_vs_flat
 
 test: $(VENV)/installed-for-tests
 	$(VENV)/bin/python $(PYTEST) -m "not slow"
 
-test-all: $(VENV)/installed-for-tests
-	$(VENV)/bin/python $(PYTEST)
+test-slow: $(VENV)/installed-for-tests
+	$(VENV)/bin/python $(PYTEST) -m slow
 
 # All the tests, on the oldest Python and the oldest libraries that pyproject.toml allows.
 test-lowest: | $(VENV)/bin/python
