@@ -55,6 +55,10 @@ class Caveat(Wording):
         "payouts are rounded down to the chip of {chip}, which adds about {cost:.1%} to the "
         "house's edge; set a smaller chip, or bet amounts that pay in whole chips"
     )
+    GOAL_NOT_KEPT = (
+        "{reached:.1%} of sessions reached the goal, but only {kept:.1%} ended with that much: "
+        "standing bets count towards it at their stake, and are then played out"
+    )
 
     # The strategy's code
     SHARED_STATE = (
@@ -307,9 +311,15 @@ HARMLESS = (
     Caveat.STAKES_CHANGED,
     Caveat.STAKES_UNDER_MINIMUM,
     Caveat.PAYOUTS_ROUNDED,
+    Caveat.GOAL_NOT_KEPT,
     Caveat.OTHER_TERMS,
 )
 """Warnings that cast no doubt on the mean."""
+
+
+def goal_not_kept(reached: float, kept: float) -> Caveats:
+    """A warning if the share that ends at the stop-win or above is clearly under `p_goal`."""
+    return (Caveat.GOAL_NOT_KEPT(reached=reached, kept=kept),) * (kept < reached - 0.005)
 
 
 def in_words(caveats: Iterable[Message[Caveat]]) -> tuple[str, ...]:

@@ -12,7 +12,7 @@ from houseedge.display.blocks import Message
 from houseedge.display.charts import Axes
 from houseedge.display.plots import draw_distribution, draw_survival
 from houseedge.inputs.setups import Setup
-from houseedge.stats.caveats import Caveat, Caveats
+from houseedge.stats.caveats import Caveat, Caveats, goal_not_kept
 from houseedge.stats.columns import Columns
 from houseedge.stats.intervals import as_float, deviation, mean, mean_interval, share_interval
 from houseedge.stats.summary import QUANTILES, SAMPLE_MEAN, Summary
@@ -94,6 +94,16 @@ def past_floats(tally: Tally, chip: Fraction) -> Caveats:
     """A warning if `as_float` has to cut any figure down."""
     largest = max(tally.net.highest, tally.staked.highest, tally.drawdown.highest)
     return (Caveat.PAST_FLOATS(),) * (largest * chip > 10**308)
+
+
+def goal_caveats(tally: Tally, stop_win: int | None) -> Caveats:
+    """A warning if bets that stood at the stop-win often took the win away again."""
+    if stop_win is None:
+        return ()
+    sessions = tally.net.count
+    return goal_not_kept(
+        tally.endings[Ending.STOP_WIN] / sessions, tally.nets.at_least(stop_win) / sessions
+    )
 
 
 def draw_final_balances(ax: Axes, tally: Tally, rules: Rules, colour: str, title: str) -> None:

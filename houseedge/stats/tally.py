@@ -105,6 +105,11 @@ class Histogram:
         starts = np.flatnonzero(np.concatenate([[True], values[1:] != values[:-1]]))
         return Histogram(values[starts], np.add.reduceat(self.counts[order], starts), bits)
 
+    def at_least(self, value: int) -> int:
+        """How many are at or above a positive value, once that is rounded as they were."""
+        cut = 0 if self.bits is None else max(value.bit_length() - self.bits, 0)
+        return int(self.counts[self.values >= value >> cut << cut].sum())
+
     def quantile(self, level: float) -> int:
         """The smallest value with at least this share of all at or below it."""
         cumulative = np.cumsum(self.counts)

@@ -14,7 +14,7 @@ from houseedge.engines.exact.distribution import StateDistribution
 from houseedge.engines.exact.estimating import Estimate, estimates
 from houseedge.engines.exact.solution import Solution
 from houseedge.inputs.setups import Setup
-from houseedge.stats.caveats import Caveat, Caveats
+from houseedge.stats.caveats import Caveat, Caveats, goal_not_kept
 from houseedge.stats.columns import Array, floats, shape
 from houseedge.stats.summary import QUANTILES, Summary, arguments_of
 
@@ -41,6 +41,9 @@ def exact_summary(setup: Setup, solution: Solution, nets: StateDistribution) -> 
     game = setup.game
     if isinstance(game, Blackjack) and game.decks and game.rules.split_hands > 1:
         caveats += (Caveat.SPLITS_INDEPENDENT(),)
+    p_goal = chance(finished, finished.places == Ending.STOP_WIN)
+    if p_goal:
+        caveats += goal_not_kept(p_goal, chance(nets, nets.nets >= setup.rules.stop_win))
     summary = Summary(
         game=setup.game.name,
         strategy=setup.name,
@@ -52,7 +55,7 @@ def exact_summary(setup: Setup, solution: Solution, nets: StateDistribution) -> 
         p_even=chance(nets, amounts == 0),
         p_behind=chance(nets, amounts < 0),
         p_ruin=chance(finished, finished.places == Ending.RUIN),
-        p_goal=chance(finished, finished.places == Ending.STOP_WIN),
+        p_goal=p_goal,
         mean_net=mean,
         expected_net=mean,
         expected_net_method="exact",

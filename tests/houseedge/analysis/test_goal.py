@@ -6,7 +6,17 @@ import math
 
 import pytest
 
-from houseedge import Martingale, compare, exact, rehearse, simulate, simulate_casino, write_report
+from houseedge import (
+    Bet,
+    Martingale,
+    Strategy,
+    compare,
+    exact,
+    rehearse,
+    simulate,
+    simulate_casino,
+    write_report,
+)
 
 FAIR = {"bankroll": 3, "stop_win": 7, "rounds": "unlimited"}
 
@@ -90,3 +100,22 @@ def test_exports_hold_it_with_its_interval(cli, tmp_path):
 def test_the_martingale_multiplies_by_its_factor(factor, stakes):
     spins = ["black", "black", "red", "red"]
     assert rehearse(Martingale("red", 2, factor), spins).stakes == stakes
+
+
+class FieldAndLay(Strategy):
+    def bet(self, view):
+        return [Bet("field", 10), Bet("lay-4", 20)]
+
+
+def test_a_goal_that_standing_bets_take_away_again_is_warned_of():
+    # The field wins on 16 throws, but 3 are fours, which lose the lay. After the other 13 the lay
+    # is played out, and wins 2 times in 3.
+    options = {"rounds": 1, "stop_win": 10}
+    answer = exact("craps", FieldAndLay, **options)
+    assert answer.p_goal == pytest.approx(13 / 36)
+    assert "36.1% of sessions reached the goal, but only 24.1% ended" in answer.warnings[0]
+    run = simulate("craps", FieldAndLay, sessions=500, seed=1, **options)
+    kept = sum(run.session(n).net >= 10 for n in range(500)) / 500
+    assert f"but only {kept:.1%} ended" in run.warnings[0]
+    assert not run.expected_net_in_doubt
+    assert not exact("craps", "flat", stop_win=2, rounds=9).warnings
