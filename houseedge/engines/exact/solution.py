@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from agents.visit import Ending
 from games.errors import InputError
 from houseedge.engines.exact.bounds import PrunedBounds
 from houseedge.engines.exact.distribution import StateDistribution
@@ -11,6 +12,10 @@ BUDGET = 80_000_000
 """Moves: one outcome of one round from one situation."""
 MAX_PRUNED = 0.01
 _MANY_ROWS = 200
+_OWN_STOPS = (
+    "if it leaves at a profit or a loss, take that test out of the class and give --stop-win and "
+    "--stop-loss instead"
+)
 
 
 def max_made(budget: int) -> float:
@@ -19,12 +24,14 @@ def max_made(budget: int) -> float:
 
 
 def too_large(stepper: Stepper, cause: str) -> InputError:
-    table = stepper.rows.table
+    table, first = stepper.rows.table, ""
     if max(len(table.rows), len(table.nodes)) > _MANY_ROWS and (blamed := table.blame()):
         cause = f"{table.setup.name} has too many states, as {blamed}"
+        if any(row.ending == Ending.LEFT for row in table.rows):
+            first = f"{_OWN_STOPS}; otherwise "
     return InputError(
-        f"too large to solve exactly: {cause}; use simulate, or try fewer rounds, a larger "
-        "chip, a stop-win or a larger budget"
+        f"too large to solve exactly: {cause}; {first}use simulate, or try fewer rounds, a "
+        "larger chip, a stop-win or a larger budget"
     )
 
 

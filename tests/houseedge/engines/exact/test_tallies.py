@@ -88,3 +88,27 @@ def test_a_refusal_names_the_attribute_and_how_to_bound_it():
         exact(strategy=kind, budget=1_000_000)
     bounded = martingale("[]", "self.x = self.x[-1:] + [result.won]", "sum(self.x[-2:])")
     assert exact(strategy=bounded).is_exact
+
+
+OWN_STOPS = """
+from houseedge import Leave
+class S(Strategy):
+    def __init__(self):
+        self.profit = 0
+    def bet(self, view):
+        return Leave() if {stop} else [Bet("dozen-1", 1), Bet("red", 1.01), Bet(0, 0.13)]
+    def update(self, result):
+        self.profit += result.net
+"""
+
+
+def test_a_class_with_its_own_stops_is_pointed_to_the_options_which_do_solve_it():
+    def stopping(test):
+        return load(PRELUDE + OWN_STOPS.format(stop=test))
+
+    options = {"rounds": 30, "budget": 4_000_000}
+    with pytest.raises(InputError, match=r"'profit' .* give --stop-win and --stop-loss"):
+        exact("european-roulette", stopping("not -50 < self.profit < 9"), **options)
+    assert exact(
+        "european-roulette", stopping("False"), stop_win=9, stop_loss=50, **options
+    ).is_exact
