@@ -14,6 +14,17 @@ from games.paytable import Paytable
 _RED = frozenset({1, 3, 5, 7, 9, 12, 14, 16, 18, 19, 21, 23, 25, 27, 30, 32, 34, 36})
 _ODDS_BY_SIZE = {1: 35, 2: 17, 3: 11, 4: 8, 5: 6, 6: 5, 12: 2, 18: 1}
 _INSIDE = re.compile(r"(?:(split|street|trio|corner|six-line|line|straight|number)-)?([\d/,-]+)")
+_NICKNAMES = {
+    "low": "1-(to-)?18|manque",
+    "high": "19-(to-)?36|passe",
+    "dozen-1": "1-(to-)?12|(1st|first)-?(12|dozen)|d-?1",
+    "dozen-2": "13-(to-)?24|(2nd|second)-?(12|dozen)|d-?2",
+    "dozen-3": "25-(to-)?36|(3rd|third)-?(12|dozen)|d-?3",
+    "column-1": "(1st|first)-?col(umn)?|c-?1",
+    "column-2": "(2nd|second)-?col(umn)?|c-?2",
+    "column-3": "(3rd|third)-?col(umn)?|c-?3",
+}
+"""What the layout and players call the outside wagers, as patterns."""
 _SINGLE_ZERO_ORDER = (
     "0 32 15 19 4 21 2 25 17 34 6 27 13 36 11 30 8 23 10 5 24 16 33 1 20 14 31 9 22 18 29 7 28 12 "
     "35 3 26"
@@ -184,6 +195,9 @@ class Roulette(Paytable):
         typed = _INSIDE.fullmatch(spelling(name))
         if spelling(name) in ("green", "zero"):
             return "bet on 0 by its number"
+        for wager, pattern in _NICKNAMES.items():
+            if re.fullmatch(pattern, spelling(name)):
+                return f"did you mean {wager!r}?"
         if typed is None:
             return super().wager_hint(name)
         if typed[1] is None and typed[2].lstrip("-").isdigit():

@@ -56,3 +56,19 @@ def test_a_pockets_dozen_and_column_are_the_wagers_that_it_wins():
         else:
             assert (pocket.dozen, pocket.column) == (None, None)
         assert pocket.color == pocket.colour
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("1-18", "low"),
+        ("19 to 36", "high"),
+        ("1st 12", "dozen-1"),
+        ("13-24", "dozen-2"),
+        ("D3", "dozen-3"),
+        ("second column", "column-2"),
+    ],
+)
+def test_a_name_from_the_layout_points_to_its_wager(typed, meant):
+    with pytest.raises(InputError, match=f"did you mean '{meant}'"):
+        EuropeanRoulette().wager(typed)
