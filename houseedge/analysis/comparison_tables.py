@@ -1,6 +1,7 @@
 """The tables and verdicts that comparisons and sweeps share."""
 
 import re
+import statistics
 from collections.abc import Iterator, Mapping, Sequence
 
 from houseedge.analysis.exact_answers import Exact
@@ -133,6 +134,7 @@ def _points_range(interval: Interval | None) -> str:
 
 
 def engines_in_words(runs: Sequence[Run | Exact]) -> str:
-    if len({run.engine for run in runs}) == 1:
-        return f"Engine: {runs[0].engine}."
-    return f"Engines. {'; '.join(f'{run.strategy}: {run.engine}' for run in runs)}."
+    """The usual engine, and then only the runs that had another."""
+    usual = statistics.mode(run.engine for run in runs)
+    others = "; ".join(f"{run.engine} for {run.strategy}" for run in runs if run.engine != usual)
+    return f"Engine: {usual}, but {others}." if others else f"Engine: {usual}."

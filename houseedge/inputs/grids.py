@@ -41,9 +41,19 @@ def option_name(name: object) -> str:
     if head == "strategy":
         raise InputError("strategies are not swept; list them, and each is played at every point")
     if dot or head not in (*_PLAIN, *RUN_OPTIONS):
-        hint = suggest(head, [*_PLAIN, *RUN_OPTIONS]) if head not in _NESTED else "name the setting"
-        raise InputError(f"cannot sweep {quote(name)}; {hint} (or param.NAME, or rule.NAME)")
+        raise InputError(f"cannot sweep {quote(name)}; {_name_hint(name, head)}")
     return head
+
+
+def _name_hint(name: object, head: str) -> str:
+    """An unknown name is most often an argument of the user's own class."""
+    own = str(name).strip().lstrip("-").replace("-", "_")
+    if head in _NESTED or not own.isidentifier() or len(own) > 40:
+        own = "NAME"
+    return (
+        f"write param.{own} for an argument of the strategy, or rule.{own} for a setting of the "
+        f"game; for an option of the run, {suggest(head, [*_PLAIN, *RUN_OPTIONS])}"
+    )
 
 
 def expand_range(text: str) -> list[str]:

@@ -109,6 +109,7 @@ def test_the_chart_has_a_line_for_each_strategy_in_the_order_of_the_values():
     [
         ({}, {}, "what to sweep"),
         ({"stak": [1]}, {}, "did you mean 'stake'"),
+        ({"maxLoss": [1]}, {}, "write param.maxLoss for an argument of the strategy"),
         ({"strategy": ["flat"]}, {}, "list them"),
         ({"param": [1]}, {}, "param.NAME"),
         ({"param.wins": [1]}, {}, "no argument 'wins'"),
@@ -134,3 +135,9 @@ def test_a_long_name_breaks_between_its_words(cli):
     starts = [line.partition(" ")[0] for line in shown.splitlines()]
     at = starts.index("counter(indices=")
     assert starts[at + 1 : at + 4] == ["illustrious-18),", "rule.penetration=", "0.65"]
+
+
+def test_only_the_runs_on_an_unusual_engine_are_named(cli):
+    line = "compare --sweep engine=loop,agents --sweep stake=1,2 --sessions 2 --rounds 2"
+    said = " ".join(cli(*line.split()).stdout.split())
+    assert "Engine: loop, but agents for flat, engine=agents, stake=1; agents for flat" in said
