@@ -97,7 +97,11 @@ def test_a_cluster_changes_nothing_and_carries_a_users_strategy(tmp_path):
     description = floor(player={"strategy": "mine", "arrivals": 200})
     options = {"sessions": 6, "seed": 1, "strategies": {"mine": f"{tmp_path}/mine.py:Mine"}}
     with distributed.LocalCluster(
-        host="127.0.0.1", protocol="tcp", processes=False, n_workers=2, dashboard_address=None
+        host="127.0.0.1",
+        protocol="tcp",
+        processes=False,
+        n_workers=2,
+        dashboard_address="127.0.0.1:0",
     ) as cluster:
         log = tmp_path / "floor.jsonl"
         far = simulate_floor(description, scheduler=cluster.scheduler_address, log=log, **options)

@@ -103,6 +103,7 @@ def test_a_split_hand_has_its_own_choices():
     assert advise("A,T", 6, after_split=True).values["stand"] < 1, "it is no natural"
 
 
+@pytest.mark.slow
 def test_effects_of_removal_are_farmers():
     effects = advise(rule={"split_hands": 2}, effects=True).effects_of_removal
     assert list(effects) == list("A23456789T")

@@ -26,6 +26,7 @@ def error(run, name):
     return (high - low) / (2 * Z)
 
 
+@pytest.mark.slow
 # A billion rounds each of an independent C program: the mean, its error, the SD and the mean bet.
 @pytest.mark.parametrize(
     ("ramp", "indices", "mean", "its_error", "sd", "mean_bet"),
@@ -78,6 +79,7 @@ def test_the_risk_of_ruin_on_a_trip_is_what_simulated_trips_show():
     assert run.trip_risk_of_ruin == pytest.approx(trips.p_ruin, abs=0.035)
 
 
+@pytest.mark.slow
 def test_intervals_allow_for_the_rounds_of_a_shoe_being_alike():
     runs = [count(RAMP, rounds=100_000, seed=seed, workers=1) for seed in range(40)]
     for name in ("mean", "mean_bet", "sd"):
@@ -110,7 +112,7 @@ def test_workers_and_a_cluster_change_nothing():
     options = {"indices": "i18", "rounds": 300_000, "seed": 5}
     alone = count(workers=1, **options).to_dict()
     assert count(workers=3, **options).to_dict() == alone
-    with Client(processes=False, n_workers=1, dashboard_address=None) as client:
+    with Client(processes=False, n_workers=1, dashboard_address="127.0.0.1:0") as client:
         assert count(scheduler=client, **options).to_dict() == alone
 
 

@@ -67,6 +67,7 @@ def test_from_fifty_to_a_hundred():
     assert found.p_ahead == pytest.approx(1 / (Fraction(10, 9) ** 50 + 1), rel=1e-12)
 
 
+@pytest.mark.slow
 def test_haghani_and_deweys_coin():
     strategy = FixedFraction(fraction=0.12)
     found = exact("coin", strategy, rule={"p": 0.6}, bankroll=25, rounds=300, stop_win=225)

@@ -147,7 +147,7 @@ def test_an_infinite_deck_and_a_full_table():
 def test_threads_and_a_cluster_change_nothing():
     options = {"sessions": 600, "rounds": 200, "seed": 2, "bankroll": 60, "engine": "table"}
     one, three = (simulate("blackjack", "counter", workers=n, **options) for n in (1, 3))
-    with Client(processes=False, n_workers=1, dashboard_address=None) as client:
+    with Client(processes=False, n_workers=1, dashboard_address="127.0.0.1:0") as client:
         cluster = simulate("blackjack", "counter", scheduler=client, **options)
     assert one.to_dict() == three.to_dict() == cluster.to_dict()
 
