@@ -33,95 +33,97 @@ validation:
   unrecognized_links: warn
   anchors: warn
 
-# A page takes one line here. Its first heading is its title.
+# A page takes one line here, under a short title.
 nav:
   - Home: index.md
   - Tutorial:
-      - tutorial/first-run.md
-      - tutorial/strategy.md
-      - tutorial/exact-and-compare.md
-      - tutorial/logs.md
-      - tutorial/agent.md
+      - 1. Install and run: tutorial/first-run.md
+      - 2. Write a strategy: tutorial/strategy.md
+      - 3. Exact and compare: tutorial/exact-and-compare.md
+      - 4. Log and report: tutorial/logs.md
+      - 5. Write an agent: tutorial/agent.md
   - How-to guides:
       - Betting systems:
-          - guides/strategies.md
-          - guides/debugging.md
-          - guides/comparing.md
-          - guides/exact.md
-          - guides/best-play.md
-          - guides/histories.md
-          - guides/fast-strategies.md
-      - Games:
-          - guides/teaching.md
-          - guides/odds.md
-          - guides/games.md
-          - guides/play.md
-          - guides/fairness.md
-          - guides/craps.md
-          - guides/baccarat.md
-          - guides/blackjack.md
-          - guides/basic-strategy.md
-          - guides/counting.md
-          - guides/card-games.md
-          - guides/slots.md
-          - guides/lotteries.md
+          - Write a strategy: guides/strategies.md
+          - Test and debug: guides/debugging.md
+          - Compare and sweep: guides/comparing.md
+          - Get an exact answer: guides/exact.md
+          - Find the best play: guides/best-play.md
+          - Backtest: guides/histories.md
+          - Keep a strategy fast: guides/fast-strategies.md
+          - Use more cores: guides/clusters.md
+      - Teaching:
+          - Prepare a lesson: guides/teaching.md
+          - Find the house edge: guides/odds.md
+          - Analyse a lottery: guides/lotteries.md
+          - Play at the console: guides/play.md
+          - Test for bias: guides/fairness.md
+      - Cards and craps:
+          - Craps systems: guides/craps.md
+          - Baccarat systems: guides/baccarat.md
+          - Basic strategy: guides/basic-strategy.md
+          - Blackjack systems: guides/blackjack.md
+          - Card counting: guides/counting.md
+      - Designing a game:
+          - Define a game: guides/games.md
+          - Design a slot machine: guides/slots.md
+          - Write a card game: guides/card-games.md
       - Casinos:
-          - guides/floors.md
-          - guides/schedules.md
-          - guides/agents.md
-      - Runs and results:
-          - guides/logs.md
-          - guides/reports.md
-          - guides/clusters.md
-          - guides/upgrading.md
+          - Simulate a floor: guides/floors.md
+          - Schedule tables: guides/schedules.md
+          - Write agents: guides/agents.md
+      - Checking and sharing:
+          - Audit and query a log: guides/logs.md
+          - Make a report: guides/reports.md
+      - Upgrade from 0.1: guides/upgrading.md
   - Reference:
-      - reference/commands.md
-      - reference/options.md
-      - reference/table-rules.md
-      - reference/strategies.md
-      - reference/summary.md
-      - reference/results.md
-      - reference/histories.md
-      - reference/sql-views.md
-      - reference/log-format.md
-      - reference/files.md
-      - reference/scenarios.md
-      - reference/limits.md
-      - reference/glossary.md
-      - Games and floors:
-          - reference/games.md
-          - reference/craps.md
-          - reference/baccarat.md
-          - reference/blackjack.md
-          - reference/card-games.md
-          - reference/counting.md
-          - reference/odds-sheet.md
-          - reference/game-files.md
-          - reference/slot-machines.md
-          - reference/lotteries.md
-          - reference/game-classes.md
-          - reference/solve.md
-          - reference/floor-files.md
-          - reference/floor-results.md
+      - Running:
+          - Commands: reference/commands.md
+          - Options: reference/options.md
+          - Table rules: reference/table-rules.md
+          - Strategies: reference/strategies.md
+          - Scenarios: reference/scenarios.md
+          - Limits and stability: reference/limits.md
+      - Results:
+          - The summary: reference/summary.md
+          - JSON and CSV: reference/results.md
+          - The odds sheet: reference/odds-sheet.md
+          - Card counting: reference/counting.md
+          - The solver: reference/solve.md
+          - Floor results: reference/floor-results.md
+          - SQL views: reference/sql-views.md
+      - Games:
+          - Built-in games: reference/games.md
+          - Craps: reference/craps.md
+          - Baccarat: reference/baccarat.md
+          - Blackjack: reference/blackjack.md
+          - The shoe: reference/card-games.md
+          - Game classes: reference/game-classes.md
+      - File formats:
+          - Game files: reference/game-files.md
+          - Slot machines: reference/slot-machines.md
+          - Lotteries: reference/lotteries.md
+          - Floor files: reference/floor-files.md
+          - History files: reference/histories.md
+          - Logs: reference/log-format.md
       - Python:
-          - reference/python.md
-          - reference/python-running.md
-          - reference/python-strategies.md
-          - reference/python-agents.md
-          - reference/python-blackjack.md
-          - reference/python-floors.md
-          - reference/python-logs.md
-          - reference/python-games.md
-          - reference/python-studies.md
+          - Index: reference/python.md
+          - Running and comparing: reference/python-running.md
+          - Strategies: reference/python-strategies.md
+          - Games: reference/python-games.md
+          - Blackjack: reference/python-blackjack.md
+          - Agents: reference/python-agents.md
+          - Floors: reference/python-floors.md
+          - Logs and histories: reference/python-logs.md
+          - Studies and play: reference/python-studies.md
+      - Glossary: reference/glossary.md
   - Background:
-      - background/statistics.md
-      - background/exact.md
-      - background/audit.md
-      - background/engines.md
-      - background/odds.md
-      - background/blackjack.md
-      - background/counting.md
-      - background/best-play.md
-      - background/floors.md
-      - architecture.md
-      - performance.md
+      - Statistics: background/statistics.md
+      - Exact answers: background/exact.md
+      - The audit: background/audit.md
+      - Engines: background/engines.md
+      - Odds: background/odds.md
+      - Blackjack analysis: background/blackjack.md
+      - The floor model: background/floors.md
+      - Architecture: architecture.md
+      - Performance: performance.md
