@@ -26,10 +26,6 @@ gc.set_threshold(100_000)
 CHILD_ENV = {"PYTHONPATH": str(Path(__file__).parents[1]), "COLUMNS": "100"}
 
 
-def pytest_collection_finish():
-    gc.freeze()
-
-
 @pytest.fixture(scope="session")
 def forks():
     with closing(Forks(os.environ | CHILD_ENV)) as forks:

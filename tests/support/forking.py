@@ -43,13 +43,15 @@ def _warm_up():
     import houseedge
     from houseedge.display.charts import new_figure
 
-    for name in houseedge.__all__:
+    # Some versions of DuckDB start threads on import, and a fork without them aborts at its exit.
+    for name in sorted(set(houseedge.__all__) - {"Answer", "query"}):
         getattr(houseedge, name)
     for module in ("houseedge.studies", "houseedge.cli.main", "scipy.special", "loky"):
         importlib.import_module(module)
     for game in ("american-roulette", "craps", "blackjack", "baccarat"):
         houseedge.simulate(game, sessions=10, rounds=10, seed=1, engine="table", workers=1)
     new_figure(1, 1).subplots().figure.draw_without_rendering()
+    assert "duckdb" not in sys.modules
     gc.freeze()
 
 

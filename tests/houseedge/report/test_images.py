@@ -28,7 +28,7 @@ def test_a_floors_players_with_other_bankrolls_keep_their_own(tmp_path, scales):
     assert len(set(scales[2::2])) == 2
 
 
-@pytest.mark.filterwarnings("error")
+@pytest.mark.filterwarnings("error", "ignore::DeprecationWarning:matplotlib|pyparsing")
 @pytest.mark.parametrize("stake", [10**199, 10**307])
 def test_vast_amounts_do_not_overflow_a_chart(tmp_path, stake):
     options = {"chip": 10**9, "bankroll": 0, "credit": "unlimited", "rounds": 5, "sessions": 9}
