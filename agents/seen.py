@@ -12,7 +12,9 @@ from games.money import Amount
 
 
 class CardsSeen(Mapping[str | int, int]):
-    """How many of each rank, from "A" to "K". A number asks by value: 10 has the court cards too.
+    """The cards seen since the shuffle, counted by rank from `"A"` to `"K"`.
+
+    A number as the key counts by value, so `seen[10]` includes the court cards.
 
     >>> seen = CardsSeen([1, 0, 0, 0, 2, 0, 0, 0, 0, 1, 0, 0, 3])
     >>> seen["A"], seen[5], seen["T"], seen[10], sum(seen.values())

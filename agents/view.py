@@ -124,7 +124,7 @@ class View:
 
     @property
     def rng(self) -> random.Random:
-        """The session's own seeded generator. Drawing from it does not change the spins."""
+        """A seeded `random.Random` for this session. Using it does not change the rolls."""
         self._reads.add("rng")
         return self._rng()
 

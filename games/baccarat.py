@@ -80,7 +80,7 @@ def coup(player: int, banker: int, banker_drew: bool, player_pair: bool, banker_
 
 
 class Baccarat(CardGame):
-    """Punto banco. The `variant` decides what a bet on the banker pays."""
+    """Punto banco. `variant` is `"standard"`, `"no-commission"` or `"ez"`."""
 
     name = "baccarat"
     wagers = ("banker", "player", "tie", "banker-pair", "player-pair")

@@ -41,7 +41,7 @@ ACE = Value(11)
 
 @attrs.frozen(eq=False, repr=False)
 class Card:
-    """A playing card, as a `Draw` is answered with.
+    """A playing card. `CardGame.play` gets one back for each `Draw` that it yields.
 
     It equals its name, with or without the suit. Comparing it with a number is an error, as that
     could mean its `number` or its `value`.

@@ -44,7 +44,7 @@ class Die:
 
 
 class DiceGame(Paytable):
-    """Two dice: a total under the threshold wins a little, on it a lot, and over it loses.
+    """Two dice: a total under the threshold wins, one equal to it wins more, and one over loses.
 
     `sides` belongs to the second die. The amounts are won or lost on a stake of `lose_over`.
     """

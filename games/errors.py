@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 
 class HouseEdgeError(Exception):
-    """A fault that the user can mend. The message names the cause and the fix.
+    """An error that the user can fix. The message names the cause and what to do.
 
     Subclasses take the message alone: SimPy and pickle rebuild an exception from its `args`.
     """

@@ -20,7 +20,7 @@ PAYTABLES = {
 
 
 class MerrySeven(Paytable):
-    """A number from 2 to 12 against two dice. Its side of the board counts too.
+    """A bet on the total of two dice. Other totals on its side of the board also pay.
 
     `pays` is `"standard"` or `"historic"`, under which every return is one stake higher.
     """

@@ -26,14 +26,15 @@ PLACES = {
 }
 _WIDTH = 80
 INDEX = """\
-Import these names from `houseedge`, unless an entry shows `games.`, `play.` or `studies.` before
-one: then from `games`, `houseedge.play` or `houseedge.studies`. `help()` shows the same text.
+Import these names from `houseedge`. A name shown with `games.`, `play.` or `studies.` before it is
+in `games`, `houseedge.play` or `houseedge.studies`. `help()` shows the same text.
 
 - Amounts are credits. An exact one is an `int` or a `Fraction`; a mean is a `float`.
 - A share or a probability is from 0 to 1. An interval is a pair, `(low, high)`.
 - `**options` are keyword arguments. Each entry lists those it takes, and
   [Options](options.md) gives their meanings and defaults. Two are for Python alone: `logger` takes
   a structlog logger, and `progress=True` shows a progress bar.
+- An argument whose default is shown as `...` may be left out.
 - A method that draws takes matplotlib axes as `ax`, or makes new ones, and returns them.
 - No file is replaced unless you pass `overwrite=True`.
 
@@ -192,9 +193,9 @@ def _entry(name: str) -> Iterator[str]:
         yield _signature(shown, thing)
     yield from _paragraphs(thing, name)
     if full.startswith("("):
-        yield "You are handed it, and do not import it."
+        yield "houseedge creates these for you, so there is no name to import."
     elif is_class and "." in shown and not built and not is_typeddict(thing):
-        yield f"It is `{shown}`."
+        yield f"Its full name is `{shown}`."
     if is_typeddict(thing):
         keys = _listed(sorted(thing.__annotations__))
         yield f"`{shown}` has these [options](options.md): {keys}."

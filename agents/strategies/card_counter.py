@@ -17,7 +17,7 @@ class CardCounter(Strategy):
     """Blackjack: bet more as the true count rises, and play the hands by it if given indices.
 
     `ramp` has the bets, in units of `stake`, at a count of `ramp_from` or less, one more, and so
-    on; the last holds upwards. No bet is made below a count of `sit_out_below`. Without
+    on; the last is for all higher counts. No bet is made below a count of `sit_out_below`. Without
     `indices`, such as `illustrious-18`, it plays basic strategy and never insures.
     """
 

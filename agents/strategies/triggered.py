@@ -18,7 +18,7 @@ class Triggered(Wrapper):
     `after` may instead be a function that says whether an outcome counts. Left out, the wait is
     for the strategy's own wager to lose that often. The strategy then plays `until` its next
     `win`, `loss` or `decision` (either), and waits again; with `never` it plays on. It keeps
-    its memory while it waits, and hears nothing of the rounds that it had no part in.
+    its memory while it waits, and is not updated for rounds in which it had no bet.
     """
 
     def __init__(

@@ -83,9 +83,9 @@ class BlackjackHand(Hand):
 
 @attrs.frozen(eq=False)
 class SpotResult(Outcome):
-    """How a spot fared, over all its hands. Its name is `win`, `lose 2`, `push` and so on.
+    """A spot's result, over all its hands. Its name is `win`, `lose 2`, `push` and so on.
 
-    Whatever its name, it equals `win` or `lose` if that is what it did.
+    Any winning result compares equal to `"win"`, and any losing one to `"lose"`.
 
     Attributes:
         odds: The net win in multiples of the first stake, without insurance.
@@ -299,7 +299,7 @@ class Blackjack(CardGame):
     def outcomes(self, state: State = None) -> Mapping[Outcome, int]:
         """How a fresh shoe's first round ends under basic strategy, to the precision of a float.
 
-        A split's hands are worked out as `games.blackjack.results` describes.
+        With a finite shoe, the hands of one split are treated as independent: an approximation.
         """
         from games.blackjack.results import round_results
 
@@ -325,5 +325,5 @@ class Blackjack(CardGame):
         return net + outcome.insurance * winnings(stake, INSURANCE_COST)
 
     def most_won(self, wager: str) -> Fraction:
-        """A natural, or every hand split, doubled and won. Insurance never adds to that."""
+        """The most that a spot can win, in first stakes: by a natural, or by doubled splits."""
         return max(self.rules.pays, Fraction(1 + self._most_added))

@@ -63,7 +63,7 @@ class Best:
         settings: The value of each swept option at this point.
         value: The figure in the new run.
         interval: The 95% interval of `value`, if it has one.
-        swept_value: The figure in the sweep itself, which being picked may flatter.
+        swept_value: The figure in the sweep itself, which is biased by having been picked.
         seed: The new run's seed.
         tied: The names of the cells that could not be told apart from it.
         run: The new `Run`, or the cell's own `Exact`.

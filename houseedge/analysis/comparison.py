@@ -157,7 +157,7 @@ class Comparison(Shown, Tabular):
 def compare(
     game: GameLike, strategies: Strategies, **options: Unpack[CompareOptions]
 ) -> Comparison:
-    """Play each strategy on the same rolls, and set each against the first.
+    """Play each strategy on the same rolls, and compare each with the first.
 
     The options are those of `simulate`. `on`, `stake` and each `param` go to the strategies that
     take them.

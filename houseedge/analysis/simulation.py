@@ -103,7 +103,7 @@ class Run(Summary):
         *,
         logger: Any = None,
     ) -> Session:
-        """Have the agents play that very `Session`, and log it if a file or a logger is given."""
+        """Have the agents play that `Session` again, and log it if a file or a logger is given."""
         work = Work(seed=self.seed, log=log, overwrite=overwrite, logger=logger)
         [[again]] = replay_sessions(
             [self._sample.setup], [session_number(self.sessions, session)], work

@@ -108,7 +108,7 @@ class WagerOdds:
         variance: The variance of the net.
         prizes: A `Prize` for each result that gives something back, largest first.
         hit_frequency: The chance that anything comes back.
-        bands_hold_from: With fewer plays than this, results are too lopsided for the `bands`.
+        bands_hold_from: With fewer plays than this, results are too skewed for the `bands`.
         parts: A slot machine's return from `lines`, `scatters` and `free_spins`.
         cycle: For a slot machine or a ticket, the number of equally likely results.
         combinations: For a slot machine or a ticket, a `Combination` for each named win.

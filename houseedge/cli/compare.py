@@ -20,7 +20,7 @@ from houseedge.inputs.options import DEFAULT_GAME, CompareOptions
 
 _STRATEGY = (
     "A strategy from `houseedge list`, FILE.py:Class, or either with arguments, as in "
-    "'flat(on=17)'. Repeatable; each is set against the first."
+    "'flat(on=17)'. Repeatable; each is compared with the first."
 )
 _SWEEP = (
     "Repeat for each value of an option, such as table-max=16,64, stake=1..20, "

@@ -28,7 +28,7 @@ PURPOSES = {
     },
     "Use results from a real table": {
         "backtest": "Play a strategy once through a recorded history.",
-        "fairness": "Test a recorded history for bias, and for slips in recording.",
+        "fairness": "Test a recorded history for bias, and for recording faults.",
     },
     "Model a casino": {
         "floor": "Play many nights of a casino floor, described in a file.",

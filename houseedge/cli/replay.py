@@ -19,10 +19,10 @@ _STRATEGY = "Play this strategy, or FILE.py:Class, on the logged rolls."
 
 def command(
     log: LogArgument,
-    session: str | None = option("N", "Tell this session round by round."),
+    session: str | None = option("N", "Print this session round by round."),
     strategy: Annotated[str | None, flag(_STRATEGY)] = None,
     player: str | None = option(
-        "KIND", "Whose terms --strategy plays on. Default: the first at the table."
+        "KIND", "Whose limits --strategy takes. Default: the first at the table."
     ),
     table: str | None = option("NAME", "Whose rolls --strategy plays on, if a floor has several."),
     json: bool = False,

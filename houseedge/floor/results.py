@@ -49,7 +49,7 @@ class FloorRun(Shown, Tabular):
         mean_profit: The actual win less the cost.
         mean_theoretical_profit: The theoretical win less the cost.
         hold: The win divided by the stakes. It tends to the house edge.
-        hold_of_buy_in: The win divided by the bankrolls of those who sat down: the trade's hold.
+        hold_of_buy_in: The win divided by the bankrolls of those who sat down: a casino's "hold".
         mean_stay_minutes: A player's time in a seat.
         p_late: The share of players' rounds that were missed by betting late.
         p_raised: The share of players' rounds with a stake raised to the table minimum.
@@ -62,7 +62,7 @@ class FloorRun(Shown, Tabular):
         p_shut_out: The share who never played because their tables had closed, or the night ended.
         p_priced_out: The share for whom the minimums were too high.
         p_sent_home: The share of visitors whose table closed before the floor did, or became too
-            dear, and who did not move.
+            expensive, and who did not move.
         p_goal: Of those who sat down, the share who left on their `stop_win`.
         p_wait: The share of visitors who queued.
         mean_wait_minutes: The time in the queue, over all who sat down or queued, with waits of

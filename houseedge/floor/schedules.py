@@ -49,7 +49,7 @@ class Schedule(Shown):
         tables: The counts by hour, in the form that `simulate_floor` takes.
         seed: The seed that repeats the search. That of `run` may be a later one.
         lose: The limit on the share of visitors lost.
-        verdict: How the share lost stands to that limit: `under`, `over` or `too close to call`.
+        verdict: The share lost, against that limit: `under`, `over` or `too close to call`.
         run: The `FloorRun` of the fresh nights on which it was judged.
         baseline: The `FloorRun` of the floor as it was given, on the same visitors.
         gain: The profit that it adds to a night of the baseline, in credits.
@@ -72,7 +72,7 @@ class Schedule(Shown):
         return plain | {"seed": self.seed} | gain | words.worst_names(self.run) | runs
 
     def figure(self) -> Figure:
-        """The schedule, and what it makes of each hour. It needs no screen."""
+        """Charts of the schedule, and of its results by hour. It needs no screen."""
         figure, run = new_figure(11, 7.5), self.run
         lost = f"losing {percent(run.p_lost or 0)} of visitors; the limit is {percent(self.lose)}"
         title = f"{run.name}: the best schedule found, {lost}"

@@ -43,7 +43,7 @@ class TableCount(Shown):
         vary: The name of the tables that were counted.
         lose: The limit on the share of visitors lost.
         count: How many to open.
-        verdict: How the share lost stands to that limit: `under`, `over` or `too close to call`.
+        verdict: The share lost, against that limit: `under`, `over` or `too close to call`.
         run: The `FloorRun` of the fresh nights on which `count` was judged.
         trials: The `FloorRun` of each count that was tried.
         rejected: The `FloorRun` of each smaller count that passed its trial, and failed on fresh

@@ -178,7 +178,7 @@ def backtest(
         history: A file, or a list of outcomes.
         game: As for `simulate`.
         strategy: As for `simulate`.
-        column: The column or columns that hold the results, by name or by place from 1.
+        column: The column or columns that hold the results, by name or by number from 1.
         dice: Whether numbers are `"faces"` or `"totals"`, where that is unclear.
         outcome: What signs in the file mean, such as `{1: "heads", 0: "tails"}`.
         reverse: Whether the history has its newest result first.

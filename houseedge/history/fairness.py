@@ -47,7 +47,7 @@ class Fairness(Shown):
         runs: The `RunsTest`, or None if the order cannot be tested.
         counts: How often each outcome came up or, in a lottery's draws, each ball.
         expected: How often each would on average, in a fair game.
-        faults: A `Fault` for each likely slip in the record.
+        faults: A `Fault` for each likely mistake in the record.
         warnings: Reasons to doubt a figure, in words.
         second: The `Fairness` of a lottery's second drum, if it has one.
     """
@@ -126,7 +126,7 @@ def fairness(
             lottery, give the balls of each draw.
         game: As for `simulate`.
         rule: The game's settings, by name.
-        column: The column or columns that hold the results, by name or by place from 1.
+        column: The column or columns that hold the results, by name or by number from 1.
         dice: Whether numbers are `"faces"` or `"totals"`, where that is unclear.
         outcome: What signs in the file mean, such as `{1: "heads", 0: "tails"}`.
         counts: In a tally, the column that says how often each outcome came up.

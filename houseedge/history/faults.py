@@ -24,7 +24,7 @@ Chances = Mapping[Outcome, float]
 
 @attrs.frozen
 class Fault:
-    """A likely slip in a recorded history.
+    """A likely mistake in a recorded history.
 
     Attributes:
         kind: What sort it is, such as `streak` or `absent`.

@@ -73,7 +73,7 @@ class Known:
 
 
 def contrast(new: Known, old: Known) -> str:
-    """Completes "the figure is ...", as in "higher (56.9% against 26.5%)"."""
+    """Words that compare two `Known` figures, such as "higher (56.9% against 26.5%)"."""
     order = new.against(old)
     if order == "same":
         return f"the same ({new})"
@@ -81,7 +81,7 @@ def contrast(new: Known, old: Known) -> str:
 
 
 def matters(new: Known, old: Known) -> str:
-    """Completes "it matters ...", given how far a change moves two results."""
+    """Words to follow "it matters", comparing the sizes of two `Known` differences."""
     order = abs(new).against(abs(old))
     words = {"higher": "more", "lower": "less", "same": "just as much"}
     return words.get(order, "not clearly more or less")

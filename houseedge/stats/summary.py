@@ -69,7 +69,7 @@ class Summary(Shown):
         rounds_quantiles: The same for a session's length, in rounds. None for an exact answer.
         endings: The share of sessions that ended for each reason, such as `ruin`.
         intervals: The 95% interval of each sampled figure, by the figure's name, as (low, high).
-        warnings: Reasons to doubt a figure, and likely slips in the strategy, in words.
+        warnings: Reasons to doubt a figure, and likely mistakes in the strategy, in words.
     """
 
     game: str

@@ -45,7 +45,7 @@ class Solution(Shown, Tabular):
     Attributes:
         game: The game's name.
         maximise: What was maximised.
-        value: The best that can be had: a probability for `goal`, a mean final balance in credits
+        value: The best value: a probability for `goal`, a mean final balance in credits
             for `mean`, and otherwise the mean logarithm or utility of that balance.
         values: The value from each bankroll that was solved for on the way, with the same goal.
         ceiling: The value that no stakes could pass, however fine, or None if that is not known.

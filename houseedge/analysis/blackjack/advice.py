@@ -141,7 +141,7 @@ class StrategyChart(_ForAShoe):
             other parts are `soft` and `pairs`.
         rankings: As `chart`, with all the actions that two cards allow, best first.
         house_edge: The house's edge against this chart, as a share of the first bet.
-        house_edge_best: Its edge against the best play for the very cards in each hand.
+        house_edge_best: Its edge against the best play for the exact cards in each hand.
     """
 
     chart: Mapping[str, Mapping[str, Mapping[str, str]]]

@@ -41,8 +41,7 @@ class RampSearch:
         spread: The largest bet allowed, in units.
         kelly: The fraction of the Kelly bet that was aimed at.
         rounds: How many rounds the search was made on.
-        certainty_equivalent: On the shoes searched, the sure win that is as good to this bettor, in
-            credits a round.
+        certainty_equivalent: The win adjusted for risk, in credits a round, on the shoes searched.
     """
 
     spread: int

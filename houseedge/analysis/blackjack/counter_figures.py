@@ -34,7 +34,7 @@ class Outlook(NamedTuple):
 
 @attrs.frozen
 class AtCount:
-    """The rounds dealt at one true count. The first and the last row take all beyond them.
+    """The rounds dealt at one true count. The first and last rows include counts beyond them.
 
     Attributes:
         true_count: The count before the deal.

@@ -68,7 +68,7 @@ def count(
 
     Args:
         ramp: The bets in units, at a true count of `ramp_from` or less, one more, and so on. The
-            last holds upwards. By default it is 1, 2, 4, 8, 12.
+            last is for all higher counts. By default it is 1, 2, 4, 8, 12.
         count: The counting system: a name or ten tags. By default it is `"hi-lo"`.
         system: Another name for `count`.
         estimate: How the unseen decks are judged: `"exact"`, `"half"`, `"whole"` or `"none"`.
@@ -77,7 +77,7 @@ def count(
         ramp_from: The true count of the ramp's first bet. By default it is 0.
         sit_out_below: No bet is made below this true count.
         spread: With a `bankroll` and no ramp, find the best ramp with bets from 1 to this many
-            units. As many rounds again then confirm it.
+            units. The figures then come from as many fresh rounds.
         kelly: The fraction of the Kelly bet that the best ramp aims at. By default it is 1.
         stake: The credits in one unit. By default it is 1 or, with a `spread`, the best.
         bankroll: The credits for which to work out the risks of ruin.

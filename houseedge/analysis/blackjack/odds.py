@@ -24,10 +24,10 @@ class HandOdds:
 
     Attributes:
         house_edge: The mean loss with basic strategy, which looks only at the total or the pair.
-        house_edge_best: The mean loss with the best play for the very cards in the hand.
+        house_edge_best: The mean loss with the best play for the exact cards in the hand.
         edge_before_rounding: `house_edge` if payouts were not rounded down to the chip.
         insurance_edge: The mean loss on insurance, as a share of what it costs.
-        dealer: The chance of each way that a dealer ends who always plays the hand out.
+        dealer: The chance of each final total, for a dealer who always plays the hand out.
     """
 
     house_edge: float
