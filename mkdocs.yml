@@ -85,8 +85,7 @@ nav:
           - Scenarios: reference/scenarios.md
           - Limits and stability: reference/limits.md
       - Results:
-          - The summary: reference/summary.md
-          - JSON and CSV: reference/results.md
+          - Summary, JSON and CSV: reference/results.md
           - The odds sheet: reference/odds-sheet.md
           - Card counting: reference/counting.md
           - The solver: reference/solve.md
