@@ -12,6 +12,8 @@ theme:
     accent: teal
   features: [navigation.tabs, navigation.footer, content.code.copy]
 
+extra_css: [site.css]
+
 markdown_extensions:
   - pymdownx.highlight
   - pymdownx.superfences

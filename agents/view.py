@@ -302,7 +302,7 @@ class Result:
         return self._chip
 
     def with_bets(self, bets: Iterable[BetResult]) -> "Result":
-        """The same round with other bets, to show to a strategy that yours wraps."""
+        """The same round with other `BetResult`s, to show to a strategy that yours wraps."""
         chip = self._chip
         settled = [(b.wager, b.stake // chip, b.net // chip, b.stays) for b in bets]
         net = sum(bet[2] for bet in settled)
