@@ -1,22 +1,21 @@
 """A coin, fair or not."""
 
 from collections.abc import Mapping
-from fractions import Fraction
 from typing import Any
 
 from games.errors import InputError
-from games.money import Number, exact, show
+from games.money import Number, show
 from games.paytable import Paytable
-from games.settings import written
+from games.settings import fraction, written
 
 
 class Coin(Paytable):
     """Heads at even money, which comes up with probability `p`."""
 
     def __init__(self, p: Number | str = "1/2") -> None:
-        self.p = Fraction(exact(p, "p"))
+        self.p = fraction(p, "p")
         if not 0 <= self.p <= 1:
-            raise InputError(f"p must be from 0 to 1, such as 0.6 or 18/38, not {show(self.p)}")
+            raise InputError(f"p must be from 0 to 1, as in 0.6, 60% or 18/38, not {show(self.p)}")
         heads, tosses = self.p.as_integer_ratio()
         weights = {"heads": heads, "tails": tosses - heads}
         super().__init__(

@@ -110,6 +110,11 @@ def test_the_coin(p, edge):
     assert odds(Coin(p))["heads"].house_edge == edge
 
 
+def test_the_coins_chance_may_be_a_percentage(cli):
+    assert load_game("coin", {"p": "60%"}).settings == Coin(0.6).settings
+    assert "-1/5" in cli("odds", "coin", "--rule", "p=60%").stdout
+
+
 @pytest.mark.parametrize(
     ("game", "rule", "words"),
     [
