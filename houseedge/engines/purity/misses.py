@@ -5,6 +5,7 @@ make it true or raise while it runs. It has to be read from the code.
 """
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from types import FunctionType
 from typing import Any
 
@@ -27,11 +28,12 @@ _TRIAL_ROUNDS = 50
 
 @attrs.frozen
 class Miss:
-    """`what` is looked up among keys of which one is `written`."""
+    """`what` is looked up among keys of which one is `written`, and equals its `value`."""
 
     what: str
     written: object
     fix: str
+    value: object = None
 
 
 class Misses:
@@ -46,6 +48,18 @@ class Misses:
         for sought, among in self._sets.silent_look_ups():
             for what, keys in self._sought_among(sought, among):
                 yield from _missed(what, self._could_be(what), keys)
+
+    def may_be_guarded(self, miss: Miss) -> bool:
+        """Whether the code also compares with that value, and so may never look it up."""
+        tests = (each.operands for each in self._flows.all if each.kind == "COMPARE_OP")
+        return any(
+            type(constant) in (str, int) and _equal(miss.value, constant)
+            for pair in tests
+            if len(pair) == 2
+            for one, other in (pair, pair[::-1])
+            if self._only(one, self._one_value) == miss.what
+            for constant in self._flows.values(other)
+        )
 
     def _sought_among(
         self, sought: Expression, among: Expression
@@ -136,4 +150,10 @@ def _missed(what: str, values: Sequence[Any], keys: set[object]) -> Iterator[Mis
                 break
             if missed:
                 fix = f"write {value} there" if isinstance(value, Value) else "use a tuple or =="
-                yield Miss(what, key, fix)
+                yield Miss(what, key, fix, value)
+
+
+def _equal(value: object, constant: object) -> bool:
+    with suppress(TypeError):  # as for a card and a number
+        return value == constant
+    return False

@@ -8,8 +8,6 @@ from contextlib import suppress
 from itertools import islice, permutations, product
 from types import CodeType, FunctionType
 
-import attrs
-
 from agents.asking import StrategyError, learns
 from agents.copying import copy_and_parts
 from agents.strategies.triggered import Triggered
@@ -35,16 +33,19 @@ _HOOK = re.compile(
 class Pitfalls:
     """Made before a run, so that it can tell afterwards what the strategy changed.
 
-    At cards, a look-up that can never succeed is refused here and then.
+    At cards, a look-up that can never succeed is refused here and then, unless it may be guarded.
     """
 
     def __init__(self, strategy: Strategy, game: Game) -> None:
         self._strategy, self._game = strategy, game
         self._inspection = found = Inspection(strategy)
         misses = Misses(found.flows, found.set_uses, list(within(strategy)), game)
-        self._misses = [Caveat.NEVER_FOUND(**attrs.asdict(miss)) for miss in islice(misses, 1)]
-        if self._misses and isinstance(game, CardGame):
-            raise StrategyError(f"{type(strategy).__name__}: {self._misses[0]}")
+        self._misses: list[Message[Caveat]] = []
+        for miss in misses:
+            caveat = Caveat.NEVER_FOUND(what=miss.what, written=miss.written, fix=miss.fix)
+            if isinstance(game, CardGame) and not misses.may_be_guarded(miss):
+                raise StrategyError(f"{type(strategy).__name__}: {caveat}")
+            self._misses = self._misses or [caveat]
 
     def caveats(self, fallback: Message[Obstacle] | None = None) -> Iterator[Message[Caveat]]:
         """`fallback` may tell of a change that was undone here, and then made on workers."""

@@ -199,7 +199,9 @@ class SetUses:
             return []
         if kind == "each" and operands[0].kind == "each":  # one of a pair, but which?
             return []
-        if called(expression) in ("dict", "fromkeys"):
+        if called(expression) == "dict":  # of pairs, the values would pass for keys
+            return [each for each in operands[1:2] if self._hashes(each)]
+        if called(expression) == "fromkeys":
             return operands[1:2]
         stores = [each.operands for each in self._flows.all if name and each.kind == "STORE_SUBSCR"]
         stored = [key for _, box, key in stores if name_of(box) == name]

@@ -42,6 +42,8 @@ def strategy(act="pass", update="pass"):
         "if Counter(h.cards)['A']: return 'hit'",
         "if TAGS[h.dealer]: return 'hit'",
         "return CHART[16].get(h.dealer)",
+        "return dict(CHART[16]).get(h.dealer)",
+        "if h.dealer == 10 or h.total == 11: return 'hit'\nreturn CHART[16].get(h.dealer)",
         "return PLAYS.get((h.total, h.dealer))",
         "key = h.total, h.dealer\nreturn {(16, 'A'): 'hit'}.get(key)",
     ],
@@ -63,10 +65,25 @@ def test_a_look_up_that_never_finds_the_ace_is_refused(act):
         "return RIGHT.get(('A', view.true_count, h.dealer))",
         "if view.true_count in {1, 2} or 'hit' in set(h.allowed): return 'hit'",
         "if 11 in set(h.cards): return 'hit'",
+        "if dict([(2, 1), (3, 1)]).get(h.dealer): return 'hit'",
+        "if dict((low, 1) for low in range(2, 7)).get(h.dealer): return 'hit'",
     ],
 )
 def test_one_that_finds_it_is_let_be(act):
     assert not list(Pitfalls(strategy(act), load_game("blackjack")).caveats())
+
+
+@pytest.mark.parametrize(
+    "act",
+    [
+        "if h.dealer == 11: return CHART[16]['A']\nreturn CHART[16].get(h.dealer)",
+        "up = h.dealer\nreturn CHART[16]['A'] if 'A' == up else CHART[16].get(up)",
+        "if h.dealer != 11 and h.dealer in {1, 2, 3}: return 'hit'",
+    ],
+)
+def test_one_that_deals_with_the_ace_apart_may_be_sound_and_is_only_warned_of(act):
+    [warning] = Pitfalls(strategy(act), load_game("blackjack")).caveats()
+    assert "never found; write 11 there" in str(warning)
 
 
 @pytest.mark.parametrize(
