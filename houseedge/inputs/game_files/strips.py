@@ -164,8 +164,11 @@ def _check_one_set(body: list[_Row], others: list[int], headed_again: list[int])
         same = [
             n for n, row in enumerate(body) if row.cells.get(column) == body[0].cells.get(column)
         ]
-        if same[1:] and same[1] > 2 and _counts_the_stops(body[: same[1]], column):
-            starts.append(body[same[1]].line)
+        if same[1:] and (again := same[1]) > 2:
+            # Both runs must count, or it is a table beside the strips that starts 1, 2, 3, 1.
+            runs = body[:again], body[again : again + 3]
+            if all(_counts_the_stops(run, column) for run in runs):
+                starts.append(body[again].line)
     if starts:
         raise InputError(
             f"line {min(starts)} seems to start a second set of strips; keep one set in the file, "

@@ -32,6 +32,7 @@ def file(tmp_path):
         ["Reel 1,Reel 2,Reel 3", *ROWS],
         ["1,2,3", *ROWS],
         [f"{HEAD},Stop", *NUMBERED[:4], f"{HEAD},Stop", *NUMBERED[4:]],
+        [f"{HEAD},,Count", *map(",,".join, zip_longest(ROWS, "1231", fillvalue=""))],
         ["Left,Middle,Right", *(row.lower() for row in ROWS)],
         ["Base game, version 2", ",,", "R1;R2;R3", *(row.replace(",", ";") for row in ROWS), ";;"],
         [
