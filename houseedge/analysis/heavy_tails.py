@@ -9,7 +9,7 @@ import attrs
 
 from agents.streams import chances_of
 from agents.visit import Ending
-from games.card_game import CardGame, TooManyDeals, shuffles_every_round
+from games.card_game import CardGame, TooManyDeals, has_spots, shuffles_every_round
 from games.errors import HouseEdgeError
 from games.paytable import Paytable
 from games.slots.machine import SPIN, SlotMachine
@@ -137,11 +137,7 @@ def _unseen_stake(setup: Setup, tally: Tally) -> Message[Sign] | None:
     spendable = rules.spendable(rules.bankroll)
     if any(limit is not None and limit < large for limit in (spendable, rules.table_max)):
         return None
-    if (
-        isinstance(setup.game, CardGame)
-        and setup.game.spot_wagers
-        and not shuffles_every_round(setup.game)
-    ):
+    if has_spots(setup.game) and not shuffles_every_round(setup.game):
         return None
     try:
         guesses = Guesses(setup, strict=False)
