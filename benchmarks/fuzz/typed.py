@@ -76,6 +76,8 @@ HANDS = [
     "advise --hand=[T,6] --dealer=[T] --seen=[5,5,K]",
     "advise --hand='[Ah 7d]' --dealer=[9] --seen='[A A A 2 2 2 2]' --rule decks=1",
     "advise --hand=[8,3] --dealer=[A] --after-split --rule decks=infinite",
+    "advise --hand=[A7] --dealer=[2] --true-count=[+2.5] --rule decks=[1]",
+    "advise --hand=[8,8] --dealer=[A] --true-count=[-20] --after-split",
 ]
 COUNTERS = [
     f"simulate blackjack --strategy card-counter {TINY} --param ramp=[1,2,4] --count=[zen:half] "
@@ -93,6 +95,8 @@ RULES = [
     f"simulate blackjack {TINY} --rule soft17=[hit] --rule surrender=[early] --on=[hand-2] "
     "--rule other_players=[2] --rule resplit_aces=[true]",
     "odds baccarat --rule decks=[1] --rule variant=[standard] --rule penetration=[0.8]",
+    "odds coin --rule p=[60%]",
+    "odds die --rule sides=[8] --rule pays=[6]",
     "odds keno --rule spots=[4] --on=[ticket]",
     "odds three-reel-slot --target=[95%] --vary=[sevens] --rule top=[500]",
 ]
