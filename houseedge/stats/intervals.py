@@ -28,10 +28,15 @@ def share_interval(hits: int, trials: int) -> Interval:
 def student(count: int) -> float:
     """How many standard errors make 95%, for a mean of `count` values."""
     freedom = count - 1
+    if freedom < 1:
+        return math.nan
     if freedom < 200:
-        from scipy.special import stdtrit
+        from scipy.special import beta, stdtr, stdtrit
 
-        return float(stdtrit(freedom, 0.975))
+        # Older SciPy gives ten digits or so. A step of Newton's method makes all versions agree.
+        t = stdtrit(freedom, 0.975)
+        density = (1 + t * t / freedom) ** (-count / 2) / (freedom**0.5 * beta(0.5, freedom / 2))
+        return float(t - (stdtr(freedom, t) - 0.975) / density)
     return Z + (Z**3 + Z) / (4 * freedom) + (5 * Z**5 + 16 * Z**3 + 3 * Z) / (96 * freedom**2)
 
 
