@@ -2,11 +2,7 @@ from typing import Any, cast
 
 import houseedge
 from games.errors import InputError
-from houseedge.cli.flags import (
-    BlackjackFlag,
-    option,
-    switch,
-)
+from houseedge.cli.flags import BlackjackFlag, option, switch
 from houseedge.cli.outputs import finish, outputs
 from houseedge.display.charts import save_figure
 

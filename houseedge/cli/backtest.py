@@ -1,11 +1,7 @@
 from typing import Annotated, Any, Unpack
 
 import houseedge
-from houseedge.cli.flags import (
-    HistoryArgument,
-    flag,
-    switch,
-)
+from houseedge.cli.flags import HistoryArgument, flag, switch
 from houseedge.cli.outputs import chart_of, finish, outputs
 from houseedge.inputs.options import DEFAULT_GAME, RunOptions
 

@@ -2,10 +2,7 @@ from typing import Annotated, Unpack
 
 import houseedge
 from games.money import Number
-from houseedge.cli.flags import (
-    argument,
-    flag,
-)
+from houseedge.cli.flags import argument, flag
 from houseedge.cli.outputs import finish, outputs
 from houseedge.display.charts import save_figure
 from houseedge.inputs.options import WorkOptions

@@ -4,13 +4,7 @@ from typing import Annotated, Any, Unpack
 import houseedge
 from games.errors import InputError, quote
 from games.game import spelling
-from houseedge.cli.flags import (
-    FLAGS,
-    GameArgument,
-    flag,
-    option,
-    switch,
-)
+from houseedge.cli.flags import FLAGS, GameArgument, flag, option, switch
 from houseedge.cli.help import PLAY
 from houseedge.cli.outputs import finish, outputs
 from houseedge.display.charts import save_figure

@@ -2,12 +2,7 @@ from typing import Annotated, Any, Unpack
 
 import houseedge
 from games.money import Number
-from houseedge.cli.flags import (
-    BlackjackFlag,
-    Shared,
-    flag,
-    option,
-)
+from houseedge.cli.flags import BlackjackFlag, Shared, flag, option
 from houseedge.cli.help import LIMITS, PLAY
 from houseedge.cli.outputs import finish, outputs
 from houseedge.display.charts import save_figure

@@ -1,10 +1,7 @@
 from typing import Any
 
 import houseedge
-from houseedge.cli.flags import (
-    HistoryArgument,
-    option,
-)
+from houseedge.cli.flags import HistoryArgument, option
 from houseedge.cli.outputs import chart_of, finish, outputs
 from houseedge.inputs.options import DEFAULT_GAME
 

@@ -2,10 +2,7 @@ from typing import Annotated, Any
 
 import houseedge
 from games.money import Number
-from houseedge.cli.flags import (
-    GameArgument,
-    flag,
-)
+from houseedge.cli.flags import GameArgument, flag
 from houseedge.cli.outputs import finish, outputs
 from houseedge.inputs.options import DEFAULT_GAME
 

@@ -2,12 +2,7 @@ from itertools import islice
 from typing import Annotated
 
 import houseedge
-from houseedge.cli.flags import (
-    LogArgument,
-    argument,
-    flag,
-    option,
-)
+from houseedge.cli.flags import LogArgument, argument, flag, option
 from houseedge.cli.outputs import outputs
 from houseedge.cli.running import FAILED_AUDIT
 from houseedge.display.numbers import counted

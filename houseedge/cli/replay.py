@@ -3,11 +3,7 @@ from typing import Annotated, Unpack
 import houseedge
 from games.errors import InputError
 from games.money import whole
-from houseedge.cli.flags import (
-    LogArgument,
-    flag,
-    option,
-)
+from houseedge.cli.flags import LogArgument, flag, option
 from houseedge.cli.running import FAILED_AUDIT
 from houseedge.display.blocks import Notice
 from houseedge.display.terminal import print_blocks, print_json, warn

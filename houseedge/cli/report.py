@@ -2,10 +2,7 @@ import re
 from typing import Annotated
 
 import houseedge
-from houseedge.cli.flags import (
-    LogArgument,
-    Shared,
-)
+from houseedge.cli.flags import LogArgument, Shared
 from houseedge.cli.outputs import outputs
 from houseedge.cli.running import FAILED_AUDIT
 from houseedge.display.terminal import print_blocks, print_json, say

@@ -2,10 +2,7 @@ from typing import Annotated, Unpack
 
 import houseedge
 from games.money import whole
-from houseedge.cli.flags import (
-    GameArgument,
-    flag,
-)
+from houseedge.cli.flags import GameArgument, flag
 from houseedge.cli.outputs import chart_of, finish, outputs
 from houseedge.inputs.options import DEFAULT_GAME, RunOptions
 
