@@ -107,6 +107,7 @@ def test_the_winner_is_measured_again_on_a_fresh_seed():
     assert best.seed != 1
 
 
+@pytest.mark.slow
 def test_luck_is_not_reported_as_skill():
     """Every number is as good as any other, so the leader's lead is all luck."""
     table = {"sessions": 150, "rounds": 1, "engine": "loop", "best": "p_ahead"}

@@ -164,6 +164,7 @@ def test_random_games_and_tables(game, table, objective, data):
     check(game, game.wagers, table, objective, data.draw(st.integers(1, 2)), goal)
 
 
+@pytest.mark.slow
 @settings(max_examples=30, phases=[Phase.generate])
 @given(MACHINES, st.sampled_from(["goal", "mean", "log", wavy]), st.integers(0, 2))
 def test_no_round_limit_is_the_limit_of_many_rounds(game, objective, credit):

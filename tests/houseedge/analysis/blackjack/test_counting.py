@@ -156,6 +156,7 @@ def test_the_best_ramp_beats_every_other():
     assert best_ramp(sums, 9000, 8, None).worth == pytest.approx(any_unit)
 
 
+@pytest.mark.slow
 def test_the_best_ramp_is_confirmed_on_fresh_shoes():
     options = {"bankroll": 10_000, "stake": 10, "rounds": 10_000_000, "seed": 1, "indices": "i18"}
     best = count(spread=12, **options)

@@ -80,6 +80,7 @@ def test_workers_write_parts_that_replay_and_query_as_one_log(cluster, tmp_path)
     assert (replayed["ok"], replayed["mean_net"], replayed["sessions"]) == (True, run.mean_net, 150)
 
 
+@pytest.mark.slow
 def test_a_sweep_and_a_floor_come_out_as_they_do_locally(cluster):
     def both(**where):
         options = {"sessions": 2000, "seed": 1, **where}
