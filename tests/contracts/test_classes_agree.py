@@ -61,6 +61,7 @@ def every_session(source, options):
         return found, [loop.session(number) for number in range(12)]
 
 
+@pytest.mark.slow
 @settings(max_examples=100)
 @given(sources())
 def test_every_engine_and_exact_agree_on_a_generated_class(source):

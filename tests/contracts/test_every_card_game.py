@@ -82,6 +82,7 @@ TABLES = st.fixed_dictionaries(
 )
 
 
+@pytest.mark.slow
 @settings(max_examples=25, phases=[Phase.generate])
 @given(st.sampled_from([*GAMES.values(), "blackjack"]), SHOES, BLACKJACK, TABLES)
 def test_any_play_gives_the_same_sessions_and_the_ledger_balances(name, shoe, more, options):

@@ -36,6 +36,7 @@ def test_a_seed_writes_the_same_log_byte_for_byte(log, printed, tmp_path):
         assert unpacked(tmp_path / "new" / old.relative_to(SAVED)) == unpacked(old)
 
 
+@pytest.mark.slow
 def test_the_main_study_gives_the_same_figures(python):
     done = python("-m", "scenarios.martingale_vs_flat", "--seed", 1, "--json")
     assert_same(json.loads(done.stdout), json.loads((SAVED / "main_study.json").read_text()))

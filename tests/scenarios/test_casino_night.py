@@ -7,6 +7,7 @@ from tests.support.tables import assert_refused
 SCENARIO = "-m", "scenarios.casino_night", "--seed", 1, "--workers", 1
 
 
+@pytest.mark.slow
 def test_the_example_gets_a_count_a_schedule_and_charts(python, tmp_path):
     most = [f"--most={name}=1" for name in ("roulette", "blackjack", "baccarat", "craps")]
     done = python(*SCENARIO, "--sessions", 2, "--lose", 0.9, "--risk", 0.7, *most)

@@ -87,6 +87,7 @@ SCRIPTS = st.lists(
 )
 
 
+@pytest.mark.slow
 @settings(max_examples=30, phases=[Phase.generate])
 @given(SCRIPTS, st.sampled_from(["craps", "european-roulette"]), st.sampled_from([None, 25]))
 def test_any_meddling_at_any_moment_passes_the_audit(tmp_path_factory, script, game, reserve):

@@ -81,7 +81,7 @@ def test_a_log_and_workers_change_no_result(tmp_path):
 
 def test_dask_gives_the_same_results():
     distributed = pytest.importorskip("distributed")
-    options = {"processes": False, "n_workers": 2, "dashboard_address": None}
+    options = {"processes": False, "n_workers": 2, "dashboard_address": "127.0.0.1:0"}
     with distributed.Client(**options) as client:
         spread = simulate_casino(models.busy, sessions=25, seed=2, scheduler=client)
     assert spread.to_dict() == simulate_casino(models.busy, sessions=25, seed=2).to_dict()

@@ -49,6 +49,7 @@ def log(tmp_path_factory):
     return tmp_path_factory.mktemp("logs") / "run.jsonl"
 
 
+@pytest.mark.slow
 @settings(max_examples=80)
 @given(tables())
 def test_any_run_replays_to_its_summary(log, table):
@@ -65,6 +66,7 @@ def test_any_run_replays_to_its_summary(log, table):
     assert float(found.house_net) == pytest.approx(-3 * sum(r.mean_net for r in runs))
 
 
+@pytest.mark.slow
 @settings(max_examples=30, phases=[Phase.generate])
 @given(tables(), st.randoms(use_true_random=False))
 def test_any_damage_to_one_line_is_caught_at_that_line(log, table, chance):

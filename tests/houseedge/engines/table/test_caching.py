@@ -30,6 +30,7 @@ def probe(python, tmp_path):
     return probe
 
 
+@pytest.mark.slow
 def test_a_change_to_another_file_renews_the_kernel(probe, tmp_path):
     before, _ = probe()
     streams = tmp_path / "agents/streams.py"
@@ -39,6 +40,7 @@ def test_a_change_to_another_file_renews_the_kernel(probe, tmp_path):
     assert probe() == (after, True)
 
 
+@pytest.mark.slow
 def test_a_damaged_cache_is_rebuilt(probe, tmp_path):
     def flipped(data):
         return data[:900] + bytes([data[900] ^ 1]) + data[901:]

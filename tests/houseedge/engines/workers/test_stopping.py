@@ -83,6 +83,7 @@ def test_a_floor_that_loses_a_worker_comes_out_the_same_and_replays(tmp_path):
     assert replayed.to_dict() | {"log": None} == expected.to_dict() | {"log": None}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "stalls"),
     [("run.jsonl", [60, 188]), ("run.jsonl.zst", [60]), ("run.jsonl.gz", [188])],
