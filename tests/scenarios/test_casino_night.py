@@ -1,5 +1,7 @@
 import json
 
+import pytest
+
 from houseedge import replay
 from tests.support.floors import SMALL
 from tests.support.tables import assert_refused
