@@ -17,6 +17,10 @@ from houseedge.casino.clock import ModelError
 from houseedge.engines.workers.chunks import Chunk, Done, Job, in_order
 from houseedge.engines.workers.cluster import on_cluster
 
+_IDLE_SECONDS = 300
+"""How long a worker waits for more work. With loky's own 10 seconds, one may leave in the middle
+of a slow run, or just as the next begins, and loky then warns of a memory leak."""
+
 
 def cores() -> int:
     """As many as this process may use, within a container's quota."""
@@ -85,7 +89,9 @@ def _processes(workers: int) -> Iterator[Executor]:
     """loky's workers, unlike `multiprocessing`'s, do not run the user's script again."""
     import loky
 
-    pool = loky.get_reusable_executor(workers, initializer=_start_worker, initargs=_lifeline()[:1])
+    pool = loky.get_reusable_executor(
+        workers, timeout=_IDLE_SECONDS, initializer=_start_worker, initargs=_lifeline()[:1]
+    )
     try:
         yield pool
     except BaseException as error:
