@@ -104,9 +104,7 @@ def _in_parts(
     with Journal(log, header, work.overwrite) as journal:
         try:
             with closing(written):
-                for done, part, format in written:
-                    if format > journal.format:
-                        journal.upgrade()
+                for done, part in written:
                     journal.record(part)
                     listed.add(Path(part.file).name)
                     journal.flush()

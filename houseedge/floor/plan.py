@@ -9,7 +9,6 @@ from operator import itemgetter
 from typing import cast
 
 import attrs
-import msgspec
 
 from agents.rules import Rules
 from agents.strategies import BoldPlay
@@ -230,15 +229,7 @@ class Floor:
             for kind in self.kinds
             for pit, setup in kind.setups.items()
         }
-        header = new_header(seed, self.chip, self.reserve, tables, players)
-        dearest = {pit.name: max(pit.minimums) for pit in self.pits if pit.count}
-        # Format 1 has no word for a visitor who is priced out.
-        prices_out = any(
-            dearest.get(pit, 0) > self.highest_on_arrival(kind, 0)
-            for kind in self.kinds
-            for pit in kind.setups
-        )
-        return msgspec.structs.replace(header, format=2) if prices_out else header
+        return new_header(seed, self.chip, self.reserve, tables, players)
 
 
 def terms_name(kind: str, pit: str) -> str:

@@ -4,12 +4,11 @@ from collections.abc import Mapping
 from fractions import Fraction
 
 from agents.rules import Rules
-from games.card_game import CardGame
 from games.counts import HI_LO, count_system
 from games.description import describe
 from games.game import Game
 from games.slots.machine import SlotMachine
-from houseedge.journal.schema import STREAM_NAME, Header, TableEntry, Terms
+from houseedge.journal.schema import FORMAT, STREAM_NAME, Header, TableEntry, Terms
 
 _RULES = [name for name in Terms.__struct_fields__ if name not in ("strategy", "count")]
 
@@ -37,13 +36,4 @@ def new_header(
     for entry, game in zip(entries, tables.values(), strict=True):
         if isinstance(game, SlotMachine) and bank is not None:
             entry.game["machine"]["top_win"] = str(game.mechanism.top_win())
-    newer = any(isinstance(game, CardGame | SlotMachine) for game in tables.values())
-    return Header(
-        1 if players and not newer else 2,
-        STREAM_NAME,
-        seed,
-        str(chip),
-        bank,
-        entries,
-        dict(players),
-    )
+    return Header(FORMAT, STREAM_NAME, seed, str(chip), bank, entries, dict(players))

@@ -40,7 +40,7 @@ class Parts:
             old.unlink()
         return cls(folder, f".jsonl{packing}", header)
 
-    def write(self, job: Callable[..., Done], first: int, count: int) -> tuple[Done, Part, int]:
+    def write(self, job: Callable[..., Done], first: int, count: int) -> tuple[Done, Part]:
         """Log the chunk that starts at session `first`. A second try replaces the first whole."""
         final = self.folder / f"part-{first:012}{self.suffix}"
         draft = self.folder / f"part-{first:012}-draft-{uuid.uuid4().hex[:8]}{self.suffix}"
@@ -49,7 +49,7 @@ class Parts:
         os.replace(draft, final)
         assert journal.end is not None
         name = f"{self.folder.name}/{final.name}"
-        return done, Part(name, journal.end.events, journal.end.sha256), journal.format
+        return done, Part(name, journal.end.events, journal.end.sha256)
 
     def salvage(self, listed: Collection[str], record: Recorder) -> None:
         """Once a run is stopped, pass on the whole sessions of the parts that it has not listed."""

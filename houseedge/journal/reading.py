@@ -20,7 +20,6 @@ from houseedge.journal.lines import Block, blocks, refuse_deep
 from houseedge.journal.schema import (
     FORMAT,
     MAX_BLANK_BYTES,
-    SINCE_FORMAT_2,
     End,
     Fault,
     Header,
@@ -52,15 +51,10 @@ EVENTS: dict[type[events.Event], Any] = {
 }
 """Every kind of event, and the subclass of it that reading yields."""
 
-_ANY_EVENT: dict[int, Any] = {
-    1: reduce(or_, (numbered for kind, numbered in EVENTS.items() if kind not in SINCE_FORMAT_2)),
-    2: reduce(or_, EVENTS.values()),
-}
+_ANY_EVENT: Any = reduce(or_, EVENTS.values())
 _FRAMING: Any = _numbered(Part) | _numbered(Upgrade) | _numbered(End)
-_DECODE_EVENTS = {n: msgspec.json.Decoder(kinds).decode_lines for n, kinds in _ANY_EVENT.items()}
-_DECODE_RECORD = {
-    n: msgspec.json.Decoder(kinds | _FRAMING).decode for n, kinds in _ANY_EVENT.items()
-}
+_decode_events = msgspec.json.Decoder(_ANY_EVENT).decode_lines
+_decode_record = msgspec.json.Decoder(_ANY_EVENT | _FRAMING).decode
 _OURS = re.compile(rb'\s*\{(\s*"seq"\s*:\s*\d+\s*,\s*"event"|.*"event"\s*:\s*"header")')
 _FORMAT = re.compile(rb'"format"\s*:\s*(\d{1,9})\b')
 _BLANK_BYTES_A_LINE = 100
@@ -99,7 +93,6 @@ class Log:
         if main is not None and text not in (main.header_text, _in_format_1(main.header_text)):
             raise Fault(line, f"expected the same header as in {main.path}", path)
         self.header: Header = main.header if main else self._read_header(line, text, rest)
-        self._format = FORMAT if self.header.format == FORMAT else 1
         self._screen = Screen(self.header.chip)
 
     def _first_line(self, source: Iterator[Block]) -> tuple[int, bytes, bytes]:
@@ -164,7 +157,7 @@ class Log:
         if block.count(b'}\n{"seq":') != count - 1:
             return None
         try:
-            found = _DECODE_EVENTS[self._format](block)
+            found = _decode_events(block)
         except _UNREADABLE:
             return None
         if [event.seq for event in found] != list(range(self._seq, self._seq + count)):
@@ -189,16 +182,14 @@ class Log:
                 continue
             self._seq += 1
             self._checksum.update(text + b"\n")
-            if isinstance(record, Upgrade):
-                self._format = record.format
-            elif isinstance(record, Part):
+            if isinstance(record, Part):
                 yield from self._part(line, record)
-            else:
+            elif not isinstance(record, Upgrade):
                 yield Batch(self.path, line, [record], text + b"\n")
 
     def _record(self, line: int, text: bytes, ended: bool) -> Any:
         try:
-            record = _DECODE_RECORD[self._format](text)
+            record = _decode_record(text)
         except _UNREADABLE as error:
             refuse_deep(text, line)
             if not ended and not isinstance(error, msgspec.ValidationError):
@@ -254,8 +245,8 @@ def open_log(path: FilePath, main: Log | None = None) -> Iterator[Log]:
 
 
 def _in_format_1(header: bytes) -> bytes:
-    """A part is in format 1 unless its own events need more."""
-    return _FORMAT.sub(b'"format":1', header, count=1)
+    """A log in format 2 could have parts in format 1."""
+    return header.replace(b'"format":2', b'"format":1', 1)
 
 
 def _blocks_of(path: Path) -> Generator[Block, None, None]:

@@ -5,26 +5,11 @@ from typing import Any, Literal
 
 import msgspec
 
-from agents import events
 from agents.events import Terms as Terms
 from games.errors import InputError
 
-FORMAT = 2
-"""The newest. A log is in format 1 unless it needs one of these events, or lists no players."""
-SINCE_FORMAT_2 = frozenset(
-    {
-        events.Transfer,
-        events.Note,
-        events.CreditChange,
-        events.LimitsChange,
-        events.Move,
-        events.ChosenRolls,
-        events.NewTerms,
-        events.Shuffle,
-        events.CardDealt,
-        events.Action,
-    }
-)
+FORMAT = 3
+"""The one that is written. Logs of every earlier format are read too."""
 STREAM_NAME = "splitmix64-keyed"
 MAX_LINE_BYTES = 16_000_000
 MAX_BLANK_BYTES = 1_000_000
@@ -67,7 +52,7 @@ class Part(msgspec.Struct, frozen=True, tag_field="event", tag="part"):
 
 
 class Upgrade(msgspec.Struct, frozen=True, tag_field="event", tag="upgrade"):
-    """In a stream, whose header cannot be written again: the lines that follow need this format."""
+    """Only read: a stream in format 1 had this line before its first event of format 2."""
 
     format: Literal[2]
 

@@ -4,10 +4,8 @@ import gzip
 import hashlib
 import io
 import os
-import shutil
 import signal
 import threading
-import uuid
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -20,16 +18,7 @@ from games.errors import InputError
 from houseedge.files.paths import expanded
 from houseedge.files.writing import create, write_all
 from houseedge.inputs.options import LogTarget
-from houseedge.journal.schema import (
-    FORMAT,
-    MAX_LINE_BYTES,
-    SINCE_FORMAT_2,
-    End,
-    Header,
-    Status,
-    TooLong,
-    Upgrade,
-)
+from houseedge.journal.schema import MAX_LINE_BYTES, End, Header, Status, TooLong
 from houseedge.journal.screening import refuse_giant
 
 _BATCH = 2048
@@ -55,62 +44,26 @@ class Journal:
                 f"{fault.what} for a log; use fewer tables, outcomes or wagers, or run without one"
             ) from None
         self.end: End | None = None
-        self.format = header.format
         self._path = expanded(log) if isinstance(log, str | os.PathLike) else None
         self._name = log if self._path else "the log's stream"
         self._file: Any = create(self._path, overwrite) if self._path else _Borrowed(log)
         self._pack = _packer(self._path) if self._path else bytes
         self._lines, self._waiting = 0, [_encode(header)]
-        # The header may yet be replaced by the newer one, so both checksums are kept.
-        self._newer_header = _numbered([_encode(msgspec.structs.replace(header, format=FORMAT))], 0)
-        self._checksums = [hashlib.sha256()]
-        self._header_size = self._write_waiting()
-        self._checksums.append(hashlib.sha256(self._newer_header))
+        self._checksum = hashlib.sha256()
+        self.flush()
 
     def record(self, event: msgspec.Struct) -> None:
-        if type(event) in SINCE_FORMAT_2 and self.format < FORMAT:
-            self.upgrade()
         self._waiting.append(_encode(event))
         if len(self._waiting) >= _BATCH:
             self.flush()
 
-    def upgrade(self) -> None:
-        """Go over to the newest format: in the header of a file, or by a line in a stream."""
-        if self.format == FORMAT:
-            return
-        self.format = FORMAT
-        if self._path is None or not self._path.is_file():
-            self.record(Upgrade(2))
-            return
-        path = self._path.resolve()
-        draft = path.with_name(f"{path.name}.{uuid.uuid4().hex[:8]}.draft")
-        with _uninterrupted(), self._explained():
-            try:
-                with path.open("rb") as old, draft.open("xb") as new:
-                    old.seek(self._header_size)
-                    new.write(self._pack(self._newer_header))
-                    shutil.copyfileobj(old, new)
-                self._file.close()
-                shutil.copymode(path, draft)
-                os.replace(draft, path)
-            finally:
-                draft.unlink(missing_ok=True)
-            self._file = path.open("ab", buffering=0)
-            del self._checksums[0]
-
     def flush(self) -> None:
-        self._write_waiting()
-
-    def _write_waiting(self) -> int:
         with _uninterrupted(), self._explained():
             batch = _numbered(self._waiting, self._lines)
             self._lines += len(self._waiting)
             self._waiting.clear()
-            for checksum in self._checksums:
-                checksum.update(batch)
-            packed = self._pack(batch) if batch else b""
-            write_all(self._file, packed)
-        return len(packed)
+            self._checksum.update(batch)
+            write_all(self._file, self._pack(batch) if batch else b"")
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
@@ -130,7 +83,7 @@ class Journal:
             return
         with _uninterrupted(), self._file:
             self.flush()
-            self.end = End(status, self._lines - 1, self._checksums[0].hexdigest())
+            self.end = End(status, self._lines - 1, self._checksum.hexdigest())
             self.record(self.end)
             self.flush()
 

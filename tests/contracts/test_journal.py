@@ -25,7 +25,7 @@ def lines(tmp_path):
 
 def test_an_applications_log_level_does_not_empty_the_journal(lines):
     header, *events, _ = map(json.loads, lines)
-    assert (header["format"], header["seed"], header["stream"]) == (1, 5, "splitmix64-keyed")
+    assert (header["format"], header["seed"], header["stream"]) == (3, 5, "splitmix64-keyed")
     assert header["players"]["martingale"]["table_max"] == 400
     assert {"arrival", "bet", "roll", "settlement", "balance", "departure"} <= {
         event["event"] for event in events

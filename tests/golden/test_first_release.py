@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.golden import assert_same, json_runner, unpacked
+from tests.support.golden import assert_same, json_runner, records
 
 SAVED = Path(__file__).with_name("release-1")
 LOGS = json.loads((SAVED / "logs.json").read_text())
@@ -30,10 +30,10 @@ def test_a_command_gives_the_same_figures(saved, printed):
 
 
 @pytest.mark.parametrize("log", LOGS)
-def test_a_seed_writes_the_same_log_byte_for_byte(log, printed, tmp_path):
+def test_a_seed_writes_the_same_events(log, printed, tmp_path):
     printed(f"{LOGS[log]} --log new/{log}")
     for old in [SAVED / log, *SAVED.glob(f"{log}.parts/*")]:
-        assert unpacked(tmp_path / "new" / old.relative_to(SAVED)) == unpacked(old)
+        assert_same([*records(tmp_path / "new" / old.relative_to(SAVED))], [*records(old)])
 
 
 @pytest.mark.slow

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.golden import assert_same, json_runner, unpacked
+from tests.support.golden import assert_same, json_runner, records
 
 SAVED = Path(__file__).with_name("release-2")
 LOGS = json.loads((SAVED / "logs.json").read_text())
@@ -21,13 +21,6 @@ FIGURES = [json.loads(line) for line in (SAVED / "figures.jsonl").read_text().sp
 @pytest.fixture
 def printed(cli, tmp_path):
     return json_runner(cli, SAVED, tmp_path)
-
-
-def records(log):
-    """Less the reasons that are worded for people, and the checksums that cover them."""
-    for record in map(json.loads, unpacked(log).splitlines()):
-        worded = record["event"] in ("adjustment", "refusal")
-        yield {k: v for k, v in record.items() if k != "sha256" and not (worded and k == "reason")}
 
 
 @pytest.mark.parametrize("saved", FIGURES, ids=lambda saved: saved["command"][:60])

@@ -4,6 +4,7 @@ import gzip
 import json
 import shlex
 import shutil
+from fractions import Fraction
 
 import pytest
 import zstandard
@@ -38,3 +39,14 @@ def unpacked(path):
     opener = {".gz": gzip.open, ".zst": zstandard.open}.get(path.suffix, open)
     with opener(path, "rb") as file:
         return file.read()
+
+
+def records(log):
+    """A log's lines, less its format, its checksums and the reasons that are worded for people."""
+    for record in map(json.loads, unpacked(log).splitlines()):
+        record.pop("format", None)
+        record.pop("sha256", None)
+        if record["event"] in ("adjustment", "refusal"):
+            del record["reason"]
+            record["asked"] = round(Fraction(record["asked"]), 6)  # as earlier formats had it
+        yield record

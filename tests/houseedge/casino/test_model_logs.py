@@ -1,4 +1,4 @@
-"""Format 2: whatever a model does is logged, replays to the same figures, and cannot be altered."""
+"""Whatever a model does is logged, replays to the same figures, and cannot be altered."""
 
 import io
 import json
@@ -59,7 +59,7 @@ def assert_replays(runs, log):
 @pytest.mark.parametrize("model", models.ALL)
 def test_a_models_log_replays_to_its_results(tmp_path, model):
     runs = simulate_casino(model, sessions=6, seed=1, log=(log := tmp_path / "a.jsonl"))
-    assert assert_replays(runs, log).header.format == 2
+    assert_replays(runs, log)
     assert "Audit passed" in write_report(log, tmp_path / "a.html").read_text("utf-8")
 
 
@@ -117,7 +117,6 @@ def test_a_changed_transfer_is_caught(tmp_path):
     logs.assert_bad_line(logs.forge(log, records[:at] + records[at + 1 :]), at + 1)
     logs.assert_bad_line(logs.forge(log, logs.altered(records, at, amount=10**9)), at + 1)
     assert not replay(logs.write(log, logs.altered(records, at, reason="bribe"))).ok
-    assert not replay(logs.forge(log, logs.altered(records, 0, format=1))).ok
 
 
 def test_the_audit_catches_a_croupier_who_pays_wrongly(tmp_path):
@@ -144,11 +143,10 @@ def test_chosen_rolls_are_not_held_to_the_seed_and_the_replay_says_so(tmp_path):
 
 @pytest.mark.parametrize("name", ["a.jsonl", "a.jsonl.gz", "a.jsonl.zst"])
 @pytest.mark.parametrize("workers", [1, 2])
-def test_a_note_makes_a_log_format_2_and_stays_text(cli, tmp_path, name, workers):
+def test_a_note_in_a_log_stays_text(cli, tmp_path, name, workers):
     log = tmp_path / name
     simulate("coin", Chatty(), sessions=3, rounds=2, seed=1, log=log, workers=workers)
-    found = replay(log)
-    assert (found.ok, found.header.format) == (True, 2)
+    assert replay(log).ok
     [(text, fields), *_] = query(log, "SELECT text, fields FROM notes ORDER BY seq").rows
     assert (text, json.loads(fields)) == (NASTY, {"round": 1, "session": NASTY})
     for shown in (cli("replay", name, "--session", 0), cli("query", name, "FROM notes")):

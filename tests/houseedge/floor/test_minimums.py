@@ -48,8 +48,7 @@ def test_who_is_priced_out(player, bank, lost, tmp_path):
     run = simulate_floor(description, sessions=2, seed=1, log=tmp_path / "a.jsonl")
     assert run.p_priced_out == run.p_lost == lost
     assert any("every one is priced out" in text for text in run.warnings) == lost
-    audit = replay(tmp_path / "a.jsonl")
-    assert (audit.ok, audit.header.format) == (True, 1 + lost)
+    assert replay(tmp_path / "a.jsonl").ok
 
 
 def test_a_higher_minimum_prices_out_its_share_of_a_range():

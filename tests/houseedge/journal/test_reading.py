@@ -145,7 +145,7 @@ def test_a_packed_line_is_refused_without_unpacking_it_all(log):
         (b"\x89PNG\r\n\x1a\n\0\0", "not a houseedge log"),
         (b"[" * 100_000, "not a houseedge log"),
         (b"1" * (MAX_LINE_BYTES + 1), "longer than"),
-        (b'{"seq":0,"event":"header","format":3,"new":1}\n', "upgrade"),
+        (b'{"seq":0,"event":"header","format":4,"new":1}\n', "upgrade"),
     ],
     ids=["empty", "csv", "json", "png", "deep", "long", "newer"],
 )

@@ -311,7 +311,7 @@ def test_a_seeded_baccarat_log_cannot_leave_its_cards_out(log):
 def test_cards_at_a_wheel_are_refused(log):
     card = (records := dealt(log, "T T T 9", Scripted()))[find(records, "card")]
     simulate("coin", sessions=1, rounds=1, seed=1, log=log, overwrite=True)
-    records = altered(logs.read(log), 0, format=2)
+    records = logs.read(log)
     assert_bad_line(forge(log, [*records[:4], card, *records[4:]]), 5, "no cards here")
 
 

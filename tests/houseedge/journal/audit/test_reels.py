@@ -45,7 +45,7 @@ def test_the_audit_agrees_with_random_machines(seed, tmp_path):
 
 def test_the_log_holds_the_strips_and_the_stops(records, tmp_path):
     game = records[0]["tables"][0]["game"]
-    assert (records[0]["format"], game["states"]) == (2, None)
+    assert (records[0]["format"], game["states"]) == (3, None)
     assert game["machine"]["strips"][1] == ["B", "A", "S", "C", "W"]
     spins = records[with_free_spins(records)]["outcome"].split(" ")
     assert len(spins) % 4 == 1
