@@ -7,6 +7,7 @@ from fractions import Fraction
 from pathlib import Path
 from typing import cast
 
+from agents.origins import is_our_file
 from agents.strategy import Bet, Leave, Strategy, TakeDown, View
 from games.cards import Value
 from games.errors import HouseEdgeError, InputError, quote
@@ -19,10 +20,6 @@ Asked = tuple[str, Amount | float | None]
 
 Order = tuple[list[Asked], bool]
 """What a strategy asked for this round, and whether it then leaves."""
-
-OURS = ("games", "agents", "houseedge")
-"""The packages that hold no code of a user's."""
-_OUR_FOLDERS = [Path(__file__).parents[1] / name for name in OURS]
 
 
 class StrategyError(HouseEdgeError):
@@ -90,7 +87,7 @@ def blame(strategy: Strategy, error: Exception, session: int, round: int) -> Str
 
 
 def _is_ours(file: Path) -> bool:
-    return file.parent.name == "simpy" or any(map(file.is_relative_to, _OUR_FOLDERS))
+    return file.parent.name == "simpy" or is_our_file(file)
 
 
 def explain(error: BaseException) -> str:

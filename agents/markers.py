@@ -14,7 +14,7 @@ from numbers import Number
 from types import CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
 
-from agents.asking import OURS
+from agents.origins import is_ours, package_name
 from agents.strategy import Strategy
 
 CachedFunction: Any = type(functools.cache(len))
@@ -62,7 +62,7 @@ class _Reach:
         self._names: set[str] = set()
         self._spaces: list[dict[str, Any]] = []
         parts = list(parts)
-        self._homes = {base.__module__.partition(".")[0] for p in parts for base in type(p).__mro__}
+        self._homes = {package_name(base.__module__) for p in parts for base in type(p).__mro__}
         waiting: list[Any] = [type(part) for part in parts]
         for held in gc.get_referents(*parts):
             if type(held) is FunctionType:  # its closure may be the strategy's own memory
@@ -79,10 +79,10 @@ class _Reach:
                 waiting = [each for each in named if id(each) not in self.seen]
 
     def _is_foreign(self, module: str) -> bool:
-        package = module.partition(".")[0]
+        package = package_name(module)
         installed = "-packages" in str(getattr(sys.modules.get(package), "__file__", ""))
         standard = package in sys.stdlib_module_names and package != "__main__"
-        return package in OURS or standard or (installed and package not in self._homes)
+        return is_ours(module) or standard or (installed and package not in self._homes)
 
     def _inside(self, thing: Any) -> list[Any]:
         if isinstance(thing, FunctionType):

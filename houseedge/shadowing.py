@@ -4,16 +4,30 @@ import sys
 from importlib.util import find_spec
 from pathlib import Path
 
-_LANDMARKS = {"games": "settlement.py", "agents": "croupier.py"}
+_ROOT = Path(__file__).parents[1]
+
+
+def _obstacle(package: str) -> Path | None:
+    """The file or folder that Python would import in place of a module of ours."""
+    if (spec := find_spec(package)) is None:
+        return None
+    ours = (_ROOT / package).resolve()
+    folders = [Path(each).resolve() for each in spec.submodule_search_locations or ()]
+    if ours not in folders:
+        return Path(spec.origin) if spec.origin else None
+    # The folders of a namespace package are searched in turn, so a user's may come first.
+    names = {path.stem for path in ours.iterdir() if path.name != "__pycache__"}
+    for folder in folders[: folders.index(ours)]:
+        for name in sorted(names):
+            for found in (folder / f"{name}.py", folder / name / "__init__.py"):
+                if found.exists():
+                    return found
+    return None
 
 
 def refuse_if_shadowed() -> None:
-    for package, landmark in _LANDMARKS.items():
-        spec = find_spec(package)
-        if spec is None or spec.origin is None:
-            continue
-        found = Path(spec.origin)
-        if found.name == "__init__.py" and found.with_name(landmark).exists():
+    for package in ("games", "agents"):
+        if (found := _obstacle(package)) is None:
             continue
         message = (
             f"{found} hides houseedge's own {package!r} package; rename it, "

@@ -13,9 +13,9 @@ import msgspec
 import numpy as np
 
 from agents import events
-from agents.asking import OURS
 from agents.copying import copy_strategy
 from agents.events import Recorder
+from agents.origins import is_ours
 from agents.player import Player, Seat, visit_of
 from agents.rules import Rules
 from agents.shoe import StackedShoe
@@ -191,7 +191,7 @@ class Model:
 
     def _load(self, game: GameLike, rule: Mapping[str, Any] | None) -> Game:
         """Building a game takes longer than playing a session of it."""
-        if isinstance(game, Game) and type(game).__module__.partition(".")[0] not in OURS:
+        if isinstance(game, Game) and not is_ours(type(game).__module__):
             return load_game(game, rule)  # a user's own may have changed since the last session
         key: Hashable = id(game), repr(rule)
         if isinstance(game, str | os.PathLike):

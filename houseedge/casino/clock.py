@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, Any
 
 import simpy
 
-from agents.asking import OURS
 from agents.markers import codes_in
+from agents.origins import package_name
 from games.errors import InputError
 from games.game import Game
 from games.money import exact, show
@@ -154,8 +154,8 @@ def _is_dead_end(thing: object) -> bool:
 
 def _is_plumbing(module: str | None) -> bool:
     """Whether code is sure not to act for a model, unless it is handed one of the model's own."""
-    package = str(module).partition(".")[0]
-    return package in (*OURS, "simpy", "numpy") or package in sys.stdlib_module_names
+    package = package_name(str(module))
+    return package in ("houseedge", "simpy", "numpy") or package in sys.stdlib_module_names
 
 
 def _looked_up(names: set[str], scope: Mapping[str, object]) -> list[object]:

@@ -4,14 +4,15 @@ import hashlib
 from functools import cache
 from pathlib import Path
 
-ROOT = Path(__file__).parents[2]
+from agents.origins import ROOT, is_our_file
 
 
 @cache
 def source_digest(patterns: tuple[str, ...]) -> str:
     """A hash of the files that match, which is the same for any system's line endings."""
     digest = hashlib.sha256()
-    for path in sorted((p for each in patterns for p in ROOT.glob(each)), key=Path.as_posix):
+    found = (path for pattern in patterns for path in ROOT.glob(pattern))
+    for path in sorted(filter(is_our_file, found), key=Path.as_posix):
         digest.update(path.read_bytes().replace(b"\r\n", b"\n"))
     return digest.hexdigest()
 

@@ -6,7 +6,8 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from agents.asking import OURS, explain
+from agents.asking import explain
+from agents.origins import is_ours
 from games.catalog import BUILT_IN
 from games.checking import check_game
 from games.errors import HouseEdgeError, InputError, quote, suggest
@@ -61,7 +62,7 @@ def _checked(game: Game) -> Game:
     """A user's own game is tried out, and copied: chances are remembered for each game object,
     and the user may change this one between runs."""
     kind = type(game)
-    if kind.__module__.partition(".")[0] in OURS:
+    if is_ours(kind.__module__):
         return game
     if kind.__hash__ is None:  # as a plain @dataclass leaves it
         kind.__hash__ = object.__hash__

@@ -20,10 +20,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from agents.asking import OURS
 from agents.bank import Bank
 from agents.croupier import Croupier
 from agents.markers import CachedFunction, codes_in
+from agents.origins import is_library, package_name
 from agents.player import Player
 from agents.strategy import Strategy
 from houseedge.casino.casino import Casino, SharedRandom
@@ -48,7 +48,6 @@ from houseedge.engines.purity.objects import attributes, is_value
 from houseedge.engines.purity.obstacles import Obstacle
 from houseedge.engines.purity.sets import SetUses
 from houseedge.engines.purity.watch import Watch
-from houseedge.inputs.origins import is_library
 
 _BACK_DOORS = frozenset(
     "__globals__ __builtins__ __subclasses__ __closure__ __getstate__ __reduce__ __reduce_ex__ "
@@ -204,7 +203,7 @@ class Inspection:
     def _look_at_cache(self, function: Any, name: str) -> None:
         self.watch.share(function)
         self._add(function.__wrapped__, name)
-        if package_of(function.__wrapped__) not in OURS:
+        if package_of(function.__wrapped__) != "houseedge":
             self.watch.caches.append(cache := Cache(function, self._follow))
             for result in entries(function).values():
                 self._add(result, cache.result_name)
@@ -241,7 +240,7 @@ class Inspection:
         owner = getattr(thing, "__self__", None)
         if owner is not None and not isinstance(owner, types.ModuleType | type):
             self._add(owner, name)
-        elif package in OURS:
+        elif package == "houseedge":
             return
         elif package in PURE_MODULES or isinstance(thing, np.ufunc):
             self.built_ins.add(thing.__name__)
@@ -302,7 +301,7 @@ class Inspection:
             self.obstacles.append(Obstacle.CHANGES_SHARED(name=f"the closure's {name!r}"))
         if operation == "IMPORT_NAME":
             self.packages.add(name.partition(".")[0])
-            if name.partition(".")[0] not in (*PURE_MODULES, *OURS) or is_random(name):
+            if package_name(name) not in (*PURE_MODULES, "houseedge") or is_random(name):
                 self._refuse(Obstacle.IMPORTS, name)
             elif name in sys.modules:
                 self._add(sys.modules[name], name)
@@ -320,7 +319,7 @@ class Inspection:
             for name in self.names & impure:
                 if hasattr(module, name):
                     self._refuse(Obstacle.USES, f"{module.__name__}.{name}")
-        elif package in OURS:
+        elif package == "houseedge":
             return
         elif is_library(package):
             read = ".".join([module.__name__, *self.names & {"urandom", "getrandom"}])

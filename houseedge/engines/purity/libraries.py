@@ -6,9 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from agents.asking import OURS
+from agents.origins import is_library, package_name
 from houseedge.engines.purity.objects import hides_state
-from houseedge.inputs.origins import is_library
 
 PURE_MODULES = frozenset(
     "abc attr attrs bisect builtins cmath collections copy dataclasses decimal enum fractions "
@@ -34,7 +33,7 @@ def package_of(thing: Any) -> str:
         name = thing.__globals__.get("__name__")
     elif isinstance(thing, type) and name in ("abc", "types"):
         name = name if getattr(sys.modules[name], thing.__name__, None) is thing else None
-    return str(name or "").partition(".")[0]
+    return package_name(str(name or ""))
 
 
 def is_random(origin: str) -> bool:
@@ -44,7 +43,7 @@ def is_random(origin: str) -> bool:
 
 def is_understood(kind: type) -> bool:
     """Whether an object of this type holds nothing but its attributes."""
-    if kind in (object, types.SimpleNamespace) or package_of(kind) in (*OURS, "typing"):
+    if kind in (object, types.SimpleNamespace) or package_of(kind) in ("houseedge", "typing"):
         return True
     return not (hides_state(kind) or is_library(package_of(kind)))
 

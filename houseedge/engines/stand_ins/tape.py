@@ -7,9 +7,8 @@ from enum import IntEnum, auto
 from types import FrameType
 from typing import Any, NamedTuple, cast
 
-from agents.asking import OURS
+from agents.origins import is_library, is_ours, package_name
 from houseedge.engines.purity.expressions import Place
-from houseedge.inputs.origins import is_library
 
 
 class Op(IntEnum):
@@ -169,7 +168,7 @@ def _users_frame() -> FrameType | None:
     """The innermost call of a strategy's own code, past ours and any library's."""
     frame = inspect.currentframe()
     while frame and (module := str(frame.f_globals.get("__name__"))) != _TRACER:
-        if (package := module.partition(".")[0]) not in OURS and not is_library(package):
+        if not is_ours(module) and not is_library(package_name(module)):
             return frame
         frame = frame.f_back
     return None

@@ -14,14 +14,13 @@ import cloudpickle
 import numpy as np
 
 from agents.array_views import owner_of, place_in, view_of
-from agents.asking import OURS
 from agents.markers import CachedFunction, can_be_marker
+from agents.origins import is_library, is_users, package_name
 from agents.strategy import Strategy
 from games.errors import InputError
 from houseedge.engines.purity.caches import entries, is_plain
 from houseedge.engines.workers.chunks import Job
 from houseedge.engines.workers.settings import Settings
-from houseedge.inputs.origins import is_library, is_users
 
 _jobs: dict[str, Job[Any]] = {}
 
@@ -87,9 +86,9 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
 
 def _is_installed(thing: Any) -> bool:
     """Whether a worker can import this class or function."""
-    package = str(thing.__module__).partition(".")[0]
+    package = package_name(str(thing.__module__))
     with suppress(AttributeError, ImportError, ValueError):
-        if package in OURS or is_library(package):
+        if package == "houseedge" or is_library(package):
             return pkgutil.resolve_name(f"{thing.__module__}:{thing.__qualname__}") is thing
     return False
 

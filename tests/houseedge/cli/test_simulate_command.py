@@ -106,7 +106,7 @@ def test_ctrl_c_stops_cleanly_and_closes_the_log(tmp_path):
     assert (lines[-1]["status"], lines[-1]["events"]) == ("interrupted", len(lines) - 2)
 
 
-@pytest.mark.parametrize("file", ["games.py", "agents/__init__.py"])
+@pytest.mark.parametrize("file", ["games.py", "agents/__init__.py", "agents/player.py"])
 def test_a_users_own_games_or_agents_is_named(python, tmp_path, file):
     (tmp_path / file).parent.mkdir(exist_ok=True)
     (tmp_path / file).write_text("")
