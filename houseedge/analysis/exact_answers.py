@@ -15,14 +15,13 @@ from games.slots.machine import SlotMachine
 from houseedge.display.charts import BLUE, Axes, axes_or_new
 from houseedge.display.plots import draw_distribution
 from houseedge.engines.checks import StrategyChecks
-from houseedge.engines.exact.checking import check_table
-from houseedge.engines.exact.distribution import StateDistribution
 from houseedge.engines.exact.figures import exact_summary
 from houseedge.engines.exact.forward import step_forward
+from houseedge.engines.exact.rows import check_table
 from houseedge.engines.exact.solution import BUDGET, Solution
-from houseedge.engines.exact.stepping import Stepper
+from houseedge.engines.exact.stepping import StateDistribution, Stepper
 from houseedge.engines.purity.obstacles import Obstacle, Untabulable
-from houseedge.engines.tabulator.guesses import Guesses
+from houseedge.engines.tabulator.assumptions import Assumptions
 from houseedge.files.paths import FilePath
 from houseedge.files.tabular import DataFrame, csv_bytes, data_frame
 from houseedge.files.writing import save
@@ -155,28 +154,28 @@ def work_out(setup: Setup, budget: int | None = None) -> Exact:
 
 def _without_tallies(setup: Setup, budget: int, strict: bool = False) -> Solution:
     """If the class then plays otherwise than the table, a tally may be raising an error."""
-    guesses = Guesses(setup, strict)
+    assumptions = Assumptions(setup, strict)
     try:
-        return guesses.settled(lambda: _solve(guesses, budget))
+        return assumptions.settled(lambda: _solve(assumptions, budget))
     except Untabulable as error:
         if (
             strict
-            or not guesses.has_tallies
+            or not assumptions.has_tallies
             or error.obstacle.kind is not Obstacle.PLAYS_DIFFERENTLY
         ):
             raise
     return _without_tallies(setup, budget, strict=True)
 
 
-def _solve(guesses: Guesses, budget: int) -> Solution:
-    stepper, solution = Stepper(guesses), None
-    if guesses.setup.rules.rounds is None:
+def _solve(assumptions: Assumptions, budget: int) -> Solution:
+    stepper, solution = Stepper(assumptions), None
+    if assumptions.setup.rules.rounds is None:
         from houseedge.engines.exact.chain import solve_chain  # loads SciPy
 
         solution = solve_chain(stepper, budget)
         if solution is None and not stepper.rows.reads_round:
             # The chain spent its rows without regard to how likely they were.
-            stepper = Stepper(guesses)
+            stepper = Stepper(assumptions)
     solution = solution or step_forward(stepper, budget)
     check_table(stepper.rows.table)
     return solution

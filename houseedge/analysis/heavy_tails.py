@@ -17,7 +17,7 @@ from houseedge.analysis.machine_odds import combinations
 from houseedge.display.blocks import Message
 from houseedge.engines.exact.estimating import Estimate, estimates
 from houseedge.engines.purity.obstacles import Untabulable
-from houseedge.engines.tabulator.guesses import Guesses
+from houseedge.engines.tabulator.assumptions import Assumptions
 from houseedge.engines.tabulator.tabulating import FAULT, Tabulator
 from houseedge.inputs.setups import Setup
 from houseedge.stats.caveats import Caveat, Caveats, Sign
@@ -140,8 +140,8 @@ def _unseen_stake(setup: Setup, tally: Tally) -> Message[Sign] | None:
     if has_spots(setup.game) and not shuffles_every_round(setup.game):
         return None
     try:
-        guesses = Guesses(setup, strict=False)
-        return guesses.settled(lambda: _stake_past(large, Tabulator(guesses)))
+        assumptions = Assumptions(setup, strict=False)
+        return assumptions.settled(lambda: _stake_past(large, Tabulator(assumptions)))
     except (Untabulable, TooManyDeals):
         return None
 

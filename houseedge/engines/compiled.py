@@ -9,11 +9,11 @@ from agents.strategies.wrapper import within
 from agents.strategy import Strategy
 from games.blackjack.game import Blackjack
 from games.slots.machine import SlotMachine
+from houseedge.engines.proxies.tape import Revised
 from houseedge.engines.purity.obstacles import Obstacle, Untabulable
-from houseedge.engines.stand_ins.tape import Revised
-from houseedge.engines.tabulator.blame import too_many_states
+from houseedge.engines.tabulator.assumptions import Assumptions
 from houseedge.engines.tabulator.budget import Budget
-from houseedge.engines.tabulator.guesses import Guesses
+from houseedge.engines.tabulator.diagnosis import too_many_states
 from houseedge.engines.tabulator.machines import MachineTabulator
 from houseedge.engines.tabulator.tabulating import Tabulator
 from houseedge.engines.tabulator.tracing import Tracer
@@ -50,7 +50,7 @@ class Compiled:
     def __init__(
         self, setup: Setup, seed: int, sessions: int, forced: bool, measure: tuple[str, ...]
     ) -> None:
-        self._guesses, self._seed, self._measure = Guesses(setup), seed, measure
+        self._assumptions, self._seed, self._measure = Assumptions(setup), seed, measure
         self._budget = budget = Budget(sessions, setup.rules.rounds, forced)
         if _is_a_table(setup.strategy) and not forced:
             budget = budget.part(_SHARE_FOR_A_POLICY)
@@ -101,8 +101,8 @@ class Compiled:
         kind, was_tracing = problem.obstacle.kind, self._ways.pop(0) == self._traces
         if was_tracing:
             # Plain rows may yet do, with the whole budget, if only the stand-ins were at fault.
-            only_stand_ins = kind in (Obstacle.NEEDS_REAL_VALUES, Obstacle.KEEPS)
-            if not only_stand_ins and not self._budget.forced:
+            only_proxies = kind in (Obstacle.NEEDS_REAL_VALUES, Obstacle.KEEPS)
+            if not only_proxies and not self._budget.forced:
                 self._ways = []
             self._no_traces = f"cannot be traced, as it {problem.obstacle}"
         elif kind not in _WORTH_TRACING:
@@ -114,33 +114,33 @@ class Compiled:
         self._first_obstacle = problem
 
     def _obstacle_to_traces(self) -> str | None:
-        if isinstance(self._guesses.setup.game, SlotMachine):
+        if isinstance(self._assumptions.setup.game, SlotMachine):
             return "is not traced at a slot machine"
-        if isinstance(self._guesses.setup.game, Blackjack):
+        if isinstance(self._assumptions.setup.game, Blackjack):
             return "is not traced at blackjack"
-        if _is_a_table(self._guesses.setup.strategy):
+        if _is_a_table(self._assumptions.setup.strategy):
             return "is itself a table, which tracing would not shorten"
-        if self._guesses.detects:
-            return f"cannot be traced, as it uses {self._guesses.detects}"
+        if self._assumptions.detects:
+            return f"cannot be traced, as it uses {self._assumptions.detects}"
         return "is not traced in so short a run" if self._budget.is_short else None
 
     def _rows(self, budget: Budget) -> "KernelEngine":
-        if isinstance(self._guesses.setup.game, SlotMachine):
-            rows = MachineTabulator(self._guesses)
+        if isinstance(self._assumptions.setup.game, SlotMachine):
+            rows = MachineTabulator(self._assumptions)
             from houseedge.engines.table.machines import MachineEngine
 
             return MachineEngine(rows, self._seed, budget)
-        if isinstance(self._guesses.setup.game, Blackjack):
+        if isinstance(self._assumptions.setup.game, Blackjack):
             from houseedge.engines.table.blackjack.engine import BlackjackEngine
 
-            return BlackjackEngine(self._guesses, self._seed, budget)
-        table = Tabulator(self._guesses)
+            return BlackjackEngine(self._assumptions, self._seed, budget)
+        table = Tabulator(self._assumptions)
         from houseedge.engines.table.engine import TableEngine
 
         return TableEngine(table, self._seed, budget)
 
     def _traces(self) -> "KernelEngine":
-        tracer = Tracer(self._guesses, self._measure)
+        tracer = Tracer(self._assumptions, self._measure)
         from houseedge.engines.table.traced import TracedEngine
 
         return TracedEngine(tracer, self._seed, self._budget)

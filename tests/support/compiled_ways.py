@@ -4,8 +4,8 @@ import pytest
 
 from houseedge.engines.loop import Loop
 from houseedge.engines.table import base, engine, traced
+from houseedge.engines.tabulator.assumptions import Assumptions
 from houseedge.engines.tabulator.budget import Budget
-from houseedge.engines.tabulator.guesses import Guesses
 from houseedge.engines.tabulator.tabulating import Tabulator
 from houseedge.engines.tabulator.tracing import Tracer
 from houseedge.stats.measures import attributes_of, measured
@@ -29,10 +29,10 @@ def by_loop(setup, sessions, names=()):
 
 
 def by_traces(setup, sessions, names=()):
-    guesses = Guesses(setup)
-    assert guesses.detects is None
-    columns, measures = guesses.settled(
-        lambda: traced.TracedEngine(Tracer(guesses, names), 1, NO_LIMIT).play_and_measure(
+    assumptions = Assumptions(setup)
+    assert assumptions.detects is None
+    columns, measures = assumptions.settled(
+        lambda: traced.TracedEngine(Tracer(assumptions, names), 1, NO_LIMIT).play_and_measure(
             0, sessions
         )
     )
@@ -40,8 +40,8 @@ def by_traces(setup, sessions, names=()):
 
 
 def by_rows(setup, sessions, names=()):
-    guesses = Guesses(setup)
-    table = guesses.settled(
-        lambda: engine.TableEngine(Tabulator(guesses), 1, NO_LIMIT).play(0, sessions)
+    assumptions = Assumptions(setup)
+    table = assumptions.settled(
+        lambda: engine.TableEngine(Tabulator(assumptions), 1, NO_LIMIT).play(0, sessions)
     )
     return table.tolist(), {}

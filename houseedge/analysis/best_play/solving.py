@@ -22,7 +22,7 @@ from houseedge.analysis.best_play.sizing import TooLarge, measure, too_large
 from houseedge.display.blocks import Block, Notice
 from houseedge.display.charts import Axes
 from houseedge.display.shown import Shown, as_json
-from houseedge.engines.exact.bounds import prospects
+from houseedge.engines.exact.solution import prospects
 from houseedge.files.paths import FilePath
 from houseedge.files.tabular import Row, Tabular
 from houseedge.inputs.games import GameLike, load_game

@@ -10,8 +10,8 @@ from games.blackjack.game import Blackjack
 from games.errors import InputError
 from houseedge.engines.jobs import started
 from houseedge.engines.purity.obstacles import Untabulable
+from houseedge.engines.tabulator.assumptions import Assumptions
 from houseedge.engines.tabulator.budget import Budget
-from houseedge.engines.tabulator.guesses import Guesses
 from houseedge.engines.workers.pools import cores, spread
 from houseedge.inputs.options import Work
 from houseedge.inputs.setups import Setup
@@ -45,7 +45,9 @@ class CountJob:
         game = cast(Blackjack, setup.game)
         with self._lock:
             if self._engine is None:
-                self._engine = BlackjackEngine(Guesses(setup), seed, Budget(1, None, forced=True))
+                self._engine = BlackjackEngine(
+                    Assumptions(setup), seed, Budget(1, None, forced=True)
+                )
         results = rule_tables(game.rules).results
         nets = np.array([float(game.payoff(None, "hand", result).odds) for result in results])
         sums = np.zeros((count, *SHAPE))

@@ -10,9 +10,8 @@ from scipy.sparse.csgraph import breadth_first_order
 from scipy.sparse.linalg import LinearOperator, gmres, spilu, splu
 
 from games.errors import InputError
-from houseedge.engines.exact.distribution import StateDistribution
 from houseedge.engines.exact.solution import Solution, max_made
-from houseedge.engines.exact.stepping import Stepper
+from houseedge.engines.exact.stepping import StateDistribution, Stepper
 from houseedge.stats.columns import Array
 
 _MOVES_A_STATE = 400

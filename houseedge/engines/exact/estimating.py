@@ -15,11 +15,10 @@ import attrs
 import numpy as np
 
 from agents.streams import Purpose, draw, root_key
-from houseedge.engines.exact.checking import check_table
-from houseedge.engines.exact.distribution import StateDistribution
-from houseedge.engines.exact.stepping import Stepper, importance
-from houseedge.engines.stand_ins.tape import Revised
-from houseedge.engines.tabulator.guesses import Guesses
+from houseedge.engines.exact.rows import check_table
+from houseedge.engines.exact.stepping import StateDistribution, Stepper, importance
+from houseedge.engines.proxies.tape import Revised
+from houseedge.engines.tabulator.assumptions import Assumptions
 from houseedge.inputs.setups import Setup
 from houseedge.stats.columns import Array, floats, shape
 
@@ -52,18 +51,18 @@ def estimates(setup: Setup, seed: int) -> Iterator[Estimate]:
 
     Raises `Untabulable` for a strategy with hidden state.
     """
-    guesses = Guesses(setup, strict=False)
+    assumptions = Assumptions(setup, strict=False)
     while True:
         with suppress(Revised):
-            yield from _estimates(guesses, seed)
+            yield from _estimates(assumptions, seed)
             return
 
 
-def _estimates(guesses: Guesses, seed: int) -> Iterator[Estimate]:
-    if guesses.setup.rules.rounds is None and (solved := _from_the_chain(guesses)):
+def _estimates(assumptions: Assumptions, seed: int) -> Iterator[Estimate]:
+    if assumptions.setup.rules.rounds is None and (solved := _from_the_chain(assumptions)):
         yield solved
         return
-    stepper, width = Stepper(guesses), _FIRST_WIDTH
+    stepper, width = Stepper(assumptions), _FIRST_WIDTH
     for attempt in count():
         work, made = stepper.work, stepper.rows.made
         estimate = _estimate(stepper, width, root_key(seed, Purpose.ESTIMATION, attempt))
@@ -81,11 +80,11 @@ def _estimates(guesses: Guesses, seed: int) -> Iterator[Estimate]:
         width = int(width * growth)
 
 
-def _from_the_chain(guesses: Guesses) -> Estimate | None:
+def _from_the_chain(assumptions: Assumptions) -> Estimate | None:
     """Sessions with no round limit are often too long to follow, yet make a small chain."""
     from houseedge.engines.exact.chain import solve_chain
 
-    solution = solve_chain(stepper := Stepper(guesses), _BUDGET)
+    solution = solve_chain(stepper := Stepper(assumptions), _BUDGET)
     if solution is None or solution.any_pruned:
         return None
     check_table(stepper.rows.table)

@@ -10,9 +10,9 @@ from games.blackjack.game import Blackjack
 from games.errors import HouseEdgeError
 from games.money import plain, to_credits
 from houseedge.display.numbers import amount, amount_range
-from houseedge.engines.exact.distribution import StateDistribution
 from houseedge.engines.exact.estimating import Estimate, estimates
 from houseedge.engines.exact.solution import Solution
+from houseedge.engines.exact.stepping import StateDistribution
 from houseedge.inputs.setups import Setup
 from houseedge.stats.caveats import Caveat, Caveats, goal_not_kept
 from houseedge.stats.columns import Array, floats, shape

@@ -4,9 +4,8 @@ from collections import deque
 
 import numpy as np
 
-from houseedge.engines.exact.distribution import StateDistribution
 from houseedge.engines.exact.solution import MAX_PRUNED, Solution, max_made, too_large
-from houseedge.engines.exact.stepping import Stepper, importance
+from houseedge.engines.exact.stepping import StateDistribution, Stepper, importance
 from houseedge.stats.columns import Array, floats
 
 _HORIZON = 2_000

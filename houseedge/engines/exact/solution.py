@@ -1,12 +1,134 @@
 """Where all of the probability went, and the budget for finding out."""
 
+import math
+from functools import cached_property
+
+import attrs
 import numpy as np
 
 from agents.visit import Ending
+from games.card_game import CardGame, most_added
 from games.errors import InputError
-from houseedge.engines.exact.bounds import PrunedBounds
-from houseedge.engines.exact.distribution import StateDistribution
-from houseedge.engines.exact.stepping import Stepper
+from games.game import Game, State
+from houseedge.engines.exact.stepping import StateDistribution, Stepper
+from houseedge.stats.columns import floats
+
+_MAX_PAYOFFS = 200_000
+_SETTLED = 1e-14
+
+
+@attrs.frozen
+class Prospects:
+    """Over all of a game's states and wagers, for each chip staked."""
+
+    best: float
+    """The highest expected net of a new bet, by the time that it is decided."""
+    worst: float
+    """The lowest expected net of one round, with the worst that rounding to the chip can do."""
+    best_standing: float
+    top_odds: float
+    stands: bool
+
+
+_UNKNOWN = Prospects(math.inf, -1.0, math.inf, math.inf, True)
+
+
+def prospects(game: Game, min_stake: int) -> Prospects:
+    states: list[State] = [game.start]
+    if isinstance(game, CardGame):
+        states += range(most_added(game))  # a player who cannot cover a raise has other chances
+    numbers, wagers = {game.start: 0}, {wager: n for n, wager in enumerate(game.wagers)}
+    gains: list[float] = []
+    rounding, is_open, may_leave, stays = [], [], [], []
+    top_odds, looked_at = 0.0, 0
+    for state in states:
+        outcomes = game.outcomes(state)
+        if (looked_at := looked_at + len(outcomes) * len(wagers)) > _MAX_PAYOFFS:
+            return _UNKNOWN
+        total, branches = sum(outcomes.values()), []
+        for outcome, weight in outcomes.items():
+            if (following := game.next_state(state, outcome)) not in numbers:
+                numbers[following] = len(states)
+                states.append(following)
+            branches.append((outcome, weight / total, numbers[following] * len(wagers)))
+        for wager in wagers:
+            gain = cut = 0.0
+            for outcome, chance, base in branches:
+                payoff = game.payoff(state, wager, outcome)
+                gain += chance * float(payoff.odds)
+                cut += chance * (payoff.odds.denominator != 1) / min_stake
+                top_odds = max(top_odds, float(payoff.odds))
+                if payoff.stays is not None:
+                    stays.append((len(gains), base + wagers[payoff.stays], chance))
+            gains.append(gain)
+            rounding.append(cut)
+            is_open.append(game.closed(state, wager) is None)
+            may_leave.append(game.removable(state, wager) or bool(game.backs(state, wager)))
+    worth = np.array(gains)
+    worst = max(-1.0, min(0.0, float((worth - rounding).min())))
+    if stays:
+        sources, targets, chances = map(np.array, zip(*stays, strict=True))
+        for _ in range(5_000):
+            held = np.where(may_leave, np.maximum(worth, 0), worth)
+            before, worth = worth, gains + np.bincount(sources, chances * held[targets], len(gains))
+            if abs(worth - before).max() < _SETTLED:
+                break
+        else:
+            return _UNKNOWN
+    best = float(worth[is_open].max(initial=-1))
+    fair = abs(best) < 100 * _SETTLED
+    standing = float(worth.max(initial=0))
+    return Prospects(0.0 if fair else best, worst, standing, top_odds, bool(stays))
+
+
+class PrunedBounds:
+    """Sums over pruned sessions, weighted by their probability, in chips. Any may be infinite."""
+
+    def __init__(self, stepper: Stepper) -> None:
+        self._stepper = stepper
+        self.min_net = self.max_net = self.max_staked = self.max_rounds = 0.0
+
+    @cached_property
+    def _game(self) -> Prospects:
+        return prospects(self._stepper.setup.game, self._stepper.setup.rules.table_min)
+
+    def add(self, states: StateDistribution, played: int) -> None:
+        rules, game = self._stepper.setup.rules, self._game
+        left = math.inf if rules.rounds is None or game.stands else rules.rounds - played
+        mass, net = float(states.mass.sum()), float(np.sum(states.mass * floats(states.nets)))
+        at_stake = floats(self._stepper.rows.nodes["at_stake"][states.nodes])
+        standing = float(np.sum(states.mass * at_stake))
+        funds = math.inf if rules.credit is None else float(rules.bankroll + rules.credit)
+        wealth = math.inf if rules.credit is None else max(0.0, net + mass * funds)
+
+        # No round can be expected to cost more than staking everything on the worst wager.
+        loss = 1.0 if left == math.inf else 1 - (1 + game.worst) ** left
+        max_lost = wealth * loss if loss else 0.0
+        max_staked = math.inf
+        if rules.rounds is not None and (stake := self._stepper.rows.largest_stake()) < math.inf:
+            max_staked = mass * stake * max(rules.rounds - played, 0)
+        self.min_net += net - min(max_lost, standing + max_staked)
+
+        most = math.inf
+        if game.best <= 0 and (rules.credit is not None or rules.rounds is not None):
+            # No system beats the edge, unless both its credit and its time are endless.
+            most = net + (standing * game.best_standing if standing else 0.0)
+        elif not game.stands and rules.credit is not None:
+            if (growth := left * math.log1p(game.best)) < 700:
+                most = net + wealth * math.expm1(growth)
+            if rules.stop_win is not None:
+                goal = float(rules.stop_win)
+                most = min(most, mass * (goal + game.top_odds * (funds + goal)))
+        elif not game.stands and game.best > 0:
+            most = net + max_staked * game.best
+        self.max_net += most
+
+        # Each chip staked costs at least the edge, and no more than the wealth can be lost.
+        if game.best < 0:
+            max_staked = min(max_staked, max_lost / -game.best)
+        self.max_staked += math.inf if game.stands else max_staked
+        self.max_rounds += math.inf if left == math.inf else mass * left
+
 
 BUDGET = 80_000_000
 """Moves: one outcome of one round from one situation."""
@@ -25,8 +147,8 @@ def max_made(budget: int) -> float:
 
 def too_large(stepper: Stepper, cause: str) -> InputError:
     table, first = stepper.rows.table, ""
-    if max(len(table.rows), len(table.nodes)) > _MANY_ROWS and (blamed := table.blame()):
-        cause = f"{table.setup.name} has too many states, as {blamed}"
+    if max(len(table.rows), len(table.nodes)) > _MANY_ROWS and (diagnosis := table.diagnose()):
+        cause = f"{table.setup.name} has too many states, as {diagnosis}"
         if any(row.ending == Ending.LEFT for row in table.rows):
             first = f"{_OWN_STOPS}; otherwise "
     return InputError(

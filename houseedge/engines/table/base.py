@@ -10,9 +10,9 @@ from numba.extending import is_jitted
 
 from agents.streams import Purpose, root_key
 from houseedge.engines.loop import Loop
+from houseedge.engines.proxies.tape import Revised
 from houseedge.engines.purity.obstacles import Obstacle, Untabulable
 from houseedge.engines.purity.watch import Watch
-from houseedge.engines.stand_ins.tape import Revised
 from houseedge.engines.table.kernel import walk
 from houseedge.engines.table.sessions import FOR_LOOP
 from houseedge.engines.tabulator.budget import Budget

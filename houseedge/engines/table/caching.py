@@ -17,7 +17,7 @@ from houseedge.engines.versions import source_digest
 COMPILED_IN = (
     "houseedge/engines/table/**/*.py",
     "houseedge/engines/tabulator/*.py",
-    "houseedge/engines/stand_ins/*.py",
+    "houseedge/engines/proxies/*.py",
     "houseedge/engines/purity/obstacles.py",
     "houseedge/stats/columns.py",
     "games/money.py",

@@ -13,8 +13,8 @@ from houseedge.engines.table.indexing import KernelTable
 from houseedge.engines.table.kernel import Arrays, walk
 from houseedge.engines.table.sessions import DONE, ENDLESS, MISSING, Cursor
 from houseedge.engines.table.strides import Strides, suits_strides
-from houseedge.engines.tabulator.blame import too_many_states
 from houseedge.engines.tabulator.budget import Budget
+from houseedge.engines.tabulator.diagnosis import too_many_states
 from houseedge.engines.tabulator.tabulating import Tabulator
 from houseedge.stats.columns import ENDING, ROUNDS, Array, Columns
 
@@ -97,6 +97,6 @@ class TableEngine(KernelEngine):
         table = self._table
         earned = self._rounds_earned(rounds, in_play) // _ROUNDS_A_ROW
         if len(table.rows) >= MAX_ROWS or (table.effort >= earned and not self._budget.forced):
-            raise Untabulable(too_many_states(table.blame()))
+            raise Untabulable(too_many_states(table.diagnose()))
         allowed = table.effort + _ROWS_AT_ONCE
         return allowed if self._budget.forced else min(allowed, earned)

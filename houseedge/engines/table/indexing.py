@@ -7,8 +7,7 @@ from houseedge.engines.table.hashing import SLOT_VALUE, HashTable
 from houseedge.engines.table.kernel import ANY, BY_BALANCE, BY_ROUND, Arrays
 from houseedge.engines.table.sessions import kernel_rules
 from houseedge.engines.tabulator.arrays import MAX_AMOUNT, GrowingArray, TableArrays
-from houseedge.engines.tabulator.groupings import Grouping
-from houseedge.engines.tabulator.tabulating import Row, Tabulator
+from houseedge.engines.tabulator.tabulating import Grouping, Row, Tabulator
 
 _MAX_ENTRIES = 10_000_000
 _MAX_TICKETS = 4096

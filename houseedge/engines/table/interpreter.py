@@ -9,7 +9,7 @@ import math
 import numpy as np
 
 from games.money import FLOAT_NOISE
-from houseedge.engines.stand_ins.tape import MAX_INTEGER, Op
+from houseedge.engines.proxies.tape import MAX_INTEGER, Op
 from houseedge.engines.table.compiling import compiled, draw, inlined, peek, product_error
 from houseedge.engines.table.hashing import SLOT_VALUE, slot_of
 from houseedge.engines.table.kernel import group_drawn

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from houseedge.engines.stand_ins.tape import MAX_INTEGER, CannotFollow, Guard, Op
-from houseedge.engines.stand_ins.traced import term_of
+from houseedge.engines.proxies.tape import MAX_INTEGER, CannotFollow, Guard, Op
+from houseedge.engines.proxies.traced import term_of
 from houseedge.engines.table.hashing import SLOT_VALUE, HashTable
 from houseedge.engines.table.indexing import Tickets
 from houseedge.engines.table.sessions import KernelRules, kernel_rules

@@ -6,15 +6,15 @@ import numpy as np
 
 from agents.rules import endless
 from agents.streams import Purpose, root_key
+from houseedge.engines.proxies.tape import CannotFollow
 from houseedge.engines.purity.obstacles import Obstacle, Untabulable
-from houseedge.engines.stand_ins.tape import CannotFollow
 from houseedge.engines.table.baccarat import shoe_of
 from houseedge.engines.table.base import KernelEngine
 from houseedge.engines.table.interpreter import interpret
 from houseedge.engines.table.program import Code, OutOfRange, Program
 from houseedge.engines.table.sessions import DONE, ENDLESS, FOR_LOOP, MISSING, Cursor
-from houseedge.engines.tabulator.blame import too_many_states
 from houseedge.engines.tabulator.budget import Budget
+from houseedge.engines.tabulator.diagnosis import too_many_states
 from houseedge.engines.tabulator.registers import MEMORY, measure_of
 from houseedge.engines.tabulator.tracing import Phase, Tracer
 from houseedge.stats.columns import ENDING, ROUNDS, Array, Columns
@@ -105,7 +105,7 @@ class TracedEngine(KernelEngine):
         earned = self._rounds_earned(rounds, in_play) // _ROUNDS_A_TRACE
         allowed = MAX_TRACES if self._budget.forced else min(earned, MAX_TRACES)
         if tracer.effort >= allowed:
-            raise Untabulable(too_many_states(tracer.blame()))
+            raise Untabulable(too_many_states(tracer.diagnose()))
         return allowed
 
     def _measures(self, out: Array) -> Measures:

@@ -13,9 +13,8 @@ from games.game import Outcome, State
 from games.settlement import Bets
 from games.slots.mechanism import Win
 from houseedge.engines.purity.obstacles import Obstacle, Untabulable
-from houseedge.engines.tabulator.groupings import Grouping
-from houseedge.engines.tabulator.guesses import Guesses
-from houseedge.engines.tabulator.tabulating import Row, Tabulator
+from houseedge.engines.tabulator.assumptions import Assumptions
+from houseedge.engines.tabulator.tabulating import Grouping, Row, Tabulator
 
 BY_SIGN, BY_AMOUNTS, BY_BALANCE_AFTER = range(3)
 """What an edge is keyed on: the net's sign; the net and the stake; the net and the balance."""
@@ -24,11 +23,11 @@ _ANY_SPIN = Grouping(Chances({Outcome("spin"): 1}), (0,), (1,), (0,))
 
 
 class MachineTabulator(Tabulator):
-    def __init__(self, guesses: Guesses) -> None:
+    def __init__(self, assumptions: Assumptions) -> None:
         self._waiting: dict[int, tuple[Strategy | None, Bets]] = {}
         """For each row, the strategy that has bet and is to be told the result."""
         self._edges_made = 0
-        super().__init__(guesses)
+        super().__init__(assumptions)
 
     @property
     def effort(self) -> int:

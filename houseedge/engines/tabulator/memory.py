@@ -10,16 +10,15 @@ from typing import Any, NamedTuple, cast
 from agents.strategy import Result, View
 from games.game import Game, Outcome
 from games.roulette import DoubleZero
+from houseedge.engines.proxies.counters import Unknown, is_data
+from houseedge.engines.proxies.numbers import CountingRandom, Number
+from houseedge.engines.proxies.sequences import CountingDeque, History, List
+from houseedge.engines.proxies.symbols import OutcomeSymbol, Symbol
+from houseedge.engines.proxies.traced import Traced, concrete, pinned
 from houseedge.engines.purity.loggers import is_logger
 from houseedge.engines.purity.objects import attributes, hides_state, is_constant, slots
 from houseedge.engines.purity.obstacles import Obstacle, Untabulable
-from houseedge.engines.stand_ins.chance import CountingRandom
-from houseedge.engines.stand_ins.numbers import Number
-from houseedge.engines.stand_ins.sequences import CountingDeque, History, List
-from houseedge.engines.stand_ins.symbols import OutcomeSymbol, Symbol
-from houseedge.engines.stand_ins.tallies import Unknown, is_data
-from houseedge.engines.stand_ins.traced import Traced, concrete, pinned
-from houseedge.engines.tabulator.guesses import Guesses
+from houseedge.engines.tabulator.assumptions import Assumptions
 from houseedge.engines.tabulator.snapshots import MAX_PARTS
 
 _NUMBERS = frozenset({int, bool, float, Fraction, DoubleZero})
@@ -55,11 +54,11 @@ def exactly(value: Any) -> Hashable:
 class Memory:
     """With `for_traces`, a history is cut to its window, and text and outcomes can be values."""
 
-    def __init__(self, guesses: Guesses, for_traces: bool) -> None:
-        self._guesses, self._for_traces = guesses, for_traces
-        self._shared = guesses.inspection.watch.shared
-        self._windows = guesses.windows.sizes if for_traces else {}
-        self._symbols = for_traces and guesses.symbols
+    def __init__(self, assumptions: Assumptions, for_traces: bool) -> None:
+        self._assumptions, self._for_traces = assumptions, for_traces
+        self._shared = assumptions.inspection.watch.shared
+        self._windows = assumptions.windows.sizes if for_traces else {}
+        self._symbols = for_traces and assumptions.symbols
         self._constants: list[Any] = []
         self._numbers: dict[Hashable, int] = {}
         self.handled = 0
@@ -77,12 +76,12 @@ class Memory:
             if type(value) not in _NUMBERS:
                 in_use = self._met.keys() | self._shared.keys()
                 if type(value) is not tuple and id(value) in in_use:
-                    self._guesses.tallies.need([name])
-                self._guesses.tallies.put([name], value, in_use)
+                    self._assumptions.tallies.need([name])
+                self._assumptions.tallies.put([name], value, in_use)
         return Frozen(shape, *frozen[1:])
 
     def _constant(self, thing: Any) -> int:
-        thing = self._guesses.twins.originals.get(thing, thing) if callable(thing) else thing
+        thing = self._assumptions.copies.originals.get(thing, thing) if callable(thing) else thing
         key = "logger" if is_logger(thing) else exactly(thing)
         if (number := self._numbers.get(key)) is None:
             number = self._numbers[key] = len(self._constants)
@@ -115,18 +114,18 @@ class Memory:
                 return None
             return self._constant(pinned(thing))
         if kind is Unknown:
-            self._guesses.tallies.need(thing.sources)
+            self._assumptions.tallies.need(thing.sources)
         if kind is CountingRandom:
             return _RNG
-        twin_of = self._guesses.twins.originals
+        originals = self._assumptions.copies.originals
         if id(thing) in self._shared or is_constant(thing) or is_logger(thing):
             return self._constant(thing)
         if kind is tuple and any(isinstance(item, Game) for item in thing):
-            return self._constant(self._key(thing))  # a game's state is never a stand-in
+            return self._constant(self._key(thing))  # a game's state is never a proxy
         if kind is tuple or (isinstance(thing, tuple) and not hasattr(thing, "__dict__")):
             return tuple, self._constant(kind), *[self._freeze(x, owner, True) for x in thing]
         if kind is MethodType and type(thing.__func__) is FunctionType:
-            function = twin_of.get(thing.__func__, thing.__func__)
+            function = originals.get(thing.__func__, thing.__func__)
             return (
                 kind,
                 self._freeze(function, owner, False),
@@ -148,7 +147,7 @@ class Memory:
             keys = self._constant(self._key(tuple(thing)))
             return kind, factory, keys, *[self._freeze(x, owner, True) for x in thing.values()]
         if kind is set or kind is frozenset:
-            if not self._guesses.inspection.set_uses.ignores_order_of(owner):
+            if not self._assumptions.inspection.set_uses.ignores_order_of(owner):
                 raise Untabulable(Obstacle.SET_ORDER())
             return kind, None, *sorted(self._constant(self._key(item)) for item in thing)
         fields = attributes(thing)
@@ -166,7 +165,7 @@ class Memory:
         return _OBJECT, self._constant(kind), tuple(fields), *shapes
 
     def _freeze_field(self, name: str, value: Any) -> Hashable:
-        if name in self._guesses.tallies.names and is_data(value):
+        if name in self._assumptions.tallies.names and is_data(value):
             self._frozen.tallies.append((name, value))
             return _TALLY
         return self._freeze(value, name, False)
@@ -178,12 +177,12 @@ class Memory:
         self._value(hidden + cut, owner)
         return _HISTORY, owner, *[self._freeze(item, owner, True) for item in items[cut:]]
 
-    def thaw(self, frozen: Frozen, values: list[Any], stand_ins: bool, rng: object = None) -> Any:
-        """With `stand_ins`, its tallies are unknown and its strategies are twins.
+    def thaw(self, frozen: Frozen, values: list[Any], proxies: bool, rng: object = None) -> Any:
+        """With `proxies`, its tallies are unknown and its strategies are twins.
 
         `rng` is put wherever it had kept `view.rng`.
         """
-        self._values, self._stand_ins, self._rng = iter(values), stand_ins, rng
+        self._values, self._proxies, self._rng = iter(values), proxies, rng
         self._tallies: Iterator[tuple[str, Any]] = iter(frozen.tallies)
         self._made: list[Any] = []
         return self._thaw(frozen.shape)
@@ -197,8 +196,8 @@ class Memory:
             return self._rng
         if shape is _TALLY:
             name, value = next(self._tallies)
-            if self._stand_ins:
-                return self._guesses.tallies.unknown(name)
+            if self._proxies:
+                return self._assumptions.tallies.unknown(name)
             return value if is_constant(value) else self._copy(value)
         kind, detail, *parts = shape
         if kind is _AGAIN:
@@ -207,9 +206,11 @@ class Memory:
             return tuple.__new__(self._constants[detail], map(self._thaw, parts))
         if kind is MethodType:
             function, owner = self._thaw(detail), self._thaw(parts[0])
-            twin = self._guesses.twins.originals.get(type(owner), type(owner)) is not type(owner)
+            copied = self._assumptions.copies.originals.get(type(owner), type(owner)) is not type(
+                owner
+            )
             return MethodType(
-                self._guesses.twins.of_function(function) if twin else function, owner
+                self._assumptions.copies.of_function(function) if copied else function, owner
             )
         return self._thaw_changeable(kind, detail, parts)
 
@@ -222,8 +223,8 @@ class Memory:
         made, thing = self._made, cast(Any, None)
         if kind is _OBJECT:
             kind = self._constants[detail]
-            twin = self._guesses.twins.of_class(kind) if self._stand_ins else kind
-            made.append(thing := object.__new__(twin))
+            copied = self._assumptions.copies.of_class(kind) if self._proxies else kind
+            made.append(thing := object.__new__(copied))
             members = dict(slots(kind))
             fields = {"_reads": set[str]()} if kind is Result else {}
             fields |= zip(parts[0], map(self._thaw, parts[1:]), strict=True)
@@ -233,8 +234,8 @@ class Memory:
                 else:
                     vars(thing)[name] = value
         elif kind is _HISTORY:
-            hidden, windows = next(self._values), self._guesses.windows
-            thing = History(detail, windows, hidden, []) if self._stand_ins else [None] * hidden
+            hidden, windows = next(self._values), self._assumptions.windows
+            thing = History(detail, windows, hidden, []) if self._proxies else [None] * hidden
             made.append(thing)
             thing.extend(map(self._thaw, parts))
         elif kind in _MAPS:
@@ -245,9 +246,9 @@ class Memory:
             made.append(thing := kind(map(self._thaw, parts)))
         else:
             if kind is deque:
-                thing = (CountingDeque if self._stand_ins else deque)(maxlen=detail)
+                thing = (CountingDeque if self._proxies else deque)(maxlen=detail)
             else:
-                thing = List() if self._stand_ins else []
+                thing = List() if self._proxies else []
             made.append(thing)
             thing.extend(map(self._thaw, parts))
         return thing

@@ -10,8 +10,8 @@ from typing import Any
 import attrs
 
 from games.roulette import DoubleZero
-from houseedge.engines.stand_ins.numbers import Float, Int, ratio, recorded, terms_of, truth
-from houseedge.engines.stand_ins.symbols import (
+from houseedge.engines.proxies.numbers import Float, Int, ratio, recorded, terms_of, truth
+from houseedge.engines.proxies.symbols import (
     PocketNumber,
     Symbol,
     Symbols,
@@ -19,8 +19,8 @@ from houseedge.engines.stand_ins.symbols import (
     pocket_code,
     symbol,
 )
-from houseedge.engines.stand_ins.tape import Op, Tape, float_of
-from houseedge.engines.stand_ins.traced import Traced, concrete
+from houseedge.engines.proxies.tape import Op, Tape, float_of
+from houseedge.engines.proxies.traced import Traced, concrete
 from houseedge.engines.tabulator.memory import Frozen, exactly
 
 NET, ROUND, OUTCOME, RNG_KEY, RNG_COUNT, MEASURES = range(6)
@@ -111,7 +111,7 @@ class Registers:
         return (None, ()) if number is None else (form, (number,))
 
     def load(self, layout: Layout, bits: list[int], tape: Tape) -> list[Any]:
-        """A stand-in for each value. `bits` are the contents of the registers from `MEMORY` on."""
+        """A proxy for each value. `bits` are the contents of the registers from `MEMORY` on."""
         inputs = (
             Int(tape, tape.term(Op.REGISTER, MEMORY + place), value)
             for place, value in enumerate(bits)

@@ -1,10 +1,11 @@
 """A strategy's memory as a hashable value: equal snapshots bet alike from then on."""
 
+import copy
 from collections import Counter, deque
 from collections.abc import Callable, Hashable
 from decimal import Decimal
 from types import MappingProxyType, MethodType
-from typing import Any
+from typing import Any, NoReturn, Self
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from agents.array_views import owner_of, place_in
 from agents.asking import Order, ask
 from agents.copying import copy_strategy, is_flat, plain_copy
 from agents.strategy import Result, Strategy, View
+from agents.view import inputs_read
 from games.game import Outcome
 from houseedge.engines.purity.inspection import Inspection
 from houseedge.engines.purity.loggers import is_logger
@@ -132,3 +134,42 @@ class Snapshots:
         if isinstance(thing, int | float | str | bytes | frozenset):
             raise Untabulable(Obstacle.KEEPS_SUBCLASS(kind=kind.__name__))
         return None
+
+
+class _SharedReads:
+    """A read of any copy counts as a read of the original."""
+
+    __slots__ = ()
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return copy.copy(self)
+
+
+class TableView(_SharedReads, View):
+    __slots__ = ()
+
+
+class HandView(TableView):
+    """For `act` and `insure`. It also notes a read of what changes within a round."""
+
+    __slots__ = ("spot",)
+
+    def __getattribute__(self, name: str) -> Any:
+        if name in ("spot", "_bets"):
+            inputs_read(self).add(name)  # type: ignore[arg-type]
+        return object.__getattribute__(self, name)
+
+    def __copy__(self) -> Self:
+        """Making a copy reads nothing."""
+        twin = object.__new__(type(self))
+        for name in (*View.__slots__, "spot"):
+            setattr(twin, name, object.__getattribute__(self, name))
+        return twin
+
+
+class TableResult(_SharedReads, Result):
+    __slots__ = ()
+
+
+def no_rng() -> NoReturn:
+    raise Untabulable(Obstacle.DRAWS())

@@ -16,18 +16,67 @@ from agents.copying import copy_strategy
 from agents.ruling import Ruling, rule_on
 from agents.strategies.wrapper import plays_own_hands
 from agents.strategy import Strategy
-from agents.streams import Chances
+from agents.streams import Chances, chances_of
 from agents.view import COUNT_INPUTS, Input, Surroundings, inputs_read
 from agents.visit import Ending
 from games.card_game import CardGame, has_spots, most_added
 from games.game import Game, State
 from games.settlement import Bets, settle
 from houseedge.engines.purity.obstacles import Obstacle, Untabulable
-from houseedge.engines.tabulator.blame import busiest
-from houseedge.engines.tabulator.forgetting import snapshots_for
-from houseedge.engines.tabulator.groupings import Grouping, Groupings
-from houseedge.engines.tabulator.guesses import Guesses
-from houseedge.engines.tabulator.shown import Result, View, no_rng
+from houseedge.engines.tabulator.assumptions import Assumptions
+from houseedge.engines.tabulator.dead_state import snapshots_for
+from houseedge.engines.tabulator.diagnosis import busiest
+from houseedge.engines.tabulator.snapshots import TableResult, TableView, no_rng
+
+
+@attrs.frozen(eq=False)
+class Grouping:
+    """A state's outcomes, in groups: each outcome's group, and each group's weight."""
+
+    chances: Chances
+    group_of: tuple[int, ...]
+    weights: tuple[int, ...]
+    examples: tuple[int, ...]
+
+
+class Groupings:
+    """Those of one game. Equal groupings are one object."""
+
+    def __init__(self, game: Game) -> None:
+        self._game = game
+        self._known: dict[Hashable, Grouping] = {}
+
+    def of(self, state: State, bets: Bets, by_outcome: bool) -> Grouping:
+        """Outcomes each on their own, or grouped where they do the same to bets and state."""
+        key = (state, None) if by_outcome else (state, *bets)
+        if key not in self._known:
+            game = self._game
+            chances = chances_of(game)[state]
+            effects = [
+                outcome
+                if by_outcome
+                else (
+                    game.next_state(state, outcome),
+                    *(game.payoff(state, w, outcome) for w in bets),
+                )
+                for outcome in chances.outcomes
+            ]
+            self._known[key] = self.by_effect(chances, tuple(effects))
+        return self._known[key]
+
+    def by_effect(self, chances: Chances, effects: tuple[Hashable, ...]) -> Grouping:
+        numbers: dict[Hashable, int] = {}
+        group_of = tuple(numbers.setdefault(effect, len(numbers)) for effect in effects)
+        key = (Grouping, chances.outcomes, chances.weights, group_of)
+        if key not in self._known:
+            weights = [0] * len(numbers)
+            examples: dict[int, int] = {}
+            for index, group in enumerate(group_of):
+                weights[group] += chances.weights[index]
+                examples.setdefault(group, index)
+            self._known[key] = Grouping(chances, group_of, tuple(weights), tuple(examples.values()))
+        return self._known[key]
+
 
 FAULT = -1
 """In place of a node: the strategy raises an error here. `loop` reports it, if it is reached."""
@@ -90,14 +139,14 @@ def check_inputs(read: set[Input], game: Game) -> None:
 class Tabulator:
     """Node 0 is the start. Any method may raise `Untabulable` or `Revised`."""
 
-    def __init__(self, guesses: Guesses) -> None:
-        self.setup = setup = guesses.setup
+    def __init__(self, assumptions: Assumptions) -> None:
+        self.setup = setup = assumptions.setup
         self.nodes: list[Node] = []
         self.rows: list[Row] = []
-        self.watch, self._tallies = guesses.inspection.watch, guesses.tallies.names
+        self.watch, self._tallies = assumptions.inspection.watch, assumptions.tallies.names
         start = copy_strategy(setup.strategy)
-        self._forgets = guesses.has_tallies
-        self._snapshots = snapshots_for(guesses, start)
+        self._forgets = assumptions.has_tallies
+        self._snapshots = snapshots_for(assumptions, start)
         self._numbers: dict[Hashable, int] = {}
         self._by_key: dict[Key, list[Row]] = {}
         self._by_balance = self._by_outcome = 0
@@ -131,7 +180,7 @@ class Tabulator:
         rows *= _CALLS_TO_FORGET if self._forgets else 1
         return max(rows, self.values_handled // _VALUES_A_ROW)
 
-    def blame(self) -> str | None:
+    def diagnose(self) -> str | None:
         """What makes the table large, if anything does."""
         by_round = sum(row.key[2] is not None for row in self.rows)
         if 2 * (by_round + self._by_balance) > len(self.rows) + len(self.nodes):
@@ -165,7 +214,7 @@ class Tabulator:
         rules, self._reads = setup.rules, set[Input]()
         self._wealth = balance + node.at_stake
         around = Surroundings(rules.table_min, rules.table_max)
-        view = View(
+        view = TableView(
             setup.game, node.state, node.standing, balance, round, rules.chip, no_rng, around
         )
         read = inputs_read(view)
@@ -191,7 +240,9 @@ class Tabulator:
         row.key = (number, balance if by_balance else None, round if "round" in read else None)
         return row
 
-    def _decide(self, row: Row, node: Node, view: View, balance: int) -> tuple[Strategy, Ruling]:
+    def _decide(
+        self, row: Row, node: Node, view: TableView, balance: int
+    ) -> tuple[Strategy, Ruling]:
         """Ask and rule, and narrow the row to the balances that would be ruled on alike."""
         game, rules, standing = self.setup.game, self.setup.rules, node.standing
         assert node.strategy is not None
@@ -279,7 +330,7 @@ class Tabulator:
         if strategy is not None and learns(strategy):
             strategy = self._snapshots.copy(strategy)
             balance = self._wealth + net - sum(standing.values())
-            result = Result(net, settled, outcome, self.setup.rules.chip, balance, game=game)
+            result = TableResult(net, settled, outcome, self.setup.rules.chip, balance, game=game)
             try:
                 self._snapshots.tell(strategy, result)
             except Exception as error:

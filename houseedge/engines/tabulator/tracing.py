@@ -1,7 +1,7 @@
 """Makes the other kind of row, for a strategy whose memory seldom repeats.
 
 A node is then only the *shape* of the memory and of the bets; the numbers are in registers. Half
-a round is played on stand-ins for them, through the table's usual rules. That leaves a *trace*:
+a round is played on proxies for them, through the table's usual rules. That leaves a *trace*:
 the tests that it passed, and how to compute the next registers. Each is checked against the same
 half round, played on the real values.
 """
@@ -21,20 +21,18 @@ from agents.streams import chances_of
 from agents.view import Surroundings, inputs_read
 from games.game import State
 from games.settlement import Bets, settle
+from houseedge.engines.proxies.counters import Unknown
+from houseedge.engines.proxies.numbers import CountingRandom, Int, Ratio
+from houseedge.engines.proxies.symbols import Symbols, looked_up, symbol
+from houseedge.engines.proxies.tape import Line, Op, Revised, Tape
+from houseedge.engines.proxies.traced import Traced, concrete, pinned
 from houseedge.engines.purity.obstacles import Obstacle, Untabulable
-from houseedge.engines.stand_ins.chance import CountingRandom
-from houseedge.engines.stand_ins.numbers import Int, Ratio
-from houseedge.engines.stand_ins.symbols import Symbols, looked_up, symbol
-from houseedge.engines.stand_ins.tallies import Unknown
-from houseedge.engines.stand_ins.tape import Line, Op, Revised, Tape
-from houseedge.engines.stand_ins.traced import Traced, concrete, pinned
 from houseedge.engines.tabulator import registers
-from houseedge.engines.tabulator.blame import blame_traces
-from houseedge.engines.tabulator.groupings import Groupings
-from houseedge.engines.tabulator.guesses import OUTCOME, Guesses
+from houseedge.engines.tabulator.assumptions import OUTCOME, Assumptions
+from houseedge.engines.tabulator.diagnosis import diagnose_traces
 from houseedge.engines.tabulator.memory import Frozen, Memory, exactly
 from houseedge.engines.tabulator.registers import Layout, Registers, measure_terms
-from houseedge.engines.tabulator.tabulating import check_inputs
+from houseedge.engines.tabulator.tabulating import Groupings, check_inputs
 from houseedge.stats.measures import attributes_of
 
 _VALUES_A_TRACE = 60
@@ -88,15 +86,15 @@ class _View(View):
 class Tracer:
     """Node 0 is the start. `trace` may raise `Untabulable` or `Revised`."""
 
-    def __init__(self, guesses: Guesses, measure: tuple[str, ...] = ()) -> None:
+    def __init__(self, assumptions: Assumptions, measure: tuple[str, ...] = ()) -> None:
         if len(measure) > registers.MAX_MEASURES:
             raise Untabulable(Obstacle.TOO_MANY_MEASURES(limit=registers.MAX_MEASURES))
-        self.setup = setup = guesses.setup
-        self.watch, self.measure = guesses.inspection.watch, measure
+        self.setup = setup = assumptions.setup
+        self.watch, self.measure = assumptions.inspection.watch, measure
         self.nodes: list[Shape] = []
         self.traces = 0
         self.groupings = Groupings(setup.game)
-        self._guesses, self._memory = guesses, Memory(guesses, for_traces=True)
+        self._assumptions, self._memory = assumptions, Memory(assumptions, for_traces=True)
         self._symbols = Symbols(chances_of(setup.game)[setup.game.start].outcomes)
         self._registers = Registers(self._symbols, setup.rules.chip)
         self._numbers: dict[Hashable, int] = {}
@@ -110,18 +108,20 @@ class Tracer:
         """The work done so far, in traces. One counts as more if the memory is large."""
         return max(self.traces, self._memory.handled // _VALUES_A_TRACE)
 
-    def blame(self) -> str | None:
+    def diagnose(self) -> str | None:
         """What makes the traces many."""
         frozen = (node.first for node in self.nodes)
-        thawed = (self._memory.thaw(each, each.values, stand_ins=False)[1] for each in frozen)
+        thawed = (self._memory.thaw(each, each.values, proxies=False)[1] for each in frozen)
         strategies = [each for each in (*thawed, *self._latest) if each is not None]
         layouts = len({node.first.shape[2] for node in self.nodes})  # type: ignore[index]
-        return blame_traces(strategies, self._guesses.tallies.names, self._exact_uses, layouts)
+        return diagnose_traces(
+            strategies, self._assumptions.tallies.names, self._exact_uses, layouts
+        )
 
     def trace(self, number: int, phase: Phase, bits: list[int]) -> Trace | None:
         """The path that these registers take. None if the strategy raises an error on it."""
         self.traces += 1
-        with closing(Tape(self._guesses.quiet, self._guesses.real_truths)) as tape:
+        with closing(Tape(self._assumptions.quiet, self._assumptions.real_truths)) as tape:
             trace = self._trace(self.nodes[number], phase, bits, tape)
         for line, value in tape.exact_uses:
             self._exact_uses[line].add(value)
@@ -135,13 +135,13 @@ class Tracer:
         ]
         runs: list[tuple[_Step, Frozen]] = []
 
-        def on_stand_ins() -> Hashable:
+        def on_proxies() -> Hashable:
             step = self._play(node, phase, values, inputs, True)
             runs.append((step, self._freeze(step)))
             return _summary(*runs[-1], _as_traced)
 
-        # The stand-ins go first, as only they notice a look further back than a history is kept.
-        _, fault = self._tried(lambda: self._guesses.tallies.agreed(on_stand_ins))
+        # The proxies go first, as only they notice a look further back than a history is kept.
+        _, fault = self._tried(lambda: self._assumptions.tallies.agreed(on_proxies))
         real_values = list(map(concrete, values))
         real, error = self._tried(lambda: self._play(node, phase, real_values, bits, False))
         if isinstance(error, Untabulable):
@@ -151,7 +151,7 @@ class Tracer:
         self._latest.append(real.strategy)
         real_memory = self._freeze(real)
         if fault or _summary(*runs[0], concrete) != _summary(real, real_memory, concrete):
-            self._guess_less(fault)
+            self._assume_less(fault)
         step, memory = runs[0]
         target, held = self._node(step, memory, real_memory)
         stores = dict(step.stores) | dict(enumerate(held, registers.MEMORY))
@@ -165,15 +165,15 @@ class Tracer:
         finally:
             self.watch.check()
 
-    def _guess_less(self, error: Exception | None) -> NoReturn:
-        """The stand-ins did not behave as the real values. Try with fewer kinds of them."""
-        guesses = self._guesses
-        if guesses.symbols:
-            guesses.symbols = False
-        elif guesses.windows.sizes:
-            guesses.windows.sizes.clear()
-        elif guesses.tallies.names:
-            guesses.tallies.names.clear()
+    def _assume_less(self, error: Exception | None) -> NoReturn:
+        """The proxies did not behave as the real values. Try with fewer kinds of them."""
+        assumptions = self._assumptions
+        if assumptions.symbols:
+            assumptions.symbols = False
+        elif assumptions.windows.sizes:
+            assumptions.windows.sizes.clear()
+        elif assumptions.tallies.names:
+            assumptions.tallies.names.clear()
         else:
             raise Untabulable(Obstacle.NEEDS_REAL_VALUES()) from error
         raise Revised
@@ -193,11 +193,11 @@ class Tracer:
         return copy_strategy(self.setup.strategy)
 
     def _play(
-        self, node: Shape, phase: Phase, values: list[Any], inputs: list[Any], stand_ins: bool
+        self, node: Shape, phase: Phase, values: list[Any], inputs: list[Any], proxies: bool
     ) -> _Step:
         key, count = concrete(inputs[registers.RNG_KEY]) % 2**64, inputs[registers.RNG_COUNT]
         rng = CountingRandom(key, count)
-        bets, strategy = self._memory.thaw(node.first, values, stand_ins, rng)
+        bets, strategy = self._memory.thaw(node.first, values, proxies, rng)
         step = _Step(None if phase is Phase.PLAY_OUT else strategy, bets, node.state)
         if phase is Phase.MEASURE:
             return self._measure(step)
@@ -239,11 +239,11 @@ class Tracer:
         return _Step(strategy, standing, game.next_state(state, outcome), net)
 
     def _shown(self, index: Int, outcomes: tuple[Any, ...]) -> Any:
-        guesses = self._guesses
+        assumptions = self._assumptions
         known = tuple(map(self._symbols.number, outcomes))
-        if not guesses.symbols or None in known:
-            unread = OUTCOME in guesses.tallies.names and not guesses.hands_on_outcomes
-            return guesses.tallies.unknown(OUTCOME) if unread else outcomes[index.pinned()]
+        if not assumptions.symbols or None in known:
+            unread = OUTCOME in assumptions.tallies.names and not assumptions.hands_on_outcomes
+            return assumptions.tallies.unknown(OUTCOME) if unread else outcomes[index.pinned()]
         in_order = known == tuple(range(len(known)))
         return symbol(index if in_order else looked_up(known, index), self._symbols)  # type: ignore[arg-type]
 
@@ -252,13 +252,13 @@ class Tracer:
         values = attributes_of(step.strategy, self.measure).values()
         for value in values:
             if isinstance(value, Unknown):
-                self._guesses.tallies.need(value.sources)
+                self._assumptions.tallies.need(value.sources)
         terms = [term for value in values for term in measure_terms(value)]
         return step._replace(strategy=None, stores=tuple(enumerate(terms, registers.MEASURES)))
 
 
 def _as_traced(value: Any) -> Any:
-    """Equal for two stand-ins that will always have the same value."""
+    """Equal for two proxies that will always have the same value."""
     if not isinstance(value, Traced):
         return value
     terms = (value.top, value.bottom) if isinstance(value, Ratio) else None

@@ -28,8 +28,8 @@ from houseedge.engines.table.sessions import (
     kernel_rules,
 )
 from houseedge.engines.tabulator.arrays import NO_LIMIT
+from houseedge.engines.tabulator.assumptions import Assumptions
 from houseedge.engines.tabulator.budget import Budget
-from houseedge.engines.tabulator.guesses import Guesses
 from houseedge.stats.columns import ENDING, ROUNDS, Array, Columns
 
 _ROUNDS_PER_CALL = 4_000_000
@@ -52,9 +52,9 @@ class BlackjackEngine(KernelEngine):
 
     _longest_sample = 5_000  # `loop` deals cards slowly
 
-    def __init__(self, guesses: Guesses, seed: int, budget: Budget) -> None:
-        setup, game = guesses.setup, cast(Blackjack, guesses.setup.game)
-        self._questions = questions = Questions(guesses)
+    def __init__(self, assumptions: Assumptions, seed: int, budget: Budget) -> None:
+        setup, game = assumptions.setup, cast(Blackjack, assumptions.setup.game)
+        self._questions = questions = Questions(assumptions)
         super().__init__(setup, questions.watch, seed, budget)
         rules, count = rule_tables(game.rules), setup.rules.count
         self._fixed = (

@@ -33,10 +33,10 @@ from houseedge.engines.table.blackjack import layout as at
 from houseedge.engines.table.blackjack.answers import Answers
 from houseedge.engines.table.blackjack.rules import ANSWERS, count_scale, rule_tables
 from houseedge.engines.tabulator.arrays import NO_LIMIT
-from houseedge.engines.tabulator.blame import busiest, too_many_states
-from houseedge.engines.tabulator.forgetting import snapshots_for
-from houseedge.engines.tabulator.guesses import Guesses
-from houseedge.engines.tabulator.shown import HandView, Result, View, no_rng
+from houseedge.engines.tabulator.assumptions import Assumptions
+from houseedge.engines.tabulator.dead_state import snapshots_for
+from houseedge.engines.tabulator.diagnosis import busiest, too_many_states
+from houseedge.engines.tabulator.snapshots import HandView, TableResult, TableView, no_rng
 
 MAX_STAKE = 2**42
 """A whole shoe of such stakes, won at the highest odds, cannot wrap in 64 bits."""
@@ -71,7 +71,7 @@ class ForLoop(Exception):
 class _Hand(BlackjackHand):
     """Holding the view also makes a snapshot refuse a strategy that keeps the hand."""
 
-    _view: View = attrs.field(eq=False)
+    _view: TableView = attrs.field(eq=False)
 
     def __getattribute__(self, name: str) -> Any:
         if name == "cards":
@@ -93,11 +93,11 @@ class _Count:
 class Questions:
     """Any method may raise `Untabulable` or `Revised`."""
 
-    def __init__(self, guesses: Guesses) -> None:
-        self.setup = setup = guesses.setup
-        self._game, self.watch = cast(Blackjack, setup.game), guesses.inspection.watch
-        start, self._tallies = copy_strategy(setup.strategy), guesses.tallies.names
-        self._snapshots = snapshots_for(guesses, start)
+    def __init__(self, assumptions: Assumptions) -> None:
+        self.setup = setup = assumptions.setup
+        self._game, self.watch = cast(Blackjack, setup.game), assumptions.inspection.watch
+        start, self._tallies = copy_strategy(setup.strategy), assumptions.tallies.names
+        self._snapshots = snapshots_for(assumptions, start)
         self._read_by: Counter[str] = Counter()
         self._rules = rule_tables(self._game.rules)
         self._scale = count_scale(setup.rules.count)
@@ -154,7 +154,7 @@ class Questions:
             self._strategies[self._places[key]] = strategy
         return self._places[key]
 
-    def _view(self, kind: type[View], now: Sequence[int], bets: Bets) -> View:
+    def _view(self, kind: type[TableView], now: Sequence[int], bets: Bets) -> TableView:
         rules, decks = self.setup.rules, self._game.decks
         count = None
         if decks:  # without it a read fails, and `loop` says why
@@ -172,7 +172,7 @@ class Questions:
 
     def _bet(self, strategy: Strategy, now: Sequence[int]) -> int:
         """First as for a player who can cover any stake. One who cannot is then asked again."""
-        rules, view = self.setup.rules, self._view(View, now, {})
+        rules, view = self.setup.rules, self._view(TableView, now, {})
         spendable, need = None, 0
         if now[at.QUESTION] != now[at.NODE] + at.BET:
             spendable = rules.spendable(now[at.BALANCE])
@@ -259,7 +259,9 @@ class Questions:
         by_spot = dict(zip(self._spots(bets), fates, strict=True))
         settled: Any = [(w, n, game.net(w, n, results[by_spot[w]]), None) for w, n in bets.items()]
         won, outcome = sum(bet[2] for bet in settled), results[now[at.OUTCOME]]
-        result = Result(won, settled, outcome, self.setup.rules.chip, now[at.BALANCE], game=game)
+        result = TableResult(
+            won, settled, outcome, self.setup.rules.chip, now[at.BALANCE], game=game
+        )
         self._reads = inputs_read(result)
         self._snapshots.tell(strategy, result)
         return self._node(strategy)

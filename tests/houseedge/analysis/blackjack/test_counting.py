@@ -12,8 +12,8 @@ from houseedge.analysis.blackjack.ramps import best_ramp
 from houseedge.engines.loop import Loop
 from houseedge.engines.table.blackjack.engine import BlackjackEngine
 from houseedge.engines.table.blackjack.rules import rule_tables
+from houseedge.engines.tabulator.assumptions import Assumptions
 from houseedge.engines.tabulator.budget import Budget
-from houseedge.engines.tabulator.guesses import Guesses
 from houseedge.inputs.setups import read_setup
 from houseedge.stats.by_count import COUNTS, SHAPE
 from houseedge.stats.intervals import Z
@@ -96,7 +96,7 @@ def test_its_rounds_are_those_that_loop_plays():
     counter = CardCounter(RAMP, "i18", sit_out_below=-1)
     options = {"credit": "unlimited", "rule": {"other_players": 1}}
     setup = read_setup("blackjack", counter, options | {"rounds": 10**6})
-    tally = BlackjackEngine(Guesses(setup), 7, Budget(1, None, forced=True)).tally(3, 500)
+    tally = BlackjackEngine(Assumptions(setup), 7, Budget(1, None, forced=True)).tally(3, 500)
     visit = Loop(read_setup("blackjack", counter, options | {"rounds": tally.sum()}), 7).session(3)
     nets = [setup.game.net("hand", 100, result) for result in rule_tables(setup.game.rules).results]
     bets = np.array([counter.units(each) for each in COUNTS])

@@ -11,10 +11,9 @@ from agents.ruling import Ruling, rule_on
 from agents.strategy import Result, View
 from games.settlement import settle
 from houseedge import exact
-from houseedge.engines.exact.distribution import StateDistribution
 from houseedge.engines.exact.solution import Solution
-from houseedge.engines.exact.stepping import Stepper
-from houseedge.engines.tabulator.guesses import Guesses
+from houseedge.engines.exact.stepping import StateDistribution, Stepper
+from houseedge.engines.tabulator.assumptions import Assumptions
 from houseedge.inputs.setups import read_setup
 from tests.support.random_setups import setups
 
@@ -81,9 +80,9 @@ def test_bounds_hold_for_whatever_is_pruned(case):
     """Prune everything after one round: the whole true answer must lie within the outlook."""
     game, strategy, options = case
     setup, true = read_setup(game, strategy, options), exact(game, strategy, **options)
-    guesses = Guesses(setup)
-    guesses.tallies.names.clear()
-    stepper = Stepper(guesses)
+    assumptions = Assumptions(setup)
+    assumptions.tallies.names.clear()
+    stepper = Stepper(assumptions)
     step, outlook = stepper.step(StateDistribution.at_start(), 1), Solution(stepper).pruned_bounds
     assume(not step.over.all())
     outlook.add(step.after.only(~step.over), 1)

@@ -1,27 +1,26 @@
 import pytest
 from hypothesis import given, settings
 
-from houseedge.engines.exact.checking import check_table
-from houseedge.engines.exact.distribution import StateDistribution
-from houseedge.engines.exact.stepping import Stepper
+from houseedge.engines.exact.rows import check_table
+from houseedge.engines.exact.stepping import StateDistribution, Stepper
 from houseedge.engines.purity.obstacles import Untabulable
-from houseedge.engines.tabulator.guesses import Guesses
+from houseedge.engines.tabulator.assumptions import Assumptions
 from houseedge.inputs.setups import read_setup
 from tests.support.random_setups import setups
 
 
 def partly_made(game, strategy, options, rounds):
-    guesses = Guesses(read_setup(game, strategy, options))
+    assumptions = Assumptions(read_setup(game, strategy, options))
 
     def table():
-        stepper, states = Stepper(guesses), StateDistribution.at_start()
+        stepper, states = Stepper(assumptions), StateDistribution.at_start()
         for round in range(1, rounds + 1):
             if states.size:
                 step = stepper.step(states, round, max_made=100)
                 states = step.after.only(~step.over).merged()
         return stepper.rows.table
 
-    return guesses.settled(table)
+    return assumptions.settled(table)
 
 
 @settings(max_examples=60)

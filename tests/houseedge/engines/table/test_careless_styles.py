@@ -6,7 +6,7 @@ from agents.streams import chances_of
 from houseedge import Bet, Strategy, Triggered
 from houseedge.engines.compiled import Compiled
 from houseedge.engines.purity.obstacles import Untabulable
-from houseedge.engines.tabulator.guesses import Guesses
+from houseedge.engines.tabulator.assumptions import Assumptions
 from houseedge.inputs.setups import read_setup
 from tests.support.compiled_ways import by_loop, by_rows, by_traces, no_second_check  # noqa: F401
 from tests.support.ordinary_classes import PRELUDE, load
@@ -95,7 +95,7 @@ def test_text_that_is_not_only_logged_is_followed(body):
     ],
 )
 def test_what_could_still_tell_a_stand_in_is_given_none(body):
-    assert Guesses(read_setup("american-roulette", styled(body), {})).detects
+    assert Assumptions(read_setup("american-roulette", styled(body), {})).detects
 
 
 @pytest.mark.parametrize(
@@ -164,7 +164,7 @@ def test_a_fallback_names_the_line_that_needs_an_exact_value():
         on_auto(read_setup("american-roulette", kind, {}))
 
 
-def test_a_total_in_a_register_is_not_blamed_for_the_bets_that_stand():
+def test_a_total_in_a_register_is_not_diagnosis_for_the_bets_that_stand():
     class Comes(Strategy):
         profit = 0
 

@@ -14,10 +14,10 @@ from typing import Any, NoReturn, Self, TypeVar
 from games.game import Outcome
 from games.names import WagerName
 from games.roulette import DoubleZero
+from houseedge.engines.proxies.sequences import CountingDeque, List
+from houseedge.engines.proxies.tape import Revised, called_from
+from houseedge.engines.proxies.traced import Operation, Traced, give_operators, pinned
 from houseedge.engines.purity.expressions import Place
-from houseedge.engines.stand_ins.sequences import CountingDeque, List
-from houseedge.engines.stand_ins.tape import Revised, called_from
-from houseedge.engines.stand_ins.traced import Operation, Traced, give_operators, pinned
 
 Outcomes = TypeVar("Outcomes")
 _MAX_RUNS, _MAX_TESTS = 64, 10

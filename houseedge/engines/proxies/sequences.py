@@ -1,4 +1,4 @@
-"""Stand-ins for lists and deques."""
+"""Proxies for lists and deques."""
 
 import copy
 import operator
@@ -6,9 +6,9 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from typing import Any, NoReturn, cast
 
+from houseedge.engines.proxies.tape import Revised, called_from
+from houseedge.engines.proxies.traced import Traced, give_operators, pinned
 from houseedge.engines.purity.expressions import Place
-from houseedge.engines.stand_ins.tape import Revised, called_from
-from houseedge.engines.stand_ins.traced import Traced, give_operators, pinned
 
 MAX_WINDOW = 128
 

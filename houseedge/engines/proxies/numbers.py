@@ -1,4 +1,4 @@
-"""Stand-ins for `int`, `bool`, `float` and `Fraction`. Each result is just what Python gives."""
+"""Proxies for `int`, `bool`, `float` and `Fraction`. Each result is just what Python gives."""
 
 import dis
 import math
@@ -6,13 +6,14 @@ import operator
 import sys
 from collections import deque
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NoReturn
 
+from agents.streams import StreamRandom, draw
 from games.money import Amount, to_chips
 from games.roulette import DoubleZero
-from houseedge.engines.stand_ins.tallies import Unknown
-from houseedge.engines.stand_ins.tape import CannotFollow, Op, Tape, outside_caller
-from houseedge.engines.stand_ins.traced import (
+from houseedge.engines.proxies.counters import Unknown
+from houseedge.engines.proxies.tape import CannotFollow, Op, Tape, outside_caller
+from houseedge.engines.proxies.traced import (
     Operation,
     Traced,
     concrete,
@@ -21,9 +22,10 @@ from houseedge.engines.stand_ins.traced import (
     simplest,
     term_of,
 )
+from houseedge.engines.purity.obstacles import Obstacle, Untabulable
 
 SUM_IS_COMPENSATED = sys.version_info >= (3, 12)
-"""Then `sum` adds real floats more exactly than `+` does, and stand-ins less."""
+"""Then `sum` adds real floats more exactly than `+` does, and proxies less."""
 _MAX_POWER, _MAX_DIGITS, _BEYOND_REACH = 8, 15, 2**900
 
 
@@ -168,8 +170,8 @@ class Ratio(Number):
 
 
 def truth(tape: Tape, term: int, value: bool) -> Any:
-    stand_in = Bool(tape, term, value)
-    return stand_in.pinned() if tape.real_truths else stand_in
+    proxy = Bool(tape, term, value)
+    return proxy.pinned() if tape.real_truths else proxy
 
 
 def ratio(top: Any, bottom: Any) -> Any:
@@ -178,7 +180,7 @@ def ratio(top: Any, bottom: Any) -> Any:
 
 
 def recorded(op: Op, value: Any, a: Any, b: Any = None) -> Any:
-    """The stand-in for `value`, which the kernel gets by doing `op`."""
+    """The proxy for `value`, which the kernel gets by doing `op`."""
     a, b = simplest(a), simplest(b)
     if not isinstance(a, Traced) and not isinstance(b, Traced):
         return value
@@ -339,7 +341,7 @@ def _unusual(operation: Operation, a: Any, b: Any, rank: int) -> Any:
     if operation in _BITWISE and rank == WHOLE:
         return recorded(_BITWISE[operation], operation(concrete(a), concrete(b)), a, b)
     if operation is operator.pow and outside_caller().f_globals.get("__name__") == "fractions":
-        raise CannotFollow  # which has made a float of the base, as it does not know a stand-in
+        raise CannotFollow  # which has made a float of the base, as it does not know a proxy
     b = pinned(b)
     if type(b) is int and b >= 0 and rank != INEXACT:
         if operation is operator.pow and b <= _MAX_POWER and b:
@@ -350,3 +352,21 @@ def _unusual(operation: Operation, a: Any, b: Any, rank: int) -> Any:
 
 
 give_operators(Number, _apply)
+
+
+class CountingRandom(StreamRandom):
+    """The number of draws so far is one more register."""
+
+    def __init__(self, key: int, count: Any) -> None:
+        self._key, self.count = key, count
+
+    def getrandbits(self, k: int, /) -> int:
+        if not 0 < (k := pinned(k)) <= 61:
+            self._refuse()
+        self.count += 1
+        return recorded(Op.DRAW, draw(self._key, concrete(self.count)) >> 64 - k, self.count, k)  # type: ignore[no-any-return]
+
+    def _refuse(self, *_: object, **__: object) -> NoReturn:
+        raise Untabulable(Obstacle.DRAWS_UNTRACEABLY())
+
+    seed = getstate = setstate = gauss = _refuse

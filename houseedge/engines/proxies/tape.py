@@ -85,7 +85,7 @@ class Revised(BaseException):
 
 
 class CannotFollow(Exception):
-    """The strategy did something with a stand-in that the tape cannot record."""
+    """The strategy did something with a proxy that the tape cannot record."""
 
 
 class Guard(NamedTuple):
@@ -111,7 +111,7 @@ class Tape:
         self.guards: list[Guard] = []
         self.pinned: set[int] = set()
         self.closed = False
-        """Once it is, a stand-in that was left behind in a cache is as good as its value."""
+        """Once it is, a proxy that was left behind in a cache is as good as its value."""
         self._numbers: dict[tuple[Op, Any, Any], int] = {}
         self._tested: set[int] = set()
         self._quiet = quiet
@@ -152,7 +152,7 @@ class Tape:
 
 
 def called_from(places: Container[Place]) -> bool:
-    """Whether the user's code that is using a stand-in is at one of these places."""
+    """Whether the user's code that is using a proxy is at one of these places."""
     frame = _users_frame() if places else None
     return frame is not None and (frame.f_code, frame.f_lasti) in places
 

@@ -1,4 +1,4 @@
-"""Stand-ins for text and for outcomes. A register holds the value's number in a list."""
+"""Proxies for text and for outcomes. A register holds the value's number in a list."""
 
 import operator
 from collections.abc import Callable, Sequence
@@ -6,10 +6,10 @@ from typing import Any
 
 from games.game import Outcome
 from games.roulette import DoubleZero
-from houseedge.engines.stand_ins.numbers import RANKS, WHOLE, Int, recorded, truth
-from houseedge.engines.stand_ins.tallies import Unknown
-from houseedge.engines.stand_ins.tape import MAX_INTEGER, Op
-from houseedge.engines.stand_ins.traced import Operation, Traced, give_operators, pinned, simplest
+from houseedge.engines.proxies.counters import Unknown
+from houseedge.engines.proxies.numbers import RANKS, WHOLE, Int, recorded, truth
+from houseedge.engines.proxies.tape import MAX_INTEGER, Op
+from houseedge.engines.proxies.traced import Operation, Traced, give_operators, pinned, simplest
 
 _MAX_OUTCOMES = 256
 

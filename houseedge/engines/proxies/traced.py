@@ -1,11 +1,11 @@
-"""What all recording stand-ins share: any use that cannot be recorded pins the value."""
+"""What all recording proxies share: any use that cannot be recorded pins the value."""
 
 import operator
 from collections.abc import Callable
 from typing import Any, Self
 
 from games.money import StandIn
-from houseedge.engines.stand_ins.tape import Tape
+from houseedge.engines.proxies.tape import Tape
 
 
 class Traced(StandIn):

@@ -7,20 +7,19 @@ from typing import Any
 from agents.asking import Order, ask
 from agents.strategy import Result, Strategy, View
 from agents.view import inputs_read
+from houseedge.engines.proxies.counters import Tallies
 from houseedge.engines.purity.obstacles import Untabulable
-from houseedge.engines.stand_ins.tallies import Tallies
-from houseedge.engines.tabulator import shown
-from houseedge.engines.tabulator.guesses import INPUTS, Guesses
+from houseedge.engines.tabulator.assumptions import INPUTS, Assumptions
 from houseedge.engines.tabulator.memory import Frozen, Memory, exactly
-from houseedge.engines.tabulator.snapshots import Snapshots
+from houseedge.engines.tabulator.snapshots import HandView, Snapshots, TableResult, TableView
 
 
-class Forgetting:
+class LiveSnapshots:
     """In place of `Snapshots`. The strategy at a node has the tallies that first came with it."""
 
-    def __init__(self, guesses: Guesses) -> None:
-        self._memory, self._tallies = Memory(guesses, for_traces=False), guesses.tallies
-        kinds = shown.View, shown.HandView, shown.Result
+    def __init__(self, assumptions: Assumptions) -> None:
+        self._memory, self._tallies = Memory(assumptions, for_traces=False), assumptions.tallies
+        kinds = TableView, HandView, TableResult
         self._blind = {kind: _blind(kind, self._tallies) for kind in kinds}
         self._latest: tuple[Strategy, Frozen] | None = None
 
@@ -33,9 +32,9 @@ class Forgetting:
 
     def copy(self, strategy: Strategy) -> Strategy:
         frozen = self._freeze(strategy)
-        twin: Strategy = self._memory.thaw(frozen, frozen.values, stand_ins=False)
-        self._latest = twin, frozen
-        return twin
+        copied: Strategy = self._memory.thaw(frozen, frozen.values, proxies=False)
+        self._latest = copied, frozen
+        return copied
 
     def ask(self, strategy: Strategy, view: View) -> Order:
         return self._checked(ask, strategy, view)  # type: ignore[no-any-return]
@@ -67,8 +66,8 @@ class Forgetting:
         blind.__class__ = self._blind[type(shown)]
 
         def without_tallies() -> Hashable:
-            twin = self._memory.thaw(before, before.values, stand_ins=True)
-            return _exactly(call(twin, blind)), self._memory.freeze(twin).key()
+            copied = self._memory.thaw(before, before.values, proxies=True)
+            return _exactly(call(copied, blind)), self._memory.freeze(copied).key()
 
         expected = _exactly(answer), self.take(strategy)
         try:
@@ -98,5 +97,9 @@ def _blind(kind: type, tallies: Tallies) -> type:
     return type(kind.__name__, (kind,), {"__slots__": (), **hidden})
 
 
-def snapshots_for(guesses: Guesses, start: Strategy) -> Snapshots | Forgetting:
-    return Forgetting(guesses) if guesses.has_tallies else Snapshots(guesses.inspection, start)
+def snapshots_for(assumptions: Assumptions, start: Strategy) -> Snapshots | LiveSnapshots:
+    return (
+        LiveSnapshots(assumptions)
+        if assumptions.has_tallies
+        else Snapshots(assumptions.inspection, start)
+    )

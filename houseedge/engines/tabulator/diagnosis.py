@@ -7,9 +7,9 @@ from typing import Any
 
 from agents.strategy import Strategy
 from houseedge.display.blocks import Message
+from houseedge.engines.proxies.tape import Line
 from houseedge.engines.purity.objects import attributes, is_constant
 from houseedge.engines.purity.obstacles import Obstacle
-from houseedge.engines.stand_ins.tape import Line
 
 _SAMPLE, _DEPTH, _FEW, _MANY = 400, 4, 8, 40
 _CURES = {
@@ -27,7 +27,7 @@ def too_many_states(cause: str | None) -> Message[Obstacle]:
     return Obstacle.TOO_MANY_STATES(cause=cause or "its bets depend on too many different values")
 
 
-def blame_traces(
+def diagnose_traces(
     strategies: Sequence[Strategy],
     ignored: Container[str],
     exact_uses: Mapping[Line, Sized],

@@ -6,26 +6,26 @@ from typing import TypeVar
 from agents.copying import copy_and_parts
 from agents.strategies.triggered import Triggered
 from agents.strategies.wrapper import within
+from houseedge.engines.proxies.counters import Tallies, is_data
+from houseedge.engines.proxies.functions import MethodCopies
+from houseedge.engines.proxies.sequences import Windows
+from houseedge.engines.proxies.tape import Revised
 from houseedge.engines.purity.detection import asks_is_true, catches_errors, ways_to_tell
 from houseedge.engines.purity.flows import Flows, name_of
 from houseedge.engines.purity.inspection import Inspection
 from houseedge.engines.purity.loggers import is_log_call, quiet_places
 from houseedge.engines.purity.objects import attributes
 from houseedge.engines.purity.obstacles import Untabulable
-from houseedge.engines.stand_ins.sequences import Windows
-from houseedge.engines.stand_ins.tallies import Tallies, is_data
-from houseedge.engines.stand_ins.tape import Revised
-from houseedge.engines.stand_ins.twins import Twins
 from houseedge.inputs.setups import Setup
 
 Answer = TypeVar("Answer")
 INPUTS = {"balance": "view.balance", "round": "view.round", "net": "amounts", "stake": "amounts"}
 """Inputs that may go only into a tally, and their names among the tallies."""
 OUTCOME = "result.outcome"
-"""Among them too, for traces that have no stand-in for an outcome."""
+"""Among them too, for traces that have no proxy for an outcome."""
 
 
-class Guesses:
+class Assumptions:
     """At first no attribute is thought to influence a bet, and no list's past to be read.
 
     `strict` is as for `Tallies`. An impure strategy raises `Untabulable` here.
@@ -38,8 +38,8 @@ class Guesses:
             raise Untabulable(inspection.obstacles[0])
         flows = inspection.flows_in_play
         self.detects = next(ways_to_tell(inspection, setup.game), None)
-        """What the code uses that rules out stand-ins, if anything does."""
-        self.quiet, self.twins = quiet_places(flows), Twins()
+        """What the code uses that rules out proxies, if anything does."""
+        self.quiet, self.copies = quiet_places(flows), MethodCopies()
         self._logs = any(is_log_call(each, flows) for each in flows.all)
         self.real_truths = asks_is_true(flows)
         # An `Unknown` is never `True` itself, and never raises what the real value might.
@@ -47,7 +47,7 @@ class Guesses:
         self.tallies = Tallies(() if all_matter else self._may_be_tallies(), self.quiet, strict)
         self.windows = Windows([*flows.added, *_lengthened(flows)], self.quiet)
         self.symbols = True
-        """Whether text and outcomes get stand-ins too."""
+        """Whether text and outcomes get proxies too."""
         self.hands_on_outcomes = any(isinstance(part, Triggered) for part in within(setup.strategy))
 
     def _may_be_tallies(self) -> set[str]:
