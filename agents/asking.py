@@ -2,13 +2,13 @@
 
 import math
 import traceback
-from collections.abc import Iterable
+from collections.abc import AsyncGenerator, Callable, Coroutine, Generator, Iterable
 from fractions import Fraction
 from pathlib import Path
 from typing import cast
 
 from agents.origins import is_our_file
-from agents.strategy import Bet, Leave, Strategy, TakeDown, View
+from agents.strategy import Bet, Leave, Request, Result, Strategy, TakeDown, View
 from games.cards import Value
 from games.errors import HouseEdgeError, InputError, quote
 from games.game import Game
@@ -34,6 +34,30 @@ def learns(strategy: Strategy) -> bool:
 def ask(strategy: Strategy, view: View) -> Order:
     """Ask for this round's bets, with wagers under their proper names and stakes checked."""
     return order_of(strategy.bet(view), view.game)
+
+
+def tell(strategy: Strategy, result: Result) -> None:
+    """Show a strategy how the round went. Every call of `update` is made here."""
+    update: Callable[[Result], object] = strategy.update
+    if (returned := update(result)) is not None:
+        _refuse_if_meant(returned, type(strategy).__name__)
+
+
+def _refuse_if_meant(returned: object, name: str) -> None:
+    """Refuse a value from `update` that its author must have expected to have an effect."""
+    if isinstance(returned, Generator | Coroutine | AsyncGenerator):
+        if isinstance(returned, Coroutine):
+            returned.close()  # or Python warns that it was never awaited
+        raise InputError(
+            f"{name}.update() yields or is async, so its body never runs; make it a plain def"
+        )
+    for each in returned if isinstance(returned, list | tuple) else [returned]:
+        is_stake = hasattr(type(each), "__float__") and type(each).__name__ != "bool"
+        if is_stake or each is Leave or isinstance(each, Request | StandIn):
+            raise InputError(
+                f"{name}.update() returned {quote(each)}, which has no effect; "
+                "keep what it decides on self, and return that from bet()"
+            )
 
 
 def order_of(decision: object, game: Game) -> Order:

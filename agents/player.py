@@ -10,7 +10,7 @@ import attrs
 import simpy
 
 from agents import events
-from agents.asking import Order, StrategyError, blame, learns, order_of
+from agents.asking import Order, StrategyError, blame, learns, order_of, tell
 from agents.copying import copy_strategy
 from agents.dealing import HandView, ask_to_decide
 from agents.events import Stamp
@@ -152,7 +152,7 @@ class Player:
         Without that call, the strategy never learns how the round went.
         """
         try:
-            self.strategy.update(result)
+            tell(self.strategy, result)
         except Exception as error:
             raise self.blame(error) from error
 

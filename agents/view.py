@@ -310,6 +310,11 @@ class Result:
         result._reads = self._reads
         return result
 
+    def __bool__(self) -> bool:
+        raise TypeError(
+            "a Result is neither true nor false; test result.won, result.lost or `is None`"
+        )
+
     def __repr__(self) -> str:
         bets = ", ".join(f"{show(b.stake)} on {b.wager} nets {show(b.net)}" for b in self.bets)
         return f"<Result of {self.outcome}: {bets or 'no bet'}; balance={show(self.balance)}>"

@@ -1,4 +1,4 @@
-from agents.asking import ask
+from agents.asking import ask, tell
 from agents.copying import copy_strategy
 from agents.strategies.martingale import Martingale
 from agents.strategies.wrapper import Inner, Wrapper, in_chips, standing_chips
@@ -30,7 +30,7 @@ class Capped(Wrapper):
         return Leave() if cut and self.then == "stop" else requests
 
     def update(self, result: Result) -> None:
-        self.parts[0].update(result)
+        tell(self.parts[0], result)
 
     def _ask(self, view: View) -> tuple[list[Request], bool]:
         """The strategy's requests within the cap, and whether any had to be cut."""

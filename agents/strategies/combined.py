@@ -1,6 +1,6 @@
 from collections import Counter
 
-from agents.asking import Order, ask
+from agents.asking import Order, ask, tell
 from agents.strategies.flat import Flat
 from agents.strategies.martingale import Martingale
 from agents.strategies.wrapper import Inner, Wrapper, in_chips, standing_chips
@@ -71,7 +71,7 @@ class Combined(Wrapper):
                     held[bet.stays, part] += bet.stake // result.chip
         self._claims = tuple(sorted((wager, part, n) for (wager, part), n in held.items()))
         for part in self._seated:
-            self.parts[part].update(result.with_bets(shares.get(part, [])))
+            tell(self.parts[part], result.with_bets(shares.get(part, [])))
 
     def _playing_part(self, view: View) -> tuple[Strategy, View]:
         part = next((part for wager, part, _ in self._claims if wager == view.spot), 0)

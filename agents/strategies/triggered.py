@@ -2,6 +2,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+from agents.asking import tell
 from agents.strategies.martingale import Martingale
 from agents.strategies.wrapper import Inner, Wrapper, within
 from agents.strategy import Decision, Result, View
@@ -44,7 +45,7 @@ class Triggered(Wrapper):
 
     def update(self, result: Result) -> None:
         if self._involved:
-            self.parts[0].update(result)
+            tell(self.parts[0], result)
         if self._round is None:  # an outer wrapper is waiting while a bet of ours stands
             return
         (game, state), self._round = self._round, None

@@ -3,7 +3,7 @@
 import random
 from collections.abc import Callable
 
-from agents.asking import ask, blame
+from agents.asking import ask, blame, tell
 from agents.dealing import HandView, Spot, ask_to_decide, play_round
 from agents.notes import NO_NOTES
 from agents.rules import Rules, ending_after, endless
@@ -70,7 +70,7 @@ def card_session(
                 won, settled, _ = settle(game, None, bets, outcome)
             net += won
             balance = rules.bankroll + net
-            strategy.update(Result(won, settled, outcome, chip, balance, NO_NOTES, game))
+            tell(strategy, Result(won, settled, outcome, chip, balance, NO_NOTES, game))
         except Exception as error:
             raise blame(strategy, error, number, played) from error
         peak = max(peak, net)

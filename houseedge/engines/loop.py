@@ -8,7 +8,7 @@ from functools import cached_property, partial
 from sys import getrefcount
 from typing import Any, Self, cast
 
-from agents.asking import blame
+from agents.asking import blame, tell
 from agents.copying import copy_strategy, markers_of
 from agents.notes import NO_NOTES
 from agents.rules import ending_after, endless
@@ -227,7 +227,7 @@ class Loop:
                         result = new_result()
                     result.won, result.lost, result._net = won, lost, change
                     result._settled, result._outcome, result._balance = settled, outcome, balance
-                    strategy.update(result)
+                    tell(strategy, result)
             except Exception as error:
                 raise blame(strategy, error, number, played) from error
             if net > peak:

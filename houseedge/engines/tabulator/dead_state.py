@@ -4,7 +4,7 @@ import copy
 from collections.abc import Callable, Hashable
 from typing import Any
 
-from agents.asking import Order, ask
+from agents.asking import Order, ask, tell
 from agents.strategy import Result, Strategy, View
 from agents.view import inputs_read
 from houseedge.engines.proxies.counters import Tallies
@@ -80,7 +80,7 @@ class LiveSnapshots:
 
 
 def _update(strategy: Strategy, result: Result) -> None:
-    strategy.update(result)
+    tell(strategy, result)
 
 
 def _exactly(answer: Order | str | None) -> Hashable:

@@ -10,7 +10,7 @@ from typing import Any, NoReturn, Self
 import numpy as np
 
 from agents.array_views import owner_of, place_in
-from agents.asking import Order, ask
+from agents.asking import Order, ask, tell
 from agents.copying import copy_strategy, is_flat, plain_copy
 from agents.strategy import Result, Strategy, View
 from agents.view import inputs_read
@@ -67,7 +67,7 @@ class Snapshots:
         return ask(strategy, view)
 
     def tell(self, strategy: Strategy, result: Result) -> None:
-        strategy.update(result)
+        tell(strategy, result)
 
     def _freeze(self, thing: Any, attribute: str | None = None) -> Hashable:
         kind: Any = type(thing)

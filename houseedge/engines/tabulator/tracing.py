@@ -12,7 +12,7 @@ from contextlib import closing
 from enum import IntEnum
 from typing import Any, NamedTuple, NoReturn, Self
 
-from agents.asking import ask
+from agents.asking import ask, tell
 from agents.copying import copy_strategy
 from agents.notes import NO_NOTES
 from agents.ruling import rule_on
@@ -235,7 +235,7 @@ class Tracer:
         if strategy is not None:
             balance = inputs[registers.NET] + net + rules.bankroll - sum(standing.values())
             result = Result(net, settled, shown, rules.chip, balance, NO_NOTES, game)
-            strategy.update(result)
+            tell(strategy, result)
         return _Step(strategy, standing, game.next_state(state, outcome), net)
 
     def _shown(self, index: Int, outcomes: tuple[Any, ...]) -> Any:
