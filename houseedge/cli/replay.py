@@ -39,7 +39,7 @@ def command(
     if given and strategy is None:
         raise InputError(f"--{given[0].replace('_', '-')} is for another strategy; add --strategy")
     number = None if session is None else whole(session, "the session's number")
-    found = houseedge.replay(log)
+    found = houseedge.replay(log, progress=True)
     other = story = None
     try:
         if strategy is not None and number is not None:

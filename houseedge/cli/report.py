@@ -27,7 +27,7 @@ def command(
     if report is None:
         report = re.sub(r"(?i)(\.jsonl)?(\.gz|\.zst)?$", "", log) + ".html"
     with outputs({"Report": report}, overwrite, [log]) as files:
-        found = houseedge.replay(log)
+        found = houseedge.replay(log, progress=True)
         page = files.save("Report", lambda *where: houseedge.write_report(found, *where))
         if json:
             print_json({"ok": found.ok, "problem": found.problem, "report": page and str(page)})

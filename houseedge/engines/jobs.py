@@ -1,7 +1,7 @@
 """Runs a job as a `Work` asks: on its workers or its cluster, into its log, with a progress bar."""
 
 from collections.abc import Callable, Generator, Iterable, Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import closing, contextmanager
 from functools import partial
 from pathlib import Path
 from typing import cast
@@ -10,6 +10,7 @@ import attrs
 
 from agents import events
 from agents.events import Recorder
+from houseedge.display.progress import progress_bar
 from houseedge.engines.checks import Found, StrategyChecks
 from houseedge.engines.workers.chunks import Chunk, Done
 from houseedge.engines.workers.cluster import client_for
@@ -27,14 +28,7 @@ _CHUNKS_A_PART = 20
 @contextmanager
 def started(work: Work, total: int, unit: str) -> Iterator[tuple[Work, Callable[[int], object]]]:
     """The work with its cluster connected, and a function to call with each amount done."""
-    with client_for(work.scheduler) as client, ExitStack() as stack:
-        advance: Callable[[int], object] = int
-        if work.progress:
-            from tqdm import tqdm
-
-            # Only a terminal gets the bar, and only once a run has turned out to be long.
-            bar = tqdm(total=total, unit=f" {unit}", delay=1, leave=False, disable=None)
-            advance = stack.enter_context(bar).update
+    with client_for(work.scheduler) as client, progress_bar(work.progress, total, unit) as advance:
         yield attrs.evolve(work, scheduler=client), advance
 
 
@@ -102,12 +96,12 @@ def _in_parts(
     written = spread(partial(parts.write, job), chunks, work.workers or 1, work.scheduler)
     listed = set()
     with Journal(log, header, work.overwrite) as journal:
+        parts.clear()
         try:
             with closing(written):
                 for done, part in written:
-                    journal.record(part)
+                    journal.list_part(part)
                     listed.add(Path(part.file).name)
-                    journal.flush()
                     yield done
         except BaseException:
             parts.salvage(listed, journal.record)

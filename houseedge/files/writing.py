@@ -2,13 +2,16 @@
 
 import os
 import shutil
+import sys
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from datetime import datetime
+from io import FileIO
 from itertools import count
 from pathlib import Path
 from typing import BinaryIO
 
+from games.errors import InputError
 from houseedge.files.paths import (
     FilePath,
     cannot_write,
@@ -20,9 +23,17 @@ from houseedge.files.paths import (
     refuse_existing,
 )
 
+if sys.platform == "win32":
+    import msvcrt
+else:
+    import fcntl
+
 
 def create(path: FilePath, overwrite: bool = False) -> BinaryIO:
-    """Open a file for unbuffered writing in place, as a log is, and make its folder if need be."""
+    """Open a file for unbuffered writing in place, as a log is, and make its folder if need be.
+
+    Until it is closed, no other run can do the same.
+    """
     refuse_existing(path, overwrite)
     try:
         if descriptor := own_output(path):
@@ -32,9 +43,37 @@ def create(path: FilePath, overwrite: bool = False) -> BinaryIO:
             return expanded(path).open("wb", buffering=0)
         target = real(path)
         target.parent.mkdir(parents=True, exist_ok=True)
-        return target.open("wb" if overwrite else "xb", buffering=0)
+        with ExitStack() as unless_returned:
+            # Not emptied as it is opened: it may be another run's.
+            mode = "wb" if overwrite else "xb"
+            file = unless_returned.enter_context(FileIO(target, mode, opener=_without_emptying))
+            if not _lock(file):
+                raise InputError(f"another run is writing {path}; wait, or choose another name")
+            file.truncate(0)
+            unless_returned.pop_all()
+        return file
     except OSError as error:
         raise cannot_write(path, error) from error
+
+
+def _without_emptying(path: str, flags: int) -> int:
+    return os.open(path, flags & ~os.O_TRUNC, 0o666)
+
+
+def _lock(file: BinaryIO) -> bool:
+    """False if another holds the lock. The system frees it, however its process ends."""
+    try:
+        if sys.platform == "win32":
+            # This lock bars readers too, so it is on a byte far past the end.
+            file.seek(2**40)
+            msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
+        else:
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except OSError as error:  # any other error is from a file system that has no locks
+        return not isinstance(error, BlockingIOError | PermissionError)
+    finally:
+        file.seek(0)
+    return True
 
 
 def write_all(file: BinaryIO, data: bytes) -> None:

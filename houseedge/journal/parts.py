@@ -6,7 +6,7 @@ import uuid
 from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, NoReturn, TypeVar
 
 import attrs
 import msgspec
@@ -16,9 +16,14 @@ from games.errors import InputError
 from houseedge.files.paths import FilePath, expanded
 from houseedge.journal.reading import EVENTS, open_log
 from houseedge.journal.schema import Fault, Header, Part
-from houseedge.journal.writing import Journal
+from houseedge.journal.writing import Journal, WriteFailed
 
 Done = TypeVar("Done")
+
+
+class _PartJournal(Journal):
+    def _report(self, failure: WriteFailed) -> NoReturn:
+        raise failure  # only the main log knows what is kept in the end
 
 
 @attrs.frozen
@@ -36,15 +41,18 @@ class Parts:
         folder = path.with_name(f"{path.name}.parts")
         if folder.exists() and not overwrite:
             raise InputError(f"{folder} already exists; choose another name, or pass --overwrite")
-        for old in folder.glob("part-*.jsonl*"):
-            old.unlink()
         return cls(folder, f".jsonl{packing}", header)
+
+    def clear(self) -> None:
+        """Remove an earlier run's. Only the run that has the log open may do so."""
+        for old in self.folder.glob("part-*.jsonl*"):
+            old.unlink()
 
     def write(self, job: Callable[..., Done], first: int, count: int) -> tuple[Done, Part]:
         """Log the chunk that starts at session `first`. A second try replaces the first whole."""
         final = self.folder / f"part-{first:012}{self.suffix}"
         draft = self.folder / f"part-{first:012}-draft-{uuid.uuid4().hex[:8]}{self.suffix}"
-        with Journal(draft, self.header) as journal:
+        with _PartJournal(draft, self.header) as journal:
             done = job(first, count, journal.record)
         os.replace(draft, final)
         assert journal.end is not None

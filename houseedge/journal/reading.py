@@ -2,8 +2,8 @@
 
 import hashlib
 import re
-from collections.abc import Generator, Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Callable, Generator, Iterator
+from contextlib import closing, contextmanager, suppress
 from functools import reduce
 from itertools import chain
 from operator import or_
@@ -15,6 +15,7 @@ import msgspec
 
 from agents import events
 from games.errors import InputError, quote
+from houseedge.display.progress import progress_bar
 from houseedge.files.paths import FilePath, expanded
 from houseedge.journal.lines import Block, blocks, refuse_deep
 from houseedge.journal.schema import (
@@ -57,6 +58,7 @@ _decode_events = msgspec.json.Decoder(_ANY_EVENT).decode_lines
 _decode_record = msgspec.json.Decoder(_ANY_EVENT | _FRAMING).decode
 _OURS = re.compile(rb'\s*\{(\s*"seq"\s*:\s*\d+\s*,\s*"event"|.*"event"\s*:\s*"header")')
 _FORMAT = re.compile(rb'"format"\s*:\s*(\d{1,9})\b')
+_Advance = Callable[[int], object]
 _BLANK_BYTES_A_LINE = 100
 _UNREADABLE = (msgspec.DecodeError, UnicodeError, RecursionError)
 
@@ -74,8 +76,10 @@ class Batch:
 class Log:
     """One pass over a log. Past the last sound line, `batches` raises a `Fault`."""
 
-    def __init__(self, path: Path, source: Iterator[Block], main: "Log | None") -> None:
-        self.path, self._main = path, main
+    def __init__(
+        self, path: Path, source: Iterator[Block], main: "Log | None", advance: _Advance
+    ) -> None:
+        self.path, self._main, self._advance = path, main, advance
         self.end: End | None = None
         self.end_line = self._seq = self._blank_bytes = 0
         self._parts: set[Path] = set()
@@ -228,19 +232,27 @@ class Log:
         if path.resolve() in self._parts:
             raise Fault(line, f"expected a new part, but {part.file[:200]!r} is listed twice")
         self._parts.add(path.resolve())
-        with open_log(path, self) as log:
+        with _opened(path, self, self._advance) as log:
             yield from log.batches()
         if log.end is None or (log.end.events, log.end.sha256) != (part.events, part.sha256):
             raise Fault(line, f"expected the count and checksum that close {path}")
 
 
 @contextmanager
-def open_log(path: FilePath, main: Log | None = None) -> Iterator[Log]:
+def open_log(path: FilePath, progress: bool = False) -> Iterator[Log]:
     """A file that is no log raises `InputError`, and a log with a damaged header a `Fault`."""
-    path = expanded(path)
-    with closing(_blocks_of(path)) as source:
+    path, size = expanded(path), 0
+    with suppress(OSError):  # reading has the words for that
+        size = sum(each.stat().st_size for each in [path, *Path(f"{path}.parts").glob("part-*")])
+    with progress_bar(progress, size, "bytes") as advance, _opened(path, None, advance) as log:
+        yield log
+
+
+@contextmanager
+def _opened(path: Path, main: Log | None, advance: _Advance) -> Iterator[Log]:
+    with closing(_blocks_of(path, advance)) as source:
         with _blamed_on(path):
-            log = Log(path, source, main)
+            log = Log(path, source, main, advance)
         yield log
 
 
@@ -249,10 +261,15 @@ def _in_format_1(header: bytes) -> bytes:
     return header.replace(b'"format":2', b'"format":1', 1)
 
 
-def _blocks_of(path: Path) -> Generator[Block, None, None]:
+def _blocks_of(path: Path, advance: _Advance) -> Generator[Block, None, None]:
     try:
         with path.open("rb") as file:
-            yield from blocks(file)
+            done = 0
+            for block in blocks(file):
+                if file.seekable():
+                    advance(file.tell() - done)
+                    done = file.tell()
+                yield block
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}; check the path") from error
 

@@ -17,7 +17,8 @@ from houseedge.stats.tally import Tallies
 class AuditedLog:
     """`tallies` are in chips, by kind of player. `fault` is the first bad line, if there is one."""
 
-    def __init__(self, log: Log) -> None:
+    def __init__(self, log: Log, progress: bool) -> None:
+        self._progress = progress
         self.path, self.rules = log.path, Rulebook.of(log)
         self.terms = dict(self.rules.header.players)
         """The first terms of each kind of player."""
@@ -46,7 +47,7 @@ class AuditedLog:
 
     def _events(self) -> Iterator[Event]:
         try:
-            with open_log(self.path) as log:
+            with open_log(self.path, self._progress) as log:
                 if log.header != self.rules.header:
                     raise self.changed()
                 yield from islice((e for batch in log.batches() for e in batch.events), self.count)

@@ -133,16 +133,17 @@ class Replay(Shown):
         return f"<Replay of {self.log.name}: {self.events:,} events, {verdict}>"
 
 
-def replay(log: FilePath) -> Replay:
+def replay(log: FilePath, *, progress: bool = False) -> Replay:
     """Rebuild every balance and the summary from a log, and audit it against its own header.
 
     A damaged or incomplete log gives a `Replay` that is not `ok`. Only a file that is no log, or
-    cannot be read, raises `InputError`.
+    cannot be read, raises `InputError`. With `progress`, a terminal shows a bar while a long log
+    is read, now or later.
     """
     path = expanded(log)
     try:
-        with open_log(path) as opened:
-            audited = AuditedLog(opened)
+        with open_log(path, progress) as opened:
+            audited = AuditedLog(opened, progress)
     except Fault as fault:
         return _failed(Replay(log=path, ok=False), fault)
     rules = audited.rules

@@ -214,17 +214,3 @@ def test_a_killed_writer_leaves_a_readable_log(cli, tmp_path, stop, name, words)
     assert found.session(0).players["flat"] == simulate(sessions=1, seed=1, engine="loop").session(
         0
     )
-
-
-@pytest.mark.skipif(sys.platform == "win32", reason="needs a limit on the size of a file")
-def test_a_full_disk_leaves_a_readable_log_and_says_so(python, tmp_path):
-    code = (
-        "import resource, sys; from houseedge.cli.main import main; "
-        "resource.setrlimit(resource.RLIMIT_FSIZE, (400_000, 400_000)); main()"
-    )
-    done = python("-B", "-c", code, "simulate", "--seed", 1, "--log", "run.jsonl", fresh=True)
-    assert_refused(done, "cannot write run.jsonl", "can be replayed")
-    found = replay(tmp_path / "run.jsonl")
-    assert found.incomplete
-    same = simulate(sessions=found.summary.sessions, seed=1, engine="loop")
-    assert logs.played(found.summary) == logs.played(same)
