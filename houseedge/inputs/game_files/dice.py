@@ -2,26 +2,46 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import chain, combinations_with_replacement, product
+from typing import Annotated
 
 import attrs
 
+from games.errors import InputError
 from games.game import Outcome
-from games.money import Amount
+from games.money import Amount, whole
 from games.throws import Throw
-from houseedge.inputs.game_files import entries
-from houseedge.inputs.game_files.entries import Entry
+from houseedge.inputs.game_files import values
+from houseedge.inputs.game_files.values import Count, GameSection, Odds, Positive, Whole
+from houseedge.inputs.validation import numbered, validate
 
-CONDITIONS = ("total", "shows", "alike")
 MAX_DICE = 100
 MAX_FACE = 10**6
 MAX_THROWS_FOR_TOTALS = 1_000
 """With more throws than this, a game that only looks at totals has totals for outcomes."""
 
 
+def _totals_wanted(value: object, key: str) -> range:
+    return values.read_span(value, key) or range(total := validate(value, Whole, key), total + 1)
+
+
+class DiceSection(GameSection, kw_only=True):
+    count: Count = 1
+    sides: Annotated[int, values.whole_number(2)] | None = None
+    faces: list[Annotated[int, values.whole_number(0, MAX_FACE)]] = []
+    weights: list[Positive] = []
+
+
+class DiceLine(GameSection, kw_only=True):
+    odds: Odds
+    total: list[Annotated[range, _totals_wanted]] = []
+    shows: list[Whole] = []
+    alike: Count | None = None
+
+
 @attrs.frozen
-class Kind:
+class LikeDice:
     """Some dice that cannot be told apart, with the weight of each face, lowest first."""
 
     dice: int
@@ -31,19 +51,23 @@ class Kind:
 class Dice:
     """The outcomes of a file's `dice`, and which of them meet a line's conditions."""
 
-    def __init__(self, entry: Entry, only_totals: bool) -> None:
-        kinds = _kinds(entry)
-        self._count = sum(kind.dice for kind in kinds)
+    def __init__(self, sections: Sequence[DiceSection], only_totals: bool) -> None:
+        self._count = sum(section.count for section in sections)
+        if self._count > MAX_DICE:
+            raise InputError(f"dice has more than {MAX_DICE} dice, the limit; use fewer")
+        kinds = [*map(_like_dice, sections)]
         self._faces = {face for kind in kinds for face in kind.weights}
         throws = math.prod(math.comb(len(k.weights) + k.dice - 1, k.dice) for k in kinds)
         totals = 1 + sum(k.dice * (max(k.weights) - min(k.weights)) for k in kinds)
-        by_total = only_totals and throws > MAX_THROWS_FOR_TOTALS and totals <= entries.MAX_OUTCOMES
-        if not by_total and throws > entries.MAX_OUTCOMES:
+        by_total = only_totals and throws > MAX_THROWS_FOR_TOTALS and totals <= values.MAX_OUTCOMES
+        if not by_total and throws > values.MAX_OUTCOMES:
             hint = "" if only_totals else ", or wager on the total alone"
-            raise entries.too_many_outcomes(entry, f"use fewer dice or sides{hint}")
+            raise values.too_many_outcomes("dice", f"use fewer dice or sides{hint}")
         ways = math.prod(sum(kind.weights.values()) ** kind.dice for kind in kinds)
-        if ways > entries.MAX_WEIGHT:
-            raise entry.fault("can fall in more than 1e100 ways; use fewer dice or smaller weights")
+        if ways > values.MAX_WEIGHT:
+            raise InputError(
+                "dice can fall in more than 1e100 ways; use fewer dice or smaller weights"
+            )
         self.weights: dict[Outcome, int] = dict(
             _totals(kinds, ways) if by_total else _throws(kinds)
         )
@@ -52,31 +76,35 @@ class Dice:
         }
         self._shown = {o.name: Counter(o.faces) for o in self.weights if isinstance(o, Throw)}
 
-    def matching(self, line: Mapping[str, Entry]) -> list[str]:
+    def matching(self, line: DiceLine) -> list[str]:
         """The names of the outcomes that meet all of a line's conditions."""
         names, shown = list(self._totals), self._shown
-        if "total" in line:
-            wanted = self._wanted_totals(line["total"])
+        if line.total:
+            wanted = self._wanted_totals(line)
             names = [name for name in names if self._totals[name] in wanted]
-        if "shows" in line:
-            for face, times in Counter(map(self._face, line["shows"].items())).items():
-                names = [name for name in names if shown[name].get(face, 0) >= times]
-        if "alike" in line:
-            alike = line["alike"].whole(1, self._count)
+        for key, face in numbered(line.shows, line.at("shows")):
+            if face not in self._faces:
+                raise InputError(
+                    f"{key} is {face}, which no die shows; "
+                    f"use a face from {min(self._faces)} to {max(self._faces)}"
+                )
+        for face, times in Counter(line.shows).items():
+            names = [name for name in names if shown[name].get(face, 0) >= times]
+        if line.alike:
+            alike = whole(line.alike, line.at("alike"), 1, self._count)
             names = [name for name in names if max(shown[name].values()) >= alike]
         return names
 
-    def _wanted_totals(self, entry: Entry) -> set[int]:
+    def _wanted_totals(self, line: DiceLine) -> set[int]:
         possible = set(self._totals.values())
         least, most = min(possible), max(possible)
-        spans = []
-        for item in entry.items():
-            span = item.span() or range(total := item.whole(0), total + 1)
+        for key, span in numbered(line.total, line.at("total")):
             if span[0] < least or span[-1] > most:
-                raise item.fault(f"is out of the dice's reach; use totals from {least} to {most}")
-            spans.append(span)
+                raise InputError(
+                    f"{key} is out of the dice's reach; use totals from {least} to {most}"
+                )
         # One sweep over both in order, however many of the spans overlap.
-        spans.sort(key=lambda span: span.start, reverse=True)
+        spans = sorted(line.total, key=lambda span: span.start, reverse=True)
         wanted, stop = set(), 0
         for total in sorted(possible):
             while spans and spans[-1].start <= total:
@@ -85,56 +113,34 @@ class Dice:
                 wanted.add(total)
         return wanted
 
-    def _face(self, entry: Entry) -> int:
-        if (face := entry.whole(0)) not in self._faces:
-            least, most = min(self._faces), max(self._faces)
-            raise entry.fault(f"is {face}, which no die shows; use a face from {least} to {most}")
-        return face
 
-
-def _kinds(entry: Entry) -> list[Kind]:
-    kinds: list[Kind] = []
-    for item in entry.items():
-        kinds.append(_kind(item))
-        if sum(kind.dice for kind in kinds) > MAX_DICE:
-            raise entry.fault(f"has more than {MAX_DICE} dice, the limit; use fewer")
-    return kinds
-
-
-def _kind(entry: Entry) -> Kind:
-    fields = entry.fields(("count", "sides", "faces", "weights"))
-    count = fields["count"].whole(1) if "count" in fields else 1
-    weights = [item.positive() for item in fields["weights"].items()] if "weights" in fields else []
-    faces: Sequence[int]
-    if "faces" in fields:
-        faces = [item.whole(0, MAX_FACE) for item in fields["faces"].items()]
-        if "sides" in fields and fields["sides"].whole(2) != len(faces):
-            raise fields["sides"].fault(f"does not match the {len(faces)} faces; remove it")
-    else:
-        sides = fields["sides"].whole(2) if "sides" in fields else len(weights) or 6
-        if sides > entries.MAX_OUTCOMES:
-            raise entries.too_many_outcomes(entry, "use fewer sides")
-        faces = range(1, sides + 1)
-    if weights and len(weights) != len(faces):
-        raise fields["weights"].fault(
-            f"has {len(weights)} weights for {len(faces)} sides; give one for each side"
-        )
+def _like_dice(section: DiceSection) -> LikeDice:
+    weights, sides = section.weights, section.sides or len(section.weights) or 6
+    if section.faces and section.sides not in (None, len(section.faces)):
+        raise section.fault("sides", f"does not match the {len(section.faces)} faces; remove it")
+    if not section.faces and sides > values.MAX_OUTCOMES:
+        raise values.too_many_outcomes(section.key, "use fewer sides")
+    faces = section.faces or range(1, sides + 1)
     if not weights:
-        return Kind(count, dict(sorted(Counter(faces).items())))
-    entries.common_denominator(entry, "weights", weights)
+        return LikeDice(section.count, dict(sorted(Counter(faces).items())))
+    if len(weights) != len(faces):
+        raise section.fault(
+            "weights", f"has {len(weights)} weights for {len(faces)} sides; give one for each side"
+        )
+    values.common_denominator(section.key, "weights", weights)
     by_face: dict[int, Amount] = {}
     for face, weight in sorted(zip(faces, weights, strict=True)):
         by_face[face] = by_face.get(face, 0) + weight
-    return Kind(count, entries.whole_weights(entry, by_face))
+    return LikeDice(section.count, values.whole_weights(section.key, by_face))
 
 
-def _throws(kinds: Sequence[Kind]) -> Iterator[tuple[Outcome, int]]:
+def _throws(kinds: Sequence[LikeDice]) -> Iterator[tuple[Outcome, int]]:
     for parts in product(*map(_throws_of_a_kind, kinds)):
         faces = chain.from_iterable(faces for faces, _ in parts)
         yield Throw.of(*faces), math.prod(weight for _, weight in parts)
 
 
-def _throws_of_a_kind(kind: Kind) -> Iterator[tuple[tuple[int, ...], int]]:
+def _throws_of_a_kind(kind: LikeDice) -> Iterator[tuple[tuple[int, ...], int]]:
     for faces in combinations_with_replacement(kind.weights, kind.dice):
         ways, left = 1, kind.dice
         for face, times in Counter(faces).items():
@@ -143,7 +149,7 @@ def _throws_of_a_kind(kind: Kind) -> Iterator[tuple[tuple[int, ...], int]]:
         yield faces, ways
 
 
-def _totals(kinds: Sequence[Kind], ways: int) -> Iterator[tuple[Outcome, int]]:
+def _totals(kinds: Sequence[LikeDice], ways: int) -> Iterator[tuple[Outcome, int]]:
     """Multiply the dice's generating polynomials, each packed into one long integer.
 
     No coefficient can pass `ways`, so slots of that many bytes never carry into each other.

@@ -1,72 +1,133 @@
-"""A game file's `[reels]`, `[pays]` and `[scatter]`. The machine itself checks how they fit."""
+"""A game file's slot machine or draw, with its `[pays]`. Each game checks how its parts fit."""
 
-from collections.abc import Mapping
+from fractions import Fraction
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Annotated, Any
 
+from msgspec.structs import asdict
+
+from games.draws import Drum
 from games.errors import InputError
 from games.money import Amount
 from games.slots.design import Scatter
-from games.slots.machine import SlotMachine
 from houseedge.files.paths import expanded
-from houseedge.inputs.game_files.entries import Entry
+from houseedge.inputs.game_files import values
 from houseedge.inputs.game_files.strips import read_strips
+from houseedge.inputs.game_files.values import Count, GameSection, Name, Number, Whole
+from houseedge.inputs.validation import blaming, numbered, validate
 
-Kind = TypeVar("Kind", bound=SlotMachine)
-_REELS = ("strips", "weights", "rows", "lines", "wild", "coins")
-_SCATTER = ("symbol", "pays", "free-spins", "multiplier", "retrigger")
 _SHEETS = (".csv", ".tsv", ".txt")
 
 
-def read_machine(
-    kind: type[Kind], name: str, fields: Mapping[str, Entry], stake: Amount, folder: Path
-) -> Kind:
-    reels = fields["reels"].fields(_REELS, needed=["strips"])
-    pays = {}
-    for symbol, table in fields["pays"].named().items():
-        table.refuse_if_misplaced(symbol)
-        pays[symbol] = _by_count(table)
-    scatter = _scatter(fields["scatter"]) if "scatter" in fields else None
-    given: dict[str, Any] = {key: entry.value for key, entry in reels.items()}
-    given |= {key: reels[key].whole(1) for key in ("rows", "coins") if key in reels}
-    if "wild" in reels:
-        given["wild"] = reels["wild"].name()
-    if isinstance(given.get("weights"), list):
-        given["weights"] = [_weights(reel) for reel in reels["weights"].items()]
-    if isinstance(sheet := given["strips"], str):
-        if not sheet.lower().endswith(_SHEETS):
-            raise reels["strips"].fault('must list a strip for each reel, or name a "FILE.csv"')
-        known = [*pays, *filter(None, [given.get("wild"), scatter.symbol if scatter else None])]
-        try:
-            given["strips"], weights = read_strips(folder / expanded(sheet), known)
-        except InputError as error:
-            raise InputError(f"{reels['strips'].key}: {error}") from None
+def _by_count(table: object, key: str) -> Any:
+    if not isinstance(table, dict):
+        raise InputError(f"{key} must give a number for each count, as in {{ 3 = 25, 4 = 100 }}")
+    return validate(table, dict[Name, Number], key)
+
+
+def _reel_weights(reels: Any, key: str) -> object:
+    """Lists may name settings. The machine reads any other form."""
+    if not isinstance(reels, list):
+        return reels
+    return [
+        validate(reel, list[Whole], at) if isinstance(reel, list) else reel
+        for at, reel in numbered(reels, key)
+    ]
+
+
+def _bonus_balls(value: object, key: str) -> Any:
+    return validate(int(value) if isinstance(value, bool) else value, Whole, key)
+
+
+ByCount = Annotated[dict[str, Amount], _by_count]
+
+
+class ReelsSection(GameSection, kw_only=True):
+    strips: Any
+    weights: Annotated[Any, _reel_weights] = None
+    rows: Count | None = None
+    lines: Any = None
+    wild: Name | None = None
+    coins: Count | None = None
+
+
+class ScatterSection(GameSection, kw_only=True):
+    symbol: Name
+    pays: ByCount = {}
+    free_spins: ByCount = {}
+    multiplier: Count = 1
+    retrigger: bool = False
+
+
+class DrumSection(GameSection, kw_only=True):
+    balls: Count
+    drawn: Count | None = None
+    picked: Count | None = None
+
+
+class DrawSection(DrumSection, kw_only=True):
+    drawn: Count
+    bonus: Annotated[int, _bonus_balls] = 0
+    second: DrumSection | None = None
+
+
+class CatchRow(GameSection, kw_only=True):
+    pays: Number | None = None
+    prize: Number | None = None
+    name: Name | None = None
+
+
+def _given(section: GameSection, *but: str) -> dict[str, Any]:
+    return {k: v for k, v in asdict(section).items() if v is not None and k not in ("key", *but)}
+
+
+def machine_arguments(
+    reels: ReelsSection, pays: object, scatter: ScatterSection | None, folder: Path
+) -> dict[str, Any]:
+    """Those of `SlotMachine`."""
+    given = _given(reels) | {"pays": validate(pays, dict[Name, ByCount], "pays")}
+    if isinstance(reels.strips, str):
+        if not reels.strips.lower().endswith(_SHEETS):
+            raise reels.fault("strips", 'must list a strip for each reel, or name a "FILE.csv"')
+        known = [*given["pays"], *filter(None, [reels.wild, scatter.symbol if scatter else None])]
+        with blaming(reels.at("strips")):
+            given["strips"], weights = read_strips(folder / expanded(reels.strips), known)
         if weights and given.setdefault("weights", weights) is not weights:
-            raise reels["weights"].fault("is in the file of strips too; remove one")
-    try:
-        return kind(name, pays=pays, scatter=scatter, usual_stake=stake, **given)
-    except InputError as error:
-        text = str(error)
-        raise InputError(f"reels.{text}" if text.startswith(_REELS) else text) from None
+            raise reels.fault("weights", "is in the file of strips too; remove one")
+    return given | {"scatter": Scatter(**_given(scatter)) if scatter else None}
 
 
-def _weights(reel: Entry) -> object:
-    return [item.whole(0) for item in reel.items()] if isinstance(reel.value, list) else reel.value
+def lottery_arguments(draw: DrawSection, pays: dict[str, Any], stake: Amount) -> dict[str, Any]:
+    """Those of `Lottery`. Keno may have a table of pays for each number of spots."""
+    drum = Drum(**_given(draw, "bonus", "second"))
+    second = Drum(**_given(draw.second)) if draw.second else None
+    if all(isinstance(r, dict) and any(key[:1].isdecimal() for key in r) for r in pays.values()):
+        tables = {spots: _catches(table, f"pays.{spots}", stake) for spots, table in pays.items()}
+        if (catches := tables.get(str(drum.picked))) is None:
+            raise InputError(
+                f"pays has no table for {drum.picked} picked; "
+                f"add one, or pick {', '.join(tables):.60}"
+            )
+    else:
+        catches = _catches(pays, "pays", stake)
+    return {"drum": drum, "second": second, "bonus": draw.bonus, **catches}
 
 
-def _by_count(table: Entry) -> dict[str, Amount]:
-    if not isinstance(table.value, dict):
-        raise table.fault("must give a number for each count, as in { 3 = 25, 4 = 100 }")
-    return {count: entry.number() for count, entry in table.named(may_be_empty=True).items()}
+def _catch(row: object, key: str) -> Any:
+    if isinstance(row, dict):
+        return validate(row, CatchRow, key)
+    return CatchRow(pays=values.read_number(row, key))
 
 
-def _scatter(table: Entry) -> Scatter:
-    fields = table.fields(_SCATTER, needed=["symbol"])
-    retrigger: Any = fields["retrigger"].value if "retrigger" in fields else False
-    return Scatter(
-        fields["symbol"].name(),
-        _by_count(fields["pays"]) if "pays" in fields else {},
-        _by_count(fields["free-spins"]) if "free-spins" in fields else {},
-        fields["multiplier"].whole(1) if "multiplier" in fields else 1,
-        retrigger,
-    )
+def _catches(table: object, key: str, stake: Amount) -> dict[str, Any]:
+    rows = validate(table, dict[Name, Annotated[CatchRow, _catch]], key)
+    for row in rows.values():
+        if (row.pays is None) == (row.prize is None):
+            raise InputError(
+                f"{row.key} needs either pays (for 1) or prize (for a ticket); give it one"
+            )
+    pays = {
+        n: row.pays if row.prize is None else Fraction(row.prize, stake) for n, row in rows.items()
+    }
+    values.common_denominator(key, "pays", pays.values())
+    return {"pays": pays, "names": {catch: row.name for catch, row in rows.items() if row.name}}

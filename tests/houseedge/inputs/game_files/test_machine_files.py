@@ -145,7 +145,7 @@ def test_a_sheet_that_is_unclear_is_refused(cli, file, rows, words):
         ("6 = 1600", "six = 1600", ["pays.'six' is no catch"]),
         ("6 = 1600", "6 = { prize = 5, pays = 5 }", ["pays.6 needs either"]),
         ("3 = 3\n6 = 1600", "4 = { 4 = 90 }", ["pays has no table for 6 picked"]),
-        ("balls = 80\n", "", ["draw lacks balls"]),
+        ("balls = 80\n", "", ["draw.balls is missing"]),
     ],
 )
 def test_a_fault_in_a_draw_names_its_key(cli, file, old, new, words):
