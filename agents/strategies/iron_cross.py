@@ -1,7 +1,7 @@
 from agents.strategy import Bet, Decision, Strategy, TakeDown, View
 from games.money import Number, positive
 
-_UNITS = {"place-5": 10, "place-6": 12, "place-8": 12, "field": 5}
+UNITS = {"place-5": 10, "place-6": 12, "place-8": 12, "field": 5}
 
 
 class IronCross(Strategy):
@@ -16,4 +16,4 @@ class IronCross(Strategy):
     def bet(self, view: View) -> Decision:
         if view.state is None:
             return [TakeDown(wager) for wager in view.bets]
-        return [Bet(wager, n * self.stake) for wager, n in _UNITS.items() if view.ready(wager)]
+        return [Bet(wager, n * self.stake) for wager, n in UNITS.items() if view.ready(wager)]

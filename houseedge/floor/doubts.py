@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from games.money import exact, show
 from games.slots.machine import SlotMachine
 from houseedge.display.blocks import Message, listed
-from houseedge.floor.estimates import Figures, Sums
+from houseedge.floor.estimates import Figures
 from houseedge.floor.night import Night
 from houseedge.floor.plan import Floor
 from houseedge.floor.reserves import nights_needed
@@ -13,18 +13,13 @@ from houseedge.stats.caveats import Caveat
 
 _ENOUGH_FOR_INTERVALS = 20
 _MANY_RAISED = 0.05
-_MANY_RAN_OUT = 0.2
 _TOP_RANK = 2**64 - 1
 
 
-def about_terms(floor: Floor, sums: Sums) -> Iterator[Message[Caveat]]:
+def about_terms(floor: Floor) -> Iterator[Message[Caveat]]:
     """Where the floor that was played is unlikely to be the one that was meant."""
     pits = [pit for pit in floor.pits if pit.count]
     for kind in floor.kinds:
-        share = sums.ran_out[kind.name] / (sums.seated[kind.name] or 1)
-        if share >= _MANY_RAN_OUT and not kind.bankroll_given:
-            bankroll = show(kind.bankroll.most * floor.chip)
-            yield Caveat.RAN_OUT(kind=kind.name, share=share, bankroll=bankroll)
         for pit in pits:
             stake = exact(kind.options.get(pit.name, {}).get("stake") or 0, "the stake")
             if pit.maximum is not None and stake > (maximum := pit.maximum * floor.chip):
@@ -40,7 +35,7 @@ def about_play(
 ) -> Iterator[Message[Caveat]]:
     for kind in floor.kinds:
         raised = players[kind.name].p_raised or 0
-        if raised >= _MANY_RAISED and kind.highest_minimum is None:
+        if raised >= _MANY_RAISED and kind.highest_minimum is kind.smallest_bet is None:
             yield Caveat.STAKES_RAISED(kind=kind.name, share=raised)
         theirs = (shift for shift in floor.shifts if shift.pit.name in kind.setups)
         lowest = min((shift.lowest_minimum for shift in theirs), default=0)

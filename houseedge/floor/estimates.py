@@ -67,13 +67,16 @@ _LOBBY = {
     "p_wait": Measure("queued", "visitors", "share"),
     "mean_wait_minutes": Measure("waited", "admitted", scale=_MINUTES),
 }
-_GOAL = {"p_goal": Measure("reached_goal", "seated", "share")}
+_ENDINGS = {
+    "p_goal": Measure("reached_goal", "seated", "share"),
+    "p_ran_out": Measure("ran_out", "seated", "share"),
+}
 _QUEUE = {"mean_queue": Measure("queue_time", "time")}
 _LONGEST = {"longest_wait_minutes": Measure("longest_wait", scale=_MINUTES)}
 MEASURES = {
-    "floor": _TABLES | _WIN | _PROFIT | _PLAY | _SEATS | _LOBBY | _GOAL | _QUEUE | _LONGEST,
+    "floor": _TABLES | _WIN | _PROFIT | _PLAY | _SEATS | _LOBBY | _ENDINGS | _QUEUE | _LONGEST,
     "tables": _TABLES | _WIN | _PROFIT | _PLAY | _SEATS,
-    "players": _WIN | _PLAY | _LOBBY | _GOAL,
+    "players": _WIN | _PLAY | _LOBBY | _ENDINGS,
     "hours": _WIN | _PROFIT | _HOLD | _SEATS | _LOBBY | _QUEUE,
 }
 FLOOR_FIGURES = [*MEASURES["floor"], *PERCENTILES]
@@ -85,8 +88,6 @@ class Sums:
     def __init__(self) -> None:
         self.nights = 0
         self.unknown_edges: set[str] = set()
-        self.seated, self.ran_out = Counter[str](), Counter[str]()
-        """By kind of player, those who sat down, and those who left for lack of money."""
         self._sums: dict[Place, Sequence[int]] = {}
         """The five sums of each of a place's measures, one after another."""
         self._waits: dict[Place, Waits] = defaultdict(Counter)
@@ -94,9 +95,6 @@ class Sums:
     def add(self, counts: Counts, night: int) -> None:
         self.nights += 1
         self.unknown_edges |= counts.unknown_edges
-        for kind, totals in counts.players.items():
-            self.seated[kind] += totals["seated"]
-            self.ran_out[kind] += totals["ran_out"]
         for place, totals in counts.places().items():
             sums: list[int] = []
             for measure in MEASURES[place[0]].values():
@@ -110,8 +108,6 @@ class Sums:
     def extend(self, other: "Sums") -> None:
         self.nights += other.nights
         self.unknown_edges |= other.unknown_edges
-        self.seated.update(other.seated)
-        self.ran_out.update(other.ran_out)
         for place, sums in other._sums.items():
             self._add(place, sums)
         for place, waits in other._waits.items():

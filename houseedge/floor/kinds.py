@@ -5,8 +5,6 @@ from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 
-import attrs
-
 from agents.asking import ask
 from agents.copying import copy_strategy
 from agents.shoe import Shoe
@@ -18,15 +16,16 @@ from agents.view import Surroundings
 from games.card_game import CardGame
 from games.errors import InputError, quote
 from games.game import spelling
-from games.money import positive
+from games.money import Amount, positive
 from houseedge.display.numbers import counted
 from houseedge.floor import sections
 from houseedge.floor.plan import Kind, Pit
 from houseedge.floor.sections import Section, Value, amounts, by_hour, duration, is_list, match
 from houseedge.inputs.options import SetupOptions, unlimited
-from houseedge.inputs.rules import read_rounds, read_rules
-from houseedge.inputs.setups import Setup, read_setup, setup_at
+from houseedge.inputs.rules import read_rules
+from houseedge.inputs.setups import Setup, setup_at
 from houseedge.inputs.strategies import Recipe, StrategyLike, read_recipe
+from houseedge.inputs.visits import read_visit
 
 _VISIT_KEYS = "credit bankroll rounds stop_win stop_loss when_short when_capped".split()
 PLAYER_KEYS = [
@@ -62,15 +61,17 @@ def read_kind(
     if thinking is None:
         raise InputError(f"{section.key('thinking_seconds')}: it cannot be unlimited; give a mean")
     period, arrivals = section.read("arrivals", lambda value: _arrivals(value, length))
-    bankroll = section.read("bankroll", lambda value: amounts(value, "the bankroll", chip, 0), 100)
-    stake = highest = None
+    bankroll = stake = highest = None
+    if "bankroll" in section:
+        bankroll = section.read("bankroll", lambda value: amounts(value, "the bankroll", chip, 0))
     if is_list(section.get("stake")):
         stake = section.read("stake", lambda value: amounts(value, "the stake", chip))
     if not unlimited(section.get("highest_minimum", "unlimited")):
         highest = section.read("highest_minimum", lambda value: amounts(value, "it", chip))
     # Both ends of the ranges are checked, and the top is kept.
-    for end in (0, -1) if stake or bankroll.least < bankroll.most else (-1,):
+    for end in (0, -1) if stake or is_list(section.get("bankroll")) else (-1,):
         made = {pit.name: _setup(section, end, recipe, param, pit, chip) for pit in chosen}
+    smallest = made[chosen[0].name][2]
     return Kind(
         name=name,
         arrivals=arrivals,
@@ -80,11 +81,11 @@ def read_kind(
         thinking=thinking if "thinking_seconds" in section else None,
         stake=stake,
         bankroll=bankroll,
-        bankroll_given="bankroll" in section,
         highest_minimum=highest,
-        setups={pit: setup for pit, (setup, _) in made.items()},
+        smallest_bet=None if smallest is None or "highest_minimum" in section else smallest / chip,
+        setups={pit: setup for pit, (setup, _, _) in made.items()},
         recipe=recipe,
-        options={pit: options for pit, (_, options) in made.items()},
+        options={pit: options for pit, (_, options, _) in made.items()},
     )
 
 
@@ -147,7 +148,7 @@ def _setup(
     param: Mapping[str, Any],
     pit: Pit,
     chip: Fraction,
-) -> tuple[Setup, SetupOptions]:
+) -> tuple[Setup, SetupOptions, Amount | None]:
     """For one `end` of any ranges, and whether or not the player can afford the pit.
 
     The options go in one at a time, so that a fault is laid to the key that brought it.
@@ -166,7 +167,10 @@ def _setup(
             elif value is not None:
                 options |= {key: value, "credit": section.get("credit", 0)}
                 read_rules(pit.game, options)
-    rounds = options.pop("rounds", "unlimited")
+    # Closing time ends every visit, so the rounds need no limit even on unlimited credit.
+    options.setdefault("rounds", "unlimited")
+    if "bankroll" not in section:
+        del options["bankroll"]
     elsewhere = f"list only the tables that suit in {section.key('tables')}"
     if "on" in section:
         with section.blaming("on"):
@@ -184,11 +188,9 @@ def _setup(
             setup_at(pit.game, "flat", {"count": options["count"], "bankroll": 10**9})
     options["param"] = param
     with section.blaming("param" if "param" in section else "strategy"):
-        setup = read_setup(pit.game, recipe, options)
-    # Closing time ends every visit, so the rounds need no limit even on unlimited credit.
-    rules = attrs.evolve(setup.rules, rounds=read_rounds(rounds), table_min=pit.minimums[0])
+        setup, smallest = read_visit(pit.game, recipe, options, pit.minimums[0], chip)
     if all(type(part) in BUILT_IN.values() for part in within(setup.strategy)):
-        game = pit.game
+        game, rules = pit.game, setup.rules
         count = Shoe(game, 0).count(rules.count) if isinstance(game, CardGame) else None
         around = Surroundings(count=count)
         view = View(game, game.start, {}, rules.bankroll, 1, chip, random.Random, around)
@@ -197,4 +199,4 @@ def _setup(
                 ask(copy_strategy(setup.strategy), view)
             except InputError as error:
                 raise InputError(f"at tables.{pit.name}, {error} (or {elsewhere})") from error
-    return attrs.evolve(setup, rules=rules), options
+    return setup, options, smallest

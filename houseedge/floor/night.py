@@ -121,10 +121,6 @@ def _furnished(floor: Floor, seed: int, night: int, record: Recorder | None) -> 
 
 def _announcing_terms(floor: Floor, counts: Counts, record: Recorder) -> Recorder:
     """Logs an arrival's terms first, if a range or a schedule makes them other than the last."""
-    if all(kind.bankroll.least == kind.bankroll.most for kind in floor.kinds) and all(
-        len(set(pit.minimums)) == 1 for pit in floor.pits
-    ):
-        return record
     last = {terms_name(k.name, pit): s.rules for k in floor.kinds for pit, s in k.setups.items()}
 
     def announce(event: events.Event) -> None:

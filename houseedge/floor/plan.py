@@ -18,8 +18,9 @@ from agents.table import DAY, HOUR, MINUTE, Pace
 from games.game import Game
 from games.money import to_credits
 from houseedge.inputs.options import SetupOptions
-from houseedge.inputs.setups import Setup, setup_at
+from houseedge.inputs.setups import Setup
 from houseedge.inputs.strategies import Recipe
+from houseedge.inputs.visits import read_visit
 from houseedge.journal.header import new_header, terms_of
 from houseedge.journal.schema import Header
 
@@ -134,37 +135,46 @@ class Kind:
     stay: Duration | None
     thinking: Duration | None
     stake: Range | None
-    bankroll: Range
-    bankroll_given: bool
+    bankroll: Range | None
+    """None if it is left to suit the stake."""
     highest_minimum: Range | None
+    smallest_bet: Fraction | None
+    """In chips, for the top of `stake`, if it is this that limits the minimums accepted."""
     setups: Mapping[str, Setup]
     recipe: Recipe
     options: Mapping[str, SetupOptions]
     """What each pit's setup was made from."""
-    _built: dict[object, Strategy] = attrs.field(factory=dict, init=False, eq=False)
+    _built: dict[object, Setup] = attrs.field(factory=dict, init=False, eq=False)
 
     def terms(self, pit: str, rank: int, minimum: int) -> tuple[Strategy, Rules]:
         """For the visitor who stands at `rank` in each range, at a table with this minimum."""
-        setup, bankroll = self.setups[pit], self.bankroll.at(rank)
-        strategy, rules = setup.strategy, setup.rules
-        if bankroll != rules.bankroll or minimum != rules.table_min:
-            rules = attrs.evolve(rules, bankroll=bankroll, table_min=minimum)
+        setup = self.setups[pit]
+        bankroll = self.bankroll.at(rank) if self.bankroll else None
         amounts = {"stake": self.stake.at(rank)} if self.stake else {}
-        if bankroll != setup.rules.bankroll and BoldPlay in map(type, within(strategy)):
+        if bankroll is not None and BoldPlay in map(type, within(setup.strategy)):
             amounts["bankroll"] = bankroll  # its goal follows from that
-        if not amounts:
-            return strategy, rules
-        if (key := (pit, *amounts.items())) not in self._built:
+        if amounts or minimum != setup.rules.table_min:
+            setup = self._rebuilt(pit, minimum, amounts)
+        if bankroll is None or bankroll == setup.rules.bankroll:
+            return setup.strategy, setup.rules
+        return setup.strategy, attrs.evolve(setup.rules, bankroll=bankroll)
+
+    def _rebuilt(self, pit: str, minimum: int, amounts: Mapping[str, int]) -> Setup:
+        if (key := (pit, minimum, *amounts.items())) not in self._built:
             if len(self._built) >= _MAX_BUILT:
                 self._built.clear()
-            credits = {name: to_credits(chips, rules.chip) for name, chips in amounts.items()}
+            game, chip = self.setups[pit].game, self.setups[pit].rules.chip
+            credits = {name: to_credits(chips, chip) for name, chips in amounts.items()}
             options = cast(SetupOptions, {**self.options[pit], **credits})
-            self._built[key] = setup_at(setup.game, self.recipe, options).strategy
-        return self._built[key], rules
+            self._built[key] = read_visit(game, self.recipe, options, minimum, chip)[0]
+        return self._built[key]
 
-    def accepts_up_to(self, rank: int, money: int, credit: int | None) -> float:
+    def accepts_up_to(self, rank: int, money: float, credit: int | None) -> float:
         """The highest minimum that such a visitor both would and could pay."""
         would = self.highest_minimum.at(rank) if self.highest_minimum else math.inf
+        if self.smallest_bet is not None:
+            share = Fraction(self.stake.at(rank), self.stake.most) if self.stake else 1
+            would = max(1, math.floor(self.smallest_bet * share))
         return would if credit is None else min(would, money + credit)
 
 
@@ -211,7 +221,9 @@ class Floor:
         """The highest minimum that a newcomer accepts, with the credit that the bank will grant."""
         asked = next(iter(kind.setups.values())).rules.credit
         credit = min((c for c in (asked, self.max_credit) if c is not None), default=None)
-        return kind.accepts_up_to(rank, kind.bankroll.at(rank), credit)
+        return kind.accepts_up_to(
+            rank, kind.bankroll.at(rank) if kind.bankroll else math.inf, credit
+        )
 
     def time_of_day(self, moment: int) -> str:
         hour, minute = divmod((self.clock + moment) % DAY // MINUTE, 60)

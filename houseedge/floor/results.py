@@ -64,6 +64,7 @@ class FloorRun(Shown, Tabular):
         p_sent_home: The share of visitors whose table closed before the floor did, or became too
             expensive, and who did not move.
         p_goal: Of those who sat down, the share who left on their `stop_win`.
+        p_ran_out: Of those who sat down, the share who left for lack of money.
         p_wait: The share of visitors who queued.
         mean_wait_minutes: The time in the queue, over all who sat down or queued, with waits of
             zero.
@@ -111,6 +112,7 @@ class FloorRun(Shown, Tabular):
     p_priced_out: float | None
     p_sent_home: float | None
     p_goal: float | None
+    p_ran_out: float | None
     p_wait: float | None
     mean_wait_minutes: float | None
     median_wait_minutes: float | None

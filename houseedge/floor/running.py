@@ -158,7 +158,7 @@ class FloorTrial:
             players={kind.name: figures("players", kind.name) for kind in floor.kinds},
             hours=tuple(figures("hours", hour) for hour in range(floor.hours)),
             floor=floor,
-            first_warnings=self._strategy_warnings() + in_words(about_terms(floor, played.sums)),
+            first_warnings=self._strategy_warnings() + in_words(about_terms(floor)),
             nights=tuple(nights),
         )
 

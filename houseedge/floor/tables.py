@@ -38,6 +38,7 @@ _SERVICE = {
     "p_shut_out": "  shut out by closing",
     "p_priced_out": "  priced out by minimums",
     "p_sent_home": "Sent home in mid-play",
+    "p_ran_out": "Ran out of money",
     "p_late": "Rounds missed, bet late",
     "p_raised": "Rounds with a stake raised",
     "p_refused": "Nights with a bet refused",
@@ -117,10 +118,10 @@ def sections(run: Any, has_goal: bool) -> Iterator[tuple[str, list[Block]]]:
         ],
     )
     priced_out = {"p_priced_out": "Priced out"} if run.p_priced_out else {}
-    goal = {"p_goal": "Reached goal"} if has_goal else {}
+    endings = {"p_ran_out": "Ran out"} | ({"p_goal": "Reached goal"} if has_goal else {})
     yield (
         "By kind of player",
-        [by("Players", kinds, _LOBBY | priced_out), "", by("Players", kinds, _WINS | goal)],
+        [by("Players", kinds, _LOBBY | priced_out), "", by("Players", kinds, _WINS | endings)],
     )
     if 1 < len(run.hours) <= _MAX_HOURS:
         hours = list(zip(run.hour_starts, run.hours, strict=True))

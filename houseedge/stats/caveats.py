@@ -275,15 +275,11 @@ class Caveat(Wording):
     )
     STAKES_RAISED = (
         "{kind}: the table minimum raised their stakes in {share:.0%} of rounds, and nobody left "
-        "for it, so a higher minimum looks like pure gain; give them a highest_minimum"
+        "for it, so a higher minimum looks like pure gain; give them a stake or a highest_minimum"
     )
     ALL_PRICED_OUT = (
         "{kind}: every one is priced out, as the lowest minimum at their tables is {minimum}; "
-        "lower it, or raise their bankroll or highest_minimum"
-    )
-    RAN_OUT = (
-        "{kind}: {share:.0%} of those who sat down ran out of money, as their bankroll was left at "
-        "the default of {bankroll}, which cuts their stays and the win; give them a bankroll"
+        "lower it, or raise their stake, bankroll or highest_minimum"
     )
     STAKE_OVER_MAXIMUM = (
         "{kind}: a stake of {stake} is over the maximum of {maximum} at {tables}, so it is never "

@@ -9,10 +9,22 @@ from fractions import Fraction
 import pytest
 import zstandard
 
+_OLD_DEFAULTS = {
+    "small_floor.toml": {"[players.shooter]": "\nbankroll = 100"},
+    "floor.toml": {
+        "[players.counter]": "\nbankroll = 100",
+        "[players.thrifty]": "\nbankroll = 100\nstake = 1",
+    },
+}
+"""What the releases gave visitors by default, to be written in after each of these texts."""
+
 
 def json_runner(cli, saved, folder):
     """Runs a command with --json, in a copy of a release's files."""
     shutil.copytree(saved, folder, dirs_exist_ok=True)
+    for name, additions in _OLD_DEFAULTS.items():
+        for after, more in additions.items() if (saved / name).exists() else ():
+            (folder / name).write_text((folder / name).read_text().replace(after, after + more))
 
     def run(command):
         done = cli(*shlex.split(command), "--json")

@@ -166,7 +166,6 @@ def test_lists_by_hour_may_be_arrays_or_columns():
 @pytest.mark.parametrize(
     ("table", "player", "words"),
     [
-        ({}, {"stake": 100}, "left at the default of 100"),
         ({}, {"stake": 100, "bankroll": 100}, None),
         ({}, {"stake": 2}, None),
         ({"table_max": 5}, {"stake": [2, 6]}, "a stake of 6 is over the maximum of 5 at wheel"),

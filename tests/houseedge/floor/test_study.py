@@ -40,7 +40,7 @@ def test_the_hold_is_the_house_edge():
     assert abs(run.hold - 0.2) < 4 * error
     assert run.win_per_table_hour == pytest.approx(run.mean_win / 2)
     assert run.hold_of_buy_in == pytest.approx(
-        run.mean_win / (100 * (run.mean_visitors - run.mean_lost))
+        run.mean_win / (200 * (run.mean_visitors - run.mean_lost))
     )
 
 
