@@ -29,7 +29,8 @@ class CardCounter(Strategy):
         ramp_from: int = 0,
         stake: Number = 1,
     ) -> None:
-        self.ramp, self.ramp_from = _read_ramp(ramp), _read_count(ramp_from, "ramp_from")
+        self.ramp = USUAL_RAMP if ramp is USUAL_RAMP else _read_ramp(ramp)
+        self.ramp_from = _read_count(ramp_from, "ramp_from")
         if self.ramp_from + len(self.ramp) - 1 > MAX_COUNT:
             raise InputError(f"a ramp can go up to a count of {MAX_COUNT}; list fewer bets")
         self.indices = as_text(indices)

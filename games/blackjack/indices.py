@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from games.blackjack.hands import hand_of
-from games.blackjack.rules import ACTIONS, INSURE, SPLIT
+from games.blackjack.rules import ACTIONS, HIT, INSURE, SPLIT
 from games.cards import read_card
 from games.errors import InputError, quote, suggest
 
@@ -137,4 +137,7 @@ def _read_play(play: re.Match[str]) -> tuple[Cell, str]:
         raise InputError(f"{written} has no hand to play; use 4 to 20, soft 12 to 20, or two cards")
     if action == SPLIT and not cell.pair:
         raise InputError(f"{written} splits what is not a pair; give both cards, as in 88vT")
+    if action == HIT and cell.total > 11 and not cell.soft:
+        # Published lists mean "hit below the index" by this, the opposite of every other play.
+        raise InputError(f"{written} would hit at high counts; {_remedy('below')}")
     return cell, action

@@ -1,21 +1,22 @@
 """Markov chains, solved in exact fractions by removing their positions one by one."""
 
-import time
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from fractions import Fraction
-from typing import Any, TypeVar
+from functools import reduce
+from typing import Any
 
 import attrs
 
 MAX_POSITIONS = 50_000
-MAX_SECONDS = 7
-"""Steps cannot stand in for time: a game's own code may be slow, and fractions grow."""
+MAX_STEPS = 2_000_000
+"""A step is about one sum of short fractions. Work is counted, and not timed, so that a busy
+machine gives the same answer."""
+_BITS_A_STEP = 1_000
 
 Step = Callable[[Any], Mapping[Hashable, int]]
 """Where a position leads, with whole weights."""
 _SOURCE = -1
-T = TypeVar("T")
 
 
 class TooLarge(Exception):
@@ -29,32 +30,42 @@ class End:
     value: Any
 
 
-class Deadline:
-    def __init__(self) -> None:
-        self._at = time.monotonic() + MAX_SECONDS
+class Effort:
+    """The steps taken towards one answer. Past `MAX_STEPS` it raises `TooLarge`."""
 
-    def through(self, items: Iterable[T]) -> Iterator[T]:
-        """The items, for as long as there is time."""
-        for item in items:
-            if time.monotonic() >= self._at:
-                raise TooLarge(f"is not solved within {MAX_SECONDS} seconds")
-            yield item
+    def __init__(self) -> None:
+        self._steps = 0
+
+    def add(self, steps: int) -> None:
+        self._steps += steps
+        if self._steps > MAX_STEPS:
+            raise TooLarge(f"is not solved within {MAX_STEPS:,} steps")
+
+    def charged(self, result: Fraction) -> Fraction:
+        """The result of some arithmetic, whose cost grows with the square of its length."""
+        length = result.denominator.bit_length() // _BITS_A_STEP
+        self.add(1 + length + length**2 // 2)
+        return result
+
+    def total(self, terms: Iterable[Fraction]) -> Fraction:
+        return reduce(lambda total, term: self.charged(total + term), terms, Fraction(0))
 
 
 class Chain:
     """All that can be reached from `starts`. Solving uses it up, so ask it one question."""
 
-    def __init__(self, starts: Mapping[Any, Fraction], step: Step, deadline: Deadline) -> None:
-        self._through = deadline.through
+    def __init__(self, starts: Mapping[Any, Fraction], step: Step, effort: Effort) -> None:
+        self._charged = effort.charged
         # Positions go by number from here on, as theirs can be slow to hash.
         self.positions = list(starts)
         numbers = {position: number for number, position in enumerate(starts)}
         self._leads = {_SOURCE: dict(enumerate(starts.values()))}
         self._led_from = defaultdict(set, {number: {_SOURCE} for number in numbers.values()})
-        for number, position in self._through(enumerate(self.positions)):
+        for number, position in enumerate(self.positions):
             if type(position) is End:
                 continue
             weights = step(position)
+            effort.add(2 * len(weights))
             total, leads = sum(weights.values()), self._leads.setdefault(number, {})
             for target, weight in weights.items():
                 if (found := numbers.setdefault(target, len(numbers))) == len(self.positions):
@@ -82,10 +93,10 @@ class Chain:
         sets = {last: {last: Fraction(1)} for last in self._leads[_SOURCE]}
         set_of = dict(sets)
         for number, comes_from in reversed(removed):
-            for earlier, times in self._through(comes_from.items()):
+            for earlier, times in comes_from.items():
                 if earlier in set_of:
                     visits = set_of[number] = set_of[earlier]
-                    visits[number] = visits.get(number, 0) + visits[earlier] * times
+                    visits[number] = self._charged(visits.get(number, 0) + visits[earlier] * times)
         return [
             (self._leads[_SOURCE][last], {self.positions[n]: v for n, v in visits.items()})
             for last, visits in sets.items()
@@ -106,7 +117,7 @@ class Chain:
         for earlier in self._led_from.pop(number) - {number}:
             chances = self._leads[earlier]
             times = comes_from[earlier] = chances.pop(number) / leaves
-            for target, further in self._through(onward.items()):
-                chances[target] = chances.get(target, 0) + times * further
+            for target, further in onward.items():
+                chances[target] = self._charged(chances.get(target, 0) + times * further)
                 self._led_from[target].add(earlier)
         return comes_from

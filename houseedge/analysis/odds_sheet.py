@@ -7,8 +7,9 @@ from typing import Any, cast
 import attrs
 
 from games.blackjack.game import Blackjack
+from games.card_game import CardGame, shuffles_every_round
 from games.errors import InputError
-from games.game import Game
+from games.game import Game, spelling
 from games.money import Amount, Number, plain, positive, show, to_credits
 from games.settings import settings_in_words
 from games.settlement import winnings
@@ -98,6 +99,8 @@ class OddsSheet(Shown, Tabular):
     def _terms(self) -> Iterator[str]:
         if self.tuned:
             yield str(self.tuned)
+        if isinstance(self._rules, CardGame) and "penetration" not in self.settings:
+            yield "For the first round of a fresh shoe."
         if self.stake and self.chip:
             stake, chip = show(self.stake), show(self.chip)
             yield f"A stake of {stake}; payouts round down to a chip of {chip}."
@@ -147,7 +150,8 @@ def odds(
     """The exact edge, chances, spread and prizes of a game's wagers.
 
     Where a game's state outlasts a bet, the figures are those of the long run. For a slot machine
-    this is its PAR sheet.
+    this is its PAR sheet. Cards come from a fresh shoe; blackjack with a given `penetration` also
+    has the edge with that cut card.
 
     Args:
         game: As for `simulate`.
@@ -178,11 +182,23 @@ def odds(
 
     names = wagers_to_bet_on(game) if asked is None else [game.wager(name) for name in asked]
     sheet: type[OddsSheet] = OddsSheet
+    settings, cut_card = dict(game.settings), False
+    if isinstance(game, CardGame) and not shuffles_every_round(game):
+        cut_card = "penetration" in map(spelling, rule or {})
+        if type(game) is Blackjack:
+            cut_card |= game.penetration != Blackjack.penetration
+        elif cut_card:
+            raise InputError(
+                f"the odds of {game.name} are those of a fresh shoe; leave out penetration, or "
+                "simulate the game to see what the cut card does"
+            )
+        if not cut_card:
+            settings.pop("penetration", None)
     if type(game) is Blackjack:
         from houseedge.analysis.blackjack.odds import hand_odds  # loads NumPy
 
         names = [game.usual_wager] if on is None else names
-        figures = cast(WagerOdds, hand_odds(game, rounding))
+        figures = cast(WagerOdds, hand_odds(game, rounding, cut_card))
         sheet, wagers = _BlackjackSheet, dict.fromkeys(names, figures)
         caveats: list[Message[Caveat]] = []
     elif isinstance(game, SlotMachine):
@@ -195,7 +211,7 @@ def odds(
             raise InputError(f"{name} never takes a bet: {game.closed(game.start, name)}")
     return sheet(
         game=game.name,
-        settings=game.settings,
+        settings=settings,
         stake=staked,
         chip=unit,
         wagers=wagers,

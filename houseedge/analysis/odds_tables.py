@@ -30,7 +30,8 @@ def odds_sections(
         alike[figures].append(name)
     yield EDGES, list(_edges(game, wagers, alike, stake))
     yield PRIZES, list(_prize_tables(alike, stake or game.usual_stake))
-    if len(alike) == 1:
+    alike = {figures: names for figures, names in alike.items() if figures.bands}
+    if len(alike) == 1 and len(wagers) == sum(map(len, alike.values())):
         [figures] = alike
         yield band_section(figures)
     elif alike:
@@ -40,7 +41,10 @@ def odds_sections(
 def _edges(
     game: Game, wagers: Mapping[str, WagerOdds], alike: Alike, stake: Amount | None
 ) -> Iterator[Block]:
-    labels = {figures: _label(names) for figures, names in alike.items()}
+    labels = {
+        figures: _label(names) + ("  (first bet only)",) * figures.first_bet_only
+        for figures, names in alike.items()
+    }
     before = ["Unrounded"] if stake else []
     yield Table(
         ["Wager", "Edge", "Edge %", *before, "Return %", "Wins %", "SD"],
@@ -122,7 +126,7 @@ def band_table(figures: WagerOdds) -> Iterator[Block]:
     if _mark(figures, PLAYS[0]):
         yield ""
         yield (
-            f"* Rough: under {amount(figures.bands_hold_from)} plays, results are too "
+            f"* Rough: under {amount(figures.bands_hold_from or 0)} plays, results are too "
             "lopsided for a normal band."
         )
 
@@ -152,7 +156,7 @@ def _band(ends: Interval) -> str:
 
 
 def _mark(figures: WagerOdds, plays: int) -> str:
-    return "*" * (plays < figures.bands_hold_from)
+    return "*" * (plays < (figures.bands_hold_from or 0))
 
 
 def _rounded_at_the_usual_stake(game: Game, wagers: Mapping[str, WagerOdds]) -> list[str]:

@@ -162,6 +162,11 @@ def _return_of(game: Game, wager: str) -> Fraction:
     figures = wager_odds(game, [wager], Fraction)[0]
     if wager not in figures:
         raise InputError(f"{wager} never takes a bet; tune another wager")
+    if figures[wager].first_bet_only:
+        raise InputError(
+            f"the long-run return of {wager} cannot be worked out, so it cannot be tuned; "
+            "simulate each value instead"
+        )
     return figures[wager].return_to_player
 
 

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from decimal import Context, Decimal
 from fractions import Fraction
+from itertools import chain
 from typing import Any
 
 import attrs
@@ -15,7 +16,7 @@ from games.game import Game
 from games.money import MAX_CHIPS, Amount, plain
 from games.paytable import Paytable
 from houseedge.analysis.bet_lives import BetLives, Decided, Rounding
-from houseedge.analysis.chains import Deadline, TooLarge
+from houseedge.analysis.chains import Effort, TooLarge
 from houseedge.display.blocks import Message, listed
 from houseedge.display.numbers import Interval
 from houseedge.stats.caveats import Caveat
@@ -108,7 +109,9 @@ class WagerOdds:
         variance: The variance of the net.
         prizes: A `Prize` for each result that gives something back, largest first.
         hit_frequency: The chance that anything comes back.
-        bands_hold_from: With fewer plays than this, results are too skewed for the `bands`.
+        bands_hold_from: With fewer plays than this, results are too skewed for the `bands`. None if
+            there are no bands, as one bet's result bears on the next.
+        first_bet_only: Whether the figures are a first bet's, as the long run is unknown.
         parts: A slot machine's return from `lines`, `scatters` and `free_spins`.
         cycle: For a slot machine or a ticket, the number of equally likely results.
         combinations: For a slot machine or a ticket, a `Combination` for each named win.
@@ -121,7 +124,8 @@ class WagerOdds:
     variance: Fraction
     prizes: tuple[Prize, ...]
     hit_frequency: Fraction
-    bands_hold_from: int
+    bands_hold_from: int | None
+    first_bet_only: bool = False
     parts: Mapping[str, Fraction] = attrs.field(factory=dict, hash=False)
     cycle: int | None = None
     combinations: tuple[Combination, ...] = ()
@@ -152,18 +156,20 @@ class WagerOdds:
     @property
     def bands(self) -> dict[int, Interval]:
         """The range of the return that holds 90% of runs, by the number of plays."""
-        return {plays: self.band(plays) for plays in PLAYS}
+        return {plays: self.band(plays) for plays in PLAYS if self.bands_hold_from}
 
     @property
     def bands_95(self) -> dict[int, Interval]:
         """As `bands`, for 95% of runs."""
-        return {plays: self.band(plays, Z_95) for plays in PLAYS}
+        return {plays: self.band(plays, Z_95) for plays in self.bands}
 
     def band(self, plays: float, z: float = Z_90) -> Interval:
         """The range of the return over so many plays, `z` standard errors either way.
 
         It is by the normal approximation, but never below zero.
         """
+        if self.bands_hold_from is None:
+            raise InputError("this wager has no band, as each bet bears on the next; simulate it")
         centre, half = float(self.return_to_player), z * self.sd / math.sqrt(plays)
         return max(0.0, centre - half), centre + half
 
@@ -183,6 +189,7 @@ class WagerOdds:
             "bands": {str(plays): list(ends) for plays, ends in self.bands.items()},
             "bands_95": {str(plays): list(ends) for plays, ends in self.bands_95.items()},
             "bands_hold_from": self.bands_hold_from,
+            "first_bet_only": self.first_bet_only,
             "parts": {part: float(share) for part, share in self.parts.items()},
             "cycle": self.cycle,
             "combinations": [each.to_dict() for each in self.combinations],
@@ -204,14 +211,14 @@ def wager_odds(
     game: Game, wagers: Iterable[str], rounding: Rounding
 ) -> tuple[dict[str, WagerOdds], list[Message[Caveat]]]:
     """The figures of those wagers that ever open, and what should be said about them."""
-    deadline, lives, figures = Deadline(), {}, {}
-    # Every first bet comes before any long run, which can be done without if time is up.
+    effort, lives, figures = Effort(), {}, {}
+    # Every first bet comes before any long run, which can be done without if the steps run out.
     for wager in wagers:
         try:
-            bets = BetLives(game, wager, rounding, deadline)
+            bets = BetLives(game, wager, rounding, effort)
             if bets.first:
                 lives[wager] = bets
-                figures[wager] = _figures(wager, bets.decisions(bets.first), deadline)
+                figures[wager] = _figures(wager, bets.decisions(bets.first), effort)
         except TooLarge as how:
             fewer = ", or ask for fewer wagers with --on" * bool(figures)
             raise InputError(
@@ -224,15 +231,19 @@ def wager_odds(
             if (openings := bets.in_the_long_run()) is None:
                 unsolved["can be made only until the game comes to an end"].append(wager)
             elif openings != bets.first:
-                figures[wager] = _figures(wager, bets.decisions(openings), deadline)
+                figures[wager] = _figures(wager, bets.decisions(openings), effort)
         except TooLarge as how:
             unsolved[str(how)].append(wager)
         alike = figures[wager].edge_before_rounding == first.edge_before_rounding
         if alike and any(game.backs(state, wager) for state in bets.first):
             # When such a bet is made hangs on the bet in front, and not on the last of its own.
             figures[wager] = first
-        elif figures[wager].house_edge != first.house_edge:
+        elif figures[wager] != first:
+            # A band takes the bets to be independent, and here the state links them.
+            figures[wager] = attrs.evolve(figures[wager], bands_hold_from=None)
             caveats.append(Caveat.LONG_RUN(wager=wager, first=float(first.return_to_player)))
+    for wager in chain.from_iterable(unsolved.values()):
+        figures[wager] = attrs.evolve(figures[wager], bands_hold_from=None, first_bet_only=True)
     caveats += [Caveat.FIRST_BET(wagers=listed(names), how=how) for how, names in unsolved.items()]
     if isinstance(game, Paytable) and TICKET in figures:
         figures[TICKET] = _with_named_prizes(game, figures[TICKET], rounding)
@@ -257,13 +268,11 @@ def plays_until_normal(skewness_squared: Fraction) -> int:
     return -(-plays // step) * step
 
 
-def _figures(wager: str, results: Mapping[Decided, Fraction], deadline: Deadline) -> WagerOdds:
-    def total(terms: Iterable[Fraction]) -> Fraction:
-        return sum(deadline.through(terms), Fraction(0))
-
+def _figures(wager: str, results: Mapping[Decided, Fraction], effort: Effort) -> WagerOdds:
+    total = effort.total
     chances: dict[Fraction, Fraction] = defaultdict(Fraction)
-    for (_, paid), chance in deadline.through(results.items()):
-        chances[Fraction(paid)] += chance
+    for (_, paid), chance in results.items():
+        chances[Fraction(paid)] = effort.charged(chances[Fraction(paid)] + chance)
     if max(chances) > MAX_CHIPS:
         raise InputError(
             f"a bet on {wager} can pay more than 1e300 times its stake; lower its odds"
@@ -276,8 +285,8 @@ def _figures(wager: str, results: Mapping[Decided, Fraction], deadline: Deadline
     # A bet that is raised in a card game can lose more than its first stake.
     paying = {net: (1 + net) * chances[net] for net in sorted(chances, reverse=True) if net > -1}
     paid_back = total(paying.values())
-    for net, returns in deadline.through(paying.items()):
-        prizes.append(Prize(net, chances[net], returns, returns / paid_back))
+    for net, returns in paying.items():
+        prizes.append(Prize(net, chances[net], returns, effort.charged(returns / paid_back)))
     two, three = (total(net**n * chance for net, chance in chances.items()) for n in (2, 3))
     variance, lopsided = two - mean**2, three - 3 * mean * two + 2 * mean**3
     return WagerOdds(

@@ -21,7 +21,7 @@ _INDICES = (
 
 _STAKE = "The betting unit. Default: 1, or with --spread the best."
 _SPREAD = "Find the best ramp from 1 to N units. It needs --bankroll."
-_RISK = "Work out the bankroll for this risk of ruin. Default: 0.05."
+_RISK = "Find the bankroll, or with --spread the ramp, for this risk of ruin. Default: 0.05."
 
 
 def command(

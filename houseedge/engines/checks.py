@@ -5,11 +5,10 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from agents.strategies import CardCounter
-from agents.strategies.card_counter import USUAL_RAMP
 from agents.strategies.wrapper import within
 from games.blackjack.game import Blackjack
 from games.blackjack.indices import changes_for_hitting_soft_17, index_plays, lists_in
-from games.blackjack.rules import HIT, SURRENDER
+from games.blackjack.rules import SURRENDER
 from games.counts import HI_LO, CountSystem
 from houseedge.display.blocks import Message, clipped
 from houseedge.engines.purity.obstacles import Obstacle
@@ -76,23 +75,13 @@ class StrategyChecks:
 def counter_caveats(
     game: Blackjack, system: CountSystem, counter: CardCounter
 ) -> Iterator[Message[Caveat]]:
-    """Bets and plays that are probably not what their author meant."""
-    usual = type(counter).bet is CardCounter.bet and type(counter).units is CardCounter.units
-    another_scale = system.estimate == "none" or not all(-2 < tag < 2 for tag in system.tags)
-    if usual and another_scale and (counter.ramp, counter.ramp_from) == (USUAL_RAMP, 0):
-        yield Caveat.RAMP_FOR_ANOTHER_COUNT()
-    yield from _index_caveats(game, system, counter)
-
-
-def _index_caveats(
-    game: Blackjack, system: CountSystem, counter: CardCounter
-) -> Iterator[Message[Caveat]]:
+    """Index plays that are made as they were given, yet do not suit this table."""
     if type(counter).act is not CardCounter.act:
         return  # a subclass that plays its own way may keep anything in `indices`
     indices = counter.indices
     rules, plays = game.rules, index_plays(indices)
     differences = {
-        "another count": system.tags != HI_LO.tags or system.estimate == "none",
+        "another count": system.tags != HI_LO.tags,
         "peek=false": not rules.peek,
         "surrender=early": rules.surrender == "early",
     }
@@ -104,7 +93,3 @@ def _index_caveats(
         yield Caveat.INDICES_FOR_SOFT_17(changes=", ".join(changes))
     if rules.surrender == "none" and any(SURRENDER in each for each in plays.values()):
         yield Caveat.INDICES_NEED_SURRENDER()
-    # Published lists often give these the other way round, as "hit at -1 or below".
-    hits = [cell for cell in plays if HIT in plays[cell] and cell.total > 11 and not cell.soft]
-    for cell in hits[:1]:
-        yield Caveat.INDEX_TO_HIT(total=cell.total, up={10: "T", 11: "A"}.get(cell.up, cell.up))

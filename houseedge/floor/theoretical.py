@@ -20,7 +20,7 @@ from games.errors import InputError
 from games.game import Game, Payoff, State
 from games.settlement import winnings
 from games.slots.machine import SlotMachine
-from houseedge.analysis.chains import Chain, Deadline, End, TooLarge
+from houseedge.analysis.chains import Chain, Effort, End, TooLarge
 
 FINE = 10**18
 """Parts to a chip, for amounts that are no whole number of chips. Whole parts add up exactly."""
@@ -92,7 +92,7 @@ class _Edges:
     def _solve(self, state: State, wager: str, stake: int | None) -> _Results:
         """Given a `stake`, a prize that rounds to nothing counts as no payment."""
         roll = partial(self._roll, stake)
-        chances = Chain({(state, wager): Fraction(1)}, roll, Deadline()).ends()
+        chances = Chain({(state, wager): Fraction(1)}, roll, Effort()).ends()
         whole = math.lcm(*(chance.denominator for chance in chances.values()))
         return {end: int(chance * whole) for end, chance in chances.items()}, whole
 

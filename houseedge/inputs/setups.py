@@ -5,10 +5,12 @@ import attrs
 from agents.copying import copy_strategy
 from agents.rules import Rules
 from agents.seen import NOTHING_TO_COUNT
-from agents.strategies import BUILT_IN, BoldPlay, Triggered
+from agents.strategies import BUILT_IN, BoldPlay, CardCounter, Triggered
+from agents.strategies.card_counter import USUAL_RAMP
 from agents.strategies.progression import Progression
 from agents.strategies.wrapper import within
 from agents.strategy import Strategy
+from games.blackjack.indices import lists_in
 from games.card_game import CardGame, has_spots
 from games.counts import CountLike, CountSystem, count_system
 from games.errors import InputError
@@ -72,6 +74,24 @@ def _read_count(game: Game, count: CountLike) -> CountSystem:
     return count_system(count)
 
 
+def _refuse_another_scale(counter: CardCounter, system: CountSystem) -> None:
+    """The default ramp and the named lists of indices are in Hi-Lo's true counts."""
+    if system.estimate != "none" and all(-2 < tag < 2 for tag in system.tags):
+        return
+    kind = type(counter)
+    usual = kind.bet is CardCounter.bet and kind.units is CardCounter.units
+    if usual and counter.ramp is USUAL_RAMP and not counter.ramp_from:
+        raise InputError(
+            f"the default ramp is for Hi-Lo's true count, and {system} is on another scale; "
+            "give a ramp to suit it, or find one with count --spread"
+        )
+    if kind.act is CardCounter.act and (lists := lists_in(counter.indices)):
+        raise InputError(
+            f"the indices of {min(lists)} are Hi-Lo's true counts, and {system} is on another "
+            "scale; write out its own, as in '16vT stand 0, insure 5'"
+        )
+
+
 def _prepare(strategy: Strategy, game: Game, rules: Rules) -> None:
     """Check a built-in's wagers before play, and tell it what it cannot see from its seat."""
     decides = has_spots(game)
@@ -84,6 +104,8 @@ def _prepare(strategy: Strategy, game: Game, rules: Rules) -> None:
         game.wager(on)
     if isinstance(strategy, Triggered) and not (strategy.after is None or callable(strategy.after)):
         game.wager(strategy.after)
+    if isinstance(strategy, CardCounter):
+        _refuse_another_scale(strategy, rules.count)
     if isinstance(strategy, BoldPlay):
         bankroll = to_credits(rules.bankroll, rules.chip)
         if strategy.goal is None:

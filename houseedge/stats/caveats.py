@@ -145,7 +145,7 @@ class Caveat(Wording):
     # Odds
     LONG_RUN = (
         "the odds of {wager} change with the game's state: its figures are those of the long "
-        "run, and a session's first bet returns {first:.3%}"
+        "run, with no bands, and a session's first bet returns {first:.3%}"
     )
     FIRST_BET = (
         "the figures of {wagers} are those of a session's first bet, and later bets may differ: "
@@ -158,8 +158,8 @@ class Caveat(Wording):
         "a round's chances by up to about 0.00005, and is exact only with decks=infinite"
     )
     SPLITS_RUN_OUT = (
-        "so few cards are left that split hands could use them all; the values of splits do not "
-        "allow for the shoe being refilled"
+        "so few cards are left that resplit hands could use them all; the values of splits do "
+        "not allow for the shoe being refilled"
     )
     INDICES_FOR_ANOTHER_GAME = (
         "the built-in indices are Hi-Lo's true counts for a dealer who peeks and stands on soft "
@@ -169,16 +169,8 @@ class Caveat(Wording):
         "the built-in indices are for a dealer who stands on soft 17; with soft17=hit, add "
         "'{changes}' after them"
     )
-    RAMP_FOR_ANOTHER_COUNT = (
-        "the usual ramp is for Hi-Lo's true count, and this count is on another scale, so it may "
-        "earn far less than it could; give a ramp to suit it, or find one with count --spread"
-    )
     INDICES_NEED_SURRENDER = (
         "these rules have no surrender, so its indices do nothing; set --rule surrender=late"
-    )
-    INDEX_TO_HIT = (
-        "an index play is made at or above its index, so {total}v{up} is hit at high counts; if "
-        "your list means to hit at low ones, give the index at which to stand"
     )
     FEW_ROUNDS_PLAYED = "only {played:,} rounds had a bet, so the intervals are rough; play more"
     ADVANTAGE_IN_DOUBT = (
@@ -193,8 +185,8 @@ class Caveat(Wording):
         "or sit out at low counts"
     )
     BANKROLL_OF_FEW_BETS = (
-        "the bankroll is under ten top bets, where the formulas for the risk of ruin are rough; "
-        "simulate the counter with that bankroll instead"
+        "the bankroll is under ten top bets, too few for the formulas, so no risk of ruin is "
+        "given; simulate the counter with that bankroll instead"
     )
     SAMPLED_WINDOWS = (
         "the windows are too many to count, so the hit frequency, the SD and all that follows from "

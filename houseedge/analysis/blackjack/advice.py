@@ -51,7 +51,7 @@ class _ForAShoe(Shown):
     """What advice on a hand and a whole chart have in common.
 
     Attributes:
-        settings: The house rules, by name.
+        settings: The house rules that bear on one round, by name.
         seen: The other cards that were dealt since the shuffle.
         effects_of_removal: By card, what taking one out adds to the player's edge. None without
             `effects`.
@@ -296,16 +296,16 @@ def _common(
 ) -> dict[str, Any]:
     """The fields of either kind of advice. The effects are those of the shoe before the round."""
     before = shoe_without(game, seen)
-    if could_run_out(unseen, held, 1) or (effects and could_run_out(before.without([10]), [], 1)):
+    short = effects and could_run_out(before.without([10]), [], 1)
+    if short or could_run_out(unseen, held, min(hands, 2)):
         left = counted(round(sum(unseen.counts)), "card")
         raise InputError(
             f"with {left} left, the shoe could run out during the round; give fewer cards as seen"
         )
-    short = could_run_out(unseen, held, hands)
     return {
-        "settings": game.settings,
+        "settings": {name: game.settings[name] for name in attrs.fields_dict(BlackjackRules)},
         "seen": tuple(NAMES[card] for card in seen),
         "effects_of_removal": removal_effects(game.rules, before) if effects else None,
         "betting_correlations": betting_correlations(game.rules) if effects else None,
-        "warnings": in_words([Caveat.SPLITS_RUN_OUT()] * short),
+        "warnings": in_words([Caveat.SPLITS_RUN_OUT()] * could_run_out(unseen, held, hands)),
     }

@@ -42,12 +42,14 @@ class RampSearch:
         kelly: The fraction of the Kelly bet that was aimed at.
         rounds: How many rounds the search was made on.
         certainty_equivalent: The win adjusted for risk, in credits a round, on the shoes searched.
+        for_risk: Whether the run's `risk` sized the ramp, and so chose `kelly`.
     """
 
     spread: int
     kelly: float
     rounds: int
     certainty_equivalent: float
+    for_risk: bool
 
 
 @attrs.frozen(kw_only=True, repr=False)
@@ -88,7 +90,8 @@ class CountRun(Shown, Tabular):
         score: A million times (`mean` / `sd`) squared: the credits that a Kelly bettor with 10,000
             wins in 100 rounds.
         n0: The number of rounds after which the expected win is one standard deviation.
-        risk_of_ruin: The chance of ever losing the bankroll, if bets are never resized.
+        risk_of_ruin: The chance of ever losing the bankroll, if bets are never resized. None for
+            a bankroll of under ten top bets, as is `trip_risk_of_ruin`.
         trip_risk_of_ruin: The chance of losing the bankroll within `hours`.
         bankroll_for_risk: The bankroll whose `risk_of_ruin` is `risk`.
         by_count: An `AtCount` for each true count.
@@ -223,10 +226,12 @@ class CountRun(Shown, Tabular):
         ramp = f"{','.join(map(show, self.ramp))} from a count of {self.ramp_from}"
         ramp += f", in units of {show(self.unit)}" * (self.unit != 1 or bool(self.search))
         if self.search:
+            aim = f"a Kelly fraction of {self.search.kelly:g}"
+            if self.search.for_risk:
+                aim = f"a risk of ruin of at most {100 * self.risk:.4g}%"
             yield (
-                f"The best ramp for a spread of {self.search.spread} and a Kelly fraction of "
-                f"{self.search.kelly:g} is {ramp}. It was found on "
-                f"{self.search.rounds:,} other rounds."
+                f"The best ramp for a spread of {self.search.spread} and {aim} is {ramp}. It was "
+                f"found on {self.search.rounds:,} other rounds."
             )
         plays = f"Indices: {clipped(self.indices)}." if self.indices else "Basic strategy."
         sits = f" No bet below {self.sit_out_below}." * (self.sit_out_below is not None)

@@ -8,30 +8,26 @@ import numpy as np
 from agents.strategies import CardCounter
 from agents.strategies.card_counter import USUAL_RAMP
 from games.blackjack.basic_strategy import house_edge
-from games.blackjack.game import Blackjack
 from games.card_game import shuffles_every_round
-from games.counts import HI_LO, CountLike, CountSystem, count_system
+from games.counts import HI_LO, CountLike, count_system
 from games.errors import InputError
 from games.money import Amount, Number, positive, show, whole
 from houseedge.analysis.blackjack.count_runs import CountRun, RampSearch
 from houseedge.analysis.blackjack.counter_figures import Figures, Outlook, rows_by_count
 from houseedge.analysis.blackjack.inputs import load_blackjack
 from houseedge.analysis.blackjack.playing import play_counts
-from houseedge.analysis.blackjack.ramps import best_ramp
+from houseedge.analysis.blackjack.ramps import best_ramp, ramp_for_risk
 from houseedge.analysis.blackjack.removal import betting_correlation
 from houseedge.display.blocks import Message
 from houseedge.engines.checks import counter_caveats
 from houseedge.inputs.games import GameLike
 from houseedge.inputs.options import (
-    SetupOptions,
     UnloggedOptions,
-    Work,
     WorkOptions,
     given,
     read_share,
     read_work,
 )
-from houseedge.inputs.setups import setup_at
 from houseedge.stats.by_count import COUNTS, PLAYED, ROUNDS
 from houseedge.stats.caveats import Caveat, in_words
 from houseedge.stats.columns import Array
@@ -55,9 +51,9 @@ def count(
     kelly: Number | None = None,
     stake: Number | None = None,
     bankroll: Number | None = None,
-    risk: Number | str = 0.05,
+    risk: Number | str | None = None,
     pace: Number = 100,
-    hours: Number = 20,
+    hours: Number | None = None,
     rounds: int = USUAL_ROUNDS,
     rule: Mapping[str, Any] | None = None,
     game: GameLike = "blackjack",
@@ -81,9 +77,10 @@ def count(
         kelly: The fraction of the Kelly bet that the best ramp aims at. By default it is 1.
         stake: The credits in one unit. By default it is 1 or, with a `spread`, the best.
         bankroll: The credits for which to work out the risks of ruin.
-        risk: The risk of ruin for which to work out a bankroll.
+        risk: The risk of ruin for which to work out a bankroll: by default 0.05. With a `spread`,
+            the ramp is the one that wins most within this risk, in place of a Kelly bettor's.
         pace: Rounds an hour.
-        hours: The length of a trip.
+        hours: The length of a trip, for a `bankroll`. By default it is 20.
         rounds: How many rounds to deal. Every shoe is played out, so a few more are.
         rule: The house rules, by name, as `Blackjack` takes them.
         game: Blackjack, by name or as a `Blackjack`.
@@ -99,10 +96,13 @@ def count(
     rounds = whole(rounds, "rounds", 1, MAX_ROUNDS)
     money = None if bankroll is None else _amount(bankroll, "the bankroll")
     size = None if stake is None else _amount(stake, "the stake")
-    pace, hours = _amount(pace, "the pace"), _amount(hours, "hours")
-    level = read_share(risk, "the risk", "0.05 or 5%")
-    _refuse_contradictions(ramp is not None or ramp_from is not None, spread, kelly, money)
-    ramp = USUAL_RAMP if ramp is None else ramp
+    _refuse_contradictions(ramp is not None or ramp_from is not None, spread, kelly, risk, money)
+    if hours is not None and money is None:
+        raise InputError("hours are for the risk of ruin on a trip; give a bankroll with them")
+    pace, hours = _amount(pace, "the pace"), _amount(20 if hours is None else hours, "hours")
+    level = read_share(0.05 if risk is None else risk, "the risk", "0.05 or 5%")
+    if ramp is None:
+        ramp = USUAL_RAMP if spread is None else [1]
     counter = CardCounter(ramp, indices, sit_out_below, ramp_from or 0, size or 1)
     if table.decks and shuffles_every_round(table):
         raise InputError(
@@ -112,18 +112,24 @@ def count(
     if spread is not None and money is not None:
         most = whole(spread, "the spread", 1, 10**6)
         share = float(_amount(1 if kelly is None else kelly, "the Kelly fraction"))
-        trial = _play(table, tags, counter, rounds, work, run=1)
-        best = best_ramp(trial, share * money, most, size)
+        trial = play_counts(table, tags, counter, rounds, work, run=1)
+        if risk is None:
+            best = best_ramp(trial, money, share, most, size)
+        else:
+            best = ramp_for_risk(trial, money, level, most, size)
         counter = CardCounter(best.bets, indices, sit_out_below, best.start, best.unit)
-        search = RampSearch(most, share, int(trial[:, ROUNDS].sum()), float(best.worth))
-    batches = _play(table, tags, counter, rounds, work)
+        search = RampSearch(
+            most, best.kelly, int(trial[:, ROUNDS].sum()), best.worth, risk is not None
+        )
+    batches = play_counts(table, tags, counter, rounds, work)
     bets = np.array([float(counter.units(each)) for each in COUNTS.tolist()])
     in_units = None if money is None else float(money / counter.stake)
-    figures = Figures(batches, bets, Outlook(float(pace), float(pace * hours), in_units, level))
+    too_few_bets = in_units is not None and in_units < _FEWEST_TOP_BETS * bets.max()
+    outlook = Outlook(float(pace), float(pace * hours), None if too_few_bets else in_units, level)
+    figures = Figures(batches, bets, outlook)
     _in_credits(figures, "bankroll_for_risk", float(counter.stake))
     caveats = [*counter_caveats(table, tags, counter), *_about_figures(figures, batches, search)]
-    if in_units is not None and in_units < _FEWEST_TOP_BETS * bets.max():
-        caveats.append(Caveat.BANKROLL_OF_FEW_BETS())
+    caveats += [Caveat.BANKROLL_OF_FEW_BETS()] * bool(too_few_bets)
     values: dict[str, Any] = figures.values
     return CountRun(
         **values,
@@ -158,33 +164,17 @@ def _amount(value: object, what: str) -> Amount:
     return amount
 
 
-def _refuse_contradictions(ramp: bool, spread: object, kelly: object, bankroll: object) -> None:
+def _refuse_contradictions(
+    ramp: bool, spread: object, kelly: object, risk: object, bankroll: object
+) -> None:
     if spread is not None and ramp:
         raise InputError("a spread asks for the best ramp, so it takes no ramp; give one of them")
     if spread is not None and bankroll is None:
         raise InputError("the best ramp depends on the bankroll; give that with the spread")
+    if kelly is not None and risk is not None:
+        raise InputError("a Kelly fraction and a risk each size the best ramp; give one of them")
     if spread is None and kelly is not None:
         raise InputError("a Kelly fraction is for finding the best ramp; give a spread with it")
-
-
-def _play(
-    game: Blackjack,
-    system: CountSystem,
-    counter: CardCounter,
-    rounds: int,
-    work: Work,
-    run: int = 0,
-) -> Array:
-    """A bet's size changes no card, so the table holds every bet to 1, and the ramp is applied to
-    the sums. Nothing is then lost to rounding, and no amount can be too large."""
-    options: SetupOptions = {"count": system, "credit": "unlimited", "rounds": 10**15}
-    setup = setup_at(game, counter, options | {"table_min": 1, "table_max": 1})
-    batches = play_counts(setup, rounds, work, run)
-    if not batches[:, PLAYED].any():
-        raise InputError(
-            "the count never got high enough for a bet; lower sit_out_below, or play more rounds"
-        )
-    return batches
 
 
 def _in_credits(figures: Figures, name: str, unit: float) -> None:

@@ -6,16 +6,18 @@ from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 
+from agents.strategies import CardCounter
 from games.blackjack.game import Blackjack
+from games.counts import CountSystem
 from games.errors import InputError
 from houseedge.engines.jobs import started
 from houseedge.engines.purity.obstacles import Untabulable
 from houseedge.engines.tabulator.assumptions import Assumptions
 from houseedge.engines.tabulator.budget import Budget
 from houseedge.engines.workers.pools import cores, spread
-from houseedge.inputs.options import Work
-from houseedge.inputs.setups import Setup
-from houseedge.stats.by_count import BATCHES, ROUNDS, SHAPE
+from houseedge.inputs.options import SetupOptions, Work
+from houseedge.inputs.setups import Setup, setup_at
+from houseedge.stats.by_count import BATCHES, PLAYED, ROUNDS, SHAPE
 from houseedge.stats.columns import Array
 
 if TYPE_CHECKING:
@@ -58,11 +60,21 @@ class CountJob:
         return sums
 
 
-def play_counts(setup: Setup, rounds: int, work: Work, run: int = 0) -> Array:
+def play_counts(
+    game: Blackjack,
+    system: CountSystem,
+    counter: CardCounter,
+    rounds: int,
+    work: Work,
+    run: int = 0,
+) -> Array:
     """The sums of each of up to `BATCHES` batches of whole shoes. Each `run` has its own shoes.
 
-    Sessions go to batches by their numbers, so the sums do not depend on the workers.
+    A bet's size changes no card, so the table holds every bet to 1, and a ramp is applied to the
+    sums. Sessions go to batches by their numbers, so the sums do not depend on the workers.
     """
+    options: SetupOptions = {"count": system, "credit": "unlimited", "rounds": 10**15}
+    setup = setup_at(game, counter, options | {"chip": 0.01, "table_min": 1, "table_max": 1})
     sessions = max(_FEWEST_SESSIONS, min(rounds // _SHORTEST, BATCHES), -(-rounds // _LONGEST))
     length, start = -(-rounds // sessions), run << 48
     job, workers = CountJob(setup, work.seed, length), work.workers or cores()
@@ -79,4 +91,8 @@ def play_counts(setup: Setup, rounds: int, work: Work, run: int = 0) -> Array:
                     advance(int(session[ROUNDS].sum()))
         except Untabulable as error:
             raise InputError(f"count needs the compiled engine, and the counter {error}") from None
+    if not batches[:, PLAYED].any():
+        raise InputError(
+            "the count never got high enough for a bet; lower sit_out_below, or play more rounds"
+        )
     return batches

@@ -41,6 +41,7 @@ def test_every_second_win_pays_more():
     assert {prize.odds: prize.probability for prize in play.prizes} == {7: F(1, 8), 1: F(1, 8)}
     [warning] = sheet.to_dict()["warnings"]
     assert "first bet returns 50.000%" in warning
+    assert (play.bands, play.bands_95) == ({}, {}), "its bets are not independent"
 
 
 def test_a_welcome_bonus_counts_for_nothing():
@@ -71,7 +72,7 @@ def test_a_game_that_comes_to_an_end_has_only_a_first_bet():
     assert odds(Machine(moves, shut={1, 2})).warnings == ()
 
 
-def test_a_jackpot_that_grows_without_end_is_not_passed_off(monkeypatch):
+def test_a_jackpot_that_grows_without_end_is_not_passed_off(monkeypatch, capsys):
     class Jackpot(Machine):
         def next_state(self, state, outcome):
             return 0 if outcome == WIN else state + 1
@@ -80,8 +81,15 @@ def test_a_jackpot_that_grows_without_end_is_not_passed_off(monkeypatch):
             return Payoff(state if outcome == WIN else -1)
 
     monkeypatch.setattr(chains, "MAX_POSITIONS", 100)
-    [warning] = odds(Jackpot(None)).warnings
-    assert "first bet, and later bets may differ" in warning
+    sheet = odds(Jackpot(None))
+    assert "first bet, and later bets may differ" in sheet.warnings[0]
+    assert (sheet["play"].first_bet_only, sheet["play"].bands) == (True, {})
+    sheet.show()
+    shown = capsys.readouterr().out
+    assert "(first bet only)" in shown
+    assert "of runs" not in shown
+    with pytest.raises(InputError, match="no band"):
+        sheet["play"].band(1000)
 
 
 MOVE = st.tuples(st.integers(0, 5), st.integers(-1, 6))
@@ -141,9 +149,9 @@ def test_free_spins_without_end_are_refused(monkeypatch):
         odds(FreeSpins(again=True))
 
 
-def test_what_takes_too_long_is_refused(monkeypatch):
-    monkeypatch.setattr(chains, "MAX_SECONDS", 0)
-    with pytest.raises(InputError, match=r"not solved within 0 seconds.*simulate"):
+def test_what_takes_too_many_steps_is_refused(monkeypatch):
+    monkeypatch.setattr(chains, "MAX_STEPS", 500)
+    with pytest.raises(InputError, match=r"not solved within 500 steps.*simulate"):
         odds(FreeSpins())
 
 

@@ -150,8 +150,8 @@ def test_the_figures_of_rounded_wins(capsys):
     assert odds(machine, stake=0.03)["spin"].return_to_player == F(2, 3)
 
 
-def test_rounding_a_long_list_of_wins_is_not_held_to_a_deadline(tiny, monkeypatch):
-    monkeypatch.setattr("houseedge.analysis.chains.MAX_SECONDS", 0)
+def test_rounding_a_long_list_of_wins_is_not_held_to_the_limit_on_steps(tiny, monkeypatch):
+    monkeypatch.setattr("houseedge.analysis.chains.MAX_STEPS", 0)
     spin = odds(tiny, stake=1, chip=1)["spin"]
     wins = load_game(tiny).outcomes()
     mean = F(sum(math.floor(o.win) * weight for o, weight in wins.items()), sum(wins.values()))

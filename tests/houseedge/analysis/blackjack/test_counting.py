@@ -3,11 +3,12 @@ import json
 import math
 import re
 import statistics
+from contextlib import nullcontext
 
 import numpy as np
 import pytest
 
-from houseedge import Capped, CardCounter, count, rehearse, simulate
+from houseedge import Capped, CardCounter, InputError, count, odds, rehearse, simulate
 from houseedge.analysis.blackjack.ramps import best_ramp
 from houseedge.engines.loop import Loop
 from houseedge.engines.table.blackjack.engine import BlackjackEngine
@@ -149,11 +150,11 @@ def test_the_best_ramp_beats_every_other():
         return rounds @ (stakes * edges - 1.3 * stakes**2 / (2 * 9000)) / rounds.sum()
 
     rising = list(itertools.combinations_with_replacement(range(1, 9), 5))
-    best = best_ramp(sums, 9000, 8, 10)
+    best = best_ramp(sums, 9000, 1, 8, 10)
     assert (best.bets, best.start) == ((1, 2, 6), 0)
     assert best.worth == pytest.approx(max(map(worth, rising)))
     any_unit = max(worth(bets, unit) for bets in rising for unit in range(1, 21))
-    assert best_ramp(sums, 9000, 8, None).worth == pytest.approx(any_unit)
+    assert best_ramp(sums, 9000, 1, 8, None).worth == pytest.approx(any_unit)
 
 
 @pytest.mark.slow
@@ -168,6 +169,40 @@ def test_the_best_ramp_is_confirmed_on_fresh_shoes():
     assert fresh == pytest.approx(best.search.certainty_equivalent, abs=50 * error(best, "mean"))
 
 
+@pytest.mark.parametrize("stake", [None, 7])
+def test_a_risk_sizes_the_ramp(stake):
+    rule = {"decks": 2, "soft17": "hit", "penetration": 0.65}
+    options = {"spread": 8, "bankroll": 10_000, "rounds": 10_000_000, "seed": 1}
+    run = count(rule=rule, risk=0.02, stake=stake, **options)
+    # The search and the run each have this error, and whole units leave some risk unused.
+    needed = run.bankroll_for_risk
+    assert needed == pytest.approx(10_000, abs=500 + 3 * 2**0.5 * error(run, "bankroll_for_risk"))
+    assert run.search.for_risk
+
+
+def test_a_bankroll_of_a_few_bets_gets_no_risk_of_ruin():
+    run = count(bankroll=20, rounds=50_000, seed=1)
+    assert run.risk_of_ruin is run.trip_risk_of_ruin is None
+
+
+def test_the_odds_with_a_cut_card(monkeypatch):
+    monkeypatch.setattr("houseedge.analysis.blackjack.odds.CUT_CARD_ROUNDS", 40_000_000)
+    sheet = odds("blackjack", rule={"decks": 1, "penetration": 0.5})
+    hand = sheet["hand"]
+    low, high = hand.intervals["house_edge_cut_card"]
+    # Hoppe's figures are -0.144% for a fresh deck, and -0.019% with 26 cards dealt.
+    assert hand.house_edge_cut_card == pytest.approx(-0.00019, abs=0.8 * (high - low))
+    assert hand.house_edge < low
+    assert statistics.mean(hand.bands[10**7]) == pytest.approx(1 - hand.house_edge_cut_card)
+    assert "penetration" in sheet.settings
+
+
+def test_a_cut_card_that_is_not_allowed_for_is_not_shown():
+    assert "penetration" not in {**odds("blackjack").settings, **odds("baccarat").settings}
+    with pytest.raises(InputError, match="fresh shoe"):
+        odds("baccarat", rule={"penetration": 0.9})
+
+
 def test_ko_is_bet_by_its_running_count():
     run = count(count="ko", spread=10, bankroll=10_000, rounds=5_000_000, seed=1)
     assert -8 <= run.ramp_from <= -2, "its key count for six decks is -4"
@@ -175,7 +210,9 @@ def test_ko_is_bet_by_its_running_count():
 
 
 def test_the_command_prints_and_draws(cli, tmp_path):
-    done = cli(*"count --system zen --estimate half --rounds 1e6 --chart c.png --seed 1".split())
+    done = cli(
+        *"count --system zen --ramp 1,4 --estimate half --rounds 1e6 --chart c.png --seed 1".split()
+    )
     assert done.returncode == 0
     assert "from half decks" in " ".join(done.stdout.split())
     assert (tmp_path / "c.png").read_bytes().startswith(b"\x89PNG")
@@ -184,7 +221,6 @@ def test_the_command_prints_and_draws(cli, tmp_path):
 @pytest.mark.parametrize(
     ("options", "words"),
     [
-        ({"system": "ko"}, "the usual ramp"),
         ({"bankroll": 20}, "under ten top bets"),
         ({"spread": 4, "bankroll": 1000}, "follows their luck"),
     ],
@@ -196,10 +232,8 @@ def test_warnings(options, words):
 @pytest.mark.parametrize(
     ("indices", "system", "words"),
     [
-        ("i18", "zen", "with another count"),
+        ("i18", "wong-halves", "with another count"),
         ("fab-4", "hi-lo", "no surrender"),
-        ("13v2 hit -1", "hi-lo", "13v2 is hit at high counts"),
-        ("16vT hit 0", "hi-lo", "16vT is hit at high counts"),
         ("i18", "hi-lo", None),
     ],
 )
@@ -246,7 +280,9 @@ def test_a_dealer_who_hits_soft_17_changes_a_few_of_the_listed_indices(indices, 
     ],
 )
 def test_the_usual_ramp_is_for_counts_on_the_scale_of_hi_lo(system, ramp_from, suits):
-    assert ("usual ramp" not in warned(CardCounter(ramp_from=ramp_from), count=system)) is suits
+    with nullcontext() if suits else pytest.raises(InputError, match="the default ramp"):
+        warned(CardCounter(ramp_from=ramp_from), count=system)
+    assert not warned(CardCounter([1, 2, 4, 8, 12], ramp_from=ramp_from), count=system)
 
 
 def test_a_counter_that_plays_its_own_way_may_keep_its_own_indices():
@@ -280,6 +316,12 @@ def test_a_counter_that_plays_its_own_way_may_keep_its_own_indices():
         ("--spread 8", "depends on the bankroll"),
         ("--spread 8 --ramp 1,2 --bankroll 9", "takes no ramp"),
         ("--kelly 0.5", "give a spread"),
+        ("--spread 8 --bankroll 900 --kelly 0.5 --risk 0.1", "give one of them"),
+        ("--spread 8 --bankroll 900 --stake 50 --risk 0.01 --rounds 1e6", "no ramp keeps"),
+        ("--hours 5", "give a bankroll"),
+        ("--count ko", "the default ramp"),
+        ("--count zen --ramp 1,2 --indices i18", "on another scale"),
+        (["--indices", "13v2 hit -1"], "would hit at high counts"),
         ("--risk 2", "between 0 and 1"),
         ("--bankroll 0", "above zero"),
         ("--rounds 0", "rounds must be"),
