@@ -1,9 +1,10 @@
 """Reads one `[players.NAME]` section of a floor."""
 
+import math
 import random
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
-from typing import Any
+from typing import Any, TypeVar
 
 from agents.asking import ask
 from agents.copying import copy_strategy
@@ -11,107 +12,107 @@ from agents.shoe import Shoe
 from agents.strategies import BUILT_IN
 from agents.strategies.wrapper import within
 from agents.strategy import Strategy, View
-from agents.table import HOUR, SECOND
+from agents.table import HOUR
 from agents.view import Surroundings
 from games.card_game import CardGame
 from games.errors import InputError, quote
 from games.game import spelling
-from games.money import Amount, positive
+from games.money import Amount, show
 from houseedge.display.numbers import counted
-from houseedge.floor import sections
-from houseedge.floor.plan import Kind, Pit
-from houseedge.floor.sections import Section, Value, amounts, by_hour, duration, is_list, match
+from houseedge.floor.plan import Kind, Pit, Range
+from houseedge.floor.sections import PlayersSection, match
 from houseedge.inputs.options import SetupOptions, unlimited
-from houseedge.inputs.rules import read_rules
+from houseedge.inputs.rules import read_chips, read_rules
 from houseedge.inputs.setups import Setup, setup_at
 from houseedge.inputs.strategies import Recipe, StrategyLike, read_recipe
+from houseedge.inputs.validation import blaming, is_list
 from houseedge.inputs.visits import read_visit
 
 _VISIT_KEYS = "credit bankroll rounds stop_win stop_loss when_short when_capped".split()
-PLAYER_KEYS = [
-    *"arrivals tables patience_minutes stay_minutes thinking_seconds highest_minimum".split(),
-    *"strategy on stake param count".split(),
-    *_VISIT_KEYS,
-]
-_MAX_AN_HOUR = 1_000_000
+Value = TypeVar("Value")
 _SUPPLY = "supply yours with --strategy NAME=FILE.py:Class, or `strategies` in Python"
 
 
 def read_kind(
     name: str,
-    section: Section,
+    section: PlayersSection,
     pits: Sequence[Pit],
     length: int,
     chip: Fraction,
     strategies: Mapping[str, StrategyLike],
 ) -> Kind:
-    section.require("arrivals", "20")
-    section.require("stay_minutes", "45")
-    strategy = section.read("strategy", lambda value: _strategy(value, strategies), "flat")
-    param = section.read("param", lambda value: sections.settings(_refuse_code(value)), {})
-    with section.blaming("strategy"):
-        recipe, param = _recipe(strategy, param)
-    chosen = section.read("tables", lambda value: _chosen(value, pits))
-    if "count" in section and not any(isinstance(pit.game, CardGame) for pit in chosen):
+    with blaming(section.at("param")):
+        param = _refuse_code(section.param or {})
+    with blaming(section.at("strategy")):
+        recipe, param = _recipe(_strategy(section.strategy, strategies), param)
+    with blaming(section.at("tables")):
+        known = [pit.name for pit in pits]
+        names = {
+            match(each, known, "tables")
+            for each in dict.fromkeys(map(str, section.tables or known))
+        }
+    chosen = [pit for pit in pits if pit.name in names]
+    if section.count is not None and not any(isinstance(pit.game, CardGame) for pit in chosen):
         raise InputError(
-            f"{section.key('count')}: this is a system for counting cards, and their tables have "
+            f"{section.at('count')}: this is a system for counting cards, and their tables have "
             "none; for how many come, use arrivals"
         )
-    thinking = section.read("thinking_seconds", lambda value: duration(value, SECOND), [0, 0])
-    if thinking is None:
-        raise InputError(f"{section.key('thinking_seconds')}: it cannot be unlimited; give a mean")
-    period, arrivals = section.read("arrivals", lambda value: _arrivals(value, length))
+    period, arrivals = _arrivals(section, length)
     bankroll = stake = highest = None
-    if "bankroll" in section:
-        bankroll = section.read("bankroll", lambda value: amounts(value, "the bankroll", chip, 0))
-    if is_list(section.get("stake")):
-        stake = section.read("stake", lambda value: amounts(value, "the stake", chip))
-    if not unlimited(section.get("highest_minimum", "unlimited")):
-        highest = section.read("highest_minimum", lambda value: amounts(value, "it", chip))
+    if section.bankroll is not None:
+        bankroll = _range(section.bankroll, section.at("bankroll"), chip, least=0)
+    if is_list(section.stake):
+        stake = _range(section.stake, section.at("stake"), chip)
+    if section.highest_minimum is not None and not unlimited(section.highest_minimum):
+        highest = _range(section.highest_minimum, section.at("highest_minimum"), chip)
     # Both ends of the ranges are checked, and the top is kept.
-    for end in (0, -1) if stake or is_list(section.get("bankroll")) else (-1,):
+    for end in (0, -1) if stake or is_list(section.bankroll) else (-1,):
         made = {pit.name: _setup(section, end, recipe, param, pit, chip) for pit in chosen}
     smallest = made[chosen[0].name][2]
     return Kind(
         name=name,
         arrivals=arrivals,
         period=period,
-        patience=section.read("patience_minutes", duration, "unlimited"),
-        stay=section.read("stay_minutes", duration),
-        thinking=thinking if "thinking_seconds" in section else None,
+        patience=section.patience_minutes,
+        stay=section.stay_minutes,
+        thinking=section.thinking_seconds,
         stake=stake,
         bankroll=bankroll,
         highest_minimum=highest,
-        smallest_bet=None if smallest is None or "highest_minimum" in section else smallest / chip,
+        smallest_bet=None
+        if smallest is None or section.highest_minimum is not None
+        else smallest / chip,
         setups={pit: setup for pit, (setup, _, _) in made.items()},
         recipe=recipe,
         options={pit: options for pit, (_, options, _) in made.items()},
     )
 
 
-def _arrivals(value: object, length: int) -> tuple[int, tuple[float, ...]]:
+def _arrivals(section: PlayersSection, length: int) -> tuple[int, tuple[float, ...]]:
     """The period, and the mean number in each. The numbers given are always rates an hour."""
     hours, halves = -(-length // HOUR), -(-2 * length // HOUR)
-    listed = len(value) if is_list(value) else hours
-    if listed not in (hours, halves):
+    rates = section.arrivals if isinstance(section.arrivals, list) else [section.arrivals] * hours
+    if len(rates) not in (hours, halves):
         raise InputError(
-            f"the night has {counted(hours, 'hour')}, and this lists {listed:,}; give a rate an "
-            f"hour for each hour, for each of its {halves:,} half hours, or one for all"
+            f"{section.at('arrivals')}: the night has {counted(hours, 'hour')}, and this lists "
+            f"{len(rates):,}; give a rate an hour for each hour, for each of its {halves:,} half "
+            "hours, or one for all"
         )
-    parts = 1 if listed == hours else 2
-    rates = by_hour(value, listed, lambda rate: sections.amount_from_zero(rate, _MAX_AN_HOUR))
+    parts = 1 if len(rates) == hours else 2
     return HOUR // parts, tuple(float(rate / parts) for rate in rates)
 
 
-def _chosen(value: object, pits: Sequence[Pit]) -> Sequence[Pit]:
-    if value is None:
-        return pits
-    typed = value if isinstance(value, list | tuple) else [value]
-    if not typed:
-        raise InputError("name at least one, or leave it out to mean all")
-    known = [pit.name for pit in pits]
-    names = {match(name, known, "tables") for name in dict.fromkeys(map(str, typed))}
-    return [pit for pit in pits if pit.name in names]
+def _range(value: object, key: str, chip: Fraction, least: int = 1) -> Range:
+    """An amount, or the ends of a range. Between whole credits, a range has whole credits."""
+    if not is_list(value):
+        return Range(*[read_chips(value, key, chip, least)] * 2)
+    if len(value) != 2:
+        raise InputError(f"{key}: give one amount, or the least and the most, such as [5, 25]")
+    low, high = (read_chips(end, key, chip, least) for end in value)
+    if low > high:
+        ends = ", ".join(show(chips * chip) for chips in (high, low))
+        raise InputError(f"{key} is the wrong way round; put the least first, as [{ends}]")
+    return Range(low, high, chip.denominator if math.gcd(low, high) % chip.denominator == 0 else 1)
 
 
 def _strategy(value: object, supplied: Mapping[str, StrategyLike]) -> StrategyLike:
@@ -142,7 +143,7 @@ def _refuse_code(value: Value) -> Value:
 
 
 def _setup(
-    section: Section,
+    section: PlayersSection,
     end: int,
     recipe: Recipe,
     param: Mapping[str, Any],
@@ -156,45 +157,42 @@ def _setup(
     most = "unlimited" if pit.maximum is None else pit.maximum * chip
     options: Any = {"chip": chip, "bankroll": 0, "credit": "unlimited"}
     options |= {"table_min": chip, "table_max": most}
-    defaults = {"bankroll": 100, "credit": 0}
     for key in _VISIT_KEYS:
-        value = section.get(key, defaults.get(key))
-        if key == "bankroll" and is_list(value):
-            value = value[end]
-        with section.blaming(key):
+        value = getattr(section, key)
+        if key == "bankroll":
+            value = value[end] if is_list(value) else 100 if value is None else value
+        with blaming(section.at(key)):
             if key == "credit":
                 read_rules(pit.game, {"chip": chip, "bankroll": chip * 10**200, "credit": value})
             elif value is not None:
-                options |= {key: value, "credit": section.get("credit", 0)}
+                options |= {key: value, "credit": section.credit}
                 read_rules(pit.game, options)
     # Closing time ends every visit, so the rounds need no limit even on unlimited credit.
     options.setdefault("rounds", "unlimited")
-    if "bankroll" not in section:
+    if section.bankroll is None:
         del options["bankroll"]
-    elsewhere = f"list only the tables that suit in {section.key('tables')}"
-    if "on" in section:
-        with section.blaming("on"):
+    elsewhere = f"list only the tables that suit in {section.at('tables')}"
+    if section.on is not None:
+        with blaming(section.at("on")):
             try:
-                options["on"] = pit.game.wager(section.get("on"))
+                options["on"] = pit.game.wager(section.on)
             except InputError as error:
                 raise InputError(f"{error} (or {elsewhere})") from error
-    if "stake" in section:
-        options["stake"] = section.read(
-            "stake", lambda value: positive(value[end] if is_list(value) else value, "the stake")
-        )
-    if "count" in section and isinstance(pit.game, CardGame):
-        with section.blaming("count"):
-            options["count"] = section.get("count")
+    if section.stake is not None:
+        options["stake"] = section.stake[end] if isinstance(section.stake, list) else section.stake
+    if section.count is not None and isinstance(pit.game, CardGame):
+        with blaming(section.at("count")):
+            options["count"] = section.count
             setup_at(pit.game, "flat", {"count": options["count"], "bankroll": 10**9})
     options["param"] = param
-    with section.blaming("param" if "param" in section else "strategy"):
+    with blaming(section.at("param" if section.param is not None else "strategy")):
         setup, smallest = read_visit(pit.game, recipe, options, pit.minimums[0], chip)
     if all(type(part) in BUILT_IN.values() for part in within(setup.strategy)):
         game, rules = pit.game, setup.rules
         count = Shoe(game, 0).count(rules.count) if isinstance(game, CardGame) else None
         around = Surroundings(count=count)
         view = View(game, game.start, {}, rules.bankroll, 1, chip, random.Random, around)
-        with section.blaming("strategy"):
+        with blaming(section.at("strategy")):
             try:
                 ask(copy_strategy(setup.strategy), view)
             except InputError as error:

@@ -13,14 +13,13 @@ from houseedge.display.charts import Figure, new_figure
 from houseedge.display.numbers import Interval, counted, percent
 from houseedge.display.shown import Shown
 from houseedge.floor import tables as words
-from houseedge.floor.pits import MAX_TABLES
 from houseedge.floor.plan import Floor
 from houseedge.floor.reading import FloorLike, read_floor
 from houseedge.floor.reserves import read_risk
 from houseedge.floor.results import FloorRun
 from houseedge.floor.running import MAX_NIGHTS, USUAL_RISK, FloorTrial
 from houseedge.floor.search import Search
-from houseedge.floor.sections import match
+from houseedge.floor.sections import MAX_TABLES, match
 from houseedge.floor.theoretical import FINE
 from houseedge.floor.verdicts import (
     PATIENCE,

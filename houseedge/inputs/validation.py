@@ -136,8 +136,9 @@ def _fields(schema: type[Section]) -> dict[str, msgspec.structs.FieldInfo]:
 
 
 def _example(field: msgspec.structs.FieldInfo) -> str:
-    examples = (each.examples for each in get_args(field.type) if isinstance(each, msgspec.Meta))
-    return f"{field.name} = {(next(examples, None) or ['...'])[0]}"
+    """What to add for a missing field: the description in its `Meta`, if it has one."""
+    metas = (each for each in get_args(field.type) if isinstance(each, msgspec.Meta))
+    return next((str(meta.description) for meta in metas), f"{field.name} = ...")
 
 
 def _nearest(name: str, known: Sequence[str]) -> str:

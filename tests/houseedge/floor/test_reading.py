@@ -68,7 +68,7 @@ FAULTS = [
     (floor({"table_min": [5, 10]}), "tables.wheel.table_min", "for each hour"),
     (floor({"table_min": [5, 0]}, hours=2), "tables.wheel.table_min", "above zero"),
     (floor({"table_min": [5, 9], "table_max": 8}, hours=2), "wheel.table_max", "minimum of 9"),
-    (floor({"cost_per_hour": -1}), "tables.wheel.cost_per_hour", "0 or more"),
+    (floor({"cost_per_hour": -1}), "tables.wheel.cost_per_hour", "from 0"),
     (floor({"cost_per_hour": "free"}), "tables.wheel.cost_per_hour", "number"),
     (floor({"cost_per_hour": [1, 2]}), "tables.wheel.cost_per_hour", "for each hour"),
     (floor({"cost": 1}), "tables.wheel.cost", "did you mean 'cost_per_hour'"),
