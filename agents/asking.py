@@ -87,7 +87,7 @@ def order_of(decision: object, game: Game) -> Order:
 
 def _stake(stake: object) -> Amount | float:
     amount: Amount | float
-    if type(stake) is int or type(stake) is Fraction:
+    if type(stake) is int or isinstance(stake, Fraction):
         amount = stake
     elif isinstance(stake, float) and math.isfinite(stake):
         amount = float(stake)

@@ -19,12 +19,14 @@ from agents.markers import CachedFunction, markers_among
 from agents.policy import PolicyTable
 from agents.strategy import Strategy
 from games.game import Game
-from games.money import StandIn
+from games.money import ExactFraction, StandIn
 from games.names import WagerName
 from games.roulette import DoubleZero
+from games.spellings import Word
 
 _ATOMS = frozenset(
-    {int, float, Fraction, bool, str, type(None), WagerName, DoubleZero, PolicyTable}
+    {int, float, Fraction, bool, str, type(None)}
+    | {ExactFraction, Word, WagerName, DoubleZero, PolicyTable}
 )
 _MAX_PLAIN_PARTS = 100
 

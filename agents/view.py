@@ -13,7 +13,7 @@ from agents.seen import CardsSeen, Count
 from games.errors import InputError
 from games.game import Game, Outcome, State
 from games.money import Amount, show, to_credits
-from games.names import ByWager, wager_name
+from games.names import by_wager, wager_name
 from games.settlement import Bets, Settled
 
 CountInput = Literal["true_count", "running_count", "cards_left", "seen"]
@@ -136,11 +136,8 @@ class View:
     @property
     def bets(self) -> dict[str, Amount]:
         """The player's bets that still stand from earlier rounds, by wager in any spelling."""
-        bets = ByWager()
-        bets.game = game = self.game
-        for wager, stake in self._bets.items():
-            bets[wager_name(game, wager)] = to_credits(stake, self._chip)
-        return bets
+        chip = self._chip
+        return by_wager(self.game, {w: to_credits(stake, chip) for w, stake in self._bets.items()})
 
     @property
     def session(self) -> int:

@@ -14,11 +14,15 @@ from games.cards import Card
 from games.game import LOSS, PUSH, Outcome, Payoff, State, spelling
 from games.money import Number
 from games.settings import choice
+from games.spellings import Word, bare, words
 
 VARIANTS = ("standard", "no-commission", "ez")
+BANKER, PLAYER, TIE = words(
+    "banker", "player", "tie", banker="banco dealer", player="punto", tie="draw push egalite"
+)
 _TO_PLAYER, _TO_BANKER = Draw("player"), Draw("banker")
 _BANKER_DRAWS_AGAINST = {3: {*range(10)} - {8}, 4: range(2, 8), 5: range(4, 8), 6: (6, 7)}
-_EVENS, _TIE, _PAIR = Payoff(1), Payoff(8), Payoff(11)
+_EVENS, _TIE_PAYS, _PAIR = Payoff(1), Payoff(8), Payoff(11)
 _LESS_COMMISSION, _HALF = Payoff(Fraction(19, 20)), Payoff(Fraction(1, 2))
 
 
@@ -41,13 +45,28 @@ class Coup(Outcome):
     dragon_seven: bool
 
     def __eq__(self, other: object) -> bool:
-        if isinstance(other, str) and spelling(other) in (self.winner, self.winner[0]):
+        if isinstance(other, str) and spelling(other) in (str(self.winner), self.winner[0]):
             return True
         return super().__eq__(other)
 
     def __hash__(self) -> int:
         """So that a set or a dict of winners finds it."""
         return hash(self.winner)
+
+    def _is_meant_by(self, other: object) -> bool:
+        return isinstance(other, str) and (
+            bare(other) in (bare(self.name), str(self.winner))
+            or (isinstance(self.winner, Word) and self.winner._is_meant_by(other))
+            or self._flag(other) is not None
+        )
+
+    def _fix(self, other: object) -> str:
+        return f"use its .{flag}" if (flag := self._flag(other)) else f"write {self.winner!r}"
+
+    def _flag(self, other: object) -> str | None:
+        """The field that `other` names, if it is true of this coup."""
+        flags = ("player_pair", "banker_pair", "banker_six", "dragon_seven")
+        return next((f for f in flags if getattr(self, f) and bare(f) == bare(other)), None)
 
 
 def points(card: Card) -> int:
@@ -71,7 +90,7 @@ def banker_draws(player: int, banker: int, third: int | None) -> bool:
 @cache
 def coup(player: int, banker: int, banker_drew: bool, player_pair: bool, banker_pair: bool) -> Coup:
     """The outcome of two final totals."""
-    winner = "tie" if player == banker else "player" if player > banker else "banker"
+    winner = TIE if player == banker else PLAYER if player > banker else BANKER
     six = winner == "banker" and banker == 6
     dragon = winner == "banker" and banker == 7 and banker_drew
     name = winner + "-6" * six + "-dragon-7" * dragon
@@ -106,7 +125,7 @@ class Baccarat(CardGame):
         third = points((yield _TO_PLAYER)) if player_draws(player, banker) else None
         if drew := banker_draws(player, banker, third):
             banker = (banker + points((yield _TO_BANKER))) % 10
-        pairs = player_1.rank == player_2.rank, banker_1.rank == banker_2.rank
+        pairs = player_1.number == player_2.number, banker_1.number == banker_2.number
         return [coup((player + (third or 0)) % 10, banker, drew, *pairs)]
 
     def outcomes(self, state: State = None) -> Mapping[Outcome, int]:
@@ -119,10 +138,10 @@ class Baccarat(CardGame):
             return _PAIR if outcome.player_pair else LOSS
         if wager == "banker-pair":
             return _PAIR if outcome.banker_pair else LOSS
-        if wager != outcome.winner:
+        if wager != str(outcome.winner):
             return PUSH if outcome.winner == "tie" else LOSS
         if wager != "banker":
-            return _TIE if wager == "tie" else _EVENS
+            return _TIE_PAYS if wager == "tie" else _EVENS
         if self.variant == "no-commission":
             return _HALF if outcome.banker_six else _EVENS
         if self.variant == "ez":

@@ -13,7 +13,7 @@ import attrs
 from games.deals import weigh_deals
 from games.errors import InputError, quote
 from games.game import Game, Outcome, Payoff, State, spelling
-from games.money import Amount, Number, exact, show, whole
+from games.money import Amount, ExactFraction, Number, exact, show, whole
 from games.settings import fraction, written
 from games.settlement import winnings
 
@@ -81,7 +81,7 @@ Round = Generator[Draw | Decide, Any, Sequence[Outcome]]
 
 
 def _raised_odds(odds: object) -> Fraction:
-    return Fraction(exact(odds, "net odds"))
+    return ExactFraction(exact(odds, "net odds"))
 
 
 @attrs.frozen(cache_hash=True)

@@ -2,14 +2,37 @@
 
 import re
 from collections.abc import Iterable
+from numbers import Real
 from typing import Self
 
 import attrs
 
 from games.errors import InputError, quote
+from games.spellings import (
+    SpellingError,
+    Word,
+    bare,
+    is_placeholder,
+    never_equal,
+    spells_number,
+    words,
+)
 
-RANKS = tuple("A23456789TJQK")
-SUITS = tuple("shdc")
+RANKS = words(
+    *"A23456789TJQK",
+    A="ace aces 1 11 14",
+    T="ten tens 10",
+    J="jack jacks 10 11",
+    Q="queen queens 10 12",
+    K="king kings 10 13",
+)
+SUITS = words(
+    *"shdc",
+    s="spade spades ♠ ♤",
+    h="heart hearts ♥ ♡",
+    d="diamond diamonds ♦ ♢",
+    c="club clubs ♣ ♧",
+)
 
 _SUIT_SIGNS = str.maketrans("♠♥♦♣♤♡♢♧", "shdcshdc", "\ufe0f")
 _OTHER_NAMES = {"1": "a", "11": "a", "10": "t", "ace": "a", "ten": "t"}
@@ -27,13 +50,25 @@ class Value(int):
 
     def __eq__(self, other: object) -> bool:
         if isinstance(other, str):
-            other = card.value if (card := _card_named(other)) else None
-        return int.__eq__(self, other) is True or (other == 1 and int(self) == 11)
+            if (card := _card_named(other)) is None and self._is_meant_by(other):
+                raise never_equal(self, other, f"write {self}")
+            other = card.value if card else 0
+        if not isinstance(other, int | float | Real):
+            return NotImplemented
+        return other.real == self.real or (other.real == 1 and self.real == 11)
 
     def __ne__(self, other: object) -> bool:
         return not self == other
 
     __hash__ = int.__hash__
+
+    def _is_meant_by(self, other: object) -> bool:
+        if not isinstance(other, str):
+            return type(other) is int and self == other
+        # A pair is often written "AA", "8,8" or "eights".
+        text = re.sub(r"^(\w+)[-,]?\1$", r"\1", bare(other)) if other != "11" else other
+        card = _card_named(text) or _card_named(text.removesuffix("s"))
+        return card.value == int(self) if card else spells_number(text.removesuffix("s"), int(self))
 
 
 ACE = Value(11)
@@ -59,13 +94,25 @@ class Card:
     value: int
 
     def __eq__(self, other: object) -> bool:
-        if isinstance(other, int):
-            raise TypeError("a card is not a number; compare its .number or its .value")
-        if isinstance(other, str):
-            return _card_named(other, self.suit) is self
-        return self is other
+        if isinstance(other, int) and not is_placeholder(other):
+            raise SpellingError("a card is not a number; compare its .number or its .value")
+        if not isinstance(other, str):
+            return self is other or NotImplemented
+        if (card := _card_named(other, self.suit)) is None and self._is_meant_by(other):
+            raise never_equal(self, other, f"write {repr(self)!r}, or compare its .rank or .suit")
+        return card is self
 
     __hash__ = object.__hash__
+
+    def _is_meant_by(self, other: object) -> bool:
+        if not isinstance(other, str):
+            return type(other) is int and other in (self.number, self.value)
+        if card := _card_named(other, self.suit):
+            return card is self
+        rank, of, suit = other.lower().rpartition(" of ")
+        if of:
+            return _spells(rank, self.rank) and _spells(suit, self.suit)
+        return _spells(other, self.rank) or _spells(other, self.suit)
 
     def __repr__(self) -> str:
         return self.rank + self.suit
@@ -75,6 +122,10 @@ class Card:
 
     def __deepcopy__(self, memo: object) -> Self:
         return self
+
+
+def _spells(text: str, word: str) -> bool:
+    return str(word) == str(text) or (isinstance(word, Word) and word._is_meant_by(text))
 
 
 DECK = tuple(

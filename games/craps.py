@@ -6,13 +6,24 @@ from fractions import Fraction
 from functools import cache
 from typing import Any
 
-from games.game import LOSS, PUSH, Game, Outcome, Payoff, State, shared_payoff, spelling
+from games.game import (
+    LOSS,
+    PUSH,
+    Game,
+    Outcome,
+    Payoff,
+    State,
+    name_as_words,
+    shared_payoff,
+    spelling,
+)
 from games.money import Amount, Number, positive, tidy
 from games.settings import switch, written
 from games.throws import Throw, two_dice
 
 POINTS = (4, 5, 6, 8, 9, 10)
 _THROWS = two_dice()
+name_as_words(_THROWS)
 _WAYS = {total: 6 - abs(total - 7) for total in range(2, 13)}
 _TRUE_ODDS = {point: Fraction(_WAYS[7], _WAYS[point]) for point in POINTS}
 _PLACE_BY_WAYS = {3: Fraction(9, 5), 4: Fraction(7, 5), 5: Fraction(7, 6)}

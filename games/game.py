@@ -1,25 +1,31 @@
 """What every game is: a small state machine with explicit chance."""
 
-import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property, lru_cache
+from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 import attrs
 
 from games.errors import InputError, quote, suggest
-from games.money import Amount, StandIn, exact
+from games.money import Amount, ExactFraction, StandIn, exact
+from games.spellings import Vocabulary, Word, is_placeholder, never_equal, spelling as spelling
 
 State = Hashable
+
+
+class UnknownWager(InputError):
+    """A name that means none of the game's wagers."""
 
 
 @attrs.frozen(eq=False)
 class Outcome:
     """One thing that a spin or roll can show. Games add their own fields in a subclass.
 
-    It equals its name. Comparing it with a number is an error, as that could never be true.
+    It equals its name. Comparing it with a number, or with another spelling of its name, is an
+    error, as that could never be true.
 
     Attributes:
         name: What it is called, such as `17` or `heads`. Outcomes are told apart by name alone.
@@ -29,11 +35,28 @@ class Outcome:
 
     def __eq__(self, other: object) -> bool:
         if isinstance(other, Outcome):
-            return type(other) is type(self) and other.name == self.name
+            return other.__class__ is self.__class__ and other.name == self.name
+        if isinstance(other, StandIn):
+            return NotImplemented
+        if str.__eq__(str(self.name), other) is True:
+            return True
+        if (isinstance(other, int) and not is_placeholder(other)) or self._is_meant_by(other):
+            raise never_equal(self, other, self._fix(other))
+        return False
+
+    def _is_meant_by(self, other: object) -> bool:
+        """Whether `other` is a way to write this outcome, be it one that equals it or not."""
+        if isinstance(self.name, Word) and self.name._is_meant_by(other):
+            return True
+        return isinstance(other, str | int) and str(other) == str(self.name)
+
+    def _fix(self, other: object) -> str:
+        """What to write in place of a comparison with `other`."""
         if isinstance(other, int):
-            fields = [f".{name}" for name in ("number", "total", "name") if hasattr(self, name)]
-            raise TypeError(f"an outcome is not a number; compare its {fields[0]}")
-        return NotImplemented if isinstance(other, StandIn) else other == self.name
+            fields = (name for name in ("number", "total", "win") if hasattr(self, name))
+            if field := next(fields, None):
+                return f"compare its .{field}"
+        return f"write {self.name!r}"
 
     def __hash__(self) -> int:
         return hash(self.name)
@@ -42,8 +65,19 @@ class Outcome:
         return self.name
 
 
+def name_as_words(outcomes: Collection[Outcome]) -> None:
+    """Make the names of all of a game's outcomes refuse their other spellings."""
+    names = [outcome.name for outcome in outcomes if isinstance(outcome.name, str)]
+    # An outcome may serve several games, and a name that is right in any is no misspelling.
+    earlier = {name._vocabulary for name in names if isinstance(name, Word)}
+    vocabulary = Vocabulary(chain(names, *(each.texts for each in earlier)))
+    for outcome in outcomes:
+        if type(outcome.name) in (str, Word):
+            object.__setattr__(outcome, "name", Word(outcome.name, vocabulary))
+
+
 def _net_odds(value: object) -> Fraction:
-    odds = Fraction(exact(value, "net odds"))
+    odds = ExactFraction(exact(value, "net odds"))
     if odds < -1:
         raise InputError(f"net odds of {odds} lose more than the stake; use -1 or more")
     return odds
@@ -72,16 +106,6 @@ PUSH = Payoff(0)
 
 shared_payoff = lru_cache(maxsize=1024, typed=True)(Payoff)
 """A layout pays the same few odds many times over, and looking one up is far quicker."""
-
-
-def spelling(name: object) -> str:
-    """A typed name without its letter case and spacing: `Dozen 2` is `dozen-2`."""
-    return _spelling(str(name))
-
-
-@lru_cache(maxsize=1024)
-def _spelling(name: str) -> str:
-    return re.sub(r"[\s_-]+", "-", name.strip().lower())
 
 
 if TYPE_CHECKING:
@@ -172,7 +196,7 @@ class Game(ABC):
         spellings = self._spellings
         found = (type(name) is str and spellings.get(name)) or spellings.get(spelling(name))
         if not found:
-            raise InputError(f"{self.name} has no wager {quote(name)}; {self.wager_hint(name)}")
+            raise UnknownWager(f"{self.name} has no wager {quote(name)}; {self.wager_hint(name)}")
         return found
 
     def wager_hint(self, name: object) -> str:

@@ -11,9 +11,6 @@ from functools import lru_cache
 from typing import Any
 
 from games.errors import InputError, quote
-from games.formatting import allow_format_specs
-
-allow_format_specs()
 
 Amount = int | Fraction
 """Credits, exactly: an `int` when whole."""
@@ -28,6 +25,66 @@ FLOAT_NOISE = 1e-13
 _WRITTEN = re.compile(
     r"[+-]?(\d{1,310}/\d{1,310}|(\d{1,310}\.?\d{0,310}|\.\d{1,310})(e[+-]?\d{1,3})?)"
 )
+_AS_RATIO = re.compile(r"(.?[<>^])?([-+ ]?)([1-9]\d*)?([,_]?)")
+_AS_DECIMAL = re.compile(r".*?(?:\.(\d+))?([eEfFgG%])")
+
+
+def _keeping_class(operation: Callable[..., Any]) -> Callable[..., Any]:
+    def method(*operands: Any, **named: Any) -> Any:
+        result = operation(*operands, **named)
+        if type(result) is Fraction:
+            result.__class__ = ExactFraction  # it is new, and this is far quicker than a copy
+        return result
+
+    return method
+
+
+class ExactFraction(Fraction):
+    """A `Fraction` that takes format specifications, as Python's own does only from 3.13 on.
+
+    An amount is an `int` until it is not whole, so `f"{balance:.2f}"` would fail in mid-run.
+
+    >>> f"{ExactFraction(199, 2) / 3 + 1:.2f}"
+    '34.17'
+    """
+
+    __slots__ = ()
+
+    def __format__(self, spec: str) -> str:
+        try:
+            return super().__format__(spec)
+        except (TypeError, ValueError):
+            if ratio := _AS_RATIO.fullmatch(spec):
+                align, sign, width, group = ratio.groups("")
+                under = f"/{self.denominator:{group}}" * (self.denominator > 1)
+                return format(f"{self.numerator:{sign}{group}}{under}", f"{align or '>'}{width}")
+            if not (decimal := _AS_DECIMAL.fullmatch(spec)):
+                raise
+        places, kind = int(decimal[1] or 6), decimal[2]
+        # Rounded while still exact: as a float, 2.675 is a little less than that.
+        rounded = round(self, places + 2 * (kind == "%")) if kind in "fF%" else self
+        return format(math.copysign(rounded, self), spec)
+
+    def __divmod__(self, other: Any) -> Any:
+        return self // other, self % other
+
+    def __rdivmod__(self, other: Any) -> Any:
+        return other // self, other % self
+
+    def __repr__(self) -> str:
+        return f"Fraction({self.numerator}, {self.denominator})"
+
+
+for _name in (
+    *(f"__{r}{op}__" for op in ("add", "sub", "mul", "truediv", "mod", "pow") for r in ("", "r")),
+    *("__neg__", "__pos__", "__abs__", "__round__"),
+):
+    setattr(ExactFraction, _name, _keeping_class(getattr(Fraction, _name)))
+
+
+def with_exact_fractions(_: type, fields: list[Any]) -> list[Any]:
+    """An attrs `field_transformer`: each field that is a `Fraction` takes format specifications."""
+    return [f.evolve(converter=ExactFraction) if f.type is Fraction else f for f in fields]
 
 
 class StandIn:
@@ -50,13 +107,15 @@ class StandIn:
         raise NotImplementedError
 
 
-_fraction = lru_cache(maxsize=16_384)(Fraction)
+_fraction = lru_cache(maxsize=16_384)(ExactFraction)
 """Looking one up takes a tenth as long as making it."""
 
 
 def tidy(amount: Fraction) -> Amount:
     """The same amount, as an `int` if it is whole."""
-    return amount.numerator if amount.denominator == 1 else amount
+    if amount.denominator == 1:
+        return amount.numerator
+    return amount if type(amount) is ExactFraction else ExactFraction(amount)
 
 
 def exact(value: object, what: str) -> Amount:

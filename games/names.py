@@ -1,17 +1,18 @@
 """Wagers' names as a strategy gets them back: they answer to every spelling that can be bet."""
 
+import re
+from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any, Self
 
-from games.errors import HouseEdgeError
-from games.game import Game
-from games.money import Amount
+from games.errors import HouseEdgeError, quote
+from games.game import Game, UnknownWager
+from games.money import Amount, StandIn
+from games.spellings import SpellingError, Word, bare, is_placeholder
 
-_holds = dict.__contains__
 
-
-class WagerName(str):
-    """A wager's proper name, which also equals its other spellings.
+class WagerName(Word):
+    """A wager's proper name, which also equals the other spellings that can be bet.
 
     Text has one hash, so a plain dict or set finds it under the proper name alone.
 
@@ -21,56 +22,108 @@ class WagerName(str):
     ('split-17-20', True, False)
     """
 
+    __slots__ = ("_game",)
     _game: Game
+
+    def __new__(cls, wager: str, game: Game) -> Self:
+        name = str.__new__(cls, wager)
+        name._game = game
+        return name
 
     def __eq__(self, other: object) -> bool:
         if str.__eq__(self, other) is True:
             return True
-        if not isinstance(other, (str, int)):
+        if not isinstance(other, str | int):
             return NotImplemented
-        return str.__eq__(self, _meant(self._game, other)) is True
-
-    def __ne__(self, other: object) -> bool:
-        return not self == other
+        if (wager := _wager(self._game, other)) is None and self._is_meant_by(other):
+            raise SpellingError(f"the wager {self} never equals {quote(other)}; write {self!r}")
+        return wager == str(self)
 
     __hash__ = str.__hash__
+
+    def _is_meant_by(self, other: object) -> bool:
+        if not isinstance(other, str | int):
+            return False
+        return (_wager(self._game, other) or "") == str(self) or (
+            not isinstance(other, Word) and _misspells(self._game, other, str(self))
+        )
 
     def __reduce__(self) -> tuple[Any, ...]:
         return wager_name, (self._game, str(self))
 
-    def __deepcopy__(self, memo: object) -> Self:
-        return self
-
 
 class ByWager(dict[str, Amount]):
-    """Amounts by wager, which can be looked up under any spelling."""
+    """Amounts by wager. Any spelling finds one, and a misspelt wager is an error."""
 
-    __slots__ = ("game",)
-    game: Game
+    __slots__ = ("_game",)
+    _game: Game
 
     def __missing__(self, name: object) -> Amount:
-        if (amount := self.get(name)) is None:
+        if name not in self:
             raise KeyError(name)
-        return amount  # type: ignore[no-any-return]
+        return self[self._key(name)]
 
     def __contains__(self, name: object) -> bool:
-        return _holds(self, _meant(self.game, name)) or _holds(self, name)
+        return super().__contains__(self._key(name))
 
     def get(self, name: Any, default: Any = None) -> Any:
-        key: Any = name if _holds(self, name) else _meant(self.game, name)
-        return super().get(key, default)
+        return super().get(self._key(name), default)
+
+    def _key(self, name: Any) -> Any:
+        if isinstance(name, StandIn):
+            return name.through(self._key)
+        if (wager := _wager(self._game, name)) is not None:
+            return wager_name(self._game, wager)
+        if _is_misspelt(self._game, name) and not super().__contains__(name):
+            raise SpellingError(
+                f"{self._game.name} has no wager {quote(name)}; {self._game.wager_hint(name)}"
+            )
+        return name
+
+
+def by_wager(game: Game, amounts: Mapping[str, Amount]) -> ByWager:
+    """Bets as a strategy or an agent is shown them."""
+    shown = ByWager({wager_name(game, wager): amount for wager, amount in amounts.items()})
+    shown._game = game
+    return shown
 
 
 @lru_cache(maxsize=4096)
 def wager_name(game: Game, wager: str) -> WagerName:
-    name = WagerName(wager)
-    vars(name)["_game"] = game
-    return name
+    return WagerName(wager, game)
 
 
 @lru_cache(maxsize=4096, typed=True)  # typed, as the number of 00 equals 0
-def _meant(game: Game, name: object) -> str | None:
+def _wager(game: Game, name: object) -> str | None:
     try:
-        return wager_name(game, game.wager(name))
+        return str(game.wager(name))
     except HouseEdgeError:
         return None
+
+
+@lru_cache(maxsize=4096, typed=True)
+def _is_misspelt(game: Game, name: object) -> bool:
+    """A name that only has another number is not: code may well ask for `f"place-{total}"`."""
+    if is_placeholder(name) or isinstance(name, Word):
+        return False
+    try:
+        game.wager(name)
+    except UnknownWager:
+        return _pattern(name) not in map(_pattern, game.wagers)
+    except HouseEdgeError:  # a wager of the game's that cannot be played here
+        pass
+    return False
+
+
+def _pattern(name: object) -> str:
+    return re.sub(r"\d+|none$", "#", bare(name))
+
+
+@lru_cache(maxsize=4096, typed=True)
+def _misspells(game: Game, name: str | int, wager: str) -> bool:
+    """Whether it is no wager, but is this one's start, its number, or close to it."""
+    return _is_misspelt(game, name) and (
+        bare(wager).startswith(bare(name))
+        or wager.endswith(f"-{name}")
+        or repr(wager) in game.wager_hint(name)
+    )

@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import Any
 
 from games.errors import InputError, quote, suggest
-from games.game import LOSS, Game, Outcome, Payoff, State, shared_payoff, spelling
+from games.game import LOSS, Game, Outcome, Payoff, State, name_as_words, shared_payoff, spelling
 from games.money import Number, positive, whole
 
 Pays = Mapping[Any, Number | str] | Callable[[Any], Number | str]
@@ -42,6 +42,7 @@ class Paytable(Game):
             raise InputError(f"two outcomes of {name} have the same name; rename one")
         if len({spelling(wager) for wager in wagers}) < len(wagers):
             raise InputError(f"two wagers of {name} differ only in case or spacing; rename one")
+        name_as_words(self._outcomes)
         keys = dict(zip((outcome.name for outcome in self._outcomes), outcomes, strict=True))
         self._pays = {str(wager): _payoffs(wager, pays, keys) for wager, pays in wagers.items()}
 

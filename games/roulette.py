@@ -10,8 +10,15 @@ import attrs
 from games.errors import InputError, quote
 from games.game import Outcome, spelling
 from games.paytable import Paytable
+from games.spellings import Word, never_equal, spells_number, words
 
-_RED = frozenset({1, 3, 5, 7, 9, 12, 14, 16, 18, 19, 21, 23, 25, 27, 30, 32, 34, 36})
+RED, BLACK, GREEN = words("red", "black", "green", red="rouge", black="noir blk", green="zero")
+ODD, EVEN = words("odd", "even", odd="impair", even="pair")
+_GROUPS = frozenset(
+    {"red", "black", "green", "odd", "even", "low", "high"}
+    | {f"{group}-{n}" for group in ("dozen", "column") for n in (1, 2, 3)}
+)
+_RED_NUMBERS = frozenset({1, 3, 5, 7, 9, 12, 14, 16, 18, 19, 21, 23, 25, 27, 30, 32, 34, 36})
 _ODDS_BY_SIZE = {1: 35, 2: 17, 3: 11, 4: 8, 5: 6, 6: 5, 12: 2, 18: 1}
 _INSIDE = re.compile(r"(?:(split|street|trio|corner|six-line|line|straight|number)-)?([\d/,-]+)")
 _NICKNAMES = {
@@ -61,11 +68,26 @@ class Pocket(Outcome):
     """
 
     def __eq__(self, other: object) -> bool:
-        if isinstance(other, str) and other.isalpha():
-            raise TypeError(f"a pocket is never {quote(other)}; compare its .colour or .parity")
+        if isinstance(other, str) and spelling(other) in _GROUPS:
+            raise never_equal(self, other, self._fix(other))
         return super().__eq__(other)
 
     __hash__ = Outcome.__hash__
+
+    def _is_meant_by(self, other: object) -> bool:
+        if isinstance(other, str):
+            half = self.number and ("low" if self.number < 19 else "high")
+            groups = self.colour, self.parity, half, f"dozen-{self.dozen}", f"column-{self.column}"
+            if spelling(other) in [str(group) for group in groups if group]:
+                return True
+            if isinstance(self.colour, Word) and self.colour._is_meant_by(other):
+                return True
+        return super()._is_meant_by(other)
+
+    def _fix(self, other: object) -> str:
+        if isinstance(other, str) and not spells_number(other, self.number):
+            return "compare its .colour, .parity, .dozen, .column or .number"
+        return super()._fix(other)
 
     @cached_property
     def number(self) -> int:
@@ -74,7 +96,7 @@ class Pocket(Outcome):
     @cached_property
     def colour(self) -> str:
         number = int(self.name)
-        return "green" if not number else "red" if number in _RED else "black"
+        return GREEN if not number else RED if number in _RED_NUMBERS else BLACK
 
     @cached_property
     def color(self) -> str:
@@ -82,7 +104,7 @@ class Pocket(Outcome):
 
     @cached_property
     def parity(self) -> str | None:
-        return None if not self.number else "odd" if self.number % 2 else "even"
+        return None if not self.number else ODD if self.number % 2 else EVEN
 
     @cached_property
     def dozen(self) -> int | None:

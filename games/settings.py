@@ -6,7 +6,7 @@ from typing import Any
 
 from games.errors import InputError, quote
 from games.game import spelling
-from games.money import Amount, exact, show
+from games.money import Amount, ExactFraction, exact, show
 
 
 def switch(value: object, what: str) -> bool:
@@ -30,8 +30,8 @@ def fraction(value: object, what: str) -> Fraction:
     (Fraction(3, 4), Fraction(3, 4))
     """
     if isinstance(value, str) and (text := value.strip()).endswith("%"):
-        return Fraction(exact(text[:-1], what), 100)
-    return Fraction(exact(value, what))
+        return ExactFraction(exact(text[:-1], what), 100)
+    return ExactFraction(exact(value, what))
 
 
 def written(amount: Amount) -> int | str:

@@ -28,14 +28,37 @@ from games.blackjack.rules import (
 from games.card_game import DECLINE, CardGame, Decide, Draw, Hand, RaisedPayoff, Round, check_seats
 from games.cards import ACE, Value
 from games.game import Outcome, Payoff, State, spelling
-from games.money import Amount, Number, whole
+from games.money import Amount, ExactFraction, Number, whole
 from games.settings import choice, switch
 from games.settlement import winnings
+from games.spellings import bare, words
 
 _SHOWN = {value: Value(value) for value in VALUES}
+_ACTION_WORDS = words(
+    *(STAND, HIT, DOUBLE, SPLIT, SURRENDER, INSURE, DECLINE),
+    stand="stay stick",
+    hit="twist draw",
+    double="doubledown dd dbl",
+    split="p",
+    surrender="r",
+    insure="insurance",
+)
+_AS_WORD = {str(word): word for word in _ACTION_WORDS}
+_RESULT_SYNONYMS = {
+    "win": "w won wins",
+    "lose": "l loss lost loses bust",
+    "push": "p tie draw standoff",
+    "blackjack": "bj natural",
+    "surrender": "surrendered",
+}
 _UP, _HOLE = Draw("dealer"), Draw("dealer", face_down=True)
 _to_spot = cache(Draw)
 _PIPS_IN_A_DECK, _MOST_PIPS_IN_A_HAND, _MOST_PIPS_FOR_THE_DEALER = 340, 30, 26
+
+
+@cache
+def _as_words(actions: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(_AS_WORD.get(action, action) for action in actions)
 
 
 @attrs.frozen(repr=False)
@@ -51,6 +74,9 @@ class BlackjackHand(Hand):
 
     state: HandState
     rules: BlackjackRules
+
+    def __attrs_post_init__(self) -> None:
+        object.__setattr__(self, "allowed", _as_words(tuple(self.allowed)))
 
     @property
     def total(self) -> int:
@@ -74,7 +100,8 @@ class BlackjackHand(Hand):
 
     @cached_property
     def ranking(self) -> tuple[str, ...]:
-        return ranking(self.rules, self.state, int(self.dealer), self.allowed)
+        allowed = tuple(map(str, self.allowed))
+        return _as_words(ranking(self.rules, self.state, int(self.dealer), allowed))
 
     def __repr__(self) -> str:
         *cards, up = ({10: "T", 11: "A"}.get(v, str(v)) for v in (*self.cards, self.dealer))
@@ -100,11 +127,25 @@ class SpotResult(Outcome):
         return RaisedPayoff(self.odds + self.insurance * INSURANCE_COST)
 
     def __eq__(self, other: object) -> bool:
-        if isinstance(other, str) and other in (_way(self.odds), self.name.partition(",")[0]):
-            return True
-        return super().__eq__(other)
+        return (isinstance(other, str) and str(other) in self._names) or super().__eq__(other)
 
     __hash__ = Outcome.__hash__
+
+    @cached_property
+    def _names(self) -> tuple[str, ...]:
+        return _way(self.odds), self.name.partition(",")[0], self.name
+
+    def _is_meant_by(self, other: object) -> bool:
+        return isinstance(other, str) and self._name_meant_by(other) is not None
+
+    def _fix(self, other: object) -> str:
+        return f"write {name!r}" if (name := self._name_meant_by(other)) else "compare its .odds"
+
+    def _name_meant_by(self, other: object) -> str | None:
+        for name in self._names:
+            if bare(other) in (bare(name), *_RESULT_SYNONYMS.get(name, "").split()):
+                return name
+        return None
 
 
 def _way(odds: Amount) -> str:
@@ -122,7 +163,7 @@ def spot_result(odds: Amount, natural: bool = False, insurance: int = 0) -> Spot
         name += f" {max(odds, -odds)}"
     if insurance:
         name += ", insurance wins" if insurance > 0 else ", insurance loses"
-    return SpotResult(name, Fraction(odds), insurance)
+    return SpotResult(name, ExactFraction(odds), insurance)
 
 
 class _Spot:
@@ -294,7 +335,7 @@ class Blackjack(CardGame):
 
     def usual_action(self, hand: BlackjackHand) -> str:
         """Basic strategy for these rules: the best of the actions that the hand allows."""
-        return hand.ranking[0]
+        return str(hand.ranking[0])
 
     def outcomes(self, state: State = None) -> Mapping[Outcome, int]:
         """How a fresh shoe's first round ends under basic strategy, to the precision of a float.

@@ -6,12 +6,13 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
+from numbers import Real
 
 import attrs
 
 from games.errors import InputError
 from games.game import Outcome
-from games.money import Amount, tidy
+from games.money import Amount, ExactFraction, tidy
 from games.settings import written
 from games.slots.design import Design, reached
 from games.slots.reels import Reel
@@ -37,6 +38,14 @@ class Win(Outcome):
     @staticmethod
     def of(win: Fraction) -> "Win":
         return Win(str(written(win)), tidy(win))
+
+    def _is_meant_by(self, other: object) -> bool:
+        if isinstance(other, str):
+            return str(other) in (self.name, str(written(self.win)))
+        return isinstance(other, Real) and not isinstance(other, bool) and other == self.win
+
+    def _fix(self, other: object) -> str:
+        return "compare its .win with a number"
 
 
 @attrs.frozen(eq=False)
@@ -103,8 +112,8 @@ class Mechanism:
             left += (self.awards[scatters] if design.retrigger or not played else 0) - 1
             played.append(tuple([at + 1 for at in stops]))
             names.append("-".join(map(str, played[-1])))
-        win_in_stakes = Fraction(total, self.units) if total % self.units else total // self.units
-        return Spin(" ".join(names), win_in_stakes, tuple(played))
+        in_stakes = ExactFraction(total, self.units) if total % self.units else total // self.units
+        return Spin(" ".join(names), in_stakes, tuple(played))
 
     def spin(self, bits: Callable[[int], int]) -> Spin:
         """A round. `bits` gives 64 random bits for each reel that stops in it, counting from 1."""

@@ -112,7 +112,7 @@ class Positions:
             stake: Any = bet.stake
             if type(stake) is int:
                 key += wager, stake, int
-            elif type(stake) is Fraction or (type(stake) is float and math.isfinite(stake)):
+            elif isinstance(stake, Fraction) or (type(stake) is float and math.isfinite(stake)):
                 if (chips := to_chips(stake, self._rules.chip)[0]) < 1:
                     return None
                 key += wager, chips, None

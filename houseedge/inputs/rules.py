@@ -6,18 +6,18 @@ from typing import cast, get_args
 from agents.rules import Rules, WhenCapped, WhenShort
 from games.errors import InputError
 from games.game import Game
-from games.money import MAX_CHIPS, exact, positive, show, to_credits, whole
+from games.money import MAX_CHIPS, ExactFraction, exact, positive, show, to_credits, whole
 from games.settings import choice
 from houseedge.inputs.options import UNLIMITED, TableOptions, unlimited
 
-USUAL_CHIP = Fraction(1, 100)
-_MIN_CHIP = Fraction(1, 10**18)
+USUAL_CHIP = ExactFraction(1, 100)
+_MIN_CHIP = ExactFraction(1, 10**18)
 
 
 def read_chip(value: object) -> Fraction:
     if value is USUAL_CHIP:
         return USUAL_CHIP
-    chip = Fraction(positive(value, "the chip"))
+    chip = ExactFraction(positive(value, "the chip"))
     if not _MIN_CHIP <= chip <= 10**18:
         raise InputError("the chip must be between 1e-18 and 1e18 credits")
     return USUAL_CHIP if chip == USUAL_CHIP else chip

@@ -44,7 +44,7 @@ def to_logger(logger: Any, header: Header) -> Recorder:
 
     def send(record: events.Event) -> None:
         fields = {
-            k: plain(v) if type(v) is Fraction else v
+            k: plain(v) if isinstance(v, Fraction) else v
             for k, v in readable(record, chip, tables).items()
         }
         kind = fields.pop("event")

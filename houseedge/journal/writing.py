@@ -23,7 +23,7 @@ from houseedge.journal.schema import MAX_LINE_BYTES, End, Header, Part, Status, 
 from houseedge.journal.screening import refuse_giant
 
 _BATCH = 2048
-_encode = msgspec.json.Encoder().encode
+_encode = msgspec.json.Encoder(enc_hook=str.__str__).encode  # a game's words extend str
 
 
 class WriteFailed(InputError):

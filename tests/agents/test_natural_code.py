@@ -4,12 +4,12 @@ import copy
 import json
 import pickle
 from decimal import Decimal
-from fractions import Fraction
 
 import numpy as np
 import pytest
 
 from games import AmericanRoulette, Craps, Wheel
+from games.money import ExactFraction
 from games.names import wager_name
 from houseedge import Bet, Combined, Strategy, StrategyError, TakeDown, backtest, exact, simulate
 
@@ -136,7 +136,7 @@ def test_exact_tells_the_zeros_apart():
     ],
 )
 def test_amounts_take_format_specifications(amount, spec, text):
-    assert format(Fraction(amount), spec) == text
+    assert format(ExactFraction(amount), spec) == text
 
 
 class Using(Strategy):

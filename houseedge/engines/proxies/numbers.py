@@ -9,7 +9,7 @@ from fractions import Fraction
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from agents.streams import StreamRandom, draw
-from games.money import Amount, to_chips
+from games.money import Amount, ExactFraction, to_chips
 from games.roulette import DoubleZero
 from houseedge.engines.proxies.counters import Unknown
 from houseedge.engines.proxies.tape import CannotFollow, Op, Tape, outside_caller
@@ -147,10 +147,10 @@ class Ratio(Number):
 
     def __init__(self, tape: Tape, top: Any, bottom: Any) -> None:
         self.tape, self.top, self.bottom = tape, top, bottom
-        self.concrete = Fraction(concrete(top), concrete(bottom))
+        self.concrete = ExactFraction(concrete(top), concrete(bottom))
 
     def pinned(self) -> Any:
-        return Fraction(pinned(self.top), pinned(self.bottom))
+        return ExactFraction(pinned(self.top), pinned(self.bottom))
 
     def is_pinned(self) -> bool:
         return not any(isinstance(simplest(part), Traced) for part in (self.top, self.bottom))
@@ -176,7 +176,7 @@ def truth(tape: Tape, term: int, value: bool) -> Any:
 
 def ratio(top: Any, bottom: Any) -> Any:
     traced = next((part for part in (top, bottom) if isinstance(part, Traced)), None)
-    return Fraction(top, bottom) if traced is None else Ratio(traced.tape, top, bottom)
+    return ExactFraction(top, bottom) if traced is None else Ratio(traced.tape, top, bottom)
 
 
 def recorded(op: Op, value: Any, a: Any, b: Any = None) -> Any:
@@ -201,7 +201,7 @@ def terms_of(number: Any) -> tuple[Any, Any]:
     """Above the line and below it."""
     if isinstance(number, Ratio):
         return number.top, number.bottom
-    return number.as_integer_ratio() if type(number) is Fraction else (number, 1)
+    return number.as_integer_ratio() if isinstance(number, Fraction) else (number, 1)
 
 
 def _nearest(number: Any) -> Any:
@@ -218,7 +218,8 @@ def _product_error(a: Any, b: Any) -> Any:
 _STAND_INS: dict[type, Any] = {int: Int, bool: truth, float: Float}
 WHOLE, RATIONAL, INEXACT = range(3)
 RANKS: dict[type, int] = dict.fromkeys((int, bool, DoubleZero, Int, Bool), WHOLE)
-RANKS |= {Fraction: RATIONAL, Ratio: RATIONAL, float: INEXACT, Float: INEXACT}
+RANKS |= dict.fromkeys((Fraction, ExactFraction, Ratio), RATIONAL)
+RANKS |= {float: INEXACT, Float: INEXACT}
 """An operation on two numbers is done in the higher of their ranks."""
 
 _OPS: dict[Operation, tuple[Op, Op]] = {

@@ -6,12 +6,14 @@ from typing import Any
 
 from games.game import Outcome
 from games.roulette import DoubleZero
+from games.spellings import Word
 from houseedge.engines.proxies.counters import Unknown
 from houseedge.engines.proxies.numbers import RANKS, WHOLE, Int, recorded, truth
-from houseedge.engines.proxies.tape import MAX_INTEGER, Op
+from houseedge.engines.proxies.tape import MAX_INTEGER, CannotFollow, Op
 from houseedge.engines.proxies.traced import Operation, Traced, give_operators, pinned, simplest
 
 _MAX_OUTCOMES = 256
+TEXT = (str, Word)
 
 
 class Symbols:
@@ -22,11 +24,14 @@ class Symbols:
         self.values: list[Any] = list(self.outcomes)
         self._outcomes = {id(outcome): number for number, outcome in enumerate(self.outcomes)}
         self._texts: dict[str, int] = {}
+        self.words: set[Word] = set()
         self._fields: dict[str, tuple[tuple[int, ...], tuple[int, ...], list[Any]]] = {}
 
     def number(self, value: Any) -> int | None:
-        if type(value) is not str:
+        if type(value) not in TEXT:
             return self._outcomes.get(id(value))
+        if type(value) is Word:
+            self.words.add(value)
         if value not in self._texts:
             self._texts[value] = len(self.values)
             self.values.append(value)
@@ -42,7 +47,9 @@ class Symbols:
             kinds: dict[Any, int] = {}
             codes = tuple(map(self._code, values))
             keys = [
-                (type(value), value) if code is None else type(value) in (bool, str) and type(value)
+                (type(value), value)
+                if code is None
+                else type(value) in (bool, *TEXT) and type(value)
                 for value, code in zip(values, codes, strict=True)
             ]
             classes = tuple(kinds.setdefault(key, len(kinds)) for key in keys)
@@ -52,7 +59,7 @@ class Symbols:
     def _code(self, value: Any) -> int | None:
         if type(value) in (int, bool, DoubleZero) and abs(value) < MAX_INTEGER // 2:
             return int(value) if type(value) is bool else pocket_code(value)
-        return self.number(value) if type(value) is str else None
+        return self.number(value) if type(value) in TEXT else None
 
 
 def pocket_code(number: Any) -> Any:
@@ -127,13 +134,13 @@ class OutcomeSymbol(Symbol):
             return getattr(self.pinned(), name)
         pinned(looked_up(kinds, self.position))
         value = values[self.position.concrete]
-        if type(value) not in (int, bool, str, DoubleZero) or self.is_pinned():
+        if type(value) not in (int, bool, DoubleZero, *TEXT) or self.is_pinned():
             return value
         if not isinstance(code := looked_up(codes, self.position), Int):
             return value
         if type(value) is bool:
             return truth(code.tape, code.term, value)
-        return Symbol(code, self.all_symbols) if type(value) is str else number_of_pocket(code)
+        return Symbol(code, self.all_symbols) if type(value) in TEXT else number_of_pocket(code)
 
 
 def symbol(position: Any, symbols: Symbols) -> Any:
@@ -151,9 +158,11 @@ def _apply(operation: Operation, a: Any, b: Any) -> Any:
             return operation(a.concrete, b)
         if type(a) is type(b):
             return operation(a.position, b.position)
-        if type(a) is Symbol and type(b) is str:
+        if type(a) is Symbol and type(b) in TEXT:
+            if any(word._is_meant_by(b) for word in a.all_symbols.words):
+                raise CannotFollow  # for some values the comparison is an error
             return operation(a.position, a.all_symbols.number(b))
-        if type(a) is OutcomeSymbol and (type(b) is str or isinstance(b, Outcome)):
+        if type(a) is OutcomeSymbol and isinstance(b, str | Outcome):
             answers = tuple(int(operation(each, b)) for each in a.all_symbols.outcomes)
             return recorded(Op.EQUAL, operation(a.concrete, b), looked_up(answers, a.position), 1)
     return operation(pinned(a), pinned(b))

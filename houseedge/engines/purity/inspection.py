@@ -26,6 +26,7 @@ from agents.markers import CachedFunction, codes_in
 from agents.origins import is_library, package_name
 from agents.player import Player
 from agents.strategy import Strategy
+from games.money import ExactFraction
 from houseedge.casino.casino import Casino, SharedRandom
 from houseedge.casino.table import Table
 from houseedge.display.blocks import Message
@@ -161,7 +162,7 @@ class Inspection:
             self._named[known_as].append(thing)
         if isinstance(thing, np.generic | Decimal):
             self.packages.add(package_of(type(thing)))
-        if name != _OWN and type(thing) in (tuple, float, Fraction, Decimal):
+        if name != _OWN and type(thing) in (tuple, float, Fraction, ExactFraction, Decimal):
             self._shared_values[id(thing)] = thing
         if not is_value(thing) and id(thing) not in self._seen:
             self._seen[id(thing)] = thing

@@ -14,12 +14,14 @@ import numpy as np
 from agents.notes import Notes
 from agents.policy import PolicyTable
 from games.game import Game, Outcome
+from games.money import ExactFraction
 from games.names import WagerName
 from games.roulette import DoubleZero
+from games.spellings import Word
 
 _PLAIN = frozenset(
     {int, bool, str, bytes, float, complex, type(None), Fraction, Decimal, range, re.Pattern}
-) | {WagerName, DoubleZero, PolicyTable}
+) | {ExactFraction, Word, WagerName, DoubleZero, PolicyTable}
 
 _WRITTEN_IN_C = 1 << 8  # Py_TPFLAGS_IMMUTABLETYPE
 _SEEN_INTO = frozenset[object](

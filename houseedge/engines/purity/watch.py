@@ -9,6 +9,7 @@ from typing import Any
 import attrs
 
 from agents.markers import can_be_marker
+from games.money import ExactFraction
 from houseedge.display.blocks import Message
 from houseedge.engines.purity.caches import Cache
 from houseedge.engines.purity.objects import attributes
@@ -18,7 +19,7 @@ from houseedge.engines.purity.obstacles import Obstacle, Untabulable
 _PYTHONS_OWN = ("__slotnames__", "__warningregistry__", "__annotations__", "__annotations_cache__")
 
 
-_DATA = (str, int, float, Fraction, Decimal, tuple, list, dict, set, frozenset)
+_DATA = (str, int, float, Fraction, ExactFraction, Decimal, tuple, list, dict, set, frozenset)
 
 
 @attrs.frozen

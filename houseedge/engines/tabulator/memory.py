@@ -9,7 +9,9 @@ from typing import Any, NamedTuple, cast
 
 from agents.strategy import Result, View
 from games.game import Game, Outcome
+from games.money import ExactFraction
 from games.roulette import DoubleZero
+from games.spellings import Word
 from houseedge.engines.proxies.counters import Unknown, is_data
 from houseedge.engines.proxies.numbers import CountingRandom, Number
 from houseedge.engines.proxies.sequences import CountingDeque, History, List
@@ -21,7 +23,9 @@ from houseedge.engines.purity.obstacles import Obstacle, Untabulable
 from houseedge.engines.tabulator.assumptions import Assumptions
 from houseedge.engines.tabulator.snapshots import MAX_PARTS
 
-_NUMBERS = frozenset({int, bool, float, Fraction, DoubleZero})
+_NUMBERS = frozenset({int, bool, float, Fraction, ExactFraction, DoubleZero})
+_ALIKE: dict[type, type] = {ExactFraction: Fraction, Word: str}
+"""These differ only in what they refuse to do."""
 _MAPS = (dict, Counter, defaultdict, OrderedDict)
 _REAL_KINDS: dict[type, type] = {List: list, CountingDeque: deque}
 _TALLY, _AGAIN, _HISTORY, _OBJECT, _RNG = "tally", "again", "history", "object", "rng"
@@ -46,6 +50,7 @@ def exactly(value: Any) -> Hashable:
     kind: Any = type(value)
     if kind is tuple:
         return kind, *map(exactly, value)
+    kind = _ALIKE.get(kind, kind)
     if kind in (int, bool, Fraction) or isinstance(value, str):
         return kind, str(value) if isinstance(value, str) else value
     return kind, repr(value) if kind in (float, DoubleZero, range, bytes) else id(value)
@@ -108,8 +113,8 @@ class Memory:
             return None
         if self.handled > self._last_part:
             raise Untabulable(Obstacle.TOO_MANY_VALUES(limit=MAX_PARTS))
-        if kind is str or kind is Symbol or kind is OutcomeSymbol or isinstance(thing, Outcome):
-            if self._symbols and (listed or kind not in (str, Symbol)):
+        if kind in (str, Word, Symbol, OutcomeSymbol) or isinstance(thing, Outcome):
+            if self._symbols and (listed or kind not in (str, Word, Symbol)):
                 self._value(thing, owner)
                 return None
             return self._constant(pinned(thing))

@@ -9,6 +9,7 @@ from typing import Any
 
 import attrs
 
+from games.money import ExactFraction
 from games.roulette import DoubleZero
 from houseedge.engines.proxies.numbers import Float, Int, ratio, recorded, terms_of, truth
 from houseedge.engines.proxies.symbols import (
@@ -101,13 +102,13 @@ class Registers:
         if kind is int or kind is DoubleZero:
             pocket = owner in self._pockets
             return (Form.POCKET, (pocket_code(value),)) if pocket else (Form.INT, (value,))
-        if kind is Fraction:
+        if issubclass(kind, Fraction):
             top, bottom = terms_of(value)
             if type(bottom) is int and not self._unit % bottom:
                 return Form.IN_CHIPS, (top * (self._unit // bottom),)
             return Form.FRACTION, _lowest_terms(value)
         number = value.position if isinstance(value, Symbol) else self._symbols.number(value)
-        form = Form.TEXT if kind is str else Form.OUTCOME
+        form = Form.TEXT if issubclass(kind, str) else Form.OUTCOME
         return (None, ()) if number is None else (form, (number,))
 
     def load(self, layout: Layout, bits: list[int], tape: Tape) -> list[Any]:
@@ -140,9 +141,9 @@ def measure_terms(value: Any) -> tuple[Any, Any]:
     kind = type(concrete(value))
     if value is None or kind is float:
         return (0, IS_NONE) if value is None else (value, IS_FLOAT)
-    if kind not in (int, bool, DoubleZero, Fraction):
+    if kind not in (int, bool, DoubleZero, Fraction, ExactFraction):
         raise TypeError(kind)
-    return _lowest_terms(value) if kind is Fraction else (+value, 1)
+    return _lowest_terms(value) if issubclass(kind, Fraction) else (+value, 1)
 
 
 def _lowest_terms(fraction: Any) -> tuple[Any, Any]:

@@ -1,0 +1,127 @@
+"""Other spellings of the words that a game shows. A comparison with one is never silently false."""
+
+import re
+from collections.abc import Iterable, Mapping
+from functools import cached_property, lru_cache
+from typing import Any, Self
+
+from games.errors import HouseEdgeError, quote
+
+_NUMBER_WORDS = "zero one two three four five six seven eight nine ten eleven twelve".split()
+
+
+class SpellingError(HouseEdgeError, TypeError):
+    """A comparison that could never be true. As a `ValueError` it would pass for "not found"."""
+
+
+def never_equal(value: object, other: object, fix: str | None = None) -> SpellingError:
+    return SpellingError(f"{value} never equals {quote(other)}; {fix or f'write {str(value)!r}'}")
+
+
+def spelling(name: object) -> str:
+    """A typed name without its letter case and spacing: `Dozen 2` is `dozen-2`."""
+    return _spelling(str.__str__(str(name)))
+
+
+@lru_cache(maxsize=1024)
+def _spelling(name: str) -> str:
+    return re.sub(r"[\s_-]+", "-", name.strip().lower())
+
+
+def bare(name: object) -> str:
+    """Its `spelling`, with only those hyphens that are signs or that keep numbers apart.
+
+    >>> bare("Dozen 2"), bare("17 20"), bare(-1)
+    ('dozen2', '17-20', '-1')
+    """
+    return re.sub(r"(?<=[a-z])-|-(?=[a-z])", "", spelling(name))
+
+
+def is_placeholder(value: object) -> bool:
+    """Whether it stands for "nothing yet", as `None`, `""`, `"?"` and `-1` do."""
+    if isinstance(value, str):
+        return spelling(value) in ("none", "n/a") or not any(map(str.isalnum, value))
+    return not isinstance(value, int) or isinstance(value, bool) or value < 0
+
+
+def spells_number(text: object, number: int) -> bool:
+    """Whether it is the number in digits or as a word."""
+    digits = str(number)
+    words = _NUMBER_WORDS[number : number + 1] if digits.isdecimal() else ()
+    return isinstance(text, str) and spelling(text) in (digits, *words)
+
+
+class Vocabulary:
+    """All the values that a field can have, and other words that people use for some of them."""
+
+    def __init__(self, texts: Iterable[str], synonyms: Mapping[str, str] | None = None) -> None:
+        self.texts, self.synonyms = frozenset(map(str.__str__, texts)), synonyms or {}
+
+    @cached_property
+    def bare_texts(self) -> frozenset[str]:
+        return frozenset(map(bare, self.texts))
+
+
+class Word(str):
+    """A value of a field, such as `red`. It is text, but refuses to be compared with `"Red"`.
+
+    It cannot equal its other spellings instead, as equal values must have one hash.
+
+    >>> red, black = words("red", "black")
+    >>> red == "red", red == "black", red == "", red == None
+    (True, False, False, False)
+    >>> red == "R"
+    Traceback (most recent call last):
+    games.spellings.SpellingError: red never equals 'R'; write 'red'
+    """
+
+    __slots__ = ("_vocabulary",)
+    _vocabulary: Vocabulary
+
+    def __new__(cls, text: str, vocabulary: Vocabulary) -> Self:
+        word = super().__new__(cls, text)
+        word._vocabulary = vocabulary
+        return word
+
+    def __eq__(self, other: object) -> bool:
+        if (same := str.__eq__(self, other)) is not True and self._is_meant_by(other):
+            raise never_equal(self, other)
+        return same
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    __hash__ = str.__hash__
+
+    def _is_meant_by(self, other: object) -> bool:
+        """Whether it is this word in another case or spacing, cut short, or as a synonym."""
+        if isinstance(other, Word) or not isinstance(other, str | int) or isinstance(other, bool):
+            return False
+        vocabulary = self._vocabulary
+        return other not in vocabulary.texts and _means(other, str(self), vocabulary)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Word, (str(self), self._vocabulary)
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
+
+
+@lru_cache(maxsize=4096, typed=True)
+def _means(other: str | int, word: str, vocabulary: Vocabulary) -> bool:
+    typed = bare(other)
+    if typed == bare(word) or typed in vocabulary.synonyms.get(word, "").split():
+        return True
+    if typed in vocabulary.bare_texts or is_placeholder(other):
+        return False
+    if word.isdecimal():
+        return len(word) < 3 and spells_number(other, int(word))
+    if typed[-1].isdigit():  # 3 is short for "3 caught", but not for "30 caught"
+        return spelling(word).startswith(f"{spelling(other)}-")
+    return bare(word).startswith(typed) or typed == f"{bare(word)}s"
+
+
+def words(*texts: str, **synonyms: str) -> tuple[Word, ...]:
+    """A field's values. A keyword lists the synonyms of one, each as it is when `bare`."""
+    vocabulary = Vocabulary(texts, synonyms)
+    return tuple(Word(text, vocabulary) for text in texts)
