@@ -197,7 +197,11 @@ class Action(Event, frozen=True, tag="action"):
 
 
 class Terms(msgspec.Struct, frozen=True, omit_defaults=True):
-    """The rules for one kind of player. An arrival names its kind. No `count` means Hi-Lo."""
+    """The rules for one kind of player. An arrival names its kind. No `count` means Hi-Lo.
+
+    `built_in` says that `strategy` and its `arguments` are all that it takes to build it again.
+    Logs before format 3 have neither.
+    """
 
     strategy: str
     table_min: int
@@ -210,6 +214,8 @@ class Terms(msgspec.Struct, frozen=True, omit_defaults=True):
     stop_win: int | None
     stop_loss: int | None
     count: str | None = None
+    arguments: dict[str, Any] | None = None
+    built_in: bool = False
 
 
 # A log's line is flat, and a struct cannot take fields from two parents.

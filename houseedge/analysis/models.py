@@ -32,7 +32,6 @@ from houseedge.display.blocks import Message
 from houseedge.engines.checks import StrategyChecks
 from houseedge.inputs.games import GameLike, load_game
 from houseedge.inputs.setups import Setup
-from houseedge.inputs.strategies import strategy_name
 from houseedge.journal.header import new_header, terms_of
 from houseedge.journal.schema import Header, Terms
 from houseedge.stats.caveats import Caveat, Caveats
@@ -289,9 +288,7 @@ def _terms(player: Player, granted: int | None = 0) -> Terms:
     """A bank may grant less credit than the terms ask for. If it grants more, they say so."""
     rules = player.rules
     credit = None if granted is None or rules.credit is None else max(granted, rules.credit)
-    return msgspec.structs.replace(
-        terms_of(strategy_name(type(player.strategy)), rules), credit=credit
-    )
+    return msgspec.structs.replace(terms_of(player.strategy, rules), credit=credit)
 
 
 def _house_visit(casino: Casino, seats: Sequence[Seat]) -> Visit:

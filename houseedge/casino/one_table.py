@@ -13,7 +13,6 @@ from games.errors import InputError
 from games.game import Game
 from houseedge.casino.casino import Casino
 from houseedge.inputs.setups import Setup
-from houseedge.inputs.strategies import strategy_name
 from houseedge.journal.header import new_header, terms_of
 from houseedge.journal.schema import Header
 
@@ -79,7 +78,7 @@ def table_header(setups: Sequence[Setup], seed: int | None) -> Header:
         same_game = (other.game.name, other.game.settings) == (first.game.name, first.game.settings)
         if not same_game or other.rules.chip != first.rules.chip or other.bank != first.bank:
             raise InputError("players in one log share a game, a chip and a bank; log them apart")
-    players = {s.name: terms_of(strategy_name(type(s.strategy)), s.rules) for s in setups}
+    players = {s.name: terms_of(s.strategy, s.rules) for s in setups}
     tables = dict.fromkeys(_tables(setups), first.game)
     stream = 0 if len(tables) > 1 else None
     return new_header(seed, first.rules.chip, first.bank, tables, players, stream)

@@ -10,7 +10,7 @@ from houseedge.display.terminal import print_blocks, print_json, warn
 from houseedge.inputs.options import SetupOptions
 from houseedge.stats.summary import notices
 
-_STRATEGY = "Play this strategy, or FILE.py:Class, on the logged rolls."
+_STRATEGY = "Play this strategy, or FILE.py:Class, on the logged rolls. Default: the logged one."
 
 
 def command(
@@ -18,14 +18,14 @@ def command(
     session: str | None = option("N", "Print this session round by round."),
     strategy: Annotated[str | None, flag(_STRATEGY)] = None,
     player: str | None = option(
-        "KIND", "Whose limits --strategy takes. Default: the first at the table."
+        "KIND", "Whose limits and strategy to take. Default: the first at the table."
     ),
-    table: str | None = option("NAME", "Whose rolls --strategy plays on, if a floor has several."),
+    table: str | None = option("NAME", "Whose rolls to play on, if a floor has several."),
     json: bool = False,
     **options: Unpack[SetupOptions],
 ) -> int:
-    """The exit status is 1 if the log is damaged or incomplete. With --strategy, the rules of the
-    visit are the log's, not the defaults below, unless a flag replaces them.
+    """The exit status is 1 if the log is damaged or incomplete. Any flag of play plays the logged
+    rolls again, with only that changed: the defaults below do not apply.
 
     Example:
         houseedge simulate --strategy martingale --sessions 10 --log run.jsonl
@@ -35,18 +35,16 @@ def command(
     from houseedge.logs.rerun import Rerun
     from houseedge.logs.story_text import print_story
 
-    given = [*options, *["player"] * bool(player), *["table"] * bool(table)]
-    if given and strategy is None:
-        raise InputError(f"--{given[0].replace('_', '-')} is for another strategy; add --strategy")
+    what_if = strategy is not None or bool(options or player or table)
     number = None if session is None else whole(session, "the session's number")
     found = houseedge.replay(log, progress=True)
     other = story = None
     try:
-        if strategy is not None and number is not None:
+        if what_if and number is not None:
             rerun = Rerun(audited_log(found), strategy, player, table, None, options)
             story = rerun.story(number)
             print_blocks(map(Notice, rerun.checks.caveats(rerun.setup.name)))
-        elif strategy is not None:
+        elif what_if:
             other = found.play(strategy, player=player, table=table, **options)
         elif number is not None:
             story = found.session(number)

@@ -128,7 +128,7 @@ def _announcing_terms(floor: Floor, counts: Counts, record: Recorder) -> Recorde
             tab = counts.tabs[event.player]
             if (rules := tab.player.rules) != last[event.kind]:
                 last[event.kind] = rules
-                terms = terms_of(tab.guest.kind.recipe.name, rules)
+                terms = terms_of(tab.player.strategy, rules)
                 record(events.NewTerms.before(event, terms))
         record(event)
 

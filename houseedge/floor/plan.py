@@ -237,7 +237,7 @@ class Floor:
                 shift.pit.game
             )
         players = {
-            terms_name(kind.name, pit): terms_of(setup.name, setup.rules)
+            terms_name(kind.name, pit): terms_of(setup.strategy, setup.rules)
             for kind in self.kinds
             for pit, setup in kind.setups.items()
         }

@@ -109,6 +109,7 @@ def _prepare(strategy: Strategy, game: Game, rules: Rules) -> None:
     if isinstance(strategy, BoldPlay):
         bankroll = to_credits(rules.bankroll, rules.chip)
         if strategy.goal is None:
+            strategy._usual_goal = True
             strategy.goal = bankroll + to_credits(rules.stop_win or rules.bankroll, rules.chip)
         if not 0 < bankroll < strategy.goal:
             raise InputError(

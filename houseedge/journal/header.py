@@ -3,19 +3,29 @@
 from collections.abc import Mapping
 from fractions import Fraction
 
+import msgspec
+
 from agents.rules import Rules
+from agents.strategy import Strategy
 from games.counts import HI_LO, count_system
 from games.description import describe
 from games.game import Game
 from games.slots.machine import SlotMachine
 from houseedge.journal.schema import FORMAT, STREAM_NAME, Header, TableEntry, Terms
+from houseedge.journal.strategies import call_of, can_rebuild
 
-_RULES = [name for name in Terms.__struct_fields__ if name not in ("strategy", "count")]
+_RULES = [field.name for field in msgspec.structs.fields(Terms)[1:] if field.required]
 
 
-def terms_of(strategy: str, rules: Rules) -> Terms:
-    count = None if rules.count == HI_LO else str(rules.count)
-    return Terms(strategy, **{name: getattr(rules, name) for name in _RULES}, count=count)
+def terms_of(strategy: Strategy, rules: Rules) -> Terms:
+    call = call_of(strategy)
+    return Terms(
+        call.strategy,
+        **{name: getattr(rules, name) for name in _RULES},
+        count=None if rules.count == HI_LO else str(rules.count),
+        arguments=call.arguments,
+        built_in=can_rebuild(strategy, call),
+    )
 
 
 def rules_of(terms: Terms, chip: Fraction) -> Rules:

@@ -25,6 +25,7 @@ class AuditedLog:
         self.tables_of: dict[str, set[int]] = defaultdict(set)
         self.transfers: Counter[str] = Counter()
         self.mixed_bankrolls: set[str] = set()
+        self.mixed_strategies: set[str] = set()
         self._tallies = Tallies()
         audit = Audit(self.rules, self._departed)
         self.count, self.fault = audit.follow_log(log)
@@ -35,7 +36,10 @@ class AuditedLog:
         self.seated = {name: seat.balance for name, seat in audit.seats.items()}
 
     def _departed(self, session: int, seat: Seat) -> None:
-        if self.terms.setdefault(seat.kind, seat.terms).bankroll != seat.bankroll:
+        first = self.terms.setdefault(seat.kind, seat.terms)
+        if (first.strategy, first.arguments) != (seat.terms.strategy, seat.terms.arguments):
+            self.mixed_strategies.add(seat.kind)
+        if first.bankroll != seat.bankroll:
             self.mixed_bankrolls.add(seat.kind)
         self.tables_of[seat.kind].add(seat.table.number)
         self._tallies.add(session, seat.kind, seat.visit())

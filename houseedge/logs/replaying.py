@@ -89,17 +89,19 @@ class Replay(Shown):
 
     def play(
         self,
-        strategy: StrategyLike,
+        strategy: StrategyLike | None = None,
         *,
         player: str | None = None,
         table: str | None = None,
         game: GameLike | None = None,
         **options: Unpack[SetupOptions],
     ) -> Summary:
-        """Play another strategy on the logged rolls, on the terms that the log's player had.
+        """Play a strategy on the logged rolls, on the terms that the log's player had.
 
-        Options such as `bankroll` replace those terms. `player` and `table` choose among several
-        in the log. `game` is for a strategy that needs your own game's class.
+        With none, or with the logged one's name, it is the logged strategy with its arguments.
+        Options such as `bankroll` or `stake` replace what was logged, and None lifts a limit.
+        `player` and `table` choose among several in the log. `game` is for a strategy that needs
+        your own game's class.
         """
         return Rerun(audited_log(self), strategy, player, table, game, options).summary()
 

@@ -1,4 +1,4 @@
-"""Another strategy on a log's rolls."""
+"""A what-if: the logged strategy, or another, on a log's rolls."""
 
 from collections.abc import Iterator
 from typing import Any, cast
@@ -26,17 +26,26 @@ from houseedge.engines.loop import Loop
 from houseedge.inputs.constructors import build
 from houseedge.inputs.games import GameLike, load_game
 from houseedge.inputs.options import UNLIMITED, SetupOptions, given
-from houseedge.inputs.setups import read_setup
-from houseedge.inputs.strategies import StrategyLike
+from houseedge.inputs.setups import Setup, read_setup
+from houseedge.inputs.strategies import StrategyLike, keyword
 from houseedge.journal.audit.books import Rulebook
 from houseedge.logs.audited import AuditedLog
 from houseedge.logs.logged_deals import Logged, LoggedCards, ShoeForRounds
+from houseedge.logs.logged_strategies import (
+    is_logged,
+    kind_named,
+    logged_recipe,
+    not_in_log,
+    renamed,
+)
 from houseedge.stats.caveats import Caveat
 from houseedge.stats.sample import summarise
 from houseedge.stats.summary import Summary
-from houseedge.stats.tally import Tallies
+from houseedge.stats.tally import Tallies, Tally
 
 _NO_END = 10**15
+_LIMITS = {"stop_win": None, "stop_loss": None, "table_max": None, "table_min": 1}
+"""The options for which None means no limit, and what that is in a log."""
 
 
 class Rerun:
@@ -50,7 +59,7 @@ class Rerun:
     def __init__(
         self,
         log: AuditedLog,
-        strategy: StrategyLike,
+        strategy: StrategyLike | None,
         player: str | None,
         table_name: str | None,
         game: GameLike | None,
@@ -60,6 +69,7 @@ class Rerun:
         tables = [entry.name for entry in header.tables]
         if table_name is None and len(set(rules.streams)) > 1:
             raise InputError(f"the log has several tables, so name one; {suggest('', tables)}")
+        lifted = [name for name in _LIMITS if options.get(name, 0) is None]
         table, options = _position(table_name, tables, "table"), given(options, SetupOptions)
         played = _game(rules, table, game, options.get("rule"))
         if not log.terms:
@@ -67,7 +77,8 @@ class Rerun:
                 f"{log.path} holds no player whose terms to play on; use a complete log"
             )
         kinds = sorted(log.terms, key=lambda kind: table not in log.tables_of.get(kind, ()))
-        terms = log.terms[kinds[_position(player, kinds, "kind of player")]]
+        kind = kinds[_position(player, kinds, "kind of player")]
+        terms = msgspec.structs.replace(log.terms[kind], **{name: _LIMITS[name] for name in lifted})
         seeded = header.seed is not None and table not in log.chosen_rolls
         self._shuffled, self._stream = seeded and isinstance(played, CardGame), rules.streams[table]
         # A card game that is rebuilt from its outcomes cannot deal, so the seed is no use to it.
@@ -87,17 +98,24 @@ class Rerun:
             "rounds": terms.rounds or (UNLIMITED if goes_on else _NO_END),
         }
         logged |= {"count": terms.count} if isinstance(played, CardGame) else {}
-        self.setup = read_setup(
+        replaced = [keyword(name) for name in (*options, *options.get("param", ()))]
+        meant = None if strategy and "of" in replaced else kind_named(log, strategy, kind, table)
+        rebuilt = strategy is None or (meant is not None and log.terms[meant].built_in)
+        setup = read_setup(
             played,
-            strategy,
+            logged_recipe(log, meant or kind, replaced) if rebuilt else cast(Any, strategy),
             cast(SetupOptions, {**logged, **options, "rule": None}),
             logged["bank"],
         )
+        if meant and not rebuilt and not {"on", "stake", "param"} & options.keys():
+            _refuse_namesake(setup, log, meant, table_name, game)
+        self.setup = renamed(setup, log, meant)
         self.engine = "loop" if goes_on and self.setup.bank is None else "agents"
         self.checks = StrategyChecks([self.setup])
         self._loop = Loop(self.setup, self._seed)
 
-    def summary(self) -> Summary:
+    def tally(self) -> tuple[Tally, int]:
+        """With the number of sessions that outlasted the logged rolls."""
         setup, tallies, longer = self.setup, Tallies(), 0
         for number, logged in self._sessions():
             if number in self._log.sessions:
@@ -106,6 +124,10 @@ class Rerun:
                 tallies.add(number, setup.name, visit)
         if not (tally := tallies.by_kind().get(setup.name)):
             raise InputError(f"{self._log.path} holds no whole session to play; use a complete log")
+        return tally, longer
+
+    def summary(self) -> Summary:
+        setup, (tally, longer) = self.setup, self.tally()
         what = "shuffles" if self._shuffled else "rolls"
         reason, cut = f"it played on the logged {what}", tally.endings[Ending.TABLE_CLOSED]
         if longer and self._goes_on:
@@ -161,6 +183,21 @@ class Rerun:
                 raise
             return {"cards": logged.cards[: trial.in_whole_rounds]}
         return {"cards": logged.cards}
+
+
+def _refuse_namesake(
+    setup: Setup, log: AuditedLog, kind: str, table: str | None, game: GameLike | None
+) -> None:
+    """A bare name or class must turn out to be the logged strategy, which the log cannot build."""
+    terms = log.terms[kind]
+    if terms.arguments is not None:
+        same = is_logged(setup.strategy, terms)
+    else:  # an old log, so only the play can tell
+        again, _ = Rerun(log, setup.strategy, kind, table, game and setup.game, {}).tally()
+        logged = log.tallies.get(kind, again)
+        same = (again.net, again.staked) == (logged.net, logged.staked)
+    if not same:
+        raise not_in_log(terms)
 
 
 def _game(rules: Rulebook, table: int, given: GameLike | None, rule: Any) -> Game:

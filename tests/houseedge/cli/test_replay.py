@@ -51,10 +51,16 @@ def test_another_strategy_takes_the_top_level(cli, ran):
     assert "1 on odd" in cli(*other, "--session", 5).stdout
 
 
+def test_a_flag_alone_changes_just_that(cli, ran):
+    direct = json.loads(cli(*RUN, "--stop-loss", 3, "--json").stdout)
+    found = json.loads(cli("replay", "run.jsonl", "--stop-loss", 3, "--json").stdout)
+    assert (found["strategy"], found["mean_net"]) == ("martingale", direct["mean_net"])
+    assert direct["mean_net"] != ran["mean_net"]
+
+
 def test_bad_requests(cli, ran):
     assert_refused(cli("replay", "run.jsonl", "--session", 40), "no session 40", "0-39")
     assert_refused(cli("replay", "run.jsonl", "--session", "x"), "whole number")
-    assert_refused(cli("replay", "run.jsonl", "--stake", 2), "--strategy")
     assert_refused(cli("replay", "run.jsonl", "--strategy", "flat", "--player", "x"), "martingale")
     assert_refused(cli("replay", "run.jsonl", "--strategy", "flat", "--rule", "p=1"), "fixes")
 
