@@ -15,7 +15,7 @@ from houseedge.analysis.exact_answers import Exact
 from houseedge.analysis.simulation import Run, play_runs, sample_of
 from houseedge.display.blocks import Block
 from houseedge.display.numbers import Interval, amount, amount_range
-from houseedge.display.shown import as_json
+from houseedge.display.results import as_json
 from houseedge.inputs.options import RunPlan
 from houseedge.stats.columns import DRAWDOWN, ENDING, NET, ROUNDS, STAKED, Array, floats
 from houseedge.stats.intervals import Z

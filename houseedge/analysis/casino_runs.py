@@ -31,12 +31,12 @@ from houseedge.display.charts import (
     new_figure,
 )
 from houseedge.display.numbers import Interval, counted
-from houseedge.display.shown import Shown, as_json
+from houseedge.display.results import Displayable, Tabular
 from houseedge.engines.checks import StrategyChecks
 from houseedge.engines.jobs import results_of, started
 from houseedge.engines.workers.chunks import Chunk, chunks_between
 from houseedge.files.paths import check_outputs
-from houseedge.files.tabular import Row, Tabular
+from houseedge.files.tabular import Row
 from houseedge.inputs.options import MAX_SESSIONS, LogTarget, Work, WorkOptions, given, read_work
 from houseedge.inputs.python_files import load_model
 from houseedge.journal.audit.books import Rulebook
@@ -92,7 +92,7 @@ class CasinoSummary(Summary):
 
 
 @attrs.frozen(kw_only=True, repr=False)
-class CasinoRun(Shown, Tabular):
+class CasinoRun(Displayable, Tabular):
     """A model's results, from `simulate_casino`. `runs[name]` is `runs.players[name]`.
 
     Attributes:
@@ -196,11 +196,6 @@ class CasinoRun(Shown, Tabular):
         self.house.plot_distribution(house)
         figure.suptitle(f"{self.model}: {counted(self.sessions, 'session')}", parse_math=False)
         return figure
-
-    def to_dict(self) -> dict[str, Any]:
-        """What `houseedge casino --json` prints."""
-        players = {name: summary.to_dict() for name, summary in self.players.items()}
-        return dict(as_json(self), players=players, house=self.house.to_dict())
 
     def _rows(self) -> list[Row]:
         return [

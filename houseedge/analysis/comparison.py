@@ -7,7 +7,7 @@ import attrs
 
 from games.errors import InputError, quote, suggest
 from houseedge.analysis.best_play.solving import Solution
-from houseedge.analysis.comparison_charts import draw_comparison
+from houseedge.analysis.comparison_charts import draw_comparison, overview
 from houseedge.analysis.comparison_tables import engines_in_words, figure_tables, verdict
 from houseedge.analysis.contests import (
     BestPlays,
@@ -22,10 +22,10 @@ from houseedge.analysis.exports import summary_row
 from houseedge.analysis.simulation import Run, sample_of, session_number, verified
 from houseedge.casino.sessions import Session, replay_sessions
 from houseedge.display.blocks import Block, Notice
-from houseedge.display.charts import Axes
+from houseedge.display.charts import Axes, Figure
 from houseedge.display.numbers import percents
-from houseedge.display.shown import Shown
-from houseedge.files.tabular import Row, Tabular
+from houseedge.display.results import Displayable, Tabular
+from houseedge.files.tabular import Row
 from houseedge.inputs.games import GameLike
 from houseedge.inputs.lineups import Lineup, Strategies, entries, read_lineup
 from houseedge.inputs.options import CompareOptions, LogTarget, Work, given
@@ -37,7 +37,7 @@ _SHARED_BANK = "in one log the strategies would share the bank; log them one at 
 
 
 @attrs.frozen(repr=False)
-class Comparison(Shown, Tabular):
+class Comparison(Displayable, Tabular):
     """Several strategies' results, from `compare`. `comparison[name]` picks one.
 
     Attributes:
@@ -129,6 +129,10 @@ class Comparison(Shown, Tabular):
     def _rows(self) -> list[Row]:
         against = {each.strategy: each for each in self.differences}
         return [summary_row(figures_of(each), against.get(each.strategy)) for each in self.results]
+
+    def figure(self) -> Figure:
+        """The chart of `--chart`, on a figure that needs no screen."""
+        return overview(self.plot, self.results, len(self))
 
     def _describe(self) -> Iterator[Block]:
         first = self.results[0]

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from functools import cached_property
-from pathlib import Path
 from typing import Any, Unpack, cast
 
 import attrs
@@ -12,8 +11,9 @@ from agents.policy import Policy
 from games.errors import InputError
 from games.money import Amount, plain, to_credits, whole
 from games.slots.machine import SlotMachine
-from houseedge.display.charts import BLUE, Axes, axes_or_new
+from houseedge.display.charts import BLUE, Axes, Figure, axes_or_new, side_by_side
 from houseedge.display.plots import draw_distribution
+from houseedge.display.results import Tabular
 from houseedge.engines.checks import StrategyChecks
 from houseedge.engines.exact.figures import exact_summary
 from houseedge.engines.exact.forward import step_forward
@@ -22,9 +22,7 @@ from houseedge.engines.exact.solution import BUDGET, Solution
 from houseedge.engines.exact.stepping import StateDistribution, Stepper
 from houseedge.engines.purity.obstacles import Obstacle, Untabulable
 from houseedge.engines.tabulator.assumptions import Assumptions
-from houseedge.files.paths import FilePath
-from houseedge.files.tabular import DataFrame, csv_bytes, data_frame
-from houseedge.files.writing import save
+from houseedge.files.tabular import Row
 from houseedge.inputs.games import GameLike
 from houseedge.inputs.options import DEFAULT_GAME, SetupOptions, given
 from houseedge.inputs.rules import rules_in_words
@@ -34,13 +32,12 @@ from houseedge.stats.caveats import Caveat
 from houseedge.stats.intervals import as_float
 from houseedge.stats.summary import Summary, arguments_of
 
-_COLUMNS = ("final_balance", "net", "probability")
 _POLICY_BUDGET = 20 * BUDGET
 """A solved policy takes a row for each balance in each round, and `solve` has bounded those."""
 
 
 @attrs.frozen(kw_only=True, repr=False)
-class Exact(Summary):
+class Exact(Summary, Tabular):
     """A `Summary` of every possible session, each weighted by its probability, from `exact`.
 
     If some had to be pruned, `engine` is `"bounds"` and not `"exact"`, and `intervals` holds bounds
@@ -78,17 +75,16 @@ class Exact(Summary):
             values["distribution"] = [[plain(b), p] for b, p in self.distribution.items()]
         return values
 
-    def to_csv(self, path: FilePath, overwrite: bool = False) -> Path:
-        """Write a row for each final balance, with its net and its probability."""
-        return save(path, csv_bytes([_COLUMNS, *self._rows()]), overwrite)
+    def figure(self) -> Figure:
+        """The distribution, on a figure that needs no screen."""
+        return side_by_side(self.plot_distribution)
 
-    def to_frame(self) -> DataFrame:
-        """A row for each final balance, with its net and its probability. It needs pandas."""
-        return data_frame(_COLUMNS, self._rows())
-
-    def _rows(self) -> list[tuple[object, ...]]:
+    def _rows(self) -> list[Row]:
         start = self._setup.rules.bankroll * self._setup.rules.chip
-        return [(plain(b), plain(b - start), chance) for b, chance in self.distribution.items()]
+        return [
+            {"final_balance": plain(balance), "net": plain(balance - start), "probability": chance}
+            for balance, chance in self.distribution.items()
+        ]
 
     def plot_distribution(self, ax: Axes | None = None, colour: str = BLUE) -> Axes:
         """Draw the final balances, on your axes or on new ones."""

@@ -12,9 +12,7 @@ from houseedge.stats.sample import KEPT_SESSIONS, Sample
 from houseedge.stats.summary import Summary
 
 SESSION_COLUMNS = ("session", "net", "final_balance", "staked", "rounds", "drawdown", "ending")
-_DIFFERENCES = ("p_ahead", "mean_net", "expected_net", "p_goal")
-_LAST = ("p_goal", "diff_p_goal")
-"""Figures that are newer than the first release go last, so that its columns keep their places."""
+_DIFFERENCES = ("p_ahead", "p_goal", "mean_net", "expected_net")
 
 
 def summary_row(summary: Summary, difference: Difference | None = None) -> Row:
@@ -28,6 +26,7 @@ def summary_row(summary: Summary, difference: Difference | None = None) -> Row:
     for name, value in values.items():
         row |= figure_columns(name, value, intervals[name]) if name in intervals else {name: value}
     row |= {f"net_q{round(100 * float(level)):02}": net for level, net in quantiles.items()}
+    row |= {f"rounds_q{round(100 * float(level)):02}": n for level, n in lengths.items()}
     row |= {f"ended_{ending.name.lower()}": endings.get(ending.label, 0.0) for ending in Ending}
     row["baseline"] = difference and difference.baseline
     for name in _DIFFERENCES:
@@ -35,8 +34,7 @@ def summary_row(summary: Summary, difference: Difference | None = None) -> Row:
         row |= figure_columns(f"diff_{name}", getattr(difference, name, None), interval)
     row["warnings"] = "; ".join(warnings)
     row["diff_warnings"] = "; ".join(difference.warnings) if difference else ""
-    row |= {f"rounds_q{round(100 * float(level)):02}": n for level, n in lengths.items()}
-    return dict(sorted(row.items(), key=lambda column: column[0].startswith(_LAST)))
+    return row
 
 
 def figure_columns(name: str, value: object, interval: Sequence[float | None] | None) -> Row:

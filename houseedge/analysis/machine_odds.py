@@ -24,6 +24,7 @@ from houseedge.analysis.wager_odds import (
 )
 from houseedge.display.blocks import Message
 from houseedge.display.numbers import Interval, counted
+from houseedge.display.results import Record
 from houseedge.stats.caveats import Caveat
 
 _BATCHES, _BATCH, _LINES_A_BATCH = 20, 500_000, 25_000_000
@@ -34,7 +35,7 @@ _MAX_CELLS = 2**15
 
 
 @attrs.frozen
-class WinSize:
+class WinSize(Record):
     """The paid spins whose win lies in one range. Spins that win nothing are left out.
 
     Attributes:
@@ -48,11 +49,6 @@ class WinSize:
     high: int | None
     probability: Fraction
     returns: Fraction
-
-    def to_dict(self) -> dict[str, Any]:
-        """The same figures as JSON values."""
-        shares = {"probability": float(self.probability), "returns": float(self.returns)}
-        return {"low": self.low, "high": self.high, **shares}
 
 
 @attrs.frozen(kw_only=True, repr=False)
@@ -77,22 +73,14 @@ class MachineOdds(WagerOdds):
     symbol_weights: Mapping[str, list[int]] = attrs.field(hash=False)
     intervals: Mapping[str, Interval] = attrs.field(hash=False)
 
+    _json_keys = f"""{WagerOdds._json_keys}
+        windows p_feature mean_free_spins win_sizes symbols symbol_weights sampled
+        intervals"""
+
     @property
     def sampled(self) -> bool:
         """Whether the windows were too many to count. The return is exact even then."""
         return bool(self.intervals)
-
-    def to_dict(self) -> dict[str, Any]:
-        return super().to_dict() | {
-            "windows": self.windows,
-            "p_feature": float(self.p_feature),
-            "mean_free_spins": float(self.mean_free_spins),
-            "win_sizes": [size.to_dict() for size in self.win_sizes],
-            "symbols": dict(self.symbols),
-            "symbol_weights": dict(self.symbol_weights),
-            "sampled": self.sampled,
-            "intervals": {name: list(ends) for name, ends in self.intervals.items()},
-        }
 
 
 class _Shape(NamedTuple):

@@ -10,7 +10,7 @@ from games.blackjack.game import Blackjack
 from games.card_game import CardGame, shuffles_every_round
 from games.errors import InputError
 from games.game import Game, spelling
-from games.money import Amount, Number, plain, positive, show, to_credits
+from games.money import Amount, Number, positive, show, to_credits
 from games.settings import settings_in_words
 from games.settlement import winnings
 from games.slots.machine import SPIN, SlotMachine
@@ -22,8 +22,8 @@ from houseedge.analysis.par_tables import par_sections
 from houseedge.analysis.tuning import Tuning, tune
 from houseedge.analysis.wager_odds import WagerOdds, wager_odds, wagers_to_bet_on
 from houseedge.display.blocks import Block, Message, Notice
-from houseedge.display.shown import Shown
-from houseedge.files.tabular import Row, Tabular
+from houseedge.display.results import Displayable, Tabular
+from houseedge.files.tabular import Row
 from houseedge.inputs.games import GameLike, load_game
 from houseedge.inputs.options import DEFAULT_GAME, TableOptions
 from houseedge.inputs.rules import read_chips, read_rules
@@ -33,7 +33,7 @@ _NO_LIMITS: TableOptions = {"bankroll": 0, "credit": "unlimited", "table_max": "
 
 
 @attrs.frozen(kw_only=True, repr=False)
-class OddsSheet(Shown, Tabular):
+class OddsSheet(Displayable, Tabular):
     """The odds of a game's wagers, from `odds`. `sheet["red"]` picks one, in any spelling.
 
     Attributes:
@@ -71,14 +71,7 @@ class OddsSheet(Shown, Tabular):
 
     def to_dict(self) -> dict[str, Any]:
         """The sheet as JSON values. Edges, odds and prizes' chances are exact, as text."""
-        return {
-            "game": self.game,
-            "settings": dict(self.settings),
-            "stake": self.stake and plain(self.stake),
-            "chip": self.chip and plain(self.chip),
-            "wagers": {name: wager.to_dict() for name, wager in self.wagers.items()},
-            "warnings": list(self.warnings),
-        } | ({"tuned": self.tuned.to_dict()} if self.tuned else {})
+        return {key: each for key, each in super().to_dict().items() if each or key != "tuned"}
 
     def _rows(self) -> list[Row]:
         return list(sheet_rows(self.to_dict()))

@@ -2,27 +2,23 @@
 
 import warnings
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from itertools import chain
-from pathlib import Path
 from typing import Any, Unpack
 
 import attrs
 import numpy as np
 
 from agents.visit import Ending, Visit
-from games.money import plain, show, whole
+from games.money import Amount, whole
 from houseedge.analysis.exports import SESSION_COLUMNS, refuse_too_many_rows, session_rows
 from houseedge.analysis.heavy_tails import corrected
 from houseedge.casino.sessions import Session, replay_sessions, session_of
-from houseedge.display.charts import BLUE, Axes, axes_or_new
+from houseedge.display.charts import BLUE, Axes, Figure, axes_or_new, side_by_side
 from houseedge.display.numbers import counted
 from houseedge.display.plots import draw_paths
+from houseedge.display.results import Columns, Tabular
 from houseedge.engines.batch import Pair
 from houseedge.engines.loop import Loop
 from houseedge.engines.running import run
-from houseedge.files.paths import FilePath
-from houseedge.files.tabular import DataFrame, csv_bytes, data_frame
-from houseedge.files.writing import save
 from houseedge.inputs.games import GameLike
 from houseedge.inputs.options import (
     DEFAULT_GAME,
@@ -55,7 +51,7 @@ from houseedge.stats.summary import Summary, arguments_of
 
 
 @attrs.frozen(kw_only=True, repr=False)
-class Run(Summary):
+class Run(Summary, Tabular):
     """A `Summary` of simulated sessions, from `simulate`. Any of them can be played again.
 
     Attributes:
@@ -128,16 +124,20 @@ class Run(Summary):
         draw_final_balances(ax, self._sample.tally, self._sample.setup.rules, colour, title)
         return ax
 
-    def to_csv(self, path: FilePath, overwrite: bool = False) -> Path:
-        """Write a row for each session, with amounts in exact credits."""
-        refuse_too_many_rows(self.sessions)
-        rows = session_rows(self._sample, show)
-        return save(path, csv_bytes(chain([SESSION_COLUMNS], rows)), overwrite)
+    def figure(self) -> Figure:
+        """The chart of `--chart`: the paths and, where they say more, the endings and lengths."""
+        tally = self._sample.tally
+        title = f"{self.strategy}: how long {self.sessions:,} sessions last"
+        plots: list[Callable[[Axes], object]] = [self.plot_paths]
+        if not all_end_alike(tally):
+            plots.append(self.plot_distribution)
+        if mostly_ruined(tally):
+            plots.append(lambda ax: draw_lengths(ax, tally, BLUE, title))
+        return side_by_side(*plots)
 
-    def to_frame(self) -> DataFrame:
-        """A row for each session. It needs pandas."""
+    def _columns(self, written: Callable[[Amount], object]) -> Columns:
         refuse_too_many_rows(self.sessions)
-        return data_frame(SESSION_COLUMNS, session_rows(self._sample, plain))
+        return SESSION_COLUMNS, session_rows(self._sample, written)
 
     def to_dict(self) -> dict[str, Any]:
         """The summary as JSON values, with the `measures` if there are any."""
@@ -203,17 +203,6 @@ def play_runs(
 def sample_of(run: Run) -> Sample:
     """What lies behind a run. It is no attribute, so that it stays out of the public interface."""
     return run._sample
-
-
-def plots_of(run: Run) -> list[Callable[[Axes], object]]:
-    """The panels of `--chart`."""
-    tally, title = run._sample.tally, f"{run.strategy}: how long {run.sessions:,} sessions last"
-    plots: list[Callable[[Axes], object]] = [run.plot_paths]
-    if not all_end_alike(tally):
-        plots.append(run.plot_distribution)
-    if mostly_ruined(tally):
-        plots.append(lambda ax: draw_lengths(ax, tally, BLUE, title))
-    return plots
 
 
 def session_number(sessions: int, number: int) -> int:

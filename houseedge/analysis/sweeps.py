@@ -11,14 +11,14 @@ from houseedge.analysis.best_cell import Best, describe_best, pick_best, read_ai
 from houseedge.analysis.best_play.describing import grid_in_words
 from houseedge.analysis.best_play.solving import Solution, problem_of
 from houseedge.analysis.comparison import Comparison, all_warnings, lineup_warnings
-from houseedge.analysis.comparison_charts import Cell, draw_sweep
+from houseedge.analysis.comparison_charts import Cell, draw_sweep, overview
 from houseedge.analysis.comparison_tables import engines_in_words, figure_tables
 from houseedge.analysis.contests import BestPlays, figures_of, plan_of, runs_or_answers
 from houseedge.analysis.exports import summary_row
 from houseedge.display.blocks import Block, Notice
-from houseedge.display.charts import Axes
-from houseedge.display.shown import Shown
-from houseedge.files.tabular import Row, Tabular
+from houseedge.display.charts import Axes, Figure
+from houseedge.display.results import Displayable, Tabular
+from houseedge.files.tabular import Row
 from houseedge.inputs import grids
 from houseedge.inputs.games import GameLike
 from houseedge.inputs.lineups import Lineup, Strategies, entries, read_lineup
@@ -31,7 +31,7 @@ MAX_KEPT = 50_000_000
 
 
 @attrs.frozen(repr=False)
-class Sweep(Shown, Tabular):
+class Sweep(Displayable, Tabular):
     """The results of `sweep`.
 
     Attributes:
@@ -86,6 +86,10 @@ class Sweep(Shown, Tabular):
                 figures["engine_used"] = figures["engine"]
             rows.append(place | figures | place)
         return rows
+
+    def figure(self) -> Figure:
+        """The chart of `--chart`, on a figure that needs no screen."""
+        return overview(self.plot, self.comparison.results, 0)
 
     def _describe(self) -> Iterator[Block]:
         first, comparison = self.cells[0], self.comparison

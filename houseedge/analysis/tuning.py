@@ -12,10 +12,11 @@ import attrs
 from games.card_game import has_spots
 from games.errors import InputError, quote, suggest
 from games.game import Game, spelling
-from games.money import Amount, exact, plain, show, tidy
+from games.money import Amount, exact, show, tidy
 from games.settings import fraction
 from games.slots.machine import SlotMachine
 from houseedge.analysis.wager_odds import wager_odds
+from houseedge.display.results import Record
 from houseedge.inputs.games import GameLike, load_game
 
 _STEPS, _PLACES = 60, 6
@@ -26,7 +27,7 @@ ReturnAt = Callable[[Amount], Fraction | None]
 
 
 @attrs.frozen
-class Tuning:
+class Tuning(Record):
     """How a game was tuned to a target return.
 
     Attributes:
@@ -44,17 +45,6 @@ class Tuning:
     value: Amount
     returns: Fraction
     whole_values: Mapping[int, Fraction]
-
-    def to_dict(self) -> dict[str, Any]:
-        """The same figures as JSON values."""
-        return {
-            "setting": self.setting,
-            "wager": self.wager,
-            "target": float(self.target),
-            "value": plain(self.value),
-            "returns": float(self.returns),
-            "whole_values": {str(n): float(share) for n, share in self.whole_values.items()},
-        }
 
     def __str__(self) -> str:
         near = ", ".join(f"{n} returns {float(r):.4%}" for n, r in self.whole_values.items())

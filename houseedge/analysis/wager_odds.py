@@ -6,19 +6,19 @@ from collections.abc import Iterable, Mapping
 from decimal import Context, Decimal
 from fractions import Fraction
 from itertools import chain
-from typing import Any
 
 import attrs
 
 from games.draws import TICKET
 from games.errors import InputError
 from games.game import Game
-from games.money import MAX_CHIPS, Amount, plain
+from games.money import MAX_CHIPS, Amount
 from games.paytable import Paytable
 from houseedge.analysis.bet_lives import BetLives, Decided, Rounding
 from houseedge.analysis.chains import Effort, TooLarge
 from houseedge.display.blocks import Message, listed
 from houseedge.display.numbers import Interval
+from houseedge.display.results import Record
 from houseedge.stats.caveats import Caveat
 
 _MAX_DIGITS = 4000
@@ -32,7 +32,7 @@ _MAX_SKEW = Fraction(3, 10)
 
 
 @attrs.frozen
-class Prize:
+class Prize(Record):
     """A result that gives something back, if only part of the stake.
 
     Attributes:
@@ -47,18 +47,11 @@ class Prize:
     returns: Fraction
     share: Fraction
 
-    def to_dict(self) -> dict[str, Any]:
-        """The same figures as JSON values."""
-        return {
-            "odds": str(self.odds),
-            "probability": str(self.probability),
-            "returns": float(self.returns),
-            "share": float(self.share),
-        }
+    _json_text = ("odds", "probability")
 
 
 @attrs.frozen
-class Combination:
+class Combination(Record):
     """A named way to win, at a slot machine or a lottery.
 
     Attributes:
@@ -79,26 +72,16 @@ class Combination:
     returns: Fraction
     share: Fraction
 
+    _json_keys = "name part pays hits one_in returns share"
+
     @property
     def one_in(self) -> float | None:
         """The mean number of plays to a hit. None if it cannot happen."""
         return float(1 / self.rate) if self.rate else None
 
-    def to_dict(self) -> dict[str, Any]:
-        """The same figures as JSON values."""
-        return {
-            "name": self.name,
-            "part": self.part,
-            "pays": plain(self.pays),
-            "hits": self.hits,
-            "one_in": self.one_in,
-            "returns": float(self.returns),
-            "share": float(self.share),
-        }
-
 
 @attrs.frozen(kw_only=True, repr=False)
-class WagerOdds:
+class WagerOdds(Record):
     """One bet, followed to its decision. Amounts are for each credit staked.
 
     Attributes:
@@ -129,6 +112,11 @@ class WagerOdds:
     parts: Mapping[str, Fraction] = attrs.field(factory=dict, hash=False)
     cycle: int | None = None
     combinations: tuple[Combination, ...] = ()
+
+    _json_keys = """house_edge edge_before_rounding return_to_player p_win p_push p_loss sd
+        prizes hit_frequency volatility_index bands bands_95 bands_hold_from
+        first_bet_only parts cycle combinations"""
+    _json_text = ("house_edge", "edge_before_rounding")
 
     @property
     def return_to_player(self) -> Fraction:
@@ -172,28 +160,6 @@ class WagerOdds:
             raise InputError("this wager has no band, as each bet bears on the next; simulate it")
         centre, half = float(self.return_to_player), z * self.sd / math.sqrt(plays)
         return max(0.0, centre - half), centre + half
-
-    def to_dict(self) -> dict[str, Any]:
-        """The same figures as JSON values."""
-        return {
-            "house_edge": str(self.house_edge),
-            "edge_before_rounding": str(self.edge_before_rounding),
-            "return_to_player": float(self.return_to_player),
-            "p_win": float(self.p_win),
-            "p_push": float(self.p_push),
-            "p_loss": float(self.p_loss),
-            "sd": self.sd,
-            "prizes": [prize.to_dict() for prize in self.prizes],
-            "hit_frequency": float(self.hit_frequency),
-            "volatility_index": self.volatility_index,
-            "bands": {str(plays): list(ends) for plays, ends in self.bands.items()},
-            "bands_95": {str(plays): list(ends) for plays, ends in self.bands_95.items()},
-            "bands_hold_from": self.bands_hold_from,
-            "first_bet_only": self.first_bet_only,
-            "parts": {part: float(share) for part, share in self.parts.items()},
-            "cycle": self.cycle,
-            "combinations": [each.to_dict() for each in self.combinations],
-        }
 
     def __repr__(self) -> str:
         return (

@@ -13,7 +13,7 @@ from agents.visit import Ending, Visit
 from games.money import Amount, show, to_credits
 from houseedge.casino.hands import DealtHand, hands_on
 from houseedge.casino.sessions import Session, session_of
-from houseedge.display.shown import as_json
+from houseedge.display.results import as_json
 from houseedge.journal.audit.auditor import Audit
 from houseedge.journal.audit.books import Rulebook, Seat
 from houseedge.journal.audit.cards.table import CardTable

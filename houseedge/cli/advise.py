@@ -4,7 +4,6 @@ import houseedge
 from games.errors import InputError
 from houseedge.cli.flags import BlackjackFlag, option, switch
 from houseedge.cli.outputs import finish, outputs
-from houseedge.display.charts import save_figure
 
 
 def command(
@@ -34,5 +33,4 @@ def command(
             after_split=after_split,
             effects=effects,
         )
-        files.save("Chart", lambda *where: save_figure(advice.figure(), *where))
         finish(files, advice, json)

@@ -2,7 +2,7 @@ from typing import Annotated, Any, Unpack
 
 import houseedge
 from houseedge.cli.flags import HistoryArgument, flag, switch
-from houseedge.cli.outputs import chart_of, finish, outputs
+from houseedge.cli.outputs import finish, outputs
 from houseedge.inputs.options import DEFAULT_GAME, RunOptions
 
 _SESSIONS = "Simulated sessions to rank it among. Default: up to 10000."
@@ -28,5 +28,4 @@ def command(  # type: ignore[misc]
     paths = {"Chart": chart, "Log": options.get("log")}
     with outputs(paths, options.get("overwrite", False), [file, game, strategy]) as files:
         result = houseedge.backtest(file, game, strategy, **asked)
-        files.save("Chart", chart_of(result.plot_paths))
         finish(files, result, json)

@@ -4,7 +4,6 @@ import houseedge
 from games.money import Number
 from houseedge.cli.flags import argument, flag
 from houseedge.cli.outputs import finish, outputs
-from houseedge.display.charts import save_figure
 from houseedge.inputs.options import WorkOptions
 
 _HOURS = "Close after so long. Default: when the last player has left."
@@ -30,7 +29,4 @@ def command(
         runs = houseedge.simulate_casino(
             model, sessions=sessions, hours=hours, chip=chip, **options
         )
-        files.save("CSV", runs.to_csv)
-        files.save("Chart", lambda *where: save_figure(runs.figure(), *where))
-        files.save("Report", lambda *where: houseedge.write_report(runs, *where))
         finish(files, runs, json)

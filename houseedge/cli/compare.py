@@ -7,7 +7,6 @@ from games.game import spelling
 from houseedge.cli.flags import FLAGS, GameArgument, flag, option, switch
 from houseedge.cli.help import PLAY
 from houseedge.cli.outputs import finish, outputs
-from houseedge.display.charts import save_figure
 from houseedge.inputs.calls import read_value, split_list
 from houseedge.inputs.grids import expand_range, option_name
 from houseedge.inputs.options import DEFAULT_GAME, CompareOptions
@@ -40,7 +39,6 @@ def command(  # type: ignore[misc]  # two of the options have help of their own 
     **options: Unpack[CompareOptions],
 ) -> None:
     """Example: houseedge compare --strategy flat --strategy martingale --sweep table-max=16,64"""
-    from houseedge.analysis.comparison_charts import overview
 
     over, names = _read_sweeps(sweep or []), strategy or []
     if not over and len(names) + against_best < 2:
@@ -56,14 +54,10 @@ def command(  # type: ignore[misc]  # two of the options have help of their own 
     inputs = [game, *over.get("game", []), *names]
     paths = {"CSV": csv, "Chart": chart, "Report": report, "Log": options.get("log")}
     with outputs(paths, options.get("overwrite", False), inputs) as files:
-        swept = houseedge.sweep(game, names or "flat", over, best=best, **asked) if over else None
-        comparison = swept.comparison if swept else houseedge.compare(game, names, **asked)
-        result, rows = swept or comparison, 0 if swept else len(comparison)
-        files.save("CSV", result.to_csv)
-        drawn = result.plot, comparison.results, rows
-        files.save("Chart", lambda *where: save_figure(overview(*drawn), *where))
-        files.save("Report", lambda *where: houseedge.write_report(comparison, *where))
-        finish(files, result, json)
+        if over:
+            finish(files, houseedge.sweep(game, names or "flat", over, best=best, **asked), json)
+        else:
+            finish(files, houseedge.compare(game, names, **asked), json)
 
 
 def _read_sweeps(texts: list[str]) -> dict[str, list[Any]]:

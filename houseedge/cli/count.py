@@ -5,7 +5,6 @@ from games.money import Number
 from houseedge.cli.flags import BlackjackFlag, Shared, flag, option
 from houseedge.cli.help import LIMITS, PLAY
 from houseedge.cli.outputs import finish, outputs
-from houseedge.display.charts import save_figure
 from houseedge.inputs.options import UnloggedOptions
 
 _RAMP = "The bets in units at a true count of 0 or less, 1, 2 and on. Default: 1,2,4,8,12."
@@ -59,6 +58,4 @@ def command(
     }
     with outputs({"CSV": csv, "Chart": chart}, overwrite) as files:
         run = houseedge.count(**{name: value for name, value in own.items() if value is not None})
-        files.save("CSV", run.to_csv)
-        files.save("Chart", lambda *where: save_figure(run.figure(), *where))
         finish(files, run, json)

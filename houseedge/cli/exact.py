@@ -4,7 +4,7 @@ import houseedge
 from games.money import whole
 from houseedge.cli.flags import GameArgument, flag, option
 from houseedge.cli.help import RUN
-from houseedge.cli.outputs import chart_of, finish, outputs
+from houseedge.cli.outputs import finish, outputs
 from houseedge.inputs.options import DEFAULT_GAME, SetupOptions
 
 
@@ -22,6 +22,4 @@ def command(
     moves = None if budget is None else whole(budget, "the budget")
     with outputs({"CSV": csv, "Chart": chart}, overwrite, [game, strategy]) as files:
         answer = houseedge.exact(game, strategy, budget=moves, **options)
-        files.save("CSV", answer.to_csv)
-        files.save("Chart", chart_of(answer.plot_distribution))
         finish(files, answer, json)

@@ -2,7 +2,7 @@ from typing import Any
 
 import houseedge
 from houseedge.cli.flags import HistoryArgument, option
-from houseedge.cli.outputs import chart_of, finish, outputs
+from houseedge.cli.outputs import finish, outputs
 from houseedge.inputs.options import DEFAULT_GAME
 
 
@@ -23,5 +23,4 @@ def command(
         result = houseedge.fairness(
             file, game, rule=rule, column=column, dice=dice, outcome=outcome, counts=counts
         )
-        files.save("Chart", chart_of(*(r.plot_counts for r in (result, result.second) if r)))
         finish(files, result, json)

@@ -6,7 +6,6 @@ from games.money import Number
 from houseedge.cli.flags import Shared, argument, flag, option
 from houseedge.cli.help import PLAY
 from houseedge.cli.outputs import finish, outputs
-from houseedge.display.charts import save_figure
 from houseedge.inputs.options import WorkOptions
 
 _TABLES = "Replace the file's count of these: one number, or 1,2,2 by hour. Repeatable."
@@ -46,9 +45,6 @@ def command(
             strategies=_by_name(strategy, "--strategy NAME=FILE.py:Class"),
             **options,
         )
-        files.save("CSV", run.to_csv)
-        files.save("Chart", lambda *where: save_figure(run.figure(), *where))
-        files.save("Report", lambda *where: houseedge.write_report(run, *where))
         finish(files, run, json)
 
 

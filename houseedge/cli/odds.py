@@ -28,6 +28,4 @@ def command(
         sheet = houseedge.odds(
             game, rule=rule, on=on, stake=stake, chip=chip, target=target, vary=vary
         )
-        files.save("CSV", sheet.to_csv)
-        files.save("Report", lambda *where: houseedge.write_report(sheet, *where))
         finish(files, sheet, json)

@@ -6,8 +6,9 @@ from typing import Any, TypeVar
 
 import attrs
 
-from houseedge.display.charts import Axes, new_figure, save_figure
-from houseedge.display.shown import print_result
+import houseedge
+from houseedge.display.charts import save_figure
+from houseedge.display.results import print_result
 from houseedge.display.terminal import name_files, warn
 from houseedge.files.paths import FilePath, check_outputs
 from houseedge.files.writing import new_folder
@@ -42,20 +43,11 @@ class Outputs:
         name_files(self.paths)
 
 
-def chart_of(*plots: Callable[[Axes], object]) -> Callable[[FilePath, bool], object]:
-    """For `Outputs.save`: these plots side by side."""
-
-    def write(path: FilePath, overwrite: bool) -> object:
-        figure = new_figure(3 + 5 * len(plots), 5)
-        for place, plot in enumerate(plots, 1):
-            plot(figure.add_subplot(1, len(plots), place))
-        return save_figure(figure, path, overwrite)
-
-    return write
-
-
 def finish(files: Outputs, result: Any, json: bool) -> None:
-    """Print a command's result and then, unless that is JSON, where its files went."""
+    """Save a result's files, print it and then, unless that is JSON, say where they went."""
+    files.save("CSV", lambda *where: result.to_csv(*where))
+    files.save("Chart", lambda *where: save_figure(result.figure(), *where))
+    files.save("Report", lambda *where: houseedge.write_report(result, *where))
     print_result(result, json)
     if not json:
         files.name()

@@ -4,7 +4,7 @@ from typing import Annotated, Any, Unpack
 import houseedge
 from houseedge.cli.flags import GameArgument, flag, option
 from houseedge.cli.help import OUTPUT
-from houseedge.cli.outputs import chart_of, finish, outputs
+from houseedge.cli.outputs import finish, outputs
 from houseedge.display.blocks import printable
 from houseedge.display.terminal import write
 from houseedge.inputs.options import DEFAULT_GAME
@@ -36,8 +36,6 @@ def command(  # type: ignore[misc]  # on is a list here
         asked: Any = {**options, "on": on}
         solution = houseedge.solve(game, **asked)
         files.save("Strategy", solution.save)
-        files.save("CSV", solution.to_csv)
-        files.save("Chart", chart_of(solution.plot))
         finish(files, solution, json)
         if "Strategy" in files.paths and not json:
             rule = [f"--rule={k}={v}" for k, v in solution.options.get("rule", {}).items()]

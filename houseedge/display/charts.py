@@ -1,6 +1,7 @@
 """Figures, axes and colours. Nothing touches pyplot's global state unless asked to."""
 
 import io
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -35,6 +36,13 @@ def new_figure(width: float, height: float) -> Figure:
     import matplotlib.figure
 
     return matplotlib.figure.Figure(figsize=(width, height), layout="constrained")
+
+
+def side_by_side(*plots: Callable[[Axes], object]) -> Figure:
+    figure = new_figure(3 + 5 * len(plots), 5)
+    for place, plot in enumerate(plots, 1):
+        plot(figure.add_subplot(1, len(plots), place))
+    return figure
 
 
 def save_figure(figure: Figure, path: FilePath, overwrite: bool = False) -> Path:

@@ -4,13 +4,9 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Sequence
-from itertools import chain
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from games.errors import InputError
-from houseedge.files.paths import FilePath
-from houseedge.files.writing import save
 
 if TYPE_CHECKING:
     from pandas import DataFrame as DataFrame
@@ -42,26 +38,3 @@ def data_frame(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> Data
     except ImportError as error:
         raise InputError("a data frame needs pandas; run `pip install pandas`") from error
     return pandas.DataFrame(list(rows), columns=list(columns))
-
-
-class Tabular:
-    """A result that can be exported as rows. A column that a row lacks is left empty."""
-
-    __slots__ = ()
-
-    def _rows(self) -> Sequence[Row]:
-        raise NotImplementedError
-
-    def _columns(self) -> tuple[list[str], list[list[Any]]]:
-        rows = self._rows()
-        names = list(dict.fromkeys(chain.from_iterable(rows)))
-        return names, [[row.get(name) for name in names] for row in rows]
-
-    def to_csv(self, path: FilePath, overwrite: bool = False) -> Path:
-        """Write the figures as CSV, and return the path. Only `overwrite` replaces a file."""
-        names, values = self._columns()
-        return save(path, csv_bytes([names, *values]), overwrite)
-
-    def to_frame(self) -> DataFrame:
-        """The rows of `to_csv` as a pandas data frame."""
-        return data_frame(*self._columns())

@@ -13,7 +13,7 @@ import attrs
 
 from agents.table import HOUR, MINUTE
 from houseedge.display.numbers import Interval
-from houseedge.display.shown import as_json
+from houseedge.display.results import as_json
 from houseedge.floor.counts import Counts, Place
 from houseedge.floor.plan import Floor
 from houseedge.floor.theoretical import FINE

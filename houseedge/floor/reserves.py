@@ -2,11 +2,11 @@
 
 import math
 from collections.abc import Sequence
-from typing import Any
 
 import attrs
 
 from games.money import exact
+from houseedge.display.results import Record
 from houseedge.inputs.options import read_share
 
 _TAIL = 0.025
@@ -53,7 +53,7 @@ class Quantile:
 
 
 @attrs.frozen
-class Reserve:
+class Reserve(Record):
     """The reserves that a floor needs.
 
     Attributes:
@@ -68,7 +68,3 @@ class Reserve:
     nights_needed: int
     to_cover_losses: Quantile
     to_take_every_bet: Quantile
-
-    def to_dict(self) -> dict[str, Any]:
-        """The same figures as JSON values."""
-        return attrs.asdict(self)

@@ -11,9 +11,9 @@ from houseedge.analysis.exports import figure_columns
 from houseedge.display.blocks import Block, Notice
 from houseedge.display.charts import Axes, Figure, axes_or_new, new_figure
 from houseedge.display.numbers import Interval, counted
-from houseedge.display.shown import Shown
+from houseedge.display.results import Displayable, Tabular
 from houseedge.display.terminal import print_blocks
-from houseedge.files.tabular import Row, Tabular
+from houseedge.files.tabular import Row
 from houseedge.floor import charts, doubts, tables
 from houseedge.floor.estimates import FLOOR_FIGURES, Figures
 from houseedge.floor.night import Night
@@ -26,7 +26,7 @@ _FIGURES = [*FLOOR_FIGURES, "p_broke", "p_refused"]
 
 
 @attrs.frozen(kw_only=True, repr=False)
-class FloorRun(Shown, Tabular):
+class FloorRun(Displayable, Tabular):
     """A floor's figures over many nights, from `simulate_floor`.
 
     Amounts are credits, and means are for one night. A figure is None where there was nothing to

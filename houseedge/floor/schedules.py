@@ -11,7 +11,7 @@ from games.money import Number, whole
 from houseedge.display.blocks import Block, Notice, Table, wrapped
 from houseedge.display.charts import Figure, new_figure
 from houseedge.display.numbers import Interval, counted, percent
-from houseedge.display.shown import Shown
+from houseedge.display.results import Displayable
 from houseedge.floor import tables as words
 from houseedge.floor.plan import Floor
 from houseedge.floor.reading import FloorLike, read_floor
@@ -41,7 +41,7 @@ _LARGEST_MARGIN = 0.3
 
 
 @attrs.frozen(kw_only=True, repr=False)
-class Schedule(Shown):
+class Schedule(Displayable):
     """The tables to open in each hour, from `best_schedule`.
 
     Attributes:
@@ -65,10 +65,7 @@ class Schedule(Shown):
     gain_interval: Interval
 
     def to_dict(self) -> dict[str, Any]:
-        plain = {"tables": dict(self.tables), "lose": self.lose, "verdict": self.verdict}
-        gain = {"gain": self.gain, "gain_interval": list(self.gain_interval)}
-        runs = {"run": self.run.to_dict(), "baseline": self.baseline.to_dict()}
-        return plain | {"seed": self.seed} | gain | words.worst_names(self.run) | runs
+        return super().to_dict() | words.worst_names(self.run)
 
     def figure(self) -> Figure:
         """Charts of the schedule, and of its results by hour. It needs no screen."""

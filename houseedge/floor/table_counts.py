@@ -8,7 +8,7 @@ import attrs
 from games.money import Number, whole
 from houseedge.display.blocks import Block, Notice, Table
 from houseedge.display.numbers import counted, percent
-from houseedge.display.shown import Shown
+from houseedge.display.results import Displayable
 from houseedge.floor import tables as words
 from houseedge.floor.reading import FloorLike, read_floor
 from houseedge.floor.reserves import read_risk
@@ -35,7 +35,7 @@ _COLUMNS = {
 
 
 @attrs.frozen(kw_only=True, repr=False)
-class TableCount(Shown):
+class TableCount(Displayable):
     """How many tables of one kind to open all night, from `fewest_tables`.
 
     Attributes:

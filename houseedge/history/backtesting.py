@@ -13,10 +13,10 @@ from houseedge.analysis.simulation import Run, play_runs, sample_of
 from houseedge.casino.one_table import play_table, table_header
 from houseedge.casino.sessions import BalanceRecorder, Session
 from houseedge.display.blocks import Block, Message, Notice, Table
-from houseedge.display.charts import GREY, ORANGE, Axes, axes_or_new
+from houseedge.display.charts import GREY, ORANGE, Axes, Figure, axes_or_new, side_by_side
 from houseedge.display.numbers import Interval, amount, percent, percent_range
 from houseedge.display.plots import draw_paths
-from houseedge.display.shown import Shown, as_json
+from houseedge.display.results import Displayable, Record
 from houseedge.engines.checks import StrategyChecks
 from houseedge.files.paths import check_outputs
 from houseedge.history.faults import find_faults, steady_chances
@@ -64,7 +64,7 @@ class Rank:
 
 
 @attrs.frozen(kw_only=True, repr=False)
-class Backtest(Shown):
+class Backtest(Displayable):
     """One session played on a recorded history, from `backtest`. Amounts are exact credits.
 
     Attributes:
@@ -105,9 +105,9 @@ class Backtest(Shown):
 
     def to_dict(self) -> dict[str, Any]:
         """All but the `balances`, as JSON values."""
-        values = dict(as_json(attrs.evolve(self, balances=(), simulated=None)))
+        values = Record.to_dict(attrs.evolve(self, balances=()))
         del values["balances"]
-        return values | {"simulated": self.simulated and self.simulated.to_dict()}
+        return values
 
     def plot_paths(self, ax: Axes | None = None, sessions: int = 10) -> Axes:
         """Draw the balance through the history, over those of a few simulated sessions."""
@@ -120,6 +120,10 @@ class Backtest(Shown):
         ax.plot(path, color=ORANGE, linewidth=1.8, label="The history")
         ax.legend(frameon=False)
         return ax
+
+    def figure(self) -> Figure:
+        """The chart of `--chart`, on a figure that needs no screen."""
+        return side_by_side(self.plot_paths)
 
     def _describe(self) -> Iterator[Block]:
         yield f"{self.strategy} at {self.game}. {self.reading}"

@@ -13,9 +13,9 @@ from games.draws import Lottery
 from games.errors import InputError
 from games.game import Game
 from houseedge.display.blocks import Block, Notice, Table
-from houseedge.display.charts import Axes, axes_or_new
+from houseedge.display.charts import Axes, Figure, axes_or_new, side_by_side
 from houseedge.display.plots import draw_counts
-from houseedge.display.shown import Shown
+from houseedge.display.results import Displayable
 from houseedge.history.faults import Fault, find_faults, steady_chances
 from houseedge.history.layout import ColumnChoice
 from houseedge.history.lotteries import holds_prizes, read_draws
@@ -32,7 +32,7 @@ _EXTREMES = 3
 
 
 @attrs.frozen(kw_only=True, repr=False)
-class Fairness(Shown):
+class Fairness(Displayable):
     """A history tested against a game's chances, from `fairness`.
 
     Attributes:
@@ -71,6 +71,10 @@ class Fairness(Shown):
         ax = axes_or_new(ax)
         draw_counts(ax, self.counts, self.expected, f"{self.game}: {self.n:,} rounds")
         return ax
+
+    def figure(self) -> Figure:
+        """The chart of `--chart`, on a figure that needs no screen."""
+        return side_by_side(*(each.plot_counts for each in (self, self.second) if each))
 
     def _describe(self) -> Iterator[Block]:
         yield f"Tested against {self.game}. {self.reading}"

@@ -24,7 +24,7 @@ from houseedge.casino.one_table import one_table, play_out, table_header
 from houseedge.casino.story import StoryBuilder
 from houseedge.display.blocks import Block, Notice, Table, clipped
 from houseedge.display.numbers import signed
-from houseedge.display.shown import Shown, as_json
+from houseedge.display.results import Displayable, Record
 from houseedge.engines.checks import StrategyChecks
 from houseedge.history.coarse import Coarsened, Winner
 from houseedge.history.notation import Notation, whole_number
@@ -40,7 +40,7 @@ Item = TypeVar("Item")
 
 
 @attrs.frozen(kw_only=True, repr=False)
-class Rehearsal(Shown):
+class Rehearsal(Displayable):
     """What a strategy did on given outcomes, from `rehearse`. Amounts are exact credits.
 
     Attributes:
@@ -80,8 +80,8 @@ class Rehearsal(Shown):
         memory = [
             {name: value_in_words(value) for name, value in each.items()} for each in self.memory
         ]
-        return dict(
-            as_json(attrs.evolve(self, strategy=type(self.strategy).__name__, memory=memory))
+        return Record.to_dict(
+            attrs.evolve(self, strategy=type(self.strategy).__name__, memory=memory)
         )
 
     def _describe(self) -> Iterator[Block]:

@@ -12,7 +12,7 @@ from games.money import Amount, plain, show, to_credits, whole
 from houseedge.casino.story import Story
 from houseedge.display.blocks import Block, Message, Notice
 from houseedge.display.numbers import amount, counted, signed
-from houseedge.display.shown import Shown, as_json
+from houseedge.display.results import Displayable, as_json
 from houseedge.files.paths import FilePath, expanded
 from houseedge.inputs.games import GameLike
 from houseedge.inputs.options import SetupOptions
@@ -31,7 +31,7 @@ from houseedge.stats.tables import side_by_side
 
 
 @attrs.frozen(kw_only=True, repr=False)
-class Replay(Shown):
+class Replay(Displayable):
     """What a log holds up to its first bad line, and the audit's verdict, from `replay`.
 
     Attributes:

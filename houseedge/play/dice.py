@@ -17,7 +17,7 @@ from games.money import Amount, Number, show, whole
 from houseedge.analysis.odds_sheet import odds
 from houseedge.display.blocks import printable
 from houseedge.display.charts import BLUE, GREY, ORANGE, Axes, axes_or_new, label_axes
-from houseedge.display.shown import as_json
+from houseedge.display.results import as_json
 from houseedge.display.terminal import write
 from houseedge.files.paths import check_outputs
 from houseedge.inputs.games import load_game

@@ -14,6 +14,7 @@ from houseedge.analysis.comparison import Comparison, all_warnings
 from houseedge.analysis.comparison_tables import verdict
 from houseedge.analysis.odds_sheet import OddsSheet, page_parts
 from houseedge.analysis.simulation import Run
+from houseedge.analysis.sweeps import Sweep
 from houseedge.display.blocks import Table, clipped
 from houseedge.display.html import render
 from houseedge.display.numbers import counted
@@ -33,7 +34,7 @@ _MAX_WARNINGS, _MAX_CHARTED = 12, 16
 
 
 def write_report(
-    source: Run | Comparison | CasinoRun | FloorRun | OddsSheet | Replay | FilePath,
+    source: Run | Comparison | Sweep | CasinoRun | FloorRun | OddsSheet | Replay | FilePath,
     path: FilePath,
     overwrite: bool = False,
 ) -> Path:
@@ -42,14 +43,16 @@ def write_report(
     A log that fails its audit still gets a page, which says so and shows the sound part.
 
     Args:
-        source: A `Run`, `Comparison`, `CasinoRun`, `FloorRun`, `OddsSheet` or `Replay`, or a log's
-            path.
+        source: A `Run`, `Comparison`, `Sweep`, `CasinoRun`, `FloorRun`, `OddsSheet` or
+            `Replay`, or a log's path.
         path: Where to write the page.
         overwrite: Whether to replace a file that is there.
     """
     check_outputs({"Report": path}, overwrite, [getattr(source, "log", source)])
     if isinstance(source, str | os.PathLike):
         source = replay(source)
+    elif isinstance(source, Sweep):
+        source = source.comparison
     if isinstance(source, Replay):
         page = _of_log(source)
     elif isinstance(source, Run | Comparison):

@@ -3,14 +3,13 @@
 import math
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
-from typing import Any
 
 import attrs
 import numpy as np
 
 from agents.visit import Ending
 from houseedge.display.numbers import Interval
-from houseedge.display.shown import as_json
+from houseedge.display.results import Record
 from houseedge.stats.caveats import Caveat
 from houseedge.stats.columns import ENDING, NET, Columns
 from houseedge.stats.intervals import as_float, mean, mean_interval, share_interval
@@ -53,7 +52,7 @@ def _in_one_unit(nets: Columns, baseline: Columns, ratio: Fraction) -> tuple[Col
 
 
 @attrs.frozen(kw_only=True, repr=False)
-class Difference:
+class Difference(Record):
     """One strategy's figures less another's, over the same sessions.
 
     Attributes:
@@ -80,10 +79,6 @@ class Difference:
     intervals: Mapping[str, Interval]
     warnings: tuple[str, ...]
     _has_goal: bool = attrs.field(default=False, eq=False)
-
-    def to_dict(self) -> dict[str, Any]:
-        """The difference as JSON values."""
-        return dict(as_json(self))
 
     def __repr__(self) -> str:
         return (

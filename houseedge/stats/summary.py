@@ -8,7 +8,7 @@ import attrs
 from houseedge.display import numbers
 from houseedge.display.blocks import Block, Notice, Table
 from houseedge.display.numbers import Interval
-from houseedge.display.shown import Shown, as_json
+from houseedge.display.results import Displayable, as_json
 from houseedge.stats.caveats import HARMLESS, Caveats, in_words
 
 QUANTILES = (0.01, 0.05, 0.25, 0.5, 0.75, 0.95, 0.99)
@@ -34,7 +34,7 @@ SHARES = [name for name in TITLES if name.startswith("p_")]
 
 
 @attrs.frozen(kw_only=True, repr=False)
-class Summary(Shown):
+class Summary(Displayable):
     """How sessions end. Amounts are credits, and shares are from 0 to 1.
 
     A session's *net* is its final balance less its bankroll.

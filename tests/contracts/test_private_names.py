@@ -25,6 +25,7 @@ def trespasses(source):
     attributes = [node for node in nodes if isinstance(node, ast.Attribute)]
     own = {node.attr for node in attributes if is_self(node.value)}
     own |= {node.name for node in nodes if isinstance(node, ast.FunctionDef)}
+    own |= {ast.unparse(node.targets[0]) for node in nodes if isinstance(node, ast.Assign)}
     own |= {ast.unparse(node.target) for node in nodes if isinstance(node, ast.AnnAssign)}
     imported = [
         name.name for node in nodes if isinstance(node, ast.ImportFrom) for name in node.names

@@ -20,11 +20,11 @@ from houseedge.analysis.best_play.moves import build_model
 from houseedge.analysis.best_play.policies import policy_of, stops_with_bets_standing
 from houseedge.analysis.best_play.sizing import TooLarge, measure, too_large
 from houseedge.display.blocks import Block, Notice
-from houseedge.display.charts import Axes
-from houseedge.display.shown import Shown, as_json
+from houseedge.display.charts import Axes, Figure, side_by_side
+from houseedge.display.results import Displayable, Tabular, as_json
 from houseedge.engines.exact.solution import prospects
 from houseedge.files.paths import FilePath
-from houseedge.files.tabular import Row, Tabular
+from houseedge.files.tabular import Row
 from houseedge.inputs.games import GameLike, load_game
 from houseedge.inputs.options import DEFAULT_GAME, SetupOptions, given
 from houseedge.inputs.policies import move_as_json, table_options
@@ -36,7 +36,7 @@ from houseedge.stats.columns import Array
 
 
 @attrs.frozen(kw_only=True, repr=False, eq=False)
-class Solution(Shown, Tabular):
+class Solution(Displayable, Tabular):
     """The best possible play, as `solve` found it.
 
     It is the best of all strategies that make one move a round, with stakes that are multiples of
@@ -128,6 +128,10 @@ class Solution(Shown, Tabular):
 
     def _rows(self) -> list[Row]:
         return list(describing.policy_rows(self.strategy.table))
+
+    def figure(self) -> Figure:
+        """The chart of `--chart`, on a figure that needs no screen."""
+        return side_by_side(self.plot)
 
     def _describe(self) -> Iterator[Block]:
         yield f"The best play at {self.game}."

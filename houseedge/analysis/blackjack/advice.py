@@ -39,7 +39,7 @@ from houseedge.analysis.blackjack.removal import (
 from houseedge.display.blocks import Block, Notice, Table
 from houseedge.display.charts import Axes, Figure, axes_or_new, new_figure
 from houseedge.display.numbers import counted
-from houseedge.display.shown import Shown
+from houseedge.display.results import Displayable
 from houseedge.inputs.games import GameLike
 from houseedge.stats.caveats import Caveat, in_words
 
@@ -47,7 +47,7 @@ Cards = str | int | Iterable[str | int]
 
 
 @attrs.frozen(kw_only=True, repr=False)
-class _ForAShoe(Shown):
+class _ForAShoe(Displayable):
     """What advice on a hand and a whole chart have in common.
 
     Attributes:

@@ -22,8 +22,8 @@ from houseedge.display.charts import (
     new_figure,
 )
 from houseedge.display.numbers import amount, percent
-from houseedge.display.shown import Shown
-from houseedge.files.tabular import Row, Tabular
+from houseedge.display.results import Displayable, Tabular
+from houseedge.files.tabular import Row
 
 _ESTIMATES = {
     "exact": "the true count from the exact cards left",
@@ -53,7 +53,7 @@ class RampSearch:
 
 
 @attrs.frozen(kw_only=True, repr=False)
-class CountRun(Shown, Tabular):
+class CountRun(Displayable, Tabular):
     """What card counting is worth, from `count`.
 
     Wins, SDs and bets are in units, and bankrolls are in credits. A round that is sat out counts as

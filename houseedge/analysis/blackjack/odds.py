@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from fractions import Fraction
+from typing import Any
 
 import attrs
 
@@ -17,6 +18,7 @@ from houseedge.analysis.blackjack.playing import play_counts
 from houseedge.analysis.wager_odds import WagerOdds, wager_odds
 from houseedge.display.blocks import Block, Table
 from houseedge.display.numbers import Interval
+from houseedge.display.results import Record
 from houseedge.inputs.options import Work
 from houseedge.stats.by_count import NET, ROUNDS, jackknife
 
@@ -25,7 +27,7 @@ _SPREAD = ("sd", "hit_frequency", "volatility_index", "bands", "bands_95", "band
 
 
 @attrs.frozen(kw_only=True)
-class HandOdds:
+class HandOdds(Record):
     """Blackjack's odds, on the first round of a fresh shoe. Amounts are for a first bet of 1.
 
     Attributes:
@@ -74,7 +76,7 @@ class HandOdds:
         """The range of the return that holds 90% of runs, by the number of plays."""
         return self.results.bands
 
-    def to_dict(self) -> dict[str, object]:
+    def to_dict(self) -> dict[str, Any]:
         """The same figures as JSON values."""
         own = attrs.asdict(self, filter=attrs.filters.exclude("results"))
         spread = {key: value for key, value in self.results.to_dict().items() if key in _SPREAD}

@@ -3,7 +3,6 @@
 import pytest
 
 from houseedge import simulate, write_report
-from houseedge.analysis.simulation import plots_of
 from houseedge.display.charts import BLUE, new_figure
 from houseedge.display.plots import draw_survival
 
@@ -25,6 +24,5 @@ def test_it_is_drawn_if_most_are_ruined(tmp_path, rounds, final, lengths):
     run = simulate("coin", rule={"p": 0.4}, **options)
     page = write_report(run, tmp_path / "page.html").read_text()
     assert ("Final balance of 40" in page, "How long 40 sessions last" in page) == (final, lengths)
-    axes = [new_figure(4, 3).add_subplot() for _ in plots_of(run)]
-    plots_of(run)[-1](axes[-1])
+    axes = run.figure().axes
     assert (len(axes), "Still playing" in axes[-1].get_ylabel()) == (1 + final + lengths, lengths)
