@@ -65,8 +65,11 @@ class TakenDown(Event, frozen=True, tag="take_down"):
     stake: int
 
 
-class Roll(Event, frozen=True, tag="roll"):
+class Roll(Event, frozen=True, tag="roll", omit_defaults=True):
+    """What came up: for the whole table, or for one `player` where each seat has its own."""
+
     outcome: str
+    player: str | None = None
 
 
 class Settlement(Event, frozen=True, tag="settlement"):

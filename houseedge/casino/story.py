@@ -48,6 +48,7 @@ class Turn:
             notes.
         transferred: What the house paid the player apart from bets.
         played: False for a round that the player was not in.
+        outcome: The player's own spin or ticket, where each seat has one. Otherwise None.
     """
 
     player: str
@@ -60,6 +61,7 @@ class Turn:
     notes: tuple[str, ...]
     transferred: Amount = 0
     played: bool = True
+    outcome: str | None = None
 
 
 @attrs.frozen
@@ -71,7 +73,8 @@ class Round:
         number: The round's number at that table.
         time: Milliseconds since the session began.
         state: The game's state before the roll, such as the point.
-        outcome: What came up. None if there was no roll: everyone left, or the log stops.
+        outcome: What came up, for the first seat if each has its own. None if there was no roll:
+            everyone left, or the log stops.
         turns: A `Turn` for each player.
         notes: Notes about the table or the casino, and no one player.
         hands: At a card table, a `DealtHand` for every hand dealt, the house's too.
@@ -88,6 +91,9 @@ class Round:
 
     def came_up(self, player: str | None = None) -> str:
         """The outcome, unless it is that of one spot among several, or of another player's."""
+        own = [t.outcome for t in self.turns if t.outcome and player in (None, t.player)]
+        if own:
+            return own[0] if len(own) == 1 else "each seat has its own roll"
         spots = {(hand.player, hand.spot) for hand in self.hands if hand.spot is not None}
         owners = [owner for owner, _ in spots if owner is not None]
         if self.outcome is None or not spots or (len(owners) == 1 and player in (None, *owners)):
@@ -127,6 +133,7 @@ class _Draft:
     balance: int
     standing: int
     played: bool = False
+    outcome: str | None = None
     transferred: int = 0
     placed: dict[str, int] = attrs.Factory(dict)
     bets: dict[str, int] = attrs.Factory(dict)
@@ -181,15 +188,17 @@ class StoryBuilder:
     def _roll(self, event: events.Roll) -> None:
         seats = [seat for seat in self._audit.seats.values() if seat.table.number == event.table]
         for seat in seats:
-            if seat.first <= event.round:
+            if seat.first <= event.round and event.player in (None, seat.name):
                 turn = self._turn(event, seat.name)
                 turn.bets, turn.played = dict(seat.rolled_on), True
+                turn.outcome = None if event.player is None else event.outcome
         self._show_hands((event.table, event.round))
         round, turns = self._round(event)
         table = seats[0].table
         state = table.before.name if table.before and table.before.name != "None" else None
-        round = attrs.evolve(round, time=event.time, state=state, outcome=event.outcome)
-        self._rounds[event.table, event.round] = round, turns
+        if round.outcome is None:
+            round = attrs.evolve(round, time=event.time, state=state, outcome=event.outcome)
+            self._rounds[event.table, event.round] = round, turns
 
     def _show_hands(self, key: tuple[int, int]) -> None:
         if cards := self._dealing.pop(key, None):
@@ -279,6 +288,7 @@ class StoryBuilder:
             tuple(draft.notes),
             credits(draft.transferred),
             draft.played,
+            draft.outcome,
         )
 
     def _session(self, seat: Seat, wins: Iterable[int]) -> Session:

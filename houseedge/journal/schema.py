@@ -20,12 +20,14 @@ Status = Literal["complete", "interrupted", "failed"]
 class TableEntry(msgspec.Struct, frozen=True, omit_defaults=True):
     """An event's `table` is a position in the header's list of these.
 
-    That number also picks the table's random stream, unless `stream` gives another.
+    That number also picks the table's random stream, unless `stream` gives another. With
+    `own_rolls`, a round has a roll for each seat.
     """
 
     name: str
     game: dict[str, Any]
     stream: int | None = None
+    own_rolls: bool = False
 
 
 class Header(msgspec.Struct, frozen=True, tag_field="event", tag="header"):

@@ -8,7 +8,7 @@ from typing import Any
 
 import msgspec
 
-from agents.events import NewTerms
+from agents.events import NewTerms, Roll
 from games.errors import InputError, quote
 from games.money import positive
 from houseedge.journal.schema import Fault, TooLong
@@ -54,8 +54,9 @@ class Screen:
         # A stake near the limit has 290 digits or more, which show in every 16th byte.
         if b"0" * 18 in text[::16].translate(_AS_ZEROS) and any(map(self._too_large, records)):
             return False
-        # One more for `event`. Only `NewTerms` may leave a field out.
+        # One more for `event`. Only `NewTerms` and `Roll` may leave a field out.
         keys = sum([len(record.__struct_fields__) for record in records]) + len(records)
+        keys -= sum([record.player is None for record in records if isinstance(record, Roll)])
         if _most_keys(text) == keys and NewTerms not in map(type, records):
             return True
         # Text or a nested object has colons too. Written anew, the records must have them all.
@@ -63,7 +64,8 @@ class Screen:
         return b"\\u003" not in text and text.count(b":") == anew.count(b":")
 
     def check(self, text: bytes, record: Any, line: int) -> None:
-        if type(record) is NewTerms or text.count(b":") != len(record.__struct_fields__) + 1:
+        keys = len(record.__struct_fields__) + 1
+        if isinstance(record, NewTerms | Roll) or text.count(b":") != keys:
             refuse_doubled_keys(text, line)
         if self._too_large(record):
             raise Fault(

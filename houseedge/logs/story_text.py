@@ -21,7 +21,8 @@ def print_story(story: Story) -> None:
             for note in turn.notes:
                 write(printable(f"  {turn.player}: {note}"))
             if turn.played or turn.placed:
-                write(printable(f"  {turn.player}: {_play(turn)}"))
+                own = f"{turn.outcome}; " if turn.outcome not in (None, round.came_up()) else ""
+                write(printable(f"  {turn.player}: {own}{_play(turn)}"))
     for player, visit in story.players.items():
         say(
             f"{player} went from {show(visit.balances[0])} to {show(visit.final_balance)} "

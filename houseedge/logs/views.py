@@ -72,7 +72,7 @@ def statements(spool: Path, tables: Path, chip: Fraction) -> Iterator[str]:
         {literal(tables)}, format = 'array', hive_partitioning = false,
         columns = {{'table_number': 'BIGINT', 'name': 'VARCHAR', 'game': 'VARCHAR'}})"""
     yield f"""CREATE VIEW rolls AS
-        SELECT {_WHERE}, outcome FROM private.lines WHERE event = 'roll'"""
+        SELECT {_WHERE}, outcome, player FROM private.lines WHERE event = 'roll'"""
     yield f"""CREATE VIEW bets AS
         SELECT {_WHERE}, player, wager, {credits("stake")} AS stake, {credits("net")} AS net
         FROM private.lines WHERE event = 'settlement' AND (stays IS NULL OR net <> '0')"""

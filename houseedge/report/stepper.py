@@ -63,7 +63,7 @@ def _step(round: Round, turn: Turn) -> list[Any]:
     if turn.standing:
         notes.append(f"{show(turn.standing)} of the balance is still on the table")
     balance, outcome = turn.balance + turn.standing, clipped(round.came_up(turn.player))
-    if spins := _WITH_FREE_SPINS.fullmatch(round.outcome or ""):
+    if spins := _WITH_FREE_SPINS.fullmatch(turn.outcome or round.outcome or ""):
         outcome, free = spins[1], spins[2].split()
         notes.append(clipped(f"{counted(len(free), 'free spin')}: {', '.join(free)}", 1000))
     hands = [_hand(hand, turn.player) for hand in round.hands[:_MAX_BETS]]

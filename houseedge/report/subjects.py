@@ -83,13 +83,16 @@ def _follow(
     rulebook: Rulebook, number: int, most: int, play: Callable[[events.Recorder], object]
 ) -> _Followed:
     builder, heard, cut = StoryBuilder(rulebook, number), 0, True
+    rolled = None
 
     def hear(event: events.Event) -> None:
-        nonlocal heard
+        nonlocal heard, rolled
         heard += 1
-        # Before a roll, every earlier round is settled.
-        if heard > most and isinstance(event, events.Roll):
-            raise _LimitReached
+        # Before a round's first roll, every earlier round is settled.
+        if isinstance(event, events.Roll) and (event.table, event.round) != rolled:
+            if heard > most:
+                raise _LimitReached
+            rolled = event.table, event.round
         builder.hear(event)
 
     with suppress(_LimitReached):

@@ -96,13 +96,18 @@ class Rulebook:
         self.streams = [n if t.stream is None else t.stream for n, t in enumerate(header.tables)]
         if not all(0 <= stream < 2**64 for stream in self.streams):
             raise InputError("a table's stream is out of range")
+        for table, states, cards in zip(header.tables, self.states, self.cards, strict=True):
+            if table.own_rolls and (len(states) != 1 or cards):
+                raise InputError("expected own_rolls only at a game with one state and no cards")
         if header.bank is not None and any(cards and not cards.most_won for cards in self.cards):
             raise InputError("expected a card game's most_won, as the bank is finite")
 
     def open_table(self, number: int, session: int) -> "Table":
         seed, cards = self.header.seed, self.cards[number]
         key = None if seed is None else rolls_key(seed, session, self.streams[number])
-        return Table(number, self.states[number], key, CardTable(cards) if cards else None)
+        table = Table(number, self.states[number], key, CardTable(cards) if cards else None)
+        table.own_rolls = self.header.tables[number].own_rolls
+        return table
 
     def _machine(self, table: int, description: Any) -> MachineRules:
         machine = MachineRules(description)
@@ -150,6 +155,8 @@ class Seat:
         """The bets that met the last roll. Good only until the next bet is made."""
         self.promised: dict[str, tuple[int, int]] = {}
         """The stake and line of each adjustment whose bet is still to come."""
+        self.outcome, self.roll_line = "", 0
+        """The last roll that the player met, and where the log has it."""
         self.won: list[tuple[str, int]] = []
         """Winners of the last roll that stayed up."""
         self.net = self.staked = self.rounds = self.peak = self.drawdown = 0
@@ -232,8 +239,10 @@ class Table:
         self.number, self.states, self.key, self.cards = number, states, key, cards
         self.state = self.before = states[0] if states else None
         self.seats: list[Seat] = []
-        self.rolled = self.roll_line = 0
-        self.outcome = ""
+        self.rolled = 0
+        self.own_rolls = False
+        self.unrolled: deque[Seat] = deque()
+        """With `own_rolls`, the seats whose rolls of this round are still to come."""
         self.due: deque[Any] = deque()
         """The settlements that the last roll calls for: seat, wager, stake, net and stays."""
         self.out_of_rolls = 0

@@ -171,14 +171,14 @@ def _due(table: Table) -> str:
     return f"a settlement of {stake} on {quote(wager)} for {quote(seat.name)} with net {net}{moved}"
 
 
-def _doubted_roll(table: Table, line: int) -> Fault:
-    what = f"expected a roll that fits line {line}, but {quote(table.outcome)} calls for"
-    return Fault(table.roll_line, f"{what} {_due(table)}")
+def _doubted_roll(seat: Seat, line: int) -> Fault:
+    what = f"expected a roll that fits line {line}, but {quote(seat.outcome)} calls for"
+    return Fault(seat.roll_line, f"{what} {_due(seat.table)}")
 
 
 def unsettled(table: Table, line: int) -> Fault:
     if table.key is None and not table.chosen and table.before:
-        return _doubted_roll(table, line)
+        return _doubted_roll(table.due[0][0], line)
     return Fault(line, f"expected {_due(table)}")
 
 
@@ -202,14 +202,14 @@ def wrong_settlement(event: events.Settlement, line: int, seat: Seat) -> Mismatc
     if table.due and table.due[0][:3] == (seat, event.wager, stake) and table.due[0][3] != net:
         what = (
             f"expected net {table.due[0][3]} for a stake of {stake} on {quote(event.wager)} "
-            f"when the roll is {quote(table.outcome)}, found {quote(net)}"
+            f"when the roll is {quote(seat.outcome)}, found {quote(net)}"
         )
     state = table.before
     if table.key is None and state and seat.rolled_on.get(event.wager) == stake:
         pays = (state.pays[event.wager].get(name, LOST) for name in state.names)
         if any((stake * top // bottom, to) == (net, stays) for top, bottom, to in pays):
             back = stake + net if stays is None else net
-            return Mismatch(Fault(line, what), _doubted_roll(table, line), back)
+            return Mismatch(Fault(line, what), _doubted_roll(seat, line), back)
     raise Fault(line, what)
 
 

@@ -91,7 +91,7 @@ class SessionBooks:
         if seat is None or seat.table.number != event.table:
             seat = self._seat(event, line)
         table = seat.table
-        if table.due or table.cards:
+        if table.due or table.cards or table.unrolled:
             rounds.between(table, line)
         if event.round != table.rolled + 1 or event.round < seat.first:
             raise checks.wrong(line, "round", max(table.rolled + 1, seat.first), event.round)
@@ -156,6 +156,7 @@ class SessionBooks:
             seat = self._seat(event, line)
         table, stake, net, stays = seat.table, event.stake, event.net, event.stays
         due = table.due
+        rounds.all_rolled(table, line)
         if event.round != table.rolled:
             raise checks.wrong(line, "round", table.rolled, event.round)
         if due and due[0] == (seat, event.wager, stake, net, stays):

@@ -11,3 +11,8 @@ def draw(key: int, counter: int) -> int:
 
 def rolls_key(seed: int, session: int, stream: int) -> int:
     return draw(draw(draw(draw(seed, 1), 1), stream + 1), session + 1)
+
+
+def seat_key(table_key: int, seat: int) -> int:
+    """Where each seat has its own rolls. No round uses draw 0 of the table's key."""
+    return draw(draw(table_key, 0), seat) if seat else table_key

@@ -8,7 +8,7 @@ import msgspec
 import pytest
 import zstandard
 
-from agents.events import NewTerms
+from agents.events import NewTerms, Roll
 from houseedge import InputError, compare, query, replay, simulate
 from houseedge.journal import lines, screening
 from houseedge.journal.reading import EVENTS
@@ -105,7 +105,7 @@ def test_a_zstd_log_cut_in_its_first_frame_is_incomplete(tmp_path):
 
 def test_no_field_may_be_left_out_as_that_would_hide_a_doubled_key():
     fields = [(kind, field) for kind in EVENTS for field in msgspec.structs.fields(kind)]
-    assert {kind for kind, field in fields if not field.required} == {NewTerms}
+    assert {kind for kind, field in fields if not field.required} == {NewTerms, Roll}
 
 
 def test_a_key_doubled_in_place_of_the_optional_one_is_seen():
