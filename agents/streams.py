@@ -33,6 +33,7 @@ class Purpose(IntEnum):
     TIMING = 2
     ESTIMATION = 3
     MODEL = 4
+    USERS = 5
 
 
 def draw(key: int, counter: int) -> int:

@@ -1,5 +1,6 @@
 from agents.asking import ask, tell
 from agents.copying import copy_strategy
+from agents.isolation import advance_generators
 from agents.strategies.martingale import Martingale
 from agents.strategies.wrapper import Inner, Wrapper, in_chips, standing_chips
 from agents.strategy import Bet, Decision, Leave, Request, Result, TakeDown, View
@@ -25,6 +26,7 @@ class Capped(Wrapper):
     def bet(self, view: View) -> Decision:
         requests, cut = self._ask(view)
         if cut and self.then == "restart":
+            advance_generators(self.parts[1])
             self.parts = copy_strategy(self.parts[1]), self.parts[1]
             requests, _ = self._ask(view)
         return Leave() if cut and self.then == "stop" else requests

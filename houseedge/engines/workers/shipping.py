@@ -14,6 +14,7 @@ import cloudpickle
 import numpy as np
 
 from agents.array_views import owner_of, place_in, view_of
+from agents.isolation import module_generators
 from agents.markers import CachedFunction, can_be_marker
 from agents.origins import is_library, is_users, package_name
 from agents.strategy import Strategy
@@ -68,7 +69,7 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
 
     def __init__(self, file: io.BytesIO) -> None:
         super().__init__(file)
-        self._installed = dict(_installed_markers(Strategy))
+        self._installed = dict(_installed_markers(Strategy)) | module_generators()
 
     def reducer_override(self, thing: Any) -> Any:
         if id(thing) in self._installed:

@@ -1,0 +1,242 @@
+"""Keeps sessions independent of each other, whatever a user's code holds on to.
+
+A `Template` gives each player a strategy of their own. `ProcessState` covers what is not on a
+strategy: the `random` module, generators in globals, and the class attributes of agents.
+"""
+
+import importlib
+import random
+import sys
+import threading
+import zlib
+from collections import Counter, OrderedDict, defaultdict, deque
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import count
+from typing import Any, Self
+
+from agents.copying import copy_strategy, is_flat, markers_of, parts_of
+from agents.reach import Reach, users_bases
+from agents.strategy import Strategy
+from agents.streams import Purpose, StreamRandom, draw, session_key
+
+MAX_COPIED = 1_000
+"""A container on a class that holds more values than this is taken for a constant table."""
+_MAPS = frozenset({dict, Counter, defaultdict, OrderedDict})
+_CONTAINERS = _MAPS | {list, set, deque, tuple}
+_IN_USE = threading.RLock()
+"""A process has one `random` module, so its threads take turns at sessions that may use it."""
+
+
+def class_containers(kind: type) -> dict[str, Any]:
+    """The lists, dicts, sets and deques on a user's class of which each session gets a copy."""
+    members: dict[str, Any] = {}
+    for base in reversed(users_bases(kind)):
+        members |= vars(base)
+    return {name: v for name, v in members.items() if name[:2] != "__" and _is_copied(v)}
+
+
+def _is_copied(value: Any) -> bool:
+    size, changeable, waiting = 0, False, [value] * (type(value) in _CONTAINERS)
+    while waiting and (size := size + len(box := waiting.pop())) <= MAX_COPIED:
+        changeable |= type(box) is not tuple
+        items = box.values() if type(box) in _MAPS else box
+        waiting += [item for item in items if type(item) in _CONTAINERS]
+    return changeable and size <= MAX_COPIED
+
+
+def _copy_containers(value: Any, copies: dict[int, Any]) -> Any:
+    """Other objects inside stay themselves, as code may compare them by identity."""
+    kind = type(value)
+    if kind not in _CONTAINERS:
+        return value
+    items = value.values() if kind in _MAPS else value
+    nested = kind is not set and not _CONTAINERS.isdisjoint(map(type, items))
+    if kind is tuple:
+        return tuple(_copy_containers(item, copies) for item in value) if nested else value
+    if id(value) not in copies:
+        copy = copies[id(value)] = value.copy()
+        for key, item in (value.items() if kind in _MAPS else enumerate(value)) if nested else ():
+            copy[key] = _copy_containers(item, copies)
+    return copies[id(value)]
+
+
+def inherited_containers(part: object) -> dict[str, Any]:
+    """Those of its class's containers that an object does not hide with attributes of its own."""
+    found = class_containers(type(part)) if hasattr(part, "__dict__") else {}
+    return {name: value for name, value in found.items() if name not in vars(part)}
+
+
+def adopt(part: object, containers: dict[str, Any]) -> None:
+    """Put copies of its class's containers on the object, as if `__init__` had made them."""
+    copies: dict[int, Any] = {}
+    for name, value in containers.items():
+        vars(part).setdefault(name, _copy_containers(value, copies))
+
+
+def is_generator(thing: object) -> bool:
+    """Whether it is a user's own source of random numbers, and can be seeded."""
+    kind, numpy = type(thing), sys.modules.get("numpy.random")
+    if issubclass(kind, random.Random):
+        return not issubclass(kind, StreamRandom | random.SystemRandom)
+    return numpy is not None and issubclass(kind, numpy.Generator | numpy.RandomState)
+
+
+def _seed(generator: Any, key: int) -> None:
+    """The modules `random` and `numpy.random` count as generators, here and below."""
+    if hasattr(generator, "getstate"):
+        generator.seed(key)
+    elif hasattr(generator, "get_state"):
+        generator.seed(divmod(key, 2**32))
+    else:
+        generator.bit_generator.state = type(generator.bit_generator)(key).state
+
+
+def _state_of(generator: Any) -> Callable[[], object]:
+    """A function that puts the generator back as it is now."""
+    if hasattr(generator, "getstate"):
+        return partial(generator.setstate, generator.getstate())
+    if hasattr(generator, "get_state"):
+        return partial(generator.set_state, generator.get_state(legacy=False))
+    return partial(setattr, generator.bit_generator, "state", generator.bit_generator.state)
+
+
+def advance_generators(strategy: Strategy) -> None:
+    """Seed each of its generators from its own next draw, so that the next copy draws anew."""
+    for generator in () if is_flat(strategy) else filter(is_generator, parts_of(strategy)):
+        _seed(generator, int(generator.random() * 2**53))
+
+
+class Template:
+    """A strategy as it was built, from which each session's is copied."""
+
+    def __init__(self, strategy: Strategy) -> None:
+        self._strategy, self._markers = strategy, markers_of(strategy)
+        parts = self._parts(strategy)
+        self._containers = {type(part): class_containers(type(part)) for part in parts}
+        self._only_copied = not any(self._containers.values()) and not any(map(is_generator, parts))
+
+    def copies(self, key: int) -> Callable[[], Strategy]:
+        """Gives a session's strategy, and another at each restart. `key` seeds `view.rng`."""
+        if self._only_copied:
+            return partial(copy_strategy, self._strategy, self._markers)
+        # `view.rng` starts at draw 1, so draw 0 is free to key a stream of seeds.
+        return partial(self._copy, map(partial(draw, draw(key, 0)), count(1)))
+
+    def _copy(self, seeds: Iterator[int]) -> Strategy:
+        strategy = copy_strategy(self._strategy, self._markers)
+        for part in self._parts(strategy):
+            if is_generator(part):
+                _seed(part, next(seeds))
+            elif (containers := self._containers.get(type(part))) and hasattr(part, "__dict__"):
+                adopt(part, containers)
+        return strategy
+
+    def _parts(self, strategy: Strategy) -> list[Any]:
+        parts = [strategy] if is_flat(strategy) else parts_of(strategy, self._markers)
+        return [p for p in parts if isinstance(p, Strategy) or not hasattr(type(p), "__deepcopy__")]
+
+
+def _class_data(kind: type) -> dict[str, Any]:
+    members = vars(kind).items()
+    return {k: v for k, v in members if k[:2] != "__" and not hasattr(type(v), "__get__")}
+
+
+def _set_class_data(kind: type, data: dict[str, Any]) -> None:
+    for name in _class_data(kind).keys() - data.keys():
+        delattr(kind, name)
+    for name, value in data.items():
+        if name not in vars(kind) or vars(kind)[name] is not value:
+            setattr(kind, name, value)
+
+
+def _save(thing: Any) -> Callable[[], object]:
+    if isinstance(thing, type):
+        return partial(_set_class_data, thing, _class_data(thing))
+    return _state_of(thing)
+
+
+class ProcessState:
+    """One session's version of the state that its code shares with the rest of the process.
+
+    Inside `with`, that version is in place; outside, the caller's is. Classes that derive from
+    `agents` get their data afresh. Until `include` finds code of a user's, it does nothing.
+    """
+
+    def __init__(self, seed: int, session: int, agents: tuple[type, ...] = ()) -> None:
+        self._seed, self._session, self._agents = seed, session, agents
+        self.reach = Reach()
+        self._things: dict[int, tuple[str, Any]] = {}
+        self._put_back: dict[int, Callable[[], object]] = {}
+        """For each thing, how to bring back the version that is not in place."""
+        self._depth = 0
+        self._locked = False
+
+    def include(self, *code: object) -> None:
+        """Take in all that these functions, classes or objects can name."""
+        found = self.reach.add(*code)
+        if not self.reach.has_users_code:
+            return
+        self._add("random", random)
+        if "numpy.random" in sys.modules or "numpy" in self.reach.libraries:
+            self._add("numpy.random", importlib.import_module("numpy.random"))
+        for name, thing in found:
+            if isinstance(thing, type) and issubclass(thing, self._agents):
+                for base in users_bases(thing):
+                    self._add(name, base)
+            elif is_generator(thing) and id(thing) not in module_generators():
+                self._add(f"the generator {name}", thing)
+
+    def start(self, session: int) -> None:
+        """Inside `with`, go on to another session."""
+        self._session = session
+        for name, thing in self._things.values():
+            self._begin(name, thing)
+
+    def __enter__(self) -> Self:
+        self._depth += 1
+        if self._depth == 1:
+            self._swap(list(self._things))
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self._depth -= 1
+        if not self._depth and self._locked:
+            self._swap(list(self._things))
+            self._locked = False
+            _IN_USE.release()
+
+    def _add(self, name: str, thing: object) -> None:
+        if id(thing) not in self._things:
+            self._things[id(thing)] = name, thing
+            self._swap([id(thing)] if self._depth else [])
+
+    def _swap(self, keys: list[int]) -> None:
+        if keys and not self._locked:
+            self._locked = _IN_USE.acquire()
+        for key in keys:
+            name, thing = self._things[key]
+            other, self._put_back[key] = self._put_back.get(key), _save(thing)
+            if other:
+                other()
+            else:
+                self._begin(name, thing)
+
+    def _begin(self, name: str, thing: Any) -> None:
+        if isinstance(thing, type):
+            copies: dict[int, Any] = {}
+            for attribute, value in _class_data(thing).items():
+                if _is_copied(value):
+                    setattr(thing, attribute, _copy_containers(value, copies))
+        else:
+            # By name, as a worker finds the same generators, but perhaps in another order.
+            index = zlib.crc32(name.encode())
+            _seed(thing, session_key(self._seed, Purpose.USERS, self._session, index))
+
+
+def module_generators() -> dict[int, str]:
+    """By id, where to find the generators behind the functions of `random` and `numpy.random`."""
+    modules = {
+        name: sys.modules[name] for name in ("random", "numpy.random") if name in sys.modules
+    }
+    return {id(each.random.__self__): f"{name}:random.__self__" for name, each in modules.items()}
