@@ -5,20 +5,21 @@ import gc
 import importlib.util
 import operator
 from collections import Counter, deque
-from collections.abc import Callable, Mapping
-from contextlib import suppress
+from collections.abc import Callable, Container, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from enum import Enum
 from fractions import Fraction
 from functools import cache, lru_cache, partial
-from types import BuiltinMethodType, CellType, FunctionType
+from types import BuiltinMethodType, CellType, FunctionType, ModuleType
 from typing import Any, cast
 
 from agents.array_views import overlapping, place_in, view_of
 from agents.asking import StrategyError
 from agents.markers import CachedFunction, markers_among
+from agents.notes import is_logger
 from agents.policy import PolicyTable
 from agents.strategy import Strategy
-from games.game import Game
+from games.game import Game, Outcome
 from games.money import ExactFraction, StandIn
 from games.names import WagerName
 from games.roulette import DoubleZero
@@ -28,6 +29,7 @@ _ATOMS = frozenset(
     {int, float, Fraction, bool, str, type(None)}
     | {ExactFraction, Word, WagerName, DoubleZero, PolicyTable}
 )
+_CLOSED = (ModuleType, FunctionType, BuiltinMethodType, Enum, Game, Outcome, StandIn)
 _MAX_PLAIN_PARTS = 100
 
 
@@ -36,10 +38,18 @@ def copy_strategy(strategy: Strategy, shared: Mapping[int, Any] | None = None) -
 
     Left out, that is the strategy's markers.
     """
-    if (twin := plain_copy(strategy, shared or {})) is not None:
-        return twin
+    if (clone := plain_copy(strategy, shared or {})) is not None:
+        return clone
+    with _explained(strategy):
+        return _deep_copy(strategy, markers_of(strategy) if shared is None else shared)
+
+
+@contextmanager
+def _explained(strategy: Strategy) -> Iterator[None]:
     try:
-        return _deep_copy(strategy, shared)
+        yield
+    except StrategyError:
+        raise
     except Exception as error:
         raise StrategyError(
             f"{type(strategy).__name__} cannot be copied for a new session ({error}); "
@@ -50,9 +60,9 @@ def copy_strategy(strategy: Strategy, shared: Mapping[int, Any] | None = None) -
 def plain_copy(strategy: Strategy, shared: Mapping[int, Any]) -> Strategy | None:
     """A copy of numbers, text, and lists and dicts of them. None if it holds anything else."""
     if is_flat(strategy):
-        twin = object.__new__(type(strategy))
-        twin.__dict__.update(vars(strategy))
-        return twin
+        clone = object.__new__(type(strategy))
+        clone.__dict__.update(vars(strategy))
+        return clone
     try:
         return cast(Strategy, _plain_copy(strategy, shared, set()))
     except _NotPlain:
@@ -78,10 +88,10 @@ def _plain_copy(thing: Any, shared: Mapping[int, Any], met: set[int]) -> Any:
     ):
         return tuple([_plain_copy(part, shared, met) for part in thing])
     if isinstance(thing, Strategy) and _only_has_a_dict(kind):
-        twin = object.__new__(kind)
+        clone = object.__new__(kind)
         for name, value in vars(thing).items():
-            vars(twin)[name] = _plain_copy(value, shared, met)
-        return twin
+            vars(clone)[name] = _plain_copy(value, shared, met)
+        return clone
     if kind in (list, deque) and _ATOMS.issuperset(map(type, thing)):
         return thing.copy()
     is_dict = kind is dict or (kind is Counter and not vars(thing))
@@ -92,7 +102,38 @@ def _plain_copy(thing: Any, shared: Mapping[int, Any], met: set[int]) -> Any:
 
 def markers_of(strategy: Strategy) -> dict[int, Any]:
     """What to give as `shared`, to spare many copies the search."""
-    return {} if is_flat(strategy) else markers_among(copy_and_parts(strategy, {})[1])
+    if plain_copy(strategy, {}) is not None:
+        return {}
+    kept = {id(part): part for part in parts_of(strategy) if _is_never_copied(part)}
+    with _explained(strategy):
+        return kept | markers_among(_copy_and_parts(strategy, kept)[1])
+
+
+def parts_of(strategy: Strategy, shared: Container[int] = ()) -> list[Any]:
+    """The strategy and the objects that it holds, in a fixed order. Numbers and text are left out.
+
+    Code, and objects that decide how they are copied, such as a `Casino`, are not looked into.
+    """
+    found: list[Any] = [strategy]
+    seen = {id(strategy)}
+    for part in found:
+        closed = isinstance(part, _CLOSED) or is_logger(part) or hasattr(type(part), "__deepcopy__")
+        if closed and not isinstance(part, Strategy):
+            continue
+        for each in (*getattr(part, "__dict__", {}).values(), *gc.get_referents(part)):
+            if not (
+                type(each) in _ATOMS
+                or isinstance(each, type)
+                or id(each) in seen
+                or id(each) in shared
+            ):
+                seen.add(id(each))
+                found.append(each)
+    return found
+
+
+def _is_never_copied(part: object) -> bool:
+    return type(part) is ModuleType or is_logger(part)
 
 
 def is_flat(strategy: Strategy) -> bool:
@@ -110,24 +151,22 @@ def _only_has_a_dict(kind: type) -> bool:
     )
 
 
-def copy_and_parts(
+def _copy_and_parts(
     strategy: Strategy, shared: Mapping[int, Any]
 ) -> tuple[Strategy, dict[int, Any]]:
     """`deepcopy`, and by id each object that it had to copy."""
     memo = dict(shared)
-    twin = copy.deepcopy(strategy, memo)
-    return twin, {id(part): part for part in memo.get(id(memo), ())}
+    clone = copy.deepcopy(strategy, memo)
+    return clone, {id(part): part for part in memo.get(id(memo), ())}
 
 
-def _deep_copy(strategy: Strategy, shared: Mapping[int, Any] | None) -> Strategy:
+def _deep_copy(strategy: Strategy, shared: Mapping[int, Any]) -> Strategy:
     """`deepcopy`, corrected where it would silently change the strategy's meaning.
 
     It leaves `lambda: self.stake`, `self.seen.append` and `cache(self.size)` tied to the
     original, cuts a NumPy view off from its array, and makes a new marker.
     """
-    twin, parts = copy_and_parts(strategy, shared or {})
-    if shared is None and (shared := markers_among(parts)):
-        twin, parts = copy_and_parts(strategy, shared)
+    clone, parts = _copy_and_parts(strategy, shared)
     memo: dict[int, Any] = {key: part for key, part in parts.items() if type(part) is object}
     held = list({id(thing): thing for thing in gc.get_referents(*parts.values())}.values())
     caches = [c for c in held if type(c) is CachedFunction and _is_tied(c.__wrapped__, parts)]
@@ -136,9 +175,9 @@ def _deep_copy(strategy: Strategy, shared: Mapping[int, Any] | None) -> Strategy
     functions = [f for f in held if type(f) is FunctionType and _is_tied(f, parts)]
     methods = [m for m in held if type(m) is BuiltinMethodType and id(m.__self__) in parts]
     if not (memo or functions or methods or caches or arrays):
-        return twin
+        return clone
     deepcopy: Callable[..., Strategy] = _deepcopy_that_replaces_functions()
-    memo |= shared or {}
+    memo |= shared
     for owner, views in arrays:
         new_owner = deepcopy(owner, memo)
         memo |= {id(view): view_of(new_owner, *place_in(owner, view)) for view in views}
@@ -154,7 +193,7 @@ def _deep_copy(strategy: Strategy, shared: Mapping[int, Any] | None) -> Strategy
         memo[id(old)] = FunctionType(old.__code__, old.__globals__, old.__name__, None, closure)
     for method in methods:
         memo[id(method)] = getattr(deepcopy(method.__self__, memo), method.__name__)
-    twin = deepcopy(strategy, memo)
+    clone = deepcopy(strategy, memo)
     for cached, call in zip(caches, calls, strict=True):
         call.__setstate__((deepcopy(cached.__wrapped__, memo), (), {}, None))
         memo[id(cached)].__wrapped__ = call.func
@@ -164,7 +203,7 @@ def _deep_copy(strategy: Strategy, shared: Mapping[int, Any] | None) -> Strategy
         new = memo[id(old)]
         new.__defaults__ = tuple(memo.get(id(x), x) for x in old.__defaults__ or ())
         new.__kwdefaults__ = {k: memo.get(id(x), x) for k, x in (old.__kwdefaults__ or {}).items()}
-    return twin
+    return clone
 
 
 @cache

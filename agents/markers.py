@@ -106,7 +106,9 @@ class _Reach:
         fields = dataclasses.fields(kind) if dataclasses.is_dataclass(kind) else ()
         members = {k: v for k, v in vars(kind).items() if all(k != each.name for each in fields)}
         self._spaces.append(members)
-        methods = [v for k, v in members.items() if hasattr(v, "__get__") and k not in _NOT_IN_PLAY]
+        methods = [
+            v for k, v in members.items() if hasattr(type(v), "__get__") and k not in _NOT_IN_PLAY
+        ]
         return [*kind.__bases__, *methods]
 
     def _globals_of(self, function: FunctionType) -> list[Any]:

@@ -13,6 +13,7 @@ from typing import IO, Any, Literal, TypedDict, TypeVar, cast, get_args
 
 import attrs
 
+from agents.notes import lazy_copy
 from agents.streams import MAX_SEED
 from games.counts import CountLike
 from games.errors import InputError, quote, suggest
@@ -109,7 +110,7 @@ class Work:
     workers: int | None = None
     scheduler: Any = None
     log: LogTarget | None = attrs.field(default=None)
-    logger: Any = attrs.field(default=None)
+    logger: Any = attrs.field(default=None, converter=lazy_copy)
     overwrite: bool = False
     progress: bool = False
 

@@ -10,7 +10,8 @@ from games.money import plain, to_credits
 from houseedge.journal.schema import Header
 
 _STRUCTLOGS_OWN = frozenset(
-    "event level timestamp logger logger_name exc_info exception stack stack_info self".split()
+    "event level timestamp logger logger_name exc_info exception stack stack_info self "
+    "name method_name positional_args _record _from_structlog".split()
 )
 
 

@@ -23,6 +23,7 @@ import numpy as np
 from agents.bank import Bank
 from agents.croupier import Croupier
 from agents.markers import CachedFunction, codes_in
+from agents.notes import is_logger
 from agents.origins import is_library, package_name
 from agents.player import Player
 from agents.strategy import Strategy
@@ -44,7 +45,6 @@ from houseedge.engines.purity.libraries import (
     is_understood,
     package_of,
 )
-from houseedge.engines.purity.loggers import is_logger
 from houseedge.engines.purity.objects import attributes, is_value
 from houseedge.engines.purity.obstacles import Obstacle
 from houseedge.engines.purity.sets import SetUses

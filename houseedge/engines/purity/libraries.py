@@ -50,7 +50,7 @@ def is_understood(kind: type) -> bool:
 
 def is_generated(method: object) -> bool:
     """Whether dataclasses, attrs or the like wrote it. Such methods only shuffle attributes."""
-    method = getattr(method, "__wrapped__", method)
+    method = getattr(method, "__wrapped__", method) if callable(method) else method
     if not isinstance(method, types.FunctionType):
         return False
     # Code that was sent to a worker has lost its file's name, but not the name it was made under.

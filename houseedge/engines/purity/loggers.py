@@ -1,31 +1,26 @@
 """Loggers of `logging` and structlog. A call at a level that is switched off does nothing."""
 
 import logging
+import sys
 from collections.abc import Iterator
-from contextlib import suppress
 from itertools import product
 from types import FunctionType, ModuleType
 from typing import Any
 
+from agents.notes import is_logger
 from houseedge.engines.purity.expressions import Expression, Place, variable
 from houseedge.engines.purity.flows import Flows, called, name_of, traced
 
 PACKAGES = ("logging", "structlog")
 _LEVELS = {name.lower(): level for name, level in logging.getLevelNamesMapping().items()}
 _LEVELS |= {"exception": logging.ERROR, "err": logging.ERROR, "msg": logging.INFO}
+_STANDARD = (logging.Logger, logging.LoggerAdapter)
 _MAKERS = ("getLogger", "getChild", "get_logger")
 _HARMLESS = frozenset(
     "bind new unbind try_unbind isEnabledFor is_enabled_for getEffectiveLevel".split()
 ).union(_MAKERS)
 _FORMATTING = ("FORMAT_", "CONVERT_VALUE", "BUILD_STRING", "BUILD_TUPLE")
 _CONVERTERS = ("str", "repr", "format", "float", "int", "len")
-
-
-def is_logger(thing: object) -> bool:
-    if isinstance(thing, logging.Logger | logging.LoggerAdapter):
-        return True
-    kind = type(thing)
-    return kind.__module__.startswith("structlog") and "BoundLogger" in kind.__name__
 
 
 def method_in_use(found: list[Any], flows: Flows) -> str | None:
@@ -40,7 +35,7 @@ def method_in_use(found: list[Any], flows: Flows) -> str | None:
     for name in sorted(names - _HARMLESS):
         if name in _LEVELS and not all(_is_off(logger, _LEVELS[name]) for logger in loggers):
             return name
-        if name not in _LEVELS and any(callable(getattr(each, name, None)) for each in found):
+        if name not in _LEVELS and any(_has_method(each, name) for each in found):
             return name
     return None
 
@@ -89,14 +84,32 @@ def _loggers_of(thing: Any, names: set[str]) -> Iterator[Any]:
         yield from filter(is_logger, logging.root.manager.loggerDict.values())
 
 
+def _has_method(thing: object, name: str) -> bool:
+    if _is_package(thing):
+        return callable(getattr(thing, name, None))
+    kind = _class_in_use(thing)
+    return callable(getattr(kind, name, None)) or hasattr(kind, "__getattr__")
+
+
+def _class_in_use(logger: Any) -> type:
+    """A lazy logger's is the one that it would bind to. Binding it here could rename it."""
+    structlog = sys.modules.get("structlog")
+    if not structlog or issubclass(type(logger), (structlog.BoundLoggerBase, *_STANDARD)):
+        return type(logger)
+    if "bind" in vars(logger):  # its owner has used it, and the result is cached
+        return type(logger.bind())
+    given = (each for each in vars(logger).values() if isinstance(each, type))
+    return next(given, structlog.get_config()["wrapper_class"])
+
+
 def _is_off(logger: Any, level: int) -> bool:
-    if isinstance(logger, logging.Logger | logging.LoggerAdapter):
+    """A structlog logger is off only if its class filters that level out."""
+    if isinstance(logger, _STANDARD):
         return not logger.isEnabledFor(level)
-    # Only structlog's loggers that filter by level have this method; others log any name.
-    enabled = getattr(type(bound := logger.bind()), "is_enabled_for", None)
-    with suppress(AttributeError):
-        return enabled is not None and not enabled(bound, level)
-    return False
+    higher = (each for each in set(_LEVELS.values()) if each > level)
+    return _class_in_use(logger) in map(
+        sys.modules["structlog"].make_filtering_bound_logger, higher
+    )
 
 
 def is_log_call(expression: Expression, flows: Flows) -> bool:

@@ -9,7 +9,7 @@ from itertools import islice, permutations, product
 from types import CodeType, FunctionType
 
 from agents.asking import StrategyError, learns
-from agents.copying import copy_and_parts
+from agents.copying import parts_of
 from agents.strategies.triggered import Triggered
 from agents.strategies.wrapper import plays_own_hands, within
 from agents.strategy import Strategy
@@ -53,7 +53,7 @@ class Pitfalls:
         obstacles += [fallback] if fallback else []
         for change in [each for each in obstacles if each.kind is Obstacle.CHANGES_SHARED][:1]:
             yield Caveat.SHARED_STATE(change=change)
-        held = list(copy_and_parts(self._strategy, {})[1].values())
+        held = list(parts_of(self._strategy))
         kinds = set(map(type, held))
         if any(issubclass(k, random.Random) or "numpy.random" in k.__module__ for k in kinds):
             yield Caveat.OWN_GENERATOR()

@@ -37,7 +37,9 @@ def _same(now: list[Any], before: list[Any]) -> bool:
 def _alike(now: object, before: object) -> bool:
     return now is before or (
         type(now) is type(before)
-        and (callable(now) or hasattr(now, "__get__") or (type(now) in _DATA and now == before))
+        and (
+            callable(now) or hasattr(type(now), "__get__") or (type(now) in _DATA and now == before)
+        )
     )
 
 

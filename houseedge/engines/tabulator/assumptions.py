@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import TypeVar
 
-from agents.copying import copy_and_parts
+from agents.copying import parts_of
 from agents.strategies.triggered import Triggered
 from agents.strategies.wrapper import within
 from houseedge.engines.proxies.counters import Tallies, is_data
@@ -56,7 +56,7 @@ class Assumptions:
         stored = {each.detail for each in flows.all if each.kind == "store"}
         boxes = {
             name
-            for part in copy_and_parts(self.setup.strategy, {})[1].values()
+            for part in parts_of(self.setup.strategy)
             for name, value in attributes(part).items()
             if is_data(value) and hasattr(value, "clear")
         }

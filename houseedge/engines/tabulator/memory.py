@@ -7,6 +7,7 @@ from fractions import Fraction
 from types import FunctionType, MethodType
 from typing import Any, NamedTuple, cast
 
+from agents.notes import is_logger
 from agents.strategy import Result, View
 from games.game import Game, Outcome
 from games.money import ExactFraction
@@ -17,7 +18,6 @@ from houseedge.engines.proxies.numbers import CountingRandom, Number
 from houseedge.engines.proxies.sequences import CountingDeque, History, List
 from houseedge.engines.proxies.symbols import OutcomeSymbol, Symbol
 from houseedge.engines.proxies.traced import Traced, concrete, pinned
-from houseedge.engines.purity.loggers import is_logger
 from houseedge.engines.purity.objects import attributes, hides_state, is_constant, slots
 from houseedge.engines.purity.obstacles import Obstacle, Untabulable
 from houseedge.engines.tabulator.assumptions import Assumptions

@@ -12,11 +12,11 @@ import numpy as np
 from agents.array_views import owner_of, place_in
 from agents.asking import Order, ask, tell
 from agents.copying import copy_strategy, is_flat, plain_copy
+from agents.notes import is_logger
 from agents.strategy import Result, Strategy, View
 from agents.view import inputs_read
 from games.game import Outcome
 from houseedge.engines.purity.inspection import Inspection
-from houseedge.engines.purity.loggers import is_logger
 from houseedge.engines.purity.objects import attributes, hides_state, is_constant
 from houseedge.engines.purity.obstacles import Obstacle, Untabulable
 
