@@ -11,6 +11,7 @@ import threading
 import zlib
 from collections import Counter, OrderedDict, defaultdict, deque
 from collections.abc import Callable, Iterator
+from enum import Enum
 from functools import partial
 from itertools import count
 from typing import Any, Self
@@ -19,6 +20,7 @@ from agents.copying import copy_strategy, is_flat, markers_of, parts_of
 from agents.reach import Reach, users_bases
 from agents.strategy import Strategy
 from agents.streams import Purpose, StreamRandom, draw, session_key
+from games.game import Game, Outcome
 
 MAX_COPIED = 1_000
 """A container on a class that holds more values than this is taken for a constant table."""
@@ -63,8 +65,14 @@ def _copy_containers(value: Any, copies: dict[int, Any]) -> Any:
 
 def inherited_containers(part: object) -> dict[str, Any]:
     """Those of its class's containers that an object does not hide with attributes of its own."""
-    found = class_containers(type(part)) if hasattr(part, "__dict__") else {}
+    found = class_containers(type(part)) if _is_memory(part) and hasattr(part, "__dict__") else {}
     return {name: value for name, value in found.items() if name not in vars(part)}
+
+
+def _is_memory(part: object) -> bool:
+    """Whether a copy of a strategy has its own such part, as it has no `Player` or `Game`."""
+    shared = isinstance(part, Enum | Game | Outcome) or hasattr(type(part), "__deepcopy__")
+    return isinstance(part, Strategy) or not shared
 
 
 def adopt(part: object, containers: dict[str, Any]) -> None:
@@ -134,7 +142,7 @@ class Template:
 
     def _parts(self, strategy: Strategy) -> list[Any]:
         parts = [strategy] if is_flat(strategy) else parts_of(strategy, self._markers)
-        return [p for p in parts if isinstance(p, Strategy) or not hasattr(type(p), "__deepcopy__")]
+        return [part for part in parts if _is_memory(part) or is_generator(part)]
 
 
 def _class_data(kind: type) -> dict[str, Any]:

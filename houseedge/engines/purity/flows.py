@@ -8,6 +8,12 @@ from typing import Any
 from houseedge.engines.purity.expressions import Expression, expressions, result_of, variable
 
 _ADDING = ("add", "append", "extend", "update")
+_CHANGING = frozenset(_ADDING).union(
+    "appendleft clear discard extendleft insert move_to_end pop popitem popleft remove reverse "
+    "rotate setdefault sort subtract difference_update intersection_update".split()
+)
+_CHANGING_ARGUMENT = ("shuffle", "heapify", "heappop", "heappush", "insort")
+_GIVING_ITEMS = ("get", "items", "setdefault", "values")
 
 
 class Flows:
@@ -40,6 +46,46 @@ class Flows:
                 names = names[1:] if names[:1] in (("self",), ("cls",)) else names
                 for name, argument in zip(names, arguments, strict=False):
                     self._stored[variable(code, name)].append(argument)
+
+    def changed(self) -> set[Expression]:
+        """The variables and attributes whose containers the code is seen to change in place."""
+
+        def holders(part: Expression) -> list[Expression]:
+            if called(part) in _GIVING_ITEMS:
+                return part.operands[0].operands
+            return part.operands[:1] if part.kind in ("item", "each") else self.aliases(part)
+
+        targets: list[Expression] = []
+        for each in self.all:
+            if each.kind == "attribute" and each.detail in _CHANGING:
+                targets += each.operands
+            elif called(each) in _CHANGING_ARGUMENT:
+                targets += each.operands[1:2]
+            elif each.kind in ("STORE_SUBSCR", "DELETE_SUBSCR", "STORE_SLICE"):
+                targets += each.operands[each.kind != "DELETE_SUBSCR" :][:1]
+            elif each.kind == "store":  # as in `self.line += [stake]`
+                sums = (value for value in each.operands if value.kind == "operator")
+                targets += [x for s in sums for x in s.operands[:1] if name_of(x) == each.detail]
+        return {part for target in targets for part in traced(target, holders) if name_of(part)}
+
+    def only_added_to(self) -> set[int]:
+        """The ids of the containers that the code adds to, and never reads."""
+        only: dict[int, bool] = {}
+        for each in filter(name_of, self.all):
+            adds = all(x.kind == "attribute" and x.detail in _ADDING for x in self.users[each])
+            only |= {id(value): adds and only.get(id(value), True) for value in self.values(each)}
+        return {key for key, adds in only.items() if adds}
+
+    def is_of_a_class(self, expression: Expression) -> bool:
+        """Whether it is an attribute such as `Name.line`, `type(self).line` or `cls.line`."""
+        owners = expression.operands if expression.kind == "attribute" else []
+        return any(
+            called(each) == "type"
+            or name_of(each).partition("@")[0] in ("cls", "__class__")
+            or (each.kind == "name" and any(isinstance(x, type) for x in self.values(each)))
+            for owner in owners
+            for each in traced(owner, self.aliases)
+        )
 
     def knows(self, name: str) -> bool:
         """Whether the user's code defines or stores anything under this name."""

@@ -10,9 +10,11 @@ import contextlib
 import dataclasses
 import dis
 import functools
+import io
 import sys
 import types
 from collections import defaultdict, deque
+from collections.abc import Iterator
 from decimal import Decimal
 from enum import Enum
 from fractions import Fraction
@@ -21,7 +23,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from agents.bank import Bank
+from agents.copying import copy_strategy, markers_of, parts_of
 from agents.croupier import Croupier
+from agents.isolation import adopt, inherited_containers
 from agents.markers import CachedFunction, codes_in
 from agents.notes import is_logger
 from agents.origins import is_library, package_name
@@ -34,7 +38,7 @@ from houseedge.display.blocks import Message
 from houseedge.engines.purity import loggers
 from houseedge.engines.purity.caches import Cache, entries
 from houseedge.engines.purity.expressions import variable
-from houseedge.engines.purity.flows import Flows
+from houseedge.engines.purity.flows import Flows, name_of
 from houseedge.engines.purity.libraries import (
     IMPURE_BUILTINS,
     IMPURE_NAMES,
@@ -83,7 +87,7 @@ def _field_makers(kind: type) -> list[object]:
 class Inspection:
     """What `obstacles` a strategy's code shows, and a `watch` on all that its sessions share."""
 
-    def __init__(self, strategy: Strategy) -> None:
+    def __init__(self, strategy: object) -> None:
         self.obstacles: list[Message[Obstacle]] = []
         self.watch = Watch()
         self._seen: dict[int, object] = {}
@@ -137,6 +141,19 @@ class Inspection:
     @functools.cached_property
     def set_uses(self) -> SetUses:
         return SetUses(self.flows)
+
+    def shared_change(self) -> Message[Obstacle] | None:
+        """A change to what sessions share that their code could read: one made, or one coded."""
+        flows = self.flows_in_play
+        collectors = flows.only_added_to()
+        found = [*self.obstacles, *self.watch.changes(shipped=True, ignored=collectors)]
+        # A list that is emptied and filled again may happen to end as it began.
+        for each in flows.changed():
+            if each.kind == "name" or flows.is_of_a_class(each):
+                boxes = (x for x in flows.values(each) if isinstance(x, list | dict | set | deque))
+                if any(id(box) not in collectors for box in boxes):
+                    found.append(Obstacle.CHANGES_SHARED(name=repr(each.detail.partition("@")[0])))
+        return next((each for each in found if each.kind is Obstacle.CHANGES_SHARED), None)
 
     def _follow(self, thing: object, name: str) -> Message[Obstacle] | None:
         """Look at all that the thing can reach, and give the first obstacle in that."""
@@ -224,6 +241,9 @@ class Inspection:
             inner += [*thing.keys(), *thing.values(), getattr(thing, "default_factory", None)]
         elif isinstance(thing, list | tuple | set | frozenset | deque):
             inner += thing
+        elif isinstance(thing, Iterator) and not (name == _OWN or isinstance(thing, io.IOBase)):
+            self.obstacles.append(Obstacle.CHANGES_SHARED(name=f"{name}, an iterator"))
+            return []
         elif not is_understood(kind):
             origin = f"{kind.__module__}.{kind.__name__}"
             self._refuse(Obstacle.USES, f"{name}, a {origin}", origin)
@@ -282,6 +302,7 @@ class Inspection:
         for name, cell in zip(code.co_freevars, function.__closure__ or (), strict=True):
             with contextlib.suppress(ValueError):  # a cell that is not yet filled
                 self._add(cell.cell_contents, f"the closure's {name!r}", name)
+                self.watch.cell(cell, f"the closure's {name!r}")
         defaults = reversed(function.__defaults__ or ())
         for name, value in zip(code.co_varnames[: code.co_argcount][::-1], defaults, strict=False):
             self._named[variable(code, name)].append(value)
@@ -297,6 +318,7 @@ class Inspection:
     def _look_at_step(self, function: Any, operation: str, name: Any) -> None:
         self._compares_identity |= operation == "IS_OP"
         if operation in ("STORE_GLOBAL", "DELETE_GLOBAL"):
+            self.watch.binding(function.__globals__, name)
             self.obstacles.append(Obstacle.CHANGES_SHARED(name=f"the global {name!r}"))
         if operation in ("STORE_DEREF", "DELETE_DEREF") and name in function.__code__.co_freevars:
             self.obstacles.append(Obstacle.CHANGES_SHARED(name=f"the closure's {name!r}"))
@@ -329,3 +351,18 @@ class Inspection:
             self.watch.attributes(module, f"the module {module.__name__}")
             for name in self.names & vars(module).keys():
                 self._add(vars(module)[name], f"the global {module.__name__}.{name}", name)
+
+
+def with_class_state(strategy: Strategy) -> Strategy:
+    """A copy that has its own version of each container on its class that its code changes.
+
+    The others stay on the class, where they are watched, and so cost a lookup table nothing.
+    """
+    if not any(map(inherited_containers, parts_of(strategy))):
+        return strategy
+    changed = set(map(name_of, Inspection(strategy).flows_in_play.changed()))
+    markers = markers_of(strategy)
+    strategy = copy_strategy(strategy, markers)
+    for part in parts_of(strategy, markers):
+        adopt(part, {k: v for k, v in inherited_containers(part).items() if k in changed})
+    return strategy

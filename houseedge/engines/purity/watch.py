@@ -1,9 +1,10 @@
 """Notices when a strategy changes something that outlives its session, and undoes it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from decimal import Decimal
 from fractions import Fraction
 from operator import is_
+from types import CellType
 from typing import Any
 
 import attrs
@@ -17,8 +18,7 @@ from houseedge.engines.purity.obstacles import Obstacle, Untabulable
 
 # Python fills these in, on a class or a module, when they are first needed.
 _PYTHONS_OWN = ("__slotnames__", "__warningregistry__", "__annotations__", "__annotations_cache__")
-
-
+_UNSET = object()
 _DATA = (str, int, float, Fraction, ExactFraction, Decimal, tuple, list, dict, set, frozenset)
 
 
@@ -54,20 +54,28 @@ class Watch:
     def check(self) -> None:
         """Raise `Untabulable` if anything has changed, after putting it all back."""
         if changes := self.changes():
-            for each in self._watched.values():
-                if not each.unchanged():
-                    each.restore()
-            for cache in self.caches:
-                cache.restore()
+            self.restore()
             raise Untabulable(changes[0])
 
-    def changes(self, shipped: bool = False) -> list[Message[Obstacle]]:
-        """Once a class is `shipped` to workers, each unpickling sets its attributes afresh."""
+    def restore(self) -> None:
+        for each in self._watched.values():
+            if not each.unchanged():
+                each.restore()
+        for cache in self.caches:
+            cache.restore()
+
+    def changes(
+        self, shipped: bool = False, ignored: Container[object] = ()
+    ) -> list[Message[Obstacle]]:
+        """Once a class is `shipped` to workers, each unpickling sets its attributes afresh.
+
+        `ignored` has the ids of containers to leave out.
+        """
         faults = [fault for cache in self.caches if (fault := cache.fault())]
         changed = (
             each
-            for each in self._watched.values()
-            if not each.unchanged() and not (shipped and each.only_reloaded())
+            for key, each in self._watched.items()
+            if not (key in ignored or each.unchanged() or (shipped and each.only_reloaded()))
         )
         return [Obstacle.CHANGES_SHARED(name=each.name) for each in changed] + faults
 
@@ -75,11 +83,18 @@ class Watch:
         self.shared[id(thing)] = thing
 
     def binding(self, names: dict[str, Any], name: str) -> None:
-        value = names[name]
+        """A global, which need not exist yet."""
+        value = names.get(name, _UNSET)
         self._watched[id(names), name] = _Watched(
             f"the global {name!r}",
-            lambda: names.get(name) is value,
-            lambda: names.update({name: value}),
+            lambda: names.get(name, _UNSET) is value,
+            lambda: names.pop(name) if value is _UNSET else names.update({name: value}),
+        )
+
+    def cell(self, cell: CellType, name: str) -> None:
+        value = cell.cell_contents
+        self._watched[id(cell)] = _Watched(
+            name, lambda: cell.cell_contents is value, lambda: setattr(cell, "cell_contents", value)
         )
 
     def array(self, array: Any, name: str) -> None:

@@ -1,0 +1,67 @@
+"""Refuses a run whose sessions depend on each other, through globals or the like.
+
+A global may only collect figures, or cache them. So when one changes, some sessions are played
+again: once from the state before the run, and once, in reverse, from the state after it.
+"""
+
+import io
+from collections.abc import Callable, Sequence
+from contextlib import redirect_stdout
+
+import attrs
+
+from agents.asking import StrategyError
+from games.errors import HouseEdgeError
+from houseedge.engines.loop import Loop
+from houseedge.engines.purity.inspection import Inspection
+from houseedge.inputs.setups import Setup
+
+_TRIAL_ROUNDS = 20_000
+_LONGEST_SESSION = 1_000
+
+
+class Independence:
+    """Is given strategies, or a model, before they are played."""
+
+    def __init__(self) -> None:
+        self._before: list[tuple[str, object, Inspection]] = []
+
+    def watch(self, name: str, code: object) -> Inspection:
+        self._before.append((name, code, inspection := Inspection(code)))
+        return inspection
+
+    def check(self, play: Callable[[int], object], sessions: Sequence[int]) -> None:
+        """`play` gives a session's results. Whatever it changes is put back."""
+        changes = [(n, c) for n, _, before in self._before if (c := before.shared_change())]
+        if not changes:
+            return
+        after = [Inspection(code) for _, code, _ in self._before]
+        try:
+            with redirect_stdout(io.StringIO()):
+                carried_on = [_outcome(play, session) for session in reversed(sessions)]
+                for _, _, before in reversed(self._before):
+                    before.watch.restore()
+                afresh = [_outcome(play, session) for session in sessions]
+        finally:
+            for inspection in after:
+                inspection.watch.restore()
+        if afresh != carried_on[::-1]:
+            name, change = changes[0]
+            raise StrategyError(
+                f"{name} {change}, which carries over from one session to the next and alters "
+                "the results; keep it on self, from __init__, or in a model on the casino"
+            )
+
+    def check_alone(self, setup: Setup) -> None:
+        """For the one strategy that is watched, at a table of its own."""
+        rounds = min(setup.rules.rounds or _LONGEST_SESSION, _LONGEST_SESSION)
+        if any(before.shared_change() for _, _, before in self._before):
+            loop = Loop(attrs.evolve(setup, rules=attrs.evolve(setup.rules, rounds=rounds)), 0)
+            self.check(loop.session, range(min(_TRIAL_ROUNDS // rounds, 1_000)))
+
+
+def _outcome(play: Callable[[int], object], session: int) -> object:
+    try:
+        return play(session)
+    except HouseEdgeError as error:
+        return str(error)
