@@ -21,10 +21,14 @@ from .casino.casino import Casino as Casino
 from .casino.clock import ModelError as ModelError
 from .casino.sessions import Session as Session
 from .casino.table import Table as Table
+from .floor.advice import (
+    Schedule as Schedule,
+    TableCount as TableCount,
+    best_schedule as best_schedule,
+    fewest_tables as fewest_tables,
+)
 from .floor.results import FloorRun as FloorRun
 from .floor.running import simulate_floor as simulate_floor
-from .floor.schedules import Schedule as Schedule, best_schedule as best_schedule
-from .floor.table_counts import TableCount as TableCount, fewest_tables as fewest_tables
 from .history.backtesting import Backtest as Backtest, backtest as backtest
 from .history.fairness import Fairness as Fairness, fairness as fairness
 from .history.rehearsal import Rehearsal as Rehearsal, rehearse as rehearse

@@ -14,7 +14,7 @@ from houseedge.display.terminal import print_json, print_table, say, warn
 from houseedge.files.paths import check_outputs
 from houseedge.files.writing import new_folder
 from houseedge.floor.results import print_reserve
-from houseedge.floor.tables import floor_figure
+from houseedge.floor.text import floor_figure
 from houseedge.inputs.games import GameLike
 from houseedge.inputs.options import StudyOptions, TableOptions, UnloggedOptions, WorkOptions
 from houseedge.inputs.strategies import StrategyLike

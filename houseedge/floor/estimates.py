@@ -1,10 +1,14 @@
-"""A floor's figures. Each is a ratio of two totals, with an interval that treats nights as the
-independent draws, as visitors on one night are not."""
+"""A floor's figures over many nights, with their intervals.
+
+Visitors on one night share rolls and queues, so whole nights are the independent samples.
+"""
 
 import math
+from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
+from itertools import accumulate
 from operator import add
 from types import SimpleNamespace
 from typing import Literal
@@ -17,8 +21,19 @@ from houseedge.display.results import as_json
 from houseedge.floor.counts import Counts, Place
 from houseedge.floor.plan import Floor
 from houseedge.floor.theoretical import FINE
-from houseedge.floor.waits import BATCHES, PERCENTILES, Waits, percentile
 from houseedge.stats.intervals import as_float, student
+
+_PERCENTILES = {
+    "median_wait_minutes": Fraction(50, 100),
+    "p90_wait_minutes": Fraction(90, 100),
+    "p95_wait_minutes": Fraction(95, 100),
+    "p99_wait_minutes": Fraction(99, 100),
+}
+_BATCHES = 20
+"""Nights are dealt into so many batches, which are the independent draws for an interval."""
+
+_Waits = Counter[tuple[int, int]]
+"""Visitors, by the seconds that they waited and their night's batch."""
 
 
 @attrs.frozen
@@ -79,7 +94,7 @@ MEASURES = {
     "players": _WIN | _PLAY | _LOBBY | _ENDINGS,
     "hours": _WIN | _PROFIT | _HOLD | _SEATS | _LOBBY | _QUEUE,
 }
-FLOOR_FIGURES = [*MEASURES["floor"], *PERCENTILES]
+FLOOR_FIGURES = [*MEASURES["floor"], *_PERCENTILES]
 
 
 class Sums:
@@ -90,7 +105,7 @@ class Sums:
         self.unknown_edges: set[str] = set()
         self._sums: dict[Place, Sequence[int]] = {}
         """The five sums of each of a place's measures, one after another."""
-        self._waits: dict[Place, Waits] = defaultdict(Counter)
+        self._waits: dict[Place, _Waits] = defaultdict(Counter)
 
     def add(self, counts: Counts, night: int) -> None:
         self.nights += 1
@@ -103,7 +118,7 @@ class Sums:
             self._add(place, sums)
         for (kind, hour, seconds), count in counts.waits.items():
             for place in (("floor", ""), ("players", kind), ("hours", hour)):
-                self._waits[place][seconds, night % BATCHES] += count
+                self._waits[place][seconds, night % _BATCHES] += count
 
     def extend(self, other: "Sums") -> None:
         self.nights += other.nights
@@ -134,8 +149,8 @@ class Sums:
                 most = 1.0 if measure.unit == "share" else math.inf
                 intervals[name] = max(least, value - half), min(most, value + half)
         waits = self._waits.get((scope, which))
-        for name, level in PERCENTILES.items() if scope != "tables" else ():
-            values[name], interval = percentile(waits, level, n) if waits else (None, None)
+        for name, level in _PERCENTILES.items() if scope != "tables" else ():
+            values[name], interval = _wait_percentile(waits, level, n) if waits else (None, None)
             if interval:
                 intervals[name] = interval
         return Figures(**values, intervals=intervals)
@@ -162,3 +177,28 @@ class Figures(SimpleNamespace):
     def __repr__(self) -> str:
         shown = [f"{k}={v:.4g}" for k, v in vars(self).items() if isinstance(v, float)][:3]
         return f"Figures({', '.join(shown)}, ...)"
+
+
+def _wait_percentile(waits: _Waits, level: Fraction, nights: int) -> tuple[float, Interval | None]:
+    """The least wait that a share `level` of visitors did not exceed, in minutes.
+
+    The interval is Woodruff's: that of the share who waited no longer, read back as waits.
+    """
+    ordered = sorted(waits)
+    so_far = list(accumulate(waits[key] for key in ordered))
+
+    def seconds_at(share: Fraction | float) -> int:
+        return ordered[min(bisect_left(so_far, share * so_far[-1]), len(ordered) - 1)][0]
+
+    value, batches = seconds_at(level), min(nights, _BATCHES)
+    if batches < 2:
+        return value / 60, None
+    within, everyone = [0] * batches, [0] * batches
+    for (seconds, batch), count in waits.items():
+        everyone[batch] += count
+        within[batch] += count * (seconds <= value)
+    share = sum(within) / so_far[-1]
+    scatter = sum((x - share * y) ** 2 for x, y in zip(within, everyone, strict=True))
+    half = student(batches) * math.sqrt(scatter * batches / (batches - 1)) / so_far[-1]
+    low, high = seconds_at(level - half), seconds_at(level + half)
+    return value / 60, (low / 60, high / 60) if low < high else None

@@ -1,13 +1,23 @@
 """From a floor's file, or the same data as a mapping, to a checked `Floor`. No code is run."""
 
+import math
 import os
-from collections.abc import Mapping
+import random
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from itertools import pairwise
 from pathlib import Path
 from typing import Any, TypeVar
 
+from agents.asking import ask
+from agents.copying import copy_strategy
+from agents.shoe import Shoe
+from agents.strategies import BUILT_IN
+from agents.strategies.wrapper import within
+from agents.strategy import Strategy, View
 from agents.table import DAY, HOUR, Pace
+from agents.view import Surroundings
+from games.card_game import CardGame
 from games.errors import InputError, quote, suggest
 from games.game import Game, spelling
 from games.money import Amount, show, to_credits
@@ -15,27 +25,31 @@ from houseedge.casino.table import read_seats
 from houseedge.display.numbers import counted
 from houseedge.files.paths import FilePath, expanded
 from houseedge.files.reading import read_toml
-from houseedge.floor.kinds import read_kind
-from houseedge.floor.plan import Floor, Pit
-from houseedge.floor.sections import (
+from houseedge.floor.plan import Floor, Kind, Pit, Range
+from houseedge.floor.schema import (
     MAX_TABLES,
     BankSection,
     FloorFile,
+    PlayersSection,
     Tables,
     TablesSection,
     match,
 )
 from houseedge.inputs.games import GAME_NAMES, load_game
-from houseedge.inputs.options import TableOptions, unlimited
+from houseedge.inputs.options import SetupOptions, TableOptions, unlimited
 from houseedge.inputs.rules import USUAL_CHIP, read_chip, read_chips, read_rules
-from houseedge.inputs.strategies import StrategyLike
-from houseedge.inputs.validation import blaming, check_format, validate
+from houseedge.inputs.setups import Setup, setup_at
+from houseedge.inputs.strategies import Recipe, StrategyLike, read_recipe
+from houseedge.inputs.validation import blaming, check_format, is_list, validate
+from houseedge.inputs.visits import read_visit
 
 Value = TypeVar("Value")
 FloorLike = FilePath | Mapping[str, Any]
 MAX_SHIFTS = 2000
 MAX_VISITORS = 1_000_000
 MAX_SEAT_ROUNDS = 100_000_000
+_VISIT_KEYS = "credit bankroll rounds stop_win stop_loss when_short when_capped".split()
+_SUPPLY = "supply yours with --strategy NAME=FILE.py:Class, or `strategies` in Python"
 
 
 def read_floor(
@@ -84,10 +98,10 @@ def _floor(
         if count is not None:
             section.count = validate(count, Tables | list[Tables], section.at("count"))
     pits = [_pit(pit, section, folder, clock, length, chip) for pit, section in file.tables.items()]
-    _refuse_absurd_tables(pits)
+    _check_table_limits(pits)
 
     kinds = [
-        read_kind(kind, section, pits, length, chip, strategies)
+        _player_kind(kind, section, pits, length, chip, strategies)
         for kind, section in file.players.items()
     ]
     named = {spelling(section.strategy) for section in file.players.values()}
@@ -207,7 +221,7 @@ def _opening_hours(section: TablesSection, clock: int, length: int) -> tuple[int
     return opens, closes
 
 
-def _refuse_absurd_tables(pits: list[Pit]) -> None:
+def _check_table_limits(pits: list[Pit]) -> None:
     count = sum(pit.count for pit in pits)
     if not 0 < count <= MAX_TABLES:
         raise InputError(
@@ -228,3 +242,169 @@ def _refuse_absurd_tables(pits: list[Pit]) -> None:
             f"tables: seats times rounds could pass {MAX_SEAT_ROUNDS:,} in a night, the limit; "
             "lower the hours or the seats, or raise betting_seconds"
         )
+
+
+def _player_kind(
+    name: str,
+    section: PlayersSection,
+    pits: Sequence[Pit],
+    length: int,
+    chip: Fraction,
+    strategies: Mapping[str, StrategyLike],
+) -> Kind:
+    with blaming(section.at("param")):
+        param = _refuse_code(section.param or {})
+    with blaming(section.at("strategy")):
+        recipe, param = _recipe(_strategy(section.strategy, strategies), param)
+    with blaming(section.at("tables")):
+        known = [pit.name for pit in pits]
+        names = {
+            match(each, known, "tables")
+            for each in dict.fromkeys(map(str, section.tables or known))
+        }
+    chosen = [pit for pit in pits if pit.name in names]
+    if section.count is not None and not any(isinstance(pit.game, CardGame) for pit in chosen):
+        raise InputError(
+            f"{section.at('count')}: this is a system for counting cards, and their tables have "
+            "none; for how many come, use arrivals"
+        )
+    period, arrivals = _arrivals(section, length)
+    bankroll = stake = highest = None
+    if section.bankroll is not None:
+        bankroll = _range(section.bankroll, section.at("bankroll"), chip, least=0)
+    if is_list(section.stake):
+        stake = _range(section.stake, section.at("stake"), chip)
+    if section.highest_minimum is not None and not unlimited(section.highest_minimum):
+        highest = _range(section.highest_minimum, section.at("highest_minimum"), chip)
+    # Both ends of the ranges are checked, and the top is kept.
+    for end in (0, -1) if stake or is_list(section.bankroll) else (-1,):
+        made = {pit.name: _setup_at_pit(section, end, recipe, param, pit, chip) for pit in chosen}
+    smallest = made[chosen[0].name][2] if section.highest_minimum is None else None
+    return Kind(
+        name=name,
+        arrivals=arrivals,
+        period=period,
+        patience=section.patience_minutes,
+        stay=section.stay_minutes,
+        thinking=section.thinking_seconds,
+        stake=stake,
+        bankroll=bankroll,
+        highest_minimum=highest,
+        smallest_bet=None if smallest is None else smallest / chip,
+        setups={pit: setup for pit, (setup, _, _) in made.items()},
+        recipe=recipe,
+        options={pit: options for pit, (_, options, _) in made.items()},
+    )
+
+
+def _arrivals(section: PlayersSection, length: int) -> tuple[int, tuple[float, ...]]:
+    """The period, and the mean number in each. The numbers given are always rates an hour."""
+    hours, halves = -(-length // HOUR), -(-2 * length // HOUR)
+    rates = section.arrivals if isinstance(section.arrivals, list) else [section.arrivals] * hours
+    if len(rates) not in (hours, halves):
+        raise InputError(
+            f"{section.at('arrivals')}: the night has {counted(hours, 'hour')}, and this lists "
+            f"{len(rates):,}; give a rate an hour for each hour, for each of its {halves:,} half "
+            "hours, or one for all"
+        )
+    parts = 1 if len(rates) == hours else 2
+    return HOUR // parts, tuple(float(rate / parts) for rate in rates)
+
+
+def _range(value: object, key: str, chip: Fraction, least: int = 1) -> Range:
+    """An amount, or the ends of a range. Between whole credits, a range has whole credits."""
+    if not is_list(value):
+        return Range(*[read_chips(value, key, chip, least)] * 2)
+    if len(value) != 2:
+        raise InputError(f"{key}: give one amount, or the least and the most, such as [5, 25]")
+    low, high = (read_chips(end, key, chip, least) for end in value)
+    if low > high:
+        ends = ", ".join(show(chips * chip) for chips in (high, low))
+        raise InputError(f"{key} is the wrong way round; put the least first, as [{ends}]")
+    return Range(low, high, chip.denominator if math.gcd(low, high) % chip.denominator == 0 else 1)
+
+
+def _strategy(value: object, supplied: Mapping[str, StrategyLike]) -> StrategyLike:
+    """Text names built-ins, or one that the caller supplied."""
+    for name, strategy in supplied.items():
+        if isinstance(value, str) and spelling(name) == spelling(value):
+            return strategy
+    if not isinstance(value, str | Strategy | type):
+        raise InputError(f'write a name in quotes, such as "flat", not {quote(value)}')
+    return _refuse_code(value)
+
+
+def _recipe(strategy: StrategyLike, param: Mapping[str, Any]) -> tuple[Recipe, dict[str, Any]]:
+    try:
+        return read_recipe(strategy, param)
+    except InputError as error:
+        raise InputError(str(error).replace("or FILE.py:Class", f"or {_SUPPLY}")) from error
+
+
+def _refuse_code(value: Value) -> Value:
+    """A wrapper's arguments name strategies too, so all text is searched for the name of a file."""
+    if isinstance(value, str) and (":" in value or ".py" in value.lower()):
+        raise InputError(f"a floor cannot name code; write a NAME as the strategy, and {_SUPPLY}")
+    if isinstance(value, Mapping | list | tuple):
+        for inner in value.values() if isinstance(value, Mapping) else value:
+            _refuse_code(inner)
+    return value
+
+
+def _setup_at_pit(
+    section: PlayersSection,
+    end: int,
+    recipe: Recipe,
+    param: Mapping[str, Any],
+    pit: Pit,
+    chip: Fraction,
+) -> tuple[Setup, SetupOptions, Amount | None]:
+    """The setup, its options and the smallest given stake, at one `end` of any ranges.
+
+    The options are added one at a time, so that an error can name the key that caused it. A
+    visitor who cannot afford the pit is no error: they are priced out.
+    """
+    most = "unlimited" if pit.maximum is None else pit.maximum * chip
+    options: Any = {"chip": chip, "bankroll": 0, "credit": "unlimited"}
+    options |= {"table_min": chip, "table_max": most}
+    for key in _VISIT_KEYS:
+        value = getattr(section, key)
+        if key == "bankroll":
+            value = value[end] if is_list(value) else 100 if value is None else value
+        with blaming(section.at(key)):
+            if key == "credit":
+                read_rules(pit.game, {"chip": chip, "bankroll": chip * 10**200, "credit": value})
+            elif value is not None:
+                options |= {key: value, "credit": section.credit}
+                read_rules(pit.game, options)
+    # Closing time ends every visit, so the rounds need no limit even on unlimited credit.
+    options.setdefault("rounds", "unlimited")
+    if section.bankroll is None:
+        del options["bankroll"]
+    elsewhere = f"list only the tables that suit in {section.at('tables')}"
+    if section.on is not None:
+        with blaming(section.at("on")):
+            try:
+                options["on"] = pit.game.wager(section.on)
+            except InputError as error:
+                raise InputError(f"{error} (or {elsewhere})") from error
+    if section.stake is not None:
+        options["stake"] = section.stake[end] if isinstance(section.stake, list) else section.stake
+    if section.count is not None and isinstance(pit.game, CardGame):
+        with blaming(section.at("count")):
+            options["count"] = section.count
+            setup_at(pit.game, "flat", {"count": options["count"], "bankroll": 10**9})
+    options["param"] = param
+    with blaming(section.at("param" if section.param is not None else "strategy")):
+        setup, smallest = read_visit(pit.game, recipe, options, pit.minimums[0], chip)
+    if all(type(part) in BUILT_IN.values() for part in within(setup.strategy)):
+        game, rules = pit.game, setup.rules
+        count = Shoe(game, 0).count(rules.count) if isinstance(game, CardGame) else None
+        around = Surroundings(count=count)
+        view = View(game, game.start, {}, rules.bankroll, 1, chip, random.Random, around)
+        with blaming(section.at("strategy")):
+            try:
+                ask(copy_strategy(setup.strategy), view)
+            except InputError as error:
+                raise InputError(f"at tables.{pit.name}, {error} (or {elsewhere})") from error
+    return setup, options, smallest

@@ -14,7 +14,7 @@ from houseedge.display.numbers import Interval, counted
 from houseedge.display.results import Displayable, Tabular
 from houseedge.display.terminal import print_blocks
 from houseedge.files.tabular import Row
-from houseedge.floor import charts, doubts, tables
+from houseedge.floor import charts, doubts, text
 from houseedge.floor.estimates import FLOOR_FIGURES, Figures
 from houseedge.floor.night import Night
 from houseedge.floor.plan import Floor
@@ -241,7 +241,7 @@ class FloorRun(Displayable, Tabular):
 
     def _describe(self) -> Iterator[Block]:
         yield f"{self.name}: {counted(self.sessions, 'night')}, seed {self.seed}."
-        yield tables.furnishing(self)
+        yield text.tables_and_reserve(self)
         for _, blocks in sections_of(self):
             yield ""
             yield from blocks
@@ -266,9 +266,9 @@ PLOTS = (
 
 def sections_of(run: FloorRun) -> Iterator[tuple[str, list[Block]]]:
     setups = [setup for kind in run._floor.kinds for setup in kind.setups.values()]
-    return tables.sections(run, has_goal=any(setup.rules.stop_win for setup in setups))
+    return text.sections(run, has_goal=any(setup.rules.stop_win for setup in setups))
 
 
 def print_reserve(run: FloorRun) -> None:
     """Print the reserves that a floor needs, with their intervals."""
-    print_blocks(tables.describe_reserve(run.reserve()))
+    print_blocks(text.describe_reserve(run.reserve()))

@@ -20,7 +20,7 @@ from houseedge.display.html import render
 from houseedge.display.numbers import counted
 from houseedge.files.paths import FilePath, check_outputs
 from houseedge.files.writing import save
-from houseedge.floor import tables as floor_tables
+from houseedge.floor import text as floor_text
 from houseedge.floor.results import FloorRun, sections_of
 from houseedge.logs.replaying import Replay, audited_log, replay
 from houseedge.report import images, tables
@@ -93,8 +93,8 @@ def _of_floor(run: FloorRun) -> str:
     return render(
         "report/templates/floor.html",
         run=run,
-        about=floor_tables.furnishing(run),
-        headlines=floor_tables.headlines(run),
+        about=floor_text.tables_and_reserve(run),
+        headlines=floor_text.headlines(run),
         sections=list(sections_of(run)),
         drawn=images.floor_charts(run),
         style=_asset("page.css"),

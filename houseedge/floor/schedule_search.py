@@ -23,16 +23,16 @@ from houseedge.floor.running import chunks_of
 from houseedge.floor.theoretical import FINE
 from houseedge.inputs.options import Work
 
-Plan = tuple[tuple[int, ...], ...]
+_Plan = tuple[tuple[int, ...], ...]
 """For each pit that is being scheduled, its count in each hour."""
-Played = NDArray[np.float64]
+_Results = NDArray[np.float64]
 """By night, figure, group of pits and hour."""
 PROFIT, LOST, VISITORS = range(3)
 _MAX_SETBACKS = 3
 
 
 @attrs.frozen
-class _Change:
+class _TableChange:
     """One table more or fewer in one hour, and what it adds to a night."""
 
     pit: int
@@ -52,7 +52,7 @@ def _groups(floor: Floor) -> dict[str, int]:
     return labels
 
 
-def _play(floors: Sequence[Floor], seed: int, first: int, count: int, _: object) -> Played:
+def _play(floors: Sequence[Floor], seed: int, first: int, count: int, _: object) -> _Results:
     """With a further axis in front, for the floors."""
     groups = _groups(floors[0])
     of_kind = {kind.name: groups[next(iter(kind.setups))] for kind in floors[0].kinds}
@@ -72,7 +72,7 @@ def _play(floors: Sequence[Floor], seed: int, first: int, count: int, _: object)
     return played
 
 
-class Search:
+class ScheduleSearch:
     """Schedules the pits named in `most`, which has the most tables that each can open."""
 
     def __init__(self, floor: Floor, most: Mapping[str, int], work: Work) -> None:
@@ -82,15 +82,15 @@ class Search:
         groups = _groups(floor)
         self._groups = [groups[pit.name] for pit in self._pits]
         self._fixed_tables = any(pit.count for pit in floor.pits if pit.name not in most)
-        self._played: dict[Plan, Played] = {}
+        self._played: dict[_Plan, _Results] = {}
         self._nights = 0
-        self.plan: Plan = tuple(
+        self.plan: _Plan = tuple(
             tuple(min(count, most[pit.name]) for count in pit.counts) for pit in self._pits
         )
         if not self._has_tables(self.plan):
             self.plan = self._stepped(range(len(self._pits)), 1)
 
-    def counts(self, plan: Plan | None = None) -> dict[str, list[int]]:
+    def counts(self, plan: _Plan | None = None) -> dict[str, list[int]]:
         return {pit.name: list(n) for pit, n in zip(self._pits, plan or self.plan, strict=True)}
 
     def share_lost(self) -> tuple[float, float]:
@@ -112,8 +112,8 @@ class Search:
         while better := self._better_plan(allowed):
             self.plan = better
 
-    def _better_plan(self, allowed: float) -> Plan | None:
-        def score(plan: Plan) -> tuple[float, float]:
+    def _better_plan(self, allowed: float) -> _Plan | None:
+        def score(plan: _Plan) -> tuple[float, float]:
             profit, lost, _ = self._means([plan])[0].sum(axis=(1, 2))
             return -round(max(0, lost - allowed), 9), profit
 
@@ -133,10 +133,10 @@ class Search:
                 setbacks += 1
         return None
 
-    def _has_tables(self, plan: Plan) -> bool:
+    def _has_tables(self, plan: _Plan) -> bool:
         return self._fixed_tables or any(map(any, plan))
 
-    def _changes(self) -> Iterator[_Change]:
+    def _changes(self) -> Iterator[_TableChange]:
         """One pit of each group is tried at a time, in all hours at once."""
         turns = [self._groups[:pit].count(group) for pit, group in enumerate(self._groups)]
         together = [[p for p, t in enumerate(turns) if t == turn] for turn in set(turns)]
@@ -147,9 +147,11 @@ class Search:
                 profit, lost, _ = (means - now)[:, self._groups[pit]]
                 for hour, count in enumerate(plan[pit]):
                     if count != self.plan[pit][hour]:
-                        yield _Change(pit, hour, step, self._groups[pit], profit[hour], lost[hour])
+                        yield _TableChange(
+                            pit, hour, step, self._groups[pit], profit[hour], lost[hour]
+                        )
 
-    def _stepped(self, pits: Sequence[int], step: int) -> Plan:
+    def _stepped(self, pits: Sequence[int], step: int) -> _Plan:
         def stepped(pit: int, hour: int, count: int) -> int:
             may = pit in pits and self._pits[pit].open_for(hour)
             return max(0, min(count + step, self._most[pit])) if may else count
@@ -159,7 +161,7 @@ class Search:
             for pit, counts in enumerate(self.plan)
         )
 
-    def _means(self, plans: Sequence[Plan]) -> list[Played]:
+    def _means(self, plans: Sequence[_Plan]) -> list[_Results]:
         """Each plan's mean night. No night of a plan is played twice."""
         have = {plan: len(self._played.get(plan, ())) for plan in plans}
         for first in set(have.values()) - {self._nights}:
@@ -168,7 +170,7 @@ class Search:
                 self._played[plan] = np.concatenate([self._played.get(plan, more[:0]), more])
         return [self._played[plan].mean(axis=0) for plan in plans]
 
-    def _play(self, plans: Sequence[Plan], first: int) -> Played:
+    def _play(self, plans: Sequence[_Plan], first: int) -> _Results:
         floors = [self._floor.with_counts(self.counts(plan)) for plan in plans]
         job, header = partial(_play, floors, self._work.seed), partial(self._floor.header, 0)
         with started(self._work, self._nights - first, "nights") as (work, advance):
@@ -181,7 +183,7 @@ class Search:
         return np.concatenate(parts, axis=1)
 
 
-def _choose(changes: Sequence[_Change], room: float, most: int) -> list[_Change]:
+def _choose(changes: Sequence[_TableChange], room: float, most: int) -> list[_TableChange]:
     """At most `most` changes, for the most profit with no more than `room` further visitors lost.
 
     If that cannot be had, as near to it as can. Changes in one group and hour affect each other,

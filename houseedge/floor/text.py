@@ -77,7 +77,7 @@ def in_brief(figures: Any, name: str) -> str:
     return f"{value} ({interval})" if interval else value
 
 
-def furnishing(run: Any) -> str:
+def tables_and_reserve(run: Any) -> str:
     def how_many(counts: Sequence[int]) -> str:
         return " to ".join(map(str, sorted({min(filter(None, counts), default=0), max(counts)})))
 
