@@ -10,6 +10,7 @@ from games.money import Number, positive, whole
 
 Pays = Mapping[Any, Number | str] | Callable[[Any], Number | str]
 """A wager's net odds: by outcome (those left out lose), or as a function of the outcome."""
+MAX_PAYOUTS = 5_000_000
 
 
 class Paytable(Game):
@@ -30,6 +31,12 @@ class Paytable(Game):
     ) -> None:
         self.name = name
         self.usual_stake = positive(usual_stake, "the usual stake")
+        payouts = sum(len(outcomes if callable(pays) else pays) for pays in wagers.values())
+        if max(payouts, len(outcomes)) > MAX_PAYOUTS:
+            raise InputError(
+                f"{name} has {max(payouts, len(outcomes)):,} payouts to list, and a Paytable holds "
+                f"{MAX_PAYOUTS:,}; give only the wagers that you will bet on, or fewer outcomes"
+            )
         self._outcomes = {
             key if isinstance(key, Outcome) else Outcome(str(key)): whole(
                 weight, f"the weight of {quote(str(key))}", 1, 10**100
