@@ -1,7 +1,8 @@
-"""numba's cache of compiled functions, made safe against upgrades and damage.
+"""numba's cache of compiled functions, made safe against upgrades, damage and races.
 
 On its own, numba renews a function only when that function's own file changes, and pip leaves
-the cache behind on an upgrade.
+the cache behind on an upgrade. It also saves without a lock, so two runs that compile one
+function for different types can both choose the same file.
 """
 
 import hashlib
@@ -9,7 +10,7 @@ import pickle
 from contextlib import suppress
 from typing import Any
 
-from numba.core.caching import CompileResultCacheImpl, FunctionCache
+from numba.core.caching import FunctionCache
 from numba.core.serialize import dumps
 
 from houseedge.engines.versions import source_digest
@@ -33,22 +34,31 @@ def _seal(code: bytes) -> bytes:
     return hashlib.sha256(source_digest(COMPILED_IN).encode() + code).digest()
 
 
-class _Sealed(CompileResultCacheImpl):  # type: ignore[misc]
-    """Machine code is used only if it is whole, and was made from the present source."""
+class _SealedFiles:
+    """Machine code is used only if it is whole, from the present source, and saved for this key."""
 
-    def reduce(self, compiled: Any) -> tuple[bytes, bytes]:
-        code = dumps(super().reduce(compiled))
-        return _seal(code), code
+    def __init__(self, files: Any) -> None:
+        self._files, self.flush = files, files.flush
 
-    def rebuild(self, context: Any, saved: tuple[bytes, bytes]) -> Any:
-        seal, code = saved
-        return super().rebuild(context, pickle.loads(code)) if seal == _seal(code) else None
+    def save(self, key: Any, compiled: Any) -> None:
+        code = dumps(compiled)
+        self._files.save(key, (key, _seal(code), code))
+
+    def load(self, key: Any) -> Any:
+        if (saved := self._files.load(key)) is None:
+            return None
+        saved_for, seal, code = saved
+        return pickle.loads(code) if (saved_for, seal) == (key, _seal(code)) else None
 
 
 class KernelCache(FunctionCache):  # type: ignore[misc]
     """Whatever cannot be loaded is compiled again."""
 
-    _impl_class = _Sealed
+    _cache_file: Any
+
+    def __init__(self, function: Any) -> None:
+        super().__init__(function)
+        self._cache_file = _SealedFiles(self._cache_file)
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         try:

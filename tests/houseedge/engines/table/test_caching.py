@@ -3,9 +3,11 @@
 import ast
 import shutil
 
+import numba
 import pytest
 
 from houseedge.engines.table.caching import COMPILED_IN
+from houseedge.engines.table.compiling import compiled
 from houseedge.engines.versions import ROOT
 
 PROBE = """
@@ -51,6 +53,21 @@ def test_a_damaged_cache_is_rebuilt(probe, tmp_path):
             file.write_bytes(damage(file.read_bytes()))
         assert probe() == (answer, False)
     assert probe() == (answer, True)
+
+
+def test_code_that_two_runs_saved_in_one_file_serves_only_its_own_types(tmp_path, monkeypatch):
+    monkeypatch.setattr(numba.config, "CACHE_DIR", str(tmp_path))
+
+    def doubled(number):
+        return 2 * number
+
+    for number in (1, 0.25):
+        compiled(doubled)(number)
+    for_integers, for_floats = sorted(tmp_path.rglob("*.nbc"))
+    shutil.copy(for_integers, for_floats)
+    for hits in (0, 1):
+        later = compiled(doubled)
+        assert (later(0.25), later.stats.cache_hits.total()) == (0.5, hits)
 
 
 def test_every_file_that_the_kernels_import_is_in_the_key():
