@@ -1,6 +1,7 @@
 """Runs a job's chunks on a Dask cluster."""
 
 import logging
+import platform
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -27,7 +28,9 @@ def on_cluster(job: Job[Done], chunks: Iterable[Chunk], client: Any) -> Generato
         submit = partial(client.submit, pure=False)
         ahead = _AHEAD * _threads(client)
         _check_workers(client)
-        yield from in_order(submit, partial(_if_same_version, version(), job), chunks, ahead)
+        yield from in_order(
+            submit, partial(_if_alike, platform.python_version(), version(), job), chunks, ahead
+        )
     except ClosedClientError as error:
         raise InputError(_CLOSED) from error
     except KilledWorker as error:
@@ -40,6 +43,9 @@ def on_cluster(job: Job[Done], chunks: Iterable[Chunk], client: Any) -> Generato
 
 def _check_workers(client: Any) -> None:
     """Another version could play other sessions for a seed, and nothing would show it."""
+    for found in client.run(platform.python_version, on_error="return").values():
+        if isinstance(found, str):
+            _refuse_another_python(platform.python_version(), found)
     for found in client.run(version, on_error="return").values():
         if isinstance(found, ModuleNotFoundError) and "." not in (found.name or ""):
             raise found
@@ -47,8 +53,18 @@ def _check_workers(client: Any) -> None:
             raise InputError(_OTHER_VERSION)
 
 
-def _if_same_version(expected: str, job: Job[Done], first: int, count: int) -> Done:
+def _refuse_another_python(ours: str, theirs: str) -> None:
+    """A user's code is sent as bytecode, which would crash it."""
+    if ours.split(".")[:2] != theirs.split(".")[:2]:
+        raise InputError(
+            f"a Dask worker has Python {theirs}, and this run has {ours}; "
+            "start every worker with the same Python"
+        )
+
+
+def _if_alike(python: str, expected: str, job: Job[Done], first: int, count: int) -> Done:
     """For a worker that joins during the run."""
+    _refuse_another_python(python, platform.python_version())
     if version() != expected:
         raise InputError(_OTHER_VERSION)
     return job(first, count)

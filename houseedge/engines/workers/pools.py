@@ -1,5 +1,6 @@
 """Runs a job's chunks here, on threads, on processes or on a cluster."""
 
+import multiprocessing
 import os
 import signal
 import threading
@@ -41,6 +42,8 @@ def spread(
 
     Unless it runs on `threads` or on one worker, the job and its results must pickle.
     """
+    if not threads and multiprocessing.current_process().daemon:
+        workers = 1  # it may start no process, and the results are the same
     if scheduler is not None or (workers > 1 and not threads):
         yield from _elsewhere(job, chunks, workers, scheduler)
     elif workers == 1:
@@ -104,9 +107,7 @@ def _processes(workers: int) -> Iterator[Executor]:
 @cache
 def _lifeline() -> tuple[Any, Any]:
     """A pipe that only this process can write to. The system closes it, however we end."""
-    from multiprocessing import Pipe
-
-    return Pipe(duplex=False)
+    return multiprocessing.Pipe(duplex=False)
 
 
 def _start_worker(lifeline: Any) -> None:

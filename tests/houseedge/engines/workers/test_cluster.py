@@ -3,6 +3,7 @@
 import decimal
 import json
 import os
+import platform
 import shutil
 import socket
 import subprocess
@@ -129,6 +130,23 @@ def test_workers_of_another_version_are_refused(change, tmp_path):
             houseedge.simulate(sessions=9, engine="loop", scheduler=cluster.client)
     finally:
         cluster.close()
+
+
+def test_a_worker_on_another_python_is_refused_by_name(cluster):
+    def claim(version):
+        import platform
+
+        def python_version():
+            return version
+
+        platform.python_version = python_version
+
+    cluster.client.run(claim, "3.9.1")
+    try:
+        with pytest.raises(houseedge.InputError, match=r"worker has Python 3\.9\.1, and this run"):
+            houseedge.simulate(sessions=9, engine="loop", scheduler=cluster.client)
+    finally:
+        cluster.client.run(claim, platform.python_version())
 
 
 def test_a_closed_client_gets_a_clear_error(cluster):

@@ -26,6 +26,20 @@ def test_a_plain_script_can_use_workers_without_a_main_guard(python, tmp_path):
     assert (done.stdout, done.stderr) == ("True loop\n", "")
 
 
+def test_a_daemonic_process_plays_its_workers_share_itself(python, tmp_path):
+    (tmp_path / "pooled.py").write_text(
+        "import multiprocessing, houseedge\n"
+        "def net(workers):\n"
+        "    run = dict(sessions=6, seed=1, workers=workers, log=f'{workers}.jsonl')\n"
+        "    return houseedge.simulate(**run).mean_net, houseedge.replay(run['log']).ok\n"
+        "if __name__ == '__main__':\n"
+        "    with multiprocessing.Pool(1) as pool:\n"
+        "        print(pool.apply(net, [2]) == (net(1)[0], True))\n"
+    )
+    done = python("pooled.py", fresh=True)
+    assert (done.stdout, done.stderr) == ("True\n", "")
+
+
 def test_local_workers_write_a_log_in_parts(tmp_path):
     log = tmp_path / "run.jsonl"
     run = houseedge.simulate(sessions=20, rounds=5, seed=1, workers=2, log=log)
