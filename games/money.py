@@ -21,6 +21,7 @@ Number = int | float | Fraction | Decimal
 MAX_CHIPS = 10**300
 """The largest stake. Summaries are floats, which end a little past this."""
 
+_MAX_PLACES = 1000
 FLOAT_NOISE = 1e-13
 _WRITTEN = re.compile(
     r"[+-]?(\d{1,310}/\d{1,310}|(\d{1,310}\.?\d{0,310}|\.\d{1,310})(e[+-]?\d{1,3})?)"
@@ -187,12 +188,32 @@ def plain(amount: Amount) -> int | float:
 
 
 def show(amount: Amount | float) -> str:
-    """An amount in plain ASCII digits: exact where a short decimal is, else to six places."""
+    """An amount in plain ASCII digits: exact where a short decimal is, else to six places.
+
+    One below 0.001 gets six significant digits instead.
+    """
     if isinstance(amount, StandIn):
         return show(amount.shown())
     value = Fraction(str(amount)) if isinstance(amount, float) else amount
     if abs(int(value)) >= MAX_CHIPS * 10**20:
         return f"{'-' if value < 0 else ''}1e{math.log10(abs(int(value))):.0f}"
     places = next((n for n in range(19) if 10**n % value.denominator == 0), 6)
+    if places == 6 and 10**6 % value.denominator and abs(value) < Fraction(1, 1000):
+        places = 6 + int(math.log10(value.denominator) - math.log10(abs(value.numerator)))
+    return _to_places(value, min(places, _MAX_PLACES))
+
+
+def in_full(amount: Amount | float) -> str:
+    """An amount as a log has it: its whole decimal, or else a fraction. A float is as it prints."""
+    value = Fraction(str(amount)) if isinstance(amount, float) else amount
+    if max(abs(value.numerator), value.denominator) >= 10**_MAX_PLACES:
+        return show(value)
+    most = value.denominator.bit_length()
+    if 10**most % value.denominator:
+        return f"{value.numerator}/{value.denominator}"
+    return _to_places(value, most).rstrip("0").removesuffix(".")
+
+
+def _to_places(value: Amount, places: int) -> str:
     units, rest = divmod(round(abs(value) * 10**places), 10**places)
     return f"{'-' if value < 0 else ''}{units}" + (f".{rest:0{places}}" if places else "")

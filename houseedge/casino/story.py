@@ -10,7 +10,8 @@ import msgspec
 from agents import events
 from agents.strategy import BetResult
 from agents.visit import Ending, Visit
-from games.money import Amount, show, to_credits
+from games.errors import InputError
+from games.money import Amount, exact, show, to_credits
 from houseedge.casino.hands import DealtHand, hands_on
 from houseedge.casino.sessions import Session, session_of
 from houseedge.display.results import as_json
@@ -225,11 +226,10 @@ class StoryBuilder:
             case "restart":
                 return f"restarts the strategy ({e.reason})"
             case "refusal":
-                return (
-                    f"{'take-down' if e.asked == '0' else e.asked} on {e.wager} refused: {e.reason}"
-                )
+                asked = "take-down" if e.asked == "0" else _shortened(e.asked)
+                return f"{asked} on {e.wager} refused: {e.reason}"
             case "adjustment":
-                return f"{e.asked} on {e.wager} becomes {show(e.stake)}: {e.reason}"
+                return f"{_shortened(e.asked)} on {e.wager} becomes {show(e.stake)}: {e.reason}"
             case "take_down":
                 return f"{show(e.stake)} on {e.wager} taken down"
             case "transfer":
@@ -302,3 +302,10 @@ class StoryBuilder:
         so_far = Visit(path[-1] - path[0], seat.staked, len(path) - 1, fall, Ending.LEFT)
         session = session_of(self._number, so_far, seat.bankroll, chip, path)
         return attrs.evolve(session, ending=UNFINISHED)
+
+
+def _shortened(asked: str) -> str:
+    try:
+        return show(exact(asked, "it"))
+    except InputError:  # it has hundreds of digits
+        return f"{asked:.20}..."

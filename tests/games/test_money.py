@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, strategies as st
 
 from games.errors import InputError
-from games.money import exact, show, to_chips, to_credits
+from games.money import exact, in_full, show, to_chips, to_credits
 
 CENT = Fraction(1, 100)
 
@@ -34,3 +34,18 @@ def test_amounts_are_shown_exactly(cents):
 def test_only_finite_numbers_are_amounts(value):
     with pytest.raises(InputError, match="finite number"):
         exact(value, "the stake")
+
+
+@pytest.mark.parametrize(
+    ("amount", "whole", "short"),
+    [
+        (100, "100", "100"),
+        (0, "0", "0"),
+        (0.1 + 0.2, "0.30000000000000004", "0.30000000000000004"),
+        (Fraction(10, 3), "10/3", "3.333333"),
+        (Fraction(3, 2) ** 20, "3325.25673007965087890625", "3325.256730"),
+        (1.3879350250000002e-06, "0.0000013879350250000002", "0.00000138794"),
+    ],
+)
+def test_an_amount_in_full_and_for_people(amount, whole, short):
+    assert (in_full(amount), show(amount)) == (whole, short)
