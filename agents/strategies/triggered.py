@@ -68,7 +68,9 @@ class Triggered(Wrapper):
                 self._spot = None
                 return None
         pays = partial(game.payoff, state, self._spot)
-        payoff: Payoff = outcome.through(pays) if isinstance(outcome, StandIn) else pays(outcome)
+        # A proxy's own method is looked up on its class, as the outcome may have such a field.
+        is_proxy = isinstance(outcome, StandIn)
+        payoff: Payoff = type(outcome).through(outcome, pays) if is_proxy else pays(outcome)  # type: ignore[attr-defined]
         self._spot = payoff.stays
         if not payoff.odds:
             return None

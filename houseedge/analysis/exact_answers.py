@@ -20,7 +20,7 @@ from houseedge.engines.exact.forward import step_forward
 from houseedge.engines.exact.rows import check_table
 from houseedge.engines.exact.solution import BUDGET, Solution
 from houseedge.engines.exact.stepping import StateDistribution, Stepper
-from houseedge.engines.purity.obstacles import Obstacle, Untabulable
+from houseedge.engines.purity.obstacles import Untabulable
 from houseedge.engines.tabulator.assumptions import Assumptions
 from houseedge.files.tabular import Row
 from houseedge.inputs.games import GameLike
@@ -133,7 +133,8 @@ def work_out(setup: Setup, budget: int | None = None) -> Exact:
     moves = budget or (_POLICY_BUDGET if isinstance(setup.strategy, Policy) else BUDGET)
     checks = StrategyChecks([setup])
     try:
-        solution = _without_tallies(setup, moves)
+        assumptions = Assumptions(setup)
+        solution = assumptions.settled(lambda: _solve(assumptions, moves))
         finished = solution.finished()
         nets = attrs.evolve(finished, places=np.zeros_like(finished.places)).merged()
         summary = exact_summary(setup, solution, nets)
@@ -146,21 +147,6 @@ def work_out(setup: Setup, budget: int | None = None) -> Exact:
     if isinstance(setup.game, SlotMachine) and setup.game.mechanism.mean_award:
         figures["caveats"] += (Caveat.LISTED_WINS(),)
     return Exact(**figures, p_pruned=solution.pruned, setup=setup, nets=nets)
-
-
-def _without_tallies(setup: Setup, budget: int, strict: bool = False) -> Solution:
-    """If the class then plays otherwise than the table, a tally may be raising an error."""
-    assumptions = Assumptions(setup, strict)
-    try:
-        return assumptions.settled(lambda: _solve(assumptions, budget))
-    except Untabulable as error:
-        if (
-            strict
-            or not assumptions.has_tallies
-            or error.obstacle.kind is not Obstacle.PLAYS_DIFFERENTLY
-        ):
-            raise
-    return _without_tallies(setup, budget, strict=True)
 
 
 def _solve(assumptions: Assumptions, budget: int) -> Solution:

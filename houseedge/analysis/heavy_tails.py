@@ -140,7 +140,7 @@ def _unseen_stake(setup: Setup, tally: Tally) -> Message[Sign] | None:
     if has_spots(setup.game) and not shuffles_every_round(setup.game):
         return None
     try:
-        assumptions = Assumptions(setup, strict=False)
+        assumptions = Assumptions(setup)
         return assumptions.settled(lambda: _stake_past(large, Tabulator(assumptions)))
     except (Untabulable, TooManyDeals):
         return None

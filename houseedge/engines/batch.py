@@ -2,7 +2,7 @@
 
 import operator
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from functools import partial
 from typing import Any
 
@@ -16,6 +16,7 @@ from houseedge.display.blocks import Message
 from houseedge.engines.compiled import Compiled
 from houseedge.engines.loop import Loop
 from houseedge.engines.purity.obstacles import Obstacle, Untabulable
+from houseedge.engines.replays import Sample
 from houseedge.inputs.options import RunPlan, Work
 from houseedge.inputs.setups import Setup
 from houseedge.stats.columns import Columns, as_columns
@@ -35,6 +36,8 @@ class ChunkResult:
     kept: list[list[Columns]]
     paired: dict[Pair, Paired]
     measures: list[Measures]
+    samples: list[Sample]
+    """Of the sessions that the table engine played."""
 
     def __add__(self, later: "ChunkResult") -> "ChunkResult":
         return ChunkResult(
@@ -42,6 +45,7 @@ class ChunkResult:
             list(map(operator.add, self.kept, later.kept)),
             {pair: self.paired[pair] + later.paired[pair] for pair in self.paired},
             list(map(merged, self.measures, later.measures)),
+            list(map(operator.add, self.samples, later.samples)),
         )
 
 
@@ -101,7 +105,7 @@ class Batch:
                 except Untabulable as error:
                     return Fallback(index, error.obstacle)
         measures = [compiled.get(index) or measured(values[index]) for index in everyone]
-        return self._tallied(first, [columns[index] for index in everyone], measures)
+        return self._tallied(first, [columns[index] for index in everyone], measures, compiled)
 
     def fall_back(self, fallback: Fallback) -> str:
         """Carry a setup on in `loop`, let go of its table, and say why."""
@@ -148,7 +152,9 @@ class Batch:
                 )
             return self._tables[index]
 
-    def _tallied(self, first: int, columns: list[Columns], measures: list[Measures]) -> ChunkResult:
+    def _tallied(
+        self, first: int, columns: list[Columns], measures: list[Measures], compiled: Container[int]
+    ) -> ChunkResult:
         def paired(a: int, b: int) -> Paired:
             ratio = self.setups[a].rules.chip / self.setups[b].rules.chip
             return Paired.of(columns[a], columns[b], ratio)
@@ -159,4 +165,8 @@ class Batch:
             [[each[:, :room]] if room > 0 else [] for each in columns],
             {pair: paired(*pair) for pair in self._pairs},
             measures,
+            [
+                Sample.of(first, each, self._plan.sessions) if index in compiled else Sample()
+                for index, each in enumerate(columns)
+            ],
         )

@@ -17,6 +17,7 @@ from houseedge.engines.batch import Batch, ChunkResult, Fallback, Pair
 from houseedge.engines.checks import StrategyChecks
 from houseedge.engines.jobs import results_of, started
 from houseedge.engines.purity.obstacles import Obstacle
+from houseedge.engines.replays import Sample
 from houseedge.engines.workers.chunks import Chunk
 from houseedge.engines.workers.pools import cores, spread
 from houseedge.inputs.options import RunPlan, Work
@@ -26,8 +27,6 @@ from houseedge.stats.summary import SUMMARY_KEYS
 
 CHUNK_ROUNDS = {"table": 20_000_000, "loop": 50_000, "agents": 10_000}
 """Rounds in a chunk: a tenth of a second's work or so."""
-_DEALT_ROUNDS = 3_000_000
-"""The same for a kernel that deals cards."""
 LARGEST_CHUNK = 32_768
 _FIRST_CHUNK = 128
 
@@ -53,21 +52,48 @@ def run(setups: Sequence[Setup], plan: RunPlan, pairs: Sequence[Pair] = ()) -> F
     total: ChunkResult | None = None
     with started(work, sessions, "sessions") as (work, advance):
         try:
-            while (done := total.tallies[0].net.count if total else 0) < sessions:
+            while (done := _sessions_in(total)) < sessions:
+                fallbacks = []
                 with closing(_results(batch, done, sessions, work, checks)) as results:
                     for result in results:
                         if isinstance(result, Fallback):
-                            results.close()
-                            obstacles[result.setup] = result.obstacle
-                            reasons[result.setup] = batch.fall_back(result)
+                            fallbacks.append(result)
                             break
                         total = total + result if total else result
                         advance(result.tallies[0].net.count)
+                # Replays come before `loop` takes over, as it may change what sessions share.
+                if total and (fallbacks or _sessions_in(total) == sessions):
+                    if mismatches := _mismatches(batch, total):
+                        advance(-_sessions_in(total))
+                        total, fallbacks = None, mismatches + fallbacks
+                    else:
+                        total = attrs.evolve(total, samples=[Sample()] * len(setups))
+                for fallback in fallbacks:
+                    obstacles[fallback.setup] = fallback.obstacle
+                    reasons[fallback.setup] = batch.fall_back(fallback)
         finally:
             batch.cancel()
     assert total is not None
     caveats = [checks.caveats(setup.name, obstacles.get(n)) for n, setup in enumerate(setups)]
     return Finished(total, engines, reasons, caveats)
+
+
+def _sessions_in(total: ChunkResult | None) -> int:
+    return total.tallies[0].net.count if total else 0
+
+
+def _mismatches(batch: Batch, total: ChunkResult) -> list[Fallback]:
+    """The setups that `loop` plays otherwise. None of their compiled sessions can be trusted."""
+    return [
+        Fallback(index, Obstacle.PLAYS_DIFFERENTLY())
+        for index, (setup, sample) in enumerate(zip(batch.setups, total.samples, strict=True))
+        if not sample.agrees_with_loop(setup, batch.seed, _round_cost(setup.game))
+    ]
+
+
+def _round_cost(game: Game) -> int:
+    """Roughly how long a round takes, where one of roulette takes 1."""
+    return 7 if isinstance(game, CardGame) else 1
 
 
 def _choose(setup: Setup, plan: RunPlan) -> tuple[str, str]:
@@ -117,8 +143,8 @@ def _results(
 def _chunk_size(batch: Batch) -> int:
     effort = 0.0
     for setup, engine in zip(batch.setups, batch.engines, strict=True):
-        dealt = engine == "table" and isinstance(setup.game, CardGame)
-        effort += (setup.rules.rounds or 1000) / (_DEALT_ROUNDS if dealt else CHUNK_ROUNDS[engine])
+        cost = _round_cost(setup.game) if engine == "table" else 1
+        effort += cost * (setup.rules.rounds or 1000) / CHUNK_ROUNDS[engine]
     return max(1, min(int(1 / effort), LARGEST_CHUNK))
 
 

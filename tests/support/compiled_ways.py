@@ -3,7 +3,8 @@
 import pytest
 
 from houseedge.engines.loop import Loop
-from houseedge.engines.table import base, engine, traced
+from houseedge.engines.replays import Sample
+from houseedge.engines.table import engine, traced
 from houseedge.engines.tabulator.assumptions import Assumptions
 from houseedge.engines.tabulator.budget import Budget
 from houseedge.engines.tabulator.tabulating import Tabulator
@@ -17,7 +18,7 @@ NO_LIMIT = Budget(1, 1, forced=True)
 def no_second_check():
     """The replayed sample would turn a wrong trace into a fallback, and so hide it."""
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(base.KernelEngine, "_check_sample", lambda *_: None)
+        patch.setattr(Sample, "agrees_with_loop", lambda *_: True)
         patch.setattr(traced.TracedEngine, "_check_measures", lambda *_: None)
         yield
 

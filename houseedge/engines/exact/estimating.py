@@ -51,7 +51,7 @@ def estimates(setup: Setup, seed: int) -> Iterator[Estimate]:
 
     Raises `Untabulable` for a strategy with hidden state.
     """
-    assumptions = Assumptions(setup, strict=False)
+    assumptions = Assumptions(setup)
     while True:
         with suppress(Revised):
             yield from _estimates(assumptions, seed)

@@ -1,7 +1,9 @@
 """Versions of `len`, `int`, `min` and the like that keep a proxy traced.
 
 The built-in ones must return a real number, or compare one pair at a time. That is correct too,
-but takes a trace for each value or order.
+but takes a trace for each value or order. So a strategy's methods are copied, with these versions
+among their globals. The user's class and module are never changed, and code that is not copied,
+such as a method reached through `super()`, calls the built-in ones.
 """
 
 import builtins
@@ -17,7 +19,7 @@ from typing import Any
 
 from agents.markers import codes_in
 from agents.strategy import Strategy
-from houseedge.engines.proxies.counters import Unknown
+from houseedge.engines.proxies.counters import Dropped
 from houseedge.engines.proxies.numbers import (
     INEXACT,
     RANKS,
@@ -46,13 +48,9 @@ def _replaces(original: Function) -> Callable[[Function], Function]:
     def register(function: Function) -> Function:
         @wraps(function)
         def replacement(*values: Any, **named: Any) -> Any:
-            unknown = next((value for value in values if isinstance(value, Unknown)), None)
-            if unknown is not None and original is Fraction:
-                return operator.truediv(values[0], values[-1] if values[1:] else 1)
-            if unknown is not None:
-                if original in (min, max) and len(values) == 1:
-                    unknown = unknown[0]
-                return unknown.joined(*values, *named.values())
+            for value in values:
+                if isinstance(value, Dropped):
+                    return value.refuse() if named else value.passed_to(original, values)
             result = NotImplemented if named or not values else function(*values)
             return original(*values, **named) if result is NotImplemented else result
 
@@ -132,11 +130,11 @@ _MATH = SimpleNamespace(**{name: REPLACEMENTS.get(id(x), x) for name, x in vars(
 
 
 class MethodCopies:
-    """A class's copied is a subclass of it, with each method copied."""
+    """A class's copy is a subclass of it, with each method copied."""
 
     def __init__(self) -> None:
         self.originals: dict[Any, Any] = {}
-        """By copied, for classes and functions alike."""
+        """By copy, for classes and functions alike."""
         self._copies: dict[Any, Any] = {}
 
     def of_class(self, kind: type) -> type:

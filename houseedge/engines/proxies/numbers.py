@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, NoReturn
 from agents.streams import StreamRandom, draw
 from games.money import Amount, ExactFraction, to_chips
 from games.roulette import DoubleZero
-from houseedge.engines.proxies.counters import Unknown
+from houseedge.engines.proxies.counters import Dropped
 from houseedge.engines.proxies.tape import CannotFollow, Op, Tape, outside_caller
 from houseedge.engines.proxies.traced import (
     Operation,
@@ -40,7 +40,8 @@ class Number(Traced):
         def __lt__(self, other: Any) -> Any: ...
 
     def __int__(self) -> int:
-        return int(self.concrete if self.tape.is_quiet() else pinned(math.trunc(self)))
+        whole = math.trunc(self)
+        return int(concrete(whole) if self.tape.is_quiet() else pinned(whole))
 
     def __float__(self) -> float:
         return float(self.shown())
@@ -239,7 +240,7 @@ _MIRRORED = {operator.gt: operator.lt, operator.ge: operator.le}
 _DIVISIONS = (operator.truediv, operator.floordiv, operator.mod)
 _COMPARISONS = (operator.lt, operator.le, operator.eq, operator.ne)
 _NEUTRAL = {operator.add: 0, operator.sub: 0, operator.mul: 1, operator.floordiv: 1}
-_LEFT_TO_THEM = (Unknown, list, tuple, deque, type(None))
+_LEFT_TO_THEM = (Dropped, list, tuple, deque, type(None))
 
 
 def _apply(operation: Operation, a: Any, b: Any) -> Any:
@@ -298,10 +299,14 @@ def _on_floats(operation: Operation, a: Any, b: Any) -> Any:
 
 
 def _refuse_sum() -> None:
-    """Floats that are added by a call, and not by `+`, may be in the built-in `sum`."""
+    """Floats that are added by anything but a `+` may be in the built-in `sum`.
+
+    So may those in `items += map(sum, rows)`, unless the function has our own `sum`.
+    """
     frame = outside_caller()
-    is_call = "CALL" in dis.opname[frame.f_code.co_code[frame.f_lasti]]
-    if is_call:
+    code = frame.f_code
+    has_built_in = "sum" in code.co_names and "sum" not in frame.f_globals
+    if has_built_in or dis.opname[code.co_code[frame.f_lasti]] != "BINARY_OP":
         raise CannotFollow
 
 

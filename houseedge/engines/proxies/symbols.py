@@ -2,15 +2,27 @@
 
 import operator
 from collections.abc import Callable, Sequence
+from functools import cached_property
+from itertools import product
 from typing import Any
 
 from games.game import Outcome
 from games.roulette import DoubleZero
 from games.spellings import Word
-from houseedge.engines.proxies.counters import Unknown
+from houseedge.engines.proxies.counters import Dropped
 from houseedge.engines.proxies.numbers import RANKS, WHOLE, Int, recorded, truth
 from houseedge.engines.proxies.tape import MAX_INTEGER, CannotFollow, Op
-from houseedge.engines.proxies.traced import Operation, Traced, give_operators, pinned, simplest
+from houseedge.engines.proxies.traced import (
+    CONVERSIONS,
+    Operation,
+    OutcomeProxy,
+    Traced,
+    give_conversions,
+    give_operators,
+    pinned,
+    simplest,
+    unwrapped,
+)
 
 _MAX_OUTCOMES = 256
 TEXT = (str, Word)
@@ -26,6 +38,12 @@ class Symbols:
         self._texts: dict[str, int] = {}
         self.words: set[Word] = set()
         self._fields: dict[str, tuple[tuple[int, ...], tuple[int, ...], list[Any]]] = {}
+
+    @cached_property
+    def equal_only_themselves(self) -> bool:
+        """Whether outcomes can be compared by their numbers. A user's may define `==` otherwise."""
+        pairs = product(self.outcomes, repeat=2)
+        return all((a == b, a != b) == (a is b, a is not b) for a, b in pairs)
 
     def number(self, value: Any) -> int | None:
         if type(value) not in TEXT:
@@ -47,7 +65,7 @@ class Symbols:
             kinds: dict[Any, int] = {}
             codes = tuple(map(self._code, values))
             keys = [
-                (type(value), value)
+                (type(value), value, repr(value))
                 if code is None
                 else type(value) in (bool, *TEXT) and type(value)
                 for value, code in zip(values, codes, strict=True)
@@ -146,17 +164,18 @@ class OutcomeSymbol(Symbol):
 def symbol(position: Any, symbols: Symbols) -> Any:
     if not isinstance(position := simplest(position), Int):
         return symbols.values[position]
-    is_outcome = position.concrete < len(symbols.outcomes)
-    return (OutcomeSymbol if is_outcome else Symbol)(position, symbols)
+    if position.concrete < len(symbols.outcomes):
+        return OutcomeProxy(OutcomeSymbol(position, symbols))
+    return Symbol(position, symbols)
 
 
 def _apply(operation: Operation, a: Any, b: Any) -> Any:
-    if isinstance(a, Unknown) or isinstance(b, Unknown):
+    if isinstance(a, Dropped) or isinstance(b := unwrapped(b), Dropped):
         return NotImplemented
     if operation in (operator.eq, operator.ne) and not a.is_pinned():
         if (b := simplest(b)) is None:
             return operation(a.concrete, b)
-        if type(a) is type(b):
+        if type(a) is type(b) and (type(a) is Symbol or a.all_symbols.equal_only_themselves):
             return operation(a.position, b.position)
         if type(a) is Symbol and type(b) in TEXT:
             if any(word._is_meant_by(b) for word in a.all_symbols.words):
@@ -168,19 +187,5 @@ def _apply(operation: Operation, a: Any, b: Any) -> Any:
     return operation(pinned(a), pinned(b))
 
 
-def _pinning(function: Callable[..., Any]) -> Callable[..., Any]:
-    return lambda self, *others: function(self.pinned(), *map(pinned, others))
-
-
 give_operators(Symbol, _apply)
-_PINNING: dict[str, Callable[..., Any]] = {
-    "bool": bool,
-    "len": len,
-    "iter": iter,
-    "int": int,
-    "float": float,
-    "contains": operator.contains,
-    "getitem": operator.getitem,
-}
-for _name, _function in _PINNING.items():
-    setattr(Symbol, f"__{_name}__", _pinning(_function))
+give_conversions(Symbol, pinned, CONVERSIONS)

@@ -1,5 +1,6 @@
 """What all recording proxies share: any use that cannot be recorded pins the value."""
 
+import builtins
 import operator
 from collections.abc import Callable
 from typing import Any, Self
@@ -55,12 +56,39 @@ class Traced(StandIn):
         return self
 
 
+class OutcomeProxy(StandIn):
+    """Wraps the proxy for an outcome. A user's outcome may have a field of any name, so this has
+    no attribute of its own: every look-up goes to the proxy's `__getattr__`."""
+
+    __slots__ = ("__proxy__",)
+
+    def __init__(self, proxy: Any) -> None:
+        self.__proxy__ = proxy
+
+    def __getattribute__(self, name: str) -> Any:
+        if name.startswith("__"):
+            return object.__getattribute__(self, name)
+        return self.__proxy__.__getattr__(name)
+
+    def through(self, function: Callable[[Any], Any]) -> Any:
+        return self.__proxy__.through(function)
+
+    def __deepcopy__(self, memo: object = None) -> Self:
+        return self
+
+    __copy__ = __deepcopy__
+
+
+def unwrapped(value: Any) -> Any:
+    return value.__proxy__ if type(value) is OutcomeProxy else value
+
+
 def pinned(value: Any) -> Any:
-    return value.pinned() if isinstance(value, Traced) else value
+    return inner.pinned() if isinstance(inner := unwrapped(value), Traced) else value
 
 
 def concrete(value: Any) -> Any:
-    return value.concrete if isinstance(value, Traced) else value
+    return inner.concrete if isinstance(inner := unwrapped(value), Traced) else value
 
 
 def simplest(value: Any) -> Any:
@@ -88,3 +116,19 @@ def give_operators(kind: type, apply: Callable[[Operation, Any, Any], Any]) -> N
 
     for name in ARITHMETIC + COMPARISONS:
         define(name)
+
+
+def give_conversions(kind: type, convert: Callable[[Any], Any], names: str) -> None:
+    """Make each of these special methods work on what `convert` gives for its arguments."""
+
+    def define(name: str) -> None:
+        function = getattr(builtins, name, None) or getattr(operator, name)
+        setattr(kind, f"__{name}__", lambda *values: function(*map(convert, values)))
+
+    for name in names.split():
+        define(name)
+
+
+CONVERSIONS = "bool len iter int float contains getitem"
+give_operators(OutcomeProxy, lambda operation, a, b: operation(unwrapped(a), unwrapped(b)))
+give_conversions(OutcomeProxy, unwrapped, f"{CONVERSIONS} hash str repr format")

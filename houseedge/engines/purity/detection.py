@@ -65,10 +65,6 @@ def asks_is_true(flows: Flows) -> bool:
     return any(x.kind == "constant" and type(x.detail) is bool for t in tests for x in t.operands)
 
 
-def catches_errors(flows: Flows) -> bool:
-    return any(_handlers(code) for code in flows.codes)
-
-
 def _handlers(code: CodeType) -> list[list[dis.Instruction]]:
     """For each handler, the instructions from its start on."""
     steps = [step for step in dis.get_instructions(code) if step.opname not in _PADDING]

@@ -1,4 +1,4 @@
-"""What every compiled engine needs around its kernel: a check, a way out, and a budget."""
+"""What every compiled engine needs around its kernel: a lock, a way out to `loop`, and a budget."""
 
 import threading
 from collections.abc import Iterator
@@ -20,13 +20,9 @@ from houseedge.inputs.setups import Setup
 from houseedge.stats.columns import ENDING, ROUNDS, Array, Columns, as_columns
 from houseedge.stats.measures import Measures
 
-_SAMPLE_SESSIONS, _SAMPLE_ROUNDS = 20, 500
-
 
 class KernelEngine:
     """The strategy is called only while the engine is `_locked`."""
-
-    _longest_sample = 100 * _SAMPLE_ROUNDS
 
     def __init__(self, setup: Setup, watch: Watch, seed: int, budget: Budget) -> None:
         if not is_jitted(walk):
@@ -38,7 +34,6 @@ class KernelEngine:
         self._budget = budget
         self._lock = threading.Lock()
         self._obstacle: Untabulable | Revised | None = None
-        self._sampled = False
         self._done = self._played = 0
 
     def play(self, first: int, count: int) -> Columns:
@@ -72,9 +67,6 @@ class KernelEngine:
         """The kernel's sessions, with those that it left to `loop` filled in."""
         self._done += out.shape[1]
         self._played += int(out[ROUNDS].sum())
-        if not self._sampled:
-            self._check_sample(first, out)
-            self._sampled = True
         for_loop = np.flatnonzero(out[ENDING] == FOR_LOOP)
         if not len(for_loop):
             return out
@@ -82,17 +74,6 @@ class KernelEngine:
         whole = out.astype(replayed.dtype)
         whole[:, for_loop] = replayed
         return whole
-
-    def _check_sample(self, first: int, out: Array) -> None:
-        """A second guard against hidden state: the strategy itself must play the same."""
-        chosen = self._sample(out)
-        if not np.array_equal(self._replay(first, chosen.tolist()), out[:, chosen]):
-            raise Untabulable(Obstacle.PLAYS_DIFFERENTLY())
-
-    def _sample(self, out: Array) -> Array:
-        rounds = out[ROUNDS, :_SAMPLE_SESSIONS]
-        short = (np.cumsum(rounds) - rounds < _SAMPLE_ROUNDS) & (rounds < self._longest_sample)
-        return np.flatnonzero(short & (out[ENDING, :_SAMPLE_SESSIONS] > 0))
 
     def _replay(self, first: int, indexes: list[int]) -> Columns:
         visits = []

@@ -48,7 +48,7 @@ class TableEngine(KernelEngine):
             self._stride(arrays, classes, first, out)
         while self._walk(arrays, first, out, cursor, skip=True) != DONE:
             continue
-        if self._sampled and out[ENDING].min() > 0:
+        if out[ENDING].min() > 0:
             return out
         with self._locked():
             return self._add_missing_rows(first, out)

@@ -128,6 +128,9 @@ class _Path:
         trace = self._trace
         if max(trace.stores, default=0) >= MEMORY + MAX_VALUES:
             raise OutOfRange
+        for term, (op, _, _) in enumerate(self._tape.terms):
+            if op is Op.FLOOR:  # even if unused: Python raises an error at infinity
+                self._register(term)
         sources = {place: self._held(value) for place, value in trace.stores.items()}
         moves = {place: source for place, source in sources.items() if place != source}
         amount = self._held(trace.amount)

@@ -24,6 +24,7 @@ MAX_TRACES = 100_000
 _ROUNDS_A_TRACE = 200
 """A trace costs about as much as this many rounds in `loop`."""
 _FIELDS = ENDING + 1
+_SAMPLE_SESSIONS, _SAMPLE_ROUNDS = 20, 500
 
 
 class TracedEngine(KernelEngine):
@@ -42,11 +43,11 @@ class TracedEngine(KernelEngine):
         registers = registers.copy()
         while self._walk(code, registers, first, out, cursor, skip=True) != DONE:
             continue
-        if self._sampled and out[ENDING].min() > 0:
+        if out[ENDING].min() > 0:
             return out[:_FIELDS], self._measures(out)
         with self._locked():
             self._add_missing_traces(first, out)
-            if not self._sampled:
+            if self._tracer.measure and not self._done:
                 self._check_measures(first, out)
             for_loop = np.flatnonzero(out[ENDING] == FOR_LOOP).tolist()
             columns = self._finished(first, out[:_FIELDS])
@@ -123,6 +124,9 @@ class TracedEngine(KernelEngine):
         return measured(values)
 
     def _check_measures(self, first: int, out: Array) -> None:
-        chosen = self._sample(out)
+        """The run's own replays compare no measures, so the first few sessions' are held here."""
+        rounds = out[ROUNDS, :_SAMPLE_SESSIONS]
+        short = (np.cumsum(rounds) - rounds < _SAMPLE_ROUNDS) & (rounds < 100 * _SAMPLE_ROUNDS)
+        chosen = np.flatnonzero(short & (out[ENDING, :_SAMPLE_SESSIONS] > 0))
         if self._measures(out[:, chosen]) != self._measures_by_loop(first, chosen.tolist()):
             raise Untabulable(Obstacle.PLAYS_DIFFERENTLY())

@@ -1,13 +1,13 @@
-"""Snapshots that leave tallies out. Each call is made again without them, as the proof."""
+"""Snapshots that drop unused counters. Each call is first made without them, as the proof."""
 
 import copy
 from collections.abc import Callable, Hashable
-from typing import Any
+from typing import Any, NoReturn
 
 from agents.asking import Order, ask, tell
 from agents.strategy import Result, Strategy, View
 from agents.view import inputs_read
-from houseedge.engines.proxies.counters import Tallies
+from houseedge.engines.proxies.counters import Counters
 from houseedge.engines.purity.obstacles import Untabulable
 from houseedge.engines.tabulator.assumptions import INPUTS, Assumptions
 from houseedge.engines.tabulator.memory import Frozen, Memory, exactly
@@ -15,12 +15,12 @@ from houseedge.engines.tabulator.snapshots import HandView, Snapshots, TableResu
 
 
 class LiveSnapshots:
-    """In place of `Snapshots`. The strategy at a node has the tallies that first came with it."""
+    """In place of `Snapshots`. The strategy at a node has the counters that first came with it."""
 
     def __init__(self, assumptions: Assumptions) -> None:
-        self._memory, self._tallies = Memory(assumptions, for_traces=False), assumptions.tallies
+        self._memory, self._counters = Memory(assumptions, for_traces=False), assumptions.counters
         kinds = TableView, HandView, TableResult
-        self._blind = {kind: _blind(kind, self._tallies) for kind in kinds}
+        self._blind = {kind: _blind(kind, self._counters) for kind in kinds}
         self._latest: tuple[Strategy, Frozen] | None = None
 
     @property
@@ -43,7 +43,7 @@ class LiveSnapshots:
         return self._checked(ask, strategy, view)  # type: ignore[no-any-return]
 
     def tell(self, strategy: Strategy, result: Result) -> None:
-        self._checked(_update, strategy, result)
+        self._checked(tell, strategy, result)
 
     def _freeze(self, strategy: Strategy) -> Frozen:
         if self._latest and self._latest[0] is strategy:
@@ -51,48 +51,49 @@ class LiveSnapshots:
         try:
             self._latest = strategy, self._memory.freeze(strategy)
         except Untabulable:  # `Snapshots` understand more, or else will say why not
-            self._tallies.need(self._tallies.names)
+            self._keep_all()
         return self._latest[1]
 
     def _checked(self, call: Callable[[Any, Any], Any], strategy: Strategy, shown: Any) -> Any:
-        """Only what the run without tallies reads can matter to the row."""
+        """Only what the run on proxies reads can matter to the row."""
         before, reads = self._freeze(strategy), inputs_read(shown)
-        self._latest, earlier = None, set(reads)
-        answer = call(strategy, shown)
-        if not reads.isdisjoint(("rng", "session")):
-            return answer  # there will be no row
-        reads &= earlier
+        self._latest = None
         blind = copy.copy(shown)
         blind.__class__ = self._blind[type(shown)]
 
-        def without_tallies() -> Hashable:
+        def on_proxies() -> Hashable:
             copied = self._memory.thaw(before, before.values, proxies=True)
             return _exactly(call(copied, blind)), self._memory.freeze(copied).key()
 
-        expected = _exactly(answer), self.take(strategy)
         try:
-            same = self._tallies.agreed(without_tallies) == expected
+            expected = self._counters.both_ways(on_proxies)
         except Exception:
-            same = False
-        if not same:
-            self._tallies.need(self._tallies.names)
+            call(strategy, shown)  # if this fails too, the error is the strategy's own
+            self._keep_all()
+        needed = set(reads)
+        try:
+            answer = call(strategy, shown)
+        except Exception:
+            self._keep_all()
+        if (_exactly(answer), self.take(strategy)) != expected:
+            self._keep_all()
+        reads &= needed
         return answer
 
-
-def _update(strategy: Strategy, result: Result) -> None:
-    tell(strategy, result)
+    def _keep_all(self) -> NoReturn:
+        self._counters.keep(self._counters.names)
 
 
 def _exactly(answer: Order | str | None) -> Hashable:
     return exactly((tuple(answer[0]), answer[1])) if isinstance(answer, tuple) else answer
 
 
-def _blind(kind: type, tallies: Tallies) -> type:
-    """A view or a result that hides the inputs which are thought to go only into tallies."""
+def _blind(kind: type, counters: Counters) -> type:
+    """A view or a result that hides the inputs which are thought to go only into counters."""
     hidden = {
-        name: property(lambda _, source=source: tallies.unknown(source))  # type: ignore[misc]
+        name: property(lambda _, source=source: counters.proxy(source))  # type: ignore[misc]
         for name, source in INPUTS.items()
-        if source in tallies.names and hasattr(kind, name)
+        if source in counters.names and hasattr(kind, name)
     }
     return type(kind.__name__, (kind,), {"__slots__": (), **hidden})
 
@@ -100,6 +101,6 @@ def _blind(kind: type, tallies: Tallies) -> type:
 def snapshots_for(assumptions: Assumptions, start: Strategy) -> Snapshots | LiveSnapshots:
     return (
         LiveSnapshots(assumptions)
-        if assumptions.has_tallies
+        if assumptions.has_counters
         else Snapshots(assumptions.inspection, start)
     )

@@ -13,11 +13,11 @@ from games.game import Game, Outcome
 from games.money import ExactFraction
 from games.roulette import DoubleZero
 from games.spellings import Word
-from houseedge.engines.proxies.counters import Unknown, is_data
+from houseedge.engines.proxies.counters import Dropped, kind_of
 from houseedge.engines.proxies.numbers import CountingRandom, Number
 from houseedge.engines.proxies.sequences import CountingDeque, History, List
 from houseedge.engines.proxies.symbols import OutcomeSymbol, Symbol
-from houseedge.engines.proxies.traced import Traced, concrete, pinned
+from houseedge.engines.proxies.traced import Traced, concrete, pinned, unwrapped
 from houseedge.engines.purity.objects import attributes, hides_state, is_constant, slots
 from houseedge.engines.purity.obstacles import Obstacle, Untabulable
 from houseedge.engines.tabulator.assumptions import Assumptions
@@ -28,7 +28,7 @@ _ALIKE: dict[type, type] = {ExactFraction: Fraction, Word: str}
 """These differ only in what they refuse to do."""
 _MAPS = (dict, Counter, defaultdict, OrderedDict)
 _REAL_KINDS: dict[type, type] = {List: list, CountingDeque: deque}
-_TALLY, _AGAIN, _HISTORY, _OBJECT, _RNG = "tally", "again", "history", "object", "rng"
+_COUNTER, _AGAIN, _HISTORY, _OBJECT, _RNG = "counter", "again", "history", "object", "rng"
 
 
 class Frozen(NamedTuple):
@@ -38,10 +38,10 @@ class Frozen(NamedTuple):
     values: list[Any]
     owners: list[str]
     """The attribute that holds each value."""
-    tallies: list[tuple[str, Any]]
+    counters: list[tuple[str, Any]]
 
     def key(self) -> Hashable:
-        """Equal for two strategies that will bet alike, whatever their tallies."""
+        """Equal for two strategies that will bet alike, whatever their counters."""
         return self.shape, *(exactly(concrete(value)) for value in self.values)
 
 
@@ -77,12 +77,12 @@ class Memory:
             shape = self._freeze(thing, "", False)
         except RecursionError:
             raise Untabulable(Obstacle.TOO_DEEP()) from None
-        for name, value in frozen.tallies:
-            if type(value) not in _NUMBERS:
-                in_use = self._met.keys() | self._shared.keys()
-                if type(value) is not tuple and id(value) in in_use:
-                    self._assumptions.tallies.need([name])
-                self._assumptions.tallies.put([name], value, in_use)
+        in_use = set(self._met)
+        for name, value in frozen.counters:
+            for box in self._assumptions.counters.note(name, value):
+                if id(box) in in_use or id(box) in self._shared:
+                    self._assumptions.counters.keep([name])
+                in_use.add(id(box))
         return Frozen(shape, *frozen[1:])
 
     def _constant(self, thing: Any) -> int:
@@ -107,7 +107,7 @@ class Memory:
 
     def _freeze(self, thing: Any, owner: str, listed: bool) -> Hashable:
         self.handled += 1
-        kind: Any = type(thing)
+        kind: Any = type(thing := unwrapped(thing))
         if kind in _NUMBERS or isinstance(thing, Number):
             self._value(thing, owner)
             return None
@@ -118,8 +118,8 @@ class Memory:
                 self._value(thing, owner)
                 return None
             return self._constant(pinned(thing))
-        if kind is Unknown:
-            self._assumptions.tallies.need(thing.sources)
+        if isinstance(thing, Dropped):
+            thing.refuse()
         if kind is CountingRandom:
             return _RNG
         originals = self._assumptions.copies.originals
@@ -170,9 +170,9 @@ class Memory:
         return _OBJECT, self._constant(kind), tuple(fields), *shapes
 
     def _freeze_field(self, name: str, value: Any) -> Hashable:
-        if name in self._assumptions.tallies.names and is_data(value):
-            self._frozen.tallies.append((name, value))
-            return _TALLY
+        if name in self._assumptions.counters.names and (kind := kind_of(value)):
+            self._frozen.counters.append((name, value))
+            return _COUNTER, kind
         return self._freeze(value, name, False)
 
     def _freeze_history(self, thing: Any, owner: str) -> Hashable:
@@ -183,12 +183,12 @@ class Memory:
         return _HISTORY, owner, *[self._freeze(item, owner, True) for item in items[cut:]]
 
     def thaw(self, frozen: Frozen, values: list[Any], proxies: bool, rng: object = None) -> Any:
-        """With `proxies`, its tallies are unknown and its strategies are twins.
+        """With `proxies`, its counters are dropped and its strategies' methods are copies.
 
         `rng` is put wherever it had kept `view.rng`.
         """
         self._values, self._proxies, self._rng = iter(values), proxies, rng
-        self._tallies: Iterator[tuple[str, Any]] = iter(frozen.tallies)
+        self._counters: Iterator[tuple[str, Any]] = iter(frozen.counters)
         self._made: list[Any] = []
         return self._thaw(frozen.shape)
 
@@ -199,30 +199,23 @@ class Memory:
             return self._constants[shape]
         if shape is _RNG:
             return self._rng
-        if shape is _TALLY:
-            name, value = next(self._tallies)
-            if self._proxies:
-                return self._assumptions.tallies.unknown(name)
-            return value if is_constant(value) else self._copy(value)
         kind, detail, *parts = shape
+        if kind is _COUNTER:
+            name, value = next(self._counters)
+            if self._proxies:
+                return self._assumptions.counters.proxy(name, detail)
+            # A shallow copy will do, as nothing can read what the items hold.
+            return value if is_constant(value) else copy.copy(value)
         if kind is _AGAIN:
             return self._made[detail]
         if kind is tuple:
             return tuple.__new__(self._constants[detail], map(self._thaw, parts))
         if kind is MethodType:
             function, owner = self._thaw(detail), self._thaw(parts[0])
-            copied = self._assumptions.copies.originals.get(type(owner), type(owner)) is not type(
-                owner
-            )
-            return MethodType(
-                self._assumptions.copies.of_function(function) if copied else function, owner
-            )
+            copies = self._assumptions.copies
+            is_copy = copies.originals.get(type(owner), type(owner)) is not type(owner)
+            return MethodType(copies.of_function(function) if is_copy else function, owner)
         return self._thaw_changeable(kind, detail, parts)
-
-    def _copy(self, tally: Any) -> Any:
-        if type(tally) is list and all(map(is_constant, tally)):
-            return tally.copy()
-        return copy.deepcopy(tally, dict(self._shared))
 
     def _thaw_changeable(self, kind: Any, detail: Any, parts: list[Any]) -> Any:
         made, thing = self._made, cast(Any, None)

@@ -81,7 +81,7 @@ class Groupings:
 FAULT = -1
 """In place of a node: the strategy raises an error here. `loop` reports it, if it is reached."""
 
-_VALUES_A_ROW, _OUTCOMES_A_ROW, _CALLS_TO_FORGET = 100, 4, 2
+_VALUES_A_ROW, _OUTCOMES_A_ROW, _CALLS_WITH_COUNTERS = 100, 4, 2
 _BALANCES_A_ROW = 4
 """Rows keyed on the balance count for less: balances recur, and `loop` is slow at such stakes."""
 
@@ -143,9 +143,9 @@ class Tabulator:
         self.setup = setup = assumptions.setup
         self.nodes: list[Node] = []
         self.rows: list[Row] = []
-        self.watch, self._tallies = assumptions.inspection.watch, assumptions.tallies.names
+        self.watch, self._counters = assumptions.inspection.watch, assumptions.counters.names
         start = copy_strategy(setup.strategy)
-        self._forgets = assumptions.has_tallies
+        self._drops_counters = assumptions.has_counters
         self._snapshots = snapshots_for(assumptions, start)
         self._numbers: dict[Hashable, int] = {}
         self._by_key: dict[Key, list[Row]] = {}
@@ -177,7 +177,7 @@ class Tabulator:
         """The work done so far, in rows. One counts as more if it makes many or large nodes."""
         rows = len(self.rows) - self._by_balance + self._by_balance // _BALANCES_A_ROW
         rows = max(rows, len(self.nodes) // 2, self._by_outcome // _OUTCOMES_A_ROW)
-        rows *= _CALLS_TO_FORGET if self._forgets else 1
+        rows *= _CALLS_WITH_COUNTERS if self._drops_counters else 1
         return max(rows, self.values_handled // _VALUES_A_ROW)
 
     def diagnose(self) -> str | None:
@@ -188,7 +188,7 @@ class Tabulator:
                 f"its bets follow {'view.round' if by_round > self._by_balance else 'the balance'}"
             )
         strategies = [node.strategy for node in self.nodes if node.strategy is not None]
-        return busiest(strategies, self._tallies)
+        return busiest(strategies, self._counters)
 
     @property
     def values_handled(self) -> int:

@@ -19,13 +19,13 @@ from agents.ruling import rule_on
 from agents.strategy import Result, Strategy, View
 from agents.streams import chances_of
 from agents.view import Surroundings, inputs_read
-from games.game import State
+from games.game import Outcome, State
 from games.settlement import Bets, settle
-from houseedge.engines.proxies.counters import Unknown
+from houseedge.engines.proxies.counters import Dropped
 from houseedge.engines.proxies.numbers import CountingRandom, Int, Ratio
 from houseedge.engines.proxies.symbols import Symbols, looked_up, symbol
 from houseedge.engines.proxies.tape import Line, Op, Revised, Tape
-from houseedge.engines.proxies.traced import Traced, concrete, pinned
+from houseedge.engines.proxies.traced import Traced, concrete, pinned, unwrapped
 from houseedge.engines.purity.obstacles import Obstacle, Untabulable
 from houseedge.engines.tabulator import registers
 from houseedge.engines.tabulator.assumptions import OUTCOME, Assumptions
@@ -46,7 +46,7 @@ class Phase(IntEnum):
 
 
 class Shape(NamedTuple):
-    """A node. `first` is the real memory that first had it, whose tallies stand for any."""
+    """A node. `first` is the real memory that first had it, whose counters stand for any."""
 
     first: Frozen
     layout: Layout
@@ -115,7 +115,7 @@ class Tracer:
         strategies = [each for each in (*thawed, *self._latest) if each is not None]
         layouts = len({node.first.shape[2] for node in self.nodes})  # type: ignore[index]
         return diagnose_traces(
-            strategies, self._assumptions.tallies.names, self._exact_uses, layouts
+            strategies, self._assumptions.counters.names, self._exact_uses, layouts
         )
 
     def trace(self, number: int, phase: Phase, bits: list[int]) -> Trace | None:
@@ -141,7 +141,7 @@ class Tracer:
             return _summary(*runs[-1], _as_traced)
 
         # The proxies go first, as only they notice a look further back than a history is kept.
-        _, fault = self._tried(lambda: self._assumptions.tallies.agreed(on_proxies))
+        _, fault = self._tried(lambda: self._assumptions.counters.both_ways(on_proxies))
         real_values = list(map(concrete, values))
         real, error = self._tried(lambda: self._play(node, phase, real_values, bits, False))
         if isinstance(error, Untabulable):
@@ -172,8 +172,8 @@ class Tracer:
             assumptions.symbols = False
         elif assumptions.windows.sizes:
             assumptions.windows.sizes.clear()
-        elif assumptions.tallies.names:
-            assumptions.tallies.names.clear()
+        elif assumptions.counters.names:
+            assumptions.counters.names.clear()
         else:
             raise Untabulable(Obstacle.NEEDS_REAL_VALUES()) from error
         raise Revised
@@ -242,17 +242,18 @@ class Tracer:
         assumptions = self._assumptions
         known = tuple(map(self._symbols.number, outcomes))
         if not assumptions.symbols or None in known:
-            unread = OUTCOME in assumptions.tallies.names and not assumptions.hands_on_outcomes
-            return assumptions.tallies.unknown(OUTCOME) if unread else outcomes[index.pinned()]
+            if OUTCOME in assumptions.counters.names:
+                return assumptions.counters.proxy(OUTCOME, Outcome)
+            return outcomes[index.pinned()]
         in_order = known == tuple(range(len(known)))
         return symbol(index if in_order else looked_up(known, index), self._symbols)  # type: ignore[arg-type]
 
     def _measure(self, step: _Step) -> _Step:
         assert step.strategy is not None
         values = attributes_of(step.strategy, self.measure).values()
-        for value in values:
-            if isinstance(value, Unknown):
-                self._assumptions.tallies.need(value.sources)
+        for value in map(unwrapped, values):
+            if isinstance(value, Dropped):
+                value.refuse()
         terms = [term for value in values for term in measure_terms(value)]
         return step._replace(strategy=None, stores=tuple(enumerate(terms, registers.MEASURES)))
 

@@ -50,8 +50,6 @@ class BlackjackEngine(KernelEngine):
     enough to pay for a new copy.
     """
 
-    _longest_sample = 5_000  # `loop` deals cards slowly
-
     def __init__(self, assumptions: Assumptions, seed: int, budget: Budget) -> None:
         setup, game = assumptions.setup, cast(Blackjack, assumptions.setup.game)
         self._questions = questions = Questions(assumptions)

@@ -96,7 +96,7 @@ class Questions:
     def __init__(self, assumptions: Assumptions) -> None:
         self.setup = setup = assumptions.setup
         self._game, self.watch = cast(Blackjack, setup.game), assumptions.inspection.watch
-        start, self._tallies = copy_strategy(setup.strategy), assumptions.tallies.names
+        start, self._counters = copy_strategy(setup.strategy), assumptions.counters.names
         self._snapshots = snapshots_for(assumptions, start)
         self._read_by: Counter[str] = Counter()
         self._rules = rule_tables(self._game.rules)
@@ -117,7 +117,7 @@ class Questions:
         reads = [name for name in _MANY_VALUED if 2 * self._read_by[name] > self.asked]
         if reads:
             return too_many_states(f"its bets follow {_MANY_VALUED[reads[0]]}")
-        return too_many_states(busiest(list(self._strategies.values()), self._tallies))
+        return too_many_states(busiest(list(self._strategies.values()), self._counters))
 
     def answer(self, now: Sequence[int]) -> None:
         """Ask the question at which the kernel stopped, and keep the answer."""

@@ -81,7 +81,7 @@ def test_bounds_hold_for_whatever_is_pruned(case):
     game, strategy, options = case
     setup, true = read_setup(game, strategy, options), exact(game, strategy, **options)
     assumptions = Assumptions(setup)
-    assumptions.tallies.names.clear()
+    assumptions.counters.names.clear()
     stepper = Stepper(assumptions)
     step, outlook = stepper.step(StateDistribution.at_start(), 1), Solution(stepper).pruned_bounds
     assume(not step.over.all())

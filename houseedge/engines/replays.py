@@ -1,0 +1,72 @@
+"""A second guard on the compiled engine: some of its sessions are played again on `loop`.
+
+They are chosen by their numbers and their results, so the workers make no difference.
+"""
+
+import math
+
+import attrs
+
+from games.errors import HouseEdgeError
+from houseedge.engines.loop import Loop
+from houseedge.inputs.setups import Setup
+from houseedge.stats.columns import NET, ROUNDS, Columns, as_columns
+
+_FEWEST_SESSIONS, _FEWEST_ROUNDS = 20, 1_000
+_LONGEST_SESSION = 50_000
+"""In rounds. A longer one could take `loop` more time than the whole run took."""
+
+Played = tuple[int, list[int]]
+"""A session's number, and its column of results."""
+
+
+@attrs.frozen
+class Sample:
+    """Sessions at even steps through a run, and the first with the lowest and the highest net."""
+
+    spaced: list[Played] = attrs.field(factory=list)
+    extremes: list[Played] = attrs.field(factory=list)
+    rounds: int = 0
+    """Of all the sessions from which it was taken."""
+
+    @classmethod
+    def of(cls, first: int, columns: Columns, sessions: int) -> "Sample":
+        """From one chunk of a run of so many `sessions`."""
+
+        def played(index: int) -> Played:
+            return first + index, columns[:, index].tolist()
+
+        step = max(1, sessions // (_FEWEST_SESSIONS + math.isqrt(sessions)))
+        spaced = range(-first % step, columns.shape[1], step)
+        extremes = int(columns[NET].argmin()), int(columns[NET].argmax())
+        return cls([*map(played, spaced)], [*map(played, extremes)], int(columns[ROUNDS].sum()))
+
+    def __add__(self, later: "Sample") -> "Sample":
+        both = self.extremes + later.extremes
+        extremes = [pick(both, key=lambda each: each[1][NET]) for pick in (min, max) if both]
+        return Sample(self.spaced + later.spaced, extremes, self.rounds + later.rounds)
+
+    def chosen(self, cost: float) -> dict[int, list[int]]:
+        """The extremes, and others with about the square root of the run's rounds between them.
+
+        `cost` is how long `loop` takes over a round of this game, where roulette is 1.
+        """
+        spaced, extremes = (
+            [each for each in part if each[1][ROUNDS] * cost <= _LONGEST_SESSION]
+            for part in (self.spaced, self.extremes)
+        )
+        allowed = _FEWEST_ROUNDS + math.sqrt(self.rounds) / cost
+        step = math.ceil(sum(column[ROUNDS] + 1 for _, column in spaced) / allowed)
+        return dict(spaced[:: max(step, 1)] + extremes)
+
+    def agrees_with_loop(self, setup: Setup, seed: int, cost: float) -> bool:
+        if not (chosen := self.chosen(cost)):
+            return True
+        loop = Loop(setup, seed)
+        try:
+            return all(
+                as_columns([loop.session(number)])[:, 0].tolist() == column
+                for number, column in chosen.items()
+            )
+        except HouseEdgeError:  # which the compiled engine should have met too
+            return False
