@@ -1,26 +1,35 @@
-"""The Bank: keeps the accounts, grants credit and makes transfers. Its cashier handles the bets."""
+"""The Bank: keeps every account, takes the stakes that the house could pay, and pays the winners.
 
-from collections.abc import Callable, Generator
-from fractions import Fraction
+One Bank serves all the tables, a message at a time. The `Ledger` and the accounts are in chips.
+Hooks, properties and transfers speak credits.
+"""
+
+import math
 from functools import partial
-from typing import Any, Self, TypeVarTuple
-
-import attrs
-import simpy
+from typing import TYPE_CHECKING, Self
 
 from agents import events
-from agents.cashier import Cashier, Payout
-from agents.choices import agrees
-from agents.events import Recorder, Stamp
-from agents.ledger import Ledger, PlayerAccount
-from agents.mailbox import Mailbox
+from agents.hooks import yes_or_no
+from agents.ledger import Ledger
+from agents.messages import (
+    CloseAccount,
+    Mailbox,
+    OpenAccount,
+    Payout,
+    RefusedBet,
+    SettleRound,
+    Steps,
+    TakeBets,
+    ToBank,
+)
 from agents.notes import as_text
-from agents.player import Player, Seat
-from agents.transfers import credit_in_chips, refuse_uncovered, seat_of, transfer_in_chips
-from games.game import Game, State
-from games.money import Amount, Number, exact, to_credits
+from agents.player import Player, seat_of
+from agents.table import Seat, TableState
+from games.errors import InputError
+from games.money import MAX_CHIPS, Amount, Number, exact, show, to_chips, to_credits
 
-Details = TypeVarTuple("Details")
+if TYPE_CHECKING:  # a casino is built from agents, so this import would be circular
+    from houseedge.casino.casino import Casino
 
 
 class Bank:
@@ -31,32 +40,143 @@ class Bank:
 
     Attributes:
         casino: The `Casino` that it serves.
-        broke: Whether it can no longer pay even money on the smallest bet.
     """
 
-    def __init__(
-        self,
-        env: simpy.Environment,
-        reserve: int | None = None,
-        most_credit: int | None = None,
-        record: Recorder | None = None,
-        smallest_bet: int | None = None,
-    ) -> None:
-        """For wiring by hand, in chips. Requests are served one at a time, in the order sent.
+    def __init__(self, casino: "Casino", ledger: Ledger, inbox: Mailbox[ToBank]) -> None:
+        self.casino = casino
+        self._ledger, self._inbox = ledger, inbox
+        casino.env.process(self._serve())
 
-        `reserve` is what the house starts with, and `most_credit` what it lends one player; None is
-        unlimited. Told the `smallest_bet` at any table, it holds the worst case of open bets even
-        on an unlimited reserve, to learn what it `needed`.
+    # The process
+
+    def _serve(self) -> Steps:
+        while True:
+            refused = None
+            match request := (yield self._inbox.next()):
+                case TakeBets():
+                    refused = self._take_bets(request.seat, request.moves)
+                case SettleRound():
+                    for payout in request.payouts:
+                        self._pay(payout)
+                    self._ledger.note_swings()
+                case OpenAccount():
+                    self._open_account(request.seat)
+                case CloseAccount():
+                    request.seat.account.closed = True
+            self._inbox.reply(refused)
+
+    def _open_account(self, seat: Seat) -> None:
+        """The player buys in with their whole bankroll, and is granted their credit."""
+        credit, most = seat.rules.credit, self._ledger.most_credit
+        if most is not None:
+            credit = most if credit is None else min(credit, most)
+        asked = None if credit is None else to_credits(credit, seat.rules.chip)
+        granted = self._credit_in_chips(self.credit_for(seat.player, asked))
+        if granted != seat.rules.credit:
+            seat.change_means(credit=granted)
+
+    def _take_bets(self, seat: Seat, moves: list[tuple[str, int]]) -> list[RefusedBet]:
+        """Move stakes from a player's hand to the table, or back if they are taken down."""
+        account, table, refused = seat.account, seat.table, []
+        for wager, chips in moves:
+            if chips < 0:
+                if wager in account.bets:
+                    self._hand_back(seat, wager, account.bets[wager])
+                    self._ledger.set_aside(account, account.bets, table.game, table.state)
+            elif reason := self._objection(seat, wager, chips):
+                refused.append(RefusedBet(wager, chips, reason))
+            else:
+                standing = account.bets.get(wager, 0)
+                self._count_theoretical_win(seat, wager, standing, standing + chips)
+                account.staked += chips
+                table.record(events.BetPlaced, account.name, wager, chips)
+                self._put_on_table(seat, wager, chips)
+        return refused
+
+    def _objection(self, seat: Seat, wager: str, chips: int) -> str | None:
+        """Why a stake cannot be taken. If it can, the most that it could win is set aside."""
+        account, rules, table, ledger = seat.account, seat.rules, seat.table, self._ledger
+        if not yes_or_no(self, self.accepts(seat.player, wager, to_credits(chips, rules.chip))):
+            return "the bank does not accept this bet"
+        if rules.credit is not None and chips > account.balance + rules.credit:
+            return "the bank grants no more credit"
+        backing = table.game.backs(table.state, wager)
+        if backing is not None and backing[0] not in account.bets:  # that bet has just been refused
+            return f"needs a bet on {backing[0]}"
+        bets = {**account.bets, wager: account.bets.get(wager, 0) + chips}
+        if ledger.broke or not ledger.set_aside(account, bets, table.game, table.state):
+            ledger.refusals += 1
+            return "the bank could not pay this bet"
+        return None
+
+    def _pay(self, payout: Payout) -> None:
+        """The house keeps lost stakes and pays winnings. A bet that stays up keeps its stake."""
+        seat, ledger = payout.seat, self._ledger
+        account, table = seat.account, seat.table
+        for wager, stake, net, stays in payout.settled:
+            if stays == wager and not net:
+                continue  # the roll left this bet alone
+            table.record(events.Settlement, account.name, wager, stake, net, stays)
+            returned = 0 if stays else stake
+            ledger.won -= net
+            ledger.on_tables -= returned
+            self._add_to_balance(seat, returned + net)
+            if stays and net:  # a winner that stays up is a new bet
+                self._count_theoretical_win(seat, stays, 0, stake)
+        account.bets = payout.standing
+        if not ledger.set_aside(account, account.bets, table.game, table.state):
+            # The house could not pay the winners that stay up if they won again, so they come down.
+            for _, stake, net, stays in payout.settled:
+                if stays and net:
+                    self._hand_back(seat, stays, stake)
+                    ledger.refusals += 1
+            ledger.set_aside(account, account.bets, table.game, table.state)
+
+    def _check_solvency(self, table: TableState) -> None:
+        """The house is broke once it could not pay even money on the smallest bet.
+
+        While a bet is open at any table, it may yet win that back.
         """
-        self.casino: Any = None
-        self.chip = Fraction(1)
-        self.ledger = Ledger()
-        own_say = type(self).accepts is not Bank.accepts
-        self.cashier = Cashier(self.ledger, record, partial(agrees, self) if own_say else None)
-        self.fund(reserve, most_credit, smallest_bet)
-        self._env = env
-        self._inbox: Mailbox[tuple[Callable[..., object], Any, simpy.Event]] = Mailbox(env)
-        env.process(self._run())
+        ledger = self._ledger
+        if ledger.reserve is None or ledger.broke or ledger.on_tables:
+            return
+        left = ledger.reserve + ledger.won
+        if left < (ledger.smallest_bet or table.seats[0].rules.table_min):
+            ledger.broke = True
+            table.record(events.BankBroke, left)
+
+    # Moving chips
+
+    def _put_on_table(self, seat: Seat, wager: str, chips: int) -> None:
+        """From the player's hand, or back to it if `chips` is negative."""
+        account = seat.account
+        account.bets = {**account.bets, wager: account.bets.get(wager, 0) + chips}
+        if not account.bets[wager]:
+            del account.bets[wager]
+        self._ledger.on_tables += chips
+        self._add_to_balance(seat, -chips)
+
+    def _hand_back(self, seat: Seat, wager: str, chips: int) -> None:
+        self._count_theoretical_win(seat, wager, chips, 0)
+        seat.account.staked -= chips
+        seat.table.record(events.TakenDown, seat.account.name, wager, chips)
+        self._put_on_table(seat, wager, -chips)
+
+    def _add_to_balance(self, seat: Seat, chips: int) -> None:
+        if chips:
+            seat.account.balance += chips
+            seat.table.record(events.BalanceChange, seat.account.name, chips, seat.account.balance)
+
+    def _count_theoretical_win(self, seat: Seat, wager: str, before: int, after: int) -> None:
+        """On a floor, what the house expects to win is counted as each stake changes."""
+        if (expected := self._ledger.expected_wins) is not None:
+            game, state = seat.table.game, seat.table.state
+            if before:
+                seat.account.theoretical -= expected[game, state, wager, before]
+            if after:
+                seat.account.theoretical += expected[game, state, wager, after]
+
+    # Hooks
 
     def credit_for(self, player: Player, asked: Amount | None) -> Number | None:
         """Override to return how many credits below zero a newcomer may go. None is no limit."""
@@ -72,30 +192,17 @@ class Bank:
     def on_departure(self, player: Player) -> None:
         """Override to act as a player leaves, before the account closes."""
 
+    # What a model can do and see
+
     @property
     def net(self) -> Amount:
         """Credits that the house has won in this session, less transfers."""
-        return to_credits(self.ledger.house.balance, self.chip)
+        return to_credits(self._ledger.won, self.casino.chip)
 
     @property
     def broke(self) -> bool:
-        """Whether the house has too little left to take any bet."""
-        return self.cashier.broke
-
-    @property
-    def refusals(self) -> int:
-        """Bets turned down, or handed back, because the house could not have paid them."""
-        return self.cashier.refusals
-
-    @property
-    def needed(self) -> int:
-        """The least reserve, in chips, that would have covered every bet taken so far."""
-        return self.cashier.needed
-
-    @property
-    def deepest_loss(self) -> int:
-        """The furthest that the house has been behind after a roll, in chips."""
-        return self.cashier.deepest_loss
+        """Whether it can no longer pay even money on the smallest bet."""
+        return self._ledger.broke
 
     def transfer(self, player: Player, amount: Number, reason: str = "transfer") -> None:
         """Pay a player `amount` credits, or charge them if it is negative.
@@ -103,81 +210,51 @@ class Bank:
         It is rounded to the chip, towards 0, and counts in the player's net. One who has yet to sit
         down is paid on arriving. One who has left can still be paid.
         """
-        exact(amount, "a transfer")
-        seat = seat_of(player)
-        if seat is None:
-            player.after_arriving.append(partial(self.transfer, player, amount, reason))
+        credits, seat = exact(amount, "a transfer"), seat_of(player)
+        if not seat.seated:
+            seat.on_arrival.append(partial(self.transfer, player, amount, reason))
             return
-        if not (chips := transfer_in_chips(amount, self.chip)):
-            return
-        refuse_uncovered(seat, chips, self.cashier.free, self.chip)
-        account, ledger = seat.account, self.ledger
-        account.transferred += chips
-        if account.cashed_out is None:
-            ledger.move(chips, ledger.house, account)
-            seat.means_changed = seat.croupier.must_review = True
-        else:
-            ledger.move(chips, ledger.house, ledger.outside)
-            account.cashed_out += chips
-        if record := self.cashier.record:
-            at, balance = seat.stamp(), account.balance + (account.cashed_out or 0)
-            record(events.Transfer(*at, account.name, chips, as_text(reason)))
-            record(events.BalanceChange(*at, account.name, chips, balance))
+        size, _ = to_chips(abs(amount if isinstance(amount, float) else credits), self.casino.chip)
+        if chips := size if credits > 0 else -size:
+            self._refuse_uncovered(seat, chips)
+            self._ledger.won -= chips
+            self._ledger.transfers += 1
+            seat.account.transferred += chips
+            seat.table.record(events.Transfer, player.name, chips, as_text(reason))
+            self._add_to_balance(seat, chips)
+            seat.change_means()
 
     def set_credit(self, player: Player, credit: Number | None) -> None:
         """Change how many credits below zero a player may go from now on. None is no limit."""
-        chips, seat = credit_in_chips(credit, self.chip), seat_of(player)
-        if seat is None:
-            player.after_arriving.append(partial(self.set_credit, player, credit))
-        elif seat.account.cashed_out is None and chips != seat.account.credit:
-            seat.account.credit = chips
-            seat.rules = attrs.evolve(seat.rules, credit=chips)
-            seat.means_changed = seat.croupier.must_review = True
-            if self.cashier.record:
-                self.cashier.record(events.CreditChange(*seat.stamp(), player.name, chips))
+        chips, seat = self._credit_in_chips(credit), seat_of(player)
+        if not seat.seated:
+            seat.on_arrival.append(partial(self.set_credit, player, credit))
+        elif not seat.account.closed and chips != seat.rules.credit:
+            seat.change_means(credit=chips)
+            seat.table.record(events.CreditChange, player.name, chips)
 
-    def fund(self, reserve: int | None, most_credit: int | None, smallest_bet: int | None) -> None:
-        self._most_credit = most_credit
-        self.cashier.fund(reserve, smallest_bet)
+    def _credit_in_chips(self, credit: Number | None) -> int | None:
+        if credit is None or credit == math.inf:
+            return None
+        amount = exact(credit, "credit")
+        if not 0 <= (chips := to_chips(amount, self.casino.chip)[0]) <= MAX_CHIPS:
+            raise InputError(f"credit must be 0 or more, or None for no limit, not {show(amount)}")
+        return chips
 
-    def queue(self, duty: Callable[[*Details], object], *details: *Details) -> simpy.Event:
-        """Have a method of the Bank or its cashier called in turn. The event brings its result."""
-        reply = simpy.Event(self._env)
-        self._inbox.post((duty, details, reply))
-        return reply
-
-    def stake(
-        self, at: Stamp, game: Game, state: State, seat: Seat, moves: list[tuple[str, int]]
-    ) -> simpy.Event:
-        return self.queue(self.cashier.stake, at, game, state, seat, moves)
-
-    def pay(self, at: Stamp, game: Game, state: State, payouts: list[Payout]) -> simpy.Event:
-        return self.queue(self.cashier.pay, at, game, state, payouts)
+    def _refuse_uncovered(self, seat: Seat, chips: int) -> None:
+        name = seat.account.name
+        if chips > 0:
+            payer, free = "the bank", self._ledger.free
+        elif seat.account.closed:
+            raise InputError(f"{name} has left, and cannot be charged; do it in on_departure")
+        else:
+            payer, free = name, seat.rules.spendable(seat.account.balance)
+        free = MAX_CHIPS if free is None else max(free, 0)
+        if abs(chips) > free:
+            asked, has = (show(to_credits(n, self.casino.chip)) for n in (abs(chips), free))
+            raise InputError(
+                f"{payer} cannot pay a transfer of {asked}, with only {has} free; transfer less"
+            )
 
     def __deepcopy__(self, memo: object) -> Self:
         return self
-
-    def _run(self) -> Generator[simpy.Event, Any, None]:
-        while True:
-            duty, details, reply = yield self._inbox.next()
-            reply.succeed(duty(*details))
-
-    def open_account(
-        self, name: str, bankroll: int, credit: int | None, player: Player
-    ) -> PlayerAccount:
-        """Buy in and ask for credit."""
-        if self._most_credit is not None:
-            credit = self._most_credit if credit is None else min(credit, self._most_credit)
-        self.chip = player.rules.chip
-        if type(self).credit_for is not Bank.credit_for:
-            asked = None if credit is None else to_credits(credit, self.chip)
-            credit = credit_in_chips(self.credit_for(player, asked), self.chip)
-        account = PlayerAccount(name=name, credit=credit)
-        self.ledger.players.add(account)
-        self.ledger.move(bankroll, self.ledger.outside, account)
-        return account
-
-    def close_account(self, account: PlayerAccount) -> None:
-        balance = account.cashed_out = account.balance
-        self.ledger.move(balance, account, self.ledger.outside)
-        self.ledger.players.remove(account)

@@ -1,34 +1,44 @@
-"""The Croupier: owns a table's clock, its game state and its rolls."""
+"""The Croupier: runs one table's rounds, and keeps its clock, its rules and its rolls.
 
-from operator import attrgetter
-from typing import Any, Self
+The Croupier moves no money, but asks the Bank to. Amounts are chips, except in the hooks.
+"""
 
-import attrs
+from typing import TYPE_CHECKING, Self
+
 import simpy
 
 from agents import events
-from agents.bank import Bank
-from agents.card_table import deal, settle_cards, shuffle_if_due
-from agents.cashier import Payout
-from agents.choices import chosen_outcome, chosen_payout
-from agents.events import Recorder, Stamp
-from agents.mailbox import Alarm, Steps
-from agents.player import Player, Seat
-from agents.remembered import Layout, settlements_of
+from agents.asking import Order
+from agents.card_table import deal_round, within_free_spots
+from agents.hooks import checked_outcome, checked_payout, yes_or_no
+from agents.messages import (
+    CloseAccount,
+    Goodbye,
+    Payout,
+    PlaceYourBets,
+    RefusedBet,
+    RoundOver,
+    SettleRound,
+    StartAgain,
+    Steps,
+    TakeBets,
+)
+from agents.player import Player
+from agents.ruling import RAISED, Change, Ruling, rule_on
 from agents.shoe import Shoe
 from agents.strategy import BetResult
-from agents.table import Farewell, PlaceYourBets, RoundOver, Table
-from agents.taking import BetTaking
-from agents.view import Neighbour
+from agents.table import Seat, TableState
 from agents.visit import Ending
-from games.errors import InputError
 from games.game import Outcome
-from games.money import Amount, Number, to_credits
-from games.settlement import settle
+from games.money import Amount, Number, show, to_credits
+from games.settlement import Settled, settle
 
-_News = list[tuple[Seat, RoundOver]]
-_LEAVING, _NUMBER = attrgetter("leaving"), attrgetter("number")
-_MONEY_ENDINGS = (Ending.RUIN, Ending.STOP_WIN, Ending.STOP_LOSS)
+if TYPE_CHECKING:  # a casino is built from agents, so these imports would be circular
+    from houseedge.casino.casino import Casino
+    from houseedge.casino.table import Table
+
+_Result = tuple[Payout, RoundOver]
+"""For one seat, what the Bank is to pay and what the player is to hear."""
 
 
 class Croupier:
@@ -39,40 +49,245 @@ class Croupier:
 
     Attributes:
         casino: The `Casino` that it works in.
-        table: Its `Table`.
-        round: The number of the round in play, or of the last one played, from 1.
         last_outcome: The `Outcome` of the last roll, or None before the first.
     """
 
-    def __init__(
-        self, env: simpy.Environment, table: Table, bank: Bank, record: Recorder | None = None
-    ) -> None:
-        self.casino: Any = None
-        self.table = table
-        self.state = table.game.start
-        self.round = 0
+    def __init__(self, casino: "Casino", table: TableState) -> None:
+        self.casino = casino
         self.last_outcome: Outcome | None = None
-        self.seats: list[Seat] = []
-        self.record = record
-        self.must_review = False
-        """Whether a seat has a request or a change that must be seen to."""
-        self.new_limits: tuple[int, int | None] | None = None
-        self.awaiting_roll: list[simpy.Event] = []
-        self._joining: list[Seat] = []
-        self._env = env
-        self._bank, self._cashier = bank, bank.cashier
-        self._company = env.event()
-        self._settlements = settlements_of(table.game)
-        kind = type(self)
-        self._bets = BetTaking(env, self, bank, kind.accepts is not Croupier.accepts)
-        self._chooses_rolls = kind.roll is not Croupier.roll
-        self._chooses_payouts = kind.payout is not Croupier.payout
-        if self._chooses_rolls and table.shoe:
-            raise InputError(
-                f"{kind.__name__}.roll() cannot choose at {table.game.name}, which is dealt from "
-                "a shoe; give the cards in order, with open_table(cards=...)"
+        self._table, self._bank = table, casino.bank
+        self._drawn: Outcome | None = None
+        casino.env.process(self._run_rounds())
+
+    # The process
+
+    def _run_rounds(self) -> Steps:
+        table, pace = self._table, self._table.pace
+        while True:
+            if not table.seats:
+                yield table.occupied
+            self._open_betting()
+            yield simpy.Timeout(table.env, pace.betting)
+
+            self._review_seats()
+            for seat in table.seats:
+                if order := seat.collect_order():
+                    yield from self._take_bets(seat, order)
+            yield from self._see_off()
+            if not table.seats:
+                table.round -= 1  # all have left, so this round is not played
+                continue
+
+            results = self._deal(table.shoe) if table.shoe else self._roll()
+            if payouts := [payout for payout, news in results if _changes_anything(payout, news)]:
+                yield table.bank.ask(SettleRound(payouts))
+            self._bank._check_solvency(table)
+            self._announce(results)
+            yield simpy.Timeout(table.env, pace.settling + pace.each_player * len(table.seats))
+
+            self._review_seats()
+            self._send_to_other_tables()
+            yield from self._see_off()
+
+    # Before the roll
+
+    def _open_betting(self) -> None:
+        table = self._table
+        table.start_round()
+        if limits := table.collect_new_limits():
+            for seat in table.seats:
+                seat.change_limits(limits)
+            table.record(events.LimitsChange, limits.least, limits.most)
+        self._review_seats()
+        closing = self._stop_if_closing()
+        if table.shoe and not (closing and all(seat.leaving for seat in table.seats)):
+            self._shuffle_if_due(table.shoe)
+        for seat in table.seats:
+            if not seat.leaving and not seat.moving_to:
+                seat.inbox.tell(PlaceYourBets())
+
+    def _review_seats(self) -> None:
+        """Take note of any transfer, change of credit or request to leave since the last look."""
+        for seat in self._table.seats:
+            seat.review()
+
+    def _stop_if_closing(self) -> bool:
+        """A table that is closing takes no new bets, but rolls on until none stands."""
+        table, broke = self._table, self._bank.broke
+        if not (broke or table.out_of_rolls or table.closed):
+            return False
+        for seat in table.seats:
+            # At closing time, one who is about to change tables still does so.
+            if broke or table.out_of_rolls or not seat.moving_to:
+                seat.stop(Ending.BANK_BROKE if broke else Ending.TABLE_CLOSED)
+        return True
+
+    def _shuffle_if_due(self, shoe: Shoe) -> None:
+        if shoe.shuffle_if_due():
+            self._table.record(events.Shuffle, shoe.number, False)
+
+    def _take_bets(self, seat: Seat, order: Order) -> Steps:
+        """Apply the table's rules to an order, and have the Bank take what is left of it."""
+        table = self._table
+        if seat.order_ready > table.env.now:
+            self._refuse_late(seat, order)
+            return
+        ruling = self._rule_on(seat, order, may_restart=True)
+        if ruling.restart:
+            table.record(events.Restart, seat.account.name, ruling.restart)
+            order = yield seat.inbox.ask(StartAgain())
+            ruling = self._rule_on(seat, order, may_restart=False)
+        seat.stop(ruling.ending)
+        if ruling.changes:
+            seat.raised += any(change.reason == RAISED for change in ruling.changes)
+            self._record_changes(seat, ruling.changes)
+
+        moves = [move for move in ruling.moves if self._allows(seat, *move)]
+        if table.shoe:
+            moves, without_a_spot = within_free_spots(table.shoe.game, table.seats, seat, moves)
+            self._record_refusals(seat, without_a_spot)
+        if moves and (refused := (yield table.bank.ask(TakeBets(seat, moves)))):
+            self._record_refusals(seat, refused)
+
+    def _rule_on(self, seat: Seat, order: Order, may_restart: bool) -> Ruling:
+        """Round each stake to the chip, keep it within the limits, and see that it is covered."""
+        table, account, rules = self._table, seat.account, seat.rules
+        spendable = rules.spendable(account.balance)
+        try:
+            return rule_on(
+                order, table.game, table.state, account.bets, spendable, rules, may_restart
             )
-        env.process(self._run())
+        except Exception as error:
+            raise seat.player._blame(error) from error
+
+    def _allows(self, seat: Seat, wager: str, chips: int) -> bool:
+        if chips < 0:  # a bet that is taken down
+            return True
+        if yes_or_no(self, self.accepts(seat.player, wager, to_credits(chips, seat.rules.chip))):
+            return True
+        refusal = RefusedBet(wager, chips, "the croupier does not accept this bet")
+        self._record_refusals(seat, [refusal])
+        return False
+
+    def _refuse_late(self, seat: Seat, order: Order) -> None:
+        requests, leaves = order
+        seat.missed += bool(requests)
+        late = "too late: betting has closed"
+        self._record_changes(
+            seat, [Change(wager, asked or 0, 0, late) for wager, asked in requests]
+        )
+        if leaves:
+            seat.stop(Ending.LEFT)
+
+    def _record_refusals(self, seat: Seat, refused: list[RefusedBet]) -> None:
+        for bet in refused:
+            asked = to_credits(bet.chips, seat.rules.chip)
+            self._record_changes(seat, [Change(bet.wager, asked, 0, bet.reason)])
+
+    def _record_changes(self, seat: Seat, changes: list[Change]) -> None:
+        for change in changes if self._table.recorder else ():
+            request = seat.account.name, change.wager, show(change.asked)
+            if change.stake:
+                self._table.record(events.Adjustment, *request, change.stake, change.reason)
+            else:
+                self._table.record(events.Refusal, *request, change.reason)
+
+    # The roll
+
+    def _roll(self) -> list[_Result]:
+        """One outcome for the whole table. The game says what it does to each bet."""
+        table, before, results = self._table, self._table.state, []
+        outcome = self._draw_outcome()
+        table.state = table.game.next_state(before, outcome)
+        for seat in table.seats:
+            seat.last_bets = seat.account.bets
+            _, settled, standing = settle(table.game, before, seat.last_bets, outcome)
+            settled = [self._decide_payout(seat, bet) for bet in settled]
+            news = RoundOver(sum([bet.net for bet in settled]), settled, outcome)
+            results.append((Payout(seat, settled, standing), news))
+        self._call_out(outcome)
+        return results
+
+    def _draw_outcome(self) -> Outcome:
+        table = self._table
+        if table.croupier_chooses and self.last_outcome is None:
+            table.record(events.ChosenRolls)  # so the audit will not hold the rolls to the seed
+        outcome = self.roll()
+        if self._drawn is not None and outcome is self._drawn:
+            return self._drawn
+        return checked_outcome(table.game, table.state, outcome, f"{type(self).__name__}.roll()")
+
+    def _deal(self, shoe: Shoe) -> list[_Result]:
+        """A round of cards takes no time, and nothing may come between its steps.
+
+        So each Player is asked on the spot how to play a hand, and the Bank takes a double at once.
+        """
+        table, results = self._table, []
+        for seat in table.seats:
+            seat.last_bets = seat.account.bets
+        outcome, hands = deal_round(table, shoe, self._bank._put_on_table)
+        for seat, hand in zip(table.seats, hands, strict=True):
+            # The Bank settles all that is on a bet. The strategy hears of its first stake.
+            raised = [bet._replace(stake=seat.account.bets[bet.wager]) for bet in hand.settled]
+            paid = [self._decide_payout(seat, bet) for bet in raised]
+            heard = [bet._replace(stake=seat.last_bets[bet.wager]) for bet in paid]
+            news = RoundOver(sum([bet.net for bet in paid]), heard, hand.outcome)
+            results.append((Payout(seat, paid, {}), news))
+        self._call_out(outcome)
+        return results
+
+    def _decide_payout(self, seat: Seat, bet: Settled) -> Settled:
+        if bet.stays and not bet.net:
+            return bet  # it is still undecided
+        chip = seat.rules.chip
+        due = BetResult(
+            bet.wager, to_credits(bet.stake, chip), to_credits(bet.net, chip), bet.stays
+        )
+        net = self.payout(seat.player, due)
+        return bet if net is due.net else checked_payout(bet, net, chip)
+
+    def _call_out(self, outcome: Outcome) -> None:
+        self.last_outcome = outcome
+        self._table.record(events.Roll, outcome.name)
+
+    # After the roll
+
+    def _announce(self, results: list[_Result]) -> None:
+        for payout, news in results:
+            payout.seat.inbox.tell(news)
+        while self._table.awaiting_roll:
+            self._table.awaiting_roll.pop(0).succeed(self.last_outcome)
+
+    def _send_to_other_tables(self) -> None:
+        """Those who are changing tables go once they have no bet standing."""
+        here = self._table
+        for seat in list(here.seats):
+            if (there := seat.moving_to) and not seat.leaving and not seat.account.bets:
+                here.get_up(seat)
+                there.sit(seat)
+                seat.change_limits(there.limits)
+                to = there.number, there.round, seat.number, there.limits.least, there.limits.most
+                here.record(events.Move, seat.account.name, *to)
+                for watcher in seat.on_move:
+                    watcher(here)
+
+    def _see_off(self) -> Steps:
+        """Those who are leaving go once they have no bet standing."""
+        table = self._table
+        for seat in [seat for seat in table.seats if seat.leaving]:
+            account = seat.account
+            if account.bets and table.out_of_rolls:  # they can never be decided, so they go back
+                moves = [(wager, -stake) for wager, stake in account.bets.items()]
+                yield table.bank.ask(TakeBets(seat, moves))
+            if not account.bets:
+                ending = seat.finish()
+                self._bank.on_departure(seat.player)
+                yield table.bank.ask(CloseAccount(seat))
+                table.record(events.Departure, account.name, ending.label, account.balance)
+                table.get_up(seat)
+                seat.inbox.tell(Goodbye())
+
+    # Hooks
 
     def accepts(self, player: Player, wager: str, stake: Amount) -> bool:
         """Override to refuse a bet that the rules allow, by returning False. `stake` is credits."""
@@ -83,7 +298,8 @@ class Croupier:
 
         `super().roll()` is the seed's outcome. A log records that the rolls were chosen.
         """
-        return self.table.rolls(self.state, self.round)
+        self._drawn = self._table.rolls(self._table.state, self._table.round)
+        return self._drawn
 
     def payout(self, player: Player, bet: BetResult) -> Number:
         """Override to return another net win, in credits, for a decided bet.
@@ -93,245 +309,21 @@ class Croupier:
         """
         return bet.net
 
+    # What a model can see
+
+    @property
+    def table(self) -> "Table":
+        """Its `Table`."""
+        return self._table.public
+
+    @property
+    def round(self) -> int:
+        """The number of the round in play, or of the last one played, from 1."""
+        return self._table.round
+
     def __deepcopy__(self, memo: object) -> Self:
         return self
 
-    def _run(self) -> Steps:
-        table, pace, alarm = self.table, self.table.pace, Alarm(self._env)
-        while True:
-            if not self.seats:
-                yield self._company
-            self._open_betting()
-            yield alarm.after(pace.betting)
-            if self.must_review:
-                self._review()
-            at, alone, seats = self.stamp(), self.is_alone(), iter(self.seats)
-            while unusual := self._bets.take_usual(at, alone, seats):
-                yield from self._bets.carry_out(at, alone, *unusual)
-            if self._someone_leaves():
-                yield from self._see_off()
-                if not self.seats:
-                    self.round -= 1
-                    continue
-                alone = self.is_alone()
-            payouts, news = self._deal(at, table.shoe) if table.shoe else self._roll(at)
-            if payouts:
-                bill = at, table.game, self.state, payouts
-                if back := self._cashier.pay(*bill) if alone else (yield self._bank.pay(*bill)):
-                    for seat in self.seats:
-                        seat.staked -= back.get(seat.account, 0)
-            self._announce(at, alone, news)
-            yield alarm.after(pace.settling + pace.each_player * len(self.seats))
-            if self.must_review:
-                self._review()
-                self._send_on()
-            if self._someone_leaves():
-                yield from self._see_off()
 
-    def welcome(self, seat: Seat) -> None:
-        """Give a player the lowest free seat. They play from the next round that opens."""
-        self._add(seat)
-        if self.record:
-            account, player = seat.account, seat.player
-            money = account.balance, account.credit
-            self.record(
-                events.Arrival(*self.stamp(), player.name, player.kind, seat.number, *money)
-            )
-
-    def neighbours(self, own: Seat) -> dict[str, Neighbour]:
-        chip = own.rules.chip
-        return {
-            seat.player.name: Neighbour(
-                seat.player.balance, {w: to_credits(s, chip) for w, s in seat.last_bets.items()}
-            )
-            for seat in self.seats
-            if seat is not own and not self.table.screened
-        }
-
-    def stamp(self) -> Stamp:
-        return int(self._env.now), self.table.session, self.table.number, self.round
-
-    def is_alone(self) -> bool:
-        """Whether a message would be the very next thing to happen, so that a call can replace it.
-
-        Otherwise it must wait its turn, as the order of simultaneous events is part of a seed.
-        """
-        return self.table.direct and self._env.peek() > self._env.now
-
-    def _may_call_players(self) -> bool:
-        """A player's answer touches no other table, so only a log could tell that it came early."""
-        return self.is_alone() if self.record else self.table.direct
-
-    def _add(self, seat: Seat) -> None:
-        taken = {other.number for other in self.seats + self._joining}
-        seat.number = 0
-        while seat.number in taken:
-            seat.number += 1
-        seat.croupier, seat.player.table = self, self.table
-        self._joining.append(seat)
-        if not self._company.triggered:
-            # Let everyone who arrives at this same moment sit down before betting opens.
-            self._env.timeout(1).callbacks.append(self._wake)
-
-    def _remove(self, seat: Seat) -> None:
-        self.seats.remove(seat)
-        if not self.seats and not self._joining:
-            self._company = self._env.event()
-
-    def _wake(self, _: simpy.Event) -> None:
-        if self._joining and not self._company.triggered:
-            self._company.succeed()
-
-    def _open_betting(self) -> None:
-        if self._joining:
-            self.seats = sorted(self.seats + self._joining, key=_NUMBER)
-            self._joining = []
-        self.round += 1
-        if self.new_limits:
-            self._change_limits(*self.new_limits)
-        if self.must_review:
-            self._review()
-        if closing := self._closing():
-            for seat in self.seats:
-                # One who is changing tables does so even if this one closes first.
-                if not seat.moving_to or self._cashier.broke or self._out_of_rolls():
-                    seat.leaving = seat.leaving or closing
-        if self.table.shoe and not (closing and all(map(_LEAVING, self.seats))):
-            shuffle_if_due(self.table.shoe, self.stamp(), self.record)
-        state, call = self.state, self._may_call_players()
-        for seat in self.seats:
-            if seat.leaving or seat.moving_to:
-                continue
-            if call:
-                seat.player.place_order(seat, state)
-            else:
-                seat.inbox.post(PlaceYourBets(state))
-
-    def _closing(self) -> Ending | None:
-        table = self.table
-        if self._cashier.broke:
-            return Ending.BANK_BROKE
-        if self._out_of_rolls() or (table.closes is not None and self._env.now >= table.closes):
-            return Ending.TABLE_CLOSED
-        return None
-
-    def _out_of_rolls(self) -> bool:
-        if shoe := self.table.shoe:
-            return shoe.empty
-        return self.table.last_round is not None and self.round > self.table.last_round
-
-    def _change_limits(self, least: int, most: int | None) -> None:
-        self.new_limits, self.must_review = None, True
-        for seat in self.seats:
-            seat.rules = attrs.evolve(seat.rules, table_min=least, table_max=most)
-            seat.means_changed = True
-        if self.record:
-            self.record(events.LimitsChange(*self.stamp(), least, most))
-
-    def _review(self) -> None:
-        """Act on what a process or another agent has done to the seats since the last look."""
-        self.must_review = any(seat.moving_to for seat in self.seats) or bool(self._joining)
-        for seat in self.seats:
-            bets_stand = bool(seat.account.bets)
-            if seat.means_changed and (
-                not seat.leaving or (seat.leaving in _MONEY_ENDINGS and not bets_stand)
-            ):
-                seat.leaving = seat.rules.ending(seat.net, bets_stand, seat.played)
-            if seat.asked_to_leave:
-                seat.leaving = seat.leaving or Ending.LEFT
-            if seat.leaving:
-                seat.order = None
-            seat.means_changed = False
-
-    def _send_on(self) -> None:
-        """Pass those who are changing tables, and have no bet standing, to their next Croupier."""
-        for seat in list(self.seats):
-            if (there := seat.moving_to) and not seat.leaving and not seat.account.bets:
-                self._remove(seat)
-                least, most = there.table.limits
-                seat.rules = attrs.evolve(seat.rules, table_min=least, table_max=most)
-                seat.moving_to, seat.last_bets = None, {}
-                seat.means_changed = there.must_review = True
-                there._add(seat)
-                if self.record:
-                    to = there.table.number, there.round, seat.number, least, most
-                    self.record(events.Move(*self.stamp(), seat.player.name, *to))
-                there.table.moved_from(self.table, seat.player)
-                for duty in seat.player.after_moving:
-                    duty()
-
-    def _chosen_outcome(self) -> Outcome:
-        if self.record and self.last_outcome is None:
-            self.record(events.ChosenRolls(*self.stamp()))
-        return chosen_outcome(
-            self.table.game, self.state, self.roll(), f"{type(self).__name__}.roll()"
-        )
-
-    def _roll(self, at: Stamp) -> tuple[list[Payout], _News]:
-        """What the Bank must pay, and what each player is to hear."""
-        table, state, fate = self.table, self.state, self._settlements.fate
-        outcome = self._chosen_outcome() if self._chooses_rolls else table.rolls(state, self.round)
-        self.state = table.game.next_state(state, outcome)
-        payouts: list[Payout] = []
-        news = []
-        for seat in self.seats:
-            bets = seat.last_bets = seat.account.bets
-            told, standing = fate(state, bets, outcome)
-            if self._chooses_payouts:
-                settled = [chosen_payout(self.payout, seat.player, bet) for bet in told.settled]
-                told = RoundOver(sum(bet[2] for bet in settled), settled, outcome)
-                standing = Layout(settle(self.table.game, state, bets, outcome)[2])
-                standing = standing if told.net or standing != bets else None
-            if standing is not None:
-                payouts.append((seat.account, told.settled, standing))
-            news.append((seat, told))
-        self.last_outcome = outcome
-        if self.record:
-            self.record(events.Roll(*at, outcome.name))
-        return payouts, news
-
-    def _deal(self, at: Stamp, shoe: Shoe) -> tuple[list[Payout], _News]:
-        outcome, fates = deal(shoe, self.seats, self._cashier, at, self.record)
-        played = settle_cards(self.seats, fates, self.payout if self._chooses_payouts else None)
-        self.last_outcome = outcome
-        if self.record:
-            self.record(events.Roll(*at, outcome.name))
-        return played
-
-    def _announce(self, at: Stamp, alone: bool, news: _News) -> None:
-        self._cashier.check_solvency(at, self.seats[0].rules.table_min)
-        call = alone or self._may_call_players()
-        for seat, round_over in news:
-            if call:
-                seat.player.hear_result(seat, round_over)
-            else:
-                seat.inbox.post(round_over)
-        while self.awaiting_roll:
-            self.awaiting_roll.pop(0).succeed(self.last_outcome)
-
-    def _someone_leaves(self) -> bool:
-        for seat in self.seats:  # noqa: SIM110 - `any` takes three times as long
-            if seat.leaving:
-                return True
-        return False
-
-    def _see_off(self) -> Steps:
-        """Let go those who are leaving and have no bet standing."""
-        for seat in list(self.seats):
-            account = seat.account
-            if account.bets and self._out_of_rolls():
-                moves = [(wager, -stake) for wager, stake in account.bets.items()]
-                yield self._bank.stake(self.stamp(), self.table.game, self.state, seat, moves)
-            if seat.leaving is None or account.bets:
-                continue
-            ending = seat.rules.final(seat.leaving, seat.net)
-            self._bank.on_departure(seat.player)
-            if self.is_alone():
-                self._bank.close_account(account)
-            else:
-                yield self._bank.queue(self._bank.close_account, account)
-            balance = account.cashed_out or 0
-            if self.record:
-                self.record(events.Departure(*self.stamp(), account.name, ending.label, balance))
-            self._remove(seat)
-            seat.inbox.post(Farewell(ending, balance))
+def _changes_anything(payout: Payout, news: RoundOver) -> bool:
+    return bool(news.net) or payout.standing != payout.seat.account.bets

@@ -32,8 +32,13 @@ class HandView(View):
     __slots__ = ("spot",)
 
 
-Fate = tuple[int, list[Settled], Outcome]
-"""A player's net win, each bet with its first stake, and the outcome that is theirs."""
+class PlayerRound(NamedTuple):
+    """A player's net win, each bet with its first stake, and the outcome that is theirs."""
+
+    net: int
+    settled: list[Settled]
+    outcome: Outcome
+
 
 _UNSTAKED = Spot()
 _TRIAL_ROUNDS = 1000
@@ -45,8 +50,8 @@ def play_round(
     bets: Sequence[Bets],
     decide: Callable[[Spot, Decide], str],
     witness: Callable[[Spot, Draw | Decide, Card | str], object] | None = None,
-) -> tuple[Outcome, list[Fate]]:
-    """The table's outcome, which is its first staked spot's, and the fate of each player's bets.
+) -> tuple[Outcome, list[PlayerRound]]:
+    """The table's outcome, which is its first staked spot's, and how each player's bets went.
 
     `decide` answers for a staked spot. `witness` is told of each card, and of the other spots'
     actions. If nobody has a spot, one is dealt with no stake, so that the shoe moves on.
@@ -82,16 +87,18 @@ def play_round(
     for spot, outcome in zip(spots, outcomes, strict=True):
         if spot.player is not None:
             own[spot.player][spot.wager] = outcome
-    return first, [_fate(game, *each, first) for each in zip(bets, own, strict=True)]
+    return first, [_settle(game, *each, first) for each in zip(bets, own, strict=True)]
 
 
-def _fate(game: CardGame, bets: Bets, spots: dict[str | None, Outcome], table: Outcome) -> Fate:
+def _settle(
+    game: CardGame, bets: Bets, spots: dict[str | None, Outcome], table: Outcome
+) -> PlayerRound:
     outcome = next(iter(spots.values()), table)
-    settled: list[Settled] = [
-        (wager, stake, game.net(wager, stake, spots.get(wager, outcome)), None)
+    settled = [
+        Settled(wager, stake, game.net(wager, stake, spots.get(wager, outcome)), None)
         for wager, stake in bets.items()
     ]
-    return sum([bet[2] for bet in settled]), settled, outcome
+    return PlayerRound(sum([bet.net for bet in settled]), settled, outcome)
 
 
 @lru_cache(maxsize=32)

@@ -3,17 +3,17 @@
 import math
 from collections import OrderedDict, defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, Literal, cast
+from typing import Literal
 
 import attrs
 import simpy
 
 from agents import events
 from agents.bank import Bank
-from agents.croupier import Croupier
 from agents.events import LOBBY, Recorder, Stamp
-from agents.mailbox import Mailbox, Steps
-from agents.player import Player, visit_of
+from agents.messages import Mailbox, Steps
+from agents.player import Player, seat_of
+from agents.table import TableState
 from agents.visit import Visit
 
 Loss = Literal["turned-away", "gave-up", "shut-out", "priced-out"]
@@ -32,9 +32,11 @@ class Visitor:
     tables: Sequence[int]
     """Where they would play. Visitors of one kind agree on this."""
     sit: Callable[[int], Player]
-    """Seats them at one of a casino's tables, or makes a Player for the Host to seat there."""
+    """Makes their Player, and seats it at the table with this number."""
     highest_minimum: float = math.inf
     """They sit at no table whose minimum is more than this many chips."""
+    moved: Callable[[Player], object] | None = None
+    """Is told when they have changed tables."""
 
 
 @attrs.define
@@ -57,6 +59,29 @@ class VisitorRecord:
     fate: Stay | Loss
 
 
+@attrs.define
+class _Arrives:
+    visitor: Visitor
+
+
+@attrs.define
+class _LosesPatience:
+    visitor: Visitor
+
+
+@attrs.define
+class _SeatIsFree:
+    table: int
+
+
+@attrs.define
+class _TablesChanged:
+    """One has opened or closed, or has a new minimum."""
+
+
+_ToHost = _Arrives | _LosesPatience | _SeatIsFree | _TablesChanged | VisitorRecord
+
+
 class Host:
     """Seats a newcomer at the emptiest table that suits them, and the queue in order of arrival.
 
@@ -68,23 +93,20 @@ class Host:
     def __init__(
         self,
         env: simpy.Environment,
-        croupiers: Sequence[Croupier],
+        tables: Sequence[TableState],
         bank: Bank,
         visitors: Iterable[Visitor],
         room: int | None,
         tell: Callable[[VisitorRecord], object],
         record: Recorder | None = None,
     ) -> None:
-        self._env: Any = env
-        """Its time is in whole milliseconds."""
-        self._croupiers = croupiers
-        self._tables = [croupier.table for croupier in croupiers]
+        self._env, self._tables = env, tables
         self._closes = [math.inf if t.closes is None else t.closes for t in self._tables]
         self._bank = bank
         self._room = room
         self._tell = tell
         self._record = record
-        self._taken = [0] * len(croupiers)
+        self._taken = [0] * len(tables)
         self._places: dict[Player, int] = {}
         self._kept: dict[Player, int] = {}
         """The table at which a seat is kept for each player who is about to move."""
@@ -93,13 +115,13 @@ class Host:
         self._coming = iter(visitors)
         self._expected = 0
         """Visitors who have not yet left, the next to arrive among them."""
-        self._inbox: Mailbox[tuple[Callable[[Any], None], Any]] = Mailbox(env)
+        self._inbox: Mailbox[_ToHost] = Mailbox(env)
         self.done = env.process(self._run())
 
     def move(self, player: Player, tables: Sequence[int], highest_minimum: float) -> bool:
         """Show a player to the emptiest of a casino's tables that suits. False if none does."""
         table = self._free_table(tables, highest_minimum)
-        if table is None or not player.move_to(self._tables[table]):
+        if table is None or not player.move_to(self._tables[table].public):
             return False
         self._taken[table] += 1
         self._kept[player] = table
@@ -107,28 +129,38 @@ class Host:
 
     def look_again(self) -> None:
         """To be called when a table's minimum has changed."""
-        self._inbox.post((self._review_queue, None))
+        self._inbox.tell(_TablesChanged())
 
     def _run(self) -> Steps:
-        for moment in sorted(
-            {t for table in self._tables for t in (table.opens, table.closes) if t}
-        ):
-            self._remind(moment, self._review_queue, None)
+        changes = {time for table in self._tables for time in (table.opens, table.closes) if time}
+        for moment in sorted(changes):
+            self._remind(moment, _TablesChanged())
         self._expect_another()
         while self._expected:
-            duty, detail = yield self._inbox.next()
-            duty(detail)
+            match message := (yield self._inbox.next()):
+                case _Arrives():
+                    self._meet(message.visitor)
+                case _LosesPatience():
+                    self._give_up(message.visitor)
+                case VisitorRecord():
+                    self._see_out(message)
+                case _SeatIsFree():
+                    self._free_seat(message.table)
+                case _TablesChanged():
+                    self._review_queue()
 
-    def _remind(self, moment: int, duty: Callable[[Any], None], detail: object) -> None:
-        self._env.timeout(moment - self._env.now, (duty, detail)).callbacks.append(self._ring)
+    @property
+    def _now(self) -> int:
+        return int(self._env.now)
 
-    def _ring(self, alarm: simpy.Event) -> None:
-        self._inbox.post(cast(Any, alarm.value))
+    def _remind(self, moment: int, message: _ToHost) -> None:
+        alarm = simpy.Timeout(self._env, moment - self._now)
+        alarm.callbacks.append(lambda _: self._inbox.tell(message))
 
     def _expect_another(self) -> None:
         if visitor := next(self._coming, None):
             self._expected += 1
-            self._remind(visitor.arrives, self._meet, visitor)
+            self._remind(visitor.arrives, _Arrives(visitor))
 
     def _meet(self, visitor: Visitor) -> None:
         self._expect_another()
@@ -146,14 +178,14 @@ class Host:
             if self._record:
                 self._record(events.Queued(*self._stamp(), visitor.name, visitor.kind))
             if visitor.patience is not None:
-                self._remind(self._env.now + visitor.patience, self._give_up, visitor)
+                self._remind(self._now + visitor.patience, _LosesPatience(visitor))
 
     def _give_up(self, visitor: Visitor) -> None:
         if visitor in self._queue_of(visitor):
             self._leave_queue(visitor)
             self._lose(visitor, "gave-up", queued=True)
 
-    def _review_queue(self, _: object = None) -> None:
+    def _review_queue(self) -> None:
         """Seat or send home whoever has waited longest, for as long as anyone can be."""
         while self._waiting:
             firsts = [next(iter(queue)) for queue in self._queues.values() if queue]
@@ -179,46 +211,46 @@ class Host:
 
     def _no_table(self, visitor: Visitor) -> Loss | None:
         """Why there is nothing to wait for. Nobody waits for a minimum to come down."""
-        now, closes = self._env.now, self._closes
+        now, closes = self._now, self._closes
         if self._bank.broke or max(map(closes.__getitem__, visitor.tables), default=0) <= now:
             return "shut-out"
         if visitor.highest_minimum < math.inf:
             left = [self._tables[n] for n in visitor.tables if now < closes[n]]
             on_offer = [table for table in left if table.opens <= now] or left
-            if all(table.limits[0] > visitor.highest_minimum for table in on_offer):
+            if all(table.limits.least > visitor.highest_minimum for table in on_offer):
                 return "priced-out"
         return None
 
     def _free_table(self, among: Sequence[int], highest_minimum: float) -> int | None:
-        tables, taken, closes, now = self._tables, self._taken, self._closes, self._env.now
+        tables, taken, closes, now = self._tables, self._taken, self._closes, self._now
         free = [
             n
             for n in among
-            if taken[n] < tables[n].seats
+            if taken[n] < tables[n].capacity
             and tables[n].opens <= now < closes[n]
-            and tables[n].limits[0] <= highest_minimum
+            and tables[n].limits.least <= highest_minimum
         ]
         return min(free, key=taken.__getitem__) if free else None
 
     def _seat(self, visitor: Visitor, table: int, queued: bool) -> None:
         self._taken[table] += 1
-        seated, player = self._env.now, visitor.sit(table)
-        self._places[player] = table
+        seated, player = self._now, visitor.sit(table)
+        seat, self._places[player] = seat_of(player), table
 
-        def has_moved() -> None:
-            self._inbox.post((self._free_seat, self._places[player]))
+        def has_moved(_: TableState) -> None:
+            self._inbox.tell(_SeatIsFree(self._places[player]))
             self._places[player] = self._kept.pop(player)
+            if visitor.moved:
+                visitor.moved(player)
 
         def report_back() -> None:
-            stay = Stay(self._places.pop(player), self._env.now, visit_of(player), player.missed)
+            stay = Stay(self._places.pop(player), self._now, seat.visit(), seat.missed)
             if player in self._kept:
-                self._inbox.post((self._free_seat, self._kept.pop(player)))
-            self._inbox.post((self._see_out, VisitorRecord(visitor, queued, seated, stay)))
+                self._inbox.tell(_SeatIsFree(self._kept.pop(player)))
+            self._inbox.tell(VisitorRecord(visitor, queued, seated, stay))
 
-        player.after_moving.insert(0, has_moved)
-        player.after_leaving.append(report_back)
-        if player.casino is None:
-            self._env.process(player.visit(self._croupiers[table], self._bank))
+        seat.on_move.append(has_moved)
+        seat.on_leaving.append(report_back)
 
     def _see_out(self, visit: VisitorRecord) -> None:
         self._expected -= 1
@@ -233,7 +265,7 @@ class Host:
     def _lose(self, visitor: Visitor, loss: Loss, queued: bool) -> None:
         if self._record:
             self._record(events.Lost(*self._stamp(), visitor.name, visitor.kind, loss))
-        self._see_out(VisitorRecord(visitor, queued, self._env.now, loss))
+        self._see_out(VisitorRecord(visitor, queued, self._now, loss))
 
     def _stamp(self) -> Stamp:
-        return self._env.now, self._tables[0].session, LOBBY, 0
+        return self._now, self._tables[0].session, LOBBY, 0

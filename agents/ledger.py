@@ -1,44 +1,98 @@
-"""Double-entry books, in chips. Only the Bank and its cashier write to them."""
+"""The Bank's books, in chips: each player's account, the house's win, and its reserve."""
+
+from collections.abc import Mapping
+from functools import lru_cache
 
 import attrs
+
+from games.card_game import CardGame
+from games.game import Game, State
+from games.settlement import Bets, best_odds
 
 
 @attrs.define(eq=False)
 class Account:
-    balance: int = 0
+    """One player's money."""
+
+    name: str
+    bankroll: int
+    balance: int
+    """In hand. Once the account is closed, what the player took away."""
+    bets: dict[str, int] = attrs.Factory(dict)
+    """On the table, by wager. It is replaced and never changed, as views and seats share it."""
+    closed: bool = False
+    staked: int = 0
+    transferred: int = 0
+    held: int = 0
+    """What the house has set aside to pay the `bets`."""
+    theoretical: int = 0
+    """What the house could expect to win from the player's bets, by `Ledger.expected_wins`."""
+
+    @property
+    def net(self) -> int:
+        """With transfers, and with standing bets at their stake."""
+        return self.balance + sum(self.bets.values()) - self.bankroll
 
 
 @attrs.define(eq=False)
-class PlayerAccount(Account):
-    """A player's money, the credit granted (None is unlimited), and the bets on the table."""
-
-    name: str = ""
-    credit: int | None = 0
-    bets: dict[str, int] = attrs.Factory(dict)
-    transferred: int = 0
-    cashed_out: int | None = None
-    """What the player took away, once the account is closed."""
-    held: int = 0
-    """What a finite bank has set aside to pay those bets."""
-    theoretical: int = 0
-    """What the house could expect to win from the player's bets, by `Cashier.expected_wins`."""
-
-
 class Ledger:
-    """Every chip is with a player, on a table, with the house, or still outside the casino."""
+    """The house's side of the books. A limit of None is no limit."""
 
-    def __init__(self) -> None:
-        self.outside = Account()
-        self.tables = Account()
-        self.house = Account()
-        self.players: set[PlayerAccount] = set()
+    reserve: int | None = None
+    """What the house started with."""
+    most_credit: int | None = None
+    smallest_bet: int | None = None
+    """If given, worst cases are set aside even from an unlimited reserve, to find `needed`."""
+    expected_wins: Mapping[tuple[Game, State, str, int], int] | None = None
+    """If given, what the house expects from a stake on a wager, until it is paid or lost."""
 
-    @staticmethod
-    def move(chips: int, source: Account, target: Account) -> None:
-        source.balance -= chips
-        target.balance += chips
+    won: int = 0
+    """By the house so far, less transfers."""
+    on_tables: int = 0
+    held: int = 0
+    """Set aside for the worst case of all open bets."""
+    broke: bool = False
+    transfers: int = 0
+    """How many have been made."""
+    refusals: int = 0
+    """Bets turned down, or handed back, because the house could not have paid them."""
+    needed: int = 0
+    """The least reserve that would have covered every bet taken so far."""
+    deepest_loss: int = 0
+    drawdown: int = 0
+    _peak: int = attrs.field(init=False, default=0)
 
-    def imbalance(self) -> int:
-        """Zero, unless chips were made or lost. Stakes count bet by bet, not by their book."""
-        with_players = sum(p.balance + sum(p.bets.values()) for p in self.players)
-        return self.outside.balance + self.house.balance + with_players
+    @property
+    def free(self) -> int | None:
+        """What the house has, beyond what is set aside."""
+        return None if self.reserve is None else self.reserve + self.won - self.held
+
+    def set_aside(self, account: Account, bets: Bets, game: Game, state: State) -> bool:
+        """Hold the most that a player's bets could win. False if the house has not that much."""
+        if self.reserve is None and self.smallest_bet is None:
+            return True
+        worst = 0
+        for wager, stake in bets.items():
+            top, bottom = _best_ratio(game, state, wager)
+            worst -= -stake * top // bottom  # rounded up
+        held = self.held + worst - account.held
+        if (needed := held - self.won) > self.needed and bets:
+            if self.reserve is not None and needed > self.reserve:
+                return False
+            self.needed = needed
+        self.held, account.held = held, worst
+        return True
+
+    def note_swings(self) -> None:
+        """After each round's payouts."""
+        if self.won > self._peak:
+            self._peak = self.won
+        else:
+            self.drawdown = max(self.drawdown, self._peak - self.won)
+            self.deepest_loss = max(self.deepest_loss, -self.won)
+
+
+@lru_cache(maxsize=4096)
+def _best_ratio(game: Game, state: State, wager: str) -> tuple[int, int]:
+    best = game.most_won(wager) if isinstance(game, CardGame) else best_odds(game, state, wager)
+    return best.as_integer_ratio()

@@ -274,7 +274,7 @@ class Result:
     def stake(self) -> Amount:
         """Credits on the table for this roll, after any change by the table's rules."""
         self._reads.add("amounts")
-        return to_credits(sum(bet[1] for bet in self._settled), self._chip)
+        return to_credits(sum(bet.stake for bet in self._settled), self._chip)
 
     @property
     def bets(self) -> tuple[BetResult, ...]:
@@ -301,8 +301,8 @@ class Result:
     def with_bets(self, bets: Iterable[BetResult]) -> "Result":
         """The same round with other `BetResult`s, to show to a strategy that yours wraps."""
         chip = self._chip
-        settled = [(b.wager, b.stake // chip, b.net // chip, b.stays) for b in bets]
-        net = sum(bet[2] for bet in settled)
+        settled = [Settled(b.wager, b.stake // chip, b.net // chip, b.stays) for b in bets]
+        net = sum(bet.net for bet in settled)
         result = Result(net, settled, self._outcome, chip, self._balance, self.log, self._game)
         result._reads = self._reads
         return result
@@ -315,14 +315,6 @@ class Result:
     def __repr__(self) -> str:
         bets = ", ".join(f"{show(b.stake)} on {b.wager} nets {show(b.net)}" for b in self.bets)
         return f"<Result of {self.outcome}: {bets or 'no bet'}; balance={show(self.balance)}>"
-
-
-def reuse_view(view: View, state: State, bets: Bets, balance: int, round: int) -> None:
-    """Show another round, which is quicker than a new view. Nobody else may still hold it."""
-    view.state = state
-    view._bets = bets
-    view._balance = balance
-    view._round = round
 
 
 def inputs_read(shown: View | Result) -> set[Input]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from fractions import Fraction
+from typing import NamedTuple
 
 from games.errors import InputError
 from games.game import Game, Outcome, State
@@ -10,10 +11,16 @@ from games.slots.machine import SlotMachine
 Bets = Mapping[str, int]
 """One player's chips on the table, by wager."""
 
-Settled = tuple[str, int, int, str | None]
-"""A bet after a roll: its wager, stake, net win, and the wager it stays on, if any."""
-
 _MAX_POSITIONS = 100_000
+
+
+class Settled(NamedTuple):
+    """A bet after a roll, in chips. `stays` is the wager on which it still stands, if any."""
+
+    wager: str
+    stake: int
+    net: int
+    stays: str | None
 
 
 def winnings(stake: int, odds: Fraction) -> int:
@@ -33,7 +40,7 @@ def settle(
         payoff = game.payoff(state, wager, outcome)
         net, stays = winnings(stake, payoff.odds), payoff.stays
         total += net
-        settled.append((wager, stake, net, stays))
+        settled.append(Settled(wager, stake, net, stays))
         if stays is not None:
             standing[stays] = standing.get(stays, 0) + stake
     return total, settled, standing

@@ -4,6 +4,7 @@ import inspect
 import os
 from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager
 from fractions import Fraction
 from functools import lru_cache, reduce
 from typing import Any
@@ -16,10 +17,11 @@ from agents import events
 from agents.copying import copy_strategy
 from agents.events import Recorder
 from agents.origins import is_ours
-from agents.player import Player, Seat, visit_of
+from agents.player import Player, seat_of
 from agents.rules import Rules
 from agents.shoe import StackedShoe
 from agents.strategy import Strategy
+from agents.table import Seat
 from agents.visit import Ending, Visit
 from games.description import describe
 from games.errors import InputError
@@ -115,7 +117,7 @@ class Model:
             for player in casino.players.values():
                 players.setdefault(player.kind, _terms(player))
             tables = {table.name: table.game for table in casino.tables}
-            self._header = new_header(self.seed, casino.chip, casino.reserve, tables, players)
+            self._header = new_header(self.seed, casino.chip, casino.reserve(), tables, players)
         return self._header
 
     def play(
@@ -138,13 +140,13 @@ class Model:
         doubts: Caveats = ()
         for session in range(first, first + count):
             casino = self.play(session, record)
-            seats = [player.place for player in casino.players.values() if player.place]
+            seats = [seat for seat in map(seat_of, casino.players.values()) if seat.seated]
             for seat in seats:
                 player = seat.player
-                tallies.add(session, player.kind, visit_of(player))
+                tallies.add(session, player.kind, seat.visit())
                 transfers[player.kind].append(seat.account.transferred)
-                firsts.setdefault(player.kind, (player.table.game.name, player.rules))
-            house.append(_house_visit(casino, seats))
+                firsts.setdefault(player.kind, (player.table.game.name, seat.rules))
+            house.append(casino.house_visit(seats))
             paid.append(-sum(seat.account.transferred for seat in seats))
             with casino.explaining():
                 measures.append(measured([casino.measures]))
@@ -173,12 +175,12 @@ class Model:
     def _furnished(self, session: int, recorded: bool) -> "_ModelCasino":
         casino = _ModelCasino(
             self._watch,
+            self._load,
             recorded,
             seed=self.seed,
             session=session,
             hours=self._hours,
             chip=self._chip,
-            load=self._load,
         )
         with casino.explaining():
             if inspect.isgenerator(self.furnish(casino)):
@@ -205,31 +207,51 @@ class Model:
         # A class that is made afresh for each session can carry nothing over.
         own = f"{self.name}.<locals>"
         if player.kind not in self._checks and own not in type(player.strategy).__qualname__:
-            self._checks.watch(
-                Setup(player.table.game, copy_strategy(player.strategy), player.rules, player.kind)
-            )
+            strategy, rules = copy_strategy(player.strategy), seat_of(player).rules
+            self._checks.watch(Setup(player.table.game, strategy, rules, player.kind))
 
 
 class _ModelCasino(Casino):
     """Holds its events back until it has been furnished, as a log's header depends on that."""
 
-    def __init__(self, admitted: Callable[[Player], None], recorded: bool, **options: Any) -> None:
-        super().__init__(record=self._hear if recorded else None, **options)
-        self._admitted = admitted
+    def __init__(
+        self,
+        admitted: Callable[[Player], None],
+        load: Callable[[Any, Any], Game],
+        recorded: bool,
+        **options: Any,
+    ) -> None:
+        super().__init__(**options)
+        self._recorder = self._hear if recorded else None
+        self._admitted, self._loader = admitted, load
         self._early: list[events.Event] = []
         self._output: Recorder = self._early.append
         self._terms: dict[str, Terms] = {}
         self._originals: dict[Player, object] = {}
 
-    def admit(self, player: Player, strategy: object) -> None:
-        super().admit(player, strategy)
+    def explaining(self) -> AbstractContextManager[None]:
+        return self._explaining()
+
+    def reserve(self) -> int | None:
+        return self._reserve()
+
+    def house_visit(self, seats: Sequence[Seat]) -> Visit:
+        """The session as the house saw it."""
+        ledger, rolls = self._ledger, sum(table.round for table in self.tables)
+        staked = sum(seat.account.staked for seat in seats)
+        ending = Ending.RUIN if ledger.broke else Ending.TABLE_CLOSED
+        return Visit(ledger.won, staked, rolls, ledger.drawdown, ending)
+
+    def _load(self, game: GameLike, rule: Mapping[str, Any] | None) -> Game:
+        return self._loader(game, rule)
+
+    def _admit(self, player: Player, strategy: object) -> None:
+        super()._admit(player, strategy)
         self._admitted(player)
         self._originals[player] = strategy
 
     def doubts(self) -> Iterator[Message[Caveat]]:
         """Once the session is over."""
-        if self.cut_short:
-            yield Caveat.CUT_SHORT()
         holders: dict[int, list[tuple[Player, str]]] = defaultdict(list)
         for player, original in self._originals.items():
             for name, value in vars(original).items() if _has_state(original) else ():
@@ -250,7 +272,7 @@ class _ModelCasino(Casino):
         now = (
             [(table.name, _described(table.game)) for table in self.tables],
             str(self.chip),
-            self.reserve,
+            self.reserve(),
         )
         if header and now != (
             [(table.name, table.game) for table in header.tables],
@@ -262,7 +284,7 @@ class _ModelCasino(Casino):
                 "session 0; a log needs the same in all, so run without one"
             )
         self._output, self._terms = record, dict(header.players if header else {})
-        for table in self.tables:
+        for table in self._table_states():
             if table.last_round is not None or isinstance(table.shoe, StackedShoe):
                 record(events.ChosenRolls(0, self.session, table.number, 0))
         for event in self._early:
@@ -286,18 +308,6 @@ _described = lru_cache(maxsize=_MAX_GAMES)(describe)
 
 def _terms(player: Player, granted: int | None = 0) -> Terms:
     """A bank may grant less credit than the terms ask for. If it grants more, they say so."""
-    rules = player.rules
-    credit = None if granted is None or rules.credit is None else max(granted, rules.credit)
+    rules, asked = seat_of(player).rules, seat_of(player).credit_asked
+    credit = None if granted is None or asked is None else max(granted, asked)
     return msgspec.structs.replace(terms_of(player.strategy, rules), credit=credit)
-
-
-def _house_visit(casino: Casino, seats: Sequence[Seat]) -> Visit:
-    bank, rolls = casino.bank, sum(table.round for table in casino.tables)
-    ending = Ending.RUIN if bank.broke else Ending.TABLE_CLOSED
-    return Visit(
-        bank.ledger.house.balance,
-        sum(seat.staked for seat in seats),
-        rolls,
-        bank.cashier.drawdown,
-        ending,
-    )

@@ -7,28 +7,29 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from fractions import Fraction
 from functools import cached_property, partial
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 import simpy
 
 from agents import events
 from agents.asking import StrategyError, explain
 from agents.bank import Bank
-from agents.choices import chosen_outcome
 from agents.croupier import Croupier
 from agents.events import Recorder
+from agents.hooks import checked_outcome
+from agents.ledger import Ledger
+from agents.messages import Mailbox, Steps, ToBank
 from agents.notes import Notes, Value
-from agents.player import Player
+from agents.player import Player, PlayerSpec, seat_of
 from agents.shoe import Shoe, StackedShoe
 from agents.streams import Purpose, StreamRandom, seeded_rolls, session_key
-from agents.table import HOUR, MINUTE, SECOND, Pace
+from agents.table import HOUR, MINUTE, SECOND, Pace, TableState
 from games.card_game import CardGame
 from games.cards import read_cards
 from games.errors import InputError, quote
 from games.game import Game, Outcome, State
 from games.money import Number, show
-from houseedge.casino.clock import Clock, ModelError, milliseconds
-from houseedge.casino.ending import Attendance
+from houseedge.casino.clock import Attendance, Clock, ModelError, milliseconds
 from houseedge.casino.subclasses import new_agent
 from houseedge.casino.table import Table, read_limits, read_name, read_seats
 from houseedge.display.numbers import amount
@@ -38,6 +39,7 @@ from houseedge.inputs.rules import USUAL_CHIP, read_chip, read_chips
 from houseedge.journal.readable import Event, readable
 
 _MAX_ECHOES = 100_000
+AnyPlayer = TypeVar("AnyPlayer", bound=Player)
 
 
 class SharedRandom(StreamRandom):
@@ -49,7 +51,7 @@ class SharedRandom(StreamRandom):
 
 def _given_roll(game: Game, rolls: Sequence[object], state: State, round: int) -> Outcome:
     roll = rolls[round - 1]
-    return roll if isinstance(roll, Outcome) else chosen_outcome(game, state, roll, "rolls=")
+    return roll if isinstance(roll, Outcome) else checked_outcome(game, state, roll, "rolls=")
 
 
 class Casino:
@@ -74,32 +76,24 @@ class Casino:
         session: int = 0,
         hours: Number | None = None,
         chip: Number | None = None,
-        record: Recorder | None = None,
-        load: Callable[[Any, Any], Game] = load_game,
-        same_shuffles: bool = False,
     ) -> None:
-        """The last three arguments serve the engines.
-
-        `record` gets the log's own records, in chips. `load` is given each game that a table names,
-        with its `rule`. With `same_shuffles`, every card table's shoe is shuffled as the first
-        table's is.
-        """
         self.seed, self.session = seed, session
         self.env = Clock()
         self.tables: list[Table] = []
         self.players: dict[str, Player] = {}
         self.measures: dict[str, Number] = {}
         self._chip = None if chip is None else read_chip(chip)
-        self._closes = None if hours is None else milliseconds(hours, "hours", HOUR)
-        self._record, self._load, self._same_shuffles = record, load, same_shuffles
         self._bank: Bank | None = None
-        self._funds: tuple[Any, ...] = (None, None, None)
+        self._bank_inbox: Mailbox[ToBank] = Mailbox(self.env)
+        self._ledger = Ledger()
+        self._funds: tuple[object, object] = (None, None)
+        self._recorder: Recorder | None = None
         self._subscribers: list[Callable[[Event], object]] = []
         self._unheard: deque[events.Event] = deque()
-        self._attendance = Attendance(self.env, self.tables)
-        self._running = self._on_its_own = False
-        self.cut_short = False
-        """Whether the session was ended, empty, while a process might yet have seated someone."""
+        self._attendance = Attendance(self, self._ledger)
+        self._attendance.closes = None if hours is None else milliseconds(hours, "hours", HOUR)
+        self._started = False
+        self.env.process(self._start())
 
     def open_bank(
         self,
@@ -107,7 +101,6 @@ class Casino:
         *,
         reserve: Number | str | None = None,
         credit: Number | str | None = None,
-        smallest_bet: Number | None = None,
     ) -> Bank:
         """Open the `Bank`, before any table. Without this call, the bank has no limits.
 
@@ -115,13 +108,11 @@ class Casino:
             bank: `Bank`, or your subclass of it.
             reserve: The credits that the house starts with. By default it is unlimited.
             credit: The most credits that it lends one player. By default it is unlimited.
-            smallest_bet: It is broke once it could not pay even money on this many credits. By
-                default, the lowest of the tables' minimums.
         """
         if self._bank is not None:
             raise InputError("the bank is open already; call open_bank once, before open_table")
-        self._bank = new_agent(Bank, bank, self.env, record=self._record)
-        self._bank.casino, self._funds = self, (reserve, credit, smallest_bet)
+        self._bank = new_agent(Bank, bank, self, self._ledger, self._bank_inbox)
+        self._funds = reserve, credit
         return self._bank
 
     def open_table(
@@ -164,11 +155,11 @@ class Casino:
             cards: The same for a card game, such as `"T 6 A K"`, in the order dealt.
             screened: Whether to hide the other players, so that `view.others` is empty.
         """
-        if self._running:
+        if self._started:
             raise InputError(
                 "open every table in the model function; one may stand empty till needed"
             )
-        game, number = self._load(game, rule), len(self.tables)
+        game = self._load(game, rule)
         self._use_chip(chip, game)
         seconds = {
             "betting_seconds": betting_seconds,
@@ -178,28 +169,21 @@ class Casino:
         pace = Pace(*(milliseconds(value, what, SECOND) for what, value in seconds.items()))
         if not pace.betting:
             raise InputError("with betting_seconds of 0 nobody could bet; give 0.001 or more")
-        ends = [self._closes, None if closes is None else milliseconds(closes, "closes", MINUTE)]
-        table = Table(
+        ends = [self._attendance.closes]
+        ends += [] if closes is None else [milliseconds(closes, "closes", MINUTE)]
+        state = self._table_state(
             game,
-            seeded_rolls(game, self.seed, self.session, number)
-            if rolls is None
-            else partial(_given_roll, game, rolls),
-            self.session,
-            number,
-            pace,
-            last_round=None if rolls is None else len(rolls),
+            len(self.tables),
+            rolls,
+            cards,
+            pace=pace,
             opens=milliseconds(opens, "opens", MINUTE),
             closes=min((end for end in ends if end is not None), default=None),
-            seats=read_seats(game, seats),
+            capacity=read_seats(game, seats),
             screened=screened,
-            shoe=self._shoe(game, 0 if self._same_shuffles else number, rolls, cards),
+            limits=read_limits(game, self.chip, table_min, table_max),
         )
-        table.casino, table.name = self, self._table_name(name, game)
-        table.limits = read_limits(game, self.chip, table_min, table_max)
-        table.croupier = new_agent(Croupier, croupier, self.env, table, self.bank, self._record)
-        table.croupier.casino = self
-        self.tables.append(table)
-        return table
+        return self._add_table(state, self._table_name(name, game), croupier)
 
     @property
     def bank(self) -> Bank:
@@ -212,14 +196,10 @@ class Casino:
         return self._chip or USUAL_CHIP
 
     @property
-    def reserve(self) -> int | None:
-        """What the house starts with, in chips."""
-        return self._in_chips(self._funds[0], "the reserve")
-
-    @property
     def minutes(self) -> float:
         """How many minutes the session has run."""
-        return self.env.now / MINUTE
+        ended_at = self._attendance.ended_at
+        return (self.env.now if ended_at is None else ended_at) / MINUTE
 
     @cached_property
     def rng(self) -> random.Random:
@@ -251,74 +231,124 @@ class Casino:
                 f"subscribe takes a function that does not yield, not {quote(function)}"
             )
         if not self._subscribers:
-            self._record = events.both(self._record, self._unheard.append)
-            for table in self.tables:
-                table.croupier.record = self._record
-            if self._bank:
-                self._bank.cashier.record = self._record
+            self._recorder = events.both(self._recorder, self._unheard.append)
+            for table in self._table_states():
+                table.recorder = self._recorder
             self.env.after_each_step = self._tell_subscribers
         self._subscribers.append(function)
 
     def close(self) -> None:
         """Close every table. The session ends once the bets that stand are played out."""
-        self._closes = int(self.env.now)
+        self._attendance.closes = int(self.env.now)
         for table in self.tables:
             table.close()
-        self._attendance.count(0)  # an empty casino has been waiting for arrivals
 
-    def run(self, until: simpy.Event | None = None) -> None:
-        """Play the session: to its natural end, or until an event of yours."""
-        self._running, self._on_its_own = True, until is None
-        with self.explaining():
-            self._fund_the_bank()
+    def run(self, until: simpy.Event | float | None = None) -> Any:
+        """Play the session to its end, or only `until` an event or a time, as SimPy's `run` does.
+
+        A time is in milliseconds. With an event, it returns the event's value.
+        """
+        self._attendance.ended_at = None
+        with self._explaining():
             if until is None:
-                self.cut_short = self._attendance.run_to_the_end()
-                self._refuse_empty()
-            elif not self.env.run_until(until, int):
-                raise InputError("deadlock: every process waits, and the session has not ended")
-
-    @contextmanager
-    def explaining(self) -> Iterator[None]:
-        """Turns a fault in the model's code into one line that says when and where."""
-        try:
-            yield
-        except (StrategyError, ModelError, BrokenPipeError):
-            raise
-        except Exception as error:
-            if (words := explain(error)) == str(error) and not self._on_its_own and self._running:
-                raise  # no line of the user's is in it
-            when = f"in session {self.session}, at minute {amount(round(self.minutes, 2))}"
-            raise ModelError(f"{when}: {' '.join(words.split())}") from error
-
-    def admit(self, player: Player, strategy: object) -> None:
-        """Count a player in, as `Table.seat` does. They play a copy of `strategy`."""
-        if self._on_its_own and self._closes is None:
-            self._attendance.refuse_endless_arrivals(len(self.players))
-        self.players[player.name] = player
-        player.after_leaving.append(partial(self._attendance.count, -1))
-        self._attendance.count(1)
-
-    def turn_away(self, player: Player) -> None:
-        """Count out a player who leaves the line without a seat."""
-        player.left.succeed()
-        self._attendance.count(-1)
+                self._attendance.play_to_the_end()
+                return self._refuse_empty()
+            value = simpy.Environment.run(self.env, until)
+            self._tell_subscribers()
+            return value
 
     def __deepcopy__(self, memo: object) -> Self:
         return self
 
+    def _start(self) -> Steps:
+        """The first step of the session. By now the tables, and so the chip, are known."""
+        self._started = True
+        self._fund_the_bank()
+        yield from ()
+
+    def _fund_the_bank(self) -> None:
+        ledger = self._ledger
+        ledger.reserve = self._reserve()
+        ledger.most_credit = self._in_chips(self._funds[1], "the credit", 0)
+        if ledger.reserve is not None and len(self.tables) > 1:
+            ledger.smallest_bet = min(table.limits.least for table in self._table_states())
+
+    def _reserve(self) -> int | None:
+        return self._in_chips(self._funds[0], "the reserve")
+
+    @contextmanager
+    def _explaining(self) -> Iterator[None]:
+        """Turns a fault in the model's code into one line that says when and where."""
+        try:
+            yield
+        except Exception as raised:
+            error = self.env.first_raised(raised)
+            if isinstance(error, StrategyError | ModelError | BrokenPipeError):
+                raise error from error.__cause__
+            when = f"in session {self.session}, at minute {amount(round(self.minutes, 2))}"
+            raise ModelError(f"{when}: {' '.join(explain(error).split())}") from error
+
+    def _load(self, game: GameLike, rule: Mapping[str, Any] | None) -> Game:
+        return load_game(game, rule)
+
+    def _table_state(
+        self,
+        game: Game,
+        stream: int,
+        rolls: Sequence[object] | None = None,
+        cards: object = None,
+        **fields: Any,
+    ) -> TableState:
+        """The next table's. `stream` says which table's rolls or shuffles the seed gives it."""
+        return TableState(
+            env=self.env,
+            bank=self._bank_inbox,
+            game=game,
+            rolls=seeded_rolls(game, self.seed, self.session, stream)
+            if rolls is None
+            else partial(_given_roll, game, rolls),
+            shoe=self._shoe(game, stream, rolls, cards),
+            session=self.session,
+            number=len(self.tables),
+            last_round=None if rolls is None else len(rolls),
+            recorder=self._recorder,
+            **fields,
+        )
+
+    def _table_states(self) -> list[TableState]:
+        return [table._state for table in self.tables]
+
+    def _add_table(self, state: TableState, name: str, croupier: Callable[..., Croupier]) -> Table:
+        table = Table(self, state, name, new_agent(Croupier, croupier, self, state))
+        state.croupier_chooses = type(table.croupier).roll is not Croupier.roll
+        if state.croupier_chooses and state.shoe:
+            raise InputError(
+                f"{type(table.croupier).__name__}.roll() cannot choose at {state.game.name}, which "
+                "is dealt from a shoe; give the cards in order, with open_table(cards=...)"
+            )
+        self.tables.append(table)
+        return table
+
+    def _admit(self, player: Player, strategy: object) -> None:
+        """Count a player in. They play a copy of `strategy`."""
+        if not player.table.closed:
+            self._attendance.refuse_endless_arrivals()
+        self.players[player.name] = player
+        self._attendance.count_in()
+        seat_of(player).on_leaving.append(self._attendance.count_out)
+
+    def _turn_away(self, player: Player) -> None:
+        """Count out a player who leaves the line without a seat."""
+        player.left.succeed()
+        self._attendance.count_out()
+
     def _refuse_empty(self) -> None:
-        if not any(player.place for player in self.players.values()) and self._closes is None:
+        seated = any(seat_of(player).seated for player in self.players.values())
+        if not seated and self._attendance.closes is None:
             raise InputError(
                 "nobody was seated, as the model never calls table.seat(), or a deadlock keeps it "
                 "from doing so; seat a player, or pass hours= if a session may stay empty"
             )
-
-    def _fund_the_bank(self) -> None:
-        _, credit, smallest = self._funds
-        reserve, least = self.reserve, self._in_chips(smallest, "the smallest bet")
-        if least is None and reserve is not None and len(self.tables) > 1:
-            least = min(table.limits[0] for table in self.tables)
-        self.bank.fund(reserve, self._in_chips(credit, "the credit", 0), least)
 
     def _in_chips(self, value: object, what: str, least: int = 1) -> int | None:
         return (
@@ -334,7 +364,6 @@ class Casino:
             raise InputError(
                 f"all tables share one chip, which is {show(self._chip)}; set it on the first"
             )
-        self.bank.chip = self._chip
 
     def _shoe(self, game: Game, stream: int, rolls: object, cards: object) -> Shoe | None:
         """A card game without spots can also be played on given outcomes, with no cards at all."""
@@ -357,9 +386,9 @@ class Casino:
         return read_name(name)
 
     def _write_note(self, level: str, text: str, fields: dict[str, Value]) -> None:
-        if self._record:
+        if self._recorder:
             at = int(self.env.now), self.session, events.LOBBY, 0
-            self._record(events.Note(*at, None, level, text, fields))
+            self._recorder(events.Note(*at, None, level, text, fields))
 
     def _tell_subscribers(self) -> None:
         """Between steps, so that what they do never comes between a bet and its balance."""
@@ -372,3 +401,39 @@ class Casino:
                 raise InputError(
                     "a subscriber answers its own events without end; have it skip them"
                 )
+
+
+class EngineCasino(Casino):
+    """A casino that houseedge sets up itself, from games and terms already checked and in chips."""
+
+    def __init__(
+        self, seed: int, session: int, chip: Fraction, ledger: Ledger, record: Recorder | None
+    ) -> None:
+        super().__init__(seed=seed, session=session)
+        self._chip, self._ledger, self._recorder = chip, ledger, record
+
+    def add_table(self, name: str, game: Game, stream: int, **fields: Any) -> TableState:
+        """`fields` are those of `TableState`, and any given `rolls` or `cards`."""
+        state = self._table_state(game, stream, **fields)
+        self._add_table(state, name, Croupier)
+        return state
+
+    def add_player(
+        self, table: TableState, spec: PlayerSpec, make: Callable[..., AnyPlayer]
+    ) -> AnyPlayer:
+        player = make(self, table, spec)
+        table.public._receive(player, spec.strategy)
+        return player
+
+    def play_until(self, done: simpy.Event) -> None:
+        """An error with no line of the user's in it, such as a full disk, is raised as it is."""
+        try:
+            with self._explaining():
+                self.env.play_until(done)
+        except ModelError as error:
+            if (cause := error.__cause__) and explain(cause) == str(cause):
+                raise cause from cause.__cause__
+            raise
+
+    def _fund_the_bank(self) -> None:
+        """The ledger came funded."""

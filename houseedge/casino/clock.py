@@ -1,25 +1,29 @@
-"""A casino's clock: runs SimPy to the end of a session, and tells when that has come."""
+"""A casino's clock, and the rules for when a model's session is over."""
 
-import gc
-import sys
-from collections.abc import Callable, Mapping
-from heapq import heappop
-from itertools import repeat
-from operator import attrgetter
-from types import FunctionType, MethodType, ModuleType
+import math
+from collections.abc import Callable, Generator
 from typing import TYPE_CHECKING, Any
 
 import simpy
+from simpy.core import EmptySchedule, SimTime
 
-from agents.markers import codes_in
-from agents.origins import package_name
+from agents.ledger import Ledger
+from agents.player import seat_of
+from agents.table import DAY
 from games.errors import InputError
-from games.game import Game
 from games.money import exact, show
 
-_STEPS_AT_ONCE = 50_000
-_MAX_OBJECTS = 50_000
-STANDS_STILL = "time stands still, as a process loops without waiting; add a wait"
+if TYPE_CHECKING:  # a casino has a clock, so this import would be circular
+    from houseedge.casino.casino import Casino
+
+_STEPS_BETWEEN_CHECKS = 50_000
+_STANDS_STILL = "time stands still, as a process loops without waiting; add a wait"
+
+# Without `hours`, a model is taken to be endless past any of these.
+_MAX_ROUNDS, _MAX_ARRIVALS, _MAX_DAYS, _MAX_LATE_PAYMENTS = 100_000, 2_000, 7, 2_000
+_MAX_EMPTY_STEPS = 500_000
+_LEAST_QUIET_STEPS = 200
+"""An empty casino waits this many steps even if they take over a day, so slow processes finish."""
 
 
 class ModelError(InputError):
@@ -32,141 +36,181 @@ def milliseconds(value: object, what: str, unit: int) -> int:
     return round(amount * unit)
 
 
-class _Stop(Exception):
-    pass
-
-
-def _stop(_: simpy.Event) -> None:
-    raise _Stop
-
-
-class _LastOfAll(simpy.Event):
-    """Comes after every other event of this moment, however many more those bring."""
-
-    def __init__(self, env: simpy.Environment) -> None:
-        super().__init__(env)
-        self._ok, self._value = True, None
-        env.schedule(self, simpy.events.EventPriority(2))
-
-
 class Clock(simpy.Environment):
-    """Counts milliseconds. Unlike SimPy's own `run`, it raises an agent's error unchanged."""
-
-    if not TYPE_CHECKING:
-        # SimPy binds these to the instance, for speed, only if the class itself names them.
-        timeout, event = (vars(simpy.Environment)[name] for name in ("timeout", "event"))
-        now = property(attrgetter("_now"))  # as SimPy's, but with no call into Python
+    """SimPy's environment, counting milliseconds."""
 
     def __init__(self) -> None:
         super().__init__()
         self.after_each_step: Callable[[], None] | None = None
+        self.latest_due: SimTime = 0
+        """When the model's furthest wait ends. The agents make their timeouts directly."""
+        self._failed: simpy.Event | None = None
+
+    def timeout(self, delay: SimTime = 0, value: Any = None) -> simpy.Timeout:
+        if self.latest_due < (due := self.now + delay) < math.inf:
+            self.latest_due = due
+        return simpy.Timeout(self, delay, value)
+
+    def process(self, generator: Generator[simpy.Event, Any, Any]) -> simpy.Process:
+        process = simpy.Process(self, generator)
+        process.callbacks.append(self._note_failure)
+        return process
+
+    def step(self) -> None:
+        super().step()
+        if self.after_each_step:
+            self.after_each_step()
 
     def run(self, until: object = None) -> None:
         raise InputError("the casino runs its own clock once the model returns; drop env.run()")
 
-    def run_until(
-        self, done: simpy.Event, check: Callable[[], object], steps: int | None = None
-    ) -> bool:
-        """False if the events or the `steps` ran out first. It calls `check` now and then."""
-        if done.processed:
-            return True
-        if _stop not in done.callbacks:
-            done.callbacks.append(_stop)
-        queue = self._queue
+    def play_until(self, done: simpy.Event, check: Callable[[], object] = int) -> None:
+        """Step until the event has happened, and call `check` now and then."""
+        step = super().step
         try:
             while True:
                 before = self.now
-                for _step in repeat(None, steps or _STEPS_AT_ONCE):
-                    if not queue:
-                        return False
-                    # SimPy's own `step`, without the cost of a call and of a copy of each error.
-                    self._now, _, _, event = heappop(queue)
-                    callbacks, event.callbacks = event.callbacks, None  # type: ignore[assignment]
-                    for callback in callbacks:
-                        callback(event)
-                    if not event._ok and not event.defused:
-                        raise event._value
+                for _ in range(_STEPS_BETWEEN_CHECKS):
+                    if done.callbacks is None:
+                        return
+                    step()
                     if self.after_each_step:
                         self.after_each_step()
-                if steps:
-                    return False
                 if self.now == before == self.peek():
-                    raise InputError(STANDS_STILL)
+                    raise InputError(_STANDS_STILL)
                 check()
-        except _Stop:
-            return True
-        except Exception as copy:
-            # SimPy raises a copy for each process that an error passes through.
-            first: BaseException = copy
-            while (
-                (cause := first.__cause__)
-                and type(cause) is type(first)
-                and cause.args == first.args
-            ):
-                first = cause
-            raise first from first.__cause__
+        except EmptySchedule:
+            raise InputError(
+                "deadlock: players are waiting, and nothing is left to happen"
+            ) from None
 
-    def finish_the_moment(self, check: Callable[[], object]) -> None:
-        """Let everything happen that is due now."""
-        if self.peek() == self.now:
-            self.run_until(_LastOfAll(self), check)
+    def finish_the_moment(self) -> int:
+        """Let everything happen that is due now. Returns the number of steps."""
+        for steps in range(_MAX_EMPTY_STEPS):
+            if self.peek() > self.now:
+                return steps
+            self.step()
+        raise InputError(_STANDS_STILL)
 
-    def may_call(self, method: str) -> bool:
-        """Whether any code that is still waiting its turn can reach a call of this name.
-
-        It follows every reference from the events to come, and says yes when in doubt.
-        """
-        found: list[Any] = [entry[-1] for entry in self._queue]
-        seen = {id(self), *map(id, found)}
-        for thing in found:
-            inner: list[object]
-            if isinstance(thing, FunctionType):
-                if thing.__name__ == method:
-                    return True
-                if _is_plumbing(thing.__module__):
-                    continue
-                names = {name for code in codes_in(thing.__code__) for name in code.co_names}
-                if method in names or (method in thing.__code__.co_consts and "getattr" in names):
-                    return True
-                inner = [thing.__closure__, thing.__defaults__, thing.__kwdefaults__]
-                inner += _looked_up(names, thing.__globals__)
-            elif _is_dead_end(thing):
-                continue
-            else:
-                inner = gc.get_referents(thing)
-            new = {id(x): x for x in inner if gc.is_tracked(x) and id(x) not in seen}
-            seen.update(new)
-            found += new.values()
-            if len(found) > _MAX_OBJECTS:
-                return True
-        return False
-
-
-def _is_dead_end(thing: object) -> bool:
-    """What runs a casino holds the model function and the log, but calls neither in a session."""
-    if isinstance(thing, type):
-        return _is_plumbing(thing.__module__)
-    if isinstance(thing, MethodType):
-        module = str(getattr(thing.__func__, "__module__", ""))
-        return module.startswith("houseedge.") and not module.startswith(__package__)
-    return isinstance(thing, ModuleType | Game)
-
-
-def _is_plumbing(module: str | None) -> bool:
-    """Whether code is sure not to act for a model, unless it is handed one of the model's own."""
-    package = package_name(str(module))
-    return package in ("houseedge", "simpy", "numpy") or package in sys.stdlib_module_names
-
-
-def _looked_up(names: set[str], scope: Mapping[str, object]) -> list[object]:
-    """What these names mean in a module, and in the user's modules that it names."""
-    found, modules = [scope[name] for name in names & scope.keys()], set()
-    for thing in found:
-        if (
-            isinstance(thing, ModuleType)
-            and thing not in modules
-            and not _is_plumbing(thing.__name__)
+    def first_raised(self, error: BaseException) -> BaseException:
+        """SimPy raises copies of a process's error, rebuilt from its `args`, and that can fail."""
+        if self._failed and not self._failed.defused:
+            error, self._failed = self._failed.value, None  # type: ignore[assignment]
+        while (
+            (cause := error.__cause__) and type(cause) is type(error) and cause.args == error.args
         ):
-            modules.add(thing)
-            found += (vars(thing)[name] for name in names & vars(thing).keys())
-    return found
+            error = cause
+        return error
+
+    def _note_failure(self, process: simpy.Event) -> None:
+        if not process.ok:
+            self._failed = process
+
+
+class Attendance:
+    """Counts who is in a casino, seated or in line, and plays a model's session to its end."""
+
+    def __init__(self, casino: "Casino", ledger: Ledger) -> None:
+        self.closes: int | None = None
+        """When the whole casino shuts, by `hours` or `close`."""
+        self.ended_at: SimTime | None = None
+        """Set if the clock has run on past the session's end, to see whether more would happen."""
+        self._casino, self._env, self._ledger = casino, casino.env, ledger
+        self._present = 0
+        self._emptied: simpy.Event | None = None
+        self._empty_steps = 0
+
+    def count_in(self) -> None:
+        self._present += 1
+
+    def count_out(self) -> None:
+        self._present -= 1
+        if not self._present and self._emptied and not self._emptied.triggered:
+            self._emptied.succeed()
+
+    def refuse_endless_arrivals(self) -> None:
+        so_far = len(self._casino.players)
+        if self._emptied is None or self.closes is not None:
+            return  # the session's end is in other hands
+        if so_far >= _MAX_ARRIVALS or self._env.now > _MAX_DAYS * DAY:
+            raise InputError(
+                f"players are still arriving after {so_far:,} others, so it may never end; "
+                "pass hours=, or call casino.close()"
+            )
+
+    def play_to_the_end(self) -> None:
+        try:
+            self._emptied = simpy.Event(self._env)
+            while self._present or self._someone_comes():
+                self._emptied = simpy.Event(self._env)
+                self._env.play_until(self._emptied, self._refuse_endless_play)
+        finally:
+            self._emptied = None
+
+    def _someone_comes(self) -> bool:
+        """Run the empty casino until a player comes, it closes, or its processes have all ended.
+
+        Some never end. So without a closing time the session is also over after a quiet day: one
+        with no seating or payment, counted from the end of any wait that is under way.
+        """
+        env, casino = self._env, self._casino
+        self._empty_steps = 0
+        for _ in range(_MAX_LATE_PAYMENTS):
+            env.finish_the_moment()
+            if self._present or env.peek() == math.inf:
+                return bool(self._present)
+            if self.closes is not None:
+                return self._someone_comes_before_closing()
+            last_event, measures, known = env.now, dict(casino.measures), len(casino.players)
+            closings = (table.closes or 0 for table in casino._table_states())
+            if not self._stays_quiet(max(env.now, env.latest_due, *closings)):
+                continue
+            halfway = dict(casino.measures)
+            if not self._stays_quiet(env.now):
+                continue
+            # What endless processes did in that day is no part of the session.
+            self.ended_at = last_event
+            for name in [*casino.players][known:]:
+                del casino.players[name]
+            for name in [n for n, now in casino.measures.items() if halfway.get(n) != now]:
+                del casino.measures[name]
+                casino.measures |= {name: measures[name]} if name in measures else {}
+            return False
+        raise InputError(
+            "a process keeps paying players when the casino is empty, so it may never end; "
+            "pass hours=, or call casino.close()"
+        )
+
+    def _stays_quiet(self, start: SimTime) -> bool:
+        """Whether half a day passes from `start` with processes running, and nothing else."""
+        env, ledger, paid = self._env, self._ledger, self._ledger.transfers
+        steps = 0
+        while (due := env.peek()) <= start + DAY // 2 or steps < _LEAST_QUIET_STEPS // 2:
+            if due == math.inf:
+                return False
+            if self._empty_steps >= _MAX_EMPTY_STEPS:
+                raise InputError(
+                    f"processes take over {_MAX_EMPTY_STEPS:,} steps while the casino is empty; "
+                    "pass hours=, or call casino.close()"
+                )
+            env.step()
+            steps, self._empty_steps = steps + 1, self._empty_steps + 1
+            if self._present or ledger.transfers != paid or self.closes is not None:
+                return False
+        return due < math.inf
+
+    def _someone_comes_before_closing(self) -> bool:
+        while not self._present and self._env.peek() <= (self.closes or 0):
+            self._env.step()
+            self._env.finish_the_moment()
+        return bool(self._present)
+
+    def _refuse_endless_play(self) -> None:
+        for table in self._casino.tables:
+            for seat in map(seat_of, table.players):
+                endless = seat.table.closes is None and seat.rules.rounds is None
+                if endless and seat.rounds > _MAX_ROUNDS:
+                    raise InputError(
+                        f"{seat.player.name} is still playing after {_MAX_ROUNDS:,} rounds, so it "
+                        "may never end; set rounds=, or pass hours="
+                    )

@@ -5,13 +5,13 @@ from itertools import cycle
 from typing import Any
 
 from agents.events import Recorder
-from agents.player import Player, visit_of
+from agents.ledger import Ledger
+from agents.player import Player, PlayerSpec, seat_of
 from agents.streams import Purpose, session_key
 from agents.visit import Visit
 from games.card_game import has_spots
 from games.errors import InputError
-from games.game import Game
-from houseedge.casino.casino import Casino
+from houseedge.casino.casino import EngineCasino
 from houseedge.inputs.setups import Setup
 from houseedge.journal.header import new_header, terms_of
 from houseedge.journal.schema import Header
@@ -24,22 +24,23 @@ def one_table(
     record: Recorder | None = None,
     *,
     player: Callable[..., Player] = Player,
-    **table_options: Any,
-) -> Casino:
+    **given: Any,
+) -> EngineCasino:
     """The table is screened, so that each player's session is the one they would have alone.
 
-    Players who would take each other's cards get a table each, with the same shuffles.
+    Players who would take each other's cards get a table each, with the same shuffles. `given` is
+    any `rolls` or `cards` to play in place of the seed's.
     """
-    first, chip = setups[0], setups[0].rules.chip
-    casino = Casino(
-        seed=seed, session=session, chip=chip, record=record, load=as_loaded, same_shuffles=True
-    )
-    casino.open_bank(reserve=None if first.bank is None else first.bank * chip)
-    table_options |= {"screened": True, "table_min": chip, "table_max": "unlimited"}
-    tables = [casino.open_table(first.game, name=name, **table_options) for name in _tables(setups)]
+    first = setups[0]
+    casino = EngineCasino(seed, session, first.rules.chip, Ledger(reserve=first.bank), record)
+    tables = [
+        casino.add_table(name, first.game, 0, screened=True, capacity=len(setups), **given)
+        for name in _tables(setups)
+    ]
     key = session_key(seed, Purpose.STRATEGY, session)
     for setup, table in zip(setups, cycle(tables)):
-        table.seat(setup.strategy, name=setup.name, rules=setup.rules, rng_key=key, player=player)
+        spec = PlayerSpec(setup.name, setup.name, setup.strategy, setup.rules, key)
+        casino.add_player(table, spec, player)
     return casino
 
 
@@ -50,13 +51,11 @@ def _tables(setups: Sequence[Setup]) -> list[str]:
     return [game.name]
 
 
-def play_out(casino: Casino) -> list[Visit]:
+def play_out(casino: EngineCasino) -> list[Visit]:
     """Run it until those now seated have left."""
     players = list(casino.players.values())
-    for table in casino.tables:
-        table.direct = casino.env.after_each_step is None  # that is, if nobody has subscribed
-    casino.run(until=casino.env.all_of([player.left for player in players]))
-    return list(map(visit_of, players))
+    casino.play_until(casino.env.all_of([player.left for player in players]))
+    return [seat_of(player).visit() for player in players]
 
 
 def play_table(
@@ -64,11 +63,6 @@ def play_table(
 ) -> list[Visit]:
     """One session. The options are those of `one_table`."""
     return play_out(one_table(setups, seed, session, record, **options))
-
-
-def as_loaded(game: Game, rule: None) -> Game:
-    """For a `Casino` whose games have all been through `load_game` already."""
-    return game
 
 
 def table_header(setups: Sequence[Setup], seed: int | None) -> Header:

@@ -1,22 +1,19 @@
 """A casino's table, as a model sees it: in credits and minutes."""
 
+import math
 import sys
 from collections import deque
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from fractions import Fraction
-from functools import partial
-from typing import Any, Self, TypedDict, Unpack, cast
+from functools import lru_cache, partial
+from typing import TYPE_CHECKING, Any, Self, TypedDict, Unpack, cast
 
-import attrs
 import simpy
 
-from agents import table as plain_table
 from agents.croupier import Croupier
-from agents.player import Player
-from agents.rules import Rules
-from agents.strategy import Strategy
+from agents.player import Player, PlayerSpec, seat_of
 from agents.streams import Purpose, session_key
-from agents.table import MINUTE
+from agents.table import MINUTE, TableLimits, TableState
 from games.card_game import check_seats, has_spots
 from games.counts import CountLike
 from games.errors import InputError, quote
@@ -28,6 +25,9 @@ from houseedge.inputs.options import SetupOptions, TableOptions, given
 from houseedge.inputs.rules import read_rules
 from houseedge.inputs.setups import Setup, setup_at
 from houseedge.inputs.strategies import StrategyLike
+
+if TYPE_CHECKING:  # a casino has tables, so this import would be circular
+    from houseedge.casino.casino import Casino
 
 _UNSET: Any = ...
 
@@ -48,7 +48,7 @@ class SeatOptions(TypedDict, total=False):
     count: CountLike
 
 
-class Table(plain_table.Table):
+class Table:
     """A table in a `Casino`. `Casino.open_table` makes one.
 
     Attributes:
@@ -57,16 +57,13 @@ class Table(plain_table.Table):
         croupier: Its `Croupier`.
     """
 
-    name: str
-    casino: Any
-    croupier: Croupier
-
-    def __init__(self, *fields: Any, **named: Any) -> None:
-        super().__init__(*fields, **named)
+    def __init__(self, casino: "Casino", state: TableState, name: str, croupier: Croupier) -> None:
+        self.name, self.game, self.croupier = name, state.game, croupier
+        self._casino, self._state = casino, state
+        state.public = self
         self._taken: dict[Player, None] = {}
         """Those who sit here, are about to, or have a seat kept while they move."""
-        self._waiting: deque[Player] = deque()
-        self._limits_changed = False
+        self._line: deque[Player] = deque()
 
     def seat(
         self,
@@ -76,8 +73,6 @@ class Table(plain_table.Table):
         kind: str | None = None,
         player: Callable[..., Player] = Player,
         minutes: Number | None = None,
-        rules: Rules | None = None,
-        rng_key: int | None = None,
         **options: Unpack[SeatOptions],
     ) -> Player:
         """Seat a player with a copy of this strategy, from the next round that opens.
@@ -90,58 +85,18 @@ class Table(plain_table.Table):
             kind: The name under which results are gathered. By default it is `name`.
             player: `Player`, or your subclass of it.
             minutes: How long they stay. They then leave at the next roll.
-            rules: For the engines: the options ready-made, in chips.
-            rng_key: For the engines: the seed of `view.rng`.
         """
-        casino, env, original = self.casino, self.casino.env, strategy
-        if rules is None:
-            setup = self._read(strategy, given(options, SeatOptions))
-            strategy, rules, name = (
-                setup.strategy,
-                setup.rules,
-                setup.name if name is None else name,
-            )
-        elif (
-            options
-            or not isinstance(strategy, Strategy)
-            or name is None
-            or rules.chip != casino.chip
-        ):
-            raise InputError(
-                "with rules, give only a built strategy and a name, and the casino's chip"
-            )
-        if rng_key is None:
-            rng_key = session_key(
-                casino.seed, Purpose.STRATEGY, casino.session, len(casino.players)
-            )
-        leaves_at = None if minutes is None else env.now + milliseconds(minutes, "minutes", MINUTE)
-        name, kind = read_name(name), None if kind is None else read_name(kind)
+        casino, setup = self._casino, self._read(strategy, given(options, SeatOptions))
+        stay = math.inf if minutes is None else milliseconds(minutes, "minutes", MINUTE)
+        name = read_name(setup.name if name is None else name)
+        kind = name if kind is None else read_name(kind)
         if name in casino.players:
             raise InputError(f"two players are named {quote(name)}; give each a name= of its own")
-        guest = new_agent(
-            Player,
-            player,
-            env,
-            name,
-            strategy,
-            rules,
-            kind=kind,
-            rng_key=rng_key,
-            leaves_at=leaves_at,
-        )
-        self.receive(guest, original)
-        return guest
-
-    def receive(self, guest: Player, strategy: object) -> None:
-        """Seat a player who is ready-made, and needs no checks, as soon as there is room."""
-        casino, env = self.casino, self.casino.env
-        guest.casino, guest.table = casino, self
-        casino.admit(guest, strategy)
-        guest.after_leaving.append(partial(self._vacate, guest))
-        self._waiting.append(guest)
-        if env.now < self.opens and len(self._waiting) == 1:
-            env.timeout(self.opens - env.now).callbacks.append(lambda _: self._show_in())
-        self._show_in()
+        rng_key = session_key(casino.seed, Purpose.STRATEGY, casino.session, len(casino.players))
+        spec = PlayerSpec(name, kind, setup.strategy, setup.rules, rng_key, casino.env.now + stay)
+        newcomer = new_agent(Player, player, casino, self._state, spec)
+        self._receive(newcomer, strategy)
+        return newcomer
 
     @property
     def players(self) -> list[Player]:
@@ -151,31 +106,32 @@ class Table(plain_table.Table):
     @property
     def full(self) -> bool:
         """Whether every seat is taken."""
-        return len(self._taken) >= self.seats
+        return len(self._taken) >= self._state.capacity
 
     @property
     def closed(self) -> bool:
         """Whether it has shut for good."""
-        return self.closes is not None and self.casino.env.now >= self.closes
+        return self._state.closed
 
     @property
     def round(self) -> int:
         """The number of the round in play, or of the last one played, from 1."""
-        return self.croupier.round
+        return self._state.round
 
     @property
     def table_min(self) -> Amount:
         """The smallest stake, in credits."""
-        return to_credits(self.limits[0], self.casino.chip)
+        return to_credits(self._state.limits.least, self._casino.chip)
 
     @property
     def table_max(self) -> Amount | None:
         """The most on one wager, in credits, or None if there is no limit."""
-        return self.limits[1] and to_credits(self.limits[1], self.casino.chip)
+        most = self._state.limits.most
+        return None if most is None else to_credits(most, self._casino.chip)
 
     def next_roll(self) -> simpy.Event:
         """For a process to `yield`. It brings the next outcome, once the bets on it are paid."""
-        self.croupier.awaiting_roll.append(event := simpy.Event(self.casino.env))
+        self._state.awaiting_roll.append(event := simpy.Event(self._state.env))
         return event
 
     def set_limits(
@@ -185,64 +141,60 @@ class Table(plain_table.Table):
         least = self.table_min if table_min is _UNSET else table_min
         most = self.table_max if table_max is _UNSET else table_max
         limits = read_limits(
-            self.game, self.casino.chip, least, "unlimited" if most is None else most
+            self.game, self._casino.chip, least, "unlimited" if most is None else most
         )
-        if limits != self.limits:
-            self.limits = self.croupier.new_limits = limits
-            self._limits_changed = True
+        if limits != self._state.limits:
+            self._state.post_limits(limits)
 
     def close(self) -> None:
         """Take no more bets after this round. Those that stand are played out."""
         if not self.closed:
-            self.closes = self.casino.env.now
+            self._state.closes = int(self._state.env.now)
             self._show_in()
 
-    def invite(self, player: Player) -> bool:
-        """Keep a seat for a player at another table, as `Player.move_to` asks."""
-        seat, shut = player.place, self.closed or self.casino.env.now < self.opens
-        if (
-            seat is None
-            or seat.leaving
-            or seat.moving_to
-            or player in self._taken
-            or self.full
-            or shut
-        ):
-            return False
+    def _receive(self, player: Player, strategy: object) -> None:
+        """Put a player in line, to be seated as soon as there is room."""
+        env, opens, seat = self._state.env, self._state.opens, seat_of(player)
+        self._casino._admit(player, strategy)
+        seat.on_leaving.append(partial(self._vacate, player))
+        seat.on_move.append(lambda left: left.public._vacate(player))
+        self._line.append(player)
+        if env.now < opens and len(self._line) == 1:
+            simpy.Timeout(env, opens - env.now).callbacks.append(lambda _: self._show_in())
+        self._show_in()
+
+    def _show_in(self) -> None:
+        state = self._state
+        while self._line and self.closed:
+            self._casino._turn_away(self._line.popleft())
+        while self._line and not self.full and state.env.now >= state.opens:
+            player = self._line.popleft()
+            if state.limits_were_changed:
+                seat_of(player).change_limits(state.limits)
+            self._taken[player] = None
+            state.env.process(player._visit())
+
+    def _leave_line(self, player: Player) -> None:
+        if player in self._line:
+            self._line.remove(player)
+            self._casino._turn_away(player)
+
+    def _keep_seat(self, player: Player) -> TableState | None:
+        """For a player at another table. None if there is no seat for them."""
+        state = self._state
+        if player in self._taken or self.full or self.closed or state.env.now < state.opens:
+            return None
         self._taken[player] = None
-        player.after_leaving.append(partial(self._vacate, player))
-        seat.moving_to, seat.croupier.must_review = self.croupier, True
-        return True
-
-    def stop_waiting(self, player: Player) -> None:
-        if player in self._waiting:
-            self._waiting.remove(player)
-            self.casino.turn_away(player)
-
-    def moved_from(self, other: "Table", player: Player) -> None:
-        other._vacate(player)
+        seat_of(player).on_leaving.append(partial(self._vacate, player))
+        return state
 
     def _vacate(self, player: Player) -> None:
         self._taken.pop(player, None)
         self._show_in()
 
-    def _show_in(self) -> None:
-        if not self._waiting:
-            return
-        casino = self.casino
-        while self._waiting and self.closed:
-            casino.turn_away(self._waiting.popleft())
-        while self._waiting and not self.full and casino.env.now >= self.opens:
-            player = self._waiting.popleft()
-            if self._limits_changed:
-                least, most = self.limits
-                player.rules = attrs.evolve(player.rules, table_min=least, table_max=most)
-            self._taken[player] = None
-            casino.env.process(player.visit(self.croupier, casino.bank))
-
     def _read(self, strategy: StrategyLike, options: SeatOptions) -> Setup:
         table = {
-            "chip": self.casino.chip,
+            "chip": self._casino.chip,
             "table_min": self.table_min,
             "table_max": self.table_max or "unlimited",
         }
@@ -255,14 +207,21 @@ class Table(plain_table.Table):
         return f"<Table {self.name}: round {self.round}, {len(self.players)} seated>"
 
 
-def read_limits(game: Game, chip: Fraction, least: Any, most: Any) -> tuple[int, int | None]:
+@lru_cache(maxsize=256, typed=True)
+def _checked_limits(game: Game, chip: Fraction, least: Any, most: Any) -> TableLimits:
     if (least is None and most is None and not game.usual_limits) or (
         least == chip and most == "unlimited"
     ):
-        return 1, None
+        return TableLimits()
     table: TableOptions = {"chip": chip, "table_min": least, "table_max": most}
     rules = read_rules(game, {**table, "bankroll": 0, "credit": "unlimited"})
-    return rules.table_min, rules.table_max
+    return TableLimits(rules.table_min, rules.table_max)
+
+
+def read_limits(game: Game, chip: Fraction, least: object, most: object) -> TableLimits:
+    """A manager's process may set the same limits every minute, so the checks are cached."""
+    cacheable = isinstance(least, Hashable) and isinstance(most, Hashable)
+    return (_checked_limits if cacheable else _checked_limits.__wrapped__)(game, chip, least, most)
 
 
 def read_seats(game: Game, seats: object) -> int:

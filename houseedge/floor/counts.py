@@ -6,12 +6,12 @@ from operator import add, sub
 import attrs
 
 from agents.host import Stay, VisitorRecord
-from agents.player import Player
+from agents.player import seat_of
 from agents.table import HOUR, SECOND
 from agents.visit import Ending
 from houseedge.floor.plan import Floor, Shift
 from houseedge.floor.theoretical import FINE
-from houseedge.floor.visitors import Guest
+from houseedge.floor.visitors import Guest, GuestPlayer
 
 Totals = dict[str, int]
 Place = tuple[str, str | int]
@@ -26,7 +26,7 @@ class Tab:
     """A visitor who is at a table, and how much of their play has been counted."""
 
     guest: Guest
-    player: Player
+    player: GuestPlayer
     shift: Shift
     since: int
     counted: tuple[int, ...] = _NO_PLAY
@@ -62,7 +62,7 @@ class Counts:
         self.tabs[tab.player.name] = tab
         for totals in (self.tables[tab.shift.pit.name], self.players[tab.guest.kind.name]):
             totals["seated"] += 1
-            totals["bought_in"] += tab.player.rules.bankroll
+            totals["bought_in"] += tab.player.terms.bankroll
 
     def moves(self, tab: Tab, to: Shift, now: int) -> None:
         self._gets_up(tab, now)
@@ -76,7 +76,6 @@ class Counts:
         lobby["visitors"] += 1
         if isinstance(fate, Stay):
             self._gets_up(tab := self.tabs.pop(visitor.name), fate.left)
-            tab.player.place = None  # so that the two are freed now, and not by a collection
             lobby["reached_goal"] += fate.visit.ending is Ending.STOP_WIN
             lobby["ran_out"] += fate.visit.ending in (Ending.RUIN, Ending.SHORT)
             if fate.visit.ending is (Ending.LEFT if tab.sent_home else Ending.TABLE_CLOSED):
@@ -95,9 +94,9 @@ class Counts:
 
     def count_play(self, tab: Tab, hour: int) -> None:
         """Put a visitor's play since the last count down to this hour."""
-        if seat := tab.player.place:
-            theoretical = seat.account.theoretical
-            so_far = -seat.net, theoretical, seat.staked, seat.played, seat.missed, seat.raised
+        if (seat := seat_of(tab.player)).seated:
+            money = -seat.account.net, seat.account.theoretical, seat.account.staked
+            so_far = *money, seat.rounds, seat.missed, seat.raised
             key = tab.shift.pit.name, tab.guest.kind.name, hour
             more = map(sub, so_far, tab.counted)
             self._play[key] = tuple(map(add, self._play.get(key, _NO_PLAY), more))

@@ -2,10 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 
+import simpy
+
 from agents.host import Host
-from agents.mailbox import Steps
-from agents.table import HOUR
-from houseedge.casino.casino import Casino
+from agents.messages import Steps
+from agents.player import Player, seat_of
+from agents.table import HOUR, TableLimits, TableState
 from houseedge.floor.counts import Counts, Tab
 from houseedge.floor.plan import Floor
 
@@ -15,18 +17,19 @@ class PitBoss:
 
     def __init__(
         self,
-        casino: Casino,
+        env: simpy.Environment,
+        tables: Sequence[TableState],
         floor: Floor,
         host: Host,
         counts: Counts,
         choices: Mapping[str, Sequence[int]],
     ) -> None:
-        self._casino, self._floor, self._host = casino, floor, host
+        self._env, self._tables, self._floor, self._host = env, tables, floor, host
         self._counts, self._choices = counts, choices
-        casino.env.process(self._run())
+        env.process(self._run())
 
     def _run(self) -> Steps:
-        env, floor = self._casino.env, self._floor
+        env, floor = self._env, self._floor
         closings = {shift.closes for shift in floor.shifts} - {floor.length}
         # The alarms are all set now, so that each rings before anything else of its moment.
         moments = sorted({*range(HOUR, floor.length, HOUR), *closings})
@@ -44,28 +47,31 @@ class PitBoss:
 
     def _change_minimums(self, hour: int) -> bool:
         changed = False
-        for shift, table in zip(self._floor.shifts, self._casino.tables, strict=True):
+        for shift, table in zip(self._floor.shifts, self._tables, strict=True):
             minimum = shift.pit.minimums[hour]
-            if shift.opens < hour * HOUR < shift.closes and minimum != table.limits[0]:
-                table.set_limits(table_min=minimum * self._floor.chip)
+            if shift.opens < hour * HOUR < shift.closes and minimum != table.limits.least:
+                table.post_limits(TableLimits(minimum, table.limits.most))
                 changed = True
         return changed
 
-    def has_moved(self, tab: Tab) -> None:
+    def has_moved(self, player: Player) -> None:
         """The new table may itself have closed, or raised its minimum, in the meantime."""
-        shift = self._floor.shifts[tab.player.table.number]
-        self._counts.moves(tab, shift, int(self._casino.env.now))
+        tab, shift = (
+            self._counts.tabs[player.name],
+            self._floor.shifts[seat_of(player).table.number],
+        )
+        self._counts.moves(tab, shift, int(self._env.now))
         self._look_after(tab)
 
     def _look_after(self, tab: Tab) -> None:
         """Move a player whose table has closed or become too dear, or else send them home."""
         player, pit, kind = tab.player, tab.shift.pit, tab.guest.kind
-        seat = player.place
-        if seat is None or seat.leaving or seat.moving_to or tab.sent_home:
+        seat = seat_of(player)
+        if not seat.seated or seat.leaving or seat.moving_to or tab.sent_home:
             return
-        money = seat.rules.bankroll + seat.net
-        highest = kind.accepts_up_to(tab.guest.rank, money, seat.account.credit)
-        too_dear = player.table.limits[0] > max(highest, tab.shift.lowest_minimum)
+        money = seat.rules.bankroll + seat.account.net
+        highest = kind.accepts_up_to(tab.guest.rank, money, seat.rules.credit)
+        too_dear = seat.table.limits.least > max(highest, tab.shift.lowest_minimum)
         if player.table.closed:
             if pit.scheduled if pit.move_at_closing is None else pit.move_at_closing:
                 self._host.move(player, self._same_game(tab), highest)

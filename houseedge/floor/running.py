@@ -58,7 +58,7 @@ def play_nights(
             # The reserve changed this night, so what it needed shows only without that limit.
             free = play_night(attrs.evolve(floor, reserve=None), seed, night)[1]
         cover = free.deepest_loss + floor.minimums[0]
-        wins = bank.ledger.house.balance, counts.floor["theoretical"]
+        wins = bank.won, counts.floor["theoretical"]
         fared = *wins, bank.broke, bank.refusals > 0
         played.nights.append(Night(*fared, cover, max(cover, free.needed)))
     return played

@@ -2,12 +2,15 @@
 
 import heapq
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from operator import attrgetter
 
 import attrs
 
+from agents.player import Player, PlayerSpec
 from agents.streams import Purpose, draw, session_key
+from agents.table import SECOND, TableState
+from houseedge.casino.casino import Casino
 from houseedge.floor.plan import Duration, Floor, Kind
 
 
@@ -50,10 +53,16 @@ class _Stream:
         return (draw(self._key, self._count) >> 11) * 2.0**-53
 
 
-def thinking_time(guest: Guest) -> Callable[[], int]:
-    """Gives how long each next bet takes, as a `Player` wants it."""
-    thinking, chance = guest.kind.thinking, _Stream(guest.thinking_key)
-    return int if thinking is None else lambda: thinking.at(chance.share())
+class GuestPlayer(Player):
+    """Takes a random time over each bet."""
+
+    def __init__(self, guest: Guest, casino: Casino, table: TableState, spec: PlayerSpec) -> None:
+        super().__init__(casino, table, spec)
+        self.terms = spec.rules
+        self._thinking, self._chance = guest.kind.thinking, _Stream(guest.thinking_key)
+
+    def thinking_seconds(self) -> float:
+        return 0 if self._thinking is None else self._thinking.at(self._chance.share()) / SECOND
 
 
 def _of_kind(floor: Floor, index: int, seed: int, night: int) -> Iterator[Guest]:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import attrs
 
 from agents import events
-from agents.choices import chosen_outcome
+from agents.hooks import checked_outcome
 from agents.shoe import Shoe, StackedShoe
 from games.card_game import CardGame
 from games.cards import read_cards
@@ -32,7 +32,7 @@ class Logged:
     def outcomes(self, game: Game) -> list[Outcome]:
         state, outcomes = game.start, []
         for name in self.rolls:
-            outcomes.append(chosen_outcome(game, state, name, "the log"))
+            outcomes.append(checked_outcome(game, state, name, "the log"))
             state = game.next_state(state, outcomes[-1])
         return outcomes
 

@@ -219,10 +219,6 @@ class Caveat(Wording):
 
     # Casinos
     NEVER_SEATED = "{players} never got a seat, and so are in no figure"
-    CUT_SHORT = (
-        "a process kept an empty casino open, as it might have seated someone, until the session "
-        "was ended for it; all that it did meanwhile counts, so pass hours= or call casino.close()"
-    )
     PARTLY_MEASURED = (
         "the mean of {name} is of the {count:,} sessions that set it; if the others should count "
         "as 0, start it at 0"

@@ -5,6 +5,7 @@ import gc
 import pytest
 
 from agents import events
+from agents.player import seat_of
 from agents.shoe import Shoe
 from games.cards import Card
 from houseedge import (
@@ -24,6 +25,7 @@ from houseedge import (
     sweep,
 )
 from tests.support.cards import Dealt, Scripted, WildCounter
+from tests.support.tables import imbalance
 
 
 def test_a_martingale_doubles_its_first_stake_and_keeps_it_on_a_push():
@@ -93,7 +95,8 @@ def test_nothing_that_a_strategy_is_shown_leads_to_a_card_or_to_the_shoe():
 
 def test_seven_players_share_one_shoe_and_an_eighth_waits():
     heard = []
-    casino = Casino(seed=1, record=heard.append)
+    casino = Casino(seed=1)
+    casino._recorder = heard.append
     table = casino.open_table("blackjack", rule={"decks": 2})
     players = [table.seat(WildCounter(), name=f"p{n}", rounds=30, bankroll=500) for n in range(8)]
     casino.run()
@@ -102,12 +105,13 @@ def test_seven_players_share_one_shoe_and_an_eighth_waits():
     assert min(card.round for card in cards if card.player == "p7") > 30
     assert any(isinstance(e, events.Refusal) and e.reason == "no spot is free" for e in heard)
     assert casino.bank.net == -sum(player.net for player in players)
-    assert casino.bank.ledger.imbalance() == 0
+    assert imbalance(casino) == 0
 
 
 def test_each_player_keeps_a_spot_and_the_first_seated_takes_those_left():
     heard = []
-    casino = Casino(record=heard.append)
+    casino = Casino()
+    casino._recorder = heard.append
     table = casino.open_table("blackjack", rule={"other_players": 3})
     greedy = Scripted(bets=dict.fromkeys(["hand", "hand-2", "hand-3", "hand-4"], 1))
     for name in ("ann", "bob"):
@@ -124,12 +128,13 @@ def test_a_spot_that_the_table_never_has_is_an_error():
 
 def test_a_closing_table_still_shuffles_for_a_player_who_is_about_to_move():
     heard = []
-    casino = Casino(record=heard.append)
+    casino = Casino()
+    casino._recorder = heard.append
     here, there = (casino.open_table("blackjack", rule={"penetration": 0}) for _ in range(2))
 
     def move_and_close():
         yield casino.wait(seconds=0)
-        while not player.place:
+        while not seat_of(player).seated:
             yield casino.wait(seconds=0)
         player.move_to(there)
         here.close()

@@ -165,3 +165,16 @@ def test_where_a_fraction_cannot_work_the_error_gives_the_fix(use):
 def test_a_dict_under_another_spelling_gives_the_fix():
     with pytest.raises(StrategyError, match=r"'split-5-8'.*view.game.wager"):
         backtest([2], WHEEL, Using(lambda result: {"8-5": 1}[result.bets[0].wager]), sessions=0)
+
+
+def test_a_view_that_a_strategy_keeps_goes_on_showing_its_own_round():
+    class Keeper(Strategy):
+        first = None
+
+        def bet(self, view):
+            self.first = self.first or view
+            return Bet("heads", self.first.round)
+
+    assert (
+        simulate("coin", Keeper(), rounds=9, sessions=1, seed=1, engine="agents").mean_staked == 9
+    )

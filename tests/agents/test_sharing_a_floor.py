@@ -1,56 +1,60 @@
 """The agents with company: scripted visitors at tables whose coins fall as the test says."""
 
+import math
+from fractions import Fraction
+
 import pytest
-import simpy
 
 from agents import events
-from agents.bank import Bank
-from agents.croupier import Croupier
 from agents.host import Host, Stay, Visitor
-from agents.player import Player
+from agents.ledger import Ledger
+from agents.player import Player, PlayerSpec, seat_of
 from agents.rules import Ending
-from agents.table import Pace, Table
+from agents.table import Pace
 from houseedge import Bet, Leave, Strategy, load_game
+from houseedge.casino.casino import EngineCasino
 from houseedge.inputs.setups import read_setup
-from tests.support.tables import of_kind
+from tests.support.tables import imbalance, of_kind
 
 COIN = load_game("coin")
+
+
+class Thinker(Player):
+    milliseconds = 0
+
+    def thinking_seconds(self):
+        return self.milliseconds / 1000
 
 
 class Casino:
     """A chip is one credit. A round is 10 ms of betting and 10 of settling."""
 
     def __init__(self, *tables, reserve=None, credit=None, room=None, smallest=1):
-        self.env, self.events, self.stories, self.visitors = simpy.Environment(), [], {}, []
-        self.bank = Bank(self.env, reserve, credit, self.events.append, smallest)
-        self.room = room
-        self.croupiers = [
-            Croupier(self.env, self._table(number, **table), self.bank, self.events.append)
-            for number, table in enumerate(tables)
-        ]
+        self.events, self.stories, self.visitors, self.room = [], {}, [], room
+        self.bank = Ledger(reserve, credit, smallest)
+        self.casino = EngineCasino(0, 0, Fraction(1), self.bank, self.events.append)
+        self.tables = [self._table(number, **table) for number, table in enumerate(tables)]
 
-    @staticmethod
-    def _table(number, game=COIN, rolls=("tails",), each_player=0, **hours):
+    def _table(self, number, game=COIN, rolls=("tails",), each_player=0, seats=1, **hours):
         def roll(state, round):
             name = rolls[min(round, len(rolls)) - 1]
             return next(outcome for outcome in game.outcomes(state) if outcome.name == name)
 
-        return Table(game, roll, 0, number, Pace(10, 10, each_player), **hours)
+        pace = Pace(10, 10, each_player)
+        table = self.casino.add_table(str(number), game, 0, pace=pace, capacity=seats, **hours)
+        table.rolls = roll
+        return table
 
-    def expect(self, name, at=0, tables=(0,), patience=None, thinking=0, stay=None, **options):
+    def expect(self, name, at=0, tables=(0,), patience=None, thinking=0, stay=math.inf, **options):
         strategy = options.pop("strategy", "flat")
 
         def sit(table):
-            setup = read_setup(self.croupiers[table].table.game, strategy, {"chip": 1, **options})
-            leaves = None if stay is None else self.env.now + stay
-            return Player(
-                self.env,
-                name,
-                setup.strategy,
-                setup.rules,
-                thinking=lambda: thinking,
-                leaves_at=leaves,
-            )
+            setup = read_setup(self.tables[table].game, strategy, {"chip": 1, **options})
+            leaves = self.casino.env.now + stay
+            spec = PlayerSpec(name, name, setup.strategy, setup.rules, 0, leaves)
+            player = self.casino.add_player(self.tables[table], spec, Thinker)
+            player.milliseconds = thinking
+            return player
 
         self.visitors.append(Visitor(name, str(tables), at, patience, tables, sit))
         return self
@@ -59,10 +63,11 @@ class Casino:
         def tell(story):
             assert self.stories.setdefault(story.visitor.name, story) is story
 
-        agents = self.env, self.croupiers, self.bank
-        self.env.run(until=Host(*agents, self.visitors, self.room, tell, self.events.append).done)
-        assert self.bank.ledger.imbalance() == self.bank.ledger.tables.balance == 0
-        assert not self.bank.ledger.players
+        casino = self.casino
+        agents = casino.env, self.tables, casino.bank
+        casino.play_until(Host(*agents, self.visitors, self.room, tell, self.events.append).done)
+        assert imbalance(casino) == self.bank.on_tables == 0
+        assert all(seat_of(player).account.closed for player in casino.players.values())
         return self
 
     def visit(self, name):

@@ -6,6 +6,7 @@ from agents import events
 from agents.rules import Ending
 from games import Paytable
 from houseedge import Bet, Leave, Martingale, Strategy, simulate
+from houseedge.inputs.setups import read_setup
 from tests.support.tables import of_kind, scripted
 
 WIN, LOSE = 1, 2
@@ -121,3 +122,18 @@ def test_a_bank_can_go_broke_and_pays_no_more_than_it_has():
     assert len(of_kind(log, events.BankBroke)) == 1
     run = simulate(bank=3, sessions=100, seed=1)
     assert (run.engine, run.best_net) == ("agents", 3)
+
+
+def test_the_rules_say_when_a_session_ends():
+    rules = read_setup("coin", "flat", {"chip": 1, "rounds": 30}).rules
+    assert rules.spendable(40) == 40
+    assert (rules.ruined(-99), rules.ruined(-100)) == (False, True)
+    assert [rules.ending(*now) for now in [(0, False, 29), (0, False, 30), (-100, False, 30)]] == [
+        None,
+        Ending.ROUNDS,
+        Ending.RUIN,
+    ]
+    assert (rules.final(Ending.LEFT, 5), rules.final(Ending.LEFT, -100)) == (
+        Ending.LEFT,
+        Ending.RUIN,
+    )

@@ -9,6 +9,7 @@ from games.catalog import BUILT_IN as GAMES
 from houseedge import simulate
 from houseedge.engines import running
 from tests.support.random_setups import setups
+from tests.support.tables import imbalance
 
 
 def essence(run):
@@ -25,7 +26,7 @@ def test_three_engines_play_identical_sessions_and_the_ledger_balances(setup, se
     imbalances, announce = set(), Croupier._announce
 
     def announce_and_count(croupier, *news):
-        imbalances.add(croupier._bank.ledger.imbalance())
+        imbalances.add(imbalance(croupier.casino))
         announce(croupier, *news)
 
     with mock.patch.object(Croupier, "_announce", announce_and_count):

@@ -16,7 +16,7 @@ from games.checking import check_game
 from houseedge import exact, load_game, odds, simulate
 from houseedge.inputs.games import GAME_NAMES
 from tests.support.cards import WAR, WildCounter
-from tests.support.tables import assert_share
+from tests.support.tables import assert_share, imbalance
 
 GAMES = {name: name for name in GAME_NAMES if isinstance(load_game(name), CardGame)}
 GAMES["casino-war"] = WAR
@@ -91,8 +91,7 @@ def test_any_play_gives_the_same_sessions_and_the_ledger_balances(name, shoe, mo
     imbalances, open_betting = set(), Croupier._open_betting
 
     def count_and_open(croupier):
-        ledger = croupier._bank.ledger
-        imbalances.update([ledger.imbalance(), ledger.tables.balance])
+        imbalances.update([imbalance(croupier.casino), croupier.casino._ledger.on_tables])
         open_betting(croupier)
 
     with mock.patch.object(Croupier, "_open_betting", count_and_open):

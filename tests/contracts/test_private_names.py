@@ -1,9 +1,15 @@
 """No module reads another's private names, and a scenario imports only what a user can."""
 
 import ast
+import inspect
+from functools import cache
 from pathlib import Path
+from textwrap import dedent
 
 import pytest
+
+from agents.origins import is_ours
+from tools import surface
 
 ROOT = Path(__file__).parents[2]
 SOURCES = [
@@ -20,18 +26,33 @@ def is_self(node):
     return ast.unparse(node) in ("self", "cls", "super()")
 
 
-def trespasses(source):
-    nodes = list(ast.walk(ast.parse(source)))
-    attributes = [node for node in nodes if isinstance(node, ast.Attribute)]
-    own = {node.attr for node in attributes if is_self(node.value)}
+def parsed(source):
+    return list(ast.walk(ast.parse(dedent(source))))
+
+
+def defined(nodes):
+    own = {node.attr for node in nodes if isinstance(node, ast.Attribute) and is_self(node.value)}
     own |= {node.name for node in nodes if isinstance(node, ast.FunctionDef)}
-    own |= {ast.unparse(node.targets[0]) for node in nodes if isinstance(node, ast.Assign)}
-    own |= {ast.unparse(node.target) for node in nodes if isinstance(node, ast.AnnAssign)}
+    return own | {ast.unparse(node.target) for node in nodes if isinstance(node, ast.AnnAssign)}
+
+
+def trespasses(source, shared=frozenset()):
+    nodes = parsed(source)
+    attributes = [node for node in nodes if isinstance(node, ast.Attribute)]
+    own = defined(nodes) | shared
     imported = [
         name.name for node in nodes if isinstance(node, ast.ImportFrom) for name in node.names
     ]
     reached = [node.attr for node in attributes if node.attr not in own]
     return list(filter(is_private, imported + reached))
+
+
+@cache
+def kept_from_users():
+    """The private members of public classes, which the rest of houseedge may need."""
+    classes = [each for each in surface.public_names().values() if inspect.isclass(each)]
+    ours = {base for each in classes for base in each.__mro__ if is_ours(base.__module__)}
+    return {name for each in ours for name in defined(parsed(inspect.getsource(each)))}
 
 
 def test_the_check_sees_a_trespass():
@@ -42,8 +63,9 @@ def test_the_check_sees_a_trespass():
 def test_private_names_stay_in_their_module(top):
     sources = [path for path in SOURCES if path.is_relative_to(ROOT / top)]
     assert sources
-    found = {path.name: names for path in sources if (names := trespasses(path.read_text("utf-8")))}
-    assert found == {}
+    shared = set() if top == "scenarios" else kept_from_users()
+    found = {path.name: trespasses(path.read_text("utf-8"), shared) for path in sources}
+    assert {name: names for name, names in found.items() if names} == {}
 
 
 def test_scenarios_import_only_public_names():

@@ -38,6 +38,6 @@ def floor(table=None, player=None, **top):
 
 
 def night(description, seed=1, number=0):
-    """The events of one night, and its Bank."""
+    """The events of one night, and its Ledger."""
     events = []
     return events, play_night(read_floor(description), seed, number, events.append)[1]

@@ -19,6 +19,11 @@ def scripted(game, strategy, rolls, **options):
     return visit, events
 
 
+def imbalance(casino):
+    """Zero, unless chips were made or lost."""
+    return casino.bank.net + sum(player.net for player in casino.players.values())
+
+
 def of_kind(events, kind):
     return [event for event in events if type(event) is kind]
 

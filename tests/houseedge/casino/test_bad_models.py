@@ -154,27 +154,27 @@ def test_the_command_line_refuses_in_one_line(cli, tmp_path):
 
 class Moody(Croupier):
     def roll(self):
-        self.state = "calm"
+        self.last_outcome = "calm"
         return super().roll()
 
 
 class Tidy(Player):
     def __init__(self, *arguments, **named):
         super().__init__(*arguments, **named)
-        self.mine, self.rules = 1, {}
+        self.mine, self.kind = 1, {}
 
 
 class Paying(Bank):
-    def pay(self, player):
+    def _pay(self, player):
         self.transfer(player, 1)
 
 
 @pytest.mark.parametrize(
     ("model", "words"),
     [
-        (lambda c: c.open_table(croupier=Moody), "Moody.state hides"),
-        (lambda c: c.open_table().seat(player=Tidy), "Tidy.rules hides"),
-        (lambda c: c.open_bank(Paying), "Paying.pay hides"),
+        (lambda c: c.open_table(croupier=Moody), "Moody.last_outcome hides"),
+        (lambda c: c.open_table().seat(player=Tidy), "Tidy.kind hides"),
+        (lambda c: c.open_bank(Paying), "Paying._pay hides"),
         (lambda c: c.env.run(), "drop env.run"),
     ],
 )

@@ -11,6 +11,7 @@ from houseedge import (
     Bet,
     Casino,
     Croupier,
+    HouseEdgeError,
     Martingale,
     Player,
     Strategy,
@@ -157,7 +158,8 @@ def test_each_agents_decisions():
 
     casino, events = heard(model)
     ann = casino.players["ann"]
-    assert (ann.net, ann.rounds, ann.missed, ann.staked, ann.ending) == (3, 4, 1, 6, "left")
+    assert (ann.net, ann.rounds, ann.staked, ann.ending) == (3, 4, 6, "left")
+    assert {e.round for e in of_kind(events, "refusal") if "late" in e.reason} == {2}
     assert {(e.wager, e.reason.split()[1]) for e in of_kind(events, "refusal") if e.round == 1} == {
         ("odd", "bank"),
         ("low", "croupier"),
@@ -276,7 +278,7 @@ def short_evening(casino):
 
 
 @pytest.mark.parametrize("logged", [False, True])
-def test_a_session_ends_with_its_last_player_if_no_process_could_seat_another(tmp_path, logged):
+def test_a_session_ends_with_its_last_player_if_only_an_endless_process_is_left(tmp_path, logged):
     log = tmp_path / "a.jsonl" if logged else None
     assert simulate_casino(short_evening, sessions=2, log=log).measures == {"last_tick": 3}
 
@@ -317,10 +319,11 @@ def rare_visitors(casino):
     casino.env.process(ticker(casino))
 
 
-def test_an_empty_casino_waits_out_its_hours_and_without_them_warns():
+def test_an_empty_casino_waits_out_its_hours_and_without_them_refuses():
     timed = simulate_casino(rare_visitors, sessions=1, hours=200)
     assert (timed["guest"].sessions, timed.warnings) == (4, ())
-    assert "pass hours=" in simulate_casino(rare_visitors, sessions=1).warnings[0]
+    with pytest.raises(HouseEdgeError, match="pass hours="):
+        simulate_casino(rare_visitors, sessions=1)
 
 
 def test_a_player_leaves_the_line_and_a_measure_of_some_sessions_says_so():

@@ -44,11 +44,15 @@ def test_nothing_is_lost_and_no_limit_is_passed(make, seed):
     assert not queue
     assert not seated
     assert set(fates.values()) <= {1}
-    assert bank.ledger.imbalance() == bank.ledger.tables.balance == 0
+    assert bank.on_tables == 0
 
     run = simulate_floor(floor, sessions=1, seed=seed)
     cashed = sum(e.balance for e in of_kind(happened, events.Departure))
-    assert run.mean_win == sum(e.balance for e in of_kind(happened, events.Arrival)) - cashed
+    assert (
+        run.mean_win
+        == bank.won
+        == sum(e.balance for e in of_kind(happened, events.Arrival)) - cashed
+    )
     for parts in (run.players.values(), run.tables.values(), run.hours):
         for figure in ("mean_win", "mean_theoretical_win", "mean_staked"):
             assert sum(getattr(p, figure) for p in parts) == pytest.approx(getattr(run, figure))

@@ -26,7 +26,7 @@ from games.blackjack.rules import DOUBLE, INSURE
 from games.card_game import DECLINE, Decide, action_cost
 from games.cards import Value
 from games.money import Amount, tidy
-from games.settlement import Bets
+from games.settlement import Bets, Settled
 from houseedge.display.blocks import Message
 from houseedge.engines.purity.obstacles import Obstacle, Untabulable
 from houseedge.engines.table.blackjack import layout as at
@@ -257,8 +257,10 @@ class Questions:
         game, bets, results = self._game, self._bets[now[at.ORDER]], self._rules.results
         fates = _unpacked(now[at.ALL_RESULTS], at.RESULT_BITS, len(bets))
         by_spot = dict(zip(self._spots(bets), fates, strict=True))
-        settled: Any = [(w, n, game.net(w, n, results[by_spot[w]]), None) for w, n in bets.items()]
-        won, outcome = sum(bet[2] for bet in settled), results[now[at.OUTCOME]]
+        settled = [
+            Settled(w, n, game.net(w, n, results[by_spot[w]]), None) for w, n in bets.items()
+        ]
+        won, outcome = sum(bet.net for bet in settled), results[now[at.OUTCOME]]
         result = TableResult(
             won, settled, outcome, self.setup.rules.chip, now[at.BALANCE], game=game
         )

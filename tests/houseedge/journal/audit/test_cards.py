@@ -324,7 +324,7 @@ class Tampering(Croupier):
     """Does something to the shoe as each bet is made."""
 
     def accepts(self, player, wager, stake):
-        self.tamper(self.table.shoe)
+        self.tamper(self._table.shoe)
         return True
 
 
