@@ -1,0 +1,48 @@
+"""What general code may ask about a game, so that it need never name one.
+
+Each family of games has a folder in `houseedge/families/`, whose `FAMILY` is a subclass of
+`Family`. It is loaded when one of its games is first met.
+"""
+
+from functools import cache
+from importlib import import_module
+from typing import Any, Generic, TypeVar
+
+import games
+from games.game import Game
+from games.roulette import Roulette
+
+AnyGame = TypeVar("AnyGame", bound=Game)
+
+FOLDERS: dict[type[Game], str] = {
+    games.Baccarat: "baccarat",
+    games.Blackjack: "blackjack",
+    games.CardGame: "cards",
+    games.Craps: "craps",
+    games.DiceGame: "dice",
+    games.Lottery: "draws",
+    Roulette: "roulette",
+    games.SlotMachine: "slots",
+}
+"""A game belongs to the family of its nearest base class here, and otherwise to none."""
+
+
+class Family(Generic[AnyGame]):
+    """What one game's family brings. These defaults suit any game that lists its outcomes.
+
+    A user's subclass may play or pay otherwise than its base class. So a method that gives a
+    figure or a kernel for the base class's own rules must check that they still hold.
+    """
+
+    def __init__(self, game: AnyGame) -> None:
+        self.game = game
+
+
+def family_of(game: Game) -> Family[Any]:
+    return _family_class(type(game))(game)
+
+
+@cache
+def _family_class(kind: type) -> type[Family[Any]]:
+    folder = next((FOLDERS[base] for base in kind.__mro__ if base in FOLDERS), None)
+    return import_module(f"houseedge.families.{folder}").FAMILY if folder else Family
