@@ -5,9 +5,7 @@ from functools import partial
 from statistics import geometric_mean
 from typing import Any
 
-from benchmarks import styles
 from benchmarks.measuring import Figure, peak_megabytes, seconds
-from benchmarks.releases import against_first_release
 from benchmarks.styles import FALLS_BACK, RUNS
 from houseedge import Run, simulate
 
@@ -43,27 +41,8 @@ def measure() -> Iterator[Figure]:
     yield Figure("Two cores against one, geometric mean", geometric_mean(cores), 1.7)
     one, two = seconds(*(partial(run, RUNS["Cancellation"], 10**6, workers=n) for n in (1, 2)))
     yield Figure("The same for a million sessions of one class", one / two, 1.7)
-    yield from _loop_against_first_release()
     everything = "from benchmarks.classes import *\nfor each in RUNS.values(): run(each)"
     yield Figure("All twelve in one process: MB", peak_megabytes(everything), 500, at_most=True)
-
-
-def _loop_against_first_release() -> Iterator[Figure]:
-    gains = {}
-    with against_first_release() as timed:
-        bare = {"strategy": "martingale", "engine": "loop", "sessions": 2 * LOOP_SESSIONS}
-        then, now = timed("simulate", bare)
-        yield Figure("loop against release 1, the Martingale", then / now, 2.5)
-        for name, arguments in RUNS.items():
-            if isinstance(arguments["strategy"], type):
-                options = {"game": arguments["game"], "strategy": f"{styles.__file__}:{name}"}
-                options |= {"engine": "loop", "sessions": LOOP_SESSIONS}
-                then, now = timed("simulate", options)
-                gains[name] = then / now
-    detail = f"from {min(gains.values()):.1f} to {max(gains.values()):.1f}"
-    yield Figure(
-        "loop against release 1, geometric mean", geometric_mean(gains.values()), 2.5, detail=detail
-    )
 
 
 def _check(arguments: dict[str, Any]) -> None:

@@ -2,17 +2,15 @@
 
 import io
 import shlex
-from contextlib import suppress
 from pathlib import Path
 from random import Random
 from unittest import mock
 
-import typer
-
 import houseedge as he
 from agents.strategies import BUILT_IN
 from benchmarks.fuzz.damage import NUMBERS, ODD_VALUES, SAMPLES, TEXTS, damage_text, shown
-from houseedge.cli.main import build_app
+from houseedge.cli.main import load_command
+from houseedge.cli.running import run_command
 from houseedge.inputs.rules import read_rules
 from houseedge.play import play
 from houseedge.play.orders import read_order
@@ -67,8 +65,7 @@ def command(rng, lines):
             text = rng.choice([odd, *[damage_text(rng, text, TEXTS + (CARDS + PLAYS) * 2)] * 2])
         words[n] = f"{start}{text}".replace("\0", "")  # no command line can hold a NUL
     Path("input.txt").write_text(shlex.join(words), encoding="utf-8")
-    with suppress(typer.TyperException):
-        build_app(words[:1])([*words, *["--json"] * rng.randrange(2)], standalone_mode=False)
+    run_command(words[0], "", load_command(words[0]), words[1:] + ["--json"] * rng.randrange(2))
 
 
 TINY = "--sessions 2 --rounds 4 --seed 1 --engine loop"

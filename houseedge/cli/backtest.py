@@ -15,7 +15,7 @@ def command(  # type: ignore[misc]
     column: list[str] | None = None,
     dice: str | None = None,
     outcome: dict[str, str] | None = None,
-    reverse: bool = switch("--reverse", "The newest result is first."),
+    reverse: bool = switch("The newest result is first."),
     rounds: Annotated[int | None, flag("Stop after this many. Default: at the end.")] = None,
     sessions: Annotated[int | None, flag(_SESSIONS)] = None,
     chart: str | None = None,

@@ -4,8 +4,7 @@ from typing import Annotated, Any, Unpack
 import houseedge
 from games.errors import InputError, quote
 from games.game import spelling
-from houseedge.cli.flags import FLAGS, GameArgument, flag, option, switch
-from houseedge.cli.help import PLAY
+from houseedge.cli.flags import FLAGS, PLAY, GameArgument, flag, option, switch
 from houseedge.cli.outputs import finish, outputs
 from houseedge.inputs.calls import read_value, split_list
 from houseedge.inputs.grids import expand_range, option_name
@@ -28,9 +27,7 @@ def command(  # type: ignore[misc]  # two of the options have help of their own 
     strategy: Annotated[list[str] | None, flag(_STRATEGY)] = None,
     sweep: list[str] | None = option("K=V1,V2", _SWEEP, PLAY),
     best: str | None = option("FIGURE", _BEST, PLAY),
-    against_best: bool = switch(
-        "--against-best", "Add the best possible play, from `solve`.", PLAY
-    ),
+    against_best: bool = switch("Add the best possible play, from `solve`.", PLAY),
     engine: Annotated[str | None, flag(_ENGINE)] = None,
     csv: Annotated[str | None, flag("Write a row for each run.")] = None,
     chart: str | None = None,

@@ -2,8 +2,7 @@ from typing import Annotated, Any, Unpack
 
 import houseedge
 from games.money import Number
-from houseedge.cli.flags import BlackjackFlag, Shared, flag, option
-from houseedge.cli.help import LIMITS, PLAY
+from houseedge.cli.flags import LIMITS, PLAY, BlackjackFlag, Shared, flag, option
 from houseedge.cli.outputs import finish, outputs
 from houseedge.inputs.options import UnloggedOptions
 
@@ -26,7 +25,7 @@ _RISK = "Find the bankroll, or with --spread the ramp, for this risk of ruin. De
 def command(
     game: BlackjackFlag = "blackjack",
     rule: dict[str, Any] | None = None,
-    count: Annotated[str | None, Shared(also=("--system",))] = None,
+    count: Annotated[str | None, Shared(alias="--system")] = None,
     estimate: str | None = option("HOW", _ESTIMATE, PLAY),
     ramp: str | None = option("BETS", _RAMP, PLAY),
     ramp_from: str | None = option("COUNT", "The count of the ramp's first bet. Default: 0.", PLAY),

@@ -2,8 +2,7 @@ from typing import Annotated, Unpack
 
 import houseedge
 from games.money import whole
-from houseedge.cli.flags import GameArgument, flag, option
-from houseedge.cli.help import RUN
+from houseedge.cli.flags import RUN, GameArgument, flag, option
 from houseedge.cli.outputs import finish, outputs
 from houseedge.inputs.options import DEFAULT_GAME, SetupOptions
 

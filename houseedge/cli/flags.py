@@ -4,11 +4,11 @@ from collections.abc import Callable
 from typing import Annotated, Any
 
 import attrs
-import typer
 
 from games.errors import InputError, quote
-from houseedge.cli.help import LIMITS, OUTPUT, PLAY, RUN
 from houseedge.inputs.calls import read_number, read_value
+
+PLAY, LIMITS, RUN, OUTPUT = GROUPS = "Game and strategy", "Money and limits", "The run", "Output"
 
 
 def _pairs(texts: list[str]) -> dict[str, Any]:
@@ -36,9 +36,16 @@ def _meanings(texts: list[str]) -> dict[str, str]:
 @attrs.frozen
 class Flag:
     metavar: str
+    """What the help calls its value. A switch has none."""
     help: str
-    read: Callable[[Any], Any] = str
-    kind: Any = str
+    read: Callable[[Any], Any] = lambda typed: typed
+    repeatable: bool = False
+    group: str | None = None
+    required: bool = False
+    """Whether it is an argument, with no flag."""
+    bare: bool = False
+    """Whether its value may also be given without the flag."""
+    alias: str | None = None
 
 
 def _amount(help: str, metavar: str = "CREDITS") -> Flag:
@@ -46,11 +53,11 @@ def _amount(help: str, metavar: str = "CREDITS") -> Flag:
 
 
 def _several(metavar: str, help: str, read: Callable[[Any], Any] = list) -> Flag:
-    return Flag(metavar, f"{help} Repeatable.", read, list[str])
+    return Flag(metavar, f"{help} Repeatable.", read, repeatable=True)
 
 
 def _switch(help: str) -> Flag:
-    return Flag("", help, bool, bool)
+    return Flag("", help)
 
 
 _BY_GROUP: dict[str | None, dict[str, Flag]] = {
@@ -113,16 +120,19 @@ _BY_GROUP: dict[str | None, dict[str, Flag]] = {
         "json": _switch("Print one JSON object, and nothing else, on standard output."),
     },
 }
-FLAGS = {name: each for flags in _BY_GROUP.values() for name, each in flags.items()}
-GROUP_OF = {name: group for group, flags in _BY_GROUP.items() for name in flags}
+FLAGS = {
+    name: attrs.evolve(each, group=group)
+    for group, flags in _BY_GROUP.items()
+    for name, each in flags.items()
+}
 
-FIRST_FLAGS = (
+STUDY_FLAGS = (
     "game rule strategy on stake param bankroll credit rounds sessions chip table_min table_max "
     "when_short when_capped stop_win stop_loss bank seed engine workers scheduler log report "
     "overwrite json"
 ).split()
-"""A study gets only these by a parameter's name alone. One that was written for the first release
-may have a parameter of its own named like any later flag, so those need `flag()`."""
+"""A study gets these by a parameter's name alone. The others need `flag()`, as names such as
+`count` and `target` may well mean something else there."""
 
 
 @attrs.frozen
@@ -131,8 +141,7 @@ class Shared:
 
     help: str | None = None
     metavar: str | None = None
-    also: tuple[str, ...] = ()
-    """Older spellings, which work but are not shown."""
+    alias: str | None = None
     positional: bool = False
 
 
@@ -147,16 +156,16 @@ def flag(help: str | None = None) -> Any:
 
 def option(metavar: str, help: str, group: str | None = None) -> Any:
     """As a parameter's default: a flag of the command's own, which is None unless given."""
-    return typer.Option(None, metavar=metavar, help=help, show_default=False, rich_help_panel=group)
+    return Flag(metavar, help, group=group)
 
 
-def switch(name: str, help: str, group: str | None = None) -> Any:
+def switch(help: str, group: str | None = None) -> Any:
     """As a parameter's default: a flag of the command's own that takes no value."""
-    return typer.Option(False, name, help=help, rich_help_panel=group)
+    return Flag("", help, group=group)
 
 
 def argument(metavar: str, help: str) -> Any:
-    return typer.Argument(metavar=metavar, help=help, show_default=False)
+    return Flag(metavar, help, required=True)
 
 
 GameArgument = Annotated[str, Shared(positional=True)]

@@ -3,8 +3,7 @@ from typing import Annotated, Any, Unpack
 import houseedge
 from games.errors import InputError, quote
 from games.money import Number
-from houseedge.cli.flags import Shared, argument, flag, option
-from houseedge.cli.help import PLAY
+from houseedge.cli.flags import PLAY, Shared, argument, flag, option
 from houseedge.cli.outputs import finish, outputs
 from houseedge.inputs.options import WorkOptions
 

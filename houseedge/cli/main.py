@@ -1,14 +1,8 @@
 """The `houseedge` command. It loads only the command that is asked for, and none for `--help`."""
 
-import inspect
 import sys
-from functools import partial
 from importlib import import_module
-from typing import Annotated, Any, NoReturn
-
-import typer
-
-from houseedge.cli.help import Command, help_and_example, new_app
+from typing import Any, NoReturn
 
 PURPOSES = {
     "Learn a game": {
@@ -43,71 +37,47 @@ PURPOSES = {
 """Each is the function `command` in the module of that name, beside this one. Its docstring has
 the rest of its help, and ends with an example."""
 
-COMMANDS = [name for commands in PURPOSES.values() for name in commands]
+COMMANDS = {name: text for commands in PURPOSES.values() for name, text in commands.items()}
+
+_HELP = """\
+usage: houseedge COMMAND [OPTIONS]
+
+Simulate games of chance. No betting system beats a negative edge.
+`houseedge COMMAND --help` gives a command's options, and an example.
+
+Options:
+  --version   Print the version.
+  -h, --help  Show this message and exit.
+{commands}
+Example:
+  houseedge simulate european-roulette --strategy martingale"""
 
 
-def _print_version(wanted: bool) -> None:
-    if wanted:
-        from importlib.metadata import version
-
-        print(f"houseedge {version('houseedge')}")
-        raise typer.Exit
+def load_command(name: str) -> Any:
+    return import_module(f"houseedge.cli.{name}").command
 
 
-def _top(
-    version: Annotated[
-        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
-    ] = False,
-) -> None:
-    """Simulate games of chance. No betting system beats a negative edge.
-
-    `houseedge COMMAND --help` gives a command's options, and an example.
-
-    Example: houseedge simulate european-roulette --strategy martingale
-    """
-
-
-class _TextCommand(Command):
-    """Our flags are text or switches, and we read the text ourselves. So they skip typer's
-    conversion, which loads pydantic and would delay every command by a third."""
-
-    def __init__(self, *arguments: Any, **keywords: Any) -> None:
-        super().__init__(*arguments, **keywords)
-        for parameter in self.params:
-            vars(parameter)["process_value"] = partial(_as_typed, parameter)
-
-
-def _as_typed(parameter: Any, ctx: Any, value: Any) -> Any:
-    if value is None and parameter.required:
-        return type(parameter).process_value(parameter, ctx, value)  # says what is missing
-    return value
-
-
-def _not_loaded() -> None:
-    raise NotImplementedError
-
-
-def build_app(loaded: list[str]) -> typer.Typer:
-    app = new_app()
-    app.callback(**help_and_example(_top.__doc__))(_top)
-    for purpose, commands in PURPOSES.items():
-        for name, summary in commands.items():
-            function = _load(name) if name in loaded else _not_loaded
-            texts = help_and_example(f"{summary}\n\n{inspect.getdoc(function) or ''}")
-            listed: Any = {"short_help": summary, "rich_help_panel": purpose}
-            app.command(name, cls=_TextCommand, **listed, **texts)(function)
-    return app
-
-
-def _load(name: str) -> Any:
-    from houseedge.cli.signatures import with_flags
-
-    return with_flags(import_module(f"houseedge.cli.{name}").command)
+def _help() -> str:
+    sections = (
+        f"\n{purpose}:\n" + "".join(f"  {name:<10}{text}\n" for name, text in commands.items())
+        for purpose, commands in PURPOSES.items()
+    )
+    return _HELP.format(commands="".join(sections))
 
 
 def main() -> NoReturn:
-    if sys.argv[1:] in ([], ["-h"], ["--help"]):
-        sys.exit(build_app([])(["--help"], prog_name="houseedge"))
-    from houseedge.cli.running import run_app  # loads the games
+    name, *words = sys.argv[1:] or ["--help"]
+    if name == "--version":
+        from importlib.metadata import version
 
-    run_app(build_app([word for word in sys.argv[1:] if word in COMMANDS][:1]), "houseedge")
+        print(f"houseedge {version('houseedge')}")
+    elif name in ("-h", "--help"):
+        print(_help())
+    else:  # these load the games
+        from games.errors import quote, suggest
+        from houseedge.cli.running import exit_after, fail, run_command
+
+        if name not in COMMANDS:
+            fail(f"there is no command {quote(name)}; {suggest(name, COMMANDS)}")
+        exit_after(lambda: run_command(name, COMMANDS[name], load_command(name), words))
+    sys.exit(0)

@@ -1,8 +1,7 @@
 from typing import Annotated, Any
 
 from games.money import Number
-from houseedge.cli.flags import GameArgument, flag, option, switch
-from houseedge.cli.help import OUTPUT
+from houseedge.cli.flags import OUTPUT, GameArgument, flag, option, switch
 from houseedge.cli.signatures import watcher
 from houseedge.inputs.options import DEFAULT_GAME
 
@@ -22,7 +21,7 @@ def command(
     table_max: Number | None = None,
     stop_win: Number | None = None,
     stop_loss: Number | None = None,
-    coach: bool = switch("--coach", "At blackjack, say what each mistake costs.", OUTPUT),
+    coach: bool = switch("At blackjack, say what each mistake costs.", OUTPUT),
     lang: str | None = option("en|de", "The language of merry-seven.", OUTPUT),
     every: int | None = None,
     chart: Annotated[str | None, flag("Draw the dice game's running average to FILE.png.")] = None,

@@ -2,7 +2,7 @@ import re
 from typing import Annotated
 
 import houseedge
-from houseedge.cli.flags import LogArgument, Shared
+from houseedge.cli.flags import LogArgument, flag
 from houseedge.cli.outputs import outputs
 from houseedge.cli.running import FAILED_AUDIT
 from houseedge.display.terminal import print_blocks, print_json, say
@@ -12,7 +12,7 @@ _REPORT = "Where to write the page. Default: beside the log, ending in .html."
 
 def command(
     log: LogArgument,
-    report: Annotated[str | None, Shared(_REPORT, also=("--out", "-o"))] = None,
+    report: Annotated[str | None, flag(_REPORT)] = None,
     overwrite: bool = False,
     json: bool = False,
 ) -> int:

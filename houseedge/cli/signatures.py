@@ -1,63 +1,75 @@
 """Turns a function's parameters into flags, and what is typed back into its arguments."""
 
 import inspect
+import re
 import sys
-from collections.abc import Callable, Collection, Iterator
-from functools import wraps
+from collections.abc import Callable, Collection, Mapping
 from inspect import Parameter
 from typing import Annotated, Any, get_args, get_origin
 
-import typer
+import attrs
 
-from games.errors import InputError, quote
-from houseedge.cli.flags import FLAGS, GROUP_OF, Shared, argument
+from houseedge.cli.flags import FLAGS, Flag, Shared
 
 
-def with_flags(
-    function: Callable[..., Any], by_name: Collection[str] = FLAGS
-) -> Callable[..., Any]:
-    """Make a function into a typer command.
+def flags_of(function: Callable[..., Any], by_name: Collection[str] = FLAGS) -> dict[str, Flag]:
+    """A function's flags by parameter, with the shared ones first.
 
-    A parameter that is marked with `flag()` becomes the shared flag of its name. So does one that
-    is named in `by_name`, unless it is set up for typer already.
-    `**options: Unpack[SomeOptions]` brings a flag for each key, and receives only those given.
+    A parameter that is marked with `flag()`, or is named in `by_name`, is the shared flag of its
+    name. `**options: Unpack[SomeOptions]` brings a flag for each key.
     """
-    parameters = dict(inspect.signature(function).parameters)
-    shared = {name: how for name, p in parameters.items() if (how := _sharing(p, by_name))}
-    wants_progress = watchable = False
-    for name, parameter in list(parameters.items()):
+    parameters, found = inspect.signature(function).parameters, {}
+    for name, parameter in parameters.items():
+        annotated = get_origin(parameter.annotation) is Annotated
+        kind, *marks = get_args(parameter.annotation) if annotated else [parameter.annotation]
+        own = next((each for each in [parameter.default, *marks] if isinstance(each, Flag)), None)
+        shared = next((each for each in marks if isinstance(each, Shared)), None)
+        is_list = any(get_origin(each) is list for each in (kind, *get_args(kind)))
+        if own:
+            found[name] = attrs.evolve(own, repeatable=is_list)
+        elif shared or (name in by_name and not annotated):
+            found[name] = _shared_flag(parameter, shared or Shared(), is_list and annotated)
+    found |= {key: FLAGS[key] for key in (_options(function) & FLAGS.keys()) - parameters.keys()}
+    return {name: found[name] for name in [*FLAGS, *found] if name in found}
+
+
+def _shared_flag(parameter: Parameter, how: Shared, is_list: bool) -> Flag:
+    if (flag := FLAGS.get(parameter.name)) is None:
+        raise TypeError(
+            f"there is no shared flag {parameter.name!r}; use typer.Option for one of your own"
+        )
+    help = how.help or flag.help
+    if flag.metavar and parameter.default not in (None, parameter.empty):
+        help = f"{help.partition(' Default:')[0]} Default: {parameter.default}."
+    if is_list and not flag.repeatable:
+        flag = attrs.evolve(flag, repeatable=True, read=list)
+    metavar = how.metavar or flag.metavar
+    return attrs.evolve(flag, help=help, metavar=metavar, alias=how.alias, bare=how.positional)
+
+
+def _options(function: Callable[..., Any]) -> set[str]:
+    """The keys of its `**options`. Where they take a logger, `--watch` makes one."""
+    for parameter in inspect.signature(function).parameters.values():
         if parameter.kind is parameter.VAR_KEYWORD:
-            del parameters[name]
-            keys = get_args(parameter.annotation)[0].__annotations__
-            keys = [*keys, *["watch"] * ("logger" in keys and "watch" not in parameters)]
-            wants_progress, watchable = "progress" in keys, "watch" in keys
-            for key in FLAGS.keys() & keys - parameters.keys():
-                parameters[key] = Parameter(key, Parameter.KEYWORD_ONLY, default=None)
-                shared[key] = Shared()
-    spellings = {n: list(_spellings(parameters[n], shared[n])) for n in FLAGS if n in shared}
+            keys = set(get_args(parameter.annotation)[0].__annotations__)
+            return keys | {"watch"} if "logger" in keys else keys
+    return set()
 
-    @wraps(function)
-    def command(**values: Any) -> Any:
-        for name, ways in spellings.items():
-            typed = [v for way in ways if (v := values.pop(way.name)) not in (None, False, [])]
-            if len(typed) > 1 and typed[0] != typed[1]:
-                both = " and ".join(map(quote, typed))
-                raise InputError(f"the {name} is given twice, as {both}; leave out one of them")
-            if typed:
-                values[name] = (
-                    typed[0] if _is_list(parameters[name]) else FLAGS[name].read(typed[0])
-                )
-        if watchable and values.pop("watch", False):
-            values["logger"] = watcher(values.get("json", False))
-        elif wants_progress:
-            values["progress"] = True
-        return function(**values)
 
-    own = [p for name, p in parameters.items() if name not in shared]
-    listed = [p.replace(kind=p.KEYWORD_ONLY) for ways in [*spellings.values(), own] for p in ways]
-    command.__signature__ = inspect.Signature(listed)  # type: ignore[attr-defined]
-    command.__annotations__ = {p.name: p.annotation for p in listed}
-    return command
+def call(function: Callable[..., Any], flags: Mapping[str, Flag], typed: Mapping[str, Any]) -> Any:
+    """Call a function with what was typed. A shared flag that was not given is left out."""
+    values = {name: value for name, value in typed.items() if name not in flags}
+    for name, flag in flags.items():
+        if typed[name] not in (None, False, []):
+            values[name] = flag.read(typed[name])
+        elif name not in FLAGS:
+            values[name] = typed[name]
+    options = _options(function) - inspect.signature(function).parameters.keys()
+    if "watch" in options and values.pop("watch", False):
+        values["logger"] = watcher(values.get("json", False))
+    elif "progress" in options:
+        values["progress"] = True
+    return function(**values)
 
 
 def watcher(json: bool) -> Any:
@@ -67,45 +79,12 @@ def watcher(json: bool) -> Any:
     return console_logger(sys.stderr if json else sys.stdout)
 
 
-def _sharing(parameter: Parameter, by_name: Collection[str]) -> Shared | None:
-    name = parameter.name
-    if get_origin(parameter.annotation) is not Annotated:
-        own = isinstance(parameter.default, typer.models.OptionInfo)
-        return Shared() if name in by_name and not own else None
-    how = next((each for each in get_args(parameter.annotation) if isinstance(each, Shared)), None)
-    if how and name not in FLAGS:
-        raise TypeError(f"there is no shared flag {name!r}; use typer.Option for one of your own")
-    return how
+def help_and_example(function: Callable[..., Any]) -> tuple[str, str]:
+    """A docstring up to "Example:", and the rest as lines that can be pasted."""
+    help, *rest = re.split(r"(?m)^Example:", inspect.getdoc(function) or "", maxsplit=1)
+    lines = [f"  {line.strip()}" for line in "".join(rest).strip().splitlines()]
+    return help.strip(), "\n".join(["Example:", *lines]) if lines else ""
 
 
-def _is_list(parameter: Parameter) -> bool:
-    """Whether a flag that usually takes one value is marked, here, as taking several."""
-    if get_origin(parameter.annotation) is not Annotated or FLAGS[parameter.name].kind is not str:
-        return False
-    kind = get_args(parameter.annotation)[0]
-    return any(get_origin(each) is list for each in (kind, *get_args(kind)))
-
-
-def _spellings(parameter: Parameter, how: Shared) -> Iterator[Parameter]:
-    """A parameter for typer, for each way in which the flag may be given."""
-    flag, name = FLAGS[parameter.name], parameter.name
-    spelt, help = f"--{name.replace('_', '-')}", how.help or flag.help
-    if flag.kind is bool:
-        switch = typer.Option(spelt, help=help, rich_help_panel=GROUP_OF[name])
-        yield parameter.replace(annotation=Annotated[bool, switch], default=False)
-        return
-    if parameter.default is not None:
-        help = f"{help.partition(' Default:')[0]} Default: {parameter.default}."
-    kind = list[str] if _is_list(parameter) else flag.kind
-
-    def way(name: str, info: Any) -> Parameter:
-        return parameter.replace(name=name, annotation=Annotated[kind | None, info], default=None)
-
-    if how.positional:
-        yield way(name, argument(name.upper(), help))
-        help = f"The same as {name.upper()}."
-    shown: Any = {"help": help, "show_default": False, "rich_help_panel": GROUP_OF[name]}
-    valued = typer.Option(spelt, metavar=how.metavar or flag.metavar, **shown)
-    yield way(f"{name}_flag" if how.positional else name, valued)
-    if how.also:
-        yield way(f"{name}_also", typer.Option(*how.also, hidden=True))
+def spelt(name: str) -> str:
+    return f"--{name.replace('_', '-')}"

@@ -2,8 +2,7 @@ import shlex
 from typing import Annotated, Any, Unpack
 
 import houseedge
-from houseedge.cli.flags import GameArgument, flag, option
-from houseedge.cli.help import OUTPUT
+from houseedge.cli.flags import OUTPUT, GameArgument, flag, option
 from houseedge.cli.outputs import finish, outputs
 from houseedge.display.blocks import printable
 from houseedge.display.terminal import write

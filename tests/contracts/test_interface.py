@@ -12,13 +12,10 @@ from pathlib import Path
 from typing import is_typeddict
 from unittest import mock
 
-import typer
-
 from agents.strategies import BUILT_IN
 from houseedge import load_game, studies
-from houseedge.cli.help import new_app
-from houseedge.cli.main import COMMANDS
-from houseedge.cli.signatures import with_flags
+from houseedge.cli.main import COMMANDS, load_command
+from houseedge.cli.signatures import flags_of, spelt
 from tools import surface
 
 ROOT = Path(__file__).parents[2]
@@ -138,13 +135,11 @@ def python_names():
 
 
 def flags():
-    commands = {name: import_module(f"houseedge.cli.{name}").command for name in COMMANDS}
-    commands |= {f"scenarios.{n}": import_module(f"scenarios.{n}").main for n in SCENARIOS}
-    for name, function in commands.items():
-        app = new_app()
-        app.command()(with_flags(function))
-        for parameter in typer.main.get_command(app).params:
-            yield from (f"{name} {flag}" for flag in parameter.opts)
+    for name in COMMANDS:
+        for key, flag in flags_of(load_command(name)).items():
+            yield f"{name} {key if flag.required else spelt(key)}"
+            if flag.alias:
+                yield f"{name} {flag.alias}"
 
 
 def keys(value, path):

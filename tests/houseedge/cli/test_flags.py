@@ -3,18 +3,19 @@
 import csv
 import inspect
 import json
+import os
 import sys
 from collections import defaultdict
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Annotated, Unpack, get_args
 
 import pytest
+import typer.core
 
 import houseedge
 from houseedge import studies
-from houseedge.cli.flags import FIRST_FLAGS, FLAGS
-from houseedge.cli.main import COMMANDS
-from houseedge.cli.signatures import with_flags
+from houseedge.cli.flags import FLAGS, STUDY_FLAGS
 from houseedge.inputs.options import RunOptions
 from houseedge.play import play
 from tests.support.commands import FUNCTIONS, flags_of
@@ -29,7 +30,6 @@ IN_PYTHON = {
         for name in "odds simulate exact solve advise count backtest fairness".split()
     },
 }
-# The first release fixed these keywords.
 KEYWORD_OF = {"watch": "logger", "sweep": "over", "strategy": "strategies"}
 ONLY_FLAGS = {"json", "csv", "chart", "report", "save", "overwrite"}
 
@@ -50,12 +50,9 @@ def test_a_flag_that_two_commands_have_is_a_shared_one():
 
 @pytest.mark.parametrize("command", FUNCTIONS)
 def test_no_command_defines_a_shared_flag_again(command):
-    function = FUNCTIONS[command]
-    by_name = FLAGS if command in COMMANDS else FIRST_FLAGS
-    made = inspect.signature(with_flags(function, by_name)).parameters
-    for name, parameter in inspect.signature(function).parameters.items():
-        if name in FLAGS and name in flags_of(command):
-            assert made[name].annotation != parameter.annotation, name
+    for name, flag in flags_of(command).items():
+        assert name not in FLAGS or flag.group == FLAGS[name].group, name
+        assert name not in FLAGS or flag.read in (FLAGS[name].read, list), name
 
 
 @pytest.mark.parametrize("command", FUNCTIONS)
@@ -109,19 +106,21 @@ def test_the_game_is_an_argument_or_a_flag(cli, line):
     assert (both.returncode, "'coin' and 'craps'" in both.stderr) == (2, True)
 
 
-def test_older_spellings_work_and_are_not_shown(cli):
-    cli(*"simulate --sessions 1 --rounds 1 --log a.jsonl".split())
-    for n, spelling in enumerate(("--report", "--out", "-o")):
-        assert cli("report", "a.jsonl", spelling, f"{n}.html").returncode == 0
-        assert Path(f"{n}.html").exists()
+def test_the_count_may_be_given_as_the_system(cli):
     for spelling in ("--count", "--system"):
         assert "no count 'zem'" in cli("count", spelling, "zem").stderr
-    assert "--out" not in cli("report", "--help").stdout
     assert "--system" not in cli("count", "--help").stdout
     with pytest.raises(houseedge.InputError, match="no count 'zem'"):
         houseedge.count(system="zem")
     with pytest.raises(houseedge.InputError, match="same option"):
         houseedge.count(system="zen", count="ko")
+
+
+def test_a_value_may_start_with_a_dash_and_a_flag_is_never_guessed(cli):
+    assert "10 tags" in cli("count", "--count", "-1,1,1").stderr
+    assert "no option '--ban'; did you mean '--bank'" in cli("simulate", "--ban", "5").stderr
+    assert "--seed: expected one argument" in cli("simulate", "--seed").stderr
+    assert "no game '-x'" in cli("odds", "--", "-x").stderr
 
 
 def test_exact_and_count_write_rows(cli):
@@ -153,11 +152,9 @@ def run_study(monkeypatch, main, *words):
     assert not stopped.value.code
 
 
-@pytest.mark.parametrize("name", sorted(FLAGS.keys() - FIRST_FLAGS))
+@pytest.mark.parametrize("name", sorted(FLAGS.keys() - STUDY_FLAGS))
 @pytest.mark.parametrize("annotation", [float, inspect.Parameter.empty])
-def test_a_first_release_study_keeps_a_parameter_named_like_a_later_flag(
-    monkeypatch, name, annotation
-):
+def test_a_study_keeps_a_parameter_named_like_a_less_common_flag(monkeypatch, name, annotation):
     def main(**values):
         received.update(values)
 
@@ -171,7 +168,14 @@ def test_a_first_release_study_keeps_a_parameter_named_like_a_later_flag(
     assert (type(received[name]), received[name]) == (float, 1.5)
 
 
-def test_a_study_asks_for_a_later_flag(monkeypatch, capsys):
+def test_a_studys_arguments_are_not_expanded_on_windows(monkeypatch, capsys):
+    monkeypatch.setattr(typer.core, "os", SimpleNamespace(**vars(os) | {"name": "nt"}))
+    monkeypatch.setenv("GAME", "coin")
+    run_study(monkeypatch, lambda game="": print(game), "--game", "$GAME")
+    assert capsys.readouterr().out == "$GAME\n"
+
+
+def test_a_study_asks_for_a_less_common_flag(monkeypatch, capsys):
     def main(
         hours: Annotated[float, studies.flag("A shift.")] = 8,
         on: Annotated[list[str] | None, studies.flag()] = None,

@@ -1,19 +1,17 @@
 """What `--help` shows, and that every example in it runs."""
 
-import inspect
 import io
 import re
 import shlex
 import sys
 from pathlib import Path
-from typing import Annotated, get_args, get_origin
 
 import pytest
 from matplotlib.figure import Figure
 
 from houseedge import studies
 from houseedge.cli.main import COMMANDS, PURPOSES
-from houseedge.cli.signatures import with_flags
+from houseedge.cli.signatures import spelt
 from tests.support.commands import FUNCTIONS, ROOT, flags_of
 
 OWN_FILES = {
@@ -55,7 +53,7 @@ def test_help_ends_with_an_example_that_runs(run, monkeypatch, name):
     for file, text in OWN_FILES.items():
         Path(file).write_text(text)
     start = f"python -m {name}" if "." in name else f"houseedge {name}"
-    lines = run(f"{start} --help").split("\nExample:\n")[1].splitlines()
+    lines = run(f"{start} --help").split("Example:\n")[1].splitlines()
     assert lines[-1].strip().startswith(start)
     assert all(map(run, lines))
 
@@ -77,26 +75,18 @@ def test_only_many_flags_are_grouped(cli):
 
 
 def test_what_is_missing_or_misspelt_is_named(cli):
-    assert "Missing argument 'SQL'" in cli("query", "a.jsonl").stderr
-    assert "Did you mean 'simulate'" in cli("simulat", "coin").stderr
-
-
-@pytest.mark.parametrize("name", COMMANDS)
-def test_every_flag_is_text_or_a_switch_as_none_is_converted(name):
-    for parameter in inspect.signature(with_flags(FUNCTIONS[name])).parameters.values():
-        kind = parameter.annotation
-        kind = get_args(kind)[0] if get_origin(kind) is Annotated else kind
-        assert kind in (bool, str, str | None, list[str] | None), parameter
+    assert "required: SQL" in cli("query", "a.jsonl").stderr
+    assert "did you mean 'simulate'" in cli("simulat", "coin").stderr
 
 
 @pytest.mark.parametrize(
     ("line", "spared"),
-    [("--help", "games attrs numpy pydantic"), ("play craps --log a.jsonl", "numpy pydantic")],
+    [("--help", "games attrs numpy typer"), ("play craps --log a.jsonl", "numpy typer")],
 )
 def test_starting_loads_only_what_it_needs(python, line, spared):
     done = python("-X", "importtime", "-m", "houseedge", *line.split(), fresh=True)
     loaded = {row.rpartition("|")[2].strip() for row in done.stderr.splitlines()}
-    assert (done.returncode, "typer" in loaded) == (0, True)
+    assert (done.returncode, "houseedge" in loaded) == (0, True)
     assert loaded & set(spared.split()) == set()
 
 
@@ -106,4 +96,4 @@ def test_the_manual_has_each_commands_flags_and_example(cli, name):
     section = page.split(f"\n### {name}\n")[1].split("\n#")[0]
     example, flags = section.split("```sh\n")[1].split("```")
     assert example.split() == cli(name, "--help").stdout.split("\nExample:\n")[1].split()
-    assert set(re.findall(r"`(--[a-z-]+)", flags)) == {f.opts[0] for f in flags_of(name).values()}
+    assert set(re.findall(r"`(--[a-z-]+)", flags)) == set(map(spelt, flags_of(name)))

@@ -25,7 +25,7 @@ COMMANDS = [
     (f"{FLOOR} --chart", "out.svg", "nights"),
     (f"{QUERY} --csv", "out.csv", "stake"),
     (f"{QUERY} --parquet", "out.parquet", "stake"),
-    ("report run.jsonl --json --out", "out.html", '"ok": true'),
+    ("report run.jsonl --json --report", "out.html", '"ok": true'),
 ]
 
 
@@ -66,7 +66,7 @@ def failing(error):
         f"{FLOOR} --log floor",
         f"{QUERY} --csv run.jsonl",
         f"{QUERY} --parquet run.jsonl",
-        "report run.jsonl --out run.jsonl",
+        "report run.jsonl --report run.jsonl",
         "backtest spins.txt --log spins.txt",
         "play wheel --log wheel",
     ],
@@ -92,7 +92,6 @@ def test_a_closed_pipe_loses_no_file(cli, monkeypatch, line, file, _):
     closed = failing(BrokenPipeError(errno.EPIPE, "Broken pipe"))
     with monkeypatch.context() as patch:
         patch.setattr(sys, "stdout", SimpleNamespace(write=closed, flush=closed))
-        patch.setattr(sys, "stderr", sys.stderr)  # typer replaces it
         assert cli(*line.split(), file).returncode == 141
     assert Path(file).stat().st_size
 

@@ -1,10 +1,8 @@
 import io
-import os
 import sys
 from types import SimpleNamespace
 
 import pytest
-import typer.core
 from rich.console import Console
 
 from houseedge.display.terminal import print_table
@@ -34,9 +32,3 @@ def test_a_closed_pipe_is_an_error_and_no_exit(monkeypatch):
         patch.setattr(sys, "stdout", SimpleNamespace(write=closed, flush=closed))
         with pytest.raises(BrokenPipeError):
             print_table(["name"], [["a"]])
-
-
-def test_arguments_are_not_expanded_on_windows(cli, monkeypatch):
-    monkeypatch.setattr(typer.core, "os", SimpleNamespace(**vars(os) | {"name": "nt"}))
-    monkeypatch.setenv("GAME", "coin")
-    assert "no game '$GAME'" in cli("odds", "$GAME").stderr
