@@ -45,7 +45,7 @@ class _Description(msgspec.Struct):
 
 
 @attrs.frozen
-class Spot:
+class DescribedWager:
     """One wager in one state. `pays` goes by the outcome's name; those left out lose."""
 
     pays: dict[str, Payoff]
@@ -55,13 +55,13 @@ class Spot:
 
 
 @attrs.frozen(eq=False, repr=False)
-class Layout:
+class DescribedState:
     """One state of a described game. `following` gives the next state's number, by outcome."""
 
     name: str
     weights: dict[Outcome, int]
     following: dict[str, int]
-    spots: dict[str, Spot]
+    spots: dict[str, DescribedWager]
 
 
 class DescribedGame(Game):
@@ -106,8 +106,8 @@ class DescribedGame(Game):
     def start(self) -> State:
         return 0
 
-    def _at(self, state: Any) -> Layout:
-        layout: Layout = self.layouts[state]
+    def _at(self, state: Any) -> DescribedState:
+        layout: DescribedState = self.layouts[state]
         return layout
 
     def outcomes(self, state: State) -> Mapping[Outcome, int]:
@@ -132,13 +132,13 @@ class DescribedGame(Game):
         return self._data.origins.get(wager, wager)
 
 
-def _layout(state: _State, states: int) -> Layout:
+def _layout(state: _State, states: int) -> DescribedState:
     names = state.outcomes
     if not 0 < len(set(names)) == len(names) == len(state.weights) == len(state.next):
         raise InputError("each outcome needs a name of its own, a weight and a next state")
     if min(state.weights) < 1 or not all(0 <= number < states for number in state.next):
         raise InputError("weights must be above zero, and each next state must be listed")
-    return Layout(
+    return DescribedState(
         state.name,
         dict(zip(map(Outcome, names), state.weights, strict=True)),
         dict(zip(names, state.next, strict=True)),
@@ -146,7 +146,7 @@ def _layout(state: _State, states: int) -> Layout:
     )
 
 
-def _spot(name: str, state: _State) -> Spot:
+def _spot(name: str, state: _State) -> DescribedWager:
     wager, pays = state.wagers[name], {}
     others = [group.stays for group in wager.pays] + [wager.backs and wager.backs[0]]
     if any(other is not None and other not in state.wagers for other in others):
@@ -157,4 +157,4 @@ def _spot(name: str, state: _State) -> Spot:
         payoff = shared_payoff(group.odds, group.stays)
         pays.update({state.outcomes[position]: payoff for position in group.on})
     backs = wager.backs and (wager.backs[0], exact(wager.backs[1], "a multiple"))
-    return Spot(pays, wager.closed, backs, wager.removable)
+    return DescribedWager(pays, wager.closed, backs, wager.removable)

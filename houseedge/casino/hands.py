@@ -2,8 +2,8 @@
 
 import attrs
 
-from houseedge.journal.audit.cards.hands import Hand
-from houseedge.journal.audit.cards.table import CardTable
+from houseedge.journal.audit.cards import CardTable
+from houseedge.journal.audit.referees.interface import AuditedHand
 
 FACE_DOWN = "??"
 
@@ -50,7 +50,7 @@ def hands_on(table: CardTable, as_seen: bool = False) -> tuple[DealtHand, ...]:
     return tuple(_dealt(hand, table, as_seen and table.dealing) for hand in hands if hand.cards)
 
 
-def _dealt(hand: Hand, table: CardTable, hide: bool) -> DealtHand:
+def _dealt(hand: AuditedHand, table: CardTable, hide: bool) -> DealtHand:
     hidden, referee = hand.face_down * hide, table.rules.referee
     return DealtHand(
         hand.to if hand.spot is None else hand.stake.wager or "other player",

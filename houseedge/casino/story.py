@@ -16,8 +16,8 @@ from houseedge.casino.hands import DealtHand, hands_on
 from houseedge.casino.sessions import Session, session_of
 from houseedge.display.results import as_json
 from houseedge.journal.audit.auditor import Audit
-from houseedge.journal.audit.books import Rulebook, Seat
-from houseedge.journal.audit.cards.table import CardTable
+from houseedge.journal.audit.books import Rulebook, SeatBook
+from houseedge.journal.audit.cards import CardTable
 from houseedge.journal.readable import readable
 
 UNFINISHED = "unfinished"
@@ -148,7 +148,7 @@ class StoryBuilder:
     def __init__(self, rules: Rulebook, number: int) -> None:
         self._rules, self._number = rules, number
         self._audit = Audit(rules, lambda *_: None)
-        self._seats: dict[str, Seat] = {}
+        self._seats: dict[str, SeatBook] = {}
         self._rounds: dict[tuple[int, int], tuple[Round, dict[str, _Draft]]] = {}
         self._dealing: dict[tuple[int, int], CardTable] = {}
 
@@ -291,7 +291,7 @@ class StoryBuilder:
             draft.outcome,
         )
 
-    def _session(self, seat: Seat, wins: Iterable[int]) -> Session:
+    def _session(self, seat: SeatBook, wins: Iterable[int]) -> Session:
         chip, path = (
             self._rules.chip,
             [seat.bankroll, *list(accumulate(wins, initial=seat.bankroll))[2:]],

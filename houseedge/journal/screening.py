@@ -8,7 +8,6 @@ from typing import Any
 
 import msgspec
 
-from agents.events import NewTerms, Roll
 from games.errors import InputError, quote
 from games.money import positive
 from houseedge.journal.schema import Fault, TooLong
@@ -54,18 +53,12 @@ class Screen:
         # A stake near the limit has 290 digits or more, which show in every 16th byte.
         if b"0" * 18 in text[::16].translate(_AS_ZEROS) and any(map(self._too_large, records)):
             return False
-        # One more for `event`. Only `NewTerms` and `Roll` may leave a field out.
-        keys = sum([len(record.__struct_fields__) for record in records]) + len(records)
-        keys -= sum([record.player is None for record in records if isinstance(record, Roll)])
-        if _most_keys(text) == keys and NewTerms not in map(type, records):
-            return True
-        # Text or a nested object has colons too. Written anew, the records must have them all.
+        # A doubled key has a colon that the records lack when they are written anew.
         anew = msgspec.json.encode(records)
         return b"\\u003" not in text and text.count(b":") == anew.count(b":")
 
     def check(self, text: bytes, record: Any, line: int) -> None:
-        keys = len(record.__struct_fields__) + 1
-        if isinstance(record, NewTerms | Roll) or text.count(b":") != keys:
+        if not self.passes(text, [record]):
             refuse_doubled_keys(text, line)
         if self._too_large(record):
             raise Fault(
@@ -74,11 +67,3 @@ class Screen:
 
     def _too_large(self, record: Any) -> bool:
         return getattr(record, "stake", 0) > self._most
-
-
-def _most_keys(text: bytes) -> int:
-    """The colons that follow a quote or a space, as each key's does."""
-    import numpy as np  # slow to import
-
-    codes = np.frombuffer(text, np.uint8)
-    return int(np.count_nonzero((codes[1:] == ord(":")) & (codes[:-1] <= ord('"'))))

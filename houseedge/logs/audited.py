@@ -8,7 +8,7 @@ from agents.events import Event
 from games.errors import InputError
 from houseedge.casino.story import Story, StoryBuilder
 from houseedge.journal.audit.auditor import Audit
-from houseedge.journal.audit.books import Rulebook, Seat
+from houseedge.journal.audit.books import Rulebook, SeatBook
 from houseedge.journal.reading import Log, open_log
 from houseedge.journal.schema import Fault
 from houseedge.stats.tally import Tallies
@@ -35,7 +35,7 @@ class AuditedLog:
         self.house = audit.house
         self.seated = {name: seat.balance for name, seat in audit.seats.items()}
 
-    def _departed(self, session: int, seat: Seat) -> None:
+    def _departed(self, session: int, seat: SeatBook) -> None:
         first = self.terms.setdefault(seat.kind, seat.terms)
         if (first.strategy, first.arguments) != (seat.terms.strategy, seat.terms.arguments):
             self.mixed_strategies.add(seat.kind)

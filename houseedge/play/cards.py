@@ -23,8 +23,8 @@ from houseedge.casino.hands import DealtHand, hands_on
 from houseedge.casino.sessions import Session
 from houseedge.journal.audit.auditor import Audit
 from houseedge.journal.audit.books import Rulebook
-from houseedge.journal.audit.cards.hands import Stake
-from houseedge.journal.audit.cards.table import CardTable
+from houseedge.journal.audit.cards import CardTable
+from houseedge.journal.audit.referees.interface import Stake
 from houseedge.journal.readable import Event
 from houseedge.journal.schema import Header
 from houseedge.play.console import Console, InputEnded

@@ -1,10 +1,9 @@
-"""Follows a log's events, and raises a `Fault` at the first that the rules do not allow.
+"""Follows a log's events, and raises a `Fault` at the first that the rules do not allow."""
 
-The sums are its own, from the header's data: it shares no settlement code with the engines.
-"""
-
-from collections.abc import Callable, Iterable
+from bisect import bisect_right
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from itertools import chain
 from typing import Any
 
 from agents import events
@@ -12,10 +11,9 @@ from games.errors import quote
 from houseedge.journal.audit import checks
 from houseedge.journal.audit.books import (
     Rulebook,
-    Seat,
+    SeatBook,
 )
-from houseedge.journal.audit.cards.table import CardTable
-from houseedge.journal.audit.ranges import IntegerRanges
+from houseedge.journal.audit.cards import CardTable
 from houseedge.journal.audit.session import HANDLERS, Findings, Owed, SessionBooks
 from houseedge.journal.reading import EVENTS, Log
 from houseedge.journal.schema import BrokenRule, Fault
@@ -28,7 +26,7 @@ _NONE: Any = None
 class Audit:
     """`departed` is told of each visit once its session is over, as it can be paid until then."""
 
-    def __init__(self, rules: Rulebook, departed: Callable[[int, Seat], object]) -> None:
+    def __init__(self, rules: Rulebook, departed: Callable[[int, SeatBook], object]) -> None:
         self.session: int = _NONE
         self.sessions = IntegerRanges()
         """The sessions that were followed to their end."""
@@ -41,7 +39,7 @@ class Audit:
         self._owed: Owed | None = None
 
     @property
-    def seats(self) -> dict[str, Seat]:
+    def seats(self) -> dict[str, SeatBook]:
         """Those who are seated now, by name."""
         return self._books.seats
 
@@ -135,3 +133,46 @@ class Audit:
         self.session = event.session
         self._books = SessionBooks(self._rules, self.session, self.findings)
         return self.session
+
+
+class IntegerRanges:
+    """A set of whole numbers, in which a long run of them takes no more memory than one.
+
+    >>> spans = IntegerRanges()
+    >>> for number in (7, 0, 1, 2):
+    ...     spans.add(number)
+    >>> list(spans), 3 in spans
+    ([0, 1, 2, 7], False)
+    """
+
+    def __init__(self) -> None:
+        self._starts: list[int] = []
+        self._stops: list[int] = []
+
+    def add(self, number: int) -> None:
+        """Add a number that is not yet there."""
+        index = bisect_right(self._starts, number)
+        if index and self._stops[index - 1] == number:
+            self._stops[index - 1] += 1
+        else:
+            self._starts.insert(index, number)
+            self._stops.insert(index, number + 1)
+
+    def __contains__(self, number: object) -> bool:
+        if not isinstance(number, int):
+            return False
+        index = bisect_right(self._starts, number)
+        return index > 0 and number < self._stops[index - 1]
+
+    def __iter__(self) -> Iterator[int]:
+        return chain.from_iterable(map(range, self._starts, self._stops))
+
+    def __len__(self) -> int:
+        return sum(self._stops) - sum(self._starts)
+
+    def __repr__(self) -> str:
+        pairs = zip(self._starts[:6], self._stops[:6], strict=True)
+        shown = [
+            f"{start}" if stop == start + 1 else f"{start}-{stop - 1}" for start, stop in pairs
+        ]
+        return ", ".join(shown + ["..."] * (len(self._starts) > 6)) or "none"

@@ -13,13 +13,13 @@ import msgspec
 
 from agents import events
 from agents.visit import Ending, Visit
-from games.described import DescribedGame, Layout, Spot
+from games.described import DescribedGame, DescribedState, DescribedWager
 from games.errors import InputError, quote
 from games.game import Outcome
 from games.money import MAX_CHIPS, positive
-from houseedge.journal.audit.cards.rules import CardRules
-from houseedge.journal.audit.cards.table import CardTable
-from houseedge.journal.audit.reels import Reels
+from houseedge.journal.audit.cards import CardRules, CardTable
+from houseedge.journal.audit.referees import ROLL_REFEREES
+from houseedge.journal.audit.referees.interface import RollReferee
 from houseedge.journal.audit.stream import draw, rolls_key
 from houseedge.journal.reading import Log
 from houseedge.journal.schema import FORMAT, STREAM_NAME, Header, Terms
@@ -27,13 +27,12 @@ from houseedge.journal.schema import FORMAT, STREAM_NAME, Header, Terms
 Pay = tuple[int, int, str | None]
 """Net odds as numerator and denominator, and the wager that the bet then stays on."""
 LOST: Pay = (-1, 1, None)
-_SPIN = "spin"
 
 
 class StateRules:
     """One state of a game, laid out for quick look-up."""
 
-    def __init__(self, number: int, layout: Layout) -> None:
+    def __init__(self, number: int, layout: DescribedState) -> None:
         self.number, self.name = number, layout.name
         self.spots, self.following = layout.spots, layout.following
         self.names = [outcome.name for outcome in layout.weights]
@@ -48,19 +47,19 @@ class StateRules:
         return self.names[bisect_right(self.tickets, draw(key, round) * self.total >> 64)]
 
 
-class MachineRules(StateRules):
-    """A machine's rolls are too many to list, so it knows only the one that it was last shown."""
+class RefereedState(StateRules):
+    """Its rolls are too many to list, so it knows only the one that it was last shown."""
 
-    def __init__(self, description: Any) -> None:
-        spots = {_SPIN: Spot({}, None, None, False)}
-        super().__init__(0, Layout("None", {Outcome(""): 1}, {}, spots))
-        self.reels = Reels(description)
+    def __init__(self, referee: RollReferee) -> None:
+        spots = {referee.wager: DescribedWager({}, None, None, False)}
+        super().__init__(0, DescribedState("None", {Outcome(""): 1}, {}, spots))
+        self._referee = referee
 
     def show(self, outcome: str, key: int | None, round: int, line: int) -> None:
         bits = None if key is None else partial(draw, draw(key, round))
-        top, bottom = self.reels.win(outcome, bits, line).as_integer_ratio()
+        top, bottom = self._referee.win(outcome, bits, line).as_integer_ratio()
         self.names, self.following = [outcome], {outcome: 0}
-        self.pays = {_SPIN: {outcome: (top - bottom, bottom, None)}}
+        self.pays = {self._referee.wager: {outcome: (top - bottom, bottom, None)}}
 
 
 def in_range(record: msgspec.Struct) -> bool:
@@ -90,8 +89,8 @@ class Rulebook:
         self.states = [[StateRules(*each) for each in enumerate(g.layouts)] for g in self.games]
         self._best: dict[tuple[int, int, str], tuple[int, int]] = {}
         for number, table in enumerate(header.tables):
-            if "machine" in table.game:
-                self.states[number] = [self._machine(number, table.game["machine"])]
+            for key in ROLL_REFEREES.keys() & table.game.keys():
+                self.states[number] = [self._refereed(number, ROLL_REFEREES[key](table.game[key]))]
         self.cards = [CardRules(t.game) if "cards" in t.game else None for t in header.tables]
         self.streams = [n if t.stream is None else t.stream for n, t in enumerate(header.tables)]
         if not all(0 <= stream < 2**64 for stream in self.streams):
@@ -102,20 +101,19 @@ class Rulebook:
         if header.bank is not None and any(cards and not cards.most_won for cards in self.cards):
             raise InputError("expected a card game's most_won, as the bank is finite")
 
-    def open_table(self, number: int, session: int) -> "Table":
+    def open_table(self, number: int, session: int) -> "TableBook":
         seed, cards = self.header.seed, self.cards[number]
         key = None if seed is None else rolls_key(seed, session, self.streams[number])
-        table = Table(number, self.states[number], key, CardTable(cards) if cards else None)
+        table = TableBook(number, self.states[number], key, CardTable(cards) if cards else None)
         table.own_rolls = self.header.tables[number].own_rolls
         return table
 
-    def _machine(self, table: int, description: Any) -> MachineRules:
-        machine = MachineRules(description)
-        if (top := machine.reels.top_win) is not None:
-            self._best[table, 0, _SPIN] = max(top - 1, Fraction(0)).as_integer_ratio()
+    def _refereed(self, table: int, referee: RollReferee) -> RefereedState:
+        if (top := referee.top_win) is not None:
+            self._best[table, 0, referee.wager] = max(top - 1, Fraction(0)).as_integer_ratio()
         elif self.header.bank is not None:
-            raise InputError("expected a machine's top_win, as the bank is finite")
-        return machine
+            raise InputError("expected the game's top_win, as the bank is finite")
+        return RefereedState(referee)
 
     def best_odds(self, table: int, state: int, wager: str) -> tuple[int, int]:
         """The most that one roll can pay on a bet, here or wherever it may come to stand."""
@@ -140,10 +138,12 @@ class Rulebook:
             raise log.header_fault(str(error)) from None
 
 
-class Seat:
+class SeatBook:
     """One player, from arrival to departure. `net` is from play; standing bets are not in it."""
 
-    def __init__(self, arrival: events.Arrival, line: int, terms: Terms, table: "Table") -> None:
+    def __init__(
+        self, arrival: events.Arrival, line: int, terms: Terms, table: "TableBook"
+    ) -> None:
         self.name, self.kind, self.number = arrival.player, arrival.kind, arrival.seat
         self.line, self.terms, self.table = line, terms, table
         self.balance = self.bankroll = arrival.balance
@@ -230,7 +230,7 @@ class Seat:
         )
 
 
-class Table:
+class TableBook:
     """One table in one session. `state` is None if the header could not describe the game."""
 
     def __init__(
@@ -238,10 +238,10 @@ class Table:
     ) -> None:
         self.number, self.states, self.key, self.cards = number, states, key, cards
         self.state = self.before = states[0] if states else None
-        self.seats: list[Seat] = []
+        self.seats: list[SeatBook] = []
         self.rolled = 0
         self.own_rolls = False
-        self.unrolled: deque[Seat] = deque()
+        self.unrolled: deque[SeatBook] = deque()
         """With `own_rolls`, the seats whose rolls of this round are still to come."""
         self.due: deque[Any] = deque()
         """The settlements that the last roll calls for: seat, wager, stake, net and stays."""
@@ -250,7 +250,7 @@ class Table:
         self.chosen = False
         """Whether its Croupier chooses the rolls. Then, as with recorded ones, it has no `key`."""
 
-    def vacate(self, seat: Seat, round: int) -> None:
+    def vacate(self, seat: SeatBook, round: int) -> None:
         self.seats.remove(seat)
         if round > self.rolled and all(other.first > round for other in self.seats):
             # The round is opened again, for those who were waiting for the next.

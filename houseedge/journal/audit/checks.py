@@ -13,12 +13,12 @@ from agents import events
 from agents.visit import Ending
 from games.errors import InputError, quote
 from games.money import MAX_CHIPS, exact
-from houseedge.journal.audit.books import LOST, Seat, Table
+from houseedge.journal.audit.books import LOST, SeatBook, TableBook
 from houseedge.journal.schema import Fault, Terms
 
 _ENDINGS = {ending.label: ending for ending in Ending}
 _SHOWN_TO = Fraction(1, 10**6)
-"""A stake as asked for is logged to six places, unless a short decimal is exact."""
+"""Before format 3, a stake as asked for was logged to six places."""
 
 
 def wrong(line: int, what: str, expected: object, found: object) -> Fault:
@@ -30,7 +30,7 @@ def without(bets: Mapping[str, int], wager: str, stake: int) -> dict[str, int]:
     return {wager: stake for wager, stake in left.items() if stake}
 
 
-def free_seat(number: int, round: int, line: int, table: Table) -> None:
+def free_seat(number: int, round: int, line: int, table: TableBook) -> None:
     # The seats are in order, so the first free one is where the numbers outrun their places.
     free = bisect_right(range(len(table.seats)), 0, key=lambda n: table.seats[n].number - n)
     if number != free:
@@ -39,7 +39,7 @@ def free_seat(number: int, round: int, line: int, table: Table) -> None:
         raise wrong(line, "round", table.rolled, round)
 
 
-def limits(event: events.LimitsChange | events.Move, line: int, seat: Seat) -> None:
+def limits(event: events.LimitsChange | events.Move, line: int, seat: SeatBook) -> None:
     least, most = event.table_min, event.table_max
     if not 0 < least <= (MAX_CHIPS if most is None else most) <= MAX_CHIPS:
         raise Fault(line, "expected a minimum above zero, and no higher than the maximum")
@@ -47,7 +47,7 @@ def limits(event: events.LimitsChange | events.Move, line: int, seat: Seat) -> N
         seat.terms = msgspec.structs.replace(seat.terms, table_min=least, table_max=most)
 
 
-def transfer(event: events.Transfer, line: int, seat: Seat, house: int | None) -> None:
+def transfer(event: events.Transfer, line: int, seat: SeatBook, house: int | None) -> None:
     """`house` is what the bank has, if that is finite."""
     if not 0 < abs(event.amount) <= MAX_CHIPS:
         raise Fault(line, f"expected an amount to transfer, found {quote(event.amount)}")
@@ -62,8 +62,8 @@ def arrival(
     event: events.Arrival,
     line: int,
     kinds: Mapping[str, Terms],
-    table: Table,
-    seated: Mapping[str, Seat],
+    table: TableBook,
+    seated: Mapping[str, SeatBook],
 ) -> Terms:
     terms = kinds.get(event.kind)
     if terms is None:
@@ -80,13 +80,13 @@ def arrival(
     return terms
 
 
-def restart(event: events.Restart, line: int, seat: Seat) -> None:
+def restart(event: events.Restart, line: int, seat: SeatBook) -> None:
     rule = {"short": seat.terms.when_short, "capped": seat.terms.when_capped}.get(event.reason)
     if rule != "restart":
         raise Fault(line, f"expected no restart: the rules have none for {quote(event.reason)}")
 
 
-def adjustment(event: events.Adjustment, line: int, seat: Seat, chip: Fraction) -> None:
+def adjustment(event: events.Adjustment, line: int, seat: SeatBook, chip: Fraction) -> None:
     """It raises a stake to the minimum, or else cuts it."""
     try:
         asked = exact(event.asked, "it")
@@ -99,7 +99,7 @@ def adjustment(event: events.Adjustment, line: int, seat: Seat, chip: Fraction) 
         )
 
 
-def bet(wager: str, stake: int, line: int, seat: Seat) -> None:
+def bet(wager: str, stake: int, line: int, seat: SeatBook) -> None:
     terms, state = seat.terms, seat.table.state
     if seat.ending:
         raise Fault(line, f"expected no more bets: the session has ended ({seat.ending.label})")
@@ -123,7 +123,7 @@ def bet(wager: str, stake: int, line: int, seat: Seat) -> None:
             raise wrong(line, f"a stake behind {quote(base)} of at most", room, stake)
 
 
-def take_down(event: events.TakenDown, line: int, seat: Seat) -> None:
+def take_down(event: events.TakenDown, line: int, seat: SeatBook) -> None:
     table, standing = seat.table, seat.bets.get(event.wager)
     if standing is None:
         raise Fault(line, f"expected a standing bet, but none is on {quote(event.wager)}")
@@ -141,14 +141,14 @@ def take_down(event: events.TakenDown, line: int, seat: Seat) -> None:
     table.out_of_rolls = table.out_of_rolls or line
 
 
-def winner_returned(event: events.TakenDown, line: int, seat: Seat) -> None:
+def winner_returned(event: events.TakenDown, line: int, seat: SeatBook) -> None:
     """A finite bank hands back a winner that it could not pay again."""
     if (event.wager, event.stake) not in seat.won or event.wager not in seat.bets:
         raise Fault(line, "expected the stake of a bet that has just won and stayed up")
     seat.won.remove((event.wager, event.stake))
 
 
-def no_roll_now(event: events.Roll, line: int, table: Table) -> Fault:
+def no_roll_now(event: events.Roll, line: int, table: TableBook) -> Fault:
     if table.out_of_rolls:
         return Fault(table.out_of_rolls, "expected this contract bet to stay, as play went on")
     if not table.seats:
@@ -156,14 +156,14 @@ def no_roll_now(event: events.Roll, line: int, table: Table) -> Fault:
     return wrong(line, "round", table.rolled + 1, event.round)
 
 
-def missing_bet_or_departure(seat: Seat, line: int) -> Fault:
+def missing_bet_or_departure(seat: SeatBook, line: int) -> Fault:
     for wager, (stake, promised_on) in seat.promised.items():
         return wrong(promised_on, "the stake that was then bet,", seat.bets.get(wager, 0), stake)
     assert seat.ending
     return Fault(line, f"expected {quote(seat.name)} to leave first ({seat.ending.label})")
 
 
-def _due(table: Table) -> str:
+def _due(table: TableBook) -> str:
     if not table.due:
         return "no further settlement"
     seat, wager, stake, net, stays = table.due[0]
@@ -171,12 +171,12 @@ def _due(table: Table) -> str:
     return f"a settlement of {stake} on {quote(wager)} for {quote(seat.name)} with net {net}{moved}"
 
 
-def _doubted_roll(seat: Seat, line: int) -> Fault:
+def _doubted_roll(seat: SeatBook, line: int) -> Fault:
     what = f"expected a roll that fits line {line}, but {quote(seat.outcome)} calls for"
     return Fault(seat.roll_line, f"{what} {_due(seat.table)}")
 
 
-def unsettled(table: Table, line: int) -> Fault:
+def unsettled(table: TableBook, line: int) -> Fault:
     if table.key is None and not table.chosen and table.before:
         return _doubted_roll(table.due[0][0], line)
     return Fault(line, f"expected {_due(table)}")
@@ -195,7 +195,7 @@ class Mismatch:
         return self.roll if paid == self.back else self.settlement
 
 
-def wrong_settlement(event: events.Settlement, line: int, seat: Seat) -> Mismatch:
+def wrong_settlement(event: events.Settlement, line: int, seat: SeatBook) -> Mismatch:
     """Raises the fault, unless another roll would have settled the bet just so."""
     table, stake, net, stays = seat.table, event.stake, event.net, event.stays
     what = f"expected {_due(table)}"
@@ -213,7 +213,7 @@ def wrong_settlement(event: events.Settlement, line: int, seat: Seat) -> Mismatc
     raise Fault(line, what)
 
 
-def settle_on_trust(event: events.Settlement, line: int, seat: Seat) -> None:
+def settle_on_trust(event: events.Settlement, line: int, seat: SeatBook) -> None:
     """With no rules to go by, the stake must still have stood, and no more than it be lost."""
     stake, stays = event.stake, event.stays
     if seat.rolled_on.pop(event.wager, None) != stake or seat.bets.get(event.wager, 0) < stake:
@@ -227,7 +227,7 @@ def settle_on_trust(event: events.Settlement, line: int, seat: Seat) -> None:
 
 
 def wrong_balance(
-    event: Any, line: int, seat: Seat, change: int, cause: Any, cause_line: int
+    event: Any, line: int, seat: SeatBook, change: int, cause: Any, cause_line: int
 ) -> Fault:
     """The line after a move of money is not the balance that it calls for."""
     balance = seat.balance + change
@@ -244,7 +244,7 @@ def wrong_balance(
     return wrong(line, "a change of", change, event.change)
 
 
-def departure(event: events.Departure, line: int, seat: Seat, bank_broke: bool) -> Ending:
+def departure(event: events.Departure, line: int, seat: SeatBook, bank_broke: bool) -> Ending:
     rolled, terms = seat.table.rolled, seat.terms
     if seat.promised:
         raise missing_bet_or_departure(seat, line)

@@ -1,42 +1,44 @@
-"""A round's roll, the settlements that it calls for, and that all are made before the next."""
+"""A round at a table: its cards or its roll, and the settlements that must follow. In chips."""
 
 from agents import events
 from games.errors import quote
-from houseedge.journal.audit import card_checks, checks
-from houseedge.journal.audit.books import LOST, MachineRules, Table
-from houseedge.journal.audit.reserve import Reserve
+from houseedge.journal.audit import checks
+from houseedge.journal.audit.books import LOST, RefereedState, SeatBook, TableBook
+from houseedge.journal.audit.cards import CardTable
+from houseedge.journal.audit.house import ReserveBook
+from houseedge.journal.audit.referees.interface import Stake, Verdict
 from houseedge.journal.audit.stream import seat_key
 from houseedge.journal.schema import Fault
 
 UNKNOWN = None
-"""Stands in `Table.due` for the settlements of a game that the header could not describe."""
+"""Stands in `TableBook.due` for the settlements of a game that the header could not describe."""
 
 
-def between(table: Table, line: int) -> None:
+def between(table: TableBook, line: int) -> None:
     all_rolled(table, line)
     if table.due:
         all_settled(table, line)
     if table.cards:
-        card_checks.between_rounds(table.cards, line)
+        not_dealing(table.cards, line)
 
 
-def all_rolled(table: Table, line: int) -> None:
+def all_rolled(table: TableBook, line: int) -> None:
     if table.unrolled:
         raise Fault(line, f"expected the roll of {quote(table.unrolled[0].name)}")
 
 
-def all_settled(table: Table, line: int) -> None:
+def all_settled(table: TableBook, line: int) -> None:
     if table.due[0] is not UNKNOWN:
         raise checks.unsettled(table, line)
     if table.cards:
-        card_checks.all_paid(table, line)
+        no_bet_stands(table, line)
     table.due.clear()
     for seat in table.seats:
         if seat.first <= table.rolled:
             seat.close_round(table.rolled)
 
 
-def roll(event: events.Roll, line: int, table: Table, reserve: Reserve | None) -> None:
+def roll(event: events.Roll, line: int, table: TableBook, reserve: ReserveBook | None) -> None:
     if not table.unrolled:
         _close_betting(event, line, table)
     elif event.round != table.rolled:
@@ -53,10 +55,10 @@ def roll(event: events.Roll, line: int, table: Table, reserve: Reserve | None) -
         seats = [seat for seat in table.seats if seat.first <= round]
     for seat in seats:
         seat.outcome, seat.roll_line = outcome, line
-    if table.cards and card_checks.shoe_in_use(table):
+    if table.cards and shoe_in_use(table):
         key = None  # the seed gave the cards, and they give the outcome
-        if verdict := card_checks.dealing(table, table.cards, line).end(event, line):
-            card_checks.book(verdict, table, table.cards)
+        if verdict := dealing(table, table.cards, line).end(event, line):
+            book_verdict(verdict, table, table.cards)
             if reserve:
                 for seat in table.seats:
                     reserve.hold(seat)
@@ -66,7 +68,7 @@ def roll(event: events.Roll, line: int, table: Table, reserve: Reserve | None) -
         for seat in table.seats:
             seat.rolled_on = dict(seat.bets)
         return
-    if isinstance(state, MachineRules):
+    if isinstance(state, RefereedState):
         state.show(outcome, key, round, line)
     elif key is not None and outcome != (drawn := state.drawn(key, round)):
         raise checks.wrong(line, "the seed's roll", drawn, outcome)
@@ -95,7 +97,7 @@ def roll(event: events.Roll, line: int, table: Table, reserve: Reserve | None) -
             reserve.hold(seat)
 
 
-def _close_betting(event: events.Roll, line: int, table: Table) -> None:
+def _close_betting(event: events.Roll, line: int, table: TableBook) -> None:
     """At a round's first roll."""
     if table.due:
         all_settled(table, line)
@@ -108,3 +110,93 @@ def _close_betting(event: events.Roll, line: int, table: Table) -> None:
     table.rolled, table.before = round, table.state
     if table.own_rolls:
         table.unrolled.extend(seat for seat in table.seats if seat.first <= round)
+
+
+def shoe_in_use(table: TableBook) -> bool:
+    """A game without spots can also be played on recorded outcomes, with no cards at all."""
+    cards = table.cards
+    return bool(cards and (table.key is not None or cards.rules.spot_wagers or cards.shoe.number))
+
+
+def not_dealing(cards: CardTable, line: int) -> None:
+    if cards.dealing:
+        raise cards.unexpected(line, "another kind of line")
+
+
+def no_bet_stands(table: TableBook, line: int) -> None:
+    """No bet stands through a round of cards."""
+    for seat in table.seats:
+        for wager in seat.bets:
+            raise Fault(line, f"expected a settlement on {quote(wager)} for {quote(seat.name)}")
+
+
+def _shuffled(table: TableBook, cards: CardTable, line: int) -> None:
+    if shoe_in_use(table) and cards.shoe.shuffle_due(table.key):
+        raise Fault(line, "expected a shuffle first")
+
+
+def shuffle(event: events.Shuffle, line: int, table: TableBook, cards: CardTable) -> None:
+    if event.discards:
+        dealing(table, cards, line).refill(event, line, table.key)
+        return
+    not_dealing(cards, line)
+    if any(seat.bets for seat in table.seats):
+        raise Fault(line, "expected no shuffle once a bet is made")
+    cards.shoe.shuffle(event, line, table.key)
+
+
+def card_bet(wager: str, line: int, table: TableBook, cards: CardTable) -> None:
+    """After it has been added to its seat's."""
+    rules = cards.rules
+    _shuffled(table, cards, line)
+    if wager not in rules.wagers:
+        raise Fault(line, f"expected a wager of the game, found {quote(wager)}")
+    if wager in rules.spot_wagers:
+        free = rules.max_spots - rules.other_players
+        taken = sum(each in rules.spot_wagers for seat in table.seats for each in seat.bets)
+        if max(taken, rules.spot_wagers.index(wager) + 1) > free:
+            raise Fault(line, f"expected no bet on {quote(wager)}: no spot is free")
+
+
+def dealing(table: TableBook, cards: CardTable, line: int) -> CardTable:
+    """The round begins with its first card."""
+    if not cards.dealing:
+        if not cards.shoe.number or cards.shoe.shuffle_due(table.key):
+            raise Fault(line, "expected a shuffle first")
+        cards.begin([Stake(seat.name, *bet) for seat in table.seats for bet in seat.bets.items()])
+    return cards
+
+
+def raise_bet(event: events.Action, line: int, seat: SeatBook) -> None:
+    assert event.wager is not None
+    if seat.credit is not None and event.stake > (means := seat.balance + seat.credit):
+        raise checks.wrong(
+            line, f"{quote(event.action)} to be within the player's means of", means, event.stake
+        )
+    seat.bets[event.wager] += event.stake
+
+
+def book_verdict(verdict: Verdict, table: TableBook, cards: CardTable) -> None:
+    """Each bet is due a settlement, of its first stake and all that was added to it."""
+    nets = {bet[:2]: verdict.nets[bet] for bet in cards.bets}
+    table.before = None
+    for seat in table.seats:
+        if seat.first <= table.rolled:
+            seat.rolled_on, seat.bets = seat.bets, {}
+            for wager, stake in seat.rolled_on.items():
+                table.due.append((seat, wager, stake, nets[seat.name, wager], None))
+                seat.net += nets[seat.name, wager]
+            seat.close_round(table.rolled)
+
+
+def card_settlement_on_trust(event: events.Settlement, line: int, cards: CardTable) -> None:
+    """Of a user's own game, the header tells only the most that a bet can win."""
+    if event.stays is not None:
+        raise Fault(line, "expected no bet to stay after a round of cards")
+    for bet in cards.bets:
+        if bet[:2] == (event.player, event.wager) and event.wager in cards.rules.most_won:
+            most = max(bet.chips * cards.rules.most_won[event.wager] // 1, 0)
+            if event.net > most:
+                raise checks.wrong(
+                    line, "a net within the game's most_won, which is", most, event.net
+                )

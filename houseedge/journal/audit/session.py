@@ -9,20 +9,19 @@ import msgspec
 from agents import events
 from games.errors import quote
 from games.money import MAX_CHIPS
-from houseedge.journal.audit import card_checks, checks, rounds
+from houseedge.journal.audit import checks, rounds
 from houseedge.journal.audit.books import (
     Rulebook,
-    Seat,
-    Table,
+    SeatBook,
+    TableBook,
     in_range,
 )
-from houseedge.journal.audit.cards.table import CardTable
-from houseedge.journal.audit.lobby import Lobby
-from houseedge.journal.audit.reserve import Reserve
+from houseedge.journal.audit.cards import CardTable
+from houseedge.journal.audit.house import Lobby, ReserveBook
 from houseedge.journal.reading import EVENTS
 from houseedge.journal.schema import Fault
 
-Owed = tuple[Seat, int, events.Event, int]
+Owed = tuple[SeatBook, int, events.Event, int]
 """A change of a player's balance, with the event that caused it and its line."""
 
 
@@ -43,18 +42,18 @@ class SessionBooks:
     """
 
     def __init__(self, rules: Rulebook, number: int, findings: Findings) -> None:
-        self.seats: dict[str, Seat] = {}
-        self.left: list[Seat] = []
+        self.seats: dict[str, SeatBook] = {}
+        self.left: list[SeatBook] = []
         self.house = 0
         """What the house has won."""
         self.mismatch: checks.Mismatch | None = None
         """A wrong settlement. The next line tells which of the two is at fault."""
         self._rules, self._number, self._findings = rules, number, findings
-        self._tables: dict[int, Table] = {}
+        self._tables: dict[int, TableBook] = {}
         self._kinds, self._lobby = rules.header.players, Lobby(rules.header.players)
-        self._last_seats: dict[str, Seat] = {}
+        self._last_seats: dict[str, SeatBook] = {}
         bank = rules.header.bank
-        self._reserve = None if bank is None else Reserve(bank, rules)
+        self._reserve = None if bank is None else ReserveBook(bank, rules)
 
     def cards_at(self, table: int) -> CardTable:
         cards = self._tables[table].cards
@@ -71,7 +70,7 @@ class SessionBooks:
         if total := self.house + sum(seat.balance - seat.bankroll for seat in self.left):
             raise Fault(line, f"expected a ledger sum of 0, found {total}")
 
-    def _table(self, event: events.Event, line: int) -> Table:
+    def _table(self, event: events.Event, line: int) -> TableBook:
         number, rules = event.table, self._rules
         if number not in self._tables:
             if not 0 <= number < len(rules.states):
@@ -79,13 +78,13 @@ class SessionBooks:
             self._tables[number] = rules.open_table(number, self._number)
         return self._tables[number]
 
-    def _seat(self, event: Any, line: int) -> Seat:
+    def _seat(self, event: Any, line: int) -> SeatBook:
         seat = self.seats.get(event.player)
         if seat is None or seat.table.number != event.table:
             raise Fault(line, f"expected a player at this table, found {quote(event.player)}")
         return seat
 
-    def _betting(self, event: Any, line: int) -> Seat:
+    def _betting(self, event: Any, line: int) -> SeatBook:
         """The seat of a player who acts before the next roll."""
         seat = self.seats.get(event.player)
         if seat is None or seat.table.number != event.table:
@@ -102,7 +101,7 @@ class SessionBooks:
         terms = checks.arrival(event, line, self._kinds, table, self.seats)
         self._lobby.seated(event, line)
         self._findings.on_a_floor |= event.time > 0
-        seat = self.seats[event.player] = self._last_seats[event.player] = Seat(
+        seat = self.seats[event.player] = self._last_seats[event.player] = SeatBook(
             event, line, terms, table
         )
         table.seats.insert(seat.number, seat)
@@ -123,7 +122,7 @@ class SessionBooks:
         checks.bet(wager, stake, line, seat)
         seat.bets[wager] = seat.bets.get(wager, 0) + stake
         if cards := seat.table.cards:
-            card_checks.bet(wager, line, seat.table, cards)
+            rounds.card_bet(wager, line, seat.table, cards)
         seat.staked += stake
         seat.bet_round = event.round
         if seat.excused:
@@ -164,7 +163,7 @@ class SessionBooks:
         elif due and due[0] is rounds.UNKNOWN:
             checks.settle_on_trust(event, line, seat)
             if table.cards:
-                card_checks.settlement_on_trust(event, line, table.cards)
+                rounds.card_settlement_on_trust(event, line, table.cards)
                 if self._reserve:
                     self._reserve.hold(seat)
         else:
@@ -199,7 +198,7 @@ class SessionBooks:
     def _on_lost(self, event: events.Lost, line: int) -> None:
         self._lobby.lost(event, line)
 
-    def _known(self, event: Any, line: int) -> Seat:
+    def _known(self, event: Any, line: int) -> SeatBook:
         """The seat of a player who is here, or has been in this session."""
         seat = self._last_seats.get(event.player)
         return seat if seat and seat.table.number == event.table else self._seat(event, line)
@@ -256,7 +255,7 @@ class SessionBooks:
         self._kinds = {**self._kinds, event.kind: terms}
         self._findings.on_a_floor = True
 
-    def _card_table(self, event: events.Event, line: int) -> tuple[Table, CardTable]:
+    def _card_table(self, event: events.Event, line: int) -> tuple[TableBook, CardTable]:
         table = self._tables.get(event.table) or self._table(event, line)
         if table.cards is None or not table.seats:
             raise Fault(line, "expected no cards here: it takes a card game, and a player")
@@ -267,19 +266,19 @@ class SessionBooks:
         return table, table.cards
 
     def _on_shuffle(self, event: events.Shuffle, line: int) -> None:
-        card_checks.shuffle(event, line, *self._card_table(event, line))
+        rounds.shuffle(event, line, *self._card_table(event, line))
 
     def _on_card(self, event: events.CardDealt, line: int) -> None:
         table, cards = self._card_table(event, line)
         if not cards.dealing:
-            card_checks.dealing(table, cards, line)
+            rounds.dealing(table, cards, line)
         cards.card(event, line, table.key)
 
     def _on_action(self, event: events.Action, line: int) -> Owed | None:
-        card_checks.dealing(*self._card_table(event, line), line).action(event, line)
+        rounds.dealing(*self._card_table(event, line), line).action(event, line)
         if not event.stake:
             return None
-        card_checks.raise_bet(event, line, seat := self._seat(event, line))
+        rounds.raise_bet(event, line, seat := self._seat(event, line))
         return seat, -event.stake, event, line
 
 

@@ -8,10 +8,9 @@ import msgspec
 import pytest
 import zstandard
 
-from agents.events import NewTerms, Roll
+from agents.events import NewTerms
 from houseedge import InputError, compare, query, replay, simulate
 from houseedge.journal import lines, screening
-from houseedge.journal.reading import EVENTS
 from houseedge.journal.schema import Fault
 from houseedge.journal.screening import Screen
 from tests.support import logs
@@ -101,11 +100,6 @@ def test_a_zstd_log_cut_in_its_first_frame_is_incomplete(tmp_path):
     log.write_bytes(zstandard.compress(b""))
     with pytest.raises(InputError, match="is empty"):
         replay(log)
-
-
-def test_no_field_may_be_left_out_as_that_would_hide_a_doubled_key():
-    fields = [(kind, field) for kind in EVENTS for field in msgspec.structs.fields(kind)]
-    assert {kind for kind, field in fields if not field.required} == {NewTerms, Roll}
 
 
 def test_a_key_doubled_in_place_of_the_optional_one_is_seen():

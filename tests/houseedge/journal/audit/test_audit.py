@@ -122,7 +122,13 @@ def test_without_a_seed_the_next_line_tells_a_bad_roll_from_a_bad_payout(log, tm
 
 @pytest.mark.parametrize(
     "fields",
-    [{"chip": "0"}, {"chip": "1e999"}, {"seed": -1}, {"tables": []}, {"stream": "other"}],
+    [
+        {"chip": "0"},
+        {"chip": "1e999"},
+        {"seed": -1},
+        {"tables": [], "format": 1},
+        {"stream": "other"},
+    ],
 )
 def test_a_header_that_no_run_could_write_is_line_1(log, fields):
     found = replay(logs.forge(log, logs.altered(run(log, sessions=1), 0, **fields)))

@@ -7,7 +7,7 @@ import pytest
 from games.baccarat import Baccarat
 from games.cards import DECK
 from houseedge import Bet, Croupier, Strategy, compare, replay, simulate, simulate_casino
-from houseedge.journal.audit.cards.baccarat import BaccaratReferee
+from houseedge.journal.audit.referees.baccarat import BaccaratReferee
 from tests.support import logs
 from tests.support.cards import CasinoWar, Scripted, Wild
 from tests.support.logs import altered, assert_bad_line, find, forge

@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 
 import msgspec
 
-from houseedge.journal.audit.cards.hands import Ask, Deal, Hand, Stake, Steps, Verdict
+from houseedge.journal.audit.referees.interface import Ask, AuditedHand, Deal, Stake, Steps, Verdict
 
 _PIPS = dict(zip("A23456789TJQK", (1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 10, 10, 10), strict=True))
 _DOUBLES_ON = {"any": range(21), "9-11": range(9, 12), "10-11": range(10, 12)}
@@ -22,11 +22,11 @@ def _count(cards: Sequence[str]) -> tuple[int, bool]:
     return (hard + 10, True) if hard <= 11 and 1 in pips else (hard, False)
 
 
-def _total(hand: Hand) -> int:
+def _total(hand: AuditedHand) -> int:
     return _count(hand.cards)[0]
 
 
-def _natural(hand: Hand) -> bool:
+def _natural(hand: AuditedHand) -> bool:
     return len(hand.cards) == 2 and not hand.split and _total(hand) == 21
 
 
@@ -66,9 +66,9 @@ class BlackjackReferee(msgspec.Struct, frozen=True, dict=True):
             return "blackjack" if len(cards) == 2 and not split else "21"
         return f"{total}, bust" if total > 21 else f"soft {total}" if soft else str(total)
 
-    def round(self, hands: list[Hand], bets: Sequence[Stake]) -> Steps:
+    def round(self, hands: list[AuditedHand], bets: Sequence[Stake]) -> Steps:
         """`hands` has one for each spot. The dealer's and the split ones are added to it."""
-        firsts, dealer = list(hands), Hand("dealer")
+        firsts, dealer = list(hands), AuditedHand("dealer")
         hands.append(dealer)
         for hand in (*firsts, dealer, *firsts):
             yield Deal(hand)
@@ -88,7 +88,7 @@ class BlackjackReferee(msgspec.Struct, frozen=True, dict=True):
         yield from self._dealer_draws(dealer, hands[:-1])
         return self._verdict(spots, dealer)
 
-    def _play(self, spot: list[Hand], table: list[Hand]) -> Iterator[Deal | Ask]:
+    def _play(self, spot: list[AuditedHand], table: list[AuditedHand]) -> Iterator[Deal | Ask]:
         """A split puts its second card beside the hand, to be played next."""
         for hand in spot:
             if hand.number:
@@ -99,7 +99,7 @@ class BlackjackReferee(msgspec.Struct, frozen=True, dict=True):
                 if action in ("stand", "surrender"):
                     break
                 if action == "split":
-                    half = Hand("spot", hand.spot, hand.stake, cards=[hand.cards.pop()])
+                    half = AuditedHand("spot", hand.spot, hand.stake, cards=[hand.cards.pop()])
                     spot.insert(hand.number + 1, half)
                     table.insert(table.index(hand) + 1, half)
                     for number, each in enumerate(spot):
@@ -108,7 +108,7 @@ class BlackjackReferee(msgspec.Struct, frozen=True, dict=True):
                 if action == "double":
                     break
 
-    def _actions(self, hand: Hand, hands: int) -> tuple[str, ...]:
+    def _actions(self, hand: AuditedHand, hands: int) -> tuple[str, ...]:
         total, cards = _total(hand), hand.cards
         if total >= 21:
             return ()
@@ -123,7 +123,7 @@ class BlackjackReferee(msgspec.Struct, frozen=True, dict=True):
         surrenders = self.surrender != "none" and not hand.split
         return ("stand", "hit", *("double",) * doubles, *split, *("surrender",) * surrenders)
 
-    def _dealer_draws(self, dealer: Hand, hands: list[Hand]) -> Iterator[Deal]:
+    def _dealer_draws(self, dealer: AuditedHand, hands: list[AuditedHand]) -> Iterator[Deal]:
         live = [hand for hand in hands if _total(hand) <= 21 and "surrender" not in hand.actions]
         if not all(map(_natural, live)):
             while _total(dealer) < 17 or (
@@ -135,7 +135,7 @@ class BlackjackReferee(msgspec.Struct, frozen=True, dict=True):
         if could_be_natural and (live or any("insure" in hand.actions for hand in hands)):
             yield Deal(dealer)
 
-    def _odds(self, hand: Hand, dealer: Hand) -> int | Fraction:
+    def _odds(self, hand: AuditedHand, dealer: AuditedHand) -> int | Fraction:
         if "surrender" in hand.actions:
             return -_HALF
         if _natural(hand):
@@ -145,7 +145,7 @@ class BlackjackReferee(msgspec.Struct, frozen=True, dict=True):
             return -stakes
         return 0 if own == house else stakes
 
-    def _verdict(self, spots: list[list[Hand]], dealer: Hand) -> Verdict:
+    def _verdict(self, spots: list[list[AuditedHand]], dealer: AuditedHand) -> Verdict:
         """The roll names the result of the first spot that has a stake, or else of the first."""
         nets, names = {}, []
         for spot in spots:
@@ -160,7 +160,7 @@ class BlackjackReferee(msgspec.Struct, frozen=True, dict=True):
         return Verdict(next(staked, names[0]), nets)
 
 
-def _name(first: Hand, odds: int | Fraction) -> str:
+def _name(first: AuditedHand, odds: int | Fraction) -> str:
     if "surrender" in first.actions:
         return "surrender"
     if not odds:

@@ -9,11 +9,13 @@ from bisect import bisect_right
 from collections.abc import Callable, Mapping
 from fractions import Fraction
 from itertools import accumulate, takewhile
-from typing import Any
+from typing import Annotated, Any, Literal
 
-from games.errors import quote
+import msgspec
+from msgspec import Meta
+
+from games.errors import InputError, quote
 from games.money import Amount, exact
-from games.slots.design import arguments_in, checked
 from houseedge.journal.schema import Fault
 
 Window = list[list[str]]
@@ -21,38 +23,88 @@ _STOPS = re.compile(r"[1-9][0-9]{0,8}(-[1-9][0-9]{0,8})+")
 _WIN_ALONE = re.compile(r"[0-9]{1,30}(\.[0-9]{1,30}|/[1-9][0-9]{0,29})?")
 
 
-class Reels:
-    def __init__(self, description: Mapping[str, Any]) -> None:
-        self._design = design = checked(**arguments_in(description))
-        top = description.get("top_win")
+_MAX_PAY = _MAX_DENOMINATOR = 10**9
+_Reel = Annotated[list[str], Meta(max_length=2000)]
+_Weight = Annotated[int, Meta(ge=0, le=10**9)]
+_ByCount = Annotated[dict[int, str], Meta(max_length=60)]
+
+
+class _Scatter(msgspec.Struct):
+    symbol: str | None = None
+    pays: _ByCount = {}
+    free_spins: dict[int, Annotated[int, Meta(ge=0, le=1000)]] = {}
+    multiplier: Annotated[int, Meta(ge=1, le=1000)] = 1
+    retrigger: bool = False
+
+
+class _Machine(msgspec.Struct):
+    """The header's `machine`. Its limits keep the work on a roll small."""
+
+    strips: Annotated[list[_Reel], Meta(min_length=3, max_length=6)]
+    weights: list[list[_Weight]]
+    rows: Annotated[int, Meta(ge=1, le=10)]
+    lines: Literal["ways"] | Annotated[list[list[int]], Meta(min_length=1, max_length=500)]
+    coins: Annotated[int, Meta(ge=1, le=10**6)]
+    wild: str | None
+    pays: Annotated[dict[str, _ByCount], Meta(max_length=100)]
+    scatter: _Scatter | None
+    top_win: str | None = None
+
+    def __post_init__(self) -> None:
+        for strip, weights in zip(self.strips, self.weights, strict=True):
+            if not self.rows <= len(strip) == len(weights) or not any(weights):
+                raise ValueError("a strip must fill the window, and have a weight for each stop")
+        for line in [] if self.lines == "ways" else self.lines:
+            if len(line) != len(self.strips) or not 1 <= min(line) <= max(line) <= self.rows:
+                raise ValueError("a line must cross each reel within the window")
+
+
+class SlotReferee:
+    wager = "spin"
+
+    def __init__(self, description: Any) -> None:
+        try:
+            self._design = design = msgspec.convert(description, _Machine, str_keys=True)
+        except msgspec.ValidationError as error:
+            raise InputError(f"the machine's description is malformed: {error!s:.120}") from error
+        top = design.top_win
         self.top_win = None if top is None else Fraction(exact(top, "top_win"))
-        """What the bank sets aside for a stake. The header gives it only if the bank is finite."""
+        self._paylines = [] if design.lines == "ways" else design.lines
+        self._scatter = design.scatter or _Scatter()
+        self._scatter_pays = _amounts(self._scatter.pays)
+        pays = {symbol: _amounts(table) for symbol, table in design.pays.items()}
+        every = [pay for table in (*pays.values(), self._scatter_pays) for pay in table.values()]
+        denominators = accumulate((pay.denominator for pay in every), math.lcm)
+        if any(not 0 <= pay <= _MAX_PAY for pay in every) or any(
+            denominator > _MAX_DENOMINATOR for denominator in denominators
+        ):
+            raise InputError("a pay of the machine is out of range")
         self._tickets = [list(accumulate(weights)) for weights in design.weights]
         self._strips = [strip * 2 for strip in design.strips]
         self._pays = {
             symbol: [_entry(table, count) for count in range(len(design.strips) + 1)]
-            for symbol, table in design.pays.items()
+            for symbol, table in pays.items()
         }
 
     def win(self, outcome: str, bits: Callable[[int], int] | None, line: int) -> Fraction:
-        """What the roll pays, in stakes. `bits` gives the round's draws, if there is a seed."""
         if bits is None and _WIN_ALONE.fullmatch(outcome):
             return Fraction(outcome)
         design, total, due, spins = self._design, Fraction(0), 1, outcome.split(" ")
+        scatter = self._scatter
         for number, spin in enumerate(spins):
             if number == due:
                 raise Fault(line, f"expected {due - 1} free spins, found {len(spins) - 1}")
             window = self._window(spin, number, bits, line)
-            scatters = sum(column.count(design.scatter or "") for column in window)
-            from_the_left = self._lines(window) if design.lines else self._ways(window)
+            scatters = sum(column.count(scatter.symbol or "") for column in window)
+            from_the_left = self._lines(window) if self._paylines else self._ways(window)
             if from_the_left or scatters:
-                won = Fraction(from_the_left, design.coins) + _entry(design.scatter_pays, scatters)
-                total += won * design.multiplier if number else won
-            if design.retrigger or not number:
-                due += int(_entry(design.free_spins, scatters))
+                won = Fraction(from_the_left, design.coins) + _entry(self._scatter_pays, scatters)
+                total += won * scatter.multiplier if number else won
+            if scatter.retrigger or not number:
+                due += int(_entry(scatter.free_spins, scatters))
         if len(spins) < due:
             raise Fault(line, f"expected {due - 1} free spins or more, found {len(spins) - 1}")
-        if self.top_win is not None and total > self.top_win and not design.retrigger:
+        if self.top_win is not None and total > self.top_win and not scatter.retrigger:
             raise Fault(line, f"expected a win of at most the header's top_win, found {total}")
         return total
 
@@ -83,7 +135,7 @@ class Reels:
     def _lines(self, window: Window) -> Amount:
         wild = self._design.wild
         total: Amount = 0
-        for line in self._design.lines or []:
+        for line in self._paylines:
             shown = [column[row - 1] for column, row in zip(window, line, strict=True)]
             best: Amount = 0
             for symbol in self._pays if shown[0] == wild else self._pays.keys() & shown[:1]:
@@ -100,6 +152,10 @@ class Reels:
             run = list(takewhile(bool, counts))
             total += math.prod(run) * pays[len(run)]
         return total
+
+
+def _amounts(table: Mapping[int, str]) -> dict[int, Amount]:
+    return {count: exact(pay, "a pay") for count, pay in table.items()}
 
 
 def _entry(table: Mapping[int, Amount], count: int) -> Amount:

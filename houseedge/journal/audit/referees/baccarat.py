@@ -6,7 +6,7 @@ from typing import Literal
 
 import msgspec
 
-from houseedge.journal.audit.cards.hands import Deal, Hand, Stake, Steps, Verdict
+from houseedge.journal.audit.referees.interface import AuditedHand, Deal, Stake, Steps, Verdict
 
 _LESS_COMMISSION = Fraction(19, 20)
 _POINTS = dict(zip("A23456789TJQK", (1, 2, 3, 4, 5, 6, 7, 8, 9, 0, 0, 0, 0), strict=True))
@@ -40,8 +40,8 @@ class BaccaratReferee(msgspec.Struct, frozen=True):
     def total(self, cards: Sequence[str], split: bool) -> str:
         return str(_points(cards))
 
-    def round(self, hands: list[Hand], bets: Sequence[Stake]) -> Steps:
-        player, banker = hands[:] = Hand("player"), Hand("banker")
+    def round(self, hands: list[AuditedHand], bets: Sequence[Stake]) -> Steps:
+        player, banker = hands[:] = AuditedHand("player"), AuditedHand("banker")
         yield from (Deal(player), Deal(banker)) * 2
         if max(_points(player.cards), _points(banker.cards)) < 8:
             limit = 5
@@ -52,7 +52,7 @@ class BaccaratReferee(msgspec.Struct, frozen=True):
                 yield Deal(banker)
         return self._verdict(player, banker, bets)
 
-    def _verdict(self, player: Hand, banker: Hand, bets: Sequence[Stake]) -> Verdict:
+    def _verdict(self, player: AuditedHand, banker: AuditedHand, bets: Sequence[Stake]) -> Verdict:
         total = _points(banker.cards)
         lead = total - _points(player.cards)
         six, dragon = lead > 0 and total == 6, lead > 0 and (total, len(banker.cards)) == (7, 3)

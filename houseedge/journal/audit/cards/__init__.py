@@ -1,1 +1,0 @@
-"""The audit of a card table: its shoe, the order of the deal, each action and each payout."""

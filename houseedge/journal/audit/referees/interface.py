@@ -1,0 +1,95 @@
+"""What the audit asks of a family's referee, and the terms in which it answers."""
+
+from collections.abc import Callable, Generator, Mapping, Sequence
+from fractions import Fraction
+from typing import NamedTuple, Protocol
+
+import attrs
+
+
+class Stake(NamedTuple):
+    """A bet as it stood when the deal began. A spot that nobody has bet on has no `player`."""
+
+    player: str | None = None
+    wager: str | None = None
+    chips: int = 0
+
+
+NO_STAKE = Stake()
+
+
+@attrs.define(eq=False)
+class AuditedHand:
+    """A hand of a `spot`, or with none, the house's hand that `to` names.
+
+    `number` tells a spot's split hands apart. `face_down` holds positions in `cards`.
+    """
+
+    to: str
+    spot: int | None = None
+    stake: Stake = NO_STAKE
+    number: int = 0
+    cards: list[str] = attrs.Factory(list)
+    face_down: list[int] = attrs.Factory(list)
+    actions: list[str] = attrs.Factory(list)
+    split: bool = False
+
+
+class Deal(NamedTuple):
+    """The next line must deal a card to this hand."""
+
+    hand: AuditedHand
+    face_down: bool = False
+
+
+class Ask(NamedTuple):
+    """The next line must be one of these actions."""
+
+    hand: AuditedHand
+    actions: tuple[str, ...]
+
+
+class Verdict(NamedTuple):
+    """The outcome that the roll must name, and the chips that each bet wins."""
+
+    outcome: str
+    nets: Mapping[Stake, int]
+
+
+Steps = Generator[Deal | Ask, None, Verdict]
+"""One round. By the time it is resumed, the card or the action has been added to the hand."""
+
+
+class CardReferee(Protocol):
+    """A card game's rules of play. msgspec makes it from the game's `settings` in the header.
+
+    `spot_wagers`, `costs` and `most_won` are what the header's `cards` must say.
+    """
+
+    @property
+    def spot_wagers(self) -> Sequence[str]: ...
+
+    @property
+    def costs(self) -> Mapping[str, Fraction]: ...
+
+    @property
+    def most_won(self) -> Mapping[str, Fraction]: ...
+
+    def total(self, cards: Sequence[str], split: bool) -> str:
+        """What a hand is worth, in words."""
+
+    def round(self, hands: list[AuditedHand], bets: Sequence[Stake]) -> Steps:
+        """`hands` holds one for each spot. The referee adds any others."""
+
+
+class RollReferee(Protocol):
+    """For a game of one `wager` whose rolls are too many to list.
+
+    `top_win` is the most that a finite bank sets aside for, in stakes, if the header gives it.
+    """
+
+    wager: str
+    top_win: Fraction | None
+
+    def win(self, outcome: str, bits: Callable[[int], int] | None, line: int) -> Fraction:
+        """What the roll pays, in stakes. `bits` gives the round's draws, if there is a seed."""
