@@ -5,6 +5,7 @@ strategy: the `random` module, generators in globals, and the class attributes o
 """
 
 import importlib
+import pickle
 import random
 import sys
 import threading
@@ -16,6 +17,7 @@ from functools import partial
 from itertools import count
 from typing import Any, Self
 
+from agents.asking import StrategyError
 from agents.copying import copy_strategy, is_flat, markers_of, parts_of
 from agents.reach import Reach, users_bases
 from agents.strategy import Strategy
@@ -26,6 +28,7 @@ MAX_COPIED = 1_000
 """A container on a class that holds more values than this is taken for a constant table."""
 _MAPS = frozenset({dict, Counter, defaultdict, OrderedDict})
 _CONTAINERS = _MAPS | {list, set, deque, tuple}
+_MODULES = ("random", "numpy.random")
 _IN_USE = threading.RLock()
 """A process has one `random` module, so its threads take turns at sessions that may use it."""
 
@@ -65,11 +68,11 @@ def _copy_containers(value: Any, copies: dict[int, Any]) -> Any:
 
 def inherited_containers(part: object) -> dict[str, Any]:
     """Those of its class's containers that an object does not hide with attributes of its own."""
-    found = class_containers(type(part)) if _is_memory(part) and hasattr(part, "__dict__") else {}
+    found = class_containers(type(part)) if hasattr(part, "__dict__") else {}
     return {name: value for name, value in found.items() if name not in vars(part)}
 
 
-def _is_memory(part: object) -> bool:
+def is_memory(part: object) -> bool:
     """Whether a copy of a strategy has its own such part, as it has no `Player` or `Game`."""
     shared = isinstance(part, Enum | Game | Outcome) or hasattr(type(part), "__deepcopy__")
     return isinstance(part, Strategy) or not shared
@@ -100,7 +103,7 @@ def _seed(generator: Any, key: int) -> None:
         generator.bit_generator.state = type(generator.bit_generator)(key).state
 
 
-def _state_of(generator: Any) -> Callable[[], object]:
+def _state_of(generator: Any) -> partial[object]:
     """A function that puts the generator back as it is now."""
     if hasattr(generator, "getstate"):
         return partial(generator.setstate, generator.getstate())
@@ -142,7 +145,7 @@ class Template:
 
     def _parts(self, strategy: Strategy) -> list[Any]:
         parts = [strategy] if is_flat(strategy) else parts_of(strategy, self._markers)
-        return [part for part in parts if _is_memory(part) or is_generator(part)]
+        return [part for part in parts if is_memory(part) or is_generator(part)]
 
 
 def _class_data(kind: type) -> dict[str, Any]:
@@ -180,11 +183,11 @@ class ProcessState:
         self._depth = 0
         self._locked = False
 
-    def include(self, *code: object) -> None:
+    def include(self, *code: object) -> Self:
         """Take in all that these functions, classes or objects can name."""
         found = self.reach.add(*code)
         if not self.reach.has_users_code:
-            return
+            return self
         self._add("random", random)
         if "numpy.random" in sys.modules or "numpy" in self.reach.libraries:
             self._add("numpy.random", importlib.import_module("numpy.random"))
@@ -194,6 +197,22 @@ class ProcessState:
                     self._add(name, base)
             elif is_generator(thing) and id(thing) not in module_generators():
                 self._add(f"the generator {name}", thing)
+        return self
+
+    @property
+    def draws(self) -> bool:
+        """Whether the code may well use a generator that is not its own. A library's code may."""
+        named = any(name.startswith("the generator") for name, _ in self._things.values())
+        installed = self.reach.libraries - sys.stdlib_module_names - {"houseedge"}
+        words = {name.partition(".")[0] for name in self.reach.names} | self.reach.libraries
+        return named or bool(installed or words & {"random", "numpy", "scipy", "pandas"})
+
+    def seed_again(self, label: str) -> None:
+        """After code that may have called `random.seed`, which would make all sessions alike."""
+        if self._depth and "seed" in self.reach.names:
+            for name, thing in self._things.values():
+                if not isinstance(thing, type):
+                    self._begin(f"{name} {label}", thing)
 
     def start(self, session: int) -> None:
         """Inside `with`, go on to another session."""
@@ -242,9 +261,27 @@ class ProcessState:
             _seed(thing, session_key(self._seed, Purpose.USERS, self._session, index))
 
 
+def build_once(build: Callable[[], Strategy]) -> Strategy:
+    """Build the strategy of a whole run, and leave the caller's random state as it was."""
+    modules = [sys.modules[name] for name in _MODULES if name in sys.modules]
+    before = [_state_of(module) for module in modules]
+    try:
+        strategy = build()
+        used = pickle.dumps([_state_of(module).args for module in modules]) != pickle.dumps(
+            [each.args for each in before]
+        )
+    finally:
+        for put_back in before:
+            put_back()
+    if used and "seed" not in Reach(strategy).names:
+        raise StrategyError(
+            f"{type(strategy).__name__} draws a random number in __init__, which runs only once, "
+            "so every session would have the same; draw it in the first call of bet()"
+        )
+    return strategy
+
+
 def module_generators() -> dict[int, str]:
     """By id, where to find the generators behind the functions of `random` and `numpy.random`."""
-    modules = {
-        name: sys.modules[name] for name in ("random", "numpy.random") if name in sys.modules
-    }
+    modules = {name: sys.modules[name] for name in _MODULES if name in sys.modules}
     return {id(each.random.__self__): f"{name}:random.__self__" for name, each in modules.items()}

@@ -11,8 +11,8 @@ import simpy
 
 from agents import events
 from agents.asking import Order, StrategyError, ask, blame, tell
-from agents.copying import copy_strategy
 from agents.dealing import HandView, ask_to_decide
+from agents.isolation import Template
 from agents.ledger import Account
 from agents.messages import (
     Goodbye,
@@ -39,6 +39,8 @@ if TYPE_CHECKING:  # a casino is built from agents, so these imports would be ci
     from houseedge.casino.table import Table
 
 AnyView = TypeVar("AnyView", bound=View)
+SET_ONCE = ("name", "kind", "casino", "left")
+"""Attributes that a subclass may read, and must not take for its own."""
 
 
 @attrs.frozen
@@ -71,7 +73,8 @@ class Player:
 
     def __init__(self, casino: "Casino", table: TableState, spec: PlayerSpec) -> None:
         self.name, self.kind, self.casino = spec.name, spec.kind, casino
-        self.strategy = copy_strategy(spec.strategy)
+        self._fresh_strategy = Template(spec.strategy).copies(spec.rng_key)
+        self.strategy = self._fresh_strategy()
         self.left = simpy.Event(casino.env)
         account = Account(spec.name, spec.rules.bankroll, balance=spec.rules.bankroll)
         self._seat = Seat(table, spec.rules, account, Mailbox(casino.env))
@@ -95,7 +98,7 @@ class Player:
                 case RoundOver():
                     self._hear(message)
                 case StartAgain():
-                    self.strategy = copy_strategy(self._spec.strategy)
+                    self.strategy = self._fresh_strategy()
                     seat.inbox.reply(self._ask_strategy())
                 case Goodbye():
                     break
@@ -268,6 +271,11 @@ class Player:
     def _blame(self, error: Exception) -> StrategyError:
         """The error to show for a fault in the strategy, or in what it asked for."""
         return blame(self.strategy, error, self._seat.table.session, self.rounds + 1)
+
+    def __setattr__(self, name: str, value: object) -> None:
+        if name in SET_ONCE and name in vars(self):
+            raise InputError(f"{type(self).__name__}.{name} hides the Player's own; rename it")
+        super().__setattr__(name, value)
 
     def __deepcopy__(self, memo: object) -> Self:
         """A strategy may keep hold of a player, and its copy must see the same one."""

@@ -320,7 +320,6 @@ def _summed_up(model: Model, totals: Totals) -> CasinoRun:
     notes = [Caveat.NEVER_SEATED(players=counted(totals.turned_away, "player"))] * bool(
         totals.turned_away
     )
-    notes += totals.doubts
     notes += [
         Caveat.PARTLY_MEASURED(name=quote(name), count=sums.count)
         for name, sums in totals.measures.items()

@@ -3,7 +3,7 @@
 import inspect
 import os
 from collections import defaultdict, deque
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from fractions import Fraction
 from functools import lru_cache, reduce
@@ -14,7 +14,6 @@ import msgspec
 import numpy as np
 
 from agents import events
-from agents.copying import copy_strategy
 from agents.events import Recorder
 from agents.origins import is_ours
 from agents.player import Player, seat_of
@@ -32,6 +31,7 @@ from houseedge.casino.clock import ModelError
 from houseedge.casino.memory import value_in_words
 from houseedge.display.blocks import Message
 from houseedge.engines.checks import StrategyChecks
+from houseedge.engines.independence import Independence
 from houseedge.inputs.games import GameLike, load_game
 from houseedge.inputs.setups import Setup
 from houseedge.journal.header import new_header, terms_of
@@ -43,6 +43,8 @@ from houseedge.stats.tally import Moments, Tallies, Tally
 
 Furnish = Callable[[Casino], object]
 _MAX_GAMES = 64
+_TRIALS = 20
+"""How many sessions are played again, if the model has changed a global."""
 _CHIPS_DIFFER = "the chip differs from one session to another; pass the same chip= to all"
 
 
@@ -60,8 +62,6 @@ class Totals:
     """The game and the terms of the first visit of each kind."""
     repeated: frozenset[str]
     turned_away: int
-    doubts: Caveats
-    """Of the model as a whole, one of each kind."""
     caveats: Mapping[str, Caveats]
 
     def __add__(self, later: "Totals") -> "Totals":
@@ -77,7 +77,6 @@ class Totals:
             {**later.firsts, **self.firsts},
             self.repeated | later.repeated,
             self.turned_away + later.turned_away,
-            _one_of_each([*self.doubts, *later.doubts]),
             {
                 kind: _one_of_each(found)
                 for kind, found in merged(self.caveats, later.caveats).items()
@@ -85,10 +84,10 @@ class Totals:
         )
 
 
-def _one_of_each(doubts: Sequence[Message[Caveat]]) -> Caveats:
+def _one_of_each(caveats: Sequence[Message[Caveat]]) -> Caveats:
     first: dict[Caveat, Message[Caveat]] = {}
-    for doubt in doubts:
-        first.setdefault(doubt.kind, doubt)
+    for caveat in caveats:
+        first.setdefault(caveat.kind, caveat)
     return tuple(first.values())
 
 
@@ -102,12 +101,15 @@ class Model:
         self.name = getattr(getattr(furnish, "func", furnish), "__name__", "the model")
         self._hours, self._chip = hours, chip
         self._games: dict[Hashable, tuple[Game, object]] = {}
-        self._checks = StrategyChecks()
         self._header: Header | None = None
         self._first: _ModelCasino | None = None
+        self._independence = Independence()
+        self._independence.watch("the model", furnish)
+        self._checks = StrategyChecks(of_model=self._independence)
+        self._reported: set[str] = set()
 
-    def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"_games": {}, "_first": None}
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Model, (self.furnish, self.seed, self._hours, self._chip), {"_header": self._header}
 
     def header(self) -> Header:
         """The tables and the players of session 0, as the model function leaves them."""
@@ -137,7 +139,6 @@ class Model:
     def __call__(self, first: int, count: int, record: Recorder | None = None) -> Totals:
         tallies, transfers, firsts = Tallies(), defaultdict(list), dict[str, tuple[str, Rules]]()
         house, paid, measures, chips, turned_away = [], [], [], set(), 0
-        doubts: Caveats = ()
         for session in range(first, first + count):
             casino = self.play(session, record)
             seats = [seat for seat in map(seat_of, casino.players.values()) if seat.seated]
@@ -151,10 +152,14 @@ class Model:
             with casino.explaining():
                 measures.append(measured([casino.measures]))
             chips.add(casino.chip)
-            doubts = _one_of_each([*doubts, *casino.doubts()])
+            casino.refuse_lost_sharing()
             turned_away += len(casino.players) - len(seats)
         if len(chips) > 1:
             raise InputError(_CHIPS_DIFFER)
+        if first + count > 1 and self._independence.is_due():
+            self._independence.check(self._results, range(first, first + min(count, _TRIALS)))
+        # The trials behind some warnings are made once for each kind.
+        new, self._reported = firsts.keys() - self._reported, self._reported | firsts.keys()
         return Totals(
             chips.pop(),
             tallies.by_kind(),
@@ -165,12 +170,13 @@ class Model:
             firsts,
             frozenset(tallies.repeated),
             turned_away,
-            doubts,
-            # The trials behind some warnings are made once in a run.
-            self._checks.found_here()
-            if first
-            else {kind: self._checks.caveats(kind) for kind in firsts},
+            {kind: self._checks.caveats(kind) for kind in firsts if kind in new},
         )
+
+    def _results(self, session: int) -> object:
+        casino = self.play(session)
+        seats = [seat for seat in map(seat_of, casino.players.values()) if seat.seated]
+        return [seat.visit() for seat in seats], repr(casino.measures)
 
     def _furnished(self, session: int, recorded: bool) -> "_ModelCasino":
         casino = _ModelCasino(
@@ -182,6 +188,7 @@ class Model:
             hours=self._hours,
             chip=self._chip,
         )
+        casino._process_state.include(self.furnish)
         with casino.explaining():
             if inspect.isgenerator(self.furnish(casino)):
                 raise InputError(
@@ -207,7 +214,7 @@ class Model:
         # A class that is made afresh for each session can carry nothing over.
         own = f"{self.name}.<locals>"
         if player.kind not in self._checks and own not in type(player.strategy).__qualname__:
-            strategy, rules = copy_strategy(player.strategy), seat_of(player).rules
+            strategy, rules = player._spec.strategy, seat_of(player).rules
             self._checks.watch(Setup(player.table.game, strategy, rules, player.kind))
 
 
@@ -250,8 +257,8 @@ class _ModelCasino(Casino):
         self._admitted(player)
         self._originals[player] = strategy
 
-    def doubts(self) -> Iterator[Message[Caveat]]:
-        """Once the session is over."""
+    def refuse_lost_sharing(self) -> None:
+        """Once the session is over: refuse a change to what two strategies were both given."""
         holders: dict[int, list[tuple[Player, str]]] = defaultdict(list)
         for player, original in self._originals.items():
             for name, value in vars(original).items() if _has_state(original) else ():
@@ -266,7 +273,11 @@ class _ModelCasino(Casino):
                     if not isinstance(given, Strategy) and value_in_words(now) != value_in_words(
                         given
                     ):
-                        yield Caveat.NOT_SHARED(name=name, player=player.name)
+                        raise ModelError(
+                            f"{player.name}'s strategy changes its {name}, which was also given "
+                            "to another, but each player has a copy; to share it, keep it on the "
+                            "casino, or else give each their own"
+                        )
 
     def start_recording(self, header: Header | None, record: Recorder) -> None:
         now = (

@@ -1,12 +1,12 @@
 """`simulate`: many sessions of one strategy."""
 
-import warnings
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, Unpack
 
 import attrs
 import numpy as np
 
+from agents.asking import StrategyError
 from agents.visit import Ending, Visit
 from games.money import Amount, whole
 from houseedge.analysis.exports import SESSION_COLUMNS, refuse_too_many_rows, session_rows
@@ -32,7 +32,6 @@ from houseedge.inputs.options import (
 from houseedge.inputs.rules import rules_in_words
 from houseedge.inputs.setups import Setup, read_setup
 from houseedge.inputs.strategies import StrategyLike
-from houseedge.stats.caveats import Caveat
 from houseedge.stats.columns import NET
 from houseedge.stats.differences import Difference, difference
 from houseedge.stats.intervals import as_float
@@ -210,7 +209,10 @@ def session_number(sessions: int, number: int) -> int:
 
 
 def verified(run: Run, again: Session) -> Session:
-    """A session that the agents played again, with a warning if it is not the run's own."""
+    """A session that the agents played again, which must be the run's own."""
     if again.number < run._sample.kept.shape[1] and again != run.session(again.number):
-        warnings.warn(str(Caveat.REPLAY_DIFFERS(strategy=run.strategy)), stacklevel=3)
+        raise StrategyError(
+            f"{run.strategy} did not play as it did in the run, as it depends on something that "
+            "the seed does not fix, or that has changed since; run it again, or use view.rng"
+        )
     return again

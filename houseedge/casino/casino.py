@@ -17,6 +17,7 @@ from agents.bank import Bank
 from agents.croupier import Croupier
 from agents.events import Recorder
 from agents.hooks import checked_outcome
+from agents.isolation import ProcessState, inherited_containers
 from agents.ledger import Ledger
 from agents.messages import Mailbox, Steps, ToBank
 from agents.notes import Notes, Value
@@ -92,6 +93,7 @@ class Casino:
         self._unheard: deque[events.Event] = deque()
         self._attendance = Attendance(self, self._ledger)
         self._attendance.closes = None if hours is None else milliseconds(hours, "hours", HOUR)
+        self._process_state = ProcessState(seed, session, agents=(Player, Bank, Croupier))
         self._started = False
         self.env.process(self._start())
 
@@ -252,6 +254,7 @@ class Casino:
         with self._explaining():
             if until is None:
                 self._attendance.play_to_the_end()
+                self._keep_class_state()
                 return self._refuse_empty()
             value = simpy.Environment.run(self.env, until)
             self._tell_subscribers()
@@ -278,9 +281,10 @@ class Casino:
 
     @contextmanager
     def _explaining(self) -> Iterator[None]:
-        """Turns a fault in the model's code into one line that says when and where."""
+        """Wraps all of a user's code. Turns a fault into one line that says when and where."""
         try:
-            yield
+            with self._process_state:
+                yield
         except Exception as raised:
             error = self.env.first_raised(raised)
             if isinstance(error, StrategyError | ModelError | BrokenPipeError):
@@ -334,6 +338,7 @@ class Casino:
         if not player.table.closed:
             self._attendance.refuse_endless_arrivals()
         self.players[player.name] = player
+        self._process_state.include(player._spec.strategy)
         self._attendance.count_in()
         seat_of(player).on_leaving.append(self._attendance.count_out)
 
@@ -341,6 +346,11 @@ class Casino:
         """Count out a player who leaves the line without a seat."""
         player.left.succeed()
         self._attendance.count_out()
+
+    def _keep_class_state(self) -> None:
+        """The agents' classes get their own containers back, so leave this session's on them."""
+        for agent in (self.bank, *(t.croupier for t in self.tables), *self.players.values()):
+            vars(agent).update(inherited_containers(agent))
 
     def _refuse_empty(self) -> None:
         seated = any(seat_of(player).seated for player in self.players.values())

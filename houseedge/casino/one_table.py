@@ -1,20 +1,44 @@
 """The casino behind `simulate`'s `agents` engine: one table, and a player for each setup."""
 
 from collections.abc import Callable, Sequence
+from functools import cached_property
 from itertools import cycle
 from typing import Any
 
+from agents.asking import Order
 from agents.events import Recorder
+from agents.isolation import ProcessState
 from agents.ledger import Ledger
 from agents.player import Player, PlayerSpec, seat_of
+from agents.strategy import Result
 from agents.streams import Purpose, session_key
 from agents.visit import Visit
-from games.card_game import has_spots
+from games.card_game import Decide, has_spots
 from games.errors import InputError
 from houseedge.casino.casino import EngineCasino
 from houseedge.inputs.setups import Setup
 from houseedge.journal.header import new_header, terms_of
 from houseedge.journal.schema import Header
+
+
+class _OwnRandom(Player):
+    """Gets the draws from the `random` module that it would get with nobody else at the table."""
+
+    @cached_property
+    def _alone(self) -> ProcessState:
+        return ProcessState(self.casino.seed, self.casino.session).include(self._spec.strategy)
+
+    def _ask_strategy(self) -> Order:
+        with self._alone:
+            return super()._ask_strategy()
+
+    def _play_hand(self, step: Decide, wager: str, stake: int) -> tuple[str, int]:
+        with self._alone:
+            return super()._play_hand(step, wager, stake)
+
+    def notice(self, result: Result) -> None:
+        with self._alone:
+            super().notice(result)
 
 
 def one_table(
@@ -40,7 +64,8 @@ def one_table(
     key = session_key(seed, Purpose.STRATEGY, session)
     for setup, table in zip(setups, cycle(tables)):
         spec = PlayerSpec(setup.name, setup.name, setup.strategy, setup.rules, key)
-        casino.add_player(table, spec, player)
+        shares_random = casino.players and ProcessState(seed, session).include(setup.strategy).draws
+        casino.add_player(table, spec, _OwnRandom if shares_random else player)
     return casino
 
 

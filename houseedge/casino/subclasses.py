@@ -1,50 +1,135 @@
-"""Builds an agent from a user's subclass, and refuses the slips that would go unnoticed."""
+"""Refuses the slips in a user's strategy or agent that Python itself would let pass."""
 
 import difflib
-import dis
 import inspect
-from collections.abc import Callable
-from functools import cache, lru_cache, partial
-from itertools import pairwise
-from types import CodeType, FunctionType
+import re
+from collections.abc import Callable, Container, Iterator
+from functools import lru_cache, partial
+from types import FunctionType
 from typing import Any, TypeVar, cast
 
+from agents.asking import StrategyError
 from agents.bank import Bank
+from agents.copying import parts_of
 from agents.croupier import Croupier
-from agents.player import Player
+from agents.player import SET_ONCE, Player
+from agents.reach import Reach, names_in, users_bases
+from agents.strategies import CardCounter
+from agents.strategies.wrapper import Wrapper, within
+from agents.strategy import Strategy
+from games.card_game import has_spots
 from games.errors import InputError, quote
+from games.game import Game
 
 Agent = TypeVar("Agent", Player, Bank, Croupier)
 
-OVERRIDABLE: dict[type, tuple[str, ...]] = {
+HOOKS: dict[type, tuple[str, ...]] = {
     Player: ("wants_to_leave", "thinking_seconds", "notice"),
     Bank: ("credit_for", "accepts", "on_arrival", "on_departure"),
     Croupier: ("accepts", "roll", "payout"),
 }
-_FREE = ("strategy", "leave", "move_to", "transfer", "set_credit")
-"""Other names of the agents that a subclass may take over."""
+_FREE = ("leave", "move_to", "transfer", "set_credit")
+"""Other methods of the agents that a subclass may override."""
+_LIKE_UPDATE = re.compile(
+    r"(on|after|handle|process|record|update)_?(results?|outcome|round|spin|roll|win|won|loss|lose)"
+    r"|update_\w+|learn|observe|notify|feedback",
+    re.IGNORECASE,
+)
 
 
-def new_agent(
-    base: type[Agent], make: Callable[..., Agent], *arguments: Any, **named: Any
-) -> Agent:
+def check_strategy(strategy: Strategy, game: Game, named: Container[str] = ()) -> None:
+    """Refuse a method that is plainly meant to be called, and never would be.
+
+    `named` has the names in other code that may call the strategy, such as a model's.
+    """
+    if not any(users_bases(type(part)) for part in within(strategy)):
+        return
+    hooks = ("update", "act", "insure") if has_spots(game) else ("update",)
+    parts = [part for part in parts_of(strategy) if isinstance(part, Strategy)]
+    for part in parts:
+        for method, hook in _meant_for_hooks(cast(Any, type(part))):
+            wanted = hook in hooks and not _overrides(part, hook) and method not in named
+            if wanted and not _may_call(Reach(*parts).names, method):
+                raise StrategyError(
+                    f"{type(part).__name__}.{method}() would never be called; name it {hook}(), "
+                    "or call it from there"
+                )
+        for hook in () if isinstance(part, Wrapper) else hooks[1:]:
+            _check_passed_on(part, hook)
+
+
+def _check_passed_on(outer: Strategy, hook: str) -> None:
+    for inner in () if _overrides(outer, hook) else parts_of(outer):
+        if isinstance(inner, Strategy) and _overrides(inner, hook):
+            raise StrategyError(
+                f"{type(outer).__name__} holds a {type(inner).__name__}, whose {hook}() would "
+                f"never be asked; give it an {hook}() that calls that one, or returns None"
+            )
+
+
+def _overrides(strategy: Strategy, hook: str) -> bool:
+    """Whether a user wrote the hook, or gave `CardCounter`'s own some indices to play."""
+    bases = users_bases(type(strategy))
+    owners = (getattr(strategy, "__dict__", {}), *map(vars, bases))
+    plays = isinstance(strategy, CardCounter) and hook != "update" and bool(strategy.indices)
+    return plays or any(hook in each for each in owners)
+
+
+@lru_cache(maxsize=256)
+def _meant_for_hooks(kind: type) -> list[tuple[str, str]]:
+    """Each method of a user's that has the name or the arguments of a hook, with that hook."""
+    found = []
+    for name, method in _users_methods(kind):
+        code = method.__code__
+        arguments = code.co_varnames[1 : code.co_argcount]
+        if hasattr(Strategy, name):
+            continue
+        if "insur" in name.lower():
+            found.append((name, "insure"))
+        elif arguments[:1] == ("hand",):
+            found.append((name, "act"))
+        elif (
+            _LIKE_UPDATE.fullmatch(name)
+            or difflib.get_close_matches(name.lower(), ["update"], cutoff=0.8)
+            or arguments == ("result",)
+            or (len(arguments) == 1 and not names_in(code).isdisjoint(("won", "lost")))
+        ):
+            found.append((name, "update"))
+    return found
+
+
+def _users_methods(kind: type) -> Iterator[tuple[str, FunctionType]]:
+    for base in users_bases(kind):
+        for name, value in vars(base).items():
+            if type(value) is FunctionType and not name.startswith("__"):
+                yield name, value
+
+
+def _may_call(names: set[str], method: str) -> bool:
+    """By its name, or by a part of it, as in `getattr(self, "on_" + kind)`."""
+    parts = (name for name in names if len(name) > 2) if "getattr" in names else ()
+    return method in names or any(map(method.startswith, parts))
+
+
+def new_agent(base: type[Agent], make: Callable[..., Agent], casino: Any, *arguments: Any) -> Agent:
     """`make` is `base`, a subclass, or a `functools.partial` of one."""
     if make is base:
-        return base(*arguments, **named)
+        return base(casino, *arguments)
     kind = make.func if isinstance(make, partial) else make
     if not (isinstance(kind, type) and issubclass(kind, base)):
         raise InputError(
             f"{quote(make)} is not a subclass of {base.__name__}; pass the class itself"
         )
-    _check(cast(Any, kind), cast(Any, base))
+    _check_agent(cast(Any, kind), cast(Any, base))
     fix = (
         f"have {kind.__name__}.__init__ take *args and **kwargs, and pass them to super().__init__"
     )
     try:
-        agent = make(*arguments, **named)
+        with casino._process_state.include(make):
+            agent = make(casino, *arguments)
     except TypeError:
         try:
-            inspect.signature(make).bind(*arguments, **named)
+            inspect.signature(make).bind(casino, *arguments)
         except TypeError as error:
             raise InputError(f"{kind.__name__} cannot be built ({error}); {fix}") from None
         raise
@@ -54,46 +139,30 @@ def new_agent(
 
 
 @lru_cache(maxsize=256)
-def _check(kind: type, base: type) -> None:
-    methods = OVERRIDABLE[base]
-    unused = [method for method in methods if getattr(kind, method) is getattr(base, method)]
-    for owner in kind.__mro__[: kind.__mro__.index(base)]:
+def _check_agent(kind: type, base: type) -> None:
+    """A subclass may not define the base's other members, nor mention its private ones."""
+    hooks, named = HOOKS[base], Reach(kind).names
+    unused = [hook for hook in hooks if getattr(kind, hook) is getattr(base, hook)]
+    taken = {name for name in vars(base) if name[:2] != "__"} - {*hooks, *_FREE}
+    taken |= set(SET_ONCE if base is Player else ["casino"])
+    private = {name for name in taken | names_in(vars(base)["__init__"].__code__) if name[0] == "_"}
+    for owner in users_bases(kind):
         for name, value in vars(owner).items():
-            if name in methods and inspect.isgeneratorfunction(value):
-                raise InputError(
-                    f"{kind.__name__}.{name}() cannot yield; to wait, start a process from it with "
-                    "self.casino.env.process(...)"
-                )
-            stored = _stored(value.__code__) if isinstance(value, FunctionType) else ()
-            for clash in sorted({name, *stored} & _attributes(base) - {*methods, *_FREE}):
+            is_method = type(value) is FunctionType
+            used = private.intersection(value.__code__.co_names) if is_method else set()
+            for clash in sorted({name} & (taken | private) | used):
                 raise InputError(
                     f"{kind.__name__}.{clash} hides the {base.__name__}'s own; rename it"
                 )
-            if callable(value) and name not in methods:
+            if name in hooks and (
+                inspect.isgeneratorfunction(value) or inspect.iscoroutinefunction(value)
+            ):
+                raise InputError(
+                    f"{kind.__name__}.{name}() cannot yield or be async; to wait, start a process "
+                    "from it with self.casino.env.process(...)"
+                )
+            if is_method and name not in hooks and not _may_call(named, name):
                 for meant in difflib.get_close_matches(name, unused, 1, 0.85):
                     raise InputError(
                         f"{kind.__name__}.{name}() would never be called; did you mean {meant}()?"
                     )
-
-
-@cache
-def _attributes(base: type) -> set[str]:
-    """The names that an agent has on its class, or that its methods set."""
-    codes = (each.__code__ for each in vars(base).values() if isinstance(each, FunctionType))
-    names = {*vars(base), *(name for code in codes for name in _stored(code))}
-    return {name for name in names if not name.startswith("__")}
-
-
-@lru_cache(maxsize=1024)
-def _stored(code: CodeType) -> set[str]:
-    """The attributes that a method assigns on `self`."""
-    own, steps = code.co_varnames[: bool(code.co_argcount)], list(dis.get_instructions(code))
-    return {
-        step.argval
-        for last, step in pairwise(steps)
-        if step.opname == "STORE_ATTR"
-        and "LOAD_" in last.opname
-        and last.opname != "LOAD_ATTR"
-        # From Python 3.13, one step may name two variables.
-        and (last.argval[-1] if isinstance(last.argval, tuple) else last.argval) in own
-    }

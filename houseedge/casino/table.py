@@ -20,7 +20,7 @@ from games.errors import InputError, quote
 from games.game import Game
 from games.money import Amount, Number, to_credits, whole
 from houseedge.casino.clock import milliseconds
-from houseedge.casino.subclasses import new_agent
+from houseedge.casino.subclasses import check_strategy, new_agent
 from houseedge.inputs.options import SetupOptions, TableOptions, given
 from houseedge.inputs.rules import read_rules
 from houseedge.inputs.setups import Setup, setup_at
@@ -96,6 +96,8 @@ class Table:
         spec = PlayerSpec(name, kind, setup.strategy, setup.rules, rng_key, casino.env.now + stay)
         newcomer = new_agent(Player, player, casino, self._state, spec)
         self._receive(newcomer, strategy)
+        check_strategy(setup.strategy, self.game, casino._process_state.reach.names)
+        casino._process_state.seed_again(name)
         return newcomer
 
     @property
@@ -198,7 +200,7 @@ class Table:
             "table_min": self.table_min,
             "table_max": self.table_max or "unlimited",
         }
-        return setup_at(self.game, strategy, cast(SetupOptions, {**options, **table}))
+        return setup_at(self.game, strategy, cast(SetupOptions, {**options, **table}), once=False)
 
     def __deepcopy__(self, memo: object) -> Self:
         return self

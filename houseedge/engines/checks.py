@@ -1,16 +1,24 @@
 """The one check of strategies for mistakes that raise no error. Every way of playing uses it."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from itertools import permutations, product
 from typing import Any
 
+from agents.asking import StrategyError
+from agents.copying import parts_of
+from agents.isolation import inherited_containers
 from agents.strategies import CardCounter
 from agents.strategies.wrapper import within
+from agents.strategy import Strategy
 from games.blackjack.game import Blackjack
 from games.blackjack.indices import changes_for_hitting_soft_17, index_plays, lists_in
 from games.blackjack.rules import SURRENDER
 from games.counts import HI_LO, CountSystem
+from houseedge.casino.subclasses import check_strategy
 from houseedge.display.blocks import Message, clipped
+from houseedge.engines.independence import Independence
+from houseedge.engines.purity.flows import called, name_of, traced
+from houseedge.engines.purity.inspection import Inspection
 from houseedge.engines.purity.obstacles import Obstacle
 from houseedge.engines.purity.pitfalls import Pitfalls
 from houseedge.engines.rounding import rounding_caveats
@@ -18,19 +26,23 @@ from houseedge.inputs.policies import other_terms
 from houseedge.inputs.setups import Setup
 from houseedge.stats.caveats import Caveat, Caveats
 
-Found = dict[str, Caveats]
+_UNSEEDED = frozenset({"secrets", "uuid", "urandom", "getrandom", "SystemRandom"})
+_GENERATORS = ("Random", "RandomState", "default_rng")
 
 
 class StrategyChecks:
     """Made before play, and asked after it. Strategies go by the names of their setups.
 
-    A copy that is sent to a worker starts afresh there, and its findings come back through `add`.
+    A copy that is sent to a worker starts afresh there. A model checks its strategies' methods as
+    it seats them, and their independence along with its own, for which it passes `of_model`.
     """
 
-    def __init__(self, setups: Iterable[Setup] = ()) -> None:
+    def __init__(self, setups: Iterable[Setup] = (), of_model: Independence | None = None) -> None:
+        self._of_model = of_model
         self._setups: dict[str, Setup] = {}
+        self._inspections: dict[str, Inspection] = {}
+        self._independence: dict[str, Independence] = {}
         self._pitfalls: dict[str, Pitfalls] = {}
-        self._found: dict[str, dict[Caveat, Message[Caveat]]] = defaultdict(dict)
         for setup in setups:
             self.watch(setup)
 
@@ -41,35 +53,92 @@ class StrategyChecks:
         return name in self._setups
 
     def watch(self, setup: Setup) -> None:
-        if setup.name not in self._setups:
-            self._setups[setup.name] = setup
-            self._pitfalls[setup.name] = Pitfalls(setup.strategy, setup.game)
+        name, strategy = setup.name, setup.strategy
+        if name in self._setups:
+            return
+        if self._of_model is None:
+            check_strategy(strategy, setup.game)
+            self._independence[name] = Independence()
+        independence = self._of_model or self._independence[name]
+        inspection = independence.watch(f"the strategy {type(strategy).__name__}", strategy)
+        _refuse_telling_copies_apart(strategy, inspection)
+        self._setups[name], self._inspections[name] = setup, inspection
+        self._pitfalls[name] = Pitfalls(strategy, setup.game, inspection)
 
     def leave_no_trace(self) -> bool:
         """Whether no strategy could tell, or show, in which process it was played."""
-        return all(pitfalls.leaves_no_trace() for pitfalls in self._pitfalls.values())
+        return all(map(_leaves_no_trace, self._inspections.values()))
 
-    def found_here(self) -> Found:
-        return {name: tuple(pitfalls.caveats()) for name, pitfalls in self._pitfalls.items()}
+    def after_chunk(self) -> None:
+        """For a worker, as what a strategy changes there never comes back."""
+        for name, independence in self._independence.items():
+            if independence.is_due():
+                independence.check_alone(self._setups[name])
 
-    def add(self, found: Found) -> None:
-        for name, caveats in found.items():
-            self._found[name] = {caveat.kind: caveat for caveat in caveats} | self._found[name]
+    def caveats(self, name: str) -> Caveats:
+        """Raises an error if the strategy's sessions depend on each other."""
+        if name not in self._setups:
+            return ()
+        setup, inspection = self._setups[name], self._inspections[name]
+        if name in self._independence:
+            self._independence[name].check_alone(setup)
+        found = list(self._pitfalls[name].caveats())
+        if _has_unseeded_randomness(inspection):
+            found.append(Caveat.UNREPEATABLE())
+        for terms in other_terms(setup.strategy, setup.game, setup.rules):
+            found.append(Caveat.OTHER_TERMS(terms=clipped(terms, 400)))
+        for part in within(setup.strategy):
+            if isinstance(part, CardCounter) and isinstance(setup.game, Blackjack):
+                found += counter_caveats(setup.game, setup.rules.count, part)
+        if _leaves_no_trace(inspection):
+            found += rounding_caveats(setup)
+        return tuple({caveat.kind: caveat for caveat in found}.values())
 
-    def caveats(self, name: str, fallback: Message[Obstacle] | None = None) -> Caveats:
-        """`fallback` is why the strategy left the table engine, if it did."""
-        here: list[Message[Caveat]] = []
-        if pitfalls := self._pitfalls.get(name):
-            here += pitfalls.caveats(fallback)
-            setup = self._setups[name]
-            for terms in other_terms(setup.strategy, setup.game, setup.rules):
-                here.append(Caveat.OTHER_TERMS(terms=clipped(terms, 400)))
-            for part in within(setup.strategy):
-                if isinstance(part, CardCounter) and isinstance(setup.game, Blackjack):
-                    here += counter_caveats(setup.game, setup.rules.count, part)
-            if pitfalls.leaves_no_trace():
-                here += rounding_caveats(setup)
-        return tuple((self._found[name] | {caveat.kind: caveat for caveat in here}).values())
+
+def _leaves_no_trace(inspection: Inspection) -> bool:
+    """Whether the strategy can be tried out once more, with nobody the wiser."""
+    return not inspection.obstacles and not inspection.watch.changes(shipped=True)
+
+
+def _has_unseeded_randomness(inspection: Inspection) -> bool:
+    """From the operating system, directly or through a generator that is made in play."""
+    if not any(each.kind is Obstacle.RANDOMNESS for each in inspection.obstacles):
+        return False
+    calls = (each for each in inspection.flows_in_play.all if called(each) in _GENERATORS)
+    named = inspection.names | inspection.packages
+    return not _UNSEEDED.isdisjoint(named) or any(len(call.operands) == 1 for call in calls)
+
+
+def _refuse_telling_copies_apart(strategy: Strategy, inspection: Inspection) -> None:
+    """A session plays on copies of the strategy's lists. Refuse code that would notice."""
+    flows, title = inspection.flows_in_play, type(strategy).__name__
+    inherited = {name for part in parts_of(strategy) for name in inherited_containers(part)}
+    changed = set(map(name_of, flows.changed())) & inherited
+    uses = [each for each in flows.all if each.kind == "attribute" and each.detail in changed]
+    through_class = {name_of(each) for each in uses if flows.is_of_a_class(each)}
+    for name in through_class & {name_of(each) for each in uses if not flows.is_of_a_class(each)}:
+        raise StrategyError(
+            f"{title} changes {name}, and reaches it both through self and through its class; "
+            "self has a copy for each session, so use only that, and make it in __init__"
+        )
+    flows = inspection.flows
+    for test in (each for each in flows.all if each.kind == "IS_OP"):
+        for named, own in permutations(test.operands):
+            name = name_of(named)
+            if not name or own.kind != "attribute":
+                continue
+            outside = named.kind == "name" or flows.is_of_a_class(named)
+            sources = set(map(name_of, traced(own, flows.aliases)))
+            for original, held in product(flows.values(named), flows.values(own)):
+                is_copy = name in sources and type(held) is type(original) and held is not original
+                is_adopted = (
+                    outside and sources & inherited and (held is original or name in sources)
+                )
+                if isinstance(original, list | dict | set | Strategy) and (is_copy or is_adopted):
+                    raise StrategyError(
+                        f"{title} tests whether something is {name}, but each session starts with "
+                        "a copy of that, which is not; use ==, or an Enum as the marker"
+                    )
 
 
 def counter_caveats(

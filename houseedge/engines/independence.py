@@ -25,15 +25,22 @@ class Independence:
 
     def __init__(self) -> None:
         self._before: list[tuple[str, object, Inspection]] = []
+        self._chunks = 0
 
     def watch(self, name: str, code: object) -> Inspection:
         self._before.append((name, code, inspection := Inspection(code)))
         return inspection
 
+    def is_due(self) -> bool:
+        """Asked after each chunk of sessions. True 1, 2, 4, ... chunks after a change is seen."""
+        if not self._changes():
+            return False
+        self._chunks += 1
+        return self._chunks.bit_count() == 1
+
     def check(self, play: Callable[[int], object], sessions: Sequence[int]) -> None:
         """`play` gives a session's results. Whatever it changes is put back."""
-        changes = [(n, c) for n, _, before in self._before if (c := before.shared_change())]
-        if not changes:
+        if not (changes := self._changes()):
             return
         after = [Inspection(code) for _, code, _ in self._before]
         try:
@@ -46,18 +53,21 @@ class Independence:
             for inspection in after:
                 inspection.watch.restore()
         if afresh != carried_on[::-1]:
-            name, change = changes[0]
             raise StrategyError(
-                f"{name} {change}, which carries over from one session to the next and alters "
+                f"{changes[0]}, which carries over from one session to the next and alters "
                 "the results; keep it on self, from __init__, or in a model on the casino"
             )
 
     def check_alone(self, setup: Setup) -> None:
         """For the one strategy that is watched, at a table of its own."""
         rounds = min(setup.rules.rounds or _LONGEST_SESSION, _LONGEST_SESSION)
-        if any(before.shared_change() for _, _, before in self._before):
+        if self._changes():
             loop = Loop(attrs.evolve(setup, rules=attrs.evolve(setup.rules, rounds=rounds)), 0)
             self.check(loop.session, range(min(_TRIAL_ROUNDS // rounds, 1_000)))
+
+    def _changes(self) -> list[str]:
+        found = ((name, before.shared_change()) for name, _, before in self._before)
+        return [f"{name} {change}" for name, change in found if change]
 
 
 def _outcome(play: Callable[[int], object], session: int) -> object:

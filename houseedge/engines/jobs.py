@@ -11,7 +11,7 @@ import attrs
 from agents import events
 from agents.events import Recorder
 from houseedge.display.progress import progress_bar
-from houseedge.engines.checks import Found, StrategyChecks
+from houseedge.engines.checks import StrategyChecks
 from houseedge.engines.workers.chunks import Chunk, Done
 from houseedge.engines.workers.cluster import client_for
 from houseedge.engines.workers.pools import spread
@@ -54,9 +54,7 @@ def results_of(
     else:
         results = _relayed(checked, chunks(1), header, work)
     with closing(results):
-        for done, found in results:
-            checks.add(found)
-            yield done
+        yield from results
 
 
 def _checked(
@@ -65,8 +63,10 @@ def _checked(
     first: int,
     count: int,
     record: Recorder | None,
-) -> tuple[Done, Found]:
-    return job(first, count, record), checks.found_here()
+) -> Done:
+    done = job(first, count, record)
+    checks.after_chunk()
+    return done
 
 
 def _relayed(

@@ -9,7 +9,7 @@ from sys import getrefcount
 from typing import Any, Self, cast
 
 from agents.asking import blame, tell
-from agents.copying import copy_strategy, markers_of
+from agents.isolation import ProcessState, Template
 from agents.notes import NO_NOTES
 from agents.rules import ending_after, endless
 from agents.strategy import Bet, Result, Strategy, View
@@ -98,7 +98,8 @@ class Loop:
 
     def __init__(self, setup: Setup, seed: int) -> None:
         self._setup = setup
-        self._fresh = partial(copy_strategy, setup.strategy, markers_of(setup.strategy))
+        self._seed, self._template = seed, Template(setup.strategy)
+        self._draws = ProcessState(seed, 0).include(setup.strategy).draws
         self._outcomes_root = root_key(seed, Purpose.OUTCOMES)
         self._strategy_root = root_key(seed, Purpose.STRATEGY)
         self._credits = _Credits(setup.rules.chip)
@@ -118,37 +119,48 @@ class Loop:
 
     def visits(self, first: int, count: int, finished: Finished | None = None) -> list[Visit]:
         visits = []
-        for visit, strategy in self._sessions(first, count):
-            visits.append(visit)
-            if finished:
-                finished(strategy)
+        with self._process_state(first) as state:
+            for number, play in enumerate(self._sessions(first, count), first):
+                state.start(number)
+                visit, strategy = play()
+                visits.append(visit)
+                if finished:
+                    finished(strategy)
         return visits
 
-    def _sessions(self, first: int, count: int) -> Iterator[tuple[Visit, Strategy]]:
+    def _process_state(self, session: int) -> ProcessState:
+        """Seeding `random` takes as long as many rounds do, so it is left alone if unused."""
+        state = ProcessState(self._seed, session)
+        return state.include(self._setup.strategy) if self._draws else state
+
+    def _sessions(self, first: int, count: int) -> Iterator[Callable[[], tuple[Visit, Strategy]]]:
         if isinstance(game := self._setup.game, CardGame):
-            yield from (self._deal(game, number) for number in range(first, first + count))
+            yield from (partial(self._deal, game, number) for number in range(first, first + count))
             return
         rolls = Rolls(self._outcomes_root, self._positions.usual_ends, self._setup.rules.rounds)
         for number, (key, indexes) in enumerate(rolls.of(first, count), first):
-            yield self._roll(number, indexes, partial(draw, key), self._positions)
+            yield partial(self._roll, number, indexes, partial(draw, key), self._positions)
 
     def session(self, number: int, rolls: Sequence[int] | None = None) -> Visit:
         """`rolls` are the random bits of each round, in place of the seed's."""
         if rolls is None:
             return self.visits(number, 1)[0]
-        if isinstance(game := self._setup.game, CardGame):
-            return self._deal(game, number, lambda _, round: rolls[round - 1])[0]
-        indexes = [bisect_right(self._listed.usual_ends, bits) for bits in rolls]
-        return self._roll(number, indexes, lambda round: rolls[round - 1], self._listed)[0]
+        with self._process_state(number):
+            if isinstance(game := self._setup.game, CardGame):
+                return self._deal(game, number, lambda _, round: rolls[round - 1])[0]
+            indexes = [bisect_right(self._listed.usual_ends, bits) for bits in rolls]
+            return self._roll(number, indexes, lambda round: rolls[round - 1], self._listed)[0]
 
-    def _rng(self, number: int) -> Callable[[], random.Random]:
-        return lazy_random(draw(self._strategy_root, number + 1))
+    def _own(self, number: int) -> tuple[Callable[[], random.Random], Callable[[], Strategy]]:
+        """What gives a session its `view.rng`, and its copies of the strategy."""
+        key = draw(self._strategy_root, number + 1)
+        return lazy_random(key), self._template.copies(key)
 
     def _deal(
         self, game: CardGame, number: int, bits: Callable[[int, int], int] | None = None
     ) -> tuple[Visit, Strategy]:
-        key, rng = draw(self._outcomes_root, number + 1), self._rng(number)
-        return card_session(game, self._setup.rules, number, key, rng, self._fresh, bits)
+        key, (rng, fresh) = draw(self._outcomes_root, number + 1), self._own(number)
+        return card_session(game, self._setup.rules, number, key, rng, fresh, bits)
 
     def _roll(
         self, number: int, rolls: Iterable[int], bits_of: Callable[[int], int], positions: Positions
@@ -158,9 +170,9 @@ class Loop:
         One view and one result serve every round, unless the strategy keeps hold of them.
         """
         game, rules = self._setup.game, self._setup.rules
-        strategy, here, bankroll = self._fresh(), positions.position(game.start, {}), rules.bankroll
+        rng, fresh = self._own(number)
+        strategy, here, bankroll = fresh(), positions.position(game.start, {}), rules.bankroll
         around = Surroundings(rules.table_min, rules.table_max, number)
-        rng = self._rng(number)
 
         def new_view() -> _View:
             view = _View(game, None, {}, 0, 0, rules.chip, rng, around)
@@ -208,7 +220,7 @@ class Loop:
                         choice = positions.choice(here, asked, balance + credit, True)
                     if choice.stops:
                         if choice.ruling.restart:
-                            strategy = self._fresh()
+                            strategy = fresh()
                             asked = strategy.bet(view)
                             choice = positions.choice(here, asked, balance + credit, False)
                         ending = choice.ruling.ending

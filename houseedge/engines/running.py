@@ -12,7 +12,6 @@ from games.card_game import CardGame
 from games.errors import InputError
 from games.game import Game
 from houseedge.casino.one_table import table_header
-from houseedge.display.blocks import Message
 from houseedge.engines.batch import Batch, ChunkResult, Fallback, Pair
 from houseedge.engines.checks import StrategyChecks
 from houseedge.engines.jobs import results_of, started
@@ -48,7 +47,6 @@ def run(setups: Sequence[Setup], plan: RunPlan, pairs: Sequence[Pair] = ()) -> F
     engines, reasons = [engine for engine, _ in chosen], [reason for _, reason in chosen]
     batch = Batch(setups, engines, plan, pairs)
     checks = StrategyChecks(setups)
-    obstacles: dict[int, Message[Obstacle]] = {}
     total: ChunkResult | None = None
     with started(work, sessions, "sessions") as (work, advance):
         try:
@@ -69,12 +67,11 @@ def run(setups: Sequence[Setup], plan: RunPlan, pairs: Sequence[Pair] = ()) -> F
                     else:
                         total = attrs.evolve(total, samples=[Sample()] * len(setups))
                 for fallback in fallbacks:
-                    obstacles[fallback.setup] = fallback.obstacle
                     reasons[fallback.setup] = batch.fall_back(fallback)
         finally:
             batch.cancel()
     assert total is not None
-    caveats = [checks.caveats(setup.name, obstacles.get(n)) for n, setup in enumerate(setups)]
+    caveats = [checks.caveats(setup.name) for setup in setups]
     return Finished(total, engines, reasons, caveats)
 
 

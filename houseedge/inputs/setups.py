@@ -1,8 +1,11 @@
 """A setup is all that decides a session, apart from the rolls."""
 
+from functools import partial
+
 import attrs
 
 from agents.copying import copy_strategy
+from agents.isolation import build_once
 from agents.rules import Rules
 from agents.seen import NOTHING_TO_COUNT
 from agents.strategies import BUILT_IN, BoldPlay, CardCounter, Triggered
@@ -49,15 +52,21 @@ def read_setup(
     return attrs.evolve(setup, bank=read_chips(bank, "the bank", rules.chip))
 
 
-def setup_at(game: Game, strategy: StrategyLike | Recipe, options: SetupOptions) -> Setup:
-    """For a game that is already loaded, in a casino that may end the session itself."""
+def setup_at(
+    game: Game, strategy: StrategyLike | Recipe, options: SetupOptions, once: bool = True
+) -> Setup:
+    """For a game that is already loaded, in a casino that may end the session itself.
+
+    The strategy is built `once` for a whole run, unless a model builds it in each session.
+    """
     arguments = dict(options.get("param") or {})
     if options.get("on") is not None:
         arguments["on"] = game.wager(options["on"])
     if options.get("stake") is not None:
         arguments["stake"] = positive(options["stake"], "the stake")
     recipe, arguments = read_recipe(strategy, arguments)
-    built = copy_strategy(recipe.build(arguments))
+    build = partial(recipe.build, arguments)
+    built = copy_strategy(build_once(build) if once else build())
     rules = read_rules(game, options)
     if (count := options.get("count")) is not None:
         rules = attrs.evolve(rules, count=_read_count(game, count))

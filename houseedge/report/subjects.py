@@ -145,12 +145,13 @@ def _with_sessions(subject: Subject, run: Run, budget: int) -> Subject:
         for number, each in excerpts.items()
         if not each.cut
     )
+    if differs:
+        return attrs.evolve(subject, warnings=in_words([Caveat.SESSIONS_NOT_SHOWN()]))
     return attrs.evolve(
         subject,
         rulebook=rulebook,
         firsts=[excerpts[number] for number in firsts],
         picks=[excerpts[number] for number in titles],
-        warnings=in_words([Caveat.SHOWN_SESSIONS_DIFFER()] * differs),
     )
 
 

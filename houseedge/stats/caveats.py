@@ -61,29 +61,9 @@ class Caveat(Wording):
     )
 
     # The strategy's code
-    SHARED_STATE = (
-        "the strategy {change}, which carries over from one session to the next; if its "
-        "bets depend on that, no figure can be trusted, so keep it on self, from __init__"
-    )
-    OWN_GENERATOR = (
-        "the strategy keeps a random generator of its own, so every session repeats the "
-        "same draws and no figure can be trusted; draw from view.rng instead"
-    )
     UNREPEATABLE = (
-        "the strategy has randomness of its own, so the seed will not repeat this run; use view.rng"
-    )
-    NO_UPDATE = "the strategy has {method} but no update, so it never learns; rename it"
-    NEVER_CALLED = (
-        "the strategy has {method} but no {meant}, so it is never asked and the game's usual "
-        "play is made; rename it"
-    )
-    HANDS_NOT_PASSED_ON = (
-        "the strategy holds a {inner}, whose act and insure are never asked, so the game's usual "
-        "play is made; give the outer class an act and an insure that call them"
-    )
-    COPY_COMPARED = (
-        "the strategy tests whether something is {name}, but each session starts with a copy of "
-        "that, which is not; use an Enum or a plain object as the marker"
+        "the strategy has randomness of its own from the operating system, so the seed will not "
+        "repeat this run; use view.rng"
     )
     ORDER_OF_TEXT = (
         "the strategy goes through a set of text, whose order changes from one start of Python "
@@ -101,14 +81,7 @@ class Caveat(Wording):
         "the strategy looks up {what} in a set or dict that holds {written!r}, where it is never "
         "found; {fix}"
     )
-    REPLAY_DIFFERS = (
-        "{strategy} did not play as it did in the run; it depends on something "
-        "that has changed since, such as a global or the random module"
-    )
-    SHOWN_SESSIONS_DIFFER = (
-        "played again, its sessions come out differently, so those shown are not the run's own; "
-        "keep its memory on self, and draw from view.rng"
-    )
+    SESSIONS_NOT_SHOWN = "played again, its sessions come out differently, so none is shown"
     OTHER_TERMS = (
         "the policy was solved for {terms}; on other terms it need not be the best, and it "
         "leaves wherever it has no move"
@@ -222,10 +195,6 @@ class Caveat(Wording):
     PARTLY_MEASURED = (
         "the mean of {name} is of the {count:,} sessions that set it; if the others should count "
         "as 0, start it at 0"
-    )
-    NOT_SHARED = (
-        "{name} of {player}'s strategy was also given to another, but each player has a copy, so "
-        "neither sees what the other does to it; to share it, keep it on the casino"
     )
     FAILS_AUDIT = "session {session} is told only as far as it passes the audit: {fault}"
 

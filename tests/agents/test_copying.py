@@ -2,13 +2,13 @@
 
 import dataclasses
 import functools
-import random
 import types
 import typing
 
 import numpy as np
 import pytest
 
+from agents.asking import StrategyError
 from houseedge import Bet, Capped, Strategy, exact, simulate
 
 HOT, COLD = object(), object()
@@ -220,16 +220,8 @@ def test_exact_sees_an_update_set_on_the_instance():
     )
 
 
-@pytest.mark.parametrize("generator", [random.Random(), np.random.default_rng(0)])
-def test_a_generator_on_self_gets_a_warning(generator):
-    strategy = Doubling()
-    strategy.generator = generator
-    assert "view.rng" not in simulate(strategy=Doubling, **OPTIONS).warnings[0]
-    assert "view.rng" in simulate(strategy=strategy, **OPTIONS).warnings[0]
-
-
-def test_a_replay_that_differs_from_the_run_says_so(monkeypatch):
+def test_a_replay_that_differs_from_the_run_is_refused(monkeypatch):
     run = simulate(strategy=Doubling, **OPTIONS)
     monkeypatch.setattr(Doubling, "stake", 5)
-    with pytest.warns(UserWarning, match="did not play as it did in the run"):
+    with pytest.raises(StrategyError, match="did not play as it did in the run"):
         run.replay(0)

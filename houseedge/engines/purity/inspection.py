@@ -25,7 +25,7 @@ import numpy as np
 from agents.bank import Bank
 from agents.copying import copy_strategy, markers_of, parts_of
 from agents.croupier import Croupier
-from agents.isolation import adopt, inherited_containers
+from agents.isolation import adopt, inherited_containers, is_memory
 from agents.markers import CachedFunction, codes_in
 from agents.notes import is_logger
 from agents.origins import is_library, package_name
@@ -358,11 +358,11 @@ def with_class_state(strategy: Strategy) -> Strategy:
 
     The others stay on the class, where they are watched, and so cost a lookup table nothing.
     """
-    if not any(map(inherited_containers, parts_of(strategy))):
+    if not any(map(inherited_containers, filter(is_memory, parts_of(strategy)))):
         return strategy
     changed = set(map(name_of, Inspection(strategy).flows_in_play.changed()))
     markers = markers_of(strategy)
     strategy = copy_strategy(strategy, markers)
-    for part in parts_of(strategy, markers):
+    for part in filter(is_memory, parts_of(strategy, markers)):
         adopt(part, {k: v for k, v in inherited_containers(part).items() if k in changed})
     return strategy

@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from typing import TypeVar
 
+import attrs
+
 from agents.copying import parts_of
 from houseedge.engines.proxies.counters import Counters, kind_of
 from houseedge.engines.proxies.functions import MethodCopies
@@ -10,7 +12,7 @@ from houseedge.engines.proxies.sequences import Windows
 from houseedge.engines.proxies.tape import Revised
 from houseedge.engines.purity.detection import asks_is_true, ways_to_tell
 from houseedge.engines.purity.flows import Flows, name_of
-from houseedge.engines.purity.inspection import Inspection
+from houseedge.engines.purity.inspection import Inspection, with_class_state
 from houseedge.engines.purity.loggers import is_log_call, quiet_places
 from houseedge.engines.purity.objects import attributes
 from houseedge.engines.purity.obstacles import Untabulable
@@ -30,7 +32,7 @@ class Assumptions:
     """
 
     def __init__(self, setup: Setup) -> None:
-        self.setup = setup
+        self.setup = setup = attrs.evolve(setup, strategy=with_class_state(setup.strategy))
         self.inspection = inspection = Inspection(setup.strategy)
         if inspection.obstacles:
             raise Untabulable(inspection.obstacles[0])

@@ -356,10 +356,10 @@ def test_a_tables_rolls_may_be_given_by_name():
     assert (ann.mean_net, ann.endings) == (35 - 2, {"table-closed": 1})
 
 
-def test_a_warning_from_a_late_session_is_kept_beside_an_early_one():
+def test_state_that_carries_over_from_a_late_session_is_refused():
     class Late(Strategy):
         def bet(self, view):
-            return Bet("red", 0.00001)
+            return Bet("red", 1 + len(seen))
 
         def update(self, result):
             if self.armed:
@@ -371,6 +371,5 @@ def test_a_warning_from_a_late_session_is_kept_beside_an_early_one():
         casino.open_table().seat(strategy, name="ann", rounds=3)
 
     seen = []
-    warnings = " ".join(simulate_casino(model, sessions=30, workers=1)["ann"].warnings)
-    assert "a smaller chip" in warnings
-    assert "carries over" in warnings
+    with pytest.raises(HouseEdgeError, match="carries over"):
+        simulate_casino(model, sessions=30, workers=1)

@@ -1,11 +1,14 @@
 """Every way of playing gives the warnings about a strategy and about the table's rounding."""
 
+from collections import Counter
+
 import pytest
 
 from houseedge import (
     Bet,
     FixedFraction,
     Strategy,
+    StrategyError,
     backtest,
     exact,
     rehearse,
@@ -57,16 +60,44 @@ def warned(result, words):
 
 
 @pytest.mark.parametrize("way", WAYS)
-def test_shared_state_is_always_warned_of(tmp_path, way):
+def test_shared_state_that_alters_the_bets_is_always_refused(tmp_path, way):
     class Leaky(Strategy):
         def bet(self, view):
-            return Bet("red", 1 + len(seen) % 3)
+            return Bet("red", 1 + min(len(seen), 50))
 
         def update(self, result):
             seen.append(result.won)
 
     seen = []
-    assert warned(WAYS[way](Leaky(), tmp_path), "carries over")
+    with pytest.raises(StrategyError, match="changes the closure's 'seen', which carries over"):
+        WAYS[way](Leaky(), tmp_path)
+
+
+@pytest.mark.parametrize("way", [way for way in WAYS if "workers" not in way and way != "logged"])
+def test_a_global_may_collect_figures_or_cache_them(tmp_path, way):
+    class Collects(Strategy):
+        def bet(self, view):
+            rounds.append(view.round)
+            calls["bet"] += 1
+            return Bet("red", cached.setdefault(view.round, 1))
+
+    rounds, calls, cached = [], Counter(), {}
+    assert not warned(WAYS[way](Collects(), tmp_path), "carries over")
+    assert calls["bet"] == len(rounds) > 0
+    assert way != "simulate" or len(rounds) == 40 * 5
+
+
+@pytest.mark.parametrize("way", WAYS)
+def test_a_method_that_is_never_called_is_always_refused(tmp_path, way):
+    class Deaf(Strategy):
+        def bet(self, view):
+            return Bet("red", 1)
+
+        def on_result(self, result):
+            self.lost = result.lost
+
+    with pytest.raises(StrategyError, match=r"Deaf.on_result\(\) would never be called"):
+        WAYS[way](Deaf(), tmp_path)
 
 
 class Tiny(Strategy):

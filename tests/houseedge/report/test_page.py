@@ -2,8 +2,8 @@
 
 import json
 import re
+import secrets
 import shutil
-from itertools import count
 from pathlib import Path
 
 import pytest
@@ -160,14 +160,12 @@ def test_a_thinned_path_keeps_its_extremes():
     assert len(kept) <= 402
 
 
-def test_sessions_that_cannot_be_played_again_are_flagged(tmp_path):
-    stakes = count(1)
-
-    class Leaky(Strategy):
+def test_sessions_that_cannot_be_played_again_are_left_out(tmp_path):
+    class Unrepeatable(Strategy):
         def bet(self, view):
-            return Bet("red", next(stakes))
+            return Bet("red", 1 + secrets.randbelow(9000) / 100)
 
-    run = simulate(strategy=Leaky, rounds=1, sessions=3, seed=1, engine="loop")
+    run = simulate(strategy=Unrepeatable, rounds=1, sessions=9, seed=1, engine="loop")
     assert "come out differently" in write_report(run, tmp_path / "page.html").read_text("utf-8")
 
 

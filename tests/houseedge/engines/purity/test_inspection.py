@@ -1,12 +1,14 @@
 """Only what is shown to be pure is tabulated, and whatever runs gives `loop`'s sessions."""
 
 import importlib.util
+import re
 import sys
 import textwrap
 
 import pytest
 
-from houseedge import Bet, InputError, Strategy, exact, simulate
+from houseedge import Bet, InputError, Strategy, StrategyError, exact, simulate
+from houseedge.engines.independence import Independence
 
 PRELUDE = """
 import collections, copy, dataclasses, enum, functools, itertools, math, random, time, typing
@@ -42,7 +44,7 @@ HIDDEN = {
     ),
     "class attribute": strategy("S.k % 3 + 1", "S.k += 1", body="k = 0"),
     "through type": strategy("self.k % 3 + 1", "type(self).k += 1", body="k = 0"),
-    "class list": strategy("len(self.all) % 3 + 1", "self.all.append(1)", body="all = []"),
+    "class list": strategy("len(S.all) % 3 + 1", "S.all.append(1)", body="all = []"),
     "closure": strategy("more()", top=f"{COUNTER}\nmore = make()"),
     "stored function": strategy("self.f()", top=COUNTER, init="self.f = make()"),
     "mutable default": strategy("f()", top="def f(s=[]):\n s.append(1)\n return len(s) % 3 + 1"),
@@ -120,6 +122,12 @@ HIDDEN = {
         init="self.l = [0]",
     ),
 }
+CARRIED_OVER = [
+    name
+    for name in HIDDEN
+    if re.search("global|class |type|closure|default|function|from a|rarely|dispatch|special", name)
+    and name != "iterator of an imported class"
+]
 PURE = {
     "constant list": strategy("STEPS[self.n]", STEP, top="STEPS = [1, 3, 2, 6]"),
     "class constant": strategy("self.steps[self.n]", STEP, body="steps = {0: 1, 1: 2, 2: 5, 3: 9}"),
@@ -206,7 +214,9 @@ def run(tmp_path, monkeypatch):
         spec = importlib.util.spec_from_file_location("mine", path)
         monkeypatch.setitem(sys.modules, "mine", importlib.util.module_from_spec(spec))
         spec.loader.exec_module(sys.modules["mine"])
-        return simulate(strategy=sys.modules["mine"].S, sessions=150, rounds=30, seed=1, **options)
+        return simulate(
+            strategy=sys.modules["mine"].S, sessions=150, seed=1, **{"rounds": 30} | options
+        )
 
     return run
 
@@ -216,7 +226,8 @@ def sessions(run):
 
 
 @pytest.mark.parametrize("name", HIDDEN)
-def test_hidden_state_runs_on_loop_and_says_why(name, run):
+def test_hidden_state_runs_on_loop_and_says_why(name, run, monkeypatch):
+    monkeypatch.setattr(Independence, "check_alone", lambda *_: None)
     auto = run(HIDDEN[name])
     assert auto.engine == "loop"
     assert auto.engine_reason.startswith("S ")
@@ -250,10 +261,10 @@ def test_exact_checks_even_the_rare_rows_against_the_class(options):
         exact(strategy=Peeks, bankroll=30, **options)
 
 
-@pytest.mark.parametrize("name", ["list from a cache", "popped global set"])
-@pytest.mark.parametrize("engine", ["auto", "loop"])
-def test_state_in_a_cache_or_a_shared_set_gets_the_warning(name, engine, run):
-    assert "carries over" in run(HIDDEN[name], engine=engine).warnings[0]
+@pytest.mark.parametrize("name", CARRIED_OVER)
+def test_state_that_carries_over_into_the_bets_is_refused(name, run):
+    with pytest.raises(StrategyError, match="carries over"):
+        run(HIDDEN[name], rounds=31, engine="loop")
 
 
 def test_too_many_states_is_the_reason_given(run):

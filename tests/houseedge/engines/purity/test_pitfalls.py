@@ -15,26 +15,10 @@ def flat(**members):
     return type("Mine", (Strategy,), {"bet": lambda self, view: Bet("red", 1), **members})
 
 
-@pytest.mark.parametrize("how", [{}, {"engine": "agents"}, {"workers": 2}], ids=str)
-def test_a_list_in_the_class_body_carries_over_and_the_run_says_so(how):
-    strategy = flat(line=[], update=lambda self, result: self.line.append(1))
-    run = simulate(strategy=strategy, **SMALL, **how)
-    assert "changes the class attribute Mine.line, which carries over" in run.warnings[0]
-    assert run.expected_net_in_doubt
-
-
-@pytest.mark.parametrize(
-    ("members", "words", "doubt"),
-    [
-        ({"bet": lambda self, view: None}, "no bet was ever placed", False),
-        ({"bet": lambda s, v: Bet(random.choice(["red"]), 1)}, "will not repeat", False),
-        ({"updat": lambda self, result: None}, "has updat but no update", True),
-    ],
-)
-def test_a_likely_slip_is_named(members, words, doubt):
-    run = simulate(strategy=flat(**members), **SMALL)
-    assert [words in warning for warning in run.warnings] == [True]
-    assert run.expected_net_in_doubt == doubt
+def test_a_strategy_that_never_bets_is_named():
+    run = simulate(strategy=flat(bet=lambda self, view: None), **SMALL)
+    assert ["no bet was ever placed" in warning for warning in run.warnings] == [True]
+    assert not run.expected_net_in_doubt
 
 
 def test_a_sound_strategy_gets_no_warning():
@@ -82,7 +66,20 @@ class TakesNotes(Strategy):
         return Bet("red", 1)
 
 
-@pytest.mark.parametrize(("kind", "count"), [(Secretive, 1), (Entropic, 1), (TakesNotes, 0)])
+class MakesGenerators(Strategy):
+    def bet(self, view):
+        return Bet("red", random.Random().randint(1, 2))
+
+
+class UsesTheModule(Strategy):
+    def bet(self, view):
+        return Bet("red", random.randint(1, 2))
+
+
+@pytest.mark.parametrize(
+    ("kind", "count"),
+    [(Secretive, 1), (Entropic, 1), (MakesGenerators, 1), (UsesTheModule, 0), (TakesNotes, 0)],
+)
 def test_randomness_is_known_by_its_source_and_not_by_a_name(kind, count):
     run = simulate(strategy=kind, rounds=20, sessions=200, seed=1)
     assert sum("randomness of its own" in warning for warning in run.warnings) == count

@@ -164,21 +164,3 @@ def test_a_built_in_strategy_may_use_any_spelling():
 def test_a_triggers_function_is_given_an_outcome():
     assert caveats(Triggered(Flat, lambda p: p in {1, 2})) == [Caveat.OUTCOME_IN_NUMBERS]
     assert caveats(Triggered(Flat, lambda p: p.number in {1, 2})) == []
-
-
-@pytest.mark.parametrize(
-    ("name", "method", "warned"),
-    [
-        ("on_result", lambda self, r: None, True),
-        ("on_loss", lambda self: None, True),
-        ("Update", lambda self, r: None, True),
-        ("settle", lambda self, result: None, True),
-        ("next_stake", lambda self, r: r.won, True),
-        ("describe", lambda self, width: None, False),
-        ("updated", False, False),
-        ("record_result", lambda self, result: None, False),
-    ],
-)
-def test_a_method_meant_for_update_gets_a_warning(name, method, warned):
-    kind = type("S", (Strategy,), {"bet": lambda self, view: self.record_result, name: method})
-    assert caveats(kind()) == caveats(Triggered(kind)) == [Caveat.NO_UPDATE] * warned
