@@ -12,7 +12,7 @@ class BoldPlay(Strategy):
     the bankroll. Credit is not used.
     """
 
-    _usual_goal = False  # a log records a goal only if it was given
+    _usual_goal: bool = False  # a log records a goal only if it was given
 
     def __init__(self, on: str | int | None = None, goal: Number | None = None) -> None:
         self.on = on

@@ -37,7 +37,7 @@ from houseedge.display.numbers import amount
 from houseedge.inputs.games import GameLike, load_game
 from houseedge.inputs.options import DEFAULT_GAME, unlimited
 from houseedge.inputs.rules import USUAL_CHIP, read_chip, read_chips
-from houseedge.journal.readable import Event, readable
+from houseedge.journal.outputs import ReadableEvent, readable
 
 _MAX_ECHOES = 100_000
 AnyPlayer = TypeVar("AnyPlayer", bound=Player)
@@ -89,7 +89,7 @@ class Casino:
         self._ledger = Ledger()
         self._funds: tuple[object, object] = (None, None)
         self._recorder: Recorder | None = None
-        self._subscribers: list[Callable[[Event], object]] = []
+        self._subscribers: list[Callable[[ReadableEvent], object]] = []
         self._unheard: deque[events.Event] = deque()
         self._attendance = Attendance(self, self._ledger)
         self._attendance.closes = None if hours is None else milliseconds(hours, "hours", HOUR)
@@ -222,7 +222,7 @@ class Casino:
         )
         return self.env.timeout(sum(milliseconds(n, what, unit) for what, n, unit in units if n))
 
-    def subscribe(self, function: Callable[[Event], object]) -> None:
+    def subscribe(self, function: Callable[[ReadableEvent], object]) -> None:
         """Have `function(event)` called with each event from now on, as it happens.
 
         `event.event` names its kind. Its fields are those of the log, as attributes, with amounts

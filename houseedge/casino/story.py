@@ -18,7 +18,7 @@ from houseedge.display.results import as_json
 from houseedge.journal.audit.auditor import Audit
 from houseedge.journal.audit.books import Rulebook, SeatBook
 from houseedge.journal.audit.cards import CardTable
-from houseedge.journal.readable import readable
+from houseedge.journal.outputs import readable
 
 UNFINISHED = "unfinished"
 _TOLD_IN_WORDS = (

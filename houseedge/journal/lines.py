@@ -3,22 +3,19 @@
 import codecs
 import gzip
 import io
-import re
 import zlib
 from collections.abc import Iterator
-from itertools import accumulate, chain
+from itertools import chain
 
 import zstandard
 from charset_normalizer.utils import identify_sig_or_bom
 
-from houseedge.journal.schema import MAX_DEPTH, MAX_LINE_BYTES, Fault, TooLong, Truncated
+from houseedge.journal.schema import MAX_LINE_BYTES, Fault, TooLong, Truncated
 
 Block = tuple[int, int, bytes]
 """The first line's number, how many lines end in it, and their text. A file's last may not end."""
 
 _CHUNK = 1 << 17
-_STRING = re.compile(rb'"(?:[^"\\]++|\\.)*+"?')
-_ALL_BUT_BRACKETS = bytes(set(range(256)) - set(b"[]{}"))
 _DAMAGED = (zlib.error, gzip.BadGzipFile, zstandard.ZstdError, UnicodeError)
 
 
@@ -43,14 +40,6 @@ def blocks(file: io.BufferedReader) -> Iterator[Block]:
         raise Fault(line, f"the file is damaged from here on ({error})") from None
     if size:
         yield line, 0, b"".join(unended)
-
-
-def refuse_deep(text: bytes, line: int) -> None:
-    """Parsers recurse, so the depth is measured without one."""
-    brackets = _STRING.sub(b"", text).translate(None, _ALL_BUT_BRACKETS)
-    depths = accumulate(1 if bracket in b"[{" else -1 for bracket in brackets)
-    if any(depth > MAX_DEPTH for depth in depths):
-        raise Fault(line, f"the line is nested more than {MAX_DEPTH} deep, the limit")
 
 
 def _unpacked(file: io.BufferedReader) -> Iterator[bytes]:

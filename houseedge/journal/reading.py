@@ -17,11 +17,11 @@ from agents import events
 from games.errors import InputError, quote
 from houseedge.display.progress import progress_bar
 from houseedge.files.paths import FilePath, expanded
-from houseedge.journal.lines import Block, blocks, refuse_deep
+from houseedge.journal.lines import Block, blocks
 from houseedge.journal.schema import (
     FORMAT,
     MAX_BLANK_BYTES,
-    End,
+    ClosingRecord,
     Fault,
     Header,
     Part,
@@ -29,7 +29,7 @@ from houseedge.journal.schema import (
     Truncated,
     Upgrade,
 )
-from houseedge.journal.screening import Screen, refuse_doubled_keys, refuse_giant
+from houseedge.journal.screening import Screen, refuse_deep, refuse_doubled_keys, refuse_giant
 
 
 def _numbered(kind: type[msgspec.Struct]) -> type[msgspec.Struct]:
@@ -53,7 +53,7 @@ EVENTS: dict[type[events.Event], Any] = {
 """Every kind of event, and the subclass of it that reading yields."""
 
 _ANY_EVENT: Any = reduce(or_, EVENTS.values())
-_FRAMING: Any = _numbered(Part) | _numbered(Upgrade) | _numbered(End)
+_FRAMING: Any = _numbered(Part) | _numbered(Upgrade) | _numbered(ClosingRecord)
 _decode_events = msgspec.json.Decoder(_ANY_EVENT).decode_lines
 _decode_record = msgspec.json.Decoder(_ANY_EVENT | _FRAMING).decode
 _OURS = re.compile(rb'\s*\{(\s*"seq"\s*:\s*\d+\s*,\s*"event"|.*"event"\s*:\s*"header")')
@@ -64,7 +64,7 @@ _UNREADABLE = (msgspec.DecodeError, UnicodeError, RecursionError)
 
 
 @attrs.frozen
-class Batch:
+class EventBatch:
     """Events on consecutive lines of one file, from `line` on. `text` is those lines."""
 
     file: Path
@@ -80,7 +80,7 @@ class Log:
         self, path: Path, source: Iterator[Block], main: "Log | None", advance: _Advance
     ) -> None:
         self.path, self._main, self._advance = path, main, advance
-        self.end: End | None = None
+        self.end: ClosingRecord | None = None
         self.end_line = self._seq = self._blank_bytes = 0
         self._parts: set[Path] = set()
         try:
@@ -135,7 +135,7 @@ class Log:
     def header_fault(self, what: str) -> Fault:
         return Fault(self._header_line, f"in the header, {what}", self.path)
 
-    def batches(self) -> Iterator[Batch]:
+    def batches(self) -> Iterator[EventBatch]:
         following = self._header_line + 1
         with _blamed_on(self.path):
             try:
@@ -154,7 +154,7 @@ class Log:
                 how = "failed" if self.end.status == "failed" else "was interrupted"
                 raise Truncated(self.end_line, f"the run {how}")
 
-    def _at_once(self, line: int, block: bytes, count: int) -> Batch | None:
+    def _at_once(self, line: int, block: bytes, count: int) -> EventBatch | None:
         """The quick way, for a block of nothing but sound events."""
         if self.end or not block.startswith(b"{") or not block.endswith(b"}\n"):
             return None
@@ -170,9 +170,9 @@ class Log:
             return None
         self._seq += count
         self._checksum.update(block)
-        return Batch(self.path, line, found, block)
+        return EventBatch(self.path, line, found, block)
 
-    def _one_by_one(self, first: int, block: bytes) -> Iterator[Batch]:
+    def _one_by_one(self, first: int, block: bytes) -> Iterator[EventBatch]:
         texts = block.split(b"\n")
         for line, whole in enumerate(texts, first):
             if not (text := whole.strip()):
@@ -181,7 +181,7 @@ class Log:
             if self.end:
                 raise Fault(line, "expected nothing after the closing record")
             record = self._record(line, text, ended=line < first + len(texts) - 1)
-            if isinstance(record, End):
+            if isinstance(record, ClosingRecord):
                 self._close(line, record)
                 continue
             self._seq += 1
@@ -189,7 +189,7 @@ class Log:
             if isinstance(record, Part):
                 yield from self._part(line, record)
             elif not isinstance(record, Upgrade):
-                yield Batch(self.path, line, [record], text + b"\n")
+                yield EventBatch(self.path, line, [record], text + b"\n")
 
     def _record(self, line: int, text: bytes, ended: bool) -> Any:
         try:
@@ -209,7 +209,7 @@ class Log:
             )
         return record
 
-    def _close(self, line: int, end: End) -> None:
+    def _close(self, line: int, end: ClosingRecord) -> None:
         if end.events != self._seq - 1:
             raise Fault(line, f"expected {self._seq - 1} events, found {quote(end.events)}")
         if end.sha256 != (checksum := self._checksum.hexdigest()):
@@ -218,7 +218,7 @@ class Log:
             )
         self.end, self.end_line = end, line
 
-    def _part(self, line: int, part: Part) -> Iterator[Batch]:
+    def _part(self, line: int, part: Part) -> Iterator[EventBatch]:
         if self._main:
             raise Fault(line, "expected an event: a part cannot have parts of its own")
         path = self.path.parent / part.file

@@ -59,7 +59,7 @@ class Upgrade(msgspec.Struct, frozen=True, tag_field="event", tag="upgrade"):
     format: Literal[2]
 
 
-class End(msgspec.Struct, frozen=True, tag_field="event", tag="end"):
+class ClosingRecord(msgspec.Struct, frozen=True, tag_field="event", tag="end"):
     """The last line. `events` counts the lines between the header and this one.
 
     `sha256` is over every earlier line, the header too, each ended by one line feed.

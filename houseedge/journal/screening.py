@@ -1,20 +1,24 @@
-"""Refuses lines that are good JSON, but that no run writes and that are unsafe to go on with."""
+"""Refuses lines that no run writes, and that would be unsafe to go on with."""
 
 import json
+import re
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
+from itertools import accumulate
 from typing import Any
 
 import msgspec
 
 from games.errors import InputError, quote
 from games.money import positive
-from houseedge.journal.schema import Fault, TooLong
+from houseedge.journal.schema import MAX_DEPTH, Fault, TooLong
 
 MAX_HEADER_VALUES, MAX_HEADER_BOXES = 2_400_000, 800_000
 """Enough for any floor whose header fits a line. Each takes some hundreds of bytes, laid out."""
 _MAX_STAKE = 10**308
+_STRING = re.compile(rb'"(?:[^"\\]++|\\.)*+"?')
+_ALL_BUT_BRACKETS = bytes(set(range(256)) - set(b"[]{}"))
 _AS_ZEROS = bytes.maketrans(b"123456789", b"0" * 9)
 
 
@@ -26,6 +30,14 @@ def refuse_giant(header: bytes, line: int) -> None:
         raise TooLong(
             line, f"the header has more than {MAX_HEADER_BOXES:,} lists and objects, the limit"
         )
+
+
+def refuse_deep(text: bytes, line: int) -> None:
+    """Parsers recurse, so the depth is measured without one."""
+    brackets = _STRING.sub(b"", text).translate(None, _ALL_BUT_BRACKETS)
+    depths = accumulate(1 if bracket in b"[{" else -1 for bracket in brackets)
+    if any(depth > MAX_DEPTH for depth in depths):
+        raise Fault(line, f"the line is nested more than {MAX_DEPTH} deep, the limit")
 
 
 def refuse_doubled_keys(text: bytes, line: int) -> None:

@@ -19,7 +19,7 @@ from houseedge.display.numbers import counted
 from houseedge.files.paths import expanded, is_stream
 from houseedge.files.writing import create, write_all
 from houseedge.inputs.options import LogTarget
-from houseedge.journal.schema import MAX_LINE_BYTES, End, Header, Part, Status, TooLong
+from houseedge.journal.schema import MAX_LINE_BYTES, ClosingRecord, Header, Part, Status, TooLong
 from houseedge.journal.screening import refuse_giant
 
 _BATCH = 2048
@@ -38,7 +38,7 @@ class Journal:
 
     def __init__(self, log: LogTarget, header: Header, overwrite: bool = False) -> None:
         _refuse_large(header)
-        self.end: End | None = None
+        self.end: ClosingRecord | None = None
         self._path = expanded(log) if isinstance(log, str | os.PathLike) else None
         self._name = log if self._path else "the log's stream"
         self._file: Any = create(self._path, overwrite) if self._path else _Borrowed(log)
@@ -114,7 +114,7 @@ class Journal:
         status: Status = "failed" if failed else "interrupted" if error else "complete"
         with _uninterrupted(), self._file, suppress(WriteFailed):
             self.flush()
-            end = End(status, self._lines - 1, self._checksum.hexdigest())
+            end = ClosingRecord(status, self._lines - 1, self._checksum.hexdigest())
             self.record(end)
             self.flush()
             self.end = end

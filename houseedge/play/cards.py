@@ -25,7 +25,7 @@ from houseedge.journal.audit.auditor import Audit
 from houseedge.journal.audit.books import Rulebook
 from houseedge.journal.audit.cards import CardTable
 from houseedge.journal.audit.referees.interface import Stake
-from houseedge.journal.readable import Event
+from houseedge.journal.outputs import ReadableEvent
 from houseedge.journal.schema import Header
 from houseedge.play.console import Console, InputEnded
 from houseedge.play.orders import QUIT
@@ -162,7 +162,7 @@ class CardPerson(TablePerson):
             self.console.say(_line(hand))
         self._shown = set(map(_line, hands)) if asking else set()
 
-    def hear(self, croupier: Croupier, event: Event) -> None:
+    def hear(self, croupier: Croupier, event: ReadableEvent) -> None:
         if event.event == "shuffle" and event.discards:
             self.console.say("The shoe ran out, and the discards were shuffled in.")
         elif event.event == "shuffle" and event.shoe > 1 and not shuffles_every_round(self.game):

@@ -14,7 +14,7 @@ from games.throws import Throw
 from houseedge.casino.casino import Casino
 from houseedge.casino.sessions import Session
 from houseedge.display.terminal import write
-from houseedge.journal.readable import Event
+from houseedge.journal.outputs import ReadableEvent
 from houseedge.play.console import Console
 from houseedge.play.orders import example_bet, read_order
 from houseedge.play.person import Person
@@ -83,14 +83,14 @@ class TablePerson(Person):
     def take_seat(self, casino: Casino) -> None:
         casino.subscribe(partial(self.hear, casino.tables[0].croupier))
 
-    def hear(self, croupier: Croupier, event: Event) -> None:
+    def hear(self, croupier: Croupier, event: ReadableEvent) -> None:
         if event.event == "roll" and croupier.last_outcome:
             self.console.say(_in_words(croupier.last_outcome))
         elif event.event in ("settlement", "take_down"):
             fate = self._fate(event) if event.event == "settlement" else "is taken down"
             self.console.say(f"  {show(event.stake)} on {event.wager} {fate}.")
 
-    def _fate(self, bet: Event) -> str:
+    def _fate(self, bet: ReadableEvent) -> str:
         if bet.net < 0:
             return f"loses {show(-bet.net)}"
         won = [f"wins {show(bet.net)}"] if bet.net else []

@@ -1,15 +1,19 @@
-"""Packs a job, with the user's own code in it, for workers in other processes."""
+"""Packs a job for workers in other processes, with the user's own code and settings in it."""
 
+import decimal
 import functools
 import io
+import os
 import pkgutil
 import sys
+import threading
 import uuid
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import ExitStack, chdir, contextmanager, suppress
 from types import FunctionType
 from typing import Any
 
+import attrs
 import cloudpickle
 import numpy as np
 
@@ -21,7 +25,6 @@ from agents.strategy import Strategy
 from games.errors import InputError
 from houseedge.engines.purity.caches import entries, is_plain
 from houseedge.engines.workers.chunks import Job
-from houseedge.engines.workers.settings import Settings
 
 _jobs: dict[str, Job[Any]] = {}
 
@@ -35,7 +38,7 @@ class PackedJob:
     def __init__(self, job: Job[Any], local: bool = False) -> None:
         self._name = uuid.uuid4().hex
         self._pickled = _pickle_with_users_code(job)
-        self._settings = Settings.here(local)
+        self._settings = CallerSettings.here(local)
 
     def __call__(self, first: int, count: int) -> Any:
         with self._settings.applied():
@@ -117,3 +120,55 @@ def _fill_cached(function: Any, state: tuple[dict[Any, Any], dict[str, Any]]) ->
     vars(function).update(attributes)
     if function.cache_info().maxsize is None:
         entries(function).update(known)
+
+
+class _WorkingFolder:
+    """A process has one working folder. The last of its threads to finish puts it back."""
+
+    def __init__(self) -> None:
+        self._lock, self._count, self._way_back = threading.Lock(), 0, ExitStack()
+
+    @contextmanager
+    def moved_to(self, folder: str) -> Iterator[None]:
+        with self._lock, suppress(OSError):  # another machine may have no such folder
+            self._count += 1
+            self._way_back.enter_context(chdir(folder))
+        try:
+            yield
+        finally:
+            with self._lock, suppress(OSError):
+                self._count -= 1
+                if not self._count:
+                    self._way_back.close()
+
+
+_working_folder = _WorkingFolder()
+
+
+@attrs.frozen
+class CallerSettings:
+    """The caller's settings that can change what a strategy does.
+
+    Only this machine's workers get an `environment` and a `path`: a cluster has its own.
+    """
+
+    context: decimal.Context
+    folder: str
+    environment: dict[str, str] | None = attrs.field(repr=False)
+    path: list[str] | None
+
+    @classmethod
+    def here(cls, local: bool) -> "CallerSettings":
+        machine = (dict(os.environ), list(sys.path)) if local else (None, None)
+        return cls(decimal.getcontext().copy(), os.getcwd(), *machine)
+
+    @contextmanager
+    def applied(self) -> Iterator[None]:
+        """A worker is used again for later runs, so what it inherited may be out of date."""
+        if self.environment is not None and self.environment != dict(os.environ):
+            os.environ.clear()
+            os.environ.update(self.environment)
+        if self.path is not None:
+            sys.path[:] = self.path
+        with decimal.localcontext(self.context), _working_folder.moved_to(self.folder):
+            yield
