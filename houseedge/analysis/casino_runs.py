@@ -245,8 +245,8 @@ def simulate_casino(
 ) -> CasinoRun:
     """Play many sessions of a model: a function that sets up a `Casino`.
 
-    A session ends when its last player has left and no process could seat another, at
-    `casino.close()`, or after `hours`.
+    A session ends when its last player has left and its processes have ended or had a quiet day,
+    at `casino.close()`, or after `hours`.
 
     Args:
         model: The function, or `FILE.py:function`. It is called afresh for each session.
