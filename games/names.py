@@ -1,7 +1,7 @@
 """Wagers' names as a strategy gets them back: they answer to every spelling that can be bet."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import KeysView, Mapping
 from functools import lru_cache
 from typing import Any, Self
 
@@ -68,6 +68,9 @@ class ByWager(dict[str, Amount]):
 
     def get(self, name: Any, default: Any = None) -> Any:
         return super().get(self._key(name), default)
+
+    def keys(self) -> Any:
+        return KeysView(self)
 
     def _key(self, name: Any) -> Any:
         if isinstance(name, StandIn):

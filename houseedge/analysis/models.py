@@ -211,11 +211,12 @@ class Model:
         return self._games[key][0]
 
     def _watch(self, player: Player) -> None:
-        # A class that is made afresh for each session can carry nothing over.
-        own = f"{self.name}.<locals>"
-        if player.kind not in self._checks and own not in type(player.strategy).__qualname__:
+        if player.kind not in self._checks:
             strategy, rules = player._spec.strategy, seat_of(player).rules
-            self._checks.watch(Setup(player.table.game, strategy, rules, player.kind))
+            # A class that is made afresh for each session can carry nothing over.
+            is_own = f"{self.name}.<locals>" in type(strategy).__qualname__
+            check = self._checks.try_once if is_own else self._checks.watch
+            check(Setup(player.table.game, strategy, rules, player.kind))
 
 
 class _ModelCasino(Casino):

@@ -20,8 +20,8 @@ from houseedge.engines.independence import Independence
 from houseedge.engines.purity.flows import called, name_of, traced
 from houseedge.engines.purity.inspection import Inspection
 from houseedge.engines.purity.obstacles import Obstacle
-from houseedge.engines.purity.pitfalls import Pitfalls
 from houseedge.engines.rounding import rounding_caveats
+from houseedge.engines.trial import try_out
 from houseedge.inputs.policies import other_terms
 from houseedge.inputs.setups import Setup
 from houseedge.stats.caveats import Caveat, Caveats
@@ -37,17 +37,21 @@ class StrategyChecks:
     it seats them, and their independence along with its own, for which it passes `of_model`.
     """
 
-    def __init__(self, setups: Iterable[Setup] = (), of_model: Independence | None = None) -> None:
-        self._of_model = of_model
+    def __init__(
+        self,
+        setups: Iterable[Setup] = (),
+        of_model: Independence | None = None,
+        tried: Iterable[str] = (),
+    ) -> None:
+        self._of_model, self._tried = of_model, set(tried)
         self._setups: dict[str, Setup] = {}
         self._inspections: dict[str, Inspection] = {}
         self._independence: dict[str, Independence] = {}
-        self._pitfalls: dict[str, Pitfalls] = {}
         for setup in setups:
             self.watch(setup)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return StrategyChecks, (list(self._setups.values()),)
+        return StrategyChecks, (list(self._setups.values()), None, self._tried)
 
     def __contains__(self, name: str) -> bool:
         return name in self._setups
@@ -59,11 +63,16 @@ class StrategyChecks:
         if self._of_model is None:
             check_strategy(strategy, setup.game)
             self._independence[name] = Independence()
+        self.try_once(setup)
         independence = self._of_model or self._independence[name]
         inspection = independence.watch(f"the strategy {type(strategy).__name__}", strategy)
         _refuse_telling_copies_apart(strategy, inspection)
         self._setups[name], self._inspections[name] = setup, inspection
-        self._pitfalls[name] = Pitfalls(strategy, setup.game, inspection)
+
+    def try_once(self, setup: Setup) -> None:
+        if setup.name not in self._tried:
+            self._tried.add(setup.name)
+            try_out(setup)
 
     def leave_no_trace(self) -> bool:
         """Whether no strategy could tell, or show, in which process it was played."""
@@ -82,7 +91,7 @@ class StrategyChecks:
         setup, inspection = self._setups[name], self._inspections[name]
         if name in self._independence:
             self._independence[name].check_alone(setup)
-        found = list(self._pitfalls[name].caveats())
+        found: list[Message[Caveat]] = []
         if _has_unseeded_randomness(inspection):
             found.append(Caveat.UNREPEATABLE())
         for terms in other_terms(setup.strategy, setup.game, setup.rules):

@@ -65,22 +65,6 @@ class Caveat(Wording):
         "the strategy has randomness of its own from the operating system, so the seed will not "
         "repeat this run; use view.rng"
     )
-    ORDER_OF_TEXT = (
-        "the strategy goes through a set of text, whose order changes from one start of Python "
-        "to the next, so the seed may not repeat this run; use sorted() or a list"
-    )
-    OUTCOME_IN_NUMBERS = (
-        "the strategy looks for an outcome among numbers, where it is never found; "
-        "look for its .number or .total"
-    )
-    WAGER_SPELLING = (
-        "the strategy looks up a bet's wager in a set or dict that holds {written!r}, where it is "
-        "never found; write {proper!r} there"
-    )
-    NEVER_FOUND = (
-        "the strategy looks up {what} in a set or dict that holds {written!r}, where it is never "
-        "found; {fix}"
-    )
     SESSIONS_NOT_SHOWN = "played again, its sessions come out differently, so none is shown"
     OTHER_TERMS = (
         "the policy was solved for {terms}; on other terms it need not be the best, and it "

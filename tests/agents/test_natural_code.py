@@ -163,7 +163,9 @@ def test_where_a_fraction_cannot_work_the_error_gives_the_fix(use):
 
 
 def test_a_dict_under_another_spelling_gives_the_fix():
-    with pytest.raises(StrategyError, match=r"'split-5-8'.*view.game.wager"):
+    with pytest.raises(
+        StrategyError, match="holds '8-5', where it is never found; write 'split-5-8'"
+    ):
         backtest([2], WHEEL, Using(lambda result: {"8-5": 1}[result.bets[0].wager]), sessions=0)
 
 

@@ -94,6 +94,8 @@ class Inspection:
         self._waiting: list[tuple[object, str]] = []
         self.names: set[str] = set()
         """Every global, attribute and piece of text that the code mentions."""
+        self.constants: set[object] = set()
+        """The text and whole numbers in the data that it reaches."""
         self._codes: list[types.CodeType] = []
         self._named: dict[str, list[Any]] = defaultdict(list)
         self._shared_sets: dict[int, str] = {}
@@ -177,6 +179,8 @@ class Inspection:
         """`name` is for messages, and `known_as` is what the code calls it."""
         if known_as:
             self._named[known_as].append(thing)
+        if type(thing) in (str, int):
+            self.constants.add(thing)
         if isinstance(thing, np.generic | Decimal):
             self.packages.add(package_of(type(thing)))
         if name != _OWN and type(thing) in (tuple, float, Fraction, ExactFraction, Decimal):

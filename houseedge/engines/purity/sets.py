@@ -4,15 +4,14 @@ A set's order hangs on its history, which no copy keeps, and for text on the pro
 """
 
 from collections import deque
-from collections.abc import Callable, Container, Iterator
+from collections.abc import Callable, Iterator
 from enum import Enum
 from functools import cache
 from numbers import Number
-from types import FunctionType
 
 from agents.strategy import Bet
 from games.game import Outcome
-from houseedge.engines.purity.expressions import Expression, variable
+from houseedge.engines.purity.expressions import Expression
 from houseedge.engines.purity.flows import Flows, called, name_of, traced
 
 
@@ -37,9 +36,6 @@ _TEXT = _words(
     "parity split str usual_wager wager wagers"
 )
 _NUMBERS = _words("int number range total")
-_COPYING = _words("dict frozenset iter keys list reversed set sorted tuple copy")
-_MAPS = _words("BUILD_CONST_KEY_MAP BUILD_MAP Counter defaultdict dict fromkeys")
-_BY_KEY = _words("discard get pop remove setdefault")
 
 
 class SetUses:
@@ -73,45 +69,6 @@ class SetUses:
             if any(_reads_order(user) and not self._is_blind(user) for user in users)
         )
 
-    def seeks_outcome_in_numbers(self, tests: list[FunctionType]) -> bool:
-        """`tests` are functions that are given an outcome."""
-        codes = [test.__code__ for test in tests if test.__code__.co_argcount]
-        outcomes = {"outcome", *(variable(code, code.co_varnames[0]) for code in codes)}
-
-        def is_outcome(expression: Expression) -> bool:
-            if expression.kind == "attribute" and expression.detail == "name":
-                expression = expression.operands[0]
-            return any(name_of(x) in outcomes for x in traced(expression, self._flows.aliases))
-
-        return any(
-            is_outcome(sought) and self._holds(among) == {int} for sought, among in self._look_ups()
-        )
-
-    def keys_searched_for_wagers(self, methods: list[FunctionType]) -> Iterator[set[object]]:
-        """The known keys of each set or dict in which a returned wager is looked up.
-
-        `methods` are given a view or a result, after `self`.
-        """
-        returned = _Returned(self._flows, methods)
-        for sought, among in [*self._look_ups(_BY_KEY), *self._items()]:
-            if returned.is_wager(sought) and not returned.is_bets(among) and self._hashes(among):
-                yield self.keys(among)
-
-    def silent_look_ups(self) -> Iterator[list[Expression]]:
-        """What is sought, and the set or dict, wherever a missing key raises no error."""
-        yield from (pair for pair in self._look_ups(_BY_KEY) if self._hashes(pair[1]))
-        for sought, among in self._items():
-            if any(
-                called(each) in ("Counter", "defaultdict")
-                or any(hasattr(value, "__missing__") for value in self._flows.values(each))
-                for each in self._sources(among)
-            ):
-                yield [sought, among]
-
-    def _items(self) -> list[list[Expression]]:
-        pairs = (each for each in self._flows.all if len(each.operands) == 2)
-        return [each.operands[::-1] for each in pairs if each.kind == "item"]
-
     def popped(self) -> Iterator[list[object]]:
         """For each `pop`, the objects that it is known to be called on."""
 
@@ -121,13 +78,6 @@ class SetUses:
         for each in self._flows.all:
             if each.kind == "attribute" and each.detail == "pop":
                 yield from map(self._flows.values, traced(each.operands[0], variables))
-
-    def _look_ups(self, methods: Container[str] = ("get",)) -> Iterator[list[Expression]]:
-        for each in self._flows.all:
-            if each.kind == "CONTAINS_OP":
-                yield each.operands
-            elif called(each) in methods and len(each.operands) > 1 and each.operands[0].operands:
-                yield [each.operands[1], each.operands[0].operands[0]]
 
     def _is_blind(self, use: Expression) -> bool:
         """Whether it ignores its operand's order, or hands it on to what is judged in turn."""
@@ -172,41 +122,6 @@ class SetUses:
             for each in self._sources(expression)
         )
 
-    def _hashes(self, expression: Expression) -> bool:
-        """Whether it is a set or a dict. A list compares, and so finds any spelling."""
-        if called(expression) == "keys" and expression.operands[0].operands:
-            expression = expression.operands[0].operands[0]
-        return self._is_set(expression) or any(
-            (called(each) or each.kind) in _MAPS
-            or any(isinstance(value, dict) for value in self._flows.values(each))
-            for each in self._sources(expression)
-        )
-
-    def keys(self, expression: Expression) -> set[object]:
-        """Its text and whole numbers, and tuples of them, unless `game.wager` has named any."""
-        sources = traced(expression, self._keyed_from)
-        if any(called(each) == "wager" for each in sources):
-            return set()
-        keys: set[object] = set()
-        for value in (value for each in sources for value in self._flows.values(each)):
-            held = value if isinstance(value, set | frozenset | dict | list | tuple) else [value]
-            keys.update(filter(_is_plain_key, [value, *held]))
-        return keys
-
-    def _keyed_from(self, expression: Expression) -> list[Expression]:
-        kind, operands, name = expression.kind, expression.operands, name_of(expression)
-        if kind == "operator" and expression.detail not in ("|", "-", "&"):
-            return []
-        if kind == "each" and operands[0].kind == "each":  # one of a pair, but which?
-            return []
-        if called(expression) == "dict":  # of pairs, the values would pass for keys
-            return [each for each in operands[1:2] if self._hashes(each)]
-        if called(expression) == "fromkeys":
-            return operands[1:2]
-        stores = [each.operands for each in self._flows.all if name and each.kind == "STORE_SUBSCR"]
-        stored = [key for _, box, key in stores if name_of(box) == name]
-        return self._filled_from(expression) + stored
-
     def _holds(self, expression: Expression) -> set[type]:
         """`str` if it may hold anything that is hashed as text, and `int` for any number."""
         kinds: set[type] = set()
@@ -242,67 +157,6 @@ class SetUses:
             return [*operands[0].operands, *operands[1:]]
         name = name_of(expression)
         return self._flows.aliases(expression) + (self._flows.added.get(name, []) if name else [])
-
-
-class _Returned:
-    """Tells the bets that a view or a result gives, and their wagers, from a strategy's own."""
-
-    def __init__(self, flows: Flows, methods: list[FunctionType]) -> None:
-        self._flows = flows
-        codes = [each.__code__ for each in methods if each.__code__.co_argcount > 1]
-        self._shown = {variable(code, code.co_varnames[1]) for code in codes}
-
-    def is_wager(self, expression: Expression) -> bool:
-        return any(map(self._names_a_bet, traced(expression, self._flows.aliases)))
-
-    def is_bets(self, expression: Expression) -> bool:
-        return any(
-            name_of(each) == "bets" and any(map(self._is_shown, each.operands))
-            for each in traced(expression, self._copied_from)
-        )
-
-    def _names_a_bet(self, expression: Expression) -> bool:
-        if expression.kind == "attribute" and expression.detail in ("wager", "stays"):
-            bets = (traced(owner, self._flows.aliases) for owner in expression.operands)
-            return any(self._is_element(each) for found in bets for each in found)
-        if expression.kind == "each":
-            return self._is_element(expression)
-        # In `for wager, stake in view.bets.items()` both come from one expression, the wager first.
-        return any(
-            self._is_unpacked_item(each)
-            and self._flows.users[each][0].detail == name_of(expression)
-            for each in self._flows.aliases(expression)
-        )
-
-    def _is_element(self, expression: Expression) -> bool:
-        return expression.kind in ("each", "item") and any(
-            map(self.is_bets, expression.operands[:1])
-        )
-
-    def _is_unpacked_item(self, expression: Expression) -> bool:
-        if expression.kind != "each" or (pair := expression.operands[0]).kind != "each":
-            return False
-        return any(
-            called(each) == "items" and any(map(self.is_bets, each.operands[0].operands))
-            for each in traced(pair.operands[0], self._copied_from)
-        )
-
-    def _is_shown(self, expression: Expression) -> bool:
-        return any(
-            name in self._shown or name.partition("@")[0] in ("view", "result")
-            for name in map(name_of, traced(expression, self._flows.aliases))
-        )
-
-    def _copied_from(self, expression: Expression) -> list[Expression]:
-        if called(expression) in _COPYING:
-            return [*expression.operands[0].operands, *expression.operands[1:2]]
-        return self._flows.aliases(expression)
-
-
-def _is_plain_key(key: object) -> bool:
-    if type(key) is tuple:
-        return all(isinstance(part, str | int | None) for part in key)
-    return type(key) in (str, int)
 
 
 def _is_hidden_loop(use: Expression) -> bool:

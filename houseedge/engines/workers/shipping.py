@@ -37,7 +37,7 @@ class PackedJob:
 
     def __init__(self, job: Job[Any], local: bool = False) -> None:
         self._name = uuid.uuid4().hex
-        self._pickled = _pickle_with_users_code(job)
+        self._pickled = pickle_with_users_code(job)
         self._settings = CallerSettings.here(local)
 
     def __call__(self, first: int, count: int) -> Any:
@@ -50,7 +50,7 @@ class PackedJob:
             return job(first, count)
 
 
-def _pickle_with_users_code(job: Job[Any]) -> bytes:
+def pickle_with_users_code(job: object) -> bytes:
     """A worker may lack the user's files, so classes and functions from them travel whole."""
     registered = cloudpickle.list_registry_pickle_by_value()
     own = [m for name, m in list(sys.modules.items()) if name not in registered and is_users(name)]

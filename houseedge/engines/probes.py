@@ -1,0 +1,288 @@
+"""Copies of what a strategy is shown, which tell a trial how they are looked up and compared."""
+
+import linecache
+import re
+import sys
+from collections import defaultdict
+from collections.abc import Callable, ItemsView, Iterator, Mapping
+from functools import cache
+from operator import getitem
+from pathlib import Path
+from types import FrameType
+from typing import Any, NamedTuple, Self
+
+from agents.origins import is_library, is_our_file, package_name
+from agents.strategy import BetResult, Result, View
+from games.card_game import Hand
+from games.cards import Card, Value
+from games.game import Outcome
+from games.names import ByWager
+from games.roulette import DoubleZero
+from games.spellings import SpellingError, Word, bare, is_placeholder, spells_number
+from games.throws import Throw
+
+Place = tuple[int, int]
+"""Which call to the strategy, and which look-up within it."""
+
+_SPELT_FIELDS: dict[type, tuple[str, ...]] = {
+    View: ("state", "spot", "bets", "with_bets"),
+    Result: ("outcome", "bets", "with_bets"),
+    BetResult: ("wager", "stays"),
+}
+
+
+class Question(NamedTuple):
+    """A look-up or a comparison that another spelling of the value would have satisfied."""
+
+    probe: "Probe"
+    other: object
+    hashed: bool
+    where: str
+
+
+class Observer:
+    """Watches one session. `shown` collects the values that each field has had.
+
+    In an experiment, a value hashes as the key that `keys` has for that look-up, or with `lenient`
+    it equals its other spellings.
+    """
+
+    def __init__(
+        self,
+        shown: dict[str, set[object]] | None = None,
+        keys: Mapping[Place, object] | None = None,
+        lenient: bool = False,
+    ) -> None:
+        self.shown = defaultdict(set) if shown is None else shown
+        self.is_experiment = bool(keys or lenient)
+        self.missed: dict[Place, Probe] = {}
+        self.answered: Question | None = None
+        self._keys, self._lenient = keys or {}, lenient
+        self._misspelt = self._closed = False
+        self._call = self._look_up = 0
+
+    def next_call(self) -> None:
+        self._call, self._look_up = self._call + 1, 0
+
+    def close(self) -> None:
+        """From now on its probes are just the values, wherever one may have been kept."""
+        self._closed = True
+
+    def experiments(self, keys_for: Callable[["Probe"], list[object]]) -> Iterator["Observer"]:
+        """Together they try each other spelling at each look-up that found nothing."""
+        if self._misspelt:
+            yield Observer(self.shown, lenient=True)
+        # One field at a time, as a set may hold one, such as numbers, and be asked for another.
+        for field in dict.fromkeys(probe._field for probe in self.missed.values()):
+            keys = {at: keys_for(each) for at, each in self.missed.items() if each._field == field}
+            for n in range(max(map(len, keys.values()))):
+                yield Observer(self.shown, {at: each[n] for at, each in keys.items() if each[n:]})
+
+    def hash_of(self, probe: "Probe", caller: FrameType) -> int:
+        if self._closed or _is_ours(caller.f_code.co_filename):
+            return hash(probe._value)
+        self._look_up += 1
+        probe._place = place = self._call, self._look_up
+        self.missed[place] = probe
+        probe._key = self._keys.get(place)
+        return hash(probe._value if probe._key is None else probe._key)
+
+    def equal(self, probe: "Probe", other: object, caller: FrameType) -> bool:
+        if isinstance(other, Probe):
+            if other._is_key(probe._value):
+                probe, other = other, probe
+            if not probe._is_key(other._value):
+                return bool(probe._value == other._value)
+            other = other._value
+        if self._closed or _is_ours(caller.f_code.co_filename):
+            return bool(probe._value == other)
+        if not (hashed := probe._is_key(other)):
+            if probe._value == other:
+                self.missed.pop(probe._place, None)
+                return True
+            if not probe._means(other):
+                return False
+            self._misspelt = True
+        if hashed or self._lenient:
+            self.answered = Question(probe, other, hashed, _line_of(caller))
+        return hashed or self._lenient
+
+
+@cache
+def _is_ours(file: str) -> bool:
+    return is_our_file(Path(file))
+
+
+def _line_of(frame: FrameType) -> str:
+    """The user's own line, which may have called a library such as `collections`."""
+    while frame.f_back and is_library(package_name(str(frame.f_globals.get("__name__")))):
+        frame = frame.f_back
+    file, number = frame.f_code.co_filename, frame.f_lineno
+    line = linecache.getline(file, number).strip()
+    return f"{Path(file).name}, line {number}{f': {line}' if line else ''}"
+
+
+class Probe:
+    """Acts as its value. Its own members are private, so as to hide none of the value's."""
+
+    _value: Any
+    _field: str
+    _owner: Any
+    _observer: Observer
+    _place: Place = (0, 0)
+    _key: object = None
+
+    def __hash__(self) -> int:
+        return self._observer.hash_of(self, sys._getframe(1))
+
+    def __eq__(self, other: object) -> bool:
+        return self._observer.equal(self, other, sys._getframe(1))
+
+    def __ne__(self, other: object) -> bool:
+        return not self._observer.equal(self, other, sys._getframe(1))
+
+    def __repr__(self) -> str:
+        return repr(self._value)
+
+    def __str__(self) -> str:
+        return str(self._value)
+
+    def __format__(self, specification: str) -> str:
+        return format(self._value, specification)
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
+
+    def __reduce_ex__(self, protocol: Any) -> tuple[Any, ...]:
+        return getitem, ([self._value], 0)
+
+    def _is_key(self, other: object) -> bool:
+        return self._key is not None and type(other) is type(self._key) and other == self._key
+
+    def _means(self, other: object) -> bool:
+        """Whether `other` is a way to write this value, and is no other value of its field."""
+        value = self._value
+        if isinstance(value, Word | Value | Card):
+            return value._is_meant_by(other)
+        if isinstance(value, Outcome):
+            plain_name = not isinstance(value.name, Word)
+            return value._is_meant_by(other) or (plain_name and self._spells(other, "name"))
+        if isinstance(value, tuple):
+            return isinstance(other, tuple | list) and self._owner._is_meant_by(other)
+        if isinstance(value, int) and isinstance(other, str):
+            if isinstance(self._owner, Card):
+                return self._owner._is_meant_by(other)
+            digits = re.sub(rf"^{bare(self._field)}|(st|nd|rd|th)$", "", bare(other))
+            return spells_number(other, value) or digits == str(value)
+        return isinstance(value, str) and self._spells(other, self._field)
+
+    def _spells(self, other: object, field: str) -> bool:
+        """For text of a game's own, whose other values are known only as far as they were shown."""
+        if not isinstance(other, str | int) or isinstance(other, Word) or is_placeholder(other):
+            return False
+        text, typed = bare(self._value), bare(other)
+        initial = typed == text[:1] and typed.isalpha()
+        return (typed == text or initial) and other not in self._observer.shown[field]
+
+    def _usual_keys(self) -> list[object]:
+        """Keys that code may compute, as with `range` or `str`, and so need not hold."""
+        text = str(self._value)
+        total = getattr(self._value, "total", None) if isinstance(self._value, Outcome) else None
+        numbers = [int(text)] if text.isdecimal() and text != "00" else [total] if total else []
+        return [text, *numbers, *map(str, numbers), *([1] * isinstance(self._value, Value))]
+
+    def _fix(self, other: object) -> str:
+        value = self._value
+        if not isinstance(value, Card | Outcome):
+            return "compare it with 0, or use .name" if repr(value) == "00" else f"write {value!r}"
+        try:
+            return "use == or a tuple" if value == other else f"write {str(value)!r}"
+        except SpellingError as error:
+            return str(error).rpartition("; ")[2]
+
+
+class _Text(Probe, str):
+    pass
+
+
+class _Word(Probe, Word):
+    pass
+
+
+class _Number(Probe, int):
+    pass
+
+
+class _Faces(Probe, tuple[int, ...]):
+    def _usual_keys(self) -> list[object]:
+        return [self._value[::-1]]
+
+
+class _Object(Probe):
+    @property  # type: ignore[misc]
+    def __class__(self) -> type:
+        return type(self._value)
+
+    def __bool__(self) -> bool:
+        return bool(self._value)
+
+    def __str__(self) -> str:
+        is_named = isinstance(self._value, Outcome) and str(self._value) == self._value.name
+        return self.name if is_named else str(self._value)  # type: ignore[no-any-return]
+
+    def __getattr__(self, name: str) -> Any:
+        owner, observer = self._value, self._observer
+        value = getattr(owner, name)
+        fields = _spelt_fields(type(owner))
+        if name.startswith("_") or (fields and name not in fields):
+            return value
+        if name == "with_bets":
+            return lambda bets: probed(value(bets), observer)
+        return probed(value, observer, name, owner)
+
+
+@cache
+def _spelt_fields(kind: type) -> tuple[str, ...]:
+    """Empty if they all are."""
+    return next((fields for base, fields in _SPELT_FIELDS.items() if issubclass(kind, base)), ())
+
+
+def probed(value: Any, observer: Observer, field: str = "", owner: object = None) -> Any:
+    """The value as a `Probe`, if it has spellings or has fields that do."""
+    probe: Probe
+    if isinstance(value, Probe):
+        return value
+    if type(value) is ByWager:
+        return _Bets(value, observer)
+    if type(value) is str or isinstance(value, Word):
+        observer.shown[field].add(str(value))
+        probe = str.__new__(_Word if isinstance(value, Word) else _Text, value)
+    elif type(value) in (int, Value, DoubleZero):
+        probe = _Number(value)
+    elif type(value) is tuple:
+        items = tuple(probed(each, observer, field.removesuffix("s")) for each in value)
+        if not isinstance(owner, Throw) or field != "faces":
+            return items
+        probe = _Faces(items)
+    elif isinstance(value, Outcome | Card | Hand | View | Result | BetResult):
+        if isinstance(value, Outcome):
+            observer.shown["name"].add(str(value.name))
+        probe = _Object()
+    else:
+        return value
+    probe._value, probe._field, probe._owner, probe._observer = value, field, owner, observer
+    return probe
+
+
+class _Bets(ByWager):
+    """Its wagers are probes when it is gone through."""
+
+    def __init__(self, bets: ByWager, observer: Observer) -> None:
+        super().__init__(bets)
+        self._game, self._observer = bets._game, observer
+
+    def __iter__(self) -> Iterator[str]:
+        return (probed(wager, self._observer, "wager") for wager in super().__iter__())
+
+    def items(self) -> Any:
+        return ItemsView(self)

@@ -1,0 +1,269 @@
+"""A short trial before a run, for two mistakes with sets and dicts that raise no error.
+
+A set finds a value by its hash, so `outcome in {1, 2}` is false without a comparison that could
+object. The trial therefore plays some sessions twice: as they are, and with each value that was
+not found hashing as one of its other spellings. If a container then answers and the play changes,
+the strategy does not do what it says. Comparisons of plain numbers and text are tried likewise.
+
+A set of text has another order in each process, so a strategy that may read such an order is also
+played in several processes.
+"""
+
+import os
+import pickle
+import subprocess
+import sys
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import redirect_stdout
+from functools import partial
+from io import StringIO
+from typing import Any, Self
+
+import attrs
+
+from agents.asking import StrategyError, explain
+from agents.markers import CachedFunction
+from agents.strategies.triggered import Triggered
+from agents.strategies.wrapper import plays_own_hands, within
+from agents.strategy import Bet, Result, Strategy, View
+from agents.streams import chances_of
+from games.card_game import CardGame
+from games.errors import HouseEdgeError, quote
+from games.game import Outcome
+from games.slots.machine import SlotMachine
+from games.spellings import SpellingError
+from houseedge.engines.loop import Loop
+from houseedge.engines.probes import Observer, Probe, Question, probed
+from houseedge.engines.purity.inspection import Inspection
+from houseedge.engines.purity.obstacles import Obstacle
+from houseedge.inputs.setups import Setup
+
+_ROUNDS, _ROUNDS_IF_IN_DOUBT, _SESSION_ROUNDS, _MAX_SESSIONS = 400, 4000, 1000, 400
+_STREAK, _MAX_STREAKS, _MAX_KEYS = 12, 64, 2000
+_HASH_SEEDS = range(1, 9)
+_SPELT_FIELDS = frozenset({"outcome", "bets", "state", "spot"})
+
+
+def try_out(setup: Setup) -> None:
+    """Raise `StrategyError` if a look-up misses by its spelling, or a set's order decides bets."""
+    inspection, strategy = Inspection(setup.strategy), setup.strategy
+    if not inspection.flows.codes or not all(map(_can_be_undone, inspection.obstacles)):
+        return
+    if (
+        _SPELT_FIELDS & inspection.names
+        or plays_own_hands(strategy)
+        or any(isinstance(part, Triggered) and callable(part.after) for part in within(strategy))
+    ):
+        _check_spellings(Trial(setup, inspection), _keys_held(inspection))
+    if inspection.set_uses.reads_order_of_text():
+        _check_order(setup)
+
+
+def _can_be_undone(obstacle: Any) -> bool:
+    """A trial must leave no trace, so code that may reach files or a casino gets none."""
+    text = str(obstacle)
+    return obstacle.kind is Obstacle.RANDOMNESS or "print()" in text or "the global" in text
+
+
+class _Recorded(Strategy):
+    """Shows a strategy probes, and writes down what it does."""
+
+    def __init__(self, strategy: Strategy, trial: "Trial") -> None:
+        self.strategy, self.trial = strategy, trial
+
+    def bet(self, view: View) -> Any:
+        decision = self._call(self.strategy.bet, view)
+        if isinstance(decision, Iterable):
+            decision = list(decision)
+        requests = decision if isinstance(decision, list) else [decision]
+        # Their order is left out: where it matters, it shows in the balance.
+        self.trial.note(sorted(map(_in_words, requests)), view.balance)
+        return decision
+
+    def update(self, result: Result) -> None:
+        self._call(self.strategy.update, result)
+        parts = (getattr(part, "__dict__", {}) for part in within(self.strategy))
+        numbers = (v for part in parts for v in part.values() if isinstance(v, int | float))
+        self.trial.note(*(numbers if self.trial.with_memory else ()))
+
+    def act(self, hand: Any, view: View) -> Any:
+        action = self._call(self.strategy.act, hand, view)
+        self.trial.note(str(view.game.usual_action(hand) if action is None else action))  # type: ignore[attr-defined]
+        return action
+
+    def insure(self, view: View) -> Any:
+        self.trial.note(insures := self._call(self.strategy.insure, view))
+        return insures
+
+    def _call(self, method: Callable[..., Any], *shown: object) -> Any:
+        self.trial.observer.next_call()
+        return method(*(probed(each, self.trial.observer) for each in shown))
+
+
+def _in_words(request: object) -> str:
+    return f"{request.stake} {request.wager}" if isinstance(request, Bet) else str(type(request))
+
+
+Session = Callable[[], object]
+
+
+class Trial:
+    """Plays sessions on rolls of its own, so that every engine and seed gets the same verdict."""
+
+    def __init__(self, setup: Setup, inspection: Inspection, with_memory: bool = True) -> None:
+        self.setup, self.with_memory, self._watch = setup, with_memory, inspection.watch
+        self.observer = Observer()
+        self._transcript: list[tuple[str, Question | None]] = []
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
+
+    def note(self, *done: object) -> None:
+        self._transcript.append((repr(done), self.observer.answered))
+
+    def sessions(self) -> Iterator[Session]:
+        loop = self._loop(_SESSION_ROUNDS)
+        return (partial(loop.session, number) for number in range(_MAX_SESSIONS))
+
+    def streaks(self) -> Iterator[Session]:
+        """Each outcome many times over, to reach what waits for a rare one or for a long run."""
+        if not isinstance(game := self.setup.game, CardGame | SlotMachine):
+            chances, loop = chances_of(game)[game.start], self._loop(_STREAK)
+            for _, end in sorted(zip(chances.weights, chances.ends, strict=True))[:_MAX_STREAKS]:
+                yield partial(loop.session, 0, [end - 1] * _STREAK)
+
+    def outcomes(self) -> Sequence[Outcome]:
+        game = self.setup.game
+        listed = not isinstance(game, CardGame | SlotMachine)
+        return chances_of(game)[game.start].outcomes if listed else ()
+
+    def _loop(self, rounds: int) -> Loop:
+        setup = self.setup
+        rules = attrs.evolve(setup.rules, rounds=min(setup.rules.rounds or rounds, rounds))
+        return Loop(attrs.evolve(setup, strategy=_Recorded(setup.strategy, self), rules=rules), 0)
+
+    def play(self, session: Session, observer: Observer) -> list[tuple[str, Question | None]]:
+        """What the strategy did in each call, with the last question that had been answered."""
+        self.observer, self._transcript = observer, []
+        caches = [f for f in self._watch.shared.values() if isinstance(f, CachedFunction)]
+        misses = [each.cache_info().misses for each in caches]
+        try:
+            with redirect_stdout(StringIO()):
+                session()
+        except Exception as error:
+            cause = error.__cause__ or error
+            if isinstance(cause, SpellingError) and not observer.is_experiment:
+                raise StrategyError(f"{self.name} failed: {explain(cause)}") from cause
+            self.note(type(cause))  # any other error is for the run itself to meet
+        finally:
+            observer.close()
+            for cache, before in zip(caches, misses, strict=True):
+                if cache.cache_info().misses != before:
+                    cache.cache_clear()
+            self._watch.restore()
+        return self._transcript
+
+    @property
+    def name(self) -> str:
+        return f"strategy {type(self.setup.strategy).__name__}"
+
+
+def _check_spellings(trial: Trial, held: dict[object, None]) -> None:
+    known: dict[tuple[str, str], list[object]] = {}
+
+    def keys_for(probe: Probe) -> list[object]:
+        """The other spellings that the strategy holds, and then those that it might compute."""
+        if (name := (probe._field, repr(probe))) not in known:
+            keys = dict.fromkeys([*held, *probe._usual_keys()])
+            known[name] = [k for k in keys if hash(k) != hash(probe._value) and probe._means(k)]
+        return known[name]
+
+    played, shown = [], defaultdict[str, set[object]](set)
+    shown["name"].update(str(outcome.name) for outcome in trial.outcomes())
+
+    def play(session: Session) -> int:
+        transcript = trial.play(session, observer := Observer(shown))
+        played.append((session, observer, transcript))
+        return len(transcript) // 2
+
+    for session in trial.streaks():
+        play(session)
+    rounds, in_doubt = 0, False
+    for session in trial.sessions():
+        rounds += play(session) or 1
+        in_doubt = in_doubt or any(
+            key in held for probe in played[-1][1].missed.values() for key in keys_for(probe)
+        )
+        if rounds >= (_ROUNDS_IF_IN_DOUBT if in_doubt else _ROUNDS):
+            break
+    for session, observer, transcript in played:
+        for experiment in observer.experiments(keys_for):
+            again = trial.play(session, experiment)
+            pairs = zip(transcript, again, strict=False)
+            if question := next((asked for (a, _), (b, asked) in pairs if a != b), None):
+                raise StrategyError(f"{trial.name} {_describe(question)}")
+
+
+def _describe(question: Question) -> str:
+    probe, other = question.probe, quote(question.other)
+    what = f"the {probe._field.replace('_', ' ')} {probe}"
+    if question.hashed:
+        fault = f"looks up {what} in a set or dict that holds {other}, where it is never found"
+    else:
+        fault = f"compares {what} with {other}, which it never equals"
+    return f"{fault}; {probe._fix(question.other)} ({question.where})"
+
+
+def _keys_held(inspection: Inspection) -> dict[object, None]:
+    """The text and whole numbers that the strategy's code and data hold."""
+    keys = set(inspection.constants)
+    waiting: list[Any] = [code.co_consts for code in inspection.flows.codes]
+    for each in waiting:
+        if isinstance(each, tuple | frozenset):
+            waiting += each
+        elif type(each) in (str, int):
+            keys.add(each)
+    return dict.fromkeys(sorted(keys, key=lambda key: (len(repr(key)), repr(key)))[:_MAX_KEYS])
+
+
+def _check_order(setup: Setup) -> None:
+    from houseedge.engines.workers.shipping import pickle_with_users_code
+
+    try:
+        job = pickle.dumps((sys.path, pickle_with_users_code(partial(_transcripts, setup))))
+    except HouseEdgeError:
+        return
+
+    def play(hash_seed: int) -> bytes:
+        environment = os.environ | {"PYTHONHASHSEED": str(hash_seed)}
+        command = [sys.executable, "-c", _IN_ANOTHER_PROCESS]
+        return subprocess.run(command, input=job, env=environment, capture_output=True).stdout
+
+    with ThreadPoolExecutor(min(os.cpu_count() or 1, len(_HASH_SEEDS))) as pool:
+        seen = set()
+        for transcript in filter(None, pool.map(play, _HASH_SEEDS)):
+            if len(seen := seen | {transcript}) > 1:
+                pool.shutdown(cancel_futures=True)
+                raise StrategyError(
+                    f"the bets of strategy {type(setup.strategy).__name__} depend on the order of "
+                    "a set of text, which changes from one start of Python to the next, so that "
+                    "no seed could repeat the run; use sorted(), or a list"
+                )
+
+
+_IN_ANOTHER_PROCESS = """
+import pickle, sys
+sys.path[:], job = pickle.load(sys.stdin.buffer)
+print(pickle.loads(job)())
+"""
+
+
+def _transcripts(setup: Setup) -> list[str]:
+    trial, lines = Trial(setup, Inspection(setup.strategy), with_memory=False), list[str]()
+    for session in trial.sessions():
+        lines += [line for line, _ in trial.play(session, Observer())]
+        if len(lines) >= 2 * _ROUNDS_IF_IN_DOUBT:
+            break
+    return lines
