@@ -49,7 +49,8 @@ class Croupier:
 
     Attributes:
         casino: The `Casino` that it works in.
-        last_outcome: The `Outcome` of the last roll, or None before the first.
+        last_outcome: The `Outcome` of the last roll, or None before the first. Where each seat
+            has its own roll, it is that of the first player in seat order.
     """
 
     def __init__(self, casino: "Casino", table: TableState) -> None:
@@ -57,6 +58,8 @@ class Croupier:
         self.last_outcome: Outcome | None = None
         self._table, self._bank = table, casino.bank
         self._drawn: Outcome | None = None
+        self._rolling_for = 0
+        """The seat whose stream `roll` draws on."""
         casino.env.process(self._run_rounds())
 
     # The process
@@ -195,23 +198,27 @@ class Croupier:
     # The roll
 
     def _roll(self) -> list[_Result]:
-        """One outcome for the whole table. The game says what it does to each bet."""
+        """Draw the outcomes. The game says what they do to each bet."""
         table, before, results = self._table, self._table.state, []
-        outcome = self._draw_outcome()
-        table.state = table.game.next_state(before, outcome)
-        for seat in table.seats:
+        if table.croupier_chooses and self.last_outcome is None:
+            table.record(events.ChosenRolls)  # so the audit will not hold the rolls to the seed
+        if table.own_rolls:
+            outcomes = [self._draw_outcome(seat.number) for seat in table.seats]
+        else:
+            outcomes = [self._draw_outcome(0)] * len(table.seats)
+        table.state = table.game.next_state(before, outcomes[0])
+        for seat, outcome in zip(table.seats, outcomes, strict=True):
             seat.last_bets = seat.account.bets
             _, settled, standing = settle(table.game, before, seat.last_bets, outcome)
             settled = [self._decide_payout(seat, bet) for bet in settled]
             news = RoundOver(sum([bet.net for bet in settled]), settled, outcome)
             results.append((Payout(seat, settled, standing), news))
-        self._call_out(outcome)
+        self._call_out(outcomes)
         return results
 
-    def _draw_outcome(self) -> Outcome:
+    def _draw_outcome(self, seat_number: int) -> Outcome:
         table = self._table
-        if table.croupier_chooses and self.last_outcome is None:
-            table.record(events.ChosenRolls)  # so the audit will not hold the rolls to the seed
+        self._rolling_for = seat_number
         outcome = self.roll()
         if self._drawn is not None and outcome is self._drawn:
             return self._drawn
@@ -233,7 +240,7 @@ class Croupier:
             heard = [bet._replace(stake=seat.last_bets[bet.wager]) for bet in paid]
             news = RoundOver(sum([bet.net for bet in paid]), heard, hand.outcome)
             results.append((Payout(seat, paid, {}), news))
-        self._call_out(outcome)
+        self._call_out([outcome])
         return results
 
     def _decide_payout(self, seat: Seat, bet: Settled) -> Settled:
@@ -246,9 +253,13 @@ class Croupier:
         net = self.payout(seat.player, due)
         return bet if net is due.net else checked_payout(bet, net, chip)
 
-    def _call_out(self, outcome: Outcome) -> None:
-        self.last_outcome = outcome
-        self._table.record(events.Roll, outcome.name)
+    def _call_out(self, outcomes: list[Outcome]) -> None:
+        table, self.last_outcome = self._table, outcomes[0]
+        if table.own_rolls:
+            for seat, outcome in zip(table.seats, outcomes, strict=True):
+                table.record(events.Roll, outcome.name, seat.account.name)
+        else:
+            table.record(events.Roll, outcomes[0].name)
 
     # After the roll
 
@@ -296,9 +307,10 @@ class Croupier:
     def roll(self) -> Outcome | str | int:
         """Override to choose what comes up: return an `Outcome`, or its name.
 
-        `super().roll()` is the seed's outcome. A log records that the rolls were chosen.
+        `super().roll()` is the seed's outcome. A log records that the rolls were chosen. Where each
+        seat has its own roll, this is called once for each player in a round, in seat order.
         """
-        self._drawn = self._table.rolls(self._table.state, self._table.round)
+        self._drawn = self._table.rolls(self._table.state, self._table.round, self._rolling_for)
         return self._drawn
 
     def payout(self, player: Player, bet: BetResult) -> Number:

@@ -184,7 +184,7 @@ class Player:
         self.table._leave_line(self)
 
     def move_to(self, table: "Table") -> bool:
-        """Change tables once no bet stands. False, and no move, if that one is full or closed."""
+        """Change tables once no bet stands. False if that one is full, closed or too expensive."""
         if not isinstance(table, type(self.table)):
             raise InputError(f"a player moves to a table from open_table, not {quote(table)}")
         seat = self._seat

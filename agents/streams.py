@@ -9,7 +9,7 @@ from collections.abc import Callable, Mapping
 from enum import IntEnum
 from functools import lru_cache, partial
 from itertools import accumulate
-from typing import Any
+from typing import Any, Protocol
 
 from games.errors import InputError
 from games.game import Game, Outcome, State
@@ -21,8 +21,11 @@ MIX_2 = 0x94D049BB133111EB
 MAX_SEED = _MASK = 2**64 - 1
 _MAX_CACHED_STATES = 10_000
 
-Rolls = Callable[[State, int], Outcome]
-"""The outcome of a table's round, counted from 1."""
+
+class Rolls(Protocol):
+    """The outcome of a table's round, counted from 1. A roll that all share is seat 0's."""
+
+    def __call__(self, state: State, round: int, seat: int = 0) -> Outcome: ...
 
 
 class Purpose(IntEnum):
@@ -126,12 +129,17 @@ def spin_reels(machine: SlotMachine, bits: int) -> Outcome:
 
 
 def seeded_rolls(game: Game, seed: int, session: int, table: int = 0) -> Rolls:
-    """The outcome of each round, in a given state, at one table in one session."""
+    """The rolls at one table in one session."""
     key = session_key(seed, Purpose.OUTCOMES, session, table)
+
+    def bits(round: int, seat: int) -> int:
+        # Seat 0 has the table's own stream. No round uses its draw 0, which seeds the others.
+        return draw(draw(draw(key, 0), seat) if seat else key, round)
+
     if isinstance(game, SlotMachine):
-        return lambda state, round: spin_reels(game, draw(key, round))
+        return lambda state, round, seat=0: spin_reels(game, bits(round, seat))
     chances = chances_of(game)
-    return lambda state, round: chances[state].pick(draw(key, round))
+    return lambda state, round, seat=0: chances[state].pick(bits(round, seat))
 
 
 def lazy_random(key: int) -> Callable[[], random.Random]:

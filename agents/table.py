@@ -66,6 +66,8 @@ class TableState:
     capacity: int = 1
     screened: bool = False
     """Whether each player is hidden from the others."""
+    own_rolls: bool = False
+    """Whether each seat has its own roll, as at a row of slot machines."""
     public: "Table" = attrs.field(init=False)
 
     # The casino changes these.
@@ -163,6 +165,9 @@ class Seat:
     """Whether the player has sat down yet. It stays true once they have left."""
     credit_asked: int | None = attrs.field(init=False)
 
+    highest_minimum: int | None = None
+    """The player does not sit, or stay, where the minimum is higher."""
+
     # The Player changes these.
     order: Order | None = None
     """What the strategy asked for when betting last opened."""
@@ -214,7 +219,11 @@ class Seat:
             self.rules = attrs.evolve(self.rules, **terms)  # type: ignore[arg-type]
         self._means_changed = True
 
+    def accepts(self, limits: TableLimits) -> bool:
+        return self.highest_minimum is None or limits.least <= self.highest_minimum
+
     def change_limits(self, limits: TableLimits) -> None:
+        self.asked_to_leave |= not self.accepts(limits)
         self.change_means(table_min=limits.least, table_max=limits.most)
 
     def review(self) -> None:

@@ -16,6 +16,9 @@ def check_game(game: Game) -> None:
     """Follow one path through the game's states, and raise `InputError` at the first fault."""
     if not _lists_names(wagers := game.wagers):
         raise _fault(game, f"has {quote(wagers)} as its wagers", 'list their names, as in ("win",)')
+    if game.own_rolls and (isinstance(game, CardGame) or _changes_state(game)):
+        cause = "has own_rolls, but all the seats at a table share one state and one shoe"
+        raise _fault(game, cause, "remove it, and open a table for each player")
     if isinstance(game, CardGame):
         for cause, fix in faults_of(game):
             raise _fault(game, cause, fix)
@@ -38,6 +41,10 @@ def check_game(game: Game) -> None:
         if not isinstance(payoff := game.payoff(state, game.usual_wager, outcome), Payoff):
             raise _fault(game, f"pays {quote(payoff)}", "return Payoff(odds)")
         state = _next_state(game, state, outcome)
+
+
+def _changes_state(game: Game) -> bool:
+    return any(game.next_state(game.start, o) != game.start for o in game.outcomes(game.start))
 
 
 def _lists_names(wagers: object) -> bool:

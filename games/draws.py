@@ -47,6 +47,8 @@ class Lottery(Paytable):
     {'2 caught': 190, 'nothing': 2970}
     """
 
+    own_rolls = True
+
     def __init__(
         self,
         name: str,

@@ -131,10 +131,13 @@ class Game(ABC):
     Attributes:
         name: The game's name, as results and logs show it.
         usual_stake: What a strategy stakes unless told otherwise, in credits.
+        own_rolls: Whether each seat at a table has its own roll, as at slot machines and
+            lotteries. It needs a game with one state.
     """
 
     name: str = "game"
     usual_stake: Amount = 1
+    own_rolls: bool = False
 
     @_default
     def wagers(self) -> Sequence[str]:

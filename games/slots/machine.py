@@ -42,6 +42,7 @@ class SlotMachine(Game):
     """
 
     wagers = (SPIN,)
+    own_rolls = True
 
     def __init__(
         self,

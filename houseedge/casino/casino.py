@@ -50,7 +50,9 @@ class SharedRandom(StreamRandom):
         return self
 
 
-def _given_roll(game: Game, rolls: Sequence[object], state: State, round: int) -> Outcome:
+def _given_roll(
+    game: Game, rolls: Sequence[object], state: State, round: int, seat: int = 0
+) -> Outcome:
     roll = rolls[round - 1]
     return roll if isinstance(roll, Outcome) else checked_outcome(game, state, roll, "rolls=")
 
@@ -153,7 +155,8 @@ class Casino:
             seconds_per_player: Added to the settling time for each player seated.
             opens: When it opens, in minutes into the session.
             closes: When it closes, in minutes into the session.
-            rolls: Outcomes to play in place of the seed's. The table closes when they run out.
+            rolls: Outcomes to play in place of the seed's, one for each round, which every seat
+                gets. The table closes when they run out.
             cards: The same for a card game, such as `"T 6 A K"`, in the order dealt.
             screened: Whether to hide the other players, so that `view.others` is empty.
         """
@@ -183,6 +186,7 @@ class Casino:
             closes=min((end for end in ends if end is not None), default=None),
             capacity=read_seats(game, seats),
             screened=screened,
+            own_rolls=game.own_rolls,
             limits=read_limits(game, self.chip, table_min, table_max),
         )
         return self._add_table(state, self._table_name(name, game), croupier)
@@ -354,11 +358,18 @@ class Casino:
 
     def _refuse_empty(self) -> None:
         seated = any(seat_of(player).seated for player in self.players.values())
-        if not seated and self._attendance.closes is None:
-            raise InputError(
-                "nobody was seated, as the model never calls table.seat(), or a deadlock keeps it "
-                "from doing so; seat a player, or pass hours= if a session may stay empty"
-            )
+        if seated or self._attendance.closes is not None:
+            return
+        for player in self.players.values():
+            if not seat_of(player).accepts(seat_of(player).table.limits):
+                raise InputError(
+                    f"nobody was seated, as {player.name} does not accept the table minimum of "
+                    f"{show(player.table.table_min)}; raise their stake or their highest_minimum"
+                )
+        raise InputError(
+            "nobody was seated, as the model never calls table.seat(), or a deadlock keeps it "
+            "from doing so; seat a player, or pass hours= if a session may stay empty"
+        )
 
     def _in_chips(self, value: object, what: str, least: int = 1) -> int | None:
         return (

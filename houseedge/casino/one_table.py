@@ -99,5 +99,4 @@ def table_header(setups: Sequence[Setup], seed: int | None) -> Header:
             raise InputError("players in one log share a game, a chip and a bank; log them apart")
     players = {s.name: terms_of(s.strategy, s.rules) for s in setups}
     tables = dict.fromkeys(_tables(setups), first.game)
-    stream = 0 if len(tables) > 1 else None
-    return new_header(seed, first.rules.chip, first.bank, tables, players, stream)
+    return new_header(seed, first.rules.chip, first.bank, tables, players, same_rolls=True)

@@ -18,13 +18,14 @@ from games.card_game import check_seats, has_spots
 from games.counts import CountLike
 from games.errors import InputError, quote
 from games.game import Game
-from games.money import Amount, Number, to_credits, whole
+from games.money import Amount, Number, positive, to_credits, whole
 from houseedge.casino.clock import milliseconds
 from houseedge.casino.subclasses import check_strategy, new_agent
-from houseedge.inputs.options import SetupOptions, TableOptions, given
+from houseedge.inputs.options import SetupOptions, TableOptions, given, unlimited
 from houseedge.inputs.rules import read_rules
-from houseedge.inputs.setups import Setup, setup_at
+from houseedge.inputs.setups import Setup
 from houseedge.inputs.strategies import StrategyLike
+from houseedge.inputs.visits import read_visit
 
 if TYPE_CHECKING:  # a casino has tables, so this import would be circular
     from houseedge.casino.casino import Casino
@@ -73,11 +74,14 @@ class Table:
         kind: str | None = None,
         player: Callable[..., Player] = Player,
         minutes: Number | None = None,
+        highest_minimum: Number | str | None = None,
         **options: Unpack[SeatOptions],
     ) -> Player:
         """Seat a player with a copy of this strategy, from the next round that opens.
 
         At a table that is full or not yet open they wait in line. If it closes, they never play.
+        Without a `bankroll` they bring 100 stakes, and at least 100. Without a `stake`, a built-in
+        system starts from the table's minimum.
 
         Args:
             strategy: As for `simulate`.
@@ -85,8 +89,12 @@ class Table:
             kind: The name under which results are gathered. By default it is `name`.
             player: `Player`, or your subclass of it.
             minutes: How long they stay. They then leave at the next roll.
+            highest_minimum: They do not sit, or stay, where the minimum is higher. By default it is
+                their stake, if that is given. It may be `"unlimited"`.
         """
-        casino, setup = self._casino, self._read(strategy, given(options, SeatOptions))
+        casino = self._casino
+        setup, stake = self._read(strategy, given(options, SeatOptions))
+        highest = stake if highest_minimum is None else highest_minimum
         stay = math.inf if minutes is None else milliseconds(minutes, "minutes", MINUTE)
         name = read_name(setup.name if name is None else name)
         kind = name if kind is None else read_name(kind)
@@ -95,6 +103,9 @@ class Table:
         rng_key = session_key(casino.seed, Purpose.STRATEGY, casino.session, len(casino.players))
         spec = PlayerSpec(name, kind, setup.strategy, setup.rules, rng_key, casino.env.now + stay)
         newcomer = new_agent(Player, player, casino, self._state, spec)
+        if highest is not None and not unlimited(highest):
+            chips = positive(highest, "highest_minimum") // casino.chip
+            seat_of(newcomer).highest_minimum = max(1, chips)
         self._receive(newcomer, strategy)
         check_strategy(setup.strategy, self.game, casino._process_state.reach.names)
         casino._process_state.seed_again(name)
@@ -132,7 +143,10 @@ class Table:
         return None if most is None else to_credits(most, self._casino.chip)
 
     def next_roll(self) -> simpy.Event:
-        """For a process to `yield`. It brings the next outcome, once the bets on it are paid."""
+        """For a process to `yield`. It brings the next outcome, once the bets on it are paid.
+
+        Where each seat has its own roll, it is that of the first player in seat order.
+        """
         self._state.awaiting_roll.append(event := simpy.Event(self._state.env))
         return event
 
@@ -147,6 +161,8 @@ class Table:
         )
         if limits != self._state.limits:
             self._state.post_limits(limits)
+            for player in [each for each in self._line if not seat_of(each).accepts(limits)]:
+                self._leave_line(player)
 
     def close(self) -> None:
         """Take no more bets after this round. Those that stand are played out."""
@@ -160,6 +176,9 @@ class Table:
         self._casino._admit(player, strategy)
         seat.on_leaving.append(partial(self._vacate, player))
         seat.on_move.append(lambda left: left.public._vacate(player))
+        if not seat.accepts(self._state.limits):
+            self._casino._turn_away(player)
+            return
         self._line.append(player)
         if env.now < opens and len(self._line) == 1:
             simpy.Timeout(env, opens - env.now).callbacks.append(lambda _: self._show_in())
@@ -186,6 +205,8 @@ class Table:
         state = self._state
         if player in self._taken or self.full or self.closed or state.env.now < state.opens:
             return None
+        if not seat_of(player).accepts(state.limits):
+            return None
         self._taken[player] = None
         seat_of(player).on_leaving.append(partial(self._vacate, player))
         return state
@@ -194,13 +215,14 @@ class Table:
         self._taken.pop(player, None)
         self._show_in()
 
-    def _read(self, strategy: StrategyLike, options: SeatOptions) -> Setup:
+    def _read(self, strategy: StrategyLike, options: SeatOptions) -> tuple[Setup, Amount | None]:
         table = {
             "chip": self._casino.chip,
             "table_min": self.table_min,
             "table_max": self.table_max or "unlimited",
         }
-        return setup_at(self.game, strategy, cast(SetupOptions, {**options, **table}), once=False)
+        terms = cast(SetupOptions, {**options, **table})
+        return read_visit(self.game, strategy, terms, self._state.limits.least, once=False)
 
     def __deepcopy__(self, memo: object) -> Self:
         return self

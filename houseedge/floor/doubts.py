@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from games.money import exact, show
-from games.slots.machine import SlotMachine
 from houseedge.display.blocks import Message, listed
 from houseedge.floor.estimates import Figures
 from houseedge.floor.night import Night
@@ -26,8 +25,6 @@ def about_terms(floor: Floor) -> Iterator[Message[Caveat]]:
                 yield Caveat.STAKE_OVER_MAXIMUM(
                     kind=kind.name, stake=show(stake), maximum=show(maximum), tables=pit.name
                 )
-    if shared := [pit.name for pit in pits if pit.seats > 1 and isinstance(pit.game, SlotMachine)]:
-        yield Caveat.SHARED_SPINS(tables=listed(shared))
 
 
 def about_play(

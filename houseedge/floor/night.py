@@ -94,6 +94,7 @@ def _open_table(casino: EngineCasino, shift: Shift) -> TableState:
         opens=shift.opens,
         closes=shift.closes,
         capacity=pit.seats,
+        own_rolls=pit.game.own_rolls,
         limits=TableLimits(pit.minimums[shift.opens // HOUR], pit.maximum),
     )
 

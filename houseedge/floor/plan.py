@@ -166,7 +166,7 @@ class Kind:
             game, chip = self.setups[pit].game, self.setups[pit].rules.chip
             credits = {name: to_credits(chips, chip) for name, chips in amounts.items()}
             options = cast(SetupOptions, {**self.options[pit], **credits})
-            self._built[key] = read_visit(game, self.recipe, options, minimum, chip)[0]
+            self._built[key] = read_visit(game, self.recipe, options, minimum)[0]
         return self._built[key]
 
     def accepts_up_to(self, rank: int, money: float, credit: int | None) -> float:

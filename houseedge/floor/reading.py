@@ -396,7 +396,7 @@ def _setup_at_pit(
             setup_at(pit.game, "flat", {"count": options["count"], "bankroll": 10**9})
     options["param"] = param
     with blaming(section.at("param" if section.param is not None else "strategy")):
-        setup, smallest = read_visit(pit.game, recipe, options, pit.minimums[0], chip)
+        setup, smallest = read_visit(pit.game, recipe, options, pit.minimums[0])
     if all(type(part) in BUILT_IN.values() for part in within(setup.strategy)):
         game, rules = pit.game, setup.rules
         count = Shoe(game, 0).count(rules.count) if isinstance(game, CardGame) else None

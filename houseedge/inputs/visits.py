@@ -5,7 +5,7 @@ from the table's minimum. Without a bankroll, a visitor brings 100 stakes, and a
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from numbers import Real
 
@@ -16,8 +16,9 @@ from agents.strategies.progression import Progression
 from agents.strategies.wrapper import within
 from agents.strategy import Strategy
 from games.game import Game
-from games.money import Amount, exact, to_credits
+from games.money import Amount, exact, positive, to_credits
 from houseedge.inputs.options import SetupOptions
+from houseedge.inputs.rules import read_chip
 from houseedge.inputs.setups import Setup, setup_at
 from houseedge.inputs.strategies import Recipe, StrategyLike, read_recipe
 
@@ -27,34 +28,46 @@ _UNIT_SYSTEMS = (CardCounter, IronCross, PassWithOdds)
 
 
 def read_visit(
-    game: Game, strategy: StrategyLike | Recipe, options: SetupOptions, minimum: int, chip: Fraction
+    game: Game,
+    strategy: StrategyLike | Recipe,
+    options: SetupOptions,
+    minimum: int,
+    once: bool = True,
 ) -> tuple[Setup, Amount | None]:
-    """A visitor's setup at a table with a `minimum` in chips, and their smallest given stake."""
+    """A visitor's setup at a table with a `minimum` in chips, and their smallest given stake.
+
+    `options` must include the chip. `once` is as for `setup_at`.
+    """
     recipe, param = read_recipe(strategy, options.get("param") or {})
-    typed = options.get("stake") is not None or "stake" in param or recipe.fixes("stake")
-    least = to_credits(minimum, chip)
+    chip, stake = read_chip(options["chip"]), options.get("stake")
+    stakes = [] if stake is None else [positive(stake, "the stake")]
 
-    def setup_for(*stakes: Amount) -> Setup:
-        terms: SetupOptions = {**options, "param": param}
-        if options.get("bankroll") is None:
-            chips = math.ceil(STAKES_BROUGHT * max(1, least, *stakes) / chip)
-            terms["bankroll"] = to_credits(chips, chip)
-        return setup_at(game, recipe, terms)
+    def options_for(stakes: Sequence[Amount]) -> SetupOptions:
+        if options.get("bankroll") is not None:
+            return {**options, "param": param}
+        largest = max(1, minimum * chip, *(stakes or [game.usual_stake]))
+        bankroll = to_credits(math.ceil(STAKES_BROUGHT * largest / chip), chip)
+        return {**options, "param": param, "bankroll": bankroll}
 
-    setup = setup_for(game.usual_stake)
-    stakes = list(_given_stakes(setup.strategy, typed))
-    if not stakes and options.get("stake") is not None:
-        stakes = [exact(options["stake"], "the stake")]
-    if stakes and options.get("bankroll") is None and max(stakes) != game.usual_stake:
-        setup = setup_for(*stakes)
+    setup = setup_at(game, recipe, first := options_for(stakes), once)
+    # Only the built strategy shows a stake that came some other way than the option.
+    typed = bool(stakes) or "stake" in param or recipe.fixes("stake")
+    stakes = list(_given_stakes(setup.strategy, typed)) or stakes
+    if options_for(stakes).get("bankroll") != first.get("bankroll"):
+        setup = setup_at(game, recipe, options_for(stakes), once)
     if not stakes:
-        for part in within(setup.strategy):
-            if isinstance(part, (Progression, *_UNIT_SYSTEMS)):
-                units = _fewest_units(part)
-                if (part.stake or game.usual_stake) * units < least:
-                    part.stake = to_credits(math.ceil(Fraction(minimum) / units), chip)
+        _start_from_minimum(setup.strategy, game, minimum, chip)
     rules = attrs.evolve(setup.rules, table_min=minimum)
     return attrs.evolve(setup, rules=rules), min(stakes, default=None)
+
+
+def _start_from_minimum(strategy: Strategy, game: Game, minimum: int, chip: Fraction) -> None:
+    """Raising each bet instead would flatten a system: 1, 2, 4 would all become the minimum."""
+    for part in within(strategy):
+        if isinstance(part, (Progression, *_UNIT_SYSTEMS)):
+            units = _fewest_units(part)
+            if (part.stake or game.usual_stake) * units < minimum * chip:
+                part.stake = to_credits(math.ceil(Fraction(minimum) / units), chip)
 
 
 def _given_stakes(strategy: Strategy, typed: bool) -> Iterator[Amount]:

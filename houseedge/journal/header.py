@@ -39,10 +39,14 @@ def new_header(
     bank: int | None,
     tables: Mapping[str, Game],
     players: Mapping[str, Terms],
-    stream: int | None = None,
+    same_rolls: bool = False,
 ) -> Header:
-    """With a `stream`, all of the tables draw on that one."""
-    entries = [TableEntry(name, describe(game), stream) for name, game in tables.items()]
+    """With `same_rolls`, every seat of every table draws on the first table's stream."""
+    stream = 0 if same_rolls and len(tables) > 1 else None
+    entries = [
+        TableEntry(name, describe(game), stream, game.own_rolls and not same_rolls)
+        for name, game in tables.items()
+    ]
     for entry, game in zip(entries, tables.values(), strict=True):
         if isinstance(game, SlotMachine) and bank is not None:
             entry.game["machine"]["top_win"] = str(game.mechanism.top_win())

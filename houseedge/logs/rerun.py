@@ -8,7 +8,7 @@ import msgspec
 from agents import events
 from agents.player import Player
 from agents.rules import TERMS_IN_CHIPS
-from agents.streams import Purpose, session_key
+from agents.streams import Purpose, seeded_rolls, session_key
 from agents.visit import Ending, Visit
 from games.card_game import CardGame
 from games.catalog import BUILT_IN
@@ -30,7 +30,7 @@ from houseedge.inputs.setups import Setup, read_setup
 from houseedge.inputs.strategies import StrategyLike, keyword
 from houseedge.journal.audit.books import Rulebook
 from houseedge.logs.audited import AuditedLog
-from houseedge.logs.logged_deals import Logged, LoggedCards, ShoeForRounds
+from houseedge.logs.logged_deals import Logged, LoggedCards, SeatRolls, ShoeForRounds
 from houseedge.logs.logged_strategies import (
     is_logged,
     kind_named,
@@ -86,6 +86,7 @@ class Rerun:
         # With nothing to end a session but the player's own wish, as at the console, the log does.
         ends = ("rounds", "stop_win", "stop_loss")
         goes_on &= any(getattr(terms, name) or name in options for name in ends)
+        self._kind, self._own_rolls = kind, header.tables[table].own_rolls
         self.table, self._seed, self._goes_on = table, header.seed or 0, goes_on
         chips = {name: getattr(terms, name) for name in TERMS_IN_CHIPS} | {"bank": header.bank}
         logged: dict[str, Any] = {
@@ -110,7 +111,8 @@ class Rerun:
         if meant and not rebuilt and not {"on", "stake", "param"} & options.keys():
             _refuse_namesake(setup, log, meant, table_name, game)
         self.setup = renamed(setup, log, meant)
-        self.engine = "loop" if goes_on and self.setup.bank is None else "agents"
+        by_loop = goes_on and self.setup.bank is None and not self._own_rolls
+        self.engine = "loop" if by_loop else "agents"
         self.checks = StrategyChecks([self.setup])
         self._loop = Loop(self.setup, self._seed)
 
@@ -149,7 +151,9 @@ class Rerun:
         raise self._log.no_session(session)
 
     def _sessions(self) -> Iterator[tuple[int, Logged]]:
-        return ((n, Logged.at(self.table, heard)) for n, heard in self._log.by_session())
+        return (
+            (n, Logged.at(self.table, self._kind, heard)) for n, heard in self._log.by_session()
+        )
 
     def _visit(
         self,
@@ -161,6 +165,9 @@ class Rerun:
         if self.engine == "loop" and record is None:
             return self._loop.session(session)
         given = {} if self._goes_on else self._as_far_as_logged(session, logged)
+        if self._goes_on and self._own_rolls:
+            rolls = seeded_rolls(self.setup.game, self._seed, session, self._stream)
+            given = {"rolls": SeatRolls(rolls, self.setup.game, logged.seat)}
         [visit] = play_table([self.setup], self._seed, session, record, player=player, **given)
         return visit
 

@@ -175,7 +175,9 @@ class Caveat(Wording):
     )
 
     # Casinos
-    NEVER_SEATED = "{players} never got a seat, and so are in no figure"
+    NEVER_SEATED = (
+        "{players} never got a seat, or did not accept the table minimum, and so are in no figure"
+    )
     PARTLY_MEASURED = (
         "the mean of {name} is of the {count:,} sessions that set it; if the others should count "
         "as 0, start it at 0"
@@ -225,10 +227,6 @@ class Caveat(Wording):
     STAKE_OVER_MAXIMUM = (
         "{kind}: a stake of {stake} is over the maximum of {maximum} at {tables}, so it is never "
         "bet there; raise table_max, or lower the stake"
-    )
-    SHARED_SPINS = (
-        "at {tables} all the seats of a machine share each spin, which overstates the swings and "
-        "the reserve; for separate machines, give seats = 1 and their number as count"
     )
     UNKNOWN_EDGE = (
         "the exact edge of some bets at {tables} cannot be worked out, so no figure that includes "

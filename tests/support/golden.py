@@ -15,6 +15,7 @@ _OLD_DEFAULTS = {
         "[players.counter]": "\nbankroll = 100",
         "[players.thrifty]": "\nbankroll = 100\nstake = 1",
     },
+    "models.py": {'name="late", ': 'stake=1, highest_minimum="unlimited", '},
 }
 """What the releases gave visitors by default, to be written in after each of these texts."""
 

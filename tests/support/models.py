@@ -77,7 +77,15 @@ def busy(casino):
         for number in range(8):
             yield casino.wait(minutes=casino.rng.expovariate(1 / 3))
             bankroll = casino.rng.choice([20, 50])
-            table.seat("flat", name=f"guest {number}", kind="guest", bankroll=bankroll, rounds=12)
+            table.seat(
+                "flat",
+                stake=1,
+                highest_minimum=2,
+                name=f"guest {number}",
+                kind="guest",
+                bankroll=bankroll,
+                rounds=12,
+            )
 
     def manager():
         while True:

@@ -98,6 +98,7 @@ def _game(data: dict[str, Any], stem: str, rule: Mapping[str, Any], folder: Path
         game = FileLottery(name, usual_stake=file.stake, **given)
     else:
         game = FilePaytable(name, *_paytable(file), usual_stake=file.stake)
+        game.own_rolls = bool(file.prizes)  # each player has a ticket of their own
     for unused in (each for each in settings.values if each not in settings.used):
         fix = f'write "{unused}" in place of a number, or remove it'
         raise InputError(

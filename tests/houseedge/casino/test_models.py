@@ -343,7 +343,7 @@ def test_a_player_leaves_the_line_and_a_measure_of_some_sessions_says_so():
     runs = simulate_casino(model, sessions=3)
     assert (list(runs), runs.measures) == (["ann"], {"left_at": 2})
     assert [warning[:36] for warning in runs.warnings] == [
-        "2 players never got a seat, and so a",
+        "2 players never got a seat, or did n",
         "the mean of 'left_at' is of the 2 se",
     ]
 

@@ -170,8 +170,7 @@ def test_lists_by_hour_may_be_arrays_or_columns():
         ({}, {"stake": 2}, None),
         ({"table_max": 5}, {"stake": [2, 6]}, "a stake of 6 is over the maximum of 5 at wheel"),
         ({"table_max": 5}, {"stake": 5}, None),
-        ({"game": "three-reel-slot"}, {}, "share each spin"),
-        ({"game": "three-reel-slot", "seats": 1, "count": 3}, {}, None),
+        ({"game": "three-reel-slot"}, {}, None),
     ],
 )
 def test_a_floor_that_is_unlikely_to_be_the_one_meant_gets_a_warning(table, player, words):

@@ -1,0 +1,215 @@
+"""At a slot machine, keno or a lottery, each seat has its own spin or ticket."""
+
+import math
+from collections import defaultdict
+from functools import partial
+from pathlib import Path
+from statistics import variance
+
+import pytest
+
+from agents import events
+from games import Craps, Drum, Lottery, SlotMachine
+from houseedge import (
+    Casino,
+    Croupier,
+    InputError,
+    compare,
+    load_game,
+    query,
+    replay,
+    simulate,
+    simulate_casino,
+    simulate_floor,
+)
+from houseedge.report.stepper import _step
+from tests.support import logs
+from tests.support.floors import floor, night
+from tests.support.tables import of_kind
+
+# Each doubles the stake or loses it, as a fair coin does, so a round's variance is 1.
+TICKET = Lottery("ticket", Drum(2), {1: 2})
+MACHINE = SlotMachine("machine", ["A B", "A", "A"], {"A": {3: 2}}, rows=1)
+NAMES = ["ann", "bob", "cy"]
+
+
+def row_of_seats(casino, game, names=NAMES, rounds=12, **table):
+    table = casino.open_table(game, **table)
+    for name in names:
+        table.seat("flat", name=name, rounds=rounds)
+
+
+def rolls_by_player(path, session=0):
+    found = defaultdict(list)
+    for record in logs.read(path):
+        if record["event"] == "roll" and record["session"] == session:
+            found[record.get("player")].append(record["outcome"])
+    return found
+
+
+@pytest.fixture
+def log(tmp_path):
+    model = partial(row_of_seats, game="three-reel-slot")
+    simulate_casino(model, sessions=2, seed=5, log=tmp_path / "a.jsonl")
+    return tmp_path / "a.jsonl"
+
+
+@pytest.mark.parametrize(("game", "expected"), [(TICKET, 10), (MACHINE, 10), ("coin", 100)])
+def test_the_variance_of_ten_seats_is_ten_times_that_of_one(game, expected):
+    wins = []
+    for session in range(150):
+        casino = Casino(seed=1, session=session)
+        row_of_seats(casino, game, names="abcdefghij", rounds=1)
+        casino.run()
+        wins.append(float(sum(player.net for player in casino.players.values())))
+    assert abs(variance(wins) / expected - 1) < 4 * math.sqrt(2 / len(wins))
+
+
+@pytest.mark.parametrize("game", [TICKET, MACHINE])
+def test_a_floors_win_varies_by_one_for_each_bet(game):
+    crowd = {"arrivals": 200, "stay_minutes": "unlimited"}
+    run = simulate_floor(floor({"game": game, "seats": 10}, crowd, hours=0.1), sessions=100, seed=1)
+    assert run.mean_staked > 20
+    assert abs(variance(run.wins) / run.mean_staked - 1) < 4 * math.sqrt(2 / run.sessions)
+
+
+def test_which_games_have_a_roll_for_each_seat():
+    raffle = Path(__file__).parents[3] / "examples" / "raffle.toml"
+    own = ["keno", "powerball", "lotto-6-49", "three-reel-slot", "five-reel-slot", str(raffle)]
+    shared = ["european-roulette", "craps", "sic-bo", "baccarat", "coin"]
+    assert [game for game in own + shared if load_game(game).own_rolls] == own
+
+
+def test_a_game_with_states_cannot_have_them():
+    class Private(Craps):
+        own_rolls = True
+
+    with pytest.raises(InputError, match="has own_rolls"):
+        load_game(Private)
+
+
+def test_the_first_seat_has_the_rolls_of_a_player_alone(log, tmp_path):
+    simulate("three-reel-slot", rounds=12, sessions=1, seed=5, log=tmp_path / "alone.jsonl")
+    rolls = rolls_by_player(log)
+    assert rolls["ann"] == rolls_by_player(tmp_path / "alone.jsonl")[None]
+    assert len({tuple(rolls[name]) for name in NAMES}) == 3
+
+
+def test_strategies_that_are_compared_still_meet_the_same_spins(tmp_path):
+    strategies = ["flat", "flat(stake=2)"]
+    compare(MACHINE, strategies, rounds=9, sessions=2, seed=1, log=tmp_path / "a.jsonl")
+    audit = replay(tmp_path / "a.jsonl")
+    assert audit.ok
+    one, two = audit.session(0).players.values()
+    assert [2 * (b - 100) for b in one.balances] == [b - 100 for b in two.balances]
+
+
+def test_a_croupier_chooses_for_each_seat_in_turn(tmp_path):
+    class Partial(Croupier):
+        calls = 0
+
+        def roll(self):
+            self.calls += 1
+            return "1 caught" if self.calls % 3 == 2 else super().roll()
+
+    for name, croupier in {"fair": Croupier, "partial": Partial}.items():
+        model = partial(row_of_seats, game=TICKET, croupier=croupier)
+        simulate_casino(model, sessions=1, seed=1, log=tmp_path / f"{name}.jsonl")
+        assert replay(tmp_path / f"{name}.jsonl").ok
+    fair = rolls_by_player(tmp_path / "fair.jsonl")
+    assert rolls_by_player(tmp_path / "partial.jsonl") == fair | {"bob": ["1 caught"] * 12}
+
+
+def test_given_rolls_go_to_every_seat():
+    casino = Casino()
+    row_of_seats(casino, TICKET, rolls=["1 caught", "1 caught", "nothing"])
+    casino.run()
+    assert [player.net for player in casino.players.values()] == [1, 1, 1]
+
+
+def test_the_tables_outcome_is_that_of_its_first_player():
+    casino, heard, brought = Casino(seed=1), [], []
+    table = casino.open_table("three-reel-slot")
+    for name, rounds in {"ann": 1, "bob": 3, "cy": 3}.items():
+        table.seat(name=name, rounds=rounds)
+
+    def watch():
+        for _ in range(3):
+            brought.append((yield table.next_roll()).name)
+            assert table.croupier.last_outcome.name == brought[-1]
+
+    casino.env.process(watch())
+    casino.subscribe(heard.append)
+    casino.run()
+    rolls = {(e.round, e.player): e.outcome for e in heard if e.event == "roll"}
+    assert brought == [rolls[1, "ann"], rolls[2, "bob"], rolls[3, "bob"]]
+
+
+def test_a_floor_where_seats_change_hands_passes_the_audit(tmp_path):
+    table = {"game": "keno", "count": [2, 1], "seats": 4}
+    description = floor(table, {"arrivals": 25, "thinking_seconds": 20}, hours=2)
+    rolls = of_kind(night(description)[0], events.Roll)
+    assert len(rolls) > len({(roll.table, roll.round) for roll in rolls})
+    simulate_floor(description, sessions=2, seed=1, log=tmp_path / "a.jsonl")
+    assert replay(tmp_path / "a.jsonl").ok
+
+
+@pytest.mark.parametrize(
+    ("change", "words"),
+    [
+        (lambda ann, bob: [ann, bob | {"outcome": ann["outcome"]}], "the seed's stops"),
+        (lambda ann, bob: [ann, bob | {"player": "cy"}], "the roll of 'bob'"),
+        (lambda ann, bob: [ann, bob | {"player": None}], "the roll of 'bob'"),
+        (lambda ann, bob: [ann, bob | {"round": 2}], "the roll of 'bob'"),
+        (lambda ann, bob: [ann], "the roll of 'bob'"),
+    ],
+)
+def test_the_audit_holds_each_seat_to_its_own_roll(log, change, words):
+    records = logs.read(log)
+    at = logs.find(records, "roll")
+    records[at : at + 2] = change(*records[at : at + 2])
+    found = replay(logs.forge(log, records))
+    assert (found.ok, found.line) == (False, at + 2)
+    assert words in found.problem
+
+
+def test_the_audit_misses_no_last_roll_and_takes_no_players_roll_at_a_shared_table(log):
+    records = logs.read(log)
+    at = logs.find(records, "roll")
+    found = replay(logs.forge(log, records[: at + 2] + records[at + 3 :]))
+    assert "the roll of 'cy'" in found.problem
+    del records[0]["tables"][0]["own_rolls"]
+    assert "one roll for the whole table" in replay(logs.forge(log, records)).problem
+
+
+def test_the_story_the_stepper_and_sql_give_each_player_their_own(log, cli):
+    rolls, story = rolls_by_player(log), replay(log).session(0)
+    printed = cli("replay", log, "--session", 0).stdout
+    for seat, name in enumerate(NAMES):
+        assert [round.came_up(name) for round in story.rounds] == rolls[name]
+        assert [_step(round, round.turns[seat])[1] for round in story.rounds] == rolls[name]
+        assert f"{name}: {rolls[name][0]}; 1 on spin" in printed
+        sql = f"SELECT outcome FROM rolls WHERE session = 0 AND player = '{name}' ORDER BY round"
+        assert [outcome for (outcome,) in query(log, sql).rows] == rolls[name]
+    assert {rounds for (rounds,) in query(log, "SELECT rounds FROM sessions").rows} == {12}
+
+
+@pytest.mark.parametrize("latecomer", [False, True])
+@pytest.mark.parametrize("name", NAMES)
+def test_a_what_if_meets_the_players_own_rolls(name, latecomer, tmp_path):
+    def model(casino, rounds=12):
+        row_of_seats(casino, TICKET, rounds=rounds)
+        if latecomer:  # as on a floor, the what-if then keeps to the logged rolls
+            casino.env.process(arrive(casino))
+
+    def arrive(casino):
+        yield casino.wait(minutes=3)
+        casino.tables[0].seat(name="late", rounds=1)
+
+    run = simulate_casino(model, sessions=9, seed=1, log=tmp_path / "a.jsonl")
+    again = replay(tmp_path / "a.jsonl").play("flat", player=name, stake=2)
+    assert again.mean_net == pytest.approx(2 * run.players[name].mean_net)
+    if not latecomer:
+        longer = simulate_casino(partial(model, rounds=30), sessions=9, seed=1)
+        again = replay(tmp_path / "a.jsonl").play("flat", player=name, rounds=30)
+        assert again.mean_net == longer.players[name].mean_net
