@@ -16,6 +16,7 @@ def command(  # type: ignore[misc]
     dice: str | None = None,
     outcome: dict[str, str] | None = None,
     reverse: bool = switch("The newest result is first."),
+    as_listed: bool = switch("The oldest is first, whatever the dates say."),
     rounds: Annotated[int | None, flag("Stop after this many. Default: at the end.")] = None,
     sessions: Annotated[int | None, flag(_SESSIONS)] = None,
     chart: str | None = None,
@@ -24,7 +25,7 @@ def command(  # type: ignore[misc]
 ) -> None:
     """Example: houseedge backtest spins.txt --game european-roulette --strategy martingale"""
     asked: Any = {"column": column, "dice": dice, "outcome": outcome, "reverse": reverse}
-    asked |= {"rounds": rounds, "sessions": sessions, **options}
+    asked |= {"as_listed": as_listed, "rounds": rounds, "sessions": sessions, **options}
     paths = {"Chart": chart, "Log": options.get("log")}
     with outputs(paths, options.get("overwrite", False), [file, game, strategy]) as files:
         result = houseedge.backtest(file, game, strategy, **asked)

@@ -19,9 +19,11 @@ from houseedge.display.plots import draw_paths
 from houseedge.display.results import Displayable, Record
 from houseedge.engines.checks import StrategyChecks
 from houseedge.files.paths import check_outputs
-from houseedge.history.faults import find_faults, steady_chances
-from houseedge.history.layout import ColumnChoice
-from houseedge.history.reading import History, HistoryLike, read_history
+from houseedge.history.columns import ColumnChoice
+from houseedge.history.notation import Notation, Recording
+from houseedge.history.notations import notation_of
+from houseedge.history.reading import HistoryLike, read_history
+from houseedge.history.recording_errors import find_faults, steady_chances
 from houseedge.inputs.games import GameLike, load_game
 from houseedge.inputs.options import (
     DEFAULT_GAME,
@@ -174,6 +176,7 @@ def backtest(
     dice: str | None = None,
     outcome: Mapping[Any, object] | None = None,
     reverse: bool = False,
+    as_listed: bool = False,
     **options: Unpack[RunOptions],
 ) -> Backtest:
     """Play a strategy through a recorded history, and rank the result among simulated sessions.
@@ -185,7 +188,8 @@ def backtest(
         column: The column or columns that hold the results, by name or by number from 1.
         dice: Whether numbers are `"faces"` or `"totals"`, where that is unclear.
         outcome: What signs in the file mean, such as `{1: "heads", 0: "tails"}`.
-        reverse: Whether the history has its newest result first.
+        reverse: Play the last result first. A file's dates, times or row numbers show this too.
+        as_listed: Play the first result first, whatever they show.
         sessions: How many simulated sessions to rank it among. It may be 0.
         log: A file that records the play on the history.
 
@@ -198,7 +202,12 @@ def backtest(
     check_outputs({"Log": plan.work.log}, plan.work.overwrite, [history])
     sessions = None if sessions is None else whole(sessions, "sessions", 0, MAX_SESSIONS)
     game = load_game(game, checked.pop("rule", None))
-    record = read_history(history, game, column, dice, reverse, outcome)
+    if reverse and as_listed:
+        raise InputError("--reverse and --as-listed ask for opposite orders; give one of them")
+    notation = notation_of(game, outcome)
+    [record] = read_history(
+        history, notation, column, dice, reverse if reverse or as_listed else None
+    )
     if record.counts is not None:
         raise InputError(
             "the history is a tally, which has no order to play; test it with fairness"
@@ -220,11 +229,11 @@ def backtest(
         **attrs.asdict(session, recurse=False, filter=attrs.filters.exclude("number", "_memory")),
         rank=_rank(int(session.net / setup.rules.chip), simulated) if simulated else None,
         simulated=simulated,
-        warnings=in_words([*checks.caveats(setup.name), *_caveats(record, undecided)]),
+        warnings=in_words([*checks.caveats(setup.name), *_caveats(record, notation, undecided)]),
     )
 
 
-def _play(setup: Setup, history: History, plan: RunPlan) -> tuple[Session, Amount]:
+def _play(setup: Setup, history: Recording, plan: RunPlan) -> tuple[Session, Amount]:
     """The session, and the stakes that still stood when the history ran out."""
     setups, outcomes = [attrs.evolve(setup, game=history.game)], history.outcomes
     undecided, work = [], plan.work
@@ -258,9 +267,10 @@ def _rank(net: int, simulated: Run) -> Rank:
     return Rank(worse / count, same / count, better / count, share_interval(worse, count))
 
 
-def _caveats(history: History, undecided: Amount) -> Iterator[Message[Caveat]]:
-    faults = find_faults(history, steady_chances(history))
-    yield from history.doubts
+def _caveats(
+    history: Recording, notation: Notation, undecided: Amount
+) -> Iterator[Message[Caveat]]:
+    faults = find_faults(history, steady_chances(history), notation)
     yield from (Caveat.LIKELY_FAULT(fault=fault.message) for fault in faults[:_FAULTS_SHOWN])
     if len(faults) > _FAULTS_SHOWN:
         yield Caveat.MORE_FAULTS()

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Mapping
+from functools import partial
 from itertools import islice
 from typing import Any
 
@@ -9,18 +10,16 @@ import attrs
 import numpy as np
 from scipy.special import chdtrc
 
-from games.draws import Lottery
 from games.errors import InputError
-from games.game import Game
 from houseedge.display.blocks import Block, Notice, Table
 from houseedge.display.charts import Axes, Figure, axes_or_new, side_by_side
 from houseedge.display.plots import draw_counts
 from houseedge.display.results import Displayable
-from houseedge.history.faults import Fault, find_faults, steady_chances
-from houseedge.history.layout import ColumnChoice
-from houseedge.history.lotteries import holds_prizes, read_draws
-from houseedge.history.picking import MAX_RESULTS
-from houseedge.history.reading import History, HistoryLike, read_history
+from houseedge.history.columns import ColumnChoice
+from houseedge.history.notation import Notation, Recording
+from houseedge.history.notations import notation_of
+from houseedge.history.reading import MAX_RESULTS, HistoryLike, first_rows, read_history
+from houseedge.history.recording_errors import Fault, find_faults, steady_chances
 from houseedge.history.statistics import RunsTest, chi_square, runs_test, simulated_p_value
 from houseedge.inputs.games import GameLike, load_game
 from houseedge.inputs.options import DEFAULT_GAME
@@ -141,14 +140,15 @@ def fairness(
     game = load_game(game, rule)
     if isinstance(history, Iterator):
         history = list(islice(history, MAX_RESULTS + 1))
-    if isinstance(game, Lottery) and not (dice or outcome or holds_prizes(history, game)):
-        first, *second = (_tested(each, game) for each in read_draws(history, game, column, counts))
-        return attrs.evolve(first, second=next(iter(second), None))
-    return _tested(read_history(history, game, column, dice, outcome=outcome, counts=counts), game)
+    notation = notation_of(game, outcome)
+    notation = notation.for_fairness(partial(first_rows, history, notation))
+    records = read_history(history, notation, column, dice, counts=counts)
+    first, *second = (_tested(record, notation) for record in records)
+    return attrs.evolve(first, second=next(iter(second), None))
 
 
-def _tested(record: History, game: Game) -> Fairness:
-    chances = steady_chances(record)
+def _tested(record: Recording, notation: Notation) -> Fairness:
+    game, chances = notation.game, steady_chances(record)
     if chances is None or len(chances) <= record.draw:
         raise InputError(
             f"the chances in {game.name} change with the play, or leave only one outcome, so its "
@@ -158,7 +158,7 @@ def _tested(record: History, game: Game) -> Fairness:
     n, ordered = seen.total(), record.counts is None and record.draw == 1
     observed, shares = np.array([seen[o] for o in chances]), np.array(list(chances.values()))
     statistic = float(chi_square(observed, n * shares, record.draw))
-    warnings, simulated = list(record.doubts), None
+    warnings, simulated = [], None
     if n * shares.min() < _MIN_EXPECTED - 1e-9:
         simulated = simulated_p_value(statistic, n, shares, record.draw)
         needed = math.ceil(_MIN_EXPECTED / shares.min() - 1e-9)
@@ -171,10 +171,10 @@ def _tested(record: History, game: Game) -> Fairness:
         degrees_of_freedom=len(chances) - 1,
         p_value=float(chdtrc(len(chances) - 1, statistic)),
         simulated_p_value=simulated,
-        runs=runs_test(record.outcomes, chances) if ordered else None,
+        runs=runs_test(record.outcomes, *notation.sides(chances)) if ordered else None,
         counts={outcome.name: seen[outcome] for outcome in chances},
         expected={outcome.name: n * chance for outcome, chance in chances.items()},
-        faults=tuple(find_faults(record, chances)),
+        faults=tuple(find_faults(record, chances, notation)),
         warnings=in_words(warnings),
     )
 

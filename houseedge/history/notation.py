@@ -1,182 +1,282 @@
-"""The ways in which people write down one game's outcomes."""
+"""How people write down a game's outcomes. A family of games adds its own ways in a subclass."""
 
 import re
-import unicodedata
 from collections import Counter
-from collections.abc import Mapping, Sequence
-from decimal import Decimal
+from collections.abc import Callable, Mapping
 from functools import cached_property, lru_cache
+from itertools import accumulate
 
-from games.baccarat import Coup
+import attrs
+
+from agents.streams import chances_of
 from games.description import states_of
 from games.errors import InputError, quote, suggest
-from games.game import Game, Outcome
-from games.roulette import Pocket
-from games.throws import Throw
-from houseedge.history.coarse import WINNERS, Coarsened, Colour, Winner
+from games.game import Game, Outcome, State
+from houseedge.display.numbers import counted
+from houseedge.history.partial import PartialGame, PartialOutcome
+from houseedge.history.sheets import Sheet, plain_text, split_loosely, whole_number
 
-_NUMBER = re.compile(r"[+-]?\d{1,30}(\.\d{1,30})?(e[+-]?\d{1,2})?")
-_WINNERS_NAMES = {
-    "banker": ("b", "bank", "banco", "庄", "莊"),
-    "player": ("p", "punto", "闲", "閒"),
-    "tie": ("t", "égalité", "egalite", "和"),
-}
+Chances = Mapping[Outcome, float]
 _DASHED_LETTERS = re.compile(r"[^\W\d_](?:-[^\W\d_])++")
-_BETWEEN_FACES = re.compile(r" ?[-+/,&x] ?| ")
 
 
-def plain_text(cell: str) -> str:
-    """A cell without its letter case, spacing and typography. `="00"` is a spreadsheet's 00."""
-    text = unicodedata.normalize("NFKC", cell[:200]).casefold().replace("\u2013", "-")
-    return " ".join(text.replace("_", " ").lstrip("=").strip("\"'").split())
+@attrs.frozen(repr=False)
+class Entries:
+    """A history's results as written, each with the line, or list item, that it came from.
+
+    `place` says where they were, and `remarks` what was left out. `gaps` are the lines that lack a
+    result, and `faults` what other columns show to be wrong. A tally has `counts`.
+    """
+
+    cells: list[str]
+    lines: list[int]
+    unit: str
+    place: str
+    counts: list[int] | None = None
+    remarks: str = ""
+    gaps: list[int] = attrs.Factory(list)
+    faults: list[tuple[int, str]] = attrs.Factory(list)
+    reverse: bool = False
+
+    def error(self, index: int, text: str) -> InputError:
+        return InputError(f"{self.unit} {self.lines[index]}: {text}")
+
+    def record(self, game: Game, outcomes: list[Outcome], noun: str, how: str = "") -> "Recording":
+        step, n = -1 if self.reverse else 1, sum(self.counts or [len(outcomes)])
+        how += ", last first" * self.reverse
+        reading = f"Read {counted(n, noun)} from {self.place}{how}.{self.remarks}"
+        return Recording(game, outcomes[::step], self.lines[::step], reading, self, self.counts)
 
 
-def is_number(cell: str) -> bool:
-    return bool(_NUMBER.fullmatch(plain_text(cell)))
+@attrs.frozen(repr=False)
+class Recording:
+    """A history's outcomes, oldest first. `reading` says how its `entries` were understood.
 
+    `game` is the one to play them in, which for partial outcomes is less than the one asked for.
+    Where several balls come out together, `draw` says how many.
+    """
 
-def whole_number(cell: str) -> int | None:
-    """The value of `7`, `07`, `7.0` or `7e0`."""
-    if cell.isascii() and cell.isdigit() and len(cell) < 30:
-        return int(cell)
-    if not is_number(cell):
-        return None
-    number = Decimal(plain_text(cell))
-    return int(number) if number == int(number) else None
+    game: Game
+    outcomes: list[Outcome]
+    lines: list[int]
+    reading: str
+    entries: Entries
+    counts: list[int] | None = None
+    draw: int = 1
+
+    def counted(self) -> Counter[Outcome]:
+        """How often each outcome came up."""
+        if self.counts is None:
+            return Counter(self.outcomes)
+        seen = Counter[Outcome]()
+        for outcome, count in zip(self.outcomes, self.counts, strict=True):
+            seen[outcome] += count
+        return seen
 
 
 class Notation:
-    """Reads single cells. `dice` is how many are thrown at once, or 0 if not several.
+    """Reads a game's outcomes by their names. `signs` give the meaning of a record's own signs."""
 
-    `meanings` gives the outcome for each of the record's own signs.
-    """
+    noun = "result"
+    partial: type[PartialOutcome] | None = None
+    """What people write down when they leave out the rest of an outcome."""
+    parts = 1
+    """How many columns one outcome may be spread over."""
+    grid_rows: int | None = None
+    """The height of a grid that is by custom filled in column by column."""
 
-    def __init__(self, game: Game, meanings: Mapping[object, object] | None = None) -> None:
-        self.game, self.name = game, game.whole.name if isinstance(game, Coarsened) else game.name
-        self.outcomes = list({o: None for state in states_of(game) for o in game.outcomes(state)})
-        throws = {o.faces: o for o in self.outcomes if isinstance(o, Throw)}
-        counts = {len(faces) for faces in throws}
-        several = len(throws) == len(self.outcomes) and len(counts) == 1 and counts != {1}
-        self.dice = counts.pop() if several else 0
-        self.faces = {face for faces in throws for face in faces}
-        self.totals = {sum(faces) for faces in throws}
-        self.also_headings = WINNERS if isinstance(self.outcomes[0], Coup | Winner) else ()
-        """Results whose names can head a column too, such as that of the banker's total."""
-        self._throws = throws
-        self._unordered = all(list(faces) == sorted(faces) for faces in throws)
-        self._exact = {outcome.name: outcome for outcome in self.outcomes}
-        self._names = _spellings(self.outcomes)
-        self._signs: dict[str, Outcome] = {}
-        self._signs = dict(self._sign(str(k), str(v)) for k, v in (meanings or {}).items())
-        self.outcome = lru_cache(maxsize=4096)(self._outcome)
-        self.fits = lru_cache(maxsize=4096)(self._fits)
-
-    def _sign(self, sign: str, meaning: str) -> tuple[str, Outcome]:
-        if self.dice and is_number(sign):
-            raise InputError(f"--outcome cannot change what {quote(sign)} means on dice; use words")
-        if not plain_text(sign) or (outcome := self._outcome(meaning)) is None:
-            example = f"{sign.strip() or 'x'}={self.outcomes[0]}"
+    def __init__(self, game: Game, signs: object = None) -> None:
+        if not isinstance(signs := signs or {}, Mapping):
             raise InputError(
-                f"--outcome {quote(f'{sign}={meaning}')} must give a sign in the record, and then "
-                f"an outcome of {self.game.name}, as in {quote(example)}"
+                f"outcome must map signs to outcomes, as in {{1: 'heads'}}, not {quote(signs)}"
             )
-        return plain_text(sign), outcome
-
-    def throw(self, faces: tuple[int, ...]) -> Outcome | None:
-        return self._throws.get(tuple(sorted(faces)) if self._unordered else faces)
-
-    def joined_throw(self, cell: str) -> Outcome | None:
-        """The throw written `34`."""
-        if len(cell) == self.dice and cell.isdecimal():
-            return self.throw(tuple(map(int, cell)))
-        return None
-
-    def is_name(self, text: str) -> bool:
-        """Whether words with spaces between them are one outcome's name."""
-        found = self._names.get(name := plain_text(text))
-        return name in self._signs or (found is not None and not isinstance(found, Pocket))
-
-    def letters(self, cell: str) -> Sequence[str] | None:
-        """The results in a run such as `HTTH` or `B-P-B`, or in one of the record's own signs."""
-        if _DASHED_LETTERS.fullmatch(cell) and not self.outcome(cell):
-            cell = cell[::2]
-        signs = self._signs and self._signs.keys() >= set(cell) and self._digits_are_signs
-        run = cell and (cell.isalpha() or signs) and not self.outcome(cell)
-        if run and all(map(self.outcome, set(cell))):
-            return cell
-        return None
+        self.game = game
+        self.outcome = lru_cache(maxsize=4096)(self._outcome)
+        self.results_in = lru_cache(maxsize=4096)(self._results_in)
+        self.fits = lru_cache(maxsize=4096)(self._fits)
+        self.signs = {plain_text(str(sign)): str(meaning) for sign, meaning in signs.items()}
+        for sign, meaning in self.signs.items():
+            if not sign or not self.outcome(meaning):
+                example = f"{sign or 'x'}={self.outcomes[0]}"
+                raise InputError(
+                    f"--outcome {quote(f'{sign}={meaning}')} must give a sign in the record, and "
+                    f"then an outcome of {game.name}, as in {quote(example)}"
+                )
 
     @cached_property
-    def _digits_are_signs(self) -> bool:
-        """Where some result is a number of several digits, 11 is not 1 and 1."""
-        return not any(name[1:].isdecimal() for name in [*self._exact, *self._signs])
+    def outcomes(self) -> list[Outcome]:
+        return list({o: None for state in states_of(self.game) for o in self.game.outcomes(state)})
+
+    # Single cells
+
+    @cached_property
+    def names(self) -> dict[str, Outcome]:
+        """Each outcome by its name, and by those of its other forms that can mean no other."""
+        forms = [(form, outcome) for outcome in self.outcomes for form in self.forms(outcome)]
+        uses = Counter(form for form, _ in forms)
+        unique = {form: outcome for form, outcome in forms if uses[form] == 1}
+        return self._partial_names | unique | {outcome.name: outcome for outcome in self.outcomes}
+
+    @cached_property
+    def _partial_names(self) -> dict[str, Outcome]:
+        kinds = {self.partial.of(outcome) for outcome in self.outcomes} if self.partial else ()
+        return {form: o for o in kinds for form in (o.name, *o.FORMS.get(o.name, ()))}
+
+    def forms(self, outcome: Outcome) -> set[str]:
+        """The ways to write an outcome, as `plain_text` gives them."""
+        name = plain_text(outcome.name)
+        short = {name[0], name[:-1]} if name in ("heads", "tails") else set()
+        return {name, name.replace("-", " ") if name[:1].isalpha() else name, *short}
 
     def _outcome(self, cell: str) -> Outcome | None:
         text = plain_text(cell)
-        if found := self._signs.get(text.removesuffix(".0")):
-            return found
-        if found := self._exact.get(cell) or self._names.get(text):
+        if found := self.names.get(cell) or self.names.get(text):
             return found
         if text.endswith(".") and text[:-1].isalpha():
-            return self._outcome(text[:-1])
-        if self.dice:
-            faces = _BETWEEN_FACES.split(text.strip("()"))
-            return self.throw(tuple(map(int, faces))) if all(map(str.isdecimal, faces)) else None
-        # 00 is a pocket of its own, and is never read as 0.
+            return self.names.get(text[:-1])
+        # 00 may be an outcome of its own, and is never read as 0.
         if not text.startswith(("00", "-0")) and (number := whole_number(cell)) is not None:
-            return self._names.get(str(number))
+            return self.names.get(str(number))
         return None
 
+    def meaning(self, cell: str) -> str:
+        """The cell, or what it means if it is one of the record's own signs."""
+        return self.signs.get(plain_text(cell).removesuffix(".0"), cell) if self.signs else cell
+
+    def is_result(self, text: str) -> bool:
+        """Whether the text could be a single result, or a part of one."""
+        return bool(self.outcome(text))
+
+    def is_name(self, text: str) -> bool:
+        """Whether words with spaces between them are to be kept in one cell."""
+        name = plain_text(text)
+        return name in self.signs or name in self.names
+
+    def _results_in(self, cell: str) -> list[str]:
+        """A cell may hold several, as `19 22`, `HTTH` and `B-P-B` do. Else it stays whole."""
+        if self.is_result(whole := self.meaning(cell)):
+            return [whole]
+        found = [r for word in split_loosely(cell, self.is_name) for r in self._letters(word)]
+        return found if found and all(map(self.is_result, set(found))) else [cell]
+
+    def _letters(self, word: str) -> list[str]:
+        if self.is_result(whole := self.meaning(word)):
+            return [whole]
+        if _DASHED_LETTERS.fullmatch(word):
+            word = word[::2]
+        # Where some result is a number of several digits, 11 is not 1 and 1.
+        digits = self.signs and not any(name[1:].isdecimal() for name in [*self.names, *self.signs])
+        if word.isalpha() or (digits and self.signs.keys() >= set(word)):
+            meanings = {letter: self.meaning(letter) for letter in set(word)}
+            return [meanings[letter] for letter in word]
+        return [word]
+
     def _fits(self, cell: str) -> bool:
-        """Whether the cell could be a result, or one die of it."""
-        if self.dice and (number := whole_number(cell)) is not None:
-            return number in self.faces or number in self.totals or bool(self.joined_throw(cell))
-        return bool(self.outcome(cell) or self.letters(cell))
+        return self.is_result(self.results_in(cell)[0])
 
     def complaint(self, cell: str) -> str:
         """Why a cell is no result, and the fix."""
-        name, shown = self.name, quote(cell)
-        if not cell:
-            return "the result is missing; fill it in, or delete the line"
-        remark = "; start a line of remarks with #" if re.search(r"[^\W\d]{3}", cell) else ""
-        if isinstance(self.outcomes[0], Pocket):
-            zeros = "0, 00" if "00" in self._exact else "0"
-            fix = "try --game american-roulette" if cell == "00" else f"use {zeros} or 1 to 36"
-            return f"{shown} is not on the wheel of {name}; {fix}{remark}"
-        if self.dice:
-            example = self.outcomes[len(self.outcomes) // 2].name
-            return f"{shown} is no throw in {name}; write each as in {example}{remark}"
-        if isinstance(self.outcomes[0], Winner):
-            fix = f"use B, P or T, or say what it means with --outcome {quote(f'{cell}=banker')}"
-            return f"{shown} is no result of {name}; {fix}{remark}"
         sign = cell[0] if cell.isdecimal() and not self.outcomes[0].name.isdecimal() else cell
-        example = quote(f"{sign}={self.outcomes[0]}")
+        hint = suggest(cell, (outcome.name for outcome in self.outcomes))
         return (
-            f"{shown} is no outcome of {name}; {suggest(cell, self._exact)} "
-            f"(or say what it means, as in --outcome {example})"
+            f"{quote(cell)} is no outcome of {self.game.name}; {hint} "
+            f"(or say what it means, as in --outcome {quote(f'{sign}={self.outcomes[0]}')})"
         )
 
+    # Files and their columns
 
-def _spellings(outcomes: list[Outcome]) -> dict[str, Outcome]:
-    """Each outcome's name, and the short forms that can mean no other."""
-    forms = [(form, outcome) for outcome in outcomes for form in _forms(outcome)]
-    uses = Counter(form for form, _ in forms)
-    return {form: outcome for form, outcome in forms if uses[form] == 1}
+    def prepared(self, text: str) -> str:
+        """A file's text, ready to be cut into cells."""
+        return text
 
+    def is_part(self, cell: str) -> bool:
+        """Whether the cell could be one of the `parts` of an outcome."""
+        return False
 
-def _forms(outcome: Outcome) -> set[str]:
-    name = plain_text(outcome.name)
-    forms = {name}
-    if isinstance(outcome, Pocket):
-        for colour in (outcome.colour, outcome.colour[0]):
-            forms |= {f"{name} {colour}", f"{colour} {name}", name + colour, colour + name}
-    elif isinstance(outcome, Colour):
-        forms |= {name[0], *(["0", "00", "zero"] if name == "green" else [])}
-    elif isinstance(outcome, Winner):
-        forms |= {*_WINNERS_NAMES[name], f"{name} win", f"{name} wins"}
-        forms |= {f"{name[0]}{total}" for total in range(10)}
-    elif name[:1].isalpha():
-        forms.add(name.replace("-", " "))
-        if name in ("heads", "tails"):
-            forms |= {name[0], name[:-1]}
-    return forms
+    def restated(self, result: str, cell: str) -> tuple[str, bool] | None:
+        """If the cell restates a result, as by its total: what it should say, and if it does."""
+        whole, part = self.outcome(self.meaning(result)), self.outcome(self.meaning(cell))
+        if not whole or isinstance(whole, PartialOutcome) or not isinstance(part, PartialOutcome):
+            return None
+        return f"{whole} is {part.of(whole)}", part.of(whole).name == part.name
+
+    def kinds(self, cells: list[str]) -> int:
+        """How many different results there are that are written as these are."""
+        partial = any(isinstance(self.outcome(cell), PartialOutcome) for cell in cells)
+        partial &= all(plain_text(cell) in self._partial_names for cell in cells)
+        return len(set(self._partial_names.values()) if partial else self.outcomes)
+
+    def find_columns(self, sheet: Sheet) -> list[int] | None:
+        """The columns of results, if the family has a way of its own to find them."""
+        return None
+
+    # Whole histories
+
+    def for_fairness(self, first_rows: Callable[[], list[list[str]]]) -> "Notation":
+        """The notation in which to test a history that starts so."""
+        return self
+
+    def decode(self, entries: Entries, dice: str | None) -> list[Recording]:
+        """One record, unless the family tests parts of a history apart."""
+        if dice is not None:
+            raise InputError(f"{self.game.name} is not thrown with several dice; leave out --dice")
+        known = {cell: o for cell in set(entries.cells) if (o := self.outcome(cell))}
+        for index, cell in enumerate(entries.cells):
+            if cell not in known:
+                remark = "; start a title or a remark with #" if cell[:1].isalpha() else ""
+                raise entries.error(index, self.complaint(cell) + remark)
+        # Some are written alike in both kinds of record: a zero is also green.
+        parts = {cell: self._partial_names.get(outcome.name) for cell, outcome in known.items()}
+        numbers = all(
+            o.name.isdigit() and not isinstance(o, PartialOutcome) for o in known.values()
+        )
+        if (kind := self.partial) and all(parts.values()) and not numbers:
+            outcomes = [parts[cell] or known[cell] for cell in entries.cells]
+            game = PartialGame(self.game, kind)
+            return [entries.record(game, outcomes, self.noun, f", by {kind.NOUN} alone")]
+        for index, cell in enumerate(entries.cells):
+            if isinstance(part := known[cell], PartialOutcome):
+                raise entries.error(
+                    index, f"{quote(cell)} is only a {part.NOUN}, unlike the others; {part.FIX}"
+                )
+        return [entries.record(self.game, [known[cell] for cell in entries.cells], self.noun)]
+
+    def sides(self, chances: Chances) -> tuple[str, dict[Outcome, bool]]:
+        """For the runs test, two kinds of outcome that are about as likely. Some may be neither."""
+        outcomes, upto = list(chances), list(accumulate(chances.values()))
+        last = min(range(len(outcomes) - 1), key=lambda index: abs(upto[index] - 0.5))
+        first = f"{outcomes[0]} to {outcomes[last]}" if last else str(outcomes[0])
+        rest = outcomes[-1] if last == len(outcomes) - 2 else "the rest"
+        return f"{first} and {rest}", {o: index <= last for index, o in enumerate(outcomes)}
+
+    def other_game(self, seen: Counter[Outcome]) -> str | None:
+        """Why these counts are surely of another game, if they are."""
+        return None
+
+    def why_absent(self, outcome: Outcome) -> str | None:
+        """The usual cause, if this outcome is one that records often lack by mistake."""
+        return None
+
+    # Rehearsals
+
+    def chosen(self, item: object, state: State) -> Outcome:
+        """The first outcome that an item names, wholly or in part, or that wins its wager."""
+        game, possible = self.game, chances_of(self.game)[state].by_name
+        text = "+".join(map(str, item)) if isinstance(item, tuple | list) else str(item)
+        named = self.outcome(text)
+        if found := possible.get(str(named or text)):
+            return found
+        for outcome in possible.values():
+            if isinstance(named, PartialOutcome) and named.of(outcome).name == named.name:
+                return outcome
+        try:
+            wager = game.wager(text)
+        except InputError:
+            hint = suggest(text, [*possible, *game.wagers])
+            raise InputError(
+                f"{quote(item)} is no outcome and no wager of {game.name}; {hint}"
+            ) from None
+        for outcome in possible.values():
+            if game.payoff(state, wager, outcome).odds > 0:
+                return outcome
+        raise InputError(f"a bet on {wager} cannot win at that point; give an outcome instead")

@@ -1,159 +1,100 @@
 """From a file, or a list, to the outcomes of a game."""
 
+import math
 import os
 import re
-from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Set
-from itertools import islice
+from itertools import groupby, islice, pairwise
 from typing import Any
 
 import attrs
 
-from games.baccarat import Coup
 from games.card_game import has_spots
 from games.errors import InputError, quote
-from games.game import Game, Outcome
-from games.roulette import Pocket
+from games.game import Outcome
 from games.settings import choice
-from games.throws import Throw
-from houseedge.display.blocks import Message
 from houseedge.files.paths import FilePath
 from houseedge.files.reading import read_text
-from houseedge.history.coarse import COLOURS, Coarsened, Colour, Total, Winner
-from houseedge.history.draws import draw_size
-from houseedge.history.layout import ColumnChoice
-from houseedge.history.notation import Notation, plain_text, whole_number
-from houseedge.history.picking import (
-    MAX_RESULTS,
-    Choices,
-    Picked,
-    has_only_colours,
-    mostly_colours,
-    pick,
-    read_count,
-    refuse_too_many,
+from houseedge.history.columns import ColumnChoice, Columns, Selection, is_heading
+from houseedge.history.notation import Entries, Notation, Recording
+from houseedge.history.order import is_newest_first
+from houseedge.history.sheets import (
+    MAX_COLUMNS,
+    SAMPLE,
+    Line,
+    is_missing,
+    is_number,
+    is_word,
+    mostly,
+    plain_text,
+    read_sheet,
+    split_loosely,
+    whole_number,
 )
-from houseedge.stats.caveats import Caveat
 
-MAX_BYTES = 50_000_000
-_NOUNS = {Pocket: "spin", Colour: "spin", Throw: "throw", Total: "total"}
-_NOUNS |= {Coup: "coup", Winner: "coup"}
-_FULL_COUP = re.compile(r"banker[- _](6|dragon)|\+(player|banker)[- _]pair", re.IGNORECASE)
+MAX_BYTES, MAX_RESULTS, _MAX_COUNT = 50_000_000, 2_000_000, 10**12
+_LINES_NAMED, _GLIMPSE = 10, 100_000
+_THOUSANDS = re.compile(r"\d+\.\d{3}")
+_TOTAL = re.compile(r"((grand )?total|sum|summe|gesamt):?")
 HistoryLike = FilePath | Iterable[object]
-
-
-@attrs.frozen(repr=False)
-class History:
-    """Outcomes, oldest first, with the line (or, for a list, the item) that each came from.
-
-    `game` is the one to play them in: with a coarse record, less than the one asked for.
-    `reading` says how the record was understood, and `doubts` what may have been misunderstood.
-    A tally has no order, and `counts` for its outcomes. A lottery has several balls in a `draw`.
-    """
-
-    game: Game
-    outcomes: list[Outcome]
-    lines: list[int]
-    unit: str
-    reading: str
-    doubts: list[Message[Caveat]]
-    faults: list[tuple[int, str]]
-    counts: list[int] | None = None
-    draw: int = 1
-
-    def counted(self) -> Counter[Outcome]:
-        """How often each outcome came up."""
-        if self.counts is None:
-            return Counter(self.outcomes)
-        seen = Counter[Outcome]()
-        for outcome, count in zip(self.outcomes, self.counts, strict=True):
-            seen[outcome] += count
-        return seen
 
 
 def read_history(
     source: HistoryLike,
-    game: Game,
+    notation: Notation,
     column: ColumnChoice | None = None,
     dice: str | None = None,
-    reverse: bool = False,
-    outcome: Mapping[Any, object] | None = None,
+    reverse: bool | None = False,
     counts: str | int | None = None,
-) -> History:
-    if has_spots(game):
+) -> list[Recording]:
+    """With `reverse` None, a file's own dates, times or row numbers decide its order."""
+    if has_spots(notation.game):
         raise InputError(
-            f"{game.name} has no history of results, as they depend on how each hand is played; "
-            "use rehearse on the cards, or replay --strategy on a log"
+            f"{notation.game.name} has no history of results, as they depend on how each hand is "
+            "played; use rehearse on the cards, or replay --strategy on a log"
         )
-    notation, colours = _notations(game, outcome)
-    if dice is not None:
-        dice = choice(dice, "--dice", ("faces", "totals"))
-        if not notation.dice:
-            raise InputError(f"{game.name} is not thrown with several dice; leave out --dice")
+    dice = None if dice is None else choice(dice, "--dice", ("faces", "totals"))
     if not isinstance(source, str | os.PathLike):
         if column is not None or counts is not None:
             raise InputError("a list of outcomes has no columns; leave out column and counts")
-        picked = _listed(source)
-        if colours and mostly_colours(picked.cells, colours):
-            notation = colours
-        if any(map(_FULL_COUP.search, picked.cells)):
-            notation = Notation(game, outcome)
-        return _understood(picked, notation, dice, reverse, "item")
-    text, choices = read_text(source, MAX_BYTES), Choices(column, counts, dice)
+        entries = attrs.evolve(_listed(source, notation), reverse=bool(reverse))
+        return [*map(_checked, notation.decode(entries, dice))]
+    text = read_text(source, MAX_BYTES)
     try:
-        if colours and has_only_colours(text, notation, colours, choices):
-            notation = colours
-        if isinstance(notation.outcomes[0], Winner) and _has_full_coups(
-            text, game, outcome, choices
-        ):
-            notation = Notation(game, outcome)
-        return _understood(pick(text, notation, choices), notation, dice, reverse, "line")
+        entries = _in_file(text, notation, column, dice, reverse, counts)
+        return [*map(_checked, notation.decode(entries, dice))]
     except InputError as error:
         raise InputError(f"{source}: {error}") from None
 
 
-def _has_full_coups(text: str, game: Game, meanings: Any, choices: Choices) -> bool:
-    """Only then does a plain `banker` mean that there was no pair, and no winning six."""
-    if not _FULL_COUP.search(text):
-        return False
-    try:
-        return any(map(_FULL_COUP.search, pick(text, Notation(game, meanings), choices).cells))
-    except InputError:
-        return False
+def first_rows(source: HistoryLike, notation: Notation) -> list[list[str]]:
+    """A glimpse of a history's cells, from which to tell what it is a history of."""
+    if not isinstance(source, str | os.PathLike):
+        return [[cell] for cell in _listed(source, notation).cells[:SAMPLE]]
+    lines = read_text(source, MAX_BYTES)[:_GLIMPSE].split("\n")
+    return [cells for line in lines if (cells := split_loosely(line, notation.is_name))]
 
 
-def _notations(game: Game, meanings: object) -> tuple[Notation, Notation | None]:
-    """The usual one, and for roulette the one of colours, if the record may need it."""
-    if not isinstance(meanings := meanings or {}, Mapping):
-        raise InputError(
-            f"outcome must map signs to outcomes, as in {{1: 'heads'}}, not {quote(meanings)}"
-        )
-    if all(isinstance(outcome, Coup) for outcome in game.outcomes(game.start)):
-        in_full = any(_FULL_COUP.search(str(meaning)) for meaning in meanings.values())
-        return Notation(game if in_full else Coarsened(game, Winner), meanings), None
-    if not all(isinstance(outcome, Pocket) for outcome in game.outcomes(game.start)):
-        return Notation(game, meanings), None
-    by_colours = Coarsened(game, Colour)
-    if any(plain_text(str(meaning)) in COLOURS for meaning in meanings.values()):
-        return Notation(by_colours, meanings), None
-    return Notation(game, meanings), None if meanings else Notation(by_colours)
-
-
-def _listed(items: Any) -> Picked:
+def _listed(items: Any, notation: Notation) -> Entries:
     # What pandas' value_counts() gives would pass for a list of its counts.
-    if isinstance(items, Mapping) or (
-        hasattr(items, "items") and getattr(items, "name", None) == "count"
-    ):
+    series = hasattr(items, "items") and getattr(items, "name", None) == "count"
+    if series or isinstance(items, Mapping):
         tally = dict(items.items())
-        counts = [read_count(_as_cell(n), f"item {at}") for at, n in enumerate(tally.values(), 1)]
-        return attrs.evolve(_listed(list(tally)), place="a tally", counts=counts)
+        counts = [_count(_as_cell(n), f"item {at}") for at, n in enumerate(tally.values(), 1)]
+        return attrs.evolve(_listed(list(tally), notation), place="a tally", counts=counts)
     table = isinstance(items, Set | bytes) or hasattr(items, "columns")
     if table or not isinstance(items, Iterable):
         raise InputError(f"a history is a path or a list of outcomes, not a {type(items).__name__}")
-    cells = [_as_cell(item) for item in islice(items, MAX_RESULTS + 1)]
+    cells = [notation.meaning(_as_cell(item)) for item in islice(items, MAX_RESULTS + 1)]
+    _refuse_too_many(len(cells))
     if not cells:
         raise InputError("the history is empty; give at least one outcome")
-    return Picked(cells, list(range(1, len(cells) + 1)), "a list", [], [])
+    return Entries(cells, list(range(1, len(cells) + 1)), "item", "a list")
+
+
+def _refuse_too_many(results: int) -> None:
+    if results > MAX_RESULTS:
+        raise InputError(f"a history can hold at most {MAX_RESULTS:,} results; split it")
 
 
 def _as_cell(item: object) -> str:
@@ -162,115 +103,214 @@ def _as_cell(item: object) -> str:
     return quote(item) if type(item) is int else str(item).strip()
 
 
-def _understood(
-    picked: Picked, notation: Notation, dice: str | None, reverse: bool, unit: str
-) -> History:
-    cells, lines, game = picked.cells, picked.lines, notation.game
-    refuse_too_many(len(cells))
-    form = _dice_form(cells, notation, dice) if notation.dice else None
-    found: Iterable[Outcome | str]
-    if picked.counts is not None and form == "faces":
-        raise InputError(
-            "a tally of single faces cannot be tested; count whole throws or totals, or use "
-            "--game die"
-        )
-    if form == "faces":
-        found, lines = _from_faces(cells, lines, notation, unit), lines[:: notation.dice]
-    elif form == "totals":
-        game, found = Coarsened(game, Total), (_from_total(cell, notation) for cell in cells)
-    else:
-        read = notation.joined_throw if form == "joined" else notation.outcome
-        found = (read(cell) or notation.complaint(cell) for cell in cells)
-    outcomes = []
-    for outcome, line in zip(found, lines, strict=True):
-        if isinstance(outcome, str):
-            raise InputError(f"{unit} {line}: {outcome}")
-        outcomes.append(outcome)
-    if reverse:
-        outcomes, lines = outcomes[::-1], lines[::-1]
-    if picked.counts is None:
-        _refuse_impossible(game, outcomes, lines, unit)
-    if not (n := len(outcomes) if picked.counts is None else sum(picked.counts)):
-        raise InputError("every count of the tally is 0; give at least one result")
-    draw = draw_size(outcomes, lines, game.outcomes(game.start))
-    noun = next((noun for kind, noun in _NOUNS.items() if isinstance(outcomes[0], kind)), "result")
-    how = f", {notation.dice} faces at a time" * (form == "faces")
-    how += ", by colour alone" * isinstance(outcomes[0], Colour)
-    how += ", by winner alone" * isinstance(outcomes[0], Winner)
-    how += f", as draws of {draw} without repeats" * (draw > 1) + ", last first" * reverse
-    reading = f"Read {n:,} {noun}{'s' * (n > 1)} from {picked.place}{how}."
-    doubts = [*picked.doubts, *_doubts(picked, reverse)]
-    return History(game, outcomes, lines, unit, reading, doubts, picked.faults, picked.counts, draw)
+def _in_file(
+    text: str,
+    notation: Notation,
+    column: ColumnChoice | None,
+    dice: str | None,
+    reverse: bool | None,
+    counts: str | int | None,
+) -> Entries:
+    def heads(cell: str) -> bool:
+        return is_heading(cell, column, counts) or plain_text(cell) == notation.game.name
+
+    sheet = read_sheet(notation.prepared(text), notation.fits, notation.is_name, heads)
+    if not sheet.rows:
+        raise InputError(f"it holds no results of {notation.game.name}; check the file and --game")
+    columns = Columns(sheet, notation)
+    selection = columns.select(column, counts)
+    if dice == "totals" and column is not None:
+        selection = attrs.evolve(selection, joined=False)
+    rows, tally = sheet.rows, selection.counts
+    rows = rows if tally is None else _without_total(rows, tally, notation)
+    _refuse_stray_rows(rows, columns, selection, notation)
+    cells, lines, gaps = _results(rows, selection, notation)
+    place, remarks = _in_words(columns, selection, lines, gaps)
+    if tally is not None:
+        counted = [_count(row.cell(tally), f"line {row.number}") for row in rows]
+        return Entries(cells, lines, "line", place, counted, remarks)
+    indexes = [c for c in columns.indexes if c not in selection.columns][:1]
+    if reverse is None:
+        width = min(columns.width, MAX_COLUMNS) if selection.columns else selection.first
+        labels = [c for c in range(width) if c not in selection.columns]
+        reverse = is_newest_first(rows, indexes, labels, single=len(cells) <= len(rows))
+    faults = [fault for index in indexes for fault in _breaks_in_count(rows, index)]
+    if selection.joined or len(selection.columns) == 1:
+        faults += _contradictions(rows, columns, selection, notation)
+    return Entries(cells, lines, "line", place, None, remarks, gaps, faults, reverse)
 
 
-def _dice_form(cells: list[str], notation: Notation, asked: str | None) -> str:
-    """Whole `throws`, throws `joined` as in 34, single `faces` or `totals`.
-
-    It is the form that most cells fit, so that the error falls on the cell that is wrong.
-    """
-    bare = [(cell, n) for cell in cells if (n := whole_number(cell)) is not None]
-    if 2 * len(bare) <= len(cells):
-        return "throws"
-    fitting = {
-        "faces": sum(number in notation.faces for _, number in bare),
-        "totals": sum(number in notation.totals for _, number in bare),
-        "joined": sum(bool(notation.joined_throw(cell)) for cell, _ in bare),
-    }
-    if asked:
-        return "joined" if asked == "faces" and fitting["joined"] > fitting["faces"] else asked
-    best = max(fitting, key=fitting.__getitem__)
-    if list(fitting.values()).count(len(cells)) > 1:
-        raise InputError(
-            "these numbers could be the faces of single dice or the totals of throws; "
-            "say which, with --dice faces or --dice totals"
-        )
-    return best
-
-
-def _from_total(cell: str, notation: Notation) -> Outcome | str:
-    if (total := whole_number(cell)) in notation.totals:
-        return Total(str(total))
-    span = f"{min(notation.totals)} to {max(notation.totals)}"
-    return f"{quote(cell)} is not a total, as the other values are; use {span}"
+def _results(
+    rows: list[Line], selection: Selection, notation: Notation
+) -> tuple[list[str], list[int], list[int]]:
+    """The results, the line of each, and the lines that lack one."""
+    cells: list[str] = []
+    lines, gaps = [], []
+    for row in rows:
+        if selection.counts is not None:
+            written = present = [notation.meaning(selection.result(row))]
+        else:
+            found = [row.cell(c) for c in selection.columns] or row.cells[
+                selection.first : row.width
+            ]
+            found = [selection.result(row)] if selection.joined else found or [""]
+            written = [result for cell in found for result in notation.results_in(cell)]
+            present = [cell for cell in written if notation.fits(cell) or not is_missing(cell)]
+        # Where each kind of result has a column of its own, the others are empty by design.
+        staggered = not selection.columns and len(present) == sum(map(bool, written)) == 1
+        if len(present) < len(written) and not staggered:
+            gaps.append(row.number)
+        cells += present
+        _refuse_too_many(len(cells))
+        lines += [row.number] * len(present)
+    if not cells:
+        raise InputError(f"line {gaps[0]}: the result is missing, as in every row; check --column")
+    return cells, lines, gaps
 
 
-def _from_faces(
-    cells: list[str], lines: list[int], notation: Notation, unit: str
-) -> list[Outcome | str]:
-    faces, dice = [], notation.dice
-    for cell, line in zip(cells, lines, strict=True):
-        if (face := whole_number(cell)) is None or face not in notation.faces:
+def _refuse_stray_rows(
+    rows: list[Line], columns: Columns, selection: Selection, notation: Notation
+) -> None:
+    """A footer such as `Total,17`, or a row whose cells have slipped, would be misread."""
+    chosen, headings = selection.columns, columns.sheet.headings
+    width = max(columns.width, len(headings), *(c + 1 for c in chosen), (selection.counts or 0) + 1)
+    least = max((c + 1 for c in (*chosen, *columns.numeric) if c < columns.width), default=0)
+    labels = [c for c in range(selection.first) if c not in columns.indexes]
+    numbered = chosen and 0 not in chosen and mostly(r.cell(0)[:1].isdigit() for r in rows[:SAMPLE])
+    for row in rows:
+        first = row.cell(0)
+        footer = numbered and first[:1].isalpha() and is_word(first) and selection.result(row)
+        if footer or any(notation.fits(row.cell(c)) for c in labels):
             raise InputError(
-                f"{unit} {line}: {quote(cell)} is not the face of a die, as the other values "
-                f"are; use {min(notation.faces)} to {max(notation.faces)}"
+                f"line {row.number}: {quote(first)} does not fit its column; correct it, or "
+                "start a title or a remark with #"
             )
-        faces.append(face)
-    if len(faces) % dice:
-        raise InputError(
-            f"{unit} {lines[-1]}: {len(faces):,} faces do not make whole throws of {dice} dice; "
-            "add the missing face, or delete the spare one"
+        long = (columns.even or headings) and is_number(row.cell(width))
+        # A row's own number is no result that has slipped.
+        short = len(row.cells) < least and any(
+            map(notation.fits, row.cells[0 in columns.indexes :])
         )
-    throws = (tuple(faces[start : start + dice]) for start in range(0, len(faces), dice))
-    read = f" (faces are read {dice} at a time; for one die, use --game die)"
-    return [notation.throw(t) or notation.complaint(Throw.of(*t).name) + read for t in throws]
+        if chosen and (long or short):
+            raise InputError(
+                f"line {row.number} has {row.width} cells where the others have {width}; "
+                "correct it, or pass --column all to read every cell"
+            )
 
 
-def _refuse_impossible(game: Game, outcomes: list[Outcome], lines: list[int], unit: str) -> None:
+def _in_words(
+    columns: Columns, selection: Selection, lines: list[int], gaps: list[int]
+) -> tuple[str, str]:
+    """Where the results were found, and sentences that name every line which gave none."""
+    chosen, sheet = selection.columns, columns.sheet
+    titles = [t for t in sheet.titles if not chosen or t.cells[: t.width] != sheet.headings]
+    texts = [quote(" ".join(filter(None, title.cells))) for title in titles]
+    place = f"lines {lines[0]} to {lines[-1]}" if lines[0] < lines[-1] else f"line {lines[0]}"
+    if chosen[2:] and chosen == tuple(range(chosen[0], chosen[-1] + 1)):
+        place = f"columns {chosen[0] + 1} to {chosen[-1] + 1} of {place}"
+    elif chosen:
+        labels = " and ".join(map(columns.label, chosen))
+        place = f"column{'s' * (len(chosen) > 1)} {labels} of {place}"
+    else:
+        place = f"column {selection.first + 1} onwards of " * bool(selection.first) + place
+        place += f", under {texts.pop()}" if len(texts) == 1 else ""
+        place += ", row by row" * (columns.even and columns.width - selection.first > 1)
+    if selection.counts is not None:
+        place += f", with their counts in column {columns.label(selection.counts)}"
+    named = [f"{title.number} ({text})" for title, text in zip(titles, texts, strict=False)]
+    return place, _left_out("as a title", named) + _left_out("for a missing result", gaps)
+
+
+def _left_out(why: str, lines: list[Any]) -> str:
+    named = ", ".join(map(str, lines[:_LINES_NAMED]))
+    more = f" and {len(lines) - _LINES_NAMED:,} more" * (len(lines) > _LINES_NAMED)
+    return f" Left out {why}: line{'s' * (len(lines) > 1)} {named}{more}." if lines else ""
+
+
+def _count(cell: str, where: str) -> int:
+    """A count of a tally. 1.000 could be one or a thousand."""
+    count = whole_number(cell)
+    if count is None or not 0 <= count <= _MAX_COUNT or _THOUSANDS.fullmatch(cell):
+        raise InputError(
+            f"{where}: {quote(cell)} is not a count; write a whole number from 0 to 10^12 in "
+            "plain digits"
+        )
+    return count
+
+
+def _without_total(rows: list[Line], counts: int, notation: Notation) -> list[Line]:
+    """A tally's rows, less a last one that adds them up."""
+    last = rows[-1]
+    if (
+        not rows[1:]
+        or not _TOTAL.fullmatch(plain_text(last.cell(0)))
+        or notation.fits(last.cell(0))
+    ):
+        return rows
+    *parts, total = (_count(row.cell(counts), f"line {row.number}") for row in rows)
+    if sum(parts) != total:
+        raise InputError(
+            f"line {last.number}: the total is {total:,}, but the counts add up to "
+            f"{sum(parts):,}; correct them, or delete the line"
+        )
+    return rows[:-1]
+
+
+def _breaks_in_count(rows: list[Line], index: int) -> Iterator[tuple[int, str]]:
+    counts = [(row.number, n) for row in rows if (n := whole_number(row.cell(index))) is not None]
+    step = 1 if mostly(a < b for (_, a), (_, b) in pairwise(counts)) else -1
+    for (_, earlier), (line, later) in pairwise(counts):
+        afresh = (later if step == 1 else earlier) == 1 and earlier != later
+        if later - earlier != step and not afresh:
+            yield line, f"the count goes from {earlier} to {later}: a row is lost or doubled"
+
+
+def _contradictions(
+    rows: list[Line], columns: Columns, selection: Selection, notation: Notation
+) -> Iterator[tuple[int, str]]:
+    for column in columns.restating(selection):
+        for row in rows:
+            found = notation.restated(selection.result(row), row.cell(column))
+            if found and not found[1]:
+                yield row.number, f"{found[0]}, not {quote(row.cell(column))}"
+
+
+def _checked(record: Recording) -> Recording:
+    game, outcomes, lines = record.game, record.outcomes, record.lines
+    if record.counts is not None:
+        if not any(record.counts):
+            raise InputError("every count of the tally is 0; give at least one result")
+        return record
     state = game.start
     possible = game.outcomes(state)
     for outcome, line in zip(outcomes, lines, strict=True):
         if outcome not in possible:
             raise InputError(
-                f"{unit} {line}: {quote(outcome.name)} cannot come up at that point of "
-                f"{game.name}; check the results before it"
+                f"{record.entries.unit} {line}: {quote(outcome.name)} cannot come up at that "
+                f"point of {game.name}; check the results before it"
             )
         if (following := game.next_state(state, outcome)) != state:
             state, possible = following, game.outcomes(following)
+    if record.draw == 1 and (size := _draw_size(outcomes, lines, game.outcomes(game.start))) > 1:
+        reading = f"{record.reading} They are taken as draws of {size} without repeats."
+        return attrs.evolve(record, draw=size, reading=reading)
+    return record
 
 
-def _doubts(picked: Picked, reverse: bool) -> Iterator[Message[Caveat]]:
-    if picked.newest_first and not reverse:
-        yield Caveat.NEWEST_FIRST()
-    written = set(picked.cells)
-    if "00" in written and "0" not in written and written & {f"0{n}" for n in range(1, 10)}:
-        yield Caveat.PADDED_ZERO()
+def _draw_size(outcomes: list[Outcome], lines: list[int], weights: Mapping[Outcome, int]) -> int:
+    """The balls in each row, if single results would hardly fall into such rows; or else 1."""
+    # The outcomes of a wheel or of dice have classes of their own, and are always put back.
+    if type(outcomes[0]) is not Outcome or len(set(weights.values())) > 1:
+        return 1
+    size = lines.count(lines[0])
+    sizes = (sum(1 for _ in row) for _, row in groupby(lines))
+    if not 1 < size < len(weights) or any(each != size for each in sizes):
+        return 1
+    places = {outcome: place for place, outcome in enumerate(weights)}
+    record = [places.get(outcome, -1) for outcome in outcomes]
+    rows = [record[start : start + size] for start in range(0, len(record), size)]
+    if any(len(set(row)) < size for row in rows):
+        return 1
+    log_chance = sum(math.log1p(-drawn / len(weights)) for drawn in range(size))
+    if all(a < b for row in rows for a, b in pairwise(row)):
+        log_chance -= math.lgamma(size + 1)
+    return size if len(rows) * log_chance < math.log(0.001) else 1

@@ -3,21 +3,16 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Set
 from fractions import Fraction
-from functools import partial
 from itertools import islice
 from typing import Any, TypeVar, Unpack, cast
 
 import attrs
 
-from agents.streams import chances_of
-from games.baccarat import Coup
 from games.card_game import CardGame
 from games.cards import read_card
-from games.errors import InputError, quote, suggest
-from games.game import Game, Outcome, State, spelling
+from games.errors import InputError, quote
+from games.game import Game, Outcome, spelling
 from games.money import Amount, show, tidy
-from games.slots.machine import SlotMachine
-from games.throws import Throw
 from houseedge.casino.hands import DealtHand
 from houseedge.casino.memory import Memory, RememberingPlayer, memory_changes, value_in_words
 from houseedge.casino.one_table import one_table, play_out, table_header
@@ -26,8 +21,7 @@ from houseedge.display.blocks import Block, Notice, Table, clipped
 from houseedge.display.numbers import signed
 from houseedge.display.results import Displayable, Record
 from houseedge.engines.checks import StrategyChecks
-from houseedge.history.coarse import Coarsened, Winner
-from houseedge.history.notation import Notation, whole_number
+from houseedge.history.notations import notation_of
 from houseedge.inputs.games import GameLike, load_game
 from houseedge.inputs.options import DEFAULT_GAME, SetupOptions, given, read_seed
 from houseedge.inputs.setups import read_setup
@@ -212,51 +206,12 @@ def _each(read: Callable[[object], Item], items: list[object]) -> list[Item]:
 
 
 def _read_outcomes(game: Game, items: list[object]) -> list[Outcome]:
-    if isinstance(game, SlotMachine):
-        return _each(partial(_read_spin, game), items)
-    notation, state = Notation(game), game.start
-    if isinstance(notation.outcomes[0], Coup):
-        winners = Notation(Coarsened(game, Winner))
-        items = [winners.outcome(str(item)) or item for item in items]
+    notation, state = notation_of(game), game.start
 
     def read(item: object) -> Outcome:
         nonlocal state
-        outcome = _read_outcome(notation, state, item)
+        outcome = notation.chosen(item, state)
         state = game.next_state(state, outcome)
         return outcome
 
     return _each(read, items)
-
-
-def _read_spin(machine: SlotMachine, item: object) -> Outcome:
-    text = "-".join(map(str, item)) if isinstance(item, tuple | list) else str(item)
-    if (spin := machine.outcome(text)) is None:
-        raise InputError(
-            f"{quote(item)} is no round of {machine.name}; give its win in stakes, or the stops "
-            "of the paid spin and of each free spin"
-        )
-    return spin
-
-
-def _read_outcome(notation: Notation, state: State, item: object) -> Outcome:
-    """Of several that would do, the first in the game's order."""
-    game, possible = notation.game, chances_of(notation.game)[state].by_name
-    text = "+".join(map(str, item)) if isinstance(item, tuple | list) else str(item)
-    if outcome := possible.get(str(notation.outcome(text) or text)):
-        return outcome
-    totals = (
-        o for o in possible.values() if isinstance(o, Throw) and o.total == whole_number(text)
-    )
-    if outcome := next(totals, None):
-        return outcome
-    try:
-        wager = game.wager(text)
-    except InputError:
-        hint = suggest(text, [*possible, *game.wagers])
-        raise InputError(
-            f"{quote(item)} is no outcome and no wager of {game.name}; {hint}"
-        ) from None
-    for outcome in possible.values():
-        if game.payoff(state, wager, outcome).odds > 0:
-            return outcome
-    raise InputError(f"a bet on {wager} cannot win at that point; give an outcome instead")

@@ -1,19 +1,14 @@
 """The tests of a history's counts and of its order."""
 
 import math
-from itertools import accumulate, pairwise
+from itertools import pairwise
 from typing import Any
 
 import attrs
 import numpy as np
 from scipy.special import gammaln
 
-from games.baccarat import Coup
 from games.game import Outcome
-from games.roulette import Pocket
-from games.throws import Throw
-from houseedge.history.coarse import Colour, Total, Winner
-from houseedge.history.faults import Chances
 
 _TRIALS = 20_000
 
@@ -70,29 +65,8 @@ def _counts_of_draws(
     return np.transpose(counts)
 
 
-def _sides(chances: Chances) -> tuple[str, dict[Outcome, bool]]:
-    """Two kinds of outcome, about as likely as each other. Some outcomes may be neither."""
-    pockets = [outcome for outcome in chances if isinstance(outcome, Pocket | Colour)]
-    if pockets:
-        return "red and black", {p: p.colour == "red" for p in pockets if p.colour != "green"}
-    coups: dict[Outcome, str] = {o: o.winner for o in chances if isinstance(o, Coup | Winner)}
-    if coups:
-        return "banker and player", {o: won == "banker" for o, won in coups.items() if won != "tie"}
-    totals: dict[Outcome, int] = {o: o.total for o in chances if isinstance(o, Throw | Total)}
-    if totals:
-        mean = round(sum(total * chances[o] for o, total in totals.items()), 9)
-        return f"totals over and under {mean:g}", {
-            o: t > mean for o, t in totals.items() if t != mean
-        }
-    outcomes, upto = list(chances), list(accumulate(chances.values()))
-    last = min(range(len(outcomes) - 1), key=lambda index: abs(upto[index] - 0.5))
-    first = f"{outcomes[0]} to {outcomes[last]}" if last else str(outcomes[0])
-    rest = outcomes[-1] if last == len(outcomes) - 2 else "the rest"
-    return f"{first} and {rest}", {o: index <= last for index, o in enumerate(outcomes)}
-
-
-def runs_test(outcomes: list[Outcome], chances: Chances) -> RunsTest | None:
-    name, side = _sides(chances)
+def runs_test(outcomes: list[Outcome], name: str, side: dict[Outcome, bool]) -> RunsTest | None:
+    """`side` divides the outcomes into two kinds, which `name` puts in words."""
     kinds = [side[outcome] for outcome in outcomes if outcome in side]
     n, ones = len(kinds), sum(kinds)
     if n < 3 or ones in (0, n):

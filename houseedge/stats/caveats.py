@@ -185,19 +185,6 @@ class Caveat(Wording):
     FAILS_AUDIT = "session {session} is told only as far as it passes the audit: {fault}"
 
     # Histories
-    RIVAL_COLUMN = (
-        "column {read} was read, but {rival} could hold the results too; pass --column to choose"
-    )
-    TAKEN_FOR_TITLE = "line {line} ({text}) was taken for a title; start it with # if it is one"
-    READ_ACROSS = (
-        "rows of {width} results were read left to right; "
-        "pass --column all to confirm it, or --column N for one column"
-    )
-    EMPTY_CELL = "line {line} has an empty cell among its results; is one missing?"
-    NEWEST_FIRST = "the newest result seems to come first; if so, pass --reverse"
-    PADDED_ZERO = (
-        "numbers are padded, as in 07, yet every 00 was read as double zero; write zero as 0"
-    )
     LIKELY_FAULT = "likely fault: {fault}"
     MORE_FAULTS = "the history has more likely faults, which fairness lists"
     BETS_HANDED_BACK = "bets of {stakes} still stood when the history ended, and were handed back"

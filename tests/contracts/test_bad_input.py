@@ -17,7 +17,7 @@ from houseedge import (
     simulate,
     simulate_floor,
 )
-from houseedge.history import picking
+from houseedge.history import reading
 from houseedge.journal.schema import MAX_BLANK_BYTES
 from tests.support import logs
 from tests.support.tables import assert_refused
@@ -101,10 +101,10 @@ def test_sql_that_python_and_duckdb_cannot_pass_between_them(log, sql):
 
 
 def test_a_run_of_too_many_tosses_is_refused_before_it_is_listed(tmp_path, monkeypatch):
-    monkeypatch.setattr(picking, "MAX_RESULTS", 1000)
+    monkeypatch.setattr(reading, "MAX_RESULTS", 1000)
     (path := tmp_path / "tosses.txt").write_text("HT" * 100_000)
     listed = []
-    monkeypatch.setattr(picking, "Picked", lambda cells, *_: listed.append(cells))
+    monkeypatch.setattr(reading, "Entries", lambda cells, *_: listed.append(cells))
     with pytest.raises(InputError, match="at most 1,000 results"):
         fairness(path, "coin")
     assert not listed

@@ -144,6 +144,14 @@ def test_colours_refuse_what_needs_numbers():
         backtest(["red", "green"], strategy=SameAgain("dozen"))
 
 
+def test_dates_put_the_oldest_result_first(cli):
+    Path("h.csv").write_text("2024-05-03,1\n2024-05-02,2\n2024-05-01,4\n")
+    arguments = ["backtest", "h.csv", "--strategy", "martingale", "--sessions", 0, "--json"]
+    assert json.loads(cli(*arguments).stdout)["net"] == -1 - 2 + 4
+    assert json.loads(cli(*arguments, "--as-listed").stdout)["net"] == 1 - 1 - 2
+    assert_refused(cli(*arguments, "--as-listed", "--reverse"), "opposite orders")
+
+
 def test_signs_and_columns_on_the_command_line(cli):
     Path("h.csv").write_text("a,b,c\n37,0,5\n37,37,5\n")
     arguments = ["backtest", "h.csv", "--on", "00", "--sessions", 0, "--column", "a", "--column", 2]

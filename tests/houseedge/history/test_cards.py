@@ -37,6 +37,30 @@ def test_baccarat_results_are_read_as_people_write_them(tmp_path, text):
     assert "by winner alone" in played.reading
 
 
+@pytest.mark.parametrize(
+    "text", ["Draw\nPlayer\nBanker\n", "D\nP\nB\n", "Draw Player\nBanker Tie\n"]
+)
+def test_a_first_line_that_could_be_a_result_is_never_a_heading(tmp_path, text):
+    (path := tmp_path / "shoe.txt").write_text(text)
+    with pytest.raises(InputError, match=r"line 1: 'D.*--outcome"):
+        fairness(path, "baccarat", column="all")
+    found = fairness(path, "baccarat", column="all", outcome={"draw": "tie", "d": "tie"})
+    assert found.n == len(text.split())
+
+
+def test_a_row_with_no_winner_is_left_out_and_named(tmp_path):
+    (path := tmp_path / "shoe.csv").write_text("player,banker,winner\n7,3,P\n,5,\n2,8,B\n")
+    played = backtest(path, "baccarat", stake=20, sessions=0)
+    assert played.balances == (100, 80, 99)
+    assert played.reading.endswith("Left out for a missing result: line 3.")
+
+
+def test_a_bead_plate_is_not_read_across(tmp_path):
+    (path := tmp_path / "plate.csv").write_text("B,P,P,B,T\nP,P,B,B,B\nB,B,P,P,P\n" * 2)
+    with pytest.raises(InputError, match="column by column"):
+        backtest(path, "baccarat", sessions=0)
+
+
 def test_a_line_of_each_winner_is_a_tally_only_above_numbers(tmp_path):
     (path := tmp_path / "shoe.txt").write_text("B P T\nP P B B\n")
     assert backtest(path, "baccarat", stake=20, sessions=0).balances[-1] == 100 + 3 * 19 - 3 * 20

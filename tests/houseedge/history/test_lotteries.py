@@ -1,9 +1,11 @@
+from datetime import date, timedelta
 from random import Random
 
 import pytest
 from scipy.stats import kstest
 
-from houseedge import InputError, fairness
+from games import Drum, Lottery
+from houseedge import InputError, fairness, load_game
 
 
 def draws(seed, count, balls=49, size=7):
@@ -20,7 +22,7 @@ POWERBALL = [
 @pytest.fixture
 def saved(tmp_path):
     def save(*lines):
-        (tmp_path / "draws.csv").write_text("\n".join(lines) + "\n")
+        (tmp_path / "draws.csv").write_text("\n".join(lines) + "\n", encoding="utf-8")
         return tmp_path / "draws.csv"
 
     return save
@@ -85,11 +87,129 @@ def test_a_second_drum_has_a_test_of_its_own(saved, cli):
     assert fairness([draw[:5] for draw in POWERBALL], "powerball").second is None
 
 
-def test_unnamed_columns_that_are_no_balls_are_asked_about(saved):
-    path = saved(*(f"{n // 5 + 1},{n * 5 % 28 + 1},{joined(d)}" for n, d in enumerate(LOTTO)))
-    with pytest.raises(InputError, match=r"has 9 balls.*--column"):
+def day(n):
+    return date(2023, 12, 30) - timedelta(days=7 * (n // 2) + 3 * (n % 2))
+
+
+def euros(rng):
+    return f"{rng.randrange(10**3, 10**7):,}".replace(",", " ") + ",50"
+
+
+STARS = Lottery("stars", Drum(50, 5), {"5+2": 1}, second=Drum(12, 2))
+SHAPES = {
+    # The game, a header, and a row from its number, date, main balls, other balls and a generator.
+    "hungarian": (
+        "keno",
+        "",
+        lambda n, d, main, more, rng: (
+            "{};{};{};".format(*d.isocalendar()) + f"{d:%Y.%m.%d.};{joined(sorted(main), ';')}"
+        ),
+    ),
+    "prizes first": (
+        Lottery("five", Drum(90, 5), {5: 1}),
+        "",
+        lambda n, d, main, more, rng: (
+            f"{d:%Y;%V;%Y.%m.%d.};{rng.randrange(2)};0 Ft;{rng.randrange(9, 60)};{euros(rng)} Ft;"
+            + joined(sorted(main), ";")
+        ),
+    ),
+    "french": (
+        STARS,
+        "jour;date;boule_1;boule_2;boule_3;boule_4;boule_5;etoile_1;etoile_2;boules_en_ordre;"
+        "etoiles_en_ordre;gagnants_rang1;rapport_rang1",
+        lambda n, d, main, more, rng: (
+            f"MARDI;{d:%d/%m/%Y};{joined(main + more, ';')};-{joined(sorted(main), '-')}-;"
+            f"-{joined(sorted(more), '-')}-;{rng.randrange(3)};{euros(rng)}"
+        ),
+    ),
+    "german": (
+        "lotto-6-49",
+        "Tag;Monat;Jahr;Zahl1;Zahl2;Zahl3;Zahl4;Zahl5;Zahl6;Zusatzzahl;Superzahl;Anzahl",
+        lambda n, d, main, more, rng: (
+            f"{d:%d;%m;%Y};{joined(main + more, ';')};{rng.randrange(10)};{rng.randrange(1, 9)}"
+        ),
+    ),
+    "spanish": (
+        "lotto-6-49",
+        "FECHA,COMBINACIÓN GANADORA,,,,,,COMP.,R.",
+        lambda n, d, main, more, rng: (
+            f"{d:%d/%m/%Y},{joined(sorted(main) + more)},{rng.randrange(10)}"
+        ),
+    ),
+    "polish": (
+        Lottery("six", Drum(49, 6), {6: 1}),
+        "",
+        lambda n, d, main, more, rng: f"{n + 1}. {d:%d.%m.%Y} {joined(sorted(main))}",
+    ),
+    "japanese": (
+        "lotto-6-49",
+        "開催回,日付,第1数字,第2数字,第3数字,第4数字,第5数字,第6数字,BONUS数字,1等口数,1等賞金",
+        lambda n, d, main, more, rng: (
+            f"{n + 1},{d:%Y/%m/%d},{joined(sorted(main) + more)},{rng.randrange(4)},200000000"
+        ),
+    ),
+    "texan": (
+        "powerball",
+        "",
+        lambda n, d, main, more, rng: (
+            f"Powerball,{d:%m,%d,%Y},{joined(main + more)},{rng.randrange(2, 6)}"
+        ),
+    ),
+    "weekday beside the balls": (
+        "lotto-6-49",
+        "",
+        lambda n, d, main, more, rng: f"{d:%V,%u},{joined(main + more)}",
+    ),
+}
+
+
+def published(shape, count, seed):
+    """The game, its draws, and the lines of a file of them."""
+    game, header, row = SHAPES[shape]
+    game, rng, record = load_game(game), Random(seed), []
+    lines = [header] * bool(header)
+    for n in range(count):
+        balls = rng.sample(range(1, game.drum.balls + 1), game.drum.drawn + game.bonus)
+        if game.second:
+            balls += rng.sample(range(1, game.second.balls + 1), game.second.drawn)
+        record.append(balls)
+        lines.append(row(n, day(n), balls[: game.drum.drawn], balls[game.drum.drawn :], rng))
+    return game, record, lines
+
+
+@pytest.mark.parametrize("count", [12, 80])
+@pytest.mark.parametrize("shape", SHAPES)
+def test_the_balls_are_found_by_content_in_any_language(saved, shape, count):
+    game, record, lines = published(shape, count, seed=1)
+    found, wanted = fairness(saved(*lines), game), fairness(record, game)
+    assert found.counts == wanted.counts
+    assert (found.second and found.second.counts) == (wanted.second and wanted.second.counts)
+
+
+def test_two_sets_of_balls_are_asked_about(saved):
+    other = draws(9, 60)
+    path = saved(
+        *(f"{joined(a)},2024-01-01,{joined(sorted(b))}" for a, b in zip(LOTTO, other, strict=True))
+    )
+    with pytest.raises(InputError, match=r"1-7 or 9-15.*--column"):
         fairness(path, "lotto-6-49")
-    assert fairness(path, "lotto-6-49", column="3-9").n == 420
+    assert (
+        fairness(path, "lotto-6-49", column="9-15").counts == fairness(other, "lotto-6-49").counts
+    )
+
+
+def test_a_multiplier_is_not_taken_for_a_second_drum_nor_a_rigged_drum_passed_over(saved):
+    path = saved(*(f"{joined(d[:5])},{2 + d[0] % 3}" for d in POWERBALL))
+    with pytest.raises(InputError, match="--column"):
+        fairness(path, "powerball")
+    assert fairness(path, "powerball", column="1-5").second is None
+    assert fairness(path, "powerball", column="1-6").second.p_value < 0.001
+
+
+def test_a_draw_without_balls_is_left_out_and_named(saved):
+    rows = [f"2024-01-01,{joined(draw)}" for draw in LOTTO]
+    result = fairness(saved(*rows[:5], "2024-01-01,,,,,,,", *rows[5:]), "lotto-6-49")
+    assert (result.n, [(f.kind, f.line) for f in result.faults]) == (420, [("missing", 6)])
 
 
 def test_a_tally_of_balls_is_taken_as_draws(saved):
@@ -117,7 +237,7 @@ def test_a_draw_entered_twice_is_a_likely_fault():
     [
         ("3,9,9,20,31,40,44", "line 31: 9 is drawn twice"),
         ("3,9,12,20,31,40,50", "line 31: 50 is not in a drum of 1 to 49"),
-        ("3,9,12,20,31,40", "line 31 has 6 balls"),
+        ("3,9,12,20,31,40", "line 31 has 6 cells"),
         ("3,9,l2,20,31,40,44", "line 31: 'l2' is not a ball"),
     ],
 )

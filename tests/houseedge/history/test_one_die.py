@@ -37,7 +37,7 @@ def test_a_few_low_spins_are_no_fault():
 
 
 def test_one_die_taken_for_the_dice_game():
-    with pytest.raises(InputError, match="read 2 at a time; for one die, use --game die"):
+    with pytest.raises(InputError, match="for one die use --game die"):
         fairness(THROWS, "dice")
 
 

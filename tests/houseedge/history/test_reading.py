@@ -6,12 +6,16 @@ from hypothesis import given, settings, strategies as st
 
 from games import Paytable
 from houseedge import InputError, load_game
-from houseedge.history import picking
-from houseedge.history.reading import read_history
+from houseedge.history import reading
+from houseedge.history.notations import notation_of
 
 SPINS = ["17", "0", "00", "32", "5", "9"]
 THROWS = ["3+4", "1+6", "2+2", "5+6"]
 GAMES = {name: load_game(name) for name in ("american-roulette", "european-roulette", "craps")}
+
+
+def read_history(source, game, outcome=None, **options):
+    return reading.read_history(source, notation_of(game, outcome), **options)[0]
 
 
 @pytest.fixture
@@ -43,11 +47,7 @@ def table(row, top="", values=SPINS):
         "17.\n0.\n00.\n32\n5.\n9.\n",
         "day,numbers,extra\nMon,17 0 00,4\nTue,32 5 9,2\n",
         table("{n},{v}", "count,number\n"),
-        table("{n},{v}B,black", "spin,x,y\n")
-        .replace("0B", "0")
-        .replace("2B", "2R")
-        .replace("5B", "5R")
-        .replace("9B", "9R"),
+        "spin,x,y\n1,17B,black\n2,0,green\n3,00,green\n4,32R,red\n5,5R,red\n6,9R,black\n",
         "17 0  00\t32;5,9\n",
         "17,0\n00,32,5\n9\n",
         "17,0,,\n00,32,5,\n9,,,\n,,,\n",
@@ -70,14 +70,15 @@ def table(row, top="", values=SPINS):
         table("{v}\t{n}"),
         table("{n}. {v}"),
         table("10{n} {v}"),
-        table("{n} {v}", "Table 1\n"),
+        table("{n},{v}", ",0\n"),
+        table("{n};{v};5", "hand;Ergebnis;x\n"),
+        "17\nzero\ndouble zero\n32\n5\n9\n",
         table("{n}   20:1{n}   {v}", "Spin No   Time   Winning number\n"),
         table("{n};2026-05-01 20:1{n};{v};12,50", "Nr;Zeit;Zahl;Einsatz\n"),
         table("{n},{v}", "number,result\n"),
         table("{n},{v}", "#,number\n"),
         table("{m},{v}", "# table,number\n"),
         table("{m},{v}", "stake,Winning_Number\n"),
-        table("{v},{m}", "spin,stake\n"),
         table('"{n}","{v}",""', '"spin","number","note"\n').replace('""', '"late,\nslow"', 1),
         "17\n0\n00 32\n5\n9\n",
         "6 spins at night\n17\n0\n00\n32\n5\n9\n",
@@ -104,9 +105,9 @@ def test_encodings_and_line_ends(read, encoding):
         ("17\n37\n5\n", "line 2: '37' is not on the wheel"),
         ("37\n17\n5\n", "line 1: '37'"),
         ("l7\n17\n5\n", "line 1: 'l7'"),
-        ("n/a\n17\n5\n", "line 1: 'n/a'"),
+        ("O\n17\n5\n", "line 1: 'O'"),
+        ("17 late\n5\n8\n", "line 1: 'late'"),
         ("17\n5\noops\n", "line 3: 'oops'"),
-        ("17\n#N/A\n5\n", "line 2: '#N/A'"),
         ("17\n-5\n", "line 2: '-5'"),
         ("17\n5.5\n", "line 2: '5.5'"),
         ("17\n000\n", "line 2: '000'"),
@@ -114,14 +115,18 @@ def test_encodings_and_line_ends(read, encoding):
         ("oops,17,5,8,9\n3,4\n8,9,1,2\n", "line 1: 'oops'"),
         ("17,99\n5\n8,44\n3\n", "line 1: '99'"),
         ("about 1,20:01,17\n2,20:02,5\n3,20:03,8\n4,20:04,9\n", "line 1: 'about 1'"),
-        ("day,spins\nMon,17\nTue,5,8,9\nWed,3\n", "line 3 has 4 cells"),
+        ("day,spins\nMon,17\nTue,5,8,9\nWed,3\n", "--column"),
         ("17,5,99,3", "line 1: '99'"),
         ("17,5\nDay 2\n3,4,8\n", "line 2: 'Day'"),
         ("17 red, 5 red, 3 red", "line 1: 'red'"),
         ("number\noops\n17\n5\n", "line 2: 'oops'"),
         ("spin,number\n1,oops\n2,5\n3,8\n", "line 2: 'oops'"),
         ("1,oops\n2,5\n3,8\n4,9\n", "line 1: 'oops'"),
-        ("spin,number\n1,17\n2,\n3,8\n", "line 3: the result is missing"),
+        ("spin,time,number\n1,20:01,17\n2,5\n3,20:03,8\n4,20:04,9\n", "line 3 has 2 cells"),
+        ("time number stake\n20:01 17 5\n20:02 5\n20:03 8 5\n20:04 9 5\n", "line 3"),
+        ("2026-05-01,17,0,4,8,9\n5,9,3\n2026-05-02,1\n2026-05-03,1,2\n", "line 2: '5'"),
+        (table("{n} {v}", "Table 1\n"), "line 1: 'Table'"),
+        ("101,oops\n102,5\n103,8\n", "line 1: 'oops'"),
         ("table,number\n3,41\n3,55\n3,8\n", "line 2: '41'"),
         ("table,number\n3,\n3,\n3,\n", "line 2: the result is missing"),
         (table("{n},{v}") + "Total,6\n", "line 7: 'Total'"),
@@ -132,9 +137,10 @@ def test_encodings_and_line_ends(read, encoding):
         (table("{m},{v}", "left,right\n"), "1 ('left') or 2 ('right')"),
         (table("{v},{m}", "number,result\n"), "--column"),
         (table("{n},Anna", "spin,dealer\n"), "only counts"),
-        (table("{n},{m},red", "spin,stake,colour\n"), "--column"),
+        (table("{n},{m},red", "spin,stake,bet\n"), "--column"),
         (table("{n},{m}", "number,wins\n"), "1 ('number') or 2 ('wins')"),
-        (table("{m},x{v}", "lane,result\n"), "1 ('lane') or 2 ('result')"),
+        (table("{m},x{v}", "lane,result\n"), "line 2: 'x17'"),
+        (table("{v},{m}", "spin,stake\n"), "1 ('spin') or 2 ('stake')"),
         (table("{v} 1 2,{m}", "drawn,extra\n"), "1 ('drawn') or 2 ('extra')"),
         (table("20:1{n},{v} 1 2,{m}"), "unclear"),
         ("numbers,extra\n1 2 3,4\n5 6 77,8\n9 3 1,2\n", "line 3: '5 6 77'"),
@@ -189,7 +195,8 @@ def test_several_columns_of_throws_or_totals(read):
 )
 def test_dates_come_before_clock_times(read, stamps, backwards):
     rows = [f"{stamp},{spin}" for stamp, spin in zip(stamps, [17, 4, 30], strict=True)]
-    assert bool(read("\n".join(["a,b,number", *rows])).doubts) == backwards
+    played = names(read("\n".join(["a,b,number", *rows]), reverse=None))
+    assert played == ["17", "4", "30"][:: -1 if backwards else 1]
 
 
 @pytest.mark.parametrize(
@@ -255,23 +262,52 @@ def test_a_lone_column_that_counts_is_still_the_results(read):
 @pytest.mark.parametrize(
     ("text", "words"),
     [
-        ("17,0,00,32,5\n9,3,3,1,8\n", "read left to right"),
-        ("Table 1\n17\n5\n", "line 1 ('Table 1') was taken for a title"),
-        ("17,,5,8\n3,4\n", "line 1 has an empty cell"),
-        ("3,17\n2,5\n1,8\n", "--reverse"),
-        ("20:15,17\n20:13,5\n20:12,8\n", "--reverse"),
-        ("spin,number\n-,\n1,17\n2,5\n", "line 2 ('-') was taken for a title"),
-        ("07\n00\n17\n", "padded"),
+        ("17,0,00,32,5\n9,3,3,1,8\n", "row by row"),
+        ("Table 1\n17\n5\n", "under 'Table 1'"),
+        ("Table 1\nspin,number\n1,17\n2,5\n", "as a title: line 1 ('Table 1')"),
+        ("Void\n17\nVoid\n5\n", "as a title: lines 1 ('Void'), 3 ('Void')"),
+        ("17,,5,8\n3,4\n", "missing result: line 1"),
+        ("n/a\n17\n#N/A\n5\n", "missing result: lines 1, 3"),
+        ("spin,number\n1,17\n2,\n3,8\n", "missing result: line 3"),
+        ("spin,number\n-,\n1,17\n2,5\n", "missing result: line 2"),
     ],
 )
-def test_no_guess_is_silent(read, text, words):
-    [doubt] = read(text).doubts
-    assert words in str(doubt)
+def test_every_line_that_gives_no_result_is_named(read, text, words):
+    assert words in read(text).reading
 
 
-def test_reverse(read):
-    history = read("3,17\n2,5\n1,8\n", reverse=True)
-    assert (names(history), history.doubts, history.faults) == (["8", "5", "17"], [], [])
+def test_padded_zeros_are_asked_about(read):
+    with pytest.raises(InputError, match=r"line 2: numbers are padded.*--outcome 00=0"):
+        read("07\n00\n17\n")
+    for zero in ("0", "00"):
+        assert names(read("07\n00\n17\n", outcome={"00": zero})) == ["7", zero, "17"]
+    assert names(read("07\n00\n", "european-roulette", outcome={"00": 0})) == ["7", "0"]
+
+
+@pytest.mark.parametrize("reverse", [True, None])
+def test_reverse(read, reverse):
+    history = read("3,17\n2,5\n1,8\n", reverse=reverse)
+    assert (names(history), history.entries.faults) == (["8", "5", "17"], [])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "2024-05-02,17\n2024-05-02,5\n2024-05-01,8\n2024-05-01,9\n",
+        "2024-05-02,17 5\n2024-05-01,8 9\n",
+        "01/02/2024,17\n02/01/2024,5\n",
+    ],
+)
+def test_an_order_that_is_unclear_is_asked_about(read, text):
+    with pytest.raises(InputError, match=r"--reverse.*--as-listed"):
+        read(text, reverse=None)
+    assert names(read(text))[:2] == ["17", "5"]
+
+
+def test_columns_are_found_by_content_in_any_language(read):
+    spins = SPINS * 2
+    text = table("{n};20:{n}5;{v};5;1{m}0", "kör;idő;nyerőszám;tét;egyenleg\n", spins)
+    assert names(read(text)) == spins
 
 
 @pytest.mark.parametrize(
@@ -313,7 +349,7 @@ def test_totals_and_faces_are_told_apart_or_asked_about(read):
     [
         ("1\n4\n6\n", "craps", "line 3: 3 faces"),
         ("1\n1\n7\n2\n", "craps", "line 3: '7' is not the face"),
-        ("7\n8\n1\n9\n", "craps", "line 3: '1' is not a total"),
+        ("7\n8\n1\n9\n", "craps", "line 3: '1' is no throw"),
         ("3+4\n3+7\n", "craps", "line 2: '3+7'"),
         ("3+4\n7\n1+1\n", "craps", "line 2: '7'"),
         ("3,4\n6,\n2,2\n5,6\n1,1\n", "craps", "line 2: '6+'"),
@@ -363,7 +399,7 @@ def test_lists():
 def test_limits(read, monkeypatch):
     with pytest.raises(InputError, match="lines"):
         read("\n" * 2_000_001)
-    monkeypatch.setattr(picking, "MAX_RESULTS", 5)
+    monkeypatch.setattr(reading, "MAX_RESULTS", 5)
     with pytest.raises(InputError, match="at most 5"):
         read_history(itertools.repeat(1), GAMES["european-roulette"])
 

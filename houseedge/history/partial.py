@@ -1,4 +1,4 @@
-"""A game as far as it can be played from a coarse record: dice totals, colours or winners."""
+"""A game as far as it can be played from a record that holds only a part of each outcome."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -6,24 +6,20 @@ from typing import ClassVar, NoReturn, Self
 
 import attrs
 
-from games.baccarat import Coup
 from games.description import states_of
 from games.errors import InputError
-from games.game import Game, Outcome, Payoff, State, spelling
-from games.roulette import Pocket
-from games.throws import Throw
-
-COLOURS = ("red", "black", "green")
-WINNERS = ("banker", "player", "tie")
+from games.game import Game, Outcome, Payoff, State
 
 
 @attrs.frozen(eq=False)
-class Coarse(Outcome):
-    """What was written down of an outcome."""
+class PartialOutcome(Outcome):
+    """What was written down of an outcome, such as its colour or its total."""
 
-    PLURAL: ClassVar[str]
+    NOUN: ClassVar[str]
     MISSING: ClassVar[str]
     FIX: ClassVar[str]
+    FORMS: ClassVar[Mapping[str, Sequence[str]]] = {}
+    """Their names, in order, each with its other spellings. Without it, the names are numbers."""
 
     @classmethod
     def of(cls, outcome: Outcome) -> Self:
@@ -32,85 +28,24 @@ class Coarse(Outcome):
     @property
     def place(self) -> int:
         """Where it comes among the game's outcomes."""
-        raise NotImplementedError
+        return list(self.FORMS).index(self.name) if self.FORMS else int(self.name)
 
     @classmethod
     def refuse(cls, what: str = "it reads") -> NoReturn:
-        raise InputError(f"{what} {cls.MISSING}, and the history has only {cls.PLURAL}; {cls.FIX}")
+        raise InputError(f"{what} {cls.MISSING}, and the history has only {cls.NOUN}s; {cls.FIX}")
 
 
-class Total(Coarse):
-    """A throw of which only the sum is known."""
-
-    PLURAL, MISSING, FIX = "totals", "the faces of the dice", "record each die, as in 3+4"
-    faces = property(lambda self: self.refuse())
-
-    @classmethod
-    def of(cls, outcome: Outcome) -> Self:
-        assert isinstance(outcome, Throw)
-        return cls(str(outcome.total))
-
-    @property
-    def total(self) -> int:
-        return int(self.name)
-
-    @property
-    def place(self) -> int:
-        return self.total
-
-
-class Colour(Coarse):
-    """A spin of which only the colour is known."""
-
-    PLURAL, MISSING, FIX = "colours", "the number", "record each number"
-    colour = color = property(lambda self: self.name)
-    number = parity = dozen = column = property(lambda self: self.refuse())
-
-    @classmethod
-    def of(cls, outcome: Outcome) -> Self:
-        assert isinstance(outcome, Pocket)
-        return cls(outcome.colour)
-
-    @property
-    def place(self) -> int:
-        return COLOURS.index(self.name)
-
-
-class Winner(Coarse):
-    """A baccarat coup of which only the winner is known. As a coup does, it equals its initial."""
-
-    PLURAL, MISSING = "winners", "the cards"
-    FIX = "record each coup in full, as in banker-6+player-pair"
-    winner = property(lambda self: self.name)
-    player_pair = banker_pair = banker_six = dragon_seven = property(lambda self: self.refuse())
-
-    @classmethod
-    def of(cls, outcome: Outcome) -> Self:
-        assert isinstance(outcome, Coup)
-        return cls(outcome.winner)
-
-    @property
-    def place(self) -> int:
-        return WINNERS.index(self.name)
-
-    def __eq__(self, other: object) -> bool:
-        return (isinstance(other, str) and spelling(other) == self.name[0]) or super().__eq__(other)
-
-    __hash__ = Outcome.__hash__
-
-
-class Coarsened(Game):
-    """The game with coarse outcomes, and without the wagers that need more."""
+class PartialGame(Game):
+    """The game with partial outcomes, and without the wagers that need more."""
 
     usual_wager = property(lambda self: self._game.usual_wager)
     usual_limits = property(lambda self: self._game.usual_limits)
     settings = property(lambda self: self._game.settings)
-    whole = property(lambda self: self._game)
     start = property(lambda self: self._game.start)
 
-    def __init__(self, game: Game, kind: type[Coarse]) -> None:
+    def __init__(self, game: Game, kind: type[PartialOutcome]) -> None:
         self._game, self._kind = game, kind
-        self.name, self.usual_stake = f"{game.name}-by-{kind.PLURAL}", game.usual_stake
+        self.name, self.usual_stake = f"{game.name}-by-{kind.NOUN}s", game.usual_stake
         for rule in ("closed", "backs", "removable", "origin"):
             setattr(self, rule, getattr(game, rule))
         self._groups: dict[State, dict[Outcome, list[Outcome]]] = {}

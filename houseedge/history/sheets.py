@@ -1,0 +1,244 @@
+"""Cuts a history's text into cells, and tells its titles and headings from its rows of results."""
+
+import csv
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from decimal import Decimal
+
+import attrs
+
+from games.errors import InputError
+
+MAX_LINES, MAX_CELLS = 2_000_000, 10_000_000
+SAMPLE, MAX_COLUMNS = 2000, 200
+"""A file's layout is judged from this many rows and columns."""
+_MAX_TITLES = 100
+
+_DELIMITERS = "\t;|,"
+_NO_SHEET_ERROR = r"(?!N/A|NV\b|NAME\?|[A-Z/0]{3,7}!)"
+_COMMENT = re.compile(rf"^\s*+\"?#{_NO_SHEET_ERROR}|\s#(?=\s|$|[^\W\d]){_NO_SHEET_ERROR}")
+_DECORATION = re.compile(r"\s*+(```.*|sep=.|[|:+\s]*+[-=_*]{3}[-=_*|:+\s]*+)\s*")
+_FULL_STOP = re.compile(r"(?<![^\s,;|])(\d+(?:[-+]\d+)*)\.[ \t]*$", re.MULTILINE)
+"""Only at a line's end: elsewhere it marks a count, as in `1. 17 2. 5`."""
+_NUMBER = re.compile(r"[+-]?\d{1,30}(\.\d{1,30})?(e[+-]?\d{1,2})?")
+_MISSING = re.compile(r"|n/a|na|nan|null|none|[-\u2014?]+|#\S+[!?a]")
+_DATE = re.compile(r"\d{1,4}([-/.])\d{1,2}\1\d{2,4}\b[^,]{0,9}|\d\d?\.?,[^\W\d]{3,},\d{4}")
+Test = Callable[[str], bool]
+
+
+def plain_text(cell: str) -> str:
+    """A cell without its letter case, spacing and typography. `="00"` is a spreadsheet's 00."""
+    text = unicodedata.normalize("NFKC", cell[:200]).casefold().replace("\u2013", "-")
+    return " ".join(text.replace("_", " ").lstrip("=").strip("\"'").split())
+
+
+def is_number(cell: str) -> bool:
+    return bool(_NUMBER.fullmatch(plain_text(cell)))
+
+
+def whole_number(cell: str) -> int | None:
+    """The value of `7`, `07`, `7.0` or `7e0`."""
+    if cell.isascii() and cell.isdigit() and len(cell) < 30:
+        return int(cell)
+    if not is_number(cell):
+        return None
+    number = Decimal(plain_text(cell))
+    return int(number) if number == int(number) else None
+
+
+def is_missing(cell: str) -> bool:
+    """Whether the cell is empty, or stands for an empty one, as `n/a` does."""
+    return not cell.isdigit() and bool(_MISSING.fullmatch(plain_text(cell)))
+
+
+def is_word(cell: str) -> bool:
+    """Whether the cell is text, and not a number, a mistyped one such as `l7`, or a missing one."""
+    if cell.isdigit() or is_missing(cell) or re.fullmatch(r"[oil]{1,2}", cell.lower()):
+        return False
+    return not re.search(r"\d", cell) or bool(re.search(r"[^\W\d]{3}", cell))
+
+
+def mostly(findings: Iterable[object]) -> bool:
+    """Whether half or more are true."""
+    votes = Counter(map(bool, findings))
+    return votes[True] >= max(votes[False], 1)
+
+
+@attrs.frozen
+class Line:
+    """A line's cells, and its number in the file."""
+
+    number: int
+    cells: list[str]
+
+    def cell(self, column: int) -> str:
+        return self.cells[column] if column < len(self.cells) else ""
+
+    @property
+    def width(self) -> int:
+        """How many cells it has, less the empty ones at its end."""
+        width = len(self.cells)
+        while width and not self.cells[width - 1]:
+            width -= 1
+        return width
+
+
+@attrs.frozen
+class Sheet:
+    """A file's `rows`, and the `titles` that are no rows, among them any with the `headings`."""
+
+    titles: list[Line]
+    headings: list[str]
+    rows: list[Line]
+    delimited: bool
+    """False where only spaces divide the cells."""
+
+    def heading(self, column: int) -> str:
+        return self.headings[column] if column < len(self.headings) else ""
+
+    def sample(self, column: int) -> list[str]:
+        """A column's cells in the first rows, less those that are missing."""
+        return [cell for row in self.rows[:SAMPLE] if not is_missing(cell := row.cell(column))]
+
+
+def read_sheet(text: str, fits: Test, is_name: Test, is_heading: Test) -> Sheet:
+    """`fits` knows the results, `is_name` those with a space, and `is_heading` sure headings."""
+    lines, comment, delimited = _split(text, is_name)
+    sample = lines[:SAMPLE]
+    sample = [line for line in sample if any(map(fits, line.cells[:MAX_COLUMNS]))] or sample
+    # Titles may hold numbers too, so the later rows show what a row looks like.
+    later = sorted(sample[len(sample) // 2 :], key=lambda line: line.width) or [Line(0, [])]
+    usual = later[(len(later) - 1) // 2]
+    start = 0
+    for index, line in enumerate(lines[:_MAX_TITLES]):
+        if _is_header(line, usual, fits, is_heading):
+            start = index + 1
+            if usual.width == 1 == line.width:
+                break
+        elif not _is_title(line, usual, fits):
+            break
+        elif not (line.width == usual.width > 1 and _numbers(line) & _numbers(usual)):
+            start = index + 1  # Shaped as a row, it is one, unless a header follows.
+    titles, rows = lines[:start], lines[start:]
+    # A row of units may stand under the header, and a header may stand behind a comment sign.
+    known = [line for line in titles[-2:] or comment if any(map(is_heading, line.cells))]
+    header = [Line(0, []), *titles[-1:], *known][-1]
+    last = max((c for c, cell in enumerate(usual.cells) if fits(cell)), default=0)
+    if header.width < min(usual.width, 2) or header.width <= last:
+        return Sheet(titles, [], rows, delimited)
+    again, rows = ([r for r in rows if (r.cells == header.cells) == same] for same in (True, False))
+    aligned = delimited or header.width == usual.width
+    return Sheet(titles + again, header.cells[: header.width] * aligned, rows, delimited)
+
+
+def _numbers(line: Line) -> set[int]:
+    """The columns whose cells start with a digit, and are no words."""
+    return {c for c, cell in enumerate(line.cells) if cell[:1].isdigit() and not is_word(cell)}
+
+
+def _is_header(line: Line, usual: Line, fits: Test, is_heading: Test) -> bool:
+    """Whether it has a known heading, or several cells and text where the rows have numbers."""
+    digits = [cell for cell in line.cells if cell.isdecimal()]
+    above = [line.cell(c) for c in _numbers(usual) if not line.cell(c)[:1].isdigit()]
+    if digits in ([str(n + first) for n in range(len(digits))] for first in (0, 1)) and digits:
+        # As in `Date,1,2,3`, or a data frame's `,0`.
+        if line.cells[0] == "" and digits[0] == "0":
+            return line.width == usual.width and 0 in _numbers(usual)
+        return any(map(is_word, line.cells)) and len(digits) > (1 if above else 4)
+    if _numbers(line):
+        return False
+    texts = [cell for cell in above if is_word(cell) or (cell[:1].isalpha() and not fits(cell))]
+    several = sum(map(bool, line.cells)) > 1 and (len(texts) > 1 or any(map(is_word, texts)))
+    return several or any(map(is_heading, line.cells))
+
+
+def _is_title(line: Line, usual: Line, fits: Test) -> bool:
+    """Whether it is a date, or has more words than a row has, and no fewer than results."""
+
+    def words(row: Line) -> list[str]:
+        return [cell for cell in row.cells[:MAX_COLUMNS] if is_word(cell) and not fits(cell)]
+
+    cells = [cell for cell in line.cells[:MAX_COLUMNS] if cell]
+    results = sum(map(fits, cells))
+    if _DATE.fullmatch(",".join(cells)):
+        return True
+    if not _numbers(usual) and (results or line.width == usual.width):
+        # Written as the results are, as `Draw` is above `Player`, it may be one.
+        shapes = {len(cell) > 1 and not cell.isupper() for cell in usual.cells}
+        if all((len(word) > 1) in shapes for word in words(line)):
+            return False
+    if not results:
+        return bool(words(line))
+    return len(words(line)) - len(words(usual)) >= results + fits(cells[0])
+
+
+def split_loosely(text: str, is_name: Test) -> list[str]:
+    """Cut at any separator at all."""
+    cells: list[str] = []
+    for piece in re.split(f"[{_DELIMITERS}]", text):
+        words = piece.split()
+        cells += [piece] if len(words) > 1 and is_name(piece) else words
+    return [cell for cell in _tidy(cells) if cell]
+
+
+def _split(text: str, is_name: Test) -> tuple[list[Line], list[Line], bool]:
+    """The lines with cells, the last comment above them, and whether more than spaces cut them."""
+    count = max(sum(map(text.count, _DELIMITERS)), len(text.split(None, MAX_CELLS)))
+    if text.count("\n") > MAX_LINES or count > MAX_CELLS:
+        raise InputError(f"it has over {MAX_LINES:,} lines or {MAX_CELLS:,} cells; split it")
+    # Files that were joined keep their byte-order marks.
+    text = text.replace("\ufeff", "").replace("\u200b", "")
+    whole = (_FULL_STOP.sub(r"\1", text) if "." in text else text).split("\n")
+    texts = [_without_remarks(line) for line in whole]
+    delimiter = _delimiter(texts)
+
+    def cut(line: str) -> list[str]:
+        return _tidy(line.split(delimiter)) if delimiter else split_loosely(line, is_name)
+
+    if delimiter and '"' in text:
+        lines = [line for line in _quoted(texts, delimiter) if any(line.cells)]
+    else:
+        lines = [Line(n, cells) for n, line in enumerate(texts, 1) if any(cells := cut(line))]
+    above = enumerate(whole[: lines[0].number - 1] if lines else [], 1)
+    # In `#,number` the sign is a heading, and in `# spin,number` it is not.
+    comments = [Line(n, cut(line.removeprefix("# "))) for n, line in above if line.startswith("#")]
+    return lines, [line for line in comments[-1:] if any(line.cells)], bool(delimiter)
+
+
+def _without_remarks(line: str) -> str:
+    if "#" in line and (comment := _COMMENT.search(line)):
+        before = line[: comment.start()]
+        line = line if before.count('"') % 2 else before
+    return "" if _DECORATION.fullmatch(line) else line
+
+
+def _delimiter(lines: list[str]) -> str | None:
+    """The one that most lines hold, if most do."""
+    sample = [line for line in lines[: 10 * SAMPLE] if line.strip()][:SAMPLE]
+    # Titles count for little: they come first, and a short file may have more of them than rows.
+    sample = sample[len(sample) // 2 :]
+    counts = {mark: sum(mark in line.strip() for line in sample) for mark in _DELIMITERS}
+    best = max(counts, key=counts.__getitem__)
+    return best if 2 * counts[best] > len(sample) else None
+
+
+def _quoted(lines: list[str], delimiter: str) -> Iterator[Line]:
+    reader = csv.reader((f"{line}\n" for line in lines), delimiter=delimiter, skipinitialspace=True)
+    line = 1
+    try:
+        for cells in reader:
+            if reader.line_num > line:
+                # A stray quote, such as a ditto mark, would swallow the rows that follow it.
+                swallowed = "".join(cell.partition("\n")[2] for cell in cells)
+                if swallowed.count(delimiter) >= len(cells) - 1:
+                    raise csv.Error
+            yield Line(line, _tidy(cells))
+            line = reader.line_num + 1
+    except csv.Error:
+        raise InputError(f"line {line} opens a quote that it does not close; remove it") from None
+
+
+def _tidy(cells: list[str]) -> list[str]:
+    return [cell.strip().strip("\"'[]").strip() for cell in cells]
