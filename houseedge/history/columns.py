@@ -32,6 +32,7 @@ _RESULTS = re.compile(
     r"|(spin|roll) (result|outcome|value|total)"
     r"|(gewinn)?zahl|ergebnis|nummer|n[uú]m[eé]ro|r[eé]sultat|resultado"
 )
+_WINNING = re.compile(r".*(win|r[eé]sult|outcome|ergebnis).*")
 _ROUNDS = re.compile(r"(spin|roll|throw|toss|flip|coup|colou?r)(s|es)?")
 """Headings that settle nothing, as they may as well stand over a count or a bet."""
 _COUNTS = re.compile(
@@ -188,7 +189,10 @@ class Columns:
         headed = self.sheet.delimited or len(candidates) < self.width
         for columns in (candidates, wrong) if headed else ():
             if named := list(filter(self._is_named, columns)):
-                return self._only(named)
+                # A plain `number` may be the one that was bet on, beside the one that came up.
+                sure = any(self._is_named(c, _WINNING) for c in named)
+                rivals = [c for c in candidates if not sure and self._varies_as_results_do(c)]
+                return self._only(sorted({*named, *rivals}))
         likely = [c for c in candidates if self._could_be_results(c)] or candidates
         numbers = [c for c in self.numeric if c not in self.indexes]
         named = [c for c in self.indexes if self._is_named(c) and likely]
@@ -199,6 +203,12 @@ class Columns:
         cells = self._cells[column]
         wrong = sum(not self._notation.fits(cell) for cell in cells)
         return wrong <= max(2, len(cells) / 5) and (len(cells) < 10 or len(set(cells)) > 1)
+
+    def _varies_as_results_do(self, column: int) -> bool:
+        cells = self._cells[column]
+        kinds = self._notation.kinds(cells)
+        expected = kinds * (1 - (1 - 1 / kinds) ** len(cells))
+        return len(set(cells)) >= max(0.8 * expected, 10) and self._could_be_results(column)
 
     def _joined(self, candidates: list[int]) -> Selection | None:
         """A column for each part of an outcome, as for each die."""

@@ -164,12 +164,14 @@ class _ColumnRun:
         unsorted = sum(any(a >= b for a, b in pairwise(row[:drawn])) for row in self.rows)
         return drawn > 2 and self.nearly_all(unsorted)
 
+    def is_numbered(self) -> bool:
+        """Whether it starts with the rows' numbers."""
+        return counts_rows([str(row[0]) for row in self.rows])
+
     def looks_drawn(self, which: int = 0) -> bool:
         """Weekdays, weeks and numbers of winners may be within a drum's range too."""
         places = list(zip(*(row for row in self.rows if len(row) == self.size), strict=True))
         for drum, part in _drums(self.lottery, self.size)[which : which + 1]:
-            if any(counts_rows([*map(str, place)]) for place in places[part]):
-                return False
             if which:  # Its balls may be sorted, and the highest then says most.
                 return _is_random([max(row[part], default=0) for row in self.rows], drum.balls)
             free = places[drum.drawn if self.is_sorted() else 0 : part.stop]
@@ -228,7 +230,7 @@ def _find_balls(sheet: Sheet, lottery: Lottery) -> list[int] | None:
     def merit(run: _ColumnRun) -> tuple[int, ...]:
         """What settles a tie between runs that overlap, weightiest first."""
         alike = headed_alike(sheet, run.columns[:drawn])
-        return alike, run.is_sorted(), run.size, -run.wrong() - run.wrong(1)
+        return alike, run.is_sorted(), not run.is_numbered(), run.size, -run.wrong() - run.wrong(1)
 
     merits = [(set(run.columns), merit(run), run) for run in runs]
     best = [run for at, own, run in merits if not any(at & c and m > own for c, m, _ in merits)]

@@ -192,7 +192,7 @@ def test_probabilities_that_miss_one_are_not_rescaled(cli, tmp_path):
 def test_a_second_column_of_pockets_is_named(cli, tmp_path):
     rows = "".join(f"{n},{n * 7 % 37},5,{n * 11 % 37}\n" for n in range(1, 30))
     (tmp_path / "bets.csv").write_text(f"Spin,Number,Stake,Landed\n{rows}")
-    assert "'Landed') could hold the results" in cli("fairness", "bets.csv").stderr
+    assert_refused(cli("fairness", "bets.csv"), "'Landed')", "--column")
 
 
 def test_an_output_may_start_with_a_tilde(cli, tmp_path):
