@@ -17,7 +17,7 @@ from houseedge.display.blocks import Block
 from houseedge.display.numbers import Interval, amount, amount_range
 from houseedge.display.results import as_json
 from houseedge.inputs.options import RunPlan
-from houseedge.stats.columns import DRAWDOWN, ENDING, NET, ROUNDS, STAKED, Array, floats
+from houseedge.stats.columns import DRAWDOWN, ENDING, NET, ROUNDS, STAKED, Array, floats, with_goal
 from houseedge.stats.intervals import Z
 from houseedge.stats.summary import SAMPLE_MEAN, TITLES, Summary, figure_in_words, in_doubt, notices
 
@@ -156,7 +156,7 @@ def _by_session(run: Summary, figure: str) -> Array | None:
     if figure in amounts:
         return floats(kept[amounts[figure]]) * chip
     others = {
-        "p_goal": kept[ENDING] == Ending.STOP_WIN,
+        "p_goal": with_goal(kept[NET], sample_of(run).setup.rules.stop_win),
         "p_ruin": kept[ENDING] == Ending.RUIN,
         "p_ahead": kept[NET] > 0,
         "p_even": kept[NET] == 0,

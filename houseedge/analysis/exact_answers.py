@@ -30,7 +30,7 @@ from houseedge.inputs.setups import Setup, read_setup
 from houseedge.inputs.strategies import StrategyLike
 from houseedge.stats.caveats import Caveat
 from houseedge.stats.intervals import as_float
-from houseedge.stats.summary import Summary, arguments_of
+from houseedge.stats.summary import Summary, arguments_of, is_exact
 
 _POLICY_BUDGET = 20 * BUDGET
 """A solved policy takes a row for each balance in each round, and `solve` has bounded those."""
@@ -54,8 +54,8 @@ class Exact(Summary, Tabular):
 
     @property
     def is_exact(self) -> bool:
-        """Whether nothing was pruned."""
-        return self.engine == "exact"
+        """Whether nothing was pruned or approximated. If anything was, a warning says what."""
+        return is_exact(self)
 
     @cached_property
     def distribution(self) -> Mapping[Amount, float]:
@@ -90,13 +90,17 @@ class Exact(Summary, Tabular):
         """Draw the final balances, on your axes or on new ones."""
         ax, rules = axes_or_new(ax), self._setup.rules
         balances = [as_float(balance) for balance in self.distribution]
-        state = "exact" if self.is_exact else f"all but {self.p_pruned:.2g} of the probability"
+        state = "exact" if self.is_exact else "nearly exact"
+        if self.engine == "bounds":
+            state = f"all but {self.p_pruned:.2g} of the probability"
         bankroll, shares = float(rules.bankroll * rules.chip), self._nets.mass.tolist()
         draw_distribution(ax, balances, shares, bankroll, colour, f"{self.strategy}: {state}")
         return ax
 
     def _heading(self) -> list[str]:
-        kind = "exact, over every possible session" if self.is_exact else "bounds only"
+        kind = f"{'exact' if self.is_exact else 'nearly exact'}, over every possible session"
+        if self.engine == "bounds":
+            kind = "bounds only"
         return [f"{self.strategy} at {self.game}: {kind}.", self.rules]
 
 

@@ -41,7 +41,6 @@ from houseedge.stats.sample import (
     all_end_alike,
     draw_final_balances,
     draw_lengths,
-    goal_caveats,
     mostly_ruined,
     past_floats,
     summarise,
@@ -187,7 +186,6 @@ def play_runs(
         about = setup.game.name, setup.name, finished.engines[index], finished.reasons[index], seed
         summary = summarise(tally, setup.rules.chip, *about, (), bool(setup.rules.stop_win))
         earlier = (*finished.caveats[index], *past_floats(tally, setup.rules.chip))
-        earlier += goal_caveats(tally, setup.rules.stop_win)
         summary = corrected(summary, setup, tally, seed, earlier)
         measures, intervals = measure_figures(finished.played.measures[index])
         summary = attrs.evolve(summary, intervals={**summary.intervals, **intervals})

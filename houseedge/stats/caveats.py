@@ -55,10 +55,6 @@ class Caveat(Wording):
         "payouts are rounded down to the chip of {chip}, which adds about {cost:.1%} to the "
         "house's edge; set a smaller chip, or bet amounts that pay in whole chips"
     )
-    GOAL_NOT_KEPT = (
-        "{reached:.1%} of sessions reached the goal, but only {kept:.1%} ended with that much: "
-        "standing bets count towards it at their stake, and are then played out"
-    )
 
     # The strategy's code
     UNREPEATABLE = (
@@ -76,12 +72,6 @@ class Caveat(Wording):
     FEW_DIFFER = (
         "{strategy} and {baseline} differ in {differing} of {sessions:,} sessions, "
         "too few to show how large a rare difference in net can be"
-    )
-
-    # The best play
-    GOAL_AT_STAKE = (
-        "this play can meet the goal while bets still stand. They count at their stake, as in "
-        "p_goal, yet may then be lost; exact on the strategy gives the final balances"
     )
 
     # Exact answers
@@ -111,8 +101,8 @@ class Caveat(Wording):
 
     # Blackjack
     SPLITS_INDEPENDENT = (
-        "the hands of one split are taken as independent, given the dealer's total; this moves "
-        "a round's chances by up to about 0.00005, and is exact only with decks=infinite"
+        "not exact: the hands of one split are taken as independent, given the dealer's total, "
+        "which moves a round's chances by up to about 0.00005; with decks=infinite they are"
     )
     SPLITS_RUN_OUT = (
         "so few cards are left that resplit hands could use them all; the values of splits do "
@@ -164,7 +154,6 @@ class Caveat(Wording):
     )
 
     # Logs
-    SHARED_ROLLS = "visits in one session share their rolls, so the intervals are too narrow"
     CHOSEN_SESSIONS = "the log holds chosen sessions, which need not be a fair sample"
     ROLLS_RAN_OUT = "the logged rolls ran out in {cut:,} of {sessions:,} sessions"
     CHOSEN_ROLLS = "the croupier at {table} chose the rolls, so they were not held to the seed"
@@ -233,15 +222,12 @@ HARMLESS = (
     Caveat.STAKES_CHANGED,
     Caveat.STAKES_UNDER_MINIMUM,
     Caveat.PAYOUTS_ROUNDED,
-    Caveat.GOAL_NOT_KEPT,
     Caveat.OTHER_TERMS,
 )
 """Warnings that cast no doubt on the mean."""
 
-
-def goal_not_kept(reached: float, kept: float) -> Caveats:
-    """A warning if the share that ends at the stop-win or above is clearly under `p_goal`."""
-    return (Caveat.GOAL_NOT_KEPT(reached=reached, kept=kept),) * (kept < reached - 0.005)
+APPROXIMATIONS = (Caveat.SPLITS_INDEPENDENT, Caveat.LISTED_WINS, Caveat.ENDLESS_PRIZES)
+"""Warnings with which an answer that follows every session is still not exact."""
 
 
 def in_words(caveats: Iterable[Message[Caveat]]) -> tuple[str, ...]:

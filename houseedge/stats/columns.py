@@ -25,6 +25,11 @@ def as_columns(visits: Sequence[Visit]) -> Columns:
     return np.array(rows, dtype=np.int64 if fits else object).reshape(-1, 5).T
 
 
+def with_goal(nets: Array, stop_win: int | None) -> Array:
+    """Which sessions left with the goal. One that met it may yet lose the bets that stood."""
+    return np.zeros(len(nets), bool) if stop_win is None else np.asarray(nets >= stop_win)
+
+
 def floats(chips: Array) -> Array:
     """Amounts as floats, even from Python integers too large for one."""
     if chips.dtype == object:

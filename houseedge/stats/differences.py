@@ -7,11 +7,11 @@ from fractions import Fraction
 import attrs
 import numpy as np
 
-from agents.visit import Ending
+from agents.rules import Rules
 from houseedge.display.numbers import Interval
 from houseedge.display.results import Record
 from houseedge.stats.caveats import Caveat
-from houseedge.stats.columns import ENDING, NET, Columns
+from houseedge.stats.columns import NET, Columns, with_goal
 from houseedge.stats.intervals import as_float, mean, mean_interval, share_interval
 from houseedge.stats.sample import Sample
 from houseedge.stats.summary import SAMPLE_MEAN, Summary, has_goal, notices
@@ -19,7 +19,6 @@ from houseedge.stats.tally import Moments
 
 _WARN_BELOW, _WIDEN_BELOW = 30, 100
 """Numbers of sessions that differ: below these, warn, and widen the interval."""
-_GOAL = int(Ending.STOP_WIN)
 
 
 @attrs.frozen
@@ -34,11 +33,11 @@ class Paired:
     goal: Moments
 
     @classmethod
-    def of(cls, ours: Columns, theirs: Columns, ratio: Fraction) -> "Paired":
-        """`ratio` is the first's chip over the second's."""
-        nets, baseline = _in_one_unit(ours[NET], theirs[NET], ratio)
+    def of(cls, ours: Columns, theirs: Columns, rules: Rules, other: Rules) -> "Paired":
+        nets, baseline = _in_one_unit(ours[NET], theirs[NET], rules.chip / other.chip)
         ahead = (nets > 0).astype(np.int8) - (baseline > 0)
-        goal = (ours[ENDING] == _GOAL).astype(np.int8) - (theirs[ENDING] == _GOAL)
+        goal = with_goal(ours[NET], rules.stop_win).astype(np.int8)
+        goal -= with_goal(theirs[NET], other.stop_win)
         return cls(Moments.of(nets - baseline), Moments.of(ahead), Moments.of(goal))
 
     def __add__(self, later: "Paired") -> "Paired":
@@ -60,7 +59,7 @@ class Difference(Record):
         baseline: The name of the one whose figures are subtracted.
         sessions: How many sessions were compared. None between exact answers.
         p_ahead: The difference in the share of sessions that finish ahead.
-        p_goal: The difference in the share that end on the stop-win.
+        p_goal: The difference in the share that leave with the goal.
         mean_net: The difference in the plain mean net, in credits.
         expected_net: The difference in the expected net, in credits.
         expected_net_in_doubt: Whether either side's is in doubt, or too few sessions differed.
@@ -99,7 +98,8 @@ def difference(
     ratio = sample.setup.rules.chip / other.setup.rules.chip
     unit = other.setup.rules.chip / ratio.denominator
     kept = min(sample.kept.shape[1], other.kept.shape[1])
-    paired = paired or Paired.of(sample.kept[:, :kept], other.kept[:, :kept], ratio)
+    rules = sample.setup.rules, other.setup.rules
+    paired = paired or Paired.of(sample.kept[:, :kept], other.kept[:, :kept], *rules)
     ours, theirs = _in_one_unit(sample.kept[NET, :kept], other.kept[NET, :kept], ratio)
     differing = int(np.count_nonzero(ours != theirs))
 

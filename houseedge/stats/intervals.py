@@ -4,12 +4,12 @@ import math
 from fractions import Fraction
 
 from houseedge.display.numbers import Interval
-from houseedge.stats.tally import Moments
+from houseedge.stats.tally import Moments, Tally
 
 Z = 1.959963984540054
 
 
-def share_interval(hits: int, trials: int) -> Interval:
+def share_interval(hits: float, trials: float) -> Interval:
     """Wilson's interval. Near none or all, where that is too narrow, Clopper-Pearson's."""
     misses = trials - hits
     if misses < hits:
@@ -64,3 +64,30 @@ def mean_interval(moments: Moments, unit: Fraction | int = 1) -> Interval | None
         return None
     half = student(moments.count) * (deviation(moments, unit) / math.sqrt(moments.count))
     return mean(moments, unit) - half, mean(moments, unit) + half
+
+
+def visit_mean_interval(
+    tally: Tally, figure: str, moments: Moments, unit: Fraction | int = 1
+) -> Interval | None:
+    """As `mean_interval`, with the session as the unit where it holds several visits."""
+    if tally.by_session is None or tally.sessions == moments.count:
+        return mean_interval(moments, unit)
+    if tally.sessions < 2:
+        return None
+    error = Fraction(math.isqrt(int(tally.by_session.variance(figure) * 2**160)), 2**80)
+    half = student(tally.sessions) * as_float(error * unit)
+    return mean(moments, unit) - half, mean(moments, unit) + half
+
+
+def visit_share_interval(tally: Tally, figure: str, hits: int) -> Interval:
+    """As `share_interval`, for as many independent visits as would give the same error.
+
+    That is Korn and Graubard's method. If the error cannot be judged, a session counts as one.
+    """
+    visits, sessions = tally.net.count, tally.sessions
+    if tally.by_session is None or sessions == visits:
+        return share_interval(hits, visits)
+    share, trials = hits / visits, float(sessions)
+    if variance := tally.by_session.variance(figure):
+        trials = min(visits, share * (1 - share) / variance * (Z / student(sessions)) ** 2)
+    return share_interval(share * trials, trials)

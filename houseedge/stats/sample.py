@@ -12,9 +12,15 @@ from houseedge.display.blocks import Message
 from houseedge.display.charts import Axes
 from houseedge.display.plots import draw_distribution, draw_survival
 from houseedge.inputs.setups import Setup
-from houseedge.stats.caveats import Caveat, Caveats, goal_not_kept
+from houseedge.stats.caveats import Caveat, Caveats
 from houseedge.stats.columns import Columns
-from houseedge.stats.intervals import as_float, deviation, mean, mean_interval, share_interval
+from houseedge.stats.intervals import (
+    as_float,
+    deviation,
+    mean,
+    visit_mean_interval,
+    visit_share_interval,
+)
 from houseedge.stats.summary import QUANTILES, SAMPLE_MEAN, Summary
 from houseedge.stats.tails import sample_caveats
 from houseedge.stats.tally import Tally
@@ -55,17 +61,20 @@ def summarise(
         "p_even": int(nets.counts[nets.values == 0].sum()),
         "p_behind": int(nets.counts[nets.values < 0].sum()),
         "p_ruin": tally.endings[Ending.RUIN],
-        "p_goal": tally.endings[Ending.STOP_WIN],
+        "p_goal": tally.goals,
     }
     means = {
         "mean_net": (tally.net, chip),
-        "expected_net": (tally.net, chip),
         "mean_staked": (tally.staked, chip),
         "mean_rounds": (tally.rounds, Fraction(1)),
         "mean_drawdown": (tally.drawdown, chip),
     }
-    intervals = {name: share_interval(count, sessions) for name, count in counts.items()}
-    intervals |= {name: found for name, m in means.items() if (found := mean_interval(*m))}
+    intervals = {name: visit_share_interval(tally, name, count) for name, count in counts.items()}
+    for name, moments in means.items():
+        if found := visit_mean_interval(tally, name, *moments):
+            intervals[name] = found
+            if name == "mean_net":
+                intervals["expected_net"] = found
     return Summary(
         game=game,
         strategy=strategy,
@@ -75,6 +84,7 @@ def summarise(
         sessions=sessions,
         **{name: count / sessions for name, count in counts.items()},
         **{name: mean(*moments) for name, moments in means.items()},
+        expected_net=mean(tally.net, chip),
         expected_net_method=SAMPLE_MEAN,
         sd_net=deviation(tally.net, chip),
         worst_net=credits(tally.net.lowest),
@@ -94,16 +104,6 @@ def past_floats(tally: Tally, chip: Fraction) -> Caveats:
     """A warning if `as_float` has to cut any figure down."""
     largest = max(tally.net.highest, tally.staked.highest, tally.drawdown.highest)
     return (Caveat.PAST_FLOATS(),) * (largest * chip > 10**308)
-
-
-def goal_caveats(tally: Tally, stop_win: int | None) -> Caveats:
-    """A warning if bets that stood at the stop-win often took the win away again."""
-    if stop_win is None:
-        return ()
-    sessions = tally.net.count
-    return goal_not_kept(
-        tally.endings[Ending.STOP_WIN] / sessions, tally.nets.at_least(stop_win) / sessions
-    )
 
 
 def draw_final_balances(ax: Axes, tally: Tally, rules: Rules, colour: str, title: str) -> None:

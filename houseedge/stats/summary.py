@@ -9,7 +9,7 @@ from houseedge.display import numbers
 from houseedge.display.blocks import Block, Notice, Table
 from houseedge.display.numbers import Interval
 from houseedge.display.results import Displayable, as_json
-from houseedge.stats.caveats import HARMLESS, Caveats, in_words
+from houseedge.stats.caveats import APPROXIMATIONS, HARMLESS, Caveats, in_words
 
 QUANTILES = (0.01, 0.05, 0.25, 0.5, 0.75, 0.95, 0.99)
 SAMPLE_MEAN = "sample mean"
@@ -50,7 +50,7 @@ class Summary(Displayable):
         p_even: The share with a net of zero.
         p_behind: The share with a net below zero.
         p_ruin: The share that ended unable to cover the table minimum.
-        p_goal: The share that ended on the stop-win. It is 0 without one.
+        p_goal: The share that left with the goal: a net of at least the stop-win. 0 without one.
         mean_net: The plain mean net of the sessions played.
         expected_net: The best estimate of the true mean net. It differs from `mean_net` only under
             a heavy tail, where rare sessions matter too much for a plain mean.
@@ -150,6 +150,12 @@ def in_doubt(summary: Summary, figure: str) -> bool:
     return any(caveat.kind not in HARMLESS for caveat in summary._caveats)
 
 
+def is_exact(summary: Summary) -> bool:
+    """Whether nothing was sampled, pruned or approximated."""
+    kinds = {caveat.kind for caveat in summary._caveats}
+    return summary.engine == "exact" and kinds.isdisjoint(APPROXIMATIONS)
+
+
 def caveats_of(summary: Summary) -> Caveats:
     """Its warnings by kind. No attribute, so that they stay out of the public interface."""
     return summary._caveats
@@ -200,7 +206,7 @@ def describe_figures(
     if summary.intervals:
         yield Table(["", "", "95% interval" if summary.sessions else "Certain bounds"], rows)
     else:
-        yield Table(["", "Exact" if summary.engine == "exact" else ""], [row[:2] for row in rows])
+        yield Table(["", "Exact" if is_exact(summary) else ""], [row[:2] for row in rows])
     yield ""
     levels = (f"{float(q):.0%}: {numbers.amount(net)}" for q, net in summary.quantiles.items())
     yield f"Quantiles of net. {', '.join(levels)}."

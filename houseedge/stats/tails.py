@@ -19,7 +19,7 @@ _EXTREMES = 5
 
 def sample_caveats(tally: Tally) -> Iterator[Message[Caveat]]:
     """Warnings that the sessions played give cause for."""
-    sessions = tally.net.count
+    sessions = tally.sessions
     if not tally.staked.highest:
         yield Caveat.NO_BETS()
     elif sessions < MIN_SESSIONS:

@@ -1,15 +1,30 @@
 """Exact running totals over sessions. Merged in any grouping, they come out the same."""
 
 from collections import Counter, defaultdict
+from collections.abc import Sequence
+from fractions import Fraction
 from typing import Any
 
 import attrs
 import numpy as np
 from numpy.typing import NDArray
 
-from agents.visit import Visit
-from houseedge.stats.columns import DRAWDOWN, ENDING, NET, ROUNDS, STAKED, Columns, as_columns
+from agents.visit import Ending, Visit
+from houseedge.stats.columns import (
+    DRAWDOWN,
+    ENDING,
+    NET,
+    ROUNDS,
+    STAKED,
+    Columns,
+    as_columns,
+    with_goal,
+)
 
+VISIT_FIGURES = (
+    *("p_ahead", "p_even", "p_behind", "p_ruin", "p_goal"),
+    *("mean_net", "mean_staked", "mean_rounds", "mean_drawdown", "mean_transfers"),
+)
 _AT_ONCE = 1024
 MAX_VALUES = 200_000
 """Past this many different results, a histogram keeps only the leading bits of each."""
@@ -105,11 +120,6 @@ class Histogram:
         starts = np.flatnonzero(np.concatenate([[True], values[1:] != values[:-1]]))
         return Histogram(values[starts], np.add.reduceat(self.counts[order], starts), bits)
 
-    def at_least(self, value: int) -> int:
-        """How many are at or above a positive value, once that is rounded as they were."""
-        cut = 0 if self.bits is None else max(value.bit_length() - self.bits, 0)
-        return int(self.counts[self.values >= value >> cut << cut].sum())
-
     def quantile(self, level: float) -> int:
         """The smallest value with at least this share of all at or below it."""
         cumulative = np.cumsum(self.counts)
@@ -117,8 +127,49 @@ class Histogram:
 
 
 @attrs.frozen(eq=False)
+class SessionSums:
+    """Of visits that are grouped into sessions, within which they share the rolls.
+
+    The sessions are independent and the visits are not, so intervals come from these sums of each
+    session's totals. `squares` and `products` (with the session's visits) go by `VISIT_FIGURES`.
+    """
+
+    visits: Moments
+    totals: NDArray[Any]
+    squares: NDArray[Any]
+    products: NDArray[Any]
+
+    @classmethod
+    def of(cls, sessions: Sequence[int], figures: NDArray[Any]) -> "SessionSums":
+        """`figures` has a column for each visit. Those of one session are side by side."""
+        starts = np.flatnonzero(np.diff(np.array([-1, *sessions], object)))
+        visits = np.diff([*starts, len(sessions)])
+        totals = np.add.reduceat(figures, starts, axis=1)
+        products = totals * visits.astype(object)
+        return cls(Moments.of(visits), totals.sum(1), (totals * totals).sum(1), products.sum(1))
+
+    def __add__(self, other: "SessionSums") -> "SessionSums":
+        return SessionSums(
+            self.visits + other.visits,
+            self.totals + other.totals,
+            self.squares + other.squares,
+            self.products + other.products,
+        )
+
+    def variance(self, figure: str) -> Fraction:
+        """That of the figure's mean over visits, which is a ratio of two sums over sessions."""
+        place, visits = VISIT_FIGURES.index(figure), self.visits
+        mean = Fraction(self.totals[place], visits.total)
+        scatter = self.squares[place] - 2 * mean * self.products[place] + mean**2 * visits.squares
+        return Fraction(scatter * visits.count, max(visits.count - 1, 1) * visits.total**2)
+
+
+@attrs.frozen(eq=False)
 class Tally:
-    """Sessions in chips. Add tallies in the order of their sessions."""
+    """Visits in chips. Add tallies in the order of their sessions.
+
+    `goals` counts those that left with their stop-win. Without `by_session`, each is a session.
+    """
 
     net: Moments
     staked: Moments
@@ -127,11 +178,17 @@ class Tally:
     nets: Histogram
     lengths: Histogram
     endings: Counter[int]
+    goals: int
     worst_session: int
     best_session: int
+    by_session: SessionSums | None = None
+
+    @property
+    def sessions(self) -> int:
+        return (self.by_session.visits if self.by_session else self.net).count
 
     @classmethod
-    def of(cls, first: int, columns: Columns) -> "Tally":
+    def of(cls, first: int, columns: Columns, stop_win: int | None = None) -> "Tally":
         nets, rounds = Histogram.of(columns[NET]), Moments.of(columns[ROUNDS])
         endings = np.bincount(columns[ENDING].astype(np.int64, copy=False)).tolist()
         return cls(
@@ -142,6 +199,7 @@ class Tally:
             nets.bounded(),
             Histogram.of_lengths(columns[ROUNDS], rounds).bounded(),
             +Counter(dict(enumerate(endings))),
+            int(nets.counts[with_goal(nets.values, stop_win)].sum()),
             first + int(columns[NET].argmin()),
             first + int(columns[NET].argmax()),
         )
@@ -155,8 +213,10 @@ class Tally:
             self.nets + later.nets,
             self.lengths + later.lengths,
             self.endings + later.endings,
+            self.goals + later.goals,
             (later if later.net.lowest < self.net.lowest else self).worst_session,
             (later if later.net.highest > self.net.highest else self).best_session,
+            self.by_session and later.by_session and self.by_session + later.by_session,
         )
 
 
@@ -166,23 +226,34 @@ class Tallies:
     def __init__(self) -> None:
         self.repeated: set[str] = set()
         """The kinds that have had several visits in one session."""
-        self._latest: dict[str, int] = {}
         self._tallies: dict[str, Tally] = {}
-        self._waiting: dict[str, list[tuple[int, Visit]]] = defaultdict(list)
+        self._waiting: dict[str, list[tuple[int, Visit, bool, int]]] = defaultdict(list)
 
-    def add(self, session: int, kind: str, visit: Visit) -> None:
-        if self._latest.get(kind) == session:
+    def add(
+        self, session: int, kind: str, visit: Visit, stop_win: int | None, transferred: int = 0
+    ) -> None:
+        """All of one session's visits must be added before any of the next's."""
+        waiting = self._waiting[kind]
+        if waiting and waiting[-1][0] == session:
             self.repeated.add(kind)
-        self._latest[kind] = session
-        self._waiting[kind].append((session, visit))
-        if len(self._waiting[kind]) >= _AT_ONCE:
+        elif len(waiting) >= _AT_ONCE:
             self._count(kind)
+        goal = stop_win is not None and visit.net >= stop_win
+        self._waiting[kind].append((session, visit, goal, transferred))
 
     def _count(self, kind: str) -> None:
-        sessions, visits = zip(*self._waiting.pop(kind), strict=True)
-        tally = Tally.of(0, as_columns(visits))
-        worst, best = sessions[tally.worst_session], sessions[tally.best_session]
-        tally = attrs.evolve(tally, worst_session=worst, best_session=best)
+        sessions, visits, goals, transfers = zip(*self._waiting.pop(kind), strict=True)
+        tally = Tally.of(0, columns := as_columns(visits))
+        nets = columns[NET]
+        shares = nets > 0, nets == 0, nets < 0, columns[ENDING] == Ending.RUIN, goals
+        figures = [*np.array(shares, int).tolist(), *columns[:ENDING].tolist(), transfers]
+        tally = attrs.evolve(
+            tally,
+            goals=sum(goals),
+            worst_session=sessions[tally.worst_session],
+            best_session=sessions[tally.best_session],
+            by_session=SessionSums.of(sessions, np.array(figures, object)),
+        )
         self._tallies[kind] = self._tallies[kind] + tally if kind in self._tallies else tally
 
     def by_kind(self) -> dict[str, Tally]:

@@ -24,7 +24,7 @@ def ending_values(model: Model) -> tuple[Array, float]:
     rules, offset = problem.rules, 0.0
     counted = np.minimum(nets, min(rules.stop_win or 0, 2**62)) if problem.capped else nets
     if problem.maximise == "goal":
-        final = (nets >= rules.limits.ruin_below).astype(float)
+        final = (nets >= rules.limits.stop_win).astype(float)
     elif problem.maximise == "mean":
         final = (counted - nets[0]) * float(rules.chip)
         offset = float((rules.bankroll + int(nets[0])) * rules.chip)
@@ -35,11 +35,7 @@ def ending_values(model: Model) -> tuple[Array, float]:
     else:
         distinct, places = np.unique(counted, return_inverse=True)
         final = np.array([_utility(problem, net) for net in distinct.tolist()])[places]
-    values = _played_out(model, final)
-    if problem.maximise == "goal":
-        # As `p_goal` counts: the stop-win must end the betting, and ruin must not follow it.
-        values[:, nets < rules.limits.stop_win] = 0
-    return values, offset
+    return _played_out(model, final), offset
 
 
 def _utility(problem: Problem, net: int) -> float:

@@ -46,18 +46,6 @@ def policy_of(model: Model, choices: list[Array]) -> Policy:
     return Policy(PolicyTable(terms, rules.chip, rules.rounds, situations, *entries, moves))
 
 
-def stops_with_bets_standing(model: Model, choices: list[Array]) -> bool:
-    """Whether the best play can meet the stop-win while some of that money is still at stake."""
-    stands = np.array([bool(stakes) for _, stakes in model.positions])
-    stop = model.problem.rules.limits.stop_win
-    for positions, columns, own in _reached(model, choices) if stands.any() else ():
-        numbers = model.numbers(positions, own)
-        *_, targets, after = model.branches(columns[own > 0], numbers[own > 0])
-        if (stands[targets] & ((after - model.grid.start) * model.grid.unit >= stop)).any():
-            return True
-    return False
-
-
 def _packed(numbers: Array) -> Sequence[int]:
     return array("q", numbers.astype(np.int64).tobytes())
 

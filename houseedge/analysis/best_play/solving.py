@@ -10,14 +10,14 @@ import attrs
 from agents.policy import Move, Policy, Situation, state_name
 from games.card_game import CardGame, shuffles_every_round
 from games.errors import InputError
-from games.game import Game
+from games.game import Game, spelling
 from games.money import Amount, Number, exact, plain, to_credits, whole
 from houseedge.analysis.best_play import describing
 from houseedge.analysis.best_play.ceiling import ceiling
 from houseedge.analysis.best_play.drawing import draw_policy
 from houseedge.analysis.best_play.layouts import Layouts
 from houseedge.analysis.best_play.moves import build_model
-from houseedge.analysis.best_play.policies import policy_of, stops_with_bets_standing
+from houseedge.analysis.best_play.policies import policy_of
 from houseedge.analysis.best_play.sizing import TooLarge, measure, too_large
 from houseedge.display.blocks import Block, Notice
 from houseedge.display.charts import Axes, Figure, side_by_side
@@ -31,7 +31,6 @@ from houseedge.inputs.policies import move_as_json, table_options
 from houseedge.inputs.policy_files import save_policy
 from houseedge.inputs.problems import Problem, SolveOptions, read_problem
 from houseedge.inputs.rules import rules_in_words
-from houseedge.stats.caveats import Caveat, in_words
 from houseedge.stats.columns import Array
 
 
@@ -169,6 +168,10 @@ def solve(game: GameLike = DEFAULT_GAME, **options: Unpack[SolveOptions]) -> Sol
     if isinstance(loaded, CardGame) and not (
         shuffles_every_round(loaded) or isinstance(game, Game)
     ):
+        if "penetration" in map(spelling, rule):
+            raise InputError(
+                "solve deals every round from a fresh shoe; leave out penetration, or set it to 0"
+            )
         rule["penetration"] = 0
     return attrs.evolve(solved(read_problem(loaded, checked)), rule=rule)
 
@@ -185,7 +188,6 @@ def solved(problem: Problem) -> Solution:
 
     found, grid, span = search(model), model.grid, model.spans[0]
     low, high = (rules.bankroll + (end - grid.start) * grid.unit for end in (span.start, span.stop))
-    at_risk = problem.maximise == "goal" and stops_with_bets_standing(model, found.choices)
     return Solution(
         game=problem.game.name,
         maximise=problem.maximise,
@@ -195,7 +197,7 @@ def solved(problem: Problem) -> Solution:
         step=to_credits(problem.step, rules.chip),
         wagers=problem.wagers,
         strategy=policy_of(model, found.choices),
-        warnings=in_words([Caveat.GOAL_AT_STAKE()] * at_risk),
+        warnings=(),
         problem=problem,
         balances=range(low, high, grid.unit),
         values=found.values,

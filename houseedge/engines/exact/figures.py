@@ -14,8 +14,8 @@ from houseedge.engines.exact.estimating import Estimate, estimates
 from houseedge.engines.exact.solution import Solution
 from houseedge.engines.exact.stepping import StateDistribution
 from houseedge.inputs.setups import Setup
-from houseedge.stats.caveats import Caveat, Caveats, goal_not_kept
-from houseedge.stats.columns import Array, floats, shape
+from houseedge.stats.caveats import Caveat, Caveats
+from houseedge.stats.columns import Array, floats, shape, with_goal
 from houseedge.stats.summary import QUANTILES, Summary, arguments_of
 
 _ROUNDING = 1e-11
@@ -41,9 +41,6 @@ def exact_summary(setup: Setup, solution: Solution, nets: StateDistribution) -> 
     game = setup.game
     if isinstance(game, Blackjack) and game.decks and game.rules.split_hands > 1:
         caveats += (Caveat.SPLITS_INDEPENDENT(),)
-    p_goal = chance(finished, finished.places == Ending.STOP_WIN)
-    if p_goal:
-        caveats += goal_not_kept(p_goal, chance(nets, nets.nets >= setup.rules.stop_win))
     summary = Summary(
         game=setup.game.name,
         strategy=setup.name,
@@ -55,7 +52,7 @@ def exact_summary(setup: Setup, solution: Solution, nets: StateDistribution) -> 
         p_even=chance(nets, amounts == 0),
         p_behind=chance(nets, amounts < 0),
         p_ruin=chance(finished, finished.places == Ending.RUIN),
-        p_goal=p_goal,
+        p_goal=chance(nets, with_goal(nets.nets, setup.rules.stop_win)),
         mean_net=mean,
         expected_net=mean,
         expected_net_method="exact",

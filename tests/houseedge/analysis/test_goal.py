@@ -13,8 +13,10 @@ from houseedge import (
     compare,
     exact,
     rehearse,
+    replay,
     simulate,
     simulate_casino,
+    solve,
     write_report,
 )
 
@@ -107,15 +109,37 @@ class FieldAndLay(Strategy):
         return [Bet("field", 10), Bet("lay-4", 20)]
 
 
-def test_a_goal_that_standing_bets_take_away_again_is_warned_of():
+def test_a_goal_that_standing_bets_take_away_again_does_not_count():
     # The field wins on 16 throws, but 3 are fours, which lose the lay. After the other 13 the lay
     # is played out, and wins 2 times in 3.
     options = {"rounds": 1, "stop_win": 10}
     answer = exact("craps", FieldAndLay, **options)
-    assert answer.p_goal == pytest.approx(13 / 36)
-    assert "36.1% of sessions reached the goal, but only 24.1% ended" in answer.warnings[0]
-    run = simulate("craps", FieldAndLay, sessions=500, seed=1, **options)
+    assert answer.endings["stop-win"] == pytest.approx(13 / 36)
+    # A 4 loses the lay and wins the field, which is no gain. After any of the 5s, 6s and 8s, the
+    # lay's win only makes up for the field.
+    assert answer.p_goal == pytest.approx(13 / 36 * 2 / 3)
+    both = compare("craps", [FieldAndLay, "flat"], sessions=500, seed=1, **options)
+    run = both.results[0]
     kept = sum(run.session(n).net >= 10 for n in range(500)) / 500
-    assert f"but only {kept:.1%} ended" in run.warnings[0]
-    assert not run.expected_net_in_doubt
-    assert not exact("craps", "flat", stop_win=2, rounds=9).warnings
+    assert run.p_goal == kept == -both.differences[0].p_goal < run.endings["stop-win"]
+    assert not (answer.warnings or run.expected_net_in_doubt)
+
+
+def test_a_goal_that_is_won_after_the_last_round_counts():
+    options = {"on": "pass", "rounds": 1, "stop_win": 1}
+    assert exact("craps", "flat", **options).p_goal == pytest.approx(244 / 495)
+    assert solve("craps", bankroll=1, **options).value == pytest.approx(244 / 495)
+
+
+def test_each_visit_to_a_casino_has_its_own_goal(tmp_path):
+    def model(casino):
+        table = casino.open_table("craps")
+        for stop_win in (10, 11):
+            table.seat(FieldAndLay, kind="guest", rounds=1, stop_win=stop_win)
+
+    log = tmp_path / "a.jsonl"
+    guests = simulate_casino(model, sessions=200, seed=1, log=log)["guest"]
+    alone = simulate("craps", FieldAndLay, rounds=1, sessions=200, seed=1)
+    nets = [alone.session(n).net for n in range(200)]
+    assert guests.p_goal == sum((net >= 10) + (net >= 11) for net in nets) / 400
+    assert replay(log).summary.p_goal == guests.p_goal

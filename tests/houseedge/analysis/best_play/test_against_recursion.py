@@ -26,7 +26,7 @@ def by_recursion(game, wagers, table, objective, step=1, goal=None):
     def worth(net, ending):
         balance = min(float((rules.bankroll + net) * rules.chip), goal or math.inf)
         if objective == "goal":
-            return float(rules.final(ending, net) == Ending.STOP_WIN)
+            return float(net >= rules.stop_win)
         if objective == "log":
             return math.log(balance) if balance > 0 else -math.inf
         return balance if objective == "mean" else objective(balance)

@@ -45,11 +45,11 @@ def test_a_goal_caps_what_counts_and_a_stop_win_does_not():
     assert solve(game, goal=4, **table).value == pytest.approx(2)
 
 
-def test_it_warns_when_the_goal_is_met_with_money_still_at_stake():
+def test_a_goal_that_is_met_with_money_still_at_stake_must_be_kept():
     best = solve("craps", on=["pass", "come"], bankroll=3, goal=5, rounds="unlimited")
     played = exact("craps", best.strategy, **best.options)
-    assert sum(p for balance, p in played.distribution.items() if balance >= 5) < best.value - 1e-3
-    assert "bets still stand" in best.warnings[0]
+    kept = sum(p for balance, p in played.distribution.items() if balance >= 5)
+    assert best.value == pytest.approx(kept)
     assert solve("craps", **CRAPS).warnings == ()
 
 
