@@ -37,13 +37,14 @@ from houseedge.engines.jobs import results_of, started
 from houseedge.engines.workers.chunks import Chunk, chunks_between
 from houseedge.files.paths import check_outputs
 from houseedge.files.tabular import Row
+from houseedge.inputs.chips import require_chip, with_fine_chip
 from houseedge.inputs.options import MAX_SESSIONS, LogTarget, Work, WorkOptions, given, read_work
 from houseedge.inputs.python_files import load_model
 from houseedge.journal.audit.books import Rulebook
 from houseedge.journal.outputs import outputs_of
 from houseedge.journal.schema import Fault
 from houseedge.stats.caveats import Caveat, Caveats, in_words
-from houseedge.stats.intervals import as_float, mean, mean_interval
+from houseedge.stats.intervals import as_float, mean, visit_mean_interval
 from houseedge.stats.measures import measure_figures, measure_rows
 from houseedge.stats.sample import draw_nets, summarise
 from houseedge.stats.summary import Summary, arguments_of, figure_in_words, has_goal, notices
@@ -252,7 +253,8 @@ def simulate_casino(
         model: The function, or `FILE.py:function`. It is called afresh for each session.
         sessions: How many sessions to play.
         hours: When the tables close, if the session has not ended by then.
-        chip: The smallest amount at every table, in credits. By default the first table sets it.
+        chip: The smallest amount at every table, in credits. By default it is as in `simulate`;
+            the run starts again if a player turns out to need a finer one.
 
     >>> def pair(casino):
     ...     table = casino.open_table("coin")
@@ -265,10 +267,24 @@ def simulate_casino(
         read_work(given(options, WorkOptions)),
         whole(sessions, "sessions", 1, MAX_SESSIONS),
     )
-    job = Model(load_model(model), work.seed, hours, chip)
+    furnish = load_model(model)
     Casino(hours=hours, chip=chip)  # refuses either before anything is written
     check_outputs({"Log": work.log}, work.overwrite)
+    tried: list[Fraction] = []
 
+    def attempt(usual_chip: Fraction) -> CasinoRun:
+        job = Model(furnish, work.seed, hours, chip, usual_chip)
+        if work.recorded:
+            job.header()  # most needs show here, before anything is written
+        if tried and (work.logger or (work.log and not work.log_file)):
+            require_chip(usual_chip, tried[-1])  # what a stream was sent cannot be taken back
+        tried.append(usual_chip)
+        return _played(job, count, attrs.evolve(work, overwrite=work.overwrite or len(tried) > 1))
+
+    return with_fine_chip(attempt)
+
+
+def _played(job: Model, count: int, work: Work) -> CasinoRun:
     def chunks(multiple: int) -> Iterator[Chunk]:
         return chunks_between(0, count, multiple * _SESSIONS_A_CHUNK, work.workers)
 
@@ -300,7 +316,7 @@ def _summed_up(model: Model, totals: Totals) -> CasinoRun:
     ) -> CasinoSummary:
         about = game, who, "agents", "a model needs the agents", model.seed
         found = summarise(tally, chip, *about, caveats, goal)
-        if interval := mean_interval(paid, chip):
+        if interval := visit_mean_interval(tally, "mean_transfers", paid, chip):
             found = attrs.evolve(found, intervals={**found.intervals, "mean_transfers": interval})
         return CasinoSummary(
             **arguments_of(found), mean_transfers=mean(paid, chip), tally=tally, chip=chip
@@ -308,9 +324,7 @@ def _summed_up(model: Model, totals: Totals) -> CasinoRun:
 
     players = {}
     for kind, tally in totals.players.items():
-        caveats = totals.caveats.get(kind, ()) + (Caveat.SHARED_ROLLS(),) * (
-            kind in totals.repeated
-        )
+        caveats = totals.caveats.get(kind, ())
         game, rules = totals.firsts[kind]
         players[kind] = summary(
             kind, game, tally, totals.transfers[kind], caveats, bool(rules.stop_win)

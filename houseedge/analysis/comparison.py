@@ -25,6 +25,7 @@ from houseedge.display.blocks import Block, Notice
 from houseedge.display.charts import Axes, Figure
 from houseedge.display.numbers import percents
 from houseedge.display.results import Displayable, Tabular
+from houseedge.engines.checks import in_one_chip
 from houseedge.files.tabular import Row
 from houseedge.inputs.games import GameLike
 from houseedge.inputs.lineups import Lineup, Strategies, entries, read_lineup
@@ -180,7 +181,7 @@ def compare(
     """
     checked = given(options, CompareOptions)
     lineup = read_lineup(game, entries(strategies), checked)
-    setups, plan = lineup.setups, plan_of(checked)
+    setups, plan = in_one_chip(lineup.setups), plan_of(checked)
     solution = BestPlays(checked).join(game, setups, checked)
     if plan and plan.work.recorded and setups[0].bank is not None and len(setups) > 1:
         raise InputError(_SHARED_BANK)

@@ -81,13 +81,14 @@ class BestPlays:
         if first.bank is not None:
             raise InputError("the best play is solved against an unlimited bank; leave out --bank")
         asked: Any = {k: v for k, v in options.items() if k in SolveOptions.__annotations__}
-        if (key := (id(game), repr(asked))) not in self._solved:
-            self._solved[key] = solved(read_problem(first.game, asked))
+        if (key := (id(game), repr([asked, first.rules.chip]))) not in self._solved:
+            self._solved[key] = solved(read_problem(first.game, asked, first.rules.chip))
         solution = self._solved[key]
         name = "best"
         while name in taken:
             name += " play"
         setups.append(attrs.evolve(first, strategy=solution.strategy, name=name))
+        setups[:] = [setup.with_chip(problem_of(solution).rules.chip) for setup in setups]
         return solution
 
 

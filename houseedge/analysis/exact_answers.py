@@ -14,7 +14,7 @@ from games.slots.machine import SlotMachine
 from houseedge.display.charts import BLUE, Axes, Figure, axes_or_new, side_by_side
 from houseedge.display.plots import draw_distribution
 from houseedge.display.results import Tabular
-from houseedge.engines.checks import StrategyChecks
+from houseedge.engines.checks import StrategyChecks, in_one_chip
 from houseedge.engines.exact.figures import exact_summary
 from houseedge.engines.exact.forward import step_forward
 from houseedge.engines.exact.rows import check_table
@@ -130,6 +130,7 @@ def exact(
             raise InputError(f"exact plays no sessions, so it takes no {name}; use simulate")
     chosen = {name: value for name, value in options.items() if value is not None}
     setup = read_setup(game, strategy, given(cast(SetupOptions, chosen), SetupOptions))
+    [setup] = in_one_chip([setup])
     return work_out(setup, None if budget is None else whole(budget, "the budget", 100_000, 10**12))
 
 

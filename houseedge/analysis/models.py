@@ -23,17 +23,19 @@ from agents.strategy import Strategy
 from agents.table import Seat
 from agents.visit import Ending, Visit
 from games.description import describe
-from games.errors import InputError
+from games.errors import HouseEdgeError, InputError
 from games.game import Game
 from games.money import Number
 from houseedge.casino.casino import Casino
 from houseedge.casino.clock import ModelError
 from houseedge.casino.memory import value_in_words
 from houseedge.display.blocks import Message
-from houseedge.engines.checks import StrategyChecks
+from houseedge.engines.checks import StrategyChecks, chip_needed
 from houseedge.engines.independence import Independence
+from houseedge.inputs.chips import chip_wanted, common_chip, require_chip
 from houseedge.inputs.games import GameLike, load_game
-from houseedge.inputs.setups import Setup
+from houseedge.inputs.rules import ChipTooCoarse
+from houseedge.inputs.setups import Setup, chip_for_strategy
 from houseedge.journal.header import new_header, terms_of
 from houseedge.journal.schema import Header, Terms
 from houseedge.stats.caveats import Caveat, Caveats
@@ -92,14 +94,22 @@ def _one_of_each(caveats: Sequence[Message[Caveat]]) -> Caveats:
 
 
 class Model:
-    """`furnish` is called once for each session, on an empty casino."""
+    """`furnish` is called once for each session, on an empty casino.
+
+    `usual_chip` is the chip if neither the user nor the first table's game chooses one.
+    """
 
     def __init__(
-        self, furnish: Furnish, seed: int, hours: Number | None, chip: Number | None
+        self,
+        furnish: Furnish,
+        seed: int,
+        hours: Number | None,
+        chip: Number | None,
+        usual_chip: Fraction,
     ) -> None:
         self.furnish, self.seed = furnish, seed
         self.name = getattr(getattr(furnish, "func", furnish), "__name__", "the model")
-        self._hours, self._chip = hours, chip
+        self._hours, self._chip, self._usual_chip = hours, chip, usual_chip
         self._games: dict[Hashable, tuple[Game, object]] = {}
         self._header: Header | None = None
         self._first: _ModelCasino | None = None
@@ -109,7 +119,8 @@ class Model:
         self._reported: set[str] = set()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Model, (self.furnish, self.seed, self._hours, self._chip), {"_header": self._header}
+        arguments = self.furnish, self.seed, self._hours, self._chip, self._usual_chip
+        return Model, arguments, {"_header": self._header}
 
     def header(self) -> Header:
         """The tables and the players of session 0, as the model function leaves them."""
@@ -140,12 +151,19 @@ class Model:
         tallies, transfers, firsts = Tallies(), defaultdict(list), dict[str, tuple[str, Rules]]()
         house, paid, measures, chips, turned_away = [], [], [], set(), 0
         for session in range(first, first + count):
-            casino = self.play(session, record)
+            try:
+                casino = self.play(session, record)
+            except HouseEdgeError as error:  # its causes would not come back from a worker
+                if (finer := chip_wanted(error)) and self._chip is None:
+                    raise ChipTooCoarse.needing(finer, str(error)) from error
+                raise
+            if session == 0:
+                casino.try_the_chip()
             seats = [seat for seat in map(seat_of, casino.players.values()) if seat.seated]
             for seat in seats:
-                player = seat.player
-                tallies.add(session, player.kind, seat.visit())
-                transfers[player.kind].append(seat.account.transferred)
+                player, paid_in = seat.player, seat.account.transferred
+                tallies.add(session, player.kind, seat.visit(), seat.rules.stop_win, paid_in)
+                transfers[player.kind].append(paid_in)
                 firsts.setdefault(player.kind, (player.table.game.name, seat.rules))
             house.append(casino.house_visit(seats))
             paid.append(-sum(seat.account.transferred for seat in seats))
@@ -183,6 +201,7 @@ class Model:
             self._watch,
             self._load,
             recorded,
+            self._usual_chip,
             seed=self.seed,
             session=session,
             hours=self._hours,
@@ -227,11 +246,13 @@ class _ModelCasino(Casino):
         admitted: Callable[[Player], None],
         load: Callable[[Any, Any], Game],
         recorded: bool,
+        usual_chip: Fraction,
         **options: Any,
     ) -> None:
         super().__init__(**options)
         self._recorder = self._hear if recorded else None
-        self._admitted, self._loader = admitted, load
+        self._admitted, self._loader, self._usual_chip = admitted, load, usual_chip
+        self._untried: dict[str, Setup] = {}
         self._early: list[events.Event] = []
         self._output: Recorder = self._early.append
         self._terms: dict[str, Terms] = {}
@@ -257,6 +278,15 @@ class _ModelCasino(Casino):
         super()._admit(player, strategy)
         self._admitted(player)
         self._originals[player] = strategy
+
+    def _check_chip(self, setup: Setup) -> None:
+        if not self._chip_is_chosen:
+            require_chip(chip_for_strategy(setup.game, setup.strategy, {}, self.chip), self.chip)
+            self._untried.setdefault(setup.name, setup)
+
+    def try_the_chip(self) -> None:
+        """A trial of each strategy finds the stakes that are written in its code."""
+        require_chip(common_chip([self.chip, *map(chip_needed, self._untried.values())]), self.chip)
 
     def refuse_lost_sharing(self) -> None:
         """Once the session is over: refuse a change to what two strategies were both given."""

@@ -11,7 +11,7 @@ from games.card_game import CardGame, shuffles_every_round
 from games.errors import InputError
 from games.game import Game, spelling
 from games.money import Amount, Number, positive, show, to_credits
-from games.settings import settings_in_words
+from games.settings import settings_in_words, written
 from games.settlement import winnings
 from games.slots.machine import SPIN, SlotMachine
 from houseedge.analysis.bet_lives import Rounding
@@ -24,6 +24,7 @@ from houseedge.analysis.wager_odds import WagerOdds, wager_odds, wagers_to_bet_o
 from houseedge.display.blocks import Block, Message, Notice
 from houseedge.display.results import Displayable, Tabular
 from houseedge.files.tabular import Row
+from houseedge.inputs.chips import finer_chip, is_chosen
 from houseedge.inputs.games import GameLike, load_game
 from houseedge.inputs.options import DEFAULT_GAME, TableOptions
 from houseedge.inputs.rules import read_chips, read_rules
@@ -95,7 +96,7 @@ class OddsSheet(Displayable, Tabular):
         if isinstance(self._rules, CardGame) and "penetration" not in self.settings:
             yield "For the first round of a fresh shoe."
         if self.stake and self.chip:
-            stake, chip = show(self.stake), show(self.chip)
+            stake, chip = show(self.stake), written(self.chip)
             yield f"A stake of {stake}; payouts round down to a chip of {chip}."
 
     def _sections(self) -> Iterator[Section]:
@@ -165,15 +166,17 @@ def odds(
         game, tuned = tune(game, rule, asked, target, vary)
     rounding: Rounding = Fraction
     staked = unit = None
+    names = wagers_to_bet_on(game) if asked is None else [game.wager(name) for name in asked]
     if stake is not None or chip is not None:
-        size = read_rules(game, _NO_LIMITS if chip is None else {**_NO_LIMITS, "chip": chip}).chip
         staked = game.usual_stake if stake is None else positive(stake, "the stake")
+        if not is_chosen(game, chip):
+            chip = finer_chip(game, [staked], {(name, staked): 1 for name in names})
+        size = read_rules(game, _NO_LIMITS if chip is None else {**_NO_LIMITS, "chip": chip}).chip
         chips, unit = read_chips(staked, "the stake", size), to_credits(1, size)
 
         def rounding(odds: Fraction) -> Fraction:
             return Fraction(winnings(chips, odds), chips)
 
-    names = wagers_to_bet_on(game) if asked is None else [game.wager(name) for name in asked]
     sheet: type[OddsSheet] = OddsSheet
     settings, cut_card = dict(game.settings), False
     if isinstance(game, CardGame) and not shuffles_every_round(game):

@@ -9,7 +9,6 @@ from games.money import MAX_CHIPS, Amount, show
 from houseedge.analysis.wager_odds import PLAYS, WagerOdds
 from houseedge.display.blocks import Block, Table, listed, wrapped
 from houseedge.display.numbers import Interval, amount
-from houseedge.inputs.rules import USUAL_CHIP
 
 _NAMES_WIDTH, _MAX_NAMES, _WIDEST_FRACTION = 22, 6, 11
 _MAX_PRIZES = 500
@@ -160,7 +159,9 @@ def _mark(figures: WagerOdds, plays: int) -> str:
 
 
 def _rounded_at_the_usual_stake(game: Game, wagers: Mapping[str, WagerOdds]) -> list[str]:
-    chips = game.usual_stake / Fraction(game.usual_limits.get("chip", USUAL_CHIP))
+    if "chip" not in game.usual_limits:
+        return []  # a run chooses a chip that is fine enough
+    chips = game.usual_stake / Fraction(game.usual_limits["chip"])
     return [
         name
         for name, figures in wagers.items()

@@ -1,10 +1,8 @@
 """The tables of a slot machine's PAR sheet."""
 
-import math
 from collections.abc import Callable, Iterator
-from fractions import Fraction
 
-from games.money import Amount, show
+from games.money import Amount
 from games.slots.design import Design
 from games.slots.machine import SlotMachine
 from houseedge.analysis.machine_odds import MachineOdds, WinSize
@@ -19,7 +17,6 @@ from houseedge.analysis.odds_tables import (
 )
 from houseedge.display.blocks import Block, Table
 from houseedge.display.numbers import amount, counted
-from houseedge.inputs.rules import USUAL_CHIP
 
 SUMMARY, COMBINATIONS, SIZES = "Return and volatility", "Combinations", "Wins by size"
 
@@ -80,23 +77,6 @@ def _summary(machine: SlotMachine, figures: MachineOdds, stake: Amount | None) -
         yield Table([per, "", "Sampled: 95% interval"], rows)
     else:
         yield Table([per, "Exact"], [cells[:2] for cells in rows])
-    chips = machine.usual_stake / Fraction(USUAL_CHIP)
-    if not stake and (machine.mechanism.step * chips).denominator > 1:
-        yield ""
-        yield _cost_of_rounding(machine, figures, chips)
-
-
-def _cost_of_rounding(machine: SlotMachine, figures: MachineOdds, chips: Fraction) -> str:
-    """A hit loses under a chip. That holds even if the wins are too many to list for `--stake`."""
-    hits = figures.intervals.get("hit_frequency", [figures.hit_frequency])[-1]
-    most = math.ceil(10_000 * Fraction(hits) / chips) / 100
-    text = (
-        f"At the usual stake of {show(machine.usual_stake)}, wins round down to the chip, which "
-        f"takes up to {most:.2f} off the return %."
-    )
-    if (least := machine.mechanism.step.denominator) <= 10 * chips:
-        text += f" Stakes in multiples of {show(least * Fraction(USUAL_CHIP))} are paid in full."
-    return text
 
 
 def _precisely(share: float) -> str:

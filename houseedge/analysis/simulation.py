@@ -17,6 +17,7 @@ from houseedge.display.numbers import counted
 from houseedge.display.plots import draw_paths
 from houseedge.display.results import Columns, Tabular
 from houseedge.engines.batch import Pair
+from houseedge.engines.checks import in_one_chip
 from houseedge.engines.loop import Loop
 from houseedge.engines.running import run
 from houseedge.inputs.games import GameLike
@@ -173,7 +174,7 @@ def simulate(
     """
     checked = given(options, RunOptions)
     setup = read_setup(game, strategy, checked, checked.get("bank"))
-    return play_runs([setup], read_plan(checked))[0][0]
+    return play_runs(in_one_chip([setup]), read_plan(checked))[0][0]
 
 
 def play_runs(

@@ -18,6 +18,7 @@ from houseedge.analysis.exports import summary_row
 from houseedge.display.blocks import Block, Notice
 from houseedge.display.charts import Axes, Figure
 from houseedge.display.results import Displayable, Tabular
+from houseedge.engines.checks import in_one_chip
 from houseedge.files.tabular import Row
 from houseedge.inputs import grids
 from houseedge.inputs.games import GameLike
@@ -161,6 +162,7 @@ def sweep(
     )
     games = [game if point.get("game") is None else point["game"] for point in points]
     lineups = [read_lineup(g, listed, at) for g, at in zip(games, each, strict=True)]
+    lineups = [attrs.evolve(at, setups=in_one_chip(at.setups)) for at in lineups]
     if aim and aim.figure == "p_goal" and not any(at.setups[0].rules.stop_win for at in lineups):
         raise InputError("without a goal p_goal is 0 in every cell; give a --stop-win")
     best_plays = BestPlays(checked)

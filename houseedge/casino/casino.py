@@ -23,6 +23,7 @@ from agents.messages import Mailbox, Steps, ToBank
 from agents.notes import Notes, Value
 from agents.player import Player, PlayerSpec, seat_of
 from agents.shoe import Shoe, StackedShoe
+from agents.strategies.wrapper import within
 from agents.streams import Purpose, StreamRandom, seeded_rolls, session_key
 from agents.table import HOUR, MINUTE, SECOND, Pace, TableState
 from games.card_game import CardGame
@@ -34,9 +35,11 @@ from houseedge.casino.clock import Attendance, Clock, ModelError, milliseconds
 from houseedge.casino.subclasses import new_agent
 from houseedge.casino.table import Table, read_limits, read_name, read_seats
 from houseedge.display.numbers import amount
+from houseedge.inputs.chips import chip_for_amounts, is_chosen, require_chip
 from houseedge.inputs.games import GameLike, load_game
 from houseedge.inputs.options import DEFAULT_GAME, unlimited
 from houseedge.inputs.rules import USUAL_CHIP, read_chip, read_chips
+from houseedge.inputs.setups import Setup
 from houseedge.journal.outputs import ReadableEvent, readable
 
 _MAX_ECHOES = 100_000
@@ -86,6 +89,7 @@ class Casino:
         self.players: dict[str, Player] = {}
         self.measures: dict[str, Number] = {}
         self._chip = None if chip is None else read_chip(chip)
+        self._chip_is_chosen, self._usual_chip = chip is not None, USUAL_CHIP
         self._bank: Bank | None = None
         self._bank_inbox: Mailbox[ToBank] = Mailbox(self.env)
         self._ledger = Ledger()
@@ -199,7 +203,7 @@ class Casino:
     @property
     def chip(self) -> Fraction:
         """The smallest amount at every table, in credits. By default the first table sets it."""
-        return self._chip or USUAL_CHIP
+        return self._chip or self._usual_chip
 
     @property
     def minutes(self) -> float:
@@ -346,6 +350,12 @@ class Casino:
         self._attendance.count_in()
         seat_of(player).on_leaving.append(self._attendance.count_out)
 
+    def _check_chip(self, setup: Setup) -> None:
+        """The chip cannot change once a table is open, and must not change a typed stake."""
+        if not self._chip_is_chosen:
+            stakes = (getattr(part, "stake", None) for part in within(setup.strategy))
+            require_chip(chip_for_amounts(stakes, self.chip), self.chip)
+
     def _turn_away(self, player: Player) -> None:
         """Count out a player who leaves the line without a seat."""
         player.left.succeed()
@@ -378,8 +388,9 @@ class Casino:
 
     def _use_chip(self, chip: Number | None, game: Game) -> None:
         if self._chip is None:
+            self._chip_is_chosen = is_chosen(game, chip)
             self._chip = read_chip(
-                game.usual_limits.get("chip", USUAL_CHIP) if chip is None else chip
+                game.usual_limits.get("chip", self._usual_chip) if chip is None else chip
             )
         elif chip is not None and read_chip(chip) != self._chip:
             raise InputError(
@@ -432,6 +443,7 @@ class EngineCasino(Casino):
     ) -> None:
         super().__init__(seed=seed, session=session)
         self._chip, self._ledger, self._recorder = chip, ledger, record
+        self._chip_is_chosen = True
 
     def add_table(self, name: str, game: Game, stream: int, **fields: Any) -> TableState:
         """`fields` are those of `TableState`, and any given `rolls` or `cards`."""

@@ -156,12 +156,14 @@ class Batch:
         self, first: int, columns: list[Columns], measures: list[Measures], compiled: Container[int]
     ) -> ChunkResult:
         def paired(a: int, b: int) -> Paired:
-            ratio = self.setups[a].rules.chip / self.setups[b].rules.chip
-            return Paired.of(columns[a], columns[b], ratio)
+            return Paired.of(columns[a], columns[b], self.setups[a].rules, self.setups[b].rules)
 
         room = KEPT_SESSIONS - first
         return ChunkResult(
-            [Tally.of(first, each) for each in columns],
+            [
+                Tally.of(first, columns[n], each.rules.stop_win)
+                for n, each in enumerate(self.setups)
+            ],
             [[each[:, :room]] if room > 0 else [] for each in columns],
             {pair: paired(*pair) for pair in self._pairs},
             measures,

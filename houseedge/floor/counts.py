@@ -76,7 +76,7 @@ class Counts:
         lobby["visitors"] += 1
         if isinstance(fate, Stay):
             self._gets_up(tab := self.tabs.pop(visitor.name), fate.left)
-            lobby["reached_goal"] += fate.visit.ending is Ending.STOP_WIN
+            lobby["reached_goal"] += fate.visit.net >= seat_of(tab.player).rules.limits.stop_win
             lobby["ran_out"] += fate.visit.ending in (Ending.RUIN, Ending.SHORT)
             if fate.visit.ending is (Ending.LEFT if tab.sent_home else Ending.TABLE_CLOSED):
                 lobby["sent_home"] += tab.sent_home or tab.shift.closes < self._floor.length

@@ -5,6 +5,7 @@ import os
 import random
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
 from typing import Any, TypeVar
@@ -23,6 +24,7 @@ from games.game import Game, spelling
 from games.money import Amount, show, to_credits
 from houseedge.casino.table import read_seats
 from houseedge.display.numbers import counted
+from houseedge.engines.checks import chip_needed
 from houseedge.files.paths import FilePath, expanded
 from houseedge.files.reading import read_toml
 from houseedge.floor.plan import Floor, Kind, Pit, Range
@@ -35,9 +37,10 @@ from houseedge.floor.schema import (
     TablesSection,
     match,
 )
+from houseedge.inputs.chips import common_chip, finer_chip, require_chip, with_fine_chip
 from houseedge.inputs.games import GAME_NAMES, load_game
 from houseedge.inputs.options import SetupOptions, TableOptions, unlimited
-from houseedge.inputs.rules import USUAL_CHIP, read_chip, read_chips, read_rules
+from houseedge.inputs.rules import read_chip, read_chips, read_rules
 from houseedge.inputs.setups import Setup, setup_at
 from houseedge.inputs.strategies import Recipe, StrategyLike, read_recipe
 from houseedge.inputs.validation import blaming, check_format, is_list, validate
@@ -81,9 +84,38 @@ def _floor(
 ) -> Floor:
     check_format(data)
     file: FloorFile = validate(data, FloorFile)
-    clock, length = file.opens or 0, _length(file)
+    build = partial(_floor_in_chips, file, folder, name, counts, reserve, strategies)
+    if file.chip is None:
+        return with_fine_chip(lambda chip: _fit_for_its_bets(build(chip)))
     with blaming("chip"):
-        chip = read_chip(file.chip or USUAL_CHIP)
+        chip = read_chip(file.chip)
+    return build(chip)
+
+
+def _fit_for_its_bets(floor: Floor) -> Floor:
+    """Of a range of stakes, a kind's setups have the top, and rounding shows most at the bottom."""
+    chips = [floor.chip]
+    for kind in floor.kinds:
+        for pit, setup in kind.setups.items():
+            chips.append(chip_needed(setup))
+            if kind.stake:
+                wager = setup.game.wager(kind.options[pit].get("on", setup.game.usual_wager))
+                bets = {(wager, kind.stake.least * floor.chip): 1}
+                chips.append(finer_chip(setup.game, [], bets, floor.chip))
+    require_chip(common_chip(chips), floor.chip)
+    return floor
+
+
+def _floor_in_chips(
+    file: FloorFile,
+    folder: Path,
+    name: str,
+    counts: Mapping[str, Any],
+    reserve: object,
+    strategies: Mapping[str, StrategyLike],
+    chip: Fraction,
+) -> Floor:
+    clock, length = file.opens or 0, _length(file)
 
     def chips(amount: Amount | None, key: str) -> int | None:
         return None if amount is None else read_chips(amount, key, chip, least=0)

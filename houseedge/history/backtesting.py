@@ -17,7 +17,7 @@ from houseedge.display.charts import GREY, ORANGE, Axes, Figure, axes_or_new, si
 from houseedge.display.numbers import Interval, amount, percent, percent_range
 from houseedge.display.plots import draw_paths
 from houseedge.display.results import Displayable, Record
-from houseedge.engines.checks import StrategyChecks
+from houseedge.engines.checks import StrategyChecks, in_one_chip
 from houseedge.files.paths import check_outputs
 from houseedge.history.columns import ColumnChoice
 from houseedge.history.notation import Notation, Recording
@@ -214,7 +214,7 @@ def backtest(
         )
     n = len(record.outcomes)
     checked["rounds"] = min(n, read_rounds(checked.get("rounds", n)) or n)
-    setup = read_setup(game, strategy, checked, checked.get("bank"))
+    [setup] = in_one_chip([read_setup(game, strategy, checked, checked.get("bank"))])
     checks = StrategyChecks([setup])
     session, undecided = _play(setup, record, plan)
     plan = attrs.evolve(plan, work=attrs.evolve(plan.work, log=None, logger=None))

@@ -20,7 +20,7 @@ from houseedge.casino.story import StoryBuilder
 from houseedge.display.blocks import Block, Notice, Table, clipped
 from houseedge.display.numbers import signed
 from houseedge.display.results import Displayable, Record
-from houseedge.engines.checks import StrategyChecks
+from houseedge.engines.checks import StrategyChecks, in_one_chip
 from houseedge.history.notations import notation_of
 from houseedge.inputs.games import GameLike, load_game
 from houseedge.inputs.options import DEFAULT_GAME, SetupOptions, given, read_seed
@@ -145,7 +145,7 @@ def rehearse(
         if _are_cards(items, game)
         else {"rolls": _read_outcomes(game, items)}
     )
-    setup = read_setup(game, strategy, {"rounds": len(items), **checked})
+    [setup] = in_one_chip([read_setup(game, strategy, {"rounds": len(items), **checked})])
     checks, builder = (
         StrategyChecks([setup]),
         StoryBuilder(Rulebook(table_header([setup], None)), 0),

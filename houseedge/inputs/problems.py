@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable, Sequence
+from fractions import Fraction
 from typing import Any
 
 import attrs
@@ -10,10 +11,11 @@ from agents.rules import Rules
 from games.card_game import has_spots
 from games.errors import InputError, quote
 from games.game import Game
-from games.money import Number, show, to_chips, to_credits
+from games.money import Number, positive, show, to_chips, to_credits
 from games.settings import choice
+from houseedge.inputs.chips import finer_chip, is_chosen, typed_amounts
 from houseedge.inputs.options import TableOptions
-from houseedge.inputs.rules import read_chips, read_rules
+from houseedge.inputs.rules import USUAL_CHIP, read_chips, read_rules
 
 Utility = Callable[[Any], float]
 OBJECTIVES = ("goal", "mean", "log")
@@ -61,13 +63,18 @@ class Problem:
         return show(to_credits(chips, self.rules.chip))
 
 
-def read_problem(game: Game, options: SolveOptions) -> Problem:
+def read_problem(game: Game, options: SolveOptions, chip: Fraction = USUAL_CHIP) -> Problem:
+    """If nobody chose a chip, it is `chip` or a part of that."""
     if has_spots(game):
         raise InputError(
             f"solve finds stakes, and cannot play the hands of {game.name}; "
             "`houseedge advise` gives the best play of a hand"
         )
     maximise, utility = _objective(options)
+    if not is_chosen(game, options.get("chip")):
+        unit = positive(options.get("step", game.usual_stake), "the step")
+        stakes = {(wager, unit): 1 for wager in _wagers(game, options)}
+        options = {**options, "chip": finer_chip(game, typed_amounts(options), stakes, chip)}
     rules = read_rules(game, options)
     if "goal" in options:
         rules = _with_goal(rules, read_chips(options["goal"], "the goal", rules.chip, least=0))

@@ -7,11 +7,25 @@ from agents.rules import Rules, WhenCapped, WhenShort
 from games.errors import InputError
 from games.game import Game
 from games.money import MAX_CHIPS, ExactFraction, exact, positive, show, to_credits, whole
-from games.settings import choice
+from games.settings import choice, written
 from houseedge.inputs.options import UNLIMITED, TableOptions, unlimited
 
 USUAL_CHIP = ExactFraction(1, 100)
+FINEST_TYPED = Fraction(1, 10**12)
+"""A number with more decimals, such as the float 1/3, was computed and not typed."""
 _MIN_CHIP = ExactFraction(1, 10**18)
+
+
+class ChipTooCoarse(InputError):
+    """`finer` is a chip that would do, if there is one. Whoever picked this chip may try again."""
+
+    finer: Fraction | None = None
+
+    @classmethod
+    def needing(cls, finer: Fraction, message: str) -> "ChipTooCoarse":
+        error = cls(message)
+        error.finer = finer if finer >= FINEST_TYPED else None
+        return error
 
 
 def read_chip(value: object) -> Fraction:
@@ -30,9 +44,10 @@ def read_chips(value: object, what: str, chip: Fraction, least: int = 1) -> int:
         raise InputError(f"{what} cannot be negative; give 0 or more, not {show(amount)}")
     chips = amount / chip
     if chips.denominator != 1:
-        raise InputError(
+        raise ChipTooCoarse.needing(
+            chip / chips.denominator,
             f"{what} of {show(amount)} is not a whole number of chips of {show(chip)}; "
-            "round it, or set a smaller chip"
+            "round it, or set a smaller chip",
         )
     if max(chips, amount) > MAX_CHIPS:
         raise InputError(f"{what} can be at most 1e300, in chips and in credits")
@@ -112,7 +127,8 @@ def rules_in_words(rules: Rules, bank: int | None = None) -> str:
         action = f"{_WHEN_CAPPED[rules.when_capped]} (when-capped: {rules.when_capped})"
         most = f"maximum {credits(rules.table_max)}; a stake over it {action}"
     return (
-        f"{', '.join(visit)}. Chip {credits(1)}, table minimum {credits(rules.table_min)}, {most}. "
+        f"{', '.join(visit)}. Chip {written(rules.chip)}, "
+        f"table minimum {written(rules.table_min * rules.chip)}, {most}. "
         f"A player short of a stake {_WHEN_SHORT[rules.when_short]} "
         f"(when-short: {rules.when_short})."
     ) + ("" if bank is None else f" The bank holds {credits(bank)}.")

@@ -1,14 +1,29 @@
 """A setup is all that decides a session, apart from the rolls."""
 
+import math
+from contextlib import suppress
+from fractions import Fraction
 from functools import partial
+from numbers import Real
+from typing import cast
 
 import attrs
 
 from agents.copying import copy_strategy
 from agents.isolation import build_once
-from agents.rules import Rules
+from agents.policy import Policy
+from agents.rules import TERMS_IN_CHIPS, Rules
 from agents.seen import NOTHING_TO_COUNT
-from agents.strategies import BUILT_IN, BoldPlay, CardCounter, Triggered
+from agents.strategies import (
+    BUILT_IN,
+    BoldPlay,
+    Capped,
+    CardCounter,
+    IronCross,
+    PassWithOdds,
+    Triggered,
+    iron_cross,
+)
 from agents.strategies.card_counter import USUAL_RAMP
 from agents.strategies.progression import Progression
 from agents.strategies.wrapper import within
@@ -18,30 +33,50 @@ from games.card_game import CardGame, has_spots
 from games.counts import CountLike, CountSystem, count_system
 from games.errors import InputError
 from games.game import Game
-from games.money import positive, show, to_credits
+from games.money import Amount, exact, positive, show, to_credits
+from houseedge.inputs.chips import finer_chip, is_chosen, typed_amounts
 from houseedge.inputs.games import GameLike, load_game
 from houseedge.inputs.options import SetupOptions, unlimited
-from houseedge.inputs.rules import read_chips, read_rules
+from houseedge.inputs.rules import USUAL_CHIP, read_chips, read_rules
 from houseedge.inputs.strategies import Recipe, StrategyLike, read_recipe
+
+_UNIT_SYSTEMS = (CardCounter, IronCross, PassWithOdds)
+"""Built-ins whose stake is 1 unless it is given, where a `Progression` has None."""
 
 
 @attrs.frozen
 class Setup:
-    """`name` is what reports and logs call the player. `bank` is a finite reserve, in chips."""
+    """`name` is what reports and logs call the player. `bank` is a finite reserve, in chips.
+
+    Unless the user or the game chose the chip, a finer one may take its place.
+    """
 
     game: Game
     strategy: Strategy
     rules: Rules
     name: str
     bank: int | None = None
+    chip_is_chosen: bool = attrs.field(default=True, eq=False)
+
+    def with_chip(self, chip: Fraction) -> "Setup":
+        """The same setup in a chip that divides its own. A minimum of one chip stays one chip."""
+        times, rules = int(self.rules.chip / chip), self.rules
+        scaled = (name for name in TERMS_IN_CHIPS if name != "table_min" or rules.table_min > 1)
+        terms = {name: getattr(rules, name) and times * getattr(rules, name) for name in scaled}
+        rules = attrs.evolve(rules, chip=chip, **terms)
+        return attrs.evolve(self, rules=rules, bank=self.bank and times * self.bank)
 
 
 def read_setup(
     game: GameLike, strategy: StrategyLike | Recipe, options: SetupOptions, bank: object = None
 ) -> Setup:
     """Check the options, and the bank's reserve. One left out or None is the default."""
-    setup = setup_at(load_game(game, options.get("rule")), strategy, options)
+    recipe, param = read_recipe(strategy, options.get("param") or {})
+    options = cast(SetupOptions, {**options, "param": param, "bank": bank})
+    setup = setup_at(load_game(game, options.get("rule")), recipe, options)
     rules = setup.rules
+    if not given_stakes(setup.strategy, recipe, options):
+        start_from_minimum(setup, rules.table_min)
     if rules.rounds is None and rules.credit is None and not (rules.stop_win or rules.stop_loss):
         raise InputError(
             "with unlimited rounds and unlimited credit nothing would end a session; "
@@ -67,12 +102,71 @@ def setup_at(
     recipe, arguments = read_recipe(strategy, arguments)
     build = partial(recipe.build, arguments)
     built = copy_strategy(build_once(build) if once else build())
+    if not (chosen := is_chosen(game, options.get("chip"))):
+        options = {**options, "chip": chip_for_strategy(game, built, options)}
     rules = read_rules(game, options)
+    # A minimum of one chip would shrink with the chip, which one that was given must not.
+    chosen |= rules.table_min == 1 and options.get("table_min") is not None
     if (count := options.get("count")) is not None:
         rules = attrs.evolve(rules, count=_read_count(game, count))
     for part in within(built):
         _prepare(part, game, rules)
-    return Setup(game, built, rules, recipe.name)
+    return Setup(game, built, rules, recipe.name, chip_is_chosen=chosen)
+
+
+def chip_for_strategy(
+    game: Game, strategy: Strategy, options: SetupOptions, chip: Fraction = USUAL_CHIP
+) -> Fraction:
+    """The chip that the options and the strategy's own `stake` and `on` need."""
+    amounts, stakes = typed_amounts(options), {}
+    for part in within(strategy):
+        stake = (
+            own if isinstance(own := getattr(part, "stake", None), Real) else options.get("stake")
+        )
+        amounts += [stake, part.at if isinstance(part, Capped) else None]
+        if isinstance(part, Policy):
+            amounts.append(part.table.solved_for.get("chip"))
+        elif stake is not None or isinstance(part, Progression):
+            with suppress(InputError):  # a user's class may keep anything under these names
+                on = getattr(part, "on", options.get("on"))
+                wager = game.usual_wager if on is None else game.wager(on)
+                stakes[wager, positive(stake or game.usual_stake, "")] = 1
+    return finer_chip(game, amounts, stakes, chip)
+
+
+def given_stakes(built: Strategy, recipe: Recipe, options: SetupOptions) -> list[Amount]:
+    """The smallest bet of each part of the strategy whose stake the user gave."""
+    typed = options.get("stake") is not None or "stake" in options.get("param", ())
+    typed |= recipe.fixes("stake")
+    stakes = []
+    for part in within(built):
+        stake = getattr(part, "stake", None)
+        own = isinstance(part, Progression) or (isinstance(part, _UNIT_SYSTEMS) and stake != 1)
+        if isinstance(stake, Real) and (typed or own):
+            stakes.append(exact(stake, "the stake") * _fewest_units(part))
+    if not stakes and options.get("stake") is not None:
+        return [exact(options["stake"], "the stake")]
+    return stakes
+
+
+def start_from_minimum(setup: Setup, minimum: int) -> None:
+    """Raise a built-in system's default stake until its smallest bet is `minimum` chips.
+
+    Raising each bet instead would flatten a system: 1, 2, 4 would all become the minimum.
+    """
+    chip = setup.rules.chip
+    for part in within(setup.strategy):
+        if isinstance(part, (Progression, *_UNIT_SYSTEMS)):
+            units = _fewest_units(part)
+            if (part.stake or setup.game.usual_stake) * units < minimum * chip:
+                part.stake = to_credits(math.ceil(Fraction(minimum) / units), chip)
+
+
+def _fewest_units(strategy: Strategy) -> Amount:
+    """The smallest bet, in stakes, of the systems that never bet their stake itself."""
+    if isinstance(strategy, CardCounter):
+        return min(filter(None, strategy.ramp))
+    return min(iron_cross.UNITS.values()) if isinstance(strategy, IronCross) else 1
 
 
 def _read_count(game: Game, count: CountLike) -> CountSystem:

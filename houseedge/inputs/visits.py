@@ -5,26 +5,18 @@ from the table's minimum. Without a bankroll, a visitor brings 100 stakes, and a
 """
 
 import math
-from collections.abc import Iterator, Sequence
-from fractions import Fraction
-from numbers import Real
+from collections.abc import Sequence
 
 import attrs
 
-from agents.strategies import CardCounter, IronCross, PassWithOdds, iron_cross
-from agents.strategies.progression import Progression
-from agents.strategies.wrapper import within
-from agents.strategy import Strategy
 from games.game import Game
-from games.money import Amount, exact, positive, to_credits
+from games.money import Amount, positive, to_credits
 from houseedge.inputs.options import SetupOptions
 from houseedge.inputs.rules import read_chip
-from houseedge.inputs.setups import Setup, setup_at
+from houseedge.inputs.setups import Setup, given_stakes, setup_at, start_from_minimum
 from houseedge.inputs.strategies import Recipe, StrategyLike, read_recipe
 
 STAKES_BROUGHT = 100
-_UNIT_SYSTEMS = (CardCounter, IronCross, PassWithOdds)
-"""Built-ins whose stake is 1 unless it is given, where a `Progression` has None."""
 
 
 def read_visit(
@@ -51,36 +43,10 @@ def read_visit(
 
     setup = setup_at(game, recipe, first := options_for(stakes), once)
     # Only the built strategy shows a stake that came some other way than the option.
-    typed = bool(stakes) or "stake" in param or recipe.fixes("stake")
-    stakes = list(_given_stakes(setup.strategy, typed)) or stakes
+    stakes = given_stakes(setup.strategy, recipe, first)
     if options_for(stakes).get("bankroll") != first.get("bankroll"):
         setup = setup_at(game, recipe, options_for(stakes), once)
     if not stakes:
-        _start_from_minimum(setup.strategy, game, minimum, chip)
+        start_from_minimum(setup, minimum)
     rules = attrs.evolve(setup.rules, table_min=minimum)
     return attrs.evolve(setup, rules=rules), min(stakes, default=None)
-
-
-def _start_from_minimum(strategy: Strategy, game: Game, minimum: int, chip: Fraction) -> None:
-    """Raising each bet instead would flatten a system: 1, 2, 4 would all become the minimum."""
-    for part in within(strategy):
-        if isinstance(part, (Progression, *_UNIT_SYSTEMS)):
-            units = _fewest_units(part)
-            if (part.stake or game.usual_stake) * units < minimum * chip:
-                part.stake = to_credits(math.ceil(Fraction(minimum) / units), chip)
-
-
-def _given_stakes(strategy: Strategy, typed: bool) -> Iterator[Amount]:
-    """`typed` is whether a stake was among the arguments. A built strategy has only its own."""
-    for part in within(strategy):
-        stake = getattr(part, "stake", None)
-        own = isinstance(part, Progression) or (isinstance(part, _UNIT_SYSTEMS) and stake != 1)
-        if isinstance(stake, Real) and (typed or own):
-            yield exact(stake, "the stake") * _fewest_units(part)
-
-
-def _fewest_units(strategy: Strategy) -> Amount:
-    """The smallest bet, in stakes, of the systems that never bet their stake itself."""
-    if isinstance(strategy, CardCounter):
-        return min(filter(None, strategy.ramp))
-    return min(iron_cross.UNITS.values()) if isinstance(strategy, IronCross) else 1

@@ -42,7 +42,7 @@ class AuditedLog:
         if first.bankroll != seat.bankroll:
             self.mixed_bankrolls.add(seat.kind)
         self.tables_of[seat.kind].add(seat.table.number)
-        self._tallies.add(session, seat.kind, seat.visit())
+        self._tallies.add(session, seat.kind, seat.visit(), seat.terms.stop_win)
         self.transfers[seat.kind] += seat.transferred
 
     def by_session(self) -> Iterator[tuple[int, Iterator[Event]]]:

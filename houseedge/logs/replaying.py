@@ -186,9 +186,8 @@ def _failed(found: Replay, fault: Fault) -> Replay:
 
 
 def _summary(log: AuditedLog, kind: str) -> Summary:
-    caveats = [Caveat.SHARED_ROLLS()] if kind in log.repeated else []
-    if max(log.sessions, default=-1) >= len(log.sessions):
-        caveats.append(Caveat.CHOSEN_SESSIONS())
+    chosen = max(log.sessions, default=-1) >= len(log.sessions)
+    caveats = [Caveat.CHOSEN_SESSIONS()] * chosen
     game = log.rules.games[min(log.tables_of[kind])].name
     about = game, kind, "agents", "they wrote this log", log.rules.header.seed
     try:

@@ -21,11 +21,12 @@ from games.slots.machine import SlotMachine
 from houseedge.casino.memory import MemoryLoggingPlayer
 from houseedge.casino.one_table import play_table, table_header
 from houseedge.casino.story import Story, StoryBuilder
-from houseedge.engines.checks import StrategyChecks
+from houseedge.engines.checks import StrategyChecks, chip_needed
 from houseedge.engines.loop import Loop
 from houseedge.inputs.constructors import build
 from houseedge.inputs.games import GameLike, load_game
 from houseedge.inputs.options import UNLIMITED, SetupOptions, given
+from houseedge.inputs.rules import USUAL_CHIP
 from houseedge.inputs.setups import Setup, read_setup
 from houseedge.inputs.strategies import StrategyLike, keyword
 from houseedge.journal.audit.books import Rulebook
@@ -110,6 +111,10 @@ class Rerun:
         )
         if meant and not rebuilt and not {"on", "stake", "param"} & options.keys():
             _refuse_namesake(setup, log, meant, table_name, game)
+        another = meant is None or {"on", "stake", "param"} & options.keys()
+        if another and "chip" not in options and not USUAL_CHIP % rules.chip:
+            # The logged chip suited the logged bets, and these may need a finer one.
+            setup = setup.with_chip(chip_needed(setup))
         self.setup = renamed(setup, log, meant)
         by_loop = goes_on and self.setup.bank is None and not self._own_rolls
         self.engine = "loop" if by_loop else "agents"
@@ -123,7 +128,7 @@ class Rerun:
             if number in self._log.sessions:
                 visit = self._visit(number, logged)
                 longer += visit.rounds > len(logged.rolls)
-                tallies.add(number, setup.name, visit)
+                tallies.add(number, setup.name, visit, setup.rules.stop_win)
         if not (tally := tallies.by_kind().get(setup.name)):
             raise InputError(f"{self._log.path} holds no whole session to play; use a complete log")
         return tally, longer

@@ -23,7 +23,6 @@ VIEWS = (
 )
 _MAX_PLACES = 18
 _TOO_LARGE = "an amount has more than 38 digits, which SQL cannot hold exactly; use replay"
-_NO_DECIMAL = "the chip is no short decimal, so credits would not be exact; query chips, in events"
 _WHERE = 'session, "table" AS table_number, round, time'
 
 
@@ -54,7 +53,7 @@ def statements(spool: Path, tables: Path, chip: Fraction) -> Iterator[str]:
 
     def credits(chips: str) -> str:
         if places is None:
-            return f"CASE WHEN {chips} IS NOT NULL THEN error('{_NO_DECIMAL}') END::DECIMAL(38, 0)"
+            return f"({_exactly(chips)}::DOUBLE * {chip.numerator} / {chip.denominator})"
         units, rest = divmod(int(chip * 10**places), 10**places)
         return f"{_exactly(chips)} * '{units}.{rest:0{places}}'::DECIMAL(38, {places})"
 

@@ -122,7 +122,7 @@ def test_a_goal_that_standing_bets_take_away_again_does_not_count():
     run = both.results[0]
     kept = sum(run.session(n).net >= 10 for n in range(500)) / 500
     assert run.p_goal == kept == -both.differences[0].p_goal < run.endings["stop-win"]
-    assert not (answer.warnings or run.expected_net_in_doubt)
+    assert answer.warnings == run.warnings == ()
 
 
 def test_a_goal_that_is_won_after_the_last_round_counts():
@@ -135,7 +135,7 @@ def test_each_visit_to_a_casino_has_its_own_goal(tmp_path):
     def model(casino):
         table = casino.open_table("craps")
         for stop_win in (10, 11):
-            table.seat(FieldAndLay, kind="guest", rounds=1, stop_win=stop_win)
+            table.seat(FieldAndLay, name=str(stop_win), kind="guest", rounds=1, stop_win=stop_win)
 
     log = tmp_path / "a.jsonl"
     guests = simulate_casino(model, sessions=200, seed=1, log=log)["guest"]

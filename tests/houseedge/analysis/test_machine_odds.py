@@ -137,16 +137,14 @@ def test_a_win_is_rounded_down_once(tiny):
     assert "not exact" in rounded.warnings[0]
 
 
-def test_the_figures_of_rounded_wins(capsys):
+def test_the_figures_of_rounded_wins():
     # Three As come once in 8 and pay 10/3, three Bs 4/3, two Bs 2/3: in whole chips 3, 1 and 0.
     machine = SlotMachine("m", ["A B"] * 3, {"A": {3: 10}, "B": {2: 2, 3: 4}}, rows=1, coins=3)
     spin = odds(machine, stake=1, chip=1)["spin"]
     assert (spin.return_to_player, spin.variance) == (F(1, 2), 1)
     assert (spin.hit_frequency, spin.p_win, spin.p_push) == (F(1, 4), F(1, 8), F(1, 8))
     assert [(prize.odds, prize.share) for prize in spin.prizes] == [(2, F(3, 4)), (0, F(1, 4))]
-    odds(machine).show()
-    said = " ".join(capsys.readouterr().out.split())
-    assert "takes up to 0.38 off the return %. Stakes in multiples of 0.03 are paid in" in said
+    assert odds(machine, stake=1)["spin"].return_to_player == F(2, 3), "a finer chip is chosen"
     assert odds(machine, stake=0.03)["spin"].return_to_player == F(2, 3)
 
 

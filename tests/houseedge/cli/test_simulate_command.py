@@ -43,7 +43,7 @@ def test_a_users_class_takes_its_arguments(cli):
         ("--stake nan", "finite number"),
         ("--table-min 10 --table-max 5", "above the maximum"),
         ("--bankroll 0", "cannot cover"),
-        ("--bankroll 0.001", "whole number of chips"),
+        ("--bankroll 0.001 --chip 0.01", "whole number of chips"),
         ("--credit -5", "negative"),
         ("--rounds unlimited --credit unlimited", "nothing would end"),
         ("--when-short borrow", "all-in, restart, stop"),

@@ -106,12 +106,15 @@ class Tiny(Strategy):
 
 
 @pytest.mark.parametrize("way", WAYS)
-def test_a_stake_below_the_chip_is_always_warned_of(tmp_path, way):
-    assert warned(WAYS[way](Tiny(), tmp_path), "a smaller chip")
+def test_a_stake_below_the_usual_chip_always_gets_a_finer_one(tmp_path, way):
+    assert not warned(WAYS[way](Tiny(), tmp_path), "another system")
 
 
 def test_the_cure_is_named():
-    assert warned(exact(strategy="martingale", stake=0.00001, rounds=5), "0.00001 to 0.01")
+    assert warned(in_a_casino(Tiny(), chip=0.01), "a smaller chip")
+    assert warned(
+        exact(strategy="martingale", stake=0.00001, rounds=5, chip=0.01), "0.00001 to 0.01"
+    )
     assert warned(simulate(stake=1, table_min=5, sessions=1), "lower the table minimum, or")
 
 

@@ -121,7 +121,7 @@ def test_a_floor_passes_with_the_same_house_win(tmp_path, bank):
     assert found.house_net == Fraction(-sum(record.get("net", 0) for record in records), 100)
     arrivals = sum(record["event"] == "arrival" for record in records)
     assert sum(summary.sessions for summary in found.players.values()) == arrivals
-    assert "share their rolls" in found.summary.warnings[0]
+    assert "only 6 sessions" in found.summary.warnings[0]
 
 
 def test_chosen_sessions_replay_in_any_order(tmp_path):

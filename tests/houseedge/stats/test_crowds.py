@@ -10,8 +10,8 @@ FIGURES = ("mean_net", "expected_net", "mean_drawdown", "p_ahead", "p_even")
 def crowd(size):
     def model(casino):
         table = casino.open_table("coin")
-        for _ in range(size):
-            table.seat("flat", kind="guest", rounds=4)
+        for n in range(size):
+            table.seat("flat", name=f"guest {n}", kind="guest", rounds=4)
 
     return model
 
@@ -35,7 +35,7 @@ def test_crowds_of_unequal_sizes_get_the_interval_of_a_ratio():
         nets.append(own)
         casino.subscribe(lambda e: own.append(e.balance - 100) if e.event == "departure" else None)
         for n in range(1 + casino.session % 3):
-            table.seat("flat", kind="guest", rounds=3 + n)
+            table.seat("flat", name=f"guest {n}", kind="guest", rounds=3 + n)
 
     guests = simulate_casino(model, sessions=41, seed=2, workers=1)["guest"]
     visits = sum(map(len, nets))

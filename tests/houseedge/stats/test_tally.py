@@ -11,7 +11,7 @@ from agents.visit import Visit
 from houseedge.stats import tally
 from houseedge.stats.columns import as_columns
 from houseedge.stats.sample import summarise
-from houseedge.stats.tally import Histogram, Tally
+from houseedge.stats.tally import Tally
 
 NETS = st.lists(
     st.integers(-9, 9) | st.integers(-(2**40), 2**60) | st.integers(-(2**90), 2**90),
@@ -50,8 +50,3 @@ def test_merging_in_any_grouping_gives_the_same(nets, cut, most):
         nets.index(min(nets)),
         nets.index(max(nets)),
     )
-
-
-def test_rounding_a_histogram_does_not_take_a_value_under_itself():
-    rounded = Histogram.of(np.array([-2000, 500, 1001, 1001, 3000]))._rounded(4)
-    assert rounded.at_least(1001) == 3

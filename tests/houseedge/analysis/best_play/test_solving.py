@@ -121,7 +121,7 @@ def test_the_charts_hold_the_stakes():
         ("--maximise median", "goal, mean, log"),
         ("--maximise log --bankroll 0 --credit 5", "no logarithm"),
         ("--goal 200 --step 0", "above zero"),
-        ("--goal 200 --step 0.001", "whole number of chips"),
+        ("--goal 200 --step 0.001 --chip 0.01", "whole number of chips"),
         ("--goal 200 --step 7 --table-max 5", "no multiple of the step"),
         ("--goal 200 --on purple", "no wager"),
         ("--goal 200 --save best.txt", ".json"),
