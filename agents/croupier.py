@@ -30,7 +30,7 @@ from agents.strategy import BetResult
 from agents.table import Seat, TableState
 from agents.visit import Ending
 from games.game import Outcome
-from games.money import Amount, Number, show, to_credits
+from games.money import Amount, Number, in_full, to_credits
 from games.settlement import Settled, settle
 
 if TYPE_CHECKING:  # a casino is built from agents, so these imports would be circular
@@ -189,7 +189,7 @@ class Croupier:
 
     def _record_changes(self, seat: Seat, changes: list[Change]) -> None:
         for change in changes if self._table.recorder else ():
-            request = seat.account.name, change.wager, show(change.asked)
+            request = seat.account.name, change.wager, in_full(change.asked)
             if change.stake:
                 self._table.record(events.Adjustment, *request, change.stake, change.reason)
             else:

@@ -5,14 +5,15 @@ from contextlib import suppress
 from typing import Any
 
 from games.card_game import CardGame, TooManyDeals, cut_card, has_spots
+from games.catalog import BUILT_IN
 from games.described import MAX_STATES
 from games.errors import InputError
 from games.game import LOSS, Game, Payoff, State
-from games.slots.design import describe_design
+from games.slots.design import arguments_in, describe_design
 from games.slots.machine import SlotMachine
 
 
-def describe(game: Game) -> dict[str, Any]:
+def describe(game: Game, finite_bank: bool = False) -> dict[str, Any]:
     """The game as JSON values. State 0 is the start; outcomes and states go by position."""
     states: dict[State, int] = {}
     # A table of outcomes cannot say what a spot wins, as that depends on how it is played.
@@ -20,20 +21,49 @@ def describe(game: Game) -> dict[str, Any]:
     if not (isinstance(game, SlotMachine) or has_spots(game)):
         with suppress(TooManyDeals):
             states = states_of(game)
-    fits = 0 < len(states) <= MAX_STATES
-    described = {
+    listed = 0 < len(states) <= MAX_STATES
+    described: dict[str, Any] = {
         "name": game.name,
         "settings": dict(game.settings),
         "usual_wager": game.usual_wager,
         "usual_stake": str(game.usual_stake),
         "origins": {w: game.origin(w) for w in game.wagers if game.origin(w) != w},
-        "states": [_describe_state(game, state, states) for state in states] if fits else None,
+        "states": [_describe_state(game, state, states) for state in states] if listed else None,
     }
     if isinstance(game, CardGame):
         described["cards"] = _describe_cards(game)
     if isinstance(game, SlotMachine):
         described["machine"] = describe_design(game.mechanism.design)
+        if finite_bank:
+            described["machine"]["top_win"] = str(game.mechanism.top_win())
     return described
+
+
+def rebuild(description: dict[str, Any]) -> Game | None:
+    """The described game as its own class, if that is one of ours."""
+    name = description["name"]
+    if "machine" in description:
+        arguments = arguments_in(description["machine"])
+        return SlotMachine(name, usual_stake=description["usual_stake"], **arguments)
+    # Only by the catalog: a name in a log must never lead to a file.
+    if name in BUILT_IN:
+        with suppress(Exception):  # a user's game of that name may have any settings
+            game = BUILT_IN[name](**description["settings"])
+            return game if fits(game, description) else None
+    return None
+
+
+def fits(game: Game, description: dict[str, Any]) -> bool:
+    """Whether the game has the described rules, whatever it is called."""
+    return _rules_in(describe(game)) == _rules_in(description)
+
+
+def _rules_in(description: dict[str, Any]) -> object:
+    if "machine" in description:
+        return arguments_in(description["machine"])
+    if "cards" in description:
+        return description["states"], description["cards"], description["settings"]
+    return description["states"]
 
 
 def _describe_cards(game: CardGame) -> dict[str, Any]:

@@ -198,7 +198,11 @@ def show(amount: Amount | float) -> str:
     if abs(int(value)) >= MAX_CHIPS * 10**20:
         return f"{'-' if value < 0 else ''}1e{math.log10(abs(int(value))):.0f}"
     places = next((n for n in range(19) if 10**n % value.denominator == 0), 6)
-    if places == 6 and 10**6 % value.denominator and abs(value) < Fraction(1, 1000):
+    if (
+        places == 6
+        and 10**6 % value.denominator
+        and 1000 * abs(value.numerator) < value.denominator
+    ):
         places = 6 + int(math.log10(value.denominator) - math.log10(abs(value.numerator)))
     return _to_places(value, min(places, _MAX_PLACES))
 

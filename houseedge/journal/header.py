@@ -10,7 +10,6 @@ from agents.strategy import Strategy
 from games.counts import HI_LO, count_system
 from games.description import describe
 from games.game import Game
-from games.slots.machine import SlotMachine
 from houseedge.journal.schema import FORMAT, STREAM_NAME, Header, TableEntry, Terms
 from houseedge.journal.strategies import call_of, can_rebuild
 
@@ -44,10 +43,9 @@ def new_header(
     """With `same_rolls`, every seat of every table draws on the first table's stream."""
     stream = 0 if same_rolls and len(tables) > 1 else None
     entries = [
-        TableEntry(name, describe(game), stream, game.own_rolls and not same_rolls)
+        TableEntry(
+            name, describe(game, bank is not None), stream, game.own_rolls and not same_rolls
+        )
         for name, game in tables.items()
     ]
-    for entry, game in zip(entries, tables.values(), strict=True):
-        if isinstance(game, SlotMachine) and bank is not None:
-            entry.game["machine"]["top_win"] = str(game.mechanism.top_win())
     return Header(FORMAT, STREAM_NAME, seed, str(chip), bank, entries, dict(players))

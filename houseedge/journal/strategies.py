@@ -63,7 +63,7 @@ def recipe_of(call: Call, without: Collection[str] = ()) -> Recipe:
 
 def in_words(call: Call, unlike: Mapping[str, Any] | None = None) -> str:
     """As in `martingale(on=17, stake=5)`, with the arguments that are `unlike` these others."""
-    others, shown = unlike or {}, []
+    others, shown = unlike or {}, list[str]()
     for name, value in call.arguments.items():
         if value == others.get(name):
             continue
@@ -91,7 +91,7 @@ def _attributes(strategy: Strategy) -> dict[str, Any]:
 
 def _arguments(strategy: Strategy, depth: int) -> dict[str, Any]:
     kind: type = type(strategy)
-    held, found = _attributes(strategy), {}
+    held, found = _attributes(strategy), dict[str, Any]()
     for name in _parameters(kind):
         if name == "of" and isinstance(strategy, Wrapper):
             # `Capped` keeps a spare copy as a second part.

@@ -11,19 +11,15 @@ from agents.rules import TERMS_IN_CHIPS
 from agents.streams import Purpose, seeded_rolls, session_key
 from agents.visit import Ending, Visit
 from games.card_game import CardGame
-from games.catalog import BUILT_IN
-from games.description import describe
+from games.description import fits, rebuild
 from games.errors import HouseEdgeError, InputError, quote, suggest
 from games.game import Game
 from games.money import to_credits
-from games.slots.design import arguments_in
-from games.slots.machine import SlotMachine
 from houseedge.casino.memory import MemoryLoggingPlayer
 from houseedge.casino.one_table import play_table, table_header
 from houseedge.casino.story import Story, StoryBuilder
 from houseedge.engines.checks import StrategyChecks, chip_needed
 from houseedge.engines.loop import Loop
-from houseedge.inputs.constructors import build
 from houseedge.inputs.games import GameLike, load_game
 from houseedge.inputs.options import UNLIMITED, SetupOptions, given
 from houseedge.inputs.rules import USUAL_CHIP
@@ -81,7 +77,8 @@ class Rerun:
         kind = kinds[_position(player, kinds, "kind of player")]
         terms = msgspec.structs.replace(log.terms[kind], **{name: _LIMITS[name] for name in lifted})
         seeded = header.seed is not None and table not in log.chosen_rolls
-        self._shuffled, self._stream = seeded and isinstance(played, CardGame), rules.streams[table]
+        self._deals = rules.cards[table] is not None and played is not rules.games[table]
+        self._shuffled, self._stream = seeded and self._deals, rules.streams[table]
         # A card game that is rebuilt from its outcomes cannot deal, so the seed is no use to it.
         goes_on = seeded and not log.on_a_floor and (self._shuffled or not rules.cards[table])
         # With nothing to end a session but the player's own wish, as at the console, the log does.
@@ -99,7 +96,7 @@ class Rerun:
             "chip": rules.chip,
             "rounds": terms.rounds or (UNLIMITED if goes_on else _NO_END),
         }
-        logged |= {"count": terms.count} if isinstance(played, CardGame) else {}
+        logged |= {"count": terms.count} if self._deals else {}
         replaced = [keyword(name) for name in (*options, *options.get("param", ()))]
         meant = None if strategy and "of" in replaced else kind_named(log, strategy, kind, table)
         rebuilt = strategy is None or (meant is not None and log.terms[meant].built_in)
@@ -178,9 +175,9 @@ class Rerun:
 
     def _as_far_as_logged(self, session: int, logged: Logged) -> dict[str, Any]:
         """The table's `rolls` or its `cards`."""
-        game = self.setup.game
-        if not isinstance(game, CardGame):
-            return {"rolls": logged.outcomes(game)}
+        if not self._deals:
+            return {"rolls": logged.outcomes(self.setup.game)}
+        game = cast(CardGame, self.setup.game)
         if self._shuffled:
             key = session_key(self._seed, Purpose.OUTCOMES, session, self._stream)
             return {"cards": ShoeForRounds(game, key, len(logged.rolls))}
@@ -219,36 +216,19 @@ def _game(rules: Rulebook, table: int, given: GameLike | None, rule: Any) -> Gam
         raise InputError(f"the log does not hold the rules of {described.name}; use simulate")
     if given is not None:
         game = load_game(given, rule)
-        if _rules_in(describe(game)) != _rules_in(logged):
+        if not fits(game, logged):
             raise InputError(f"{game.name} has other rules than the log's game; leave it out")
         return game
     if rule:
         raise InputError("the log fixes the game's rules; leave out the rule, or name the game")
-    if "machine" in logged:
-        arguments = arguments_in(logged["machine"])
-        return SlotMachine(described.name, usual_stake=described.usual_stake, **arguments)
-    # Only by the catalog: a name in a log must never lead to a file.
-    if make := BUILT_IN.get(described.name):
-        try:
-            game = build(make, described.name, "rule", described.settings)
-            if _rules_in(describe(game)) == _rules_in(logged):
-                return game
-        except HouseEdgeError:
-            pass
+    if rebuilt := rebuild(logged):
+        return rebuilt
     if not described.layouts:
         raise InputError(
             f"the log does not hold the rules of {described.name}; from Python, pass the game "
             "with replay(log).play(strategy, game=...)"
         )
     return described
-
-
-def _rules_in(description: dict[str, Any]) -> object:
-    if "machine" in description:
-        return arguments_in(description["machine"])
-    if "cards" in description:
-        return description["states"], description["cards"], description["settings"]
-    return description["states"]
 
 
 def _position(name: str | None, names: list[str], what: str) -> int:

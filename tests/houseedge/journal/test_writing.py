@@ -3,6 +3,7 @@
 import io
 import re
 import sys
+from fractions import Fraction
 
 import pytest
 
@@ -95,3 +96,14 @@ def test_reading_shows_its_progress_through_a_log_and_its_parts(
     monkeypatch.setattr(tqdm, "tqdm", Shown)
     assert cli(command, "a.jsonl").returncode == 0
     assert (bars[0].n, bars[0].total) == (size, size)
+
+
+@pytest.mark.parametrize(
+    ("stake", "asked"), [(Fraction(10, 3), "10/3"), (1e-20, "0.00000000000000000001")]
+)
+def test_a_requested_stake_is_logged_exactly(tmp_path, stake, asked):
+    log = tmp_path / "a.jsonl"
+    simulate("coin", stake=stake, chip=0.01, sessions=1, rounds=1, log=log)
+    records = logs.read(log)
+    assert records[logs.find(records, "adjustment")]["asked"] == asked
+    assert replay(log).ok
