@@ -13,7 +13,7 @@ from agents.strategy import Strategy
 from games.errors import InputError, quote
 from houseedge.inputs.setups import Setup
 from houseedge.inputs.strategies import Recipe, StrategyLike, read_recipe, strategy_name
-from houseedge.journal.strategies import Call, call_of, can_rebuild, in_words, recipe_of
+from houseedge.journal.header import Call, call_of, can_rebuild, in_words, recipe_of
 from houseedge.logs.audited import AuditedLog
 
 

@@ -13,12 +13,13 @@ from agents import events
 from agents.visit import Ending
 from games.errors import InputError, quote
 from games.money import MAX_CHIPS, exact
-from houseedge.journal.audit.books import LOST, SeatBook, TableBook
+from houseedge.journal.audit.books import LOST, Rulebook, SeatBook, TableBook
 from houseedge.journal.schema import Fault, Terms
 
 _ENDINGS = {ending.label: ending for ending in Ending}
 _SHOWN_TO = Fraction(1, 10**6)
 """Before format 3, a stake as asked for was logged to six places."""
+_FLOAT_NOISE = Fraction(1, 10**12)
 
 
 def wrong(line: int, what: str, expected: object, found: object) -> Fault:
@@ -86,13 +87,14 @@ def restart(event: events.Restart, line: int, seat: SeatBook) -> None:
         raise Fault(line, f"expected no restart: the rules have none for {quote(event.reason)}")
 
 
-def adjustment(event: events.Adjustment, line: int, seat: SeatBook, chip: Fraction) -> None:
+def adjustment(event: events.Adjustment, line: int, seat: SeatBook, rules: Rulebook) -> None:
     """It raises a stake to the minimum, or else cuts it."""
     try:
         asked = exact(event.asked, "it")
     except InputError:
-        asked = MAX_CHIPS * chip  # too long to be logged in full
-    least, most = seat.terms.table_min, (asked + _SHOWN_TO) / chip
+        asked = MAX_CHIPS * rules.chip  # too long to be logged in full
+    slack = _SHOWN_TO if rules.header.format < 3 else asked * _FLOAT_NOISE
+    least, most = seat.terms.table_min, (asked + slack) / rules.chip
     if event.stake != least and not least < event.stake <= most:
         raise Fault(
             line, f"expected a stake from {least} to what was asked, found {quote(event.stake)}"

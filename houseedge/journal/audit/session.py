@@ -111,7 +111,7 @@ class SessionBooks:
 
     def _on_adjustment(self, event: events.Adjustment, line: int) -> None:
         seat = self._betting(event, line)
-        checks.adjustment(event, line, seat, self._rules.chip)
+        checks.adjustment(event, line, seat, self._rules)
         seat.promised[event.wager] = event.stake, line
 
     def _on_refusal(self, event: events.Refusal, line: int) -> None:
