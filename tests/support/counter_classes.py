@@ -28,11 +28,12 @@ class Finish(Outcome):
 
 @attrs.frozen(eq=False)
 class Placing(Finish):
-    def __eq__(self, other):
-        return isinstance(other, Placing) and self.term == other.term
+    """The two that lose are equal."""
 
-    def __hash__(self):
-        return hash(self.term)
+    def __eq__(self, other):
+        return isinstance(other, Placing) and self.concrete == other.concrete
+
+    __hash__ = Outcome.__hash__
 
 
 class Race(Game):

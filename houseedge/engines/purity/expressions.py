@@ -28,7 +28,7 @@ class Expression:
 
 _NULL, _UNKNOWN = Expression("null"), Expression("unknown")
 _IGNORED = frozenset("CACHE EXTENDED_ARG GET_ITER NOP NOT_TAKEN PRECALL RESUME".split())
-_NO_RESULT = ("STORE_", "DELETE_", "POP_", "JUMP", "RAISE_", "RERAISE", "END_FOR", "MAKE_CELL")
+_NO_RESULT = ("STORE_", "DELETE_", "POP_", "JUMP", "RAISE_", "RERAISE", "MAKE_CELL")
 _NO_NEXT = ("JUMP_FORWARD", "JUMP_BACKWARD", "RETURN_VALUE", "RETURN_CONST", "RAISE_", "RERAISE")
 _ADDS = ("SET_ADD", "LIST_APPEND", "MAP_ADD")
 _SPREADS = ("SET_UPDATE", "LIST_EXTEND", "DICT_UPDATE", "DICT_MERGE")
@@ -155,6 +155,8 @@ class _Reader:
                 building.operands += (
                     added if name in _ADDS else [self._make("spread", building, added)]
                 )
+        elif name == "END_FOR":  # on Python 3.12 it also discards the iterator
+            self._pop(-effect)
         elif name.startswith(_NO_RESULT):
             self._make(name, step.argval, self._pop(-effect))
         else:

@@ -33,12 +33,24 @@ def martingale(start, change, extra="0"):
         ("Counter()", "self.x[result.outcome.colour] += 1"),
         ("{}", "self.x[self.stake] = self.x.get(self.stake, 0) + result.net"),
         ("defaultdict(list)", "self.x[result.won].append(result.net)"),
+        ("dict.fromkeys(['red', 'black', 'green'], 0)", "self.x[result.outcome.colour] += 1"),
+        ("{}", "self.x.setdefault(result.won, 0); self.x[result.won] += result.net"),
+        ("{}", "self.x[self.stake] = self.x[self.stake] + 1 if self.stake in self.x else 1"),
+        ("{True: [], False: []}", "self.x[result.won].append(result.balance)"),
+        ("Counter()", "self.x.update([result.outcome.number])"),
+        ("[0] * 37", "self.x[result.outcome.number] += 1"),
+        ("[0]", "self.x.append(self.x[-1] + result.net)"),
+        ("[]", "self.x = self.x[-20:] + [result.outcome]"),
+        ("-math.inf", "self.y += result.net; self.x = max(self.x, self.y)"),
+        ("0.0", "self.x = round(0.9 * self.x + result.net / 10, 2)"),
+        ("''", "self.x += 'W' if result.won else 'L'; self.y = result.outcome"),
+        ("0", "try: self.x += result.net\n        except KeyError: pass"),
         ("set()", "self.x.add(result.outcome.number)"),
         ("None", "self.x = result.net + (0 if self.x is None else self.x)"),
         ("0", "self.x += result.net; log.debug(f'{self.x:.2f} of {result.balance}')"),
     ],
 )
-def test_a_tally_does_not_stop_exact(start, change):
+def test_a_counter_does_not_stop_exact(start, change):
     answer = exact("american-roulette", martingale(start, change))
     assert answer.is_exact
     assert answer.p_ahead == pytest.approx(0.568808, abs=1e-6)
@@ -76,9 +88,37 @@ def test_what_influences_a_bet_is_kept(start, change, extra):
         ("0", "self.x += result.lost; self.y = 1 / (self.x - 68)", "ZeroDivisionError"),
     ],
 )
-def test_an_error_in_a_tally_is_still_raised(start, change, error):
+def test_an_error_in_a_counter_is_still_raised(start, change, error):
     with pytest.raises(StrategyError, match=error):
         simulate(strategy=martingale(start, change), seed=1, table_max=1)
+
+
+@pytest.mark.parametrize(
+    ("start", "change", "error"),
+    [
+        (
+            "0",
+            "self.x += result.lost and self.stake == 2; self.y = 1 / (self.x - 23)",
+            "ZeroDivisionError",
+        ),
+        (
+            "0",
+            "self.x += result.lost and self.stake == 2; self.y = math.sqrt(22 - self.x)",
+            "ValueError",
+        ),
+        ("[0] * 23", "self.y += result.lost and self.stake == 2; self.x[self.y] = 1", "IndexError"),
+        (
+            "dict.fromkeys(range(23), 0)",
+            "self.y += result.lost and self.stake == 2; self.x[self.y] *= 1",
+            "Key",
+        ),
+    ],
+)
+def test_exact_meets_an_error_that_few_sessions_reach(start, change, error):
+    """Only wins and losses by turns give 23 lost first bets in 45 rounds."""
+    assert exact(strategy=martingale(start, change), rounds=44, bankroll=15).is_exact
+    with pytest.raises(StrategyError, match=f"can fail in round 45.*{error}"):
+        exact(strategy=martingale(start, change), rounds=45, bankroll=15)
 
 
 def test_a_refusal_names_the_attribute_and_how_to_bound_it():
