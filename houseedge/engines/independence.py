@@ -5,6 +5,7 @@ again: once from the state before the run, and once, in reverse, from the state 
 """
 
 import io
+from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import redirect_stdout
 
@@ -25,7 +26,7 @@ class Independence:
 
     def __init__(self) -> None:
         self._before: list[tuple[str, object, Inspection]] = []
-        self._chunks = 0
+        self._chunks = Counter[tuple[str, ...]]()
 
     def watch(self, name: str, code: object) -> Inspection:
         self._before.append((name, code, inspection := Inspection(code)))
@@ -33,10 +34,9 @@ class Independence:
 
     def is_due(self) -> bool:
         """Asked after each chunk of sessions. True 1, 2, 4, ... chunks after a change is seen."""
-        if not self._changes():
-            return False
-        self._chunks += 1
-        return self._chunks.bit_count() == 1
+        changes = tuple(self._changes())
+        self._chunks[changes] += 1
+        return bool(changes) and self._chunks[changes].bit_count() == 1
 
     def check(self, play: Callable[[int], object], sessions: Sequence[int]) -> None:
         """`play` gives a session's results. Whatever it changes is put back."""

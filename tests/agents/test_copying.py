@@ -202,7 +202,7 @@ def test_a_view_is_a_view_in_exact():
     )
 
 
-def test_a_list_used_as_a_marker_gets_a_warning():
+def test_a_list_used_as_a_marker_is_refused():
     class ByList(ByGlobalList):
         def __init__(self):
             self.line = START
@@ -210,7 +210,8 @@ def test_a_list_used_as_a_marker_gets_a_warning():
         def bet(self, view):
             return Bet("red", 1 + (self.line is START))
 
-    assert "whether something is START" in simulate(strategy=ByList, **OPTIONS).warnings[0]
+    with pytest.raises(StrategyError, match="whether something is START"):
+        simulate(strategy=ByList, **OPTIONS)
 
 
 def test_exact_sees_an_update_set_on_the_instance():

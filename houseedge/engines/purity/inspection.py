@@ -276,6 +276,7 @@ class Inspection:
                 self._refuse(Obstacle.CALLS, thing.__name__, origin)
             elif hides_a_function(thing):
                 self._refuse(Obstacle.USES, f"{thing.__name__}, which a library has wrapped")
+                self._add(getattr(thing, "__wrapped__", None), name)
         elif is_library(package) or isinstance(thing, types.BuiltinFunctionType):
             self._refuse(Obstacle.USES, f"{package}.{thing.__name__}")
         elif isinstance(thing, type):

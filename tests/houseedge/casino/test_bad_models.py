@@ -154,7 +154,7 @@ def test_the_command_line_refuses_in_one_line(cli, tmp_path):
 
 class Moody(Croupier):
     def roll(self):
-        self.last_outcome = "calm"
+        self._drawn = "calm"
         return super().roll()
 
 
@@ -172,7 +172,7 @@ class Paying(Bank):
 @pytest.mark.parametrize(
     ("model", "words"),
     [
-        (lambda c: c.open_table(croupier=Moody), "Moody.last_outcome hides"),
+        (lambda c: c.open_table(croupier=Moody), "Moody._drawn hides"),
         (lambda c: c.open_table().seat(player=Tidy), "Tidy.kind hides"),
         (lambda c: c.open_bank(Paying), "Paying._pay hides"),
         (lambda c: c.env.run(), "drop env.run"),

@@ -295,16 +295,16 @@ class Teammate(Strategy):
         return Bet("heads", board["calls"] % 2)
 
 
-@pytest.mark.parametrize(("on_the_casino", "staked"), [(True, [4, 0]), (False, [2, 2])])
-def test_a_team_shares_what_is_on_the_casino_and_is_warned_otherwise(on_the_casino, staked):
-    def team(casino):
+def test_a_team_shares_what_is_on_the_casino_and_is_refused_otherwise():
+    def team(casino, on_the_casino=True):
         table, casino.board = casino.open_table("coin"), {"calls": 0}
         for name in "ab":
             table.seat(Teammate(casino if on_the_casino else casino.board), name=name, rounds=4)
 
     runs = simulate_casino(team, sessions=2)
-    assert [runs[name].mean_staked for name in runs] == staked
-    assert any("has a copy" in warning for warning in runs.warnings) != on_the_casino
+    assert [runs[name].mean_staked for name in runs] == [4, 0]
+    with pytest.raises(HouseEdgeError, match="each player has a copy"):
+        simulate_casino(lambda casino: team(casino, False), sessions=2)
 
 
 def rare_visitors(casino):

@@ -66,7 +66,7 @@ HIDDEN = {
         "f(view)", top="def f(v):\n try: return v.rng.randint(1, 3)\n except: return 1"
     ),
     "kept result": strategy(
-        "self.r.stake if self.r else 1", "self.r = result", init="self.r = None"
+        "1 if self.r is None else self.r.stake", "self.r = result", init="self.r = None"
     ),
     "history": strategy(
         "1 + len(set(self.h)) % 2", "self.h.append(result.outcome)", init="self.h = []"
@@ -126,7 +126,7 @@ CARRIED_OVER = [
     name
     for name in HIDDEN
     if re.search("global|class |type|closure|default|function|from a|rarely|dispatch|special", name)
-    and name != "iterator of an imported class"
+    and name not in ("iterator of an imported class", "alias of a global")
 ]
 PURE = {
     "constant list": strategy("STEPS[self.n]", STEP, top="STEPS = [1, 3, 2, 6]"),
