@@ -6,11 +6,15 @@ Each family of games has a folder in `houseedge/families/`, whose `FAMILY` is a 
 
 from functools import cache
 from importlib import import_module
-from typing import Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, TypeVar, cast
 
 import games
+from games.baccarat import Coup
 from games.game import Game
 from games.roulette import Roulette
+
+if TYPE_CHECKING:
+    from houseedge.history.notation import Notation
 
 AnyGame = TypeVar("AnyGame", bound=Game)
 
@@ -25,6 +29,8 @@ FOLDERS: dict[type[Game], str] = {
     games.SlotMachine: "slots",
 }
 """A game belongs to the family of its nearest base class here, and otherwise to none."""
+NOTATIONS = {Coup: "baccarat", games.Pocket: "roulette", games.Throw: "dice"}
+"""A history is read by the class of its outcomes, which a game of no family may have too."""
 
 
 class Family(Generic[AnyGame]):
@@ -36,6 +42,23 @@ class Family(Generic[AnyGame]):
 
     def __init__(self, game: AnyGame) -> None:
         self.game = game
+
+    # Histories
+
+    def notation(self) -> "type[Notation] | None":
+        """How people write its outcomes down, if in more ways than by name."""
+        kinds = {type(outcome) for outcome in self.game.outcomes(self.game.start)}
+        for base, folder in NOTATIONS.items():
+            if all(issubclass(kind, base) for kind in kinds):
+                module = import_module(f"houseedge.families.{folder}.notation")
+                return cast("type[Notation]", module.NOTATION)
+        return None
+
+    deals_cards = False
+
+    def chosen_cards(self, items: list[object]) -> bool:
+        """Whether the items of a rehearsal are cards to deal, and not outcomes."""
+        return False
 
 
 def family_of(game: Game) -> Family[Any]:

@@ -44,7 +44,7 @@ RETURNED = """
     houseedge.floor.reserves:Quantile
     houseedge.floor.reserves:Reserve
     houseedge.history.backtesting:Rank
-    houseedge.history.faults:Fault
+    houseedge.history.recording_errors:Fault
     houseedge.history.statistics:RunsTest
 """.split()
 """Classes that users are handed and never import. Their members are promised, their names not."""

@@ -20,8 +20,7 @@ from houseedge.display.results import Displayable, Record
 from houseedge.engines.checks import StrategyChecks, in_one_chip
 from houseedge.files.paths import check_outputs
 from houseedge.history.columns import ColumnChoice
-from houseedge.history.notation import Notation, Recording
-from houseedge.history.notations import notation_of
+from houseedge.history.notation import Notation, Recording, notation_of
 from houseedge.history.reading import HistoryLike, read_history
 from houseedge.history.recording_errors import find_faults, steady_chances
 from houseedge.inputs.games import GameLike, load_game

@@ -16,8 +16,7 @@ from houseedge.display.charts import Axes, Figure, axes_or_new, side_by_side
 from houseedge.display.plots import draw_counts
 from houseedge.display.results import Displayable
 from houseedge.history.columns import ColumnChoice
-from houseedge.history.notation import Notation, Recording
-from houseedge.history.notations import notation_of
+from houseedge.history.notation import Notation, Recording, notation_of
 from houseedge.history.reading import MAX_RESULTS, HistoryLike, first_rows, read_history
 from houseedge.history.recording_errors import Fault, find_faults, steady_chances
 from houseedge.history.statistics import RunsTest, chi_square, runs_test, simulated_p_value

@@ -9,10 +9,12 @@ from itertools import accumulate
 import attrs
 
 from agents.streams import chances_of
+from games.card_game import has_spots
 from games.description import states_of
 from games.errors import InputError, quote, suggest
 from games.game import Game, Outcome, State
 from houseedge.display.numbers import counted
+from houseedge.family import family_of
 from houseedge.history.partial import PartialGame, PartialOutcome
 from houseedge.history.sheets import Sheet, plain_text, split_loosely, whole_number
 
@@ -280,3 +282,12 @@ class Notation:
             if game.payoff(state, wager, outcome).odds > 0:
                 return outcome
         raise InputError(f"a bet on {wager} cannot win at that point; give an outcome instead")
+
+
+def notation_of(game: Game, signs: object = None) -> Notation:
+    if has_spots(game):
+        raise InputError(
+            f"{game.name} has no history of results, as they depend on how each hand is played; "
+            "use rehearse on the cards, or replay --strategy on a log"
+        )
+    return (family_of(game).notation() or Notation)(game, signs)

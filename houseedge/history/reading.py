@@ -9,7 +9,6 @@ from typing import Any
 
 import attrs
 
-from games.card_game import has_spots
 from games.errors import InputError, quote
 from games.game import Outcome
 from games.settings import choice
@@ -48,11 +47,6 @@ def read_history(
     counts: str | int | None = None,
 ) -> list[Recording]:
     """With `reverse` None, a file's own dates, times or row numbers decide its order."""
-    if has_spots(notation.game):
-        raise InputError(
-            f"{notation.game.name} has no history of results, as they depend on how each hand is "
-            "played; use rehearse on the cards, or replay --strategy on a log"
-        )
     dice = None if dice is None else choice(dice, "--dice", ("faces", "totals"))
     if not isinstance(source, str | os.PathLike):
         if column is not None or counts is not None:

@@ -8,10 +8,9 @@ from typing import Any, TypeVar, Unpack, cast
 
 import attrs
 
-from games.card_game import CardGame
 from games.cards import read_card
 from games.errors import InputError, quote
-from games.game import Game, Outcome, spelling
+from games.game import Game, Outcome
 from games.money import Amount, show, tidy
 from houseedge.casino.hands import DealtHand
 from houseedge.casino.memory import Memory, RememberingPlayer, memory_changes, value_in_words
@@ -21,7 +20,8 @@ from houseedge.display.blocks import Block, Notice, Table, clipped
 from houseedge.display.numbers import signed
 from houseedge.display.results import Displayable, Record
 from houseedge.engines.checks import StrategyChecks, in_one_chip
-from houseedge.history.notations import notation_of
+from houseedge.family import family_of
+from houseedge.history.notation import notation_of
 from houseedge.inputs.games import GameLike, load_game
 from houseedge.inputs.options import DEFAULT_GAME, SetupOptions, given, read_seed
 from houseedge.inputs.setups import read_setup
@@ -142,7 +142,7 @@ def rehearse(
     items = _listed(outcomes, game)
     deal: dict[str, Any] = (
         {"cards": _each(read_card, items)}
-        if _are_cards(items, game)
+        if family_of(game).chosen_cards(items)
         else {"rolls": _read_outcomes(game, items)}
     )
     [setup] = in_one_chip([read_setup(game, strategy, {"rounds": len(items), **checked})])
@@ -175,24 +175,13 @@ def rehearse(
 
 
 def _listed(items: object, game: Game) -> list[object]:
-    if isinstance(items, str) and isinstance(game, CardGame):
+    if isinstance(items, str) and family_of(game).deals_cards:
         items = re.findall(r"[^\s,;]+", items)
     if not isinstance(items, Iterable) or isinstance(items, str | Mapping | Set):
         raise InputError(f"give a list of outcomes, such as ['black', 17], not {quote(items)}")
     if not 0 < len(listed := list(islice(items, _MAX_OUTCOMES + 1))) <= _MAX_OUTCOMES:
         raise InputError(f"give 1 to {_MAX_OUTCOMES:,} outcomes; backtest takes longer histories")
     return listed
-
-
-def _are_cards(items: list[object], game: Game) -> bool:
-    """Without spots, the first item that is not `T` decides, as that is a ten or a tie."""
-    if not isinstance(game, CardGame) or game.spot_wagers:
-        return isinstance(game, CardGame)
-    try:
-        read_card(next((item for item in items if spelling(item) != "t"), "tie"))
-    except InputError:
-        return False
-    return True
 
 
 def _each(read: Callable[[object], Item], items: list[object]) -> list[Item]:

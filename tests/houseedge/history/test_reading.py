@@ -7,7 +7,7 @@ from hypothesis import given, settings, strategies as st
 from games import Paytable
 from houseedge import InputError, load_game
 from houseedge.history import reading
-from houseedge.history.notations import notation_of
+from houseedge.history.notation import notation_of
 
 SPINS = ["17", "0", "00", "32", "5", "9"]
 THROWS = ["3+4", "1+6", "2+2", "5+6"]

@@ -81,3 +81,6 @@ class SpinNotation(Notation):
     def why_absent(self, outcome: Outcome) -> str | None:
         cause = "use --game european-roulette, unless a spreadsheet turned 00 into 0"
         return cause if outcome.name == "00" else None
+
+
+NOTATION = SpinNotation

@@ -49,3 +49,6 @@ class CoupNotation(Notation):
     def sides(self, chances: Chances) -> tuple[str, dict[Outcome, bool]]:
         winners = {o: cast(Coup, o).winner for o in chances}
         return "banker and player", {o: w == "banker" for o, w in winners.items() if w != "tie"}
+
+
+NOTATION = CoupNotation

@@ -131,3 +131,6 @@ class DiceNotation(Notation):
         mean = round(sum(total * chances[o] for o, total in totals.items()), 9)
         over = {o: total > mean for o, total in totals.items() if total != mean}
         return f"totals over and under {mean:g}", over
+
+
+NOTATION = DiceNotation
