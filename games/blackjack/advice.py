@@ -22,15 +22,15 @@ def action_values(hand: BlackjackHand, unseen: Shoe, hands: int = 1) -> dict[str
     `unseen` lacks the hand and the up card, and `hands` is how many hands the spot holds. The
     dealer is taken to have peeked, unless an early surrender is still open.
     """
-    rules, up, cards = hand.rules, int(hand.dealer), list(map(int, hand.cards))
+    rules, up, cards = hand._rules, int(hand.dealer), list(map(int, hand.cards))
     shoe = unseen.with_back(cards)
     against = Against(rules, shoe, up)
     row = against.hands.row(tally(cards))
     if (live := float(against.live(row))) < 1e-12:
         raise InputError("every unseen card gives the dealer a natural, so no hand is played")
-    if hand.state.natural:
+    if hand._state.natural:
         ends = dealer_of(rules, up).ends(shoe, tally(cards)[None])[0]
-        pays = [float(rules.odds(hand.state, end)) for end in ENDS.values()]
+        pays = [float(rules.odds(hand._state, end)) for end in ENDS.values()]
         return {STAND: float(ends @ pays) / live}
     every = against.values()
     values = every[row].copy()
@@ -43,8 +43,8 @@ def action_values(hand: BlackjackHand, unseen: Shoe, hands: int = 1) -> dict[str
 
 def before_the_peek(hand: BlackjackHand) -> bool:
     """Whether the dealer may yet turn out to hold a natural."""
-    early = hand.rules.surrender == "early" and SURRENDER in hand.allowed
-    return hand.dealer >= 10 and (early or not hand.rules.peek)
+    early = hand._rules.surrender == "early" and SURRENDER in hand.allowed
+    return hand.dealer >= 10 and (early or not hand._rules.peek)
 
 
 def insurance_value(unseen: Shoe) -> float:

@@ -72,8 +72,8 @@ class BlackjackHand(Hand):
         ranking: The allowed actions, best first by basic strategy.
     """
 
-    state: HandState
-    rules: BlackjackRules
+    _state: HandState
+    _rules: BlackjackRules
 
     def __attrs_post_init__(self) -> None:
         object.__setattr__(self, "allowed", _as_words(tuple(self.allowed)))
@@ -81,27 +81,27 @@ class BlackjackHand(Hand):
     @property
     def total(self) -> int:
         """The hand's total, with an ace as 11 if that does not bust it."""
-        return self.state.total
+        return self._state.total
 
     @property
     def soft(self) -> bool:
         """Whether an ace in it counts 11."""
-        return self.state.soft
+        return self._state.soft
 
     @property
     def pair(self) -> int | None:
         """The value of each card if the hand is a pair, or else None."""
-        return _SHOWN.get(self.state.pair)
+        return _SHOWN.get(self._state.pair)
 
     @property
     def split(self) -> bool:
         """Whether it comes from a split."""
-        return self.state.split
+        return self._state.split
 
     @cached_property
     def ranking(self) -> tuple[str, ...]:
         allowed = tuple(map(str, self.allowed))
-        return _as_words(ranking(self.rules, self.state, int(self.dealer), allowed))
+        return _as_words(ranking(self._rules, self._state, int(self.dealer), allowed))
 
     def __repr__(self) -> str:
         *cards, up = ({10: "T", 11: "A"}.get(v, str(v)) for v in (*self.cards, self.dealer))
@@ -123,7 +123,7 @@ class SpotResult(Outcome):
     insurance: int = 0
 
     @cached_property
-    def payoff(self) -> Payoff:
+    def _payoff(self) -> Payoff:
         return RaisedPayoff(self.odds + self.insurance * INSURANCE_COST)
 
     def __eq__(self, other: object) -> bool:
@@ -356,7 +356,7 @@ class Blackjack(CardGame):
 
     def payoff(self, state: State, wager: str, outcome: Outcome) -> Payoff:
         assert isinstance(outcome, SpotResult)
-        return outcome.payoff
+        return outcome._payoff
 
     def net(self, wager: str, stake: int, outcome: Outcome) -> int:
         assert isinstance(outcome, SpotResult)

@@ -31,17 +31,17 @@ class DealtHand:
     actions: tuple[str, ...]
 
     @property
-    def title(self) -> str:
+    def _title(self) -> str:
         return self.name if self.split is None else f"{self.name}, split {self.split}"
 
     @property
-    def holding(self) -> str:
+    def _holding(self) -> str:
         return " ".join(self.cards) + f" ({self.total})" * bool(self.total)
 
     def __str__(self) -> str:
         owner = "" if self.player is None else f"{self.player}, "
         played = f"; {', '.join(self.actions)}" * bool(self.actions)
-        return f"{owner}{self.title}: {self.holding}{played}"
+        return f"{owner}{self._title}: {self._holding}{played}"
 
 
 def hands_on(table: CardTable, as_seen: bool = False) -> tuple[DealtHand, ...]:

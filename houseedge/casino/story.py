@@ -90,7 +90,7 @@ class Round:
     notes: tuple[str, ...] = ()
     hands: tuple[DealtHand, ...] = ()
 
-    def came_up(self, player: str | None = None) -> str:
+    def _came_up(self, player: str | None = None) -> str:
         """The outcome, unless it is that of one spot among several, or of another player's."""
         own = [t.outcome for t in self.turns if t.outcome and player in (None, t.player)]
         if own:

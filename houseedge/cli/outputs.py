@@ -25,16 +25,16 @@ class Outputs:
     """
 
     paths: dict[str, FilePath]
-    overwrite: bool
-    failures: list[BaseException] = attrs.Factory(list)
+    _overwrite: bool
+    _failures: list[BaseException] = attrs.Factory(list)
 
     def save(self, kind: str, write: Callable[[FilePath, bool], Saved]) -> Saved | None:
         """Call `write(path, overwrite)` if the file was asked for. A failure is kept for later."""
-        if kind in self.paths and KeyboardInterrupt not in map(type, self.failures):
+        if kind in self.paths and KeyboardInterrupt not in map(type, self._failures):
             try:
-                return write(self.paths[kind], self.overwrite)
+                return write(self.paths[kind], self._overwrite)
             except (Exception, KeyboardInterrupt) as failure:
-                self.failures.append(failure)
+                self._failures.append(failure)
         self.paths.pop(kind, None)
         return None
 
@@ -67,10 +67,10 @@ def outputs(
     try:
         yield files
     finally:
-        if files.failures:
-            for failure in files.failures[:-1]:
+        if files._failures:
+            for failure in files._failures[:-1]:
                 warn(failure, "error")
-            raise files.failures[-1]
+            raise files._failures[-1]
 
 
 @contextmanager

@@ -36,7 +36,7 @@ class Quantile:
     high: float | None
 
     @classmethod
-    def of(cls, needs: Sequence[float], risk: float) -> "Quantile":
+    def _of(cls, needs: Sequence[float], risk: float) -> "Quantile":
         from scipy.stats import binom
 
         ranked, nights = [0.0, *sorted(needs)], len(needs)

@@ -21,7 +21,7 @@ def print_story(story: Story) -> None:
             for note in turn.notes:
                 write(printable(f"  {turn.player}: {note}"))
             if turn.played or turn.placed:
-                own = f"{turn.outcome}; " if turn.outcome not in (None, round.came_up()) else ""
+                own = f"{turn.outcome}; " if turn.outcome not in (None, round._came_up()) else ""
                 write(printable(f"  {turn.player}: {own}{_play(turn)}"))
     for player, visit in story.players.items():
         say(
@@ -36,7 +36,7 @@ def _heading(round: Round, with_table: bool) -> str:
     minutes, seconds = divmod(round.time // 1000, 60)
     where = f" at {round.table}, {minutes // 60}:{minutes % 60:02}:{seconds:02}" * with_table
     state = "" if round.state is None else f" (on {round.state})"
-    return f"Round {round.number}{where}{state}: {round.came_up()}"
+    return f"Round {round.number}{where}{state}: {round._came_up()}"
 
 
 def _play(turn: Turn) -> str:

@@ -195,9 +195,9 @@ class CardPerson(TablePerson):
 
 def _line(hand: DealtHand) -> str:
     if hand.player:
-        return f"Your {hand.title}: {hand.holding}"
+        return f"Your {hand._title}: {hand._holding}"
     number = "" if hand.spot is None else f" {hand.spot + 1}"
-    return f"{hand.title.replace(hand.name, hand.name.capitalize() + number, 1)}: {hand.holding}"
+    return f"{hand._title.replace(hand.name, hand.name.capitalize() + number, 1)}: {hand._holding}"
 
 
 def _read_action(hand: Hand, typed: str) -> str:

@@ -62,7 +62,7 @@ def _step(round: Round, turn: Turn) -> list[Any]:
         notes.append(f"before the roll, the game stood on {clipped(round.state)}")
     if turn.standing:
         notes.append(f"{show(turn.standing)} of the balance is still on the table")
-    balance, outcome = turn.balance + turn.standing, clipped(round.came_up(turn.player))
+    balance, outcome = turn.balance + turn.standing, clipped(round._came_up(turn.player))
     if spins := _WITH_FREE_SPINS.fullmatch(turn.outcome or round.outcome or ""):
         outcome, free = spins[1], spins[2].split()
         notes.append(clipped(f"{counted(len(free), 'free spin')}: {', '.join(free)}", 1000))
@@ -74,7 +74,7 @@ def _step(round: Round, turn: Turn) -> list[Any]:
 def _hand(hand: DealtHand, player: str) -> list[Any]:
     """Its title, its cards, the words under them, and whether it is another player's."""
     others = hand.spot is not None and hand.player != player
-    title = f"{hand.player}, {hand.title}" if others and hand.player else hand.title
+    title = f"{hand.player}, {hand._title}" if others and hand.player else hand._title
     words = " \u00b7 ".join(filter(None, [hand.total, ", ".join(hand.actions)]))
     return [clipped(title), " ".join(hand.cards[:_MAX_BETS]), clipped(words), int(others)]
 

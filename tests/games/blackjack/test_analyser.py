@@ -73,7 +73,7 @@ def dealt_out(game, shoe, rankings):
                     answer = DECLINE
                 else:
                     hand = step.shown
-                    row = rankings[hand.total, hand.soft, hand.state.pair, int(hand.dealer)]
+                    row = rankings[hand.total, hand.soft, hand._state.pair, int(hand.dealer)]
                     answer = next(action for action in row if action in hand.allowed)
         except StopIteration as end:
             mean, splits = mean + chance * end.value[0].odds, max(splits, most)

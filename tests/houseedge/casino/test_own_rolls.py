@@ -186,7 +186,7 @@ def test_the_story_the_stepper_and_sql_give_each_player_their_own(log, cli):
     rolls, story = rolls_by_player(log), replay(log).session(0)
     printed = cli("replay", log, "--session", 0).stdout
     for seat, name in enumerate(NAMES):
-        assert [round.came_up(name) for round in story.rounds] == rolls[name]
+        assert [round._came_up(name) for round in story.rounds] == rolls[name]
         assert [_step(round, round.turns[seat])[1] for round in story.rounds] == rolls[name]
         assert f"{name}: {rolls[name][0]}; 1 on spin" in printed
         sql = f"SELECT outcome FROM rolls WHERE session = 0 AND player = '{name}' ORDER BY round"

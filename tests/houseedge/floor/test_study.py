@@ -145,7 +145,7 @@ def test_refusing_bets_is_not_going_broke():
 def test_a_reserves_interval_covers_the_true_quantile(nights, risk):
     chance, trials, truth = random.Random(1), 1500, -math.log(risk)
     found = [
-        Quantile.of([chance.expovariate(1) for _ in range(nights)], risk) for _ in range(trials)
+        Quantile._of([chance.expovariate(1) for _ in range(nights)], risk) for _ in range(trials)
     ]
     allowed = 0.025 + 3 * math.sqrt(0.025 / trials)
     assert 0.005 < np.mean([q.high < truth for q in found]) < allowed
@@ -156,8 +156,8 @@ def test_a_reserves_interval_covers_the_true_quantile(nights, risk):
 @pytest.mark.parametrize("risk", [0.01, 0.05, 0.5])
 def test_too_few_nights_give_no_upper_bound(risk):
     enough = nights_needed(risk)
-    assert Quantile.of(range(enough), risk).high == enough - 1
-    assert Quantile.of(range(enough - 1), risk).high is None
+    assert Quantile._of(range(enough), risk).high == enough - 1
+    assert Quantile._of(range(enough - 1), risk).high is None
 
 
 def test_too_few_nights_are_warned_of(run):

@@ -82,7 +82,7 @@ def test_one_spots_outcome_is_not_shown_as_anothers(log):
 
     simulate_casino(model, sessions=1, seed=1, log=log)
     round = replay(log).session(0).rounds[1]
-    assert (round.outcome, round.came_up("bob")) == ("blackjack", "dealer 19")
+    assert (round.outcome, round._came_up("bob")) == ("blackjack", "dealer 19")
 
 
 def test_a_users_game_has_hands_without_totals(log):
