@@ -2,7 +2,7 @@
 
 Public are the names in the `__all__` of `MODULES`, and the classes in `RETURNED`. Of a class, so
 are the members that `dir` finds and those under "Attributes:" in its docstring, unless they start
-with an underscore or are listed in `INTERNAL`. The same goes for arguments.
+with an underscore.
 """
 
 import inspect
@@ -49,27 +49,6 @@ RETURNED = """
 """.split()
 """Classes that users are handed and never import. Their members are promised, their names not."""
 
-INTERNAL = {
-    "Bank": "close_account deepest_loss fund needed open_account pay queue refusals stake",
-    "BlackjackHand": "rules state",
-    "Casino": "admit explaining reserve turn_away",
-    "Casino()": "load record same_shuffles",
-    "Casino.open_bank()": "smallest_bet",
-    "Croupier": "is_alone neighbours stamp welcome",
-    "DealtHand": "holding title",
-    "HandOdds": "results",
-    "Outputs": "failures overwrite",
-    "Player": "blame hear_result missed place_order take_turn visit",
-    "Quantile": "of",
-    "Round": "came_up",
-    "Spin": "of",
-    "SpotResult": "payoff",
-    "Table": """closes direct invite last_round limits moved_from number opens pace receive rolls
-        screened seats session shoe stop_waiting""",
-    "Table.seat()": "rng_key rules",
-}
-"""What other modules of ours need, and so cannot have an underscore. `()` marks arguments."""
-
 
 def public_names() -> dict[str, Any]:
     """Each public thing, under the name that pins it: `games.Coin`, or `(Turn)` if returned."""
@@ -105,10 +84,9 @@ def attributes(kind: type) -> dict[str, str]:
 def members(kind: type) -> dict[str, list[type]]:
     """Each public member of a class, with the classes that define it, nearest first."""
     found: dict[str, list[type]] = {}
-    hidden = {name for base in ancestry(kind) for name in INTERNAL.get(base.__name__, "").split()}
     for base in ancestry(kind):
         for name in attributes(base) | dict(vars(base)):
-            if not name.startswith("_") and name not in hidden:
+            if not name.startswith("_"):
                 found.setdefault(name, []).append(base)
     return found
 
@@ -126,9 +104,7 @@ def is_built_by_users(name: str, kind: type) -> bool:
 
 
 def parameters(function: Any) -> list[inspect.Parameter]:
-    """The public arguments of a function, a method or a class."""
-    hidden = INTERNAL.get(f"{function.__qualname__}()", "").split()
-    return [p for p in inspect.signature(function).parameters.values() if p.name not in hidden]
+    return list(inspect.signature(function).parameters.values())
 
 
 def options(parameter: inspect.Parameter) -> list[str]:

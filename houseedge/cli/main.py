@@ -34,8 +34,16 @@ PURPOSES = {
         "report": "Audit a log, and write it up as one HTML page.",
     },
 }
-"""Each is the function `command` in the module of that name, beside this one. Its docstring has
-the rest of its help, and ends with an example."""
+"""Each is the function `NAME_command` in the module for its purpose. Its docstring has the rest of
+its help, and ends with an example."""
+_MODULES = {
+    "Learn a game": "houseedge.cli.games",
+    "Test a betting strategy": "houseedge.cli.strategies",
+    "Study blackjack": "houseedge.cli.blackjack",
+    "Use results from a real table": "houseedge.cli.histories",
+    "Model a casino": "houseedge.cli.casinos",
+    "Read a log": "houseedge.cli.logs",
+}
 
 COMMANDS = {name: text for commands in PURPOSES.values() for name, text in commands.items()}
 
@@ -54,7 +62,8 @@ Example:
 
 
 def load_command(name: str) -> Any:
-    return import_module(f"houseedge.cli.{name}").command
+    module = next(_MODULES[purpose] for purpose in PURPOSES if name in PURPOSES[purpose])
+    return getattr(import_module(module), f"{name}_command")
 
 
 def _help() -> str:

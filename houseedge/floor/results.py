@@ -148,7 +148,9 @@ class FloorRun(Displayable, Tabular):
         """The `Reserve` for the run's own risk, or for another, from the same nights."""
         level = self.risk if risk is None else read_risk(risk)
         cover, take = (self._each_night(n) for n in ("to_cover_losses", "to_take_every_bet"))
-        return Reserve(level, nights_needed(level), *(Quantile._of(x, level) for x in (cover, take)))
+        return Reserve(
+            level, nights_needed(level), *(Quantile._of(x, level) for x in (cover, take))
+        )
 
     @property
     def warnings(self) -> list[str]:

@@ -1,3 +1,5 @@
+"""The commands that model a casino."""
+
 from typing import Annotated, Any, Unpack
 
 import houseedge
@@ -10,9 +12,10 @@ from houseedge.inputs.options import WorkOptions
 _TABLES = "Replace the file's count of these: one number, or 1,2,2 by hour. Repeatable."
 _CSV = "Write a row for the floor, and for each table, kind of player and hour."
 _STRATEGY = "Your own, for the file to name. Repeatable."
+_HOURS = "Close after so long. Default: when the last player has left."
 
 
-def command(
+def floor_command(
     file: Annotated[str, argument("FILE.toml", "The floor.")],
     sessions: Annotated[int, flag("How many nights to play.")] = 100,
     risk: Number | str = 0.05,
@@ -52,3 +55,26 @@ def _by_name(texts: list[str] | None, form: str) -> dict[str, str]:
         if not all(text.partition("=")):
             raise InputError(f"{quote(text)} is not enough; write it as {form}")
     return {name.strip(): value.strip() for name, value in (t.split("=", 1) for t in texts or [])}
+
+
+def casino_command(
+    model: Annotated[str, argument("FILE.py:function", "A function that furnishes a Casino.")],
+    sessions: int = 1000,
+    hours: Annotated[Number | None, flag(_HOURS)] = None,
+    chip: Number | None = None,
+    csv: Annotated[str | None, flag("Write a row for each player, and one for the house.")] = None,
+    chart: str | None = None,
+    report: str | None = None,
+    json: bool = False,
+    **options: Unpack[WorkOptions],
+) -> None:
+    """The function is given a Casino, and opens its tables and seats its players.
+
+    Example: houseedge casino model.py:evening --sessions 20 --hours 2
+    """
+    paths = {"CSV": csv, "Chart": chart, "Report": report, "Log": options.get("log")}
+    with outputs(paths, options.get("overwrite", False)) as files:
+        runs = houseedge.simulate_casino(
+            model, sessions=sessions, hours=hours, chip=chip, **options
+        )
+        finish(files, runs, json)

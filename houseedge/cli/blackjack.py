@@ -1,8 +1,11 @@
-from typing import Annotated, Any, Unpack
+"""The commands that study blackjack."""
+
+from typing import Annotated, Any, Unpack, cast
 
 import houseedge
+from games.errors import InputError
 from games.money import Number
-from houseedge.cli.flags import LIMITS, PLAY, BlackjackFlag, Shared, flag, option
+from houseedge.cli.flags import LIMITS, PLAY, BlackjackFlag, Shared, flag, option, switch
 from houseedge.cli.outputs import finish, outputs
 from houseedge.inputs.options import UnloggedOptions
 
@@ -22,7 +25,37 @@ _SPREAD = "Find the best ramp from 1 to N units. It needs --bankroll."
 _RISK = "Find the bankroll, or with --spread the ramp, for this risk of ruin. Default: 0.05."
 
 
-def command(
+def advise_command(
+    hand: str | None = option("CARDS", "Your cards, such as T,6. Default: show the whole chart."),
+    dealer: str | None = option("CARD", "The dealer's up card."),
+    seen: str | None = option("CARDS", "The other cards dealt since the shuffle, such as 5,5,K."),
+    true_count: str | None = option("COUNT", "Value the hand at this Hi-Lo true count."),
+    after_split: bool = switch("The hand's first card comes from a split pair."),
+    effects: bool = switch("Add each card's effect of removal, and rate the counts."),
+    game: BlackjackFlag = "blackjack",
+    rule: dict[str, Any] | None = None,
+    chart: str | None = None,
+    overwrite: bool = False,
+    json: bool = False,
+) -> None:
+    """Example: houseedge advise --hand T,6 --dealer T --rule decks=2"""
+    if chart is not None and hand is not None:
+        raise InputError("--chart draws the whole strategy, not one hand; leave out one of them")
+    with outputs({"Chart": chart}, overwrite) as files:
+        advice = cast(Any, houseedge.advise)(
+            hand,
+            dealer,
+            seen,
+            game=game,
+            rule=rule,
+            true_count=true_count,
+            after_split=after_split,
+            effects=effects,
+        )
+        finish(files, advice, json)
+
+
+def count_command(
     game: BlackjackFlag = "blackjack",
     rule: dict[str, Any] | None = None,
     count: Annotated[str | None, Shared(alias="--system")] = None,

@@ -1,0 +1,83 @@
+"""The commands for learning a game."""
+
+from typing import Annotated, Any
+
+import houseedge
+from games.money import Number
+from houseedge.cli.flags import OUTPUT, GameArgument, Shared, flag, option, switch
+from houseedge.cli.outputs import finish, outputs
+from houseedge.cli.signatures import watcher
+from houseedge.display.terminal import print_json
+from houseedge.inputs.options import DEFAULT_GAME
+
+_BANKROLL = "What you start with. Default: 100; 0 at merry-seven."
+_CREDIT = "How far below zero you may go. Default: 0; no limit at merry-seven."
+_ROUNDS = "The most rounds. Default: unlimited; 50000 rolls at dice."
+
+
+def list_command(
+    game: Annotated[str | None, Shared("Show every wager of this game.", positional=True)] = None,
+    rule: dict[str, Any] | None = None,
+    json: bool = False,
+) -> None:
+    """Example: houseedge list craps"""
+    from houseedge.analysis.listing import listing, print_listing
+
+    found = listing(game, rule)
+    if json:
+        print_json(found)
+    else:
+        print_listing(found, in_full=game is not None)
+
+
+def odds_command(
+    game: GameArgument = DEFAULT_GAME,
+    rule: dict[str, Any] | None = None,
+    on: Annotated[list[str] | None, flag("Show only this wager. Repeatable.")] = None,
+    stake: Number | None = None,
+    chip: Number | None = None,
+    target: str | None = None,
+    vary: str | None = None,
+    csv: Annotated[str | None, flag("Write the sheet as rows.")] = None,
+    report: str | None = None,
+    overwrite: bool = False,
+    json: bool = False,
+) -> None:
+    """With --stake or --chip, payouts are rounded down to the chip first.
+
+    Example: houseedge odds craps --on pass --on field
+    """
+    with outputs({"CSV": csv, "Report": report}, overwrite, [game]) as files:
+        sheet = houseedge.odds(
+            game, rule=rule, on=on, stake=stake, chip=chip, target=target, vary=vary
+        )
+        finish(files, sheet, json)
+
+
+def play_command(
+    game: GameArgument = DEFAULT_GAME,
+    rule: dict[str, Any] | None = None,
+    bankroll: Annotated[Number | None, flag(_BANKROLL)] = None,
+    credit: Annotated[Number | None, flag(_CREDIT)] = None,
+    rounds: Annotated[int | None, flag(_ROUNDS)] = None,
+    chip: Number | None = None,
+    table_min: Annotated[Number | None, flag("The least on one wager. Default: one chip.")] = None,
+    table_max: Number | None = None,
+    stop_win: Number | None = None,
+    stop_loss: Number | None = None,
+    coach: bool = switch("At blackjack, say what each mistake costs.", OUTPUT),
+    lang: str | None = option("en|de", "The language of merry-seven.", OUTPUT),
+    every: int | None = None,
+    chart: Annotated[str | None, flag("Draw the dice game's running average to FILE.png.")] = None,
+    seed: int | None = None,
+    log: str | None = None,
+    watch: bool = False,
+    overwrite: bool = False,
+) -> None:
+    """Example: houseedge play european-roulette --bankroll 200"""
+    options = dict(locals())
+    if options.pop("watch"):
+        options["logger"] = watcher(json=False)
+    from houseedge.play import play
+
+    play(**options)
