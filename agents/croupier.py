@@ -3,7 +3,8 @@
 The Croupier moves no money, but asks the Bank to. Amounts are chips, except in the hooks.
 """
 
-from typing import TYPE_CHECKING, Self
+from collections.abc import Generator
+from typing import TYPE_CHECKING, Any, Self
 
 import simpy
 
@@ -49,8 +50,7 @@ class Croupier:
 
     Attributes:
         casino: The `Casino` that it works in.
-        last_outcome: The `Outcome` of the last roll, or None before the first. Where each seat
-            has its own roll, it is that of the first player in seat order.
+        last_outcome: The `Outcome` of the last roll, or None before the first.
     """
 
     def __init__(self, casino: "Casino", table: TableState) -> None:
@@ -58,8 +58,8 @@ class Croupier:
         self.last_outcome: Outcome | None = None
         self._table, self._bank = table, casino.bank
         self._drawn: Outcome | None = None
-        self._rolling_for = 0
-        """The seat whose stream `roll` draws on."""
+        self._owner: Seat | None = None
+        """Whose roll is being made, where each seat has its own."""
         casino.env.process(self._run_rounds())
 
     # The process
@@ -73,24 +73,34 @@ class Croupier:
             yield simpy.Timeout(table.env, pace.betting)
 
             self._review_seats()
-            for seat in table.seats:
-                if order := seat.collect_order():
-                    yield from self._take_bets(seat, order)
-            yield from self._see_off()
+            for seats in table.groups():  # everyone together or, as at slots, each seat in turn
+                yield from self._play(seats)
             if not table.seats:
                 table.round -= 1  # all have left, so this round is not played
                 continue
-
-            results = self._deal(table.shoe) if table.shoe else self._roll()
-            if payouts := [payout for payout, news in results if _changes_anything(payout, news)]:
-                yield table.bank.ask(SettleRound(payouts))
-            self._bank._check_solvency(table)
-            self._announce(results)
+            while table.awaiting_roll:
+                table.awaiting_roll.pop(0).succeed(self.last_outcome)
             yield simpy.Timeout(table.env, pace.settling + pace.each_player * len(table.seats))
 
             self._review_seats()
             self._send_to_other_tables()
-            yield from self._see_off()
+            yield from self._see_off(table.seats)
+
+    def _play(self, seats: list[Seat]) -> Steps:
+        """Take the bets of those who share a roll, roll, and have the Bank settle."""
+        table = self._table
+        for seat in seats:
+            if order := seat.collect_order():
+                yield from self._take_bets(seat, order)
+        staying = yield from self._see_off(seats)
+        if not staying:
+            return
+        results = self._deal(table.shoe) if table.shoe else self._roll(staying)
+        if payouts := [payout for payout, news in results if _changes_anything(payout, news)]:
+            yield table.bank.ask(SettleRound(payouts))
+        self._bank._check_solvency(table)
+        for payout, news in results:
+            payout.seat.inbox.tell(news)
 
     # Before the roll
 
@@ -197,28 +207,25 @@ class Croupier:
 
     # The roll
 
-    def _roll(self) -> list[_Result]:
-        """Draw the outcomes. The game says what they do to each bet."""
+    def _roll(self, seats: list[Seat]) -> list[_Result]:
+        """One outcome for these seats. The game says what it does to each bet."""
         table, before, results = self._table, self._table.state, []
-        if table.croupier_chooses and self.last_outcome is None:
-            table.record(events.ChosenRolls)  # so the audit will not hold the rolls to the seed
-        if table.own_rolls:
-            outcomes = [self._draw_outcome(seat.number) for seat in table.seats]
-        else:
-            outcomes = [self._draw_outcome(0)] * len(table.seats)
-        table.state = table.game.next_state(before, outcomes[0])
-        for seat, outcome in zip(table.seats, outcomes, strict=True):
+        self._owner = seats[0] if table.own_rolls else None
+        outcome = self._draw_outcome()
+        table.state = table.game.next_state(before, outcome)
+        for seat in seats:
             seat.last_bets = seat.account.bets
             _, settled, standing = settle(table.game, before, seat.last_bets, outcome)
             settled = [self._decide_payout(seat, bet) for bet in settled]
             news = RoundOver(sum([bet.net for bet in settled]), settled, outcome)
             results.append((Payout(seat, settled, standing), news))
-        self._call_out(outcomes)
+        self._call_out(outcome)
         return results
 
-    def _draw_outcome(self, seat_number: int) -> Outcome:
+    def _draw_outcome(self) -> Outcome:
         table = self._table
-        self._rolling_for = seat_number
+        if table.croupier_chooses and self.last_outcome is None:
+            table.record(events.ChosenRolls)  # so the audit will not hold the rolls to the seed
         outcome = self.roll()
         if self._drawn is not None and outcome is self._drawn:
             return self._drawn
@@ -240,7 +247,7 @@ class Croupier:
             heard = [bet._replace(stake=seat.last_bets[bet.wager]) for bet in paid]
             news = RoundOver(sum([bet.net for bet in paid]), heard, hand.outcome)
             results.append((Payout(seat, paid, {}), news))
-        self._call_out([outcome])
+        self._call_out(outcome)
         return results
 
     def _decide_payout(self, seat: Seat, bet: Settled) -> Settled:
@@ -253,21 +260,11 @@ class Croupier:
         net = self.payout(seat.player, due)
         return bet if net is due.net else checked_payout(bet, net, chip)
 
-    def _call_out(self, outcomes: list[Outcome]) -> None:
-        table, self.last_outcome = self._table, outcomes[0]
-        if table.own_rolls:
-            for seat, outcome in zip(table.seats, outcomes, strict=True):
-                table.record(events.Roll, outcome.name, seat.account.name)
-        else:
-            table.record(events.Roll, outcomes[0].name)
+    def _call_out(self, outcome: Outcome) -> None:
+        self.last_outcome = outcome
+        self._table.record(events.Roll, outcome.name, self._owner and self._owner.account.name)
 
     # After the roll
-
-    def _announce(self, results: list[_Result]) -> None:
-        for payout, news in results:
-            payout.seat.inbox.tell(news)
-        while self._table.awaiting_roll:
-            self._table.awaiting_roll.pop(0).succeed(self.last_outcome)
 
     def _send_to_other_tables(self) -> None:
         """Those who are changing tables go once they have no bet standing."""
@@ -282,10 +279,10 @@ class Croupier:
                 for watcher in seat.on_move:
                     watcher(here)
 
-    def _see_off(self) -> Steps:
-        """Those who are leaving go once they have no bet standing."""
-        table = self._table
-        for seat in [seat for seat in table.seats if seat.leaving]:
+    def _see_off(self, seats: list[Seat]) -> Generator[simpy.Event, Any, list[Seat]]:
+        """Those who are leaving go once they have no bet standing. Returns the others."""
+        table, staying = self._table, list(seats)
+        for seat in [seat for seat in seats if seat.leaving]:
             account = seat.account
             if account.bets and table.out_of_rolls:  # they can never be decided, so they go back
                 moves = [(wager, -stake) for wager, stake in account.bets.items()]
@@ -296,7 +293,9 @@ class Croupier:
                 yield table.bank.ask(CloseAccount(seat))
                 table.record(events.Departure, account.name, ending.label, account.balance)
                 table.get_up(seat)
+                staying.remove(seat)
                 seat.inbox.tell(Goodbye())
+        return staying
 
     # Hooks
 
@@ -310,7 +309,8 @@ class Croupier:
         `super().roll()` is the seed's outcome. A log records that the rolls were chosen. Where each
         seat has its own roll, this is called once for each player in a round, in seat order.
         """
-        self._drawn = self._table.rolls(self._table.state, self._table.round, self._rolling_for)
+        table, seat = self._table, self._owner.number if self._owner else 0
+        self._drawn = table.rolls(table.state, table.round, seat)
         return self._drawn
 
     def payout(self, player: Player, bet: BetResult) -> Number:

@@ -125,6 +125,10 @@ class TableState:
             self._joining = []
         self.round += 1
 
+    def groups(self) -> list[list["Seat"]]:
+        """The seats that share each roll of a round."""
+        return [[seat] for seat in self.seats] if self.own_rolls else [self.seats]
+
     def post_limits(self, limits: TableLimits) -> None:
         self.limits = self._new_limits = limits
         self.limits_were_changed = True

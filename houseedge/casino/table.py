@@ -146,7 +146,7 @@ class Table:
     def next_roll(self) -> simpy.Event:
         """For a process to `yield`. It brings the next outcome, once the bets on it are paid.
 
-        Where each seat has its own roll, it is that of the first player in seat order.
+        Where each seat has its own roll, it brings the last of the round, once all are paid.
         """
         self._state.awaiting_roll.append(event := simpy.Event(self._state.env))
         return event

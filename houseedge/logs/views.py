@@ -107,14 +107,17 @@ def statements(spool: Path, tables: Path, chip: Fraction) -> Iterator[str]:
                 any_value(time) FILTER (event = 'arrival') AS arrived,
                 any_value(time) FILTER (event = 'departure') AS departed,
                 min(seq) AS first_seq,
+                count(*) FILTER (event = 'roll') AS own_rolls,
                 sum(CASE event WHEN 'bet' THEN {credits("stake")}
                     WHEN 'take_down' THEN -{credits("stake")} ELSE 0 END) AS staked,
                 arg_max(balance, seq) FILTER (event IN ('departure', 'balance')) AS last_balance
             FROM private.lines
-            WHERE event IN ('arrival', 'bet', 'take_down', 'balance', 'departure')
+            WHERE event IN ('arrival', 'bet', 'take_down', 'balance', 'departure', 'roll')
+                AND player IS NOT NULL
             GROUP BY session, player
         ), rolled AS (
-            SELECT session, "table", seq, round FROM private.lines WHERE event = 'roll'
+            SELECT session, "table", seq, round
+            FROM private.lines WHERE event = 'roll' AND player IS NULL
         ), marks AS (
             SELECT session, player, seq, "table",
                 CASE event WHEN 'arrival' THEN -1 ELSE 1 END AS way
@@ -133,6 +136,6 @@ def statements(spool: Path, tables: Path, chip: Fraction) -> Iterator[str]:
         SELECT session, table_number, player, kind,
             {credits("e.bankroll")} AS bankroll, {credits("closing")} AS final_balance,
             {credits("closing")} - {credits("e.bankroll")} AS net, staked,
-            CASE WHEN closing IS NOT NULL THEN rounds END AS rounds,
+            CASE WHEN closing IS NOT NULL THEN rounds + own_rolls END AS rounds,
             ending, arrived, departed
         FROM ended e ORDER BY session, first_seq"""

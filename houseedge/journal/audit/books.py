@@ -250,8 +250,15 @@ class TableBook:
         self.chosen = False
         """Whether its Croupier chooses the rolls. Then, as with recorded ones, it has no `key`."""
 
+    @property
+    def betting_round(self) -> int:
+        """The round that the next bet or roll belongs to."""
+        return self.rolled if self.unrolled else self.rolled + 1
+
     def vacate(self, seat: SeatBook, round: int) -> None:
         self.seats.remove(seat)
+        if self.unrolled:  # it was this seat's turn
+            self.unrolled.popleft()
         if round > self.rolled and all(other.first > round for other in self.seats):
             # The round is opened again, for those who were waiting for the next.
             for other in self.seats:

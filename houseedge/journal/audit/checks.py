@@ -155,7 +155,7 @@ def no_roll_now(event: events.Roll, line: int, table: TableBook) -> Fault:
         return Fault(table.out_of_rolls, "expected this contract bet to stay, as play went on")
     if not table.seats:
         return Fault(line, "expected no roll at an empty table")
-    return wrong(line, "round", table.rolled + 1, event.round)
+    return wrong(line, "round", table.betting_round, event.round)
 
 
 def missing_bet_or_departure(seat: SeatBook, line: int) -> Fault:

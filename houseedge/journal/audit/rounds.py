@@ -14,17 +14,14 @@ UNKNOWN = None
 """Stands in `TableBook.due` for the settlements of a game that the header could not describe."""
 
 
-def between(table: TableBook, line: int) -> None:
-    all_rolled(table, line)
+def between(table: TableBook, line: int, seat: SeatBook | None = None) -> None:
+    """No roll is in play. Where each seat has its own, it may be the turn of this `seat`."""
     if table.due:
         all_settled(table, line)
+    if table.unrolled and table.unrolled[0] is not seat:
+        raise Fault(line, f"expected the roll of {quote(table.unrolled[0].name)}")
     if table.cards:
         not_dealing(table.cards, line)
-
-
-def all_rolled(table: TableBook, line: int) -> None:
-    if table.unrolled:
-        raise Fault(line, f"expected the roll of {quote(table.unrolled[0].name)}")
 
 
 def all_settled(table: TableBook, line: int) -> None:
@@ -39,22 +36,20 @@ def all_settled(table: TableBook, line: int) -> None:
 
 
 def roll(event: events.Roll, line: int, table: TableBook, reserve: ReserveBook | None) -> None:
-    if not table.unrolled:
-        _close_betting(event, line, table)
-    elif event.round != table.rolled:
-        all_rolled(table, line)
-    state, key, outcome, round = table.state, table.key, event.outcome, table.rolled
-    if table.unrolled:
-        seats = [own := table.unrolled.popleft()]
-        if event.player != own.name:
-            raise checks.wrong(line, "the roll of", own.name, event.player)
-        key = None if key is None else seat_key(key, own.number)
-    elif event.player is not None:
-        raise Fault(line, "expected one roll for the whole table, with no player")
-    else:
-        seats = [seat for seat in table.seats if seat.first <= round]
+    if table.due:
+        all_settled(table, line)
+    round = table.betting_round
+    if event.round != round or table.out_of_rolls or not table.seats:
+        raise checks.no_roll_now(event, line, table)
+    seats = _rolling(event, line, table)
+    state, key, outcome = table.state, table.key, event.outcome
+    if table.own_rolls and key is not None:
+        key = seat_key(key, seats[0].number)
     for seat in seats:
+        if seat.promised or (seat.ending and not seat.bets):
+            raise checks.missing_bet_or_departure(seat, line)
         seat.outcome, seat.roll_line = outcome, line
+    table.rolled, table.before = round, state
     if table.cards and shoe_in_use(table):
         key = None  # the seed gave the cards, and they give the outcome
         if verdict := dealing(table, table.cards, line).end(event, line):
@@ -97,19 +92,18 @@ def roll(event: events.Roll, line: int, table: TableBook, reserve: ReserveBook |
             reserve.hold(seat)
 
 
-def _close_betting(event: events.Roll, line: int, table: TableBook) -> None:
-    """At a round's first roll."""
-    if table.due:
-        all_settled(table, line)
-    round = table.rolled + 1
-    if event.round != round or table.out_of_rolls or not table.seats:
-        raise checks.no_roll_now(event, line, table)
-    for seat in table.seats:
-        if seat.promised or (seat.ending and not seat.bets and seat.first <= round):
-            raise checks.missing_bet_or_departure(seat, line)
-    table.rolled, table.before = round, table.state
-    if table.own_rolls:
-        table.unrolled.extend(seat for seat in table.seats if seat.first <= round)
+def _rolling(event: events.Roll, line: int, table: TableBook) -> list[SeatBook]:
+    """The seats that a roll is for: all that are in the round, or the one whose turn it is."""
+    if not table.unrolled:
+        seats = [seat for seat in table.seats if seat.first <= event.round]
+        if not table.own_rolls and event.player is None:
+            return seats
+        if not table.own_rolls or not seats:
+            raise Fault(line, "expected one roll for the whole table, with no player")
+        table.unrolled.extend(seats)
+    if event.player != table.unrolled[0].name:
+        raise checks.wrong(line, "the roll of", table.unrolled[0].name, event.player)
+    return [table.unrolled.popleft()]
 
 
 def shoe_in_use(table: TableBook) -> bool:

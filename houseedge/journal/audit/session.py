@@ -91,9 +91,9 @@ class SessionBooks:
             seat = self._seat(event, line)
         table = seat.table
         if table.due or table.cards or table.unrolled:
-            rounds.between(table, line)
-        if event.round != table.rolled + 1 or event.round < seat.first:
-            raise checks.wrong(line, "round", max(table.rolled + 1, seat.first), event.round)
+            rounds.between(table, line, seat)
+        if event.round != table.betting_round or event.round < seat.first:
+            raise checks.wrong(line, "round", max(table.betting_round, seat.first), event.round)
         return seat
 
     def _on_arrival(self, event: events.Arrival, line: int) -> None:
@@ -135,7 +135,7 @@ class SessionBooks:
 
     def _on_take_down(self, event: events.TakenDown, line: int) -> Owed:
         seat, wager, stake = self._seat(event, line), event.wager, event.stake
-        if self._reserve and event.round == seat.table.rolled:
+        if self._reserve and event.round == seat.table.rolled and seat not in seat.table.unrolled:
             checks.winner_returned(event, line, seat)
         else:
             checks.take_down(event, line, self._betting(event, line))
@@ -155,7 +155,6 @@ class SessionBooks:
             seat = self._seat(event, line)
         table, stake, net, stays = seat.table, event.stake, event.net, event.stays
         due = table.due
-        rounds.all_rolled(table, line)
         if event.round != table.rolled:
             raise checks.wrong(line, "round", table.rolled, event.round)
         if due and due[0] == (seat, event.wager, stake, net, stays):
@@ -181,7 +180,7 @@ class SessionBooks:
     def _on_departure(self, event: events.Departure, line: int) -> None:
         seat = self._seat(event, line)
         table = seat.table
-        rounds.between(table, line)
+        rounds.between(table, line, seat)
         broke = self._reserve is not None and self._reserve.broke
         seat.left_for = checks.departure(event, line, seat, broke)
         self.left.append(self.seats.pop(seat.name))

@@ -8,8 +8,7 @@ from statistics import variance
 
 import pytest
 
-from agents import events
-from games import Craps, Drum, Lottery, SlotMachine
+from games import Craps, Drum, Game, Lottery, Outcome, Payoff, SlotMachine
 from houseedge import (
     Casino,
     Croupier,
@@ -24,13 +23,30 @@ from houseedge import (
 )
 from houseedge.report.stepper import _step
 from tests.support import logs
-from tests.support.floors import floor, night
-from tests.support.tables import of_kind
+from tests.support.floors import floor
+from tests.support.random_floors import random_floor, scheduled_floor
+from tests.support.seeds import seeds
 
 # Each doubles the stake or loses it, as a fair coin does, so a round's variance is 1.
 TICKET = Lottery("ticket", Drum(2), {1: 2})
 MACHINE = SlotMachine("machine", ["A B", "A", "A"], {"A": {3: 2}}, rows=1)
 NAMES = ["ann", "bob", "cy"]
+
+
+class Lingering(Game):
+    """Its bets can stand, win and stay up, and be taken down."""
+
+    wagers = ("bet",)
+    own_rolls = True
+
+    def outcomes(self, state):
+        return {Outcome("win"): 1, Outcome("wait"): 1, Outcome("lose"): 1}
+
+    def payoff(self, state, wager, outcome):
+        return {"win": Payoff(1, "bet"), "wait": Payoff(0, "bet"), "lose": Payoff(-1)}[outcome.name]
+
+    def removable(self, state, wager):
+        return True
 
 
 def row_of_seats(casino, game, names=NAMES, rounds=12, **table):
@@ -127,10 +143,10 @@ def test_given_rolls_go_to_every_seat():
     assert [player.net for player in casino.players.values()] == [1, 1, 1]
 
 
-def test_the_tables_outcome_is_that_of_its_first_player():
+def test_the_tables_outcome_is_its_last_roll():
     casino, heard, brought = Casino(seed=1), [], []
     table = casino.open_table("three-reel-slot")
-    for name, rounds in {"ann": 1, "bob": 3, "cy": 3}.items():
+    for name, rounds in {"ann": 3, "bob": 3, "cy": 1}.items():
         table.seat(name=name, rounds=rounds)
 
     def watch():
@@ -142,44 +158,54 @@ def test_the_tables_outcome_is_that_of_its_first_player():
     casino.subscribe(heard.append)
     casino.run()
     rolls = {(e.round, e.player): e.outcome for e in heard if e.event == "roll"}
-    assert brought == [rolls[1, "ann"], rolls[2, "bob"], rolls[3, "bob"]]
-
-
-def test_a_floor_where_seats_change_hands_passes_the_audit(tmp_path):
-    table = {"game": "keno", "count": [2, 1], "seats": 4}
-    description = floor(table, {"arrivals": 25, "thinking_seconds": 20}, hours=2)
-    rolls = of_kind(night(description)[0], events.Roll)
-    assert len(rolls) > len({(roll.table, roll.round) for roll in rolls})
-    simulate_floor(description, sessions=2, seed=1, log=tmp_path / "a.jsonl")
-    assert replay(tmp_path / "a.jsonl").ok
+    assert brought == [rolls[1, "cy"], rolls[2, "bob"], rolls[3, "bob"]]
 
 
 @pytest.mark.parametrize(
     ("change", "words"),
     [
-        (lambda ann, bob: [ann, bob | {"outcome": ann["outcome"]}], "the seed's stops"),
-        (lambda ann, bob: [ann, bob | {"player": "cy"}], "the roll of 'bob'"),
-        (lambda ann, bob: [ann, bob | {"player": None}], "the roll of 'bob'"),
-        (lambda ann, bob: [ann, bob | {"round": 2}], "the roll of 'bob'"),
-        (lambda ann, bob: [ann], "the roll of 'bob'"),
+        ({"outcome": "1-1-1"}, "the seed's stops"),
+        ({"player": "cy"}, "the roll of 'bob'"),
+        ({"player": None}, "the roll of 'bob'"),
+        ({"round": 2}, "round 1"),
     ],
 )
 def test_the_audit_holds_each_seat_to_its_own_roll(log, change, words):
     records = logs.read(log)
-    at = logs.find(records, "roll")
-    records[at : at + 2] = change(*records[at : at + 2])
-    found = replay(logs.forge(log, records))
-    assert (found.ok, found.line) == (False, at + 2)
+    at = logs.find(records, "roll", player="bob")
+    found = replay(logs.forge(log, logs.altered(records, at, **change)))
+    assert (found.ok, found.line) == (False, at + 1)
     assert words in found.problem
 
 
-def test_the_audit_misses_no_last_roll_and_takes_no_players_roll_at_a_shared_table(log):
+def test_the_audit_lets_no_seat_be_skipped_nor_have_its_own_roll_at_a_shared_table(log):
     records = logs.read(log)
-    at = logs.find(records, "roll")
-    found = replay(logs.forge(log, records[: at + 2] + records[at + 3 :]))
-    assert "the roll of 'cy'" in found.problem
+    bob, cy = (logs.find(records, "bet", player=name) for name in ("bob", "cy"))
+    assert "the roll of 'bob'" in replay(logs.forge(log, records[:bob] + records[cy:])).problem
     del records[0]["tables"][0]["own_rolls"]
     assert "one roll for the whole table" in replay(logs.forge(log, records)).problem
+
+
+def test_the_bank_covers_one_seats_bet_at_a_time():
+    casino = Casino()
+    casino.open_bank(reserve=1)
+    row_of_seats(casino, TICKET, rolls=["nothing"])
+    casino.run()
+    assert [player.net for player in casino.players.values()] == [-1, -1, -1]
+
+
+@pytest.mark.parametrize("seed", seeds(range(8)))
+@pytest.mark.parametrize("make", [random_floor, scheduled_floor])
+def test_any_floor_of_them_passes_the_audit(make, seed, tmp_path):
+    description, log = make(seed), tmp_path / "a.jsonl"
+    for table in description["tables"].values():
+        table |= {"game": Lingering() if seed % 2 else TICKET, "rule": None, "seats": 4}
+    run = simulate_floor(description, sessions=2, seed=seed, log=log)
+    audit = replay(log)
+    assert audit.ok, audit.problem
+    assert audit.house_net == sum(run.wins)
+    rounds = dict(query(log, "SELECT player, rounds FROM sessions WHERE session = 0").rows)
+    assert rounds == {name: visit.rounds for name, visit in audit.session(0).players.items()}
 
 
 def test_the_story_the_stepper_and_sql_give_each_player_their_own(log, cli):
