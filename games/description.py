@@ -10,7 +10,7 @@ from games.described import MAX_STATES
 from games.errors import InputError
 from games.game import LOSS, Game, Payoff, State
 from games.slots.design import arguments_in, describe_design
-from games.slots.machine import SlotMachine
+from games.slots.machine import LoggedMachine, SlotMachine
 
 
 def describe(game: Game, finite_bank: bool = False) -> dict[str, Any]:
@@ -44,7 +44,7 @@ def rebuild(description: dict[str, Any]) -> Game | None:
     name = description["name"]
     if "machine" in description:
         arguments = arguments_in(description["machine"])
-        return SlotMachine(name, usual_stake=description["usual_stake"], **arguments)
+        return LoggedMachine(name, usual_stake=description["usual_stake"], **arguments)
     # Only by the catalog: a name in a log must never lead to a file.
     if name in BUILT_IN:
         with suppress(Exception):  # a user's game of that name may have any settings

@@ -1,8 +1,10 @@
 """A slot machine's design as its author gives it, checked. Each error names its key."""
 
+import difflib
 import math
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
@@ -155,6 +157,33 @@ def checked(
     if design.denominator > MAX_DENOMINATOR:
         raise InputError("pays has numbers whose common denominator passes 1e9; round them")
     return design
+
+
+def refuse_misspellings(design: Design) -> None:
+    """A symbol with no pay is a blank, so a misspelt one would quietly lower the return.
+
+    The rarer a blank is, the less like a paying symbol it may be.
+    """
+    listed = [*design.pays, *filter(None, [design.wild, design.scatter])]
+    paying = [symbol for symbol in listed if design.pays.get(symbol, True)]
+    stops = Counter(symbol for strip in design.strips for symbol in strip)
+    for symbol in (s for s in stops if s not in listed and symbol_key(s) != "blank"):
+        reels = [number for number, strip in enumerate(design.strips, 1) if symbol in strip]
+        least = 0.6 if stops[symbol] == 1 else 0.75 if len(reels) < len(design.strips) else 0.82
+        likeness = {name: _likeness(symbol, name) for name in paying}
+        if paying and likeness[meant := max(paying, key=likeness.__getitem__)] >= least:
+            raise InputError(
+                f"strips[{reels[0]}] has {quote(symbol)}, which pays nothing but is very like "
+                f"{quote(meant)}; correct it, or list it under pays with = {{}} if it is a blank"
+            )
+
+
+def _likeness(first: str, second: str) -> float:
+    """From 0 to 1. Names that differ only in their numbers, as do H1 and H2, are not alike."""
+    a, b = (re.sub(r"[\s_.-]", "", symbol_key(s)).replace("ies", "y") for s in (first, second))
+    if a != b and re.sub(r"\d", "", a) == re.sub(r"\d", "", b):
+        return 0
+    return difflib.SequenceMatcher(None, a, b).ratio()
 
 
 def symbol_key(symbol: object) -> str:

@@ -9,7 +9,7 @@ from functools import cached_property, lru_cache
 from games.errors import InputError
 from games.game import Game, Outcome, Payoff, State
 from games.money import Amount, Number, positive
-from games.slots.design import ByCount, Scatter, checked
+from games.slots.design import ByCount, Scatter, checked, refuse_misspellings
 from games.slots.mechanism import Mechanism, Win
 
 SPIN = "spin"
@@ -43,6 +43,7 @@ class SlotMachine(Game):
 
     wagers = (SPIN,)
     own_rolls = True
+    _checks_spelling = True
 
     def __init__(
         self,
@@ -60,6 +61,8 @@ class SlotMachine(Game):
     ) -> None:
         self.name, self.usual_stake = name, positive(usual_stake, "the usual stake")
         design = checked(strips, pays, rows, lines, wild, weights, coins, scatter)
+        if self._checks_spelling:
+            refuse_misspellings(design)
         self.mechanism = Mechanism(design)
 
     @property
@@ -110,6 +113,12 @@ class SlotMachine(Game):
                 }
             cells *= 2
         raise InputError(f"{self.name} has too many different wins to list; {_PLAY_IT}")
+
+
+class LoggedMachine(SlotMachine):
+    """A machine from a log, which is played as it was, whatever its symbols are called."""
+
+    _checks_spelling = False
 
 
 @lru_cache(maxsize=4096)

@@ -2,12 +2,11 @@
 
 import csv
 import re
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable
 from itertools import pairwise
 from pathlib import Path
 from string import ascii_lowercase
-from typing import NamedTuple
 
 from games.errors import InputError, quote
 from games.slots.design import MAX_STOPS, MIN_REELS, symbol_key
@@ -16,21 +15,19 @@ from houseedge.files.reading import read_text
 
 MAX_BYTES, MAX_COLUMNS = 1_000_000, 100
 _REEL = re.compile(r"(?:reel|strip|r)[\s_#.-]*(?:no\.? ?|strip ?)?(\d)(?:[\s_-]*symbols?)?")
-_WEIGHT = re.compile(r"(?<![a-z])(?:weights?|wt)(?![a-z])")
+_WEIGHT = re.compile(r"(?!.*(?:cum|%))(?:.*[^a-z])?(?:weight(?:s|ings?)?|wt)(?![a-z])")
+_NUMBER = re.compile(r"[+-]?[\d.,/ ]*\d ?%?")
 _TOTAL = re.compile(r"(?:grand )?(?:totals?|sum|count|length|stops):?")
 _ERROR = re.compile(r"#(?:n/a|nv|spill!|(?:ref|value|name|num|null|div/0)[!?])")
 _FILLERS = ("0", "0.0", "-", "\N{EN DASH}", "\N{EM DASH}", "n/a", "na", "nan")
 """What formulas and data frames write below the end of a short column."""
 _WHOLE = re.compile(r"(\d{1,30})(?:\.0{1,2})?")
+Cells = dict[int, str]
+"""The cells that are not empty: a row's by column, or a column's by line, both from 1."""
+Strips = tuple[list[list[str]], list[list[int]] | None]
 
 
-class _Row(NamedTuple):
-    line: int
-    cells: dict[int, str]
-    """Those that are not empty, by column from 1."""
-
-
-def read_strips(path: Path, known: Iterable[str]) -> tuple[list[list[str]], list[list[int]] | None]:
+def read_strips(path: Path, known: Iterable[str]) -> Strips:
     """The strips, and their weights if any. The `known` symbols tell a heading from a stop."""
     text = read_text(path, MAX_BYTES)
     protect(path)
@@ -40,19 +37,19 @@ def read_strips(path: Path, known: Iterable[str]) -> tuple[list[list[str]], list
         raise InputError(f"{path}: {error}") from None
 
 
-def _rows(text: str) -> list[_Row]:
+def _rows(text: str) -> dict[int, Cells]:
     lines = text.replace("\ufeff", "").split("\n")
     # By lines and not by occurrences, as a title or a remark may hold many commas.
     delimiter = max("\t;|,", key=lambda mark: sum(line.count(mark) > 1 for line in lines))
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=False)
-    rows, line = [], 0
+    rows, line = {}, 0
     for cells in reader:
         if reader.line_num > (line := line + 1) + 1:
             raise InputError(f"line {line} opens a quote that it does not close; remove it")
         line = reader.line_num
         tidied = (" ".join(cell.split()) for cell in cells)
         if filled := {column: cell for column, cell in enumerate(tidied, 1) if cell}:
-            rows.append(_Row(line, filled))
+            rows[line] = filled
         if len(filled) > MAX_COLUMNS or len(rows) > 2 * MAX_STOPS:
             raise InputError(
                 f"it has over {MAX_COLUMNS} columns or {MAX_STOPS:,} stops; give it a column for "
@@ -61,143 +58,146 @@ def _rows(text: str) -> list[_Row]:
     return rows
 
 
-def _strips(rows: list[_Row], known: set[str]) -> tuple[list[list[str]], list[list[int]] | None]:
-    uses = Counter(cell for row in rows for cell in {symbol_key(c) for c in row.cells.values()})
+def _strips(rows: dict[int, Cells], known: set[str]) -> Strips:
+    uses = Counter(name for row in rows.values() for name in {*map(symbol_key, row.values())})
 
     def is_symbol(cell: str) -> bool:
         """One that pays nothing is known by coming up again."""
         name = symbol_key(cell)
         return name in known or (uses[name] > 1 and not _WHOLE.fullmatch(name))
 
-    def has_symbols(row: _Row) -> bool:
-        """The headings A, B, C and so on are told from stops by one that is no symbol."""
-        cells = [symbol_key(cell) for cell in row.cells.values()]
+    top, numbers = _header(rows, known, is_symbol)
+    headings = rows[top] if len(rows.get(top, ())) >= MIN_REELS else {}
+    body = {line: row for line, row in rows.items() if line > top and row != headings}
+    if body and _TOTAL.fullmatch(next(iter(body[max(body)].values())).casefold()):
+        del body[max(body)]
+    columns = defaultdict[int, Cells](dict)
+    for line, row in body.items():
+        for column, cell in row.items():
+            columns[column][line] = cell
+    weighted = [column for column, name in headings.items() if _WEIGHT.match(name.casefold())]
+    used = sorted(columns.keys() - {*weighted})
+    numeric = [c for c in used if all(map(_NUMBER.fullmatch, columns[c].values()))]
+    counters = [column for column in numeric if _counts_the_stops(columns[column])]
+    # Without headings, numbers are symbols only where every reel has nothing else.
+    reels = sorted(numbers, key=numbers.__getitem__) or [c for c in used if c not in numeric]
+    reels = reels or [column for column in used if column not in counters]
+    # Headings may come again, as on printed pages, if the stops' numbers run on through them.
+    again = [line for line, row in rows.items() if line > top and row == headings]
+    if again and not any(len(columns[column]) == len(body) for column in counters):
+        raise InputError(f"line {again[0]} seems to start a second set of strips; keep one set")
+    shortest = min((len(columns[reel]) for reel in reels), default=0)
+    for column in used:
+        if column in (*reels, *counters[:1]) or (column in counters and column + 1 in reels):
+            continue
+        name = f"column {column}" + (f" ({quote(headings[column])})" if column in headings else "")
+        beside = {column - 1, column + 1} & {*reels}
+        if beside and 3 * sum(symbol_key(c) in known for c in columns[column].values()) > len(body):
+            fix = f"head it Reel {len(reels) + 1}, or remove it"
+            if {*reels} <= {*numeric}:
+                fix = "if this is a table of counts, list each reel's symbols stop by stop instead"
+            raise InputError(f"column {column} holds symbols, but is not headed as a reel; {fix}")
+        if column in numeric and (beside or len(columns[column]) >= shortest):
+            raise InputError(
+                f"{name} holds numbers, which do not count the stops of one set of strips; "
+                "head it Weight if they are weights, or else remove it"
+            )
+    _check_stops(body, {reel: columns[reel] for reel in reels}, known, is_symbol)
+    strips = [[_symbol(cell, known) for cell in _whole(columns, c, body).values()] for c in reels]
+    if not weighted:
+        return strips, None
+    if len(weighted) != len(reels):
+        raise InputError(
+            f"it has {len(weighted)} columns of weights for {len(reels)} reels; give each one"
+        )
+    # The columns of weights stand in the same order as the reels' own.
+    weights = {r: _whole(columns, c, body) for r, c in zip(sorted(reels), weighted, strict=True)}
+    return strips, [[_weight(*cell) for cell in weights[reel].items()] for reel in reels]
+
+
+def _header(
+    rows: dict[int, Cells], known: set[str], is_symbol: Callable[[str], bool]
+) -> tuple[int, dict[int, int]]:
+    """The line after which the stops begin, and the number of each column headed as a reel."""
+    seen: set[int] = set()
+    for line, row in rows.items():
+        names = {c: name for c, cell in row.items() if (name := symbol_key(cell)) not in known}
+        numbers = {
+            c: int(found[1]) for c, name in names.items() if (found := _REEL.fullmatch(name))
+        }
+        seen.update(numbers.values())
+        if len(numbers) >= MIN_REELS:
+            first = min(1, *numbers.values())
+            if sorted(numbers.values()) != list(range(first, first + len(numbers))):
+                raise InputError(f"line {line} skips or repeats a reel's number; head each once")
+            return line, numbers
+    if len(seen) >= MIN_REELS:
+        raise InputError("its reels run along the rows; transpose it, to a column for each")
+    above = 0
+    for line, row in rows.items():
+        cells = [symbol_key(cell) for cell in row.values()]
+        # The headings A, B, C and so on are told from stops by one that is no symbol.
         lettered = cells == list(ascii_lowercase[: len(cells)])
-        return (all if lettered else any)(map(is_symbol, cells))
-
-    def reel_headings(row: _Row) -> dict[int, int]:
-        names = {column: symbol_key(cell) for column, cell in row.cells.items()}
-        found = {c: _REEL.fullmatch(name) for c, name in names.items() if name not in known}
-        return {column: int(number[1]) for column, number in found.items() if number}
-
-    top = next((n for n, row in enumerate(rows) if len(reel_headings(row)) >= MIN_REELS), None)
-    if top is None:
-        if len({n for row in rows for n in reel_headings(row).values()}) >= MIN_REELS:
-            raise InputError("its reels run along the rows; transpose it, to a column for each")
-        headings, body = _unheaded(rows, list(map(has_symbols, rows)))
-    else:
-        headings, body = rows[top].cells, rows[top + 1 :]
-    again = [row.line for row in body if row.cells == headings]
-    body = [row for row in body if row.cells != headings]
-    if body and _TOTAL.fullmatch(next(iter(body[-1].cells.values())).casefold()):
-        body = body[:-1]
-    weighted = [column for column, name in headings.items() if _WEIGHT.search(name.casefold())]
-    used = sorted({column for row in body for column in row.cells} - {*weighted})
-    if top is None:
-        reels = [column for column in used if not _counts_the_stops(body, column)]
-    else:
-        numbers = reel_headings(rows[top])
-        reels = sorted(numbers, key=numbers.__getitem__)
-        _check_headings(rows[top].line, numbers, [c for c in used if c not in numbers], body, known)
-    _check_one_set(body, [column for column in used if column not in reels], again)
-    _check_fillers(body, reels, known)
-    for row in body:
-        cells = [row.cells[column] for column in reels if column in row.cells]
-        if cells and not any(map(is_symbol, cells)):
-            raise InputError(
-                f"line {row.line} has {quote(cells[0])} and no symbol that pays or comes up "
-                "again; remove the line, or list the symbol under [pays] with = {}"
-            )
-    strips = [[_symbol(cell, known) for _, cell in _column(body, column)] for column in reels]
-    return strips, _weights(body, reels, weighted) if weighted else None
-
-
-def _unheaded(rows: list[_Row], has_symbols: list[bool]) -> tuple[dict[int, str], list[_Row]]:
-    """Headings other than `Reel 1`, if any, and the stops: from the first full row of symbols."""
-    starts = (n for n, row in enumerate(rows) if has_symbols[n] and len(row.cells) >= MIN_REELS)
-    if (first := next(starts, None)) is None:
-        raise InputError(
-            "no row holds a symbol for each of three or more reels; save it as CSV, with a "
-            "column for each reel"
-        )
-    numbers = [cell for cell in rows[first].cells.values() if _WHOLE.fullmatch(cell)]
-    if len(numbers) >= MIN_REELS and numbers == [str(n + 1) for n in range(len(numbers))]:
-        raise InputError(
-            f"line {rows[first].line} could be symbols or the reels' numbers; head the columns "
-            "Reel 1, Reel 2 and so on"
-        )
-    headings = rows[first - 1].cells if first else {}
-    return headings if len(headings) >= MIN_REELS else {}, rows[first:]
-
-
-def _check_headings(
-    line: int, numbers: dict[int, int], others: list[int], body: list[_Row], known: set[str]
-) -> None:
-    """No reel may be passed over, or read twice, for the sake of its heading."""
-    first = min(min(numbers.values()), 1)
-    if sorted(numbers.values()) != list(range(first, first + len(numbers))):
-        raise InputError(f"line {line} skips or repeats a reel's number; head one column for each")
-    for column in others:
-        symbols = sum(symbol_key(row.cells.get(column, "")) in known for row in body)
-        beside = {column - 1, column + 1} & numbers.keys()
-        if beside and 3 * symbols > len(body) and not _counts_the_stops(body, column):
-            if all(_WHOLE.fullmatch(row.cells.get(reel, "0")) for row in body for reel in numbers):
+        if len(row) >= MIN_REELS and (all if lettered else any)(map(is_symbol, cells)):
+            digits = [cell for cell in cells if _WHOLE.fullmatch(cell)]
+            if len(digits) >= MIN_REELS and digits == [str(n + 1) for n in range(len(digits))]:
                 raise InputError(
-                    f"it has symbols in column {column} and numbers under the reels, as a table of "
-                    "counts does; under each reel, list its symbols stop by stop"
+                    f"line {line} could be symbols or the reels' numbers; head the columns "
+                    "Reel 1, Reel 2 and so on"
                 )
-            raise InputError(
-                f"column {column} holds symbols, but line {line} does not head it as a reel; "
-                f"head it Reel {len(numbers) + 1}, or remove it"
-            )
+            return above, {}
+        above = line
+    raise InputError(
+        "no row holds a symbol for each of three or more reels; save it as CSV, with a column for "
+        "each reel"
+    )
 
 
-def _check_one_set(body: list[_Row], others: list[int], headed_again: list[int]) -> None:
-    """The free spins' strips, say, must not be joined to those above them.
-
-    Headings may come again, as on printed pages, if the stops' numbers run on through them.
-    """
-    if any(_counts_the_stops(body, column) for column in others):
-        return
-    starts = list(headed_again)
-    for column in others:
-        same = [
-            n for n, row in enumerate(body) if row.cells.get(column) == body[0].cells.get(column)
-        ]
-        if same[1:] and (again := same[1]) > 2:
-            # Both runs must count, or it is a table beside the strips that starts 1, 2, 3, 1.
-            runs = body[:again], body[again : again + 3]
-            if all(_counts_the_stops(run, column) for run in runs):
-                starts.append(body[again].line)
-    if starts:
-        raise InputError(
-            f"line {min(starts)} seems to start a second set of strips; keep one set in the file, "
-            "under one row of headings"
-        )
-
-
-def _check_fillers(body: list[_Row], reels: list[int], known: set[str]) -> None:
-    """As a symbol that pays nothing, a filler would lengthen its reel and lower the return."""
-    strips = [
-        [(row.line, row.cells[column]) for row in body if column in row.cells] for column in reels
-    ]
-    within = {cell for strip in strips for (_, cell), (_, then) in pairwise(strip) if cell != then}
-    for column, strip in zip(reels, strips, strict=True):
-        for line, cell in strip:
+def _check_stops(
+    body: dict[int, Cells],
+    reels: dict[int, Cells],
+    known: set[str],
+    is_symbol: Callable[[str], bool],
+) -> None:
+    """As a symbol that pays nothing, a filler or a footer would lengthen its reel."""
+    within = {
+        cell for reel in reels.values() for cell, then in pairwise(reel.values()) if cell != then
+    }
+    for column, reel in reels.items():
+        for line, cell in reel.items():
             name = symbol_key(cell)
-            pads = name in _FILLERS and cell not in within and strip[-1][0] == body[-1].line
+            pads = name in _FILLERS and cell not in within and next(reversed(body)) in reel
             if name not in known and (pads or _ERROR.fullmatch(name)):
                 raise InputError(
                     f"line {line} has {quote(cell)} in column {column}, which seems to be no "
                     "symbol; leave the cells below a reel's end empty, or list the symbol under "
                     "[pays] with = {}"
                 )
+    for line in body:
+        cells = [reel[line] for reel in reels.values() if line in reel]
+        if cells and not any(map(is_symbol, cells)):
+            raise InputError(
+                f"line {line} has {quote(cells[0])} and no symbol that pays or comes up again; "
+                "remove the line, or list the symbol under [pays] with = {}"
+            )
 
 
-def _counts_the_stops(body: Sequence[_Row], column: int) -> bool:
-    found = [_WHOLE.fullmatch(row.cells.get(column, "")) for row in body]
-    numbers = [int(number[1]) for number in found if number]
-    return len(numbers) == len(body) and all(b == a + 1 for a, b in pairwise(numbers))
+def _counts_the_stops(column: Cells) -> bool:
+    numbers = [int(number[1]) for cell in column.values() if (number := _WHOLE.fullmatch(cell))]
+    return len(numbers) == len(column) and all(b == a + 1 for a, b in pairwise(numbers))
+
+
+def _whole(columns: dict[int, Cells], column: int, body: dict[int, Cells]) -> Cells:
+    """A reel may end early, but a gap in it could be a blank or a slip."""
+    if not (cells := columns[column]):
+        raise InputError(f"column {column} has a heading and no stops; fill it in, or remove it")
+    for line in list(body)[: len(cells)]:
+        if line not in cells:
+            raise InputError(
+                f"line {line} has an empty cell in column {column}, above more stops; "
+                "fill it in, with a name such as BLANK for a blank"
+            )
+    return cells
 
 
 def _symbol(cell: str, known: set[str]) -> str:
@@ -206,33 +206,7 @@ def _symbol(cell: str, known: set[str]) -> str:
     return number[1] if number and cell not in known else cell
 
 
-def _column(body: Sequence[_Row], column: int) -> list[tuple[int, str]]:
-    """Each cell with its line. A reel may end early, but a gap could be a blank or a slip."""
-    cells = [(row.line, row.cells[column]) for row in body if column in row.cells]
-    if not cells:
-        raise InputError(f"column {column} has a heading and no stops; fill it in, or remove it")
-    for row in body[: len(cells)]:
-        if column not in row.cells:
-            raise InputError(
-                f"line {row.line} has an empty cell in column {column}, above more stops; "
-                "fill it in, with a name such as BLANK for a blank"
-            )
-    return cells
-
-
-def _weights(body: Sequence[_Row], reels: list[int], weighted: list[int]) -> list[list[int]]:
-    """The columns of weights stand in the same order as the reels' own."""
-    if len(weighted) != len(reels):
-        raise InputError(
-            f"it has {len(weighted)} columns of weights for {len(reels)} reels; give each one"
-        )
-    weights: dict[int, list[int]] = {}
-    for reel, column in zip(sorted(reels), weighted, strict=True):
-        weights[reel] = []
-        for line, cell in _column(body, column):
-            if not (number := _WHOLE.fullmatch(cell)):
-                raise InputError(
-                    f"line {line} has the weight {quote(cell)}; write a whole number, in digits"
-                )
-            weights[reel].append(int(number[1]))
-    return [weights[reel] for reel in reels]
+def _weight(line: int, cell: str) -> int:
+    if not (number := _WHOLE.fullmatch(cell)):
+        raise InputError(f"line {line} has the weight {quote(cell)}; write a whole number")
+    return int(number[1])

@@ -211,8 +211,8 @@ def test_other_games_have_a_page_and_rows_too(cli, game, tmp_path):
 def test_likely_slips_are_warned_of():
     twice = SlotMachine("m", ["A B"] * 3, {"A": {3: 1}}, rows=1, lines=[[1, 1, 1]] * 2)
     assert "line 2 is the same as line 1" in odds(twice).warnings[0]
-    misspelt = SlotMachine("m", ["Bar B", "Bar Barr", "Bar B"], {"Bar": {3: 1}}, rows=1)
-    assert "'Barr' pays nothing" in odds(misspelt).warnings[0]
+    lone = SlotMachine("m", ["Bar B", "Bar Q", "Bar B"], {"Bar": {3: 1}}, rows=1)
+    assert "'Q' pays nothing" in odds(lone).warnings[0]
     in_coins = SlotMachine("m", ["A B"] * 3, {"A": {3: 25}}, rows=2, lines="ways")
     assert "set coins" in odds(in_coins).warnings[0]
 

@@ -3,7 +3,8 @@ from itertools import zip_longest
 
 import pytest
 
-from houseedge import load_game, odds
+from games.slots.machine import LoggedMachine, SlotMachine
+from houseedge import InputError, load_game, odds, replay, simulate
 from tests.support.machines import TINY
 from tests.support.tables import assert_refused
 
@@ -59,9 +60,32 @@ def test_a_blank_may_be_a_dash_and_may_end_a_strip(file):
 def test_weights_in_the_file_or_beside_the_strips(file):
     text = "[reels]\nrows = 1\nstrips = {}\n[pays]\n7 = {{ 3 = 10 }}\nx = {{}}"
     listed = text.format('[[7, "Blank space"], "7 x", "7,x"]\nweights = [[1, 3], "2 3", "1 1"]')
-    rows = ["Reel 1,Weight,Reel 2,Weight,Reel 3,Weight", "7,1,7.0,2,7,1", "x,3,x,3.0,x,1"]
+    rows = ["Reel 1,Weight,Reel 2,Weighting,Reel 3,wt 3", "7,1,7.0,2,7,1", "x,3,x,3.0,x,1"]
     for game in (lambda: file(listed), lambda: file(text.format('"reels.csv"'), *rows)):
         assert str(odds(game())["spin"].return_to_player) == "1/2"
+
+
+def machine(*strips, **pays):
+    return SlotMachine("m", strips, {"Bar": {3: 8}, "Cherry": {3: 1}, "H1": {3: 1}} | pays, rows=1)
+
+
+@pytest.mark.parametrize("slip", ["Bars", "Bra", "Cherries", "Chery", "H-1", "BarH1"])
+def test_a_near_miss_of_a_paying_symbol_is_refused_unless_it_is_listed(slip):
+    strips = ["Bar Cherry H1 X", "Bar X", f"Bar {slip}"]
+    with pytest.raises(InputError, match=f"strips.3. has '{slip}', which pays nothing"):
+        machine(*strips)
+    assert machine(*strips, **{slip: {}}).parts["lines"] == Fraction(8, 4 * 2 * 2)
+
+
+@pytest.mark.parametrize("blank", ["H2", "Blank", "BL", "Bonus", "-", "Bar2"])
+def test_other_blanks_need_no_listing(blank):
+    assert machine("Bar Cherry H1 X", "Bar X", f"Bar {blank}").parts["lines"] == Fraction(1, 2)
+
+
+def test_a_logged_machine_is_played_as_it_was(tmp_path):
+    logged = LoggedMachine("m", ["Bar Bars"] * 3, {"Bar": {3: 8}}, rows=1)
+    run = simulate(logged, sessions=2, rounds=5, seed=1, log=tmp_path / "a.jsonl")
+    assert replay(tmp_path / "a.jsonl").play("flat").mean_net == run.mean_net
 
 
 def test_letter_case_does_not_matter(file):
@@ -88,6 +112,7 @@ def test_the_file_of_strips_is_never_overwritten(cli, file):
         ('wild = "W"', 'wild = "Wild"', ["reels.wild", "on no strip"]),
         ('symbol = "S"', 'symbol = "X"', ["scatter.symbol", "on no strip"]),
         ('symbol = "S"', 'symbol = "A"', ["pays.A is the scatter"]),
+        ('"B A S C W"', '"B AA S C W"', ["reels.strips[2] has 'AA'", "very like 'A'"]),
         ('"B A S C W"', '"B"', ["reels.strips[2] is shorter than the window"]),
         ('"B A S C W", ', "", ["reels.strips has 2 reels", "3 to 6"]),
         ("{ 3 = 4 }", "{ 2 = 5 }", ["scatter.retrigger never ends on average"]),
@@ -120,12 +145,15 @@ def test_a_fault_in_a_machine_names_its_key(cli, file, old, new, words):
         ),
         (["Reel 1,Reel 2,Reel 3,Weight", *(f"{row},1" for row in ROWS)], ["1 columns of weights"]),
         ([HEAD, *ROWS[:5], ",,", HEAD, *ROWS[:5]], ["line 8", "second set of strips"]),
-        ([HEAD, *NUMBERED[:5], *NUMBERED[:5]], ["line 7", "second set of strips"]),
+        ([HEAD, *NUMBERED[:5], *NUMBERED[:5]], ["column 4", "one set of strips"]),
         ([HEAD, *ROWS[:5], "C,0,A", "0,0,W"], ["line 8 has '0' in column 1", "empty"]),
         ([HEAD, *ROWS[:5], "C,-,A", ",-,W"], ["line 7 has '-' in column 2", "empty"]),
         ([HEAD, "A,#REF!,A", "A,#REF!,A", *ROWS], ["line 2 has '#REF!' in column 2"]),
         (["Reel 1,A,B,W,S", "Reel 2,B,A,S,W", "Reel 3,A,B,S,W"], ["transpose"]),
         ([f"Symbol,{HEAD}", "A,1,1,2", "B,2,1,2", "W,1,,1"], ["a table of counts"]),
+        ([f"{HEAD},Gewicht", *(f"{row},2" for row in ROWS)], ["column 4 ('Gewicht')", "Weight"]),
+        (["L,M,R,Poids", *(f"{row},2" for row in ROWS)], ["column 4 ('Poids')", "Weight"]),
+        ([f"{HEAD},,Cum weight", *(f"{row},,2" for row in ROWS)], ["column 5 ('Cum weight')"]),
         (["nothing here"], ["a column for each reel"]),
     ],
 )
