@@ -39,7 +39,7 @@ from houseedge.files.paths import check_outputs
 from houseedge.files.tabular import Row
 from houseedge.inputs.chips import require_chip, with_fine_chip
 from houseedge.inputs.options import MAX_SESSIONS, LogTarget, Work, WorkOptions, given, read_work
-from houseedge.inputs.python_files import load_model
+from houseedge.inputs.user_code import load_model
 from houseedge.journal.audit.books import Rulebook
 from houseedge.journal.outputs import outputs_of
 from houseedge.journal.schema import Fault

@@ -15,8 +15,7 @@ from houseedge.display.terminal import write
 from houseedge.inputs.calls import read_value, split_list
 from houseedge.inputs.grids import expand_range, option_name
 from houseedge.inputs.options import DEFAULT_GAME, CompareOptions, RunOptions, SetupOptions
-from houseedge.inputs.policies import flags_for
-from houseedge.inputs.policy_files import check_policy_name
+from houseedge.inputs.policies import check_policy_name, flags_for
 from houseedge.inputs.problems import SolveOptions
 
 _STRATEGY = (

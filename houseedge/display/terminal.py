@@ -4,7 +4,8 @@ import json
 import shutil
 import sys
 import textwrap
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import Any, TextIO
 
 from houseedge.display.blocks import Block, Notice, Shaded, Table, printable
@@ -96,3 +97,18 @@ def print_blocks(blocks: Iterable[Block]) -> None:
 
 def _width() -> int:
     return shutil.get_terminal_size((100, 24)).columns
+
+
+@contextmanager
+def progress_bar(wanted: bool, total: int, unit: str) -> Iterator[Callable[[int], object]]:
+    """Gives a function to call with each amount done."""
+    if not wanted:
+        yield int
+        return
+    from tqdm import tqdm
+
+    # Only a terminal gets the bar, and only once the work has turned out to be long.
+    with tqdm(
+        total=total, unit=f" {unit}", unit_scale=unit == "bytes", delay=1, leave=False, disable=None
+    ) as bar:
+        yield bar.update

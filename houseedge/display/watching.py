@@ -15,9 +15,9 @@ def console_logger(stream: TextIO) -> Any:
     def as_text(_: object, __: str, fields: Any) -> dict[str, object]:
         return {printable(k): printable(v) if isinstance(v, str) else v for k, v in fields.items()}
 
-    def to_the_second(_: object, __: str, fields: Any) -> Any:
+    def round_minutes(_: object, __: str, fields: Any) -> Any:
         return fields | {"minutes": round(fields["minutes"], 2)}
 
     renderer = structlog.dev.ConsoleRenderer(12, colors=stream.isatty(), sort_keys=False)
     sink = SimpleNamespace(info=lambda line: write(line, stream))
-    return structlog.BoundLogger(sink, processors=[as_text, to_the_second, renderer], context={})
+    return structlog.BoundLogger(sink, processors=[as_text, round_minutes, renderer], context={})

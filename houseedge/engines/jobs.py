@@ -10,7 +10,7 @@ import attrs
 
 from agents import events
 from agents.events import Recorder
-from houseedge.display.progress import progress_bar
+from houseedge.display.terminal import progress_bar
 from houseedge.engines.checks import StrategyChecks
 from houseedge.engines.workers.chunks import Chunk, Done
 from houseedge.engines.workers.cluster import client_for

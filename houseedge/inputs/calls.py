@@ -35,7 +35,7 @@ def read_call(text: str) -> tuple[str, list[tuple[str | None, str]]]:
 
 
 def split_list(text: str) -> list[str]:
-    """Grouping at the commas that are outside brackets and quotation marks."""
+    """Split at the commas that are outside brackets and quotation marks."""
     cuts = [-1, *(at for at, mark in _outermost(text) if mark == ","), len(text)]
     items = (text[start + 1 : end].strip() for start, end in pairwise(cuts))
     return [item for item in items if item]

@@ -13,9 +13,8 @@ from games.checking import check_game
 from games.errors import HouseEdgeError, InputError, quote, suggest
 from games.game import Game, spelling
 from games.slots.machine import SlotMachine
-from houseedge.inputs.constructors import build
 from houseedge.inputs.game_files import SHIPPED
-from houseedge.inputs.python_files import class_in_file
+from houseedge.inputs.user_code import build, class_in_file
 
 GameLike = Game | type[Game] | str | os.PathLike[str]
 

@@ -15,9 +15,8 @@ from agents.strategy import Strategy
 from games.errors import InputError, quote, suggest
 from games.game import spelling
 from houseedge.inputs.calls import read_call, read_value, split_list, unquoted
-from houseedge.inputs.constructors import build
-from houseedge.inputs.policy_files import is_policy_file, read_policy
-from houseedge.inputs.python_files import class_in_file
+from houseedge.inputs.policies import is_policy_file, read_policy
+from houseedge.inputs.user_code import build, class_in_file
 
 StrategyLike = Strategy | type[Strategy] | str | os.PathLike[str]
 

@@ -15,7 +15,7 @@ import msgspec
 
 from agents import events
 from games.errors import InputError, quote
-from houseedge.display.progress import progress_bar
+from houseedge.display.terminal import progress_bar
 from houseedge.files.paths import FilePath, expanded
 from houseedge.journal.lines import Block, blocks
 from houseedge.journal.schema import (

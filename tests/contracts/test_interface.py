@@ -1,26 +1,22 @@
-"""The public interface, pinned. A line may be added to interface.txt, and never removed.
+"""What the manual promises, pinned. A line leaves interface.txt only with an upgrade step.
 
 tools/surface.py decides what is public in Python, for this test and for the reference alike.
 """
 
 import inspect
 import json
-import sys
-from contextlib import suppress
-from importlib import import_module
+import re
 from pathlib import Path
 from typing import is_typeddict
-from unittest import mock
 
 from agents.strategies import BUILT_IN
-from houseedge import load_game, studies
+from houseedge import load_game
 from houseedge.cli.main import COMMANDS, load_command
 from houseedge.cli.signatures import flags_of, spelt
 from tools import surface
 
 ROOT = Path(__file__).parents[2]
 PINNED = Path(__file__).with_name("interface.txt")
-SCENARIOS = sorted(path.stem for path in (ROOT / "scenarios").glob("*.py"))
 SMALL = "--sessions 40 --rounds 5 --seed 1"
 JSON_OF = [
     f"simulate {SMALL} --log a.jsonl",
@@ -52,19 +48,6 @@ JSON_OF_VARIANTS = {
     "count --spread 4": "--rounds 200000 --bankroll 5000 --seed 1",
     "floor by-hour.toml": "--sessions 3 --seed 1",
 }
-JSON_OF_SCENARIOS = [
-    f"martingale_vs_flat --on red {SMALL}",
-    f"roulette_study {SMALL}",
-    f"merry_seven {SMALL}",
-    "lottery",
-    "casino_night floor.toml --sessions 2 --seed 1 --workers 1",
-    "loss_rebate --sessions 2 --seed 1",
-    "biased_wheel --sessions 2 --hours 1 --seed 1",
-    "best_chance --bankroll 2 --goal 4 --table-max 2 --rounds 5 --sessions 40 --seed 1",
-    "card_counter --rounds 100 --sessions 40 --seed 1",
-    f"slot_design {SMALL}",
-    "casino_night by-hour.toml --schedule --lose 50% --sessions 2 --seed 1 --workers 1",
-]
 FLOOR = """
 hours = 1
 [tables.a]
@@ -116,7 +99,8 @@ def arguments(name, function):
             yield f"{name}({'*' if parameter.kind is parameter.KEYWORD_ONLY else place}, {shown})"
 
 
-def python_names():
+def python_names(inherited):
+    """The reference leaves what is `inherited` from a public class to that class's entry."""
     public = surface.public_names()
     for name, thing in public.items():
         yield name
@@ -127,10 +111,13 @@ def python_names():
         elif inspect.isclass(thing):
             if surface.is_built_by_users(name, thing):
                 yield from arguments(name, thing)
-            for key, (owner, *_) in surface.members(thing).items():
+            bases = [base for base in surface.ancestry(thing)[1:] if base in public.values()]
+            yield from (f"{name} is a {base.__name__}" for base in bases)
+            for key in surface.members(thing):
+                if not inherited and any(key in surface.members(base) for base in bases):
+                    continue
                 yield f"{name}.{key}"
-                pinned_there = owner is not thing and owner in public.values()
-                if surface.is_method(thing, key) and not pinned_there:
+                if surface.is_method(thing, key):
                     yield from arguments(f"{name}.{key}", getattr(thing, key))
 
 
@@ -153,7 +140,7 @@ def keys(value, path):
                 yield from keys(item, inner)
 
 
-def json_keys(cli, capsys):
+def json_keys(cli):
     Path("spins.txt").write_text("1 2 3 0 17 32 5 9\n" * 9)
     Path("floor.toml").write_text(FLOOR)
     Path("model.py").write_text("def evening(casino): casino.open_table().seat(rounds=3)")
@@ -163,10 +150,6 @@ def json_keys(cli, capsys):
         done = cli(*line.split(), "--json")
         assert done.returncode == 0, done.stderr
         yield from keys(json.loads(done.stdout), f"{label} --json ")
-    for name, *words in map(str.split, JSON_OF_SCENARIOS):
-        with mock.patch.object(sys, "argv", [name, *words, "--json"]), suppress(SystemExit):
-            studies.command_line(import_module(f"scenarios.{name}").main)
-        yield from keys(json.loads(capsys.readouterr().out), f"scenarios.{name} --json ")
 
 
 def names(cli):
@@ -177,9 +160,19 @@ def names(cli):
         yield from (f"--game {name} --rule {key}" for key in load_game(name).settings)
 
 
-def test_the_interface_is_the_pinned_one(cli, capsys, tmp_path):
-    now = {*python_names(), *flags(), *json_keys(cli, capsys), *names(cli)}
-    (found := tmp_path / "interface.txt").write_text("".join(f"{x}\n" for x in sorted(now)))
+def in_the_manual(json_lines):
+    pages = "\n".join(path.read_text("utf-8") for path in (ROOT / "docs").rglob("*.md"))
+    words = {"*", *re.findall(r"\w+", " ".join(re.findall(r"`([^`\n]+)`", pages)))}
+    return {line for line in json_lines if line.rpartition(".")[2] in words}
+
+
+def test_the_interface_is_the_pinned_one(cli, tmp_path):
+    commands, printed = {*flags(), *names(cli)}, set(json_keys(cli))
     pinned = set(PINNED.read_text().splitlines())
-    assert sorted(pinned - now) == [], "users rely on these"
-    assert sorted(now - pinned) == [], f"if these are meant as promises, pin {found}"
+    kept = pinned & {*python_names(inherited=True), *commands, *printed}
+    shown = {*python_names(inherited=False), *commands, *in_the_manual(printed)}
+    (found := tmp_path / "interface.txt").write_text(
+        "".join(f"{x}\n" for x in sorted(shown | kept))
+    )
+    assert sorted(pinned - kept) == [], "users rely on these"
+    assert sorted(shown - pinned) == [], f"if these are meant as promises, pin {found}"

@@ -27,8 +27,7 @@ from houseedge.files.paths import FilePath
 from houseedge.files.tabular import Row
 from houseedge.inputs.games import GameLike, load_game
 from houseedge.inputs.options import DEFAULT_GAME, SetupOptions, given
-from houseedge.inputs.policies import move_as_json, table_options
-from houseedge.inputs.policy_files import save_policy
+from houseedge.inputs.policies import move_as_json, save_policy, table_options
 from houseedge.inputs.problems import Problem, SolveOptions, read_problem
 from houseedge.inputs.rules import rules_in_words
 from houseedge.stats.columns import Array

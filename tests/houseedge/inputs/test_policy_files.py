@@ -6,7 +6,7 @@ from fractions import Fraction
 import pytest
 
 from houseedge import InputError, StrategyError, exact, solve
-from houseedge.inputs.policy_files import read_policy
+from houseedge.inputs.policies import read_policy
 
 CRAPS = {"on": ["pass", "pass-odds"], "bankroll": 3, "goal": 6, "rounds": 4}
 
