@@ -125,6 +125,8 @@ def flags():
     for name in COMMANDS:
         for key, flag in flags_of(load_command(name)).items():
             yield f"{name} {key if flag.required else spelt(key)}"
+            if flag.bare:
+                yield f"{name} {key}"
             if flag.alias:
                 yield f"{name} {flag.alias}"
 
