@@ -18,7 +18,7 @@ from houseedge.engines.checks import StrategyChecks, in_one_chip
 from houseedge.engines.exact.figures import exact_summary
 from houseedge.engines.exact.forward import step_forward
 from houseedge.engines.exact.rows import check_table
-from houseedge.engines.exact.solution import BUDGET, Solution
+from houseedge.engines.exact.solution import BUDGET, Absorbed
 from houseedge.engines.exact.stepping import StateDistribution, Stepper
 from houseedge.engines.purity.obstacles import Untabulable
 from houseedge.engines.tabulator.assumptions import Assumptions
@@ -139,7 +139,7 @@ def work_out(setup: Setup, budget: int | None = None) -> Exact:
     checks = StrategyChecks([setup])
     try:
         assumptions = Assumptions(setup)
-        solution = assumptions.settled(lambda: _solve(assumptions, moves))
+        solution = assumptions.retrying(lambda: _solve(assumptions, moves))
         finished = solution.finished()
         nets = attrs.evolve(finished, places=np.zeros_like(finished.places)).merged()
         summary = exact_summary(setup, solution, nets)
@@ -154,7 +154,7 @@ def work_out(setup: Setup, budget: int | None = None) -> Exact:
     return Exact(**figures, p_pruned=solution.pruned, setup=setup, nets=nets)
 
 
-def _solve(assumptions: Assumptions, budget: int) -> Solution:
+def _solve(assumptions: Assumptions, budget: int) -> Absorbed:
     stepper, solution = Stepper(assumptions), None
     if assumptions.setup.rules.rounds is None:
         from houseedge.engines.exact.chain import solve_chain  # loads SciPy

@@ -141,7 +141,7 @@ def _unseen_stake(setup: Setup, tally: Tally) -> Message[Sign] | None:
         return None
     try:
         assumptions = Assumptions(setup)
-        return assumptions.settled(lambda: _stake_past(large, Tabulator(assumptions)))
+        return assumptions.retrying(lambda: _stake_past(large, Tabulator(assumptions)))
     except (Untabulable, TooManyDeals):
         return None
 

@@ -16,7 +16,7 @@ from houseedge.display.blocks import Message
 from houseedge.engines.compiled import Compiled
 from houseedge.engines.loop import Loop
 from houseedge.engines.purity.obstacles import Obstacle, Untabulable
-from houseedge.engines.replays import Sample
+from houseedge.engines.replays import ReplaySample
 from houseedge.inputs.options import RunPlan, Work
 from houseedge.inputs.setups import Setup
 from houseedge.stats.columns import Columns, as_columns
@@ -36,7 +36,7 @@ class ChunkResult:
     kept: list[list[Columns]]
     paired: dict[Pair, Paired]
     measures: list[Measures]
-    samples: list[Sample]
+    samples: list[ReplaySample]
     """Of the sessions that the table engine played."""
 
     def __add__(self, later: "ChunkResult") -> "ChunkResult":
@@ -168,7 +168,9 @@ class Batch:
             {pair: paired(*pair) for pair in self._pairs},
             measures,
             [
-                Sample.of(first, each, self._plan.sessions) if index in compiled else Sample()
+                ReplaySample.of(first, each, self._plan.sessions)
+                if index in compiled
+                else ReplaySample()
                 for index, each in enumerate(columns)
             ],
         )

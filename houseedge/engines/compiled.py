@@ -55,15 +55,15 @@ class Compiled:
         if _is_a_table(setup.strategy) and not forced:
             budget = budget.part(_SHARE_FOR_A_POLICY)
         self._no_traces = self._obstacle_to_traces()
-        self._ways: list[Callable[[], KernelEngine]] = [lambda: self._rows(budget)]
+        self._builders: list[Callable[[], KernelEngine]] = [lambda: self._rows(budget)]
         if measure and self._no_traces:
             raise Untabulable(Obstacle.MEASURED(why=self._no_traces))
         if measure:
-            self._ways = [self._traces]
+            self._builders = [self._traces]
         elif not self._no_traces:
-            self._ways[:0] = lambda: self._rows(budget.part(_SHARE_BEFORE_TRACES)), self._traces
+            self._builders[:0] = lambda: self._rows(budget.part(_SHARE_BEFORE_TRACES)), self._traces
         self._engine: KernelEngine | None = None
-        self._first_obstacle: Untabulable | None = None
+        self._last_obstacle: Untabulable | None = None
         self._lock = threading.Lock()
 
     def play(self, first: int, count: int) -> tuple[Columns, Measures]:
@@ -84,34 +84,34 @@ class Compiled:
     def _current(self) -> "KernelEngine":
         with self._lock:
             while self._engine is None:
-                if not self._ways:
-                    assert self._first_obstacle is not None
-                    raise self._first_obstacle
+                if not self._builders:
+                    assert self._last_obstacle is not None
+                    raise self._last_obstacle
                 try:
-                    self._engine = self._ways[0]()
+                    self._engine = self._builders[0]()
                 except (Revised, Untabulable) as problem:
                     self._move_on(problem)
             return self._engine
 
     def _move_on(self, problem: BaseException) -> None:
-        """After a revised guess, the same way is tried afresh."""
+        """After a revised assumption, the same kind of row is tried afresh; otherwise the next."""
         self._engine = None
         if not isinstance(problem, Untabulable):
             return
-        kind, was_tracing = problem.obstacle.kind, self._ways.pop(0) == self._traces
+        kind, was_tracing = problem.obstacle.kind, self._builders.pop(0) == self._traces
         if was_tracing:
-            # Plain rows may yet do, with the whole budget, if only the stand-ins were at fault.
+            # Plain rows may yet do, with the whole budget, if only the proxies were at fault.
             only_proxies = kind in (Obstacle.NEEDS_REAL_VALUES, Obstacle.KEEPS)
             if not only_proxies and not self._budget.forced:
-                self._ways = []
+                self._builders = []
             self._no_traces = f"cannot be traced, as it {problem.obstacle}"
         elif kind not in _WORTH_TRACING:
-            self._ways = []
+            self._builders = []
         elif self._budget.is_short and problem.obstacle == too_many_states(None):
             problem = Untabulable(Obstacle.SHORT_RUN())
-        elif self._no_traces and not self._ways and kind is not Obstacle.KEEPS:
+        elif self._no_traces and not self._builders and kind is not Obstacle.KEEPS:
             problem = Untabulable(Obstacle.AND(first=problem.obstacle, second=self._no_traces))
-        self._first_obstacle = problem
+        self._last_obstacle = problem
 
     def _obstacle_to_traces(self) -> str | None:
         if isinstance(self._assumptions.setup.game, SlotMachine):
@@ -120,8 +120,8 @@ class Compiled:
             return "is not traced at blackjack"
         if _is_a_table(self._assumptions.setup.strategy):
             return "is itself a table, which tracing would not shorten"
-        if self._assumptions.detects:
-            return f"cannot be traced, as it uses {self._assumptions.detects}"
+        if self._assumptions.untraceable:
+            return f"cannot be traced, as it uses {self._assumptions.untraceable}"
         return "is not traced in so short a run" if self._budget.is_short else None
 
     def _rows(self, budget: Budget) -> "KernelEngine":

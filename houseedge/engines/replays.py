@@ -21,7 +21,7 @@ Played = tuple[int, list[int]]
 
 
 @attrs.frozen
-class Sample:
+class ReplaySample:
     """Sessions at even steps through a run, and the first with the lowest and the highest net."""
 
     spaced: list[Played] = attrs.field(factory=list)
@@ -30,7 +30,7 @@ class Sample:
     """Of all the sessions from which it was taken."""
 
     @classmethod
-    def of(cls, first: int, columns: Columns, sessions: int) -> "Sample":
+    def of(cls, first: int, columns: Columns, sessions: int) -> "ReplaySample":
         """From one chunk of a run of so many `sessions`."""
 
         def played(index: int) -> Played:
@@ -41,10 +41,10 @@ class Sample:
         extremes = int(columns[NET].argmin()), int(columns[NET].argmax())
         return cls([*map(played, spaced)], [*map(played, extremes)], int(columns[ROUNDS].sum()))
 
-    def __add__(self, later: "Sample") -> "Sample":
+    def __add__(self, later: "ReplaySample") -> "ReplaySample":
         both = self.extremes + later.extremes
         extremes = [pick(both, key=lambda each: each[1][NET]) for pick in (min, max) if both]
-        return Sample(self.spaced + later.spaced, extremes, self.rounds + later.rounds)
+        return ReplaySample(self.spaced + later.spaced, extremes, self.rounds + later.rounds)
 
     def chosen(self, cost: float) -> dict[int, list[int]]:
         """The extremes, and others with about the square root of the run's rounds between them.

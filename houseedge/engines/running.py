@@ -16,7 +16,7 @@ from houseedge.engines.batch import Batch, ChunkResult, Fallback, Pair
 from houseedge.engines.checks import StrategyChecks
 from houseedge.engines.jobs import results_of, started
 from houseedge.engines.purity.obstacles import Obstacle
-from houseedge.engines.replays import Sample
+from houseedge.engines.replays import ReplaySample
 from houseedge.engines.workers.chunks import Chunk
 from houseedge.engines.workers.pools import cores, spread
 from houseedge.inputs.options import RunPlan, Work
@@ -65,7 +65,7 @@ def run(setups: Sequence[Setup], plan: RunPlan, pairs: Sequence[Pair] = ()) -> F
                         advance(-_sessions_in(total))
                         total, fallbacks = None, mismatches + fallbacks
                     else:
-                        total = attrs.evolve(total, samples=[Sample()] * len(setups))
+                        total = attrs.evolve(total, samples=[ReplaySample()] * len(setups))
                 for fallback in fallbacks:
                     reasons[fallback.setup] = batch.fall_back(fallback)
         finally:

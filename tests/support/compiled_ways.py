@@ -3,7 +3,7 @@
 import pytest
 
 from houseedge.engines.loop import Loop
-from houseedge.engines.replays import Sample
+from houseedge.engines.replays import ReplaySample
 from houseedge.engines.table import engine, traced
 from houseedge.engines.tabulator.assumptions import Assumptions
 from houseedge.engines.tabulator.budget import Budget
@@ -18,7 +18,7 @@ NO_LIMIT = Budget(1, 1, forced=True)
 def no_second_check():
     """The replayed sample would turn a wrong trace into a fallback, and so hide it."""
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(Sample, "agrees_with_loop", lambda *_: True)
+        patch.setattr(ReplaySample, "agrees_with_loop", lambda *_: True)
         patch.setattr(traced.TracedEngine, "_check_measures", lambda *_: None)
         yield
 
@@ -31,8 +31,8 @@ def by_loop(setup, sessions, names=()):
 
 def by_traces(setup, sessions, names=()):
     assumptions = Assumptions(setup)
-    assert assumptions.detects is None
-    columns, measures = assumptions.settled(
+    assert assumptions.untraceable is None
+    columns, measures = assumptions.retrying(
         lambda: traced.TracedEngine(Tracer(assumptions, names), 1, NO_LIMIT).play_and_measure(
             0, sessions
         )
@@ -42,7 +42,7 @@ def by_traces(setup, sessions, names=()):
 
 def by_rows(setup, sessions, names=()):
     assumptions = Assumptions(setup)
-    table = assumptions.settled(
+    table = assumptions.retrying(
         lambda: engine.TableEngine(Tabulator(assumptions), 1, NO_LIMIT).play(0, sessions)
     )
     return table.tolist(), {}

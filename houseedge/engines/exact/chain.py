@@ -10,7 +10,7 @@ from scipy.sparse.csgraph import breadth_first_order
 from scipy.sparse.linalg import LinearOperator, gmres, spilu, splu
 
 from games.errors import InputError
-from houseedge.engines.exact.solution import Solution, max_made
+from houseedge.engines.exact.solution import Absorbed, max_made
 from houseedge.engines.exact.stepping import StateDistribution, Stepper
 from houseedge.stats.columns import Array
 
@@ -33,7 +33,7 @@ class _Layer:
     exits: StateDistribution
 
 
-def solve_chain(stepper: Stepper, budget: int) -> Solution | None:
+def solve_chain(stepper: Stepper, budget: int) -> Absorbed | None:
     """None if the strategy reads the round, or if too much lies beyond what could be mapped."""
     numbers = {(0, 0): 0}
     layers: list[_Layer] = []
@@ -74,7 +74,7 @@ def _absorb(
     frontier: StateDistribution,
     budget: int,
     max_pruned: float,
-) -> Solution | None:
+) -> Absorbed | None:
     """Solve for the expected visits to each situation. Those on the frontier are pruned."""
     *parts, all_exits = zip(*(attrs.astuple(layer, recurse=False) for layer in layers), strict=True)
     staked, rolls, sources, targets, chances, exit_sources = map(np.concatenate, parts)
@@ -92,7 +92,7 @@ def _absorb(
     absorbed, beyond = visits[exit_sources] * exits.mass, visits[mapped:]
     if beyond.sum() > max_pruned:
         return None
-    solution = Solution(stepper)
+    solution = Absorbed(stepper)
     solution.method = f"an absorbing chain of {mapped:,} states was solved"
     solution.staked = float(np.sum(visits[:mapped] * staked))
     solution.rounds, solution.longest = float(np.sum(visits[:mapped] * rolls)), None

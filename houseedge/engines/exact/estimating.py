@@ -103,8 +103,8 @@ def _estimate(stepper: Stepper, width: int, key: int) -> tuple[Estimate, int] | 
     finished, turnover = [], 0.0
     for round in count(1):
         if states.size > width * COPIES:
-            luck = [draw(key, round * COPIES + copy) / 2**64 for copy in range(COPIES)]
-            states, thinned = _thinned(stepper, states, width, np.array(luck)), True
+            offsets = [draw(key, round * COPIES + copy) / 2**64 for copy in range(COPIES)]
+            states, thinned = _thinned(stepper, states, width, np.array(offsets)), True
         if not states.size:
             break
         step = stepper.step(states, round, (2 * _BUDGET - _spent(stepper)) / _MOVES_TO_MAKE)
@@ -129,7 +129,7 @@ def _estimate(stepper: Stepper, width: int, key: int) -> tuple[Estimate, int] | 
 
 
 def _thinned(
-    stepper: Stepper, states: StateDistribution, width: int, luck: Array
+    stepper: Stepper, states: StateDistribution, width: int, offsets: Array
 ) -> StateDistribution:
     """About `width` situations of each copy, by systematic sampling along their order."""
     copies, weights = states.copies, importance(stepper, states)
@@ -139,7 +139,7 @@ def _thinned(
         rest = np.bincount(copies, np.where(chances >= 1, 0, chances), COPIES)
         scale = np.maximum(width - sure, 1) / np.maximum(rest, 1e-200)
         chances = np.where(chances >= 1, 1, np.minimum(chances * scale[copies], 1))
-    marks = np.cumsum(chances) + luck[copies]
+    marks = np.cumsum(chances) + offsets[copies]
     kept = (chances >= 1) | (np.floor(marks) > np.floor(marks - chances))
     states = states.only(kept)
     return attrs.evolve(states, mass=states.mass / chances[kept])

@@ -11,7 +11,7 @@ from games.errors import HouseEdgeError
 from games.money import plain, to_credits
 from houseedge.display.numbers import amount, amount_range
 from houseedge.engines.exact.estimating import Estimate, estimates
-from houseedge.engines.exact.solution import Solution
+from houseedge.engines.exact.solution import Absorbed
 from houseedge.engines.exact.stepping import StateDistribution
 from houseedge.inputs.setups import Setup
 from houseedge.stats.caveats import Caveat, Caveats
@@ -22,7 +22,7 @@ _ROUNDING = 1e-11
 """Bounds are widened by this share, which is more than floating point can have cost them."""
 
 
-def exact_summary(setup: Setup, solution: Solution, nets: StateDistribution) -> Summary:
+def exact_summary(setup: Setup, solution: Absorbed, nets: StateDistribution) -> Summary:
     """`nets` is the finished sessions, merged by net alone."""
     chip, finished = setup.rules.chip, solution.finished()
 
@@ -81,7 +81,7 @@ def exact_summary(setup: Setup, solution: Solution, nets: StateDistribution) -> 
     return summary
 
 
-def _bounded(setup: Setup, solution: Solution, seen: Summary, scale: float) -> Summary:
+def _bounded(setup: Setup, solution: Absorbed, seen: Summary, scale: float) -> Summary:
     """What changes when the figures `seen` leave out some pruned sessions."""
     chip, pruned_bounds, mean = float(setup.rules.chip), solution.pruned_bounds, seen.mean_net
     slack = _ROUNDING * scale * chip

@@ -4,7 +4,7 @@ from collections import deque
 
 import numpy as np
 
-from houseedge.engines.exact.solution import MAX_PRUNED, Solution, max_made, too_large
+from houseedge.engines.exact.solution import MAX_PRUNED, Absorbed, max_made, too_large
 from houseedge.engines.exact.stepping import StateDistribution, Stepper, importance
 from houseedge.stats.columns import Array, floats
 
@@ -15,8 +15,8 @@ _MIN_SHARES = 50
 _MAX_RATIONED_LOSS, _NEGLIGIBLE, _PLAYED_OUT = 4e-6, 1e-20, 1e-18
 
 
-def step_forward(stepper: Stepper, budget: int) -> Solution:
-    solution, states, played = Solution(stepper), StateDistribution.at_start(), 0
+def step_forward(stepper: Stepper, budget: int) -> Absorbed:
+    solution, states, played = Absorbed(stepper), StateDistribution.at_start(), 0
     budgeting = _Budgeting(stepper, budget)
     stepper.rows.max_lost = 2 * MAX_PRUNED
     peaks: deque[int] = deque(maxlen=12)

@@ -1,4 +1,7 @@
-"""Finds the table's rows for a whole distribution at once, and makes those that are missing."""
+"""Finds the table's rows for a whole distribution at once, and makes those that are missing.
+
+`check_table` then compares the table with the real class, on sessions steered into its rare rows.
+"""
 
 import random
 from itertools import count
@@ -149,20 +152,20 @@ class Rows(TableArrays):
 
 _LEAST_ROUNDS, _ROUNDS_A_ROW, _MOST_ROUNDS = 300, 3, 5_000
 _LONGEST_SESSION = 200
-_HABITS = [(0.0, 0.0), (1.0, 0.0), (0.8, 0.1), (0.0, 1.0), (0.5, 0.2), (0.1, 0.8), (0.9, 0.1)]
+_BIASES = [(0.0, 0.0), (1.0, 0.0), (0.8, 0.1), (0.0, 1.0), (0.5, 0.2), (0.1, 0.8), (0.9, 0.1)]
 """How often a session takes the worst outcome and the best. Otherwise all count alike."""
 
 
 def check_table(table: Tabulator) -> None:
     """Raise `Untabulable` unless `loop`, given the same rolls, plays the sessions alike."""
-    setup, luck = table.setup, random.Random(0)
+    setup, rng = table.setup, random.Random(0)
     left = min(_LEAST_ROUNDS + _ROUNDS_A_ROW * len(table.rows), _MOST_ROUNDS)
     loops: dict[int, Loop] = {}
     for number in count():
-        if left <= 0 and number >= len(_HABITS):
+        if left <= 0 and number >= len(_BIASES):
             return
         most = min(setup.rules.rounds or _LONGEST_SESSION, _LONGEST_SESSION, max(left // 4, 20))
-        expected, rolls, rounds = _walk(table, most, luck, *_HABITS[number % len(_HABITS)])
+        expected, rolls, rounds = _walk(table, most, rng, *_BIASES[number % len(_BIASES)])
         left -= 5 + len(rolls)
         if expected is None:
             continue
@@ -179,7 +182,7 @@ def check_table(table: Tabulator) -> None:
 
 
 def _walk(
-    table: Tabulator, rounds: int, luck: random.Random, worst: float, best: float
+    table: Tabulator, rounds: int, rng: random.Random, worst: float, best: float
 ) -> tuple[tuple[int, int, int] | None, list[int], int]:
     """A session's net, stakes and length; its rolls; and the limit on rounds that it kept to.
 
@@ -197,9 +200,9 @@ def _walk(
         staked += scale if row.all_in else row.staked
         if row.grouping is None:  # the player leaves with nothing standing, or the row is faulty
             return None if row.faulty else (net, staked, len(rolls)), rolls, rounds
-        group = _chosen_group(row, luck, worst, best)
+        group = _chosen_group(row, rng, worst, best)
         members = [n for n, each in enumerate(row.grouping.group_of) if each == group]
-        rolls.append(row.grouping.chances.ends[luck.choice(members)] - 1)
+        rolls.append(row.grouping.chances.ends[rng.choice(members)] - 1)
         win, number = row.edges[group]
         if number == FAULT:
             return None, rolls, rounds
@@ -207,14 +210,14 @@ def _walk(
         ending = ending_after(rules.limits, row.ending, net, node.at_stake > 0, 0)
     state, standing = node.state, node.standing
     while standing and len(rolls) < 10 * _LONGEST_SESSION:
-        rolls.append(luck.getrandbits(64))
+        rolls.append(rng.getrandbits(64))
         outcome = chances_of(game)[state].pick(rolls[-1])
         win, _, standing = settle(game, state, standing, outcome)
         state, net = game.next_state(state, outcome), net + win
     return (net, staked, len(rolls)) if rounds and not standing else None, rolls, rounds
 
 
-def _chosen_group(row: Row, luck: random.Random, worst: float, best: float) -> int:
-    wins, habit = [win for win, _ in row.edges], luck.random()
-    wanted = min(wins) if habit < worst else max(wins) if habit < worst + best else None
-    return luck.choice([n for n, win in enumerate(wins) if wanted in (None, win)])
+def _chosen_group(row: Row, rng: random.Random, worst: float, best: float) -> int:
+    wins, draw = [win for win, _ in row.edges], rng.random()
+    wanted = min(wins) if draw < worst else max(wins) if draw < worst + best else None
+    return rng.choice([n for n, win in enumerate(wins) if wanted in (None, win)])

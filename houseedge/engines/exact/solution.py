@@ -1,4 +1,4 @@
-"""Where all of the probability went, and the budget for finding out."""
+"""The result of solving: the finished sessions, and bounds on those that were pruned."""
 
 import math
 from functools import cached_property
@@ -157,7 +157,7 @@ def too_large(stepper: Stepper, cause: str) -> InputError:
     )
 
 
-class Solution:
+class Absorbed:
     """Totals in chips. `staked` and `rounds` leave out what pruned sessions would go on to do."""
 
     def __init__(self, stepper: Stepper) -> None:

@@ -1,4 +1,4 @@
-"""One round for a whole distribution. It does to every session what the kernel does to one."""
+"""A probability distribution over a session's states, and the step that moves it on by a round."""
 
 import math
 from collections.abc import Sequence

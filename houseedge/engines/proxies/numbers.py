@@ -199,7 +199,7 @@ def as_float(number: Any) -> Any:
 
 
 def terms_of(number: Any) -> tuple[Any, Any]:
-    """Above the line and below it."""
+    """The numerator and the denominator."""
     if isinstance(number, Ratio):
         return number.top, number.bottom
     return number.as_integer_ratio() if isinstance(number, Fraction) else (number, 1)
@@ -240,7 +240,7 @@ _MIRRORED = {operator.gt: operator.lt, operator.ge: operator.le}
 _DIVISIONS = (operator.truediv, operator.floordiv, operator.mod)
 _COMPARISONS = (operator.lt, operator.le, operator.eq, operator.ne)
 _NEUTRAL = {operator.add: 0, operator.sub: 0, operator.mul: 1, operator.floordiv: 1}
-_LEFT_TO_THEM = (Dropped, list, tuple, deque, type(None))
+_HANDLE_IT_THEMSELVES = (Dropped, list, tuple, deque, type(None))
 
 
 def _apply(operation: Operation, a: Any, b: Any) -> Any:
@@ -248,15 +248,15 @@ def _apply(operation: Operation, a: Any, b: Any) -> Any:
         operation, a, b = _MIRRORED[operation], b, a
     if type(a) not in RANKS or type(b) not in RANKS:
         if (
-            isinstance(a, _LEFT_TO_THEM)
-            or isinstance(b, _LEFT_TO_THEM)
+            isinstance(a, _HANDLE_IT_THEMSELVES)
+            or isinstance(b, _HANDLE_IT_THEMSELVES)
             or str in (type(a), type(b))
         ):
             return NotImplemented
         return operation(pinned(a), pinned(b))
     rank = max(RANKS[type(a)], RANKS[type(b)])
     if operation not in _OPS:
-        return _unusual(operation, a, b, rank)
+        return _other_operation(operation, a, b, rank)
     a, b = simplest(a), simplest(b)
     if not isinstance(a, Traced) and not isinstance(b, Traced):
         return operation(a, b)
@@ -287,9 +287,9 @@ def _on_floats(operation: Operation, a: Any, b: Any) -> Any:
         _refuse_sum()
     if operation in _COMPARISONS:
         if RANKS[type(a)] == RATIONAL:
-            return operation(*_set_beside(a, b))
+            return operation(*_comparable_floats(a, b))
         if RANKS[type(b)] == RATIONAL:
-            return operation(*_set_beside(b, a)[::-1])
+            return operation(*_comparable_floats(b, a)[::-1])
     # A large integer would be rounded first. The kernel gives up on one in a register.
     exact = operation in _COMPARISONS or RANKS[type(a)] == RANKS[type(b)] == WHOLE
     if exact and any(type(x) is int and abs(x) > 2**53 for x in (a, b)):
@@ -310,7 +310,7 @@ def _refuse_sum() -> None:
         raise CannotFollow
 
 
-def _set_beside(fraction: Any, number: Any) -> tuple[Any, Any]:
+def _comparable_floats(fraction: Any, number: Any) -> tuple[Any, Any]:
     """Two floats that compare exactly as a fraction and a float do."""
     top, bottom = terms_of(fraction)
     if any(type(part) is int and abs(part) > 2**53 for part in (top, bottom)):
@@ -343,11 +343,11 @@ def _cancelled(a: Any, b: Any) -> tuple[Any, Any]:
     return a // common, b // common
 
 
-def _unusual(operation: Operation, a: Any, b: Any, rank: int) -> Any:
+def _other_operation(operation: Operation, a: Any, b: Any, rank: int) -> Any:
     if operation in _BITWISE and rank == WHOLE:
         return recorded(_BITWISE[operation], operation(concrete(a), concrete(b)), a, b)
     if operation is operator.pow and outside_caller().f_globals.get("__name__") == "fractions":
-        raise CannotFollow  # which has made a float of the base, as it does not know a proxy
+        raise CannotFollow  # `Fraction.__pow__` has already made a float of its base
     b = pinned(b)
     if type(b) is int and b >= 0 and rank != INEXACT:
         if operation is operator.pow and b <= _MAX_POWER and b:
@@ -361,7 +361,7 @@ give_operators(Number, _apply)
 
 
 class CountingRandom(StreamRandom):
-    """The number of draws so far is one more register."""
+    """The proxy for `view.rng`. The number of draws so far is one more register."""
 
     def __init__(self, key: int, count: Any) -> None:
         self._key, self.count = key, count

@@ -78,7 +78,7 @@ _FLOAT, _INTEGER = struct.Struct("d"), struct.Struct("q")
 
 
 class Revised(BaseException):
-    """A guess about the strategy's memory was wrong, and is now corrected: start afresh.
+    """An assumption about the strategy's memory was wrong, and is now corrected: start afresh.
 
     It is no `Exception`, so that it is never taken for a fault in the strategy.
     """
@@ -111,7 +111,7 @@ class Tape:
         self.guards: list[Guard] = []
         self.pinned: set[int] = set()
         self.closed = False
-        """Once it is, a proxy that was left behind in a cache is as good as its value."""
+        """After the trace ends, a proxy that was left behind in a cache acts as its plain value."""
         self._numbers: dict[tuple[Op, Any, Any], int] = {}
         self._tested: set[int] = set()
         self._quiet = quiet

@@ -37,13 +37,13 @@ class Assumptions:
         if inspection.obstacles:
             raise Untabulable(inspection.obstacles[0])
         flows = inspection.flows_in_play
-        self.detects = next(ways_to_tell(inspection, setup.game), None)
+        self.untraceable = next(ways_to_tell(inspection, setup.game), None)
         """What the code uses that rules out proxies, if anything does."""
         self.quiet, self.copies = quiet_places(flows), MethodCopies()
         self._logs = any(is_log_call(each, flows) for each in flows.all)
         self.real_truths = asks_is_true(flows)
         # A dropped `bool` would never be `True` itself.
-        droppable = () if self.detects or self.real_truths else self._possible_counters()
+        droppable = () if self.untraceable or self.real_truths else self._possible_counters()
         self.counters = Counters(droppable, self.quiet, "fractions" in inspection.packages)
         self.windows = Windows([*flows.added, *_lengthened(flows)], self.quiet)
         self.symbols = True
@@ -69,7 +69,7 @@ class Assumptions:
         names = self.counters.names - {OUTCOME}
         return bool(names if self._logs else names - {*INPUTS.values()})
 
-    def settled(self, work: Callable[[], Answer]) -> Answer:
+    def retrying(self, work: Callable[[], Answer]) -> Answer:
         """Do the work, again after each assumption that it corrects."""
         while True:
             try:

@@ -20,7 +20,7 @@ class LiveSnapshots:
     def __init__(self, assumptions: Assumptions) -> None:
         self._memory, self._counters = Memory(assumptions, for_traces=False), assumptions.counters
         kinds = TableView, HandView, TableResult
-        self._blind = {kind: _blind(kind, self._counters) for kind in kinds}
+        self._masked = {kind: _masked(kind, self._counters) for kind in kinds}
         self._latest: tuple[Strategy, Frozen] | None = None
 
     @property
@@ -58,12 +58,12 @@ class LiveSnapshots:
         """Only what the run on proxies reads can matter to the row."""
         before, reads = self._freeze(strategy), inputs_read(shown)
         self._latest = None
-        blind = copy.copy(shown)
-        blind.__class__ = self._blind[type(shown)]
+        masked = copy.copy(shown)
+        masked.__class__ = self._masked[type(shown)]
 
         def on_proxies() -> Hashable:
             copied = self._memory.thaw(before, before.values, proxies=True)
-            return _exactly(call(copied, blind)), self._memory.freeze(copied).key()
+            return _exactly(call(copied, masked)), self._memory.freeze(copied).key()
 
         try:
             expected = self._counters.both_ways(on_proxies)
@@ -88,8 +88,8 @@ def _exactly(answer: Order | str | None) -> Hashable:
     return exactly((tuple(answer[0]), answer[1])) if isinstance(answer, tuple) else answer
 
 
-def _blind(kind: type, counters: Counters) -> type:
-    """A view or a result that hides the inputs which are thought to go only into counters."""
+def _masked(kind: type, counters: Counters) -> type:
+    """A subclass of a view or a result, with a proxy for each input that is dropped."""
     hidden = {
         name: property(lambda _, source=source: counters.proxy(source))  # type: ignore[misc]
         for name, source in INPUTS.items()

@@ -1,4 +1,7 @@
-"""A strategy's memory as a hashable value: equal snapshots bet alike from then on."""
+"""A strategy's memory as a hashable value: equal snapshots bet alike from then on.
+
+Also the views and results that a table shows it, which record what it reads.
+"""
 
 import copy
 from collections import Counter, deque

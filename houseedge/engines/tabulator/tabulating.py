@@ -31,7 +31,7 @@ from houseedge.engines.tabulator.snapshots import TableResult, TableView, no_rng
 
 @attrs.frozen(eq=False)
 class Grouping:
-    """A state's outcomes, in groups: each outcome's group, and each group's weight."""
+    """A state's outcomes, in groups that have the same effect, so that one edge serves each."""
 
     chances: Chances
     group_of: tuple[int, ...]
@@ -40,7 +40,7 @@ class Grouping:
 
 
 class Groupings:
-    """Those of one game. Equal groupings are one object."""
+    """A cache of one game's groupings, in which equal groupings are one object."""
 
     def __init__(self, game: Game) -> None:
         self._game = game

@@ -76,7 +76,7 @@ class _Step(NamedTuple):
     stores: tuple[tuple[int, Any], ...] = ()
 
 
-class _View(View):
+class _TracedView(View):
     __slots__ = ()
 
     def __deepcopy__(self, memo: object) -> Self:
@@ -209,7 +209,7 @@ class Tracer:
         balance = inputs[registers.NET] + rules.bankroll - sum(standing.values())
         around = Surroundings(rules.table_min, rules.table_max)
         round = inputs[registers.ROUND]
-        view = _View(game, state, standing, balance, round, rules.chip, lambda: rng, around)
+        view = _TracedView(game, state, standing, balance, round, rules.chip, lambda: rng, around)
         try:
             for may_restart in (True, False):
                 assert strategy is not None
@@ -230,7 +230,7 @@ class Tracer:
         shown: Any = outcome
         if isinstance(index, Int):
             pinned(looked_up(grouping.group_of, index))
-            shown = None if strategy is None else self._shown(index, outcomes)
+            shown = None if strategy is None else self._outcome_proxy(index, outcomes)
         net, settled, standing = settle(game, state, bets, outcome)
         if strategy is not None:
             balance = inputs[registers.NET] + net + rules.bankroll - sum(standing.values())
@@ -238,7 +238,7 @@ class Tracer:
             tell(strategy, result)
         return _Step(strategy, standing, game.next_state(state, outcome), net)
 
-    def _shown(self, index: Int, outcomes: tuple[Any, ...]) -> Any:
+    def _outcome_proxy(self, index: Int, outcomes: tuple[Any, ...]) -> Any:
         assumptions = self._assumptions
         known = tuple(map(self._symbols.number, outcomes))
         if not assumptions.symbols or None in known:

@@ -5,7 +5,7 @@ import pytest
 
 from houseedge import InputError, simulate
 from houseedge.engines.compiled import Compiled
-from houseedge.engines.replays import Sample
+from houseedge.engines.replays import ReplaySample
 from houseedge.stats.columns import NET, ROUNDS, STAKED
 
 OPTIONS = {"strategy": "flat", "sessions": 3000, "rounds": 20, "seed": 1}
@@ -53,8 +53,10 @@ def chosen(sessions, chunk):
     columns = np.zeros((5, sessions), np.int64)
     columns[NET], columns[ROUNDS] = np.random.default_rng(1).integers(-50, 50, sessions), 100
     starts = range(0, sessions, chunk)
-    samples = (Sample.of(first, columns[:, first : first + chunk], sessions) for first in starts)
-    return sum(samples, Sample()).chosen(cost=1), columns[NET]
+    samples = (
+        ReplaySample.of(first, columns[:, first : first + chunk], sessions) for first in starts
+    )
+    return sum(samples, ReplaySample()).chosen(cost=1), columns[NET]
 
 
 def test_the_sample_grows_with_the_run_and_is_the_same_however_that_is_cut():

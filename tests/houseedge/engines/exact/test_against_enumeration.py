@@ -11,7 +11,7 @@ from agents.ruling import Ruling, rule_on
 from agents.strategy import Result, View
 from games.settlement import settle
 from houseedge import exact
-from houseedge.engines.exact.solution import Solution
+from houseedge.engines.exact.solution import Absorbed
 from houseedge.engines.exact.stepping import StateDistribution, Stepper
 from houseedge.engines.tabulator.assumptions import Assumptions
 from houseedge.inputs.setups import read_setup
@@ -83,7 +83,7 @@ def test_bounds_hold_for_whatever_is_pruned(case):
     assumptions = Assumptions(setup)
     assumptions.counters.names.clear()
     stepper = Stepper(assumptions)
-    step, outlook = stepper.step(StateDistribution.at_start(), 1), Solution(stepper).pruned_bounds
+    step, outlook = stepper.step(StateDistribution.at_start(), 1), Absorbed(stepper).pruned_bounds
     assume(not step.over.all())
     outlook.add(step.after.only(~step.over), 1)
     chip, ended = float(setup.rules.chip), step.after.only(step.over)

@@ -20,7 +20,7 @@ def partly_made(game, strategy, options, rounds):
                 states = step.after.only(~step.over).merged()
         return stepper.rows.table
 
-    return assumptions.settled(table)
+    return assumptions.retrying(table)
 
 
 @settings(max_examples=60)

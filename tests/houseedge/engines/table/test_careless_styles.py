@@ -95,7 +95,7 @@ def test_text_that_is_not_only_logged_is_followed(body):
     ],
 )
 def test_what_could_still_tell_a_stand_in_is_given_none(body):
-    assert Assumptions(read_setup("american-roulette", styled(body), {})).detects
+    assert Assumptions(read_setup("american-roulette", styled(body), {})).untraceable
 
 
 @pytest.mark.parametrize(
