@@ -73,7 +73,7 @@ class SlotMachine(Game):
     def outcome(self, name: str) -> Win | None:
         """The round that has this name: by its stops, or by its win alone."""
         if re.fullmatch(r"\d{1,30}([./]\d{1,30})?", name) and not re.search(r"/0+$", name):
-            return Win.of(Fraction(name))
+            return Win._of(Fraction(name))
         if not re.fullmatch(r"\d{1,9}([- ]\d{1,9})*", name):
             return None
         stops = iter(map(int, re.split("[- ]", name)))
@@ -100,14 +100,14 @@ class SlotMachine(Game):
         if spins is None:
             raise InputError(f"{self.name} has too many windows to list its wins; {_PLAY_IT}")
         if not self.mechanism.mean_award:
-            return {Win.of(Fraction(win, units)): spins[win, 0] for win, _ in sorted(spins)}
+            return {Win._of(Fraction(win, units)): spins[win, 0] for win, _ in sorted(spins)}
         rounds, cell = self.mechanism.rounds(spins), math.gcd(*(win for win, _ in spins)) or 1
         cells = 2 ** (max(spins)[0] // cell).bit_length()
         while cells <= _MAX_CELLS:
             chances = rounds.totals(Fraction(cell), cells).tolist()
             if math.fsum(chances) > 1 - 1e-12:
                 return {
-                    Win.of(Fraction(place * cell, units)): round(chance * _SCALE)
+                    Win._of(Fraction(place * cell, units)): round(chance * _SCALE)
                     for place, chance in enumerate(chances)
                     if chance > _FAINTEST
                 }

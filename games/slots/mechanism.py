@@ -36,7 +36,7 @@ class Win(Outcome):
     win: Amount
 
     @staticmethod
-    def of(win: Fraction) -> "Win":
+    def _of(win: Fraction) -> "Win":
         return Win(str(written(win)), tidy(win))
 
     def _is_meant_by(self, other: object) -> bool:

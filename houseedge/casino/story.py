@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping
 from itertools import accumulate
-from typing import Any
 
 import attrs
 import msgspec
@@ -14,7 +13,7 @@ from games.errors import InputError
 from games.money import Amount, exact, show, to_credits
 from houseedge.casino.hands import DealtHand, hands_on
 from houseedge.casino.sessions import Session, session_of
-from houseedge.display.results import as_json
+from houseedge.display.results import Record
 from houseedge.journal.audit.auditor import Audit
 from houseedge.journal.audit.books import Rulebook, SeatBook
 from houseedge.journal.audit.cards import CardTable
@@ -104,7 +103,7 @@ class Round:
 
 
 @attrs.frozen(repr=False)
-class Story:
+class Story(Record):
     """One session round by round, as `Replay.session` and `CasinoRun.replay` give it.
 
     Attributes:
@@ -118,10 +117,6 @@ class Story:
     rounds: tuple[Round, ...]
     players: Mapping[str, Session]
     kinds: Mapping[str, str]
-
-    def to_dict(self) -> dict[str, Any]:
-        """The same figures as JSON values."""
-        return dict(as_json(self))
 
     def __repr__(self) -> str:
         return f"<Story of session {self.number}: {len(self.rounds):,} rounds>"

@@ -17,7 +17,7 @@ from games.money import Amount, Number, show, whole
 from houseedge.analysis.odds_sheet import odds
 from houseedge.display.blocks import printable
 from houseedge.display.charts import BLUE, GREY, ORANGE, Axes, axes_or_new, label_axes
-from houseedge.display.results import as_json
+from houseedge.display.results import Record, as_json
 from houseedge.display.terminal import write
 from houseedge.files.paths import check_outputs
 from houseedge.inputs.games import load_game
@@ -33,7 +33,7 @@ _SPACING = 1.002
 
 
 @attrs.frozen(kw_only=True, repr=False)
-class Experiment:
+class Experiment(Record):
     """What the rolls of `dice_experiment` came to. Amounts are credits.
 
     Attributes:
@@ -57,7 +57,7 @@ class Experiment:
     def to_dict(self) -> dict[str, Any]:
         """The experiment as JSON values, with the expected value a roll exact, as text."""
         totals = as_json(list(self.totals.items()))
-        return dict(as_json(self), expected_value=str(self.expected_value), totals=totals)
+        return dict(super().to_dict(), expected_value=str(self.expected_value), totals=totals)
 
     def plot(self, ax: Axes | None = None) -> Axes:
         """Draw the running average against the exact value, on your axes or on new ones."""

@@ -38,7 +38,7 @@ class MachineTabulator(Tabulator):
         strategy, bets = self._waiting[number]
         self._reads, self._wealth = set(), balance
         self._edges_made += 1
-        only = Chances({Win.of(win): 1})
+        only = Chances({Win._of(win): 1})
         _, node = self._edge(
             self.rows[number - 1], strategy, None, dict.fromkeys(bets, stake), only, 0
         )
