@@ -15,6 +15,8 @@ from games.roulette import Roulette
 
 if TYPE_CHECKING:
     from houseedge.history.notation import Notation
+    from houseedge.inputs.setups import Setup
+    from houseedge.stats.caveats import Caveats
 
 AnyGame = TypeVar("AnyGame", bound=Game)
 
@@ -42,6 +44,12 @@ class Family(Generic[AnyGame]):
 
     def __init__(self, game: AnyGame) -> None:
         self.game = game
+
+    # Strategies
+
+    def strategy_caveats(self, setup: "Setup") -> "Caveats":
+        """Warnings about a strategy that does not suit this game's rules."""
+        return ()
 
     # Histories
 

@@ -1,6 +1,6 @@
 """The one check of strategies for mistakes that raise no error. Every way of playing uses it."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from itertools import permutations, product
 from typing import Any
@@ -8,13 +8,7 @@ from typing import Any
 from agents.asking import StrategyError
 from agents.copying import parts_of
 from agents.isolation import inherited_containers
-from agents.strategies import CardCounter
-from agents.strategies.wrapper import within
 from agents.strategy import Strategy
-from games.blackjack.game import Blackjack
-from games.blackjack.indices import changes_for_hitting_soft_17, index_plays, lists_in
-from games.blackjack.rules import SURRENDER
-from games.counts import HI_LO, CountSystem
 from houseedge.casino.subclasses import check_strategy
 from houseedge.display.blocks import Message, clipped
 from houseedge.engines.independence import Independence
@@ -23,6 +17,7 @@ from houseedge.engines.purity.inspection import Inspection
 from houseedge.engines.purity.obstacles import Obstacle
 from houseedge.engines.rounding import chip_for_play, rounding_caveats
 from houseedge.engines.trial import try_out
+from houseedge.family import family_of
 from houseedge.inputs.chips import common_chip
 from houseedge.inputs.policies import other_terms
 from houseedge.inputs.setups import Setup, chip_for_strategy
@@ -98,9 +93,7 @@ class StrategyChecks:
             found.append(Caveat.UNREPEATABLE())
         for terms in other_terms(setup.strategy, setup.game, setup.rules):
             found.append(Caveat.OTHER_TERMS(terms=clipped(terms, 400)))
-        for part in within(setup.strategy):
-            if isinstance(part, CardCounter) and isinstance(setup.game, Blackjack):
-                found += counter_caveats(setup.game, setup.rules.count, part)
+        found += family_of(setup.game).strategy_caveats(setup)
         if _leaves_no_trace(inspection):
             found += rounding_caveats(setup)
         return tuple({caveat.kind: caveat for caveat in found}.values())
@@ -169,26 +162,3 @@ def in_one_chip(setups: Sequence[Setup]) -> list[Setup]:
         return list(setups)
     chip = common_chip(map(chip_needed, setups))
     return [setup.with_chip(chip) for setup in setups]
-
-
-def counter_caveats(
-    game: Blackjack, system: CountSystem, counter: CardCounter
-) -> Iterator[Message[Caveat]]:
-    """Index plays that are made as they were given, yet do not suit this table."""
-    if type(counter).act is not CardCounter.act:
-        return  # a subclass that plays its own way may keep anything in `indices`
-    indices = counter.indices
-    rules, plays = game.rules, index_plays(indices)
-    differences = {
-        "another count": system.tags != HI_LO.tags,
-        "peek=false": not rules.peek,
-        "surrender=early": rules.surrender == "early",
-    }
-    if lists_in(indices) and any(differences.values()):
-        yield Caveat.INDICES_FOR_ANOTHER_GAME(
-            what=" and ".join(filter(differences.get, differences))
-        )
-    elif rules.soft17 == "hit" and (changes := changes_for_hitting_soft_17(indices)):
-        yield Caveat.INDICES_FOR_SOFT_17(changes=", ".join(changes))
-    if rules.surrender == "none" and any(SURRENDER in each for each in plays.values()):
-        yield Caveat.INDICES_NEED_SURRENDER()

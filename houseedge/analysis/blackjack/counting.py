@@ -19,7 +19,7 @@ from houseedge.analysis.blackjack.playing import play_counts
 from houseedge.analysis.blackjack.ramps import best_ramp, ramp_for_risk
 from houseedge.analysis.blackjack.removal import betting_correlation
 from houseedge.display.blocks import Message
-from houseedge.engines.checks import counter_caveats
+from houseedge.families.blackjack.index_checks import counter_caveats
 from houseedge.inputs.games import GameLike
 from houseedge.inputs.options import (
     UnloggedOptions,

@@ -181,6 +181,7 @@ class Inspection:
             self._named[known_as].append(thing)
         if type(thing) in (str, int):
             self.constants.add(thing)
+            return
         if isinstance(thing, np.generic | Decimal):
             self.packages.add(package_of(type(thing)))
         if name != _OWN and type(thing) in (tuple, float, Fraction, ExactFraction, Decimal):
@@ -193,6 +194,12 @@ class Inspection:
                 self.obstacles.append(Obstacle.TOO_MANY_OBJECTS(limit=_MAX_OBJECTS))
 
     def _look_at(self, thing: Any, name: str) -> None:
+        if type(thing) in (list, tuple, dict):  # most of a large table, so done with least work
+            if type(thing) is not tuple:
+                self.watch.container(thing, name)
+            for each in (*thing, *thing.values()) if type(thing) is dict else thing:
+                self._add(each, name)
+            return
         inner: list[object] = []
         self.packages.add(package := package_of(type(thing) if is_logger(thing) else thing))
         if is_logger(thing) or (package in loggers.PACKAGES and type(thing) is types.ModuleType):

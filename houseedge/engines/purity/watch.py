@@ -1,8 +1,9 @@
 """Notices when a strategy changes something that outlives its session, and undoes it."""
 
-from collections.abc import Callable, Container
+from collections.abc import Callable, Collection, Container
 from decimal import Decimal
 from fractions import Fraction
+from itertools import chain
 from operator import is_
 from types import CellType
 from typing import Any
@@ -50,6 +51,11 @@ class Watch:
         self.shared: dict[int, Any] = {}
         self._watched: dict[object, _Watched] = {}
         self.caches: list[Cache] = []
+        self._containers: dict[object, _Watched] = {}
+        # All containers laid end to end, so that a large table is seen to be unchanged quickly.
+        self._views: list[Collection[Any]] = []
+        self._lengths: list[int] = []
+        self._items: list[Any] = []
 
     def check(self) -> None:
         """Raise `Untabulable` if anything has changed, after putting it all back."""
@@ -58,7 +64,7 @@ class Watch:
             raise Untabulable(changes[0])
 
     def restore(self) -> None:
-        for each in self._watched.values():
+        for each in self._suspects().values():
             if not each.unchanged():
                 each.restore()
         for cache in self.caches:
@@ -74,10 +80,16 @@ class Watch:
         faults = [fault for cache in self.caches if (fault := cache.fault())]
         changed = (
             each
-            for key, each in self._watched.items()
+            for key, each in self._suspects().items()
             if not (key in ignored or each.unchanged() or (shipped and each.only_reloaded()))
         )
         return [Obstacle.CHANGES_SHARED(name=each.name) for each in changed] + faults
+
+    def _suspects(self) -> dict[object, _Watched]:
+        same_lengths = list(map(len, self._views)) == self._lengths
+        if same_lengths and all(map(is_, chain.from_iterable(self._views), self._items)):
+            return self._watched
+        return self._containers | self._watched
 
     def share(self, thing: object) -> None:
         self.shared[id(thing)] = thing
@@ -114,7 +126,11 @@ class Watch:
 
         self.share(box)
         before, saved = contents(), dict(box) if isinstance(box, dict) else list(box)
-        self._watched[id(box)] = _Watched(name, lambda: _same(contents(), before), restore)
+        self._containers[id(box)] = _Watched(name, lambda: _same(contents(), before), restore)
+        views = [box, box.values()] if isinstance(box, dict) else [box]
+        self._views += views
+        self._lengths += map(len, views)
+        self._items += before
 
     def attributes(self, thing: object, name: str) -> None:
         def contents() -> dict[str, Any]:
