@@ -47,7 +47,7 @@ class ReplaySample:
         return ReplaySample(self.spaced + later.spaced, extremes, self.rounds + later.rounds)
 
     def chosen(self, cost: float) -> dict[int, list[int]]:
-        """The extremes, and others with about the square root of the run's rounds between them.
+        """The extremes, and others whose rounds grow as the square root of the run's.
 
         `cost` is how long `loop` takes over a round of this game, where roulette is 1.
         """
@@ -55,7 +55,7 @@ class ReplaySample:
             [each for each in part if each[1][ROUNDS] * cost <= _LONGEST_SESSION]
             for part in (self.spaced, self.extremes)
         )
-        allowed = _FEWEST_ROUNDS + math.sqrt(self.rounds) / cost
+        allowed = _FEWEST_ROUNDS + math.sqrt(self.rounds) / (4 * cost)
         step = math.ceil(sum(column[ROUNDS] + 1 for _, column in spaced) / allowed)
         return dict(spaced[:: max(step, 1)] + extremes)
 
