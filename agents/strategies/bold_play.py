@@ -12,8 +12,6 @@ class BoldPlay(Strategy):
     the bankroll. Credit is not used.
     """
 
-    _usual_goal: bool = False  # a log records a goal only if it was given
-
     def __init__(self, on: str | int | None = None, goal: Number | None = None) -> None:
         self.on = on
         self.goal = None if goal is None else positive(goal, "the goal")

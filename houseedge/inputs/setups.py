@@ -5,7 +5,7 @@ from contextlib import suppress
 from fractions import Fraction
 from functools import partial
 from numbers import Real
-from typing import cast
+from typing import Any, cast
 
 import attrs
 
@@ -40,6 +40,7 @@ from houseedge.inputs.options import SetupOptions, unlimited
 from houseedge.inputs.rules import USUAL_CHIP, read_chips, read_rules
 from houseedge.inputs.strategies import Recipe, StrategyLike, read_recipe
 
+_AS_CALLED = "_as_called"
 _UNIT_SYSTEMS = (CardCounter, IronCross, PassWithOdds)
 """Built-ins whose stake is 1 unless it is given, where a `Progression` has None."""
 
@@ -159,7 +160,21 @@ def start_from_minimum(setup: Setup, minimum: int) -> None:
         if isinstance(part, (Progression, *_UNIT_SYSTEMS)):
             units = _fewest_units(part)
             if (part.stake or setup.game.usual_stake) * units < minimum * chip:
-                part.stake = to_credits(math.ceil(Fraction(minimum) / units), chip)
+                _fill_in(part, "stake", to_credits(math.ceil(Fraction(minimum) / units), chip))
+
+
+def _fill_in(strategy: Strategy, argument: str, value: Amount) -> None:
+    """Set an argument that follows from the table's rules. A log records it as it was called."""
+    vars(strategy).setdefault(f"_{argument}{_AS_CALLED}", getattr(strategy, argument))
+    setattr(strategy, argument, value)
+
+
+def as_called(strategy: Strategy) -> dict[str, Any]:
+    """Its attributes, before the table's rules filled any in."""
+    held = dict(getattr(strategy, "__dict__", {}))
+    for name in [name for name in held if name.endswith(_AS_CALLED)]:
+        held[name[1:].removesuffix(_AS_CALLED)] = held.pop(name)
+    return held
 
 
 def _fewest_units(strategy: Strategy) -> Amount:
@@ -212,8 +227,9 @@ def _prepare(strategy: Strategy, game: Game, rules: Rules) -> None:
     if isinstance(strategy, BoldPlay):
         bankroll = to_credits(rules.bankroll, rules.chip)
         if strategy.goal is None:
-            strategy._usual_goal = True
-            strategy.goal = bankroll + to_credits(rules.stop_win or rules.bankroll, rules.chip)
+            to_win = to_credits(rules.stop_win or rules.bankroll, rules.chip)
+            _fill_in(strategy, "goal", bankroll + to_win)
+        assert strategy.goal is not None
         if not 0 < bankroll < strategy.goal:
             raise InputError(
                 f"bold play cannot go from a bankroll of {show(bankroll)} to a goal of "

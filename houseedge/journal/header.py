@@ -13,7 +13,7 @@ from typing import Any
 import msgspec
 
 from agents.rules import Rules
-from agents.strategies import BUILT_IN, BoldPlay
+from agents.strategies import BUILT_IN
 from agents.strategies.wrapper import Wrapper
 from agents.strategy import Strategy
 from games.counts import HI_LO, count_system
@@ -21,6 +21,7 @@ from games.description import describe
 from games.errors import InputError, quote
 from games.game import Game
 from games.roulette import DoubleZero
+from houseedge.inputs.setups import as_called
 from houseedge.inputs.strategies import Recipe, strategy_name
 from houseedge.journal.schema import FORMAT, STREAM_NAME, Header, TableEntry, Terms
 
@@ -123,16 +124,9 @@ def _parameters(kind: type) -> dict[str, Any]:
     return dict.fromkeys(parameters) | _fields({n: p.default for n, p in parameters.items()}, 0)
 
 
-def _attributes(strategy: Strategy) -> dict[str, Any]:
-    held = dict(getattr(strategy, "__dict__", {}))
-    if isinstance(strategy, BoldPlay) and held.pop("_usual_goal", False):
-        held["goal"] = None  # it follows from the bankroll and the stop-win
-    return held
-
-
 def _arguments(strategy: Strategy, depth: int) -> dict[str, Any]:
     kind: type = type(strategy)
-    held, found = _attributes(strategy), dict[str, Any]()
+    held, found = as_called(strategy), dict[str, Any]()
     for name in _parameters(kind):
         if name == "of" and isinstance(strategy, Wrapper):
             # `Capped` keeps a spare copy as a second part.
@@ -183,7 +177,7 @@ def _same(rebuilt: Any, given: Any) -> bool:
     if isinstance(rebuilt, Strategy):
         if type(given) is not type(rebuilt):
             return False
-        held = _attributes(given)
+        held = as_called(given)
         return all(
             _same(getattr(rebuilt, name, Ellipsis), held.get(name, getattr(given, name, None)))
             for name in {*vars(rebuilt), *held}

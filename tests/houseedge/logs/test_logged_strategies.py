@@ -172,3 +172,18 @@ def test_an_old_log_takes_a_name_only_if_it_gives_the_logged_results(logged):
     given = found.play("martingale", on="dozen-2", stake=3)
     assert figures(given) == figures(found.summary)
     assert given.strategy == "martingale(on=dozen-2, stake=3, factor=2)"
+
+
+def test_a_stake_that_followed_from_the_minimum_follows_the_new_one(logged):
+    found = logged("martingale", table_min=2)
+    assert logs.played(found.play(table_min=5)) == logs.played(direct("martingale", table_min=5))
+
+
+@pytest.mark.parametrize("stake", [None, 3])
+def test_a_models_player_is_played_again_as_it_was_seated(tmp_path, stake):
+    def model(casino):
+        casino.open_table("coin", table_min=2).seat("martingale", stake=stake, rounds=20)
+
+    simulate_casino(model, sessions=5, seed=1, log=(log := tmp_path / "a.jsonl"))
+    found = replay(log)
+    assert figures(found.play()) == figures(found.summary)
