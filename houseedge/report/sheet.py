@@ -57,7 +57,7 @@ def drawings(sheet: OddsSheet) -> Iterator[Drawing]:
         yield SIZES, "Return by stakes won on a paid spin", partial(_bars, sizes, "Return (%)")
     if ranked:
         yield section, "Where the return comes from", partial(_bars, dict(ranked), "Return (%)")
-    if 0 < figures.sd < _TOO_LARGE:
+    if figures.bands and 0 < figures.sd < _TOO_LARGE:
         yield BANDS, "The return that a run of plays may show", partial(_bands, figures)
 
 
@@ -86,8 +86,8 @@ def _bands(figures: WagerOdds, axes: Axes) -> None:
         axes.fill_between(plays, low, high, color=BLUE, alpha=alpha, linewidth=0, label=name)
     axes.axhline(centre, color=BLUE, linewidth=1)
     axes.axhline(100, color=ORANGE, linewidth=1, linestyle="--", label="Break even")
-    if figures.bands_hold_from > PLAYS[0]:
-        end = min(figures.bands_hold_from, PLAYS[-1])
+    if (rough_until := figures.bands_hold_from or 0) > PLAYS[0]:
+        end = min(rough_until, PLAYS[-1])
         axes.axvspan(PLAYS[0], end, color=GREY, alpha=0.12, linewidth=0, label="Rough")
     label_axes(axes, xlabel="Plays", ylabel="Return (%)", xscale="log", xlim=(PLAYS[0], PLAYS[-1]))
     axes.legend(frameon=False, fontsize=8, loc="upper right")

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.golden import assert_same, json_runner, records
+from tests.support.golden import assert_same, corrected, json_runner, records
 
 SAVED = Path(__file__).with_name("release-1")
 LOGS = json.loads((SAVED / "logs.json").read_text())
@@ -23,7 +23,7 @@ def printed(cli, tmp_path):
 
 @pytest.mark.parametrize("saved", FIGURES, ids=lambda saved: saved["command"][:60])
 def test_a_command_gives_the_same_figures(saved, printed):
-    now, then = printed(saved["command"]), saved["figures"]
+    now, then = printed(saved["command"]), corrected(saved)
     if "so short a run" in str(now.get("engine_reason")):
         now["engine"] = then["engine"]
     assert_same(now, then)

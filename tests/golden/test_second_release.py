@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.golden import assert_same, json_runner, records
+from tests.support.golden import assert_same, corrected, json_runner, records
 
 SAVED = Path(__file__).with_name("release-2")
 LOGS = json.loads((SAVED / "logs.json").read_text())
@@ -25,7 +25,7 @@ def printed(cli, tmp_path):
 
 @pytest.mark.parametrize("saved", FIGURES, ids=lambda saved: saved["command"][:60])
 def test_a_command_gives_the_same_figures(saved, printed):
-    assert_same(printed(saved["command"]), saved["figures"])
+    assert_same(printed(saved["command"]), corrected(saved))
 
 
 @pytest.mark.parametrize("log", LOGS)

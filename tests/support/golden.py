@@ -1,5 +1,6 @@
 """Comparing what we give now with what a release gave."""
 
+import copy
 import gzip
 import json
 import shlex
@@ -33,6 +34,19 @@ def json_runner(cli, saved, folder):
         return json.loads(done.stdout)
 
     return run
+
+
+def corrected(saved):
+    """A command's saved figures, but for those that the release had wrong."""
+    command, figures = saved["command"], copy.deepcopy(saved["figures"])
+    if command.startswith(("replay floor", "replay moves")):
+        # The intervals took a crowd's visits for independent.
+        for summary in (figures, *figures["players"].values()):
+            summary.pop("intervals", None)
+    if command.startswith("exact craps --strategy goal.json"):
+        # A bet that won the goal after the last round did not count.
+        figures["p_goal"] = dict(figures["distribution"])[6]
+    return figures
 
 
 def assert_same(now, then, path=""):

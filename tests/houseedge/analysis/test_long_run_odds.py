@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings, strategies as st
 
 from games import Game, Outcome, Payoff, Paytable
-from houseedge import InputError, exact, odds
+from houseedge import InputError, exact, odds, write_report
 from houseedge.analysis import chains
 
 WIN, LOSE = Outcome("win"), Outcome("lose")
@@ -72,7 +72,7 @@ def test_a_game_that_comes_to_an_end_has_only_a_first_bet():
     assert odds(Machine(moves, shut={1, 2})).warnings == ()
 
 
-def test_a_jackpot_that_grows_without_end_is_not_passed_off(monkeypatch, capsys):
+def test_a_jackpot_that_grows_without_end_is_not_passed_off(monkeypatch, capsys, tmp_path):
     class Jackpot(Machine):
         def next_state(self, state, outcome):
             return 0 if outcome == WIN else state + 1
@@ -84,6 +84,7 @@ def test_a_jackpot_that_grows_without_end_is_not_passed_off(monkeypatch, capsys)
     sheet = odds(Jackpot(None))
     assert "first bet, and later bets may differ" in sheet.warnings[0]
     assert (sheet["play"].first_bet_only, sheet["play"].bands) == (True, {})
+    write_report(sheet, tmp_path / "a.html")
     sheet.show()
     shown = capsys.readouterr().out
     assert "(first bet only)" in shown
