@@ -1,26 +1,26 @@
 # The one list of what `houseedge` exports. lazy_loader reads it, and so do type checkers.
-from .analysis.best_play.solving import Solution as Solution, solve as solve
-from .analysis.blackjack.advice import (
-    Advice as Advice,
-    StrategyChart as StrategyChart,
-    advise as advise,
-)
-from .analysis.blackjack.count_runs import CountRun as CountRun
-from .analysis.blackjack.counting import count as count
-from .analysis.casino_runs import (
+from .analysis.compare.comparison import Comparison as Comparison, compare as compare
+from .analysis.compare.sweeps import Sweep as Sweep, sweep as sweep
+from .analysis.models.runs import (
     CasinoRun as CasinoRun,
     CasinoSummary as CasinoSummary,
     simulate_casino as simulate_casino,
 )
-from .analysis.comparison import Comparison as Comparison, compare as compare
-from .analysis.exact_answers import Exact as Exact, exact as exact
-from .analysis.odds_sheet import OddsSheet as OddsSheet, odds as odds
-from .analysis.simulation import Run as Run, simulate as simulate
-from .analysis.sweeps import Sweep as Sweep, sweep as sweep
+from .analysis.odds.sheet import OddsSheet as OddsSheet, odds as odds
+from .analysis.simulate.exact import Exact as Exact, exact as exact
+from .analysis.simulate.runs import Run as Run, simulate as simulate
+from .analysis.solve.solution import Solution as Solution, solve as solve
 from .casino.casino import Casino as Casino
 from .casino.clock import ModelError as ModelError
 from .casino.sessions import Session as Session
 from .casino.table import Table as Table
+from .families.blackjack.advice import (
+    Advice as Advice,
+    StrategyChart as StrategyChart,
+    advise as advise,
+)
+from .families.blackjack.count_runs import CountRun as CountRun
+from .families.blackjack.counting import count as count
 from .floor.advice import (
     Schedule as Schedule,
     TableCount as TableCount,

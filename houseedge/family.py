@@ -4,19 +4,26 @@ Each family of games has a folder in `houseedge/families/`, whose `FAMILY` is a 
 `Family`. It is loaded when one of its games is first met.
 """
 
+from collections.abc import Iterator, Mapping, Sequence
+from fractions import Fraction
 from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, Generic, TypeVar, cast
 
 import games
 from games.baccarat import Coup
-from games.game import Game
+from games.game import Game, Outcome
+from games.money import Amount
 from games.roulette import Roulette
 
 if TYPE_CHECKING:
+    from houseedge.analysis.odds.chains import Rounding
+    from houseedge.analysis.odds.tables import Section
+    from houseedge.analysis.odds.wagers import SheetOdds, WagerOdds
     from houseedge.history.notation import Notation
     from houseedge.inputs.setups import Setup
     from houseedge.stats.caveats import Caveats
+    from houseedge.stats.tally import Tally
 
 AnyGame = TypeVar("AnyGame", bound=Game)
 
@@ -67,6 +74,52 @@ class Family(Generic[AnyGame]):
     def chosen_cards(self, items: list[object]) -> bool:
         """Whether the items of a rehearsal are cards to deal, and not outcomes."""
         return False
+
+    # Odds. None asks for the general answer, which follows the game's outcomes.
+
+    def odds_settings(self, rule: Mapping[str, Any]) -> dict[str, Any]:
+        """The settings that its odds allow for. One in `rule` that they cannot is refused."""
+        return dict(self.game.settings)
+
+    def odds(
+        self, wagers: Sequence[str], rounding: "Rounding", settings: Mapping[str, Any]
+    ) -> "SheetOdds | None":
+        return None
+
+    def odds_sections(
+        self, wagers: "Mapping[str, WagerOdds]", stake: Amount | None
+    ) -> "Iterator[Section] | None":
+        return None
+
+    def odds_facts(self, figures: "WagerOdds") -> dict[str, str]:
+        """More headlines for the sheet's page."""
+        return {}
+
+    def odds_charts(self, figures: "WagerOdds") -> Iterator[tuple[str, str, dict[str, Fraction]]]:
+        """More charts for the page, each as its section, its caption and parts of the return."""
+        return iter(())
+
+    def return_to_player(self) -> Fraction | None:
+        """That of its only wager, where it is quicker to find than the rest of the odds."""
+        return None
+
+    # The figures of a run
+
+    def sampled_outcomes(self) -> Mapping[Outcome, int] | None:
+        """The outcomes of some trial rounds, if the exact chances are slow to find."""
+        return None
+
+    def pays_whole(self, chips: int) -> bool:
+        """Whether it is known, with no trial, that a stake's payouts are never rounded."""
+        return False
+
+    def approximations(self) -> "Caveats":
+        """In what ways the chances of its `outcomes` are not exact."""
+        return ()
+
+    def tail_caveats(self, setup: "Setup", tally: "Tally") -> "Caveats | None":
+        """Warnings about a run's mean, if the wins are too many to estimate a better one from."""
+        return None
 
 
 def family_of(game: Game) -> Family[Any]:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from games.errors import HouseEdgeError
-from houseedge.analysis.exact_answers import Exact, exact
+from houseedge.analysis.simulate.exact import Exact, exact
 from houseedge.cli.flags import flag
 from houseedge.cli.outputs import study_outputs
 from houseedge.cli.running import command_line

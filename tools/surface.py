@@ -25,17 +25,17 @@ RETURNED = """
     games.blackjack.game:BlackjackHand
     games.blackjack.game:SpotResult
     games.slots.mechanism:Spin
-    houseedge.analysis.best_cell:Best
-    houseedge.analysis.blackjack.count_runs:RampSearch
-    houseedge.analysis.blackjack.counter_figures:AtCount
-    houseedge.analysis.blackjack.odds:HandOdds
-    houseedge.analysis.comparison_charts:Cell
-    houseedge.analysis.machine_odds:MachineOdds
-    houseedge.analysis.machine_odds:WinSize
-    houseedge.analysis.tuning:Tuning
-    houseedge.analysis.wager_odds:Combination
-    houseedge.analysis.wager_odds:Prize
-    houseedge.analysis.wager_odds:WagerOdds
+    houseedge.analysis.compare.best_cell:Best
+    houseedge.families.blackjack.count_runs:RampSearch
+    houseedge.families.blackjack.ramps:AtCount
+    houseedge.families.blackjack.odds:HandOdds
+    houseedge.analysis.compare.charts:Cell
+    houseedge.families.slots.par_sheet:MachineOdds
+    houseedge.families.slots.par_sheet:WinSize
+    houseedge.analysis.odds.tuning:Tuning
+    houseedge.analysis.odds.wagers:Combination
+    houseedge.analysis.odds.wagers:Prize
+    houseedge.analysis.odds.wagers:WagerOdds
     houseedge.casino.hands:DealtHand
     houseedge.casino.story:Round
     houseedge.casino.story:Story

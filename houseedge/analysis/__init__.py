@@ -1,1 +1,1 @@
-"""The questions that users ask: `simulate`, `exact`, `compare`, `sweep` and `odds`."""
+"""A folder for each question that users ask."""

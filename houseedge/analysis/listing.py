@@ -11,7 +11,7 @@ from games.errors import InputError
 from games.game import Game
 from games.money import plain
 from games.settings import settings_in_words
-from houseedge.analysis.wager_odds import wagers_to_bet_on
+from houseedge.analysis.odds.wagers import wagers_to_bet_on
 from houseedge.display.blocks import printable
 from houseedge.display.terminal import write
 from houseedge.inputs.games import GAME_NAMES, load_game

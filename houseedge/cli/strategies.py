@@ -42,7 +42,7 @@ def simulate_command(
     **options: Unpack[RunOptions],
 ) -> None:
     """Example: houseedge simulate european-roulette --strategy martingale --table-max 16"""
-    from houseedge.analysis.exports import refuse_too_many_rows
+    from houseedge.stats.rows import refuse_too_many_rows
 
     if csv is not None and "sessions" in options:
         refuse_too_many_rows(whole(options["sessions"], "sessions", 1))

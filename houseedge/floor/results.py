@@ -7,7 +7,6 @@ import attrs
 
 from agents.table import HOUR
 from games.money import Number
-from houseedge.analysis.exports import figure_columns
 from houseedge.display.blocks import Block, Notice
 from houseedge.display.charts import Axes, Figure, axes_or_new, new_figure
 from houseedge.display.numbers import Interval, counted
@@ -21,6 +20,7 @@ from houseedge.floor.plan import Floor
 from houseedge.floor.reserves import Quantile, Reserve, nights_needed, read_risk
 from houseedge.stats.caveats import in_words
 from houseedge.stats.intervals import as_float
+from houseedge.stats.rows import figure_columns
 
 _FIGURES = [*FLOOR_FIGURES, "p_broke", "p_refused"]
 

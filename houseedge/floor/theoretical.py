@@ -20,7 +20,7 @@ from games.errors import InputError
 from games.game import Game, Payoff, State
 from games.settlement import winnings
 from games.slots.machine import SlotMachine
-from houseedge.analysis.chains import Chain, Effort, End, TooLarge
+from houseedge.analysis.odds.chains import Chain, Effort, End, TooLarge
 
 FINE = 10**18
 """Parts to a chip, for amounts that are no whole number of chips. Whole parts add up exactly."""

@@ -9,7 +9,7 @@ import attrs
 from agents import events
 from games.errors import InputError
 from games.money import Amount, show, to_credits, whole
-from houseedge.analysis.simulation import Run, play_runs, sample_of
+from houseedge.analysis.simulate.runs import Run, play_runs, sample_of
 from houseedge.casino.one_table import play_table, table_header
 from houseedge.casino.sessions import BalanceRecorder, Session
 from houseedge.display.blocks import Block, Message, Notice, Table

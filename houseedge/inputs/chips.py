@@ -13,15 +13,13 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import TypeVar
 
-from agents.dealing import trial_chances
 from agents.rules import TERMS_IN_CHIPS
-from agents.streams import chances_of, seeded_rolls
-from games.card_game import CardGame
+from agents.streams import chances_of
 from games.errors import HouseEdgeError, InputError
 from games.game import Game, State
 from games.money import Amount, exact
 from games.settings import written
-from games.slots.machine import SlotMachine
+from houseedge.family import family_of
 from houseedge.inputs.rules import FINEST_TYPED, USUAL_CHIP, ChipTooCoarse, read_chip
 
 Result = TypeVar("Result")
@@ -30,7 +28,7 @@ Stakes = Mapping[tuple[str, Amount], int]
 
 _VISIBLE_CHANGE, _VISIBLE_EDGE = Fraction(1, 100), Fraction(1, 10_000)
 _MAX_DIVISOR, _MAX_STEPS = 1_000, 12
-_MAX_POSITIONS, _MAX_PAYOFFS, _SPINS = 50, 5_000, 500
+_MAX_POSITIONS, _MAX_PAYOFFS = 50, 5_000
 
 
 def is_chosen(game: Game, chip: object) -> bool:
@@ -115,8 +113,8 @@ def edge_added(game: Game, stakes: Stakes, chip: Fraction) -> Fraction:
     for (wager, stake), count in stakes.items():
         chips = max(1, stake // chip)
         staked += count * chips
-        if isinstance(game, SlotMachine) and (chips * game.mechanism.step).denominator == 1:
-            continue  # which spares an ordinary run the trial spins
+        if family_of(game).pays_whole(chips):
+            continue
         lost += count * sum(p * (chips * odds % 1) for odds, p in _uneven_odds(game, wager).items())
     return lost / (staked or 1)
 
@@ -133,15 +131,9 @@ def _uneven_odds(game: Game, wager: str) -> dict[Fraction, Fraction]:
 
 
 def _decisions(game: Game, wager: str) -> Iterator[tuple[Fraction, int]]:
-    """Cards and reels are sampled, as their exact chances are slow to find."""
-    if isinstance(game, SlotMachine):
-        roll = seeded_rolls(game, 0, 0)
-        yield from ((game.payoff(None, wager, roll(None, n + 1)).odds, 1) for n in range(_SPINS))
-        return
-    if isinstance(game, CardGame):
-        chances = trial_chances(game)
-        paid = (game.payoff(None, wager, outcome).odds for outcome in chances.outcomes)
-        yield from zip(paid, chances.weights, strict=True)
+    """The odds that decide a bet, with their weights, in each position that it can be in."""
+    if (sample := family_of(game).sampled_outcomes()) is not None:
+        yield from ((game.payoff(None, wager, each).odds, n) for each, n in sample.items())
         return
     positions: list[tuple[State, str | None]] = [(game.start, None)]
     payoffs = 0

@@ -14,7 +14,7 @@ from games.dice import MAX_SIDES, MIN_SIDES, DiceGame
 from games.errors import InputError
 from games.game import Game, spelling
 from games.money import Amount, Number, show, whole
-from houseedge.analysis.odds_sheet import odds
+from houseedge.analysis.odds.sheet import odds
 from houseedge.display.blocks import printable
 from houseedge.display.charts import BLUE, GREY, ORANGE, Axes, axes_or_new, label_axes
 from houseedge.display.results import Record, as_json

@@ -9,8 +9,8 @@ from typing import Any, cast
 
 import attrs
 
-from houseedge.analysis.comparison_charts import draw_comparison
-from houseedge.analysis.odds_sheet import OddsSheet
+from houseedge.analysis.compare.charts import draw_comparison
+from houseedge.analysis.odds.sheet import OddsSheet
 from houseedge.display.blocks import clipped
 from houseedge.display.charts import BLUE, Axes, Figure, new_figure
 from houseedge.display.numbers import counted

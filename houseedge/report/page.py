@@ -9,12 +9,12 @@ from pathlib import Path
 
 from games.errors import InputError
 from games.money import show
-from houseedge.analysis.casino_runs import CasinoRun
-from houseedge.analysis.comparison import Comparison, all_warnings
-from houseedge.analysis.comparison_tables import verdict
-from houseedge.analysis.odds_sheet import OddsSheet, page_parts
-from houseedge.analysis.simulation import Run
-from houseedge.analysis.sweeps import Sweep
+from houseedge.analysis.compare.comparison import Comparison, all_warnings
+from houseedge.analysis.compare.sweeps import Sweep
+from houseedge.analysis.compare.tables import verdict
+from houseedge.analysis.models.runs import CasinoRun
+from houseedge.analysis.odds.sheet import OddsSheet, page_parts
+from houseedge.analysis.simulate.runs import Run
 from houseedge.display.blocks import Table, clipped
 from houseedge.display.html import render
 from houseedge.display.numbers import counted

@@ -6,15 +6,13 @@ from functools import partial
 
 import numpy as np
 
-from games.slots.machine import SlotMachine
-from houseedge.analysis.machine_odds import MachineOdds
-from houseedge.analysis.odds_sheet import OddsSheet, game_of
-from houseedge.analysis.odds_tables import BANDS, EDGES, PRIZES, one_in, points
-from houseedge.analysis.par_tables import COMBINATIONS, SIZES, SUMMARY, part_name, size_name
-from houseedge.analysis.wager_odds import PLAYS, Z_90, Z_95, WagerOdds
+from houseedge.analysis.odds.sheet import OddsSheet, game_of
+from houseedge.analysis.odds.tables import BANDS, COMBINATIONS, EDGES, PRIZES, points
+from houseedge.analysis.odds.wagers import PLAYS, Z_90, Z_95, WagerOdds
 from houseedge.display.blocks import clipped
 from houseedge.display.charts import BLUE, GREY, ORANGE, Axes, label_axes, literal
 from houseedge.display.numbers import amount
+from houseedge.family import family_of
 
 Drawing = tuple[str, str, Callable[[Axes], object]]
 """The section that a chart goes in, its caption, and what draws it."""
@@ -29,9 +27,7 @@ def headlines(sheet: OddsSheet) -> dict[str, str]:
         "Hit frequency": f"{points(figures.hit_frequency)}%",
         "Volatility index": amount(figures.volatility_index),
     }
-    if isinstance(figures, MachineOdds) and figures.p_feature:
-        facts["Free spins start"] = f"1 in {one_in(figures.p_feature)}"
-    return facts
+    return facts | family_of(game_of(sheet)).odds_facts(figures)
 
 
 def drawings(sheet: OddsSheet) -> Iterator[Drawing]:
@@ -47,14 +43,9 @@ def drawings(sheet: OddsSheet) -> Iterator[Drawing]:
     if len(ranked) > _MAX_BARS:
         rest = ranked[_MAX_BARS - 1 :]
         ranked[_MAX_BARS - 1 :] = [(f"{len(rest)} others", sum(s for _, s in rest) + Fraction(0))]
-    section, game = PRIZES, game_of(sheet)
-    if isinstance(figures, MachineOdds) and isinstance(game, SlotMachine):
-        section, ways = COMBINATIONS, not game.mechanism.design.lines
-        parts = {part_name(part, ways): share for part, share in figures.parts.items() if share}
-        if len(parts) > 1:
-            yield SUMMARY, "Return by part", partial(_bars, parts, "Return (%)")
-        sizes = {size_name(size): size.returns for size in figures.win_sizes}
-        yield SIZES, "Return by stakes won on a paid spin", partial(_bars, sizes, "Return (%)")
+    for section, caption, parts in family_of(game_of(sheet)).odds_charts(figures):
+        yield section, caption, partial(_bars, parts, "Return (%)")
+    section = COMBINATIONS if figures.parts else PRIZES
     if ranked:
         yield section, "Where the return comes from", partial(_bars, dict(ranked), "Return (%)")
     if figures.bands and 0 < figures.sd < _TOO_LARGE:

@@ -10,8 +10,8 @@ import attrs
 
 from agents import events
 from agents.rules import Rules
-from houseedge.analysis.casino_runs import CasinoRun, model_and_totals
-from houseedge.analysis.simulation import Run, sample_of
+from houseedge.analysis.models.runs import CasinoRun, model_and_totals
+from houseedge.analysis.simulate.runs import Run, sample_of
 from houseedge.casino.clock import ModelError
 from houseedge.casino.one_table import play_table, table_header
 from houseedge.casino.story import UNFINISHED, Story, StoryBuilder

@@ -67,7 +67,7 @@ def every_session(kind):
 
 @pytest.mark.parametrize("seed", seeds(range(100, 140)))
 def test_exact_is_the_sum_over_every_session_or_fails_if_any_does(seed, monkeypatch):
-    monkeypatch.setattr("houseedge.analysis.exact_answers.check_table", lambda _: None)
+    monkeypatch.setattr("houseedge.analysis.simulate.exact.check_table", lambda _: None)
     kind, source = random_class(random.Random(seed), fails_at_once)
     truth = every_session(kind)
     try:

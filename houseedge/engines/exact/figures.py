@@ -6,13 +6,13 @@ import attrs
 import numpy as np
 
 from agents.visit import Ending
-from games.blackjack.game import Blackjack
 from games.errors import HouseEdgeError
 from games.money import plain, to_credits
 from houseedge.display.numbers import amount, amount_range
 from houseedge.engines.exact.estimating import Estimate, estimates
 from houseedge.engines.exact.solution import Absorbed
 from houseedge.engines.exact.stepping import StateDistribution
+from houseedge.family import family_of
 from houseedge.inputs.setups import Setup
 from houseedge.stats.caveats import Caveat, Caveats
 from houseedge.stats.columns import Array, floats, shape, with_goal
@@ -38,9 +38,7 @@ def exact_summary(setup: Setup, solution: Absorbed, nets: StateDistribution) -> 
     if abs(mean) < _ROUNDING * scale * float(chip) and not solution.any_pruned:
         mean = 0.0  # Wins and losses cancel, as in a fair game, but for rounding.
     caveats: Caveats = (Caveat.ENDLESS_PRIZES(),) if solution.endless_prizes else ()
-    game = setup.game
-    if isinstance(game, Blackjack) and game.decks and game.rules.split_hands > 1:
-        caveats += (Caveat.SPLITS_INDEPENDENT(),)
+    caveats += family_of(setup.game).approximations()
     summary = Summary(
         game=setup.game.name,
         strategy=setup.name,

@@ -1,11 +1,22 @@
 """Blackjack."""
 
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain
+from typing import TYPE_CHECKING, Any, cast
 
 from agents.strategies import CardCounter
 from agents.strategies.wrapper import within
 from games import Blackjack
+from games.card_game import shuffles_every_round
+from games.game import spelling
+from games.money import Amount
 from houseedge.families.blackjack.index_checks import counter_caveats
+from houseedge.stats.caveats import Caveat, Caveats
+
+if TYPE_CHECKING:
+    from houseedge.analysis.odds.chains import Rounding
+    from houseedge.analysis.odds.tables import Section
+    from houseedge.analysis.odds.wagers import SheetOdds, WagerOdds
 from houseedge.families.cards import CardFamily
 from houseedge.inputs.setups import Setup
 from houseedge.stats.caveats import Caveats
@@ -16,6 +27,43 @@ class BlackjackFamily(CardFamily[Blackjack]):
         counters = (part for part in within(setup.strategy) if isinstance(part, CardCounter))
         found = (counter_caveats(self.game, setup.rules.count, each) for each in counters)
         return tuple(chain.from_iterable(found))
+
+    def odds_settings(self, rule: Mapping[str, Any]) -> dict[str, Any]:
+        """A cut card that was given is allowed for."""
+        game = self.game
+        given = "penetration" in map(spelling, rule) or game.penetration != Blackjack.penetration
+        return dict(game.settings) if given and self._is_built_in else super().odds_settings(rule)
+
+    def odds(
+        self, wagers: Sequence[str], rounding: "Rounding", settings: Mapping[str, Any]
+    ) -> "SheetOdds | None":
+        """The figures are `HandOdds`: an edge depends on the play, and is no short fraction."""
+        from houseedge.families.blackjack.odds import hand_odds
+
+        if not self._is_built_in:
+            return None
+        cut_card = "penetration" in settings and not shuffles_every_round(self.game)
+        figures = cast("WagerOdds", hand_odds(self.game, rounding, cut_card))
+        # Every spot has the same odds, so only the first stands for the whole list.
+        return dict.fromkeys(
+            wagers[:1] if tuple(wagers) == self.game.wagers else wagers, figures
+        ), []
+
+    def odds_sections(
+        self, wagers: "Mapping[str, WagerOdds]", stake: Amount | None
+    ) -> "Iterator[Section] | None":
+        from houseedge.families.blackjack.odds import HandOdds, hand_sections
+
+        figures: object = next(iter(wagers.values()), None)
+        return hand_sections(figures) if isinstance(figures, HandOdds) else None
+
+    def approximations(self) -> Caveats:
+        independent = self.game.decks and self.game.rules.split_hands > 1
+        return (Caveat.SPLITS_INDEPENDENT(),) if independent else ()
+
+    @property
+    def _is_built_in(self) -> bool:
+        return type(self.game) is Blackjack
 
 
 FAMILY = BlackjackFamily

@@ -1,11 +1,14 @@
 """Any game that is dealt from a shoe."""
 
-from typing import TypeVar
+from collections.abc import Mapping
+from typing import Any, TypeVar
 
+from agents.dealing import trial_chances
 from games import CardGame
+from games.card_game import shuffles_every_round
 from games.cards import read_card
 from games.errors import InputError
-from games.game import spelling
+from games.game import Outcome, spelling
 from houseedge.family import Family
 
 AnyCardGame = TypeVar("AnyCardGame", bound=CardGame)
@@ -21,6 +24,21 @@ class CardFamily(Family[AnyCardGame]):
         except InputError:
             return bool(self.game.spot_wagers)
         return True
+
+    def odds_settings(self, rule: Mapping[str, Any]) -> dict[str, Any]:
+        settings = dict(self.game.settings)
+        if shuffles_every_round(self.game):
+            return settings
+        if "penetration" in map(spelling, rule):
+            raise InputError(
+                f"the odds of {self.game.name} are those of a fresh shoe; leave out penetration, "
+                "or simulate the game to see what the cut card does"
+            )
+        return {name: value for name, value in settings.items() if name != "penetration"}
+
+    def sampled_outcomes(self) -> Mapping[Outcome, int]:
+        chances = trial_chances(self.game)
+        return dict(zip(chances.outcomes, chances.weights, strict=True))
 
 
 FAMILY = CardFamily

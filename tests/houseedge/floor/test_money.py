@@ -7,7 +7,7 @@ import pytest
 
 from agents import events
 from houseedge import Bet, Strategy, TakeDown, simulate_floor
-from houseedge.analysis import chains
+from houseedge.analysis.odds import chains
 from houseedge.floor.text import floor_figure
 from tests.support.floors import floor, night
 from tests.support.tables import of_kind

@@ -11,7 +11,7 @@ from agents.streams import seeded_rolls
 from games import Game, Outcome, Payoff, Paytable
 from games.craps import Craps
 from houseedge import Bet, InputError, Strategy, compare, replay, simulate, simulate_floor
-from houseedge.analysis.simulation import play_runs
+from houseedge.analysis.simulate.runs import play_runs
 from houseedge.casino.one_table import play_table, table_header
 from houseedge.inputs.options import read_plan
 from houseedge.inputs.setups import read_setup

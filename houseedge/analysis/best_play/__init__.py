@@ -1,1 +1,0 @@
-"""`solve`: the best possible play, by dynamic programming."""

@@ -1,1 +1,0 @@
-"""What is particular to blackjack: its odds, `advise` and `count`."""

@@ -1,0 +1,1 @@
+"""How strategies and options differ: `compare` and `sweep`."""

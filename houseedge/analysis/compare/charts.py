@@ -1,0 +1,150 @@
+"""Charts of one figure across strategies, or along the cells of a sweep."""
+
+import textwrap
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from itertools import cycle
+from typing import Any
+
+import attrs
+
+from games.errors import InputError, quote, suggest
+from houseedge.analysis.simulate.exact import Exact
+from houseedge.analysis.simulate.runs import Run
+from houseedge.display import charts
+from houseedge.display.charts import Axes, Figure
+from houseedge.inputs.grids import label, point_label
+from houseedge.stats.differences import Difference
+from houseedge.stats.summary import SHARES, TITLES, Summary, in_doubt, shown_figures
+
+_COLOURS = (charts.BLUE, charts.ORANGE, "#1b9e77", "#7570b3", "#e7298a", "#a6761d", charts.GREY)
+_MAX_TICKS = 12
+
+
+@attrs.frozen
+class Cell:
+    """One strategy at one point of a sweep.
+
+    Attributes:
+        strategy: The strategy's name.
+        settings: The value of each swept option at this point.
+        run: Its `Run`, or on the exact engine its `Exact`. The name in it includes the settings.
+        difference: Its `Difference` from the first strategy at the same point or, with only one
+            strategy, from the first point played on the same rolls. None if it is that one itself.
+    """
+
+    strategy: str
+    settings: Mapping[str, Any]
+    run: Run | Exact
+    difference: Difference | None
+
+
+def _title(of: str, runs: Sequence[Summary]) -> str:
+    if of not in TITLES:
+        raise InputError(f"there is no figure {quote(of)} to draw; {suggest(of, TITLES)}")
+    if any(getattr(run, of) is None for run in runs):
+        raise InputError(f"an exact answer has no {of}; draw another figure, or simulate")
+    unit = " (%)" if of in SHARES else "" if "rounds" in of else " (credits)"
+    return TITLES[of] + unit + "\nhollow: see the warning" * any(in_doubt(run, of) for run in runs)
+
+
+def _points(runs: Sequence[Summary], of: str) -> tuple[list[float], list[list[float]]]:
+    """The values, and how far each one's interval reaches below and above it."""
+    scale = 100 if of.startswith("p_") else 1
+    values, below, above = [], [], []
+    for run in runs:
+        value = float(getattr(run, of))
+        low, high = run.intervals.get(of, (value, value))
+        values.append(scale * value)
+        below.append(scale * max(0, value - low))
+        above.append(scale * max(0, high - value))
+    return values, [below, above]
+
+
+def _hollow(axes: Axes, x: float, y: float, colour: str, marker: str = "o") -> None:
+    axes.plot(x, y, marker=marker, color=colour, markerfacecolor="white", zorder=3)
+
+
+def draw_comparison(ax: Axes | None, runs: Sequence[Summary], of: str) -> Axes:
+    """A dot for each run, from the top down, on its 95% interval."""
+    title, axes = _title(of, runs), charts.axes_or_new(ax)
+    values, errors = _points(runs, of)
+    axes.errorbar(values, range(len(runs)), xerr=errors, fmt="o", color=charts.BLUE, capsize=3)
+    for row, run in enumerate(runs):
+        if in_doubt(run, of):
+            _hollow(axes, values[row], row, charts.BLUE)
+    axes.set_yticks(
+        range(len(runs)), [charts.literal(textwrap.fill(run.strategy, 30)) for run in runs]
+    )
+    charts.label_axes(axes, xlabel=title, ylim=(len(runs) - 0.5, -0.5))
+    axes.grid(axis="x", alpha=0.3)
+    return axes
+
+
+def draw_sweep(ax: Axes | None, cells: Sequence[Cell], of: str) -> Axes:
+    """A line for each strategy and each value of the other options, with 95% intervals."""
+    title, axes = _title(of, [cell.run for cell in cells]), charts.axes_or_new(ax)
+    option, *others = cells[0].settings
+    lines: dict[str, list[Cell]] = defaultdict(list)
+    for cell in cells:
+        rest = point_label({name: cell.settings[name] for name in others})
+        lines[f"{cell.strategy}, {rest}" if rest else cell.strategy].append(cell)
+    swept = {label(cell.settings[option]): cell.settings[option] for cell in cells}
+    places = _lay_out(axes, swept)
+    ordered = any(type(value) in (int, float) for value in swept.values()) and option not in (
+        "seed",
+        "on",
+    )
+    drawn = []
+    for line, colour, marker in zip(lines.values(), cycle(_COLOURS), cycle("osD^v")):
+        line.sort(key=lambda cell: places[label(cell.settings[option])])
+        xs = [places[label(cell.settings[option])] for cell in line]
+        ys, errors = _points([cell.run for cell in line], of)
+        style = marker + "-" * ordered
+        drawn.append(axes.errorbar(xs, ys, yerr=errors, fmt=style, color=colour, capsize=3))
+        for x, y, cell in zip(xs, ys, line, strict=True):
+            if in_doubt(cell.run, of):
+                _hollow(axes, x, y, colour, marker)
+    axes.legend(
+        drawn, [charts.literal(textwrap.fill(name, 40)) for name in lines], fontsize="small"
+    )
+    charts.label_axes(axes, xlabel=charts.literal(option), ylabel=title)
+    axes.grid(axis="y", alpha=0.3)
+    return axes
+
+
+def _lay_out(axes: Axes, swept: dict[str, Any]) -> dict[str, float]:
+    """Numbers stand to scale. Anything else, `unlimited` too, makes the values evenly spaced."""
+    numeric = all(type(value) in (int, float) for value in swept.values())
+    places = {name: float(swept[name] if numeric else n) for n, name in enumerate(swept)}
+    if not numeric:
+        axes.set_xlim(-0.5, len(places) - 0.5)
+    elif 0 < 30 * min(places.values()) < max(places.values()):
+        axes.set_xscale("log")
+    if not numeric or len(places) <= _MAX_TICKS:
+        tilted: dict[str, Any] = {"rotation": 30, "ha": "right"}
+        crowded = len(places) * max(map(len, places)) > 45
+        axes.set_xticks(
+            [*places.values()], map(charts.literal, places), **(tilted if crowded else {})
+        )
+        axes.minorticks_off()
+    return places
+
+
+def overview(plot: Callable[[Axes, str], Axes], runs: Sequence[Summary], rows: int) -> Figure:
+    """The chances of any goal, of finishing ahead and of ruin, and the expected net.
+
+    `rows` sets the height.
+    """
+    names = shown_figures(("p_goal", "p_ahead", "p_ruin", "expected_net"), runs)
+    figure = charts.new_figure(14, min(40, max(4.2, 1 + 0.4 * rows)))
+    for n, of in enumerate(names):
+        axes = plot(figure.add_subplot(1, len(names), n + 1), of)
+        if n and (legend := axes.get_legend()):
+            legend.remove()
+        elif n:
+            axes.tick_params(labelleft=False)
+    bars = "95% intervals" if any(run.sessions for run in runs) else "certain bounds"
+    title = f"Bars are {bars}" if any(run.intervals for run in runs) else "Exact figures"
+    figure.suptitle(title, fontsize="medium")
+    return figure

@@ -1,0 +1,353 @@
+"""`simulate_casino`: many sessions of a model, and how they went for each player and the house."""
+
+import warnings
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import closing
+from fractions import Fraction
+from itertools import islice
+from typing import Any, Unpack
+
+import attrs
+
+from agents import events
+from agents.table import MINUTE
+from games.errors import InputError, quote, suggest
+from games.money import Number, whole
+from houseedge.analysis.compare.charts import draw_comparison
+from houseedge.analysis.models.sessions import Furnish, Model, Totals
+from houseedge.analysis.simulate.runs import session_number
+from houseedge.casino.casino import Casino
+from houseedge.casino.clock import ModelError
+from houseedge.casino.story import Story, StoryBuilder
+from houseedge.display.blocks import Block, Notice, Table, clipped, wrapped
+from houseedge.display.charts import (
+    BLUE,
+    Axes,
+    Figure,
+    axes_or_new,
+    label_axes,
+    literal,
+    new_figure,
+)
+from houseedge.display.numbers import Interval, counted
+from houseedge.display.results import Displayable, Tabular
+from houseedge.engines.checks import StrategyChecks
+from houseedge.engines.jobs import results_of, started
+from houseedge.engines.workers.chunks import Chunk, chunks_between
+from houseedge.files.paths import check_outputs
+from houseedge.files.tabular import Row
+from houseedge.inputs.chips import require_chip, with_fine_chip
+from houseedge.inputs.options import MAX_SESSIONS, LogTarget, Work, WorkOptions, given, read_work
+from houseedge.inputs.user_code import load_model
+from houseedge.journal.audit.books import Rulebook
+from houseedge.journal.outputs import outputs_of
+from houseedge.journal.schema import Fault
+from houseedge.stats.caveats import Caveat, Caveats, in_words
+from houseedge.stats.intervals import as_float, mean, visit_mean_interval
+from houseedge.stats.measures import measure_figures, measure_rows
+from houseedge.stats.rows import summary_row
+from houseedge.stats.sample import draw_nets, summarise
+from houseedge.stats.summary import Summary, arguments_of, figure_in_words, has_goal, notices
+from houseedge.stats.tally import Moments, Tally
+
+HOUSE = "house"
+_SESSIONS_A_CHUNK = 10
+_MAX_SHOWN, _MAX_DRAWN = 40, 12
+
+
+@attrs.frozen(kw_only=True, repr=False)
+class CasinoSummary(Summary):
+    """A `Summary` of one player's visits, or of the house's sessions.
+
+    The house is *ruined* when it goes broke, and its rounds are those of all its tables.
+
+    Attributes:
+        mean_transfers: The part of `mean_net` that came by transfer, in credits.
+    """
+
+    mean_transfers: float
+    _tally: Tally = attrs.field(eq=False)
+    _chip: Fraction = attrs.field(eq=False)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The summary as JSON values."""
+        return super().to_dict() | {"mean_transfers": self.mean_transfers}
+
+    def plot_distribution(self, ax: Axes | None = None, colour: str = BLUE) -> Axes:
+        """Draw the nets, on your axes or on new ones."""
+        ax = axes_or_new(ax)
+        draw_nets(
+            ax,
+            self._tally,
+            self._chip,
+            colour,
+            f"{self.strategy}: {counted(self.sessions or 0, 'session')}",
+        )
+        return ax
+
+    def _more_figures(self) -> Iterable[tuple[str, str, str]]:
+        return measure_rows(
+            {"transfers": self.mean_transfers},
+            {"transfers": ends} if (ends := self.intervals.get("mean_transfers")) else {},
+        )
+
+
+@attrs.frozen(kw_only=True, repr=False)
+class CasinoRun(Displayable, Tabular):
+    """A model's results, from `simulate_casino`. `runs[name]` is `runs.players[name]`.
+
+    Attributes:
+        model: The model function's name.
+        seed: The seed, which gives the same figures again.
+        sessions: How many sessions were played.
+        players: A `CasinoSummary` for each player's name, or each `kind`.
+        house: The `CasinoSummary` of the house.
+        measures: The mean of each figure in `casino.measures`, over the sessions that set it.
+        intervals: The 95% interval of each of the `measures`.
+        warnings: Reasons to doubt a figure, in words.
+    """
+
+    model: str
+    seed: int
+    sessions: int
+    players: Mapping[str, CasinoSummary]
+    house: CasinoSummary
+    measures: Mapping[str, float]
+    intervals: Mapping[str, Interval]
+    warnings: tuple[str, ...]
+    _job: Model = attrs.field(eq=False)
+    _totals: Totals = attrs.field(eq=False)
+
+    def __getitem__(self, name: str) -> CasinoSummary:
+        if name not in self.players:
+            raise InputError(f"no player was called {quote(name)}; {suggest(name, self.players)}")
+        return self.players[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.players)
+
+    def __len__(self) -> int:
+        return len(self.players)
+
+    def replay(
+        self,
+        session: int,
+        log: LogTarget | None = None,
+        overwrite: bool = False,
+        *,
+        logger: Any = None,
+    ) -> Story:
+        """Play one session again, round by round, and log it if a file or a logger is given.
+
+        The story is audited as it is told, so it stops where an agent first breaks the rules.
+        """
+        model, number = self._job, session_number(self.sessions, session)
+        heard: list[events.Event] = []
+        with outputs_of(
+            Work(seed=self.seed, log=log, overwrite=overwrite, logger=logger), model.header
+        ) as outputs:
+            model.play(number, events.both(outputs.record, heard.append))
+        builder = StoryBuilder(Rulebook(model.header()), number)
+        try:
+            for event in heard:
+                builder.hear(event)
+        except Fault as fault:
+            warnings.warn(str(Caveat.FAILS_AUDIT(session=number, fault=fault.what)), stacklevel=2)
+        return builder.story()
+
+    def plot(self, ax: Axes | None = None, of: str = "mean_net") -> Axes:
+        """Draw one figure of each player and of the house, with its interval."""
+        return draw_comparison(ax, [*islice(self.players.values(), _MAX_SHOWN), self.house], of)
+
+    def plot_paths(self, ax: Axes | None = None, session: int = 0) -> Axes:
+        """Draw each player's balance through one session, by the minute."""
+        paths: dict[str, list[tuple[float, int]]] = {}
+
+        def note(event: events.Event) -> None:
+            if isinstance(event, events.Arrival):
+                paths[event.player] = [(event.time, event.balance)]
+            elif isinstance(event, events.Settlement | events.Transfer | events.Departure):
+                change = getattr(event, "net", 0) + getattr(event, "amount", 0)
+                paths[event.player].append((event.time, paths[event.player][-1][1] + change))
+
+        number, ax = session_number(self.sessions, session), axes_or_new(ax)
+        chip = self._job.play(number, note, logged=False).chip
+        few = len(paths) <= _MAX_DRAWN
+        lines = [
+            ax.step(
+                [time / MINUTE for time, _ in path],
+                [as_float(chips * chip) for _, chips in path],
+                where="post",
+                linewidth=1.2 if few else 0.6,
+            )[0]
+            for path in paths.values()
+        ]
+        if few:
+            ax.legend(lines, [literal(clipped(name, 30)) for name in paths], frameon=False)
+        return label_axes(
+            ax, xlabel="Minute", ylabel="Balance (credits)", title=f"Session {number}"
+        )
+
+    def figure(self) -> Figure:
+        """The mean nets, the first session and the house's nets. It needs no screen."""
+        figure = new_figure(14, 4.4)
+        means, paths, house = figure.subplots(1, 3)
+        self.plot(means).set_title("With 95% intervals")
+        self.plot_paths(paths)
+        self.house.plot_distribution(house)
+        figure.suptitle(f"{self.model}: {counted(self.sessions, 'session')}", parse_math=False)
+        return figure
+
+    def _rows(self) -> list[Row]:
+        return [
+            {"player": each.strategy} | summary_row(each)
+            for each in (*self.players.values(), self.house)
+        ]
+
+    def _describe(self) -> Iterator[Block]:
+        shown = [*islice(self.players.values(), _MAX_SHOWN), self.house]
+        names = ["p_ahead", "p_ruin", "mean_net", "mean_transfers", "mean_staked", "mean_rounds"]
+        titles = ["Ahead", "Ruined", "Mean net", "of it, transfers", "Staked", "Rounds"]
+        if not any(each.mean_transfers for each in shown):
+            del names[3], titles[3]
+        if has_goal(shown):
+            names, titles = ["p_goal", *names], ["Goal", *titles]
+        yield f"{self.model}: {counted(self.sessions, 'session')}, seed {self.seed}."
+        yield ""
+        rows = [
+            (
+                wrapped(each.strategy, 14),
+                *(figure_in_words(each, n)[: 1 if n in names[-2:] else 2] for n in names),
+            )
+            for each in shown
+        ]
+        yield Table(["", *titles], rows)
+        yield "Under a figure is its 95% interval. Means are for a visit, or the house's session."
+        if len(self.players) > _MAX_SHOWN:
+            yield f"Only {_MAX_SHOWN} of {len(self):,} are shown; seat(kind=...) groups players."
+        if self.measures:
+            yield ""
+            yield Table(["", "", "95% interval"], measure_rows(self.measures, self.intervals))
+        yield from map(Notice, self.warnings)
+        yield from notices(shown)
+
+    def __repr__(self) -> str:
+        house = f"house mean_net={self.house.mean_net:.6g}"
+        return f"<CasinoRun of {self.model}: sessions={self.sessions}, {house}>"
+
+
+def simulate_casino(
+    model: Furnish | str,
+    *,
+    sessions: int = 1000,
+    hours: Number | None = None,
+    chip: Number | None = None,
+    **options: Unpack[WorkOptions],
+) -> CasinoRun:
+    """Play many sessions of a model: a function that sets up a `Casino`.
+
+    A session ends when its last player has left and its processes have ended or had a quiet day,
+    at `casino.close()`, or after `hours`.
+
+    Args:
+        model: The function, or `FILE.py:function`. It is called afresh for each session.
+        sessions: How many sessions to play.
+        hours: When the tables close, if the session has not ended by then.
+        chip: The smallest amount at every table, in credits. By default it is as in `simulate`;
+            the run starts again if a player turns out to need a finer one.
+
+    >>> def pair(casino):
+    ...     table = casino.open_table("coin")
+    ...     table.seat("flat", name="ann", rounds=10)
+    ...     table.seat("flat", name="bob", rounds=5, stake=4)
+    >>> simulate_casino(pair, sessions=10, seed=1).house.mean_staked
+    30.0
+    """
+    work, count = (
+        read_work(given(options, WorkOptions)),
+        whole(sessions, "sessions", 1, MAX_SESSIONS),
+    )
+    furnish = load_model(model)
+    Casino(hours=hours, chip=chip)  # refuses either before anything is written
+    check_outputs({"Log": work.log}, work.overwrite)
+    tried: list[Fraction] = []
+
+    def attempt(usual_chip: Fraction) -> CasinoRun:
+        job = Model(furnish, work.seed, hours, chip, usual_chip)
+        if work.recorded:
+            job.header()  # most needs show here, before anything is written
+        if tried and (work.logger or (work.log and not work.log_file)):
+            require_chip(usual_chip, tried[-1])  # what a stream was sent cannot be taken back
+        tried.append(usual_chip)
+        return _played(job, count, attrs.evolve(work, overwrite=work.overwrite or len(tried) > 1))
+
+    return with_fine_chip(attempt)
+
+
+def _played(job: Model, count: int, work: Work) -> CasinoRun:
+    def chunks(multiple: int) -> Iterator[Chunk]:
+        return chunks_between(0, count, multiple * _SESSIONS_A_CHUNK, work.workers)
+
+    totals = None
+    with (
+        started(work, count, "sessions") as (work, advance),
+        closing(results_of(job, chunks, job.header, work, StrategyChecks())) as results,
+    ):
+        for more in results:
+            totals = totals + more if totals else more
+            advance(more.house.net.count)
+    if totals is None or not totals.players:
+        raise ModelError(
+            "nobody was seated before the casino closed; seat a player, or close later"
+        )
+    return _summed_up(job, totals)
+
+
+def model_and_totals(runs: CasinoRun) -> tuple[Model, Totals]:
+    """What lies behind the results. No attribute, so that it stays out of the public interface."""
+    return runs._job, runs._totals
+
+
+def _summed_up(model: Model, totals: Totals) -> CasinoRun:
+    name, chip = model.name, totals.chip
+
+    def summary(
+        who: str, game: str, tally: Tally, paid: Moments, caveats: Caveats, goal: bool = False
+    ) -> CasinoSummary:
+        about = game, who, "agents", "a model needs the agents", model.seed
+        found = summarise(tally, chip, *about, caveats, goal)
+        if interval := visit_mean_interval(tally, "mean_transfers", paid, chip):
+            found = attrs.evolve(found, intervals={**found.intervals, "mean_transfers": interval})
+        return CasinoSummary(
+            **arguments_of(found), mean_transfers=mean(paid, chip), tally=tally, chip=chip
+        )
+
+    players = {}
+    for kind, tally in totals.players.items():
+        caveats = totals.caveats.get(kind, ())
+        game, rules = totals.firsts[kind]
+        players[kind] = summary(
+            kind, game, tally, totals.transfers[kind], caveats, bool(rules.stop_win)
+        )
+    measures, intervals = measure_figures(totals.measures)
+    sessions = totals.house.net.count
+    notes = [Caveat.NEVER_SEATED(players=counted(totals.turned_away, "player"))] * bool(
+        totals.turned_away
+    )
+    notes += [
+        Caveat.PARTLY_MEASURED(name=quote(name), count=sums.count)
+        for name, sums in totals.measures.items()
+        if sums.count < sessions
+    ]
+    return CasinoRun(
+        model=name,
+        seed=model.seed,
+        sessions=sessions,
+        players=players,
+        house=summary(HOUSE, name, totals.house, totals.house_transfers, ()),
+        measures=measures,
+        intervals=intervals,
+        warnings=in_words(notes),
+        job=model,
+        totals=totals,
+    )

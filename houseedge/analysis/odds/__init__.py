@@ -1,0 +1,1 @@
+"""What a wager is worth: `odds`."""

@@ -1,0 +1,215 @@
+"""`odds`: the exact figures of each wager of a game."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from fractions import Fraction
+from typing import Any
+
+import attrs
+
+from games.errors import InputError
+from games.game import Game
+from games.money import Amount, Number, positive, show, to_credits
+from games.settings import settings_in_words, written
+from games.settlement import winnings
+from houseedge.analysis.odds.chains import Rounding
+from houseedge.analysis.odds.tables import Section, odds_sections
+from houseedge.analysis.odds.tuning import Tuning, tune
+from houseedge.analysis.odds.wagers import WagerOdds, wager_odds, wagers_to_bet_on
+from houseedge.display.blocks import Block, Notice
+from houseedge.display.results import Displayable, Tabular
+from houseedge.family import family_of
+from houseedge.files.tabular import Row
+from houseedge.inputs.chips import finer_chip, is_chosen
+from houseedge.inputs.games import GameLike, load_game
+from houseedge.inputs.options import DEFAULT_GAME, TableOptions
+from houseedge.inputs.rules import read_chips, read_rules
+from houseedge.stats.caveats import in_words
+
+_NO_LIMITS: TableOptions = {"bankroll": 0, "credit": "unlimited", "table_max": "unlimited"}
+_FRACTIONS = ("house_edge", "edge_before_rounding", "odds", "probability")
+
+
+@attrs.frozen(kw_only=True, repr=False)
+class OddsSheet(Displayable, Tabular):
+    """The odds of a game's wagers, from `odds`. `sheet["red"]` picks one, in any spelling.
+
+    Attributes:
+        game: The game's name.
+        settings: The game's settings, by name.
+        stake: The stake for which payouts were rounded, in credits, or None if they were not.
+        chip: The chip that they were rounded down to, in credits, or None.
+        wagers: The `WagerOdds` of each wager, by name. A slot machine has `MachineOdds`, and
+            blackjack has `HandOdds`.
+        warnings: Reasons to doubt a figure, in words.
+        tuned: The `Tuning`, if a `target` was set.
+    """
+
+    game: str
+    settings: Mapping[str, Any]
+    stake: Amount | None
+    chip: Amount | None
+    wagers: Mapping[str, WagerOdds]
+    warnings: tuple[str, ...]
+    tuned: Tuning | None = None
+    _rules: Game = attrs.field(eq=False)
+
+    @property
+    def usual_stake(self) -> Amount:
+        """The game's own stake, such as the price of a ticket."""
+        return self._rules.usual_stake
+
+    def __getitem__(self, wager: str | int) -> WagerOdds:
+        name = self._rules.wager(wager)
+        if name not in self.wagers:
+            raise InputError(f"{name} is not on this sheet; see its wagers")
+        return self.wagers[name]
+
+    __iter__ = None  # Without this, Python would iterate by trying the wagers 0, 1, 2 and on.
+
+    def to_dict(self) -> dict[str, Any]:
+        """The sheet as JSON values. Edges, odds and prizes' chances are exact, as text."""
+        return {key: each for key, each in super().to_dict().items() if each or key != "tuned"}
+
+    def _rows(self) -> list[Row]:
+        return list(_sheet_rows(self.to_dict()))
+
+    def _describe(self) -> Iterator[Block]:
+        yield f"{self.game} ({self._settings_in_words()})" if self.settings else self.game
+        yield from self._terms()
+        for _, blocks in self._sections():
+            yield from ["", *blocks]
+        yield from map(Notice, self.warnings)
+
+    def _settings_in_words(self) -> str:
+        settings = dict(self.settings)
+        if self.tuned:
+            settings[self.tuned.setting] = show(self.tuned.value)
+        return settings_in_words(settings)
+
+    def _terms(self) -> Iterator[str]:
+        if self.tuned:
+            yield str(self.tuned)
+        if "penetration" in self._rules.settings.keys() - self.settings.keys():
+            yield "For the first round of a fresh shoe."
+        if self.stake and self.chip:
+            stake, chip = show(self.stake), written(self.chip)
+            yield f"A stake of {stake}; payouts round down to a chip of {chip}."
+
+    def _sections(self) -> Iterator[Section]:
+        own = family_of(self._rules).odds_sections(self.wagers, self.stake)
+        return own or odds_sections(self._rules, self.wagers, self.stake)
+
+    def __repr__(self) -> str:
+        return f"<OddsSheet {self.game}: {len(self.wagers)} wager{'s' * (len(self.wagers) != 1)}>"
+
+
+def game_of(sheet: OddsSheet) -> Game:
+    return sheet._rules
+
+
+def page_parts(sheet: OddsSheet) -> tuple[str, list[str], list[Section]]:
+    """Its title, terms and sections. No attribute, so that they stay out of the interface."""
+    settings = [f"Settings: {sheet._settings_in_words()}."] if sheet.settings else []
+    return sheet.game, [*settings, *sheet._terms()], list(sheet._sections())
+
+
+def odds(
+    game: GameLike = DEFAULT_GAME,
+    *,
+    rule: Mapping[str, Any] | None = None,
+    on: str | int | Iterable[str | int] | None = None,
+    stake: Number | None = None,
+    chip: Number | None = None,
+    target: Number | str | None = None,
+    vary: str | None = None,
+) -> OddsSheet:
+    """The exact edge, chances, spread and prizes of a game's wagers.
+
+    Where a game's state outlasts a bet, the figures are those of the long run. For a slot machine
+    this is its PAR sheet. Cards come from a fresh shoe; blackjack with a given `penetration` also
+    has the edge with that cut card.
+
+    Args:
+        game: As for `simulate`.
+        rule: The game's settings, by name.
+        on: The wager or wagers to list. Left out, all of them.
+        stake: With this or `chip`, in credits, payouts are rounded down as the table rounds them.
+        chip: The smallest amount, in credits.
+        target: A return to player, such as `"96%"`, that the game is first tuned to.
+        vary: The setting that is changed to reach the `target`.
+
+    >>> odds("craps")["pass"].house_edge
+    Fraction(7, 495)
+    """
+    asked, tuned = None if on is None else [on] if isinstance(on, str | int) else list(on), None
+    if target is None and vary is None:
+        game = load_game(game, rule)
+    else:
+        game, tuned = tune(game, rule, asked, target, vary)
+    rounding: Rounding = Fraction
+    staked = unit = None
+    names = wagers_to_bet_on(game) if asked is None else [game.wager(name) for name in asked]
+    if stake is not None or chip is not None:
+        staked = game.usual_stake if stake is None else positive(stake, "the stake")
+        if not is_chosen(game, chip):
+            chip = finer_chip(game, [staked], {(name, staked): 1 for name in names})
+        size = read_rules(game, _NO_LIMITS if chip is None else {**_NO_LIMITS, "chip": chip}).chip
+        chips, unit = read_chips(staked, "the stake", size), to_credits(1, size)
+
+        def rounding(odds: Fraction) -> Fraction:
+            return Fraction(winnings(chips, odds), chips)
+
+    family = family_of(game)
+    settings = family.odds_settings(rule or {})
+    wagers, caveats = family.odds(names, rounding, settings) or wager_odds(game, names, rounding)
+    for name in names:
+        if on is not None and name not in wagers:
+            raise InputError(f"{name} never takes a bet: {game.closed(game.start, name)}")
+    return OddsSheet(
+        game=game.name,
+        settings=settings,
+        stake=staked,
+        chip=unit,
+        wagers=wagers,
+        warnings=in_words(caveats),
+        tuned=tuned,
+        rules=game,
+    )
+
+
+def _sheet_rows(sheet: Mapping[str, Any]) -> Iterator[Row]:
+    """For a spreadsheet: the figures of the sheet's JSON, a `section` at a time."""
+    for wager, figures in sheet["wagers"].items():
+        for section, row in _of_wager(figures):
+            yield {"wager": wager, "section": section} | row
+    for name, value in sheet["settings"].items():
+        yield {"section": "settings", "name": name, "value": _number(value)}
+    for warning in sheet["warnings"]:
+        yield {"section": "warnings", "name": warning}
+
+
+def _of_wager(figures: Mapping[str, Any]) -> Iterator[tuple[str, Row]]:
+    for name, value in figures.items():
+        if not isinstance(value, dict | list | None):
+            low, high = figures.get("intervals", {}).get(name, (None, None))
+            yield "summary", {"name": name, "value": _number(value), "low": low, "high": high}
+    for section in ("parts", "dealer"):
+        for name, value in figures.get(section, {}).items():
+            yield section, {"name": name, "value": value}
+    for section in ("bands", "bands_95"):
+        for plays, (low, high) in figures.get(section, {}).items():
+            yield section, {"name": plays, "low": low, "high": high}
+    for section in ("combinations" if figures.get("combinations") else "prizes", "win_sizes"):
+        for each in figures.get(section, []):
+            yield section, {k: _number(v) if k in _FRACTIONS else v for k, v in each.items()}
+    for section in ("symbols", "symbol_weights"):
+        for name, counts in figures.get(section, {}).items():
+            yield section, {"name": name} | {f"reel_{n}": c for n, c in enumerate(counts, 1)}
+
+
+def _number(value: object) -> object:
+    """A spreadsheet would take a fraction such as 1/19 for a date."""
+    try:
+        return float(Fraction(value)) if isinstance(value, str) else value
+    except (ValueError, ZeroDivisionError, OverflowError):
+        return value

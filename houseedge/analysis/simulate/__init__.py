@@ -1,0 +1,1 @@
+"""How one strategy's sessions end: by `simulate`, or by `exact`."""

@@ -1,0 +1,217 @@
+"""`simulate`: many sessions of one strategy."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, Unpack
+
+import attrs
+import numpy as np
+
+from agents.asking import StrategyError
+from agents.visit import Ending, Visit
+from games.money import Amount, whole
+from houseedge.analysis.simulate.heavy_tails import corrected
+from houseedge.casino.sessions import Session, replay_sessions, session_of
+from houseedge.display.charts import BLUE, Axes, Figure, axes_or_new, side_by_side
+from houseedge.display.numbers import counted
+from houseedge.display.plots import draw_paths
+from houseedge.display.results import Columns, Tabular
+from houseedge.engines.batch import Pair
+from houseedge.engines.checks import in_one_chip
+from houseedge.engines.loop import Loop
+from houseedge.engines.running import run
+from houseedge.inputs.games import GameLike
+from houseedge.inputs.options import (
+    DEFAULT_GAME,
+    LogTarget,
+    RunOptions,
+    RunPlan,
+    Work,
+    given,
+    read_plan,
+)
+from houseedge.inputs.rules import rules_in_words
+from houseedge.inputs.setups import Setup, read_setup
+from houseedge.inputs.strategies import StrategyLike
+from houseedge.stats.columns import NET
+from houseedge.stats.differences import Difference, difference
+from houseedge.stats.intervals import as_float
+from houseedge.stats.measures import measure_figures, measure_rows
+from houseedge.stats.rows import SESSION_COLUMNS, refuse_too_many_rows, session_rows
+from houseedge.stats.sample import (
+    Sample,
+    all_end_alike,
+    draw_final_balances,
+    draw_lengths,
+    mostly_ruined,
+    past_floats,
+    summarise,
+)
+from houseedge.stats.summary import Summary, arguments_of
+
+
+@attrs.frozen(kw_only=True, repr=False)
+class Run(Summary, Tabular):
+    """A `Summary` of simulated sessions, from `simulate`. Any of them can be played again.
+
+    Attributes:
+        measures: The mean of each attribute named in `measure`. Their intervals are in `intervals`.
+    """
+
+    seed: int
+    sessions: int
+    measures: Mapping[str, float] = attrs.Factory(dict)
+    _sample: Sample = attrs.field(eq=False)
+
+    @property
+    def worst_session(self) -> int:
+        """The number of the first session with the lowest net."""
+        return self._sample.tally.worst_session
+
+    @property
+    def best_session(self) -> int:
+        """The number of the first session with the highest net."""
+        return self._sample.tally.best_session
+
+    @property
+    def median_session(self) -> int:
+        """The number of a session with the median net, among the first million."""
+        nets = self._sample.kept[NET]
+        return int(np.argsort(nets, kind="stable")[(len(nets) - 1) // 2])
+
+    def session(self, number: int) -> Session:
+        """The `Session` with this number, from 0. It has no `balances`; for those, see `replay`."""
+        number, rules = session_number(self.sessions, number), self._sample.setup.rules
+        if number < self._sample.kept.shape[1]:
+            net, staked, rounds, drawdown, ending = self._sample.kept[:, number].tolist()
+            visit = Visit(net, staked, rounds, drawdown, Ending(ending))
+        elif self._sample.setup.bank is None:
+            visit = Loop(self._sample.setup, self.seed).session(number)
+        else:
+            return self.replay(number)
+        return session_of(number, visit, rules.bankroll, rules.chip)
+
+    def replay(
+        self,
+        session: int,
+        log: LogTarget | None = None,
+        overwrite: bool = False,
+        *,
+        logger: Any = None,
+    ) -> Session:
+        """Have the agents play that `Session` again, and log it if a file or a logger is given."""
+        work = Work(seed=self.seed, log=log, overwrite=overwrite, logger=logger)
+        [[again]] = replay_sessions(
+            [self._sample.setup], [session_number(self.sessions, session)], work
+        )
+        return verified(self, again)
+
+    @property
+    def rules(self) -> str:
+        """The rules in force, in words."""
+        return rules_in_words(self._sample.setup.rules, self._sample.setup.bank)
+
+    def plot_paths(self, ax: Axes | None = None, sessions: int = 30, colour: str = BLUE) -> Axes:
+        """Draw the balances of the first few sessions, on your axes or on new ones."""
+        ax, count = axes_or_new(ax), min(whole(sessions, "sessions", 1), self.sessions)
+        paths = [[as_float(b) for b in self.replay(n).balances] for n in range(count)]
+        draw_paths(ax, paths, colour, f"{self.strategy}: {counted(count, 'session')}")
+        return ax
+
+    def plot_distribution(self, ax: Axes | None = None, colour: str = BLUE) -> Axes:
+        """Draw the final balances, on your axes or on new ones."""
+        ax, title = axes_or_new(ax), f"{self.strategy}: {counted(self.sessions, 'session')}"
+        draw_final_balances(ax, self._sample.tally, self._sample.setup.rules, colour, title)
+        return ax
+
+    def figure(self) -> Figure:
+        """The chart of `--chart`: the paths and, where they say more, the endings and lengths."""
+        tally = self._sample.tally
+        title = f"{self.strategy}: how long {self.sessions:,} sessions last"
+        plots: list[Callable[[Axes], object]] = [self.plot_paths]
+        if not all_end_alike(tally):
+            plots.append(self.plot_distribution)
+        if mostly_ruined(tally):
+            plots.append(lambda ax: draw_lengths(ax, tally, BLUE, title))
+        return side_by_side(*plots)
+
+    def _columns(self, written: Callable[[Amount], object]) -> Columns:
+        refuse_too_many_rows(self.sessions)
+        return SESSION_COLUMNS, session_rows(self._sample, written)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The summary as JSON values, with the `measures` if there are any."""
+        return super().to_dict() | ({"measures": dict(self.measures)} if self.measures else {})
+
+    def _more_figures(self) -> Iterable[tuple[str, str, str]]:
+        return measure_rows(self.measures, self.intervals)
+
+    def _heading(self) -> list[str]:
+        about = f"{counted(self.sessions, 'session')}, seed {self.seed}"
+        return [f"{self.strategy} at {self.game}: {about}.", self.rules]
+
+
+def simulate(
+    game: GameLike = DEFAULT_GAME, strategy: StrategyLike = "flat", **options: Unpack[RunOptions]
+) -> Run:
+    """Play many sessions, each from a fresh bankroll and a fresh copy of the strategy.
+
+    The options are those of `houseedge simulate`. Amounts are credits.
+
+    - The game and strategy: `rule`, `on`, `stake`, `param`, `count`.
+    - The visit: `bankroll` (100), `credit` (0), `rounds` (100), `stop_win`, `stop_loss`.
+    - The table: `chip` (0.01), `table_min`, `table_max`, `when_short`, `when_capped`, `bank`.
+    - The run: `sessions` (10,000), `seed`, `engine`, `workers`, `scheduler`, `progress`.
+    - The log: `log`, `logger`, `overwrite`.
+    - Figures of your own: `measure`, the strategy's attributes to average at the sessions' ends.
+
+    Args:
+        game: A name from `houseedge list`, `FILE.toml`, `FILE.py:Class`, or a `Game` or its class.
+        strategy: A name from `houseedge list`, `FILE.py:Class`, a saved `FILE.json`, or a
+            `Strategy` or its class.
+
+    >>> simulate("european-roulette", "flat", rounds=10, sessions=1000, seed=1).mean_staked
+    10.0
+    """
+    checked = given(options, RunOptions)
+    setup = read_setup(game, strategy, checked, checked.get("bank"))
+    return play_runs(in_one_chip([setup]), read_plan(checked))[0][0]
+
+
+def play_runs(
+    setups: Sequence[Setup], plan: RunPlan, pairs: Sequence[Pair] = ()
+) -> tuple[list[Run], list[Difference]]:
+    """A run for each setup and a difference for each pair, all on the same rolls."""
+    finished, seed, runs = run(setups, plan, pairs), plan.work.seed, []
+    for index, setup in enumerate(setups):
+        tally = finished.played.tallies[index]
+        about = setup.game.name, setup.name, finished.engines[index], finished.reasons[index], seed
+        summary = summarise(tally, setup.rules.chip, *about, (), bool(setup.rules.stop_win))
+        earlier = (*finished.caveats[index], *past_floats(tally, setup.rules.chip))
+        summary = corrected(summary, setup, tally, seed, earlier)
+        measures, intervals = measure_figures(finished.played.measures[index])
+        summary = attrs.evolve(summary, intervals={**summary.intervals, **intervals})
+        kept = np.concatenate(finished.played.kept[index], axis=1)
+        runs.append(
+            Run(**arguments_of(summary), measures=measures, sample=Sample(setup, seed, tally, kept))
+        )
+    sides, paired = [(each, each._sample) for each in runs], finished.played.paired
+    return runs, [difference(*sides[a], *sides[b], paired[a, b]) for a, b in pairs]
+
+
+def sample_of(run: Run) -> Sample:
+    """What lies behind a run. It is no attribute, so that it stays out of the public interface."""
+    return run._sample
+
+
+def session_number(sessions: int, number: int) -> int:
+    return whole(number, "the session's number", 0, sessions - 1)
+
+
+def verified(run: Run, again: Session) -> Session:
+    """A session that the agents played again, which must be the run's own."""
+    if again.number < run._sample.kept.shape[1] and again != run.session(again.number):
+        raise StrategyError(
+            f"{run.strategy} did not play as it did in the run, as it depends on something that "
+            "the seed does not fix, or that has changed since; run it again, or use view.rng"
+        )
+    return again

@@ -1,0 +1,1 @@
+"""The best possible play, by dynamic programming: `solve`."""

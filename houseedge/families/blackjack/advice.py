@@ -1,0 +1,309 @@
+"""`advise`: the value of each action with a blackjack hand, or the whole strategy chart."""
+
+import re
+import textwrap
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, overload
+
+import attrs
+
+from games.blackjack.advice import (
+    action_values,
+    before_the_peek,
+    could_run_out,
+    insurance_value,
+)
+from games.blackjack.analyser.play import by_composition, by_total
+from games.blackjack.analyser.shoes import Shoe
+from games.blackjack.game import Blackjack, BlackjackHand
+from games.blackjack.hands import EMPTY, add, half_of, hand_of
+from games.blackjack.rules import SPLIT, STAND, BlackjackRules
+from games.errors import InputError
+from games.money import Amount, Number
+from games.settings import settings_in_words
+from houseedge.display.blocks import Block, Notice, Table
+from houseedge.display.charts import Axes, Figure, axes_or_new, new_figure
+from houseedge.display.numbers import counted
+from houseedge.display.results import Displayable
+from houseedge.families.blackjack.chart import Rankings, chart_of, chart_tables, draw_chart
+from houseedge.families.blackjack.shoes import (
+    NAMES,
+    betting_correlations,
+    heading,
+    load_blackjack,
+    read_true_count,
+    read_values,
+    removal_effects,
+    removal_table,
+    shoe_at_count,
+    shoe_without,
+)
+from houseedge.inputs.games import GameLike
+from houseedge.stats.caveats import Caveat, in_words
+
+Cards = str | int | Iterable[str | int]
+
+
+@attrs.frozen(kw_only=True, repr=False)
+class _ForAShoe(Displayable):
+    """What advice on a hand and a whole chart have in common.
+
+    Attributes:
+        settings: The house rules that bear on one round, by name.
+        seen: The other cards that were dealt since the shuffle.
+        effects_of_removal: By card, what taking one out adds to the player's edge. None without
+            `effects`.
+        betting_correlations: By counting system, how well its tags follow those effects, up to 1.
+            None without `effects`.
+        warnings: Reasons to doubt a figure, in words.
+    """
+
+    settings: Mapping[str, Any]
+    seen: tuple[str, ...]
+    effects_of_removal: Mapping[str, float] | None
+    betting_correlations: Mapping[str, float] | None
+    warnings: tuple[str, ...]
+
+    def _describe(self) -> Iterator[Block]:
+        yield heading(self.settings)
+        if self.seen:
+            yield f"With {counted(len(self.seen), 'card')} seen since the shuffle."
+        yield ""
+        yield from self._advice()
+        if self.effects_of_removal and self.betting_correlations:
+            yield ""
+            yield from removal_table(self.effects_of_removal, self.betting_correlations)
+        yield from map(Notice, self.warnings)
+
+    def _advice(self) -> Iterator[Block]:
+        raise NotImplementedError
+
+
+@attrs.frozen(kw_only=True, repr=False)
+class Advice(_ForAShoe):
+    """The best action with one blackjack hand, from `advise`.
+
+    Attributes:
+        hand: The player's cards.
+        dealer: The dealer's face-up card.
+        true_count: The Hi-Lo true count that was asked about, or None.
+        best: The action with the highest value.
+        values: The expected net of each action, in multiples of the first bet, best first.
+        basic: What basic strategy does, which knows only the total or the pair.
+        insurance: The expected net of insurance, in multiples of the first bet. None if not
+            offered.
+        dealer_has_peeked: Whether the values assume that the dealer has checked, and has no
+            natural.
+    """
+
+    hand: tuple[str, ...]
+    dealer: str
+    true_count: Amount | None
+    best: str
+    values: Mapping[str, float]
+    basic: str
+    insurance: float | None
+    dealer_has_peeked: bool
+
+    def _advice(self) -> Iterator[Block]:
+        at = "" if self.true_count is None else f" at a true count of {float(self.true_count):+g}"
+        yield f"{','.join(self.hand)} against {self.dealer}{at}: {self.best}."
+        if self.basic != self.best:
+            yield f"Basic strategy, which knows only the total or the pair, would {self.basic}."
+        yield ""
+        top = self.values[self.best]
+        rows = [
+            (action, f"{value:+.6f}", f"{top - value:.6f}" * (action != self.best))
+            for action, value in self.values.items()
+        ]
+        yield Table(["Action", "Value", "Costs"], rows)
+        yield ""
+        given = ", given that the dealer has no natural" * self.dealer_has_peeked
+        yield f"A value is the expected net in first bets, with the best play afterwards{given}."
+        if at:
+            yield "It is for an average half shoe at that Hi-Lo count, these cards included."
+        if self.insurance is not None:
+            verdict = "take" if self.insurance > 0 else "decline"
+            yield f"Insurance is worth {self.insurance:+.6f}: {verdict} it."
+
+    def __repr__(self) -> str:
+        return f"<Advice for {','.join(self.hand)} against {self.dealer}: {self.best}>"
+
+
+@attrs.frozen(kw_only=True, repr=False)
+class StrategyChart(_ForAShoe):
+    """Basic strategy for a set of rules, from `advise`.
+
+    Attributes:
+        chart: The action for each hand and dealer's card, as in `chart["hard"]["16"]["T"]`. The
+            other parts are `soft` and `pairs`.
+        rankings: As `chart`, with all the actions that two cards allow, best first.
+        house_edge: The house's edge against this chart, as a share of the first bet.
+        house_edge_best: Its edge against the best play for the exact cards in each hand.
+    """
+
+    chart: Mapping[str, Mapping[str, Mapping[str, str]]]
+    rankings: Rankings
+    house_edge: float
+    house_edge_best: float
+
+    def plot(self, ax: Axes | None = None) -> Axes:
+        """Draw the chart, on your axes or on new ones. It needs a tall figure."""
+        draw_chart(ax := axes_or_new(ax), self.rankings)
+        seen = f"; {counted(len(self.seen), 'card')} seen" * bool(self.seen)
+        rules = textwrap.fill(settings_in_words(self.settings) + seen, 75)
+        ax.set_title(f"Basic strategy: a house edge of {self.house_edge:.3%}\n{rules}", fontsize=8)
+        return ax
+
+    def figure(self) -> Figure:
+        """The chart on a page of its own."""
+        figure = new_figure(5.2, 9.5)
+        self.plot(figure.subplots())
+        return figure
+
+    def _advice(self) -> Iterator[Block]:
+        yield from chart_tables(self.rankings)
+        yield (
+            f"The house edge on the next round is {self.house_edge:.3%} with this chart, and "
+            f"{self.house_edge_best:.3%} with the best play for the very cards in each hand."
+        )
+
+    def __repr__(self) -> str:
+        return f"<StrategyChart: house_edge={self.house_edge:.6f}>"
+
+
+@overload
+def advise(
+    hand: Cards,
+    dealer: str | int,
+    seen: Cards | None = None,
+    *,
+    rule: Mapping[str, Any] | None = None,
+    true_count: Number | None = None,
+    after_split: bool = False,
+    effects: bool = False,
+    game: GameLike = "blackjack",
+) -> Advice: ...
+@overload
+def advise(
+    *,
+    seen: Cards | None = None,
+    rule: Mapping[str, Any] | None = None,
+    effects: bool = False,
+    game: GameLike = "blackjack",
+) -> StrategyChart: ...
+def advise(
+    hand: Cards | None = None,
+    dealer: str | int | None = None,
+    seen: Cards | None = None,
+    *,
+    rule: Mapping[str, Any] | None = None,
+    true_count: Number | None = None,
+    after_split: bool = False,
+    effects: bool = False,
+    game: GameLike = "blackjack",
+) -> Advice | StrategyChart:
+    """The exact value of each action with a blackjack hand or, with no hand, the whole chart.
+
+    Args:
+        hand: The player's cards, such as `"T,6"`.
+        dealer: The dealer's face-up card.
+        seen: The other cards dealt since the shuffle.
+        rule: The house rules, by name, as `Blackjack` takes them.
+        true_count: In place of `seen`, the Hi-Lo true count with the hand and the dealer's card
+            counted. The values are then for an average half shoe at that count.
+        after_split: Whether the hand's first card is half of a pair that was split.
+        effects: Whether to add the effects of removal, which take a few seconds.
+        game: Blackjack, by name or as a `Blackjack`.
+
+    >>> advise("T,6", "T").best, advise("T,6", "T", seen="5,5,4").best
+    ('hit', 'stand')
+    """
+    table = load_blackjack(game, rule)
+    if isinstance(hand, str | int) and re.fullmatch(r"1[1-9]|2[01]", str(hand).strip()):
+        raise InputError(f"the values depend on the cards that make {hand}; give them, as in T,6")
+    cards, ups, gone = read_values(table, hand, dealer, seen)
+    count = None if true_count is None else read_true_count(true_count)
+    if count is not None and (gone or effects):
+        raise InputError("a true count stands for an average shoe; leave out --seen and --effects")
+    of_a_hand = after_split or count is not None
+    if (hand is None) != (dealer is None) or (of_a_hand and hand is None):
+        raise InputError(
+            "advice needs both a hand and the dealer's card, as in --hand T,6 --dealer T"
+        )
+    if table.decks is None and (gone or effects or count is not None):
+        raise InputError("cards that leave an infinite deck change nothing; set --rule decks=N")
+    if hand is None:
+        return _chart(table, gone, effects)
+    if len(ups) != 1:
+        raise InputError(f"the dealer shows one card, not {len(ups)}; give it as in --dealer T")
+    shown = _read_hand(table.rules, cards, ups[0], after_split)
+    held = [*cards, *ups, *cards[:after_split]]
+    unseen = (
+        shoe_without(table, gone + held) if count is None else shoe_at_count(table, held, count)
+    )
+    hands = 1 + after_split
+    most = table.rules.split_hands if SPLIT in shown.allowed else 1
+    common = _common(table, gone, unseen, [*cards, *ups], most, effects)
+    values = dict(sorted(action_values(shown, unseen, hands).items(), key=lambda each: -each[1]))
+    offered = shown.dealer == 11 and len(cards) == 2 and not after_split
+    return Advice(
+        **common,
+        hand=tuple(NAMES[card] for card in cards),
+        dealer=NAMES[shown.dealer],
+        true_count=count,
+        best=next(iter(values)),
+        values=values,
+        basic=shown.ranking[0] if shown.allowed else STAND,
+        insurance=insurance_value(unseen) if offered else None,
+        dealer_has_peeked=table.rules.peeks_under(shown.dealer) and not before_the_peek(shown),
+    )
+
+
+def _read_hand(rules: BlackjackRules, cards: list[int], up: int, split: bool) -> BlackjackHand:
+    if len(cards) < 2:
+        raise InputError(f"a hand has two cards or more, not {len(cards)}; give them as in T,6")
+    names = ",".join(NAMES[card] for card in cards[:22])
+    pair = hand_of(cards[:1] * 2)
+    if split and SPLIT not in rules.allowed(pair):
+        raise InputError("these rules allow no split; leave out --after-split")
+    state = hand_of(cards[1:], half_of(pair) if split else add(EMPTY, cards[0]))
+    if state.bust:
+        raise InputError(f"{names} comes to {state.total}, which is bust; check the cards")
+    if state.split_ace and len(cards) > 2 and not rules.hit_split_aces:
+        raise InputError(f"a split ace gets one card, so {names} cannot happen; see hit_split_aces")
+    return BlackjackHand(tuple(cards), up, rules.allowed(state, 1 + split), state, rules)
+
+
+def _chart(game: Blackjack, seen: list[int], effects: bool) -> StrategyChart:
+    rules, shoe = game.rules, shoe_without(game, seen)
+    common = _common(game, seen, shoe, [], rules.split_hands, effects)
+    rankings = chart_of(rules, shoe)
+    chart = {
+        kind: {name: {up: cell[0] for up, cell in row.items()} for name, row in rows.items()}
+        for kind, rows in rankings.items()
+    }
+    edges = -by_total(rules, shoe).value, -by_composition(rules, shoe)
+    return StrategyChart(
+        **common, chart=chart, rankings=rankings, house_edge=edges[0], house_edge_best=edges[1]
+    )
+
+
+def _common(
+    game: Blackjack, seen: list[int], unseen: Shoe, held: list[int], hands: int, effects: bool
+) -> dict[str, Any]:
+    """The fields of either kind of advice. The effects are those of the shoe before the round."""
+    before = shoe_without(game, seen)
+    short = effects and could_run_out(before.without([10]), [], 1)
+    if short or could_run_out(unseen, held, min(hands, 2)):
+        left = counted(round(sum(unseen.counts)), "card")
+        raise InputError(
+            f"with {left} left, the shoe could run out during the round; give fewer cards as seen"
+        )
+    return {
+        "settings": {name: game.settings[name] for name in attrs.fields_dict(BlackjackRules)},
+        "seen": tuple(NAMES[card] for card in seen),
+        "effects_of_removal": removal_effects(game.rules, before) if effects else None,
+        "betting_correlations": betting_correlations(game.rules) if effects else None,
+        "warnings": in_words([Caveat.SPLITS_RUN_OUT()] * could_run_out(unseen, held, hands)),
+    }

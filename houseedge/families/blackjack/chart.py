@@ -1,0 +1,117 @@
+"""The strategy chart: what to do with each hand against each up card."""
+
+from collections.abc import Iterator, Mapping
+
+from games.blackjack.analyser.play import by_total
+from games.blackjack.analyser.shoes import CARDS, Shoe, tally
+from games.blackjack.hands import VALUES, HandState, hand_of
+from games.blackjack.rules import DOUBLE, HIT, SPLIT, STAND, SURRENDER, BlackjackRules
+from houseedge.display.blocks import Block, Shaded, Table
+from houseedge.display.charts import Axes
+from houseedge.families.blackjack.shoes import NAMES
+
+Rankings = Mapping[str, Mapping[str, Mapping[str, tuple[str, ...]]]]
+"""By kind of hand, by row and by up card: the allowed actions, best first."""
+
+_LETTERS = {HIT: "H", STAND: "S", DOUBLE: "D", SPLIT: "P", SURRENDER: "R"}
+_COLOURS = {
+    HIT: "#f2f2f2",
+    STAND: "#f5d76e",
+    DOUBLE: "#7fc8f0",
+    SPLIT: "#7fd4a8",
+    SURRENDER: "#f0a08c",
+}
+_TITLES = {"hard": "Hard", "soft": "Soft", "pairs": "Pairs"}
+_KEY = (
+    "H hit, S stand, D double, P split, R surrender. A small letter is what to do when the first "
+    "choice is not allowed."
+)
+
+
+def chart_of(rules: BlackjackRules, shoe: Shoe) -> Rankings:
+    """A cell is left out if the shoe cannot deal it."""
+    rankings = by_total(rules, shoe).rankings
+    chart: dict[str, dict[str, dict[str, tuple[str, ...]]]] = {kind: {} for kind in _TITLES}
+    for cards in _examples():
+        hand = hand_of(cards)
+        kind, name = _place(hand)
+        row = chart[kind].setdefault(name, {})
+        for up in VALUES:
+            if shoe.chance(tally([up, *cards])[None])[0]:
+                best_first = rankings[hand.total, hand.soft, hand.pair, up]
+                row.setdefault(NAMES[up], tuple(a for a in best_first if a in rules.allowed(hand)))
+    return chart
+
+
+def _examples() -> list[list[int]]:
+    """Every two cards that leave a choice, in the chart's order, and a hard 20 that is no pair."""
+    hands = [[a, b] for a in CARDS for b in CARDS if a <= b and a + b != 21] + [[10, 8, 2]]
+    return sorted(hands, key=sum)
+
+
+def _place(hand: HandState) -> tuple[str, str]:
+    if hand.pair:
+        return "pairs", f"{NAMES[hand.pair]},{NAMES[hand.pair]}"
+    return "soft" if hand.soft else "hard", str(hand.total)
+
+
+def _cells(rows: Mapping[str, Mapping[str, tuple[str, ...]]]) -> list[list[Shaded]]:
+    return [[_cell(row.get(NAMES[up], ())) for up in VALUES] for row in rows.values()]
+
+
+def _cell(actions: tuple[str, ...]) -> Shaded:
+    if not actions:
+        return Shaded("-", "#ffffff")
+    text = _LETTERS[actions[0]]
+    if actions[0] == DOUBLE:  # what stands in the way of a double is a third card, or money
+        actions = tuple(action for action in actions if action in (DOUBLE, HIT, STAND))
+    if actions[0] in (DOUBLE, SURRENDER):
+        text += _LETTERS[actions[1]].lower()
+    return Shaded(text, _COLOURS[actions[0]])
+
+
+def chart_tables(chart: Rankings) -> Iterator[Block]:
+    for kind, rows in chart.items():
+        yield Table(
+            [f"{_TITLES[kind]:5}", *(NAMES[up] for up in VALUES)],
+            [
+                [name, *(Shaded(f"{cell.text:>3}", cell.colour) for cell in cells)]
+                for name, cells in zip(rows, _cells(rows), strict=True)
+            ],
+        )
+        yield ""
+    yield _KEY
+
+
+def draw_chart(axes: Axes, chart: Rankings) -> None:
+    """The three tables, one under another."""
+    from matplotlib.patches import Patch, Rectangle
+
+    line, used = 0.0, set()
+    centred = {"ha": "center", "va": "center", "fontsize": 9}
+    for kind, rows in chart.items():
+        for column, text in enumerate([_TITLES[kind], *(NAMES[up] for up in VALUES)]):
+            axes.text(column, line, text, centred, weight="bold")
+        for name, cells in zip(rows, _cells(rows), strict=True):
+            line += 1
+            axes.text(0, line, name, centred, weight="bold")
+            for column, cell in enumerate(cells, 1):
+                box = Rectangle((column - 0.5, line - 0.5), 1, 1, fc=cell.colour, ec="white")
+                axes.add_patch(box)
+                axes.text(column, line, cell.text, centred)
+                used.add(cell.colour)
+        line += 1.5
+    axes.set(xlim=(-0.6, 10.5), ylim=(line - 0.8, -0.6))
+    axes.set_axis_off()
+    key = [Patch(fc=c, label=f"{_LETTERS[a]} {a}") for a, c in _COLOURS.items() if c in used]
+    axes.legend(
+        handles=key,
+        title="A small letter: what to do if the first choice is not allowed",
+        loc="upper center",
+        bbox_to_anchor=(0.5, 0),
+        ncols=len(key),
+        frameon=False,
+        fontsize=8,
+        title_fontsize=8,
+        columnspacing=1,
+    )

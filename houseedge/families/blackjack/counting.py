@@ -1,0 +1,202 @@
+"""`count`: what a game of blackjack is worth to a card counter, and how to bet it."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, Unpack, cast
+
+import numpy as np
+
+from agents.strategies import CardCounter
+from agents.strategies.card_counter import USUAL_RAMP
+from games.blackjack.basic_strategy import house_edge
+from games.card_game import shuffles_every_round
+from games.counts import HI_LO, CountLike, count_system
+from games.errors import InputError
+from games.money import Amount, Number, positive, show, whole
+from houseedge.display.blocks import Message
+from houseedge.families.blackjack.count_runs import CountRun, RampSearch
+from houseedge.families.blackjack.count_sums import COUNTS, PLAYED, ROUNDS, play_counts
+from houseedge.families.blackjack.index_checks import counter_caveats
+from houseedge.families.blackjack.ramps import (
+    Outlook,
+    RampFigures,
+    best_ramp,
+    ramp_for_risk,
+    rows_by_count,
+)
+from houseedge.families.blackjack.shoes import betting_correlation, load_blackjack
+from houseedge.inputs.games import GameLike
+from houseedge.inputs.options import (
+    UnloggedOptions,
+    WorkOptions,
+    given,
+    read_share,
+    read_work,
+)
+from houseedge.stats.caveats import Caveat, in_words
+from houseedge.stats.columns import Array
+
+USUAL_ROUNDS = 100_000_000
+MAX_ROUNDS = 10**13
+_MOST = 10**15
+_FEWEST_TOP_BETS = 10
+_FEWEST_PLAYED, _FEWEST_TO_SEARCH = 10_000, 10_000_000
+
+
+def count(
+    ramp: str | Iterable[Number] | None = None,
+    *,
+    count: CountLike | None = None,
+    estimate: str | None = None,
+    indices: str | Iterable[str] | None = None,
+    ramp_from: int | None = None,
+    sit_out_below: int | None = None,
+    spread: int | None = None,
+    kelly: Number | None = None,
+    stake: Number | None = None,
+    bankroll: Number | None = None,
+    risk: Number | str | None = None,
+    pace: Number = 100,
+    hours: Number | None = None,
+    rounds: int = USUAL_ROUNDS,
+    rule: Mapping[str, Any] | None = None,
+    game: GameLike = "blackjack",
+    system: CountLike | None = None,
+    **options: Unpack[UnloggedOptions],
+) -> CountRun:
+    """Simulate a blackjack card counter who can cover every bet.
+
+    Args:
+        ramp: The bets in units, at a true count of `ramp_from` or less, one more, and so on. The
+            last is for all higher counts. By default it is 1, 2, 4, 8, 12.
+        count: The counting system: a name or ten tags. By default it is `"hi-lo"`.
+        system: Another name for `count`.
+        estimate: How the unseen decks are judged: `"exact"`, `"half"`, `"whole"` or `"none"`.
+        indices: Index plays, such as `"illustrious-18"`. Without them, basic strategy and no
+            insurance.
+        ramp_from: The true count of the ramp's first bet. By default it is 0.
+        sit_out_below: No bet is made below this true count.
+        spread: With a `bankroll` and no ramp, find the best ramp with bets from 1 to this many
+            units. The figures then come from as many fresh rounds.
+        kelly: The fraction of the Kelly bet that the best ramp aims at. By default it is 1.
+        stake: The credits in one unit. By default it is 1 or, with a `spread`, the best.
+        bankroll: The credits for which to work out the risks of ruin.
+        risk: The risk of ruin for which to work out a bankroll: by default 0.05. With a `spread`,
+            the ramp is the one that wins most within this risk, in place of a Kelly bettor's.
+        pace: Rounds an hour.
+        hours: The length of a trip, for a `bankroll`. By default it is 20.
+        rounds: How many rounds to deal. Every shoe is played out, so a few more are.
+        rule: The house rules, by name, as `Blackjack` takes them.
+        game: Blackjack, by name or as a `Blackjack`.
+
+    >>> round(count([1, 2, 4, 8, 12], rounds=1_000_000, seed=1).mean_bet, 1)
+    2.1
+    """
+    work = read_work(cast(WorkOptions, given(options, UnloggedOptions)))
+    if count is not None and system is not None:
+        raise InputError("count and system are the same option; leave out one of them")
+    named = next(each for each in (count, system, HI_LO.name) if each is not None)
+    table, tags = load_blackjack(game, rule), count_system(named, estimate)
+    rounds = whole(rounds, "rounds", 1, MAX_ROUNDS)
+    money = None if bankroll is None else _amount(bankroll, "the bankroll")
+    size = None if stake is None else _amount(stake, "the stake")
+    _refuse_contradictions(ramp is not None or ramp_from is not None, spread, kelly, risk, money)
+    if hours is not None and money is None:
+        raise InputError("hours are for the risk of ruin on a trip; give a bankroll with them")
+    pace, hours = _amount(pace, "the pace"), _amount(20 if hours is None else hours, "hours")
+    level = read_share(0.05 if risk is None else risk, "the risk", "0.05 or 5%")
+    if ramp is None:
+        ramp = USUAL_RAMP if spread is None else [1]
+    counter = CardCounter(ramp, indices, sit_out_below, ramp_from or 0, size or 1)
+    if table.decks and shuffles_every_round(table):
+        raise InputError(
+            "a shoe that is shuffled after every round has nothing to count; raise the penetration"
+        )
+    search = None
+    if spread is not None and money is not None:
+        most = whole(spread, "the spread", 1, 10**6)
+        share = float(_amount(1 if kelly is None else kelly, "the Kelly fraction"))
+        trial = play_counts(table, tags, counter, rounds, work, run=1)
+        if risk is None:
+            best = best_ramp(trial, money, share, most, size)
+        else:
+            best = ramp_for_risk(trial, money, level, most, size)
+        counter = CardCounter(best.bets, indices, sit_out_below, best.start, best.unit)
+        search = RampSearch(
+            most, best.kelly, int(trial[:, ROUNDS].sum()), best.worth, risk is not None
+        )
+    batches = play_counts(table, tags, counter, rounds, work)
+    bets = np.array([float(counter.units(each)) for each in COUNTS.tolist()])
+    in_units = None if money is None else float(money / counter.stake)
+    too_few_bets = in_units is not None and in_units < _FEWEST_TOP_BETS * bets.max()
+    outlook = Outlook(float(pace), float(pace * hours), None if too_few_bets else in_units, level)
+    figures = RampFigures(batches, bets, outlook)
+    _in_credits(figures, "bankroll_for_risk", float(counter.stake))
+    caveats = [*counter_caveats(table, tags, counter), *_about_figures(figures, batches, search)]
+    caveats += [Caveat.BANKROLL_OF_FEW_BETS()] * bool(too_few_bets)
+    values: dict[str, Any] = figures.values
+    return CountRun(
+        **values,
+        settings=table.settings,
+        system=tags.name,
+        tags=tags.tags,
+        estimate=tags.estimate,
+        ramp=counter.ramp,
+        ramp_from=counter.ramp_from,
+        indices=counter.indices,
+        sit_out_below=counter.sit_out_below,
+        unit=counter.stake,
+        pace=pace,
+        hours=hours,
+        bankroll=money,
+        risk=level,
+        seed=work.seed,
+        rounds=int(batches[:, ROUNDS].sum()),
+        house_edge=house_edge(table.rules),
+        betting_correlation=betting_correlation(tags, table.rules),
+        by_count=rows_by_count(batches, bets),
+        search=search,
+        intervals=figures.intervals,
+        warnings=in_words(caveats),
+    )
+
+
+def _amount(value: object, what: str) -> Amount:
+    amount = positive(value, what)
+    if not amount * _MOST >= 1 or amount > _MOST:
+        raise InputError(f"{what} must be between 1e-15 and 1e15, not {show(amount)}")
+    return amount
+
+
+def _refuse_contradictions(
+    ramp: bool, spread: object, kelly: object, risk: object, bankroll: object
+) -> None:
+    if spread is not None and ramp:
+        raise InputError("a spread asks for the best ramp, so it takes no ramp; give one of them")
+    if spread is not None and bankroll is None:
+        raise InputError("the best ramp depends on the bankroll; give that with the spread")
+    if kelly is not None and risk is not None:
+        raise InputError("a Kelly fraction and a risk each size the best ramp; give one of them")
+    if spread is None and kelly is not None:
+        raise InputError("a Kelly fraction is for finding the best ramp; give a spread with it")
+
+
+def _in_credits(figures: RampFigures, name: str, unit: float) -> None:
+    if (value := figures.values[name]) is not None:
+        figures.values[name] = value * unit
+    if name in figures.intervals:
+        low, high = figures.intervals[name]
+        figures.intervals[name] = low * unit, high and high * unit
+
+
+def _about_figures(
+    figures: RampFigures, batches: Array, search: RampSearch | None
+) -> Iterator[Message[Caveat]]:
+    if (played := int(batches[:, PLAYED].sum())) < _FEWEST_PLAYED:
+        yield Caveat.FEW_ROUNDS_PLAYED(played=played)
+    low, high = figures.intervals["mean"]
+    if low <= 0 <= (high or 0):
+        yield Caveat.ADVANTAGE_IN_DOUBT()
+    if search and search.rounds < _FEWEST_TO_SEARCH:
+        yield Caveat.RAMP_FROM_FEW_ROUNDS(needed=_FEWEST_TO_SEARCH)
+    if search and search.certainty_equivalent <= 0 < low:
+        yield Caveat.BANKROLL_TOO_SMALL()

@@ -1,0 +1,150 @@
+"""Blackjack's part of an odds sheet."""
+
+from collections.abc import Callable, Iterator, Mapping
+from fractions import Fraction
+from typing import Any
+
+import attrs
+
+from agents.strategies import CardCounter
+from games.blackjack.advice import insurance_value
+from games.blackjack.analyser.play import by_composition, by_total, dealer_ends
+from games.blackjack.analyser.shoes import Shoe
+from games.blackjack.game import Blackjack
+from games.blackjack.rules import INSURANCE_COST, SURRENDER_ODDS
+from games.counts import HI_LO
+from games.errors import InputError
+from houseedge.analysis.odds.tables import EDGES, Section, band_section
+from houseedge.analysis.odds.wagers import WagerOdds, wager_odds
+from houseedge.display.blocks import Block, Table
+from houseedge.display.numbers import Interval
+from houseedge.display.results import Record
+from houseedge.families.blackjack.count_sums import NET, ROUNDS, jackknife, play_counts
+from houseedge.inputs.options import Work
+
+CUT_CARD_ROUNDS = 200_000_000
+_SPREAD = ("sd", "hit_frequency", "volatility_index", "bands", "bands_95", "bands_hold_from")
+
+
+@attrs.frozen(kw_only=True)
+class HandOdds(Record):
+    """Blackjack's odds, on the first round of a fresh shoe. Amounts are for a first bet of 1.
+
+    Attributes:
+        house_edge: The mean loss with basic strategy, which looks only at the total or the pair.
+        house_edge_best: The mean loss with the best play for the exact cards in the hand.
+        house_edge_cut_card: `house_edge` over whole shoes, if a `penetration` was given, or None.
+            It is simulated, and the `bands` are then around it.
+        intervals: The 95% interval of `house_edge_cut_card`, under that name.
+        edge_before_rounding: `house_edge` if payouts were not rounded down to the chip.
+        insurance_edge: The mean loss on insurance, as a share of what it costs.
+        dealer: The chance of each final total, for a dealer who always plays the hand out.
+    """
+
+    house_edge: float
+    house_edge_best: float
+    house_edge_cut_card: float | None
+    intervals: Mapping[str, Interval] = attrs.field(hash=False)
+    edge_before_rounding: float
+    insurance_edge: float
+    dealer: Mapping[str, float] = attrs.field(hash=False)
+    _results: WagerOdds = attrs.field(repr=False)
+    """Basic strategy's results, from which come the figures of their spread."""
+
+    @property
+    def return_to_player(self) -> float:
+        """1 less the house edge."""
+        return 1 - self.house_edge
+
+    @property
+    def sd(self) -> float:
+        """The standard deviation of the net, with basic strategy."""
+        return self._results.sd
+
+    @property
+    def hit_frequency(self) -> float:
+        """The chance that anything comes back."""
+        return float(self._results.hit_frequency)
+
+    @property
+    def volatility_index(self) -> float:
+        """1.645 times the standard deviation."""
+        return self._results.volatility_index
+
+    @property
+    def bands(self) -> dict[int, Interval]:
+        """The range of the return that holds 90% of runs, by the number of plays."""
+        return self._results.bands
+
+    def to_dict(self) -> dict[str, Any]:
+        """The same figures as JSON values."""
+        own = attrs.asdict(self, filter=attrs.filters.exclude("_results"))
+        spread = {key: value for key, value in self._results.to_dict().items() if key in _SPREAD}
+        own["intervals"] = {name: list(ends) for name, ends in self.intervals.items()}
+        return own | {"return_to_player": self.return_to_player} | spread
+
+
+def hand_odds(
+    game: Blackjack, rounding: Callable[[Fraction], Fraction], cut_card: bool
+) -> HandOdds:
+    rules = game.rules
+    if rules.surrender != "none" and rounding(SURRENDER_ODDS) != SURRENDER_ODDS:
+        raise InputError(
+            "half of that stake is not a whole number of chips, which changes when to surrender; "
+            "give an even number of chips"
+        )
+    shoe, paid = Shoe.of(rules.decks), attrs.evolve(rules, pays=rounding(rules.pays))
+    results = wager_odds(game, [game.usual_wager], rounding)[0][game.usual_wager]
+    edge, intervals = None, {}
+    if cut_card:
+        edge, margin = _edge_over_whole_shoes(Blackjack(**{**game.settings, "pays": paid.pays}))
+        intervals["house_edge_cut_card"] = edge - margin, edge + margin
+        results = attrs.evolve(results, house_edge=Fraction(edge))
+    return HandOdds(
+        house_edge_cut_card=edge,
+        intervals=intervals,
+        house_edge=-by_total(paid, shoe).value,
+        house_edge_best=-by_composition(paid, shoe),
+        edge_before_rounding=-by_total(rules, shoe).value,
+        insurance_edge=-insurance_value(shoe.without([11])) / float(INSURANCE_COST),
+        dealer=dealer_ends(rules, shoe),
+        results=results,
+    )
+
+
+def _edge_over_whole_shoes(game: Blackjack) -> tuple[float, float]:
+    """The edge and its margin of error. The seed is fixed, so that a game has one sheet."""
+    batches = play_counts(game, HI_LO, CardCounter([1]), CUT_CARD_ROUNDS, Work(seed=0))
+    edge, margin = jackknife(batches.sum(axis=-1), lambda sums: -sums[NET] / sums[ROUNDS])
+    return float(edge), float(margin)
+
+
+def hand_sections(odds: HandOdds) -> Iterator[Section]:
+    yield EDGES, list(_hand_tables(odds))
+    yield band_section(odds._results)
+
+
+def _hand_tables(odds: HandOdds) -> Iterator[Block]:
+    if (edge := odds.house_edge_cut_card) is not None:
+        low, high = odds.intervals["house_edge_cut_card"]
+        yield (
+            f"With this cut card the house edge is {edge:.3%} (95% interval {low:.3%} to "
+            f"{high:.3%}), from {CUT_CARD_ROUNDS:,} rounds of basic strategy. On the first round "
+            "of a fresh shoe it is as follows."
+        )
+        yield ""
+    edges = {
+        "Basic strategy, by total": odds.house_edge,
+        "Best play, by composition": odds.house_edge_best,
+        "Insurance": odds.insurance_edge,
+    }
+    if odds.edge_before_rounding != odds.house_edge:
+        edges["By total, unrounded"] = odds.edge_before_rounding
+    rows = [(name, f"{100 * edge:.4f}", f"{100 - 100 * edge:.4f}") for name, edge in edges.items()]
+    yield Table(["Play", "Edge %", "Return %"], rows)
+    yield ""
+    cut_card = " Give --rule penetration=SHARE for the edge with a cut card." * (edge is None)
+    yield f"For each unit of the first bet. `houseedge advise` has the strategy.{cut_card}"
+    yield ""
+    shares = [f"{100 * share:.3f}" for share in odds.dealer.values()]
+    yield Table(["The dealer ends on", *odds.dealer], [["Playing every hand out, %", *shares]])

@@ -1,0 +1,136 @@
+"""The tables of a slot machine's PAR sheet."""
+
+from collections.abc import Callable, Iterator
+from fractions import Fraction
+
+from games.money import Amount
+from games.slots.design import Design
+from games.slots.machine import SlotMachine
+from houseedge.analysis.odds.tables import (
+    BANDS,
+    COMBINATIONS,
+    Section,
+    band_table,
+    combination_table,
+    one_in,
+    points,
+    spread,
+)
+from houseedge.display.blocks import Block, Table
+from houseedge.display.numbers import amount, counted
+from houseedge.families.slots.par_sheet import MachineOdds, WinSize
+
+SUMMARY, SIZES = "Return and volatility", "Wins by size"
+
+
+def par_sections(
+    machine: SlotMachine, figures: MachineOdds, stake: Amount | None
+) -> Iterator[Section]:
+    design = machine.mechanism.design
+    yield SUMMARY, list(_summary(machine, figures, stake))
+    yield COMBINATIONS, [*combination_table(figures, "Combination"), _how_it_pays(design, figures)]
+    yield SIZES, list(_sizes(figures))
+    yield BANDS, list(band_table(figures))
+    yield "Symbols on each reel", [_symbols(design, figures)]
+
+
+def par_charts(
+    machine: SlotMachine, figures: MachineOdds
+) -> Iterator[tuple[str, str, dict[str, Fraction]]]:
+    ways = not machine.mechanism.design.lines
+    parts = {_part_name(part, ways): share for part, share in figures.parts.items() if share}
+    if len(parts) > 1:
+        yield SUMMARY, "Return by part", parts
+    sizes = {_size_name(size): size.returns for size in figures.win_sizes}
+    yield SIZES, "Return by stakes won on a paid spin", sizes
+
+
+def _part_name(part: str, ways: bool) -> str:
+    return "ways" if ways and part == "lines" else part.replace("_", " ")
+
+
+def _size_name(size: WinSize) -> str:
+    if size.high is None:
+        return f"{size.low} or more"
+    return f"{size.low} to under {size.high}" if size.low else f"under {size.high}"
+
+
+def _summary(machine: SlotMachine, figures: MachineOdds, stake: Amount | None) -> Iterator[Block]:
+    design, reels = machine.mechanism.design, len(machine.mechanism.reels)
+    pays = counted(len(design.lines), "line") if design.lines else f"{design.rows**reels:,} ways"
+    how = "sampled where an interval is given" if figures.sampled else "all counted"
+    yield (
+        f"{reels} reels, {counted(design.rows, 'row')} and {pays}: "
+        f"{amount(figures.windows)} windows, {how}."
+    )
+    yield ""
+
+    def row(title: str, name: str, words: Callable[[float], str]) -> tuple[str, ...]:
+        ends = figures.intervals.get(name, ())
+        return title, words(float(getattr(figures, name))), " to ".join(map(words, ends))
+
+    rows = [row("Return %", "return_to_player", _precisely)]
+    parts = {_part_name(part, not design.lines): share for part, share in figures.parts.items()}
+    parts["rounding"] = figures.edge_before_rounding - figures.house_edge
+    if len(parts := {name: share for name, share in parts.items() if share}) > 1:
+        rows += [(f"  from {name}", _precisely(float(share)), "") for name, share in parts.items()]
+    rows += [
+        row("House edge %", "house_edge", _precisely),
+        row("Hit frequency %", "hit_frequency", _precisely),
+        row("Wins more than the stake, %", "p_win", _precisely),
+    ]
+    if figures.p_feature:
+        lasts = float(figures.mean_free_spins / figures.p_feature)
+        rows += [("Free spins start once in", one_in(figures.p_feature), "")]
+        rows += [("Free spins each time, on average", f"{lasts:,.2f}", "")]
+    rows += [row("Standard deviation", "sd", spread)]
+    rows += [row("Volatility index (90%)", "volatility_index", spread)]
+    per = "For each unit staked" if stake else "For a stake of 1"
+    if figures.sampled:
+        yield Table([per, "", "Sampled: 95% interval"], rows)
+    else:
+        yield Table([per, "Exact"], [cells[:2] for cells in rows])
+
+
+def _precisely(share: float) -> str:
+    return f"{100 * share:,.4f}"
+
+
+def _how_it_pays(design: Design, figures: MachineOdds) -> str:
+    kind = "line" if design.lines else "way"
+    share = f"1/{design.coins} of the stake" if design.coins > 1 else "the whole stake"
+    text = f"A {kind} pays on {share}"
+    text += ", and scatters on all of it" * (design.coins > 1 and bool(figures.parts["scatters"]))
+    text += f". All {kind}s count together." if len(design.lines or "ways") > 1 else "."
+    return text + " Free spins show what they pay on average." * bool(figures.p_feature)
+
+
+def _sizes(figures: MachineOdds) -> Iterator[Block]:
+    rows = [
+        (_size_name(size), one_in(size.probability), points(size.returns))
+        for size in figures.win_sizes
+    ]
+    yield Table(["Stakes won on a paid spin", "Once in", "Return %"], rows)
+    if (
+        notes := ["Free spins come on top."] * bool(figures.p_feature)
+        + ["Sampled."] * figures.sampled
+    ):
+        yield ""
+        yield " ".join(notes)
+
+
+def _symbols(design: Design, figures: MachineOdds) -> Table:
+    weighted = figures.symbols != figures.symbol_weights
+    counts = {
+        name: (stops, figures.symbol_weights[name]) for name, stops in figures.symbols.items()
+    }
+    roles = {design.wild: " (wild)", design.scatter: " (scatter)"}
+
+    def row(title: str, stops: list[int], weights: list[int]) -> list[str]:
+        pairs = zip(stops, weights, strict=True)
+        return [title, *(f"{n:,} ({weight:,})" if weighted else f"{n:,}" for n, weight in pairs)]
+
+    rows = [row(name + roles.get(name, ""), *each) for name, each in counts.items()]
+    rows.append(row("All", list(map(len, design.strips)), list(map(sum, design.weights))))
+    reels = [f"Reel {n}" for n in range(1, len(design.strips) + 1)]
+    return Table(["Stops (and weight) of" if weighted else "Stops of", *reels], rows)
