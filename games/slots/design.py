@@ -180,7 +180,8 @@ def refuse_misspellings(design: Design) -> None:
 
 def _likeness(first: str, second: str) -> float:
     """From 0 to 1. Names that differ only in their numbers, as do H1 and H2, are not alike."""
-    a, b = (re.sub(r"[\s_.-]", "", symbol_key(s)).replace("ies", "y") for s in (first, second))
+    plain = (unicodedata.normalize("NFKC", symbol_key(name)) for name in (first, second))
+    a, b = (re.sub(r"[\s_.-]", "", name).replace("ies", "y") for name in plain)
     if a != b and re.sub(r"\d", "", a) == re.sub(r"\d", "", b):
         return 0
     return difflib.SequenceMatcher(None, a, b).ratio()

@@ -35,7 +35,7 @@ _RESULTS = re.compile(
 _WINNING = re.compile(r".*(win|r[eé]sult|outcome|ergebnis).*")
 _ROUNDS = re.compile(r"(spin|roll|throw|toss|flip|coup|colou?r)(s|es)?")
 """Headings that settle nothing, as they may as well stand over a count or a bet."""
-_COUNTS = re.compile(
+COUNTS = re.compile(
     r"(hit |observed )?(counts?|freq(uency|uencies)?)|hits|times( drawn| hit)?|tally|observed"
     r"|occurrences|anzahl|häufigkeit"
 )
@@ -64,7 +64,7 @@ def is_heading(cell: str, *choices: ColumnChoice | None) -> bool:
     """Whether the text is a usual heading, or one that the user has named."""
     text = plain_text(cell)
     named = (plain_text(part) for choice in choices for part in _parts(choice))
-    usual = any(kind.fullmatch(text) for kind in (_RESULTS, _ROUNDS, _COUNTS))
+    usual = any(kind.fullmatch(text) for kind in (_RESULTS, _ROUNDS, COUNTS))
     return usual or (not is_number(text) and text in named)
 
 
@@ -268,7 +268,7 @@ class Columns:
 
     def _headed_counts(self, chosen: Selection | None) -> int | None:
         """The column that its heading shows to be the counts of a tally."""
-        for column in (c for c in self._all if self._is_named(c, _COUNTS)):
+        for column in (c for c in self._all if self._is_named(c, COUNTS)):
             others = [c for c in self._fitting if c != column]
             if chosen is not None:
                 others = [] if column in chosen.columns else list(chosen.columns)

@@ -12,6 +12,7 @@ import attrs
 from games.errors import InputError, quote
 from games.game import Outcome
 from games.settings import choice
+from houseedge.display.numbers import counted
 from houseedge.files.paths import FilePath
 from houseedge.files.reading import read_text
 from houseedge.history.columns import ColumnChoice, Columns, Selection, is_heading
@@ -115,14 +116,18 @@ def _in_file(
     selection = columns.select(column, counts)
     if dice == "totals" and column is not None:
         selection = attrs.evolve(selection, joined=False)
-    rows, tally = sheet.rows, selection.counts
-    rows = rows if tally is None else _without_total(rows, tally, notation)
+    rows, titles, tally = sheet.rows, sheet.titles, selection.counts
+    label = rows[-1].cell(0)
+    if rows[1:] and _TOTAL.fullmatch(plain_text(label)) and not notation.fits(label):
+        if tally is not None:
+            _check_total(rows, tally)
+        rows, titles = rows[:-1], [*titles, rows[-1]]
     _refuse_stray_rows(rows, columns, selection, notation)
     cells, lines, gaps = _results(rows, selection, notation)
-    place, remarks = _in_words(columns, selection, lines, gaps)
+    place, remarks = _in_words(columns, selection, titles, lines, gaps)
     if tally is not None:
-        counted = [_count(row.cell(tally), f"line {row.number}") for row in rows]
-        return Entries(cells, lines, "line", place, counted, remarks)
+        tallied = [_count(row.cell(tally), f"line {row.number}") for row in rows]
+        return Entries(cells, lines, "line", place, tallied, remarks)
     indexes = [c for c in columns.indexes if c not in selection.columns][:1]
     if reverse is None:
         width = min(columns.width, MAX_COLUMNS) if selection.columns else selection.first
@@ -171,6 +176,9 @@ def _refuse_stray_rows(
     least = max((c + 1 for c in (*chosen, *columns.numeric) if c < columns.width), default=0)
     labels = [c for c in range(selection.first) if c not in columns.indexes]
     numbered = chosen and 0 not in chosen and mostly(r.cell(0)[:1].isdigit() for r in rows[:SAMPLE])
+    for column in chosen if rows[1:] else ():
+        if all(re.fullmatch(r"\d+,0+", row.cell(column)) for row in rows):
+            raise InputError(f"column {column + 1} has decimal commas; save it as whole numbers")
     for row in rows:
         first = row.cell(0)
         footer = numbered and first[:1].isalpha() and is_word(first) and selection.result(row)
@@ -186,32 +194,32 @@ def _refuse_stray_rows(
         )
         if chosen and (long or short):
             raise InputError(
-                f"line {row.number} has {row.width} cells where the others have {width}; "
-                "correct it, or pass --column all to read every cell"
+                f"line {row.number} has {counted(row.width, 'cell')} where the others have "
+                f"{width}; correct it, or pass --column all to read every cell"
             )
 
 
 def _in_words(
-    columns: Columns, selection: Selection, lines: list[int], gaps: list[int]
+    columns: Columns, selection: Selection, titles: list[Line], lines: list[int], gaps: list[int]
 ) -> tuple[str, str]:
     """Where the results were found, and sentences that name every line which gave none."""
     chosen, sheet = selection.columns, columns.sheet
-    titles = [t for t in sheet.titles if not chosen or t.cells[: t.width] != sheet.headings]
+    titles = [t for t in titles if not chosen or t.cells[: t.width] != sheet.headings]
     texts = [quote(" ".join(filter(None, title.cells))) for title in titles]
     place = f"lines {lines[0]} to {lines[-1]}" if lines[0] < lines[-1] else f"line {lines[0]}"
-    if chosen[2:] and chosen == tuple(range(chosen[0], chosen[-1] + 1)):
-        place = f"columns {chosen[0] + 1} to {chosen[-1] + 1} of {place}"
+    if chosen[2:] and max(chosen) - min(chosen) < len(chosen):
+        place = f"columns {min(chosen) + 1} to {max(chosen) + 1} of {place}"
     elif chosen:
         labels = " and ".join(map(columns.label, chosen))
         place = f"column{'s' * (len(chosen) > 1)} {labels} of {place}"
     else:
         place = f"column {selection.first + 1} onwards of " * bool(selection.first) + place
-        place += f", under {texts.pop()}" if len(texts) == 1 else ""
+        place += f", under {texts.pop()}" if len(texts) == 1 and titles[0].number < lines[0] else ""
         place += ", row by row" * (columns.even and columns.width - selection.first > 1)
     if selection.counts is not None:
         place += f", with their counts in column {columns.label(selection.counts)}"
     named = [f"{title.number} ({text})" for title, text in zip(titles, texts, strict=False)]
-    return place, _left_out("as a title", named) + _left_out("for a missing result", gaps)
+    return place, _left_out("as a title or total", named) + _left_out("for a missing result", gaps)
 
 
 def _left_out(why: str, lines: list[Any]) -> str:
@@ -231,22 +239,14 @@ def _count(cell: str, where: str) -> int:
     return count
 
 
-def _without_total(rows: list[Line], counts: int, notation: Notation) -> list[Line]:
-    """A tally's rows, less a last one that adds them up."""
-    last = rows[-1]
-    if (
-        not rows[1:]
-        or not _TOTAL.fullmatch(plain_text(last.cell(0)))
-        or notation.fits(last.cell(0))
-    ):
-        return rows
+def _check_total(rows: list[Line], counts: int) -> None:
+    """The last row of a tally must add up the others."""
     *parts, total = (_count(row.cell(counts), f"line {row.number}") for row in rows)
     if sum(parts) != total:
         raise InputError(
-            f"line {last.number}: the total is {total:,}, but the counts add up to "
+            f"line {rows[-1].number}: the total is {total:,}, but the counts add up to "
             f"{sum(parts):,}; correct them, or delete the line"
         )
-    return rows[:-1]
 
 
 def _breaks_in_count(rows: list[Line], index: int) -> Iterator[tuple[int, str]]:

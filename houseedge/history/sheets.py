@@ -164,11 +164,9 @@ def _is_title(line: Line, usual: Line, fits: Test) -> bool:
     results = sum(map(fits, cells))
     if _DATE.fullmatch(",".join(cells)):
         return True
-    if not _numbers(usual) and (results or line.width == usual.width):
-        # Written as the results are, as `Draw` is above `Player`, it may be one.
-        shapes = {len(cell) > 1 and not cell.isupper() for cell in usual.cells}
-        if all((len(word) > 1) in shapes for word in words(line)):
-            return False
+    # Where results are words, an unknown one may be among them, as `Draw` is above `Player`.
+    if not _numbers(usual) and (results or line.width == usual.width or len({*cells}) == 1):
+        return False
     if not results:
         return bool(words(line))
     return len(words(line)) - len(words(usual)) >= results + fits(cells[0])
@@ -200,7 +198,9 @@ def _split(text: str, is_name: Test) -> tuple[list[Line], list[Line], bool]:
     if delimiter and '"' in text:
         lines = [line for line in _quoted(texts, delimiter) if any(line.cells)]
     else:
-        lines = [Line(n, cells) for n, line in enumerate(texts, 1) if any(cells := cut(line))]
+        # A sheet of one column saves an empty cell as "".
+        every = (Line(n, cut(line)) for n, line in enumerate(texts, 1) if line)
+        lines = [line for line in every if any(line.cells) or texts[line.number - 1] == '""']
     above = enumerate(whole[: lines[0].number - 1] if lines else [], 1)
     # In `#,number` the sign is a heading, and in `# spin,number` it is not.
     comments = [Line(n, cut(line.removeprefix("# "))) for n, line in above if line.startswith("#")]

@@ -14,7 +14,7 @@ from games.draws import Drum, Lottery
 from games.errors import InputError, quote
 from games.paytable import Paytable
 from houseedge.display.numbers import counted
-from houseedge.history.columns import counts_rows, headed_alike
+from houseedge.history.columns import COUNTS, counts_rows, headed_alike
 from houseedge.history.notation import Entries, Notation, Recording
 from houseedge.history.sheets import MAX_COLUMNS, Sheet, mostly, plain_text, whole_number
 
@@ -222,8 +222,16 @@ def _find_balls(sheet: Sheet, lottery: Lottery) -> list[int] | None:
         run for run in _runs(sheet, lottery) if 2 * max(run.wrong(), run.wrong(1)) <= len(run.rows)
     ]
     runs = [run for run in runs if run.columns == sorted(run.columns) or run.looks_drawn(1)]
-    if not runs:
+    # A heading such as `count` may also stand over the winners, beside a draw.
+    if any(COUNTS.fullmatch(plain_text(name)) for name in sheet.headings) and (
+        drawn < 3 or not runs
+    ):
         return None
+    if not runs:
+        raise InputError(
+            f"no run of columns holds a draw of {lottery.name} in each row; check --game, or give "
+            "--column for the balls, or --counts for a tally"
+        )
     runs = [run for run in runs if run.nearly_all(run.wrong())] or [min(runs, key=_ColumnRun.wrong)]
     runs = [run for run in runs if run.looks_drawn()] or runs
 
@@ -243,5 +251,10 @@ def _find_balls(sheet: Sheet, lottery: Lottery) -> list[int] | None:
         raise InputError(
             f"it is unclear which columns hold the balls: {places}? Name them with --column, "
             "those of the main draw first"
+        )
+    if drawn > 4 and not sheet.headings and best[0].rows[0][:drawn] == (*range(1, drawn + 1),):
+        raise InputError(
+            f"line {sheet.rows[0].number} could be a draw or the columns' numbers; start it with # "
+            "if it is no draw, or else give --column"
         )
     return best[0].columns

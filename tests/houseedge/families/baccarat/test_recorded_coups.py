@@ -38,7 +38,14 @@ def test_baccarat_results_are_read_as_people_write_them(tmp_path, text):
 
 
 @pytest.mark.parametrize(
-    "text", ["Draw\nPlayer\nBanker\n", "D\nP\nB\n", "Draw Player\nBanker Tie\n"]
+    "text",
+    [
+        "Draw\nPlayer\nBanker\n",
+        "D\nP\nB\n",
+        "DRAW\nP\nB\n",
+        "Draw\nBanker Player\nTie Tie Tie",
+        "Draw Player\nBanker Tie\n",
+    ],
 )
 def test_a_first_line_that_could_be_a_result_is_never_a_heading(tmp_path, text):
     (path := tmp_path / "shoe.txt").write_text(text)

@@ -206,6 +206,11 @@ def test_a_multiplier_is_not_taken_for_a_second_drum_nor_a_rigged_drum_passed_ov
     assert fairness(path, "powerball", column="1-6").second.p_value < 0.001
 
 
+def test_numbered_columns_are_not_taken_for_a_draw(saved):
+    with pytest.raises(InputError, match="line 1 could be a draw"):
+        fairness(saved("1,2,3,4,5,6,7", *map(joined, LOTTO)), "lotto-6-49")
+
+
 def test_a_draw_without_balls_is_left_out_and_named(saved):
     rows = [f"2024-01-01,{joined(draw)}" for draw in LOTTO]
     result = fairness(saved(*rows[:5], "2024-01-01,,,,,,,", *rows[5:]), "lotto-6-49")

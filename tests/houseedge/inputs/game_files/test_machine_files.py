@@ -69,7 +69,7 @@ def machine(*strips, **pays):
     return SlotMachine("m", strips, {"Bar": {3: 8}, "Cherry": {3: 1}, "H1": {3: 1}} | pays, rows=1)
 
 
-@pytest.mark.parametrize("slip", ["Bars", "Bra", "Cherries", "Chery", "H-1", "BarH1"])
+@pytest.mark.parametrize("slip", ["Bars", "Bra", "Cherries", "Chery", "H-1", "BarH1", "\uff22ar"])
 def test_a_near_miss_of_a_paying_symbol_is_refused_unless_it_is_listed(slip):
     strips = ["Bar Cherry H1 X", "Bar X", f"Bar {slip}"]
     with pytest.raises(InputError, match=f"strips.3. has '{slip}', which pays nothing"):
