@@ -27,6 +27,7 @@ from agents.player import Player, seat_of
 from agents.table import Seat, TableState
 from games.errors import InputError
 from games.money import MAX_CHIPS, Amount, Number, exact, show, to_chips, to_credits
+from games.names import wager_name
 
 if TYPE_CHECKING:  # a casino is built from agents, so this import would be circular
     from houseedge.casino.casino import Casino
@@ -96,7 +97,8 @@ class Bank:
     def _objection(self, seat: Seat, wager: str, chips: int) -> str | None:
         """Why a stake cannot be taken. If it can, the most that it could win is set aside."""
         account, rules, table, ledger = seat.account, seat.rules, seat.table, self._ledger
-        if not yes_or_no(self, self.accepts(seat.player, wager, to_credits(chips, rules.chip))):
+        bet = wager_name(table.game, wager), to_credits(chips, rules.chip)
+        if not yes_or_no(self, self.accepts(seat.player, *bet)):
             return "the bank does not accept this bet"
         if rules.credit is not None and chips > account.balance + rules.credit:
             return "the bank grants no more credit"

@@ -29,9 +29,11 @@ from agents.ruling import RAISED, Change, Ruling, rule_on
 from agents.shoe import Shoe
 from agents.strategy import BetResult
 from agents.table import Seat, TableState
+from agents.view import bet_result
 from agents.visit import Ending
 from games.game import Outcome
 from games.money import Amount, Number, in_full, to_credits
+from games.names import wager_name
 from games.settlement import Settled, settle
 
 if TYPE_CHECKING:  # a casino is built from agents, so these imports would be circular
@@ -176,7 +178,8 @@ class Croupier:
     def _allows(self, seat: Seat, wager: str, chips: int) -> bool:
         if chips < 0:  # a bet that is taken down
             return True
-        if yes_or_no(self, self.accepts(seat.player, wager, to_credits(chips, seat.rules.chip))):
+        bet = wager_name(seat.table.game, wager), to_credits(chips, seat.rules.chip)
+        if yes_or_no(self, self.accepts(seat.player, *bet)):
             return True
         refusal = RefusedBet(wager, chips, "the croupier does not accept this bet")
         self._record_refusals(seat, [refusal])
@@ -254,9 +257,7 @@ class Croupier:
         if bet.stays and not bet.net:
             return bet  # it is still undecided
         chip = seat.rules.chip
-        due = BetResult(
-            bet.wager, to_credits(bet.stake, chip), to_credits(bet.net, chip), bet.stays
-        )
+        due = bet_result(seat.table.game, bet, chip)
         net = self.payout(seat.player, due)
         return bet if net is due.net else checked_payout(bet, net, chip)
 

@@ -149,7 +149,7 @@ def chosen_action(strategy: Strategy, view: View, hand: Hand, legal: Sequence[st
     if isinstance(action, str):
         for each in legal:
             if spelling(each) == spelling(action):
-                return each
+                return str(each)
     raise InputError(
         f"act() gave {quote(action)} for {hand}, which is not allowed; "
         f"return one of {', '.join(hand.allowed)}, or None"

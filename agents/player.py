@@ -33,6 +33,8 @@ from agents.visit import Ending
 from games.card_game import Decide
 from games.errors import InputError, quote
 from games.money import Amount, Number, show, to_credits
+from games.names import by_wager, wager_name
+from games.settlement import Bets
 
 if TYPE_CHECKING:  # a casino is built from agents, so these imports would be circular
     from houseedge.casino.casino import Casino
@@ -130,7 +132,7 @@ class Player:
     def _play_hand(self, step: Decide, wager: str, stake: int) -> tuple[str, int]:
         """At a card table: the action for a hand with this first stake, and the chips it adds."""
         view = self._view(HandView)
-        view.spot = wager
+        view.spot = wager_name(view.game, wager)
         spendable = self._seat.rules.spendable(self._seat.account.balance)
         try:
             return ask_to_decide(self.strategy, view, step, stake, spendable)
@@ -216,7 +218,7 @@ class Player:
     @property
     def bets(self) -> dict[str, Amount]:
         """The stakes now on the table, by wager."""
-        return {wager: self._in_credits(stake) for wager, stake in self._seat.account.bets.items()}
+        return self._shown(self._seat.account.bets)
 
     @property
     def staked(self) -> Amount:
@@ -255,15 +257,17 @@ class Player:
     def _neighbours(self) -> dict[str, Neighbour]:
         table = self._seat.table
         return {
-            seat.player.name: Neighbour(
-                seat.player.balance, {w: self._in_credits(s) for w, s in seat.last_bets.items()}
-            )
+            seat.player.name: Neighbour(seat.player.balance, self._shown(seat.last_bets))
             for seat in table.seats
             if seat is not self._seat and not table.screened
         }
 
     def _write_note(self, level: str, text: str, fields: dict[str, Value]) -> None:
         self._seat.table.record(events.Note, self.name, level, text, fields)
+
+    def _shown(self, bets: Bets) -> dict[str, Amount]:
+        stakes = {wager: self._in_credits(stake) for wager, stake in bets.items()}
+        return by_wager(self._seat.table.game, stakes)
 
     def _in_credits(self, chips: int) -> Amount:
         return to_credits(chips, self._seat.rules.chip)

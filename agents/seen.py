@@ -9,6 +9,7 @@ from games.cards import RANKS, read_card
 from games.counts import CountSystem
 from games.errors import InputError
 from games.money import Amount
+from games.spellings import is_placeholder
 
 
 class CardsSeen(Mapping[str | int, int]):
@@ -25,6 +26,8 @@ class CardsSeen(Mapping[str | int, int]):
         self._by_rank = tuple(by_rank)
 
     def __getitem__(self, rank: str | int) -> int:
+        if isinstance(rank, str | None) and is_placeholder(rank):
+            raise KeyError(rank)
         if isinstance(rank, int) and rank == 10:
             return sum(self._by_rank[9:])
         return self._by_rank[read_card(rank).number - 1]

@@ -38,6 +38,13 @@ class BetResult:
     stays: str | None
 
 
+def bet_result(game: Game | None, bet: Settled, chip: Fraction) -> BetResult:
+    wager, stake, net, stays = bet
+    if game is not None:
+        wager, stays = wager_name(game, wager), stays and wager_name(game, stays)
+    return BetResult(wager, to_credits(stake, chip), to_credits(net, chip), stays)
+
+
 @attrs.frozen
 class Neighbour:
     """What a strategy can see of another player, in `view.others`.
@@ -280,12 +287,7 @@ class Result:
     def bets(self) -> tuple[BetResult, ...]:
         """A `BetResult` for each of the player's bets."""
         self._reads.add("amounts")
-        game, chip, bets = self._game, self._chip, []
-        for wager, stake, net, stays in self._settled:
-            if game is not None:
-                wager, stays = wager_name(game, wager), stays and wager_name(game, stays)
-            bets.append(BetResult(wager, to_credits(stake, chip), to_credits(net, chip), stays))
-        return tuple(bets)
+        return tuple([bet_result(self._game, bet, self._chip) for bet in self._settled])
 
     @property
     def outcome(self) -> Outcome:

@@ -69,7 +69,7 @@ def name_as_words(outcomes: Collection[Outcome]) -> None:
     """Make the names of all of a game's outcomes refuse their other spellings."""
     names = [outcome.name for outcome in outcomes if isinstance(outcome.name, str)]
     # An outcome may serve several games, and a name that is right in any is no misspelling.
-    earlier = {name._vocabulary for name in names if isinstance(name, Word)}
+    earlier = {name.vocabulary for name in names if isinstance(name, Word)}
     vocabulary = Vocabulary(chain(names, *(each.texts for each in earlier)))
     for outcome in outcomes:
         if type(outcome.name) in (str, Word):

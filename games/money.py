@@ -85,7 +85,11 @@ for _name in (
 
 def with_exact_fractions(_: type, fields: list[Any]) -> list[Any]:
     """An attrs `field_transformer`: each field that is a `Fraction` takes format specifications."""
-    return [f.evolve(converter=ExactFraction) if f.type is Fraction else f for f in fields]
+    return [f.evolve(converter=_as_exact) if f.type in (Fraction, Amount) else f for f in fields]
+
+
+def _as_exact(value: object) -> object:
+    return ExactFraction(value) if type(value) is Fraction else value
 
 
 class StandIn:

@@ -22,12 +22,12 @@ class WagerName(Word):
     ('split-17-20', True, False)
     """
 
-    __slots__ = ("_game",)
-    _game: Game
+    __slots__ = ("game",)
+    game: Game
 
     def __new__(cls, wager: str, game: Game) -> Self:
         name = str.__new__(cls, wager)
-        name._game = game
+        name.game = game
         return name
 
     def __eq__(self, other: object) -> bool:
@@ -35,7 +35,7 @@ class WagerName(Word):
             return True
         if not isinstance(other, str | int):
             return NotImplemented
-        if (wager := _wager(self._game, other)) is None and self._is_meant_by(other):
+        if (wager := _wager(self.game, other)) is None and self._is_meant_by(other):
             raise SpellingError(f"the wager {self} never equals {quote(other)}; write {self!r}")
         return wager == str(self)
 
@@ -44,19 +44,19 @@ class WagerName(Word):
     def _is_meant_by(self, other: object) -> bool:
         if not isinstance(other, str | int):
             return False
-        return (_wager(self._game, other) or "") == str(self) or (
-            not isinstance(other, Word) and _misspells(self._game, other, str(self))
+        return (_wager(self.game, other) or "") == str(self) or (
+            not isinstance(other, Word) and _misspells(self.game, other, str(self))
         )
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return wager_name, (self._game, str(self))
+        return wager_name, (self.game, str(self))
 
 
 class ByWager(dict[str, Amount]):
     """Amounts by wager. Any spelling finds one, and a misspelt wager is an error."""
 
-    __slots__ = ("_game",)
-    _game: Game
+    __slots__ = ("game",)
+    game: Game
 
     def __missing__(self, name: object) -> Amount:
         if name not in self:
@@ -75,11 +75,11 @@ class ByWager(dict[str, Amount]):
     def _key(self, name: Any) -> Any:
         if isinstance(name, StandIn):
             return name.through(self._key)
-        if (wager := _wager(self._game, name)) is not None:
-            return wager_name(self._game, wager)
-        if _is_misspelt(self._game, name) and not super().__contains__(name):
+        if (wager := _wager(self.game, name)) is not None:
+            return wager_name(self.game, wager)
+        if _is_misspelt(self.game, name) and not super().__contains__(name):
             raise SpellingError(
-                f"{self._game.name} has no wager {quote(name)}; {self._game.wager_hint(name)}"
+                f"{self.game.name} has no wager {quote(name)}; {self.game.wager_hint(name)}"
             )
         return name
 
@@ -87,7 +87,7 @@ class ByWager(dict[str, Amount]):
 def by_wager(game: Game, amounts: Mapping[str, Amount]) -> ByWager:
     """Bets as a strategy or an agent is shown them."""
     shown = ByWager({wager_name(game, wager): amount for wager, amount in amounts.items()})
-    shown._game = game
+    shown.game = game
     return shown
 
 

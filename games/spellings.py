@@ -75,12 +75,12 @@ class Word(str):
     games.spellings.SpellingError: red never equals 'R'; write 'red'
     """
 
-    __slots__ = ("_vocabulary",)
-    _vocabulary: Vocabulary
+    __slots__ = ("vocabulary",)
+    vocabulary: Vocabulary
 
     def __new__(cls, text: str, vocabulary: Vocabulary) -> Self:
         word = super().__new__(cls, text)
-        word._vocabulary = vocabulary
+        word.vocabulary = vocabulary
         return word
 
     def __eq__(self, other: object) -> bool:
@@ -97,11 +97,11 @@ class Word(str):
         """Whether it is this word in another case or spacing, cut short, or as a synonym."""
         if isinstance(other, Word) or not isinstance(other, str | int) or isinstance(other, bool):
             return False
-        vocabulary = self._vocabulary
+        vocabulary = self.vocabulary
         return other not in vocabulary.texts and _means(other, str(self), vocabulary)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Word, (str(self), self._vocabulary)
+        return Word, (str(self), self.vocabulary)
 
     def __deepcopy__(self, memo: object) -> Self:
         return self

@@ -45,7 +45,7 @@ class Throw(Outcome):
         if sorted(parts) != sorted(map(str, self.faces)):
             return None
         name = "+".join(parts)
-        known = isinstance(self.name, Word) and name not in self.name._vocabulary.texts
+        known = isinstance(self.name, Word) and name not in self.name.vocabulary.texts
         return list(map(int, parts)) if known or name == str(self.name) else None
 
     def _fix(self, other: object) -> str:

@@ -168,7 +168,7 @@ class Mechanism:
         lines = sum(self.pays[symbol][n] * hits for (symbol, n), hits in self.hits.items())
         scatters = sum(self.scatter_wins[n] * weight for n, weight in self.scatters.items())
         free = (lines + scatters) * self.design.multiplier * self.mean_free_spins
-        share = Fraction(1, self.cycle * self.units)
+        share = ExactFraction(1, self.cycle * self.units)
         return {"lines": lines * share, "scatters": scatters * share, "free_spins": free * share}
 
     @cached_property

@@ -31,6 +31,7 @@ from games.cards import read_cards
 from games.errors import InputError, quote
 from games.game import Game, Outcome, State
 from games.money import Number, show
+from games.names import wager_name
 from houseedge.casino.clock import Attendance, Clock, ModelError, milliseconds
 from houseedge.casino.subclasses import new_agent
 from houseedge.casino.table import Table, read_limits, read_name, read_seats
@@ -426,7 +427,10 @@ class Casino:
         """Between steps, so that what they do never comes between a bet and its balance."""
         told = 0
         while self._unheard:
-            event = readable(self._unheard.popleft(), self.chip, [t.name for t in self.tables])
+            record = self._unheard.popleft()
+            event = readable(record, self.chip, [t.name for t in self.tables])
+            for field in filter(event.get, ("wager", "stays")):
+                event[field] = wager_name(self.tables[record.table].game, event[field])
             for subscriber in self._subscribers:
                 subscriber(event)
             if (told := told + 1) > _MAX_ECHOES:

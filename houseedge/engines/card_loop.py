@@ -14,6 +14,7 @@ from agents.streams import chances_of
 from agents.view import Surroundings
 from agents.visit import Visit
 from games.card_game import CardGame, Decide, most_added
+from games.names import wager_name
 from games.settlement import Bets, settle
 
 
@@ -43,7 +44,7 @@ def card_session(
         nonlocal balance, bets
         assert spot.wager is not None
         view = HandView(game, None, bets, balance, played, chip, rng, around)
-        view.spot = spot.wager
+        view.spot = wager_name(game, spot.wager)
         action, chips = ask_to_decide(strategy, view, step, spot.stake, rules.spendable(balance))
         if chips:
             balance, bets = balance - chips, {**bets, spot.wager: bets[spot.wager] + chips}

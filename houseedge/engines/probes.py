@@ -1,20 +1,21 @@
 """Copies of what a strategy is shown, which tell a trial how they are looked up and compared."""
 
+import inspect
 import linecache
 import re
-import sys
 from collections import defaultdict
-from collections.abc import Callable, ItemsView, Iterator, Mapping
+from collections.abc import ItemsView, Iterable, Iterator, Mapping
 from functools import cache
 from operator import getitem
 from pathlib import Path
 from types import FrameType
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple, Self, cast
 
 from agents.origins import is_library, is_our_file, package_name
 from agents.strategy import BetResult, Result, View
 from games.card_game import Hand
 from games.cards import Card, Value
+from games.errors import quote
 from games.game import Outcome
 from games.names import ByWager
 from games.roulette import DoubleZero
@@ -39,9 +40,35 @@ class Question(NamedTuple):
     hashed: bool
     where: str
 
+    def __str__(self) -> str:
+        probe, other = self.probe, quote(self.other)
+        what = f"the {probe._field.replace('_', ' ')} {probe}"
+        if self.hashed:
+            fault = f"looks up {what} in a set or dict that holds {other}, where it is never found"
+        else:
+            fault = f"compares {what} with {other}, which it never equals"
+        return f"{fault}; {probe._fix(self.other)} ({self.where})"
+
+
+class Spellings:
+    """What all the sessions of a trial share. `held` are the keys that the strategy holds."""
+
+    def __init__(self, held: Iterable[object] = (), outcomes: Iterable[Outcome] = ()) -> None:
+        self.held = dict.fromkeys(held)
+        self.shown = defaultdict[str, set[object]](set, name={str(o.name) for o in outcomes})
+        """The text that each field is known to have."""
+        self._keys: dict[tuple[str, str], list[object]] = {}
+
+    def keys_for(self, probe: "Probe") -> list[object]:
+        """Its other spellings among the keys that are held, or that might be computed."""
+        if (name := (probe._field, repr(probe))) not in self._keys:
+            keys, own = self.held | dict.fromkeys(probe._usual_keys()), hash(probe._value)
+            self._keys[name] = [key for key in keys if hash(key) != own and probe._means(key)]
+        return self._keys[name]
+
 
 class Observer:
-    """Watches one session. `shown` collects the values that each field has had.
+    """Watches one session.
 
     In an experiment, a value hashes as the key that `keys` has for that look-up, or with `lenient`
     it equals its other spellings.
@@ -49,11 +76,11 @@ class Observer:
 
     def __init__(
         self,
-        shown: dict[str, set[object]] | None = None,
+        spellings: Spellings,
         keys: Mapping[Place, object] | None = None,
         lenient: bool = False,
     ) -> None:
-        self.shown = defaultdict(set) if shown is None else shown
+        self.spellings = spellings
         self.is_experiment = bool(keys or lenient)
         self.missed: dict[Place, Probe] = {}
         self.answered: Question | None = None
@@ -68,15 +95,21 @@ class Observer:
         """From now on its probes are just the values, wherever one may have been kept."""
         self._closed = True
 
-    def experiments(self, keys_for: Callable[["Probe"], list[object]]) -> Iterator["Observer"]:
+    def is_in_doubt(self) -> bool:
+        """Whether the strategy holds another spelling of a value that it did not find."""
+        keys = (key for probe in self.missed.values() for key in self.spellings.keys_for(probe))
+        return any(key != 1 and key in self.spellings.held for key in keys)  # all code holds a 1
+
+    def experiments(self) -> Iterator["Observer"]:
         """Together they try each other spelling at each look-up that found nothing."""
+        spellings, keys_for = self.spellings, self.spellings.keys_for
         if self._misspelt:
-            yield Observer(self.shown, lenient=True)
+            yield Observer(spellings, lenient=True)
         # One field at a time, as a set may hold one, such as numbers, and be asked for another.
         for field in dict.fromkeys(probe._field for probe in self.missed.values()):
             keys = {at: keys_for(each) for at, each in self.missed.items() if each._field == field}
             for n in range(max(map(len, keys.values()))):
-                yield Observer(self.shown, {at: each[n] for at, each in keys.items() if each[n:]})
+                yield Observer(spellings, {at: each[n] for at, each in keys.items() if each[n:]})
 
     def hash_of(self, probe: "Probe", caller: FrameType) -> int:
         if self._closed or _is_ours(caller.f_code.co_filename):
@@ -108,6 +141,12 @@ class Observer:
         return hashed or self._lenient
 
 
+def _caller() -> FrameType:
+    """The frame that called the one that asks."""
+    frame: Any = inspect.currentframe()
+    return cast(FrameType, frame.f_back.f_back)
+
+
 @cache
 def _is_ours(file: str) -> bool:
     return is_our_file(Path(file))
@@ -133,13 +172,13 @@ class Probe:
     _key: object = None
 
     def __hash__(self) -> int:
-        return self._observer.hash_of(self, sys._getframe(1))
+        return self._observer.hash_of(self, _caller())
 
     def __eq__(self, other: object) -> bool:
-        return self._observer.equal(self, other, sys._getframe(1))
+        return self._observer.equal(self, other, _caller())
 
     def __ne__(self, other: object) -> bool:
-        return not self._observer.equal(self, other, sys._getframe(1))
+        return not self._observer.equal(self, other, _caller())
 
     def __repr__(self) -> str:
         return repr(self._value)
@@ -182,7 +221,7 @@ class Probe:
             return False
         text, typed = bare(self._value), bare(other)
         initial = typed == text[:1] and typed.isalpha()
-        return (typed == text or initial) and other not in self._observer.shown[field]
+        return (typed == text or initial) and other not in self._observer.spellings.shown[field]
 
     def _usual_keys(self) -> list[object]:
         """Keys that code may compute, as with `range` or `str`, and so need not hold."""
@@ -255,7 +294,7 @@ def probed(value: Any, observer: Observer, field: str = "", owner: object = None
     if type(value) is ByWager:
         return _Bets(value, observer)
     if type(value) is str or isinstance(value, Word):
-        observer.shown[field].add(str(value))
+        observer.spellings.shown[field].add(str(value))
         probe = str.__new__(_Word if isinstance(value, Word) else _Text, value)
     elif type(value) in (int, Value, DoubleZero):
         probe = _Number(value)
@@ -266,7 +305,7 @@ def probed(value: Any, observer: Observer, field: str = "", owner: object = None
         probe = _Faces(items)
     elif isinstance(value, Outcome | Card | Hand | View | Result | BetResult):
         if isinstance(value, Outcome):
-            observer.shown["name"].add(str(value.name))
+            observer.spellings.shown["name"].add(str(value.name))
         probe = _Object()
     else:
         return value
@@ -279,7 +318,7 @@ class _Bets(ByWager):
 
     def __init__(self, bets: ByWager, observer: Observer) -> None:
         super().__init__(bets)
-        self._game, self._observer = bets._game, observer
+        self.game, self._observer = bets.game, observer
 
     def __iter__(self) -> Iterator[str]:
         return (probed(wager, self._observer, "wager") for wager in super().__iter__())

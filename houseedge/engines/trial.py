@@ -13,8 +13,7 @@ import os
 import pickle
 import subprocess
 import sys
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import redirect_stdout
 from functools import partial
@@ -30,12 +29,11 @@ from agents.strategies.wrapper import plays_own_hands, within
 from agents.strategy import Bet, Result, Strategy, View
 from agents.streams import chances_of
 from games.card_game import CardGame
-from games.errors import HouseEdgeError, quote
-from games.game import Outcome
+from games.errors import HouseEdgeError
 from games.slots.machine import SlotMachine
 from games.spellings import SpellingError
 from houseedge.engines.loop import Loop
-from houseedge.engines.probes import Observer, Probe, Question, probed
+from houseedge.engines.probes import Observer, Question, Spellings, probed
 from houseedge.engines.purity.inspection import Inspection
 from houseedge.engines.purity.obstacles import Obstacle
 from houseedge.inputs.setups import Setup
@@ -56,7 +54,9 @@ def try_out(setup: Setup) -> None:
         or plays_own_hands(strategy)
         or any(isinstance(part, Triggered) and callable(part.after) for part in within(strategy))
     ):
-        _check_spellings(Trial(setup, inspection), _keys_held(inspection))
+        trial = Trial(setup, inspection)
+        outcomes = trial.chances.outcomes if trial.chances else ()
+        _check_spellings(trial, Spellings(_keys_held(inspection), outcomes))
     if inspection.set_uses.reads_order_of_text():
         _check_order(setup)
 
@@ -114,7 +114,9 @@ class Trial:
 
     def __init__(self, setup: Setup, inspection: Inspection, with_memory: bool = True) -> None:
         self.setup, self.with_memory, self._watch = setup, with_memory, inspection.watch
-        self.observer = Observer()
+        self.observer, game = Observer(Spellings()), setup.game
+        is_listed = not isinstance(game, CardGame | SlotMachine)
+        self.chances = chances_of(game)[game.start] if is_listed else None
         self._transcript: list[tuple[str, Question | None]] = []
 
     def __deepcopy__(self, memo: object) -> Self:
@@ -129,15 +131,10 @@ class Trial:
 
     def streaks(self) -> Iterator[Session]:
         """Each outcome many times over, to reach what waits for a rare one or for a long run."""
-        if not isinstance(game := self.setup.game, CardGame | SlotMachine):
-            chances, loop = chances_of(game)[game.start], self._loop(_STREAK)
+        if chances := self.chances:
+            loop = self._loop(_STREAK)
             for _, end in sorted(zip(chances.weights, chances.ends, strict=True))[:_MAX_STREAKS]:
                 yield partial(loop.session, 0, [end - 1] * _STREAK)
-
-    def outcomes(self) -> Sequence[Outcome]:
-        game = self.setup.game
-        listed = not isinstance(game, CardGame | SlotMachine)
-        return chances_of(game)[game.start].outcomes if listed else ()
 
     def _loop(self, rounds: int) -> Loop:
         setup = self.setup
@@ -170,53 +167,29 @@ class Trial:
         return f"strategy {type(self.setup.strategy).__name__}"
 
 
-def _check_spellings(trial: Trial, held: dict[object, None]) -> None:
-    known: dict[tuple[str, str], list[object]] = {}
+def _check_spellings(trial: Trial, spellings: Spellings) -> None:
+    played = []
 
-    def keys_for(probe: Probe) -> list[object]:
-        """The other spellings that the strategy holds, and then those that it might compute."""
-        if (name := (probe._field, repr(probe))) not in known:
-            keys = dict.fromkeys([*held, *probe._usual_keys()])
-            known[name] = [k for k in keys if hash(k) != hash(probe._value) and probe._means(k)]
-        return known[name]
-
-    played, shown = [], defaultdict[str, set[object]](set)
-    shown["name"].update(str(outcome.name) for outcome in trial.outcomes())
-
-    def play(session: Session) -> int:
-        transcript = trial.play(session, observer := Observer(shown))
+    def play(session: Session) -> tuple[Observer, int]:
+        transcript = trial.play(session, observer := Observer(spellings))
         played.append((session, observer, transcript))
-        return len(transcript) // 2
+        return observer, max(len(transcript) // 2, 1)
 
     for session in trial.streaks():
         play(session)
     rounds, in_doubt = 0, False
-    for session in trial.sessions():
-        rounds += play(session) or 1
-        in_doubt = in_doubt or any(
-            key in held for probe in played[-1][1].missed.values() for key in keys_for(probe)
-        )
+    for observer, more in map(play, trial.sessions()):
+        rounds, in_doubt = rounds + more, in_doubt or observer.is_in_doubt()
         if rounds >= (_ROUNDS_IF_IN_DOUBT if in_doubt else _ROUNDS):
             break
     for session, observer, transcript in played:
-        for experiment in observer.experiments(keys_for):
-            again = trial.play(session, experiment)
-            pairs = zip(transcript, again, strict=False)
+        for experiment in observer.experiments():
+            pairs = zip(transcript, trial.play(session, experiment), strict=False)
             if question := next((asked for (a, _), (b, asked) in pairs if a != b), None):
-                raise StrategyError(f"{trial.name} {_describe(question)}")
+                raise StrategyError(f"{trial.name} {question}")
 
 
-def _describe(question: Question) -> str:
-    probe, other = question.probe, quote(question.other)
-    what = f"the {probe._field.replace('_', ' ')} {probe}"
-    if question.hashed:
-        fault = f"looks up {what} in a set or dict that holds {other}, where it is never found"
-    else:
-        fault = f"compares {what} with {other}, which it never equals"
-    return f"{fault}; {probe._fix(question.other)} ({question.where})"
-
-
-def _keys_held(inspection: Inspection) -> dict[object, None]:
+def _keys_held(inspection: Inspection) -> list[object]:
     """The text and whole numbers that the strategy's code and data hold."""
     keys = set(inspection.constants)
     waiting: list[Any] = [code.co_consts for code in inspection.flows.codes]
@@ -225,7 +198,7 @@ def _keys_held(inspection: Inspection) -> dict[object, None]:
             waiting += each
         elif type(each) in (str, int):
             keys.add(each)
-    return dict.fromkeys(sorted(keys, key=lambda key: (len(repr(key)), repr(key)))[:_MAX_KEYS])
+    return sorted(keys, key=lambda key: (len(repr(key)), repr(key)))[:_MAX_KEYS]
 
 
 def _check_order(setup: Setup) -> None:
@@ -263,7 +236,7 @@ print(pickle.loads(job)())
 def _transcripts(setup: Setup) -> list[str]:
     trial, lines = Trial(setup, Inspection(setup.strategy), with_memory=False), list[str]()
     for session in trial.sessions():
-        lines += [line for line, _ in trial.play(session, Observer())]
-        if len(lines) >= 2 * _ROUNDS_IF_IN_DOUBT:
+        lines += [line for line, _ in trial.play(session, Observer(Spellings()))]
+        if len(lines) >= 2 * _SESSION_ROUNDS:
             break
     return lines

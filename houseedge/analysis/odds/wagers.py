@@ -11,7 +11,7 @@ import attrs
 
 from games.errors import InputError
 from games.game import Game
-from games.money import MAX_CHIPS, Amount
+from games.money import MAX_CHIPS, Amount, with_exact_fractions
 from houseedge.analysis.odds.chains import BetLives, Decided, Effort, Rounding, TooLarge
 from houseedge.display.blocks import Message, listed
 from houseedge.display.numbers import Interval
@@ -28,7 +28,7 @@ _MAX_SKEW = Fraction(3, 10)
 """Past this skewness of a mean, the normal approximation's range is visibly out."""
 
 
-@attrs.frozen
+@attrs.frozen(field_transformer=with_exact_fractions)
 class Prize(Record):
     """A result that gives something back, if only part of the stake.
 
@@ -47,7 +47,7 @@ class Prize(Record):
     _json_text = ("odds", "probability")
 
 
-@attrs.frozen
+@attrs.frozen(field_transformer=with_exact_fractions)
 class Combination(Record):
     """A named way to win, at a slot machine or a lottery.
 
@@ -77,7 +77,7 @@ class Combination(Record):
         return float(1 / self.rate) if self.rate else None
 
 
-@attrs.frozen(kw_only=True, repr=False)
+@attrs.frozen(kw_only=True, repr=False, field_transformer=with_exact_fractions)
 class WagerOdds(Record):
     """One bet, followed to its decision. Amounts are for each credit staked.
 

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, cast
 import attrs
 
 from agents.streams import Purpose, session_key
-from games.money import Amount, tidy
+from games.money import Amount, tidy, with_exact_fractions
 from games.slots.machine import SlotMachine
 from games.slots.mechanism import Mechanism, Win
 from games.slots.rounds import Spins
@@ -34,7 +34,7 @@ _MAX_CELLS = 2**15
 """Wins up to the stake are told apart on a grid of at most this many steps."""
 
 
-@attrs.frozen
+@attrs.frozen(field_transformer=with_exact_fractions)
 class WinSize(Record):
     """The paid spins whose win lies in one range. Spins that win nothing are left out.
 
@@ -51,7 +51,7 @@ class WinSize(Record):
     returns: Fraction
 
 
-@attrs.frozen(kw_only=True, repr=False)
+@attrs.frozen(kw_only=True, repr=False, field_transformer=with_exact_fractions)
 class MachineOdds(WagerOdds):
     """A slot machine's PAR sheet. A round is a paid spin with all of its free spins.
 

@@ -26,6 +26,7 @@ from games.blackjack.rules import DOUBLE, INSURE
 from games.card_game import DECLINE, Decide, action_cost
 from games.cards import Value
 from games.money import Amount, tidy
+from games.names import wager_name
 from games.settlement import Bets, Settled
 from houseedge.display.blocks import Message
 from houseedge.engines.purity.obstacles import Obstacle, Untabulable
@@ -231,7 +232,7 @@ class Questions:
             bets[wager] += stakes * action_cost(game, DOUBLE, first[wager])
             bets[wager] += insured * action_cost(game, INSURE, first[wager])
         view, wager = self._view(HandView, now, bets), spots[now[at.SPOT]]
-        object.__setattr__(view, "spot", wager)
+        object.__setattr__(view, "spot", wager_name(game, wager))
         play = self._play_of(node)
         place = now[at.QUESTION] - play - at.FIRST_SITUATION
         (situation, up), short = divmod(place // 2, len(CARDS)), place % 2
