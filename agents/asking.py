@@ -9,7 +9,7 @@ from typing import cast
 
 from agents.origins import is_our_file
 from agents.strategy import Bet, Leave, Request, Result, Strategy, TakeDown, View
-from games.cards import Value
+from games.cards.deck import Value
 from games.errors import HouseEdgeError, InputError, quote
 from games.game import Game
 from games.money import Amount, StandIn, exact

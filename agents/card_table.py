@@ -7,8 +7,8 @@ from agents.dealing import PlayerRound, Spot, play_round
 from agents.messages import RefusedBet
 from agents.shoe import Shoe
 from agents.table import Seat, TableState
-from games.card_game import NO_SPOT, CardGame, Decide, Draw
-from games.cards import Card
+from games.cards.deck import Card
+from games.cards.game import NO_SPOT, CardGame, Decide, Draw
 from games.game import Outcome
 
 

@@ -11,11 +11,12 @@ import attrs
 from agents.shoe import Shoe
 from agents.strategy import Strategy, View
 from agents.streams import Chances
-from games.card_game import DECLINE, CardGame, Decide, Draw, Hand, action_cost, usual_answer
-from games.cards import Card
+from games.cards.deck import Card
+from games.cards.game import DECLINE, CardGame, Decide, Draw, Hand, action_cost, usual_answer
 from games.errors import InputError, quote
-from games.game import Outcome, spelling
+from games.game import Outcome
 from games.settlement import Bets, Settled
+from games.spellings import spelling
 
 
 class Spot(NamedTuple):

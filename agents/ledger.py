@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import attrs
 
-from games.card_game import CardGame
+from games.cards.game import CardGame
 from games.game import Game, State
 from games.settlement import Bets, best_odds
 

@@ -30,7 +30,7 @@ from agents.streams import lazy_random
 from agents.table import Seat, TableState
 from agents.view import Neighbour, Surroundings
 from agents.visit import Ending
-from games.card_game import Decide
+from games.cards.game import Decide
 from games.errors import InputError, quote
 from games.money import Amount, Number, show, to_credits
 from games.names import by_wager, wager_name

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 import attrs
 
 from agents.visit import Ending
-from games.counts import HI_LO, CountSystem
+from games.cards.counts import HI_LO, CountSystem
 from games.errors import InputError
 
 WhenShort = Literal["all-in", "restart", "stop"]

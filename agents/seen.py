@@ -5,8 +5,8 @@ from typing import Protocol
 
 import attrs
 
-from games.cards import RANKS, read_card
-from games.counts import CountSystem
+from games.cards.counts import CountSystem
+from games.cards.deck import RANKS, read_card
 from games.errors import InputError
 from games.money import Amount
 from games.spellings import is_placeholder

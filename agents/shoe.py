@@ -9,9 +9,9 @@ from collections.abc import Callable, Sequence
 
 from agents.seen import ShoeCount
 from agents.streams import draw
-from games.card_game import CardGame, cut_card
-from games.cards import DECK, RANKS, Card
-from games.counts import CountSystem
+from games.cards.counts import CountSystem
+from games.cards.deck import DECK, RANKS, Card
+from games.cards.game import CardGame, cut_card
 from games.errors import InputError
 
 

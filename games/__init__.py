@@ -2,20 +2,19 @@
 
 from games.baccarat import Baccarat
 from games.blackjack.game import Blackjack
-from games.card_game import CardGame, Decide, Draw, Hand, RaisedPayoff
-from games.cards import Card
+from games.cards.deck import Card
+from games.cards.game import CardGame, Decide, Draw, Hand, RaisedPayoff
 from games.coin import Coin
-from games.craps import Craps
-from games.dice import DiceGame, Die
+from games.dice.craps import Craps
+from games.dice.merry_seven import MerrySeven
+from games.dice.threshold import DiceGame, Die
+from games.dice.throws import Throw
 from games.draws import Drum, Lottery
-from games.french_roulette import FrenchRoulette
 from games.game import Game, Outcome, Payoff
-from games.merry_seven import MerrySeven
 from games.paytable import Paytable
-from games.roulette import AmericanRoulette, EuropeanRoulette, Pocket, Wheel
+from games.roulette import AmericanRoulette, EuropeanRoulette, FrenchRoulette, Pocket, Wheel
 from games.slots.design import Scatter
 from games.slots.machine import SlotMachine
-from games.throws import Throw
 
 __all__ = [
     "AmericanRoulette",

@@ -9,12 +9,12 @@ from typing import Any
 
 import attrs
 
-from games.card_game import CardGame, Draw, Round
-from games.cards import Card
-from games.game import LOSS, PUSH, Outcome, Payoff, State, spelling
+from games.cards.deck import Card
+from games.cards.game import CardGame, Draw, Round
+from games.game import LOSS, PUSH, Outcome, Payoff, State
 from games.money import Number
 from games.settings import choice
-from games.spellings import Word, bare, words
+from games.spellings import Word, bare, spelling, words
 
 VARIANTS = ("standard", "no-commission", "ez")
 BANKER, PLAYER, TIE = words(

@@ -5,12 +5,11 @@ from collections.abc import Callable
 from games.baccarat import Baccarat
 from games.blackjack.game import Blackjack
 from games.coin import Coin
-from games.craps import Craps
-from games.dice import DiceGame
-from games.french_roulette import FrenchRoulette
+from games.dice.craps import Craps
+from games.dice.merry_seven import MerrySeven
+from games.dice.threshold import DiceGame
 from games.game import Game
-from games.merry_seven import MerrySeven
-from games.roulette import AmericanRoulette, EuropeanRoulette
+from games.roulette import AmericanRoulette, EuropeanRoulette, FrenchRoulette
 
 BUILT_IN: dict[str, Callable[..., Game]] = {
     "american-roulette": AmericanRoulette,

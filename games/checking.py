@@ -3,8 +3,8 @@
 from collections.abc import Collection, Hashable
 from itertools import count, islice
 
-from games.card_checking import faults_of
-from games.card_game import CardGame
+from games.cards.checking import faults_of
+from games.cards.game import CardGame
 from games.errors import InputError, quote
 from games.game import Game, Outcome, Payoff, State
 

@@ -4,7 +4,7 @@ from collections import defaultdict
 from contextlib import suppress
 from typing import Any
 
-from games.card_game import CardGame, TooManyDeals, cut_card, has_spots
+from games.cards.game import CardGame, TooManyDeals, cut_card, has_spots
 from games.catalog import BUILT_IN
 from games.described import MAX_STATES
 from games.errors import InputError

@@ -8,9 +8,9 @@ from typing import Any
 import attrs
 
 from games.errors import InputError, quote
-from games.game import spelling
 from games.money import Amount, Number, exact, show, whole
 from games.paytable import Paytable
+from games.spellings import spelling
 
 TICKET, BLANK = "ticket", "nothing"
 MAX_BALLS, MAX_TICKETS = 1_000, 10**100

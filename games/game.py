@@ -11,7 +11,7 @@ import attrs
 
 from games.errors import InputError, quote, suggest
 from games.money import Amount, ExactFraction, StandIn, exact
-from games.spellings import Vocabulary, Word, is_placeholder, never_equal, spelling as spelling
+from games.spellings import Vocabulary, Word, is_placeholder, never_equal, spelling
 
 State = Hashable
 

@@ -5,8 +5,9 @@ from functools import cached_property
 from typing import Any
 
 from games.errors import InputError, quote, suggest
-from games.game import LOSS, Game, Outcome, Payoff, State, name_as_words, shared_payoff, spelling
+from games.game import LOSS, Game, Outcome, Payoff, State, name_as_words, shared_payoff
 from games.money import Number, positive, whole
+from games.spellings import spelling
 
 Pays = Mapping[Any, Number | str] | Callable[[Any], Number | str]
 """A wager's net odds: by outcome (those left out lose), or as a function of the outcome."""

@@ -1,16 +1,19 @@
-"""Roulette: the wheel, the layout and its wagers."""
+"""Roulette: the wheel, the layout and its wagers, on American, European and French tables."""
 
 import random
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from fractions import Fraction
 from functools import cached_property
+from typing import Any
 
 import attrs
 
 from games.errors import InputError, quote
-from games.game import Outcome, spelling
+from games.game import LOSS, PUSH, Outcome, Payoff, State
 from games.paytable import Paytable
-from games.spellings import Word, never_equal, spells_number, words
+from games.settings import switch
+from games.spellings import Word, never_equal, spelling, spells_number, words
 
 RED, BLACK, GREEN = words("red", "black", "green", red="rouge", black="noir blk", green="zero")
 ODD, EVEN = words("odd", "even", odd="impair", even="pair")
@@ -239,3 +242,45 @@ class EuropeanRoulette(Roulette):
 
     def __init__(self) -> None:
         super().__init__("european-roulette", Wheel(double_zero=False))
+
+
+_EVEN_MONEY = ("red", "black", "odd", "even", "low", "high")
+_HALF_BACK = Payoff(Fraction(-1, 2))
+
+
+class FrenchRoulette(Roulette):
+    """Single-zero roulette with la partage or en prison on the even-money bets.
+
+    On zero such a bet gets half its stake back. With `en_prison` it stays for one more spin
+    instead: a win frees the stake, and anything else loses it.
+    """
+
+    def __init__(self, en_prison: bool = False) -> None:
+        super().__init__("french-roulette", Wheel(double_zero=False))
+        self.en_prison = switch(en_prison, "en_prison")
+        self._prisons = {f"{wager}-in-prison": wager for wager in _EVEN_MONEY if en_prison}
+        self._on_zero = dict.fromkeys(_EVEN_MONEY, _HALF_BACK)
+        self._on_zero |= {wager: Payoff(0, prison) for prison, wager in self._prisons.items()}
+
+    @property
+    def wagers(self) -> Sequence[str]:
+        return (*super().wagers, *self._prisons)
+
+    @property
+    def settings(self) -> Mapping[str, Any]:
+        return {"en_prison": self.en_prison}
+
+    def closed(self, state: State, wager: str) -> str | None:
+        if wager in self._prisons:
+            return f"only a bet on {self._prisons[wager]} goes there, on a zero"
+        return None
+
+    def origin(self, wager: str) -> str:
+        return self._prisons.get(wager, wager)
+
+    def payoff(self, state: State, wager: str, outcome: Outcome) -> Payoff:
+        if wager in self._prisons:
+            return PUSH if super().payoff(state, self._prisons[wager], outcome).odds > 0 else LOSS
+        if outcome.name == "0" and wager in self._on_zero:
+            return self._on_zero[wager]
+        return super().payoff(state, wager, outcome)

@@ -5,8 +5,8 @@ from fractions import Fraction
 from typing import Any
 
 from games.errors import InputError, quote
-from games.game import spelling
 from games.money import Amount, ExactFraction, exact, show
+from games.spellings import spelling
 
 
 def switch(value: object, what: str) -> bool:

@@ -1,22 +1,22 @@
 """The value of each action with one hand, whatever has left the shoe."""
 
 from games.blackjack.analyser.dealer import ENDS, dealer_of
-from games.blackjack.analyser.shoes import CARDS, Shoe, tally
+from games.blackjack.analyser.shoes import CARDS, ShoeContents, tally
 from games.blackjack.analyser.stakes import split_stakes, split_values
 from games.blackjack.analyser.values import SPLIT, Against
 from games.blackjack.game import BlackjackHand
-from games.blackjack.hands import hand_of
 from games.blackjack.rules import (
     ACTIONS,
     INSURANCE_COST,
     INSURANCE_PAYS,
     STAND,
     SURRENDER,
+    hand_of,
 )
 from games.errors import InputError
 
 
-def action_values(hand: BlackjackHand, unseen: Shoe, hands: int = 1) -> dict[str, float]:
+def action_values(hand: BlackjackHand, unseen: ShoeContents, hands: int = 1) -> dict[str, float]:
     """The expected net of each allowed action, in first bets, with the best play after it.
 
     `unseen` lacks the hand and the up card, and `hands` is how many hands the spot holds. The
@@ -47,7 +47,7 @@ def before_the_peek(hand: BlackjackHand) -> bool:
     return hand.dealer >= 10 and (early or not hand._rules.peek)
 
 
-def insurance_value(unseen: Shoe) -> float:
+def insurance_value(unseen: ShoeContents) -> float:
     """The expected net of insurance, in first bets."""
     wins = sum(
         n for value, n in zip(CARDS, unseen.counts, strict=True) if hand_of([11, value]).natural
@@ -57,7 +57,7 @@ def insurance_value(unseen: Shoe) -> float:
     )
 
 
-def could_run_out(unseen: Shoe, held: list[int], hands: int) -> bool:
+def could_run_out(unseen: ShoeContents, held: list[int], hands: int) -> bool:
     """Whether so many hands and the dealer's could need more cards than are left.
 
     `held` are their cards so far. Counting aces as 1, a hand that busts ends on 30 at most, beside

@@ -3,8 +3,7 @@
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
-from games.blackjack.hands import HandState
-from games.blackjack.rules import BlackjackRules
+from games.blackjack.rules import BlackjackRules, HandState
 
 if TYPE_CHECKING:
     from games.blackjack.analyser.play import Chart
@@ -16,7 +15,7 @@ def ranking(
 ) -> tuple[str, ...]:
     """The allowed actions, best first, for a player who knows only the total or the pair.
 
-    >>> from games.blackjack.hands import hand_of
+    >>> from games.blackjack.rules import hand_of
     >>> ranking(BlackjackRules(), hand_of([11, 7]), 4, ("stand", "hit", "double"))
     ('double', 'stand', 'hit')
     """
@@ -32,6 +31,6 @@ def house_edge(rules: BlackjackRules) -> float:
 
 def _chart(rules: BlackjackRules) -> "Chart":
     from games.blackjack.analyser.play import by_total
-    from games.blackjack.analyser.shoes import Shoe
+    from games.blackjack.analyser.shoes import ShoeContents
 
-    return by_total(rules, Shoe.of(rules.decks))
+    return by_total(rules, ShoeContents.of(rules.decks))

@@ -10,10 +10,10 @@ from typing import Any
 import attrs
 
 from games.blackjack.basic_strategy import ranking
-from games.blackjack.hands import EMPTY, VALUES, HandState, add, half_of
 from games.blackjack.rules import (
     DOUBLE,
     DOUBLE_ON,
+    EMPTY,
     HIT,
     INSURANCE_COST,
     INSURANCE_PAYS,
@@ -22,16 +22,20 @@ from games.blackjack.rules import (
     STAND,
     SURRENDER,
     SURRENDER_ODDS,
+    VALUES,
     BlackjackRules,
+    HandState,
+    add,
+    half_of,
     read_odds,
 )
-from games.card_game import DECLINE, CardGame, Decide, Draw, Hand, RaisedPayoff, Round, check_seats
-from games.cards import ACE, Value
-from games.game import Outcome, Payoff, State, spelling
+from games.cards.deck import ACE, Value
+from games.cards.game import DECLINE, CardGame, Decide, Draw, Hand, RaisedPayoff, Round, check_seats
+from games.game import Outcome, Payoff, State
 from games.money import Amount, ExactFraction, Number, whole
 from games.settings import choice, switch
 from games.settlement import winnings
-from games.spellings import bare, words
+from games.spellings import bare, spelling, words
 
 _SHOWN = {value: Value(value) for value in VALUES}
 _ACTION_WORDS = words(

@@ -5,9 +5,8 @@ from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
-from games.blackjack.hands import hand_of
-from games.blackjack.rules import ACTIONS, HIT, INSURE, SPLIT
-from games.cards import read_card
+from games.blackjack.rules import ACTIONS, HIT, INSURE, SPLIT, hand_of
+from games.cards.deck import read_card
 from games.errors import InputError, quote, suggest
 
 LISTS = {

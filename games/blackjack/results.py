@@ -12,19 +12,22 @@ from functools import lru_cache
 
 import numpy as np
 
-from games.blackjack.analyser.compositions import player_hands
 from games.blackjack.analyser.dealer import ENDS, NATURAL, dealer_of
-from games.blackjack.analyser.shoes import CARDS, ONE_OF, Array, Shoe, column
+from games.blackjack.analyser.shoes import CARDS, ONE_OF, Array, ShoeContents, column, player_hands
 from games.blackjack.basic_strategy import ranking
-from games.blackjack.hands import EMPTY, HandState, add, half_of, hand_of
 from games.blackjack.rules import (
     DOUBLE,
+    EMPTY,
     HIT,
     SPLIT,
     STAND,
     SURRENDER,
     SURRENDER_ODDS,
     BlackjackRules,
+    HandState,
+    add,
+    half_of,
+    hand_of,
 )
 from games.money import Amount
 
@@ -38,7 +41,7 @@ _NO_CARDS = np.zeros((1, len(CARDS)), np.int64)
 def round_results(rules: BlackjackRules, spare: int) -> dict[tuple[Amount, bool], float]:
     """By net odds and whether the hand is a natural, if `spare` more stakes can be covered."""
     results: dict[tuple[Amount, bool], float] = defaultdict(float)
-    whole, hands = Shoe.of(rules.decks), player_hands()
+    whole, hands = ShoeContents.of(rules.decks), player_hands()
     for up in CARDS:
         shoe, weight = whole.without([up]), whole.next_card(_NO_CARDS)[0, column(up)]
         dealer, first = dealer_of(rules, up), np.zeros(len(hands))
@@ -74,7 +77,12 @@ def _action(rules: BlackjackRules, hand: HandState, up: int, hands: int, can_pay
 
 
 def _one_hand(
-    rules: BlackjackRules, shoe: Shoe, up: int, first: Array, start: HandState, can_pay: bool
+    rules: BlackjackRules,
+    shoe: ShoeContents,
+    up: int,
+    first: Array,
+    start: HandState,
+    can_pay: bool,
 ) -> Array:
     """Chances by whether the hand is doubled, whether it loses, ties or wins, and the dealer's end.
 
@@ -136,7 +144,7 @@ def _split_hand(
     rules: BlackjackRules, up: int, pair: int, hands: int, can_pay: bool, again: bool
 ) -> tuple[Array, Array]:
     """Given each end of the dealer's: how one hand fares, and its chance of splitting `again`."""
-    shoe, rows = Shoe.of(rules.decks).without([up, *[pair] * hands]), player_hands()
+    shoe, rows = ShoeContents.of(rules.decks).without([up, *[pair] * hands]), player_hands()
     first = np.zeros(len(rows))
     first[rows.child[rows.child[0, column(pair)]]] = 1 - again * ONE_OF[column(pair)]
     played = _one_hand(rules, shoe, up, first, half_of(hand_of([pair, pair])), can_pay)

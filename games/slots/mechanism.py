@@ -15,9 +15,8 @@ from games.game import Outcome
 from games.money import Amount, ExactFraction, tidy
 from games.settings import written
 from games.slots.design import Design, reached
-from games.slots.reels import Reel
 from games.slots.rounds import Rounds, Spins
-from games.slots.wins import Hits, Lines, Ways
+from games.slots.wins import Hits, Lines, Reel, Ways
 
 MAX_UNITS = 2**55
 """The most that one window may pay, in units, so that windows can be counted in 64 bits."""

@@ -11,8 +11,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from games.slots.reels import Reel
-from games.slots.wins import NOTHING, START, Lines, Ways
+from games.slots.wins import NOTHING, START, Lines, Reel, Ways
 
 ALWAYS_COUNTED = 2 * 10**9
 """A machine with up to this many windows is counted, however long that takes."""

@@ -26,8 +26,8 @@ from agents.shoe import Shoe, StackedShoe
 from agents.strategies.wrapper import within
 from agents.streams import Purpose, StreamRandom, seeded_rolls, session_key
 from agents.table import HOUR, MINUTE, SECOND, Pace, TableState
-from games.card_game import CardGame
-from games.cards import read_cards
+from games.cards.deck import read_cards
+from games.cards.game import CardGame
 from games.errors import InputError, quote
 from games.game import Game, Outcome, State
 from games.money import Number, show

@@ -13,7 +13,7 @@ from agents.player import Player, PlayerSpec, seat_of
 from agents.strategy import Result
 from agents.streams import Purpose, session_key
 from agents.visit import Visit
-from games.card_game import Decide, has_spots
+from games.cards.game import Decide, has_spots
 from games.errors import InputError
 from houseedge.casino.casino import EngineCasino
 from houseedge.inputs.setups import Setup

@@ -17,7 +17,7 @@ from agents.reach import Reach, names_in, users_bases
 from agents.strategies import CardCounter
 from agents.strategies.wrapper import Wrapper, within
 from agents.strategy import Strategy
-from games.card_game import has_spots
+from games.cards.game import has_spots
 from games.errors import InputError, quote
 from games.game import Game
 

@@ -14,8 +14,8 @@ from agents.croupier import Croupier
 from agents.player import Player, PlayerSpec, seat_of
 from agents.streams import Purpose, session_key
 from agents.table import MINUTE, TableLimits, TableState
-from games.card_game import check_seats, has_spots
-from games.counts import CountLike
+from games.cards.counts import CountLike
+from games.cards.game import check_seats, has_spots
 from games.errors import InputError, quote
 from games.game import Game
 from games.money import Amount, Number, positive, to_credits, whole

@@ -6,8 +6,8 @@ from typing import Annotated, Any, Unpack
 
 import houseedge
 from games.errors import InputError, quote
-from games.game import spelling
 from games.money import whole
+from games.spellings import spelling
 from houseedge.cli.flags import FLAGS, OUTPUT, PLAY, RUN, GameArgument, flag, option, switch
 from houseedge.cli.outputs import finish, outputs
 from houseedge.display.blocks import printable

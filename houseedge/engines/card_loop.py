@@ -13,7 +13,7 @@ from agents.strategy import Result, Strategy, View
 from agents.streams import chances_of
 from agents.view import Surroundings
 from agents.visit import Visit
-from games.card_game import CardGame, Decide, most_added
+from games.cards.game import CardGame, Decide, most_added
 from games.names import wager_name
 from games.settlement import Bets, settle
 

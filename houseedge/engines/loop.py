@@ -16,7 +16,7 @@ from agents.strategy import Bet, Result, Strategy, View
 from agents.streams import Purpose, draw, lazy_random, root_key
 from agents.view import Surroundings
 from agents.visit import Ending, Visit
-from games.card_game import CardGame
+from games.cards.game import CardGame
 from games.game import Outcome
 from games.money import MAX_CHIPS, Amount, to_credits
 from games.settlement import Bets, Settled

@@ -13,14 +13,14 @@ from typing import Any, NamedTuple, Self, cast
 
 from agents.origins import is_library, is_our_file, package_name
 from agents.strategy import BetResult, Result, View
-from games.card_game import Hand
-from games.cards import Card, Value
+from games.cards.deck import Card, Value
+from games.cards.game import Hand
+from games.dice.throws import Throw
 from games.errors import quote
 from games.game import Outcome
 from games.names import ByWager
 from games.roulette import DoubleZero
 from games.spellings import SpellingError, Word, bare, is_placeholder, spells_number
-from games.throws import Throw
 
 Place = tuple[int, int]
 """Which call to the strategy, and which look-up within it."""

@@ -8,7 +8,7 @@ import attrs
 
 from games.baccarat import Baccarat
 from games.blackjack.game import Blackjack
-from games.card_game import CardGame
+from games.cards.game import CardGame
 from games.errors import InputError
 from games.game import Game
 from houseedge.casino.one_table import table_header

@@ -28,7 +28,7 @@ from agents.strategies.triggered import Triggered
 from agents.strategies.wrapper import plays_own_hands, within
 from agents.strategy import Bet, Result, Strategy, View
 from agents.streams import chances_of
-from games.card_game import CardGame
+from games.cards.game import CardGame
 from games.errors import HouseEdgeError
 from games.slots.machine import SlotMachine
 from games.spellings import SpellingError

@@ -18,10 +18,11 @@ from agents.strategies.wrapper import within
 from agents.strategy import Strategy, View
 from agents.table import DAY, HOUR, Pace
 from agents.view import Surroundings
-from games.card_game import CardGame
+from games.cards.game import CardGame
 from games.errors import InputError, quote, suggest
-from games.game import Game, spelling
+from games.game import Game
 from games.money import Amount, show, to_credits
+from games.spellings import spelling
 from houseedge.casino.table import read_seats
 from houseedge.display.numbers import counted
 from houseedge.engines.checks import chip_needed

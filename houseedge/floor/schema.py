@@ -11,8 +11,8 @@ from msgspec import Meta
 
 from agents.table import DAY, HOUR, MINUTE, SECOND
 from games.errors import InputError, quote, suggest
-from games.game import spelling
 from games.money import Amount, exact, positive, show
+from games.spellings import spelling
 from houseedge.floor.plan import Duration, Exponential, Uniform
 from houseedge.inputs.options import unlimited
 from houseedge.inputs.validation import Section, is_list, validate, whole_from

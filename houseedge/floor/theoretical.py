@@ -15,7 +15,7 @@ from functools import cached_property, lru_cache, partial
 from games.blackjack.basic_strategy import house_edge
 from games.blackjack.game import Blackjack
 from games.blackjack.rules import SURRENDER_ODDS
-from games.card_game import TooManyDeals
+from games.cards.game import TooManyDeals
 from games.errors import InputError
 from games.game import Game, Payoff, State
 from games.settlement import winnings

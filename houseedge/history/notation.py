@@ -9,7 +9,7 @@ from itertools import accumulate
 import attrs
 
 from agents.streams import chances_of
-from games.card_game import has_spots
+from games.cards.game import has_spots
 from games.description import states_of
 from games.errors import InputError, quote, suggest
 from games.game import Game, Outcome, State

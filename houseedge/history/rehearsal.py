@@ -8,7 +8,7 @@ from typing import Any, TypeVar, Unpack, cast
 
 import attrs
 
-from games.cards import read_card
+from games.cards.deck import read_card
 from games.errors import InputError, quote
 from games.game import Game, Outcome
 from games.money import Amount, show, tidy

@@ -11,8 +11,9 @@ from agents.origins import is_ours
 from games.catalog import BUILT_IN
 from games.checking import check_game
 from games.errors import HouseEdgeError, InputError, quote, suggest
-from games.game import Game, spelling
+from games.game import Game
 from games.slots.machine import SlotMachine
+from games.spellings import spelling
 from houseedge.inputs.game_files import SHIPPED
 from houseedge.inputs.user_code import build, class_in_file
 

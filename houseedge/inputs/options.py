@@ -15,11 +15,11 @@ import attrs
 
 from agents.notes import lazy_copy
 from agents.streams import MAX_SEED
-from games.counts import CountLike
+from games.cards.counts import CountLike
 from games.errors import InputError, quote, suggest
-from games.game import spelling
 from games.money import Number, show, whole
 from games.settings import choice, fraction
+from games.spellings import spelling
 from houseedge.files.paths import FilePath
 
 UNLIMITED = "unlimited"

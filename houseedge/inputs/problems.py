@@ -8,7 +8,7 @@ from typing import Any
 import attrs
 
 from agents.rules import Rules
-from games.card_game import has_spots
+from games.cards.game import has_spots
 from games.errors import InputError, quote
 from games.game import Game
 from games.money import Number, positive, show, to_chips, to_credits

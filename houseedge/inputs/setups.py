@@ -29,8 +29,8 @@ from agents.strategies.progression import Progression
 from agents.strategies.wrapper import within
 from agents.strategy import Strategy
 from games.blackjack.indices import lists_in
-from games.card_game import CardGame, has_spots
-from games.counts import CountLike, CountSystem, count_system
+from games.cards.counts import CountLike, CountSystem, count_system
+from games.cards.game import CardGame, has_spots
 from games.errors import InputError
 from games.game import Game
 from games.money import Amount, exact, positive, show, to_credits

@@ -13,7 +13,7 @@ from agents.strategies import BUILT_IN as STRATEGIES
 from agents.strategies.wrapper import Wrapper
 from agents.strategy import Strategy
 from games.errors import InputError, quote, suggest
-from games.game import spelling
+from games.spellings import spelling
 from houseedge.inputs.calls import read_call, read_value, split_list, unquoted
 from houseedge.inputs.policies import is_policy_file, read_policy
 from houseedge.inputs.user_code import build, class_in_file

@@ -20,8 +20,8 @@ from typing import Annotated, Any, ClassVar, TypeGuard, TypeVar, Union, get_args
 import msgspec
 
 from games.errors import InputError, quote, suggest
-from games.game import spelling
 from games.money import exact, whole
+from games.spellings import spelling
 
 FORMAT = 1
 Item = TypeVar("Item")

@@ -16,7 +16,7 @@ from agents.rules import Rules
 from agents.strategies import BUILT_IN
 from agents.strategies.wrapper import Wrapper
 from agents.strategy import Strategy
-from games.counts import HI_LO, count_system
+from games.cards.counts import HI_LO, count_system
 from games.description import describe
 from games.errors import InputError, quote
 from games.game import Game

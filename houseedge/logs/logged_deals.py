@@ -9,8 +9,8 @@ from agents import events
 from agents.hooks import checked_outcome
 from agents.shoe import Shoe, StackedShoe
 from agents.streams import Rolls
-from games.card_game import CardGame
-from games.cards import read_cards
+from games.cards.deck import read_cards
+from games.cards.game import CardGame
 from games.game import Game, Outcome
 
 

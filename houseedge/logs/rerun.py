@@ -10,7 +10,7 @@ from agents.player import Player
 from agents.rules import TERMS_IN_CHIPS
 from agents.streams import Purpose, seeded_rolls, session_key
 from agents.visit import Ending, Visit
-from games.card_game import CardGame
+from games.cards.game import CardGame
 from games.description import fits, rebuild
 from games.errors import HouseEdgeError, InputError, quote, suggest
 from games.game import Game

@@ -14,11 +14,11 @@ from agents.rules import Rules
 from agents.strategy import Request, View
 from games.baccarat import Baccarat, Coup
 from games.blackjack.rules import INSURE, STAND, SURRENDER
-from games.card_game import DECLINE, CardGame, Hand, action_cost, shuffles_every_round
+from games.cards.game import DECLINE, CardGame, Hand, action_cost, shuffles_every_round
 from games.errors import InputError, quote
-from games.game import spelling
 from games.money import to_credits
 from games.settings import settings_in_words
+from games.spellings import spelling
 from houseedge.casino.hands import DealtHand, hands_on
 from houseedge.casino.sessions import Session
 from houseedge.journal.audit.auditor import Audit

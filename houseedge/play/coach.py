@@ -7,11 +7,11 @@ import attrs
 
 from agents.strategy import View
 from games.blackjack.advice import action_values, could_run_out, insurance_value
-from games.blackjack.analyser.shoes import CARDS, Shoe
+from games.blackjack.analyser.shoes import CARDS, ShoeContents
 from games.blackjack.game import BlackjackHand
 from games.blackjack.rules import INSURE, SPLIT, SURRENDER, BlackjackRules
-from games.card_game import DECLINE
-from games.counts import DECK
+from games.cards.counts import DECK
+from games.cards.game import DECLINE
 from games.money import Amount
 from houseedge.display.numbers import counted
 
@@ -68,11 +68,11 @@ class Coach:
         unseen, held = self._unseen(view), [*map(int, hand.cards), int(hand.dealer)]
         if could_run_out(unseen, held, self._rules.split_hands if SPLIT in hand.allowed else 1):
             # The discards are about to come back, so a fresh shoe is nearer the truth.
-            unseen = Shoe.of(self._rules.decks).without(held)
+            unseen = ShoeContents.of(self._rules.decks).without(held)
         return action_values(hand, unseen, hands)
 
-    def _unseen(self, view: View) -> Shoe:
-        shoe = Shoe.of(self._rules.decks)
+    def _unseen(self, view: View) -> ShoeContents:
+        shoe = ShoeContents.of(self._rules.decks)
         if self._rules.decks is None:
             return shoe
         left = shoe.without(value for value in CARDS for _ in range(view.seen[value]))

@@ -10,10 +10,11 @@ import attrs
 
 from agents.rules import Rules
 from agents.strategy import Bet, Decision, Result, View
-from games.dice import MAX_SIDES, MIN_SIDES, DiceGame
+from games.dice.threshold import MAX_SIDES, MIN_SIDES, DiceGame
 from games.errors import InputError
-from games.game import Game, spelling
+from games.game import Game
 from games.money import Amount, Number, show, whole
+from games.spellings import spelling
 from houseedge.analysis.odds.sheet import odds
 from houseedge.display.blocks import printable
 from houseedge.display.charts import BLUE, GREY, ORANGE, Axes, axes_or_new, label_axes

@@ -2,10 +2,10 @@
 
 from agents.rules import Rules
 from agents.strategy import Bet, Decision, Leave, Result, View
+from games.dice.merry_seven import NUMBERS, PAYTABLES, SIDES, MerrySeven
+from games.dice.throws import Throw
 from games.errors import InputError
-from games.merry_seven import NUMBERS, PAYTABLES, SIDES, MerrySeven
 from games.money import MAX_CHIPS, Amount, show
-from games.throws import Throw
 from houseedge.casino.sessions import Session
 from houseedge.display.terminal import write
 from houseedge.play.console import Console, whole_number

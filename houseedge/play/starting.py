@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, Unpack, cast
 
 from games.blackjack.game import Blackjack
-from games.card_game import CardGame
-from games.dice import DiceGame
+from games.cards.game import CardGame
+from games.dice.merry_seven import MerrySeven
+from games.dice.threshold import DiceGame
 from games.errors import InputError
 from games.game import Game
-from games.merry_seven import MerrySeven
 from games.settings import choice, switch
 from houseedge.display.charts import new_figure, save_figure
 from houseedge.display.terminal import warn

@@ -5,12 +5,12 @@ from functools import partial
 from agents.croupier import Croupier
 from agents.rules import Rules
 from agents.strategy import Bet, Decision, Request, View
-from games.craps import Craps
+from games.dice.craps import Craps
+from games.dice.throws import Throw
 from games.errors import InputError
 from games.game import Game, Outcome
 from games.money import show
 from games.roulette import Pocket, Roulette
-from games.throws import Throw
 from houseedge.casino.casino import Casino
 from houseedge.casino.sessions import Session
 from houseedge.display.terminal import write

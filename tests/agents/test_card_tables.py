@@ -7,7 +7,7 @@ import pytest
 from agents import events
 from agents.player import seat_of
 from agents.shoe import Shoe
-from games.cards import Card
+from games.cards.deck import Card
 from houseedge import (
     Bet,
     Capped,

@@ -5,8 +5,8 @@ from scipy.stats import chisquare
 
 from agents.shoe import Shoe, StackedShoe
 from games import Baccarat
-from games.cards import DECK, read_cards
-from games.counts import HI_LO
+from games.cards.counts import HI_LO
+from games.cards.deck import DECK, read_cards
 from houseedge import InputError
 
 

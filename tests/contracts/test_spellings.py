@@ -10,7 +10,7 @@ import pytest
 
 import houseedge
 from games import Craps, Outcome, Paytable, Wheel
-from games.cards import read_card
+from games.cards.deck import read_card
 from games.names import by_wager, wager_name
 from games.spellings import SpellingError, Word
 from houseedge import (

@@ -4,10 +4,8 @@ from functools import lru_cache
 
 import numpy as np
 
-from games.blackjack.analyser.compositions import NONE, Compositions
-from games.blackjack.analyser.shoes import CARDS, KEY, Array, Shoe
-from games.blackjack.hands import EMPTY, HandState, add
-from games.blackjack.rules import BlackjackRules
+from games.blackjack.analyser.shoes import CARDS, KEY, NONE, Array, Compositions, ShoeContents
+from games.blackjack.rules import EMPTY, BlackjackRules, HandState, add
 
 ENDS = {
     **{str(total): HandState(total, size=3) for total in range(17, 22)},
@@ -60,7 +58,7 @@ class Dealer:
         self._before = hands.parent.max(axis=1)
         self._earlier = hands.cards[self._before, self._last][:, None]
 
-    def ends(self, shoe: Shoe, dealt: Array) -> Array:
+    def ends(self, shoe: ShoeContents, dealt: Array) -> Array:
         """The chance of each of the `ENDS`, once each row of cards has left the shoe."""
         _, first, places = np.unique(dealt @ KEY * shoe.depleted, True, True)
         left = shoe.left(dealt[np.resize(first, -(-len(first) // _STRIP) * _STRIP)])

@@ -5,13 +5,11 @@ from functools import lru_cache
 import attrs
 import numpy as np
 
-from games.blackjack.analyser.compositions import player_hands
 from games.blackjack.analyser.dealer import ENDS, dealer_of
-from games.blackjack.analyser.shoes import CARDS, ONE_OF, Array, Shoe, column
+from games.blackjack.analyser.shoes import CARDS, ONE_OF, Array, ShoeContents, column, player_hands
 from games.blackjack.analyser.stakes import orders, split_stakes, split_values, unsplit_stakes
 from games.blackjack.analyser.values import HIT, SPLIT, STAND, SURRENDER, Against, Stakes, choose
-from games.blackjack.hands import hand_of
-from games.blackjack.rules import ACTIONS, BlackjackRules
+from games.blackjack.rules import ACTIONS, BlackjackRules, hand_of
 
 Row = tuple[int, bool, int]
 """A row of a strategy chart: the total, whether it is soft, and the pair's value or 0."""
@@ -31,7 +29,7 @@ class Chart:
 
 
 @lru_cache(maxsize=32)
-def by_total(rules: BlackjackRules, shoe: Shoe) -> Chart:
+def by_total(rules: BlackjackRules, shoe: ShoeContents) -> Chart:
     """The best play that looks only at a hand's row in the chart."""
     rankings, value = {}, 0.0
     rows, row_of = _chart_rows()
@@ -61,7 +59,7 @@ class _Plan:
 
 
 @lru_cache(maxsize=4)
-def _plans(rules: BlackjackRules, shoe: Shoe) -> dict[int, _Plan]:
+def _plans(rules: BlackjackRules, shoe: ShoeContents) -> dict[int, _Plan]:
     plans = {}
     for up, _ in _up_cards(shoe):
         against = Against(rules, shoe.without([up]), up)
@@ -80,7 +78,7 @@ def _plans(rules: BlackjackRules, shoe: Shoe) -> dict[int, _Plan]:
     return plans
 
 
-def _value_of(plans: dict[int, _Plan], rules: BlackjackRules, shoe: Shoe) -> float:
+def _value_of(plans: dict[int, _Plan], rules: BlackjackRules, shoe: ShoeContents) -> float:
     value = 0.0
     for up, chance in _up_cards(shoe):
         against, plan = Against(rules, shoe.without([up]), up), plans[up]
@@ -91,13 +89,13 @@ def _value_of(plans: dict[int, _Plan], rules: BlackjackRules, shoe: Shoe) -> flo
 
 
 @lru_cache(maxsize=256)
-def by_composition(rules: BlackjackRules, shoe: Shoe) -> float:
+def by_composition(rules: BlackjackRules, shoe: ShoeContents) -> float:
     """A round's value with the best play for each set of cards, which split hands keep to."""
     return _value_of(_plans(rules, shoe), rules, shoe)
 
 
 @lru_cache(maxsize=32)
-def effects_of_removal(rules: BlackjackRules, shoe: Shoe) -> tuple[float | None, ...]:
+def effects_of_removal(rules: BlackjackRules, shoe: ShoeContents) -> tuple[float | None, ...]:
     """What taking out one card of each value adds to a round's value, if there is such a card.
 
     The play stays that which is best for the whole shoe.
@@ -109,7 +107,7 @@ def effects_of_removal(rules: BlackjackRules, shoe: Shoe) -> tuple[float | None,
     )
 
 
-def dealer_ends(rules: BlackjackRules, shoe: Shoe) -> dict[str, float]:
+def dealer_ends(rules: BlackjackRules, shoe: ShoeContents) -> dict[str, float]:
     """How a dealer ends who always plays the hand out."""
     ends = sum(
         chance * dealer_of(rules, up).ends(shoe, ONE_OF[[column(up)]])[0]
@@ -118,7 +116,7 @@ def dealer_ends(rules: BlackjackRules, shoe: Shoe) -> dict[str, float]:
     return dict(zip(ENDS, np.asarray(ends).tolist(), strict=True))
 
 
-def _up_cards(shoe: Shoe) -> list[tuple[int, float]]:
+def _up_cards(shoe: ShoeContents) -> list[tuple[int, float]]:
     cards = sum(shoe.counts)
     return [(up, count / cards) for up, count in zip(CARDS, shoe.counts, strict=True) if count]
 

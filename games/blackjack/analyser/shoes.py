@@ -1,13 +1,15 @@
-"""A shoe as the analyser sees it: how many cards of each value, in no order."""
+"""Shoes and hands as the analyser sees them: how many cards of each value, in no order."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache
 from typing import Any
 
 import attrs
 import numpy as np
 from numpy.typing import NDArray
 
-from games.counts import DECK
+from games.blackjack.rules import EMPTY, HandState, add
+from games.cards.counts import DECK
 
 Array = NDArray[Any]
 
@@ -29,7 +31,7 @@ def tally(values: Iterable[int]) -> Array:
 
 
 @attrs.frozen
-class Shoe:
+class ShoeContents:
     """An infinite deck has the counts of one deck, and is not `depleted` by dealing.
 
     The counts are whole, except in an average shoe from `at_count`.
@@ -39,16 +41,16 @@ class Shoe:
     depleted: bool = True
 
     @classmethod
-    def of(cls, decks: int | None) -> "Shoe":
+    def of(cls, decks: int | None) -> "ShoeContents":
         return cls(tuple(count * (decks or 1) for count in DECK), decks is not None)
 
-    def without(self, values: Iterable[int]) -> "Shoe":
-        return Shoe(tuple(self.left(tally(values)).tolist()), self.depleted)
+    def without(self, values: Iterable[int]) -> "ShoeContents":
+        return ShoeContents(tuple(self.left(tally(values)).tolist()), self.depleted)
 
-    def with_back(self, values: Iterable[int]) -> "Shoe":
-        return Shoe(tuple(self.left(-tally(values)).tolist()), self.depleted)
+    def with_back(self, values: Iterable[int]) -> "ShoeContents":
+        return ShoeContents(tuple(self.left(-tally(values)).tolist()), self.depleted)
 
-    def at_count(self, tags: Sequence[float], true_count: float, cards: int) -> "Shoe":
+    def at_count(self, tags: Sequence[float], true_count: float, cards: int) -> "ShoeContents":
         """The average of the ways to be left with so many of these cards, at a balanced count.
 
         Each value's share moves in line with its tag, as the regression on the count has it.
@@ -57,7 +59,7 @@ class Shoe:
         mean = shares @ tags
         apart = np.array(tags) - mean
         slope = (-true_count / sum(DECK) - mean) / (shares @ apart**2)
-        return Shoe(tuple((cards * shares * (1 + slope * apart)).tolist()))
+        return ShoeContents(tuple((cards * shares * (1 + slope * apart)).tolist()))
 
     def left(self, dealt: Array) -> Array:
         """What remains once each row of cards is dealt. No count goes below zero."""
@@ -78,3 +80,64 @@ class Shoe:
         for index in range(len(CARDS)):
             chance *= ways[index, cards[:, index]]
         return chance
+
+
+NONE = -1
+"""In place of a hand that has bust, or that does not exist."""
+
+
+class Compositions:
+    """Every hand that has not bust, by the cards in it, and where one more card leads.
+
+    Row 0 is the empty hand, and each hand comes after all that lead to it. Only those hands
+    are listed that `keeps` accepts, and that can be reached through such hands.
+    """
+
+    def __init__(self, start: HandState, keeps: Callable[[HandState], bool]) -> None:
+        keys, states, steps = [0], [start], KEY.tolist()
+        rows, children = {0: 0}, []
+        for key, state in zip(keys, states, strict=False):  # both lists grow meanwhile
+            for step, value in zip(steps, CARDS, strict=True):
+                if key + step not in rows and keeps(longer := add(state, value)):
+                    rows[key + step] = len(keys)
+                    keys.append(key + step)
+                    states.append(longer)
+                children.append(rows.get(key + step, NONE))
+        self._rows = rows
+        self.cards: Array = np.array(keys)[:, None] // KEY % KEY[1]
+        self.child: Array = np.array(children).reshape(len(keys), -1)
+        """The row after one more card of each value."""
+        self.parent: Array = np.full_like(self.child, NONE)
+        """The row with one card fewer of each value."""
+        shorter, values = np.nonzero(self.child != NONE)
+        self.parent[self.child[shorter, values], values] = shorter
+        self.size: Array = self.cards.sum(axis=1)
+        starts = np.searchsorted(self.size, np.arange(self.size[-1] + 2)).tolist()
+        self.levels = list(map(slice, starts, starts[1:]))
+        """The rows with no cards, with one, with two and so on."""
+        numbers: dict[HandState, int] = {}
+        self.state: Array = np.array([numbers.setdefault(s, len(numbers)) for s in states])
+        """Each row's place in `states`."""
+        self.states = list(numbers)
+
+    def __len__(self) -> int:
+        return len(self.cards)
+
+    def row(self, cards: Array) -> int:
+        return self._rows[int(cards @ KEY)]
+
+    def table(self, answer: Callable[[HandState], object]) -> Array:
+        """The answer for each row's state."""
+        return np.array([answer(state) for state in self.states])[self.state]
+
+    def inflow(self, leaving: Array, rows: slice = slice(None)) -> Array:
+        """For each row, the sum of `leaving` over the hands that are one card short of it.
+
+        `leaving` has a spare last row of zeros, which is where `NONE` points.
+        """
+        return np.asarray(leaving[self.parent[rows]].sum(axis=1))
+
+
+@cache
+def player_hands() -> Compositions:
+    return Compositions(EMPTY, lambda hand: not hand.bust)

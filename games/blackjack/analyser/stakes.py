@@ -10,8 +10,7 @@ from math import comb
 
 import numpy as np
 
-from games.blackjack.analyser.compositions import player_hands
-from games.blackjack.analyser.shoes import CARDS, ONE_OF, Array, column
+from games.blackjack.analyser.shoes import CARDS, ONE_OF, Array, column, player_hands
 from games.blackjack.analyser.values import (
     DOUBLE,
     HIT,
@@ -22,8 +21,7 @@ from games.blackjack.analyser.values import (
     allowed_actions,
     choose,
 )
-from games.blackjack.hands import add, half_of, hand_of
-from games.blackjack.rules import ACTIONS, BlackjackRules
+from games.blackjack.rules import ACTIONS, BlackjackRules, add, half_of, hand_of
 
 
 def orders(first: Array, hits: Array) -> Array:

@@ -5,11 +5,9 @@ from functools import cached_property, lru_cache
 import attrs
 import numpy as np
 
-from games.blackjack.analyser.compositions import NONE, player_hands
 from games.blackjack.analyser.dealer import ENDS, NATURAL, dealer_of
-from games.blackjack.analyser.shoes import Array, Shoe
-from games.blackjack.hands import HandState
-from games.blackjack.rules import ACTIONS, SURRENDER_ODDS, BlackjackRules
+from games.blackjack.analyser.shoes import NONE, Array, ShoeContents, player_hands
+from games.blackjack.rules import ACTIONS, SURRENDER_ODDS, BlackjackRules, HandState
 
 STAND, HIT, DOUBLE, SPLIT, SURRENDER = range(len(ACTIONS))
 """The columns of an array by action."""
@@ -46,7 +44,7 @@ class Against:
     player's draws need no correction for what the peek has shown.
     """
 
-    def __init__(self, rules: BlackjackRules, shoe: Shoe, up: int) -> None:
+    def __init__(self, rules: BlackjackRules, shoe: ShoeContents, up: int) -> None:
         self.rules, self.shoe, self.up = rules, shoe, up
         self.hands = player_hands()
         self._dealer = dealer_of(rules, up)

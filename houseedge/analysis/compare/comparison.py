@@ -6,7 +6,7 @@ from typing import Any, Unpack
 import attrs
 
 from games.errors import InputError, quote, suggest
-from games.game import spelling
+from games.spellings import spelling
 from houseedge.analysis.compare.charts import draw_comparison, overview
 from houseedge.analysis.compare.tables import engines_in_words, figure_tables, verdict
 from houseedge.analysis.simulate.exact import Exact, work_out

@@ -9,11 +9,12 @@ from typing import Any
 
 import attrs
 
-from games.card_game import has_spots
+from games.cards.game import has_spots
 from games.errors import InputError, quote, suggest
-from games.game import Game, spelling
+from games.game import Game
 from games.money import Amount, exact, show, tidy
 from games.settings import fraction
+from games.spellings import spelling
 from houseedge.analysis.odds.wagers import wager_odds
 from houseedge.display.results import Record
 from houseedge.family import family_of

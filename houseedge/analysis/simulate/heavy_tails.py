@@ -7,7 +7,7 @@ from typing import Any
 import attrs
 
 from agents.streams import chances_of
-from games.card_game import CardGame, TooManyDeals, has_spots, shuffles_every_round
+from games.cards.game import CardGame, TooManyDeals, has_spots, shuffles_every_round
 from games.errors import HouseEdgeError
 from houseedge.display.blocks import Message
 from houseedge.engines.exact.estimating import Estimate, estimates

@@ -7,7 +7,7 @@ import numpy as np
 
 from agents.policy import Move, PolicyTable, Situation, state_name
 from agents.strategy import Bet, TakeDown
-from games.card_game import CardGame
+from games.cards.game import CardGame
 from games.money import Amount, plain, show, to_credits
 from houseedge.display import charts
 from houseedge.display.blocks import Block, Table, clipped

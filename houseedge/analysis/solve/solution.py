@@ -9,10 +9,11 @@ from typing import Any, Unpack
 import attrs
 
 from agents.policy import Move, Policy, Situation, state_name
-from games.card_game import CardGame, shuffles_every_round
+from games.cards.game import CardGame, shuffles_every_round
 from games.errors import InputError
-from games.game import Game, spelling
+from games.game import Game
 from games.money import Amount, Number, exact, plain, to_credits, whole
+from games.spellings import spelling
 from houseedge.analysis.solve.display import (
     draw_policy,
     grid_in_words,

@@ -7,7 +7,7 @@ import attrs
 import numpy as np
 
 from agents.visit import Ending
-from games.card_game import CardGame, most_added
+from games.cards.game import CardGame, most_added
 from games.errors import InputError
 from games.game import Game, State
 from houseedge.engines.exact.stepping import StateDistribution, Stepper

@@ -10,7 +10,7 @@ import numpy as np
 from agents.rules import Limits, ending_after
 from agents.visit import Ending
 from games.blackjack.game import Blackjack
-from games.card_game import CardGame, shuffles_every_round
+from games.cards.game import CardGame, shuffles_every_round
 from games.errors import InputError
 from houseedge.engines.exact.rows import Rows
 from houseedge.engines.purity.obstacles import Obstacle, Untabulable

@@ -6,8 +6,8 @@ import numpy as np
 
 from agents.streams import chances_of
 from games.baccarat import Baccarat, banker_draws, coup, player_draws
-from games.card_game import cut_card
-from games.cards import DECK
+from games.cards.deck import DECK
+from games.cards.game import cut_card
 from games.game import Game
 from houseedge.engines.table.rolls import Shoe
 

@@ -19,7 +19,7 @@ from agents.strategy import Strategy
 from agents.streams import Chances, chances_of
 from agents.view import COUNT_INPUTS, Input, Surroundings, inputs_read
 from agents.visit import Ending
-from games.card_game import CardGame, has_spots, most_added
+from games.cards.game import CardGame, has_spots, most_added
 from games.game import Game, State
 from games.settlement import Bets, settle
 from houseedge.engines.purity.obstacles import Obstacle, Untabulable

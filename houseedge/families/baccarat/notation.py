@@ -4,7 +4,8 @@ from typing import Self, cast
 
 from games.baccarat import Coup
 from games.errors import quote
-from games.game import Outcome, spelling
+from games.game import Outcome
+from games.spellings import spelling
 from houseedge.history.notation import Chances, Notation
 from houseedge.history.partial import PartialOutcome
 

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any, cast
 from agents.strategies import CardCounter
 from agents.strategies.wrapper import within
 from games import Blackjack
-from games.card_game import shuffles_every_round
-from games.game import spelling
+from games.cards.game import shuffles_every_round
 from games.money import Amount
+from games.spellings import spelling
 from houseedge.families.blackjack.index_checks import counter_caveats
 from houseedge.stats.caveats import Caveat, Caveats
 
@@ -19,7 +19,6 @@ if TYPE_CHECKING:
     from houseedge.analysis.odds.wagers import SheetOdds, WagerOdds
 from houseedge.families.cards import CardFamily
 from houseedge.inputs.setups import Setup
-from houseedge.stats.caveats import Caveats
 
 
 class BlackjackFamily(CardFamily[Blackjack]):

@@ -14,10 +14,9 @@ from games.blackjack.advice import (
     insurance_value,
 )
 from games.blackjack.analyser.play import by_composition, by_total
-from games.blackjack.analyser.shoes import Shoe
+from games.blackjack.analyser.shoes import ShoeContents
 from games.blackjack.game import Blackjack, BlackjackHand
-from games.blackjack.hands import EMPTY, add, half_of, hand_of
-from games.blackjack.rules import SPLIT, STAND, BlackjackRules
+from games.blackjack.rules import EMPTY, SPLIT, STAND, BlackjackRules, add, half_of, hand_of
 from games.errors import InputError
 from games.money import Amount, Number
 from games.settings import settings_in_words
@@ -290,7 +289,12 @@ def _chart(game: Blackjack, seen: list[int], effects: bool) -> StrategyChart:
 
 
 def _common(
-    game: Blackjack, seen: list[int], unseen: Shoe, held: list[int], hands: int, effects: bool
+    game: Blackjack,
+    seen: list[int],
+    unseen: ShoeContents,
+    held: list[int],
+    hands: int,
+    effects: bool,
 ) -> dict[str, Any]:
     """The fields of either kind of advice. The effects are those of the shoe before the round."""
     before = shoe_without(game, seen)

@@ -3,9 +3,18 @@
 from collections.abc import Iterator, Mapping
 
 from games.blackjack.analyser.play import by_total
-from games.blackjack.analyser.shoes import CARDS, Shoe, tally
-from games.blackjack.hands import VALUES, HandState, hand_of
-from games.blackjack.rules import DOUBLE, HIT, SPLIT, STAND, SURRENDER, BlackjackRules
+from games.blackjack.analyser.shoes import CARDS, ShoeContents, tally
+from games.blackjack.rules import (
+    DOUBLE,
+    HIT,
+    SPLIT,
+    STAND,
+    SURRENDER,
+    VALUES,
+    BlackjackRules,
+    HandState,
+    hand_of,
+)
 from houseedge.display.blocks import Block, Shaded, Table
 from houseedge.display.charts import Axes
 from houseedge.families.blackjack.shoes import NAMES
@@ -28,7 +37,7 @@ _KEY = (
 )
 
 
-def chart_of(rules: BlackjackRules, shoe: Shoe) -> Rankings:
+def chart_of(rules: BlackjackRules, shoe: ShoeContents) -> Rankings:
     """A cell is left out if the shoe cannot deal it."""
     rankings = by_total(rules, shoe).rankings
     chart: dict[str, dict[str, dict[str, tuple[str, ...]]]] = {kind: {} for kind in _TITLES}

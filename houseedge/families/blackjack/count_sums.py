@@ -13,7 +13,7 @@ import numpy as np
 
 from agents.strategies import CardCounter
 from games.blackjack.game import Blackjack
-from games.counts import CountSystem
+from games.cards.counts import CountSystem
 from games.errors import InputError
 from houseedge.engines.jobs import started
 from houseedge.engines.purity.obstacles import Untabulable

@@ -8,8 +8,8 @@ import numpy as np
 from agents.strategies import CardCounter
 from agents.strategies.card_counter import USUAL_RAMP
 from games.blackjack.basic_strategy import house_edge
-from games.card_game import shuffles_every_round
-from games.counts import HI_LO, CountLike, count_system
+from games.cards.counts import HI_LO, CountLike, count_system
+from games.cards.game import shuffles_every_round
 from games.errors import InputError
 from games.money import Amount, Number, positive, show, whole
 from houseedge.display.blocks import Message

@@ -6,7 +6,7 @@ from agents.strategies import CardCounter
 from games.blackjack.game import Blackjack
 from games.blackjack.indices import changes_for_hitting_soft_17, index_plays, lists_in
 from games.blackjack.rules import SURRENDER
-from games.counts import HI_LO, CountSystem
+from games.cards.counts import HI_LO, CountSystem
 from houseedge.display.blocks import Message
 from houseedge.stats.caveats import Caveat
 

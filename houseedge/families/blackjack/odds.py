@@ -9,10 +9,10 @@ import attrs
 from agents.strategies import CardCounter
 from games.blackjack.advice import insurance_value
 from games.blackjack.analyser.play import by_composition, by_total, dealer_ends
-from games.blackjack.analyser.shoes import Shoe
+from games.blackjack.analyser.shoes import ShoeContents
 from games.blackjack.game import Blackjack
 from games.blackjack.rules import INSURANCE_COST, SURRENDER_ODDS
-from games.counts import HI_LO
+from games.cards.counts import HI_LO
 from games.errors import InputError
 from houseedge.analysis.odds.tables import EDGES, Section, band_section
 from houseedge.analysis.odds.wagers import WagerOdds, wager_odds
@@ -93,7 +93,7 @@ def hand_odds(
             "half of that stake is not a whole number of chips, which changes when to surrender; "
             "give an even number of chips"
         )
-    shoe, paid = Shoe.of(rules.decks), attrs.evolve(rules, pays=rounding(rules.pays))
+    shoe, paid = ShoeContents.of(rules.decks), attrs.evolve(rules, pays=rounding(rules.pays))
     results = wager_odds(game, [game.usual_wager], rounding)[0][game.usual_wager]
     edge, intervals = None, {}
     if cut_card:

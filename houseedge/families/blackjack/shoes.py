@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 
 from games.blackjack.analyser.play import by_composition, effects_of_removal
-from games.blackjack.analyser.shoes import CARDS, Shoe, tally
+from games.blackjack.analyser.shoes import CARDS, ShoeContents, tally
 from games.blackjack.game import Blackjack
 from games.blackjack.rules import BlackjackRules
-from games.cards import SUITS, read_cards
-from games.counts import DECK, HI_LO, SYSTEMS, VALUES, CountSystem, count_system
+from games.cards.counts import DECK, HI_LO, SYSTEMS, VALUES, CountSystem, count_system
+from games.cards.deck import SUITS, read_cards
 from games.errors import InputError
 from games.money import Amount, exact, show
 from games.settings import settings_in_words
@@ -58,15 +58,15 @@ def read_true_count(true_count: object) -> Amount:
     return count
 
 
-def shoe_at_count(game: Blackjack, held: list[int], true_count: Amount) -> Shoe:
+def shoe_at_count(game: Blackjack, held: list[int], true_count: Amount) -> ShoeContents:
     """The average unseen cards, halfway through the shoe, at a Hi-Lo count that includes `held`."""
     half = sum(DECK) * (game.decks or 0) // 2
     return shoe_without(game, held).at_count(list(map(float, HI_LO.tags)), float(true_count), half)
 
 
-def shoe_without(game: Blackjack, values: list[int]) -> Shoe:
+def shoe_without(game: Blackjack, values: list[int]) -> ShoeContents:
     """A fresh shoe, less these cards."""
-    shoe = Shoe.of(game.decks)
+    shoe = ShoeContents.of(game.decks)
     for value, gone, held in zip(CARDS, tally(values).tolist(), shoe.counts, strict=True):
         _check_held(game, {10: "ten-valued cards", 11: "aces"}.get(value, f"{value}s"), gone, held)
     return shoe.without(values)
@@ -85,7 +85,7 @@ def heading(settings: Mapping[str, Any]) -> str:
     return f"blackjack ({settings_in_words(settings)})"
 
 
-def removal_effects(rules: BlackjackRules, shoe: Shoe) -> dict[str, float]:
+def removal_effects(rules: BlackjackRules, shoe: ShoeContents) -> dict[str, float]:
     """What taking out one card adds to the player's edge, with the best play before and after."""
     whole = by_composition(rules, shoe)
     return {
@@ -100,7 +100,7 @@ def betting_correlation(system: CountSystem, rules: BlackjackRules) -> float:
 
     The play is held fixed here, as is usual: it measures what the count tells the bet alone.
     """
-    effects = effects_of_removal(rules, Shoe.of(rules.decks))
+    effects = effects_of_removal(rules, ShoeContents.of(rules.decks))
     spread = np.cov(np.array([system.tags, effects], float), fweights=DECK)
     return float(spread[0, 1] / np.sqrt(spread[0, 0] * spread[1, 1]))
 

@@ -5,10 +5,11 @@ from typing import Any, TypeVar
 
 from agents.dealing import trial_chances
 from games import CardGame
-from games.card_game import shuffles_every_round
-from games.cards import read_card
+from games.cards.deck import read_card
+from games.cards.game import shuffles_every_round
 from games.errors import InputError
-from games.game import Outcome, spelling
+from games.game import Outcome
+from games.spellings import spelling
 from houseedge.family import Family
 
 AnyCardGame = TypeVar("AnyCardGame", bound=CardGame)

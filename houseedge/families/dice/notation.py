@@ -5,9 +5,9 @@ from typing import Self, cast
 
 import attrs
 
+from games.dice.throws import Throw
 from games.errors import InputError, quote
 from games.game import Game, Outcome
-from games.throws import Throw
 from houseedge.history.notation import Chances, Entries, Notation, Recording
 from houseedge.history.partial import PartialOutcome
 from houseedge.history.sheets import is_number, plain_text, whole_number

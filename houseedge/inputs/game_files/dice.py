@@ -8,10 +8,10 @@ from typing import Annotated
 
 import attrs
 
+from games.dice.throws import Throw
 from games.errors import InputError
 from games.game import Outcome
 from games.money import Amount, whole
-from games.throws import Throw
 from houseedge.inputs.game_files import values
 from houseedge.inputs.game_files.values import Count, GameSection, Odds, Positive, Whole
 from houseedge.inputs.validation import numbered, validate

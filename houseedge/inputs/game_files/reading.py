@@ -7,11 +7,12 @@ from typing import Annotated, Any
 
 from games.draws import TICKET, Lottery
 from games.errors import InputError, quote, suggest
-from games.game import Game, Outcome, spelling
+from games.game import Game, Outcome
 from games.money import Amount
 from games.paytable import Paytable
 from games.settings import written
 from games.slots.machine import SlotMachine
+from games.spellings import spelling
 from houseedge.files.paths import FilePath, expanded
 from houseedge.files.reading import read_toml
 from houseedge.inputs.game_files import dice, machines, values, wheels

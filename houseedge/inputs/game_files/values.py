@@ -11,8 +11,8 @@ from typing import Annotated, Any, ClassVar, TypeVar
 import attrs
 
 from games.errors import InputError, quote, suggest
-from games.game import spelling
 from games.money import Amount, exact, positive, show, tidy, whole
+from games.spellings import spelling
 from houseedge.inputs.validation import Section, described, field_name, validate
 
 MAX_OUTCOMES = 10_000

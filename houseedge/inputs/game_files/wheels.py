@@ -6,8 +6,9 @@ from fractions import Fraction
 
 from games.draws import BLANK
 from games.errors import InputError, quote, suggest
-from games.game import Outcome, spelling
+from games.game import Outcome
 from games.money import Amount, show
+from games.spellings import spelling
 from houseedge.inputs.game_files import values
 from houseedge.inputs.game_files.values import MAX_CELLS, GameSection, Name, Number, Odds, Positive
 from houseedge.inputs.validation import numbered, validate

@@ -3,9 +3,9 @@ from types import SimpleNamespace
 import pytest
 
 from games.blackjack.game import Blackjack, BlackjackHand
-from games.blackjack.hands import hand_of
 from games.blackjack.indices import Cell, as_text, index_plays
-from games.cards import read_card, read_cards
+from games.blackjack.rules import hand_of
+from games.cards.deck import read_card, read_cards
 from houseedge import CardCounter, InputError
 
 

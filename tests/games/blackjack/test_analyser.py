@@ -3,15 +3,15 @@
 import pytest
 
 from games.blackjack.analyser.play import by_composition, by_total, dealer_ends
-from games.blackjack.analyser.shoes import CARDS, Shoe
+from games.blackjack.analyser.shoes import CARDS, ShoeContents
 from games.blackjack.game import Blackjack
-from games.card_game import DECLINE, Draw
-from games.cards import read_card
+from games.cards.deck import read_card
+from games.cards.game import DECLINE, Draw
 
 
 def edges(**settings):
     rules = Blackjack(**settings).rules
-    shoe = Shoe.of(rules.decks)
+    shoe = ShoeContents.of(rules.decks)
     return -100 * by_total(rules, shoe).value, -100 * by_composition(rules, shoe)
 
 
@@ -52,7 +52,7 @@ def test_an_infinite_deck(settings, edge):
 
 
 def test_how_the_dealer_ends():
-    ends = dealer_ends(Blackjack().rules, Shoe.of(6))
+    ends = dealer_ends(Blackjack().rules, ShoeContents.of(6))
     expected = [0.145245, 0.139258, 0.133685, 0.179527, 0.072874, 0.047489, 0.281921]
     assert list(ends) == ["17", "18", "19", "20", "21", "natural", "bust"]
     assert list(ends.values()) == pytest.approx(expected, abs=1e-6)
@@ -97,6 +97,6 @@ def dealt_out(game, shoe, rankings):
 def test_a_small_shoe_dealt_out_in_every_order(settings, cards, hands):
     game, shoe = Blackjack(**settings), {read_card(name): n for name, n in cards.items()}
     by_value = {card.value: count for card, count in shoe.items()}
-    counts = Shoe(tuple(by_value.get(value, 0) for value in CARDS))
+    counts = ShoeContents(tuple(by_value.get(value, 0) for value in CARDS))
     chart = by_total(game.rules, counts)
     assert dealt_out(game, shoe, chart.rankings) == (pytest.approx(chart.value, abs=1e-12), hands)

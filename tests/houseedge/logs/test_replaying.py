@@ -9,7 +9,7 @@ from hypothesis import Phase, given, settings, strategies as st
 
 from agents.streams import seeded_rolls
 from games import Game, Outcome, Payoff, Paytable
-from games.craps import Craps
+from games.dice.craps import Craps
 from houseedge import Bet, InputError, Strategy, compare, replay, simulate, simulate_floor
 from houseedge.analysis.simulate.runs import play_runs
 from houseedge.casino.one_table import play_table, table_header

@@ -7,8 +7,8 @@ import numpy as np
 from agents.rules import endless
 from games.blackjack.analyser.shoes import column
 from games.blackjack.game import Blackjack
-from games.card_game import cut_card
-from games.cards import DECK
+from games.cards.deck import DECK
+from games.cards.game import cut_card
 from houseedge.engines.purity.obstacles import Obstacle, Untabulable
 from houseedge.engines.table.base import KernelEngine
 from houseedge.engines.table.blackjack import layout as at

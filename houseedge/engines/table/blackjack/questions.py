@@ -21,10 +21,9 @@ from agents.strategy import Strategy
 from agents.view import Surroundings, inputs_read
 from games.blackjack.analyser.shoes import CARDS
 from games.blackjack.game import Blackjack, BlackjackHand
-from games.blackjack.hands import EMPTY
-from games.blackjack.rules import DOUBLE, INSURE
-from games.card_game import DECLINE, Decide, action_cost
-from games.cards import Value
+from games.blackjack.rules import DOUBLE, EMPTY, INSURE
+from games.cards.deck import Value
+from games.cards.game import DECLINE, Decide, action_cost
 from games.money import Amount, tidy
 from games.names import wager_name
 from games.settlement import Bets, Settled

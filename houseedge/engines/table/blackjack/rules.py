@@ -11,16 +11,19 @@ import numpy as np
 
 from games.blackjack.analyser.shoes import CARDS
 from games.blackjack.game import SpotResult, spot_result
-from games.blackjack.hands import EMPTY, HandState, add, half_of
 from games.blackjack.rules import (
     ACTIONS,
+    EMPTY,
     INSURANCE_PAYS,
     INSURE,
     SURRENDER_ODDS,
     BlackjackRules,
+    HandState,
+    add,
+    half_of,
 )
-from games.card_game import DECLINE
-from games.counts import CountSystem
+from games.cards.counts import CountSystem
+from games.cards.game import DECLINE
 from houseedge.stats.columns import Array
 
 ANSWERS = (*ACTIONS, INSURE, DECLINE)

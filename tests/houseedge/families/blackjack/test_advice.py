@@ -6,7 +6,7 @@ from fractions import Fraction
 import pytest
 
 from games.blackjack.game import Blackjack
-from games.counts import count_system
+from games.cards.counts import count_system
 from houseedge import InputError, advise, odds
 from houseedge.families.blackjack.shoes import betting_correlations, shoe_at_count
 

@@ -5,7 +5,7 @@ import random
 import pytest
 
 from games.baccarat import Baccarat
-from games.cards import DECK
+from games.cards.deck import DECK
 from houseedge import Bet, Croupier, Strategy, compare, replay, simulate, simulate_casino
 from houseedge.journal.audit.referees.baccarat import BaccaratReferee
 from tests.support import logs

@@ -9,7 +9,7 @@ import pytest
 from distributed import Client
 
 from games.blackjack.game import Blackjack
-from games.counts import SYSTEMS, count_system
+from games.cards.counts import SYSTEMS, count_system
 from houseedge import (
     Bet,
     Capped,
@@ -243,7 +243,7 @@ def test_what_cannot_be_tabulated_runs_on_loop(strategy, reason):
 
 
 def test_a_game_that_changes_the_rules_is_not_compiled(monkeypatch):
-    monkeypatch.setattr("games.deals.MAX_STEPS", 1000)
+    monkeypatch.setattr("games.cards.deals.MAX_STEPS", 1000)
 
     class Timid(Blackjack):
         def usual_action(self, hand):

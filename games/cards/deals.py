@@ -6,7 +6,7 @@ from collections.abc import Callable, Generator, Sequence
 from fractions import Fraction
 from typing import Any, NoReturn
 
-from games.cards import DECK, RANKS, Card
+from games.cards.deck import DECK, RANKS, Card
 from games.game import Outcome
 
 MAX_STEPS = 1_000_000

@@ -8,11 +8,11 @@ from typing import Any
 
 import attrs
 
+from games.dice.throws import Throw
 from games.game import Outcome
 from games.money import Number, exact, positive, whole
 from games.paytable import Paytable
 from games.settings import written
-from games.throws import Throw
 
 MIN_SIDES, MAX_SIDES = 4, 10**18
 MAX_THROWS = 2_000

@@ -8,9 +8,9 @@ from operator import mul
 import attrs
 
 from games.errors import InputError, quote, suggest
-from games.game import spelling
 from games.money import Amount, Number, exact, show, tidy
 from games.settings import choice, written
+from games.spellings import spelling
 
 VALUES = "A23456789T"
 """The order of tags, and of every other list by a card's value."""

@@ -10,12 +10,13 @@ from typing import Any, Literal, TypeGuard
 
 import attrs
 
-from games.deals import weigh_deals
+from games.cards.deals import weigh_deals
 from games.errors import InputError, quote
-from games.game import Game, Outcome, Payoff, State, spelling
+from games.game import Game, Outcome, Payoff, State
 from games.money import Amount, ExactFraction, Number, exact, show, whole
 from games.settings import fraction, written
 from games.settlement import winnings
+from games.spellings import spelling
 
 INFINITE = "infinite"
 MAX_DECKS = 8

@@ -5,10 +5,10 @@ from functools import partial
 from itertools import product
 from typing import Any
 
+from games.dice.throws import Throw
 from games.money import Amount
 from games.paytable import Paytable
 from games.settings import choice
-from games.throws import Throw
 
 NUMBERS = range(2, 13)
 SIDES = ((2, 4, 6, 9, 11), (3, 5, 8, 10, 12))

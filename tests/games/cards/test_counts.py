@@ -2,7 +2,7 @@ from fractions import Fraction
 
 import pytest
 
-from games.counts import DECK, HI_LO, SYSTEMS, count_system
+from games.cards.counts import DECK, HI_LO, SYSTEMS, count_system
 from games.errors import InputError
 
 

@@ -6,20 +6,11 @@ from fractions import Fraction
 from functools import cache
 from typing import Any
 
-from games.game import (
-    LOSS,
-    PUSH,
-    Game,
-    Outcome,
-    Payoff,
-    State,
-    name_as_words,
-    shared_payoff,
-    spelling,
-)
+from games.dice.throws import Throw, two_dice
+from games.game import LOSS, PUSH, Game, Outcome, Payoff, State, name_as_words, shared_payoff
 from games.money import Amount, Number, positive, tidy
 from games.settings import switch, written
-from games.throws import Throw, two_dice
+from games.spellings import spelling
 
 POINTS = (4, 5, 6, 8, 9, 10)
 _THROWS = two_dice()

@@ -7,7 +7,8 @@ from fractions import Fraction
 from itertools import count, cycle
 from typing import Any, cast
 
-from games.card_game import (
+from games.cards.deck import DECK, Card
+from games.cards.game import (
     DECLINE,
     CardGame,
     Decide,
@@ -17,7 +18,6 @@ from games.card_game import (
     check_pays,
     read_decks,
 )
-from games.cards import DECK, Card
 from games.errors import quote
 from games.game import Outcome, Payoff
 from games.money import Amount, show
