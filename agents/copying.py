@@ -1,24 +1,33 @@
-"""Copies a strategy so that the copy behaves as the original would have."""
+"""Copies a strategy so that the copy behaves as the original would have.
+
+A *marker* is an object that the strategy's code names, and so may compare by identity. After
+`self.phase = WAITING`, a copy must hold `WAITING` itself. An object that only `__init__` names
+cannot be told from its copy, and is the strategy's own memory.
+"""
 
 import copy
+import dataclasses
 import gc
 import importlib.util
 import operator
-from collections import Counter, deque
-from collections.abc import Callable, Container, Iterator, Mapping
+import random
+import sys
+from collections import Counter, defaultdict, deque
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, MutableSet
 from contextlib import contextmanager, suppress
 from enum import Enum
 from fractions import Fraction
 from functools import cache, lru_cache, partial
-from types import BuiltinMethodType, CellType, FunctionType, ModuleType
+from numbers import Number
+from types import BuiltinMethodType, CellType, FunctionType, MethodType, ModuleType
 from typing import Any, cast
 
-from agents.array_views import overlapping, place_in, view_of
-from agents.asking import StrategyError
-from agents.markers import CachedFunction, markers_among
 from agents.notes import is_logger
+from agents.origins import is_ours, package_name
 from agents.policy import PolicyTable
+from agents.reach import CachedFunction, codes_in
 from agents.strategy import Strategy
+from agents.strategy_calls import StrategyError
 from games.game import Game, Outcome
 from games.money import ExactFraction, StandIn
 from games.names import WagerName
@@ -234,3 +243,127 @@ def _is_tied(function: Any, parts: dict[int, Any]) -> bool:
         return id(getattr(function, "__self__", None)) in parts
     defaults = [*(function.__defaults__ or ()), *(function.__kwdefaults__ or {}).values()]
     return any(id(x) in parts for x in [*defaults, *(c.cell_contents for c in _cells(function))])
+
+
+_NOT_IN_PLAY = ("__init__", "__post_init__", "__attrs_post_init__", "__annotate_func__")
+_NO_MARKERS = (Strategy, MutableSet, Iterator, random.Random, ModuleType, MethodType, Number)
+
+
+@lru_cache(maxsize=1024)
+def _may_mark(kind: type) -> bool:
+    memory = hasattr(kind, "__setitem__") or kind.__module__.startswith("numpy.random")
+    plain = kind in (str, bytes, bool, type(None), tuple)
+    return not (memory or plain or issubclass(kind, _NO_MARKERS))
+
+
+def can_be_marker(thing: object) -> bool:
+    """Lists and the like, strategies and generators are memory, wherever they were taken from."""
+    if isinstance(thing, tuple):
+        return type(thing) is not tuple and not any(hasattr(x, "__setitem__") for x in thing)
+    kind: type = type(thing)
+    return _may_mark(kind)
+
+
+def markers_among(parts: dict[int, Any]) -> dict[int, Any]:
+    """Those of a strategy's parts, by id, that its code can also reach without going by self."""
+    candidates = {key: part for key, part in parts.items() if can_be_marker(part)}
+    if not candidates:
+        return {}
+    named = _MarkerSearch(parts.values()).seen
+    return {key: part for key, part in candidates.items() if key in named or type(part) is object}
+
+
+class _MarkerSearch:
+    """`seen` holds, by id, all that the code of these objects can name."""
+
+    def __init__(self, parts: Iterable[Any]) -> None:
+        self.seen: dict[int, object] = {}
+        self._names: set[str] = set()
+        self._spaces: list[dict[str, Any]] = []
+        parts = list(parts)
+        self._homes = {package_name(base.__module__) for p in parts for base in type(p).__mro__}
+        waiting: list[Any] = [type(part) for part in parts]
+        for held in gc.get_referents(*parts):
+            if type(held) is FunctionType:  # its closure may be the strategy's own memory
+                waiting += self._globals_of(held)
+            elif isinstance(held, type):
+                waiting.append(held)
+        while waiting:
+            thing = waiting.pop()
+            if id(thing) not in self.seen:
+                self.seen[id(thing)] = thing
+                waiting += self._inside(thing)
+            if not waiting:
+                named = (space[name] for space in self._spaces for name in self._names & {*space})
+                waiting = [each for each in named if id(each) not in self.seen]
+
+    def _is_foreign(self, module: str) -> bool:
+        package = package_name(module)
+        installed = "-packages" in str(getattr(sys.modules.get(package), "__file__", ""))
+        standard = package in sys.stdlib_module_names and package != "__main__"
+        return is_ours(module) or standard or (installed and package not in self._homes)
+
+    def _inside(self, thing: Any) -> list[Any]:
+        if isinstance(thing, FunctionType):
+            ties = [thing.__closure__, thing.__defaults__, thing.__kwdefaults__, vars(thing)]
+            return [*self._globals_of(thing), *ties]
+        if isinstance(thing, ModuleType):
+            self._spaces += [] if self._is_foreign(thing.__name__) else [vars(thing)]
+            return []
+        if isinstance(thing, type):
+            return self._inside_class(thing)
+        if isinstance(thing, Strategy):
+            return [type(thing)]
+        # Numbers and text hold nothing, and a table of them may be long.
+        return [each for each in gc.get_referents(thing) if type(each) not in (int, float, str)]
+
+    def _inside_class(self, kind: type) -> list[Any]:
+        home = sys.modules.get(kind.__module__)
+        if self._is_foreign(kind.__module__) and getattr(home, kind.__name__, None) is kind:
+            return []
+        # A field's default is in the class too, but the object's own attribute hides it.
+        fields = dataclasses.fields(kind) if dataclasses.is_dataclass(kind) else ()
+        members = {k: v for k, v in vars(kind).items() if all(k != each.name for each in fields)}
+        self._spaces.append(members)
+        methods = [
+            v for k, v in members.items() if hasattr(type(v), "__get__") and k not in _NOT_IN_PLAY
+        ]
+        return [*kind.__bases__, *methods]
+
+    def _globals_of(self, function: FunctionType) -> list[Any]:
+        space = function.__globals__
+        if self._is_foreign(str(space.get("__name__"))):
+            return []
+        codes = list(codes_in(function.__code__))
+        names = {name for code in codes for name in code.co_names}
+        self._names |= names | {c for code in codes for c in code.co_consts if type(c) is str}
+        return [space[name] for name in names if name in space]
+
+
+def owner_of(array: Any) -> Any:
+    """The array whose memory this one shows, if any; or else itself."""
+    owner = base = array
+    while (base := getattr(base, "base", None)) is not None:
+        if isinstance(base, sys.modules["numpy"].ndarray) and base.ravel("K").base is not None:
+            owner = base
+    return owner
+
+
+def place_in(owner: Any, view: Any) -> tuple[Any, ...]:
+    """The arguments for `view_of`."""
+    return view.shape, view.dtype, view.ctypes.data - owner.ctypes.data, view.strides
+
+
+def view_of(owner: Any, shape: Any, dtype: Any, offset: int, strides: Any) -> Any:
+    return sys.modules["numpy"].ndarray(shape, dtype, owner.ravel("K"), offset, strides)
+
+
+def overlapping(parts: Iterable[Any]) -> list[tuple[Any, list[Any]]]:
+    """Each array whose memory several of the parts show, and the views among those."""
+    numpy = sys.modules.get("numpy")  # without it there are no arrays, and it is slow to import
+    groups = defaultdict(list)
+    for part in parts if numpy else ():
+        if numpy and type(part) is numpy.ndarray:
+            groups[id(owner_of(part))].append(part)
+    shared = [(owner_of(group[0]), group) for group in groups.values() if len(group) > 1]
+    return [(owner, [each for each in group if each is not owner]) for owner, group in shared]

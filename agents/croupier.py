@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Any, Self
 import simpy
 
 from agents import events
-from agents.asking import Order
 from agents.card_table import deal_round, within_free_spots
 from agents.hooks import checked_outcome, checked_payout, yes_or_no
 from agents.messages import (
@@ -28,6 +27,7 @@ from agents.player import Player
 from agents.ruling import RAISED, Change, Ruling, rule_on
 from agents.shoe import Shoe
 from agents.strategy import BetResult
+from agents.strategy_calls import Order
 from agents.table import Seat, TableState
 from agents.view import bet_result
 from agents.visit import Ending

@@ -17,10 +17,10 @@ from functools import partial
 from itertools import count
 from typing import Any, Self
 
-from agents.asking import StrategyError
 from agents.copying import copy_strategy, is_flat, markers_of, parts_of
 from agents.reach import Reach, users_bases
 from agents.strategy import Strategy
+from agents.strategy_calls import StrategyError
 from agents.streams import Purpose, StreamRandom, draw, session_key
 from games.game import Game, Outcome
 

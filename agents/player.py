@@ -10,7 +10,6 @@ import attrs
 import simpy
 
 from agents import events
-from agents.asking import Order, StrategyError, ask, blame, tell
 from agents.dealing import HandView, ask_to_decide
 from agents.isolation import Template
 from agents.ledger import Account
@@ -26,6 +25,7 @@ from agents.messages import (
 from agents.notes import NO_NOTES, Notes, Value
 from agents.rules import MAX_UNLIMITED_ROUNDS, Rules, endless
 from agents.strategy import Result, Strategy, View
+from agents.strategy_calls import Order, StrategyError, ask, blame, tell
 from agents.streams import lazy_random
 from agents.table import Seat, TableState
 from agents.view import Neighbour, Surroundings

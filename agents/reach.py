@@ -7,10 +7,10 @@ from functools import lru_cache, partial
 from types import BuiltinMethodType, CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
 
-from agents.markers import CachedFunction, codes_in
 from agents.origins import is_library, is_ours, package_name
 from agents.strategy import Strategy
 
+CachedFunction: Any = type(lru_cache(len))
 Named = tuple[str, Any]
 _VALUES = frozenset({int, float, str, bool, type(None)})
 _MAX_ITEMS = 16
@@ -32,6 +32,14 @@ def users_bases(kind: type) -> tuple[type, ...]:
 @lru_cache(maxsize=1024)
 def _is_foreign(module: str) -> bool:
     return is_ours(module) or is_library(package_name(module))
+
+
+def codes_in(code: CodeType) -> Iterator[CodeType]:
+    """The code, and that of each function and comprehension inside it."""
+    yield code
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from codes_in(constant)
 
 
 @lru_cache(maxsize=4096)

@@ -4,8 +4,8 @@ import math
 
 import attrs
 
-from agents.asking import Order
 from agents.rules import Rules
+from agents.strategy_calls import Order
 from agents.visit import Ending
 from games.errors import InputError
 from games.game import Game, State

@@ -10,11 +10,11 @@ import attrs
 import simpy
 
 from agents import events
-from agents.asking import Order
 from agents.ledger import Account
 from agents.messages import Mailbox, ToBank, ToPlayer
 from agents.rules import Rules
 from agents.shoe import Shoe
+from agents.strategy_calls import Order
 from agents.streams import Rolls
 from agents.visit import Ending, Visit
 from games.game import Game, State

@@ -1,7 +1,6 @@
 """The exports that live in `agents` and `games`: lazy_loader looks only inside `houseedge`."""
 # ruff: noqa: F403
 
-from agents.asking import *
 from agents.bank import Bank as Bank
 from agents.call_bets import *
 from agents.croupier import Croupier as Croupier
@@ -9,4 +8,5 @@ from agents.player import Player as Player
 from agents.strategies import *
 from agents.strategies.progression import *
 from agents.strategy import *
+from agents.strategy_calls import *
 from games.errors import *

@@ -1,9 +1,9 @@
-from agents.asking import ask, tell
 from agents.copying import copy_strategy
 from agents.isolation import advance_generators
 from agents.strategies.martingale import Martingale
 from agents.strategies.wrapper import Inner, Wrapper, in_chips, standing_chips
 from agents.strategy import Bet, Decision, Leave, Request, Result, TakeDown, View
+from agents.strategy_calls import ask, tell
 from games.money import Number, positive
 from games.settings import choice
 

@@ -1,6 +1,5 @@
 from collections import Counter
 
-from agents.asking import Order, ask, tell
 from agents.strategies.flat import Flat
 from agents.strategies.martingale import Martingale
 from agents.strategies.wrapper import Inner, Wrapper, in_chips, standing_chips
@@ -15,6 +14,7 @@ from agents.strategy import (
     TakeDown,
     View,
 )
+from agents.strategy_calls import Order, ask, tell
 
 _NOBODY = -1
 """The owner of a bet that was already standing when the strategy was restarted."""

@@ -2,10 +2,10 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from agents.asking import tell
 from agents.strategies.martingale import Martingale
 from agents.strategies.wrapper import Inner, Wrapper, within
 from agents.strategy import Decision, Result, View
+from agents.strategy_calls import tell
 from games.game import Game, Outcome, Payoff, State
 from games.money import StandIn, whole
 from games.settings import choice

@@ -12,7 +12,6 @@ from typing import Any, Self, TypeVar
 import simpy
 
 from agents import events
-from agents.asking import StrategyError, explain
 from agents.bank import Bank
 from agents.croupier import Croupier
 from agents.events import Recorder
@@ -24,6 +23,7 @@ from agents.notes import Notes, Value
 from agents.player import Player, PlayerSpec, seat_of
 from agents.shoe import Shoe, StackedShoe
 from agents.strategies.wrapper import within
+from agents.strategy_calls import StrategyError, explain
 from agents.streams import Purpose, StreamRandom, seeded_rolls, session_key
 from agents.table import HOUR, MINUTE, SECOND, Pace, TableState
 from games.cards.deck import read_cards

@@ -5,12 +5,12 @@ from functools import cached_property
 from itertools import cycle
 from typing import Any
 
-from agents.asking import Order
 from agents.events import Recorder
 from agents.isolation import ProcessState
 from agents.ledger import Ledger
 from agents.player import Player, PlayerSpec, seat_of
 from agents.strategy import Result
+from agents.strategy_calls import Order
 from agents.streams import Purpose, session_key
 from agents.visit import Visit
 from games.cards.game import Decide, has_spots

@@ -8,7 +8,6 @@ from functools import lru_cache, partial
 from types import FunctionType
 from typing import Any, TypeVar, cast
 
-from agents.asking import StrategyError
 from agents.bank import Bank
 from agents.copying import parts_of
 from agents.croupier import Croupier
@@ -17,6 +16,7 @@ from agents.reach import Reach, names_in, users_bases
 from agents.strategies import CardCounter
 from agents.strategies.wrapper import Wrapper, within
 from agents.strategy import Strategy
+from agents.strategy_calls import StrategyError
 from games.cards.game import has_spots
 from games.errors import InputError, quote
 from games.game import Game

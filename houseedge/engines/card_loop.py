@@ -3,13 +3,13 @@
 import random
 from collections.abc import Callable
 
-from agents.asking import ask, blame, tell
 from agents.dealing import HandView, Spot, ask_to_decide, play_round
 from agents.notes import NO_NOTES
 from agents.rules import Rules, ending_after, endless
 from agents.ruling import Ruling, rule_on
 from agents.shoe import Shoe
 from agents.strategy import Result, Strategy, View
+from agents.strategy_calls import ask, blame, tell
 from agents.streams import chances_of
 from agents.view import Surroundings
 from agents.visit import Visit

@@ -5,10 +5,10 @@ from fractions import Fraction
 from itertools import permutations, product
 from typing import Any
 
-from agents.asking import StrategyError
 from agents.copying import parts_of
 from agents.isolation import inherited_containers
 from agents.strategy import Strategy
+from agents.strategy_calls import StrategyError
 from houseedge.casino.subclasses import check_strategy
 from houseedge.display.blocks import Message, clipped
 from houseedge.engines.independence import Independence

@@ -11,7 +11,7 @@ from contextlib import redirect_stdout
 
 import attrs
 
-from agents.asking import StrategyError
+from agents.strategy_calls import StrategyError
 from games.errors import HouseEdgeError
 from houseedge.engines.loop import Loop
 from houseedge.engines.purity.inspection import Inspection

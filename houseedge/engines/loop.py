@@ -8,11 +8,11 @@ from functools import cached_property, partial
 from sys import getrefcount
 from typing import Any, Self, cast
 
-from agents.asking import blame, tell
 from agents.isolation import ProcessState, Template
 from agents.notes import NO_NOTES
 from agents.rules import ending_after, endless
 from agents.strategy import Bet, Result, Strategy, View
+from agents.strategy_calls import blame, tell
 from agents.streams import Purpose, draw, lazy_random, root_key
 from agents.view import Surroundings
 from agents.visit import Ending, Visit

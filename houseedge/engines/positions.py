@@ -10,9 +10,9 @@ from collections.abc import Hashable
 from fractions import Fraction
 from typing import Any, Self
 
-from agents.asking import order_of
 from agents.ruling import Ruling, rule_on
 from agents.strategy import Bet
+from agents.strategy_calls import order_of
 from agents.streams import chances_of, spin_reels
 from games.game import Outcome, State
 from games.money import to_chips

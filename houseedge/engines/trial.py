@@ -22,11 +22,11 @@ from typing import Any, Self
 
 import attrs
 
-from agents.asking import StrategyError, explain
-from agents.markers import CachedFunction
+from agents.reach import CachedFunction
 from agents.strategies.triggered import Triggered
 from agents.strategies.wrapper import plays_own_hands, within
 from agents.strategy import Bet, Result, Strategy, View
+from agents.strategy_calls import StrategyError, explain
 from agents.streams import chances_of
 from games.cards.game import CardGame
 from games.errors import HouseEdgeError

@@ -10,12 +10,12 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any, TypeVar
 
-from agents.asking import ask
 from agents.copying import copy_strategy
 from agents.shoe import Shoe
 from agents.strategies import BUILT_IN
 from agents.strategies.wrapper import within
 from agents.strategy import Strategy, View
+from agents.strategy_calls import ask
 from agents.table import DAY, HOUR, Pace
 from agents.view import Surroundings
 from games.cards.game import CardGame

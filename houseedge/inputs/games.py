@@ -6,8 +6,8 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from agents.asking import explain
 from agents.origins import is_ours
+from agents.strategy_calls import explain
 from games.catalog import BUILT_IN
 from games.checking import check_game
 from games.errors import HouseEdgeError, InputError, quote, suggest

@@ -8,7 +8,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, TypeVar
 
-from agents.asking import StrategyError, explain
+from agents.strategy_calls import StrategyError, explain
 from games.errors import HouseEdgeError, InputError, quote, suggest
 from houseedge.files.paths import expanded
 

@@ -4,10 +4,10 @@ import re
 
 import attrs
 
-from agents.asking import Asked
 from agents.rules import Rules
 from agents.ruling import rule_on
 from agents.strategy import Bet, Leave, Request, TakeDown, View
+from agents.strategy_calls import Asked
 from games.errors import InputError, quote
 from games.game import Game
 from games.money import exact, show, to_chips, to_credits

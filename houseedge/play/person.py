@@ -5,10 +5,10 @@ from collections.abc import Callable
 from functools import cache, partial
 from typing import Self
 
-from agents.asking import StrategyError
 from agents.events import Recorder, both
 from agents.rules import Rules
 from agents.strategy import Decision, Leave, Strategy, View
+from agents.strategy_calls import StrategyError
 from games.errors import InputError
 from games.game import Game
 from games.money import show, to_credits

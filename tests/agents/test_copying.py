@@ -8,7 +8,7 @@ import typing
 import numpy as np
 import pytest
 
-from agents.asking import StrategyError
+from agents.strategy_calls import StrategyError
 from houseedge import Bet, Capped, Strategy, exact, simulate
 
 HOT, COLD = object(), object()

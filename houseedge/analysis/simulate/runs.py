@@ -6,7 +6,7 @@ from typing import Any, Unpack
 import attrs
 import numpy as np
 
-from agents.asking import StrategyError
+from agents.strategy_calls import StrategyError
 from agents.visit import Ending, Visit
 from games.money import Amount, whole
 from houseedge.analysis.simulate.heavy_tails import corrected

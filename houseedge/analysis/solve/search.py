@@ -11,7 +11,7 @@ from typing import Any
 import attrs
 import numpy as np
 
-from agents.asking import explain
+from agents.strategy_calls import explain
 from games.errors import InputError, quote
 from games.money import plain, to_credits
 from houseedge.analysis.solve.kernels import improve, play_out

@@ -9,8 +9,8 @@ from itertools import count
 import attrs
 import numpy as np
 
-from agents.asking import StrategyError
 from agents.rules import ending_after
+from agents.strategy_calls import StrategyError
 from agents.streams import chances_of
 from games.errors import HouseEdgeError
 from games.money import show, to_credits

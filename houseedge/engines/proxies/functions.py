@@ -17,7 +17,7 @@ from functools import lru_cache, reduce, wraps
 from types import CodeType, FunctionType, SimpleNamespace
 from typing import Any
 
-from agents.markers import codes_in
+from agents.reach import codes_in
 from agents.strategy import Strategy
 from houseedge.engines.proxies.counters import Dropped
 from houseedge.engines.proxies.numbers import (

@@ -10,7 +10,7 @@ from enum import Enum
 from itertools import takewhile
 from types import CodeType, FunctionType, NoneType
 
-from agents.markers import can_be_marker
+from agents.copying import can_be_marker
 from agents.strategy import Bet, Leave, Strategy, TakeDown
 from games.game import Game, Outcome
 from houseedge.engines.purity.expressions import Expression

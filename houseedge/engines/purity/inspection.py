@@ -26,33 +26,33 @@ from agents.bank import Bank
 from agents.copying import copy_strategy, markers_of, parts_of
 from agents.croupier import Croupier
 from agents.isolation import adopt, inherited_containers, is_memory
-from agents.markers import CachedFunction, codes_in
 from agents.notes import is_logger
 from agents.origins import is_library, package_name
 from agents.player import Player
+from agents.reach import CachedFunction, codes_in
 from agents.strategy import Strategy
 from games.money import ExactFraction
 from houseedge.casino.casino import Casino, SharedRandom
 from houseedge.casino.table import Table
 from houseedge.display.blocks import Message
 from houseedge.engines.purity import loggers
-from houseedge.engines.purity.caches import Cache, entries
 from houseedge.engines.purity.expressions import variable
 from houseedge.engines.purity.flows import Flows, name_of
-from houseedge.engines.purity.libraries import (
+from houseedge.engines.purity.objects import (
     IMPURE_BUILTINS,
     IMPURE_NAMES,
     PURE_MODULES,
+    attributes,
     hides_a_function,
     is_generated,
     is_random,
     is_understood,
+    is_value,
     package_of,
 )
-from houseedge.engines.purity.objects import attributes, is_value
 from houseedge.engines.purity.obstacles import Obstacle
 from houseedge.engines.purity.sets import SetUses
-from houseedge.engines.purity.watch import Watch
+from houseedge.engines.purity.watch import Watch, WatchedCache, entries
 
 _BACK_DOORS = frozenset(
     "__globals__ __builtins__ __subclasses__ __closure__ __getstate__ __reduce__ __reduce_ex__ "
@@ -233,7 +233,7 @@ class Inspection:
         self.watch.share(function)
         self._add(function.__wrapped__, name)
         if package_of(function.__wrapped__) != "houseedge":
-            self.watch.caches.append(cache := Cache(function, self._follow))
+            self.watch.caches.append(cache := WatchedCache(function, self._follow))
             for result in entries(function).values():
                 self._add(result, cache.result_name)
             if fault := cache.fault():

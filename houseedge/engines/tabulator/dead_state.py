@@ -4,8 +4,8 @@ import copy
 from collections.abc import Callable, Hashable
 from typing import Any, NoReturn
 
-from agents.asking import Order, ask, tell
 from agents.strategy import Result, Strategy, View
+from agents.strategy_calls import Order, ask, tell
 from agents.view import inputs_read
 from houseedge.engines.proxies.counters import Counters
 from houseedge.engines.purity.obstacles import Untabulable

@@ -12,11 +12,10 @@ from typing import Any, NoReturn, Self
 
 import numpy as np
 
-from agents.array_views import owner_of, place_in
-from agents.asking import Order, ask, tell
-from agents.copying import copy_strategy, is_flat, plain_copy
+from agents.copying import copy_strategy, is_flat, owner_of, place_in, plain_copy
 from agents.notes import is_logger
 from agents.strategy import Result, Strategy, View
+from agents.strategy_calls import Order, ask, tell
 from agents.view import inputs_read
 from games.game import Outcome
 from houseedge.engines.purity.inspection import Inspection

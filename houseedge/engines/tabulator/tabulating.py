@@ -11,11 +11,11 @@ from itertools import product
 
 import attrs
 
-from agents.asking import explain, learns
 from agents.copying import copy_strategy
 from agents.ruling import Ruling, rule_on
 from agents.strategies.wrapper import plays_own_hands
 from agents.strategy import Strategy
+from agents.strategy_calls import explain, learns
 from agents.streams import Chances, chances_of
 from agents.view import COUNT_INPUTS, Input, Surroundings, inputs_read
 from agents.visit import Ending

@@ -12,11 +12,11 @@ from contextlib import closing
 from enum import IntEnum
 from typing import Any, NamedTuple, NoReturn, Self
 
-from agents.asking import ask, tell
 from agents.copying import copy_strategy
 from agents.notes import NO_NOTES
 from agents.ruling import rule_on
 from agents.strategy import Result, Strategy, View
+from agents.strategy_calls import ask, tell
 from agents.streams import chances_of
 from agents.view import Surroundings, inputs_read
 from games.game import Outcome, State

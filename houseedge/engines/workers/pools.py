@@ -12,7 +12,7 @@ from functools import cache
 from itertools import tee
 from typing import Any
 
-from agents.asking import StrategyError
+from agents.strategy_calls import StrategyError
 from games.errors import InputError
 from houseedge.casino.clock import ModelError
 from houseedge.engines.workers.chunks import Chunk, Done, Job, in_order

@@ -17,13 +17,13 @@ import attrs
 import cloudpickle
 import numpy as np
 
-from agents.array_views import owner_of, place_in, view_of
+from agents.copying import can_be_marker, owner_of, place_in, view_of
 from agents.isolation import module_generators
-from agents.markers import CachedFunction, can_be_marker
 from agents.origins import is_library, is_users, package_name
+from agents.reach import CachedFunction
 from agents.strategy import Strategy
 from games.errors import InputError
-from houseedge.engines.purity.caches import entries, is_plain
+from houseedge.engines.purity.watch import entries, is_plain
 from houseedge.engines.workers.chunks import Job
 
 _jobs: dict[str, Job[Any]] = {}

@@ -11,13 +11,13 @@ from typing import Any, cast
 
 import attrs
 
-from agents.asking import learns
 from agents.copying import copy_strategy
 from agents.dealing import ask_to_decide
 from agents.ruling import Ruling, rule_on
 from agents.seen import CardsSeen
 from agents.strategies.wrapper import plays_own_hands
 from agents.strategy import Strategy
+from agents.strategy_calls import learns
 from agents.view import Surroundings, inputs_read
 from games.blackjack.analyser.shoes import CARDS
 from games.blackjack.game import Blackjack, BlackjackHand

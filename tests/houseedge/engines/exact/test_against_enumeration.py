@@ -6,9 +6,9 @@ from copy import copy
 import pytest
 from hypothesis import assume, given, settings
 
-from agents.asking import ask
 from agents.ruling import Ruling, rule_on
 from agents.strategy import Result, View
+from agents.strategy_calls import ask
 from games.settlement import settle
 from houseedge import exact
 from houseedge.engines.exact.solution import Absorbed
