@@ -114,7 +114,8 @@ class Counters:
 
     def both_ways(self, run: Callable[[], Answer]) -> Answer:
         """What `run` gives, provided that it gives the same however each test comes out."""
-        self._answers = answers = []
+        self._answers = []
+        answers = self._answers
         results: list[Answer] = []
         flipped: tuple[str, ...] = ()
         while True:
@@ -316,6 +317,8 @@ class DroppedNumber(Dropped):
 
     def __int__(self) -> int:
         return 1 if called_from(self.counters.quiet) else self.refuse()
+
+    shown = __int__  # type: ignore[assignment]
 
     def __float__(self) -> float:
         return float(int(self))
