@@ -10,6 +10,7 @@ from agents.player import Player
 from agents.strategies.wrapper import Wrapper, within
 from agents.strategy import Result, Strategy
 from games.money import show
+from houseedge.inputs.setups import AS_CALLED
 
 Memory = dict[str, Any]
 """Attributes by name. Those of a wrapped strategy go by its class, as in `Martingale.multiple`."""
@@ -25,8 +26,10 @@ def memory_of(strategy: Strategy) -> Memory:
             prefix = f"{prefix[:-1]} #{place}."
         for name in dir(part):
             static = inspect.getattr_static(part, name, None)
-            plumbing = name.startswith(("__", "_abc_")) or (
-                isinstance(part, Wrapper) and (name == "parts" or name.startswith("_"))
+            plumbing = (
+                name.startswith(("__", "_abc_"))
+                or name.endswith(AS_CALLED)
+                or (isinstance(part, Wrapper) and (name == "parts" or name.startswith("_")))
             )
             if not (plumbing or callable(static) or isinstance(static, _COMPUTED)) and hasattr(
                 part, name

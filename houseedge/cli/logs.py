@@ -40,8 +40,8 @@ def replay_command(
         houseedge replay run.jsonl --session 0
     """
     from houseedge.logs.replaying import audited_log, describe_replay, problems
-    from houseedge.logs.rerun import Rerun
     from houseedge.logs.story_text import print_story
+    from houseedge.logs.what_if import WhatIf
 
     what_if = strategy is not None or bool(options or player or table)
     number = None if session is None else whole(session, "the session's number")
@@ -49,9 +49,9 @@ def replay_command(
     other = story = None
     try:
         if what_if and number is not None:
-            rerun = Rerun(audited_log(found), strategy, player, table, None, options)
-            story = rerun.story(number)
-            print_blocks(map(Notice, rerun.checks.caveats(rerun.setup.name)))
+            again = WhatIf(audited_log(found), strategy, player, table, None, options)
+            story = again.story(number)
+            print_blocks(map(Notice, again.checks.caveats(again.setup.name)))
         elif what_if:
             other = found.play(strategy, player=player, table=table, **options)
         elif number is not None:

@@ -40,7 +40,7 @@ from houseedge.inputs.options import SetupOptions, unlimited
 from houseedge.inputs.rules import USUAL_CHIP, read_chips, read_rules
 from houseedge.inputs.strategies import Recipe, StrategyLike, read_recipe
 
-_AS_CALLED = "_as_called"
+AS_CALLED = "_as_called"
 _UNIT_SYSTEMS = (CardCounter, IronCross, PassWithOdds)
 """Built-ins whose stake is 1 unless it is given, where a `Progression` has None."""
 
@@ -165,15 +165,15 @@ def start_from_minimum(setup: Setup, minimum: int) -> None:
 
 def _fill_in(strategy: Strategy, argument: str, value: Amount) -> None:
     """Set an argument that follows from the table's rules. A log records it as it was called."""
-    vars(strategy).setdefault(f"_{argument}{_AS_CALLED}", getattr(strategy, argument))
+    vars(strategy).setdefault(f"_{argument}{AS_CALLED}", getattr(strategy, argument))
     setattr(strategy, argument, value)
 
 
 def as_called(strategy: Strategy) -> dict[str, Any]:
     """Its attributes, before the table's rules filled any in."""
     held = dict(getattr(strategy, "__dict__", {}))
-    for name in [name for name in held if name.endswith(_AS_CALLED)]:
-        held[name[1:].removesuffix(_AS_CALLED)] = held.pop(name)
+    for name in [name for name in held if name.endswith(AS_CALLED)]:
+        held[name[1:].removesuffix(AS_CALLED)] = held.pop(name)
     return held
 
 

@@ -20,7 +20,6 @@ from games.cards.counts import HI_LO, count_system
 from games.description import describe
 from games.errors import InputError, quote
 from games.game import Game
-from games.roulette import DoubleZero
 from houseedge.inputs.setups import as_called
 from houseedge.inputs.strategies import Recipe, strategy_name
 from houseedge.journal.schema import FORMAT, STREAM_NAME, Header, TableEntry, Terms
@@ -154,11 +153,12 @@ def _data(value: Any, depth: int) -> Any:
     """As JSON holds it. Raises `ValueError` for anything else, and for what is very large."""
     if value is None or isinstance(value, bool):
         return value
-    if isinstance(value, str | Fraction | Decimal | DoubleZero):
+    if isinstance(value, str | Fraction | Decimal):
         if len(text := str(value)) <= _MAX_CHARACTERS:
             return text.encode().decode()
     elif isinstance(value, Integral):
-        return int(str(int(value)))  # which fails past the digits that can be read again
+        # `str` fails past the digits that can be read again, and tells the pocket 00 from 0.
+        return int(value) if str(value) == str(int(value)) else str(value)
     elif isinstance(value, float):
         return float(value) if math.isfinite(value) else str(value)
     elif depth < _MAX_DEPTH:

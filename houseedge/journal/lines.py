@@ -10,7 +10,7 @@ from itertools import chain
 import zstandard
 from charset_normalizer.utils import identify_sig_or_bom
 
-from houseedge.journal.schema import MAX_LINE_BYTES, Fault, TooLong, Truncated
+from houseedge.journal.schema import MAX_LINE_BYTES, BadLine, TooLong, Truncated
 
 Block = tuple[int, int, bytes]
 """The first line's number, how many lines end in it, and their text. A file's last may not end."""
@@ -37,7 +37,7 @@ def blocks(file: io.BufferedReader) -> Iterator[Block]:
     except EOFError:
         raise Truncated(line, "the compressed data breaks off") from None
     except _DAMAGED as error:
-        raise Fault(line, f"the file is damaged from here on ({error})") from None
+        raise BadLine(line, f"the file is damaged from here on ({error})") from None
     if size:
         yield line, 0, b"".join(unended)
 

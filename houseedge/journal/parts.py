@@ -15,7 +15,7 @@ from agents.events import Recorder
 from games.errors import InputError
 from houseedge.files.paths import FilePath, expanded
 from houseedge.journal.reading import EVENTS, open_log
-from houseedge.journal.schema import Fault, Header, Part
+from houseedge.journal.schema import BadLine, Header, Part
 from houseedge.journal.writing import Journal, WriteFailed
 
 Done = TypeVar("Done")
@@ -79,7 +79,7 @@ class Parts:
 def _whole_sessions(path: Path) -> Iterator[Any]:
     """A session is known to be whole once another follows it, or the log closes."""
     latest: list[Any] = []
-    with suppress(Fault, InputError), open_log(path) as log:
+    with suppress(BadLine, InputError), open_log(path) as log:
         for event in (event for batch in log.batches() for event in batch.events):
             if latest and event.session != latest[0].session:
                 yield from latest

@@ -21,8 +21,8 @@ from houseedge.journal.lines import Block, blocks
 from houseedge.journal.schema import (
     FORMAT,
     MAX_BLANK_BYTES,
+    BadLine,
     ClosingRecord,
-    Fault,
     Header,
     Part,
     TooLong,
@@ -74,7 +74,7 @@ class EventBatch:
 
 
 class Log:
-    """One pass over a log. Past the last sound line, `batches` raises a `Fault`."""
+    """One pass over a log. Past the last sound line, `batches` raises a `BadLine`."""
 
     def __init__(
         self, path: Path, source: Iterator[Block], main: "Log | None", advance: _Advance
@@ -95,7 +95,7 @@ class Log:
         self._checksum = hashlib.sha256(text + b"\n")
         self._seq = 1
         if main is not None and text not in (main.header_text, _in_format_1(main.header_text)):
-            raise Fault(line, f"expected the same header as in {main.path}", path)
+            raise BadLine(line, f"expected the same header as in {main.path}", path)
         self.header: Header = main.header if main else self._read_header(line, text, rest)
         self._screen = Screen(self.header.chip)
 
@@ -106,7 +106,7 @@ class Log:
                 return line + block.count(b"\n", 0, len(block) - len(rest)), text.strip(), after
             self._pass_over(line, len(block))
         if self._main:
-            raise Fault(1, "expected a header, but the part is empty", self.path)
+            raise BadLine(1, "expected a header, but the part is empty", self.path)
         raise InputError(f"{self.path} is empty; name a log, as written by --log")
 
     def _pass_over(self, line: int, blank_bytes: int) -> None:
@@ -130,10 +130,10 @@ class Log:
         except _UNREADABLE as error:
             if not self._header_ended:
                 raise Truncated(line, "it breaks off within the header") from None
-            raise Fault(line, f"expected the header ({error!s:.120})") from None
+            raise BadLine(line, f"expected the header ({error!s:.120})") from None
 
-    def header_fault(self, what: str) -> Fault:
-        return Fault(self._header_line, f"in the header, {what}", self.path)
+    def header_fault(self, what: str) -> BadLine:
+        return BadLine(self._header_line, f"in the header, {what}", self.path)
 
     def batches(self) -> Iterator[EventBatch]:
         following = self._header_line + 1
@@ -179,7 +179,7 @@ class Log:
                 self._pass_over(line, len(whole) + 1)
                 continue
             if self.end:
-                raise Fault(line, "expected nothing after the closing record")
+                raise BadLine(line, "expected nothing after the closing record")
             record = self._record(line, text, ended=line < first + len(texts) - 1)
             if isinstance(record, ClosingRecord):
                 self._close(line, record)
@@ -198,11 +198,13 @@ class Log:
             refuse_deep(text, line)
             if not ended and not isinstance(error, msgspec.ValidationError):
                 raise Truncated(line, "it breaks off within this line") from None
-            raise Fault(line, f"expected an event with seq {self._seq} ({error!s:.120})") from None
+            raise BadLine(
+                line, f"expected an event with seq {self._seq} ({error!s:.120})"
+            ) from None
         self._screen.check(text, record, line)
         if record.seq != self._seq:
             cause = "missing" if record.seq > self._seq else "doubled"
-            raise Fault(
+            raise BadLine(
                 line,
                 f"expected seq {self._seq}, found {quote(record.seq)}: "
                 f"a line is {cause} or out of order",
@@ -211,16 +213,16 @@ class Log:
 
     def _close(self, line: int, end: ClosingRecord) -> None:
         if end.events != self._seq - 1:
-            raise Fault(line, f"expected {self._seq - 1} events, found {quote(end.events)}")
+            raise BadLine(line, f"expected {self._seq - 1} events, found {quote(end.events)}")
         if end.sha256 != (checksum := self._checksum.hexdigest()):
-            raise Fault(
+            raise BadLine(
                 line, f"expected the checksum {checksum}: this line or an earlier one was changed"
             )
         self.end, self.end_line = end, line
 
     def _part(self, line: int, part: Part) -> Iterator[EventBatch]:
         if self._main:
-            raise Fault(line, "expected an event: a part cannot have parts of its own")
+            raise BadLine(line, "expected an event: a part cannot have parts of its own")
         path = self.path.parent / part.file
         try:
             # Resolved, so that a link cannot lead out of the folder either.
@@ -228,19 +230,19 @@ class Log:
         except (OSError, ValueError, RuntimeError):
             there = False
         if not there:
-            raise Fault(line, f"expected the part {part.file[:200]!r} inside the log's folder")
+            raise BadLine(line, f"expected the part {part.file[:200]!r} inside the log's folder")
         if path.resolve() in self._parts:
-            raise Fault(line, f"expected a new part, but {part.file[:200]!r} is listed twice")
+            raise BadLine(line, f"expected a new part, but {part.file[:200]!r} is listed twice")
         self._parts.add(path.resolve())
         with _opened(path, self, self._advance) as log:
             yield from log.batches()
         if log.end is None or (log.end.events, log.end.sha256) != (part.events, part.sha256):
-            raise Fault(line, f"expected the count and checksum that close {path}")
+            raise BadLine(line, f"expected the count and checksum that close {path}")
 
 
 @contextmanager
 def open_log(path: FilePath, progress: bool = False) -> Iterator[Log]:
-    """A file that is no log raises `InputError`, and a log with a damaged header a `Fault`."""
+    """A file that is no log raises `InputError`, and a log with a damaged header a `BadLine`."""
     path, size = expanded(path), 0
     with suppress(OSError):  # reading has the words for that
         size = sum(each.stat().st_size for each in [path, *Path(f"{path}.parts").glob("part-*")])
@@ -278,6 +280,6 @@ def _blocks_of(path: Path, advance: _Advance) -> Generator[Block, None, None]:
 def _blamed_on(path: Path) -> Iterator[None]:
     try:
         yield
-    except Fault as fault:
+    except BadLine as fault:
         fault.file = fault.file or path
         raise

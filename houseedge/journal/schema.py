@@ -70,7 +70,7 @@ class ClosingRecord(msgspec.Struct, frozen=True, tag_field="event", tag="end"):
     sha256: str
 
 
-class Fault(Exception):
+class BadLine(Exception):
     """The first bad line of a log. `file` is filled in by whoever knows which part was open."""
 
     def __init__(self, line: int, what: str, file: Path | None = None) -> None:
@@ -81,18 +81,18 @@ class Fault(Exception):
         return f"{self.file}, line {self.line}: {self.what}"
 
 
-class BrokenRule(Fault, InputError):
+class BrokenRule(BadLine, InputError):
     """In play that has no log, and so no line. Only a user's own game or agent can cause it."""
 
     def __str__(self) -> str:
         return f"the play fails its audit, in chips: {self.what}"
 
 
-class TooLong(Fault):
+class TooLong(BadLine):
     """A line, or the empty space, is past its limit, so it was not read."""
 
 
-class Truncated(Fault):
+class Truncated(BadLine):
     """The log stops before its run did. Nothing is wrong with the lines before this one."""
 
     def __str__(self) -> str:

@@ -12,7 +12,7 @@ import msgspec
 
 from games.errors import InputError, quote
 from games.money import positive
-from houseedge.journal.schema import MAX_DEPTH, Fault, TooLong
+from houseedge.journal.schema import MAX_DEPTH, BadLine, TooLong
 
 MAX_HEADER_VALUES, MAX_HEADER_BOXES = 2_400_000, 800_000
 """Enough for any floor whose header fits a line. Each takes some hundreds of bytes, laid out."""
@@ -37,7 +37,7 @@ def refuse_deep(text: bytes, line: int) -> None:
     brackets = _STRING.sub(b"", text).translate(None, _ALL_BUT_BRACKETS)
     depths = accumulate(1 if bracket in b"[{" else -1 for bracket in brackets)
     if any(depth > MAX_DEPTH for depth in depths):
-        raise Fault(line, f"the line is nested more than {MAX_DEPTH} deep, the limit")
+        raise BadLine(line, f"the line is nested more than {MAX_DEPTH} deep, the limit")
 
 
 def refuse_doubled_keys(text: bytes, line: int) -> None:
@@ -46,7 +46,7 @@ def refuse_doubled_keys(text: bytes, line: int) -> None:
     def check(pairs: list[tuple[str, Any]]) -> None:
         if len(dict(pairs)) < len(pairs):
             [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
-            raise Fault(line, f"expected each key once, but {quote(key)} is doubled")
+            raise BadLine(line, f"expected each key once, but {quote(key)} is doubled")
 
     with suppress(ValueError, RecursionError):  # the decoder has better words for those
         json.loads(text, object_pairs_hook=check, parse_int=len)
@@ -73,7 +73,7 @@ class Screen:
         if not self.passes(text, [record]):
             refuse_doubled_keys(text, line)
         if self._too_large(record):
-            raise Fault(
+            raise BadLine(
                 line, "expected a stake of at most 1e308, the limit in chips and in credits"
             )
 

@@ -10,7 +10,7 @@ from houseedge.casino.story import Story, StoryBuilder
 from houseedge.journal.audit.auditor import Audit
 from houseedge.journal.audit.books import Rulebook, SeatBook
 from houseedge.journal.reading import Log, open_log
-from houseedge.journal.schema import Fault
+from houseedge.journal.schema import BadLine
 from houseedge.stats.tally import Tallies
 
 
@@ -55,7 +55,7 @@ class AuditedLog:
                 if log.header != self.rules.header:
                     raise self.changed()
                 yield from islice((e for batch in log.batches() for e in batch.events), self.count)
-        except Fault:
+        except BadLine:
             raise self.changed() from None
 
     def stories(self, numbers: Sequence[int]) -> list[Story]:
@@ -66,7 +66,7 @@ class AuditedLog:
                 try:
                     for event in events:
                         builder.hear(event)
-                except Fault:
+                except BadLine:
                     raise self.changed() from None
                 stories[number] = builder.story()
                 missing.remove(number)

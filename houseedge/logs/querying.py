@@ -24,7 +24,7 @@ from houseedge.files.tabular import DataFrame, csv_bytes, data_frame
 from houseedge.files.writing import save
 from houseedge.journal.audit.books import Rulebook
 from houseedge.journal.reading import open_log
-from houseedge.journal.schema import Fault
+from houseedge.journal.schema import BadLine
 from houseedge.logs.medians import MACROS, as_typed, unrounded
 from houseedge.logs.views import VIEWS, literal, statements
 
@@ -195,7 +195,7 @@ def _trimmed(sql: str) -> str:
     return text.decode()
 
 
-def _copy(log: FilePath, spool: Path, tables: Path) -> tuple[Fraction, Fault | None]:
+def _copy(log: FilePath, spool: Path, tables: Path) -> tuple[Fraction, BadLine | None]:
     """The sound events of a log and its parts, and its tables, in clean files of our own."""
     chip, packer = Fraction(1), zstandard.ZstdCompressor(level=1)
     try:
@@ -209,7 +209,7 @@ def _copy(log: FilePath, spool: Path, tables: Path) -> tuple[Fraction, Fault | N
             tables.write_bytes(msgspec.json.encode(rows))
             for batch in opened.batches():
                 copy.write(batch.text)
-    except Fault as fault:
+    except BadLine as fault:
         return chip, fault
     except OSError as error:
         raise cannot_write(spool, error) from error

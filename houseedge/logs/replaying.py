@@ -21,9 +21,9 @@ from houseedge.inputs.strategies import StrategyLike
 from houseedge.journal.audit.books import Rulebook
 from houseedge.journal.header import rules_of
 from houseedge.journal.reading import open_log
-from houseedge.journal.schema import Fault, Header, Truncated
+from houseedge.journal.schema import BadLine, Header, Truncated
 from houseedge.logs.audited import AuditedLog
-from houseedge.logs.rerun import Rerun
+from houseedge.logs.what_if import WhatIf
 from houseedge.stats.caveats import Caveat, in_words
 from houseedge.stats.sample import summarise
 from houseedge.stats.summary import SUMMARY_KEYS, Summary, describe_figures, notices
@@ -103,7 +103,7 @@ class Replay(Displayable):
         `player` and `table` choose among several in the log. `game` is for a strategy that needs
         your own game's class.
         """
-        return Rerun(audited_log(self), strategy, player, table, game, options).summary()
+        return WhatIf(audited_log(self), strategy, player, table, game, options).summary()
 
     def to_dict(self) -> dict[str, Any]:
         """The verdict, with the keys of `summary` beside it. They are null if there is none."""
@@ -146,7 +146,7 @@ def replay(log: FilePath, *, progress: bool = False) -> Replay:
     try:
         with open_log(path, progress) as opened:
             audited = AuditedLog(opened, progress)
-    except Fault as fault:
+    except BadLine as fault:
         return _failed(Replay(log=path, ok=False), fault)
     rules = audited.rules
     unchecked = list(_unchecked(rules))
@@ -180,7 +180,7 @@ def _unchecked(rules: Rulebook) -> Iterator[Message[Caveat]]:
             yield Caveat.CARDS_ON_TRUST(game=game.name, unchecked=unchecked)
 
 
-def _failed(found: Replay, fault: Fault) -> Replay:
+def _failed(found: Replay, fault: BadLine) -> Replay:
     cut, file, line = isinstance(fault, Truncated), fault.file, fault.line
     return attrs.evolve(found, ok=False, incomplete=cut, problem=str(fault), file=file, line=line)
 

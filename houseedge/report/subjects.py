@@ -17,7 +17,7 @@ from houseedge.casino.one_table import play_table, table_header
 from houseedge.casino.story import UNFINISHED, Story, StoryBuilder
 from houseedge.journal.audit.books import Rulebook
 from houseedge.journal.header import rules_of
-from houseedge.journal.schema import Fault
+from houseedge.journal.schema import BadLine
 from houseedge.logs.audited import AuditedLog
 from houseedge.logs.replaying import Replay, audited_log
 from houseedge.stats.caveats import Caveat, in_words
@@ -191,7 +191,7 @@ def of_casino(runs: CasinoRun) -> tuple[list[Subject], list[str]]:
                 stories[number] = _follow(rulebook, number, most, partial(model.play, number))
             except ModelError as error:
                 fault = error.__cause__
-                if isinstance(fault, Fault):
+                if isinstance(fault, BadLine):
                     doubts.append(str(Caveat.FAILS_AUDIT(session=number, fault=fault.what)))
         return stories, None
 
@@ -266,7 +266,7 @@ def _follow_log(
         if len(stories) < firsts or number in others or number == last:
             try:
                 stories[number] = _follow(log.rules, number, most, partial(_feed, heard))
-            except Fault:
+            except BadLine:
                 raise log.changed() from None
         if not log.fault and len(stories) >= firsts and others <= stories.keys():
             break

@@ -41,7 +41,7 @@ from houseedge.inputs.options import MAX_SESSIONS, LogTarget, Work, WorkOptions,
 from houseedge.inputs.user_code import load_model
 from houseedge.journal.audit.books import Rulebook
 from houseedge.journal.outputs import outputs_of
-from houseedge.journal.schema import Fault
+from houseedge.journal.schema import BadLine
 from houseedge.stats.caveats import Caveat, Caveats, in_words
 from houseedge.stats.intervals import as_float, mean, visit_mean_interval
 from houseedge.stats.measures import measure_figures, measure_rows
@@ -151,7 +151,7 @@ class CasinoRun(Displayable, Tabular):
         try:
             for event in heard:
                 builder.hear(event)
-        except Fault as fault:
+        except BadLine as fault:
             warnings.warn(str(Caveat.FAILS_AUDIT(session=number, fault=fault.what)), stacklevel=2)
         return builder.story()
 

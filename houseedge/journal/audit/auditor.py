@@ -1,4 +1,4 @@
-"""Follows a log's events, and raises a `Fault` at the first that the rules do not allow."""
+"""Follows a log's events, and raises a `BadLine` at the first that the rules do not allow."""
 
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator
@@ -16,7 +16,7 @@ from houseedge.journal.audit.books import (
 from houseedge.journal.audit.cards import CardTable
 from houseedge.journal.audit.session import HANDLERS, Findings, Owed, SessionBooks
 from houseedge.journal.reading import EVENTS, Log
-from houseedge.journal.schema import BrokenRule, Fault
+from houseedge.journal.schema import BadLine, BrokenRule
 
 _BALANCES = {events.BalanceChange, EVENTS[events.BalanceChange]}
 _NONE: Any = None
@@ -43,7 +43,7 @@ class Audit:
         """Those who are seated now, by name."""
         return self._books.seats
 
-    def follow_log(self, log: Log) -> tuple[int, Fault | None]:
+    def follow_log(self, log: Log) -> tuple[int, BadLine | None]:
         """How many events come before the first bad line, and what is wrong with that."""
         count, file, line = 0, log.path, 0
         try:
@@ -53,12 +53,12 @@ class Audit:
                 file, line = batch.file, batch.line + len(batch.events)
                 try:
                     self.follow(batch.events, batch.line)
-                except Fault as fault:
+                except BadLine as fault:
                     count += fault.line - batch.line
                     raise
                 count += len(batch.events)
             self._close_session(line)
-        except Fault as fault:
+        except BadLine as fault:
             if self._books.mismatch and fault.file:
                 # With no next line to tell which of two lines is wrong, blame the later.
                 fault, count = self._books.mismatch.settlement, count - 1
@@ -67,7 +67,7 @@ class Audit:
                 and not self.seats
                 and (fault.file != file or not self.findings.on_a_floor)
             ):
-                with suppress(Fault):
+                with suppress(BadLine):
                     self._close_session(line)
             fault.file = fault.file or file
             self._report_departures()
@@ -103,7 +103,7 @@ class Audit:
         """Follow play as it happens, or a log that has passed."""
         try:
             self.follow([event], 0)
-        except Fault as fault:
+        except BadLine as fault:
             raise BrokenRule(0, fault.what) from None
 
     def cards_at(self, table: int) -> CardTable:
@@ -126,10 +126,10 @@ class Audit:
 
     def _next_session(self, event: events.Event, line: int, time: int) -> int:
         if event.session == self.session:
-            raise Fault(line, f"expected a time from {time} on, found {quote(event.time)}")
+            raise BadLine(line, f"expected a time from {time} on, found {quote(event.time)}")
         self._close_session(line)
         if min(event.session, event.time) < 0 or event.session in self.sessions:
-            raise Fault(line, f"expected a new session, found number {quote(event.session)}")
+            raise BadLine(line, f"expected a new session, found number {quote(event.session)}")
         self.session = event.session
         self._books = SessionBooks(self._rules, self.session, self.findings)
         return self.session

@@ -23,7 +23,7 @@ from houseedge.journal.audit.referees.interface import (
     Verdict,
 )
 from houseedge.journal.audit.stream import draw
-from houseedge.journal.schema import Fault
+from houseedge.journal.schema import BadLine
 
 _Count = Annotated[int, msgspec.Meta(ge=0, le=10_000)]
 
@@ -119,7 +119,7 @@ class ShoeBook:
         if not self.shuffle_due(key):
             why = f"{self._dealt} cards are dealt, and the cut is at {self._cut}"
             why = "the cards were given" if key is None else why
-            raise Fault(line, f"expected no shuffle: {why}")
+            raise BadLine(line, f"expected no shuffle: {why}")
         self.number += 1
         self._check_number(event, line)
         self._dealt, self._discards = 0, []
@@ -128,28 +128,30 @@ class ShoeBook:
 
     def refill(self, event: events.Shuffle, line: int, key: int | None) -> None:
         if self._unseen or not self._discards or key is None or not self._decks:
-            raise Fault(line, "expected no shuffle of the discards: the shoe has not run out")
+            raise BadLine(line, "expected no shuffle of the discards: the shoe has not run out")
         self._check_number(event, line)
         self._unseen, self._discards = self._discards[::-1], []
 
     def _check_number(self, event: events.Shuffle, line: int) -> None:
         if event.shoe != self.number:
-            raise Fault(line, f"expected shoe {self.number}, found {quote(event.shoe)}")
+            raise BadLine(line, f"expected shoe {self.number}, found {quote(event.shoe)}")
 
     def deal(self, card: str, line: int, key: int | None) -> None:
         if card not in _NAMES:
-            raise Fault(line, f"expected a card, such as 'Th', found {quote(card)}")
+            raise BadLine(line, f"expected a card, such as 'Th', found {quote(card)}")
         self._dealt += 1
         if key is None:
             self._ranks[card[0]] += 1
             if self._decks and self._ranks[card[0]] > 4 * self._decks:
-                raise Fault(line, f"expected no {quote(card)}: the shoe holds no more of its rank")
+                raise BadLine(
+                    line, f"expected no {quote(card)}: the shoe holds no more of its rank"
+                )
             return
         drawn = self._next(line)
         if card != drawn and self._decks and card not in self._unseen:
-            raise Fault(line, f"expected no {quote(card)}: the shoe holds no more of that card")
+            raise BadLine(line, f"expected no {quote(card)}: the shoe holds no more of that card")
         if card != drawn:
-            raise Fault(line, f"expected the seed's card {quote(drawn)}, found {quote(card)}")
+            raise BadLine(line, f"expected the seed's card {quote(drawn)}, found {quote(card)}")
         if self._decks:
             self._on_the_table.append(card)
 
@@ -158,7 +160,7 @@ class ShoeBook:
         if not self._decks:
             return _NEW_DECK[bits * 52 // 2**32]
         if not unseen:
-            raise Fault(line, "expected a shuffle of the discards: the shoe is empty")
+            raise BadLine(line, "expected a shuffle of the discards: the shoe is empty")
         place = -1 - bits * len(unseen) // 2**32
         unseen[place], unseen[-1] = unseen[-1], unseen[place]
         return unseen.pop()
@@ -222,7 +224,7 @@ class CardTable:
         if due and (type(due) is not Deal or due.hand is not hand):
             raise self.unexpected(line, f"a card for {_named(hand)}")
         if type(due) is Deal and due.face_down != event.face_down:
-            raise Fault(line, f"expected this card face {'down' if due.face_down else 'up'}")
+            raise BadLine(line, f"expected this card face {'down' if due.face_down else 'up'}")
         self.shoe.deal(event.card, line, key)
         if event.face_down:
             hand.face_down.append(len(hand.cards))
@@ -236,10 +238,10 @@ class CardTable:
             raise self.unexpected(line, f"{quote(action)} for {_named(hand)}")
         cost = hand.stake.chips * self.rules.costs.get(action, 0) // 1
         if hand.stake.chips and action in self.rules.costs and cost <= 0:
-            raise Fault(line, f"expected no {quote(action)}: it would cost less than a chip")
+            raise BadLine(line, f"expected no {quote(action)}: it would cost less than a chip")
         if event.stake != cost:
             what = f"{quote(action)} to add {cost} to a first stake of {hand.stake.chips}"
-            raise Fault(line, f"expected {what}, found {quote(event.stake)}")
+            raise BadLine(line, f"expected {what}, found {quote(event.stake)}")
         hand.actions.append(action)
         self._go_on()
 
@@ -250,7 +252,7 @@ class CardTable:
         assert verdict is None or type(verdict) is Verdict
         if verdict and event.outcome != verdict.outcome:
             what = f"the outcome {quote(verdict.outcome)} of these cards"
-            raise Fault(line, f"expected {what}, found {quote(event.outcome)}")
+            raise BadLine(line, f"expected {what}, found {quote(event.outcome)}")
         self.shoe.end_round()
         self.dealing = False
         return verdict
@@ -264,19 +266,19 @@ class CardTable:
             if meant == (to, spot, event.hand, event.player, event.wager):
                 return hand
         if (spot is None) == (to == "spot") or not 0 <= (spot or 0) < len(self._spots):
-            raise Fault(line, f"expected a spot below {len(self._spots)}, or a hand of the house")
+            raise BadLine(line, f"expected a spot below {len(self._spots)}, or a hand of the house")
         if spot is not None:
             stake = self._spots[spot]
         if (event.player, event.wager) != stake[:2]:
             owner = f"{quote(stake.wager)} of {quote(stake.player)}" if stake.chips else "no bet"
-            raise Fault(line, f"expected this hand to have {owner} on it")
+            raise BadLine(line, f"expected this hand to have {owner} on it")
         place = to, spot, event.hand
         if place not in self._by_place:
             self._by_place[place] = AuditedHand(to, spot, stake, event.hand)
             self.hands += [] if due else [self._by_place[place]]
         return self._by_place[place]
 
-    def unexpected(self, line: int, found: str) -> Fault:
+    def unexpected(self, line: int, found: str) -> BadLine:
         due, what = self._due, "a card, an action or the end of the round"
         if type(due) is Deal:
             what = f"a card for {self._holding(due.hand)}"
@@ -285,7 +287,7 @@ class CardTable:
         elif due:
             house = [self._holding(hand) for hand in self.hands if hand.spot is None]
             what = f"the end of the round, with {' and '.join(house)}"
-        return Fault(line, f"expected {what}, found {found}")
+        return BadLine(line, f"expected {what}, found {found}")
 
     def _holding(self, hand: AuditedHand) -> str:
         assert self.rules.referee

@@ -14,7 +14,7 @@ from agents.visit import Ending
 from games.errors import InputError, quote
 from games.money import MAX_CHIPS, exact
 from houseedge.journal.audit.books import LOST, Rulebook, SeatBook, TableBook
-from houseedge.journal.schema import Fault, Terms
+from houseedge.journal.schema import BadLine, Terms
 
 _ENDINGS = {ending.label: ending for ending in Ending}
 _SHOWN_TO = Fraction(1, 10**6)
@@ -22,8 +22,8 @@ _SHOWN_TO = Fraction(1, 10**6)
 _FLOAT_NOISE = Fraction(1, 10**12)
 
 
-def wrong(line: int, what: str, expected: object, found: object) -> Fault:
-    return Fault(line, f"expected {what} {quote(expected)}, found {quote(found)}")
+def wrong(line: int, what: str, expected: object, found: object) -> BadLine:
+    return BadLine(line, f"expected {what} {quote(expected)}, found {quote(found)}")
 
 
 def without(bets: Mapping[str, int], wager: str, stake: int) -> dict[str, int]:
@@ -43,7 +43,7 @@ def free_seat(number: int, round: int, line: int, table: TableBook) -> None:
 def limits(event: events.LimitsChange | events.Move, line: int, seat: SeatBook) -> None:
     least, most = event.table_min, event.table_max
     if not 0 < least <= (MAX_CHIPS if most is None else most) <= MAX_CHIPS:
-        raise Fault(line, "expected a minimum above zero, and no higher than the maximum")
+        raise BadLine(line, "expected a minimum above zero, and no higher than the maximum")
     with seat.changing_means():
         seat.terms = msgspec.structs.replace(seat.terms, table_min=least, table_max=most)
 
@@ -51,7 +51,7 @@ def limits(event: events.LimitsChange | events.Move, line: int, seat: SeatBook) 
 def transfer(event: events.Transfer, line: int, seat: SeatBook, house: int | None) -> None:
     """`house` is what the bank has, if that is finite."""
     if not 0 < abs(event.amount) <= MAX_CHIPS:
-        raise Fault(line, f"expected an amount to transfer, found {quote(event.amount)}")
+        raise BadLine(line, f"expected an amount to transfer, found {quote(event.amount)}")
     if house is not None and event.amount > house:
         raise wrong(line, "a transfer within the bank's", house, event.amount)
     means = 0 if seat.left_for else None if seat.credit is None else seat.balance + seat.credit
@@ -68,9 +68,9 @@ def arrival(
 ) -> Terms:
     terms = kinds.get(event.kind)
     if terms is None:
-        raise Fault(line, f"expected a kind of player from the header, found {quote(event.kind)}")
+        raise BadLine(line, f"expected a kind of player from the header, found {quote(event.kind)}")
     if event.player in seated:
-        raise Fault(line, f"expected a new player, but {quote(event.player)} is seated already")
+        raise BadLine(line, f"expected a new player, but {quote(event.player)} is seated already")
     free_seat(event.seat, event.round, line, table)
     if event.balance != terms.bankroll:
         raise wrong(line, "a bankroll of", terms.bankroll, event.balance)
@@ -84,7 +84,7 @@ def arrival(
 def restart(event: events.Restart, line: int, seat: SeatBook) -> None:
     rule = {"short": seat.terms.when_short, "capped": seat.terms.when_capped}.get(event.reason)
     if rule != "restart":
-        raise Fault(line, f"expected no restart: the rules have none for {quote(event.reason)}")
+        raise BadLine(line, f"expected no restart: the rules have none for {quote(event.reason)}")
 
 
 def adjustment(event: events.Adjustment, line: int, seat: SeatBook, rules: Rulebook) -> None:
@@ -96,7 +96,7 @@ def adjustment(event: events.Adjustment, line: int, seat: SeatBook, rules: Ruleb
     slack = _SHOWN_TO if rules.header.format < 3 else asked * _FLOAT_NOISE
     least, most = seat.terms.table_min, (asked + slack) / rules.chip
     if event.stake != least and not least < event.stake <= most:
-        raise Fault(
+        raise BadLine(
             line, f"expected a stake from {least} to what was asked, found {quote(event.stake)}"
         )
 
@@ -104,7 +104,7 @@ def adjustment(event: events.Adjustment, line: int, seat: SeatBook, rules: Ruleb
 def bet(wager: str, stake: int, line: int, seat: SeatBook) -> None:
     terms, state = seat.terms, seat.table.state
     if seat.ending:
-        raise Fault(line, f"expected no more bets: the session has ended ({seat.ending.label})")
+        raise BadLine(line, f"expected no more bets: the session has ended ({seat.ending.label})")
     if not 0 < stake <= MAX_CHIPS or stake < terms.table_min:
         raise wrong(line, "a stake from the table minimum of", terms.table_min, stake)
     if seat.credit is not None and stake > seat.balance + seat.credit:
@@ -115,9 +115,9 @@ def bet(wager: str, stake: int, line: int, seat: SeatBook) -> None:
         return
     spot = state.spots.get(wager)
     if spot is None:
-        raise Fault(line, f"expected a wager of the game, found {quote(wager)}")
+        raise BadLine(line, f"expected a wager of the game, found {quote(wager)}")
     if spot.closed:
-        raise Fault(line, f"expected no bet on {quote(wager)}: {spot.closed[:100]}")
+        raise BadLine(line, f"expected no bet on {quote(wager)}: {spot.closed[:100]}")
     if spot.backs:
         base, multiple = spot.backs
         room = int(seat.bets.get(base, 0) * multiple) - seat.bets.get(wager, 0)
@@ -128,41 +128,43 @@ def bet(wager: str, stake: int, line: int, seat: SeatBook) -> None:
 def take_down(event: events.TakenDown, line: int, seat: SeatBook) -> None:
     table, standing = seat.table, seat.bets.get(event.wager)
     if standing is None:
-        raise Fault(line, f"expected a standing bet, but none is on {quote(event.wager)}")
+        raise BadLine(line, f"expected a standing bet, but none is on {quote(event.wager)}")
     if event.stake != standing:
         raise wrong(line, "the standing stake of", standing, event.stake)
     if table.cards and table.cards.rules.referee:
-        raise Fault(line, f"expected the bet on {quote(event.wager)} to stay until it is dealt")
+        raise BadLine(line, f"expected the bet on {quote(event.wager)} to stay until it is dealt")
     if table.state is None:
         return
     spot = table.state.spots[event.wager]
     if spot.removable or (spot.backs and spot.backs[0] not in seat.bets):
         return
     if table.key is not None or table.chosen:
-        raise Fault(line, f"expected the bet on {quote(event.wager)} to stay: it is a contract bet")
+        raise BadLine(
+            line, f"expected the bet on {quote(event.wager)} to stay: it is a contract bet"
+        )
     table.out_of_rolls = table.out_of_rolls or line
 
 
 def winner_returned(event: events.TakenDown, line: int, seat: SeatBook) -> None:
     """A finite bank hands back a winner that it could not pay again."""
     if (event.wager, event.stake) not in seat.won or event.wager not in seat.bets:
-        raise Fault(line, "expected the stake of a bet that has just won and stayed up")
+        raise BadLine(line, "expected the stake of a bet that has just won and stayed up")
     seat.won.remove((event.wager, event.stake))
 
 
-def no_roll_now(event: events.Roll, line: int, table: TableBook) -> Fault:
+def no_roll_now(event: events.Roll, line: int, table: TableBook) -> BadLine:
     if table.out_of_rolls:
-        return Fault(table.out_of_rolls, "expected this contract bet to stay, as play went on")
+        return BadLine(table.out_of_rolls, "expected this contract bet to stay, as play went on")
     if not table.seats:
-        return Fault(line, "expected no roll at an empty table")
+        return BadLine(line, "expected no roll at an empty table")
     return wrong(line, "round", table.betting_round, event.round)
 
 
-def missing_bet_or_departure(seat: SeatBook, line: int) -> Fault:
+def missing_bet_or_departure(seat: SeatBook, line: int) -> BadLine:
     for wager, (stake, promised_on) in seat.promised.items():
         return wrong(promised_on, "the stake that was then bet,", seat.bets.get(wager, 0), stake)
     assert seat.ending
-    return Fault(line, f"expected {quote(seat.name)} to leave first ({seat.ending.label})")
+    return BadLine(line, f"expected {quote(seat.name)} to leave first ({seat.ending.label})")
 
 
 def _due(table: TableBook) -> str:
@@ -173,26 +175,26 @@ def _due(table: TableBook) -> str:
     return f"a settlement of {stake} on {quote(wager)} for {quote(seat.name)} with net {net}{moved}"
 
 
-def _doubted_roll(seat: SeatBook, line: int) -> Fault:
+def _doubted_roll(seat: SeatBook, line: int) -> BadLine:
     what = f"expected a roll that fits line {line}, but {quote(seat.outcome)} calls for"
-    return Fault(seat.roll_line, f"{what} {_due(seat.table)}")
+    return BadLine(seat.roll_line, f"{what} {_due(seat.table)}")
 
 
-def unsettled(table: TableBook, line: int) -> Fault:
+def unsettled(table: TableBook, line: int) -> BadLine:
     if table.key is None and not table.chosen and table.before:
         return _doubted_roll(table.due[0][0], line)
-    return Fault(line, f"expected {_due(table)}")
+    return BadLine(line, f"expected {_due(table)}")
 
 
 @attrs.frozen
 class Mismatch:
     """A settlement does not fit a roll that no seed vouches for. The next line tells which lies."""
 
-    settlement: Fault
-    roll: Fault
+    settlement: BadLine
+    roll: BadLine
     back: int
 
-    def verdict(self, following: events.Event) -> Fault:
+    def verdict(self, following: events.Event) -> BadLine:
         paid = following.change if isinstance(following, events.BalanceChange) else 0
         return self.roll if paid == self.back else self.settlement
 
@@ -211,17 +213,17 @@ def wrong_settlement(event: events.Settlement, line: int, seat: SeatBook) -> Mis
         pays = (state.pays[event.wager].get(name, LOST) for name in state.names)
         if any((stake * top // bottom, to) == (net, stays) for top, bottom, to in pays):
             back = stake + net if stays is None else net
-            return Mismatch(Fault(line, what), _doubted_roll(seat, line), back)
-    raise Fault(line, what)
+            return Mismatch(BadLine(line, what), _doubted_roll(seat, line), back)
+    raise BadLine(line, what)
 
 
 def settle_on_trust(event: events.Settlement, line: int, seat: SeatBook) -> None:
     """With no rules to go by, the stake must still have stood, and no more than it be lost."""
     stake, stays = event.stake, event.stays
     if seat.rolled_on.pop(event.wager, None) != stake or seat.bets.get(event.wager, 0) < stake:
-        raise Fault(line, f"expected a stake that stood on {quote(event.wager)}")
+        raise BadLine(line, f"expected a stake that stood on {quote(event.wager)}")
     if not (-stake if stays is None else 0) <= event.net <= MAX_CHIPS**2:
-        raise Fault(line, f"expected a net that {stake} could win or lose")
+        raise BadLine(line, f"expected a net that {stake} could win or lose")
     seat.bets = without(seat.bets, event.wager, stake)
     if stays is not None:
         seat.bets[stays] = seat.bets.get(stays, 0) + stake
@@ -230,12 +232,14 @@ def settle_on_trust(event: events.Settlement, line: int, seat: SeatBook) -> None
 
 def wrong_balance(
     event: Any, line: int, seat: SeatBook, change: int, cause: Any, cause_line: int
-) -> Fault:
+) -> BadLine:
     """The line after a move of money is not the balance that it calls for."""
     balance = seat.balance + change
     ours = isinstance(event, events.BalanceChange) and event.player == seat.name
     if not ours or (event.table, event.round) != (cause.table, cause.round):
-        return Fault(line, f"expected a balance of {balance} for {quote(seat.name)} in this round")
+        return BadLine(
+            line, f"expected a balance of {balance} for {quote(seat.name)} in this round"
+        )
     if event.change == change:
         return wrong(line, "a balance of", balance, event.balance)
     if isinstance(cause, events.Transfer) and event.balance == seat.balance + event.change:
@@ -251,7 +255,7 @@ def departure(event: events.Departure, line: int, seat: SeatBook, bank_broke: bo
     if seat.promised:
         raise missing_bet_or_departure(seat, line)
     for wager in seat.bets:
-        raise Fault(line, f"expected the bet on {quote(wager)} to be played out first")
+        raise BadLine(line, f"expected the bet on {quote(wager)} to be played out first")
     if not rolled <= event.round <= rolled + 1:
         raise wrong(line, "round", rolled, event.round)
     if event.balance != seat.balance:
@@ -266,5 +270,5 @@ def departure(event: events.Departure, line: int, seat: SeatBook, bank_broke: bo
         allowed += [Ending.BANK_BROKE] * bank_broke
     if _ENDINGS.get(event.reason) not in (*allowed, *seat.excused):
         reasons = " or ".join(ending.label for ending in allowed)
-        raise Fault(line, f"expected the reason {reasons}, found {quote(event.reason)}")
+        raise BadLine(line, f"expected the reason {reasons}, found {quote(event.reason)}")
     return _ENDINGS[event.reason]

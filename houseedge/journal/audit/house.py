@@ -6,7 +6,7 @@ from agents import events
 from games.errors import quote
 from houseedge.journal.audit.books import Rulebook, SeatBook
 from houseedge.journal.audit.checks import wrong
-from houseedge.journal.schema import Fault
+from houseedge.journal.schema import BadLine
 
 
 class ReserveBook:
@@ -37,7 +37,7 @@ class ReserveBook:
     def cover(self, seat: SeatBook, house: int, line: int) -> None:
         self.hold(seat)
         if self.broke or self._held > self._bank + house:
-            raise Fault(
+            raise BadLine(
                 line,
                 f"expected the bank to refuse this bet: it has {self._bank + house} chips, "
                 f"and the open bets could win {self._held}",
@@ -47,7 +47,7 @@ class ReserveBook:
         if event.reserve != self._bank + house:
             raise wrong(line, "a reserve of", self._bank + house, event.reserve)
         if self.broke:
-            raise Fault(line, "expected no such event: the bank is broke already")
+            raise BadLine(line, "expected no such event: the bank is broke already")
         self.broke = True
 
 
@@ -73,7 +73,7 @@ class Lobby:
     def queued(self, event: events.Queued, line: int) -> None:
         self._check(event, line)
         if event.player in self._came:
-            raise Fault(line, f"expected a new visitor, but {quote(event.player)} has been here")
+            raise BadLine(line, f"expected a new visitor, but {quote(event.player)} has been here")
         self._queue[event.player] = event.kind
         self._came.add(event.player)
 
@@ -81,9 +81,11 @@ class Lobby:
         self._check(event, line)
         queued = event.player in self._queue
         if not queued and event.player in self._came:
-            raise Fault(line, f"expected a visitor in the lobby, but {quote(event.player)} is not")
+            raise BadLine(
+                line, f"expected a visitor in the lobby, but {quote(event.player)} is not"
+            )
         if event.reason not in _REASONS[queued]:
-            raise Fault(
+            raise BadLine(
                 line,
                 f"expected the reason {' or '.join(_REASONS[queued])}, found {quote(event.reason)}",
             )
@@ -92,20 +94,22 @@ class Lobby:
 
     def seated(self, event: events.Arrival | events.Lost, line: int) -> None:
         if event.player in self._lost:
-            raise Fault(line, f"expected a visitor who is here, but {quote(event.player)} was lost")
+            raise BadLine(
+                line, f"expected a visitor who is here, but {quote(event.player)} was lost"
+            )
         if (kind := self._queue.pop(event.player, None)) not in (None, _kind(event.kind)):
             raise wrong(line, "the kind that queued,", kind, event.kind)
         self._came.add(event.player)
 
     def close(self, line: int) -> None:
         for player in self._queue:
-            raise Fault(line, f"expected {quote(player)}, who queued, to be seated or lost")
+            raise BadLine(line, f"expected {quote(player)}, who queued, to be seated or lost")
 
     def _check(self, event: events.Queued | events.Lost, line: int) -> None:
         if (event.table, event.round) != (events.LOBBY, 0):
-            raise Fault(line, "expected this event in the lobby, not at a table")
+            raise BadLine(line, "expected this event in the lobby, not at a table")
         if event.kind not in self._kinds:
-            raise Fault(
+            raise BadLine(
                 line, f"expected a kind of player from the header, found {quote(event.kind)}"
             )
 

@@ -8,7 +8,7 @@ from houseedge.journal.audit.cards import CardTable
 from houseedge.journal.audit.house import ReserveBook
 from houseedge.journal.audit.referees.interface import Stake, Verdict
 from houseedge.journal.audit.stream import seat_key
-from houseedge.journal.schema import Fault
+from houseedge.journal.schema import BadLine
 
 UNKNOWN = None
 """Stands in `TableBook.due` for the settlements of a game that the header could not describe."""
@@ -19,7 +19,7 @@ def between(table: TableBook, line: int, seat: SeatBook | None = None) -> None:
     if table.due:
         all_settled(table, line)
     if table.unrolled and table.unrolled[0] is not seat:
-        raise Fault(line, f"expected the roll of {quote(table.unrolled[0].name)}")
+        raise BadLine(line, f"expected the roll of {quote(table.unrolled[0].name)}")
     if table.cards:
         not_dealing(table.cards, line)
 
@@ -68,7 +68,7 @@ def roll(event: events.Roll, line: int, table: TableBook, reserve: ReserveBook |
     elif key is not None and outcome != (drawn := state.drawn(key, round)):
         raise checks.wrong(line, "the seed's roll", drawn, outcome)
     if outcome not in state.following:
-        raise Fault(line, f"expected an outcome of the game, found {quote(outcome)}")
+        raise BadLine(line, f"expected an outcome of the game, found {quote(outcome)}")
     table.state = table.states[state.following[outcome]]
     for seat in seats:
         bets = seat.rolled_on = seat.bets
@@ -99,7 +99,7 @@ def _rolling(event: events.Roll, line: int, table: TableBook) -> list[SeatBook]:
         if not table.own_rolls and event.player is None:
             return seats
         if not table.own_rolls or not seats:
-            raise Fault(line, "expected one roll for the whole table, with no player")
+            raise BadLine(line, "expected one roll for the whole table, with no player")
         table.unrolled.extend(seats)
     if event.player != table.unrolled[0].name:
         raise checks.wrong(line, "the roll of", table.unrolled[0].name, event.player)
@@ -121,12 +121,12 @@ def no_bet_stands(table: TableBook, line: int) -> None:
     """No bet stands through a round of cards."""
     for seat in table.seats:
         for wager in seat.bets:
-            raise Fault(line, f"expected a settlement on {quote(wager)} for {quote(seat.name)}")
+            raise BadLine(line, f"expected a settlement on {quote(wager)} for {quote(seat.name)}")
 
 
 def _shuffled(table: TableBook, cards: CardTable, line: int) -> None:
     if shoe_in_use(table) and cards.shoe.shuffle_due(table.key):
-        raise Fault(line, "expected a shuffle first")
+        raise BadLine(line, "expected a shuffle first")
 
 
 def shuffle(event: events.Shuffle, line: int, table: TableBook, cards: CardTable) -> None:
@@ -135,7 +135,7 @@ def shuffle(event: events.Shuffle, line: int, table: TableBook, cards: CardTable
         return
     not_dealing(cards, line)
     if any(seat.bets for seat in table.seats):
-        raise Fault(line, "expected no shuffle once a bet is made")
+        raise BadLine(line, "expected no shuffle once a bet is made")
     cards.shoe.shuffle(event, line, table.key)
 
 
@@ -144,19 +144,19 @@ def card_bet(wager: str, line: int, table: TableBook, cards: CardTable) -> None:
     rules = cards.rules
     _shuffled(table, cards, line)
     if wager not in rules.wagers:
-        raise Fault(line, f"expected a wager of the game, found {quote(wager)}")
+        raise BadLine(line, f"expected a wager of the game, found {quote(wager)}")
     if wager in rules.spot_wagers:
         free = rules.max_spots - rules.other_players
         taken = sum(each in rules.spot_wagers for seat in table.seats for each in seat.bets)
         if max(taken, rules.spot_wagers.index(wager) + 1) > free:
-            raise Fault(line, f"expected no bet on {quote(wager)}: no spot is free")
+            raise BadLine(line, f"expected no bet on {quote(wager)}: no spot is free")
 
 
 def dealing(table: TableBook, cards: CardTable, line: int) -> CardTable:
     """The round begins with its first card."""
     if not cards.dealing:
         if not cards.shoe.number or cards.shoe.shuffle_due(table.key):
-            raise Fault(line, "expected a shuffle first")
+            raise BadLine(line, "expected a shuffle first")
         cards.begin([Stake(seat.name, *bet) for seat in table.seats for bet in seat.bets.items()])
     return cards
 
@@ -186,7 +186,7 @@ def book_verdict(verdict: Verdict, table: TableBook, cards: CardTable) -> None:
 def card_settlement_on_trust(event: events.Settlement, line: int, cards: CardTable) -> None:
     """Of a user's own game, the header tells only the most that a bet can win."""
     if event.stays is not None:
-        raise Fault(line, "expected no bet to stay after a round of cards")
+        raise BadLine(line, "expected no bet to stay after a round of cards")
     for bet in cards.bets:
         if bet[:2] == (event.player, event.wager) and event.wager in cards.rules.most_won:
             most = max(bet.chips * cards.rules.most_won[event.wager] // 1, 0)

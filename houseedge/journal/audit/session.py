@@ -19,7 +19,7 @@ from houseedge.journal.audit.books import (
 from houseedge.journal.audit.cards import CardTable
 from houseedge.journal.audit.house import Lobby, ReserveBook
 from houseedge.journal.reading import EVENTS
-from houseedge.journal.schema import Fault
+from houseedge.journal.schema import BadLine
 
 Owed = tuple[SeatBook, int, events.Event, int]
 """A change of a player's balance, with the event that caused it and its line."""
@@ -65,23 +65,23 @@ class SessionBooks:
         if self.mismatch:
             raise self.mismatch.settlement
         for seat in self.seats.values():
-            raise Fault(line, f"expected more of session {self._number}: {seat.name!r} is seated")
+            raise BadLine(line, f"expected more of session {self._number}: {seat.name!r} is seated")
         self._lobby.close(line)
         if total := self.house + sum(seat.balance - seat.bankroll for seat in self.left):
-            raise Fault(line, f"expected a ledger sum of 0, found {total}")
+            raise BadLine(line, f"expected a ledger sum of 0, found {total}")
 
     def _table(self, event: events.Event, line: int) -> TableBook:
         number, rules = event.table, self._rules
         if number not in self._tables:
             if not 0 <= number < len(rules.states):
-                raise Fault(line, f"expected a table of the header's, found {quote(number)}")
+                raise BadLine(line, f"expected a table of the header's, found {quote(number)}")
             self._tables[number] = rules.open_table(number, self._number)
         return self._tables[number]
 
     def _seat(self, event: Any, line: int) -> SeatBook:
         seat = self.seats.get(event.player)
         if seat is None or seat.table.number != event.table:
-            raise Fault(line, f"expected a player at this table, found {quote(event.player)}")
+            raise BadLine(line, f"expected a player at this table, found {quote(event.player)}")
         return seat
 
     def _betting(self, event: Any, line: int) -> SeatBook:
@@ -175,7 +175,7 @@ class SessionBooks:
         return (seat, back, event, line) if back else None
 
     def _on_balance(self, event: events.BalanceChange, line: int) -> None:
-        raise Fault(line, "expected a bet, take-down or payout before this change of balance")
+        raise BadLine(line, "expected a bet, take-down or payout before this change of balance")
 
     def _on_departure(self, event: events.Departure, line: int) -> None:
         seat = self._seat(event, line)
@@ -188,7 +188,7 @@ class SessionBooks:
 
     def _on_bank_broke(self, event: events.BankBroke, line: int) -> None:
         if self._reserve is None:
-            raise Fault(line, "expected no such event: the bank has no limit")
+            raise BadLine(line, "expected no such event: the bank has no limit")
         self._reserve.go_broke(event, line, self.house)
 
     def _on_queued(self, event: events.Queued, line: int) -> None:
@@ -217,7 +217,7 @@ class SessionBooks:
     def _on_credit(self, event: events.CreditChange, line: int) -> None:
         seat = self._seat(event, line)
         if not 0 <= (event.credit or 0) <= MAX_CHIPS:
-            raise Fault(line, f"expected credit of 0 or more, found {quote(event.credit)}")
+            raise BadLine(line, f"expected credit of 0 or more, found {quote(event.credit)}")
         with seat.changing_means():
             seat.credit = event.credit
 
@@ -232,7 +232,7 @@ class SessionBooks:
         seat = self._seat(event, line)
         rounds.between(seat.table, line)
         if seat.bets or seat.promised or seat.ending or event.to_table == event.table:
-            raise Fault(
+            raise BadLine(
                 line, "expected a move to another table, by a player with no bet who plays on"
             )
         there = self._table(msgspec.structs.replace(event, table=event.to_table), line)
@@ -250,14 +250,14 @@ class SessionBooks:
 
     def _on_terms(self, event: events.NewTerms, line: int) -> None:
         if not in_range(terms := event.terms):
-            raise Fault(line, f"expected amounts within range for {quote(event.kind)}")
+            raise BadLine(line, f"expected amounts within range for {quote(event.kind)}")
         self._kinds = {**self._kinds, event.kind: terms}
         self._findings.on_a_floor = True
 
     def _card_table(self, event: events.Event, line: int) -> tuple[TableBook, CardTable]:
         table = self._tables.get(event.table) or self._table(event, line)
         if table.cards is None or not table.seats:
-            raise Fault(line, "expected no cards here: it takes a card game, and a player")
+            raise BadLine(line, "expected no cards here: it takes a card game, and a player")
         if table.due:
             rounds.all_settled(table, line)
         if event.round != table.rolled + 1:

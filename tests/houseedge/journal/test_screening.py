@@ -11,7 +11,7 @@ import zstandard
 from agents.events import NewTerms
 from houseedge import InputError, compare, query, replay, simulate
 from houseedge.journal import lines, screening
-from houseedge.journal.schema import Fault
+from houseedge.journal.schema import BadLine
 from houseedge.journal.screening import Screen
 from tests.support import logs
 from tests.support.tables import assert_refused
@@ -106,5 +106,5 @@ def test_a_key_doubled_in_place_of_the_optional_one_is_seen():
     terms = NewTerms(0, 0, 0, 0, "a", "flat", 1, None, 100, 0, 5, "all-in", "cap", None, None)
     text = msgspec.json.encode(terms).replace(b'"rounds":5', b'"rounds":9,"rounds":5')
     assert not Screen("1").passes(text, [terms])
-    with pytest.raises(Fault, match="'rounds' is doubled"):
+    with pytest.raises(BadLine, match="'rounds' is doubled"):
         Screen("1").check(text, terms, 2)

@@ -17,8 +17,8 @@ from houseedge import (
     simulate_floor,
 )
 from houseedge.logs.replaying import audited_log
-from houseedge.logs.rerun import Rerun
 from houseedge.logs.story_text import print_story
+from houseedge.logs.what_if import WhatIf
 from tests.support import logs
 from tests.support.cards import CasinoWar, Scripted, Wild
 
@@ -113,7 +113,7 @@ def test_another_strategy_meets_the_same_shuffles_and_counts_alike(log, game):
     simulate(game, "martingale", log=log, count="ko", **RUN)
     found, alone = replay(log), simulate(game, Counter(), count="ko", engine="loop", **RUN)
     assert logs.played(found.play(Counter())) == logs.played(alone)
-    story = Rerun(audited_log(found), Counter(), None, None, None, {}).story(2)
+    story = WhatIf(audited_log(found), Counter(), None, None, None, {}).story(2)
     assert story.players["Counter"].balances == alone.replay(2).balances
 
 
@@ -151,7 +151,7 @@ def test_the_second_table_of_a_model_keeps_its_own_shuffles(log):
     assert found.play(Counter(), table="blackjack").mean_net == runs["bob"].mean_net
     longer = found.play("flat", table="blackjack", rounds=100)
     assert (longer.mean_rounds, "ran out in 3 of 3" in longer.warnings[0]) == (60, True)
-    story = Rerun(audited_log(found), Counter(), None, "blackjack", None, {}).story(1)
+    story = WhatIf(audited_log(found), Counter(), None, "blackjack", None, {}).story(1)
     assert story.players["Counter"].balances == found.session(1).players["bob"].balances
 
 

@@ -187,3 +187,8 @@ def test_a_models_player_is_played_again_as_it_was_seated(tmp_path, stake):
     simulate_casino(model, sessions=5, seed=1, log=(log := tmp_path / "a.jsonl"))
     found = replay(log)
     assert figures(found.play()) == figures(found.summary)
+
+
+def test_a_limit_may_be_finer_than_the_logged_chip(logged):
+    found = logged("martingale")
+    assert figures(found.play(stop_loss=7.005)) == figures(direct("martingale", stop_loss=7.005))

@@ -16,7 +16,7 @@ from msgspec import Meta
 
 from games.errors import InputError, quote
 from games.money import Amount, exact
-from houseedge.journal.schema import Fault
+from houseedge.journal.schema import BadLine
 
 Window = list[list[str]]
 _STOPS = re.compile(r"[1-9][0-9]{0,8}(-[1-9][0-9]{0,8})+")
@@ -93,7 +93,7 @@ class SlotReferee:
         scatter = self._scatter
         for number, spin in enumerate(spins):
             if number == due:
-                raise Fault(line, f"expected {due - 1} free spins, found {len(spins) - 1}")
+                raise BadLine(line, f"expected {due - 1} free spins, found {len(spins) - 1}")
             window = self._window(spin, number, bits, line)
             scatters = sum(column.count(scatter.symbol or "") for column in window)
             from_the_left = self._lines(window) if self._paylines else self._ways(window)
@@ -103,9 +103,9 @@ class SlotReferee:
             if scatter.retrigger or not number:
                 due += int(_entry(scatter.free_spins, scatters))
         if len(spins) < due:
-            raise Fault(line, f"expected {due - 1} free spins or more, found {len(spins) - 1}")
+            raise BadLine(line, f"expected {due - 1} free spins or more, found {len(spins) - 1}")
         if self.top_win is not None and total > self.top_win and not scatter.retrigger:
-            raise Fault(line, f"expected a win of at most the header's top_win, found {total}")
+            raise BadLine(line, f"expected a win of at most the header's top_win, found {total}")
         return total
 
     def _window(
@@ -121,14 +121,16 @@ class SlotReferee:
             if stops != drawn:
                 which = f" for free spin {number}" if number else ""
                 expected = "-".join(map(str, drawn))
-                raise Fault(
+                raise BadLine(
                     line, f"expected the seed's stops {expected!r}{which}, found {quote(spin)}"
                 )
         elif len(stops) != reels or not all(
             stop <= len(weights) and weights[stop - 1]
             for stop, weights in zip(stops, design.weights, strict=True)
         ):
-            raise Fault(line, f"expected a stop of each of the {reels} reels, found {quote(spin)}")
+            raise BadLine(
+                line, f"expected a stop of each of the {reels} reels, found {quote(spin)}"
+            )
         pairs = zip(stops, self._strips, strict=True)
         return [strip[stop - 1 : stop - 1 + design.rows] for stop, strip in pairs]
 

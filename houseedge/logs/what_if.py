@@ -1,25 +1,31 @@
 """A what-if: the logged strategy, or another, on a log's rolls."""
 
-from collections.abc import Iterator
+import sys
+from collections.abc import Iterable, Iterator
 from typing import Any, cast
 
+import attrs
 import msgspec
 
 from agents import events
+from agents.hooks import checked_outcome
 from agents.player import Player
 from agents.rules import TERMS_IN_CHIPS
-from agents.streams import Purpose, seeded_rolls, session_key
+from agents.shoe import Shoe, StackedShoe
+from agents.streams import Purpose, Rolls, seeded_rolls, session_key
 from agents.visit import Ending, Visit
+from games.cards.deck import read_cards
 from games.cards.game import CardGame
 from games.description import fits, rebuild
 from games.errors import HouseEdgeError, InputError, quote, suggest
-from games.game import Game
+from games.game import Game, Outcome
 from games.money import to_credits
 from houseedge.casino.memory import MemoryLoggingPlayer
 from houseedge.casino.one_table import play_table, table_header
 from houseedge.casino.story import Story, StoryBuilder
 from houseedge.engines.checks import StrategyChecks, chip_needed
 from houseedge.engines.loop import Loop
+from houseedge.inputs.chips import chip_for_amounts, typed_amounts
 from houseedge.inputs.games import GameLike, load_game
 from houseedge.inputs.options import UNLIMITED, SetupOptions, given
 from houseedge.inputs.rules import USUAL_CHIP
@@ -27,7 +33,6 @@ from houseedge.inputs.setups import Setup, read_setup
 from houseedge.inputs.strategies import StrategyLike, keyword
 from houseedge.journal.audit.books import Rulebook
 from houseedge.logs.audited import AuditedLog
-from houseedge.logs.logged_deals import Logged, LoggedCards, SeatRolls, ShoeForRounds
 from houseedge.logs.logged_strategies import (
     is_logged,
     kind_named,
@@ -41,11 +46,90 @@ from houseedge.stats.summary import Summary
 from houseedge.stats.tally import Tallies, Tally
 
 _NO_END = 10**15
+_ENDS = ("rounds", "stop_win", "stop_loss")
 _LIMITS = {"stop_win": None, "stop_loss": None, "table_max": None, "table_min": 1}
 """The options for which None means no limit, and what that is in a log."""
 
 
-class Rerun:
+@attrs.frozen
+class LoggedPlay:
+    """One session's rolls at the table, and its cards if it dealt any.
+
+    Where each seat has its own rolls, they are those of one kind of player: in each round, of the
+    first of them in seat order. `seat` is where the first to arrive sat.
+    """
+
+    rolls: list[str]
+    cards: list[str]
+    seat: int
+
+    @classmethod
+    def at(cls, table: int, kind: str, session: Iterable[events.Event]) -> "LoggedPlay":
+        rolls: dict[int, str] = {}
+        cards: list[str] = []
+        seats: dict[str, int] = {}
+        for event in session:
+            if isinstance(event, events.Arrival) and event.kind == kind:
+                seats[event.player] = event.seat
+            elif event.table == table and isinstance(event, events.Roll):
+                if event.player is None or event.player in seats:
+                    rolls.setdefault(event.round, event.outcome)
+            elif event.table == table and isinstance(event, events.CardDealt):
+                cards.append(event.card)
+        return cls(list(rolls.values()), cards, next(iter(seats.values()), 0))
+
+    def outcomes(self, game: Game) -> list[Outcome]:
+        state, outcomes = game.start, []
+        for name in self.rolls:
+            outcomes.append(checked_outcome(game, state, name, "the log"))
+            state = game.next_state(state, outcomes[-1])
+        return outcomes
+
+
+@attrs.frozen
+class SeatRolls:
+    """The seed's rolls for one seat, in the form of a list that never runs out."""
+
+    rolls: Rolls
+    game: Game
+    seat: int
+
+    def __len__(self) -> int:
+        return sys.maxsize
+
+    def __getitem__(self, index: int) -> Outcome:
+        return self.rolls(self.game.start, index + 1, self.seat)
+
+
+class ShoeForRounds(Shoe):
+    """The seed's shuffles, for so many rounds."""
+
+    def __init__(self, game: CardGame, key: int, rounds: int) -> None:
+        super().__init__(game, key)
+        self._rounds_left = rounds
+
+    @property
+    def empty(self) -> bool:
+        return not self._rounds_left
+
+    def end_round(self) -> None:
+        super().end_round()
+        self._rounds_left -= 1
+
+
+class LoggedCards(StackedShoe):
+    """`in_whole_rounds` is how many of them have gone into rounds that could be finished."""
+
+    def __init__(self, game: CardGame, cards: list[str]) -> None:
+        super().__init__(game, read_cards(cards))
+        self.in_whole_rounds = 0
+
+    def end_round(self) -> None:
+        super().end_round()
+        self.in_whole_rounds = self._dealt
+
+
+class WhatIf:
     """Plays on the terms of one kind of player, but for the `options` given.
 
     A log ends where its players left. Where it can, the seed gives the rolls that would have
@@ -62,61 +146,63 @@ class Rerun:
         game: GameLike | None,
         options: SetupOptions,
     ) -> None:
-        self._log, rules, header = log, log.rules, log.rules.header
-        tables = [entry.name for entry in header.tables]
-        if table_name is None and len(set(rules.streams)) > 1:
-            raise InputError(f"the log has several tables, so name one; {suggest('', tables)}")
-        lifted = [name for name in _LIMITS if options.get(name, 0) is None]
-        table, options = _position(table_name, tables, "table"), given(options, SetupOptions)
+        if not (log.terms and log.rules.games):
+            raise InputError(f"{log.path} holds no player to take the place of; use a complete log")
+        self._log, self._table = log, _table_number(log.rules, table_name)
+        rules, table, header = log.rules, self._table, log.rules.header
+        lifted = {name: none for name, none in _LIMITS.items() if options.get(name, 0) is None}
+        options = given(options, SetupOptions)
         played = _game(rules, table, game, options.get("rule"))
-        if not log.terms:
-            raise InputError(
-                f"{log.path} holds no player whose terms to play on; use a complete log"
-            )
-        kinds = sorted(log.terms, key=lambda kind: table not in log.tables_of.get(kind, ()))
-        kind = kinds[_position(player, kinds, "kind of player")]
-        terms = msgspec.structs.replace(log.terms[kind], **{name: _LIMITS[name] for name in lifted})
+        self._kind = _kind_of_player(log, table, player)
+        terms = msgspec.structs.replace(log.terms[self._kind], **lifted)
+
         seeded = header.seed is not None and table not in log.chosen_rolls
-        self._deals = rules.cards[table] is not None and played is not rules.games[table]
-        self._shuffled, self._stream = seeded and self._deals, rules.streams[table]
+        self._seed, self._stream = header.seed or 0, rules.streams[table]
+        self._own_rolls = header.tables[table].own_rolls
         # A card game that is rebuilt from its outcomes cannot deal, so the seed is no use to it.
+        self._deals = rules.cards[table] is not None and played is not rules.games[table]
+        self._shuffled = seeded and self._deals
         goes_on = seeded and not log.on_a_floor and (self._shuffled or not rules.cards[table])
         # With nothing to end a session but the player's own wish, as at the console, the log does.
-        ends = ("rounds", "stop_win", "stop_loss")
-        goes_on &= any(getattr(terms, name) or name in options for name in ends)
-        self._kind, self._own_rolls = kind, header.tables[table].own_rolls
-        self.table, self._seed, self._goes_on = table, header.seed or 0, goes_on
-        chips = {name: getattr(terms, name) for name in TERMS_IN_CHIPS} | {"bank": header.bank}
-        logged: dict[str, Any] = {
-            name: UNLIMITED if amount is None else to_credits(amount, rules.chip)
-            for name, amount in chips.items()
-        }
-        logged |= {"when_short": terms.when_short, "when_capped": terms.when_capped}
-        logged |= {
-            "chip": rules.chip,
-            "rounds": terms.rounds or (UNLIMITED if goes_on else _NO_END),
-        }
-        logged |= {"count": terms.count} if self._deals else {}
+        goes_on &= any(getattr(terms, name) or name in options for name in _ENDS)
+        self._goes_on = goes_on
+
         replaced = [keyword(name) for name in (*options, *options.get("param", ()))]
-        meant = None if strategy and "of" in replaced else kind_named(log, strategy, kind, table)
+        has_arguments = not {"on", "stake", "param"}.isdisjoint(options)
+        meant = None
+        if strategy is None or "of" not in replaced:
+            meant = kind_named(log, strategy, self._kind, table)
         rebuilt = strategy is None or (meant is not None and log.terms[meant].built_in)
-        setup = read_setup(
-            played,
-            logged_recipe(log, meant or kind, replaced) if rebuilt else cast(Any, strategy),
-            cast(SetupOptions, {**logged, **options, "rule": None}),
-            logged["bank"],
-        )
-        if meant and not rebuilt and not {"on", "stake", "param"} & options.keys():
+        recipe: Any = logged_recipe(log, meant or self._kind, replaced) if rebuilt else strategy
+        chip_may_change = "chip" not in options and not USUAL_CHIP % rules.chip
+        logged = self._as_options(terms)
+        if chip_may_change:
+            logged["chip"] = chip_for_amounts(typed_amounts(options), rules.chip)
+        merged = cast(SetupOptions, {**logged, **options, "rule": None})
+        setup = read_setup(played, recipe, merged, logged["bank"])
+        if meant and not rebuilt and not has_arguments:
             _refuse_namesake(setup, log, meant, table_name, game)
-        another = meant is None or {"on", "stake", "param"} & options.keys()
-        if another and "chip" not in options and not USUAL_CHIP % rules.chip:
+        if chip_may_change and (meant is None or has_arguments):
             # The logged chip suited the logged bets, and these may need a finer one.
             setup = setup.with_chip(chip_needed(setup))
         self.setup = renamed(setup, log, meant)
+
         by_loop = goes_on and self.setup.bank is None and not self._own_rolls
         self.engine = "loop" if by_loop else "agents"
         self.checks = StrategyChecks([self.setup])
         self._loop = Loop(self.setup, self._seed)
+
+    def _as_options(self, terms: events.Terms) -> dict[str, Any]:
+        chip, bank = self._log.rules.chip, self._log.rules.header.bank
+        chips = {name: getattr(terms, name) for name in TERMS_IN_CHIPS} | {"bank": bank}
+        return {
+            **{name: UNLIMITED if n is None else to_credits(n, chip) for name, n in chips.items()},
+            "chip": chip,
+            "rounds": terms.rounds or (UNLIMITED if self._goes_on else _NO_END),
+            "when_short": terms.when_short,
+            "when_capped": terms.when_capped,
+            "count": terms.count if self._deals else None,
+        }
 
     def tally(self) -> tuple[Tally, int]:
         """With the number of sessions that outlasted the logged rolls."""
@@ -152,15 +238,16 @@ class Rerun:
                 return builder.story()
         raise self._log.no_session(session)
 
-    def _sessions(self) -> Iterator[tuple[int, Logged]]:
+    def _sessions(self) -> Iterator[tuple[int, LoggedPlay]]:
         return (
-            (n, Logged.at(self.table, self._kind, heard)) for n, heard in self._log.by_session()
+            (n, LoggedPlay.at(self._table, self._kind, heard))
+            for n, heard in self._log.by_session()
         )
 
     def _visit(
         self,
         session: int,
-        logged: Logged,
+        logged: LoggedPlay,
         record: events.Recorder | None = None,
         player: type[Player] = Player,
     ) -> Visit:
@@ -173,7 +260,7 @@ class Rerun:
         [visit] = play_table([self.setup], self._seed, session, record, player=player, **given)
         return visit
 
-    def _as_far_as_logged(self, session: int, logged: Logged) -> dict[str, Any]:
+    def _as_far_as_logged(self, session: int, logged: LoggedPlay) -> dict[str, Any]:
         """The table's `rolls` or its `cards`."""
         if not self._deals:
             return {"rolls": logged.outcomes(self.setup.game)}
@@ -202,7 +289,7 @@ def _refuse_namesake(
     if terms.arguments is not None:
         same = is_logged(setup.strategy, terms)
     else:  # an old log, so only the play can tell
-        again, _ = Rerun(log, setup.strategy, kind, table, game and setup.game, {}).tally()
+        again, _ = WhatIf(log, setup.strategy, kind, table, game and setup.game, {}).tally()
         logged = log.tallies.get(kind, again)
         same = (again.net, again.staked) == (logged.net, logged.staked)
     if not same:
@@ -229,6 +316,19 @@ def _game(rules: Rulebook, table: int, given: GameLike | None, rule: Any) -> Gam
             "with replay(log).play(strategy, game=...)"
         )
     return described
+
+
+def _table_number(rules: Rulebook, name: str | None) -> int:
+    tables = [entry.name for entry in rules.header.tables]
+    if name is None and len(set(rules.streams)) > 1:
+        raise InputError(f"the log has several tables, so name one; {suggest('', tables)}")
+    return _position(name, tables, "table")
+
+
+def _kind_of_player(log: AuditedLog, table: int, name: str | None) -> str:
+    """By default, the first who sat at the table."""
+    kinds = sorted(log.terms, key=lambda kind: table not in log.tables_of.get(kind, ()))
+    return kinds[_position(name, kinds, "kind of player")]
 
 
 def _position(name: str | None, names: list[str], what: str) -> int:
