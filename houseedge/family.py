@@ -17,6 +17,8 @@ from games.money import Amount
 from games.roulette import Roulette
 
 if TYPE_CHECKING:
+    from agents.seen import Count
+    from games.cards.counts import CountSystem
     from houseedge.analysis.odds.chains import Rounding
     from houseedge.analysis.odds.tables import Section
     from houseedge.analysis.odds.wagers import SheetOdds, WagerOdds
@@ -119,6 +121,17 @@ class Family(Generic[AnyGame]):
 
     def tail_caveats(self, setup: "Setup", tally: "Tally") -> "Caveats | None":
         """Warnings about a run's mean, if the wins are too many to estimate a better one from."""
+        return None
+
+    # Floors
+
+    def house_edge(self) -> Fraction | None:
+        """That of every bet, or None if each is to be worked out from the game's outcomes."""
+        returned = self.return_to_player()
+        return None if returned is None else 1 - returned
+
+    def fresh_count(self, system: "CountSystem") -> "Count | None":
+        """What a player who counts cards sees before the first round."""
         return None
 
 

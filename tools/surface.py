@@ -41,8 +41,8 @@ RETURNED = """
     houseedge.casino.story:Story
     houseedge.casino.story:Turn
     houseedge.cli.outputs:Outputs
-    houseedge.floor.reserves:Quantile
-    houseedge.floor.reserves:Reserve
+    houseedge.floor.estimates:Quantile
+    houseedge.floor.estimates:Reserve
     houseedge.history.backtesting:Rank
     houseedge.history.recording_errors:Fault
     houseedge.history.statistics:RunsTest

@@ -17,9 +17,9 @@ from houseedge.display.charts import Figure, new_figure
 from houseedge.display.numbers import Interval, counted, percent
 from houseedge.display.results import Displayable
 from houseedge.floor import text
+from houseedge.floor.estimates import read_risk
 from houseedge.floor.plan import Floor
 from houseedge.floor.reading import FloorLike, read_floor
-from houseedge.floor.reserves import read_risk
 from houseedge.floor.results import FloorRun
 from houseedge.floor.running import MAX_NIGHTS, USUAL_RISK, FloorTrial
 from houseedge.floor.schedule_search import ScheduleSearch
@@ -245,18 +245,17 @@ class Schedule(Displayable):
         yield f"{run.name}: which tables in each hour, for the most profit? Seed {self.seed}."
         yield ""
         by_hour = zip(run.hour_starts, run.hours, *run.schedule.values(), strict=True)
-        kind = "actual" if run.mean_theoretical_win is None else "theoretical"
-        profit = "mean_profit" if kind == "actual" else "mean_theoretical_profit"
+        profit = "mean_theoretical_profit"
         rows = [
             (start, *counts, text.floor_figure(hour, profit), text.floor_figure(hour, "p_lost"))
             for start, hour, *counts in by_hour
         ]
-        yield Table(["From", *run.schedule, f"{kind.title()} profit", "Lost"], rows)
+        yield Table(["From", *run.schedule, "Theoretical profit", "Lost"], rows)
         yield ""
         columns = {
-            "mean_win" if kind == "actual" else "mean_theoretical_win": f"{kind.title()} win",
+            "mean_theoretical_win": "Theoretical win",
             "mean_cost": "Cost",
-            profit: f"{kind.title()} profit",
+            profit: "Theoretical profit",
             "p_lost": "Lost",
             "p_sent_home": "Sent home",
         }
@@ -277,7 +276,8 @@ class Schedule(Displayable):
         gain, low, high = map(text.rounded, (self.gain, *self.gain_interval))
         yield (
             f"{lost} {text.in_brief(run, 'p_lost')}, {judged}. Against the floor as given, it "
-            f"changes the {kind} profit by {'+' * (self.gain > 0)}{gain} a night ({low} to {high})."
+            f"changes the theoretical profit by {'+' * (self.gain > 0)}{gain} a night "
+            f"({low} to {high})."
         )
         yield from text.describe_worst(run)
         yield from map(Notice, run.warnings)
@@ -370,12 +370,9 @@ def _most_tables(floor: Floor, most: object) -> dict[str, int]:
 
 
 def _gains(trial: FloorTrial, baseline: FloorTrial) -> Moments:
-    """How much more the house wins each night, in `FINE` parts of a chip."""
-    unknown = trial.played.sums.unknown_edges or baseline.played.sums.unknown_edges
-    gains = [
-        (new.win - old.win) * FINE if unknown else new.theoretical - old.theoretical
-        for new, old in zip(trial.played.nights, baseline.played.nights, strict=True)
-    ]
+    """The gain in theoretical win on each night, in `FINE` parts of a chip."""
+    nights = zip(trial.played.nights, baseline.played.nights, strict=True)
+    gains = [new.theoretical - old.theoretical for new, old in nights]
     return Moments(
         len(gains), sum(gains), sum(gain * gain for gain in gains), min(gains), max(gains)
     )

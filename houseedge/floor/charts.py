@@ -7,7 +7,7 @@ import numpy as np
 
 from houseedge.display.blocks import clipped
 from houseedge.display.charts import BLUE, GREY, ORANGE, Axes, label_axes, literal
-from houseedge.floor.estimates import Figures
+from houseedge.floor.estimates import FloorFigures
 
 _MAX_TICKS = 6
 _MAX_DOTS = 48
@@ -18,7 +18,7 @@ _UNDER_LEGEND = 0.86
 def draw_hours(
     axes: Axes,
     starts: Sequence[str],
-    hours: Sequence[Figures],
+    hours: Sequence[FloorFigures],
     series: Mapping[str, str],
     title: str,
     unit: str,
@@ -75,16 +75,15 @@ def _short(credits: float, _: object = None) -> str:
     return f"{credits:,.9g}" if abs(credits) < 1e8 else f"{credits:.3g}"
 
 
-def draw_wins(axes: Axes, wins: Sequence[float], theoretical: float | None) -> Axes:
+def draw_wins(axes: Axes, wins: Sequence[float], theoretical: float) -> Axes:
     bars = min(40, 2 + math.isqrt(2 * len(wins)))
     spare = max(0.5, abs(wins[0]) / 100) if min(wins) == max(wins) else 0
     span, shares = (min(wins) - spare, max(wins) + spare), [100 / len(wins)] * len(wins)
     axes.hist(wins, bars, range=span, weights=shares, color=BLUE, rwidth=0.9)
     axes.axvline(0, ymax=_UNDER_LEGEND, color=GREY, linewidth=0.8, linestyle="--")
-    if theoretical is not None:
-        axes.axvline(theoretical, ymax=_UNDER_LEGEND, color=ORANGE, label="theoretical win")
-        axes.margins(y=0.2)
-        axes.legend(frameon=False, loc="upper left")
+    axes.axvline(theoretical, ymax=_UNDER_LEGEND, color=ORANGE, label="theoretical win")
+    axes.margins(y=0.2)
+    axes.legend(frameon=False, loc="upper left")
     _space_out_amounts(axes)
     return label_axes(
         axes, title="The house's win in a night", xlabel="Credits", ylabel="Nights (%)"

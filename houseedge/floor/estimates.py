@@ -16,11 +16,13 @@ from typing import Literal
 import attrs
 
 from agents.table import HOUR, MINUTE
+from games.money import exact
 from houseedge.display.numbers import Interval
-from houseedge.display.results import as_json
-from houseedge.floor.counts import Counts, Place
+from houseedge.display.results import Record, as_json
 from houseedge.floor.plan import Floor
 from houseedge.floor.theoretical import FINE
+from houseedge.floor.totals import NightTotals, Place
+from houseedge.inputs.options import read_share
 from houseedge.stats.intervals import as_float, student
 
 _PERCENTILES = {
@@ -34,6 +36,7 @@ _BATCHES = 20
 
 _Waits = Counter[tuple[int, int]]
 """Visitors, by the seconds that they waited and their night's batch."""
+_TAIL = 0.025
 
 
 @attrs.frozen
@@ -97,18 +100,34 @@ MEASURES = {
 FLOOR_FIGURES = [*MEASURES["floor"], *_PERCENTILES]
 
 
-class Sums:
-    """Exact sums over nights of x, y, xx, xy and yy, so that the order of adding cannot matter."""
+@attrs.frozen
+class NightResult:
+    """How the house did, in chips. The last two are reserves that would have been enough."""
+
+    win: int
+    theoretical: int
+    """In `FINE` parts of a chip."""
+    broke: bool
+    refused: bool
+    to_cover_losses: int
+    to_take_every_bet: int
+
+
+class FloorSums:
+    """The nights so far. For each `Measure` x / y, it keeps the sums of x, y, xx, xy and yy.
+
+    They are exact integers, so the number of workers cannot change a figure.
+    """
 
     def __init__(self) -> None:
-        self.nights = 0
+        self.nights: list[NightResult] = []
         self.unknown_edges: set[str] = set()
         self._sums: dict[Place, Sequence[int]] = {}
         """The five sums of each of a place's measures, one after another."""
         self._waits: dict[Place, _Waits] = defaultdict(Counter)
 
-    def add(self, counts: Counts, night: int) -> None:
-        self.nights += 1
+    def add(self, counts: NightTotals, night: int, result: NightResult) -> None:
+        self.nights.append(result)
         self.unknown_edges |= counts.unknown_edges
         for place, totals in counts.places().items():
             sums: list[int] = []
@@ -120,7 +139,7 @@ class Sums:
             for place in (("floor", ""), ("players", kind), ("hours", hour)):
                 self._waits[place][seconds, night % _BATCHES] += count
 
-    def extend(self, other: "Sums") -> None:
+    def extend(self, other: "FloorSums") -> None:
         self.nights += other.nights
         self.unknown_edges |= other.unknown_edges
         for place, sums in other._sums.items():
@@ -131,17 +150,17 @@ class Sums:
     def _add(self, place: Place, more: Sequence[int]) -> None:
         self._sums[place] = list(map(add, self._sums[place], more)) if place in self._sums else more
 
-    def figures(self, floor: Floor, scope: str, which: str | int) -> "Figures":
+    def figures(self, floor: Floor, scope: str, which: str | int) -> "FloorFigures":
         values: dict[str, float | None] = dict.fromkeys(MEASURES[scope])
         intervals = {}
-        n, sums, known = self.nights, self._sums[scope, which], self._known(floor, scope, which)
+        n, sums = len(self.nights), self._sums[scope, which]
         for index, (name, measure) in enumerate(MEASURES[scope].items()):
             x, y, xx, xy, yy = sums[5 * index : 5 * index + 5]
-            if not y or not (known or "theoretical" not in name):
+            if not y:
                 continue
             scale = measure.scale * (floor.chip if measure.unit == "credits" else 1)
             value = values[name] = as_float(Fraction(x, y) * scale)
-            # The delta method: the scatter of x - y * ratio. With none seen, none is claimed.
+            # The delta method, from the variance of x - y * ratio. If that is 0, give no interval.
             if scatter := xx * y * y - 2 * xy * x * y + yy * x * x:
                 error = Fraction(math.isqrt((n * scatter << 128) // (n - 1)), y * y << 64)
                 half = student(n) * as_float(error * scale)
@@ -153,17 +172,10 @@ class Sums:
             values[name], interval = _wait_percentile(waits, level, n) if waits else (None, None)
             if interval:
                 intervals[name] = interval
-        return Figures(**values, intervals=intervals)
-
-    def _known(self, floor: Floor, scope: str, which: str | int) -> bool:
-        """Whether a place's theoretical win has every bet in it."""
-        if scope == "players":
-            pits = next(kind.setups for kind in floor.kinds if kind.name == which)
-            return self.unknown_edges.isdisjoint(pits)
-        return which not in self.unknown_edges if scope == "tables" else not self.unknown_edges
+        return FloorFigures(**values, intervals=intervals)
 
 
-class Figures(SimpleNamespace):
+class FloorFigures(SimpleNamespace):
     """The figures of one pit, kind of player or hour, as attributes, and their `intervals`.
 
     One is None where there was nothing to measure, such as the hold when nothing was staked.
@@ -176,7 +188,7 @@ class Figures(SimpleNamespace):
 
     def __repr__(self) -> str:
         shown = [f"{k}={v:.4g}" for k, v in vars(self).items() if isinstance(v, float)][:3]
-        return f"Figures({', '.join(shown)}, ...)"
+        return f"FloorFigures({', '.join(shown)}, ...)"
 
 
 def _wait_percentile(waits: _Waits, level: Fraction, nights: int) -> tuple[float, Interval | None]:
@@ -202,3 +214,61 @@ def _wait_percentile(waits: _Waits, level: Fraction, nights: int) -> tuple[float
     half = student(batches) * math.sqrt(scatter * batches / (batches - 1)) / so_far[-1]
     low, high = seconds_at(level - half), seconds_at(level + half)
     return value / 60, (low / 60, high / 60) if low < high else None
+
+
+def read_risk(value: object) -> float:
+    return read_share(value, "the risk", "0.05 for one night in 20")
+
+
+def nights_needed(risk: float) -> int:
+    """With fewer, even the worst night seen is no upper bound."""
+    return math.ceil(math.log(_TAIL) / math.log1p(-risk))
+
+
+@attrs.frozen
+class Quantile:
+    """A reserve, in credits: a quantile of what the nights needed, by order statistics.
+
+    Attributes:
+        estimate: The best estimate, or None if the nights are too few.
+        low: The lower end of its 95% interval.
+        high: The upper end, or None if the nights are too few.
+    """
+
+    estimate: float | None
+    low: float
+    high: float | None
+
+    @classmethod
+    def _of(cls, needs: Sequence[float], risk: float) -> "Quantile":
+        from scipy.stats import binom
+
+        ranked, nights = [0.0, *sorted(needs)], len(needs)
+
+        # How many nights may lie under the true quantile.
+        fewest, most = map(int, binom.interval(1 - 2 * _TAIL, nights, 1 - risk))
+        # One more night is as likely to take any of the n + 1 ranks.
+        middle = math.ceil((nights + 1) * (1 - exact(risk, "the risk")))
+        return cls(
+            ranked[middle] if middle <= nights else None,
+            ranked[fewest],
+            ranked[most + 1] if most < nights else None,
+        )
+
+
+@attrs.frozen
+class Reserve(Record):
+    """The reserves that a floor needs.
+
+    Attributes:
+        risk: The largest share of nights on which they may fall short.
+        nights_needed: The fewest nights that give their intervals an upper end.
+        to_cover_losses: The `Quantile` that would keep the house solvent, if it took bets without
+            setting their worst case aside.
+        to_take_every_bet: The `Quantile` with which the bank neither refuses a bet nor goes broke.
+    """
+
+    risk: float
+    nights_needed: int
+    to_cover_losses: Quantile
+    to_take_every_bet: Quantile

@@ -1,45 +1,33 @@
-"""One night: the casino, its Host and its pit boss."""
+"""One night on a floor: its tables, its Host and its pit boss."""
 
 import math
 from bisect import bisect_right
+from collections.abc import Mapping, Sequence
 from functools import partial
 
-import attrs
+import simpy
 
 from agents import events
 from agents.events import Recorder
 from agents.host import Host, Visitor
 from agents.ledger import Ledger
+from agents.messages import Steps
 from agents.player import Player, PlayerSpec, seat_of
 from agents.table import HOUR, TableLimits, TableState
 from houseedge.casino.casino import EngineCasino
-from houseedge.floor.counts import Counts, Tab
-from houseedge.floor.pit_boss import PitBoss
 from houseedge.floor.plan import Floor, Shift, terms_name
 from houseedge.floor.theoretical import ExpectedWins
-from houseedge.floor.visitors import Guest, GuestPlayer, guests
+from houseedge.floor.totals import NightTotals
+from houseedge.floor.visitors import FloorPlayer, VisitorDraw, draw_visitors
 from houseedge.journal.header import terms_of
-
-
-@attrs.frozen
-class Night:
-    """How the house fared, in chips. The last two are reserves that would have been enough."""
-
-    win: int
-    theoretical: int
-    """In `FINE` parts of a chip."""
-    broke: bool
-    refused: bool
-    to_cover_losses: int
-    to_take_every_bet: int
 
 
 def play_night(
     floor: Floor, seed: int, night: int, record: Recorder | None = None
-) -> tuple[Counts, Ledger]:
-    shifts, counts = floor.shifts, Counts(floor)
-    record = record and _announcing_terms(floor, counts, record)
+) -> tuple[NightTotals, Ledger]:
     expected = ExpectedWins()
+    shifts, totals = floor.shifts, NightTotals(floor, expected)
+    record = record and _announcing_terms(floor, totals, record)
     ledger = Ledger(floor.reserve, floor.max_credit, floor.minimums[0], expected)
     casino = EngineCasino(seed, night, floor.chip, ledger, record)
     tables = [_open_table(casino, shift) for shift in shifts]
@@ -49,39 +37,38 @@ def play_night(
     }
     choosy = {k.name for k in floor.kinds if floor.highest_on_arrival(k, 0) < floor.minimums[-1]}
 
-    def visitor(guest: Guest) -> Visitor:
-        kind, accepted = guest.kind.name, math.inf
+    def visitor(drawn: VisitorDraw) -> Visitor:
+        kind, accepted = drawn.kind.name, math.inf
         if kind in choosy:
-            # Those who accept the same minimums share a queue.
-            highest = floor.highest_on_arrival(guest.kind, guest.rank)
+            # Round down to a minimum that the floor has, so that like visitors share a queue.
+            highest = floor.highest_on_arrival(drawn.kind, drawn.rank)
             accepted = [0, *floor.minimums[:-1], math.inf][bisect_right(floor.minimums, highest)]
-        name = f"{kind} #{guest.number}"
-        sit = partial(seat, guest, name)
-        at_the_door = name, kind, guest.arrives, guest.patience
-        return Visitor(*at_the_door, choices[kind], sit, accepted, boss.has_moved)
+        name = f"{kind} #{drawn.number}"
+        sit = partial(seat, drawn, name)
+        return Visitor(
+            name, kind, drawn.arrives, drawn.patience, choices[kind], sit, accepted, boss.has_moved
+        )
 
-    def seat(guest: Guest, name: str, number: int) -> Player:
-        kind, pit, table = guest.kind, shifts[number].pit.name, tables[number]
-        strategy, rules = kind.terms(pit, guest.rank, table.limits.least)
-        now = int(casino.env.now)
-        leaves_at = math.inf if guest.stay is None else now + guest.stay
+    def seat(drawn: VisitorDraw, name: str, number: int) -> Player:
+        kind, pit, table = drawn.kind, shifts[number].pit.name, tables[number]
+        strategy, rules = kind.terms(pit, drawn.rank, table.limits.least)
+        leaves_at = math.inf if drawn.stay is None else casino.env.now + drawn.stay
         terms = terms_name(kind.name, pit)
-        spec = PlayerSpec(name, terms, strategy, rules, guest.strategy_key, leaves_at)
-        player = casino.add_player(table, spec, partial(GuestPlayer, guest))
-        counts.sits(Tab(guest, player, shifts[number], now))
-        # A long night has a million visitors, who are counted as they go.
+        spec = PlayerSpec(name, terms, strategy, rules, drawn.strategy_key, leaves_at)
+        player = casino.add_player(table, spec, partial(FloorPlayer, drawn, shifts[number]))
+        totals.sits(player)
+        # A long night can have a million visitors, so each is forgotten once counted.
         seat_of(player).on_leaving.append(partial(casino.players.pop, name))
         return player
 
-    visitors = map(visitor, guests(floor, seed, night))
-    host = Host(casino.env, tables, casino.bank, visitors, floor.queue, counts.add, record)
-    boss = PitBoss(casino.env, tables, floor, host, counts, choices)
+    visitors = map(visitor, draw_visitors(floor, seed, night))
+    host = Host(casino.env, tables, casino.bank, visitors, floor.queue, totals.add, record)
+    boss = PitBoss(casino.env, tables, floor, host, totals, choices)
     casino.play_until(host.done)
     for shift, table in zip(shifts, casino.tables, strict=True):
-        counts.tables[shift.pit.name]["rolls"] += table.round
-    counts.unknown_edges = {pit.name for pit in floor.pits if pit.game in expected.unknown}
-    counts.finish()
-    return counts, ledger
+        totals.tables[shift.pit.name]["rolls"] += table.round
+    totals.finish()
+    return totals, ledger
 
 
 def _open_table(casino: EngineCasino, shift: Shift) -> TableState:
@@ -99,17 +86,95 @@ def _open_table(casino: EngineCasino, shift: Shift) -> TableState:
     )
 
 
-def _announcing_terms(floor: Floor, counts: Counts, record: Recorder) -> Recorder:
-    """Logs an arrival's terms first, if a range or a schedule makes them other than the last."""
-    last = {terms_name(k.name, pit): s.rules for k in floor.kinds for pit, s in k.setups.items()}
+def _announcing_terms(floor: Floor, totals: NightTotals, record: Recorder) -> Recorder:
+    """Logs an arrival's terms first, if they differ from the last that the log has for its kind."""
+    last = floor.logged_terms()
 
     def announce(event: events.Event) -> None:
         if type(event) is events.Arrival:
-            tab = counts.tabs[event.player]
-            if (rules := tab.player.terms) != last[event.kind]:
-                last[event.kind] = rules
-                terms = terms_of(tab.player.strategy, rules)
+            spec = totals.seated[event.player].spec
+            if (terms := terms_of(spec.strategy, spec.rules)) != last[event.kind]:
+                last[event.kind] = terms
                 record(events.NewTerms.before(event, terms))
         record(event)
 
     return announce
+
+
+class PitBoss:
+    """Changes the minimums on the hour, reseats players who must get up, and counts each hour.
+
+    `choices` has the numbers of the tables at which each kind of visitor would play.
+    """
+
+    def __init__(
+        self,
+        env: simpy.Environment,
+        tables: Sequence[TableState],
+        floor: Floor,
+        host: Host,
+        totals: NightTotals,
+        choices: Mapping[str, Sequence[int]],
+    ) -> None:
+        self._env, self._tables, self._floor, self._host = env, tables, floor, host
+        self._totals, self._choices = totals, choices
+        env.process(self._run())
+
+    def _run(self) -> Steps:
+        env, floor = self._env, self._floor
+        closings = {shift.closes for shift in floor.shifts} - {floor.length}
+        # All the timeouts are made now, so that each fires before other events of the same time.
+        moments = sorted({*range(HOUR, floor.length, HOUR), *closings})
+        for timeout in [env.timeout(moment, moment) for moment in moments]:
+            moment = yield timeout
+            hour, on_the_hour = moment // HOUR, moment % HOUR == 0
+            changed = on_the_hour and self._change_minimums(hour)
+            for player in self._totals.seated.values():
+                if on_the_hour:
+                    self._totals.count_play(player, hour - 1)
+                if changed or moment in closings:
+                    self._reseat(player)
+            if changed:
+                self._host.look_again()
+
+    def _change_minimums(self, hour: int) -> bool:
+        changed = False
+        for shift, table in zip(self._floor.shifts, self._tables, strict=True):
+            minimum = shift.pit.minimums[hour]
+            if shift.opens < hour * HOUR < shift.closes and minimum != table.limits.least:
+                table.post_limits(TableLimits(minimum, table.limits.most))
+                changed = True
+        return changed
+
+    def has_moved(self, player: Player) -> None:
+        """The new table may itself have closed, or raised its minimum, in the meantime."""
+        mover = self._totals.seated[player.name]
+        shift = self._floor.shifts[seat_of(player).table.number]
+        self._totals.moves(mover, shift, int(self._env.now))
+        self._reseat(mover)
+
+    def _reseat(self, player: FloorPlayer) -> None:
+        """Move a player whose table has closed or become too expensive, or else send them home."""
+        seat, pit, kind = seat_of(player), player.shift.pit, player.drawn.kind
+        if not seat.seated or seat.leaving or seat.moving_to or player.sent_home:
+            return
+        money = seat.rules.bankroll + seat.account.net
+        highest = kind.accepts_up_to(player.drawn.rank, money, seat.rules.credit)
+        too_expensive = seat.table.limits.least > max(highest, player.shift.lowest_minimum)
+        if player.table.closed:
+            if pit.scheduled if pit.move_at_closing is None else pit.move_at_closing:
+                self._host.move(player, self._same_game(player), highest)
+        elif too_expensive and not self._host.move(player, self._same_game(player), highest):
+            player.sent_home = True
+            player.leave()
+
+    def _same_game(self, player: FloorPlayer) -> list[int]:
+        """The tables to which a player may move. Their strategy's state suits no other game."""
+        game = player.shift.pit.game
+        alike = {
+            pit.name
+            for pit in self._floor.pits
+            if (pit.game.name, pit.game.wagers) == (game.name, game.wagers)
+        }
+        shifts = self._floor.shifts
+        return [n for n in self._choices[player.drawn.kind.name] if shifts[n].pit.name in alike]

@@ -22,7 +22,7 @@ from houseedge.inputs.setups import Setup
 from houseedge.inputs.strategies import Recipe
 from houseedge.inputs.visits import read_visit
 from houseedge.journal.header import new_header, terms_of
-from houseedge.journal.schema import Header
+from houseedge.journal.schema import Header, Terms
 
 _MAX_BUILT = 1000
 
@@ -121,7 +121,7 @@ class Shift:
 
 
 @attrs.frozen(kw_only=True)
-class Kind:
+class PlayerKind:
     """A kind of player, with a setup for each pit that they would play in.
 
     Where the stake or the bankroll is a range, the setups are for the top of it.
@@ -190,7 +190,7 @@ class Floor:
     reserve: int | None
     max_credit: int | None
     pits: tuple[Pit, ...]
-    kinds: tuple[Kind, ...]
+    kinds: tuple[PlayerKind, ...]
 
     @cached_property
     def shifts(self) -> Sequence[Shift]:
@@ -217,7 +217,7 @@ class Floor:
         pits = (p.with_counts(counts[p.name]) if p.name in counts else p for p in self.pits)
         return attrs.evolve(self, pits=tuple(pits))
 
-    def highest_on_arrival(self, kind: Kind, rank: int) -> float:
+    def highest_on_arrival(self, kind: PlayerKind, rank: int) -> float:
         """The highest minimum that a newcomer accepts, with the credit that the bank will grant."""
         asked = next(iter(kind.setups.values())).rules.credit
         credit = min((c for c in (asked, self.max_credit) if c is not None), default=None)
@@ -236,12 +236,14 @@ class Floor:
             tables[f"{name} from hour {shift.opens // HOUR}" if name in tables else name] = (
                 shift.pit.game
             )
-        players = {
+        return new_header(seed, self.chip, self.reserve, tables, self.logged_terms())
+
+    def logged_terms(self) -> dict[str, Terms]:
+        return {
             terms_name(kind.name, pit): terms_of(setup.strategy, setup.rules)
             for kind in self.kinds
             for pit, setup in kind.setups.items()
         }
-        return new_header(seed, self.chip, self.reserve, tables, players)
 
 
 def terms_name(kind: str, pit: str) -> str:

@@ -11,14 +11,12 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from agents.copying import copy_strategy
-from agents.shoe import Shoe
 from agents.strategies import BUILT_IN
 from agents.strategies.wrapper import within
 from agents.strategy import Strategy, View
 from agents.strategy_calls import ask
 from agents.table import DAY, HOUR, Pace
 from agents.view import Surroundings
-from games.cards.game import CardGame
 from games.errors import InputError, quote, suggest
 from games.game import Game
 from games.money import Amount, show, to_credits
@@ -26,9 +24,10 @@ from games.spellings import spelling
 from houseedge.casino.table import read_seats
 from houseedge.display.numbers import counted
 from houseedge.engines.checks import chip_needed
+from houseedge.family import family_of
 from houseedge.files.paths import FilePath, expanded
 from houseedge.files.reading import read_toml
-from houseedge.floor.plan import Floor, Kind, Pit, Range
+from houseedge.floor.plan import Floor, Pit, PlayerKind, Range
 from houseedge.floor.schema import (
     MAX_TABLES,
     BankSection,
@@ -284,7 +283,7 @@ def _player_kind(
     length: int,
     chip: Fraction,
     strategies: Mapping[str, StrategyLike],
-) -> Kind:
+) -> PlayerKind:
     with blaming(section.at("param")):
         param = _refuse_code(section.param or {})
     with blaming(section.at("strategy")):
@@ -296,7 +295,7 @@ def _player_kind(
             for each in dict.fromkeys(map(str, section.tables or known))
         }
     chosen = [pit for pit in pits if pit.name in names]
-    if section.count is not None and not any(isinstance(pit.game, CardGame) for pit in chosen):
+    if section.count is not None and not any(family_of(pit.game).deals_cards for pit in chosen):
         raise InputError(
             f"{section.at('count')}: this is a system for counting cards, and their tables have "
             "none; for how many come, use arrivals"
@@ -313,7 +312,7 @@ def _player_kind(
     for end in (0, -1) if stake or is_list(section.bankroll) else (-1,):
         made = {pit.name: _setup_at_pit(section, end, recipe, param, pit, chip) for pit in chosen}
     smallest = made[chosen[0].name][2] if section.highest_minimum is None else None
-    return Kind(
+    return PlayerKind(
         name=name,
         arrivals=arrivals,
         period=period,
@@ -423,7 +422,7 @@ def _setup_at_pit(
                 raise InputError(f"{error} (or {elsewhere})") from error
     if section.stake is not None:
         options["stake"] = section.stake[end] if isinstance(section.stake, list) else section.stake
-    if section.count is not None and isinstance(pit.game, CardGame):
+    if section.count is not None and family_of(pit.game).deals_cards:
         with blaming(section.at("count")):
             options["count"] = section.count
             setup_at(pit.game, "flat", {"count": options["count"], "bankroll": 10**9})
@@ -432,7 +431,7 @@ def _setup_at_pit(
         setup, smallest = read_visit(pit.game, recipe, options, pit.minimums[0])
     if all(type(part) in BUILT_IN.values() for part in within(setup.strategy)):
         game, rules = pit.game, setup.rules
-        count = Shoe(game, 0).count(rules.count) if isinstance(game, CardGame) else None
+        count = family_of(game).fresh_count(rules.count)
         around = Surroundings(count=count)
         view = View(game, game.start, {}, rules.bankroll, 1, chip, random.Random, around)
         with blaming(section.at("strategy")):

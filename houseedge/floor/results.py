@@ -6,23 +6,32 @@ from typing import Any
 import attrs
 
 from agents.table import HOUR
-from games.money import Number
-from houseedge.display.blocks import Block, Notice
+from games.money import Number, exact, show
+from houseedge.display.blocks import Block, Message, Notice, listed
 from houseedge.display.charts import Axes, Figure, axes_or_new, new_figure
 from houseedge.display.numbers import Interval, counted
 from houseedge.display.results import Displayable, Tabular
 from houseedge.display.terminal import print_blocks
 from houseedge.files.tabular import Row
-from houseedge.floor import charts, doubts, text
-from houseedge.floor.estimates import FLOOR_FIGURES, Figures
-from houseedge.floor.night import Night
+from houseedge.floor import charts, text
+from houseedge.floor.estimates import (
+    FLOOR_FIGURES,
+    FloorFigures,
+    NightResult,
+    Quantile,
+    Reserve,
+    nights_needed,
+    read_risk,
+)
 from houseedge.floor.plan import Floor
-from houseedge.floor.reserves import Quantile, Reserve, nights_needed, read_risk
-from houseedge.stats.caveats import in_words
+from houseedge.stats.caveats import Caveat, in_words
 from houseedge.stats.intervals import as_float
 from houseedge.stats.rows import figure_columns
 
 _FIGURES = [*FLOOR_FIGURES, "p_broke", "p_refused"]
+_ENOUGH_FOR_INTERVALS = 20
+_MANY_RAISED = 0.05
+_TOP_RANK = 2**64 - 1
 
 
 @attrs.frozen(kw_only=True, repr=False)
@@ -43,7 +52,8 @@ class FloorRun(Displayable, Tabular):
         win_per_table_hour: The house's win for each scheduled hour of a table.
         rounds_per_table_hour: The rounds played in each scheduled hour of a table.
         mean_win: The house's actual win.
-        mean_theoretical_win: The stakes times their house edge.
+        mean_theoretical_win: The stakes times their house edge. Bets with no known edge, such as a
+            card counter's, count at what the house won on them.
         mean_staked: The stakes, less bets taken down undecided.
         mean_cost: The tables' `cost_per_hour`, over their scheduled hours.
         mean_profit: The actual win less the cost.
@@ -92,11 +102,11 @@ class FloorRun(Displayable, Tabular):
     win_per_table_hour: float
     rounds_per_table_hour: float
     mean_win: float
-    mean_theoretical_win: float | None
+    mean_theoretical_win: float
     mean_staked: float
     mean_cost: float
     mean_profit: float
-    mean_theoretical_profit: float | None
+    mean_theoretical_profit: float
     hold: float | None
     hold_of_buy_in: float | None
     mean_stay_minutes: float | None
@@ -124,12 +134,13 @@ class FloorRun(Displayable, Tabular):
     p_broke: float
     p_refused: float
     intervals: Mapping[str, Interval]
-    tables: Mapping[str, Figures]
-    players: Mapping[str, Figures]
-    hours: Sequence[Figures]
+    tables: Mapping[str, FloorFigures]
+    players: Mapping[str, FloorFigures]
+    hours: Sequence[FloorFigures]
     _floor: Floor = attrs.field(eq=False)
-    _nights: Sequence[Night]
-    _first_warnings: tuple[str, ...]
+    _nights: Sequence[NightResult]
+    _strategy_warnings: tuple[str, ...]
+    _unknown_edges: frozenset[str]
 
     def _each_night(self, figure: str) -> list[float]:
         return [as_float(getattr(night, figure) * self._floor.chip) for night in self._nights]
@@ -155,11 +166,41 @@ class FloorRun(Displayable, Tabular):
     @property
     def warnings(self) -> list[str]:
         """What a reader must know before trusting the figures."""
-        found = [
-            *doubts.about_play(self._floor, self.tables, self.players, self.sessions),
-            *doubts.about_nights(self._nights, self.risk),
-        ]
-        return [*self._first_warnings, *in_words(found)]
+        found = [*self._warnings_about_players(), *self._warnings_about_wins()]
+        return [*self._strategy_warnings, *in_words(found)]
+
+    def _warnings_about_players(self) -> Iterator[Message[Caveat]]:
+        floor = self._floor
+        for kind in floor.kinds:
+            for pit in (pit for pit in floor.pits if pit.count and pit.name in kind.setups):
+                stake = exact(kind.options[pit.name].get("stake") or 0, "the stake")
+                if pit.maximum is not None and stake > (maximum := pit.maximum * floor.chip):
+                    yield Caveat.STAKE_OVER_MAXIMUM(
+                        kind=kind.name, stake=show(stake), maximum=show(maximum), tables=pit.name
+                    )
+            raised = self.players[kind.name].p_raised or 0
+            if raised >= _MANY_RAISED and not (kind.highest_minimum or kind.smallest_bet):
+                yield Caveat.STAKES_RAISED(kind=kind.name, share=raised)
+            theirs = (shift for shift in floor.shifts if shift.pit.name in kind.setups)
+            lowest = min((shift.lowest_minimum for shift in theirs), default=0)
+            if lowest > floor.highest_on_arrival(kind, _TOP_RANK):
+                yield Caveat.ALL_PRICED_OUT(kind=kind.name, minimum=show(lowest * floor.chip))
+
+    def _warnings_about_wins(self) -> Iterator[Message[Caveat]]:
+        count, needed = self.sessions, nights_needed(self.risk)
+        if self._unknown_edges:
+            yield Caveat.UNKNOWN_EDGE(tables=listed(sorted(self._unknown_edges)))
+        apart = [name for name, pit in self.tables.items() if _wins_differ(pit)]
+        if apart and count >= _ENOUGH_FOR_INTERVALS:
+            yield Caveat.WIN_IS_NOT_THEORETICAL(tables=listed(apart))
+        if count < needed:
+            yield Caveat.RESERVE_NEEDS_NIGHTS(percent=100 * self.risk, needed=needed, nights=count)
+        total = sum(night.win for night in self._nights)
+        squares = [(count * night.win - total) ** 2 for night in self._nights]
+        if count < _ENOUGH_FOR_INTERVALS:
+            yield Caveat.FEW_NIGHTS(nights=_ENOUGH_FOR_INTERVALS)
+        elif 2 * max(squares) > sum(squares):
+            yield Caveat.ONE_NIGHT_DOMINATES(night=squares.index(max(squares)))
 
     def to_dict(self) -> dict[str, Any]:
         """What `houseedge floor --json` prints."""
@@ -191,8 +232,6 @@ class FloorRun(Displayable, Tabular):
     def plot_money(self, ax: Axes | None = None) -> Axes:
         """Draw the theoretical win and the cost of the tables, hour by hour."""
         series = {"mean_theoretical_win": "Theoretical win"}
-        if self.mean_theoretical_win is None:
-            series = {"mean_win": "Actual win"}
         series |= {"mean_cost": "Cost"} if self.mean_cost else {}
         return self._plot_by_hour(ax, series, " and ".join(series.values()).capitalize(), "Credits")
 
@@ -264,6 +303,14 @@ PLOTS = (
     FloorRun.plot_money,
     FloorRun.plot_schedule,
 )
+
+
+def _wins_differ(pit: FloorFigures) -> bool:
+    """By more than the two intervals are wide, which is four standard errors or more."""
+    if "mean_win" not in pit.intervals:
+        return False
+    ends = (pit.intervals.get(name, (0, 0)) for name in ("mean_win", "mean_theoretical_win"))
+    return bool(abs(pit.mean_win - pit.mean_theoretical_win) > sum(b - a for a, b in ends))
 
 
 def sections_of(run: FloorRun) -> Iterator[tuple[str, list[Block]]]:

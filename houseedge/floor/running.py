@@ -17,50 +17,43 @@ from houseedge.engines.checks import StrategyChecks
 from houseedge.engines.jobs import results_of, started
 from houseedge.engines.workers.chunks import Chunk, chunks_between
 from houseedge.engines.workers.pools import cores
-from houseedge.floor.doubts import about_terms
-from houseedge.floor.estimates import FLOOR_FIGURES, Sums
-from houseedge.floor.night import Night, play_night
+from houseedge.floor.estimates import FLOOR_FIGURES, FloorSums, NightResult, read_risk
+from houseedge.floor.night import play_night
 from houseedge.floor.plan import Floor, terms_name
 from houseedge.floor.reading import FloorLike, read_floor
-from houseedge.floor.reserves import read_risk
 from houseedge.floor.results import FloorRun
 from houseedge.inputs.options import Work, WorkOptions, given, read_work
 from houseedge.inputs.strategies import StrategyLike
-from houseedge.stats.caveats import Caveat, in_words
+from houseedge.stats.caveats import Caveat
 from houseedge.stats.intervals import share_interval
 
 MAX_NIGHTS = 1_000_000
 USUAL_RISK = 0.05
 _CHUNK_VISITORS = 500
-_GLANCE, _LONG = 0.3, 3.0
-"""After so many seconds on one core, a run with so many more to go is worth starting workers."""
-
-
-@attrs.define
-class Played:
-    sums: Sums = attrs.Factory(Sums)
-    nights: list[Night] = attrs.Factory(list)
-
-    def extend(self, more: "Played") -> None:
-        self.sums.extend(more.sums)
-        self.nights += more.nights
+_TIMED_SECONDS, _LONG_SECONDS = 0.3, 3.0
+"""Nights are timed on one core for the first. Workers start if the rest would pass the second."""
 
 
 def play_nights(
     floor: Floor, seed: int, first: int, count: int, record: Recorder | None = None
-) -> Played:
-    played = Played()
+) -> FloorSums:
+    played = FloorSums()
     for night in range(first, first + count):
-        counts, bank = play_night(floor, seed, night, record)
-        played.sums.add(counts, night)
-        free = bank
-        if bank.broke or bank.refusals:
+        totals, ledger = play_night(floor, seed, night, record)
+        unlimited = ledger
+        if ledger.broke or ledger.refusals:
             # The reserve changed this night, so what it needed shows only without that limit.
-            free = play_night(attrs.evolve(floor, reserve=None), seed, night)[1]
-        cover = free.deepest_loss + floor.minimums[0]
-        wins = bank.won, counts.floor["theoretical"]
-        fared = *wins, bank.broke, bank.refusals > 0
-        played.nights.append(Night(*fared, cover, max(cover, free.needed)))
+            unlimited = play_night(attrs.evolve(floor, reserve=None), seed, night)[1]
+        cover = unlimited.deepest_loss + floor.minimums[0]
+        result = NightResult(
+            win=ledger.won,
+            theoretical=totals.floor["theoretical"],
+            broke=ledger.broke,
+            refused=ledger.refusals > 0,
+            to_cover_losses=cover,
+            to_take_every_bet=max(cover, unlimited.needed),
+        )
+        played.add(totals, night, result)
     return played
 
 
@@ -69,7 +62,7 @@ class FloorTrial:
 
     def __init__(self, floor: Floor, work: Work, risk: float = USUAL_RISK) -> None:
         self.floor, self.work, self._risk = floor, work, risk
-        self.played = Played()
+        self.played = FloorSums()
         self._setups = {
             kind.name: [
                 attrs.evolve(s, name=terms_name(kind.name, p)) for p, s in kind.setups.items()
@@ -79,7 +72,7 @@ class FloorTrial:
         self.checks = StrategyChecks(chain.from_iterable(self._setups.values()))
 
     def play(self, nights: int) -> FloorRun:
-        """Go on until there are so many."""
+        """Play on until there are this many nights in all."""
         floor, played = self.floor, self.played
         job, header = (
             partial(play_nights, floor, self.work.seed),
@@ -90,19 +83,21 @@ class FloorTrial:
                 began, first = time.monotonic(), len(played.nights)
                 while (done := len(played.nights)) < nights:
                     spent = time.monotonic() - began
-                    if spent > _GLANCE and spent * (nights - done) > _LONG * (done - first):
+                    if spent > _TIMED_SECONDS and spent * (nights - done) > _LONG_SECONDS * (
+                        done - first
+                    ):
                         work = self.on_all_cores()
                         break
                     played.extend(job(done, 1))
                     advance(1)
             if len(played.nights) == nights:
-                return self._summed_up()
+                return self._result()
             chunks = partial(chunks_of, floor.visitors, len(played.nights), nights, work.workers)
             with closing(results_of(job, chunks, header, work, self.checks)) as results:
                 for more in results:
                     played.extend(more)
                     advance(len(more.nights))
-        return self._summed_up()
+        return self._result()
 
     def _may_choose_workers(self) -> bool:
         work = self.work
@@ -119,7 +114,7 @@ class FloorTrial:
         return self.work
 
     def _strategy_warnings(self) -> tuple[str, ...]:
-        """The floor itself counts the stakes that a minimum raises."""
+        """Less the one about table minimums, which the floor measures itself as `p_raised`."""
         found = (
             f"{kind}: {caveat}"
             for kind, setups in self._setups.items()
@@ -129,18 +124,18 @@ class FloorTrial:
         )
         return tuple(dict.fromkeys(found))
 
-    def _summed_up(self) -> FloorRun:
+    def _result(self) -> FloorRun:
         floor, played = self.floor, self.played
-        figures = partial(played.sums.figures, floor)
+        figures = partial(played.figures, floor)
         nights, overall = played.nights, figures("floor", "")
-        troubles = {
+        bad_nights = {
             "p_broke": sum(night.broke for night in nights),
             "p_refused": sum(night.refused for night in nights),
         }
         intervals = dict(overall.intervals)
         if floor.reserve is not None:
             intervals |= {
-                name: share_interval(hits, len(nights)) for name, hits in troubles.items()
+                name: share_interval(hits, len(nights)) for name, hits in bad_nights.items()
             }
         return FloorRun(
             name=floor.name,
@@ -151,14 +146,15 @@ class FloorTrial:
             schedule={pit.name: list(pit.counts) for pit in floor.pits},
             risk=self._risk,
             **{name: getattr(overall, name) for name in FLOOR_FIGURES},
-            p_broke=troubles["p_broke"] / len(nights),
-            p_refused=troubles["p_refused"] / len(nights),
+            p_broke=bad_nights["p_broke"] / len(nights),
+            p_refused=bad_nights["p_refused"] / len(nights),
             intervals=intervals,
             tables={pit.name: figures("tables", pit.name) for pit in floor.pits if pit.count},
             players={kind.name: figures("players", kind.name) for kind in floor.kinds},
             hours=tuple(figures("hours", hour) for hour in range(floor.hours)),
             floor=floor,
-            first_warnings=self._strategy_warnings() + in_words(about_terms(floor)),
+            strategy_warnings=self._strategy_warnings(),
+            unknown_edges=frozenset(played.unknown_edges),
             nights=tuple(nights),
         )
 
@@ -166,7 +162,7 @@ class FloorTrial:
 def chunks_of(
     visitors: float, first: int, end: int, workers: int | None, multiple: int
 ) -> Iterator[Chunk]:
-    """Nights from `first` up to `end`, where each has so many visitors."""
+    """Nights from `first` up to `end`, in chunks sized by the `visitors` in a night."""
     return chunks_between(first, end, int(multiple * _CHUNK_VISITORS / (1 + visitors)), workers)
 
 
@@ -186,7 +182,7 @@ def simulate_floor(
         floor: A TOML file, or the same data in a mapping.
         sessions: How many nights to play.
         risk: The share of nights on which the reserve that is worked out may fall short.
-        tables: Replaces counts of tables by name, each with a number or a list by hour.
+        tables: Replaces totals of tables by name, each with a number or a list by hour.
         bank: Replaces the reserve, in credits. It may be `"unlimited"`.
         strategies: Your own strategies, under the names that the floor's players use.
 

@@ -61,8 +61,7 @@ def _play(floors: Sequence[Floor], seed: int, first: int, count: int, _: object)
         for number, night in enumerate(nights, first):
             counts = play_night(floor, seed, number)[0]
             for (pit, _, hour), play in counts.play.items():
-                win = play["win"] if pit in counts.unknown_edges else play["theoretical"] / FINE
-                night[PROFIT, groups[pit], hour] += win
+                night[PROFIT, groups[pit], hour] += play["theoretical"] / FINE
             for (kind, hour), lobby in counts.lobby.items():
                 night[LOST:, of_kind[kind], hour] += lobby["lost"], lobby["visitors"]
         for each in floor.pits:

@@ -5,8 +5,7 @@ from typing import Any
 
 from houseedge.display.blocks import Block, Table, wrapped
 from houseedge.display.numbers import amount, percent, percent_range
-from houseedge.floor.estimates import Figures
-from houseedge.floor.reserves import Quantile, Reserve
+from houseedge.floor.estimates import FloorFigures, Quantile, Reserve
 
 _MAX_HOURS = 24
 _HOLD, _OF_STAKES = "Hold: win over buy-ins", "Win over stakes"
@@ -95,7 +94,7 @@ def sections(run: Any, has_goal: bool) -> Iterator[tuple[str, list[Block]]]:
     """All that a `FloorRun` shows, under the headings that a page gives it."""
     hidden = () if run.mean_cost else _OF_COSTS
 
-    def by(title: str, parts: Iterable[tuple[str, Figures]], columns: dict[str, str]) -> Table:
+    def by(title: str, parts: Iterable[tuple[str, FloorFigures]], columns: dict[str, str]) -> Table:
         shown = {figure: words for figure, words in columns.items() if figure not in hidden}
         rows = [(wrapped(n, 14), *(floor_figure(p, figure) for figure in shown)) for n, p in parts]
         return Table([title, *shown.values()], rows)
@@ -130,7 +129,7 @@ def sections(run: Any, has_goal: bool) -> Iterator[tuple[str, list[Block]]]:
     yield "The reserve", list(describe_reserve(run.reserve()))
 
 
-def _worst_parts(run: Any) -> dict[str, tuple[str, Figures]]:
+def _worst_parts(run: Any) -> dict[str, tuple[str, FloorFigures]]:
     """The hour, and the kind of player, with the largest share lost. Empty if nobody is lost."""
     parts = {"hour": zip(run.hour_starts, run.hours, strict=True), "player": run.players.items()}
     return {

@@ -2,34 +2,39 @@
 
 import heapq
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from operator import attrgetter
 
 import attrs
 
-from agents.player import Player, PlayerSpec
+from agents.player import AnyView, Player, PlayerSpec
+from agents.strategies.wrapper import plays_own_hands
 from agents.streams import Purpose, draw, session_key
 from agents.table import SECOND, TableState
+from agents.view import COUNT_INPUTS, View, inputs_read
 from houseedge.casino.casino import Casino
-from houseedge.floor.plan import Duration, Floor, Kind
+from houseedge.floor.plan import Duration, Floor, PlayerKind, Shift
 
 
 @attrs.define
-class Guest:
-    """All the chance in one visitor. The keys seed their thinking times and their `view.rng`."""
+class VisitorDraw:
+    """Everything that is drawn at random for one visitor.
+
+    The keys seed their thinking times and their `view.rng`.
+    """
 
     arrives: int
-    kind: Kind
+    kind: PlayerKind
     number: int
     patience: int | None
     stay: int | None
     thinking_key: int
     strategy_key: int
     rank: int
-    """Where they stand in each range of amounts, as 64 random bits."""
+    """64 random bits, which pick their place in the ranges of stake, bankroll and minimum."""
 
 
-def guests(floor: Floor, seed: int, night: int) -> Iterator[Guest]:
+def draw_visitors(floor: Floor, seed: int, night: int) -> Iterator[VisitorDraw]:
     """In order of arrival. Each kind has a stream of its own."""
     kinds = (_of_kind(floor, index, seed, night) for index in range(len(floor.kinds)))
     return heapq.merge(*kinds, key=attrgetter("arrives"))
@@ -53,19 +58,40 @@ class _Stream:
         return (draw(self._key, self._count) >> 11) * 2.0**-53
 
 
-class GuestPlayer(Player):
-    """Takes a random time over each bet."""
+class FloorPlayer(Player):
+    """A visitor who has sat down: how long they think, and what the floor notes about them."""
 
-    def __init__(self, guest: Guest, casino: Casino, table: TableState, spec: PlayerSpec) -> None:
+    def __init__(
+        self, drawn: VisitorDraw, shift: Shift, casino: Casino, table: TableState, spec: PlayerSpec
+    ) -> None:
         super().__init__(casino, table, spec)
-        self.terms = spec.rules
-        self._thinking, self._chance = guest.kind.thinking, _Stream(guest.thinking_key)
+        self.drawn, self.spec = drawn, spec
+        self.shift, self.since = shift, int(casino.env.now)
+        self.counted: Sequence[int] = ()
+        """The totals of their play when it was last put down to an hour."""
+        self.sent_home = False
+        self._chance = _Stream(drawn.thinking_key)
+        self._departs = table.shoe is not None and plays_own_hands(spec.strategy)
+        self._last_view: View | None = None
 
     def thinking_seconds(self) -> float:
-        return 0 if self._thinking is None else self._thinking.at(self._chance.share()) / SECOND
+        thinking = self.drawn.kind.thinking
+        return 0 if thinking is None else thinking.at(self._chance.share()) / SECOND
+
+    def has_own_edge(self) -> bool:
+        """Whether they play their own hands, or have read the count, so no usual edge is theirs."""
+        if self._last_view is not None:
+            self._departs |= not COUNT_INPUTS.isdisjoint(inputs_read(self._last_view))
+        return self._departs
+
+    def _view(self, kind: type[AnyView]) -> AnyView:
+        view = super()._view(kind)
+        if self._seat.table.shoe and not self.has_own_edge():
+            self._last_view = view
+        return view
 
 
-def _of_kind(floor: Floor, index: int, seed: int, night: int) -> Iterator[Guest]:
+def _of_kind(floor: Floor, index: int, seed: int, night: int) -> Iterator[VisitorDraw]:
     kind = floor.kinds[index]
     chance = _Stream(session_key(seed, Purpose.TIMING, night, index))
     strategy_keys = session_key(seed, Purpose.STRATEGY, night, index)
@@ -75,7 +101,7 @@ def _of_kind(floor: Floor, index: int, seed: int, night: int) -> Iterator[Guest]
         patience, stay = _drawn(kind.patience, chance.share()), _drawn(kind.stay, chance.share())
         thinking_key, strategy_key = chance.bits(), draw(strategy_keys, number)
         rank = draw(thinking_key, 0)  # thinking takes its draws from 1
-        yield Guest(arrives, kind, number, patience, stay, thinking_key, strategy_key, rank)
+        yield VisitorDraw(arrives, kind, number, patience, stay, thinking_key, strategy_key, rank)
 
 
 def _drawn(duration: Duration | None, share: float) -> int | None:
@@ -83,7 +109,7 @@ def _drawn(duration: Duration | None, share: float) -> int | None:
     return None if duration is None else duration.at(share)
 
 
-def _arrival_times(kind: Kind, chance: _Stream) -> Iterator[int]:
+def _arrival_times(kind: PlayerKind, chance: _Stream) -> Iterator[int]:
     """A Poisson process: one of rate 1, on a clock that runs at each period's rate."""
     due = -math.log1p(-chance.share())
     for index, mean in enumerate(kind.arrivals):

@@ -205,12 +205,13 @@ class Caveat(Wording):
         "bet there; raise table_max, or lower the stake"
     )
     UNKNOWN_EDGE = (
-        "the exact edge of some bets at {tables} cannot be worked out, so no figure that includes "
-        "them has a theoretical win"
+        "some bets at {tables} have no known edge, as players count cards or play their own way, "
+        "or the game is too large to solve; the theoretical win counts what the house really won "
+        "on them, so its interval is wider"
     )
     WIN_IS_NOT_THEORETICAL = (
-        "at {tables} the actual win is too far from the theoretical one for luck; at cards that "
-        "assumes basic strategy and a fresh shoe, and elsewhere a rare prize has yet to come"
+        "at {tables} the actual win is further from the theoretical one than its interval allows: "
+        "a rare prize has yet to come, or at cards players lack the money to double and split"
     )
 
 

@@ -46,6 +46,13 @@ def corrected(saved):
     if command.startswith("exact craps --strategy goal.json"):
         # A bet that won the goal after the last round did not count.
         figures["p_goal"] = dict(figures["distribution"])[6]
+    if command.startswith("floor floor.toml"):
+        # A card counter was given the theoretical win of basic strategy.
+        parts = [figures, figures["tables"]["cards"], figures["players"]["counter"]]
+        for part in parts + figures["hours"]:
+            for name in ("mean_theoretical_win", "mean_theoretical_profit"):
+                part.pop(name, None)
+                part["intervals"].pop(name, None)
     return figures
 
 

@@ -1,12 +1,15 @@
 """Blackjack."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from fractions import Fraction
 from itertools import chain
 from typing import TYPE_CHECKING, Any, cast
 
 from agents.strategies import CardCounter
 from agents.strategies.wrapper import within
 from games import Blackjack
+from games.blackjack.basic_strategy import house_edge
+from games.blackjack.rules import SURRENDER_ODDS
 from games.cards.game import shuffles_every_round
 from games.money import Amount
 from games.spellings import spelling
@@ -59,6 +62,14 @@ class BlackjackFamily(CardFamily[Blackjack]):
     def approximations(self) -> Caveats:
         independent = self.game.decks and self.game.rules.split_hands > 1
         return (Caveat.SPLITS_INDEPENDENT(),) if independent else ()
+
+    def pays_whole(self, chips: int) -> bool:
+        odds = self.game.rules.pays, SURRENDER_ODDS
+        return self._is_built_in and not any(chips * each % 1 for each in odds)
+
+    def house_edge(self) -> Fraction | None:
+        """That of basic strategy on a fresh shoe."""
+        return Fraction(house_edge(self.game.rules)) if self._is_built_in else None
 
     @property
     def _is_built_in(self) -> bool:

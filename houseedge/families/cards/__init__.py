@@ -4,7 +4,10 @@ from collections.abc import Mapping
 from typing import Any, TypeVar
 
 from agents.dealing import trial_chances
+from agents.seen import Count
+from agents.shoe import Shoe
 from games import CardGame
+from games.cards.counts import CountSystem
 from games.cards.deck import read_card
 from games.cards.game import shuffles_every_round
 from games.errors import InputError
@@ -40,6 +43,9 @@ class CardFamily(Family[AnyCardGame]):
     def sampled_outcomes(self) -> Mapping[Outcome, int]:
         chances = trial_chances(self.game)
         return dict(zip(chances.outcomes, chances.weights, strict=True))
+
+    def fresh_count(self, system: CountSystem) -> Count:
+        return Shoe(self.game, 0).count(system)
 
 
 FAMILY = CardFamily

@@ -6,7 +6,8 @@ from types import SimpleNamespace
 import pytest
 
 from agents import events
-from houseedge import Bet, Strategy, TakeDown, simulate_floor
+from games import Paytable
+from houseedge import Bet, Flat, Strategy, TakeDown, simulate_floor
 from houseedge.analysis.odds import chains
 from houseedge.floor.text import floor_figure
 from tests.support.floors import floor, night
@@ -48,17 +49,12 @@ def test_at_cards_it_is_the_edge_on_the_first_stake(game, rule, on, edge, within
     assert run.mean_theoretical_win / first_stakes == pytest.approx(edge, abs=within)
 
 
-def test_a_player_who_is_worth_more_than_basic_strategy_says_is_warned_of():
-    class Reckless(Strategy):
-        def bet(self, view):
-            return Bet("hand", 1)
-
-        def act(self, hand, view):
-            return "hit" if "hit" in hand.allowed else None
-
-    description = floor({"game": "blackjack"}, {"strategy": Reckless, "arrivals": 4})
+def test_an_actual_win_that_lacks_a_rare_prize_is_warned_of():
+    description = floor(
+        {"game": Paytable("rare", {"hit": 1, "miss": 10**9}, {"on": {"hit": 10**9}})}
+    )
     warnings = simulate_floor(description, sessions=20, seed=1).warnings
-    assert any("assumes basic strategy" in warning for warning in warnings)
+    assert any("a rare prize has yet to come" in warning for warning in warnings)
 
 
 def test_a_payout_that_is_rounded_down_has_a_higher_edge():
@@ -103,19 +99,46 @@ def test_the_actual_win_tends_to_the_theoretical(rule, player):
     assert not any("theoretical" in warning for warning in run.warnings)
 
 
-def test_an_edge_that_cannot_be_worked_out_is_not_guessed(monkeypatch):
+def test_an_edge_that_cannot_be_worked_out_gives_way_to_the_actual_win(monkeypatch):
     monkeypatch.setattr(chains, "MAX_POSITIONS", 4)
     description = floor({"game": "craps", "rule": {"field_12": 7}, "cost_per_hour": 1})
     description["tables"]["coin"] = {"game": "coin", "rule": {"p": 0.25}, "seats": 3}
     description["players"]["tosser"] = {"arrivals": 9, "stay_minutes": 9, "tables": "coin"}
     run = simulate_floor(description, sessions=2, seed=1)
-    for part in (run, run.tables["wheel"], run.players["guest"], run.hours[0]):
-        assert part.mean_theoretical_win is None
-    assert (run.mean_theoretical_profit, run.mean_profit) == (None, run.mean_win - 1)
+    wheel, coin = run.tables.values()
+    assert wheel.mean_theoretical_win == wheel.mean_win != 0
+    assert run.mean_theoretical_profit == wheel.mean_win + coin.mean_staked / 2 - 1
+    assert run.mean_profit == run.mean_win - 1
     for part in (run.tables["coin"], run.players["tosser"]):
         assert part.mean_theoretical_win == part.mean_staked / 2
     assert "some bets at wheel" in run.warnings[0]
     assert len(run.figure().axes) == 6
+
+
+class BetsByTheCount(Strategy):
+    def bet(self, view):
+        return Bet("hand", 5 if view.true_count > 1 else 1)
+
+
+class NeverDraws(Flat):
+    def act(self, hand, view):
+        return "stand"
+
+
+class BetsOne(Strategy):
+    def bet(self, view):
+        return Bet("hand", 1)
+
+
+@pytest.mark.parametrize("strategy", ["card-counter", BetsByTheCount, NeverDraws, BetsOne])
+def test_only_basic_strategy_without_a_count_is_given_its_edge(strategy):
+    run = simulate_floor(floor({"game": "blackjack"}, {"strategy": strategy}), sessions=2, seed=1)
+    usual = strategy is BetsOne
+    assert any("no known edge" in warning for warning in run.warnings) != usual
+    if usual:
+        assert 0.003 < run.mean_theoretical_win / run.mean_staked < 0.007
+    else:
+        assert run.mean_theoretical_win == pytest.approx(run.mean_win)
 
 
 def test_tables_cost_for_as_long_as_they_are_open():

@@ -9,7 +9,7 @@ import pytest
 from agents import events
 from houseedge import Strategy, simulate_floor
 from houseedge.floor.reading import read_floor
-from houseedge.floor.visitors import guests
+from houseedge.floor.visitors import draw_visitors
 from houseedge.stats.intervals import student
 from tests.support.floors import floor, night
 
@@ -165,7 +165,9 @@ def test_arrivals_are_poisson_at_each_hours_rate():
 
 def test_arrivals_by_the_half_hour_are_rates_an_hour():
     plan, nights = read_floor(queue([0, 40, 10, 0, 20], 0, 60, 2.25)), 200
-    halves = Counter(g.arrives // 1_800_000 for n in range(nights) for g in guests(plan, 1, n))
+    halves = Counter(
+        g.arrives // 1_800_000 for n in range(nights) for g in draw_visitors(plan, 1, n)
+    )
     for half, mean in enumerate([0, 20, 5, 0, 5]):
         assert abs(halves[half] / nights - mean) <= 4 * math.sqrt(mean / nights)
 

@@ -15,7 +15,7 @@ from agents import events
 from houseedge import InputError, Strategy, StrategyError, replay, simulate_floor, write_report
 from houseedge.engines import jobs
 from houseedge.floor import running
-from houseedge.floor.reserves import Quantile, nights_needed
+from houseedge.floor.estimates import Quantile, nights_needed
 from tests.support.floors import SMALL, floor, night
 from tests.support.tables import of_kind
 

@@ -3,15 +3,13 @@
 from collections import Counter, defaultdict
 from operator import add, sub
 
-import attrs
-
 from agents.host import Stay, VisitorRecord
 from agents.player import seat_of
 from agents.table import HOUR, SECOND
 from agents.visit import Ending
 from houseedge.floor.plan import Floor, Shift
-from houseedge.floor.theoretical import FINE
-from houseedge.floor.visitors import Guest, GuestPlayer
+from houseedge.floor.theoretical import FINE, ExpectedWins
+from houseedge.floor.visitors import FloorPlayer
 
 Totals = dict[str, int]
 Place = tuple[str, str | int]
@@ -21,27 +19,15 @@ _PLAY = ("win", "theoretical", "staked", "rounds", "missed", "raised")
 _NO_PLAY = (0,) * len(_PLAY)
 
 
-@attrs.define(eq=False)
-class Tab:
-    """A visitor who is at a table, and how much of their play has been counted."""
-
-    guest: Guest
-    player: GuestPlayer
-    shift: Shift
-    since: int
-    counted: tuple[int, ...] = _NO_PLAY
-    sent_home: bool = False
-
-
-class Counts:
+class NightTotals:
     """Times are milliseconds, and seats and tables count only while open.
 
     Amounts are chips, but the theoretical win, the cost and the profits are in `FINE` parts.
     """
 
-    def __init__(self, floor: Floor) -> None:
-        self._floor = floor
-        self.tabs: dict[str, Tab] = {}
+    def __init__(self, floor: Floor, expected: ExpectedWins) -> None:
+        self._floor, self._expected = floor, expected
+        self.seated: dict[str, FloorPlayer] = {}
         self.tables: dict[str, Totals] = {p.name: defaultdict(int) for p in floor.pits if p.count}
         self.players: dict[str, Totals] = {kind.name: defaultdict(int) for kind in floor.kinds}
         self.hours: list[Totals] = [defaultdict(int) for _ in range(floor.hours)]
@@ -53,21 +39,21 @@ class Counts:
         self.play: dict[tuple[str, str, int], Totals] = {}
         """By pit, kind and hour of play, once the night is finished."""
         self.unknown_edges: set[str] = set()
-        """The pits that took a bet whose theoretical win is not known."""
+        """The pits at which some actual wins stand in for theoretical ones."""
         self._play: dict[tuple[str, str, int], tuple[int, ...]] = {}
         self._changes: dict[str, dict[int, int]] = defaultdict(lambda: defaultdict(int))
-        """For each thing that is timed, the change at each hour in the spans that fill it."""
+        """For each kind of span, the change at each hour in how many cover the whole hour."""
 
-    def sits(self, tab: Tab) -> None:
-        self.tabs[tab.player.name] = tab
-        for totals in (self.tables[tab.shift.pit.name], self.players[tab.guest.kind.name]):
+    def sits(self, player: FloorPlayer) -> None:
+        self.seated[player.name] = player
+        for totals in (self.tables[player.shift.pit.name], self.players[player.drawn.kind.name]):
             totals["seated"] += 1
-            totals["bought_in"] += tab.player.terms.bankroll
+            totals["bought_in"] += player.spec.rules.bankroll
 
-    def moves(self, tab: Tab, to: Shift, now: int) -> None:
-        self._gets_up(tab, now)
-        self.tables[to.pit.name]["seated"] += to.pit is not tab.shift.pit
-        tab.shift, tab.since = to, now
+    def moves(self, player: FloorPlayer, to: Shift, now: int) -> None:
+        self._gets_up(player, now)
+        self.tables[to.pit.name]["seated"] += to.pit is not player.shift.pit
+        player.shift, player.since = to, now
 
     def add(self, visit: VisitorRecord) -> None:
         visitor, fate = visit.visitor, visit.fate
@@ -75,11 +61,11 @@ class Counts:
         lobby = self.lobby[visitor.kind, hour]
         lobby["visitors"] += 1
         if isinstance(fate, Stay):
-            self._gets_up(tab := self.tabs.pop(visitor.name), fate.left)
-            lobby["reached_goal"] += fate.visit.net >= seat_of(tab.player).rules.limits.stop_win
+            self._gets_up(player := self.seated.pop(visitor.name), fate.left)
+            lobby["reached_goal"] += fate.visit.net >= seat_of(player).rules.limits.stop_win
             lobby["ran_out"] += fate.visit.ending in (Ending.RUIN, Ending.SHORT)
-            if fate.visit.ending is (Ending.LEFT if tab.sent_home else Ending.TABLE_CLOSED):
-                lobby["sent_home"] += tab.sent_home or tab.shift.closes < self._floor.length
+            if fate.visit.ending is (Ending.LEFT if player.sent_home else Ending.TABLE_CLOSED):
+                lobby["sent_home"] += player.sent_home or player.shift.closes < self._floor.length
         else:
             lobby["lost"] += 1
             lobby[fate] += 1
@@ -92,26 +78,29 @@ class Counts:
             self._spread("queue_time", visitor.arrives, visit.until)
             self.floor["longest_wait"] = max(self.floor["longest_wait"], wait)
 
-    def count_play(self, tab: Tab, hour: int) -> None:
+    def count_play(self, player: FloorPlayer, hour: int) -> None:
         """Put a visitor's play since the last count down to this hour."""
-        if (seat := seat_of(tab.player)).seated:
-            money = -seat.account.net, seat.account.theoretical, seat.account.staked
-            so_far = *money, seat.rounds, seat.missed, seat.raised
-            key = tab.shift.pit.name, tab.guest.kind.name, hour
-            more = map(sub, so_far, tab.counted)
+        if (seat := seat_of(player)).seated:
+            pit, win, theoretical = player.shift.pit, -seat.account.net, seat.account.theoretical
+            if player.has_own_edge() or pit.game in self._expected.unknown:
+                theoretical = win * FINE  # it has the right mean, though with all of the luck
+                self.unknown_edges.add(pit.name)
+            so_far = win, theoretical, seat.account.staked, seat.rounds, seat.missed, seat.raised
+            key = pit.name, player.drawn.kind.name, hour
+            more = map(sub, so_far, player.counted or _NO_PLAY)
             self._play[key] = tuple(map(add, self._play.get(key, _NO_PLAY), more))
-            tab.counted = so_far
+            player.counted = so_far
 
-    def _gets_up(self, tab: Tab, now: int) -> None:
-        self.count_play(tab, min(now // HOUR, len(self.hours) - 1))
-        pit, until = self.tables[tab.shift.pit.name], min(now, tab.shift.closes)
-        pit["stayed"] += now - tab.since
-        self.players[tab.guest.kind.name]["stayed"] += now - tab.since
-        pit["occupied"] += max(0, until - tab.since)
-        self._spread("occupied", tab.since, until)
+    def _gets_up(self, player: FloorPlayer, now: int) -> None:
+        self.count_play(player, min(now // HOUR, len(self.hours) - 1))
+        pit, until = self.tables[player.shift.pit.name], min(now, player.shift.closes)
+        pit["stayed"] += now - player.since
+        self.players[player.drawn.kind.name]["stayed"] += now - player.since
+        pit["occupied"] += max(0, until - player.since)
+        self._spread("occupied", player.since, until)
 
     def _spread(self, name: str, start: int, end: int) -> None:
-        """Count a span's ends now, and leave the whole hours between them to `finish`."""
+        """Share a span of time among its hours. `finish` adds the whole hours between its ends."""
         first, end = start // HOUR, min(end, self._floor.length)
         if (last := (end - 1) // HOUR) > first:
             self.hours[first][name] += (first + 1) * HOUR - start
