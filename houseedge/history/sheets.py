@@ -111,13 +111,11 @@ def read_sheet(text: str, fits: Test, is_name: Test, is_heading: Test) -> Sheet:
     # Titles may hold numbers too, so the later rows show what a row looks like.
     later = sorted(sample[len(sample) // 2 :], key=lambda line: line.width) or [Line(0, [])]
     usual = later[(len(later) - 1) // 2]
-    start = 0
+    start, headed = 0, False
     for index, line in enumerate(lines[:_MAX_TITLES]):
         if _is_header(line, usual, fits, is_heading):
-            start = index + 1
-            if usual.width == 1 == line.width:
-                break
-        elif not _is_title(line, usual, fits):
+            start, headed = index + 1, usual.width == 1
+        elif (headed and line.width == 1) or not _is_title(line, usual, fits):
             break
         elif not (line.width == usual.width > 1 and _numbers(line) & _numbers(usual)):
             start = index + 1  # Shaped as a row, it is one, unless a header follows.

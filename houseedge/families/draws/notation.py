@@ -5,7 +5,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
-from itertools import pairwise
+from itertools import accumulate, pairwise, takewhile
 from typing import cast
 
 import attrs
@@ -140,43 +140,42 @@ def _problem(balls: Balls, drum: Drum) -> str | None:
 
 @attrs.frozen
 class _ColumnRun:
-    """Neighbouring columns, with the numbers that each row has in them."""
+    """Neighbouring columns that hold `size` numbers, with the numbers of each row."""
 
     lottery: Lottery
     columns: list[int]
     size: int
     rows: list[Balls]
 
-    def wrong(self, which: int = 0) -> int:
-        """How many rows cannot have come from the first drum, or from the second."""
-        return sum(
-            len(row) != self.size or bool(_problem(row[part], drum))
-            for drum, part in _drums(self.lottery, self.size)[which : which + 1]
-            for row in self.rows
-        )
+    def wrong(self) -> list[int]:
+        """For each drum, how many rows cannot have come from it."""
+        return [
+            sum(len(row) != self.size or bool(_problem(row[part], drum)) for row in self.rows)
+            for drum, part in _drums(self.lottery, self.size)
+        ]
 
-    def nearly_all(self, wrong: int) -> bool:
+    def are_few(self, wrong: int) -> bool:
         """A few rows may be wrong, so that the error names them and no other run is read."""
         return wrong <= min(max(1, len(self.rows) // 50), len(self.rows) // 3)
 
     def is_sorted(self) -> bool:
         drawn = self.lottery.drum.drawn
         unsorted = sum(any(a >= b for a, b in pairwise(row[:drawn])) for row in self.rows)
-        return drawn > 2 and self.nearly_all(unsorted)
+        return drawn > 2 and self.are_few(unsorted)
 
-    def is_numbered(self) -> bool:
-        """Whether it starts with the rows' numbers."""
-        return counts_rows([str(row[0]) for row in self.rows])
-
-    def looks_drawn(self, which: int = 0) -> bool:
-        """Weekdays, weeks and numbers of winners may be within a drum's range too."""
+    def looks_drawn(self) -> bool:
+        """Weekdays, weeks and numbers of winners may be within the drum's range too."""
+        drum, part = _drums(self.lottery, self.size)[0]
         places = list(zip(*(row for row in self.rows if len(row) == self.size), strict=True))
-        for drum, part in _drums(self.lottery, self.size)[which : which + 1]:
-            if which:  # Its balls may be sorted, and the highest then says most.
-                return _is_random([max(row[part], default=0) for row in self.rows], drum.balls)
-            free = places[drum.drawn if self.is_sorted() else 0 : part.stop]
-            return all(_is_random(place, drum.balls) for place in free)
-        return True
+        unsorted = places[drum.drawn if self.is_sorted() else 0 : part.stop]
+        return all(_is_random(place, drum.balls) for place in unsorted)
+
+    def second_looks_drawn(self) -> bool:
+        """It goes by the highest ball, as they may be sorted."""
+        return all(
+            _is_random([max(row[part], default=0) for row in self.rows], drum.balls)
+            for drum, part in _drums(self.lottery, self.size)[1:]
+        )
 
 
 def _is_random(numbers: Sequence[int], balls: int) -> bool:
@@ -194,51 +193,47 @@ def _runs(sheet: Sheet, lottery: Lottery) -> Iterator[_ColumnRun]:
     cells = {c: [row.cell(c) for row in rows] for c in range(MAX_COLUMNS)}
     columns = [c for c in cells if re.search(r"\d", "".join(cells[c]))]
     sizes = {c: Counter(len(_numbers(x)) for x in cells[c]).most_common(1)[0][0] for c in columns}
+    second = lottery.second.drawn if lottery.second and len(rows) >= 10 else None
+
+    def run_of(order: list[int], size: int) -> _ColumnRun:
+        found = (sum((_numbers(row.cell(c)) for c in order), ()) for row in rows)
+        return _ColumnRun(lottery, order, size, list(filter(None, found)))
+
     for start in range(len(columns)):
-        for end in range(start + 1, len(columns) + 1):
-            run = columns[start:end]
-            if (
-                not sizes[run[-1]]
-                or (size := sum(map(sizes.__getitem__, run))) > _sizes(lottery)[-1]
-            ):
-                break
-            orders = [run] if size in _sizes(lottery) else []
+        ahead = list(takewhile(sizes.__getitem__, columns[start:]))
+        totals = list(accumulate(sizes[column] for column in ahead))
+        for size in set(totals).intersection(_sizes(lottery)):
+            run = ahead[: totals.index(size) + 1]
+            yield run_of(run, size)
             # A second drum may come first, which only a longer record can show.
-            if lottery.second and size > lottery.drum.drawn and len(rows) >= 10:
-                cuts = (n for n in range(1, len(run)) if orders)
-                more = lottery.second.drawn
-                orders += [
-                    run[n:] + run[:n] for n in cuts if sum(sizes[c] for c in run[:n]) == more
-                ]
-            for order in orders:
-                found = (sum((_numbers(row.cell(c)) for c in order), ()) for row in rows)
-                yield _ColumnRun(lottery, order, size, list(filter(None, found)))
+            if second in totals and size > lottery.drum.drawn:
+                cut = totals.index(second) + 1
+                if (turned := run_of(run[cut:] + run[:cut], size)).second_looks_drawn():
+                    yield turned
 
 
 def _find_balls(sheet: Sheet, lottery: Lottery) -> list[int] | None:
     """The columns of the main balls, and then of the bonus balls or the second drum."""
     drawn = lottery.drum.drawn
-    runs = [
-        run for run in _runs(sheet, lottery) if 2 * max(run.wrong(), run.wrong(1)) <= len(run.rows)
-    ]
-    runs = [run for run in runs if run.columns == sorted(run.columns) or run.looks_drawn(1)]
+    runs = [run for run in _runs(sheet, lottery) if 2 * max(run.wrong()) <= len(run.rows)]
     # A heading such as `count` may also stand over the winners, beside a draw.
-    if any(COUNTS.fullmatch(plain_text(name)) for name in sheet.headings) and (
-        drawn < 3 or not runs
-    ):
+    tally = any(COUNTS.fullmatch(plain_text(name)) for name in sheet.headings)
+    if tally and (drawn < 3 or not runs):
         return None
     if not runs:
         raise InputError(
             f"no run of columns holds a draw of {lottery.name} in each row; check --game, or give "
             "--column for the balls, or --counts for a tally"
         )
-    runs = [run for run in runs if run.nearly_all(run.wrong())] or [min(runs, key=_ColumnRun.wrong)]
+    nearest = min(runs, key=_ColumnRun.wrong)
+    runs = [run for run in runs if run.are_few(run.wrong()[0])] or [nearest]
     runs = [run for run in runs if run.looks_drawn()] or runs
 
     def merit(run: _ColumnRun) -> tuple[int, ...]:
         """What settles a tie between runs that overlap, weightiest first."""
         alike = headed_alike(sheet, run.columns[:drawn])
-        return alike, run.is_sorted(), not run.is_numbered(), run.size, -run.wrong() - run.wrong(1)
+        numbered = counts_rows([str(row[0]) for row in run.rows])
+        return alike, run.is_sorted(), not numbered, run.size, -sum(run.wrong())
 
     merits = [(set(run.columns), merit(run), run) for run in runs]
     best = [run for at, own, run in merits if not any(at & c and m > own for c, m, _ in merits)]
@@ -246,7 +241,7 @@ def _find_balls(sheet: Sheet, lottery: Lottery) -> list[int] | None:
     draws = {tuple(frozenset(row[:drawn]) for row in run.rows) for run in best}
     best.sort(key=lambda run: -run.size)
     rivals = len(draws) > 1 or any(set(best[0].columns) & set(run.columns) for run in best[1:])
-    if rivals or not best[0].looks_drawn(1):
+    if rivals or not best[0].second_looks_drawn():
         places = " or ".join(f"{min(run.columns) + 1}-{max(run.columns) + 1}" for run in best[:4])
         raise InputError(
             f"it is unclear which columns hold the balls: {places}? Name them with --column, "
