@@ -9,7 +9,7 @@ import attrs
 
 
 @attrs.frozen
-class Table:
+class TextTable:
     """The first `left` columns are text, the rest figures. A tuple is a cell of several lines."""
 
     headings: Sequence[str]
@@ -40,7 +40,7 @@ class Notice:
     kind: str = "warning"
 
 
-Block = str | Table | Notice
+Block = str | TextTable | Notice
 """Text is a paragraph. Empty text is a blank line."""
 
 

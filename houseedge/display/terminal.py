@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any, TextIO
 
-from houseedge.display.blocks import Block, Notice, Shaded, Table, printable
+from houseedge.display.blocks import Block, Notice, Shaded, TextTable, printable
 
 
 def write(text: str, stream: TextIO | None = None, end: str = "\n") -> None:
@@ -53,7 +53,7 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]], left:
     """
     from rich import box
     from rich.console import Console
-    from rich.table import Table as RichTable
+    from rich.table import Table
     from rich.text import Text
 
     class Printer(Console):
@@ -66,10 +66,10 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]], left:
             text.stylize(f"#000000 on {lines[0].colour}")
         return text
 
-    table = RichTable(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     for index, heading in enumerate(headings):
         table.add_column(cell(heading), justify="left" if index < left else "right")
-    for row in Table(headings, rows).cells:
+    for row in TextTable(headings, rows).cells:
         table.add_row(*(cell(*lines) for lines in row))
     # A figure is never folded or cut to fit: a narrow terminal wraps the whole line instead.
     console = Printer(width=100_000, highlight=False, force_jupyter=False)
@@ -87,7 +87,7 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]], left:
 
 def print_blocks(blocks: Iterable[Block]) -> None:
     for block in blocks:
-        if isinstance(block, Table):
+        if isinstance(block, TextTable):
             print_table(block.headings, block.rows, block.left)
         elif isinstance(block, Notice):
             warn(block.text, block.kind)

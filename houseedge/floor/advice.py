@@ -12,7 +12,7 @@ import attrs
 from agents.streams import MAX_SEED
 from games.errors import InputError, quote
 from games.money import Number, whole
-from houseedge.display.blocks import Block, Notice, Table, wrapped
+from houseedge.display.blocks import Block, Notice, TextTable, wrapped
 from houseedge.display.charts import Figure, new_figure
 from houseedge.display.numbers import Interval, counted, percent
 from houseedge.display.results import Displayable
@@ -108,7 +108,7 @@ class TableCount(Displayable):
             )
             for count, trial in self.trials.items()
         ]
-        yield Table(["Tables", "Nights", f"Against {limit}", *_COLUMNS.values()], rows)
+        yield TextTable(["Tables", "Nights", f"Against {limit}", *_COLUMNS.values()], rows)
         yield "Under each figure is its 95% interval."
         yield ""
         yield " ".join(self._advice())
@@ -250,7 +250,7 @@ class Schedule(Displayable):
             (start, *counts, text.floor_figure(hour, profit), text.floor_figure(hour, "p_lost"))
             for start, hour, *counts in by_hour
         ]
-        yield Table(["From", *run.schedule, "Theoretical profit", "Lost"], rows)
+        yield TextTable(["From", *run.schedule, "Theoretical profit", "Lost"], rows)
         yield ""
         columns = {
             "mean_theoretical_win": "Theoretical win",
@@ -263,7 +263,7 @@ class Schedule(Displayable):
             (wrapped(name, 14), *(text.floor_figure(each, figure) for figure in columns))
             for name, each in (("This schedule", run), ("As given", self.baseline))
         ]
-        yield Table(["A night", *columns.values()], both)
+        yield TextTable(["A night", *columns.values()], both)
         yield "Under each figure is its 95% interval."
         yield ""
         lost = f"On {counted(run.sessions, 'fresh night')} this schedule lost"

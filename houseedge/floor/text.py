@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from houseedge.display.blocks import Block, Table, wrapped
+from houseedge.display.blocks import Block, TextTable, wrapped
 from houseedge.display.numbers import amount, percent, percent_range
 from houseedge.floor.estimates import FloorFigures, Quantile, Reserve
 
@@ -94,15 +94,17 @@ def sections(run: Any, has_goal: bool) -> Iterator[tuple[str, list[Block]]]:
     """All that a `FloorRun` shows, under the headings that a page gives it."""
     hidden = () if run.mean_cost else _OF_COSTS
 
-    def by(title: str, parts: Iterable[tuple[str, FloorFigures]], columns: dict[str, str]) -> Table:
+    def by(
+        title: str, parts: Iterable[tuple[str, FloorFigures]], columns: dict[str, str]
+    ) -> TextTable:
         shown = {figure: words for figure, words in columns.items() if figure not in hidden}
         rows = [(wrapped(n, 14), *(floor_figure(p, figure) for figure in shown)) for n, p in parts]
-        return Table([title, *shown.values()], rows)
+        return TextTable([title, *shown.values()], rows)
 
     overall = [
         (t, *floor_figure(run, n)) for n, t in (_MONEY | _SERVICE).items() if n not in hidden
     ]
-    yield "The whole floor", [Table(["", "", "95% interval"], overall)]
+    yield "The whole floor", [TextTable(["", "", "95% interval"], overall)]
     pits, kinds = run.tables.items(), run.players.items()
     yield (
         "By table",
@@ -164,7 +166,7 @@ def describe_reserve(reserve: Reserve) -> Iterator[Block]:
         high = "or more" if quantile.high is None else f"to {amount(quantile.high)}"
         return estimate, f"{amount(quantile.low)} {high}"
 
-    yield Table(
+    yield TextTable(
         [f"Reserve at a risk of {100 * reserve.risk:.3g}% a night", "", "95% interval"],
         [
             ("To take every bet", *row(reserve.to_take_every_bet)),

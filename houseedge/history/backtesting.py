@@ -9,10 +9,10 @@ import attrs
 from agents import events
 from games.errors import InputError
 from games.money import Amount, show, to_credits, whole
-from houseedge.analysis.simulate.runs import Run, play_runs, sample_of
+from houseedge.analysis.simulate.runs import Run, play_runs
 from houseedge.casino.one_table import play_table, table_header
 from houseedge.casino.sessions import BalanceRecorder, Session
-from houseedge.display.blocks import Block, Message, Notice, Table
+from houseedge.display.blocks import Block, Message, Notice, TextTable
 from houseedge.display.charts import GREY, ORANGE, Axes, Figure, axes_or_new, side_by_side
 from houseedge.display.numbers import Interval, amount, percent, percent_range
 from houseedge.display.plots import draw_paths
@@ -139,7 +139,7 @@ class Backtest(Displayable):
             ("Staked", amount(self.staked)),
             ("Worst drawdown", amount(self.drawdown)),
         ]
-        yield Table(["On this history", ""], rows)
+        yield TextTable(["On this history", ""], rows)
         if self.rank and self.simulated:
             yield from _describe_rank(self.rank, self.simulated)
         if run := self.simulated:
@@ -260,7 +260,7 @@ def _simulate(setup: Setup, plan: RunPlan, sessions: int | None) -> Run:
 
 
 def _rank(net: int, simulated: Run) -> Rank:
-    nets = sample_of(simulated).kept[NET].astype(object)
+    nets = simulated._sample.kept[NET].astype(object)
     worse, same, count = int((nets < net).sum()), int((nets == net).sum()), len(nets)
     better = count - worse - same
     return Rank(worse / count, same / count, better / count, share_interval(worse, count))

@@ -11,7 +11,7 @@ import numpy as np
 from scipy.special import chdtrc
 
 from games.errors import InputError
-from houseedge.display.blocks import Block, Notice, Table
+from houseedge.display.blocks import Block, Notice, TextTable
 from houseedge.display.charts import Axes, Figure, axes_or_new, side_by_side
 from houseedge.display.plots import draw_counts
 from houseedge.display.results import Displayable
@@ -202,6 +202,6 @@ def _extremes(result: Fairness) -> Iterator[Block]:
         (name, f"{result.counts[name]:,}", f"{result.expected[name]:,.1f}", f"{errors[name]:+.1f}")
         for name in names
     ]
-    yield Table(["Outcome", "Seen", "Expected", "Standard errors"], rows)
+    yield TextTable(["Outcome", "Seen", "Expected", "Standard errors"], rows)
     if cut:
         yield f"These are the extremes of {len(errors):,} outcomes; a fair game has them too."

@@ -16,7 +16,7 @@ from houseedge.casino.hands import DealtHand
 from houseedge.casino.memory import Memory, RememberingPlayer, memory_changes, value_in_words
 from houseedge.casino.one_table import one_table, play_out, table_header
 from houseedge.casino.story import StoryBuilder
-from houseedge.display.blocks import Block, Notice, Table, clipped
+from houseedge.display.blocks import Block, Notice, TextTable, clipped
 from houseedge.display.numbers import signed
 from houseedge.display.results import Displayable, Record
 from houseedge.engines.checks import StrategyChecks, in_one_chip
@@ -96,7 +96,7 @@ class Rehearsal(Displayable):
             )
             for n, outcome in enumerate(self.outcomes)
         ]
-        yield Table(
+        yield TextTable(
             ["Round", "Bets", "Came up", "Net", "Balance", "Memory and notes"], rows, left=6
         )
         yield f"Net {signed(self.net)}. Ending: {self.ending}."

@@ -15,7 +15,7 @@ from houseedge.analysis.compare.tables import verdict
 from houseedge.analysis.models.runs import CasinoRun
 from houseedge.analysis.odds.sheet import OddsSheet, page_parts
 from houseedge.analysis.simulate.runs import Run
-from houseedge.display.blocks import Table, clipped
+from houseedge.display.blocks import TextTable, clipped
 from houseedge.display.html import render
 from houseedge.display.numbers import counted
 from houseedge.files.paths import FilePath, check_outputs
@@ -65,7 +65,8 @@ def write_report(
         page = _of_sheet(source)
     else:
         raise InputError(
-            f"cannot report on a {type(source).__name__}; give a Run, a Comparison or a log's path"
+            f"cannot report on a {type(source).__name__}; give a result of simulate, compare, "
+            "sweep, simulate_casino, simulate_floor, odds or replay, or a log's path"
         )
     return save(path, page.encode(), overwrite)
 
@@ -147,7 +148,7 @@ def _page(
     warnings: Iterable[str],
     audit: Replay | None = None,
     differences: Sequence[Difference] = (),
-    measures: Table | None = None,
+    measures: TextTable | None = None,
 ) -> str:
     own = [
         f"{subject.name}: {warning}"

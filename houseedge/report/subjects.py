@@ -10,8 +10,8 @@ import attrs
 
 from agents import events
 from agents.rules import Rules
-from houseedge.analysis.models.runs import CasinoRun, model_and_totals
-from houseedge.analysis.simulate.runs import Run, sample_of
+from houseedge.analysis.models.runs import CasinoRun
+from houseedge.analysis.simulate.runs import Run
 from houseedge.casino.clock import ModelError
 from houseedge.casino.one_table import play_table, table_header
 from houseedge.casino.story import UNFINISHED, Story, StoryBuilder
@@ -114,7 +114,7 @@ def of_runs(runs: Sequence[Run]) -> list[Subject]:
     budget = _EVENTS_A_PAGE // min(len(runs), MAX_PANELS)
     subjects = []
     for index, run in enumerate(runs):
-        setup, tally = sample_of(run).setup, sample_of(run).tally
+        setup, tally = run._sample.setup, run._sample.tally
         subject = Subject(run.strategy, setup.rules.chip, setup.rules, None, setup.bank, run, tally)
         subjects.append(_with_sessions(subject, run, budget) if index < MAX_PANELS else subject)
     return subjects
@@ -122,7 +122,7 @@ def of_runs(runs: Sequence[Run]) -> list[Subject]:
 
 def _with_sessions(subject: Subject, run: Run, budget: int) -> Subject:
     """The agents play the sessions again."""
-    setup = sample_of(run).setup
+    setup = run._sample.setup
     rulebook = Rulebook(table_header([setup], run.seed))
     firsts = range(min(run.sessions, _paths_within(budget, run.mean_rounds)))
     titles = (
@@ -180,7 +180,7 @@ def of_log(replay: Replay) -> list[Subject]:
 
 def of_casino(runs: CasinoRun) -> tuple[list[Subject], list[str]]:
     """The players, the house, and any warnings. The agents play the sessions again."""
-    model, totals = model_and_totals(runs)
+    model, totals = runs._job, runs._totals
     rulebook, chip, doubts = Rulebook(model.header()), totals.chip, list[str]()
 
     def follow(count: int, others: set[int]) -> tuple[dict[int, _Followed], None]:

@@ -8,7 +8,7 @@ from typing import Any
 from games.money import show, to_credits
 from games.settings import settings_in_words
 from houseedge.analysis.compare.tables import difference_cells
-from houseedge.display.blocks import Table, clipped
+from houseedge.display.blocks import TextTable, clipped
 from houseedge.display.numbers import Interval, amount, percent, percents
 from houseedge.inputs.rules import rules_in_words
 from houseedge.report.subjects import Subject
@@ -28,22 +28,24 @@ def headlines(summaries: Sequence[Summary]) -> dict[str, str]:
     return {name: TITLES[name] for name in shown_figures(_HEADLINES, summaries)}
 
 
-def overview_table(summaries: Sequence[Summary]) -> Table:
+def overview_table(summaries: Sequence[Summary]) -> TextTable:
     titles = headlines(summaries)
     rows = ([clipped(s.strategy), *(marked_figure(s, name) for name in titles)] for s in summaries)
-    return Table(["", *titles.values()], rows)
+    return TextTable(["", *titles.values()], rows)
 
 
-def differences_table(differences: Sequence[Difference]) -> Table:
+def differences_table(differences: Sequence[Difference]) -> TextTable:
     shares = compared_shares(differences)
     rows = (
         [f"{clipped(d.strategy)} less {clipped(d.baseline)}", *difference_cells(d, shares)]
         for d in differences
     )
-    return Table(["", *(f"{TITLES[name]}, in points" for name in shares), "Expected net"], rows)
+    return TextTable(["", *(f"{TITLES[name]}, in points" for name in shares), "Expected net"], rows)
 
 
-def detail_tables(summary: Summary, tally: Tally, chip: Fraction) -> tuple[Table, Table, Table]:
+def detail_tables(
+    summary: Summary, tally: Tally, chip: Fraction
+) -> tuple[TextTable, TextTable, TextTable]:
     """The other figures, the quantiles and the endings."""
     extremes = {
         "Worst net": tally.net.lowest,
@@ -63,7 +65,7 @@ def detail_tables(summary: Summary, tally: Tally, chip: Fraction) -> tuple[Table
     for row, rounds in zip(quantiles, (summary.rounds_quantiles or {}).values(), strict=True):
         row.append(amount(rounds))
     endings = list(percents(summary.endings).items())
-    return Table([], rows), Table(["", "Net", "Rounds"], quantiles), Table([], endings)
+    return TextTable([], rows), TextTable(["", "Net", "Rounds"], quantiles), TextTable([], endings)
 
 
 def terms_in_words(subjects: Sequence[Subject]) -> dict[str, list[str]]:
@@ -75,7 +77,7 @@ def terms_in_words(subjects: Sequence[Subject]) -> dict[str, list[str]]:
     return terms
 
 
-def paytables(subjects: Sequence[Subject]) -> dict[str, Table | None]:
+def paytables(subjects: Sequence[Subject]) -> dict[str, TextTable | None]:
     """Each game's settings, and what the wagers that were seen pay."""
     rulebooks = (subject.rulebook for subject in subjects[:MAX_ROWS] if subject.rulebook)
     games = {_in_words(t.game): t.game for b in rulebooks for t in b.header.tables[:_MAX_WAGERS]}
@@ -90,7 +92,7 @@ def _in_words(game: dict[str, Any]) -> str:
     return clipped(f"Game: {game['name']}{f' ({settings})' if settings else ''}.", 600)
 
 
-def _pays(game: dict[str, Any], wagers: list[str]) -> Table | None:
+def _pays(game: dict[str, Any], wagers: list[str]) -> TextTable | None:
     states = game.get("states") or []
     rows: list[list[str]] = []
     for wager in wagers:
@@ -105,9 +107,9 @@ def _pays(game: dict[str, Any], wagers: list[str]) -> Table | None:
             row = [clipped(wager), odds + ", ..." * (len(wins) > _MAX_ODDS)]
             rows.append(row + [percent(sum(chances[o] for o in wins))] * (len(states) == 1))
     headings = ["Wager, in the sessions shown", "A win pays", "Chance of a win"]
-    return Table(headings[: len(rows[0])], rows) if rows else None
+    return TextTable(headings[: len(rows[0])], rows) if rows else None
 
 
-def measures_table(measures: Mapping[str, float], intervals: Mapping[str, Interval]) -> Table:
+def measures_table(measures: Mapping[str, float], intervals: Mapping[str, Interval]) -> TextTable:
     rows = measure_rows(measures, intervals)
-    return Table([], [[clipped(title), (mean, ends)] for title, mean, ends in rows][:MAX_ROWS])
+    return TextTable([], [[clipped(title), (mean, ends)] for title, mean, ends in rows][:MAX_ROWS])

@@ -6,7 +6,7 @@ from typing import Any
 import attrs
 
 from houseedge.display import numbers
-from houseedge.display.blocks import Block, Notice, Table
+from houseedge.display.blocks import Block, Notice, TextTable
 from houseedge.display.numbers import Interval
 from houseedge.display.results import Displayable, as_json
 from houseedge.stats.caveats import APPROXIMATIONS, HARMLESS, Caveats, in_words
@@ -204,9 +204,9 @@ def describe_figures(
             rows.append((TITLES[name], *figure_in_words(summary, name)))
     rows += more
     if summary.intervals:
-        yield Table(["", "", "95% interval" if summary.sessions else "Certain bounds"], rows)
+        yield TextTable(["", "", "95% interval" if summary.sessions else "Certain bounds"], rows)
     else:
-        yield Table(["", "Exact" if is_exact(summary) else ""], [row[:2] for row in rows])
+        yield TextTable(["", "Exact" if is_exact(summary) else ""], [row[:2] for row in rows])
     yield ""
     levels = (f"{float(q):.0%}: {numbers.amount(net)}" for q, net in summary.quantiles.items())
     yield f"Quantiles of net. {', '.join(levels)}."

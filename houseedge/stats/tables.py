@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
-from houseedge.display.blocks import Block, Notice, Table, wrapped
+from houseedge.display.blocks import Block, Notice, TextTable, wrapped
 from houseedge.display.numbers import amount, outwards, percent
 from houseedge.display.terminal import print_blocks, print_table, say
 from houseedge.stats.caveats import Caveat
@@ -37,7 +37,7 @@ def side_by_side(summaries: Sequence[Summary]) -> Iterator[Block]:
     for summary in summaries:
         name = wrapped(summary.strategy, 12, break_long_words=False)
         rows.append((name, *(marked_figure(summary, n) for n in names), amount(summary.worst_net)))
-    yield Table(["", *(TITLES[name] for name in names), "Worst"], rows)
+    yield TextTable(["", *(TITLES[name] for name in names), "Worst"], rows)
     yield f"Under each figure is its 95% interval. {key_to_marks(summaries)}"
 
 

@@ -12,7 +12,7 @@ from agents.visit import Ending
 from games.errors import InputError, quote, suggest
 from houseedge.analysis.compare.charts import Cell
 from houseedge.analysis.simulate.exact import Exact
-from houseedge.analysis.simulate.runs import Run, play_runs, sample_of
+from houseedge.analysis.simulate.runs import Run, play_runs
 from houseedge.display.blocks import Block
 from houseedge.display.numbers import Interval, amount, amount_range
 from houseedge.display.results import as_json
@@ -105,7 +105,7 @@ def pick_best(cells: Sequence[Cell], plans: Sequence[RunPlan | None], aim: Aim) 
         while seed in used:
             seed += 1
         fresh = attrs.evolve(plan, work=attrs.evolve(plan.work, seed=seed))
-        [run], _ = play_runs([sample_of(run).setup], fresh)
+        [run], _ = play_runs([run._sample.setup], fresh)
     return Best(
         figure=aim.figure,
         lowest=aim.lowest,
@@ -146,7 +146,7 @@ def _by_session(run: Summary, figure: str) -> Array | None:
     estimated = figure == "expected_net" and run.expected_net_method != SAMPLE_MEAN
     if not isinstance(run, Run) or estimated or figure not in FIGURES:
         return None
-    kept, chip = sample_of(run).kept, float(sample_of(run).setup.rules.chip)
+    kept, chip = run._sample.kept, float(run._sample.setup.rules.chip)
     amounts = {
         "mean_staked": STAKED,
         "mean_drawdown": DRAWDOWN,
@@ -156,7 +156,7 @@ def _by_session(run: Summary, figure: str) -> Array | None:
     if figure in amounts:
         return floats(kept[amounts[figure]]) * chip
     others = {
-        "p_goal": with_goal(kept[NET], sample_of(run).setup.rules.stop_win),
+        "p_goal": with_goal(kept[NET], run._sample.setup.rules.stop_win),
         "p_ruin": kept[ENDING] == Ending.RUIN,
         "p_ahead": kept[NET] > 0,
         "p_even": kept[NET] == 0,

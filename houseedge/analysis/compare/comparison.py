@@ -10,11 +10,11 @@ from games.spellings import spelling
 from houseedge.analysis.compare.charts import draw_comparison, overview
 from houseedge.analysis.compare.tables import engines_in_words, figure_tables, verdict
 from houseedge.analysis.simulate.exact import Exact, work_out
-from houseedge.analysis.simulate.runs import Run, play_runs, sample_of, session_number, verified
+from houseedge.analysis.simulate.runs import Run, play_runs, session_number, verified
 from houseedge.analysis.solve.display import grid_in_words, value_in_words
 from houseedge.analysis.solve.solution import Solution, problem_of, solved
 from houseedge.casino.sessions import Session, replay_sessions
-from houseedge.display.blocks import Block, Notice, Table, wrapped
+from houseedge.display.blocks import Block, Notice, TextTable, wrapped
 from houseedge.display.charts import Axes, Figure
 from houseedge.display.numbers import amount, amount_range, percents
 from houseedge.display.results import Displayable, Tabular
@@ -94,7 +94,7 @@ class Comparison(Displayable, Tabular):
     ) -> dict[str, list[Session]]:
         """Have the agents play these sessions again. In a log, all sit at the same table."""
         runs = self.runs
-        first, setups = runs[0], [sample_of(result).setup for result in runs]
+        first, setups = runs[0], [result._sample.setup for result in runs]
         numbers = list(
             dict.fromkeys(session_number(first.sessions, session) for session in sessions)
         )
@@ -236,7 +236,7 @@ def _worked_out(setup: Setup) -> Exact:
 
 def difference_of(result: Summary, baseline: Summary) -> Difference:
     if isinstance(result, Run) and isinstance(baseline, Run):
-        return difference(result, sample_of(result), baseline, sample_of(baseline))
+        return difference(result, result._sample, baseline, baseline._sample)
     return unpaired_difference(result, baseline)
 
 
@@ -294,7 +294,7 @@ def shortfalls(solution: Solution, results: Sequence[Summary]) -> Iterator[Block
         interval = amount_range((short(ends[1]), short(ends[0]))) if ends else ""
         name = wrapped(result.strategy, 20, break_on_hyphens=False)
         rows.append((name, amount(short(getattr(result, of))), interval))
-    yield Table(["", title, ""], rows)
+    yield TextTable(["", title, ""], rows)
     if any(short(each.intervals.get(of, [getattr(each, of)])[0]) < 0 for each in results):
         yield (
             "A strategy can pass it with other stakes or wagers, with several bets in a round, "

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from houseedge.analysis.simulate.exact import Exact
 from houseedge.analysis.simulate.runs import Run
-from houseedge.display.blocks import Block, Table, wrapped
+from houseedge.display.blocks import Block, TextTable, wrapped
 from houseedge.display.numbers import Interval, amount, amount_range, percent
 from houseedge.stats.differences import Difference, compared_shares
 from houseedge.stats.measures import measure_rows
@@ -43,7 +43,7 @@ def figure_tables(
     yield ""
     names = shown_figures(_FIGURES, runs)
     rows = ((_name(run), *(_lines(marked_figure(run, n)) for n in names)) for run in runs)
-    yield Table(["", *(TITLES[name] for name in names)], rows)
+    yield TextTable(["", *(TITLES[name] for name in names)], rows)
     simulated = any(run.sessions for run in runs)
     notes = ["Under each figure is its 95% interval."] * simulated
     notes += ["An answer that is not exact has certain bounds under it."] * any(
@@ -57,7 +57,7 @@ def figure_tables(
     if not simulated:  # exact answers have no drawdowns
         del headings[3]
         table = [row[:3] + row[4:] for row in table]
-    yield Table(headings, table)
+    yield TextTable(headings, table)
     yield "Staked and rounds are means over the sessions."
     yield ""
     if measures := list(dict.fromkeys(name for run in runs for name in _measures(run))):
@@ -69,7 +69,7 @@ def figure_tables(
             for run in runs
         ]
         titles = [f"Mean {name}" for name in measures]
-        yield Table(
+        yield TextTable(
             ["", *titles],
             [
                 (_name(run), *(row.get(t, "") for t in titles))
@@ -81,7 +81,7 @@ def figure_tables(
         yield f"Each {against}{', session by session' * simulated}:"
         shares = compared_shares(differences)
         headings = ["", *(f"{TITLES[name]} (points)" for name in shares), "Expected net"]
-        yield Table(
+        yield TextTable(
             headings, ((_name(d), *map(_lines, difference_cells(d, shares))) for d in differences)
         )
         yield ""

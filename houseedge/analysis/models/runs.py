@@ -19,7 +19,7 @@ from houseedge.analysis.simulate.runs import session_number
 from houseedge.casino.casino import Casino
 from houseedge.casino.clock import ModelError
 from houseedge.casino.story import Story, StoryBuilder
-from houseedge.display.blocks import Block, Notice, Table, clipped, wrapped
+from houseedge.display.blocks import Block, Notice, TextTable, clipped, wrapped
 from houseedge.display.charts import (
     BLUE,
     Axes,
@@ -221,13 +221,13 @@ class CasinoRun(Displayable, Tabular):
             )
             for each in shown
         ]
-        yield Table(["", *titles], rows)
+        yield TextTable(["", *titles], rows)
         yield "Under a figure is its 95% interval. Means are for a visit, or the house's session."
         if len(self.players) > _MAX_SHOWN:
             yield f"Only {_MAX_SHOWN} of {len(self):,} are shown; seat(kind=...) groups players."
         if self.measures:
             yield ""
-            yield Table(["", "", "95% interval"], measure_rows(self.measures, self.intervals))
+            yield TextTable(["", "", "95% interval"], measure_rows(self.measures, self.intervals))
         yield from map(Notice, self.warnings)
         yield from notices(shown)
 
@@ -301,11 +301,6 @@ def _played(job: Model, count: int, work: Work) -> CasinoRun:
             "nobody was seated before the casino closed; seat a player, or close later"
         )
     return _summed_up(job, totals)
-
-
-def model_and_totals(runs: CasinoRun) -> tuple[Model, Totals]:
-    """What lies behind the results. No attribute, so that it stays out of the public interface."""
-    return runs._job, runs._totals
 
 
 def _summed_up(model: Model, totals: Totals) -> CasinoRun:

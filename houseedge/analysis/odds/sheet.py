@@ -103,10 +103,6 @@ class OddsSheet(Displayable, Tabular):
         return f"<OddsSheet {self.game}: {len(self.wagers)} wager{'s' * (len(self.wagers) != 1)}>"
 
 
-def game_of(sheet: OddsSheet) -> Game:
-    return sheet._rules
-
-
 def page_parts(sheet: OddsSheet) -> tuple[str, list[str], list[Section]]:
     """Its title, terms and sections. No attribute, so that they stay out of the interface."""
     settings = [f"Settings: {sheet._settings_in_words()}."] if sheet.settings else []

@@ -7,7 +7,7 @@ from fractions import Fraction
 from games.game import Game
 from games.money import MAX_CHIPS, Amount, show
 from houseedge.analysis.odds.wagers import PLAYS, WagerOdds
-from houseedge.display.blocks import Block, Table, listed, wrapped
+from houseedge.display.blocks import Block, TextTable, listed, wrapped
 from houseedge.display.numbers import Interval, amount
 
 _NAMES_WIDTH, _MAX_NAMES, _WIDEST_FRACTION = 22, 6, 11
@@ -46,7 +46,7 @@ def _edges(
         for figures, names in alike.items()
     }
     before = ["Unrounded"] if stake else []
-    yield Table(
+    yield TextTable(
         ["Wager", "Edge", "Edge %", *before, "Return %", "Wins %", "SD"],
         [
             (
@@ -91,7 +91,7 @@ def _prize_tables(alike: Alike, stake: Amount) -> Iterator[Block]:
 
 def combination_table(figures: WagerOdds, heading: str, stake: Amount = 1) -> Iterator[Block]:
     back = [] if stake == 1 else [f"Back on {show(stake)}"]
-    yield Table(
+    yield TextTable(
         [heading, "Pays", *back, "Hits", "Once in", "Return %", "Share %"],
         [
             (
@@ -122,7 +122,7 @@ def band_table(figures: WagerOdds) -> Iterator[Block]:
         (f"{plays:,}{_mark(figures, plays)}", *map(_band, (ends, figures.bands_95[plays])))
         for plays, ends in figures.bands.items()
     ]
-    yield Table(["Plays", "Return % in 90% of runs", "In 95% of runs"], rows)
+    yield TextTable(["Plays", "Return % in 90% of runs", "In 95% of runs"], rows)
     if _mark(figures, PLAYS[0]):
         yield ""
         yield (
@@ -142,7 +142,7 @@ def _bands_side_by_side(alike: Alike) -> Iterator[Block]:
         )
         for figures, names in alike.items()
     ]
-    yield Table(["Wager", "Hits %", "Volatility", *(f"{n:,} plays" for n in counts)], rows)
+    yield TextTable(["Wager", "Hits %", "Volatility", *(f"{n:,} plays" for n in counts)], rows)
     yield ""
     rough = any(_mark(figures, counts[0]) for figures in alike)
     yield (
@@ -170,7 +170,7 @@ def _rounded_at_the_usual_stake(game: Game, wagers: Mapping[str, WagerOdds]) -> 
     ]
 
 
-def _prizes(alike: Alike, stake: Amount, most: int) -> Table:
+def _prizes(alike: Alike, stake: Amount, most: int) -> TextTable:
     back = [] if stake == 1 else [f"Back on {show(stake)}"]
     rows = []
     for figures, names in alike.items():
@@ -180,7 +180,7 @@ def _prizes(alike: Alike, stake: Amount, most: int) -> Table:
             shares = map(points, (prize.returns, prize.share))
             rows.append((label, _odds(prize.odds), *amounts, one_in(prize.probability), *shares))
             label = ()
-    return Table(["Prizes of", "Net odds", *back, "Once in", "Return %", "Share %"], rows)
+    return TextTable(["Prizes of", "Net odds", *back, "Once in", "Return %", "Share %"], rows)
 
 
 def _label(names: list[str], most: int = _MAX_NAMES) -> tuple[str, ...]:

@@ -198,11 +198,6 @@ def play_runs(
     return runs, [difference(*sides[a], *sides[b], paired[a, b]) for a, b in pairs]
 
 
-def sample_of(run: Run) -> Sample:
-    """What lies behind a run. It is no attribute, so that it stays out of the public interface."""
-    return run._sample
-
-
 def session_number(sessions: int, number: int) -> int:
     return whole(number, "the session's number", 0, sessions - 1)
 

@@ -10,7 +10,7 @@ from agents.strategy import Bet, TakeDown
 from games.cards.game import CardGame
 from games.money import Amount, plain, show, to_credits
 from houseedge.display import charts
-from houseedge.display.blocks import Block, Table, clipped
+from houseedge.display.blocks import Block, TextTable, clipped
 from houseedge.display.charts import Axes
 from houseedge.files.tabular import Row
 from houseedge.inputs.policies import move_as_json
@@ -100,7 +100,7 @@ def policy_tables(
             <= _WIDTH + 2
         ):
             break
-    yield Table(headings, rows, left=0)
+    yield TextTable(headings, rows, left=0)
     if rounds:
         yield f"Moves by the rounds left. The {headings[-1].lower()} is that of a whole session."
     if others := [each for each in table.situations if each[1:] != (start, ())]:
@@ -155,7 +155,7 @@ def _other_situations(table: PolicyTable, situations: Sequence[Situation]) -> It
         for situation, low, high, move in acts[:: -(-len(acts) // _MAX_STANDING) or 1]
     ]
     if rows:
-        yield Table(["State", "Standing", "Balance", "Move"], rows, left=2)
+        yield TextTable(["State", "Standing", "Balance", "Move"], rows, left=2)
 
 
 def draw_policy(ax: Axes | None, problem: Problem, table: PolicyTable, unit: int) -> Axes:

@@ -20,7 +20,7 @@ from games.blackjack.rules import EMPTY, SPLIT, STAND, BlackjackRules, add, half
 from games.errors import InputError
 from games.money import Amount, Number
 from games.settings import settings_in_words
-from houseedge.display.blocks import Block, Notice, Table
+from houseedge.display.blocks import Block, Notice, TextTable
 from houseedge.display.charts import Axes, Figure, axes_or_new, new_figure
 from houseedge.display.numbers import counted
 from houseedge.display.results import Displayable
@@ -115,7 +115,7 @@ class Advice(_ForAShoe):
             (action, f"{value:+.6f}", f"{top - value:.6f}" * (action != self.best))
             for action, value in self.values.items()
         ]
-        yield Table(["Action", "Value", "Costs"], rows)
+        yield TextTable(["Action", "Value", "Costs"], rows)
         yield ""
         given = ", given that the dealer has no natural" * self.dealer_has_peeked
         yield f"A value is the expected net in first bets, with the best play afterwards{given}."

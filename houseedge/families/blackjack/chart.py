@@ -15,7 +15,7 @@ from games.blackjack.rules import (
     HandState,
     hand_of,
 )
-from houseedge.display.blocks import Block, Shaded, Table
+from houseedge.display.blocks import Block, Shaded, TextTable
 from houseedge.display.charts import Axes
 from houseedge.families.blackjack.shoes import NAMES
 
@@ -81,7 +81,7 @@ def _cell(actions: tuple[str, ...]) -> Shaded:
 
 def chart_tables(chart: Rankings) -> Iterator[Block]:
     for kind, rows in chart.items():
-        yield Table(
+        yield TextTable(
             [f"{_TITLES[kind]:5}", *(NAMES[up] for up in VALUES)],
             [
                 [name, *(Shaded(f"{cell.text:>3}", cell.colour) for cell in cells)]

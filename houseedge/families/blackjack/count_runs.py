@@ -7,7 +7,7 @@ import attrs
 
 from agents.strategies import CardCounter
 from games.money import Amount, show
-from houseedge.display.blocks import Block, Notice, Table, clipped
+from houseedge.display.blocks import Block, Notice, TextTable, clipped
 from houseedge.display.charts import (
     BLUE,
     GREY,
@@ -202,7 +202,7 @@ class CountRun(Displayable, Tabular):
         yield heading(self.settings)
         yield from self._about_the_counter()
         yield ""
-        yield Table(["", "Estimate", "95% interval"], list(self._figures()))
+        yield TextTable(["", "Estimate", "95% interval"], list(self._figures()))
         yield ""
         if self.score is None:
             yield (
@@ -215,7 +215,7 @@ class CountRun(Displayable, Tabular):
         )
         yield ""
         headings = [self._kind_of_count, "Rounds %", "Bet", "Edge %", "95% interval", "SD"]
-        yield Table(headings, list(map(self._count_row, self.by_count)), left=0)
+        yield TextTable(headings, list(map(self._count_row, self.by_count)), left=0)
         yield from map(Notice, self.warnings)
 
     def _about_the_counter(self) -> Iterator[str]:

@@ -16,7 +16,7 @@ from games.cards.counts import HI_LO
 from games.errors import InputError
 from houseedge.analysis.odds.tables import EDGES, Section, band_section
 from houseedge.analysis.odds.wagers import WagerOdds, wager_odds
-from houseedge.display.blocks import Block, Table
+from houseedge.display.blocks import Block, TextTable
 from houseedge.display.numbers import Interval
 from houseedge.display.results import Record
 from houseedge.families.blackjack.count_sums import NET, ROUNDS, jackknife, play_counts
@@ -141,10 +141,10 @@ def _hand_tables(odds: HandOdds) -> Iterator[Block]:
     if odds.edge_before_rounding != odds.house_edge:
         edges["By total, unrounded"] = odds.edge_before_rounding
     rows = [(name, f"{100 * edge:.4f}", f"{100 - 100 * edge:.4f}") for name, edge in edges.items()]
-    yield Table(["Play", "Edge %", "Return %"], rows)
+    yield TextTable(["Play", "Edge %", "Return %"], rows)
     yield ""
     cut_card = " Give --rule penetration=SHARE for the edge with a cut card." * (edge is None)
     yield f"For each unit of the first bet. `houseedge advise` has the strategy.{cut_card}"
     yield ""
     shares = [f"{100 * share:.3f}" for share in odds.dealer.values()]
-    yield Table(["The dealer ends on", *odds.dealer], [["Playing every hand out, %", *shares]])
+    yield TextTable(["The dealer ends on", *odds.dealer], [["Playing every hand out, %", *shares]])

@@ -16,7 +16,7 @@ from games.cards.deck import SUITS, read_cards
 from games.errors import InputError
 from games.money import Amount, exact, show
 from games.settings import settings_in_words
-from houseedge.display.blocks import Block, Table
+from houseedge.display.blocks import Block, TextTable
 from houseedge.inputs.games import GameLike, load_game
 
 NAMES = dict(zip(CARDS, VALUES, strict=True))
@@ -118,7 +118,7 @@ def removal_table(
     for name, correlation in correlations.items():
         tags = (f"{float(tag):+g}" if tag else "0" for tag in count_system(name).tags)
         rows.append([name, *tags, f"{correlation:.3f}"])
-    yield Table(["Card", *VALUES, "BC"], rows)
+    yield TextTable(["Card", *VALUES, "BC"], rows)
     yield ""
     yield (
         "An effect is what taking one such card out of the shoe adds to the player's edge. BC is "

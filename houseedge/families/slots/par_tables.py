@@ -16,7 +16,7 @@ from houseedge.analysis.odds.tables import (
     points,
     spread,
 )
-from houseedge.display.blocks import Block, Table
+from houseedge.display.blocks import Block, TextTable
 from houseedge.display.numbers import amount, counted
 from houseedge.families.slots.par_sheet import MachineOdds, WinSize
 
@@ -87,9 +87,9 @@ def _summary(machine: SlotMachine, figures: MachineOdds, stake: Amount | None) -
     rows += [row("Volatility index (90%)", "volatility_index", spread)]
     per = "For each unit staked" if stake else "For a stake of 1"
     if figures.sampled:
-        yield Table([per, "", "Sampled: 95% interval"], rows)
+        yield TextTable([per, "", "Sampled: 95% interval"], rows)
     else:
-        yield Table([per, "Exact"], [cells[:2] for cells in rows])
+        yield TextTable([per, "Exact"], [cells[:2] for cells in rows])
 
 
 def _precisely(share: float) -> str:
@@ -110,7 +110,7 @@ def _sizes(figures: MachineOdds) -> Iterator[Block]:
         (_size_name(size), one_in(size.probability), points(size.returns))
         for size in figures.win_sizes
     ]
-    yield Table(["Stakes won on a paid spin", "Once in", "Return %"], rows)
+    yield TextTable(["Stakes won on a paid spin", "Once in", "Return %"], rows)
     if (
         notes := ["Free spins come on top."] * bool(figures.p_feature)
         + ["Sampled."] * figures.sampled
@@ -119,7 +119,7 @@ def _sizes(figures: MachineOdds) -> Iterator[Block]:
         yield " ".join(notes)
 
 
-def _symbols(design: Design, figures: MachineOdds) -> Table:
+def _symbols(design: Design, figures: MachineOdds) -> TextTable:
     weighted = figures.symbols != figures.symbol_weights
     counts = {
         name: (stops, figures.symbol_weights[name]) for name, stops in figures.symbols.items()
@@ -133,4 +133,4 @@ def _symbols(design: Design, figures: MachineOdds) -> Table:
     rows = [row(name + roles.get(name, ""), *each) for name, each in counts.items()]
     rows.append(row("All", list(map(len, design.strips)), list(map(sum, design.weights))))
     reels = [f"Reel {n}" for n in range(1, len(design.strips) + 1)]
-    return Table(["Stops (and weight) of" if weighted else "Stops of", *reels], rows)
+    return TextTable(["Stops (and weight) of" if weighted else "Stops of", *reels], rows)

@@ -7,7 +7,6 @@ import pytest
 
 from agents.streams import GOLDEN, MIX_1, MIX_2, draw
 from houseedge import Bet, Strategy, simulate
-from houseedge.analysis.simulate.runs import sample_of
 from houseedge.engines.table import engine
 from houseedge.engines.table.classes import draw_classes
 from houseedge.engines.table.strides import Strides
@@ -37,7 +36,7 @@ def test_strides_change_nothing(options):
     with mock.patch.object(engine, "suits_strides", return_value=False):
         plain = simulate(sessions=40_000, seed=1, **options)
     assert quick == plain
-    assert np.array_equal(sample_of(quick).kept, sample_of(plain).kept)
+    assert np.array_equal(quick._sample.kept, plain._sample.kept)
 
 
 def key_that_draws(bits):
