@@ -29,7 +29,7 @@ from agents.reach import CachedFunction, codes_in
 from agents.strategy import Strategy
 from agents.strategy_calls import StrategyError
 from games.game import Game, Outcome
-from games.money import ExactFraction, StandIn
+from games.money import ExactFraction, Proxy
 from games.names import WagerName
 from games.roulette import DoubleZero
 from games.spellings import Word
@@ -38,7 +38,7 @@ _ATOMS = frozenset(
     {int, float, Fraction, bool, str, type(None)}
     | {ExactFraction, Word, WagerName, DoubleZero, PolicyTable}
 )
-_CLOSED = (ModuleType, FunctionType, BuiltinMethodType, Enum, Game, Outcome, StandIn)
+_CLOSED = (ModuleType, FunctionType, BuiltinMethodType, Enum, Game, Outcome, Proxy)
 _MAX_PLAIN_PARTS = 100
 
 
@@ -85,7 +85,7 @@ class _NotPlain(Exception):
 def _plain_copy(thing: Any, shared: Mapping[int, Any], met: set[int]) -> Any:
     """What `deepcopy` would give, in a tenth of the time, for the usual kinds of memory."""
     kind: Any = type(thing)
-    if kind in _ATOMS or isinstance(thing, Enum | Game | StandIn) or (met and id(thing) in shared):
+    if kind in _ATOMS or isinstance(thing, Enum | Game | Proxy) or (met and id(thing) in shared):
         return thing
     if kind is tuple and _ATOMS.issuperset(map(type, thing)):
         return thing

@@ -12,7 +12,7 @@ from agents.strategy import Bet, Leave, Request, Result, Strategy, TakeDown, Vie
 from games.cards.deck import Value
 from games.errors import HouseEdgeError, InputError, quote
 from games.game import Game
-from games.money import Amount, StandIn, exact
+from games.money import Amount, Proxy, exact
 from games.names import WagerName
 
 Asked = tuple[str, Amount | float | None]
@@ -53,7 +53,7 @@ def _refuse_if_meant(returned: object, name: str) -> None:
         )
     for each in returned if isinstance(returned, list | tuple) else [returned]:
         is_stake = hasattr(type(each), "__float__") and type(each).__name__ != "bool"
-        if is_stake or each is Leave or isinstance(each, Request | StandIn):
+        if is_stake or each is Leave or isinstance(each, Request | Proxy):
             raise InputError(
                 f"{name}.update() returned {quote(each)}, which has no effect; "
                 "keep what it decides on self, and return that from bet()"
@@ -91,7 +91,7 @@ def _stake(stake: object) -> Amount | float:
         amount = stake
     elif isinstance(stake, float) and math.isfinite(stake):
         amount = float(stake)
-    elif isinstance(stake, StandIn):
+    elif isinstance(stake, Proxy):
         amount = cast(Amount, stake)
     else:
         amount = exact(stake, "a stake")

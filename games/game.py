@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import attrs
 
 from games.errors import InputError, quote, suggest
-from games.money import Amount, ExactFraction, StandIn, exact
+from games.money import Amount, ExactFraction, Proxy, exact
 from games.spellings import Vocabulary, Word, is_placeholder, never_equal, spelling
 
 State = Hashable
@@ -36,7 +36,7 @@ class Outcome:
     def __eq__(self, other: object) -> bool:
         if isinstance(other, Outcome):
             return other.__class__ is self.__class__ and other.name == self.name
-        if isinstance(other, StandIn):
+        if isinstance(other, Proxy):
             return NotImplemented
         if str.__eq__(str(self.name), other) is True:
             return True

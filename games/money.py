@@ -92,7 +92,7 @@ def _as_exact(value: object) -> object:
     return ExactFraction(value) if type(value) is Fraction else value
 
 
-class StandIn:
+class Proxy:
     """Takes a value's place while a strategy is traced. It converts itself, and stays traced."""
 
     __slots__ = ()
@@ -103,13 +103,18 @@ class StandIn:
     def to_credits(self, chip: Fraction) -> Amount:
         raise NotImplementedError
 
-    def shown(self) -> Any:
+    def for_text(self) -> Any:
         """The real value, to be written as text."""
         raise NotImplementedError
 
     def through(self, function: Callable[[Any], Any]) -> Any:
         """What a function that needs the real value gives for it."""
         raise NotImplementedError
+
+
+def call_with_real(function: Callable[[Any], Any], value: Any) -> Any:
+    """`function(value)`, even if that is a proxy for an outcome, whose attributes are fields."""
+    return type(value).through(value, function) if isinstance(value, Proxy) else function(value)
 
 
 _fraction = lru_cache(maxsize=16_384)(ExactFraction)
@@ -163,7 +168,7 @@ def to_chips(amount: Amount | float, chip: Fraction) -> tuple[int, bool]:
 
     A float within rounding noise of a whole chip is that chip: 0.29 is 29 chips, not 28.
     """
-    if isinstance(amount, StandIn):
+    if isinstance(amount, Proxy):
         return amount.to_chips(chip), False
     (top, bottom), (chip_top, chip_bottom) = amount.as_integer_ratio(), chip.as_integer_ratio()
     top, bottom = top * chip_bottom, bottom * chip_top
@@ -177,7 +182,7 @@ def to_chips(amount: Amount | float, chip: Fraction) -> tuple[int, bool]:
 
 def to_credits(chips: int, chip: Fraction) -> Amount:
     """Chips as exact credits."""
-    if isinstance(chips, StandIn):
+    if isinstance(chips, Proxy):
         return chips.to_credits(chip)
     top, bottom = chip.as_integer_ratio()
     top *= chips
@@ -196,8 +201,8 @@ def show(amount: Amount | float) -> str:
 
     One below 0.001 gets six significant digits instead.
     """
-    if isinstance(amount, StandIn):
-        return show(amount.shown())
+    if isinstance(amount, Proxy):
+        return show(amount.for_text())
     value = Fraction(str(amount)) if isinstance(amount, float) else amount
     if abs(int(value)) >= MAX_CHIPS * 10**20:
         return f"{'-' if value < 0 else ''}1e{math.log10(abs(int(value))):.0f}"

@@ -7,7 +7,7 @@ from typing import Any, Self
 
 from games.errors import HouseEdgeError, quote
 from games.game import Game, UnknownWager
-from games.money import Amount, StandIn
+from games.money import Amount, Proxy, call_with_real
 from games.spellings import SpellingError, Word, bare, is_placeholder
 
 
@@ -73,8 +73,8 @@ class ByWager(dict[str, Amount]):
         return KeysView(self)
 
     def _key(self, name: Any) -> Any:
-        if isinstance(name, StandIn):
-            return name.through(self._key)
+        if isinstance(name, Proxy):
+            return call_with_real(self._key, name)
         if (wager := _wager(self.game, name)) is not None:
             return wager_name(self.game, wager)
         if _is_misspelt(self.game, name) and not super().__contains__(name):

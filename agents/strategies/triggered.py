@@ -7,7 +7,7 @@ from agents.strategies.wrapper import Inner, Wrapper, within
 from agents.strategy import Decision, Result, View
 from agents.strategy_calls import tell
 from games.game import Game, Outcome, Payoff, State
-from games.money import StandIn, whole
+from games.money import call_with_real, whole
 from games.settings import choice
 
 _UNTIL = ("win", "loss", "decision", "never")
@@ -68,9 +68,7 @@ class Triggered(Wrapper):
                 self._spot = None
                 return None
         pays = partial(game.payoff, state, self._spot)
-        # A proxy's own method is looked up on its class, as the outcome may have such a field.
-        is_proxy = isinstance(outcome, StandIn)
-        payoff: Payoff = type(outcome).through(outcome, pays) if is_proxy else pays(outcome)  # type: ignore[attr-defined]
+        payoff: Payoff = call_with_real(pays, outcome)
         self._spot = payoff.stays
         if not payoff.odds:
             return None

@@ -20,7 +20,7 @@ from numbers import Real
 from typing import Any, NamedTuple, NoReturn, TypeVar
 
 from games.game import Outcome
-from games.money import ExactFraction, StandIn
+from games.money import ExactFraction, Proxy
 from houseedge.engines.proxies.sequences import CountingDeque, History, List
 from houseedge.engines.proxies.tape import Revised, called_from
 from houseedge.engines.proxies.traced import (
@@ -212,7 +212,7 @@ def _is_key(key: Any) -> bool:
     return all(map(_is_key, key)) if type(key) is tuple else is_constant(concrete(key))
 
 
-class Dropped(StandIn):
+class Dropped(Proxy):
     """Any value of a kind. Each operation that is not defined here keeps its `sources`.
 
     A source is listed twice if the value may be more than a sum of each source once.
@@ -226,7 +226,7 @@ class Dropped(StandIn):
     def refuse(self, *_: object, **__: object) -> NoReturn:
         self.counters.keep(self.sources)
 
-    to_chips = to_credits = shown = through = refuse
+    to_chips = to_credits = for_text = through = refuse
 
     def apply(self, operation: Operation, a: Any, b: Any) -> Any:
         if b is None and operation in (operator.eq, operator.ne):
@@ -318,7 +318,7 @@ class DroppedNumber(Dropped):
     def __int__(self) -> int:
         return 1 if called_from(self.counters.quiet) else self.refuse()
 
-    shown = __int__  # type: ignore[assignment]
+    for_text = __int__  # type: ignore[assignment]
 
     def __float__(self) -> float:
         return float(int(self))

@@ -44,7 +44,7 @@ class Number(Traced):
         return int(concrete(whole) if self.tape.is_quiet() else pinned(whole))
 
     def __float__(self) -> float:
-        return float(self.shown())
+        return float(self.for_text())
 
     def __neg__(self) -> Any:
         return self * -1
@@ -79,7 +79,7 @@ class Int(Number):
         return answer
 
     def __index__(self) -> int:
-        return int(self.shown())
+        return int(self.for_text())
 
     def __abs__(self) -> Any:
         return recorded(Op.MAX, abs(self.concrete), self, -self)

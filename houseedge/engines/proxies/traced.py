@@ -5,11 +5,11 @@ import operator
 from collections.abc import Callable
 from typing import Any, Self
 
-from games.money import StandIn
+from games.money import Proxy
 from houseedge.engines.proxies.tape import Tape
 
 
-class Traced(StandIn):
+class Traced(Proxy):
     """A value, `concrete`, and the `term` from which the kernel will compute it."""
 
     __slots__ = ("concrete", "tape", "term")
@@ -25,7 +25,7 @@ class Traced(StandIn):
     def is_pinned(self) -> bool:
         return self.tape.closed or self.term in self.tape.pinned
 
-    def shown(self) -> Any:
+    def for_text(self) -> Any:
         """As `pinned`, unless it only goes into a log that nobody reads."""
         return self.concrete if self.tape.is_quiet() else self.pinned()
 
@@ -41,13 +41,13 @@ class Traced(StandIn):
         return hash(self.pinned())
 
     def __str__(self) -> str:
-        return str(self.shown())
+        return str(self.for_text())
 
     def __repr__(self) -> str:
-        return repr(self.shown())
+        return repr(self.for_text())
 
     def __format__(self, specification: str) -> str:
-        return format(self.shown(), specification)
+        return format(self.for_text(), specification)
 
     def __copy__(self) -> Self:
         return self
@@ -56,7 +56,7 @@ class Traced(StandIn):
         return self
 
 
-class OutcomeProxy(StandIn):
+class OutcomeProxy(Proxy):
     """Wraps the proxy for an outcome. A user's outcome may have a field of any name, so this has
     no attribute of its own: every look-up goes to the proxy's `__getattr__`."""
 

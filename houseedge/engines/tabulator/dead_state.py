@@ -11,7 +11,7 @@ from houseedge.engines.proxies.counters import Counters
 from houseedge.engines.purity.obstacles import Untabulable
 from houseedge.engines.tabulator.assumptions import INPUTS, Assumptions
 from houseedge.engines.tabulator.memory import Frozen, Memory, exactly
-from houseedge.engines.tabulator.snapshots import HandView, Snapshots, TableResult, TableView
+from houseedge.engines.tabulator.snapshots import Snapshots, TableHandView, TableResult, TableView
 
 
 class LiveSnapshots:
@@ -19,7 +19,7 @@ class LiveSnapshots:
 
     def __init__(self, assumptions: Assumptions) -> None:
         self._memory, self._counters = Memory(assumptions, for_traces=False), assumptions.counters
-        kinds = TableView, HandView, TableResult
+        kinds = TableView, TableHandView, TableResult
         self._masked = {kind: _masked(kind, self._counters) for kind in kinds}
         self._latest: tuple[Strategy, Frozen] | None = None
 

@@ -17,7 +17,7 @@ from houseedge.engines.proxies.counters import Dropped, kind_of
 from houseedge.engines.proxies.numbers import CountingRandom, Number
 from houseedge.engines.proxies.sequences import CountingDeque, History, List
 from houseedge.engines.proxies.symbols import OutcomeSymbol, Symbol
-from houseedge.engines.proxies.traced import Traced, concrete, pinned, unwrapped
+from houseedge.engines.proxies.traced import Traced, pinned, unwrapped
 from houseedge.engines.purity.objects import attributes, hides_state, is_constant, slots
 from houseedge.engines.purity.obstacles import Obstacle, Untabulable
 from houseedge.engines.tabulator.assumptions import Assumptions
@@ -42,7 +42,7 @@ class Frozen(NamedTuple):
 
     def key(self) -> Hashable:
         """Equal for two strategies that will bet alike, whatever their counters."""
-        return self.shape, *(exactly(concrete(value)) for value in self.values)
+        return self.shape, *map(type, self.values), *map(exactly, self.values)
 
 
 def exactly(value: Any) -> Hashable:
@@ -88,6 +88,7 @@ class Memory:
     def _constant(self, thing: Any) -> int:
         thing = self._assumptions.copies.originals.get(thing, thing) if callable(thing) else thing
         key = "logger" if is_logger(thing) else exactly(thing)
+        key = key if self._for_traces else (type(thing), key)
         if (number := self._numbers.get(key)) is None:
             number = self._numbers[key] = len(self._constants)
             self._constants.append(thing)

@@ -151,7 +151,7 @@ class TableView(_SharedReads, View):
     __slots__ = ()
 
 
-class HandView(TableView):
+class TableHandView(TableView):
     """For `act` and `insure`. It also notes a read of what changes within a round."""
 
     __slots__ = ("spot",)

@@ -36,7 +36,7 @@ from houseedge.engines.tabulator.arrays import NO_LIMIT
 from houseedge.engines.tabulator.assumptions import Assumptions
 from houseedge.engines.tabulator.dead_state import snapshots_for
 from houseedge.engines.tabulator.diagnosis import busiest, too_many_states
-from houseedge.engines.tabulator.snapshots import HandView, TableResult, TableView, no_rng
+from houseedge.engines.tabulator.snapshots import TableHandView, TableResult, TableView, no_rng
 
 MAX_STAKE = 2**42
 """A whole shoe of such stakes, won at the highest odds, cannot wrap in 64 bits."""
@@ -230,7 +230,7 @@ class Questions:
             insured, stakes = divmod(added, at.INSURED)
             bets[wager] += stakes * action_cost(game, DOUBLE, first[wager])
             bets[wager] += insured * action_cost(game, INSURE, first[wager])
-        view, wager = self._view(HandView, now, bets), spots[now[at.SPOT]]
+        view, wager = self._view(TableHandView, now, bets), spots[now[at.SPOT]]
         object.__setattr__(view, "spot", wager_name(game, wager))
         play = self._play_of(node)
         place = now[at.QUESTION] - play - at.FIRST_SITUATION

@@ -121,6 +121,14 @@ def test_exact_meets_an_error_that_few_sessions_reach(start, change, error):
         exact(strategy=martingale(start, change), rounds=45, bankroll=15)
 
 
+def test_text_of_the_games_is_told_from_the_same_text_of_the_strategys(monkeypatch):
+    """Only the game's own `red` refuses to be compared with `Red`."""
+    monkeypatch.setattr("houseedge.analysis.simulate.exact.check_table", lambda _: None)
+    change = "self.y += 1; self.x = result.outcome.colour if result.won else 'black'"
+    with pytest.raises(StrategyError, match="never equals 'Red'"):
+        exact(strategy=martingale("'red'", change, "(self.x == 'Red')"), rounds=3)
+
+
 def test_a_refusal_names_the_attribute_and_how_to_bound_it():
     kind = martingale("[]", "self.x.append(result.won)", "sum(self.x[-2:])")
     cure = r"S has too many states, as its attribute 'x' takes too many values \(keep only its last"
