@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property, lru_cache
 from itertools import chain
+from numbers import Integral
 from typing import TYPE_CHECKING, Any
 
 import attrs
@@ -40,7 +41,7 @@ class Outcome:
             return NotImplemented
         if str.__eq__(str(self.name), other) is True:
             return True
-        if (isinstance(other, int) and not is_placeholder(other)) or self._is_meant_by(other):
+        if (isinstance(other, Integral) and not is_placeholder(other)) or self._is_meant_by(other):
             raise never_equal(self, other, self._fix(other))
         return False
 
@@ -52,7 +53,7 @@ class Outcome:
 
     def _fix(self, other: object) -> str:
         """What to write in place of a comparison with `other`."""
-        if isinstance(other, int):
+        if isinstance(other, Integral):
             fields = (name for name in ("number", "total", "win") if hasattr(self, name))
             if field := next(fields, None):
                 return f"compare its .{field}"

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 from functools import cached_property, lru_cache
+from numbers import Integral
 from typing import Any, Self
 
 from games.errors import HouseEdgeError, quote
@@ -15,7 +16,8 @@ class SpellingError(HouseEdgeError, TypeError):
 
 
 def never_equal(value: object, other: object, fix: str | None = None) -> SpellingError:
-    return SpellingError(f"{value} never equals {quote(other)}; {fix or f'write {str(value)!r}'}")
+    right = quote(str(value))
+    return SpellingError(f"{right} never equals {quote(other)}; {fix or f'write {right}'}")
 
 
 def spelling(name: object) -> str:
@@ -41,7 +43,7 @@ def is_placeholder(value: object) -> bool:
     """Whether it stands for "nothing yet", as `None`, `""`, `"?"` and `-1` do."""
     if isinstance(value, str):
         return spelling(value) in ("none", "n/a") or not any(map(str.isalnum, value))
-    return not isinstance(value, int) or isinstance(value, bool) or value < 0
+    return not isinstance(value, Integral) or value is False or int(value) < 0
 
 
 def spells_number(text: object, number: int) -> bool:
@@ -72,7 +74,7 @@ class Word(str):
     (True, False, False, False)
     >>> red == "R"
     Traceback (most recent call last):
-    games.spellings.SpellingError: red never equals 'R'; write 'red'
+    games.spellings.SpellingError: 'red' never equals 'R'; write 'red'
     """
 
     __slots__ = ("vocabulary",)

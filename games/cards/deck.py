@@ -51,7 +51,7 @@ class Value(int):
     def __eq__(self, other: object) -> bool:
         if isinstance(other, str):
             if (card := _card_named(other)) is None and self._is_meant_by(other):
-                raise never_equal(self, other, f"write {self}")
+                raise SpellingError(f"a card's value never equals {quote(other)}; write {self}")
             other = card.value if card else 0
         if not isinstance(other, int | float | Real):
             return NotImplemented

@@ -11,15 +11,13 @@ from pathlib import Path
 from types import FrameType
 from typing import Any, NamedTuple, Self, cast
 
-from agents.origins import is_library, is_our_file, package_name
+from agents.origins import is_library, is_our_file, is_ours, package_name
 from agents.strategy import BetResult, Result, View
 from games.cards.deck import Card, Value
 from games.cards.game import Hand
-from games.dice.throws import Throw
 from games.errors import quote
 from games.game import Outcome
 from games.names import ByWager
-from games.roulette import DoubleZero
 from games.spellings import SpellingError, Word, bare, is_placeholder, spells_number
 
 Place = tuple[int, int]
@@ -42,7 +40,8 @@ class Question(NamedTuple):
 
     def __str__(self) -> str:
         probe, other = self.probe, quote(self.other)
-        what = f"the {probe._field.replace('_', ' ')} {probe}"
+        shown = str(probe._value) if isinstance(probe._value, Outcome) else probe._value
+        what = f"the {probe._field.replace('_', ' ')} {shown!r}"
         if self.hashed:
             fault = f"looks up {what} in a set or dict that holds {other}, where it is never found"
         else:
@@ -112,7 +111,7 @@ class Observer:
                 yield Observer(spellings, {at: each[n] for at, each in keys.items() if each[n:]})
 
     def hash_of(self, probe: "Probe", caller: FrameType) -> int:
-        if self._closed or _is_ours(caller.f_code.co_filename):
+        if self._closed or _in_our_code(caller.f_code.co_filename):
             return hash(probe._value)
         self._look_up += 1
         probe._place = place = self._call, self._look_up
@@ -127,7 +126,7 @@ class Observer:
             if not probe._is_key(other._value):
                 return bool(probe._value == other._value)
             other = other._value
-        if self._closed or _is_ours(caller.f_code.co_filename):
+        if self._closed or _in_our_code(caller.f_code.co_filename):
             return bool(probe._value == other)
         if not (hashed := probe._is_key(other)):
             if probe._value == other:
@@ -148,7 +147,7 @@ def _caller() -> FrameType:
 
 
 @cache
-def _is_ours(file: str) -> bool:
+def _in_our_code(file: str) -> bool:
     return is_our_file(Path(file))
 
 
@@ -212,7 +211,12 @@ class Probe:
             if isinstance(self._owner, Card):
                 return self._owner._is_meant_by(other)
             digits = re.sub(rf"^{bare(self._field)}|(st|nd|rd|th)$", "", bare(other))
-            return spells_number(other, value) or digits == str(value)
+            ordinal = {"first": "1", "second": "2", "third": "3"}.get(bare(other))
+            return spells_number(other, value) or str(value) in (digits, ordinal)
+        if self._field == "name" and isinstance(self._owner, Outcome):
+            known = self._observer.spellings.shown["name"]
+            if isinstance(other, str) and other not in known and self._owner._is_meant_by(other):
+                return True
         return isinstance(value, str) and self._spells(other, self._field)
 
     def _spells(self, other: object, field: str) -> bool:
@@ -296,11 +300,11 @@ def probed(value: Any, observer: Observer, field: str = "", owner: object = None
     if type(value) is str or isinstance(value, Word):
         observer.spellings.shown[field].add(str(value))
         probe = str.__new__(_Word if isinstance(value, Word) else _Text, value)
-    elif type(value) in (int, Value, DoubleZero):
+    elif type(value) is int or (isinstance(value, int) and is_ours(type(value).__module__)):
         probe = _Number(value)
     elif type(value) is tuple:
         items = tuple(probed(each, observer, field.removesuffix("s")) for each in value)
-        if not isinstance(owner, Throw) or field != "faces":
+        if not isinstance(owner, Outcome) or field != "faces":
             return items
         probe = _Faces(items)
     elif isinstance(value, Outcome | Card | Hand | View | Result | BetResult):

@@ -11,13 +11,15 @@ played in several processes.
 
 import os
 import pickle
+import re
 import subprocess
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import redirect_stdout
 from functools import partial
 from io import StringIO
+from itertools import pairwise
 from typing import Any, Self
 
 import attrs
@@ -32,6 +34,7 @@ from games.cards.game import CardGame
 from games.errors import HouseEdgeError
 from games.slots.machine import SlotMachine
 from games.spellings import SpellingError
+from houseedge.display.blocks import Message
 from houseedge.engines.loop import Loop
 from houseedge.engines.probes import Observer, Question, Spellings, probed
 from houseedge.engines.purity.inspection import Inspection
@@ -41,30 +44,56 @@ from houseedge.inputs.setups import Setup
 _ROUNDS, _ROUNDS_IF_IN_DOUBT, _SESSION_ROUNDS, _MAX_SESSIONS = 400, 4000, 1000, 400
 _STREAK, _MAX_STREAKS, _MAX_KEYS = 12, 64, 2000
 _HASH_SEEDS = range(1, 9)
+_PROGRAM = """
+import pickle, sys
+answer, sys.stdout = sys.stdout.buffer, sys.stderr
+sys.path[:], job = pickle.load(sys.stdin.buffer)
+answer.write(pickle.loads(job)().encode())
+"""
 _SPELT_FIELDS = frozenset({"outcome", "bets", "state", "spot"})
 
 
 def try_out(setup: Setup) -> None:
     """Raise `StrategyError` if a look-up misses by its spelling, or a set's order decides bets."""
     inspection, strategy = Inspection(setup.strategy), setup.strategy
-    if not inspection.flows.codes or not all(map(_can_be_undone, inspection.obstacles)):
+    if not inspection.flows.codes or _may_reach_outside(inspection):
         return
     if (
         _SPELT_FIELDS & inspection.names
         or plays_own_hands(strategy)
         or any(isinstance(part, Triggered) and callable(part.after) for part in within(strategy))
     ):
-        trial = Trial(setup, inspection)
-        outcomes = trial.chances.outcomes if trial.chances else ()
-        _check_spellings(trial, Spellings(_keys_held(inspection), outcomes))
+        if all(map(_can_be_undone, inspection.obstacles)):
+            fault = _spelling_fault(setup, inspection)
+        else:
+            fault = next(_in_other_processes(partial(_spelling_fault, setup), [0]), "")
+        if fault:
+            raise StrategyError(f"strategy {type(strategy).__name__} {fault}")
     if inspection.set_uses.reads_order_of_text():
-        _check_order(setup)
+        plays = _in_other_processes(partial(_transcript, setup), _HASH_SEEDS)
+        if any(one != other for one, other in pairwise(plays)):
+            raise StrategyError(
+                f"the bets of strategy {type(strategy).__name__} depend on the order of a set of "
+                "text, which changes from one start of Python to the next, so that no seed could "
+                "repeat the run; use sorted(), or a list"
+            )
 
 
-def _can_be_undone(obstacle: Any) -> bool:
-    """A trial must leave no trace, so code that may reach files or a casino gets none."""
-    text = str(obstacle)
-    return obstacle.kind is Obstacle.RANDOMNESS or "print()" in text or "the global" in text
+def _can_be_undone(obstacle: Message[Obstacle]) -> bool:
+    if obstacle.kind is Obstacle.CHANGES_SHARED:
+        return "the global" in str(obstacle)
+    return obstacle.kind is Obstacle.RANDOMNESS or "print()" in str(obstacle)
+
+
+def _may_reach_outside(inspection: Inspection) -> bool:
+    """Whether a trial could leave a trace even in a process of its own, as in a file."""
+    saves = any(name.startswith(("to_", "save")) for name in inspection.names)
+    return not all(
+        _can_be_undone(each)
+        or each.kind in (Obstacle.CHANGES_SHARED, Obstacle.LOGS)
+        or (re.search("scipy|pandas", str(each)) and not saves)
+        for each in inspection.obstacles
+    )
 
 
 class _Recorded(Strategy):
@@ -152,7 +181,7 @@ class Trial:
         except Exception as error:
             cause = error.__cause__ or error
             if isinstance(cause, SpellingError) and not observer.is_experiment:
-                raise StrategyError(f"{self.name} failed: {explain(cause)}") from cause
+                raise cause from None
             self.note(type(cause))  # any other error is for the run itself to meet
         finally:
             observer.close()
@@ -162,12 +191,21 @@ class Trial:
             self._watch.restore()
         return self._transcript
 
-    @property
-    def name(self) -> str:
-        return f"strategy {type(self.setup.strategy).__name__}"
+
+def _spelling_fault(setup: Setup, inspection: Inspection | None = None) -> str:
+    """Completes "the strategy ...". Empty if there is none."""
+    inspection = inspection or Inspection(setup.strategy)
+    trial = Trial(setup, inspection)
+    outcomes = trial.chances.outcomes if trial.chances else ()
+    try:
+        question = _telling_question(trial, Spellings(_keys_held(inspection), outcomes))
+    except SpellingError as error:
+        return f"failed: {explain(error)}"
+    return str(question or "")
 
 
-def _check_spellings(trial: Trial, spellings: Spellings) -> None:
+def _telling_question(trial: Trial, spellings: Spellings) -> Question | None:
+    """The first whose answer changes the play."""
     played = []
 
     def play(session: Session) -> tuple[Observer, int]:
@@ -186,7 +224,8 @@ def _check_spellings(trial: Trial, spellings: Spellings) -> None:
         for experiment in observer.experiments():
             pairs = zip(transcript, trial.play(session, experiment), strict=False)
             if question := next((asked for (a, _), (b, asked) in pairs if a != b), None):
-                raise StrategyError(f"{trial.name} {question}")
+                return question
+    return None
 
 
 def _keys_held(inspection: Inspection) -> list[object]:
@@ -201,42 +240,30 @@ def _keys_held(inspection: Inspection) -> list[object]:
     return sorted(keys, key=lambda key: (len(repr(key)), repr(key)))[:_MAX_KEYS]
 
 
-def _check_order(setup: Setup) -> None:
-    from houseedge.engines.workers.shipping import pickle_with_users_code
-
-    try:
-        job = pickle.dumps((sys.path, pickle_with_users_code(partial(_transcripts, setup))))
-    except HouseEdgeError:
-        return
-
-    def play(hash_seed: int) -> bytes:
-        environment = os.environ | {"PYTHONHASHSEED": str(hash_seed)}
-        command = [sys.executable, "-c", _IN_ANOTHER_PROCESS]
-        return subprocess.run(command, input=job, env=environment, capture_output=True).stdout
-
-    with ThreadPoolExecutor(min(os.cpu_count() or 1, len(_HASH_SEEDS))) as pool:
-        seen = set()
-        for transcript in filter(None, pool.map(play, _HASH_SEEDS)):
-            if len(seen := seen | {transcript}) > 1:
-                pool.shutdown(cancel_futures=True)
-                raise StrategyError(
-                    f"the bets of strategy {type(setup.strategy).__name__} depend on the order of "
-                    "a set of text, which changes from one start of Python to the next, so that "
-                    "no seed could repeat the run; use sorted(), or a list"
-                )
-
-
-_IN_ANOTHER_PROCESS = """
-import pickle, sys
-sys.path[:], job = pickle.load(sys.stdin.buffer)
-print(pickle.loads(job)())
-"""
-
-
-def _transcripts(setup: Setup) -> list[str]:
+def _transcript(setup: Setup) -> str:
     trial, lines = Trial(setup, Inspection(setup.strategy), with_memory=False), list[str]()
     for session in trial.sessions():
         lines += [line for line, _ in trial.play(session, Observer(Spellings()))]
         if len(lines) >= 2 * _SESSION_ROUNDS:
             break
-    return lines
+    return str(lines)
+
+
+def _in_other_processes(job: Callable[[], str], hash_seeds: Sequence[int]) -> Iterator[str]:
+    """What the job gives under each seed of text's hashes. Nothing, if it cannot be sent."""
+    from houseedge.engines.workers.shipping import pickle_with_users_code
+
+    try:
+        packed = pickle.dumps((sys.path, pickle_with_users_code(job)))
+    except HouseEdgeError:
+        return
+
+    def run(hash_seed: int) -> subprocess.CompletedProcess[bytes]:
+        environment = os.environ | {"PYTHONHASHSEED": str(hash_seed)}
+        command = [sys.executable, "-c", _PROGRAM]
+        return subprocess.run(command, input=packed, env=environment, capture_output=True)
+
+    with ThreadPoolExecutor(min(os.cpu_count() or 1, len(hash_seeds))) as pool:
+        for done in pool.map(run, hash_seeds):
+            if not done.returncode:
+                yield done.stdout.decode()

@@ -184,6 +184,20 @@ def test_the_trial_leaves_no_trace(capsys):
     assert space["is_hot"].cache_info().currsize <= 3
 
 
+def test_what_cannot_be_undone_is_tried_in_another_process():
+    calls = 0
+
+    class Counting(Flat):
+        def update(self, result):
+            nonlocal calls
+            calls += 1
+            self.hot = result.outcome in {1, 2}
+
+    with pytest.raises(StrategyError, match=r"never found; compare its \.number"):
+        run(WHEEL, Counting())
+    assert calls == 0
+
+
 def test_every_way_of_playing_refuses_it(tmp_path):
     player, log = strategy(result="o in {1, 2, 3}"), tmp_path / "log.jsonl"
     simulate(WHEEL, sessions=1, rounds=2, log=log)
