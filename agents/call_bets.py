@@ -6,7 +6,7 @@ from agents.strategy import Bet
 from games.errors import InputError, quote
 from games.game import Game
 from games.money import Number, exact, whole
-from games.roulette import Roulette, clockwise
+from games.roulette import Wheel, clockwise
 
 _VOISINS = {
     "trio-0-2-3": 2,
@@ -47,14 +47,14 @@ def neighbours(
     >>> [bet.wager for bet in neighbours("00", game=AmericanRoulette())]
     ['13', '1', '00', '27', '10']
     """
-    if not isinstance(game, Roulette):
+    if not isinstance(wheel := getattr(game, "wheel", None), Wheel):
         raise InputError(
             f"neighbours needs a roulette game, not {quote(game)}; "
             'give view.game, or load_game("european-roulette")'
         )
-    order = clockwise(game.wheel)
+    order = clockwise(wheel)
     reach = whole(each_side, "each_side", 0, (len(order) - 1) // 2)
-    middle = order.index(game.wheel.pocket(number).name)
+    middle = order.index(wheel.pocket(number).name)
     return _bets({order[(middle + n) % len(order)]: 1 for n in range(-reach, reach + 1)}, stake)
 
 

@@ -14,7 +14,8 @@ from collections import Counter, OrderedDict, defaultdict, deque
 from collections.abc import Callable, Iterator
 from enum import Enum
 from functools import partial
-from itertools import count
+from itertools import count, repeat
+from numbers import Number
 from typing import Any, Self
 
 from agents.copying import copy_strategy, is_flat, markers_of, parts_of
@@ -28,6 +29,7 @@ MAX_COPIED = 1_000
 """A container on a class that holds more values than this is taken for a constant table."""
 _MAPS = frozenset({dict, Counter, defaultdict, OrderedDict})
 _CONTAINERS = _MAPS | {list, set, deque, tuple}
+_BUILDS = 8
 _MODULES = ("random", "numpy.random")
 _IN_USE = threading.RLock()
 """A process has one `random` module, so its threads take turns at sessions that may use it."""
@@ -261,19 +263,37 @@ class ProcessState:
             _seed(thing, session_key(self._seed, Purpose.USERS, self._session, index))
 
 
+def differs(one: Any, other: Any, depth: int = 20) -> bool:
+    """Whether two versions of a strategy's memory hold other numbers or text. Generators do not."""
+    if one is other or not depth or is_generator(one):
+        return False
+    if type(one) is not type(other):
+        return True
+    if isinstance(one, dict):
+        one, other = list(one.items()), list(other.items())
+    elif is_memory(one) and getattr(one, "__dict__", None):
+        # An attribute that only the later one has may have come from its class, or be a cache.
+        one, other = [*vars(one).values()], [vars(other).get(name) for name in vars(one)]
+    if isinstance(one, list | tuple | deque):
+        return len(one) != len(other) or any(map(differs, one, other, repeat(depth - 1)))
+    return isinstance(one, Number | str | set | frozenset) and one != other
+
+
 def build_once(build: Callable[[], Strategy]) -> Strategy:
     """Build the strategy of a whole run, and leave the caller's random state as it was."""
     modules = [sys.modules[name] for name in _MODULES if name in sys.modules]
     before = [_state_of(module) for module in modules]
     try:
         strategy = build()
-        used = pickle.dumps([_state_of(module).args for module in modules]) != pickle.dumps(
-            [each.args for each in before]
-        )
+        states = ([each.args for each in saved] for saved in (before, map(_state_of, modules)))
+        may_draw = len(set(map(pickle.dumps, states))) > 1
+        may_draw |= not is_flat(strategy) and any(map(is_generator, parts_of(strategy)))
+        # It may only have seeded or kept a generator. If it drew, other builds will differ.
+        drew = may_draw and any(differs(strategy, build()) for _ in range(_BUILDS))
     finally:
         for put_back in before:
             put_back()
-    if used and "seed" not in Reach(strategy).names:
+    if drew:
         raise StrategyError(
             f"{type(strategy).__name__} draws a random number in __init__, which runs only once, "
             "so every session would have the same; draw it in the first call of bet()"

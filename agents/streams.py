@@ -13,7 +13,6 @@ from typing import Any, Protocol
 
 from games.errors import InputError
 from games.game import Game, Outcome, State
-from games.slots.machine import SlotMachine
 
 GOLDEN = 0x9E3779B97F4A7C15
 MIX_1 = 0xBF58476D1CE4E5B9
@@ -123,9 +122,10 @@ class StreamRandom(random.Random):
         return bits >> -k % 64
 
 
-def spin_reels(machine: SlotMachine, bits: int) -> Outcome:
-    """A machine needs many draws for a round, so the round's bits are the key to a stream."""
-    return machine.mechanism.spin(partial(draw, bits))
+def sampled_outcome(game: Game, bits: int) -> Outcome:
+    """Such a game needs many draws for a round, so the round's bits are the key to a stream."""
+    assert game._sampler is not None
+    return game._sampler(partial(draw, bits))
 
 
 def seeded_rolls(game: Game, seed: int, session: int, table: int = 0) -> Rolls:
@@ -136,8 +136,8 @@ def seeded_rolls(game: Game, seed: int, session: int, table: int = 0) -> Rolls:
         # Seat 0 has the table's own stream. No round uses its draw 0, which seeds the others.
         return draw(draw(draw(key, 0), seat) if seat else key, round)
 
-    if isinstance(game, SlotMachine):
-        return lambda state, round, seat=0: spin_reels(game, bits(round, seat))
+    if game._sampler:
+        return lambda state, round, seat=0: sampled_outcome(game, bits(round, seat))
     chances = chances_of(game)
     return lambda state, round, seat=0: chances[state].pick(bits(round, seat))
 

@@ -207,6 +207,15 @@ class Game(ABC):
         """What to type instead of an unknown wager."""
         return suggest(name, self.wagers)
 
+    @property
+    def _sampler(self) -> Callable[[Callable[[int], int]], Outcome] | None:
+        """For a game with too many outcomes to list: what makes one from a stream of bits."""
+        return None
+
+    def _known_return(self, wager: str) -> Fraction | None:
+        """The wager's exact return, if the game knows it without listing its outcomes."""
+        return None
+
     @cached_property
     def _spellings(self) -> dict[str, str]:
         return {spelling(wager): wager for wager in self.wagers}

@@ -6,7 +6,6 @@ from functools import lru_cache
 from typing import Any
 
 from games.game import Game, State
-from games.slots.machine import SlotMachine
 
 _NEGLIGIBLE = Fraction(1, 10**15)
 _MAX_ROUNDS = 1_000
@@ -42,7 +41,7 @@ def prospects(game: Game, state: State, wager: str) -> dict[Fraction, Fraction]:
 @lru_cache(maxsize=4096)
 def kelly_fraction(game: Game, state: State, wager: str) -> Fraction:
     """The share of a balance, from 0 to 1, that maximises the expected logarithm of it."""
-    if isinstance(game, SlotMachine) and sum(game.parts.values()) <= 1:
+    if (known := game._known_return(wager)) is not None and known <= 1:
         return Fraction(0)
     chances = prospects(game, state, wager)
     if sum(odds * chance for odds, chance in chances.items()) <= 0:
@@ -50,8 +49,8 @@ def kelly_fraction(game: Game, state: State, wager: str) -> Fraction:
     # The slope of the expected logarithm only falls, so bisection finds where it is zero.
     # A bet that can be raised can lose several stakes, and that must never be the whole balance.
     low, high = Fraction(0), 1 / max(Fraction(1), -min(chances))
-    # A machine has thousands of wins, whose sum in fractions would take minutes.
-    number: Any = float if isinstance(game, SlotMachine) else Fraction
+    # A sampled game has thousands of wins, whose sum in fractions would take minutes.
+    number: Any = float if game._sampler else Fraction
     terms = [(number(odds), number(chance)) for odds, chance in chances.items()]
     for _ in range(80):
         share = (low + high) / 2

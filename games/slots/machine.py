@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
 from functools import cached_property, lru_cache
 
@@ -69,6 +69,13 @@ class SlotMachine(Game):
     def parts(self) -> dict[str, Fraction]:
         """The exact return from `lines` (or ways), `scatters` and `free_spins`."""
         return self.mechanism.parts
+
+    @property
+    def _sampler(self) -> Callable[[Callable[[int], int]], Outcome]:
+        return self.mechanism.spin
+
+    def _known_return(self, wager: str) -> Fraction:
+        return sum(self.parts.values(), Fraction(0))
 
     def outcome(self, name: str) -> Win | None:
         """The round that has this name: by its stops, or by its win alone."""

@@ -13,7 +13,7 @@ from typing import Any, Self
 from agents.ruling import Ruling, rule_on
 from agents.strategy import Bet
 from agents.strategy_calls import order_of
-from agents.streams import chances_of, spin_reels
+from agents.streams import chances_of, sampled_outcome
 from games.game import Outcome, State
 from games.money import to_chips
 from games.settlement import Bets, Settled, settle
@@ -170,6 +170,6 @@ class MachinePositions(Positions):
         return []
 
     def edge(self, choice: Choice, index: int, bits: int) -> Edge:
-        outcome = spin_reels(self._game, bits)
+        outcome = sampled_outcome(self._game, bits)
         won, settled, _ = settle(self._game, None, choice.ruling.bets, outcome)
         return won, won > 0, won < 0, settled, outcome, self.position(None, {})

@@ -154,6 +154,12 @@ class DrawsOnce(Strategy):
         return Bet(self.lucky, 1)
 
 
+class DrawsOnceFromItsOwn(DrawsOnce):
+    def __init__(self):
+        self.rng = random.Random()
+        self.lucky = self.rng.randint(1, 36)
+
+
 @pytest.mark.parametrize(
     ("kind", "words"),
     [
@@ -162,6 +168,7 @@ class DrawsOnce(Strategy):
         (BothWays, "both through self and through its class"),
         (Marked, "tests whether something is UP"),
         (MarkedOnTheClass, "tests whether something is UP"),
+        (DrawsOnceFromItsOwn, "draws a random number in __init__"),
         (DrawsOnce, "draws a random number in __init__"),
     ],
 )
@@ -305,3 +312,23 @@ def test_a_list_that_two_strategies_were_given_and_one_changes_is_refused():
 
     with pytest.raises(HouseEdgeError, match="changes its line, which was also given to another"):
         simulate_casino(model, sessions=2)
+
+
+def test_two_strategies_may_be_given_the_same_settings():
+    class Step:
+        def __init__(self, stake):
+            self.stake = stake
+
+    class Follows(Strategy):
+        def __init__(self, steps):
+            self.steps = steps
+
+        def bet(self, view):
+            return Bet("red", self.steps[0].stake)
+
+    def model(casino):
+        table, steps = casino.open_table(), [Step(2)]
+        for name in "ab":
+            table.seat(Follows(steps), name=name, rounds=2)
+
+    assert simulate_casino(model, sessions=2)["b"].mean_staked == 4

@@ -15,6 +15,7 @@ import numpy as np
 
 from agents import events
 from agents.events import Recorder
+from agents.isolation import differs
 from agents.origins import is_ours
 from agents.player import Player, seat_of
 from agents.rules import Rules
@@ -28,7 +29,6 @@ from games.game import Game
 from games.money import Number
 from houseedge.casino.casino import Casino
 from houseedge.casino.clock import ModelError
-from houseedge.casino.memory import value_in_words
 from houseedge.display.blocks import Message
 from houseedge.engines.checks import StrategyChecks, chip_needed
 from houseedge.engines.independence import Independence
@@ -298,12 +298,9 @@ class _ModelCasino(Casino):
         for held in holders.values():
             if len({id(self._originals[player]) for player, _ in held}) > 1:
                 for player, name in held:
-                    given, now = (
-                        getattr(s, name, None) for s in (self._originals[player], player.strategy)
-                    )
-                    if not isinstance(given, Strategy) and value_in_words(now) != value_in_words(
-                        given
-                    ):
+                    given = vars(self._originals[player])[name]
+                    now = getattr(player.strategy, name, None)
+                    if not isinstance(given, Strategy) and differs(given, now):
                         raise ModelError(
                             f"{player.name}'s strategy changes its {name}, which was also given "
                             "to another, but each player has a copy; to share it, keep it on the "
