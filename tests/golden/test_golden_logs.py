@@ -57,3 +57,15 @@ def test_the_card_log_replays():
     actions = {action for (action,) in query(log, "SELECT action FROM actions")}
     assert actions == set("hit stand double split surrender insure decline war".split())
     assert query(log, "SELECT round FROM events WHERE discards = 'true'").rows == [(6,)]
+
+
+def test_the_format_3_log_replays_and_holds_its_strategies():
+    """Two seats at a slot, each with its own spins, and a system that triples a stake of 10/3."""
+    log = TABLE.with_name("format-3.jsonl")
+    found = replay(log)
+    assert (found.ok, found.fully_audited, found.header.format, found.events) == (True, True, 3, 49)
+    nets = {name: visit.net * 100 for name, visit in found.session(0).players.items()}
+    assert nets == {"ann": -300, "bob": 0, "cy": -333 + 1000 + 333 + 333}
+    assert query(log, "SELECT DISTINCT asked FROM events WHERE asked <> ''").rows == [("10/3",)]
+    assert found.play(table="coin", rounds=2).mean_net == 6.67
+    assert found.play(table="slots", player="bob", rounds=1).mean_net == 2
