@@ -113,13 +113,15 @@ def read_sheet(text: str, fits: Test, is_name: Test, is_heading: Test) -> Sheet:
     usual = later[(len(later) - 1) // 2]
     start, headed = 0, False
     for index, line in enumerate(lines[:_MAX_TITLES]):
+        if not line.width:
+            continue
         if _is_header(line, usual, fits, is_heading):
             start, headed = index + 1, usual.width == 1
         elif (headed and line.width == 1) or not _is_title(line, usual, fits):
             break
         elif not (line.width == usual.width > 1 and _numbers(line) & _numbers(usual)):
             start = index + 1  # Shaped as a row, it is one, unless a header follows.
-    titles, rows = lines[:start], lines[start:]
+    titles, rows = [line for line in lines[:start] if line.width], lines[start:]
     # A row of units may stand under the header, and a header may stand behind a comment sign.
     known = [line for line in titles[-2:] or comment if any(map(is_heading, line.cells))]
     header = [Line(0, []), *titles[-1:], *known][-1]

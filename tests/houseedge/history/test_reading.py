@@ -66,7 +66,7 @@ def table(row, top="", values=SPINS):
         "spin,number\n1,17\n2,0\n3,00\nspin,number\n1,32\n2,5\n3,9\n",
         table("{v}", "number\n"),
         table("{v}", "x\n"),
-        table("{v}", "Results\nFriday evening\n\nNumber\n"),
+        table("{v}", 'Results\nFriday evening\n""\nNumber\n'),
         table("{n},{v}"),
         table("{v}\t{n}"),
         table("{n}. {v}"),
