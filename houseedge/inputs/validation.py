@@ -83,7 +83,7 @@ def validate(value: Any, kind: Any, key: str = "") -> Any:
             raise InputError(f"{key} is an empty list; fill it or remove it")
         return [validate(item, arguments[0], at) for at, item in numbered(items, key)]
     if origin is dict:
-        return _named(value, *arguments, key=key)
+        return _named(value, arguments[0], arguments[1], key)
     if isinstance(kind, type) and issubclass(kind, Section):
         return _section(value, kind, key)
     try:
