@@ -186,5 +186,5 @@ def test_commands_never_overwrite_unasked(cli, tmp_path):
 
 
 def test_other_sources_are_refused(tmp_path):
-    with pytest.raises(InputError, match="give a result of simulate, .* or a log's path"):
+    with pytest.raises(InputError, match=r"give a result of simulate, .* or a log's path"):
         write_report([1, 2], tmp_path / "page.html")
