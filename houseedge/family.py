@@ -17,7 +17,9 @@ from games.money import Amount
 from games.roulette import Roulette
 
 if TYPE_CHECKING:
+    from agents.rules import Rules
     from agents.seen import Count
+    from agents.strategy import Strategy
     from games.cards.counts import CountSystem
     from houseedge.analysis.odds.chains import Rounding
     from houseedge.analysis.odds.tables import Section
@@ -55,6 +57,9 @@ class Family(Generic[AnyGame]):
         self.game = game
 
     # Strategies
+
+    def check_strategy(self, strategy: "Strategy", rules: "Rules") -> None:
+        """Refuse a strategy, or a part of one, that cannot mean what it says at this table."""
 
     def strategy_caveats(self, setup: "Setup") -> "Caveats":
         """Warnings about a strategy that does not suit this game's rules."""

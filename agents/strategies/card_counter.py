@@ -3,7 +3,7 @@ from collections.abc import Iterable, Mapping
 
 from agents.strategy import Bet, Decision, Strategy, View
 from games.blackjack.game import BlackjackHand
-from games.blackjack.indices import INSURANCE, Cell, as_text, index_plays
+from games.blackjack.indices import INSURANCE, ChartCell, as_text, index_plays
 from games.blackjack.rules import DOUBLE, INSURE, SPLIT, SURRENDER
 from games.errors import InputError, quote
 from games.money import Amount, Number, exact, positive, show, whole
@@ -57,9 +57,9 @@ class CardCounter(Strategy):
         if not self.indices:
             return None
         plays, up = index_plays(self.indices), int(hand.dealer)
-        indices = plays.get(Cell(pair=int(hand.pair or 0), up=up), {})
+        indices = plays.get(ChartCell(pair=int(hand.pair or 0), up=up), {})
         if _choice([a for a in hand.ranking if a != SURRENDER], indices, view) != SPLIT:
-            indices = {**plays.get(Cell(hand.total, hand.soft, up=up), {}), **indices}
+            indices = {**plays.get(ChartCell(hand.total, hand.soft, up=up), {}), **indices}
         return _choice(list(hand.ranking), indices, view)
 
 

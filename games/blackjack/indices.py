@@ -31,7 +31,7 @@ _ITEM = re.compile(
 )
 
 
-class Cell(NamedTuple):
+class ChartCell(NamedTuple):
     """A place in the strategy chart. A pair has its cards' value, and no total."""
 
     total: int = 0
@@ -40,8 +40,8 @@ class Cell(NamedTuple):
     up: int = 0
 
 
-INSURANCE = Cell()
-Plays = Mapping[Cell, Mapping[str, int]]
+INSURANCE = ChartCell()
+Plays = Mapping[ChartCell, Mapping[str, int]]
 """For each cell, the index of each action that has one."""
 
 
@@ -76,10 +76,10 @@ def changes_for_hitting_soft_17(text: str) -> list[str]:
 def index_plays(text: str) -> Plays:
     """Read names of `LISTS`, and plays. A later index for the same play replaces an earlier one.
 
-    >>> index_plays("fab-4, 15 v T surrender -1, 15vT stand +4")[Cell(total=15, up=10)]
+    >>> index_plays("fab-4, 15 v T surrender -1, 15vT stand +4")[ChartCell(total=15, up=10)]
     {'surrender': -1, 'stand': 4}
     """
-    plays: dict[Cell, dict[str, int]] = {}
+    plays: dict[ChartCell, dict[str, int]] = {}
     for item in _items(text):
         for play in _items(LISTS[_list_name(item["list"])]) if item["list"] else [item]:
             cell, action = _read_play(play) if play["hand"] else (INSURANCE, INSURE)
@@ -119,19 +119,19 @@ def _remedy(play: str) -> str:
     )
 
 
-def _read_play(play: re.Match[str]) -> tuple[Cell, str]:
+def _read_play(play: re.Match[str]) -> tuple[ChartCell, str]:
     hand, action, up = play["hand"], play["action"], read_card(play["up"]).value
     written = quote(play[0].lstrip(" ,;+"))
     if action not in ACTIONS:
         raise InputError(f"{written} has no action; {suggest(action, ACTIONS)}")
     total = re.fullmatch(r"(soft|hard)? ?(\d\d?)", hand)
     if total and (total[1] or int(total[2]) <= 21):  # a larger number is two cards, such as 88
-        cell = Cell(int(total[2]), total[1] == "soft", up=up)
+        cell = ChartCell(int(total[2]), total[1] == "soft", up=up)
     elif len(cards := re.findall(_CARD, hand)) == 2:
         state = hand_of(read_card(card).value for card in cards)
-        cell = Cell(pair=state.pair, up=up) if state.pair else Cell(*state[:2], up=up)
+        cell = ChartCell(pair=state.pair, up=up) if state.pair else ChartCell(*state[:2], up=up)
     else:
-        cell = Cell()
+        cell = ChartCell()
     if not cell.pair and not (12 if cell.soft else 4) <= cell.total <= 20:
         raise InputError(f"{written} has no hand to play; use 4 to 20, soft 12 to 20, or two cards")
     if action == SPLIT and not cell.pair:

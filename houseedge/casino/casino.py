@@ -90,7 +90,8 @@ class Casino:
         self.players: dict[str, Player] = {}
         self.measures: dict[str, Number] = {}
         self._chip = None if chip is None else read_chip(chip)
-        self._chip_is_chosen, self._usual_chip = chip is not None, USUAL_CHIP
+        self._chip_is_chosen = chip is not None
+        self._usual_chip: Fraction = USUAL_CHIP
         self._bank: Bank | None = None
         self._bank_inbox: Mailbox[ToBank] = Mailbox(self.env)
         self._ledger = Ledger()

@@ -30,15 +30,15 @@ class _TrialBet:
     """In credits. `changed` is why the chip or the minimum made the stake other than `asked`."""
 
     wager: str
-    asked: Amount
-    stake: Amount
+    asked: Fraction
+    stake: Fraction
     changed: str | None
 
 
 def chip_for_play(setup: Setup) -> Fraction:
     """The chip that the strategy's bets need. Its first stake counts as typed."""
     bets, one_chip = _trial(setup), setup.rules.table_min == 1
-    stakes = Counter(
+    stakes = Counter[tuple[str, Amount]](
         (bet.wager, bet.asked if one_chip or bet.changed == ROUNDED else bet.stake) for bet in bets
     )
     first = [bet.asked for bet in bets[:1] if 10**6 % bet.asked.denominator == 0]
@@ -57,7 +57,7 @@ def rounding_caveats(setup: Setup) -> Iterator[Message[Caveat]]:
             yield Caveat.STAKES_UNDER_MINIMUM(**change, also=also)
         else:
             yield Caveat.STAKES_CHANGED(**change)
-    stakes = Counter((bet.wager, bet.stake) for bet in bets)
+    stakes = Counter[tuple[str, Amount]]((bet.wager, bet.stake) for bet in bets)
     if (cost := edge_added(setup.game, stakes, rules.chip)) >= _NOTABLE_COST:
         yield Caveat.PAYOUTS_ROUNDED(chip=show(rules.chip), cost=float(cost))
 

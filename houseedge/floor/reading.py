@@ -37,7 +37,7 @@ from houseedge.floor.schema import (
     TablesSection,
     match,
 )
-from houseedge.inputs.chips import common_chip, finer_chip, require_chip, with_fine_chip
+from houseedge.inputs.chips import Stakes, common_chip, finer_chip, require_chip, with_fine_chip
 from houseedge.inputs.games import GAME_NAMES, load_game
 from houseedge.inputs.options import SetupOptions, TableOptions, unlimited
 from houseedge.inputs.rules import read_chip, read_chips, read_rules
@@ -100,7 +100,7 @@ def _fit_for_its_bets(floor: Floor) -> Floor:
             chips.append(chip_needed(setup))
             if kind.stake:
                 wager = setup.game.wager(kind.options[pit].get("on", setup.game.usual_wager))
-                bets = {(wager, kind.stake.least * floor.chip): 1}
+                bets: Stakes = {(wager, kind.stake.least * floor.chip): 1}
                 chips.append(finer_chip(setup.game, [], bets, floor.chip))
     require_chip(common_chip(chips), floor.chip)
     return floor

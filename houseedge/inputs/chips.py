@@ -50,7 +50,7 @@ def finer_chip(
     for _ in range(_MAX_STEPS):
         if not any(_is_visible(game, bets, chip) for bets in by_wager.values()):
             break
-        paid = (s * odds for w, s in stakes for odds in (1, *_uneven_odds(game, w)))
+        paid = (s * odds for w, s in stakes for odds in (Fraction(1), *_uneven_odds(game, w)))
         divisor = _divisor(paid, chip)
         chip /= divisor if divisor <= _MAX_DIVISOR else 10
     return read_chip(chip)
@@ -79,7 +79,7 @@ def require_chip(needed: Fraction, chip: Fraction) -> None:
 
 def with_fine_chip(attempt: Callable[[Fraction], Result]) -> Result:
     """For work whose amounts come to light as it goes. It starts again if the chip is coarse."""
-    chip = USUAL_CHIP
+    chip: Fraction = USUAL_CHIP
     for _ in range(_MAX_STEPS):
         try:
             return attempt(chip)

@@ -24,16 +24,15 @@ from agents.strategies import (
     Triggered,
     iron_cross,
 )
-from agents.strategies.card_counter import USUAL_RAMP
 from agents.strategies.progression import Progression
 from agents.strategies.wrapper import within
 from agents.strategy import Strategy
-from games.blackjack.indices import lists_in
 from games.cards.counts import CountLike, CountSystem, count_system
 from games.cards.game import CardGame, has_spots
 from games.errors import InputError
 from games.game import Game
 from games.money import Amount, exact, positive, show, to_credits
+from houseedge.family import family_of
 from houseedge.inputs.chips import finer_chip, is_chosen, typed_amounts
 from houseedge.inputs.games import GameLike, load_game
 from houseedge.inputs.options import SetupOptions, unlimited
@@ -66,6 +65,16 @@ class Setup:
         terms = {name: getattr(rules, name) and times * getattr(rules, name) for name in scaled}
         rules = attrs.evolve(rules, chip=chip, **terms)
         return attrs.evolve(self, rules=rules, bank=self.bank and times * self.bank)
+
+
+def read_lone_setup(
+    game: GameLike, strategy: StrategyLike, options: SetupOptions, bank: object = None
+) -> Setup:
+    """As `read_setup`, for a run of one strategy. A policy's own terms are then the defaults."""
+    recipe, param = read_recipe(strategy, options.get("param") or {})
+    terms = recipe.kind.table.solved_for if isinstance(recipe.kind, Policy) else {}
+    usual = {name: terms[name] for name in (*TERMS_IN_CHIPS, "rounds", "chip") if name in terms}
+    return read_setup(game, recipe, cast(SetupOptions, {**usual, **options, "param": param}), bank)
 
 
 def read_setup(
@@ -192,24 +201,6 @@ def _read_count(game: Game, count: CountLike) -> CountSystem:
     return count_system(count)
 
 
-def _refuse_another_scale(counter: CardCounter, system: CountSystem) -> None:
-    """The default ramp and the named lists of indices are in Hi-Lo's true counts."""
-    if system.estimate != "none" and all(-2 < tag < 2 for tag in system.tags):
-        return
-    kind = type(counter)
-    usual = kind.bet is CardCounter.bet and kind.units is CardCounter.units
-    if usual and counter.ramp is USUAL_RAMP and not counter.ramp_from:
-        raise InputError(
-            f"the default ramp is for Hi-Lo's true count, and {system} is on another scale; "
-            "give a ramp to suit it, or find one with count --spread"
-        )
-    if kind.act is CardCounter.act and (lists := lists_in(counter.indices)):
-        raise InputError(
-            f"the indices of {min(lists)} are Hi-Lo's true counts, and {system} is on another "
-            "scale; write out its own, as in '16vT stand 0, insure 5'"
-        )
-
-
 def _prepare(strategy: Strategy, game: Game, rules: Rules) -> None:
     """Check a built-in's wagers before play, and tell it what it cannot see from its seat."""
     decides = has_spots(game)
@@ -222,8 +213,7 @@ def _prepare(strategy: Strategy, game: Game, rules: Rules) -> None:
         game.wager(on)
     if isinstance(strategy, Triggered) and not (strategy.after is None or callable(strategy.after)):
         game.wager(strategy.after)
-    if isinstance(strategy, CardCounter):
-        _refuse_another_scale(strategy, rules.count)
+    family_of(game).check_strategy(strategy, rules)
     if isinstance(strategy, BoldPlay):
         bankroll = to_credits(rules.bankroll, rules.chip)
         if strategy.goal is None:

@@ -24,12 +24,13 @@ from houseedge.engines.tabulator.assumptions import Assumptions
 from houseedge.files.tabular import Row
 from houseedge.inputs.games import GameLike
 from houseedge.inputs.options import DEFAULT_GAME, SetupOptions, given
-from houseedge.inputs.rules import rules_in_words
-from houseedge.inputs.setups import Setup, read_setup
+from houseedge.inputs.rules import USUAL_CHIP, rules_in_words
+from houseedge.inputs.setups import Setup, read_lone_setup
 from houseedge.inputs.strategies import StrategyLike
 from houseedge.stats.intervals import as_float
 from houseedge.stats.summary import Summary, arguments_of, is_exact
 
+_MAX_GROWTH = 4
 _POLICY_BUDGET = 20 * BUDGET
 """A solved policy takes a row for each balance in each round, and `solve` has bounded those."""
 
@@ -116,8 +117,9 @@ def exact(
     Args:
         game: As for `simulate`.
         strategy: As for `simulate`.
-        budget: A limit on the work, in moves: by default 80 million. Past it the result is bounds,
-            or an `InputError` if they would be loose.
+        budget: A limit on the work, in moves: by default 80 million, or up to four times that
+            where a finer chip was needed. Past it the result is bounds, or an `InputError` if
+            they would be loose.
 
     >>> answer = exact("european-roulette", "flat", rounds=2)
     >>> [(balance, round(chance * 37**2)) for balance, chance in answer.distribution.items()]
@@ -127,13 +129,21 @@ def exact(
         if options.get(name) is not None:
             raise InputError(f"exact plays no sessions, so it takes no {name}; use simulate")
     chosen = {name: value for name, value in options.items() if value is not None}
-    setup = read_setup(game, strategy, given(cast(SetupOptions, chosen), SetupOptions))
+    setup = read_lone_setup(game, strategy, given(cast(SetupOptions, chosen), SetupOptions))
     [setup] = in_one_chip([setup])
     return work_out(setup, None if budget is None else whole(budget, "the budget", 100_000, 10**12))
 
 
+def _usual_budget(setup: Setup) -> int:
+    """A finer chip makes more balances. If the user did not choose it, the budget grows with it."""
+    if isinstance(setup.strategy, Policy):
+        return _POLICY_BUDGET
+    finer = 1 if setup.chip_is_chosen else int(USUAL_CHIP / setup.rules.chip)
+    return BUDGET * min(finer, _MAX_GROWTH)
+
+
 def work_out(setup: Setup, budget: int | None = None) -> Exact:
-    moves = budget or (_POLICY_BUDGET if isinstance(setup.strategy, Policy) else BUDGET)
+    moves = budget or _usual_budget(setup)
     checks = StrategyChecks([setup])
     try:
         assumptions = Assumptions(setup)

@@ -18,14 +18,14 @@ from houseedge.family import family_of
 from houseedge.inputs.setups import Setup
 from houseedge.stats.caveats import Caveat, Caveats, Sign
 from houseedge.stats.intervals import as_float, deviation, mean
-from houseedge.stats.summary import Summary
-from houseedge.stats.tails import (
+from houseedge.stats.sample import (
     MAX_SKEW,
     MIN_SESSIONS,
     clear_sign,
     faint_sign,
     sample_caveats,
 )
+from houseedge.stats.summary import Summary
 from houseedge.stats.tally import Tally
 
 _RARE, _LONG_ODDS = 30, 10

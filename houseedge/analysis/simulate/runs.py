@@ -30,7 +30,7 @@ from houseedge.inputs.options import (
     read_plan,
 )
 from houseedge.inputs.rules import rules_in_words
-from houseedge.inputs.setups import Setup, read_setup
+from houseedge.inputs.setups import Setup, read_lone_setup
 from houseedge.inputs.strategies import StrategyLike
 from houseedge.stats.columns import NET
 from houseedge.stats.differences import Difference, difference
@@ -173,7 +173,7 @@ def simulate(
     10.0
     """
     checked = given(options, RunOptions)
-    setup = read_setup(game, strategy, checked, checked.get("bank"))
+    setup = read_lone_setup(game, strategy, checked, checked.get("bank"))
     return play_runs(in_one_chip([setup]), read_plan(checked))[0][0]
 
 

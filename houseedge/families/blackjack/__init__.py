@@ -5,15 +5,17 @@ from fractions import Fraction
 from itertools import chain
 from typing import TYPE_CHECKING, Any, cast
 
+from agents.rules import Rules
 from agents.strategies import CardCounter
 from agents.strategies.wrapper import within
+from agents.strategy import Strategy
 from games import Blackjack
 from games.blackjack.basic_strategy import house_edge
 from games.blackjack.rules import SURRENDER_ODDS
 from games.cards.game import shuffles_every_round
 from games.money import Amount
 from games.spellings import spelling
-from houseedge.families.blackjack.index_checks import counter_caveats
+from houseedge.families.blackjack.index_checks import counter_caveats, refuse_another_scale
 from houseedge.stats.caveats import Caveat, Caveats
 
 if TYPE_CHECKING:
@@ -25,6 +27,10 @@ from houseedge.inputs.setups import Setup
 
 
 class BlackjackFamily(CardFamily[Blackjack]):
+    def check_strategy(self, strategy: Strategy, rules: Rules) -> None:
+        if isinstance(strategy, CardCounter):
+            refuse_another_scale(strategy, rules.count)
+
     def strategy_caveats(self, setup: Setup) -> Caveats:
         counters = (part for part in within(setup.strategy) if isinstance(part, CardCounter))
         found = (counter_caveats(self.game, setup.rules.count, each) for each in counters)

@@ -1,14 +1,34 @@
-"""Warnings about a card counter's index plays."""
+"""Whether a card counter's ramp and index plays suit the count and the table."""
 
 from collections.abc import Iterator
 
 from agents.strategies import CardCounter
+from agents.strategies.card_counter import USUAL_RAMP
 from games.blackjack.game import Blackjack
 from games.blackjack.indices import changes_for_hitting_soft_17, index_plays, lists_in
 from games.blackjack.rules import SURRENDER
 from games.cards.counts import HI_LO, CountSystem
+from games.errors import InputError
 from houseedge.display.blocks import Message
 from houseedge.stats.caveats import Caveat
+
+
+def refuse_another_scale(counter: CardCounter, system: CountSystem) -> None:
+    """The default ramp and the named lists of indices are in Hi-Lo's true counts."""
+    if system.estimate != "none" and all(-2 < tag < 2 for tag in system.tags):
+        return
+    kind = type(counter)
+    usual = kind.bet is CardCounter.bet and kind.units is CardCounter.units
+    if usual and counter.ramp is USUAL_RAMP and not counter.ramp_from:
+        raise InputError(
+            f"the default ramp is for Hi-Lo's true count, and {system} is on another scale; "
+            "give a ramp to suit it, or find one with count --spread"
+        )
+    if kind.act is CardCounter.act and (lists := lists_in(counter.indices)):
+        raise InputError(
+            f"the indices of {min(lists)} are Hi-Lo's true counts, and {system} is on another "
+            "scale; write out its own, as in '16vT stand 0, insure 5'"
+        )
 
 
 def counter_caveats(

@@ -14,7 +14,7 @@ from houseedge.families.slots.par_sheet import combinations
 from houseedge.inputs.setups import Setup
 from houseedge.stats.caveats import Caveat, Caveats, Sign
 from houseedge.stats.intervals import deviation, mean, mean_interval
-from houseedge.stats.tails import MAX_SKEW, MIN_SESSIONS, sample_caveats, skew_of_the_mean
+from houseedge.stats.sample import MAX_SKEW, MIN_SESSIONS, sample_caveats, skew_of_the_mean
 from houseedge.stats.tally import Tally
 
 _UNSEEN = 3

@@ -161,3 +161,14 @@ def test_bounds_allow_for_certain_ruin_in_a_fair_game():
 
     low, high = exact("coin", AllOrNothing, rounds="unlimited").intervals["mean_net"]
     assert low <= -100 <= high
+
+
+@pytest.mark.parametrize(
+    ("rule", "is_exact"),
+    [({"decks": 1, "penetration": 0}, False), ({"decks": "infinite"}, True)],
+)
+def test_approximate_splits_are_not_called_exact(rule, is_exact, capsys):
+    answer = exact("blackjack", rule=rule, rounds=1)
+    assert answer.is_exact is answer.to_dict()["is_exact"] is is_exact
+    answer.show()
+    assert ("Exact" in capsys.readouterr().out) is is_exact

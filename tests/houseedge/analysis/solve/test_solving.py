@@ -53,6 +53,17 @@ def test_a_goal_that_is_met_with_money_still_at_stake_must_be_kept():
     assert solve("craps", **CRAPS).warnings == ()
 
 
+def test_a_policy_plays_on_its_own_terms_by_default():
+    best = solve("coin", bankroll=3, goal=8, rounds=5)
+    played = exact("coin", best.strategy)
+    assert (played.p_goal, played.warnings) == (pytest.approx(best.value), ())
+
+
+def test_a_cut_card_is_not_passed_over():
+    with pytest.raises(InputError, match="fresh shoe"):
+        solve("baccarat", rule={"penetration": 0.5}, goal=101, rounds=1)
+
+
 def test_other_terms_draw_a_warning():
     best = solve("coin", rule={"p": 0.6}, **SMALL)
     assert exact("coin", best.strategy, **best.options).warnings == ()
