@@ -1,11 +1,11 @@
 """A game's full rules as plain data, so that a log can be audited without the game's code."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 
 from games.cards.game import CardGame, TooManyDeals, cut_card, has_spots
-from games.catalog import BUILT_IN
 from games.described import MAX_STATES
 from games.errors import InputError
 from games.game import LOSS, Game, Payoff, State
@@ -39,16 +39,16 @@ def describe(game: Game, finite_bank: bool = False) -> dict[str, Any]:
     return described
 
 
-def rebuild(description: dict[str, Any]) -> Game | None:
+def rebuild(description: dict[str, Any], built_in: Mapping[str, type[Game]]) -> Game | None:
     """The described game as its own class, if that is one of ours."""
     name = description["name"]
     if "machine" in description:
         arguments = arguments_in(description["machine"])
         return LoggedMachine(name, usual_stake=description["usual_stake"], **arguments)
     # Only by the catalog: a name in a log must never lead to a file.
-    if name in BUILT_IN:
+    if name in built_in:
         with suppress(Exception):  # a user's game of that name may have any settings
-            game = BUILT_IN[name](**description["settings"])
+            game = built_in[name](**description["settings"])
             return game if fits(game, description) else None
     return None
 

@@ -1,20 +1,19 @@
 """What general code may ask about a game, so that it need never name one.
 
 Each family of games has a folder in `houseedge/families/`, whose `FAMILY` is a subclass of
-`Family`. It is loaded when one of its games is first met.
+`Family`, and an entry in `houseedge.catalog`. It is loaded when one of its games is first met.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import cache
-from importlib import import_module
+from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any, Generic, TypeVar, cast
 
-import games
-from games.baccarat import Coup
+from games.checking import check_game
 from games.game import Game, Outcome
 from games.money import Amount
-from games.roulette import Roulette
+from houseedge.catalog import FAMILIES, from_family
 
 if TYPE_CHECKING:
     from agents.rules import Rules
@@ -31,20 +30,6 @@ if TYPE_CHECKING:
 
 AnyGame = TypeVar("AnyGame", bound=Game)
 
-FOLDERS: dict[type[Game], str] = {
-    games.Baccarat: "baccarat",
-    games.Blackjack: "blackjack",
-    games.CardGame: "cards",
-    games.Craps: "craps",
-    games.DiceGame: "dice",
-    games.Lottery: "draws",
-    Roulette: "roulette",
-    games.SlotMachine: "slots",
-}
-"""A game belongs to the family of its nearest base class here, and otherwise to none."""
-NOTATIONS = {Coup: "baccarat", games.Pocket: "roulette", games.Throw: "dice"}
-"""A history is read by the class of its outcomes, which a game of no family may have too."""
-
 
 class Family(Generic[AnyGame]):
     """What one game's family brings. These defaults suit any game that lists its outcomes.
@@ -55,6 +40,10 @@ class Family(Generic[AnyGame]):
 
     def __init__(self, game: AnyGame) -> None:
         self.game = game
+
+    def check_game(self) -> None:
+        """Refuse a user's own game if it breaks the rules that every game must keep."""
+        check_game(self.game)
 
     # Strategies
 
@@ -69,12 +58,7 @@ class Family(Generic[AnyGame]):
 
     def notation(self) -> "type[Notation] | None":
         """How people write its outcomes down, if in more ways than by name."""
-        kinds = {type(outcome) for outcome in self.game.outcomes(self.game.start)}
-        for base, folder in NOTATIONS.items():
-            if all(issubclass(kind, base) for kind in kinds):
-                module = import_module(f"houseedge.families.{folder}.notation")
-                return cast("type[Notation]", module.NOTATION)
-        return None
+        return notation_of(*{type(outcome) for outcome in self.game.outcomes(self.game.start)})
 
     deals_cards = False
 
@@ -146,5 +130,14 @@ def family_of(game: Game) -> Family[Any]:
 
 @cache
 def _family_class(kind: type) -> type[Family[Any]]:
-    folder = next((FOLDERS[base] for base in kind.__mro__ if base in FOLDERS), None)
-    return import_module(f"houseedge.families.{folder}").FAMILY if folder else Family
+    names = {resolve_name(entry.base): name for name, entry in FAMILIES.items() if entry.base}
+    name = next((names[base] for base in kind.__mro__ if base in names), None)
+    return resolve_name(f"houseedge.families.{name}:FAMILY") if name else Family
+
+
+def notation_of(*kinds: type[Outcome]) -> "type[Notation] | None":
+    """It goes by the class of the outcomes, which a game of no family may have too."""
+    for name, entry in FAMILIES.items():
+        if entry.outcome and all(issubclass(kind, resolve_name(entry.outcome)) for kind in kinds):
+            return cast("type[Notation]", from_family(name, "notation:NOTATION"))
+    return None

@@ -6,19 +6,23 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
+import games
 from agents.origins import is_ours
 from agents.strategy_calls import explain
-from games.catalog import BUILT_IN
-from games.checking import check_game
 from games.errors import HouseEdgeError, InputError, quote, suggest
 from games.game import Game
-from games.slots.machine import SlotMachine
 from games.spellings import spelling
+from houseedge.catalog import FAMILIES
+from houseedge.family import family_of
 from houseedge.inputs.game_files import SHIPPED
 from houseedge.inputs.user_code import build, class_in_file
 
 GameLike = Game | type[Game] | str | os.PathLike[str]
 
+BUILT_IN: dict[str, type[Game]] = {
+    name: getattr(games, kind) for entry in FAMILIES.values() for name, kind in entry.games.items()
+}
+"""The games written in Python. A game's settings (`--rule K=V`) are its keyword arguments."""
 GAME_NAMES = (*BUILT_IN, *SHIPPED)
 _PYTHON_FILE = re.compile(r"\.py(:\w*)?$", re.IGNORECASE)
 
@@ -67,22 +71,9 @@ def _checked(game: Game) -> Game:
     if kind.__hash__ is None:  # as a plain @dataclass leaves it
         kind.__hash__ = object.__hash__
     try:
-        if isinstance(game, SlotMachine):  # which checks itself, and is slow to list its wins
-            _refuse_own_pays(kind)
-        else:
-            check_game(game)
+        family_of(game).check_game()
     except HouseEdgeError:
         raise
     except Exception as error:
         raise InputError(f"the game {kind.__name__} failed: {explain(error)}") from error
     return copy.copy(game)
-
-
-def _refuse_own_pays(kind: type) -> None:
-    """A machine's return, its worst case and its audit all come from its design alone."""
-    for method in ("payoff", "outcomes", "next_state"):
-        if getattr(kind, method) is not getattr(SlotMachine, method):
-            raise InputError(
-                f"{kind.__name__}.{method}() would be left out of the machine's figures; "
-                "put every prize in its pays or its scatter, or subclass games.Game"
-            )

@@ -26,7 +26,7 @@ from houseedge.casino.story import Story, StoryBuilder
 from houseedge.engines.checks import StrategyChecks, chip_needed
 from houseedge.engines.loop import Loop
 from houseedge.inputs.chips import chip_for_amounts, typed_amounts
-from houseedge.inputs.games import GameLike, load_game
+from houseedge.inputs.games import BUILT_IN, GameLike, load_game
 from houseedge.inputs.options import UNLIMITED, SetupOptions, given
 from houseedge.inputs.rules import USUAL_CHIP
 from houseedge.inputs.setups import Setup, read_setup
@@ -308,7 +308,7 @@ def _game(rules: Rulebook, table: int, given: GameLike | None, rule: Any) -> Gam
         return game
     if rule:
         raise InputError("the log fixes the game's rules; leave out the rule, or name the game")
-    if rebuilt := rebuild(logged):
+    if rebuilt := rebuild(logged, BUILT_IN):
         return rebuilt
     if not described.layouts:
         raise InputError(

@@ -5,9 +5,9 @@ from hypothesis import given, settings, strategies as st
 
 from agents.croupier import Croupier
 from agents.strategies import BUILT_IN as STRATEGIES
-from games.catalog import BUILT_IN as GAMES
 from houseedge import simulate
 from houseedge.engines import running
+from houseedge.inputs.games import BUILT_IN as GAMES
 from tests.support.random_setups import setups
 from tests.support.tables import imbalance
 

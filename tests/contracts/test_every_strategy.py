@@ -6,8 +6,8 @@ import pytest
 
 from agents.strategies import BUILT_IN
 from agents.strategies.progression import Progression
-from games.catalog import BUILT_IN as GAMES
 from houseedge import simulate
+from houseedge.inputs.games import BUILT_IN as GAMES
 from tests.support.stakes import stakes_by_round, stakes_on
 from tests.support.tables import load_strategy
 

@@ -2,10 +2,10 @@ import json
 
 import pytest
 
-from games.catalog import BUILT_IN
 from games.described import DescribedGame
 from games.description import describe
 from games.errors import InputError
+from houseedge.inputs.games import BUILT_IN
 from tests.support.random_setups import Ladder
 
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, cast
 
 from agents.streams import seeded_rolls
 from games import SlotMachine
+from games.errors import InputError
 from games.game import Outcome
 from games.money import Amount
 from houseedge.family import Family
@@ -25,6 +26,16 @@ _TRIAL_SPINS = 500
 
 
 class SlotFamily(Family[SlotMachine]):
+    def check_game(self) -> None:
+        """A machine checks its design, from which come its return, its worst case and its audit."""
+        kind = type(self.game)
+        for method in ("payoff", "outcomes", "next_state"):
+            if getattr(kind, method) is not getattr(SlotMachine, method):
+                raise InputError(
+                    f"{kind.__name__}.{method}() would be left out of the machine's figures; "
+                    "put every prize in its pays or its scatter, or subclass games.Game"
+                )
+
     def notation(self) -> "type[Notation]":
         from houseedge.families.slots.notation import MachineNotation
 

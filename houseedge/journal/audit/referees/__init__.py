@@ -1,18 +1,16 @@
-"""Each family's rules, stated a second time. A new family is a file here, and a line below."""
+"""Each family's rules, stated a second time."""
 
-from collections.abc import Callable
+from pkgutil import resolve_name
 from typing import Any
 
-from houseedge.journal.audit.referees import baccarat, blackjack, slots
-from houseedge.journal.audit.referees.interface import CardReferee, RollReferee
+from houseedge.catalog import FAMILIES
 
-CARD_REFEREES: dict[str, type[CardReferee]] = {
-    "baccarat": baccarat.BaccaratReferee,
-    "blackjack": blackjack.BlackjackReferee,
+REFEREES: dict[str, Any] = {
+    entry.referee: resolve_name(f"{__name__}.{name}:REFEREE")
+    for name, entry in FAMILIES.items()
+    if entry.referee
 }
-"""By the `rules` of a game's `cards` in the header."""
-
-ROLL_REFEREES: dict[str, Callable[[Any], RollReferee]] = {
-    "machine": slots.SlotReferee,
-}
-"""By the key of a game's description that each is made from."""
+CARD_REFEREES = {rules: kind for rules, kind in REFEREES.items() if hasattr(kind, "round")}
+"""Each `CardReferee`, by the `rules` of a game's `cards` in the header."""
+ROLL_REFEREES = {key: kind for key, kind in REFEREES.items() if key not in CARD_REFEREES}
+"""Each `RollReferee`, by the key of a game's description that it is made from."""

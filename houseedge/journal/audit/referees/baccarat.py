@@ -6,7 +6,14 @@ from typing import Literal
 
 import msgspec
 
-from houseedge.journal.audit.referees.interface import AuditedHand, Deal, Stake, Steps, Verdict
+from houseedge.journal.audit.referees.interface import (
+    AuditedHand,
+    CardReferee,
+    Deal,
+    Stake,
+    Steps,
+    Verdict,
+)
 
 _LESS_COMMISSION = Fraction(19, 20)
 _POINTS = dict(zip("A23456789TJQK", (1, 2, 3, 4, 5, 6, 7, 8, 9, 0, 0, 0, 0), strict=True))
@@ -75,3 +82,6 @@ class BaccaratReferee(msgspec.Struct, frozen=True):
                 odds[f"{hand.to}-pair"] = 11
         paid = ((bet, odds.get(bet.wager, -1)) for bet in bets)
         return Verdict(name, {bet: bet.chips * o.numerator // o.denominator for bet, o in paid})
+
+
+REFEREE: type[CardReferee] = BaccaratReferee

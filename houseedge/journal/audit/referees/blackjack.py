@@ -7,7 +7,15 @@ from typing import Annotated, Literal
 
 import msgspec
 
-from houseedge.journal.audit.referees.interface import Ask, AuditedHand, Deal, Stake, Steps, Verdict
+from houseedge.journal.audit.referees.interface import (
+    Ask,
+    AuditedHand,
+    CardReferee,
+    Deal,
+    Stake,
+    Steps,
+    Verdict,
+)
 
 _PIPS = dict(zip("A23456789TJQK", (1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 10, 10, 10), strict=True))
 _DOUBLES_ON = {"any": range(21), "9-11": range(9, 12), "10-11": range(10, 12)}
@@ -169,3 +177,6 @@ def _name(first: AuditedHand, odds: int | Fraction) -> str:
         return "blackjack"
     size = max(odds, -odds)
     return ("win" if odds > 0 else "lose") + f" {size}" * (size > 1)
+
+
+REFEREE: type[CardReferee] = BlackjackReferee

@@ -16,6 +16,7 @@ from msgspec import Meta
 
 from games.errors import InputError, quote
 from games.money import Amount, exact
+from houseedge.journal.audit.referees.interface import RollReferee
 from houseedge.journal.schema import BadLine
 
 Window = list[list[str]]
@@ -163,3 +164,6 @@ def _amounts(table: Mapping[int, str]) -> dict[int, Amount]:
 def _entry(table: Mapping[int, Amount], count: int) -> Amount:
     """The largest count reached applies."""
     return next((table[n] for n in range(count, 0, -1) if n in table), 0)
+
+
+REFEREE: type[RollReferee] = SlotReferee

@@ -1,0 +1,59 @@
+"""The families of games. A new one is its own folders, and one entry in `FAMILIES`.
+
+Classes are given by name, so that `houseedge --help` can read this without loading a game.
+"""
+
+from collections.abc import Mapping
+from pkgutil import resolve_name
+from typing import Any, NamedTuple
+
+
+class Registration(NamedTuple):
+    """What a family brings. Its folder is `houseedge/families/NAME/`."""
+
+    base: str | None = None
+    """A game belongs to the family of its nearest such base class. The folder has a `FAMILY`."""
+    games: Mapping[str, str] = {}
+    """Its classes in `games`, by the name that `--game` takes."""
+    outcome: str | None = None
+    """The class of its outcomes, if other games have them too. `notation.py` has a `NOTATION`."""
+    sections: tuple[str, ...] = ()
+    """The tables that make a game file one of its own. `game_file.py` has their `SCHEMAS`."""
+    commands: Mapping[str, str] = {}
+    """Each command's line of help. `commands.py` has a function `NAME_command` for each."""
+    referee: str | None = None
+    """What a log's header calls its rules. `journal/audit/referees/NAME.py` has a `REFEREE`."""
+
+
+FAMILIES = {
+    "roulette": Registration(
+        base="games.roulette:Roulette",
+        games={
+            "american-roulette": "AmericanRoulette",
+            "european-roulette": "EuropeanRoulette",
+            "french-roulette": "FrenchRoulette",
+        },
+        outcome="games:Pocket",
+    ),
+    "merry_seven": Registration(games={"merry-seven": "MerrySeven"}),
+    "dice": Registration(base="games:DiceGame", games={"dice": "DiceGame"}, outcome="games:Throw"),
+    "coin": Registration(games={"coin": "Coin"}),
+    "craps": Registration(base="games:Craps", games={"craps": "Craps"}),
+    "cards": Registration(base="games:CardGame"),
+    "blackjack": Registration(
+        base="games:Blackjack", games={"blackjack": "Blackjack"}, referee="blackjack"
+    ),
+    "baccarat": Registration(
+        base="games:Baccarat",
+        games={"baccarat": "Baccarat"},
+        outcome="games.baccarat:Coup",
+        referee="baccarat",
+    ),
+    "slots": Registration(base="games:SlotMachine", referee="machine"),
+    "draws": Registration(base="games:Lottery"),
+}
+
+
+def from_family(family: str, name: str) -> Any:
+    """Something in a family's folder, such as `notation:NOTATION`. It is loaded on first use."""
+    return resolve_name(f"houseedge.families.{family}.{name}")
