@@ -9,6 +9,7 @@ from typing import Any, Self
 from games.errors import HouseEdgeError, quote
 
 _NUMBER_WORDS = "zero one two three four five six seven eight nine ten eleven twelve".split()
+_same_text = str.__eq__
 
 
 class SpellingError(HouseEdgeError, TypeError):
@@ -43,7 +44,7 @@ def is_placeholder(value: object) -> bool:
     """Whether it stands for "nothing yet", as `None`, `""`, `"?"` and `-1` do."""
     if isinstance(value, str):
         return spelling(value) in ("none", "n/a") or not any(map(str.isalnum, value))
-    return not isinstance(value, Integral) or value is False or int(value) < 0
+    return value is False or not isinstance(value, Integral) or int(value) < 0
 
 
 def spells_number(text: object, number: int) -> bool:
@@ -86,7 +87,9 @@ class Word(str):
         return word
 
     def __eq__(self, other: object) -> bool:
-        if (same := str.__eq__(self, other)) is not True and self._is_meant_by(other):
+        if type(other) is str and other in self.vocabulary.texts:
+            return _same_text(self, other)  # the usual case, so it is kept quick
+        if (same := _same_text(self, other)) is not True and self._is_meant_by(other):
             raise never_equal(self, other)
         return same
 

@@ -271,12 +271,12 @@ class _Object(Probe):
 
     def __str__(self) -> str:
         is_named = isinstance(self._value, Outcome) and str(self._value) == self._value.name
-        return self.name if is_named else str(self._value)  # type: ignore[no-any-return]
+        return self.name if is_named else str(self._value)
 
     def __getattr__(self, name: str) -> Any:
         owner, observer = self._value, self._observer
         value = getattr(owner, name)
-        fields = _spelt_fields(type(owner))
+        fields = _spelt_fields(owner.__class__)
         if name.startswith("_") or (fields and name not in fields):
             return value
         if name == "with_bets":
@@ -292,7 +292,7 @@ def _spelt_fields(kind: type) -> tuple[str, ...]:
 
 def probed(value: Any, observer: Observer, field: str = "", owner: object = None) -> Any:
     """The value as a `Probe`, if it has spellings or has fields that do."""
-    probe: Probe
+    probe: Any
     if isinstance(value, Probe):
         return value
     if type(value) is ByWager:
