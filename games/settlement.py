@@ -32,7 +32,7 @@ def winnings(stake: int, odds: Fraction) -> int:
 def settle(
     game: Game, state: State, bets: Bets, outcome: Outcome
 ) -> tuple[int, list[Settled], dict[str, int]]:
-    """Settle one player's bets: the net win, each bet's fate, and the bets left standing."""
+    """Settle one player's bets: the net win, each bet as settled, and the bets left standing."""
     total = 0
     settled = []
     standing: dict[str, int] = {}
