@@ -179,7 +179,9 @@ def test_commands_never_overwrite_unasked(cli, tmp_path):
     assert json.loads(cli(*run, "new.html", "--json").stdout)["sessions"] == 3
     assert "3 sessions" in (tmp_path / "new.html").read_text("utf-8")
     assert_refused(cli("report", "run.jsonl.gz"), "run.html already exists")
-    assert_refused(cli("report", "run.jsonl.gz", "-o", "run.jsonl.gz", "--overwrite"), "itself")
+    assert_refused(
+        cli("report", "run.jsonl.gz", "--report", "run.jsonl.gz", "--overwrite"), "itself"
+    )
     assert (tmp_path / "run.html").read_text() == "mine"
     assert cli("report", "run.jsonl.gz", "--overwrite").stdout == "Report: run.html\n"
     assert "Audit passed" in (tmp_path / "run.html").read_text("utf-8")
