@@ -7,7 +7,6 @@ from games.errors import InputError, quote, suggest
 from games.game import Game, Outcome, State
 from games.money import MAX_CHIPS, Number, exact, show
 from games.settlement import Settled
-from games.slots.machine import SlotMachine
 
 
 def yes_or_no(agent: object, answer: object) -> bool:
@@ -21,14 +20,8 @@ def yes_or_no(agent: object, answer: object) -> bool:
 
 def checked_outcome(game: Game, state: State, chosen: object, source: str) -> Outcome:
     """The outcome that was given, or named. `source` is for the error."""
-    if isinstance(game, SlotMachine):
-        if (spin := game.outcome(str(chosen))) is None:
-            example = "-".join("1" * len(game.mechanism.reels))
-            raise InputError(
-                f"{source} gave {quote(chosen)}, which cannot come up; give the stops of the paid "
-                f"spin and of each free spin, as in {example!r}"
-            )
-        return spin
+    if game._sampler:
+        return game._sampled_outcome(chosen, source)
     outcomes = chances_of(game)[state].by_name
     if (outcome := outcomes.get(str(chosen))) is None:
         raise InputError(

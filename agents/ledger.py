@@ -5,7 +5,6 @@ from functools import lru_cache
 
 import attrs
 
-from games.cards.game import CardGame
 from games.game import Game, State
 from games.settlement import Bets, best_odds
 
@@ -94,5 +93,4 @@ class Ledger:
 
 @lru_cache(maxsize=4096)
 def _best_ratio(game: Game, state: State, wager: str) -> tuple[int, int]:
-    best = game.most_won(wager) if isinstance(game, CardGame) else best_odds(game, state, wager)
-    return best.as_integer_ratio()
+    return best_odds(game, state, wager).as_integer_ratio()

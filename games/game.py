@@ -212,6 +212,14 @@ class Game(ABC):
         """For a game with too many outcomes to list: what makes one from a stream of bits."""
         return None
 
+    def _sampled_outcome(self, name: object, source: str) -> Outcome:
+        """For such a game, the outcome with this name. `source` says who gave it, for an error."""
+        raise NotImplementedError
+
+    def _known_best_odds(self, wager: str) -> Fraction | None:
+        """The most that a bet can win, if the game knows it without listing its outcomes."""
+        return None
+
     def _known_return(self, wager: str) -> Fraction | None:
         """The wager's exact return, if the game knows it without listing its outcomes."""
         return None

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from games.errors import InputError
 from games.game import Game, Outcome, State
-from games.slots.machine import SlotMachine
 
 Bets = Mapping[str, int]
 """One player's chips on the table, by wager."""
@@ -48,9 +47,9 @@ def settle(
 
 def best_odds(game: Game, state: State, wager: str) -> Fraction:
     """The most that one roll can pay on this bet, now or wherever it may come to stand."""
+    if (known := game._known_best_odds(wager)) is not None:
+        return known
     best = Fraction(0)
-    if isinstance(game, SlotMachine):
-        return max(best, Fraction(game.mechanism.top_win() - 1))
     seen = {(state, wager)}
     waiting = [(state, wager)]
     while waiting:

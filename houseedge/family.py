@@ -11,18 +11,25 @@ from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any, Generic, TypeVar, cast
 
 from games.checking import check_game
-from games.game import Game, Outcome
+from games.errors import InputError
+from games.game import Game, Outcome, State
 from games.money import Amount
 from houseedge.catalog import FAMILIES, from_family
 
 if TYPE_CHECKING:
     from agents.rules import Rules
     from agents.seen import Count
+    from agents.shoe import Shoe
     from agents.strategy import Strategy
     from games.cards.counts import CountSystem
     from houseedge.analysis.odds.chains import Rounding
     from houseedge.analysis.odds.tables import Section
     from houseedge.analysis.odds.wagers import SheetOdds, WagerOdds
+    from houseedge.engines.loop import OwnLoop
+    from houseedge.engines.table.base import KernelEngine
+    from houseedge.engines.table.sessions import Dealer
+    from houseedge.engines.tabulator.assumptions import Assumptions
+    from houseedge.engines.tabulator.budget import Budget
     from houseedge.history.notation import Notation
     from houseedge.inputs.setups import Setup
     from houseedge.stats.caveats import Caveats
@@ -122,6 +129,50 @@ class Family(Generic[AnyGame]):
     def fresh_count(self, system: "CountSystem") -> "Count | None":
         """What a player who counts cards sees before the first round."""
         return None
+
+    # Setting up a table
+
+    def shoe(self, key: int, rolls: object, cards: object) -> "Shoe | None":
+        """What a table deals from, given the seed's `key` and any `rolls` or `cards` to play."""
+        if cards is not None:
+            raise InputError("cards= is for a card game, and in place of rolls=; leave one out")
+        return None
+
+    # The engines
+
+    round_cost = 1
+    """Roughly how long a compiled round takes, where one of roulette takes 1."""
+    own_kernel: str | None = None
+    """If it has a `kernel_engine`, what messages call the game. Such a kernel does not trace."""
+
+    @property
+    def compiles(self) -> bool:
+        """Whether the `table` engine can play it."""
+        return True
+
+    def kernel_engine(
+        self, assumptions: "Assumptions", seed: int, budget: "Budget"
+    ) -> "KernelEngine":
+        raise NotImplementedError
+
+    def kernel_dealer(self) -> "Dealer | None":
+        """Where the general kernels take their rolls from, if not straight from the stream."""
+        return None
+
+    def own_loop(self) -> "OwnLoop | None":
+        """What plays a session for `loop`, if a round is more than one roll."""
+        return None
+
+    def exact_states(self) -> list[State]:
+        """The states from which `exact` follows the outcomes, to bound what it has pruned."""
+        return [self.game.start]
+
+    def refuse_exact(self) -> None:
+        """Raise if a session cannot be worked out from the game's `outcomes`."""
+
+    def solved_rule(self, rule: Mapping[str, Any]) -> dict[str, Any]:
+        """The settings under which `solve` finds the best play, given those asked for."""
+        return dict(rule)
 
 
 def family_of(game: Game) -> Family[Any]:

@@ -167,6 +167,9 @@ class CardGame(Game):
                 "many deals to list; give the game a most_won()"
             ) from None
 
+    def _known_best_odds(self, wager: str) -> Fraction:
+        return self.most_won(wager)
+
     def outcomes(self, state: State = None) -> Mapping[Outcome, int]:
         """How a fresh shoe's first round ends for one spot that takes the `usual_action`.
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
 from functools import cached_property, lru_cache
 
-from games.errors import InputError
+from games.errors import InputError, quote
 from games.game import Game, Outcome, Payoff, State
 from games.money import Amount, Number, positive
 from games.slots.design import ByCount, Scatter, checked, refuse_misspellings
@@ -73,6 +73,18 @@ class SlotMachine(Game):
     @property
     def _sampler(self) -> Callable[[Callable[[int], int]], Outcome]:
         return self.mechanism.spin
+
+    def _sampled_outcome(self, name: object, source: str) -> Outcome:
+        if (spin := self.outcome(str(name))) is None:
+            example = "-".join("1" * len(self.mechanism.reels))
+            raise InputError(
+                f"{source} gave {quote(name)}, which cannot come up; give the stops of the paid "
+                f"spin and of each free spin, as in {example!r}"
+            )
+        return spin
+
+    def _known_best_odds(self, wager: str) -> Fraction:
+        return Fraction(max(0, self.mechanism.top_win() - 1))
 
     def _known_return(self, wager: str) -> Fraction:
         return sum(self.parts.values(), Fraction(0))

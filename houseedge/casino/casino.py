@@ -21,13 +21,10 @@ from agents.ledger import Ledger
 from agents.messages import Mailbox, Steps, ToBank
 from agents.notes import Notes, Value
 from agents.player import Player, PlayerSpec, seat_of
-from agents.shoe import Shoe, StackedShoe
 from agents.strategies.wrapper import within
 from agents.strategy_calls import StrategyError, explain
 from agents.streams import Purpose, StreamRandom, seeded_rolls, session_key
 from agents.table import HOUR, MINUTE, SECOND, Pace, TableState
-from games.cards.deck import read_cards
-from games.cards.game import CardGame
 from games.errors import InputError, quote
 from games.game import Game, Outcome, State
 from games.money import Number, show
@@ -36,6 +33,7 @@ from houseedge.casino.clock import Attendance, Clock, ModelError, milliseconds
 from houseedge.casino.subclasses import new_agent
 from houseedge.casino.table import Table, read_limits, read_name, read_seats
 from houseedge.display.numbers import amount
+from houseedge.family import family_of
 from houseedge.inputs.chips import chip_for_amounts, is_chosen, require_chip
 from houseedge.inputs.games import GameLike, load_game
 from houseedge.inputs.options import DEFAULT_GAME, unlimited
@@ -314,6 +312,7 @@ class Casino:
         **fields: Any,
     ) -> TableState:
         """The next table's. `stream` says which table's rolls or shuffles the seed gives it."""
+        key = session_key(self.seed, Purpose.OUTCOMES, self.session, stream)
         return TableState(
             env=self.env,
             bank=self._bank_inbox,
@@ -321,7 +320,7 @@ class Casino:
             rolls=seeded_rolls(game, self.seed, self.session, stream)
             if rolls is None
             else partial(_given_roll, game, rolls),
-            shoe=self._shoe(game, stream, rolls, cards),
+            shoe=family_of(game).shoe(key, rolls, cards),
             session=self.session,
             number=len(self.tables),
             last_round=None if rolls is None else len(rolls),
@@ -398,18 +397,6 @@ class Casino:
             raise InputError(
                 f"all tables share one chip, which is {show(self._chip)}; set it on the first"
             )
-
-    def _shoe(self, game: Game, stream: int, rolls: object, cards: object) -> Shoe | None:
-        """A card game without spots can also be played on given outcomes, with no cards at all."""
-        if cards is not None and (rolls is not None or not isinstance(game, CardGame)):
-            raise InputError("cards= is for a card game, and in place of rolls=; leave one out")
-        if not isinstance(game, CardGame) or (rolls is not None and not game.spot_wagers):
-            return None
-        if rolls is not None:
-            raise InputError(f"{game.name} is played with cards; give cards= in place of rolls=")
-        if cards is not None:
-            return cards if isinstance(cards, Shoe) else StackedShoe(game, read_cards(cards))
-        return Shoe(game, session_key(self.seed, Purpose.OUTCOMES, self.session, stream))
 
     def _table_name(self, name: str | None, game: Game) -> str:
         taken = {table.name for table in self.tables}

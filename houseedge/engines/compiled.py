@@ -7,16 +7,14 @@ from typing import TYPE_CHECKING
 from agents.policy import Policy
 from agents.strategies.wrapper import within
 from agents.strategy import Strategy
-from games.blackjack.game import Blackjack
-from games.slots.machine import SlotMachine
 from houseedge.engines.proxies.tape import Revised
 from houseedge.engines.purity.obstacles import Obstacle, Untabulable
 from houseedge.engines.tabulator.assumptions import Assumptions
 from houseedge.engines.tabulator.budget import Budget
 from houseedge.engines.tabulator.diagnosis import too_many_states
-from houseedge.engines.tabulator.machines import MachineTabulator
 from houseedge.engines.tabulator.tabulating import Tabulator
 from houseedge.engines.tabulator.tracing import Tracer
+from houseedge.family import family_of
 from houseedge.inputs.setups import Setup
 from houseedge.stats.columns import Columns
 from houseedge.stats.measures import Measures
@@ -51,6 +49,7 @@ class Compiled:
         self, setup: Setup, seed: int, sessions: int, forced: bool, measure: tuple[str, ...]
     ) -> None:
         self._assumptions, self._seed, self._measure = Assumptions(setup), seed, measure
+        self._family = family_of(setup.game)
         self._budget = budget = Budget(sessions, setup.rules.rounds, forced)
         if _is_a_table(setup.strategy) and not forced:
             budget = budget.part(_SHARE_FOR_A_POLICY)
@@ -114,10 +113,8 @@ class Compiled:
         self._last_obstacle = problem
 
     def _obstacle_to_traces(self) -> str | None:
-        if isinstance(self._assumptions.setup.game, SlotMachine):
-            return "is not traced at a slot machine"
-        if isinstance(self._assumptions.setup.game, Blackjack):
-            return "is not traced at blackjack"
+        if self._family.own_kernel:
+            return f"is not traced at {self._family.own_kernel}"
         if _is_a_table(self._assumptions.setup.strategy):
             return "is itself a table, which tracing would not shorten"
         if self._assumptions.untraceable:
@@ -125,15 +122,8 @@ class Compiled:
         return "is not traced in so short a run" if self._budget.is_short else None
 
     def _rows(self, budget: Budget) -> "KernelEngine":
-        if isinstance(self._assumptions.setup.game, SlotMachine):
-            rows = MachineTabulator(self._assumptions)
-            from houseedge.engines.table.machines import MachineEngine
-
-            return MachineEngine(rows, self._seed, budget)
-        if isinstance(self._assumptions.setup.game, Blackjack):
-            from houseedge.engines.table.blackjack.engine import BlackjackEngine
-
-            return BlackjackEngine(self._assumptions, self._seed, budget)
+        if self._family.own_kernel:
+            return self._family.kernel_engine(self._assumptions, self._seed, budget)
         table = Tabulator(self._assumptions)
         from houseedge.engines.table.engine import TableEngine
 

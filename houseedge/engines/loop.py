@@ -5,28 +5,72 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property, partial
+from itertools import chain, count
 from sys import getrefcount
 from typing import Any, Self, cast
+
+import numpy as np
 
 from agents.isolation import ProcessState, Template
 from agents.notes import NO_NOTES
 from agents.rules import ending_after, endless
 from agents.strategy import Bet, Result, Strategy, View
 from agents.strategy_calls import blame, tell
-from agents.streams import Purpose, draw, lazy_random, root_key
+from agents.streams import GOLDEN, MIX_1, MIX_2, Purpose, draw, lazy_random, root_key
 from agents.view import Surroundings
 from agents.visit import Ending, Visit
-from games.cards.game import CardGame
 from games.game import Outcome
 from games.money import MAX_CHIPS, Amount, to_credits
 from games.settlement import Bets, Settled
-from games.slots.machine import SlotMachine
-from houseedge.engines.card_loop import card_session
-from houseedge.engines.draws import Rolls
-from houseedge.engines.positions import QUICK, Choice, MachinePositions, Position, Positions
+from houseedge.engines.settlement_cache import (
+    QUICK,
+    CachedRuling,
+    Position,
+    SampledSettlements,
+    SettlementCache,
+)
+from houseedge.family import family_of
 from houseedge.inputs.setups import Setup
-from houseedge.stats.columns import Columns, as_columns
+from houseedge.stats.columns import Array, Columns, as_columns
 
+_BLOCK, _SESSIONS_AT_ONCE = 128, 64
+
+
+def _draws(keys: Array, first: int, length: int) -> Array:
+    """`agents.streams.draw`, for each key at a run of counters."""
+    z = keys[:, None] + np.arange(first, first + length, dtype=np.uint64) * np.uint64(GOLDEN)
+    z = (z ^ z >> np.uint64(30)) * np.uint64(MIX_1)
+    z = (z ^ z >> np.uint64(27)) * np.uint64(MIX_2)
+    bits: Array = z ^ z >> np.uint64(31)
+    return bits
+
+
+class _RollBlocks:
+    """Each roll as the index of its outcome. NumPy draws them in blocks, ten times as fast."""
+
+    def __init__(self, root: int, ends: list[int], rounds: int | None) -> None:
+        self._root, self._length = np.array([root], np.uint64), min(rounds or _BLOCK, _BLOCK)
+        self._last_bits = np.array([end - 1 for end in ends], np.uint64)
+
+    def of(self, first: int, sessions: int) -> Iterator[tuple[int, Iterator[int]]]:
+        """Each session's key, and its rolls without end."""
+        for start in range(first, first + sessions, _SESSIONS_AT_ONCE):
+            keys = _draws(self._root, start + 1, min(_SESSIONS_AT_ONCE, first + sessions - start))[
+                0
+            ]
+            for key, rolls in zip(keys.tolist(), self._block(keys, 1, self._length), strict=True):
+                yield key, chain(rolls, self._later(key))
+
+    def _block(self, keys: Array, first: int, length: int) -> Any:
+        return np.searchsorted(self._last_bits, _draws(keys, first, length)).tolist()
+
+    def _later(self, key: int) -> Iterator[int]:
+        for start in count(self._length + 1, _BLOCK):
+            yield from self._block(np.array([key], np.uint64), start, _BLOCK)[0]
+
+
+OwnLoop = Callable[..., tuple[Visit, Strategy]]
+"""A family's own way to play a session. See `families.cards.loop.card_session`."""
 Finished = Callable[[Strategy], object]
 """Is shown the strategy as each session leaves it."""
 _ANY_AMOUNT = MAX_CHIPS**2
@@ -103,16 +147,16 @@ class Loop:
         self._outcomes_root = root_key(seed, Purpose.OUTCOMES)
         self._strategy_root = root_key(seed, Purpose.STRATEGY)
         self._credits = _Credits(setup.rules.chip)
+        self._own_loop = family_of(setup.game).own_loop()
 
     @cached_property
-    def _listed(self) -> Positions:
-        """For rolls that pick among the game's `outcomes`, as a machine's own do not."""
-        return Positions(self._setup)
+    def _listed(self) -> SettlementCache:
+        """For rolls that pick among the game's `outcomes`, as a sampled game's own do not."""
+        return SettlementCache(self._setup)
 
     @cached_property
-    def _positions(self) -> Positions:
-        is_machine = isinstance(self._setup.game, SlotMachine)
-        return MachinePositions(self._setup) if is_machine else self._listed
+    def _positions(self) -> SettlementCache:
+        return SampledSettlements(self._setup) if self._setup.game._sampler else self._listed
 
     def play(self, first: int, count: int, finished: Finished | None = None) -> Columns:
         return as_columns(self.visits(first, count, finished))
@@ -134,10 +178,12 @@ class Loop:
         return state.include(self._setup.strategy) if self._draws else state
 
     def _sessions(self, first: int, count: int) -> Iterator[Callable[[], tuple[Visit, Strategy]]]:
-        if isinstance(game := self._setup.game, CardGame):
-            yield from (partial(self._deal, game, number) for number in range(first, first + count))
+        if self._own_loop:
+            yield from (partial(self._play_own, number) for number in range(first, first + count))
             return
-        rolls = Rolls(self._outcomes_root, self._positions.usual_ends, self._setup.rules.rounds)
+        rolls = _RollBlocks(
+            self._outcomes_root, self._positions.usual_ends, self._setup.rules.rounds
+        )
         for number, (key, indexes) in enumerate(rolls.of(first, count), first):
             yield partial(self._roll, number, indexes, partial(draw, key), self._positions)
 
@@ -146,8 +192,8 @@ class Loop:
         if rolls is None:
             return self.visits(number, 1)[0]
         with self._process_state(number):
-            if isinstance(game := self._setup.game, CardGame):
-                return self._deal(game, number, lambda _, round: rolls[round - 1])[0]
+            if self._own_loop:
+                return self._play_own(number, lambda _, round: rolls[round - 1])[0]
             indexes = [bisect_right(self._listed.usual_ends, bits) for bits in rolls]
             return self._roll(number, indexes, lambda round: rolls[round - 1], self._listed)[0]
 
@@ -156,14 +202,19 @@ class Loop:
         key = draw(self._strategy_root, number + 1)
         return lazy_random(key), self._template.copies(key)
 
-    def _deal(
-        self, game: CardGame, number: int, bits: Callable[[int, int], int] | None = None
+    def _play_own(
+        self, number: int, bits: Callable[[int, int], int] | None = None
     ) -> tuple[Visit, Strategy]:
         key, (rng, fresh) = draw(self._outcomes_root, number + 1), self._own(number)
-        return card_session(game, self._setup.rules, number, key, rng, fresh, bits)
+        assert self._own_loop
+        return self._own_loop(self._setup.rules, number, key, rng, fresh, bits)
 
     def _roll(
-        self, number: int, rolls: Iterable[int], bits_of: Callable[[int], int], positions: Positions
+        self,
+        number: int,
+        rolls: Iterable[int],
+        bits_of: Callable[[int], int],
+        positions: SettlementCache,
     ) -> tuple[Visit, Strategy]:
         """This is the hot loop: it makes no object, and calls little but the strategy.
 
@@ -194,7 +245,7 @@ class Loop:
         ending, balance = rules.ending(0, False, 0), bankroll
         net = staked = played = peak = drawdown = 0
         bits = 0
-        choice: Choice | None
+        choice: CachedRuling | None
         for index in () if ending else rolls:
             played += 1
             try:

@@ -6,11 +6,7 @@ from functools import partial
 
 import attrs
 
-from games.baccarat import Baccarat
-from games.blackjack.game import Blackjack
-from games.cards.game import CardGame
 from games.errors import InputError
-from games.game import Game
 from houseedge.casino.one_table import table_header
 from houseedge.engines.batch import Batch, ChunkResult, Fallback, Pair
 from houseedge.engines.checks import StrategyChecks
@@ -19,6 +15,7 @@ from houseedge.engines.purity.obstacles import Obstacle
 from houseedge.engines.replays import ReplaySample
 from houseedge.engines.workers.chunks import Chunk
 from houseedge.engines.workers.pools import cores, spread
+from houseedge.family import family_of
 from houseedge.inputs.options import RunPlan, Work
 from houseedge.inputs.setups import Setup
 from houseedge.stats.caveats import Caveats
@@ -84,13 +81,8 @@ def _mismatches(batch: Batch, total: ChunkResult) -> list[Fallback]:
     return [
         Fallback(index, Obstacle.PLAYS_DIFFERENTLY())
         for index, (setup, sample) in enumerate(zip(batch.setups, total.samples, strict=True))
-        if not sample.agrees_with_loop(setup, batch.seed, _round_cost(setup.game))
+        if not sample.agrees_with_loop(setup, batch.seed, family_of(setup.game).round_cost)
     ]
-
-
-def _round_cost(game: Game) -> int:
-    """Roughly how long a round takes, where one of roulette takes 1."""
-    return 7 if isinstance(game, CardGame) else 1
 
 
 def _choose(setup: Setup, plan: RunPlan) -> tuple[str, str]:
@@ -103,20 +95,14 @@ def _choose(setup: Setup, plan: RunPlan) -> tuple[str, str]:
     if asked == "auto":
         if need:
             return "agents", f"{need} needs the agents"
-        if not _compiles(setup.game):
+        if not family_of(setup.game).compiles:
             return "loop", f"{setup.game.name} has no compiled engine"
         return "table", "the strategy depends only on its own attributes and on what it is shown"
-    if asked == "table" and not _compiles(setup.game):
+    if asked == "table" and not family_of(setup.game).compiles:
         raise InputError(f"the table engine cannot deal {setup.game.name}; use the loop engine")
     if need and asked != "agents":
         raise InputError(f"the {asked} engine cannot keep {need}; use the agents engine")
     return asked, "it was asked for"
-
-
-def _compiles(game: Game) -> bool:
-    """A subclass of `Blackjack` may have changed any rule, so it has no kernel."""
-    kind = type(game)
-    return not issubclass(kind, CardGame) or kind is Blackjack or kind.play is Baccarat.play
 
 
 def _results(
@@ -140,7 +126,7 @@ def _results(
 def _chunk_size(batch: Batch) -> int:
     effort = 0.0
     for setup, engine in zip(batch.setups, batch.engines, strict=True):
-        cost = _round_cost(setup.game) if engine == "table" else 1
+        cost = family_of(setup.game).round_cost if engine == "table" else 1
         effort += cost * (setup.rules.rounds or 1000) / CHUNK_ROUNDS[engine]
     return max(1, min(int(1 / effort), LARGEST_CHUNK))
 

@@ -30,15 +30,14 @@ from agents.strategies.wrapper import plays_own_hands, within
 from agents.strategy import Bet, Result, Strategy, View
 from agents.strategy_calls import StrategyError, explain
 from agents.streams import chances_of
-from games.cards.game import CardGame
 from games.errors import HouseEdgeError
-from games.slots.machine import SlotMachine
 from games.spellings import SpellingError
 from houseedge.display.blocks import Message
 from houseedge.engines.loop import Loop
 from houseedge.engines.probes import Observer, Question, Spellings, probed
 from houseedge.engines.purity.inspection import Inspection
 from houseedge.engines.purity.obstacles import Obstacle
+from houseedge.family import family_of
 from houseedge.inputs.setups import Setup
 
 _ROUNDS, _ROUNDS_IF_IN_DOUBT, _SESSION_ROUNDS, _MAX_SESSIONS = 400, 4000, 1000, 400
@@ -144,7 +143,7 @@ class Trial:
     def __init__(self, setup: Setup, inspection: Inspection, with_memory: bool = True) -> None:
         self.setup, self.with_memory, self._watch = setup, with_memory, inspection.watch
         self.observer, game = Observer(Spellings()), setup.game
-        is_listed = not isinstance(game, CardGame | SlotMachine)
+        is_listed = not (game._sampler or family_of(game).deals_cards)
         self.chances = chances_of(game)[game.start] if is_listed else None
         self._transcript: list[tuple[str, Question | None]] = []
 

@@ -194,9 +194,9 @@ def _fewest_units(strategy: Strategy) -> Amount:
 
 
 def _read_count(game: Game, count: CountLike) -> CountSystem:
-    if not isinstance(game, CardGame):
+    if not family_of(game).deals_cards:
         raise InputError(f"{game.name} has no cards to count; leave out count")
-    if game.decks is None:
+    if cast(CardGame, game).decks is None:
         raise InputError(NOTHING_TO_COUNT)
     return count_system(count)
 

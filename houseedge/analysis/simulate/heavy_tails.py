@@ -7,7 +7,7 @@ from typing import Any
 import attrs
 
 from agents.streams import chances_of
-from games.cards.game import CardGame, TooManyDeals, has_spots, shuffles_every_round
+from games.cards.game import TooManyDeals, has_spots, shuffles_every_round
 from games.errors import HouseEdgeError
 from houseedge.display.blocks import Message
 from houseedge.engines.exact.estimating import Estimate, estimates
@@ -75,7 +75,7 @@ def corrected(summary: Summary, setup: Setup, tally: Tally, seed: int, earlier: 
 
 def _rare_prize(setup: Setup, tally: Tally) -> Message[Sign] | None:
     game = setup.game
-    if isinstance(game, CardGame):
+    if family_of(game).deals_cards:
         return None  # its exact chances may be out of reach, and the other signs still apply
     chances = chances_of(game)[game.start]
     rare = [

@@ -7,11 +7,11 @@ import numpy as np
 
 from agents.policy import Move, PolicyTable, Situation, state_name
 from agents.strategy import Bet, TakeDown
-from games.cards.game import CardGame
 from games.money import Amount, plain, show, to_credits
 from houseedge.display import charts
 from houseedge.display.blocks import Block, TextTable, clipped
 from houseedge.display.charts import Axes
+from houseedge.family import family_of
 from houseedge.files.tabular import Row
 from houseedge.inputs.policies import move_as_json
 from houseedge.inputs.problems import Problem
@@ -50,7 +50,7 @@ def grid_in_words(problem: Problem, ceiling: float | None = None) -> str:
     )
     if ceiling is not None:
         words += f" No stakes, however fine, could pass {_figure(problem, ceiling, 9)}."
-    if isinstance(game, CardGame):
+    if family_of(game).deals_cards:
         words += " Every round is taken to be dealt from a fresh shoe."
     return words
 

@@ -9,11 +9,9 @@ from typing import Any, Unpack
 import attrs
 
 from agents.policy import Move, Policy, Situation, state_name
-from games.cards.game import CardGame, shuffles_every_round
 from games.errors import InputError
 from games.game import Game
 from games.money import Amount, Number, exact, plain, to_credits, whole
-from games.spellings import spelling
 from houseedge.analysis.solve.display import (
     draw_policy,
     grid_in_words,
@@ -29,6 +27,7 @@ from houseedge.display.blocks import Block, Notice
 from houseedge.display.charts import Axes, Figure, side_by_side
 from houseedge.display.results import Displayable, Tabular, as_json
 from houseedge.engines.exact.solution import prospects
+from houseedge.family import family_of
 from houseedge.files.paths import FilePath
 from houseedge.files.tabular import Row
 from houseedge.inputs.games import GameLike, load_game
@@ -170,14 +169,8 @@ def solve(game: GameLike = DEFAULT_GAME, **options: Unpack[SolveOptions]) -> Sol
     checked = given(options, SolveOptions)
     loaded = load_game(game, checked.get("rule"))
     rule = dict(checked.get("rule", {}))
-    if isinstance(loaded, CardGame) and not (
-        shuffles_every_round(loaded) or isinstance(game, Game)
-    ):
-        if "penetration" in map(spelling, rule):
-            raise InputError(
-                "solve deals every round from a fresh shoe; leave out penetration, or set it to 0"
-            )
-        rule["penetration"] = 0
+    if not isinstance(game, Game):
+        rule = family_of(loaded).solved_rule(rule)
     return attrs.evolve(solved(read_problem(loaded, checked)), rule=rule)
 
 

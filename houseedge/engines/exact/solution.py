@@ -7,10 +7,10 @@ import attrs
 import numpy as np
 
 from agents.visit import Ending
-from games.cards.game import CardGame, most_added
 from games.errors import InputError
-from games.game import Game, State
+from games.game import Game
 from houseedge.engines.exact.stepping import StateDistribution, Stepper
+from houseedge.family import family_of
 from houseedge.stats.columns import floats
 
 _MAX_PAYOFFS = 200_000
@@ -34,9 +34,7 @@ _UNKNOWN = Prospects(math.inf, -1.0, math.inf, math.inf, True)
 
 
 def prospects(game: Game, min_stake: int) -> Prospects:
-    states: list[State] = [game.start]
-    if isinstance(game, CardGame):
-        states += range(most_added(game))  # a player who cannot cover a raise has other chances
+    states = family_of(game).exact_states()
     numbers, wagers = {game.start: 0}, {wager: n for n, wager in enumerate(game.wagers)}
     gains: list[float] = []
     rounding, is_open, may_leave, stays = [], [], [], []

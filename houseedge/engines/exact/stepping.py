@@ -9,14 +9,11 @@ import numpy as np
 
 from agents.rules import Limits, ending_after
 from agents.visit import Ending
-from games.blackjack.game import Blackjack
-from games.cards.game import CardGame, shuffles_every_round
-from games.errors import InputError
 from houseedge.engines.exact.rows import Rows
-from houseedge.engines.purity.obstacles import Obstacle, Untabulable
 from houseedge.engines.tabulator.arrays import ALL_IN, NO_LIMIT, NO_ROW
 from houseedge.engines.tabulator.assumptions import Assumptions
 from houseedge.engines.tabulator.tabulating import Tabulator
+from houseedge.family import family_of
 from houseedge.stats.columns import Array, floats
 
 ENDING_BITS, COPY_SHIFT = 3, 32
@@ -138,11 +135,7 @@ class Stepper:
 
     def __init__(self, assumptions: Assumptions) -> None:
         setup = assumptions.setup
-        if isinstance(game := setup.game, CardGame):
-            if not shuffles_every_round(game):
-                raise Untabulable(Obstacle.ONE_SHOE())
-            if type(game).net not in (CardGame.net, Blackjack.net):
-                raise InputError(f"exact cannot follow the net() of {game.name}; use simulate")
+        family_of(setup.game).refuse_exact()
         self.setup = setup
         self.rows = Rows(Tabulator(assumptions))
         self.work = 0

@@ -16,6 +16,7 @@ from houseedge.engines.purity.watch import Watch
 from houseedge.engines.table.kernel import walk
 from houseedge.engines.table.sessions import FOR_LOOP
 from houseedge.engines.tabulator.budget import Budget
+from houseedge.family import family_of
 from houseedge.inputs.setups import Setup
 from houseedge.stats.columns import ENDING, ROUNDS, Array, Columns, as_columns
 from houseedge.stats.measures import Measures
@@ -32,6 +33,7 @@ class KernelEngine:
         self._loop = Loop(setup, seed)
         self._root = np.uint64(root_key(seed, Purpose.OUTCOMES))
         self._budget = budget
+        self._dealer = family_of(setup.game).kernel_dealer()
         self._lock = threading.Lock()
         self._obstacle: Untabulable | Revised | None = None
         self._done = self._played = 0

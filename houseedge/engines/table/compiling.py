@@ -7,7 +7,7 @@ from typing import Any, TypeVar, cast
 import numba
 import numpy as np
 from llvmlite import ir
-from numba.extending import intrinsic
+from numba.extending import intrinsic, overload
 
 from agents.streams import GOLDEN, MIX_1, MIX_2
 from houseedge.engines.table.caching import KernelCache
@@ -39,6 +39,12 @@ def internal(function: Function) -> Function:
 
 def internal_inlined(function: Function) -> Function:
     return cast(Function, numba.njit(function, forceinline=True, **_INTERNAL))
+
+
+def inlined_overload(function: Callable[..., Any]) -> Callable[[Function], Function]:
+    """Gives `function` a body for some types of argument, chosen as a kernel is compiled."""
+    decorator = overload(function, jit_options={"forceinline": True, **_OPTIONS}, strict=False)
+    return cast(Callable[[Function], Function], decorator)
 
 
 @inlined

@@ -6,7 +6,6 @@ import numpy as np
 
 from agents.rules import endless
 from houseedge.engines.purity.obstacles import Untabulable
-from houseedge.engines.table.baccarat import shoe_of
 from houseedge.engines.table.base import KernelEngine
 from houseedge.engines.table.classes import Classes, classes_of
 from houseedge.engines.table.indexing import KernelTable
@@ -34,7 +33,6 @@ class TableEngine(KernelEngine):
         super().__init__(table.setup, table.watch, seed, budget)
         self._table = table
         self._arrays = KernelTable(table)
-        self._shoe = shoe_of(table.setup.game)
         self._published: tuple[Arrays, Classes | None]
         self._strides_pay = True
         self._idle_strides: list[Strides] = []
@@ -42,7 +40,7 @@ class TableEngine(KernelEngine):
 
     def play(self, first: int, count: int) -> Columns:
         out = np.zeros((5, count), np.int64)
-        cursor = Cursor(self._shoe)
+        cursor = Cursor(self._dealer)
         arrays, classes = self._published
         if classes:
             self._stride(arrays, classes, first, out)
@@ -66,17 +64,17 @@ class TableEngine(KernelEngine):
 
     def _walk(self, arrays: Arrays, first: int, out: Array, cursor: Cursor, skip: bool) -> int:
         self._check_cancelled()
-        status = walk(arrays, self._root, first, out, cursor.values, skip, cursor.shoe)
+        status = walk(arrays, self._root, first, out, cursor.values, skip, cursor.dealer)
         if status == ENDLESS:
             raise endless(first + cursor.index)
         return status
 
     def _add_missing_rows(self, first: int, out: Array) -> Columns:
-        table, cursor = self._table, Cursor(self._shoe)
+        table, cursor = self._table, Cursor(self._dealer)
         allowed = 0
         while (status := self._walk(self._arrays.arrays(), first, out, cursor, False)) != DONE:
             if status == MISSING:
-                index, node, net, _, played = cursor.values[:5].tolist()
+                index, node, (net, _, played, *_) = cursor.index, cursor.node, cursor.score
                 if table.effort >= allowed or len(table.rows) >= MAX_ROWS:
                     allowed = self._allowance(out[ROUNDS, :index], played)
                 balance = table.setup.rules.bankroll + net - table.nodes[node].at_stake

@@ -14,16 +14,22 @@ from houseedge.engines.table.compiling import compiled, draw, inlined, peek, pro
 from houseedge.engines.table.hashing import SLOT_VALUE, slot_of
 from houseedge.engines.table.kernel import group_drawn
 from houseedge.engines.table.program import BETS_STAND, FIRST_GROUP, NODE_WIDTH, TICKETS, Code
-from houseedge.engines.table.rolls import Shoe, roll
 from houseedge.engines.table.sessions import (
     DONE,
-    ENDLESS,
     FOR_LOOP,
     MISSING,
-    PAUSED,
     UNPLAYED,
+    Dealer,
+    after_round,
     compiled_ending,
+    load_cursor,
+    new_score,
+    next_unplayed,
+    roll,
     save_cursor,
+    status_after,
+    too_large,
+    with_stake,
     write_session,
 )
 from houseedge.engines.tabulator import registers
@@ -170,7 +176,7 @@ def interpret(
     out: Array,
     cursor: Array,
     skip: bool,
-    shoe: Shoe | None,
+    dealer: Dealer | None,
     r: Array,
     f: Array,
 ) -> int:
@@ -179,47 +185,41 @@ def interpret(
     `roots` are the keys for outcomes and for `view.rng`. Rows of `out` after a session's five are
     for its measures.
     """
-    index, node, phase, staked, played, peak, drawdown, ending = cursor
+    index, node, phase, ending, score = load_cursor(cursor)
     rounds_left, status, measures = _ROUNDS_PER_CALL, DONE, out.shape[0] - ENDING - 1
+    index = next_unplayed(out, index)
     while index < out.shape[1]:
-        if out[ENDING, index] != UNPLAYED:
-            index += 1
-            continue
         key = draw(roots[0], first + index + 1)
-        if not played and phase == BET:
+        if not score.played and phase == BET:
             r[registers.NET] = r[registers.RNG_COUNT] = 0
             r[registers.RNG_KEY] = draw(roots[1], first + index + 1)
         while phase != _OVER and status == DONE:
-            r[registers.ROUND] = played + 1
+            r[registers.ROUND] = score.played + 1
             if SETTLE <= phase <= PLAY_OUT:
                 start = peek(code.nodes, node * NODE_WIDTH + FIRST_GROUP)
                 tickets = peek(code.nodes, node * NODE_WIDTH + TICKETS)
-                bits = roll(shoe, key, played + 1)
+                bits = roll(dealer, key, score.played + 1)
                 r[registers.OUTCOME] = group_drawn(code, start, tickets, bits)
             end = _run(code, r, f, peek(code.nodes, node * NODE_WIDTH + phase))
             if end == 0 and not skip:
                 status = MISSING
                 break
             amount = peek(r, peek(code.instructions, 4 * max(end, 0) + 2))
-            if end <= 0 or max(abs(amount), staked, peak, drawdown) > MAX_AMOUNT:
+            if end <= 0 or abs(amount) > MAX_AMOUNT or too_large(score):
                 ending = FOR_LOOP if end else UNPLAYED
                 break
             node = peek(code.instructions, 4 * end + 3)
             bets_stand = peek(code.nodes, node * NODE_WIDTH + BETS_STAND) != 0
             if phase == BET:
-                staked, ending = staked + amount, peek(code.instructions, 4 * end + 1)
+                score, ending = with_stake(score, amount), peek(code.instructions, 4 * end + 1)
             elif phase == MEASURE:
                 for row in range(measures):
                     out[ENDING + 1 + row, index] = r[registers.MEASURES + row]
             else:
-                r[registers.NET] = net = r[registers.NET] + amount
-                played, peak, rounds_left = played + 1, max(peak, net), rounds_left - 1
-                drawdown = max(drawdown, peak - net)
-                ending = compiled_ending(code.rules.limits, ending, net, bets_stand, played)
-                if played >= code.rules.endless_after:
-                    status = ENDLESS
-                elif rounds_left <= 0:
-                    status = PAUSED
+                score, rounds_left = after_round(score, amount), rounds_left - 1
+                r[registers.NET] = net = score.net
+                ending = compiled_ending(code.rules.limits, ending, net, bets_stand, score.played)
+                status = status_after(code.rules, score, rounds_left)
             if not ending:
                 phase = SETTLE if phase == BET else BET
             elif measures and phase <= SETTLE:
@@ -228,11 +228,10 @@ def interpret(
                 phase = PLAY_OUT
             else:
                 phase = _OVER
-                ending = compiled_ending(code.rules.limits, ending, r[registers.NET], False, 0)
+                ending = compiled_ending(code.rules.limits, ending, score.net, False, 0)
         if status != DONE:
             break
-        write_session(out, index, r[registers.NET], staked, played, drawdown, ending)
-        index += 1
-        node = phase = staked = played = peak = drawdown = ending = 0
-    save_cursor(cursor, (index, node, phase, staked, played, peak, drawdown, ending))
+        write_session(out, index, score, ending)
+        index, node, phase, ending, score = next_unplayed(out, index + 1), 0, 0, 0, new_score()
+    save_cursor(cursor, index, node, phase, ending, score)
     return status

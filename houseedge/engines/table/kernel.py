@@ -6,31 +6,37 @@ import numpy as np
 
 from houseedge.engines.table.compiling import compiled, draw, inlined, peek, ticket
 from houseedge.engines.table.hashing import SLOT_VALUE, slot_of
-from houseedge.engines.table.rolls import Shoe, roll
 from houseedge.engines.table.sessions import (
     DONE,
     ENDLESS,
     FOR_LOOP,
     MISSING,
     NOT_ROLLED,
-    PAUSED,
     ROLLED,
     UNPLAYABLE,
     UNPLAYED,
+    Dealer,
     KernelRules,
+    after_round,
     compiled_ending,
+    load_cursor,
+    new_score,
+    next_unplayed,
+    roll,
     save_cursor,
+    status_after,
+    too_large,
+    with_stake,
     write_session,
 )
-from houseedge.engines.tabulator.arrays import MAX_AMOUNT, NEEDS_LOOP, NO_ROLL, NO_ROW, PLAIN
+from houseedge.engines.tabulator.arrays import NEEDS_LOOP, NO_ROLL, NO_ROW, PLAIN
 from houseedge.engines.tabulator.tabulating import FAULT
-from houseedge.stats.columns import ENDING, Array
+from houseedge.stats.columns import Array
 
 BY_BALANCE, BY_ROUND, ANY = 1, 2, -(2**63)
 """What a row may be keyed on, and the key's value where it is not."""
 _MAX_ALL_IN_STAKE = 2**42
 _ROUNDS_PER_CALL = 20_000_000
-"""The kernel pauses after this many rounds, so that Ctrl-C is never kept waiting."""
 
 
 class Arrays(NamedTuple):
@@ -150,49 +156,44 @@ def walk(
     out: Array,
     cursor: Array,
     skip: bool,
-    shoe: Shoe | None,
+    dealer: Dealer | None,
 ) -> int:
     """Play each session in `out` that is marked UNPLAYED, from where the cursor stands.
 
-    `cursor` and `shoe` are those of a `Cursor`. At a situation with no row it returns MISSING, or
+    `cursor` and `dealer` are those of a `Cursor`. At a situation with no row it returns MISSING, or
     with `skip` leaves that session UNPLAYED.
     """
-    index, node, net, staked, played, peak, drawdown, ending = cursor
+    index, node, _, ending, score = load_cursor(cursor)
     rounds_left, status = _ROUNDS_PER_CALL, DONE
+    index = next_unplayed(out, index)
     while index < out.shape[1]:
-        if out[ENDING, index] != UNPLAYED:
-            index += 1
-            continue
         key = draw(root, first + index + 1)
         while status == DONE:
-            bits = roll(shoe, key, played + 1)
-            happened, stake, node, net, ending = step(table, node, net, ending, played + 1, bits)
-            staked += stake
-            peak = max(peak, net)
-            if happened == UNPLAYABLE or max(peak, staked) > MAX_AMOUNT:
-                ending = FOR_LOOP
-                break
+            round = score.played + 1
+            bits = roll(dealer, key, round)
+            happened, stake, node, net, ending = step(table, node, score.net, ending, round, bits)
+            score = with_stake(score, stake)
             if happened != ROLLED:
-                if happened == MISSING and skip:
+                if happened == UNPLAYABLE:
+                    ending = FOR_LOOP
+                elif happened == MISSING and skip:
                     ending = UNPLAYED
                 elif happened == MISSING:
                     status = MISSING
                 break
-            played += 1
-            drawdown = max(drawdown, peak - net)
-            if played >= table.rules.endless_after:
-                status = ENDLESS
-            elif ending:
+            score, rounds_left = after_round(score, net - score.net), rounds_left - 1
+            if too_large(score):
+                ending = FOR_LOOP
+                break
+            status = status_after(table.rules, score, rounds_left)
+            if ending and status != ENDLESS:
                 if not _at(table.nodes, node).at_stake:
+                    status = DONE
                     break
                 node = _at(table.nodes, node).play_out
-            rounds_left -= 1
-            if rounds_left <= 0 and status == DONE:
-                status = PAUSED
         if status != DONE:
             break
-        write_session(out, index, net, staked, played, drawdown, ending)
-        index += 1
-        node = net = staked = played = peak = drawdown = ending = 0
-    save_cursor(cursor, (index, node, net, staked, played, peak, drawdown, ending))
+        write_session(out, index, score, ending)
+        index, node, ending, score = next_unplayed(out, index + 1), 0, 0, new_score()
+    save_cursor(cursor, index, node, 0, ending, score)
     return status

@@ -8,7 +8,6 @@ from agents.rules import endless
 from agents.streams import Purpose, root_key
 from houseedge.engines.proxies.tape import CannotFollow
 from houseedge.engines.purity.obstacles import Obstacle, Untabulable
-from houseedge.engines.table.baccarat import shoe_of
 from houseedge.engines.table.base import KernelEngine
 from houseedge.engines.table.interpreter import interpret
 from houseedge.engines.table.program import Code, OutOfRange, Program
@@ -34,12 +33,11 @@ class TracedEngine(KernelEngine):
         super().__init__(tracer.setup, tracer.watch, seed, budget)
         self._tracer, self._program = tracer, Program(tracer)
         self._roots = np.array([self._root, root_key(seed, Purpose.STRATEGY)], np.uint64)
-        self._shoe = shoe_of(tracer.setup.game)
         self._publish()
 
     def play_and_measure(self, first: int, count: int) -> tuple[Columns, Measures]:
         out = np.zeros((_FIELDS + 2 * len(self._tracer.measure), count), np.int64)
-        (code, registers), cursor = self._published, Cursor(self._shoe)
+        (code, registers), cursor = self._published, Cursor(self._dealer)
         registers = registers.copy()
         while self._walk(code, registers, first, out, cursor, skip=True) != DONE:
             continue
@@ -61,23 +59,23 @@ class TracedEngine(KernelEngine):
         self._check_cancelled()
         values, floats = cursor.values, registers.view(np.float64)
         status = interpret(
-            code, self._roots, first, out, values, skip, cursor.shoe, registers, floats
+            code, self._roots, first, out, values, skip, cursor.dealer, registers, floats
         )
         if status == ENDLESS:
             raise endless(first + cursor.index)
         return status
 
     def _add_missing_traces(self, first: int, out: Array) -> None:
-        program, cursor, allowed = self._program, Cursor(self._shoe), 0
+        program, cursor, allowed = self._program, Cursor(self._dealer), 0
         while True:
             registers = program.registers.array
             status = self._walk(program.code(), registers, first, out, cursor, skip=False)
             if status == DONE:
                 break
             if status == MISSING:
-                index, node, phase, _, played = cursor.values[:5].tolist()
+                index, node, phase = cursor.index, cursor.node, cursor.phase
                 if self._tracer.effort >= allowed:
-                    allowed = self._allowance(out[ROUNDS, :index], played)
+                    allowed = self._allowance(out[ROUNDS, :index], cursor.score.played)
                 if not self._add_trace(node, Phase(phase), registers):
                     out[ENDING, index], cursor.values[1:] = FOR_LOOP, 0
         if len(program.instructions) > 1.02 * len(self._published[0].instructions) / 4:

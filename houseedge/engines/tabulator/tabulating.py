@@ -19,7 +19,7 @@ from agents.strategy_calls import explain, learns
 from agents.streams import Chances, chances_of
 from agents.view import COUNT_INPUTS, Input, Surroundings, inputs_read
 from agents.visit import Ending
-from games.cards.game import CardGame, has_spots, most_added
+from games.cards.game import has_spots, most_added
 from games.game import Game, State
 from games.settlement import Bets, settle
 from houseedge.engines.purity.obstacles import Obstacle, Untabulable
@@ -27,6 +27,7 @@ from houseedge.engines.tabulator.assumptions import Assumptions
 from houseedge.engines.tabulator.dead_state import snapshots_for
 from houseedge.engines.tabulator.diagnosis import busiest
 from houseedge.engines.tabulator.snapshots import TableResult, TableView, no_rng
+from houseedge.family import family_of
 
 
 @attrs.frozen(eq=False)
@@ -132,7 +133,7 @@ def check_inputs(read: set[Input], game: Game) -> None:
     """Refuse a strategy that has read what no kernel is given."""
     if "session" in read:
         raise Untabulable(Obstacle.READS_SESSION())
-    if read & COUNT_INPUTS and isinstance(game, CardGame):
+    if read & COUNT_INPUTS and family_of(game).deals_cards:
         raise Untabulable(Obstacle.READS_CARDS())
 
 

@@ -1,11 +1,23 @@
 """Baccarat."""
 
+from typing import TYPE_CHECKING
+
 from games import Baccarat
 from houseedge.families.cards import CardFamily
 
+if TYPE_CHECKING:
+    from houseedge.engines.table.sessions import Dealer
+
 
 class BaccaratFamily(CardFamily[Baccarat]):
-    pass
+    @property
+    def compiles(self) -> bool:
+        return type(self.game).play is Baccarat.play
+
+    def kernel_dealer(self) -> "Dealer":
+        from houseedge.families.baccarat.kernel import shoe_of
+
+        return shoe_of(self.game)
 
 
 FAMILY = BaccaratFamily

@@ -22,6 +22,9 @@ if TYPE_CHECKING:
     from houseedge.analysis.odds.chains import Rounding
     from houseedge.analysis.odds.tables import Section
     from houseedge.analysis.odds.wagers import SheetOdds, WagerOdds
+    from houseedge.engines.table.base import KernelEngine
+    from houseedge.engines.tabulator.assumptions import Assumptions
+    from houseedge.engines.tabulator.budget import Budget
 from houseedge.families.cards import CardFamily
 from houseedge.inputs.setups import Setup
 
@@ -80,6 +83,22 @@ class BlackjackFamily(CardFamily[Blackjack]):
     @property
     def _is_built_in(self) -> bool:
         return type(self.game) is Blackjack
+
+    own_kernel = "blackjack"
+
+    @property
+    def compiles(self) -> bool:
+        return self._is_built_in
+
+    def kernel_engine(
+        self, assumptions: "Assumptions", seed: int, budget: "Budget"
+    ) -> "KernelEngine":
+        from houseedge.families.blackjack.kernel.engine import BlackjackEngine
+
+        return BlackjackEngine(assumptions, seed, budget)
+
+    def _net_is_known(self) -> bool:
+        return type(self.game).net is Blackjack.net
 
 
 FAMILY = BlackjackFamily

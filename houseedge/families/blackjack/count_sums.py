@@ -33,7 +33,7 @@ ROUNDS, PLAYED, NET, SQUARES = range(4)
 SHAPE = (4, len(COUNTS))
 """By count: the rounds dealt, those bet on, and their nets and squared nets for a bet of 1."""
 if TYPE_CHECKING:
-    from houseedge.engines.table.blackjack.engine import BlackjackEngine
+    from houseedge.families.blackjack.kernel.engine import BlackjackEngine
 
 _FEWEST_SESSIONS, _SHORTEST, _LONGEST = 20, 5_000, 2_000_000
 _CHUNK_ROUNDS = 4_000_000
@@ -77,8 +77,8 @@ class CountJob:
 
     def __call__(self, first: int, count: int) -> Array:
         """Each session's sums, as `by_count.SHAPE` has them."""
-        from houseedge.engines.table.blackjack.engine import BlackjackEngine
-        from houseedge.engines.table.blackjack.rules import rule_tables
+        from houseedge.families.blackjack.kernel.engine import BlackjackEngine
+        from houseedge.families.blackjack.kernel.rules import rule_tables
 
         setup, seed, rounds = self._arguments
         game = cast(Blackjack, setup.game)

@@ -1,19 +1,26 @@
 """Any game that is dealt from a shoe."""
 
 from collections.abc import Mapping
-from typing import Any, TypeVar
+from functools import partial
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from agents.dealing import trial_chances
 from agents.seen import Count
-from agents.shoe import Shoe
+from agents.shoe import Shoe, StackedShoe
 from games import CardGame
 from games.cards.counts import CountSystem
-from games.cards.deck import read_card
-from games.cards.game import shuffles_every_round
+from games.cards.deck import read_card, read_cards
+from games.cards.game import most_added, shuffles_every_round
 from games.errors import InputError
-from games.game import Outcome
+from games.game import Outcome, State
 from games.spellings import spelling
+from houseedge.engines.purity.obstacles import Obstacle, Untabulable
+from houseedge.families.cards.loop import card_session
 from houseedge.family import Family
+
+if TYPE_CHECKING:
+    from houseedge.engines.loop import OwnLoop
+
 
 AnyCardGame = TypeVar("AnyCardGame", bound=CardGame)
 
@@ -46,6 +53,50 @@ class CardFamily(Family[AnyCardGame]):
 
     def fresh_count(self, system: CountSystem) -> Count:
         return Shoe(self.game, 0).count(system)
+
+    def shoe(self, key: int, rolls: object, cards: object) -> Shoe | None:
+        """A game without spots can also be played on given outcomes, with no cards at all."""
+        if rolls is None and cards is None:
+            return Shoe(self.game, key)
+        if rolls is None:
+            return cards if isinstance(cards, Shoe) else StackedShoe(self.game, read_cards(cards))
+        if cards is None and self.game.spot_wagers:
+            raise InputError(
+                f"{self.game.name} is played with cards; give cards= in place of rolls="
+            )
+        return super().shoe(key, rolls, cards)
+
+    round_cost = 7
+
+    @property
+    def compiles(self) -> bool:
+        return False
+
+    def own_loop(self) -> "OwnLoop":
+        return partial(card_session, self.game)
+
+    def exact_states(self) -> list[State]:
+        """A player who cannot cover a raise has other chances, so each such case is a state."""
+        return [self.game.start, *range(most_added(self.game))]
+
+    def refuse_exact(self) -> None:
+        game = self.game
+        if not shuffles_every_round(game):
+            raise Untabulable(Obstacle.ONE_SHOE())
+        if not self._net_is_known():
+            raise InputError(f"exact cannot follow the net() of {game.name}; use simulate")
+
+    def _net_is_known(self) -> bool:
+        return type(self.game).net is CardGame.net
+
+    def solved_rule(self, rule: Mapping[str, Any]) -> dict[str, Any]:
+        if shuffles_every_round(self.game):
+            return dict(rule)
+        if "penetration" in map(spelling, rule):
+            raise InputError(
+                "solve deals every round from a fresh shoe; leave out penetration, or set it to 0"
+            )
+        return {**rule, "penetration": 0}
 
 
 FAMILY = CardFamily

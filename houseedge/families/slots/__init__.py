@@ -17,6 +17,9 @@ if TYPE_CHECKING:
     from houseedge.analysis.odds.chains import Rounding
     from houseedge.analysis.odds.tables import Section
     from houseedge.analysis.odds.wagers import SheetOdds, WagerOdds
+    from houseedge.engines.table.base import KernelEngine
+    from houseedge.engines.tabulator.assumptions import Assumptions
+    from houseedge.engines.tabulator.budget import Budget
     from houseedge.families.slots.par_sheet import MachineOdds
     from houseedge.history.notation import Notation
     from houseedge.inputs.setups import Setup
@@ -85,6 +88,15 @@ class SlotFamily(Family[SlotMachine]):
         from houseedge.families.slots.tails import tail_caveats
 
         return tail_caveats(self.game, setup, tally)
+
+    own_kernel = "a slot machine"
+
+    def kernel_engine(
+        self, assumptions: "Assumptions", seed: int, budget: "Budget"
+    ) -> "KernelEngine":
+        from houseedge.families.slots.kernel import MachineEngine, MachineTabulator
+
+        return MachineEngine(MachineTabulator(assumptions), seed, budget)
 
 
 FAMILY = SlotFamily

@@ -159,7 +159,7 @@ def _sampled(mechanism: Mechanism) -> tuple[Spins, _Shape, dict[str, Interval]]:
     """
     import numpy as np
 
-    from houseedge.engines.table.reels import reels_of, sample_windows
+    from houseedge.families.slots.reels import reels_of, sample_windows
     from houseedge.stats.intervals import student
 
     reels, design, cycle = reels_of(mechanism), mechanism.design, mechanism.cycle

@@ -10,11 +10,11 @@ import pytest
 
 from houseedge import Capped, CardCounter, InputError, count, odds, rehearse, simulate
 from houseedge.engines.loop import Loop
-from houseedge.engines.table.blackjack.engine import BlackjackEngine
-from houseedge.engines.table.blackjack.rules import rule_tables
 from houseedge.engines.tabulator.assumptions import Assumptions
 from houseedge.engines.tabulator.budget import Budget
 from houseedge.families.blackjack.count_sums import COUNTS, SHAPE
+from houseedge.families.blackjack.kernel.engine import BlackjackEngine
+from houseedge.families.blackjack.kernel.rules import rule_tables
 from houseedge.families.blackjack.ramps import best_ramp
 from houseedge.inputs.setups import read_setup
 from houseedge.stats.intervals import Z

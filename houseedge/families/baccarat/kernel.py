@@ -1,14 +1,20 @@
-"""Where a kernel's rolls come from: the stream itself, or a baccarat shoe that is dealt from it.
+"""A compiled baccarat shoe, from which the general kernels take their rolls.
 
 A coup does not depend on the bets, so the table knows baccarat as a game with 20 outcomes. For
 each coup dealt here, it is given the random bits that stand for that outcome.
 """
 
-from typing import NamedTuple
+from itertools import product
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from houseedge.engines.table.compiling import compiled, draw, inlined, peek
+from agents.streams import chances_of
+from games.baccarat import Baccarat, banker_draws, coup, player_draws
+from games.cards.deck import DECK
+from games.cards.game import cut_card
+from houseedge.engines.table.compiling import compiled, draw, inlined, inlined_overload, peek
+from houseedge.engines.table.sessions import roll
 from houseedge.stats.columns import Array
 
 _KEY, _ROUND, _BITS, _NUMBER, _SHUFFLE, _DEALT = range(_FIELDS := 6)
@@ -17,7 +23,7 @@ _STOOD = 10
 _CARDS_IN_A_DECK = 52
 
 
-class Shoe(NamedTuple):
+class KernelShoe(NamedTuple):
     """Tables made from the rules, and one session's shoe. Cards are numbers, from the ace's 1."""
 
     player_draws: Array
@@ -30,24 +36,19 @@ class Shoe(NamedTuple):
     cards: Array
     state: Array
 
-    def copy(self) -> "Shoe":
+    def copy(self) -> "KernelShoe":
         """Each walk needs one of its own."""
         return self._replace(cards=self.fresh.copy(), state=np.zeros(_FIELDS, np.int64))
 
 
-@inlined
-def roll(shoe: Shoe | None, key: np.uint64, round: int) -> np.uint64:
-    """The bits of a session's round. Ask for its rounds in order; the last may be asked again.
-
-    numba compiles only the branch that is needed, so other games pay nothing for the shoe.
-    """
-    if shoe is None:
-        return draw(key, round)
-    return _dealt(shoe, key, round)
+@inlined_overload(roll)
+def _roll_from_the_shoe(dealer: Any, key: Any, round: Any) -> Any:
+    is_shoe = getattr(dealer, "instance_class", None) is KernelShoe
+    return (lambda dealer, key, round: _dealt(dealer, key, round)) if is_shoe else None
 
 
 @inlined
-def _dealt(shoe: Shoe, key: np.uint64, round: int) -> np.uint64:
+def _dealt(shoe: KernelShoe, key: np.uint64, round: int) -> np.uint64:
     state = shoe.state
     if state[_ROUND] != round or state[_KEY] != np.int64(key):
         if round == 1 or state[_DEALT] >= shoe.cut:
@@ -66,7 +67,7 @@ def _restore(cards: Array, fresh: Array) -> None:
 
 
 @inlined
-def _coup(shoe: Shoe, key: np.uint64, start: int) -> tuple[np.uint64, int]:
+def _coup(shoe: KernelShoe, key: np.uint64, start: int) -> tuple[np.uint64, int]:
     """`Baccarat.play`, once `start` cards are dealt. It also says how many are dealt then."""
     player_1, banker_1 = _card(shoe, key, start, start), _card(shoe, key, start, start + 1)
     player_2, banker_2 = _card(shoe, key, start, start + 2), _card(shoe, key, start, start + 3)
@@ -95,7 +96,7 @@ def _total(total: int, card: int) -> int:
 
 
 @inlined
-def _card(shoe: Shoe, key: np.uint64, start: int, dealt: int) -> int:
+def _card(shoe: KernelShoe, key: np.uint64, start: int, dealt: int) -> int:
     """`agents.shoe.Shoe.deal`. Past the last card come the discards, which end at `start`."""
     cards, bits = shoe.cards, int(np.int64(draw(key, dealt + 1) >> np.uint64(32)))
     if shoe.infinite:
@@ -105,3 +106,21 @@ def _card(shoe: Shoe, key: np.uint64, start: int, dealt: int) -> int:
     card = peek(cards, there)
     cards[np.uint64(there)], cards[np.uint64(here)] = peek(cards, here), card
     return int(card)
+
+
+def shoe_of(game: Baccarat) -> KernelShoe:
+    chances, totals, flag = chances_of(game)[None], range(10), (False, True)
+    last_bits = dict(zip(chances.outcomes, (end - 1 for end in chances.ends), strict=True))
+    bits = [last_bits[coup(*ending)] for ending in product(totals, totals, flag, flag, flag)]
+    banker = [banker_draws(*each) for each in product(totals, totals, [*totals, None])]
+    fresh = np.array([card.number for card in DECK] * (game.decks or 1), np.int8)
+    return KernelShoe(
+        np.array([player_draws(*each) for each in product(totals, totals)], np.int8),
+        np.array(banker, np.int8),
+        np.array(bits, np.uint64),
+        fresh,
+        game.decks is None,
+        cut_card(game),
+        fresh,
+        np.zeros(0, np.int64),
+    ).copy()

@@ -3,12 +3,6 @@
 import numpy as np
 
 from agents.visit import Ending
-from houseedge.engines.table.blackjack import layout as at
-from houseedge.engines.table.blackjack.layout import Seat, Tables
-from houseedge.engines.table.blackjack.lookups import add_to_tally, look_up, true_count
-from houseedge.engines.table.blackjack.plain import play_plain_rounds
-from houseedge.engines.table.blackjack.rounds import STOPPED, play_round
-from houseedge.engines.table.blackjack.shoe import shuffle
 from houseedge.engines.table.compiling import (
     compiled,
     draw,
@@ -24,10 +18,18 @@ from houseedge.engines.table.sessions import (
     PAUSED,
     ROLLED,
     UNPLAYABLE,
+    after_round,
     compiled_ending,
+    load_score,
+    save_score,
+    with_stake,
     write_session,
 )
 from houseedge.engines.tabulator.arrays import MAX_AMOUNT
+from houseedge.families.blackjack.kernel import layout as at
+from houseedge.families.blackjack.kernel.layout import Tables, Workspace
+from houseedge.families.blackjack.kernel.lookups import add_to_tally, look_up, shuffle, true_count
+from houseedge.families.blackjack.kernel.rounds import STOPPED, play_plain_rounds, play_round
 from houseedge.stats.columns import Array
 
 _CARDS_A_HAND, _SPARE_CARDS = 3, 6
@@ -35,7 +37,7 @@ _ROUNDS = int(Ending.ROUNDS)
 
 
 @internal_inlined
-def _order(table: Tables, seat: Seat) -> int:
+def _order(table: Tables, seat: Workspace) -> int:
     """The place of the strategy's order, or 0."""
     entries, now = table.entries, seat.now
     total, unseen = peek(seat.sums, now[at.START]), table.size - now[at.START]
@@ -48,7 +50,7 @@ def _order(table: Tables, seat: Seat) -> int:
 
 
 @internal_inlined
-def _learn(table: Tables, seat: Seat, won: int, first: int, own: int) -> int:
+def _learn(table: Tables, seat: Workspace, won: int, first: int, own: int) -> int:
     """The strategy's memory once it knows how its spots, from `first` on, have fared; or 0."""
     now = seat.now
     now[at.BALANCE] = table.rules.bankroll + now[at.NET] + won
@@ -60,7 +62,7 @@ def _learn(table: Tables, seat: Seat, won: int, first: int, own: int) -> int:
 
 
 @internal
-def _play_any_round(table: Tables, seat: Seat, tally: Array) -> int:
+def _play_any_round(table: Tables, seat: Workspace, tally: Array) -> int:
     """What happened. Unless that is ROLLED, the session stands as it did."""
     now, entries = seat.now, table.entries
     now[at.START], now[at.NODE], now[at.ORDER] = now[at.NEXT_CARD], now[at.FIRST_NODE], 0
@@ -84,23 +86,19 @@ def _play_any_round(table: Tables, seat: Seat, tally: Array) -> int:
         return MISSING
     add_to_tally(table, seat, tally, now[at.START], own > 0, peek(seat.results, first))
     now[at.FIRST_NODE], now[at.NEXT_CARD] = node, place
-    now[at.NET] += won
-    now[at.STAKED] += stakes
-    now[at.PLAYED] += 1
-    now[at.PEAK] = max(now[at.PEAK], now[at.NET])
-    now[at.DRAWDOWN] = max(now[at.DRAWDOWN], now[at.PEAK] - now[at.NET])
+    save_score(now, at.SCORE, after_round(with_stake(load_score(now, at.SCORE), stakes), won))
     return ROLLED
 
 
 @internal_inlined
-def _shuffle_on(table: Tables, seat: Seat, key: np.uint64, cards: int) -> None:
+def _shuffle_on(table: Tables, seat: Workspace, key: np.uint64, cards: int) -> None:
     key = draw(key, seat.now[at.SHOE])
     shuffle(table.deck, table.tags, table.size, seat, key, cards)
 
 
 @internal_inlined
 def _play_session(
-    table: Tables, seat: Seat, key: np.uint64, rounds: int, tally: Array, shoes_until: int
+    table: Tables, seat: Workspace, key: np.uint64, rounds: int, tally: Array, shoes_until: int
 ) -> tuple[int, int]:
     """Go on from the cursor for about so many rounds. Gives a status, and the ending if DONE."""
     now, pause_at, plain = seat.now, seat.now[at.PLAYED] + rounds, not table.other_players
@@ -147,7 +145,7 @@ def next_session(now: Array) -> None:
 @compiled
 def walk(
     table: Tables,
-    seat: Seat,
+    seat: Workspace,
     root: np.uint64,
     first: int,
     out: Array,
@@ -167,9 +165,7 @@ def walk(
         status, ending = _play_session(table, seat, key, rounds, tally, shoes_until)
         if status != DONE:
             return status
-        write_session(
-            out, index, now[at.NET], now[at.STAKED], now[at.PLAYED], now[at.DRAWDOWN], ending
-        )
+        write_session(out, index, load_score(now, at.SCORE), ending)
         rounds -= now[at.PLAYED] - before + 1
         next_session(now)
     return DONE

@@ -1,13 +1,77 @@
-"""How the kernel reads its tables: cards, hands, the count, and the strategy's answers."""
+"""What the kernel's rounds are made of: the shuffle, and the reading of its tables."""
 
 import numpy as np
 
-from houseedge.engines.table.blackjack import layout as at, rules as of
-from houseedge.engines.table.blackjack.layout import MAX_TRUE_COUNT, Seat, Tables
-from houseedge.engines.table.blackjack.rules import FINISHED, FIXED_POINT, HANDS, PLANE, RESULTS
-from houseedge.engines.table.compiling import internal, internal_inlined, peek
+from agents.streams import GOLDEN
+from houseedge.engines.table.compiling import draw, internal, internal_inlined, peek
 from houseedge.engines.table.hashing import SLOT_VALUE, slot_of
+from houseedge.families.blackjack.kernel import layout as at, rules as of
+from houseedge.families.blackjack.kernel.layout import (
+    CURSOR_SIZE,
+    MAX_TRUE_COUNT,
+    READY,
+    START,
+    Tables,
+    Workspace,
+)
+from houseedge.families.blackjack.kernel.rules import FINISHED, FIXED_POINT, HANDS, PLANE, RESULTS
 from houseedge.stats.columns import Array
+
+_HALF, _STEP = np.uint64(32), np.uint64(GOLDEN)
+_MOST_IN_A_ROUND = 1024
+"""The room after the last card. A round that runs on into it is played again."""
+
+
+def new_workspace(shoe_size: int) -> Workspace:
+    room = 2 * shoe_size + 2 * _MOST_IN_A_ROUND
+    return Workspace(
+        np.zeros(CURSOR_SIZE, np.int64),
+        np.zeros(room, np.uint32),  # bytes take twice as long to swap
+        np.zeros(room, np.int32),
+        np.zeros(room, np.uint32),
+        np.zeros((32, 2), np.int32),
+        np.zeros(8, np.int64),
+    )
+
+
+@internal
+def shuffle(
+    deck: Array, tags: Array, size: int, seat: Workspace, key: np.uint64, more: int
+) -> None:
+    """`agents.shoe.Shoe`, so many more cards ahead. The shoe holds `size`, or with 0 is infinite.
+
+    Past its end come the discards, all at once: the cards before the round's `START`.
+    """
+    now, cards, picks, end = seat.now, seat.cards, seat.picks, size
+    first = now[READY]
+    last = min(first + more, size) if size else first + more
+    if size and first == size:
+        last = end = size + now[START]
+        for place in range(now[START]):
+            cards[np.uint64(size + place)] = peek(cards, place)
+    elif not first:
+        for place in range(size):
+            cards[np.uint64(place)] = peek(deck, place)
+    now[READY], places = last, range(np.uint64(first), np.uint64(last))
+    # The draws are made in a loop of their own, which becomes SIMD code.
+    key += np.uint64(first) * _STEP
+    for place in places:
+        key += _STEP
+        among = np.uint64(np.uint32(np.uint64(end) - place if size else len(deck)))
+        picks[place] = place + ((draw(key, 0) >> _HALF) * among >> _HALF)
+    if not size:
+        for place in places:
+            cards[place] = deck[picks[place] - place]
+        return
+    total = seat.sums[first]
+    for place in places:
+        pick = picks[place]
+        card = cards[pick]
+        cards[pick] = cards[place]
+        cards[place] = card
+        total += tags[card]
+        seat.sums[place + np.uint64(1)] = total
+
 
 TALLY_SHAPE = (2, 2 * MAX_TRUE_COUNT, RESULTS)
 """By whether the player had a bet, by the true count before the deal, and by the result."""
@@ -62,7 +126,9 @@ def true_count(table: Tables, total: int, unseen: int) -> int:
 
 
 @internal_inlined
-def count_in_play(table: Tables, seat: Seat, start: int, hole: int, place: int) -> tuple[int, int]:
+def count_in_play(
+    table: Tables, seat: Workspace, start: int, hole: int, place: int
+) -> tuple[int, int]:
     """The sum of the tags seen and the cards unseen, within the round that began at `start`."""
     since = start * (place > table.size)  # a refill leaves only this round's cards as seen
     hidden = peek(seat.sums, hole + table.peeks) - peek(seat.sums, hole)
@@ -72,7 +138,7 @@ def count_in_play(table: Tables, seat: Seat, start: int, hole: int, place: int) 
 
 @internal_inlined
 def add_to_tally(
-    table: Tables, seat: Seat, tally: Array, start: int, bet: bool, result: int
+    table: Tables, seat: Workspace, tally: Array, start: int, bet: bool, result: int
 ) -> None:
     if len(tally):
         true = true_count(table, peek(seat.sums, start), table.size - start) + MAX_TRUE_COUNT

@@ -11,13 +11,6 @@ from games.cards.deck import DECK
 from games.cards.game import cut_card
 from houseedge.engines.purity.obstacles import Obstacle, Untabulable
 from houseedge.engines.table.base import KernelEngine
-from houseedge.engines.table.blackjack import layout as at
-from houseedge.engines.table.blackjack.kernel import next_session, walk
-from houseedge.engines.table.blackjack.layout import Seat, Tables
-from houseedge.engines.table.blackjack.lookups import TALLY_SHAPE
-from houseedge.engines.table.blackjack.questions import ForLoop, Questions
-from houseedge.engines.table.blackjack.rules import count_scale, rule_tables, true_count_lines
-from houseedge.engines.table.blackjack.shoe import new_seat
 from houseedge.engines.table.sessions import (
     DONE,
     ENDLESS,
@@ -30,6 +23,12 @@ from houseedge.engines.table.sessions import (
 from houseedge.engines.tabulator.arrays import NO_LIMIT
 from houseedge.engines.tabulator.assumptions import Assumptions
 from houseedge.engines.tabulator.budget import Budget
+from houseedge.families.blackjack.kernel import layout as at
+from houseedge.families.blackjack.kernel.layout import Tables, Workspace
+from houseedge.families.blackjack.kernel.lookups import TALLY_SHAPE, new_workspace
+from houseedge.families.blackjack.kernel.questions import ForLoop, Questions
+from houseedge.families.blackjack.kernel.rules import count_scale, rule_tables, true_count_lines
+from houseedge.families.blackjack.kernel.walk import next_session, walk
 from houseedge.stats.columns import ENDING, ROUNDS, Array, Columns
 
 _ROUNDS_PER_CALL = 4_000_000
@@ -86,7 +85,7 @@ class BlackjackEngine(KernelEngine):
         return tally
 
     def _play(self, first: int, count: int, tally: Array, shoes_until: int) -> Array:
-        out, seat = np.zeros((5, count), np.int64), new_seat(self._published.size)
+        out, seat = np.zeros((5, count), np.int64), new_workspace(self._published.size)
 
         def go_on(tables: Tables, rounds: int) -> int:
             self._check_cancelled()
@@ -111,7 +110,7 @@ class BlackjackEngine(KernelEngine):
         live = answers.entries.array, answers.hashed.slots, answers.moves.array
         return Tables._make((*(map(np.copy, live) if copy else live), *self._fixed))
 
-    def _answer(self, seat: Seat, out: Array) -> None:
+    def _answer(self, seat: Workspace, out: Array) -> None:
         questions, now = self._questions, seat.now.tolist()
         if (size := questions.answers.size) > _MAX_BYTES:
             raise Untabulable(Obstacle.TOO_MANY_ENTRIES(limit=_MAX_BYTES // 8))
@@ -131,7 +130,7 @@ class BlackjackEngine(KernelEngine):
             _leave_to_loop(seat, out)
 
 
-def _leave_to_loop(seat: Seat, out: Array) -> int:
+def _leave_to_loop(seat: Workspace, out: Array) -> int:
     out[ENDING, seat.now[at.INDEX]] = FOR_LOOP
     next_session(seat.now)
     return PAUSED

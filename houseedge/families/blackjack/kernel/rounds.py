@@ -4,9 +4,21 @@ A function here gives the place of the next card, or `STOPPED` with the reason i
 round may run on past the cards that are `READY`; nothing of it is then kept.
 """
 
-from houseedge.engines.table.blackjack import layout as at, rules as of
-from houseedge.engines.table.blackjack.layout import Seat, Tables
-from houseedge.engines.table.blackjack.lookups import (
+from houseedge.engines.table.compiling import internal, internal_inlined, peek
+from houseedge.engines.table.sessions import (
+    MISSING,
+    UNPLAYABLE,
+    after_round,
+    compiled_ending,
+    load_score,
+    save_score,
+    with_stake,
+)
+from houseedge.families.blackjack.kernel import layout as at, rules as of
+from houseedge.families.blackjack.kernel.layout import Tables, Workspace
+from houseedge.families.blackjack.kernel.lookups import (
+    add_to_tally,
+    by_true_count,
     byte,
     cell,
     count_in_play,
@@ -17,9 +29,7 @@ from houseedge.engines.table.blackjack.lookups import (
     steps,
     true_count,
 )
-from houseedge.engines.table.blackjack.rules import FINISHED, PLANE
-from houseedge.engines.table.compiling import internal, internal_inlined, peek
-from houseedge.engines.table.sessions import MISSING, UNPLAYABLE
+from houseedge.families.blackjack.kernel.rules import FINISHED, PLANE
 from houseedge.stats.columns import Array
 
 STOPPED = -1
@@ -36,7 +46,9 @@ def _pack_cards(cards: Array, first: int, second: int, drawn: int, place: int) -
 
 
 @internal_inlined
-def _ask(table: Tables, seat: Seat, question: int, held: tuple[int, int, int], place: int) -> int:
+def _ask(
+    table: Tables, seat: Workspace, question: int, held: tuple[int, int, int], place: int
+) -> int:
     """The action, or `STOPPED`. `held` is as `_pack_cards` takes it."""
     now, entry = seat.now, peek(table.entries, question)
     if entry <= 0:
@@ -56,30 +68,30 @@ def _ask(table: Tables, seat: Seat, question: int, held: tuple[int, int, int], p
 
 
 @internal_inlined
-def _play_of(table: Tables, seat: Seat, stake: int) -> int:
+def _play_of(table: Tables, seat: Workspace, stake: int) -> int:
     return peek(table.entries, seat.now[at.NODE] + at.PLAY) if stake else table.basic_play
 
 
 @internal_inlined
-def _covers(table: Tables, seat: Seat, chips: int) -> bool:
+def _covers(table: Tables, seat: Workspace, chips: int) -> bool:
     return bool(chips <= seat.now[at.BALANCE] + table.rules.credit) or not chips
 
 
 @internal_inlined
-def _question(table: Tables, seat: Seat, stake: int, situation: int, up: int) -> int:
+def _question(table: Tables, seat: Workspace, stake: int, situation: int, up: int) -> int:
     short = 0 if _covers(table, seat, stake) else 1
     return question_of(_play_of(table, seat, stake), situation, up) + short
 
 
 @internal_inlined
-def _pay(seat: Seat, chips: int, mark: int) -> None:
+def _pay(seat: Workspace, chips: int, mark: int) -> None:
     """Add chips to the bet on the spot in play."""
     seat.now[at.BALANCE] -= chips
     seat.now[at.ADDED] += (mark if chips else 0) << at.ADDED_BITS * seat.now[at.SPOT]
 
 
 @internal_inlined
-def _take_turn(table: Tables, seat: Seat, spot: int, others: int) -> int:
+def _take_turn(table: Tables, seat: Workspace, spot: int, others: int) -> int:
     """Make this the spot in play, and give its stake."""
     if spot < others:
         return _NO_STAKE
@@ -89,7 +101,7 @@ def _take_turn(table: Tables, seat: Seat, spot: int, others: int) -> int:
 
 @internal_inlined
 def _make_offers(
-    table: Tables, seat: Seat, offers: int, others: int, spots: int, place: int
+    table: Tables, seat: Workspace, offers: int, others: int, spots: int, place: int
 ) -> tuple[int, int]:
     """A bit for each spot that surrenders early, and for each that insures; or `STOPPED`."""
     start, surrendered, insured = seat.now[at.START], 0, 0
@@ -122,7 +134,7 @@ def _make_offers(
 @internal_inlined
 def _play_spot(
     table: Tables,
-    seat: Seat,
+    seat: Workspace,
     spot: int,
     stake: int,
     dealt: tuple[int, int, int],
@@ -175,7 +187,7 @@ def _play_spot(
 
 @internal_inlined
 def _dealers_turn(
-    table: Tables, seat: Seat, dealer: int, place: int, finished: int, insured: int
+    table: Tables, seat: Workspace, dealer: int, place: int, finished: int, insured: int
 ) -> tuple[int, int]:
     """The dealer's last hand, and the place of the next card."""
     live = standing = 0
@@ -189,7 +201,7 @@ def _dealers_turn(
 
 
 @internal_inlined
-def play_round(table: Tables, seat: Seat, others: int, spots: int) -> int:
+def play_round(table: Tables, seat: Workspace, others: int, spots: int) -> int:
     """Deal to so many spots, of which the first are the `others`, and fill in their `results`."""
     now, start = seat.now, seat.now[at.START]
     up, now[at.HOLE], now[at.ADDED] = byte(seat.cards, start + spots), start + 2 * spots + 1, 0
@@ -228,3 +240,88 @@ def play_round(table: Tables, seat: Seat, others: int, spots: int) -> int:
         now[at.STATUS] = at.OUT_OF_CARDS
         return STOPPED
     return place
+
+
+@internal_inlined
+def _action(table: Tables, seat: Workspace, question: int, start: int, place: int) -> int:
+    """Anything but an action means that the answer is not a plain one."""
+    total, unseen = count_in_play(table, seat, start, start + 3, place)
+    entry = peek(table.entries, question)
+    return by_true_count(table.entries, entry, true_count(table, total, unseen)) - 1
+
+
+@internal_inlined
+def _result(table: Tables, seat: Workspace, play: int, moves: int, start: int) -> tuple[int, int]:
+    """The spot's result and the next card's place, which is 0 if the round is not plain."""
+    cards, planes = seat.cards, table.planes
+    up, place = byte(cards, start + 1), start + 3 + table.peeks
+    hand = end = first_two(planes, byte(cards, start), byte(cards, start + 2))
+    shown = cell(planes, of.HIT, 0, up)
+    dealer = first_two(planes, up, byte(cards, start + 3)) if table.peeks else shown
+    asks = peek(table.entries, play + at.INSURANCE) != of.DECLINES + 1
+    offers = cell(planes, of.FACTS, shown, of.OFFERS)
+    if offers & (of.OFFERS_SURRENDER + of.OFFERS_INSURANCE * asks) and (
+        offers & of.OFFERS_SURRENDER
+        or _action(table, seat, play + at.INSURANCE, start, place) != of.DECLINES
+    ):
+        return 0, 0
+    if not cell(planes, of.FACTS, dealer, of.NATURAL):
+        while True:
+            hand, place, end = steps(table.moves, moves + up * PLANE, cards, hand, place)
+            if end:
+                break
+            situation = cell(planes, of.FACTS, hand, of.SITUATION + 1)
+            action = _action(table, seat, question_of(play, situation, up), start, place)
+            if action < 0 or action > of.SURRENDER or action == of.SPLIT:
+                return 0, 0
+            end = cell(planes, action, hand, FINISHED)
+            if end:
+                break
+            hand, place = cell(planes, action, hand, byte(cards, place)), place + 1
+        if not table.peeks and cell(planes, of.FACTS, end, of.NATURAL):
+            return 0, 0
+        dealer, place = play_dealer(
+            planes, cards, dealer, place, cell(planes, of.FACTS, end, of.LIVE)
+        )
+    return of.EVEN + peek(table.wins, dealer * of.HANDS + end), place
+
+
+@internal
+def play_plain_rounds(table: Tables, seat: Workspace, tally: Array) -> bool:
+    """Play on to the cut card or the session's end, and say whether either was reached."""
+    now, entries = seat.now, table.entries
+    node, start, last_card = now[at.FIRST_NODE], now[at.NEXT_CARD], now[at.READY]
+    score = load_score(now, at.SCORE)
+    play = moves = 0
+    reached = False
+    while not reached:
+        order = peek(entries, node + at.BET)
+        if order < 0:
+            true = true_count(table, peek(seat.sums, start), table.size - start)
+            order = by_true_count(entries, order, true)
+        if order <= 0 or peek(entries, order + at.PLAIN_FROM) > score.net:
+            break
+        if peek(entries, order + at.PLAYED_BY) != play:
+            # As a branch that is predicted, this keeps the cards from waiting for the count.
+            play = peek(entries, order + at.PLAYED_BY)
+            moves = peek(entries, play + at.MOVES)
+            continue
+        result, place = _result(table, seat, play, moves, start)
+        if not 0 < place <= last_card:
+            break
+        won = peek(entries, peek(entries, order + at.NETS) + result)
+        learnt = peek(entries, order + at.NEXT_NODE)
+        if peek(entries, learnt + at.LEARNS):
+            learnt = peek(entries, learnt + at.PUSHED + (won > 0) - (won < 0))
+        if learnt <= 0:
+            break
+        stake = peek(entries, order + at.TOTAL)
+        add_to_tally(table, seat, tally, start, stake > 0, result)
+        node, start, score = learnt, place, after_round(with_stake(score, stake), won)
+        limits = table.rules.limits
+        reached = (
+            start >= table.cut or compiled_ending(limits, 0, score.net, False, score.played) != 0
+        )
+    now[at.FIRST_NODE], now[at.NEXT_CARD] = node, start
+    save_score(now, at.SCORE, score)
+    return reached

@@ -1,8 +1,7 @@
-"""The graph that `loop` walks, so that it seldom has to rule on an order or settle a bet again.
+"""`loop`'s cache of rulings and settlements, kept as a graph that it walks.
 
-A `Position` has a `Choice` for each order seen there, which has an `Edge` for each outcome seen,
-which leads to the next position. That suits one player under fixed limits; the agents, whose
-limits and neighbours can change in any round, keep each answer apart, in `agents/remembered.py`.
+A `Position` has a `CachedRuling` for each order seen there. That has an `Edge` for each outcome
+seen, which leads to the next position. It suits one player under fixed limits.
 """
 
 import math
@@ -17,7 +16,6 @@ from agents.streams import chances_of, sampled_outcome
 from games.game import Outcome, State
 from games.money import to_chips
 from games.settlement import Bets, Settled, settle
-from games.slots.machine import SlotMachine
 from houseedge.inputs.setups import Setup
 
 _MAX_REMEMBERED, _MAX_QUICK = 200_000, 5_000
@@ -33,12 +31,12 @@ class Position:
 
     def __init__(self, state: State, standing: Bets) -> None:
         self.state, self.standing, self.at_stake = state, standing, sum(standing.values())
-        self.by_bet: dict[tuple[object, object], Choice] = {}
+        self.by_bet: dict[tuple[object, object], CachedRuling] = {}
         """The usual order: one bet, under the name that the strategy gave."""
-        self.sitting_out: Choice | None = None
+        self.sitting_out: CachedRuling | None = None
         self.ready: dict[str, bool] = {}
         """What `view.ready` has answered."""
-        self.by_order: dict[Hashable, Choice] = {}
+        self.by_order: dict[Hashable, CachedRuling] = {}
 
     def __deepcopy__(self, memo: object) -> Self:
         return self
@@ -49,7 +47,7 @@ Edge = tuple[int, bool, bool, list[Settled], Outcome, Position]
 outcome itself, and where that leads."""
 
 
-class Choice:
+class CachedRuling:
     """A ruling, and what each outcome seen so far does to its bets, by its index."""
 
     __slots__ = ("edges", "ends", "need", "ruling", "staked", "state", "stops")
@@ -62,7 +60,7 @@ class Choice:
         self.edges: dict[int, Edge] = {}
 
 
-class Positions:
+class SettlementCache:
     """For one setup. When it holds too much, it forgets everything."""
 
     def __init__(self, setup: Setup) -> None:
@@ -78,7 +76,9 @@ class Positions:
             position = self._positions[key] = Position(state, standing)
         return position
 
-    def choice(self, here: Position, decision: Any, spendable: int, may_restart: bool) -> Choice:
+    def choice(
+        self, here: Position, decision: Any, spendable: int, may_restart: bool
+    ) -> CachedRuling:
         """The ruling on what `bet` returned."""
         as_given = self._as_given(decision) if may_restart else None
         if (choice := here.by_order.get(as_given)) is not None and choice.need <= spendable:
@@ -94,7 +94,7 @@ class Positions:
             ruling = rule_on(
                 order, self._game, here.state, here.standing, limit, rules, may_restart
             )
-            choice = Choice(ruling, here.state, self._ends(here.state))
+            choice = CachedRuling(ruling, here.state, self._ends(here.state))
             if choice.need > spendable:
                 return choice
             here.by_order[key] = choice
@@ -120,7 +120,9 @@ class Positions:
                 return None
         return tuple(key)
 
-    def _remember(self, here: Position, decision: Any, as_given: Hashable, choice: Choice) -> None:
+    def _remember(
+        self, here: Position, decision: Any, as_given: Hashable, choice: CachedRuling
+    ) -> None:
         here.by_order[as_given] = choice
         if decision is None:
             here.sitting_out = choice
@@ -128,7 +130,7 @@ class Positions:
         elif type(decision) is Bet and type(decision.stake) in QUICK and self._chip_divides:
             here.by_bet[decision.wager, decision.stake] = choice
 
-    def play_out(self, here: Position) -> Choice:
+    def play_out(self, here: Position) -> CachedRuling:
         """The standing bets, with no new ones."""
         return self.choice(here, None, 0, True)
 
@@ -138,7 +140,7 @@ class Positions:
     def _ends(self, state: State) -> list[int] | None:
         return None if (ends := self._chances[state].ends) == self.usual_ends else ends
 
-    def edge(self, choice: Choice, index: int, bits: int) -> Edge:
+    def edge(self, choice: CachedRuling, index: int, bits: int) -> Edge:
         game, state = self._game, choice.state
         outcome = self._chances[state].outcomes[index]
         won, settled, standing = settle(game, state, choice.ruling.bets, outcome)
@@ -158,10 +160,8 @@ class Positions:
             self._size = 0
 
 
-class MachinePositions(Positions):
-    """A slot machine's rounds hardly ever repeat, so each is spun and settled afresh."""
-
-    _game: SlotMachine
+class SampledSettlements(SettlementCache):
+    """For a game with too many outcomes to list. They hardly ever repeat, so none is cached."""
 
     def _usual_ends(self) -> list[int]:
         return []
@@ -169,7 +169,7 @@ class MachinePositions(Positions):
     def _ends(self, state: State) -> list[int]:
         return []
 
-    def edge(self, choice: Choice, index: int, bits: int) -> Edge:
+    def edge(self, choice: CachedRuling, index: int, bits: int) -> Edge:
         outcome = sampled_outcome(self._game, bits)
         won, settled, _ = settle(self._game, None, choice.ruling.bets, outcome)
         return won, won > 0, won < 0, settled, outcome, self.position(None, {})

@@ -41,7 +41,8 @@ MAX_CARDS = 15
 QUESTION, NODE, START, HOLE, STATUS = range(11, 16)
 # and the session as it stood before that round.
 INDEX, FIRST_NODE, NET, STAKED, PLAYED, PEAK, DRAWDOWN, SHOE, NEXT_CARD, READY = range(16, 26)
-CURSOR_SIZE = 26
+SCORE, CURSOR_SIZE = NET, 26
+"""From `NET` to `DRAWDOWN` is a `Score`."""
 
 OUT_OF_CARDS = -1
 """A status beside those of `sessions.py`: the round needs more of the shoe to be shuffled."""
@@ -70,7 +71,7 @@ class Tables(NamedTuple):
     other_players: int
 
 
-class Seat(NamedTuple):
+class Workspace(NamedTuple):
     """All that the kernel changes: each thread has its own."""
 
     now: Array

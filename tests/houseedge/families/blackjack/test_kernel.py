@@ -22,8 +22,8 @@ from houseedge import (
     StrategyError,
     simulate,
 )
-from houseedge.engines.table.blackjack import engine
-from houseedge.engines.table.blackjack.rules import FIXED_POINT, count_scale, true_count_lines
+from houseedge.families.blackjack.kernel import engine
+from houseedge.families.blackjack.kernel.rules import FIXED_POINT, count_scale, true_count_lines
 from tests.support.seeds import seeds
 
 

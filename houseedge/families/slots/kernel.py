@@ -1,4 +1,8 @@
-"""The `table` engine at a slot machine: the kernel spins the reels, and pays what they show."""
+"""The `table` engine at a slot machine: the kernel spins the reels, and pays what they show.
+
+Rows are made as for any game. The wins are too many to give each an edge, so where a row leads is
+found only for the results that come up, and is keyed on what the strategy read of them.
+"""
 
 from fractions import Fraction
 from typing import cast
@@ -6,30 +10,83 @@ from typing import cast
 import numpy as np
 
 from agents.rules import endless
+from agents.ruling import Ruling
+from agents.strategy import Strategy
+from agents.streams import Chances
+from games.game import Outcome, State
+from games.settlement import Bets
 from games.slots.machine import SlotMachine
+from games.slots.mechanism import Win
 from houseedge.engines.purity.obstacles import Obstacle, Untabulable
 from houseedge.engines.table.compiling import compiled, draw, inlined
 from houseedge.engines.table.engine import TableEngine
 from houseedge.engines.table.hashing import EMPTY, SLOT_VALUE, HashTable, slot_of
 from houseedge.engines.table.kernel import Arrays, row_number
-from houseedge.engines.table.reels import TOO_LARGE, Reels, new_scratch, reels_of, round_win
 from houseedge.engines.table.sessions import (
     DONE,
     ENDLESS,
     FOR_LOOP,
     MISSING,
-    PAUSED,
-    UNPLAYED,
     Cursor,
+    after_round,
     compiled_ending,
+    load_cursor,
+    new_score,
+    next_unplayed,
     save_cursor,
+    status_after,
+    too_large,
+    with_stake,
     write_session,
 )
-from houseedge.engines.tabulator.arrays import ALL_IN, MAX_AMOUNT, NEEDS_LOOP, NO_ROLL, NO_ROW
+from houseedge.engines.tabulator.arrays import ALL_IN, NEEDS_LOOP, NO_ROLL, NO_ROW
+from houseedge.engines.tabulator.assumptions import Assumptions
 from houseedge.engines.tabulator.budget import Budget
-from houseedge.engines.tabulator.machines import BY_AMOUNTS, BY_SIGN, MachineTabulator
-from houseedge.engines.tabulator.tabulating import FAULT
-from houseedge.stats.columns import ENDING, ROUNDS, Array
+from houseedge.engines.tabulator.tabulating import FAULT, Grouping, Row, Tabulator
+from houseedge.families.slots.reels import TOO_LARGE, Reels, new_scratch, reels_of, round_win
+from houseedge.stats.columns import ROUNDS, Array
+
+BY_SIGN, BY_AMOUNTS, BY_BALANCE_AFTER = range(3)
+"""What an edge is keyed on: the net's sign; the net and the stake; the net and the balance."""
+_EDGES_A_ROW = 2
+_ANY_SPIN = Grouping(Chances({Outcome("spin"): 1}), (0,), (1,), (0,))
+
+
+class MachineTabulator(Tabulator):
+    def __init__(self, assumptions: Assumptions) -> None:
+        self._waiting: dict[int, tuple[Strategy | None, Bets]] = {}
+        """For each row, the strategy that has bet and is to be told the result."""
+        self._edges_made = 0
+        super().__init__(assumptions)
+
+    @property
+    def effort(self) -> int:
+        return max(super().effort, self._edges_made // _EDGES_A_ROW)
+
+    def edge(self, number: int, balance: int, stake: int, win: Fraction) -> tuple[int, int]:
+        """What the edge is keyed on, and the next node, when a row's stake wins so many times."""
+        strategy, bets = self._waiting[number]
+        self._reads, self._wealth = set(), balance
+        self._edges_made += 1
+        only = Chances({Win._of(win): 1})
+        _, node = self._edge(
+            self.rows[number - 1], strategy, None, dict.fromkeys(bets, stake), only, 0
+        )
+        if "outcome" in self._reads:
+            raise Untabulable(Obstacle.READS_STOPS())
+        if "balance" in self._reads:
+            return BY_BALANCE_AFTER, node
+        return BY_AMOUNTS if self._reads else BY_SIGN, node
+
+    def _add_edges(self, row: Row, strategy: Strategy | None, state: State, bets: Bets) -> None:
+        self._waiting[row.number] = strategy, bets
+        row.grouping, row.edges = _ANY_SPIN, ((0, 0),)
+
+    def _scale(self, row: Row, state: State, ruling: Ruling) -> bool:
+        """The kernel rounds each payout itself, so an all-in row suits any stake."""
+        row.staked = 0
+        return True
+
 
 NO_EDGE = -2
 """In place of a node, and as a reason for the kernel to return."""
@@ -37,7 +94,6 @@ MAX_EDGES = 1_000_000
 _KINDS_OF_EDGE = 3
 _MAX_PRODUCT = 2.0**62
 _SPINS_PER_CALL = 1_000_000
-"""The kernel pauses after this many, so that Ctrl-C is never kept waiting."""
 
 
 @compiled
@@ -70,22 +126,20 @@ def walk_reels(
     wanted: Array,
 ) -> int:
     """As `kernel.walk`. With NO_EDGE, `wanted` holds the row, balance, stake, win and net."""
-    index, node, net, staked, played, peak, drawdown, ending = cursor
+    index, node, _, ending, score = load_cursor(cursor)
     spins_left, status = _SPINS_PER_CALL, DONE
+    index = next_unplayed(out, index)
     while index < out.shape[1]:
-        if out[ENDING, index] != UNPLAYED:
-            index += 1
-            continue
         key = draw(root, first + index + 1)
         while not ending and status == DONE:
-            balance, round = table.rules.bankroll + net, played + 1
+            balance, round = table.rules.bankroll + score.net, score.played + 1
             number = row_number(table, node, balance, round)
             if number == NO_ROW:
                 status = MISSING
                 break
             row = table.rows[number]
             if row.kind == NO_ROLL:
-                ending = compiled_ending(table.rules.limits, row.ending, net, False, 0)
+                ending = compiled_ending(table.rules.limits, row.ending, score.net, False, 0)
                 break
             stake = balance + table.rules.credit if row.kind == ALL_IN else row.staked
             win = round_win(reels, draw(key, round), scratch)
@@ -99,25 +153,20 @@ def walk_reels(
                     wanted[place] = value
                 status = NO_EDGE
                 break
-            node, net, staked, played = following, net + won, staked + stake, round
-            peak = max(peak, net)
-            drawdown = max(drawdown, peak - net)
-            ending = compiled_ending(table.rules.limits, row.ending, net, False, round)
+            node, score = following, after_round(with_stake(score, stake), won)
+            ending = compiled_ending(table.rules.limits, row.ending, score.net, False, round)
             spins_left -= 1
-            if node == FAULT or max(peak, staked) > MAX_AMOUNT:
+            if node == FAULT or too_large(score):
                 ending = FOR_LOOP
-            elif played >= table.rules.endless_after:
-                status = ENDLESS
-            elif spins_left <= 0:
-                status = PAUSED
+            else:
+                status = status_after(table.rules, score, spins_left)
         if skip and status in (MISSING, NO_EDGE):
             status = DONE
         if status != DONE:
             break
-        write_session(out, index, net, staked, played, drawdown, ending)
-        index += 1
-        node = net = staked = played = peak = drawdown = ending = 0
-    save_cursor(cursor, (index, node, net, staked, played, peak, drawdown, ending))
+        write_session(out, index, score, ending)
+        index, node, ending, score = next_unplayed(out, index + 1), 0, 0, new_score()
+    save_cursor(cursor, index, node, 0, ending, score)
     return status
 
 
@@ -148,7 +197,7 @@ class MachineEngine(TableEngine):
             raise endless(first + cursor.index)
         if status == NO_EDGE:
             if self._table.effort >= self._allowed:
-                self._allowed = self._allowance(out[ROUNDS, : cursor.index], cursor.played)
+                self._allowed = self._allowance(out[ROUNDS, : cursor.index], cursor.score.played)
             self._add_edge(*wanted.tolist())
         elif status == DONE and not skip and self._edges.size > 1.02 * self._edges_published:
             self._publish()
