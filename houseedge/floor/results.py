@@ -73,7 +73,7 @@ class FloorRun(Displayable, Tabular):
         p_priced_out: The share for whom the minimums were too high.
         p_sent_home: The share of visitors whose table closed before the floor did, or became too
             expensive, and who did not move.
-        p_goal: Of those who sat down, the share who left on their `stop_win`.
+        p_goal: Of those who sat down, the share who left with their `stop_win`.
         p_ran_out: Of those who sat down, the share who left for lack of money.
         p_wait: The share of visitors who queued.
         mean_wait_minutes: The time in the queue, over all who sat down or queued, with waits of

@@ -16,6 +16,8 @@ from games.cards.game import shuffles_every_round
 from games.money import Amount
 from games.spellings import spelling
 from houseedge.families.blackjack.index_checks import counter_caveats, refuse_another_scale
+from houseedge.families.cards import CardFamily
+from houseedge.inputs.setups import Setup
 from houseedge.stats.caveats import Caveat, Caveats
 
 if TYPE_CHECKING:
@@ -25,8 +27,6 @@ if TYPE_CHECKING:
     from houseedge.engines.table.base import KernelEngine
     from houseedge.engines.tabulator.assumptions import Assumptions
     from houseedge.engines.tabulator.budget import Budget
-from houseedge.families.cards import CardFamily
-from houseedge.inputs.setups import Setup
 
 
 class BlackjackFamily(CardFamily[Blackjack]):
