@@ -263,7 +263,8 @@ class Croupier:
 
     def _call_out(self, outcome: Outcome) -> None:
         self.last_outcome = outcome
-        self._table.record(events.Roll, outcome.name, self._owner and self._owner.account.name)
+        whose = self._owner.account.name if self._owner else None
+        self._table.record(events.Roll, outcome.name, whose)
 
     # After the roll
 

@@ -38,7 +38,7 @@ FAULTS = [
     (floor({"game": "crabs"}), "tables.wheel.game", "did you mean 'craps'"),
     (floor({"game": "none.toml"}), "tables.wheel.game", "check the path"),
     (floor({"game": "coin", "rule": {"q": 1}}), "tables.wheel.rule", "no rule 'q'"),
-    (floor({"table_min": 0.001}), "tables.wheel.table_min", "smaller chip"),
+    (floor({"table_min": 0.001}, chip=0.01), "tables.wheel.table_min", "smaller chip"),
     (floor({"table_min": 9, "table_max": 5}), "tables.wheel.table_max", "above the maximum"),
     (floor({"opens": "3:00"}), "tables.wheel.opens", "the floor is shut"),
     (floor({"opens": "0:30", "closes": "0:10"}), "tables.wheel.closes", "after"),

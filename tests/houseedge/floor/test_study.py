@@ -265,7 +265,8 @@ def test_a_long_run_takes_all_cores_where_nothing_could_tell(options, player, wo
         used.append(work.workers)
         return jobs.results_of(job, chunks, header, work, checks)
 
-    for name, value in {"_GLANCE": 0.001, "_LONG": 0, "results_of": results_of}.items():
+    patches = {"_TIMED_SECONDS": 0.001, "_LONG_SECONDS": 0, "results_of": results_of}
+    for name, value in patches.items():
         monkeypatch.setattr(running, name, value)
     monkeypatch.setattr(running, "cores", lambda: 2)
     assert simulate_floor(floor(player=player), sessions=6, seed=1, **options) == expected
