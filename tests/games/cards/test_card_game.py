@@ -16,9 +16,9 @@ from games import (
     Outcome,
     Payoff,
     RaisedPayoff,
-    deals,
 )
 from games.baccarat import coup, points
+from games.cards import deals
 from houseedge import (
     Flat,
     InputError,
