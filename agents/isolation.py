@@ -16,7 +16,7 @@ from enum import Enum
 from functools import partial
 from itertools import count, repeat
 from numbers import Number
-from typing import Any, Self
+from typing import Any, Self, cast
 
 from agents.copying import copy_strategy, is_flat, markers_of, parts_of
 from agents.reach import Reach, users_bases
@@ -105,7 +105,7 @@ def _seed(generator: Any, key: int) -> None:
         generator.bit_generator.state = type(generator.bit_generator)(key).state
 
 
-def _state_of(generator: Any) -> partial[object]:
+def _state_of(generator: Any) -> partial[None]:
     """A function that puts the generator back as it is now."""
     if hasattr(generator, "getstate"):
         return partial(generator.setstate, generator.getstate())
@@ -195,7 +195,7 @@ class ProcessState:
             self._add("numpy.random", importlib.import_module("numpy.random"))
         for name, thing in found:
             if isinstance(thing, type) and issubclass(thing, self._agents):
-                for base in users_bases(thing):
+                for base in users_bases(cast(Any, thing)):
                     self._add(name, base)
             elif is_generator(thing) and id(thing) not in module_generators():
                 self._add(f"the generator {name}", thing)
