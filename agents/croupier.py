@@ -186,13 +186,12 @@ class Croupier:
         return False
 
     def _refuse_late(self, seat: Seat, order: Order) -> None:
-        requests, leaves = order
-        seat.missed += bool(requests)
+        seat.missed += bool(order.requests)
         late = "too late: betting has closed"
         self._record_changes(
-            seat, [Change(wager, asked or 0, 0, late) for wager, asked in requests]
+            seat, [Change(wager, asked or 0, 0, late) for wager, asked in order.requests]
         )
-        if leaves:
+        if order.leaves:
             seat.stop(Ending.LEFT)
 
     def _record_refusals(self, seat: Seat, refused: list[RefusedBet]) -> None:

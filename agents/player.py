@@ -28,7 +28,7 @@ from agents.strategy import Result, Strategy, View
 from agents.strategy_calls import Order, StrategyError, ask, blame, tell
 from agents.streams import lazy_random
 from agents.table import Seat, TableState
-from agents.view import Neighbour, Surroundings
+from agents.view import Neighbour, TableContext
 from agents.visit import Ending
 from games.cards.game import Decide
 from games.errors import InputError, quote
@@ -147,8 +147,10 @@ class Player:
             self.notice(Result(news.net, news.settled, news.outcome, *money, self.log, table.game))
         seat.rounds += 1
         self._won += news.net
-        self._peak = max(self._peak, self._won)
-        seat.drawdown = max(seat.drawdown, self._peak - self._won)
+        if self._won > self._peak:
+            self._peak = self._won
+        elif self._peak - self._won > seat.drawdown:
+            seat.drawdown = self._peak - self._won
 
         seat.stop_at_limits()
         if table.env.now >= self._spec.leaves_at:
@@ -248,11 +250,11 @@ class Player:
         seat = self._seat
         table, rules, account = seat.table, seat.rules, seat.account
         count = table.shoe.count(rules.count) if table.shoe else None
-        around = Surroundings(
+        context = TableContext(
             rules.table_min, rules.table_max, table.session, self.log, self._neighbours, count
         )
         now = table.state, account.bets, account.balance, seat.rounds + 1
-        return kind(table.game, *now, rules.chip, self._random, around)
+        return kind(table.game, *now, rules.chip, self._random, context)
 
     def _neighbours(self) -> dict[str, Neighbour]:
         table = self._seat.table

@@ -5,7 +5,7 @@ import traceback
 from collections.abc import AsyncGenerator, Callable, Coroutine, Generator, Iterable
 from fractions import Fraction
 from pathlib import Path
-from typing import cast
+from typing import NamedTuple, cast
 
 from agents.origins import is_our_file
 from agents.strategy import Bet, Leave, Request, Result, Strategy, TakeDown, View
@@ -18,8 +18,12 @@ from games.names import WagerName
 Asked = tuple[str, Amount | float | None]
 """A wager and the credits asked for on it; None takes the bet down."""
 
-Order = tuple[list[Asked], bool]
-"""What a strategy asked for this round, and whether it then leaves."""
+
+class Order(NamedTuple):
+    """What a strategy asked for this round, and whether it then leaves."""
+
+    requests: list[Asked]
+    leaves: bool = False
 
 
 class StrategyError(HouseEdgeError):
@@ -62,9 +66,9 @@ def _refuse_if_meant(returned: object, name: str) -> None:
 
 def order_of(decision: object, game: Game) -> Order:
     if type(decision) is Bet:
-        return [(game.wager(decision.wager), _stake(decision.stake))], False
+        return Order([(game.wager(decision.wager), _stake(decision.stake))])
     if decision is None:
-        return [], False
+        return Order([])
     several = type(decision) is list or (
         isinstance(decision, Iterable) and not isinstance(decision, str | dict)
     )
@@ -82,7 +86,7 @@ def order_of(decision: object, game: Game) -> Order:
                 f"bet() gave {quote(request)}; return Bet(wager, stake), a list of bets, "
                 "None or Leave()"
             )
-    return asked, leaves
+    return Order(asked, leaves)
 
 
 def _stake(stake: object) -> Amount | float:

@@ -4,7 +4,7 @@ import copy
 import random
 from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
-from typing import Literal, get_args
+from typing import Literal, NamedTuple, get_args
 
 import attrs
 
@@ -58,8 +58,7 @@ class Neighbour:
     last_bets: Mapping[str, Amount]
 
 
-@attrs.frozen
-class Surroundings:
+class TableContext(NamedTuple):
     """What a `View` shows that seldom changes from round to round. The limits are in chips."""
 
     table_min: int = 1
@@ -67,10 +66,10 @@ class Surroundings:
     session: int = 0
     log: Notes = NO_NOTES
     others: Callable[[], Mapping[str, Neighbour]] = dict
-    count: Count | None = None
+    shoe: Count | None = None
 
 
-_ALONE = Surroundings()
+_ALONE = TableContext()
 
 
 class View:
@@ -83,10 +82,10 @@ class View:
     """
 
     __slots__ = (
-        "_around",
         "_balance",
         "_bets",
         "_chip",
+        "_context",
         "_reads",
         "_rng",
         "_round",
@@ -105,7 +104,7 @@ class View:
         round: int,
         chip: Fraction,
         rng: Callable[[], random.Random],
-        around: Surroundings = _ALONE,
+        context: TableContext = _ALONE,
     ) -> None:
         self.game = game
         self.state = state
@@ -114,7 +113,7 @@ class View:
         self._round = round
         self._chip = chip
         self._rng = rng
-        self._around = around
+        self._context = context
         self._reads: set[Input] = set()
 
     @property
@@ -150,28 +149,28 @@ class View:
     def session(self) -> int:
         """The session's number, from 0."""
         self._reads.add("session")
-        return self._around.session
+        return self._context.session
 
     @property
     def table_min(self) -> Amount:
         """The smallest stake."""
-        return to_credits(self._around.table_min, self._chip)
+        return to_credits(self._context.table_min, self._chip)
 
     @property
     def table_max(self) -> Amount | None:
         """The most on one wager, or None if there is no limit."""
-        most = self._around.table_max
+        most = self._context.table_max
         return None if most is None else to_credits(most, self._chip)
 
     @property
     def others(self) -> Mapping[str, Neighbour]:
         """A `Neighbour` for each other player, by name. It is empty outside a casino or a floor."""
-        return self._around.others()
+        return self._context.others()
 
     @property
     def log(self) -> Notes:
         """A logger with structlog's methods, such as `info`. Its lines go into the run's log."""
-        return self._around.log
+        return self._context.log
 
     @property
     def running_count(self) -> Amount:
@@ -195,7 +194,7 @@ class View:
 
     def _count(self, name: CountInput) -> Count:
         self._reads.add(name)
-        if (count := self._around.count) is None:
+        if (count := self._context.shoe) is None:
             raise InputError(f"view.{name} needs a shoe, and {self.game.name} has none here")
         return count
 

@@ -223,12 +223,8 @@ class Casino:
 
     def wait(self, *, minutes: Number = 0, seconds: Number = 0, hours: Number = 0) -> simpy.Event:
         """A SimPy timeout of this length, for a process to `yield`."""
-        units = (
-            ("minutes", minutes, MINUTE),
-            ("seconds", seconds, SECOND),
-            ("hours", hours, HOUR),
-        )
-        return self.env.timeout(sum(milliseconds(n, what, unit) for what, n, unit in units if n))
+        delay = milliseconds(minutes, "minutes", MINUTE) + milliseconds(seconds, "seconds", SECOND)
+        return self.env.timeout(delay + milliseconds(hours, "hours", HOUR))
 
     def subscribe(self, function: Callable[[ReadableEvent], object]) -> None:
         """Have `function(event)` called with each event from now on, as it happens.
@@ -259,7 +255,7 @@ class Casino:
         A time is in milliseconds. With an event, it returns the event's value.
         """
         self._attendance.ended_at = None
-        with self._explaining():
+        with self._explaining(), self._process_state:
             if until is None:
                 self._attendance.play_to_the_end()
                 self._keep_class_state()
@@ -289,10 +285,9 @@ class Casino:
 
     @contextmanager
     def _explaining(self) -> Iterator[None]:
-        """Wraps all of a user's code. Turns a fault into one line that says when and where."""
+        """Turns a fault in a user's code into one line that says when and where."""
         try:
-            with self._process_state:
-                yield
+            yield
         except Exception as raised:
             error = self.env.first_raised(raised)
             if isinstance(error, StrategyError | ModelError | BrokenPipeError):
@@ -453,7 +448,7 @@ class EngineCasino(Casino):
     def play_until(self, done: simpy.Event) -> None:
         """An error with no line of the user's in it, such as a full disk, is raised as it is."""
         try:
-            with self._explaining():
+            with self._explaining(), self._process_state:
                 self.env.play_until(done)
         except ModelError as error:
             if (cause := error.__cause__) and explain(cause) == str(cause):

@@ -3,9 +3,9 @@
 import math
 import sys
 from collections import deque
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Mapping
 from fractions import Fraction
-from functools import lru_cache, partial
+from functools import partial
 from typing import TYPE_CHECKING, Any, Self, TypedDict, Unpack, cast
 
 import simpy
@@ -157,6 +157,8 @@ class Table:
         """Change either limit, in credits, from the next round. A maximum of None is no limit."""
         least = self.table_min if table_min is _UNSET else table_min
         most = self.table_max if table_max is _UNSET else table_max
+        if (least, most) == (self.table_min, self.table_max):
+            return  # a manager's process may ask for the same limits every minute
         limits = read_limits(
             self.game, self._casino.chip, least, "unlimited" if most is None else most
         )
@@ -232,8 +234,7 @@ class Table:
         return f"<Table {self.name}: round {self.round}, {len(self.players)} seated>"
 
 
-@lru_cache(maxsize=256, typed=True)
-def _checked_limits(game: Game, chip: Fraction, least: Any, most: Any) -> TableLimits:
+def read_limits(game: Game, chip: Fraction, least: Any, most: Any) -> TableLimits:
     if (least is None and most is None and not game.usual_limits) or (
         least == chip and most == "unlimited"
     ):
@@ -241,12 +242,6 @@ def _checked_limits(game: Game, chip: Fraction, least: Any, most: Any) -> TableL
     table: TableOptions = {"chip": chip, "table_min": least, "table_max": most}
     rules = read_rules(game, {**table, "bankroll": 0, "credit": "unlimited"})
     return TableLimits(rules.table_min, rules.table_max)
-
-
-def read_limits(game: Game, chip: Fraction, least: object, most: object) -> TableLimits:
-    """A manager's process may set the same limits every minute, so the checks are cached."""
-    cacheable = isinstance(least, Hashable) and isinstance(most, Hashable)
-    return (_checked_limits if cacheable else _checked_limits.__wrapped__)(game, chip, least, most)
 
 
 def read_seats(game: Game, seats: object) -> int:

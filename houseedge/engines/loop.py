@@ -17,7 +17,7 @@ from agents.rules import ending_after, endless
 from agents.strategy import Bet, Result, Strategy, View
 from agents.strategy_calls import blame, tell
 from agents.streams import GOLDEN, MIX_1, MIX_2, Purpose, draw, lazy_random, root_key
-from agents.view import Surroundings
+from agents.view import TableContext
 from agents.visit import Ending, Visit
 from games.game import Outcome
 from games.money import MAX_CHIPS, Amount, to_credits
@@ -223,10 +223,10 @@ class Loop:
         game, rules = self._setup.game, self._setup.rules
         rng, fresh = self._own(number)
         strategy, here, bankroll = fresh(), positions.position(game.start, {}), rules.bankroll
-        around = Surroundings(rules.table_min, rules.table_max, number)
+        context = TableContext(rules.table_min, rules.table_max, number)
 
         def new_view() -> _View:
-            view = _View(game, None, {}, 0, 0, rules.chip, rng, around)
+            view = _View(game, None, {}, 0, 0, rules.chip, rng, context)
             view._credits = self._credits
             return view
 

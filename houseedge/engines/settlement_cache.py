@@ -87,8 +87,10 @@ class SettlementCache:
             return choice
         order, rules = order_of(decision, self._game), self._rules
         # Stakes that come to the same chips are ruled on alike, however they were worked out.
-        chips = [(w, stake and max(to_chips(stake, rules.chip)[0], 1)) for w, stake in order[0]]
-        key = (may_restart, order[1], *chips)
+        chips = [
+            (w, stake and max(to_chips(stake, rules.chip)[0], 1)) for w, stake in order.requests
+        ]
+        key = (may_restart, order.leaves, *chips)
         if (choice := here.by_order.get(key)) is None or choice.need > spendable:
             limit = None if rules.credit is None else spendable
             ruling = rule_on(

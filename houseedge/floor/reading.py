@@ -16,7 +16,7 @@ from agents.strategies.wrapper import within
 from agents.strategy import Strategy, View
 from agents.strategy_calls import ask
 from agents.table import DAY, HOUR, Pace
-from agents.view import Surroundings
+from agents.view import TableContext
 from games.errors import InputError, quote, suggest
 from games.game import Game
 from games.money import Amount, show, to_credits
@@ -432,8 +432,8 @@ def _setup_at_pit(
     if all(type(part) in BUILT_IN.values() for part in within(setup.strategy)):
         game, rules = pit.game, setup.rules
         count = family_of(game).fresh_count(rules.count)
-        around = Surroundings(count=count)
-        view = View(game, game.start, {}, rules.bankroll, 1, chip, random.Random, around)
+        context = TableContext(shoe=count)
+        view = View(game, game.start, {}, rules.bankroll, 1, chip, random.Random, context)
         with blaming(section.at("strategy")):
             try:
                 ask(copy_strategy(setup.strategy), view)

@@ -16,7 +16,7 @@ from games.errors import InputError, quote, suggest
 from games.spellings import spelling
 from houseedge.inputs.calls import read_call, read_value, split_list, unquoted
 from houseedge.inputs.policies import is_policy_file, read_policy
-from houseedge.inputs.user_code import build, class_in_file
+from houseedge.inputs.user_code import build, class_in_file, signature_of
 
 StrategyLike = Strategy | type[Strategy] | str | os.PathLike[str]
 
@@ -82,7 +82,7 @@ class Recipe:
     def _takes_itself(self, argument: str) -> bool:
         if isinstance(self.kind, Strategy) or self._fixes_itself(argument):
             return False
-        parameters = inspect.signature(self.kind).parameters
+        parameters = signature_of(self.kind).parameters
         return argument in parameters or any(p.kind is p.VAR_KEYWORD for p in parameters.values())
 
 
@@ -109,7 +109,7 @@ def _recipe(strategy: object, shared: dict[str, Any], depth: int) -> Recipe:
         raise InputError(f"strategies can be wrapped at most {_MAX_DEPTH} deep")
     head, items = read_call(strategy) if isinstance(strategy, str) else (strategy, [])
     kind = _checked(_strategy_class(head) if isinstance(head, str) else head)
-    name, parameters = strategy_name(kind), inspect.signature(kind).parameters
+    name, parameters = strategy_name(kind), signature_of(kind).parameters
     wraps = issubclass(kind, Wrapper) and "of" in parameters
     several = wraps and parameters["of"].kind is inspect.Parameter.VAR_POSITIONAL
     places = chain(["of"] * len(items) * several, parameters)

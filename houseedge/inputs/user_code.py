@@ -4,6 +4,7 @@ import hashlib
 import inspect
 import sys
 from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache
 from pathlib import Path
 from types import ModuleType
 from typing import Any, TypeVar
@@ -13,6 +14,9 @@ from games.errors import HouseEdgeError, InputError, quote, suggest
 from houseedge.files.paths import expanded
 
 Built = TypeVar("Built")
+
+signature_of = lru_cache(maxsize=256)(inspect.signature)
+"""A model builds its strategies afresh in every session."""
 
 
 def build(
@@ -24,7 +28,7 @@ def build(
 ) -> Built:
     """`word` is what a message calls one of the `values`. The `leading` ones go by position."""
     values = {str(key).replace("-", "_"): value for key, value in values.items()}
-    signature = inspect.signature(make)
+    signature = signature_of(make)
     parameters = signature.parameters
     if not any(p.kind is p.VAR_KEYWORD for p in parameters.values()):
         for key in values.keys() - parameters.keys():

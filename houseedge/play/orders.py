@@ -7,7 +7,7 @@ import attrs
 from agents.rules import Rules
 from agents.ruling import rule_on
 from agents.strategy import Bet, Leave, Request, TakeDown, View
-from agents.strategy_calls import Asked
+from agents.strategy_calls import Asked, Order
 from games.errors import InputError, quote
 from games.game import Game
 from games.money import exact, show, to_chips, to_credits
@@ -91,7 +91,7 @@ def _check(requests: list[Request], view: View, rules: Rules) -> None:
     ]
     standing = {wager: to_chips(stake, chip)[0] for wager, stake in view.bets.items()}
     spendable = rules.spendable(to_chips(view.balance, chip)[0])
-    ruling = rule_on((asked, False), view.game, view.state, standing, spendable, rules, False)
+    ruling = rule_on(Order(asked), view.game, view.state, standing, spendable, rules, False)
     if not ruling.changes:
         return
     wager, stake, allowed, reason = attrs.astuple(ruling.changes[0])

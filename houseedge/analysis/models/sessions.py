@@ -4,7 +4,6 @@ import inspect
 import os
 from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from contextlib import AbstractContextManager
 from fractions import Fraction
 from functools import lru_cache, reduce
 from typing import Any
@@ -125,12 +124,13 @@ class Model:
     def header(self) -> Header:
         """The tables and the players of session 0, as the model function leaves them."""
         if self._header is None:
-            casino = self._first = self._furnished(0, recorded=True)
+            self._furnish(casino := self._new_casino(0, recorded=True))
+            self._first = casino
             players: dict[str, Terms] = {}
             for player in casino.players.values():
                 players.setdefault(player.kind, _terms(player))
             tables = {table.name: table.game for table in casino.tables}
-            self._header = new_header(self.seed, casino.chip, casino.reserve(), tables, players)
+            self._header = new_header(self.seed, casino.chip, casino._reserve(), tables, players)
         return self._header
 
     def play(
@@ -138,13 +138,14 @@ class Model:
     ) -> "_ModelCasino":
         """If its events are `logged`, the session must fit the `header`."""
         header = self.header() if record and logged else None
-        if session == 0 and self._first and record:
-            casino, self._first = self._first, None
-        else:
-            casino = self._furnished(session, recorded=record is not None)
-        if record:
-            casino.start_recording(header, record)
-        casino.run()
+        furnished, self._first = self._first if session == 0 and record else None, None
+        casino = furnished or self._new_casino(session, recorded=record is not None)
+        with casino._process_state:  # once for both, as it is slow to swap `random`'s state
+            if not furnished:
+                self._furnish(casino)
+            if record:
+                casino.start_recording(header, record)
+            casino.run()
         return casino
 
     def __call__(self, first: int, count: int, record: Recorder | None = None) -> Totals:
@@ -167,7 +168,7 @@ class Model:
                 firsts.setdefault(player.kind, (player.table.game.name, seat.rules))
             house.append(casino.house_visit(seats))
             paid.append(-sum(seat.account.transferred for seat in seats))
-            with casino.explaining():
+            with casino._explaining():
                 measures.append(measured([casino.measures]))
             chips.add(casino.chip)
             casino.refuse_lost_sharing()
@@ -196,7 +197,7 @@ class Model:
         seats = [seat for seat in map(seat_of, casino.players.values()) if seat.seated]
         return [seat.visit() for seat in seats], repr(casino.measures)
 
-    def _furnished(self, session: int, recorded: bool) -> "_ModelCasino":
+    def _new_casino(self, session: int, recorded: bool) -> "_ModelCasino":
         casino = _ModelCasino(
             self._watch,
             self._load,
@@ -208,13 +209,15 @@ class Model:
             chip=self._chip,
         )
         casino._process_state.include(self.furnish)
-        with casino.explaining():
+        return casino
+
+    def _furnish(self, casino: "_ModelCasino") -> None:
+        with casino._explaining(), casino._process_state:
             if inspect.isgenerator(self.furnish(casino)):
                 raise InputError(
                     "the model function yields; put that in a process, and start it with "
                     "casino.env.process"
                 )
-        return casino
 
     def _load(self, game: GameLike, rule: Mapping[str, Any] | None) -> Game:
         """Building a game takes longer than playing a session of it."""
@@ -257,12 +260,6 @@ class _ModelCasino(Casino):
         self._output: Recorder = self._early.append
         self._terms: dict[str, Terms] = {}
         self._originals: dict[Player, object] = {}
-
-    def explaining(self) -> AbstractContextManager[None]:
-        return self._explaining()
-
-    def reserve(self) -> int | None:
-        return self._reserve()
 
     def house_visit(self, seats: Sequence[Seat]) -> Visit:
         """The session as the house saw it."""
@@ -311,7 +308,7 @@ class _ModelCasino(Casino):
         now = (
             [(table.name, _described(table.game)) for table in self.tables],
             str(self.chip),
-            self.reserve(),
+            self._reserve(),
         )
         if header and now != (
             [(table.name, table.game) for table in header.tables],

@@ -14,6 +14,7 @@ import numpy as np
 from agents.policy import Move
 from agents.ruling import Ruling, rule_on
 from agents.strategy import Bet, TakeDown
+from agents.strategy_calls import Order
 from games.money import to_credits
 from games.settlement import Bets, settle
 from houseedge.analysis.solve.layouts import Layout, Layouts
@@ -179,7 +180,7 @@ class _Builder:
 
     def _rule(self, layout: Layout, standing: Bets, wager: str, asked: Any) -> Ruling:
         game, rules = self._problem.game, self._cutting
-        return rule_on(([(wager, asked)], False), game, layout.state, standing, None, rules, False)
+        return rule_on(Order([(wager, asked)]), game, layout.state, standing, None, rules, False)
 
     def _block(self, layout: Layout, bets: Any, wager: int, stakes: Array) -> tuple[Array, ...]:
         """The moves that differ only in their stake. `settle` takes all the stakes at once."""

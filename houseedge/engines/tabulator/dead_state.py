@@ -85,7 +85,7 @@ class LiveSnapshots:
 
 
 def _exactly(answer: Order | str | None) -> Hashable:
-    return exactly((tuple(answer[0]), answer[1])) if isinstance(answer, tuple) else answer
+    return exactly((tuple(answer.requests), answer.leaves)) if isinstance(answer, Order) else answer
 
 
 def _masked(kind: type, counters: Counters) -> type:

@@ -17,7 +17,7 @@ from agents.strategies.wrapper import plays_own_hands
 from agents.strategy import Strategy
 from agents.strategy_calls import explain, learns
 from agents.streams import Chances, chances_of
-from agents.view import COUNT_INPUTS, Input, Surroundings, inputs_read
+from agents.view import COUNT_INPUTS, Input, TableContext, inputs_read
 from agents.visit import Ending
 from games.cards.game import has_spots, most_added
 from games.game import Game, State
@@ -214,9 +214,9 @@ class Tabulator:
             return row
         rules, self._reads = setup.rules, set[Input]()
         self._wealth = balance + node.at_stake
-        around = Surroundings(rules.table_min, rules.table_max)
+        context = TableContext(rules.table_min, rules.table_max)
         view = TableView(
-            setup.game, node.state, node.standing, balance, round, rules.chip, no_rng, around
+            setup.game, node.state, node.standing, balance, round, rules.chip, no_rng, context
         )
         read = inputs_read(view)
         try:
@@ -254,7 +254,7 @@ class Tabulator:
             ruling = rule_on(order, game, view.state, standing, spendable, rules, may_restart)
             if spendable is None or ruling.need <= spendable:
                 row.low = max(row.low, ruling.need)
-            elif len(order[0]) == 1 and not standing:
+            elif len(order.requests) == 1 and not standing:
                 row.high = min(row.high or ruling.need, ruling.need)
                 row.all_in = bool(ruling.moves)
             else:

@@ -18,7 +18,7 @@ from agents.ruling import rule_on
 from agents.strategy import Result, Strategy, View
 from agents.strategy_calls import ask, tell
 from agents.streams import chances_of
-from agents.view import Surroundings, inputs_read
+from agents.view import TableContext, inputs_read
 from games.game import Outcome, State
 from games.settlement import Bets, settle
 from houseedge.engines.proxies.counters import Dropped
@@ -207,9 +207,9 @@ class Tracer:
     def _bet(self, step: _Step, inputs: list[Any], rng: CountingRandom) -> _Step:
         game, rules, (strategy, standing, state) = self.setup.game, self.setup.rules, step[:3]
         balance = inputs[registers.NET] + rules.bankroll - sum(standing.values())
-        around = Surroundings(rules.table_min, rules.table_max)
+        context = TableContext(rules.table_min, rules.table_max)
         round = inputs[registers.ROUND]
-        view = _TracedView(game, state, standing, balance, round, rules.chip, lambda: rng, around)
+        view = _TracedView(game, state, standing, balance, round, rules.chip, lambda: rng, context)
         try:
             for may_restart in (True, False):
                 assert strategy is not None

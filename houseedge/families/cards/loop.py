@@ -11,7 +11,7 @@ from agents.shoe import Shoe
 from agents.strategy import Result, Strategy, View
 from agents.strategy_calls import ask, blame, tell
 from agents.streams import chances_of
-from agents.view import Surroundings
+from agents.view import TableContext
 from agents.visit import Visit
 from games.cards.game import CardGame, Decide, most_added
 from games.names import wager_name
@@ -32,18 +32,18 @@ def card_session(
     With `bits`, no cards are dealt: each round's bits pick among the game's `outcomes`.
     """
     shoe, strategy, chip = Shoe(game, key), fresh(), rules.chip
-    around = Surroundings(rules.table_min, rules.table_max, number, count=shoe.count(rules.count))
+    context = TableContext(rules.table_min, rules.table_max, number, shoe=shoe.count(rules.count))
     balance, bets = rules.bankroll, dict[str, int]()
     net = staked = played = peak = drawdown = 0
 
     def take_bets(may_restart: bool) -> Ruling:
-        order = ask(strategy, View(game, None, {}, balance, played, chip, rng, around))
+        order = ask(strategy, View(game, None, {}, balance, played, chip, rng, context))
         return rule_on(order, game, None, {}, rules.spendable(balance), rules, may_restart)
 
     def decide(spot: Spot, step: Decide) -> str:
         nonlocal balance, bets
         assert spot.wager is not None
-        view = HandView(game, None, bets, balance, played, chip, rng, around)
+        view = HandView(game, None, bets, balance, played, chip, rng, context)
         view.spot = wager_name(game, spot.wager)
         action, chips = ask_to_decide(strategy, view, step, spot.stake, rules.spendable(balance))
         if chips:

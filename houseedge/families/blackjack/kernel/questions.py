@@ -20,7 +20,7 @@ from agents.seen import CardsSeen
 from agents.strategies.wrapper import plays_own_hands
 from agents.strategy import Strategy
 from agents.strategy_calls import learns
-from agents.view import Surroundings, inputs_read
+from agents.view import TableContext, inputs_read
 from games.blackjack.analyser.shoes import CARDS
 from games.blackjack.basic_strategy import ranking
 from games.blackjack.game import Blackjack, BlackjackHand
@@ -248,9 +248,9 @@ class Questions:
             running = rules.count.running([], decks) + total
             running = running if isinstance(running, int) else tidy(running)
             count = _Count(running, now[at.TRUE_COUNT], now[at.CARDS_LEFT])
-        around = Surroundings(rules.table_min, rules.table_max, count=count)
+        context = TableContext(rules.table_min, rules.table_max, shoe=count)
         view = kind(
-            self._game, None, bets, now[at.BALANCE], now[at.ROUND], rules.chip, no_rng, around
+            self._game, None, bets, now[at.BALANCE], now[at.ROUND], rules.chip, no_rng, context
         )
         self._reads = inputs_read(view)
         return view
