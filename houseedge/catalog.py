@@ -4,8 +4,7 @@ Classes are given by name, so that `houseedge --help` can read this without load
 """
 
 from collections.abc import Mapping
-from pkgutil import resolve_name
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 
 class Registration(NamedTuple):
@@ -34,14 +33,23 @@ FAMILIES = {
             "french-roulette": "FrenchRoulette",
         },
         outcome="games:Pocket",
+        sections=("wheel",),
     ),
     "merry_seven": Registration(games={"merry-seven": "MerrySeven"}),
-    "dice": Registration(base="games:DiceGame", games={"dice": "DiceGame"}, outcome="games:Throw"),
+    "dice": Registration(
+        base="games:DiceGame", games={"dice": "DiceGame"}, outcome="games:Throw", sections=("dice",)
+    ),
     "coin": Registration(games={"coin": "Coin"}),
     "craps": Registration(base="games:Craps", games={"craps": "Craps"}),
     "cards": Registration(base="games:CardGame"),
     "blackjack": Registration(
-        base="games:Blackjack", games={"blackjack": "Blackjack"}, referee="blackjack"
+        base="games:Blackjack",
+        games={"blackjack": "Blackjack"},
+        commands={
+            "advise": "Value each action with a hand, or show basic strategy.",
+            "count": "Find what a game is worth to a card counter, and how to bet it.",
+        },
+        referee="blackjack",
     ),
     "baccarat": Registration(
         base="games:Baccarat",
@@ -49,11 +57,6 @@ FAMILIES = {
         outcome="games.baccarat:Coup",
         referee="baccarat",
     ),
-    "slots": Registration(base="games:SlotMachine", referee="machine"),
-    "draws": Registration(base="games:Lottery"),
+    "slots": Registration(base="games:SlotMachine", sections=("reels",), referee="machine"),
+    "draws": Registration(base="games:Lottery", sections=("prizes", "draw")),
 }
-
-
-def from_family(family: str, name: str) -> Any:
-    """Something in a family's folder, such as `notation:NOTATION`. It is loaded on first use."""
-    return resolve_name(f"houseedge.families.{family}.{name}")

@@ -14,7 +14,7 @@ from games.checking import check_game
 from games.errors import InputError
 from games.game import Game, Outcome, State
 from games.money import Amount
-from houseedge.catalog import FAMILIES, from_family
+from houseedge.catalog import FAMILIES
 
 if TYPE_CHECKING:
     from agents.rules import Rules
@@ -192,3 +192,8 @@ def notation_of(*kinds: type[Outcome]) -> "type[Notation] | None":
         if entry.outcome and all(issubclass(kind, resolve_name(entry.outcome)) for kind in kinds):
             return cast("type[Notation]", from_family(name, "notation:NOTATION"))
     return None
+
+
+def from_family(family: str, name: str) -> Any:
+    """Something in a family's folder, such as `notation:NOTATION`. It is loaded on first use."""
+    return resolve_name(f"houseedge.families.{family}.{name}")

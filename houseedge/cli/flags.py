@@ -169,6 +169,6 @@ def argument(metavar: str, help: str) -> Any:
 
 
 GameArgument = Annotated[str, Shared(positional=True)]
-BlackjackFlag = Annotated[str, flag("Only blackjack can be analysed.")]
+
 LogArgument = Annotated[str, argument("LOG", "A file written by --log.")]
 HistoryArgument = Annotated[str, argument("FILE", "Recorded spins, throws or tosses.")]

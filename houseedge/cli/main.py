@@ -4,6 +4,8 @@ import sys
 from importlib import import_module
 from typing import Any, NoReturn
 
+from houseedge.catalog import FAMILIES
+
 PURPOSES = {
     "Learn a game": {
         "list": "Show the games, their wagers and the strategies.",
@@ -16,10 +18,7 @@ PURPOSES = {
         "compare": "Play several strategies, or settings, on the same rolls.",
         "solve": "Find the best possible play, such as for reaching a goal.",
     },
-    "Study blackjack": {
-        "advise": "Value each action with a hand, or show basic strategy.",
-        "count": "Find what a game is worth to a card counter, and how to bet it.",
-    },
+    **{f"Study {name}": entry.commands for name, entry in FAMILIES.items() if entry.commands},
     "Use results from a real table": {
         "backtest": "Play a strategy once through a recorded history.",
         "fairness": "Test a recorded history for bias, and for recording faults.",
@@ -39,7 +38,7 @@ its help, and ends with an example."""
 _MODULES = {
     "Learn a game": "houseedge.cli.games",
     "Test a betting strategy": "houseedge.cli.strategies",
-    "Study blackjack": "houseedge.cli.blackjack",
+    **{f"Study {name}": f"houseedge.families.{name}.commands" for name in FAMILIES},
     "Use results from a real table": "houseedge.cli.histories",
     "Model a casino": "houseedge.cli.casinos",
     "Read a log": "houseedge.cli.logs",

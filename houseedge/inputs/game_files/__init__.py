@@ -1,4 +1,4 @@
-"""Games as data: TOML files that describe dice, a wheel, prizes, reels or a draw."""
+"""Games as data: TOML files, whose sections are each read by a family of games."""
 
 from pathlib import Path
 

@@ -1,4 +1,4 @@
-"""The kinds of value in a game file: names, numbers that may name a setting, odds and weights."""
+"""What every game file has, and its kinds of value: names, numbers, odds and weights."""
 
 import math
 import re
@@ -6,12 +6,17 @@ from collections.abc import Callable, Iterable, Mapping
 from contextvars import ContextVar
 from decimal import Decimal
 from fractions import Fraction
+from pathlib import Path
 from typing import Annotated, Any, ClassVar, TypeVar
 
 import attrs
+from msgspec import Meta
+from msgspec.structs import asdict
 
 from games.errors import InputError, quote, suggest
+from games.game import Game
 from games.money import Amount, exact, positive, show, tidy, whole
+from games.settings import written
 from games.spellings import spelling
 from houseedge.inputs.validation import Section, described, field_name, validate
 
@@ -35,6 +40,10 @@ _RANGE = re.compile(r"(\d{1,9})-(?:to-)?(\d{1,9})")
 
 class GameSection(Section):
     hints: ClassVar[Mapping[str, str]] = dict.fromkeys(TOP_KEYS, MISPLACED)
+
+    def given(self, *but: str) -> dict[str, Any]:
+        """Its values, as keyword arguments."""
+        return {k: v for k, v in asdict(self).items() if v is not None and k not in ("key", *but)}
 
 
 @attrs.define
@@ -112,6 +121,34 @@ Positive = Annotated[Amount, read_positive]
 Whole = Annotated[int, whole_number(0)]
 Count = Annotated[int, whole_number(1)]
 Odds = Annotated[Amount, read_odds]
+Pays = Annotated[dict[Name, Any], Meta(description="a [pays] table, with what each win pays")]
+
+
+class FileGame(Game):
+    """A game that was read from a file."""
+
+    description: str
+    values: Mapping[str, Amount]
+
+    @property
+    def settings(self) -> Mapping[str, Any]:
+        return {name: written(value) for name, value in self.values.items()}
+
+
+class GameFile(Section, kw_only=True):
+    """A whole file. Each kind of game adds its own keys in a subclass."""
+
+    format: Any = None
+    name: Name | None = None
+    description: str = ""
+    stake: Positive = 1
+    settings: Any = None
+    named_tables: ClassVar[tuple[str, ...]] = ()
+    """Its tables whose keys are the author's own names, where a misplaced key would pass."""
+
+    def game(self, name: str, folder: Path) -> FileGame:
+        """Any other file that this one names is looked for in `folder`."""
+        raise NotImplementedError
 
 
 def whole_weights(key: str, weights: Mapping[Key, Amount]) -> dict[Key, int]:

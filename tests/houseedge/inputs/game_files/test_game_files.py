@@ -10,7 +10,7 @@ import icepool
 import pytest
 
 from houseedge import InputError, load_game, odds, simulate
-from houseedge.inputs.game_files import wheels
+from houseedge.inputs.game_files import paytables
 from tests.support.tables import assert_refused, assert_share
 
 EXAMPLES = Path(__file__).parents[4] / "examples"
@@ -123,7 +123,7 @@ def test_a_file_as_people_save_it(file, encoding):
 @pytest.mark.parametrize(
     ("text", "words"),
     [
-        ("", ["one of [dice], [wheel], [prizes], [reels] or [draw]"]),
+        ("", ["one of [dice], [draw], [prizes], [reels] or [wheel]"]),
         ("[dice\n", ["not valid TOML", "line 1"]),
         ("format = 2\nshoe = 8", ["format", "upgrade"]),
         ("[dice]\n" + PRIZE, ["dice and prizes"]),
@@ -187,7 +187,7 @@ def test_too_many_wagers_for_the_outcomes(file):
 
 
 def test_a_wheels_lines_name_only_so_many_outcomes(file, monkeypatch):
-    monkeypatch.setattr(wheels, "MAX_CELLS", 15)
+    monkeypatch.setattr(paytables, "MAX_CELLS", 15)
     lines = ", ".join(f'{{ on = "0-{n}", odds = 1 }}' for n in range(9))
     with pytest.raises(InputError, match=r"w\[6\].on brings the outcomes named to over 15"):
         load_game(file(f"wheel = {list(range(9))}\nwagers.w = [{lines}]"))

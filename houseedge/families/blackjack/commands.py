@@ -5,9 +5,11 @@ from typing import Annotated, Any, Unpack, cast
 import houseedge
 from games.errors import InputError
 from games.money import Number
-from houseedge.cli.flags import LIMITS, PLAY, BlackjackFlag, Shared, flag, option, switch
+from houseedge.cli.flags import LIMITS, PLAY, Shared, flag, option, switch
 from houseedge.cli.outputs import finish, outputs
 from houseedge.inputs.options import UnloggedOptions
+
+BlackjackFlag = Annotated[str, flag("Only blackjack can be analysed.")]
 
 _RAMP = "The bets in units at a true count of 0 or less, 1, 2 and on. Default: 1,2,4,8,12."
 _ESTIMATE = (
@@ -18,8 +20,6 @@ _INDICES = (
     "illustrious-18, fab-4, or plays such as '16vT stand 0, insure 3'. Repeatable. "
     "Default: basic strategy, and no insurance."
 )
-
-
 _STAKE = "The betting unit. Default: 1, or with --spread the best."
 _SPREAD = "Find the best ramp from 1 to N units. It needs --bankroll."
 _RISK = "Find the bankroll, or with --spread the ramp, for this risk of ruin. Default: 0.05."

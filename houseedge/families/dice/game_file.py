@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import chain, combinations_with_replacement, product
+from pathlib import Path
 from typing import Annotated
 
 import attrs
@@ -13,7 +14,8 @@ from games.errors import InputError
 from games.game import Outcome
 from games.money import Amount, whole
 from houseedge.inputs.game_files import values
-from houseedge.inputs.game_files.values import Count, GameSection, Odds, Positive, Whole
+from houseedge.inputs.game_files.paytables import PaytableFile, refuse_too_many_cells
+from houseedge.inputs.game_files.values import Count, FileGame, GameSection, Odds, Positive, Whole
 from houseedge.inputs.validation import numbered, validate
 
 MAX_DICE = 100
@@ -114,6 +116,19 @@ class Dice:
         return wanted
 
 
+class DiceFile(PaytableFile, kw_only=True):
+    dice: list[DiceSection]
+    named_tables = ("wagers",)
+
+    def game(self, name: str, folder: Path) -> FileGame:
+        lines = self.lines(DiceLine)
+        every_line = list(chain.from_iterable(lines.values()))
+        dice = Dice(self.dice, not any(line.shows or line.alike for line in every_line))
+        # Unlike a pocket's line, each of these is tried on every outcome.
+        refuse_too_many_cells(len(every_line), len(dice.weights))
+        return self.paytable(name, dice, lines)
+
+
 def _like_dice(section: DiceSection) -> LikeDice:
     weights, sides = section.weights, section.sides or len(section.weights) or 6
     if section.faces and section.sides not in (None, len(section.faces)):
@@ -166,3 +181,6 @@ def _totals(kinds: Sequence[LikeDice], ways: int) -> Iterator[tuple[Outcome, int
     for total, start in enumerate(range(0, len(data), slot), least):
         if weight := int.from_bytes(data[start : start + slot], "little"):
             yield Outcome(str(total)), weight
+
+
+SCHEMAS = {"dice": DiceFile}
