@@ -11,7 +11,7 @@ import numpy as np
 from scipy.special import chdtrc
 
 from games.errors import InputError
-from houseedge.display.blocks import Block, Notice, TextTable
+from houseedge.display.blocks import Block, TextTable
 from houseedge.display.charts import Axes, Figure, axes_or_new, side_by_side
 from houseedge.display.plots import draw_counts
 from houseedge.display.results import Displayable
@@ -22,7 +22,6 @@ from houseedge.history.recording_errors import Fault, find_faults, steady_chance
 from houseedge.history.statistics import RunsTest, chi_square, runs_test, simulated_p_value
 from houseedge.inputs.games import GameLike, load_game
 from houseedge.inputs.options import DEFAULT_GAME
-from houseedge.stats.caveats import Caveat, in_words
 
 _MIN_EXPECTED = 5
 _DOUBTFUL, _UNLIKELY = 0.05, 0.001
@@ -39,14 +38,14 @@ class Fairness(Displayable):
         n: How many rounds the history has.
         chi_square: Pearson's chi-square statistic of the counts.
         degrees_of_freedom: Its degrees of freedom.
-        p_value: The chance of counts at least this uneven in a fair game, by the chi-square
-            distribution.
-        simulated_p_value: The one to trust where the history is too short for that. Otherwise None.
+        p_value: The chance of counts at least this uneven in a fair game: by the chi-square
+            distribution or, where the history is too short for that, by simulation.
+        simulated_p_value: The same if it was simulated, and otherwise None.
         runs: The `RunsTest`, or None if the order cannot be tested.
         counts: How often each outcome came up or, in a lottery's draws, each ball.
         expected: How often each would on average, in a fair game.
         faults: A `Fault` for each likely mistake in the record.
-        warnings: Reasons to doubt a figure, in words.
+        warnings: Empty, since any doubts about the record are among its `faults`.
         second: The `Fairness` of a lottery's second drum, if it has one.
     """
 
@@ -61,7 +60,7 @@ class Fairness(Displayable):
     counts: Mapping[str, int]
     expected: Mapping[str, float]
     faults: tuple[Fault, ...]
-    warnings: tuple[str, ...]
+    warnings: tuple[str, ...] = ()
     second: "Fairness | None" = None
 
     def plot_counts(self, ax: Axes | None = None) -> Axes:
@@ -82,12 +81,10 @@ class Fairness(Displayable):
 
     def _findings(self) -> Iterator[Block]:
         yield ""
-        simulated = self.simulated_p_value
-        p_value = self.p_value if simulated is None else simulated
-        how = "" if simulated is None else " by simulation"
+        how = "" if self.simulated_p_value is None else " by simulation"
         yield (
             f"Counts: chi-square {self.chi_square:,.3f} on {self.degrees_of_freedom} degrees of "
-            f"freedom, {_p(p_value)}{how}. {_verdict(p_value)}"
+            f"freedom, {_p(self.p_value)}{how}. {_verdict(self.p_value)}"
         )
         if runs := self.runs:
             yield (
@@ -102,7 +99,6 @@ class Fairness(Displayable):
         yield "Likely recording faults:" if self.faults else "No likely recording faults."
         for fault in self.faults:
             yield f"- {fault.message}"
-        yield from map(Notice, self.warnings)
 
     def __repr__(self) -> str:
         return (
@@ -157,24 +153,20 @@ def _tested(record: Recording, notation: Notation) -> Fairness:
     n, ordered = seen.total(), record.counts is None and record.draw == 1
     observed, shares = np.array([seen[o] for o in chances]), np.array(list(chances.values()))
     statistic = float(chi_square(observed, n * shares, record.draw))
-    warnings, simulated = [], None
-    if n * shares.min() < _MIN_EXPECTED - 1e-9:
-        simulated = simulated_p_value(statistic, n, shares, record.draw)
-        needed = math.ceil(_MIN_EXPECTED / shares.min() - 1e-9)
-        warnings.append(Caveat.SHORT_HISTORY(needed=needed, rounds=n, p_value=simulated))
+    short = n * shares.min() < _MIN_EXPECTED - 1e-9
+    simulated = simulated_p_value(statistic, n, shares, record.draw) if short else None
     return Fairness(
         game=game.name,
         reading=record.reading,
         n=n,
         chi_square=statistic,
         degrees_of_freedom=len(chances) - 1,
-        p_value=float(chdtrc(len(chances) - 1, statistic)),
+        p_value=simulated or float(chdtrc(len(chances) - 1, statistic)),
         simulated_p_value=simulated,
         runs=runs_test(record.outcomes, *notation.sides(chances)) if ordered else None,
         counts={outcome.name: seen[outcome] for outcome in chances},
         expected={outcome.name: n * chance for outcome, chance in chances.items()},
         faults=tuple(find_faults(record, chances, notation)),
-        warnings=in_words(warnings),
     )
 
 

@@ -177,10 +177,6 @@ class Caveat(Wording):
     LIKELY_FAULT = "likely fault: {fault}"
     MORE_FAULTS = "the history has more likely faults, which fairness lists"
     BETS_HANDED_BACK = "bets of {stakes} still stood when the history ended, and were handed back"
-    SHORT_HISTORY = (
-        "chi-square's own p-value needs {needed:,} rounds, and there are {rounds:,}; "
-        "go by the simulated one, {p_value:.3g}"
-    )
 
     # Floors
     RESERVE_NEEDS_NIGHTS = (

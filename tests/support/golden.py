@@ -53,6 +53,9 @@ def corrected(saved):
             for name in ("mean_theoretical_win", "mean_theoretical_profit"):
                 part.pop(name, None)
                 part["intervals"].pop(name, None)
+    if figures.get("simulated_p_value"):
+        # It was by the chi-square distribution, though the history is too short for that.
+        figures["p_value"] = figures["simulated_p_value"]
     return figures
 
 

@@ -50,7 +50,7 @@ def test_a_bent_coin_fits_only_its_own_chance():
 def test_a_short_history_gets_a_simulated_p_value():
     result = fairness([*"HHHHHHHT"], "coin")
     assert result.simulated_p_value == pytest.approx(18 / 256, abs=4 * 0.0018)
-    assert "simulated" in result.warnings[0]
+    assert (result.p_value, result.warnings) == (result.simulated_p_value, ())  # not 0.034
 
 
 @pytest.mark.parametrize("record", ["HHHHHTTTT", "HTHTHTHTH", "HHTHTTHHH", "HHHHHHHHT"])
