@@ -53,7 +53,7 @@ def every_session(source, options):
         return kind()
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("houseedge.engines.loop.copy_strategy", afresh)
+        patch.setattr("agents.isolation.Template.copies", lambda *_: afresh)
         loop = Loop(setup, 0)
         for rolls in product(THIRDS, repeat=ROUNDS):
             net = loop.session(0, rolls).net
