@@ -36,7 +36,7 @@ class Casino:
         self.tables = [self._table(number, **table) for number, table in enumerate(tables)]
 
     def _table(self, number, game=COIN, rolls=("tails",), each_player=0, seats=1, **hours):
-        def roll(state, round):
+        def roll(state, round, seat=0):
             name = rolls[min(round, len(rolls)) - 1]
             return next(outcome for outcome in game.outcomes(state) if outcome.name == name)
 

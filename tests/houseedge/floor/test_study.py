@@ -245,7 +245,7 @@ class Spy(Strategy):
     seen = []  # noqa: RUF012
 
     def bet(self, view):
-        self.seen.append(view.round)
+        Spy.seen.append(view.round)
 
 
 @pytest.mark.parametrize(
