@@ -11,8 +11,7 @@ from agents.events import Terms
 from agents.strategies import BUILT_IN
 from agents.strategy import Strategy
 from games.errors import InputError, quote
-from houseedge.inputs.setups import Setup
-from houseedge.inputs.strategies import Recipe, StrategyLike, read_recipe, strategy_name
+from houseedge.inputs.strategies import Recipe, StrategyLike, read_recipe
 from houseedge.journal.header import Call, call_of, can_rebuild, in_words, recipe_of
 from houseedge.logs.audited import AuditedLog
 
@@ -31,7 +30,7 @@ def kind_named(
     elif str(strategy).rstrip().endswith(")"):
         return None
     given = read_recipe(strategy, {})[0]
-    kinds = [k for k in _namesakes(log, given.name) if k == player or table in log.tables_of[k]]
+    kinds = [k for k in namesakes(log, given.name) if k == player or table in log.tables_of[k]]
     kinds = [kind for kind in kinds if log.terms[kind].strategy == given.name]
     if given.kind not in BUILT_IN.values():
         kinds = [kind for kind in kinds if not log.terms[kind].built_in]
@@ -64,23 +63,23 @@ def not_in_log(terms: Terms) -> InputError:
     )
 
 
-def is_logged(strategy: Strategy, terms: Terms) -> bool:
-    """Whether it is the logged strategy, as far as a log can tell."""
+def has_logged_call(strategy: Strategy, terms: Terms) -> bool:
+    """Whether its name and its arguments are the logged ones. An old log cannot tell."""
     call = call_of(strategy)
-    return call == _call(terms) and can_rebuild(strategy, call) == terms.built_in
+    same = call == _call(terms) and can_rebuild(strategy, call) == terms.built_in
+    return same and terms.arguments is not None
 
 
-def renamed(setup: Setup, log: AuditedLog, meant: str | None) -> Setup:
-    """Under a name of the log's only if it is that strategy. If not, its arguments are shown."""
-    own = strategy_name(type(setup.strategy))
-    known = [log.terms[k] for k in ([meant] if meant else _namesakes(log, setup.name))]
-    if not known or (known[0].arguments is not None and is_logged(setup.strategy, known[0])):
-        return setup
-    name = in_words(call_of(setup.strategy), known[0].arguments if known[0].strategy == own else {})
-    return attrs.evolve(setup, name=f"{name}, as given" if name in log.terms else name)
+def other_name(strategy: Strategy, log: AuditedLog, terms: Terms) -> str:
+    """For a namesake of a logged strategy. It shows the arguments that differ, if any do."""
+    call = call_of(strategy)
+    if has_logged_call(strategy, terms):
+        return f"{call.strategy}, as given"
+    name = in_words(call, terms.arguments if terms.strategy == call.strategy else {})
+    return f"{name}, as given" if name in log.terms else name
 
 
-def _namesakes(log: AuditedLog, name: str) -> list[str]:
+def namesakes(log: AuditedLog, name: str) -> list[str]:
     """The kinds that go by a name, or that are known to have played a strategy of that name."""
     return [
         kind

@@ -26,7 +26,15 @@ from houseedge.journal.audit.books import Rulebook
 from houseedge.journal.reading import open_log
 from houseedge.journal.schema import BadLine
 from houseedge.logs.medians import MACROS, as_typed, unrounded
-from houseedge.logs.views import VIEWS, literal, statements
+from houseedge.logs.views import (
+    EVENTS_FILE,
+    ROUNDS_FILE,
+    TABLES_FILE,
+    VIEWS,
+    RoundCounter,
+    literal,
+    statements,
+)
 
 Row = tuple[Any, ...]
 _ANSWER = "private.answer"
@@ -169,19 +177,18 @@ def query(log: FilePath, sql: str) -> Answer:
     if not isinstance(sql, str):
         raise InputError(f"the query must be text, such as 'FROM bets', not {quote(sql)}")
     database = _Database()
-    spool, tables = database.folder / "events.jsonl.zst", database.folder / "tables.json"
     try:
         with _explained():
             # DuckDB would take text that cannot be encoded for the wrong type.
             database.sql.extract_statements(sql.encode().decode())
-            chip, fault = _copy(log, spool, tables)
-            for statement in statements(spool, tables, chip):
+            chip, fault = _copy(log, database.folder)
+            for statement in statements(database.folder, chip):
                 database.sql.execute(statement)
             columns, length = database.answer(sql)
     except BaseException:
         database.close()
         raise
-    spool.unlink()
+    (database.folder / EVENTS_FILE).unlink()
     return Answer(columns, str(fault) if fault else None, length, database, real(log))
 
 
@@ -195,12 +202,17 @@ def _trimmed(sql: str) -> str:
     return text.decode()
 
 
-def _copy(log: FilePath, spool: Path, tables: Path) -> tuple[Fraction, BadLine | None]:
-    """The sound events of a log and its parts, and its tables, in clean files of our own."""
-    chip, packer = Fraction(1), zstandard.ZstdCompressor(level=1)
+def _copy(log: FilePath, folder: Path) -> tuple[Fraction, BadLine | None]:
+    """The sound events of a log and its parts, and what else the views read, in clean files."""
+    chip, packer, counter = Fraction(1), zstandard.ZstdCompressor(level=1), RoundCounter()
+    spool, tables = folder / EVENTS_FILE, folder / TABLES_FILE
     try:
         tables.write_text("[]")
-        with packer.stream_writer(spool.open("wb")) as copy, open_log(log) as opened:
+        with (
+            packer.stream_writer(spool.open("wb")) as copy,
+            (folder / ROUNDS_FILE).open("wb") as rounds,
+            open_log(log) as opened,
+        ):
             chip = Rulebook.of(opened).chip
             rows = [
                 {"table_number": number, "name": table.name, "game": table.game.get("name")}
@@ -209,6 +221,7 @@ def _copy(log: FilePath, spool: Path, tables: Path) -> tuple[Fraction, BadLine |
             tables.write_bytes(msgspec.json.encode(rows))
             for batch in opened.batches():
                 copy.write(batch.text)
+                rounds.write(msgspec.json.Encoder().encode_lines(counter.follow(batch.events)))
     except BadLine as fault:
         return chip, fault
     except OSError as error:

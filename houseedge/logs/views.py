@@ -1,12 +1,14 @@
 """The SQL views over a log. Nothing in their text comes from the log but the chip, as digits."""
 
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from pathlib import Path
+from typing import Any
 
 import msgspec
 
-from agents.events import AMOUNTS
+from agents.events import AMOUNTS, Arrival, Departure, Move, Roll
 from houseedge.journal.reading import EVENTS
 
 VIEWS = (
@@ -21,9 +23,55 @@ VIEWS = (
     "tables",
     "events",
 )
+EVENTS_FILE, TABLES_FILE, ROUNDS_FILE = "events.jsonl.zst", "tables.json", "rounds.jsonl"
+"""What the views read, in a folder of our own."""
 _MAX_PLACES = 18
 _TOO_LARGE = "an amount has more than 38 digits, which SQL cannot hold exactly; use replay"
+_OF_SEATS = {EVENTS[kind] for kind in (Arrival, Departure, Move, Roll)}
 _WHERE = 'session, "table" AS table_number, round, time'
+
+
+class RoundCounter:
+    """Counts each player's rounds, which SQL cannot: it depends on who came and went, in order.
+
+    One who sits down while a round is open waits for the next, unless all who were in it leave.
+    """
+
+    def __init__(self) -> None:
+        self._begin(None)
+
+    def _begin(self, session: int | None) -> None:
+        self._session = session
+        self._rounds: Counter[str] = Counter()
+        self._rolled: Counter[int] = Counter()
+        self._first_rounds: dict[int, dict[str, int]] = defaultdict(dict)
+        """By table, the first round that each seated player is in."""
+
+    def follow(self, batch: Iterable[Any]) -> Iterator[dict[str, object]]:
+        """A row for each player who leaves."""
+        for event in [event for event in batch if type(event) in _OF_SEATS]:
+            if event.session != self._session:
+                self._begin(event.session)
+            player, seated = event.player, self._first_rounds[event.table]
+            if isinstance(event, Roll):
+                self._rolled[event.table] = event.round
+                for name, first in seated.items():
+                    self._rounds[name] += first <= event.round and player in (None, name)
+            elif isinstance(event, Arrival):
+                seated[player] = event.round + 1
+            elif isinstance(event, Move):
+                self._vacate(event)
+                self._first_rounds[event.to_table][player] = event.to_round + 1
+            else:
+                self._vacate(event)
+                rounds = self._rounds.pop(player, 0)
+                yield {"session": event.session, "player": player, "rounds": rounds}
+
+    def _vacate(self, event: Move | Departure) -> None:
+        seated, round = self._first_rounds[event.table], event.round
+        seated.pop(event.player, None)
+        if round > self._rolled[event.table] and all(first > round for first in seated.values()):
+            seated.update(dict.fromkeys(seated, round))
 
 
 def _fields() -> dict[str, str]:
@@ -46,7 +94,7 @@ def _exactly(value: str) -> str:
     return f"coalesce(try_cast({value} AS DECIMAL(38, 0)), {refusal})"
 
 
-def statements(spool: Path, tables: Path, chip: Fraction) -> Iterator[str]:
+def statements(folder: Path, chip: Fraction) -> Iterator[str]:
     """Amounts are read as text, so that one too large stops only the queries that use it."""
     fields = _fields()
     places = next((n for n in range(_MAX_PLACES + 1) if 10**n % chip.denominator == 0), None)
@@ -60,7 +108,7 @@ def statements(spool: Path, tables: Path, chip: Fraction) -> Iterator[str]:
     types = ", ".join(f"'{f}': '{kind}'" for f, kind in fields.items())
     yield "CREATE SCHEMA private"
     yield f"""CREATE VIEW private.lines AS FROM read_json(
-        {literal(spool)}, format = 'newline_delimited', columns = {{{types}}},
+        {literal(folder / EVENTS_FILE)}, format = 'newline_delimited', columns = {{{types}}},
         hive_partitioning = false)"""
     columns = ", ".join(
         '"table" AS table_number' if f == "table" else f'{_exactly(f) * (f in AMOUNTS)} "{f}"'
@@ -68,7 +116,7 @@ def statements(spool: Path, tables: Path, chip: Fraction) -> Iterator[str]:
     )
     yield f"CREATE VIEW events AS SELECT {columns} FROM private.lines"
     yield f"""CREATE VIEW tables AS FROM read_json(
-        {literal(tables)}, format = 'array', hive_partitioning = false,
+        {literal(folder / TABLES_FILE)}, format = 'array', hive_partitioning = false,
         columns = {{'table_number': 'BIGINT', 'name': 'VARCHAR', 'game': 'VARCHAR'}})"""
     yield f"""CREATE VIEW rolls AS
         SELECT {_WHERE}, outcome, player FROM private.lines WHERE event = 'roll'"""
@@ -95,7 +143,6 @@ def statements(spool: Path, tables: Path, chip: Fraction) -> Iterator[str]:
     yield f"""CREATE VIEW notes AS
         SELECT {_WHERE}, seq, player, level, text, fields::JSON AS fields
         FROM private.lines WHERE event = 'note'"""
-    # A stay at one table lasts from the roll before its first `mark` to the roll before its last.
     yield f"""CREATE VIEW sessions AS
         WITH visits AS (
             SELECT session, player,
@@ -107,35 +154,24 @@ def statements(spool: Path, tables: Path, chip: Fraction) -> Iterator[str]:
                 any_value(time) FILTER (event = 'arrival') AS arrived,
                 any_value(time) FILTER (event = 'departure') AS departed,
                 min(seq) AS first_seq,
-                count(*) FILTER (event = 'roll') AS own_rolls,
                 sum(CASE event WHEN 'bet' THEN {credits("stake")}
                     WHEN 'take_down' THEN -{credits("stake")} ELSE 0 END) AS staked,
                 arg_max(balance, seq) FILTER (event IN ('departure', 'balance')) AS last_balance
             FROM private.lines
-            WHERE event IN ('arrival', 'bet', 'take_down', 'balance', 'departure', 'roll')
-                AND player IS NOT NULL
+            WHERE event IN ('arrival', 'bet', 'take_down', 'balance', 'departure')
             GROUP BY session, player
-        ), rolled AS (
-            SELECT session, "table", seq, round
-            FROM private.lines WHERE event = 'roll' AND player IS NULL
-        ), marks AS (
-            SELECT session, player, seq, "table",
-                CASE event WHEN 'arrival' THEN -1 ELSE 1 END AS way
-            FROM private.lines WHERE event IN ('arrival', 'move', 'departure')
-            UNION ALL
-            SELECT session, player, seq, to_table, -1 FROM private.lines WHERE event = 'move'
         ), played AS (
-            SELECT m.session, player, sum(way * coalesce(r.round, 0))::BIGINT AS rounds
-            FROM marks m ASOF LEFT JOIN rolled r
-                ON m.session = r.session AND m."table" = r."table" AND m.seq > r.seq
+            SELECT session, player, sum(rounds)::BIGINT AS rounds FROM read_json(
+                {literal(folder / ROUNDS_FILE)}, format = 'newline_delimited',
+                columns = {{'session': 'BIGINT', 'player': 'VARCHAR', 'rounds': 'BIGINT'}},
+                hive_partitioning = false)
             GROUP BY ALL
         ), ended AS (
             SELECT *, CASE WHEN cashed_out IS NOT NULL THEN last_balance END AS closing
-            FROM visits JOIN played USING (session, player)
+            FROM visits LEFT JOIN played USING (session, player)
         )
         SELECT session, table_number, player, kind,
             {credits("e.bankroll")} AS bankroll, {credits("closing")} AS final_balance,
             {credits("closing")} - {credits("e.bankroll")} AS net, staked,
-            CASE WHEN closing IS NOT NULL THEN rounds + own_rolls END AS rounds,
-            ending, arrived, departed
+            rounds, ending, arrived, departed
         FROM ended e ORDER BY session, first_seq"""

@@ -34,11 +34,12 @@ from houseedge.inputs.strategies import StrategyLike, keyword
 from houseedge.journal.audit.books import Rulebook
 from houseedge.logs.audited import AuditedLog
 from houseedge.logs.logged_strategies import (
-    is_logged,
+    has_logged_call,
     kind_named,
     logged_recipe,
+    namesakes,
     not_in_log,
-    renamed,
+    other_name,
 )
 from houseedge.stats.caveats import Caveat
 from houseedge.stats.sample import summarise
@@ -46,6 +47,7 @@ from houseedge.stats.summary import Summary
 from houseedge.stats.tally import Tallies, Tally
 
 _NO_END = 10**15
+_AT_THE_CONSOLE = "person"
 _ENDS = ("rounds", "stop_win", "stop_loss")
 _LIMITS = {"stop_win": None, "stop_loss": None, "table_max": None, "table_min": 1}
 """The options for which None means no limit, and what that is in a log."""
@@ -55,8 +57,8 @@ _LIMITS = {"stop_win": None, "stop_loss": None, "table_max": None, "table_min": 
 class LoggedPlay:
     """One session's rolls at the table, and its cards if it dealt any.
 
-    Where each seat has its own rolls, they are those of one kind of player: in each round, of the
-    first of them in seat order. `seat` is where the first to arrive sat.
+    Where each seat has its own rolls, they are those of one kind of player, or with None of any:
+    in each round, of the first in seat order. `seat` is where the first to arrive sat.
     """
 
     rolls: list[str]
@@ -64,12 +66,12 @@ class LoggedPlay:
     seat: int
 
     @classmethod
-    def at(cls, table: int, kind: str, session: Iterable[events.Event]) -> "LoggedPlay":
+    def at(cls, table: int, kind: str | None, session: Iterable[events.Event]) -> "LoggedPlay":
         rolls: dict[int, str] = {}
         cards: list[str] = []
         seats: dict[str, int] = {}
         for event in session:
-            if isinstance(event, events.Arrival) and event.kind == kind:
+            if isinstance(event, events.Arrival) and kind in (None, event.kind):
                 seats[event.player] = event.seat
             elif event.table == table and isinstance(event, events.Roll):
                 if event.player is None or event.player in seats:
@@ -135,6 +137,8 @@ class WhatIf:
     A log ends where its players left. Where it can, the seed gives the rolls that would have
     followed, so that one player's ruin does not cut another's session short. At cards, it is the
     shuffles that are the same, as other play takes other cards from them.
+
+    A `trial` is played only to compare its results with the log's, so its name is not checked.
     """
 
     def __init__(
@@ -145,10 +149,12 @@ class WhatIf:
         table_name: str | None,
         game: GameLike | None,
         options: SetupOptions,
+        trial: bool = False,
     ) -> None:
         if not (log.terms and log.rules.games):
             raise InputError(f"{log.path} holds no player to take the place of; use a complete log")
         self._log, self._table = log, _table_number(log.rules, table_name)
+        self._has_own_game = game is not None
         rules, table, header = log.rules, self._table, log.rules.header
         lifted = {name: none for name, none in _LIMITS.items() if options.get(name, 0) is None}
         options = given(options, SetupOptions)
@@ -162,10 +168,9 @@ class WhatIf:
         # A card game that is rebuilt from its outcomes cannot deal, so the seed is no use to it.
         self._deals = rules.cards[table] is not None and played is not rules.games[table]
         self._shuffled = seeded and self._deals
-        goes_on = seeded and not log.on_a_floor and (self._shuffled or not rules.cards[table])
-        # With nothing to end a session but the player's own wish, as at the console, the log does.
-        goes_on &= any(getattr(terms, name) or name in options for name in _ENDS)
-        self._goes_on = goes_on
+        has_end = any(getattr(terms, name) or name in options for name in _ENDS)
+        has_more = self._shuffled if rules.cards[table] else seeded
+        self._goes_on = has_more and _would_go_on(log, self._kind, has_end)
 
         replaced = [keyword(name) for name in (*options, *options.get("param", ()))]
         has_arguments = not {"on", "stake", "param"}.isdisjoint(options)
@@ -180,17 +185,47 @@ class WhatIf:
             logged["chip"] = chip_for_amounts(typed_amounts(options), rules.chip)
         merged = cast(SetupOptions, {**logged, **options, "rule": None})
         setup = read_setup(played, recipe, merged, logged["bank"])
-        if meant and not rebuilt and not has_arguments:
-            _refuse_namesake(setup, log, meant, table_name, game)
-        if chip_may_change and (meant is None or has_arguments):
+        namesake = None if trial else meant or next(iter(namesakes(log, setup.name)), None)
+        bare = meant is not None and not rebuilt and not has_arguments
+        is_logged = namesake is not None and self._is_logged(setup, namesake, bare)
+        if namesake and not (is_logged and log.terms[namesake].arguments is not None):
+            setup = attrs.evolve(setup, name=other_name(setup.strategy, log, log.terms[namesake]))
+        if chip_may_change and not is_logged:
             # The logged chip suited the logged bets, and these may need a finer one.
             setup = setup.with_chip(chip_needed(setup))
-        self.setup = renamed(setup, log, meant)
+        self.setup = setup
 
-        by_loop = goes_on and self.setup.bank is None and not self._own_rolls
+        by_loop = self._goes_on and setup.bank is None and not self._own_rolls
         self.engine = "loop" if by_loop else "agents"
         self.checks = StrategyChecks([self.setup])
         self._loop = Loop(self.setup, self._seed)
+
+    def _is_logged(self, setup: Setup, kind: str, bare: bool) -> bool:
+        """A `bare` name or class stands for the logged arguments, so it is refused without them."""
+        terms = self._log.terms[kind]
+        if terms.arguments is None:  # an old log, so only the play can tell
+            fitting = same = bare and self._plays_as_logged(setup, kind)
+        else:
+            fitting = has_logged_call(setup.strategy, terms)
+            # A log holds no code, so only the play can show that a user's has been edited.
+            same = fitting and (terms.built_in or self._plays_as_logged(setup, kind))
+        if bare and not fitting:
+            raise not_in_log(terms)
+        return same
+
+    def _plays_as_logged(self, setup: Setup, kind: str) -> bool:
+        """Whether the strategy gives the kind's logged results, on its logged terms."""
+        log, game = self._log, setup.game if self._has_own_game else None
+        table, options = (
+            log.rules.header.tables[self._table].name,
+            SetupOptions(chip=log.rules.chip),
+        )
+        try:
+            again, _ = WhatIf(log, setup.strategy, kind, table, game, options, trial=True).tally()
+        except HouseEdgeError:  # the logged one did not fail on these terms
+            return False
+        logged = log.tallies.get(kind, again)
+        return (again.net, again.staked) == (logged.net, logged.staked)
 
     def _as_options(self, terms: events.Terms) -> dict[str, Any]:
         chip, bank = self._log.rules.chip, self._log.rules.header.bank
@@ -239,10 +274,9 @@ class WhatIf:
         raise self._log.no_session(session)
 
     def _sessions(self) -> Iterator[tuple[int, LoggedPlay]]:
-        return (
-            (n, LoggedPlay.at(self._table, self._kind, heard))
-            for n, heard in self._log.by_session()
-        )
+        kind = self._kind if self._table in self._log.tables_of[self._kind] else None
+        for number, heard in self._log.by_session():
+            yield number, LoggedPlay.at(self._table, kind, heard)
 
     def _visit(
         self,
@@ -281,19 +315,16 @@ class WhatIf:
         return {"cards": logged.cards}
 
 
-def _refuse_namesake(
-    setup: Setup, log: AuditedLog, kind: str, table: str | None, game: GameLike | None
-) -> None:
-    """A bare name or class must turn out to be the logged strategy, which the log cannot build."""
-    terms = log.terms[kind]
-    if terms.arguments is not None:
-        same = is_logged(setup.strategy, terms)
-    else:  # an old log, so only the play can tell
-        again, _ = WhatIf(log, setup.strategy, kind, table, game and setup.game, {}).tally()
-        logged = log.tallies.get(kind, again)
-        same = (again.net, again.staked) == (logged.net, logged.staked)
-    if not same:
-        raise not_in_log(terms)
+def _would_go_on(log: AuditedLog, kind: str, has_end: bool) -> bool:
+    """Whether the table would have kept rolling for a player who outlasted the logged ones."""
+
+    def ended(*endings: Ending) -> bool:
+        return any(tally.endings[each] for tally in log.tallies.values() for each in endings)
+
+    if log.on_a_floor or ended(Ending.TABLE_CLOSED, Ending.TIME_UP):
+        return False
+    # Where it was the player's own wish that ended a session, as at the console, the log does.
+    return has_end or not (kind == _AT_THE_CONSOLE or ended(Ending.LEFT))
 
 
 def _game(rules: Rulebook, table: int, given: GameLike | None, rule: Any) -> Game:

@@ -192,3 +192,44 @@ def test_a_models_player_is_played_again_as_it_was_seated(tmp_path, stake):
 def test_a_limit_may_be_finer_than_the_logged_chip(logged):
     found = logged("martingale")
     assert figures(found.play(stop_loss=7.005)) == figures(direct("martingale", stop_loss=7.005))
+
+
+@pytest.mark.parametrize("wager", ["red", "black"])
+def test_a_class_keeps_the_logged_name_only_if_it_gives_the_logged_results(logged, wager):
+    found = logged(Mine)
+    edited = type("Mine", (Mine,), {"bet": lambda self, view: Bet(wager, self.unit)})
+    for given in (edited, edited()):
+        played = found.play(given, stop_loss=4)
+        assert played.strategy == ("Mine" if wager == "red" else "Mine, as given")
+        assert figures(played) == figures(direct(edited, stop_loss=4))
+
+
+def test_the_logged_strategy_keeps_the_logged_chip(logged):
+    found = logged(strategy := Flat(stake=Fraction(10, 3)), chip=0.01)
+    assert logs.played(found.play(strategy)) == logs.played(found.summary)
+
+
+def test_nobody_plays_on_after_a_models_closing_time(tmp_path):
+    def model(casino):
+        casino.open_table("coin").seat("flat", rounds="unlimited", stop_win=30)
+
+    simulate_casino(model, sessions=4, seed=1, hours=1, log=(log := tmp_path / "a.jsonl"))
+    found = replay(log)
+    assert (found.play().mean_rounds, found.play().mean_net) == (60, found.summary.mean_net)
+
+
+@pytest.mark.parametrize("stop_loss", [None, 2])
+def test_play_until_ruin_is_not_cut_short_by_the_logged_players_end(logged, stop_loss):
+    terms = {"rounds": "unlimited", "bankroll": 6}
+    played = logged("martingale", stop_loss=stop_loss, **terms).play("flat", stop_loss=None)
+    assert logs.played(played) == logs.played(direct("flat", **terms))
+
+
+def test_a_player_who_sat_elsewhere_gets_the_spins_of_the_tables_first_seat(tmp_path):
+    def model(casino):
+        casino.open_table("coin").seat("flat", name="ann", rounds=9)
+        casino.open_table("three-reel-slot", name="slots").seat("flat", name="bob", rounds=9)
+
+    simulate_casino(model, sessions=3, seed=1, log=(log := tmp_path / "a.jsonl"))
+    found = replay(log)
+    assert figures(found.play(player="ann", table="slots")) == figures(found.players["bob"])

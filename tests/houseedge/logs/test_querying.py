@@ -5,6 +5,7 @@ import gc
 import json
 from decimal import Decimal
 from fractions import Fraction
+from pathlib import Path
 
 import duckdb
 import pytest
@@ -255,3 +256,13 @@ def test_bets_can_be_grouped_by_their_tables_names(tmp_path):
         (f"{name} #1", tables[name]["game"], pit.mean_staked, pit.mean_win)
         for name, pit in run.tables.items()
     ]
+
+
+@pytest.mark.parametrize(
+    "name", ["format-3.jsonl", "release-2/floor.jsonl.zst", "release-2/moves.jsonl.zst"]
+)
+def test_a_players_rounds_leave_out_one_that_was_open_on_arrival(name):
+    found = replay(Path(__file__).parents[2] / "golden" / name)
+    stories = found.sessions(found.session_numbers)
+    audited = {(s.number, name, v.rounds) for s in stories for name, v in s.players.items()}
+    assert set(query(found.log, "SELECT session, player, rounds FROM sessions")) == audited
