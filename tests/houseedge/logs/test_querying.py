@@ -102,12 +102,11 @@ def test_a_sum_that_overflows_is_refused(tmp_path):
         query(log, "SELECT sum(stake + range) FROM bets, range(4)")
 
 
-def test_a_chip_that_is_no_decimal_is_queried_in_chips(tmp_path):
+def test_a_chip_that_is_no_decimal_is_exact_in_chips_and_a_float_in_credits(tmp_path):
     log = tmp_path / "a.jsonl"
     simulate(NEVER, chip=Fraction(1, 3), rounds=4, sessions=1, seed=1, log=log)
     assert query(log, "SELECT sum(net) FROM events").rows == [(-12,)]
-    with pytest.raises(InputError, match="query chips"):
-        query(log, "SELECT sum(net) FROM bets")
+    assert query(log, "SELECT sum(net) FROM bets").rows == [(-4,)]
 
 
 def test_a_frame_has_floats_for_ordinary_amounts(log):
