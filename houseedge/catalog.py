@@ -35,7 +35,7 @@ FAMILIES = {
         outcome="games:Pocket",
         sections=("wheel",),
     ),
-    "merry_seven": Registration(games={"merry-seven": "MerrySeven"}),
+    "merry_seven": Registration(base="games:MerrySeven", games={"merry-seven": "MerrySeven"}),
     "dice": Registration(
         base="games:DiceGame", games={"dice": "DiceGame"}, outcome="games:Throw", sections=("dice",)
     ),

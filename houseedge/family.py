@@ -32,6 +32,7 @@ if TYPE_CHECKING:
     from houseedge.engines.tabulator.budget import Budget
     from houseedge.history.notation import Notation
     from houseedge.inputs.setups import Setup
+    from houseedge.play.person import Person
     from houseedge.stats.caveats import Caveats
     from houseedge.stats.tally import Tally
 
@@ -61,11 +62,22 @@ class Family(Generic[AnyGame]):
         """Warnings about a strategy that does not suit this game's rules."""
         return ()
 
+    # The console
+
+    def dialogue(self) -> "type[Person]":
+        return cast("type[Person]", resolve_name("houseedge.play.table:TablePerson"))
+
+    @staticmethod
+    def announce(outcome: Any, /) -> str:
+        """What the croupier says of an outcome of the family's own class."""
+        return f"It comes up {outcome.name}."
+
     # Histories
 
     def notation(self) -> "type[Notation] | None":
         """How people write its outcomes down, if in more ways than by name."""
-        return notation_of(*{type(outcome) for outcome in self.game.outcomes(self.game.start)})
+        name = _family_with(*{type(outcome) for outcome in self.game.outcomes(self.game.start)})
+        return from_family(name, "notation:NOTATION") if name else None
 
     deals_cards = False
 
@@ -182,16 +194,23 @@ def family_of(game: Game) -> Family[Any]:
 @cache
 def _family_class(kind: type) -> type[Family[Any]]:
     names = {resolve_name(entry.base): name for name, entry in FAMILIES.items() if entry.base}
-    name = next((names[base] for base in kind.__mro__ if base in names), None)
-    return resolve_name(f"houseedge.families.{name}:FAMILY") if name else Family
+    return _named(next((names[base] for base in kind.__mro__ if base in names), None))
 
 
-def notation_of(*kinds: type[Outcome]) -> "type[Notation] | None":
-    """It goes by the class of the outcomes, which a game of no family may have too."""
+def announce(outcome: Outcome) -> str:
+    return _named(_family_with(type(outcome))).announce(outcome)
+
+
+def _family_with(*outcomes: type[Outcome]) -> str | None:
+    """The family whose class of outcome these are. A game of no family may have them too."""
     for name, entry in FAMILIES.items():
-        if entry.outcome and all(issubclass(kind, resolve_name(entry.outcome)) for kind in kinds):
-            return cast("type[Notation]", from_family(name, "notation:NOTATION"))
+        if entry.outcome and all(issubclass(o, resolve_name(entry.outcome)) for o in outcomes):
+            return name
     return None
+
+
+def _named(name: str | None) -> type[Family[Any]]:
+    return resolve_name(f"houseedge.families.{name}:FAMILY") if name else Family
 
 
 def from_family(family: str, name: str) -> Any:

@@ -1,9 +1,9 @@
-"""A person at the console, as a strategy, and their seat at the agents' table."""
+"""`play`, and the person at the console as a strategy, with a seat at the agents' table."""
 
 from abc import abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cache, partial
-from typing import Self
+from typing import Any, ClassVar, Self, Unpack
 
 from agents.events import Recorder, both
 from agents.rules import Rules
@@ -12,18 +12,79 @@ from agents.strategy_calls import StrategyError
 from games.errors import InputError
 from games.game import Game
 from games.money import show, to_credits
+from games.settings import choice, switch
 from houseedge.casino.casino import Casino
 from houseedge.casino.one_table import one_table, play_out, table_header
 from houseedge.casino.sessions import Session, session_of
-from houseedge.inputs.options import Work
+from houseedge.family import family_of
+from houseedge.files.paths import FilePath
+from houseedge.inputs.games import GameLike, load_game
+from houseedge.inputs.options import DEFAULT_GAME, LogTarget, VisitOptions, Work, given, read_work
+from houseedge.inputs.rules import read_rules
 from houseedge.inputs.setups import Setup
 from houseedge.journal.outputs import outputs_of
 from houseedge.journal.schema import Header
 from houseedge.play.console import Console, InputEnded
 
+LANGUAGES = ("en", "de")
+_NOT_EVERYWHERE = {
+    "lang": "only merry-seven speaks German; play {game} without --lang",
+    "coach": "the coach knows only blackjack; play {game} without --coach",
+    "every": "--every does not apply to playing {game}; leave it out",
+    "chart": "--chart does not apply to playing {game}; leave it out",
+}
+
+
+class PlayOptions(VisitOptions, total=False):
+    rule: Mapping[str, Any]
+    lang: str
+    coach: bool
+    every: int
+    chart: FilePath
+    seed: int
+    log: LogTarget
+    logger: Any
+    overwrite: bool
+
+
+def play(game: GameLike = DEFAULT_GAME, **options: Unpack[PlayOptions]) -> None:
+    """Play a game yourself, on standard input and output, as `houseedge play` does.
+
+    Args:
+        game: As for `simulate`.
+        coach: At blackjack, whether to say what each mistake costs.
+        lang: The language of merry-seven: `"en"` or `"de"`.
+        every: At the dice game, how many rolls between printed lines.
+        chart: At the dice game, a file to draw the running average to.
+    """
+    chosen: Any = given(options, PlayOptions)
+    built = load_game(game, chosen.get("rule"))
+    if built is game:
+        chosen["rule"] = built.settings
+    if (language := choice(chosen.pop("lang", "en"), "the language", LANGUAGES)) != "en":
+        chosen["lang"] = language
+    if switch(chosen.pop("coach", False), "coach"):
+        chosen["coach"] = True
+    dialogue = family_of(built).dialogue()
+    for name, refusal in _NOT_EVERYWHERE.items():
+        if name in chosen and name not in dialogue.own_options:
+            raise InputError(refusal.format(game=built.name))
+    dialogue.play(built, chosen)
+
 
 class Person(Strategy):
     """One dialogue."""
+
+    own_options: ClassVar[tuple[str, ...]] = ()
+    """The options of `play` that its `__init__` takes."""
+
+    @classmethod
+    def play(cls, game: Game, options: Any) -> None:
+        own = {name: options.pop(name) for name in cls.own_options if name in options}
+        work, rules = read_work(options), read_rules(game, {"rounds": "unlimited"} | options)
+        with Console() as console:
+            person = cls(console, game, rules, **own)
+            person.farewell(person.sit(work), work.seed)
 
     def __init__(self, console: Console, game: Game, rules: Rules) -> None:
         self.console, self.game, self.rules = console, game, rules
@@ -43,6 +104,9 @@ class Person(Strategy):
 
     def greet(self) -> None:
         """Open the dialogue, once nothing can refuse the game any more."""
+
+    def farewell(self, session: Session, seed: int) -> None:
+        """Close the dialogue."""
 
     def take_seat(self, casino: Casino) -> None:
         """Subscribe to the casino's events here, to hear of them even during a play-out."""

@@ -5,15 +5,13 @@ from functools import partial
 from agents.croupier import Croupier
 from agents.rules import Rules
 from agents.strategy import Bet, Decision, Request, View
-from games.dice.craps import Craps
-from games.dice.throws import Throw
 from games.errors import InputError
-from games.game import Game, Outcome
+from games.game import Game, State
 from games.money import show
-from games.roulette import Pocket, Roulette
 from houseedge.casino.casino import Casino
 from houseedge.casino.sessions import Session
 from houseedge.display.terminal import write
+from houseedge.family import announce
 from houseedge.journal.outputs import ReadableEvent
 from houseedge.play.console import Console
 from houseedge.play.orders import example_bet, read_order
@@ -44,19 +42,22 @@ class TablePerson(Person):
 
     def greet(self) -> None:
         game, rules = self.game, self.rules
-        example = "10 red, 5 odd, 2 17" if isinstance(game, Roulette) else example_bet(game)
-        self.console.say(f"Welcome to {game.name}. Type bets as in: {example}")
+        self.console.say(f"Welcome to {game.name}. Type bets as in: {self.example()}")
         limits = f"minimum {self.credits(rules.table_min)}"
         if rules.table_max is not None:
             limits += f", maximum {self.credits(rules.table_max)}"
         self.console.say(f"Table {limits}. Type help for more, or quit to leave.")
 
+    def example(self) -> str:
+        return example_bet(self.game)
+
+    def say_state(self, state: State) -> None:
+        if state is not None:
+            self.console.say(f"State: {state}")
+
     def decide(self, view: View) -> Decision:
         self.console.say()
-        if isinstance(self.game, Craps):
-            self.console.say(f"The point is {view.state}." if view.state else "Come-out roll.")
-        elif view.state is not None:
-            self.console.say(f"State: {view.state}")
+        self.say_state(view.state)
         if view.bets:
             standing = (f"{show(stake)} on {wager}" for wager, stake in view.bets.items())
             self.console.say(f"Standing: {', '.join(standing)}")
@@ -85,7 +86,7 @@ class TablePerson(Person):
 
     def hear(self, croupier: Croupier, event: ReadableEvent) -> None:
         if event.event == "roll" and croupier.last_outcome:
-            self.console.say(_in_words(croupier.last_outcome))
+            self.console.say(announce(croupier.last_outcome))
         elif event.event in ("settlement", "take_down"):
             fate = self._fate(event) if event.event == "settlement" else "is taken down"
             self.console.say(f"  {show(event.stake)} on {event.wager} {fate}.")
@@ -105,12 +106,3 @@ class TablePerson(Person):
         self.console.say(f"Thank you for playing. Seed: {seed}")
         self.console.say(f"Balance: {show(session.final_balance)}")
         self.console.say(f"Total: {show(session.net)}")
-
-
-def _in_words(outcome: Outcome) -> str:
-    if isinstance(outcome, Pocket):
-        parity = outcome.parity or "neither odd nor even"
-        return f"The ball lands on {outcome.name}, {outcome.colour}, {parity}."
-    if isinstance(outcome, Throw) and len(outcome.faces) > 1:
-        return f"The dice show {' + '.join(map(str, outcome.faces))} = {outcome.total}."
-    return f"It comes up {outcome.name}."

@@ -7,6 +7,7 @@ from houseedge.families.cards import CardFamily
 
 if TYPE_CHECKING:
     from houseedge.engines.table.sessions import Dealer
+    from houseedge.play.person import Person
 
 
 class BaccaratFamily(CardFamily[Baccarat]):
@@ -18,6 +19,11 @@ class BaccaratFamily(CardFamily[Baccarat]):
         from houseedge.families.baccarat.kernel import shoe_of
 
         return shoe_of(self.game)
+
+    def dialogue(self) -> "type[Person]":
+        from houseedge.families.baccarat.dialogue import BaccaratPerson
+
+        return BaccaratPerson
 
 
 FAMILY = BaccaratFamily

@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from houseedge.engines.table.base import KernelEngine
     from houseedge.engines.tabulator.assumptions import Assumptions
     from houseedge.engines.tabulator.budget import Budget
+    from houseedge.play.person import Person
 
 
 class BlackjackFamily(CardFamily[Blackjack]):
@@ -99,6 +100,11 @@ class BlackjackFamily(CardFamily[Blackjack]):
 
     def _net_is_known(self) -> bool:
         return type(self.game).net is Blackjack.net
+
+    def dialogue(self) -> "type[Person]":
+        from houseedge.families.blackjack.dialogue import BlackjackPerson
+
+        return BlackjackPerson if self._is_built_in else super().dialogue()
 
 
 FAMILY = BlackjackFamily

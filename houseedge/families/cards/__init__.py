@@ -20,6 +20,7 @@ from houseedge.family import Family
 
 if TYPE_CHECKING:
     from houseedge.engines.loop import OwnLoop
+    from houseedge.play.person import Person
 
 
 AnyCardGame = TypeVar("AnyCardGame", bound=CardGame)
@@ -97,6 +98,11 @@ class CardFamily(Family[AnyCardGame]):
                 "solve deals every round from a fresh shoe; leave out penetration, or set it to 0"
             )
         return {**rule, "penetration": 0}
+
+    def dialogue(self) -> "type[Person]":
+        from houseedge.families.cards.dialogue import CardPerson
+
+        return CardPerson
 
 
 FAMILY = CardFamily

@@ -1,26 +1,21 @@
 """The dialogue at a card table: the hands as they are dealt, and a question for each decision."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Iterable
 from functools import partial
-from typing import TYPE_CHECKING, Any, cast
+from typing import Any, cast
 
 from agents import events
 from agents.croupier import Croupier
 from agents.dealing import HandView
 from agents.rules import Rules
 from agents.strategy import Request, View
-from games.baccarat import Baccarat, Coup
-from games.blackjack.rules import INSURE, STAND, SURRENDER
 from games.cards.game import DECLINE, CardGame, Hand, action_cost, shuffles_every_round
 from games.errors import InputError, quote
-from games.money import to_credits
+from games.game import Outcome
 from games.settings import settings_in_words
 from games.spellings import spelling
 from houseedge.casino.hands import DealtHand, hands_on
-from houseedge.casino.sessions import Session
 from houseedge.journal.audit.auditor import Audit
 from houseedge.journal.audit.books import Rulebook
 from houseedge.journal.audit.cards import CardTable
@@ -30,9 +25,6 @@ from houseedge.journal.schema import Header
 from houseedge.play.console import Console, InputEnded
 from houseedge.play.orders import QUIT
 from houseedge.play.table import TablePerson
-
-if TYPE_CHECKING:  # it loads NumPy
-    from houseedge.play.coach import Choice, Coach
 
 _HELP = """\
 A line is one round. Separate its parts with commas.
@@ -44,8 +36,6 @@ A line is one round. Separate its parts with commas.
 A card is its rank (T is ten) and its suit: s, h, d or c. ?? lies face down."""
 _KEYS = {"s": "stand", "p": "split", "r": "surrender"}
 _STAKE_ALONE = re.compile(r"(?<![^,;]) *([+-]?[\d.]+) *(?![^,;])")
-_SIDE = re.compile(r"(?<=[\d ])([bpt]) *(?![^,;])")
-_SIDES = {"b": "banker", "p": "player", "t": "tie"}
 
 
 class CardPerson(TablePerson):
@@ -53,9 +43,8 @@ class CardPerson(TablePerson):
 
     game: CardGame
 
-    def __init__(self, console: Console, game: CardGame, rules: Rules, coach: Coach | None) -> None:
+    def __init__(self, console: Console, game: CardGame, rules: Rules) -> None:
         super().__init__(console, game, rules)
-        self._coach = coach
         self._shown: set[str] = set()
         alone = f"; a stake alone goes on {game.usual_wager}" * bool(game.spot_wagers)
         self.help = _HELP.format(alone)
@@ -63,11 +52,6 @@ class CardPerson(TablePerson):
     def greet(self) -> None:
         super().greet()
         self.console.say(f"Rules: {settings_in_words(self.game.settings)}.")
-        if self._coach:
-            self.console.say(
-                "The coach says what each mistake costs. Type hint to ask first, or count to check "
-                "your count."
-            )
 
     def recorder(self, header: Callable[[], Header]) -> events.Recorder:
         """Subscribers hear of a deal only once it is over, which is too late to play it."""
@@ -75,78 +59,51 @@ class CardPerson(TablePerson):
         return self._audit.hear
 
     def read_bets(self, typed: str, view: View) -> list[Request] | None:
-        if typed.lower() == "count" and self._coach:
-            self.console.say(self._coach.count(view))
-            return None
         if self.game.spot_wagers:
             typed = _STAKE_ALONE.sub(lambda stake: f"{stake[1]} {self.game.usual_wager}", typed)
-        elif isinstance(self.game, Baccarat):
-            typed = _SIDE.sub(lambda side: f" {_SIDES[side[1]]}", typed.lower())
         return super().read_bets(typed, view)
 
     def act(self, hand: Any, view: View) -> str | None:
-        asked, coach = self._cards.asked, self._coach
-        if asked and DECLINE in asked.actions:
-            choice = partial(coach.early_surrender, hand, view) if coach else None
-            question = "Surrender before the dealer peeks? Yes or no?"
-            answer = self._ask(question, partial(_read_answer, SURRENDER), view, choice)
-            return STAND if answer == DECLINE else answer  # any other action declines it
         *some, last = hand.allowed
         question = f"{', '.join(some)} or {last}?" if some else f"{last}?"
-        hands = sum(each.stake == self._stake(view) for each in self._cards.hands)
-        choice = partial(coach.action, hand, view, hands) if coach else None
-        return self._ask(question.capitalize(), partial(_read_action, hand), view, choice)
+        return self.ask(question.capitalize(), partial(_read_action, hand), view)
 
     def insure(self, view: View) -> bool:
-        cost = self.credits(action_cost(self.game, INSURE, self._stake(view).chips))
-        choice = partial(self._coach.insurance, view) if self._coach else None
-        question = f"Insure for {cost}? Yes or no?"
-        return self._ask(question, partial(_read_answer, INSURE), view, choice) == INSURE
+        cost = self.credits(action_cost(self.game, "insure", self.stake(view).chips))
+        return self.offer(f"Insure for {cost}?", "insure", view) == "insure"
 
-    def _ask(
-        self,
-        question: str,
-        read: Callable[[str], str],
-        view: View,
-        choice: Callable[[], Choice] | None,
-    ) -> str | None:
+    def offer(self, question: str, action: str, view: View) -> str | None:
+        return self.ask(f"{question} Yes or no?", partial(_read_answer, action), view)
+
+    def ask(self, question: str, read: Callable[[str], str], view: View) -> str | None:
         """None once the person has gone."""
-        console, coach, bet = self.console, self._coach, self._stake(view)
-        stake = to_credits(bet.chips, self.rules.chip)
 
         def heard(typed: str) -> str:
             if typed.lower() in QUIT:
-                console.gone = True
+                self.console.gone = True
                 raise InputEnded
-            if typed.lower() == "hint" and coach and choice:
-                raise InputError(coach.hint(choice(), stake))
-            if typed.lower() == "count" and coach:
-                raise InputError(coach.count(view))
             return read(spelling(typed))
 
-        if console.gone:
+        if self.console.gone:
             return None
-        self._show(bet.wager)
+        self._show(self.stake(view).wager)
         try:
-            answer = console.ask(question, heard)
+            return self.console.ask(question, heard)
         except InputEnded:
-            console.say("The round is played out for you.")
+            self.console.say("The round is played out for you.")
             return None
-        if coach and choice and (verdict := coach.judge(choice(), answer, stake)):
-            console.say(verdict)
-        return answer
 
     @property
-    def _cards(self) -> CardTable:
+    def cards(self) -> CardTable:
         return self._audit.cards_at(0)
 
-    def _stake(self, view: View) -> Stake:
+    def stake(self, view: View) -> Stake:
         """The first stake of the spot that is being played."""
-        return next(bet for bet in self._cards.bets if bet.wager == cast(HandView, view).spot)
+        return next(bet for bet in self.cards.bets if bet.wager == cast(HandView, view).spot)
 
     def _show(self, asking: str | None = None) -> None:
         """The hands that have changed. Before a question, the dealer's is first and yours last."""
-        hands, asked = hands_on(self._cards, as_seen=True), self._cards.asked
+        hands, asked = hands_on(self.cards, as_seen=True), self.cards.asked
         current = [
             hand
             for hand in hands
@@ -171,26 +128,11 @@ class CardPerson(TablePerson):
             super().hear(croupier, event)
         else:
             self._show()
-            if verdict := self._verdict(croupier):
+            if verdict := self.verdict(croupier.last_outcome):
                 self.console.say(verdict)
 
-    def _verdict(self, croupier: Croupier) -> str | None:
-        if isinstance(coup := croupier.last_outcome, Coup):
-            winner = "It is a tie." if coup.winner == "tie" else f"The {coup.winner} wins."
-            pairs = ("player",) * coup.player_pair + ("banker",) * coup.banker_pair
-            return winner + "".join(f" The {side} has a pair." for side in pairs)
-        if not self._cards.rules.referee:
-            return f"The round ends: {croupier.last_outcome}."
-        *spots, dealer = hands_on(self._cards)
-        if any(INSURE in hand.actions for hand in spots):
-            return f"Insurance {'wins' if dealer.total == 'blackjack' else 'loses'}."
-        return None
-
-    def farewell(self, session: Session, seed: int) -> None:
-        if self._coach:
-            self.console.say()
-            self.console.say(self._coach.summary())
-        super().farewell(session, seed)
+    def verdict(self, outcome: Outcome | None) -> str | None:
+        return f"The round ends: {outcome}."
 
 
 def _line(hand: DealtHand) -> str:

@@ -1,17 +1,19 @@
 """Merry Seven at the console, in English or German."""
 
+from typing import Any
+
 from agents.rules import Rules
 from agents.strategy import Bet, Decision, Leave, Result, View
 from games.dice.merry_seven import NUMBERS, PAYTABLES, SIDES, MerrySeven
 from games.dice.throws import Throw
 from games.errors import InputError
+from games.game import Game
 from games.money import MAX_CHIPS, Amount, show
 from houseedge.casino.sessions import Session
 from houseedge.display.terminal import write
 from houseedge.play.console import Console, whole_number
-from houseedge.play.person import Person
+from houseedge.play.person import LANGUAGES, Person
 
-LANGUAGES = ("en", "de")
 _PHRASES = {
     "welcome": ("Welcome to Merry Seven!", "Willkommen bei der Lustigen Sieben!"),
     "pays": (
@@ -48,12 +50,19 @@ def board() -> list[str]:
 
 
 class MerrySevenPerson(Person):
-    def __init__(self, console: Console, game: MerrySeven, rules: Rules, language: str) -> None:
+    own_options = ("lang",)
+
+    @classmethod
+    def play(cls, game: Game, options: Any) -> None:
+        on_account = {} if "bankroll" in options else {"bankroll": 0, "credit": "unlimited"}
+        super().play(game, on_account | options)
+
+    def __init__(self, console: Console, game: MerrySeven, rules: Rules, lang: str = "en") -> None:
         if rules.chip != 1:
             raise InputError("merry-seven is played for whole stakes; leave out --chip")
         super().__init__(console, game, rules)
         self._odds = PAYTABLES[game.pays]
-        self._words = {key: both[LANGUAGES.index(language)] for key, both in _PHRASES.items()}
+        self._words = {key: both[LANGUAGES.index(lang)] for key, both in _PHRASES.items()}
         self._balance: Amount = rules.bankroll
 
     def greet(self) -> None:

@@ -17,9 +17,18 @@ from games.money import Amount, Number, show, whole
 from games.spellings import spelling
 from houseedge.analysis.odds.sheet import odds
 from houseedge.display.blocks import printable
-from houseedge.display.charts import BLUE, GREY, ORANGE, Axes, axes_or_new, label_axes
+from houseedge.display.charts import (
+    BLUE,
+    GREY,
+    ORANGE,
+    Axes,
+    axes_or_new,
+    label_axes,
+    new_figure,
+    save_figure,
+)
 from houseedge.display.results import Record, as_json
-from houseedge.display.terminal import write
+from houseedge.display.terminal import warn, write
 from houseedge.files.paths import check_outputs
 from houseedge.inputs.games import load_game
 from houseedge.inputs.options import UNLIMITED, LogTarget, TableOptions, Work, read_seed
@@ -88,6 +97,24 @@ class Experiment(Record):
 
 class Experimenter(Person):
     """Bets the same on every roll, and prints a line for a spreadsheet every so often."""
+
+    own_options = ("every", "chart")
+
+    @classmethod
+    def play(cls, game: Game, options: Any) -> None:
+        for name in ("bankroll", "credit", "table_min", "table_max", "stop_win", "stop_loss"):
+            if name in options:
+                flag = f"--{name.replace('_', '-')}"
+                raise InputError(f"{flag} does not apply to playing {game.name}; leave it out")
+        chart, overwrite = options.pop("chart", None), options.get("overwrite", False)
+        check_outputs({"Chart": chart, "Log": options.get("log")}, overwrite)
+        experiment = dice_experiment(**options)
+        if chart is not None and not experiment.rolls:
+            warn("there were no rolls, so there is no chart")
+        elif chart is not None:
+            figure = new_figure(8, 4.5)
+            experiment.plot(figure.subplots())
+            save_figure(figure, chart, overwrite)
 
     def __init__(self, console: Console, game: Game, rules: Rules, every: int) -> None:
         super().__init__(console, game, rules)
