@@ -77,7 +77,6 @@ nav:
       - Checking and sharing:
           - Audit and query a log: guides/logs.md
           - Make a report: guides/reports.md
-      - Upgrade from 0.1: guides/upgrading.md
   - Reference:
       - Running:
           - Commands: reference/commands.md
