@@ -25,6 +25,8 @@ from houseedge.history.sheets import (
 ColumnChoice = str | int | Sequence[str | int]
 _MIN_LIST_WIDTH = 5
 """Rows of this many results are a wrapped list. Fewer might as well be a table."""
+_MANY_ROWS = 10
+"""Enough to judge how a column varies."""
 _RANGE = re.compile(r"(\d{1,3})-(\d{1,3})")
 _RESULTS = re.compile(
     r"(winning |win |dice )?"
@@ -32,7 +34,7 @@ _RESULTS = re.compile(
     r"|(spin|roll) (result|outcome|value|total)"
     r"|(gewinn)?zahl|ergebnis|nummer|n[uú]m[eé]ro|r[eé]sultat|resultado"
 )
-_WINNING = re.compile(r".*(win|r[eé]sult|outcome|ergebnis).*")
+_WINNING = re.compile(r".*(win |winning|winner$|r[eé]sult|outcome|ergebnis).*")
 _ROUNDS = re.compile(r"(spin|roll|throw|toss|flip|coup|colou?r)(s|es)?")
 """Headings that settle nothing, as they may as well stand over a count or a bet."""
 COUNTS = re.compile(
@@ -99,6 +101,7 @@ class Columns:
         self._widest = max(widths)
         every = self._all = range(min(max(self._widest, len(sheet.headings)), MAX_COLUMNS))
         cells = self._cells = [sheet.sample(column) for column in every]
+        self._variety = [len({r for x in c for r in notation.results_in(x)}) for c in cells]
         self.numeric = [c for c in every if mostly(map(is_number, cells[c]))]
         self.indexes = [c for c in self.numeric if self._widest > 1 and self._is_index(cells[c])]
         self._fitting = [c for c in every if mostly(map(notation.fits, cells[c]))]
@@ -182,33 +185,27 @@ class Columns:
                 )
             return Selection(first=self._labels())
         restated = {c for each in candidates for c in self.restating(Selection((each,)))}
-        candidates = [c for c in candidates if c not in restated]
+        others = [c for c in self._all if c not in (*self.indexes, *restated)]
+        fitting = [c for c in others if c in candidates]
         # A column that is headed as the results is meant even if its cells are wrong.
-        wrong = [c for c in self._all if c not in (*self.indexes, *restated)]
+        named = [*filter(self._is_named, fitting)] or [*filter(self._is_named, others)]
         # Above a list, as many words as it has columns may be a title by chance.
-        headed = self.sheet.delimited or len(candidates) < self.width
-        for columns in (candidates, wrong) if headed else ():
-            if named := list(filter(self._is_named, columns)):
-                # A plain `number` may be the one that was bet on, beside the one that came up.
-                sure = any(self._is_named(c, _WINNING) for c in named)
-                rivals = [c for c in candidates if not sure and self._varies_as_results_do(c)]
-                return self._only(sorted({*named, *rivals}))
-        likely = [c for c in candidates if self._could_be_results(c)] or candidates
+        if named and (self.sheet.delimited or len(fitting) < self.width):
+            return self._only(sorted({*named, *self._rivals(named[0], fitting)}))
+        likely = [c for c in fitting if not self._is_constant(c)] or fitting
         numbers = [c for c in self.numeric if c not in self.indexes]
         named = [c for c in self.indexes if self._is_named(c) and likely]
         return self._only(sorted(named + likely) or numbers[:1])
 
-    def _could_be_results(self, column: int) -> bool:
-        """A few cells may be wrong, so that the error names them and no other column is read."""
-        cells = self._cells[column]
-        wrong = sum(not self._notation.fits(cell) for cell in cells)
-        return wrong <= max(2, len(cells) / 5) and (len(cells) < 10 or len(set(cells)) > 1)
+    def _rivals(self, named: int, fitting: list[int]) -> list[int]:
+        """A plain `number` may be what was bet, if another column varies more, or as widely."""
+        if self._is_named(named, _WINNING) or named not in fitting:
+            return []
+        own = self._variety[named]
+        return [c for c in fitting if self._variety[c] >= min(own + 1, max(0.8 * own, 7))]
 
-    def _varies_as_results_do(self, column: int) -> bool:
-        cells = self._cells[column]
-        kinds = self._notation.kinds(cells)
-        expected = kinds * (1 - (1 - 1 / kinds) ** len(cells))
-        return len(set(cells)) >= max(0.8 * expected, 10) and self._could_be_results(column)
+    def _is_constant(self, column: int) -> bool:
+        return len(self._cells[column]) >= _MANY_ROWS and self._variety[column] == 1
 
     def _joined(self, candidates: list[int]) -> Selection | None:
         """A column for each part of an outcome, as for each die."""
@@ -234,12 +231,26 @@ class Columns:
         if len(rows) == 1 or self.width == 1:
             return True
         rest = self._all[self._labels() :]
-        if self.even:
-            grid = [c in candidates and self._could_be_results(c) for c in rest if c < self.width]
-            return len(grid) >= _MIN_LIST_WIDTH and all(grid)
-        if any(c not in candidates and len(self._cells[c]) == len(rows) > 2 for c in rest):
+        full = [c for c in rest if len(self._cells[c]) == len(rows) > 2]
+        full = [c for c in rest if c < self.width] if self.even else full
+        if not set(full) <= set(candidates) or self._has_dull_column(full):
             return False
+        if self.even:
+            return len(full) >= _MIN_LIST_WIDTH
         return rest[0] == 0 or (len(rest) >= _MIN_LIST_WIDTH and len(candidates) > 1)
+
+    def _has_dull_column(self, columns: list[int]) -> bool:
+        """Whether one varies as a stake or a day does: far less than another, or only upward."""
+
+        def rises(cells: list[str]) -> bool:
+            numbers = [n for cell in cells if (n := whole_number(cell)) is not None]
+            return len(set(numbers)) > 2 and numbers == sorted(numbers)
+
+        # Where each row is a sorted draw, the outer columns vary least.
+        if len(self._rows) < _MANY_ROWS or all(rises(row.cells) for row in self._rows):
+            return False
+        widest = max(self._variety[c] for c in self._fitting) if columns else 0
+        return any(2 * self._variety[c] < widest or rises(self._cells[c]) for c in columns)
 
     def _labels(self) -> int:
         """How many columns of labels, such as a date or a row number, open each row."""

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Mapping
+from difflib import get_close_matches
 from functools import cached_property, lru_cache
 from itertools import accumulate
 
@@ -16,10 +17,14 @@ from games.game import Game, Outcome, State
 from houseedge.display.numbers import counted
 from houseedge.family import family_of
 from houseedge.history.partial import PartialGame, PartialOutcome
-from houseedge.history.sheets import Sheet, plain_text, split_loosely, whole_number
+from houseedge.history.sheets import Sheet, is_word, plain_text, split_loosely, whole_number
 
 Chances = Mapping[Outcome, float]
 _DASHED_LETTERS = re.compile(r"[^\W\d_](?:-[^\W\d_])++")
+_NUMBER_IN_WORDS = re.compile(
+    r"(nought|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|twenty|thirty"
+    r"|thir|fif|t?een|\b[- ])+|\d+[^\W\d]{3}.*"
+)
 
 
 @attrs.frozen(repr=False)
@@ -175,6 +180,13 @@ class Notation:
 
     def _fits(self, cell: str) -> bool:
         return self.is_result(self.results_in(cell)[0])
+
+    def resembles(self, cell: str) -> bool:
+        """Whether the cell is a result or may be meant as one, as `blak`, `six` or `17rouge` is."""
+        text = plain_text(cell)
+        if self.fits(cell) or (_NUMBER_IN_WORDS.fullmatch(text) and any(map(self.fits, "123456"))):
+            return True
+        return is_word(cell) and bool(get_close_matches(text, [*self.names][:1000], cutoff=0.75))
 
     def complaint(self, cell: str) -> str:
         """Why a cell is no result, and the fix."""

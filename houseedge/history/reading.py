@@ -109,7 +109,8 @@ def _in_file(
     def heads(cell: str) -> bool:
         return is_heading(cell, column, counts) or plain_text(cell) == notation.game.name
 
-    sheet = read_sheet(notation.prepared(text), notation.fits, notation.is_name, heads)
+    text = notation.prepared(text)
+    sheet = read_sheet(text, notation.fits, notation.resembles, notation.is_name, heads)
     if not sheet.rows:
         raise InputError(f"it holds no results of {notation.game.name}; check the file and --game")
     columns = Columns(sheet, notation)

@@ -103,8 +103,8 @@ class Sheet:
         return [cell for row in self.rows[:SAMPLE] if not is_missing(cell := row.cell(column))]
 
 
-def read_sheet(text: str, fits: Test, is_name: Test, is_heading: Test) -> Sheet:
-    """`fits` knows the results, `is_name` those with a space, and `is_heading` sure headings."""
+def read_sheet(text: str, fits: Test, resembles: Test, is_name: Test, is_heading: Test) -> Sheet:
+    """The tests know results, near misses of them, results with a space, and sure headings."""
     lines, comment, delimited = _split(text, is_name)
     sample = lines[:SAMPLE]
     sample = [line for line in sample if any(map(fits, line.cells[:MAX_COLUMNS]))] or sample
@@ -117,10 +117,10 @@ def read_sheet(text: str, fits: Test, is_name: Test, is_heading: Test) -> Sheet:
             continue
         if _is_header(line, usual, fits, is_heading):
             start, headed = index + 1, usual.width == 1
-        elif (headed and line.width == 1) or not _is_title(line, usual, fits):
+        elif (headed and line.width == 1) or not _is_title(line, usual, resembles):
             break
-        elif not (line.width == usual.width > 1 and _numbers(line) & _numbers(usual)):
-            start = index + 1  # Shaped as a row, it is one, unless a header follows.
+        elif not _is_like(line, usual):  # If it is, it is a row, unless a header follows.
+            start = index + 1
     titles, rows = [line for line in lines[:start] if line.width], lines[start:]
     # A row of units may stand under the header, and a header may stand behind a comment sign.
     known = [line for line in titles[-2:] or comment if any(map(is_heading, line.cells))]
@@ -128,14 +128,23 @@ def read_sheet(text: str, fits: Test, is_name: Test, is_heading: Test) -> Sheet:
     last = max((c for c, cell in enumerate(usual.cells) if fits(cell)), default=0)
     if header.width < min(usual.width, 2) or header.width <= last:
         return Sheet(titles, [], rows, delimited)
-    again, rows = ([r for r in rows if (r.cells == header.cells) == same] for same in (True, False))
+    # Joined files repeat their header. An unknown word that comes again may be a result.
+    if known or header.width > 1:
+        titles += [row for row in rows if row.cells == header.cells]
+        rows = [row for row in rows if row.cells != header.cells]
     aligned = delimited or header.width == usual.width
-    return Sheet(titles + again, header.cells[: header.width] * aligned, rows, delimited)
+    return Sheet(titles, header.cells[: header.width] * aligned, rows, delimited)
 
 
 def _numbers(line: Line) -> set[int]:
     """The columns whose cells start with a digit, and are no words."""
     return {c for c, cell in enumerate(line.cells) if cell[:1].isdigit() and not is_word(cell)}
+
+
+def _is_like(line: Line, usual: Line) -> bool:
+    """Whether it is as wide as a row, with a number or a label, such as a name, in common."""
+    shared = any(cell and cell == usual.cell(c) for c, cell in enumerate(line.cells))
+    return line.width == usual.width > 1 and bool(shared or _numbers(line) & _numbers(usual))
 
 
 def _is_header(line: Line, usual: Line, fits: Test, is_heading: Test) -> bool:
@@ -151,17 +160,17 @@ def _is_header(line: Line, usual: Line, fits: Test, is_heading: Test) -> bool:
         return False
     texts = [cell for cell in above if is_word(cell) or (cell[:1].isalpha() and not fits(cell))]
     several = sum(map(bool, line.cells)) > 1 and (len(texts) > 1 or any(map(is_word, texts)))
-    return several or any(map(is_heading, line.cells))
+    return (several and not _is_like(line, usual)) or any(map(is_heading, line.cells))
 
 
-def _is_title(line: Line, usual: Line, fits: Test) -> bool:
+def _is_title(line: Line, usual: Line, resembles: Test) -> bool:
     """Whether it is a date, or has more words than a row has, and no fewer than results."""
 
     def words(row: Line) -> list[str]:
-        return [cell for cell in row.cells[:MAX_COLUMNS] if is_word(cell) and not fits(cell)]
+        return [cell for cell in row.cells[:MAX_COLUMNS] if is_word(cell) and not resembles(cell)]
 
     cells = [cell for cell in line.cells[:MAX_COLUMNS] if cell]
-    results = sum(map(fits, cells))
+    results = sum(map(resembles, cells))
     if _DATE.fullmatch(",".join(cells)):
         return True
     # Where results are words, an unknown one may be among them, as `Draw` is above `Player`.
@@ -169,7 +178,7 @@ def _is_title(line: Line, usual: Line, fits: Test) -> bool:
         return False
     if not results:
         return bool(words(line))
-    return len(words(line)) - len(words(usual)) >= results + fits(cells[0])
+    return len(words(line)) - len(words(usual)) >= results + resembles(cells[0])
 
 
 def split_loosely(text: str, is_name: Test) -> list[str]:

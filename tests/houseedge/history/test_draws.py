@@ -53,6 +53,13 @@ def test_the_simulated_p_value_against_every_set_of_draws():
     )
 
 
+def test_sorted_draws_need_no_option(tmp_path):
+    (tmp_path / "draws").write_text(
+        "\n".join(str(sorted([1, *d]))[1:-1] for d in draws(40) if 1 not in d)
+    )
+    assert "draws of 9" in fairness(tmp_path / "draws", LOTTO).reading
+
+
 def test_a_draw_entered_twice(tested):
     record = draws(100)
     record[40] = record[39]

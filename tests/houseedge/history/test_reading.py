@@ -107,6 +107,12 @@ def test_encodings_and_line_ends(read, encoding):
         ("37\n17\n5\n", "line 1: '37'"),
         ("l7\n17\n5\n", "line 1: 'l7'"),
         ("O\n17\n5\n", "line 1: 'O'"),
+        ("Void\n17\nVoid\n5\n", "line 3: 'Void'"),
+        ("Seventeen\n17\n5\n", "line 1: 'Seventeen'"),
+        ("Zéro\n17\n5\n", "line 1: 'Zéro'"),
+        ("17rouge\n17\n5\n", "line 1: '17rouge'"),
+        ("blak 17\n17\n5\n", "line 1: 'blak'"),
+        ("Anna,void\nAnna,17\nAnna,5\n", "line 1: 'void'"),
         ("17 late\n5\n8\n", "line 1: 'late'"),
         ("17\n5\noops\n", "line 3: 'oops'"),
         ("a;b\n1;17,0\n2;5,0\n3;8,0\n", "decimal commas"),
@@ -158,6 +164,22 @@ def test_what_cannot_be_read_is_refused_with_its_line(read, text, words):
     with pytest.raises(InputError) as refusal:
         read(text)
     assert words in str(refusal.value)
+
+
+@pytest.mark.parametrize(
+    ("top", "row"),
+    [
+        ("winners,drawn\n", lambda n, spin: f"{n % 4},{spin}"),
+        ("number,drawn\n", lambda n, spin: f"{n * 5 % 37},{spin}"),
+        ("stake,drawn\n", lambda n, spin: f"{n % 3 + 1},{spin if n % 4 else 'void'}"),
+        ("", lambda n, spin: f"{n // 2 + 1},{spin}" + ",5" * (n % 2)),
+        ("", lambda n, spin: f"{n % 2 + 1},{n * 5 % 12 + 1},{n % 3 + 1},{n * 7 % 24},{spin}"),
+    ],
+)
+def test_stakes_days_and_winners_are_not_taken_for_spins(read, top, row):
+    spins = [8, 36, 4, 16, 7, 31, 28, 30, 24, 13, 6, 31]
+    with pytest.raises(InputError, match="unclear which column"):
+        read(top + "\n".join(row(n, spin) for n, spin in enumerate(spins)))
 
 
 def test_double_zero_is_not_on_a_european_wheel(read):
@@ -267,7 +289,7 @@ def test_a_lone_column_that_counts_is_still_the_results(read):
         ("17,0,00,32,5\n9,3,3,1,8\n", "row by row"),
         ("Table 1\n17\n5\n", "under 'Table 1'"),
         ("Table 1\nspin,number\n1,17\n2,5\n", "as a title or total: line 1 ('Table 1')"),
-        ("Void\n17\nVoid\n5\n", "as a title or total: lines 1 ('Void'), 3 ('Void')"),
+        ("Zahl\n17\nZahl\n5\n", "as a title or total: lines 1 ('Zahl'), 3 ('Zahl')"),
         (table("{n},{v}") + "Total,6\n", "or total: line 7 ('Total 6')"),
         ('number\n""\n17\n5\n', "missing result: line 2"),
         ("17,,5,8\n3,4\n", "missing result: line 1"),
