@@ -215,12 +215,18 @@ VALUE = (
     ],
     ["(X is None)", "(X == Y)", "getattr(X, 'position', 0)", "hasattr(X, 'counters')"],
 )
+TALLY = (
+    ["[0] * 4", "dict.fromkeys(range(4), 0)", "[0] * 7", "dict.fromkeys(range(7), 0)"],
+    ["X[self.run] += N", "X[0] += N", "X[result.won] = Y[0] + N"],
+    ["X[0] = result.outcome.sources", "X = Y", "X = Y.copy()", "X[0] = Y[1]", "X[1] -= Y[0]"],
+    ["0", "(X[0] is None)", "(X[0] == 2)"],
+)
 
 
 def source(luck):
     """A module with a class `S`. Its `run` is the losses in a row, and `a` and `b` are numbers."""
     one = luck.choice
-    starts, safe, unsafe, reads = one([NUMBER, NUMBER, SEQUENCE, SEQUENCE, MAP, MAP, SET, VALUE])
+    starts, safe, unsafe, reads = one([NUMBER, SEQUENCE, MAP, TALLY] * 2 + [SET, VALUE])
     start = one(starts)
 
     def filled(form, names):
@@ -235,6 +241,9 @@ def source(luck):
     luck.shuffle(forms)
     changed = "\n        ".join(f"if {one(WHEN)}: {filled(*form)}" for form in forms)
     extra = one(["0", "len(self.spare) % 2", filled(one(reads), own), "(self.b is None)"])
+    # A stake that drifts makes every state new, so that only traces are used twice.
+    stake = one(["1", "1", "1 + self.run", "self.share"])
+    drift = "self.share *= 1.03 if result.lost else 0.98" if "share" in stake else ""
     return f"""import copy{PRELUDE}
 class S(Strategy):
     def __init__(self):
@@ -242,10 +251,10 @@ class S(Strategy):
         self.x, self.y = {start}, {one([start, start, one(starts)])}
     def bet(self, view):
         extra = {extra} if {one(["True", "self.run == 3", "view.round > 4"])} else 0
-        return Bet({one(Race.wagers)!r}, {one(["1", "1 + self.run", "self.share"])} + extra)
+        return Bet({one(Race.wagers)!r}, {stake} + extra)
     def update(self, result):
         self.run = min(self.run + 1, 6) if result.lost else 0
-        self.share *= 1.03 if result.lost else 0.98
+        {drift}
         {changed}
 """
 
