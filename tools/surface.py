@@ -45,7 +45,7 @@ RETURNED = """
     houseedge.floor.estimates:Reserve
     houseedge.history.backtesting:Rank
     houseedge.history.recording_errors:Fault
-    houseedge.history.statistics:RunsTest
+    houseedge.history.fairness:RunsTest
 """.split()
 """Classes that users are handed and never import. Their members are promised, their names not."""
 

@@ -54,6 +54,11 @@ class Selection:
     counts: int | None = None
     """In a tally, the column that says how often each result came up."""
 
+    def cells(self, row: Line) -> list[str]:
+        if self.joined:
+            return [self.result(row)]
+        return [*map(row.cell, self.columns)] or row.cells[self.first : row.width] or [""]
+
     def result(self, row: Line) -> str:
         """The cell of the first column, or the parts in several as one outcome."""
         cells = [row.cell(column) for column in self.columns]

@@ -31,6 +31,7 @@ from houseedge.history.sheets import (
     split_loosely,
     whole_number,
 )
+from houseedge.inputs.validation import blaming
 
 MAX_BYTES, MAX_RESULTS, _MAX_COUNT = 50_000_000, 2_000_000, 10**12
 _LINES_NAMED, _GLIMPSE = 10, 100_000
@@ -55,11 +56,9 @@ def read_history(
         entries = attrs.evolve(_listed(source, notation), reverse=bool(reverse))
         return [*map(_checked, notation.decode(entries, dice))]
     text = read_text(source, MAX_BYTES)
-    try:
+    with blaming(str(source)):
         entries = _in_file(text, notation, column, dice, reverse, counts)
         return [*map(_checked, notation.decode(entries, dice))]
-    except InputError as error:
-        raise InputError(f"{source}: {error}") from None
 
 
 def first_rows(source: HistoryLike, notation: Notation) -> list[list[str]]:
@@ -150,11 +149,9 @@ def _results(
         if selection.counts is not None:
             written = present = [notation.meaning(selection.result(row))]
         else:
-            found = [row.cell(c) for c in selection.columns] or row.cells[
-                selection.first : row.width
+            written = [
+                result for cell in selection.cells(row) for result in notation.results_in(cell)
             ]
-            found = [selection.result(row)] if selection.joined else found or [""]
-            written = [result for cell in found for result in notation.results_in(cell)]
             present = [cell for cell in written if notation.fits(cell) or not is_missing(cell)]
         # Where each kind of result has a column of its own, the others are empty by design.
         staggered = not selection.columns and len(present) == sum(map(bool, written)) == 1
@@ -190,9 +187,8 @@ def _refuse_stray_rows(
             )
         long = (columns.even or headings) and is_number(row.cell(width))
         # A row's own number is no result that has slipped.
-        short = len(row.cells) < least and any(
-            map(notation.fits, row.cells[0 in columns.indexes :])
-        )
+        rest = row.cells[1:] if 0 in columns.indexes else row.cells
+        short = len(row.cells) < least and any(map(notation.fits, rest))
         if chosen and (long or short):
             raise InputError(
                 f"line {row.number} has {counted(row.width, 'cell')} where the others have "

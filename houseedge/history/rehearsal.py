@@ -1,16 +1,16 @@
 """`rehearse`: a strategy on a few outcomes of your choosing, to test it or to see it think."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Set
+from collections.abc import Iterable, Iterator, Mapping, Set
 from fractions import Fraction
 from itertools import islice
-from typing import Any, TypeVar, Unpack, cast
+from typing import Any, Unpack, cast
 
 import attrs
 
 from games.cards.deck import read_card
 from games.errors import InputError, quote
-from games.game import Game, Outcome
+from games.game import Game
 from games.money import Amount, show, tidy
 from houseedge.casino.hands import DealtHand
 from houseedge.casino.memory import Memory, RememberingPlayer, memory_changes, value_in_words
@@ -26,11 +26,11 @@ from houseedge.inputs.games import GameLike, load_game
 from houseedge.inputs.options import DEFAULT_GAME, SetupOptions, given, read_seed
 from houseedge.inputs.setups import read_setup
 from houseedge.inputs.strategies import StrategyLike
+from houseedge.inputs.validation import blaming
 from houseedge.journal.audit.books import Rulebook
 from houseedge.stats.caveats import in_words
 
 _MAX_OUTCOMES = 100_000
-Item = TypeVar("Item")
 
 
 @attrs.frozen(kw_only=True, repr=False)
@@ -140,17 +140,10 @@ def rehearse(
     checked = given(options, SetupOptions)
     game = load_game(game, checked.pop("rule", None))
     items = _listed(outcomes, game)
-    deal: dict[str, Any] = (
-        {"cards": _each(read_card, items)}
-        if family_of(game).chosen_cards(items)
-        else {"rolls": _read_outcomes(game, items)}
-    )
+    deal = _deal(game, items)
     [setup] = in_one_chip([read_setup(game, strategy, {"rounds": len(items), **checked})])
-    checks, builder = (
-        StrategyChecks([setup]),
-        StoryBuilder(Rulebook(table_header([setup], None)), 0),
-    )
-
+    checks = StrategyChecks([setup])
+    builder = StoryBuilder(Rulebook(table_header([setup], None)), 0)
     casino = one_table([setup], read_seed(seed), 0, builder.hear, player=RememberingPlayer, **deal)
     play_out(casino)
     story, player = builder.story(), cast(RememberingPlayer, casino.players[setup.name])
@@ -184,23 +177,14 @@ def _listed(items: object, game: Game) -> list[object]:
     return listed
 
 
-def _each(read: Callable[[object], Item], items: list[object]) -> list[Item]:
-    found = []
+def _deal(game: Game, items: list[object]) -> dict[str, Any]:
+    """The `cards` or the `rolls` that the items name."""
+    cards, state = family_of(game).chosen_cards(items), game.start
+    notation = None if cards else notation_of(game)
+    found: list[Any] = []
     for number, item in enumerate(items, 1):
-        try:
-            found.append(read(item))
-        except InputError as error:
-            raise InputError(f"item {number}: {error}") from None
-    return found
-
-
-def _read_outcomes(game: Game, items: list[object]) -> list[Outcome]:
-    notation, state = notation_of(game), game.start
-
-    def read(item: object) -> Outcome:
-        nonlocal state
-        outcome = notation.chosen(item, state)
-        state = game.next_state(state, outcome)
-        return outcome
-
-    return _each(read, items)
+        with blaming(f"item {number}"):
+            found.append(notation.chosen(item, state) if notation else read_card(item))
+        if notation:
+            state = game.next_state(state, found[-1])
+    return {"cards" if cards else "rolls": found}

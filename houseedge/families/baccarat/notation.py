@@ -6,8 +6,7 @@ from games.baccarat import Coup
 from games.errors import quote
 from games.game import Outcome
 from games.spellings import spelling
-from houseedge.history.notation import Chances, Notation
-from houseedge.history.partial import PartialOutcome
+from houseedge.history.notation import Chances, Notation, PartialOutcome
 
 _WINNERS = {
     "banker": ("b", "bank", "banco", "庄", "莊"),

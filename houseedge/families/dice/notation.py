@@ -8,8 +8,7 @@ import attrs
 from games.dice.throws import Throw
 from games.errors import InputError, quote
 from games.game import Game, Outcome
-from houseedge.history.notation import Chances, Entries, Notation, Recording
-from houseedge.history.partial import PartialOutcome
+from houseedge.history.notation import Chances, Entries, Notation, PartialOutcome, Recording
 from houseedge.history.sheets import is_number, plain_text, whole_number
 
 _BETWEEN_FACES = re.compile(r" ?[-+/,&x] ?| ")

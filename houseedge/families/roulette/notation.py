@@ -6,8 +6,7 @@ from typing import Self, cast
 from games.errors import quote
 from games.game import Outcome
 from games.roulette import Pocket
-from houseedge.history.notation import Chances, Entries, Notation, Recording
-from houseedge.history.partial import PartialOutcome
+from houseedge.history.notation import Chances, Entries, Notation, PartialOutcome, Recording
 from houseedge.history.sheets import plain_text
 
 _ZEROS = {"0": {"zero"}, "00": {"double zero", "double-zero"}}

@@ -7,7 +7,7 @@ import pytest
 
 from games import Paytable
 from houseedge import fairness
-from houseedge.history.statistics import chi_square, simulated_p_value
+from houseedge.history.fairness import chi_square, simulated_p_value
 
 LOTTO = Paytable("lotto", dict.fromkeys(range(1, 21), 1), {"one": {1: 15}})
 
