@@ -21,6 +21,12 @@ from .families.blackjack.advice import (
 )
 from .families.blackjack.count_runs import CountRun as CountRun
 from .families.blackjack.counting import count as count
+from .families.roulette.call_bets import (
+    neighbours as neighbours,
+    orphelins as orphelins,
+    tiers as tiers,
+    voisins as voisins,
+)
 from .floor.advice import (
     Schedule as Schedule,
     TableCount as TableCount,
@@ -66,10 +72,6 @@ from .reexports import (
     TakeDown as TakeDown,
     Triggered as Triggered,
     View as View,
-    neighbours as neighbours,
-    orphelins as orphelins,
-    tiers as tiers,
-    voisins as voisins,
 )
 from .report.page import write_report as write_report
 from .stats.differences import Difference as Difference

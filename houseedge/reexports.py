@@ -2,7 +2,6 @@
 # ruff: noqa: F403
 
 from agents.bank import Bank as Bank
-from agents.call_bets import *
 from agents.croupier import Croupier as Croupier
 from agents.player import Player as Player
 from agents.strategies import *

@@ -12,10 +12,10 @@ from agents.events import Recorder
 from agents.strategy import Strategy
 from games.errors import InputError
 from houseedge.casino.one_table import one_table, play_out
-from houseedge.display.blocks import Message
+from houseedge.display.blocks import Message, Wording
 from houseedge.engines.compiled import Compiled
 from houseedge.engines.loop import Loop
-from houseedge.engines.purity.obstacles import Obstacle, Untabulable
+from houseedge.engines.purity.obstacles import Untabulable
 from houseedge.engines.replays import ReplaySample
 from houseedge.inputs.options import RunPlan, Work
 from houseedge.inputs.setups import Setup
@@ -54,7 +54,7 @@ class Fallback:
     """A setup turned out not to suit the table engine, so the chunk was not played."""
 
     setup: int
-    obstacle: Message[Obstacle]
+    obstacle: Message[Wording]
 
 
 class Batch:

@@ -10,7 +10,7 @@ from agents.isolation import inherited_containers
 from agents.strategy import Strategy
 from agents.strategy_calls import StrategyError
 from houseedge.casino.subclasses import check_strategy
-from houseedge.display.blocks import Message, clipped
+from houseedge.display.blocks import Message, Wording, clipped
 from houseedge.engines.independence import Independence
 from houseedge.engines.purity.flows import called, name_of, traced
 from houseedge.engines.purity.inspection import Inspection
@@ -88,7 +88,7 @@ class StrategyChecks:
         setup, inspection = self._setups[name], self._inspections[name]
         if name in self._independence:
             self._independence[name].check_alone(setup)
-        found: list[Message[Caveat]] = []
+        found: list[Message[Wording]] = []
         if _has_unseeded_randomness(inspection):
             found.append(Caveat.UNREPEATABLE())
         for terms in other_terms(setup.strategy, setup.game, setup.rules):

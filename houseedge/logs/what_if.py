@@ -257,8 +257,8 @@ class WhatIf:
         reason, cut = f"it played on the logged {what}", tally.endings[Ending.TABLE_CLOSED]
         if longer and self._goes_on:
             reason += f", and on the seed's next ones where it outlasted them ({longer:,} times)"
-        caveats = [Caveat.ROLLS_RAN_OUT(cut=cut, sessions=tally.net.count)] if cut else []
-        caveats += self.checks.caveats(setup.name)
+        ran_out = [Caveat.ROLLS_RAN_OUT(cut=cut, sessions=tally.net.count)] if cut else []
+        caveats = [*ran_out, *self.checks.caveats(setup.name)]
         about = setup.game.name, setup.name, self.engine, reason, self._log.rules.header.seed
         return summarise(tally, setup.rules.chip, *about, caveats, bool(setup.rules.stop_win))
 

@@ -1,4 +1,4 @@
-"""Every warning that a result can carry, and its wording."""
+"""The warnings that any game's result can carry. A family's own are in its `caveats.py`."""
 
 from collections.abc import Iterable
 
@@ -79,6 +79,7 @@ class Caveat(Wording):
         "a standing bet can go on winning without end, so there is no true best_net; the "
         "distribution leaves out less than 1e-18 of the probability"
     )
+    APPROXIMATE_CHANCES = "{how}"
     PRUNED = (
         "not exact: sessions with a probability of {pruned:.2g} in all were pruned. The "
         "intervals are certain bounds; all figures but the mean net leave those sessions out"
@@ -97,60 +98,6 @@ class Caveat(Wording):
     FIRST_BET = (
         "the figures of {wagers} are those of a session's first bet, and later bets may differ: "
         "in the long run a bet {how}; simulate it to see"
-    )
-
-    # Blackjack
-    SPLITS_INDEPENDENT = (
-        "not exact: the hands of one split are taken as independent, given the dealer's total, "
-        "which moves a round's chances by up to about 0.00005; with decks=infinite they are"
-    )
-    SPLITS_RUN_OUT = (
-        "so few cards are left that resplit hands could use them all; the values of splits do "
-        "not allow for the shoe being refilled"
-    )
-    INDICES_FOR_ANOTHER_GAME = (
-        "the built-in indices are Hi-Lo's true counts for a dealer who peeks and stands on soft "
-        "17; with {what}, some are wrong and may cost money, so give your own"
-    )
-    INDICES_FOR_SOFT_17 = (
-        "the built-in indices are for a dealer who stands on soft 17; with soft17=hit, add "
-        "'{changes}' after them"
-    )
-    INDICES_NEED_SURRENDER = (
-        "these rules have no surrender, so its indices do nothing; set --rule surrender=late"
-    )
-    FEW_ROUNDS_PLAYED = "only {played:,} rounds had a bet, so the intervals are rough; play more"
-    ADVANTAGE_IN_DOUBT = (
-        "the interval of the win includes 0, so this run does not show who is ahead; play more"
-    )
-    RAMP_FROM_FEW_ROUNDS = (
-        "a ramp that is found on under {needed:,} rounds follows their luck, and may be far from "
-        "the best; play more"
-    )
-    BANKROLL_TOO_SMALL = (
-        "even the best ramp is too risky for this bankroll and Kelly fraction; lower the unit, "
-        "or sit out at low counts"
-    )
-    BANKROLL_OF_FEW_BETS = (
-        "the bankroll is under ten top bets, too few for the formulas, so no risk of ruin is "
-        "given; simulate the counter with that bankroll instead"
-    )
-    SAMPLED_WINDOWS = (
-        "the windows are too many to count, so the hit frequency, the SD and all that follows from "
-        "them are sampled, from {spins:,} spins; the return and the combinations are exact"
-    )
-    LISTED_WINS = (
-        "not exact to the last digit: this goes by a list of the wins with their free spins, which "
-        "leaves out the rarest, about 1e-12 of the probability"
-    )
-    LONE_SYMBOL = (
-        "{symbol!r} pays nothing and is on one stop only, so it may be misspelt; if it is meant, "
-        "list it under pays with = {{}}"
-    )
-    LINE_TWICE = "line {line} is the same as line {first}, so its wins are paid twice"
-    WAYS_ON_WHOLE_STAKE = (
-        "it returns {returns:.0%}, as each way pays on 1/{coins} of the stake; if the pays are in "
-        "coins, set coins to what a spin costs"
     )
 
     # Logs
@@ -211,7 +158,7 @@ class Caveat(Wording):
     )
 
 
-Caveats = tuple[Message[Caveat], ...]
+Caveats = tuple[Message[Wording], ...]
 
 HARMLESS = (
     Caveat.UNREPEATABLE,
@@ -223,9 +170,9 @@ HARMLESS = (
 )
 """Warnings that cast no doubt on the mean."""
 
-APPROXIMATIONS = (Caveat.SPLITS_INDEPENDENT, Caveat.LISTED_WINS, Caveat.ENDLESS_PRIZES)
+APPROXIMATIONS = (Caveat.APPROXIMATE_CHANCES, Caveat.ENDLESS_PRIZES)
 """Warnings with which an answer that follows every session is still not exact."""
 
 
-def in_words(caveats: Iterable[Message[Caveat]]) -> tuple[str, ...]:
+def in_words(caveats: Iterable[Message[Wording]]) -> tuple[str, ...]:
     return tuple(map(str, caveats))

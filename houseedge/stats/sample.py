@@ -9,7 +9,7 @@ import attrs
 from agents.rules import Rules
 from agents.visit import Ending
 from games.money import plain, to_credits
-from houseedge.display.blocks import Message
+from houseedge.display.blocks import Message, Wording
 from houseedge.display.charts import Axes
 from houseedge.display.numbers import counted
 from houseedge.display.plots import draw_distribution, draw_survival
@@ -52,7 +52,7 @@ def summarise(
     engine: str,
     engine_reason: str,
     seed: int | None,
-    caveats: Iterable[Message[Caveat]] = (),
+    caveats: Iterable[Message[Wording]] = (),
     has_stop_win: bool = False,
 ) -> Summary:
     """The figures that follow from the sessions played, and from nothing else."""

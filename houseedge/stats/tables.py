@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
-from houseedge.display.blocks import Block, Notice, TextTable, wrapped
+from houseedge.display.blocks import Block, Notice, TextTable, Wording, wrapped
 from houseedge.display.numbers import amount, outwards, percent
 from houseedge.display.terminal import print_blocks, print_table, say
 from houseedge.stats.caveats import Caveat
@@ -22,7 +22,7 @@ _MARKS = {
     "*": "* See the warning.",
 }
 _RARE = "rare sessions weigh so much that its expected net may be far out"
-_BRIEFLY = {
+_BRIEFLY: dict[Wording, str] = {
     Caveat.TAIL_ESTIMATED: "",  # the table's mark says it
     Caveat.TAIL_NEEDS_SESSIONS: f"{_RARE}; play more sessions",
     Caveat.HEAVY_TAIL: _RARE,

@@ -28,7 +28,7 @@ from games.game import Game
 from games.money import Number
 from houseedge.casino.casino import Casino
 from houseedge.casino.clock import ModelError
-from houseedge.display.blocks import Message
+from houseedge.display.blocks import Message, Wording
 from houseedge.engines.checks import StrategyChecks, chip_needed
 from houseedge.engines.independence import Independence
 from houseedge.inputs.chips import chip_wanted, common_chip, require_chip
@@ -37,7 +37,7 @@ from houseedge.inputs.rules import ChipTooCoarse
 from houseedge.inputs.setups import Setup, chip_for_strategy
 from houseedge.journal.header import new_header, terms_of
 from houseedge.journal.schema import Header, Terms
-from houseedge.stats.caveats import Caveat, Caveats
+from houseedge.stats.caveats import Caveats
 from houseedge.stats.columns import as_columns
 from houseedge.stats.measures import Measures, measured, merged
 from houseedge.stats.tally import Moments, Tallies, Tally
@@ -85,8 +85,8 @@ class Totals:
         )
 
 
-def _one_of_each(caveats: Sequence[Message[Caveat]]) -> Caveats:
-    first: dict[Caveat, Message[Caveat]] = {}
+def _one_of_each(caveats: Sequence[Message[Wording]]) -> Caveats:
+    first: dict[Wording, Message[Wording]] = {}
     for caveat in caveats:
         first.setdefault(caveat.kind, caveat)
     return tuple(first.values())

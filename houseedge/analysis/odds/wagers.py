@@ -13,7 +13,7 @@ from games.errors import InputError
 from games.game import Game
 from games.money import MAX_CHIPS, Amount, with_exact_fractions
 from houseedge.analysis.odds.chains import BetLives, Decided, Effort, Rounding, TooLarge
-from houseedge.display.blocks import Message, listed
+from houseedge.display.blocks import Message, Wording, listed
 from houseedge.display.numbers import Interval
 from houseedge.display.results import Record
 from houseedge.stats.caveats import Caveat
@@ -165,7 +165,7 @@ class WagerOdds(Record):
         )
 
 
-SheetOdds = tuple[dict[str, WagerOdds], list[Message[Caveat]]]
+SheetOdds = tuple[dict[str, WagerOdds], list[Message[Wording]]]
 """The figures of each wager, and what should be said about them."""
 
 

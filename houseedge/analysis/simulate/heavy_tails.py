@@ -9,7 +9,7 @@ import attrs
 from agents.streams import chances_of
 from games.cards.game import TooManyDeals, has_spots, shuffles_every_round
 from games.errors import HouseEdgeError
-from houseedge.display.blocks import Message
+from houseedge.display.blocks import Message, Wording
 from houseedge.engines.exact.estimating import Estimate, estimates
 from houseedge.engines.purity.obstacles import Untabulable
 from houseedge.engines.tabulator.assumptions import Assumptions
@@ -41,7 +41,7 @@ def corrected(summary: Summary, setup: Setup, tally: Tally, seed: int, earlier: 
     The cheap signs of a heavy tail come first, so that an ordinary run pays for nothing more.
     """
 
-    def warned(*caveats: Message[Caveat], **changes: Any) -> Summary:
+    def warned(*caveats: Message[Wording], **changes: Any) -> Summary:
         return attrs.evolve(summary, caveats=(*earlier, *caveats), **changes)
 
     if (own := family_of(setup.game).tail_caveats(setup, tally)) is not None:

@@ -38,7 +38,8 @@ def exact_summary(setup: Setup, solution: Absorbed, nets: StateDistribution) -> 
     if abs(mean) < _ROUNDING * scale * float(chip) and not solution.any_pruned:
         mean = 0.0  # Wins and losses cancel, as in a fair game, but for rounding.
     caveats: Caveats = (Caveat.ENDLESS_PRIZES(),) if solution.endless_prizes else ()
-    caveats += family_of(setup.game).approximations()
+    for how in family_of(setup.game).approximations():
+        caveats += (Caveat.APPROXIMATE_CHANCES(how=how),)
     summary = Summary(
         game=setup.game.name,
         strategy=setup.name,

@@ -28,15 +28,10 @@ class Obstacle(Wording):
     # Found in play
     DRAWS = "draws from view.rng"
     READS_SESSION = "reads view.session"
-    READS_STOPS = "reads result.outcome, which at a slot machine hardly ever repeats"
     READS_SEEN = "reads view.seen, which hardly ever repeats"
     READS_CARDS = "counts the cards"
     PLAYS_HANDS = "plays its own hands, with act() or insure(), and not by the game's usual play"
     SEVERAL_SPOTS = "plays several spots, which share the dealer's hand"
-    ONE_SHOE = (
-        "is dealt rounds that depend on each other, as they come from one shoe "
-        "(with penetration=0 or decks=infinite they do not)"
-    )
     PLAYS_DIFFERENTLY = "played a session differently when it was replayed"
     TOO_MANY_STATES = "has too many states, as {cause}"
     TOO_MANY_ENTRIES = "needs more than {limit:,} table entries"
@@ -56,6 +51,6 @@ class Obstacle(Wording):
 class Untabulable(HouseEdgeError):
     """On `auto`, the run carries on in `loop`."""
 
-    def __init__(self, obstacle: Message[Obstacle]) -> None:
+    def __init__(self, obstacle: Message[Wording]) -> None:
         super().__init__(obstacle)
         self.obstacle = obstacle

@@ -15,10 +15,11 @@ from games.blackjack.rules import SURRENDER_ODDS
 from games.cards.game import shuffles_every_round
 from games.money import Amount
 from games.spellings import spelling
+from houseedge.families.blackjack.caveats import BlackjackCaveat
 from houseedge.families.blackjack.index_checks import counter_caveats, refuse_another_scale
 from houseedge.families.cards import CardFamily
 from houseedge.inputs.setups import Setup
-from houseedge.stats.caveats import Caveat, Caveats
+from houseedge.stats.caveats import Caveats
 
 if TYPE_CHECKING:
     from houseedge.analysis.odds.chains import Rounding
@@ -71,7 +72,7 @@ class BlackjackFamily(CardFamily[Blackjack]):
 
     def approximations(self) -> Caveats:
         independent = self.game.decks and self.game.rules.split_hands > 1
-        return (Caveat.SPLITS_INDEPENDENT(),) if independent else ()
+        return (BlackjackCaveat.SPLITS_INDEPENDENT(),) if independent else ()
 
     def pays_whole(self, chips: int) -> bool:
         odds = self.game.rules.pays, SURRENDER_ODDS

@@ -24,6 +24,7 @@ from houseedge.display.blocks import Block, Notice, TextTable
 from houseedge.display.charts import Axes, Figure, axes_or_new, new_figure
 from houseedge.display.numbers import counted
 from houseedge.display.results import Displayable
+from houseedge.families.blackjack.caveats import BlackjackCaveat
 from houseedge.families.blackjack.chart import Rankings, chart_of, chart_tables, draw_chart
 from houseedge.families.blackjack.shoes import (
     NAMES,
@@ -38,7 +39,7 @@ from houseedge.families.blackjack.shoes import (
     shoe_without,
 )
 from houseedge.inputs.games import GameLike
-from houseedge.stats.caveats import Caveat, in_words
+from houseedge.stats.caveats import in_words
 
 Cards = str | int | Iterable[str | int]
 
@@ -309,5 +310,7 @@ def _common(
         "seen": tuple(NAMES[card] for card in seen),
         "effects_of_removal": removal_effects(game.rules, before) if effects else None,
         "betting_correlations": betting_correlations(game.rules) if effects else None,
-        "warnings": in_words([Caveat.SPLITS_RUN_OUT()] * could_run_out(unseen, held, hands)),
+        "warnings": in_words(
+            [BlackjackCaveat.SPLITS_RUN_OUT()] * could_run_out(unseen, held, hands)
+        ),
     }

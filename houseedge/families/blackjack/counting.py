@@ -13,6 +13,7 @@ from games.cards.game import shuffles_every_round
 from games.errors import InputError
 from games.money import Amount, Number, positive, show, whole
 from houseedge.display.blocks import Message
+from houseedge.families.blackjack.caveats import BlackjackCaveat
 from houseedge.families.blackjack.count_runs import CountRun, RampSearch
 from houseedge.families.blackjack.count_sums import COUNTS, PLAYED, ROUNDS, play_counts
 from houseedge.families.blackjack.index_checks import counter_caveats
@@ -32,7 +33,7 @@ from houseedge.inputs.options import (
     read_share,
     read_work,
 )
-from houseedge.stats.caveats import Caveat, in_words
+from houseedge.stats.caveats import in_words
 from houseedge.stats.columns import Array
 
 USUAL_ROUNDS = 100_000_000
@@ -132,7 +133,7 @@ def count(
     figures = RampFigures(batches, bets, outlook)
     _in_credits(figures, "bankroll_for_risk", float(counter.stake))
     caveats = [*counter_caveats(table, tags, counter), *_about_figures(figures, batches, search)]
-    caveats += [Caveat.BANKROLL_OF_FEW_BETS()] * bool(too_few_bets)
+    caveats += [BlackjackCaveat.BANKROLL_OF_FEW_BETS()] * bool(too_few_bets)
     values: dict[str, Any] = figures.values
     return CountRun(
         **values,
@@ -190,13 +191,13 @@ def _in_credits(figures: RampFigures, name: str, unit: float) -> None:
 
 def _about_figures(
     figures: RampFigures, batches: Array, search: RampSearch | None
-) -> Iterator[Message[Caveat]]:
+) -> Iterator[Message[BlackjackCaveat]]:
     if (played := int(batches[:, PLAYED].sum())) < _FEWEST_PLAYED:
-        yield Caveat.FEW_ROUNDS_PLAYED(played=played)
+        yield BlackjackCaveat.FEW_ROUNDS_PLAYED(played=played)
     low, high = figures.intervals["mean"]
     if low <= 0 <= (high or 0):
-        yield Caveat.ADVANTAGE_IN_DOUBT()
+        yield BlackjackCaveat.ADVANTAGE_IN_DOUBT()
     if search and search.rounds < _FEWEST_TO_SEARCH:
-        yield Caveat.RAMP_FROM_FEW_ROUNDS(needed=_FEWEST_TO_SEARCH)
+        yield BlackjackCaveat.RAMP_FROM_FEW_ROUNDS(needed=_FEWEST_TO_SEARCH)
     if search and search.certainty_equivalent <= 0 < low:
-        yield Caveat.BANKROLL_TOO_SMALL()
+        yield BlackjackCaveat.BANKROLL_TOO_SMALL()

@@ -10,7 +10,7 @@ from games.blackjack.rules import SURRENDER
 from games.cards.counts import HI_LO, CountSystem
 from games.errors import InputError
 from houseedge.display.blocks import Message
-from houseedge.stats.caveats import Caveat
+from houseedge.families.blackjack.caveats import BlackjackCaveat
 
 
 def refuse_another_scale(counter: CardCounter, system: CountSystem) -> None:
@@ -33,7 +33,7 @@ def refuse_another_scale(counter: CardCounter, system: CountSystem) -> None:
 
 def counter_caveats(
     game: Blackjack, system: CountSystem, counter: CardCounter
-) -> Iterator[Message[Caveat]]:
+) -> Iterator[Message[BlackjackCaveat]]:
     """Index plays that are made as they were given, yet do not suit this table."""
     if type(counter).act is not CardCounter.act:
         return  # a subclass that plays its own way may keep anything in `indices`
@@ -45,10 +45,10 @@ def counter_caveats(
         "surrender=early": rules.surrender == "early",
     }
     if lists_in(indices) and any(differences.values()):
-        yield Caveat.INDICES_FOR_ANOTHER_GAME(
+        yield BlackjackCaveat.INDICES_FOR_ANOTHER_GAME(
             what=" and ".join(filter(differences.get, differences))
         )
     elif rules.soft17 == "hit" and (changes := changes_for_hitting_soft_17(indices)):
-        yield Caveat.INDICES_FOR_SOFT_17(changes=", ".join(changes))
+        yield BlackjackCaveat.INDICES_FOR_SOFT_17(changes=", ".join(changes))
     if rules.surrender == "none" and any(SURRENDER in each for each in plays.values()):
-        yield Caveat.INDICES_NEED_SURRENDER()
+        yield BlackjackCaveat.INDICES_NEED_SURRENDER()

@@ -14,7 +14,8 @@ from games.cards.game import most_added, shuffles_every_round
 from games.errors import InputError
 from games.game import Outcome, State
 from games.spellings import spelling
-from houseedge.engines.purity.obstacles import Obstacle, Untabulable
+from houseedge.display.blocks import Wording
+from houseedge.engines.purity.obstacles import Untabulable
 from houseedge.families.cards.loop import card_session
 from houseedge.family import Family
 
@@ -24,6 +25,13 @@ if TYPE_CHECKING:
 
 
 AnyCardGame = TypeVar("AnyCardGame", bound=CardGame)
+
+
+class CardObstacle(Wording):
+    ONE_SHOE = (
+        "is dealt rounds that depend on each other, as they come from one shoe "
+        "(with penetration=0 or decks=infinite they do not)"
+    )
 
 
 class CardFamily(Family[AnyCardGame]):
@@ -83,7 +91,7 @@ class CardFamily(Family[AnyCardGame]):
     def refuse_exact(self) -> None:
         game = self.game
         if not shuffles_every_round(game):
-            raise Untabulable(Obstacle.ONE_SHOE())
+            raise Untabulable(CardObstacle.ONE_SHOE())
         if not self._net_is_known():
             raise InputError(f"exact cannot follow the net() of {game.name}; use simulate")
 

@@ -10,8 +10,9 @@ from games import SlotMachine
 from games.errors import InputError
 from games.game import Outcome
 from games.money import Amount
+from houseedge.families.slots.caveats import SlotCaveat
 from houseedge.family import Family
-from houseedge.stats.caveats import Caveat, Caveats
+from houseedge.stats.caveats import Caveats
 
 if TYPE_CHECKING:
     from houseedge.analysis.odds.chains import Rounding
@@ -82,7 +83,7 @@ class SlotFamily(Family[SlotMachine]):
         return (chips * self.game.mechanism.step).denominator == 1
 
     def approximations(self) -> Caveats:
-        return (Caveat.LISTED_WINS(),) if self.game.mechanism.mean_award else ()
+        return (SlotCaveat.LISTED_WINS(),) if self.game.mechanism.mean_award else ()
 
     def tail_caveats(self, setup: "Setup", tally: "Tally") -> Caveats:
         from houseedge.families.slots.tails import tail_caveats

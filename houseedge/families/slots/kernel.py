@@ -17,6 +17,7 @@ from games.game import Outcome, State
 from games.settlement import Bets
 from games.slots.machine import SlotMachine
 from games.slots.mechanism import Win
+from houseedge.display.blocks import Wording
 from houseedge.engines.purity.obstacles import Obstacle, Untabulable
 from houseedge.engines.table.compiling import compiled, draw, inlined
 from houseedge.engines.table.engine import TableEngine
@@ -52,6 +53,10 @@ _EDGES_A_ROW = 2
 _ANY_SPIN = Grouping(Chances({Outcome("spin"): 1}), (0,), (1,), (0,))
 
 
+class SlotObstacle(Wording):
+    READS_STOPS = "reads result.outcome, which at a slot machine hardly ever repeats"
+
+
 class MachineTabulator(Tabulator):
     def __init__(self, assumptions: Assumptions) -> None:
         self._waiting: dict[int, tuple[Strategy | None, Bets]] = {}
@@ -73,7 +78,7 @@ class MachineTabulator(Tabulator):
             self.rows[number - 1], strategy, None, dict.fromkeys(bets, stake), only, 0
         )
         if "outcome" in self._reads:
-            raise Untabulable(Obstacle.READS_STOPS())
+            raise Untabulable(SlotObstacle.READS_STOPS())
         if "balance" in self._reads:
             return BY_BALANCE_AFTER, node
         return BY_AMOUNTS if self._reads else BY_SIGN, node

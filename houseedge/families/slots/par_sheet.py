@@ -22,10 +22,10 @@ from houseedge.analysis.odds.wagers import (
     WagerOdds,
     plays_until_normal,
 )
-from houseedge.display.blocks import Message
+from houseedge.display.blocks import Message, Wording
 from houseedge.display.numbers import Interval, counted
 from houseedge.display.results import Record
-from houseedge.stats.caveats import Caveat
+from houseedge.families.slots.caveats import SlotCaveat
 
 _BATCHES, _BATCH, _LINES_A_BATCH = 20, 500_000, 25_000_000
 _MAX_PRIZES, _BITS_KEPT = 10_000, 10
@@ -95,14 +95,14 @@ class _Shape(NamedTuple):
 
 def machine_odds(
     machine: SlotMachine, rounding: Rounding
-) -> tuple[MachineOdds, list[Message[Caveat]]]:
+) -> tuple[MachineOdds, list[Message[Wording]]]:
     mechanism, caveats = machine.mechanism, list(_design_caveats(machine.mechanism))
     returns, intervals = sum(machine.parts.values(), Fraction(0)), dict[str, Interval]()
     if (spins := mechanism.spins) is not None:
         shape = _shape(mechanism, spins)
     else:
         spins, shape, intervals = _sampled(mechanism)
-        caveats.append(Caveat.SAMPLED_WINDOWS(spins=sum(spins.values())))
+        caveats.append(SlotCaveat.SAMPLED_WINDOWS(spins=sum(spins.values())))
     listed = not (mechanism.mean_award or intervals) and len(spins) <= _MAX_PRIZES
     wins = {win: weight for (win, _), weight in spins.items()} if listed else {}
     symbols, weights = _symbols(mechanism)
@@ -130,7 +130,7 @@ def machine_odds(
     )
     if rounding(mechanism.step) != mechanism.step:
         figures = _rounded(machine, figures, rounding)
-        caveats += [Caveat.LISTED_WINS()] * bool(mechanism.mean_award)
+        caveats += [SlotCaveat.LISTED_WINS()] * bool(mechanism.mean_award)
     return figures, caveats
 
 
@@ -283,15 +283,15 @@ def _symbols(mechanism: Mechanism) -> tuple[dict[str, list[int]], dict[str, list
     )
 
 
-def _design_caveats(mechanism: Mechanism) -> Iterator[Message[Caveat]]:
+def _design_caveats(mechanism: Mechanism) -> Iterator[Message[Wording]]:
     """What is allowed, but is more often a slip of the pen."""
     design, lines = mechanism.design, mechanism.design.lines or []
     for symbol, stops in Counter(symbol for strip in design.strips for symbol in strip).items():
         if stops == 1 and symbol not in (design.wild, design.scatter, *design.pays):
-            yield Caveat.LONE_SYMBOL(symbol=symbol)
+            yield SlotCaveat.LONE_SYMBOL(symbol=symbol)
     for number, line in enumerate(lines):
         if line in lines[:number]:
-            yield Caveat.LINE_TWICE(line=number + 1, first=lines.index(line) + 1)
+            yield SlotCaveat.LINE_TWICE(line=number + 1, first=lines.index(line) + 1)
             break
     if (returns := sum(mechanism.parts.values())) > 2 and not lines:
-        yield Caveat.WAYS_ON_WHOLE_STAKE(returns=float(returns), coins=design.coins)
+        yield SlotCaveat.WAYS_ON_WHOLE_STAKE(returns=float(returns), coins=design.coins)

@@ -1,0 +1,23 @@
+"""The warnings that only a slot machine's results can carry."""
+
+from houseedge.display.blocks import Wording
+
+
+class SlotCaveat(Wording):
+    SAMPLED_WINDOWS = (
+        "the windows are too many to count, so the hit frequency, the SD and all that follows from "
+        "them are sampled, from {spins:,} spins; the return and the combinations are exact"
+    )
+    LISTED_WINS = (
+        "not exact to the last digit: this goes by a list of the wins with their free spins, which "
+        "leaves out the rarest, about 1e-12 of the probability"
+    )
+    LONE_SYMBOL = (
+        "{symbol!r} pays nothing and is on one stop only, so it may be misspelt; if it is meant, "
+        "list it under pays with = {{}}"
+    )
+    LINE_TWICE = "line {line} is the same as line {first}, so its wins are paid twice"
+    WAYS_ON_WHOLE_STAKE = (
+        "it returns {returns:.0%}, as each way pays on 1/{coins} of the stake; if the pays are in "
+        "coins, set coins to what a spin costs"
+    )
