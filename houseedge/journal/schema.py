@@ -6,7 +6,7 @@ from typing import Any, Literal
 import msgspec
 
 from agents.events import Terms as Terms
-from games.errors import InputError
+from games.errors import InputError, quote
 
 FORMAT = 3
 """The one that is written. Logs of every earlier format are read too."""
@@ -79,6 +79,21 @@ class BadLine(Exception):
 
     def __str__(self) -> str:
         return f"{self.file}, line {self.line}: {self.what}"
+
+
+class Expected(Exception):
+    """What the audit expected in place of the event in hand, or of that on an earlier `line`."""
+
+    def __init__(self, what: str, line: int | None = None) -> None:
+        self.what, self.line = what, line
+
+    def at(self, line: int) -> BadLine:
+        """`line` is that of the event in hand."""
+        return BadLine(self.line or line, f"expected {self.what}")
+
+
+def wrong(what: str, expected: object, found: object, line: int | None = None) -> Expected:
+    return Expected(f"{what} {quote(expected)}, found {quote(found)}", line)
 
 
 class BrokenRule(BadLine, InputError):

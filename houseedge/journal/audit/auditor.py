@@ -8,17 +8,12 @@ from typing import Any
 
 from agents import events
 from games.errors import quote
-from houseedge.journal.audit import checks
-from houseedge.journal.audit.books import (
-    Rulebook,
-    SeatBook,
-)
+from houseedge.journal.audit.books import Rulebook, SeatBook
 from houseedge.journal.audit.cards import CardTable
 from houseedge.journal.audit.session import HANDLERS, Findings, Owed, SessionBooks
-from houseedge.journal.reading import EVENTS, Log
-from houseedge.journal.schema import BadLine, BrokenRule
+from houseedge.journal.reading import Log
+from houseedge.journal.schema import BadLine, BrokenRule, Expected
 
-_BALANCES = {events.BalanceChange, EVENTS[events.BalanceChange]}
 _NONE: Any = None
 """The session before the first, and between two."""
 
@@ -75,28 +70,20 @@ class Audit:
         return count, None
 
     def follow(self, batch: Iterable[Any], first_line: int) -> None:
-        handlers, balances, books = HANDLERS, _BALANCES, self._books
-        session, time, owed = self.session, self._time, self._owed
+        books, time, owed = self._books, self._time, self._owed
         for line, event in enumerate(batch, first_line):
-            if event.session != session or event.time < time:
-                session, books = self._next_session(event, line, time), self._books
-            time = event.time
-            if owed is None:
-                owed = handlers[type(event)](books, event, line)
-                continue
-            seat, change, cause, cause_line = owed
-            if books.mismatch:
-                raise books.mismatch.verdict(event)
-            if (
-                type(event) not in balances
-                or event.change != change
-                or event.balance != seat.balance + change
-                or event.player != seat.name
-                or event.round != cause.round
-                or event.table != cause.table
-            ):
-                raise checks.wrong_balance(event, line, seat, change, cause, cause_line)
-            seat.balance, owed = event.balance, None
+            try:
+                if event.session != self.session or event.time < time:
+                    books = self._next_session(event, line, time)
+                time = event.time
+                if owed is None:
+                    books.line = line
+                    owed = HANDLERS[type(event)](books, event)
+                else:
+                    books.book_balance(event, *owed)
+                    owed = None
+            except Expected as expected:
+                raise expected.at(line) from None
         self._time, self._owed = time, owed
 
     def hear(self, event: events.Event) -> None:
@@ -113,7 +100,10 @@ class Audit:
     def _close_session(self, line: int) -> None:
         if self.session == _NONE:
             return
-        self._books.close(line)
+        try:
+            self._books.close()
+        except Expected as expected:
+            raise expected.at(line) from None
         self._report_departures()
         self.sessions.add(self.session)
         self.house += self._books.house
@@ -124,15 +114,15 @@ class Audit:
             self._departed(self.session, seat)
         self._books.left.clear()
 
-    def _next_session(self, event: events.Event, line: int, time: int) -> int:
+    def _next_session(self, event: events.Event, line: int, time: int) -> SessionBooks:
         if event.session == self.session:
-            raise BadLine(line, f"expected a time from {time} on, found {quote(event.time)}")
+            raise Expected(f"a time from {time} on, found {quote(event.time)}")
         self._close_session(line)
         if min(event.session, event.time) < 0 or event.session in self.sessions:
-            raise BadLine(line, f"expected a new session, found number {quote(event.session)}")
+            raise Expected(f"a new session, found number {quote(event.session)}")
         self.session = event.session
         self._books = SessionBooks(self._rules, self.session, self.findings)
-        return self.session
+        return self._books
 
 
 class IntegerRanges:

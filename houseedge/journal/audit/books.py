@@ -27,6 +27,8 @@ from houseedge.journal.schema import FORMAT, STREAM_NAME, Header, Terms
 Pay = tuple[int, int, str | None]
 """Net odds as numerator and denominator, and the wager that the bet then stays on."""
 LOST: Pay = (-1, 1, None)
+_NEVER_DUE = set(Ending) - {Ending.ROUNDS, Ending.RUIN, Ending.STOP_WIN, Ending.STOP_LOSS}
+"""The endings that no count of chips or rounds makes due."""
 
 
 class StateRules:
@@ -55,9 +57,9 @@ class RefereedState(StateRules):
         super().__init__(0, DescribedState("None", {Outcome(""): 1}, {}, spots))
         self._referee = referee
 
-    def show(self, outcome: str, key: int | None, round: int, line: int) -> None:
+    def show(self, outcome: str, key: int | None, round: int) -> None:
         bits = None if key is None else partial(draw, draw(key, round))
-        top, bottom = self._referee.win(outcome, bits, line).as_integer_ratio()
+        top, bottom = self._referee.win(outcome, bits).as_integer_ratio()
         self.names, self.following = [outcome], {outcome: 0}
         self.pays = {self._referee.wager: {outcome: (top - bottom, bottom, None)}}
 
@@ -88,9 +90,12 @@ class Rulebook:
         self.games = [DescribedGame(table.game) for table in header.tables]
         self.states = [[StateRules(*each) for each in enumerate(g.layouts)] for g in self.games]
         self._best: dict[tuple[int, int, str], tuple[int, int]] = {}
+        self.roll_referees: dict[str, RollReferee] = {}
+        """By the table's name, where its rolls are too many to list."""
         for number, table in enumerate(header.tables):
             for key in ROLL_REFEREES.keys() & table.game.keys():
-                self.states[number] = [self._refereed(number, ROLL_REFEREES[key](table.game[key]))]
+                referee = self.roll_referees[table.name] = ROLL_REFEREES[key](table.game[key])
+                self.states[number] = [self._refereed(number, referee)]
         self.cards = [CardRules(t.game) if "cards" in t.game else None for t in header.tables]
         self.streams = [n if t.stream is None else t.stream for n, t in enumerate(header.tables)]
         if not all(0 <= stream < 2**64 for stream in self.streams):
@@ -141,11 +146,9 @@ class Rulebook:
 class SeatBook:
     """One player, from arrival to departure. `net` is from play; standing bets are not in it."""
 
-    def __init__(
-        self, arrival: events.Arrival, line: int, terms: Terms, table: "TableBook"
-    ) -> None:
+    def __init__(self, arrival: events.Arrival, terms: Terms, table: "TableBook") -> None:
         self.name, self.kind, self.number = arrival.player, arrival.kind, arrival.seat
-        self.line, self.terms, self.table = line, terms, table
+        self.terms, self.table = terms, table
         self.balance = self.bankroll = arrival.balance
         self.credit = arrival.credit
         self.first = arrival.round + 1
@@ -208,18 +211,8 @@ class SeatBook:
         yield
         after = self._ending_due()
         self.excused |= {ending for ending in (*before, after) if ending}
-        self.excused |= (
-            {
-                Ending.LEFT,
-                Ending.TABLE_CLOSED,
-                Ending.TIME_UP,
-                Ending.BANK_BROKE,
-                Ending.SHORT,
-                Ending.CAPPED,
-            }
-            if free
-            else set()
-        )
+        if free:
+            self.excused |= _NEVER_DUE
         if self.bets or not after:
             self.ending = None
 

@@ -23,7 +23,7 @@ from houseedge.journal.audit.referees.interface import (
     Verdict,
 )
 from houseedge.journal.audit.stream import draw
-from houseedge.journal.schema import BadLine
+from houseedge.journal.schema import Expected
 
 _Count = Annotated[int, msgspec.Meta(ge=0, le=10_000)]
 
@@ -115,52 +115,50 @@ class ShoeBook:
     def shuffle_due(self, key: int | None) -> bool:
         return not self.number or (key is not None and self._dealt >= self._cut)
 
-    def shuffle(self, event: events.Shuffle, line: int, key: int | None) -> None:
+    def shuffle(self, event: events.Shuffle, key: int | None) -> None:
         if not self.shuffle_due(key):
             why = f"{self._dealt} cards are dealt, and the cut is at {self._cut}"
             why = "the cards were given" if key is None else why
-            raise BadLine(line, f"expected no shuffle: {why}")
+            raise Expected(f"no shuffle: {why}")
         self.number += 1
-        self._check_number(event, line)
+        self._check_number(event)
         self._dealt, self._discards = 0, []
         if key is not None:
             self._key, self._unseen = draw(key, self.number), _NEW_DECK[::-1] * self._decks
 
-    def refill(self, event: events.Shuffle, line: int, key: int | None) -> None:
+    def refill(self, event: events.Shuffle, key: int | None) -> None:
         if self._unseen or not self._discards or key is None or not self._decks:
-            raise BadLine(line, "expected no shuffle of the discards: the shoe has not run out")
-        self._check_number(event, line)
+            raise Expected("no shuffle of the discards: the shoe has not run out")
+        self._check_number(event)
         self._unseen, self._discards = self._discards[::-1], []
 
-    def _check_number(self, event: events.Shuffle, line: int) -> None:
+    def _check_number(self, event: events.Shuffle) -> None:
         if event.shoe != self.number:
-            raise BadLine(line, f"expected shoe {self.number}, found {quote(event.shoe)}")
+            raise Expected(f"shoe {self.number}, found {quote(event.shoe)}")
 
-    def deal(self, card: str, line: int, key: int | None) -> None:
+    def deal(self, card: str, key: int | None) -> None:
         if card not in _NAMES:
-            raise BadLine(line, f"expected a card, such as 'Th', found {quote(card)}")
+            raise Expected(f"a card, such as 'Th', found {quote(card)}")
         self._dealt += 1
         if key is None:
             self._ranks[card[0]] += 1
             if self._decks and self._ranks[card[0]] > 4 * self._decks:
-                raise BadLine(
-                    line, f"expected no {quote(card)}: the shoe holds no more of its rank"
-                )
+                raise Expected(f"no {quote(card)}: the shoe holds no more of its rank")
             return
-        drawn = self._next(line)
+        drawn = self._next()
         if card != drawn and self._decks and card not in self._unseen:
-            raise BadLine(line, f"expected no {quote(card)}: the shoe holds no more of that card")
+            raise Expected(f"no {quote(card)}: the shoe holds no more of that card")
         if card != drawn:
-            raise BadLine(line, f"expected the seed's card {quote(drawn)}, found {quote(card)}")
+            raise Expected(f"the seed's card {quote(drawn)}, found {quote(card)}")
         if self._decks:
             self._on_the_table.append(card)
 
-    def _next(self, line: int) -> str:
+    def _next(self) -> str:
         bits, unseen = draw(self._key, self._dealt) // 2**32, self._unseen
         if not self._decks:
             return _NEW_DECK[bits * 52 // 2**32]
         if not unseen:
-            raise BadLine(line, "expected a shuffle of the discards: the shoe is empty")
+            raise Expected("a shuffle of the discards: the shoe is empty")
         place = -1 - bits * len(unseen) // 2**32
         unseen[place], unseen[-1] = unseen[-1], unseen[place]
         return unseen.pop()
@@ -214,50 +212,50 @@ class CardTable:
             except StopIteration as end:
                 self._due = end.value
 
-    def refill(self, event: events.Shuffle, line: int, key: int | None) -> None:
+    def refill(self, event: events.Shuffle, key: int | None) -> None:
         if self._due and type(self._due) is not Deal:
-            raise self.unexpected(line, "a shuffle")
-        self.shoe.refill(event, line, key)
+            raise self.unexpected("a shuffle")
+        self.shoe.refill(event, key)
 
-    def card(self, event: events.CardDealt, line: int, key: int | None) -> None:
-        hand, due = self._hand(event, event.to, line), self._due
+    def card(self, event: events.CardDealt, key: int | None) -> None:
+        hand, due = self._hand(event, event.to), self._due
         if due and (type(due) is not Deal or due.hand is not hand):
-            raise self.unexpected(line, f"a card for {_named(hand)}")
+            raise self.unexpected(f"a card for {_named(hand)}")
         if type(due) is Deal and due.face_down != event.face_down:
-            raise BadLine(line, f"expected this card face {'down' if due.face_down else 'up'}")
-        self.shoe.deal(event.card, line, key)
+            raise Expected(f"this card face {'down' if due.face_down else 'up'}")
+        self.shoe.deal(event.card, key)
         if event.face_down:
             hand.face_down.append(len(hand.cards))
         hand.cards.append(event.card)
         self._go_on()
 
-    def action(self, event: events.Action, line: int) -> None:
+    def action(self, event: events.Action) -> None:
         """Whether the player can cover it is for the caller to check."""
-        hand, due, action = self._hand(event, "spot", line), self._due, event.action
+        hand, due, action = self._hand(event, "spot"), self._due, event.action
         if due and (type(due) is not Ask or due.hand is not hand or action not in due.actions):
-            raise self.unexpected(line, f"{quote(action)} for {_named(hand)}")
+            raise self.unexpected(f"{quote(action)} for {_named(hand)}")
         cost = hand.stake.chips * self.rules.costs.get(action, 0) // 1
         if hand.stake.chips and action in self.rules.costs and cost <= 0:
-            raise BadLine(line, f"expected no {quote(action)}: it would cost less than a chip")
+            raise Expected(f"no {quote(action)}: it would cost less than a chip")
         if event.stake != cost:
             what = f"{quote(action)} to add {cost} to a first stake of {hand.stake.chips}"
-            raise BadLine(line, f"expected {what}, found {quote(event.stake)}")
+            raise Expected(f"{what}, found {quote(event.stake)}")
         hand.actions.append(action)
         self._go_on()
 
-    def end(self, event: events.Roll, line: int) -> Verdict | None:
+    def end(self, event: events.Roll) -> Verdict | None:
         verdict = self._due
         if verdict and type(verdict) is not Verdict:
-            raise self.unexpected(line, "the end of the round")
+            raise self.unexpected("the end of the round")
         assert verdict is None or type(verdict) is Verdict
         if verdict and event.outcome != verdict.outcome:
             what = f"the outcome {quote(verdict.outcome)} of these cards"
-            raise BadLine(line, f"expected {what}, found {quote(event.outcome)}")
+            raise Expected(f"{what}, found {quote(event.outcome)}")
         self.shoe.end_round()
         self.dealing = False
         return verdict
 
-    def _hand(self, event: _Line, to: str, line: int) -> AuditedHand:
+    def _hand(self, event: _Line, to: str) -> AuditedHand:
         """The hand that the referee is waiting for, if the line means that one."""
         spot, stake, due = event.spot, NO_STAKE, self._due
         if type(due) is Deal or type(due) is Ask:
@@ -266,19 +264,19 @@ class CardTable:
             if meant == (to, spot, event.hand, event.player, event.wager):
                 return hand
         if (spot is None) == (to == "spot") or not 0 <= (spot or 0) < len(self._spots):
-            raise BadLine(line, f"expected a spot below {len(self._spots)}, or a hand of the house")
+            raise Expected(f"a spot below {len(self._spots)}, or a hand of the house")
         if spot is not None:
             stake = self._spots[spot]
         if (event.player, event.wager) != stake[:2]:
             owner = f"{quote(stake.wager)} of {quote(stake.player)}" if stake.chips else "no bet"
-            raise BadLine(line, f"expected this hand to have {owner} on it")
+            raise Expected(f"this hand to have {owner} on it")
         place = to, spot, event.hand
         if place not in self._by_place:
             self._by_place[place] = AuditedHand(to, spot, stake, event.hand)
             self.hands += [] if due else [self._by_place[place]]
         return self._by_place[place]
 
-    def unexpected(self, line: int, found: str) -> BadLine:
+    def unexpected(self, found: str) -> Expected:
         due, what = self._due, "a card, an action or the end of the round"
         if type(due) is Deal:
             what = f"a card for {self._holding(due.hand)}"
@@ -287,7 +285,7 @@ class CardTable:
         elif due:
             house = [self._holding(hand) for hand in self.hands if hand.spot is None]
             what = f"the end of the round, with {' and '.join(house)}"
-        return BadLine(line, f"expected {what}, found {found}")
+        return Expected(f"{what}, found {found}")
 
     def _holding(self, hand: AuditedHand) -> str:
         assert self.rules.referee

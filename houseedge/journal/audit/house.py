@@ -5,8 +5,7 @@ from collections.abc import Iterable
 from agents import events
 from games.errors import quote
 from houseedge.journal.audit.books import Rulebook, SeatBook
-from houseedge.journal.audit.checks import wrong
-from houseedge.journal.schema import BadLine
+from houseedge.journal.schema import Expected, wrong
 
 
 class ReserveBook:
@@ -34,20 +33,19 @@ class ReserveBook:
         self._held += worst - seat.held
         seat.held = worst
 
-    def cover(self, seat: SeatBook, house: int, line: int) -> None:
+    def cover(self, seat: SeatBook, house: int) -> None:
         self.hold(seat)
         if self.broke or self._held > self._bank + house:
-            raise BadLine(
-                line,
-                f"expected the bank to refuse this bet: it has {self._bank + house} chips, "
-                f"and the open bets could win {self._held}",
+            raise Expected(
+                f"the bank to refuse this bet: it has {self._bank + house} chips, "
+                f"and the open bets could win {self._held}"
             )
 
-    def go_broke(self, event: events.BankBroke, line: int, house: int) -> None:
+    def go_broke(self, event: events.BankBroke, house: int) -> None:
         if event.reserve != self._bank + house:
-            raise wrong(line, "a reserve of", self._bank + house, event.reserve)
+            raise wrong("a reserve of", self._bank + house, event.reserve)
         if self.broke:
-            raise BadLine(line, "expected no such event: the bank is broke already")
+            raise Expected("no such event: the bank is broke already")
         self.broke = True
 
 
@@ -70,48 +68,41 @@ class Lobby:
         self._came: set[str] = set()
         self._lost: set[str] = set()
 
-    def queued(self, event: events.Queued, line: int) -> None:
-        self._check(event, line)
+    def queued(self, event: events.Queued) -> None:
+        self._check(event)
         if event.player in self._came:
-            raise BadLine(line, f"expected a new visitor, but {quote(event.player)} has been here")
+            raise Expected(f"a new visitor, but {quote(event.player)} has been here")
         self._queue[event.player] = event.kind
         self._came.add(event.player)
 
-    def lost(self, event: events.Lost, line: int) -> None:
-        self._check(event, line)
+    def lost(self, event: events.Lost) -> None:
+        self._check(event)
         queued = event.player in self._queue
         if not queued and event.player in self._came:
-            raise BadLine(
-                line, f"expected a visitor in the lobby, but {quote(event.player)} is not"
-            )
+            raise Expected(f"a visitor in the lobby, but {quote(event.player)} is not")
         if event.reason not in _REASONS[queued]:
-            raise BadLine(
-                line,
-                f"expected the reason {' or '.join(_REASONS[queued])}, found {quote(event.reason)}",
+            raise Expected(
+                f"the reason {' or '.join(_REASONS[queued])}, found {quote(event.reason)}"
             )
-        self.seated(event, line)
+        self.seated(event)
         self._lost.add(event.player)
 
-    def seated(self, event: events.Arrival | events.Lost, line: int) -> None:
+    def seated(self, event: events.Arrival | events.Lost) -> None:
         if event.player in self._lost:
-            raise BadLine(
-                line, f"expected a visitor who is here, but {quote(event.player)} was lost"
-            )
+            raise Expected(f"a visitor who is here, but {quote(event.player)} was lost")
         if (kind := self._queue.pop(event.player, None)) not in (None, _kind(event.kind)):
-            raise wrong(line, "the kind that queued,", kind, event.kind)
+            raise wrong("the kind that queued,", kind, event.kind)
         self._came.add(event.player)
 
-    def close(self, line: int) -> None:
+    def close(self) -> None:
         for player in self._queue:
-            raise BadLine(line, f"expected {quote(player)}, who queued, to be seated or lost")
+            raise Expected(f"{quote(player)}, who queued, to be seated or lost")
 
-    def _check(self, event: events.Queued | events.Lost, line: int) -> None:
+    def _check(self, event: events.Queued | events.Lost) -> None:
         if (event.table, event.round) != (events.LOBBY, 0):
-            raise BadLine(line, "expected this event in the lobby, not at a table")
+            raise Expected("this event in the lobby, not at a table")
         if event.kind not in self._kinds:
-            raise BadLine(
-                line, f"expected a kind of player from the header, found {quote(event.kind)}"
-            )
+            raise Expected(f"a kind of player from the header, found {quote(event.kind)}")
 
 
 def _kind(terms: str) -> str:

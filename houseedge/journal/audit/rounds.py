@@ -8,27 +8,27 @@ from houseedge.journal.audit.cards import CardTable
 from houseedge.journal.audit.house import ReserveBook
 from houseedge.journal.audit.referees.interface import Stake, Verdict
 from houseedge.journal.audit.stream import seat_key
-from houseedge.journal.schema import BadLine
+from houseedge.journal.schema import Expected, wrong
 
 UNKNOWN = None
 """Stands in `TableBook.due` for the settlements of a game that the header could not describe."""
 
 
-def between(table: TableBook, line: int, seat: SeatBook | None = None) -> None:
+def between(table: TableBook, seat: SeatBook | None = None) -> None:
     """No roll is in play. Where each seat has its own, it may be the turn of this `seat`."""
     if table.due:
-        all_settled(table, line)
+        all_settled(table)
     if table.unrolled and table.unrolled[0] is not seat:
-        raise BadLine(line, f"expected the roll of {quote(table.unrolled[0].name)}")
+        raise Expected(f"the roll of {quote(table.unrolled[0].name)}")
     if table.cards:
-        not_dealing(table.cards, line)
+        not_dealing(table.cards)
 
 
-def all_settled(table: TableBook, line: int) -> None:
+def all_settled(table: TableBook) -> None:
     if table.due[0] is not UNKNOWN:
-        raise checks.unsettled(table, line)
+        raise checks.unsettled(table)
     if table.cards:
-        no_bet_stands(table, line)
+        no_bet_stands(table)
     table.due.clear()
     for seat in table.seats:
         if seat.first <= table.rolled:
@@ -37,22 +37,22 @@ def all_settled(table: TableBook, line: int) -> None:
 
 def roll(event: events.Roll, line: int, table: TableBook, reserve: ReserveBook | None) -> None:
     if table.due:
-        all_settled(table, line)
+        all_settled(table)
     round = table.betting_round
     if event.round != round or table.out_of_rolls or not table.seats:
-        raise checks.no_roll_now(event, line, table)
-    seats = _rolling(event, line, table)
+        raise checks.no_roll_now(event, table)
+    seats = _rolling(event, table)
     state, key, outcome = table.state, table.key, event.outcome
     if table.own_rolls and key is not None:
         key = seat_key(key, seats[0].number)
     for seat in seats:
         if seat.promised or (seat.ending and not seat.bets):
-            raise checks.missing_bet_or_departure(seat, line)
+            raise checks.missing_bet_or_departure(seat)
         seat.outcome, seat.roll_line = outcome, line
     table.rolled, table.before = round, state
     if table.cards and shoe_in_use(table):
         key = None  # the seed gave the cards, and they give the outcome
-        if verdict := dealing(table, table.cards, line).end(event, line):
+        if verdict := dealing(table, table.cards).end(event):
             book_verdict(verdict, table, table.cards)
             if reserve:
                 for seat in table.seats:
@@ -64,11 +64,11 @@ def roll(event: events.Roll, line: int, table: TableBook, reserve: ReserveBook |
             seat.rolled_on = dict(seat.bets)
         return
     if isinstance(state, RefereedState):
-        state.show(outcome, key, round, line)
+        state.show(outcome, key, round)
     elif key is not None and outcome != (drawn := state.drawn(key, round)):
-        raise checks.wrong(line, "the seed's roll", drawn, outcome)
+        raise wrong("the seed's roll", drawn, outcome)
     if outcome not in state.following:
-        raise BadLine(line, f"expected an outcome of the game, found {quote(outcome)}")
+        raise Expected(f"an outcome of the game, found {quote(outcome)}")
     table.state = table.states[state.following[outcome]]
     for seat in seats:
         bets = seat.rolled_on = seat.bets
@@ -92,17 +92,17 @@ def roll(event: events.Roll, line: int, table: TableBook, reserve: ReserveBook |
             reserve.hold(seat)
 
 
-def _rolling(event: events.Roll, line: int, table: TableBook) -> list[SeatBook]:
+def _rolling(event: events.Roll, table: TableBook) -> list[SeatBook]:
     """The seats that a roll is for: all that are in the round, or the one whose turn it is."""
     if not table.unrolled:
         seats = [seat for seat in table.seats if seat.first <= event.round]
         if not table.own_rolls and event.player is None:
             return seats
         if not table.own_rolls or not seats:
-            raise BadLine(line, "expected one roll for the whole table, with no player")
+            raise Expected("one roll for the whole table, with no player")
         table.unrolled.extend(seats)
     if event.player != table.unrolled[0].name:
-        raise checks.wrong(line, "the roll of", table.unrolled[0].name, event.player)
+        raise wrong("the roll of", table.unrolled[0].name, event.player)
     return [table.unrolled.popleft()]
 
 
@@ -112,61 +112,59 @@ def shoe_in_use(table: TableBook) -> bool:
     return bool(cards and (table.key is not None or cards.rules.spot_wagers or cards.shoe.number))
 
 
-def not_dealing(cards: CardTable, line: int) -> None:
+def not_dealing(cards: CardTable) -> None:
     if cards.dealing:
-        raise cards.unexpected(line, "another kind of line")
+        raise cards.unexpected("another kind of line")
 
 
-def no_bet_stands(table: TableBook, line: int) -> None:
+def no_bet_stands(table: TableBook) -> None:
     """No bet stands through a round of cards."""
     for seat in table.seats:
         for wager in seat.bets:
-            raise BadLine(line, f"expected a settlement on {quote(wager)} for {quote(seat.name)}")
+            raise Expected(f"a settlement on {quote(wager)} for {quote(seat.name)}")
 
 
-def _shuffled(table: TableBook, cards: CardTable, line: int) -> None:
+def _shuffled(table: TableBook, cards: CardTable) -> None:
     if shoe_in_use(table) and cards.shoe.shuffle_due(table.key):
-        raise BadLine(line, "expected a shuffle first")
+        raise Expected("a shuffle first")
 
 
-def shuffle(event: events.Shuffle, line: int, table: TableBook, cards: CardTable) -> None:
+def shuffle(event: events.Shuffle, table: TableBook, cards: CardTable) -> None:
     if event.discards:
-        dealing(table, cards, line).refill(event, line, table.key)
+        dealing(table, cards).refill(event, table.key)
         return
-    not_dealing(cards, line)
+    not_dealing(cards)
     if any(seat.bets for seat in table.seats):
-        raise BadLine(line, "expected no shuffle once a bet is made")
-    cards.shoe.shuffle(event, line, table.key)
+        raise Expected("no shuffle once a bet is made")
+    cards.shoe.shuffle(event, table.key)
 
 
-def card_bet(wager: str, line: int, table: TableBook, cards: CardTable) -> None:
+def card_bet(wager: str, table: TableBook, cards: CardTable) -> None:
     """After it has been added to its seat's."""
     rules = cards.rules
-    _shuffled(table, cards, line)
+    _shuffled(table, cards)
     if wager not in rules.wagers:
-        raise BadLine(line, f"expected a wager of the game, found {quote(wager)}")
+        raise Expected(f"a wager of the game, found {quote(wager)}")
     if wager in rules.spot_wagers:
         free = rules.max_spots - rules.other_players
         taken = sum(each in rules.spot_wagers for seat in table.seats for each in seat.bets)
         if max(taken, rules.spot_wagers.index(wager) + 1) > free:
-            raise BadLine(line, f"expected no bet on {quote(wager)}: no spot is free")
+            raise Expected(f"no bet on {quote(wager)}: no spot is free")
 
 
-def dealing(table: TableBook, cards: CardTable, line: int) -> CardTable:
+def dealing(table: TableBook, cards: CardTable) -> CardTable:
     """The round begins with its first card."""
     if not cards.dealing:
         if not cards.shoe.number or cards.shoe.shuffle_due(table.key):
-            raise BadLine(line, "expected a shuffle first")
+            raise Expected("a shuffle first")
         cards.begin([Stake(seat.name, *bet) for seat in table.seats for bet in seat.bets.items()])
     return cards
 
 
-def raise_bet(event: events.Action, line: int, seat: SeatBook) -> None:
+def raise_bet(event: events.Action, seat: SeatBook) -> None:
     assert event.wager is not None
     if seat.credit is not None and event.stake > (means := seat.balance + seat.credit):
-        raise checks.wrong(
-            line, f"{quote(event.action)} to be within the player's means of", means, event.stake
-        )
+        raise wrong(f"{quote(event.action)} to be within the player's means of", means, event.stake)
     seat.bets[event.wager] += event.stake
 
 
@@ -183,14 +181,12 @@ def book_verdict(verdict: Verdict, table: TableBook, cards: CardTable) -> None:
             seat.close_round(table.rolled)
 
 
-def card_settlement_on_trust(event: events.Settlement, line: int, cards: CardTable) -> None:
+def card_settlement_on_trust(event: events.Settlement, cards: CardTable) -> None:
     """Of a user's own game, the header tells only the most that a bet can win."""
     if event.stays is not None:
-        raise BadLine(line, "expected no bet to stay after a round of cards")
+        raise Expected("no bet to stay after a round of cards")
     for bet in cards.bets:
         if bet[:2] == (event.player, event.wager) and event.wager in cards.rules.most_won:
             most = max(bet.chips * cards.rules.most_won[event.wager] // 1, 0)
             if event.net > most:
-                raise checks.wrong(
-                    line, "a net within the game's most_won, which is", most, event.net
-                )
+                raise wrong("a net within the game's most_won, which is", most, event.net)

@@ -91,5 +91,8 @@ class RollReferee(Protocol):
     wager: str
     top_win: Fraction | None
 
-    def win(self, outcome: str, bits: Callable[[int], int] | None, line: int) -> Fraction:
+    def win(self, outcome: str, bits: Callable[[int], int] | None) -> Fraction:
         """What the roll pays, in stakes. `bits` gives the round's draws, if there is a seed."""
+
+    def in_words(self, outcome: str) -> tuple[str, list[str]]:
+        """A roll that has passed the audit, as a short name and notes on the rest of it."""

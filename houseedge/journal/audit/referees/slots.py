@@ -16,8 +16,9 @@ from msgspec import Meta
 
 from games.errors import InputError, quote
 from games.money import Amount, exact
+from houseedge.display.numbers import counted
 from houseedge.journal.audit.referees.interface import RollReferee
-from houseedge.journal.schema import BadLine
+from houseedge.journal.schema import Expected
 
 Window = list[list[str]]
 _STOPS = re.compile(r"[1-9][0-9]{0,8}(-[1-9][0-9]{0,8})+")
@@ -87,15 +88,15 @@ class SlotReferee:
             for symbol, table in pays.items()
         }
 
-    def win(self, outcome: str, bits: Callable[[int], int] | None, line: int) -> Fraction:
+    def win(self, outcome: str, bits: Callable[[int], int] | None) -> Fraction:
         if bits is None and _WIN_ALONE.fullmatch(outcome):
             return Fraction(outcome)
         design, total, due, spins = self._design, Fraction(0), 1, outcome.split(" ")
         scatter = self._scatter
         for number, spin in enumerate(spins):
             if number == due:
-                raise BadLine(line, f"expected {due - 1} free spins, found {len(spins) - 1}")
-            window = self._window(spin, number, bits, line)
+                raise Expected(f"{due - 1} free spins, found {len(spins) - 1}")
+            window = self._window(spin, number, bits)
             scatters = sum(column.count(scatter.symbol or "") for column in window)
             from_the_left = self._lines(window) if self._paylines else self._ways(window)
             if from_the_left or scatters:
@@ -104,14 +105,16 @@ class SlotReferee:
             if scatter.retrigger or not number:
                 due += int(_entry(scatter.free_spins, scatters))
         if len(spins) < due:
-            raise BadLine(line, f"expected {due - 1} free spins or more, found {len(spins) - 1}")
+            raise Expected(f"{due - 1} free spins or more, found {len(spins) - 1}")
         if self.top_win is not None and total > self.top_win and not scatter.retrigger:
-            raise BadLine(line, f"expected a win of at most the header's top_win, found {total}")
+            raise Expected(f"a win of at most the header's top_win, found {total}")
         return total
 
-    def _window(
-        self, spin: str, number: int, bits: Callable[[int], int] | None, line: int
-    ) -> Window:
+    def in_words(self, outcome: str) -> tuple[str, list[str]]:
+        paid, *free = outcome.split(" ")
+        return paid, [f"{counted(len(free), 'free spin')}: {', '.join(free)}"] if free else []
+
+    def _window(self, spin: str, number: int, bits: Callable[[int], int] | None) -> Window:
         design, reels = self._design, len(self._strips)
         stops = [int(stop) for stop in spin.split("-")] if _STOPS.fullmatch(spin) else []
         if bits is not None:
@@ -122,16 +125,12 @@ class SlotReferee:
             if stops != drawn:
                 which = f" for free spin {number}" if number else ""
                 expected = "-".join(map(str, drawn))
-                raise BadLine(
-                    line, f"expected the seed's stops {expected!r}{which}, found {quote(spin)}"
-                )
+                raise Expected(f"the seed's stops {expected!r}{which}, found {quote(spin)}")
         elif len(stops) != reels or not all(
             stop <= len(weights) and weights[stop - 1]
             for stop, weights in zip(stops, design.weights, strict=True)
         ):
-            raise BadLine(
-                line, f"expected a stop of each of the {reels} reels, found {quote(spin)}"
-            )
+            raise Expected(f"a stop of each of the {reels} reels, found {quote(spin)}")
         pairs = zip(stops, self._strips, strict=True)
         return [strip[stop - 1 : stop - 1 + design.rows] for stop, strip in pairs]
 
