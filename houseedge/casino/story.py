@@ -4,7 +4,6 @@ from collections.abc import Iterable, Mapping
 from itertools import accumulate
 
 import attrs
-import msgspec
 
 from agents import events
 from agents.strategy import BetResult
@@ -29,6 +28,9 @@ _TOLD_IN_WORDS = (
     events.Note,
     events.CreditChange,
     events.Move,
+    events.LimitsChange,
+    events.ChosenRolls,
+    events.Shuffle,
 )
 
 
@@ -123,11 +125,11 @@ class Story(Record):
 
 
 @attrs.define
-class _Draft:
+class _TurnDraft:
     """A `Turn` in the making, in chips."""
 
-    balance: int
-    standing: int
+    balance: int = 0
+    standing: int = 0
     played: bool = False
     outcome: str | None = None
     transferred: int = 0
@@ -137,49 +139,55 @@ class _Draft:
     notes: list[str] = attrs.Factory(list)
 
 
+@attrs.define
+class _RoundDraft:
+    time: int
+    state: str | None = None
+    outcome: str | None = None
+    turns: dict[str, _TurnDraft] = attrs.Factory(dict)
+    notes: list[str] = attrs.Factory(list)
+    hands: tuple[DealtHand, ...] = ()
+    dealing: CardTable | None = None
+    """Until the round's last card is dealt."""
+
+    def show_hands(self) -> None:
+        if self.dealing:
+            self.hands, self.dealing = hands_on(self.dealing), None
+
+
 class StoryBuilder:
     """Listens to one session's events. An audit of its own keeps the books."""
 
     def __init__(self, rules: Rulebook, number: int) -> None:
         self._rules, self._number = rules, number
+        self._tables = [table.name for table in rules.header.tables]
         self._audit = Audit(rules, lambda *_: None)
         self._seats: dict[str, SeatBook] = {}
-        self._rounds: dict[tuple[int, int], tuple[Round, dict[str, _Draft]]] = {}
-        self._dealing: dict[tuple[int, int], CardTable] = {}
+        self._rounds: dict[tuple[int, int], _RoundDraft] = {}
+        """By the numbers of the table and of the round."""
 
     def hear(self, event: events.Event) -> None:
         self._audit.hear(event)
-        if isinstance(event, events.Arrival):
-            self._seats[event.player] = self._audit.seats[event.player]
-        elif isinstance(event, events.Roll):
-            self._roll(event)
-        elif isinstance(event, events.BetPlaced):
-            placed = self._turn(event, event.player).placed
-            placed[event.wager] = placed.get(event.wager, 0) + event.stake
-        elif isinstance(event, events.Settlement):
-            self._turn(event, event.player).results.append(event)
-        elif isinstance(event, events.CardDealt):
-            self._round(event)
-            self._dealing[event.table, event.round] = self._audit.cards_at(event.table)
-        elif isinstance(event, events.LimitsChange | events.ChosenRolls | events.Shuffle) or (
-            isinstance(event, events.Note) and event.player is None
-        ):
-            self._remark(event)
-        elif isinstance(event, events.BalanceChange):
-            self._turn(event, event.player)
-        elif isinstance(event, _TOLD_IN_WORDS) and event.player is not None:
-            turn = self._turn(event, event.player)
-            turn.notes.append(self._in_words(event))
-            turn.transferred += event.amount if isinstance(event, events.Transfer) else 0
-
-    def _remark(self, event: events.Event) -> None:
-        """The casino's own notes go with the latest round."""
-        if event.table == events.LOBBY:
-            table, number = next(reversed(self._rounds), (0, 0))
-            event = msgspec.structs.replace(event, table=table, round=number)
-        round, turns = self._round(event)
-        noted = attrs.evolve(round, notes=(*round.notes, self._in_words(event)))
-        self._rounds[event.table, event.round] = noted, turns
+        match event:
+            case events.Arrival():
+                self._seats[event.player] = self._audit.seats[event.player]
+            case events.Roll():
+                self._roll(event)
+            case events.BetPlaced():
+                placed = self._turn(event, event.player).placed
+                placed[event.wager] = placed.get(event.wager, 0) + event.stake
+            case events.Settlement():
+                self._turn(event, event.player).results.append(event)
+            case events.BalanceChange():
+                self._turn(event, event.player)
+            case events.CardDealt():
+                self._round(event).dealing = self._audit.cards_at(event.table)
+            case _ if isinstance(event, _TOLD_IN_WORDS):
+                player = getattr(event, "player", None)
+                about = self._round(event) if player is None else self._turn(event, player)
+                about.notes.append(self._in_words(event))
+        if isinstance(event, events.Transfer):
+            self._turn(event, event.player).transferred += event.amount
 
     def _roll(self, event: events.Roll) -> None:
         seats = [seat for seat in self._audit.seats.values() if seat.table.number == event.table]
@@ -188,35 +196,29 @@ class StoryBuilder:
                 turn = self._turn(event, seat.name)
                 turn.bets, turn.played = dict(seat.rolled_on), True
                 turn.outcome = None if event.player is None else event.outcome
-        self._show_hands((event.table, event.round))
-        round, turns = self._round(event)
-        table = seats[0].table
-        state = table.before.name if table.before and table.before.name != "None" else None
+        round, before = self._round(event), seats[0].table.before
+        round.show_hands()
         if round.outcome is None:
-            round = attrs.evolve(round, time=event.time, state=state, outcome=event.outcome)
-            self._rounds[event.table, event.round] = round, turns
+            round.time, round.outcome = event.time, event.outcome
+            round.state = before.name if before and before.name != "None" else None
 
-    def _show_hands(self, key: tuple[int, int]) -> None:
-        if cards := self._dealing.pop(key, None):
-            round, turns = self._rounds[key]
-            self._rounds[key] = attrs.evolve(round, hands=hands_on(cards)), turns
-
-    def _round(self, event: events.Event) -> tuple[Round, dict[str, _Draft]]:
-        if (key := (event.table, event.round)) not in self._rounds:
-            table = self._rules.header.tables[event.table].name
-            self._rounds[key] = Round(table, event.round, event.time, None, None, ()), {}
+    def _round(self, event: events.Event) -> _RoundDraft:
+        key = event.table, event.round
+        if event.table == events.LOBBY:  # the casino's own notes go with the latest round
+            key = next(reversed(self._rounds), (0, 0))
+        if key not in self._rounds:
+            self._rounds[key] = _RoundDraft(event.time)
         return self._rounds[key]
 
-    def _turn(self, event: events.Event, player: str) -> _Draft:
+    def _turn(self, event: events.Event, player: str) -> _TurnDraft:
         """The player's turn in the event's round, brought up to date."""
-        turn = self._round(event)[1].setdefault(player, _Draft(0, 0))
+        turn = self._round(event).turns.setdefault(player, _TurnDraft())
         seat = self._seats[player]
         turn.balance, turn.standing = seat.balance, sum(seat.bets.values())
         return turn
 
     def _in_words(self, event: events.Event) -> str:
-        tables = [table.name for table in self._rules.header.tables]
-        e = readable(event, self._rules.chip, tables)
+        e = readable(event, self._rules.chip, self._tables)
         match e.event:
             case "restart":
                 return f"restarts the strategy ({e.reason})"
@@ -249,24 +251,24 @@ class StoryBuilder:
         return f"note: {e.text}{f' ({fields})' if fields else ''}"
 
     def story(self) -> Story:
-        for key in list(self._dealing):
-            self._show_hands(key)
         # The first entry holds any transfer from before the first round.
         wins: dict[str, list[int]] = {player: [0] for player in self._seats}
         rounds = []
-        for round, drafts in self._rounds.values():
-            order = sorted(drafts, key=lambda player: self._seats[player].number)
-            turns = tuple(self._finished(player, drafts[player]) for player in order)
-            rounds.append(attrs.evolve(round, turns=turns))
-            for player, draft in drafts.items():
-                if draft.played:
-                    wins[player].append(sum(result.net for result in draft.results))
-                wins[player][-1] += draft.transferred
+        for (table, number), draft in self._rounds.items():
+            draft.show_hands()
+            order = sorted(draft.turns, key=lambda player: self._seats[player].number)
+            turns = tuple(self._finished(player, draft.turns[player]) for player in order)
+            about = self._tables[table], number, draft.time, draft.state, draft.outcome
+            rounds.append(Round(*about, turns, tuple(draft.notes), draft.hands))
+            for player, turn in draft.turns.items():
+                if turn.played:
+                    wins[player].append(sum(result.net for result in turn.results))
+                wins[player][-1] += turn.transferred
         players = {name: self._session(seat, wins[name]) for name, seat in self._seats.items()}
         kinds = {name: seat.kind for name, seat in self._seats.items()}
         return Story(self._number, tuple(rounds), players, kinds)
 
-    def _finished(self, player: str, draft: _Draft) -> Turn:
+    def _finished(self, player: str, draft: _TurnDraft) -> Turn:
         def credits(chips: int) -> Amount:
             return to_credits(chips, self._rules.chip)
 
@@ -287,10 +289,8 @@ class StoryBuilder:
         )
 
     def _session(self, seat: SeatBook, wins: Iterable[int]) -> Session:
-        chip, path = (
-            self._rules.chip,
-            [seat.bankroll, *list(accumulate(wins, initial=seat.bankroll))[2:]],
-        )
+        chip, path = self._rules.chip, list(accumulate(wins, initial=seat.bankroll))
+        del path[1]  # a transfer before the first round counts with that round
         if seat.left_for:
             return session_of(self._number, seat.visit(), seat.bankroll, chip, path)
         fall = max(peak - now for peak, now in zip(accumulate(path, max), path, strict=True))

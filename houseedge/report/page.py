@@ -84,10 +84,12 @@ def _of_runs(comparison: Comparison) -> str:
 
 
 def _of_casino(runs: CasinoRun) -> str:
-    subjects, doubts = of_casino(runs)
+    subjects, warnings = of_casino(runs)
     about = f"{counted(runs.sessions, 'session')}, seed {runs.seed}. A net includes any transfers."
     measures = tables.measures_table(runs.measures, runs.intervals) if runs.measures else None
-    return _page(clipped(runs.model), about, subjects, [*runs.warnings, *doubts], measures=measures)
+    return _page(
+        clipped(runs.model), about, subjects, [*runs.warnings, *warnings], measures=measures
+    )
 
 
 def _of_floor(run: FloorRun) -> str:

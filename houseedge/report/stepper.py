@@ -1,7 +1,6 @@
 """The data with which page.js steps through a session. Amounts are text, so none is rounded."""
 
 import json
-import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -11,14 +10,13 @@ from houseedge.casino.hands import DealtHand
 from houseedge.casino.story import Round, Turn
 from houseedge.display.blocks import clipped
 from houseedge.display.numbers import counted, signed
+from houseedge.journal.audit.referees.interface import RollReferee
 from houseedge.report.subjects import Excerpt
 from houseedge.stats.intervals import as_float
 
 MAX_STEPS = 1000
 _MAX_CHARACTERS = 400_000
 _MAX_BETS = 50
-_WITH_FREE_SPINS = re.compile(r"(\d+(?:-\d+){2,5}) ([\d -]+)")
-"""A slot machine's round: the paid spin's stops, and then those of its free spins."""
 
 
 def visits_to_step_through(picks: Sequence[Excerpt]) -> list[dict[str, Any]]:
@@ -35,7 +33,7 @@ def _visit(excerpt: Excerpt, room: int) -> dict[str, Any]:
     ]
     steps = []
     for round, turn in turns[:MAX_STEPS]:
-        steps.append(_step(round, turn))
+        steps.append(_step(round, turn, excerpt.rulebook.roll_referees.get(round.table)))
         if (room := room - len(json.dumps(steps[-1]))) < 0:
             break
     start = visit.balances[0]
@@ -50,7 +48,7 @@ def _visit(excerpt: Excerpt, room: int) -> dict[str, Any]:
     return {"about": about, "start": show(start), "height": as_float(start), "steps": steps}
 
 
-def _step(round: Round, turn: Turn) -> list[Any]:
+def _step(round: Round, turn: Turn, referee: RollReferee | None = None) -> list[Any]:
     """In the order in which page.js unpacks it."""
     results = {result.wager: result for result in turn.results}
     stakes = list((turn.bets or turn.placed).items())
@@ -62,12 +60,12 @@ def _step(round: Round, turn: Turn) -> list[Any]:
         notes.append(f"before the roll, the game stood on {clipped(round.state)}")
     if turn.standing:
         notes.append(f"{show(turn.standing)} of the balance is still on the table")
-    balance, outcome = turn.balance + turn.standing, clipped(round._came_up(turn.player))
-    if spins := _WITH_FREE_SPINS.fullmatch(turn.outcome or round.outcome or ""):
-        outcome, free = spins[1], spins[2].split()
-        notes.append(clipped(f"{counted(len(free), 'free spin')}: {', '.join(free)}", 1000))
+    balance, outcome = turn.balance + turn.standing, round._came_up(turn.player)
+    if referee and turn.played:
+        outcome, more = referee.in_words(outcome)
+        notes += [clipped(note, 1000) for note in more]
     hands = [_hand(hand, turn.player) for hand in round.hands[:_MAX_BETS]]
-    figures = [round.number, outcome, signed(turn.net), show(balance), as_float(balance)]
+    figures = [round.number, clipped(outcome), signed(turn.net), show(balance), as_float(balance)]
     return [*figures, bets, notes, hands]
 
 

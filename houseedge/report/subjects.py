@@ -38,6 +38,7 @@ class Excerpt:
     story: Story
     player: str
     cut: bool
+    rulebook: Rulebook
 
 
 @attrs.frozen
@@ -70,10 +71,13 @@ class _LimitReached(BaseException):
 class _Followed:
     story: Story
     cut: bool
+    rulebook: Rulebook
 
     def excerpts(self, title: str, kind: str) -> list[Excerpt]:
         return [
-            Excerpt(title, self.story, player, self.cut and visit.ending == UNFINISHED)
+            Excerpt(
+                title, self.story, player, self.cut and visit.ending == UNFINISHED, self.rulebook
+            )
             for player, visit in self.story.players.items()
             if self.story.kinds[player] == kind
         ]
@@ -98,7 +102,7 @@ def _follow(
     with suppress(_LimitReached):
         play(hear)
         cut = False
-    return _Followed(builder.story(), cut)
+    return _Followed(builder.story(), cut, rulebook)
 
 
 def _paths_within(events: int, rounds: float) -> int:
@@ -107,7 +111,10 @@ def _paths_within(events: int, rounds: float) -> int:
 
 def _titles(**numbers: int) -> dict[int, str]:
     """Each session under its first title."""
-    return {n: next(t for t in numbers if numbers[t] == n) for n in numbers.values()}
+    titles: dict[int, str] = {}
+    for title, number in numbers.items():
+        titles.setdefault(number, title)
+    return titles
 
 
 def of_runs(runs: Sequence[Run]) -> list[Subject]:
@@ -181,7 +188,7 @@ def of_log(replay: Replay) -> list[Subject]:
 def of_casino(runs: CasinoRun) -> tuple[list[Subject], list[str]]:
     """The players, the house, and any warnings. The agents play the sessions again."""
     model, totals = runs._job, runs._totals
-    rulebook, chip, doubts = Rulebook(model.header()), totals.chip, list[str]()
+    rulebook, chip, warnings = Rulebook(model.header()), totals.chip, list[str]()
 
     def follow(count: int, others: set[int]) -> tuple[dict[int, _Followed], None]:
         wanted = sorted({*range(min(count, runs.sessions)), *others})
@@ -192,7 +199,7 @@ def of_casino(runs: CasinoRun) -> tuple[list[Subject], list[str]]:
             except ModelError as error:
                 fault = error.__cause__
                 if isinstance(fault, BadLine):
-                    doubts.append(str(Caveat.FAILS_AUDIT(session=number, fault=fault.what)))
+                    warnings.append(str(Caveat.FAILS_AUDIT(session=number, fault=fault.what)))
         return stories, None
 
     noun, bank = "visit" if totals.repeated else "session", rulebook.header.bank
@@ -214,7 +221,7 @@ def of_casino(runs: CasinoRun) -> tuple[list[Subject], list[str]]:
     subjects = _with_stories(subjects, runs.sessions, _paths_within(_EVENTS_A_PAGE, rounds), follow)
     house = Subject(runs.house.strategy, chip, None, None, bank, runs.house, totals.house)
     subjects.insert(MAX_PANELS - 1, house)
-    return subjects, doubts[:1]
+    return subjects, warnings[:1]
 
 
 def _with_stories(
