@@ -1,7 +1,8 @@
 """The Bank: keeps every account, takes the stakes that the house could pay, and pays the winners.
 
-One Bank serves all the tables, a message at a time. The `Ledger` and the accounts are in chips.
-Hooks, properties and transfers speak credits.
+One Bank serves all the tables. Bets, payouts and accounts wait their turn in its mailbox. What
+cannot wait is a plain call: a model's transfer, a double in the middle of a hand, and the check of
+solvency after a roll. The `Ledger` and the accounts are in chips; the public methods speak credits.
 """
 
 import math
@@ -67,7 +68,7 @@ class Bank:
             self._inbox.reply(refused)
 
     def _open_account(self, seat: Seat) -> None:
-        """The player buys in with their whole bankroll, and is granted their credit."""
+        """The account already holds the bankroll. This settles how much the player may borrow."""
         credit, most = seat.rules.credit, self._ledger.most_credit
         if most is not None:
             credit = most if credit is None else min(credit, most)
@@ -80,11 +81,11 @@ class Bank:
         """Move stakes from a player's hand to the table, or back if they are taken down."""
         account, table, refused = seat.account, seat.table, []
         for wager, chips in moves:
-            if chips < 0:
+            if chips < 0:  # a take-down, which is always of the whole bet
                 if wager in account.bets:
                     self._hand_back(seat, wager, account.bets[wager])
                     self._ledger.set_aside(account, account.bets, table.game, table.state)
-            elif reason := self._objection(seat, wager, chips):
+            elif reason := self._cover_or_refuse(seat, wager, chips):
                 refused.append(RefusedBet(wager, chips, reason))
             else:
                 standing = account.bets.get(wager, 0)
@@ -94,8 +95,8 @@ class Bank:
                 self._put_on_table(seat, wager, chips)
         return refused
 
-    def _objection(self, seat: Seat, wager: str, chips: int) -> str | None:
-        """Why a stake cannot be taken. If it can, the most that it could win is set aside."""
+    def _cover_or_refuse(self, seat: Seat, wager: str, chips: int) -> str | None:
+        """Set aside the most that the player's bets could then win, or say why this is refused."""
         account, rules, table, ledger = seat.account, seat.rules, seat.table, self._ledger
         bet = wager_name(table.game, wager), to_credits(chips, rules.chip)
         if not yes_or_no(self, self.accepts(seat.player, *bet)):
@@ -115,34 +116,36 @@ class Bank:
         """The house keeps lost stakes and pays winnings. A bet that stays up keeps its stake."""
         seat, ledger = payout.seat, self._ledger
         account, table = seat.account, seat.table
-        for wager, stake, net, stays in payout.settled:
-            if stays == wager and not net:
+        for wager, stake, net, stays_on in payout.settled:
+            if stays_on == wager and not net:
                 continue  # the roll left this bet alone
-            table.record(events.Settlement, account.name, wager, stake, net, stays)
-            returned = 0 if stays else stake
+            table.record(events.Settlement, account.name, wager, stake, net, stays_on)
+            returned = 0 if stays_on else stake
             ledger.won -= net
             ledger.on_tables -= returned
             self._add_to_balance(seat, returned + net)
-            if stays and net:  # a winner that stays up is a new bet
-                self._count_theoretical_win(seat, stays, 0, stake)
+            if stays_on and net:  # a winner that stays up is a new bet
+                self._count_theoretical_win(seat, stays_on, 0, stake)
         account.bets = payout.standing
         if not ledger.set_aside(account, account.bets, table.game, table.state):
             # The house could not pay the winners that stay up if they won again, so they come down.
-            for _, stake, net, stays in payout.settled:
-                if stays and net:
-                    self._hand_back(seat, stays, stake)
+            for _, stake, net, stays_on in payout.settled:
+                if stays_on and net:
+                    self._hand_back(seat, stays_on, stake)
                     ledger.refusals += 1
             ledger.set_aside(account, account.bets, table.game, table.state)
 
     def _check_solvency(self, table: TableState) -> None:
         """The house is broke once it could not pay even money on the smallest bet.
 
-        While a bet is open at any table, it may yet win that back.
+        `reserve` is what it started with. While a bet is open at any table, it may yet win that
+        back. Once broke it stays so, and every table closes.
         """
         ledger = self._ledger
         if ledger.reserve is None or ledger.broke or ledger.on_tables:
             return
         left = ledger.reserve + ledger.won
+        # With several tables, the smallest bet is the lowest of their minimums.
         if left < (ledger.smallest_bet or table.seats[0].rules.table_min):
             ledger.broke = True
             table.record(events.BankBroke, left)
@@ -203,7 +206,7 @@ class Bank:
 
     @property
     def broke(self) -> bool:
-        """Whether it can no longer pay even money on the smallest bet."""
+        """Whether it has run out for good: with no bet open, it could not pay the smallest."""
         return self._ledger.broke
 
     def transfer(self, player: Player, amount: Number, reason: str = "transfer") -> None:
@@ -216,7 +219,9 @@ class Bank:
         if not seat.seated:
             seat.on_arrival.append(partial(self.transfer, player, amount, reason))
             return
-        size, _ = to_chips(abs(amount if isinstance(amount, float) else credits), self.casino.chip)
+        # A float stays one, as only a float is forgiven its rounding noise.
+        given = abs(amount) if isinstance(amount, float) else abs(credits)
+        size, _ = to_chips(given, self.casino.chip)
         if chips := size if credits > 0 else -size:
             self._refuse_uncovered(seat, chips)
             self._ledger.won -= chips

@@ -1,6 +1,7 @@
 """The Croupier: runs one table's rounds, and keeps its clock, its rules and its rolls.
 
-The Croupier moves no money, but asks the Bank to. Amounts are chips, except in the hooks.
+A round is: open betting, wait, take the bets, roll, have the Bank settle, tell the players, wait.
+The Croupier moves no money itself. Amounts are chips, except in the hooks.
 """
 
 from collections.abc import Generator
@@ -80,7 +81,7 @@ class Croupier:
             if not table.seats:
                 table.round -= 1  # all have left, so this round is not played
                 continue
-            while table.awaiting_roll:
+            while table.awaiting_roll:  # a model's processes, from `Table.next_roll`
                 table.awaiting_roll.pop(0).succeed(self.last_outcome)
             yield simpy.Timeout(table.env, pace.settling + pace.each_player * len(table.seats))
 
@@ -94,6 +95,7 @@ class Croupier:
         for seat in seats:
             if order := seat.collect_order():
                 yield from self._take_bets(seat, order)
+        # One who has just stopped betting does not stay for the roll.
         staying = yield from self._see_off(seats)
         if not staying:
             return
@@ -134,7 +136,7 @@ class Croupier:
         for seat in table.seats:
             # At closing time, one who is about to change tables still does so.
             if broke or table.out_of_rolls or not seat.moving_to:
-                seat.stop(Ending.BANK_BROKE if broke else Ending.TABLE_CLOSED)
+                seat.stop_betting(Ending.BANK_BROKE if broke else Ending.TABLE_CLOSED)
         return True
 
     def _shuffle_if_due(self, shoe: Shoe) -> None:
@@ -148,13 +150,13 @@ class Croupier:
             self._refuse_late(seat, order)
             return
         ruling = self._rule_on(seat, order, may_restart=True)
-        if ruling.restart:
+        if ruling.restart:  # the stake was too large, and the player's terms say to start over
             table.record(events.Restart, seat.account.name, ruling.restart)
             order = yield seat.inbox.ask(StartAgain())
             ruling = self._rule_on(seat, order, may_restart=False)
-        seat.stop(ruling.ending)
+        seat.stop_betting(ruling.ending)
         if ruling.changes:
-            seat.raised += any(change.reason == RAISED for change in ruling.changes)
+            seat.raised_to_minimum += any(change.reason == RAISED for change in ruling.changes)
             self._record_changes(seat, ruling.changes)
 
         moves = [move for move in ruling.moves if self._allows(seat, *move)]
@@ -192,7 +194,7 @@ class Croupier:
             seat, [Change(wager, asked or 0, 0, late) for wager, asked in order.requests]
         )
         if order.leaves:
-            seat.stop(Ending.LEFT)
+            seat.stop_betting(Ending.LEFT)
 
     def _record_refusals(self, seat: Seat, refused: list[RefusedBet]) -> None:
         for bet in refused:
@@ -230,13 +232,14 @@ class Croupier:
             table.record(events.ChosenRolls)  # so the audit will not hold the rolls to the seed
         outcome = self.roll()
         if self._drawn is not None and outcome is self._drawn:
-            return self._drawn
+            return self._drawn  # the hook changed nothing, so there is nothing to check
         return checked_outcome(table.game, table.state, outcome, f"{type(self).__name__}.roll()")
 
     def _deal(self, shoe: Shoe) -> list[_Result]:
         """A round of cards takes no time, and nothing may come between its steps.
 
         So each Player is asked on the spot how to play a hand, and the Bank takes a double at once.
+        It cannot be refused: the most that a hand can win was set aside with its first stake.
         """
         table, results = self._table, []
         for seat in table.seats:
@@ -244,8 +247,8 @@ class Croupier:
         outcome, hands = deal_round(table, shoe, self._bank._put_on_table)
         for seat, hand in zip(table.seats, hands, strict=True):
             # The Bank settles all that is on a bet. The strategy hears of its first stake.
-            raised = [bet._replace(stake=seat.account.bets[bet.wager]) for bet in hand.settled]
-            paid = [self._decide_payout(seat, bet) for bet in raised]
+            whole = [bet._replace(stake=seat.account.bets[bet.wager]) for bet in hand.settled]
+            paid = [self._decide_payout(seat, bet) for bet in whole]
             heard = [bet._replace(stake=seat.last_bets[bet.wager]) for bet in paid]
             news = RoundOver(sum([bet.net for bet in paid]), heard, hand.outcome)
             results.append((Payout(seat, paid, {}), news))
@@ -258,7 +261,8 @@ class Croupier:
         chip = seat.rules.chip
         due = bet_result(seat.table.game, bet, chip)
         net = self.payout(seat.player, due)
-        return bet if net is due.net else checked_payout(bet, net, chip)
+        unchanged = net is due.net
+        return bet if unchanged else checked_payout(bet, net, chip)
 
     def _call_out(self, outcome: Outcome) -> None:
         self.last_outcome = outcome

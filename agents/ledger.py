@@ -67,7 +67,10 @@ class Ledger:
         return None if self.reserve is None else self.reserve + self.won - self.held
 
     def set_aside(self, account: Account, bets: Bets, game: Game, state: State) -> bool:
-        """Hold the most that a player's bets could win. False if the house has not that much."""
+        """Hold the most that these bets could win, in place of what was held for this player.
+
+        False, and no change, if the house has not that much.
+        """
         if self.reserve is None and self.smallest_bet is None:
             return True
         worst = 0

@@ -1,6 +1,7 @@
 """The Player: buys in, sits down, bets as a strategy says, and leaves for a stated reason.
 
-The `Seat` holds the state of the visit, in chips. Hooks and properties speak credits.
+The `Seat` holds the state of the visit, in chips. Hooks and properties speak credits. A player
+stops betting for the first reason that arises, and the Croupier sees them off once no bet stands.
 """
 
 import math
@@ -94,7 +95,8 @@ class Player:
         while True:
             match message := (yield seat.inbox.next()):
                 case PlaceYourBets():
-                    # The Croupier collects the order from the seat when betting closes.
+                    # The Croupier collects the order from the seat when betting closes. Thinking
+                    # holds nobody up: an order that would not be ready by then is refused.
                     seat.order = self._ask_strategy()
                     seat.order_ready = seat.table.env.now + self._thinking_time()
                 case RoundOver():
@@ -130,7 +132,7 @@ class Player:
         return round(1000 * seconds)
 
     def _play_hand(self, step: Decide, wager: str, stake: int) -> tuple[str, int]:
-        """At a card table: the action for a hand with this first stake, and the chips it adds."""
+        """The Croupier asks this while dealing cards: a hand's action, and the chips it adds."""
         view = self._view(HandView)
         view.spot = wager_name(view.game, wager)
         spendable = self._seat.rules.spendable(self._seat.account.balance)
@@ -154,9 +156,9 @@ class Player:
 
         seat.stop_at_limits()
         if table.env.now >= self._spec.leaves_at:
-            seat.stop(Ending.TIME_UP)
+            seat.stop_betting(Ending.TIME_UP)
         if not seat.leaving and self.wants_to_leave():
-            seat.stop(Ending.LEFT)
+            seat.stop_betting(Ending.LEFT)
         if seat.rounds >= MAX_UNLIMITED_ROUNDS and seat.rounds >= seat.rules.endless_after:
             raise endless(table.session)
 
@@ -184,8 +186,8 @@ class Player:
 
     def leave(self) -> None:
         """Make no more bets, and go once none stands."""
-        self._seat.asked_to_leave = True
-        self.table._leave_line(self)
+        self._seat.asked_to_leave = True  # the Croupier sees it when next reviewing the seats
+        self.table._leave_line(self)  # if they are still waiting for a seat
 
     def move_to(self, table: "Table") -> bool:
         """Change tables once no bet stands. False if that one is full, closed or too expensive."""

@@ -187,7 +187,7 @@ class Seat:
     last_bets: Bets = attrs.Factory(dict)
     missed: int = 0
     """Rounds in which the player's bets came too late."""
-    raised: int = 0
+    raised_to_minimum: int = 0
     """Rounds in which a stake of theirs was raised to the table minimum."""
 
     # Only the methods below change these.
@@ -209,13 +209,13 @@ class Seat:
         order, self.order = self.order, None
         return None if self.leaving else order
 
-    def stop(self, reason: Ending | None) -> None:
+    def stop_betting(self, reason: Ending | None) -> None:
         """Make no more bets, if there is a reason. The first reason stands."""
         self.leaving = self.leaving or reason
 
     def stop_at_limits(self) -> None:
         """Stop on ruin, or on reaching the stop-win, the stop-loss or the last round."""
-        self.stop(self.rules.ending(self.account.net, bool(self.account.bets), self.rounds))
+        self.stop_betting(self.rules.ending(self.account.net, bool(self.account.bets), self.rounds))
 
     def change_means(self, **terms: float | None) -> None:
         """After a transfer, or with new credit or table limits. `review` weighs the change."""
@@ -238,7 +238,7 @@ class Seat:
                 self.leaving = None
             self.stop_at_limits()
         if self.asked_to_leave:
-            self.stop(Ending.LEFT)
+            self.stop_betting(Ending.LEFT)
 
     def finish(self) -> Ending:
         """Once no bet stands, fix the ending. Playing out the last bets may have brought ruin."""

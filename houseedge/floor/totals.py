@@ -85,7 +85,14 @@ class NightTotals:
             if player.has_own_edge() or pit.game in self._expected.unknown:
                 theoretical = win * FINE  # it has the right mean, though with all of the luck
                 self.unknown_edges.add(pit.name)
-            so_far = win, theoretical, seat.account.staked, seat.rounds, seat.missed, seat.raised
+            so_far = (
+                win,
+                theoretical,
+                seat.account.staked,
+                seat.rounds,
+                seat.missed,
+                seat.raised_to_minimum,
+            )
             key = pit.name, player.drawn.kind.name, hour
             more = map(sub, so_far, player.counted or _NO_PLAY)
             self._play[key] = tuple(map(add, self._play.get(key, _NO_PLAY), more))

@@ -43,8 +43,8 @@ def internal_inlined(function: Function) -> Function:
 
 def inlined_overload(function: Callable[..., Any]) -> Callable[[Function], Function]:
     """Gives `function` a body for some types of argument, chosen as a kernel is compiled."""
-    decorator = overload(function, jit_options={"forceinline": True, **_OPTIONS}, strict=False)
-    return cast(Callable[[Function], Function], decorator)
+    options: Any = {"forceinline": True, **_OPTIONS}
+    return cast(Callable[[Function], Function], overload(function, options, strict=False))
 
 
 @inlined
