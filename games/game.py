@@ -5,14 +5,13 @@ from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property, lru_cache
 from itertools import chain
-from numbers import Integral
 from typing import TYPE_CHECKING, Any
 
 import attrs
 
 from games.errors import InputError, quote, suggest
 from games.money import Amount, ExactFraction, Proxy, exact
-from games.spellings import Vocabulary, Word, is_placeholder, never_equal, spelling
+from games.spellings import Vocabulary, Word, as_int, is_placeholder, never_equal, spelling
 
 State = Hashable
 
@@ -41,8 +40,9 @@ class Outcome:
             return NotImplemented
         if str.__eq__(str(self.name), other) is True:
             return True
-        if (isinstance(other, Integral) and not is_placeholder(other)) or self._is_meant_by(other):
-            raise never_equal(self, other, self._fix(other))
+        meant = as_int(other)
+        if (isinstance(meant, int) and not is_placeholder(meant)) or self._is_meant_by(meant):
+            raise never_equal(self, other, self._fix(meant))
         return False
 
     def _is_meant_by(self, other: object) -> bool:
@@ -53,7 +53,7 @@ class Outcome:
 
     def _fix(self, other: object) -> str:
         """What to write in place of a comparison with `other`."""
-        if isinstance(other, Integral):
+        if isinstance(other, int):
             fields = (name for name in ("number", "total", "win") if hasattr(self, name))
             if field := next(fields, None):
                 return f"compare its .{field}"
@@ -206,6 +206,10 @@ class Game(ABC):
     def wager_hint(self, name: object) -> str:
         """What to type instead of an unknown wager."""
         return suggest(name, self.wagers)
+
+    def _state_hint(self, other: object) -> str | None:
+        """What to write in its place, if `other` is a word for a state that no state equals."""
+        return None
 
     @property
     def _sampler(self) -> Callable[[Callable[[int], int]], Outcome] | None:

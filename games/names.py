@@ -1,14 +1,15 @@
-"""Wagers' names as a strategy gets them back: they answer to every spelling that can be bet."""
+"""Names as a strategy or a subscriber gets them back: they answer to their other spellings."""
 
 import re
 from collections.abc import KeysView, Mapping
 from functools import lru_cache
 from typing import Any, Self
 
+from games.cards.deck import Card
 from games.errors import HouseEdgeError, quote
-from games.game import Game, UnknownWager
+from games.game import Game, Outcome, UnknownWager
 from games.money import Amount, Proxy, call_with_real
-from games.spellings import SpellingError, Word, bare, is_placeholder
+from games.spellings import SpellingError, Word, as_int, bare, is_placeholder, never_equal
 
 
 class WagerName(Word):
@@ -33,7 +34,7 @@ class WagerName(Word):
     def __eq__(self, other: object) -> bool:
         if str.__eq__(self, other) is True:
             return True
-        if not isinstance(other, str | int):
+        if not isinstance(other := as_int(other), str | int):
             return NotImplemented
         if (wager := _wager(self.game, other)) is None and self._is_meant_by(other):
             raise SpellingError(f"the wager {self} never equals {quote(other)}; write {self!r}")
@@ -50,6 +51,43 @@ class WagerName(Word):
 
     def __reduce__(self) -> tuple[Any, ...]:
         return wager_name, (self.game, str(self))
+
+
+class LoggedName(Word):
+    """A card's or an outcome's name in an event. It is text, and compares as what it names does.
+
+    >>> from games.cards.deck import read_card
+    >>> name = LoggedName(read_card("Th"))
+    >>> name, name == "10h", name == "T", name == "Ts"
+    ('Th', True, True, False)
+    """
+
+    __slots__ = ("_named",)
+    _named: Card | Outcome
+
+    def __new__(cls, named: Card | Outcome) -> Self:
+        name = str.__new__(cls, named.name if isinstance(named, Outcome) else named)
+        name._named = named
+        return name
+
+    def __eq__(self, other: object) -> bool:
+        if (same := str.__eq__(self, other)) is True or isinstance(other, LoggedName):
+            return same
+        try:
+            return self._named == other
+        except SpellingError:
+            fix = f"an event holds only the name, as text such as {self!r}"
+            if isinstance(self._named, Outcome):
+                fix += ", and the croupier's last_outcome has the fields"
+            raise never_equal(self, other, fix) from None
+
+    __hash__ = str.__hash__
+
+    def _is_meant_by(self, other: object) -> bool:
+        return self._named._is_meant_by(other)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return str, (str(self),)
 
 
 class ByWager(dict[str, Amount]):
@@ -75,7 +113,7 @@ class ByWager(dict[str, Amount]):
     def _key(self, name: Any) -> Any:
         if isinstance(name, Proxy):
             return call_with_real(self._key, name)
-        if (wager := _wager(self.game, name)) is not None:
+        if (wager := _wager(self.game, name := as_int(name))) is not None:
             return wager_name(self.game, wager)
         if _is_misspelt(self.game, name) and not super().__contains__(name):
             raise SpellingError(

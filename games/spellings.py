@@ -1,12 +1,16 @@
 """Other spellings of the words that a game shows. A comparison with one is never silently false."""
 
+import math
 import re
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from decimal import Decimal
 from functools import cached_property, lru_cache
-from numbers import Integral
+from numbers import Real
 from typing import Any, Self
 
 from games.errors import HouseEdgeError, quote
+from games.money import Proxy
 
 _NUMBER_WORDS = "zero one two three four five six seven eight nine ten eleven twelve".split()
 _same_text = str.__eq__
@@ -40,11 +44,20 @@ def bare(name: object) -> str:
     return re.sub(r"(?<=[a-z])-|-(?=[a-z])", "", spelling(name))
 
 
+def as_int(value: object) -> object:
+    """A whole number of any type, such as `17.0` or NumPy's, as an `int`. All else is unchanged."""
+    if not isinstance(value, str | int | Proxy) and isinstance(value, Real | Decimal):
+        with suppress(OverflowError, ValueError):  # infinity and NaN
+            if (number := math.floor(value)) == value:
+                return number
+    return value
+
+
 def is_placeholder(value: object) -> bool:
     """Whether it stands for "nothing yet", as `None`, `""`, `"?"` and `-1` do."""
     if isinstance(value, str):
         return spelling(value) in ("none", "n/a") or not any(map(str.isalnum, value))
-    return value is False or not isinstance(value, Integral) or int(value) < 0
+    return value is False or not isinstance(number := as_int(value), int) or number < 0
 
 
 def spells_number(text: object, number: int) -> bool:
@@ -55,10 +68,16 @@ def spells_number(text: object, number: int) -> bool:
 
 
 class Vocabulary:
-    """All the values that a field can have, and other words that people use for some of them."""
+    """The values that a field can have, and other words that people use for some of them.
 
-    def __init__(self, texts: Iterable[str], synonyms: Mapping[str, str] | None = None) -> None:
+    Unless they are `complete`, the start of a value may well be another value.
+    """
+
+    def __init__(
+        self, texts: Iterable[str], synonyms: Mapping[str, str] | None = None, complete: bool = True
+    ) -> None:
         self.texts, self.synonyms = frozenset(map(str.__str__, texts)), synonyms or {}
+        self.complete = complete
 
     @cached_property
     def bare_texts(self) -> frozenset[str]:
@@ -100,7 +119,8 @@ class Word(str):
 
     def _is_meant_by(self, other: object) -> bool:
         """Whether it is this word in another case or spacing, cut short, or as a synonym."""
-        if isinstance(other, Word) or not isinstance(other, str | int) or isinstance(other, bool):
+        other = as_int(other)
+        if isinstance(other, Word | bool) or not isinstance(other, str | int):
             return False
         vocabulary = self.vocabulary
         return other not in vocabulary.texts and _means(other, str(self), vocabulary)
@@ -117,7 +137,7 @@ def _means(other: str | int, word: str, vocabulary: Vocabulary) -> bool:
     typed = bare(other)
     if typed == bare(word) or typed in vocabulary.synonyms.get(word, "").split():
         return True
-    if typed in vocabulary.bare_texts or is_placeholder(other):
+    if not vocabulary.complete or typed in vocabulary.bare_texts or is_placeholder(other):
         return False
     if word.isdecimal():
         return len(word) < 3 and spells_number(other, int(word))

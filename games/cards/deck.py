@@ -11,6 +11,7 @@ from games.errors import InputError, quote
 from games.spellings import (
     SpellingError,
     Word,
+    as_int,
     bare,
     is_placeholder,
     never_equal,
@@ -94,7 +95,7 @@ class Card:
     value: int
 
     def __eq__(self, other: object) -> bool:
-        if isinstance(other, int) and not is_placeholder(other):
+        if isinstance(as_int(other), int) and not is_placeholder(other):
             raise SpellingError("a card is not a number; compare its .number or its .value")
         if not isinstance(other, str):
             return self is other or NotImplemented

@@ -119,6 +119,8 @@ class CardGame(Game):
     max_spots = 7
     other_players = 0
     costs: Mapping[str, Amount] = {}
+    _action_words: Mapping[str, str] = {}
+    """Each action as a `Word`, if the game knows them all."""
 
     def __init__(self, decks: int | str | None = None, penetration: Number | str | None = None):
         """One that is left out keeps the class's own value."""

@@ -10,7 +10,7 @@ from games.dice.throws import Throw, two_dice
 from games.game import LOSS, PUSH, Game, Outcome, Payoff, State, name_as_words, shared_payoff
 from games.money import Amount, Number, positive, tidy
 from games.settings import switch, written
-from games.spellings import spelling
+from games.spellings import bare, spelling
 
 POINTS = (4, 5, 6, 8, 9, 10)
 _THROWS = two_dice()
@@ -37,6 +37,7 @@ _NICKNAMES = {
     "yo": "eleven",
     **{str(total): name for name, pays in _ONE_ROLL.items() for total in pays if "any" not in name},
 }
+_STATE_WORDS = re.compile(r"(point|puck)?(on|off)|com(e|ing)out(roll)?|(no)?point\d*")
 
 
 class Craps(Game):
@@ -111,6 +112,11 @@ class Craps(Game):
         typed = re.sub(r"(?<=[a-z])(?=\d)", "-", re.sub("['\u2019]", "", spelling(name)))
         typed = _NICKNAMES.get(typed, typed)
         return typed if typed in self._spots else super().wager(name)
+
+    def _state_hint(self, other: object) -> str | None:
+        if isinstance(other, str) and _STATE_WORDS.fullmatch(bare(other)):
+            return "the state is the point's number, or None when the point is off"
+        return None
 
     def closed(self, state: State, wager: str) -> str | None:
         kind, number = self._spots[wager]

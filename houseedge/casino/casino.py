@@ -28,8 +28,8 @@ from agents.table import HOUR, MINUTE, SECOND, Pace, TableState
 from games.errors import InputError, quote
 from games.game import Game, Outcome, State
 from games.money import Number, show
-from games.names import wager_name
 from houseedge.casino.clock import Attendance, Clock, ModelError, milliseconds
+from houseedge.casino.spellings import name_the_kind, name_the_play
 from houseedge.casino.subclasses import new_agent
 from houseedge.casino.table import Table, read_limits, read_name, read_seats
 from houseedge.display.numbers import amount
@@ -412,8 +412,10 @@ class Casino:
         while self._unheard:
             record = self._unheard.popleft()
             event = readable(record, self.chip, [t.name for t in self.tables])
-            for field in filter(event.get, ("wager", "stays")):
-                event[field] = wager_name(self.tables[record.table].game, event[field])
+            name_the_kind(event)
+            if record.table != events.LOBBY:
+                table = self.tables[record.table]
+                name_the_play(event, table.game, table.croupier.last_outcome)
             for subscriber in self._subscribers:
                 subscriber(event)
             if (told := told + 1) > _MAX_ECHOES:

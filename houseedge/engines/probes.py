@@ -206,7 +206,11 @@ class Probe:
             plain_name = not isinstance(value.name, Word)
             return value._is_meant_by(other) or (plain_name and self._spells(other, "name"))
         if isinstance(value, tuple):
-            return isinstance(other, tuple | list) and self._owner._is_meant_by(other)
+            if isinstance(self._owner, Outcome) and self._field == "faces":
+                return isinstance(other, tuple | list) and self._owner._is_meant_by(other)
+            return isinstance(other, list) and list(value) == other
+        if self._state_hint(other):
+            return True
         if isinstance(value, int) and isinstance(other, str):
             if isinstance(self._owner, Card):
                 return self._owner._is_meant_by(other)
@@ -218,6 +222,10 @@ class Probe:
             if isinstance(other, str) and other not in known and self._owner._is_meant_by(other):
                 return True
         return isinstance(value, str) and self._spells(other, self._field)
+
+    def _state_hint(self, other: object) -> str | None:
+        is_state = isinstance(self._owner, View) and self._field == "state"
+        return self._owner.game._state_hint(other) if is_state else None
 
     def _spells(self, other: object, field: str) -> bool:
         """For text of a game's own, whose other values are known only as far as they were shown."""
@@ -236,6 +244,8 @@ class Probe:
 
     def _fix(self, other: object) -> str:
         value = self._value
+        if hint := self._state_hint(other):
+            return hint
         if not isinstance(value, Card | Outcome):
             return "compare it with 0, or use .name" if repr(value) == "00" else f"write {value!r}"
         try:
@@ -254,6 +264,22 @@ class _Word(Probe, Word):
 
 class _Number(Probe, int):
     pass
+
+
+class _Cards(Probe, tuple[Any, ...]):
+    """It is looked up and compared card by card, but never equals a list."""
+
+    __hash__ = tuple.__hash__
+
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, list):
+            return self._observer.equal(self, other, _caller())
+        return tuple.__eq__(self, other)
+
+    def __ne__(self, other: object) -> bool:
+        if isinstance(other, list):
+            return not self._observer.equal(self, other, _caller())
+        return tuple.__ne__(self, other)
 
 
 class _Faces(Probe, tuple[int, ...]):
@@ -304,9 +330,12 @@ def probed(value: Any, observer: Observer, field: str = "", owner: object = None
         probe = _Number(value)
     elif type(value) is tuple:
         items = tuple(probed(each, observer, field.removesuffix("s")) for each in value)
-        if not isinstance(owner, Outcome) or field != "faces":
+        if isinstance(owner, Hand) and field == "cards":
+            probe = _Cards(items)
+        elif isinstance(owner, Outcome) and field == "faces":
+            probe = _Faces(items)
+        else:
             return items
-        probe = _Faces(items)
     elif isinstance(value, Outcome | Card | Hand | View | Result | BetResult):
         if isinstance(value, Outcome):
             observer.spellings.shown["name"].add(str(value.name))

@@ -4,8 +4,10 @@ import copy
 import json
 import pickle
 from collections import defaultdict
+from decimal import Decimal
 from fractions import Fraction
 
+import numpy as np
 import pytest
 
 import houseedge
@@ -63,6 +65,7 @@ class Watching(Strategy):
     def act(self, hand, view):
         self.look(("dealer", hand.dealer), ("total", hand.total), ("spot", view.spot))
         self.look(("card", hand.cards[0]), ("allowed", hand.allowed[-1]), ("best", hand.ranking[0]))
+        self.look(("cards", hand.cards))
 
 
 def play(game, test, tried=False):
@@ -139,6 +142,72 @@ def test_the_usual_other_spellings():
                 assert value != other
     assert (coup == "P", ace == "A", pocket == "1", throw == "3+4") == (True,) * 4
     assert not any([coup.winner == "B", throw == "8", ace.suit == "S", pocket.colour == "black"])
+
+
+@pytest.mark.parametrize("number", [17.0, np.int64(17), np.float32(17), Decimal(17), Fraction(17)])
+def test_a_number_of_any_type_is_treated_as_the_int_is(number):
+    game, pocket = load_game("european-roulette"), Wheel().pocket(17)
+    for value in (pocket, outcomes_of(game)["17"].name, read_card("Ah")):
+        with pytest.raises(SpellingError):
+            assert value != number
+        assert not any(value == other for other in (-1.0, 0.5, float("inf"), float("nan")))
+    assert wager_name(game, "17") == number != wager_name(game, "18")
+    assert by_wager(game, {"17": 5})[number] == 5
+
+
+@pytest.mark.parametrize(
+    ("game", "field", "other", "fix"),
+    [
+        *(("craps", "state", word, "None when") for word in ("off", "ON", "come-out", "point")),
+        ("craps", "state", "4", "write 4"),
+        ("craps", "state", "six", "write 6"),
+        ("blackjack", "cards", [10, 10], r"write \(10, 10\)"),
+    ],
+)
+def test_a_point_is_no_text_and_a_hand_is_no_list(game, field, other, fix):
+    with pytest.raises(StrategyError, match=fix):
+        play(game, lambda name, seen: name == field and seen == other, tried=True)
+    play(game, lambda name, seen: name == field and seen in (4, "start", (10, 10)), tried=True)
+
+
+def heard_at(game, kind, field):
+    casino, heard = Casino(seed=1), []
+    casino.subscribe(lambda event: event.event == kind and heard.append(event[field]))
+    casino.open_table(game).seat(Flat(), rounds=150, bankroll=1000)
+    casino.run()
+    return heard
+
+
+@pytest.mark.parametrize(
+    ("game", "kind", "field", "other"),
+    [
+        ("blackjack", "card", "card", 10),
+        ("blackjack", "card", "card", "hearts"),
+        ("blackjack", "card", "to", "Dealer"),
+        ("blackjack", "action", "action", "Hit"),
+        ("blackjack", "action", "action", "stay"),
+        ("european-roulette", "roll", "outcome", 17),
+        ("european-roulette", "roll", "outcome", "red"),
+        ("craps", "roll", "outcome", "7"),
+        ("keno", "roll", "outcome", "Nothing"),
+        ("coin", "roll", "event", "Roll"),
+        ("coin", "departure", "reason", "Rounds"),
+    ],
+)
+def test_a_subscriber_is_told_of_another_spelling(game, kind, field, other):
+    heard = heard_at(game, kind, field)
+    with pytest.raises(SpellingError, match="never equals"):
+        heard.count(other)
+    texts = json.loads(json.dumps(heard))
+    assert pickle.loads(pickle.dumps(heard)) == texts
+    assert heard.count(texts[0]) >= texts.count(texts[0])
+    assert not any(map(heard.count, PLACEHOLDERS))
+
+
+def test_a_subscriber_counts_the_aces_and_the_bankers_wins():
+    for kind, field, name in (("card", "card", "A"), ("roll", "outcome", "banker")):
+        heard = heard_at("baccarat", kind, field)
+        assert heard.count(name) == sum(each.startswith(name) for each in heard) > 0
 
 
 def test_a_valid_value_is_never_taken_for_another():
