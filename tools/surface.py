@@ -36,7 +36,7 @@ RETURNED = """
     houseedge.analysis.odds.wagers:Combination
     houseedge.analysis.odds.wagers:Prize
     houseedge.analysis.odds.wagers:WagerOdds
-    houseedge.casino.hands:DealtHand
+    houseedge.casino.story:DealtHand
     houseedge.casino.story:Round
     houseedge.casino.story:Story
     houseedge.casino.story:Turn

@@ -12,15 +12,12 @@ from agents import events
 from agents.events import Recorder
 from houseedge.display.terminal import progress_bar
 from houseedge.engines.checks import StrategyChecks
-from houseedge.engines.workers.chunks import Chunk, Done
-from houseedge.engines.workers.cluster import client_for
-from houseedge.engines.workers.pools import spread
+from houseedge.engines.workers.pools import Chunk, Done, client_for, spread
 from houseedge.files.paths import FilePath
 from houseedge.inputs.options import Work
 from houseedge.journal.outputs import outputs_of
-from houseedge.journal.parts import Parts
 from houseedge.journal.schema import Header
-from houseedge.journal.writing import Journal
+from houseedge.journal.writing import Journal, Parts
 
 _CHUNKS_A_PART = 20
 

@@ -13,8 +13,7 @@ from houseedge.engines.checks import StrategyChecks
 from houseedge.engines.jobs import results_of, started
 from houseedge.engines.purity.obstacles import Obstacle
 from houseedge.engines.replays import ReplaySample
-from houseedge.engines.workers.chunks import Chunk
-from houseedge.engines.workers.pools import cores, spread
+from houseedge.engines.workers.pools import Chunk, cores, spread
 from houseedge.family import family_of
 from houseedge.inputs.options import RunPlan, Work
 from houseedge.inputs.setups import Setup

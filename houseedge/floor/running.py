@@ -15,8 +15,7 @@ from games.errors import InputError
 from games.money import Number, plain, to_credits, whole
 from houseedge.engines.checks import StrategyChecks
 from houseedge.engines.jobs import results_of, started
-from houseedge.engines.workers.chunks import Chunk, chunks_between
-from houseedge.engines.workers.pools import cores
+from houseedge.engines.workers.pools import Chunk, chunks_between, cores
 from houseedge.floor.estimates import FLOOR_FIGURES, FloorSums, NightResult, read_risk
 from houseedge.floor.night import play_night
 from houseedge.floor.plan import Floor, terms_name

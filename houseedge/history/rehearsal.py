@@ -12,10 +12,9 @@ from games.cards.deck import read_card
 from games.errors import InputError, quote
 from games.game import Game
 from games.money import Amount, show, tidy
-from houseedge.casino.hands import DealtHand
-from houseedge.casino.memory import Memory, RememberingPlayer, memory_changes, value_in_words
 from houseedge.casino.one_table import one_table, play_out, table_header
-from houseedge.casino.story import StoryBuilder
+from houseedge.casino.sessions import Memory, RememberingPlayer, memory_changes, value_in_words
+from houseedge.casino.story import DealtHand, StoryBuilder
 from houseedge.display.blocks import Block, Notice, TextTable, clipped
 from houseedge.display.numbers import signed
 from houseedge.display.results import Displayable, Record

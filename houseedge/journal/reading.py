@@ -17,7 +17,14 @@ from agents import events
 from games.errors import InputError, quote
 from houseedge.display.terminal import progress_bar
 from houseedge.files.paths import FilePath, expanded
-from houseedge.journal.lines import Block, blocks
+from houseedge.journal.lines import (
+    Block,
+    Screen,
+    blocks,
+    refuse_deep,
+    refuse_doubled_keys,
+    refuse_giant,
+)
 from houseedge.journal.schema import (
     FORMAT,
     MAX_BLANK_BYTES,
@@ -29,7 +36,6 @@ from houseedge.journal.schema import (
     Truncated,
     Upgrade,
 )
-from houseedge.journal.screening import Screen, refuse_deep, refuse_doubled_keys, refuse_giant
 
 
 def _numbered(kind: type[msgspec.Struct]) -> type[msgspec.Struct]:

@@ -1,29 +1,43 @@
-"""Writes a log, as JSON Lines."""
+"""Writes a log, as JSON Lines. Workers write parts: whole logs that the main log lists."""
 
 import gzip
 import hashlib
 import io
 import os
+import re
 import signal
 import threading
-from collections.abc import Callable, Iterator
+import uuid
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
-from typing import Any, NoReturn, Self
+from typing import Any, NoReturn, Self, TypeVar
 
+import attrs
 import msgspec
 
+from agents.events import Recorder
 from games.errors import InputError
 from houseedge.display.numbers import counted
-from houseedge.files.paths import expanded, is_stream
+from houseedge.files.paths import FilePath, expanded, is_stream
 from houseedge.files.writing import create, write_all
 from houseedge.inputs.options import LogTarget
-from houseedge.journal.schema import MAX_LINE_BYTES, ClosingRecord, Header, Part, Status, TooLong
-from houseedge.journal.screening import refuse_giant
+from houseedge.journal.lines import refuse_giant
+from houseedge.journal.reading import EVENTS, open_log
+from houseedge.journal.schema import (
+    MAX_LINE_BYTES,
+    BadLine,
+    ClosingRecord,
+    Header,
+    Part,
+    Status,
+    TooLong,
+)
 
 _BATCH = 2048
 _encode = msgspec.json.Encoder(enc_hook=str.__str__).encode  # a game's words extend str
+Done = TypeVar("Done")
 
 
 class WriteFailed(InputError):
@@ -193,3 +207,70 @@ def _packer(path: Path) -> Callable[[bytes], bytes]:
 
         return zstandard.ZstdCompressor(write_checksum=True).compress
     return bytes
+
+
+class _PartJournal(Journal):
+    def _report(self, failure: WriteFailed) -> NoReturn:
+        raise failure  # only the main log knows what is kept in the end
+
+
+@attrs.frozen
+class Parts:
+    """The folder `LOG.parts` beside a log. It pickles, so a job can carry it to workers."""
+
+    folder: Path
+    suffix: str
+    header: Header
+
+    @classmethod
+    def beside(cls, log: FilePath, header: Header, overwrite: bool) -> "Parts":
+        path = expanded(log).absolute()
+        packing = path.suffix.lower() if path.suffix.lower() in (".gz", ".zst") else ""
+        folder = path.with_name(f"{path.name}.parts")
+        if folder.exists() and not overwrite:
+            raise InputError(f"{folder} already exists; choose another name, or pass --overwrite")
+        return cls(folder, f".jsonl{packing}", header)
+
+    def clear(self) -> None:
+        """Remove an earlier run's. Only the run that has the log open may do so."""
+        for old in self.folder.glob("part-*.jsonl*"):
+            old.unlink()
+
+    def write(self, job: Callable[..., Done], first: int, count: int) -> tuple[Done, Part]:
+        """Log the chunk that starts at session `first`. A second try replaces the first whole."""
+        final = self.folder / f"part-{first:012}{self.suffix}"
+        draft = self.folder / f"part-{first:012}-draft-{uuid.uuid4().hex[:8]}{self.suffix}"
+        with _PartJournal(draft, self.header) as journal:
+            done = job(first, count, journal.record)
+        os.replace(draft, final)
+        assert journal.end is not None
+        name = f"{self.folder.name}/{final.name}"
+        return done, Part(name, journal.end.events, journal.end.sha256)
+
+    def salvage(self, listed: Collection[str], record: Recorder) -> None:
+        """Once a run is stopped, pass on the whole sessions of the parts that it has not listed."""
+        kinds = {numbered: kind for kind, numbered in EVENTS.items()}
+        # A chunk may have been begun twice. The longer try is kept.
+        found = sorted(self.folder.glob("part-*"), key=lambda path: path.stat().st_size)
+        tries = {re.split(r"\W", path.name)[1]: path for path in found}
+        for first in sorted(tries.keys() - {re.split(r"\W", name)[1] for name in listed}):
+            for event in _whole_sessions(tries[first]):
+                record(kinds[type(event)](*msgspec.structs.astuple(event)[:-1]))
+            tries[first].unlink()
+
+    def remove_drafts(self) -> None:
+        """Remove the drafts of workers that were stopped."""
+        for draft in self.folder.glob("part-*-draft-*"):
+            draft.unlink(missing_ok=True)
+
+
+def _whole_sessions(path: Path) -> Iterator[Any]:
+    """A session is known to be whole once another follows it, or the log closes."""
+    latest: list[Any] = []
+    with suppress(BadLine, InputError), open_log(path) as log:
+        for event in (event for batch in log.batches() for event in batch.events):
+            if latest and event.session != latest[0].session:
+                yield from latest
+                latest = []
+            latest.append(event)
+        yield from latest

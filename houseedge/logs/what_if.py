@@ -20,8 +20,8 @@ from games.description import fits, rebuild
 from games.errors import HouseEdgeError, InputError, quote, suggest
 from games.game import Game, Outcome
 from games.money import to_credits
-from houseedge.casino.memory import MemoryLoggingPlayer
 from houseedge.casino.one_table import play_table, table_header
+from houseedge.casino.sessions import MemoryLoggingPlayer
 from houseedge.casino.story import Story, StoryBuilder
 from houseedge.engines.checks import StrategyChecks, chip_needed
 from houseedge.engines.loop import Loop

@@ -84,12 +84,10 @@ def _of_runs(comparison: Comparison) -> str:
 
 
 def _of_casino(runs: CasinoRun) -> str:
-    subjects, warnings = of_casino(runs)
+    subjects, faults = of_casino(runs)
     about = f"{counted(runs.sessions, 'session')}, seed {runs.seed}. A net includes any transfers."
     measures = tables.measures_table(runs.measures, runs.intervals) if runs.measures else None
-    return _page(
-        clipped(runs.model), about, subjects, [*runs.warnings, *warnings], measures=measures
-    )
+    return _page(clipped(runs.model), about, subjects, [*runs.warnings, *faults], measures=measures)
 
 
 def _of_floor(run: FloorRun) -> str:

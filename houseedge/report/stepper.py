@@ -6,8 +6,7 @@ from typing import Any
 
 from agents.strategy import BetResult
 from games.money import show
-from houseedge.casino.hands import DealtHand
-from houseedge.casino.story import Round, Turn
+from houseedge.casino.story import DealtHand, Round, Turn
 from houseedge.display.blocks import clipped
 from houseedge.display.numbers import counted, signed
 from houseedge.journal.audit.referees.interface import RollReferee

@@ -33,7 +33,7 @@ from houseedge.display.numbers import Interval, counted
 from houseedge.display.results import Displayable, Tabular
 from houseedge.engines.checks import StrategyChecks
 from houseedge.engines.jobs import results_of, started
-from houseedge.engines.workers.chunks import Chunk, chunks_between
+from houseedge.engines.workers.pools import Chunk, chunks_between
 from houseedge.files.paths import check_outputs
 from houseedge.files.tabular import Row
 from houseedge.inputs.chips import require_chip, with_fine_chip

@@ -8,7 +8,7 @@ import pkgutil
 import sys
 import threading
 import uuid
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, chdir, contextmanager, suppress
 from types import FunctionType
 from typing import Any
@@ -24,9 +24,8 @@ from agents.reach import CachedFunction
 from agents.strategy import Strategy
 from games.errors import InputError
 from houseedge.engines.purity.watch import entries, is_plain
-from houseedge.engines.workers.chunks import Job
 
-_jobs: dict[str, Job[Any]] = {}
+_jobs: dict[str, Callable[[int, int], Any]] = {}
 
 
 class PackedJob:
@@ -35,7 +34,7 @@ class PackedJob:
     `local` says that the workers are this process's own.
     """
 
-    def __init__(self, job: Job[Any], local: bool = False) -> None:
+    def __init__(self, job: Callable[[int, int], Any], local: bool = False) -> None:
         self._name = uuid.uuid4().hex
         self._pickled = pickle_with_users_code(job)
         self._settings = CallerSettings.here(local)

@@ -11,8 +11,8 @@ from games.cards.game import DECLINE
 from games.errors import InputError
 from games.game import Outcome
 from games.money import to_credits
-from houseedge.casino.hands import hands_on
 from houseedge.casino.sessions import Session
+from houseedge.casino.story import hands_on
 from houseedge.families.cards.dialogue import CardPerson
 from houseedge.play.console import Console
 

@@ -15,7 +15,7 @@ from games.errors import InputError, quote
 from games.game import Outcome
 from games.settings import settings_in_words
 from games.spellings import spelling
-from houseedge.casino.hands import DealtHand, hands_on
+from houseedge.casino.story import DealtHand, hands_on
 from houseedge.journal.audit.auditor import Audit
 from houseedge.journal.audit.books import Rulebook
 from houseedge.journal.audit.cards import CardTable

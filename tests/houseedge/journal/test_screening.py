@@ -10,9 +10,9 @@ import zstandard
 
 from agents.events import NewTerms
 from houseedge import InputError, compare, query, replay, simulate
-from houseedge.journal import lines, screening
+from houseedge.journal import lines
+from houseedge.journal.lines import Screen
 from houseedge.journal.schema import BadLine
-from houseedge.journal.screening import Screen
 from tests.support import logs
 from tests.support.tables import assert_refused
 
@@ -82,7 +82,7 @@ def test_a_giant_header_is_refused_unread(cli, tmp_path, item, count):
 
 
 def test_no_header_is_written_that_would_be_refused(tmp_path, monkeypatch):
-    monkeypatch.setattr(screening, "MAX_HEADER_VALUES", 100)
+    monkeypatch.setattr(lines, "MAX_HEADER_VALUES", 100)
     with pytest.raises(InputError, match="use fewer"):
         simulate(log=tmp_path / "run.jsonl", **SMALL)
     assert not list(tmp_path.iterdir())

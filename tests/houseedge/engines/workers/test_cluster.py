@@ -176,7 +176,7 @@ def test_a_worker_killed_midway_changes_nothing(cluster):
 
 
 def test_an_unreachable_scheduler_gets_a_clear_error(cli, monkeypatch):
-    monkeypatch.setattr("houseedge.engines.workers.cluster._CONNECT_SECONDS", 0.5)
+    monkeypatch.setattr("houseedge.engines.workers.pools._CONNECT_SECONDS", 0.5)
     with socket.socket() as unused:
         unused.bind(("127.0.0.1", 0))
         address = f"tcp://127.0.0.1:{unused.getsockname()[1]}"
