@@ -189,7 +189,8 @@ def wager_odds(game: Game, wagers: Iterable[str], rounding: Rounding) -> SheetOd
             raise InputError(
                 f"a bet on {wager} {how}, too much for exact odds; simulate it instead{fewer}"
             ) from None
-    caveats, unsolved = [], defaultdict(list)
+    caveats: list[Message[Wording]] = []
+    unsolved = defaultdict(list)
     for wager, bets in lives.items():
         first = figures[wager]
         try:
