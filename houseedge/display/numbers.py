@@ -48,6 +48,8 @@ def percent_range(interval: Interval) -> str:
 
 def amount(credits: Amount | float, signed: bool = False) -> str:
     """Credits as text: whole if they are, else to two places, or to three figures if under one."""
+    if credits != credits:  # NaN; `math.isnan` would overflow on a vast integer
+        return "unknown"
     sign = "+" if signed and credits > 0 else ""
     size = max(credits, -credits)
     if size >= 10**15:

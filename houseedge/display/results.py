@@ -1,5 +1,6 @@
 """What every result shares: its JSON, its rows for a CSV file or a frame, and how it is shown."""
 
+import math
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from itertools import chain
@@ -47,6 +48,8 @@ def as_json(value: Any) -> Any:
         return {str(key): as_json(each) for key, each in value.items()}
     if isinstance(value, list | tuple):
         return [as_json(each) for each in value]
+    if isinstance(value, float) and math.isnan(value):
+        return None
     return plain(value) if isinstance(value, Fraction) else value
 
 

@@ -1,7 +1,6 @@
 """The one check of strategies for mistakes that raise no error. Every way of playing uses it."""
 
-from collections.abc import Iterable, Sequence
-from fractions import Fraction
+from collections.abc import Iterable
 from itertools import permutations, product
 from typing import Any
 
@@ -15,12 +14,11 @@ from houseedge.engines.independence import Independence
 from houseedge.engines.purity.flows import called, name_of, traced
 from houseedge.engines.purity.inspection import Inspection
 from houseedge.engines.purity.obstacles import Obstacle
-from houseedge.engines.rounding import chip_for_play, rounding_caveats
+from houseedge.engines.rounding import rounding_caveats
 from houseedge.engines.trial import try_out
 from houseedge.family import family_of
-from houseedge.inputs.chips import common_chip
 from houseedge.inputs.policies import other_terms
-from houseedge.inputs.setups import Setup, chip_for_strategy
+from houseedge.inputs.setups import Setup
 from houseedge.stats.caveats import Caveat, Caveats
 
 _UNSEEDED = frozenset({"secrets", "uuid", "urandom", "getrandom", "SystemRandom"})
@@ -94,8 +92,7 @@ class StrategyChecks:
         for terms in other_terms(setup.strategy, setup.game, setup.rules):
             found.append(Caveat.OTHER_TERMS(terms=clipped(terms, 400)))
         found += family_of(setup.game).strategy_caveats(setup)
-        if _leaves_no_trace(inspection):
-            found += rounding_caveats(setup)
+        found += rounding_caveats(setup)
         return tuple({caveat.kind: caveat for caveat in found}.values())
 
 
@@ -143,22 +140,3 @@ def _refuse_telling_copies_apart(strategy: Strategy, inspection: Inspection) -> 
                         f"{title} tests whether something is {name}, but each session starts with "
                         "a copy of that, which is not; use ==, or an Enum as the marker"
                     )
-
-
-def chip_needed(setup: Setup) -> Fraction:
-    """A strategy that would leave a trace of a trial, such as one that prints, is not tried."""
-    chip = chip_for_strategy(setup.game, setup.strategy, {}, setup.rules.chip)
-    if (inspection := Inspection(setup.strategy)).obstacles:
-        return chip
-    try:
-        return chip_for_play(setup.with_chip(chip))
-    finally:
-        inspection.watch.restore()
-
-
-def in_one_chip(setups: Sequence[Setup]) -> list[Setup]:
-    """Setups for one table, in the chip that their bets need unless somebody chose one."""
-    if setups[0].chip_is_chosen:
-        return list(setups)
-    chip = common_chip(map(chip_needed, setups))
-    return [setup.with_chip(chip) for setup in setups]

@@ -5,9 +5,10 @@ the same warnings.
 """
 
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import redirect_stderr, redirect_stdout, suppress
 from fractions import Fraction
+from io import StringIO
 
 import attrs
 
@@ -17,8 +18,10 @@ from games.errors import HouseEdgeError
 from games.money import Amount, show
 from houseedge.casino.one_table import play_table
 from houseedge.display.blocks import Message
-from houseedge.inputs.chips import edge_added, finer_chip
-from houseedge.inputs.setups import Setup
+from houseedge.engines.purity.inspection import Inspection
+from houseedge.engines.purity.obstacles import can_be_undone
+from houseedge.inputs.chips import common_chip, edge_added, finer_chip
+from houseedge.inputs.setups import Setup, chip_for_strategy, stake_too_low
 from houseedge.stats.caveats import Caveat
 
 _ROUNDS, _SESSIONS = 15, 2
@@ -35,19 +38,35 @@ class _TrialBet:
     changed: str | None
 
 
-def chip_for_play(setup: Setup) -> Fraction:
+def in_one_chip(setups: Sequence[Setup]) -> list[Setup]:
+    """Setups for one table, in the chip that their bets need unless somebody chose one.
+
+    It is an error if the table would raise a stake that the user gave.
+    """
+    for setup in (each for each in setups if each.low_stake is not None):
+        bets = _unseen_trial(setup)
+        if bets is None or any(bet.changed == RAISED for bet in bets):
+            raise stake_too_low(setup)
+    if setups[0].chip_is_chosen:
+        return list(setups)
+    chip = common_chip(map(chip_needed, setups))
+    return [setup.with_chip(chip) for setup in setups]
+
+
+def chip_needed(setup: Setup) -> Fraction:
     """The chip that the strategy's bets need. Its first stake counts as typed."""
-    bets, one_chip = _trial(setup), setup.rules.table_min == 1
+    chip = chip_for_strategy(setup.game, setup.strategy, {}, setup.rules.chip)
+    bets, one_chip = _unseen_trial(setup.with_chip(chip)) or [], setup.rules.table_min == 1
     stakes = Counter[tuple[str, Amount]](
         (bet.wager, bet.asked if one_chip or bet.changed == ROUNDED else bet.stake) for bet in bets
     )
     first = [bet.asked for bet in bets[:1] if 10**6 % bet.asked.denominator == 0]
-    return finer_chip(setup.game, first, stakes, setup.rules.chip)
+    return finer_chip(setup.game, first, stakes, chip)
 
 
 def rounding_caveats(setup: Setup) -> Iterator[Message[Caveat]]:
     """Where a chip or a minimum that was chosen, and not the strategy, decides the result."""
-    rules, bets = setup.rules, _trial(setup)
+    rules, bets = setup.rules, _unseen_trial(setup) or []
     changed = [bet for bet in bets if abs(bet.stake - bet.asked) > _NOTABLE_CHANGE * bet.asked]
     if len(changed) > _NOTABLE_SHARE * len(bets):
         first = changed[0]
@@ -60,6 +79,18 @@ def rounding_caveats(setup: Setup) -> Iterator[Message[Caveat]]:
     stakes = Counter[tuple[str, Amount]]((bet.wager, bet.stake) for bet in bets)
     if (cost := edge_added(setup.game, stakes, rules.chip)) >= _NOTABLE_COST:
         yield Caveat.PAYOUTS_ROUNDED(chip=show(rules.chip), cost=float(cost))
+
+
+def _unseen_trial(setup: Setup) -> list[_TrialBet] | None:
+    """None if the strategy does something that cannot be undone, such as writing a file."""
+    inspection = Inspection(setup.strategy)
+    if not all(map(can_be_undone, inspection.obstacles)):
+        return None
+    try:
+        with redirect_stdout(StringIO()), redirect_stderr(StringIO()):
+            return _trial(setup)
+    finally:
+        inspection.watch.restore()
 
 
 def _trial(setup: Setup) -> list[_TrialBet]:

@@ -32,11 +32,10 @@ from agents.strategy_calls import StrategyError, explain
 from agents.streams import chances_of
 from games.errors import HouseEdgeError
 from games.spellings import SpellingError
-from houseedge.display.blocks import Message
 from houseedge.engines.loop import Loop
 from houseedge.engines.probes import Observer, Question, Spellings, probed
 from houseedge.engines.purity.inspection import Inspection
-from houseedge.engines.purity.obstacles import Obstacle
+from houseedge.engines.purity.obstacles import Obstacle, can_be_undone
 from houseedge.family import family_of
 from houseedge.inputs.setups import Setup
 
@@ -62,7 +61,7 @@ def try_out(setup: Setup) -> None:
         or plays_own_hands(strategy)
         or any(isinstance(part, Triggered) and callable(part.after) for part in within(strategy))
     ):
-        if all(map(_can_be_undone, inspection.obstacles)):
+        if all(map(can_be_undone, inspection.obstacles)):
             fault = _spelling_fault(setup, inspection)
         else:
             fault = next(_in_other_processes(partial(_spelling_fault, setup), [0]), "")
@@ -78,17 +77,11 @@ def try_out(setup: Setup) -> None:
             )
 
 
-def _can_be_undone(obstacle: Message[Obstacle]) -> bool:
-    if obstacle.kind is Obstacle.CHANGES_SHARED:
-        return "the global" in str(obstacle)
-    return obstacle.kind is Obstacle.RANDOMNESS or "print()" in str(obstacle)
-
-
 def _may_reach_outside(inspection: Inspection) -> bool:
     """Whether a trial could leave a trace even in a process of its own, as in a file."""
     saves = any(name.startswith(("to_", "save")) for name in inspection.names)
     return not all(
-        _can_be_undone(each)
+        can_be_undone(each)
         or each.kind in (Obstacle.CHANGES_SHARED, Obstacle.LOGS)
         or (re.search("scipy|pandas", str(each)) and not saves)
         for each in inspection.obstacles

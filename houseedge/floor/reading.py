@@ -23,7 +23,7 @@ from games.money import Amount, show, to_credits
 from games.spellings import spelling
 from houseedge.casino.table import read_seats
 from houseedge.display.numbers import counted
-from houseedge.engines.checks import chip_needed
+from houseedge.engines.rounding import chip_needed
 from houseedge.family import family_of
 from houseedge.files.paths import FilePath, expanded
 from houseedge.files.reading import read_toml

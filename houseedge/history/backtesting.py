@@ -17,7 +17,8 @@ from houseedge.display.charts import GREY, ORANGE, Axes, Figure, axes_or_new, si
 from houseedge.display.numbers import Interval, amount, percent, percent_range
 from houseedge.display.plots import draw_paths
 from houseedge.display.results import Displayable, Record
-from houseedge.engines.checks import StrategyChecks, in_one_chip
+from houseedge.engines.checks import StrategyChecks
+from houseedge.engines.rounding import in_one_chip
 from houseedge.files.paths import check_outputs
 from houseedge.history.columns import ColumnChoice
 from houseedge.history.notation import Notation, Recording, notation_of

@@ -18,7 +18,8 @@ from houseedge.casino.story import DealtHand, StoryBuilder
 from houseedge.display.blocks import Block, Notice, TextTable, clipped
 from houseedge.display.numbers import signed
 from houseedge.display.results import Displayable, Record
-from houseedge.engines.checks import StrategyChecks, in_one_chip
+from houseedge.engines.checks import StrategyChecks
+from houseedge.engines.rounding import in_one_chip
 from houseedge.family import family_of
 from houseedge.history.notation import notation_of
 from houseedge.inputs.games import GameLike, load_game

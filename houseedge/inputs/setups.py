@@ -11,6 +11,7 @@ import attrs
 
 from agents.copying import copy_strategy
 from agents.isolation import build_once
+from agents.origins import is_ours
 from agents.policy import Policy
 from agents.rules import TERMS_IN_CHIPS, Rules
 from agents.seen import NOTHING_TO_COUNT
@@ -19,7 +20,9 @@ from agents.strategies import (
     BoldPlay,
     Capped,
     CardCounter,
+    Combined,
     IronCross,
+    Labouchere,
     PassWithOdds,
     Triggered,
     iron_cross,
@@ -48,7 +51,8 @@ _UNIT_SYSTEMS = (CardCounter, IronCross, PassWithOdds)
 class Setup:
     """`name` is what reports and logs call the player. `bank` is a finite reserve, in chips.
 
-    Unless the user or the game chose the chip, a finer one may take its place.
+    Unless the user or the game chose the chip, a finer one may take its place. `low_stake` is a
+    given stake that is under the table minimum, where only play can show whether it is bet.
     """
 
     game: Game
@@ -57,6 +61,7 @@ class Setup:
     name: str
     bank: int | None = None
     chip_is_chosen: bool = attrs.field(default=True, eq=False)
+    low_stake: Amount | None = attrs.field(default=None, eq=False)
 
     def with_chip(self, chip: Fraction) -> "Setup":
         """The same setup in a chip that divides its own. A minimum of one chip stays one chip."""
@@ -85,8 +90,14 @@ def read_setup(
     options = cast(SetupOptions, {**options, "param": param, "bank": bank})
     setup = setup_at(load_game(game, options.get("rule")), recipe, options)
     rules = setup.rules
-    if not given_stakes(setup.strategy, recipe, options):
-        start_from_minimum(setup, rules.table_min)
+    stakes = given_stakes(setup.strategy, recipe, options)
+    start_from_minimum(setup, rules.table_min, bool(stakes))
+    if stakes and min(stakes) < rules.table_min * rules.chip:
+        setup = attrs.evolve(setup, low_stake=min(stakes))
+        # A user's class may bet multiples of its stake, and `Combined` may add two together.
+        kinds = {type(part) for part in within(setup.strategy)}
+        if kinds <= set(BUILT_IN.values()) - {Combined}:
+            raise stake_too_low(setup)
     if rules.rounds is None and rules.credit is None and not (rules.stop_win or rules.stop_loss):
         raise InputError(
             "with unlimited rounds and unlimited credit nothing would end a session; "
@@ -159,17 +170,37 @@ def given_stakes(built: Strategy, recipe: Recipe, options: SetupOptions) -> list
     return stakes
 
 
-def start_from_minimum(setup: Setup, minimum: int) -> None:
-    """Raise a built-in system's default stake until its smallest bet is `minimum` chips.
+def stake_too_low(setup: Setup) -> InputError:
+    rules = setup.rules
+    fix = "lower the table minimum" if rules.table_min > 1 else "set a smaller chip and minimum"
+    return InputError(
+        f"{setup.name} would bet {show(setup.low_stake or 0)}, which is under the table minimum "
+        f"of {show(rules.table_min * rules.chip)}; raise the stake, or {fix}"
+    )
+
+
+def start_from_minimum(setup: Setup, minimum: int, any_given: bool) -> None:
+    """Raise each system's default stake until its smallest bet is `minimum` chips.
 
     Raising each bet instead would flatten a system: 1, 2, 4 would all become the minimum.
     """
-    chip = setup.rules.chip
+    least = minimum * setup.rules.chip
     for part in within(setup.strategy):
-        if isinstance(part, (Progression, *_UNIT_SYSTEMS)):
-            units = _fewest_units(part)
-            if (part.stake or setup.game.usual_stake) * units < minimum * chip:
-                _fill_in(part, "stake", to_credits(math.ceil(Fraction(minimum) / units), chip))
+        if isinstance(part, (Progression, *_UNIT_SYSTEMS)) and not (any_given and part.stake):
+            stake, units = part.stake or setup.game.usual_stake, _fewest_units(part)
+            if stake * units < least and isinstance(part, Progression):
+                units = _own_first_units(part) or units
+            if stake * units < least:
+                chips = math.ceil(Fraction(minimum) / units)
+                _fill_in(part, "stake", to_credits(chips, setup.rules.chip))
+
+
+def _own_first_units(system: Progression) -> Amount | None:
+    """Those of a user's own `units`, which need not start from one."""
+    if not is_ours(type(system).units.__module__):
+        with suppress(Exception):  # the run itself reports what it meets
+            return positive(cast(Progression, copy_strategy(system)).units(), "")
+    return None
 
 
 def _fill_in(strategy: Strategy, argument: str, value: Amount) -> None:
@@ -187,9 +218,11 @@ def as_called(strategy: Strategy) -> dict[str, Any]:
 
 
 def _fewest_units(strategy: Strategy) -> Amount:
-    """The smallest bet, in stakes, of the systems that never bet their stake itself."""
+    """The smallest bet, in stakes, which for some systems is not their stake itself."""
     if isinstance(strategy, CardCounter):
         return min(filter(None, strategy.ramp))
+    if isinstance(strategy, Labouchere):
+        return min(strategy.line)
     return min(iron_cross.UNITS.values()) if isinstance(strategy, IronCross) else 1
 
 

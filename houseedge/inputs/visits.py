@@ -46,7 +46,6 @@ def read_visit(
     stakes = given_stakes(setup.strategy, recipe, first)
     if options_for(stakes).get("bankroll") != first.get("bankroll"):
         setup = setup_at(game, recipe, options_for(stakes), once)
-    if not stakes:
-        start_from_minimum(setup, minimum)
+    start_from_minimum(setup, minimum, bool(stakes))
     rules = attrs.evolve(setup.rules, table_min=minimum)
     return attrs.evolve(setup, rules=rules), min(stakes, default=None)

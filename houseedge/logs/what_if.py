@@ -23,8 +23,9 @@ from games.money import to_credits
 from houseedge.casino.one_table import play_table, table_header
 from houseedge.casino.sessions import MemoryLoggingPlayer
 from houseedge.casino.story import Story, StoryBuilder
-from houseedge.engines.checks import StrategyChecks, chip_needed
+from houseedge.engines.checks import StrategyChecks
 from houseedge.engines.loop import Loop
+from houseedge.engines.rounding import chip_needed
 from houseedge.inputs.chips import chip_for_amounts, typed_amounts
 from houseedge.inputs.games import BUILT_IN, GameLike, load_game
 from houseedge.inputs.options import UNLIMITED, SetupOptions, given

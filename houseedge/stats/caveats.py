@@ -46,8 +46,6 @@ class Caveat(Wording):
         "no better estimate was made, as {obstacle}"
     )
 
-    PAST_FLOATS = "amounts reach past 1e308, the largest that a figure can show; bet less"
-
     # The table's rules
     STAKES_CHANGED = _ANOTHER_SYSTEM + "; set a smaller chip, or raise the stakes"
     STAKES_UNDER_MINIMUM = _ANOTHER_SYSTEM + "; lower the table minimum{also}, or raise the stakes"
@@ -88,7 +86,7 @@ class Caveat(Wording):
     MEAN_ESTIMATED = (
         "the pruned sessions matter to the mean, so {mean} is an estimate (95% interval {interval})"
     )
-    MEAN_LEAVES_OUT = "the pruned sessions may matter to the mean, which leaves them out"
+    NO_MEAN = "no mean net is given, as the pruned sessions could change it by any amount"
 
     # Odds
     LONG_RUN = (

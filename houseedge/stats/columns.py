@@ -2,12 +2,14 @@
 
 import math
 from collections.abc import Sequence
+from fractions import Fraction
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from agents.visit import Visit
+from games.errors import InputError
 
 Array = NDArray[Any]
 Columns = Array
@@ -28,6 +30,14 @@ def as_columns(visits: Sequence[Visit]) -> Columns:
 def with_goal(nets: Array, stop_win: int | None) -> Array:
     """Which sessions left with the goal. One that met it may yet lose the bets that stood."""
     return np.zeros(len(nets), bool) if stop_win is None else np.asarray(nets >= stop_win)
+
+
+def refuse_past_floats(chips: int, chip: Fraction) -> None:
+    """Figures are floats, so an amount that no float holds would make them wrong."""
+    if chips > _MAX_FLOAT or chips * chip > 10**308:
+        raise InputError(
+            "amounts reach past 1e305 chips or 1e308 credits, too large for figures; bet less"
+        )
 
 
 def floats(chips: Array) -> Array:

@@ -14,8 +14,8 @@ from houseedge.display.charts import Axes
 from houseedge.display.numbers import counted
 from houseedge.display.plots import draw_distribution, draw_survival
 from houseedge.inputs.setups import Setup
-from houseedge.stats.caveats import Caveat, Caveats, Sign
-from houseedge.stats.columns import Columns, floats, shape
+from houseedge.stats.caveats import Caveat, Sign
+from houseedge.stats.columns import Columns, floats, refuse_past_floats, shape
 from houseedge.stats.intervals import (
     as_float,
     deviation,
@@ -60,6 +60,7 @@ def summarise(
     def credits(chips: int) -> float:
         return plain(to_credits(chips, chip))
 
+    refuse_past_floats(max(tally.net.highest, tally.staked.highest, tally.drawdown.highest), chip)
     sessions, nets = tally.net.count, tally.nets
     counts = {
         "p_ahead": int(nets.counts[nets.values > 0].sum()),
@@ -100,15 +101,9 @@ def summarise(
         rounds_quantiles={str(level): tally.lengths.quantile(level) for level in QUANTILES},
         endings={Ending(e).label: n / sessions for e, n in sorted(tally.endings.items())},
         intervals=intervals,
-        caveats=(*caveats, *past_floats(tally, chip), *sample_caveats(tally)),
+        caveats=(*caveats, *sample_caveats(tally)),
         has_stop_win=has_stop_win,
     )
-
-
-def past_floats(tally: Tally, chip: Fraction) -> Caveats:
-    """A warning if `as_float` has to cut any figure down."""
-    largest = max(tally.net.highest, tally.staked.highest, tally.drawdown.highest)
-    return (Caveat.PAST_FLOATS(),) * (largest * chip > 10**308)
 
 
 def sample_caveats(tally: Tally) -> Iterator[Message[Caveat]]:

@@ -53,7 +53,8 @@ class Summary(Displayable):
         p_goal: The share that left with the goal: a net of at least the stop-win. 0 without one.
         mean_net: The plain mean net of the sessions played.
         expected_net: The best estimate of the true mean net. It differs from `mean_net` only under
-            a heavy tail, where rare sessions matter too much for a plain mean.
+            a heavy tail, where rare sessions matter too much for a plain mean. Both are NaN
+            where `exact` can put no bound on the sessions that it pruned.
         expected_net_method: How that estimate was made, such as `sample mean`.
         sd_net: The standard deviation of the net.
         worst_net: The lowest net.
@@ -200,7 +201,8 @@ def describe_figures(
             rows.append(
                 ("Return on stakes", f"{1 + summary.mean_net / summary.mean_staked:.2%}", "")
             )
-        if value is not None and not (name == "mean_net" and value == summary.expected_net):
+        is_repeat = name == "mean_net" and (value == summary.expected_net or not summary.sessions)
+        if value is not None and not is_repeat:
             rows.append((TITLES[name], *figure_in_words(summary, name)))
     rows += more
     if summary.intervals:

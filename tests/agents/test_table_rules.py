@@ -61,13 +61,18 @@ def test_a_short_martingale_goes_all_in_and_never_below_zero():
         ({"table_max": 5}, [1, 2, 4, 5, 5, 5], Ending.ROUNDS),
         ({"table_max": 5, "when_capped": "restart"}, [1, 2, 4, 1, 2, 4], Ending.ROUNDS),
         ({"table_max": 5, "when_capped": "stop"}, [1, 2, 4], Ending.CAPPED),
-        ({"table_min": 3, "bankroll": 12}, [3, 3, 4], Ending.RUIN),
+        ({"table_min": 3, "bankroll": 12}, [3, 6, 3], Ending.RUIN),
         ({"stop_loss": 7}, [1, 2, 4], Ending.STOP_LOSS),
     ],
 )
 def test_a_losing_martingale_under_each_rule(options, expected, ending):
     visit, log = play("martingale", [LOSE] * 6, **options)
     assert (stakes(log), visit.ending) == (expected, ending)
+
+
+def test_a_stake_from_a_class_is_raised_to_the_minimum():
+    visit, log = play(Always(Bet("red", 1)), [LOSE] * 6, table_min=3, bankroll=10)
+    assert (stakes(log), visit.ending) == ([3, 3, 3], Ending.RUIN)
 
 
 def test_stop_win_and_leaving():

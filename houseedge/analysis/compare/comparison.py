@@ -19,7 +19,7 @@ from houseedge.display.charts import Axes, Figure
 from houseedge.display.numbers import amount, amount_range, percents
 from houseedge.display.results import Displayable, Tabular
 from houseedge.engines.batch import Pair
-from houseedge.engines.checks import in_one_chip
+from houseedge.engines.rounding import in_one_chip
 from houseedge.files.tabular import Row
 from houseedge.inputs.games import GameLike
 from houseedge.inputs.lineups import Lineup, Strategies, entries, read_lineup

@@ -24,7 +24,7 @@ from houseedge.analysis.solve.solution import Solution, problem_of
 from houseedge.display.blocks import Block, Notice
 from houseedge.display.charts import Axes, Figure
 from houseedge.display.results import Displayable, Tabular
-from houseedge.engines.checks import in_one_chip
+from houseedge.engines.rounding import in_one_chip
 from houseedge.files.tabular import Row
 from houseedge.inputs import grids
 from houseedge.inputs.games import GameLike

@@ -36,7 +36,7 @@ from houseedge.engines.jobs import results_of, started
 from houseedge.engines.workers.pools import Chunk, chunks_between
 from houseedge.files.paths import check_outputs
 from houseedge.files.tabular import Row
-from houseedge.inputs.chips import require_chip, with_fine_chip
+from houseedge.inputs.chips import common_chip, require_chip, with_fine_chip
 from houseedge.inputs.options import MAX_SESSIONS, LogTarget, Work, WorkOptions, given, read_work
 from houseedge.inputs.user_code import load_model
 from houseedge.journal.audit.books import Rulebook
@@ -295,6 +295,7 @@ def _played(job: Model, count: int, work: Work) -> CasinoRun:
     ):
         for more in results:
             totals = totals + more if totals else more
+            require_chip(common_chip([totals.chip, *totals.chips_needed.values()]), totals.chip)
             advance(more.house.net.count)
     if totals is None or not totals.players:
         raise ModelError(

@@ -29,9 +29,10 @@ from games.money import Number
 from houseedge.casino.casino import Casino
 from houseedge.casino.clock import ModelError
 from houseedge.display.blocks import Message, Wording
-from houseedge.engines.checks import StrategyChecks, chip_needed
+from houseedge.engines.checks import StrategyChecks
 from houseedge.engines.independence import Independence
-from houseedge.inputs.chips import chip_wanted, common_chip, require_chip
+from houseedge.engines.rounding import chip_needed
+from houseedge.inputs.chips import chip_wanted, require_chip
 from houseedge.inputs.games import GameLike, load_game
 from houseedge.inputs.rules import ChipTooCoarse
 from houseedge.inputs.setups import Setup, chip_for_strategy
@@ -64,6 +65,8 @@ class Totals:
     repeated: frozenset[str]
     turned_away: int
     caveats: Mapping[str, Caveats]
+    chips_needed: Mapping[str, Fraction]
+    """By the first player of each strategy, if nobody chose the chip."""
 
     def __add__(self, later: "Totals") -> "Totals":
         if later.chip != self.chip:
@@ -82,6 +85,7 @@ class Totals:
                 kind: _one_of_each(found)
                 for kind, found in merged(self.caveats, later.caveats).items()
             },
+            {**later.chips_needed, **self.chips_needed},
         )
 
 
@@ -116,6 +120,7 @@ class Model:
         self._independence.watch("the model", furnish)
         self._checks = StrategyChecks(of_model=self._independence)
         self._reported: set[str] = set()
+        self._chips_needed: dict[str, Fraction] = {}
 
     def __reduce__(self) -> tuple[Any, ...]:
         arguments = self.furnish, self.seed, self._hours, self._chip, self._usual_chip
@@ -158,8 +163,8 @@ class Model:
                 if (finer := chip_wanted(error)) and self._chip is None:
                     raise ChipTooCoarse.needing(finer, str(error)) from error
                 raise
-            if session == 0:
-                casino.try_the_chip()
+            for name in casino.untried.keys() - self._chips_needed.keys():
+                self._chips_needed[name] = chip_needed(casino.untried[name])
             seats = [seat for seat in map(seat_of, casino.players.values()) if seat.seated]
             for seat in seats:
                 player, paid_in = seat.player, seat.account.transferred
@@ -190,6 +195,7 @@ class Model:
             frozenset(tallies.repeated),
             turned_away,
             {kind: self._checks.caveats(kind) for kind in firsts if kind in new},
+            dict(self._chips_needed),
         )
 
     def _results(self, session: int) -> object:
@@ -255,7 +261,8 @@ class _ModelCasino(Casino):
         super().__init__(**options)
         self._recorder = self._hear if recorded else None
         self._admitted, self._loader, self._usual_chip = admitted, load, usual_chip
-        self._untried: dict[str, Setup] = {}
+        self.untried: dict[str, Setup] = {}
+        """A trial of each will find the stakes that are written in its code."""
         self._early: list[events.Event] = []
         self._output: Recorder = self._early.append
         self._terms: dict[str, Terms] = {}
@@ -279,11 +286,7 @@ class _ModelCasino(Casino):
     def _check_chip(self, setup: Setup) -> None:
         if not self._chip_is_chosen:
             require_chip(chip_for_strategy(setup.game, setup.strategy, {}, self.chip), self.chip)
-            self._untried.setdefault(setup.name, setup)
-
-    def try_the_chip(self) -> None:
-        """A trial of each strategy finds the stakes that are written in its code."""
-        require_chip(common_chip([self.chip, *map(chip_needed, self._untried.values())]), self.chip)
+            self.untried.setdefault(setup.name, setup)
 
     def refuse_lost_sharing(self) -> None:
         """Once the session is over: refuse a change to what two strategies were both given."""

@@ -13,13 +13,14 @@ from games.money import Amount, plain, to_credits, whole
 from houseedge.display.charts import BLUE, Axes, Figure, axes_or_new, side_by_side
 from houseedge.display.plots import draw_distribution
 from houseedge.display.results import Tabular
-from houseedge.engines.checks import StrategyChecks, in_one_chip
+from houseedge.engines.checks import StrategyChecks
 from houseedge.engines.exact.figures import exact_summary
 from houseedge.engines.exact.forward import step_forward
 from houseedge.engines.exact.rows import check_table
 from houseedge.engines.exact.solution import BUDGET, Absorbed
 from houseedge.engines.exact.stepping import StateDistribution, Stepper
 from houseedge.engines.purity.obstacles import Untabulable
+from houseedge.engines.rounding import in_one_chip
 from houseedge.engines.tabulator.assumptions import Assumptions
 from houseedge.files.tabular import Row
 from houseedge.inputs.games import GameLike

@@ -16,8 +16,8 @@ from houseedge.display.numbers import counted
 from houseedge.display.plots import draw_paths
 from houseedge.display.results import Columns, Tabular
 from houseedge.engines.batch import Pair
-from houseedge.engines.checks import in_one_chip
 from houseedge.engines.loop import Loop
+from houseedge.engines.rounding import in_one_chip
 from houseedge.engines.running import run
 from houseedge.inputs.games import GameLike
 from houseedge.inputs.options import (
@@ -43,7 +43,6 @@ from houseedge.stats.sample import (
     draw_final_balances,
     draw_lengths,
     mostly_ruined,
-    past_floats,
     summarise,
 )
 from houseedge.stats.summary import Summary, arguments_of
@@ -186,8 +185,7 @@ def play_runs(
         tally = finished.played.tallies[index]
         about = setup.game.name, setup.name, finished.engines[index], finished.reasons[index], seed
         summary = summarise(tally, setup.rules.chip, *about, (), bool(setup.rules.stop_win))
-        earlier = (*finished.caveats[index], *past_floats(tally, setup.rules.chip))
-        summary = corrected(summary, setup, tally, seed, earlier)
+        summary = corrected(summary, setup, tally, seed, tuple(finished.caveats[index]))
         measures, intervals = measure_figures(finished.played.measures[index])
         summary = attrs.evolve(summary, intervals={**summary.intervals, **intervals})
         kept = np.concatenate(finished.played.kept[index], axis=1)

@@ -15,7 +15,7 @@ from houseedge.engines.exact.stepping import StateDistribution
 from houseedge.family import family_of
 from houseedge.inputs.setups import Setup
 from houseedge.stats.caveats import Caveat, Caveats
-from houseedge.stats.columns import Array, floats, shape, with_goal
+from houseedge.stats.columns import Array, floats, refuse_past_floats, shape, with_goal
 from houseedge.stats.summary import QUANTILES, Summary, arguments_of
 
 _ROUNDING = 1e-11
@@ -32,6 +32,7 @@ def exact_summary(setup: Setup, solution: Absorbed, nets: StateDistribution) -> 
     def chance(states: StateDistribution, chosen: Array) -> float:
         return min(1.0, float(states.mass[chosen].sum()))
 
+    refuse_past_floats(int(abs(nets.nets).max()), chip)
     below, amounts = np.cumsum(nets.mass), floats(nets.nets)
     mean = float(np.sum(nets.mass * amounts)) * float(chip)
     scale = float(np.sum(nets.mass * abs(amounts)))
@@ -103,8 +104,7 @@ def _bounded(setup: Setup, solution: Absorbed, seen: Summary, scale: float) -> S
     if unbounded := [name for name in bounds if name not in intervals and name != "expected_net"]:
         caveats.append(Caveat.NO_BOUNDS(figures=", ".join(unbounded)))
 
-    mean, method = mean / (1 - solution.pruned), "mean of the sessions followed"
-    doubt = math.inf
+    mean, method, doubt = math.nan, "no method", math.inf
     if "mean_net" in intervals:
         mean, method, doubt = (net[0] + net[1]) / 2, "middle of the bounds", (net[1] - net[0]) / 2
     if doubt > 1e-6 * scale * chip:
@@ -114,7 +114,7 @@ def _bounded(setup: Setup, solution: Absorbed, seen: Summary, scale: float) -> S
             interval = amount_range((mean - margin, mean + margin))
             caveats.append(Caveat.MEAN_ESTIMATED(mean=amount(mean), interval=interval))
         elif doubt == math.inf:
-            caveats.append(Caveat.MEAN_LEAVES_OUT())
+            caveats.append(Caveat.NO_MEAN())
     return attrs.evolve(
         seen,
         engine="bounds",

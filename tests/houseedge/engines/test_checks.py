@@ -7,6 +7,7 @@ import pytest
 from houseedge import (
     Bet,
     FixedFraction,
+    InputError,
     Strategy,
     StrategyError,
     backtest,
@@ -112,10 +113,8 @@ def test_a_stake_below_the_usual_chip_always_gets_a_finer_one(tmp_path, way):
 
 def test_the_cure_is_named():
     assert warned(in_a_casino(Tiny(), chip=0.01), "a smaller chip")
-    assert warned(
-        exact(strategy="martingale", stake=0.00001, rounds=5, chip=0.01), "0.00001 to 0.01"
-    )
-    assert warned(simulate(stake=1, table_min=5, sessions=1), "lower the table minimum, or")
+    assert warned(exact(strategy=Tiny(), rounds=5, chip=0.01), "0.00001 to 0.01")
+    assert warned(simulate(strategy=Tiny(), table_min=5, sessions=1), "lower the table minimum, or")
 
 
 @pytest.mark.parametrize(
@@ -153,6 +152,9 @@ def test_a_strategy_may_hold_another_player():
     assert not warned(runs["shadow"], "carries over")
 
 
-def test_figures_past_the_largest_float_say_so():
+def test_figures_past_the_largest_float_are_refused():
     options = {"chip": 10**10, "stake": 10**307, "credit": "unlimited", "bankroll": 0}
-    assert warned(simulate(on=17, sessions=3, rounds=200, seed=1, **options), "1e308")
+    with pytest.raises(InputError, match="1e308"):
+        simulate(on=17, sessions=3, rounds=200, seed=1, **options)
+    with pytest.raises(InputError, match="1e308"):
+        exact(on=17, rounds=2, **options)

@@ -5,6 +5,7 @@ from fractions import Fraction as F
 
 import pytest
 
+from agents.strategies.progression import Progression
 from houseedge import (
     Bet,
     Casino,
@@ -167,3 +168,73 @@ def test_a_log_in_a_chip_that_is_no_decimal_is_audited_and_queried(tmp_path):
 def test_a_system_with_no_stake_starts_from_the_minimum():
     options = {"strategy": "martingale", "table_min": 5, "rounds": 4}
     assert exact(**options).distribution == exact(**options, stake=5).distribution
+
+
+class Units(Strategy):
+    def __init__(self, stake, units):
+        self.stake, self.units = stake, units
+
+    def bet(self, view):
+        return Bet("red", self.stake * self.units)
+
+
+@pytest.mark.parametrize(
+    "asked",
+    [
+        {"strategy": "martingale", "stake": 1},
+        {"strategy": "labouchere(stake=2)"},
+        {"strategy": "combined(flat(on=red, stake=5), flat(on=odd, stake=1))"},
+        {"strategy": Units, "stake": 1, "param": {"units": 2}},
+    ],
+)
+def test_a_given_stake_under_the_minimum_is_refused(asked):
+    with pytest.raises(InputError, match="under the table minimum of 5; raise the stake"):
+        exact(**asked, table_min=5, rounds=2)
+
+
+def test_a_given_stake_under_a_given_chip_is_refused():
+    with pytest.raises(InputError, match="a smaller chip"):
+        exact(stake=0.5, chip=1, rounds=2)
+
+
+def test_a_low_stake_that_is_never_bet_itself_is_accepted():
+    table = {"table_min": 5, "rounds": 1, "stake": 1}
+    assert exact(strategy=Units, param={"units": 5}, **table).mean_staked == pytest.approx(5)
+    assert exact(strategy="labouchere(line=5-6)", **table).mean_staked == pytest.approx(11)
+
+
+@pytest.mark.parametrize(("first", "staked"), [(1, 5), (10, 10)])
+def test_a_users_progression_is_raised_only_as_far_as_its_first_bet_needs(first, staked):
+    class Own(Progression):
+        def units(self):
+            return first
+
+    assert exact(strategy=Own, table_min=5, rounds=1).mean_staked == pytest.approx(staked)
+
+
+def test_a_part_with_no_stake_starts_from_the_minimum_beside_one_with_a_stake():
+    both = "combined(flat(on=odd, stake=5), martingale(on=red{}))"
+    found, meant = (
+        exact(strategy=both.format(s), table_min=5, rounds=3) for s in ("", ", stake=5")
+    )
+    assert found.distribution == meant.distribution
+
+
+def test_a_stake_in_the_code_of_a_class_that_prints_is_kept(capsys):
+    class Talking(Strategy):
+        def bet(self, view):
+            print("bet")
+            return Bet("red", 0.015)
+
+    assert simulate(strategy=Talking, rounds=2, sessions=1).mean_staked == 0.03
+    assert capsys.readouterr().out == "bet\n" * 2
+
+
+def test_a_stake_in_the_code_of_a_later_sessions_player_is_kept():
+    def model(casino):
+        table = casino.open_table()
+        table.seat(rounds=1)
+        if casino.session == 12:
+            table.seat(Small(), name="late", rounds=1)
+
+    assert simulate_casino(model, sessions=13, seed=1)["late"].mean_staked == 1.005

@@ -6,7 +6,7 @@ from fractions import Fraction
 import pytest
 from matplotlib.figure import Figure
 
-from houseedge import Bet, InputError, Strategy, StrategyError, exact, simulate
+from houseedge import Bet, InputError, Strategy, StrategyError, compare, exact, simulate
 from tests.support.tables import assert_refused, assert_share
 
 WHEEL = "american-roulette"
@@ -172,3 +172,17 @@ def test_approximate_splits_are_not_called_exact(rule, is_exact, capsys):
     assert answer.is_exact is answer.to_dict()["is_exact"] is is_exact
     answer.show()
     assert ("Exact" in capsys.readouterr().out) is is_exact
+
+
+def test_no_mean_is_given_where_the_pruned_sessions_have_no_bound(capsys):
+    endless = {"credit": "unlimited", "rounds": "unlimited", "stop_win": 3}
+    both = compare("european-roulette", ["martingale", "martingale"], engine="exact", **endless)
+    answer = both.results[0]
+    assert answer.p_goal == pytest.approx(1)
+    assert answer.to_dict()["mean_net"] is answer.to_dict()["expected_net"] is None
+    assert both.to_dict()["differences"][0]["expected_net"] is None
+    for result in (answer, both):
+        result.show()
+        shown = capsys.readouterr()
+        assert "unknown" in shown.out
+        assert "no mean net is given" in shown.err
