@@ -8,6 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, Literal, Unpack, cast
 
 import attrs
+import numpy as np
 
 from agents.streams import MAX_SEED
 from games.errors import InputError, quote
@@ -323,10 +324,8 @@ def best_schedule(
     for attempt in range(1, _ATTEMPTS + 1):
         fresh, tried = _other_nights(work, attempt if attempt > 1 else 0), search.plan
         trial = FloorTrial(plan.with_counts(search.counts()), fresh, level)
-        tables, run = (
-            search.counts(),
-            _play_until_clear(trial, limit, nights, _EXTRA_NIGHTS * nights),
-        )
+        tables = search.counts()
+        run = _play_until_clear(trial, limit, nights, _EXTRA_NIGHTS * nights)
         if _verdict_on(run, limit) == "under" or attempt == _ATTEMPTS:
             break
         missed_by = run.intervals.get("p_lost", (0, run.p_lost or 0))[1] - aim
@@ -361,21 +360,17 @@ def _most_tables(floor: Floor, most: object) -> dict[str, int]:
         raise InputError(f"`most` must be a dict by name, not {quote(most)}")
     spare = MAX_TABLES - sum(pit.count for pit in floor.pits)
     usual = {p.name: p.count + spare // len(costly) for p in floor.pits if p.name in costly}
-    return usual | {
-        match(name, costly, "tables with a cost"): whole(
-            count, f"the most of {name}", 1, MAX_TABLES
-        )
-        for name, count in most.items()
-    }
+    for name, count in most.items():
+        pit = match(name, costly, "tables with a cost")
+        usual[pit] = whole(count, f"the most of {name}", 1, MAX_TABLES)
+    return usual
 
 
 def _gains(trial: FloorTrial, baseline: FloorTrial) -> Moments:
     """The gain in theoretical win on each night, in `FINE` parts of a chip."""
     nights = zip(trial.played.nights, baseline.played.nights, strict=True)
     gains = [new.theoretical - old.theoretical for new, old in nights]
-    return Moments(
-        len(gains), sum(gains), sum(gain * gain for gain in gains), min(gains), max(gains)
-    )
+    return Moments.of(np.array(gains, object))
 
 
 def _search_work(floor: Floor, options: UnloggedOptions) -> Work:

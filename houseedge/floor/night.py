@@ -2,10 +2,8 @@
 
 import math
 from bisect import bisect_right
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable
 from functools import partial
-
-import simpy
 
 from agents import events
 from agents.events import Recorder
@@ -26,46 +24,13 @@ def play_night(
     floor: Floor, seed: int, night: int, record: Recorder | None = None
 ) -> tuple[NightTotals, Ledger]:
     expected = ExpectedWins()
-    shifts, totals = floor.shifts, NightTotals(floor, expected)
+    totals = NightTotals(floor, expected)
     record = record and _announcing_terms(floor, totals, record)
     ledger = Ledger(floor.reserve, floor.max_credit, floor.minimums[0], expected)
     casino = EngineCasino(seed, night, floor.chip, ledger, record)
-    tables = [_open_table(casino, shift) for shift in shifts]
-    choices = {
-        kind.name: [n for n, shift in enumerate(shifts) if shift.pit.name in kind.setups]
-        for kind in floor.kinds
-    }
-    choosy = {k.name for k in floor.kinds if floor.highest_on_arrival(k, 0) < floor.minimums[-1]}
-
-    def visitor(drawn: VisitorDraw) -> Visitor:
-        kind, accepted = drawn.kind.name, math.inf
-        if kind in choosy:
-            # Round down to a minimum that the floor has, so that like visitors share a queue.
-            highest = floor.highest_on_arrival(drawn.kind, drawn.rank)
-            accepted = [0, *floor.minimums[:-1], math.inf][bisect_right(floor.minimums, highest)]
-        name = f"{kind} #{drawn.number}"
-        sit = partial(seat, drawn, name)
-        return Visitor(
-            name, kind, drawn.arrives, drawn.patience, choices[kind], sit, accepted, boss.has_moved
-        )
-
-    def seat(drawn: VisitorDraw, name: str, number: int) -> Player:
-        kind, pit, table = drawn.kind, shifts[number].pit.name, tables[number]
-        strategy, rules = kind.terms(pit, drawn.rank, table.limits.least)
-        leaves_at = math.inf if drawn.stay is None else casino.env.now + drawn.stay
-        terms = terms_name(kind.name, pit)
-        spec = PlayerSpec(name, terms, strategy, rules, drawn.strategy_key, leaves_at)
-        player = casino.add_player(table, spec, partial(FloorPlayer, drawn, shifts[number]))
-        totals.sits(player)
-        # A long night can have a million visitors, so each is forgotten once counted.
-        seat_of(player).on_leaving.append(partial(casino.players.pop, name))
-        return player
-
-    visitors = map(visitor, draw_visitors(floor, seed, night))
-    host = Host(casino.env, tables, casino.bank, visitors, floor.queue, totals.add, record)
-    boss = PitBoss(casino.env, tables, floor, host, totals, choices)
-    casino.play_until(host.done)
-    for shift, table in zip(shifts, casino.tables, strict=True):
+    boss = PitBoss(casino, floor, totals, draw_visitors(floor, seed, night), record)
+    casino.play_until(boss.host.done)
+    for shift, table in zip(floor.shifts, casino.tables, strict=True):
         totals.tables[shift.pit.name]["rolls"] += table.round
     totals.finish()
     return totals, ledger
@@ -102,23 +67,51 @@ def _announcing_terms(floor: Floor, totals: NightTotals, record: Recorder) -> Re
 
 
 class PitBoss:
-    """Changes the minimums on the hour, reseats players who must get up, and counts each hour.
+    """Opens the tables and seats the Host's visitors at them.
 
-    `choices` has the numbers of the tables at which each kind of visitor would play.
+    Then it changes the minimums on the hour, reseats players who must get up, and counts each hour.
     """
 
     def __init__(
         self,
-        env: simpy.Environment,
-        tables: Sequence[TableState],
+        casino: EngineCasino,
         floor: Floor,
-        host: Host,
         totals: NightTotals,
-        choices: Mapping[str, Sequence[int]],
+        coming: Iterable[VisitorDraw],
+        record: Recorder | None,
     ) -> None:
-        self._env, self._tables, self._floor, self._host = env, tables, floor, host
-        self._totals, self._choices = totals, choices
-        env.process(self._run())
+        self._casino, self._env, self._floor, self._totals = casino, casino.env, floor, totals
+        tables = self._tables = [_open_table(casino, shift) for shift in floor.shifts]
+        self._choices = {
+            kind.name: [n for n, shift in enumerate(floor.shifts) if shift.pit.name in kind.setups]
+            for kind in floor.kinds
+        }
+        visitors = map(self._visitor, coming)
+        self.host = Host(casino.env, tables, casino.bank, visitors, floor.queue, totals.add, record)
+        casino.env.process(self._run())
+
+    def _visitor(self, drawn: VisitorDraw) -> Visitor:
+        kind, minimums = drawn.kind.name, self._floor.minimums
+        highest = self._floor.highest_on_arrival(drawn.kind, drawn.rank)
+        # Round down to a minimum that the floor has, so that like visitors share a queue.
+        accepted = [0, *minimums[:-1], math.inf][bisect_right(minimums, highest)]
+        name, tables = f"{kind} #{drawn.number}", self._choices[kind]
+        sit = partial(self._seat, drawn, name)
+        return Visitor(
+            name, kind, drawn.arrives, drawn.patience, tables, sit, accepted, self._has_moved
+        )
+
+    def _seat(self, drawn: VisitorDraw, name: str, number: int) -> Player:
+        shift, table = self._floor.shifts[number], self._tables[number]
+        strategy, rules = drawn.kind.terms(shift.pit.name, drawn.rank, table.limits.least)
+        leaves_at = math.inf if drawn.stay is None else self._env.now + drawn.stay
+        terms = terms_name(drawn.kind.name, shift.pit.name)
+        spec = PlayerSpec(name, terms, strategy, rules, drawn.strategy_key, leaves_at)
+        player = self._casino.add_player(table, spec, partial(FloorPlayer, drawn, shift))
+        self._totals.sits(player)
+        # A long night can have a million visitors, so each is forgotten once counted.
+        seat_of(player).on_leaving.append(partial(self._casino.players.pop, name))
+        return player
 
     def _run(self) -> Steps:
         env, floor = self._env, self._floor
@@ -135,7 +128,7 @@ class PitBoss:
                 if changed or moment in closings:
                     self._reseat(player)
             if changed:
-                self._host.look_again()
+                self.host.look_again()
 
     def _change_minimums(self, hour: int) -> bool:
         changed = False
@@ -146,7 +139,7 @@ class PitBoss:
                 changed = True
         return changed
 
-    def has_moved(self, player: Player) -> None:
+    def _has_moved(self, player: Player) -> None:
         """The new table may itself have closed, or raised its minimum, in the meantime."""
         mover = self._totals.seated[player.name]
         shift = self._floor.shifts[seat_of(player).table.number]
@@ -163,8 +156,8 @@ class PitBoss:
         too_expensive = seat.table.limits.least > max(highest, player.shift.lowest_minimum)
         if player.table.closed:
             if pit.scheduled if pit.move_at_closing is None else pit.move_at_closing:
-                self._host.move(player, self._same_game(player), highest)
-        elif too_expensive and not self._host.move(player, self._same_game(player), highest):
+                self.host.move(player, self._same_game(player), highest)
+        elif too_expensive and not self.host.move(player, self._same_game(player), highest):
             player.sent_home = True
             player.leave()
 

@@ -1,7 +1,7 @@
 """`simulate_floor`: many nights of one floor, here or on workers."""
 
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing, suppress
 from functools import partial
 from itertools import chain
@@ -72,31 +72,29 @@ class FloorTrial:
 
     def play(self, nights: int) -> FloorRun:
         """Play on until there are this many nights in all."""
-        floor, played = self.floor, self.played
-        job, header = (
-            partial(play_nights, floor, self.work.seed),
-            partial(floor.header, self.work.seed),
-        )
+        floor, played, seed = self.floor, self.played, self.work.seed
+        job, header = partial(play_nights, floor, seed), partial(floor.header, seed)
         with started(self.work, nights - len(played.nights), "nights") as (work, advance):
-            if self._may_choose_workers():
-                began, first = time.monotonic(), len(played.nights)
-                while (done := len(played.nights)) < nights:
-                    spent = time.monotonic() - began
-                    if spent > _TIMED_SECONDS and spent * (nights - done) > _LONG_SECONDS * (
-                        done - first
-                    ):
-                        work = self.on_all_cores()
-                        break
-                    played.extend(job(done, 1))
-                    advance(1)
-            if len(played.nights) == nights:
-                return self._result()
-            chunks = partial(chunks_of, floor.visitors, len(played.nights), nights, work.workers)
-            with closing(results_of(job, chunks, header, work, self.checks)) as results:
-                for more in results:
-                    played.extend(more)
-                    advance(len(more.nights))
+            if self._may_choose_workers() and self._proves_long(nights, advance):
+                work = self.on_all_cores()
+            if (done := len(played.nights)) < nights:
+                chunks = partial(chunks_of, floor.visitors, done, nights, work.workers)
+                with closing(results_of(job, chunks, header, work, self.checks)) as results:
+                    for more in results:
+                        played.extend(more)
+                        advance(len(more.nights))
         return self._result()
+
+    def _proves_long(self, nights: int, advance: Callable[[int], object]) -> bool:
+        """Play on one core, until the nights are done or the rest are seen to be worth workers."""
+        began = time.monotonic()
+        for timed, night in enumerate(range(len(self.played.nights), nights)):
+            spent = time.monotonic() - began
+            if spent > _TIMED_SECONDS and spent * (nights - night) > _LONG_SECONDS * timed:
+                return True
+            self.played.extend(play_nights(self.floor, self.work.seed, night, 1))
+            advance(1)
+        return False
 
     def _may_choose_workers(self) -> bool:
         work = self.work
@@ -127,15 +125,11 @@ class FloorTrial:
         floor, played = self.floor, self.played
         figures = partial(played.figures, floor)
         nights, overall = played.nights, figures("floor", "")
-        bad_nights = {
-            "p_broke": sum(night.broke for night in nights),
-            "p_refused": sum(night.refused for night in nights),
-        }
+        broke, refused = sum(n.broke for n in nights), sum(n.refused for n in nights)
         intervals = dict(overall.intervals)
         if floor.reserve is not None:
-            intervals |= {
-                name: share_interval(hits, len(nights)) for name, hits in bad_nights.items()
-            }
+            intervals["p_broke"] = share_interval(broke, len(nights))
+            intervals["p_refused"] = share_interval(refused, len(nights))
         return FloorRun(
             name=floor.name,
             seed=self.work.seed,
@@ -145,8 +139,8 @@ class FloorTrial:
             schedule={pit.name: list(pit.counts) for pit in floor.pits},
             risk=self._risk,
             **{name: getattr(overall, name) for name in FLOOR_FIGURES},
-            p_broke=bad_nights["p_broke"] / len(nights),
-            p_refused=bad_nights["p_refused"] / len(nights),
+            p_broke=broke / len(nights),
+            p_refused=refused / len(nights),
             intervals=intervals,
             tables={pit.name: figures("tables", pit.name) for pit in floor.pits if pit.count},
             players={kind.name: figures("players", kind.name) for kind in floor.kinds},

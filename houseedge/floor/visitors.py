@@ -43,8 +43,6 @@ def draw_visitors(floor: Floor, seed: int, night: int) -> Iterator[VisitorDraw]:
 class _Stream:
     """The draws of one key, in order."""
 
-    __slots__ = ("_count", "_key")
-
     def __init__(self, key: int) -> None:
         self._key, self._count = key, 0
 
@@ -54,8 +52,7 @@ class _Stream:
 
     def share(self) -> float:
         """Uniform from 0 up to 1."""
-        self._count += 1
-        return (draw(self._key, self._count) >> 11) * 2.0**-53
+        return (self.bits() >> 11) * 2.0**-53
 
 
 class FloorPlayer(Player):
