@@ -13,8 +13,8 @@ import operator
 import random
 import sys
 from collections import Counter, defaultdict, deque
-from collections.abc import Callable, Container, Iterable, Iterator, Mapping, MutableSet
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Collection, Container, Iterable, Iterator, Mapping, MutableSet
+from contextlib import contextmanager
 from enum import Enum
 from fractions import Fraction
 from functools import cache, lru_cache, partial
@@ -23,9 +23,9 @@ from types import BuiltinMethodType, CellType, FunctionType, MethodType, ModuleT
 from typing import Any, cast
 
 from agents.notes import is_logger
-from agents.origins import is_ours, package_name
+from agents.origins import package_of
 from agents.policy import PolicyTable
-from agents.reach import CachedFunction, codes_in
+from agents.reach import CachedFunction, Named, Reach, cells_of, users_bases
 from agents.strategy import Strategy
 from agents.strategy_calls import StrategyError
 from games.game import Game, Outcome
@@ -34,7 +34,7 @@ from games.names import WagerName
 from games.roulette import DoubleZero
 from games.spellings import Word
 
-_ATOMS = frozenset(
+ATOMS = frozenset(
     {int, float, Fraction, bool, str, type(None)}
     | {ExactFraction, Word, WagerName, DoubleZero, PolicyTable}
 )
@@ -85,9 +85,9 @@ class _NotPlain(Exception):
 def _plain_copy(thing: Any, shared: Mapping[int, Any], met: set[int]) -> Any:
     """What `deepcopy` would give, in a tenth of the time, for the usual kinds of memory."""
     kind: Any = type(thing)
-    if kind in _ATOMS or isinstance(thing, Enum | Game | Proxy) or (met and id(thing) in shared):
+    if kind in ATOMS or isinstance(thing, Enum | Game | Proxy) or (met and id(thing) in shared):
         return thing
-    if kind is tuple and _ATOMS.issuperset(map(type, thing)):
+    if kind is tuple and ATOMS.issuperset(map(type, thing)):
         return thing
     if id(thing) in met or len(met) > _MAX_PLAIN_PARTS:
         raise _NotPlain
@@ -101,10 +101,10 @@ def _plain_copy(thing: Any, shared: Mapping[int, Any], met: set[int]) -> Any:
         for name, value in vars(thing).items():
             vars(clone)[name] = _plain_copy(value, shared, met)
         return clone
-    if kind in (list, deque) and _ATOMS.issuperset(map(type, thing)):
+    if kind in (list, deque) and ATOMS.issuperset(map(type, thing)):
         return thing.copy()
     is_dict = kind is dict or (kind is Counter and not vars(thing))
-    if is_dict and _ATOMS.issuperset(map(type, [*thing, *thing.values()])):
+    if is_dict and ATOMS.issuperset(map(type, [*thing, *thing.values()])):
         return thing.copy()
     raise _NotPlain
 
@@ -113,9 +113,12 @@ def markers_of(strategy: Strategy) -> dict[int, Any]:
     """What to give as `shared`, to spare many copies the search."""
     if plain_copy(strategy, {}) is not None:
         return {}
-    kept = {id(part): part for part in parts_of(strategy) if _is_never_copied(part)}
+    kept = {id(p): p for p in parts_of(strategy) if type(p) is ModuleType or is_logger(p)}
     with _explained(strategy):
-        return kept | markers_among(_copy_and_parts(strategy, kept)[1])
+        _, parts = _copy_and_parts(strategy, kept)
+    candidates = {key: part for key, part in parts.items() if can_be_marker(part)}
+    named = _ReachInPlay(parts.values()).seen if candidates else {}
+    return kept | {k: part for k, part in candidates.items() if k in named or type(part) is object}
 
 
 def parts_of(strategy: Strategy, shared: Container[int] = ()) -> list[Any]:
@@ -131,7 +134,7 @@ def parts_of(strategy: Strategy, shared: Container[int] = ()) -> list[Any]:
             continue
         for each in (*getattr(part, "__dict__", {}).values(), *gc.get_referents(part)):
             if not (
-                type(each) in _ATOMS
+                type(each) in ATOMS
                 or isinstance(each, type)
                 or id(each) in seen
                 or id(each) in shared
@@ -141,14 +144,10 @@ def parts_of(strategy: Strategy, shared: Container[int] = ()) -> list[Any]:
     return found
 
 
-def _is_never_copied(part: object) -> bool:
-    return type(part) is ModuleType or is_logger(part)
-
-
 def is_flat(strategy: Strategy) -> bool:
     """Whether its attributes are all plain numbers and text, which are quick and safe to copy."""
     kind: type = type(strategy)
-    return _only_has_a_dict(kind) and _ATOMS.issuperset(map(type, vars(strategy).values()))
+    return _only_has_a_dict(kind) and ATOMS.issuperset(map(type, vars(strategy).values()))
 
 
 @lru_cache(maxsize=256)
@@ -194,9 +193,8 @@ def _deep_copy(strategy: Strategy, shared: Mapping[int, Any]) -> Strategy:
     calls: list[Any] = [partial(operator.call) for _ in caches]
     for cached, call in zip(caches, calls, strict=True):
         memo[id(cached)] = lru_cache(**cached.cache_parameters())(call)
-    cells = {
-        id(c): (c, CellType()) for f in functions for c in _cells(f) if id(c.cell_contents) in parts
-    }
+    all_cells = (cell for function in functions for cell in cells_of(function).values())
+    cells = {id(c): (c, CellType()) for c in all_cells if id(c.cell_contents) in parts}
     for old in functions:
         closure = tuple(cells[id(c)][1] if id(c) in cells else c for c in old.__closure__ or ())
         memo[id(old)] = FunctionType(old.__code__, old.__globals__, old.__name__, None, closure)
@@ -229,115 +227,51 @@ def _deepcopy_that_replaces_functions() -> Callable[..., Any]:
     return cast(Callable[..., Any], module.deepcopy)
 
 
-def _cells(function: FunctionType) -> list[CellType]:
-    filled = []
-    for cell in function.__closure__ or ():
-        with suppress(ValueError):
-            cell.cell_contents  # noqa: B018 - raises if the cell is empty
-            filled.append(cell)
-    return filled
-
-
 def _is_tied(function: Any, parts: dict[int, Any]) -> bool:
     if type(function) is not FunctionType:
         return id(getattr(function, "__self__", None)) in parts
     defaults = [*(function.__defaults__ or ()), *(function.__kwdefaults__ or {}).values()]
-    return any(id(x) in parts for x in [*defaults, *(c.cell_contents for c in _cells(function))])
+    enclosed = [cell.cell_contents for cell in cells_of(function).values()]
+    return any(id(each) in parts for each in defaults + enclosed)
 
 
 _NOT_IN_PLAY = ("__init__", "__post_init__", "__attrs_post_init__", "__annotate_func__")
 _NO_MARKERS = (Strategy, MutableSet, Iterator, random.Random, ModuleType, MethodType, Number)
 
 
-@lru_cache(maxsize=1024)
-def _may_mark(kind: type) -> bool:
-    memory = hasattr(kind, "__setitem__") or kind.__module__.startswith("numpy.random")
-    plain = kind in (str, bytes, bool, type(None), tuple)
-    return not (memory or plain or issubclass(kind, _NO_MARKERS))
-
-
 def can_be_marker(thing: object) -> bool:
     """Lists and the like, strategies and generators are memory, wherever they were taken from."""
+    kind = type(thing)
     if isinstance(thing, tuple):
-        return type(thing) is not tuple and not any(hasattr(x, "__setitem__") for x in thing)
-    kind: type = type(thing)
-    return _may_mark(kind)
+        return kind is not tuple and not any(hasattr(x, "__setitem__") for x in thing)
+    is_memory = hasattr(kind, "__setitem__") or kind.__module__.startswith("numpy.random")
+    return not (is_memory or kind in (str, bytes, type(None)) or issubclass(kind, _NO_MARKERS))
 
 
-def markers_among(parts: dict[int, Any]) -> dict[int, Any]:
-    """Those of a strategy's parts, by id, that its code can also reach without going by self."""
-    candidates = {key: part for key, part in parts.items() if can_be_marker(part)}
-    if not candidates:
-        return {}
-    named = _MarkerSearch(parts.values()).seen
-    return {key: part for key, part in candidates.items() if key in named or type(part) is object}
+class _ReachInPlay(Reach):
+    """What the code of a strategy's parts can name once they are built, other than through self."""
 
+    def __init__(self, parts: Collection[Any]) -> None:
+        super().__init__()
+        kinds = {type(part) for part in parts}
+        self._homes = {package_of(base) for kind in kinds for base in users_bases(kind)}
+        held = gc.get_referents(*parts)
+        self.add(*kinds, *(each for each in held if isinstance(each, type)))
+        for function in (each for each in held if type(each) is FunctionType):
+            self._follow(self._globals_of(function))  # its closure may be the strategy's memory
 
-class _MarkerSearch:
-    """`seen` holds, by id, all that the code of these objects can name."""
-
-    def __init__(self, parts: Iterable[Any]) -> None:
-        self.seen: dict[int, object] = {}
-        self._names: set[str] = set()
-        self._spaces: list[dict[str, Any]] = []
-        parts = list(parts)
-        self._homes = {package_name(base.__module__) for p in parts for base in type(p).__mro__}
-        waiting: list[Any] = [type(part) for part in parts]
-        for held in gc.get_referents(*parts):
-            if type(held) is FunctionType:  # its closure may be the strategy's own memory
-                waiting += self._globals_of(held)
-            elif isinstance(held, type):
-                waiting.append(held)
-        while waiting:
-            thing = waiting.pop()
-            if id(thing) not in self.seen:
-                self.seen[id(thing)] = thing
-                waiting += self._inside(thing)
-            if not waiting:
-                named = (space[name] for space in self._spaces for name in self._names & {*space})
-                waiting = [each for each in named if id(each) not in self.seen]
-
-    def _is_foreign(self, module: str) -> bool:
-        package = package_name(module)
-        installed = "-packages" in str(getattr(sys.modules.get(package), "__file__", ""))
-        standard = package in sys.stdlib_module_names and package != "__main__"
-        return is_ours(module) or standard or (installed and package not in self._homes)
-
-    def _inside(self, thing: Any) -> list[Any]:
-        if isinstance(thing, FunctionType):
-            ties = [thing.__closure__, thing.__defaults__, thing.__kwdefaults__, vars(thing)]
-            return [*self._globals_of(thing), *ties]
-        if isinstance(thing, ModuleType):
-            self._spaces += [] if self._is_foreign(thing.__name__) else [vars(thing)]
-            return []
-        if isinstance(thing, type):
-            return self._inside_class(thing)
-        if isinstance(thing, Strategy):
-            return [type(thing)]
-        # Numbers and text hold nothing, and a table of them may be long.
-        return [each for each in gc.get_referents(thing) if type(each) not in (int, float, str)]
-
-    def _inside_class(self, kind: type) -> list[Any]:
-        home = sys.modules.get(kind.__module__)
-        if self._is_foreign(kind.__module__) and getattr(home, kind.__name__, None) is kind:
-            return []
+    def _members(self, kind: type) -> Iterable[Named]:
         # A field's default is in the class too, but the object's own attribute hides it.
         fields = dataclasses.fields(kind) if dataclasses.is_dataclass(kind) else ()
         members = {k: v for k, v in vars(kind).items() if all(k != each.name for each in fields)}
-        self._spaces.append(members)
-        methods = [
-            v for k, v in members.items() if hasattr(type(v), "__get__") and k not in _NOT_IN_PLAY
-        ]
-        return [*kind.__bases__, *methods]
+        self._namespaces.append((kind.__name__, members))
+        methods = ((k, v) for k, v in members.items() if hasattr(type(v), "__get__"))
+        return ((name, method) for name, method in methods if name not in _NOT_IN_PLAY)
 
-    def _globals_of(self, function: FunctionType) -> list[Any]:
-        space = function.__globals__
-        if self._is_foreign(str(space.get("__name__"))):
-            return []
-        codes = list(codes_in(function.__code__))
-        names = {name for code in codes for name in code.co_names}
-        self._names |= names | {c for code in codes for c in code.co_consts if type(c) is str}
-        return [space[name] for name in names if name in space]
+    def _contents(self, name: str, thing: Any) -> Iterator[Named]:
+        """A marker may lie anywhere in a table, however long."""
+        inside = [type(thing)] if isinstance(thing, Strategy) else gc.get_referents(thing)
+        return ((name, each) for each in inside if type(each) not in ATOMS)
 
 
 def owner_of(array: Any) -> Any:

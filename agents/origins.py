@@ -7,6 +7,8 @@ installs into the same folder, and a user's own `agents/` folder is merged with 
 import sys
 from functools import cache
 from pathlib import Path
+from types import FunctionType, ModuleType
+from typing import Any
 
 ROOT = Path(__file__).parents[1]
 
@@ -28,6 +30,18 @@ def package_name(module: str) -> str:
     if package == "agents" and inner:
         return "houseedge" if inner[0] in _our_agent_modules() else f"agents.{inner[0]}"
     return "houseedge" if package == "games" else package
+
+
+def package_of(thing: Any) -> str:
+    """Where code comes from. `__module__` can mislead: `type(...)` gives a strategy "abc"."""
+    name = getattr(thing, "__module__", None)
+    if isinstance(thing, ModuleType):
+        name = thing.__name__
+    elif isinstance(thing, FunctionType):
+        name = thing.__globals__.get("__name__")
+    elif isinstance(thing, type) and name in ("abc", "types"):
+        name = name if getattr(sys.modules[name], thing.__name__, None) is thing else None
+    return package_name(str(name or ""))
 
 
 def is_ours(module: str) -> bool:

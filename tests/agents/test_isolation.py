@@ -3,7 +3,9 @@
 import random
 from collections import Counter, deque
 from random import randint
+from types import SimpleNamespace
 
+import attrs
 import numpy as np
 import pytest
 
@@ -184,7 +186,18 @@ def drawing(draw, **members):
     return type("S", (Strategy,), {"bet": lambda s, view: Bet("red", int(draw(s))), **members})
 
 
+@attrs.define
+class Dice:
+    throw: object
+
+
+TOOLS = SimpleNamespace(rng=random.Random())
+IN_SLOTS = Dice(lambda: random.randint(1, 99))
+WAYS = [lambda: random.randint(1, 99) for _ in range(37)]
 DRAWING = {
+    "in a namespace": drawing(lambda s: TOOLS.rng.randint(1, 99)),
+    "in a slot": drawing(lambda s: IN_SLOTS.throw()),
+    "in a long list": drawing(lambda s: WAYS[30]()),
     "module": drawing(lambda s: random.randint(1, 99)),
     "imported": drawing(lambda s: randint(1, 50) + random.randint(0, 49)),
     "seeded in init": drawing(lambda s: random.randint(1, 99), __init__=lambda s: random.seed(3)),

@@ -19,6 +19,7 @@ from fractions import Fraction
 from numbers import Real
 from typing import Any, NamedTuple, NoReturn, TypeVar
 
+from agents.reach import attributes
 from games.game import Outcome
 from games.money import ExactFraction, Proxy
 from houseedge.engines.proxies.sequences import CountingDeque, History, List
@@ -33,7 +34,7 @@ from houseedge.engines.proxies.traced import (
     unwrapped,
 )
 from houseedge.engines.purity.expressions import Place
-from houseedge.engines.purity.objects import attributes, is_constant
+from houseedge.engines.purity.objects import is_constant
 
 Answer = TypeVar("Answer")
 _MAX_RUNS, _MAX_TESTS, _MAX_TERMS = 64, 10, 64

@@ -6,7 +6,6 @@ the user's file, is watched: it is a constant for as long as no call changes it.
 """
 
 import builtins
-import contextlib
 import dataclasses
 import dis
 import functools
@@ -27,9 +26,9 @@ from agents.copying import copy_strategy, markers_of, parts_of
 from agents.croupier import Croupier
 from agents.isolation import adopt, inherited_containers, is_memory
 from agents.notes import is_logger
-from agents.origins import is_library, package_name
+from agents.origins import is_library, package_name, package_of
 from agents.player import Player
-from agents.reach import CachedFunction, codes_in
+from agents.reach import CachedFunction, attributes, cells_of, codes_in, names_in, wrapped_in
 from agents.strategy import Strategy
 from games.money import ExactFraction
 from houseedge.casino.casino import Casino, SharedRandom
@@ -42,13 +41,11 @@ from houseedge.engines.purity.objects import (
     IMPURE_BUILTINS,
     IMPURE_NAMES,
     PURE_MODULES,
-    attributes,
     hides_a_function,
     is_generated,
     is_random,
     is_understood,
     is_value,
-    package_of,
 )
 from houseedge.engines.purity.obstacles import Obstacle
 from houseedge.engines.purity.sets import SetUses
@@ -207,23 +204,15 @@ class Inspection:
             self._loggers.append(thing)
         elif isinstance(thing, types.ModuleType):
             self._modules[thing.__name__] = thing
-        elif isinstance(thing, types.MethodType):
-            inner = [thing.__func__, thing.__self__]
         elif isinstance(thing, type | types.FunctionType | types.BuiltinFunctionType | np.ufunc):
             self._look_at_code(thing, name)
         elif isinstance(thing, Player | Bank | Croupier | Table | Casino | SharedRandom):
             self.obstacles.append(Obstacle.USES(name=f"a casino's {type(thing).__name__}"))
-        elif isinstance(thing, property):
-            inner = [thing.fget, thing.fset, thing.fdel]
-        elif isinstance(thing, functools.partial):
-            self.watch.attributes(thing, name)
-            inner = [thing.func, thing.args, thing.keywords]
-        elif isinstance(thing, functools.cached_property):
-            inner = [thing.func]
-        elif isinstance(thing, staticmethod | classmethod):
-            inner = [thing.__func__]
         elif isinstance(thing, CachedFunction):
             self._look_at_cache(thing, name)
+        elif inner := wrapped_in(thing):
+            if isinstance(thing, functools.partial):
+                self.watch.attributes(thing, name)
         elif not isinstance(thing, _FIELD_READERS):
             inner = self._look_at_data(thing, name)
         for each in inner:
@@ -311,17 +300,15 @@ class Inspection:
         self.watch.attributes(function, f"the attributes of {title}()")
         for value in (function.__defaults__, function.__kwdefaults__, *vars(function).values()):
             self._add(value, f"the defaults or attributes of {title}()")
-        for name, cell in zip(code.co_freevars, function.__closure__ or (), strict=True):
-            with contextlib.suppress(ValueError):  # a cell that is not yet filled
-                self._add(cell.cell_contents, f"the closure's {name!r}", name)
-                self.watch.cell(cell, f"the closure's {name!r}")
+        for name, cell in cells_of(function).items():
+            self._add(cell.cell_contents, f"the closure's {name!r}", name)
+            self.watch.cell(cell, f"the closure's {name!r}")
+        self.names |= names_in(code)
         defaults = reversed(function.__defaults__ or ())
         for name, value in zip(code.co_varnames[: code.co_argcount][::-1], defaults, strict=False):
             self._named[variable(code, name)].append(value)
         for part in codes_in(code):
             self._codes.append(part)
-            self.names.update(part.co_names)
-            self.names.update(c for c in part.co_consts if isinstance(c, str))
             for door in _BACK_DOORS.intersection(part.co_names):
                 self.obstacles.append(Obstacle.USES(name=door))
             for step in dis.get_instructions(part):

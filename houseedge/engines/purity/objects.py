@@ -1,31 +1,22 @@
 """What objects are made of, where they come from, and which library code is known to be pure."""
 
 import re
-import sys
 import types
 from collections import OrderedDict, defaultdict, deque
 from decimal import Decimal
 from enum import Enum
-from fractions import Fraction
 from functools import cache
-from types import MappingProxyType, MemberDescriptorType, SimpleNamespace
+from types import MappingProxyType, SimpleNamespace
 from typing import Any, Generic
 
 import numpy as np
 
+from agents.copying import ATOMS
 from agents.notes import Notes
-from agents.origins import is_library, package_name
-from agents.policy import PolicyTable
+from agents.origins import is_library, package_of
 from games.game import Game, Outcome
-from games.money import ExactFraction
-from games.names import WagerName
-from games.roulette import DoubleZero
-from games.spellings import Word
 
-_PLAIN = frozenset(
-    {int, bool, str, bytes, float, complex, type(None), Fraction, Decimal, range, re.Pattern}
-) | {ExactFraction, Word, WagerName, DoubleZero, PolicyTable}
-
+_PLAIN = ATOMS | {bytes, complex, Decimal, range, re.Pattern}
 _WRITTEN_IN_C = 1 << 8  # Py_TPFLAGS_IMMUTABLETYPE
 _SEEN_INTO = frozenset[object](
     {object, Generic, SimpleNamespace, int, float, str, bytes, tuple, frozenset, MappingProxyType}
@@ -48,29 +39,6 @@ def hides_state(kind: type) -> bool:
     return any(base.__flags__ & _WRITTEN_IN_C and base not in _SEEN_INTO for base in kind.__mro__)
 
 
-@cache
-def slots(kind: type) -> tuple[tuple[str, Any], ...]:
-    """The name and descriptor of every slot that Python classes have given to `kind`."""
-    return tuple(
-        (name, member)
-        for base in kind.__mro__
-        if "__slots__" in vars(base)
-        for name, member in vars(base).items()
-        if isinstance(member, MemberDescriptorType)
-    )
-
-
-def attributes(thing: object) -> dict[str, Any]:
-    """An object's own attributes, from its `__dict__` and its slots."""
-    found = dict(getattr(thing, "__dict__", ()))
-    for name, member in slots(type(thing)):  # type: ignore[arg-type]
-        try:
-            found[name] = member.__get__(thing)
-        except AttributeError:
-            continue
-    return found
-
-
 PURE_MODULES = frozenset(
     "abc attr attrs bisect builtins cmath collections copy dataclasses decimal enum fractions "
     "functools heapq itertools math numbers numpy operator re statistics string types typing "
@@ -84,18 +52,6 @@ IMPURE_NAMES = frozenset(
     "datetime64 seterr set_printoptions getcontext setcontext".split()
 )
 _RANDOM_SOURCES = frozenset("random _random secrets uuid urandom getrandom".split())
-
-
-def package_of(thing: Any) -> str:
-    """Where code comes from. `__module__` can mislead: `type(...)` gives a strategy "abc"."""
-    name = getattr(thing, "__module__", None)
-    if isinstance(thing, types.ModuleType):
-        name = thing.__name__
-    elif isinstance(thing, types.FunctionType):
-        name = thing.__globals__.get("__name__")
-    elif isinstance(thing, type) and name in ("abc", "types"):
-        name = name if getattr(sys.modules[name], thing.__name__, None) is thing else None
-    return package_name(str(name or ""))
 
 
 def is_random(origin: str) -> bool:

@@ -12,9 +12,10 @@ from typing import Any
 import attrs
 
 from agents.copying import can_be_marker
+from agents.reach import attributes
 from games.money import ExactFraction
 from houseedge.display.blocks import Message
-from houseedge.engines.purity.objects import attributes, is_constant
+from houseedge.engines.purity.objects import is_constant
 from houseedge.engines.purity.obstacles import Obstacle, Untabulable
 
 

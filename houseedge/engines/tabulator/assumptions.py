@@ -6,6 +6,7 @@ from typing import TypeVar
 import attrs
 
 from agents.copying import parts_of
+from agents.reach import attributes
 from houseedge.engines.proxies.counters import Counters, kind_of
 from houseedge.engines.proxies.functions import MethodCopies
 from houseedge.engines.proxies.sequences import Windows
@@ -14,7 +15,6 @@ from houseedge.engines.purity.detection import asks_is_true, ways_to_tell
 from houseedge.engines.purity.flows import Flows, name_of
 from houseedge.engines.purity.inspection import Inspection, with_class_state
 from houseedge.engines.purity.loggers import is_log_call, quiet_places
-from houseedge.engines.purity.objects import attributes
 from houseedge.engines.purity.obstacles import Untabulable
 from houseedge.inputs.setups import Setup
 

@@ -5,10 +5,11 @@ from collections.abc import Container, Iterator, Mapping, Sequence, Sized
 from numbers import Real
 from typing import Any
 
+from agents.reach import attributes
 from agents.strategy import Strategy
 from houseedge.display.blocks import Message
 from houseedge.engines.proxies.tape import Line
-from houseedge.engines.purity.objects import attributes, is_constant
+from houseedge.engines.purity.objects import is_constant
 from houseedge.engines.purity.obstacles import Obstacle
 
 _SAMPLE, _DEPTH, _FEW, _MANY = 400, 4, 8, 40

@@ -8,6 +8,7 @@ from types import FunctionType, MethodType
 from typing import Any, NamedTuple, cast
 
 from agents.notes import is_logger
+from agents.reach import attributes, slots
 from agents.strategy import Result, View
 from games.game import Game, Outcome
 from games.money import ExactFraction
@@ -18,7 +19,7 @@ from houseedge.engines.proxies.numbers import CountingRandom, Number
 from houseedge.engines.proxies.sequences import CountingDeque, History, List
 from houseedge.engines.proxies.symbols import OutcomeSymbol, Symbol
 from houseedge.engines.proxies.traced import Traced, pinned, unwrapped
-from houseedge.engines.purity.objects import attributes, hides_state, is_constant, slots
+from houseedge.engines.purity.objects import hides_state, is_constant
 from houseedge.engines.purity.obstacles import Obstacle, Untabulable
 from houseedge.engines.tabulator.assumptions import Assumptions
 from houseedge.engines.tabulator.snapshots import MAX_PARTS

@@ -14,12 +14,13 @@ import numpy as np
 
 from agents.copying import copy_strategy, is_flat, owner_of, place_in, plain_copy
 from agents.notes import is_logger
+from agents.reach import attributes
 from agents.strategy import Result, Strategy, View
 from agents.strategy_calls import Order, ask, tell
 from agents.view import inputs_read
 from games.game import Outcome
 from houseedge.engines.purity.inspection import Inspection
-from houseedge.engines.purity.objects import attributes, hides_state, is_constant
+from houseedge.engines.purity.objects import hides_state, is_constant
 from houseedge.engines.purity.obstacles import Obstacle, Untabulable
 
 MAX_PARTS = 5_000
