@@ -19,7 +19,6 @@ from games.money import Amount, show
 from houseedge.casino.one_table import play_table
 from houseedge.display.blocks import Message
 from houseedge.engines.purity.inspection import Inspection
-from houseedge.engines.purity.obstacles import can_be_undone
 from houseedge.inputs.chips import common_chip, edge_added, finer_chip
 from houseedge.inputs.setups import Setup, chip_for_strategy, stake_too_low
 from houseedge.stats.caveats import Caveat
@@ -84,7 +83,7 @@ def rounding_caveats(setup: Setup) -> Iterator[Message[Caveat]]:
 def _unseen_trial(setup: Setup) -> list[_TrialBet] | None:
     """None if the strategy does something that cannot be undone, such as writing a file."""
     inspection = Inspection(setup.strategy)
-    if not all(map(can_be_undone, inspection.obstacles)):
+    if not inspection.can_be_undone():
         return None
     try:
         with redirect_stdout(StringIO()), redirect_stderr(StringIO()):

@@ -9,17 +9,10 @@ A set of text has another order in each process, so a strategy that may read suc
 played in several processes.
 """
 
-import os
-import pickle
-import re
-import subprocess
-import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import redirect_stdout
 from functools import partial
 from io import StringIO
-from itertools import pairwise
 from typing import Any, Self
 
 import attrs
@@ -30,62 +23,53 @@ from agents.strategies.wrapper import plays_own_hands, within
 from agents.strategy import Bet, Result, Strategy, View
 from agents.strategy_calls import StrategyError, explain
 from agents.streams import chances_of
-from games.errors import HouseEdgeError
 from games.spellings import SpellingError
 from houseedge.engines.loop import Loop
 from houseedge.engines.probes import Observer, Question, Spellings, probed
 from houseedge.engines.purity.inspection import Inspection
-from houseedge.engines.purity.obstacles import Obstacle, can_be_undone
+from houseedge.engines.purity.objects import PURE_MODULES
+from houseedge.engines.workers.trial_process import in_other_processes
 from houseedge.family import family_of
 from houseedge.inputs.setups import Setup
 
 _ROUNDS, _ROUNDS_IF_IN_DOUBT, _SESSION_ROUNDS, _MAX_SESSIONS = 400, 4000, 1000, 400
 _STREAK, _MAX_STREAKS, _MAX_KEYS = 12, 64, 2000
 _HASH_SEEDS = range(1, 9)
-_PROGRAM = """
-import pickle, sys
-answer, sys.stdout = sys.stdout.buffer, sys.stderr
-sys.path[:], job = pickle.load(sys.stdin.buffer)
-answer.write(pickle.loads(job)().encode())
-"""
 _SPELT_FIELDS = frozenset({"outcome", "bets", "state", "spot"})
+_CONTAINED = PURE_MODULES.union(
+    "csv datetime genericpath io json logging nt ntpath os pandas pathlib pickle posix posixpath "
+    "pprint random scipy secrets structlog sys textwrap time uuid warnings".split()
+)
+"""The libraries that can leave no trace from a trial's own process, but for `_WRITERS_IN_C`."""
+_WRITERS_IN_C = frozenset("HDFStore to_clipboard to_feather to_hdf to_orc to_parquet".split())
 
 
 def try_out(setup: Setup) -> None:
     """Raise `StrategyError` if a look-up misses by its spelling, or a set's order decides bets."""
     inspection, strategy = Inspection(setup.strategy), setup.strategy
-    if not inspection.flows.codes or _may_reach_outside(inspection):
+    may_leave_a_trace = inspection.libraries - _CONTAINED or inspection.names & _WRITERS_IN_C
+    if may_leave_a_trace or not inspection.flows.codes:
         return
     if (
         _SPELT_FIELDS & inspection.names
         or plays_own_hands(strategy)
         or any(isinstance(part, Triggered) and callable(part.after) for part in within(strategy))
     ):
-        if all(map(can_be_undone, inspection.obstacles)):
+        if inspection.can_be_undone():
             fault = _spelling_fault(setup, inspection)
         else:
-            fault = next(_in_other_processes(partial(_spelling_fault, setup), [0]), "")
+            fault = "".join(in_other_processes(partial(_spelling_fault, setup), [0]))
         if fault:
             raise StrategyError(f"strategy {type(strategy).__name__} {fault}")
     if inspection.set_uses.reads_order_of_text():
-        plays = _in_other_processes(partial(_transcript, setup), _HASH_SEEDS)
-        if any(one != other for one, other in pairwise(plays)):
+        plays = partial(in_other_processes, partial(_transcript, setup))
+        # Plays that differ under one seed too do so for another reason, such as the clock.
+        if len(set(plays(_HASH_SEEDS))) > 1 and len(set(plays([1, 1]))) == 1:
             raise StrategyError(
                 f"the bets of strategy {type(strategy).__name__} depend on the order of a set of "
                 "text, which changes from one start of Python to the next, so that no seed could "
                 "repeat the run; use sorted(), or a list"
             )
-
-
-def _may_reach_outside(inspection: Inspection) -> bool:
-    """Whether a trial could leave a trace even in a process of its own, as in a file."""
-    saves = any(name.startswith(("to_", "save")) for name in inspection.names)
-    return not all(
-        can_be_undone(each)
-        or each.kind in (Obstacle.CHANGES_SHARED, Obstacle.LOGS)
-        or (re.search("scipy|pandas", str(each)) and not saves)
-        for each in inspection.obstacles
-    )
 
 
 class _Recorded(Strategy):
@@ -128,6 +112,8 @@ def _in_words(request: object) -> str:
 
 
 Session = Callable[[], object]
+Transcript = list[tuple[str, Question | None]]
+"""What the strategy did in each call, with the last question that had been answered."""
 
 
 class Trial:
@@ -138,7 +124,7 @@ class Trial:
         self.observer, game = Observer(Spellings()), setup.game
         is_listed = not (game._sampler or family_of(game).deals_cards)
         self.chances = chances_of(game)[game.start] if is_listed else None
-        self._transcript: list[tuple[str, Question | None]] = []
+        self._transcript: Transcript = []
 
     def __deepcopy__(self, memo: object) -> Self:
         return self
@@ -162,8 +148,7 @@ class Trial:
         rules = attrs.evolve(setup.rules, rounds=min(setup.rules.rounds or rounds, rounds))
         return Loop(attrs.evolve(setup, strategy=_Recorded(setup.strategy, self), rules=rules), 0)
 
-    def play(self, session: Session, observer: Observer) -> list[tuple[str, Question | None]]:
-        """What the strategy did in each call, with the last question that had been answered."""
+    def play(self, session: Session, observer: Observer) -> Transcript:
         self.observer, self._transcript = observer, []
         caches = [f for f in self._watch.shared.values() if isinstance(f, CachedFunction)]
         misses = [each.cache_info().misses for each in caches]
@@ -214,10 +199,19 @@ def _telling_question(trial: Trial, spellings: Spellings) -> Question | None:
             break
     for session, observer, transcript in played:
         for experiment in observer.experiments():
-            pairs = zip(transcript, trial.play(session, experiment), strict=False)
-            if question := next((asked for (a, _), (b, asked) in pairs if a != b), None):
-                return question
+            changed = trial.play(session, experiment)
+            if (call := _calls_alike(transcript, changed)) < min(len(transcript), len(changed)):
+                # A strategy that reads the clock may play differently with no answer at all.
+                again = trial.play(session, Observer(spellings))
+                if (question := changed[call][1]) and _calls_alike(transcript, again) > call:
+                    return question
     return None
+
+
+def _calls_alike(one: Transcript, other: Transcript) -> int:
+    """How many there are before the first in which the strategy did something else."""
+    differing = (n for n, (a, b) in enumerate(zip(one, other, strict=False)) if a[0] != b[0])
+    return next(differing, min(len(one), len(other)))
 
 
 def _keys_held(inspection: Inspection) -> list[object]:
@@ -239,23 +233,3 @@ def _transcript(setup: Setup) -> str:
         if len(lines) >= 2 * _SESSION_ROUNDS:
             break
     return str(lines)
-
-
-def _in_other_processes(job: Callable[[], str], hash_seeds: Sequence[int]) -> Iterator[str]:
-    """What the job gives under each seed of text's hashes. Nothing, if it cannot be sent."""
-    from houseedge.engines.workers.shipping import pickle_with_users_code
-
-    try:
-        packed = pickle.dumps((sys.path, pickle_with_users_code(job)))
-    except HouseEdgeError:
-        return
-
-    def run(hash_seed: int) -> subprocess.CompletedProcess[bytes]:
-        environment = os.environ | {"PYTHONHASHSEED": str(hash_seed)}
-        command = [sys.executable, "-c", _PROGRAM]
-        return subprocess.run(command, input=packed, env=environment, capture_output=True)
-
-    with ThreadPoolExecutor(min(os.cpu_count() or 1, len(hash_seeds))) as pool:
-        for done in pool.map(run, hash_seeds):
-            if not done.returncode:
-                yield done.stdout.decode()

@@ -101,6 +101,9 @@ class Inspection:
         self._modules: dict[str, types.ModuleType] = {}
         self.packages: set[str] = set()
         """Where the code and the values that it reaches come from."""
+        self.libraries: set[str] = set()
+        """The packages whose use is among the obstacles."""
+        self._rebindings: list[Message[Obstacle]] = []
         self.built_ins: set[str] = set()
         """The built-in functions and types that it holds under names of its own."""
         self._loggers: list[object] = []
@@ -141,6 +144,11 @@ class Inspection:
     def set_uses(self) -> SetUses:
         return SetUses(self.flows)
 
+    def can_be_undone(self) -> bool:
+        """Whether play leaves no trace once the `watch` is restored, but for what it prints."""
+        undone = [*self._rebindings, Obstacle.CALLS(name="print")]
+        return all(each in undone or each.kind is Obstacle.RANDOMNESS for each in self.obstacles)
+
     def shared_change(self) -> Message[Obstacle] | None:
         """A change to what sessions share that their code could read: one made, or one coded."""
         flows = self.flows_in_play
@@ -168,9 +176,12 @@ class Inspection:
 
     def _refuse(self, obstacle: Obstacle, name: str, origin: str | None = None) -> None:
         """`origin` is the dotted name of the library's object, if `name` is not that."""
-        self.obstacles.append(
-            (Obstacle.RANDOMNESS if is_random(origin or name) else obstacle)(name=name)
-        )
+        origin = origin or name
+        if is_random(origin):
+            obstacle = Obstacle.RANDOMNESS
+        else:
+            self.libraries.add(origin.partition(".")[0].lstrip("_"))
+        self.obstacles.append(obstacle(name=name))
 
     def _add(self, thing: object, name: str, known_as: str | None = None) -> None:
         """`name` is for messages, and `known_as` is what the code calls it."""
@@ -271,7 +282,9 @@ class Inspection:
             if impure or is_random(origin):
                 self._refuse(Obstacle.CALLS, thing.__name__, origin)
             elif hides_a_function(thing):
-                self._refuse(Obstacle.USES, f"{thing.__name__}, which a library has wrapped")
+                self._refuse(
+                    Obstacle.USES, f"{thing.__name__}, which a library has wrapped", package
+                )
                 self._add(getattr(thing, "__wrapped__", None), name)
         elif is_library(package) or isinstance(thing, types.BuiltinFunctionType):
             self._refuse(Obstacle.USES, f"{package}.{thing.__name__}")
@@ -318,7 +331,8 @@ class Inspection:
         self._compares_identity |= operation == "IS_OP"
         if operation in ("STORE_GLOBAL", "DELETE_GLOBAL"):
             self.watch.binding(function.__globals__, name)
-            self.obstacles.append(Obstacle.CHANGES_SHARED(name=f"the global {name!r}"))
+            self._rebindings.append(Obstacle.CHANGES_SHARED(name=f"the global {name!r}"))
+            self.obstacles.append(self._rebindings[-1])
         if operation in ("STORE_DEREF", "DELETE_DEREF") and name in function.__code__.co_freevars:
             self.obstacles.append(Obstacle.CHANGES_SHARED(name=f"the closure's {name!r}"))
         if operation == "IMPORT_NAME":

@@ -48,13 +48,6 @@ class Obstacle(Wording):
     HUGE_NUMBERS = "reaches numbers that no register holds, as past 2^62, in most sessions"
 
 
-def can_be_undone(obstacle: Message[Obstacle]) -> bool:
-    """Whether the strategy can still be tried out in this process, and leave no trace."""
-    if obstacle.kind is Obstacle.CHANGES_SHARED:
-        return "the global" in str(obstacle)
-    return obstacle.kind is Obstacle.RANDOMNESS or "print()" in str(obstacle)
-
-
 class Untabulable(HouseEdgeError):
     """On `auto`, the run carries on in `loop`."""
 

@@ -1,5 +1,6 @@
 """Look-ups that miss by their spelling are refused, each beside its sound neighbours."""
 
+import csv
 import textwrap
 
 import attrs
@@ -196,6 +197,38 @@ def test_what_cannot_be_undone_is_tried_in_another_process():
     with pytest.raises(StrategyError, match=r"never found; compare its \.number"):
         run(WHEEL, Counting())
     assert calls == 0
+
+
+def test_one_that_writes_files_is_tried_and_leaves_them_alone(tmp_path):
+    (log := tmp_path / "log.csv").write_text("kept")
+    (other := tmp_path / "other").touch()
+
+    class Writes(Flat):
+        def bet(self, view):
+            if view.round == 3:
+                other.unlink()
+            return super().bet(view)
+
+        def update(self, result):
+            with open(log, "w") as file:
+                csv.writer(file).writerow([result.net])
+            self.hot = result.outcome in {1, 2}
+
+    with pytest.raises(StrategyError, match=r"never found; compare its \.number"):
+        run(WHEEL, Writes())
+    assert (log.read_text(), other.exists()) == ("kept", True)
+
+
+def test_the_trial_takes_nothing_from_a_global_iterator():
+    player = strategy(result="CALLS.append(next(NUMBERS))\nFalse")
+    (space := type(player).bet.__globals__)["NUMBERS"] = iter(range(10**9))
+    run(WHEEL, player, rounds=3)
+    assert space["CALLS"] == [0, 1, 2]
+
+
+def test_chance_is_not_taken_for_an_answer_to_a_guarded_look_up():
+    test = "import secrets\nself.draw = secrets.randbits(64)\no in HOT or o.number in HOT"
+    run(WHEEL, strategy(result=test), rounds=3)
 
 
 def test_every_way_of_playing_refuses_it(tmp_path):
