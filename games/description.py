@@ -1,87 +1,40 @@
-"""A game's full rules as plain data, so that a log can be audited without the game's code."""
+"""A game's full rules as plain data, for a log's header, and the game that such data describes."""
 
 from collections import defaultdict
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Mapping, Sequence
 from typing import Any
 
-from games.cards.game import CardGame, TooManyDeals, cut_card, has_spots
-from games.described import MAX_STATES
-from games.errors import InputError
-from games.game import LOSS, Game, Payoff, State
-from games.slots.design import arguments_in, describe_design
-from games.slots.machine import LoggedMachine, SlotMachine
+import attrs
+import msgspec
+
+from games.errors import InputError, quote
+from games.game import LOSS, Game, Outcome, Payoff, State, shared_payoff
+from games.money import Amount, exact, positive
+
+MAX_STATES = 200
+"""A game with more states is described by its name and settings alone."""
 
 
 def describe(game: Game, finite_bank: bool = False) -> dict[str, Any]:
     """The game as JSON values. State 0 is the start; outcomes and states go by position."""
-    states: dict[State, int] = {}
-    # A table of outcomes cannot say what a spot wins, as that depends on how it is played.
-    # Nor can it list a machine's rounds, which are described by its reels.
-    if not (isinstance(game, SlotMachine) or has_spots(game)):
-        with suppress(TooManyDeals):
-            states = states_of(game)
+    own = game._own_description(finite_bank)
+    states = {} if "states" in own else states_of(game)
     listed = 0 < len(states) <= MAX_STATES
-    described: dict[str, Any] = {
+    return {
         "name": game.name,
         "settings": dict(game.settings),
         "usual_wager": game.usual_wager,
         "usual_stake": str(game.usual_stake),
         "origins": {w: game.origin(w) for w in game.wagers if game.origin(w) != w},
         "states": [_describe_state(game, state, states) for state in states] if listed else None,
+        **own,
     }
-    if isinstance(game, CardGame):
-        described["cards"] = _describe_cards(game)
-    if isinstance(game, SlotMachine):
-        described["machine"] = describe_design(game.mechanism.design)
-        if finite_bank:
-            described["machine"]["top_win"] = str(game.mechanism.top_win())
-    return described
 
 
-def rebuild(description: dict[str, Any], built_in: Mapping[str, type[Game]]) -> Game | None:
-    """The described game as its own class, if that is one of ours."""
-    name = description["name"]
-    if "machine" in description:
-        arguments = arguments_in(description["machine"])
-        return LoggedMachine(name, usual_stake=description["usual_stake"], **arguments)
-    # Only by the catalog: a name in a log must never lead to a file.
-    if name in built_in:
-        with suppress(Exception):  # a user's game of that name may have any settings
-            game = built_in[name](**description["settings"])
-            return game if fits(game, description) else None
-    return None
-
-
-def fits(game: Game, description: dict[str, Any]) -> bool:
+def fits(game: Game, description: Mapping[str, Any]) -> bool:
     """Whether the game has the described rules, whatever it is called."""
-    return _rules_in(describe(game)) == _rules_in(description)
-
-
-def _rules_in(description: dict[str, Any]) -> object:
-    if "machine" in description:
-        return arguments_in(description["machine"])
-    if "cards" in description:
-        return description["states"], description["cards"], description["settings"]
-    return description["states"]
-
-
-def _describe_cards(game: CardGame) -> dict[str, Any]:
-    """`rules` names a built-in game, whose published rules an audit can apply."""
-    most_won = None
-    with suppress(TooManyDeals):
-        most_won = {wager: str(game.most_won(wager)) for wager in game.wagers}
-    return {
-        "rules": game.name if type(game).__module__.startswith("games.") else None,
-        "decks": game.decks,
-        "cut": cut_card(game),
-        "wagers": list(game.wagers),
-        "spot_wagers": list(game.spot_wagers),
-        "max_spots": game.max_spots,
-        "other_players": game.other_players,
-        "costs": {action: str(cost) for action, cost in game.costs.items()},
-        "most_won": most_won,
-    }
+    own = describe(game)
+    return own.keys() == description.keys() and game._rules_in(own) == game._rules_in(description)
 
 
 def states_of(game: Game) -> dict[State, int]:
@@ -130,3 +83,148 @@ def _describe_wager(game: Game, state: State, wager: str) -> dict[str, Any]:
     if game.removable(state, wager):
         described["removable"] = True
     return described
+
+
+class _Pays(msgspec.Struct):
+    odds: str
+    on: list[int]
+    stays: str | None = None
+
+
+class _Wager(msgspec.Struct):
+    pays: list[_Pays]
+    closed: str | None = None
+    backs: tuple[str, str] | None = None
+    removable: bool = False
+
+
+class _State(msgspec.Struct):
+    name: str
+    outcomes: list[str]
+    weights: list[int]
+    next: list[int]
+    wagers: dict[str, _Wager]
+
+
+class _Description(msgspec.Struct):
+    name: str
+    settings: dict[str, Any]
+    usual_wager: str
+    usual_stake: str
+    origins: dict[str, str]
+    states: list[_State] | None
+
+
+@attrs.frozen
+class DescribedWager:
+    """One wager in one state. `pays` goes by the outcome's name; those left out lose."""
+
+    pays: dict[str, Payoff]
+    closed: str | None
+    backs: tuple[str, Amount] | None
+    removable: bool
+
+
+@attrs.frozen(eq=False, repr=False)
+class DescribedState:
+    """One state of a described game. `following` gives the next state's number, by outcome."""
+
+    name: str
+    weights: dict[Outcome, int]
+    following: dict[str, int]
+    wagers: dict[str, DescribedWager]
+
+
+class DescribedGame(Game):
+    """A state is a position in `states`, and an outcome has a name and nothing else.
+
+    `states` is empty if the game had too many states to describe. It cannot be played then.
+
+    >>> from games import AmericanRoulette
+    >>> game = DescribedGame(describe(AmericanRoulette()))
+    >>> game.payoff(game.start, "17", Outcome("17")).odds
+    Fraction(35, 1)
+    """
+
+    def __init__(self, description: Mapping[str, Any]) -> None:
+        try:
+            self._data = data = msgspec.convert(description, _Description)
+        except msgspec.ValidationError as error:
+            raise InputError(f"the game's description is malformed: {error}") from error
+        self.name = data.name
+        self.usual_stake = positive(data.usual_stake, "the usual stake")
+        states = data.states or []
+        if data.states == [] or len(states) > MAX_STATES:
+            raise InputError(f"a description lists 1 to {MAX_STATES} states")
+        if any(state.wagers.keys() != states[0].wagers.keys() for state in states):
+            raise InputError("every state must list the same wagers")
+        self.states = [_checked_state(state, len(states)) for state in states]
+
+    @property
+    def wagers(self) -> Sequence[str]:
+        return tuple(self.states[0].wagers)
+
+    @property
+    def usual_wager(self) -> str:
+        return self._data.usual_wager
+
+    @property
+    def settings(self) -> Mapping[str, Any]:
+        return self._data.settings
+
+    @property
+    def start(self) -> State:
+        return 0
+
+    def _at(self, state: Any) -> DescribedState:
+        described: DescribedState = self.states[state]
+        return described
+
+    def outcomes(self, state: State) -> Mapping[Outcome, int]:
+        return self._at(state).weights
+
+    def payoff(self, state: State, wager: str, outcome: Outcome) -> Payoff:
+        return self._at(state).wagers[wager].pays.get(outcome.name, LOSS)
+
+    def next_state(self, state: State, outcome: Outcome) -> State:
+        return self._at(state).following[outcome.name]
+
+    def closed(self, state: State, wager: str) -> str | None:
+        return self._at(state).wagers[wager].closed
+
+    def backs(self, state: State, wager: str) -> tuple[str, Amount] | None:
+        return self._at(state).wagers[wager].backs
+
+    def removable(self, state: State, wager: str) -> bool:
+        return self._at(state).wagers[wager].removable
+
+    def origin(self, wager: str) -> str:
+        return self._data.origins.get(wager, wager)
+
+
+def _checked_state(state: _State, states: int) -> DescribedState:
+    names = state.outcomes
+    if not 0 < len(set(names)) == len(names) == len(state.weights) == len(state.next):
+        raise InputError("each outcome needs a name of its own, a weight and a next state")
+    if min(state.weights) < 1 or not all(0 <= number < states for number in state.next):
+        raise InputError("weights must be above zero, and each next state must be listed")
+    return DescribedState(
+        state.name,
+        dict(zip(map(Outcome, names), state.weights, strict=True)),
+        dict(zip(names, state.next, strict=True)),
+        {wager: _checked_wager(wager, state) for wager in state.wagers},
+    )
+
+
+def _checked_wager(name: str, state: _State) -> DescribedWager:
+    wager, pays = state.wagers[name], {}
+    others = [group.stays for group in wager.pays] + [wager.backs and wager.backs[0]]
+    if any(other is not None and other not in state.wagers for other in others):
+        raise InputError(f"the wager {quote(name)} refers to one that is not listed")
+    for group in wager.pays:
+        if not all(0 <= position < len(state.outcomes) for position in group.on):
+            raise InputError(f"the wager {quote(name)} pays on an outcome that is not listed")
+        payoff = shared_payoff(group.odds, group.stays)
+        pays.update({state.outcomes[position]: payoff for position in group.on})
+    backs = wager.backs and (wager.backs[0], exact(wager.backs[1], "a multiple"))
+    return DescribedWager(pays, wager.closed, backs, wager.removable)

@@ -228,6 +228,14 @@ class Game(ABC):
         """The wager's exact return, if the game knows it without listing its outcomes."""
         return None
 
+    def _own_description(self, finite_bank: bool) -> dict[str, Any]:
+        """What a log's header holds of this kind of game alone. With `states`, none are listed."""
+        return {}
+
+    def _rules_in(self, description: Mapping[str, Any]) -> object:
+        """The part of a description in which two games of this kind agree if they play alike."""
+        return description["states"]
+
     @cached_property
     def _spellings(self) -> dict[str, str]:
         return {spelling(wager): wager for wager in self.wagers}

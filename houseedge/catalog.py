@@ -21,7 +21,10 @@ class Registration(NamedTuple):
     commands: Mapping[str, str] = {}
     """Each command's line of help. `commands.py` has a function `NAME_command` for each."""
     referee: str | None = None
-    """What a log's header calls its rules. `journal/audit/referees/NAME.py` has a `REFEREE`."""
+    """What a log's header calls its rules. `journal/audit/referees/NAME.py` has a `REFEREE`.
+
+    If it is a key of the game's description, `base._from_description` builds the game again.
+    """
 
 
 FAMILIES = {

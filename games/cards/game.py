@@ -3,6 +3,7 @@
 import math
 from abc import abstractmethod
 from collections.abc import Generator, Mapping, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from functools import cached_property, lru_cache, partial
 from itertools import count
@@ -191,6 +192,30 @@ class CardGame(Game):
     def settings(self) -> Mapping[str, Any]:
         penetration = written(exact(self.penetration, "penetration") if self.decks else 0)
         return {"decks": self.decks or INFINITE, "penetration": penetration}
+
+    def _own_description(self, finite_bank: bool) -> dict[str, Any]:
+        """`rules` names a built-in game, whose published rules an audit can apply."""
+        most_won = outcomes = None
+        with suppress(TooManyDeals):
+            most_won = {wager: str(self.most_won(wager)) for wager in self.wagers}
+        # A table of outcomes cannot say what a spot wins, as that depends on how it is played.
+        with suppress(TooManyDeals):
+            outcomes = None if self.spot_wagers else self.outcomes(None)
+        cards = {
+            "rules": self.name if type(self).__module__.startswith("games.") else None,
+            "decks": self.decks,
+            "cut": cut_card(self),
+            "wagers": list(self.wagers),
+            "spot_wagers": list(self.spot_wagers),
+            "max_spots": self.max_spots,
+            "other_players": self.other_players,
+            "costs": {action: str(cost) for action, cost in self.costs.items()},
+            "most_won": most_won,
+        }
+        return {"cards": cards} if outcomes else {"states": None, "cards": cards}
+
+    def _rules_in(self, description: Mapping[str, Any]) -> object:
+        return description["states"], description["cards"], description["settings"]
 
     @cached_property
     def _most_added(self) -> int:

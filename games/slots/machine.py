@@ -5,11 +5,19 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
 from functools import cached_property, lru_cache
+from typing import Any
 
 from games.errors import InputError, quote
 from games.game import Game, Outcome, Payoff, State
 from games.money import Amount, Number, positive
-from games.slots.design import ByCount, Scatter, checked, refuse_misspellings
+from games.slots.design import (
+    ByCount,
+    Scatter,
+    arguments_in,
+    checked,
+    describe_design,
+    refuse_misspellings,
+)
 from games.slots.mechanism import Mechanism, Win
 
 SPIN = "spin"
@@ -112,6 +120,21 @@ class SlotMachine(Game):
     def payoff(self, state: State, wager: str, outcome: Outcome) -> Payoff:
         assert isinstance(outcome, Win)
         return _payoff(outcome.win)
+
+    def _own_description(self, finite_bank: bool) -> dict[str, Any]:
+        """Its rounds are too many to list, so it is described by its reels."""
+        machine = describe_design(self.mechanism.design)
+        if finite_bank:
+            machine["top_win"] = str(self.mechanism.top_win())
+        return {"states": None, "machine": machine}
+
+    def _rules_in(self, description: Mapping[str, Any]) -> object:
+        return arguments_in(description["machine"])
+
+    @staticmethod
+    def _from_description(description: Mapping[str, Any]) -> Game:
+        name, stake = description["name"], description["usual_stake"]
+        return LoggedMachine(name, usual_stake=stake, **arguments_in(description["machine"]))
 
     @cached_property
     def _wins(self) -> dict[Outcome, int]:

@@ -2,6 +2,8 @@
 
 import sys
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from pkgutil import resolve_name
 from typing import Any, cast
 
 import attrs
@@ -16,13 +18,14 @@ from agents.streams import Purpose, Rolls, seeded_rolls, session_key
 from agents.visit import Ending, Visit
 from games.cards.deck import read_cards
 from games.cards.game import CardGame
-from games.description import fits, rebuild
+from games.description import fits
 from games.errors import HouseEdgeError, InputError, quote, suggest
 from games.game import Game, Outcome
 from games.money import to_credits
 from houseedge.casino.one_table import play_table, table_header
 from houseedge.casino.sessions import MemoryLoggingPlayer
 from houseedge.casino.story import Story, StoryBuilder
+from houseedge.catalog import FAMILIES
 from houseedge.engines.checks import StrategyChecks
 from houseedge.engines.loop import Loop
 from houseedge.engines.rounding import chip_needed
@@ -340,14 +343,26 @@ def _game(rules: Rulebook, table: int, given: GameLike | None, rule: Any) -> Gam
         return game
     if rule:
         raise InputError("the log fixes the game's rules; leave out the rule, or name the game")
-    if rebuilt := rebuild(logged, BUILT_IN):
+    if rebuilt := _rebuilt(logged):
         return rebuilt
-    if not described.layouts:
+    if not described.states:
         raise InputError(
             f"the log does not hold the rules of {described.name}; from Python, pass the game "
             "with replay(log).play(strategy, game=...)"
         )
     return described
+
+
+def _rebuilt(description: dict[str, Any]) -> Game | None:
+    """The described game as its own class, if that is one of ours."""
+    # Only by the catalog: a name in a log must never lead to a file.
+    for family in FAMILIES.values():
+        if family.base and family.referee in description:
+            return cast(Game, resolve_name(family.base)._from_description(description))
+    with suppress(Exception):  # a user's game may have any name, and any settings
+        game = BUILT_IN[description["name"]](**description["settings"])
+        return game if fits(game, description) else None
+    return None
 
 
 def _table_number(rules: Rulebook, name: str | None) -> int:

@@ -13,7 +13,7 @@ import msgspec
 
 from agents import events
 from agents.visit import Ending, Visit
-from games.described import DescribedGame, DescribedState, DescribedWager
+from games.description import DescribedGame, DescribedState, DescribedWager
 from games.errors import InputError, quote
 from games.game import Outcome
 from games.money import MAX_CHIPS, positive
@@ -34,15 +34,15 @@ _NEVER_DUE = set(Ending) - {Ending.ROUNDS, Ending.RUIN, Ending.STOP_WIN, Ending.
 class StateRules:
     """One state of a game, laid out for quick look-up."""
 
-    def __init__(self, number: int, layout: DescribedState) -> None:
-        self.number, self.name = number, layout.name
-        self.spots, self.following = layout.spots, layout.following
-        self.names = [outcome.name for outcome in layout.weights]
-        self.tickets = list(accumulate(layout.weights.values()))
+    def __init__(self, number: int, described: DescribedState) -> None:
+        self.number, self.name = number, described.name
+        self.wagers, self.following = described.wagers, described.following
+        self.names = [outcome.name for outcome in described.weights]
+        self.tickets = list(accumulate(described.weights.values()))
         self.total = self.tickets[-1]
         self.pays: dict[str, dict[str, Pay]] = {
-            wager: {name: (*p.odds.as_integer_ratio(), p.stays) for name, p in spot.pays.items()}
-            for wager, spot in layout.spots.items()
+            wager: {name: (*p.odds.as_integer_ratio(), p.stays) for name, p in each.pays.items()}
+            for wager, each in described.wagers.items()
         }
 
     def drawn(self, key: int, round: int) -> str:
@@ -53,8 +53,8 @@ class RefereedState(StateRules):
     """Its rolls are too many to list, so it knows only the one that it was last shown."""
 
     def __init__(self, referee: RollReferee) -> None:
-        spots = {referee.wager: DescribedWager({}, None, None, False)}
-        super().__init__(0, DescribedState("None", {Outcome(""): 1}, {}, spots))
+        wagers = {referee.wager: DescribedWager({}, None, None, False)}
+        super().__init__(0, DescribedState("None", {Outcome(""): 1}, {}, wagers))
         self._referee = referee
 
     def show(self, outcome: str, key: int | None, round: int) -> None:
@@ -88,7 +88,7 @@ class Rulebook:
         if not Fraction(1, 10**18) <= self.chip <= 10**18:
             raise InputError("the chip is out of range")
         self.games = [DescribedGame(table.game) for table in header.tables]
-        self.states = [[StateRules(*each) for each in enumerate(g.layouts)] for g in self.games]
+        self.states = [[StateRules(*each) for each in enumerate(g.states)] for g in self.games]
         self._best: dict[tuple[int, int, str], tuple[int, int]] = {}
         self.roll_referees: dict[str, RollReferee] = {}
         """By the table's name, where its rolls are too many to list."""

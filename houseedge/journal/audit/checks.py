@@ -105,7 +105,7 @@ def bet(wager: str, stake: int, seat: SeatBook) -> None:
         raise wrong("a total within the table maximum of", terms.table_max, total)
     if state is None:
         return
-    spot = state.spots.get(wager)
+    spot = state.wagers.get(wager)
     if spot is None:
         raise Expected(f"a wager of the game, found {quote(wager)}")
     if spot.closed:
@@ -127,7 +127,7 @@ def take_down(event: events.TakenDown, line: int, seat: SeatBook) -> None:
         raise Expected(f"the bet on {quote(event.wager)} to stay until it is dealt")
     if table.state is None:
         return
-    spot = table.state.spots[event.wager]
+    spot = table.state.wagers[event.wager]
     if spot.removable or (spot.backs and spot.backs[0] not in seat.bets):
         return
     if table.key is not None or table.chosen:
@@ -192,7 +192,7 @@ class Mismatch:
     roll: BadLine
     back: int
 
-    def verdict(self, following: events.Event) -> Expected:
+    def verdict(self, following: events.Event) -> BadLine:
         paid = following.change if isinstance(following, events.BalanceChange) else 0
         return self.roll if paid == self.back else self.settlement
 

@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from games.described import DescribedGame
-from games.description import describe
+from games import Baccarat, Blackjack, SlotMachine
+from games.description import DescribedGame, describe, fits
 from games.errors import InputError
 from houseedge.inputs.games import BUILT_IN
 from tests.support.random_setups import Ladder
@@ -48,3 +48,13 @@ def test_a_faulty_description_is_refused(change):
     description["states"] = [state | change for state in description["states"]]
     with pytest.raises(InputError):
         DescribedGame(description)
+
+
+def test_a_game_fits_its_own_description_and_no_other():
+    def machine(pay):
+        return SlotMachine("m", ["A B"] * 3, {"A": {3: pay}}, rows=1)
+
+    games = [Ladder(), machine(6), machine(7), Baccarat(), Blackjack(), Blackjack(soft17="hit")]
+    for described in games:
+        logged = json.loads(json.dumps(describe(described, finite_bank=True)))
+        assert [game for game in games if fits(game, logged)] == [described]
