@@ -1,18 +1,11 @@
 """The value of each action with one hand, whatever has left the shoe."""
 
 from games.blackjack.analyser.dealer import ENDS, dealer_of
-from games.blackjack.analyser.shoes import CARDS, ShoeContents, tally
+from games.blackjack.analyser.shoes import CARDS, ShoeContents, column, tally
 from games.blackjack.analyser.stakes import split_stakes, split_values
 from games.blackjack.analyser.values import SPLIT, Against
 from games.blackjack.game import BlackjackHand
-from games.blackjack.rules import (
-    ACTIONS,
-    INSURANCE_COST,
-    INSURANCE_PAYS,
-    STAND,
-    SURRENDER,
-    hand_of,
-)
+from games.blackjack.rules import ACTIONS, INSURANCE_COST, INSURANCE_PAYS, STAND, SURRENDER
 from games.errors import InputError
 
 
@@ -49,12 +42,8 @@ def before_the_peek(hand: BlackjackHand) -> bool:
 
 def insurance_value(unseen: ShoeContents) -> float:
     """The expected net of insurance, in first bets."""
-    wins = sum(
-        n for value, n in zip(CARDS, unseen.counts, strict=True) if hand_of([11, value]).natural
-    )
-    return float(
-        INSURANCE_COST * ((1 + INSURANCE_PAYS) * wins - sum(unseen.counts)) / sum(unseen.counts)
-    )
+    tens, cards = unseen.counts[column(10)], sum(unseen.counts)
+    return float(INSURANCE_COST * ((1 + INSURANCE_PAYS) * tens - cards) / cards)
 
 
 def could_run_out(unseen: ShoeContents, held: list[int], hands: int) -> bool:

@@ -170,7 +170,7 @@ def spot_result(odds: Amount, natural: bool = False, insurance: int = 0) -> Spot
     return SpotResult(name, ExactFraction(odds), insurance)
 
 
-class _Spot:
+class _SpotInPlay:
     """One spot during a round. `finished` has each hand's last state and its stakes."""
 
     __slots__ = ("cards", "finished", "insured", "number", "state", "surrendered")
@@ -273,7 +273,7 @@ class Blackjack(CardGame):
         return super().wager_hint(name)
 
     def play(self, spots: int) -> Round:
-        rules, table = self.rules, [_Spot(number) for number in range(spots)]
+        rules, table = self.rules, [_SpotInPlay(number) for number in range(spots)]
         for spot in table:
             spot.take((yield _to_spot(spot.number)).value)
         up = (yield _UP).value
@@ -297,7 +297,7 @@ class Blackjack(CardGame):
             dealer = add(dealer, (yield _UP).value)  # only a natural can still matter
         return [self._result(spot, dealer) for spot in table]
 
-    def _make_offers(self, table: list[_Spot], up: int) -> Generator[Decide, str, None]:
+    def _make_offers(self, table: list[_SpotInPlay], up: int) -> Generator[Decide, str, None]:
         """What is decided before the peek: early surrender, and then insurance."""
         rules = self.rules
         if rules.surrender == "early" and rules.peeks_under(up):
@@ -310,7 +310,7 @@ class Blackjack(CardGame):
                 shown = BlackjackHand(spot.cards, ACE, (DECLINE, INSURE), spot.state, rules)
                 spot.insured = (yield Decide(spot.number, shown, offer="insure")) == INSURE
 
-    def _play_spot(self, spot: _Spot, up: int) -> Generator[Draw | Decide, Any, None]:
+    def _play_spot(self, spot: _SpotInPlay, up: int) -> Generator[Draw | Decide, Any, None]:
         """Each split hand is played out before the next gets its second card."""
         hands, half = 1, EMPTY
         while (hand := len(spot.finished)) < hands:
@@ -331,7 +331,7 @@ class Blackjack(CardGame):
                 spot.take((yield _to_spot(spot.number, hand)).value)
             spot.finished.append((spot.state, 2 if action == DOUBLE else 1))
 
-    def _result(self, spot: _Spot, dealer: HandState) -> SpotResult:
+    def _result(self, spot: _SpotInPlay, dealer: HandState) -> SpotResult:
         insurance = spot.insured * (INSURANCE_PAYS if dealer.natural else -1)
         if spot.surrendered:
             return spot_result(SURRENDER_ODDS, False, insurance)

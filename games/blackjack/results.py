@@ -12,6 +12,7 @@ from functools import lru_cache
 
 import numpy as np
 
+from games.blackjack.analyser import stakes
 from games.blackjack.analyser.dealer import ENDS, NATURAL, dealer_of
 from games.blackjack.analyser.shoes import CARDS, ONE_OF, Array, ShoeContents, column, player_hands
 from games.blackjack.basic_strategy import ranking
@@ -95,13 +96,9 @@ def _one_hand(
         return hand._replace(split=start.split, split_ace=start.split_ace)
 
     taken = hands.table(lambda h: _action(rules, as_played(h), up, rules.split_hands, can_pay))
-    orders, hitting = first.copy(), np.zeros(len(hands) + 1)
-    for level in hands.levels[2:]:
-        orders[level] += hands.inflow(hitting, level)
-        hitting[level] = orders[level] * (taken[level] == HIT)
-    doubling = first * (taken == DOUBLE)
+    reached, doubling = stakes.orders(first, taken == HIT), first * (taken == DOUBLE)
     begun = np.array([first - doubling, doubling])
-    stood = np.array([orders * (taken == STAND), hands.inflow(np.append(doubling, 0))])
+    stood = np.array([reached * (taken == STAND), hands.inflow(np.append(doubling, 0))])
     rows = np.flatnonzero(first + stood.sum(axis=0))
     drawn = hands.cards[rows] - (ONE_OF[column(start.total)] if start.size else 0)
     chances = shoe.chance(drawn)[:, None] * dealer_of(rules, up).ends(shoe, drawn)

@@ -20,7 +20,7 @@ class _SuitRead(BaseException):
     """Not an `Exception`, so that a game's own handlers let it through."""
 
 
-class _Rank:
+class _AnySuit:
     """Stands for all four cards of a rank, for as long as the game does not tell them apart."""
 
     def __init__(self, card: Card) -> None:
@@ -40,8 +40,9 @@ def weigh_deals(
 
     `check` is shown the outcome of every deal, before it is merged with others of its name.
     """
+    ranks = [_AnySuit(card) for card in DECK[: len(RANKS)]]
     try:
-        chances = _chances(play, [_Rank(card) for card in DECK[: len(RANKS)]], decks, answer, check)
+        chances = _chances(play, ranks, decks, answer, check)
     except _SuitRead:
         chances = _chances(play, DECK, decks, answer, check)
     if chances is None:

@@ -108,11 +108,6 @@ def reached(table: Mapping[int, Amount], count: int) -> Amount:
     return table.get(max((least for least in table if least <= count), default=0), 0)
 
 
-def words(text: str) -> list[str]:
-    """A strip, or its weights, written as one piece of text."""
-    return re.findall(r"[^\s,;]+", text)
-
-
 def checked(
     strips: object,
     pays: object,
@@ -124,7 +119,7 @@ def checked(
     scatter: Scatter | None,
 ) -> Design:
     height = whole(rows, "rows", 1, MAX_ROWS)
-    symbols = _Symbols()
+    symbols = _StripSymbols()
     reels = [
         [symbols.add(symbol, key) for symbol in _items(strip, key, height, MAX_STOPS, "stops")]
         for key, strip in _numbered(strips, "strips", MIN_REELS, MAX_REELS, "reels")
@@ -192,7 +187,7 @@ def symbol_key(symbol: object) -> str:
     return unicodedata.normalize("NFC", str(symbol).strip().casefold())
 
 
-class _Symbols:
+class _StripSymbols:
     """The symbols on the strips. Letter case does not tell two apart."""
 
     def __init__(self) -> None:
@@ -217,7 +212,7 @@ class _Symbols:
 def _items(value: object, key: str, least: int, most: int, noun: str) -> list[Any]:
     if isinstance(value, Mapping) or not isinstance(value, Iterable):
         raise InputError(f"{key} must be a list of {noun}, not {quote(value)}")
-    items = words(value) if isinstance(value, str) else list(value)
+    items = re.findall(r"[^\s,;]+", value) if isinstance(value, str) else list(value)
     if noun == "stops" and len(items) < least:
         raise InputError(
             f"{key} is shorter than the window, with {len(items)} of its {least} rows; "
@@ -273,7 +268,7 @@ def _row(value: object, key: str, rows: int) -> int:
     return row
 
 
-def _pays(pays: object, symbols: _Symbols, reels: int) -> dict[str, dict[int, Amount]]:
+def _pays(pays: object, symbols: _StripSymbols, reels: int) -> dict[str, dict[int, Amount]]:
     if not isinstance(pays, Mapping) or not pays:
         raise InputError("pays must give some symbol its pays by count, as in A = { 3 = 25 }")
     found = {}

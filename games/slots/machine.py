@@ -23,6 +23,8 @@ from games.slots.mechanism import Mechanism, Win
 SPIN = "spin"
 _PLAY_IT = "simulate it, with a strategy that does not go by the odds"
 _MAX_CELLS, _FAINTEST, _SCALE = 2**18, 1e-16, 2**62
+_MOST_BY_DEFAULT = 2
+"""A ways machine that returns more than this has its pays in coins, all but certainly."""
 
 
 class SlotMachine(Game):
@@ -72,6 +74,12 @@ class SlotMachine(Game):
         if self._checks_spelling:
             refuse_misspellings(design)
         self.mechanism = Mechanism(design)
+        if coins is None and not design.lines and self.mechanism.returns > _MOST_BY_DEFAULT:
+            raise InputError(
+                f"coins is not given, so each way pays on the whole stake, and the machine returns "
+                f"{float(self.mechanism.returns):.0%}; set coins to what a spin costs in the "
+                "units of the pays, or to 1 if that is meant"
+            )
 
     @property
     def parts(self) -> dict[str, Fraction]:
@@ -95,7 +103,7 @@ class SlotMachine(Game):
         return Fraction(max(0, self.mechanism.top_win() - 1))
 
     def _known_return(self, wager: str) -> Fraction:
-        return sum(self.parts.values(), Fraction(0))
+        return self.mechanism.returns
 
     def outcome(self, name: str) -> Win | None:
         """The round that has this name: by its stops, or by its win alone."""

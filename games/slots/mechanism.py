@@ -170,6 +170,11 @@ class Mechanism:
         share = ExactFraction(1, self.cycle * self.units)
         return {"lines": lines * share, "scatters": scatters * share, "free_spins": free * share}
 
+    @property
+    def returns(self) -> Fraction:
+        """The exact return to player."""
+        return sum(self.parts.values(), Fraction(0))
+
     @cached_property
     def spins(self) -> Spins | None:
         """Every window, by its win and its award. None if there are too many to count."""

@@ -43,16 +43,16 @@ Hits = Counter[tuple[int, int]]
 """How often each symbol is paid at each length, in a cycle of all the reels' weights."""
 
 
-class _Run(NamedTuple):
+class _OpenLine(NamedTuple):
     """A line that is still being read. `symbol` is None while it has only wilds."""
 
     symbol: int | None
     length: int
-    fallback: "_Win | None" = None
+    fallback: "_LineWin | None" = None
     """What its leading wilds pay by themselves, if that could be more."""
 
 
-class _Win(NamedTuple):
+class _LineWin(NamedTuple):
     """Wins sort from worst to best. Of two that pay alike, the longer is the one named."""
 
     pay: int
@@ -77,7 +77,7 @@ class Lines:
     ) -> None:
         self.lines = [[row - 1 for row in line] for line in lines]
         self._pays, self._wild, self._reels = pays, wild, len(lines[0])
-        self._states: list[_Run | _Win | None] = [None, _Run(None, 0)]
+        self._states: list[_OpenLine | _LineWin | None] = [None, _OpenLine(None, 0)]
         numbers = {state: number for number, state in enumerate(self._states)}
         self.moves: list[list[int]] = []
         """The next state, by state and symbol. A line that is decided stays as it is."""
@@ -87,7 +87,7 @@ class Lines:
                 if numbers.setdefault(new, len(numbers)) == len(self._states):
                     self._states.append(new)
             self.moves.append([numbers[new] for new in following])
-        self.won = [state.pay if isinstance(state, _Win) else 0 for state in self._states]
+        self.won = [state.pay if isinstance(state, _LineWin) else 0 for state in self._states]
         self.most = len(lines) * max(self.won)
         """No window pays more."""
 
@@ -117,30 +117,30 @@ class Lines:
                 del weights[NOTHING]
             for state, weight in weights.items():
                 win = self._states[state]
-                assert isinstance(win, _Win)
+                assert isinstance(win, _LineWin)
                 hits[win.symbol, win.length] += weight
         return hits
 
-    def _after(self, state: _Run | _Win | None, shown: int) -> _Run | _Win | None:
-        if not isinstance(state, _Run):
+    def _after(self, state: _OpenLine | _LineWin | None, shown: int) -> _OpenLine | _LineWin | None:
+        if not isinstance(state, _OpenLine):
             return state
         symbol, length, fallback = state
         if shown in (symbol, self._wild):
-            run = _Run(symbol, length + 1, fallback)
+            run = _OpenLine(symbol, length + 1, fallback)
         elif symbol is None and shown in self._pays:
             fallback = self._best([other for other in self._pays if other != shown], length)
             needless = fallback and fallback.pay <= min(self._pays[shown][length + 1 :])
-            run = _Run(shown, length + 1, None if needless else fallback)
+            run = _OpenLine(shown, length + 1, None if needless else fallback)
         else:
             return self._ended(state)
         return self._ended(run) if run.length == self._reels else run
 
-    def _ended(self, run: _Run) -> _Win | None:
+    def _ended(self, run: _OpenLine) -> _LineWin | None:
         own = self._best(list(self._pays) if run.symbol is None else [run.symbol], run.length)
         return max(filter(None, (own, run.fallback)), default=None)
 
-    def _best(self, symbols: Sequence[int], length: int) -> _Win | None:
-        wins = (_Win(self._pays[s][length], length, s == self._wild, s) for s in symbols)
+    def _best(self, symbols: Sequence[int], length: int) -> _LineWin | None:
+        wins = (_LineWin(self._pays[s][length], length, s == self._wild, s) for s in symbols)
         return max((win for win in wins if win.pay), default=None)
 
 

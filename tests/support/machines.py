@@ -54,7 +54,7 @@ def random_design(rng):
         "scatter": None,
     }
     if rng.random() < 0.35:
-        design["lines"] = "ways"
+        design["lines"], design["coins"] = "ways", design["coins"] or 1
     if rng.random() < 0.5:
         design["weights"] = [[2, *rng.choices(range(4), k=len(strip) - 1)] for strip in strips]
     if "S" in shown and "S" not in paying and rng.random() < 0.8:

@@ -27,7 +27,7 @@ def end_of(dealer: HandState) -> int:
     return list(ENDS).index(name)
 
 
-class Dealer:
+class DealerPlay:
     """The dealer's play from one up card.
 
     The chance of drawing some cards does not depend on their order. So each set of cards on which
@@ -88,5 +88,5 @@ class Dealer:
 
 
 @lru_cache(maxsize=100)
-def dealer_of(rules: BlackjackRules, up: int) -> Dealer:
-    return Dealer(rules, up)
+def dealer_of(rules: BlackjackRules, up: int) -> DealerPlay:
+    return DealerPlay(rules, up)

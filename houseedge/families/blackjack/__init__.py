@@ -15,8 +15,11 @@ from games.blackjack.rules import SURRENDER_ODDS
 from games.cards.game import shuffles_every_round
 from games.money import Amount
 from games.spellings import spelling
-from houseedge.families.blackjack.caveats import BlackjackCaveat
-from houseedge.families.blackjack.index_checks import counter_caveats, refuse_another_scale
+from houseedge.families.blackjack.caveats import (
+    BlackjackCaveat,
+    counter_caveats,
+    refuse_another_scale,
+)
 from houseedge.families.cards import CardFamily
 from houseedge.inputs.setups import Setup
 from houseedge.stats.caveats import Caveats

@@ -13,10 +13,9 @@ from games.cards.game import shuffles_every_round
 from games.errors import InputError
 from games.money import Amount, Number, positive, show, whole
 from houseedge.display.blocks import Message
-from houseedge.families.blackjack.caveats import BlackjackCaveat
+from houseedge.families.blackjack.caveats import BlackjackCaveat, counter_caveats
 from houseedge.families.blackjack.count_runs import CountRun, RampSearch
 from houseedge.families.blackjack.count_sums import COUNTS, PLAYED, ROUNDS, play_counts
-from houseedge.families.blackjack.index_checks import counter_caveats
 from houseedge.families.blackjack.ramps import (
     Outlook,
     RampFigures,

@@ -73,7 +73,7 @@ class SlotFamily(Family[SlotMachine]):
         return par_charts(self.game, cast("MachineOdds", figures))
 
     def return_to_player(self) -> Fraction:
-        return sum(self.game.parts.values(), Fraction(0))
+        return self.game.mechanism.returns
 
     def sampled_outcomes(self) -> Mapping[Outcome, int]:
         roll = seeded_rolls(self.game, 0, 0)

@@ -17,7 +17,3 @@ class SlotCaveat(Wording):
         "list it under pays with = {{}}"
     )
     LINE_TWICE = "line {line} is the same as line {first}, so its wins are paid twice"
-    WAYS_ON_WHOLE_STAKE = (
-        "it returns {returns:.0%}, as each way pays on 1/{coins} of the stake; if the pays are in "
-        "coins, set coins to what a spin costs"
-    )

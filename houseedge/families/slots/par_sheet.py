@@ -11,6 +11,7 @@ import attrs
 
 from agents.streams import Purpose, session_key
 from games.money import Amount, tidy, with_exact_fractions
+from games.slots.design import Design
 from games.slots.machine import SlotMachine
 from games.slots.mechanism import Mechanism, Win
 from games.slots.rounds import Spins
@@ -83,7 +84,7 @@ class MachineOdds(WagerOdds):
         return bool(self.intervals)
 
 
-class _Shape(NamedTuple):
+class _WinSpread(NamedTuple):
     """The figures that depend on how lines share their symbols."""
 
     hit_frequency: Fraction
@@ -96,12 +97,12 @@ class _Shape(NamedTuple):
 def machine_odds(
     machine: SlotMachine, rounding: Rounding
 ) -> tuple[MachineOdds, list[Message[Wording]]]:
-    mechanism, caveats = machine.mechanism, list(_design_caveats(machine.mechanism))
-    returns, intervals = sum(machine.parts.values(), Fraction(0)), dict[str, Interval]()
+    mechanism, caveats = machine.mechanism, list(_design_caveats(machine.mechanism.design))
+    returns, intervals = mechanism.returns, dict[str, Interval]()
     if (spins := mechanism.spins) is not None:
-        shape = _shape(mechanism, spins)
+        spread = _win_spread(mechanism, spins)
     else:
-        spins, shape, intervals = _sampled(mechanism)
+        spins, spread, intervals = _sampled(mechanism)
         caveats.append(SlotCaveat.SAMPLED_WINDOWS(spins=sum(spins.values())))
     listed = not (mechanism.mean_award or intervals) and len(spins) <= _MAX_PRIZES
     wins = {win: weight for (win, _), weight in spins.items()} if listed else {}
@@ -109,12 +110,12 @@ def machine_odds(
     figures = MachineOdds(
         house_edge=1 - returns,
         edge_before_rounding=1 - returns,
-        p_win=shape.p_win,
-        p_push=shape.p_push,
-        variance=shape.variance,
+        p_win=spread.p_win,
+        p_push=spread.p_push,
+        variance=spread.variance,
         prizes=_prizes(wins, mechanism.units, returns) if listed else (),
-        hit_frequency=shape.hit_frequency,
-        bands_hold_from=plays_until_normal(shape.third_moment**2 / (shape.variance**3 or 1)),
+        hit_frequency=spread.hit_frequency,
+        bands_hold_from=plays_until_normal(spread.third_moment**2 / (spread.variance**3 or 1)),
         parts=machine.parts,
         cycle=mechanism.cycle,
         combinations=tuple(combinations(mechanism)),
@@ -134,7 +135,7 @@ def machine_odds(
     return figures, caveats
 
 
-def _shape(mechanism: Mechanism, spins: Spins) -> _Shape:
+def _win_spread(mechanism: Mechanism, spins: Spins) -> _WinSpread:
     rounds, units, total = mechanism.rounds(spins), mechanism.units, sum(spins.values())
     one, two, three = (moment / units**n for n, moment in enumerate(rounds.moments(), 1))
     plain_spins = {win: weight for (win, award), weight in spins.items() if not award}
@@ -148,10 +149,11 @@ def _shape(mechanism: Mechanism, spins: Spins) -> _Shape:
         *below, level = rounds.totals(Fraction(units, cells), cells + 1).tolist()
         under, push = Fraction(round(math.fsum(below), 13)), Fraction(round(level, 13))
     hits = 1 - rounds.chance_of_nothing()
-    return _Shape(hits, 1 - under - push, push, two - one**2, three - 3 * one * two + 2 * one**3)
+    third = three - 3 * one * two + 2 * one**3
+    return _WinSpread(hits, 1 - under - push, push, two - one**2, third)
 
 
-def _sampled(mechanism: Mechanism) -> tuple[Spins, _Shape, dict[str, Interval]]:
+def _sampled(mechanism: Mechanism) -> tuple[Spins, _WinSpread, dict[str, Interval]]:
     """By batch means, from a seed of its own, so that a machine has one sheet.
 
     The squares of single pays are known exactly, and stand in for those that were sampled. So a
@@ -166,7 +168,7 @@ def _sampled(mechanism: Mechanism) -> tuple[Spins, _Shape, dict[str, Interval]]:
     squares = sum(mechanism.pays[s][n] ** 2 * hits for (s, n), hits in mechanism.hits.items())
     squares += sum(mechanism.scatter_wins[n] ** 2 * w for n, w in mechanism.scatters.items())
     in_a_round = (1 + design.multiplier**2 * mechanism.mean_free_spins) / mechanism.units**2
-    every, shapes, kinds = Counter[tuple[int, int]](), [], len(mechanism.awards)
+    every, spreads, kinds = Counter[tuple[int, int]](), [], len(mechanism.awards)
     size = min(_BATCH, _LINES_A_BATCH // reels.shown.shape[2])
     for batch in range(_BATCHES):
         key = session_key(0, Purpose.ESTIMATION, batch)
@@ -175,18 +177,19 @@ def _sampled(mechanism: Mechanism) -> tuple[Spins, _Shape, dict[str, Interval]]:
         wins = _thinned(wins, reels.units)
         keys, counts = (a.tolist() for a in np.unique(wins * kinds + scatters, return_counts=True))
         spins = mechanism.with_scatters(zip((divmod(k, kinds) for k in keys), counts, strict=True))
-        shape, missed = _shape(mechanism, spins), Fraction(squares, cycle) - Fraction(seen / size)
-        shapes.append(shape._replace(variance=shape.variance + in_a_round * missed))
+        spread = _win_spread(mechanism, spins)
+        missed = Fraction(squares, cycle) - Fraction(seen / size)
+        spreads.append(spread._replace(variance=spread.variance + in_a_round * missed))
         every.update(spins)
-    table = np.array(shapes, float)
+    table = np.array(spreads, float)
     means = table.mean(axis=0)
     margins = student(_BATCHES) * table.std(axis=0, ddof=1) / math.sqrt(_BATCHES)
     lows, highs = np.maximum(means - margins, 0).tolist(), (means + margins).tolist()
-    ends = dict(zip(_Shape._fields, zip(lows, highs, strict=True), strict=True))
+    ends = dict(zip(_WinSpread._fields, zip(lows, highs, strict=True), strict=True))
     low, high = map(math.sqrt, ends["variance"])
     intervals = {name: ends[name] for name in ("hit_frequency", "p_win", "p_push")}
     intervals |= {"sd": (low, high), "volatility_index": (Z_90 * low, Z_90 * high)}
-    return every, _Shape(*map(Fraction, means.tolist())), intervals
+    return every, _WinSpread(*map(Fraction, means.tolist())), intervals
 
 
 def _thinned(wins: Any, stake: int) -> Any:
@@ -236,7 +239,7 @@ def _prizes(wins: Mapping[int, int], units: int, returns: Fraction) -> tuple[Pri
 def combinations(mechanism: Mechanism) -> Iterator[Combination]:
     """Their returns add up to the machine's. All of the lines, or ways, count together."""
     design, parts, units = mechanism.design, mechanism.parts, mechanism.units
-    whole_return = sum(parts.values()) or 1
+    whole_return = mechanism.returns or 1
 
     def row(name: str, part: str, pays: Amount, hits: int, worth: Fraction) -> Combination:
         rate = Fraction(hits, mechanism.cycle)
@@ -283,9 +286,9 @@ def _symbols(mechanism: Mechanism) -> tuple[dict[str, list[int]], dict[str, list
     )
 
 
-def _design_caveats(mechanism: Mechanism) -> Iterator[Message[Wording]]:
+def _design_caveats(design: Design) -> Iterator[Message[Wording]]:
     """What is allowed, but is more often a slip of the pen."""
-    design, lines = mechanism.design, mechanism.design.lines or []
+    lines = design.lines or []
     for symbol, stops in Counter(symbol for strip in design.strips for symbol in strip).items():
         if stops == 1 and symbol not in (design.wild, design.scatter, *design.pays):
             yield SlotCaveat.LONE_SYMBOL(symbol=symbol)
@@ -293,5 +296,3 @@ def _design_caveats(mechanism: Mechanism) -> Iterator[Message[Wording]]:
         if line in lines[:number]:
             yield SlotCaveat.LINE_TWICE(line=number + 1, first=lines.index(line) + 1)
             break
-    if (returns := sum(mechanism.parts.values())) > 2 and not lines:
-        yield SlotCaveat.WAYS_ON_WHOLE_STAKE(returns=float(returns), coins=design.coins)

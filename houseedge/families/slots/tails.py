@@ -32,7 +32,7 @@ def _ruin_is_no_surprise(machine: SlotMachine, tally: Tally) -> bool:
 
     If a rare survivor were missing from the run, the loss would be well above that.
     """
-    staked, edge = mean_interval(tally.staked), 1 - sum(machine.parts.values())
+    staked, edge = mean_interval(tally.staked), 1 - machine.mechanism.returns
     if not staked or tally.endings[Ending.RUIN] < max(tally.net.count, MIN_SESSIONS):
         return False
     low, high = staked

@@ -213,8 +213,18 @@ def test_likely_slips_are_warned_of():
     assert "line 2 is the same as line 1" in odds(twice).warnings[0]
     lone = SlotMachine("m", ["Bar B", "Bar Q", "Bar B"], {"Bar": {3: 1}}, rows=1)
     assert "'Q' pays nothing" in odds(lone).warnings[0]
-    in_coins = SlotMachine("m", ["A B"] * 3, {"A": {3: 25}}, rows=2, lines="ways")
-    assert "set coins" in odds(in_coins).warnings[0]
+
+
+def test_ways_that_pay_in_coins_need_the_cost_of_a_spin():
+    def returns(pay, **coins):
+        machine = SlotMachine("m", ["A B"] * 3, {"A": {3: pay}}, rows=2, lines="ways", **coins)
+        sheet = odds(machine)
+        assert not sheet.warnings
+        return sheet["spin"].return_to_player
+
+    with pytest.raises(InputError, match="returns 2400%; set coins"):
+        returns(24)
+    assert (returns(24, coins=25), returns(24, coins=1), returns(1)) == (F(24, 25), 24, 1)
 
 
 class TestTuning:
