@@ -177,7 +177,10 @@ class ProcessState:
     """
 
     def __init__(self, seed: int, session: int, agents: tuple[type, ...] = ()) -> None:
-        self._seed, self._session, self._agents = seed, session, agents
+        self._seed, self._session, self._agent_classes = seed, session, agents
+        self.agents: list[object] = []
+        """Outside `with`, each of these holds the session's version of its class's data itself."""
+        self._lent: list[tuple[dict[str, Any], str, object]] = []
         self.reach = Reach()
         self._things: dict[int, tuple[str, Any]] = {}
         self._put_back: dict[int, Callable[[], object]] = {}
@@ -194,7 +197,7 @@ class ProcessState:
         if "numpy.random" in sys.modules or "numpy" in self.reach.libraries:
             self._add("numpy.random", importlib.import_module("numpy.random"))
         for name, thing in found:
-            if isinstance(thing, type) and issubclass(thing, self._agents):
+            if isinstance(thing, type) and issubclass(thing, self._agent_classes):
                 for base in users_bases(cast(Any, thing)):
                     self._add(name, base)
             elif is_generator(thing) and id(thing) not in module_generators():
@@ -225,15 +228,31 @@ class ProcessState:
     def __enter__(self) -> Self:
         self._depth += 1
         if self._depth == 1:
+            self._take_back()
             self._swap(list(self._things))
         return self
 
     def __exit__(self, *error: object) -> None:
         self._depth -= 1
         if not self._depth and self._locked:
+            self._lend()
             self._swap(list(self._things))
             self._locked = False
             _IN_USE.release()
+
+    def _lend(self) -> None:
+        for agent in self.agents:
+            own = vars(agent)
+            for base in users_bases(cast(Any, type(agent))):
+                for name in (data := _class_data(base)).keys() - own.keys():
+                    own[name] = data[name]
+                    self._lent.append((own, name, data[name]))
+
+    def _take_back(self) -> None:
+        while self._lent:
+            own, name, value = self._lent.pop()
+            if name in own and own[name] is value:
+                del own[name]
 
     def _add(self, name: str, thing: object) -> None:
         if id(thing) not in self._things:

@@ -16,7 +16,7 @@ from agents.bank import Bank
 from agents.croupier import Croupier
 from agents.events import Recorder
 from agents.hooks import checked_outcome
-from agents.isolation import ProcessState, inherited_containers
+from agents.isolation import ProcessState
 from agents.ledger import Ledger
 from agents.messages import Mailbox, Steps, ToBank
 from agents.notes import Notes, Value
@@ -83,7 +83,8 @@ class Casino:
         chip: Number | None = None,
     ) -> None:
         self.seed, self.session = seed, session
-        self.env = Clock()
+        self._process_state = ProcessState(seed, session, agents=(Player, Bank, Croupier))
+        self.env = Clock(self._process_state)
         self.tables: list[Table] = []
         self.players: dict[str, Player] = {}
         self.measures: dict[str, Number] = {}
@@ -99,7 +100,6 @@ class Casino:
         self._unheard: deque[events.Event] = deque()
         self._attendance = Attendance(self, self._ledger)
         self._attendance.closes = None if hours is None else milliseconds(hours, "hours", HOUR)
-        self._process_state = ProcessState(seed, session, agents=(Player, Bank, Croupier))
         self._started = False
         self.env.process(self._start())
 
@@ -258,7 +258,6 @@ class Casino:
         with self._explaining(), self._process_state:
             if until is None:
                 self._attendance.play_to_the_end()
-                self._keep_class_state()
                 return self._refuse_empty()
             value = simpy.Environment.run(self.env, until)
             self._tell_subscribers()
@@ -356,11 +355,6 @@ class Casino:
         """Count out a player who leaves the line without a seat."""
         player.left.succeed()
         self._attendance.count_out()
-
-    def _keep_class_state(self) -> None:
-        """The agents' classes get their own containers back, so leave this session's on them."""
-        for agent in (self.bank, *(t.croupier for t in self.tables), *self.players.values()):
-            vars(agent).update(inherited_containers(agent))
 
     def _refuse_empty(self) -> None:
         seated = any(seat_of(player).seated for player in self.players.values())

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import simpy
 from simpy.core import EmptySchedule, SimTime
 
+from agents.isolation import ProcessState
 from agents.ledger import Ledger
 from agents.player import seat_of
 from agents.table import DAY
@@ -39,8 +40,9 @@ def milliseconds(value: object, what: str, unit: int) -> int:
 class Clock(simpy.Environment):
     """SimPy's environment, counting milliseconds."""
 
-    def __init__(self) -> None:
+    def __init__(self, process_state: ProcessState) -> None:
         super().__init__()
+        self._process_state = process_state
         self.after_each_step: Callable[[], None] | None = None
         self.latest_due: SimTime = 0
         """When the model's furthest wait ends. The agents make their timeouts directly."""
@@ -57,9 +59,10 @@ class Clock(simpy.Environment):
         return process
 
     def step(self) -> None:
-        super().step()
-        if self.after_each_step:
-            self.after_each_step()
+        with self._process_state:
+            super().step()
+            if self.after_each_step:
+                self.after_each_step()
 
     def run(self, until: object = None) -> None:
         raise InputError("the casino runs its own clock once the model returns; drop env.run()")

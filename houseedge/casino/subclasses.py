@@ -125,8 +125,8 @@ def new_agent(base: type[Agent], make: Callable[..., Agent], casino: Any, *argum
         f"have {kind.__name__}.__init__ take *args and **kwargs, and pass them to super().__init__"
     )
     try:
-        with casino._process_state.include(make):
-            agent = make(casino, *arguments)
+        with casino._process_state.include(make) as state:
+            state.agents.append(agent := make(casino, *arguments))
     except TypeError:
         try:
             inspect.signature(make).bind(casino, *arguments)

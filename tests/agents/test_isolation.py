@@ -313,6 +313,38 @@ def test_a_casino_made_by_hand_has_its_own_too():
         assert (casino.bank.paid, Rebates.paid) == ([f"guest {session}", "ann"], [])
 
 
+def test_stepping_by_hand_is_isolated_as_a_run_is():
+    def furnished():
+        evening(casino := Casino(seed=3))
+        casino.tables[0].seat(DRAWING["module"], name="bob", rounds=5, bankroll=1000)
+        return casino
+
+    (whole := furnished()).run()
+    stepped, before = furnished(), callers_state()
+    while stepped.env.peek() < float("inf"):
+        stepped.env.step()
+    assert stepped.players["bob"].balance == whole.players["bob"].balance
+    assert (sorted(stepped.bank.paid), Rebates.paid) == (["ann", "bob", "guest 0"], [])
+    assert callers_state() == before
+
+
+def test_an_agent_shows_its_session_s_class_data_whenever_play_stops():
+    class Counts(Player):
+        rounds_seen, nets = 0, []
+
+        def notice(self, result):
+            super().notice(result)
+            Counts.rounds_seen += 1
+            self.nets.extend([result.net] * 600)
+            self.last_seen = self.rounds_seen
+
+    ann = (casino := Casino()).open_table().seat(player=Counts, rounds=5)
+    casino.run(until=1)
+    casino.run()
+    assert (ann.rounds_seen, ann.last_seen, len(ann.nets)) == (5, 5, 3000)
+    assert (Counts.rounds_seen, Counts.nets) == (0, [])
+
+
 def test_a_list_that_two_strategies_were_given_and_one_changes_is_refused():
     class Posts(ClassLine):
         def __init__(self, line):
