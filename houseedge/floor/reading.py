@@ -4,6 +4,7 @@ import math
 import os
 import random
 from collections.abc import Mapping, Sequence
+from contextlib import nullcontext
 from fractions import Fraction
 from functools import partial
 from itertools import pairwise
@@ -65,31 +66,25 @@ def read_floor(
     for name, value in {"tables": counts, "strategies": strategies}.items():
         if value is not None and not isinstance(value, Mapping):
             raise InputError(f"`{name}` must be a dict by name, not {quote(value)}")
-    if isinstance(source, Mapping):
-        return _floor(source, Path(), "floor", counts or {}, bank, strategies or {})
-    if not isinstance(source, str | os.PathLike):
+    if not isinstance(source, Mapping | str | os.PathLike):
         raise InputError(f"a floor is a file or a mapping, not {quote(source)}")
-    data, path = read_toml(source), expanded(source)
-    with blaming(path.name):
-        return _floor(data, path.parent, path.stem, counts or {}, bank, strategies or {})
-
-
-def _floor(
-    data: Mapping[str, Any],
-    folder: Path,
-    name: str,
-    counts: Mapping[str, Any],
-    reserve: object,
-    strategies: Mapping[str, StrategyLike],
-) -> Floor:
-    check_format(data)
-    file: FloorFile = validate(data, FloorFile)
-    build = partial(_floor_in_chips, file, folder, name, counts, reserve, strategies)
-    if file.chip is None:
-        return with_fine_chip(lambda chip: _fit_for_its_bets(build(chip)))
-    with blaming("chip"):
-        chip = read_chip(file.chip)
-    return build(chip)
+    if isinstance(source, Mapping):
+        data, path = source, Path("floor")
+    else:
+        data, path = read_toml(source), expanded(source)
+    with nullcontext() if data is source else blaming(path.name):
+        check_format(data)
+        file: FloorFile = validate(data, FloorFile)
+        for name, count in (counts or {}).items():
+            section = file.tables[match(name, list(file.tables), "tables")]
+            if count is not None:
+                section.count = validate(count, Tables | list[Tables], section.at("count"))
+        build = partial(_floor, file, path, bank, strategies or {})
+        if file.chip is None:
+            return with_fine_chip(lambda chip: _fit_for_its_bets(build(chip)))
+        with blaming("chip"):
+            chip = read_chip(file.chip)
+        return build(chip)
 
 
 def _fit_for_its_bets(floor: Floor) -> Floor:
@@ -106,11 +101,9 @@ def _fit_for_its_bets(floor: Floor) -> Floor:
     return floor
 
 
-def _floor_in_chips(
+def _floor(
     file: FloorFile,
-    folder: Path,
-    name: str,
-    counts: Mapping[str, Any],
+    path: Path,
     reserve: object,
     strategies: Mapping[str, StrategyLike],
     chip: Fraction,
@@ -125,11 +118,9 @@ def _floor_in_chips(
     if reserve is not None:
         funds = None if unlimited(reserve) else read_chips(reserve, "the bank", chip)
 
-    for typed, count in counts.items():
-        section = file.tables[match(typed, list(file.tables), "tables")]
-        if count is not None:
-            section.count = validate(count, Tables | list[Tables], section.at("count"))
-    pits = [_pit(pit, section, folder, clock, length, chip) for pit, section in file.tables.items()]
+    pits = [
+        _pit(name, each, path.parent, clock, length, chip) for name, each in file.tables.items()
+    ]
     _check_table_limits(pits)
 
     kinds = [
@@ -140,7 +131,7 @@ def _floor_in_chips(
     for unused in (name for name in strategies if spelling(name) not in named):
         raise InputError(f'no players use {quote(unused)}; give some strategy = "{unused}"')
     floor = Floor(
-        name=(name if file.name is None else file.name)[:100],
+        name=(path.stem if file.name is None else file.name)[:100],
         clock=clock,
         length=length,
         queue=file.queue,

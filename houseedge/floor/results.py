@@ -283,7 +283,7 @@ class FloorRun(Displayable, Tabular):
     def _describe(self) -> Iterator[Block]:
         yield f"{self.name}: {counted(self.sessions, 'night')}, seed {self.seed}."
         yield text.tables_and_reserve(self)
-        for _, blocks in sections_of(self):
+        for _, blocks in text.sections(self):
             yield ""
             yield from blocks
         yield from map(Notice, self.warnings)
@@ -311,11 +311,6 @@ def _wins_differ(pit: FloorFigures) -> bool:
         return False
     ends = (pit.intervals.get(name, (0, 0)) for name in ("mean_win", "mean_theoretical_win"))
     return bool(abs(pit.mean_win - pit.mean_theoretical_win) > sum(b - a for a, b in ends))
-
-
-def sections_of(run: FloorRun) -> Iterator[tuple[str, list[Block]]]:
-    setups = [setup for kind in run._floor.kinds for setup in kind.setups.values()]
-    return text.sections(run, has_goal=any(setup.rules.stop_win for setup in setups))
 
 
 def print_reserve(run: FloorRun) -> None:

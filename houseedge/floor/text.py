@@ -90,7 +90,7 @@ def headlines(run: Any) -> dict[str, tuple[str, str]]:
     return {(_MONEY | _SERVICE)[name]: floor_figure(run, name) for name in names}
 
 
-def sections(run: Any, has_goal: bool) -> Iterator[tuple[str, list[Block]]]:
+def sections(run: Any) -> Iterator[tuple[str, list[Block]]]:
     """All that a `FloorRun` shows, under the headings that a page gives it."""
     hidden = () if run.mean_cost else _OF_COSTS
 
@@ -106,24 +106,18 @@ def sections(run: Any, has_goal: bool) -> Iterator[tuple[str, list[Block]]]:
     ]
     yield "The whole floor", [TextTable(["", "", "95% interval"], overall)]
     pits, kinds = run.tables.items(), run.players.items()
-    yield (
-        "By table",
-        [
-            "Under each figure is its 95% interval. A win is the house's, in one night.",
-            "",
-            by("Tables", pits, _WINS | _PROFIT),
-            "",
-            by("Tables", pits, _PIT_HOLD),
-            "",
-            by("Tables", pits, _PIT_USE),
-        ],
-    )
-    priced_out = {"p_priced_out": "Priced out"} if run.p_priced_out else {}
-    endings = {"p_ran_out": "Ran out"} | ({"p_goal": "Reached goal"} if has_goal else {})
-    yield (
-        "By kind of player",
-        [by("Players", kinds, _LOBBY | priced_out), "", by("Players", kinds, _WINS | endings)],
-    )
+    by_table: list[Block] = [
+        "Under each figure is its 95% interval. A win is the house's, in one night."
+    ]
+    for columns in (_WINS | _PROFIT, _PIT_HOLD, _PIT_USE):
+        by_table += ["", by("Tables", pits, columns)]
+    yield "By table", by_table
+    lobby, endings = dict(_LOBBY), _WINS | {"p_ran_out": "Ran out"}
+    if run.p_priced_out:
+        lobby["p_priced_out"] = "Priced out"
+    if any(setup.rules.stop_win for kind in run._floor.kinds for setup in kind.setups.values()):
+        endings["p_goal"] = "Reached goal"
+    yield "By kind of player", [by("Players", kinds, lobby), "", by("Players", kinds, endings)]
     if 1 < len(run.hours) <= _MAX_HOURS:
         hours = list(zip(run.hour_starts, run.hours, strict=True))
         use = _LOBBY | {"occupancy": "Occupancy"}

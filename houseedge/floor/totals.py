@@ -1,7 +1,6 @@
 """One night's totals, as whole numbers: by pit, by kind of player and by hour."""
 
 from collections import Counter, defaultdict
-from operator import add, sub
 
 from agents.host import Stay, VisitorRecord
 from agents.player import seat_of
@@ -14,9 +13,6 @@ from houseedge.floor.visitors import FloorPlayer
 Totals = dict[str, int]
 Place = tuple[str, str | int]
 """`floor`, `tables`, `players` or `hours`, and which pit, kind or hour."""
-
-_PLAY = ("win", "theoretical", "staked", "rounds", "missed", "raised")
-_NO_PLAY = (0,) * len(_PLAY)
 
 
 class NightTotals:
@@ -36,11 +32,10 @@ class NightTotals:
         """By kind and hour of arrival."""
         self.waits: Counter[tuple[str, int, int]] = Counter()
         """Visitors who sat down or queued, by kind, hour of arrival and seconds waited."""
-        self.play: dict[tuple[str, str, int], Totals] = {}
-        """By pit, kind and hour of play, once the night is finished."""
+        self.play: dict[tuple[str, str, int], Totals] = defaultdict(lambda: defaultdict(int))
+        """By pit, kind and hour of play."""
         self.unknown_edges: set[str] = set()
         """The pits at which some actual wins stand in for theoretical ones."""
-        self._play: dict[tuple[str, str, int], tuple[int, ...]] = {}
         self._changes: dict[str, dict[int, int]] = defaultdict(lambda: defaultdict(int))
         """For each kind of span, the change at each hour in how many cover the whole hour."""
 
@@ -85,17 +80,17 @@ class NightTotals:
             if player.has_own_edge() or pit.game in self._expected.unknown:
                 theoretical = win * FINE  # it has the right mean, though with all of the luck
                 self.unknown_edges.add(pit.name)
-            so_far = (
-                win,
-                theoretical,
-                seat.account.staked,
-                seat.rounds,
-                seat.missed,
-                seat.raised_to_minimum,
-            )
-            key = pit.name, player.drawn.kind.name, hour
-            more = map(sub, so_far, player.counted or _NO_PLAY)
-            self._play[key] = tuple(map(add, self._play.get(key, _NO_PLAY), more))
+            so_far = {
+                "win": win,
+                "theoretical": theoretical,
+                "staked": seat.account.staked,
+                "rounds": seat.rounds,
+                "missed": seat.missed,
+                "raised": seat.raised_to_minimum,
+            }
+            play = self.play[pit.name, player.drawn.kind.name, hour]
+            for name, amount in so_far.items():
+                play[name] += amount - player.counted.get(name, 0)
             player.counted = so_far
 
     def _gets_up(self, player: FloorPlayer, now: int) -> None:
@@ -124,8 +119,7 @@ class NightTotals:
             for hour, totals in enumerate(self.hours):
                 under_way += changes[hour]
                 totals[name] += under_way * HOUR
-        for (pit, kind, hour), amounts in self._play.items():
-            play = self.play[pit, kind, hour] = dict(zip(_PLAY, amounts, strict=True))
+        for (pit, kind, hour), play in self.play.items():
             _add(play, self.tables[pit], self.players[kind], self.hours[hour])
         for (kind, hour), lobby in self.lobby.items():
             _add(lobby, self.players[kind], self.hours[hour])

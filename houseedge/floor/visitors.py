@@ -2,7 +2,7 @@
 
 import heapq
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from operator import attrgetter
 
 import attrs
@@ -64,7 +64,7 @@ class FloorPlayer(Player):
         super().__init__(casino, table, spec)
         self.drawn, self.spec = drawn, spec
         self.shift, self.since = shift, int(casino.env.now)
-        self.counted: Sequence[int] = ()
+        self.counted: dict[str, int] = {}
         """The totals of their play when it was last put down to an hour."""
         self.sent_home = False
         self._chance = _Stream(drawn.thinking_key)

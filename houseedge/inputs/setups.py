@@ -41,6 +41,7 @@ from houseedge.inputs.games import GameLike, load_game
 from houseedge.inputs.options import SetupOptions, unlimited
 from houseedge.inputs.rules import USUAL_CHIP, read_chips, read_rules
 from houseedge.inputs.strategies import Recipe, StrategyLike, read_recipe
+from houseedge.inputs.user_code import signature_of
 
 AS_CALLED = "_as_called"
 _UNIT_SYSTEMS = (CardCounter, IronCross, PassWithOdds)
@@ -161,9 +162,11 @@ def given_stakes(built: Strategy, recipe: Recipe, options: SetupOptions) -> list
     typed |= recipe.fixes("stake")
     stakes = []
     for part in within(built):
-        stake = getattr(part, "stake", None)
-        own = isinstance(part, Progression) or (isinstance(part, _UNIT_SYSTEMS) and stake != 1)
-        if isinstance(stake, Real) and (typed or own):
+        if not isinstance(stake := getattr(part, "stake", None), Real):
+            continue
+        # One that came already built shows a given stake by its not being the default.
+        argument = signature_of(type(part)).parameters.get("stake")
+        if typed or isinstance(part, Progression) or (argument and stake != argument.default):
             stakes.append(exact(stake, "the stake") * _fewest_units(part))
     if not stakes and options.get("stake") is not None:
         return [exact(options["stake"], "the stake")]

@@ -21,7 +21,7 @@ from houseedge.display.numbers import counted
 from houseedge.files.paths import FilePath, check_outputs
 from houseedge.files.writing import save
 from houseedge.floor import text as floor_text
-from houseedge.floor.results import FloorRun, sections_of
+from houseedge.floor.results import FloorRun
 from houseedge.logs.replaying import Replay, audited_log, replay
 from houseedge.report import images, tables
 from houseedge.report.sheet import headlines
@@ -96,7 +96,7 @@ def _of_floor(run: FloorRun) -> str:
         run=run,
         about=floor_text.tables_and_reserve(run),
         headlines=floor_text.headlines(run),
-        sections=list(sections_of(run)),
+        sections=list(floor_text.sections(run)),
         drawn=images.floor_charts(run),
         style=_asset("page.css"),
     )

@@ -22,6 +22,14 @@ class BetsFive(Strategy):
         return Bet("red", 5)
 
 
+class Steady(Strategy):
+    def __init__(self, stake=1):
+        self.stake = stake
+
+    def bet(self, view):
+        return Bet("red", self.stake)
+
+
 def test_stakes_that_a_strategy_works_out_are_raised_with_a_warning():
     run = simulate_floor(cheap_and_dear(strategy=BetsFive, stake=None), sessions=3, seed=1)
     assert (run.tables["wheel"].p_raised, run.tables["cheap"].p_raised) == (1, 0)
@@ -39,6 +47,7 @@ def test_stakes_that_a_strategy_works_out_are_raised_with_a_warning():
         {"stake": None, "strategy": "martingale(stake=5)"},
         {"stake": None, "strategy": "combined(flat(stake=5), flat(on=black, stake=200))"},
         {"stake": None, "strategy": Martingale("red", 5)},
+        {"stake": None, "strategy": Steady(5)},
         {"highest_minimum": 99},
         {"highest_minimum": "unlimited", "bankroll": 99},
     ],
