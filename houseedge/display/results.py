@@ -18,24 +18,32 @@ from houseedge.files.writing import save
 
 
 class Record:
-    """An attrs class whose JSON is its public fields, unless `_json_keys` names others."""
+    """An attrs class whose JSON is its public fields, unless `_json_keys` names others.
+
+    A private member that is named there is written without its underscore.
+    """
 
     __slots__ = ()
     _json_keys: ClassVar[str] = ""
     _json_text: ClassVar[tuple[str, ...]] = ()
     """The fractions that stay exact, as text such as "1/19"."""
+    _json_optional: ClassVar[tuple[str, ...]] = ()
+    """Those that are left out when they are empty."""
 
     def to_dict(self) -> dict[str, Any]:
         """The figures as JSON values, as the command line prints them with `--json`."""
-        names = self._json_keys.split() or _public_fields(self)
+        names = self._json_keys.split() or public_fields(type(self))
         return {
-            name: (str if name in self._json_text else as_json)(getattr(self, name))
+            name.lstrip("_"): (str if name in self._json_text else as_json)(getattr(self, name))
             for name in names
+            if name not in self._json_optional or getattr(self, name)
         }
 
 
-def _public_fields(record: Any) -> list[str]:
-    return [field.name for field in attrs.fields(type(record)) if not field.name.startswith("_")]
+def public_fields(kind: type) -> list[str]:
+    """A base class's come first, even where a subclass narrows their types."""
+    fields = (f for base in reversed(kind.__mro__) if attrs.has(base) for f in attrs.fields(base))
+    return list(dict.fromkeys(field.name for field in fields if not field.name.startswith("_")))
 
 
 def as_json(value: Any) -> Any:
@@ -43,7 +51,7 @@ def as_json(value: Any) -> Any:
     if isinstance(value, Record):
         return value.to_dict()
     if attrs.has(type(value)):
-        value = {name: getattr(value, name) for name in _public_fields(value)}
+        value = {name: getattr(value, name) for name in public_fields(type(value))}
     if isinstance(value, Mapping):
         return {str(key): as_json(each) for key, each in value.items()}
     if isinstance(value, list | tuple):

@@ -55,7 +55,7 @@ def in_one_chip(setups: Sequence[Setup]) -> list[Setup]:
 def chip_needed(setup: Setup) -> Fraction:
     """The chip that the strategy's bets need. Its first stake counts as typed."""
     chip = chip_for_strategy(setup.game, setup.strategy, {}, setup.rules.chip)
-    bets, one_chip = _unseen_trial(setup.with_chip(chip)) or [], setup.rules.table_min == 1
+    bets, one_chip = _unseen_trial(setup.with_chip(chip)) or [], setup.minimum_follows_chip
     stakes = Counter[tuple[str, Amount]](
         (bet.wager, bet.asked if one_chip or bet.changed == ROUNDED else bet.stake) for bet in bets
     )

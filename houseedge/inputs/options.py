@@ -173,11 +173,8 @@ def read_plan(options: RunOptions) -> RunPlan:
     engine = choice(options.get("engine", "auto"), "the engine", get_args(Engine))
     sessions = whole(options.get("sessions", 10_000), "sessions", 1, MAX_SESSIONS)
     measure = options.get("measure", ())
-    names = (
-        [measure]
-        if isinstance(measure, str) or not isinstance(measure, Iterable)
-        else list(measure)
-    )
+    several = isinstance(measure, Iterable) and not isinstance(measure, str)
+    names: list[Any] = list(measure) if several else [measure]
     if not all(isinstance(name, str) for name in names):
         raise InputError(
             f"measure takes names of attributes, such as ['cycles'], not {quote(measure)}"

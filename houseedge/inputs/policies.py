@@ -62,10 +62,9 @@ def flags_for(terms: Mapping[str, Any]) -> str:
 
 def other_terms(strategy: Strategy, game: Game, rules: Rules) -> Iterator[str]:
     """What each policy in the strategy was solved for, if that is not what it is playing."""
-    for part in within(strategy):
-        if isinstance(part, Policy) and (terms := part.table.solved_for) != policy_terms(
-            game, rules
-        ):
+    policies = (part for part in within(strategy) if isinstance(part, Policy))
+    for terms in (policy.table.solved_for for policy in policies):
+        if terms != policy_terms(game, rules):
             settings = settings_in_words(terms["rule"])
             yield f"{terms['game']}{f' ({settings})' if settings else ''} with {flags_for(terms)}"
 
@@ -164,10 +163,7 @@ def read_policy(path: FilePath) -> Policy:
         version = msgspec.json.decode(text, type=_Heading).houseedge_policy
         saved = msgspec.json.decode(text, type=_File) if version == FORMAT else None
         table = saved and _table(saved)
-        changed = saved and saved.sha256 not in (
-            None,
-            _checksum(saved.solved_for, saved.situations),
-        )
+        checksum = saved and _checksum(saved.solved_for, saved.situations)
     except (ValueError, OverflowError, RecursionError, msgspec.DecodeError) as error:
         cause = clipped(str(error).partition(";")[0], 200)
         raise InputError(
@@ -177,7 +173,7 @@ def read_policy(path: FilePath) -> Policy:
         raise InputError(f"{path} is not a policy file; write one with `houseedge solve --save`")
     if not table:
         raise InputError(f"{path} is a policy of format {quote(version)}; upgrade houseedge")
-    if changed:
+    if saved and saved.sha256 not in (None, checksum):
         raise InputError(
             f"{path} has changed since it was saved; solve and save it again or, "
             "if you edited it on purpose, delete its sha256"
@@ -196,13 +192,9 @@ def _table(saved: _File) -> PolicyTable:
     moves: dict[Move, int] = {}
     for number, each in enumerate(saved.situations, 1):
         standing = ((wager, positive(stake, "a stake")) for wager, stake in each.standing.items())
-        situation, first = (
-            Situation(each.rounds_left, each.state, tuple(sorted(standing))),
-            len(lows),
-        )
-        timely = (
-            each.rounds_left is None if rounds is None else 0 < (each.rounds_left or 0) <= rounds
-        )
+        situation = Situation(each.rounds_left, each.state, tuple(sorted(standing)))
+        first, left = len(lows), each.rounds_left
+        timely = left is None if rounds is None else 0 < (left or 0) <= rounds
         if situation in situations or not (timely and each.moves):
             raise InputError(f"situation {number} is repeated, empty, or has wrong rounds_left")
         for entry in each.moves:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
+from functools import partial
 from typing import Any
 
 import attrs
@@ -11,11 +12,11 @@ from agents.rules import Rules
 from games.cards.game import has_spots
 from games.errors import InputError, quote
 from games.game import Game
-from games.money import Number, positive, show, to_chips, to_credits
+from games.money import Number, positive, to_chips
 from games.settings import choice
 from houseedge.inputs.chips import finer_chip, is_chosen, typed_amounts
 from houseedge.inputs.options import TableOptions
-from houseedge.inputs.rules import USUAL_CHIP, read_chips, read_rules
+from houseedge.inputs.rules import USUAL_CHIP, in_credits, read_chips, read_rules
 
 Utility = Callable[[Any], float]
 OBJECTIVES = ("goal", "mean", "log")
@@ -60,7 +61,7 @@ class Problem:
         return math.inf if rules.credit is None else rules.bankroll + rules.credit + net
 
     def credits(self, chips: int) -> str:
-        return show(to_credits(chips, self.rules.chip))
+        return in_credits(self.rules, chips)
 
 
 def read_problem(game: Game, options: SolveOptions, chip: Fraction = USUAL_CHIP) -> Problem:
@@ -114,9 +115,7 @@ def _objective(options: SolveOptions) -> tuple[str, Utility | None]:
 
 
 def _with_goal(rules: Rules, goal: int) -> Rules:
-    def credits(chips: int) -> str:
-        return show(to_credits(chips, rules.chip))
-
+    credits = partial(in_credits, rules)
     if goal <= rules.bankroll:
         raise InputError(
             f"the goal of {credits(goal)} is not above the bankroll of {credits(rules.bankroll)}; "

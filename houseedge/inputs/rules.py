@@ -1,6 +1,7 @@
 """The rules of a table and a visit: from options in credits to `Rules`, and back into words."""
 
 from fractions import Fraction
+from functools import partial
 from typing import cast, get_args
 
 from agents.rules import Rules, WhenCapped, WhenShort
@@ -85,14 +86,18 @@ def read_rules(game: Game, table: TableOptions) -> Rules:
     return rules
 
 
+def in_credits(rules: Rules, chips: int) -> str:
+    return show(to_credits(chips, rules.chip))
+
+
 def _refuse_contradictions(rules: Rules) -> None:
-    least = show(to_credits(rules.table_min, rules.chip))
+    least = in_credits(rules, rules.table_min)
     if rules.table_max is not None and rules.table_min > rules.table_max:
-        most = show(to_credits(rules.table_max, rules.chip))
+        most = in_credits(rules, rules.table_max)
         raise InputError(f"the table minimum of {least} is above the maximum of {most}; lower it")
     if rules.ruined(0):
         raise InputError(
-            f"a bankroll of {show(to_credits(rules.bankroll, rules.chip))} cannot cover the table "
+            f"a bankroll of {in_credits(rules, rules.bankroll)} cannot cover the table "
             f"minimum of {least}; raise the bankroll or give credit"
         )
 
@@ -110,12 +115,10 @@ _WHEN_CAPPED = {
 
 
 def rules_in_words(rules: Rules, bank: int | None = None) -> str:
-    def credits(chips: int) -> str:
-        return show(to_credits(chips, rules.chip))
-
-    credit = (
-        "unlimited" if rules.credit is None else credits(rules.credit) if rules.credit else "no"
-    )
+    credits = partial(in_credits, rules)
+    credit = "unlimited" if rules.credit is None else "no"
+    if rules.credit:
+        credit = credits(rules.credit)
     rounds = "no round limit" if rules.rounds is None else f"at most {rules.rounds:,} rounds"
     visit = [f"Bankroll {credits(rules.bankroll)}", f"{credit} credit", rounds]
     if rules.stop_win is not None:

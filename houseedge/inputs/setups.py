@@ -62,12 +62,18 @@ class Setup:
     name: str
     bank: int | None = None
     chip_is_chosen: bool = attrs.field(default=True, eq=False)
+    minimum_is_chosen: bool = attrs.field(default=False, eq=False)
     low_stake: Amount | None = attrs.field(default=None, eq=False)
 
+    @property
+    def minimum_follows_chip(self) -> bool:
+        """Whether the table minimum is just one chip, however fine that is."""
+        return self.rules.table_min == 1 and not self.minimum_is_chosen
+
     def with_chip(self, chip: Fraction) -> "Setup":
-        """The same setup in a chip that divides its own. A minimum of one chip stays one chip."""
+        """The same setup in a chip that divides its own."""
         times, rules = int(self.rules.chip / chip), self.rules
-        scaled = (name for name in TERMS_IN_CHIPS if name != "table_min" or rules.table_min > 1)
+        scaled = (n for n in TERMS_IN_CHIPS if n != "table_min" or not self.minimum_follows_chip)
         terms = {name: getattr(rules, name) and times * getattr(rules, name) for name in scaled}
         rules = attrs.evolve(rules, chip=chip, **terms)
         return attrs.evolve(self, rules=rules, bank=self.bank and times * self.bank)
@@ -127,13 +133,12 @@ def setup_at(
     if not (chosen := is_chosen(game, options.get("chip"))):
         options = {**options, "chip": chip_for_strategy(game, built, options)}
     rules = read_rules(game, options)
-    # A minimum of one chip would shrink with the chip, which one that was given must not.
-    chosen |= rules.table_min == 1 and options.get("table_min") is not None
+    minimum = not chosen and options.get("table_min") is not None
     if (count := options.get("count")) is not None:
         rules = attrs.evolve(rules, count=_read_count(game, count))
     for part in within(built):
         _prepare(part, game, rules)
-    return Setup(game, built, rules, recipe.name, chip_is_chosen=chosen)
+    return Setup(game, built, rules, recipe.name, chip_is_chosen=chosen, minimum_is_chosen=minimum)
 
 
 def chip_for_strategy(
@@ -142,9 +147,8 @@ def chip_for_strategy(
     """The chip that the options and the strategy's own `stake` and `on` need."""
     amounts, stakes = typed_amounts(options), {}
     for part in within(strategy):
-        stake = (
-            own if isinstance(own := getattr(part, "stake", None), Real) else options.get("stake")
-        )
+        own = getattr(part, "stake", None)
+        stake = own if isinstance(own, Real) else options.get("stake")
         amounts += [stake, part.at if isinstance(part, Capped) else None]
         if isinstance(part, Policy):
             amounts.append(part.table.solved_for.get("chip"))

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from agents.visit import Visit
+from agents.visit import Ending, Visit
 from games.errors import InputError
 
 Array = NDArray[Any]
@@ -30,6 +30,22 @@ def as_columns(visits: Sequence[Visit]) -> Columns:
 def with_goal(nets: Array, stop_win: int | None) -> Array:
     """Which sessions left with the goal. One that met it may yet lose the bets that stood."""
     return np.zeros(len(nets), bool) if stop_win is None else np.asarray(nets >= stop_win)
+
+
+def session_figures(columns: Columns, goals: Array) -> dict[str, Array]:
+    """What each session adds to each figure that is a plain mean. `goals` is from `with_goal`."""
+    nets = columns[NET]
+    return {
+        "p_ahead": nets > 0,
+        "p_even": nets == 0,
+        "p_behind": nets < 0,
+        "p_ruin": columns[ENDING] == Ending.RUIN,
+        "p_goal": goals,
+        "mean_net": nets,
+        "mean_staked": columns[STAKED],
+        "mean_rounds": columns[ROUNDS],
+        "mean_drawdown": columns[DRAWDOWN],
+    }
 
 
 def refuse_past_floats(chips: int, chip: Fraction) -> None:

@@ -33,9 +33,8 @@ def measured_by_value(values: Mapping[str, Sequence[tuple[object, int]]]) -> Mea
     """As `measured`, from each name's values and the number of sessions that had each."""
     measures = {}
     for name, pairs in values.items():
-        if found := [
-            (_in_units(value, name), count) for value, count in pairs if value is not None
-        ]:
+        found = [(_in_units(value, name), count) for value, count in pairs if value is not None]
+        if found:
             units, counts = zip(*found, strict=True)
             measures[name] = Moments.of(np.array(units, object), np.array(counts))
     return measures
@@ -69,10 +68,11 @@ def measure_figures(measures: Measures) -> tuple[dict[str, float], dict[str, Int
 def measure_rows(
     means: Mapping[str, float], intervals: Mapping[str, Interval]
 ) -> list[tuple[str, str, str]]:
-    return [
-        (f"Mean {name}", amount(value), amount_range(intervals[name]) if name in intervals else "")
-        for name, value in means.items()
-    ]
+    return [measure_row(name, value, intervals.get(name)) for name, value in means.items()]
+
+
+def measure_row(name: str, value: float, interval: Interval | None) -> tuple[str, str, str]:
+    return f"Mean {name}", amount(value), amount_range(interval) if interval else ""
 
 
 def attributes_of(strategy: Strategy, names: Sequence[str]) -> dict[str, object]:
@@ -81,14 +81,8 @@ def attributes_of(strategy: Strategy, names: Sequence[str]) -> dict[str, object]
     for name in names:
         owner = next((part for part in within(strategy) if hasattr(part, name)), None)
         if owner is None:
-            hint = suggest(
-                name,
-                (
-                    n
-                    for n in dir(strategy)
-                    if n[0] != "_" and not callable(getattr(strategy, n, None))
-                ),
-            )
+            public = (n for n in dir(strategy) if not n.startswith("_"))
+            hint = suggest(name, (n for n in public if not callable(getattr(strategy, n, None))))
             raise InputError(
                 f"{type(strategy).__name__} has no attribute {quote(name)} to measure; {hint}"
             )

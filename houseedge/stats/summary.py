@@ -8,7 +8,7 @@ import attrs
 from houseedge.display import numbers
 from houseedge.display.blocks import Block, Notice, TextTable
 from houseedge.display.numbers import Interval
-from houseedge.display.results import Displayable, as_json
+from houseedge.display.results import Displayable, public_fields
 from houseedge.stats.caveats import APPROXIMATIONS, HARMLESS, Caveats, in_words
 
 QUANTILES = (0.01, 0.05, 0.25, 0.5, 0.75, 0.95, 0.99)
@@ -112,10 +112,6 @@ class Summary(Displayable):
         """Whether `expected_net` is a plain mean that a warning says not to trust."""
         return in_doubt(self, "expected_net")
 
-    def to_dict(self) -> dict[str, Any]:
-        """The summary as JSON values."""
-        return {name: as_json(getattr(self, name)) for name in SUMMARY_KEYS}
-
     def _describe(self) -> Iterator[Block]:
         yield from self._heading()
         yield ""
@@ -135,12 +131,17 @@ class Summary(Displayable):
         )
 
 
-SUMMARY_KEYS = [field.name for field in attrs.fields(Summary) if not field.name.startswith("_")]
+SUMMARY_KEYS = public_fields(Summary)
 
 
 def arguments_of(summary: Summary) -> dict[str, Any]:
     """The keyword arguments that make this summary again, for a subclass to be built on it."""
     return {str(f.alias): getattr(summary, f.name) for f in attrs.fields(Summary) if f.init}
+
+
+def bare(summary: Summary) -> Summary:
+    """Only what every summary has, such as an exact answer without its distribution."""
+    return Summary(**arguments_of(summary))
 
 
 def in_doubt(summary: Summary, figure: str) -> bool:
@@ -155,11 +156,6 @@ def is_exact(summary: Summary) -> bool:
     """Whether nothing was sampled, pruned or approximated."""
     kinds = {caveat.kind for caveat in summary._caveats}
     return summary.engine == "exact" and kinds.isdisjoint(APPROXIMATIONS)
-
-
-def caveats_of(summary: Summary) -> Caveats:
-    """Its warnings by kind. No attribute, so that they stay out of the public interface."""
-    return summary._caveats
 
 
 def has_goal(summaries: Iterable[Summary]) -> bool:

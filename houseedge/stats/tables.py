@@ -11,7 +11,6 @@ from houseedge.stats.summary import (
     SHARES,
     TITLES,
     Summary,
-    caveats_of,
     figure_in_words,
     notices,
     shown_figures,
@@ -111,7 +110,7 @@ def print_warnings(summaries: Sequence[Summary], brief: bool = False) -> None:
 def _brief_notices(summaries: Sequence[Summary]) -> Iterator[Notice]:
     named: dict[str, list[str]] = {}
     for summary in summaries:
-        for caveat in caveats_of(summary):
+        for caveat in summary._caveats:
             if text := _BRIEFLY.get(caveat.kind, str(caveat)):
                 named.setdefault(text, []).append(summary.strategy)
     for text, names in named.items():

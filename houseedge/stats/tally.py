@@ -1,7 +1,7 @@
 """Exact running totals over sessions. Merged in any grouping, they come out the same."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 
@@ -9,7 +9,7 @@ import attrs
 import numpy as np
 from numpy.typing import NDArray
 
-from agents.visit import Ending, Visit
+from agents.visit import Visit
 from houseedge.stats.columns import (
     DRAWDOWN,
     ENDING,
@@ -18,13 +18,10 @@ from houseedge.stats.columns import (
     STAKED,
     Columns,
     as_columns,
+    session_figures,
     with_goal,
 )
 
-VISIT_FIGURES = (
-    *("p_ahead", "p_even", "p_behind", "p_ruin", "p_goal"),
-    *("mean_net", "mean_staked", "mean_rounds", "mean_drawdown", "mean_transfers"),
-)
 _AT_ONCE = 1024
 MAX_VALUES = 200_000
 """Past this many different results, a histogram keeps only the leading bits of each."""
@@ -131,36 +128,32 @@ class SessionSums:
     """Of visits that are grouped into sessions, within which they share the rolls.
 
     The sessions are independent and the visits are not, so intervals come from these sums of each
-    session's totals. `squares` and `products` (with the session's visits) go by `VISIT_FIGURES`.
+    session's totals, by figure: of the totals, their squares, and their products with the visits.
     """
 
     visits: Moments
-    totals: NDArray[Any]
-    squares: NDArray[Any]
-    products: NDArray[Any]
+    sums: Mapping[str, NDArray[Any]]
 
     @classmethod
-    def of(cls, sessions: Sequence[int], figures: NDArray[Any]) -> "SessionSums":
-        """`figures` has a column for each visit. Those of one session are side by side."""
+    def of(cls, sessions: Sequence[int], figures: Mapping[str, NDArray[Any]]) -> "SessionSums":
+        """A figure has a value for each visit. Those of one session are side by side."""
         starts = np.flatnonzero(np.diff(np.array([-1, *sessions], object)))
-        visits = np.diff([*starts, len(sessions)])
-        totals = np.add.reduceat(figures, starts, axis=1)
-        products = totals * visits.astype(object)
-        return cls(Moments.of(visits), totals.sum(1), (totals * totals).sum(1), products.sum(1))
+        visits, sums = np.diff([*starts, len(sessions)]), {}
+        for name, values in figures.items():
+            # As Python's integers, which cannot overflow.
+            totals = np.add.reduceat(1 * values.astype(object), starts)
+            sums[name] = np.array([totals.sum(), totals @ totals, totals @ visits], object)
+        return cls(Moments.of(visits), sums)
 
     def __add__(self, other: "SessionSums") -> "SessionSums":
-        return SessionSums(
-            self.visits + other.visits,
-            self.totals + other.totals,
-            self.squares + other.squares,
-            self.products + other.products,
-        )
+        sums = {name: own + other.sums[name] for name, own in self.sums.items()}
+        return SessionSums(self.visits + other.visits, sums)
 
     def variance(self, figure: str) -> Fraction:
         """That of the figure's mean over visits, which is a ratio of two sums over sessions."""
-        place, visits = VISIT_FIGURES.index(figure), self.visits
-        mean = Fraction(self.totals[place], visits.total)
-        scatter = self.squares[place] - 2 * mean * self.products[place] + mean**2 * visits.squares
+        (total, squares, products), visits = self.sums[figure], self.visits
+        mean = Fraction(total, visits.total)
+        scatter = squares - 2 * mean * products + mean**2 * visits.squares
         return Fraction(scatter * visits.count, max(visits.count - 1, 1) * visits.total**2)
 
 
@@ -244,15 +237,14 @@ class Tallies:
     def _count(self, kind: str) -> None:
         sessions, visits, goals, transfers = zip(*self._waiting.pop(kind), strict=True)
         tally = Tally.of(0, columns := as_columns(visits))
-        nets = columns[NET]
-        shares = nets > 0, nets == 0, nets < 0, columns[ENDING] == Ending.RUIN, goals
-        figures = [*np.array(shares, int).tolist(), *columns[:ENDING].tolist(), transfers]
+        figures = session_figures(columns, np.array(goals))
+        figures["mean_transfers"] = np.array(transfers, object)
         tally = attrs.evolve(
             tally,
             goals=sum(goals),
             worst_session=sessions[tally.worst_session],
             best_session=sessions[tally.best_session],
-            by_session=SessionSums.of(sessions, np.array(figures, object)),
+            by_session=SessionSums.of(sessions, figures),
         )
         self._tallies[kind] = self._tallies[kind] + tally if kind in self._tallies else tally
 

@@ -8,18 +8,32 @@ from typing import Any
 import attrs
 
 from agents.streams import Purpose, root_key
-from agents.visit import Ending
 from games.errors import InputError, quote, suggest
 from houseedge.analysis.compare.charts import Cell
 from houseedge.analysis.simulate.exact import Exact
 from houseedge.analysis.simulate.runs import Run, play_runs
 from houseedge.display.blocks import Block
 from houseedge.display.numbers import Interval, amount, amount_range
-from houseedge.display.results import as_json
+from houseedge.display.results import Record
 from houseedge.inputs.options import RunPlan
-from houseedge.stats.columns import DRAWDOWN, ENDING, NET, ROUNDS, STAKED, Array, floats, with_goal
+from houseedge.stats.columns import (
+    NET,
+    Array,
+    floats,
+    session_figures,
+    with_goal,
+)
 from houseedge.stats.intervals import Z
-from houseedge.stats.summary import SAMPLE_MEAN, TITLES, Summary, figure_in_words, in_doubt, notices
+from houseedge.stats.summary import (
+    SAMPLE_MEAN,
+    SHARES,
+    TITLES,
+    Summary,
+    bare,
+    figure_in_words,
+    in_doubt,
+    notices,
+)
 
 FIGURES = [name for name in TITLES if name.startswith(("p_", "mean_", "expected_"))]
 _LOWER_IS_BETTER = ("p_behind", "p_ruin", "mean_drawdown")
@@ -53,7 +67,7 @@ def read_aim(text: object, measures: Sequence[str], exact: bool) -> Aim:
 
 
 @attrs.frozen(kw_only=True)
-class Best:
+class Best(Record):
     """A sweep's best cell, measured again on another seed. An exact cell is not run again.
 
     Attributes:
@@ -80,15 +94,16 @@ class Best:
     tied: tuple[str, ...]
     run: Run | Exact
 
+    _json_keys = "figure lowest strategy settings value interval swept_value seed tied _run clear"
+
     @property
     def clear(self) -> bool:
         """Whether it can be told apart from every other cell."""
         return not self.tied
 
-    def to_dict(self) -> dict[str, Any]:
-        """As JSON values."""
-        values = attrs.asdict(self, recurse=False) | {"clear": self.clear}
-        return dict(as_json(values | {"run": Summary.to_dict(self.run)}))
+    @property
+    def _run(self) -> Summary:
+        return bare(self.run)
 
 
 def pick_best(cells: Sequence[Cell], plans: Sequence[RunPlan | None], aim: Aim) -> Best:
@@ -146,24 +161,10 @@ def _by_session(run: Summary, figure: str) -> Array | None:
     estimated = figure == "expected_net" and run.expected_net_method != SAMPLE_MEAN
     if not isinstance(run, Run) or estimated or figure not in FIGURES:
         return None
-    kept, chip = run._sample.kept, float(run._sample.setup.rules.chip)
-    amounts = {
-        "mean_staked": STAKED,
-        "mean_drawdown": DRAWDOWN,
-        "mean_net": NET,
-        "expected_net": NET,
-    }
-    if figure in amounts:
-        return floats(kept[amounts[figure]]) * chip
-    others = {
-        "p_goal": with_goal(kept[NET], run._sample.setup.rules.stop_win),
-        "p_ruin": kept[ENDING] == Ending.RUIN,
-        "p_ahead": kept[NET] > 0,
-        "p_even": kept[NET] == 0,
-        "p_behind": kept[NET] < 0,
-        "mean_rounds": kept[ROUNDS],
-    }
-    return floats(others[figure])
+    kept, rules = run._sample.kept, run._sample.setup.rules
+    name = "mean_net" if figure == "expected_net" else figure
+    values = floats(session_figures(kept, with_goal(kept[NET], rules.stop_win))[name])
+    return values if name in (*SHARES, "mean_rounds") else values * float(rules.chip)
 
 
 def describe_best(best: Best, swept: Summary) -> Iterator[Block]:

@@ -91,10 +91,8 @@ def draw_sweep(ax: Axes | None, cells: Sequence[Cell], of: str) -> Axes:
         lines[f"{cell.strategy}, {rest}" if rest else cell.strategy].append(cell)
     swept = {label(cell.settings[option]): cell.settings[option] for cell in cells}
     places = _lay_out(axes, swept)
-    ordered = any(type(value) in (int, float) for value in swept.values()) and option not in (
-        "seed",
-        "on",
-    )
+    has_numbers = any(type(value) in (int, float) for value in swept.values())
+    ordered = has_numbers and option not in ("seed", "on")
     drawn = []
     for line, colour, marker in zip(lines.values(), cycle(_COLOURS), cycle("osD^v")):
         line.sort(key=lambda cell: places[label(cell.settings[option])])

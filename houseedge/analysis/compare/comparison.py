@@ -10,9 +10,9 @@ from games.spellings import spelling
 from houseedge.analysis.compare.charts import draw_comparison, overview
 from houseedge.analysis.compare.tables import engines_in_words, figure_tables, verdict
 from houseedge.analysis.simulate.exact import Exact, work_out
-from houseedge.analysis.simulate.runs import Run, play_runs, session_number, verified
+from houseedge.analysis.simulate.runs import Run, play_runs, session_number
 from houseedge.analysis.solve.display import grid_in_words, value_in_words
-from houseedge.analysis.solve.solution import Solution, problem_of, solved
+from houseedge.analysis.solve.solution import Solution, solved
 from houseedge.casino.sessions import Session, replay_sessions
 from houseedge.display.blocks import Block, Notice, TextTable, wrapped
 from houseedge.display.charts import Axes, Figure
@@ -29,7 +29,7 @@ from houseedge.inputs.setups import Setup
 from houseedge.stats.caveats import Caveat, in_words
 from houseedge.stats.differences import Difference, difference, unpaired_difference
 from houseedge.stats.rows import summary_row
-from houseedge.stats.summary import Summary, arguments_of, notices
+from houseedge.stats.summary import Summary, bare, notices
 
 _SHARED_BANK = "in one log the strategies would share the bank; log them one at a time"
 
@@ -50,6 +50,9 @@ class Comparison(Displayable, Tabular):
     differences: tuple[Difference, ...] = ()
     warnings: tuple[str, ...] = ()
     solution: Solution | None = None
+
+    _json_keys = "_seed _results differences warnings solution"
+    _json_optional = ("solution",)
 
     def __getitem__(self, name: str) -> Run | Exact:
         for result in self.results:
@@ -95,9 +98,7 @@ class Comparison(Displayable, Tabular):
         """Have the agents play these sessions again. In a log, all sit at the same table."""
         runs = self.runs
         first, setups = runs[0], [result._sample.setup for result in runs]
-        numbers = list(
-            dict.fromkeys(session_number(first.sessions, session) for session in sessions)
-        )
+        numbers = list(dict.fromkeys(session_number(first.sessions, n) for n in sessions))
         work = Work(seed=first.seed, log=log, overwrite=overwrite, logger=logger)
         if not work.recorded:
             return {each.strategy: [each.replay(n) for n in numbers] for each in runs}
@@ -107,7 +108,7 @@ class Comparison(Displayable, Tabular):
             raise InputError("runs in one log share a seed; log them one at a time")
         played = replay_sessions(setups, numbers, work)
         return {
-            each.strategy: [verified(each, table[i]) for table in played]
+            each.strategy: [each._verified(table[i]) for table in played]
             for i, each in enumerate(runs)
         }
 
@@ -115,18 +116,17 @@ class Comparison(Displayable, Tabular):
         """Draw one figure of each strategy with its interval, on your axes or on new ones."""
         return draw_comparison(ax, self.results, of)
 
-    def to_dict(self) -> dict[str, Any]:
-        """The comparison as JSON values."""
-        return {
-            "seed": self.results[0].seed,
-            "results": [figures_of(result).to_dict() for result in self.results],
-            "differences": [each.to_dict() for each in self.differences],
-            "warnings": list(self.warnings),
-        } | ({"solution": self.solution.to_dict()} if self.solution else {})
+    @property
+    def _seed(self) -> int | None:
+        return self.results[0].seed
+
+    @property
+    def _results(self) -> list[Summary]:
+        return [figures_of(result) for result in self.results]
 
     def _rows(self) -> list[Row]:
         against = {each.strategy: each for each in self.differences}
-        return [summary_row(figures_of(each), against.get(each.strategy)) for each in self.results]
+        return [summary_row(each, against.get(each.strategy)) for each in self._results]
 
     def figure(self) -> Figure:
         """The chart of `--chart`, on a figure that needs no screen."""
@@ -184,17 +184,12 @@ def compare(
         raise InputError(_SHARED_BANK)
     pairs = [(later, 0) for later in range(1, len(setups))]
     runs, differences = runs_or_answers(setups, plan, pairs)
-    return Comparison(
-        tuple(runs), tuple(differences), lineup_warnings([lineup], [solution]), solution
-    )
+    return Comparison(tuple(runs), tuple(differences), lineup_warnings([lineup]), solution)
 
 
-def lineup_warnings(
-    lineups: Iterable[Lineup], solutions: Iterable[Solution | None]
-) -> tuple[str, ...]:
+def lineup_warnings(lineups: Iterable[Lineup]) -> tuple[str, ...]:
     ignored = dict.fromkeys(pair for lineup in lineups for pair in lineup.ignored)
-    own = in_words(Caveat.OPTION_IGNORED(strategy=name, option=key) for name, key in ignored)
-    return *own, *dict.fromkeys(text for each in solutions if each for text in each.warnings)
+    return in_words(Caveat.OPTION_IGNORED(strategy=name, option=key) for name, key in ignored)
 
 
 def all_warnings(comparison: Comparison) -> list[str]:
@@ -242,7 +237,7 @@ def difference_of(result: Summary, baseline: Summary) -> Difference:
 
 def figures_of(result: Summary) -> Summary:
     """A result as it goes into a row: an exact one without its distribution."""
-    return Summary(**arguments_of(result)) if isinstance(result, Exact) else result
+    return bare(result) if isinstance(result, Exact) else result
 
 
 class BestPlays:
@@ -270,13 +265,13 @@ class BestPlays:
         while name in taken:
             name += " play"
         setups.append(attrs.evolve(first, strategy=solution.strategy, name=name))
-        setups[:] = [setup.with_chip(problem_of(solution).rules.chip) for setup in setups]
+        setups[:] = [setup.with_chip(solution._problem.rules.chip) for setup in setups]
         return solution
 
 
 def shortfalls(solution: Solution, results: Sequence[Summary]) -> Iterator[Block]:
     """What the best play is worth, and how far below that each of the results is."""
-    problem = problem_of(solution)
+    problem = solution._problem
     yield f"{value_in_words(problem, solution.value)} {grid_in_words(problem)}"
     if problem.maximise == "log":
         return

@@ -20,7 +20,7 @@ from houseedge.analysis.compare.comparison import (
 )
 from houseedge.analysis.compare.tables import engines_in_words, figure_tables
 from houseedge.analysis.solve.display import grid_in_words
-from houseedge.analysis.solve.solution import Solution, problem_of
+from houseedge.analysis.solve.solution import Solution
 from houseedge.display.blocks import Block, Notice
 from houseedge.display.charts import Axes, Figure
 from houseedge.display.results import Displayable, Tabular
@@ -54,6 +54,9 @@ class Sweep(Displayable, Tabular):
     best: Best | None = None
     solutions: tuple[Solution, ...] = ()
 
+    _json_keys = "_seed _results _differences warnings best solutions"
+    _json_optional = ("best", "solutions")
+
     @property
     def comparison(self) -> Comparison:
         """All the runs side by side, under names such as `flat, stake=5`."""
@@ -64,23 +67,22 @@ class Sweep(Displayable, Tabular):
         """Draw one figure against the first option swept, on your axes or on new ones."""
         return draw_sweep(ax, self.cells, of)
 
-    def to_dict(self) -> dict[str, Any]:
-        """The sweep as JSON values: those of a comparison, each with its `settings`."""
-        more: dict[str, Any] = {"best": self.best.to_dict()} if self.best else {}
-        if self.solutions:
-            more["solutions"] = [solution.to_dict() for solution in self.solutions]
-        return (
-            self.comparison.to_dict()
-            | more
-            | {
-                "results": [figures_of(cell.run).to_dict() | _place(cell) for cell in self.cells],
-                "differences": [
-                    cell.difference.to_dict() | {"settings": dict(cell.settings)}
-                    for cell in self.cells
-                    if cell.difference
-                ],
-            }
-        )
+    @property
+    def _seed(self) -> int | None:
+        return self.cells[0].run.seed
+
+    @property
+    def _results(self) -> list[dict[str, Any]]:
+        return [
+            figures_of(cell.run).to_dict() | {"strategy": cell.strategy, "settings": cell.settings}
+            for cell in self.cells
+        ]
+
+    @property
+    def _differences(self) -> list[dict[str, Any]]:
+        return [
+            c.difference.to_dict() | {"settings": c.settings} for c in self.cells if c.difference
+        ]
 
     def _rows(self) -> list[Row]:
         rows = []
@@ -111,7 +113,7 @@ class Sweep(Displayable, Tabular):
         yield from figure_tables(comparison.results, comparison.differences, f"less {baseline}")
         yield engines_in_words(comparison.results)
         if self.solutions:
-            grid = grid_in_words(problem_of(self.solutions[0]))
+            grid = grid_in_words(self.solutions[0]._problem)
             yield f"The best play is solved at each point. At the first: {grid}"
         if self.best:
             yield from describe_best(self.best, comparison[self.best.run.strategy])
@@ -119,10 +121,6 @@ class Sweep(Displayable, Tabular):
 
     def __repr__(self) -> str:
         return f"<Sweep over {', '.join(self.cells[0].settings)}: {len(self.cells)} cells>"
-
-
-def _place(cell: Cell) -> dict[str, Any]:
-    return {"strategy": cell.strategy, "settings": dict(cell.settings)}
 
 
 def sweep(
@@ -156,17 +154,12 @@ def sweep(
     listed = entries(strategies)
     width = len(listed) + bool(checked.get("against_best"))
     points = grids.read_grid(over, width)
-    settings = [
-        {name: grids.json_value(value) for name, value in point.items()} for point in points
-    ]
+    settings = [{name: grids.json_value(v) for name, v in point.items()} for point in points]
     each = [grids.options_at(point, checked) for point in points]
     plans = [plan_of({"seed": checked["seed"], **at}) for at in each]
     _refuse_too_much(filter(None, plans), width)
-    aim = (
-        None
-        if best is None
-        else read_aim(best, plans[0].measure if plans[0] else (), None in plans)
-    )
+    measures = plans[0].measure if plans[0] else ()
+    aim = None if best is None else read_aim(best, measures, exact=None in plans)
     games = [game if point.get("game") is None else point["game"] for point in points]
     lineups = [read_lineup(g, listed, at) for g, at in zip(games, each, strict=True)]
     lineups = [attrs.evolve(at, setups=in_one_chip(at.setups)) for at in lineups]
@@ -183,9 +176,7 @@ def sweep(
         # The solved play is the yardstick, and no candidate.
         own = [(cell, plans[n // width]) for n, cell in enumerate(cells) if n % width < len(listed)]
         chosen = pick_best([cell for cell, _ in own], [plan for _, plan in own], aim)
-    return Sweep(
-        tuple(cells), lineup_warnings(lineups, solutions), chosen, tuple(filter(None, solutions))
-    )
+    return Sweep(tuple(cells), lineup_warnings(lineups), chosen, tuple(filter(None, solutions)))
 
 
 def _cells(

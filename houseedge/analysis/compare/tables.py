@@ -9,7 +9,7 @@ from houseedge.analysis.simulate.runs import Run
 from houseedge.display.blocks import Block, TextTable, wrapped
 from houseedge.display.numbers import Interval, amount, amount_range, percent
 from houseedge.stats.differences import Difference, compared_shares
-from houseedge.stats.measures import measure_rows
+from houseedge.stats.measures import measure_row
 from houseedge.stats.summary import TITLES, shown_figures
 from houseedge.stats.tables import key_to_marks, marked_figure
 
@@ -46,9 +46,8 @@ def figure_tables(
     yield TextTable(["", *(TITLES[name] for name in names)], rows)
     simulated = any(run.sessions for run in runs)
     notes = ["Under each figure is its 95% interval."] * simulated
-    notes += ["An answer that is not exact has certain bounds under it."] * any(
-        run.engine == "bounds" for run in runs
-    )
+    if any(run.engine == "bounds" for run in runs):
+        notes.append("An answer that is not exact has certain bounds under it.")
     if notes:
         yield " ".join([*notes, key_to_marks(runs)])
     yield ""
@@ -61,21 +60,8 @@ def figure_tables(
     yield "Staked and rounds are means over the sessions."
     yield ""
     if measures := list(dict.fromkeys(name for run in runs for name in _measures(run))):
-        cells = [
-            {
-                title: (value, ends)
-                for title, value, ends in measure_rows(_measures(run), run.intervals)
-            }
-            for run in runs
-        ]
-        titles = [f"Mean {name}" for name in measures]
-        yield TextTable(
-            ["", *titles],
-            [
-                (_name(run), *(row.get(t, "") for t in titles))
-                for run, row in zip(runs, cells, strict=True)
-            ],
-        )
+        means = [(_name(run), *(_measure_cell(run, name) for name in measures)) for run in runs]
+        yield TextTable(["", *(f"Mean {name}" for name in measures)], means)
         yield ""
     if differences:
         yield f"Each {against}{', session by session' * simulated}:"
@@ -94,6 +80,12 @@ def _lines(cell: tuple[str, str]) -> tuple[str, ...]:
 
 def _measures(run: Run | Exact) -> Mapping[str, float]:
     return getattr(run, "measures", {})  # an exact answer has none
+
+
+def _measure_cell(run: Run | Exact, name: str) -> object:
+    if name not in _measures(run):
+        return ""
+    return measure_row(name, _measures(run)[name], run.intervals.get(name))[1:]
 
 
 def _name(figures: Run | Exact | Difference) -> tuple[str, ...]:

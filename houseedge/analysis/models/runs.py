@@ -44,7 +44,7 @@ from houseedge.journal.outputs import outputs_of
 from houseedge.journal.schema import BadLine
 from houseedge.stats.caveats import Caveat, Caveats, in_words
 from houseedge.stats.intervals import as_float, mean, visit_mean_interval
-from houseedge.stats.measures import measure_figures, measure_rows
+from houseedge.stats.measures import measure_figures, measure_row, measure_rows
 from houseedge.stats.rows import summary_row
 from houseedge.stats.sample import draw_nets, summarise
 from houseedge.stats.summary import Summary, arguments_of, figure_in_words, has_goal, notices
@@ -69,27 +69,14 @@ class CasinoSummary(Summary):
     _tally: Tally = attrs.field(eq=False)
     _chip: Fraction = attrs.field(eq=False)
 
-    def to_dict(self) -> dict[str, Any]:
-        """The summary as JSON values."""
-        return super().to_dict() | {"mean_transfers": self.mean_transfers}
-
     def plot_distribution(self, ax: Axes | None = None, colour: str = BLUE) -> Axes:
         """Draw the nets, on your axes or on new ones."""
-        ax = axes_or_new(ax)
-        draw_nets(
-            ax,
-            self._tally,
-            self._chip,
-            colour,
-            f"{self.strategy}: {counted(self.sessions or 0, 'session')}",
-        )
+        ax, sessions = axes_or_new(ax), counted(self.sessions or 0, "session")
+        draw_nets(ax, self._tally, self._chip, colour, f"{self.strategy}: {sessions}")
         return ax
 
     def _more_figures(self) -> Iterable[tuple[str, str, str]]:
-        return measure_rows(
-            {"transfers": self.mean_transfers},
-            {"transfers": ends} if (ends := self.intervals.get("mean_transfers")) else {},
-        )
+        return [measure_row("transfers", self.mean_transfers, self.intervals.get("mean_transfers"))]
 
 
 @attrs.frozen(kw_only=True, repr=False)
@@ -143,9 +130,8 @@ class CasinoRun(Displayable, Tabular):
         """
         model, number = self._job, session_number(self.sessions, session)
         heard: list[events.Event] = []
-        with outputs_of(
-            Work(seed=self.seed, log=log, overwrite=overwrite, logger=logger), model.header
-        ) as outputs:
+        work = Work(seed=self.seed, log=log, overwrite=overwrite, logger=logger)
+        with outputs_of(work, model.header) as outputs:
             model.play(number, events.both(outputs.record, heard.append))
         builder = StoryBuilder(Rulebook(model.header()), number)
         try:
@@ -263,10 +249,8 @@ def simulate_casino(
     >>> simulate_casino(pair, sessions=10, seed=1).house.mean_staked
     30.0
     """
-    work, count = (
-        read_work(given(options, WorkOptions)),
-        whole(sessions, "sessions", 1, MAX_SESSIONS),
-    )
+    work = read_work(given(options, WorkOptions))
+    count = whole(sessions, "sessions", 1, MAX_SESSIONS)
     furnish = load_model(model)
     Casino(hours=hours, chip=chip)  # refuses either before anything is written
     check_outputs({"Log": work.log}, work.overwrite)
@@ -327,14 +311,13 @@ def _summed_up(model: Model, totals: Totals) -> CasinoRun:
         )
     measures, intervals = measure_figures(totals.measures)
     sessions = totals.house.net.count
-    notes = [Caveat.NEVER_SEATED(players=counted(totals.turned_away, "player"))] * bool(
-        totals.turned_away
-    )
-    notes += [
+    notes = [
         Caveat.PARTLY_MEASURED(name=quote(name), count=sums.count)
         for name, sums in totals.measures.items()
         if sums.count < sessions
     ]
+    if totals.turned_away:
+        notes.insert(0, Caveat.NEVER_SEATED(players=counted(totals.turned_away, "player")))
     return CasinoRun(
         model=name,
         seed=model.seed,

@@ -53,6 +53,8 @@ class OddsSheet(Displayable, Tabular):
     tuned: Tuning | None = None
     _rules: Game = attrs.field(eq=False)
 
+    _json_optional = ("tuned",)
+
     @property
     def usual_stake(self) -> Amount:
         """The game's own stake, such as the price of a ticket."""
@@ -65,10 +67,6 @@ class OddsSheet(Displayable, Tabular):
         return self.wagers[name]
 
     __iter__ = None  # Without this, Python would iterate by trying the wagers 0, 1, 2 and on.
-
-    def to_dict(self) -> dict[str, Any]:
-        """The sheet as JSON values. Edges, odds and prizes' chances are exact, as text."""
-        return {key: each for key, each in super().to_dict().items() if each or key != "tuned"}
 
     def _rows(self) -> list[Row]:
         return list(_sheet_rows(self.to_dict()))

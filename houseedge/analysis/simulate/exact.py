@@ -29,7 +29,7 @@ from houseedge.inputs.rules import USUAL_CHIP, rules_in_words
 from houseedge.inputs.setups import Setup, read_lone_setup
 from houseedge.inputs.strategies import StrategyLike
 from houseedge.stats.intervals import as_float
-from houseedge.stats.summary import Summary, arguments_of, is_exact
+from houseedge.stats.summary import SUMMARY_KEYS, Summary, arguments_of, is_exact
 
 _MAX_GROWTH = 4
 _POLICY_BUDGET = 20 * BUDGET
@@ -52,6 +52,8 @@ class Exact(Summary, Tabular):
     _setup: Setup = attrs.field(eq=False)
     _nets: StateDistribution = attrs.field(eq=False)
 
+    _json_keys = " ".join([*SUMMARY_KEYS, "is_exact", "p_pruned"])
+
     @property
     def is_exact(self) -> bool:
         """Whether nothing was pruned or approximated. If anything was, a warning says what."""
@@ -70,7 +72,7 @@ class Exact(Summary, Tabular):
 
     def to_dict(self, distribution: bool = True) -> dict[str, Any]:
         """The summary as JSON values, with `distribution` as pairs of balance and probability."""
-        values = super().to_dict() | {"is_exact": self.is_exact, "p_pruned": self.p_pruned}
+        values = super().to_dict()
         if distribution:
             values["distribution"] = [[plain(b), p] for b, p in self.distribution.items()]
         return values

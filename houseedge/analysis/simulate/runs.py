@@ -61,6 +61,8 @@ class Run(Summary, Tabular):
     measures: Mapping[str, float] = attrs.Factory(dict)
     _sample: Sample = attrs.field(eq=False)
 
+    _json_optional = ("measures",)
+
     @property
     def worst_session(self) -> int:
         """The number of the first session with the lowest net."""
@@ -102,7 +104,17 @@ class Run(Summary, Tabular):
         [[again]] = replay_sessions(
             [self._sample.setup], [session_number(self.sessions, session)], work
         )
-        return verified(self, again)
+        return self._verified(again)
+
+    def _verified(self, again: Session) -> Session:
+        """A session that the agents played again, which must be the run's own."""
+        if again.number < self._sample.kept.shape[1] and again != self.session(again.number):
+            raise StrategyError(
+                f"{self.strategy} did not play as it did in the run, as it depends on something "
+                "that the seed does not fix, or that has changed since; run it again, or use "
+                "view.rng"
+            )
+        return again
 
     @property
     def rules(self) -> str:
@@ -136,10 +148,6 @@ class Run(Summary, Tabular):
     def _columns(self, written: Callable[[Amount], object]) -> Columns:
         refuse_too_many_rows(self.sessions)
         return SESSION_COLUMNS, session_rows(self._sample, written)
-
-    def to_dict(self) -> dict[str, Any]:
-        """The summary as JSON values, with the `measures` if there are any."""
-        return super().to_dict() | ({"measures": dict(self.measures)} if self.measures else {})
 
     def _more_figures(self) -> Iterable[tuple[str, str, str]]:
         return measure_rows(self.measures, self.intervals)
@@ -198,13 +206,3 @@ def play_runs(
 
 def session_number(sessions: int, number: int) -> int:
     return whole(number, "the session's number", 0, sessions - 1)
-
-
-def verified(run: Run, again: Session) -> Session:
-    """A session that the agents played again, which must be the run's own."""
-    if again.number < run._sample.kept.shape[1] and again != run.session(again.number):
-        raise StrategyError(
-            f"{run.strategy} did not play as it did in the run, as it depends on something that "
-            "the seed does not fix, or that has changed since; run it again, or use view.rng"
-        )
-    return again

@@ -66,15 +66,8 @@ class _Survey:
     wins_and_stays: bool
 
 
-def measure(problem: Problem, layouts: Layouts) -> Extent:
-    """The problem's extent, or an error that says what would make it small enough."""
-    try:
-        return _extent(problem, layouts)
-    except ProblemTooLarge as excess:
-        raise too_large(problem, layouts, excess) from None
-
-
 def too_large(problem: Problem, layouts: Layouts, excess: ProblemTooLarge) -> InputError:
+    """An error that says what would make the problem small enough."""
     rules = problem.rules
     what, *others = excess.args
     others += ["fewer wagers (--on)"] * (len(problem.wagers) > 1)
@@ -84,7 +77,7 @@ def too_large(problem: Problem, layouts: Layouts, excess: ProblemTooLarge) -> In
     fix = "no --step would fit, so try"
     for step in _larger_steps(problem):
         try:
-            _extent(attrs.evolve(problem, step=step), layouts)
+            measure(attrs.evolve(problem, step=step), layouts)
         except ProblemTooLarge:
             continue
         fix = f"--step {problem.credits(step)} would fit, or try"
@@ -113,7 +106,8 @@ def _within(size: float, limit: int, what: str, *cures: str) -> None:
         raise ProblemTooLarge(f"more than {limit:,} {what}", *cures)
 
 
-def _extent(problem: Problem, layouts: Layouts) -> Extent:
+def measure(problem: Problem, layouts: Layouts) -> Extent:
+    """The problem's extent. Raises `ProblemTooLarge`."""
     rules, most = problem.rules, problem.stakes[1]
     _within(rules.rounds or 0, MAX_ROUNDS, "rounds")
     _within(rules.bankroll + (rules.credit or 0), MAX_CHIPS, "chips in a balance", _LARGER_CHIP)

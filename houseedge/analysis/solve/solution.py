@@ -11,7 +11,7 @@ import attrs
 from agents.policy import Move, Policy, Situation, state_name
 from games.errors import InputError
 from games.game import Game
-from games.money import Amount, Number, exact, plain, to_credits, whole
+from games.money import Amount, Number, exact, to_credits, whole
 from houseedge.analysis.solve.display import (
     draw_policy,
     grid_in_words,
@@ -23,9 +23,9 @@ from houseedge.analysis.solve.layouts import Layout, Layouts
 from houseedge.analysis.solve.moves import build_model
 from houseedge.analysis.solve.policies import policy_of
 from houseedge.analysis.solve.sizing import ProblemTooLarge, measure, too_large
-from houseedge.display.blocks import Block, Notice
+from houseedge.display.blocks import Block
 from houseedge.display.charts import Axes, Figure, side_by_side
-from houseedge.display.results import Displayable, Tabular, as_json
+from houseedge.display.results import Displayable, Tabular
 from houseedge.engines.exact.solution import prospects
 from houseedge.family import family_of
 from houseedge.files.paths import FilePath
@@ -67,11 +67,13 @@ class Solution(Displayable, Tabular):
     step: Amount
     wagers: tuple[str, ...]
     strategy: Policy
-    warnings: tuple[str, ...]
+    warnings: tuple[str, ...] = ()
     _problem: Problem
     _rule: Mapping[str, Any] = attrs.Factory(dict)
     _balances: range
     _values: Array
+
+    _json_keys = "game maximise value ceiling goal step wagers _first_move options warnings"
 
     @cached_property
     def values(self) -> Mapping[Amount, float]:
@@ -114,20 +116,9 @@ class Solution(Displayable, Tabular):
         """Draw the stake by balance and rounds left, on your axes or on new ones."""
         return draw_policy(ax, self._problem, self.strategy.table, self._balances.step)
 
-    def to_dict(self) -> dict[str, Any]:
-        """The value, what it is the value of, and the first move."""
-        return {
-            "game": self.game,
-            "maximise": self.maximise,
-            "value": self.value,
-            "ceiling": self.ceiling,
-            "goal": None if self.goal is None else plain(self.goal),
-            "step": plain(self.step),
-            "wagers": list(self.wagers),
-            "first_move": move_as_json(self.move()),
-            "options": as_json(self.options),
-            "warnings": list(self.warnings),
-        }
+    @property
+    def _first_move(self) -> dict[str, Any]:
+        return move_as_json(self.move())
 
     def _rows(self) -> list[Row]:
         return list(policy_rows(self.strategy.table))
@@ -144,7 +135,6 @@ class Solution(Displayable, Tabular):
         yield grid_in_words(self._problem, self.ceiling)
         yield ""
         yield from policy_tables(self._problem, self.strategy.table, self.values)
-        yield from map(Notice, self.warnings)
 
     def __repr__(self) -> str:
         return f"<Solution at {self.game}: maximise={self.maximise}, value={self.value:.9g}>"
@@ -177,9 +167,8 @@ def solve(game: GameLike = DEFAULT_GAME, **options: Unpack[SolveOptions]) -> Sol
 def solved(problem: Problem) -> Solution:
     rules = problem.rules
     layouts = Layouts(problem.game, () if _hopeless(problem) else problem.wagers)
-    extent = measure(problem, layouts)
     try:
-        model = build_model(problem, layouts, extent)
+        model = build_model(problem, layouts, measure(problem, layouts))
     except ProblemTooLarge as excess:
         raise too_large(problem, layouts, excess) from None
     from houseedge.analysis.solve.search import search  # loads numba
@@ -195,16 +184,10 @@ def solved(problem: Problem) -> Solution:
         step=to_credits(problem.step, rules.chip),
         wagers=problem.wagers,
         strategy=policy_of(model, found.choices),
-        warnings=(),
         problem=problem,
         balances=range(low, high, grid.unit),
         values=found.values,
     )
-
-
-def problem_of(solution: Solution) -> Problem:
-    """What was solved. It is no attribute, so that it stays out of the public interface."""
-    return solution._problem
 
 
 def _hopeless(problem: Problem) -> bool:

@@ -238,3 +238,9 @@ def test_a_stake_in_the_code_of_a_later_sessions_player_is_kept():
             table.seat(Small(), name="late", rounds=1)
 
     assert simulate_casino(model, sessions=13, seed=1)["late"].mean_staked == 1.005
+
+
+def test_a_minimum_of_a_cent_does_not_choose_the_chip():
+    run = simulate(strategy=Small, table_min=0.01, rounds=1, sessions=1)
+    assert run.mean_staked == 1.005
+    assert "Chip 0.005, table minimum 0.01," in run.rules
