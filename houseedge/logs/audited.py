@@ -24,8 +24,8 @@ class AuditedLog:
         """The first terms of each kind of player."""
         self.tables_of: dict[str, set[int]] = defaultdict(set)
         self.transfers: Counter[str] = Counter()
-        self.mixed_bankrolls: set[str] = set()
-        self.mixed_strategies: set[str] = set()
+        self.varied: dict[str, set[str]] = defaultdict(set)
+        """For each kind, the terms that were not the same at every arrival."""
         self._tallies = Tallies()
         audit = Audit(self.rules, self._departed)
         self.count, self.fault = audit.follow_log(log)
@@ -36,11 +36,10 @@ class AuditedLog:
         self.seated = {name: seat.balance for name, seat in audit.seats.items()}
 
     def _departed(self, session: int, seat: SeatBook) -> None:
-        first = self.terms.setdefault(seat.kind, seat.terms)
-        if (first.strategy, first.arguments) != (seat.terms.strategy, seat.terms.arguments):
-            self.mixed_strategies.add(seat.kind)
-        if first.bankroll != seat.bankroll:
-            self.mixed_bankrolls.add(seat.kind)
+        first, own = self.terms.setdefault(seat.kind, seat.first_terms), seat.first_terms
+        if own != first:
+            names = own.__struct_fields__
+            self.varied[seat.kind] |= {n for n in names if getattr(own, n) != getattr(first, n)}
         self.tables_of[seat.kind].add(seat.table.number)
         self._tallies.add(session, seat.kind, seat.visit(), seat.terms.stop_win)
         self.transfers[seat.kind] += seat.transferred

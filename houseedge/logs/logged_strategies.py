@@ -44,7 +44,7 @@ def kind_named(
 def logged_recipe(log: AuditedLog, kind: str, replaced: Collection[str]) -> Recipe:
     """A kind's strategy, with room for the arguments that are to be `replaced`."""
     terms = log.terms[kind]
-    if kind in log.mixed_strategies:
+    if log.varied[kind] & {"strategy", "arguments"}:
         raise InputError(f"{kind} played several strategies; give one, with its arguments")
     if not terms.built_in:
         raise not_in_log(terms)

@@ -176,33 +176,45 @@ class WhatIf:
         has_more = self._shuffled if rules.cards[table] else seeded
         self._goes_on = has_more and _would_go_on(log, self._kind, has_end)
 
+        self.setup = self._setup(played, strategy, terms, options, trial)
+        _refuse_varied_terms(log, self._kind, {*options, *lifted})
+        by_loop = self._goes_on and self.setup.bank is None and not self._own_rolls
+        self.engine = "loop" if by_loop else "agents"
+        self.checks = StrategyChecks([self.setup])
+        self._loop = Loop(self.setup, self._seed)
+
+    def _setup(
+        self,
+        game: Game,
+        strategy: StrategyLike | None,
+        terms: events.Terms,
+        options: SetupOptions,
+        trial: bool,
+    ) -> Setup:
+        """It has a name of the log's only if it is that strategy."""
+        log, logged = self._log, self._as_options(terms)
         replaced = [keyword(name) for name in (*options, *options.get("param", ()))]
-        has_arguments = not {"on", "stake", "param"}.isdisjoint(options)
         meant = None
         if strategy is None or "of" not in replaced:
-            meant = kind_named(log, strategy, self._kind, table)
+            meant = kind_named(log, strategy, self._kind, self._table)
         rebuilt = strategy is None or (meant is not None and log.terms[meant].built_in)
         recipe: Any = logged_recipe(log, meant or self._kind, replaced) if rebuilt else strategy
-        chip_may_change = "chip" not in options and not USUAL_CHIP % rules.chip
-        logged = self._as_options(terms)
+
+        chip_may_change = "chip" not in options and not USUAL_CHIP % log.rules.chip
         if chip_may_change:
-            logged["chip"] = chip_for_amounts(typed_amounts(options), rules.chip)
+            logged["chip"] = chip_for_amounts(typed_amounts(options), log.rules.chip)
         merged = cast(SetupOptions, {**logged, **options, "rule": None})
-        setup = read_setup(played, recipe, merged, logged["bank"])
+        setup = read_setup(game, recipe, merged, logged["bank"])
+
         namesake = None if trial else meant or next(iter(namesakes(log, setup.name)), None)
-        bare = meant is not None and not rebuilt and not has_arguments
+        bare = meant is not None and not rebuilt and {"on", "stake", "param"}.isdisjoint(options)
         is_logged = namesake is not None and self._is_logged(setup, namesake, bare)
         if namesake and not (is_logged and log.terms[namesake].arguments is not None):
             setup = attrs.evolve(setup, name=other_name(setup.strategy, log, log.terms[namesake]))
         if chip_may_change and not is_logged:
             # The logged chip suited the logged bets, and these may need a finer one.
             setup = setup.with_chip(chip_needed(setup))
-        self.setup = setup
-
-        by_loop = self._goes_on and setup.bank is None and not self._own_rolls
-        self.engine = "loop" if by_loop else "agents"
-        self.checks = StrategyChecks([self.setup])
-        self._loop = Loop(self.setup, self._seed)
+        return setup
 
     def _is_logged(self, setup: Setup, kind: str, bare: bool) -> bool:
         """A `bare` name or class stands for the logged arguments, so it is refused without them."""
@@ -317,6 +329,14 @@ class WhatIf:
                 raise
             return {"cards": logged.cards[: trial.in_whole_rounds]}
         return {"cards": logged.cards}
+
+
+def _refuse_varied_terms(log: AuditedLog, kind: str, replaced: set[str]) -> None:
+    """One session's terms must not stand for another's. A crowd has its kind's first terms."""
+    varied = log.varied[kind] & SetupOptions.__annotations__.keys() - replaced
+    if varied and kind not in log.repeated:
+        names = " and ".join(sorted(varied))
+        raise InputError(f"the {names} of {kind} changed between sessions; give the {names} to use")
 
 
 def _would_go_on(log: AuditedLog, kind: str, has_end: bool) -> bool:

@@ -176,7 +176,7 @@ def of_log(replay: Replay) -> list[Subject]:
             replay.players.get(kind),
             log.tallies.get(kind),
             noun="visit" if log.repeated else "session",
-            one_bankroll=kind not in log.mixed_bankrolls,
+            one_bankroll="bankroll" not in log.varied[kind],
         )
         for kind, terms in log.terms.items()
     ]

@@ -149,6 +149,8 @@ class SeatBook:
     def __init__(self, arrival: events.Arrival, terms: Terms, table: "TableBook") -> None:
         self.name, self.kind, self.number = arrival.player, arrival.kind, arrival.seat
         self.terms, self.table = terms, table
+        self.first_terms = terms
+        """As on arrival, before any change of limits."""
         self.balance = self.bankroll = arrival.balance
         self.credit = arrival.credit
         self.first = arrival.round + 1

@@ -28,7 +28,7 @@ from houseedge.journal.schema import Expected
 _Count = Annotated[int, msgspec.Meta(ge=0, le=10_000)]
 
 
-class _Cards(msgspec.Struct):
+class _CardsEntry(msgspec.Struct):
     rules: str | None
     decks: Annotated[int, msgspec.Meta(ge=1, le=8)] | None
     cut: _Count
@@ -56,7 +56,7 @@ class CardRules:
 
     def __init__(self, game: Mapping[str, Any]) -> None:
         try:
-            cards = msgspec.convert(game["cards"], _Cards)
+            cards = msgspec.convert(game["cards"], _CardsEntry)
             self.referee: CardReferee | None = None
             if cards.rules is not None:
                 if cards.rules not in CARD_REFEREES:

@@ -233,3 +233,14 @@ def test_a_player_who_sat_elsewhere_gets_the_spins_of_the_tables_first_seat(tmp_
     simulate_casino(model, sessions=3, seed=1, log=(log := tmp_path / "a.jsonl"))
     found = replay(log)
     assert figures(found.play(player="ann", table="slots")) == figures(found.players["bob"])
+
+
+def test_one_sessions_bankroll_does_not_stand_for_anothers(tmp_path):
+    def model(casino):
+        casino.open_table("coin").seat("flat", bankroll=10 * (1 + casino.session), rounds=5)
+
+    simulate_casino(model, sessions=3, seed=1, log=(log := tmp_path / "a.jsonl"))
+    found = replay(log)
+    with pytest.raises(InputError, match="bankroll of flat changed between sessions; give the"):
+        found.play()
+    assert found.play(bankroll=50).mean_net == found.summary.mean_net

@@ -31,7 +31,7 @@ _Weight = Annotated[int, Meta(ge=0, le=10**9)]
 _ByCount = Annotated[dict[int, str], Meta(max_length=60)]
 
 
-class _Scatter(msgspec.Struct):
+class _ScatterEntry(msgspec.Struct):
     symbol: str | None = None
     pays: _ByCount = {}
     free_spins: dict[int, Annotated[int, Meta(ge=0, le=1000)]] = {}
@@ -39,7 +39,7 @@ class _Scatter(msgspec.Struct):
     retrigger: bool = False
 
 
-class _Machine(msgspec.Struct):
+class _MachineEntry(msgspec.Struct):
     """The header's `machine`. Its limits keep the work on a roll small."""
 
     strips: Annotated[list[_Reel], Meta(min_length=3, max_length=6)]
@@ -49,7 +49,7 @@ class _Machine(msgspec.Struct):
     coins: Annotated[int, Meta(ge=1, le=10**6)]
     wild: str | None
     pays: Annotated[dict[str, _ByCount], Meta(max_length=100)]
-    scatter: _Scatter | None
+    scatter: _ScatterEntry | None
     top_win: str | None = None
 
     def __post_init__(self) -> None:
@@ -66,13 +66,13 @@ class SlotReferee:
 
     def __init__(self, description: Any) -> None:
         try:
-            self._design = design = msgspec.convert(description, _Machine, str_keys=True)
+            self._design = design = msgspec.convert(description, _MachineEntry, str_keys=True)
         except msgspec.ValidationError as error:
             raise InputError(f"the machine's description is malformed: {error!s:.120}") from error
         top = design.top_win
         self.top_win = None if top is None else Fraction(exact(top, "top_win"))
         self._paylines = [] if design.lines == "ways" else design.lines
-        self._scatter = design.scatter or _Scatter()
+        self._scatter = design.scatter or _ScatterEntry()
         self._scatter_pays = _amounts(self._scatter.pays)
         pays = {symbol: _amounts(table) for symbol, table in design.pays.items()}
         every = [pay for table in (*pays.values(), self._scatter_pays) for pay in table.values()]
