@@ -6,9 +6,9 @@ the same warnings.
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import redirect_stderr, redirect_stdout, suppress
+from contextlib import suppress
 from fractions import Fraction
-from io import StringIO
+from functools import partial
 
 import attrs
 
@@ -19,6 +19,7 @@ from games.money import Amount, show
 from houseedge.casino.one_table import play_table
 from houseedge.display.blocks import Message
 from houseedge.engines.purity.inspection import Inspection
+from houseedge.engines.traceless import without_trace
 from houseedge.inputs.chips import common_chip, edge_added, finer_chip
 from houseedge.inputs.setups import Setup, chip_for_strategy, stake_too_low
 from houseedge.stats.caveats import Caveat
@@ -65,7 +66,11 @@ def chip_needed(setup: Setup) -> Fraction:
 
 def rounding_caveats(setup: Setup) -> Iterator[Message[Caveat]]:
     """Where a chip or a minimum that was chosen, and not the strategy, decides the result."""
-    rules, bets = setup.rules, _unseen_trial(setup) or []
+    rules = setup.rules
+    nothing_chosen = not setup.chip_is_chosen and rules.table_min == 1
+    if nothing_chosen and not Inspection(setup.strategy).can_be_undone():
+        return  # the chip already suits its bets, so another process is not worth its start
+    bets = _unseen_trial(setup) or []
     changed = [bet for bet in bets if abs(bet.stake - bet.asked) > _NOTABLE_CHANGE * bet.asked]
     if len(changed) > _NOTABLE_SHARE * len(bets):
         first = changed[0]
@@ -81,15 +86,7 @@ def rounding_caveats(setup: Setup) -> Iterator[Message[Caveat]]:
 
 
 def _unseen_trial(setup: Setup) -> list[_TrialBet] | None:
-    """None if the strategy does something that cannot be undone, such as writing a file."""
-    inspection = Inspection(setup.strategy)
-    if not inspection.can_be_undone():
-        return None
-    try:
-        with redirect_stdout(StringIO()), redirect_stderr(StringIO()):
-            return _trial(setup)
-    finally:
-        inspection.watch.restore()
+    return without_trace(partial(_trial, setup), Inspection(setup.strategy))
 
 
 def _trial(setup: Setup) -> list[_TrialBet]:

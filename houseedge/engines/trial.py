@@ -10,25 +10,24 @@ played in several processes.
 """
 
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import redirect_stdout
 from functools import partial
-from io import StringIO
 from typing import Any, Self
 
 import attrs
 
-from agents.reach import CachedFunction
+from agents.copying import ATOMS
 from agents.strategies.triggered import Triggered
 from agents.strategies.wrapper import plays_own_hands, within
 from agents.strategy import Bet, Result, Strategy, View
 from agents.strategy_calls import StrategyError, explain
 from agents.streams import chances_of
+from games.game import Game
 from games.spellings import SpellingError
 from houseedge.engines.loop import Loop
 from houseedge.engines.probes import Observer, Question, Spellings, probed
 from houseedge.engines.purity.inspection import Inspection
-from houseedge.engines.purity.objects import PURE_MODULES
-from houseedge.engines.workers.trial_process import in_other_processes
+from houseedge.engines.purity.watch import entries
+from houseedge.engines.traceless import in_other_processes, undone, without_trace
 from houseedge.family import family_of
 from houseedge.inputs.setups import Setup
 
@@ -36,33 +35,22 @@ _ROUNDS, _ROUNDS_IF_IN_DOUBT, _SESSION_ROUNDS, _MAX_SESSIONS = 400, 4000, 1000, 
 _STREAK, _MAX_STREAKS, _MAX_KEYS = 12, 64, 2000
 _HASH_SEEDS = range(1, 9)
 _SPELT_FIELDS = frozenset({"outcome", "bets", "state", "spot"})
-_CONTAINED = PURE_MODULES.union(
-    "csv datetime genericpath io json logging nt ntpath os pandas pathlib pickle posix posixpath "
-    "pprint random scipy secrets structlog sys textwrap time uuid warnings".split()
-)
-"""The libraries that can leave no trace from a trial's own process, but for `_WRITERS_IN_C`."""
-_WRITERS_IN_C = frozenset("HDFStore to_clipboard to_feather to_hdf to_orc to_parquet".split())
 
 
 def try_out(setup: Setup) -> None:
     """Raise `StrategyError` if a look-up misses by its spelling, or a set's order decides bets."""
     inspection, strategy = Inspection(setup.strategy), setup.strategy
-    may_leave_a_trace = inspection.libraries - _CONTAINED or inspection.names & _WRITERS_IN_C
-    if may_leave_a_trace or not inspection.flows.codes:
+    if not inspection.flows.codes:
         return
-    if (
+    sees_spellings = (
         _SPELT_FIELDS & inspection.names
         or plays_own_hands(strategy)
         or any(isinstance(part, Triggered) and callable(part.after) for part in within(strategy))
-    ):
-        if inspection.can_be_undone():
-            fault = _spelling_fault(setup, inspection)
-        else:
-            fault = "".join(in_other_processes(partial(_spelling_fault, setup), [0]))
-        if fault:
-            raise StrategyError(f"strategy {type(strategy).__name__} {fault}")
+    )
+    if sees_spellings and (fault := without_trace(partial(_spelling_fault, setup), inspection)):
+        raise StrategyError(f"strategy {type(strategy).__name__} {fault}")
     if inspection.set_uses.reads_order_of_text():
-        plays = partial(in_other_processes, partial(_transcript, setup))
+        plays = partial(in_other_processes, partial(_transcript, setup), inspection)
         # Plays that differ under one seed too do so for another reason, such as the clock.
         if len(set(plays(_HASH_SEEDS))) > 1 and len(set(plays([1, 1]))) == 1:
             raise StrategyError(
@@ -119,8 +107,9 @@ Transcript = list[tuple[str, Question | None]]
 class Trial:
     """Plays sessions on rolls of its own, so that every engine and seed gets the same verdict."""
 
-    def __init__(self, setup: Setup, inspection: Inspection, with_memory: bool = True) -> None:
-        self.setup, self.with_memory, self._watch = setup, with_memory, inspection.watch
+    def __init__(self, setup: Setup, with_memory: bool = True) -> None:
+        self.setup, self.with_memory = setup, with_memory
+        self.inspection = Inspection(setup.strategy)
         self.observer, game = Observer(Spellings()), setup.game
         is_listed = not (game._sampler or family_of(game).deals_cards)
         self.chances = chances_of(game)[game.start] if is_listed else None
@@ -150,10 +139,8 @@ class Trial:
 
     def play(self, session: Session, observer: Observer) -> Transcript:
         self.observer, self._transcript = observer, []
-        caches = [f for f in self._watch.shared.values() if isinstance(f, CachedFunction)]
-        misses = [each.cache_info().misses for each in caches]
         try:
-            with redirect_stdout(StringIO()):
+            with undone(self.inspection):
                 session()
         except Exception as error:
             cause = error.__cause__ or error
@@ -162,20 +149,25 @@ class Trial:
             self.note(type(cause))  # any other error is for the run itself to meet
         finally:
             observer.close()
-            for cache, before in zip(caches, misses, strict=True):
-                if cache.cache_info().misses != before:
-                    cache.cache_clear()
-            self._watch.restore()
+            for cache in self.inspection.watch.caches:
+                # What was worked out from a probe must not be remembered. The rest may be slow.
+                if not all(map(_is_unprobed, entries(cache.function))):
+                    cache.function.cache_clear()
         return self._transcript
 
 
-def _spelling_fault(setup: Setup, inspection: Inspection | None = None) -> str:
+def _is_unprobed(key: object) -> bool:
+    if type(key) is tuple:
+        return all(map(_is_unprobed, key))
+    return type(key) in ATOMS or isinstance(key, Game)
+
+
+def _spelling_fault(setup: Setup) -> str:
     """Completes "the strategy ...". Empty if there is none."""
-    inspection = inspection or Inspection(setup.strategy)
-    trial = Trial(setup, inspection)
+    trial = Trial(setup)
     outcomes = trial.chances.outcomes if trial.chances else ()
     try:
-        question = _telling_question(trial, Spellings(_keys_held(inspection), outcomes))
+        question = _telling_question(trial, Spellings(_keys_held(trial.inspection), outcomes))
     except SpellingError as error:
         return f"failed: {explain(error)}"
     return str(question or "")
@@ -227,7 +219,7 @@ def _keys_held(inspection: Inspection) -> list[object]:
 
 
 def _transcript(setup: Setup) -> str:
-    trial, lines = Trial(setup, Inspection(setup.strategy), with_memory=False), list[str]()
+    trial, lines = Trial(setup, with_memory=False), list[str]()
     for session in trial.sessions():
         lines += [line for line, _ in trial.play(session, Observer(Spellings()))]
         if len(lines) >= 2 * _SESSION_ROUNDS:

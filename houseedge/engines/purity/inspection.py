@@ -334,7 +334,8 @@ class Inspection:
             self._rebindings.append(Obstacle.CHANGES_SHARED(name=f"the global {name!r}"))
             self.obstacles.append(self._rebindings[-1])
         if operation in ("STORE_DEREF", "DELETE_DEREF") and name in function.__code__.co_freevars:
-            self.obstacles.append(Obstacle.CHANGES_SHARED(name=f"the closure's {name!r}"))
+            self._rebindings.append(Obstacle.CHANGES_SHARED(name=f"the closure's {name!r}"))
+            self.obstacles.append(self._rebindings[-1])
         if operation == "IMPORT_NAME":
             self.packages.add(name.partition(".")[0])
             if package_name(name) not in (*PURE_MODULES, "houseedge") or is_random(name):

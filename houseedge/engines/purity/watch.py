@@ -54,7 +54,7 @@ class WatchedCache:
     def __init__(
         self, function: Any, follow: Callable[[object, str], Message[Obstacle] | None]
     ) -> None:
-        self._function, self._follow = function, follow
+        self.function, self._follow = function, follow
         self._name = f"{getattr(function, '__name__', 'a function')}()"
         self.result_name = f"the cached result of {self._name}"
         self._misses = function.cache_info().misses
@@ -67,10 +67,10 @@ class WatchedCache:
 
     def fault(self) -> Message[Obstacle] | None:
         """Why the cache is more than a shortcut, if it has turned out to be."""
-        misses = self._function.cache_info().misses
+        misses = self.function.cache_info().misses
         new, self._misses = misses - self._misses, misses
         if new and not self._fault:
-            newest = islice(reversed(entries(self._function).items()), new if new > 0 else None)
+            newest = islice(reversed(entries(self.function).items()), new if new > 0 else None)
             for key, result in list(newest):
                 self._fault = self._judge_key(key) or self._judge_result(key, result)
                 if self._fault:
@@ -80,7 +80,7 @@ class WatchedCache:
 
     def restore(self) -> None:
         if self._spoilt:
-            self._function.cache_clear()
+            self.function.cache_clear()
 
     def _judge_key(self, key: object) -> Message[Obstacle] | None:
         # A bare object parts the positional arguments from the named ones.
@@ -102,13 +102,13 @@ class WatchedCache:
 
         parts = list(key) if type(key) is tuple else [key]
         mark = next((n for n, part in enumerate(parts) if type(part) is object), None)
-        if self._function.cache_parameters()["typed"]:  # the key ends with each value's type
+        if self.function.cache_parameters()["typed"]:  # the key ends with each value's type
             named = 0 if mark is None else (len(parts) - 2 * mark - 1) // 3
             del parts[len(parts) // 2 if mark is None else mark + 1 + 2 * named :]
         pairs = [] if mark is None else parts[mark + 1 :]
         try:
             named_values = dict(zip(pairs[::2], pairs[1::2], strict=True))
-            again = self._function.__wrapped__(*parts[:mark], **named_values)
+            again = self.function.__wrapped__(*parts[:mark], **named_values)
             return bool(again is result or dumps(again) == dumps(result))
         except Exception:
             return False

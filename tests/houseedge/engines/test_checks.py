@@ -111,6 +111,18 @@ def test_a_stake_below_the_usual_chip_always_gets_a_finer_one(tmp_path, way):
     assert not warned(WAYS[way](Tiny(), tmp_path), "another system")
 
 
+def test_so_does_that_of_a_strategy_that_writes_a_file(tmp_path):
+    class Writes(Tiny):
+        def update(self, result):
+            with path.open("a") as file:
+                print(result.net, file=file)
+
+    path = tmp_path / "nets.txt"
+    run = simulate(strategy=Writes, sessions=2, rounds=5, workers=1)
+    assert float(run.mean_staked) == pytest.approx(5 * 0.00001)
+    assert len(path.read_text().splitlines()) == 2 * 5
+
+
 def test_the_cure_is_named():
     assert warned(in_a_casino(Tiny(), chip=0.01), "a smaller chip")
     assert warned(exact(strategy=Tiny(), rounds=5, chip=0.01), "0.00001 to 0.01")

@@ -2,10 +2,12 @@
 
 import csv
 import textwrap
+from functools import cache
 
 import attrs
 import pytest
 
+import houseedge
 from games import CardGame, Decide, Draw, Game, Hand, Outcome, Payoff
 from houseedge import (
     Flat,
@@ -185,7 +187,24 @@ def test_the_trial_leaves_no_trace(capsys):
     assert space["is_hot"].cache_info().currsize <= 3
 
 
-def test_what_cannot_be_undone_is_tried_in_another_process():
+def test_a_cached_chart_is_not_worked_out_again_for_each_session_of_the_trial(monkeypatch):
+    made = []
+    monkeypatch.setattr("houseedge.made_a_chart", lambda: made.append(1), raising=False)
+
+    @cache
+    def chart():
+        houseedge.made_a_chart()
+        return 1, 2
+
+    class Charted(Flat):
+        def update(self, result):
+            self.hot = result.outcome.number in chart()
+
+    run(WHEEL, Charted(), rounds=3)
+    assert 1 < len(made) < 6
+
+
+def test_a_closure_is_put_back_after_the_trial():
     calls = 0
 
     class Counting(Flat):
