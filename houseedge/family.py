@@ -111,7 +111,7 @@ class Family(Generic[AnyGame]):
 
     def return_to_player(self) -> Fraction | None:
         """That of its only wager, where it is quicker to find than the rest of the odds."""
-        return None
+        return self.game._known_return(self.game.usual_wager)
 
     # The figures of a run
 

@@ -34,6 +34,8 @@ def name_the_kind(event: ReadableEvent) -> None:
         event["reason"] = Word(event["reason"], _ENDINGS)
     elif "reason" in event and kind != "transfer":  # a transfer's reason is the user's own text
         event["reason"] = _word(event["reason"])
+    elif kind == "note":
+        event["level"] = _word(event["level"])
 
 
 def name_the_play(event: ReadableEvent, game: Game, last_outcome: Outcome | None) -> None:

@@ -128,6 +128,11 @@ def count(
     bets = np.array([float(counter.units(each)) for each in COUNTS.tolist()])
     in_units = None if money is None else float(money / counter.stake)
     too_few_bets = in_units is not None and in_units < _FEWEST_TOP_BETS * bets.max()
+    if too_few_bets and search and search.for_risk:
+        raise InputError(
+            "a ramp for that risk would leave a bankroll of under ten top bets, too few to work "
+            "out its risk of ruin; lower the risk or the spread, or raise the bankroll"
+        )
     outlook = Outlook(float(pace), float(pace * hours), None if too_few_bets else in_units, level)
     figures = RampFigures(batches, bets, outlook)
     _in_credits(figures, "bankroll_for_risk", float(counter.stake))
@@ -198,5 +203,5 @@ def _about_figures(
         yield BlackjackCaveat.ADVANTAGE_IN_DOUBT()
     if search and search.rounds < _FEWEST_TO_SEARCH:
         yield BlackjackCaveat.RAMP_FROM_FEW_ROUNDS(needed=_FEWEST_TO_SEARCH)
-    if search and search.certainty_equivalent <= 0 < low:
+    if search and not search.for_risk and search.certainty_equivalent <= 0 < low:
         yield BlackjackCaveat.BANKROLL_TOO_SMALL()

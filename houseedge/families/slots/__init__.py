@@ -72,9 +72,6 @@ class SlotFamily(Family[SlotMachine]):
 
         return par_charts(self.game, cast("MachineOdds", figures))
 
-    def return_to_player(self) -> Fraction:
-        return self.game.mechanism.returns
-
     def sampled_outcomes(self) -> Mapping[Outcome, int]:
         roll = seeded_rolls(self.game, 0, 0)
         return Counter(roll(None, n + 1) for n in range(_TRIAL_SPINS))

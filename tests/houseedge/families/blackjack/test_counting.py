@@ -183,6 +183,8 @@ def test_a_risk_sizes_the_ramp(stake):
 def test_a_bankroll_of_a_few_bets_gets_no_risk_of_ruin():
     run = count(bankroll=20, rounds=50_000, seed=1)
     assert run.risk_of_ruin is run.trip_risk_of_ruin is None
+    with pytest.raises(InputError, match="under ten top bets"):
+        count(spread=8, bankroll=1000, risk=0.95, rounds=10_000_000, seed=1)
 
 
 def test_the_odds_with_a_cut_card(monkeypatch):
