@@ -6,6 +6,7 @@ from typing import Any
 
 from agents.copying import parts_of
 from agents.isolation import inherited_containers
+from agents.strategies.wrapper import within
 from agents.strategy import Strategy
 from agents.strategy_calls import StrategyError
 from houseedge.casino.subclasses import check_strategy
@@ -91,7 +92,8 @@ class StrategyChecks:
             found.append(Caveat.UNREPEATABLE())
         for terms in other_terms(setup.strategy, setup.game, setup.rules):
             found.append(Caveat.OTHER_TERMS(terms=clipped(terms, 400)))
-        found += family_of(setup.game).strategy_caveats(setup)
+        for part in within(setup.strategy):
+            found += family_of(setup.game).check_strategy(part, setup.rules)
         found += rounding_caveats(setup)
         return tuple({caveat.kind: caveat for caveat in found}.values())
 

@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable
+from pkgutil import resolve_name
 from typing import TYPE_CHECKING
 
 from agents.policy import Policy
@@ -113,8 +114,8 @@ class Compiled:
         self._last_obstacle = problem
 
     def _obstacle_to_traces(self) -> str | None:
-        if self._family.own_kernel:
-            return f"is not traced at {self._family.own_kernel}"
+        if self._family.kernel:
+            return f"is not traced at {self._assumptions.setup.game.name}"
         if _is_a_table(self._assumptions.setup.strategy):
             return "is itself a table, which tracing would not shorten"
         if self._assumptions.untraceable:
@@ -122,8 +123,9 @@ class Compiled:
         return "is not traced in so short a run" if self._budget.is_short else None
 
     def _rows(self, budget: Budget) -> "KernelEngine":
-        if self._family.own_kernel:
-            return self._family.kernel_engine(self._assumptions, self._seed, budget)
+        if self._family.kernel:
+            own: Callable[..., KernelEngine] = resolve_name(self._family.kernel)
+            return own(self._assumptions, self._seed, budget)
         table = Tabulator(self._assumptions)
         from houseedge.engines.table.engine import TableEngine
 

@@ -422,8 +422,8 @@ def _setup_at_pit(
         setup, smallest = read_visit(pit.game, recipe, options, pit.minimums[0])
     if all(type(part) in BUILT_IN.values() for part in within(setup.strategy)):
         game, rules = pit.game, setup.rules
-        count = family_of(game).fresh_count(rules.count)
-        context = TableContext(shoe=count)
+        shoe = family_of(game).shoe(0)
+        context = TableContext(shoe=shoe.count(rules.count) if shoe else None)
         view = View(game, game.start, {}, rules.bankroll, 1, chip, random.Random, context)
         with blaming(section.at("strategy")):
             try:

@@ -16,7 +16,7 @@ from games.description import states_of
 from games.errors import InputError, quote, suggest
 from games.game import Game, Outcome, Payoff, State
 from houseedge.display.numbers import counted
-from houseedge.family import family_of
+from houseedge.family import notation_class
 from houseedge.history.sheets import Sheet, is_word, plain_text, split_loosely, whole_number
 
 Chances = Mapping[Outcome, float]
@@ -382,4 +382,4 @@ def notation_of(game: Game, signs: object = None) -> Notation:
             f"{game.name} has no history of results, as they depend on how each hand is played; "
             "use rehearse on the cards, or replay --strategy on a log"
         )
-    return (family_of(game).notation() or Notation)(game, signs)
+    return (notation_class(game) or Notation)(game, signs)

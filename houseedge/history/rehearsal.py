@@ -9,9 +9,11 @@ from typing import Any, Unpack, cast
 import attrs
 
 from games.cards.deck import read_card
+from games.cards.game import has_spots
 from games.errors import InputError, quote
 from games.game import Game
 from games.money import Amount, show, tidy
+from games.spellings import spelling
 from houseedge.casino.one_table import one_table, play_out, table_header
 from houseedge.casino.sessions import Memory, RememberingPlayer, memory_changes, value_in_words
 from houseedge.casino.story import DealtHand, StoryBuilder
@@ -177,9 +179,20 @@ def _listed(items: object, game: Game) -> list[object]:
     return listed
 
 
+def _are_cards(items: list[object], game: Game) -> bool:
+    """Without spots, the first item that is not `T` decides, as that is a ten or a tie."""
+    if not family_of(game).deals_cards:
+        return False
+    try:
+        read_card(next((item for item in items if spelling(item) != "t"), "tie"))
+    except InputError:
+        return has_spots(game)
+    return True
+
+
 def _deal(game: Game, items: list[object]) -> dict[str, Any]:
     """The `cards` or the `rolls` that the items name."""
-    cards, state = family_of(game).chosen_cards(items), game.start
+    cards, state = _are_cards(items, game), game.start
     notation = None if cards else notation_of(game)
     found: list[Any] = []
     for number, item in enumerate(items, 1):

@@ -3,6 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Callable, Mapping
 from functools import cache, partial
+from pkgutil import resolve_name
 from typing import Any, ClassVar, Self, Unpack
 
 from agents.events import Recorder, both
@@ -18,7 +19,7 @@ from houseedge.casino.one_table import one_table, play_out, table_header
 from houseedge.casino.sessions import Session, session_of
 from houseedge.family import family_of
 from houseedge.files.paths import FilePath
-from houseedge.inputs.games import GameLike, load_game
+from houseedge.inputs.games import BUILT_IN, GameLike, load_game
 from houseedge.inputs.options import DEFAULT_GAME, LogTarget, VisitOptions, Work, given, read_work
 from houseedge.inputs.rules import read_rules
 from houseedge.inputs.setups import Setup
@@ -27,12 +28,8 @@ from houseedge.journal.schema import Header
 from houseedge.play.console import Console, InputEnded
 
 LANGUAGES = ("en", "de")
-_NOT_EVERYWHERE = {
-    "lang": "only merry-seven speaks German; play {game} without --lang",
-    "coach": "the coach knows only blackjack; play {game} without --coach",
-    "every": "--every does not apply to playing {game}; leave it out",
-    "chart": "--chart does not apply to playing {game}; leave it out",
-}
+_NOT_EVERYWHERE = ("lang", "coach", "every", "chart")
+"""The options that a dialogue takes only if it lists them in `own_options`."""
 
 
 class PlayOptions(VisitOptions, total=False):
@@ -65,11 +62,22 @@ def play(game: GameLike = DEFAULT_GAME, **options: Unpack[PlayOptions]) -> None:
         chosen["lang"] = language
     if switch(chosen.pop("coach", False), "coach"):
         chosen["coach"] = True
-    dialogue = family_of(built).dialogue()
-    for name, refusal in _NOT_EVERYWHERE.items():
+    dialogue = _dialogue(built)
+    for name in _NOT_EVERYWHERE:
         if name in chosen and name not in dialogue.own_options:
-            raise InputError(refusal.format(game=built.name))
+            takers = [
+                key for key, kind in BUILT_IN.items() if name in _dialogue(kind()).own_options
+            ]
+            raise InputError(
+                f"--{name} does not apply to {built.name}, as of the built-in games only "
+                f"{' and '.join(takers)} takes it; play without --{name}"
+            )
     dialogue.play(built, chosen)
+
+
+def _dialogue(game: Game) -> "type[Person]":
+    kind: type[Person] = resolve_name(family_of(game).dialogue)
+    return kind
 
 
 class Person(Strategy):

@@ -6,13 +6,12 @@ from functools import partial
 
 import numpy as np
 
-from houseedge.analysis.odds.sheet import OddsSheet
+from houseedge.analysis.odds.sheet import OddsSheet, sheet_writer
 from houseedge.analysis.odds.tables import BANDS, COMBINATIONS, EDGES, PRIZES, points
 from houseedge.analysis.odds.wagers import PLAYS, Z_90, Z_95, WagerOdds
 from houseedge.display.blocks import clipped
 from houseedge.display.charts import BLUE, GREY, ORANGE, Axes, label_axes, literal
 from houseedge.display.numbers import amount
-from houseedge.family import family_of
 
 Drawing = tuple[str, str, Callable[[Axes], object]]
 """The section that a chart goes in, its caption, and what draws it."""
@@ -27,7 +26,7 @@ def headlines(sheet: OddsSheet) -> dict[str, str]:
         "Hit frequency": f"{points(figures.hit_frequency)}%",
         "Volatility index": amount(figures.volatility_index),
     }
-    return facts | family_of(sheet._rules).odds_facts(figures)
+    return facts | sheet_writer(sheet._rules).headlines(figures)
 
 
 def drawings(sheet: OddsSheet) -> Iterator[Drawing]:
@@ -43,7 +42,7 @@ def drawings(sheet: OddsSheet) -> Iterator[Drawing]:
     if len(ranked) > _MAX_BARS:
         rest = ranked[_MAX_BARS - 1 :]
         ranked[_MAX_BARS - 1 :] = [(f"{len(rest)} others", sum(s for _, s in rest) + Fraction(0))]
-    for section, caption, parts in family_of(sheet._rules).odds_charts(figures):
+    for section, caption, parts in sheet_writer(sheet._rules).charts(figures):
         yield section, caption, partial(_bars, parts, "Return (%)")
     section = COMBINATIONS if figures.parts else PRIZES
     if ranked:

@@ -1,8 +1,9 @@
 """`odds`: the exact figures of each wager of a game."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
-from typing import Any
+from pkgutil import resolve_name
+from typing import Any, Generic
 
 import attrs
 
@@ -14,10 +15,10 @@ from games.settlement import winnings
 from houseedge.analysis.odds.chains import Rounding
 from houseedge.analysis.odds.tables import Section, odds_sections
 from houseedge.analysis.odds.tuning import Tuning, tune
-from houseedge.analysis.odds.wagers import WagerOdds, wager_odds, wagers_to_bet_on
+from houseedge.analysis.odds.wagers import SheetOdds, WagerOdds, wager_odds, wagers_to_bet_on
 from houseedge.display.blocks import Block, Notice
 from houseedge.display.results import Displayable, Tabular
-from houseedge.family import family_of
+from houseedge.family import AnyGame, family_of
 from houseedge.files.tabular import Row
 from houseedge.inputs.chips import finer_chip, is_chosen
 from houseedge.inputs.games import GameLike, load_game
@@ -27,6 +28,38 @@ from houseedge.stats.caveats import in_words
 
 _NO_LIMITS: TableOptions = {"bankroll": 0, "credit": "unlimited", "table_max": "unlimited"}
 _FRACTIONS = ("house_edge", "edge_before_rounding", "odds", "probability")
+
+
+class SheetWriter(Generic[AnyGame]):
+    """Works out a game's odds from its outcomes, and lays them out. A family may subclass it."""
+
+    def __init__(self, game: AnyGame) -> None:
+        self.game = game
+
+    def settings(self, rule: Mapping[str, Any]) -> dict[str, Any]:
+        """The settings that the odds allow for. One in `rule` that they cannot is refused."""
+        return dict(self.game.settings)
+
+    def figures(
+        self, wagers: Sequence[str], rounding: Rounding, settings: Mapping[str, Any]
+    ) -> SheetOdds:
+        return wager_odds(self.game, wagers, rounding)
+
+    def sections(self, wagers: Mapping[str, Any], stake: Amount | None) -> Iterator[Section]:
+        return odds_sections(self.game, wagers, stake)
+
+    def headlines(self, figures: Any) -> dict[str, str]:
+        """More of them, for the page of a sheet with one wager."""
+        return {}
+
+    def charts(self, figures: Any) -> Iterator[tuple[str, str, dict[str, Fraction]]]:
+        """More charts for that page, each as its section, its caption and parts of the return."""
+        return iter(())
+
+
+def sheet_writer(game: Game) -> SheetWriter[Any]:
+    writer: type[SheetWriter[Any]] = resolve_name(family_of(game).odds)
+    return writer(game)
 
 
 @attrs.frozen(kw_only=True, repr=False)
@@ -94,8 +127,7 @@ class OddsSheet(Displayable, Tabular):
             yield f"A stake of {stake}; payouts round down to a chip of {chip}."
 
     def _sections(self) -> Iterator[Section]:
-        own = family_of(self._rules).odds_sections(self.wagers, self.stake)
-        return own or odds_sections(self._rules, self.wagers, self.stake)
+        return sheet_writer(self._rules).sections(self.wagers, self.stake)
 
     def __repr__(self) -> str:
         return f"<OddsSheet {self.game}: {len(self.wagers)} wager{'s' * (len(self.wagers) != 1)}>"
@@ -153,9 +185,9 @@ def odds(
         def rounding(odds: Fraction) -> Fraction:
             return Fraction(winnings(chips, odds), chips)
 
-    family = family_of(game)
-    settings = family.odds_settings(rule or {})
-    wagers, caveats = family.odds(names, rounding, settings) or wager_odds(game, names, rounding)
+    writer = sheet_writer(game)
+    settings = writer.settings(rule or {})
+    wagers, caveats = writer.figures(names, rounding, settings)
     for name in names:
         if on is not None and name not in wagers:
             raise InputError(f"{name} never takes a bet: {game.closed(game.start, name)}")

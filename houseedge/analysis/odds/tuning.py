@@ -148,8 +148,8 @@ def _search(
 
 
 def _return_of(game: Game, wager: str) -> Fraction:
-    if (known := family_of(game).return_to_player()) is not None:
-        return known
+    if (edge := family_of(game).house_edge()) is not None:
+        return 1 - edge
     figures = wager_odds(game, [wager], Fraction)[0]
     if wager not in figures:
         raise InputError(f"{wager} never takes a bet; tune another wager")

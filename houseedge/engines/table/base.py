@@ -33,7 +33,7 @@ class KernelEngine:
         self._loop = Loop(setup, seed)
         self._root = np.uint64(root_key(seed, Purpose.OUTCOMES))
         self._budget = budget
-        self._dealer = family_of(setup.game).kernel_dealer()
+        self._dealer = family_of(setup.game).roll_source()
         self._lock = threading.Lock()
         self._obstacle: Untabulable | Revised | None = None
         self._done = self._played = 0

@@ -19,7 +19,7 @@ from houseedge.engines.table.sessions import (
     FOR_LOOP,
     MISSING,
     UNPLAYED,
-    Dealer,
+    RollSource,
     after_round,
     compiled_ending,
     load_cursor,
@@ -176,7 +176,7 @@ def interpret(
     out: Array,
     cursor: Array,
     skip: bool,
-    dealer: Dealer | None,
+    dealer: RollSource | None,
     r: Array,
     f: Array,
 ) -> int:

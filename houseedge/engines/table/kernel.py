@@ -15,8 +15,8 @@ from houseedge.engines.table.sessions import (
     ROLLED,
     UNPLAYABLE,
     UNPLAYED,
-    Dealer,
     KernelRules,
+    RollSource,
     after_round,
     compiled_ending,
     load_cursor,
@@ -156,7 +156,7 @@ def walk(
     out: Array,
     cursor: Array,
     skip: bool,
-    dealer: Dealer | None,
+    dealer: RollSource | None,
 ) -> int:
     """Play each session in `out` that is marked UNPLAYED, from where the cursor stands.
 

@@ -108,7 +108,7 @@ def write_session(out: Array, index: int, score: Score, ending: int) -> None:
     out[DRAWDOWN, index], out[ENDING, index] = score.drawdown, ending
 
 
-class Dealer(Protocol):
+class RollSource(Protocol):
     """The state of a game whose rolls do not come straight from the stream.
 
     It is a named tuple, for which its family gives numba an overload of `roll`.
@@ -117,7 +117,7 @@ class Dealer(Protocol):
     def copy(self) -> Self: ...
 
 
-def roll(dealer: Dealer | None, key: np.uint64, round: int) -> np.uint64:
+def roll(dealer: RollSource | None, key: np.uint64, round: int) -> np.uint64:
     """The bits of a session's round. Ask for its rounds in order; the last may be asked again."""
     raise NotImplementedError("only a kernel can call this")
 
@@ -130,7 +130,7 @@ def _roll_from_the_stream(dealer: Any, key: Any, round: Any) -> Any:
 class Cursor:
     """A session in mid-play, so that a kernel can go on where its last call stopped."""
 
-    def __init__(self, dealer: Dealer | None) -> None:
+    def __init__(self, dealer: RollSource | None) -> None:
         self.values = np.zeros(_SCORE + len(Score._fields), np.int64)
         self.dealer = dealer and dealer.copy()
 

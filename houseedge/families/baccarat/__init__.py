@@ -6,24 +6,20 @@ from games import Baccarat
 from houseedge.families.cards import CardFamily
 
 if TYPE_CHECKING:
-    from houseedge.engines.table.sessions import Dealer
-    from houseedge.play.person import Person
+    from houseedge.engines.table.sessions import RollSource
 
 
 class BaccaratFamily(CardFamily[Baccarat]):
-    @property
-    def compiles(self) -> bool:
-        return type(self.game).play is Baccarat.play
+    dialogue = "houseedge.families.baccarat.dialogue:BaccaratPerson"
 
-    def kernel_dealer(self) -> "Dealer":
+    def __init__(self, game: Baccarat) -> None:
+        super().__init__(game)
+        self.compiles = type(game).play is Baccarat.play
+
+    def roll_source(self) -> "RollSource":
         from houseedge.families.baccarat.kernel import shoe_of
 
         return shoe_of(self.game)
-
-    def dialogue(self) -> "type[Person]":
-        from houseedge.families.baccarat.dialogue import BaccaratPerson
-
-        return BaccaratPerson
 
 
 FAMILY = BaccaratFamily

@@ -1,7 +1,8 @@
 """Blackjack's part of an odds sheet."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
+from itertools import islice
 from typing import Any
 
 import attrs
@@ -13,13 +14,18 @@ from games.blackjack.analyser.shoes import ShoeContents
 from games.blackjack.game import Blackjack
 from games.blackjack.rules import INSURANCE_COST, SURRENDER_ODDS
 from games.cards.counts import HI_LO
+from games.cards.game import shuffles_every_round
 from games.errors import InputError
+from games.money import Amount
+from games.spellings import spelling
+from houseedge.analysis.odds.chains import Rounding
 from houseedge.analysis.odds.tables import EDGES, Section, band_section
-from houseedge.analysis.odds.wagers import WagerOdds, wager_odds
+from houseedge.analysis.odds.wagers import SheetOdds, WagerOdds, wager_odds
 from houseedge.display.blocks import Block, TextTable
 from houseedge.display.numbers import Interval
 from houseedge.display.results import Record
 from houseedge.families.blackjack.count_sums import NET, ROUNDS, jackknife, play_counts
+from houseedge.families.cards.odds import CardSheetWriter
 from houseedge.inputs.options import Work
 
 CUT_CARD_ROUNDS = 200_000_000
@@ -84,6 +90,30 @@ class HandOdds(Record):
         return own | {"return_to_player": self.return_to_player} | spread
 
 
+class HandSheetWriter(CardSheetWriter[Blackjack]):
+    """Its figures are `HandOdds`: an edge depends on the play, and is no short fraction."""
+
+    def settings(self, rule: Mapping[str, Any]) -> dict[str, Any]:
+        """A cut card that was given is allowed for."""
+        game = self.game
+        given = "penetration" in map(spelling, rule) or game.penetration != Blackjack.penetration
+        return dict(game.settings) if given else super().settings(rule)
+
+    def figures(
+        self, wagers: Sequence[str], rounding: Rounding, settings: Mapping[str, Any]
+    ) -> SheetOdds:
+        cut_card = "penetration" in settings and not shuffles_every_round(self.game)
+        figures: Any = hand_odds(self.game, rounding, cut_card)
+        # Every spot has the same odds, so only the first stands for the whole list.
+        listed = wagers[:1] if tuple(wagers) == self.game.wagers else wagers
+        return dict.fromkeys(listed, figures), []
+
+    def sections(self, wagers: Mapping[str, Any], stake: Amount | None) -> Iterator[Section]:
+        for figures in islice(wagers.values(), 1):
+            yield EDGES, list(_hand_tables(figures))
+            yield band_section(figures._results)
+
+
 def hand_odds(
     game: Blackjack, rounding: Callable[[Fraction], Fraction], cut_card: bool
 ) -> HandOdds:
@@ -117,11 +147,6 @@ def _edge_over_whole_shoes(game: Blackjack) -> tuple[float, float]:
     batches = play_counts(game, HI_LO, CardCounter([1]), CUT_CARD_ROUNDS, Work(seed=0))
     edge, margin = jackknife(batches.sum(axis=-1), lambda sums: -sums[NET] / sums[ROUNDS])
     return float(edge), float(margin)
-
-
-def hand_sections(odds: HandOdds) -> Iterator[Section]:
-    yield EDGES, list(_hand_tables(odds))
-    yield band_section(odds._results)
 
 
 def _hand_tables(odds: HandOdds) -> Iterator[Block]:

@@ -5,11 +5,9 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from agents.dealing import trial_chances
-from agents.seen import Count
 from agents.shoe import Shoe, StackedShoe
 from games import CardGame
-from games.cards.counts import CountSystem
-from games.cards.deck import read_card, read_cards
+from games.cards.deck import read_cards
 from games.cards.game import most_added, shuffles_every_round
 from games.errors import InputError
 from games.game import Outcome, State
@@ -21,7 +19,6 @@ from houseedge.family import Family
 
 if TYPE_CHECKING:
     from houseedge.engines.loop import OwnLoop
-    from houseedge.play.person import Person
 
 
 AnyCardGame = TypeVar("AnyCardGame", bound=CardGame)
@@ -35,35 +32,17 @@ class CardObstacle(Wording):
 
 
 class CardFamily(Family[AnyCardGame]):
+    dialogue = "houseedge.families.cards.dialogue:CardPerson"
+    odds = "houseedge.families.cards.odds:CardSheetWriter"
     deals_cards = True
-
-    def chosen_cards(self, items: list[object]) -> bool:
-        """Without spots, the first item that is not `T` decides, as that is a ten or a tie."""
-        try:
-            read_card(next((item for item in items if spelling(item) != "t"), "tie"))
-        except InputError:
-            return bool(self.game.spot_wagers)
-        return True
-
-    def odds_settings(self, rule: Mapping[str, Any]) -> dict[str, Any]:
-        settings = dict(self.game.settings)
-        if shuffles_every_round(self.game):
-            return settings
-        if "penetration" in map(spelling, rule):
-            raise InputError(
-                f"the odds of {self.game.name} are those of a fresh shoe; leave out penetration, "
-                "or simulate the game to see what the cut card does"
-            )
-        return {name: value for name, value in settings.items() if name != "penetration"}
+    compiles = False
+    round_cost = 7
 
     def sampled_outcomes(self) -> Mapping[Outcome, int]:
         chances = trial_chances(self.game)
         return dict(zip(chances.outcomes, chances.weights, strict=True))
 
-    def fresh_count(self, system: CountSystem) -> Count:
-        return Shoe(self.game, 0).count(system)
-
-    def shoe(self, key: int, rolls: object, cards: object) -> Shoe | None:
+    def shoe(self, key: int, rolls: object = None, cards: object = None) -> Shoe | None:
         """A game without spots can also be played on given outcomes, with no cards at all."""
         if rolls is None and cards is None:
             return Shoe(self.game, key)
@@ -74,12 +53,6 @@ class CardFamily(Family[AnyCardGame]):
                 f"{self.game.name} is played with cards; give cards= in place of rolls="
             )
         return super().shoe(key, rolls, cards)
-
-    round_cost = 7
-
-    @property
-    def compiles(self) -> bool:
-        return False
 
     def own_loop(self) -> "OwnLoop":
         return partial(card_session, self.game)
@@ -106,11 +79,6 @@ class CardFamily(Family[AnyCardGame]):
                 "solve deals every round from a fresh shoe; leave out penetration, or set it to 0"
             )
         return {**rule, "penetration": 0}
-
-    def dialogue(self) -> "type[Person]":
-        from houseedge.families.cards.dialogue import CardPerson
-
-        return CardPerson
 
 
 FAMILY = CardFamily

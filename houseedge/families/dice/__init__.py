@@ -1,19 +1,14 @@
 """Games in which one throw of dice settles every bet."""
 
-from typing import TYPE_CHECKING
-
 from games import DiceGame, Throw
 from houseedge.family import Family
 
-if TYPE_CHECKING:
-    from houseedge.play.person import Person
-
 
 class DiceFamily(Family[DiceGame]):
-    def dialogue(self) -> "type[Person]":
-        from houseedge.families.dice.dialogue import Experimenter
-
-        return Experimenter if type(self.game) is DiceGame else super().dialogue()
+    def __init__(self, game: DiceGame) -> None:
+        super().__init__(game)
+        if type(game) is DiceGame:
+            self.dialogue = "houseedge.families.dice.dialogue:Experimenter"
 
     @staticmethod
     def announce(throw: Throw) -> str:

@@ -1,18 +1,26 @@
 """A ticket's odds, with each prize by its name."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
+from typing import Any
 
 import attrs
 
 from games.draws import TICKET, Lottery
 from houseedge.analysis.odds.chains import Rounding
-from houseedge.analysis.odds.wagers import Combination, SheetOdds, WagerOdds, wager_odds
+from houseedge.analysis.odds.sheet import SheetWriter
+from houseedge.analysis.odds.wagers import Combination, SheetOdds, WagerOdds
 
 
-def ticket_odds(game: Lottery, wagers: Sequence[str], rounding: Rounding) -> SheetOdds:
-    found, caveats = wager_odds(game, wagers, rounding)
-    return {name: _with_named_prizes(game, each, rounding) for name, each in found.items()}, caveats
+class TicketSheetWriter(SheetWriter[Lottery]):
+    def figures(
+        self, wagers: Sequence[str], rounding: Rounding, settings: Mapping[str, Any]
+    ) -> SheetOdds:
+        found, caveats = super().figures(wagers, rounding, settings)
+        named = {
+            name: _with_named_prizes(self.game, each, rounding) for name, each in found.items()
+        }
+        return named, caveats
 
 
 def _with_named_prizes(game: Lottery, figures: WagerOdds, rounding: Rounding) -> WagerOdds:

@@ -1,19 +1,11 @@
 """Roulette."""
 
-from typing import TYPE_CHECKING
-
 from games.roulette import Pocket, Roulette
 from houseedge.family import Family
 
-if TYPE_CHECKING:
-    from houseedge.play.person import Person
-
 
 class RouletteFamily(Family[Roulette]):
-    def dialogue(self) -> "type[Person]":
-        from houseedge.families.roulette.dialogue import RoulettePerson
-
-        return RoulettePerson
+    dialogue = "houseedge.families.roulette.dialogue:RoulettePerson"
 
     @staticmethod
     def announce(pocket: Pocket) -> str:

@@ -213,3 +213,7 @@ class MachineEngine(TableEngine):
             raise Untabulable(Obstacle.TOO_MANY_ENTRIES(limit=MAX_EDGES))
         kind, node = self._table.edge(row, balance, stake, Fraction(win, self._reels.units))
         self._edges.slot(*_edge_key(row, kind, won, stake, balance))[SLOT_VALUE] = node
+
+
+def machine_engine(assumptions: Assumptions, seed: int, budget: Budget) -> MachineEngine:
+    return MachineEngine(MachineTabulator(assumptions), seed, budget)

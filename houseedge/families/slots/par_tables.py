@@ -1,11 +1,14 @@
 """The tables of a slot machine's PAR sheet."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
+from typing import Any
 
 from games.money import Amount
 from games.slots.design import Design
 from games.slots.machine import SlotMachine
+from houseedge.analysis.odds.chains import Rounding
+from houseedge.analysis.odds.sheet import SheetWriter
 from houseedge.analysis.odds.tables import (
     BANDS,
     COMBINATIONS,
@@ -16,33 +19,44 @@ from houseedge.analysis.odds.tables import (
     points,
     spread,
 )
+from houseedge.analysis.odds.wagers import SheetOdds
 from houseedge.display.blocks import Block, TextTable
 from houseedge.display.numbers import amount, counted
-from houseedge.families.slots.par_sheet import MachineOdds, WinSize
+from houseedge.families.slots.par_sheet import MachineOdds, WinSize, machine_odds
 
 SUMMARY, SIZES = "Return and volatility", "Wins by size"
 
 
-def par_sections(
-    machine: SlotMachine, figures: MachineOdds, stake: Amount | None
-) -> Iterator[Section]:
-    design = machine.mechanism.design
-    yield SUMMARY, list(_summary(machine, figures, stake))
-    yield COMBINATIONS, [*combination_table(figures, "Combination"), _how_it_pays(design, figures)]
-    yield SIZES, list(_sizes(figures))
-    yield BANDS, list(band_table(figures))
-    yield "Symbols on each reel", [_symbols(design, figures)]
+class ParSheetWriter(SheetWriter[SlotMachine]):
+    """Its figures are `MachineOdds`."""
 
+    def figures(
+        self, wagers: Sequence[str], rounding: Rounding, settings: Mapping[str, Any]
+    ) -> SheetOdds:
+        figures, caveats = machine_odds(self.game, rounding)
+        return dict.fromkeys(wagers, figures), caveats
 
-def par_charts(
-    machine: SlotMachine, figures: MachineOdds
-) -> Iterator[tuple[str, str, dict[str, Fraction]]]:
-    ways = not machine.mechanism.design.lines
-    parts = {_part_name(part, ways): share for part, share in figures.parts.items() if share}
-    if len(parts) > 1:
-        yield SUMMARY, "Return by part", parts
-    sizes = {_size_name(size): size.returns for size in figures.win_sizes}
-    yield SIZES, "Return by stakes won on a paid spin", sizes
+    def sections(self, wagers: Mapping[str, Any], stake: Amount | None) -> Iterator[Section]:
+        design = self.game.mechanism.design
+        for figures in wagers.values():
+            yield SUMMARY, list(_summary(self.game, figures, stake))
+            combinations = combination_table(figures, "Combination")
+            yield COMBINATIONS, [*combinations, _how_it_pays(design, figures)]
+            yield SIZES, list(_sizes(figures))
+            yield BANDS, list(band_table(figures))
+            yield "Symbols on each reel", [_symbols(design, figures)]
+
+    def headlines(self, figures: MachineOdds) -> dict[str, str]:
+        chance = figures.p_feature
+        return {"Free spins start": f"1 in {one_in(chance)}"} if chance else {}
+
+    def charts(self, figures: MachineOdds) -> Iterator[tuple[str, str, dict[str, Fraction]]]:
+        ways = not self.game.mechanism.design.lines
+        parts = {_part_name(part, ways): share for part, share in figures.parts.items() if share}
+        if len(parts) > 1:
+            yield SUMMARY, "Return by part", parts
+        sizes = {_size_name(size): size.returns for size in figures.win_sizes}
+        yield SIZES, "Return by stakes won on a paid spin", sizes
 
 
 def _part_name(part: str, ways: bool) -> str:
