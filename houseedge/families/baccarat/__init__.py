@@ -1,8 +1,10 @@
 """Baccarat."""
 
+from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from games import Baccarat
+from games.game import Outcome
 from houseedge.families.cards import CardFamily
 
 if TYPE_CHECKING:
@@ -15,6 +17,10 @@ class BaccaratFamily(CardFamily[Baccarat]):
     def __init__(self, game: Baccarat) -> None:
         super().__init__(game)
         self.compiles = type(game).play is Baccarat.play
+
+    def sampled_outcomes(self) -> Mapping[Outcome, int] | None:
+        """The usual game's exact chances are quick to find."""
+        return None if self.compiles else super().sampled_outcomes()
 
     def roll_source(self) -> "RollSource":
         from houseedge.families.baccarat.kernel import shoe_of

@@ -38,7 +38,7 @@ class CardFamily(Family[AnyCardGame]):
     compiles = False
     round_cost = 7
 
-    def sampled_outcomes(self) -> Mapping[Outcome, int]:
+    def sampled_outcomes(self) -> Mapping[Outcome, int] | None:
         chances = trial_chances(self.game)
         return dict(zip(chances.outcomes, chances.weights, strict=True))
 
