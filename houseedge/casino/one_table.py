@@ -48,6 +48,7 @@ def one_table(
     record: Recorder | None = None,
     *,
     player: Callable[..., Player] = Player,
+    stream: int = 0,
     **given: Any,
 ) -> EngineCasino:
     """The table is screened, so that each player's session is the one they would have alone.
@@ -58,7 +59,7 @@ def one_table(
     first = setups[0]
     casino = EngineCasino(seed, session, first.rules.chip, Ledger(reserve=first.bank), record)
     tables = [
-        casino.add_table(name, first.game, 0, screened=True, capacity=len(setups), **given)
+        casino.add_table(name, first.game, stream, screened=True, capacity=len(setups), **given)
         for name in _tables(setups)
     ]
     key = session_key(seed, Purpose.STRATEGY, session)

@@ -178,7 +178,9 @@ class WhatIf:
 
         self.setup = self._setup(played, strategy, terms, options, trial)
         _refuse_varied_terms(log, self._kind, {*options, *lifted})
-        by_loop = self._goes_on and self.setup.bank is None and not self._own_rolls
+        by_loop = (
+            self._goes_on and self.setup.bank is None and not (self._own_rolls or self._stream)
+        )
         self.engine = "loop" if by_loop else "agents"
         self.checks = StrategyChecks([self.setup])
         self._loop = Loop(self.setup, self._seed)
@@ -307,7 +309,8 @@ class WhatIf:
         if self._goes_on and self._own_rolls:
             rolls = seeded_rolls(self.setup.game, self._seed, session, self._stream)
             given = {"rolls": SeatRolls(rolls, self.setup.game, logged.seat)}
-        [visit] = play_table([self.setup], self._seed, session, record, player=player, **given)
+        given |= {"player": player, "stream": self._stream}
+        [visit] = play_table([self.setup], self._seed, session, record, **given)
         return visit
 
     def _as_far_as_logged(self, session: int, logged: LoggedPlay) -> dict[str, Any]:
@@ -345,7 +348,7 @@ def _would_go_on(log: AuditedLog, kind: str, has_end: bool) -> bool:
     def ended(*endings: Ending) -> bool:
         return any(tally.endings[each] for tally in log.tallies.values() for each in endings)
 
-    if log.on_a_floor or ended(Ending.TABLE_CLOSED, Ending.TIME_UP):
+    if (log.on_a_floor and log.repeated) or ended(Ending.TABLE_CLOSED, Ending.TIME_UP):
         return False
     # Where it was the player's own wish that ended a session, as at the console, the log does.
     return has_end or not (kind == _AT_THE_CONSOLE or ended(Ending.LEFT))

@@ -149,10 +149,20 @@ def test_the_second_table_of_a_model_keeps_its_own_shuffles(log):
     runs = simulate_casino(model, sessions=3, seed=1, log=log)
     found = replay(log)
     assert found.play(Counter(), table="blackjack").mean_net == runs["bob"].mean_net
-    longer = found.play("flat", table="blackjack", rounds=100)
-    assert (longer.mean_rounds, "ran out in 3 of 3" in longer.warnings[0]) == (60, True)
+    assert found.play("flat", table="blackjack", rounds=100).mean_rounds == 100
     story = WhatIf(audited_log(found), Counter(), None, "blackjack", None, {}).story(1)
     assert story.players["Counter"].balances == found.session(1).players["bob"].balances
+
+
+def test_a_table_that_closed_deals_its_shuffles_for_as_many_rounds(log):
+    def model(casino):
+        casino.open_table("coin").seat("flat", name="ann", rounds=1)
+        casino.open_table("blackjack").seat("flat", name="bob", rounds=100)
+
+    bob = simulate_casino(model, sessions=3, seed=1, hours=0.5, log=log)["bob"]
+    again = replay(log).play(table="blackjack")
+    assert (again.mean_rounds, again.mean_net) == (bob.mean_rounds, bob.mean_net)
+    assert "ran out in 3 of 3" in again.warnings[0]
 
 
 def test_given_cards_last_another_strategy_for_whole_rounds_only(log):

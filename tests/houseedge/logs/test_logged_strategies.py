@@ -244,3 +244,16 @@ def test_one_sessions_bankroll_does_not_stand_for_anothers(tmp_path):
     with pytest.raises(InputError, match="bankroll of flat changed between sessions; give the"):
         found.play()
     assert found.play(bankroll=50).mean_net == found.summary.mean_net
+
+
+@pytest.mark.parametrize("game", ["american-roulette", "blackjack", "three-reel-slot"])
+def test_a_models_second_table_rolls_on_after_its_player_has_left(tmp_path, game):
+    def logged(rounds):
+        def model(casino):
+            casino.open_table("coin").seat("flat", name="ann", rounds=1)
+            casino.open_table(game, name="second").seat("flat", name="bob", rounds=rounds)
+
+        simulate_casino(model, sessions=3, seed=1, log=(log := tmp_path / f"{rounds}.jsonl"))
+        return replay(log)
+
+    assert figures(logged(2).play(table="second", rounds=20)) == figures(logged(20).players["bob"])

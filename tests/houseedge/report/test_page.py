@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from games import Paytable
+from games import Paytable, Scatter, SlotMachine
 from houseedge import Bet, InputError, Strategy, backtest, compare, simulate, write_report
 from houseedge.display.plots import outline
 from houseedge.report import subjects
@@ -190,3 +190,12 @@ def test_commands_never_overwrite_unasked(cli, tmp_path):
 def test_other_sources_are_refused(tmp_path):
     with pytest.raises(InputError, match=r"give a result of simulate, .* or a log's path"):
         write_report([1, 2], tmp_path / "page.html")
+
+
+def test_only_a_machine_has_free_spins(tmp_path):
+    scatter = Scatter("B", free_spins={3: 2})
+    machine = SlotMachine("m", ["A B"] * 3, {"A": {3: 6}}, rows=1, scatter=scatter)
+    numbers = Paytable("numbers", {"1-2-3 4": 1}, {"win": {"1-2-3 4": 1}})
+    for game, has_them in ((machine, True), (numbers, False)):
+        page = write_report(simulate(game, **QUICK), tmp_path / f"{game.name}.html").read_text()
+        assert bool(re.search(r"\d free spins?: ", page)) == has_them
