@@ -35,7 +35,8 @@ A line is one round. Separate its parts with commas.
   quit         leave
 A card is its rank (T is ten) and its suit: s, h, d or c. ?? lies face down."""
 _KEYS = {"s": "stand", "p": "split", "r": "surrender"}
-_STAKE_ALONE = re.compile(r"(?<![^,;]) *([+-]?[\d.]+) *(?![^,;])")
+_STAKE_ALONE = re.compile(r"(?<![^,;]) *([+-]?[\d.]+) *(?![^,;]|,\d)")
+"""Not the 1 of `1,500`, which would bet 1 and then 500."""
 
 
 class CardPerson(TablePerson):

@@ -141,3 +141,10 @@ def test_the_coach_gives_the_count_of_the_cards_that_are_face_up(typing):
         "Coach: Hi-Lo running count 2, 1.88 decks unseen, true count 1.",
     ]
     assert "nothing to count" in typing("count", coach=True, rule={"decks": "infinite"})
+
+
+@pytest.mark.parametrize("stake", ["1,500", "2,5"])
+def test_a_comma_inside_a_stake_does_not_make_it_two_bets(typing, stake):
+    shown = typing(f"{stake}|quit", seed=1, bankroll=2000)
+    assert "Not taken" in shown
+    assert "Your hand" not in shown
