@@ -19,15 +19,11 @@ from agents.strategies import (
     BUILT_IN,
     BoldPlay,
     Capped,
-    CardCounter,
     Combined,
-    IronCross,
-    Labouchere,
-    PassWithOdds,
     Triggered,
-    iron_cross,
 )
 from agents.strategies.progression import Progression
+from agents.strategies.units import UNIT_SYSTEMS, fewest_units
 from agents.strategies.wrapper import within
 from agents.strategy import Strategy
 from games.cards.counts import CountLike, CountSystem, count_system
@@ -44,8 +40,6 @@ from houseedge.inputs.strategies import Recipe, StrategyLike, read_recipe
 from houseedge.inputs.user_code import signature_of
 
 AS_CALLED = "_as_called"
-_UNIT_SYSTEMS = (CardCounter, IronCross, PassWithOdds)
-"""Built-ins whose stake is 1 unless it is given, where a `Progression` has None."""
 
 
 @attrs.frozen
@@ -171,7 +165,7 @@ def given_stakes(built: Strategy, recipe: Recipe, options: SetupOptions) -> list
         # One that came already built shows a given stake by its not being the default.
         argument = signature_of(type(part)).parameters.get("stake")
         if typed or isinstance(part, Progression) or (argument and stake != argument.default):
-            stakes.append(exact(stake, "the stake") * _fewest_units(part))
+            stakes.append(exact(stake, "the stake") * fewest_units(part))
     if not stakes and options.get("stake") is not None:
         return [exact(options["stake"], "the stake")]
     return stakes
@@ -193,8 +187,8 @@ def start_from_minimum(setup: Setup, minimum: int, any_given: bool) -> None:
     """
     least = minimum * setup.rules.chip
     for part in within(setup.strategy):
-        if isinstance(part, (Progression, *_UNIT_SYSTEMS)) and not (any_given and part.stake):
-            stake, units = part.stake or setup.game.usual_stake, _fewest_units(part)
+        if isinstance(part, (Progression, *UNIT_SYSTEMS)) and not (any_given and part.stake):
+            stake, units = part.stake or setup.game.usual_stake, fewest_units(part)
             if stake * units < least and isinstance(part, Progression):
                 units = _own_first_units(part) or units
             if stake * units < least:
@@ -222,15 +216,6 @@ def as_called(strategy: Strategy) -> dict[str, Any]:
     for name in [name for name in held if name.endswith(AS_CALLED)]:
         held[name[1:].removesuffix(AS_CALLED)] = held.pop(name)
     return held
-
-
-def _fewest_units(strategy: Strategy) -> Amount:
-    """The smallest bet, in stakes, which for some systems is not their stake itself."""
-    if isinstance(strategy, CardCounter):
-        return min(filter(None, strategy.ramp))
-    if isinstance(strategy, Labouchere):
-        return min(strategy.line)
-    return min(iron_cross.UNITS.values()) if isinstance(strategy, IronCross) else 1
 
 
 def _read_count(game: Game, count: CountLike) -> CountSystem:

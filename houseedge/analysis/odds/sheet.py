@@ -45,6 +45,10 @@ class SheetWriter(Generic[AnyGame]):
     ) -> SheetOdds:
         return wager_odds(self.game, wagers, rounding)
 
+    def terms(self, settings: Mapping[str, Any]) -> list[str]:
+        """Sentences on what the figures assume, given the `settings` that they allow for."""
+        return []
+
     def sections(self, wagers: Mapping[str, Any], stake: Amount | None) -> Iterator[Section]:
         return odds_sections(self.game, wagers, stake)
 
@@ -120,8 +124,7 @@ class OddsSheet(Displayable, Tabular):
     def _terms(self) -> Iterator[str]:
         if self.tuned:
             yield str(self.tuned)
-        if "penetration" in self._rules.settings.keys() - self.settings.keys():
-            yield "For the first round of a fresh shoe."
+        yield from sheet_writer(self._rules).terms(self.settings)
         if self.stake and self.chip:
             stake, chip = show(self.stake), written(self.chip)
             yield f"A stake of {stake}; payouts round down to a chip of {chip}."

@@ -21,3 +21,7 @@ class CardSheetWriter(SheetWriter[AnyCardGame]):
                 "or simulate the game to see what the cut card does"
             )
         return {name: value for name, value in settings.items() if name != "penetration"}
+
+    def terms(self, settings: Mapping[str, Any]) -> list[str]:
+        left_out = "penetration" in self.game.settings and "penetration" not in settings
+        return ["For the first round of a fresh shoe."] if left_out else []
