@@ -13,7 +13,7 @@ from houseedge.cli.main import load_command
 from houseedge.cli.running import run_command
 from houseedge.inputs.rules import read_rules
 from houseedge.play import play
-from houseedge.play.orders import read_order
+from houseedge.play.table import read_order
 
 ORDERS = ["10 red, 5 odd", "2.5 on 17; 2 1 2 3", "10 pass 5 field", "take down place-6", "again"]
 ORDERS += ["down all, quit", "roll", "1 split-1-2", "6 place 6, 10 pass-odds", "5heads"]

@@ -4,9 +4,8 @@ from typing import Annotated, Any
 
 import houseedge
 from games.money import Number
-from houseedge.cli.flags import OUTPUT, GameArgument, Shared, flag, option, switch
+from houseedge.cli.flags import OUTPUT, GameArgument, Shared, flag, option, switch, watcher
 from houseedge.cli.outputs import finish, outputs
-from houseedge.cli.signatures import watcher
 from houseedge.display.terminal import print_json
 from houseedge.inputs.options import DEFAULT_GAME
 

@@ -3,6 +3,7 @@
 import argparse
 import inspect
 import os
+import re
 import shutil
 import sys
 import textwrap
@@ -12,8 +13,7 @@ from functools import partial
 from typing import Annotated, Any, NoReturn
 
 from games.errors import HouseEdgeError, InputError, quote, suggest
-from houseedge.cli.flags import GROUPS, OUTPUT, STUDY_FLAGS, Flag
-from houseedge.cli.signatures import call, flags_of, help_and_example, spelt
+from houseedge.cli.flags import GROUPS, OUTPUT, STUDY_FLAGS, Flag, call, flags_of, spelt
 from houseedge.display.terminal import warn, write
 
 FAILED_AUDIT, BAD_INPUT, INTERRUPTED, BROKEN_PIPE = 1, 2, 130, 141
@@ -73,7 +73,7 @@ def run_command(name: str, summary: str, command: Callable[..., Any], words: Seq
 def _parser(
     name: str, summary: str, command: Callable[..., Any], flags: Mapping[str, Flag]
 ) -> _Parser:
-    text, example = help_and_example(command)
+    text, example = _help_and_example(command)
     width = min(100, max(40, shutil.get_terminal_size().columns - 2))
     paragraphs = [" ".join(each.split()) for each in [summary, *text.split("\n\n")] if each]
     arguments = [
@@ -109,6 +109,13 @@ def _parser(
             parser.add_argument(flag.alias, dest=key, help=argparse.SUPPRESS, **how)
     groups[OUTPUT].add_argument("-h", "--help", action="help", help="Show this message and exit.")
     return parser
+
+
+def _help_and_example(function: Callable[..., Any]) -> tuple[str, str]:
+    """A docstring up to "Example:", and the rest as lines that can be pasted."""
+    help, *rest = re.split(r"(?m)^Example:", inspect.getdoc(function) or "", maxsplit=1)
+    lines = [f"  {line.strip()}" for line in "".join(rest).strip().splitlines()]
+    return help.strip(), "\n".join(["Example:", *lines]) if lines else ""
 
 
 def _with_values_attached(words: Sequence[str], flags: Mapping[str, Flag]) -> list[str]:
@@ -161,7 +168,7 @@ def command_line(main: Callable[..., Any]) -> NoReturn:
     command.__signature__ = inspect.Signature(listed)  # type: ignore[attr-defined]
     command.__annotations__ = {parameter.name: parameter.annotation for parameter in listed}
     app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
-    text, example = help_and_example(main)
+    text, example = _help_and_example(main)
     settings = {"help_option_names": ["-h", "--help"], "max_content_width": 100}
     # \b keeps a paragraph from being wrapped.
     app.command(help=text, epilog=example and f"\b\n{example}", context_settings=settings)(command)

@@ -1,22 +1,31 @@
-"""The dialogue that serves any game: a line of bets, a roll, and what became of each bet."""
+"""The dialogue for any game: a line of bets, such as `10 red, 5 odd`, a roll, and the results."""
 
+import re
 from functools import partial
+
+import attrs
 
 from agents.croupier import Croupier
 from agents.rules import Rules
-from agents.strategy import Bet, Decision, Request, View
-from games.errors import InputError
+from agents.ruling import rule_on
+from agents.strategy import Bet, Decision, Leave, Request, TakeDown, View
+from agents.strategy_calls import Asked, Order
+from games.errors import InputError, quote
 from games.game import Game, State
-from games.money import show
+from games.money import exact, show, to_chips, to_credits
 from houseedge.casino.casino import Casino
 from houseedge.casino.sessions import Session
 from houseedge.display.terminal import write
 from houseedge.family import announce
 from houseedge.journal.outputs import ReadableEvent
 from houseedge.play.console import Console
-from houseedge.play.orders import example_bet, read_order
 from houseedge.play.person import Person
 
+QUIT = ("q", "quit", "exit", "leave")
+_NO_BET = ("r", "roll", "s", "spin")
+_DOWN = re.compile(r"(?:take )?down\b ?(.*)")
+_BET = re.compile(r"([+-]?[\d.]+)(?: |(?=[a-z]))(?:on )?(.+)")
+_NEXT_BET = re.compile(r"(?<=[a-z]) (?=[\d.]+ \S)")
 _HELP = """\
 A line is one round. Separate its parts with commas.
   STAKE WAGER  bet
@@ -106,3 +115,91 @@ class TablePerson(Person):
         self.console.say(f"Thank you for playing. Seed: {seed}")
         self.console.say(f"Balance: {show(session.final_balance)}")
         self.console.say(f"Total: {show(session.net)}")
+
+
+def read_order(typed: str, view: View, rules: Rules, last: list[Bet]) -> list[Request]:
+    """What the line asks for. It is refused whole unless the table would take it unchanged."""
+    parts = [" ".join(part.split()) for part in re.split("[,;]", typed.lower()) if part.strip()]
+    if not parts:
+        raise InputError("the line is empty; type a bet, or roll, help or quit")
+    requests = [request for part in parts for request in _requests(part, view, last)]
+    if Leave() in requests and any(isinstance(request, Bet) for request in requests):
+        raise InputError("you cannot bet and quit at once; do one or the other")
+    _check(requests, view, rules)
+    return requests
+
+
+def _requests(part: str, view: View, last: list[Bet]) -> list[Request]:
+    game = view.game
+    if part in QUIT:
+        return [Leave()]
+    if part in _NO_BET:
+        return []
+    if part == "again":
+        if not last:
+            raise InputError("there are no bets to repeat yet")
+        return list(last)
+    if down := _DOWN.fullmatch(part):
+        return _take_down(down[1], view)
+    try:
+        return [_bet(part, game)]
+    except InputError:
+        # `10 red 5 odd`. Between numbers alone a comma is needed: `2 1 2 3` is a street.
+        if len(pieces := _NEXT_BET.split(part)) == 1:
+            raise
+        return [_bet(piece, game) for piece in pieces]
+
+
+def _bet(text: str, game: Game) -> Bet:
+    if not (typed := _BET.fullmatch(text)):
+        raise InputError(
+            f"{quote(text)} is not a bet; type a stake and a wager, as in "
+            f"{example_bet(game)}, or help"
+        )
+    stake = exact(typed[1], "a stake")
+    if stake <= 0:
+        raise InputError(f"a stake must be above zero, and {show(stake)} is not")
+    return Bet(game.wager(typed[2]), stake)
+
+
+def example_bet(game: Game) -> str:
+    return f"{show(10 if game.usual_stake == 1 else game.usual_stake)} {game.usual_wager}"
+
+
+def _take_down(name: str, view: View) -> list[Request]:
+    game, state = view.game, view.state
+    if not name:
+        raise InputError("name the bet to take down, or type down all")
+    if name != "all":
+        return [TakeDown(game.wager(name))]
+    removable = [wager for wager in view.bets if game.removable(state, wager)]
+    if not removable:
+        raise InputError("you have no bet that can be taken down")
+    # Odds go first: they would come down with the bet in front, and then not be found.
+    return [TakeDown(w) for w in sorted(removable, key=lambda w: game.backs(state, w) is None)]
+
+
+def _check(requests: list[Request], view: View, rules: Rules) -> None:
+    """Put the order through the table's own ruling, and give its first objection."""
+    chip = rules.chip
+    asked: list[Asked] = [
+        (str(request.wager), exact(request.stake, "a stake") if isinstance(request, Bet) else None)
+        for request in requests
+        if not isinstance(request, Leave)
+    ]
+    standing = {wager: to_chips(stake, chip)[0] for wager, stake in view.bets.items()}
+    spendable = rules.spendable(to_chips(view.balance, chip)[0])
+    ruling = rule_on(Order(asked), view.game, view.state, standing, spendable, rules, False)
+    if not ruling.changes:
+        return
+    wager, stake, allowed, reason = attrs.astuple(ruling.changes[0])
+    if not stake:
+        raise InputError(f"{wager}: {reason}")
+    room = to_credits(allowed, chip)
+    if stake < to_credits(rules.table_min, chip):
+        reason = f"under the table minimum of {show(to_credits(rules.table_min, chip))}"
+    elif allowed == to_chips(stake, chip)[0]:
+        reason = f"not a whole number of chips of {show(chip)}"
+    elif room:
+        reason += f"; there is room for {show(room)}"
+    raise InputError(f"{show(stake)} on {wager}: {reason}")

@@ -11,8 +11,8 @@ from typing import is_typeddict
 
 from agents.strategies import BUILT_IN
 from houseedge import load_game
+from houseedge.cli.flags import flags_of, spelt
 from houseedge.cli.main import COMMANDS, load_command
-from houseedge.cli.signatures import flags_of, spelt
 from tools import surface
 
 ROOT = Path(__file__).parents[2]

@@ -6,7 +6,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import get_args
 
-from houseedge.cli import signatures
+from houseedge.cli import flags as cli_flags
 from houseedge.cli.flags import FLAGS, STUDY_FLAGS
 from houseedge.cli.main import COMMANDS, load_command
 
@@ -20,7 +20,7 @@ FUNCTIONS |= {name: import_module(name).main for name in SCENARIOS}
 def flags_of(command):
     """By name, as `table_max` for --table-max. Each has its `help`."""
     function = FUNCTIONS[command]
-    flags = signatures.flags_of(function, FLAGS if command in COMMANDS else STUDY_FLAGS)
+    flags = cli_flags.flags_of(function, FLAGS if command in COMMANDS else STUDY_FLAGS)
     for name, parameter in inspect.signature(function).parameters.items():
         for mark in get_args(parameter.annotation):
             if type(mark).__name__ == "OptionInfo":

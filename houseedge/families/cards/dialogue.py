@@ -23,8 +23,7 @@ from houseedge.journal.audit.referees.interface import Stake
 from houseedge.journal.outputs import ReadableEvent
 from houseedge.journal.schema import Header
 from houseedge.play.console import Console, InputEnded
-from houseedge.play.orders import QUIT
-from houseedge.play.table import TablePerson
+from houseedge.play.table import QUIT, TablePerson
 
 _HELP = """\
 A line is one round. Separate its parts with commas.

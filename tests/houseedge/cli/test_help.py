@@ -10,8 +10,8 @@ import pytest
 from matplotlib.figure import Figure
 
 from houseedge import studies
+from houseedge.cli.flags import spelt
 from houseedge.cli.main import COMMANDS, PURPOSES
-from houseedge.cli.signatures import spelt
 from tests.support.commands import FUNCTIONS, ROOT, flags_of
 
 OWN_FILES = {
