@@ -253,7 +253,7 @@ class _ReachInPlay(Reach):
 
     def __init__(self, parts: Collection[Any]) -> None:
         super().__init__()
-        kinds = {type(part) for part in parts}
+        kinds: set[type] = {type(part) for part in parts}
         self._homes = {package_of(base) for kind in kinds for base in users_bases(kind)}
         held = gc.get_referents(*parts)
         self.add(*kinds, *(each for each in held if isinstance(each, type)))

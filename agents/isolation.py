@@ -35,7 +35,7 @@ _IN_USE = threading.RLock()
 """A process has one `random` module, so its threads take turns at sessions that may use it."""
 
 
-def class_containers(kind: type) -> dict[str, Any]:
+def _class_containers(kind: type) -> dict[str, Any]:
     """The lists, dicts, sets and deques on a user's class of which each session gets a copy."""
     members: dict[str, Any] = {}
     for base in reversed(users_bases(kind)):
@@ -70,7 +70,7 @@ def _copy_containers(value: Any, copies: dict[int, Any]) -> Any:
 
 def inherited_containers(part: object) -> dict[str, Any]:
     """Those of its class's containers that an object does not hide with attributes of its own."""
-    found = class_containers(type(part)) if hasattr(part, "__dict__") else {}
+    found = _class_containers(type(part)) if hasattr(part, "__dict__") else {}
     return {name: value for name, value in found.items() if name not in vars(part)}
 
 
@@ -126,7 +126,7 @@ class Template:
     def __init__(self, strategy: Strategy) -> None:
         self._strategy, self._markers = strategy, markers_of(strategy)
         parts = self._parts(strategy)
-        self._containers = {type(part): class_containers(type(part)) for part in parts}
+        self._containers = {type(part): _class_containers(type(part)) for part in parts}
         self._only_copied = not any(self._containers.values()) and not any(map(is_generator, parts))
 
     def copies(self, key: int) -> Callable[[], Strategy]:

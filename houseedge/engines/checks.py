@@ -72,7 +72,8 @@ class StrategyChecks:
 
     def leave_no_trace(self) -> bool:
         """Whether no strategy could tell, or show, in which process it was played."""
-        return all(map(_leaves_no_trace, self._inspections.values()))
+        inspections = self._inspections.values()
+        return not any(each.obstacles or each.watch.changes(shipped=True) for each in inspections)
 
     def after_chunk(self) -> None:
         """For a worker, as what a strategy changes there never comes back."""
@@ -96,11 +97,6 @@ class StrategyChecks:
             found += family_of(setup.game).check_strategy(part, setup.rules)
         found += rounding_caveats(setup)
         return tuple({caveat.kind: caveat for caveat in found}.values())
-
-
-def _leaves_no_trace(inspection: Inspection) -> bool:
-    """Whether the strategy can be tried out once more, with nobody the wiser."""
-    return not inspection.obstacles and not inspection.watch.changes(shipped=True)
 
 
 def _has_unseeded_randomness(inspection: Inspection) -> bool:

@@ -4,10 +4,9 @@ A global may only collect figures, or cache them. So when one changes, some sess
 again: once from the state before the run, and once, in reverse, from the state after it.
 """
 
-import io
 from collections import Counter
 from collections.abc import Callable, Sequence
-from contextlib import redirect_stdout
+from contextlib import ExitStack
 
 import attrs
 
@@ -15,6 +14,7 @@ from agents.strategy_calls import StrategyError
 from games.errors import HouseEdgeError
 from houseedge.engines.loop import Loop
 from houseedge.engines.purity.inspection import Inspection
+from houseedge.engines.traceless import undone
 from houseedge.inputs.setups import Setup
 
 _TRIAL_ROUNDS = 20_000
@@ -42,16 +42,13 @@ class Independence:
         """`play` gives a session's results. Whatever it changes is put back."""
         if not (changes := self._changes()):
             return
-        after = [Inspection(code) for _, code, _ in self._before]
-        try:
-            with redirect_stdout(io.StringIO()):
-                carried_on = [_outcome(play, session) for session in reversed(sessions)]
-                for _, _, before in reversed(self._before):
-                    before.watch.restore()
-                afresh = [_outcome(play, session) for session in sessions]
-        finally:
-            for inspection in after:
-                inspection.watch.restore()
+        with ExitStack() as stack:
+            for _, code, _ in self._before:
+                stack.enter_context(undone(Inspection(code)))
+            carried_on = [_outcome(play, session) for session in reversed(sessions)]
+            for _, _, before in reversed(self._before):
+                before.watch.restore()
+            afresh = [_outcome(play, session) for session in sessions]
         if afresh != carried_on[::-1]:
             raise StrategyError(
                 f"{changes[0]}, which carries over from one session to the next and alters "

@@ -12,6 +12,7 @@ from types import FrameType
 from typing import Any, NamedTuple, Self, cast
 
 from agents.origins import is_library, is_our_file, is_ours, package_name
+from agents.seen import CardsSeen
 from agents.strategy import BetResult, Result, View
 from games.cards.deck import Card, Value
 from games.cards.game import Hand
@@ -20,11 +21,11 @@ from games.game import Outcome
 from games.names import ByWager
 from games.spellings import SpellingError, Word, bare, is_placeholder, spells_number
 
-Place = tuple[int, int]
+LookUp = tuple[int, int]
 """Which call to the strategy, and which look-up within it."""
 
 _SPELT_FIELDS: dict[type, tuple[str, ...]] = {
-    View: ("state", "spot", "bets", "with_bets"),
+    View: ("state", "spot", "bets", "seen", "with_bets"),
     Result: ("outcome", "bets", "with_bets"),
     BetResult: ("wager", "stays"),
 }
@@ -76,12 +77,12 @@ class Observer:
     def __init__(
         self,
         spellings: Spellings,
-        keys: Mapping[Place, object] | None = None,
+        keys: Mapping[LookUp, object] | None = None,
         lenient: bool = False,
     ) -> None:
         self.spellings = spellings
         self.is_experiment = bool(keys or lenient)
-        self.missed: dict[Place, Probe] = {}
+        self.missed: dict[LookUp, Probe] = {}
         self.answered: Question | None = None
         self._keys, self._lenient = keys or {}, lenient
         self._misspelt = self._closed = False
@@ -167,7 +168,7 @@ class Probe:
     _field: str
     _owner: Any
     _observer: Observer
-    _place: Place = (0, 0)
+    _place: LookUp = (0, 0)
     _key: object = None
 
     def __hash__(self) -> int:
@@ -323,6 +324,8 @@ def probed(value: Any, observer: Observer, field: str = "", owner: object = None
         return value
     if type(value) is ByWager:
         return _Bets(value, observer)
+    if type(value) is CardsSeen:
+        return _Seen(value, observer)
     if type(value) is str or isinstance(value, Word):
         observer.spellings.shown[field].add(str(value))
         probe = str.__new__(_Word if isinstance(value, Word) else _Text, value)
@@ -358,3 +361,14 @@ class _Bets(ByWager):
 
     def items(self) -> Any:
         return ItemsView(self)
+
+
+class _Seen(CardsSeen):
+    """Its ranks are probes when it is gone through."""
+
+    def __init__(self, seen: CardsSeen, observer: Observer) -> None:
+        super().__init__(list(seen.values()))
+        self._observer = observer
+
+    def __iter__(self) -> Iterator[str]:
+        return (probed(rank, self._observer, "rank") for rank in super().__iter__())

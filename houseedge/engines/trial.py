@@ -34,7 +34,7 @@ from houseedge.inputs.setups import Setup
 _ROUNDS, _ROUNDS_IF_IN_DOUBT, _SESSION_ROUNDS, _MAX_SESSIONS = 400, 4000, 1000, 400
 _STREAK, _MAX_STREAKS, _MAX_KEYS = 12, 64, 2000
 _HASH_SEEDS = range(1, 9)
-_SPELT_FIELDS = frozenset({"outcome", "bets", "state", "spot"})
+_SPELT_FIELDS = frozenset({"outcome", "bets", "seen", "state", "spot"})
 
 
 def try_out(setup: Setup) -> None:

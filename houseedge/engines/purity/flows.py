@@ -96,11 +96,11 @@ class Flows:
         if expression.kind == "constant":
             return [expression.detail]
         if expression.kind == "item":
-            boxes = self.values(expression.operands[0])
-            boxes = [
-                box.values() if isinstance(box, dict) else box for box in boxes if _has_items(box)
-            ]
-            return [item for box in boxes for item in box]
+            items: list[Any] = []
+            for box in self.values(expression.operands[0]):
+                if isinstance(box, dict | list | tuple | deque):
+                    items += box.values() if isinstance(box, dict) else box
+            return items
         return self._named.get(name_of(expression), [])
 
     def aliases(self, expression: Expression) -> list[Expression]:
@@ -111,10 +111,6 @@ class Flows:
             code = code_of(expression.operands[0])
             return self._stored.get(result_of(code) if code else called(expression), [])
         return self._stored.get(name_of(expression), [])
-
-
-def _has_items(box: object) -> bool:
-    return isinstance(box, dict | list | tuple | deque)
 
 
 def name_of(expression: Expression) -> str:

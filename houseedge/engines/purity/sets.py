@@ -31,6 +31,7 @@ _LISTING = _words("list tuple iter map filter deque <listcomp> <genexpr>")
 _READING = _LISTING | _words(
     "<dictcomp> array chain cycle enumerate extend fromkeys islice join max min sorted zip"
 )
+_KEEPING_ITEMS = _DERIVING | _words("frozenset keys list set sorted tuple")
 _TEXT = _words(
     "Bet FORMAT_SIMPLE FORMAT_VALUE BUILD_STRING bets color colour format name outcome outcomes "
     "parity split str usual_wager wager wagers"
@@ -145,15 +146,7 @@ class SetUses:
             return operands[-1:]
         if kind in ("operator", "each", "spread", "BUILD_SET", "BUILD_LIST", "BUILD_TUPLE"):
             return operands
-        if called(expression) in (
-            "set",
-            "frozenset",
-            "list",
-            "tuple",
-            "sorted",
-            "keys",
-            *_DERIVING,
-        ):
+        if called(expression) in _KEEPING_ITEMS:
             return [*operands[0].operands, *operands[1:]]
         name = name_of(expression)
         return self._flows.aliases(expression) + (self._flows.added.get(name, []) if name else [])

@@ -179,6 +179,13 @@ def test_standing_bets_and_the_point():
     run("craps", strategy("place-6", view="view.bets.keys() & {'Place 6'} or view.state in {6}"))
 
 
+def test_the_ranks_of_the_cards_seen():
+    counts = "sum(TAGS.get(rank, 0) * n for rank, n in view.seen.items()) < -1"
+    run("blackjack", strategy(view=counts), rounds=30)
+    with pytest.raises(StrategyError, match=r"never found; write '[12]'"):
+        run("blackjack", strategy(view=counts.replace("TAGS", "{2: -1}")), rounds=30)
+
+
 def test_the_trial_leaves_no_trace(capsys):
     player = strategy(result="CALLS.append(o)\nprint('x')\nis_hot(o.number)")
     run(WHEEL, player, rounds=3)
