@@ -185,7 +185,7 @@ def test_sessions_that_were_not_kept_are_not_silently_left_out(tmp_path):
 
 
 def test_the_first_releases_columns_keep_their_names():
-    saved = Path(__file__).parents[2] / "golden/release-1/compare_columns.csv"
+    saved = Path(__file__).parents[3] / "golden/release-1/compare_columns.csv"
     columns = saved.read_text().strip().split(",")
     frame = compare("coin", ["flat", "martingale"], sessions=20, rounds=5, seed=1).to_frame()
     assert set(columns) <= set(frame)
