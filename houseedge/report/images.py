@@ -9,7 +9,7 @@ from typing import Any, cast
 
 import attrs
 
-from houseedge.analysis.compare.charts import draw_comparison
+from houseedge.analysis.compare.display import draw_comparison
 from houseedge.analysis.odds.sheet import OddsSheet
 from houseedge.display.blocks import clipped
 from houseedge.display.charts import BLUE, Axes, Figure, new_figure

@@ -10,8 +10,8 @@ from pathlib import Path
 from games.errors import InputError
 from games.money import show
 from houseedge.analysis.compare.comparison import Comparison, all_warnings
+from houseedge.analysis.compare.display import verdict
 from houseedge.analysis.compare.sweeps import Sweep
-from houseedge.analysis.compare.tables import verdict
 from houseedge.analysis.models.runs import CasinoRun
 from houseedge.analysis.odds.sheet import OddsSheet, page_parts
 from houseedge.analysis.simulate.runs import Run

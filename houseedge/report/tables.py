@@ -7,7 +7,7 @@ from typing import Any
 
 from games.money import show, to_credits
 from games.settings import settings_in_words
-from houseedge.analysis.compare.tables import difference_cells
+from houseedge.analysis.compare.display import difference_cells
 from houseedge.display.blocks import TextTable, clipped
 from houseedge.display.numbers import Interval, amount, percent, percents
 from houseedge.inputs.rules import rules_in_words

@@ -9,7 +9,7 @@ import attrs
 
 from agents.streams import Purpose, root_key
 from games.errors import InputError, quote, suggest
-from houseedge.analysis.compare.charts import Cell
+from houseedge.analysis.compare.display import Cell
 from houseedge.analysis.simulate.exact import Exact
 from houseedge.analysis.simulate.runs import Run, play_runs
 from houseedge.display.blocks import Block

@@ -7,8 +7,13 @@ import attrs
 
 from games.errors import InputError, quote, suggest
 from games.spellings import spelling
-from houseedge.analysis.compare.charts import draw_comparison, overview
-from houseedge.analysis.compare.tables import engines_in_words, figure_tables, verdict
+from houseedge.analysis.compare.display import (
+    draw_comparison,
+    engines_in_words,
+    figure_tables,
+    overview,
+    verdict,
+)
 from houseedge.analysis.simulate.exact import Exact, work_out
 from houseedge.analysis.simulate.runs import Run, play_runs, session_number
 from houseedge.analysis.solve.display import grid_in_words, value_in_words

@@ -8,7 +8,6 @@ import attrs
 
 from games.errors import InputError
 from houseedge.analysis.compare.best_cell import Best, describe_best, pick_best, read_aim
-from houseedge.analysis.compare.charts import Cell, draw_sweep, overview
 from houseedge.analysis.compare.comparison import (
     BestPlays,
     Comparison,
@@ -18,7 +17,13 @@ from houseedge.analysis.compare.comparison import (
     plan_of,
     runs_or_answers,
 )
-from houseedge.analysis.compare.tables import engines_in_words, figure_tables
+from houseedge.analysis.compare.display import (
+    Cell,
+    draw_sweep,
+    engines_in_words,
+    figure_tables,
+    overview,
+)
 from houseedge.analysis.solve.display import grid_in_words
 from houseedge.analysis.solve.solution import Solution
 from houseedge.display.blocks import Block, Notice

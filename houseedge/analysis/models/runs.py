@@ -13,7 +13,7 @@ from agents import events
 from agents.table import MINUTE
 from games.errors import InputError, quote, suggest
 from games.money import Number, whole
-from houseedge.analysis.compare.charts import draw_comparison
+from houseedge.analysis.compare.display import draw_comparison
 from houseedge.analysis.models.sessions import Furnish, Model, Totals
 from houseedge.analysis.simulate.runs import session_number
 from houseedge.casino.casino import Casino

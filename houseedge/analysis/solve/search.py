@@ -5,17 +5,21 @@ equally good, leaving comes first, and then the smallest stake.
 """
 
 import math
-from collections.abc import Iterator
+from array import array
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import Any
 
-import attrs
 import numpy as np
 
+from agents.policy import Move, Policy, PolicyTable, Situation, state_name
+from agents.strategy import Leave
 from agents.strategy_calls import explain
 from games.errors import InputError, quote
 from games.money import plain, to_credits
 from houseedge.analysis.solve.kernels import improve, play_out
-from houseedge.analysis.solve.moves import DecisionProcess
+from houseedge.analysis.solve.moves import LEAVE, DecisionProcess
+from houseedge.inputs.policies import policy_terms
 from houseedge.inputs.problems import Problem
 from houseedge.stats.columns import Array
 
@@ -27,23 +31,13 @@ _MAX_ITERATIONS, _CONVERGED = 3_000, 2e-16
 _MAX_RESIDUAL = 1e-9
 
 
-@attrs.frozen
-class BestMoves:
-    """`values` are those of the first round's balances, with no bet standing.
-
-    `choices` has an array for each of the model's spans: by position and column of the span.
-    """
-
-    values: Array
-    choices: list[Array]
-
-
-def search(model: DecisionProcess) -> BestMoves:
+def search(model: DecisionProcess) -> tuple[Array, Policy]:
+    """The values of the first round's balances with no bet standing, and the best play."""
     values, offset = _ending_values(model)
     kind = np.min_scalar_type(int(np.diff(model.moves.first_move).max()))
     rounds = _backwards(model, values) if model.problem.rules.rounds else [_iterate(model, values)]
     choices = [choice.astype(kind) for choice in rounds]
-    return BestMoves(values[0, model.spans[0]] + offset, choices[::-1])
+    return values[0, model.spans[0]] + offset, _policy(model, choices[::-1])
 
 
 def _backwards(model: DecisionProcess, values: Array) -> Iterator[Array]:
@@ -193,3 +187,91 @@ def _solved(flows: Any, ending: Array, guess: Array) -> Array:
     except RuntimeError:  # singular, to floating point
         pass
     raise InputError("the best sessions are too long to work out; set a number of rounds")
+
+
+def _policy(model: DecisionProcess, choices: list[Array]) -> Policy:
+    """It lists what the best play can lead to, from any balance with no bet standing.
+
+    `choices` has an array for each of the model's spans: by position and column of the span.
+    """
+    rules, positions = model.problem.rules, model.positions
+    cells = list(_reached(model, choices))
+    round_starts = np.cumsum([0, *(len(each[0]) for each in cells[:-1])])
+    position, column, own = map(np.concatenate, zip(*cells, strict=True))
+    # An entry is a run of balances that make the same move in one situation.
+    new_situation = np.append(True, position[1:] != position[:-1])
+    new_situation[round_starts] = True
+    starts = np.flatnonzero(new_situation | np.append(True, own[1:] != own[:-1]))
+    position, lasts = position[starts], np.append(starts[1:], len(own)) - 1
+    in_hand = rules.bankroll - np.array([sum(stakes) for _, stakes in positions])[position]
+    lows, highs = (model.grid.nets()[column[ends]] + in_hand for ends in (starts, lasts))
+    picks, moves = _listed(model, model.numbers(position, own[starts]))
+
+    firsts, names = np.flatnonzero(new_situation[starts]), _names(model)
+    rounds = np.searchsorted(round_starts, starts[firsts], side="right") - 1
+    ranges = pairwise([*firsts.tolist(), len(starts)])
+    situations = {}
+    for played, number, bounds in zip(
+        rounds.tolist(), position[firsts].tolist(), ranges, strict=True
+    ):
+        (state, wagers), stakes = positions[number]
+        standing = tuple(zip(wagers, (to_credits(s, rules.chip) for s in stakes), strict=True))
+        left = rules.rounds and rules.rounds - played
+        situations[Situation(left, names[state], standing)] = range(*bounds)
+    entries = _packed(lows), _packed(highs), _packed(picks)
+    terms = policy_terms(model.problem.game, rules)
+    return Policy(PolicyTable(terms, rules.chip, rules.rounds, situations, *entries, moves))
+
+
+def _packed(numbers: Array) -> Sequence[int]:
+    return array("q", numbers.astype(np.int64).tobytes())
+
+
+def _listed(model: DecisionProcess, numbers: Array) -> tuple[Array, tuple[Move, ...]]:
+    """The moves that are used, and each number's place among them."""
+    moves: dict[Move, int] = {Leave(): 0}
+    places = np.zeros(len(model.wager) + 1, int)  # the last is for LEAVE
+    for number in np.flatnonzero(np.bincount(numbers[numbers != LEAVE])).tolist():
+        places[number] = moves.setdefault(model.move(number), len(moves))
+    return places[numbers], tuple(moves)
+
+
+def _names(model: DecisionProcess) -> dict[object, str]:
+    names: dict[object, str] = {each.state: state_name(each.state) for each, _ in model.positions}
+    if len(set(names.values())) < len(names):
+        listed = list(names.values())
+        twice = next(name for name in listed if listed.count(name) > 1)
+        raise InputError(f"two states of the game print as {quote(twice)}; give each its own text")
+    return names
+
+
+def _reached(model: DecisionProcess, choices: list[Array]) -> Iterator[tuple[Array, Array, Array]]:
+    """For each round, the positions and columns that can come up, and the choices there."""
+    ahead: list[Array] = [np.zeros(0, int)] * 2
+    only, every = np.zeros(model.grid.width, np.int8), np.arange(model.grid.width, dtype=np.int32)
+    for span, choice in zip(model.spans, choices, strict=True):
+        if len(choice) == 1:
+            yield only[span], every[span], choice[0]
+            continue
+        reached = np.zeros(choice.shape, bool)
+        fresh = _arrivals(span, reached, *ahead)
+        fresh[0] = True
+        while fresh.any():
+            reached |= fresh
+            positions, columns = np.nonzero(fresh & (choice > 0))
+            numbers = model.numbers(positions, choice[positions, columns])
+            ahead = list(model.branches(columns + span.start, numbers)[2:])
+            if model.problem.rules.rounds:
+                break
+            fresh = _arrivals(span, reached, *ahead)
+        positions, columns = np.nonzero(reached)
+        yield positions, columns + span.start, choice[positions, columns]
+
+
+def _arrivals(span: slice, reached: Array, positions: Array, columns: Array) -> Array:
+    """Those of the situations in which play goes on, and that were not yet `reached`."""
+    goes_on = (span.start <= columns) & (columns < span.stop)
+    found = np.zeros_like(reached)
+    found[positions[goes_on], columns[goes_on] - span.start] = True
+    found[reached] = False
+    return found

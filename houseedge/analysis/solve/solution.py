@@ -21,7 +21,6 @@ from houseedge.analysis.solve.display import (
 )
 from houseedge.analysis.solve.layouts import Layout, Layouts
 from houseedge.analysis.solve.moves import build_model
-from houseedge.analysis.solve.policies import policy_of
 from houseedge.analysis.solve.sizing import ProblemTooLarge, measure, too_large
 from houseedge.display.blocks import Block
 from houseedge.display.charts import Axes, Figure, side_by_side
@@ -173,20 +172,21 @@ def solved(problem: Problem) -> Solution:
         raise too_large(problem, layouts, excess) from None
     from houseedge.analysis.solve.search import search  # loads numba
 
-    found, grid, span = search(model), model.grid, model.spans[0]
+    values, policy = search(model)
+    grid, span = model.grid, model.spans[0]
     low, high = (rules.bankroll + (end - grid.start) * grid.unit for end in (span.start, span.stop))
     return Solution(
         game=problem.game.name,
         maximise=problem.maximise,
-        value=float(found.values[grid.start - span.start]),
+        value=float(values[grid.start - span.start]),
         ceiling=_ceiling(problem, layouts),
         goal=rules.stop_win and to_credits(rules.bankroll + rules.stop_win, rules.chip),
         step=to_credits(problem.step, rules.chip),
         wagers=problem.wagers,
-        strategy=policy_of(model, found.choices),
+        strategy=policy,
         problem=problem,
         balances=range(low, high, grid.unit),
-        values=found.values,
+        values=values,
     )
 
 
