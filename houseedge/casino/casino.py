@@ -237,9 +237,7 @@ class Casino:
                 f"subscribe takes a function that does not yield, not {quote(function)}"
             )
         if not self._subscribers:
-            self._recorder = events.both(self._recorder, self._unheard.append)
-            for table in self._table_states():
-                table.recorder = self._recorder
+            self._set_recorder(events.both(self._recorder, self._unheard.append))
             self.env.after_each_step = self._tell_subscribers
         self._subscribers.append(function)
 
@@ -293,6 +291,20 @@ class Casino:
                 raise error from error.__cause__
             when = f"in session {self.session}, at minute {amount(round(self.minutes, 2))}"
             raise ModelError(f"{when}: {' '.join(explain(error).split())}") from error
+
+    @contextmanager
+    def _off_the_record(self) -> Iterator[None]:
+        recorder = self._recorder
+        self._set_recorder(None)
+        try:
+            yield
+        finally:
+            self._set_recorder(recorder)
+
+    def _set_recorder(self, recorder: Recorder | None) -> None:
+        self._recorder = recorder
+        for table in self._table_states():
+            table.recorder = recorder
 
     def _load(self, game: GameLike, rule: Mapping[str, Any] | None) -> Game:
         return load_game(game, rule)

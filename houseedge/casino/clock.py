@@ -1,7 +1,7 @@
 """A casino's clock, and the rules for when a model's session is over."""
 
 import math
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Mapping
 from typing import TYPE_CHECKING, Any
 
 import simpy
@@ -25,6 +25,7 @@ _MAX_ROUNDS, _MAX_ARRIVALS, _MAX_DAYS, _MAX_LATE_PAYMENTS = 100_000, 2_000, 7, 2
 _MAX_EMPTY_STEPS = 500_000
 _LEAST_QUIET_STEPS = 200
 """An empty casino waits this many steps even if they take over a day, so slow processes finish."""
+_LOOK_AHEAD_STEPS = 10_000
 
 
 class ModelError(InputError):
@@ -171,13 +172,17 @@ class Attendance:
             halfway = dict(casino.measures)
             if not self._stays_quiet(env.now):
                 continue
+            changing = [name for name, now in casino.measures.items() if halfway.get(name) != now]
+            settled = dict(casino.measures)
+            if casino.session == 0:
+                self._refuse_later_events(settled)
             # What endless processes did in that day is no part of the session.
             self.ended_at = last_event
             for name in [*casino.players][known:]:
                 del casino.players[name]
-            for name in [n for n, now in casino.measures.items() if halfway.get(n) != now]:
-                del casino.measures[name]
-                casino.measures |= {name: measures[name]} if name in measures else {}
+            casino.measures.clear()
+            casino.measures |= {name: now for name, now in settled.items() if name not in changing}
+            casino.measures |= {name: measures[name] for name in changing if name in measures}
             return False
         raise InputError(
             "a process keeps paying players when the casino is empty, so it may never end; "
@@ -201,6 +206,25 @@ class Attendance:
             if self._present or ledger.transfers != paid or self.closes is not None:
                 return False
         return due < math.inf
+
+    def _refuse_later_events(self, measures: Mapping[str, object]) -> None:
+        """A process that outlasts the quiet day may yet be finite, and have something left to do.
+
+        Following it in every session would be slow, so only the first is run on, off the record.
+        """
+        env, casino, paid = self._env, self._casino, self._ledger.transfers
+        with casino._off_the_record():
+            for _ in range(_LOOK_AHEAD_STEPS):
+                env.step()
+                ended = env.peek() == math.inf
+                measured = ended and casino.measures != measures
+                if self._present or self._ledger.transfers != paid or measured:
+                    raise InputError(
+                        "a process is still at work after the casino has stood empty for a day; "
+                        "pass hours= to say how long a session lasts"
+                    )
+                if ended:
+                    return
 
     def _someone_comes_before_closing(self) -> bool:
         while not self._present and self._env.peek() <= (self.closes or 0):

@@ -69,6 +69,14 @@ def test_a_late_measure_is_kept_beside_an_endless_process():
     assert runs.measures == {"rounds": 10, "ticks": 10}
 
 
+@pytest.mark.parametrize("waits", [[1 / 6] * 288, [1] * 720, [24] * 365])
+def test_a_prize_after_many_short_waits_needs_hours(waits):
+    model = after_ann(prize_after(*waits))
+    with pytest.raises(HouseEdgeError, match=r"still at work.*hours="):
+        simulate_casino(model, sessions=1)
+    assert simulate_casino(model, sessions=1, hours=9000)["ann"].mean_transfers == 1000
+
+
 def test_endless_payments_need_hours():
     def pension(casino, ann):
         while True:
