@@ -17,8 +17,11 @@ from houseedge.engines.versions import source_digest
 
 COMPILED_IN = (
     "houseedge/engines/table/**/*.py",
-    "houseedge/engines/tabulator/*.py",
-    "houseedge/engines/proxies/*.py",
+    "houseedge/engines/tabulator/arrays.py",
+    "houseedge/engines/tabulator/registers.py",
+    "houseedge/engines/tabulator/tabulating.py",
+    "houseedge/engines/tabulator/tracing.py",
+    "houseedge/engines/proxies/tape.py",
     "houseedge/engines/purity/obstacles.py",
     "houseedge/stats/columns.py",
     "games/money.py",
