@@ -31,7 +31,7 @@ class Placing(Finish):
     """The two that lose are equal."""
 
     def __eq__(self, other):
-        return isinstance(other, Placing) and self.concrete == other.concrete
+        return str(other) in (["first"] if self.concrete else ["second", "third"])
 
     __hash__ = Outcome.__hash__
 

@@ -11,11 +11,14 @@ from itertools import takewhile
 from types import CodeType, FunctionType, NoneType
 
 from agents.copying import can_be_marker
+from agents.origins import package_of
 from agents.strategy import Bet, Leave, Strategy, TakeDown
+from agents.streams import chances_of
 from games.game import Game, Outcome
 from houseedge.engines.purity.expressions import Expression
 from houseedge.engines.purity.flows import Flows, name_of
 from houseedge.engines.purity.inspection import Inspection
+from houseedge.engines.purity.objects import is_generated
 
 _LOOKS_INSIDE = frozenset(
     "isinstance issubclass type callable dir vars locals bytes bytearray complex memoryview "
@@ -32,12 +35,37 @@ _STEPS = {
 _SAME_ERRORS = ("IndexError", "KeyError", "LookupError", "ZeroDivisionError")
 """A stand-in raises these just when its value would, and a guard records why."""
 _OTHER_HANDLER = "a try other than `except IndexError:`, `KeyError` or `ZeroDivisionError`"
+_NOT_OPERATORS = frozenset(
+    "__new__ __init__ __post_init__ __attrs_post_init__ __hash__ __str__ __repr__".split()
+)
 _HARMLESS = ("wager", "net")
 """Of a game's methods. A card game's `net` only does sums, and `result.net` has its name."""
 
 
 def ways_to_tell(inspection: Inspection, game: Game) -> Iterator[str]:
     """Each completes "it uses ..."."""
+    yield from _ways_in_code(inspection, game)
+    for method in _methods_given_values(inspection.flows_in_play, game):
+        for way in _ways_in_code(Inspection(method), game):
+            yield f"{way}, in {method.__qualname__}()"
+
+
+def _methods_given_values(flows: Flows, game: Game) -> Iterator[FunctionType]:
+    """Those of a user's own outcomes and state to which the strategy could pass a proxy."""
+    names = {name for code in flows.codes for name in code.co_names}
+    kinds = [type(game.start)] if "state" in names else []
+    if "outcome" in names and package_of(type(game)) != "houseedge" and not game._sampler:
+        kinds += dict.fromkeys(map(type, chances_of(game)[game.start].outcomes))
+    for base in (base for kind in kinds for base in kind.__mro__):
+        for name, member in vars(base).items() if package_of(base) != "houseedge" else ():
+            method = getattr(member, "__func__", member)
+            if type(method) is FunctionType and not is_generated(method):
+                is_operator = name.startswith("__") and name not in _NOT_OPERATORS
+                if is_operator or name in names:
+                    yield method
+
+
+def _ways_in_code(inspection: Inspection, game: Game) -> Iterator[str]:
     yield from (package for package in _NEEDS_REAL_VALUES if package in inspection.packages)
     if inspection.watch.caches:
         yield "functools.cache"
@@ -50,6 +78,8 @@ def ways_to_tell(inspection: Inspection, game: Game) -> Iterator[str]:
                 getattr(type(game), name, None), FunctionType
             ):
                 yield from () if flows.knows(name) else [f"the game's {name}()"]
+        if not {"hasattr", "getattr"}.isdisjoint(code.co_names):
+            yield from (repr(x) for x in code.co_consts if type(x) is str and x.startswith("__"))
         yield from (_STEPS[s.opname] for s in dis.get_instructions(code) if s.opname in _STEPS)
         if not all(_catches_same_errors(steps, flows) for steps in _handlers(code)):
             yield _OTHER_HANDLER
