@@ -22,7 +22,7 @@ from typing import Any, NamedTuple, NoReturn, TypeVar
 from agents.reach import attributes
 from games.game import Outcome
 from games.money import ExactFraction, Proxy
-from houseedge.engines.proxies.sequences import CountingDeque, History, List
+from houseedge.engines.proxies.sequences import CountingDeque, List
 from houseedge.engines.proxies.tape import Revised, called_from
 from houseedge.engines.proxies.traced import (
     Operation,
@@ -148,8 +148,6 @@ class Counters:
     def note(self, name: str, value: Any) -> list[object]:
         """Note what a counter now holds, and list its collections, which must have no alias."""
         value = unwrapped(value)
-        if type(value) is History:
-            self.keep([name])
         if isinstance(value, DroppedNumber):
             self.note_sum(name, value.sources)
         elif isinstance(value, DroppedCollection):

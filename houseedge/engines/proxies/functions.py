@@ -31,6 +31,7 @@ from houseedge.engines.proxies.numbers import (
     as_float,
     ratio,
     recorded,
+    terms_of,
 )
 from houseedge.engines.proxies.sequences import History, List
 from houseedge.engines.proxies.tape import Op
@@ -88,7 +89,8 @@ def _bool(value: Any) -> Any:
 @_replaces(Fraction)
 def _fraction(top: Any, *bottom: Any) -> Any:
     if all(RANKS.get(type(part), INEXACT) != INEXACT for part in (top, *bottom)):
-        return top * ratio(1, 1) / (bottom[0] if bottom else 1)
+        quotient = top * Fraction(1) / (bottom[0] if bottom else 1)
+        return ratio(*terms_of(quotient), Fraction)
     return Fraction(*map(pinned, (top, *bottom)))
 
 

@@ -142,16 +142,16 @@ class Float(Number):
 
 
 class Ratio(Number):
-    """A `Fraction`, perhaps not in its lowest terms. `bottom` is above zero."""
+    """A fraction of this `kind`, perhaps not in its lowest terms. `bottom` is above zero."""
 
     __slots__ = ("bottom", "top")
 
-    def __init__(self, tape: Tape, top: Any, bottom: Any) -> None:
+    def __init__(self, tape: Tape, top: Any, bottom: Any, kind: type) -> None:
         self.tape, self.top, self.bottom = tape, top, bottom
-        self.concrete = ExactFraction(concrete(top), concrete(bottom))
+        self.concrete = kind(concrete(top), concrete(bottom))
 
     def pinned(self) -> Any:
-        return ExactFraction(pinned(self.top), pinned(self.bottom))
+        return type(self.concrete)(pinned(self.top), pinned(self.bottom))
 
     def is_pinned(self) -> bool:
         return not any(isinstance(simplest(part), Traced) for part in (self.top, self.bottom))
@@ -160,11 +160,11 @@ class Ratio(Number):
         return bool(self.top)
 
     def __abs__(self) -> Any:
-        return ratio(abs(self.top), self.bottom)
+        return ratio(abs(self.top), self.bottom, type(self.concrete))
 
     def __round__(self, digits: Any = None) -> Any:
         if digits is not None:
-            scale = Fraction(10) ** pinned(digits)
+            scale = type(self.concrete)(10) ** pinned(digits)
             return round(self * scale) / scale
         whole, rest = divmod(2 * self.top + self.bottom, 2 * self.bottom)
         return whole - ((rest == 0) & whole % 2)
@@ -175,9 +175,9 @@ def truth(tape: Tape, term: int, value: bool) -> Any:
     return proxy.pinned() if tape.real_truths else proxy
 
 
-def ratio(top: Any, bottom: Any) -> Any:
+def ratio(top: Any, bottom: Any, kind: type = ExactFraction) -> Any:
     traced = next((part for part in (top, bottom) if isinstance(part, Traced)), None)
-    return ExactFraction(top, bottom) if traced is None else Ratio(traced.tape, top, bottom)
+    return kind(top, bottom) if traced is None else Ratio(traced.tape, top, bottom, kind)
 
 
 def recorded(op: Op, value: Any, a: Any, b: Any = None) -> Any:
@@ -187,7 +187,7 @@ def recorded(op: Op, value: Any, a: Any, b: Any = None) -> Any:
         return value
     tape = a.tape if isinstance(a, Traced) else b.tape
     term = tape.term(op, term_of(a, tape), None if b is None else term_of(b, tape))
-    return _STAND_INS[type(value)](tape, term, value)
+    return _PROXIES[type(value)](tape, term, value)
 
 
 def as_float(number: Any) -> Any:
@@ -216,7 +216,7 @@ def _product_error(a: Any, b: Any) -> Any:
     return recorded(Op.PRODUCT_ERROR, float(Fraction(x) * Fraction(y) - Fraction(x * y)), a, b)
 
 
-_STAND_INS: dict[type, Any] = {int: Int, bool: truth, float: Float}
+_PROXIES: dict[type, Any] = {int: Int, bool: truth, float: Float}
 WHOLE, RATIONAL, INEXACT = range(3)
 RANKS: dict[type, int] = dict.fromkeys((int, bool, DoubleZero, Int, Bool), WHOLE)
 RANKS |= dict.fromkeys((Fraction, ExactFraction, Ratio), RATIONAL)
@@ -323,17 +323,18 @@ def _comparable_floats(fraction: Any, number: Any) -> tuple[Any, Any]:
 
 def _on_ratios(operation: Operation, a: Any, b: Any) -> Any:
     (top, bottom), (other_top, other_bottom) = terms_of(a), terms_of(b)
+    kind = ExactFraction if ExactFraction in (type(concrete(a)), type(concrete(b))) else Fraction
     if operation is operator.mul:
         (top, other_bottom) = _cancelled(top, other_bottom)
         (other_top, bottom) = _cancelled(other_top, bottom)
-        return ratio(top * other_top, bottom * other_bottom)
+        return ratio(top * other_top, bottom * other_bottom, kind)
     own, others = _cancelled(bottom, other_bottom)
     x, y = top * others, other_top * own
     if operation is operator.truediv:
-        return ratio(-x, -y) if other_top < 0 else ratio(x, y)
+        return ratio(-x, -y, kind) if other_top < 0 else ratio(x, y, kind)
     result = operation(x, y)
     whole = operation is operator.floordiv or operation in _COMPARISONS
-    return result if whole else ratio(result, bottom * others)
+    return result if whole else ratio(result, bottom * others, kind)
 
 
 def _cancelled(a: Any, b: Any) -> tuple[Any, Any]:

@@ -1,7 +1,7 @@
 """Proxies for text and for outcomes. A register holds the value's number in a list."""
 
 import operator
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from functools import cached_property
 from itertools import product
 from typing import Any
@@ -11,7 +11,7 @@ from games.roulette import DoubleZero
 from games.spellings import Word
 from houseedge.engines.proxies.counters import Dropped
 from houseedge.engines.proxies.numbers import RANKS, WHOLE, Int, recorded, truth
-from houseedge.engines.proxies.tape import MAX_INTEGER, CannotFollow, Op
+from houseedge.engines.proxies.tape import MAX_INTEGER, Op
 from houseedge.engines.proxies.traced import (
     CONVERSIONS,
     Operation,
@@ -28,6 +28,11 @@ _MAX_OUTCOMES = 256
 TEXT = (str, Word)
 
 
+def exact_type(value: Any) -> Hashable:
+    """Each vocabulary counts as a type, as its words refuse other spellings than another's do."""
+    return value.vocabulary if type(value) is Word else type(value)
+
+
 class Symbols:
     """Numbers the game's outcomes, if they are few, and after them each text that is met."""
 
@@ -35,8 +40,7 @@ class Symbols:
         self.outcomes = tuple(outcomes) if len(outcomes) <= _MAX_OUTCOMES else ()
         self.values: list[Any] = list(self.outcomes)
         self._outcomes = {id(outcome): number for number, outcome in enumerate(self.outcomes)}
-        self._texts: dict[str, int] = {}
-        self.words: set[Word] = set()
+        self._texts: dict[Hashable, int] = {}
         self._fields: dict[str, tuple[tuple[int, ...], tuple[int, ...], list[Any]]] = {}
 
     @cached_property
@@ -48,12 +52,10 @@ class Symbols:
     def number(self, value: Any) -> int | None:
         if type(value) not in TEXT:
             return self._outcomes.get(id(value))
-        if type(value) is Word:
-            self.words.add(value)
-        if value not in self._texts:
-            self._texts[value] = len(self.values)
+        if (key := (exact_type(value), str(value))) not in self._texts:
+            self._texts[key] = len(self.values)
             self.values.append(value)
-        return self._texts[value]
+        return self._texts[key]
 
     def field(self, name: str) -> tuple[tuple[int, ...], tuple[int, ...], list[Any]]:
         """For each outcome: the kind of value that it has there, its code, and the value.
@@ -67,7 +69,7 @@ class Symbols:
             keys = [
                 (type(value), value, repr(value))
                 if code is None
-                else type(value) in (bool, *TEXT) and type(value)
+                else type(value) in (bool, *TEXT) and exact_type(value)
                 for value, code in zip(values, codes, strict=True)
             ]
             classes = tuple(kinds.setdefault(key, len(kinds)) for key in keys)
@@ -120,7 +122,7 @@ def looked_up(table: tuple[int, ...], index: Int) -> Any:
 
 
 class Symbol(Traced):
-    """Text can only be compared for equality. Any other use pins it."""
+    """Text, always of one `exact_type`. Any use but a test for equality pins it."""
 
     __slots__ = ("all_symbols", "position")
 
@@ -175,16 +177,29 @@ def _apply(operation: Operation, a: Any, b: Any) -> Any:
     if operation in (operator.eq, operator.ne) and not a.is_pinned():
         if (b := simplest(b)) is None:
             return operation(a.concrete, b)
-        if type(a) is type(b) and (type(a) is Symbol or a.all_symbols.equal_only_themselves):
+        if type(a) is Symbol and type(b) in (Symbol, *TEXT):
+            return _compare_texts(operation, a, b)
+        if type(a) is type(b) and a.all_symbols.equal_only_themselves:
             return operation(a.position, b.position)
-        if type(a) is Symbol and type(b) in TEXT:
-            if any(word._is_meant_by(b) for word in a.all_symbols.words):
-                raise CannotFollow  # for some values the comparison is an error
-            return operation(a.position, a.all_symbols.number(b))
         if type(a) is OutcomeSymbol and isinstance(b, str | Outcome):
             answers = tuple(int(operation(each, b)) for each in a.all_symbols.outcomes)
             return recorded(Op.EQUAL, operation(a.concrete, b), looked_up(answers, a.position), 1)
     return operation(pinned(a), pinned(b))
+
+
+def _compare_texts(operation: Operation, a: Symbol, b: Any) -> Any:
+    """By their numbers, unless the comparison is a spelling error for some values."""
+    if type(b) is Symbol:
+        if exact_type(a.concrete) is exact_type(b.concrete):
+            return operation(a.position, b.position)
+        a, b = (a, b.pinned()) if type(a.concrete) is Word else (b, a.pinned())
+    if type(a.concrete) is Word:
+        vocabulary = a.concrete.vocabulary
+        if not any(Word(text, vocabulary)._is_meant_by(b) for text in vocabulary.texts):
+            return operation(a.position, a.all_symbols.number(Word(b, vocabulary)))
+    elif type(b) is str:
+        return operation(a.position, a.all_symbols.number(b))
+    return operation(a.pinned(), b)
 
 
 give_operators(Symbol, _apply)

@@ -17,7 +17,7 @@ from games.spellings import Word
 from houseedge.engines.proxies.counters import Dropped, kind_of
 from houseedge.engines.proxies.numbers import CountingRandom, Number
 from houseedge.engines.proxies.sequences import CountingDeque, History, List
-from houseedge.engines.proxies.symbols import OutcomeSymbol, Symbol
+from houseedge.engines.proxies.symbols import OutcomeSymbol, Symbol, exact_type
 from houseedge.engines.proxies.traced import Traced, pinned, unwrapped
 from houseedge.engines.purity.objects import hides_state, is_constant
 from houseedge.engines.purity.obstacles import Obstacle, Untabulable
@@ -25,8 +25,6 @@ from houseedge.engines.tabulator.assumptions import Assumptions
 from houseedge.engines.tabulator.snapshots import MAX_PARTS
 
 _NUMBERS = frozenset({int, bool, float, Fraction, ExactFraction, DoubleZero})
-_ALIKE: dict[type, type] = {ExactFraction: Fraction, Word: str}
-"""These differ only in what they refuse to do."""
 _MAPS = (dict, Counter, defaultdict, OrderedDict)
 _REAL_KINDS: dict[type, type] = {List: list, CountingDeque: deque}
 _COUNTER, _AGAIN, _HISTORY, _OBJECT, _RNG = "counter", "again", "history", "object", "rng"
@@ -43,7 +41,7 @@ class Frozen(NamedTuple):
 
     def key(self) -> Hashable:
         """Equal for two strategies that will bet alike, whatever their counters."""
-        return self.shape, *map(type, self.values), *map(exactly, self.values)
+        return self.shape, *map(exactly, self.values)
 
 
 def exactly(value: Any) -> Hashable:
@@ -51,9 +49,10 @@ def exactly(value: Any) -> Hashable:
     kind: Any = type(value)
     if kind is tuple:
         return kind, *map(exactly, value)
-    kind = _ALIKE.get(kind, kind)
-    if kind in (int, bool, Fraction) or isinstance(value, str):
-        return kind, str(value) if isinstance(value, str) else value
+    if kind in (int, bool, Fraction, ExactFraction):
+        return kind, value
+    if isinstance(value, str):
+        return exact_type(value), str(value)
     return kind, repr(value) if kind in (float, DoubleZero, range, bytes) else id(value)
 
 
@@ -89,7 +88,6 @@ class Memory:
     def _constant(self, thing: Any) -> int:
         thing = self._assumptions.copies.originals.get(thing, thing) if callable(thing) else thing
         key = "logger" if is_logger(thing) else exactly(thing)
-        key = key if self._for_traces else (type(thing), key)
         if (number := self._numbers.get(key)) is None:
             number = self._numbers[key] = len(self._constants)
             self._constants.append(thing)

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterator
 from enum import Enum, auto
 from fractions import Fraction
-from typing import Any
+from typing import Any, NamedTuple
 
 import attrs
 
@@ -16,6 +16,7 @@ from houseedge.engines.proxies.symbols import (
     PocketNumber,
     Symbol,
     Symbols,
+    exact_type,
     number_of_pocket,
     pocket_code,
     symbol,
@@ -54,7 +55,15 @@ class Fixed:
     value: Any = attrs.field(eq=False)
 
 
-Layout = tuple[Form | Fixed, ...]
+class Held(NamedTuple):
+    """A value in registers. A fraction or a text has the same `exact_type` at every visit."""
+
+    form: Form
+    kind: Any
+
+
+_TYPED = (Form.IN_CHIPS, Form.FRACTION, Form.TEXT)
+Layout = tuple[Held | Fixed, ...]
 
 
 class Registers:
@@ -69,11 +78,12 @@ class Registers:
     def store(self, frozen: Frozen) -> tuple[Layout, list[Any]]:
         """The layout for these values, and what each register is to hold."""
         self._notice(frozen)
-        layout: list[Form | Fixed] = []
+        layout: list[Held | Fixed] = []
         held: list[Any] = []
         for value, owner in zip(frozen.values, frozen.owners, strict=True):
             form, contents = self._form(value, owner) if owner in self._changing else (None, ())
-            layout.append(form or Fixed(exactly(value), value))
+            kind = exact_type(concrete(value)) if form in _TYPED else None
+            layout.append(Held(form, kind) if form else Fixed(exactly(value), value))
             held += contents
         return tuple(layout), held
 
@@ -117,12 +127,12 @@ class Registers:
             Int(tape, tape.term(Op.REGISTER, MEMORY + place), value)
             for place, value in enumerate(bits)
         )
-        return [self._loaded(form, inputs) for form in layout]
+        return [self._loaded(entry, inputs) for entry in layout]
 
-    def _loaded(self, form: Form | Fixed, inputs: Iterator[Int]) -> Any:
-        if isinstance(form, Fixed):
-            return form.value
-        held = next(inputs)
+    def _loaded(self, entry: Held | Fixed, inputs: Iterator[Int]) -> Any:
+        if isinstance(entry, Fixed):
+            return entry.value
+        form, held = entry.form, next(inputs)
         if form is Form.INT:
             return held
         if form is Form.BOOL:
@@ -132,7 +142,7 @@ class Registers:
         if form is Form.POCKET:
             return number_of_pocket(held)
         if form in (Form.IN_CHIPS, Form.FRACTION):
-            return ratio(held, self._unit if form is Form.IN_CHIPS else next(inputs))
+            return ratio(held, self._unit if form is Form.IN_CHIPS else next(inputs), entry.kind)
         return symbol(held, self._symbols)
 
 

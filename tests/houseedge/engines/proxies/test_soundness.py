@@ -1,5 +1,7 @@
 """Ways in which a proxy could differ from its value. Each must play, or fail, as on `loop`."""
 
+import sys
+
 import attrs
 import pytest
 
@@ -10,9 +12,10 @@ from houseedge.engines.proxies.counters import DroppedNumber
 from houseedge.engines.proxies.symbols import OutcomeSymbol
 from houseedge.engines.purity.inspection import Inspection
 from houseedge.engines.purity.obstacles import Untabulable
+from houseedge.engines.tabulator.assumptions import Assumptions
 from houseedge.inputs.setups import read_setup
 from tests.support.compiled_ways import by_loop, by_rows, by_traces
-from tests.support.counter_classes import Placing, Race
+from tests.support.counter_classes import Finish, Placing, Race
 from tests.support.ordinary_classes import PRELUDE, load
 
 CLASS = """
@@ -84,6 +87,38 @@ def test_a_rare_error_in_a_counter_is_the_one_that_loop_raises(start, change):
     assert str(found.value) == str(truth.value)
 
 
+@pytest.mark.parametrize(
+    ("start", "change"),
+    [
+        (
+            "'black'",
+            "self.y = self.x == 'Black'\n"
+            "self.x = result.outcome.colour if self.run > 5 else 'black'",
+        ),
+        (
+            "('a',)",
+            "self.y = result.won and self.x[0] == result.outcome.colour\n"
+            "self.x = ('Red' if self.run > 4 else 'a' if result.won else 'b',)",
+        ),
+        pytest.param(
+            "0",
+            "log.debug(f'{self.x:.1f}')\n"
+            "self.x = Fraction(self.run, 100) if self.run > 5 else result.chip * (self.run + 1)",
+            marks=pytest.mark.skipif(
+                sys.version_info >= (3, 12), reason="any Fraction has formats"
+            ),
+        ),
+    ],
+)
+def test_a_games_word_or_fraction_is_told_from_the_strategys_own(start, change):
+    setup = read_setup("american-roulette", written(start, change), {"rounds": 12})
+    with pytest.raises(StrategyError) as truth:
+        by_loop(setup, 60)
+    with pytest.raises(StrategyError) as found:
+        by_traces(setup, 60)
+    assert str(found.value) == str(truth.value)
+
+
 OWN_NAMES = sorted(
     {name for kind in (OutcomeSymbol, DroppedNumber) for name in dir(kind) if name[0] != "_"}
 )
@@ -121,6 +156,34 @@ def test_outcomes_are_compared_as_their_own_class_has_it():
     kind = written("None", "self.x, self.y = result.outcome, self.x", "self.x == self.y")
     setup = read_setup(Race(Placing), kind, {"rounds": 20})
     assert by_traces(setup, 20) == by_loop(setup, 20)
+
+
+@attrs.frozen(eq=False)
+class Ranked(Finish):
+    def __eq__(self, other):
+        return self.position == other if isinstance(other, int) else self is other
+
+    __hash__ = Outcome.__hash__
+
+
+@attrs.frozen(eq=False)
+class Beating(Finish):
+    def beats(self, position):
+        return type(position) is int and self.position < position
+
+
+@pytest.mark.parametrize(
+    ("kind", "change"),
+    [
+        (Ranked, "self.x += 1; self.y = result.outcome == self.x"),
+        (Beating, "self.x += 1; self.y = result.outcome.beats(self.x)"),
+        (Finish, "self.x += 0.5 if self.run == 3 else 1; self.y = hasattr(self.x, '__index__')"),
+    ],
+)
+def test_code_that_asks_what_kind_a_counter_is_gets_the_real_one(kind, change):
+    setup = read_setup(Race(kind), written("-4", change, "self.y > 0"), {"rounds": 8})
+    assert Assumptions(setup).untraceable
+    assert by_rows(setup, 20) == by_loop(setup, 20)
 
 
 @pytest.mark.parametrize(
