@@ -39,6 +39,7 @@ from houseedge.logs.views import (
 Row = tuple[Any, ...]
 _ANSWER = "private.answer"
 _ROWS_AT_ONCE = 10_000
+_as_lines = msgspec.json.Encoder().encode_lines
 _OFFLINE: dict[str, Any] = {
     "autoinstall_known_extensions": False,
     "autoload_known_extensions": False,
@@ -207,7 +208,7 @@ def _copy(log: FilePath, folder: Path) -> tuple[Fraction, BadLine | None]:
     chip, packer, counter = Fraction(1), zstandard.ZstdCompressor(level=1), RoundCounter()
     spool, tables = folder / EVENTS_FILE, folder / TABLES_FILE
     try:
-        tables.write_text("[]")
+        tables.touch()
         with (
             packer.stream_writer(spool.open("wb")) as copy,
             (folder / ROUNDS_FILE).open("wb") as rounds,
@@ -218,10 +219,10 @@ def _copy(log: FilePath, folder: Path) -> tuple[Fraction, BadLine | None]:
                 {"table_number": number, "name": table.name, "game": table.game.get("name")}
                 for number, table in enumerate(opened.header.tables)
             ]
-            tables.write_bytes(msgspec.json.encode(rows))
+            tables.write_bytes(_as_lines(rows))
             for batch in opened.batches():
                 copy.write(batch.text)
-                rounds.write(msgspec.json.Encoder().encode_lines(counter.follow(batch.events)))
+                rounds.write(_as_lines(counter.follow(batch.events)))
     except BadLine as fault:
         return chip, fault
     except OSError as error:

@@ -23,7 +23,7 @@ VIEWS = (
     "tables",
     "events",
 )
-EVENTS_FILE, TABLES_FILE, ROUNDS_FILE = "events.jsonl.zst", "tables.json", "rounds.jsonl"
+EVENTS_FILE, TABLES_FILE, ROUNDS_FILE = "events.jsonl.zst", "tables.jsonl", "rounds.jsonl"
 """What the views read, in a folder of our own."""
 _MAX_PLACES = 18
 _TOO_LARGE = "an amount has more than 38 digits, which SQL cannot hold exactly; use replay"
@@ -105,19 +105,19 @@ def statements(folder: Path, chip: Fraction) -> Iterator[str]:
         units, rest = divmod(int(chip * 10**places), 10**places)
         return f"{_exactly(chips)} * '{units}.{rest:0{places}}'::DECIMAL(38, {places})"
 
-    types = ", ".join(f"'{f}': '{kind}'" for f, kind in fields.items())
+    def read(file: str, /, **types: str) -> str:
+        return f"""read_json({literal(folder / file)}, format = 'newline_delimited',
+            columns = {types}, hive_partitioning = false)"""
+
     yield "CREATE SCHEMA private"
-    yield f"""CREATE VIEW private.lines AS FROM read_json(
-        {literal(folder / EVENTS_FILE)}, format = 'newline_delimited', columns = {{{types}}},
-        hive_partitioning = false)"""
+    yield f"CREATE VIEW private.lines AS FROM {read(EVENTS_FILE, **fields)}"
     columns = ", ".join(
         '"table" AS table_number' if f == "table" else f'{_exactly(f) * (f in AMOUNTS)} "{f}"'
         for f in fields
     )
     yield f"CREATE VIEW events AS SELECT {columns} FROM private.lines"
-    yield f"""CREATE VIEW tables AS FROM read_json(
-        {literal(folder / TABLES_FILE)}, format = 'array', hive_partitioning = false,
-        columns = {{'table_number': 'BIGINT', 'name': 'VARCHAR', 'game': 'VARCHAR'}})"""
+    tables = read(TABLES_FILE, table_number="BIGINT", name="VARCHAR", game="VARCHAR")
+    yield f"CREATE VIEW tables AS FROM {tables}"
     yield f"""CREATE VIEW rolls AS
         SELECT {_WHERE}, outcome, player FROM private.lines WHERE event = 'roll'"""
     yield f"""CREATE VIEW bets AS
@@ -143,6 +143,7 @@ def statements(folder: Path, chip: Fraction) -> Iterator[str]:
     yield f"""CREATE VIEW notes AS
         SELECT {_WHERE}, seq, player, level, text, fields::JSON AS fields
         FROM private.lines WHERE event = 'note'"""
+    rounds = read(ROUNDS_FILE, session="BIGINT", player="VARCHAR", rounds="BIGINT")
     yield f"""CREATE VIEW sessions AS
         WITH visits AS (
             SELECT session, player,
@@ -161,11 +162,7 @@ def statements(folder: Path, chip: Fraction) -> Iterator[str]:
             WHERE event IN ('arrival', 'bet', 'take_down', 'balance', 'departure')
             GROUP BY session, player
         ), played AS (
-            SELECT session, player, sum(rounds)::BIGINT AS rounds FROM read_json(
-                {literal(folder / ROUNDS_FILE)}, format = 'newline_delimited',
-                columns = {{'session': 'BIGINT', 'player': 'VARCHAR', 'rounds': 'BIGINT'}},
-                hive_partitioning = false)
-            GROUP BY ALL
+            SELECT session, player, sum(rounds)::BIGINT AS rounds FROM {rounds} GROUP BY ALL
         ), ended AS (
             SELECT *, CASE WHEN cashed_out IS NOT NULL THEN last_balance END AS closing
             FROM visits LEFT JOIN played USING (session, player)

@@ -142,14 +142,6 @@ def winner_returned(event: events.TakenDown, seat: SeatBook) -> None:
     seat.won.remove((event.wager, event.stake))
 
 
-def no_roll_now(event: events.Roll, table: TableBook) -> Expected:
-    if table.out_of_rolls:
-        return Expected("this contract bet to stay, as play went on", table.out_of_rolls)
-    if not table.seats:
-        return Expected("no roll at an empty table")
-    return wrong("round", table.betting_round, event.round)
-
-
 def missing_bet_or_departure(seat: SeatBook) -> Expected:
     for wager, (stake, promised_on) in seat.promised.items():
         return wrong("the stake that was then bet,", seat.bets.get(wager, 0), stake, promised_on)

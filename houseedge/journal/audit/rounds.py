@@ -21,14 +21,15 @@ def between(table: TableBook, seat: SeatBook | None = None) -> None:
     if table.unrolled and table.unrolled[0] is not seat:
         raise Expected(f"the roll of {quote(table.unrolled[0].name)}")
     if table.cards:
-        not_dealing(table.cards)
+        _not_dealing(table.cards)
 
 
 def all_settled(table: TableBook) -> None:
     if table.due[0] is not UNKNOWN:
         raise checks.unsettled(table)
-    if table.cards:
-        no_bet_stands(table)
+    for seat in table.seats if table.cards else ():  # no bet stands through a round of cards
+        for wager in seat.bets:
+            raise Expected(f"a settlement on {quote(wager)} for {quote(seat.name)}")
     table.due.clear()
     for seat in table.seats:
         if seat.first <= table.rolled:
@@ -38,9 +39,12 @@ def all_settled(table: TableBook) -> None:
 def roll(event: events.Roll, line: int, table: TableBook, reserve: ReserveBook | None) -> None:
     if table.due:
         all_settled(table)
-    round = table.betting_round
-    if event.round != round or table.out_of_rolls or not table.seats:
-        raise checks.no_roll_now(event, table)
+    if table.out_of_rolls:
+        raise Expected("this contract bet to stay, as play went on", table.out_of_rolls)
+    if not table.seats:
+        raise Expected("no roll at an empty table")
+    if event.round != (round := table.betting_round):
+        raise wrong("round", round, event.round)
     seats = _rolling(event, table)
     state, key, outcome = table.state, table.key, event.outcome
     if table.own_rolls and key is not None:
@@ -50,10 +54,10 @@ def roll(event: events.Roll, line: int, table: TableBook, reserve: ReserveBook |
             raise checks.missing_bet_or_departure(seat)
         seat.outcome, seat.roll_line = outcome, line
     table.rolled, table.before = round, state
-    if table.cards and shoe_in_use(table):
+    if table.cards and _shoe_in_use(table):
         key = None  # the seed gave the cards, and they give the outcome
         if verdict := dealing(table, table.cards).end(event):
-            book_verdict(verdict, table, table.cards)
+            _book_verdict(verdict, table, table.cards)
             if reserve:
                 for seat in table.seats:
                     reserve.hold(seat)
@@ -106,34 +110,22 @@ def _rolling(event: events.Roll, table: TableBook) -> list[SeatBook]:
     return [table.unrolled.popleft()]
 
 
-def shoe_in_use(table: TableBook) -> bool:
+def _shoe_in_use(table: TableBook) -> bool:
     """A game without spots can also be played on recorded outcomes, with no cards at all."""
     cards = table.cards
     return bool(cards and (table.key is not None or cards.rules.spot_wagers or cards.shoe.number))
 
 
-def not_dealing(cards: CardTable) -> None:
+def _not_dealing(cards: CardTable) -> None:
     if cards.dealing:
         raise cards.unexpected("another kind of line")
-
-
-def no_bet_stands(table: TableBook) -> None:
-    """No bet stands through a round of cards."""
-    for seat in table.seats:
-        for wager in seat.bets:
-            raise Expected(f"a settlement on {quote(wager)} for {quote(seat.name)}")
-
-
-def _shuffled(table: TableBook, cards: CardTable) -> None:
-    if shoe_in_use(table) and cards.shoe.shuffle_due(table.key):
-        raise Expected("a shuffle first")
 
 
 def shuffle(event: events.Shuffle, table: TableBook, cards: CardTable) -> None:
     if event.discards:
         dealing(table, cards).refill(event, table.key)
         return
-    not_dealing(cards)
+    _not_dealing(cards)
     if any(seat.bets for seat in table.seats):
         raise Expected("no shuffle once a bet is made")
     cards.shoe.shuffle(event, table.key)
@@ -142,7 +134,8 @@ def shuffle(event: events.Shuffle, table: TableBook, cards: CardTable) -> None:
 def card_bet(wager: str, table: TableBook, cards: CardTable) -> None:
     """After it has been added to its seat's."""
     rules = cards.rules
-    _shuffled(table, cards)
+    if _shoe_in_use(table) and cards.shoe.shuffle_due(table.key):
+        raise Expected("a shuffle first")
     if wager not in rules.wagers:
         raise Expected(f"a wager of the game, found {quote(wager)}")
     if wager in rules.spot_wagers:
@@ -155,7 +148,7 @@ def card_bet(wager: str, table: TableBook, cards: CardTable) -> None:
 def dealing(table: TableBook, cards: CardTable) -> CardTable:
     """The round begins with its first card."""
     if not cards.dealing:
-        if not cards.shoe.number or cards.shoe.shuffle_due(table.key):
+        if cards.shoe.shuffle_due(table.key):
             raise Expected("a shuffle first")
         cards.begin([Stake(seat.name, *bet) for seat in table.seats for bet in seat.bets.items()])
     return cards
@@ -168,7 +161,7 @@ def raise_bet(event: events.Action, seat: SeatBook) -> None:
     seat.bets[event.wager] += event.stake
 
 
-def book_verdict(verdict: Verdict, table: TableBook, cards: CardTable) -> None:
+def _book_verdict(verdict: Verdict, table: TableBook, cards: CardTable) -> None:
     """Each bet is due a settlement, of its first stake and all that was added to it."""
     nets = {bet[:2]: verdict.nets[bet] for bet in cards.bets}
     table.before = None
