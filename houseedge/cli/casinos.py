@@ -5,7 +5,7 @@ from typing import Annotated, Any, Unpack
 import houseedge
 from games.errors import InputError, quote
 from games.money import Number
-from houseedge.cli.flags import PLAY, Shared, argument, flag, option
+from houseedge.cli.flags import PLAY, Shared, argument, flag, only_value, option
 from houseedge.cli.outputs import finish, outputs
 from houseedge.inputs.options import WorkOptions
 
@@ -51,10 +51,13 @@ def floor_command(
 
 
 def _by_name(texts: list[str] | None, form: str) -> dict[str, str]:
+    found: dict[str, list[str]] = {}
     for text in texts or []:
-        if not all(text.partition("=")):
+        name, _, value = text.partition("=")
+        if not (name and value):
             raise InputError(f"{quote(text)} is not enough; write it as {form}")
-    return {name.strip(): value.strip() for name, value in (t.split("=", 1) for t in texts or [])}
+        found.setdefault(name.strip(), []).append(value.strip())
+    return {name: only_value(name, values) for name, values in found.items()}
 
 
 def casino_command(

@@ -14,14 +14,23 @@ from houseedge.inputs.calls import read_number, read_value
 PLAY, LIMITS, RUN, OUTPUT = GROUPS = "Game and strategy", "Money and limits", "The run", "Output"
 
 
+def only_value(name: str, typed: list[str]) -> str:
+    """If the last one won, `--strategy A --stake 1 --strategy B --stake 5` would stake 5 for A."""
+    first, *others = dict.fromkeys(typed)
+    if others:
+        both = f"{quote(first)} and {quote(others[0])}"
+        raise InputError(f"{name} is given twice, as {both}; leave out one of them")
+    return first
+
+
 def _pairs(texts: list[str]) -> dict[str, Any]:
-    pairs = {}
+    pairs: dict[str, list[str]] = {}
     for text in texts:
         key, equals, value = text.partition("=")
         if not equals or not key.strip():
             raise InputError(f"{quote(text)} is not a setting; write it as NAME=VALUE")
-        pairs[key.strip()] = read_value(value)
-    return pairs
+        pairs.setdefault(key.strip(), []).append(value)
+    return {key: read_value(only_value(key, values)) for key, values in pairs.items()}
 
 
 def _meanings(texts: list[str]) -> dict[str, str]:
@@ -222,13 +231,18 @@ def _options(function: Callable[..., Any]) -> set[str]:
 
 
 def call(function: Callable[..., Any], flags: Mapping[str, Flag], typed: Mapping[str, Any]) -> Any:
-    """Call a function with what was typed. A shared flag that was not given is left out."""
+    """Call a function with what was typed, which is a list of texts for a flag that takes a value.
+
+    A shared flag that was not given is left out.
+    """
     values = {name: value for name, value in typed.items() if name not in flags}
     for name, flag in flags.items():
-        if typed[name] not in (None, False, []):
-            values[name] = flag.read(typed[name])
+        if (value := typed[name]) and flag.metavar and not flag.repeatable:
+            values[name] = flag.read(only_value(f"the {name}" if flag.bare else spelt(name), value))
+        elif value:
+            values[name] = flag.read(value)
         elif name not in FLAGS:
-            values[name] = typed[name]
+            values[name] = value
     options = _options(function) - inspect.signature(function).parameters.keys()
     if "watch" in options and values.pop("watch", False):
         values["logger"] = watcher(values.get("json", False))

@@ -62,11 +62,8 @@ def run_command(name: str, summary: str, command: Callable[..., Any], words: Seq
     parser = _parser(name, summary, command, flags)
     typed = vars(parser.parse_args(_with_values_attached(words, flags)))
     for key in (key for key, flag in flags.items() if flag.bare):
-        bare, flagged = typed.pop(key.upper()), typed[key]
-        if None not in (bare, flagged) and bare != flagged:
-            both = f"{quote(bare)} and {quote(flagged)}"
-            raise InputError(f"the {key} is given twice, as {both}; leave out one of them")
-        typed[key] = flagged if bare is None else bare
+        if (bare := typed.pop(key.upper())) is not None:
+            typed[key] = [bare, *(typed[key] or [])]
     return call(command, flags, typed)
 
 
@@ -97,12 +94,12 @@ def _parser(
     for key, flag in flags.items():
         help = flag.help.replace("%", "%%")
         if flag.required:
-            groups["Arguments"].add_argument(key, metavar=flag.metavar, help=help)
+            groups["Arguments"].add_argument(key, nargs=1, metavar=flag.metavar, help=help)
             continue
         if flag.bare:
             groups["Arguments"].add_argument(key.upper(), nargs="?", help=help)
             help = f"The same as {key.upper()}."
-        how: Any = {"action": "append" if flag.repeatable else "store", "metavar": flag.metavar}
+        how: Any = {"action": "append", "metavar": flag.metavar}
         how = how if flag.metavar else {"action": "store_true"}
         groups[flag.group or "Options"].add_argument(spelt(key), help=help, **how)
         if flag.alias:
@@ -157,7 +154,7 @@ def command_line(main: Callable[..., Any]) -> NoReturn:
     listed = [p for n, p in parameters.items() if n not in flags and p.kind is not p.VAR_KEYWORD]
     listed = [parameter.replace(kind=keyword) for parameter in listed]
     for name, flag in flags.items():
-        kind = (list[str] if flag.repeatable else str) if flag.metavar else bool
+        kind = list[str] if flag.metavar else bool
         option = typer.Option(spelt(name), metavar=flag.metavar or None, help=flag.help)
         annotation = Annotated[kind | None, option]  # type: ignore[valid-type]
         listed.append(inspect.Parameter(name, keyword, default=None, annotation=annotation))

@@ -19,6 +19,7 @@ from houseedge.cli.flags import FLAGS, STUDY_FLAGS
 from houseedge.inputs.options import RunOptions
 from houseedge.play import play
 from tests.support.commands import FUNCTIONS, flags_of
+from tests.support.tables import assert_refused
 
 IN_PYTHON = {
     "play": [play],
@@ -188,3 +189,21 @@ def test_a_study_asks_for_a_less_common_flag(monkeypatch, capsys):
     shown = capsys.readouterr().out
     assert shown.startswith("1000 ['red', '00']\n8 None\n")
     assert "A shift. Default: 8." in shown
+
+
+@pytest.mark.parametrize(
+    ("line", "name"),
+    [
+        ("compare --strategy flat --stake 1 --strategy martingale --stake 5", "--stake"),
+        ("simulate --on red --on black", "--on"),
+        ("exact --strategy flat --strategy martingale", "--strategy"),
+        ("odds blackjack --rule decks=1 --rule decks=8", "decks"),
+        ("floor a.toml --tables craps=1 --tables craps=2", "craps"),
+    ],
+)
+def test_two_values_for_one_thing_are_refused(cli, line, name):
+    assert_refused(cli(*line.split()), f"{name} is given twice")
+
+
+def test_the_same_value_may_be_given_twice(cli):
+    assert cli("odds", "coin", "--stake", 2, "--stake", 2).returncode == 0
