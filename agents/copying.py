@@ -31,8 +31,7 @@ from agents.strategy_calls import StrategyError
 from games.game import Game, Outcome
 from games.money import ExactFraction, Proxy
 from games.names import WagerName
-from games.roulette import DoubleZero
-from games.spellings import Word
+from games.spellings import DoubleZero, Word
 
 ATOMS = frozenset(
     {int, float, Fraction, bool, str, type(None)}

@@ -13,7 +13,7 @@ from games.errors import InputError, quote
 from games.game import LOSS, PUSH, Outcome, Payoff, State
 from games.paytable import Paytable
 from games.settings import switch
-from games.spellings import Word, never_equal, spelling, spells_number, words
+from games.spellings import DoubleZero, Word, never_equal, spelling, spells_number, words
 
 RED, BLACK, GREEN = words("red", "black", "green", red="rouge", black="noir blk", green="zero")
 ODD, EVEN = words("odd", "even", odd="impair", even="pair")
@@ -43,15 +43,6 @@ _DOUBLE_ZERO_ORDER = (
     "0 28 9 26 30 11 7 20 32 17 5 22 34 15 3 24 36 13 1 00 27 10 25 29 12 8 19 31 18 6 21 33 16 4 "
     "23 35 14 2"
 )
-
-
-class DoubleZero(int):
-    """The number of the pocket 00. It equals 0, but is written 00, so a bet on it backs 00."""
-
-    __slots__ = ()
-
-    def __repr__(self) -> str:
-        return "00"
 
 
 _DOUBLE_ZERO = DoubleZero()

@@ -150,3 +150,12 @@ def words(*texts: str, **synonyms: str) -> tuple[Word, ...]:
     """A field's values. A keyword lists the synonyms of one, each as it is when `bare`."""
     vocabulary = Vocabulary(texts, synonyms)
     return tuple(Word(text, vocabulary) for text in texts)
+
+
+class DoubleZero(int):
+    """A number that equals 0 but is spelt 00, so that a bet on it backs the wager `00`."""
+
+    __slots__ = ()
+
+    def __repr__(self) -> str:
+        return "00"

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, NoReturn
 
 from agents.streams import StreamRandom, draw
 from games.money import Amount, ExactFraction, to_chips
-from games.roulette import DoubleZero
+from games.spellings import DoubleZero
 from houseedge.engines.proxies.counters import Dropped
 from houseedge.engines.proxies.tape import CannotFollow, Op, Tape, outside_caller
 from houseedge.engines.proxies.traced import (

@@ -7,8 +7,7 @@ from itertools import product
 from typing import Any
 
 from games.game import Outcome
-from games.roulette import DoubleZero
-from games.spellings import Word
+from games.spellings import DoubleZero, Word
 from houseedge.engines.proxies.counters import Dropped
 from houseedge.engines.proxies.numbers import RANKS, WHOLE, Int, recorded, truth
 from houseedge.engines.proxies.tape import MAX_INTEGER, Op

@@ -12,8 +12,7 @@ from agents.reach import attributes, slots
 from agents.strategy import Result, View
 from games.game import Game, Outcome
 from games.money import ExactFraction
-from games.roulette import DoubleZero
-from games.spellings import Word
+from games.spellings import DoubleZero, Word
 from houseedge.engines.proxies.counters import Dropped, kind_of
 from houseedge.engines.proxies.numbers import CountingRandom, Number
 from houseedge.engines.proxies.sequences import CountingDeque, History, List

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import attrs
 
 from games.money import ExactFraction
-from games.roulette import DoubleZero
+from games.spellings import DoubleZero
 from houseedge.engines.proxies.numbers import Float, Int, ratio, recorded, terms_of, truth
 from houseedge.engines.proxies.symbols import (
     PocketNumber,

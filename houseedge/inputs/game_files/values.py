@@ -29,7 +29,7 @@ MAX_NUMBER = 10**30
 MAX_NAME = 60
 TOP_KEYS = "format name description stake tickets settings dice wheel prizes wagers".split()
 """These cannot name a pocket, a prize or a symbol: TOML puts a key into the last [table] above it,
-which is easy to overlook."""
+which is easy to overlook. The list is part of the format: a longer one would refuse old files."""
 MISPLACED = "it belongs to the whole game, so move it above the first [table]"
 
 Key = TypeVar("Key")
