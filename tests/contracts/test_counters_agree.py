@@ -15,6 +15,7 @@ from houseedge.engines.table import engine, traced
 from houseedge.inputs.setups import read_setup
 from tests.support.compiled_ways import by_loop, by_rows, by_traces, no_second_check  # noqa: F401
 from tests.support.counter_classes import Placing, Race, random_class
+from tests.support.ordinary_classes import PRELUDE, load
 from tests.support.seeds import seeds
 
 RACE, PLACINGS, CROWDED = Race(), Race(Placing), Race(extra=260)
@@ -65,13 +66,59 @@ def every_session(kind):
     return dict(found)
 
 
-@pytest.mark.parametrize("seed", seeds(range(100, 140)))
-def test_exact_is_the_sum_over_every_session_or_fails_if_any_does(seed, monkeypatch):
+def check_exact(kind, source, monkeypatch):
     monkeypatch.setattr("houseedge.analysis.simulate.exact.check_table", lambda _: None)
-    kind, source = random_class(random.Random(seed), fails_at_once)
     truth = every_session(kind)
     try:
         answer = exact(RACE, kind, rounds=EXACT_ROUNDS, chip=0.01).distribution
     except StrategyError:
         answer = None
     assert answer == (truth and pytest.approx(truth)), source
+
+
+@pytest.mark.parametrize("seed", seeds(range(100, 140)))
+def test_exact_is_the_sum_over_every_session_or_fails_if_any_does(seed, monkeypatch):
+    check_exact(*random_class(random.Random(seed), fails_at_once), monkeypatch)
+
+
+SPOILT = """
+class S(Strategy):
+    def __init__(self):
+        self.x, self.y, self.stake, self.thirds = {start}, {start}, 1, 0
+    def bet(self, view):
+        return Bet("win", self.stake)
+    def update(self, result):
+        if result.won: {use}
+        if result.outcome.position == 3:
+            self.thirds += 1
+            if self.thirds > 1: {spoil}
+"""
+SPOILS = ["self.x.clear()", "self.x[0] = None", "self.x = self.y; self.y.clear()"]
+SPOILS += ["self.x = self.x[1:]", "self.x.append('a')", "self.x = self.y; self.y[0] = ()"]
+
+
+@pytest.mark.parametrize(
+    ("start", "use", "spoil"),
+    [
+        *product(["[0]", "{0: 0}", "deque([0], maxlen=1)"], ["self.x[0] += 1"], SPOILS),
+        *product(["[[]]"], ["self.x[0].append(1)"], SPOILS),
+        *product(
+            ["0"],
+            [
+                "self.stake = 1 + (self.x > 2)",
+                "self.stake = 2 if self.x == 2 and self.y == 0 else 1",
+                "self.y = 1 / (self.x - 3)",
+                "self.y = (self.x + 1) % (self.x - 3)",
+                "self.y = (self.y + 1) * 1e19 * 1e19 * 1e19 * 1e19; int(self.y)",
+                "self.y = round(self.x + (math.inf if self.x == 3 else 0))",
+            ],
+            ["self.x += 1"],
+        ),
+    ],
+)
+def test_exact_sees_what_one_round_does_to_a_counter_for_a_later_one(
+    start, use, spoil, monkeypatch
+):
+    """The state is the same after it, so the real counters that first came there show nothing."""
+    source = PRELUDE + SPOILT.format(start=start, use=use, spoil=spoil)
+    check_exact(load(source), source, monkeypatch)
