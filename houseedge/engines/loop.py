@@ -36,37 +36,35 @@ from houseedge.stats.columns import Array, Columns, as_columns
 _BLOCK, _SESSIONS_AT_ONCE = 128, 64
 
 
-def _draws(keys: Array, first: int, length: int) -> Array:
+def _draws(keys: list[int], first: int, length: int) -> Array:
     """`agents.streams.draw`, for each key at a run of counters."""
-    z = keys[:, None] + np.arange(first, first + length, dtype=np.uint64) * np.uint64(GOLDEN)
+    counters = np.arange(first, first + length, dtype=np.uint64)
+    z = np.array(keys, np.uint64)[:, None] + counters * np.uint64(GOLDEN)
     z = (z ^ z >> np.uint64(30)) * np.uint64(MIX_1)
     z = (z ^ z >> np.uint64(27)) * np.uint64(MIX_2)
     bits: Array = z ^ z >> np.uint64(31)
     return bits
 
 
-class _RollBlocks:
-    """Each roll as the index of its outcome. NumPy draws them in blocks, ten times as fast."""
+def _rolls(
+    root: int, ends: list[int], rounds: int | None, sessions: range
+) -> Iterator[tuple[int, Iterator[int]]]:
+    """Each session's key, and its rolls without end, each as the index of its outcome.
 
-    def __init__(self, root: int, ends: list[int], rounds: int | None) -> None:
-        self._root, self._length = np.array([root], np.uint64), min(rounds or _BLOCK, _BLOCK)
-        self._last_bits = np.array([end - 1 for end in ends], np.uint64)
+    NumPy draws them in blocks, which is ten times as fast.
+    """
+    last_bits = np.array([end - 1 for end in ends], np.uint64)
+    length = min(rounds or _BLOCK, _BLOCK)
 
-    def of(self, first: int, sessions: int) -> Iterator[tuple[int, Iterator[int]]]:
-        """Each session's key, and its rolls without end."""
-        for start in range(first, first + sessions, _SESSIONS_AT_ONCE):
-            keys = _draws(self._root, start + 1, min(_SESSIONS_AT_ONCE, first + sessions - start))[
-                0
-            ]
-            for key, rolls in zip(keys.tolist(), self._block(keys, 1, self._length), strict=True):
-                yield key, chain(rolls, self._later(key))
+    def later(key: int) -> Iterator[int]:
+        for start in count(length + 1, _BLOCK):
+            yield from np.searchsorted(last_bits, _draws([key], start, _BLOCK)[0]).tolist()
 
-    def _block(self, keys: Array, first: int, length: int) -> Any:
-        return np.searchsorted(self._last_bits, _draws(keys, first, length)).tolist()
-
-    def _later(self, key: int) -> Iterator[int]:
-        for start in count(self._length + 1, _BLOCK):
-            yield from self._block(np.array([key], np.uint64), start, _BLOCK)[0]
+    for first in sessions[::_SESSIONS_AT_ONCE]:
+        keys = _draws([root], first + 1, min(_SESSIONS_AT_ONCE, sessions.stop - first))[0].tolist()
+        blocks = np.searchsorted(last_bits, _draws(keys, 1, length)).tolist()
+        for key, block in zip(keys, blocks, strict=True):
+            yield key, chain(block, later(key))
 
 
 OwnLoop = Callable[..., tuple[Visit, Strategy]]
@@ -125,6 +123,8 @@ class _View(View):
 
 
 class _Result(Result):
+    """As `_View`."""
+
     __slots__ = ("_credits",)
     _credits: _Credits
     _net: int
@@ -178,13 +178,13 @@ class Loop:
         return state.include(self._setup.strategy) if self._draws else state
 
     def _sessions(self, first: int, count: int) -> Iterator[Callable[[], tuple[Visit, Strategy]]]:
+        numbers = range(first, first + count)
         if self._own_loop:
-            yield from (partial(self._play_own, number) for number in range(first, first + count))
+            yield from (partial(self._play_own, number) for number in numbers)
             return
-        rolls = _RollBlocks(
-            self._outcomes_root, self._positions.usual_ends, self._setup.rules.rounds
-        )
-        for number, (key, indexes) in enumerate(rolls.of(first, count), first):
+        ends, rounds = self._positions.usual_ends, self._setup.rules.rounds
+        rolls = _rolls(self._outcomes_root, ends, rounds, numbers)
+        for number, (key, indexes) in zip(numbers, rolls, strict=True):
             yield partial(self._roll, number, indexes, partial(draw, key), self._positions)
 
     def session(self, number: int, rolls: Sequence[int] | None = None) -> Visit:
@@ -218,7 +218,8 @@ class Loop:
     ) -> tuple[Visit, Strategy]:
         """This is the hot loop: it makes no object, and calls little but the strategy.
 
-        One view and one result serve every round, unless the strategy keeps hold of them.
+        One view and one result are filled in anew for each round, as making them is slow. If the
+        strategy has kept one, which raises its reference count above `unheld`, it is replaced.
         """
         game, rules = self._setup.game, self._setup.rules
         rng, fresh = self._own(number)
@@ -238,7 +239,8 @@ class Loop:
         view, result = new_view(), new_result()
         unheld = getrefcount(view)
         credit = _ANY_AMOUNT if rules.credit is None else rules.credit
-        limits = rules.limits  # within these three, `ending_after` need not be asked
+        # `ending_after` is asked only for a net outside these bounds, or from the `last` round on.
+        limits = rules.limits
         lowest = max(limits.ruin_below, 1 - limits.stop_loss, -_SMALL)
         highest = min(limits.stop_win, _SMALL)
         last = min(limits.rounds, rules.endless_after)
@@ -282,14 +284,15 @@ class Loop:
                 if choice.ends is not None:
                     index = bisect_right(choice.ends, bits := bits_of(played))
                 edge = choice.edges.get(index) or positions.edge(choice, index, bits)
-                change, won, lost, settled, outcome, here = edge
-                net += change
+                here = edge.following
+                net += edge.net
                 balance = bankroll + net - here.at_stake
                 if not ending:
                     if getrefcount(result) != unheld:
                         result = new_result()
-                    result.won, result.lost, result._net = won, lost, change
-                    result._settled, result._outcome, result._balance = settled, outcome, balance
+                    result.won, result.lost, result._net = edge.won, edge.lost, edge.net
+                    result._settled, result._outcome = edge.settled, edge.outcome
+                    result._balance = balance
                     tell(strategy, result)
             except Exception as error:
                 raise blame(strategy, error, number, played) from error
@@ -303,6 +306,5 @@ class Loop:
                     raise endless(number)
                 if ending and not here.standing:
                     break
-        return Visit(
-            net, staked, played, drawdown, rules.final(ending or Ending.ROUNDS, net)
-        ), strategy
+        final = rules.final(ending or Ending.ROUNDS, net)
+        return Visit(net, staked, played, drawdown, final), strategy

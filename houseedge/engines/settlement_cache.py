@@ -42,9 +42,16 @@ class Position:
         return self
 
 
-Edge = tuple[int, bool, bool, list[Settled], Outcome, Position]
-"""What an outcome does: the net, whether that is a win or a loss, each bet's part in it, the
-outcome itself, and where that leads."""
+class Edge:
+    """What an outcome does to a ruling's bets, and the position that follows."""
+
+    __slots__ = ("following", "lost", "net", "outcome", "settled", "won")
+
+    def __init__(
+        self, net: int, settled: list[Settled], outcome: Outcome, following: Position
+    ) -> None:
+        self.net, self.won, self.lost = net, net > 0, net < 0
+        self.settled, self.outcome, self.following = settled, outcome, following
 
 
 class CachedRuling:
@@ -134,7 +141,7 @@ class SettlementCache:
 
     def play_out(self, here: Position) -> CachedRuling:
         """The standing bets, with no new ones."""
-        return self.choice(here, None, 0, True)
+        return self.choice(here, None, 0, may_restart=True)
 
     def _usual_ends(self) -> list[int]:
         return self._chances[self._game.start].ends
@@ -145,9 +152,9 @@ class SettlementCache:
     def edge(self, choice: CachedRuling, index: int, bits: int) -> Edge:
         game, state = self._game, choice.state
         outcome = self._chances[state].outcomes[index]
-        won, settled, standing = settle(game, state, choice.ruling.bets, outcome)
+        net, settled, standing = settle(game, state, choice.ruling.bets, outcome)
         following = self.position(game.next_state(state, outcome), standing)
-        edge = choice.edges[index] = won, won > 0, won < 0, settled, outcome, following
+        edge = choice.edges[index] = Edge(net, settled, outcome, following)
         self._grow()
         return edge
 
@@ -173,5 +180,5 @@ class SampledSettlements(SettlementCache):
 
     def edge(self, choice: CachedRuling, index: int, bits: int) -> Edge:
         outcome = sampled_outcome(self._game, bits)
-        won, settled, _ = settle(self._game, None, choice.ruling.bets, outcome)
-        return won, won > 0, won < 0, settled, outcome, self.position(None, {})
+        net, settled, _ = settle(self._game, None, choice.ruling.bets, outcome)
+        return Edge(net, settled, outcome, self.position(None, {}))
