@@ -8,13 +8,15 @@ import math
 import attrs
 
 from games.errors import HouseEdgeError
+from houseedge.engines.compiled import Compiled
 from houseedge.engines.loop import Loop
+from houseedge.engines.purity.obstacles import Untabulable
 from houseedge.inputs.setups import Setup
 from houseedge.stats.columns import NET, ROUNDS, Columns, as_columns
 
 _FEWEST_SESSIONS, _FEWEST_ROUNDS = 20, 1_000
 _LONGEST_SESSION = 50_000
-"""In rounds. A longer one could take `loop` more time than the whole run took."""
+"""In rounds. All of a longer one could take `loop` more time than the whole run took."""
 
 Played = tuple[int, list[int]]
 """A session's number, and its column of results."""
@@ -51,22 +53,31 @@ class ReplaySample:
 
         `cost` is how long `loop` takes over a round of this game, where roulette is 1.
         """
-        spaced, extremes = (
-            [each for each in part if each[1][ROUNDS] * cost <= _LONGEST_SESSION]
-            for part in (self.spaced, self.extremes)
-        )
+        spaced = [each for each in self.spaced if each[1][ROUNDS] * cost <= _LONGEST_SESSION]
         allowed = _FEWEST_ROUNDS + math.sqrt(self.rounds) / (4 * cost)
         step = math.ceil(sum(column[ROUNDS] + 1 for _, column in spaced) / allowed)
-        return dict(spaced[:: max(step, 1)] + extremes)
+        return dict(spaced[:: max(step, 1)] + self.extremes)
 
     def agrees_with_loop(self, setup: Setup, seed: int, cost: float) -> bool:
         if not (chosen := self.chosen(cost)):
             return True
-        loop = Loop(setup, seed)
+        loop, most = Loop(setup, seed), int(_LONGEST_SESSION / cost)
         try:
             return all(
                 as_columns([loop.session(number)])[:, 0].tolist() == column
+                if column[ROUNDS] <= most
+                else _begins_alike(setup, seed, number, most)
                 for number, column in chosen.items()
             )
         except HouseEdgeError:  # which the compiled engine should have met too
             return False
+
+
+def _begins_alike(setup: Setup, seed: int, number: int, rounds: int) -> bool:
+    """Whether both engines agree on a session that is cut short at so many rounds."""
+    setup = attrs.evolve(setup, rules=attrs.evolve(setup.rules, rounds=rounds))
+    try:
+        columns, _ = Compiled(setup, seed, sessions=1, forced=True, measure=()).play(number, 1)
+    except Untabulable:  # there is nothing to compare
+        return True
+    return bool(columns.tolist() == Loop(setup, seed).play(number, 1).tolist())

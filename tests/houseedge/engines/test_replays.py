@@ -49,6 +49,13 @@ def test_the_table_engine_when_asked_for_stops_instead(monkeypatch):
         simulate(**OPTIONS, engine="table")
 
 
+def test_the_start_of_a_very_long_session_is_replayed(monkeypatch):
+    monkeypatch.setattr("houseedge.engines.replays._LONGEST_SESSION", 10)
+    assert simulate(**OPTIONS).engine == "table"
+    spoil(monkeypatch, NET, 10_000, lambda number: number == 1777)
+    assert simulate(**OPTIONS).engine == "loop"
+
+
 def chosen(sessions, chunk):
     columns = np.zeros((5, sessions), np.int64)
     columns[NET], columns[ROUNDS] = np.random.default_rng(1).integers(-50, 50, sessions), 100

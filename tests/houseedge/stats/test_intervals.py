@@ -19,7 +19,7 @@ from houseedge.stats.intervals import share_interval, student
 def test_intervals_cover_the_exact_value_over_a_thousand_seeds(options, monkeypatch):
     # Most of so short a run is checks of the strategy, which are the same for every seed.
     monkeypatch.setattr("houseedge.engines.checks.rounding_caveats", lambda setup: ())
-    monkeypatch.setattr("houseedge.engines.table.base._SAMPLE_SESSIONS", 1)
+    monkeypatch.setattr("houseedge.engines.replays.ReplaySample.agrees_with_loop", lambda *_: True)
     options = options | {"game": AmericanRoulette()}
     true, covered = exact(**options), Counter()
     for seed in range(1000):
