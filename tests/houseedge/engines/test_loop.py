@@ -12,5 +12,5 @@ def test_equal_stakes_of_different_types_are_each_ruled_on(engine, others):
         def bet(self, view):
             return [*others, Bet("red", 0.29 if view.round == 1 else Decimal.from_float(0.29))]
 
-    run = simulate(strategy=Alternates, rounds=2, sessions=3, seed=1, engine=engine)
+    run = simulate(strategy=Alternates, rounds=2, sessions=3, seed=1, chip=0.01, engine=engine)
     assert run.mean_staked == pytest.approx(0.29 + 0.28 + 2 * len(others))
