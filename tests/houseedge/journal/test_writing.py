@@ -7,7 +7,7 @@ from fractions import Fraction
 
 import pytest
 
-from houseedge import Flat, InputError, replay, simulate
+from houseedge import Bet, Flat, InputError, Strategy, replay, simulate
 from tests.support import logs
 from tests.support.tables import assert_refused
 
@@ -102,8 +102,12 @@ def test_reading_shows_its_progress_through_a_log_and_its_parts(
     ("stake", "asked"), [(Fraction(10, 3), "10/3"), (1e-20, "0.00000000000000000001")]
 )
 def test_a_requested_stake_is_logged_exactly(tmp_path, stake, asked):
+    class Asks(Strategy):
+        def bet(self, view):
+            return Bet("heads", stake)
+
     log = tmp_path / "a.jsonl"
-    simulate("coin", stake=stake, chip=0.01, sessions=1, rounds=1, log=log)
+    simulate("coin", Asks, chip=0.01, sessions=1, rounds=1, log=log)
     records = logs.read(log)
     assert records[logs.find(records, "adjustment")]["asked"] == asked
     assert replay(log).ok

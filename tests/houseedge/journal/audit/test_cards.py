@@ -4,6 +4,7 @@ import random
 
 import pytest
 
+from agents.player import seat_of
 from games.baccarat import Baccarat
 from games.cards.deck import DECK
 from houseedge import Bet, Croupier, Strategy, compare, replay, simulate, simulate_casino
@@ -324,7 +325,7 @@ class Tampering(Croupier):
     """Does something to the shoe as each bet is made."""
 
     def accepts(self, player, wager, stake):
-        self.tamper(self._table.shoe)
+        self.tamper(seat_of(player).table.shoe)
         return True
 
 
