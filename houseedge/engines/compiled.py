@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable
+from functools import partial
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING
 
@@ -55,13 +56,15 @@ class Compiled:
         if _is_a_table(setup.strategy) and not forced:
             budget = budget.part(_SHARE_FOR_A_POLICY)
         self._no_traces = self._obstacle_to_traces()
-        self._builders: list[Callable[[], KernelEngine]] = [lambda: self._rows(budget)]
         if measure and self._no_traces:
             raise Untabulable(Obstacle.MEASURED(why=self._no_traces))
+        rows = partial(self._rows, budget)
+        few_rows = partial(self._rows, budget.part(_SHARE_BEFORE_TRACES))
+        self._builders: list[Callable[[], KernelEngine]]
         if measure:
             self._builders = [self._traces]
-        elif not self._no_traces:
-            self._builders[:0] = lambda: self._rows(budget.part(_SHARE_BEFORE_TRACES)), self._traces
+        else:
+            self._builders = [rows] if self._no_traces else [few_rows, self._traces, rows]
         self._engine: KernelEngine | None = None
         self._last_obstacle: Untabulable | None = None
         self._lock = threading.Lock()

@@ -25,6 +25,7 @@ from games.money import ExactFraction, Proxy
 from houseedge.engines.proxies.sequences import CountingDeque, List
 from houseedge.engines.proxies.tape import Revised, called_from
 from houseedge.engines.proxies.traced import (
+    DIVISIONS,
     Operation,
     OutcomeProxy,
     Traced,
@@ -44,7 +45,6 @@ _COLLECTIONS: dict[type, type] = {kind: kind for kind in (list, deque, set, dict
 _COLLECTIONS |= {List: list, CountingDeque: deque, OrderedDict: dict, defaultdict: defaultdict}
 _FACTORIES: dict[object, type] = {int: Real, float: Real, Fraction: Real, list: list}
 _ORDERINGS = (operator.lt, operator.le, operator.gt, operator.ge, operator.eq, operator.ne)
-_DIVISIONS = (operator.truediv, operator.floordiv, operator.mod)
 
 
 def kind_of(value: Any) -> type | None:
@@ -99,8 +99,11 @@ class Counters:
         """A format that suits these suits any value of their kind."""
         self._contents: dict[str, _Contents] = {}
         self._relied_on: set[str] = set()
+        """Collections whose contents a row has assumed, so that narrowing them spoils the table."""
         self._sums: dict[str, set[tuple[str, ...]]] = {}
+        """For each number, the sources of each value that it has been given."""
         self._answers: list[tuple[bool, tuple[str, ...]]] = []
+        """The path of `both_ways`, which goes depth first: each test's answer and its sources."""
         self._asked = 0
 
     def proxy(self, name: str, kind: type = Real) -> Any:
@@ -108,6 +111,7 @@ class Counters:
         return OutcomeProxy(dropped) if kind is Outcome else dropped
 
     def keep(self, names: Iterable[str]) -> NoReturn:
+        """These may matter after all, so the table must be begun again with them."""
         for name in set(names):
             self.names.discard(name)
             self._sums.pop(name, None)
@@ -281,9 +285,10 @@ class DroppedNumber(Dropped):
             return self.plus(other)
         if is_dropped:
             other.refuse()
+        # A factor that may exceed 1 lists the sources twice, so that `x *= 2` is kept.
         if operation is operator.mul and _is_within(other, _MAX_FACTOR):
             return self.plus(0 if not isinstance(other, Traced) and abs(other) <= 1 else self)
-        if operation in _DIVISIONS and a is self and self._divides_safely(b):
+        if operation in DIVISIONS and a is self and self._divides_safely(b):
             return self.plus(0 if not isinstance(b, Traced) and abs(b) >= 1 else self)
         self.refuse()
 

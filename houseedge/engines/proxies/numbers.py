@@ -14,6 +14,7 @@ from games.spellings import DoubleZero
 from houseedge.engines.proxies.counters import Dropped
 from houseedge.engines.proxies.tape import CannotFollow, Op, Tape, outside_caller
 from houseedge.engines.proxies.traced import (
+    DIVISIONS,
     Operation,
     Traced,
     concrete,
@@ -237,7 +238,6 @@ _OPS: dict[Operation, tuple[Op, Op]] = {
 }
 _BITWISE = {operator.and_: Op.AND, operator.or_: Op.OR, operator.xor: Op.XOR}
 _MIRRORED = {operator.gt: operator.lt, operator.ge: operator.le}
-_DIVISIONS = (operator.truediv, operator.floordiv, operator.mod)
 _COMPARISONS = (operator.lt, operator.le, operator.eq, operator.ne)
 _NEUTRAL = {operator.add: 0, operator.sub: 0, operator.mul: 1, operator.floordiv: 1}
 _HANDLE_IT_THEMSELVES = (Dropped, list, tuple, deque, type(None))
@@ -260,7 +260,7 @@ def _apply(operation: Operation, a: Any, b: Any) -> Any:
     a, b = simplest(a), simplest(b)
     if not isinstance(a, Traced) and not isinstance(b, Traced):
         return operation(a, b)
-    if operation in _DIVISIONS and not b:
+    if operation in DIVISIONS and not b:
         raise ZeroDivisionError
     if rank == RATIONAL:
         return _on_ratios(operation, a, b)

@@ -1,10 +1,9 @@
 """Proxies for lists and deques."""
 
 import copy
-import operator
 from collections import deque
 from collections.abc import Iterable, Iterator
-from typing import Any, NoReturn, cast
+from typing import Any, NoReturn
 
 from houseedge.engines.proxies.tape import Revised, called_from
 from houseedge.engines.proxies.traced import Traced, give_operators, pinned
@@ -93,12 +92,9 @@ class History:
         return List(self.window[self._from_the_end(index.start) : stop])
 
     def _from_the_end(self, index: Any) -> int:
-        if (
-            isinstance(index, Traced)
-            and type(index.concrete) is int
-            and operator.ge(cast(Any, index), 0)
-        ):
-            index = operator.sub(index, self.length())  # as in `history[len(history) - 1]`
+        is_traced = isinstance(index, Traced) and type(index.concrete) is int
+        if is_traced and index >= 0:
+            index -= self.length()  # as in `history[len(history) - 1]`
         if index is None or (index := int(pinned(index))) >= 0:
             self._needs_all()
         if -index > len(self.window) and self.hidden:
@@ -124,9 +120,8 @@ class History:
 
 
 def _apply(operation: object, a: Any, b: Any) -> NoReturn:
-    history = a if isinstance(a, History) else b
+    history: History = a if isinstance(a, History) else b
     history.windows.widen(history.attribute)
-    raise AssertionError
 
 
 give_operators(History, _apply)

@@ -27,7 +27,7 @@ _MAX_OUTCOMES = 256
 TEXT = (str, Word)
 
 
-def exact_type(value: Any) -> Hashable:
+def exact_type(value: Any) -> Any:
     """Each vocabulary counts as a type, as its words refuse other spellings than another's do."""
     return value.vocabulary if type(value) is Word else type(value)
 

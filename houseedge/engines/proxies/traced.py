@@ -103,6 +103,7 @@ def term_of(value: Any, tape: Tape) -> int:
 Operation = Callable[[Any, Any], Any]
 ARITHMETIC = "add sub mul truediv floordiv mod pow lshift rshift and or xor".split()
 COMPARISONS = "lt le eq ne gt ge".split()
+DIVISIONS = (operator.truediv, operator.floordiv, operator.mod)
 
 
 def give_operators(kind: type, apply: Callable[[Operation, Any, Any], Any]) -> None:

@@ -6,7 +6,7 @@ A family of games may bring a kernel of its own.
 | Plays | Kernel | Engine | With |
 |---|---|---|---|
 | Plain rows | `kernel.py` | `engine.py` | `indexing.py` lays the rows out |
-| The same, four rounds a step | `strides.py` | `engine.py` | `classes.py` draws the rolls |
+| The same, four rounds a step | `strides.py` | `engine.py` | `indexing.py` likewise |
 | Traces | `interpreter.py` | `traced.py` | `program.py` joins the traces |
 
 All engines share `base.py`, and all kernels `sessions.py`. `compiling.py` and `caching.py` set up

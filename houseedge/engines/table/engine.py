@@ -7,11 +7,10 @@ import numpy as np
 from agents.rules import endless
 from houseedge.engines.purity.obstacles import Untabulable
 from houseedge.engines.table.base import KernelEngine
-from houseedge.engines.table.classes import Classes, classes_of
 from houseedge.engines.table.indexing import KernelTable
 from houseedge.engines.table.kernel import Arrays, walk
 from houseedge.engines.table.sessions import DONE, ENDLESS, MISSING, Cursor
-from houseedge.engines.table.strides import Strides, suits_strides
+from houseedge.engines.table.strides import Classes, Strides, classes_of, suits_strides
 from houseedge.engines.tabulator.budget import Budget
 from houseedge.engines.tabulator.diagnosis import too_many_states
 from houseedge.engines.tabulator.tabulating import Tabulator

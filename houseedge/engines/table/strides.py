@@ -9,18 +9,24 @@ else is left UNPLAYED, for `kernel.walk` to play from its start.
 
 from typing import NamedTuple
 
+import attrs
 import numpy as np
 
 from agents.rules import Limits
+from agents.streams import GOLDEN
 from houseedge.engines.table import kernel
-from houseedge.engines.table.classes import STRIDE, Classes, draw_classes
-from houseedge.engines.table.compiling import compiled, draw, inlined, peek
+from houseedge.engines.table.compiling import compiled, draw, inlined, peek, rough_draw
 from houseedge.engines.table.hashing import EMPTY, SLOT_VALUE, new_slots, slot_of
 from houseedge.engines.table.kernel import Arrays
 from houseedge.engines.table.sessions import MISSING, ROLLED, UNPLAYABLE, compiled_ending
 from houseedge.engines.tabulator.tabulating import Tabulator
 from houseedge.stats.columns import DRAWDOWN, ENDING, NET, ROUNDS, STAKED, Array
 
+STRIDE = 4
+"""Rounds in a step. More would need entries that no longer fit the cache."""
+
+_MAX_TICKETS, _MAX_CLASSES = 56, 4
+_ROUGH_BITS = 31
 _MAX_ROUNDS, _LANES = 10_000, 256
 _KEY, _INDEX, _WORD, _STAKED, _PLAYED, _PEAK, _DRAWDOWN, _EXTREMES, _DRAWN = range(_LANE_ROWS := 9)
 _OVER, _AMOUNT_BITS = 1 << 14, 21
@@ -33,6 +39,69 @@ def suits_strides(table: Tabulator) -> bool:
     if rounds is None or rounds > _MAX_ROUNDS or any(node.standing for node in table.nodes):
         return False
     return all(row.key[2] is None for row in table.rows)
+
+
+@attrs.frozen
+class Classes:
+    """Outcomes that no row tells apart. Bit t of `low` and of `high` spell ticket t's class."""
+
+    tickets: int
+    low: int
+    high: int
+    examples: tuple[int, ...]
+    """A draw from each class."""
+
+
+def classes_of(table: Tabulator) -> Classes | None:
+    """The classes of the rows so far, if they are few and the game always has the same tickets."""
+    groupings = {row.grouping for row in table.rows if row.grouping}
+    totals = {grouping.chances.total for grouping in groupings}
+    if len(totals) != 1 or (tickets := totals.pop()) > _MAX_TICKETS:
+        return None
+    groups = [
+        np.repeat(grouping.group_of, grouping.chances.weights).tolist() for grouping in groupings
+    ]
+    firsts: dict[tuple[int, ...], int] = {}
+    owners = [firsts.setdefault(each, t) for t, each in enumerate(zip(*groups, strict=True))]
+    if len(firsts) > _MAX_CLASSES:
+        return None
+    numbers = [list(firsts.values()).index(owner) for owner in owners]
+    low, high = (sum((n >> bit & 1) << t for t, n in enumerate(numbers)) for bit in (0, 1))
+    return Classes(tickets, low, high, tuple(-(-(t << 64) // tickets) for t in firsts.values()))
+
+
+@inlined
+def _draw(keys: Array, drawn: Array, masks: Array, begun: int, rounds: int, width: int) -> None:
+    tickets, low, high, one = masks[0] & np.uint64(0xFF), masks[1], masks[2], np.uint64(1)
+    rough, ahead = np.uint64(_ROUGH_BITS), np.uint64(begun) * np.uint64(GOLDEN)
+    marker = one << np.uint64(rounds * width)
+    for lane in range(len(keys)):
+        key = np.uint64(keys[lane]) + ahead
+        classes = unsettled = np.uint64(0)
+        for round in range(STRIDE):
+            scaled = rough_draw(key, round + 1, _ROUGH_BITS) * tickets
+            unsettled |= (scaled + tickets) ^ scaled
+            place = np.uint64(round * width)
+            classes |= (low << place) >> (scaled >> rough) & one << place
+            if width == 2:
+                classes |= (high << place + one) >> (scaled >> rough) & one << place + one
+        drawn[lane] = np.uint64(0) if unsettled >> rough else classes & marker - one | marker
+
+
+@compiled
+def draw_classes(
+    keys: Array, drawn: Array, masks: Array, begun: int, rounds: int, width: int
+) -> None:
+    """For each key, the classes of the rounds after `begun`: the first lowest, a 1 on top.
+
+    `masks` holds `tickets`, `low` and `high`. The leading bits of a draw settle its ticket in
+    all but one draw in fifty million; a session with that one gets 0. `width` is the bits to a
+    class, and is compiled in as a constant.
+    """
+    if width == 2:
+        _draw(keys, drawn, masks, begun, rounds, 2)
+    else:
+        _draw(keys, drawn, masks, begun, rounds, 1)
 
 
 class _Cache(NamedTuple):

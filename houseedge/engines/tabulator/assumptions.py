@@ -22,7 +22,7 @@ Answer = TypeVar("Answer")
 INPUTS = {"balance": "view.balance", "round": "view.round", "net": "amounts", "stake": "amounts"}
 """Inputs that may go only into a counter, and the names under which they are dropped."""
 OUTCOME = "result.outcome"
-"""The outcome's such name, in a trace that has no other proxy for it."""
+"""The name under which the outcome is dropped, in a trace that has no other proxy for it."""
 
 
 class Assumptions:

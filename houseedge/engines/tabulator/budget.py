@@ -29,7 +29,10 @@ class Budget:
         return attrs.evolve(self, share=share, forced=False)
 
     def earned(self, sessions: int, rounds: int, saved: int) -> int:
-        """Once so many sessions and rounds are played, `saved` of the rounds for good."""
+        """The most that it may have cost by now.
+
+        `saved` of the `rounds` so far are in finished chunks, which `loop` would not play again.
+        """
         guess = min(self.rounds or _USUAL_ROUNDS, _USUAL_ROUNDS)
         whole_run = (rounds + guess) / (sessions + 1) * self.sessions
         promise = min(_PROMISE_A_ROUND * rounds, max(_MOST_PROMISE, whole_run / 10))

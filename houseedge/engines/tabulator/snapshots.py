@@ -57,10 +57,10 @@ class Snapshots:
             return plain
         before = self.take(strategy)
         parts = self._met
-        twin = copy_strategy(strategy, self._shared)
-        if self.take(twin) != before or not parts.keys().isdisjoint(self._met):
+        copied = copy_strategy(strategy, self._shared)
+        if self.take(copied) != before or not parts.keys().isdisjoint(self._met):
             raise Untabulable(Obstacle.BAD_COPY())
-        return twin
+        return copied
 
     def ask(self, strategy: Strategy, view: View) -> Order:
         return ask(strategy, view)
@@ -164,10 +164,10 @@ class TableHandView(TableView):
 
     def __copy__(self) -> Self:
         """Making a copy reads nothing."""
-        twin = object.__new__(type(self))
+        copied = object.__new__(type(self))
         for name in (*View.__slots__, "spot"):
-            setattr(twin, name, object.__getattribute__(self, name))
-        return twin
+            setattr(copied, name, object.__getattribute__(self, name))
+        return copied
 
 
 class TableResult(_SharedReads, Result):

@@ -10,12 +10,12 @@ from collections import defaultdict, deque
 from collections.abc import Callable, Hashable
 from contextlib import closing
 from enum import IntEnum
-from typing import Any, NamedTuple, NoReturn, Self
+from typing import Any, NamedTuple, NoReturn
 
 from agents.copying import copy_strategy
 from agents.notes import NO_NOTES
 from agents.ruling import rule_on
-from agents.strategy import Result, Strategy, View
+from agents.strategy import Result, Strategy
 from agents.strategy_calls import ask, tell
 from agents.streams import chances_of
 from agents.view import TableContext, inputs_read
@@ -32,6 +32,7 @@ from houseedge.engines.tabulator.assumptions import OUTCOME, Assumptions
 from houseedge.engines.tabulator.diagnosis import diagnose_traces
 from houseedge.engines.tabulator.memory import Frozen, Memory, exactly
 from houseedge.engines.tabulator.registers import Layout, Registers, measure_terms
+from houseedge.engines.tabulator.snapshots import TableView
 from houseedge.engines.tabulator.tabulating import Groupings, check_inputs
 from houseedge.stats.measures import attributes_of
 
@@ -74,13 +75,6 @@ class _Step(NamedTuple):
     amount: Any = 0
     ending: int = 0
     stores: tuple[tuple[int, Any], ...] = ()
-
-
-class _TracedView(View):
-    __slots__ = ()
-
-    def __deepcopy__(self, memo: object) -> Self:
-        return self
 
 
 class Tracer:
@@ -209,7 +203,7 @@ class Tracer:
         balance = inputs[registers.NET] + rules.bankroll - sum(standing.values())
         context = TableContext(rules.table_min, rules.table_max)
         round = inputs[registers.ROUND]
-        view = _TracedView(game, state, standing, balance, round, rules.chip, lambda: rng, context)
+        view = TableView(game, state, standing, balance, round, rules.chip, lambda: rng, context)
         try:
             for may_restart in (True, False):
                 assert strategy is not None
@@ -262,8 +256,9 @@ def _as_traced(value: Any) -> Any:
     """Equal for two proxies that will always have the same value."""
     if not isinstance(value, Traced):
         return value
-    terms = (value.top, value.bottom) if isinstance(value, Ratio) else None
-    return type(value), tuple(map(_as_traced, terms)) if terms else value.term
+    if isinstance(value, Ratio):
+        return type(value.concrete), _as_traced(value.top), _as_traced(value.bottom)
+    return type(value), value.term
 
 
 def _summary(step: _Step, memory: Frozen, seen_as: Callable[[Any], Any]) -> Hashable:

@@ -8,8 +8,7 @@ import pytest
 from agents.streams import GOLDEN, MIX_1, MIX_2, draw
 from houseedge import Bet, Strategy, simulate
 from houseedge.engines.table import engine
-from houseedge.engines.table.classes import draw_classes
-from houseedge.engines.table.strides import Strides
+from houseedge.engines.table.strides import Strides, draw_classes
 
 
 class RedAndOdd(Strategy):
