@@ -101,8 +101,8 @@ _BY_GROUP: dict[str | None, dict[str, Flag]] = {
         "credit": _amount("How far below zero a player may go, or unlimited. Default: 0."),
         "rounds": _amount("The most rounds in a session, or unlimited. Default: 100.", "N"),
         "hours": _amount("How long a session lasts.", "N"),
-        "chip": _amount("The smallest amount; payouts round down to it. Default: 0.01."),
-        "table_min": _amount("Smaller stakes are raised to this. Default: one chip."),
+        "chip": _amount("Payouts round down to this amount. Default: 0.01, or finer if need be."),
+        "table_min": _amount("The smallest stake. Default: one chip."),
         "table_max": _amount("The most on one wager. Default: no limit."),
         "when_short": Flag(
             "RULE", "With too little for a stake: all-in, restart or stop. Default: all-in."

@@ -60,7 +60,7 @@ def play_command(
     credit: Annotated[Number | None, flag(_CREDIT)] = None,
     rounds: Annotated[int | None, flag(_ROUNDS)] = None,
     chip: Number | None = None,
-    table_min: Annotated[Number | None, flag("The least on one wager. Default: one chip.")] = None,
+    table_min: Number | None = None,
     table_max: Number | None = None,
     stop_win: Number | None = None,
     stop_loss: Number | None = None,
