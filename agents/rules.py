@@ -2,13 +2,15 @@
 
 import math
 from fractions import Fraction
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, Protocol
 
 import attrs
 
 from agents.visit import Ending
 from games.cards.counts import HI_LO, CountSystem
 from games.errors import InputError
+from games.game import Game
+from games.money import Amount
 
 WhenShort = Literal["all-in", "restart", "stop"]
 WhenCapped = Literal["cap", "restart", "stop"]
@@ -49,6 +51,15 @@ def ending_after(
     return earlier
 
 
+class TypedStakes(Protocol):
+    """The stakes that a strategy's author wrote down, which an unchosen chip must not change."""
+
+    def __contains__(self, stake: object) -> bool: ...
+
+    def require_chip(self, game: Game, wager: str, stake: Amount | float, chip: Fraction) -> None:
+        """Raise an error if this stake, which is one of them, needs a finer chip."""
+
+
 @attrs.frozen(kw_only=True)
 class Rules:
     """Everything but the game and the strategy that shapes a session. None means no limit."""
@@ -65,6 +76,7 @@ class Rules:
     stop_loss: int | None
     count: CountSystem = HI_LO
     """How the player's view counts cards."""
+    typed_stakes: TypedStakes | None = attrs.field(default=None, eq=False, repr=False)
     limits: Limits = attrs.field(init=False, eq=False, repr=False)
 
     @limits.default

@@ -70,6 +70,8 @@ def rule_on(
             continue
         if leaves or not asked:
             continue
+        if rules.typed_stakes and asked in rules.typed_stakes:
+            rules.typed_stakes.require_chip(game, wager, asked, rules.chip)
         stake = _within_the_game(ruling, game, state, rules, wager, asked)
         if not stake:
             continue

@@ -357,11 +357,12 @@ class Casino:
         self._attendance.count_in()
         seat_of(player).on_leaving.append(self._attendance.count_out)
 
-    def _check_chip(self, setup: Setup) -> None:
+    def _check_chip(self, setup: Setup) -> Setup:
         """The chip cannot change once a table is open, and must not change a typed stake."""
         if not self._chip_is_chosen:
             stakes = (getattr(part, "stake", None) for part in within(setup.strategy))
             require_chip(chip_for_amounts(stakes, self.chip), self.chip)
+        return setup
 
     def _turn_away(self, player: Player) -> None:
         """Count out a player who leaves the line without a seat."""

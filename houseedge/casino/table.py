@@ -94,7 +94,7 @@ class Table:
         """
         casino = self._casino
         setup, stake = self._read(strategy, given(options, SeatOptions))
-        casino._check_chip(setup)
+        setup = casino._check_chip(setup)
         highest = stake if highest_minimum is None else highest_minimum
         stay = math.inf if minutes is None else milliseconds(minutes, "minutes", MINUTE)
         name = read_name(setup.name if name is None else name)

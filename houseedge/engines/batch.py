@@ -17,6 +17,7 @@ from houseedge.engines.compiled import Compiled
 from houseedge.engines.loop import Loop
 from houseedge.engines.purity.obstacles import Untabulable
 from houseedge.engines.replays import ReplaySample
+from houseedge.inputs.chips import asking_for_the_chip
 from houseedge.inputs.options import RunPlan, Work
 from houseedge.inputs.setups import Setup
 from houseedge.stats.columns import Columns, as_columns
@@ -78,6 +79,7 @@ class Batch:
     def __reduce__(self) -> tuple[Any, ...]:
         return Batch, (self.setups, self.engines, self._plan, self._pairs)
 
+    @asking_for_the_chip()
     def __call__(
         self, first: int, count: int, record: Recorder | None = None
     ) -> ChunkResult | Fallback:

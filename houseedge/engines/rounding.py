@@ -1,30 +1,35 @@
 """What rounding does to the bets that a strategy really makes.
 
-A short trial finds them. It has rolls of its own, so every engine and seed gets the same chip and
-the same warnings.
+A short trial finds most of them. It has rolls of its own, so every engine and seed gets the same
+chip and the same warnings. A typed stake that it misses is noticed when the table rules on it.
 """
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
-from functools import partial
+from functools import lru_cache, partial
+from itertools import combinations
+from typing import Any
 
 import attrs
 
 from agents import events
+from agents.rules import TypedStakes
 from agents.ruling import RAISED, ROUNDED
-from games.errors import HouseEdgeError
-from games.money import Amount, show
+from games.errors import HouseEdgeError, InputError
+from games.game import Game
+from games.money import Amount, Proxy, exact, show
 from houseedge.casino.one_table import play_table
 from houseedge.display.blocks import Message
 from houseedge.engines.purity.inspection import Inspection
 from houseedge.engines.traceless import without_trace
-from houseedge.inputs.chips import common_chip, edge_added, finer_chip
+from houseedge.inputs.chips import chip_wanted, common_chip, edge_added, finer_chip, require_chip
 from houseedge.inputs.setups import Setup, chip_for_strategy, stake_too_low
 from houseedge.stats.caveats import Caveat
 
 _ROUNDS, _SESSIONS = 15, 2
+_MAX_DECIMALS, _MAX_TYPED, _MAX_MULTIPLIED = 6, 10**9, 100
 _NOTABLE_CHANGE, _NOTABLE_SHARE, _NOTABLE_COST = Fraction(1, 20), Fraction(1, 3), Fraction(1, 200)
 
 
@@ -36,6 +41,69 @@ class _TrialBet:
     asked: Fraction
     stake: Fraction
     changed: str | None
+
+
+@attrs.frozen
+class _WrittenStakes:
+    """A stake counts as typed if it is a number in the strategy's code or data, or two multiplied.
+
+    Any other was computed, such as a share of the balance, and no chip could keep all of those.
+    """
+
+    numbers: frozenset[float]
+
+    def __contains__(self, stake: Any) -> bool:
+        if stake is None or isinstance(stake, Proxy) or not 0 < stake < _MAX_TYPED:
+            return False
+        return _without_noise(stake) in self.numbers
+
+    def require_chip(self, game: Game, wager: str, stake: Amount | float, chip: Fraction) -> None:
+        require_chip(_chip_for_bet(game, wager, _without_noise(stake), chip), chip)
+
+
+def _without_noise(number: Any) -> float:
+    return round(float(number), _MAX_DECIMALS + 3)
+
+
+@lru_cache(maxsize=1024)
+def _chip_for_bet(game: Game, wager: str, stake: float, chip: Fraction) -> Fraction:
+    return finer_chip(game, [stake], {(wager, exact(stake, "a stake")): 1}, chip)
+
+
+def typed_stakes(setup: Setup) -> TypedStakes | None:
+    """None if the strategy has no code of a user's."""
+    inspection = Inspection(setup.strategy)
+    if not inspection.flows.codes:
+        return None
+    found: list[Any] = [code.co_consts for code in inspection.flows.codes]
+    found += [*inspection.constants, *inspection.amounts]
+    written = set()
+    for each in found:
+        if isinstance(each, tuple | frozenset):
+            found += each
+            continue
+        with suppress(InputError):  # most are no numbers
+            if 0 < (number := exact(each, "")) < _MAX_TYPED:
+                written.add(_without_noise(number))
+    if len(written) <= _MAX_MULTIPLIED:
+        written |= {_without_noise(a * b) for a, b in combinations(written, 2)}
+    return _WrittenStakes(frozenset(n for n in written if 0 < n == round(n, _MAX_DECIMALS)))
+
+
+def watching(setup: Setup, stakes: TypedStakes | None) -> Setup:
+    """The setup, in which a bet of one of the `stakes` raises `ChipTooCoarse` if it is changed."""
+    return attrs.evolve(setup, rules=attrs.evolve(setup.rules, typed_stakes=stakes))
+
+
+def in_finer_chip(setups: Sequence[Setup], error: HouseEdgeError) -> list[Setup]:
+    """The setups in the chip whose lack caused the error. Any other error is raised again."""
+    finer = chip_wanted(error)
+    if finer is None or all(each.chip_is_chosen or not finer % each.rules.chip for each in setups):
+        raise error
+    return [
+        each if each.chip_is_chosen else each.with_chip(common_chip([each.rules.chip, finer]))
+        for each in setups
+    ]
 
 
 def in_one_chip(setups: Sequence[Setup]) -> list[Setup]:
@@ -50,7 +118,7 @@ def in_one_chip(setups: Sequence[Setup]) -> list[Setup]:
     if setups[0].chip_is_chosen:
         return list(setups)
     chip = common_chip(map(chip_needed, setups))
-    return [setup.with_chip(chip) for setup in setups]
+    return [watching(setup.with_chip(chip), typed_stakes(setup)) for setup in setups]
 
 
 def chip_needed(setup: Setup) -> Fraction:
@@ -61,7 +129,11 @@ def chip_needed(setup: Setup) -> Fraction:
         (bet.wager, bet.asked if one_chip or bet.changed == ROUNDED else bet.stake) for bet in bets
     )
     first = [bet.asked for bet in bets[:1] if 10**6 % bet.asked.denominator == 0]
-    return finer_chip(setup.game, first, stakes, chip)
+    chip = finer_chip(setup.game, first, stakes, chip)
+    typed = typed_stakes(setup)
+    for wager, stake in (bet for bet in stakes if typed and bet[1] in typed):
+        chip = _chip_for_bet(setup.game, wager, _without_noise(stake), chip)
+    return chip
 
 
 def rounding_caveats(setup: Setup) -> Iterator[Message[Caveat]]:
@@ -91,7 +163,7 @@ def _unseen_trial(setup: Setup) -> list[_TrialBet] | None:
 
 def _trial(setup: Setup) -> list[_TrialBet]:
     rules, heard = setup.rules, list[events.Event]()
-    short = attrs.evolve(rules, rounds=min(rules.rounds or _ROUNDS, _ROUNDS))
+    short = attrs.evolve(rules, rounds=min(rules.rounds or _ROUNDS, _ROUNDS), typed_stakes=None)
     for session in range(_SESSIONS):
         with suppress(HouseEdgeError):  # the run itself reports what it meets
             play_table([attrs.evolve(setup, rules=short)], 0, session, heard.append)

@@ -95,7 +95,8 @@ class SettlementCache:
         order, rules = order_of(decision, self._game), self._rules
         # Stakes that come to the same chips are ruled on alike, however they were worked out.
         chips = [
-            (w, stake and max(to_chips(stake, rules.chip)[0], 1)) for w, stake in order.requests
+            (w, stake and max(to_chips(stake, rules.chip)[0], 1), self._if_typed(stake))
+            for w, stake in order.requests
         ]
         key = (may_restart, order.leaves, *chips)
         if (choice := here.by_order.get(key)) is None or choice.need > spendable:
@@ -124,10 +125,15 @@ class SettlementCache:
             elif isinstance(stake, Fraction) or (type(stake) is float and math.isfinite(stake)):
                 if (chips := to_chips(stake, self._rules.chip)[0]) < 1:
                     return None
-                key += wager, chips, None
+                key += wager, chips, self._if_typed(stake)
             else:
                 return None
         return tuple(key)
+
+    def _if_typed(self, stake: object) -> Hashable:
+        """A typed stake is ruled on by itself, as that is where its chip is checked."""
+        typed = self._rules.typed_stakes
+        return stake if typed and stake in typed else None
 
     def _remember(
         self, here: Position, decision: Any, as_given: Hashable, choice: CachedRuling

@@ -17,6 +17,7 @@ from agents.strategy import Strategy
 from agents.table import DAY, HOUR, MINUTE, Pace
 from games.game import Game
 from games.money import to_credits
+from houseedge.engines.rounding import watching
 from houseedge.inputs.options import SetupOptions
 from houseedge.inputs.setups import Setup
 from houseedge.inputs.strategies import Recipe
@@ -166,7 +167,8 @@ class PlayerKind:
             game, chip = self.setups[pit].game, self.setups[pit].rules.chip
             credits = {name: to_credits(chips, chip) for name, chips in amounts.items()}
             options = cast(SetupOptions, {**self.options[pit], **credits})
-            self._built[key] = read_visit(game, self.recipe, options, minimum)[0]
+            setup = read_visit(game, self.recipe, options, minimum)[0]
+            self._built[key] = watching(setup, self.setups[pit].rules.typed_stakes)
         return self._built[key]
 
     def accepts_up_to(self, rank: int, money: float, credit: int | None) -> float:

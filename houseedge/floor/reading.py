@@ -11,6 +11,8 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any, TypeVar
 
+import attrs
+
 from agents.copying import copy_strategy
 from agents.strategies import BUILT_IN
 from agents.strategies.wrapper import within
@@ -24,7 +26,7 @@ from games.money import Amount, show, to_credits
 from games.spellings import spelling
 from houseedge.casino.table import read_seats
 from houseedge.display.numbers import counted
-from houseedge.engines.rounding import chip_needed
+from houseedge.engines.rounding import chip_needed, typed_stakes, watching
 from houseedge.family import family_of
 from houseedge.files.paths import FilePath, expanded
 from houseedge.files.reading import read_toml
@@ -98,7 +100,13 @@ def _fit_for_its_bets(floor: Floor) -> Floor:
                 bets: Stakes = {(wager, kind.stake.least * floor.chip): 1}
                 chips.append(finer_chip(setup.game, [], bets, floor.chip))
     require_chip(common_chip(chips), floor.chip)
-    return floor
+    return attrs.evolve(floor, kinds=tuple(map(_watched, floor.kinds)))
+
+
+def _watched(kind: PlayerKind) -> PlayerKind:
+    """A floor cannot start again, so a typed stake that no trial met is an error in play."""
+    setups = {pit: watching(setup, typed_stakes(setup)) for pit, setup in kind.setups.items()}
+    return attrs.evolve(kind, setups=setups)
 
 
 def _floor(

@@ -8,7 +8,7 @@ divided again: by the number that ends all rounding if that is at most 1,000, an
 import math
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from fractions import Fraction
 from functools import lru_cache
 from typing import TypeVar
@@ -95,6 +95,17 @@ def chip_wanted(error: BaseException | None) -> Fraction | None:
     while error is not None and not isinstance(error, ChipTooCoarse):
         error = error.__cause__
     return None if error is None else error.finer
+
+
+@contextmanager
+def asking_for_the_chip() -> Iterator[None]:
+    """For a worker. An error's causes do not come back from one, so raise the need itself."""
+    try:
+        yield
+    except HouseEdgeError as error:
+        if finer := chip_wanted(error):
+            raise ChipTooCoarse.needing(finer, str(error)) from error
+        raise
 
 
 def _divisor(amounts: Iterable[Amount], chip: Fraction) -> int:

@@ -135,6 +135,11 @@ class Work:
         return self.log is not None or self.logger is not None
 
     @property
+    def is_streamed(self) -> bool:
+        """Whether events go where they cannot be taken back, so that no run can start again."""
+        return self.logger is not None or (self.log is not None and self.log_file is None)
+
+    @property
     def log_file(self) -> FilePath | None:
         return self.log if isinstance(self.log, str | os.PathLike) else None
 

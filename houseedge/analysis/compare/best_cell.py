@@ -109,6 +109,8 @@ class Best(Record):
 def pick_best(cells: Sequence[Cell], plans: Sequence[RunPlan | None], aim: Aim) -> Best:
     """`plans` has the plan of each cell."""
     cell, plan = max(zip(cells, plans, strict=True), key=lambda pair: aim.score(pair[0].run))
+    if math.isnan(aim.of(cell.run)):
+        raise InputError(f"no cell has a known {aim.figure}; pick the best by another figure")
     run, rivals = cell.run, [other.run for other in cells if other is not cell]
     # The leader is set against all of the rest, so each test is that much stricter.
     z = NormalDist().inv_cdf(1 - 0.025 / max(len(rivals), 1))

@@ -260,8 +260,8 @@ def simulate_casino(
         job = Model(furnish, work.seed, hours, chip, usual_chip)
         if work.recorded:
             job.header()  # most needs show here, before anything is written
-        if tried and (work.logger or (work.log and not work.log_file)):
-            require_chip(usual_chip, tried[-1])  # what a stream was sent cannot be taken back
+        if tried and work.is_streamed:
+            require_chip(usual_chip, tried[-1])
         tried.append(usual_chip)
         return _played(job, count, attrs.evolve(work, overwrite=work.overwrite or len(tried) > 1))
 

@@ -4,6 +4,7 @@ import inspect
 import os
 from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Mapping, Sequence
+from contextlib import nullcontext
 from fractions import Fraction
 from functools import lru_cache, reduce
 from typing import Any
@@ -17,13 +18,13 @@ from agents.events import Recorder
 from agents.isolation import differs
 from agents.origins import is_ours
 from agents.player import Player, seat_of
-from agents.rules import Rules
+from agents.rules import Rules, TypedStakes
 from agents.shoe import StackedShoe
 from agents.strategy import Strategy
 from agents.table import Seat
 from agents.visit import Ending, Visit
 from games.description import describe
-from games.errors import HouseEdgeError, InputError
+from games.errors import InputError
 from games.game import Game
 from games.money import Number
 from houseedge.casino.casino import Casino
@@ -31,10 +32,9 @@ from houseedge.casino.clock import ModelError
 from houseedge.display.blocks import Message, Wording
 from houseedge.engines.checks import StrategyChecks
 from houseedge.engines.independence import Independence
-from houseedge.engines.rounding import chip_needed
-from houseedge.inputs.chips import chip_wanted, require_chip
+from houseedge.engines.rounding import chip_needed, typed_stakes, watching
+from houseedge.inputs.chips import asking_for_the_chip, require_chip
 from houseedge.inputs.games import GameLike, load_game
-from houseedge.inputs.rules import ChipTooCoarse
 from houseedge.inputs.setups import Setup, chip_for_strategy
 from houseedge.journal.header import new_header, terms_of
 from houseedge.journal.schema import Header, Terms
@@ -120,6 +120,7 @@ class Model:
         self._independence.watch("the model", furnish)
         self._checks = StrategyChecks(of_model=self._independence)
         self._reported: set[str] = set()
+        self._typed: dict[str, TypedStakes | None] = {}
         self._chips_needed: dict[str, Fraction] = {}
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -157,12 +158,8 @@ class Model:
         tallies, transfers, firsts = Tallies(), defaultdict(list), dict[str, tuple[str, Rules]]()
         house, paid, measures, chips, turned_away = [], [], [], set(), 0
         for session in range(first, first + count):
-            try:
+            with asking_for_the_chip() if self._chip is None else nullcontext():
                 casino = self.play(session, record)
-            except HouseEdgeError as error:  # its causes would not come back from a worker
-                if (finer := chip_wanted(error)) and self._chip is None:
-                    raise ChipTooCoarse.needing(finer, str(error)) from error
-                raise
             for name in casino.untried.keys() - self._chips_needed.keys():
                 self._chips_needed[name] = chip_needed(casino.untried[name])
             seats = [seat for seat in map(seat_of, casino.players.values()) if seat.seated]
@@ -209,6 +206,7 @@ class Model:
             self._load,
             recorded,
             self._usual_chip,
+            self._typed,
             seed=self.seed,
             session=session,
             hours=self._hours,
@@ -256,11 +254,13 @@ class _ModelCasino(Casino):
         load: Callable[[Any, Any], Game],
         recorded: bool,
         usual_chip: Fraction,
+        typed: dict[str, TypedStakes | None],
         **options: Any,
     ) -> None:
         super().__init__(**options)
         self._recorder = self._hear if recorded else None
         self._admitted, self._loader, self._usual_chip = admitted, load, usual_chip
+        self._typed = typed
         self.untried: dict[str, Setup] = {}
         """A trial of each will find the stakes that are written in its code."""
         self._early: list[events.Event] = []
@@ -283,10 +283,14 @@ class _ModelCasino(Casino):
         self._admitted(player)
         self._originals[player] = strategy
 
-    def _check_chip(self, setup: Setup) -> None:
-        if not self._chip_is_chosen:
-            require_chip(chip_for_strategy(setup.game, setup.strategy, {}, self.chip), self.chip)
-            self.untried.setdefault(setup.name, setup)
+    def _check_chip(self, setup: Setup) -> Setup:
+        if self._chip_is_chosen:
+            return setup
+        require_chip(chip_for_strategy(setup.game, setup.strategy, {}, self.chip), self.chip)
+        self.untried.setdefault(setup.name, setup)
+        if setup.name not in self._typed:
+            self._typed[setup.name] = typed_stakes(setup)
+        return watching(setup, self._typed[setup.name])
 
     def refuse_lost_sharing(self) -> None:
         """Once the session is over: refuse a change to what two strategies were both given."""

@@ -8,7 +8,7 @@ import attrs
 import numpy as np
 
 from agents.policy import Policy
-from games.errors import InputError
+from games.errors import HouseEdgeError, InputError
 from games.money import Amount, plain, to_credits, whole
 from houseedge.display.charts import BLUE, Axes, Figure, axes_or_new, side_by_side
 from houseedge.display.plots import draw_distribution
@@ -20,7 +20,7 @@ from houseedge.engines.exact.rows import check_table
 from houseedge.engines.exact.solution import BUDGET, Absorbed
 from houseedge.engines.exact.stepping import StateDistribution, Stepper
 from houseedge.engines.purity.obstacles import Untabulable
-from houseedge.engines.rounding import in_one_chip
+from houseedge.engines.rounding import in_finer_chip, in_one_chip
 from houseedge.engines.tabulator.assumptions import Assumptions
 from houseedge.files.tabular import Row
 from houseedge.inputs.games import GameLike
@@ -158,6 +158,8 @@ def work_out(setup: Setup, budget: int | None = None) -> Exact:
         raise InputError(
             f"the exact engine cannot solve this: {setup.name} {obstacle}; use simulate"
         ) from obstacle
+    except HouseEdgeError as error:
+        return work_out(in_finer_chip([setup], error)[0], budget)
     figures = arguments_of(summary)
     figures["caveats"] = (*checks.caveats(setup.name), *figures["caveats"])
     return Exact(**figures, p_pruned=solution.pruned, setup=setup, nets=nets)

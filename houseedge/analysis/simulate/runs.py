@@ -8,6 +8,7 @@ import numpy as np
 
 from agents.strategy_calls import StrategyError
 from agents.visit import Ending, Visit
+from games.errors import HouseEdgeError
 from games.money import Amount, whole
 from houseedge.analysis.simulate.heavy_tails import corrected
 from houseedge.casino.sessions import Session, replay_sessions, session_of
@@ -17,8 +18,8 @@ from houseedge.display.plots import draw_paths
 from houseedge.display.results import Columns, Tabular
 from houseedge.engines.batch import Pair
 from houseedge.engines.loop import Loop
-from houseedge.engines.rounding import in_one_chip
-from houseedge.engines.running import run
+from houseedge.engines.rounding import in_finer_chip, in_one_chip, watching
+from houseedge.engines.running import Finished, run
 from houseedge.inputs.games import GameLike
 from houseedge.inputs.options import (
     DEFAULT_GAME,
@@ -188,7 +189,8 @@ def play_runs(
     setups: Sequence[Setup], plan: RunPlan, pairs: Sequence[Pair] = ()
 ) -> tuple[list[Run], list[Difference]]:
     """A run for each setup and a difference for each pair, all on the same rolls."""
-    finished, seed, runs = run(setups, plan, pairs), plan.work.seed, []
+    finished, setups = _run_in_a_fine_chip(setups, plan, pairs)
+    seed, runs = plan.work.seed, []
     for index, setup in enumerate(setups):
         tally = finished.played.tallies[index]
         about = setup.game.name, setup.name, finished.engines[index], finished.reasons[index], seed
@@ -202,6 +204,20 @@ def play_runs(
         )
     sides, paired = [(each, each._sample) for each in runs], finished.played.paired
     return runs, [difference(*sides[a], *sides[b], paired[a, b]) for a, b in pairs]
+
+
+def _run_in_a_fine_chip(
+    setups: Sequence[Setup], plan: RunPlan, pairs: Sequence[Pair]
+) -> tuple[Finished, list[Setup]]:
+    """Start again whenever a typed stake turns out to need a finer chip."""
+    while True:
+        try:
+            return run(setups, plan, pairs), [watching(setup, None) for setup in setups]
+        except HouseEdgeError as error:
+            if plan.work.is_streamed:
+                raise
+            setups = in_finer_chip(setups, error)
+            plan = attrs.evolve(plan, work=attrs.evolve(plan.work, overwrite=True))
 
 
 def session_number(sessions: int, number: int) -> int:

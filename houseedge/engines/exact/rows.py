@@ -93,7 +93,7 @@ class Rows(TableArrays):
             row = self.table.row(node, balance, round)
             if row.number > known:
                 if row.faulty or any(target < 0 for _, target in row.edges):
-                    raise self._error(row, balance, round)
+                    raise self._error(row, balance, round) from row.cause
                 copying = (self.table.values_handled - handled) // _VALUES_A_UNIT
                 self.made += max(1 + len(row.edges), copying)
                 self._make_room(row)

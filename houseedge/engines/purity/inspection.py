@@ -93,6 +93,8 @@ class Inspection:
         """Every global, attribute and piece of text that the code mentions."""
         self.constants: set[object] = set()
         """The text and whole numbers in the data that it reaches."""
+        self.amounts: set[float | Fraction | Decimal] = set()
+        """The other numbers there."""
         self._codes: list[types.CodeType] = []
         self._named: dict[str, list[Any]] = defaultdict(list)
         self._shared_sets: dict[int, str] = {}
@@ -190,6 +192,8 @@ class Inspection:
         if type(thing) in (str, int):
             self.constants.add(thing)
             return
+        if isinstance(thing, float | Fraction) or (type(thing) is Decimal and thing.is_finite()):
+            self.amounts.add(thing)
         if isinstance(thing, np.generic | Decimal):
             self.packages.add(package_of(type(thing)))
         if name != _OWN and type(thing) in (tuple, float, Fraction, ExactFraction, Decimal):

@@ -20,6 +20,7 @@ from agents.streams import Chances, chances_of
 from agents.view import COUNT_INPUTS, Input, TableContext, inputs_read
 from agents.visit import Ending
 from games.cards.game import has_spots, most_added
+from games.errors import InputError
 from games.game import Game, State
 from games.settlement import Bets, settle
 from houseedge.engines.purity.obstacles import Obstacle, Untabulable
@@ -121,6 +122,8 @@ class Row:
     faulty: bool = False
     error: str = ""
     """What the strategy raised: in `bet` if the row is faulty, or else on an edge to `FAULT`."""
+    cause: Exception | None = None
+    """The error itself, if the table raised it. It may ask for a finer chip."""
     grouping: Grouping | None = None
     edges: tuple[tuple[int, int], ...] = ()
     """For each group of the grouping: the net win and the next node."""
@@ -225,6 +228,7 @@ class Tabulator:
             raise
         except Exception as error:
             row.faulty, row.error = True, explain(error)
+            row.cause = error if isinstance(error, InputError) else None
             read.add("balance")
         self.watch.check()
         if "rng" in read:

@@ -9,6 +9,7 @@ from agents.strategies.progression import Progression
 from houseedge import (
     Bet,
     Casino,
+    HouseEdgeError,
     InputError,
     Strategy,
     compare,
@@ -244,3 +245,64 @@ def test_a_minimum_of_a_cent_does_not_choose_the_chip():
     run = simulate(strategy=Small, table_min=0.01, rounds=1, sessions=1)
     assert run.mean_staked == 1.005
     assert "Chip 0.005, table minimum 0.01," in run.rules
+
+
+class Late(Strategy):
+    """Its second stake comes after any trial, and is the same in chips of 0.01 as its first."""
+
+    sizes = (0.01, 0.015)
+
+    def bet(self, view):
+        return Bet("red", self.sizes[view.round >= 40])
+
+
+class LateMultiple(Strategy):
+    def bet(self, view):
+        unit = 0.005
+        return Bet("red", 3 * unit if view.round >= 40 else 0.01)
+
+
+LATE = {"rounds": 42, "sessions": 3, "seed": 1}
+LATE_STAKED = pytest.approx(39 * 0.01 + 3 * 0.015)
+
+
+@pytest.mark.parametrize("engine", ["agents", "loop", "table"])
+@pytest.mark.parametrize("strategy", [Late, LateMultiple])
+def test_a_typed_stake_that_comes_late_is_kept(strategy, engine):
+    assert simulate(strategy=strategy, engine=engine, **LATE).mean_staked == LATE_STAKED
+
+
+def test_a_late_stake_is_kept_in_every_way_of_playing(tmp_path):
+    def model(casino):
+        casino.open_table().seat(Late(), name="late", rounds=42)
+
+    assert exact(strategy=Late, rounds=42).mean_staked == LATE_STAKED
+    assert compare("european-roulette", ["flat", Late], **LATE)["Late"].mean_staked == LATE_STAKED
+    assert simulate_casino(model, sessions=2, seed=1)["late"].mean_staked == LATE_STAKED
+    assert simulate(strategy=Late, engine="loop", workers=2, **LATE).mean_staked == LATE_STAKED
+    simulate(strategy=Late, log=tmp_path / "a.jsonl", **LATE)
+    assert replay(tmp_path / "a.jsonl").summary.mean_staked == LATE_STAKED
+
+
+def test_a_late_stake_gets_the_chip_that_its_payouts_need():
+    class LateBanker(Strategy):
+        def bet(self, view):
+            return Bet("banker", 0.5) if view.round > 40 else None
+
+    answer = exact("baccarat", LateBanker, rule={"penetration": 0}, rounds=43)
+    assert -answer.mean_net / answer.mean_staked == pytest.approx(0.01057906)
+
+
+def test_a_run_that_cannot_start_again_names_the_chip_for_a_late_stake():
+    with pytest.raises(HouseEdgeError, match=r"set chip=0\.005"):
+        simulate(strategy=Late, log=io.StringIO(), **LATE)
+    plan = floor(player={"strategy": "late", "stay_minutes": 600}, hours=10)
+    with pytest.raises(HouseEdgeError, match=r"set chip=0\.005"):
+        simulate_floor(plan, strategies={"late": Late}, sessions=1, seed=1)
+
+
+def test_starting_again_replaces_no_file_but_its_own(tmp_path):
+    (log := tmp_path / "a.jsonl").write_text("mine")
+    with pytest.raises(InputError):
+        simulate(strategy=Late, log=log, **LATE)
+    assert log.read_text() == "mine"
