@@ -6,6 +6,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 import attrs
@@ -19,6 +20,11 @@ MAX_STOPS, MAX_SYMBOLS, MAX_LINES = 2_000, 100, 500
 MAX_STOP_WEIGHT = MAX_PAY = MAX_DENOMINATOR = 10**9
 MAX_COINS, MAX_FREE_SPINS, MAX_MULTIPLIER = 10**6, 1_000, 1_000
 WAYS = "ways"
+BLANKS = ("blank", "empty", "ghost", "space")
+_NUMBERS = "zero one two three four five six seven eight nine ten".split()
+_SHORT = {word: str(n) for n, word in enumerate(_NUMBERS)}
+_SHORT |= {rank: rank[0] for rank in ("ace", "king", "queen", "jack")}
+_LONG = re.compile(rf"(?<![a-z])({'|'.join(_SHORT)})s?(?![a-z])")
 
 ByCount = Mapping[Any, Number | str]
 """A pay, or a number of free spins, for each count of a symbol."""
@@ -155,31 +161,49 @@ def checked(
 
 
 def refuse_misspellings(design: Design) -> None:
-    """A symbol with no pay is a blank, so a misspelt one would quietly lower the return.
-
-    The rarer a blank is, the less like a paying symbol it may be.
-    """
+    """A symbol with no pay is a blank, so a misnamed one would quietly lower the return."""
     listed = [*design.pays, *filter(None, [design.wild, design.scatter])]
     paying = [symbol for symbol in listed if design.pays.get(symbol, True)]
     stops = Counter(symbol for strip in design.strips for symbol in strip)
-    for symbol in (s for s in stops if s not in listed and symbol_key(s) != "blank"):
-        reels = [number for number, strip in enumerate(design.strips, 1) if symbol in strip]
-        least = 0.6 if stops[symbol] == 1 else 0.75 if len(reels) < len(design.strips) else 0.82
-        likeness = {name: _likeness(symbol, name) for name in paying}
-        if paying and likeness[meant := max(paying, key=likeness.__getitem__)] >= least:
-            raise InputError(
-                f"strips[{reels[0]}] has {quote(symbol)}, which pays nothing but is very like "
-                f"{quote(meant)}; correct it, or list it under pays with = {{}} if it is a blank"
-            )
+    reels = {s: {n for n, strip in enumerate(design.strips, 1) if s in strip} for s in stops}
+    every = set(range(1, len(design.strips) + 1))
+
+    def is_like(symbol: str, name: str) -> bool:
+        """The rarer a blank is, the less like a paying symbol it may be."""
+        least = 0.82 if reels[symbol] == every else 0.75 if stops[symbol] > 1 else 0.6
+        return _likeness(symbol, name) >= least
+
+    def replaces(symbol: str, name: str) -> bool:
+        """Whether it is on just the reels that lack the other, or on all that block its pay."""
+        if name in (design.wild, design.scatter) or reels[symbol] == every:
+            return False
+        lacking = set(range(1, max(design.pays[name]) + 1)) - reels[name]
+        blocking = lacking - reels.get(design.wild or "", set())
+        return lacking == reels[symbol] or set() < blocking <= reels[symbol]
+
+    for symbol in (s for s in stops if s not in listed and symbol_key(s) not in (*BLANKS, "-")):
+        for test, why in ((is_like, "is very like"), (replaces, "is on the reels that lack")):
+            if found := [name for name in paying if test(symbol, name)]:
+                meant = max(found, key=partial(_likeness, symbol))
+                raise InputError(
+                    f"strips[{min(reels[symbol])}] has {quote(symbol)}, which pays nothing but "
+                    f"{why} {quote(meant)}; correct it, or list it under pays with = {{}} if it "
+                    "is a blank"
+                )
 
 
 def _likeness(first: str, second: str) -> float:
-    """From 0 to 1. Names that differ only in their numbers, as do H1 and H2, are not alike."""
-    plain = (unicodedata.normalize("NFKC", symbol_key(name)) for name in (first, second))
-    a, b = (re.sub(r"[\s_.-]", "", name).replace("ies", "y") for name in plain)
-    if a != b and re.sub(r"\d", "", a) == re.sub(r"\d", "", b):
+    """From 0 to 1. `7` is `Seven`, and `Ch` is near `Cherry`, but H1 is unlike H2."""
+    a, b = (unicodedata.normalize("NFKC", symbol_key(name)) for name in (first, second))
+    short = (_LONG.sub(lambda word: _SHORT[word[1]], name) for name in (a, b))
+    a, b, *others = (re.sub(r"[\s_.-]", "", name).replace("ies", "y") for name in (a, b, *short))
+    if others[0] == others[1]:
+        return 1
+    if re.sub(r"\d", "", a) == re.sub(r"\d", "", b):
         return 0
-    return difflib.SequenceMatcher(None, a, b).ratio()
+    letters = iter(b)
+    abbreviates = a.isalpha() and a[0] == b[:1] and all(letter in letters for letter in a)
+    return max(difflib.SequenceMatcher(None, a, b).ratio(), 0.75 * abbreviates)
 
 
 def symbol_key(symbol: object) -> str:

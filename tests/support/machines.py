@@ -63,6 +63,8 @@ def random_design(rng):
         design["scatter"] = scatter = Scatter("S", pays, awards, rng.randint(1, 3))
         if sum(p * n for (_, n), p in every_spin(design).items()) < 0.7 and rng.random() < 0.7:
             design["scatter"] = Scatter("S", pays, awards, scatter.multiplier, True)
+    blanks = shown - {*paying, design["wild"], design["scatter"] and "S"}
+    design["pays"] |= {symbol: {} for symbol in sorted(blanks)}
     return design
 
 

@@ -9,13 +9,14 @@ from pathlib import Path
 from string import ascii_lowercase
 
 from games.errors import InputError, quote
-from games.slots.design import MAX_STOPS, MIN_REELS, symbol_key
+from games.slots.design import BLANKS, MAX_STOPS, MIN_REELS, symbol_key
 from houseedge.files.paths import protect
 from houseedge.files.reading import read_text
 
 MAX_BYTES, MAX_COLUMNS = 1_000_000, 100
 _REEL = re.compile(r"(?:reel|strip|r)[\s_#.-]*(?:no\.? ?|strip ?)?(\d)(?:[\s_-]*symbols?)?")
 _WEIGHT = re.compile(r"(?!.*(?:cum|%))(?:.*[^a-z])?(?:weight(?:s|ings?)?|wt)(?![a-z])")
+_HEADING = re.compile(rf"reel|strip|symbol|stop|{_WEIGHT.pattern}")
 _NUMBER = re.compile(r"[+-]?[\d.,/ ]*\d ?%?")
 _TOTAL = re.compile(r"(?:grand )?(?:totals?|sum|count|length|stops):?")
 _ERROR = re.compile(r"#(?:n/a|nv|spill!|(?:ref|value|name|num|null|div/0)[!?])")
@@ -62,9 +63,9 @@ def _strips(rows: dict[int, Cells], known: set[str]) -> Strips:
     uses = Counter(name for row in rows.values() for name in {*map(symbol_key, row.values())})
 
     def is_symbol(cell: str) -> bool:
-        """One that pays nothing is known by coming up again."""
+        """One that pays nothing is known by its name, or by coming up again."""
         name = symbol_key(cell)
-        return name in known or (uses[name] > 1 and not _WHOLE.fullmatch(name))
+        return name in known or name in BLANKS or (uses[name] > 1 and not _WHOLE.fullmatch(name))
 
     top, numbers = _header(rows, known, is_symbol)
     headings = rows[top] if len(rows.get(top, ())) >= MIN_REELS else {}
@@ -145,6 +146,12 @@ def _header(
                     f"line {line} could be symbols or the reels' numbers; head the columns "
                     "Reel 1, Reel 2 and so on"
                 )
+            uses = Counter(map(symbol_key, rows.get(above, {}).values()))
+            for name in (n for n in uses if uses[n] >= MIN_REELS and not _HEADING.match(n)):
+                raise InputError(
+                    f"line {above} could be headings or blanks; head the columns Reel 1, Reel 2 "
+                    f"and so on, or list {quote(name)} under [pays] with = {{}}"
+                )
             return above, {}
         above = line
     raise InputError(
@@ -175,7 +182,9 @@ def _check_stops(
                 )
     for line in body:
         cells = [reel[line] for reel in reels.values() if line in reel]
-        if cells and not any(map(is_symbol, cells)):
+        # One name across the reels is a row of blanks, unless it could be a footer such as END.
+        blanks = cells == cells[:1] * len(reels) and line != next(reversed(body))
+        if cells and not any(is_symbol(c) or (blanks and (c.isalpha() or c == "-")) for c in cells):
             raise InputError(
                 f"line {line} has {quote(cells[0])} and no symbol that pays or comes up again; "
                 "remove the line, or list the symbol under [pays] with = {}"

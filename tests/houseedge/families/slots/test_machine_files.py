@@ -82,6 +82,47 @@ def test_other_blanks_need_no_listing(blank):
     assert machine("Bar Cherry H1 X", "Bar X", f"Bar {blank}").parts["lines"] == Fraction(1, 2)
 
 
+@pytest.mark.parametrize(
+    ("paying", "slip"),
+    [("Seven", "7"), ("7", "Sevens"), ("Red Seven", "Red 7"), ("K", "King"), ("Cherry", "CH")],
+)
+def test_another_way_to_write_a_paying_symbol_is_refused(paying, slip):
+    strips = [[paying, slip], [paying, slip], [paying, "X"]]
+    with pytest.raises(InputError, match=f"has '{slip}', which pays nothing but is very like"):
+        SlotMachine("m", strips, {paying: {3: 8}}, rows=1)
+
+
+@pytest.mark.parametrize(
+    "strips",
+    [
+        ["Seven X W", "Seven X W", "Sept X W"],
+        ["Seven X W", "Seven Sept X", "Sept X"],
+    ],
+)
+def test_a_blank_where_a_paying_symbol_is_lacking_is_refused(strips):
+    with pytest.raises(InputError, match=r"'Sept'.* on the reels that lack 'Seven'"):
+        SlotMachine("m", strips, {"Seven": {3: 8}}, rows=1, wild="W")
+    SlotMachine("m", strips, {"Seven": {3: 8}, "Sept": {}}, rows=1, wild="W")
+
+
+def test_a_symbol_may_be_left_off_the_reels_on_which_it_does_not_pay():
+    game = SlotMachine("m", ["Cherry X", "Cherry X", "Lemon X"], {"Cherry": {2: 2}}, rows=1)
+    assert game.parts["lines"] == Fraction(1, 2)
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [HEAD, "A,A,A", "B,B,B", "Blank,Blank,Blank"],
+        ["Blank,Blank,Blank", "A,A,A", "B,B,B"],
+        ["Symbol,Symbol,Symbol", "A,A,A", "Leer,Leer,Leer", "B,B,B"],
+    ],
+)
+def test_the_only_blanks_may_be_one_row(file, rows):
+    text = '[reels]\nrows = 1\nstrips = "reels.csv"\n[pays]\nA = { 3 = 20 }\nB = { 3 = 10 }'
+    assert odds(file(text, *rows))["spin"].return_to_player == Fraction(20 + 10, 27)
+
+
 def test_a_logged_machine_is_played_as_it_was(tmp_path):
     logged = LoggedMachine("m", ["Bar Bars"] * 3, {"Bar": {3: 8}}, rows=1)
     run = simulate(logged, sessions=2, rounds=5, seed=1, log=tmp_path / "a.jsonl")
@@ -154,6 +195,8 @@ def test_a_fault_in_a_machine_names_its_key(cli, file, old, new, words):
         ([f"{HEAD},Gewicht", *(f"{row},2" for row in ROWS)], ["column 4 ('Gewicht')", "Weight"]),
         (["L,M,R,Poids", *(f"{row},2" for row in ROWS)], ["column 4 ('Poids')", "Weight"]),
         ([f"{HEAD},,Cum weight", *(f"{row},,2" for row in ROWS)], ["column 5 ('Cum weight')"]),
+        (["Leer,Leer,Leer", *ROWS], ["line 1 could be headings or blanks"]),
+        ([*ROWS[:5], "END,END,END"], ["line 6", "remove the line"]),
         (["nothing here"], ["a column for each reel"]),
     ],
 )

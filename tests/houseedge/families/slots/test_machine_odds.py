@@ -211,7 +211,7 @@ def test_other_games_have_a_page_and_rows_too(cli, game, tmp_path):
 def test_likely_slips_are_warned_of():
     twice = SlotMachine("m", ["A B"] * 3, {"A": {3: 1}}, rows=1, lines=[[1, 1, 1]] * 2)
     assert "line 2 is the same as line 1" in odds(twice).warnings[0]
-    lone = SlotMachine("m", ["Bar B", "Bar Q", "Bar B"], {"Bar": {3: 1}}, rows=1)
+    lone = SlotMachine("m", ["Bar X", "Bar Q", "Bar X"], {"Bar": {3: 1}}, rows=1)
     assert "'Q' pays nothing" in odds(lone).warnings[0]
 
 
