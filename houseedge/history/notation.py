@@ -3,7 +3,6 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
-from difflib import get_close_matches
 from functools import cached_property, lru_cache
 from itertools import accumulate
 from typing import ClassVar, NoReturn, Self
@@ -21,10 +20,6 @@ from houseedge.history.sheets import Sheet, is_word, plain_text, split_loosely, 
 
 Chances = Mapping[Outcome, float]
 _DASHED_LETTERS = re.compile(r"[^\W\d_](?:-[^\W\d_])++")
-_NUMBER_IN_WORDS = re.compile(
-    r"(nought|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|twenty|thirty"
-    r"|thir|fif|t?een|\b[- ])+|\d+[^\W\d]{3}.*"
-)
 
 
 @attrs.frozen(eq=False)
@@ -261,13 +256,6 @@ class Notation:
     def _fits(self, cell: str) -> bool:
         return self.is_result(self.results_in(cell)[0])
 
-    def resembles(self, cell: str) -> bool:
-        """Whether the cell is a result or may be meant as one, as `blak`, `six` or `17rouge` is."""
-        text = plain_text(cell)
-        if self.fits(cell) or (_NUMBER_IN_WORDS.fullmatch(text) and any(map(self.fits, "123456"))):
-            return True
-        return is_word(cell) and bool(get_close_matches(text, [*self.names][:1000], cutoff=0.75))
-
     def complaint(self, cell: str) -> str:
         """Why a cell is no result, and the fix."""
         sign = cell[0] if cell.isdecimal() and not self.outcomes[0].name.isdecimal() else cell
@@ -317,7 +305,7 @@ class Notation:
         known = {cell: o for cell in set(entries.cells) if (o := self.outcome(cell))}
         for index, cell in enumerate(entries.cells):
             if cell not in known:
-                remark = "; start a title or a remark with #" if cell[:1].isalpha() else ""
+                remark = "; start a title or a remark with #" * is_word(cell)
                 raise entries.error(index, self.complaint(cell) + remark)
         # Some are written alike in both kinds of record: a zero is also green.
         parts = {cell: self._partial_names.get(outcome.name) for cell, outcome in known.items()}

@@ -105,11 +105,13 @@ def _in_file(
     reverse: bool | None,
     counts: str | int | None,
 ) -> Entries:
+    game = {notation.game.name, notation.game.name.split("-")[-1]}
+
     def heads(cell: str) -> bool:
-        return is_heading(cell, column, counts) or plain_text(cell) == notation.game.name
+        return is_heading(cell, column, counts) or plain_text(cell) in game
 
     text = notation.prepared(text)
-    sheet = read_sheet(text, notation.fits, notation.resembles, notation.is_name, heads)
+    sheet = read_sheet(text, notation.fits, notation.is_name, heads)
     if not sheet.rows:
         raise InputError(f"it holds no results of {notation.game.name}; check the file and --game")
     columns = Columns(sheet, notation)
@@ -202,7 +204,7 @@ def _in_words(
     """Where the results were found, and sentences that name every line which gave none."""
     chosen, sheet = selection.columns, columns.sheet
     titles = [t for t in titles if not chosen or t.cells[: t.width] != sheet.headings]
-    texts = [quote(" ".join(filter(None, title.cells))) for title in titles]
+    texts = [quote(title.text) for title in titles]
     place = f"lines {lines[0]} to {lines[-1]}" if lines[0] < lines[-1] else f"line {lines[0]}"
     if chosen[2:] and max(chosen) - min(chosen) < len(chosen):
         place = f"columns {min(chosen) + 1} to {max(chosen) + 1} of {place}"

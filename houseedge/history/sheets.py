@@ -9,7 +9,7 @@ from decimal import Decimal
 
 import attrs
 
-from games.errors import InputError
+from games.errors import InputError, quote
 
 MAX_LINES, MAX_CELLS = 2_000_000, 10_000_000
 SAMPLE, MAX_COLUMNS = 2000, 200
@@ -24,7 +24,17 @@ _FULL_STOP = re.compile(r"(?<![^\s,;|])(\d+(?:[-+]\d+)*)\.[ \t]*$", re.MULTILINE
 """Only at a line's end: elsewhere it marks a count, as in `1. 17 2. 5`."""
 _NUMBER = re.compile(r"[+-]?\d{1,30}(\.\d{1,30})?(e[+-]?\d{1,2})?")
 _MISSING = re.compile(r"|n/a|na|nan|null|none|[-\u2014?]+|#\S+[!?a]")
-_DATE = re.compile(r"\d{1,4}([-/.])\d{1,2}\1\d{2,4}\b[^,]{0,9}|\d\d?\.?,[^\W\d]{3,},\d{4}")
+_MONTHS = "january february march april may june july august september october november december"
+_MONTH = "(" + "|".join(f"{month}|{month[:3]}" for month in _MONTHS.split()) + ")"
+_LABEL = re.compile(
+    rf"\b(\d{{1,4}}([-/.])\d\d?\2\d{{2,4}}|\d\d?\.? [^\W\d]{{3,}} \d{{4}}|\d\d? {_MONTH}"
+    rf"|{_MONTH} (\d\d? )?\d{{4}}|(mon|tues|wednes|thurs|fri|satur|sun)day"
+    r"|(table|tisch|mesa|wheel|shoe|session) \d+"
+    r"|(\d+ )?(results|numbers|spins|rolls|throws|tosses|flips|coups|draws|history))\b"
+)
+"""What shows a line to be a title: a date, a numbered table, or a word for many results."""
+_NUMBERED = re.compile(r"(\D+)1 \1[2]")
+"""Headings such as `d1 d2`."""
 Test = Callable[[str], bool]
 
 
@@ -77,6 +87,10 @@ class Line:
         return self.cells[column] if column < len(self.cells) else ""
 
     @property
+    def text(self) -> str:
+        return " ".join(filter(None, self.cells[:MAX_COLUMNS]))
+
+    @property
     def width(self) -> int:
         """How many cells it has, less the empty ones at its end."""
         width = len(self.cells)
@@ -103,36 +117,48 @@ class Sheet:
         return [cell for row in self.rows[:SAMPLE] if not is_missing(cell := row.cell(column))]
 
 
-def read_sheet(text: str, fits: Test, resembles: Test, is_name: Test, is_heading: Test) -> Sheet:
-    """The tests know results, near misses of them, results with a space, and sure headings."""
+def read_sheet(text: str, fits: Test, is_name: Test, is_heading: Test) -> Sheet:
+    """The tests know results, results with a space in them, and sure headings."""
     lines, comment, delimited = _split(text, is_name)
     sample = lines[:SAMPLE]
     sample = [line for line in sample if any(map(fits, line.cells[:MAX_COLUMNS]))] or sample
     # Titles may hold numbers too, so the later rows show what a row looks like.
     later = sorted(sample[len(sample) // 2 :], key=lambda line: line.width) or [Line(0, [])]
     usual = later[(len(later) - 1) // 2]
+    last = max((c for c, cell in enumerate(usual.cells) if fits(cell)), default=0)
+    top = [line for line in lines[:_MAX_TITLES] if line.width]
+    written = text.split("\n", top[-1].number if top else 0)
     start, headed = 0, False
-    for index, line in enumerate(lines[:_MAX_TITLES]):
-        if not line.width:
-            continue
-        if _is_header(line, usual, fits, is_heading):
-            start, headed = index + 1, usual.width == 1
-        elif (headed and line.width == 1) or not _is_title(line, usual, resembles):
-            break
-        elif not _is_like(line, usual):  # If it is, it is a row, unless a header follows.
-            start = index + 1
+    for line in top:
+        sure = _has_heading(line, usual, is_heading)
+        spaced = not any(mark in written[line.number - 1] for mark in _DELIMITERS)
+        # Above bare results, `snake eyes` is no pair of headings.
+        phrase = spaced and all(map(fits, usual.cells)) and not _NUMBERED.match(line.text)
+        # Under a sure header, only a row of units is more of it.
+        may_head = not phrase and line.width > last and (not headed or line.text[0] == "(")
+        if sure or (may_head and _is_header(line, usual, fits)) or _is_title(line, usual, fits):
+            start = lines.index(line) + 1
+            headed |= sure and not spaced and line.width >= usual.width > 1
+        elif not _is_wordy(line, usual, fits):
+            break  # A wordy line is a title only if a header follows.
+    for line in lines[start : start + 1]:
+        alone = len(usual.cells) == 1 or not any(map(fits, line.cells))
+        if alone and _is_wordy(line, usual, fits) and not (headed or _is_like(line, usual)):
+            raise InputError(
+                f"line {line.number}: {quote(line.text)} could be a title or a result; start a "
+                "title or a remark with #, or say which result it is with --outcome"
+            )
     titles, rows = [line for line in lines[:start] if line.width], lines[start:]
     # A row of units may stand under the header, and a header may stand behind a comment sign.
     known = [line for line in titles[-2:] or comment if any(map(is_heading, line.cells))]
     header = [Line(0, []), *titles[-1:], *known][-1]
-    last = max((c for c, cell in enumerate(usual.cells) if fits(cell)), default=0)
     if header.width < min(usual.width, 2) or header.width <= last:
         return Sheet(titles, [], rows, delimited)
     # Joined files repeat their header. An unknown word that comes again may be a result.
     if known or header.width > 1:
         titles += [row for row in rows if row.cells == header.cells]
         rows = [row for row in rows if row.cells != header.cells]
-    aligned = delimited or header.width == usual.width
+    aligned = delimited or header.width == usual.width or bool(_NUMBERED.match(header.text))
     return Sheet(titles, header.cells[: header.width] * aligned, rows, delimited)
 
 
@@ -147,8 +173,22 @@ def _is_like(line: Line, usual: Line) -> bool:
     return line.width == usual.width > 1 and bool(shared or _numbers(line) & _numbers(usual))
 
 
-def _is_header(line: Line, usual: Line, fits: Test, is_heading: Test) -> bool:
-    """Whether it has a known heading, or several cells and text where the rows have numbers."""
+def _is_wordy(line: Line, usual: Line, fits: Test) -> bool:
+    """Whether it has more unknown words than a row has, or fewer cells and no result."""
+    own, others = (sum(is_word(c) and not fits(c) for c in row.cells) for row in (line, usual))
+    short = line.width < usual.width and not any(map(fits, line.cells))
+    return own > others or (own > 0 and short)
+
+
+def _has_heading(line: Line, usual: Line, is_heading: Test) -> bool:
+    """Above a single column the whole line must be headings, which `no spin` is not."""
+    found = all if len(usual.cells) == 1 else any
+    headings = is_heading(line.text) or found(map(is_heading, line.cells[: line.width]))
+    return headings and not _numbers(line)
+
+
+def _is_header(line: Line, usual: Line, fits: Test) -> bool:
+    """Whether it has several cells, and text where the rows have numbers."""
     digits = [cell for cell in line.cells if cell.isdecimal()]
     above = [line.cell(c) for c in _numbers(usual) if not line.cell(c)[:1].isdigit()]
     if digits in ([str(n + first) for n in range(len(digits))] for first in (0, 1)) and digits:
@@ -156,29 +196,17 @@ def _is_header(line: Line, usual: Line, fits: Test, is_heading: Test) -> bool:
         if line.cells[0] == "" and digits[0] == "0":
             return line.width == usual.width and 0 in _numbers(usual)
         return any(map(is_word, line.cells)) and len(digits) > (1 if above else 4)
-    if _numbers(line):
-        return False
-    texts = [cell for cell in above if is_word(cell) or (cell[:1].isalpha() and not fits(cell))]
-    several = sum(map(bool, line.cells)) > 1 and (len(texts) > 1 or any(map(is_word, texts)))
-    return (several and not _is_like(line, usual)) or any(map(is_heading, line.cells))
+    texts = [c for c in line.cells if is_word(c) or (c[:1].isalpha() and not fits(c))]
+    several = len(texts) > 1 or (sum(map(bool, line.cells)) > 1 and any(map(is_word, texts)))
+    return several and bool({*texts} & {*above}) and not (_numbers(line) or _is_like(line, usual))
 
 
-def _is_title(line: Line, usual: Line, resembles: Test) -> bool:
-    """Whether it is a date, or has more words than a row has, and no fewer than results."""
-
-    def words(row: Line) -> list[str]:
-        return [cell for cell in row.cells[:MAX_COLUMNS] if is_word(cell) and not resembles(cell)]
-
-    cells = [cell for cell in line.cells[:MAX_COLUMNS] if cell]
-    results = sum(map(resembles, cells))
-    if _DATE.fullmatch(",".join(cells)):
-        return True
-    # Where results are words, an unknown one may be among them, as `Draw` is above `Player`.
-    if not _numbers(usual) and (results or line.width == usual.width or len({*cells}) == 1):
-        return False
-    if not results:
-        return bool(words(line))
-    return len(words(line)) - len(words(usual)) >= results + resembles(cells[0])
+def _is_title(line: Line, usual: Line, fits: Test) -> bool:
+    """Whether it has a label, such as a date, that the rows lack, and no result or small number."""
+    rest, labels = _LABEL.subn("", plain_text(line.text).replace(",", ""))
+    results = re.search(r"(?<![\d:])\d\d?(?![\d:])", rest) or any(map(fits, rest.split()))
+    labelled = rest and _LABEL.search(plain_text(usual.text))
+    return bool(labels) and not (results or labelled or _is_like(line, usual))
 
 
 def split_loosely(text: str, is_name: Test) -> list[str]:

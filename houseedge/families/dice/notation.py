@@ -9,7 +9,7 @@ from games.dice.throws import Throw
 from games.errors import InputError, quote
 from games.game import Game, Outcome
 from houseedge.history.notation import Chances, Entries, Notation, PartialOutcome, Recording
-from houseedge.history.sheets import is_number, plain_text, whole_number
+from houseedge.history.sheets import is_missing, is_number, plain_text, whole_number
 
 _BETWEEN_FACES = re.compile(r" ?[-+/,&x] ?| ")
 _BRACKETED = re.compile(r"[(\[] ?(\d{1,3}(?:, ?\d{1,3}){1,4}) ?[)\]]")
@@ -46,7 +46,8 @@ class DiceNotation(Notation):
     def _outcome(self, cell: str) -> Outcome | None:
         written = _BETWEEN_FACES.split(plain_text(cell).strip("()"))
         if len(written) < 2 or not all(map(str.isdecimal, written)):
-            return super()._outcome(cell)
+            # `+6` is a row that lacks its first die, and not a total.
+            return None if cell.startswith("+") else super()._outcome(cell)
         faces = [int(face) for face in written]
         return self._throws.get(tuple(sorted(faces) if self._alike else faces))
 
@@ -70,6 +71,8 @@ class DiceNotation(Notation):
         return _BRACKETED.sub(as_throw, _SPACED_PLUS.sub("+", text))
 
     def complaint(self, cell: str) -> str:
+        if "+" in cell and any(map(is_missing, cell.split("+"))):
+            return f"{quote(cell)} lacks a die; fill it in, or empty the row"
         fix = f"write each as in {self.outcomes[len(self.outcomes) // 2]}"
         fix += ", or for one die use --game die" * (self.parts > 1)
         return f"{quote(cell)} is no throw in {self.game.name}; {fix}"

@@ -65,7 +65,11 @@ def table(row, top="", values=SPINS):
         "N,Z,R\n17,,\n,0,\n,00,\n,,32\n,,5\n,,9\n",
         "spin,number\n1,17\n2,0\n3,00\nspin,number\n1,32\n2,5\n3,9\n",
         table("{v}", "number\n"),
-        table("{v}", "x\n"),
+        table("{v}", "resultado\n"),
+        table("{v}", "Winning number\n"),
+        table("{v}", "Table 3, 14 March\n"),
+        table("{n},{v}", "Table 3, 14 March\nspin,number\n"),
+        table("Anna,{v}", "Casino Baden\ndealer,number\n"),
         table("{v}", 'Results\nFriday evening\n""\nNumber\n'),
         table("{n},{v}"),
         table("{v}\t{n}"),
@@ -107,13 +111,18 @@ def test_encodings_and_line_ends(read, encoding):
         ("37\n17\n5\n", "line 1: '37'"),
         ("l7\n17\n5\n", "line 1: 'l7'"),
         ("O\n17\n5\n", "line 1: 'O'"),
-        ("Void\n17\nVoid\n5\n", "line 3: 'Void'"),
+        ("Void\n17\nVoid\n5\n", "line 1: 'Void'"),
         ("Seventeen\n17\n5\n", "line 1: 'Seventeen'"),
         ("Zéro\n17\n5\n", "line 1: 'Zéro'"),
         ("17rouge\n17\n5\n", "line 1: '17rouge'"),
-        ("blak 17\n17\n5\n", "line 1: 'blak'"),
+        ("blak 17\n17\n5\n", "line 1: 'blak 17'"),
         ("Anna,void\nAnna,17\nAnna,5\n", "line 1: 'void'"),
-        ("17 late\n5\n8\n", "line 1: 'late'"),
+        ("17 late\n5\n8\n", "line 1: '17 late'"),
+        ("17 new dealer\nno spin\n5\n8\n", "line 1: '17 new dealer'"),
+        ("17 maybe\n5\n8\n", "line 1: '17 maybe'"),
+        ("Spins: 17 4\n5\n8\n", "line 1: 'Spins: 17 4'"),
+        ("dealer,number\nAnna,void\nBob,5\nCarl,8\n", "line 2: 'void'"),
+        ("2026-05-01 void\n2026-05-02 5\n2026-05-03 8\n", "line 1: 'void'"),
         ("17\n5\noops\n", "line 3: 'oops'"),
         ("a;b\n1;17,0\n2;5,0\n3;8,0\n", "decimal commas"),
         ("17\n-5\n", "line 2: '-5'"),
@@ -180,6 +189,27 @@ def test_stakes_days_and_winners_are_not_taken_for_spins(read, top, row):
     spins = [8, 36, 4, 16, 7, 31, 28, 30, 24, 13, 6, 31]
     with pytest.raises(InputError, match="unclear which column"):
         read(top + "\n".join(row(n, spin) for n, spin in enumerate(spins)))
+
+
+@pytest.mark.parametrize(
+    ("first", "meaning", "rest", "game"),
+    [
+        ("17 (dealer change)", "17", "4 5 32", "european-roulette"),
+        ("17 new dealer", "17", "4 5 32", "european-roulette"),
+        ("Void", "0", "4 5 32", "european-roulette"),
+        ("snake eyes", "2", "7 8 11", "craps"),
+        ("yo", "11", "7 8 11", "craps"),
+        ("hard 8", "8", "7 8 11", "craps"),
+        ("Natural 9", "player", "banker tie player", "baccarat"),
+    ],
+)
+def test_a_first_line_that_could_be_a_result_is_asked_about(read, first, meaning, rest, game):
+    text = "\n".join([first, *rest.split()])
+    for unclear in (text, f"{first}\n{rest} {rest}\n{rest} {rest}", f"Table 3\n{text}"):
+        with pytest.raises(InputError, match=r"line [12]: .* with #"):
+            read(unclear, game)
+    assert names(read(f"# {text}", game)) == rest.split()
+    assert names(read(text, game, outcome={first: meaning})) == [meaning, *rest.split()]
 
 
 def test_double_zero_is_not_on_a_european_wheel(read):
@@ -349,6 +379,7 @@ def test_columns_are_found_by_content_in_any_language(read):
         "3+4.\n6+1.\n2+2.\n5+6.\n",
         "3,4\n6,1\n2,2\n5,6\n",
         "3 4\n6 1\n2 2\n5 6\n",
+        "d1 d2\n3 4\n6 1\n2 2\n5 6\n",
         "3\n4\n6\n1\n2\n2\n5\n6\n",
         "3,4,6\n1,2,2,5,6\n",
         "1,3,4\n2,6,1\n3,2,2\n4,5,6\n",
@@ -379,6 +410,12 @@ def test_totals_and_faces_are_told_apart_or_asked_about(read):
         ("3+4\n3+7\n", "craps", "line 2: '3+7'"),
         ("3+4\n7\n1+1\n", "craps", "line 2: '7'"),
         ("3,4\n6,\n2,2\n5,6\n1,1\n", "craps", "line 2: '6+'"),
+        ("d1,d2\n3,4\n6,\n1,1\n", "craps", "line 3: '6+' lacks a die"),
+        ("red,white\n3,4\n6,\n", "craps", "line 3: '6+' lacks a die"),
+        ("d1,d2\n,6\n3,4\n1,1\n", "craps", "line 2: '+6' lacks a die"),
+        ("d1,d2\n3,4\n6\n1,1\n", "craps", "line 3"),
+        ("snake eyes\n3 4\n6 1\n", "craps", "line 1: 'snake eyes'"),
+        ("yo,boxcars\n7,8,11,4,9\n", "craps", "line 1: 'yo boxcars'"),
         ("1,4\n2,5\n3,1\n", "craps", "--column"),
         ("6,4\n2,5\n", "dice", "line 2: '2+5'"),
         ("1\n0\n1\n", "coin", "line 1: '1' is no outcome of coin"),
