@@ -4,7 +4,9 @@ A `Template` gives each player a strategy of their own. `ProcessState` covers wh
 strategy: the `random` module, generators in globals, and the class attributes of agents.
 """
 
+import copy
 import importlib
+import inspect
 import pickle
 import random
 import sys
@@ -19,7 +21,7 @@ from numbers import Number
 from typing import Any, Self, cast
 
 from agents.copying import copy_strategy, is_flat, markers_of, parts_of
-from agents.reach import Reach, users_bases
+from agents.reach import Reach, attributes, users_bases
 from agents.strategy import Strategy
 from agents.strategy_calls import StrategyError
 from agents.streams import Purpose, StreamRandom, draw, session_key
@@ -29,7 +31,7 @@ MAX_COPIED = 1_000
 """A container on a class that holds more values than this is taken for a constant table."""
 _MAPS = frozenset({dict, Counter, defaultdict, OrderedDict})
 _CONTAINERS = _MAPS | {list, set, deque, tuple}
-_BUILDS = 8
+_BUILDS, _BUILDERS = 8, ("__init__", "__post_init__", "__attrs_post_init__")
 _MODULES = ("random", "numpy.random")
 _IN_USE = threading.RLock()
 """A process has one `random` module, so its threads take turns at sessions that may use it."""
@@ -62,9 +64,9 @@ def _copy_containers(value: Any, copies: dict[int, Any]) -> Any:
     if kind is tuple:
         return tuple(_copy_containers(item, copies) for item in value) if nested else value
     if id(value) not in copies:
-        copy = copies[id(value)] = value.copy()
+        twin = copies[id(value)] = value.copy()
         for key, item in (value.items() if kind in _MAPS else enumerate(value)) if nested else ():
-            copy[key] = _copy_containers(item, copies)
+            twin[key] = _copy_containers(item, copies)
     return copies[id(value)]
 
 
@@ -300,6 +302,18 @@ def differs(one: Any, other: Any, depth: int = 20) -> bool:
 
 def build_once(build: Callable[[], Strategy]) -> Strategy:
     """Build the strategy of a whole run, and leave the caller's random state as it was."""
+    strategy, drew = _build_and_see(build)
+    drawers = [strategy] if drew else filter(_drew_when_built, parts_of(strategy))
+    for part in drawers:
+        raise StrategyError(
+            f"{type(part).__name__} draws a random number in __init__, which runs only once, "
+            "so every session would have the same; draw it in the first call of bet()"
+        )
+    return strategy
+
+
+def _build_and_see(build: Callable[[], Strategy]) -> tuple[Strategy, bool]:
+    """The strategy, and whether it keeps a random draw."""
     modules = [sys.modules[name] for name in _MODULES if name in sys.modules]
     before = [_state_of(module) for module in modules]
     try:
@@ -308,16 +322,33 @@ def build_once(build: Callable[[], Strategy]) -> Strategy:
         may_draw = len(set(map(pickle.dumps, states))) > 1
         may_draw |= not is_flat(strategy) and any(map(is_generator, parts_of(strategy)))
         # It may only have seeded or kept a generator. If it drew, other builds will differ.
-        drew = may_draw and any(differs(strategy, build()) for _ in range(_BUILDS))
+        return strategy, may_draw and any(differs(strategy, build()) for _ in range(_BUILDS))
     finally:
         for put_back in before:
             put_back()
-    if drew:
-        raise StrategyError(
-            f"{type(strategy).__name__} draws a random number in __init__, which runs only once, "
-            "so every session would have the same; draw it in the first call of bet()"
-        )
-    return strategy
+
+
+def _drew_when_built(part: Any) -> bool:
+    """For a strategy that the user built: whether another, with the same arguments, draws.
+
+    Each is read from the attribute of its name. Without one it is taken for its default, unless
+    that is None or a bool, as such an argument may well have decided whether to draw.
+    """
+    if not isinstance(part, Strategy) or not users_bases(cast(Any, type(part))):
+        return False
+    reach = Reach(*(vars(base).get(name) for base in type(part).__mro__ for name in _BUILDERS))
+    if "random" not in reach.names | reach.libraries:
+        return False
+    arguments = {}
+    for name, parameter in inspect.signature(type(part)).parameters.items():
+        if name in attributes(part):
+            arguments[name] = getattr(part, name)
+        elif parameter.default is None or isinstance(parameter.default, bool):
+            return False
+    try:
+        return _build_and_see(lambda: type(part)(**copy.deepcopy(arguments)))[1]
+    except Exception:  # those were not its arguments
+        return False
 
 
 def module_generators() -> dict[int, str]:

@@ -15,6 +15,7 @@ from games.game import Game, Outcome, State
 from games.money import Amount, show, to_credits
 from games.names import by_wager, wager_name
 from games.settlement import Bets, Settled
+from games.spellings import SpellingError, is_placeholder
 
 CountInput = Literal["true_count", "running_count", "cards_left", "seen"]
 Input = Literal["balance", "round", "rng", "session", "amounts", "outcome", CountInput]
@@ -307,6 +308,15 @@ class Result:
         result = Result(net, settled, self._outcome, chip, self._balance, self.log, self._game)
         result._reads = self._reads
         return result
+
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, bool) or (isinstance(other, str) and not is_placeholder(other)):
+            raise SpellingError(
+                f"a Result never equals {other!r}; test result.won, result.lost or result.outcome"
+            )
+        return self is other or NotImplemented
+
+    __hash__ = object.__hash__
 
     def __bool__(self) -> bool:
         raise TypeError(

@@ -207,8 +207,8 @@ class Game(ABC):
         """What to type instead of an unknown wager."""
         return suggest(name, self.wagers)
 
-    def _state_hint(self, other: object) -> str | None:
-        """What to write in its place, if `other` is a word for a state that no state equals."""
+    def _state_hint(self, state: State, other: object) -> str | None:
+        """What to write in its place, if `other` is a word for the state that does not equal it."""
         return None
 
     @property

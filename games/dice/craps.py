@@ -37,7 +37,8 @@ _NICKNAMES = {
     "yo": "eleven",
     **{str(total): name for name, pays in _ONE_ROLL.items() for total in pays if "any" not in name},
 }
-_STATE_WORDS = re.compile(r"(point|puck)?(on|off)|com(e|ing)out(roll)?|(no)?point\d*")
+_POINT_ON = re.compile(r"(point|puck)?on|point\d*")
+_POINT_OFF = re.compile(r"(point|puck)?off|com(e|ing)out(roll)?|nopoint")
 
 
 class Craps(Game):
@@ -113,8 +114,9 @@ class Craps(Game):
         typed = _NICKNAMES.get(typed, typed)
         return typed if typed in self._spots else super().wager(name)
 
-    def _state_hint(self, other: object) -> str | None:
-        if isinstance(other, str) and _STATE_WORDS.fullmatch(bare(other)):
+    def _state_hint(self, state: State, other: object) -> str | None:
+        words = _POINT_OFF if state is None else _POINT_ON
+        if isinstance(other, str) and words.fullmatch(bare(other)):
             return "the state is the point's number, or None when the point is off"
         return None
 

@@ -1,11 +1,12 @@
 """Refuses the slips in a user's strategy or agent that Python itself would let pass."""
 
 import difflib
+import dis
 import inspect
 import re
 from collections.abc import Callable, Container, Iterator
 from functools import lru_cache, partial
-from types import FunctionType
+from types import CodeType, FunctionType
 from typing import Any, TypeVar, cast
 
 from agents.bank import Bank
@@ -35,6 +36,9 @@ _LIKE_UPDATE = re.compile(
     r"|update_\w+|learn|observe|notify|feedback",
     re.IGNORECASE,
 )
+_OF_A_ROUND = frozenset("record result outcome net win won lose lost loss".split())
+"""What such a method, or its first argument, is called."""
+_HARMLESS_BUILTINS = frozenset("abs float format int len max min print repr round str sum".split())
 
 
 def check_strategy(strategy: Strategy, game: Game, named: Container[str] = ()) -> None:
@@ -88,14 +92,42 @@ def _meant_for_hooks(kind: type) -> list[tuple[str, str]]:
             found.append((name, "insure"))
         elif arguments[:1] == ("hand",):
             found.append((name, "act"))
-        elif (
-            _LIKE_UPDATE.fullmatch(name)
-            or difflib.get_close_matches(name.lower(), ["update"], cutoff=0.8)
-            or arguments == ("result",)
-            or (len(arguments) == 1 and not names_in(code).isdisjoint(("won", "lost")))
-        ):
+        elif _is_like_update(name, code, arguments):
             found.append((name, "update"))
+        elif arguments and ("hit" in code.co_consts or "stand" in code.co_consts):
+            found.append((name, "act"))
     return found
+
+
+def _is_like_update(name: str, code: CodeType, arguments: tuple[str, ...]) -> bool:
+    if _LIKE_UPDATE.fullmatch(name) or difflib.get_close_matches(name.lower(), ["update"], 1, 0.8):
+        return True
+    reads_verdict = len(arguments) == 1 and not names_in(code).isdisjoint(("won", "lost"))
+    if _may_change_something(code):
+        return reads_verdict or not _OF_A_ROUND.isdisjoint((name, *arguments[:1]))
+    return reads_verdict and not _makes_text(code)
+
+
+def _makes_text(code: CodeType) -> bool:
+    return any(
+        step.opname.startswith("FORMAT_")
+        or (step.opname == "LOAD_CONST" and type(step.argval) is str)
+        for step in dis.get_instructions(code)
+    )
+
+
+def _may_change_something(code: CodeType) -> bool:
+    """Whether it assigns to more than its own variables, or calls more than Python's functions."""
+    for step in dis.get_instructions(code):
+        is_method = step.opname == "LOAD_METHOD" or "NULL|self" in step.argrepr
+        if (
+            step.opname
+            in ("STORE_ATTR", "STORE_SUBSCR", "STORE_SLICE", "STORE_GLOBAL", "DELETE_SUBSCR")
+            or (is_method and step.argval not in ("format", "join"))
+            or (step.opname == "LOAD_GLOBAL" and step.argval not in _HARMLESS_BUILTINS)
+        ):
+            return True
+    return False
 
 
 def _users_methods(kind: type) -> Iterator[tuple[str, FunctionType]]:

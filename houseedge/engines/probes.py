@@ -5,6 +5,7 @@ import linecache
 import re
 from collections import defaultdict
 from collections.abc import ItemsView, Iterable, Iterator, Mapping
+from contextlib import suppress
 from functools import cache
 from operator import getitem
 from pathlib import Path
@@ -16,14 +17,16 @@ from agents.seen import CardsSeen
 from agents.strategy import BetResult, Result, View
 from games.cards.deck import Card, Value
 from games.cards.game import Hand
-from games.errors import quote
+from games.errors import HouseEdgeError, quote
 from games.game import Outcome
 from games.names import ByWager
+from games.paytable import Paytable
 from games.spellings import SpellingError, Word, bare, is_placeholder, spells_number
 
 LookUp = tuple[int, int]
 """Which call to the strategy, and which look-up within it."""
 
+_WON, _LOST = ("win", "won"), ("lose", "loss", "lost")
 _SPELT_FIELDS: dict[type, tuple[str, ...]] = {
     View: ("state", "spot", "bets", "seen", "with_bets"),
     Result: ("outcome", "bets", "with_bets"),
@@ -57,6 +60,8 @@ class Spellings:
         self.held = dict.fromkeys(held)
         self.shown = defaultdict[str, set[object]](set, name={str(o.name) for o in outcomes})
         """The text that each field is known to have."""
+        self.words_for_none: list[object] = []
+        """Those that the strategy holds for the game's state of None, such as `off`."""
         self._keys: dict[tuple[str, str], list[object]] = {}
 
     def keys_for(self, probe: "Probe") -> list[object]:
@@ -71,7 +76,8 @@ class Observer:
     """Watches one session.
 
     In an experiment, a value hashes as the key that `keys` has for that look-up, or with `lenient`
-    it equals its other spellings.
+    it equals its other spellings. A state of None is left alone, as code tests it with `is`, but
+    for the experiment in which it answers to the word `none_as`.
     """
 
     def __init__(
@@ -79,9 +85,10 @@ class Observer:
         spellings: Spellings,
         keys: Mapping[LookUp, object] | None = None,
         lenient: bool = False,
+        none_as: object = None,
     ) -> None:
-        self.spellings = spellings
-        self.is_experiment = bool(keys or lenient)
+        self.spellings, self.none_as = spellings, none_as
+        self.is_experiment = bool(keys or lenient or none_as)
         self.missed: dict[LookUp, Probe] = {}
         self.answered: Question | None = None
         self._keys, self._lenient = keys or {}, lenient
@@ -105,6 +112,7 @@ class Observer:
         spellings, keys_for = self.spellings, self.spellings.keys_for
         if self._misspelt:
             yield Observer(spellings, lenient=True)
+        yield from (Observer(spellings, none_as=word) for word in spellings.words_for_none)
         # One field at a time, as a set may hold one, such as numbers, and be asked for another.
         for field in dict.fromkeys(probe._field for probe in self.missed.values()):
             keys = {at: keys_for(each) for at, each in self.missed.items() if each._field == field}
@@ -117,7 +125,7 @@ class Observer:
         self._look_up += 1
         probe._place = place = self._call, self._look_up
         self.missed[place] = probe
-        probe._key = self._keys.get(place)
+        probe._key = self.none_as if probe._value is None else self._keys.get(place)
         return hash(probe._value if probe._key is None else probe._key)
 
     def equal(self, probe: "Probe", other: object, caller: FrameType) -> bool:
@@ -133,12 +141,12 @@ class Observer:
             if probe._value == other:
                 self.missed.pop(probe._place, None)
                 return True
-            if not probe._means(other):
+            if not (probe._means(other) or probe._verdict_hint(other)):
                 return False
             self._misspelt = True
-        if hashed or self._lenient:
+        if answers := hashed or self._lenient or probe._value is None:
             self.answered = Question(probe, other, hashed, _line_of(caller))
-        return hashed or self._lenient
+        return answers
 
 
 def _caller() -> FrameType:
@@ -226,7 +234,23 @@ class Probe:
 
     def _state_hint(self, other: object) -> str | None:
         is_state = isinstance(self._owner, View) and self._field == "state"
-        return self._owner.game._state_hint(other) if is_state else None
+        return self._owner.game._state_hint(self._value, other) if is_state else None
+
+    def _verdict_hint(self, other: object) -> str | None:
+        """If this is an outcome, and `other` says truly how the round went or which wager won."""
+        result, names = self._owner, self._observer.spellings.shown["name"]
+        if self._field != "outcome" or type(other) is not str or other in names:
+            return None
+        if not isinstance(result, Result):
+            return None
+        if bare(other) in (_WON if result.won else _LOST if result.lost else ()):
+            return "test result.won or result.lost"
+        game = result._game
+        with suppress(HouseEdgeError):  # it is no wager
+            wager = game.wager(other)
+            if isinstance(game, Paytable) and game.payoff(game.start, wager, self._value).odds > 0:
+                return "that is a wager, so test result.won, or the outcome's fields"
+        return None
 
     def _spells(self, other: object, field: str) -> bool:
         """For text of a game's own, whose other values are known only as far as they were shown."""
@@ -245,8 +269,18 @@ class Probe:
 
     def _fix(self, other: object) -> str:
         value = self._value
-        if hint := self._state_hint(other):
+        if hint := self._state_hint(other) or (
+            not self._means(other) and self._verdict_hint(other)
+        ):
             return hint
+        owner = self._owner
+        if (
+            self._field == "name"
+            and isinstance(owner, Outcome)
+            and type(owner).__eq__ is not Outcome.__eq__
+        ):
+            # Such an outcome equals a short word, while its name goes on to say more.
+            return f"leave out .name, and use == with the outcome itself: {owner._fix(other)}"
         if not isinstance(value, Card | Outcome):
             return "compare it with 0, or use .name" if repr(value) == "00" else f"write {value!r}"
         try:
@@ -339,6 +373,8 @@ def probed(value: Any, observer: Observer, field: str = "", owner: object = None
             probe = _Faces(items)
         else:
             return items
+    elif value is None and field == "state" and observer.none_as:
+        probe = _Object()
     elif isinstance(value, Outcome | Card | Hand | View | Result | BetResult):
         if isinstance(value, Outcome):
             observer.spellings.shown["name"].add(str(value.name))

@@ -166,8 +166,10 @@ def _spelling_fault(setup: Setup) -> str:
     """Completes "the strategy ...". Empty if there is none."""
     trial = Trial(setup)
     outcomes = trial.chances.outcomes if trial.chances else ()
+    spellings = Spellings(_keys_held(trial.inspection), outcomes)
+    spellings.words_for_none = [key for key in spellings.held if setup.game._state_hint(None, key)]
     try:
-        question = _telling_question(trial, Spellings(_keys_held(trial.inspection), outcomes))
+        question = _telling_question(trial, spellings)
     except SpellingError as error:
         return f"failed: {explain(error)}"
     return str(question or "")

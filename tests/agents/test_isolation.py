@@ -172,11 +172,21 @@ class DrawsOnceFromItsOwn(DrawsOnce):
         (MarkedOnTheClass, "tests whether something is UP"),
         (DrawsOnceFromItsOwn, "draws a random number in __init__"),
         (DrawsOnce, "draws a random number in __init__"),
+        (DrawsOnce(), "draws a random number in __init__"),
+        (Capped(DrawsOnceFromItsOwn), "DrawsOnceFromItsOwn draws a random number"),
     ],
 )
 def test_what_cannot_be_copied_truly_is_refused(kind, words):
     with pytest.raises(StrategyError, match=words):
         simulate(strategy=kind, **OPTIONS)
+
+
+def test_one_that_was_given_its_number_drew_none():
+    class MayDraw(DrawsOnce):
+        def __init__(self, number=None):
+            self.lucky = number or random.randint(1, 36)
+
+    assert simulate(strategy=MayDraw(17), **OPTIONS).mean_staked == 8
 
 
 GENERATOR, NUMPYS = random.Random(5), np.random.default_rng(5)

@@ -19,6 +19,10 @@ from houseedge import (
 SMALL = {"sessions": 3, "rounds": 5, "seed": 1, "engine": "loop"}
 
 
+def remembers(self, won):
+    self.stake = 1 if won else 2
+
+
 def flat(base=Strategy, **members):
     return type("S", (base,), {"bet": lambda s, view: Bet(view.game.usual_wager, 1), **members})
 
@@ -30,7 +34,10 @@ def flat(base=Strategy, **members):
         ("on_loss", lambda self: None, "update"),
         ("Update", lambda self, r: None, "update"),
         ("updat", lambda self, r: None, "update"),
-        ("settle", lambda self, result: None, "update"),
+        ("settle", lambda self, result: self.nets.append(result.net), "update"),
+        ("record", remembers, "update"),
+        ("lose", lambda self, amount: setattr(self, "stake", 2), "update"),
+        ("decide", lambda self, cards, upcard: "stand", "act"),
         ("next_stake", lambda self, r: r.won, "update"),
         ("play", lambda self, hand, view: "stand", "act"),
         ("take_insurance", lambda self, view: True, "insure"),
@@ -47,6 +54,9 @@ def test_a_method_that_is_meant_for_a_hook_is_refused(name, method, hook):
     "members",
     [
         {"describe": lambda self, width: None},
+        {"describe": lambda self, result: f"{result.net}"},
+        {"describe": lambda self, result: "up" if result.won else "down"},
+        {"set_stake": lambda self, stake: setattr(self, "stake", stake)},
         {"updated": False},
         {"play": lambda self, hand, view: "stand"},
         {"update_stake": lambda self: 1, "bet": lambda s, v: Bet("red", s.update_stake())},

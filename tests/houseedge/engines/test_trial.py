@@ -143,6 +143,10 @@ def test_one_that_is_found_is_let_be(test):
         ("baccarat", None, "o in {'B'}", "use == or a tuple"),
         ("baccarat", None, "{'P': 1}.get(o.winner)", "write 'player'"),
         ("powerball", None, "o.name in {'Nothing'}", "'nothing'"),
+        (WHEEL, None, "o == 'win'", "test result.won"),
+        ("sic-bo", "small", "o == 'small'", "that is a wager"),
+        ("baccarat", None, "o.name == 'Player'", "leave out .name.*write 'player'"),
+        ("blackjack", None, "o.name in {'Win'}", "leave out .name.*write 'win'"),
         ("three-reel-slot", None, "o in {0}", "compare its .win"),
     ],
 )
@@ -177,6 +181,24 @@ def test_standing_bets_and_the_point():
         with pytest.raises(StrategyError, match=r"write ('place-6'|6)"):
             run("craps", strategy("place-6", view=test))
     run("craps", strategy("place-6", view="view.bets.keys() & {'Place 6'} or view.state in {6}"))
+
+
+def test_a_word_for_the_point_s_being_off_or_on():
+    for test in ("view.state == 'off'", "view.state in {'come-out'}", "view.state == 'on'"):
+        with pytest.raises(StrategyError, match="None when the point is off"):
+            run("craps", strategy("field", view=test))
+    for test in (
+        "(view.state or 'off') == 'off'",
+        "(view.state or 'off') in {'off'} and view.state is None",
+        "('off' if view.state is None else view.state) == 'off'",
+    ):
+        run("craps", strategy("field", view=test))
+
+
+@pytest.mark.parametrize("test", ["result == 'win'", "result == False", "result != True"])
+def test_a_result_is_no_word_and_no_truth_value(test):
+    with pytest.raises(StrategyError, match=r"a Result never equals .*; test result\.won"):
+        run(WHEEL, strategy(result=test))
 
 
 def test_the_ranks_of_the_cards_seen():
