@@ -245,11 +245,10 @@ class Probe:
             return None
         if bare(other) in (_WON if result.won else _LOST if result.lost else ()):
             return "test result.won or result.lost"
-        game = result._game
-        with suppress(HouseEdgeError):  # it is no wager
-            wager = game.wager(other)
-            if isinstance(game, Paytable) and game.payoff(game.start, wager, self._value).odds > 0:
-                return "that is a wager, so test result.won, or the outcome's fields"
+        if isinstance(game := result._game, Paytable):
+            with suppress(HouseEdgeError):  # it is no wager
+                if game.payoff(game.start, game.wager(other), self._value).odds > 0:
+                    return "that is a wager, so test result.won, or the outcome's fields"
         return None
 
     def _spells(self, other: object, field: str) -> bool:
