@@ -220,9 +220,8 @@ class Bank:
             seat.on_arrival.append(partial(self.transfer, player, amount, reason))
             return
         # A float stays one, as only a float is forgiven its rounding noise.
-        given = abs(amount) if isinstance(amount, float) else abs(credits)
-        size, _ = to_chips(given, self.casino.chip)
-        if chips := size if credits > 0 else -size:
+        given, sign = amount if isinstance(amount, float) else credits, 1 if credits > 0 else -1
+        if chips := sign * to_chips(sign * given, self.casino.chip)[0]:
             self._refuse_uncovered(seat, chips)
             self._ledger.won -= chips
             self._ledger.transfers += 1

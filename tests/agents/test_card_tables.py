@@ -228,11 +228,11 @@ class Outer(Strategy):
 
 
 @pytest.mark.parametrize(
-    ("strategy", "words"), [(Misnamed, "has play but no act"), (Outer, "holds a Scripted")]
+    ("strategy", "words"), [(Misnamed, "name it act"), (Outer, "holds a Scripted")]
 )
-def test_hands_that_are_never_played_as_written_get_a_warning(strategy, words):
-    warnings = simulate("blackjack", strategy, sessions=2, rounds=2, seed=1).warnings
-    assert any(words in warning for warning in warnings)
+def test_hands_that_would_never_be_played_as_written_are_refused(strategy, words):
+    with pytest.raises(StrategyError, match=words):
+        simulate("blackjack", strategy, sessions=2, rounds=2, seed=1)
 
 
 class NeverBusts(Flat):

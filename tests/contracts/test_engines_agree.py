@@ -3,7 +3,7 @@ from unittest import mock
 import pytest
 from hypothesis import given, settings, strategies as st
 
-from agents.croupier import Croupier
+from agents.bank import Bank
 from agents.strategies import BUILT_IN as STRATEGIES
 from houseedge import simulate
 from houseedge.engines import running
@@ -23,13 +23,13 @@ def essence(run):
 def test_three_engines_play_identical_sessions_and_the_ledger_balances(setup, seed, workers, chunk):
     game, strategy, options = setup
     options |= {"seed": seed, "sessions": 29}
-    imbalances, announce = set(), Croupier._announce
+    imbalances, check = set(), Bank._check_solvency
 
-    def announce_and_count(croupier, *news):
-        imbalances.add(imbalance(croupier.casino))
-        announce(croupier, *news)
+    def count_and_check(bank, table):  # after each roll's payouts
+        imbalances.add(imbalance(bank.casino))
+        check(bank, table)
 
-    with mock.patch.object(Croupier, "_announce", announce_and_count):
+    with mock.patch.object(Bank, "_check_solvency", count_and_check):
         agents = simulate(game, strategy, engine="agents", **options)
     assert imbalances == ({0} if agents.mean_rounds else set())
     with mock.patch.multiple(running, LARGEST_CHUNK=chunk, _FIRST_CHUNK=2):
