@@ -275,6 +275,7 @@ class Probe:
         owner = self._owner
         if (
             self._field == "name"
+            and isinstance(other, str)
             and isinstance(owner, Outcome)
             and type(owner).__eq__ is not Outcome.__eq__
         ):
