@@ -108,6 +108,7 @@ def test_any_rules_and_any_way_of_playing(case):
     reads = (READS[case % len(READS)], *rng.sample(READS, rng.choice([0, 0, 1, 2])))
     assert_same(
         Erratic(reads, spots=rng.choice([1, 1, 1, 2])),
+        chip=0.01,  # so that payouts are rounded
         rule=rule,
         count=f"{rng.choice(list(SYSTEMS))}:{rng.choice(['exact', 'half', 'whole', 'none'])}",
         bankroll=rng.choice([4, 20, 500]),
