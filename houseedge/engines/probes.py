@@ -280,7 +280,7 @@ class Probe:
             and type(owner).__eq__ is not Outcome.__eq__
         ):
             # Such an outcome equals a short word, while its name goes on to say more.
-            return f"leave out .name, and use == with the outcome itself: {owner._fix(other)}"
+            return f"use == with the outcome itself, and leave out .name: {owner._fix(other)}"
         if not isinstance(value, Card | Outcome):
             return "compare it with 0, or use .name" if repr(value) == "00" else f"write {value!r}"
         try:

@@ -3,7 +3,7 @@ from types import SimpleNamespace
 import pytest
 
 from games.blackjack.game import Blackjack, BlackjackHand
-from games.blackjack.indices import Cell, as_text, index_plays
+from games.blackjack.indices import ChartCell, as_text, index_plays
 from games.blackjack.rules import hand_of
 from games.cards.deck import read_card, read_cards
 from houseedge import CardCounter, InputError
@@ -88,15 +88,15 @@ def test_the_ramp():
 @pytest.mark.parametrize(
     ("typed", "cell", "index"),
     [
-        ("16vT stand 0", Cell(16, up=10), 0),
-        ("Hard 16 vs. 10: Stand at +2;", Cell(16, up=10), 2),
-        ("T,6 v K stand >= \N{MINUS SIGN}1", Cell(16, up=10), -1),
-        ("15vT stand 4+", Cell(15, up=10), 4),
-        ("10v10 stand 4", Cell(10, up=10), 4),
-        ("soft 18 v A stand=1", Cell(18, True, up=11), 1),
-        (["A,7 v 11 stand 1"], Cell(18, True, up=11), 1),
-        ({"10,10 v 5 stand": -3}, Cell(pair=10, up=5), -3),
-        ("\n99v7 stand 3\r\n", Cell(pair=9, up=7), 3),
+        ("16vT stand 0", ChartCell(16, up=10), 0),
+        ("Hard 16 vs. 10: Stand at +2;", ChartCell(16, up=10), 2),
+        ("T,6 v K stand >= \N{MINUS SIGN}1", ChartCell(16, up=10), -1),
+        ("15vT stand 4+", ChartCell(15, up=10), 4),
+        ("10v10 stand 4", ChartCell(10, up=10), 4),
+        ("soft 18 v A stand=1", ChartCell(18, True, up=11), 1),
+        (["A,7 v 11 stand 1"], ChartCell(18, True, up=11), 1),
+        ({"10,10 v 5 stand": -3}, ChartCell(pair=10, up=5), -3),
+        ("\n99v7 stand 3\r\n", ChartCell(pair=9, up=7), 3),
     ],
 )
 def test_indices_as_people_write_them(typed, cell, index):

@@ -145,8 +145,8 @@ def test_one_that_is_found_is_let_be(test):
         ("powerball", None, "o.name in {'Nothing'}", "'nothing'"),
         (WHEEL, None, "o == 'win'", "test result.won"),
         ("sic-bo", "small", "o == 'small'", "that is a wager"),
-        ("baccarat", None, "o.name == 'Player'", "leave out .name.*write 'player'"),
-        ("blackjack", None, "o.name in {'Win'}", "leave out .name.*write 'win'"),
+        ("baccarat", None, "o.name == 'Player'", "leave out .name: write 'player'"),
+        ("blackjack", None, "o.name in {'Win'}", "leave out .name: write 'win'"),
         ("three-reel-slot", None, "o in {0}", "compare its .win"),
     ],
 )

@@ -66,6 +66,7 @@ def enumerated(setup):
 @given(setups(most_rounds=3))
 def test_any_short_session(case):
     game, strategy, options = case
+    options = {"chip": 0.01} | options  # or exact may choose a finer one than the enumeration
     balances, endings, staked, rounds = enumerated(read_setup(game, strategy, options))
     found = exact(game, strategy, **options)
     assert found.is_exact
