@@ -1,4 +1,4 @@
-"""Whether a strategy's code could tell a stand-in from the value whose place it takes.
+"""Whether a strategy's code could tell a proxy from the value whose place it takes.
 
 Such code is never given one. It could take another branch unseen, which no guard would record.
 """
@@ -33,7 +33,7 @@ _STEPS = {
     "MATCH_MAPPING": "a mapping pattern",
 }
 _SAME_ERRORS = ("IndexError", "KeyError", "LookupError", "ZeroDivisionError")
-"""A stand-in raises these just when its value would, and a guard records why."""
+"""A proxy raises these just when its value would, and a guard records why."""
 _OTHER_HANDLER = "a try other than `except IndexError:`, `KeyError` or `ZeroDivisionError`"
 _NOT_OPERATORS = frozenset(
     "__new__ __init__ __post_init__ __attrs_post_init__ __hash__ __str__ __repr__".split()
@@ -90,7 +90,7 @@ def _ways_in_code(inspection: Inspection, game: Game) -> Iterator[str]:
 
 
 def asks_is_true(flows: Flows) -> bool:
-    """Such code may have stand-ins, but none for a `bool`."""
+    """Such code may have proxies, but none for a `bool`."""
     tests = (each for each in flows.all if each.kind == "IS_OP")
     return any(x.kind == "constant" and type(x.detail) is bool for t in tests for x in t.operands)
 
@@ -137,7 +137,7 @@ def _tests_only_kinds_kept(flows: Flows) -> bool:
 
 
 def _is_marker(expression: Expression, flows: Flows) -> bool:
-    """Whether it always stands for an object that no stand-in will replace."""
+    """Whether it always stands for an object that no proxy will replace."""
     if expression.kind == "constant":
         return expression.detail is ... or type(expression.detail) in (NoneType, bool)
     values = [] if flows.aliases(expression) else flows.values(expression)
