@@ -12,7 +12,7 @@ from houseedge.inputs.options import WorkOptions
 _TABLES = "Replace the file's count of these: one number, or 1,2,2 by hour. Repeatable."
 _CSV = "Write a row for the floor, and for each table, kind of player and hour."
 _STRATEGY = "Your own, for the file to name. Repeatable."
-_HOURS = "Close after so long. Default: when the last player has left."
+_HOURS = "Close after so long. Default: once players and processes are done."
 
 
 def floor_command(

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing, contextmanager
 from functools import partial
-from pathlib import Path
 from typing import cast
 
 import attrs
@@ -91,17 +90,15 @@ def _in_parts(
 ) -> Generator[Done, None, None]:
     parts = Parts.beside(log, header, work.overwrite)
     written = spread(partial(parts.write, job), chunks, work.workers or 1, work.scheduler)
-    listed = set()
     with Journal(log, header, work.overwrite) as journal:
         parts.clear()
         try:
             with closing(written):
                 for done, part in written:
                     journal.list_part(part)
-                    listed.add(Path(part.file).name)
                     yield done
         except BaseException:
-            parts.salvage(listed, journal.record)
+            parts.salvage(journal.listed, journal.record)
             raise
         finally:
             parts.remove_drafts()

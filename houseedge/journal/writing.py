@@ -53,6 +53,8 @@ class Journal:
     def __init__(self, log: LogTarget, header: Header, overwrite: bool = False) -> None:
         _refuse_large(header)
         self.end: ClosingRecord | None = None
+        self.listed: set[str] = set()
+        """The file names of its parts."""
         self._path = expanded(log) if isinstance(log, str | os.PathLike) else None
         self._name = log if self._path else "the log's stream"
         self._file: Any = create(self._path, overwrite) if self._path else _Borrowed(log)
@@ -79,9 +81,12 @@ class Journal:
             self.flush()
 
     def list_part(self, part: Part) -> None:
-        self.record(part)
-        self.flush()
-        self._more_in_parts += part.events - 1
+        # Ctrl-C must not leave a part in the log but out of `listed`, or salvage would delete it.
+        with _uninterrupted():
+            self.record(part)
+            self.flush()
+            self._more_in_parts += part.events - 1
+            self.listed.add(Path(part.file).name)
 
     def flush(self) -> None:
         if self._failure:

@@ -12,6 +12,8 @@ import pytest
 from distributed import Client, LocalCluster
 
 from houseedge import replay, simulate, simulate_floor
+from houseedge.files.writing import write_all
+from houseedge.journal import writing
 from scenarios.casino_night import EXAMPLE
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
@@ -81,6 +83,24 @@ def test_a_floor_that_loses_a_worker_comes_out_the_same_and_replays(tmp_path):
     replayed, expected = replay(log), replay(tmp_path / "calm.jsonl.zst")
     assert replayed.ok
     assert replayed.to_dict() | {"log": None} == expected.to_dict() | {"log": None}
+
+
+def test_ctrl_c_just_as_a_part_is_listed_loses_nothing(tmp_path, monkeypatch):
+    def write_and_interrupt(file, data):
+        write_all(file, data)
+        if b'"event":"part"' in data:
+            signal.raise_signal(signal.SIGINT)
+
+    monkeypatch.setattr(writing, "write_all", write_and_interrupt)
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            simulate(sessions=8, rounds=5, seed=1, workers=2, log=tmp_path / "run.jsonl")
+    finally:
+        signal.signal(signal.SIGINT, before)
+    found = replay(tmp_path / "run.jsonl")
+    assert found.incomplete
+    assert list(found.session_numbers)[:4] == [0, 1, 2, 3]
 
 
 @pytest.mark.slow
