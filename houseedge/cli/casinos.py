@@ -12,6 +12,7 @@ from houseedge.inputs.options import WorkOptions
 _TABLES = "Replace the file's count of these: one number, or 1,2,2 by hour. Repeatable."
 _CSV = "Write a row for the floor, and for each table, kind of player and hour."
 _STRATEGY = "Your own, for the file to name. Repeatable."
+_PARAM = "A keyword argument of the function. Repeatable."
 _HOURS = "Close after so long. Default: once players and processes are done."
 
 
@@ -62,6 +63,7 @@ def _by_name(texts: list[str] | None, form: str) -> dict[str, str]:
 
 def casino_command(
     model: Annotated[str, argument("FILE.py:function", "A function that furnishes a Casino.")],
+    param: Annotated[dict[str, Any] | None, flag(_PARAM)] = None,
     sessions: int = 1000,
     hours: Annotated[Number | None, flag(_HOURS)] = None,
     chip: Number | None = None,
@@ -78,6 +80,6 @@ def casino_command(
     paths = {"CSV": csv, "Chart": chart, "Report": report, "Log": options.get("log")}
     with outputs(paths, options.get("overwrite", False)) as files:
         runs = houseedge.simulate_casino(
-            model, sessions=sessions, hours=hours, chip=chip, **options
+            model, param=param, sessions=sessions, hours=hours, chip=chip, **options
         )
         finish(files, runs, json)

@@ -5,19 +5,25 @@ import math
 import numbers
 import os
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Set
 from decimal import Decimal
 from itertools import islice, product
 from typing import Any, cast
 
+from agents.strategy import Strategy
 from games.errors import InputError, quote, suggest
 from games.game import Game
 from games.money import exact, plain, positive
 from games.settings import written
 from houseedge.inputs.calls import read_number
 from houseedge.inputs.options import CompareOptions, SetupOptions, given
+from houseedge.inputs.setups import as_called
+from houseedge.inputs.strategies import strategy_name
+from houseedge.inputs.user_code import signature_of
 
 MAX_RUNS = 1_000
+_MAX_DEPTH, _MAX_ITEMS = 3, 100
+"""A value that is deeper or longer is stated in a few characters."""
 
 RUN_OPTIONS = ("sessions", "seed", "engine", "workers")
 """These belong to a whole run, so points that differ in them are played apart."""
@@ -113,19 +119,40 @@ def options_at(point: Point, options: CompareOptions) -> CompareOptions:
     return given(cast(CompareOptions, merged), CompareOptions)
 
 
-def json_value(value: object) -> Any:
-    """A swept value as JSON would hold it."""
+def python_value(value: Any) -> Any:
+    """Python's own in place of a NumPy scalar, whose integers wrap and whose floats never raise."""
+    is_scalar = type(value).__module__ == "numpy" and getattr(value, "shape", None) == ()
+    return value.item() if is_scalar else value
+
+
+def json_value(value: Any, depth: int = 0) -> Any:
+    """A swept value, or a model's parameter, as JSON would hold it."""
+    value = python_value(value)
     if value is None or isinstance(value, bool | str):
         return value
     if isinstance(value, numbers.Real | Decimal):
-        return "unlimited" if value == math.inf else plain(exact(value, "a swept value"))
-    if isinstance(value, list | tuple):
-        return [json_value(each) for each in value]
+        if value != value or abs(value) == math.inf:
+            return "unlimited" if value == math.inf else str(value)
+        return plain(exact(value, "a swept value"))
+    if isinstance(value, Collection) and depth < _MAX_DEPTH and len(value) <= _MAX_ITEMS:
+        if isinstance(value, Mapping):
+            return {str(key): json_value(each, depth + 1) for key, each in value.items()}
+        if isinstance(value, list | tuple | range | Set) or hasattr(value, "tolist"):
+            items = [json_value(each, depth + 1) for each in value]
+            return sorted(items, key=repr) if isinstance(value, Set) else items
     if isinstance(value, Game):
         return f"{value.name} {json.dumps(value.settings)}" if value.settings else value.name
     if isinstance(value, os.PathLike):
         return os.fspath(value)
-    return getattr(value, "__name__", type(value).__name__)
+    if isinstance(value, Strategy):
+        given = {
+            k: v for k, v in as_called(value).items() if k in signature_of(type(value)).parameters
+        }
+        shown = {k: json_value(v, depth + 1) for k, v in given.items() if v is not None}
+        return f"{strategy_name(type(value))}({point_label(shown)})"
+    if hasattr(value, "__name__") or " at 0x" in repr(value):
+        return getattr(value, "__name__", type(value).__name__)
+    return quote(value)
 
 
 def label(value: object) -> str:
@@ -133,6 +160,8 @@ def label(value: object) -> str:
     held = json_value(value)
     if isinstance(held, list):
         return f"[{','.join(map(label, held))}]"
+    if isinstance(held, dict):
+        return f"{{{point_label(held)}}}"
     if isinstance(held, float):
         return f"{held:.10g}"
     return "default" if held is None else str(held)

@@ -30,7 +30,14 @@ class TableEntry(msgspec.Struct, frozen=True, omit_defaults=True):
     own_rolls: bool = False
 
 
-class Header(msgspec.Struct, frozen=True, tag_field="event", tag="header"):
+class ModelEntry(msgspec.Struct, frozen=True):
+    """The function that set up a user's casino, and the values of its parameters."""
+
+    name: str
+    param: dict[str, Any]
+
+
+class Header(msgspec.Struct, frozen=True, omit_defaults=True, tag_field="event", tag="header"):
     """The first line. With no seed, the rolls came from a record and not from the stream."""
 
     format: int
@@ -40,6 +47,7 @@ class Header(msgspec.Struct, frozen=True, tag_field="event", tag="header"):
     bank: int | None
     tables: list[TableEntry]
     players: dict[str, Terms]
+    model: ModelEntry | None = None
 
 
 class Part(msgspec.Struct, frozen=True, tag_field="event", tag="part"):

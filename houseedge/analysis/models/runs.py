@@ -1,7 +1,7 @@
 """`simulate_casino`: many sessions of a model, and how they went for each player and the house."""
 
 import warnings
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import closing
 from fractions import Fraction
 from itertools import islice
@@ -14,7 +14,7 @@ from agents.table import MINUTE
 from games.errors import InputError, quote, suggest
 from games.money import Number, whole
 from houseedge.analysis.compare.display import draw_comparison
-from houseedge.analysis.models.sessions import Furnish, Model, Totals
+from houseedge.analysis.models.sessions import Model, Totals
 from houseedge.analysis.simulate.runs import session_number
 from houseedge.casino.casino import Casino
 from houseedge.casino.clock import ModelError
@@ -37,6 +37,8 @@ from houseedge.engines.workers.pools import Chunk, chunks_between
 from houseedge.files.paths import check_outputs
 from houseedge.files.tabular import Row
 from houseedge.inputs.chips import common_chip, require_chip, with_fine_chip
+from houseedge.inputs.grids import point_label
+from houseedge.inputs.models import read_parameters, with_parameters
 from houseedge.inputs.options import MAX_SESSIONS, LogTarget, Work, WorkOptions, given, read_work
 from houseedge.inputs.user_code import load_model
 from houseedge.journal.audit.books import Rulebook
@@ -85,6 +87,7 @@ class CasinoRun(Displayable, Tabular):
 
     Attributes:
         model: The model function's name.
+        param: The value of each of its parameters, given or left at its default.
         seed: The seed, which gives the same figures again.
         sessions: How many sessions were played.
         players: A `CasinoSummary` for each player's name, or each `kind`.
@@ -95,6 +98,7 @@ class CasinoRun(Displayable, Tabular):
     """
 
     model: str
+    param: Mapping[str, Any]
     seed: int
     sessions: int
     players: Mapping[str, CasinoSummary]
@@ -199,6 +203,8 @@ class CasinoRun(Displayable, Tabular):
         if has_goal(shown):
             names, titles = ["p_goal", *names], ["Goal", *titles]
         yield f"{self.model}: {counted(self.sessions, 'session')}, seed {self.seed}."
+        if self.param:
+            yield f"Parameters: {point_label(self.param)}."
         yield ""
         rows = [
             (
@@ -223,8 +229,9 @@ class CasinoRun(Displayable, Tabular):
 
 
 def simulate_casino(
-    model: Furnish | str,
+    model: Callable[..., object] | str,
     *,
+    param: Mapping[str, Any] | None = None,
     sessions: int = 1000,
     hours: Number | None = None,
     chip: Number | None = None,
@@ -237,6 +244,7 @@ def simulate_casino(
 
     Args:
         model: The function, or `FILE.py:function`. It is called afresh for each session.
+        param: Values for its parameters, which are its arguments after the casino.
         sessions: How many sessions to play.
         hours: When the tables close, if the session has not ended by then.
         chip: The smallest amount at every table, in credits. By default it is as in `simulate`;
@@ -251,7 +259,8 @@ def simulate_casino(
     """
     work = read_work(given(options, WorkOptions))
     count = whole(sessions, "sessions", 1, MAX_SESSIONS)
-    furnish = load_model(model)
+    function = load_model(model)
+    furnish = with_parameters(function, read_parameters(function, param))
     Casino(hours=hours, chip=chip)  # refuses either before anything is written
     check_outputs({"Log": work.log}, work.overwrite)
     tried: list[Fraction] = []
@@ -320,6 +329,7 @@ def _summed_up(model: Model, totals: Totals) -> CasinoRun:
         notes.insert(0, Caveat.NEVER_SEATED(players=counted(totals.turned_away, "player")))
     return CasinoRun(
         model=name,
+        param=model.param,
         seed=model.seed,
         sessions=sessions,
         players=players,

@@ -35,9 +35,10 @@ from houseedge.engines.independence import Independence
 from houseedge.engines.rounding import chip_needed, typed_stakes, watching
 from houseedge.inputs.chips import asking_for_the_chip, require_chip
 from houseedge.inputs.games import GameLike, load_game
+from houseedge.inputs.models import model_name, stated_parameters
 from houseedge.inputs.setups import Setup, chip_for_strategy
 from houseedge.journal.header import new_header, terms_of
-from houseedge.journal.schema import Header, Terms
+from houseedge.journal.schema import Header, ModelEntry, Terms
 from houseedge.stats.caveats import Caveats
 from houseedge.stats.columns import as_columns
 from houseedge.stats.measures import Measures, measured, merged
@@ -111,7 +112,7 @@ class Model:
         usual_chip: Fraction,
     ) -> None:
         self.furnish, self.seed = furnish, seed
-        self.name = getattr(getattr(furnish, "func", furnish), "__name__", "the model")
+        self.name, self.param = model_name(furnish), stated_parameters(furnish)
         self._hours, self._chip, self._usual_chip = hours, chip, usual_chip
         self._games: dict[Hashable, tuple[Game, object]] = {}
         self._header: Header | None = None
@@ -136,7 +137,8 @@ class Model:
             for player in casino.players.values():
                 players.setdefault(player.kind, _terms(player))
             tables = {table.name: table.game for table in casino.tables}
-            self._header = new_header(self.seed, casino.chip, casino._reserve(), tables, players)
+            header = new_header(self.seed, casino.chip, casino._reserve(), tables, players)
+            self._header = msgspec.structs.replace(header, model=ModelEntry(self.name, self.param))
         return self._header
 
     def play(
