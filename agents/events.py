@@ -138,6 +138,13 @@ class Note(Event, frozen=True, tag="note"):
     fields: dict[str, str | int | float | bool | None]
 
 
+class SampleTaken(Event, frozen=True, tag="sample"):
+    """A model records a value of one of its series."""
+
+    series: str
+    value: float
+
+
 class CreditChange(Event, frozen=True, tag="credit"):
     player: str
     credit: int | None

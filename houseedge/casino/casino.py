@@ -29,6 +29,7 @@ from games.errors import InputError, quote
 from games.game import Game, Outcome, State
 from games.money import Number, show
 from houseedge.casino.clock import Attendance, Clock, ModelError, milliseconds
+from houseedge.casino.samples import Sampler, sample_reader
 from houseedge.casino.spellings import name_the_kind, name_the_play
 from houseedge.casino.subclasses import new_agent
 from houseedge.casino.table import Table, read_limits, read_name, read_seats
@@ -57,6 +58,11 @@ def _given_roll(
 ) -> Outcome:
     roll = rolls[round - 1]
     return roll if isinstance(roll, Outcome) else checked_outcome(game, state, roll, "rolls=")
+
+
+def _duration(minutes: Number, seconds: Number, hours: Number) -> int:
+    short = milliseconds(minutes, "minutes", MINUTE) + milliseconds(seconds, "seconds", SECOND)
+    return short + milliseconds(hours, "hours", HOUR)
 
 
 class Casino:
@@ -98,6 +104,7 @@ class Casino:
         self._recorder: Recorder | None = None
         self._subscribers: list[Callable[[ReadableEvent], object]] = []
         self._unheard: deque[events.Event] = deque()
+        self._sampler = Sampler(self.env)
         self._attendance = Attendance(self, self._ledger)
         self._attendance.closes = None if hours is None else milliseconds(hours, "hours", HOUR)
         self._started = False
@@ -223,14 +230,45 @@ class Casino:
 
     def wait(self, *, minutes: Number = 0, seconds: Number = 0, hours: Number = 0) -> simpy.Event:
         """A SimPy timeout of this length, for a process to `yield`."""
-        delay = milliseconds(minutes, "minutes", MINUTE) + milliseconds(seconds, "seconds", SECOND)
-        return self.env.timeout(delay + milliseconds(hours, "hours", HOUR))
+        return self.env.timeout(_duration(minutes, seconds, hours))
+
+    def record(self, /, **values: Number) -> None:
+        """Take a sample of each named number, at this minute: `casino.record(jackpot=pot)`.
+
+        The samples are in the log, and in the run's `to_frame("series")` and `plot_series`.
+        """
+        self._sampler.take(values)
+
+    def record_every(
+        self,
+        read: Callable[[], Mapping[str, Number]] | None = None,
+        /,
+        *,
+        minutes: Number = 0,
+        seconds: Number = 0,
+        hours: Number = 0,
+        **series: Callable[[], Number],
+    ) -> None:
+        """Take samples now and at regular times: `record_every(minutes=5, pot=lambda: pot.size)`.
+
+        Each comes after all else that happens at its time. They go on until the closing time, if
+        there is one, and the last shows the casino as it was left. They never prolong a session.
+
+        Args:
+            read: A function that returns a dict of samples, for names that come and go.
+            minutes: The time between samples. `seconds` and `hours` add to it.
+            series: For each name, a function that takes no arguments and returns a number.
+        """
+        reader = sample_reader(read, series)
+        if not (gap := _duration(minutes, seconds, hours)):
+            raise InputError("record_every needs the time between samples, such as minutes=5")
+        self._sampler.take_every(gap, reader)
 
     def subscribe(self, function: Callable[[ReadableEvent], object]) -> None:
         """Have `function(event)` called with each event from now on, as it happens.
 
         `event.event` names its kind. Its fields are those of the log, as attributes, with amounts
-        in credits and the time in `minutes`.
+        in credits and the time in `minutes`. Samples are left out, so the function may `record`.
         """
         if not callable(function) or inspect.isgeneratorfunction(function):
             raise InputError(

@@ -44,6 +44,7 @@ class Clock(simpy.Environment):
     def __init__(self, process_state: ProcessState) -> None:
         super().__init__()
         self._process_state = process_state
+        self.before_each_step: Callable[[], None] | None = None
         self.after_each_step: Callable[[], None] | None = None
         self.latest_due: SimTime = 0
         """When the model's furthest wait ends. The agents make their timeouts directly."""
@@ -61,9 +62,17 @@ class Clock(simpy.Environment):
 
     def step(self) -> None:
         with self._process_state:
+            if self.before_each_step:
+                self.before_each_step()
             super().step()
             if self.after_each_step:
                 self.after_each_step()
+
+    def advance_to(self, time: SimTime) -> None:
+        """Move the clock on to a time before the next step."""
+        if time > self.now:
+            simpy.Timeout(self, time - self.now)
+            super().step()
 
     def run(self, until: object = None) -> None:
         raise InputError("the casino runs its own clock once the model returns; drop env.run()")
@@ -77,6 +86,8 @@ class Clock(simpy.Environment):
                 for _ in range(_STEPS_BETWEEN_CHECKS):
                     if done.callbacks is None:
                         return
+                    if self.before_each_step:
+                        self.before_each_step()
                     step()
                     if self.after_each_step:
                         self.after_each_step()
@@ -124,6 +135,9 @@ class Attendance:
         self._emptied: simpy.Event | None = None
         self._empty_steps = 0
 
+    def is_empty(self) -> bool:
+        return not self._present
+
     def count_in(self) -> None:
         self._present += 1
 
@@ -143,11 +157,15 @@ class Attendance:
             )
 
     def play_to_the_end(self) -> None:
+        sampler = self._casino._sampler
         try:
             self._emptied = simpy.Event(self._env)
             while self._present or self._someone_comes():
+                sampler.empty_since = math.inf
                 self._emptied = simpy.Event(self._env)
                 self._env.play_until(self._emptied, self._refuse_endless_play)
+            if self.ended_at is None:
+                sampler.finish(self._env.now, self.closes)
         finally:
             self._emptied = None
 
@@ -157,7 +175,7 @@ class Attendance:
         Some never end. So without a closing time the session is also over after a quiet day: one
         with no seating or payment, counted from the end of any wait that is under way.
         """
-        env, casino = self._env, self._casino
+        env, casino, sampler = self._env, self._casino, self._casino._sampler
         self._empty_steps = 0
         for _ in range(_MAX_LATE_PAYMENTS):
             env.finish_the_moment()
@@ -166,18 +184,22 @@ class Attendance:
             if self.closes is not None:
                 return self._someone_comes_before_closing()
             last_event, measures, known = env.now, dict(casino.measures), len(casino.players)
+            sampler.empty_since = last_event
             closings = (table.closes or 0 for table in casino._table_states())
             if not self._stays_quiet(max(env.now, env.latest_due, *closings)):
                 continue
-            halfway = dict(casino.measures)
+            halfway, sampled_halfway = dict(casino.measures), len(sampler)
             if not self._stays_quiet(env.now):
                 continue
             changing = [name for name, now in casino.measures.items() if halfway.get(name) != now]
-            settled = dict(casino.measures)
+            sampler.finish(last_event, None)
+            sampler.stop_schedules()
+            settled, sampled = dict(casino.measures), len(sampler)
             if casino.session == 0:
                 self._refuse_later_events(settled)
             # What endless processes did in that day is no part of the session.
             self.ended_at = last_event
+            sampler.end_quietly(last_event, sampled_halfway, sampled)
             for name in [*casino.players][known:]:
                 del casino.players[name]
             casino.measures.clear()
@@ -213,11 +235,12 @@ class Attendance:
         Following it in every session would be slow, so only the first is run on, off the record.
         """
         env, casino, paid = self._env, self._casino, self._ledger.transfers
+        sampled = len(casino._sampler)
         with casino._off_the_record():
             for _ in range(_LOOK_AHEAD_STEPS):
                 env.step()
                 ended = env.peek() == math.inf
-                measured = ended and casino.measures != measures
+                measured = ended and (casino.measures != measures or len(casino._sampler) > sampled)
                 if self._present or self._ledger.transfers != paid or measured:
                     raise InputError(
                         "a process is still at work after the casino has stood empty for a day; "

@@ -29,6 +29,7 @@ from games.game import Game
 from games.money import Number
 from houseedge.casino.casino import Casino
 from houseedge.casino.clock import ModelError
+from houseedge.casino.samples import SampleLog
 from houseedge.display.blocks import Message, Wording
 from houseedge.engines.checks import StrategyChecks
 from houseedge.engines.independence import Independence
@@ -153,7 +154,10 @@ class Model:
                 self._furnish(casino)
             if record:
                 casino.start_recording(header, record)
-            casino.run()
+            try:
+                casino.run()
+            finally:
+                casino.flush_log()
         return casino
 
     def __call__(self, first: int, count: int, record: Recorder | None = None) -> Totals:
@@ -200,7 +204,7 @@ class Model:
     def _results(self, session: int) -> object:
         casino = self.play(session)
         seats = [seat for seat in map(seat_of, casino.players.values()) if seat.seated]
-        return [seat.visit() for seat in seats], repr(casino.measures)
+        return [seat.visit() for seat in seats], repr(casino.measures), casino._sampler.values
 
     def _new_casino(self, session: int, recorded: bool) -> "_ModelCasino":
         casino = _ModelCasino(
@@ -267,6 +271,7 @@ class _ModelCasino(Casino):
         """A trial of each will find the stakes that are written in its code."""
         self._early: list[events.Event] = []
         self._output: Recorder = self._early.append
+        self._sample_log: SampleLog | None = None
         self._terms: dict[str, Terms] = {}
         self._originals: dict[Player, object] = {}
 
@@ -328,12 +333,17 @@ class _ModelCasino(Casino):
                 f"session {self.session} has other tables, or another chip or reserve, than "
                 "session 0; a log needs the same in all, so run without one"
             )
-        self._output, self._terms = record, dict(header.players if header else {})
+        self._sample_log = SampleLog(self._sampler, self.session, self._attendance.is_empty, record)
+        self._output, self._terms = self._sample_log.hear, dict(header.players if header else {})
         for table in self._table_states():
             if table.last_round is not None or isinstance(table.shoe, StackedShoe):
                 record(events.ChosenRolls(0, self.session, table.number, 0))
         for event in self._early:
             record(event)
+
+    def flush_log(self) -> None:
+        if self._sample_log:
+            self._sample_log.flush()
 
     def _hear(self, event: events.Event) -> None:
         if type(event) is events.Arrival:

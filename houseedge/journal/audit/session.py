@@ -224,6 +224,10 @@ class SessionBooks:
         if event.player is not None:
             self._known(event)
 
+    def _on_sample(self, event: events.SampleTaken) -> None:
+        if (event.table, event.round) != (events.LOBBY, 0):
+            raise Expected(f"a sample at table {events.LOBBY}, in round 0")
+
     def _on_credit(self, event: events.CreditChange) -> None:
         seat = self._seat(event)
         if not 0 <= (event.credit or 0) <= MAX_CHIPS:
