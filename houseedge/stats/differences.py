@@ -13,7 +13,7 @@ from houseedge.display.results import Record
 from houseedge.stats.caveats import Caveat
 from houseedge.stats.columns import NET, Columns, with_goal
 from houseedge.stats.intervals import as_float, mean, mean_interval, share_interval
-from houseedge.stats.sample import Sample
+from houseedge.stats.sample import SessionRows
 from houseedge.stats.summary import SAMPLE_MEAN, Summary, has_goal, notices
 from houseedge.stats.tally import Moments
 
@@ -92,13 +92,17 @@ def compared_shares(differences: Iterable[Difference]) -> list[str]:
 
 
 def difference(
-    run: Summary, sample: Sample, baseline: Summary, other: Sample, paired: Paired | None = None
+    run: Summary,
+    sample: SessionRows,
+    baseline: Summary,
+    other: SessionRows,
+    paired: Paired | None = None,
 ) -> Difference:
     """From the sums over all sessions, or without them from the sessions that both runs kept."""
-    ratio = sample.setup.rules.chip / other.setup.rules.chip
-    unit = other.setup.rules.chip / ratio.denominator
+    ratio = sample.rules.chip / other.rules.chip
+    unit = other.rules.chip / ratio.denominator
     kept = min(sample.kept.shape[1], other.kept.shape[1])
-    rules = sample.setup.rules, other.setup.rules
+    rules = sample.rules, other.rules
     paired = paired or Paired.of(sample.kept[:, :kept], other.kept[:, :kept], *rules)
     ours, theirs = _in_one_unit(sample.kept[NET, :kept], other.kept[NET, :kept], ratio)
     differing = int(np.count_nonzero(ours != theirs))

@@ -1,14 +1,12 @@
 """Results as rows, for a spreadsheet or a data frame."""
 
-from collections.abc import Callable, Iterator, Sequence
-from functools import cache
+from collections.abc import Sequence
 
 from agents.visit import Ending
 from games.errors import InputError
-from games.money import Amount, to_credits
 from houseedge.files.tabular import Row
 from houseedge.stats.differences import Difference
-from houseedge.stats.sample import KEPT_SESSIONS, Sample
+from houseedge.stats.sample import KEPT_SESSIONS
 from houseedge.stats.summary import Summary
 
 SESSION_COLUMNS = ("session", "net", "final_balance", "staked", "rounds", "drawdown", "ending")
@@ -48,14 +46,3 @@ def refuse_too_many_rows(sessions: int) -> None:
             f"a row for each session is kept for at most {KEPT_SESSIONS:,} sessions, "
             f"not {sessions:,}; play fewer"
         )
-
-
-def session_rows(
-    sample: Sample, written: Callable[[Amount], object]
-) -> Iterator[tuple[object, ...]]:
-    rules, labels = sample.setup.rules, {ending.value: ending.label for ending in Ending}
-    credits = cache(lambda chips: written(to_credits(chips, rules.chip)))
-    for number, visit in enumerate(zip(*sample.kept.tolist(), strict=True)):
-        net, staked, rounds, drawdown, ending = visit
-        amounts = map(credits, (net, rules.bankroll + net, staked))
-        yield number, *amounts, rounds, credits(drawdown), labels[ending]

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
+from typing import NamedTuple, SupportsIndex
 
 import attrs
 
@@ -15,7 +16,15 @@ from houseedge.display.numbers import counted
 from houseedge.display.plots import draw_distribution, draw_survival
 from houseedge.inputs.setups import Setup
 from houseedge.stats.caveats import Caveat, Sign
-from houseedge.stats.columns import Columns, floats, refuse_past_floats, shape
+from houseedge.stats.columns import (
+    NET,
+    Array,
+    Columns,
+    floats,
+    refuse_past_floats,
+    shape,
+    with_goal,
+)
 from houseedge.stats.intervals import (
     as_float,
     deviation,
@@ -34,14 +43,53 @@ KEPT_SESSIONS = 1_000_000
 """Each session's own figures are kept for this many, from the first."""
 
 
+class VisitLabels(NamedTuple):
+    """Beside the columns of a log's or a model's visits: whose each was, and on what terms."""
+
+    sessions: Array
+    players: Array
+    bankrolls: Array
+    goals: Array
+
+
 @attrs.frozen(eq=False)
-class Sample:
-    """`tally` covers all of the sessions, and `kept` has a column for each of the first."""
+class SessionRows:
+    """`tally` covers all of the sessions, and `kept` has a column for each of the first.
+
+    Without `labels`, they are numbered from 0, and all were played under the same `rules`.
+    """
+
+    rules: Rules
+    tally: Tally
+    kept: Columns
+    labels: VisitLabels | None = None
+
+    @property
+    def whole(self) -> bool:
+        """Whether every session is kept."""
+        return bool(self.kept.shape[1] == self.tally.net.count)
+
+    @property
+    def goals(self) -> Array:
+        """Which of the kept sessions left with the goal."""
+        return self.labels.goals if self.labels else with_goal(self.kept[NET], self.rules.stop_win)
+
+    def number(self, column: SupportsIndex) -> int:
+        """That of the session in this column."""
+        return int(self.labels.sessions[int(column)] if self.labels else column)
+
+    def only(self, columns: Array | slice) -> "SessionRows":
+        """With fewer kept, or in another order."""
+        labels = self.labels and VisitLabels(*(each[columns] for each in self.labels))
+        return SessionRows(self.rules, self.tally, self.kept[:, columns], labels)
+
+
+@attrs.frozen(eq=False, kw_only=True)
+class Sample(SessionRows):
+    """Sessions that can be played again."""
 
     setup: Setup
     seed: int
-    tally: Tally
-    kept: Columns
 
 
 def summarise(

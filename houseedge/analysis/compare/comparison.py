@@ -15,7 +15,7 @@ from houseedge.analysis.compare.display import (
     verdict,
 )
 from houseedge.analysis.simulate.exact import Exact, work_out
-from houseedge.analysis.simulate.runs import Run, play_runs, session_number
+from houseedge.analysis.simulate.runs import Run, play_runs
 from houseedge.analysis.solve.display import grid_in_words, value_in_words
 from houseedge.analysis.solve.solution import Solution, solved
 from houseedge.casino.sessions import Session, replay_sessions
@@ -34,6 +34,7 @@ from houseedge.inputs.setups import Setup
 from houseedge.stats.caveats import Caveat, in_words
 from houseedge.stats.differences import Difference, difference, unpaired_difference
 from houseedge.stats.rows import summary_row
+from houseedge.stats.sampled import session_number
 from houseedge.stats.summary import Summary, bare, notices
 
 _SHARED_BANK = "in one log the strategies would share the bank; log them one at a time"
@@ -94,16 +95,20 @@ class Comparison(Displayable, Tabular):
 
     def replay(
         self,
-        sessions: Iterable[int],
+        sessions: Iterable[int | str],
         log: LogTarget | None = None,
         overwrite: bool = False,
         *,
         logger: Any = None,
     ) -> dict[str, list[Session]]:
-        """Have the agents play these sessions again. In a log, all sit at the same table."""
+        """Have the agents play these sessions again. In a log, all sit at the same table.
+
+        `"worst"`, `"best"` and `"median"` are the first strategy's.
+        """
+        sessions = [sessions] if isinstance(sessions, int | str) else sessions
         runs = self.runs
         first, setups = runs[0], [result._sample.setup for result in runs]
-        numbers = list(dict.fromkeys(session_number(first.sessions, n) for n in sessions))
+        numbers = list(dict.fromkeys(session_number(n, first, first.sessions) for n in sessions))
         work = Work(seed=first.seed, log=log, overwrite=overwrite, logger=logger)
         if not work.recorded:
             return {each.strategy: [each.replay(n) for n in numbers] for each in runs}

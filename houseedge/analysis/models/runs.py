@@ -15,7 +15,6 @@ from games.errors import InputError, quote, suggest
 from games.money import Number, whole
 from houseedge.analysis.compare.display import draw_comparison
 from houseedge.analysis.models.sessions import Model, Totals
-from houseedge.analysis.simulate.runs import session_number
 from houseedge.casino.casino import Casino
 from houseedge.casino.clock import ModelError
 from houseedge.casino.story import Story, StoryBuilder
@@ -132,7 +131,7 @@ class CasinoRun(Displayable, Tabular):
 
         The story is audited as it is told, so it stops where an agent first breaks the rules.
         """
-        model, number = self._job, session_number(self.sessions, session)
+        model, number = self._job, whole(session, "the session's number", 0, self.sessions - 1)
         heard: list[events.Event] = []
         work = Work(seed=self.seed, log=log, overwrite=overwrite, logger=logger)
         with outputs_of(work, model.header) as outputs:
@@ -160,7 +159,7 @@ class CasinoRun(Displayable, Tabular):
                 change = getattr(event, "net", 0) + getattr(event, "amount", 0)
                 paths[event.player].append((event.time, paths[event.player][-1][1] + change))
 
-        number, ax = session_number(self.sessions, session), axes_or_new(ax)
+        number, ax = whole(session, "the session's number", 0, self.sessions - 1), axes_or_new(ax)
         chip = self._job.play(number, note, logged=False).chip
         few = len(paths) <= _MAX_DRAWN
         lines = [

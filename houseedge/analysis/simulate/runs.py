@@ -9,13 +9,12 @@ import numpy as np
 from agents.strategy_calls import StrategyError
 from agents.visit import Ending, Visit
 from games.errors import HouseEdgeError
-from games.money import Amount, whole
+from games.money import whole
 from houseedge.analysis.simulate.heavy_tails import corrected
 from houseedge.casino.sessions import Session, replay_sessions, session_of
 from houseedge.display.charts import BLUE, Axes, Figure, axes_or_new, side_by_side
 from houseedge.display.numbers import counted
 from houseedge.display.plots import draw_paths
-from houseedge.display.results import Columns, Tabular
 from houseedge.engines.batch import Pair
 from houseedge.engines.loop import Loop
 from houseedge.engines.rounding import in_finer_chip, in_one_chip, watching
@@ -33,11 +32,9 @@ from houseedge.inputs.options import (
 from houseedge.inputs.rules import rules_in_words
 from houseedge.inputs.setups import Setup, read_lone_setup
 from houseedge.inputs.strategies import StrategyLike
-from houseedge.stats.columns import NET
 from houseedge.stats.differences import Difference, difference
 from houseedge.stats.intervals import as_float
 from houseedge.stats.measures import measure_figures, measure_rows
-from houseedge.stats.rows import SESSION_COLUMNS, refuse_too_many_rows, session_rows
 from houseedge.stats.sample import (
     Sample,
     all_end_alike,
@@ -46,11 +43,12 @@ from houseedge.stats.sample import (
     mostly_ruined,
     summarise,
 )
-from houseedge.stats.summary import Summary, arguments_of
+from houseedge.stats.sampled import SampledSummary, session_number
+from houseedge.stats.summary import arguments_of
 
 
 @attrs.frozen(kw_only=True, repr=False)
-class Run(Summary, Tabular):
+class Run(SampledSummary):
     """A `Summary` of simulated sessions, from `simulate`. Any of them can be played again.
 
     Attributes:
@@ -64,25 +62,12 @@ class Run(Summary, Tabular):
 
     _json_optional = ("measures",)
 
-    @property
-    def worst_session(self) -> int:
-        """The number of the first session with the lowest net."""
-        return self._sample.tally.worst_session
+    def session(self, number: int | str) -> Session:
+        """The `Session` with this number, from 0, or the `"worst"`, `"best"` or `"median"` one.
 
-    @property
-    def best_session(self) -> int:
-        """The number of the first session with the highest net."""
-        return self._sample.tally.best_session
-
-    @property
-    def median_session(self) -> int:
-        """The number of a session with the median net, among the first million."""
-        nets = self._sample.kept[NET]
-        return int(np.argsort(nets, kind="stable")[(len(nets) - 1) // 2])
-
-    def session(self, number: int) -> Session:
-        """The `Session` with this number, from 0. It has no `balances`; for those, see `replay`."""
-        number, rules = session_number(self.sessions, number), self._sample.setup.rules
+        It has no `balances`; for those, see `replay`.
+        """
+        number, rules = session_number(number, self, self.sessions), self._sample.setup.rules
         if number < self._sample.kept.shape[1]:
             net, staked, rounds, drawdown, ending = self._sample.kept[:, number].tolist()
             visit = Visit(net, staked, rounds, drawdown, Ending(ending))
@@ -94,7 +79,7 @@ class Run(Summary, Tabular):
 
     def replay(
         self,
-        session: int,
+        session: int | str,
         log: LogTarget | None = None,
         overwrite: bool = False,
         *,
@@ -103,7 +88,7 @@ class Run(Summary, Tabular):
         """Have the agents play that `Session` again, and log it if a file or a logger is given."""
         work = Work(seed=self.seed, log=log, overwrite=overwrite, logger=logger)
         [[again]] = replay_sessions(
-            [self._sample.setup], [session_number(self.sessions, session)], work
+            [self._sample.setup], [session_number(session, self, self.sessions)], work
         )
         return self._verified(again)
 
@@ -145,10 +130,6 @@ class Run(Summary, Tabular):
         if mostly_ruined(tally):
             plots.append(lambda ax: draw_lengths(ax, tally, BLUE, title))
         return side_by_side(*plots)
-
-    def _columns(self, written: Callable[[Amount], object]) -> Columns:
-        refuse_too_many_rows(self.sessions)
-        return SESSION_COLUMNS, session_rows(self._sample, written)
 
     def _more_figures(self) -> Iterable[tuple[str, str, str]]:
         return measure_rows(self.measures, self.intervals)
@@ -199,9 +180,8 @@ def play_runs(
         measures, intervals = measure_figures(finished.played.measures[index])
         summary = attrs.evolve(summary, intervals={**summary.intervals, **intervals})
         kept = np.concatenate(finished.played.kept[index], axis=1)
-        runs.append(
-            Run(**arguments_of(summary), measures=measures, sample=Sample(setup, seed, tally, kept))
-        )
+        sample = Sample(setup.rules, tally, kept, setup=setup, seed=seed)
+        runs.append(Run(**arguments_of(summary), measures=measures, sample=sample))
     sides, paired = [(each, each._sample) for each in runs], finished.played.paired
     return runs, [difference(*sides[a], *sides[b], paired[a, b]) for a, b in pairs]
 
@@ -218,7 +198,3 @@ def _run_in_a_fine_chip(
                 raise
             setups = in_finer_chip(setups, error)
             plan = attrs.evolve(plan, work=attrs.evolve(plan.work, overwrite=True))
-
-
-def session_number(sessions: int, number: int) -> int:
-    return whole(number, "the session's number", 0, sessions - 1)
