@@ -5,7 +5,7 @@ from typing import Any
 
 from games.errors import HouseEdgeError
 from houseedge.analysis.simulate.exact import Exact, exact
-from houseedge.cli.flags import flag
+from houseedge.cli.flags import argument, flag, option, switch
 from houseedge.cli.outputs import study_outputs
 from houseedge.cli.running import command_line
 from houseedge.display.charts import BLUE, ORANGE, new_figure, save_figure
@@ -34,6 +34,7 @@ __all__ = [
     "UnloggedOptions",
     "WorkOptions",
     "amount",
+    "argument",
     "cell",
     "check_outputs",
     "command_line",
@@ -43,6 +44,7 @@ __all__ = [
     "matters",
     "new_figure",
     "new_folder",
+    "option",
     "percent",
     "print_json",
     "print_reserve",
@@ -54,6 +56,7 @@ __all__ = [
     "save_figure",
     "say",
     "study_outputs",
+    "switch",
     "warn",
 ]
 

@@ -9,8 +9,6 @@ from collections.abc import Generator
 from functools import partial
 from typing import Annotated, Any, Unpack
 
-import typer
-
 from houseedge import (
     Bet,
     Casino,
@@ -76,9 +74,9 @@ def shift(wear: float, player_needs: float, boss_needs: float, casino: Casino) -
 
 
 def main(
-    wear: Annotated[float, typer.Option(metavar="SHARE", help="How worn the wheel is.")] = 0.02,
-    player_needs: Annotated[float, typer.Option(metavar="N", help="The proof to bet.")] = 3.5,
-    boss_needs: Annotated[float, typer.Option(metavar="N", help="The proof to close.")] = 4.5,
+    wear: Annotated[float, study.option("SHARE", "How worn the wheel is.")] = 0.02,
+    player_needs: Annotated[float, study.option("N", "The proof to bet.")] = 3.5,
+    boss_needs: Annotated[float, study.option("N", "The proof to close.")] = 4.5,
     hours: Annotated[float, study.flag("The length of a shift.")] = 12,
     sessions: int = 100,
     json: bool = False,

@@ -6,11 +6,8 @@ python -m scenarios.casino_night --help
 from pathlib import Path
 from typing import Annotated, Any, Unpack
 
-import typer
-
 from houseedge import (
     FloorRun,
-    InputError,
     best_schedule,
     fewest_tables,
     simulate_floor,
@@ -21,30 +18,19 @@ EXAMPLE = Path(__file__).with_suffix(".toml")
 CHARTS = {"Chart": "chart.png", "Schedule": "schedule.png"}
 
 
-def share(typed: object) -> float:
-    """Either 0.05 or 5%."""
-    text = str(typed).strip()
-    return float(text.rstrip("%")) / (100 if text.endswith("%") else 1)
-
-
 def main(
-    file: Annotated[Path, typer.Argument(help="A floor.", show_default="the example")] = EXAMPLE,
+    file: Annotated[Path, study.argument("FILE", "A floor. Default: the example.")] = EXAMPLE,
     vary: Annotated[str | None, study.flag("The tables to count. Default: the first.")] = None,
-    lose: Annotated[
-        float,
-        typer.Option(parser=share, metavar="SHARE", help="The largest share of visitors to lose."),
-    ] = 0.1,
+    lose: Annotated[str, study.option("SHARE", "The largest share of visitors to lose.")] = "10%",
     risk: Annotated[float | str, study.flag()] = 0.05,
     sessions: Annotated[
         int, study.flag("Nights for a verdict and the reserve; more if it is close.")
     ] = 100,
     schedule: Annotated[
-        bool,
-        typer.Option("--schedule", help="Find the best number for each hour too, which is slower."),
+        bool, study.switch("Find the best number for each hour too, which is slower.")
     ] = False,
     most: Annotated[
-        list[str] | None,
-        typer.Option(metavar="NAME=N", help="Schedule no more of these tables. Repeatable."),
+        list[str] | None, study.option("NAME=N", "Schedule no more of these tables. Repeatable.")
     ] = None,
     json: bool = False,
     **options: Unpack[study.WorkOptions],
@@ -53,8 +39,6 @@ def main(
 
     Example: python -m scenarios.casino_night floor.toml --lose 20% --sessions 20
     """
-    if not 0 < lose < 1:
-        raise InputError(f"--lose must be between 0 and 1, such as 0.1, not {lose:g}")
     study.check_outputs({"Log": options.get("log")}, options.get("overwrite", False), [file])
     with study.study_outputs("casino_night", CHARTS) as files:
         glance = simulate_floor(file, sessions=1, risk=risk)

@@ -7,8 +7,6 @@ from functools import partial
 from itertools import product
 from typing import Annotated, Unpack
 
-import typer
-
 from houseedge import Bank, Casino, InputError, Player, simulate_casino, studies as study
 
 STAKE, RED = 100, 18 / 37
@@ -40,7 +38,7 @@ def evening(rebate: float, up: int, down: int, casino: Casino) -> None:
 
 
 def main(
-    rebate: Annotated[float, typer.Option(metavar="SHARE", help="What is paid back.")] = 0.2,
+    rebate: Annotated[float, study.option("SHARE", "What is paid back.")] = 0.2,
     sessions: int = 1000,
     json: bool = False,
     **options: Unpack[study.WorkOptions],

@@ -8,8 +8,6 @@ from collections.abc import Iterator, Mapping
 from functools import partial
 from typing import Annotated, Unpack
 
-import typer
-
 from houseedge import Comparison, Exact, Flat, Martingale, Run, compare, studies as study
 from houseedge.studies import Known, StudyOptions, amount, percent, say
 
@@ -31,7 +29,7 @@ def main(
     stake: float = 1,
     sessions: int = 100_000,
     details: Annotated[
-        bool, typer.Option("--details", help="Add intervals, stakes and every warning in full.")
+        bool, study.switch("Add intervals, stakes and every warning in full.")
     ] = False,
     json: bool = False,
     **options: Unpack[StudyOptions],

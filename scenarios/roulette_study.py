@@ -9,8 +9,6 @@ from fractions import Fraction
 from functools import partial
 from typing import Annotated, Any, NamedTuple, Unpack
 
-import typer
-
 from houseedge import (
     Exact,
     Flat,
@@ -63,7 +61,7 @@ class Cell(NamedTuple):
 
 def main(
     game: str = "american-roulette",
-    number: Annotated[str, typer.Option(metavar="N", help="The one number to bet on.")] = "17",
+    number: Annotated[str, study.option("N", "The one number to bet on.")] = "17",
     stake: float = 1,
     sessions: int = 100_000,
     json: bool = False,

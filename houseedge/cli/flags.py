@@ -3,10 +3,14 @@
 import inspect
 import sys
 from collections.abc import Callable, Collection, Mapping
+from enum import EnumType
+from functools import partial
 from inspect import Parameter
-from typing import Annotated, Any, get_args, get_origin
+from types import NoneType, UnionType
+from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
 import attrs
+import msgspec
 
 from games.errors import InputError, quote
 from houseedge.inputs.calls import read_number, read_value
@@ -58,6 +62,10 @@ class Flag:
     bare: bool = False
     """Whether its value may also be given without the flag."""
     alias: str | None = None
+    own: bool = False
+    """Whether it is one function's own, and not shared."""
+    negatable: bool = False
+    """Whether a switch can also be turned off, as `--no-NAME`."""
 
 
 def _amount(help: str, metavar: str = "CREDITS") -> Flag:
@@ -167,16 +175,21 @@ def flag(help: str | None = None) -> Any:
 
 
 def option(metavar: str, help: str, group: str | None = None) -> Any:
-    """As a parameter's default: a flag of the command's own, which is None unless given."""
+    """Describe a flag of your own. The help calls its value `metavar`, and lists it under `group`.
+
+    As in `wear: Annotated[float, option("SHARE", "How worn the wheel is.")] = 0.02`. It may also
+    be the parameter's default, which is then None.
+    """
     return Flag(metavar, help, group=group)
 
 
 def switch(help: str, group: str | None = None) -> Any:
-    """As a parameter's default: a flag of the command's own that takes no value."""
+    """Describe a flag of your own that takes no value, as `option` does. It is off by default."""
     return Flag("", help, group=group)
 
 
 def argument(metavar: str, help: str) -> Any:
+    """In an annotation: a value that is typed with no flag. With a default, it may be left out."""
     return Flag(metavar, help, required=True)
 
 
@@ -192,7 +205,7 @@ def flags_of(function: Callable[..., Any], by_name: Collection[str] = FLAGS) -> 
     A parameter that is marked with `flag()`, or is named in `by_name`, is the shared flag of its
     name. `**options: Unpack[SomeOptions]` brings a flag for each key.
     """
-    parameters, found = inspect.signature(function).parameters, {}
+    parameters, found = _parameters(function), {}
     for name, parameter in parameters.items():
         annotated = get_origin(parameter.annotation) is Annotated
         kind, *marks = get_args(parameter.annotation) if annotated else [parameter.annotation]
@@ -200,7 +213,7 @@ def flags_of(function: Callable[..., Any], by_name: Collection[str] = FLAGS) -> 
         shared = next((each for each in marks if isinstance(each, Shared)), None)
         is_list = any(get_origin(each) is list for each in (kind, *get_args(kind)))
         if own:
-            found[name] = attrs.evolve(own, repeatable=is_list)
+            found[name] = attrs.evolve(own, repeatable=is_list, own=True)
         elif shared or (name in by_name and not annotated):
             found[name] = _shared_flag(parameter, shared or Shared(), is_list and annotated)
     found |= {key: FLAGS[key] for key in (_options(function) & FLAGS.keys()) - parameters.keys()}
@@ -209,9 +222,7 @@ def flags_of(function: Callable[..., Any], by_name: Collection[str] = FLAGS) -> 
 
 def _shared_flag(parameter: Parameter, how: Shared, is_list: bool) -> Flag:
     if (flag := FLAGS.get(parameter.name)) is None:
-        raise TypeError(
-            f"there is no shared flag {parameter.name!r}; use typer.Option for one of your own"
-        )
+        raise InputError(f"there is no shared flag {parameter.name!r}; use option() for your own")
     help = how.help or flag.help
     if flag.metavar and parameter.default not in (None, parameter.empty):
         help = f"{help.partition(' Default:')[0]} Default: {parameter.default}."
@@ -221,9 +232,73 @@ def _shared_flag(parameter: Parameter, how: Shared, is_list: bool) -> Flag:
     return attrs.evolve(flag, help=help, metavar=metavar, alias=how.alias, bare=how.positional)
 
 
+def study_flags(main: Callable[..., Any]) -> dict[str, Flag]:
+    """A flag for every parameter. A command reads its own flags' text; a study is given values."""
+    flags = flags_of(main, STUDY_FLAGS)
+    for name, parameter in _parameters(main).items():
+        flag = flags.get(name, Flag("", "", own=True))
+        if flag.own and parameter.kind is not parameter.VAR_KEYWORD:
+            flags[name] = _typed_flag(parameter, flag)
+    return flags
+
+
+def _typed_flag(parameter: Parameter, flag: Flag) -> Flag:
+    required = parameter.default is parameter.empty
+    default = None if required or isinstance(parameter.default, Flag) else parameter.default
+    kind = _plain(
+        type(default) if parameter.annotation is Parameter.empty else parameter.annotation
+    )
+    if default not in (None, "") and default is not False and "Default:" not in flag.help:
+        flag = attrs.evolve(flag, help=f"{flag.help} Default: {default}.".strip())
+    if kind is bool and not required:
+        return attrs.evolve(flag, metavar="", negatable=True)
+    name = flag.metavar or parameter.name.upper()
+    several = (get_origin(kind) or kind) is list
+    kind = next(iter(get_args(kind)), str) if several else kind
+    read = partial(_read_as, kind, name if required else spelt(parameter.name))
+    return attrs.evolve(
+        flag,
+        metavar=flag.metavar or "|".join(_choices(kind)) or name,
+        read=(lambda texts: list(map(read, texts))) if several else read,
+        repeatable=several,
+        required=required,
+        bare=flag.required and not required,
+    )
+
+
+def _plain(kind: Any) -> Any:
+    """A type without its marks and its `| None`. With nothing else to go by, it is text."""
+    kind = get_args(kind)[0] if get_origin(kind) is Annotated else kind
+    kinds = get_args(kind) if get_origin(kind) in (Union, UnionType) else [kind]
+    kinds = [each for each in kinds if each is not NoneType] or [str]
+    return kinds[0] if len(kinds) == 1 else kind
+
+
+def _choices(kind: Any) -> list[str]:
+    if isinstance(kind, EnumType):
+        return [str(each.value) for each in list[Any](kind)]
+    return list(map(str, get_args(kind))) if get_origin(kind) is Literal else []
+
+
+def _read_as(kind: Any, name: str, text: str) -> Any:
+    numbers = {int: "a whole number", float: "a number"}
+    try:
+        if kind in numbers:  # msgspec reads only JSON's numbers, and so not .5
+            return kind(text)
+        return msgspec.convert(text, kind, strict=False, dec_hook=lambda kind, text: kind(text))
+    except (ValueError, ArithmeticError, msgspec.ValidationError):
+        wanted = numbers.get(kind) or " or ".join(_choices(kind))
+        fix = f"give {wanted}" if wanted else "see --help"
+        raise InputError(f"{name} cannot be {quote(text)}; {fix}") from None
+
+
+def _parameters(function: Callable[..., Any]) -> Mapping[str, Parameter]:
+    return inspect.signature(function, eval_str=True).parameters
+
+
 def _options(function: Callable[..., Any]) -> set[str]:
     """The keys of its `**options`. Where they take a logger, `--watch` makes one."""
-    for parameter in inspect.signature(function).parameters.values():
+    for parameter in _parameters(function).values():
         if parameter.kind is parameter.VAR_KEYWORD:
             keys = set(get_args(parameter.annotation)[0].__annotations__)
             return keys | {"watch"} if "logger" in keys else keys
@@ -233,17 +308,17 @@ def _options(function: Callable[..., Any]) -> set[str]:
 def call(function: Callable[..., Any], flags: Mapping[str, Flag], typed: Mapping[str, Any]) -> Any:
     """Call a function with what was typed, which is a list of texts for a flag that takes a value.
 
-    A shared flag that was not given is left out.
+    A flag that was not given is left to the function's default.
     """
-    values = {name: value for name, value in typed.items() if name not in flags}
+    parameters, values = _parameters(function), {}
     for name, flag in flags.items():
         if (value := typed[name]) and flag.metavar and not flag.repeatable:
             values[name] = flag.read(only_value(f"the {name}" if flag.bare else spelt(name), value))
-        elif value:
+        elif value is not None:
             values[name] = flag.read(value)
-        elif name not in FLAGS:
-            values[name] = value
-    options = _options(function) - inspect.signature(function).parameters.keys()
+        elif name in parameters and isinstance(parameters[name].default, Flag):
+            values[name] = None if flag.metavar else False
+    options = _options(function) - parameters.keys()
     if "watch" in options and values.pop("watch", False):
         values["logger"] = watcher(values.get("json", False))
     elif "progress" in options:

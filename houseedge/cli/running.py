@@ -9,11 +9,10 @@ import sys
 import textwrap
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from functools import partial
-from typing import Annotated, Any, NoReturn
+from typing import Any, NoReturn
 
 from games.errors import HouseEdgeError, InputError, quote, suggest
-from houseedge.cli.flags import GROUPS, OUTPUT, STUDY_FLAGS, Flag, call, flags_of, spelt
+from houseedge.cli.flags import GROUPS, OUTPUT, Flag, call, flags_of, spelt, study_flags
 from houseedge.display.terminal import warn, write
 
 FAILED_AUDIT, BAD_INPUT, INTERRUPTED, BROKEN_PIPE = 1, 2, 130, 141
@@ -57,9 +56,17 @@ class _Parser(argparse.ArgumentParser):
 
 
 def run_command(name: str, summary: str, command: Callable[..., Any], words: Sequence[str]) -> Any:
-    """Our own flags are text that we read ourselves, so argparse is enough, and starts quickly."""
-    flags = flags_of(command)
-    parser = _parser(name, summary, command, flags)
+    return _run(f"houseedge {name}", summary, command, flags_of(command), words)
+
+
+def _run(
+    program: str,
+    summary: str,
+    command: Callable[..., Any],
+    flags: Mapping[str, Flag],
+    words: Sequence[str],
+) -> Any:
+    parser = _parser(program, summary, command, flags)
     typed = vars(parser.parse_args(_with_values_attached(words, flags)))
     for key in (key for key, flag in flags.items() if flag.bare):
         if (bare := typed.pop(key.upper())) is not None:
@@ -68,7 +75,7 @@ def run_command(name: str, summary: str, command: Callable[..., Any], words: Seq
 
 
 def _parser(
-    name: str, summary: str, command: Callable[..., Any], flags: Mapping[str, Flag]
+    program: str, summary: str, command: Callable[..., Any], flags: Mapping[str, Flag]
 ) -> _Parser:
     text, example = _help_and_example(command)
     width = min(100, max(40, shutil.get_terminal_size().columns - 2))
@@ -79,7 +86,7 @@ def _parser(
         if f.required or f.bare
     ]
     parser = _Parser(
-        usage=" ".join(["houseedge", name, "[OPTIONS]", *arguments]),
+        usage=" ".join([program, "[OPTIONS]", *arguments]),
         description="\n\n".join(textwrap.fill(each, width) for each in paragraphs),
         epilog=example,
         formatter_class=argparse.RawDescriptionHelpFormatter,
@@ -94,16 +101,18 @@ def _parser(
     for key, flag in flags.items():
         help = flag.help.replace("%", "%%")
         if flag.required:
-            groups["Arguments"].add_argument(key, nargs=1, metavar=flag.metavar, help=help)
+            many: Any = "+" if flag.repeatable else 1
+            groups["Arguments"].add_argument(key, nargs=many, metavar=flag.metavar, help=help)
             continue
         if flag.bare:
             groups["Arguments"].add_argument(key.upper(), nargs="?", help=help)
             help = f"The same as {key.upper()}."
         how: Any = {"action": "append", "metavar": flag.metavar}
-        how = how if flag.metavar else {"action": "store_true"}
-        groups[flag.group or "Options"].add_argument(spelt(key), help=help, **how)
+        if not flag.metavar:
+            how = {"action": argparse.BooleanOptionalAction if flag.negatable else "store_true"}
+        groups[flag.group or "Options"].add_argument(spelt(key), default=None, help=help, **how)
         if flag.alias:
-            parser.add_argument(flag.alias, dest=key, help=argparse.SUPPRESS, **how)
+            parser.add_argument(flag.alias, dest=key, default=None, help=argparse.SUPPRESS, **how)
     groups[OUTPUT].add_argument("-h", "--help", action="help", help="Show this message and exit.")
     return parser
 
@@ -119,6 +128,7 @@ def _with_values_attached(words: Sequence[str], flags: Mapping[str, Flag]) -> li
     """As `--count=-1,1`: argparse would take a value that starts with a dash for another flag."""
     known = {spelt(name): flag for name, flag in flags.items() if not flag.required}
     known |= {flag.alias: flag for flag in flags.values() if flag.alias}
+    known |= {spelt(f"no_{name}"): flag for name, flag in flags.items() if flag.negatable}
     options, arguments, rest = [], list[str](), iter(words)
     for word in rest:
         if word == "--":
@@ -137,42 +147,10 @@ def _with_values_attached(words: Sequence[str], flags: Mapping[str, Flag]) -> li
 def command_line(main: Callable[..., Any]) -> NoReturn:
     """Run a study's `main` as a command.
 
-    Each parameter becomes a flag. One that is named like a common option of `houseedge`, such as
-    `bankroll`, means the same. Typer reads the others, so they may be set up with `typer.Option`.
+    Each parameter becomes a flag or, if it has no default, an argument. One that is named like a
+    common option of `houseedge`, such as `bankroll`, means the same. Any other is read as the type
+    of its annotation or its default, and may be described with `option`, `switch` or `argument`.
     """
-    import typer  # slow to start
-
-    parameters = inspect.signature(main).parameters
-    flags = {
-        name: flag
-        for name, flag in flags_of(main, STUDY_FLAGS).items()
-        if not (
-            name in parameters and isinstance(parameters[name].default, typer.models.OptionInfo)
-        )
-    }
-    keyword = inspect.Parameter.KEYWORD_ONLY
-    listed = [p for n, p in parameters.items() if n not in flags and p.kind is not p.VAR_KEYWORD]
-    listed = [parameter.replace(kind=keyword) for parameter in listed]
-    for name, flag in flags.items():
-        kind = list[str] if flag.metavar else bool
-        option = typer.Option(spelt(name), metavar=flag.metavar or None, help=flag.help)
-        annotation = Annotated[kind | None, option]  # type: ignore[valid-type]
-        listed.append(inspect.Parameter(name, keyword, default=None, annotation=annotation))
-
-    def command(**typed: Any) -> NoReturn:
-        exit_after(partial(call, main, flags, typed))
-
-    command.__signature__ = inspect.Signature(listed)  # type: ignore[attr-defined]
-    command.__annotations__ = {parameter.name: parameter.annotation for parameter in listed}
-    app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
-    text, example = _help_and_example(main)
-    settings = {"help_option_names": ["-h", "--help"], "max_content_width": 100}
-    # \b keeps a paragraph from being wrapped.
-    app.command(help=text, epilog=example and f"\b\n{example}", context_settings=settings)(command)
-    try:
-        # On Windows, Click would expand *, $ and % in any argument.
-        exit_after(partial(app, standalone_mode=False, windows_expand_args=False))
-    except typer.TyperException as error:
-        fail(f"{error.format_message().rstrip('.')}; see --help")
-    except typer.Abort:
-        sys.exit(INTERRUPTED)
+    module = getattr(sys.modules["__main__"], "__spec__", None)
+    program = f"python -m {module.name}" if module else f"python {os.path.basename(sys.argv[0])}"
+    exit_after(lambda: _run(program, "", main, study_flags(main), sys.argv[1:]))

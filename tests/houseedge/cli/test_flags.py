@@ -3,15 +3,13 @@
 import csv
 import inspect
 import json
-import os
 import sys
 from collections import defaultdict
+from enum import Enum
 from pathlib import Path
-from types import SimpleNamespace
-from typing import Annotated, Unpack, get_args
+from typing import Annotated, Literal, Unpack, get_args
 
 import pytest
-import typer.core
 
 import houseedge
 from houseedge import studies
@@ -169,11 +167,60 @@ def test_a_study_keeps_a_parameter_named_like_a_less_common_flag(monkeypatch, na
     assert (type(received[name]), received[name]) == (float, 1.5)
 
 
-def test_a_studys_arguments_are_not_expanded_on_windows(monkeypatch, capsys):
-    monkeypatch.setattr(typer.core, "os", SimpleNamespace(**vars(os) | {"name": "nt"}))
+def test_a_studys_arguments_are_not_expanded(monkeypatch, capsys):
     monkeypatch.setenv("GAME", "coin")
     run_study(monkeypatch, lambda game="": print(game), "--game", "$GAME")
     assert capsys.readouterr().out == "$GAME\n"
+
+
+class Colour(Enum):
+    RED = "red"
+    BLACK = "black"
+
+
+def worksheet(
+    files: list[Path],
+    spins=10,
+    wear: "Annotated[float | None, studies.option('SHARE', 'Up to 5%.')]" = 0.02,
+    label=None,
+    colour: Colour = Colour.RED,
+    side: Literal["left", "right"] = "left",
+    pocket: list[int] | None = None,
+    draw=True,
+    loud: bool = studies.switch("Say more."),
+):
+    print((files, spins, wear, label, colour, side, pocket, draw, loud))
+
+
+def test_a_studys_own_parameters_are_read_as_their_types(monkeypatch, capsys):
+    run_study(monkeypatch, worksheet, "a")
+    line = "a --spins -3 b --wear .5 --label 00 --colour black --side right --pocket 1 --pocket=2"
+    run_study(monkeypatch, worksheet, *line.split(), "--no-draw", "--loud")
+    assert capsys.readouterr().out.splitlines() == [
+        str(([Path("a")], 10, 0.02, None, Colour.RED, "left", None, True, False)),
+        str(([Path("a"), Path("b")], -3, 0.5, "00", Colour.BLACK, "right", [1, 2], False, True)),
+    ]
+    run_study(monkeypatch, worksheet, "--help")
+    shown = capsys.readouterr().out
+    assert "Up to 5%. Default: 0.02." in shown
+    assert "--side left|right" in shown
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("", "the following arguments are required: FILES; see --help"),
+        ("a --spins 1.5", "--spins cannot be '1.5'; give a whole number"),
+        ("a --colour green", "--colour cannot be 'green'; give red or black"),
+        ("a --spin 1", "there is no option '--spin'; did you mean '--spins'?"),
+        ("a --wear 1 --wear 2", "--wear is given twice, as '1' and '2'; leave out one of them"),
+    ],
+)
+def test_a_study_refuses_in_one_line(monkeypatch, capsys, line, message):
+    monkeypatch.setattr(sys, "argv", ["study", *line.split()])
+    with pytest.raises(SystemExit, match="2"):
+        studies.command_line(worksheet)
+    assert capsys.readouterr().err == f"error: {message}\n"
 
 
 def test_a_study_asks_for_a_less_common_flag(monkeypatch, capsys):

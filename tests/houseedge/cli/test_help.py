@@ -81,7 +81,7 @@ def test_what_is_missing_or_misspelt_is_named(cli):
 
 @pytest.mark.parametrize(
     ("line", "spared"),
-    [("--help", "games attrs numpy typer"), ("play craps --log a.jsonl", "numpy typer")],
+    [("--help", "games attrs numpy"), ("play craps --log a.jsonl", "numpy")],
 )
 def test_starting_loads_only_what_it_needs(python, line, spared):
     done = python("-X", "importtime", "-m", "houseedge", *line.split(), fresh=True)
