@@ -7,7 +7,6 @@ from typing import Annotated, Any, Unpack
 import houseedge
 from games.errors import InputError, quote
 from games.money import whole
-from games.spellings import spelling
 from houseedge.cli.flags import FLAGS, OUTPUT, PLAY, RUN, GameArgument, flag, option, switch
 from houseedge.cli.outputs import finish, outputs
 from houseedge.display.blocks import printable
@@ -58,13 +57,15 @@ def exact_command(
     budget: str | None = option("MOVES", "The most work to do. Default: 8e7, some seconds.", RUN),
     csv: Annotated[str | None, flag("Write a row for each final balance.")] = None,
     chart: str | None = None,
+    report: str | None = None,
     overwrite: bool = False,
     json: bool = False,
     **options: Unpack[SetupOptions],
 ) -> None:
     """Example: houseedge exact european-roulette --strategy martingale --table-max 16"""
     moves = None if budget is None else whole(budget, "the budget")
-    with outputs({"CSV": csv, "Chart": chart}, overwrite, [game, strategy]) as files:
+    paths = {"CSV": csv, "Chart": chart, "Report": report}
+    with outputs(paths, overwrite, [game, strategy]) as files:
         answer = houseedge.exact(game, strategy, budget=moves, **options)
         finish(files, answer, json)
 
@@ -92,8 +93,6 @@ def compare_command(  # type: ignore[misc]  # two of the options have help of th
         )
     if best is not None and not over:
         raise InputError("--best picks a sweep's best cell; add a --sweep, such as stake=1..20")
-    if report is not None and "exact" in map(spelling, over.get("engine", [engine])):
-        raise InputError("exact answers have no sessions to report on; use --chart or --csv")
     asked: Any = {**options, "engine": engine, "against_best": against_best}
     inputs = [game, *over.get("game", []), *names]
     paths = {"CSV": csv, "Chart": chart, "Report": report, "Log": options.get("log")}

@@ -1,4 +1,4 @@
-"""What every result shares: its JSON, its rows for a CSV file or a frame, and how it is shown."""
+"""What every result shares: its JSON, its rows for a CSV file or a frame, its printout and page."""
 
 import math
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -11,6 +11,7 @@ import attrs
 
 from games.money import Amount, plain, show
 from houseedge.display.blocks import Block, Notice
+from houseedge.display.pages import Page
 from houseedge.display.terminal import print_blocks, print_json
 from houseedge.files.paths import FilePath
 from houseedge.files.tabular import DataFrame, Row, csv_bytes, data_frame
@@ -86,6 +87,15 @@ def print_result(result: Displayable, json: bool) -> None:
         print_blocks(block for block in result._describe() if isinstance(block, Notice))
     else:
         result.show()
+
+
+class Reportable:
+    """A result that says what its HTML page holds, so that `write_report` can take it."""
+
+    __slots__ = ()
+
+    def _page(self) -> Page:
+        raise NotImplementedError
 
 
 Columns = tuple[Sequence[str], Iterable[Sequence[object]]]

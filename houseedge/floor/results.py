@@ -1,6 +1,7 @@
 """A floor's figures over many nights."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 import attrs
@@ -10,7 +11,8 @@ from games.money import Number, exact, show
 from houseedge.display.blocks import Block, Message, Notice, listed
 from houseedge.display.charts import Axes, Figure, axes_or_new, new_figure
 from houseedge.display.numbers import Interval, counted
-from houseedge.display.results import Displayable, Tabular
+from houseedge.display.pages import Page
+from houseedge.display.results import Displayable, Reportable, Tabular
 from houseedge.display.terminal import print_blocks
 from houseedge.files.tabular import Row
 from houseedge.floor import charts, text
@@ -23,6 +25,7 @@ from houseedge.floor.estimates import (
     nights_needed,
     read_risk,
 )
+from houseedge.floor.page import floor_page
 from houseedge.floor.plan import Floor
 from houseedge.stats.caveats import Caveat, in_words
 from houseedge.stats.intervals import as_float
@@ -35,7 +38,7 @@ _TOP_RANK = 2**64 - 1
 
 
 @attrs.frozen(kw_only=True, repr=False)
-class FloorRun(Displayable, Tabular):
+class FloorRun(Displayable, Tabular, Reportable):
     """A floor's figures over many nights, from `simulate_floor`.
 
     Amounts are credits, and means are for one night. A figure is None where there was nothing to
@@ -279,6 +282,9 @@ class FloorRun(Displayable, Tabular):
             rows.append(row)
         rows[0]["warnings"] = "; ".join(self.warnings)
         return rows
+
+    def _page(self) -> Page:
+        return floor_page(self, [partial(plot, self) for plot in PLOTS])
 
     def _describe(self) -> Iterator[Block]:
         yield f"{self.name}: {counted(self.sessions, 'night')}, seed {self.seed}."

@@ -12,7 +12,8 @@ from games.money import Amount, plain, show, to_credits, whole
 from houseedge.casino.story import Story
 from houseedge.display.blocks import Block, Message, Notice
 from houseedge.display.numbers import amount, counted, signed
-from houseedge.display.results import Displayable, as_json
+from houseedge.display.pages import Page
+from houseedge.display.results import Displayable, Reportable, as_json
 from houseedge.files.paths import FilePath, expanded
 from houseedge.inputs.games import GameLike
 from houseedge.inputs.options import SetupOptions
@@ -23,6 +24,7 @@ from houseedge.journal.header import rules_of
 from houseedge.journal.reading import open_log
 from houseedge.journal.schema import BadLine, Header, Truncated
 from houseedge.logs.audited import AuditedLog
+from houseedge.logs.page import log_page
 from houseedge.logs.what_if import WhatIf
 from houseedge.stats.caveats import Caveat, in_words
 from houseedge.stats.sample import summarise
@@ -31,7 +33,7 @@ from houseedge.stats.tables import side_by_side
 
 
 @attrs.frozen(kw_only=True, repr=False)
-class Replay(Displayable):
+class Replay(Displayable, Reportable):
     """What a log holds up to its first bad line, and the audit's verdict, from `replay`.
 
     Attributes:
@@ -125,6 +127,9 @@ class Replay(Displayable):
             "warnings": [*self.warnings, *(top["warnings"] or [])],
             "players": {kind: summary.to_dict() for kind, summary in self.players.items()},
         }
+
+    def _page(self) -> Page:
+        return log_page(self)
 
     def _describe(self) -> Iterator[Block]:
         yield from describe_replay(self)

@@ -1,6 +1,7 @@
 """`compare`: several strategies on the same rolls, or by their exact answers."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from typing import Any, Unpack
 
 import attrs
@@ -14,7 +15,9 @@ from houseedge.analysis.compare.display import (
     overview,
     verdict,
 )
+from houseedge.analysis.compare.page import overview_section
 from houseedge.analysis.simulate.exact import Exact, work_out
+from houseedge.analysis.simulate.page import page_of_results
 from houseedge.analysis.simulate.runs import Run, play_runs
 from houseedge.analysis.solve.display import grid_in_words, value_in_words
 from houseedge.analysis.solve.solution import Solution, solved
@@ -22,7 +25,8 @@ from houseedge.casino.sessions import Session, replay_sessions
 from houseedge.display.blocks import Block, Notice, TextTable, wrapped
 from houseedge.display.charts import Axes, Figure
 from houseedge.display.numbers import amount, amount_range, percents
-from houseedge.display.results import Displayable, Tabular
+from houseedge.display.pages import Page
+from houseedge.display.results import Displayable, Reportable, Tabular
 from houseedge.engines.batch import Pair
 from houseedge.engines.rounding import in_one_chip
 from houseedge.files.tabular import Row
@@ -41,7 +45,7 @@ _SHARED_BANK = "in one log the strategies would share the bank; log them one at 
 
 
 @attrs.frozen(repr=False)
-class Comparison(Displayable, Tabular):
+class Comparison(Displayable, Tabular, Reportable):
     """Several strategies' results, from `compare`. `comparison[name]` picks one.
 
     Attributes:
@@ -78,9 +82,7 @@ class Comparison(Displayable, Tabular):
         """The `results`, where each must be a `Run`. Exact answers raise `InputError`."""
         runs = tuple(result for result in self.results if isinstance(result, Run))
         if len(runs) < len(self.results):
-            raise InputError(
-                "exact answers have no sessions to replay or report on; use another engine"
-            )
+            raise InputError("exact answers have no sessions to replay; use another engine")
         return runs
 
     def difference(self, strategy: str, baseline: str) -> Difference:
@@ -141,6 +143,10 @@ class Comparison(Displayable, Tabular):
     def figure(self) -> Figure:
         """The chart of `--chart`, on a figure that needs no screen."""
         return overview(self.plot, self.results, len(self))
+
+    def _page(self) -> Page:
+        overview = partial(overview_section, differences=self.differences)
+        return page_of_results(self.results, all_warnings(self), overview)
 
     def _describe(self) -> Iterator[Block]:
         first = self.results[0]

@@ -28,7 +28,8 @@ from houseedge.analysis.solve.display import grid_in_words
 from houseedge.analysis.solve.solution import Solution
 from houseedge.display.blocks import Block, Notice
 from houseedge.display.charts import Axes, Figure
-from houseedge.display.results import Displayable, Tabular
+from houseedge.display.pages import Page
+from houseedge.display.results import Displayable, Reportable, Tabular
 from houseedge.engines.rounding import in_one_chip
 from houseedge.files.tabular import Row
 from houseedge.inputs import grids
@@ -44,7 +45,7 @@ MAX_KEPT = 50_000_000
 
 
 @attrs.frozen(repr=False)
-class Sweep(Displayable, Tabular):
+class Sweep(Displayable, Tabular, Reportable):
     """The results of `sweep`.
 
     Attributes:
@@ -105,6 +106,9 @@ class Sweep(Displayable, Tabular):
     def figure(self) -> Figure:
         """The chart of `--chart`, on a figure that needs no screen."""
         return overview(self.plot, self.comparison.results, 0)
+
+    def _page(self) -> Page:
+        return self.comparison._page()
 
     def _describe(self) -> Iterator[Block]:
         first, comparison = self.cells[0], self.comparison

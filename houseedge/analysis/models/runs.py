@@ -14,6 +14,7 @@ from agents.table import MINUTE
 from games.errors import InputError, quote, suggest
 from games.money import Number, whole
 from houseedge.analysis.compare.display import draw_comparison
+from houseedge.analysis.models.page import model_page
 from houseedge.analysis.models.sessions import Model, Totals
 from houseedge.casino.casino import Casino
 from houseedge.casino.clock import ModelError
@@ -29,7 +30,8 @@ from houseedge.display.charts import (
     new_figure,
 )
 from houseedge.display.numbers import Interval, counted
-from houseedge.display.results import Displayable, Tabular
+from houseedge.display.pages import Page
+from houseedge.display.results import Displayable, Reportable, Tabular
 from houseedge.engines.checks import StrategyChecks
 from houseedge.engines.jobs import results_of, started
 from houseedge.engines.workers.pools import Chunk, chunks_between
@@ -81,7 +83,7 @@ class CasinoSummary(Summary):
 
 
 @attrs.frozen(kw_only=True, repr=False)
-class CasinoRun(Displayable, Tabular):
+class CasinoRun(Displayable, Tabular, Reportable):
     """A model's results, from `simulate_casino`. `runs[name]` is `runs.players[name]`.
 
     Attributes:
@@ -192,6 +194,9 @@ class CasinoRun(Displayable, Tabular):
             {"player": each.strategy} | summary_row(each)
             for each in (*self.players.values(), self.house)
         ]
+
+    def _page(self) -> Page:
+        return model_page(self)
 
     def _describe(self) -> Iterator[Block]:
         shown = [*islice(self.players.values(), _MAX_SHOWN), self.house]

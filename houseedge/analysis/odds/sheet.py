@@ -13,11 +13,13 @@ from games.money import Amount, Number, positive, show, to_credits
 from games.settings import settings_in_words, written
 from games.settlement import winnings
 from houseedge.analysis.odds.chains import Rounding
+from houseedge.analysis.odds.page import sheet_page
 from houseedge.analysis.odds.tables import Section, odds_sections
 from houseedge.analysis.odds.tuning import Tuning, tune
 from houseedge.analysis.odds.wagers import SheetOdds, WagerOdds, wager_odds, wagers_to_bet_on
 from houseedge.display.blocks import Block, Notice
-from houseedge.display.results import Displayable, Tabular
+from houseedge.display.pages import Page
+from houseedge.display.results import Displayable, Reportable, Tabular
 from houseedge.family import AnyGame, family_of
 from houseedge.files.tabular import Row
 from houseedge.inputs.chips import finer_chip, is_chosen
@@ -67,7 +69,7 @@ def sheet_writer(game: Game) -> SheetWriter[Any]:
 
 
 @attrs.frozen(kw_only=True, repr=False)
-class OddsSheet(Displayable, Tabular):
+class OddsSheet(Displayable, Tabular, Reportable):
     """The odds of a game's wagers, from `odds`. `sheet["red"]` picks one, in any spelling.
 
     Attributes:
@@ -108,6 +110,9 @@ class OddsSheet(Displayable, Tabular):
     def _rows(self) -> list[Row]:
         return list(_sheet_rows(self.to_dict()))
 
+    def _page(self) -> Page:
+        return sheet_page(self, sheet_writer(self._rules))
+
     def _describe(self) -> Iterator[Block]:
         yield f"{self.game} ({self._settings_in_words()})" if self.settings else self.game
         yield from self._terms()
@@ -134,12 +139,6 @@ class OddsSheet(Displayable, Tabular):
 
     def __repr__(self) -> str:
         return f"<OddsSheet {self.game}: {len(self.wagers)} wager{'s' * (len(self.wagers) != 1)}>"
-
-
-def page_parts(sheet: OddsSheet) -> tuple[str, list[str], list[Section]]:
-    """Its title, terms and sections. No attribute, so that they stay out of the interface."""
-    settings = [f"Settings: {sheet._settings_in_words()}."] if sheet.settings else []
-    return sheet.game, [*settings, *sheet._terms()], list(sheet._sections())
 
 
 def odds(

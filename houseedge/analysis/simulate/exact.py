@@ -10,9 +10,12 @@ import numpy as np
 from agents.policy import Policy
 from games.errors import HouseEdgeError, InputError
 from games.money import Amount, plain, to_credits, whole
+from houseedge.analysis.pages.subjects import Subject
+from houseedge.analysis.simulate.page import page_of_results
 from houseedge.display.charts import BLUE, Axes, Figure, axes_or_new, side_by_side
+from houseedge.display.pages import Chart, Page
 from houseedge.display.plots import draw_distribution
-from houseedge.display.results import Tabular
+from houseedge.display.results import Reportable, Tabular
 from houseedge.engines.checks import StrategyChecks
 from houseedge.engines.exact.figures import exact_summary
 from houseedge.engines.exact.forward import step_forward
@@ -37,7 +40,7 @@ _POLICY_BUDGET = 20 * BUDGET
 
 
 @attrs.frozen(kw_only=True, repr=False)
-class Exact(Summary, Tabular):
+class Exact(Summary, Tabular, Reportable):
     """A `Summary` of every possible session, each weighted by its probability, from `exact`.
 
     If some had to be pruned, `engine` is `"bounds"` and not `"exact"`, and `intervals` holds bounds
@@ -98,6 +101,17 @@ class Exact(Summary, Tabular):
         bankroll, shares = float(rules.bankroll * rules.chip), self._nets.mass.tolist()
         draw_distribution(ax, balances, shares, bankroll, colour, f"{self.strategy}: {state}")
         return ax
+
+    def _page(self) -> Page:
+        return page_of_results([self])
+
+    def _subject(self, events: int) -> Subject:
+        """Its part of a page. It has no sessions, so it needs no `events`."""
+        rules, chart = (
+            self._setup.rules,
+            Chart(self.plot_distribution, "Final balance", scale=Exact),
+        )
+        return Subject(self.strategy, rules.chip, rules, None, None, self, None, charts=[chart])
 
     def _heading(self) -> list[str]:
         kind = f"{'exact' if self.is_exact else 'nearly exact'}, over every possible session"

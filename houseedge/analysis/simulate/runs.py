@@ -10,11 +10,15 @@ from agents.strategy_calls import StrategyError
 from agents.visit import Ending, Visit
 from games.errors import HouseEdgeError
 from games.money import whole
+from houseedge.analysis.pages.subjects import Subject
 from houseedge.analysis.simulate.heavy_tails import corrected
+from houseedge.analysis.simulate.page import page_of_results, with_sessions
 from houseedge.casino.sessions import Session, replay_sessions, session_of
 from houseedge.display.charts import BLUE, Axes, Figure, axes_or_new, side_by_side
 from houseedge.display.numbers import counted
+from houseedge.display.pages import Page
 from houseedge.display.plots import draw_paths
+from houseedge.display.results import Reportable
 from houseedge.engines.batch import Pair
 from houseedge.engines.loop import Loop
 from houseedge.engines.rounding import in_finer_chip, in_one_chip, watching
@@ -48,7 +52,7 @@ from houseedge.stats.summary import arguments_of
 
 
 @attrs.frozen(kw_only=True, repr=False)
-class Run(SampledSummary):
+class Run(SampledSummary, Reportable):
     """A `Summary` of simulated sessions, from `simulate`. Any of them can be played again.
 
     Attributes:
@@ -133,6 +137,17 @@ class Run(SampledSummary):
 
     def _more_figures(self) -> Iterable[tuple[str, str, str]]:
         return measure_rows(self.measures, self.intervals)
+
+    def _page(self) -> Page:
+        return page_of_results([self])
+
+    def _subject(self, events: int) -> Subject:
+        """Its part of a page, with as many sessions as so many `events` allow."""
+        setup, tally = self._sample.setup, self._sample.tally
+        subject = Subject(
+            self.strategy, setup.rules.chip, setup.rules, None, setup.bank, self, tally
+        )
+        return with_sessions(subject, self, events) if events else subject
 
     def _heading(self) -> list[str]:
         about = f"{counted(self.sessions, 'session')}, seed {self.seed}"

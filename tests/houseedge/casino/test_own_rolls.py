@@ -21,7 +21,7 @@ from houseedge import (
     simulate_casino,
     simulate_floor,
 )
-from houseedge.report.stepper import _step
+from houseedge.casino.steps import _step
 from tests.support import logs
 from tests.support.floors import floor
 from tests.support.random_floors import random_floor, scheduled_floor

@@ -79,10 +79,9 @@ def test_each_flag_is_the_keyword_of_its_name(command):
 def test_what_a_result_can_write_has_its_flag(command):
     returned = inspect.signature(IN_PYTHON[command][0]).return_annotation
     kinds, flags = get_args(returned) or [returned], flags_of(command)
-    reported = get_args(inspect.signature(houseedge.write_report).parameters["source"].annotation)
     assert ("csv" in flags) == any(hasattr(kind, "to_csv") for kind in kinds)
     assert ("chart" in flags) == any(n.startswith("plot") for kind in kinds for n in dir(kind))
-    assert ("report" in flags) == any(kind in reported for kind in kinds)
+    assert ("report" in flags) == any(hasattr(kind, "_page") for kind in kinds)
 
 
 @pytest.mark.parametrize(

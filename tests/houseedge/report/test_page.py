@@ -10,8 +10,8 @@ import pytest
 
 from games import Paytable, Scatter, SlotMachine
 from houseedge import Bet, InputError, Strategy, backtest, compare, simulate, write_report
+from houseedge.analysis.simulate import page as run_page
 from houseedge.display.plots import outline
-from houseedge.report import subjects
 from tests.support.tables import assert_refused
 
 QUICK = {"rounds": 10, "sessions": 40, "seed": 1, "engine": "agents"}
@@ -144,7 +144,7 @@ def test_a_bad_log_gets_a_page_that_says_so(cli, tmp_path, damage, words):
 
 
 def test_a_long_session_is_cut_and_the_page_says_so(tmp_path, monkeypatch):
-    monkeypatch.setattr(subjects, "_EVENTS_A_SESSION", 6000)
+    monkeypatch.setattr(run_page, "EVENTS_A_SESSION", 6000)
     run = simulate(credit="unlimited", rounds=50_000, sessions=1, seed=1, engine="loop")
     page = write_report(run, tmp_path / "page.html").read_text("utf-8")
     assert "Only its first 1,000 rounds are shown" in page

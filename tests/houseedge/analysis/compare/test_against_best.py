@@ -76,8 +76,7 @@ def test_an_exact_sweep_gives_exacts_own_answers(tmp_path):
     assert list(line.get_ydata()) == [100 * chance for chance in chances]
     with pytest.raises(InputError, match="no sessions to replay"):
         swept.comparison.replay([0])
-    with pytest.raises(InputError, match="no sessions to replay or report"):
-        write_report(swept.comparison, tmp_path / "a.html")
+    assert f"{chances[2]:.1%}" in write_report(swept, tmp_path / "a.html").read_text("utf-8")
 
 
 def test_engines_can_be_swept_side_by_side(capsys):
@@ -176,7 +175,6 @@ def test_ranges(text, values, cli):
         ("--sweep stake=1,2 --best p_goal", "--stop-win"),
         ("--sweep stake=1,2 --best mean_drawdown --engine exact", "no drawdowns"),
         ("--sweep stake=1,2 --engine exact --bank 50", "takes no bank"),
-        ("--sweep stake=1,2 --engine exact --report a.html", "--chart"),
         ("--sweep stake=1,2 --step 2", "--against-best"),
         ("--strategy flat --strategy kelly --best p_ahead", "add a --sweep"),
         ("--strategy flat --against-best", "--stop-win"),

@@ -3,22 +3,41 @@
 from collections.abc import Callable, Iterator
 from fractions import Fraction
 from functools import partial
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from houseedge.analysis.odds.sheet import OddsSheet, sheet_writer
 from houseedge.analysis.odds.tables import BANDS, COMBINATIONS, EDGES, PRIZES, points
 from houseedge.analysis.odds.wagers import PLAYS, Z_90, Z_95, WagerOdds
 from houseedge.display.blocks import clipped
 from houseedge.display.charts import BLUE, GREY, ORANGE, Axes, label_axes, literal
 from houseedge.display.numbers import amount
+from houseedge.display.pages import Beside, Chart, Headlines, Page, Part, Section
+
+if TYPE_CHECKING:
+    from houseedge.analysis.odds.sheet import OddsSheet, SheetWriter
 
 Drawing = tuple[str, str, Callable[[Axes], object]]
 """The section that a chart goes in, its caption, and what draws it."""
 _MAX_BARS, _TOO_LARGE = 28, 1e100
 
 
-def headlines(sheet: OddsSheet) -> dict[str, str]:
+def sheet_page(sheet: "OddsSheet", writer: "SheetWriter[Any]") -> Page:
+    charts = {at: Chart(draw, caption) for at, caption, draw in _drawings(sheet, writer)}
+    sections = []
+    if figures := _headlines(sheet, writer):
+        sections.append(Section("", [Headlines(figures)]))
+    for heading, blocks in sheet._sections():
+        parts: list[Part] = list(blocks)
+        if heading in charts:
+            parts = [Beside([Section("", parts), charts[heading]])]
+        sections.append(Section(heading, parts))
+    settings = [f"Settings: {sheet._settings_in_words()}."] if sheet.settings else []
+    about = clipped(" ".join([*settings, *sheet._terms()]), 900)
+    return Page(clipped(sheet.game, 300), about, sections, warnings=sheet.warnings)
+
+
+def _headlines(sheet: "OddsSheet", writer: "SheetWriter[Any]") -> dict[str, str]:
     if (figures := _only_wager(sheet)) is None:
         return {}
     facts = {
@@ -26,10 +45,10 @@ def headlines(sheet: OddsSheet) -> dict[str, str]:
         "Hit frequency": f"{points(figures.hit_frequency)}%",
         "Volatility index": amount(figures.volatility_index),
     }
-    return facts | sheet_writer(sheet._rules).headlines(figures)
+    return facts | writer.headlines(figures)
 
 
-def drawings(sheet: OddsSheet) -> Iterator[Drawing]:
+def _drawings(sheet: "OddsSheet", writer: "SheetWriter[Any]") -> Iterator[Drawing]:
     if (figures := _only_wager(sheet)) is None:
         edges = {name: each.house_edge for name, each in sheet.wagers.items()}
         if len(distinct := {edge: name for name, edge in reversed(edges.items())}) > 1:
@@ -42,7 +61,7 @@ def drawings(sheet: OddsSheet) -> Iterator[Drawing]:
     if len(ranked) > _MAX_BARS:
         rest = ranked[_MAX_BARS - 1 :]
         ranked[_MAX_BARS - 1 :] = [(f"{len(rest)} others", sum(s for _, s in rest) + Fraction(0))]
-    for section, caption, parts in sheet_writer(sheet._rules).charts(figures):
+    for section, caption, parts in writer.charts(figures):
         yield section, caption, partial(_bars, parts, "Return (%)")
     section = COMBINATIONS if figures.parts else PRIZES
     if ranked:
@@ -51,7 +70,7 @@ def drawings(sheet: OddsSheet) -> Iterator[Drawing]:
         yield BANDS, "The return that a run of plays may show", partial(_bands, figures)
 
 
-def _only_wager(sheet: OddsSheet) -> WagerOdds | None:
+def _only_wager(sheet: "OddsSheet") -> WagerOdds | None:
     """The figures of all of its wagers, if they are alike."""
     distinct = [each for each in set(sheet.wagers.values()) if isinstance(each, WagerOdds)]
     return distinct[0] if len(distinct) == 1 else None

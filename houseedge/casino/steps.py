@@ -6,11 +6,11 @@ from typing import Any
 
 from agents.strategy import BetResult
 from games.money import show
+from houseedge.casino.excerpts import Excerpt
 from houseedge.casino.story import DealtHand, Round, Turn
 from houseedge.display.blocks import clipped
 from houseedge.display.numbers import counted, signed
 from houseedge.journal.audit.referees.interface import RollReferee
-from houseedge.report.subjects import Excerpt
 from houseedge.stats.intervals import as_float
 
 MAX_STEPS = 1000
@@ -44,7 +44,17 @@ def _visit(excerpt: Excerpt, room: int) -> dict[str, Any]:
         )
     if excerpt.cut or len(steps) < len(turns):
         about += f" Only its first {len(steps):,} rounds are shown."
-    return {"about": about, "start": show(start), "height": as_float(start), "steps": steps}
+    title = (
+        f"{clipped(excerpt.player)}: session {excerpt.story.number}"
+        + f" ({excerpt.title})" * bool(excerpt.title)
+    )
+    return {
+        "title": title,
+        "about": about,
+        "start": show(start),
+        "height": as_float(start),
+        "steps": steps,
+    }
 
 
 def _step(round: Round, turn: Turn, referee: RollReferee | None = None) -> list[Any]:

@@ -1,0 +1,78 @@
+"""A model's page."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from houseedge.analysis.compare.page import overview_section
+from houseedge.analysis.pages.panels import measures_table, page_of
+from houseedge.analysis.pages.subjects import (
+    EVENTS_A_PAGE,
+    EVENTS_A_SESSION,
+    MAX_PANELS,
+    Subject,
+    paths_within,
+    with_stories,
+)
+from houseedge.casino.clock import ModelError
+from houseedge.casino.excerpts import Followed, follow
+from houseedge.display.blocks import clipped
+from houseedge.display.numbers import counted
+from houseedge.display.pages import Page, Section
+from houseedge.journal.audit.books import Rulebook
+from houseedge.journal.schema import BadLine
+from houseedge.stats.caveats import Caveat
+
+if TYPE_CHECKING:
+    from houseedge.analysis.models.runs import CasinoRun
+
+
+def model_page(runs: "CasinoRun") -> Page:
+    subjects, faults = _subjects(runs)
+    about = f"{counted(runs.sessions, 'session')}, seed {runs.seed}. A net includes any transfers."
+    sections = [overview_section(subjects)]
+    if runs.measures:
+        sections.append(
+            Section("The model's own figures", [measures_table(runs.measures, runs.intervals)])
+        )
+    return page_of(clipped(runs.model), about, subjects, [*runs.warnings, *faults], sections)
+
+
+def _subjects(runs: "CasinoRun") -> tuple[list[Subject], list[str]]:
+    """The players, the house, and any warnings. The agents play the sessions again."""
+    model, totals = runs._job, runs._totals
+    rulebook, chip, warnings = Rulebook(model.header()), totals.chip, list[str]()
+
+    def play_again(count: int, others: set[int]) -> tuple[dict[int, Followed], None]:
+        wanted = sorted({*range(min(count, runs.sessions)), *others})
+        most, stories = min(EVENTS_A_SESSION, 2 * EVENTS_A_PAGE // len(wanted)), {}
+        for number in wanted:
+            try:
+                stories[number] = follow(rulebook, number, most, partial(model.play, number))
+            except ModelError as error:
+                fault = error.__cause__
+                if isinstance(fault, BadLine):
+                    warnings.append(str(Caveat.FAILS_AUDIT(session=number, fault=fault.what)))
+        return stories, None
+
+    noun, bank = "visit" if totals.repeated else "session", rulebook.header.bank
+    subjects = [
+        Subject(
+            kind,
+            chip,
+            totals.firsts[kind][1],
+            rulebook,
+            bank,
+            summary,
+            totals.players[kind],
+            noun=noun,
+            one_bankroll=False,
+        )
+        for kind, summary in runs.players.items()
+    ]
+    rounds = sum(each.rounds.total for each in totals.players.values()) / runs.sessions
+    subjects = with_stories(
+        subjects, runs.sessions, paths_within(EVENTS_A_PAGE, rounds), play_again
+    )
+    house = Subject(runs.house.strategy, chip, None, None, bank, runs.house, totals.house)
+    subjects.insert(MAX_PANELS - 1, house)
+    return subjects, warnings[:1]

@@ -1,0 +1,1 @@
+"""What the pages of runs, models and logs share."""
