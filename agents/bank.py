@@ -201,7 +201,7 @@ class Bank:
 
     @property
     def net(self) -> Amount:
-        """Credits that the house has won in this session, less transfers."""
+        """Credits that the house has won in this session, less its own transfers."""
         return to_credits(self._ledger.won, self.casino.chip)
 
     @property
@@ -209,26 +209,38 @@ class Bank:
         """Whether it has run out for good: with no bet open, it could not pay the smallest."""
         return self._ledger.broke
 
-    def transfer(self, player: Player, amount: Number, reason: str = "transfer") -> None:
+    def transfer(
+        self,
+        player: Player,
+        amount: Number,
+        reason: str = "transfer",
+        *,
+        source: Player | None = None,
+    ) -> None:
         """Pay a player `amount` credits, or charge them if it is negative.
 
-        It is rounded to the chip, towards 0, and counts in the player's net. One who has yet to sit
-        down is paid on arriving. One who has left can still be paid.
+        The other side is the house, or the player who is the `source`. The amount is rounded to the
+        chip, towards 0, and counts in the net of both. It waits for a player who has yet to sit
+        down. One who has left can still be paid, and can pay another player from what they took.
         """
         credits, seat = exact(amount, "a transfer"), seat_of(player)
-        if not seat.seated:
-            seat.on_arrival.append(partial(self.transfer, player, amount, reason))
-            return
+        other = None if source is None else seat_of(source)
+        if other is seat:
+            raise InputError(f"{player.name} is on both sides of a transfer; give another source")
+        for side in (seat, other):
+            if side and not side.seated:
+                side.on_arrival.append(
+                    partial(Bank.transfer, self, player, amount, reason, source=source)
+                )
+                return
         # A float stays one, as only a float is forgiven its rounding noise.
         given, sign = amount if isinstance(amount, float) else credits, 1 if credits > 0 else -1
-        if chips := sign * to_chips(sign * given, self.casino.chip)[0]:
-            self._refuse_uncovered(seat, chips)
-            self._ledger.won -= chips
+        if chips := to_chips(sign * given, self.casino.chip)[0]:
+            payer, payee = (other, seat) if credits > 0 else (seat, other)
+            self._refuse_uncovered(payer, payee, chips)
             self._ledger.transfers += 1
-            seat.account.transferred += chips
-            seat.table.record(events.Transfer, player.name, chips, as_text(reason))
-            self._add_to_balance(seat, chips)
-            seat.change_means()
+            self._book_transfer(payer, -chips, as_text(reason), payee)
+            self._book_transfer(payee, chips, as_text(reason), payer)
 
     def set_credit(self, player: Player, credit: Number | None) -> None:
         """Change how many credits below zero a player may go from now on. None is no limit."""
@@ -247,19 +259,32 @@ class Bank:
             raise InputError(f"credit must be 0 or more, or None for no limit, not {show(amount)}")
         return chips
 
-    def _refuse_uncovered(self, seat: Seat, chips: int) -> None:
-        name = seat.account.name
-        if chips > 0:
-            payer, free = "the bank", self._ledger.free
-        elif seat.account.closed:
-            raise InputError(f"{name} has left, and cannot be charged; do it in on_departure")
+    def _book_transfer(self, side: Seat | None, chips: int, why: str, other: Seat | None) -> None:
+        """One side of a transfer. None is the house."""
+        if side is None:
+            self._ledger.won += chips
+            return
+        side.account.transferred += chips
+        counterparty = other.account.name if other else None
+        side.table.record(events.Transfer, side.account.name, chips, why, counterparty)
+        self._add_to_balance(side, chips)
+        side.change_means()
+
+    def _refuse_uncovered(self, payer: Seat | None, payee: Seat | None, chips: int) -> None:
+        name = payer.account.name if payer else "the bank"
+        if payer is None:
+            free = self._ledger.free
+        elif not payer.account.closed:
+            free = payer.rules.spendable(payer.account.balance)
+        elif payee:
+            free = payer.account.balance  # the house's credit ended with the visit
         else:
-            payer, free = name, seat.rules.spendable(seat.account.balance)
+            raise InputError(f"{name} has left, and cannot be charged; do it in on_departure")
         free = MAX_CHIPS if free is None else max(free, 0)
-        if abs(chips) > free:
-            asked, has = (show(to_credits(n, self.casino.chip)) for n in (abs(chips), free))
+        if chips > free:
+            asked, has = (show(to_credits(n, self.casino.chip)) for n in (chips, free))
             raise InputError(
-                f"{payer} cannot pay a transfer of {asked}, with only {has} free; transfer less"
+                f"{name} cannot pay a transfer of {asked}, with only {has} free; transfer less"
             )
 
     def __deepcopy__(self, memo: object) -> Self:

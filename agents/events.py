@@ -121,12 +121,17 @@ class Lost(Event, frozen=True, tag="lost"):
     reason: str
 
 
-class Transfer(Event, frozen=True, tag="transfer"):
-    """The house pays a player apart from any bet, or is paid if the amount is negative."""
+class Transfer(Event, frozen=True, tag="transfer", omit_defaults=True):
+    """A player is paid apart from any bet, or pays if the amount is negative.
+
+    With no `counterparty` the other side is the house. Between two players, each has a record at
+    their own table, and the payer's comes first.
+    """
 
     player: str
     amount: int
     reason: str
+    counterparty: str | None = None
 
 
 class Note(Event, frozen=True, tag="note"):

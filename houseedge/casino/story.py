@@ -13,10 +13,11 @@ from games.money import Amount, exact, show, to_credits
 from houseedge.casino.sessions import Session, session_of
 from houseedge.display.results import Record
 from houseedge.journal.audit.auditor import Audit
-from houseedge.journal.audit.books import Rulebook, SeatBook
+from houseedge.journal.audit.books import Breach, Rulebook, SeatBook
 from houseedge.journal.audit.cards import CardTable
 from houseedge.journal.audit.referees.interface import AuditedHand
 from houseedge.journal.outputs import readable
+from houseedge.journal.schema import BadLine
 
 FACE_DOWN = "??"
 UNFINISHED = "unfinished"
@@ -104,7 +105,7 @@ class Turn:
         standing: The money still on the table afterwards.
         notes: Restarts, changed stakes, refusals, bets taken down, transfers and the strategy's
             notes.
-        transferred: What the house paid the player apart from bets.
+        transferred: What the player was paid apart from bets, by the house or by other players.
         played: False for a round that the player was not in.
         outcome: The player's own spin or ticket, where each seat has one. Otherwise None.
     """
@@ -136,6 +137,7 @@ class Round:
         turns: A `Turn` for each player.
         notes: Notes about the table or the casino, and no one player.
         hands: At a card table, a `DealtHand` for every hand dealt, the house's too.
+        faults: In words, each way in which the round fails the audit, such as a wrong payout.
     """
 
     table: str
@@ -146,6 +148,7 @@ class Round:
     turns: tuple[Turn, ...]
     notes: tuple[str, ...] = ()
     hands: tuple[DealtHand, ...] = ()
+    faults: tuple[str, ...] = ()
 
     def _came_up(self, player: str | None = None) -> str:
         """The outcome, unless it is that of one spot among several, or of another player's."""
@@ -176,6 +179,11 @@ class Story(Record):
     players: Mapping[str, Session]
     kinds: Mapping[str, str]
 
+    @property
+    def _first_fault(self) -> str | None:
+        found = (f"in round {r.number}, {fault}" for r in self.rounds for fault in r.faults)
+        return next(found, None)
+
     def __repr__(self) -> str:
         return f"<Story of session {self.number}: {len(self.rounds):,} rounds>"
 
@@ -203,6 +211,7 @@ class _RoundDraft:
     turns: dict[str, _TurnDraft] = attrs.Factory(dict)
     notes: list[str] = attrs.Factory(list)
     hands: tuple[DealtHand, ...] = ()
+    faults: list[str] = attrs.Factory(list)
     dealing: CardTable | None = None
     """Until the round's last card is dealt."""
 
@@ -212,18 +221,24 @@ class _RoundDraft:
 
 
 class StoryBuilder:
-    """Listens to one session's events. An audit of its own keeps the books."""
+    """Listens to one session's events. An audit of its own keeps the books.
 
-    def __init__(self, rules: Rulebook, number: int) -> None:
+    A fault raises `BrokenRule`. If `lenient`, it marks its round instead, and the story goes on
+    for as long as the books can be followed.
+    """
+
+    def __init__(self, rules: Rulebook, number: int, lenient: bool = False) -> None:
         self._rules, self._number = rules, number
         self._tables = [table.name for table in rules.header.tables]
-        self._audit = Audit(rules, lambda *_: None)
+        self._audit = Audit(rules, lambda *_: None, lenient)
+        self._stopped = False
         self._seats: dict[str, SeatBook] = {}
         self._rounds: dict[tuple[int, int], _RoundDraft] = {}
         """By the numbers of the table and of the round."""
 
     def hear(self, event: events.Event) -> None:
-        self._audit.hear(event)
+        if not self._follows(event):
+            return
         match event:
             case events.Arrival():
                 self._seats[event.player] = self._audit.seats[event.player]
@@ -244,6 +259,25 @@ class StoryBuilder:
                 about.notes.append(self._in_words(event))
         if isinstance(event, events.Transfer):
             self._turn(event, event.player).transferred += event.amount
+
+    def _follows(self, event: events.Event) -> bool:
+        """Whether the books can still be followed, once the audit has heard the event."""
+        if self._stopped:
+            return False
+        breaches = self._audit.findings.breaches
+        try:
+            self._audit.hear(event)
+        except BadLine as fault:
+            if breaches is None:
+                raise
+            self._stopped = True
+            latest = next(reversed(self._rounds), (0, 0))
+            what = f"{fault.what} (amounts in chips), so the story stops here"
+            breaches.append(Breach(*latest, what))
+        while breaches:
+            table, round, what = breaches.pop(0)
+            self._rounds.setdefault((table, round), _RoundDraft(event.time)).faults.append(what)
+        return not self._stopped
 
     def _roll(self, event: events.Roll) -> None:
         seats = [seat for seat in self._audit.seats.values() if seat.table.number == event.table]
@@ -285,6 +319,9 @@ class StoryBuilder:
                 return f"{_shortened(e.asked)} on {e.wager} becomes {show(e.stake)}: {e.reason}"
             case "take_down":
                 return f"{show(e.stake)} on {e.wager} taken down"
+            case "transfer" if e.counterparty is not None:
+                way = ("is paid", "by") if e.amount > 0 else ("pays", "to")
+                return f"{way[0]} {show(abs(e.amount))} {way[1]} {e.counterparty}: {e.reason}"
             case "transfer":
                 way = "is paid" if e.amount > 0 else "is charged"
                 return f"{way} {show(abs(e.amount))} by the house: {e.reason}"
@@ -315,7 +352,9 @@ class StoryBuilder:
             order = sorted(draft.turns, key=lambda player: self._seats[player].number)
             turns = tuple(self._finished(player, draft.turns[player]) for player in order)
             about = self._tables[table], number, draft.time, draft.state, draft.outcome
-            rounds.append(Round(*about, turns, tuple(draft.notes), draft.hands))
+            rounds.append(
+                Round(*about, turns, tuple(draft.notes), draft.hands, tuple(draft.faults))
+            )
             for player, turn in draft.turns.items():
                 if turn.played:
                     wins[player].append(sum(result.net for result in turn.results))

@@ -1,4 +1,4 @@
-"""A log that has been through the audit, and can be read again as far as it passed."""
+"""A log that has been through the audit, and can be read again."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -10,7 +10,7 @@ from houseedge.casino.story import Story, StoryBuilder
 from houseedge.journal.audit.auditor import Audit
 from houseedge.journal.audit.books import Rulebook, SeatBook
 from houseedge.journal.reading import Log, open_log
-from houseedge.journal.schema import BadLine
+from houseedge.journal.schema import BadLine, Truncated
 from houseedge.stats.tally import Tallies
 
 
@@ -33,6 +33,8 @@ class AuditedLog:
         self.chosen_rolls = audit.findings.chosen_rolls
         self.sessions, self.on_a_floor = audit.sessions, audit.findings.on_a_floor
         self.house = audit.house
+        self.faulty_session = None if isinstance(self.fault, Truncated) else audit.session
+        """The one in which the audit stopped at a fault, if it did so within a session."""
         self.seated = {name: seat.balance for name, seat in audit.seats.items()}
 
     def _departed(self, session: int, seat: SeatBook) -> None:
@@ -44,24 +46,30 @@ class AuditedLog:
         self._tallies.add(session, seat.kind, seat.visit(), seat.terms.stop_win)
         self.transfers[seat.kind] += seat.transferred
 
-    def by_session(self) -> Iterator[tuple[int, Iterator[Event]]]:
-        """The events that passed the audit, read again."""
-        return groupby(self._events(), lambda event: event.session)
+    def by_session(self, past_fault: bool = False) -> Iterator[tuple[int, Iterator[Event]]]:
+        """The events that passed the audit, read again. With `past_fault`, all that can be read."""
+        return groupby(self._events(past_fault), lambda event: event.session)
 
-    def _events(self) -> Iterator[Event]:
+    def _events(self, past_fault: bool) -> Iterator[Event]:
+        read = 0
         try:
             with open_log(self.path, self._progress) as log:
                 if log.header != self.rules.header:
                     raise self.changed()
-                yield from islice((e for batch in log.batches() for e in batch.events), self.count)
+                events = (event for batch in log.batches() for event in batch.events)
+                for event in events if past_fault and self.fault else islice(events, self.count):
+                    read += 1
+                    yield event
         except BadLine:
-            raise self.changed() from None
+            if read < self.count or not self.fault:
+                raise self.changed() from None
 
     def stories(self, numbers: Sequence[int]) -> list[Story]:
+        """Each is audited again as it is told, so those past the log's first fault can be too."""
         stories, missing = {}, set(numbers)
-        for number, events in self.by_session():
+        for number, events in self.by_session(past_fault=True):
             if number in missing:
-                builder = StoryBuilder(self.rules, number)
+                builder = StoryBuilder(self.rules, number, lenient=number not in self.sessions)
                 try:
                     for event in events:
                         builder.hear(event)

@@ -23,6 +23,8 @@ def print_story(story: Story) -> None:
             if turn.played or turn.placed:
                 own = f"{turn.outcome}; " if turn.outcome not in (None, round._came_up()) else ""
                 write(printable(f"  {turn.player}: {own}{_play(turn)}"))
+        for fault in round.faults:
+            write(printable(f"  FAILS THE AUDIT: {fault}"))
     for player, visit in story.players.items():
         say(
             f"{player} went from {show(visit.balances[0])} to {show(visit.final_balance)} "

@@ -116,7 +116,7 @@ class Caveat(Wording):
         "the mean of {name} is of the {count:,} sessions that set it; if the others should count "
         "as 0, start it at 0"
     )
-    FAILS_AUDIT = "session {session} is told only as far as it passes the audit: {fault}"
+    FAILS_AUDIT = "session {session} fails the audit: {fault}"
 
     # Histories
     LIKELY_FAULT = "likely fault: {fault}"

@@ -19,15 +19,21 @@ _NONE: Any = None
 
 
 class Audit:
-    """`departed` is told of each visit once its session is over, as it can be paid until then."""
+    """`departed` is told of each visit once its session is over, as it can be paid until then.
 
-    def __init__(self, rules: Rulebook, departed: Callable[[int, SeatBook], object]) -> None:
+    A `lenient` audit is for telling a story. It goes past any fault that leaves the books sound,
+    such as a wrong payout, and lists it in `findings.breaches`.
+    """
+
+    def __init__(
+        self, rules: Rulebook, departed: Callable[[int, SeatBook], object], lenient: bool = False
+    ) -> None:
         self.session: int = _NONE
         self.sessions = IntegerRanges()
         """The sessions that were followed to their end."""
         self.house = 0
         """What the house has won in those sessions."""
-        self.findings = Findings(on_a_floor=len(set(rules.streams)) > 1)
+        self.findings = Findings(len(set(rules.streams)) > 1, breaches=[] if lenient else None)
         self._rules, self._departed = rules, departed
         self._books = SessionBooks(rules, _NONE, self.findings)
         self._time = 0
@@ -78,7 +84,10 @@ class Audit:
                 time = event.time
                 if owed is None:
                     books.line = line
-                    owed = HANDLERS[type(event)](books, event)
+                    if books.in_transit is None:
+                        owed = HANDLERS[type(event)](books, event)
+                    else:
+                        owed = books.receive(event)
                 else:
                     books.book_balance(event, *owed)
                     owed = None

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from fractions import Fraction
 from functools import partial
 from itertools import accumulate
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
 
@@ -22,13 +22,21 @@ from houseedge.journal.audit.referees import ROLL_REFEREES
 from houseedge.journal.audit.referees.interface import RollReferee
 from houseedge.journal.audit.stream import draw, rolls_key
 from houseedge.journal.reading import Log
-from houseedge.journal.schema import FORMAT, STREAM_NAME, Header, Terms
+from houseedge.journal.schema import FORMAT, STREAM_NAME, Expected, Header, Terms
 
 Pay = tuple[int, int, str | None]
 """Net odds as numerator and denominator, and the wager that the bet then stays on."""
 LOST: Pay = (-1, 1, None)
 _NEVER_DUE = set(Ending) - {Ending.ROUNDS, Ending.RUIN, Ending.STOP_WIN, Ending.STOP_LOSS}
 """The endings that no count of chips or rounds makes due."""
+
+
+class Breach(NamedTuple):
+    """A rule that was broken in a round, in a way that leaves the books sound. `what` is words."""
+
+    table: int
+    round: int
+    what: str
 
 
 class StateRules:
@@ -107,11 +115,9 @@ class Rulebook:
             raise InputError("expected a card game's most_won, as the bank is finite")
 
     def open_table(self, number: int, session: int) -> "TableBook":
-        seed, cards = self.header.seed, self.cards[number]
+        seed = self.header.seed
         key = None if seed is None else rolls_key(seed, session, self.streams[number])
-        table = TableBook(number, self.states[number], key, CardTable(cards) if cards else None)
-        table.own_rolls = self.header.tables[number].own_rolls
-        return table
+        return TableBook(self, number, key)
 
     def _refereed(self, table: int, referee: RollReferee) -> RefereedState:
         if (top := referee.top_win) is not None:
@@ -172,6 +178,7 @@ class SeatBook:
         self.excused: set[Ending] = set()
         """Endings that were due at some moment between two changes of the player's means."""
         self.left_for: Ending | None = None
+        self._before_round = self.peak, self.drawdown, self.ending, self.may_have_left
 
     def ruined(self) -> bool:
         credit = self.credit
@@ -182,6 +189,7 @@ class SeatBook:
 
     def close_round(self, round: int) -> None:
         net = self.net
+        self._before_round = self.peak, self.drawdown, self.ending, self.may_have_left
         self.rounds += 1
         if net > self.peak:
             self.peak = net
@@ -191,6 +199,13 @@ class SeatBook:
             self.ending = ending
             # A wish to leave is not logged until the last bet is played out.
             self.may_have_left = bool(self.rolled_on) and self.bet_round != round
+
+    def revise_round(self, change: int) -> None:
+        """Close the last round again, as it paid this much more than was due."""
+        self.peak, self.drawdown, self.ending, self.may_have_left = self._before_round
+        self.net += change
+        self.rounds -= 1
+        self.close_round(self.table.rolled)
 
     def _ending_due(self) -> Ending | None:
         net, terms = self.net + self.transferred, self.terms
@@ -228,14 +243,14 @@ class SeatBook:
 class TableBook:
     """One table in one session. `state` is None if the header could not describe the game."""
 
-    def __init__(
-        self, number: int, states: list[StateRules], key: int | None, cards: CardTable | None
-    ) -> None:
-        self.number, self.states, self.key, self.cards = number, states, key, cards
+    def __init__(self, rules: Rulebook, number: int, key: int | None) -> None:
+        states, cards = rules.states[number], rules.cards[number]
+        self.number, self.states, self.key, self.chip = number, states, key, rules.chip
+        self.cards = CardTable(cards) if cards else None
         self.state = self.before = states[0] if states else None
         self.seats: list[SeatBook] = []
         self.rolled = 0
-        self.own_rolls = False
+        self.own_rolls = rules.header.tables[number].own_rolls
         self.unrolled: deque[SeatBook] = deque()
         """With `own_rolls`, the seats whose rolls of this round are still to come."""
         self.due: deque[Any] = deque()
@@ -244,6 +259,15 @@ class TableBook:
         """The line of a take-down that only the end of the recorded rolls could excuse."""
         self.chosen = False
         """Whether its Croupier chooses the rolls. Then, as with recorded ones, it has no `key`."""
+        self.breaches: list[Breach] | None = None
+        """Where a lenient audit notes them."""
+
+    def breach(self, expected: Expected, round: int | None = None) -> None:
+        """Raise a fault that leaves the books sound, or in a lenient audit note it and go on."""
+        if self.breaches is None:
+            raise expected
+        what = f"expected {expected.what} (amounts in chips)"
+        self.breaches.append(Breach(self.number, round or self.betting_round, what))
 
     @property
     def betting_round(self) -> int:

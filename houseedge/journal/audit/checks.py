@@ -47,11 +47,27 @@ def transfer(event: events.Transfer, seat: SeatBook, house: int | None) -> None:
     """`house` is what the bank has, if that is finite."""
     if not 0 < abs(event.amount) <= MAX_CHIPS:
         raise Expected(f"an amount to transfer, found {quote(event.amount)}")
-    if house is not None and event.amount > house:
-        raise wrong("a transfer within the bank's", house, event.amount)
-    means = 0 if seat.left_for else None if seat.credit is None else seat.balance + seat.credit
+    if house is not None and event.counterparty is None and event.amount > house:
+        seat.table.breach(wrong("a transfer within the bank's", house, event.amount), event.round)
+    means = None if seat.credit is None else seat.balance + seat.credit
+    if seat.left_for:  # only another player can then be paid, and not on credit
+        means = 0 if event.counterparty is None else seat.balance
     if means is not None and event.amount < 0 and -event.amount > means:
-        raise wrong("a charge within the player's means of", means, -event.amount)
+        fault = wrong("a charge within the player's means of", means, -event.amount)
+        seat.table.breach(fault, event.round)
+
+
+def other_side(paid: events.Transfer | None, event: events.Event | None) -> None:
+    """What one player has `paid`, if anything, the very next event must give to the other."""
+    if paid is not None and not (
+        isinstance(event, events.Transfer)
+        and (event.player, event.counterparty) == (paid.counterparty, paid.player)
+        and (event.amount, event.reason, event.time) == (-paid.amount, paid.reason, paid.time)
+    ):
+        raise Expected(
+            f"{quote(paid.counterparty)} to receive the {-paid.amount} "
+            f"that {quote(paid.player)} has just paid"
+        )
 
 
 def arrival(
@@ -71,14 +87,14 @@ def arrival(
     # A bank may grant less credit than was asked for.
     granted, asked = (math.inf if c is None else c for c in (event.credit, terms.credit))
     if not 0 <= granted <= asked:
-        raise wrong("credit of at most", terms.credit, event.credit)
+        table.breach(wrong("credit of at most", terms.credit, event.credit))
     return terms
 
 
 def restart(event: events.Restart, seat: SeatBook) -> None:
     rule = {"short": seat.terms.when_short, "capped": seat.terms.when_capped}.get(event.reason)
     if rule != "restart":
-        raise Expected(f"no restart: the rules have none for {quote(event.reason)}")
+        seat.table.breach(Expected(f"no restart: the rules have none for {quote(event.reason)}"))
 
 
 def adjustment(event: events.Adjustment, seat: SeatBook, rules: Rulebook) -> None:
@@ -90,31 +106,35 @@ def adjustment(event: events.Adjustment, seat: SeatBook, rules: Rulebook) -> Non
     slack = _SHOWN_TO if rules.header.format < 3 else asked * _FLOAT_NOISE
     least, most = seat.terms.table_min, (asked + slack) / rules.chip
     if event.stake != least and not least < event.stake <= most:
-        raise Expected(f"a stake from {least} to what was asked, found {quote(event.stake)}")
+        fault = Expected(f"a stake from {least} to what was asked, found {quote(event.stake)}")
+        seat.table.breach(fault)
 
 
 def bet(wager: str, stake: int, seat: SeatBook) -> None:
-    terms, state = seat.terms, seat.table.state
+    terms, table, state = seat.terms, seat.table, seat.table.state
     if seat.ending:
-        raise Expected(f"no more bets: the session has ended ({seat.ending.label})")
-    if not 0 < stake <= MAX_CHIPS or stake < terms.table_min:
-        raise wrong("a stake from the table minimum of", terms.table_min, stake)
-    if seat.credit is not None and stake > seat.balance + seat.credit:
-        raise wrong("a stake within the player's means of", seat.balance + seat.credit, stake)
+        table.breach(Expected(f"no more bets: the session has ended ({seat.ending.label})"))
+    if not terms.table_min <= stake <= MAX_CHIPS or stake < 1:
+        fault = wrong("a stake from the table minimum of", terms.table_min, stake)
+        if not 0 < stake <= MAX_CHIPS:
+            raise fault
+        table.breach(fault)
+    if seat.credit is not None and stake > (means := seat.balance + seat.credit):
+        table.breach(wrong("a stake within the player's means of", means, stake))
     if terms.table_max is not None and (total := seat.bets.get(wager, 0) + stake) > terms.table_max:
-        raise wrong("a total within the table maximum of", terms.table_max, total)
+        table.breach(wrong("a total within the table maximum of", terms.table_max, total))
     if state is None:
         return
     spot = state.wagers.get(wager)
     if spot is None:
         raise Expected(f"a wager of the game, found {quote(wager)}")
     if spot.closed:
-        raise Expected(f"no bet on {quote(wager)}: {spot.closed[:100]}")
+        table.breach(Expected(f"no bet on {quote(wager)}: {spot.closed[:100]}"))
     if spot.backs:
         base, multiple = spot.backs
         room = int(seat.bets.get(base, 0) * multiple) - seat.bets.get(wager, 0)
         if stake > room:
-            raise wrong(f"a stake behind {quote(base)} of at most", room, stake)
+            table.breach(wrong(f"a stake behind {quote(base)} of at most", room, stake))
 
 
 def take_down(event: events.TakenDown, line: int, seat: SeatBook) -> None:
@@ -131,8 +151,9 @@ def take_down(event: events.TakenDown, line: int, seat: SeatBook) -> None:
     if spot.removable or (spot.backs and spot.backs[0] not in seat.bets):
         return
     if table.key is not None or table.chosen:
-        raise Expected(f"the bet on {quote(event.wager)} to stay: it is a contract bet")
-    table.out_of_rolls = table.out_of_rolls or line
+        table.breach(Expected(f"the bet on {quote(event.wager)} to stay: it is a contract bet"))
+    else:
+        table.out_of_rolls = table.out_of_rolls or line
 
 
 def winner_returned(event: events.TakenDown, seat: SeatBook) -> None:
@@ -252,5 +273,8 @@ def departure(event: events.Departure, seat: SeatBook, bank_broke: bool) -> Endi
         allowed += [Ending.BANK_BROKE] * bank_broke
     if _ENDINGS.get(event.reason) not in (*allowed, *seat.excused):
         reasons = " or ".join(ending.label for ending in allowed)
-        raise Expected(f"the reason {reasons}, found {quote(event.reason)}")
+        fault = Expected(f"the reason {reasons}, found {quote(event.reason)}")
+        if event.reason not in _ENDINGS:
+            raise fault
+        seat.table.breach(fault, event.round)
     return _ENDINGS[event.reason]

@@ -36,10 +36,8 @@ class ReserveBook:
     def cover(self, seat: SeatBook, house: int) -> None:
         self.hold(seat)
         if self.broke or self._held > self._bank + house:
-            raise Expected(
-                f"the bank to refuse this bet: it has {self._bank + house} chips, "
-                f"and the open bets could win {self._held}"
-            )
+            means = f"it has {self._bank + house} chips, and the open bets could win {self._held}"
+            seat.table.breach(Expected(f"the bank to refuse this bet: {means}"))
 
     def go_broke(self, event: events.BankBroke, house: int) -> None:
         if event.reserve != self._bank + house:

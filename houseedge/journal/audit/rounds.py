@@ -2,8 +2,9 @@
 
 from agents import events
 from games.errors import quote
+from games.money import MAX_CHIPS, show
 from houseedge.journal.audit import checks
-from houseedge.journal.audit.books import LOST, RefereedState, SeatBook, TableBook
+from houseedge.journal.audit.books import LOST, Breach, RefereedState, SeatBook, TableBook
 from houseedge.journal.audit.cards import CardTable
 from houseedge.journal.audit.house import ReserveBook
 from houseedge.journal.audit.referees.interface import Stake, Verdict
@@ -26,7 +27,10 @@ def between(table: TableBook, seat: SeatBook | None = None) -> None:
 
 def all_settled(table: TableBook) -> None:
     if table.due[0] is not UNKNOWN:
-        raise checks.unsettled(table)
+        _pass_over_unpaid(table)
+        if table.due:
+            raise checks.unsettled(table)
+        return
     for seat in table.seats if table.cards else ():  # no bet stands through a round of cards
         for wager in seat.bets:
             raise Expected(f"a settlement on {quote(wager)} for {quote(seat.name)}")
@@ -34,6 +38,42 @@ def all_settled(table: TableBook) -> None:
     for seat in table.seats:
         if seat.first <= table.rolled:
             seat.close_round(table.rolled)
+
+
+def _pass_over_unpaid(table: TableBook, until: object = None) -> None:
+    """A winner that stays up and is paid nothing has no line. Only a lenient audit goes past it."""
+    while table.breaches is not None and table.due and table.due[0][:2] != until:
+        seat, wager, _, net, stays = table.due[0]
+        if stays != wager:
+            return
+        table.due.popleft()
+        _note_payout(seat, wager, net, 0)
+
+
+def follow_payout(event: events.Settlement, seat: SeatBook) -> bool:
+    """In a lenient audit, book a bet as it was paid. False if more than its net is wrong."""
+    table, wager, stake, stays = seat.table, event.wager, event.stake, event.stays
+    if table.breaches is None or not (0 if stays else -stake) <= event.net <= MAX_CHIPS:
+        return False
+    if any(due[:2] == (seat, wager) for due in table.due):
+        _pass_over_unpaid(table, until=(seat, wager))
+        if table.due[0][:3] != (seat, wager, stake) or table.due[0][4] != stays:
+            return False
+        _note_payout(seat, wager, table.due.popleft()[3], event.net)
+    elif stays == wager and seat.rolled_on.get(wager) == stake:  # the roll left this bet alone
+        _note_payout(seat, wager, 0, event.net)
+    else:
+        return False
+    return True
+
+
+def _note_payout(seat: SeatBook, wager: str, due: int, paid: int) -> None:
+    table = seat.table
+    if paid != due and table.breaches is not None:
+        seat.revise_round(paid - due)
+        nets = (f"{'+' * (chips > 0)}{show(chips * table.chip)}" for chips in (paid, due))
+        what = "{}'s bet on {} nets {}, where the rules give {}".format(seat.name, wager, *nets)
+        table.breaches.append(Breach(table.number, table.rolled, what))
 
 
 def roll(event: events.Roll, line: int, table: TableBook, reserve: ReserveBook | None) -> None:
@@ -51,7 +91,8 @@ def roll(event: events.Roll, line: int, table: TableBook, reserve: ReserveBook |
         key = seat_key(key, seats[0].number)
     for seat in seats:
         if seat.promised or (seat.ending and not seat.bets):
-            raise checks.missing_bet_or_departure(seat)
+            table.breach(checks.missing_bet_or_departure(seat), round)
+            seat.promised.clear()
         seat.outcome, seat.roll_line = outcome, line
     table.rolled, table.before = round, state
     if table.cards and _shoe_in_use(table):
@@ -70,7 +111,7 @@ def roll(event: events.Roll, line: int, table: TableBook, reserve: ReserveBook |
     if isinstance(state, RefereedState):
         state.show(outcome, key, round)
     elif key is not None and outcome != (drawn := state.drawn(key, round)):
-        raise wrong("the seed's roll", drawn, outcome)
+        table.breach(wrong("the seed's roll", drawn, outcome), round)
     if outcome not in state.following:
         raise Expected(f"an outcome of the game, found {quote(outcome)}")
     table.state = table.states[state.following[outcome]]
@@ -174,7 +215,7 @@ def _book_verdict(verdict: Verdict, table: TableBook, cards: CardTable) -> None:
             seat.close_round(table.rolled)
 
 
-def card_settlement_on_trust(event: events.Settlement, cards: CardTable) -> None:
+def card_settlement_on_trust(event: events.Settlement, table: TableBook, cards: CardTable) -> None:
     """Of a user's own game, the header tells only the most that a bet can win."""
     if event.stays is not None:
         raise Expected("no bet to stay after a round of cards")
@@ -182,4 +223,5 @@ def card_settlement_on_trust(event: events.Settlement, cards: CardTable) -> None
         if bet[:2] == (event.player, event.wager) and event.wager in cards.rules.most_won:
             most = max(bet.chips * cards.rules.most_won[event.wager] // 1, 0)
             if event.net > most:
-                raise wrong("a net within the game's most_won, which is", most, event.net)
+                fault = wrong("a net within the game's most_won, which is", most, event.net)
+                table.breach(fault, event.round)

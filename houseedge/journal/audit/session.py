@@ -1,7 +1,7 @@
 """The books of one session, and what each kind of event may do to them."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, cast
 
 import attrs
 import msgspec
@@ -10,7 +10,7 @@ from agents import events
 from games.errors import quote
 from games.money import MAX_CHIPS
 from houseedge.journal.audit import checks, rounds
-from houseedge.journal.audit.books import Rulebook, SeatBook, TableBook, in_range
+from houseedge.journal.audit.books import Breach, Rulebook, SeatBook, TableBook, in_range
 from houseedge.journal.audit.cards import CardTable
 from houseedge.journal.audit.house import Lobby, ReserveBook
 from houseedge.journal.reading import EVENTS
@@ -28,6 +28,8 @@ class Findings:
     """Whether players come and go, so that an empty table need not mean a session's end."""
     chosen_rolls: set[int] = attrs.Factory(set)
     """The tables whose Croupiers chose the rolls."""
+    breaches: list[Breach] | None = None
+    """Those that a lenient audit has gone past. A strict one has None, and stops at the first."""
 
 
 class SessionBooks:
@@ -45,6 +47,8 @@ class SessionBooks:
         """What the house has won."""
         self.mismatch: checks.Mismatch | None = None
         """A wrong settlement. The next line tells which of the two is at fault."""
+        self.in_transit: events.Transfer | None = None
+        """What one player has paid, and another is yet to receive."""
         self._rules, self._number, self._findings = rules, number, findings
         self._tables: dict[int, TableBook] = {}
         self._kinds, self._lobby = rules.header.players, Lobby(rules.header.players)
@@ -61,6 +65,7 @@ class SessionBooks:
         """The session must be over."""
         if self.mismatch:
             raise self.mismatch.settlement
+        checks.other_side(self.in_transit, None)
         for seat in self.seats.values():
             raise Expected(f"more of session {self._number}: {seat.name!r} is seated")
         self._lobby.close()
@@ -91,6 +96,7 @@ class SessionBooks:
             if not 0 <= number < len(rules.states):
                 raise Expected(f"a table of the header's, found {quote(number)}")
             self._tables[number] = rules.open_table(number, self._number)
+            self._tables[number].breaches = self._findings.breaches
         return self._tables[number]
 
     def _seat(self, event: Any) -> SeatBook:
@@ -172,10 +178,10 @@ class SessionBooks:
         elif due and due[0] is rounds.UNKNOWN:
             checks.settle_on_trust(event, seat)
             if table.cards:
-                rounds.card_settlement_on_trust(event, table.cards)
+                rounds.card_settlement_on_trust(event, table, table.cards)
                 if self._reserve:
                     self._reserve.hold(seat)
-        else:
+        elif not rounds.follow_payout(event, seat):
             self.mismatch = checks.wrong_settlement(event, self.line, seat)
             return seat, 0, event
         self.house -= net
@@ -214,11 +220,29 @@ class SessionBooks:
 
     def _on_transfer(self, event: events.Transfer) -> Owed:
         seat, bank = self._known(event), self._rules.header.bank
+        if event.counterparty is not None:
+            self._pair_transfer(event)
         checks.transfer(event, seat, None if bank is None else bank + self.house)
         with seat.changing_means():
             seat.transferred += event.amount
         self.house -= event.amount
         return seat, event.amount, event
+
+    def _pair_transfer(self, event: events.Transfer) -> None:
+        """Between players, the payer's side comes first, and `receive` takes the payee's."""
+        if self.in_transit is not None:
+            self.in_transit = None
+        elif event.amount > 0:
+            raise Expected(f"{quote(event.counterparty)} to pay this transfer first")
+        elif event.counterparty == event.player or event.counterparty not in self._last_seats:
+            raise Expected(f"another player of this session, found {quote(event.counterparty)}")
+        else:
+            self.in_transit = event
+
+    def receive(self, event: events.Event) -> Owed:
+        """Nothing may come between the two sides of a transfer."""
+        checks.other_side(self.in_transit, event)
+        return self._on_transfer(cast(events.Transfer, event))
 
     def _on_note(self, event: events.Note) -> None:
         if event.player is not None:
