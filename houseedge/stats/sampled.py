@@ -56,7 +56,7 @@ class SampledSummary(Summary, Tabular):
 
     def _columns(self, written: Callable[[Amount], object]) -> Columns:
         tally, labels = self._sample.tally, self._sample.labels
-        refuse_too_many_rows(tally.net.count)
+        refuse_too_many_rows(self.sessions or 0)
         rows = _rows(self._sample, written)
         if labels is None or tally.sessions == tally.net.count:
             return SESSION_COLUMNS, rows
