@@ -31,11 +31,11 @@ from agents.strategy_calls import StrategyError
 from games.game import Game, Outcome
 from games.money import ExactFraction, Proxy
 from games.names import WagerName
-from games.spellings import DoubleZero, Word
+from games.spellings import PaddedInt, Word
 
 ATOMS = frozenset(
     {int, float, Fraction, bool, str, type(None)}
-    | {ExactFraction, Word, WagerName, DoubleZero, PolicyTable}
+    | {ExactFraction, Word, WagerName, PaddedInt, PolicyTable}
 )
 _CLOSED = (ModuleType, FunctionType, BuiltinMethodType, Enum, Game, Outcome, Proxy)
 _MAX_PLAIN_PARTS = 100

@@ -4,7 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import attrs
 
@@ -119,8 +119,7 @@ def ask_to_decide(
 
     An action that the player cannot cover is not allowed, and the usual one is taken instead.
     """
-    game = view.game
-    assert isinstance(game, CardGame)
+    game = cast(CardGame, view.game)  # no other game has steps
     hand = _affordable(game, step.shown, stake, spendable)
     if step.offer == "insure":
         answer = step.offer if step.offer in hand.allowed and insures(strategy, view) else DECLINE

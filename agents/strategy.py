@@ -59,6 +59,11 @@ class Strategy(ABC):
 
     __slots__ = ()
 
+    @property
+    def _hooks_in_play(self) -> tuple[str, ...]:
+        """The decisions that a built-in strategy's arguments give it, which must be put to it."""
+        return ()
+
     @abstractmethod
     def bet(self, view: View) -> Decision:
         """Return a `Bet`, several, None to sit the round out, or `Leave()`."""

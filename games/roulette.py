@@ -13,7 +13,7 @@ from games.errors import InputError, quote
 from games.game import LOSS, PUSH, Outcome, Payoff, State
 from games.paytable import Paytable
 from games.settings import switch
-from games.spellings import DoubleZero, Word, never_equal, spelling, spells_number, words
+from games.spellings import PaddedInt, Word, never_equal, spelling, spells_number, words
 
 RED, BLACK, GREEN = words("red", "black", "green", red="rouge", black="noir blk", green="zero")
 ODD, EVEN = words("odd", "even", odd="impair", even="pair")
@@ -45,7 +45,7 @@ _DOUBLE_ZERO_ORDER = (
 )
 
 
-_DOUBLE_ZERO = DoubleZero()
+_DOUBLE_ZERO = PaddedInt(0)
 
 
 @attrs.frozen(eq=False)

@@ -152,10 +152,10 @@ def words(*texts: str, **synonyms: str) -> tuple[Word, ...]:
     return tuple(Word(text, vocabulary) for text in texts)
 
 
-class DoubleZero(int):
-    """A number that equals 0 but is spelt 00, so that a bet on it backs the wager `00`."""
+class PaddedInt(int):
+    """A number that is spelt with a leading zero. 00 equals 0, but a bet on it backs `00`."""
 
     __slots__ = ()
 
     def __repr__(self) -> str:
-        return "00"
+        return f"0{int(self)}"

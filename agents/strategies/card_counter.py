@@ -39,6 +39,10 @@ class CardCounter(Strategy):
             self.sit_out_below = _read_count(sit_out_below, "sit_out_below")
         self.stake = positive(stake, "the stake")
 
+    @property
+    def _hooks_in_play(self) -> tuple[str, ...]:
+        return ("act", "insure") if self.indices else ()
+
     def units(self, count: int) -> Amount:
         """The bet at a true count, in multiples of `stake`."""
         if self.sit_out_below is not None and count < self.sit_out_below:

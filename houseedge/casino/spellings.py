@@ -5,7 +5,7 @@ from functools import lru_cache
 from agents.events import Event
 from agents.visit import Ending
 from games.cards.deck import read_card
-from games.cards.game import CardGame
+from games.cards.game import has_spots
 from games.game import Game, Outcome
 from games.names import LoggedName, wager_name
 from games.spellings import Vocabulary, Word
@@ -49,7 +49,7 @@ def name_the_play(event: ReadableEvent, game: Game, last_outcome: Outcome | None
         event["outcome"] = LoggedName(last_outcome)
     if "card" in event:
         event["card"], event["to"] = LoggedName(read_card(event["card"])), _word(event["to"])
-    if "action" in event and isinstance(game, CardGame):
+    if "action" in event and has_spots(game):
         action = str(event["action"])
         event["action"] = game._action_words.get(action) or _word(action)
 

@@ -14,7 +14,6 @@ from agents.copying import parts_of
 from agents.croupier import Croupier
 from agents.player import SET_ONCE, Player
 from agents.reach import Reach, names_in, users_bases
-from agents.strategies import CardCounter
 from agents.strategies.wrapper import Wrapper, within
 from agents.strategy import Strategy
 from agents.strategy_calls import StrategyError
@@ -72,11 +71,10 @@ def _check_passed_on(outer: Strategy, hook: str) -> None:
 
 
 def _overrides(strategy: Strategy, hook: str) -> bool:
-    """Whether a user wrote the hook, or gave `CardCounter`'s own some indices to play."""
+    """Whether a user wrote the hook, or gave a built-in one something to play."""
     bases = users_bases(type(strategy))
     owners = (getattr(strategy, "__dict__", {}), *map(vars, bases))
-    plays = isinstance(strategy, CardCounter) and hook != "update" and bool(strategy.indices)
-    return plays or any(hook in each for each in owners)
+    return hook in strategy._hooks_in_play or any(hook in each for each in owners)
 
 
 @lru_cache(maxsize=256)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, NoReturn
 
 from agents.streams import StreamRandom, draw
 from games.money import Amount, ExactFraction, to_chips
-from games.spellings import DoubleZero
+from games.spellings import PaddedInt
 from houseedge.engines.proxies.counters import Dropped
 from houseedge.engines.proxies.tape import CannotFollow, Op, Tape, outside_caller
 from houseedge.engines.proxies.traced import (
@@ -219,7 +219,7 @@ def _product_error(a: Any, b: Any) -> Any:
 
 _PROXIES: dict[type, Any] = {int: Int, bool: truth, float: Float}
 WHOLE, RATIONAL, INEXACT = range(3)
-RANKS: dict[type, int] = dict.fromkeys((int, bool, DoubleZero, Int, Bool), WHOLE)
+RANKS: dict[type, int] = dict.fromkeys((int, bool, PaddedInt, Int, Bool), WHOLE)
 RANKS |= dict.fromkeys((Fraction, ExactFraction, Ratio), RATIONAL)
 RANKS |= {float: INEXACT, Float: INEXACT}
 """An operation on two numbers is done in the higher of their ranks."""

@@ -7,7 +7,7 @@ from itertools import product
 from typing import Any
 
 from games.game import Outcome
-from games.spellings import DoubleZero, Word
+from games.spellings import PaddedInt, Word
 from houseedge.engines.proxies.counters import Dropped
 from houseedge.engines.proxies.numbers import RANKS, WHOLE, Int, recorded, truth
 from houseedge.engines.proxies.tape import MAX_INTEGER, Op
@@ -76,42 +76,41 @@ class Symbols:
         return self._fields[name]
 
     def _code(self, value: Any) -> int | None:
-        if type(value) in (int, bool, DoubleZero) and abs(value) < MAX_INTEGER // 2:
-            return int(value) if type(value) is bool else pocket_code(value)
+        if type(value) in (int, bool, PaddedInt) and abs(value) < MAX_INTEGER // 2:
+            return int(value) if type(value) is bool else spelt_code(value)
         return self.number(value) if type(value) in TEXT else None
 
 
-def pocket_code(number: Any) -> Any:
-    """Twice the number, and one more for 00."""
-    if isinstance(number, PocketNumber):
+def spelt_code(number: Any) -> Any:
+    """Twice the number, and one more if it is padded."""
+    if isinstance(number, SpeltInt):
         return number.code
-    return number * 2 + (type(number) is DoubleZero)
+    return number * 2 + (type(number) is PaddedInt)
 
 
-class PocketNumber(Int):
-    """An integer that may be the number of 00, which equals 0 but is another wager."""
+class SpeltInt(Int):
+    """An integer that may be a `PaddedInt`, which equals the plain one but is another wager."""
 
     __slots__ = ("code",)
 
     def __init__(self, code: Int) -> None:
         number, self.code = code // 2, code
-        super().__init__(code.tape, number.term, number_of_pocket(code.concrete))
+        super().__init__(code.tape, number.term, spelt_number(code.concrete))
 
     def pinned(self) -> Any:
-        return number_of_pocket(self.code.pinned())
+        return spelt_number(self.code.pinned())
 
     def is_pinned(self) -> bool:
         return self.code.is_pinned()
 
 
-RANKS[PocketNumber] = WHOLE
-_DOUBLE_ZERO = DoubleZero()
+RANKS[SpeltInt] = WHOLE
 
 
-def number_of_pocket(code: Any) -> Any:
+def spelt_number(code: Any) -> Any:
     if isinstance(code := simplest(code), Int):
-        return PocketNumber(code)
-    return _DOUBLE_ZERO if code % 2 else code // 2
+        return SpeltInt(code)
+    return PaddedInt(code // 2) if code % 2 else code // 2
 
 
 def looked_up(table: tuple[int, ...], index: Int) -> Any:
@@ -153,13 +152,13 @@ class OutcomeSymbol(Symbol):
             return getattr(self.pinned(), name)
         pinned(looked_up(kinds, self.position))
         value = values[self.position.concrete]
-        if type(value) not in (int, bool, DoubleZero, *TEXT) or self.is_pinned():
+        if type(value) not in (int, bool, PaddedInt, *TEXT) or self.is_pinned():
             return value
         if not isinstance(code := looked_up(codes, self.position), Int):
             return value
         if type(value) is bool:
             return truth(code.tape, code.term, value)
-        return Symbol(code, self.all_symbols) if type(value) in TEXT else number_of_pocket(code)
+        return Symbol(code, self.all_symbols) if type(value) in TEXT else spelt_number(code)
 
 
 def symbol(position: Any, symbols: Symbols) -> Any:

@@ -12,7 +12,7 @@ from agents.reach import attributes, slots
 from agents.strategy import Result, View
 from games.game import Game, Outcome
 from games.money import ExactFraction
-from games.spellings import DoubleZero, Word
+from games.spellings import PaddedInt, Word
 from houseedge.engines.proxies.counters import Dropped, kind_of
 from houseedge.engines.proxies.numbers import CountingRandom, Number
 from houseedge.engines.proxies.sequences import CountingDeque, History, List
@@ -23,7 +23,7 @@ from houseedge.engines.purity.obstacles import Obstacle, Untabulable
 from houseedge.engines.tabulator.assumptions import Assumptions
 from houseedge.engines.tabulator.snapshots import MAX_PARTS
 
-_NUMBERS = frozenset({int, bool, float, Fraction, ExactFraction, DoubleZero})
+_NUMBERS = frozenset({int, bool, float, Fraction, ExactFraction, PaddedInt})
 _MAPS = (dict, Counter, defaultdict, OrderedDict)
 _REAL_KINDS: dict[type, type] = {List: list, CountingDeque: deque}
 _COUNTER, _AGAIN, _HISTORY, _OBJECT, _RNG = "counter", "again", "history", "object", "rng"
@@ -52,7 +52,7 @@ def exactly(value: Any) -> Hashable:
         return kind, value
     if isinstance(value, str):
         return exact_type(value), str(value)
-    return kind, repr(value) if kind in (float, DoubleZero, range, bytes) else id(value)
+    return kind, repr(value) if kind in (float, PaddedInt, range, bytes) else id(value)
 
 
 class Memory:

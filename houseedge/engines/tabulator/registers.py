@@ -10,15 +10,15 @@ from typing import Any, NamedTuple
 import attrs
 
 from games.money import ExactFraction
-from games.spellings import DoubleZero
+from games.spellings import PaddedInt
 from houseedge.engines.proxies.numbers import Float, Int, ratio, recorded, terms_of, truth
 from houseedge.engines.proxies.symbols import (
-    PocketNumber,
+    SpeltInt,
     Symbol,
     Symbols,
     exact_type,
-    number_of_pocket,
-    pocket_code,
+    spelt_code,
+    spelt_number,
     symbol,
 )
 from houseedge.engines.proxies.tape import Op, Tape, float_of
@@ -39,7 +39,7 @@ class Form(Enum):
     INT = auto()
     BOOL = auto()
     FLOAT = auto()
-    POCKET = auto()
+    SPELT = auto()
     IN_CHIPS = auto()
     """A fraction over the chip's denominator. Any other takes two registers."""
     FRACTION = auto()
@@ -73,7 +73,7 @@ class Registers:
         self._symbols, self._unit = symbols, chip.denominator
         self._first: dict[str, list[Hashable]] = {}
         self._changing: set[str] = set()
-        self._pockets: set[str] = set()
+        self._spelt: set[str] = set()
 
     def store(self, frozen: Frozen) -> tuple[Layout, list[Any]]:
         """The layout for these values, and what each register is to hold."""
@@ -90,8 +90,8 @@ class Registers:
     def _notice(self, frozen: Frozen) -> None:
         now: dict[str, list[Hashable]] = defaultdict(list)
         for value, owner in zip(frozen.values, frozen.owners, strict=True):
-            if type(value) in (DoubleZero, PocketNumber):
-                self._pockets.add(owner)
+            if type(value) in (PaddedInt, SpeltInt):
+                self._spelt.add(owner)
             if isinstance(value, Traced):
                 self._changing.add(owner)
             elif owner not in self._changing:
@@ -109,9 +109,9 @@ class Registers:
             return (
                 (None, ()) if type(value) is float and math.isnan(value) else (Form.FLOAT, (value,))
             )
-        if kind is int or kind is DoubleZero:
-            pocket = owner in self._pockets
-            return (Form.POCKET, (pocket_code(value),)) if pocket else (Form.INT, (value,))
+        if kind is int or kind is PaddedInt:
+            spelt = owner in self._spelt
+            return (Form.SPELT, (spelt_code(value),)) if spelt else (Form.INT, (value,))
         if issubclass(kind, Fraction):
             top, bottom = terms_of(value)
             if type(bottom) is int and not self._unit % bottom:
@@ -139,8 +139,8 @@ class Registers:
             return truth(held.tape, held.term, bool(held.concrete))
         if form is Form.FLOAT:
             return Float(held.tape, held.term, float_of(held.concrete))
-        if form is Form.POCKET:
-            return number_of_pocket(held)
+        if form is Form.SPELT:
+            return spelt_number(held)
         if form in (Form.IN_CHIPS, Form.FRACTION):
             return ratio(held, self._unit if form is Form.IN_CHIPS else next(inputs), entry.kind)
         return symbol(held, self._symbols)
@@ -151,7 +151,7 @@ def measure_terms(value: Any) -> tuple[Any, Any]:
     kind = type(concrete(value))
     if value is None or kind is float:
         return (0, IS_NONE) if value is None else (value, IS_FLOAT)
-    if kind not in (int, bool, DoubleZero, Fraction, ExactFraction):
+    if kind not in (int, bool, PaddedInt, Fraction, ExactFraction):
         raise TypeError(kind)
     return _lowest_terms(value) if issubclass(kind, Fraction) else (+value, 1)
 

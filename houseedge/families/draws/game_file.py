@@ -11,9 +11,9 @@ from games.money import Amount, show
 from games.spellings import spelling
 from houseedge.inputs.game_files import values
 from houseedge.inputs.game_files.paytables import (
+    NamedOutcomes,
+    OutcomeLine,
     PaytableFile,
-    PocketLine,
-    Pockets,
     refuse_stray_probabilities,
 )
 from houseedge.inputs.game_files.values import (
@@ -112,18 +112,18 @@ class PrizeFile(PaytableFile, kw_only=True):
     named_tables = ("prizes", "wagers")
 
     def game(self, name: str, folder: Path) -> FileGame:
-        lines = self.lines(PocketLine)
-        pockets, odds = _read_prizes(self.prizes, self.tickets, self.stake)
+        lines = self.lines(OutcomeLine)
+        outcomes, odds = _read_prizes(self.prizes, self.tickets, self.stake)
         if TICKET in map(spelling, lines):
             raise InputError(f"wagers.{TICKET} is the prize list's own wager; rename it")
-        game = self.paytable(name, pockets, lines, {TICKET: odds})
+        game = self.paytable(name, outcomes, lines, {TICKET: odds})
         game.own_rolls = True  # each player has a ticket of their own
         return game
 
 
 def _read_prizes(
     rows: Mapping[str, PrizeRow], tickets: Amount | None, price: Amount
-) -> tuple[Pockets, dict[str, Amount]]:
+) -> tuple[NamedOutcomes, dict[str, Amount]]:
     """The outcomes of a prize list, and the net odds of a ticket on each."""
     for row in rows.values():
         if row.prize < 0:
@@ -140,7 +140,7 @@ def _read_prizes(
         raise InputError(f"tickets leaves {show(blanks)} over beside prizes.{BLANK}; remove one")
     elif blanks:
         weights[BLANK] = blanks
-    return Pockets("prizes", weights), odds
+    return NamedOutcomes("prizes", weights), odds
 
 
 SCHEMAS = {"prizes": PrizeFile, "draw": DrawFile}

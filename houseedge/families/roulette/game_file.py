@@ -7,9 +7,9 @@ from typing import Annotated
 from games.errors import InputError
 from games.spellings import spelling
 from houseedge.inputs.game_files.paytables import (
+    NamedOutcomes,
+    OutcomeLine,
     PaytableFile,
-    PocketLine,
-    Pockets,
     refuse_stray_probabilities,
 )
 from houseedge.inputs.game_files.values import (
@@ -20,25 +20,25 @@ from houseedge.inputs.game_files.values import (
 from houseedge.inputs.validation import validate
 
 
-def _read_wheel(wheel: object, key: str) -> Pockets:
+def _read_wheel(wheel: object, key: str) -> NamedOutcomes:
     """A table of weights by pocket, or a list of pockets in which repeats add up."""
     if isinstance(wheel, list):
         first: dict[str, str] = {}
         names = validate(wheel, list[Name], key)
-        return Pockets(key, Counter(first.setdefault(spelling(name), name) for name in names))
+        return NamedOutcomes(key, Counter(first.setdefault(spelling(name), name) for name in names))
     weights = validate(wheel, dict[Name, Positive], key)
     if not weights:
         raise InputError(f"{key} is empty; give each pocket its weight, as red = 18")
     refuse_stray_probabilities(key, weights)
-    return Pockets(key, weights)
+    return NamedOutcomes(key, weights)
 
 
 class WheelFile(PaytableFile, kw_only=True):
-    wheel: Annotated[Pockets, _read_wheel]
+    wheel: Annotated[NamedOutcomes, _read_wheel]
     named_tables = ("wheel", "wagers")
 
     def game(self, name: str, folder: Path) -> FileGame:
-        return self.paytable(name, self.wheel, self.lines(PocketLine))
+        return self.paytable(name, self.wheel, self.lines(OutcomeLine))
 
 
 SCHEMAS = {"wheel": WheelFile}

@@ -83,12 +83,12 @@ def _odds(source: OutcomeSource, lines: list[Any]) -> dict[str, Amount]:
     return pays
 
 
-class PocketLine(GameSection, kw_only=True):
+class OutcomeLine(GameSection, kw_only=True):
     odds: Odds
     on: list[Name] = []
 
 
-class Pockets:
+class NamedOutcomes:
     """Named outcomes, and which of them a line is `on`."""
 
     def __init__(self, key: str, weights: Mapping[str, Amount]) -> None:
@@ -96,7 +96,7 @@ class Pockets:
         self._names = {spelling(name): name for name in weights}
         self._named = 0
 
-    def matching(self, line: PocketLine) -> list[str]:
+    def matching(self, line: OutcomeLine) -> list[str]:
         """The names of the outcomes that a line covers: all of them, if it names none."""
         if not line.on:
             return list(self._names.values())
