@@ -29,7 +29,7 @@ RETURNED = """
     houseedge.families.blackjack.count_runs:RampSearch
     houseedge.families.blackjack.ramps:AtCount
     houseedge.families.blackjack.odds:HandOdds
-    houseedge.analysis.compare.display:Cell
+    houseedge.analysis.compare.cells:Cell
     houseedge.families.slots.par_sheet:MachineOdds
     houseedge.families.slots.par_sheet:WinSize
     houseedge.analysis.odds.tuning:Tuning

@@ -1,12 +1,13 @@
-"""The options that a sweep goes over, and the points that their values make."""
+"""What a sweep goes over, and the points that the values make."""
 
 import json
 import math
 import numbers
 import os
 import re
-from collections.abc import Collection, Iterable, Mapping, Set
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Set
 from decimal import Decimal
+from functools import cache
 from itertools import islice, product
 from typing import Any, cast
 
@@ -15,7 +16,7 @@ from games.errors import InputError, quote, suggest
 from games.game import Game
 from games.money import exact, plain, positive
 from games.settings import written
-from houseedge.inputs.calls import read_number
+from houseedge.files.tabular import DataFrame
 from houseedge.inputs.options import CompareOptions, SetupOptions, given
 from houseedge.inputs.setups import as_called
 from houseedge.inputs.strategies import strategy_name
@@ -33,7 +34,10 @@ _PLAIN = ("game", *(name for name in SetupOptions.__annotations__ if name not in
 
 _RANGE = re.compile(r"([-+]?[\d.][\d./e_]*?)\s*\.\.\s*([-+]?\d[\d./e_]*)(?:\s*:(.*))?")
 
+_SAY_WHAT = "say what to sweep, as in over={'table_max': [16, 64]}"
+
 Point = dict[str, Any]
+Over = Mapping[str, Iterable[Any]] | Iterable[Mapping[str, Any]] | DataFrame
 
 
 def option_name(name: object) -> str:
@@ -83,27 +87,94 @@ def expand_range(text: str) -> list[str]:
     return [str(written(first + n * step)) for n in range(count)]
 
 
-def read_grid(over: object, strategies: int) -> list[Point]:
-    """Every combination of the values. The last option changes fastest."""
-    if not isinstance(over, Mapping) or not over:
-        raise InputError("say what to sweep, as in over={'table_max': [16, 64]}")
-    axes: dict[str, list[Any]] = {}
-    for typed, values in over.items():
-        name = option_name(typed)
-        if name in axes:
+def read_points(
+    over: Any,
+    name_of: Callable[[object], str],
+    read: Callable[[str], Any],
+    most: int,
+    runs_a_point: int = 1,
+) -> list[Point]:
+    """From a grid, or from rows. `name_of` checks a name, and `read` reads a range's values."""
+    too_many = InputError(f"a sweep can make at most {most:,} runs; give fewer values")
+    if isinstance(over, Mapping):
+        axes = _axes(_named(over.items(), name_of), read, most)
+        if runs_a_point * math.prod(map(len, axes.values())) > most:
+            raise too_many
+        for name, values in axes.items():
+            if len({label(value) for value in values}) < len(values):
+                raise InputError(f"two values of {name} read the same; give each only once")
+        points = [dict(zip(axes, values, strict=True)) for values in product(*axes.values())]
+    else:
+        rows = list(islice(_rows(over), most + 1))
+        if runs_a_point * len(rows) > most:
+            raise too_many
+        points = _row_points(rows, name_of)
+    if not points or not points[0]:
+        raise InputError(_SAY_WHAT)
+    return points
+
+
+def _named(items: Iterable[tuple[object, Any]], name_of: Callable[[object], str]) -> Point:
+    found: Point = {}
+    for typed, value in items:
+        if (name := name_of(typed)) in found:
             raise InputError(f"{name} is swept twice; give all of its values at once")
+        found[name] = value
+    return found
+
+
+def _axes(axes: Point, read: Callable[[str], Any], most: int) -> Point:
+    """The values of each name. In a grid, the last changes fastest."""
+    for name, values in axes.items():
         if isinstance(values, str) and _RANGE.fullmatch(values.strip()):
-            values = map(read_number, expand_range(values))
+            values = map(read, expand_range(values))
         several = isinstance(values, Iterable) and not isinstance(values, str | Mapping)
-        axes[name] = list(islice(values, MAX_RUNS + 1)) if several else []
+        axes[name] = list(map(python_value, islice(values, most + 1))) if several else []
         if not axes[name]:
             raise InputError(f"the sweep over {name} needs a list of values, not {quote(values)}")
-    if strategies * math.prod(map(len, axes.values())) > MAX_RUNS:
-        raise InputError(f"a sweep can make at most {MAX_RUNS:,} runs; give fewer values")
-    for name, values in axes.items():
-        if len({label(value) for value in values}) < len(values):
-            raise InputError(f"two values of {name} read the same; give each only once")
-    return [dict(zip(axes, values, strict=True)) for values in product(*axes.values())]
+    return axes
+
+
+def _rows(over: Any) -> Iterator[list[tuple[object, Any]]]:
+    """Each as its names and values. A data frame is read by column, as each has its own type."""
+    if hasattr(over, "columns"):
+        names = list(over.columns)
+        for name in (name for name in names if names.count(name) > 1):
+            raise InputError(f"{name} is swept twice; give all of its values at once")
+        for values in zip(*(over[name] for name in names), strict=True):
+            yield list(zip(names, values, strict=True))
+        return
+    if not isinstance(over, Iterable) or isinstance(over, str):
+        raise InputError(_SAY_WHAT)
+    for row in over:
+        if not isinstance(row, Mapping):
+            raise InputError(
+                f"each row of a sweep must name its values, and {quote(row)} does not; give "
+                "dicts, or a data frame, as in pandas.DataFrame(rows, columns=names)"
+            )
+        yield list(row.items())
+
+
+def _row_points(
+    rows: list[list[tuple[object, Any]]], name_of: Callable[[object], str]
+) -> list[Point]:
+    """A row may repeat another, as in a design for a sensitivity analysis."""
+    points, checked = list[Point](), cache(name_of)
+    for number, row in enumerate(rows):
+        point = _named(((name, python_value(value)) for name, value in row), checked)
+        first = points[0] if points else point
+        blank = [name for name, value in point.items() if _is_blank(value)]
+        for name in (*blank, *(first.keys() - point.keys())):
+            raise InputError(f"row {number} of the sweep has no {name}; give it in every row")
+        for name in point.keys() - first.keys():
+            raise InputError(f"row 0 of the sweep has no {name}; give it in every row")
+        points.append({name: point[name] for name in first})
+    return points
+
+
+def _is_blank(value: object) -> bool:
+    """As a data frame marks a missing value."""
+    return type(value).__name__ == "NAType" or (isinstance(value, float) and math.isnan(value))
 
 
 def options_at(point: Point, options: CompareOptions) -> CompareOptions:
@@ -155,17 +226,21 @@ def json_value(value: Any, depth: int = 0) -> Any:
     return quote(value)
 
 
-def label(value: object) -> str:
-    """A swept value in a few characters."""
+def label(value: object, none: str = "default") -> str:
+    """A swept value in a few characters. `none` is the word for None."""
     held = json_value(value)
     if isinstance(held, list):
-        return f"[{','.join(map(label, held))}]"
+        return f"[{','.join(label(each, none) for each in held)}]"
     if isinstance(held, dict):
-        return f"{{{point_label(held)}}}"
+        return f"{{{point_label(held, none)}}}"
     if isinstance(held, float):
         return f"{held:.10g}"
-    return "default" if held is None else str(held)
+    return none if held is None else str(held)
 
 
-def point_label(point: Mapping[str, Any]) -> str:
-    return ", ".join(f"{name}={label(value)}" for name, value in point.items())
+def labels(point: Mapping[str, Any], none: str = "default") -> dict[str, str]:
+    return {name: label(value, none) for name, value in point.items()}
+
+
+def point_label(point: Mapping[str, Any], none: str = "default") -> str:
+    return ", ".join(f"{name}={text}" for name, text in labels(point, none).items())

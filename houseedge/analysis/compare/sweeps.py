@@ -7,7 +7,8 @@ from typing import Any, Unpack
 import attrs
 
 from games.errors import InputError
-from houseedge.analysis.compare.best_cell import Best, describe_best, pick_best, read_aim
+from houseedge.analysis.compare.best_cell import Aim, fresh_seed, pick_best, read_aim
+from houseedge.analysis.compare.cells import Cell, draw_sweep
 from houseedge.analysis.compare.comparison import (
     BestPlays,
     Comparison,
@@ -18,34 +19,41 @@ from houseedge.analysis.compare.comparison import (
     runs_or_answers,
 )
 from houseedge.analysis.compare.display import (
-    Cell,
-    draw_sweep,
     engines_in_words,
     figure_tables,
     overview,
 )
+from houseedge.analysis.compare.metrics import metric_to_draw, read_metric
+from houseedge.analysis.compare.swept import Swept, refuse_a_log
+from houseedge.analysis.simulate.exact import Exact
+from houseedge.analysis.simulate.runs import Run, play_runs
 from houseedge.analysis.solve.display import grid_in_words
 from houseedge.analysis.solve.solution import Solution
-from houseedge.display.blocks import Block, Notice
+from houseedge.display.blocks import Block
 from houseedge.display.charts import Axes, Figure
 from houseedge.display.pages import Page
-from houseedge.display.results import Displayable, Reportable, Tabular
+from houseedge.display.results import Tabular
 from houseedge.engines.rounding import in_one_chip
 from houseedge.files.tabular import Row
 from houseedge.inputs import grids
+from houseedge.inputs.calls import read_number
 from houseedge.inputs.games import GameLike
 from houseedge.inputs.lineups import Lineup, Strategies, entries, read_lineup
 from houseedge.inputs.options import CompareOptions, RunPlan, given, read_seed
 from houseedge.inputs.setups import Setup
+from houseedge.stats.differences import Difference
 from houseedge.stats.rows import summary_row
 from houseedge.stats.sample import KEPT_SESSIONS
+from houseedge.stats.summary import notices
+
+RunCell = Cell[Run | Exact, Difference]
 
 MAX_KEPT = 50_000_000
 """Sessions whose own figures a sweep may hold, at 40 bytes each."""
 
 
 @attrs.frozen(repr=False)
-class Sweep(Displayable, Tabular, Reportable):
+class Sweep(Swept[Run | Exact, Difference], Tabular):
     """The results of `sweep`.
 
     Attributes:
@@ -55,9 +63,6 @@ class Sweep(Displayable, Tabular, Reportable):
         solutions: With `against_best`, a `Solution` for each point.
     """
 
-    cells: tuple[Cell, ...]
-    warnings: tuple[str, ...]
-    best: Best | None = None
     solutions: tuple[Solution, ...] = ()
 
     _json_keys = "_seed _results _differences warnings best solutions"
@@ -66,42 +71,26 @@ class Sweep(Displayable, Tabular, Reportable):
     @property
     def comparison(self) -> Comparison:
         """All the runs side by side, under names such as `flat, stake=5`."""
-        differences = tuple(cell.difference for cell in self.cells if cell.difference)
-        return Comparison(tuple(cell.run for cell in self.cells), differences, self.warnings)
+        return Comparison(tuple(cell.run for cell in self.cells), self.differences, self.warnings)
 
-    def plot(self, ax: Axes | None = None, of: str = "p_ahead") -> Axes:
-        """Draw one figure against the first option swept, on your axes or on new ones."""
-        return draw_sweep(ax, self.cells, of)
+    def plot(self, ax: Axes | None = None, of: str = "p_ahead", against: str | None = None) -> Axes:
+        """Draw a figure or a measure `against` an option: by default, the first one swept."""
+        metric = metric_to_draw(of, [cell.run for cell in self.cells])
+        return draw_sweep(ax, self.cells, metric, against)
 
     @property
     def _seed(self) -> int | None:
         return self.cells[0].run.seed
 
-    @property
-    def _results(self) -> list[dict[str, Any]]:
-        return [
-            figures_of(cell.run).to_dict() | {"strategy": cell.strategy, "settings": cell.settings}
-            for cell in self.cells
-        ]
+    def _json_of(self, cell: RunCell) -> dict[str, Any]:
+        return figures_of(cell.run).to_dict() | {"strategy": cell.strategy}
 
-    @property
-    def _differences(self) -> list[dict[str, Any]]:
-        return [
-            c.difference.to_dict() | {"settings": c.settings} for c in self.cells if c.difference
-        ]
-
-    def _rows(self) -> list[Row]:
-        rows = []
-        for cell in self.cells:
-            place = {
-                k: grids.label(v) if isinstance(v, list) else v for k, v in cell.settings.items()
-            }
-            place["strategy"] = cell.strategy
-            figures = summary_row(figures_of(cell.run), cell.difference)
-            if "engine" in place:
-                figures["engine_used"] = figures["engine"]
-            rows.append(place | figures | place)
-        return rows
+    def _row_of(self, cell: RunCell) -> Row:
+        place = cell._flat_settings() | {"strategy": cell.strategy}
+        figures = summary_row(figures_of(cell.run), cell.difference)
+        if "engine" in place:
+            figures["engine_used"] = figures["engine"]
+        return place | figures | place
 
     def figure(self) -> Figure:
         """The chart of `--chart`, on a figure that needs no screen."""
@@ -110,7 +99,7 @@ class Sweep(Displayable, Tabular, Reportable):
     def _page(self) -> Page:
         return self.comparison._page()
 
-    def _describe(self) -> Iterator[Block]:
+    def _tables(self) -> Iterator[Block]:
         first, comparison = self.cells[0], self.comparison
         run, several = first.run, len({cell.strategy for cell in self.cells}) > 1
         yield f"A sweep over {', '.join(first.settings)}. The first run is {run.strategy}:"
@@ -124,18 +113,18 @@ class Sweep(Displayable, Tabular, Reportable):
         if self.solutions:
             grid = grid_in_words(self.solutions[0]._problem)
             yield f"The best play is solved at each point. At the first: {grid}"
-        if self.best:
-            yield from describe_best(self.best, comparison[self.best.run.strategy])
-        yield from map(Notice, all_warnings(comparison))
 
-    def __repr__(self) -> str:
-        return f"<Sweep over {', '.join(self.cells[0].settings)}: {len(self.cells)} cells>"
+    def _warnings_of(self, run: Run | Exact) -> list[str]:
+        return [str(notice.text) for notice in notices([run])]
+
+    def _all_warnings(self) -> list[str]:
+        return all_warnings(self.comparison)
 
 
 def sweep(
     game: GameLike,
     strategies: Strategies,
-    over: Mapping[str, Iterable[Any]],
+    over: grids.Over,
     *,
     best: str | None = None,
     **options: Unpack[CompareOptions],
@@ -146,7 +135,7 @@ def sweep(
         game: As for `simulate`.
         strategies: One strategy, a list, or a dict that names them.
         over: Maps an option of `simulate`, `game`, `param.NAME` or `rule.NAME` to its values, which
-            replace the option's own.
+            replace the option's own. Or the points themselves, as a list of dicts or a data frame.
         best: A figure, such as `"p_goal"` or `"min:p_ruin"`, by which to pick the best cell.
         against_best: Whether to add the best possible play at each point.
         maximise: What the best play maximises, as for `solve`.
@@ -157,22 +146,24 @@ def sweep(
     [10.0, 20.0]
     """
     checked = given(options, CompareOptions)
-    if "log" in checked or "logger" in checked:
-        raise InputError("a sweep cannot be logged, as it has many tables; log one point by itself")
+    refuse_a_log(checked)
     checked["seed"] = read_seed(checked.get("seed"))
     listed = entries(strategies)
     width = len(listed) + bool(checked.get("against_best"))
-    points = grids.read_grid(over, width)
+    points = grids.read_points(over, grids.option_name, read_number, grids.MAX_RUNS, width)
     settings = [{name: grids.json_value(v) for name, v in point.items()} for point in points]
     each = [grids.options_at(point, checked) for point in points]
     plans = [plan_of({"seed": checked["seed"], **at}) for at in each]
     _refuse_too_much(filter(None, plans), width)
-    measures = plans[0].measure if plans[0] else ()
-    aim = None if best is None else read_aim(best, measures, exact=None in plans)
+    aim = None if best is None else _read_aim(best, plans)
     games = [game if point.get("game") is None else point["game"] for point in points]
     lineups = [read_lineup(g, listed, at) for g, at in zip(games, each, strict=True)]
     lineups = [attrs.evolve(at, setups=in_one_chip(at.setups)) for at in lineups]
-    if aim and aim.figure == "p_goal" and not any(at.setups[0].rules.stop_win for at in lineups):
+    if (
+        aim
+        and aim.metric.name == "p_goal"
+        and not any(at.setups[0].rules.stop_win for at in lineups)
+    ):
         raise InputError("without a goal p_goal is 0 in every cell; give a --stop-win")
     best_plays = BestPlays(checked)
     solutions = [
@@ -183,19 +174,36 @@ def sweep(
     chosen = None
     if aim:
         # The solved play is the yardstick, and no candidate.
-        own = [(cell, plans[n // width]) for n, cell in enumerate(cells) if n % width < len(listed)]
-        chosen = pick_best([cell for cell, _ in own], [plan for _, plan in own], aim)
+        own = [cell for n, cell in enumerate(cells) if n % width < len(listed)]
+        chosen = pick_best(own, aim, lambda n: _again(own[n].run, plans[n // len(listed)], plans))
     return Sweep(tuple(cells), lineup_warnings(lineups), chosen, tuple(filter(None, solutions)))
+
+
+def _read_aim(best: str, plans: list[RunPlan | None]) -> Aim:
+    measures = plans[0].measure if plans[0] else ()
+    aim = read_aim(best, lambda typed, refusal: read_metric(typed, measures, refusal))
+    if None in plans and "drawdown" in aim.metric.name:
+        raise InputError("the exact engine has no drawdowns; pick another figure, or simulate")
+    return aim
+
+
+def _again(run: Run | Exact, plan: RunPlan | None, plans: list[RunPlan | None]) -> Run | Exact:
+    """On a seed that none of the `plans` has."""
+    if not (plan and isinstance(run, Run)):
+        return run
+    seed = fresh_seed(plan.work.seed, {each.work.seed for each in plans if each})
+    fresh = attrs.evolve(plan, work=attrs.evolve(plan.work, seed=seed))
+    return play_runs([run._sample.setup], fresh)[0][0]
 
 
 def _cells(
     lineups: list[Lineup], settings: list[dict[str, Any]], plans: list[RunPlan | None]
-) -> list[Cell]:
+) -> list[RunCell]:
     """Points that share their plan are played together, on the same rolls."""
     together: dict[str, list[int]] = defaultdict(list)
     for index, point in enumerate(settings):
         together[repr([point.get(name) for name in grids.RUN_OPTIONS])].append(index)
-    cells: dict[int, list[Cell]] = defaultdict(list)
+    cells: dict[int, list[RunCell]] = defaultdict(list)
     for indexes in together.values():
         seats = [(index, setup) for index in indexes for setup in lineups[index].setups]
         setups = [_named(setup, settings[index]) for index, setup in seats]
@@ -204,7 +212,9 @@ def _cells(
         runs, differences = runs_or_answers(setups, plans[indexes[0]], pairs)
         against = {n: difference for (n, _), difference in zip(pairs, differences, strict=True)}
         for n, (index, setup) in enumerate(seats):
-            cells[index].append(Cell(setup.name, settings[index], runs[n], against.get(n)))
+            point, run = settings[index], runs[n]
+            cell = Cell(setup.name, point, run, against.get(n), run.strategy, grids.labels(point))
+            cells[index].append(cell)
     return [cell for n in sorted(cells) for cell in cells[n]]
 
 
