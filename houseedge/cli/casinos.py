@@ -5,14 +5,15 @@ from typing import Annotated, Any, Unpack
 import houseedge
 from games.errors import InputError, quote
 from games.money import Number
-from houseedge.cli.flags import PLAY, Shared, argument, flag, only_value, option
-from houseedge.cli.outputs import finish, outputs
+from houseedge.cli.flags import OUTPUT, PLAY, Shared, argument, flag, only_value, option
+from houseedge.cli.outputs import finish, outputs, rows_to_save
 from houseedge.inputs.options import WorkOptions
 
 _TABLES = "Replace the file's count of these: one number, or 1,2,2 by hour. Repeatable."
 _CSV = "Write a row for the floor, and for each table, kind of player and hour."
 _STRATEGY = "Your own, for the file to name. Repeatable."
 _PARAM = "A keyword argument of the function. Repeatable."
+_SAVE = "Write the sessions, visits, series or summary to FILE.csv or .parquet. Repeatable."
 _HOURS = "Close after so long. Default: once players and processes are done."
 
 
@@ -68,6 +69,7 @@ def casino_command(
     hours: Annotated[Number | None, flag(_HOURS)] = None,
     chip: Number | None = None,
     csv: Annotated[str | None, flag("Write a row for each player, and one for the house.")] = None,
+    save: list[str] | None = option("ROWS=FILE", _SAVE, OUTPUT),
     chart: str | None = None,
     report: str | None = None,
     json: bool = False,
@@ -78,7 +80,7 @@ def casino_command(
     Example: houseedge casino model.py:evening --sessions 20 --hours 2
     """
     paths = {"CSV": csv, "Chart": chart, "Report": report, "Log": options.get("log")}
-    with outputs(paths, options.get("overwrite", False)) as files:
+    with outputs(paths | rows_to_save(save), options.get("overwrite", False)) as files:
         runs = houseedge.simulate_casino(
             model, param=param, sessions=sessions, hours=hours, chip=chip, **options
         )

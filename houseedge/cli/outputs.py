@@ -2,11 +2,15 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
+from functools import partial
+from pathlib import Path
 from typing import Any, TypeVar
 
 import attrs
 
 import houseedge
+from games.errors import InputError, quote
+from houseedge.cli.flags import only_value
 from houseedge.display.charts import save_figure
 from houseedge.display.results import print_result
 from houseedge.display.terminal import name_files, warn
@@ -14,6 +18,7 @@ from houseedge.files.paths import FilePath, check_outputs
 from houseedge.files.writing import new_folder
 
 Saved = TypeVar("Saved")
+_ROWS = ("Sessions", "Visits", "Series", "Summary")
 
 
 @attrs.define
@@ -43,9 +48,32 @@ class Outputs:
         name_files(self.paths)
 
 
+def rows_to_save(texts: Iterable[str] | None) -> dict[str, str]:
+    """The paths in `--save ROWS=FILE`, by the kind of file, for `finish` to write."""
+    paths: dict[str, list[str]] = {}
+    for text in texts or ():
+        rows, _, path = text.partition("=")
+        if (kind := rows.strip().title()) not in _ROWS:
+            raise InputError(
+                f"--save {quote(text)} names no rows; write sessions=FILE, visits=FILE, "
+                "series=FILE or summary=FILE"
+            )
+        if Path(path).suffix.lower() not in (".csv", ".parquet"):
+            raise InputError(f"cannot save to {quote(path)}; end its name in .csv or .parquet")
+        paths.setdefault(kind, []).append(path)
+    return {kind: only_value(f"--save {kind.lower()}", each) for kind, each in paths.items()}
+
+
+def _save_rows(result: Any, rows: str, path: FilePath, overwrite: bool) -> object:
+    write = result.to_csv if Path(path).suffix.lower() == ".csv" else result.to_parquet
+    return write(path, overwrite, rows=None if rows == "summary" else rows)
+
+
 def finish(files: Outputs, result: Any, json: bool) -> None:
     """Save a result's files, print it and then, unless that is JSON, say where they went."""
     files.save("CSV", lambda *where: result.to_csv(*where))
+    for kind in _ROWS:
+        files.save(kind, partial(_save_rows, result, kind.lower()))
     files.save("Chart", lambda *where: save_figure(result.figure(), *where))
     files.save("Report", lambda *where: houseedge.write_report(result, *where))
     print_result(result, json)

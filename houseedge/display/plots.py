@@ -25,7 +25,7 @@ def outline(path: Sequence[float], most: int) -> list[int]:
     return sorted(kept)
 
 
-def _too_large(axes: Axes, reach: float, title: str) -> bool:
+def too_large(axes: Axes, reach: float, title: str) -> bool:
     """Whether the amounts cannot be drawn, which the axes then say."""
     if reach > _MOST:
         axes.text(0.5, 0.5, "Too large to draw", ha="center", transform=axes.transAxes)
@@ -37,7 +37,7 @@ def _too_large(axes: Axes, reach: float, title: str) -> bool:
 def draw_paths(axes: Axes, paths: Sequence[Sequence[float]], colour: str, title: str) -> None:
     """Each session's balance, round by round, with a dot where it ended early."""
     longest, reach = max(map(len, paths)), max(max(map(max, paths)), -min(map(min, paths)))
-    if _too_large(axes, reach, title):
+    if too_large(axes, reach, title):
         return
     for path in paths:
         rounds = outline(path, max(_MIN_POINTS, _POINTS // len(paths)))
@@ -70,7 +70,7 @@ def draw_distribution(
     below = np.cumsum(weights)
     first, last = np.searchsorted(below, [0.0005 * below[-1], 0.9995 * below[-1]])
     low, high = min(values[first], bankroll), max(values[last], bankroll)
-    if _too_large(axes, max(-low, high), title):
+    if too_large(axes, max(-low, high), title):
         return
     inside = (low <= values) & (values <= high)
     # Bars span a whole number of the steps between results, or they would alternate in height.

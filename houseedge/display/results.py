@@ -14,8 +14,7 @@ from houseedge.display.blocks import Block, Notice
 from houseedge.display.pages import Page
 from houseedge.display.terminal import print_blocks, print_json
 from houseedge.files.paths import FilePath
-from houseedge.files.tabular import DataFrame, Row, csv_bytes, data_frame
-from houseedge.files.writing import save
+from houseedge.files.tabular import DataFrame, Row, data_frame, save_csv
 
 
 class Record:
@@ -120,8 +119,7 @@ class Tabular:
 
     def to_csv(self, path: FilePath, overwrite: bool = False) -> Path:
         """Write the rows of `--csv`, and return the path. Only `overwrite` replaces a file."""
-        names, rows = self._columns(show)
-        return save(path, csv_bytes(chain([names], rows)), overwrite)
+        return save_csv(path, *self._columns(show), overwrite)
 
     def to_frame(self) -> DataFrame:
         """The rows of `to_csv` as a pandas data frame."""

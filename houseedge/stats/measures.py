@@ -62,7 +62,11 @@ def measure_figures(measures: Measures) -> tuple[dict[str, float], dict[str, Int
             intervals[name] = share_interval(sums.total >> _BITS, sums.count)
         elif interval := mean_interval(sums, _UNIT):
             intervals[name] = interval
-    return {name: mean(sums, _UNIT) for name, sums in measures.items()}, intervals
+    return measure_means(measures), intervals
+
+
+def measure_means(measures: Measures) -> dict[str, float]:
+    return {name: mean(sums, _UNIT) for name, sums in measures.items()}
 
 
 def measure_rows(

@@ -14,7 +14,10 @@ from agents.table import MINUTE
 from games.errors import InputError, quote, suggest
 from games.money import Number, whole
 from houseedge.analysis.compare.display import draw_comparison
+from houseedge.analysis.models import frames
+from houseedge.analysis.models.collecting import Collected, RowStore
 from houseedge.analysis.models.page import model_page
+from houseedge.analysis.models.series import MeanSeries, mean_series
 from houseedge.analysis.models.sessions import Model, Totals
 from houseedge.casino.casino import Casino
 from houseedge.casino.clock import ModelError
@@ -31,10 +34,10 @@ from houseedge.display.charts import (
 )
 from houseedge.display.numbers import Interval, counted
 from houseedge.display.pages import Page
-from houseedge.display.results import Displayable, Reportable, Tabular
+from houseedge.display.results import Displayable, Reportable
 from houseedge.engines.checks import StrategyChecks
 from houseedge.engines.jobs import results_of, started
-from houseedge.engines.workers.pools import Chunk, chunks_between
+from houseedge.engines.workers.pools import Chunk, chunks_between, spread
 from houseedge.files.paths import check_outputs
 from houseedge.files.tabular import Row
 from houseedge.inputs.chips import common_chip, require_chip, with_fine_chip
@@ -47,7 +50,7 @@ from houseedge.journal.outputs import outputs_of
 from houseedge.journal.schema import BadLine
 from houseedge.stats.caveats import Caveat, Caveats, in_words
 from houseedge.stats.intervals import as_float, mean, visit_mean_interval
-from houseedge.stats.measures import measure_figures, measure_row, measure_rows
+from houseedge.stats.measures import measure_figures, measure_row, measure_rows, merged
 from houseedge.stats.rows import summary_row
 from houseedge.stats.sample import draw_nets, summarise
 from houseedge.stats.summary import Summary, arguments_of, figure_in_words, has_goal, notices
@@ -83,7 +86,7 @@ class CasinoSummary(Summary):
 
 
 @attrs.frozen(kw_only=True, repr=False)
-class CasinoRun(Displayable, Tabular, Reportable):
+class CasinoRun(Displayable, frames.Frames, Reportable):
     """A model's results, from `simulate_casino`. `runs[name]` is `runs.players[name]`.
 
     Attributes:
@@ -95,6 +98,7 @@ class CasinoRun(Displayable, Tabular, Reportable):
         house: The `CasinoSummary` of the house.
         measures: The mean of each figure in `casino.measures`, over the sessions that set it.
         intervals: The 95% interval of each of the `measures`.
+        recorded: The names of the series that the model recorded.
         warnings: Reasons to doubt a figure, in words.
     """
 
@@ -106,9 +110,13 @@ class CasinoRun(Displayable, Tabular, Reportable):
     house: CasinoSummary
     measures: Mapping[str, float]
     intervals: Mapping[str, Interval]
+    recorded: tuple[str, ...]
     warnings: tuple[str, ...]
     _job: Model = attrs.field(eq=False)
     _totals: Totals = attrs.field(eq=False)
+    _workers: int | None = attrs.field(eq=False)
+
+    _json_optional = ("recorded",)
 
     def __getitem__(self, name: str) -> CasinoSummary:
         if name not in self.players:
@@ -150,6 +158,14 @@ class CasinoRun(Displayable, Tabular, Reportable):
         """Draw one figure of each player and of the house, with its interval."""
         return draw_comparison(ax, [*islice(self.players.values(), _MAX_SHOWN), self.house], of)
 
+    def series(self, name: str) -> MeanSeries:
+        """The `MeanSeries` of a recorded name: its mean over the sessions, through time."""
+        return mean_series(self._totals.collected.samples, name)
+
+    def plot_series(self, name: str, ax: Axes | None = None, colour: str = BLUE) -> Axes:
+        """Draw `series(name)`: the mean with its 95% interval, and where 90% of sessions lie."""
+        return self.series(name).plot(ax, colour)
+
     def plot_paths(self, ax: Axes | None = None, session: int = 0) -> Axes:
         """Draw each player's balance through one session, by the minute."""
         paths: dict[str, list[tuple[float, int]]] = {}
@@ -189,6 +205,34 @@ class CasinoRun(Displayable, Tabular, Reportable):
         figure.suptitle(f"{self.model}: {counted(self.sessions, 'session')}", parse_math=False)
         return figure
 
+    def _frame(self, rows: str, written: frames.Written) -> frames.Frame:
+        chip = self._totals.chip
+        if rows == "sessions":
+            sessions, measures = self._collected("sessions", "measures")
+            return frames.session_frame(sessions, measures, chip, written)
+        if rows == "visits":
+            return frames.visit_frame(self._collected("visits")[0], chip, written)
+        return frames.series_frame(self._totals.collected.samples)
+
+    def _collected(self, *stores: str) -> list[RowStore]:
+        """Those of `Collected`. If one was too large to keep, the sessions are played again."""
+        if self._totals.collected.dropped.isdisjoint(stores):
+            return [getattr(self._totals.collected, name) for name in stores]
+        found: list[RowStore] = [getattr(Collected(), name) for name in stores]
+        chunks = chunks_between(0, self.sessions, _SESSIONS_A_CHUNK, self._workers)
+        sums: dict[str, Moments] = {}
+        with closing(spread(self._job, chunks, self._workers or 1)) as results:
+            for more in results:
+                for name, store in zip(stores, found, strict=True):
+                    store.extend(getattr(more.collected, name))
+                sums = merged(sums, more.fingerprint())
+        if sums != self._totals.fingerprint():
+            raise ModelError(
+                f"{self.model} did not play as it did in the run, as it depends on something that "
+                "the seed does not fix, or that has changed since; run it again"
+            )
+        return found
+
     def _rows(self) -> list[Row]:
         return [
             {"player": each.strategy} | summary_row(each)
@@ -224,6 +268,10 @@ class CasinoRun(Displayable, Tabular, Reportable):
         if self.measures:
             yield ""
             yield TextTable(["", "", "95% interval"], measure_rows(self.measures, self.intervals))
+        if self.recorded:
+            samples = counted(len(self._totals.collected.samples), "sample")
+            yield ""
+            yield f"Recorded {samples} of {clipped(', '.join(self.recorded), 200)}."
         yield from map(Notice, self.warnings)
         yield from notices(shown)
 
@@ -298,10 +346,10 @@ def _played(job: Model, count: int, work: Work) -> CasinoRun:
         raise ModelError(
             "nobody was seated before the casino closed; seat a player, or close later"
         )
-    return _summed_up(job, totals)
+    return summed_up(job, totals, work.workers)
 
 
-def _summed_up(model: Model, totals: Totals) -> CasinoRun:
+def summed_up(model: Model, totals: Totals, workers: int | None = None) -> CasinoRun:
     name, chip = model.name, totals.chip
 
     def summary(
@@ -340,7 +388,9 @@ def _summed_up(model: Model, totals: Totals) -> CasinoRun:
         house=summary(HOUSE, name, totals.house, totals.house_transfers, ()),
         measures=measures,
         intervals=intervals,
+        recorded=tuple(totals.collected.samples.words()),
         warnings=in_words(notes),
         job=model,
         totals=totals,
+        workers=workers,
     )

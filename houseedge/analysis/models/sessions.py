@@ -6,7 +6,7 @@ from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from contextlib import nullcontext
 from fractions import Fraction
-from functools import lru_cache, reduce
+from functools import lru_cache, partial, reduce
 from typing import Any
 
 import attrs
@@ -21,12 +21,13 @@ from agents.player import Player, seat_of
 from agents.rules import Rules, TypedStakes
 from agents.shoe import StackedShoe
 from agents.strategy import Strategy
-from agents.table import Seat
+from agents.table import MINUTE, Seat
 from agents.visit import Ending, Visit
 from games.description import describe
 from games.errors import InputError
 from games.game import Game
 from games.money import Number
+from houseedge.analysis.models.collecting import Collected
 from houseedge.casino.casino import Casino
 from houseedge.casino.clock import ModelError
 from houseedge.casino.samples import SampleLog
@@ -42,7 +43,7 @@ from houseedge.journal.header import new_header, terms_of
 from houseedge.journal.schema import Header, ModelEntry, Terms
 from houseedge.stats.caveats import Caveats
 from houseedge.stats.columns import as_columns
-from houseedge.stats.measures import Measures, measured, merged
+from houseedge.stats.measures import Measures, measure_means, measured, merged
 from houseedge.stats.tally import Moments, Tallies, Tally
 
 Furnish = Callable[[Casino], object]
@@ -69,6 +70,14 @@ class Totals:
     caveats: Mapping[str, Caveats]
     chips_needed: Mapping[str, Fraction]
     """By the first player of each strategy, if nobody chose the chip."""
+    collected: Collected
+    """Adding takes over that of the earlier totals, which are then of no more use."""
+
+    def fingerprint(self) -> dict[str, Moments]:
+        """Sums that come out the same whenever these sessions are played."""
+        players = {f"player {kind}": tally.net for kind, tally in self.players.items()}
+        measures = {f"measure {name}": sums for name, sums in self.measures.items()}
+        return {"house": self.house.net, **players, **measures}
 
     def __add__(self, later: "Totals") -> "Totals":
         if later.chip != self.chip:
@@ -88,6 +97,7 @@ class Totals:
                 for kind, found in merged(self.caveats, later.caveats).items()
             },
             {**later.chips_needed, **self.chips_needed},
+            self.collected.followed_by(later.collected),
         )
 
 
@@ -163,6 +173,7 @@ class Model:
     def __call__(self, first: int, count: int, record: Recorder | None = None) -> Totals:
         tallies, transfers, firsts = Tallies(), defaultdict(list), dict[str, tuple[str, Rules]]()
         house, paid, measures, chips, turned_away = [], [], [], set(), 0
+        collected = Collected()
         for session in range(first, first + count):
             with asking_for_the_chip() if self._chip is None else nullcontext():
                 casino = self.play(session, record)
@@ -173,11 +184,16 @@ class Model:
                 player, paid_in = seat.player, seat.account.transferred
                 tallies.add(session, player.kind, seat.visit(), seat.rules.stop_win, paid_in)
                 transfers[player.kind].append(paid_in)
+                collected.visits.append(session, *casino.visit_row(seat))
                 firsts.setdefault(player.kind, (player.table.game.name, seat.rules))
             house.append(casino.house_visit(seats))
             paid.append(-sum(seat.account.transferred for seat in seats))
             with casino._explaining():
                 measures.append(measured([casino.measures]))
+                collected.add_samples(session, casino._sampler)
+            collected.sessions.append(session, *_row(house[-1]), paid[-1], casino.ended)
+            for name, value in measure_means(measures[-1]).items():
+                collected.measures.append(session, name, value)
             chips.add(casino.chip)
             casino.refuse_lost_sharing()
             turned_away += len(casino.players) - len(seats)
@@ -199,6 +215,7 @@ class Model:
             turned_away,
             {kind: self._checks.caveats(kind) for kind in firsts if kind in new},
             dict(self._chips_needed),
+            collected,
         )
 
     def _results(self, session: int) -> object:
@@ -274,6 +291,19 @@ class _ModelCasino(Casino):
         self._sample_log: SampleLog | None = None
         self._terms: dict[str, Terms] = {}
         self._originals: dict[Player, object] = {}
+        self._arrived: dict[Player, int] = {}
+        self._departed: dict[Player, int] = {}
+
+    @property
+    def ended(self) -> int:
+        return round(self.minutes * MINUTE)
+
+    def visit_row(self, seat: Seat) -> tuple[object, ...]:
+        """A row of `Collected.visits`, less the session."""
+        player, visit, goal = seat.player, seat.visit(), seat.rules.stop_win
+        who = player.name, player.kind, player.table.name, seat.rules.bankroll
+        more = seat.account.transferred, goal is not None and visit.net >= goal
+        return *who, *_row(visit), *more, self._arrived[player], self._departed[player]
 
     def house_visit(self, seats: Sequence[Seat]) -> Visit:
         """The session as the house saw it."""
@@ -289,6 +319,11 @@ class _ModelCasino(Casino):
         super()._admit(player, strategy)
         self._admitted(player)
         self._originals[player] = strategy
+        seat_of(player).on_arrival.append(partial(self._note_time, self._arrived, player))
+        seat_of(player).on_leaving.append(partial(self._note_time, self._departed, player))
+
+    def _note_time(self, times: dict[Player, int], player: Player) -> None:
+        times[player] = int(self.env.now)
 
     def _check_chip(self, setup: Setup) -> Setup:
         if self._chip_is_chosen:
@@ -352,6 +387,10 @@ class _ModelCasino(Casino):
                 self._terms[event.kind] = terms
                 self._output(events.NewTerms.before(event, terms))
         self._output(event)
+
+
+def _row(visit: Visit) -> tuple[object, ...]:
+    return visit.net, visit.staked, visit.rounds, visit.drawdown, visit.ending.label
 
 
 def _has_state(thing: object) -> bool:

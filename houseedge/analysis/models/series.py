@@ -1,0 +1,123 @@
+"""One recorded series over all of a run's sessions: its mean through time, and its chart."""
+
+from collections.abc import Iterator
+
+import attrs
+import numpy as np
+
+from agents.table import MINUTE
+from games.errors import InputError, quote, suggest
+from houseedge.analysis.models.collecting import RowStore
+from houseedge.display.blocks import clipped
+from houseedge.display.charts import BLUE, Axes, axes_or_new, label_axes, literal
+from houseedge.display.numbers import counted
+from houseedge.display.plots import too_large
+from houseedge.display.results import Tabular
+from houseedge.files.tabular import Row
+from houseedge.stats.columns import Array
+from houseedge.stats.intervals import student
+
+MAX_TIMES = 500
+
+
+@attrs.frozen(repr=False, eq=False)
+class MeanSeries(Tabular):
+    """A recorded series over a run's sessions, from `CasinoRun.series`. Each figure is an array.
+
+    At any time, a session's value is its latest sample. It counts from its first sample on, and
+    keeps its last value after it ends, so the mean is never that of the survivors alone.
+
+    Attributes:
+        name: The name that it was recorded under.
+        minutes: The times of the samples or, if there are over 500, as many evenly spaced times.
+        sessions: How many sessions count at each time.
+        mean: The mean over those sessions.
+        low: The lower end of the mean's 95% interval, or NaN for a single session.
+        high: The upper end.
+        q05: The value that 5% of the sessions are at or below.
+        q95: The same for 95%.
+    """
+
+    name: str
+    minutes: Array
+    sessions: Array
+    mean: Array
+    low: Array
+    high: Array
+    q05: Array
+    q95: Array
+
+    def plot(self, ax: Axes | None = None, colour: str = BLUE) -> Axes:
+        """Draw the mean with its 95% interval, and a paler band for 90% of the sessions."""
+        ax, first, most = axes_or_new(ax), int(self.sessions[0]), int(self.sessions[-1])
+        name = clipped(self.name, 40)
+        title = f"{name}: {counted(most, 'session')}"
+        if too_large(ax, np.abs([self.mean, self.q05, self.q95]).max(), title):
+            return ax
+        self._draw(ax, colour, "Mean, with 95% interval")
+        if most > 1:
+            self._band(ax, self.q05, self.q95, colour, 0.13, "90% of sessions")
+            ax.legend(frameon=False, fontsize="small")
+        late = "\nA session counts from its first sample" * (first < most)
+        return label_axes(ax, xlabel=f"Minute{late}", ylabel=literal(name), title=literal(title))
+
+    def _draw(self, ax: Axes, colour: str, label: str) -> None:
+        """The line and its interval alone, so that several can share the axes."""
+        marker = "o" if len(self.minutes) == 1 else ""
+        ax.step(self.minutes, self.mean, where="post", color=colour, marker=marker, label=label)
+        self._band(ax, self.low, self.high, colour, 0.3)
+
+    def _band(
+        self, ax: Axes, low: Array, high: Array, colour: str, alpha: float, label: str | None = None
+    ) -> None:
+        # The last values hold from the last time on, where a step has no width to show them in.
+        ax.vlines(self.minutes[-1], low[-1], high[-1], color=colour, alpha=alpha, linewidth=4)
+        ax.fill_between(
+            self.minutes, low, high, step="post", color=colour, alpha=alpha, lw=0, label=label
+        )
+
+    def _rows(self) -> list[Row]:
+        columns = {f.name: getattr(self, f.name).tolist() for f in attrs.fields(MeanSeries)[1:]}
+        return [
+            {name: None if cell != cell else cell for name, cell in zip(columns, row, strict=True)}
+            for row in zip(*columns.values(), strict=True)
+        ]
+
+    def __repr__(self) -> str:
+        return f"<MeanSeries {self.name}: {counted(len(self.minutes), 'time')}>"
+
+
+def mean_series(samples: RowStore, name: str) -> MeanSeries:
+    if not samples:
+        raise InputError("the model recorded no samples; call casino.record or record_every in it")
+    if name not in (names := samples.words()):
+        raise InputError(f"no series was recorded as {quote(name)}; {suggest(str(name), names)}")
+    sessions, times, values = samples.where("name", name, "session", "time", "value")
+    grid = np.unique(times)
+    if len(grid) > MAX_TIMES:
+        grid = np.linspace(grid[0], grid[-1], MAX_TIMES)
+    figures = zip(*map(_figures, _latest(sessions, times, values, grid)), strict=True)
+    return MeanSeries(name, grid / MINUTE, *map(np.array, figures))
+
+
+def _latest(sessions: Array, times: Array, values: Array, grid: Array) -> Iterator[Array]:
+    """At each time of the grid, the latest value of each session that has one.
+
+    The samples are in order of session and then of time, so a session's latest is its furthest.
+    """
+    order = np.argsort(times, kind="stable")
+    furthest = np.full(sessions[-1] + 1, -1)
+    for new in np.split(order, np.searchsorted(times[order], grid, "right"))[:-1]:
+        np.maximum.at(furthest, sessions[new], new)
+        yield values[furthest[furthest >= 0]]
+
+
+def _figures(values: Array) -> tuple[float, ...]:
+    count = len(values)
+    unit = 2.0 ** (np.frexp(np.abs(values).max())[1] - 1)  # so that no square can overflow
+    gaps = values / unit - values[0] / unit  # so that equal values have exactly that mean
+    mean = float(values[0] / unit + gaps.mean()) * float(unit)
+    error = float(gaps.std(ddof=1) / count**0.5) if count > 1 else np.nan
+    half = student(count) * error * float(unit)
+    spread = np.quantile(values, [0.05, 0.95], method="inverted_cdf")
+    return count, mean, mean - half, mean + half, *spread
