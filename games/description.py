@@ -1,7 +1,14 @@
 """A game's full rules as plain data, for a log's header, and the game that such data describes."""
 
+import math
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from decimal import Decimal
+from enum import Enum
+from functools import cached_property
+from numbers import Integral, Real
+from types import MemberDescriptorType
 from typing import Any
 
 import attrs
@@ -29,6 +36,47 @@ def describe(game: Game, finite_bank: bool = False) -> dict[str, Any]:
         "states": [_describe_state(game, state, states) for state in states] if listed else None,
         **own,
     }
+
+
+def describe_outcomes(game: Game) -> dict[str, dict[str, Any]]:
+    """The fields of each outcome that has any, by its name."""
+    outcomes = {each.name: each for state in states_of(game) for each in game.outcomes(state)}
+    return {str(name): fields for name, each in outcomes.items() if (fields := fields_of(each))}
+
+
+def fields_of(outcome: Outcome) -> dict[str, Any]:
+    """Its public attributes and properties that are plain values, as JSON holds them.
+
+    >>> from games import Throw
+    >>> fields_of(Throw.of(3, 4))
+    {'faces': [3, 4], 'total': 7}
+    """
+    of_instances = property | cached_property | MemberDescriptorType
+    members = (member for kind in type(outcome).__mro__ for member in vars(kind).items())
+    names = {name for name, member in members if isinstance(member, of_instances)}
+    fields = {}
+    for name in sorted({*names, *getattr(outcome, "__dict__", ())} - {"name"}):
+        if not name.startswith("_"):
+            with suppress(Exception):  # a property need not apply to every outcome
+                fields[name] = _plain(getattr(outcome, name))
+    return fields
+
+
+def _plain(value: object) -> object:
+    """Raises `ValueError` for all but text, a number, a truth value or a list of whole numbers."""
+    if value is None or isinstance(value, bool):
+        return value
+    if isinstance(value, Enum):
+        return _plain(value.value)
+    if isinstance(value, str):
+        return value.encode().decode()
+    if isinstance(value, Integral):
+        return int(value)
+    if isinstance(value, Real | Decimal) and math.isfinite(value):
+        return float(value)
+    if isinstance(value, tuple | list) and all(type(item) is int for item in value):
+        return list(value)
+    raise ValueError
 
 
 def fits(game: Game, description: Mapping[str, Any]) -> bool:

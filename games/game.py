@@ -59,6 +59,11 @@ class Outcome:
                 return f"compare its .{field}"
         return f"write {self.name!r}"
 
+    @classmethod
+    def _from_name(cls, name: str) -> "Outcome | None":
+        """The outcome, if the name tells all its fields and could be no other class's."""
+        return None
+
     def __hash__(self) -> int:
         return hash(self.name)
 

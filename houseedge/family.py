@@ -78,6 +78,13 @@ class Family(Generic[AnyGame]):
         """Whether it is known, with no trial, that a stake's payouts are never rounded."""
         return False
 
+    unlisted_fields: Mapping[str, type] = {}
+    """The fields of its outcomes, if a log's header cannot list those."""
+
+    def unlisted_outcome(self, name: str) -> Outcome | None:
+        """For such a game, the outcome that a log's roll names."""
+        return None
+
     def sampled_outcomes(self) -> Mapping[Outcome, int] | None:
         """The outcomes of some trial rounds, from which to estimate what rounding takes."""
         return None

@@ -25,6 +25,11 @@ class Throw(Outcome):
         """The throw with these faces."""
         return cls("+".join(map(str, faces)), faces)
 
+    @classmethod
+    def _from_name(cls, name: str) -> "Throw | None":
+        is_throw = re.fullmatch(r"-?[0-9]{1,18}(\+-?[0-9]{1,18})+", name)
+        return cls(name, tuple(map(int, name.split("+")))) if is_throw else None
+
     @property
     def total(self) -> int:
         """The sum of the faces."""

@@ -36,7 +36,6 @@ class PartialOutcome(Outcome):
     def of(cls, outcome: Outcome) -> Self:
         raise NotImplementedError
 
-    @property
     def place(self) -> int:
         """Where it comes among the game's outcomes."""
         return list(self.FORMS).index(self.name) if self.FORMS else int(self.name)
@@ -72,7 +71,7 @@ class PartialGame(Game):
             groups = defaultdict(list)
             for outcome in self._game.outcomes(state):
                 groups[self._kind.of(outcome)].append(outcome)
-            self._groups[state] = {o: groups[o] for o in sorted(groups, key=lambda o: o.place)}
+            self._groups[state] = {o: groups[o] for o in sorted(groups, key=lambda o: o.place())}
         return self._groups[state]
 
     def outcomes(self, state: State) -> Mapping[Outcome, int]:

@@ -17,9 +17,10 @@ from agents.strategies import BUILT_IN
 from agents.strategies.wrapper import Wrapper
 from agents.strategy import Strategy
 from games.cards.counts import HI_LO, count_system
-from games.description import describe
+from games.description import describe, describe_outcomes
 from games.errors import InputError, quote
 from games.game import Game
+from houseedge.inputs.games import BUILT_IN as BUILT_IN_GAMES
 from houseedge.inputs.setups import as_called
 from houseedge.inputs.strategies import Recipe, strategy_name
 from houseedge.journal.schema import FORMAT, STREAM_NAME, Header, TableEntry, Terms
@@ -58,11 +59,20 @@ def new_header(
     stream = 0 if same_rolls and len(tables) > 1 else None
     entries = [
         TableEntry(
-            name, describe(game, bank is not None), stream, game.own_rolls and not same_rolls
+            name,
+            described := describe(game, bank is not None),
+            stream,
+            game.own_rolls and not same_rolls,
+            fields=_outcome_fields(game) if described["states"] else None,
         )
         for name, game in tables.items()
     ]
     return Header(FORMAT, STREAM_NAME, seed, str(chip), bank, entries, dict(players))
+
+
+def _outcome_fields(game: Game) -> dict[str, dict[str, Any]] | None:
+    """A reader can build one of our own classes again, and ask its outcomes."""
+    return None if type(game) in BUILT_IN_GAMES.values() else describe_outcomes(game) or None
 
 
 class Call(msgspec.Struct, frozen=True):

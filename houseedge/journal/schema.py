@@ -21,13 +21,15 @@ class TableEntry(msgspec.Struct, frozen=True, omit_defaults=True):
     """An event's `table` is a position in the header's list of these.
 
     That number also picks the table's random stream, unless `stream` gives another. With
-    `own_rolls`, a round has a roll for each seat.
+    `own_rolls`, a round has a roll for each seat. `fields` has those of each outcome, by its name,
+    unless the game is a built-in class.
     """
 
     name: str
     game: dict[str, Any]
     stream: int | None = None
     own_rolls: bool = False
+    fields: dict[str, dict[str, Any]] | None = None
 
 
 class ModelEntry(msgspec.Struct, frozen=True):

@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from decimal import Decimal
-from fractions import Fraction
 from functools import partial
 from itertools import chain
 from pathlib import Path
@@ -15,31 +14,18 @@ from typing import Any
 
 import attrs
 import duckdb
-import msgspec
-import zstandard
 
 from games.errors import InputError, quote
-from houseedge.files.paths import FilePath, cannot_write, check_outputs, real
+from houseedge.files.paths import FilePath, check_outputs, real
 from houseedge.files.tabular import DataFrame, csv_bytes, data_frame
 from houseedge.files.writing import save
-from houseedge.journal.audit.books import Rulebook
-from houseedge.journal.reading import open_log
-from houseedge.journal.schema import BadLine
 from houseedge.logs.medians import MACROS, as_typed, unrounded
-from houseedge.logs.views import (
-    EVENTS_FILE,
-    ROUNDS_FILE,
-    TABLES_FILE,
-    VIEWS,
-    RoundCounter,
-    literal,
-    statements,
-)
+from houseedge.logs.view_files import QueryWords, ViewFiles
+from houseedge.logs.views import FILES, VIEWS, literal, statements
 
 Row = tuple[Any, ...]
 _ANSWER = "private.answer"
 _ROWS_AT_ONCE = 10_000
-_as_lines = msgspec.json.Encoder().encode_lines
 _OFFLINE: dict[str, Any] = {
     "autoinstall_known_extensions": False,
     "autoload_known_extensions": False,
@@ -62,6 +48,10 @@ class _Database:
         self.sql.execute("SET enable_external_access = false")
         self.sql.execute("SET lock_configuration = true")
         self.sql.execute(MACROS)
+
+    def words_in(self, sql: str) -> QueryWords:
+        [(tree,)] = self.sql.execute("SELECT json_serialize_sql(?)", [sql]).fetchall()
+        return QueryWords(sql, tree)
 
     def answer(self, sql: str) -> tuple[tuple[str, ...], int]:
         """Store a query's rows, and give its columns and length."""
@@ -171,7 +161,7 @@ class Answer:
 
 
 def query(log: FilePath, sql: str) -> Answer:
-    """Run SQL over the views of a log: `bets`, `rolls`, `balances`, `sessions` and others.
+    """Run SQL over the views of a log: `rounds`, `bets`, `rolls`, `sessions` and others.
 
     The log's numbering and checksum are checked, but its play is not audited: `replay` does that.
     """
@@ -182,14 +172,16 @@ def query(log: FilePath, sql: str) -> Answer:
         with _explained():
             # DuckDB would take text that cannot be encoded for the wrong type.
             database.sql.extract_statements(sql.encode().decode())
-            chip, fault = _copy(log, database.folder)
-            for statement in statements(database.folder, chip):
+            files = ViewFiles(database.folder, database.words_in(sql))
+            fault = files.write(log)
+            for statement in statements(database.folder, files.chip, files.filled, files.fields):
                 database.sql.execute(statement)
             columns, length = database.answer(sql)
     except BaseException:
         database.close()
         raise
-    (database.folder / EVENTS_FILE).unlink()
+    for name in FILES.values():
+        (database.folder / name).unlink()
     return Answer(columns, str(fault) if fault else None, length, database, real(log))
 
 
@@ -201,33 +193,6 @@ def _trimmed(sql: str) -> str:
             break
         text = text[:start]
     return text.decode()
-
-
-def _copy(log: FilePath, folder: Path) -> tuple[Fraction, BadLine | None]:
-    """The sound events of a log and its parts, and what else the views read, in clean files."""
-    chip, packer, counter = Fraction(1), zstandard.ZstdCompressor(level=1), RoundCounter()
-    spool, tables = folder / EVENTS_FILE, folder / TABLES_FILE
-    try:
-        tables.touch()
-        with (
-            packer.stream_writer(spool.open("wb")) as copy,
-            (folder / ROUNDS_FILE).open("wb") as rounds,
-            open_log(log) as opened,
-        ):
-            chip = Rulebook.of(opened).chip
-            rows = [
-                {"table_number": number, "name": table.name, "game": table.game.get("name")}
-                for number, table in enumerate(opened.header.tables)
-            ]
-            tables.write_bytes(_as_lines(rows))
-            for batch in opened.batches():
-                copy.write(batch.text)
-                rounds.write(_as_lines(counter.follow(batch.events)))
-    except BadLine as fault:
-        return chip, fault
-    except OSError as error:
-        raise cannot_write(spool, error) from error
-    return chip, None
 
 
 @contextmanager

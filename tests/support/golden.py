@@ -89,6 +89,8 @@ def records(log):
     for record in map(json.loads, unpacked(log).splitlines()):
         record.pop("format", None)
         record.pop("sha256", None)
+        for table in record.get("tables", ()):
+            table.pop("fields", None)  # which no release wrote
         if record["event"] in ("adjustment", "refusal"):
             del record["reason"]
             record["asked"] = round(Fraction(record["asked"]), 6)  # as earlier formats had it

@@ -1,5 +1,6 @@
 """Blackjack."""
 
+import re
 from fractions import Fraction
 
 from agents.rules import Rules
@@ -7,7 +8,9 @@ from agents.strategies import CardCounter
 from agents.strategy import Strategy
 from games import Blackjack
 from games.blackjack.basic_strategy import house_edge
-from games.blackjack.rules import SURRENDER_ODDS
+from games.blackjack.game import spot_result
+from games.blackjack.rules import INSURANCE_PAYS, SURRENDER_ODDS
+from games.game import Outcome
 from houseedge.families.blackjack.caveats import (
     BlackjackCaveat,
     counter_caveats,
@@ -16,8 +19,16 @@ from houseedge.families.blackjack.caveats import (
 from houseedge.families.cards import CardFamily
 from houseedge.stats.caveats import Caveats
 
+_RESULT = re.compile(
+    r"(blackjack|surrender|push|win|lose)(?: ([0-9]{1,3}))?(?:, insurance (wins|loses))?"
+)
+_ODDS = {"surrender": SURRENDER_ODDS, "push": Fraction(0), "win": Fraction(1), "lose": Fraction(-1)}
+_INSURANCE = {None: 0, "wins": INSURANCE_PAYS, "loses": -1}
+
 
 class BlackjackFamily(CardFamily[Blackjack]):
+    unlisted_fields = {"odds": float, "insurance": int}  # noqa: RUF012
+
     def __init__(self, game: Blackjack) -> None:
         super().__init__(game)
         self._is_built_in = self.compiles = type(game) is Blackjack
@@ -31,6 +42,13 @@ class BlackjackFamily(CardFamily[Blackjack]):
             return ()
         refuse_another_scale(strategy, rules.count)
         return tuple(counter_caveats(self.game, rules.count, strategy))
+
+    def unlisted_outcome(self, name: str) -> Outcome | None:
+        if not (found := _RESULT.fullmatch(name)):
+            return None
+        way, stakes, insurance = found.groups()
+        odds = {**_ODDS, "blackjack": self.game.rules.pays}[way] * int(stakes or 1)
+        return spot_result(odds, way == "blackjack", _INSURANCE[insurance])
 
     def approximations(self) -> Caveats:
         independent = self.game.decks and self.game.rules.split_hands > 1

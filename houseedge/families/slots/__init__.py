@@ -23,6 +23,7 @@ class SlotFamily(Family[SlotMachine]):
     odds = "houseedge.families.slots.par_tables:ParSheetWriter"
     notation = "houseedge.families.slots.notation:MachineNotation"
     kernel = "houseedge.families.slots.kernel:machine_engine"
+    unlisted_fields = {"win": float, "free_spins": int}  # noqa: RUF012
 
     def check_game(self) -> None:
         """A machine checks its design, from which come its return, its worst case and its audit."""
@@ -33,6 +34,9 @@ class SlotFamily(Family[SlotMachine]):
                     f"{kind.__name__}.{method}() would be left out of the machine's figures; "
                     "put every prize in its pays or its scatter, or subclass games.Game"
                 )
+
+    def unlisted_outcome(self, name: str) -> Outcome | None:
+        return self.game.outcome(name)
 
     def sampled_outcomes(self) -> Mapping[Outcome, int]:
         roll = seeded_rolls(self.game, 0, 0)
