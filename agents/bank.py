@@ -29,6 +29,7 @@ from agents.table import Seat, TableState
 from games.errors import InputError
 from games.money import MAX_CHIPS, Amount, Number, exact, show, to_chips, to_credits
 from games.names import wager_name
+from games.settlement import pool_of
 
 if TYPE_CHECKING:  # a casino is built from agents, so this import would be circular
     from houseedge.casino.casino import Casino
@@ -58,6 +59,7 @@ class Bank:
                 case TakeBets():
                     refused = self._take_bets(request.seat, request.moves)
                 case SettleRound():
+                    self._count_theoretical_take(request.payouts)
                     for payout in request.payouts:
                         self._pay(payout)
                     self._ledger.note_swings()
@@ -139,10 +141,10 @@ class Bank:
         """The house is broke once it could not pay even money on the smallest bet.
 
         `reserve` is what it started with. While a bet is open at any table, it may yet win that
-        back. Once broke it stays so, and every table closes.
+        back. Once broke it stays so, and every table closes. A pool asks nothing of the house.
         """
         ledger = self._ledger
-        if ledger.reserve is None or ledger.broke or ledger.on_tables:
+        if ledger.reserve is None or ledger.broke or ledger.on_tables or table.game._pooled:
             return
         left = ledger.reserve + ledger.won
         # With several tables, the smallest bet is the lowest of their minimums.
@@ -174,12 +176,21 @@ class Bank:
 
     def _count_theoretical_win(self, seat: Seat, wager: str, before: int, after: int) -> None:
         """On a floor, what the house expects to win is counted as each stake changes."""
-        if (expected := self._ledger.expected_wins) is not None:
+        if (expected := self._ledger.expected_wins) is not None and not seat.table.game._pooled:
             game, state = seat.table.game, seat.table.state
             if before:
                 seat.account.theoretical -= expected[game, state, wager, before]
             if after:
                 seat.account.theoretical += expected[game, state, wager, after]
+
+    def _count_theoretical_take(self, payouts: list[Payout]) -> None:
+        """In a pool, what the house expects from a bet is known only once all the bets are in."""
+        game = payouts[0].seat.table.game
+        if (expected := self._ledger.expected_wins) is not None and game._pooled:
+            accounts = [payout.seat.account for payout in payouts]
+            pool = pool_of(account.bets for account in accounts)
+            for account in accounts:
+                account.theoretical += expected.in_pool(game, account.bets, pool)
 
     # Hooks
 

@@ -35,7 +35,7 @@ from agents.visit import Ending
 from games.game import Outcome
 from games.money import Amount, Number, in_full, to_credits
 from games.names import wager_name
-from games.settlement import Settled, settle
+from games.settlement import Settled, pool_of, settle
 
 if TYPE_CHECKING:  # a casino is built from agents, so these imports would be circular
     from houseedge.casino.casino import Casino
@@ -217,11 +217,12 @@ class Croupier:
         self._owner = seats[0] if table.own_rolls else None
         outcome = self._draw_outcome()
         table.state = table.game.next_state(before, outcome)
+        pool = pool_of(seat.account.bets for seat in seats) if table.game._pooled else None
         for seat in seats:
             seat.last_bets = seat.account.bets
-            _, settled, standing = settle(table.game, before, seat.last_bets, outcome)
+            _, settled, standing = settle(table.game, before, seat.last_bets, outcome, pool)
             settled = [self._decide_payout(seat, bet) for bet in settled]
-            news = RoundOver(sum([bet.net for bet in settled]), settled, outcome)
+            news = RoundOver(sum([bet.net for bet in settled]), settled, outcome, pool)
             results.append((Payout(seat, settled, standing), news))
         self._call_out(outcome)
         return results

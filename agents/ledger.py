@@ -1,7 +1,7 @@
 """The Bank's books, in chips: each player's account, the house's win, and its reserve."""
 
-from collections.abc import Mapping
 from functools import lru_cache
+from typing import Protocol
 
 import attrs
 
@@ -33,6 +33,16 @@ class Account:
         return self.balance + sum(self.bets.values()) - self.bankroll
 
 
+class TheoreticalWins(Protocol):
+    """What the house expects to win. A floor has them counted."""
+
+    def __getitem__(self, bet: tuple[Game, State, str, int], /) -> int:
+        """From a stake on a wager, until it is paid or lost."""
+
+    def in_pool(self, game: Game, bets: Bets, pool: Bets) -> int:
+        """From one player's bets, given the whole table's."""
+
+
 @attrs.define(eq=False)
 class Ledger:
     """The house's side of the books. A limit of None is no limit."""
@@ -42,8 +52,7 @@ class Ledger:
     most_credit: int | None = None
     smallest_bet: int | None = None
     """If given, worst cases are set aside even from an unlimited reserve, to find `needed`."""
-    expected_wins: Mapping[tuple[Game, State, str, int], int] | None = None
-    """If given, what the house expects from a stake on a wager, until it is paid or lost."""
+    expected_wins: TheoreticalWins | None = None
 
     won: int = 0
     """By the house so far, less transfers."""

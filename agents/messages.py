@@ -12,7 +12,7 @@ import attrs
 import simpy
 
 from games.game import Outcome
-from games.settlement import Settled
+from games.settlement import Bets, Settled
 
 if TYPE_CHECKING:  # a seat has a mailbox, so this import would be circular
     from agents.table import Seat
@@ -82,6 +82,8 @@ class RoundOver:
     net: int
     settled: list[Settled]
     outcome: Outcome
+    pool: Bets | None = None
+    """At a pooled game, what the whole table had on each wager."""
 
 
 @attrs.define

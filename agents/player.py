@@ -146,7 +146,8 @@ class Player:
         seat, table = self._seat, self._seat.table
         if not seat.leaving:  # a strategy hears nothing of the bets played out after it has stopped
             money = seat.rules.chip, seat.account.balance
-            self.notice(Result(news.net, news.settled, news.outcome, *money, self.log, table.game))
+            here = self.log, table.game, news.pool
+            self.notice(Result(news.net, news.settled, news.outcome, *money, *here))
         seat.rounds += 1
         self._won += news.net
         if self._won > self._peak:

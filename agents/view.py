@@ -237,6 +237,7 @@ class Result:
         "_game",
         "_net",
         "_outcome",
+        "_pool",
         "_reads",
         "_settled",
         "log",
@@ -253,6 +254,7 @@ class Result:
         balance: int = 0,
         log: Notes = NO_NOTES,
         game: Game | None = None,
+        pool: Bets | None = None,
     ) -> None:
         self.log = log
         self._game = game
@@ -262,6 +264,7 @@ class Result:
         self._net = net
         self._settled = settled
         self._outcome = outcome
+        self._pool = pool
         self._chip = chip
         self._reads: set[Input] = set()
 
@@ -296,6 +299,19 @@ class Result:
         return self._outcome
 
     @property
+    def pool(self) -> dict[str, Amount]:
+        """At a `Pool`, the credits that the whole table had on each runner, the player's too."""
+        self._reads.add("amounts")
+        if (game := self._game) is None or not game._pooled:
+            raise InputError("result.pool needs a pool game; for others' bets, use view.others")
+        pool = self._whole_pool()
+        return by_wager(game, {w: to_credits(pool.get(w, 0), self._chip) for w in game.wagers})
+
+    def _whole_pool(self) -> Bets:
+        """With none given, the player was alone."""
+        return self._pool or {bet.wager: bet.stake for bet in self._settled}
+
+    @property
     def chip(self) -> Fraction:
         """The table's smallest amount."""
         return self._chip
@@ -307,6 +323,8 @@ class Result:
         net = sum(bet.net for bet in settled)
         result = Result(net, settled, self._outcome, chip, self._balance, self.log, self._game)
         result._reads = self._reads
+        if self._game is not None and self._game._pooled:
+            result._pool = self._whole_pool()
         return result
 
     def __eq__(self, other: object) -> bool:

@@ -12,6 +12,7 @@ from games.dice.throws import Throw
 from games.draws import Drum, Lottery
 from games.game import Game, Outcome, Payoff
 from games.paytable import Paytable
+from games.pool import Pool
 from games.roulette import AmericanRoulette, EuropeanRoulette, FrenchRoulette, Pocket, Wheel
 from games.slots.design import Scatter
 from games.slots.machine import SlotMachine
@@ -39,6 +40,7 @@ __all__ = [
     "Payoff",
     "Paytable",
     "Pocket",
+    "Pool",
     "RaisedPayoff",
     "Scatter",
     "SlotMachine",

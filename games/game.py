@@ -144,6 +144,11 @@ class Game(ABC):
     name: str = "game"
     usual_stake: Amount = 1
     own_rolls: bool = False
+    _pooled = False
+    """Whether players bet against each other, so that `_pooled_payoff` settles their bets.
+
+    `payoff` is then that of a bet that is alone at the table. The house only ever takes a share.
+    """
 
     @_default
     def wagers(self) -> Sequence[str]:
@@ -211,6 +216,10 @@ class Game(ABC):
     def wager_hint(self, name: object) -> str:
         """What to type instead of an unknown wager."""
         return suggest(name, self.wagers)
+
+    def _pooled_payoff(self, wager: str, outcome: Outcome, pool: Mapping[str, int]) -> Payoff:
+        """For a pooled game: the `Payoff`, given the chips that the table has on each wager."""
+        raise NotImplementedError
 
     def _state_hint(self, state: State, other: object) -> str | None:
         """What to write in its place, if `other` is a word for the state that does not equal it."""

@@ -1,6 +1,6 @@
 """What bets pay. Every engine settles through here."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -28,15 +28,30 @@ def winnings(stake: int, odds: Fraction) -> int:
     return stake * top // bottom
 
 
+def pool_of(players: Iterable[Bets]) -> Bets:
+    """The chips that these players have on each wager, together."""
+    pool: dict[str, int] = {}
+    for bets in players:
+        for wager, stake in bets.items():
+            pool[wager] = pool.get(wager, 0) + stake
+    return pool
+
+
 def settle(
-    game: Game, state: State, bets: Bets, outcome: Outcome
+    game: Game, state: State, bets: Bets, outcome: Outcome, pool: Bets | None = None
 ) -> tuple[int, list[Settled], dict[str, int]]:
-    """Settle one player's bets: the net win, each bet as settled, and the bets left standing."""
+    """Settle one player's bets: the net win, each bet as settled, and the bets left standing.
+
+    A pooled game pays by the `pool` of the whole table. With none, the player is alone.
+    """
     total = 0
     settled = []
     standing: dict[str, int] = {}
     for wager, stake in bets.items():
-        payoff = game.payoff(state, wager, outcome)
+        if game._pooled:
+            payoff = game._pooled_payoff(wager, outcome, pool or bets)
+        else:
+            payoff = game.payoff(state, wager, outcome)
         net, stays = winnings(stake, payoff.odds), payoff.stays
         total += net
         settled.append(Settled(wager, stake, net, stays))

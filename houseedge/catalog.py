@@ -62,4 +62,5 @@ FAMILIES = {
     ),
     "slots": Registration(base="games:SlotMachine", sections=("reels",), referee="machine"),
     "draws": Registration(base="games:Lottery", sections=("prizes", "draw")),
+    "pool": Registration(base="games:Pool", sections=("pool",), referee="pool"),
 }

@@ -53,8 +53,8 @@ def one_table(
 ) -> EngineCasino:
     """The table is screened, so that each player's session is the one they would have alone.
 
-    Players who would take each other's cards get a table each, with the same shuffles. `given` is
-    any `rolls` or `cards` to play in place of the seed's.
+    Players who would take each other's cards or money get a table each, with the same shuffles or
+    rolls. `given` is any `rolls` or `cards` to play in place of the seed's.
     """
     first = setups[0]
     casino = EngineCasino(seed, session, first.rules.chip, Ledger(reserve=first.bank), record)
@@ -72,7 +72,7 @@ def one_table(
 
 def _tables(setups: Sequence[Setup]) -> list[str]:
     game = setups[0].game
-    if has_spots(game) and len(setups) > 1:
+    if (has_spots(game) or game._pooled) and len(setups) > 1:
         return [f"{game.name} #{number}" for number in range(1, len(setups) + 1)]
     return [game.name]
 

@@ -29,7 +29,7 @@ LookUp = tuple[int, int]
 _WON, _LOST = ("win", "won"), ("lose", "loss", "lost")
 _SPELT_FIELDS: dict[type, tuple[str, ...]] = {
     View: ("state", "spot", "bets", "seen", "with_bets"),
-    Result: ("outcome", "bets", "with_bets"),
+    Result: ("outcome", "bets", "pool", "with_bets"),
     BetResult: ("wager", "stays"),
 }
 

@@ -43,7 +43,8 @@ def play_nights(
         if ledger.broke or ledger.refusals:
             # The reserve changed this night, so what it needed shows only without that limit.
             unlimited = play_night(attrs.evolve(floor, reserve=None), seed, night)[1]
-        cover = unlimited.deepest_loss + floor.minimums[0]
+        at_risk = not all(pit.game._pooled for pit in floor.pits)
+        cover = unlimited.deepest_loss + floor.minimums[0] * at_risk
         result = NightResult(
             win=ledger.won,
             theoretical=totals.floor["theoretical"],

@@ -2,7 +2,8 @@
 
 A bet is followed until it leaves the table or is paid, with the payout rounded as the table rounds
 it. The Bank books this on each bet, and takes it back on a bet that is taken down. So over many
-nights the theoretical win equals the actual one, without the luck of the rolls.
+nights the theoretical win equals the actual one, without the luck of the rolls. In a pool it
+is booked when betting has closed, from the bets of the whole table.
 """
 
 import math
@@ -15,7 +16,7 @@ from functools import cached_property, lru_cache, partial
 from games.cards.game import TooManyDeals
 from games.errors import InputError
 from games.game import Game, Payoff, State
-from games.settlement import winnings
+from games.settlement import Bets, settle, winnings
 from houseedge.analysis.odds.chains import Chain, Effort, End, TooLarge
 from houseedge.family import family_of
 
@@ -45,6 +46,11 @@ class ExpectedWins(dict[tuple[Game, State, str, int], int]):
             self.unknown.add(game)
         self[bet] = parts = 0 if win is None else round(win * FINE)
         return parts
+
+    def in_pool(self, game: Game, bets: Bets, pool: Bets) -> int:
+        weights = game.outcomes(game.start)
+        net = sum(n * settle(game, game.start, bets, each, pool)[0] for each, n in weights.items())
+        return round(Fraction(-net * FINE, sum(weights.values())))
 
 
 class _Edges:

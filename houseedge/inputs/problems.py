@@ -71,6 +71,11 @@ def read_problem(game: Game, options: SolveOptions, chip: Fraction = USUAL_CHIP)
             f"solve finds stakes, and cannot play the hands of {game.name}; "
             "`houseedge advise` gives the best play of a hand"
         )
+    if game._pooled:
+        raise InputError(
+            f"solve is for one player, who at {game.name} could only win from others; "
+            "try strategies against a crowd with simulate_casino"
+        )
     maximise, utility = _objective(options)
     if not is_chosen(game, options.get("chip")):
         unit = positive(options.get("step", game.usual_stake), "the step")

@@ -31,6 +31,7 @@ class AuditedLog:
         self.count, self.fault = audit.follow_log(log)
         self.tallies, self.repeated = self._tallies.by_kind(), self._tallies.repeated
         self.chosen_rolls = audit.findings.chosen_rolls
+        self.shared_pools = audit.findings.shared_pools
         self.sessions, self.on_a_floor = audit.sessions, audit.findings.on_a_floor
         self.house = audit.house
         self.faulty_session = None if isinstance(self.fault, Truncated) else audit.session

@@ -158,6 +158,11 @@ class WhatIf:
         if not (log.terms and log.rules.games):
             raise InputError(f"{log.path} holds no player to take the place of; use a complete log")
         self._log, self._table = log, _table_number(log.rules, table_name)
+        if self._table in log.shared_pools:
+            raise InputError(
+                "several players shared the pool, so other bets would have changed everyone's "
+                "play; change the model or the floor, and run it again with the same seed"
+            )
         self._has_own_game = game is not None
         rules, table, header = log.rules, self._table, log.rules.header
         lifted = {name: none for name, none in _LIMITS.items() if options.get(name, 0) is None}

@@ -47,7 +47,6 @@ from houseedge.inputs.options import MAX_SESSIONS, LogTarget, Work, WorkOptions,
 from houseedge.inputs.user_code import load_model
 from houseedge.journal.audit.books import Rulebook
 from houseedge.journal.outputs import outputs_of
-from houseedge.journal.schema import BadLine
 from houseedge.stats.caveats import Caveat, Caveats, in_words
 from houseedge.stats.intervals import as_float, mean, visit_mean_interval
 from houseedge.stats.measures import measure_figures, measure_row, measure_rows, merged
@@ -139,20 +138,19 @@ class CasinoRun(Displayable, frames.Frames, Reportable):
     ) -> Story:
         """Play one session again, round by round, and log it if a file or a logger is given.
 
-        The story is audited as it is told, so it stops where an agent first breaks the rules.
+        The story is audited as it is told. A round that breaks the rules has `faults`.
         """
         model, number = self._job, whole(session, "the session's number", 0, self.sessions - 1)
         heard: list[events.Event] = []
         work = Work(seed=self.seed, log=log, overwrite=overwrite, logger=logger)
         with outputs_of(work, model.header) as outputs:
             model.play(number, events.both(outputs.record, heard.append))
-        builder = StoryBuilder(Rulebook(model.header()), number)
-        try:
-            for event in heard:
-                builder.hear(event)
-        except BadLine as fault:
-            warnings.warn(str(Caveat.FAILS_AUDIT(session=number, fault=fault.what)), stacklevel=2)
-        return builder.story()
+        builder = StoryBuilder(Rulebook(model.header()), number, lenient=True)
+        for event in heard:
+            builder.hear(event)
+        if fault := (story := builder.story())._first_fault:
+            warnings.warn(str(Caveat.FAILS_AUDIT(session=number, fault=fault)), stacklevel=2)
+        return story
 
     def plot(self, ax: Axes | None = None, of: str = "mean_net") -> Axes:
         """Draw one figure of each player and of the house, with its interval."""

@@ -34,6 +34,8 @@ _UNKNOWN = Prospects(math.inf, -1.0, math.inf, math.inf, True)
 
 
 def prospects(game: Game, min_stake: int) -> Prospects:
+    if game._pooled:  # a player who is alone gets back at most the stakes, however they are spread
+        return Prospects(0.0, -1.0, 0.0, 0.0, False)
     states = family_of(game).exact_states()
     numbers, wagers = {game.start: 0}, {wager: n for n, wager in enumerate(game.wagers)}
     gains: list[float] = []

@@ -56,7 +56,7 @@ class Groupings:
             chances = chances_of(game)[state]
             effects = [
                 outcome
-                if by_outcome
+                if by_outcome or game._pooled  # whose bets do not settle one by one
                 else (
                     game.next_state(state, outcome),
                     *(game.payoff(state, w, outcome) for w in bets),

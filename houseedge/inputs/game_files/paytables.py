@@ -1,6 +1,6 @@
 """Game files that list their outcomes, and pay each wager by lines of odds."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Annotated, Any, Protocol
 
 from msgspec import Meta
@@ -40,12 +40,7 @@ class PaytableFile(GameFile, kw_only=True):
 
     def lines(self, schema: Any) -> dict[str, list[Any]]:
         lines: dict[str, list[Any]] = validate(self.wagers, dict[Name, list[schema]], "wagers")
-        for name in lines:
-            if "," in name or ";" in name:
-                raise InputError(
-                    f"wagers.{quote(name)} has a comma or semicolon, which separate typed bets; "
-                    "rename it"
-                )
+        refuse_separators("wagers", lines)
         return lines
 
     def paytable(
@@ -58,6 +53,15 @@ class PaytableFile(GameFile, kw_only=True):
         refuse_too_many_cells(len(lines), len(source.weights))
         wagers = {**own_wagers, **{wager: _odds(source, some) for wager, some in lines.items()}}
         return FilePaytable(name, source.weights, wagers, usual_stake=self.stake)
+
+
+def refuse_separators(key: str, wagers: Iterable[str]) -> None:
+    for name in wagers:
+        if "," in name or ";" in name:
+            raise InputError(
+                f"{key}.{quote(name)} has a comma or semicolon, which separate typed bets; "
+                "rename it"
+            )
 
 
 def refuse_too_many_cells(rows: int, outcomes: int) -> None:

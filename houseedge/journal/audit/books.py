@@ -18,8 +18,8 @@ from games.errors import InputError, quote
 from games.game import Outcome
 from games.money import MAX_CHIPS, positive
 from houseedge.journal.audit.cards import CardRules, CardTable
-from houseedge.journal.audit.referees import ROLL_REFEREES
-from houseedge.journal.audit.referees.interface import RollReferee
+from houseedge.journal.audit.referees import POOL_REFEREES, ROLL_REFEREES
+from houseedge.journal.audit.referees.interface import PoolReferee, RollReferee
 from houseedge.journal.audit.stream import draw, rolls_key
 from houseedge.journal.reading import Log
 from houseedge.journal.schema import FORMAT, STREAM_NAME, Expected, Header, Terms
@@ -100,7 +100,13 @@ class Rulebook:
         self._best: dict[tuple[int, int, str], tuple[int, int]] = {}
         self.roll_referees: dict[str, RollReferee] = {}
         """By the table's name, where its rolls are too many to list."""
+        self.pool_referees: dict[int, PoolReferee] = {}
+        """By the table's number, where its players bet against each other."""
         for number, table in enumerate(header.tables):
+            for key in POOL_REFEREES.keys() & table.game.keys():
+                if len(self.states[number]) != 1 or table.own_rolls:
+                    raise InputError("expected a pool to have one state, and one roll for all")
+                self.pool_referees[number] = POOL_REFEREES[key](table.game[key])
             for key in ROLL_REFEREES.keys() & table.game.keys():
                 referee = self.roll_referees[table.name] = ROLL_REFEREES[key](table.game[key])
                 self.states[number] = [self._refereed(number, referee)]
@@ -247,6 +253,7 @@ class TableBook:
         states, cards = rules.states[number], rules.cards[number]
         self.number, self.states, self.key, self.chip = number, states, key, rules.chip
         self.cards = CardTable(cards) if cards else None
+        self.pool = rules.pool_referees.get(number)
         self.state = self.before = states[0] if states else None
         self.seats: list[SeatBook] = []
         self.rolled = 0

@@ -220,7 +220,7 @@ def wrong_settlement(event: events.Settlement, line: int, seat: SeatBook) -> Mis
             f"when the roll is {quote(seat.outcome)}, found {quote(net)}"
         )
     state = table.before
-    if table.key is None and state and seat.rolled_on.get(event.wager) == stake:
+    if table.key is None and state and not table.pool and seat.rolled_on.get(event.wager) == stake:
         pays = (state.pays[event.wager].get(name, LOST) for name in state.names)
         if any((stake * top // bottom, to) == (net, stays) for top, bottom, to in pays):
             back = stake + net if stays is None else net

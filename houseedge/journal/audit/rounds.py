@@ -4,10 +4,10 @@ from agents import events
 from games.errors import quote
 from games.money import MAX_CHIPS, show
 from houseedge.journal.audit import checks
-from houseedge.journal.audit.books import LOST, Breach, RefereedState, SeatBook, TableBook
+from houseedge.journal.audit.books import LOST, Breach, Pay, RefereedState, SeatBook, TableBook
 from houseedge.journal.audit.cards import CardTable
 from houseedge.journal.audit.house import ReserveBook
-from houseedge.journal.audit.referees.interface import Stake, Verdict
+from houseedge.journal.audit.referees.interface import PoolReferee, Stake, Verdict
 from houseedge.journal.audit.stream import seat_key
 from houseedge.journal.schema import Expected, wrong
 
@@ -115,12 +115,13 @@ def roll(event: events.Roll, line: int, table: TableBook, reserve: ReserveBook |
     if outcome not in state.following:
         raise Expected(f"an outcome of the game, found {quote(outcome)}")
     table.state = table.states[state.following[outcome]]
+    pays = _pool_pays(table.pool, seats, outcome) if table.pool else state.pays
     for seat in seats:
         bets = seat.rolled_on = seat.bets
         standing: dict[str, int] = {}
         due, total = [], 0
         for wager, stake in bets.items():
-            top, bottom, stays = state.pays[wager].get(outcome, LOST)
+            top, bottom, stays = pays[wager].get(outcome, LOST)
             net = stake * top // bottom
             total += net
             if stays is not None:
@@ -135,6 +136,11 @@ def roll(event: events.Roll, line: int, table: TableBook, reserve: ReserveBook |
         if reserve:
             seat.won.clear()
             reserve.hold(seat)
+
+
+def _pool_pays(pool: PoolReferee, seats: list[SeatBook], outcome: str) -> dict[str, dict[str, Pay]]:
+    shares = pool.shares(outcome, [seat.bets for seat in seats])
+    return {w: {outcome: (*(back - 1).as_integer_ratio(), None)} for w, back in shares.items()}
 
 
 def _rolling(event: events.Roll, table: TableBook) -> list[SeatBook]:

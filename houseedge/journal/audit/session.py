@@ -28,6 +28,8 @@ class Findings:
     """Whether players come and go, so that an empty table need not mean a session's end."""
     chosen_rolls: set[int] = attrs.Factory(set)
     """The tables whose Croupiers chose the rolls."""
+    shared_pools: set[int] = attrs.Factory(set)
+    """The tables at which several players were in a pool together."""
     breaches: list[Breach] | None = None
     """Those that a lenient audit has gone past. A strict one has None, and stops at the first."""
 
@@ -165,7 +167,10 @@ class SessionBooks:
         return seat, stake, event
 
     def _on_roll(self, event: events.Roll) -> None:
-        rounds.roll(event, self.line, self._table(event), self._reserve)
+        table = self._table(event)
+        rounds.roll(event, self.line, table, self._reserve)
+        if table.pool and sum(seat.first <= event.round for seat in table.seats) > 1:
+            self._findings.shared_pools.add(table.number)
 
     def _on_settlement(self, event: events.Settlement) -> Owed | None:
         seat = self._seat(event)

@@ -12,5 +12,7 @@ REFEREES: dict[str, Any] = {
 }
 CARD_REFEREES = {rules: kind for rules, kind in REFEREES.items() if hasattr(kind, "round")}
 """Each `CardReferee`, by the `rules` of a game's `cards` in the header."""
-ROLL_REFEREES = {key: kind for key, kind in REFEREES.items() if key not in CARD_REFEREES}
+ROLL_REFEREES = {key: kind for key, kind in REFEREES.items() if hasattr(kind, "win")}
 """Each `RollReferee`, by the key of a game's description that it is made from."""
+POOL_REFEREES = {key: kind for key, kind in REFEREES.items() if hasattr(kind, "shares")}
+"""Each `PoolReferee`, likewise."""

@@ -1,6 +1,6 @@
 """What the audit asks of a family's referee, and the terms in which it answers."""
 
-from collections.abc import Callable, Generator, Mapping, Sequence
+from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
 from fractions import Fraction
 from typing import NamedTuple, Protocol
 
@@ -96,3 +96,10 @@ class RollReferee(Protocol):
 
     def in_words(self, outcome: str) -> tuple[str, list[str]]:
         """A roll that has passed the audit, as a short name and notes on the rest of it."""
+
+
+class PoolReferee(Protocol):
+    """For a game whose payouts depend on everyone's bets. The header lists its outcomes."""
+
+    def shares(self, winner: str, table: Iterable[Mapping[str, int]]) -> dict[str, Fraction]:
+        """What comes back for each chip on a wager, given each player's chips by wager."""
