@@ -111,6 +111,10 @@ class Family(Generic[AnyGame]):
             raise InputError("cards= is for a card game, and in place of rolls=; leave one out")
         return None
 
+    def check_countable(self) -> None:
+        """Refuse a system for counting cards, if there are none to count."""
+        raise InputError(f"{self.game.name} has no cards to count; leave out count")
+
     def own_loop(self) -> "OwnLoop | None":
         """What plays a session for `loop`."""
         return None
@@ -129,6 +133,10 @@ class Family(Generic[AnyGame]):
     def solved_rule(self, rule: Mapping[str, Any]) -> dict[str, Any]:
         """The settings under which `solve` finds the best play, given those asked for."""
         return dict(rule)
+
+    def policy_settings(self) -> dict[str, Any]:
+        """Those of the game's settings that a solved policy depends on."""
+        return dict(self.game.settings)
 
 
 def family_of(game: Game) -> Family[Any]:

@@ -15,6 +15,7 @@ import numpy as np
 from games.blackjack.analyser import stakes
 from games.blackjack.analyser.dealer import ENDS, NATURAL, dealer_of
 from games.blackjack.analyser.shoes import CARDS, ONE_OF, Array, ShoeContents, column, player_hands
+from games.blackjack.analyser.values import odds_table
 from games.blackjack.basic_strategy import ranking
 from games.blackjack.rules import (
     DOUBLE,
@@ -102,18 +103,10 @@ def _one_hand(
     rows = np.flatnonzero(first + stood.sum(axis=0))
     drawn = hands.cards[rows] - (ONE_OF[column(start.total)] if start.size else 0)
     chances = shoe.chance(drawn)[:, None] * dealer_of(rules, up).ends(shoe, drawn)
-    odds = _odds(rules)[rows]
+    odds = odds_table(rules, peeked=False)[rows]
     ties, wins = (stood[:, rows] @ (chances * (odds == each)) for each in (0, 1))
     losses = begun[:, rows] @ chances - ties - wins
     return np.stack([losses * (losses > _ROUNDING_NOISE), ties, wins], axis=1)
-
-
-@lru_cache(maxsize=32)
-def _odds(rules: BlackjackRules) -> Array:
-    """By hand and the dealer's end. A natural is never played, so 21 is taken as none."""
-    return player_hands().table(
-        lambda hand: [rules.odds(hand._replace(split=True), end) for end in ENDS.values()]
-    )
 
 
 @lru_cache(maxsize=4096)

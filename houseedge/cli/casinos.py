@@ -3,9 +3,8 @@
 from typing import Annotated, Any, Unpack
 
 import houseedge
-from games.errors import InputError, quote
 from games.money import Number
-from houseedge.cli.flags import OUTPUT, PLAY, Shared, argument, flag, only_value, option
+from houseedge.cli.flags import OUTPUT, PLAY, Shared, argument, by_name, flag, option
 from houseedge.cli.outputs import finish, outputs, rows_to_save
 from houseedge.inputs.options import WorkOptions
 
@@ -37,7 +36,7 @@ def floor_command(
     paths = {"CSV": csv, "Chart": chart, "Report": report, "Log": options.get("log")}
     counts: dict[str, Any] = {
         name: count.strip("[]").split(",") if "," in count else count
-        for name, count in _by_name(tables, "--tables NAME=N").items()
+        for name, count in by_name(tables, "--tables NAME=N").items()
     }
     with outputs(paths, options.get("overwrite", False), [file]) as files:
         run = houseedge.simulate_floor(
@@ -46,20 +45,10 @@ def floor_command(
             risk=risk,
             tables=counts,
             bank=bank,
-            strategies=_by_name(strategy, "--strategy NAME=FILE.py:Class"),
+            strategies=by_name(strategy, "--strategy NAME=FILE.py:Class"),
             **options,
         )
         finish(files, run, json)
-
-
-def _by_name(texts: list[str] | None, form: str) -> dict[str, str]:
-    found: dict[str, list[str]] = {}
-    for text in texts or []:
-        name, _, value = text.partition("=")
-        if not (name and value):
-            raise InputError(f"{quote(text)} is not enough; write it as {form}")
-        found.setdefault(name.strip(), []).append(value.strip())
-    return {name: only_value(name, values) for name, values in found.items()}
 
 
 def casino_command(

@@ -27,14 +27,19 @@ def only_value(name: str, typed: list[str]) -> str:
     return first
 
 
+def by_name(texts: list[str] | None, form: str = "NAME=VALUE") -> dict[str, str]:
+    """The values of a flag that is repeated, each time in this `form`."""
+    found: dict[str, list[str]] = {}
+    for text in texts or []:
+        name, equals, value = text.partition("=")
+        if not equals or not name.strip():
+            raise InputError(f"{quote(text)} is not a setting; write it as {form}")
+        found.setdefault(name.strip(), []).append(value.strip())
+    return {name: only_value(name, values) for name, values in found.items()}
+
+
 def _pairs(texts: list[str]) -> dict[str, Any]:
-    pairs: dict[str, list[str]] = {}
-    for text in texts:
-        key, equals, value = text.partition("=")
-        if not equals or not key.strip():
-            raise InputError(f"{quote(text)} is not a setting; write it as NAME=VALUE")
-        pairs.setdefault(key.strip(), []).append(value)
-    return {key: read_value(only_value(key, values)) for key, values in pairs.items()}
+    return {name: read_value(text) for name, text in by_name(texts).items()}
 
 
 def _meanings(texts: list[str]) -> dict[str, str]:
@@ -199,10 +204,10 @@ LogArgument = Annotated[str, argument("LOG", "A file written by --log.")]
 HistoryArgument = Annotated[str, argument("FILE", "Recorded spins, throws or tosses.")]
 
 
-def flags_of(function: Callable[..., Any], by_name: Collection[str] = FLAGS) -> dict[str, Flag]:
+def flags_of(function: Callable[..., Any], plain: Collection[str] = FLAGS) -> dict[str, Flag]:
     """A function's flags by parameter, with the shared ones first.
 
-    A parameter that is marked with `flag()`, or is named in `by_name`, is the shared flag of its
+    A parameter that is marked with `flag()`, or is named in `plain`, is the shared flag of its
     name. `**options: Unpack[SomeOptions]` brings a flag for each key.
     """
     parameters, found = _parameters(function), {}
@@ -214,7 +219,7 @@ def flags_of(function: Callable[..., Any], by_name: Collection[str] = FLAGS) -> 
         is_list = any(get_origin(each) is list for each in (kind, *get_args(kind)))
         if own:
             found[name] = attrs.evolve(own, repeatable=is_list, own=True)
-        elif shared or (name in by_name and not annotated):
+        elif shared or (name in plain and not annotated):
             found[name] = _shared_flag(parameter, shared or Shared(), is_list and annotated)
     found |= {key: FLAGS[key] for key in (_options(function) & FLAGS.keys()) - parameters.keys()}
     return {name: found[name] for name in [*FLAGS, *found] if name in found}

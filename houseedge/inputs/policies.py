@@ -21,6 +21,7 @@ from games.game import Game
 from games.money import exact, plain, positive, to_credits
 from games.settings import settings_in_words, written
 from houseedge.display.blocks import clipped
+from houseedge.family import family_of
 from houseedge.files.paths import FilePath
 from houseedge.files.reading import read_text
 from houseedge.files.writing import save
@@ -45,9 +46,7 @@ def policy_terms(game: Game, rules: Rules) -> dict[str, Any]:
     """The game and the limits, as JSON values."""
     options: Mapping[str, Any] = table_options(rules)
     terms = {name: v if isinstance(v, str) else written(v) for name, v in options.items()}
-    # A policy takes every shoe for a fresh one, wherever the cut card is.
-    settings = {name: value for name, value in game.settings.items() if name != "penetration"}
-    return {"game": game.name, "rule": settings, **terms}
+    return {"game": game.name, "rule": family_of(game).policy_settings(), **terms}
 
 
 def flags_for(terms: Mapping[str, Any]) -> str:

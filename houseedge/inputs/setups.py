@@ -14,7 +14,6 @@ from agents.isolation import build_once
 from agents.origins import is_ours
 from agents.policy import Policy
 from agents.rules import TERMS_IN_CHIPS, Rules
-from agents.seen import NOTHING_TO_COUNT
 from agents.strategies import (
     BUILT_IN,
     BoldPlay,
@@ -26,8 +25,8 @@ from agents.strategies.progression import Progression
 from agents.strategies.units import UNIT_SYSTEMS, fewest_units
 from agents.strategies.wrapper import within
 from agents.strategy import Strategy
-from games.cards.counts import CountLike, CountSystem, count_system
-from games.cards.game import CardGame, has_spots
+from games.cards.counts import count_system
+from games.cards.game import has_spots
 from games.errors import InputError
 from games.game import Game
 from games.money import Amount, exact, positive, show, to_credits
@@ -129,7 +128,8 @@ def setup_at(
     rules = read_rules(game, options)
     minimum = not chosen and options.get("table_min") is not None
     if (count := options.get("count")) is not None:
-        rules = attrs.evolve(rules, count=_read_count(game, count))
+        family_of(game).check_countable()
+        rules = attrs.evolve(rules, count=count_system(count))
     for part in within(built):
         _prepare(part, game, rules)
     return Setup(game, built, rules, recipe.name, chip_is_chosen=chosen, minimum_is_chosen=minimum)
@@ -216,14 +216,6 @@ def as_called(strategy: Strategy) -> dict[str, Any]:
     for name in [name for name in held if name.endswith(AS_CALLED)]:
         held[name[1:].removesuffix(AS_CALLED)] = held.pop(name)
     return held
-
-
-def _read_count(game: Game, count: CountLike) -> CountSystem:
-    if not family_of(game).deals_cards:
-        raise InputError(f"{game.name} has no cards to count; leave out count")
-    if cast(CardGame, game).decks is None:
-        raise InputError(NOTHING_TO_COUNT)
-    return count_system(count)
 
 
 def _prepare(strategy: Strategy, game: Game, rules: Rules) -> None:

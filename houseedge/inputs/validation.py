@@ -7,7 +7,8 @@ A schema is a msgspec struct, derived from `Section`. A field's type is one of:
 - `Annotated[T, reader]`, where `reader(value, key)` checks and converts, as `positive` does;
 - `str` or `bool`, which msgspec checks; or `Any`, which is left for the caller to check.
 
-Tables are walked here, as msgspec matches keys by letter case, and leaves names out of its errors.
+Tables are walked here, and not by `msgspec.convert`. That matches keys by letter case, calls no
+reader, refuses `T | list[T]` for a type of ours, and writes `[...]` for a table's name in an error.
 """
 
 import re

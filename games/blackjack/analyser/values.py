@@ -49,7 +49,7 @@ class Against:
         self.hands = player_hands()
         self._dealer = dealer_of(rules, up)
         self._peeked = self._dealer.natural_with & rules.peeks_under(up)
-        self._pays = _pays(rules, bool(self._peeked.any()))
+        self._pays = odds_table(rules, bool(self._peeked.any()))
         self.allowed = allowed_actions(rules, None)
 
     def live(self, rows: slice | int = slice(None)) -> Array:
@@ -132,7 +132,7 @@ def allowed_actions(rules: BlackjackRules, split_ace: bool | None) -> Array:
 
 
 @lru_cache(maxsize=64)
-def _pays(rules: BlackjackRules, peeked: bool) -> Array:
+def odds_table(rules: BlackjackRules, peeked: bool) -> Array:
     """By hand and the dealer's end. A 21 is taken as no natural, since a natural is not played."""
     pays = player_hands().table(
         lambda state: [float(rules.odds(state._replace(split=True), end)) for end in ENDS.values()]

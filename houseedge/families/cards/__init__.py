@@ -5,6 +5,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from agents.dealing import trial_chances
+from agents.seen import NOTHING_TO_COUNT
 from agents.shoe import Shoe, StackedShoe
 from games import CardGame
 from games.cards.deck import read_cards
@@ -54,6 +55,10 @@ class CardFamily(Family[AnyCardGame]):
             )
         return super().shoe(key, rolls, cards)
 
+    def check_countable(self) -> None:
+        if self.game.decks is None:
+            raise InputError(NOTHING_TO_COUNT)
+
     def own_loop(self) -> "OwnLoop":
         return partial(card_session, self.game)
 
@@ -79,6 +84,10 @@ class CardFamily(Family[AnyCardGame]):
                 "solve deals every round from a fresh shoe; leave out penetration, or set it to 0"
             )
         return {**rule, "penetration": 0}
+
+    def policy_settings(self) -> dict[str, Any]:
+        """A policy takes every shoe for a fresh one, wherever the cut card is."""
+        return {name: value for name, value in self.game.settings.items() if name != "penetration"}
 
 
 FAMILY = CardFamily
