@@ -41,6 +41,8 @@ if TYPE_CHECKING:  # a casino is built from agents, so these imports would be ci
     from houseedge.casino.casino import Casino
     from houseedge.casino.table import Table
 
+TOO_LATE = "too late: betting has closed"
+
 _Result = tuple[Payout, RoundOver]
 """For one seat, what the Bank is to pay and what the player is to hear."""
 
@@ -189,9 +191,8 @@ class Croupier:
 
     def _refuse_late(self, seat: Seat, order: Order) -> None:
         seat.missed += bool(order.requests)
-        late = "too late: betting has closed"
         self._record_changes(
-            seat, [Change(wager, asked or 0, 0, late) for wager, asked in order.requests]
+            seat, [Change(wager, asked or 0, 0, TOO_LATE) for wager, asked in order.requests]
         )
         if order.leaves:
             seat.stop_betting(Ending.LEFT)

@@ -15,14 +15,18 @@ class Event(msgspec.Struct, frozen=True, gc=False, tag_field="event"):
     round: int
 
 
-class Arrival(Event, frozen=True, tag="arrival"):
-    """A player sits down. `kind` names the terms of the visit; credit of None is unlimited."""
+class Arrival(Event, frozen=True, tag="arrival", omit_defaults=True):
+    """A player sits down. `kind` names the terms of the visit; credit of None is unlimited.
+
+    `leaves_at` is the time at which their stay is up, if it has a length.
+    """
 
     player: str
     kind: str
     seat: int
     balance: int
     credit: int | None
+    leaves_at: int | None = None
 
 
 class Restart(Event, frozen=True, tag="restart"):
@@ -175,6 +179,18 @@ class Move(Event, frozen=True, tag="move"):
 
 class ChosenRolls(Event, frozen=True, tag="chosen_rolls"):
     """From here on in this session, the table's rolls are its Croupier's and not the seed's."""
+
+
+class Closing(Event, frozen=True, tag="closing"):
+    """In this session the table closes at another time than the header's, or with None never."""
+
+    closes: int | None
+
+
+class Resume(Event, frozen=True, tag="resume"):
+    """Recorded play goes on from another point of its record: in this `state`, on any shoe."""
+
+    state: int
 
 
 class Shuffle(Event, frozen=True, tag="shuffle"):

@@ -115,7 +115,8 @@ class Player:
         seat.stop_at_limits()  # one who cannot cover the minimum never bets
         seat.table.sit(seat)
         money = seat.account.balance, seat.rules.credit
-        seat.table.record(events.Arrival, self.name, self.kind, seat.number, *money)
+        until = None if self._spec.leaves_at == math.inf else int(self._spec.leaves_at)
+        seat.table.record(events.Arrival, self.name, self.kind, seat.number, *money, until)
         self.casino.bank.on_arrival(self)
         for watcher in seat.on_arrival:
             watcher()

@@ -41,12 +41,15 @@ class Shoe:
         """Call it before the bets of each round."""
         if self.number and (self._dealt < self._cut or not self._dealt):
             return False
-        self.number += 1
+        self.shuffle(self.number + 1)
+        return True
+
+    def shuffle(self, number: int) -> None:
+        self.number = number
         self._key = draw(self._session_key, self.number)
         self._cards = list(DECK * (self.game.decks or 0))
         self._dealt, self._next, self._end, self._round_starts = 0, 0, len(self._cards), 0
         self._seen[:] = [0] * len(RANKS)
-        return True
 
     def deal(self, face_down: bool = False) -> Card:
         card = self._take()

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, Self, TypedDict, Unpack, cast
 
 import simpy
 
+from agents import events
 from agents.croupier import Croupier
 from agents.player import Player, PlayerSpec, seat_of
 from agents.streams import Purpose, session_key
@@ -171,6 +172,7 @@ class Table:
         """Take no more bets after this round. Those that stand are played out."""
         if not self.closed:
             self._state.closes = int(self._state.env.now)
+            self._state.record(events.Closing, self._state.closes)
             self._show_in()
 
     def _receive(self, player: Player, strategy: object) -> None:

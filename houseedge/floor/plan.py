@@ -22,7 +22,7 @@ from houseedge.inputs.options import SetupOptions
 from houseedge.inputs.setups import Setup
 from houseedge.inputs.strategies import Recipe
 from houseedge.inputs.visits import read_visit
-from houseedge.journal.header import new_header, terms_of
+from houseedge.journal.header import new_header, terms_of, with_hours
 from houseedge.journal.schema import Header, Terms
 
 _MAX_BUILT = 1000
@@ -238,7 +238,8 @@ class Floor:
             tables[f"{name} from hour {shift.opens // HOUR}" if name in tables else name] = (
                 shift.pit.game
             )
-        return new_header(seed, self.chip, self.reserve, tables, self.logged_terms())
+        header = new_header(seed, self.chip, self.reserve, tables, self.logged_terms())
+        return with_hours(header, ((shift.pit.pace, shift.closes) for shift in self.shifts))
 
     def logged_terms(self) -> dict[str, Terms]:
         return {

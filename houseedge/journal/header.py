@@ -2,7 +2,7 @@
 
 import inspect
 import math
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
@@ -10,12 +10,14 @@ from functools import lru_cache
 from numbers import Integral
 from typing import Any
 
+import attrs
 import msgspec
 
 from agents.rules import Rules
 from agents.strategies import BUILT_IN
 from agents.strategies.wrapper import Wrapper
 from agents.strategy import Strategy
+from agents.table import Pace
 from games.cards.counts import HI_LO, count_system
 from games.description import describe, describe_outcomes
 from games.errors import InputError, quote
@@ -73,6 +75,15 @@ def new_header(
 def _outcome_fields(game: Game) -> dict[str, dict[str, Any]] | None:
     """A reader can build one of our own classes again, and ask its outcomes."""
     return None if type(game) in BUILT_IN_GAMES.values() else describe_outcomes(game) or None
+
+
+def with_hours(header: Header, hours: Iterable[tuple[Pace, int | None]]) -> Header:
+    """With each table's pace and closing time, which tell how many rounds it had room for."""
+    tables = [
+        msgspec.structs.replace(table, pace=attrs.astuple(pace), closes=closes)
+        for table, (pace, closes) in zip(header.tables, hours, strict=True)
+    ]
+    return msgspec.structs.replace(header, tables=tables)
 
 
 class Call(msgspec.Struct, frozen=True):

@@ -30,6 +30,9 @@ class TableEntry(msgspec.Struct, frozen=True, omit_defaults=True):
     stream: int | None = None
     own_rolls: bool = False
     fields: dict[str, dict[str, Any]] | None = None
+    pace: tuple[int, int, int] | None = None
+    """In a model or on a floor: the milliseconds of betting, of settling, and for each player."""
+    closes: int | None = None
 
 
 class ModelEntry(msgspec.Struct, frozen=True):

@@ -11,11 +11,17 @@ from agents.rules import Rules
 from houseedge.display.numbers import Interval
 from houseedge.display.results import Record
 from houseedge.stats.caveats import Caveat
-from houseedge.stats.columns import NET, Columns, with_goal
-from houseedge.stats.intervals import as_float, mean, mean_interval, share_interval
+from houseedge.stats.columns import NET, Array, Columns, with_goal
+from houseedge.stats.intervals import (
+    as_float,
+    mean,
+    mean_interval,
+    session_interval,
+    share_interval,
+)
 from houseedge.stats.sample import SessionRows
 from houseedge.stats.summary import SAMPLE_MEAN, Summary, has_goal, notices
-from houseedge.stats.tally import Moments
+from houseedge.stats.tally import Moments, SessionSums
 
 _WARN_BELOW, _WIDEN_BELOW = 30, 100
 """Numbers of sessions that differ: below these, warn, and widen the interval."""
@@ -103,7 +109,10 @@ def difference(
     unit = other.rules.chip / ratio.denominator
     kept = min(sample.kept.shape[1], other.kept.shape[1])
     rules = sample.rules, other.rules
-    paired = paired or Paired.of(sample.kept[:, :kept], other.kept[:, :kept], *rules)
+    goals = sample.goals[:kept].astype(np.int8) - other.goals[:kept]
+    if paired is None:
+        paired = Paired.of(sample.kept[:, :kept], other.kept[:, :kept], *rules)
+        paired = attrs.evolve(paired, goal=Moments.of(goals))  # stop-wins may vary in a log
     ours, theirs = _in_one_unit(sample.kept[NET, :kept], other.kept[NET, :kept], ratio)
     differing = int(np.count_nonzero(ours != theirs))
 
@@ -115,6 +124,10 @@ def difference(
     if plain := mean_interval(paired.net, unit):
         unseen = _unseen(run, baseline, paired.net.count) if differing < _WIDEN_BELOW else 0.0
         intervals["mean_net"] = plain[0] - unseen, plain[1] + unseen
+    if sample.labels and sample.tally.sessions < sample.tally.net.count:
+        ahead = (ours > 0).astype(np.int8) - (theirs > 0)
+        gaps = {"p_ahead": ahead, "p_goal": goals, "mean_net": ours - theirs}
+        intervals = _by_session(intervals, sample.labels.sessions[:kept], gaps, unit)
     if all(each.expected_net_method == SAMPLE_MEAN for each in (run, baseline)):
         expected, interval = net, intervals.get("mean_net")
     else:
@@ -139,6 +152,22 @@ def difference(
         warnings=tuple(map(str, warnings)),
         has_goal=has_goal([run, baseline]),
     )
+
+
+def _by_session(
+    alone: Mapping[str, Interval], sessions: Array, gaps: Mapping[str, Array], unit: Fraction
+) -> dict[str, Interval]:
+    """Visits in one session share its rolls, so the session is the unit.
+
+    No interval is narrower than it would be for visits that were `alone`.
+    """
+    sums, intervals = SessionSums.of(sessions.tolist(), gaps), {}
+    for name, (low, high) in alone.items() if sums.visits.count > 1 else ():
+        is_net = name == "mean_net"
+        ends = session_interval(sums, name, Moments.of(gaps[name]), unit if is_net else 1)
+        low, high = min(low, ends[0]), max(high, ends[1])
+        intervals[name] = (low, high) if is_net else (max(low, -1.0), min(high, 1.0))
+    return intervals
 
 
 def unpaired_difference(result: Summary, baseline: Summary) -> Difference:

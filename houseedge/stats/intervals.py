@@ -4,7 +4,7 @@ import math
 from fractions import Fraction
 
 from houseedge.display.numbers import Interval
-from houseedge.stats.tally import Moments, Tally
+from houseedge.stats.tally import Moments, SessionSums, Tally
 
 Z = 1.959963984540054
 
@@ -74,8 +74,15 @@ def visit_mean_interval(
         return mean_interval(moments, unit)
     if tally.sessions < 2:
         return None
-    error = Fraction(math.isqrt(int(tally.by_session.variance(figure) * 2**160)), 2**80)
-    half = student(tally.sessions) * as_float(error * unit)
+    return session_interval(tally.by_session, figure, moments, unit)
+
+
+def session_interval(
+    sums: SessionSums, figure: str, moments: Moments, unit: Fraction | int
+) -> Interval:
+    """For a mean over visits, from the totals of two or more sessions."""
+    error = Fraction(math.isqrt(int(sums.variance(figure) * 2**160)), 2**80)
+    half = student(sums.visits.count) * as_float(error * unit)
     return mean(moments, unit) - half, mean(moments, unit) + half
 
 

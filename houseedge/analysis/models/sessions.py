@@ -39,7 +39,7 @@ from houseedge.inputs.chips import asking_for_the_chip, require_chip
 from houseedge.inputs.games import GameLike, load_game
 from houseedge.inputs.models import model_name, stated_parameters
 from houseedge.inputs.setups import Setup, chip_for_strategy
-from houseedge.journal.header import new_header, terms_of
+from houseedge.journal.header import new_header, terms_of, with_hours
 from houseedge.journal.schema import Header, ModelEntry, Terms
 from houseedge.stats.caveats import Caveats
 from houseedge.stats.columns import as_columns
@@ -149,6 +149,7 @@ class Model:
                 players.setdefault(player.kind, _terms(player))
             tables = {table.name: table.game for table in casino.tables}
             header = new_header(self.seed, casino.chip, casino._reserve(), tables, players)
+            header = with_hours(header, ((t.pace, t.closes) for t in casino._table_states()))
             self._header = msgspec.structs.replace(header, model=ModelEntry(self.name, self.param))
         return self._header
 
@@ -373,6 +374,8 @@ class _ModelCasino(Casino):
         for table in self._table_states():
             if table.last_round is not None or isinstance(table.shoe, StackedShoe):
                 record(events.ChosenRolls(0, self.session, table.number, 0))
+            if header and table.closes != header.tables[table.number].closes:
+                record(events.Closing(0, self.session, table.number, 0, table.closes))
         for event in self._early:
             record(event)
 

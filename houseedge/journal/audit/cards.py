@@ -104,6 +104,8 @@ class ShoeBook:
 
     def __init__(self, decks: int | None, cut: int) -> None:
         self.number = 0
+        self.in_pieces = False
+        """Whether the given cards are parts of several shoes, so that they cannot be counted."""
         self._decks, self._cut = decks or 0, max(cut, 1)
         self._dealt = self._key = 0
         self._ranks: Counter[str] = Counter()
@@ -116,7 +118,7 @@ class ShoeBook:
         return not self.number or (key is not None and self._dealt >= self._cut)
 
     def shuffle(self, event: events.Shuffle, key: int | None) -> None:
-        if not self.shuffle_due(key):
+        if not (self.shuffle_due(key) or self.in_pieces):
             why = f"{self._dealt} cards are dealt, and the cut is at {self._cut}"
             why = "the cards were given" if key is None else why
             raise Expected(f"no shuffle: {why}")
@@ -142,7 +144,7 @@ class ShoeBook:
         self._dealt += 1
         if key is None:
             self._ranks[card[0]] += 1
-            if self._decks and self._ranks[card[0]] > 4 * self._decks:
+            if self._decks and self._ranks[card[0]] > 4 * self._decks and not self.in_pieces:
                 raise Expected(f"no {quote(card)}: the shoe holds no more of its rank")
             return
         drawn = self._next()

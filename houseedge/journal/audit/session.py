@@ -289,6 +289,20 @@ class SessionBooks:
         table.key, table.chosen = None, event.round > 0
         self._findings.chosen_rolls.add(table.number)
 
+    def _on_closing(self, event: events.Closing) -> None:
+        self._table(event)
+
+    def _on_resume(self, event: events.Resume) -> None:
+        table = self._table(event)
+        rounds.between(table)
+        if self._rules.header.seed is not None or any(seat.bets for seat in table.seats):
+            raise Expected("no such event, but on recorded rolls with no bet standing")
+        if not 0 <= event.state < max(len(table.states), 1):
+            raise Expected(f"a state of the header's, found {quote(event.state)}")
+        table.state, table.out_of_rolls = table.states[event.state] if table.states else None, 0
+        if table.cards:
+            table.cards.shoe.in_pieces = True
+
     def _on_terms(self, event: events.NewTerms) -> None:
         if not in_range(terms := event.terms):
             raise Expected(f"amounts within range for {quote(event.kind)}")
