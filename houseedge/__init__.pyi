@@ -40,6 +40,8 @@ from .history.backtesting import Backtest as Backtest, backtest as backtest
 from .history.fairness import Fairness as Fairness, fairness as fairness
 from .history.rehearsal import Rehearsal as Rehearsal, rehearse as rehearse
 from .inputs.games import load_game as load_game
+from .logs.diff_result import Diff as Diff
+from .logs.diffing import diff as diff
 from .logs.querying import Answer as Answer, query as query
 from .logs.replaying import Replay as Replay, replay as replay
 from .reexports import (

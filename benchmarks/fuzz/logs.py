@@ -99,6 +99,10 @@ def read_damaged(rng, sound):
     found = shown(he.replay(path))
     if rng.random() < 0.03:
         he.query(path, f"FROM {rng.choice(VIEWS)}").to_dict()
+    if rng.random() < 0.1:
+        Path("sound.jsonl").write_bytes(sound)
+        with suppress(he.InputError):
+            shown(he.diff(path, "sound.jsonl"))
     if rng.random() < 0.01:
         he.write_report(path, "report.html", overwrite=True)
     if rng.random() < 0.3:

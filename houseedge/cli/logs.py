@@ -2,21 +2,25 @@
 
 import re
 from itertools import islice
-from typing import Annotated, Unpack
+from typing import Annotated, Any, Unpack
 
 import houseedge
 from games.errors import InputError
 from games.money import whole
-from houseedge.cli.flags import LogArgument, argument, flag, option
+from houseedge.cli.flags import Flag, LogArgument, argument, flag, option
 from houseedge.cli.outputs import outputs
 from houseedge.cli.running import FAILED_AUDIT
 from houseedge.display.blocks import Notice
 from houseedge.display.numbers import counted
+from houseedge.display.results import print_result
 from houseedge.display.terminal import print_blocks, print_json, print_table, say, warn
 from houseedge.inputs.options import SetupOptions
 from houseedge.stats.summary import notices
 
 _STRATEGY = "Play this strategy, or FILE.py:Class, on the logged rolls. Default: the logged one."
+_OTHER_LOG: Any = Flag(
+    "LOG", "Another log. Without it, two players in LOG are compared.", bare=True
+)
 MAX_ROWS_SHOWN = 1000
 _REPORT = "Where to write the page. Default: beside the log, ending in .html."
 
@@ -82,7 +86,7 @@ def query_command(
     overwrite: bool = False,
     json: bool = False,
 ) -> int:
-    """Those four views hold credits; the view `events` has every line, in chips. To see a view's
+    """The views hold credits, but `events` has every line, in chips. To see a view's
     columns, use "DESCRIBE bets".
 
     Example:
@@ -114,6 +118,25 @@ def _print_rows(answer: "houseedge.Answer") -> None:
     print_table(answer.columns, cells, left=[*texts, False].index(False))
     if len(answer) > len(rows):
         say(f"The first {len(rows):,} of {len(answer):,} rows. For all, use --csv or --json.")
+
+
+def diff_command(
+    log: LogArgument,
+    other: str | None = _OTHER_LOG,
+    player: list[str] | None = option(
+        "NAME", "Compare only this player. Give it twice to name one in each. Default: all."
+    ),
+    json: bool = False,
+) -> None:
+    """It shows that round for both, and the inputs that differ. Bets, cards, outcomes, payouts and
+    transfers count; times, notes and the log's format do not.
+
+    Example:
+        houseedge simulate --strategy martingale --sessions 10 --seed 1 --log a.jsonl
+        houseedge simulate --strategy martingale --sessions 10 --seed 1 --stop-loss 30 --log b.jsonl
+        houseedge diff a.jsonl b.jsonl
+    """
+    print_result(houseedge.diff(log, other, players=player or (), progress=True), json)
 
 
 def report_command(

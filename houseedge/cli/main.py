@@ -29,7 +29,8 @@ PURPOSES = {
     },
     "Read a log": {
         "replay": "Audit a log, and rebuild its summary.",
-        "query": "Run SQL over a log's bets, rolls, balances and sessions.",
+        "query": "Run SQL over a log's rounds, bets, rolls and sessions.",
+        "diff": "Find where two logs, or two players in one, first part.",
         "report": "Audit a log, and write it up as one HTML page.",
     },
 }

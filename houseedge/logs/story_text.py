@@ -44,13 +44,13 @@ def _heading(round: Round, with_table: bool) -> str:
 def _play(turn: Turn) -> str:
     results = {result.wager: result for result in turn.results}
     bets = [
-        f"{show(stake)} on {wager} {_fate(results.get(wager))}"
+        f"{show(stake)} on {wager} {fate(results.get(wager))}"
         for wager, stake in (turn.bets or turn.placed).items()
     ]
     return f"{', '.join(bets) or 'no bet'}; balance {show(turn.balance)}"
 
 
-def _fate(result: BetResult | None) -> str:
+def fate(result: BetResult | None) -> str:
     if result is None:
         return "stands"
     if result.stays is not None and not result.net:

@@ -20,6 +20,7 @@ VIEWS = (
     "actions",
     "transfers",
     "notes",
+    "series",
     "tables",
     "events",
 )
@@ -135,11 +136,14 @@ def statements(
         SELECT {_WHERE}, seq, player, wager, spot, hand, action, {credits("stake")} AS stake
         FROM private.lines WHERE event = 'action'"""
     yield f"""CREATE VIEW transfers AS
-        SELECT {_WHERE}, seq, player, {credits("amount")} AS amount, reason
+        SELECT {_WHERE}, seq, player, {credits("amount")} AS amount, reason, counterparty
         FROM private.lines WHERE event = 'transfer'"""
     yield f"""CREATE VIEW notes AS
         SELECT {_WHERE}, seq, player, level, text, fields::JSON AS fields
         FROM private.lines WHERE event = 'note'"""
+    yield """CREATE VIEW series AS
+        SELECT session, time, time / 60000 AS minutes, seq, series AS name, value::DOUBLE AS value
+        FROM private.lines WHERE event = 'sample'"""
     yield f"""CREATE VIEW sessions AS
         SELECT session, table_number, player, kind, {in_credits("bankroll", "final_balance")},
             {credits("w.final_balance")} - {credits("w.bankroll")} AS net, {in_credits("staked")},

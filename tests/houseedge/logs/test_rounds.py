@@ -101,18 +101,18 @@ def test_a_push_leaves_a_streak_and_a_transfer_leaves_a_drawdown(tmp_path):
     log = tmp_path / "run.jsonl"
     rolls = ["level", "up", "down", "level", "down", "up"]
 
-    def bill(casino, guest):
+    def rebate(casino, guest):
         yield guest.left
-        casino.bank.transfer(guest, -7, reason="drinks")
+        casino.bank.transfer(guest, 7, reason="rebate")
 
     def model(casino):
         ann = casino.open_table(game, rolls=rolls).seat("flat", bankroll=10, rounds=6)
-        casino.env.process(bill(casino, ann))
+        casino.env.process(rebate(casino, ann))
 
     simulate_casino(model, sessions=1, seed=1, log=log)
     assert query(log, "SELECT streak, drawdown, balance, transferred FROM rounds").rows == [
         *[(0, 0, 10, 0), (1, 0, 11, 0), (-1, 1, 10, 0)],
-        *[(-1, 1, 10, 0), (-2, 2, 9, 0), (1, 1, 3, -7)],
+        *[(-1, 1, 10, 0), (-2, 2, 9, 0), (1, 1, 17, 7)],
     ]
 
 
