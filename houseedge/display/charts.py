@@ -57,3 +57,10 @@ def label_axes(axes: Axes, **labels: Any) -> Axes:
     axes.set(**labels)
     axes.spines[["top", "right"]].set_visible(False)
     return axes
+
+
+def space_x_labels(axes: Axes) -> None:
+    """Give a linear x axis only as many ticks as their labels have room for."""
+    from houseedge.display.ticks import RoomyLocator
+
+    axes.xaxis.set_major_locator(RoomyLocator(axes))

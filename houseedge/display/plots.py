@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from houseedge.display.charts import BLUE, GREY, Axes, label_axes, literal
+from houseedge.display.charts import BLUE, GREY, Axes, label_axes, literal, space_x_labels
 
 _BARS = 60
 _POINTS, _MIN_POINTS = 4000, 400
@@ -59,17 +59,21 @@ def draw_paths(axes: Axes, paths: Sequence[Sequence[float]], colour: str, title:
 
 def draw_distribution(
     axes: Axes,
-    balances: Sequence[float],
+    results: Sequence[float],
     shares: Sequence[float],
-    bankroll: float,
+    mark: float,
     colour: str,
     title: str,
+    what: str = "Final balance (credits)",
 ) -> None:
-    """Final balances, in ascending order with their shares. Far tails are named, not drawn."""
-    values, weights = np.asarray(balances, float), 100 * np.asarray(shares, float)
+    """Values in ascending order with their shares, and a dashed line at `mark`.
+
+    Far tails are named, not drawn.
+    """
+    values, weights = np.asarray(results, float), 100 * np.asarray(shares, float)
     below = np.cumsum(weights)
     first, last = np.searchsorted(below, [0.0005 * below[-1], 0.9995 * below[-1]])
-    low, high = min(values[first], bankroll), max(values[last], bankroll)
+    low, high = min(values[first], mark), max(values[last], mark)
     if too_large(axes, max(-low, high), title):
         return
     inside = (low <= values) & (values <= high)
@@ -89,12 +93,13 @@ def draw_distribution(
         axes.update_datalim([(low - spread / 2, 0), (high + spread / 2, 0)])
     # The outline keeps a bar in sight where it shares its axis with a far wider spread.
     axes.bar(middles[seen], heights[seen], drawn, color=colour, ec=colour, linewidth=0.5)
-    axes.axvline(bankroll, color=GREY, linewidth=0.8, linestyle="--")
-    label = "Final balance (credits)"
+    axes.axvline(mark, color=GREY, linewidth=0.8, linestyle="--")
+    label = literal(what)
     if not inside.all():
         span = f"{values[0]:,.6g} to {values[-1]:,.6g}"
         label += f"\n{weights[~inside].sum():.2g}% left out; all span {span}"
     label_axes(axes, xlabel=label, ylabel="Sessions (%)", title=literal(title))
+    space_x_labels(axes)
 
 
 def draw_survival(

@@ -10,6 +10,8 @@ import attrs
 from agents import events
 from games.money import show
 from houseedge.analysis.compare.page import overview_section
+from houseedge.analysis.models.collecting import Collected, RowStore
+from houseedge.analysis.models.series import series_section
 from houseedge.analysis.pages.panels import page_of, title_of
 from houseedge.analysis.pages.subjects import (
     EVENTS_A_PAGE,
@@ -20,6 +22,7 @@ from houseedge.analysis.pages.subjects import (
     with_stories,
 )
 from houseedge.casino.excerpts import Followed, follow
+from houseedge.casino.samples import refuse_too_many_samples
 from houseedge.display.blocks import clipped
 from houseedge.display.numbers import counted
 from houseedge.display.pages import (
@@ -29,6 +32,7 @@ from houseedge.display.pages import (
 from houseedge.journal.header import rules_of
 from houseedge.journal.schema import BadLine
 from houseedge.logs.audited import AuditedLog
+from houseedge.stats.columns import SAFE
 
 if TYPE_CHECKING:
     from houseedge.logs.replaying import Replay
@@ -45,8 +49,20 @@ def log_page(found: "Replay") -> Page:
         f"From {name}: {counted(len(log.sessions), 'whole session')}, {rolls}. "
         f"The house's net over these: {show(found.house_net)}."
     )
-    page = page_of(title, about, subjects, found.warnings, [overview_section(subjects)])
+    sections = [overview_section(subjects), series_section(_samples(log)) if header.model else None]
+    page = page_of(title, about, subjects, found.warnings, sections)
     return attrs.evolve(page, verdict=_verdict(found))
+
+
+def _samples(log: AuditedLog) -> RowStore:
+    """Those of the whole sessions, numbered as they come."""
+    samples = Collected().samples
+    for place, (number, heard) in enumerate(log.by_session()):
+        for event in heard if number in log.sessions else ():
+            if isinstance(event, events.SampleTaken):
+                samples.append(place, min(event.time, SAFE), event.series, event.value)
+                refuse_too_many_samples(len(samples))
+    return samples
 
 
 def _verdict(found: "Replay") -> Verdict:

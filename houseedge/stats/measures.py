@@ -11,7 +11,11 @@ from agents.strategies.wrapper import within
 from agents.strategy import Strategy
 from games.errors import InputError, quote, suggest
 from games.money import exact
-from houseedge.display.numbers import Interval, amount, amount_range
+from houseedge.display.blocks import clipped
+from houseedge.display.charts import BLUE, GREY, Axes
+from houseedge.display.numbers import Interval, amount, amount_range, counted
+from houseedge.display.plots import draw_distribution
+from houseedge.stats.columns import Array
 from houseedge.stats.intervals import mean, mean_interval, share_interval
 from houseedge.stats.tally import Moments
 
@@ -77,6 +81,21 @@ def measure_rows(
 
 def measure_row(name: str, value: float, interval: Interval | None) -> tuple[str, str, str]:
     return f"Mean {name}", amount(value), amount_range(interval) if interval else ""
+
+
+def draw_measure(
+    ax: Axes, name: str, values: Array, average: float, interval: Interval | None
+) -> None:
+    """Its values over the sessions, with their mean and that mean's interval."""
+    (distinct, counts), name = np.unique(values, return_counts=True), clipped(name, 40)
+    title = f"{name}: {counted(len(values), 'session')}"
+    shares = (counts / len(values)).tolist()
+    draw_distribution(ax, distinct.tolist(), shares, average, BLUE, title, name)
+    if interval and ax.axison:
+        label = f"Mean {amount(average)} ({amount_range(interval)})"
+        ax.axvspan(*interval, color=GREY, alpha=0.25, linewidth=0, label=label)
+        ax.set_ylim(top=1.15 * ax.get_ylim()[1])  # room for the legend
+        ax.legend(frameon=False, fontsize="small", loc="upper right")
 
 
 def attributes_of(strategy: Strategy, names: Sequence[str]) -> dict[str, object]:

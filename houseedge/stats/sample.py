@@ -238,5 +238,5 @@ def draw_lengths(ax: Axes, tally: Tally, colour: str, title: str) -> None:
 def draw_nets(ax: Axes, tally: Tally, chip: Fraction, colour: str, title: str) -> None:
     """Where sessions have no one bankroll to start from."""
     nets = [as_float(net * chip) for net in tally.nets.values.tolist()]
-    draw_distribution(ax, nets, (tally.nets.counts / tally.net.count).tolist(), 0, colour, title)
-    ax.set_xlabel(ax.get_xlabel().replace("Final balance", "Net"))
+    shares = (tally.nets.counts / tally.net.count).tolist()
+    draw_distribution(ax, nets, shares, 0, colour, title, "Net (credits)")

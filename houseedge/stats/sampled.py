@@ -51,13 +51,17 @@ class SampledSummary(Summary, Tabular):
 
         Equal nets are in order of number, and of two middle sessions it is the earlier.
         """
-        nets = self._sample.kept[NET]
-        return self._sample.number(np.argsort(nets, kind="stable")[(len(nets) - 1) // 2])
+        rows = self._session_rows()
+        return rows.number(np.argsort(rows.kept[NET], kind="stable")[(rows.kept.shape[1] - 1) // 2])
+
+    def _session_rows(self) -> SessionRows:
+        """A subclass whose `_sample` keeps no rows finds them here."""
+        return self._sample
 
     def _columns(self, written: Callable[[Amount], object]) -> Columns:
-        tally, labels = self._sample.tally, self._sample.labels
         refuse_too_many_rows(self.sessions or 0)
-        rows = _rows(self._sample, written)
+        sample = self._session_rows()
+        tally, labels, rows = sample.tally, sample.labels, _rows(sample, written)
         if labels is None or tally.sessions == tally.net.count:
             return SESSION_COLUMNS, rows
         named = zip(rows, labels.players, strict=True)

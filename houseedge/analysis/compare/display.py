@@ -162,6 +162,7 @@ def draw_comparison(ax: Axes | None, runs: Sequence[Summary], of: str) -> Axes:
         range(len(runs)), [charts.literal(textwrap.fill(run.strategy, 30)) for run in runs]
     )
     charts.label_axes(axes, xlabel=axis_title(metric, runs), ylim=(len(runs) - 0.5, -0.5))
+    charts.space_x_labels(axes)
     axes.grid(axis="x", alpha=0.3)
     return axes
 

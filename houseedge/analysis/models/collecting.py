@@ -34,19 +34,22 @@ class RowStore:
         return len(self) * len(self._columns)
 
     def __getitem__(self, name: str) -> Array:
-        if name in _TEXT:
-            return np.array(list(self._codes), object)[np.asarray(self._columns[name])]
+        return self._values(name, np.arange(len(self)))
+
+    def _values(self, name: str, places: Array) -> Array:
+        """A copy, as an array that NumPy has a view of cannot grow."""
         column = self._columns[name]
-        return np.array(column, object if isinstance(column, list) else None)
+        values: Array = np.asarray(column, object if isinstance(column, list) else None)[places]
+        return np.array(self.words(), object)[values] if name in _TEXT else values
 
     def words(self) -> list[str]:
         """All of its text, in the order in which it first came."""
         return list(self._codes)
 
     def where(self, name: str, text: str, *wanted: str) -> list[Array]:
-        """The `wanted` columns of numbers, in the rows that have this text in the column `name`."""
+        """The `wanted` columns, in the rows that have this text in the column `name`."""
         places = np.flatnonzero(np.asarray(self._columns[name]) == self._codes.get(text, -1))
-        return [self[each][places] for each in wanted]
+        return [self._values(each, places) for each in wanted]
 
     def append(self, *row: Any) -> None:
         for name, value in zip(self._columns, row, strict=True):
@@ -82,7 +85,9 @@ class Collected:
     """The rows of some sessions, in their order."""
 
     def __init__(self) -> None:
-        self.sessions = RowStore("session net staked rounds drawdown ending transfers ended")
+        self.sessions = RowStore(
+            "session net staked rounds drawdown ending transfers reserve ended"
+        )
         """As the house saw each."""
         self.visits = RowStore(
             "session name kind table bankroll net staked rounds drawdown ending transfers goal "

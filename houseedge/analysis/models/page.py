@@ -4,6 +4,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from houseedge.analysis.compare.page import overview_section
+from houseedge.analysis.models.series import series_section, some_charts
 from houseedge.analysis.pages.panels import measures_table, page_of
 from houseedge.analysis.pages.subjects import (
     EVENTS_A_PAGE,
@@ -31,9 +32,10 @@ def model_page(runs: "CasinoRun") -> Page:
     about = f"{counted(runs.sessions, 'session')}, seed {runs.seed}. A net includes any transfers."
     sections = [overview_section(subjects)]
     if runs.measures:
-        sections.append(
-            Section("The model's own figures", [measures_table(runs.measures, runs.intervals)])
-        )
+        table = measures_table(runs.measures, runs.intervals)
+        charts = some_charts(list(runs.measures), runs._plot_measure)
+        sections.append(Section("The model's own figures", [table, *charts]))
+    sections.append(series_section(runs._totals.collected.samples))
     return page_of(clipped(runs.model), about, subjects, [*runs.warnings, *faults], sections)
 
 

@@ -4,21 +4,24 @@ import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import closing
 from fractions import Fraction
+from functools import partial
 from itertools import islice
 from typing import Any, Unpack
 
 import attrs
 
 from agents import events
+from agents.rules import Rules
 from agents.table import MINUTE
 from games.errors import InputError, quote, suggest
 from games.money import Number, whole
 from houseedge.analysis.compare.display import draw_comparison
 from houseedge.analysis.models import frames
-from houseedge.analysis.models.collecting import Collected, RowStore
+from houseedge.analysis.models.collecting import RowStore
 from houseedge.analysis.models.page import model_page
+from houseedge.analysis.models.rows import ModelRows
 from houseedge.analysis.models.series import MeanSeries, mean_series
-from houseedge.analysis.models.sessions import Model, Totals
+from houseedge.analysis.models.sessions import SESSIONS_A_CHUNK, Model, Totals
 from houseedge.casino.casino import Casino
 from houseedge.casino.clock import ModelError
 from houseedge.casino.story import Story, StoryBuilder
@@ -37,7 +40,7 @@ from houseedge.display.pages import Page
 from houseedge.display.results import Displayable, Reportable
 from houseedge.engines.checks import StrategyChecks
 from houseedge.engines.jobs import results_of, started
-from houseedge.engines.workers.pools import Chunk, chunks_between, spread
+from houseedge.engines.workers.pools import Chunk, chunks_between
 from houseedge.files.paths import check_outputs
 from houseedge.files.tabular import Row
 from houseedge.inputs.chips import common_chip, require_chip, with_fine_chip
@@ -48,21 +51,22 @@ from houseedge.inputs.user_code import load_model
 from houseedge.journal.audit.books import Rulebook
 from houseedge.journal.outputs import outputs_of
 from houseedge.stats.caveats import Caveat, Caveats, in_words
+from houseedge.stats.columns import as_columns
 from houseedge.stats.intervals import as_float, mean, visit_mean_interval
-from houseedge.stats.measures import measure_figures, measure_row, measure_rows, merged
+from houseedge.stats.measures import draw_measure, measure_figures, measure_row, measure_rows
 from houseedge.stats.rows import summary_row
-from houseedge.stats.sample import draw_nets, summarise
-from houseedge.stats.summary import Summary, arguments_of, figure_in_words, has_goal, notices
+from houseedge.stats.sample import SessionRows, draw_nets, summarise
+from houseedge.stats.sampled import SampledSummary, session_number
+from houseedge.stats.summary import TITLES, arguments_of, figure_in_words, has_goal, notices
 from houseedge.stats.tally import Moments, Tally
 
 HOUSE = "house"
-_SESSIONS_A_CHUNK = 10
 _MAX_SHOWN, _MAX_DRAWN = 40, 12
 
 
 @attrs.frozen(kw_only=True, repr=False)
-class CasinoSummary(Summary):
-    """A `Summary` of one player's visits, or of the house's sessions.
+class CasinoSummary(SampledSummary):
+    """A `SampledSummary` of one player's visits, or of the house's sessions.
 
     The house is *ruined* when it goes broke, and its rounds are those of all its tables.
 
@@ -71,14 +75,17 @@ class CasinoSummary(Summary):
     """
 
     mean_transfers: float
-    _tally: Tally = attrs.field(eq=False)
-    _chip: Fraction = attrs.field(eq=False)
+    _find_rows: Callable[[], SessionRows] = attrs.field(eq=False)
 
     def plot_distribution(self, ax: Axes | None = None, colour: str = BLUE) -> Axes:
         """Draw the nets, on your axes or on new ones."""
         ax, sessions = axes_or_new(ax), counted(self.sessions or 0, "session")
-        draw_nets(ax, self._tally, self._chip, colour, f"{self.strategy}: {sessions}")
+        tally, chip = self._sample.tally, self._sample.rules.chip
+        draw_nets(ax, tally, chip, colour, f"{self.strategy}: {sessions}")
         return ax
+
+    def _session_rows(self) -> SessionRows:
+        return self._find_rows()
 
     def _more_figures(self) -> Iterable[tuple[str, str, str]]:
         return [measure_row("transfers", self.mean_transfers, self.intervals.get("mean_transfers"))]
@@ -113,7 +120,7 @@ class CasinoRun(Displayable, frames.Frames, Reportable):
     warnings: tuple[str, ...]
     _job: Model = attrs.field(eq=False)
     _totals: Totals = attrs.field(eq=False)
-    _workers: int | None = attrs.field(eq=False)
+    _played: ModelRows = attrs.field(eq=False)
 
     _json_optional = ("recorded",)
 
@@ -130,7 +137,7 @@ class CasinoRun(Displayable, frames.Frames, Reportable):
 
     def replay(
         self,
-        session: int,
+        session: int | str,
         log: LogTarget | None = None,
         overwrite: bool = False,
         *,
@@ -138,9 +145,10 @@ class CasinoRun(Displayable, frames.Frames, Reportable):
     ) -> Story:
         """Play one session again, round by round, and log it if a file or a logger is given.
 
+        `session` is a number, or `worst`, `best` or `median` for the first of the `players`.
         The story is audited as it is told. A round that breaks the rules has `faults`.
         """
-        model, number = self._job, whole(session, "the session's number", 0, self.sessions - 1)
+        model, number = self._job, self._session_number(session)
         heard: list[events.Event] = []
         work = Work(seed=self.seed, log=log, overwrite=overwrite, logger=logger)
         with outputs_of(work, model.header) as outputs:
@@ -153,7 +161,16 @@ class CasinoRun(Displayable, frames.Frames, Reportable):
         return story
 
     def plot(self, ax: Axes | None = None, of: str = "mean_net") -> Axes:
-        """Draw one figure of each player and of the house, with its interval."""
+        """Draw one figure of each player and of the house, with its interval.
+
+        If `of` names one of the `measures`, draw its values over the sessions, and their mean.
+        """
+        if of in self.measures and of not in TITLES:
+            return self._plot_measure(of, axes_or_new(ax))
+        if of not in TITLES:
+            hint = suggest(of, [*self.measures, *TITLES])
+            hint = "draw that series with plot_series" if of in self.recorded else hint
+            raise InputError(f"there is no figure {quote(of)} to draw; {hint}")
         return draw_comparison(ax, [*islice(self.players.values(), _MAX_SHOWN), self.house], of)
 
     def series(self, name: str) -> MeanSeries:
@@ -164,7 +181,7 @@ class CasinoRun(Displayable, frames.Frames, Reportable):
         """Draw `series(name)`: the mean with its 95% interval, and where 90% of sessions lie."""
         return self.series(name).plot(ax, colour)
 
-    def plot_paths(self, ax: Axes | None = None, session: int = 0) -> Axes:
+    def plot_paths(self, ax: Axes | None = None, session: int | str = 0) -> Axes:
         """Draw each player's balance through one session, by the minute."""
         paths: dict[str, list[tuple[float, int]]] = {}
 
@@ -175,7 +192,7 @@ class CasinoRun(Displayable, frames.Frames, Reportable):
                 change = getattr(event, "net", 0) + getattr(event, "amount", 0)
                 paths[event.player].append((event.time, paths[event.player][-1][1] + change))
 
-        number, ax = whole(session, "the session's number", 0, self.sessions - 1), axes_or_new(ax)
+        number, ax = self._session_number(session), axes_or_new(ax)
         chip = self._job.play(number, note, logged=False).chip
         few = len(paths) <= _MAX_DRAWN
         lines = [
@@ -194,42 +211,31 @@ class CasinoRun(Displayable, frames.Frames, Reportable):
         )
 
     def figure(self) -> Figure:
-        """The mean nets, the first session and the house's nets. It needs no screen."""
-        figure = new_figure(14, 4.4)
-        means, paths, house = figure.subplots(1, 3)
+        """The mean nets, the first session, the house's nets and up to three recorded series."""
+        height = 2 if self.recorded else 1
+        figure = new_figure(14, 4.4 * height)
+        means, paths, house = (figure.add_subplot(height, 3, place) for place in (1, 2, 3))
+        for place, name in enumerate(self.recorded[:3], 4):
+            self.plot_series(name, figure.add_subplot(height, 3, place))
         self.plot(means).set_title("With 95% intervals")
         self.plot_paths(paths)
         self.house.plot_distribution(house)
         figure.suptitle(f"{self.model}: {counted(self.sessions, 'session')}", parse_math=False)
         return figure
 
+    def _plot_measure(self, name: str, ax: Axes) -> Axes:
+        [values] = self._played.stores("measures")[0].where("name", name, "value")
+        draw_measure(ax, name, values, self.measures[name], self.intervals.get(name))
+        return ax
+
     def _frame(self, rows: str, written: frames.Written) -> frames.Frame:
-        chip = self._totals.chip
-        if rows == "sessions":
-            sessions, measures = self._collected("sessions", "measures")
-            return frames.session_frame(sessions, measures, chip, written)
-        if rows == "visits":
-            return frames.visit_frame(self._collected("visits")[0], chip, written)
-        return frames.series_frame(self._totals.collected.samples)
+        return self._played.frame(rows, written)
 
     def _collected(self, *stores: str) -> list[RowStore]:
-        """Those of `Collected`. If one was too large to keep, the sessions are played again."""
-        if self._totals.collected.dropped.isdisjoint(stores):
-            return [getattr(self._totals.collected, name) for name in stores]
-        found: list[RowStore] = [getattr(Collected(), name) for name in stores]
-        chunks = chunks_between(0, self.sessions, _SESSIONS_A_CHUNK, self._workers)
-        sums: dict[str, Moments] = {}
-        with closing(spread(self._job, chunks, self._workers or 1)) as results:
-            for more in results:
-                for name, store in zip(stores, found, strict=True):
-                    store.extend(getattr(more.collected, name))
-                sums = merged(sums, more.fingerprint())
-        if sums != self._totals.fingerprint():
-            raise ModelError(
-                f"{self.model} did not play as it did in the run, as it depends on something that "
-                "the seed does not fix, or that has changed since; run it again"
-            )
-        return found
+        return self._played.stores(*stores)
+
+    def _session_number(self, session: int | str) -> int:
+        return session_number(session, next(iter(self.players.values())), self.sessions)
 
     def _rows(self) -> list[Row]:
         return [
@@ -329,7 +335,7 @@ def simulate_casino(
 
 def _played(job: Model, count: int, work: Work) -> CasinoRun:
     def chunks(multiple: int) -> Iterator[Chunk]:
-        return chunks_between(0, count, multiple * _SESSIONS_A_CHUNK, work.workers)
+        return chunks_between(0, count, multiple * SESSIONS_A_CHUNK, work.workers)
 
     totals = None
     with (
@@ -348,26 +354,34 @@ def _played(job: Model, count: int, work: Work) -> CasinoRun:
 
 
 def summed_up(model: Model, totals: Totals, workers: int | None = None) -> CasinoRun:
-    name, chip = model.name, totals.chip
+    name, chip, played = model.name, totals.chip, ModelRows(model, totals, workers)
 
     def summary(
-        who: str, game: str, tally: Tally, paid: Moments, caveats: Caveats, goal: bool = False
+        who: str,
+        game: str,
+        rules: Rules,
+        tally: Tally,
+        paid: Moments,
+        caveats: Caveats,
+        find_rows: Callable[[], SessionRows],
     ) -> CasinoSummary:
         about = game, who, "agents", "a model needs the agents", model.seed
-        found = summarise(tally, chip, *about, caveats, goal)
+        found = summarise(tally, chip, *about, caveats, bool(rules.stop_win))
         if interval := visit_mean_interval(tally, "mean_transfers", paid, chip):
             found = attrs.evolve(found, intervals={**found.intervals, "mean_transfers": interval})
         return CasinoSummary(
-            **arguments_of(found), mean_transfers=mean(paid, chip), tally=tally, chip=chip
+            **arguments_of(found),
+            mean_transfers=mean(paid, chip),
+            sample=SessionRows(rules, tally, as_columns([])),
+            find_rows=find_rows,
         )
 
     players = {}
     for kind, tally in totals.players.items():
         caveats = totals.caveats.get(kind, ())
-        game, rules = totals.firsts[kind]
-        players[kind] = summary(
-            kind, game, tally, totals.transfers[kind], caveats, bool(rules.stop_win)
-        )
+        paid, find_rows = totals.transfers[kind], partial(played.of_player, kind)
+        players[kind] = summary(kind, *totals.firsts[kind], tally, paid, caveats, find_rows)
+    house = totals.house_rules, totals.house, totals.house_transfers, (), played.of_house
     measures, intervals = measure_figures(totals.measures)
     sessions = totals.house.net.count
     notes = [
@@ -383,12 +397,12 @@ def summed_up(model: Model, totals: Totals, workers: int | None = None) -> Casin
         seed=model.seed,
         sessions=sessions,
         players=players,
-        house=summary(HOUSE, name, totals.house, totals.house_transfers, ()),
+        house=summary(HOUSE, name, *house),
         measures=measures,
         intervals=intervals,
         recorded=tuple(totals.collected.samples.words()),
         warnings=in_words(notes),
         job=model,
         totals=totals,
-        workers=workers,
+        played=played,
     )

@@ -1,6 +1,7 @@
 """One recorded series over all of a run's sessions: its mean through time, and its chart."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 
 import attrs
 import numpy as np
@@ -11,6 +12,7 @@ from houseedge.analysis.models.collecting import RowStore
 from houseedge.display.blocks import clipped
 from houseedge.display.charts import BLUE, Axes, axes_or_new, label_axes, literal
 from houseedge.display.numbers import counted
+from houseedge.display.pages import Beside, Chart, Part, Section
 from houseedge.display.plots import too_large
 from houseedge.display.results import Tabular
 from houseedge.files.tabular import Row
@@ -18,6 +20,7 @@ from houseedge.stats.columns import Array
 from houseedge.stats.intervals import student
 
 MAX_TIMES = 500
+_MAX_CHARTS = 12
 
 
 @attrs.frozen(repr=False, eq=False)
@@ -121,3 +124,21 @@ def _figures(values: Array) -> tuple[float, ...]:
     half = student(count) * error * float(unit)
     spread = np.quantile(values, [0.05, 0.95], method="inverted_cdf")
     return count, mean, mean - half, mean + half, *spread
+
+
+def series_section(samples: RowStore) -> Section | None:
+    """The part of a model's page, or of its log's, that shows what it recorded."""
+    if not samples:
+        return None
+    rule = (
+        "At any minute, a session's value is its latest sample. It counts from its first sample, "
+        "and keeps its last value after it ends."
+    )
+    charts = some_charts(samples.words(), lambda name, ax: mean_series(samples, name).plot(ax))
+    return Section("Recorded through time", [*charts, rule])
+
+
+def some_charts(names: Sequence[str], draw: Callable[[str, Axes], object]) -> list[Part]:
+    more = f"Only the first {_MAX_CHARTS} of {len(names):,} are drawn."
+    charts = Beside([Chart(partial(draw, name)) for name in names[:_MAX_CHARTS]])
+    return [charts, more * (len(names) > _MAX_CHARTS)]

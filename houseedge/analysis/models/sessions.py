@@ -47,6 +47,7 @@ from houseedge.stats.measures import Measures, measure_means, measured, merged
 from houseedge.stats.tally import Moments, Tallies, Tally
 
 Furnish = Callable[[Casino], object]
+SESSIONS_A_CHUNK = 10
 _MAX_GAMES = 64
 _TRIALS = 20
 """How many sessions are played again, if the model has changed a global."""
@@ -72,6 +73,11 @@ class Totals:
     """By the first player of each strategy, if nobody chose the chip."""
     collected: Collected
     """Adding takes over that of the earlier totals, which are then of no more use."""
+
+    @property
+    def house_rules(self) -> Rules:
+        """The house plays by none. These serve to give its rows the chip, and no goal."""
+        return attrs.evolve(next(iter(self.firsts.values()))[1], stop_win=None)
 
     def fingerprint(self) -> dict[str, Moments]:
         """Sums that come out the same whenever these sessions are played."""
@@ -192,7 +198,7 @@ class Model:
             with casino._explaining():
                 measures.append(measured([casino.measures]))
                 collected.add_samples(session, casino._sampler)
-            collected.sessions.append(session, *_row(house[-1]), paid[-1], casino.ended)
+            collected.sessions.append(session, *_row(house[-1]), paid[-1], *casino.house_terms())
             for name, value in measure_means(measures[-1]).items():
                 collected.measures.append(session, name, value)
             chips.add(casino.chip)
@@ -295,9 +301,9 @@ class _ModelCasino(Casino):
         self._arrived: dict[Player, int] = {}
         self._departed: dict[Player, int] = {}
 
-    @property
-    def ended(self) -> int:
-        return round(self.minutes * MINUTE)
+    def house_terms(self) -> tuple[int, int]:
+        """The reserve that the house began with, if any, and when the session ended."""
+        return self._reserve() or 0, round(self.minutes * MINUTE)
 
     def visit_row(self, seat: Seat) -> tuple[object, ...]:
         """A row of `Collected.visits`, less the session."""

@@ -104,9 +104,10 @@ def test_rows_too_many_to_keep_are_played_again(runs, monkeypatch):
     assert not large._totals.collected.visits
     for rows in ROWS:
         assert_frame_equal(large.to_frame(rows), runs.to_frame(rows), check_exact=True)
-    monkeypatch.setattr(large._job, "seed", 2)
+    changed = run()
+    changed._job.seed = 2
     with pytest.raises(InputError, match="did not play as it did"):
-        large.to_frame("visits")
+        changed.to_frame("visits")
 
 
 def test_the_limit_on_samples_is_for_the_whole_run(runs, monkeypatch):
@@ -146,3 +147,16 @@ def test_the_command_saves_any_rows(cli, tmp_path):
         ("series=s.csv", "already exists"),
     ]:
         assert message in cli(*play, "--save", typed).stderr
+
+
+@pytest.mark.parametrize("kept", [100, 10**6])
+def test_each_summary_knows_its_sessions(runs, kept, monkeypatch):
+    monkeypatch.setattr(collecting, "KEPT_VALUES", kept)
+    visits, sessions, again = runs.to_frame("visits"), runs.to_frame("sessions"), run()
+    guests = again["guest"].to_frame()
+    assert list(guests.net) == list(visits[visits.kind == "guest"].net)
+    assert set(guests.player) == {"guest 0", "guest 1"}
+    assert list(again.house.to_frame().net) == list(sessions.house_net)
+    ann = visits[visits.name == "=ann"].set_index("session").net
+    assert again.replay("worst").number == ann.idxmin()
+    assert again.replay("median").players["=ann"].net == pytest.approx(ann.median())

@@ -5,7 +5,7 @@ import pytest
 from scipy import stats
 
 from games.errors import InputError
-from houseedge import simulate_casino
+from houseedge import replay, simulate_casino, write_report
 from houseedge.display.charts import new_figure
 
 
@@ -60,3 +60,32 @@ def test_an_unknown_series_is_refused():
         scripted([[(0, 1)]]).series("y")
     with pytest.raises(InputError, match="recorded no samples"):
         scripted([[]]).plot_series("x")
+
+
+def measured(casino):
+    casino.open_table("coin").seat("flat", rounds=1)
+    casino.measures["<third>"] = casino.session % 3 == 0
+    casino.record(**{"<b>$pot$": casino.session})
+
+
+def test_a_measure_is_drawn_like_any_figure():
+    runs = simulate_casino(measured, sessions=6, seed=1)
+    ax = runs.plot(new_figure(4, 3).subplots(), of="<third>")
+    assert [bar.get_height() for bar in ax.containers[0]] == pytest.approx([200 / 3, 100 / 3])
+    assert ax.lines[0].get_xdata()[0] == pytest.approx(1 / 3)
+    with pytest.raises(InputError, match="did you mean '<third>'"):
+        runs.plot(of="third")
+    with pytest.raises(InputError, match="with plot_series"):
+        runs.plot(of="<b>$pot$")
+    assert runs.figure().axes[-1].lines[0].get_ydata().tolist() == [2.5]
+
+
+def test_the_pages_of_a_run_and_of_its_log_show_its_series(tmp_path):
+    runs = simulate_casino(measured, sessions=6, seed=1, log=tmp_path / "log.jsonl")
+    for result in runs, replay(tmp_path / "log.jsonl"):
+        [section] = [s for s in result._page().sections if s.heading == "Recorded through time"]
+        [chart] = section.parts[0].parts
+        assert chart.draw(new_figure(4, 3).subplots()).lines[0].get_ydata().tolist() == [2.5]
+    page = write_report(runs, tmp_path / "page.html").read_text()
+    assert "&lt;third&gt;: 6 sessions" in page
+    assert "<b>$pot" not in page
