@@ -24,6 +24,13 @@ from houseedge.logs.story_text import print_story
 from houseedge.logs.views import VIEWS
 
 
+def races(casino):
+    table = casino.open_table(ROOT / "examples/race.toml")
+    ann = table.seat("flat", name="ann", rounds=3)
+    bob = table.seat("martingale", name="bob", on="second", rounds=4)
+    casino.bank.transfer(ann, 5, source=bob)
+
+
 @cache
 def sound_logs():
     small = {"sessions": 2, "rounds": 4, "seed": 1, "overwrite": True, "log": "sound.jsonl"}
@@ -40,6 +47,7 @@ def sound_logs():
         lambda: he.simulate("three-reel-slot", bank=5000, **small),
         lambda: he.backtest(list("HTTH"), "coin", "paroli", **small | {"sessions": 0}),
         lambda: he.simulate_floor(small_floor, **night),
+        lambda: he.simulate_casino(races, **night),
     ]
     return [run() and Path("sound.jsonl").read_bytes() for run in runs]
 

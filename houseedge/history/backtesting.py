@@ -222,7 +222,7 @@ def backtest(
     return Backtest(
         game=game.name,
         strategy=setup.name,
-        rules=rules_in_words(setup.rules, setup.bank),
+        rules=rules_in_words(setup.rules, setup.bank, setup.game),
         reading=record.reading,
         seed=plan.work.seed,
         n=n,

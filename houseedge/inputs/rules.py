@@ -114,7 +114,8 @@ _WHEN_CAPPED = {
 }
 
 
-def rules_in_words(rules: Rules, bank: int | None = None) -> str:
+def rules_in_words(rules: Rules, bank: int | None = None, alone_at: Game | None = None) -> str:
+    """`alone_at` is the game, if the player has a table to themselves."""
     credits = partial(in_credits, rules)
     credit = "unlimited" if rules.credit is None else "no"
     if rules.credit:
@@ -129,9 +130,12 @@ def rules_in_words(rules: Rules, bank: int | None = None) -> str:
     if rules.table_max is not None:
         action = f"{_WHEN_CAPPED[rules.when_capped]} (when-capped: {rules.when_capped})"
         most = f"maximum {credits(rules.table_max)}; a stake over it {action}"
+    others = "" if bank is None else f" The bank holds {credits(bank)}."
+    if alone_at is not None and alone_at._pooled:
+        others += " The player is alone in the pool, with nobody to win from."
     return (
         f"{', '.join(visit)}. Chip {written(rules.chip)}, "
         f"table minimum {written(rules.table_min * rules.chip)}, {most}. "
         f"A player short of a stake {_WHEN_SHORT[rules.when_short]} "
-        f"(when-short: {rules.when_short})."
-    ) + ("" if bank is None else f" The bank holds {credits(bank)}.")
+        f"(when-short: {rules.when_short}).{others}"
+    )

@@ -48,7 +48,7 @@ class Replay(Displayable, Reportable):
         house_net: The credits that the house won.
         players: A `Summary` for each kind of player who finished a session.
         unfinished: The balance of each player who was seated where the log stops, in credits.
-        transfers: The credits that the house paid each kind of player, apart from bets.
+        transfers: The credits that each kind of player was paid apart from bets, less those paid.
         warnings: Reasons to doubt a figure, in words.
         header: The log's first record, with the fields of the log format. None if it could not be
             read.

@@ -71,7 +71,7 @@ class Exact(Summary, Tabular, Reportable):
     @property
     def rules(self) -> str:
         """The rules in force, in words."""
-        return rules_in_words(self._setup.rules)
+        return rules_in_words(self._setup.rules, alone_at=self._setup.game)
 
     def to_dict(self, distribution: bool = True) -> dict[str, Any]:
         """The summary as JSON values, with `distribution` as pairs of balance and probability."""

@@ -109,7 +109,8 @@ class Run(SampledSummary, Reportable):
     @property
     def rules(self) -> str:
         """The rules in force, in words."""
-        return rules_in_words(self._sample.setup.rules, self._sample.setup.bank)
+        setup = self._sample.setup
+        return rules_in_words(setup.rules, setup.bank, setup.game)
 
     def plot_paths(self, ax: Axes | None = None, sessions: int = 30, colour: str = BLUE) -> Axes:
         """Draw the balances of the first few sessions, on your axes or on new ones."""

@@ -95,6 +95,7 @@ def test_compared_strategies_do_not_share_a_pool(tmp_path):
 def test_a_backtest_is_of_a_lone_player():
     run = backtest(["a", "b", "c", "a"], RACE, "flat", on="a", stake=20)
     assert run.net == -6
+    assert "alone in the pool" in run.rules
 
 
 def test_the_odds_say_whose_they_are(capsys):
