@@ -258,8 +258,8 @@ def _typed_flag(parameter: Parameter, flag: Flag) -> Flag:
     if kind is bool and not required:
         return attrs.evolve(flag, metavar="", negatable=True)
     name = flag.metavar or parameter.name.upper()
-    several = (get_origin(kind) or kind) is list
-    kind = next(iter(get_args(kind)), str) if several else kind
+    if several := (get_origin(kind) or kind) is list:
+        kind = [*get_args(kind), *map(type, default or ()), str][0]
     read = partial(_read_as, kind, name if required else spelt(parameter.name))
     return attrs.evolve(
         flag,

@@ -205,6 +205,11 @@ def test_a_studys_own_parameters_are_read_as_their_types(monkeypatch, capsys):
     assert "--side left|right" in shown
 
 
+def test_a_studys_list_takes_the_type_of_its_defaults_items(monkeypatch, capsys):
+    run_study(monkeypatch, lambda sizes=[1, 2]: print(sizes), "--sizes", "4")
+    assert capsys.readouterr().out == "[4]\n"
+
+
 @pytest.mark.parametrize(
     ("line", "message"),
     [
