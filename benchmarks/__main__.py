@@ -16,6 +16,7 @@ NAMES = [
     "start_up",
     "exact",
     "replay",
+    "series",
     "query",
 ]
 

@@ -20,6 +20,8 @@ from houseedge.casino.clock import Clock
 MAX_SAMPLES = 10_000_000
 """In one run, at 32 bytes each."""
 MAX_NAME = 200
+_NUMBERS = (float, int, np.bool_, numbers.Real, Decimal)
+_DUE = attrgetter("due")
 
 
 def refuse_too_many_samples(count: int) -> None:
@@ -31,7 +33,7 @@ def refuse_too_many_samples(count: int) -> None:
 
 
 def _as_number(value: object, name: str) -> float:
-    if isinstance(value, float | int | np.bool_ | numbers.Real | Decimal):
+    if isinstance(value, _NUMBERS):
         try:
             if math.isfinite(number := float(value)):
                 return number
@@ -56,13 +58,15 @@ def sample_reader(
         )
 
     def read_all() -> Mapping[str, object]:
-        found = {} if read is None else read()
-        if not isinstance(found, Mapping):
+        named = {name: function() for name, function in series.items()}
+        if read is None:
+            return named
+        if not isinstance(found := read(), Mapping):
             raise InputError(
                 f"record_every's function must return a dict of samples, not {quote(found)}; "
                 "or give it a name, as in balance=lambda: ann.balance"
             )
-        return {**found, **{name: function() for name, function in series.items()}}
+        return {**found, **named}
 
     return read_all
 
@@ -105,7 +109,8 @@ class Sampler:
 
     def take(self, values: Mapping[str, object]) -> None:
         self._add(int(self._env.now), values)
-        self.by_hand |= dict.fromkeys(values, len(self))
+        for name in values:
+            self.by_hand[name] = len(self.times)
 
     def take_every(self, gap: int, read: Callable[[], Mapping[str, object]]) -> None:
         self._schedules.append(_Schedule(read, gap, math.ceil(self._env.now)))
@@ -117,7 +122,7 @@ class Sampler:
         for each in self._schedules:
             each.skip_to(self._env.now)
         while late := [s for s in self._schedules if s.taken < end or s.due <= (closes or -1)]:
-            self._take_next(late)
+            self._take(min(late, key=_DUE))
 
     def end_quietly(self, end: float, halfway: int, settled: int) -> None:
         """The session was over at `end`, so drop what endless processes have recorded since.
@@ -145,22 +150,23 @@ class Sampler:
             if each.due < env.now:
                 each.skip_to(env.now)
         while due := [s for s in self._schedules if s.due < next_step and not self._rests(s)]:
-            env.advance_to(min(each.due for each in due))
-            self._take_next(due)
+            first = min(due, key=_DUE)
+            env.advance_to(first.due)
+            self._take(first)
             next_step = env.peek()
 
     def _rests(self, schedule: _Schedule) -> bool:
         """Slow processes can take an empty casino through months before it is found to be quiet."""
         return schedule.taken >= self.empty_since + DAY
 
-    def _take_next(self, schedules: list[_Schedule]) -> None:
-        first = min(schedules, key=attrgetter("due"))
-        first.taken, first.due = first.due, first.due + first.gap
-        values = first.read()
-        self._add(int(first.taken), values)
-        first.names.update(values)
+    def _take(self, schedule: _Schedule) -> None:
+        time = schedule.taken = schedule.due
+        schedule.due += schedule.gap
+        self._add(time, values := schedule.read())
+        schedule.names.update(values)
 
     def _add(self, time: int, values: Mapping[str, object]) -> None:
+        # A last regular sample is dated past the clock, and its function may itself record.
         time = max(time, self.times[-1]) if self.times else time
         for name, value in values.items():
             if (code := self._code_of.get(name)) is None:

@@ -60,24 +60,27 @@ class MeanSeries(Tabular):
         self._draw(ax, colour, "Mean, with 95% interval")
         if most > 1:
             self._band(ax, self.q05, self.q95, colour, 0.13, "90% of sessions")
-            ax.legend(frameon=False, fontsize="small")
+            bottom, top = ax.get_ylim()
+            ax.set_ylim(top=top + (top - bottom) / 10)  # room for the legend
+            ax.legend(frameon=False, fontsize="small", ncols=2, loc="upper left")
         late = "\nA session counts from its first sample" * (first < most)
         return label_axes(ax, xlabel=f"Minute{late}", ylabel=literal(name), title=literal(title))
 
     def _draw(self, ax: Axes, colour: str, label: str) -> None:
         """The line and its interval alone, so that several can share the axes."""
-        marker = "o" if len(self.minutes) == 1 else ""
-        ax.step(self.minutes, self.mean, where="post", color=colour, marker=marker, label=label)
+        ax.step(*self._steps(self.mean), where="post", color=colour, label=label)
         self._band(ax, self.low, self.high, colour, 0.3)
 
     def _band(
         self, ax: Axes, low: Array, high: Array, colour: str, alpha: float, label: str | None = None
     ) -> None:
-        # The last values hold from the last time on, where a step has no width to show them in.
-        ax.vlines(self.minutes[-1], low[-1], high[-1], color=colour, alpha=alpha, linewidth=4)
-        ax.fill_between(
-            self.minutes, low, high, step="post", color=colour, alpha=alpha, lw=0, label=label
-        )
+        minutes, low, high = self._steps(low, high)
+        ax.fill_between(minutes, low, high, step="post", fc=colour, alpha=alpha, lw=0, label=label)
+
+    def _steps(self, *figures: Array) -> list[Array]:
+        """The last values hold from then on, so they get a little width to be seen in."""
+        beyond = self.minutes[-1] + ((self.minutes[-1] - self.minutes[0]) / 50 or 1)
+        return [np.append(self.minutes, beyond), *(np.append(each, each[-1]) for each in figures)]
 
     def _rows(self) -> list[Row]:
         columns = {f.name: getattr(self, f.name).tolist() for f in attrs.fields(MeanSeries)[1:]}
@@ -98,7 +101,7 @@ def mean_series(samples: RowStore, name: str) -> MeanSeries:
     sessions, times, values = samples.where("name", name, "session", "time", "value")
     grid = np.unique(times)
     if len(grid) > MAX_TIMES:
-        grid = np.linspace(grid[0], grid[-1], MAX_TIMES)
+        grid = np.linspace(grid[0], grid[-1], MAX_TIMES).round().astype(np.int64)
     figures = zip(*map(_figures, _latest(sessions, times, values, grid)), strict=True)
     return MeanSeries(name, grid / MINUTE, *map(np.array, figures))
 
@@ -110,7 +113,7 @@ def _latest(sessions: Array, times: Array, values: Array, grid: Array) -> Iterat
     """
     order = np.argsort(times, kind="stable")
     furthest = np.full(sessions[-1] + 1, -1)
-    for new in np.split(order, np.searchsorted(times[order], grid, "right"))[:-1]:
+    for new in np.split(order, np.searchsorted(times, grid, "right", order))[:-1]:
         np.maximum.at(furthest, sessions[new], new)
         yield values[furthest[furthest >= 0]]
 
