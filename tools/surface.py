@@ -46,6 +46,9 @@ RETURNED = """
     houseedge.history.backtesting:Rank
     houseedge.history.recording_errors:Fault
     houseedge.history.fairness:RunsTest
+    houseedge.logs.diff_inputs:DifferingInput
+    houseedge.logs.diff_result:FirstDifference
+    houseedge.logs.played_rounds:PlayedRound
 """.split()
 """Classes that users are handed and never import. Their members are promised, their names not."""
 

@@ -16,10 +16,11 @@ from houseedge.journal.reading import EVENTS, Log, open_log
 from houseedge.journal.schema import BadLine
 from houseedge.logs.outcome_fields import OutcomeFields
 from houseedge.logs.rounds import RoundWalk
-from houseedge.logs.views import FILES, VIEWS, column_for
+from houseedge.logs.views import FILES, ROLL_COLUMNS, VIEWS, column_for
 
 _as_lines = msgspec.json.Encoder().encode_lines
-_COLUMN = re.compile(r'"column_names":\[[^\]]*\]')
+_COLUMN = re.compile(r'"(?:column_names|using_columns)":\[([^\]]*)\]')
+_OF_BETS_AND_ROLLS = {*ROLL_COLUMNS, "wager", "stake", "net"}
 
 
 class QueryWords:
@@ -34,6 +35,7 @@ class QueryWords:
         outside_columns = _COLUMN.sub("", tree) if has_tree else sql
         self._tables = set(re.findall(r"\w+", outside_columns.lower()))
         self._any_column = not has_tree or bool({"star", "pivot"} & self._tables)
+        self._columns = {path.split(",")[-1].strip('"').lower() for path in _COLUMN.findall(tree)}
 
     def has_view(self, name: str) -> bool:
         """So `SELECT rounds FROM sessions` does not have the view `rounds`."""
@@ -41,6 +43,9 @@ class QueryWords:
 
     def has_column(self, name: str) -> bool:
         return self._any_column or name.lower() in self._words
+
+    def has_only(self, columns: set[str]) -> bool:
+        return not self._any_column and self._columns - {""} <= columns
 
 
 class ViewFiles:
@@ -96,6 +101,9 @@ class ViewFiles:
                 self._write_walked(walk)
 
     def _outcome_fields(self, log: Log) -> OutcomeFields | None:
+        in_header = any(table.fields for table in log.header.tables)
+        if not in_header and self._query.has_only(_OF_BETS_AND_ROLLS):
+            return None  # without building the games, which can take a tenth of a second
         outcomes = OutcomeFields(log.header)
         if not any(self._query.has_column(column_for(name)) for name in outcomes.types):
             return None

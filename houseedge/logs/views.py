@@ -30,13 +30,13 @@ _MAX_PLACES = 18
 _TOO_LARGE = "an amount has more than 38 digits, which SQL cannot hold exactly; use replay"
 _NOT_NAMED = "write out the name of each view in full"
 _WHERE = 'session, "table" AS table_number, round, time'
-_OF_A_ROLL = {"session", "table_number", "round", "time", "outcome", "player"}
+ROLL_COLUMNS = {"session", "table_number", "round", "time", "outcome", "player"}
 _WALKED_AMOUNTS = {*AMOUNTS, "staked", "transferred", "drawdown", "final_balance"}
 
 
 def column_for(field: str) -> str:
     """What `rolls` calls a field of the outcome."""
-    return f"outcome_{field}" if field.lower() in _OF_A_ROLL else field
+    return f"outcome_{field}" if field.lower() in ROLL_COLUMNS else field
 
 
 def _types(*kinds: type[msgspec.Struct], amounts: Collection[str] = AMOUNTS) -> dict[str, str]:
