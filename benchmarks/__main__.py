@@ -12,6 +12,7 @@ NAMES = [
     "slots",
     "solve",
     "floor",
+    "sweeps",
     "scaling",
     "start_up",
     "exact",

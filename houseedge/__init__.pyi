@@ -7,6 +7,7 @@ from .analysis.models.runs import (
     simulate_casino as simulate_casino,
 )
 from .analysis.models.series import MeanSeries as MeanSeries
+from .analysis.models.sweeps import CasinoSweep as CasinoSweep, sweep_casino as sweep_casino
 from .analysis.odds.sheet import OddsSheet as OddsSheet, odds as odds
 from .analysis.simulate.exact import Exact as Exact, exact as exact
 from .analysis.simulate.runs import Run as Run, simulate as simulate

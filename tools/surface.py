@@ -32,6 +32,8 @@ RETURNED = """
     houseedge.analysis.compare.cells:Cell
     houseedge.families.slots.par_sheet:MachineOdds
     houseedge.families.slots.par_sheet:WinSize
+    houseedge.analysis.models.differences:CasinoDifference
+    houseedge.analysis.models.differences:VisitDifference
     houseedge.analysis.odds.tuning:Tuning
     houseedge.analysis.odds.wagers:Combination
     houseedge.analysis.odds.wagers:Prize

@@ -1,18 +1,17 @@
 """The commands that test a betting strategy."""
 
-import re
 import shlex
 from typing import Annotated, Any, Unpack
 
 import houseedge
-from games.errors import InputError, quote
+from games.errors import InputError
 from games.money import whole
 from houseedge.cli.flags import FLAGS, OUTPUT, PLAY, RUN, GameArgument, flag, option, switch
 from houseedge.cli.outputs import finish, outputs
 from houseedge.display.blocks import printable
 from houseedge.display.terminal import write
-from houseedge.inputs.calls import read_value, split_list
-from houseedge.inputs.grids import expand_range, option_name
+from houseedge.inputs.calls import read_value
+from houseedge.inputs.grids import option_name, read_sweeps
 from houseedge.inputs.options import DEFAULT_GAME, CompareOptions, RunOptions, SetupOptions
 from houseedge.inputs.policies import check_policy_name, flags_for
 from houseedge.inputs.problems import SolveOptions
@@ -85,7 +84,7 @@ def compare_command(  # type: ignore[misc]  # two of the options have help of th
 ) -> None:
     """Example: houseedge compare --strategy flat --strategy martingale --sweep table-max=16,64"""
 
-    over, names = _read_sweeps(sweep or []), strategy or []
+    over, names = read_sweeps(sweep or [], option_name, _read_option), strategy or []
     if not over and len(names) + against_best < 2:
         raise InputError(
             "nothing to compare; give --strategy twice or more, or once with --against-best, "
@@ -103,18 +102,8 @@ def compare_command(  # type: ignore[misc]  # two of the options have help of th
             finish(files, houseedge.compare(game, names, **asked), json)
 
 
-def _read_sweeps(texts: list[str]) -> dict[str, list[Any]]:
-    over: dict[str, list[Any]] = {}
-    for text in texts:
-        typed, _, listed = text.partition("=")
-        if not (values := split_list(listed)):
-            raise InputError(f"{quote(text)} is not a sweep; write it as NAME=V1,V2,...")
-        name = option_name(typed)
-        if any(re.fullmatch(r"0\d\d", value) for value in values):
-            raise InputError(f"commas part the values in {quote(text)}; write 1,000 as 1000")
-        read = FLAGS[name].read if name in FLAGS else read_value
-        over.setdefault(name, []).extend(read(each) for v in values for each in expand_range(v))
-    return over
+def _read_option(name: str, text: str) -> Any:
+    return FLAGS[name].read(text) if name in FLAGS else read_value(text)
 
 
 def solve_command(  # type: ignore[misc]  # on is a list here

@@ -84,10 +84,15 @@ def with_fine_chip(attempt: Callable[[Fraction], Result]) -> Result:
         try:
             return attempt(chip)
         except HouseEdgeError as error:
-            if (finer := chip_wanted(error)) is None or finer == chip or chip % finer:
-                raise
-            chip = finer
+            chip = next_chip(error, chip)
     return attempt(chip)
+
+
+def next_chip(error: HouseEdgeError, chip: Fraction) -> Fraction:
+    """The chip to start again with. The error is raised again if a finer one would not help."""
+    if (finer := chip_wanted(error)) is None or finer == chip or chip % finer:
+        raise error
+    return finer
 
 
 def chip_wanted(error: BaseException | None) -> Fraction | None:

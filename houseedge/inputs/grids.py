@@ -17,6 +17,7 @@ from games.game import Game
 from games.money import exact, plain, positive
 from games.settings import written
 from houseedge.files.tabular import DataFrame
+from houseedge.inputs.calls import split_list
 from houseedge.inputs.options import CompareOptions, SetupOptions, given
 from houseedge.inputs.setups import as_called
 from houseedge.inputs.strategies import strategy_name
@@ -85,6 +86,23 @@ def expand_range(text: str) -> list[str]:
             f"a sweep can make at most {MAX_RUNS:,} runs; give {quote(text)} a larger :STEP"
         )
     return [str(written(first + n * step)) for n in range(count)]
+
+
+def read_sweeps(
+    texts: Iterable[str], name_of: Callable[[str], str], read: Callable[[str, str], Any]
+) -> dict[str, list[Any]]:
+    """The grid that `--sweep NAME=V1,V2` gives. `read` takes the name and one value's text."""
+    over: dict[str, list[Any]] = {}
+    for text in texts:
+        typed, _, listed = text.partition("=")
+        if not (values := split_list(listed)):
+            raise InputError(f"{quote(text)} is not a sweep; write it as NAME=V1,V2,...")
+        name = name_of(typed)
+        if any(re.fullmatch(r"0\d\d", value) for value in values):
+            raise InputError(f"commas part the values in {quote(text)}; write 1,000 as 1000")
+        found = (read(name, each) for value in values for each in expand_range(value))
+        over.setdefault(name, []).extend(found)
+    return over
 
 
 def read_points(

@@ -23,7 +23,7 @@ from houseedge.stats.sample import SessionRows
 from houseedge.stats.summary import SAMPLE_MEAN, Summary, has_goal, notices
 from houseedge.stats.tally import Moments, SessionSums
 
-_WARN_BELOW, _WIDEN_BELOW = 30, 100
+_WARN_BELOW, WIDEN_BELOW = 30, 100
 """Numbers of sessions that differ: below these, warn, and widen the interval."""
 
 
@@ -122,7 +122,7 @@ def difference(
         "p_goal": paired_share_interval(paired.goal),
     }
     if plain := mean_interval(paired.net, unit):
-        unseen = _unseen(run, baseline, paired.net.count) if differing < _WIDEN_BELOW else 0.0
+        unseen = _unseen(run, baseline, paired.net.count) if differing < WIDEN_BELOW else 0.0
         intervals["mean_net"] = plain[0] - unseen, plain[1] + unseen
     if sample.labels and sample.tally.sessions < sample.tally.net.count:
         ahead = (ours > 0).astype(np.int8) - (theirs > 0)

@@ -13,6 +13,7 @@ from houseedge.analysis.compare.cells import Cell, Played
 from houseedge.analysis.compare.metrics import Metric
 from houseedge.display.numbers import Interval
 from houseedge.display.results import Record
+from houseedge.stats.columns import Array
 from houseedge.stats.intervals import Z
 from houseedge.stats.summary import Summary, bare
 
@@ -104,7 +105,8 @@ def pick_best(
     # The leader is set against all of the rest, so each test is that much stricter.
     z = NormalDist().inv_cdf(1 - 0.025 / max(len(rivals), 1))
     rivals.sort(key=lambda rival: aim.score(rival.run), reverse=True)
-    tied = [rival for rival in rivals if not _beats(cell.run, rival.run, aim, z)]
+    ours = metric.by_session(cell.run)
+    tied = [rival for rival in rivals if not _beats(cell.run, ours, rival.run, aim, z)]
     run = play_again(index)
     return Best(
         figure=metric.name,
@@ -122,11 +124,12 @@ def pick_best(
     )
 
 
-def _beats(leader: Any, rival: Any, aim: Aim, z: float) -> bool:
+def _beats(leader: Any, ours: Array | None, rival: Any, aim: Aim, z: float) -> bool:
+    """`ours` is the leader's figure by session."""
     metric, gap = aim.metric, aim.score(leader) - aim.score(rival)
     if metric.in_doubt(leader) or metric.in_doubt(rival):
         return False
-    ours, theirs = metric.by_session(leader), metric.by_session(rival)
+    theirs = metric.by_session(rival)
     if ours is None or theirs is None or leader.sessions != rival.sessions:
         margin = sum(_margin(each, metric, z) for each in (leader, rival))
         return gap > margin + _ROUNDING * abs(metric.value(leader))

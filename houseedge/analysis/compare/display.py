@@ -1,5 +1,6 @@
 """The tables, verdicts and charts that comparisons and sweeps share."""
 
+import math
 import re
 import statistics
 import textwrap
@@ -109,6 +110,16 @@ def difference_cells(difference: Difference, shares: Sequence[str]) -> list[tupl
     ends = difference.intervals.get("expected_net")
     net = amount(difference.expected_net, signed=True) + sign, amount_range(ends) if ends else ""
     return [*points, net]
+
+
+def gap_in_words(metric: Metric, difference: object) -> tuple[str, str]:
+    """A difference in one figure, and its interval. A share's is in points."""
+    if math.isnan(gap := metric.value(difference)):
+        return "", ""
+    ends = metric.interval(difference)
+    if metric.is_share:
+        return f"{_points(gap)} points", _points_range(ends)
+    return amount(gap, signed=True), amount_range(ends) if ends else ""
 
 
 def _points(share: float) -> str:

@@ -78,12 +78,11 @@ class Sweep(Swept[Run | Exact, Difference], Tabular):
         metric = metric_to_draw(of, [cell.run for cell in self.cells])
         return draw_sweep(ax, self.cells, metric, against)
 
-    @property
-    def _seed(self) -> int | None:
-        return self.cells[0].run.seed
-
     def _json_of(self, cell: RunCell) -> dict[str, Any]:
         return figures_of(cell.run).to_dict() | {"strategy": cell.strategy}
+
+    def _rows(self) -> list[Row]:
+        return list(map(self._row_of, self.cells))
 
     def _row_of(self, cell: RunCell) -> Row:
         place = cell._flat_settings() | {"strategy": cell.strategy}

@@ -1,4 +1,4 @@
-"""What a sweep of strategies and a sweep of a model both give: cells, rows, JSON and a chart."""
+"""What a sweep of strategies and a sweep of a model both give: cells, a printout and JSON."""
 
 from collections.abc import Iterator
 from typing import Any, Generic
@@ -10,7 +10,6 @@ from houseedge.analysis.compare.best_cell import Best, describe_best
 from houseedge.analysis.compare.cells import Cell, Gap, Played
 from houseedge.display.blocks import Block, Notice
 from houseedge.display.results import Displayable, Reportable, as_json
-from houseedge.files.tabular import Row
 
 
 @attrs.frozen(repr=False)
@@ -27,9 +26,6 @@ class Swept(Displayable, Reportable, Generic[Played, Gap]):
     def _json_of(self, cell: Cell[Played, Gap]) -> dict[str, Any]:
         raise NotImplementedError
 
-    def _row_of(self, cell: Cell[Played, Gap]) -> Row:
-        raise NotImplementedError
-
     def _tables(self) -> Iterator[Block]:
         raise NotImplementedError
 
@@ -41,6 +37,10 @@ class Swept(Displayable, Reportable, Generic[Played, Gap]):
         raise NotImplementedError
 
     @property
+    def _seed(self) -> int | None:
+        return getattr(self.cells[0].run, "seed", None)
+
+    @property
     def _results(self) -> list[dict[str, Any]]:
         return [self._json_of(cell) | {"settings": cell.settings} for cell in self.cells]
 
@@ -48,9 +48,6 @@ class Swept(Displayable, Reportable, Generic[Played, Gap]):
     def _differences(self) -> list[dict[str, Any]]:
         compared = (cell for cell in self.cells if cell.difference is not None)
         return [as_json(cell.difference) | {"settings": cell.settings} for cell in compared]
-
-    def _rows(self) -> list[Row]:
-        return [self._row_of(cell) for cell in self.cells]
 
     def _describe(self) -> Iterator[Block]:
         yield from self._tables()

@@ -11,6 +11,7 @@ from houseedge.stats.columns import Array
 
 KEPT_VALUES = 4_000_000
 """The most that a run keeps of its sessions, its visits or its measures, at 8 bytes each."""
+_REPLAYABLE = frozenset({"sessions", "visits", "measures"})
 _TEXT = frozenset({"name", "kind", "table", "ending"})
 
 
@@ -98,6 +99,17 @@ class Collected:
         self.dropped: set[str] = set()
         """The stores that grew too large to keep, and are empty. The seed can fill them again."""
 
+    @property
+    def size(self) -> int:
+        """How many values it keeps, apart from the samples."""
+        return sum(getattr(self, name).size for name in _REPLAYABLE)
+
+    def drop(self, *names: str) -> None:
+        """These stores, or else all but the samples."""
+        for name in names or _REPLAYABLE:
+            self.dropped.add(name)
+            setattr(self, name, getattr(Collected(), name))
+
     def add_samples(self, session: int, sampler: Sampler) -> None:
         if sampler.times:
             refuse_too_many_samples(len(self.samples) + len(sampler))
@@ -113,11 +125,10 @@ class Collected:
         """This one, grown in place: a copy for each chunk would take quadratic time."""
         refuse_too_many_samples(len(self.samples) + len(later.samples))
         self.samples.extend(later.samples)
-        for name in {"sessions", "visits", "measures"} - self.dropped:
+        for name in _REPLAYABLE - self.dropped:
             store, more = getattr(self, name), getattr(later, name)
             if name in later.dropped or store.size + more.size > KEPT_VALUES:
-                self.dropped.add(name)
-                setattr(self, name, getattr(Collected(), name))
+                self.drop(name)
             else:
                 store.extend(more)
         return self

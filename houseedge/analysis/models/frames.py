@@ -102,7 +102,7 @@ def session_frame(
     frame["ended"] = sessions["ended"] / MINUTE
     for name in measures.words():
         numbers, values = measures.where("name", name, "session", "value")
-        column = frame[_unused(name, frame, "measure_")] = np.full(len(sessions), np.nan)
+        column = frame[unused(name, frame, "measure_")] = np.full(len(sessions), np.nan)
         column[numbers] = values
     return frame
 
@@ -143,14 +143,14 @@ def stacked(cells: Sequence[tuple[Mapping[str, Any], Frame]]) -> Frame:
         column = np.fromiter(values, object, len(values))
         if {*map(type, values)} <= {int, float}:
             column = np.array(values)
-        whole[_unused(setting, names | whole, "param_")] = np.repeat(column, lengths)
+        whole[unused(setting, names | whole, "param_")] = np.repeat(column, lengths)
     for name in names:
         parts = (f.get(name, np.full(n, np.nan)) for f, n in zip(frames, lengths, strict=True))
         whole[name] = np.concatenate(list(parts))
     return whole
 
 
-def _unused(name: str, taken: Mapping[str, object], prefix: str) -> str:
+def unused(name: str, taken: Mapping[str, object], prefix: str) -> str:
     while name in taken:
         name = prefix + name
     return name

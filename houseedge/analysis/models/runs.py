@@ -6,7 +6,7 @@ from contextlib import closing
 from fractions import Fraction
 from functools import partial
 from itertools import islice
-from typing import Any, Unpack
+from typing import Any, Unpack, cast
 
 import attrs
 
@@ -256,7 +256,7 @@ class CasinoRun(Displayable, frames.Frames, Reportable):
             names, titles = ["p_goal", *names], ["Goal", *titles]
         yield f"{self.model}: {counted(self.sessions, 'session')}, seed {self.seed}."
         if self.param:
-            yield f"Parameters: {point_label(self.param)}."
+            yield f"Parameters: {point_label(self.param, 'None')}."
         yield ""
         rows = [
             (
@@ -344,16 +344,21 @@ def _played(job: Model, count: int, work: Work) -> CasinoRun:
     ):
         for more in results:
             totals = totals + more if totals else more
-            require_chip(common_chip([totals.chip, *totals.chips_needed.values()]), totals.chip)
+            require_fine_chip(totals)
             advance(more.house.net.count)
-    if totals is None or not totals.players:
-        raise ModelError(
-            "nobody was seated before the casino closed; seat a player, or close later"
-        )
-    return summed_up(job, totals, work.workers)
+    return summed_up(job, cast(Totals, totals), work.workers)
+
+
+def require_fine_chip(totals: Totals) -> None:
+    """Raises `ChipTooCoarse` if a strategy has turned out to need a finer one."""
+    require_chip(common_chip([totals.chip, *totals.chips_needed.values()]), totals.chip)
 
 
 def summed_up(model: Model, totals: Totals, workers: int | None = None) -> CasinoRun:
+    if not totals.players:
+        raise ModelError(
+            "nobody was seated before the casino closed; seat a player, or close later"
+        )
     name, chip, played = model.name, totals.chip, ModelRows(model, totals, workers)
 
     def summary(
