@@ -136,8 +136,9 @@ class Sampler:
             last |= dict.fromkeys(each.names, final)
         last |= {name: end for name, count in self.by_hand.items() if count > halfway}
         kept = [self.times[n] <= last[self.names[self.codes[n]]] for n in range(settled)]
-        for column in (self.times, self.codes, self.values):
-            column[:] = array(column.typecode, compress(column, kept))  # type: ignore[assignment]
+        self.times = array("q", compress(self.times, kept))
+        self.codes = array("q", compress(self.codes, kept))
+        self.values = array("d", compress(self.values, kept))
 
     def stop_schedules(self) -> None:
         self._env.before_each_step = None

@@ -96,17 +96,17 @@ def _sql_type(kinds: set[type]) -> str:
 
 
 def data_frame(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> DataFrame:
-    return _pandas().DataFrame(list(rows), columns=list(columns))
+    return _frame_class()(list(rows), columns=list(columns))
 
 
 def frame_of_arrays(columns: Mapping[str, Any]) -> DataFrame:
     """The frame takes the arrays over, and makes no copy."""
-    return _pandas().DataFrame(columns, copy=False)
+    return _frame_class()(columns, copy=False)
 
 
-def _pandas() -> Any:
+def _frame_class() -> type[DataFrame]:
     try:
         import pandas
     except ImportError as error:
         raise InputError("a data frame needs pandas; run `pip install pandas`") from error
-    return pandas
+    return pandas.DataFrame
