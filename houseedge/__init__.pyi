@@ -45,6 +45,7 @@ from .logs.diff_result import Diff as Diff
 from .logs.diffing import diff as diff
 from .logs.querying import Answer as Answer, query as query
 from .logs.replaying import Replay as Replay, replay as replay
+from .logs.what_if import PairedRows as PairedRows, WhatIf as WhatIf
 from .reexports import (
     Bank as Bank,
     Bet as Bet,
@@ -79,4 +80,5 @@ from .reexports import (
 )
 from .report.page import write_report as write_report
 from .stats.differences import Difference as Difference
+from .stats.sampled import SampledSummary as SampledSummary
 from .stats.summary import Summary as Summary

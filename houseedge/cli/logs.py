@@ -6,11 +6,9 @@ from typing import Annotated, Any, Unpack
 
 import houseedge
 from games.errors import InputError
-from games.money import whole
-from houseedge.cli.flags import Flag, LogArgument, argument, flag, option
+from houseedge.cli.flags import OUTPUT, Flag, LogArgument, argument, flag, option
 from houseedge.cli.outputs import outputs
 from houseedge.cli.running import FAILED_AUDIT
-from houseedge.display.blocks import Notice
 from houseedge.display.numbers import counted
 from houseedge.display.results import print_result
 from houseedge.display.terminal import print_blocks, print_json, print_table, say, warn
@@ -21,18 +19,22 @@ _STRATEGY = "Play this strategy, or FILE.py:Class, on the logged rolls. Default:
 _OTHER_LOG: Any = Flag(
     "LOG", "Another log. Without it, two players in LOG are compared.", bare=True
 )
+_ROWS = "Write a row for each session; of a what-if, beside the logged one."
 MAX_ROWS_SHOWN = 1000
 _REPORT = "Where to write the page. Default: beside the log, ending in .html."
 
 
 def replay_command(
     log: LogArgument,
-    session: str | None = option("N", "Print this session round by round."),
+    session: str | None = option("N", "Print this session, or the worst, best or median one."),
     strategy: Annotated[str | None, flag(_STRATEGY)] = None,
     player: str | None = option(
-        "KIND", "Whose limits and strategy to take. Default: the first at the table."
+        "KIND", "Whose sessions to rank or play again. Default: the first."
     ),
-    table: str | None = option("NAME", "Whose rolls to play on, if a floor has several."),
+    table: str | None = option("NAME", "Seat a newcomer at this table of a floor."),
+    save_log: str | None = option("FILE", "Write a log of the what-if.", OUTPUT),
+    csv: Annotated[str | None, flag(_ROWS)] = None,
+    overwrite: bool = False,
     json: bool = False,
     **options: Unpack[SetupOptions],
 ) -> int:
@@ -41,39 +43,42 @@ def replay_command(
 
     Example:
         houseedge simulate --strategy martingale --sessions 10 --log run.jsonl
-        houseedge replay run.jsonl --session 0
+        houseedge replay run.jsonl --session worst
     """
-    from houseedge.logs.replaying import audited_log, describe_replay, problems
+    from houseedge.logs.replaying import describe_replay, problems, summary_of
     from houseedge.logs.story_text import print_story
-    from houseedge.logs.what_if import WhatIf
+    from houseedge.stats.sampled import read_session
 
-    what_if = strategy is not None or bool(options or player or table)
-    number = None if session is None else whole(session, "the session's number")
-    found = houseedge.replay(log, progress=True)
-    other = story = None
-    try:
-        if what_if and number is not None:
-            again = WhatIf(audited_log(found), strategy, player, table, None, options)
-            story = again.story(number)
-            print_blocks(map(Notice, again.checks.caveats(again.setup.name)))
-        elif what_if:
-            other = found.play(strategy, player=player, table=table, **options)
-        elif number is not None:
-            story = found.session(number)
-    except InputError as error:
-        if found.ok:
-            raise
-        warn(error)
-    if json:
-        result = found.to_dict()
-        if other:
+    changed = strategy is not None or bool(options or table or save_log)
+    what_if = changed or bool(player and session is None and csv is None)
+    asked = None if session is None else read_session(session)
+    with outputs({"CSV": csv, "Log": save_log}, overwrite, [log, strategy]) as files:
+        found = houseedge.replay(log, progress=True)
+        other = story = None
+        try:
+            if what_if:
+                where: Any = {"player": player, "table": table, "log": save_log}
+                other = found.play(strategy, **where, overwrite=overwrite, **options)
+                files.save("CSV", (other.paired if other.difference else other).to_csv)
+            elif csv is not None:
+                files.save("CSV", summary_of(found, player).to_csv)
+            if asked is not None:
+                story = other.session(asked) if other else found.session(asked, player)
+        except InputError as error:
+            if found.ok:
+                raise
+            warn(error)
+            files.paths.clear()
+        if other and (json or story):
             print_blocks(notices([other]))
-            result |= other.to_dict() | {"warnings": [*found.warnings, *other.warnings]}
-        print_json(result | ({"session": story.to_dict()} if story else {}))
-    elif story:
-        print_story(story)
-    else:
-        print_blocks(describe_replay(found, other))
+        if json:
+            result = found.to_dict()
+            if other:
+                result |= other.to_dict() | {"warnings": [*found.warnings, *other.warnings]}
+            print_json(result | ({"session": story.to_dict()} if story else {}))
+        else:
+            print_story(story) if story else print_blocks(describe_replay(found, other))
+            files.name()
     print_blocks(problems(found))
     return 0 if found.ok else FAILED_AUDIT
 

@@ -9,8 +9,10 @@ from games.errors import InputError
 from houseedge.casino.story import Story, StoryBuilder
 from houseedge.journal.audit.auditor import Audit
 from houseedge.journal.audit.books import Rulebook, SeatBook
+from houseedge.journal.header import rules_of
 from houseedge.journal.reading import Log, open_log
 from houseedge.journal.schema import BadLine, Truncated
+from houseedge.stats.sampled import RowKeeper
 from houseedge.stats.tally import Tallies
 
 
@@ -26,10 +28,21 @@ class AuditedLog:
         self.transfers: Counter[str] = Counter()
         self.varied: dict[str, set[str]] = defaultdict(set)
         """For each kind, the terms that were not the same at every arrival."""
+        self.paid: set[str] = set()
+        """The kinds that had transfers."""
+        self.eventful: set[str] = set()
+        """Those that did, or came late, or met a change of table, limits or credit."""
+        self.repeatable: set[str] = set()
+        """Those whose play a what-if has been shown to repeat."""
         self._tallies = Tallies()
+        self._keepers: dict[str, RowKeeper] = defaultdict(RowKeeper)
         audit = Audit(self.rules, self._departed)
         self.count, self.fault = audit.follow_log(log)
         self.tallies, self.repeated = self._tallies.by_kind(), self._tallies.repeated
+        self.rows = {
+            kind: self._keepers.pop(kind).rows(rules_of(self.terms[kind], self.rules.chip), tally)
+            for kind, tally in self.tallies.items()
+        }
         self.chosen_rolls = audit.findings.chosen_rolls
         self.shared_pools = audit.findings.shared_pools
         self.sessions, self.on_a_floor = audit.sessions, audit.findings.on_a_floor
@@ -44,7 +57,13 @@ class AuditedLog:
             names = own.__struct_fields__
             self.varied[seat.kind] |= {n for n in names if getattr(own, n) != getattr(first, n)}
         self.tables_of[seat.kind].add(seat.table.number)
-        self._tallies.add(session, seat.kind, seat.visit(), seat.terms.stop_win)
+        visit, stop_win = seat.visit(), seat.terms.stop_win
+        self._tallies.add(session, seat.kind, visit, stop_win)
+        self._keepers[seat.kind].add(session, seat.name, visit, seat.bankroll, stop_win)
+        if seat.transferred:
+            self.paid.add(seat.kind)
+        if seat.transferred or seat.first > 1 or seat.terms is not own or seat.credit != own.credit:
+            self.eventful.add(seat.kind)
         self.transfers[seat.kind] += seat.transferred
 
     def by_session(self, past_fault: bool = False) -> Iterator[tuple[int, Iterator[Event]]]:

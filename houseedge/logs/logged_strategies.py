@@ -41,11 +41,13 @@ def kind_named(
     return next(iter(kinds), None)
 
 
-def logged_recipe(log: AuditedLog, kind: str, replaced: Collection[str]) -> Recipe:
-    """A kind's strategy, with room for the arguments that are to be `replaced`."""
-    terms = log.terms[kind]
-    if log.varied[kind] & {"strategy", "arguments"}:
+def logged_recipe(
+    log: AuditedLog, kind: str, replaced: Collection[str], terms: Terms | None = None
+) -> Recipe:
+    """That of a kind, or of one visit's `terms`, with room for arguments to be `replaced`."""
+    if terms is None and log.varied[kind] & {"strategy", "arguments"}:
         raise InputError(f"{kind} played several strategies; give one, with its arguments")
+    terms = terms or log.terms[kind]
     if not terms.built_in:
         raise not_in_log(terms)
     return attrs.evolve(recipe_of(_call(terms), replaced), name=kind)

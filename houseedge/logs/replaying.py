@@ -7,16 +7,16 @@ from typing import Any, Unpack
 import attrs
 
 from agents.rules import Rules
-from games.errors import InputError
-from games.money import Amount, plain, show, to_credits, whole
+from games.errors import InputError, quote, suggest
+from games.money import Amount, plain, show, to_credits
 from houseedge.casino.story import Story
 from houseedge.display.blocks import Block, Message, Notice
 from houseedge.display.numbers import amount, counted, signed
 from houseedge.display.pages import Page
 from houseedge.display.results import Displayable, Reportable, as_json
-from houseedge.files.paths import FilePath, expanded
+from houseedge.files.paths import FilePath, check_outputs, expanded
 from houseedge.inputs.games import GameLike
-from houseedge.inputs.options import SetupOptions
+from houseedge.inputs.options import LogTarget, SetupOptions, Work
 from houseedge.inputs.rules import rules_in_words
 from houseedge.inputs.strategies import StrategyLike
 from houseedge.journal.audit.books import Rulebook
@@ -25,10 +25,13 @@ from houseedge.journal.reading import open_log
 from houseedge.journal.schema import BadLine, Header, Truncated
 from houseedge.logs.audited import AuditedLog
 from houseedge.logs.page import log_page
-from houseedge.logs.what_if import WhatIf
+from houseedge.logs.places import place_in
+from houseedge.logs.reruns import Rerun
+from houseedge.logs.what_if import WhatIf, what_if
 from houseedge.stats.caveats import Caveat, in_words
 from houseedge.stats.sample import summarise
-from houseedge.stats.summary import SUMMARY_KEYS, Summary, describe_figures, notices
+from houseedge.stats.sampled import SampledSummary, read_session, session_number
+from houseedge.stats.summary import SUMMARY_KEYS, arguments_of, describe_figures, notices
 from houseedge.stats.tables import side_by_side
 
 
@@ -46,7 +49,7 @@ class Replay(Displayable, Reportable):
         line: The number of the line with the problem.
         events: How many events were read.
         house_net: The credits that the house won.
-        players: A `Summary` for each kind of player who finished a session.
+        players: A `SampledSummary` for each kind of player who finished a session.
         unfinished: The balance of each player who was seated where the log stops, in credits.
         transfers: The credits that each kind of player was paid apart from bets, less those paid.
         warnings: Reasons to doubt a figure, in words.
@@ -63,7 +66,7 @@ class Replay(Displayable, Reportable):
     line: int | None = None
     events: int = 0
     house_net: Amount = 0
-    players: Mapping[str, Summary] = attrs.Factory(dict)
+    players: Mapping[str, SampledSummary] = attrs.Factory(dict)
     unfinished: Mapping[str, Amount] = attrs.Factory(dict)
     transfers: Mapping[str, Amount] = attrs.Factory(dict)
     warnings: tuple[str, ...] = ()
@@ -71,7 +74,7 @@ class Replay(Displayable, Reportable):
     _audited: AuditedLog | None = attrs.field(default=None, eq=False)
 
     @property
-    def summary(self) -> Summary | None:
+    def summary(self) -> SampledSummary | None:
         """The summary of the first kind of player, if any finished a session."""
         return next(iter(self.players.values()), None)
 
@@ -80,14 +83,19 @@ class Replay(Displayable, Reportable):
         """The sessions that the log holds whole, in ascending order."""
         return iter(self._audited.sessions if self._audited else ())
 
-    def session(self, number: int) -> Story:
-        """The `Story` of one session, as far as it passed the audit."""
-        return self.sessions([number])[0]
+    def session(self, number: int | str, player: str | None = None) -> Story:
+        """The `Story` of one session: by number, or the `"worst"`, `"best"` or `"median"`.
 
-    def sessions(self, numbers: Iterable[int]) -> list[Story]:
+        Those go by the net of `player`, or else of the first kind of player.
+        """
+        return self.sessions([number], player)[0]
+
+    def sessions(self, numbers: Iterable[int | str], player: str | None = None) -> list[Story]:
         """Several sessions, in one pass over the log."""
-        wanted = [whole(number, "the session's number") for number in numbers]
-        return audited_log(self).stories(wanted) if wanted else []
+        asked = [read_session(number) for number in numbers]
+        if player is not None or any(isinstance(each, str) for each in asked):
+            asked = [session_number(each, summary_of(self, player)) for each in asked]
+        return audited_log(self).stories([int(each) for each in asked]) if asked else []
 
     def play(
         self,
@@ -96,16 +104,24 @@ class Replay(Displayable, Reportable):
         player: str | None = None,
         table: str | None = None,
         game: GameLike | None = None,
+        log: LogTarget | None = None,
+        logger: Any = None,
+        overwrite: bool = False,
         **options: Unpack[SetupOptions],
-    ) -> Summary:
-        """Play a strategy on the logged rolls, on the terms that the log's player had.
+    ) -> WhatIf:
+        """Play a player's logged sessions again, with only what is given changed.
 
-        With none, or with the logged one's name, it is the logged strategy with its arguments.
-        Options such as `bankroll` or `stake` replace what was logged, and None lifts a limit.
-        `player` and `table` choose among several in the log. `game` is for a strategy that needs
-        your own game's class.
+        With no strategy, or with the logged one's name, it is the logged strategy with its
+        arguments. Options such as `bankroll` or `stake` replace what was logged, and None lifts a
+        limit. `player` chooses among several kinds. On a floor, `table` instead seats a newcomer
+        there for the night. `game` is for a strategy that needs your own game's class. `log`,
+        `logger` and `overwrite` record the new sessions.
         """
-        return WhatIf(audited_log(self), strategy, player, table, game, options).summary()
+        audited, work = audited_log(self), Work(seed=0, log=log, logger=logger, overwrite=overwrite)
+        check_outputs({"Log": log}, overwrite, [self.log])
+        place = place_in(audited, strategy, player, table)
+        logged = None if place.is_newcomer else self.players[place.kind]
+        return what_if(Rerun(audited, place, strategy, game, options), logged, work)
 
     def to_dict(self) -> dict[str, Any]:
         """The verdict, with the keys of `summary` beside it. They are null if there is none."""
@@ -190,17 +206,28 @@ def _failed(found: Replay, fault: BadLine) -> Replay:
     return attrs.evolve(found, ok=False, incomplete=cut, problem=str(fault), file=file, line=line)
 
 
-def _summary(log: AuditedLog, kind: str) -> Summary:
+def _summary(log: AuditedLog, kind: str) -> SampledSummary:
     chosen = max(log.sessions, default=-1) >= len(log.sessions)
     caveats = [Caveat.CHOSEN_SESSIONS()] * chosen
     game = log.rules.games[min(log.tables_of[kind])].name
     about = game, kind, "agents", "they wrote this log", log.rules.header.seed
     try:
-        return summarise(
+        summary = summarise(
             log.tallies[kind], log.rules.chip, *about, caveats, bool(log.terms[kind].stop_win)
         )
     except OverflowError:
         raise InputError("the log's amounts are too large to summarise; query it instead") from None
+    return SampledSummary(**arguments_of(summary), sample=log.rows[kind])
+
+
+def summary_of(found: Replay, player: str | None) -> SampledSummary:
+    """That of a kind of player, by default the first."""
+    if found.summary is None:
+        raise InputError(f"no visit ends in {found.log}; use a complete log")
+    if player is not None and player not in found.players:
+        fix = suggest(player, found.players)
+        raise InputError(f"the log has no kind of player {quote(player)}; {fix}")
+    return found.summary if player is None else found.players[player]
 
 
 def audited_log(found: Replay) -> AuditedLog:
@@ -210,8 +237,8 @@ def audited_log(found: Replay) -> AuditedLog:
     return found._audited
 
 
-def describe_replay(found: Replay, other: Summary | None = None) -> Iterator[Block]:
-    """The verdict and the figures, with another strategy's beside them if one has played."""
+def describe_replay(found: Replay, other: WhatIf | None = None) -> Iterator[Block]:
+    """The verdict and the figures, or in their place those of a what-if."""
     verdict = "passed" if found.ok else "passed so far" if found.incomplete else "FAILED"
     if found.ok and not found.fully_audited:
         verdict = "passed only in part"
@@ -229,21 +256,16 @@ def describe_replay(found: Replay, other: Summary | None = None) -> Iterator[Blo
     for player, balance in found.unfinished.items():
         yield f"Still seated: {player}, with {show(balance)} in hand."
     if other:
-        summaries = [
-            other,
-            *(attrs.evolve(s, strategy=f"{s.strategy} (logged)") for s in summaries),
-        ]
-    else:
-        alike: dict[Rules, list[str]] = {}
-        for kind, terms in audited_log(found).terms.items():
-            alike.setdefault(rules_of(terms, audited_log(found).rules.chip), []).append(kind)
-        for rules, kinds in alike.items():
-            yield f"{', '.join(kinds)}: {rules_in_words(rules, header.bank)}"
+        yield from other._describe()
+        return
+    alike: dict[Rules, list[str]] = {}
+    for kind, terms in audited_log(found).terms.items():
+        alike.setdefault(rules_of(terms, audited_log(found).rules.chip), []).append(kind)
+    for rules, kinds in alike.items():
+        yield f"{', '.join(kinds)}: {rules_in_words(rules, header.bank)}"
     if summaries:
         yield ""
         yield from side_by_side(summaries) if summaries[1:] else describe_figures(summaries[0])
-        if other:
-            yield f"{other.strategy}: {other.engine_reason}."
         yield from notices(summaries)
 
 

@@ -40,7 +40,7 @@ class Paired:
 
     @classmethod
     def of(cls, ours: Columns, theirs: Columns, rules: Rules, other: Rules) -> "Paired":
-        nets, baseline = _in_one_unit(ours[NET], theirs[NET], rules.chip / other.chip)
+        nets, baseline = in_one_unit(ours[NET], theirs[NET], rules.chip / other.chip)
         ahead = (nets > 0).astype(np.int8) - (baseline > 0)
         goal = with_goal(ours[NET], rules.stop_win).astype(np.int8)
         goal -= with_goal(theirs[NET], other.stop_win)
@@ -50,7 +50,7 @@ class Paired:
         return Paired(self.net + later.net, self.ahead + later.ahead, self.goal + later.goal)
 
 
-def _in_one_unit(nets: Columns, baseline: Columns, ratio: Fraction) -> tuple[Columns, Columns]:
+def in_one_unit(nets: Columns, baseline: Columns, ratio: Fraction) -> tuple[Columns, Columns]:
     if ratio == 1:
         return nets, baseline
     return nets.astype(object) * ratio.numerator, baseline.astype(object) * ratio.denominator
@@ -113,7 +113,7 @@ def difference(
     if paired is None:
         paired = Paired.of(sample.kept[:, :kept], other.kept[:, :kept], *rules)
         paired = attrs.evolve(paired, goal=Moments.of(goals))  # stop-wins may vary in a log
-    ours, theirs = _in_one_unit(sample.kept[NET, :kept], other.kept[NET, :kept], ratio)
+    ours, theirs = in_one_unit(sample.kept[NET, :kept], other.kept[NET, :kept], ratio)
     differing = int(np.count_nonzero(ours != theirs))
 
     net = mean(paired.net, unit)

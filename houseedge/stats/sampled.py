@@ -21,6 +21,7 @@ from houseedge.stats.tally import Tally
 
 RANKS = ("worst", "best", "median")
 _AT_ONCE = 1024
+_MOST = 2**62
 
 
 @attrs.frozen(kw_only=True, repr=False)
@@ -81,7 +82,7 @@ def _rows(sample: SessionRows, written: Callable[[Amount], object]) -> Iterator[
         yield number, *amounts, rounds, credits(drawdown), endings[ending]
 
 
-def read_session(asked: object, last: int = 2**62) -> int | str:
+def read_session(asked: object, last: int = _MOST) -> int | str:
     """A session's number, up to the `last`, or one of the `RANKS`."""
     if not isinstance(asked, str) or not asked.strip()[:1].isalpha():
         return whole(asked, "the session's number", 0, last)
@@ -90,7 +91,7 @@ def read_session(asked: object, last: int = 2**62) -> int | str:
     return rank
 
 
-def session_number(asked: object, ranked_by: SampledSummary, sessions: int) -> int:
+def session_number(asked: object, ranked_by: SampledSummary, sessions: int = _MOST) -> int:
     """The number of the session that was asked for, among so many `sessions`."""
     session = read_session(asked, sessions - 1)
     return session if isinstance(session, int) else int(getattr(ranked_by, f"{session}_session"))

@@ -70,12 +70,15 @@ def figure_tables(
         yield ""
     if differences:
         yield f"Each {against}{', session by session' * simulated}:"
-        shares = compared_shares(differences)
-        headings = ["", *(f"{TITLES[name]} (points)" for name in shares), "Expected net"]
-        yield TextTable(
-            headings, ((_name(d), *map(_lines, difference_cells(d, shares))) for d in differences)
-        )
+        yield difference_table(differences)
         yield ""
+
+
+def difference_table(differences: Sequence[Difference]) -> TextTable:
+    shares = compared_shares(differences)
+    headings = ["", *(f"{TITLES[name]} (points)" for name in shares), "Expected net"]
+    rows = ((_name(d), *map(_lines, difference_cells(d, shares))) for d in differences)
+    return TextTable(headings, rows)
 
 
 def _lines(cell: tuple[str, str]) -> tuple[str, ...]:

@@ -1,3 +1,4 @@
+import csv
 import json
 
 import pytest
@@ -56,6 +57,18 @@ def test_a_flag_alone_changes_just_that(cli, ran):
     found = json.loads(cli("replay", "run.jsonl", "--stop-loss", 3, "--json").stdout)
     assert (found["strategy"], found["mean_net"]) == ("martingale", direct["mean_net"])
     assert direct["mean_net"] != ran["mean_net"]
+
+
+def test_a_what_if_is_saved_and_its_worst_session_shown(cli, ran, tmp_path):
+    files = "--csv", "rows.csv", "--save-log", "new.jsonl"
+    assert "Less the logged play" in cli("replay", "run.jsonl", "--stop-loss", 3, *files).stdout
+    with open(tmp_path / "rows.csv", encoding="utf-8-sig") as file:
+        rows = list(csv.DictReader(file))
+    assert sum(float(row["logged_net"]) for row in rows) == pytest.approx(40 * ran["mean_net"])
+    worst = min(rows, key=lambda row: float(row["net"]))["session"]
+    for log in (["run.jsonl", "--stop-loss", 3], ["new.jsonl"]):
+        done = cli("replay", *log, "--session", "worst")
+        assert (done.returncode, done.stdout.split(".")[0]) == (0, f"Session {worst}")
 
 
 def test_bad_requests(cli, ran):

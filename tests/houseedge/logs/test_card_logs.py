@@ -16,9 +16,7 @@ from houseedge import (
     simulate_casino,
     simulate_floor,
 )
-from houseedge.logs.replaying import audited_log
 from houseedge.logs.story_text import print_story
-from houseedge.logs.what_if import WhatIf
 from tests.support import logs
 from tests.support.cards import CasinoWar, Scripted, Wild
 
@@ -113,7 +111,7 @@ def test_another_strategy_meets_the_same_shuffles_and_counts_alike(log, game):
     simulate(game, "martingale", log=log, count="ko", **RUN)
     found, alone = replay(log), simulate(game, Counter(), count="ko", engine="loop", **RUN)
     assert logs.played(found.play(Counter())) == logs.played(alone)
-    story = WhatIf(audited_log(found), Counter(), None, None, None, {}).story(2)
+    story = found.play(Counter()).session(2)
     assert story.players["Counter"].balances == alone.replay(2).balances
 
 
@@ -150,7 +148,7 @@ def test_the_second_table_of_a_model_keeps_its_own_shuffles(log):
     found = replay(log)
     assert found.play(Counter(), table="blackjack").mean_net == runs["bob"].mean_net
     assert found.play("flat", table="blackjack", rounds=100).mean_rounds == 100
-    story = WhatIf(audited_log(found), Counter(), None, "blackjack", None, {}).story(1)
+    story = found.play(Counter(), table="blackjack").session(1)
     assert story.players["Counter"].balances == found.session(1).players["bob"].balances
 
 
@@ -162,7 +160,7 @@ def test_a_table_that_closed_deals_its_shuffles_for_as_many_rounds(log):
     bob = simulate_casino(model, sessions=3, seed=1, hours=0.5, log=log)["bob"]
     again = replay(log).play(table="blackjack")
     assert (again.mean_rounds, again.mean_net) == (bob.mean_rounds, bob.mean_net)
-    assert "ran out in 3 of 3" in again.warnings[0]
+    assert again.endings == {"table-closed": 1}
 
 
 def test_given_cards_last_another_strategy_for_whole_rounds_only(log):

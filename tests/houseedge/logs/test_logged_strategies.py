@@ -148,14 +148,13 @@ def test_a_name_finds_its_player_among_several(tmp_path):
     assert logs.played(found.play(player="martingale")) == logs.played(found.players["martingale"])
 
 
-def test_a_kind_that_played_several_strategies_has_no_logged_one(tmp_path):
+def test_a_kind_that_played_several_strategies_plays_each_again(tmp_path):
     def model(casino):
         casino.open_table("coin").seat(Flat(stake=1 + casino.session), rounds=3)
 
     simulate_casino(model, sessions=2, seed=1, log=(log := tmp_path / "a.jsonl"))
     assert query(log, "SELECT count(arguments) FROM events").rows == [(1,)]
-    with pytest.raises(InputError, match="several strategies"):
-        replay(log).play(stop_loss=1)
+    assert replay(log).play(rounds=5).to_frame().staked.tolist() == [5, 10]
 
 
 def test_an_old_log_takes_a_name_only_if_it_gives_the_logged_results(logged):
@@ -241,8 +240,8 @@ def test_one_sessions_bankroll_does_not_stand_for_anothers(tmp_path):
 
     simulate_casino(model, sessions=3, seed=1, log=(log := tmp_path / "a.jsonl"))
     found = replay(log)
-    with pytest.raises(InputError, match="bankroll of flat changed between sessions; give the"):
-        found.play()
+    rows = found.play(rounds=7).to_frame()
+    assert (rows.final_balance - rows.net).tolist() == [10, 20, 30]
     assert found.play(bankroll=50).mean_net == found.summary.mean_net
 
 

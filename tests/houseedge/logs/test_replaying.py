@@ -241,8 +241,6 @@ def test_another_strategy_on_a_floor_plays_one_tables_rolls(tmp_path):
     log = tmp_path / "floor.jsonl"
     simulate_floor(logs.FLOOR, sessions=2, seed=1, log=log)
     found = replay(log)
-    with pytest.raises(InputError, match="several tables"):
-        found.play("flat")
     spins = [r["outcome"] for r in logs.read(log) if r["event"] == "roll" and r["table"] == 1]
     other = found.play("flat", table="wheel #2", on="17", bankroll=1000, rounds=10_000)
     assert 2 * other.mean_net == 36 * spins.count("17") - len(spins)
