@@ -51,7 +51,7 @@ def fields_of(outcome: Outcome) -> dict[str, Any]:
     >>> fields_of(Throw.of(3, 4))
     {'faces': [3, 4], 'total': 7}
     """
-    of_instances = property | cached_property | MemberDescriptorType
+    of_instances = property, cached_property, MemberDescriptorType
     members = (member for kind in type(outcome).__mro__ for member in vars(kind).items())
     names = {name for name, member in members if isinstance(member, of_instances)}
     fields = {}

@@ -106,7 +106,7 @@ def what_differs(plays: Sequence[Play | None], visits: Sequence[PlayerVisit | No
 _LINES: dict[str, Callable[[PlayedRound], list[str]]] = {
     "Changes": lambda played: list(played.changes),
     "Bets": lambda played: [
-        f"{show(abs(stake))} on {wager}{' taken down' * (stake < 0)}"
+        f"{show(stake)} on {wager}" if stake > 0 else f"{show(-stake)} on {wager} taken down"
         for wager, stake in played.bets.items()
     ],
     "Hands": lambda played: [f"{name}: {hand}" for name, hand in played.hands.items()],

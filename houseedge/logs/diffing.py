@@ -240,8 +240,9 @@ def _first_in(sides: Sequence[DiffSide], session: int, *digests: _Digests) -> Fi
         key=lambda n: min((row.time for row in partings.get(n, ()) if row), default=math.inf),
     )
     rows, seen = partings.get(name, [None, None]), [each.get(name) for each in visits]
-    plays = [row and Play.of(row, side.scale) for row, side in zip(rows, sides, strict=True)]
-    shown = [row and played_round(row, side.rules) for row, side in zip(rows, sides, strict=True)]
+    by_side = list(zip(rows, sides, strict=True))
+    plays = [Play.of(row, side.scale) if row else None for row, side in by_side]
+    shown = [played_round(row, side.rules) if row else None for row, side in by_side]
     player_a, player_b = (visit.player if visit else None for visit in seen)
     round = min((row.round for row in rows if row), default=0)
     return FirstDifference(session, round, what_differs(plays, seen), player_a, player_b, *shown)
