@@ -149,6 +149,8 @@ class Player:
             money = seat.rules.chip, seat.account.balance
             here = self.log, table.game, news.pool
             self.notice(Result(news.net, news.settled, news.outcome, *money, *here))
+        for watcher in seat.on_round:
+            watcher()
         seat.rounds += 1
         self._won += news.net
         if self._won > self._peak:

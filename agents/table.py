@@ -199,6 +199,8 @@ class Seat:
     on_arrival: list[Callable[[], object]] = attrs.Factory(list)
     on_move: list[Callable[[TableState], object]] = attrs.Factory(list)
     """Each is given the table that was left."""
+    on_round: list[Callable[[], object]] = attrs.Factory(list)
+    """Each is called once the strategy has learnt how a round went."""
     on_leaving: list[Callable[[], object]] = attrs.Factory(list)
 
     def __attrs_post_init__(self) -> None:

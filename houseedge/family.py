@@ -4,13 +4,14 @@ Each family of games has a folder in `houseedge/families/`, whose `FAMILY` is a 
 `Family`, and an entry in `houseedge.catalog`. It is loaded when one of its games is first met.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
-from functools import cache
+from functools import cache, cached_property
 from pkgutil import resolve_name
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
 from games.checking import check_game
+from games.description import fields_of
 from games.errors import InputError
 from games.game import Game, Outcome, State
 from houseedge.catalog import FAMILIES
@@ -26,6 +27,19 @@ if TYPE_CHECKING:
     from houseedge.stats.tally import Tally
 
 AnyGame = TypeVar("AnyGame", bound=Game)
+
+
+class Picture(NamedTuple):
+    """How a page draws an outcome. Any cards that were dealt are drawn too."""
+
+    words: str
+    mark: str = ""
+    """A few characters, for a token. It also stands for the outcome among the recent ones."""
+    colour: str | None = None
+    """The token's: `red`, `black`, `green`, `blue` or `gold`."""
+    dice: Sequence[int] = ()
+    windows: Mapping[str, Sequence[Sequence[str]]] = {}
+    """Rows of symbols, by their caption."""
 
 
 class Family(Generic[AnyGame]):
@@ -66,6 +80,24 @@ class Family(Generic[AnyGame]):
     def announce(outcome: Any, /) -> str:
         """What the croupier says of an outcome of the family's own class."""
         return f"It comes up {outcome.name}."
+
+    def house_rules(self) -> dict[str, str]:
+        """For a page: the rules that are not among its settings, nor in a table of its odds."""
+        return {}
+
+    def picture(self, name: str) -> Picture:
+        """How the outcome of this name is drawn."""
+        outcome = self._by_name.get(name)
+        return picture_of(name, {} if outcome is None else fields_of(outcome))
+
+    @staticmethod
+    def picture_by_fields(name: str, fields: Mapping[str, Any]) -> Picture | None:
+        """The same, if the fields are like those of the family's own class of outcome."""
+        return None
+
+    @cached_property
+    def _by_name(self) -> dict[str, Outcome]:
+        return {outcome.name: outcome for outcome in self.game.outcomes(self.game.start)}
 
     # For a game whose `outcomes` are slow to list, or not exact
 
@@ -151,6 +183,13 @@ def _family_class(kind: type) -> type[Family[Any]]:
 
 def announce(outcome: Outcome) -> str:
     return _named(_family_with(type(outcome))).announce(outcome)
+
+
+def picture_of(name: str, fields: Mapping[str, Any]) -> Picture:
+    """From an outcome's fields alone, which are all that a log holds of a user's game."""
+    families = (_named(family) for family, entry in FAMILIES.items() if entry.outcome and fields)
+    pictures = (family.picture_by_fields(name, fields) for family in families)
+    return next(filter(None, pictures), Picture(name, name))
 
 
 def notation_class(game: Game) -> Any:

@@ -1,63 +1,118 @@
 """Following a session as far as a page can show it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from functools import partial
 
 import attrs
 
 from agents import events
+from agents.player import Player, seat_of
+from games.game import Game
+from houseedge.casino.attributes import attributes_of
+from houseedge.casino.casino import Casino
+from houseedge.casino.sessions import Session
 from houseedge.casino.story import UNFINISHED, Story, StoryBuilder
+from houseedge.family import Family, Picture, family_of
 from houseedge.journal.audit.books import Rulebook
 
-
-@attrs.frozen
-class Excerpt:
-    """One player's visit. `cut` means that it goes on past the story."""
-
-    title: str
-    story: Story
-    player: str
-    cut: bool
-    rulebook: Rulebook
+MAX_STEPS = 1000
+"""The most rounds of a session that can be stepped through."""
+MemoryText = Mapping[str, str]
+Painter = Callable[[str], Picture]
+"""Gives the picture of an outcome, from its name."""
 
 
 class _LimitReached(BaseException):
     """A session has been followed as far as a page can show it. No model may catch this."""
 
 
+class Follower:
+    """Hears a session's events, up to about `most` of them.
+
+    Only if it can also `watch` the casino does it learn what the strategies remember.
+    """
+
+    def __init__(self, rulebook: Rulebook, number: int, most: int, remember: bool = True) -> None:
+        self.rulebook = rulebook
+        self.painters: dict[str, Painter] = {}
+        """By the table's name."""
+        self.memories: dict[str, list[MemoryText]] = {}
+        """By the player's name: on sitting down and, if asked to `remember`, after each round."""
+        self._builder = StoryBuilder(rulebook, number, lenient=True)
+        self._room, self._remember = most, remember
+        self._rolled: tuple[int, int] | None = None
+        self.casino: Casino | None = None
+
+    def follow(self, play: Callable[["Follower"], object]) -> "Followed":
+        cut = True
+        with suppress(_LimitReached):
+            play(self)
+            cut = False
+        if self.casino:
+            families: dict[int, Family[Game]] = {}
+            for table in self.casino.tables:
+                family = families.setdefault(id(table.game), family_of(table.game))
+                self.painters[table.name] = family.picture
+        return Followed(self._builder.story(), cut, self.rulebook, self.painters, self.memories)
+
+    def watch(self, casino: Casino) -> None:
+        self.casino = casino
+
+    def hear(self, event: events.Event) -> None:
+        self._room -= 1
+        # Before a round's first roll, every earlier round is settled.
+        if isinstance(event, events.Roll) and (event.table, event.round) != self._rolled:
+            if self._room < 0:
+                raise _LimitReached
+            self._rolled = event.table, event.round
+        self._builder.hear(event)
+        if isinstance(event, events.Arrival) and self.casino:
+            player = self.casino.players[event.player]
+            self.memories[player.name] = [attributes_of(player.strategy, private=True)]
+            if self._remember:
+                seat_of(player).on_round.append(partial(self._look_into, player))
+
+    def _look_into(self, player: Player) -> None:
+        if len(memories := self.memories[player.name]) <= MAX_STEPS:
+            memories.append(attributes_of(player.strategy, private=True))
+
+
 @attrs.frozen
 class Followed:
+    """`cut` means that the session goes on past the story."""
+
     story: Story
     cut: bool
     rulebook: Rulebook
+    painters: Mapping[str, Painter]
+    memories: Mapping[str, Sequence[MemoryText]]
 
-    def excerpts(self, title: str, kind: str) -> list[Excerpt]:
-        return [
-            Excerpt(
-                title, self.story, player, self.cut and visit.ending == UNFINISHED, self.rulebook
-            )
-            for player, visit in self.story.players.items()
-            if self.story.kinds[player] == kind
-        ]
+    def excerpts(self, title: str, kind: str) -> list["Excerpt"]:
+        players = (player for player, own in self.story.kinds.items() if own == kind)
+        return [Excerpt(title, self, player) for player in players]
 
 
-def follow(
-    rulebook: Rulebook, number: int, most: int, play: Callable[[events.Recorder], object]
-) -> Followed:
-    builder, heard, cut = StoryBuilder(rulebook, number), 0, True
-    rolled = None
+@attrs.frozen
+class Excerpt:
+    """One player's visit. The `title` says why it was picked, as `worst` does."""
 
-    def hear(event: events.Event) -> None:
-        nonlocal heard, rolled
-        heard += 1
-        # Before a round's first roll, every earlier round is settled.
-        if isinstance(event, events.Roll) and (event.table, event.round) != rolled:
-            if heard > most:
-                raise _LimitReached
-            rolled = event.table, event.round
-        builder.hear(event)
+    title: str
+    session: Followed
+    player: str
 
-    with suppress(_LimitReached):
-        play(hear)
-        cut = False
-    return Followed(builder.story(), cut, rulebook)
+    @property
+    def number(self) -> int:
+        return self.session.story.number
+
+    @property
+    def visit(self) -> Session:
+        return self.session.story.players[self.player]
+
+    @property
+    def cut(self) -> bool:
+        return self.session.cut and self.visit.ending == UNFINISHED
+
+    @property
+    def memories(self) -> Sequence[MemoryText]:
+        return self.session.memories.get(self.player, ())

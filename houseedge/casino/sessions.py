@@ -1,6 +1,5 @@
 """Single sessions of a run, played again by the agents, with the strategy's memory."""
 
-import inspect
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
@@ -13,39 +12,21 @@ import attrs
 from agents import events
 from agents.copying import copy_strategy
 from agents.player import Player
-from agents.strategies.wrapper import Wrapper, within
 from agents.strategy import Result, Strategy
 from agents.visit import Visit
 from games.money import Amount, show, to_credits
+from houseedge.casino.attributes import values_of
 from houseedge.casino.one_table import one_table, play_out, play_table, table_header
 from houseedge.inputs.options import Work
-from houseedge.inputs.setups import AS_CALLED, Setup
+from houseedge.inputs.setups import Setup
 from houseedge.journal.outputs import outputs_of
 
 Memory = dict[str, Any]
 """Attributes by name. Those of a wrapped strategy go by its class, as in `Martingale.multiple`."""
-_COMPUTED = (property, cached_property, classmethod, staticmethod)
 
 
 def _memory_of(strategy: Strategy) -> Memory:
-    """A copy of each attribute that holds data, also of those that are still the class's."""
-    memory: Memory = {}
-    for place, part in enumerate(within(copy_strategy(strategy))):
-        prefix = f"{type(part).__name__}." if place else ""
-        if prefix and any(name.startswith(prefix) for name in memory):
-            prefix = f"{prefix[:-1]} #{place}."
-        for name in dir(part):
-            static = inspect.getattr_static(part, name, None)
-            plumbing = (
-                name.startswith(("__", "_abc_"))
-                or name.endswith(AS_CALLED)
-                or (isinstance(part, Wrapper) and (name == "parts" or name.startswith("_")))
-            )
-            if not (plumbing or callable(static) or isinstance(static, _COMPUTED)) and hasattr(
-                part, name
-            ):
-                memory[prefix + name] = getattr(part, name)
-    return memory
+    return values_of(copy_strategy(strategy))
 
 
 def memory_changes(before: Memory, after: Memory) -> Memory:

@@ -102,6 +102,23 @@ def draw_distribution(
     space_x_labels(axes)
 
 
+def draw_at_least(
+    axes: Axes, balances: Sequence[float], shares: Sequence[float], bankroll: float
+) -> None:
+    """The share of sessions that end with each balance or more. Far tails are left out."""
+    values, at_least = np.asarray(balances), 100 * np.cumsum(shares[::-1])[::-1]
+    # The last balance above each of many levels, so that a long list makes a small image.
+    levels = np.linspace(0.9995 * at_least[0], 0.0005 * at_least[0], _MIN_POINTS)
+    kept = np.unique(np.searchsorted(-at_least, -levels, "right") - 1)
+    if too_large(axes, float(np.abs(values[kept]).max()), ""):
+        return
+    axes.step(
+        values[kept], at_least[kept], ".-" if len(kept) < 30 else "-", where="pre", color=BLUE
+    )
+    axes.axvline(bankroll, color=GREY, linewidth=0.8, linestyle="--")
+    label_axes(axes, xlabel="Final balance (credits)", ylabel="Sessions (%)", ylim=(0, 105))
+
+
 def draw_survival(
     axes: Axes, lengths: Sequence[int], counts: Sequence[int], colour: str, title: str
 ) -> None:

@@ -1,37 +1,41 @@
 """A log's page."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import partial
 from typing import TYPE_CHECKING
 
 import attrs
+import msgspec
 
 from agents import events
+from games.game import Game
 from games.money import show
 from houseedge.analysis.compare.page import overview_section
 from houseedge.analysis.models.collecting import Collected, RowStore
 from houseedge.analysis.models.series import series_section
+from houseedge.analysis.pages.inputs import logged_settings, model_inputs
 from houseedge.analysis.pages.panels import page_of, title_of
 from houseedge.analysis.pages.subjects import (
+    CUT_OFF,
     EVENTS_A_PAGE,
     EVENTS_A_ROUND,
     EVENTS_A_SESSION,
+    FAULTY,
     Subject,
     paths_within,
     with_stories,
 )
-from houseedge.casino.excerpts import Followed, follow
+from houseedge.casino.excerpts import Followed, Follower, Painter
 from houseedge.casino.samples import refuse_too_many_samples
 from houseedge.display.blocks import clipped
 from houseedge.display.numbers import counted
-from houseedge.display.pages import (
-    Page,
-    Verdict,
-)
-from houseedge.journal.header import rules_of
-from houseedge.journal.schema import BadLine
+from houseedge.display.pages import Page, Verdict
+from houseedge.family import Picture, family_of, picture_of
+from houseedge.journal.header import Call, rules_of
+from houseedge.journal.schema import TableEntry
 from houseedge.logs.audited import AuditedLog
+from houseedge.logs.outcome_fields import rebuilt_game
 from houseedge.stats.columns import SAFE
 
 if TYPE_CHECKING:
@@ -50,7 +54,7 @@ def log_page(found: "Replay") -> Page:
         f"The house's net over these: {show(found.house_net)}."
     )
     sections = [overview_section(subjects), series_section(_samples(log)) if header.model else None]
-    page = page_of(title, about, subjects, found.warnings, sections)
+    page = page_of(title, about, subjects, found.warnings, sections, model_inputs(header))
     return attrs.evolve(page, verdict=_verdict(found))
 
 
@@ -75,7 +79,7 @@ def _verdict(found: "Replay") -> Verdict:
         )
     # A page gets passed on, so it names files without the writer's folders.
     problem = str(found.problem).replace(f"{found.log.absolute().parent}{os.sep}", "")
-    text = f"{clipped(problem, 600)}. This page shows only the {heard} before that."
+    text = f"{clipped(problem, 600)}. The figures cover only the {heard} before that."
     if found.incomplete:
         return Verdict("doubt", "The log is incomplete.", text)
     return Verdict("failed", "Audit failed.", text)
@@ -84,46 +88,68 @@ def _verdict(found: "Replay") -> Verdict:
 def _subjects(replay: "Replay", log: AuditedLog) -> list[Subject]:
     """One more pass over the log, up to the last session that is wanted."""
     rulebook, chip = log.rules, log.rules.chip
+    own = _own_games(log)
+    games = [game or described for game, described in zip(own, rulebook.games, strict=True)]
+    painters = {
+        table.name: family_of(game).picture if game else partial(_from_fields, table)
+        for table, game in zip(rulebook.header.tables, own, strict=True)
+    }
     subjects = [
         Subject(
             kind,
             chip,
             rules_of(terms, chip),
-            rulebook,
             rulebook.header.bank,
             replay.players.get(kind),
             log.tallies.get(kind),
             noun="visit" if log.repeated else "session",
             one_bankroll="bankroll" not in log.varied[kind],
+            games=games,
+            settings=logged_settings(Call(terms.strategy, terms.arguments or {})),
         )
         for kind, terms in log.terms.items()
     ]
     rounds = replay.events / EVENTS_A_ROUND / max(1, len(log.sessions))
     count = paths_within(EVENTS_A_PAGE, rounds)
-    return with_stories(subjects, len(log.sessions), count, partial(_follow_log, log))
+    return with_stories(subjects, len(log.sessions), count, partial(_follow_log, log, painters))
+
+
+def _own_games(log: AuditedLog) -> list[Game | None]:
+    """Each table's game, if it is one of ours. A floor has many tables of a few games."""
+    tables = log.rules.header.tables
+    keys = [msgspec.json.encode(table.game) for table in tables]
+    games = {
+        key: rebuilt_game(table.game) for key, table in dict(zip(keys, tables, strict=True)).items()
+    }
+    return [games[key] for key in keys]
+
+
+def _from_fields(table: TableEntry, name: str) -> Picture:
+    return picture_of(name, (table.fields or {}).get(name, {}))
 
 
 def _follow_log(
-    log: AuditedLog, firsts: int, others: set[int]
-) -> tuple[dict[int, Followed], int | None]:
-    """The first sessions and some others; and the one in which the log fails, if any."""
+    log: AuditedLog, painters: Mapping[str, Painter], firsts: int, others: set[int]
+) -> tuple[dict[int, Followed], dict[int, str]]:
+    """The first sessions and some others; and the one in which the log fails or stops, if any."""
     stories: dict[int, Followed] = {}
-    last, most = None, min(EVENTS_A_SESSION, 2 * EVENTS_A_PAGE // (firsts + len(others)))
-    for number, heard in log.by_session():
+    added, most = {}, min(EVENTS_A_SESSION, 2 * EVENTS_A_PAGE // (firsts + len(others)))
+    for number, heard in log.by_session(past_fault=True):
         if number not in log.sessions:
-            last = number
-        if len(stories) < firsts or number in others or number == last:
-            try:
-                stories[number] = follow(log.rules, number, most, partial(_feed, heard))
-            except BadLine:
-                raise log.changed() from None
-        if not log.fault and len(stories) >= firsts and others <= stories.keys():
+            added[number] = FAULTY if number == log.faulty_session else CUT_OFF
+        if len(stories) < firsts or number in others or added:
+            follower = Follower(log.rules, number, EVENTS_A_SESSION if added else most)
+            follower.painters.update(painters)
+            stories[number] = followed = follower.follow(partial(_feed, heard))
+            if followed.story._first_fault and not (added or log.fault):
+                raise log.changed()
+        if added or (not log.fault and len(stories) >= firsts and others <= stories.keys()):
             break
     if not others <= stories.keys():
         raise log.changed()
-    return stories, last
+    return stories, added
 
 
-def _feed(logged: Iterable[events.Event], hear: events.Recorder) -> None:
+def _feed(logged: Iterable[events.Event], follower: Follower) -> None:
     for event in logged:
-        hear(event)
+        follower.hear(event)

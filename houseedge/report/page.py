@@ -16,6 +16,9 @@ from houseedge.logs.replaying import replay
 from houseedge.report.images import images_of
 
 _MAX_WARNINGS = 12
+_MOUNT = """mountStepper(
+  document.getElementById("stepper"), JSON.parse(document.getElementById("sessions").textContent)
+);"""
 
 
 def write_report(source: Reportable | FilePath, path: FilePath, overwrite: bool = False) -> Path:
@@ -44,7 +47,7 @@ def _html(page: Page) -> str:
     warnings = list(dict.fromkeys(page.warnings))
     if len(warnings) > _MAX_WARNINGS:
         warnings[_MAX_WARNINGS:] = [f"and {len(warnings) - _MAX_WARNINGS:,} more"]
-    script = _asset("page.js")
+    script = _asset("stepper.js") + _MOUNT
     return render(
         "report/templates/page.html",
         page=page,
@@ -52,7 +55,7 @@ def _html(page: Page) -> str:
         images=images_of([*page.sections, *page.inputs]),
         id=id,
         kind_of=lambda part: type(part).__name__,
-        style=_asset("page.css"),
+        style=_asset("page.css") + _asset("stepper.css") * bool(page.sessions),
         script=script,
         script_digest=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     )

@@ -3,24 +3,27 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
+import attrs
+
+from games.game import Game
 from houseedge.analysis.compare.page import overview_section
 from houseedge.analysis.models.series import series_section, some_charts
+from houseedge.analysis.pages.inputs import model_inputs, settings_of
 from houseedge.analysis.pages.panels import measures_table, page_of
 from houseedge.analysis.pages.subjects import (
     EVENTS_A_PAGE,
     EVENTS_A_SESSION,
+    FAULTY,
     MAX_PANELS,
     Subject,
     paths_within,
     with_stories,
 )
-from houseedge.casino.clock import ModelError
-from houseedge.casino.excerpts import Followed, follow
+from houseedge.casino.excerpts import Followed, Follower
 from houseedge.display.blocks import clipped
 from houseedge.display.numbers import counted
 from houseedge.display.pages import Page, Section
 from houseedge.journal.audit.books import Rulebook
-from houseedge.journal.schema import BadLine
 from houseedge.stats.caveats import Caveat
 
 if TYPE_CHECKING:
@@ -36,7 +39,9 @@ def model_page(runs: "CasinoRun") -> Page:
         charts = some_charts(list(runs.measures), runs._plot_measure)
         sections.append(Section("The model's own figures", [table, *charts]))
     sections.append(series_section(runs._totals.collected.samples))
-    return page_of(clipped(runs.model), about, subjects, [*runs.warnings, *faults], sections)
+    inputs = model_inputs(runs._job.header())
+    warnings = [*runs.warnings, *faults]
+    return page_of(clipped(runs.model), about, subjects, warnings, sections, inputs)
 
 
 def _subjects(runs: "CasinoRun") -> tuple[list[Subject], list[str]]:
@@ -44,17 +49,30 @@ def _subjects(runs: "CasinoRun") -> tuple[list[Subject], list[str]]:
     model, totals = runs._job, runs._totals
     rulebook, chip, warnings = Rulebook(model.header()), totals.chip, list[str]()
 
-    def play_again(count: int, others: set[int]) -> tuple[dict[int, Followed], None]:
+    games: dict[str, Game] = {}
+    settings: dict[str, dict[str, str]] = {}  # of the first player of each kind
+
+    def play(number: int, follower: Follower) -> None:
+        try:
+            model.play(number, follower.hear, watch=follower.watch)
+        finally:  # also if the session is cut short
+            casino = follower.casino
+            for table in casino.tables if casino else ():
+                games.setdefault(table.name, table.game)
+            for player in casino.players.values() if casino else ():
+                if player.kind not in settings:
+                    settings[player.kind] = settings_of(player._spec.strategy)
+
+    def play_again(count: int, others: set[int]) -> tuple[dict[int, Followed], dict[int, str]]:
         wanted = sorted({*range(min(count, runs.sessions)), *others})
         most, stories = min(EVENTS_A_SESSION, 2 * EVENTS_A_PAGE // len(wanted)), {}
         for number in wanted:
-            try:
-                stories[number] = follow(rulebook, number, most, partial(model.play, number))
-            except ModelError as error:
-                fault = error.__cause__
-                if isinstance(fault, BadLine):
-                    warnings.append(str(Caveat.FAILS_AUDIT(session=number, fault=fault.what)))
-        return stories, None
+            stories[number] = Follower(rulebook, number, most).follow(partial(play, number))
+        for number, followed in stories.items():
+            if fault := followed.story._first_fault:
+                warnings.append(str(Caveat.FAILS_AUDIT(session=number, fault=fault)))
+                return stories, {number: FAULTY}
+        return stories, {}
 
     noun, bank = "visit" if totals.repeated else "session", rulebook.header.bank
     subjects = [
@@ -62,7 +80,6 @@ def _subjects(runs: "CasinoRun") -> tuple[list[Subject], list[str]]:
             kind,
             chip,
             totals.firsts[kind][1],
-            rulebook,
             bank,
             summary,
             totals.players[kind],
@@ -75,6 +92,10 @@ def _subjects(runs: "CasinoRun") -> tuple[list[Subject], list[str]]:
     subjects = with_stories(
         subjects, runs.sessions, paths_within(EVENTS_A_PAGE, rounds), play_again
     )
-    house = Subject(runs.house.strategy, chip, None, None, bank, runs.house, totals.house)
+    subjects = [
+        attrs.evolve(each, games=list(games.values()), settings=settings.get(each.name, {}))
+        for each in subjects
+    ]
+    house = Subject(runs.house.strategy, chip, None, bank, runs.house, totals.house)
     subjects.insert(MAX_PANELS - 1, house)
-    return subjects, warnings[:1]
+    return subjects, warnings

@@ -160,12 +160,21 @@ class Model:
         return self._header
 
     def play(
-        self, session: int, record: Recorder | None = None, logged: bool = True
+        self,
+        session: int,
+        record: Recorder | None = None,
+        logged: bool = True,
+        watch: Callable[[Casino], object] | None = None,
     ) -> "_ModelCasino":
-        """If its events are `logged`, the session must fit the `header`."""
+        """If its events are `logged`, the session must fit the `header`.
+
+        `watch` is given the casino before play begins.
+        """
         header = self.header() if record and logged else None
         furnished, self._first = self._first if session == 0 and record else None, None
         casino = furnished or self._new_casino(session, recorded=record is not None)
+        if watch:
+            watch(casino)
         with casino._process_state:  # once for both, as it is slow to swap `random`'s state
             if not furnished:
                 self._furnish(casino)

@@ -4,8 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
 from games.money import show, to_credits
 from houseedge.analysis.pages.inputs import inputs_of
-from houseedge.analysis.pages.subjects import MAX_PANELS, MAX_ROWS, Subject
-from houseedge.casino.steps import visits_to_step_through
+from houseedge.analysis.pages.subjects import MAX_PANELS, MAX_ROWS, Subject, sessions_to_step
 from houseedge.display.blocks import TextTable, clipped
 from houseedge.display.charts import BLUE
 from houseedge.display.numbers import Interval, amount, counted, percents
@@ -34,16 +33,17 @@ def page_of(
     subjects: Sequence[Subject],
     warnings: Iterable[str],
     first: Iterable[Section | None] = (),
+    inputs: Iterable[Part] = (),
 ) -> Page:
-    """The `first` sections, and then each subject's, their sessions and their inputs."""
+    """The `first` sections, and then each subject's. Likewise the `inputs`."""
     own = [
         f"{subject.name}: {warning}"
         for subject in subjects
         for warning in [*subject.warnings, *(subject.summary.warnings if subject.summary else ())]
     ]
     sections = [*filter(None, first), *_panels(subjects)]
-    sessions = visits_to_step_through([pick for subject in subjects for pick in subject.picks])
-    return Page(title, about, sections, list(inputs_of(subjects)), sessions, [*warnings, *own])
+    inputs = [*inputs, *inputs_of(subjects)]
+    return Page(title, about, sections, inputs, sessions_to_step(subjects), [*warnings, *own])
 
 
 def title_of(players: Sequence[str], games: Sequence[str]) -> str:
@@ -94,7 +94,7 @@ def _charts(subject: Subject, finals: bool, lengths: bool) -> Iterator[Chart]:
     def chart(caption: str, draw: Callable[..., object], *drawn: object) -> Chart:
         return Chart(lambda axes: draw(axes, *drawn, BLUE, ""), caption, scale=(draw, group))
 
-    if visits := [each.story.players[each.player] for each in subject.firsts]:
+    if visits := [each.visit for each in subject.firsts]:
         paths = [[as_float(balance) for balance in visit.balances] for visit in visits]
         caption = f"Balance in the first {f'{len(paths)} {noun}s' if paths[1:] else noun}"
         if cut := [v.rounds for v, each in zip(visits, subject.firsts, strict=True) if each.cut]:

@@ -11,10 +11,10 @@ from agents.policy import Policy
 from games.errors import HouseEdgeError, InputError
 from games.money import Amount, plain, to_credits, whole
 from houseedge.analysis.pages.subjects import Subject
-from houseedge.analysis.simulate.page import page_of_results
+from houseedge.analysis.simulate.page import page_of_results, subject_of
 from houseedge.display.charts import BLUE, Axes, Figure, axes_or_new, side_by_side
 from houseedge.display.pages import Chart, Page
-from houseedge.display.plots import draw_distribution
+from houseedge.display.plots import draw_at_least, draw_distribution
 from houseedge.display.results import Reportable, Tabular
 from houseedge.engines.checks import StrategyChecks
 from houseedge.engines.exact.figures import exact_summary
@@ -105,13 +105,16 @@ class Exact(Summary, Tabular, Reportable):
     def _page(self) -> Page:
         return page_of_results([self])
 
-    def _subject(self, events: int) -> Subject:
-        """Its part of a page. It has no sessions, so it needs no `events`."""
-        rules, chart = (
-            self._setup.rules,
-            Chart(self.plot_distribution, "Final balance", scale=Exact),
-        )
-        return Subject(self.strategy, rules.chip, rules, None, None, self, None, charts=[chart])
+    def _subject(self) -> Subject:
+        charts = [
+            Chart(self.plot_distribution, "Final balance", scale="exact balances"),
+            Chart(self._plot_chances, "The chance of ending with at least", scale="exact chances"),
+        ]
+        return attrs.evolve(subject_of(self, self._setup, None), charts=charts)
+
+    def _plot_chances(self, ax: Axes) -> None:
+        rules, balances = self._setup.rules, list(map(as_float, self.distribution))
+        draw_at_least(ax, balances, self._nets.mass.tolist(), as_float(rules.bankroll * rules.chip))
 
     def _heading(self) -> list[str]:
         kind = f"{'exact' if self.is_exact else 'nearly exact'}, over every possible session"

@@ -12,7 +12,7 @@ from games.errors import HouseEdgeError
 from games.money import whole
 from houseedge.analysis.pages.subjects import Subject
 from houseedge.analysis.simulate.heavy_tails import corrected
-from houseedge.analysis.simulate.page import page_of_results, with_sessions
+from houseedge.analysis.simulate.page import page_of_results, subject_of
 from houseedge.casino.sessions import Session, replay_sessions, session_of
 from houseedge.display.charts import BLUE, Axes, Figure, axes_or_new, side_by_side
 from houseedge.display.numbers import counted
@@ -142,13 +142,8 @@ class Run(SampledSummary, Reportable):
     def _page(self) -> Page:
         return page_of_results([self])
 
-    def _subject(self, events: int) -> Subject:
-        """Its part of a page, with as many sessions as so many `events` allow."""
-        setup, tally = self._sample.setup, self._sample.tally
-        subject = Subject(
-            self.strategy, setup.rules.chip, setup.rules, None, setup.bank, self, tally
-        )
-        return with_sessions(subject, self, events) if events else subject
+    def _subject(self) -> Subject:
+        return subject_of(self, self._sample.setup, self._sample.tally)
 
     def _heading(self) -> list[str]:
         about = f"{counted(self.sessions, 'session')}, seed {self.seed}"

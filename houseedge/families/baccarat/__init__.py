@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from games import Baccarat
 from games.game import Outcome
 from houseedge.families.cards import CardFamily
+from houseedge.family import Picture
 
 if TYPE_CHECKING:
     from houseedge.engines.table.sessions import RollSource
@@ -26,6 +27,12 @@ class BaccaratFamily(CardFamily[Baccarat]):
         from houseedge.families.baccarat.kernel import shoe_of
 
         return shoe_of(self.game)
+
+    def picture(self, name: str) -> Picture:
+        """As on a scoreboard."""
+        colours = {"banker": "red", "player": "blue", "tie": "green"}
+        winner = next(filter(name.startswith, colours), None)
+        return Picture(name, winner[0].upper(), colours[winner]) if winner else Picture(name, name)
 
 
 FAMILY = BaccaratFamily

@@ -16,7 +16,7 @@ from games.spellings import spelling
 from houseedge.display.blocks import Wording
 from houseedge.engines.purity.obstacles import Untabulable
 from houseedge.families.cards.loop import card_session
-from houseedge.family import Family
+from houseedge.family import Family, Picture
 
 if TYPE_CHECKING:
     from houseedge.engines.loop import OwnLoop
@@ -88,6 +88,10 @@ class CardFamily(Family[AnyCardGame]):
     def policy_settings(self) -> dict[str, Any]:
         """A policy takes every shoe for a fresh one, wherever the cut card is."""
         return {name: value for name, value in self.game.settings.items() if name != "penetration"}
+
+    def picture(self, name: str) -> Picture:
+        """The cards say the rest, and its outcomes may be slow to list."""
+        return Picture(name, name)
 
 
 FAMILY = CardFamily

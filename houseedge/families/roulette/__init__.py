@@ -1,7 +1,10 @@
 """Roulette."""
 
+from collections.abc import Mapping
+from typing import Any
+
 from games.roulette import Pocket, Roulette
-from houseedge.family import Family
+from houseedge.family import Family, Picture
 
 
 class RouletteFamily(Family[Roulette]):
@@ -11,6 +14,12 @@ class RouletteFamily(Family[Roulette]):
     def announce(pocket: Pocket) -> str:
         parity = pocket.parity or "neither odd nor even"
         return f"The ball lands on {pocket.name}, {pocket.colour}, {parity}."
+
+    @staticmethod
+    def picture_by_fields(name: str, fields: Mapping[str, Any]) -> Picture | None:
+        if (colour := fields.get("colour")) is None:
+            return None
+        return Picture(f"{name}, {colour}", name, str(colour))
 
 
 FAMILY = RouletteFamily

@@ -98,8 +98,6 @@ class Rulebook:
         self.games = [DescribedGame(table.game) for table in header.tables]
         self.states = [[StateRules(*each) for each in enumerate(g.states)] for g in self.games]
         self._best: dict[tuple[int, int, str], tuple[int, int]] = {}
-        self.roll_referees: dict[str, RollReferee] = {}
-        """By the table's name, where its rolls are too many to list."""
         self.pool_referees: dict[int, PoolReferee] = {}
         """By the table's number, where its players bet against each other."""
         for number, table in enumerate(header.tables):
@@ -108,7 +106,7 @@ class Rulebook:
                     raise InputError("expected a pool to have one state, and one roll for all")
                 self.pool_referees[number] = POOL_REFEREES[key](table.game[key])
             for key in ROLL_REFEREES.keys() & table.game.keys():
-                referee = self.roll_referees[table.name] = ROLL_REFEREES[key](table.game[key])
+                referee = ROLL_REFEREES[key](table.game[key])
                 self.states[number] = [self._refereed(number, referee)]
         self.cards = [CardRules(t.game) if "cards" in t.game else None for t in header.tables]
         self.streams = [n if t.stream is None else t.stream for n, t in enumerate(header.tables)]

@@ -21,9 +21,9 @@ from houseedge import (
     simulate_casino,
     simulate_floor,
 )
-from houseedge.casino.steps import _step
 from tests.support import logs
 from tests.support.floors import floor
+from tests.support.pages import sessions_in
 from tests.support.random_floors import random_floor, scheduled_floor
 from tests.support.seeds import seeds
 
@@ -211,9 +211,12 @@ def test_any_floor_of_them_passes_the_audit(make, seed, tmp_path):
 def test_the_story_the_stepper_and_sql_give_each_player_their_own(log, cli):
     rolls, story = rolls_by_player(log), replay(log).session(0)
     printed = cli("replay", log, "--session", 0).stdout
+    stepped = sessions_in(log, log.parent)[0]
     for seat, name in enumerate(NAMES):
         assert [round._came_up(name) for round in story.rounds] == rolls[name]
-        assert [_step(round, round.turns[seat])[1] for round in story.rounds] == rolls[name]
+        scenes = [stepped["scenes"][round["turns"][seat]["scene"]] for round in stepped["rounds"]]
+        stops = [scene["windows"][0]["caption"].removeprefix("Stops ") for scene in scenes]
+        assert stops == rolls[name]
         assert f"{name}: {rolls[name][0]}; 1 on spin" in printed
         sql = f"SELECT outcome FROM rolls WHERE session = 0 AND player = '{name}' ORDER BY round"
         assert [outcome for (outcome,) in query(log, sql).rows] == rolls[name]

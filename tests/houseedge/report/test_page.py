@@ -54,7 +54,7 @@ def shown(browser, tmp_path):
 
 
 def facts(page):
-    return [page.inner_text(f"#{name}") for name in ("round", "outcome", "net", "balance")]
+    return [page.inner_text(f".{name}") for name in ("round", "outcome", "net", "balance")]
 
 
 def test_a_run_shows_its_figures_rules_and_sessions(shown):
@@ -64,43 +64,64 @@ def test_a_run_shows_its_figures_rules_and_sessions(shown):
     for words in (f"{run.p_ahead:.1%}", run.rules, "40 sessions, seed 1", "1 to 1", "47.4%"):
         assert words in text
     assert (page.locator("img").count(), page.locator("#audit").count()) == (2, 0)
-    page.select_option("#visit", label=f"martingale: session {run.worst_session} (worst)")
+    page.select_option(".session", label=f"martingale: session {run.worst_session} (worst)")
     for balance in run.replay(run.worst_session).balances:
-        assert page.inner_text("#balance") == str(balance)
-        page.dispatch_event("#next", "click")
+        assert page.inner_text(".balance") == str(balance)
+        page.dispatch_event(".next", "click")
 
 
 def test_stepping_through_a_log(shown, tmp_path):
     backtest([2, "00", 1], strategy="martingale", table_max=3, sessions=0, log=tmp_path / "log")
     page = shown(tmp_path / "log")
     assert page.inner_text("#audit").startswith("Audit passed")
-    page.click("#last")
-    assert facts(page) == ["3", "1", "+3", "100"]
-    assert "4 on red becomes 3" in page.inner_text("#notes")
-    page.click("#back")
-    assert facts(page) == ["2", "00", "-2", "97"]
-    assert page.inner_text("#bets").split() == ["red", "2", "-2"]
-    page.press("#step", "ArrowLeft")
-    assert facts(page) == ["1", "2", "-1", "99"]
+    page.click(".last")
+    assert facts(page) == ["Round 3", "1, red", "+3", "100"]
+    assert "4 on red becomes 3" in page.inner_text(".seat .notes")
+    page.click(".back")
+    assert facts(page) == ["Round 2", "00, green", "-2", "97"]
+    assert page.inner_text(".bets tbody").split() == ["red", "2", "-2"]
+    page.press(".slider", "ArrowLeft")
+    assert facts(page) == ["Round 1", "2, black", "-1", "99"]
+
+
+def test_compared_strategies_stand_beside_one_roll_with_their_memories(shown):
+    both = compare("european-roulette", ["flat", "martingale"], **QUICK)
+    page, worst = shown(both), both["martingale"].worst_session
+    titles = page.locator(".session option").all_inner_texts()
+    page.select_option(".session", label=next(t for t in titles if f"Session {worst} " in t))
+    flat, doubler = (each.replay(worst) for each in both)
+    page.focus(".next")
+    for _ in range(3):
+        page.keyboard.press("ArrowRight")
+    balances = [str(each.balances[3]) for each in (flat, doubler)]
+    assert page.locator(".balance").all_inner_texts() == balances
+    assert (page.locator(".felt").count(), page.locator(".recent li").count()) == (1, 2)
+    stakes = [str(memory["multiple"]) for memory in doubler.memory[2:4]]
+    assert [page.inner_text(f".changed {part}") for part in (".was", "b")] == stakes
+    assert f"balance {balances[1]}." in page.get_by_role("status").text_content()
+    page.select_option(".speed", "20")
+    page.click(".play")
+    page.wait_for_selector(".last[aria-disabled=true]")
+    assert page.inner_text(".round") == "Round 10"
 
 
 def test_the_stepper_shows_the_hands(shown):
     page = shown(Path(__file__).parents[2] / "golden" / "format-2-cards.jsonl")
-    page.click("#next")
-    titles = page.locator("#hands b").all_inner_texts()
+    page.click(".next")
+    titles = page.locator(".hands b").all_inner_texts()
     assert titles == ["other player", "hand", "hand-2, split 1", "hand-2, split 2", "dealer"]
-    assert page.locator("#hands li").last.text_content().replace("\ufe0e", "") == "dealer5♣10♣4♣19"
-    assert (page.locator("#hands .red").count(), facts(page)[1]) == (7, "dealer 19")
+    assert page.locator(".hands li").last.text_content().replace("\ufe0e", "") == "dealer5♣10♣4♣19"
+    assert (page.locator(".hands .red").count(), facts(page)[1]) == (7, "dealer 19")
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
-    assert shown(simulate(**QUICK)).locator("#hands").is_hidden()
+    assert shown(simulate(**QUICK)).locator(".hands").is_hidden()
 
 
 def test_amounts_past_64_bits_stay_exact(shown, tmp_path):
     options = {"credit": "unlimited", "stake": 1.01, "sessions": 0, "log": tmp_path / "log"}
     backtest([2] * 70, strategy="martingale", **options)
     page, lost = shown(tmp_path / "log"), str(101 * (2**70 - 1))
-    page.click("#last")
-    assert page.inner_text("#balance") == f"-{int(lost[:-2]) - 100}.{lost[-2:]}"
+    page.click(".last")
+    assert page.inner_text(".balance") == f"-{int(lost[:-2]) - 100}.{lost[-2:]}"
     assert page.inner_text("tr:has-text('Worst net') td") == f"-{lost[:-2]}.{lost[-2:]}"
 
 
@@ -110,9 +131,9 @@ def test_names_stay_text(shown, tmp_path, logged):
     options = QUICK | {"sessions": 2, "log": tmp_path / "log"}
     both = compare(game, {HOSTILE: "flat", "=1+1 [red]x 骰子\x07": "martingale"}, **options)
     page = shown(tmp_path / "log" if logged else both)
-    page.click("#next")
+    page.click(".next")
     assert page.title().startswith(f"{HOSTILE}, =1+1 [red]x")
-    assert page.inner_text("#outcome") == page.inner_text("#bets td") == HOSTILE
+    assert page.inner_text(".outcome") == page.inner_text(".bets td") == HOSTILE
     assert (page.locator("script").count(), page.locator("img").count()) == (2, 6)
 
 
@@ -198,4 +219,4 @@ def test_only_a_machine_has_free_spins(tmp_path):
     numbers = Paytable("numbers", {"1-2-3 4": 1}, {"win": {"1-2-3 4": 1}})
     for game, has_them in ((machine, True), (numbers, False)):
         page = write_report(simulate(game, **QUICK), tmp_path / f"{game.name}.html").read_text()
-        assert bool(re.search(r"\d free spins?: ", page)) == has_them
+        assert bool(re.search(r"with \d free spin", page)) == has_them

@@ -94,9 +94,6 @@ class RollReferee(Protocol):
     def win(self, outcome: str, bits: Callable[[int], int] | None) -> Fraction:
         """What the roll pays, in stakes. `bits` gives the round's draws, if there is a seed."""
 
-    def in_words(self, outcome: str) -> tuple[str, list[str]]:
-        """A roll that has passed the audit, as a short name and notes on the rest of it."""
-
 
 class PoolReferee(Protocol):
     """For a game whose payouts depend on everyone's bets. The header lists its outcomes."""

@@ -16,7 +16,6 @@ from msgspec import Meta
 
 from games.errors import InputError, quote
 from games.money import Amount, exact
-from houseedge.display.numbers import counted
 from houseedge.journal.audit.referees.interface import RollReferee
 from houseedge.journal.schema import Expected
 
@@ -109,10 +108,6 @@ class SlotReferee:
         if self.top_win is not None and total > self.top_win and not scatter.retrigger:
             raise Expected(f"a win of at most the header's top_win, found {total}")
         return total
-
-    def in_words(self, outcome: str) -> tuple[str, list[str]]:
-        paid, *free = outcome.split(" ")
-        return paid, [f"{counted(len(free), 'free spin')}: {', '.join(free)}"] if free else []
 
     def _window(self, spin: str, number: int, bits: Callable[[int], int] | None) -> Window:
         design, reels = self._design, len(self._strips)

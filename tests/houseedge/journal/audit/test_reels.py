@@ -133,5 +133,6 @@ def test_a_croupier_may_choose_the_stops(tiny, tmp_path, stops, net):
 def test_a_report_tells_the_free_spins_apart_from_the_paid_one(records, tmp_path):
     paid, *free = records[with_free_spins(records)]["outcome"].split(" ")
     page = write_report(tmp_path / "sound.jsonl", tmp_path / "page.html").read_text("utf-8")
-    assert f'"{paid}"' in page
-    assert f"{len(free)} free spins: {', '.join(free)}" in page
+    assert f'"Stops {paid}"' in page
+    assert f"with {len(free)} free spins" in page
+    assert '"Free spin 1"' in page
