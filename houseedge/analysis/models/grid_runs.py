@@ -45,10 +45,10 @@ class GridJob:
         self.sessions, self._seed, self._hours, self._chip = sessions, seed, hours, chip
         self.chips = dict(chips or dict.fromkeys(range(len(points)), USUAL_CHIP))
         self._order = list(self.chips)
-        self._models: dict[int, Model] = {}
+        self._games: dict[Any, Any] = {}
         self._independence = Independence()
         self._independence.watch("the model", partial(function, **param))
-        self._last: int | None = None
+        self._current: tuple[int, Model] | None = None
 
     def _arguments(self) -> tuple[Any, ...]:
         played = self.sessions, self._seed, self._hours, self._chip
@@ -61,11 +61,11 @@ class GridJob:
         return GridJob(*self._arguments(), chips=chips)  # type: ignore[misc]
 
     def model(self, cell: int) -> Model:
-        if cell not in self._models:
-            furnish = with_parameters(self._function, {**self._param, **self.points[cell]})
-            limits = self._hours, self._chip, self.chips[cell]
-            self._models[cell] = Model(furnish, self._seed, *limits)
-        return self._models[cell]
+        """A new one, which holds nothing from any play but the games that all the cells share."""
+        furnish = with_parameters(self._function, {**self._param, **self.points[cell]})
+        model = Model(furnish, self._seed, self._hours, self._chip, self.chips[cell])
+        model._games = self._games
+        return model
 
     def parts(self, first: int, count: int) -> Iterator[tuple[int, int, int]]:
         """Each cell in a chunk, with the first of its sessions there and how many there are."""
@@ -85,7 +85,9 @@ class GridJob:
         return found
 
     def _play(self, cell: int, first: int, count: int) -> Totals | Fraction:
-        model, opening = self.model(cell), min(count, _SMALLEST_CHUNK) if first == 0 else count
+        last, model = self._current or (cell, self.model(cell))
+        self._current = cell, (model := model if last == cell else self.model(cell))
+        opening = min(count, _SMALLEST_CHUNK) if first == 0 else count
         try:
             totals = model(first, opening)
             if first == 0:
@@ -95,9 +97,8 @@ class GridJob:
         except HouseEdgeError as error:
             return next_chip(error, self.chips[cell])
         # A cell's own check begins from what the cells before it left behind.
-        if self._last not in (None, cell) and self._independence.is_due():
+        if last != cell and self._independence.is_due():
             self._independence.check(model._results, range(first, first + min(count, _TRIALS)))
-        self._last = cell
         return totals
 
     @contextmanager
