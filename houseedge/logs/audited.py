@@ -4,6 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import groupby, islice
 
+import msgspec
+
 from agents.events import Event
 from games.errors import InputError
 from houseedge.casino.story import Story, StoryBuilder
@@ -12,6 +14,7 @@ from houseedge.journal.audit.books import Rulebook, SeatBook
 from houseedge.journal.header import rules_of
 from houseedge.journal.reading import Log, open_log
 from houseedge.journal.schema import BadLine, Truncated
+from houseedge.stats.sample import SessionRows
 from houseedge.stats.sampled import RowKeeper
 from houseedge.stats.tally import Tallies
 
@@ -39,10 +42,7 @@ class AuditedLog:
         audit = Audit(self.rules, self._departed)
         self.count, self.fault = audit.follow_log(log)
         self.tallies, self.repeated = self._tallies.by_kind(), self._tallies.repeated
-        self.rows = {
-            kind: self._keepers.pop(kind).rows(rules_of(self.terms[kind], self.rules.chip), tally)
-            for kind, tally in self.tallies.items()
-        }
+        self.rows = {kind: self._rows(kind) for kind in self.tallies}
         self.chosen_rolls = audit.findings.chosen_rolls
         self.shared_pools = audit.findings.shared_pools
         self.sessions, self.on_a_floor = audit.sessions, audit.findings.on_a_floor
@@ -65,6 +65,10 @@ class AuditedLog:
         if seat.transferred or seat.first > 1 or seat.terms is not own or seat.credit != own.credit:
             self.eventful.add(seat.kind)
         self.transfers[seat.kind] += seat.transferred
+
+    def _rows(self, kind: str) -> SessionRows:
+        terms = msgspec.structs.replace(self.terms[kind], count=None)  # the audit has not read it
+        return self._keepers.pop(kind).rows(rules_of(terms, self.rules.chip), self.tallies[kind])
 
     def by_session(self, past_fault: bool = False) -> Iterator[tuple[int, Iterator[Event]]]:
         """The events that passed the audit, read again. With `past_fault`, all that can be read."""

@@ -1,7 +1,7 @@
 """A what-if: the logged strategy, or another, on a log's rolls, beside the logged play."""
 
 from collections.abc import Callable, Iterator
-from typing import Any, cast
+from typing import Any
 
 import attrs
 import numpy as np
@@ -82,8 +82,7 @@ class WhatIf(SampledSummary):
         return {**super().to_dict(), "difference": self.difference and self.difference.to_dict()}
 
     def _describe(self) -> Iterator[Block]:
-        both = [self, *[self._logged] * (self._logged is not None)]
-        summaries = cast(list[SampledSummary], both)
+        summaries = [self] if self._logged is None else [self, self._logged]
         yield f"What if: {self.strategy} at {self.game}. {self._terms_in_words()}"
         yield ""
         yield from side_by_side(summaries)

@@ -162,7 +162,9 @@ def _by_session(
     No interval is narrower than it would be for visits that were `alone`.
     """
     sums, intervals = SessionSums.of(sessions.tolist(), gaps), {}
-    for name, (low, high) in alone.items() if sums.visits.count > 1 else ():
+    if sums.visits.count < 2:
+        return {"p_ahead": (-1.0, 1.0), "p_goal": (-1.0, 1.0)}
+    for name, (low, high) in alone.items():
         is_net = name == "mean_net"
         ends = session_interval(sums, name, Moments.of(gaps[name]), unit if is_net else 1)
         low, high = min(low, ends[0]), max(high, ends[1])

@@ -14,6 +14,7 @@ from houseedge.casino.steps import Json, session_to_step, turns_of
 from houseedge.casino.story import UNFINISHED
 from houseedge.display.blocks import clipped
 from houseedge.display.pages import Chart
+from houseedge.stats.sampled import SampledSummary
 from houseedge.stats.summary import Summary
 from houseedge.stats.tally import Tally
 
@@ -77,9 +78,9 @@ def with_stories(
     `follow` gives those sessions by their numbers, and the titles of any that it has added.
     """
     titles = {
-        each.name: session_titles(worst=each.tally.worst_session, best=each.tally.best_session)
+        each.name: session_titles(worst=each.summary.worst_session, best=each.summary.best_session)
         for each in subjects[:MAX_PANELS]
-        if each.tally and sessions > 1
+        if isinstance(each.summary, SampledSummary) and sessions > 1
     }
     stories, added = follow(count, {number for each in titles.values() for number in each})
 

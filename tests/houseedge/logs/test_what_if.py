@@ -104,8 +104,11 @@ def test_a_floors_visits_repeat(log, game, strategy):
     guest = {"arrivals": 12, "stay_minutes": 15, "strategy": strategy, "stake": [5, 20]}
     guest |= {"thinking_seconds": 12}
     floor = {"hours": 2, "tables": {"pit": pit}, "players": {"guest": guest}}
-    simulate_floor(floor, sessions=2, seed=1, log=log)
+    simulate_floor(floor, sessions=1, seed=1, log=log)
     assert_repeats(log)
+    other = replay(log).play("martingale", log=(saved := log.with_name("other.jsonl")))
+    assert rows(replay(saved).summary) == rows(other)
+    assert other.difference.intervals["p_ahead"] == (-1, 1)
 
 
 class Rebating(Bank):
