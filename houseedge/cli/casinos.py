@@ -25,7 +25,7 @@ _BEST = (
     "fresh seed."
 )
 _SUMMARY = "Write a row for each player and one for the house, or for each cell of a sweep."
-_SAVE = "Write the sessions, visits, series or summary to FILE.csv or .parquet. Repeatable."
+_ROWS = "Write the sessions, visits, series or summary to FILE.csv or .parquet. Repeatable."
 _HOURS = "Close after so long. Default: once players and processes are done."
 
 
@@ -73,7 +73,7 @@ def casino_command(
     hours: Annotated[Number | None, flag(_HOURS)] = None,
     chip: Number | None = None,
     csv: Annotated[str | None, flag(_SUMMARY)] = None,
-    save: list[str] | None = option("ROWS=FILE", _SAVE, OUTPUT),
+    rows: list[str] | None = option("ROWS=FILE", _ROWS, OUTPUT),
     chart: str | None = None,
     report: str | None = None,
     json: bool = False,
@@ -88,7 +88,7 @@ def casino_command(
         raise InputError("--best picks a sweep's best cell; add a --sweep, such as guests=2,4")
     asked: Any = {"param": param, "sessions": sessions, "hours": hours, "chip": chip, **options}
     paths = {"CSV": csv, "Chart": chart, "Report": report, "Log": options.get("log")}
-    with outputs(paths | rows_to_save(save), options.get("overwrite", False)) as files:
+    with outputs(paths | rows_to_save(rows), options.get("overwrite", False)) as files:
         if over:
             finish(files, houseedge.sweep_casino(model, over, best=best, **asked), json)
         else:

@@ -49,19 +49,19 @@ class Outputs:
 
 
 def rows_to_save(texts: Iterable[str] | None) -> dict[str, str]:
-    """The paths in `--save ROWS=FILE`, by the kind of file, for `finish` to write."""
+    """The paths in `--rows ROWS=FILE`, by the kind of file, for `finish` to write."""
     paths: dict[str, list[str]] = {}
     for text in texts or ():
         rows, _, path = text.partition("=")
         if (kind := rows.strip().title()) not in _ROWS:
             raise InputError(
-                f"--save {quote(text)} names no rows; write sessions=FILE, visits=FILE, "
+                f"--rows {quote(text)} names no rows; write sessions=FILE, visits=FILE, "
                 "series=FILE or summary=FILE"
             )
         if Path(path).suffix.lower() not in (".csv", ".parquet"):
             raise InputError(f"cannot save to {quote(path)}; end its name in .csv or .parquet")
         paths.setdefault(kind, []).append(path)
-    return {kind: only_value(f"--save {kind.lower()}", each) for kind, each in paths.items()}
+    return {kind: only_value(f"--rows {kind.lower()}", each) for kind, each in paths.items()}
 
 
 def _save_rows(result: Any, rows: str, path: FilePath, overwrite: bool) -> object:

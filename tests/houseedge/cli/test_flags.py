@@ -30,7 +30,7 @@ IN_PYTHON = {
     },
 }
 KEYWORD_OF = {"watch": "logger", "sweep": "over", "strategy": "strategies"}
-ONLY_FLAGS = {"json", "csv", "chart", "report", "save", "overwrite"}
+ONLY_FLAGS = {"json", "csv", "chart", "report", "rows", "save", "overwrite"}
 
 
 def keywords(function):

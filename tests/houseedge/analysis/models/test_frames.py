@@ -136,7 +136,7 @@ def test_the_command_saves_any_rows(cli, tmp_path):
         "def m(casino):\n casino.open_table('coin').seat('flat', rounds=2)\n casino.record(a=1)\n"
     )
     play = "casino", "m.py:m", "--sessions", 3
-    said = cli(*play, "--save", "series=s.csv", "--save", "visits=v.parquet").stdout
+    said = cli(*play, "--rows", "series=s.csv", "--rows", "visits=v.parquet").stdout
     assert "Recorded 3 samples of a." in said
     assert "v.parquet" in said
     assert list(pd.read_csv(tmp_path / "s.csv").value) == [1, 1, 1]
@@ -146,7 +146,7 @@ def test_the_command_saves_any_rows(cli, tmp_path):
         ("visits=x.txt", ".csv or .parquet"),
         ("series=s.csv", "already exists"),
     ]:
-        assert message in cli(*play, "--save", typed).stderr
+        assert message in cli(*play, "--rows", typed).stderr
 
 
 @pytest.mark.parametrize("kept", [100, 10**6])

@@ -152,7 +152,7 @@ def test_frames_and_charts_span_the_cells(monkeypatch):
 def test_the_command_sweeps_and_saves(cli, tmp_path):
     (tmp_path / "m.py").write_text(SOURCE)
     flags = "--sweep stake=1..2 --sweep gift=0,1/2 --param guests=2 --sessions 3 --best gift"
-    files = "--csv a.csv --save visits=v.csv --json"
+    files = "--csv a.csv --rows visits=v.csv --json"
     found = json.loads(cli("casino", "m.py", *f"{flags} {files}".split()).stdout)
     assert found["differences"][0]["settings"] == {"stake": 1, "gift": 0.5}
     assert [each["house"]["mean_staked"] for each in found["results"]] == [6, 6, 12, 12]
