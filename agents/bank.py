@@ -3,6 +3,8 @@
 One Bank serves all the tables. Bets, payouts and accounts wait their turn in its mailbox. What
 cannot wait is a plain call: a model's transfer, a double in the middle of a hand, and the check of
 solvency after a roll. The `Ledger` and the accounts are in chips; the public methods speak credits.
+
+For each account the house sets aside the most that its bets could win, afresh whenever they change.
 """
 
 import math
@@ -15,12 +17,12 @@ from agents.ledger import Ledger
 from agents.messages import (
     CloseAccount,
     Mailbox,
+    MoveBets,
     OpenAccount,
     Payout,
     RefusedBet,
     SettleRound,
     Steps,
-    TakeBets,
     ToBank,
 )
 from agents.notes import as_text
@@ -56,7 +58,7 @@ class Bank:
         while True:
             refused = None
             match request := (yield self._inbox.next()):
-                case TakeBets():
+                case MoveBets():
                     refused = self._take_bets(request.seat, request.moves)
                 case SettleRound():
                     self._count_theoretical_take(request.payouts)
@@ -118,30 +120,30 @@ class Bank:
         """The house keeps lost stakes and pays winnings. A bet that stays up keeps its stake."""
         seat, ledger = payout.seat, self._ledger
         account, table = seat.account, seat.table
-        for wager, stake, net, stays_on in payout.settled:
-            if stays_on == wager and not net:
+        for wager, stake, net, stands_at in payout.settled:
+            if stands_at == wager and not net:
                 continue  # the roll left this bet alone
-            table.record(events.Settlement, account.name, wager, stake, net, stays_on)
-            returned = 0 if stays_on else stake
+            table.record(events.Settlement, account.name, wager, stake, net, stands_at)
+            returned = 0 if stands_at else stake
             ledger.won -= net
             ledger.on_tables -= returned
             self._add_to_balance(seat, returned + net)
-            if stays_on and net:  # a winner that stays up is a new bet
-                self._count_theoretical_win(seat, stays_on, 0, stake)
+            if stands_at and net:  # a winner that stays up is a new bet
+                self._count_theoretical_win(seat, stands_at, 0, stake)
         account.bets = payout.standing
         if not ledger.set_aside(account, account.bets, table.game, table.state):
             # The house could not pay the winners that stay up if they won again, so they come down.
-            for _, stake, net, stays_on in payout.settled:
-                if stays_on and net:
-                    self._hand_back(seat, stays_on, stake)
+            for _, stake, net, stands_at in payout.settled:
+                if stands_at and net:
+                    self._hand_back(seat, stands_at, stake)
                     ledger.refusals += 1
             ledger.set_aside(account, account.bets, table.game, table.state)
 
     def _check_solvency(self, table: TableState) -> None:
         """The house is broke once it could not pay even money on the smallest bet.
 
-        `reserve` is what it started with. While a bet is open at any table, it may yet win that
-        back. Once broke it stays so, and every table closes. A pool asks nothing of the house.
+        `reserve` is the capital that it started with. While a bet is open at any table, it may yet
+        win that back. Once broke it stays so, and every table closes. A pool asks nothing of it.
         """
         ledger = self._ledger
         if ledger.reserve is None or ledger.broke or ledger.on_tables or table.game._pooled:

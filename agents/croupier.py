@@ -1,7 +1,8 @@
 """The Croupier: runs one table's rounds, and keeps its clock, its rules and its rolls.
 
 A round is: open betting, wait, take the bets, roll, have the Bank settle, tell the players, wait.
-The Croupier moves no money itself. Amounts are chips, except in the hooks.
+The Croupier moves no money itself. Amounts are chips, except in the hooks. Messages go to
+mailboxes: `ask` waits for the reply, and `tell` does not.
 """
 
 from collections.abc import Generator
@@ -15,6 +16,7 @@ from agents.hooks import checked_outcome, checked_payout, yes_or_no
 from agents.messages import (
     CloseAccount,
     Goodbye,
+    MoveBets,
     Payout,
     PlaceYourBets,
     RefusedBet,
@@ -22,7 +24,6 @@ from agents.messages import (
     SettleRound,
     StartAgain,
     Steps,
-    TakeBets,
 )
 from agents.player import Player
 from agents.ruling import RAISED, Change, Ruling, rule_on
@@ -78,7 +79,7 @@ class Croupier:
             yield simpy.Timeout(table.env, pace.betting)
 
             self._review_seats()
-            for seats in table.groups():  # everyone together or, as at slots, each seat in turn
+            for seats in table.groups():  # most games have one roll for all; slots, one a seat
                 yield from self._play(seats)
             if not table.seats:
                 table.round -= 1  # all have left, so this round is not played
@@ -156,7 +157,8 @@ class Croupier:
             table.record(events.Restart, seat.account.name, ruling.restart)
             order = yield seat.inbox.ask(StartAgain())
             ruling = self._rule_on(seat, order, may_restart=False)
-        seat.stop_betting(ruling.ending)
+        if ruling.ending:  # the strategy leaves, or its terms say to stop at such a stake
+            seat.stop_betting(ruling.ending)
         if ruling.changes:
             seat.raised_to_minimum += any(change.reason == RAISED for change in ruling.changes)
             self._record_changes(seat, ruling.changes)
@@ -165,11 +167,14 @@ class Croupier:
         if table.shoe:
             moves, without_a_spot = within_free_spots(table.shoe.game, table.seats, seat, moves)
             self._record_refusals(seat, without_a_spot)
-        if moves and (refused := (yield table.bank.ask(TakeBets(seat, moves)))):
+        if moves and (refused := (yield table.bank.ask(MoveBets(seat, moves)))):
             self._record_refusals(seat, refused)
 
     def _rule_on(self, seat: Seat, order: Order, may_restart: bool) -> Ruling:
-        """Round each stake to the chip, keep it within the limits, and see that it is covered."""
+        """Round each stake to the chip, keep it within the limits, and see that it is covered.
+
+        By default a stake that is too large is cut to the maximum, or to what the player has left.
+        """
         table, account, rules = self._table, seat.account, seat.rules
         spendable = rules.spendable(account.balance)
         try:
@@ -293,7 +298,7 @@ class Croupier:
             account = seat.account
             if account.bets and table.out_of_rolls:  # they can never be decided, so they go back
                 moves = [(wager, -stake) for wager, stake in account.bets.items()]
-                yield table.bank.ask(TakeBets(seat, moves))
+                yield table.bank.ask(MoveBets(seat, moves))
             if not account.bets:
                 ending = seat.finish()
                 self._bank.on_departure(seat.player)

@@ -105,7 +105,7 @@ class OpenAccount:
 
 
 @attrs.define
-class TakeBets:
+class MoveBets:
     """Chips to put on each wager, or to take off if negative. The reply lists those refused."""
 
     seat: "Seat"
@@ -135,7 +135,7 @@ class CloseAccount:
     seat: "Seat"
 
 
-ToBank = OpenAccount | TakeBets | SettleRound | CloseAccount
+ToBank = OpenAccount | MoveBets | SettleRound | CloseAccount
 
 
 @attrs.define

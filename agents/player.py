@@ -1,7 +1,8 @@
-"""The Player: buys in, sits down, bets as a strategy says, and leaves for a stated reason.
+"""The Player: opens an account, sits down, bets as a strategy says, and leaves for a stated reason.
 
-The `Seat` holds the state of the visit, in chips. Hooks and properties speak credits. A player
-stops betting for the first reason that arises, and the Croupier sees them off once no bet stands.
+The `Seat` holds the state of the visit, in chips, and goes with them from table to table. Hooks and
+properties speak credits. A player stops betting for the first reason that arises, and the Croupier
+sees them off once no bet stands.
 """
 
 import math
@@ -57,7 +58,7 @@ class PlayerSpec:
     rng_key: int
     """The seed of `view.rng`."""
     leaves_at: float = math.inf
-    """The time, in milliseconds, after which they make no new bets."""
+    """They stop betting at the first roll from this time on, in milliseconds."""
 
 
 class Player:
@@ -84,7 +85,7 @@ class Player:
         self._seat.player = self
         self._spec = spec
         self._random = lazy_random(spec.rng_key)
-        self._won = self._peak = 0
+        self._net_of_play = self._peak = 0
 
     # The process, which the table starts as soon as it has room
 
@@ -112,7 +113,7 @@ class Player:
 
     def _sit_down(self) -> None:
         seat = self._seat
-        seat.stop_at_limits()  # one who cannot cover the minimum never bets
+        seat.stop_if_done()  # one who cannot cover the minimum never bets
         seat.table.sit(seat)
         money = seat.account.balance, seat.rules.credit
         until = None if self._spec.leaves_at == math.inf else int(self._spec.leaves_at)
@@ -152,13 +153,13 @@ class Player:
         for watcher in seat.on_round:
             watcher()
         seat.rounds += 1
-        self._won += news.net
-        if self._won > self._peak:
-            self._peak = self._won
-        elif self._peak - self._won > seat.drawdown:
-            seat.drawdown = self._peak - self._won
+        self._net_of_play += news.net
+        if self._net_of_play > self._peak:
+            self._peak = self._net_of_play
+        elif self._peak - self._net_of_play > seat.drawdown:
+            seat.drawdown = self._peak - self._net_of_play
 
-        seat.stop_at_limits()
+        seat.stop_if_done()  # on ruin, the stop-win, the stop-loss or the last round
         if table.env.now >= self._spec.leaves_at:
             seat.stop_betting(Ending.TIME_UP)
         if not seat.leaving and self.wants_to_leave():

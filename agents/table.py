@@ -215,7 +215,7 @@ class Seat:
         """Make no more bets, if there is a reason. The first reason stands."""
         self.leaving = self.leaving or reason
 
-    def stop_at_limits(self) -> None:
+    def stop_if_done(self) -> None:
         """Stop on ruin, or on reaching the stop-win, the stop-loss or the last round."""
         self.stop_betting(self.rules.ending(self.account.net, bool(self.account.bets), self.rounds))
 
@@ -238,7 +238,7 @@ class Seat:
             self._means_changed = False
             if self.leaving in _MONEY_ENDINGS and not self.account.bets:
                 self.leaving = None
-            self.stop_at_limits()
+            self.stop_if_done()
         if self.asked_to_leave:
             self.stop_betting(Ending.LEFT)
 
