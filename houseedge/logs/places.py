@@ -49,10 +49,11 @@ def place_in(
         raise InputError(f"{player} played several games; name a table, to seat a newcomer there")
     else:
         place = Place(player, min(own))
-    if log.shared_pools & ({place.table} if place.is_newcomer else own):
+    joins_a_pool = place.is_newcomer and place.table in log.rules.pool_referees.keys() - own
+    if joins_a_pool or log.shared_pools & ({place.table} if place.is_newcomer else own):
         raise InputError(
-            "several players shared the pool, so other bets would have changed everyone's "
-            "play; change the model or the floor, and run it again with the same seed"
+            "other players were in the pool, and other bets would have changed their "
+            "play too; change the model or the floor, and run it again with the same seed"
         )
     return place
 

@@ -29,7 +29,7 @@ class Findings:
     chosen_rolls: set[int] = attrs.Factory(set)
     """The tables whose Croupiers chose the rolls."""
     shared_pools: set[int] = attrs.Factory(set)
-    """The tables at which several players were in a pool together."""
+    """The pools at which several players sat in one session, who met or could have."""
     breaches: list[Breach] | None = None
     """Those that a lenient audit has gone past. A strict one has None, and stops at the first."""
 
@@ -55,6 +55,7 @@ class SessionBooks:
         self._tables: dict[int, TableBook] = {}
         self._kinds, self._lobby = rules.header.players, Lobby(rules.header.players)
         self._last_seats: dict[str, SeatBook] = {}
+        self._first_in_pool: dict[int, SeatBook] = {}
         bank = rules.header.bank
         self._reserve = None if bank is None else ReserveBook(bank, rules)
 
@@ -125,7 +126,12 @@ class SessionBooks:
         seat = self.seats[event.player] = self._last_seats[event.player] = SeatBook(
             event, terms, table
         )
+        self._sit(seat, table)
+
+    def _sit(self, seat: SeatBook, table: TableBook) -> None:
         table.seats.insert(seat.number, seat)
+        if table.pool and self._first_in_pool.setdefault(table.number, seat) is not seat:
+            self._findings.shared_pools.add(table.number)
 
     def _on_restart(self, event: events.Restart) -> None:
         checks.restart(event, self._betting(event))
@@ -167,10 +173,7 @@ class SessionBooks:
         return seat, stake, event
 
     def _on_roll(self, event: events.Roll) -> None:
-        table = self._table(event)
-        rounds.roll(event, self.line, table, self._reserve)
-        if table.pool and sum(seat.first <= event.round for seat in table.seats) > 1:
-            self._findings.shared_pools.add(table.number)
+        rounds.roll(event, self.line, self._table(event), self._reserve)
 
     def _on_settlement(self, event: events.Settlement) -> Owed | None:
         seat = self._seat(event)
@@ -281,7 +284,7 @@ class SessionBooks:
         checks.limits(event, seat)
         seat.table.vacate(seat, event.round)
         seat.table, seat.number, seat.first = there, event.seat, event.to_round + 1
-        there.seats.insert(seat.number, seat)
+        self._sit(seat, there)
 
     def _on_chosen_rolls(self, event: events.ChosenRolls) -> None:
         table = self._table(event)

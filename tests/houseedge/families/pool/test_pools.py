@@ -171,8 +171,23 @@ def test_a_tampered_payout_or_take_fails_the_audit(log, tmp_path):
 
 
 def test_a_what_if_in_a_shared_pool_is_refused(log):
-    with pytest.raises(InputError, match="shared the pool"):
+    with pytest.raises(InputError, match="other players were in the pool"):
         replay(log).play("flat")
+
+
+def test_a_what_if_that_could_meet_another_player_is_refused(tmp_path):
+    def in_turn(casino):
+        one, other = casino.open_table(RACE, name="one"), casino.open_table(RACE, name="other")
+        ann = one.seat("flat", name="ann", rounds=2)
+        ann.left.callbacks.append(lambda _: one.seat("flat", name="bob", rounds=2))
+        other.seat("flat", name="cy", rounds=2)
+
+    run = simulate_casino(in_turn, sessions=1, seed=1, log=tmp_path / "a.jsonl")
+    found = replay(tmp_path / "a.jsonl")
+    assert found.play(player="cy").mean_net == run["cy"].mean_net
+    for place in ({"player": "ann"}, {"player": "ann", "table": "other"}):
+        with pytest.raises(InputError, match="other players were in the pool"):
+            found.play(rounds=9, **place)
 
 
 def test_a_floors_theoretical_win_is_the_mean_over_the_winners(tmp_path):
