@@ -147,9 +147,9 @@ class Player:
         """Learn how the round went, and decide whether to play on."""
         seat, table = self._seat, self._seat.table
         if not seat.leaving:  # a strategy hears nothing of the bets played out after it has stopped
-            money = seat.rules.chip, seat.account.balance
-            here = self.log, table.game, news.pool
-            self.notice(Result(news.net, news.settled, news.outcome, *money, *here))
+            chip, balance = seat.rules.chip, seat.account.balance
+            played = news.net, news.settled, news.outcome
+            self.notice(Result(*played, chip, balance, self.log, table.game, news.pool))
         for watcher in seat.on_round:
             watcher()
         seat.rounds += 1

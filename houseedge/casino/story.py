@@ -320,8 +320,8 @@ class StoryBuilder:
             case "take_down":
                 return f"{show(e.stake)} on {e.wager} taken down"
             case "transfer" if e.counterparty is not None:
-                way = ("is paid", "by") if e.amount > 0 else ("pays", "to")
-                return f"{way[0]} {show(abs(e.amount))} {way[1]} {e.counterparty}: {e.reason}"
+                does, way = ("is paid", "by") if e.amount > 0 else ("pays", "to")
+                return f"{does} {show(abs(e.amount))} {way} {e.counterparty}: {e.reason}"
             case "transfer":
                 way = "is paid" if e.amount > 0 else "is charged"
                 return f"{way} {show(abs(e.amount))} by the house: {e.reason}"

@@ -75,10 +75,13 @@ class Rising(Strategy):
         return [Bet("a", view.balance / 7), Bet("c", view.round)]
 
 
-@pytest.mark.parametrize("strategy", [Spread(), Rising(), Combined(Spread(), Rising())])
-def test_the_engines_agree(strategy):
+@pytest.mark.parametrize(
+    ("strategy", "engine"),
+    [(Spread(), "table"), (Rising(), "table"), (Combined(Spread(), Rising()), "loop")],
+)
+def test_the_engines_agree(strategy, engine):
     options = {"rounds": 8, "sessions": 20, "seed": 1}
-    runs = [simulate(RACE, strategy, engine=e, **options) for e in ("agents", "loop", "auto")]
+    runs = [simulate(RACE, strategy, engine=e, **options) for e in ("agents", "loop", engine)]
     assert len({(run.mean_net, run.mean_staked) for run in runs}) == 1
 
 
@@ -93,7 +96,7 @@ def test_compared_strategies_do_not_share_a_pool(tmp_path):
 
 
 def test_a_backtest_is_of_a_lone_player():
-    run = backtest(["a", "b", "c", "a"], RACE, "flat", on="a", stake=20)
+    run = backtest(["a", "b", "c", "a"], RACE, "flat", on="a", stake=20, sessions=0)
     assert run.net == -6
     assert "alone in the pool" in run.rules
 
