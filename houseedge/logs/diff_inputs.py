@@ -1,6 +1,7 @@
 """What differs between the headers of two logs, in users' words."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from fractions import Fraction
 from typing import Any
 
 import attrs
@@ -64,7 +65,7 @@ def differing_inputs(
     a: Rulebook, b: Rulebook, kinds: Sequence[tuple[str | None, str | None]]
 ) -> tuple[DifferingInput, ...]:
     """`kinds` pairs the kinds of player. None stands for one that a log lacks."""
-    pairs = [*_of_the_run(a, b), *_of_the_games(a, b)]
+    pairs = [*_of_the_run(a, b), *_of_the_games(a, b), *_of_the_clocks(a, b)]
     for ours, theirs in kinds:
         if ours is None or theirs is None:
             pairs.append(("Player", ours, theirs))
@@ -109,6 +110,17 @@ def _of_the_games(a: Rulebook, b: Rulebook) -> Iterator[_Pair]:
             yield from _each("Rule", x["settings"], y["settings"])
             if x["settings"] == y["settings"] and x != y:
                 yield f"Rules of {x['name']}", "one set", "another"
+
+
+def _of_the_clocks(a: Rulebook, b: Rulebook) -> Iterator[_Pair]:
+    def seconds(*milliseconds: int | None) -> str:
+        return " + ".join("never" if n is None else show(Fraction(n, 1000)) for n in milliseconds)
+
+    others = {table.name: table for table in b.header.tables}
+    for ours in a.header.tables:
+        if ours.pace and (theirs := others.get(ours.name)) and theirs.pace:
+            yield "Seconds to bet, settle and pay each", seconds(*ours.pace), seconds(*theirs.pace)
+            yield "Closing time, in seconds", seconds(ours.closes), seconds(theirs.closes)
 
 
 def _of_a_player(a: Rulebook, ours: Terms, b: Rulebook, theirs: Terms) -> Iterator[_Pair]:

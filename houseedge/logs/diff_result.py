@@ -92,7 +92,7 @@ def what_differs(plays: Sequence[Play | None], visits: Sequence[PlayerVisit | No
     assert a
     assert b
     if a.round != b.round:
-        return f"A's next round is number {a.round}, and B's is number {b.round}"
+        return f"the player next plays in round {a.round} in A, and in round {b.round} in B"
     if a.bets != b.bets:
         return "the bets differ"
     for ours, theirs in zip_longest(a.deal, b.deal, fillvalue=("card",)):

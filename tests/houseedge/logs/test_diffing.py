@@ -6,7 +6,16 @@ from pathlib import Path
 
 import pytest
 
-from houseedge import Flat, InputError, compare, diff, replay, simulate, simulate_casino
+from houseedge import (
+    Flat,
+    InputError,
+    compare,
+    diff,
+    replay,
+    simulate,
+    simulate_casino,
+    simulate_floor,
+)
 from tests.support import logs
 from tests.support.tables import assert_refused
 
@@ -144,6 +153,20 @@ def test_the_player_who_differs_is_found_among_several(tmp_path, param, what, pl
     found = diff(a, b)
     assert (found.first.session, found.first.what, found.first.player_b) == (0, what, player)
     assert f"Parameter {next(iter(param))}" in [each.name for each in found.inputs]
+
+
+def test_a_floor_that_closes_earlier(tmp_path):
+    a, b = tmp_path / "a.jsonl", tmp_path / "b.jsonl"
+    tables, players = (
+        {"coin": {"game": "coin", "seats": 2}},
+        {"guest": {"arrivals": 90, "stay_minutes": 9}},
+    )
+    for log, hours in ((a, 0.1), (b, 0.2)):
+        floor = {"hours": hours, "tables": tables, "players": players}
+        simulate_floor(floor, sessions=1, seed=1, log=log)
+    found = diff(a, b)
+    assert found.first.what.startswith("A has left")
+    assert [(each.a, each.b) for each in found.inputs] == [("360", "720")]
 
 
 def test_logs_that_cannot_be_compared(logged, tmp_path, cli):
