@@ -144,7 +144,7 @@ class Game(ABC):
     name: str = "game"
     usual_stake: Amount = 1
     own_rolls: bool = False
-    _pooled = False
+    _pooled: bool = False
     """Whether players bet against each other, so that `_pooled_payoff` settles their bets.
 
     `payoff` is then that of a bet that is alone at the table. The house only ever takes a share.
