@@ -375,12 +375,11 @@ class Rerun:
     def _last_round(self, session: int, visit: LoggedVisit) -> LastRound | None:
         """Nobody plays past closing time, their own stay, or where a model sent them off."""
         pace, logged = self.log.rules.header.tables[visit.table.number].pace, len(visit.rounds)
-        ending, ends = visit.ending, []
+        ending, ends = visit.ending, list[LastRound]()
+        had_rolls_left = self.is_seeded(visit.table.number) or visit.table.in_pieces
         if pace and not (visit.player is None and self.log.repeated):
             ends += Timetable(visit, Pace(*pace)).last_rounds()
-        elif ending == Ending.TIME_UP or (
-            ending == Ending.TABLE_CLOSED and self.is_seeded(visit.table.number)
-        ):
+        elif ending == Ending.TIME_UP or (ending == Ending.TABLE_CLOSED and had_rolls_left):
             ends.append(LastRound(visit.betting, ending))
         elif self.is_seeded(visit.table.number) and not self._goes_on:
             # An old log does not tell how long a player meant to stay.

@@ -33,6 +33,9 @@ class LoggedRound:
 class LoggedTable:
     number: int
     closes: int | None
+    in_pieces: bool = False
+    """Whether its rolls are pieces of a record, as in a what-if's own log."""
+    rolled: int = 0
     state: int = 0
     shoe: int = 0
     dealt: int = 0
@@ -40,6 +43,14 @@ class LoggedTable:
     rounds: list[LoggedRound] = attrs.Factory(list)
     limits: list[events.LimitsChange] = attrs.Factory(list)
     seated: dict[str, "LoggedVisit"] = attrs.Factory(dict)
+
+    def vacate(self, player: str, round: int) -> "LoggedVisit":
+        """A round that all its players leave is opened again, for those who were waiting."""
+        visit, others = self.seated.pop(player), self.seated.values()
+        if round > self.rolled and all(other.next_round > round for other in others):
+            for other in others:
+                other.next_round = round
+        return visit
 
 
 @attrs.define(eq=False, kw_only=True)
@@ -98,7 +109,7 @@ class LoggedVisit:
         self._has_acted, self.next_round = False, round.roll.round + 1
 
     def hear(self, event: events.Event) -> None:
-        """One of the player's own events."""
+        """One of the player's own events, or a change at their table."""
         here = len(self.rounds)
         match event:
             case events.BetPlaced() | events.Action():
@@ -111,12 +122,13 @@ class LoggedVisit:
                 self.late.add(here)
             case events.Transfer() if self.ending:
                 self.parting.append(event)
-            case events.Transfer() | events.CreditChange():
+            case events.Transfer() | events.CreditChange() | events.LimitsChange():
                 self.changes[here].append(event)
-            case events.Move():
+            case events.Move() | events.Resume():
                 self.changes[here].append(event)
                 self.waiting.update(range(self.betting, here))
-                self.seat, self.next_round = event.seat, event.to_round + 1
+                if isinstance(event, events.Move):
+                    self.seat, self.next_round = event.seat, event.to_round + 1
             case events.Departure():
                 self.ending = Ending[event.reason.upper().replace("-", "_")]
                 self.departed, self._table_rounds = event.time, self.table.rounds
@@ -183,18 +195,18 @@ class LoggedSession:
                 table.closes = event.closes
             case events.LimitsChange() | events.Resume():
                 for each in table.seated.values():
-                    each.changes[len(each.rounds)].append(event)
+                    each.hear(event)
                 if isinstance(event, events.LimitsChange):
                     table.limits.append(event)
                 else:
-                    table.state = event.state
+                    table.state, table.in_pieces = event.state, True
                     table.rounds = table.rounds if table.seated else []
             case events.Move():
-                mover = table.seated.pop(event.player)
+                mover = table.vacate(event.player, event.round)
                 mover.table = self._tables[event.to_table]
                 mover.table.seated[event.player] = mover
             case events.Departure():
-                self.visits.append(table.seated.pop(event.player))
+                self.visits.append(table.vacate(event.player, event.round))
 
     def _arrive(self, event: events.Arrival, table: LoggedTable) -> None:
         self._by_name[event.player] = table.seated[event.player] = LoggedVisit(
@@ -218,7 +230,7 @@ class LoggedSession:
             if event.player in (None, visit.player):
                 visit.play(round)
         table.dealt += sum(isinstance(line, events.CardDealt) for line in table.deal)
-        table.deal = []
+        table.deal, table.rolled = [], event.round
         if len(states := self._rules.states[table.number]) > 1:
             table.state = states[table.state].following[event.outcome]
 

@@ -124,8 +124,8 @@ def what_if(rerun: Rerun, logged: SampledSummary | None, work: Work) -> WhatIf:
     with outputs_of(work, rerun.header) as outputs:
         rows, ran_out = rerun.play(outputs.record)
     setup, count = rerun.setup, rows.tally.net.count
-    caveats = [Caveat.ROLLS_RAN_OUT(cut=ran_out, sessions=count)] * bool(ran_out)
-    caveats += rerun.checks.caveats(setup.name)
+    cut = [Caveat.ROLLS_RAN_OUT(cut=ran_out, sessions=count)] if ran_out else []
+    caveats = [*cut, *rerun.checks.caveats(setup.name)]
     engine = "agents" if work.recorded else rerun.engine
     about = setup.game.name, setup.name, engine, _reason(rerun, rows), rerun.log.rules.header.seed
     summary = summarise(rows.tally, setup.rules.chip, *about, caveats, bool(setup.rules.stop_win))

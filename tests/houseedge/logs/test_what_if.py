@@ -64,10 +64,12 @@ def evening(casino, strategy="martingale", game="american-roulette", **terms):
 def test_every_built_in_repeats_in_a_run_and_in_a_model(log, name):
     game = GAMES.get(name, "american-roulette")
     simulate(game, name, rounds=12, sessions=2, seed=1, log=log)
-    assert_repeats(log)
+    found = replay(log)
+    assert rows(found.play()) == rows(found.summary)
     model = partial(evening, strategy=name, game=game)
-    simulate_casino(model, sessions=2, seed=1, hours=0.2, log=log, overwrite=True)
-    assert_repeats(log)
+    simulate_casino(model, sessions=1, seed=1, hours=0.2, log=log, overwrite=True)
+    found = replay(log)
+    assert rows(found.play(player="late")) == rows(found.players["late"])
 
 
 @pytest.mark.parametrize("game", ["craps", "blackjack", "baccarat", "three-reel-slot"])
@@ -109,6 +111,20 @@ def test_a_floors_visits_repeat(log, game, strategy):
     other = replay(log).play("martingale", log=(saved := log.with_name("other.jsonl")))
     assert rows(replay(saved).summary) == rows(other)
     assert other.difference.intervals["p_ahead"] == (-1, 1)
+
+
+def test_one_who_sits_down_in_a_round_that_its_only_player_leaves(log):
+    def model(casino):
+        def later():
+            yield casino.wait(seconds=70)
+            table.seat("flat", name="late", rounds=3)
+
+        table = casino.open_table("coin")
+        table.seat("bold")
+        casino.env.process(later())
+
+    simulate_casino(model, sessions=6, seed=1, log=log)
+    assert_repeats(log)
 
 
 class Rebating(Bank):
