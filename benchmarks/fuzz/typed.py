@@ -8,7 +8,7 @@ from unittest import mock
 
 import houseedge as he
 from agents.strategies import BUILT_IN
-from benchmarks.fuzz.damage import NUMBERS, ODD_VALUES, SAMPLES, TEXTS, damage_text, shown
+from benchmarks.fuzz.damage import NUMBERS, ODD_VALUES, ROOT, SAMPLES, TEXTS, damage_text, shown
 from houseedge.cli.main import load_command
 from houseedge.cli.running import run_command
 from houseedge.inputs.rules import read_rules
@@ -100,6 +100,8 @@ RULES = [
 SEARCHES = [
     f"compare coin {TINY} --sweep=[stake=1..3] --best=[p_ahead]",
     f"compare coin {TINY} --sweep rule.p=[0.1..0.5:0.2] --measure=[stake]",
+    f"casino {shlex.quote(str(ROOT / 'benchmarks' / 'sweeps.py'))}:evening --sessions 1 --seed 1 "
+    "--hours 1 --sweep=[gift=0..1] --param=[guests=1] --best=[min:guest.mean_net]",
     "solve coin --bankroll 2 --rounds 2 --table-max 4 --goal=[4] --maximise=[goal] --on=[heads]",
     "solve craps --bankroll 2 --rounds 2 --goal 4 --step=[1] --on=[pass] --stop-loss=[2]",
     f"floor {shlex.quote(str(SAMPLES / 'floor.toml'))} --sessions 1 --seed 1 --tables=[wheel=1,2]",

@@ -23,3 +23,21 @@ def test_whoever_needs_less_proof_of_a_worn_wheel_wins_the_race(python, needs, w
     study = json.loads(done.stdout)
     assert study["measures"][winner] == 1
     assert (study["house"]["mean_net"] < 0) == (winner == "player_first")
+
+
+def test_copying_the_luckiest_of_one_toss_leads_far_above_kelly(python):
+    flags = "--tosses 1 --players 3 --generations 30 --sessions 4 --seed 1"
+    done = python("-m", "scenarios.evolution", *flags.split())
+    assert "the population is clearly not at Kelly's" in " ".join(done.stdout.split())
+    assert "below" not in done.stdout
+
+
+@pytest.mark.slow
+def test_long_generations_lead_to_kellys_fraction(python):
+    for cell in json.loads(python("-m", "scenarios.evolution", "--seed", 1, "--json").stdout)[
+        "results"
+    ]:
+        low, high = cell["intervals"]["fraction"]
+        assert (
+            abs(cell["measures"]["fraction"] - (2 * cell["settings"]["p"] - 1)) < high - low < 0.1
+        )

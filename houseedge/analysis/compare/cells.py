@@ -1,5 +1,6 @@
 """A sweep's cells, and the chart of one figure across them."""
 
+import statistics
 import textwrap
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -79,9 +80,8 @@ def draw_sweep(
         ys, errors = with_errors([cell.run for cell in line], metric)
         style: Any = {"fmt": marker + "-" * joined, "color": colour, **size}
         drawn.append(axes.errorbar(xs, ys, yerr=errors, **style))
-        for x, y, cell in zip(xs, ys, line, strict=True):
-            if metric.in_doubt(cell.run):
-                draw_hollow(axes, x, y, colour, marker, size.get("markersize"))
+        doubted = [(xs[n], ys[n]) for n, cell in enumerate(line) if metric.in_doubt(cell.run)]
+        draw_hollow(axes, doubted, colour, marker, size.get("markersize"))
     names = [charts.literal(textwrap.fill(name, 40)) for name in lines]
     axes.legend(drawn, names, fontsize="small")
     title = axis_title(metric, [cell.run for cell in cells])
@@ -107,13 +107,19 @@ def _grouped(
     return lines
 
 
+def _spans_magnitudes(values: list[float]) -> bool:
+    """Many values that are evenly spread do not, however near zero the least of them is."""
+    are_even = len(values) > _MAX_TICKS and 4 * statistics.median(values) > max(values)
+    return 0 < 30 * min(values) < max(values) and not are_even
+
+
 def _lay_out(axes: Axes, swept: dict[str, Any]) -> dict[str, float]:
     """Numbers stand to scale. Anything else, `unlimited` too, makes the values evenly spaced."""
     numeric = all(type(value) in (int, float) for value in swept.values())
     places = {name: float(swept[name] if numeric else n) for n, name in enumerate(swept)}
     if not numeric:
         axes.set_xlim(-0.5, len(places) - 0.5)
-    elif 0 < 30 * min(places.values()) < max(places.values()):
+    elif _spans_magnitudes(list(places.values())):
         axes.set_xscale("log")
     if not numeric or len(places) <= _MAX_TICKS:
         tilted: dict[str, Any] = {"rotation": 30, "ha": "right"}

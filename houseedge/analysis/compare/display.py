@@ -159,9 +159,15 @@ def with_errors(runs: Sequence[object], metric: Metric) -> tuple[list[float], li
 
 
 def draw_hollow(
-    axes: Axes, x: float, y: float, colour: str, marker: str = "o", size: float | None = None
+    axes: Axes,
+    points: Sequence[tuple[float, float]],
+    colour: str,
+    marker: str = "o",
+    size: float | None = None,
 ) -> None:
-    axes.plot(x, y, marker=marker, color=colour, markerfacecolor="white", markersize=size, zorder=3)
+    if points:
+        xs, ys = zip(*points, strict=True)
+        axes.plot(xs, ys, marker, color=colour, markerfacecolor="white", markersize=size, zorder=3)
 
 
 def draw_comparison(ax: Axes | None, runs: Sequence[Summary], of: str) -> Axes:
@@ -169,9 +175,8 @@ def draw_comparison(ax: Axes | None, runs: Sequence[Summary], of: str) -> Axes:
     metric, axes = metric_to_draw(of, runs), charts.axes_or_new(ax)
     values, errors = with_errors(runs, metric)
     axes.errorbar(values, range(len(runs)), xerr=errors, fmt="o", color=charts.BLUE, capsize=3)
-    for row, run in enumerate(runs):
-        if metric.in_doubt(run):
-            draw_hollow(axes, values[row], row, charts.BLUE)
+    doubted = [(values[row], row) for row, run in enumerate(runs) if metric.in_doubt(run)]
+    draw_hollow(axes, doubted, charts.BLUE)
     axes.set_yticks(
         range(len(runs)), [charts.literal(textwrap.fill(run.strategy, 30)) for run in runs]
     )

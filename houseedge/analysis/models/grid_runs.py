@@ -10,7 +10,7 @@ from agents.strategy_calls import StrategyError
 from games.errors import HouseEdgeError, InputError
 from games.money import Number
 from houseedge.analysis.models.runs import CasinoRun, require_fine_chip, summed_up
-from houseedge.analysis.models.sessions import Model, Totals
+from houseedge.analysis.models.sessions import Games, Model, Totals
 from houseedge.engines.independence import Independence
 from houseedge.engines.workers.pools import chunks_between, spread
 from houseedge.inputs.chips import next_chip
@@ -45,27 +45,23 @@ class GridJob:
         self.sessions, self._seed, self._hours, self._chip = sessions, seed, hours, chip
         self.chips = dict(chips or dict.fromkeys(range(len(points)), USUAL_CHIP))
         self._order = list(self.chips)
-        self._games: dict[Any, Any] = {}
+        self._games: Games = {}
         self._independence = Independence()
         self._independence.watch("the model", partial(function, **param))
         self._current: tuple[int, Model] | None = None
 
-    def _arguments(self) -> tuple[Any, ...]:
-        played = self.sessions, self._seed, self._hours, self._chip
-        return self._function, self._param, self.points, *played
-
     def __reduce__(self) -> tuple[Any, ...]:
-        return GridJob, (*self._arguments(), self.chips)
+        played = self.sessions, self._seed, self._hours, self._chip
+        return GridJob, (self._function, self._param, self.points, *played, self.chips)
 
-    def with_chips(self, chips: Mapping[int, Fraction]) -> "GridJob":
-        return GridJob(*self._arguments(), chips=chips)  # type: ignore[misc]
+    def start_again(self, chips: Mapping[int, Fraction]) -> None:
+        """From now on it plays these cells alone."""
+        self.chips, self._order, self._current = dict(chips), list(chips), None
 
     def model(self, cell: int) -> Model:
         """A new one, which holds nothing from any play but the games that all the cells share."""
         furnish = with_parameters(self._function, {**self._param, **self.points[cell]})
-        model = Model(furnish, self._seed, self._hours, self._chip, self.chips[cell])
-        model._games = self._games
-        return model
+        return Model(furnish, self._seed, self._hours, self._chip, self.chips[cell], self._games)
 
     def parts(self, first: int, count: int) -> Iterator[tuple[int, int, int]]:
         """Each cell in a chunk, with the first of its sessions there and how many there are."""
@@ -85,8 +81,10 @@ class GridJob:
         return found
 
     def _play(self, cell: int, first: int, count: int) -> Totals | Fraction:
-        last, model = self._current or (cell, self.model(cell))
-        self._current = cell, (model := model if last == cell else self.model(cell))
+        follows_another = self._current is not None and self._current[0] != cell
+        if self._current is None or follows_another:
+            self._current = cell, self.model(cell)
+        model = self._current[1]
         opening = min(count, _SMALLEST_CHUNK) if first == 0 else count
         try:
             totals = model(first, opening)
@@ -97,7 +95,7 @@ class GridJob:
         except HouseEdgeError as error:
             return next_chip(error, self.chips[cell])
         # A cell's own check begins from what the cells before it left behind.
-        if last != cell and self._independence.is_due():
+        if follows_another and self._independence.is_due():
             self._independence.check(model._results, range(first, first + min(count, _TRIALS)))
         return totals
 
@@ -150,4 +148,5 @@ def play_grid(
             yield cell, run
     if finer:
         advance(-sum(sums.pop(cell).house.net.count for cell in list(sums)))
-        yield from play_grid(job.with_chips(finer), work, advance)
+        job.start_again(finer)
+        yield from play_grid(job, work, advance)

@@ -48,6 +48,8 @@ from houseedge.stats.tally import Moments, Tallies, Tally
 
 Furnish = Callable[[Casino], object]
 SESSIONS_A_CHUNK = 10
+Games = dict[Hashable, tuple[Game, object]]
+"""Those that are already built. The cells of a sweep share them."""
 _MAX_GAMES = 64
 _TRIALS = 20
 """How many sessions are played again, if the model has changed a global."""
@@ -127,15 +129,16 @@ class Model:
         hours: Number | None,
         chip: Number | None,
         usual_chip: Fraction,
+        games: Games | None = None,
     ) -> None:
         self.furnish, self.seed = furnish, seed
         self.name, self.param = model_name(furnish), stated_parameters(furnish)
         self._hours, self._chip, self._usual_chip = hours, chip, usual_chip
-        self._games: dict[Hashable, tuple[Game, object]] = {}
+        self._games = {} if games is None else games
         self._header: Header | None = None
         self._first: _ModelCasino | None = None
         self._independence = Independence()
-        self._independence.watch("the model", furnish)
+        self._has_played = False
         self._checks = StrategyChecks(of_model=self._independence)
         self._reported: set[str] = set()
         self._typed: dict[str, TypedStakes | None] = {}
@@ -240,6 +243,9 @@ class Model:
         return [seat.visit() for seat in seats], repr(casino.measures), casino._sampler.values
 
     def _new_casino(self, session: int, recorded: bool) -> "_ModelCasino":
+        if not self._has_played:  # no sooner, as watching copies the model's globals
+            self._has_played = True
+            self._independence.watch("the model", self.furnish)
         casino = _ModelCasino(
             self._watch,
             self._load,

@@ -19,7 +19,7 @@ from houseedge.display.charts import Axes, Figure
 from houseedge.display.numbers import counted
 from houseedge.display.pages import Beside, Chart, NamedValues, Page, Part, Section
 from houseedge.display.plots import too_large
-from houseedge.inputs.grids import labels, point_label
+from houseedge.inputs.grids import point_label
 
 ModelCell = Cell[CasinoRun, CasinoDifference]
 
@@ -119,14 +119,19 @@ def draw_series(ax: Axes | None, cells: Sequence[ModelCell], name: str) -> Axes:
     if not having:
         recorder = next((cell for cell in cells if cell.run.recorded), cells[0])
         recorder.run.series(name)  # it words the error
-    axes, title = charts.axes_or_new(ax), "Means, with 95% intervals"
+    axes, shown = charts.axes_or_new(ax), charts.literal(clipped(name, 30))
+    title = f"Mean {shown}, with 95% intervals"
     found = [cell.run.series(name) for cell in having[:_MAX_CURVES]]
     if too_large(axes, max(float(abs(each.mean).max()) for each in found), name):
         return axes
     if len(having) > MAX_LINES:
         for each in found:
-            axes.step(each.minutes, each.mean, where="post", color=charts.BLUE, lw=0.6, alpha=0.5)
-        title = f"The means of {len(found)} of {len(cells):,} cells"
+            style = "." if len(each.minutes) == 1 else "-"
+            axes.step(
+                each.minutes, each.mean, style, where="post", color=charts.BLUE, lw=0.6, alpha=0.5
+            )
+        first = f"the first {len(found)} of " * (len(found) < len(having))
+        title = f"Mean {shown}, in {first}{len(having):,} cells"
     else:
         lines = []
         for number, (each, colour) in enumerate(zip(found, cycle(COLOURS))):
@@ -135,8 +140,7 @@ def draw_series(ax: Axes | None, cells: Sequence[ModelCell], name: str) -> Axes:
             lines[-1].set_linestyle("-" if number < len(COLOURS) else "--")
         names = [charts.literal(textwrap.fill(cell._name, 40)) for cell in having]
         axes.legend(lines, names, fontsize="small")
-    ylabel = charts.literal(clipped(name, 40))
-    return charts.label_axes(axes, xlabel="Minute", ylabel=ylabel, title=title)
+    return charts.label_axes(axes, xlabel="Minute", ylabel=shown, title=title)
 
 
 def overview(cells: Sequence[ModelCell], best: Best[CasinoRun] | None) -> Figure:
@@ -171,7 +175,7 @@ def sweep_page(
     ]
     sections.append(Section("Across the cells", [Beside(drawn[:_MAX_CHARTS])]))
     series = [
-        Chart(partial(draw_series, cells=cells, name=name), f"Mean {clipped(name)}")
+        Chart(partial(draw_series, cells=cells, name=name))
         for name in _recorded(cells)[:_MAX_SERIES]
     ]
     if series:
@@ -189,6 +193,9 @@ def sweep_page(
         f"{clipped(first.strategy)}, over {clipped(', '.join(first.settings))}",
         f"{_about(cells)} A net includes any transfers.",
         sections,
-        inputs=[NamedValues(swept | labels(_fixed(cells), "None"))],
+        inputs=[
+            Section("Swept", [NamedValues(swept)]),
+            Section(f"The cell with {clipped(first._name, 200)}", first.run._page().inputs),
+        ],
         warnings=warnings,
     )

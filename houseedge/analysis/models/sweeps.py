@@ -42,10 +42,10 @@ from houseedge.inputs.user_code import load_model
 from houseedge.stats.rows import figure_columns
 from houseedge.stats.summary import notices
 
-MAX_CELLS = 20_000
+MAX_CELLS = 10_000
 KEPT_VALUES = 25_000_000
 """Of all the cells' rows, at 8 bytes each. Later cells' are played again if they are asked for."""
-_FIRST_SESSIONS = 10
+_FIRST_SESSIONS, _MAX_WARNINGS = 10, 12
 
 
 @attrs.frozen(repr=False)
@@ -126,7 +126,8 @@ class CasinoSweep(Swept[CasinoRun, CasinoDifference], frames.Frames):
         return _warnings_of(run)
 
     def _all_warnings(self) -> list[str]:
-        return list(self.warnings)
+        more = len(self.warnings) - _MAX_WARNINGS
+        return [*self.warnings[:_MAX_WARNINGS], *[f"and {more:,} more, in the CSV"] * (more > 0)]
 
 
 def _columns_of(metric: ModelMetric, cells: Sequence[ModelCell]) -> dict[str, list[Any]]:

@@ -185,7 +185,7 @@ def test_one_cell_cannot_leave_its_value_for_the_next():
         (np.ones((2, 2)), {}, "must name its values"),
         ([{"stake": 1}, {"gift": 1}], {}, "row 1 of the sweep has no stake"),
         (pd.DataFrame({"stake": [1, None]}), {}, "row 1 of the sweep has no stake"),
-        ({"stake": range(10**12)}, {}, "at most 20,000"),
+        ({"stake": range(10**12)}, {}, "at most 10,000"),
         ({"stake": [1]}, {"log": "a.jsonl"}, "cannot be logged"),
         ({"stake": [1, -1]}, {}, "with stake=-1: "),
         ({"guests": [0]}, {"hours": 1}, "with guests=0: nobody was seated"),

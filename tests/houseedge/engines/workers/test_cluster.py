@@ -82,12 +82,17 @@ def test_workers_write_parts_that_replay_and_query_as_one_log(cluster, tmp_path)
 
 
 @pytest.mark.slow
-def test_a_sweep_and_a_floor_come_out_as_they_do_locally(cluster):
+def test_sweeps_and_a_floor_come_out_as_they_do_locally(cluster):
+    def evening(casino, gift):
+        guest = casino.open_table("coin").seat("flat", rounds=5)
+        casino.bank.transfer(guest, gift, reason="gift")
+
     def both(**where):
         options = {"sessions": 2000, "seed": 1, **where}
         swept = houseedge.sweep("coin", ["flat", "martingale"], {"stake": [1, 5]}, **options)
         floor = houseedge.simulate_floor(EXAMPLE, sessions=4, seed=1, **where)
-        return swept.to_dict(), floor.to_dict()
+        grid = houseedge.sweep_casino(evening, {"gift": [0, 1, 2]}, sessions=7, seed=1, **where)
+        return swept.to_dict(), floor.to_dict(), grid.to_dict()
 
     assert both(scheduler=cluster.address) == both()
 
