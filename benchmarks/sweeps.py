@@ -21,7 +21,7 @@ def singly(gifts: range, sessions: int, workers: int) -> None:
 
 
 def measure() -> Iterator[Figure]:
-    for cells, sessions, workers in (4, 250, 1), (200, 5, 1), (200, 5, 2):
+    for cells, sessions, workers in (4, 100, 1), (100, 5, 1), (100, 5, 2):
         gifts = range(1, cells + 1)
         swept, apart = seconds(
             partial(

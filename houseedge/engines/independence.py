@@ -7,13 +7,14 @@ again: once from the state before the run, and once, in reverse, from the state 
 from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
+from functools import partial
 
 import attrs
 
 from agents.strategy_calls import StrategyError
 from games.errors import HouseEdgeError
 from houseedge.engines.loop import Loop
-from houseedge.engines.purity.inspection import Inspection
+from houseedge.engines.purity.inspection import OWN, Inspection
 from houseedge.engines.traceless import undone
 from houseedge.inputs.setups import Setup
 
@@ -63,8 +64,12 @@ class Independence:
             self.check(loop.session, range(min(_TRIAL_ROUNDS // rounds, 1_000)))
 
     def _changes(self) -> list[str]:
-        found = ((name, before.shared_change()) for name, _, before in self._before)
-        return [f"{name} {change}" for name, change in found if change]
+        found = []
+        for name, code, before in self._before:
+            if change := before.shared_change():
+                own = "one of its parameters" if isinstance(code, partial) else OWN
+                found.append(f"{name} {change}".replace(OWN, own))
+        return found
 
 
 def _outcome(play: Callable[[int], object], session: int) -> object:

@@ -61,7 +61,7 @@ _BOOKKEEPING = tuple(
     "__slot __static_attributes__ __type_params__ __weakref__ _abc_impl".split()
 )
 """How the names begin that Python, dataclasses and attrs put into a class."""
-_OWN = "the strategy's own attributes"
+OWN = "the strategy's own attributes"
 _FIELD_READERS = (
     types.MemberDescriptorType,
     types.GetSetDescriptorType,
@@ -110,7 +110,7 @@ class Inspection:
         """The built-in functions and types that it holds under names of its own."""
         self._loggers: list[object] = []
         self._constructors: dict[str, set[types.CodeType]] = defaultdict(set)
-        self._follow(strategy, _OWN)
+        self._follow(strategy, OWN)
         if self._loggers and (method := loggers.method_in_use(self._loggers, self.flows_in_play)):
             logs, uses = Obstacle.LOGS(method=method), Obstacle.CALLS(name=f"a logger's {method}")
             self.obstacles.append(logs if loggers.is_level(method) else uses)
@@ -196,7 +196,7 @@ class Inspection:
             self.amounts.add(thing)
         if isinstance(thing, np.generic | Decimal):
             self.packages.add(package_of(type(thing)))
-        if name != _OWN and type(thing) in (tuple, float, Fraction, ExactFraction, Decimal):
+        if name != OWN and type(thing) in (tuple, float, Fraction, ExactFraction, Decimal):
             self._shared_values[id(thing)] = thing
         if not is_value(thing) and id(thing) not in self._seen:
             self._seen[id(thing)] = thing
@@ -250,13 +250,13 @@ class Inspection:
             self.packages.add("numpy")
             self.watch.array(thing, name)
             return []
-        if isinstance(thing, set) and name != _OWN:
+        if isinstance(thing, set) and name != OWN:
             self._shared_sets[id(thing)] = name
         if isinstance(thing, dict | types.MappingProxyType):
             inner += [*thing.keys(), *thing.values(), getattr(thing, "default_factory", None)]
         elif isinstance(thing, list | tuple | set | frozenset | deque):
             inner += thing
-        elif isinstance(thing, Iterator) and not (name == _OWN or isinstance(thing, io.IOBase)):
+        elif isinstance(thing, Iterator) and not (name == OWN or isinstance(thing, io.IOBase)):
             self.obstacles.append(Obstacle.CHANGES_SHARED(name=f"{name}, an iterator"))
             return []
         elif not is_understood(kind):

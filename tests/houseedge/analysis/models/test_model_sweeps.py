@@ -202,3 +202,12 @@ def test_bad_input(over, options, words):
 def test_a_parameter_with_no_default_must_be_given():
     with pytest.raises(InputError, match="needs its parameter size"):
         simulate_casino(lambda casino, size: None)
+
+
+def test_a_parameter_cannot_carry_anything_from_session_to_session():
+    def model(casino, seen):
+        seen.append(1)
+        casino.open_table("coin").seat("flat", rounds=len(seen))
+
+    with pytest.raises(StrategyError, match="changes one of its parameters"):
+        simulate_casino(model, param={"seen": []}, sessions=3)
