@@ -67,8 +67,8 @@ def floor_command(
 def casino_command(
     model: Annotated[str, argument("FILE.py:function", "A function that furnishes a Casino.")],
     param: Annotated[dict[str, Any] | None, flag(_PARAM)] = None,
-    sweep: list[str] | None = option("K=V1,V2", _SWEEP, PLAY),
-    best: str | None = option("FIGURE", _BEST, PLAY),
+    sweep: Annotated[list[str] | None, flag(_SWEEP)] = None,
+    best: Annotated[str | None, flag(_BEST)] = None,
     sessions: int = 1000,
     hours: Annotated[Number | None, flag(_HOURS)] = None,
     chip: Number | None = None,

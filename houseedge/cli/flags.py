@@ -100,6 +100,8 @@ _BY_GROUP: dict[str | None, dict[str, Flag]] = {
         "on": Flag("WAGER", "Where to bet, as red, 17 or pass. Default: the game's usual wager."),
         "stake": _amount("The base stake. Default: the game's usual stake."),
         "param": _several("K=V", "Another argument of the strategy.", _pairs),
+        "sweep": _several("K=V1,V2", "Repeat for each of these values."),
+        "best": Flag("FIGURE", "Pick the sweep's best cell by this."),
         "count": Flag(
             "NAME",
             "How cards are counted: hi-lo, ko, hi-opt-ii, omega-ii, zen, wong-halves, or ten tags "

@@ -72,8 +72,8 @@ def exact_command(
 def compare_command(  # type: ignore[misc]  # two of the options have help of their own here
     game: GameArgument = DEFAULT_GAME,
     strategy: Annotated[list[str] | None, flag(_STRATEGY)] = None,
-    sweep: list[str] | None = option("K=V1,V2", _SWEEP, PLAY),
-    best: str | None = option("FIGURE", _BEST, PLAY),
+    sweep: Annotated[list[str] | None, flag(_SWEEP)] = None,
+    best: Annotated[str | None, flag(_BEST)] = None,
     against_best: bool = switch("Add the best possible play, from `solve`.", PLAY),
     engine: Annotated[str | None, flag(_ENGINE)] = None,
     csv: Annotated[str | None, flag("Write a row for each run.")] = None,

@@ -23,7 +23,7 @@ IN_PYTHON = {
     "play": [play],
     "compare": [houseedge.compare, houseedge.sweep],
     "floor": [houseedge.simulate_floor],
-    "casino": [houseedge.simulate_casino],
+    "casino": [houseedge.simulate_casino, houseedge.sweep_casino],
     **{
         name: [getattr(houseedge, name)]
         for name in "odds simulate exact solve advise count backtest fairness".split()
