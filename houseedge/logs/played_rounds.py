@@ -47,6 +47,7 @@ class DetailedWalk(RoundWalk):
             self._keep(event)
 
     def _on_card(self, event: events.CardDealt) -> None:
+        super()._on_card(event)
         if event.player is not None:
             self._keep(event)
         elif event.spot is None:
@@ -114,7 +115,7 @@ class PlayedRound:
         bets: The stakes placed, by wager. One that was taken down is negative.
         changes: What the table's rules did to the strategy's order, in words.
         hands: At cards, each of the player's hands and the house's, with its cards and decisions.
-        outcome: What came up. None for a hand that was not the table's first.
+        outcome: What came up, as in the view `rounds`.
         results: A `BetResult` for each bet that the roll decided or moved.
         net: What the round's bets won or lost.
         transferred: What the player was paid apart from bets.

@@ -4,13 +4,15 @@ SQL could not: who is in a round depends on who came and went, in order.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
-from typing import Any
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, cast
 
 import msgspec
 
 from agents import events
 from houseedge.journal.audit.books import Rulebook
+from houseedge.journal.audit.cards import CARD_NAMES
+from houseedge.journal.audit.referees.interface import AuditedHand, CardReferee, Deal, Verdict
 from houseedge.journal.reading import EVENTS
 
 
@@ -86,6 +88,35 @@ class Tab:
         row.balance, row.drawdown, row.streak = self.balance, self.fall, self.streak
 
 
+def _own_results(deal: list[Any], roll: events.Roll, referee: CardReferee | None) -> dict[str, str]:
+    """Each player's result on their first spot. The roll names only that of the table's first."""
+    owners = {line.spot: line.player for line in deal if line.spot is not None}
+    staked = sorted(spot for spot, player in owners.items() if player is not None)
+    results = dict(enumerate(_spot_results(deal, len(owners), referee))) if referee else {}
+    results |= dict.fromkeys(staked[:1], roll.outcome)
+    return {owners[spot]: results[spot] for spot in reversed(staked) if spot in results}
+
+
+def _spot_results(deal: list[Any], spots: int, referee: CardReferee) -> Sequence[str]:
+    """Nothing for a deal that breaks the rules, which is for the audit to report."""
+    steps = referee.round([AuditedHand("spot", spot) for spot in range(spots)], ())
+    try:
+        due = next(steps)
+        for line in deal:
+            if isinstance(due, Deal):
+                if getattr(line, "card", None) not in CARD_NAMES:
+                    break
+                due.hand.cards.append(line.card)
+            elif getattr(line, "action", None) in due.actions:
+                due.hand.actions.append(line.action)
+            else:
+                break
+            due = next(steps)
+    except StopIteration as end:
+        return cast(Verdict, end.value).results
+    return ()
+
+
 class RoundWalk:
     """Adds to `rounds` and `visits`, which the caller empties. It takes the play on trust.
 
@@ -98,7 +129,7 @@ class RoundWalk:
     def __init__(self, rules: Rulebook) -> None:
         self.rounds: list[Any] = []
         self.visits: list[PlayerVisit] = []
-        self._spot_wagers = {n: c.spot_wagers for n, c in enumerate(rules.cards) if c}
+        self._referees = {n: c.referee for n, c in enumerate(rules.cards) if c and c.spot_wagers}
         self._handlers = {
             numbered: getattr(self, f"_on_{kind.__struct_config__.tag}", None)
             for kind, numbered in EVENTS.items()
@@ -108,8 +139,8 @@ class RoundWalk:
         self._by_name: dict[str, Tab] = {}
         self._seated: dict[int, dict[str, Tab]] = defaultdict(dict)
         self._rolled: dict[int, int] = {}
-        self._first_spot_due: set[int] = set()
-        """The tables at which it is not yet known whose spot the last roll tells of."""
+        self._deals: dict[int, list[Any]] = defaultdict(list)
+        """The cards and actions since the last roll, at tables where players have own hands."""
 
     def follow(self, batch: Iterable[Any]) -> None:
         handlers, session = self._handlers, self._session
@@ -126,7 +157,7 @@ class RoundWalk:
     def end_session(self) -> None:
         for tab in self._tabs:
             self._end_visit(tab)
-        for state in (self._tabs, self._by_name, self._seated, self._rolled, self._first_spot_due):
+        for state in (self._tabs, self._by_name, self._seated, self._rolled, self._deals):
             state.clear()
 
     def _end_visit(self, tab: Tab) -> None:
@@ -163,14 +194,21 @@ class RoundWalk:
         tab.visit.staked -= stake
         tab.on_table -= stake
 
+    def _on_card(self, event: events.CardDealt) -> None:
+        if event.table in self._referees:
+            self._deals[event.table].append(event)
+
     def _on_action(self, event: events.Action) -> None:
+        if event.table in self._referees:
+            self._deals[event.table].append(event)
         if event.player is not None:
             self._by_name[event.player].on_table += event.stake
 
     def _on_roll(self, event: Any) -> None:
         table, round = event.table, event.round
         self._rolled[table] = round
-        seated = self._seated[table]
+        seated, deal = self._seated[table], self._deals.pop(table, None)
+        own = _own_results(deal, event, self._referees[table]) if deal and len(seated) > 1 else None
         for tab in seated.values() if event.player is None else (seated[event.player],):
             if tab.first <= round:
                 if last := tab.last:
@@ -179,9 +217,7 @@ class RoundWalk:
                 row = tab.last = tab.coming
                 tab.coming = self._new_round(row.session, row.player)
                 row.table_number, row.round, row.time = table, round, event.time
-                row.seq, row.outcome = event.seq, event.outcome
-        if len(seated) > 1 and self._spot_wagers.get(table):
-            self._first_spot_due.add(table)
+                row.seq, row.outcome = event.seq, own.get(row.player) if own else event.outcome
 
     def _on_settlement(self, event: events.Settlement) -> None:
         tab = self._by_name[event.player]
@@ -189,12 +225,6 @@ class RoundWalk:
             tab.last.net += event.net
         if event.stays is None:
             tab.on_table -= event.stake
-        if event.table in self._first_spot_due and event.wager in self._spot_wagers[event.table]:
-            # The roll is the result of this player's hand, and says nothing of the others'.
-            self._first_spot_due.remove(event.table)
-            for other in self._seated[event.table].values():
-                if other is not tab and (row := other.round_of(event)) is other.last:
-                    row.outcome = None
 
     def _on_transfer(self, event: events.Transfer) -> None:
         self._by_name[event.player].round_of(event).transferred += event.amount

@@ -93,7 +93,7 @@ def _fractions(texts: Mapping[str, str]) -> dict[str, Fraction]:
 
 
 _NEW_DECK = [rank + suit for suit in "shdc" for rank in "A23456789TJQK"]
-_NAMES = frozenset(_NEW_DECK)
+CARD_NAMES = frozenset(_NEW_DECK)
 
 
 class ShoeBook:
@@ -139,7 +139,7 @@ class ShoeBook:
             raise Expected(f"shoe {self.number}, found {quote(event.shoe)}")
 
     def deal(self, card: str, key: int | None) -> None:
-        if card not in _NAMES:
+        if card not in CARD_NAMES:
             raise Expected(f"a card, such as 'Th', found {quote(card)}")
         self._dealt += 1
         if key is None:

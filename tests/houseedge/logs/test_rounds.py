@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from games import Paytable
+from games import Blackjack, Paytable
 from houseedge import Bet, InputError, Strategy, query, replay, simulate, simulate_casino
 from tests.support import golden, logs
 
@@ -126,16 +126,36 @@ def test_amounts_past_64_bits(tmp_path):
         query(log, "SELECT max(drawdown) FROM rounds")
 
 
-def test_a_hands_result_is_not_given_to_another_player(tmp_path):
+@pytest.mark.parametrize("rules", [{}, {"other_players": 2, "surrender": "late"}])
+def test_each_player_at_blackjack_has_the_result_that_their_strategy_was_told(tmp_path, rules):
+    told = {"ann": [], "bob": [], "cy": []}
+
+    class Telling(Strategy):
+        def __init__(self, who):
+            self.who = who
+
+        def bet(self, view):
+            self.sits_out = self.who == "ann" and view.round % 5 == 0
+            return None if self.sits_out else Bet("hand", 1)
+
+        def update(self, result):
+            if not self.sits_out:
+                told[self.who].append(result.outcome.name)
 
     def model(casino):
-        table = casino.open_table("blackjack")
-        for name in ("ann", "bob"):
-            table.seat("flat", name=name, rounds=20 + 5 * (name == "bob"))
+        table = casino.open_table(Blackjack(**rules))
+        for name in told:
+            table.seat(Telling(name), name=name, rounds=60)
 
     simulate_casino(model, sessions=1, seed=1, log=(log := tmp_path / "run.jsonl"))
-    sql = "SELECT player, count(*), count(outcome) FROM rounds GROUP BY ALL ORDER BY ALL"
-    assert query(log, sql).rows == [("ann", 20, 20), ("bob", 25, 5)]
+    sql = "SELECT player, list(outcome ORDER BY round) FROM rounds WHERE outcome NOTNULL GROUP BY 1"
+    assert dict(query(log, sql).rows) == told
+    assert {"blackjack", "push", "win 2", "lose"} <= {*told["bob"], *told["cy"]}
+
+    records = logs.read(log)
+    records[logs.find(records, "card", round=2)]["card"] = "?"
+    logs.write(log, records)
+    assert query(log, "SELECT count(outcome) FROM rounds WHERE round = 2").rows == [(1,)]
 
 
 def test_a_round_that_the_log_cuts_short_has_no_row(tmp_path):

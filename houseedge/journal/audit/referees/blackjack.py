@@ -165,7 +165,7 @@ class BlackjackReferee(msgspec.Struct, frozen=True, dict=True):
             names.append(name)
             nets[first.stake] = net
         staked = (name for name, spot in zip(names, spots, strict=True) if spot[0].stake.chips)
-        return Verdict(next(staked, names[0]), nets)
+        return Verdict(next(staked, names[0]), nets, names)
 
 
 def _name(first: AuditedHand, odds: int | Fraction) -> str:

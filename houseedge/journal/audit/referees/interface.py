@@ -50,10 +50,11 @@ class Ask(NamedTuple):
 
 
 class Verdict(NamedTuple):
-    """The outcome that the roll must name, and the chips that each bet wins."""
+    """The outcome that the roll must name, the chips that each bet wins, and each spot's result."""
 
     outcome: str
     nets: Mapping[Stake, int]
+    results: Sequence[str] = ()
 
 
 Steps = Generator[Deal | Ask, None, Verdict]
