@@ -30,7 +30,8 @@ def main(
         bool, study.switch("Find the best number for each hour too, which is slower.")
     ] = False,
     most: Annotated[
-        list[str] | None, study.option("NAME=N", "Schedule no more of these tables. Repeatable.")
+        dict[str, int] | None,
+        study.option("NAME=N", "Schedule no more of these tables. Repeatable."),
     ] = None,
     json: bool = False,
     **options: Unpack[study.WorkOptions],
@@ -48,8 +49,7 @@ def main(
 
         count, best = fewest_tables(file, vary, **search), None
         if schedule or most:
-            limits: Any = dict(text.partition("=")[::2] for text in most or [])
-            best = best_schedule(file, most=limits, **search)
+            best = best_schedule(file, most=most, **search)
         run = best.run if best else count.run
         if "log" in options or "logger" in options:
             tables: Any = best.tables if best else {count.vary: count.count}

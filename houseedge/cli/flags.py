@@ -260,6 +260,10 @@ def _typed_flag(parameter: Parameter, flag: Flag) -> Flag:
     if kind is bool and not required:
         return attrs.evolve(flag, metavar="", negatable=True)
     name = flag.metavar or parameter.name.upper()
+    if (get_origin(kind) or kind) is dict and not required:
+        form = flag.metavar or "NAME=VALUE"
+        settings = partial(_read_settings, [str, *get_args(kind)][-1], spelt(parameter.name), form)
+        return attrs.evolve(flag, metavar=form, read=settings, repeatable=True)
     if several := (get_origin(kind) or kind) is list:
         kind = [*get_args(kind), *map(type, default or ()), str][0]
     read = partial(_read_as, kind, name if required else spelt(parameter.name))
@@ -271,6 +275,11 @@ def _typed_flag(parameter: Parameter, flag: Flag) -> Flag:
         required=required,
         bare=flag.required and not required,
     )
+
+
+def _read_settings(kind: Any, flag: str, form: str, texts: list[str]) -> dict[str, Any]:
+    found = by_name(texts, form).items()
+    return {name: _read_as(kind, f"{flag} {name}", text) for name, text in found}
 
 
 def _plain(kind: Any) -> Any:

@@ -40,3 +40,8 @@ def test_the_schedule_is_searched_only_if_asked_for(python, tmp_path):
 
 def test_unknown_tables_are_refused(python):
     assert_refused(python(*SCENARIO, "--vary", "poker"), "poker", "roulette")
+
+
+def test_two_limits_on_one_kind_of_table_are_refused(python):
+    done = python(*SCENARIO, "--most", "craps=1", "--most", "craps=2")
+    assert_refused(done, "craps is given twice")
