@@ -56,7 +56,11 @@ def read_parameters(model: Function, param: object) -> dict[str, Any]:
 
 def with_parameters(model: Function, values: Mapping[str, Any]) -> Function:
     """A function of the casino alone. `values` are from `read_parameters`."""
+    values = dict(values)
     for name, default in _defaults(model).items():
+        # A sampler's array, or a data frame's row, holds even a count as a float.
+        if type(default) is int and type(value := values.get(name)) is float and value.is_integer():
+            values[name] = int(value)
         if default is inspect.Parameter.empty and name not in values:
             raise InputError(
                 f"{model_name(model)} needs its parameter {name}; "

@@ -211,3 +211,14 @@ def test_a_parameter_cannot_carry_anything_from_session_to_session():
 
     with pytest.raises(StrategyError, match="changes one of its parameters"):
         simulate_casino(model, param={"seen": []}, sessions=3)
+
+
+def test_a_whole_float_is_an_int_where_the_default_is_one():
+    def crowd(casino, guests=1, share=0.5):
+        table = casino.open_table("coin")
+        for number in range(guests):
+            table.seat("flat", name=f"guest {number}", rounds=1)
+        casino.measures["is_float"] = isinstance(share, float)
+
+    grid = sweep_casino(crowd, [{"guests": 3.0, "share": 1.0}], sessions=1, seed=1)
+    assert (len(grid.cells[0].run), grid.cells[0].run.measures["is_float"]) == (3, 1)
