@@ -43,7 +43,7 @@ if TYPE_CHECKING:  # a casino is built from agents, so these imports would be ci
     from houseedge.casino.table import Table
 
 AnyView = TypeVar("AnyView", bound=View)
-SET_ONCE = ("name", "kind", "casino", "left")
+SET_ONCE = ("name", "kind", "casino", "left", "measures")
 """Attributes that a subclass may read, and must not take for its own."""
 
 
@@ -73,6 +73,8 @@ class Player:
         strategy: The player's own copy of the strategy.
         casino: The `Casino` that the player is in.
         left: A SimPy event that fires when the visit is over. A process can `yield` it.
+        measures: A dict for your own figures about this visit. The results give the mean of each,
+            as `KIND.NAME`.
     """
 
     def __init__(self, casino: "Casino", table: TableState, spec: PlayerSpec) -> None:
@@ -80,6 +82,7 @@ class Player:
         self._fresh_strategy = Template(spec.strategy).copies(spec.rng_key)
         self.strategy = self._fresh_strategy()
         self.left = simpy.Event(casino.env)
+        self.measures: dict[str, Number] = {}
         account = Account(spec.name, spec.rules.bankroll, balance=spec.rules.bankroll)
         self._seat = Seat(table, spec.rules, account, Mailbox(casino.env))
         self._seat.player = self
@@ -286,7 +289,8 @@ class Player:
         return blame(self.strategy, error, self._seat.table.session, self.rounds + 1)
 
     def __setattr__(self, name: str, value: object) -> None:
-        if name in SET_ONCE and name in vars(self):
+        is_measures = name == "measures" and isinstance(value, dict)  # as `|=` assigns it too
+        if name in SET_ONCE and name in vars(self) and not is_measures:
             raise InputError(f"{type(self).__name__}.{name} hides the Player's own; rename it")
         super().__setattr__(name, value)
 

@@ -1,7 +1,7 @@
 """A casino's clock, and the rules for when a model's session is over."""
 
 import math
-from collections.abc import Callable, Generator, Mapping
+from collections.abc import Callable, Generator
 from typing import TYPE_CHECKING, Any
 
 import simpy
@@ -26,6 +26,7 @@ _MAX_EMPTY_STEPS = 500_000
 _LEAST_QUIET_STEPS = 200
 """An empty casino waits this many steps even if they take over a day, so slow processes finish."""
 _LOOK_AHEAD_STEPS = 10_000
+_Measures = dict[tuple[str | None, str], Any]
 
 
 class ModelError(InputError):
@@ -183,18 +184,18 @@ class Attendance:
                 return bool(self._present)
             if self.closes is not None:
                 return self._someone_comes_before_closing()
-            last_event, measures, known = env.now, dict(casino.measures), len(casino.players)
+            last_event, measures, known = env.now, self._measures(), len(casino.players)
             sampler.empty_since = last_event
             closings = (table.closes or 0 for table in casino._table_states())
             if not self._stays_quiet(max(env.now, env.latest_due, *closings)):
                 continue
-            halfway, sampled_halfway = dict(casino.measures), len(sampler)
+            halfway, sampled_halfway = self._measures(), len(sampler)
             if not self._stays_quiet(env.now):
                 continue
-            changing = [name for name, now in casino.measures.items() if halfway.get(name) != now]
+            changing = [key for key, now in self._measures().items() if halfway.get(key) != now]
             sampler.finish(last_event, None)
             sampler.stop_schedules()
-            settled, sampled = dict(casino.measures), len(sampler)
+            settled, sampled = self._measures(), len(sampler)
             if casino.session == 0:
                 self._refuse_later_events(settled)
             # What endless processes did in that day is no part of the session.
@@ -202,14 +203,30 @@ class Attendance:
             sampler.end_quietly(last_event, sampled_halfway, sampled)
             for name in [*casino.players][known:]:
                 del casino.players[name]
-            casino.measures.clear()
-            casino.measures |= {name: now for name, now in settled.items() if name not in changing}
-            casino.measures |= {name: measures[name] for name in changing if name in measures}
+            kept = {key: now for key, now in settled.items() if key not in changing}
+            self._restore(kept | {key: measures[key] for key in changing if key in measures})
             return False
         raise InputError(
             "a process keeps paying players when the casino is empty, so it may never end; "
             "pass hours=, or call casino.close()"
         )
+
+    def _measure_dicts(self) -> dict[str | None, dict[str, Any]]:
+        """The casino's, and each player's by name."""
+        players = self._casino.players.items()
+        return {None: self._casino.measures, **{name: each.measures for name, each in players}}
+
+    def _measures(self) -> _Measures:
+        dicts = self._measure_dicts().items()
+        return {(whose, name): value for whose, own in dicts for name, value in own.items()}
+
+    def _restore(self, measures: _Measures) -> None:
+        dicts = self._measure_dicts()
+        for own in dicts.values():
+            own.clear()
+        for (whose, name), value in measures.items():
+            if whose in dicts:
+                dicts[whose][name] = value
 
     def _stays_quiet(self, start: SimTime) -> bool:
         """Whether half a day passes from `start` with processes running, and nothing else."""
@@ -229,7 +246,7 @@ class Attendance:
                 return False
         return due < math.inf
 
-    def _refuse_later_events(self, measures: Mapping[str, object]) -> None:
+    def _refuse_later_events(self, measures: _Measures) -> None:
         """A process that outlasts the quiet day may yet be finite, and have something left to do.
 
         Following it in every session would be slow, so only the first is run on, off the record.
@@ -240,7 +257,9 @@ class Attendance:
             for _ in range(_LOOK_AHEAD_STEPS):
                 env.step()
                 ended = env.peek() == math.inf
-                measured = ended and (casino.measures != measures or len(casino._sampler) > sampled)
+                measured = ended and (
+                    self._measures() != measures or len(casino._sampler) > sampled
+                )
                 if self._present or self._ledger.transfers != paid or measured:
                     raise InputError(
                         "a process is still at work after the casino has stood empty for a day; "

@@ -116,6 +116,7 @@ class Caveat(Wording):
         "the mean of {name} is of the {count:,} sessions that set it; if the others should count "
         "as 0, start it at 0"
     )
+    PARTLY_MEASURED_VISITS = PARTLY_MEASURED.replace("sessions", "visits")
     FAILS_AUDIT = "session {session} fails the audit: {fault}"
 
     # Histories

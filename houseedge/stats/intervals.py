@@ -87,14 +87,23 @@ def session_interval(
 
 
 def visit_share_interval(tally: Tally, figure: str, hits: int) -> Interval:
-    """As `share_interval`, for as many independent visits as would give the same error.
+    """As `share_interval`, for as many independent visits as would give the same error."""
+    if tally.by_session is None:
+        return share_interval(hits, tally.net.count)
+    return session_share_interval(tally.by_session, figure, hits)
 
-    That is Korn and Graubard's method. If the error cannot be judged, a session counts as one.
+
+def session_share_interval(
+    sums: SessionSums, figure: str, hits: int, unit: Fraction | int = 1
+) -> Interval:
+    """For a share of visits, by Korn and Graubard's method.
+
+    If the error cannot be judged, a session counts as one visit.
     """
-    visits, sessions = tally.net.count, tally.sessions
-    if tally.by_session is None or sessions == visits:
+    visits, sessions = sums.visits.total, sums.visits.count
+    if sessions == visits:
         return share_interval(hits, visits)
     share, trials = hits / visits, float(sessions)
-    if variance := tally.by_session.variance(figure):
+    if variance := sums.variance(figure) * unit**2:
         trials = min(visits, share * (1 - share) / variance * (Z / student(sessions)) ** 2)
     return share_interval(share * trials, trials)

@@ -1,10 +1,11 @@
-"""Figures of a user's own, one for each session: their exact sums, means and intervals."""
+"""Figures of a user's own, one for each session or visit: their exact sums, means and intervals."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 
+import attrs
 import numpy as np
 
 from agents.strategies.wrapper import within
@@ -16,8 +17,15 @@ from houseedge.display.charts import BLUE, GREY, Axes
 from houseedge.display.numbers import Interval, amount, amount_range, counted
 from houseedge.display.plots import draw_distribution
 from houseedge.stats.columns import Array
-from houseedge.stats.intervals import mean, mean_interval, share_interval
-from houseedge.stats.tally import Moments
+from houseedge.stats.intervals import (
+    as_float,
+    mean,
+    mean_interval,
+    session_interval,
+    session_share_interval,
+    share_interval,
+)
+from houseedge.stats.tally import Moments, SessionSums
 
 Measures = Mapping[str, Moments]
 _BITS = 128
@@ -50,7 +58,37 @@ def _in_units(value: object, name: str) -> int:
     return round(exact(value, f"the measure {quote(name)}") / _UNIT)
 
 
-def merged(first: Mapping[str, Any], later: Mapping[str, Any]) -> dict[str, Any]:
+@attrs.frozen(eq=False)
+class VisitMeasure:
+    """A measure of visits. A session may hold many, which are not independent."""
+
+    values: Moments
+    by_session: SessionSums
+
+    @classmethod
+    def of_session(cls, name: str, values: Iterable[object]) -> tuple["VisitMeasure", list[float]]:
+        """With it come the values, as floats."""
+        units = np.array([_in_units(value, name) for value in values], object)
+        sums = cls(Moments.of(units), SessionSums.of([0] * len(units), {"value": units}))
+        return sums, [as_float(each * _UNIT) for each in units]
+
+    def __add__(self, other: "VisitMeasure") -> "VisitMeasure":
+        return VisitMeasure(self.values + other.values, self.by_session + other.by_session)
+
+    def interval(self) -> Interval | None:
+        if _is_share(self.values):
+            hits = self.values.total >> _BITS
+            return session_share_interval(self.by_session, "value", hits, _UNIT)
+        if self.by_session.visits.count < 2:
+            return None
+        return session_interval(self.by_session, "value", self.values, _UNIT)
+
+
+def _is_share(sums: Moments) -> bool:
+    return sums.lowest >= 0 and sums.highest <= 1 << _BITS and sums.squares == sums.total << _BITS
+
+
+def merged(first: Mapping[Any, Any], later: Mapping[Any, Any]) -> dict[Any, Any]:
     """Sums, or tallies, added name by name."""
     return {
         **first,
@@ -62,7 +100,7 @@ def measure_figures(measures: Measures) -> tuple[dict[str, float], dict[str, Int
     """The means, and their intervals. Values that are all 0 or 1 are taken as a share."""
     intervals = {}
     for name, sums in measures.items():
-        if sums.lowest >= 0 and sums.highest <= 1 << _BITS and sums.squares == sums.total << _BITS:
+        if _is_share(sums):
             intervals[name] = share_interval(sums.total >> _BITS, sums.count)
         elif interval := mean_interval(sums, _UNIT):
             intervals[name] = interval
@@ -84,11 +122,16 @@ def measure_row(name: str, value: float, interval: Interval | None) -> tuple[str
 
 
 def draw_measure(
-    ax: Axes, name: str, values: Array, average: float, interval: Interval | None
+    ax: Axes,
+    name: str,
+    values: Array,
+    average: float,
+    interval: Interval | None,
+    each: str = "session",
 ) -> None:
-    """Its values over the sessions, with their mean and that mean's interval."""
+    """Its value in `each` session or visit, with their mean and that mean's interval."""
     (distinct, counts), name = np.unique(values, return_counts=True), clipped(name, 40)
-    title = f"{name}: {counted(len(values), 'session')}"
+    title = f"{name}: {counted(len(values), each)}"
     shares = (counts / len(values)).tolist()
     draw_distribution(ax, distinct.tolist(), shares, average, BLUE, title, name)
     if interval and ax.axison:

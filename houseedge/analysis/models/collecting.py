@@ -11,6 +11,7 @@ from houseedge.stats.columns import Array
 
 KEPT_VALUES = 4_000_000
 """The most that a run keeps of its sessions, its visits or its measures, at 8 bytes each."""
+NO_VISIT = -1
 _REPLAYABLE = frozenset({"sessions", "visits", "measures"})
 _TEXT = frozenset({"name", "kind", "table", "ending"})
 
@@ -94,7 +95,8 @@ class Collected:
             "session name kind table bankroll net staked rounds drawdown ending transfers goal "
             "arrived departed"
         )
-        self.measures = RowStore("session name value")
+        self.measures = RowStore("session visit name value")
+        """`visit` is a place among the session's visits, or `NO_VISIT` for the casino's own."""
         self.samples = RowStore("session time name value")
         self.dropped: set[str] = set()
         """The stores that grew too large to keep, and are empty. The seed can fill them again."""

@@ -12,7 +12,7 @@ import numpy as np
 from agents.table import MINUTE
 from games.errors import InputError, quote, suggest
 from games.money import Amount, show, to_credits
-from houseedge.analysis.models.collecting import RowStore
+from houseedge.analysis.models.collecting import NO_VISIT, RowStore
 from houseedge.display.results import Tabular
 from houseedge.files.paths import FilePath, refuse_existing
 from houseedge.files.tabular import DataFrame, frame_of_arrays, save_csv, save_parquet
@@ -101,18 +101,19 @@ def session_frame(
         frame[f"house_{name}"] = _credits(column, chip, written) if is_amount else column
     frame["ended"] = sessions["ended"] / MINUTE
     for name in measures.words():
-        numbers, values = measures.where("name", name, "session", "value")
-        column = frame[unused(name, frame, "measure_")] = np.full(len(sessions), np.nan)
-        column[numbers] = values
+        numbers, visits, values = measures.where("name", name, "session", "visit", "value")
+        if visits[0] == NO_VISIT:
+            column = frame[unused(name, frame, "measure_")] = np.full(len(sessions), np.nan)
+            column[numbers] = values
     return frame
 
 
-def visit_frame(visits: RowStore, chip: Fraction, written: Written) -> Frame:
+def visit_frame(visits: RowStore, measures: RowStore, chip: Fraction, written: Written) -> Frame:
     def amounts(*names: str) -> Frame:
         return {name: _credits(visits[name], chip, written) for name in names}
 
     closing = visits["bankroll"].astype(object) + visits["net"]
-    return {
+    frame = {
         **{name: visits[name] for name in ("session", "name", "kind", "table")},
         **amounts("bankroll"),
         "final_balance": _credits(closing, chip, written),
@@ -122,6 +123,16 @@ def visit_frame(visits: RowStore, chip: Fraction, written: Written) -> Frame:
         "ending": visits["ending"],
         **{name: visits[name] / MINUTE for name in ("arrived", "departed")},
     }
+    columns: Frame = {}
+    for name in measures.words():
+        numbers, places, values = measures.where("name", name, "session", "visit", "value")
+        if places[0] != NO_VISIT:
+            rows = np.searchsorted(frame["session"], numbers) + places
+            own = name.removeprefix(f"{frame['kind'][rows[0]]}.")  # all kinds share a column
+            columns.setdefault(own, np.full(len(visits), np.nan))[rows] = values
+    for name, column in columns.items():
+        frame[unused(name, frame, "measure_")] = column
+    return frame
 
 
 def series_frame(samples: RowStore) -> Frame:

@@ -40,7 +40,8 @@ class ModelRows:
             sessions, measures = self.stores("sessions", "measures")
             return frames.session_frame(sessions, measures, chip, written)
         if rows == "visits":
-            return frames.visit_frame(self.stores("visits")[0], chip, written)
+            visits, measures = self.stores("visits", "measures")
+            return frames.visit_frame(visits, measures, chip, written)
         return frames.series_frame(self._totals.collected.samples)
 
     def of_player(self, kind: str) -> SessionRows:

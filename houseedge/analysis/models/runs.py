@@ -17,7 +17,7 @@ from games.errors import InputError, quote, suggest
 from games.money import Number, whole
 from houseedge.analysis.compare.display import draw_comparison
 from houseedge.analysis.models import frames
-from houseedge.analysis.models.collecting import RowStore
+from houseedge.analysis.models.collecting import NO_VISIT, RowStore
 from houseedge.analysis.models.page import model_page
 from houseedge.analysis.models.rows import ModelRows
 from houseedge.analysis.models.series import MeanSeries, mean_series
@@ -53,7 +53,13 @@ from houseedge.journal.outputs import outputs_of
 from houseedge.stats.caveats import Caveat, Caveats, in_words
 from houseedge.stats.columns import as_columns
 from houseedge.stats.intervals import as_float, mean, visit_mean_interval
-from houseedge.stats.measures import draw_measure, measure_figures, measure_row, measure_rows
+from houseedge.stats.measures import (
+    draw_measure,
+    measure_figures,
+    measure_means,
+    measure_row,
+    measure_rows,
+)
 from houseedge.stats.rows import summary_row
 from houseedge.stats.sample import SessionRows, draw_nets, summarise
 from houseedge.stats.sampled import SampledSummary, session_number
@@ -103,6 +109,7 @@ class CasinoRun(Displayable, frames.Frames, Reportable):
         players: A `CasinoSummary` for each player's name, or each `kind`.
         house: The `CasinoSummary` of the house.
         measures: The mean of each figure in `casino.measures`, over the sessions that set it.
+            Those of `player.measures` are means over visits, and are called `KIND.NAME`.
         intervals: The 95% interval of each of the `measures`.
         recorded: The names of the series that the model recorded.
         warnings: Reasons to doubt a figure, in words.
@@ -224,8 +231,9 @@ class CasinoRun(Displayable, frames.Frames, Reportable):
         return figure
 
     def _plot_measure(self, name: str, ax: Axes) -> Axes:
-        [values] = self._played.stores("measures")[0].where("name", name, "value")
-        draw_measure(ax, name, values, self.measures[name], self.intervals.get(name))
+        visits, values = self._played.stores("measures")[0].where("name", name, "visit", "value")
+        each = "session" if visits[0] == NO_VISIT else "visit"
+        draw_measure(ax, name, values, self.measures[name], self.intervals.get(name), each)
         return ax
 
     def _frame(self, rows: str, written: frames.Written) -> frames.Frame:
@@ -394,6 +402,14 @@ def summed_up(model: Model, totals: Totals, workers: int | None = None) -> Casin
         for name, sums in totals.measures.items()
         if sums.count < sessions
     ]
+    for (kind, own), each in sorted(totals.visit_measures.items(), key=lambda pair: pair[0][::-1]):
+        if (full := f"{kind}.{own}") in measures:
+            raise ModelError(f"two measures are called {quote(full)}; give one another name")
+        measures |= measure_means({full: each.values})
+        if interval := each.interval():
+            intervals[full] = interval
+        if each.values.count < totals.players[kind].net.count:
+            notes.append(Caveat.PARTLY_MEASURED_VISITS(name=quote(full), count=each.values.count))
     if totals.turned_away:
         notes.insert(0, Caveat.NEVER_SEATED(players=counted(totals.turned_away, "player")))
     return CasinoRun(

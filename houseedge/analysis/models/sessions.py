@@ -27,7 +27,7 @@ from games.description import describe
 from games.errors import InputError
 from games.game import Game
 from games.money import Number
-from houseedge.analysis.models.collecting import Collected
+from houseedge.analysis.models.collecting import NO_VISIT, Collected
 from houseedge.casino.casino import Casino
 from houseedge.casino.clock import ModelError
 from houseedge.casino.samples import SampleLog
@@ -43,7 +43,7 @@ from houseedge.journal.header import new_header, terms_of, with_hours
 from houseedge.journal.schema import Header, ModelEntry, Terms
 from houseedge.stats.caveats import Caveats
 from houseedge.stats.columns import as_columns
-from houseedge.stats.measures import Measures, measure_means, measured, merged
+from houseedge.stats.measures import Measures, VisitMeasure, measure_means, measured, merged
 from houseedge.stats.tally import Moments, Tallies, Tally
 
 Furnish = Callable[[Casino], object]
@@ -66,6 +66,8 @@ class Totals:
     house: Tally
     house_transfers: Moments
     measures: Measures
+    visit_measures: Mapping[tuple[str, str], VisitMeasure]
+    """By the player's kind and the measure's name."""
     firsts: Mapping[str, tuple[str, Rules]]
     """The game and the terms of the first visit of each kind."""
     repeated: frozenset[str]
@@ -85,7 +87,8 @@ class Totals:
         """Sums that come out the same whenever these sessions are played."""
         players = {f"player {kind}": tally.net for kind, tally in self.players.items()}
         measures = {f"measure {name}": sums for name, sums in self.measures.items()}
-        return {"house": self.house.net, **players, **measures}
+        visits = {f"visits {key}": each.values for key, each in self.visit_measures.items()}
+        return {"house": self.house.net, **players, **measures, **visits}
 
     def __add__(self, later: "Totals") -> "Totals":
         if later.chip != self.chip:
@@ -97,6 +100,7 @@ class Totals:
             self.house + later.house,
             self.house_transfers + later.house_transfers,
             merged(self.measures, later.measures),
+            merged(self.visit_measures, later.visit_measures),
             {**later.firsts, **self.firsts},
             self.repeated | later.repeated,
             self.turned_away + later.turned_away,
@@ -192,7 +196,7 @@ class Model:
     def __call__(self, first: int, count: int, record: Recorder | None = None) -> Totals:
         tallies, transfers, firsts = Tallies(), defaultdict(list), dict[str, tuple[str, Rules]]()
         house, paid, measures, chips, turned_away = [], [], [], set(), 0
-        collected = Collected()
+        collected, of_visits = Collected(), dict[tuple[str, str], VisitMeasure]()
         for session in range(first, first + count):
             with asking_for_the_chip() if self._chip is None else nullcontext():
                 casino = self.play(session, record)
@@ -209,10 +213,11 @@ class Model:
             paid.append(-sum(seat.account.transferred for seat in seats))
             with casino._explaining():
                 measures.append(measured([casino.measures]))
+                of_visits = merged(of_visits, _measure_visits(session, seats, collected))
                 collected.add_samples(session, casino._sampler)
             collected.sessions.append(session, *_row(house[-1]), paid[-1], *casino.house_terms())
             for name, value in measure_means(measures[-1]).items():
-                collected.measures.append(session, name, value)
+                collected.measures.append(session, NO_VISIT, name, value)
             chips.add(casino.chip)
             casino.refuse_lost_sharing()
             turned_away += len(casino.players) - len(seats)
@@ -229,6 +234,7 @@ class Model:
             Tally.of(first, as_columns(house)),
             Moments.of(np.array(paid, object)),
             reduce(merged, measures),
+            of_visits,
             firsts,
             frozenset(tallies.repeated),
             turned_away,
@@ -240,7 +246,8 @@ class Model:
     def _results(self, session: int) -> object:
         casino = self.play(session)
         seats = [seat for seat in map(seat_of, casino.players.values()) if seat.seated]
-        return [seat.visit() for seat in seats], repr(casino.measures), casino._sampler.values
+        visits = [(seat.visit(), repr(seat.player.measures)) for seat in seats]
+        return visits, repr(casino.measures), casino._sampler.values
 
     def _new_casino(self, session: int, recorded: bool) -> "_ModelCasino":
         if not self._has_played:  # no sooner, as watching copies the model's globals
@@ -411,6 +418,23 @@ class _ModelCasino(Casino):
                 self._terms[event.kind] = terms
                 self._output(events.NewTerms.before(event, terms))
         self._output(event)
+
+
+def _measure_visits(
+    session: int, seats: Sequence[Seat], collected: Collected
+) -> dict[tuple[str, str], VisitMeasure]:
+    """The players' own measures, which are also added to the `collected` rows."""
+    found: dict[tuple[str, str], dict[int, Any]] = defaultdict(dict)
+    for place, seat in enumerate(seats):
+        for name, value in seat.player.measures.items():
+            if value is not None:
+                found[seat.player.kind, str(name)][place] = value
+    sums = {}
+    for (kind, name), values in found.items():
+        sums[kind, name], numbers = VisitMeasure.of_session(name, values.values())
+        for place, number in zip(values, numbers, strict=True):
+            collected.measures.append(session, place, f"{kind}.{name}", number)
+    return sums
 
 
 def _row(visit: Visit) -> tuple[object, ...]:
