@@ -20,7 +20,7 @@ from fractions import Fraction
 from functools import cache, lru_cache, partial
 from numbers import Number
 from types import BuiltinMethodType, CellType, FunctionType, MethodType, ModuleType
-from typing import Any, cast
+from typing import Any, Self, cast
 
 from agents.notes import is_logger
 from agents.origins import package_of
@@ -39,6 +39,16 @@ ATOMS = frozenset(
 )
 _CLOSED = (ModuleType, FunctionType, BuiltinMethodType, Enum, Game, Outcome, Proxy)
 _MAX_PLAIN_PARTS = 100
+
+
+class Uncopied:
+    """An object of ours that all copies of a strategy share, so that they can be made quickly."""
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
+
+
+_SAME_IN_A_COPY = (Enum, Game, Proxy, Uncopied)
 
 
 def copy_strategy(strategy: Strategy, shared: Mapping[int, Any] | None = None) -> Strategy:
@@ -84,9 +94,9 @@ class _NotPlain(Exception):
 def _plain_copy(thing: Any, shared: Mapping[int, Any], met: set[int]) -> Any:
     """What `deepcopy` would give, in a tenth of the time, for the usual kinds of memory."""
     kind: Any = type(thing)
-    if kind in ATOMS or isinstance(thing, Enum | Game | Proxy) or (met and id(thing) in shared):
+    if kind in ATOMS or isinstance(thing, _SAME_IN_A_COPY) or (met and id(thing) in shared):
         return thing
-    if kind is tuple and ATOMS.issuperset(map(type, thing)):
+    if kind is tuple and _is_constant_table(thing):
         return thing
     if id(thing) in met or len(met) > _MAX_PLAIN_PARTS:
         raise _NotPlain
@@ -106,6 +116,19 @@ def _plain_copy(thing: Any, shared: Mapping[int, Any], met: set[int]) -> Any:
     if is_dict and ATOMS.issuperset(map(type, [*thing, *thing.values()])):
         return thing.copy()
     raise _NotPlain
+
+
+def _is_constant_table(table: tuple[Any, ...]) -> bool:
+    """Whether it holds only numbers, text and a few more such tuples, and so needs no copy."""
+    tuples = [table]
+    for each in tuples:
+        if ATOMS.issuperset(map(type, each)):
+            continue
+        inner = [part for part in each if type(part) not in ATOMS]
+        tuples += inner
+        if len(tuples) > _MAX_PLAIN_PARTS or any(type(part) is not tuple for part in inner):
+            return False
+    return True
 
 
 def markers_of(strategy: Strategy) -> dict[int, Any]:

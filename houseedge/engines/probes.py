@@ -26,6 +26,7 @@ from games.spellings import SpellingError, Word, bare, is_placeholder, spells_nu
 LookUp = tuple[int, int]
 """Which call to the strategy, and which look-up within it."""
 
+_WITH_FIELDS = (View, Result, Outcome, Card, Hand, BetResult)
 _WON, _LOST = ("win", "won"), ("lose", "loss", "lost")
 _SPELT_FIELDS: dict[type, tuple[str, ...]] = {
     View: ("state", "spot", "bets", "seen", "with_bets"),
@@ -101,6 +102,8 @@ class Observer:
     def close(self) -> None:
         """From now on its probes are just the values, wherever one may have been kept."""
         self._closed = True
+        if self.is_experiment:
+            self.missed.clear()  # each refers back to this, which only the collector could free
 
     def is_in_doubt(self) -> bool:
         """Whether the strategy holds another spelling of a value that it did not find."""
@@ -151,8 +154,8 @@ class Observer:
 
 def _caller() -> FrameType:
     """The frame that called the one that asks."""
-    frame: Any = inspect.currentframe()
-    return cast(FrameType, frame.f_back.f_back)
+    # A frame that held itself in a variable would keep the whole stack for the garbage collector.
+    return cast(FrameType, cast(Any, inspect.currentframe()).f_back.f_back)
 
 
 @cache
@@ -375,7 +378,7 @@ def probed(value: Any, observer: Observer, field: str = "", owner: object = None
             return items
     elif value is None and field == "state" and observer.none_as:
         probe = _Object()
-    elif isinstance(value, Outcome | Card | Hand | View | Result | BetResult):
+    elif isinstance(value, _WITH_FIELDS):
         if isinstance(value, Outcome):
             observer.spellings.shown["name"].add(str(value.name))
         probe = _Object()

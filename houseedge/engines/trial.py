@@ -11,11 +11,11 @@ played in several processes.
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from typing import Any, Self
+from typing import Any
 
 import attrs
 
-from agents.copying import ATOMS
+from agents.copying import ATOMS, Uncopied
 from agents.strategies.triggered import Triggered
 from agents.strategies.wrapper import plays_own_hands, within
 from agents.strategy import Bet, Result, Strategy, View
@@ -104,7 +104,7 @@ Transcript = list[tuple[str, Question | None]]
 """What the strategy did in each call, with the last question that had been answered."""
 
 
-class Trial:
+class Trial(Uncopied):
     """Plays sessions on rolls of its own, so that every engine and seed gets the same verdict."""
 
     def __init__(self, setup: Setup, with_memory: bool = True) -> None:
@@ -114,9 +114,6 @@ class Trial:
         is_listed = not (game._sampler or family_of(game).deals_cards)
         self.chances = chances_of(game)[game.start] if is_listed else None
         self._transcript: Transcript = []
-
-    def __deepcopy__(self, memo: object) -> Self:
-        return self
 
     def note(self, *done: object) -> None:
         self._transcript.append((repr(done), self.observer.answered))

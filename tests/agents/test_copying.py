@@ -8,6 +8,7 @@ import typing
 import numpy as np
 import pytest
 
+from agents.copying import copy_strategy
 from agents.strategy_calls import StrategyError
 from houseedge import Bet, Capped, Strategy, exact, simulate
 
@@ -226,3 +227,12 @@ def test_a_replay_that_differs_from_the_run_is_refused(monkeypatch):
     monkeypatch.setattr(Doubling, "stake", 5)
     with pytest.raises(StrategyError, match="did not play as it did in the run"):
         run.replay(0)
+
+
+def test_a_list_deep_in_a_tuple_is_copied_and_a_table_of_constants_is_not():
+    strategy = Doubling()
+    strategy.steps = (("red", (1, 2)), ("black", (3,)))
+    assert copy_strategy(strategy).steps is strategy.steps
+    strategy.steps = (("red", (1, 2)), ("black", (3, [])))
+    copy_strategy(strategy).steps[1][1][1].append(4)
+    assert strategy.steps[1] == ("black", (3, []))
