@@ -72,15 +72,16 @@ class OwnNested(Nested):
         self.state = {"recent": deque(maxlen=2), "pair": (Counter(), set())}
 
 
-@pytest.mark.parametrize("engine", ["auto", "loop", "agents"])
 @pytest.mark.parametrize(
     "wrap", [lambda s: s, lambda s: Combined(s, s), lambda s: Capped(s, 6, "restart")]
 )
 @pytest.mark.parametrize(("written", "meant"), [(ClassLine, OwnLine), (Nested, OwnNested)])
-def test_a_container_on_the_class_plays_as_one_from_init(written, meant, wrap, engine):
-    run = simulate(strategy=wrap(written), engine=engine, **OPTIONS)
-    assert sessions(run) == sessions(simulate(strategy=wrap(meant), engine="loop", **OPTIONS))
-    assert (ClassLine.line, Nested.state["pair"]) == ([1, 2, 3], (Counter(), set()))
+def test_a_container_on_the_class_plays_as_one_from_init(written, meant, wrap):
+    expected = sessions(simulate(strategy=wrap(meant), engine="loop", **OPTIONS))
+    for engine in ("auto", "loop", "agents"):
+        run = simulate(strategy=wrap(written), engine=engine, **OPTIONS)
+        assert sessions(run) == expected, engine
+        assert (ClassLine.line, Nested.state["pair"]) == ([1, 2, 3], (Counter(), set()))
 
 
 def test_it_has_an_exact_answer_and_each_visitor_has_their_own():

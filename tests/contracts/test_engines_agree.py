@@ -9,7 +9,7 @@ from houseedge import simulate
 from houseedge.engines import running
 from houseedge.inputs.games import BUILT_IN as GAMES
 from tests.support.random_setups import setups
-from tests.support.tables import imbalance
+from tests.support.tables import already_tried, imbalance
 
 
 def essence(run):
@@ -32,7 +32,7 @@ def test_three_engines_play_identical_sessions_and_the_ledger_balances(setup, se
     with mock.patch.object(Bank, "_check_solvency", count_and_check):
         agents = simulate(game, strategy, engine="agents", **options)
     assert imbalances == ({0} if agents.mean_rounds else set())
-    with mock.patch.multiple(running, LARGEST_CHUNK=chunk, _FIRST_CHUNK=2):
+    with already_tried(), mock.patch.multiple(running, LARGEST_CHUNK=chunk, _FIRST_CHUNK=2):
         assert essence(simulate(game, strategy, engine="loop", **options)) == essence(agents)
         table = simulate(game, strategy, engine="table", workers=workers, **options)
     assert essence(table) == essence(agents)

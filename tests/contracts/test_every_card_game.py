@@ -16,7 +16,7 @@ from games.checking import check_game
 from houseedge import exact, load_game, odds, simulate
 from houseedge.inputs.games import GAME_NAMES
 from tests.support.cards import WAR, WildCounter
-from tests.support.tables import assert_share, imbalance
+from tests.support.tables import already_tried, assert_share, imbalance
 
 GAMES = {name: name for name in GAME_NAMES if isinstance(load_game(name), CardGame)}
 GAMES["casino-war"] = WAR
@@ -97,7 +97,8 @@ def test_any_play_gives_the_same_sessions_and_the_ledger_balances(name, shoe, mo
     with mock.patch.object(Croupier, "_open_betting", count_and_open):
         agents = simulate(game, WildCounter(), engine="agents", **options)
     assert imbalances == {0}
-    assert sessions(agents) == sessions(simulate(game, WildCounter(), engine="loop", **options))
+    with already_tried():
+        assert sessions(agents) == sessions(simulate(game, WildCounter(), engine="loop", **options))
     if options["credit"] != "unlimited":
         assert agents.worst_net >= -options["bankroll"] - options["credit"]
 
@@ -112,4 +113,5 @@ def test_a_finite_bank_never_pays_more_than_it_has(name):
 def test_worker_processes_change_nothing(name):
     options = {"sessions": 6, "rounds": 20, "seed": 5, "engine": "loop"}
     alone = simulate(name, WildCounter(), **options)
-    assert sessions(simulate(name, WildCounter(), workers=2, **options)) == sessions(alone)
+    with already_tried():
+        assert sessions(simulate(name, WildCounter(), workers=2, **options)) == sessions(alone)

@@ -23,7 +23,10 @@ def is_private(name):
 
 
 def is_self(node):
-    return ast.unparse(node) in ("self", "cls", "super()")
+    match node:
+        case ast.Name("self" | "cls") | ast.Call(ast.Name("super"), [], []):
+            return True
+    return False
 
 
 def parsed(source):

@@ -1,6 +1,7 @@
 """Sessions on rolls that a test chooses, and checks that many tests share."""
 
 import math
+from unittest import mock
 
 from houseedge.casino.one_table import play_table
 from houseedge.inputs.setups import read_setup
@@ -17,6 +18,15 @@ def scripted(game, strategy, rolls, **options):
         state = setup.game.next_state(state, outcomes[-1])
     [visit] = play_table([setup], 0, 0, events.append, rolls=outcomes)
     return visit, events
+
+
+def already_tried():
+    """Skips the trial before a run, for a strategy that has just passed it at the same table.
+
+    The trial is the same for every engine, seed and number of workers, and takes far longer than
+    a small run.
+    """
+    return mock.patch("houseedge.engines.checks.try_out")
 
 
 def imbalance(casino):

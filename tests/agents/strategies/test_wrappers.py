@@ -17,7 +17,7 @@ from houseedge import (
 )
 from tests.support.random_setups import GAMES, machines, table_options
 from tests.support.stakes import POCKETS, stakes_by_round, stakes_on
-from tests.support.tables import scripted
+from tests.support.tables import already_tried, scripted
 
 ROULETTE = "european-roulette"
 
@@ -180,9 +180,9 @@ def wrapped_setups(draw):
 def test_the_table_engine_sees_all_that_is_read_through_a_wrapper(setup):
     game, strategy, options = setup
     options["sessions"] = 12
-    assert sessions(game, strategy, engine="table", **options) == sessions(
-        game, strategy, **options
-    )
+    expected = sessions(game, strategy, **options)
+    with already_tried():
+        assert sessions(game, strategy, engine="table", **options) == expected
 
 
 class Reader(Strategy):
