@@ -90,6 +90,7 @@ _BY_GROUP: dict[str | None, dict[str, Flag]] = {
         "column": _several("NAME", "The results' column, by name or number; 2,3 or 2-6; or all."),
         "dice": Flag("FORM", "Whether single numbers are faces or totals."),
         "outcome": _several("SIGN=NAME", "What a sign in the file means, as 1=heads.", _meanings),
+        "player": Flag("KIND", "Whose sessions to rank or play again. Default: the first."),
         "target": Flag("RETURN", "Tune a setting to this return, such as 96%."),
         "vary": Flag("NAME", "The setting to tune."),
     },

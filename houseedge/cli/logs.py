@@ -20,6 +20,7 @@ _OTHER_LOG: Any = Flag(
     "LOG", "Another log. Without it, two players in LOG are compared.", bare=True
 )
 _ROWS = "Write a row for each session; of a what-if, beside the logged one."
+_PLAYERS = "Compare only this player. Give it twice to name one in each. Default: all."
 MAX_ROWS_SHOWN = 1000
 _REPORT = "Where to write the page. Default: beside the log, ending in .html."
 
@@ -28,9 +29,7 @@ def replay_command(
     log: LogArgument,
     session: str | None = option("N", "Print this session, or the worst, best or median one."),
     strategy: Annotated[str | None, flag(_STRATEGY)] = None,
-    player: str | None = option(
-        "KIND", "Whose sessions to rank or play again. Default: the first."
-    ),
+    player: str | None = None,
     table: str | None = option("NAME", "Seat a newcomer at this table of a floor."),
     save_log: str | None = option("FILE", "Write a log of the what-if.", OUTPUT),
     csv: Annotated[str | None, flag(_ROWS)] = None,
@@ -128,9 +127,7 @@ def _print_rows(answer: "houseedge.Answer") -> None:
 def diff_command(
     log: LogArgument,
     other: str | None = _OTHER_LOG,
-    player: list[str] | None = option(
-        "NAME", "Compare only this player. Give it twice to name one in each. Default: all."
-    ),
+    player: Annotated[list[str] | None, flag(_PLAYERS)] = None,
     json: bool = False,
 ) -> None:
     """It shows that round for both, and the inputs that differ. Bets, cards, outcomes, payouts and
