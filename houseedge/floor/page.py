@@ -34,7 +34,25 @@ def floor_page(run: "FloorRun", plots: Iterable[Callable[[Axes], object]]) -> Pa
     return Page(run.name, about, sections, list(_inputs(run._floor)), warnings=run.warnings)
 
 
+def logged_inputs(floor: Floor) -> dict[str, dict[str, str]]:
+    """For a log's header, so that its report and a diff can state them."""
+    varying = {
+        name: f"{', '.join(values[:_MAX_PERIODS])}{', ...' * (len(values) > _MAX_PERIODS)}; "
+        f"{period / MINUTE:g} minutes each"
+        for name, (period, values) in _varying(floor).items()
+    }
+    return _described(floor) | ({"Through the night": varying} if varying else {})
+
+
 def _inputs(floor: Floor) -> Iterator[Part]:
+    setups = (setup for kind in floor.kinds for setup in kind.setups.values())
+    wagers = [settings_of(setup.strategy).get("on", "") for setup in setups]
+    sections = (Section(name, [NamedValues(each)]) for name, each in _described(floor).items())
+    yield Beside([*sections, *game_sections([pit.game for pit in floor.pits], wagers)])
+    yield from _through_the_night(floor)
+
+
+def _described(floor: Floor) -> dict[str, dict[str, str]]:
     night = {
         "opens": floor.time_of_day(0),
         "hours": amount(floor.length / HOUR),
@@ -43,25 +61,23 @@ def _inputs(floor: Floor) -> Iterator[Part]:
         "reserve": _credits(floor, floor.reserve),
         "most credit for a player": _credits(floor, floor.max_credit),
     }
-    setups = (setup for kind in floor.kinds for setup in kind.setups.values())
-    wagers = [settings_of(setup.strategy).get("on", "") for setup in setups]
-    yield Beside(
-        [
-            Section("The night", [NamedValues(night)]),
-            *(Section(f"Tables: {p.name}", [NamedValues(_pit(floor, p))]) for p in floor.pits),
-            *(Section(f"Players: {k.name}", [NamedValues(_kind(floor, k))]) for k in floor.kinds),
-            *game_sections([pit.game for pit in floor.pits], wagers),
-        ]
-    )
-    yield from _through_the_night(floor)
+    return {
+        "The night": night,
+        **{f"Tables: {pit.name}": _pit(floor, pit) for pit in floor.pits},
+        **{f"Players: {kind.name}": _kind(floor, kind) for kind in floor.kinds},
+    }
 
 
-def _through_the_night(floor: Floor) -> Iterator[Section]:
+def _varying(floor: Floor) -> dict[str, tuple[int, list[str]]]:
     """What changes, by the hour or by the half hour."""
     columns = {f"{k.name}: arrivals an hour": (k.period, _rates(k)) for k in floor.kinds}
     for pit in floor.pits:
         columns |= {f"{pit.name}: {n}": (HOUR, each) for n, each in _hourly(floor, pit).items()}
-    if varying := {name: column for name, column in columns.items() if len(set(column[1])) > 1}:
+    return {name: column for name, column in columns.items() if len(set(column[1])) > 1}
+
+
+def _through_the_night(floor: Floor) -> Iterator[Section]:
+    if varying := _varying(floor):
         starts = range(0, floor.length, min(period for period, _ in varying.values()))
         rows = [
             [floor.time_of_day(at), *(values[at // period] for period, values in varying.values())]

@@ -53,6 +53,7 @@ class Header(msgspec.Struct, frozen=True, omit_defaults=True, tag_field="event",
     tables: list[TableEntry]
     players: dict[str, Terms]
     model: ModelEntry | None = None
+    floor: dict[str, dict[str, str]] | None = None
 
 
 class Part(msgspec.Struct, frozen=True, tag_field="event", tag="part"):

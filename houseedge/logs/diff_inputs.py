@@ -96,6 +96,9 @@ def _of_the_run(a: Rulebook, b: Rulebook) -> Iterator[_Pair]:
     if a.header.model and b.header.model:
         yield "Model", a.header.model.name, b.header.model.name
         yield from _each("Parameter", a.header.model.param, b.header.model.param)
+    if a.header.floor and b.header.floor:
+        for part, ours in a.header.floor.items():
+            yield from _each(f"{part},", ours, b.header.floor.get(part, ours))
 
 
 def _of_the_games(a: Rulebook, b: Rulebook) -> Iterator[_Pair]:

@@ -73,10 +73,14 @@ def _arguments(call: Call) -> dict[str, str]:
 
 
 def model_inputs(header: Header) -> Iterator[Part]:
-    """The parameters of a model, and the tables of its first session or of a floor."""
+    """A model's parameters and the tables of its first session, or all that describes a floor."""
     if header.model and header.model.param:
         values = {name: in_brief(value) for name, value in header.model.param.items()}
         yield Section(f"Parameters of {clipped(header.model.name)}", [NamedValues(values)])
+    if header.floor:
+        described = islice(header.floor.items(), MAX_ROWS)
+        yield Beside([Section(clipped(name), [NamedValues(each)]) for name, each in described])
+        return
     tables = {}
     for table in header.tables[:MAX_ROWS]:
         if table.pace:
