@@ -20,6 +20,8 @@ _settings_files: set[Path] = set()
 
 def expanded(path: FilePath) -> Path:
     """With `~` as the home folder. `~spins.csv` is a file's name, unless there is such a user."""
+    if not isinstance(path, str | os.PathLike):
+        raise InputError(f"a file's path is needed here, not a {type(path).__name__}")
     if "\0" in str(path):
         raise InputError(f"{quote(str(path))} cannot be a file's name; check the path")
     try:

@@ -57,7 +57,7 @@ def not_in_log(terms: Terms) -> InputError:
     if terms.arguments is None:
         return InputError(
             f"the log is too old to hold the arguments of {quote(terms.strategy)}; give the "
-            f"strategy with them, as in '{terms.strategy.partition('(')[0]}(on=17, stake=5)'"
+            "strategy again, with any arguments that it had"
         )
     return InputError(
         f"a log holds no code, so it cannot build its {in_words(_call(terms)):.200} again; "

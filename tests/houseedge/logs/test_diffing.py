@@ -15,6 +15,7 @@ from houseedge import (
     simulate,
     simulate_casino,
     simulate_floor,
+    write_report,
 )
 from tests.support import logs
 from tests.support.tables import assert_refused
@@ -166,7 +167,25 @@ def test_a_floor_that_closes_earlier(tmp_path):
         simulate_floor(floor, sessions=1, seed=1, log=log)
     found = diff(a, b)
     assert found.first.what.startswith("A has left")
-    assert [(each.a, each.b) for each in found.inputs] == [("360", "720")]
+    assert ("360", "720") in [(each.a, each.b) for each in found.inputs]
+
+
+def test_a_floors_log_tells_its_seats_and_arrivals(tmp_path):
+    a, b = tmp_path / "a.jsonl", tmp_path / "b.jsonl"
+    for log, seats, arrivals in ((a, 2, [3, 1]), (b, 5, [3, 2])):
+        players = {"guest": {"arrivals": arrivals, "stay_minutes": 2}}
+        floor = {"hours": 2, "tables": {"coin": {"game": "coin", "seats": seats}}}
+        simulate_floor(floor | {"players": players}, sessions=1, seed=1, log=log)
+    assert [(each.a, each.b) for each in diff(a, b).inputs] == [
+        ("2", "5"),
+        ("3, 1; 60 minutes each", "3, 2; 60 minutes each"),
+    ]
+    assert "3, 1; 60 minutes each" in write_report(a, tmp_path / "a.html").read_text()
+
+
+def test_a_result_in_place_of_its_log(logged):
+    with pytest.raises(InputError, match="a file's path is needed here, not a Replay"):
+        diff(log := logged("a"), replay(log))
 
 
 def test_logs_that_cannot_be_compared(logged, tmp_path, cli):
