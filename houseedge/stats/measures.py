@@ -134,6 +134,7 @@ def draw_measure(
     title = f"{name}: {counted(len(values), each)}"
     shares = (counts / len(values)).tolist()
     draw_distribution(ax, distinct.tolist(), shares, average, BLUE, title, name)
+    ax.set_ylabel(f"{each.capitalize()}s (%)")
     if interval and ax.axison:
         label = f"Mean {amount(average)} ({amount_range(interval)})"
         ax.axvspan(*interval, color=GREY, alpha=0.25, linewidth=0, label=label)

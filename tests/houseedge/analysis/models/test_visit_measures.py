@@ -43,7 +43,8 @@ def test_the_mean_is_over_visits_and_its_interval_over_sessions(runs):
     low, high = runs.intervals["guest.crowded"]
     assert low < 0.3 < 0.7 < high  # 36 independent visits would give 0.34 to 0.66
     assert any("'guest.first' is of the 18 visits" in each for each in runs.warnings)
-    assert runs.plot(of="guest.score").get_title() == "guest.score: 36 visits"
+    axes = runs.plot(of="guest.score")
+    assert (axes.get_title(), axes.get_ylabel()) == ("guest.score: 36 visits", "Visits (%)")
 
 
 def test_rows_that_were_not_kept_come_back_the_same(runs, monkeypatch):
