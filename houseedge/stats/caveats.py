@@ -68,7 +68,7 @@ class Caveat(Wording):
     # Comparisons
     OPTION_IGNORED = "{strategy} takes no {option!r}, so it plays without that option"
     FEW_DIFFER = (
-        "{strategy} and {baseline} differ in {differing} of {sessions:,} sessions, "
+        "{strategy} and {baseline} differ in {differing} of {count:,} {noun}s, "
         "too few to show how large a rare difference in net can be"
     )
 

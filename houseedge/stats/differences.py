@@ -138,7 +138,8 @@ def difference(
     warnings = [notice.text for notice in notices([run, baseline])]
     if few := differing < _WARN_BELOW <= kept:
         names = {"strategy": run.strategy, "baseline": baseline.strategy}
-        warnings.append(Caveat.FEW_DIFFER(**names, differing=differing, sessions=kept))
+        noun = "visit" if sample.tally.sessions < sample.tally.net.count else "session"
+        warnings.append(Caveat.FEW_DIFFER(**names, differing=differing, count=kept, noun=noun))
     return Difference(
         strategy=run.strategy,
         baseline=baseline.strategy,

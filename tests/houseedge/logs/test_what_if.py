@@ -231,6 +231,8 @@ def test_a_floors_difference_takes_the_night_as_its_unit(log):
     error = statistics.stdev(nights["sum"] - mean * nights["count"]) / nights["count"].mean()
     half = 4.302653 * error / 3**0.5
     assert other.difference.intervals["mean_net"] == pytest.approx((mean - half, mean + half))
+    same = replay(log).play().difference
+    assert f"differ in 0 of {nights['count'].sum()} visits" in same.warnings[-1]
 
 
 def test_sessions_by_rank(log):
