@@ -27,6 +27,7 @@ JSON_OF = [
     "replay a.jsonl --session 0",
     'query a.jsonl FROM"bets"',
     "report a.jsonl",
+    "diff a.jsonl a.jsonl",
     "backtest spins.txt --sessions 40 --seed 1",
     "fairness spins.txt",
     "floor floor.toml --sessions 3 --seed 1",
@@ -47,6 +48,7 @@ JSON_OF_VARIANTS = {
     "count --indices illustrious-18": "--rounds 20000 --bankroll 500 --seed 1",
     "count --spread 4": "--rounds 200000 --bankroll 5000 --seed 1",
     "floor by-hour.toml": "--sessions 3 --seed 1",
+    "casino model.py:evening --sweep n=2,3": "--sessions 3 --seed 1",
 }
 FLOOR = """
 hours = 1
@@ -80,6 +82,7 @@ OPEN_ENDED = {
     "table_counts",
     "unfinished",
     "measures",
+    "param",
     "transfers",
     "symbols",
     "symbol_weights",
@@ -145,7 +148,7 @@ def keys(value, path):
 def json_keys(cli):
     Path("spins.txt").write_text("1 2 3 0 17 32 5 9\n" * 9)
     Path("floor.toml").write_text(FLOOR)
-    Path("model.py").write_text("def evening(casino): casino.open_table().seat(rounds=3)")
+    Path("model.py").write_text("def evening(casino, n=3): casino.open_table().seat(rounds=n)")
     Path("by-hour.toml").write_text(BY_HOUR)
     lines = [(line.split()[0], line) for line in JSON_OF]
     for label, line in lines + [(k, f"{k} {more}") for k, more in JSON_OF_VARIANTS.items()]:
