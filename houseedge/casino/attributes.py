@@ -84,7 +84,8 @@ def _text(value: Any, depth: int) -> str:
             items.pop()
         earlier = [f"{len(value) - len(items):,} earlier"] * (len(value) > len(items))
         return f"[{', '.join([*earlier, *reversed(items)])}]"
-    if type(value).__repr__ is object.__repr__:  # which gives only its address
+    kind: Any = type(value)
+    if kind.__repr__ is object.__repr__:  # which gives only its address
         held = values_of(value) if isinstance(value, Strategy) else getattr(value, "__dict__", {})
         return f"{type(value).__name__}({_pairs(held, '=', depth)})"
     return _OTHERS.repr(value)

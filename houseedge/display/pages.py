@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 import attrs
 
-from houseedge.display.blocks import TextTable
+from houseedge.display.blocks import Block
 from houseedge.display.charts import Axes
 
 
@@ -52,7 +52,7 @@ class Section:
     folded: bool = False
 
 
-Part = str | TextTable | Headlines | NamedValues | Chart | Beside | Section
+Part = Block | Headlines | NamedValues | Chart | Beside | Section
 """Text is a paragraph. Empty text is left out."""
 
 

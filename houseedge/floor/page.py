@@ -28,7 +28,7 @@ _MAX_PERIODS = 200
 
 def floor_page(run: "FloorRun", plots: Iterable[Callable[[Axes], object]]) -> Page:
     about = f"{counted(run.sessions, 'night')}, seed {run.seed}. {text.tables_and_reserve(run)}"
-    results = [Headlines(text.headlines(run)), _KEY, Beside([*map(Chart, plots)])]
+    results: list[Part] = [Headlines(text.headlines(run)), _KEY, Beside([*map(Chart, plots)])]
     sections = [Section(heading, list(blocks)) for heading, blocks in text.sections(run)]
     sections.insert(0, Section("Results", results))
     return Page(run.name, about, sections, list(_inputs(run._floor)), warnings=run.warnings)

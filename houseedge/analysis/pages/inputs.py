@@ -33,8 +33,9 @@ def inputs_of(subjects: Sequence[Subject]) -> Iterator[Part]:
         if rules := subject.rules:
             count = f" The cards are counted by {rules.count}." * (rules.count != HI_LO)
             terms[rules_in_words(rules, subject.bank) + count].append(subject.name)
-    for words, names in terms.items():
-        yield f"{clipped(', '.join(names))}: " * (len(terms) > 1) + words
+    if terms:
+        whose = (f"{clipped(', '.join(names))}: " * (len(terms) > 1) for names in terms.values())
+        yield Section("Terms", [who + words for who, words in zip(whose, terms, strict=True)])
     if any(each.noun == "visit" for each in shown):
         yield "Where many players are of one kind, these are the terms and settings of the first."
     strategies = [

@@ -26,6 +26,10 @@ class PoolFamily(Family[Pool]):
                 "and its take; remove it, and pay any extra with bank.transfer"
             )
 
+    def house_rules(self) -> dict[str, str]:
+        weights = self.game.outcomes().items()
+        return {"runners, with their weights": ", ".join(f"{o.name}: {n}" for o, n in weights)}
+
     def check_strategy(self, strategy: Strategy, rules: Rules) -> Caveats:
         name = strategy_name(type(strategy))
         if isinstance(strategy, Kelly | BoldPlay):

@@ -16,7 +16,7 @@
              hands?: [{title, cards: "As Td", words?, others?}], notes?, faults?} */
 function mountStepper(root, firstSessions) {
   const RECENT = 12;
-  const LONGEST_TOKEN = 5; // characters; a longer mark would only repeat the words
+  const LONGEST_TOKEN = 5; // characters
   const SPEEDS = [1, 2, 5, 20]; // rounds a second
   const SUITS = { s: ["\u2660", "spades"], h: ["\u2665", "hearts"], d: ["\u2666", "diamonds"], c: ["\u2663", "clubs"] };
   const RANKS = { A: "ace", K: "king", Q: "queen", J: "jack", T: "10" };
@@ -82,7 +82,7 @@ function mountStepper(root, firstSessions) {
     if (scene.hands) return made("ul.hands", { "aria-label": "The hands" }, scene.hands.map(hand));
     if (scene.windows) return made("div.windows", {}, scene.windows.map(symbols));
     if (scene.dice) return made("div.dice", {}, scene.dice.map(die));
-    return scene.mark?.length <= LONGEST_TOKEN && made("div", { "aria-hidden": true }, token(scene));
+    return scene.mark?.length <= LONGEST_TOKEN && scene.mark !== scene.words && made("div", { "aria-hidden": true }, token(scene));
   }
 
   // The rolls before this one, as the first of these players who was there saw each.
