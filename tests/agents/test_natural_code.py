@@ -12,6 +12,7 @@ from games import AmericanRoulette, Craps, Wheel
 from games.money import ExactFraction
 from games.names import wager_name
 from houseedge import Bet, Combined, Strategy, StrategyError, TakeDown, backtest, exact, simulate
+from tests.support.tables import already_tried
 
 WHEEL = AmericanRoulette()
 
@@ -107,7 +108,8 @@ def test_kept_values_stay_on_the_table_engine(game, strategy):
         return run.engine, [run.session(number) for number in range(40)]
 
     _, played = sessions("table")
-    assert played == sessions("loop")[1] == sessions("agents")[1]
+    with already_tried():
+        assert played == sessions("loop")[1] == sessions("agents")[1]
 
 
 def test_exact_tells_the_zeros_apart():

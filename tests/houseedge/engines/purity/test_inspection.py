@@ -9,6 +9,7 @@ import pytest
 
 from houseedge import Bet, InputError, Strategy, StrategyError, exact, simulate
 from houseedge.engines.independence import Independence
+from tests.support.tables import already_tried
 
 PRELUDE = """
 import collections, copy, dataclasses, enum, functools, itertools, math, random, time, typing
@@ -232,14 +233,16 @@ def test_hidden_state_runs_on_loop_and_says_why(name, run, monkeypatch):
     assert auto.engine == "loop"
     assert auto.engine_reason.startswith("S ")
     assert "replayed" not in auto.engine_reason, "inspection must find it, not the sample"
-    assert sessions(auto) == sessions(run(HIDDEN[name], engine="loop"))
+    with already_tried():
+        assert sessions(auto) == sessions(run(HIDDEN[name], engine="loop"))
 
 
 @pytest.mark.parametrize("name", PURE)
 def test_pure_strategies_are_tabulated(name, run):
     auto = run(PURE[name], engine="table")
     assert auto.engine == "table", auto.engine_reason
-    assert sessions(auto) == sessions(run(PURE[name], engine="loop"))
+    with already_tried():
+        assert sessions(auto) == sessions(run(PURE[name], engine="loop"))
 
 
 def test_the_sample_catches_what_inspection_cannot(run):
