@@ -18,6 +18,7 @@ from houseedge.engines.table.sessions import (
     DONE,
     FOR_LOOP,
     MISSING,
+    UNPLAYABLE,
     UNPLAYED,
     RollSource,
     after_round,
@@ -168,6 +169,19 @@ def _run(code: Code, r: Array, f: Array, place: int) -> int:
             return place - 1
 
 
+@inlined
+def half_round(code: Code, r: Array, node: int, phase: int) -> tuple[int, int, int, int]:
+    """Run the strategy on its registers, `r`: what happened, the amount, the ending and the node.
+
+    What happened is DONE, or else MISSING or UNPLAYABLE, which leave the memory as it was.
+    """
+    end = _run(code, r, r.view(np.float64), peek(code.nodes, node * NODE_WIDTH + phase))
+    amount = peek(r, peek(code.instructions, 4 * max(end, 0) + 2))
+    if end <= 0 or abs(amount) > MAX_AMOUNT:
+        return UNPLAYABLE if end else MISSING, 0, 0, node
+    return DONE, amount, peek(code.instructions, 4 * end + 1), peek(code.instructions, 4 * end + 3)
+
+
 @compiled
 def interpret(
     code: Code,
@@ -178,9 +192,8 @@ def interpret(
     skip: bool,
     dealer: RollSource | None,
     r: Array,
-    f: Array,
 ) -> int:
-    """As `kernel.walk`. `r` is the cursor's registers, and `f` is the same memory as floats.
+    """As `kernel.walk`. `r` is the cursor's registers.
 
     `roots` are the keys for outcomes and for `view.rng`. Rows of `out` after a session's five are
     for its measures.
@@ -200,18 +213,16 @@ def interpret(
                 tickets = peek(code.nodes, node * NODE_WIDTH + TICKETS)
                 bits = roll(dealer, key, score.played + 1)
                 r[registers.OUTCOME] = group_drawn(code, start, tickets, bits)
-            end = _run(code, r, f, peek(code.nodes, node * NODE_WIDTH + phase))
-            if end == 0 and not skip:
+            happened, amount, ruled, node = half_round(code, r, node, phase)
+            if happened == MISSING and not skip:
                 status = MISSING
                 break
-            amount = peek(r, peek(code.instructions, 4 * max(end, 0) + 2))
-            if end <= 0 or abs(amount) > MAX_AMOUNT or too_large(score):
-                ending = FOR_LOOP if end else UNPLAYED
+            if happened != DONE or too_large(score):
+                ending = UNPLAYED if happened == MISSING else FOR_LOOP
                 break
-            node = peek(code.instructions, 4 * end + 3)
             bets_stand = peek(code.nodes, node * NODE_WIDTH + BETS_STAND) != 0
             if phase == BET:
-                score, ending = with_stake(score, amount), peek(code.instructions, 4 * end + 1)
+                score, ending = with_stake(score, amount), ruled
             elif phase == MEASURE:
                 for row in range(measures):
                     out[ENDING + 1 + row, index] = r[registers.MEASURES + row]

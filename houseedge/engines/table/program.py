@@ -21,7 +21,7 @@ from houseedge.stats.columns import Array
 
 BETS_STAND, FIRST_GROUP, TICKETS = range(len(Phase), len(Phase) + 3)
 """A node's columns, after the place where each phase's tree begins."""
-NODE_WIDTH = 8
+NODE_WIDTH = TICKETS + 1
 
 Instruction = tuple[Op, int, int, int]
 """The operation; the register for its result, or a guard's jump; and two operands' registers."""
@@ -105,7 +105,7 @@ class Program:
     def _add_nodes(self) -> None:
         for node in self._tracer.nodes[self._nodes.size // NODE_WIDTH :]:
             tickets, first = self._tickets.of(self._tracer.groupings.of(node.state, {}, True))
-            self._nodes.extend([*[0] * len(Phase), node.bets_stand, first, tickets, 0])
+            self._nodes.extend([*[0] * len(Phase), node.bets_stand, first, tickets])
 
 
 class _Path:

@@ -57,13 +57,18 @@ class TracedEngine(KernelEngine):
         self, code: Code, registers: Array, first: int, out: Array, cursor: Cursor, skip: bool
     ) -> int:
         self._check_cancelled()
-        values, floats = cursor.values, registers.view(np.float64)
-        status = interpret(
-            code, self._roots, first, out, values, skip, cursor.dealer, registers, floats
-        )
+        status = self._kernel(code, registers, first, out, cursor, skip)
         if status == ENDLESS:
             raise endless(first + cursor.index)
         return status
+
+    def _kernel(
+        self, code: Code, registers: Array, first: int, out: Array, cursor: Cursor, skip: bool
+    ) -> int:
+        """A family may have its own, which runs the strategy through `half_round`."""
+        return interpret(
+            code, self._roots, first, out, cursor.values, skip, cursor.dealer, registers
+        )
 
     def _add_missing_traces(self, first: int, out: Array) -> None:
         program, cursor, allowed = self._program, Cursor(self._dealer), 0
