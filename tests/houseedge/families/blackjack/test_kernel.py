@@ -25,6 +25,7 @@ from houseedge import (
 from houseedge.families.blackjack.kernel import engine
 from houseedge.families.blackjack.kernel.rules import FIXED_POINT, count_scale, true_count_lines
 from tests.support.seeds import seeds
+from tests.support.tables import already_tried
 
 
 def sessions(strategy, on, **options):
@@ -37,7 +38,8 @@ def assert_same(strategy, left_to_loop=False, **options):
     """A session that the kernel hands to `loop` would agree with it, whatever its faults."""
     with mock.patch.object(engine, "_leave_to_loop", wraps=engine._leave_to_loop) as handed_over:
         compiled = sessions(strategy, "table", **options)
-    assert compiled == sessions(strategy, "loop", **options)
+    with already_tried():
+        assert compiled == sessions(strategy, "loop", **options)
     assert handed_over.called == left_to_loop
 
 
