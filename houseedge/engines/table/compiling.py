@@ -86,17 +86,6 @@ def _peek(_: Any, array: Any, offset: Any) -> Any:
     return (array.dtype(array, numba.int64), generate) if array.layout == "C" else None
 
 
-@intrinsic
-def _product_error(_: Any, x: Any, y: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return builder.fma(*values, builder.fneg(builder.fmul(*values)))
-
-    return numba.float64(numba.float64, numba.float64), generate
-
-
-product_error = cast(Callable[[float, float], float], _product_error)
-"""What `x * y` loses when it is rounded, exactly."""
-
 ticket = cast(Callable[[np.uint64, int], int], _ticket)
 """`bits * tickets // 2**64`."""
 

@@ -1,18 +1,17 @@
-"""The compiled walk through traces. Like `kernel`, it knows no game and no strategy.
+"""The compiled walk through traces. Like `kernel`, it knows no game and no strategy."""
 
-Each operation gives just what Python would. Where it cannot, as when an integer passes 2^62, the
-session is left to `loop`.
-"""
+from collections.abc import Callable
+from typing import Any, cast
 
-import math
+from numba import int64
+from numba.extending import intrinsic
 
-import numpy as np
-
-from games.money import FLOAT_NOISE
-from houseedge.engines.proxies.tape import MAX_INTEGER, Op
-from houseedge.engines.table.compiling import compiled, draw, inlined, peek, product_error
+from houseedge.engines.proxies.tape import Op
+from houseedge.engines.table.compiling import compiled, draw, inlined, peek
 from houseedge.engines.table.hashing import SLOT_VALUE, slot_of
 from houseedge.engines.table.kernel import group_drawn
+from houseedge.engines.table.machine import INTEGER, Machine, Value
+from houseedge.engines.table.operations import GUARDS, OPERATIONS, holds, result_of
 from houseedge.engines.table.program import BETS_STAND, FIRST_GROUP, NODE_WIDTH, TICKETS, Code
 from houseedge.engines.table.sessions import (
     DONE,
@@ -39,95 +38,51 @@ from houseedge.engines.tabulator.tracing import Phase
 from houseedge.stats.columns import ENDING, Array
 
 BET, SETTLE, PLAY_OUT, MEASURE = map(int, Phase)
-_OVER, _GIVEN_UP = -1, -1
+_OVER, _GIVEN_UP, _OTHER = -1, -1, -2
 _ROUNDS_PER_CALL = 2_000_000
-_MAX_EXACT, _MAX_FLOAT_CHIPS = 2**53, 1e12
+
+
+@intrinsic
+def _step(_: Any, r: Any, tables: Any, place: Any, instruction: Any) -> Any:
+    """Do the operation or guard at `place`. It gives the next place, `_GIVEN_UP` or `_OTHER`."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        arrays = (
+            context.make_array(signature.args[n])(context, builder, values[n]) for n in (0, 1)
+        )
+        given_up, done = builder.append_basic_block(), builder.append_basic_block()
+        m = Machine(builder, next(arrays).data, next(arrays).data, given_up)
+        op, to, a, b = (
+            Value(builder, builder.extract_value(values[3], n)).bits() for n in range(4)
+        )
+        x, following = m.load(a), Value(builder, values[2]) + 1
+        exits = {builder.block: m.integer(_OTHER), given_up: m.integer(_GIVEN_UP)}
+        cases = builder.switch(op.raw, done)
+        for each in (*OPERATIONS, *GUARDS):
+            cases.add_case(int(each), block := builder.append_basic_block())
+            builder.position_at_end(block)
+            if each in GUARDS:
+                exits[block] = holds(m, each, x, m.load(b)).choose(following, to)
+            else:
+                m.store(to, result_of(m, each, x, m.load(b)))
+                exits[builder.block] = following
+            builder.branch(done)
+        builder.position_at_end(given_up)
+        builder.branch(done)
+        builder.position_at_end(done)
+        onward = builder.phi(INTEGER)
+        for block, value in exits.items():
+            onward.add_incoming(value.raw, block)
+        return onward
+
+    return int64(r, tables, int64, instruction), generate
+
+
+step = cast(Callable[[Array, Array, int, tuple[int, int, int, int]], int], _step)
 
 
 @inlined
-def _on_integers(code: Code, op: int, r: Array, x: int, b: int) -> int:
-    """Past `MAX_INTEGER` if it cannot be done. A guard has shown any divisor not to be 0."""
-    if op == Op.LOOK_UP:
-        return peek(code.tables, b + x)
-    y = peek(r, b)
-    if op == Op.ADD:
-        return x + y
-    if op == Op.SUBTRACT:
-        return x - y
-    if op == Op.MULTIPLY:
-        return x * y if abs(float(x) * float(y)) < 1.5 * MAX_INTEGER else MAX_INTEGER + 1
-    if op == Op.FLOOR_DIVIDE:
-        return x // y
-    if op == Op.MODULO:
-        return x % y
-    if op == Op.AND:
-        return x & y
-    if op == Op.OR:
-        return x | y
-    if op == Op.XOR:
-        return x ^ y
-    if op == Op.MIN:
-        return min(x, y)
-    if op == Op.MAX:
-        return max(x, y)
-    if op == Op.GCD:
-        return math.gcd(x, y)
-    if op == Op.LESS:
-        return int(x < y)
-    if op == Op.AT_MOST:
-        return int(x <= y)
-    if op == Op.EQUAL:
-        return int(x == y)
-    if op == Op.UNEQUAL:
-        return int(x != y)
-    return int(np.int64(draw(np.uint64(r[registers.RNG_KEY]), x) >> np.uint64(64 - y)))
-
-
-@inlined
-def _on_floats(op: int, x: float, y: float) -> float:
-    if op == Op.FLOAT_ADD:
-        return x + y
-    if op == Op.FLOAT_SUBTRACT:
-        return x - y
-    if op == Op.FLOAT_MULTIPLY:
-        return x * y
-    if op == Op.FLOAT_DIVIDE:
-        return x / y
-    if op == Op.FLOAT_FLOOR_DIVIDE:
-        return x // y
-    if op == Op.FLOAT_MODULO:
-        return x % y
-    if op == Op.FLOAT_MIN:
-        return y if y < x else x
-    if op == Op.FLOAT_MAX:
-        return y if y > x else x
-    if op == Op.PRODUCT_ERROR:
-        return product_error(x, y)
-    if op == Op.ABSOLUTE:
-        return abs(x)
-    return float(np.rint(x)) if op == Op.NEAREST else math.sqrt(x)
-
-
-@inlined
-def _from_floats(op: int, x: float, y: float) -> int:
-    if op == Op.FLOAT_LESS:
-        return int(x < y)
-    if op == Op.FLOAT_AT_MOST:
-        return int(x <= y)
-    if op == Op.FLOAT_EQUAL:
-        return int(x == y)
-    if op == Op.FLOOR:
-        return math.floor(x) if abs(x) < MAX_INTEGER else MAX_INTEGER + 1
-    # `to_chips`, on a float that is a little rounded itself: too near the line, it cannot tell.
-    nearest = np.rint(x)
-    gap, noise = abs(x - nearest), FLOAT_NOISE * x
-    if not 0 <= x < _MAX_FLOAT_CHIPS or 0.98 * noise < gap < 1.02 * noise:
-        return MAX_INTEGER + 1
-    return int(nearest) if gap <= noise else math.floor(x)
-
-
-@inlined
-def _run(code: Code, r: Array, f: Array, place: int) -> int:
+def _run(code: Code, r: Array, place: int) -> int:
     """Follow a tree from `place` to the end of a trace, and return where that is.
 
     It returns 0 for a trace that is missing. Only a trace's last moves change the memory.
@@ -135,38 +90,17 @@ def _run(code: Code, r: Array, f: Array, place: int) -> int:
     while True:
         op, to = peek(code.instructions, 4 * place), peek(code.instructions, 4 * place + 1)
         a, b = peek(code.instructions, 4 * place + 2), peek(code.instructions, 4 * place + 3)
-        x, place = peek(r, a), place + 1
-        if op == Op.MOVE:
-            r[np.uint64(to)] = x
-        elif op == Op.IF_LESS:
-            place = place if x < peek(r, b) else to
-        elif op == Op.IF_AT_MOST:
-            place = place if x <= peek(r, b) else to
-        elif op == Op.IF_EQUAL:
-            place = place if x == peek(r, b) else to
-        elif op == Op.IF_UNEQUAL:
-            place = place if x != peek(r, b) else to
-        elif op == Op.SWITCH:
-            if x != peek(r, b):
-                place = code.slots[slot_of(code.slots, place - 1, x, 0), SLOT_VALUE]
-        elif Op.ADD <= op <= Op.DRAW or Op.FLOAT_LESS <= op <= Op.CHIPS:
-            if op <= Op.DRAW:
-                whole = _on_integers(code, op, r, x, b)
-            else:
-                whole = _from_floats(op, peek(f, a), peek(f, b))
-            if abs(whole) > MAX_INTEGER:
-                return _GIVEN_UP
-            r[np.uint64(to)] = whole
-        elif op == Op.TO_FLOAT:
-            if abs(x) > _MAX_EXACT:
-                return _GIVEN_UP
-            f[np.uint64(to)] = x
-        elif Op.FLOAT_ADD <= op <= Op.ROOT:
-            f[np.uint64(to)] = real = _on_floats(op, peek(f, a), peek(f, b))
-            if real != real:
-                return _GIVEN_UP
+        onward = step(r, code.tables, place, (op, to, a, b))
+        if onward == _GIVEN_UP:
+            return _GIVEN_UP
+        if onward != _OTHER:
+            place = onward
+        elif op != Op.SWITCH:
+            return place
+        elif peek(r, a) == peek(r, b):
+            place += 1
         else:
-            return place - 1
+            place = code.slots[slot_of(code.slots, place, peek(r, a), 0), SLOT_VALUE]
 
 
 @inlined
@@ -175,7 +109,7 @@ def half_round(code: Code, r: Array, node: int, phase: int) -> tuple[int, int, i
 
     What happened is DONE, or else MISSING or UNPLAYABLE, which leave the memory as it was.
     """
-    end = _run(code, r, r.view(np.float64), peek(code.nodes, node * NODE_WIDTH + phase))
+    end = _run(code, r, peek(code.nodes, node * NODE_WIDTH + phase))
     amount = peek(r, peek(code.instructions, 4 * max(end, 0) + 2))
     if end <= 0 or abs(amount) > MAX_AMOUNT:
         return UNPLAYABLE if end else MISSING, 0, 0, node

@@ -13,6 +13,7 @@ from houseedge.engines.proxies.tape import MAX_INTEGER, CannotFollow, Guard, Op
 from houseedge.engines.proxies.traced import term_of
 from houseedge.engines.table.hashing import SLOT_VALUE, HashTable
 from houseedge.engines.table.indexing import Tickets
+from houseedge.engines.table.operations import GUARDS
 from houseedge.engines.table.sessions import KernelRules, kernel_rules
 from houseedge.engines.tabulator.arrays import GrowingArray
 from houseedge.engines.tabulator.registers import CONSTANTS, MAX_VALUES, MEMORY, SCRATCH
@@ -26,12 +27,7 @@ NODE_WIDTH = TICKETS + 1
 Instruction = tuple[Op, int, int, int]
 """The operation; the register for its result, or a guard's jump; and two operands' registers."""
 _ENDS = {Phase.BET: Op.PLACED, Phase.MEASURE: Op.MEASURED}
-_TESTS = {
-    Op.LESS: Op.IF_LESS,
-    Op.AT_MOST: Op.IF_AT_MOST,
-    Op.EQUAL: Op.IF_EQUAL,
-    Op.UNEQUAL: Op.IF_UNEQUAL,
-}
+_TESTS = {comparison: guard for guard, comparison in GUARDS.items()}
 
 
 class Code(NamedTuple):
@@ -98,8 +94,9 @@ class Program:
         return self._places[bits]
 
     def table(self, numbers: tuple[int, ...]) -> int:
+        """The register that says where it begins."""
         if numbers not in self._places:
-            self._places[numbers] = self._tables.extend(numbers)
+            self._places[numbers] = self.constant(self._tables.extend(numbers))
         return self._places[numbers]
 
     def _add_nodes(self) -> None:
