@@ -221,7 +221,11 @@ def flags_of(function: Callable[..., Any], plain: Collection[str] = FLAGS) -> di
         shared = next((each for each in marks if isinstance(each, Shared)), None)
         is_list = any(get_origin(each) is list for each in (kind, *get_args(kind)))
         if own:
-            found[name] = attrs.evolve(own, repeatable=is_list, own=True)
+            bare = own.required and parameter.default is not parameter.empty
+            required = own.required and not bare
+            found[name] = attrs.evolve(
+                own, repeatable=is_list, own=True, required=required, bare=bare
+            )
         elif shared or (name in plain and not annotated):
             found[name] = _shared_flag(parameter, shared or Shared(), is_list and annotated)
     found |= {key: FLAGS[key] for key in (_options(function) & FLAGS.keys()) - parameters.keys()}
@@ -274,7 +278,7 @@ def _typed_flag(parameter: Parameter, flag: Flag) -> Flag:
         read=(lambda texts: list(map(read, texts))) if several else read,
         repeatable=several,
         required=required,
-        bare=flag.required and not required,
+        bare=flag.bare,
     )
 
 

@@ -7,6 +7,7 @@ from typing import Any, NoReturn
 from houseedge.catalog import FAMILIES
 
 PURPOSES = {
+    "Work in a browser": {"lab": "Try, write and watch strategies on a local page."},
     "Learn a game": {
         "list": "Show the games, their wagers and the strategies.",
         "odds": "Show each wager's exact edge and prizes, or a slot's PAR sheet.",
@@ -37,6 +38,7 @@ PURPOSES = {
 """Each is the function `NAME_command` in the module for its purpose. Its docstring has the rest of
 its help, and ends with an example."""
 _MODULES = {
+    "Work in a browser": "houseedge.cli.lab",
     "Learn a game": "houseedge.cli.games",
     "Test a betting strategy": "houseedge.cli.strategies",
     **{f"Study {name}": f"houseedge.families.{name}.commands" for name in FAMILIES},

@@ -18,4 +18,5 @@ def flags_of(command):
     """By name, as `table_max` for --table-max. Each has its `help`."""
     function = FUNCTIONS[command]
     flags = (cli_flags.flags_of if command in COMMANDS else cli_flags.study_flags)(function)
-    return {name: flag for name, flag in flags.items() if not flag.required}
+    arguments = {name for name, flag in flags.items() if flag.required or (flag.own and flag.bare)}
+    return {name: flag for name, flag in flags.items() if name not in arguments}

@@ -61,7 +61,7 @@ def test_flags_come_with_their_companions(command):
     assert ("workers" in flags) == ("scheduler" in flags)
     assert ("overwrite" in flags) == bool(flags & {"log", "csv", "chart", "report"})
     assert "sessions" not in flags or {"seed", "workers"} <= flags
-    assert "json" in flags or command in ("play", "scenarios.dice_expected_value")  # dialogues
+    assert "json" in flags or command in ("play", "lab", "scenarios.dice_expected_value")
     assert all(flag.help for flag in flags_of(command).values())
 
 

@@ -50,6 +50,8 @@ def test_help_ends_with_an_example_that_runs(run, monkeypatch, name):
     # Rendering is most of a scenario's time, and tests/scenarios looks at the charts.
     monkeypatch.setattr(Figure, "savefig", lambda *_, **__: None)
     monkeypatch.setattr(sys, "stdin", io.StringIO())
+    # The lab would serve for ever, and tests/houseedge/lab starts it.
+    monkeypatch.setattr("houseedge.lab.launch.open_lab", lambda *_, **__: print("serving"))
     for file, text in OWN_FILES.items():
         Path(file).write_text(text)
     start = f"python -m {name}" if "." in name else f"houseedge {name}"

@@ -1,0 +1,1 @@
+"""`houseedge lab`: a local page for trying, writing and watching strategies."""

@@ -1,0 +1,5 @@
+// Each module adds its own tab as it loads, so this is also the order of the tabs.
+import "./try.js";
+import { start } from "./shell.js";
+
+start();
