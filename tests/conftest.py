@@ -1,5 +1,7 @@
 import gc
+import logging
 import os
+import re
 import subprocess
 import sys
 from contextlib import closing
@@ -8,6 +10,7 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+from houseedge.engines import running
 from tests.support.forking import Forks
 
 settings.register_profile(
@@ -22,6 +25,11 @@ os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 sys.dont_write_bytecode = False
 # At the usual threshold, a twelfth of the time goes to collecting garbage.
 gc.set_threshold(100_000)
+# Short runs are how the kernels are tested, so here they are compiled as long ones are.
+running.SHORT_RUN = 0
+# Which test is the first to need a kernel is a matter of chance.
+logging.getLogger("houseedge.compiling").disabled = True
+COMPILING = re.compile(r"^Compiling for this machine.*\n", re.MULTILINE)
 
 CHILD_ENV = {"PYTHONPATH": str(Path(__file__).parents[1]), "COLUMNS": "100"}
 
@@ -37,15 +45,19 @@ def python(tmp_path, request):
     """Runs Python in an empty folder: `python("-m", "scenarios.x", stdin="...")`.
 
     It is a fork, with houseedge already imported. For a new process, give `fresh` or an `env`.
+    The note that it is compiling is taken out of `stderr`, and counted in `compiled`.
     """
 
     def run(*arguments, stdin="", env=None, fresh=False):
         arguments = [*map(str, arguments)]
         where = {"cwd": tmp_path, "env": os.environ | CHILD_ENV | (env or {}), "timeout": 300}
         if not (fresh or env) and sys.platform == "linux":
-            return request.getfixturevalue("forks").run(arguments, stdin, **where)
-        command = [sys.executable, *arguments]
-        return subprocess.run(command, input=stdin, capture_output=True, encoding="utf-8", **where)
+            done = request.getfixturevalue("forks").run(arguments, stdin, **where)
+        else:
+            streams = {"input": stdin, "capture_output": True, "encoding": "utf-8"}
+            done = subprocess.run([sys.executable, *arguments], **streams, **where)
+        done.stderr, done.compiled = COMPILING.subn("", done.stderr)
+        return done
 
     return run
 

@@ -76,14 +76,23 @@ def _help() -> str:
     return _HELP.format(commands="".join(sections))
 
 
+def _print(text: str) -> None:
+    try:
+        print(text, flush=True)
+    except BrokenPipeError:
+        from houseedge.cli.running import exit_on_closed_pipe
+
+        exit_on_closed_pipe()
+
+
 def main() -> NoReturn:
     name, *words = sys.argv[1:] or ["--help"]
     if name == "--version":
         from importlib.metadata import version
 
-        print(f"houseedge {version('houseedge')}")
+        _print(f"houseedge {version('houseedge')}")
     elif name in ("-h", "--help"):
-        print(_help())
+        _print(_help())
     else:  # these load the games
         from games.errors import quote, suggest
         from houseedge.cli.running import exit_after, fail, run_command

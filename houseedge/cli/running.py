@@ -28,8 +28,7 @@ def exit_after(work: Callable[[], object]) -> NoReturn:
         write("interrupted", sys.stderr)
         status = INTERRUPTED
     except BrokenPipeError:
-        _discard_unwritten_output()
-        status = BROKEN_PIPE
+        exit_on_closed_pipe()
     except OSError as error:
         fail(f"{error.filename or 'a file'}: {error.strerror or error}")
     sys.exit(status if isinstance(status, int) else 0)
@@ -40,14 +39,15 @@ def fail(message: object) -> NoReturn:
     sys.exit(BAD_INPUT)
 
 
-def _discard_unwritten_output() -> None:
-    """Python would try to flush it again as it exits, and print that error."""
+def exit_on_closed_pipe() -> NoReturn:
+    """Unwritten output is discarded, or Python would try again as it exits, and print the error."""
     for stream in (sys.stdout, sys.stderr):
         try:
             stream.flush()
         except OSError:
             with suppress(AttributeError, OSError):
                 os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+    sys.exit(BROKEN_PIPE)
 
 
 class _Parser(argparse.ArgumentParser):

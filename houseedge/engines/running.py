@@ -1,5 +1,6 @@
 """Chooses the engines for a run, cuts it into chunks, and gathers the results."""
 
+import math
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing
 from functools import partial
@@ -22,6 +23,8 @@ from houseedge.stats.summary import SUMMARY_KEYS
 
 CHUNK_ROUNDS = {"table": 20_000_000, "loop": 50_000, "agents": 10_000}
 """Rounds in a chunk: a tenth of a second's work or so."""
+SHORT_RUN = 50_000
+"""`loop` plays this many rounds of roulette in less time than numba takes to load."""
 LARGEST_CHUNK = 32_768
 _FIRST_CHUNK = 128
 
@@ -39,8 +42,11 @@ class Finished:
 def run(setups: Sequence[Setup], plan: RunPlan, pairs: Sequence[Pair] = ()) -> Finished:
     """Play every setup on the same rolls."""
     sessions, work = plan.sessions, plan.work
-    chosen = [_choose(setup, plan) for setup in setups]
+    short = _is_short(setups, plan)
+    chosen = [_choose(setup, plan, short) for setup in setups]
     engines, reasons = [engine for engine, _ in chosen], [reason for _, reason in chosen]
+    if short and set(engines) == {"loop"}:
+        work = attrs.evolve(work, workers=1)  # others would take longer still to start
     batch = Batch(setups, engines, plan, pairs)
     checks = StrategyChecks(setups)
     total: ChunkResult | None = None
@@ -84,7 +90,13 @@ def _mismatches(batch: Batch, total: ChunkResult) -> list[Fallback]:
     ]
 
 
-def _choose(setup: Setup, plan: RunPlan) -> tuple[str, str]:
+def _is_short(setups: Sequence[Setup], plan: RunPlan) -> bool:
+    """Whether the engine is ours to choose, and the run is sure to be too short to compile."""
+    work = sum((each.rules.rounds or math.inf) * family_of(each.game).round_cost for each in setups)
+    return plan.engine == "auto" and not plan.is_trial and plan.sessions * work < SHORT_RUN
+
+
+def _choose(setup: Setup, plan: RunPlan, short: bool) -> tuple[str, str]:
     asked, finite = plan.engine, setup.bank is not None
     need = "a log" if plan.work.recorded else "a finite bank" if finite else None
     for name in set(plan.measure) & set(SUMMARY_KEYS):
@@ -96,6 +108,8 @@ def _choose(setup: Setup, plan: RunPlan) -> tuple[str, str]:
             return "agents", f"{need} needs the agents"
         if not family_of(setup.game).compiles:
             return "loop", f"{setup.game.name} has no compiled engine"
+        if short:
+            return "loop", "so short a run is over before compiled code could load"
         return "table", "the strategy depends only on its own attributes and on what it is shown"
     if asked == "table" and not family_of(setup.game).compiles:
         raise InputError(f"the table engine cannot deal {setup.game.name}; use the loop engine")

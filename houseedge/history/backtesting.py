@@ -252,7 +252,7 @@ def _play(setup: Setup, history: Recording, plan: RunPlan) -> tuple[Session, Amo
 def _simulate(setup: Setup, plan: RunPlan, sessions: int | None) -> Run:
     """The sessions asked for, or else as many as a small trial shows to be affordable."""
     if sessions is None:
-        trial = _simulate(setup, plan, _MIN_SESSIONS)
+        trial = _simulate(setup, attrs.evolve(plan, is_trial=True), _MIN_SESSIONS)
         affordable = int(_ROUNDS_TO_SPEND[trial.engine] / max(1, trial.mean_rounds))
         if affordable < 2 * _MIN_SESSIONS:
             return trial

@@ -152,6 +152,8 @@ class RunPlan:
     engine: Engine
     work: Work
     measure: tuple[str, ...] = ()
+    is_trial: bool = False
+    """Whether it must take the engine that a long run would, however short it is."""
 
 
 def given(options: Options, allowed: type) -> Options:

@@ -26,10 +26,14 @@ def test_neighbouring_seeds_and_sessions_share_no_key():
     assert len(keys) == 50 * 50 * len(Purpose)
 
 
+@compiling.compiled
+def compiled_draws(key, counter):
+    return compiling.draw(key, counter), compiling.rough_draw(key, counter, 31)
+
+
 @given(st.integers(0, 2**64 - 1), st.integers(0, 2**62))
 def test_the_compiled_stream_is_the_same(key, counter):
-    assert compiling.draw(np.uint64(key), counter) == draw(key, counter)
-    assert compiling.rough_draw(np.uint64(key), counter, 31) == draw(key, counter) >> 33
+    assert compiled_draws(np.uint64(key), counter) == (draw(key, counter), draw(key, counter) >> 33)
 
 
 @given(st.lists(st.integers(1, 10**9), min_size=2, max_size=6))

@@ -42,7 +42,9 @@ class Forks:
 def _warm_up():
     import houseedge
     from houseedge.display.charts import new_figure
+    from houseedge.engines import running
 
+    running.SHORT_RUN = 0  # as in conftest.py
     # Some versions of DuckDB start threads on import, and a fork without them aborts at its exit.
     for name in sorted(set(houseedge.__all__) - {"Answer", "query"}):
         getattr(houseedge, name)

@@ -9,6 +9,6 @@ A family of games may bring a kernel of its own.
 | The same, four rounds a step | `strides.py` | `engine.py` | `indexing.py` likewise |
 | Traces | `interpreter.py` | `traced.py` | `program.py` joins the traces |
 
-All engines share `base.py`, and all kernels `sessions.py`. `compiling.py` and `caching.py` set up
-numba.
+All engines share `base.py`, and all kernels `sessions.py`. `compiling.py`, `parts.py` and
+`caching.py` set up numba.
 """

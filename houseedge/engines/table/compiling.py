@@ -7,44 +7,57 @@ from typing import Any, TypeVar, cast
 import numba
 import numpy as np
 from llvmlite import ir
-from numba.extending import intrinsic, overload
+from numba.extending import intrinsic, is_jitted, overload
 
 from agents.streams import GOLDEN, MIX_1, MIX_2
 from houseedge.engines.table.caching import KernelCache
+from houseedge.engines.table.parts import Kernel, Part, PartCompiler
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # The kernels allocate nothing, so they do without numba's runtime. With it, each array handed
 # to a helper is reference-counted, atomically, and a round takes several times as long.
-_OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "_nrt": False}
-_INTERNAL = {**_OPTIONS, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+_OPTIONS: dict[str, Any] = {
+    "nogil": True,
+    "error_model": "numpy",
+    "_nrt": False,
+    "no_cfunc_wrapper": True,
+}
+_INTERNAL = {**_OPTIONS, "no_cpython_wrapper": True, "pipeline_class": PartCompiler}
 
 
 def compiled(function: Function) -> Function:
     """Compile on first use, free of the GIL, and keep the result wherever numba can write."""
-    dispatcher = numba.njit(function, **_OPTIONS)
+    dispatcher = _jit(function, Kernel, _OPTIONS)
     with suppress(RuntimeError):  # neither the install folder nor the user's cache is writable
         KernelCache(function).serve(dispatcher)
     return cast(Function, dispatcher)
 
 
-def inlined(function: Function) -> Function:
-    return cast(Function, numba.njit(function, forceinline=True, **_OPTIONS))
-
-
 def internal(function: Function) -> Function:
-    """For compiled callers alone. A way in from Python is slow to compile for large records."""
-    return cast(Function, numba.njit(function, **_INTERNAL))
+    """For compiled callers alone, which makes it far quicker to compile."""
+    return cast(Function, _jit(function, Part, _INTERNAL))
 
 
-def internal_inlined(function: Function) -> Function:
-    return cast(Function, numba.njit(function, forceinline=True, **_INTERNAL))
+def inlined(function: Function) -> Function:
+    """As `internal`, and written out in each caller."""
+    return cast(Function, _jit(function, Part, {**_INTERNAL, "forceinline": True}))
+
+
+internal_inlined = inlined
 
 
 def inlined_overload(function: Callable[..., Any]) -> Callable[[Function], Function]:
     """Gives `function` a body for some types of argument, chosen as a kernel is compiled."""
-    options: Any = {"forceinline": True, **_OPTIONS}
+    options: Any = {**_INTERNAL, "forceinline": True}
     return cast(Callable[[Function], Function], overload(function, options, strict=False))
+
+
+def _jit(function: Callable[..., Any], kind: type[Kernel], options: dict[str, Any]) -> Any:
+    dispatcher = numba.njit(function, **options)
+    if is_jitted(dispatcher):  # unless NUMBA_DISABLE_JIT is set
+        dispatcher.__class__ = kind
+    return dispatcher
 
 
 @inlined

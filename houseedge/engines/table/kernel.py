@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from houseedge.engines.table.compiling import compiled, draw, inlined, peek, ticket
+from houseedge.engines.table.compiling import compiled, draw, inlined, internal, peek, ticket
 from houseedge.engines.table.hashing import SLOT_VALUE, slot_of
 from houseedge.engines.table.sessions import (
     DONE,
@@ -67,7 +67,7 @@ def _fitting(rows: Array, row: int, spendable: int) -> int:
     return row
 
 
-@compiled
+@internal
 def _keyed_row(
     rows: Array, slots: Array, keyed: int, node: int, balance: int, round: int, spendable: int
 ) -> int:

@@ -15,7 +15,7 @@ import numpy as np
 from agents.rules import Limits
 from agents.streams import GOLDEN
 from houseedge.engines.table import kernel
-from houseedge.engines.table.compiling import compiled, draw, inlined, peek, rough_draw
+from houseedge.engines.table.compiling import compiled, draw, inlined, internal, peek, rough_draw
 from houseedge.engines.table.hashing import EMPTY, SLOT_VALUE, new_slots, slot_of
 from houseedge.engines.table.kernel import Arrays
 from houseedge.engines.table.sessions import MISSING, ROLLED, UNPLAYABLE, compiled_ending
@@ -88,7 +88,7 @@ def _draw(keys: Array, drawn: Array, masks: Array, begun: int, rounds: int, widt
         drawn[lane] = np.uint64(0) if unsettled >> rough else classes & marker - one | marker
 
 
-@compiled
+@internal
 def draw_classes(
     keys: Array, drawn: Array, masks: Array, begun: int, rounds: int, width: int
 ) -> None:
@@ -156,7 +156,7 @@ def _position(cache: _Cache, node: int, net: int) -> int:
     return int(cache.slots[slot, SLOT_VALUE]) | (_OVER if node < 0 else 0)
 
 
-@compiled
+@internal
 def _compute_entry(table: Arrays, cache: _Cache, entry: int) -> int:
     """An entry's first word. It is kept, unless the table still lacks a row for it."""
     position, classes = divmod(entry, 2 << STRIDE * cache.width)
@@ -185,7 +185,7 @@ def _compute_entry(table: Arrays, cache: _Cache, entry: int) -> int:
     return word
 
 
-@compiled
+@internal
 def _look_up(entries: Array, lanes: Array, live: int, bits: int) -> int:
     """Fetch each lane's entry, and leave its number in `_DRAWN`. Returns how many are empty."""
     words, extremes, drawn = lanes[_WORD], lanes[_EXTREMES], lanes[_DRAWN]
@@ -200,7 +200,7 @@ def _look_up(entries: Array, lanes: Array, live: int, bits: int) -> int:
     return empty
 
 
-@compiled
+@internal
 def _add_up(lanes: Array, live: int) -> None:
     words, extremes, played = lanes[_WORD], lanes[_EXTREMES], lanes[_PLAYED]
     staked, peak, drawdown = lanes[_STAKED], lanes[_PEAK], lanes[_DRAWDOWN]
@@ -228,7 +228,7 @@ def _write_out(limits: Limits, positions: Array, lanes: Array, lane: int, out: A
     out[ENDING, index] = compiled_ending(limits, ending, net, False, played)
 
 
-@compiled
+@internal
 def _remove_finished(limits: Limits, positions: Array, lanes: Array, live: int, out: Array) -> int:
     """Write out the sessions that are over, refill their lanes, and return how many play on."""
     words, over, count = lanes[_WORD], lanes[_DRAWN], np.uint64(0)

@@ -96,6 +96,14 @@ def test_a_closed_pipe_loses_no_file(cli, monkeypatch, line, file, _):
     assert Path(file).stat().st_size
 
 
+@pytest.mark.parametrize("line", ["--help", "--version"])
+def test_help_into_a_closed_pipe_ends_quietly(cli, monkeypatch, line):
+    closed = failing(BrokenPipeError(errno.EPIPE, "Broken pipe"))
+    with monkeypatch.context() as patch:
+        patch.setattr(sys, "stdout", SimpleNamespace(write=closed, flush=closed))
+        assert cli(line).returncode == 141
+
+
 @pytest.mark.parametrize(("line", "file", "figures"), COMMANDS)
 def test_a_full_disk_loses_neither_the_old_file_nor_the_figures(
     cli, monkeypatch, line, file, figures

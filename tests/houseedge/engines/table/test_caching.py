@@ -6,8 +6,9 @@ import shutil
 import numba
 import pytest
 
+from houseedge import simulate
 from houseedge.engines.table.caching import COMPILED_IN
-from houseedge.engines.table.compiling import compiled
+from houseedge.engines.table.compiling import compiled, draw
 from houseedge.engines.versions import ROOT
 
 PROBE = """
@@ -27,6 +28,7 @@ def probe(python, tmp_path):
         done = python("-c", PROBE, env={"NUMBA_CACHE_DIR": str(tmp_path / "cache")})
         assert done.stderr == ""
         answer, hits = map(int, done.stdout.split())
+        assert done.compiled == (not hits)
         return answer, bool(hits)
 
     return probe
@@ -81,6 +83,25 @@ def test_every_file_that_the_kernels_import_is_in_the_key():
 
 
 def test_without_the_compiler_a_run_falls_back_and_says_why(python):
-    script = "import houseedge; print(houseedge.simulate(sessions=50, seed=1).engine_reason)"
+    script = "import houseedge; print(houseedge.simulate(sessions=500, seed=1).engine_reason)"
     done = python("-c", script, env={"NUMBA_DISABLE_JIT": "1"})
     assert (done.stderr, "NUMBA_DISABLE_JIT is set" in done.stdout) == ("", True)
+
+
+SHORT = """
+import sys, houseedge
+short = houseedge.simulate(strategy="martingale", sessions=499, seed=1, workers=2)
+print(short.engine, "numba" in sys.modules, "loky" in sys.modules, short.mean_net)
+print(houseedge.compare("coin", ["flat", "paroli"], sessions=250, seed=1).runs[0].engine)
+"""
+
+
+def test_a_short_run_loads_no_compiler_and_gives_the_same_figures(python):
+    mean = simulate(strategy="martingale", sessions=499, seed=1, engine="table").mean_net
+    printed = python("-c", SHORT, fresh=True).stdout
+    assert printed.split() == ["loop", "False", "False", str(mean), "table"]
+
+
+def test_python_cannot_call_a_part_of_a_kernel():
+    with pytest.raises(TypeError, match="only a kernel can call draw"):
+        draw(1, 2)

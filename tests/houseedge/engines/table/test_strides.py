@@ -8,6 +8,7 @@ import pytest
 from agents.streams import GOLDEN, MIX_1, MIX_2, draw
 from houseedge import Bet, Strategy, simulate
 from houseedge.engines.table import engine
+from houseedge.engines.table.compiling import compiled
 from houseedge.engines.table.strides import Strides, draw_classes
 
 
@@ -52,5 +53,6 @@ def test_a_draw_on_the_edge_of_a_ticket_is_left_to_the_exact_walk():
     keys = [key_that_draws(bits) for bits in draws]
     assert [draw(key, 1) for key in keys] == draws
     drawn, only_ticket_1 = np.zeros(4, np.int64), np.array([38, 0b10, 0], np.uint64)
-    draw_classes(np.array(keys, np.uint64).view(np.int64), drawn, only_ticket_1, 0, 1, 1)
+    signed = np.array(keys, np.uint64).view(np.int64)
+    compiled(draw_classes.py_func)(signed, drawn, only_ticket_1, 0, 1, 1)
     assert drawn.tolist() == [0b10, 0, 0, 0b11]
