@@ -15,6 +15,7 @@ from games.game import Game, State
 from games.money import exact, show, to_chips, to_credits
 from houseedge.casino.casino import Casino
 from houseedge.casino.sessions import Session
+from houseedge.display.numbers import counted
 from houseedge.display.terminal import write
 from houseedge.family import announce
 from houseedge.journal.outputs import ReadableEvent
@@ -26,10 +27,13 @@ _NO_BET = ("r", "roll", "s", "spin")
 _DOWN = re.compile(r"(?:take )?down\b ?(.*)")
 _BET = re.compile(r"([+-]?[\d.]+)(?: |(?=[a-z]))(?:on )?(.+)")
 _NEXT_BET = re.compile(r"(?<=[a-z]) (?=[\d.]+ \S)")
+_TIMES = re.compile(r"(.+?)[,;]?\s+(\d{1,3}(?:,\d{3})+|\d+)\s*times", re.IGNORECASE)
+_MOST_TIMES = 1_000_000
 _HELP = """\
 A line is one round. Separate its parts with commas.
   STAKE WAGER  bet
   again        repeat your last bets
+  ... 50 times end a line so, to play it for that many rounds
   roll         play the round with no new bet (or: spin)
   down WAGER   take a standing bet down (or: down all)
   wagers       list the wagers that are open
@@ -48,6 +52,8 @@ class TablePerson(Person):
     def __init__(self, console: Console, game: Game, rules: Rules) -> None:
         super().__init__(console, game, rules)
         self._last: list[Bet] = []
+        self._repeated: list[Bet] = []
+        self._repeats = 0
 
     def greet(self) -> None:
         game, rules = self.game, self.rules
@@ -65,6 +71,8 @@ class TablePerson(Person):
             self.console.say(f"State: {state}")
 
     def decide(self, view: View) -> Decision:
+        if self._repeats and (bets := self._repeat(view)) is not None:
+            return bets
         self.console.say()
         self.say_state(view.state)
         if view.bets:
@@ -73,9 +81,31 @@ class TablePerson(Person):
         self.console.say(f"Balance: {show(view.balance)}")
         requests = None
         while requests is None:
-            requests = self.console.ask("Your bets:", lambda typed: self.read_bets(typed, view))
-        self._last = [request for request in requests if isinstance(request, Bet)] or self._last
+            requests = self.console.ask("Your bets:", lambda typed: self._read_line(typed, view))
+        self._repeated = [request for request in requests if isinstance(request, Bet)]
+        self._last = self._repeated or self._last
         return requests
+
+    def _read_line(self, typed: str, view: View) -> list[Request] | None:
+        times = 1
+        if repeated := _TIMES.fullmatch(typed):
+            typed, times = repeated[1], int(repeated[2].replace(",", ""))
+            if not 1 <= times <= _MOST_TIMES:
+                raise InputError(f"Not taken: a line can be played 1 to {_MOST_TIMES:,} times")
+        requests = self.read_bets(typed, view)
+        self._repeats = times - 1
+        return requests
+
+    def _repeat(self, view: View) -> list[Request] | None:
+        """The line's bets, less those that still stand. None if the table would not take them."""
+        bets: list[Request] = [bet for bet in self._repeated if bet.wager not in view.bets]
+        try:
+            _check(bets, view, self.rules)
+        except InputError as reason:
+            self.console.say(f"Stopped with {counted(self._repeats, 'round')} to go: {reason}")
+            return None
+        self._repeats -= 1
+        return bets
 
     def read_bets(self, typed: str, view: View) -> list[Request] | None:
         game = self.game

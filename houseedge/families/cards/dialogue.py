@@ -29,6 +29,7 @@ _HELP = """\
 A line is one round. Separate its parts with commas.
   STAKE WAGER  bet{}
   again        repeat your last bets
+  ... 50 times end a line so, to play it for that many rounds
   roll         watch a round with no bet
   wagers       list the wagers that are open
   quit         leave

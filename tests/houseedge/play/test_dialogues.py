@@ -263,3 +263,16 @@ def test_bad_options_are_refused_before_any_question(cli, tmp_path, arguments, w
     done = cli("play", *arguments)
     assert_refused(done, words)
     assert (done.stdout, (tmp_path / "mine.png").read_text()) == ("", "mine")
+
+
+def test_a_line_can_be_played_many_times(play):
+    said = play("coin --rule p=1", "2 heads 30 times", "again, 1,000 times", "1 heads 0 times")
+    assert_in_order(said, "Balance: 160", "Balance: 2160", "1 to 1,000,000 times", "Total: 2060")
+    said = play("coin --rule p=0", "30 heads 5 times", "1 heads")
+    assert_in_order(said, "Stopped with 2 rounds to go: 30 on heads", "Balance: 10", "Total: -91")
+
+
+def test_a_repeated_bet_that_still_stands_is_not_added_to(play):
+    said = play("craps --seed 3 --bankroll 1000", "10 pass 40 times")
+    assert said.count("The dice show") >= 40
+    assert ("Stopped" in said, "20 on pass" in said) == (False, False)
