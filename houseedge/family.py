@@ -39,7 +39,13 @@ class Picture(NamedTuple):
     """The token's: `red`, `black`, `green`, `blue` or `gold`."""
     dice: Sequence[int] = ()
     windows: Mapping[str, Sequence[Sequence[str]]] = {}
-    """Rows of symbols, by their caption."""
+    """Rows of symbols, by their caption. They are shown one after another."""
+    wheel: Sequence[tuple[str, str]] = ()
+    """Each pocket's mark and colour, clockwise. The ball stops at the outcome's `mark`."""
+    layout: Sequence[Sequence[str]] = ()
+    """The wagers as they lie on the felt, in rows of equal length. A wager fills the rectangle of
+    cells that name it, and is lit if its name is the `mark`. A cell may be empty.
+    Any other wager that is bet gets a box below."""
 
 
 class Family(Generic[AnyGame]):
@@ -88,7 +94,13 @@ class Family(Generic[AnyGame]):
     def picture(self, name: str) -> Picture:
         """How the outcome of this name is drawn."""
         outcome = self._by_name.get(name)
-        return picture_of(name, {} if outcome is None else fields_of(outcome))
+        picture = picture_of(name, {} if outcome is None else fields_of(outcome))
+        return picture._replace(layout=self.layout)
+
+    @property
+    def layout(self) -> Sequence[Sequence[str]]:
+        """That of its pictures."""
+        return ()
 
     @staticmethod
     def picture_by_fields(name: str, fields: Mapping[str, Any]) -> Picture | None:

@@ -1,5 +1,6 @@
 """Following a session as far as a page can show it."""
 
+from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
@@ -13,7 +14,7 @@ from houseedge.casino.attributes import attributes_of
 from houseedge.casino.casino import Casino
 from houseedge.casino.sessions import Session
 from houseedge.casino.story import UNFINISHED, Story, StoryBuilder
-from houseedge.family import Family, Picture, family_of
+from houseedge.family import Picture, family_of
 from houseedge.journal.audit.books import Rulebook
 
 MAX_STEPS = 1000
@@ -21,6 +22,15 @@ MAX_STEPS = 1000
 MemoryText = Mapping[str, str]
 Painter = Callable[[str], Picture]
 """Gives the picture of an outcome, from its name."""
+Deals = Mapping[tuple[str, int], Sequence[tuple[int | str, str]]]
+"""By table and round: each card in the order dealt, after its spot or the house's hand."""
+
+
+def painters_of(rulebook: Rulebook, games: Sequence[Game]) -> dict[str, Painter]:
+    """By the table's name, given each table's game. A floor has many tables of a few games."""
+    families = {id(game): family_of(game) for game in games}
+    tables = zip(rulebook.header.tables, games, strict=False)
+    return {table.name: families[id(game)].picture for table, game in tables}
 
 
 class _LimitReached(BaseException):
@@ -39,6 +49,7 @@ class Follower:
         """By the table's name."""
         self.memories: dict[str, list[MemoryText]] = {}
         """By the player's name: on sitting down and, if asked to `remember`, after each round."""
+        self._deals: dict[tuple[str, int], list[tuple[int | str, str]]] = defaultdict(list)
         self._builder = StoryBuilder(rulebook, number, lenient=True)
         self._room, self._remember = most, remember
         self._rolled: tuple[int, int] | None = None
@@ -50,11 +61,10 @@ class Follower:
             play(self)
             cut = False
         if self.casino:
-            families: dict[int, Family[Game]] = {}
-            for table in self.casino.tables:
-                family = families.setdefault(id(table.game), family_of(table.game))
-                self.painters[table.name] = family.picture
-        return Followed(self._builder.story(), cut, self.rulebook, self.painters, self.memories)
+            games = [table.game for table in self.casino.tables]
+            self.painters |= painters_of(self.rulebook, games)
+        story = self._builder.story()
+        return Followed(story, cut, self.rulebook, self.painters, self.memories, self._deals)
 
     def watch(self, casino: Casino) -> None:
         self.casino = casino
@@ -67,6 +77,10 @@ class Follower:
                 raise _LimitReached
             self._rolled = event.table, event.round
         self._builder.hear(event)
+        tables = self.rulebook.header.tables
+        if isinstance(event, events.CardDealt) and 0 <= event.table < len(tables):
+            to = event.to if event.spot is None else event.spot
+            self._deals[tables[event.table].name, event.round].append((to, event.card))
         if isinstance(event, events.Arrival) and self.casino:
             player = self.casino.players[event.player]
             self.memories[player.name] = [attributes_of(player.strategy, private=True)]
@@ -87,6 +101,7 @@ class Followed:
     rulebook: Rulebook
     painters: Mapping[str, Painter]
     memories: Mapping[str, Sequence[MemoryText]]
+    deals: Deals
 
     def excerpts(self, title: str, kind: str) -> list["Excerpt"]:
         players = (player for player, own in self.story.kinds.items() if own == kind)

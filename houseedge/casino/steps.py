@@ -1,4 +1,4 @@
-"""A session as the plain JSON that `report/templates/stepper.js` plays. Its format is given there.
+"""A session as the plain JSON that `report/templates/stepper_table.js` describes and draws.
 
 Amounts are text, so that none is rounded.
 """
@@ -9,7 +9,7 @@ from itertools import chain, pairwise
 from typing import Any
 
 from agents.strategy import BetResult
-from games.money import show
+from games.money import Amount, show
 from houseedge.casino.excerpts import MAX_STEPS, Excerpt, MemoryText
 from houseedge.casino.story import DealtHand, Round, Turn
 from houseedge.display.blocks import clipped
@@ -34,17 +34,22 @@ def session_to_step(title: str, excerpts: Sequence[Excerpt], room: int) -> Json:
     names = {excerpt.player for excerpt in excerpts}
     changes = [_changes(excerpt.memories) for excerpt in excerpts]
     scenes: dict[str, int] = {}
+    felts: list[Json] = []
     rounds: list[Json] = []
+    bank: Amount = 0
     for moment in moments[:end]:
         turns: list[Json | None] = [None] * len(excerpts)
+        before = bank
         for n, excerpt in enumerate(excerpts):
             if moment in visits[n]:
                 round, turn = visits[n][moment]
-                scene = json.dumps(_scene(excerpt, round, turn, names))
+                scene = json.dumps(_scene(excerpt, round, turn, names, felts))
+                bank -= turn.net
                 room -= len(scene) * (scene not in scenes)
                 memory = next(changes[n], {}) if turn.played else {}
                 turns[n] = {"scene": scenes.setdefault(scene, len(scenes))} | _turn(turn, memory)
-        rounds.append({"number": moment[1], "turns": turns})
+        takings = [show(bank), signed(bank - before)]
+        rounds.append({"number": moment[1], "bank": takings, "turns": turns})
         if (room := room - len(json.dumps(rounds[-1], separators=(",", ":")))) < 0:
             break
     notes = []
@@ -56,6 +61,7 @@ def session_to_step(title: str, excerpts: Sequence[Excerpt], room: int) -> Json:
         "title": title,
         "note": " ".join(notes),
         "players": list(map(_player, excerpts)),
+        "felts": felts,
         "scenes": list(map(json.loads, scenes)),
         "rounds": rounds,
     }
@@ -110,8 +116,10 @@ def _result(result: BetResult | None) -> str:
     return signed(result.net) + stays
 
 
-def _scene(excerpt: Excerpt, round: Round, turn: Turn, players: set[str]) -> Json:
-    """What the whole table saw."""
+def _scene(
+    excerpt: Excerpt, round: Round, turn: Turn, players: set[str], felts: list[Json]
+) -> Json:
+    """What the whole table saw. Its wheel and layout join the `felts`, if they are new."""
     name = round._came_up(turn.player)
     picture = Picture("not rolled" if round.outcome is None else "not in this round")
     if turn.played:
@@ -124,28 +132,35 @@ def _scene(excerpt: Excerpt, round: Round, turn: Turn, players: set[str]) -> Jso
         {"caption": clipped(caption), "rows": [[clipped(each, 20) for each in row] for row in rows]}
         for caption, rows in picture.windows.items()
     ]
-    return _filled(
+    if (felt := _filled({"wheel": picture.wheel, "layout": picture.layout})) and felt not in felts:
+        felts.append(felt)
+    deal = list(enumerate(excerpt.session.deals.get((round.table, round.number), ())))
+    return ({"felt": felts.index(felt)} if felt else {}) | _filled(
         {
             "words": clipped(picture.words),
             "mark": clipped(picture.mark, 16),
             "colour": picture.colour,
             "dice": list(map(str, picture.dice[:_MAX_LISTED])),
             "windows": windows,
-            "hands": [_hand(hand, players, shared) for hand in round.hands[:_MAX_LISTED]],
+            "hands": [_hand(hand, players, shared, deal) for hand in round.hands[:_MAX_LISTED]],
             "notes": notes,
             "faults": _sentences(round.faults),
         }
     )
 
 
-def _hand(hand: DealtHand, players: set[str], shared: bool) -> Json:
+def _hand(hand: DealtHand, players: set[str], shared: bool, deal: list[tuple[int, Any]]) -> Json:
+    """Each of its cards takes its place in the order from the `deal`, and is struck off there."""
+    cards, order = hand.cards[:_MAX_LISTED], []
+    for card in cards:
+        dealt = hand.name if hand.spot is None else hand.spot, card
+        place = next((n for n, (_, each) in enumerate(deal) if each == dealt), None)
+        order.append(0 if place is None else deal.pop(place)[0])
     others = hand.spot is not None and hand.player not in players
     title = f"{hand.player}, {hand._title}" if hand.player and (shared or others) else hand._title
     words = " \u00b7 ".join(filter(None, [hand.total, ", ".join(hand.actions)]))
-    cards = " ".join(hand.cards[:_MAX_LISTED])
-    return _filled(
-        {"title": clipped(title), "cards": cards, "words": clipped(words), "others": others}
-    )
+    told = {"title": clipped(title), "cards": " ".join(cards), "order": order}
+    return _filled(told | {"words": clipped(words), "house": hand.spot is None, "others": others})
 
 
 def _sentences(notes: Sequence[str]) -> list[str]:

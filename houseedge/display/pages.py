@@ -67,7 +67,10 @@ class Verdict:
 
 @attrs.frozen
 class Page:
-    """`inputs` say all that the result was made from. `sessions` are from `casino/steps.py`."""
+    """`inputs` say all that the result was made from.
+
+    `sessions` are from `casino/steps.py`, and a `timeline` is from `casino/timeline.py`.
+    """
 
     title: str
     about: str
@@ -76,3 +79,4 @@ class Page:
     sessions: Sequence[Mapping[str, Any]] = ()
     warnings: Sequence[str] = ()
     verdict: Verdict | None = None
+    timeline: Mapping[str, Any] | None = None

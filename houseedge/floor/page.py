@@ -5,16 +5,23 @@ from fractions import Fraction
 from typing import TYPE_CHECKING
 
 import attrs
+import msgspec
 
 from agents.table import HOUR, MINUTE, SECOND
 from games.money import show
 from houseedge.analysis.pages.inputs import game_sections, pace_in_words, settings_of
+from houseedge.casino.excerpts import painters_of
+from houseedge.casino.steps import Json
+from houseedge.casino.timeline import Timeline
 from houseedge.display.blocks import TextTable
 from houseedge.display.charts import Axes
 from houseedge.display.numbers import amount, counted
 from houseedge.display.pages import Beside, Chart, Headlines, NamedValues, Page, Part, Section
 from houseedge.floor import text
+from houseedge.floor.night import play_night
 from houseedge.floor.plan import Duration, Exponential, Floor, Pit, PlayerKind, Range
+from houseedge.journal.audit.books import Rulebook
+from houseedge.journal.schema import Header
 
 if TYPE_CHECKING:
     from houseedge.floor.results import FloorRun
@@ -31,7 +38,21 @@ def floor_page(run: "FloorRun", plots: Iterable[Callable[[Axes], object]]) -> Pa
     results: list[Part] = [Headlines(text.headlines(run)), _KEY, Beside([*map(Chart, plots)])]
     sections = [Section(heading, list(blocks)) for heading, blocks in text.sections(run)]
     sections.insert(0, Section("Results", results))
-    return Page(run.name, about, sections, list(_inputs(run._floor)), warnings=run.warnings)
+    inputs, timeline = list(_inputs(run._floor)), floor_timeline(run._floor, run.seed, 0)
+    return Page(run.name, about, sections, inputs, warnings=run.warnings, timeline=timeline)
+
+
+def floor_timeline(floor: Floor, seed: int, night: int) -> Json:
+    """The agents play the night again."""
+    rulebook = Rulebook(floor_header(floor, seed))
+    timeline = Timeline(rulebook)
+    play_night(floor, seed, night, timeline.hear)
+    games = [shift.pit.game for shift in floor.shifts]
+    return timeline.to_step(f"Night {night}", painters_of(rulebook, games))
+
+
+def floor_header(floor: Floor, seed: int) -> Header:
+    return msgspec.structs.replace(floor.header(seed), floor=logged_inputs(floor))
 
 
 def logged_inputs(floor: Floor) -> dict[str, dict[str, str]]:

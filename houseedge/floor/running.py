@@ -9,7 +9,6 @@ from multiprocessing import parent_process
 from typing import Unpack
 
 import attrs
-import msgspec
 
 from agents.events import Recorder
 from games.errors import InputError
@@ -19,13 +18,12 @@ from houseedge.engines.jobs import results_of, started
 from houseedge.engines.workers.pools import Chunk, chunks_between, cores
 from houseedge.floor.estimates import FLOOR_FIGURES, FloorSums, NightResult, read_risk
 from houseedge.floor.night import play_night
-from houseedge.floor.page import logged_inputs
+from houseedge.floor.page import floor_header
 from houseedge.floor.plan import Floor, terms_name
 from houseedge.floor.reading import FloorLike, read_floor
 from houseedge.floor.results import FloorRun
 from houseedge.inputs.options import Work, WorkOptions, given, read_work
 from houseedge.inputs.strategies import StrategyLike
-from houseedge.journal.schema import Header
 from houseedge.stats.caveats import Caveat
 from houseedge.stats.intervals import share_interval
 
@@ -77,7 +75,7 @@ class FloorTrial:
     def play(self, nights: int) -> FloorRun:
         """Play on until there are this many nights in all."""
         floor, played, seed = self.floor, self.played, self.work.seed
-        job, header = partial(play_nights, floor, seed), partial(_header, floor, seed)
+        job, header = partial(play_nights, floor, seed), partial(floor_header, floor, seed)
         with started(self.work, nights - len(played.nights), "nights") as (work, advance):
             if self._may_choose_workers() and self._proves_long(nights, advance):
                 work = self.on_all_cores()
@@ -194,7 +192,3 @@ def simulate_floor(
     work = read_work(given(options, WorkOptions))
     nights, level = whole(sessions, "sessions", 1, MAX_NIGHTS), read_risk(risk)
     return FloorTrial(read_floor(floor, tables, bank, strategies), work, level).play(nights)
-
-
-def _header(floor: Floor, seed: int) -> Header:
-    return msgspec.structs.replace(floor.header(seed), floor=logged_inputs(floor))

@@ -28,6 +28,8 @@ from houseedge.analysis.pages.subjects import (
 )
 from houseedge.casino.excerpts import Followed, Follower, Painter
 from houseedge.casino.samples import refuse_too_many_samples
+from houseedge.casino.steps import Json
+from houseedge.casino.timeline import Timeline
 from houseedge.display.blocks import clipped
 from houseedge.display.numbers import counted
 from houseedge.display.pages import Page, Verdict
@@ -45,7 +47,7 @@ if TYPE_CHECKING:
 def log_page(found: "Replay") -> Page:
     log, name = found._audited, clipped(found.log.name)
     if log is None:
-        return Page(name, "The log's header cannot be read.", verdict=_verdict(found))
+        return Page(name, "The log's header cannot be read.", verdict=verdict_on(found))
     header, subjects = log.rules.header, _subjects(found, log)
     title = title_of(list(log.terms), [table.game["name"] for table in header.tables])
     rolls = "recorded rolls" if header.seed is None else f"seed {header.seed}"
@@ -55,7 +57,30 @@ def log_page(found: "Replay") -> Page:
     )
     sections = [overview_section(subjects), series_section(_samples(log)) if header.model else None]
     page = page_of(title, about, subjects, found.warnings, sections, model_inputs(header))
-    return attrs.evolve(page, verdict=_verdict(found))
+    first = next(iter(log.sessions), None) if has_a_clock(log) else None
+    timeline = None if first is None else log_timeline(log, first, log_painters(log))
+    return attrs.evolve(page, verdict=verdict_on(found), timeline=timeline)
+
+
+def has_a_clock(log: AuditedLog) -> bool:
+    """Whether it is a model's or a floor's, where players come and go in time."""
+    header = log.rules.header
+    return bool(header.model or header.floor or log.on_a_floor)
+
+
+def log_timeline(log: AuditedLog, session: int, painters: Mapping[str, Painter]) -> Json:
+    """As far as the session passed the audit."""
+    timeline = Timeline(log.rules)
+    for event in next((heard for n, heard in log.by_session() if n == session), ()):
+        timeline.hear(event)
+    return timeline.to_step(f"Session {session}", painters)
+
+
+def log_painters(log: AuditedLog) -> dict[str, Painter]:
+    return {
+        table.name: family_of(game).picture if game else partial(_from_fields, table)
+        for table, game in zip(log.rules.header.tables, _own_games(log), strict=True)
+    }
 
 
 def _samples(log: AuditedLog) -> RowStore:
@@ -69,7 +94,7 @@ def _samples(log: AuditedLog) -> RowStore:
     return samples
 
 
-def _verdict(found: "Replay") -> Verdict:
+def verdict_on(found: "Replay") -> Verdict:
     heard = counted(found.events, "event")
     if found.ok and found.fully_audited:
         return Verdict("passed", "Audit passed.", f"Its {heard} follow the rules.")
@@ -90,10 +115,6 @@ def _subjects(replay: "Replay", log: AuditedLog) -> list[Subject]:
     rulebook, chip = log.rules, log.rules.chip
     own = _own_games(log)
     games = [game or described for game, described in zip(own, rulebook.games, strict=True)]
-    painters = {
-        table.name: family_of(game).picture if game else partial(_from_fields, table)
-        for table, game in zip(rulebook.header.tables, own, strict=True)
-    }
     subjects = [
         Subject(
             kind,
@@ -111,7 +132,8 @@ def _subjects(replay: "Replay", log: AuditedLog) -> list[Subject]:
     ]
     rounds = replay.events / EVENTS_A_ROUND / max(1, len(log.sessions))
     count = paths_within(EVENTS_A_PAGE, rounds)
-    return with_stories(subjects, len(log.sessions), count, partial(_follow_log, log, painters))
+    follow = partial(_follow_log, log, log_painters(log))
+    return with_stories(subjects, len(log.sessions), count, follow)
 
 
 def _own_games(log: AuditedLog) -> list[Game | None]:

@@ -3,7 +3,6 @@
 import base64
 import hashlib
 import os
-from importlib import resources
 from pathlib import Path
 
 from games.errors import InputError
@@ -14,11 +13,13 @@ from houseedge.files.paths import FilePath, check_outputs
 from houseedge.files.writing import save
 from houseedge.logs.replaying import replay
 from houseedge.report.images import images_of
+from houseedge.report.stepper import asset, stepper_script
 
 _MAX_WARNINGS = 12
-_MOUNT = """mountStepper(
-  document.getElementById("stepper"), JSON.parse(document.getElementById("sessions").textContent)
-);"""
+_MOUNT = """
+for (const data of document.querySelectorAll("section > script")) {
+  mountStepper(data.previousElementSibling, JSON.parse(data.textContent));
+}"""
 
 
 def write_report(source: Reportable | FilePath, path: FilePath, overwrite: bool = False) -> Path:
@@ -47,7 +48,7 @@ def _html(page: Page) -> str:
     warnings = list(dict.fromkeys(page.warnings))
     if len(warnings) > _MAX_WARNINGS:
         warnings[_MAX_WARNINGS:] = [f"and {len(warnings) - _MAX_WARNINGS:,} more"]
-    script = _asset("stepper.js") + _MOUNT
+    script = stepper_script() + _MOUNT if page.sessions or page.timeline else ""
     return render(
         "report/templates/page.html",
         page=page,
@@ -55,11 +56,7 @@ def _html(page: Page) -> str:
         images=images_of([*page.sections, *page.inputs]),
         id=id,
         kind_of=lambda part: type(part).__name__,
-        style=_asset("page.css") + _asset("stepper.css") * bool(page.sessions),
+        style=asset("page.css") + asset("stepper.css") * bool(script),
         script=script,
         script_digest=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     )
-
-
-def _asset(name: str) -> str:
-    return (resources.files("houseedge.report") / "templates" / name).read_text("utf-8")

@@ -19,7 +19,9 @@ from houseedge.analysis.pages.subjects import (
     paths_within,
     with_stories,
 )
-from houseedge.casino.excerpts import Followed, Follower
+from houseedge.casino.excerpts import Followed, Follower, painters_of
+from houseedge.casino.steps import Json
+from houseedge.casino.timeline import Timeline
 from houseedge.display.blocks import clipped
 from houseedge.display.numbers import counted
 from houseedge.display.pages import Page, Section
@@ -28,6 +30,7 @@ from houseedge.stats.caveats import Caveat
 
 if TYPE_CHECKING:
     from houseedge.analysis.models.runs import CasinoRun
+    from houseedge.analysis.models.sessions import Model
 
 
 def model_page(runs: "CasinoRun") -> Page:
@@ -41,7 +44,16 @@ def model_page(runs: "CasinoRun") -> Page:
     sections.append(series_section(runs._totals.collected.samples))
     inputs = model_inputs(runs._job.header())
     warnings = [*runs.warnings, *faults]
-    return page_of(clipped(runs.model), about, subjects, warnings, sections, inputs)
+    page = page_of(clipped(runs.model), about, subjects, warnings, sections, inputs)
+    return attrs.evolve(page, timeline=model_timeline(runs._job, 0))
+
+
+def model_timeline(model: "Model", session: int) -> Json:
+    """The agents play the session again."""
+    rulebook = Rulebook(model.header())
+    timeline = Timeline(rulebook)
+    games = [table.game for table in model.play(session, timeline.hear).tables]
+    return timeline.to_step(f"Session {session}", painters_of(rulebook, games))
 
 
 def _subjects(runs: "CasinoRun") -> tuple[list[Subject], list[str]]:

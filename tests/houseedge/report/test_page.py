@@ -170,7 +170,7 @@ def test_a_long_session_is_cut_and_the_page_says_so(tmp_path, monkeypatch):
     page = write_report(run, tmp_path / "page.html").read_text("utf-8")
     assert "Only its first 1,000 rounds are shown" in page
     assert "cut short" in page
-    assert len(page) < 200_000
+    assert len(page) < 250_000
 
 
 def test_a_thinned_path_keeps_its_extremes():
