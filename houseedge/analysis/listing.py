@@ -27,7 +27,7 @@ def listing(game: str | None = None, rule: Mapping[str, Any] | None = None) -> d
     if rule:
         raise InputError("--rule is a setting of one game; name the game too")
     strategies = {
-        name: {"description": _summary(kind), "arguments": list(inspect.signature(kind).parameters)}
+        name: {"description": summary(kind), "arguments": list(inspect.signature(kind).parameters)}
         for name, kind in STRATEGIES.items()
     }
     return {"games": {n: _about_game(load_game(n)) for n in GAME_NAMES}, "strategies": strategies}
@@ -35,7 +35,7 @@ def listing(game: str | None = None, rule: Mapping[str, Any] | None = None) -> d
 
 def _about_game(game: Game) -> dict[str, Any]:
     return {
-        "description": getattr(game, "description", None) or _summary(type(game)),
+        "description": getattr(game, "description", None) or summary(type(game)),
         "settings": dict(game.settings),
         "usual_wager": game.usual_wager,
         "usual_stake": plain(game.usual_stake),
@@ -43,7 +43,7 @@ def _about_game(game: Game) -> dict[str, Any]:
     }
 
 
-def _summary(kind: type) -> str:
+def summary(kind: type) -> str:
     return " ".join((inspect.getdoc(kind) or "").partition("\n\n")[0].replace("`", "").split())
 
 

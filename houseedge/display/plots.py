@@ -1,6 +1,7 @@
 """The charts that several results share. Each draws onto the axes given."""
 
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from houseedge.display.charts import BLUE, GREY, Axes, label_axes, literal, spac
 _BARS = 60
 _POINTS, _MIN_POINTS = 4000, 400
 """The points in a chart of paths, and the fewest that one long path is thinned to."""
-_MOST = 1e200
+MOST_DRAWN = 1e200
 """Further out, matplotlib's margins and ticks overflow."""
 
 
@@ -27,11 +28,11 @@ def outline(path: Sequence[float], most: int) -> list[int]:
 
 def too_large(axes: Axes, reach: float, title: str) -> bool:
     """Whether the amounts cannot be drawn, which the axes then say."""
-    if reach > _MOST:
+    if reach > MOST_DRAWN:
         axes.text(0.5, 0.5, "Too large to draw", ha="center", transform=axes.transAxes)
         axes.set_title(literal(title))
         axes.set_axis_off()
-    return reach > _MOST
+    return reach > MOST_DRAWN
 
 
 def draw_paths(axes: Axes, paths: Sequence[Sequence[float]], colour: str, title: str) -> None:
@@ -57,6 +58,45 @@ def draw_paths(axes: Axes, paths: Sequence[Sequence[float]], colour: str, title:
     label_axes(axes, xlabel="Round", ylabel="Balance (credits)", title=literal(title))
 
 
+class Histogram(NamedTuple):
+    """Bars of one `width`, with heights in percent. `left_out` names any far tails."""
+
+    middles: list[float]
+    heights: list[float]
+    width: float
+    low: float
+    high: float
+    left_out: str
+
+
+def histogram(results: Sequence[float], shares: Sequence[float], mark: float) -> Histogram:
+    """Of values in ascending order. It reaches `mark`, and has no bars if too large to draw."""
+    values, weights = np.asarray(results, float), 100 * np.asarray(shares, float)
+    below = np.cumsum(weights)
+    first, last = np.searchsorted(below, [0.0005 * below[-1], 0.9995 * below[-1]])
+    low, high = float(min(values[first], mark)), float(max(values[last], mark))
+    if max(-low, high) > MOST_DRAWN:
+        return Histogram([], [], 0, low, high, "")
+    inside = (low <= values) & (values <= high)
+    # Bars span a whole number of the steps between results, or they would alternate in height.
+    step = np.diff(values[inside]).min() if inside.sum() > 1 else max(high - low, 1) / _BARS
+    step = max(step, max(high - low, abs(low), abs(high)) * 1e-9)
+    width = step * max(1, round((high - low) / _BARS / step))
+    edges = (
+        values[inside][0] - step / 2 + width * np.arange((high - values[inside][0]) // width + 2)
+    )
+    heights, _ = np.histogram(values[inside], edges, weights=weights[inside])
+    middles, seen = edges[:-1] + width / 2, heights > 0
+    # Between few results, such as ruin and a goal, wide bars would cover balances that never occur.
+    drawn = min(0.8 * width, (high - low) / 12) if low < high else max(abs(high), 1) / 12
+    left_out = ""
+    if not inside.all():
+        span = f"{values[0]:,.6g} to {values[-1]:,.6g}"
+        left_out = f"{weights[~inside].sum():.2g}% left out; all span {span}"
+    bars = middles[seen].tolist(), heights[seen].tolist()
+    return Histogram(*bars, float(drawn), low, high, left_out)
+
+
 def draw_distribution(
     axes: Axes,
     results: Sequence[float],
@@ -70,34 +110,15 @@ def draw_distribution(
 
     Far tails are named, not drawn.
     """
-    values, weights = np.asarray(results, float), 100 * np.asarray(shares, float)
-    below = np.cumsum(weights)
-    first, last = np.searchsorted(below, [0.0005 * below[-1], 0.9995 * below[-1]])
-    low, high = min(values[first], mark), max(values[last], mark)
+    middles, heights, width, low, high, left_out = histogram(results, shares, mark)
     if too_large(axes, max(-low, high), title):
         return
-    inside = (low <= values) & (values <= high)
-    # Bars span a whole number of the steps between results, or they would alternate in height.
-    step = np.diff(values[inside]).min() if inside.sum() > 1 else max(high - low, 1) / _BARS
-    step = max(step, max(high - low, abs(low), abs(high)) * 1e-9)
-    width = step * max(1, round((high - low) / _BARS / step))
-    edges = (
-        values[inside][0] - step / 2 + width * np.arange((high - values[inside][0]) // width + 2)
-    )
-    heights, _ = np.histogram(values[inside], edges, weights=weights[inside])
-    middles, seen = edges[:-1] + width / 2, heights > 0
-    # Between few results, such as ruin and a goal, wide bars would cover balances that never occur.
-    spread = high - low or max(abs(high), 1)
-    drawn = min(0.8 * width, spread / 12) if low < high else spread / 12
     if low == high:
-        axes.update_datalim([(low - spread / 2, 0), (high + spread / 2, 0)])
+        axes.update_datalim([(low - 6 * width, 0), (high + 6 * width, 0)])
     # The outline keeps a bar in sight where it shares its axis with a far wider spread.
-    axes.bar(middles[seen], heights[seen], drawn, color=colour, ec=colour, linewidth=0.5)
+    axes.bar(middles, heights, width, color=colour, ec=colour, linewidth=0.5)
     axes.axvline(mark, color=GREY, linewidth=0.8, linestyle="--")
-    label = literal(what)
-    if not inside.all():
-        span = f"{values[0]:,.6g} to {values[-1]:,.6g}"
-        label += f"\n{weights[~inside].sum():.2g}% left out; all span {span}"
+    label = f"{literal(what)}\n{left_out}" if left_out else literal(what)
     label_axes(axes, xlabel=label, ylabel="Sessions (%)", title=literal(title))
     space_x_labels(axes)
 

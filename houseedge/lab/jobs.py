@@ -7,6 +7,7 @@ trusted. It returns JSON values or a `Download`, or raises a `HouseEdgeError` fo
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+NOT_SHARED = "a shared lab runs no code and opens no files; start your own, with houseedge lab"
 FileKind = Literal["strategy", "game", "model", "floor", "log"]
 
 
@@ -20,13 +21,22 @@ class Job(NamedTuple):
 
 JOBS = {
     "start": Job("houseedge.lab.forms:start", shared=True),
+    "game": Job("houseedge.lab.forms:game", shared=True),
+    "source": Job("houseedge.lab.forms:source"),
+    "classes": Job("houseedge.lab.forms:classes", seconds=10),
     "figures": Job("houseedge.lab.figures:figures", shared=True),
+    "paths": Job("houseedge.lab.figures:paths", shared=True),
+    "exact": Job("houseedge.lab.figures:exact", shared=True),
+    "odds": Job("houseedge.lab.figures:odds", seconds=60, shared=True),
+    "csv": Job("houseedge.lab.exports:csv", shared=True),
+    "log": Job("houseedge.lab.exports:log", seconds=60, shared=True),
+    "report": Job("houseedge.lab.exports:report", seconds=60, shared=True),
 }
 
 
 class Workspace(NamedTuple):
     folder: Path
-    """For uploads and drafts. It is removed when the lab stops."""
+    """For uploads and the editor's code. It is removed when the lab stops."""
     shared: bool = False
     file: Path | None = None
     """The one given on the command line."""

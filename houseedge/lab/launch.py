@@ -3,6 +3,7 @@
 import ast
 import errno
 import ipaddress
+import os
 import secrets
 import signal
 import socket
@@ -14,6 +15,7 @@ from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
 
+import games
 from games.errors import InputError, quote
 from houseedge.display.terminal import write
 from houseedge.files.paths import expanded
@@ -23,6 +25,7 @@ from houseedge.lab.workers import Workers
 
 USUAL_PORT = 8765
 _LOOPBACK = "127.0.0.1"
+_SHARED_WORKERS = min(max(os.cpu_count() or 2, 2), 4)
 _FLOOR_KEYS = {"tables", "players"}
 
 
@@ -37,7 +40,8 @@ def open_lab(file: str | None, port: int | None, host: str | None, browser: bool
     listener = _listen(_LOOPBACK if host is None else host, port)
     with listener, tempfile.TemporaryDirectory(prefix="houseedge-lab-") as folder:
         workspace = Workspace(Path(folder), host is not None, path, kind)
-        workers = Workers(workspace)  # the first warms up while the server's libraries load
+        # The first worker warms up while the server's libraries load.
+        workers = Workers(workspace, _SHARED_WORKERS if workspace.shared else 2)
         try:
             _serve(workspace, workers, listener, host or _LOOPBACK, browser)
         finally:
@@ -115,7 +119,15 @@ def kind_of(path: Path) -> FileKind:
         body = ast.parse(path.read_bytes()).body
     except (SyntaxError, ValueError, RecursionError):
         return "strategy"  # the editor will point at the fault
+    classes = [each for each in body if isinstance(each, ast.ClassDef)]
+    bases = (ast.unparse(base).rpartition(".")[2] for each in classes for base in each.bases)
+    if any(_is_game(getattr(games, name, None)) for name in bases):
+        return "game"
     functions = [each for each in body if isinstance(each, ast.FunctionDef)]
     if any(first.arg == "casino" for each in functions for first in each.args.args[:1]):
         return "model"
     return "strategy"
+
+
+def _is_game(kind: object) -> bool:
+    return isinstance(kind, type) and issubclass(kind, games.Game)

@@ -6,13 +6,13 @@ Everything lies under `/TOKEN/`, so each of a page's relative addresses carries 
 import asyncio
 import hmac
 import ipaddress
-import json
 import secrets
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 from typing import Any
 
+import msgspec
 from starlette.applications import Starlette
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.exceptions import HTTPException
@@ -23,7 +23,9 @@ from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from houseedge.lab.jobs import JOBS, Workspace
+from games.errors import HouseEdgeError
+from houseedge.lab.editor import read_draft, save_draft, watched_text
+from houseedge.lab.jobs import JOBS, NOT_SHARED, Workspace
 from houseedge.lab.workers import Order, Workers
 
 MAX_WAITING = 200
@@ -40,7 +42,6 @@ _HEADERS = {
     "Referrer-Policy": "same-origin",
     "Cache-Control": "no-cache",
 }
-_NOT_SHARED = "a shared lab runs no code and opens no files; start your own, with houseedge lab"
 
 
 class _Guard:
@@ -126,17 +127,29 @@ class _Api:
                 file.write(chunk)
         return JSONResponse({"upload": path.name})
 
+    async def file(self, _: Request) -> Response:
+        """The page asks each second, so this takes no worker."""
+        self._refuse_if_shared()
+        return JSONResponse(watched_text(self._workspace))
+
+    async def draft(self, request: Request) -> Response:
+        """Gives the editor's saved state, after replacing it with any that was sent."""
+        self._refuse_if_shared()
+        if state := await self._asked(request):
+            save_draft(self._workspace, state)
+        return JSONResponse(read_draft(self._workspace))
+
     async def _asked(self, request: Request) -> dict[str, Any]:
         most = _MAX_SHARED_REQUEST if self._workspace.shared else _MAX_REQUEST
         body = b"".join([chunk async for chunk in _at_most(most, request)])
-        with suppress(ValueError, RecursionError):
-            if isinstance(asked := json.loads(body), dict):
+        with suppress(msgspec.DecodeError, ValueError, RecursionError):
+            if isinstance(asked := msgspec.json.decode(body), dict):
                 return asked
         raise HTTPException(400, "the request is not a JSON object; reload the page")
 
     def _refuse_if_shared(self) -> None:
         if self._workspace.shared:
-            raise HTTPException(403, _NOT_SHARED)
+            raise HTTPException(403, NOT_SHARED)
 
 
 async def _at_most(most: int, request: Request) -> AsyncIterator[bytes]:
@@ -147,8 +160,10 @@ async def _at_most(most: int, request: Request) -> AsyncIterator[bytes]:
         yield chunk
 
 
-def _refused(_: Request, error: Any) -> Response:
-    return JSONResponse({"error": error.detail}, error.status_code)
+def _refused(_: Request, error: Exception) -> Response:
+    if isinstance(error, HTTPException):
+        return JSONResponse({"error": error.detail}, error.status_code)
+    return JSONResponse({"error": str(error)}, 400)
 
 
 def application(
@@ -163,13 +178,16 @@ def application(
     api, here = _Api(workspace, workers), Path(__file__).parent
     routes = [
         Route("/api/upload", api.upload, methods=["POST"]),
+        Route("/api/file", api.file, methods=["POST"]),
+        Route("/api/draft", api.draft, methods=["POST"]),
         Route("/api/{name}", api.job, methods=["POST"]),
         Mount("/report", StaticFiles(directory=here.parent / "report" / "templates")),
         Mount("/", StaticFiles(directory=here / "static", html=True)),
     ]
+    expected = HTTPException, HouseEdgeError, OSError, ClientDisconnect
     return Starlette(
         routes=[Mount(f"/{token}", routes=routes)],
         middleware=[Middleware(_Guard, token, _host_check(host, port, workspace.shared))],
-        exception_handlers={HTTPException: _refused, ClientDisconnect: lambda *_: Response()},
+        exception_handlers=dict.fromkeys(expected, _refused),
         lifespan=lifespan,
     )

@@ -4,6 +4,7 @@ It reads pickles from standard input: the workspace, and then an `Order` for eac
 interrupt the latest. It answers each order with one `Reply`, and sends None while it compiles.
 """
 
+import io
 import os
 import pickle
 import queue
@@ -13,29 +14,40 @@ import threading
 import time
 import traceback
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import redirect_stdout, suppress
+from pathlib import Path
 from pkgutil import resolve_name
 from types import FrameType
-from typing import IO, Any
+from typing import IO
 
 import msgspec
 
 from agents.strategy_calls import explain
 from games.errors import HouseEdgeError
+from houseedge.display.blocks import clipped
 from houseedge.lab.jobs import Download, Workspace
 from houseedge.lab.workers import MEMORY, Order, Reply
 
 _TICK = 0.02
+_MOST_PRINTED = 10_000
 _OUT_OF_MEMORY = (
     f"this needed more than the lab's {MEMORY >> 30} GB of memory; look for a list or a number "
     "that grows without end, or ask for less"
 )
 
 
-def _packages(frame: FrameType | None) -> Iterator[str]:
-    """Those of the calls that are under way."""
-    for each, _ in traceback.walk_stack(frame) if frame else ():
-        yield str(each.f_globals.get("__name__")).partition(".")[0]
+def _is_inside(frame: FrameType | None, *modules: str) -> bool:
+    """Whether a call that is under way is in a module whose name starts so."""
+    calls = traceback.walk_stack(frame) if frame else ()
+    return any(str(each.f_globals.get("__name__")).startswith(modules) for each, _ in calls)
+
+
+class _Printed(io.StringIO):
+    """The start of what a user's code prints."""
+
+    def write(self, text: str) -> int:
+        super().write(text[: _MOST_PRINTED - self.tell()])
+        return len(text)
 
 
 class _Worker:
@@ -74,47 +86,63 @@ class _Worker:
         os._exit(0)  # the server has gone
 
     def _watch(self) -> None:
-        main = threading.main_thread().ident or 0
         while True:
             time.sleep(_TICK if self._working_on else 5 * _TICK)
             if order := self._working_on:
-                frames = sys._current_frames()
-                if any("numba" in _packages(frame) for frame in frames.values()):
+                frames = sys._current_frames().values()
+                if any(_is_inside(frame, "numba.core.compiler") for frame in frames):
                     self._send(None)
-                elif order is self._unwanted and "importlib" not in _packages(frames[main]):
+                elif order is self._unwanted:
                     signal.raise_signal(signal.SIGINT)
 
     def _interrupt(self, _: int, frame: FrameType | None) -> None:
-        """Once for a job, and never where it would leave a library half loaded."""
+        """Never where it would leave a library half loaded: `_watch` will try again."""
         unwanted = self._working_on and self._working_on is self._unwanted
-        if unwanted and not {"importlib", "numba"}.intersection(_packages(frame)):
+        if unwanted and not _is_inside(frame, "importlib", "numba", "llvmlite"):
             self._unwanted = None
             raise KeyboardInterrupt
 
     def _reply(self, order: Order) -> Reply:
+        printed = _Printed()
         try:
-            try:
-                self._working_on = order
-                answer = resolve_name(order.function)(order.asked, self._workspace)
-            finally:
-                self._working_on = None
+            with redirect_stdout(printed):
+                try:
+                    self._working_on = order
+                    answer = resolve_name(order.function)(order.asked, self._workspace)
+                finally:
+                    self._working_on = None
             if isinstance(answer, Download):
                 return Reply(answer.data, filename=answer.name)
+            if isinstance(answer, dict) and printed.tell():
+                answer = {**answer, "printed": printed.getvalue()}
             return Reply(msgspec.json.encode(answer))
         except BaseException as error:  # a user's code may even call `exit()`
-            return _failure(error)
+            if spent := any(isinstance(cause, MemoryError) for cause in _causes(error)):
+                message = _OUT_OF_MEMORY
+            else:
+                message = str(error) if isinstance(error, HouseEdgeError) else explain(error)
+            more = {"at": self._line_of(error), "printed": printed.getvalue()}
+            return Reply.failure(clipped(message, 2000), 400, **more)._replace(spent=spent)
+
+    def _line_of(self, error: BaseException) -> int | None:
+        """The line of the editor's code at which it was raised."""
+        folder, file = self._workspace.folder.resolve(), self._workspace.file
+        own = file.resolve() if file and self._workspace.kind == "strategy" else None
+        for cause in reversed(list(_causes(error))):
+            calls = traceback.walk_tb(cause.__traceback__)
+            places = [(frame.f_code.co_filename, line) for frame, line in calls]
+            if isinstance(cause, SyntaxError):
+                places.append((cause.filename or "", cause.lineno or 1))
+            for name, line in reversed(places):
+                if Path(name) == own or Path(name).is_relative_to(folder):
+                    return line
+        return None
 
 
 def _causes(error: BaseException | None) -> Iterator[BaseException]:
     while error:
         yield error
         error = error.__cause__
-
-
-def _failure(error: BaseException) -> Reply:
-    if any(isinstance(cause, MemoryError) for cause in _causes(error)):
-        return Reply.failure(_OUT_OF_MEMORY)._replace(spent=True)
-    return Reply.failure(str(error) if isinstance(error, HouseEdgeError) else explain(error))
 
 
 def _limit_memory() -> None:
@@ -126,13 +154,13 @@ def _limit_memory() -> None:
 
 
 def main() -> None:
-    pipes: Any = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    orders, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     # A user's `input` and `print` must not touch the pipes.
     nothing = os.open(os.devnull, os.O_RDWR)
     os.dup2(nothing, 0)
     os.dup2(nothing, 1)
     _limit_memory()
-    _Worker(*pipes).serve()
+    _Worker(orders, replies).serve()
 
 
 if __name__ == "__main__":

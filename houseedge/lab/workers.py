@@ -17,6 +17,11 @@ from houseedge.lab.jobs import Workspace
 MEMORY = 2 << 30
 _GRACE = 1.0
 """The seconds that an interrupted job has to end, before its process is killed."""
+_MOST_COMPILING = 300
+_TOO_LONG = (
+    "this was stopped after {:g} seconds; look for a loop that never ends, or ask for fewer "
+    "sessions or rounds"
+)
 _CRASHED = "the process that was working on this ended suddenly; if it ran your code, check that"
 
 
@@ -72,7 +77,8 @@ class _Process:
         """The time counts from the last compiling of a kernel, which a first run may need."""
         start = time.monotonic()
         while not reply.done():
-            if (left := max(start, self._compiled_at) + seconds - time.monotonic()) <= 0:
+            since = min(max(start, self._compiled_at), start + _MOST_COMPILING)
+            if (left := since + seconds - time.monotonic()) <= 0:
                 return False
             await asyncio.wait([reply], timeout=left)
         return True
@@ -84,6 +90,12 @@ class _Process:
                 os.killpg(self._process.pid, signal.SIGKILL)
         self._process.kill()
         self._process.wait()
+
+
+async def _fails_soon(reply: asyncio.Future[Reply]) -> bool:
+    """An interrupted job says which line it had reached."""
+    await asyncio.wait([reply], timeout=_GRACE)
+    return reply.done() and reply.result().status != 200
 
 
 class Workers:
@@ -111,10 +123,9 @@ class Workers:
         try:
             if await process.finishes(reply, seconds):
                 return reply.result()
-            return Reply.failure(
-                f"this was stopped after {seconds:g} seconds; look for a loop that never ends, "
-                "or ask for fewer sessions or rounds"
-            )
+            process.send(None)
+            where = json.loads(reply.result().body) if await _fails_soon(reply) else {}
+            return Reply.failure(_TOO_LONG.format(seconds), at=where.get("at"))
         finally:
             self._in_background(self._take_back(process, reply))
 

@@ -214,10 +214,15 @@ def _share_of_the_few(tally: Tally) -> float:
     return sum(sorted(squares)[-_EXTREMES:]) / scatter if scatter else 0.0
 
 
-def draw_final_balances(ax: Axes, tally: Tally, rules: Rules, colour: str, title: str) -> None:
+def final_balances(tally: Tally, rules: Rules) -> tuple[list[float], list[float], float]:
+    """Each in ascending order, the share of sessions that end with it, and the bankroll."""
     nets, start = tally.nets, as_float(rules.bankroll * rules.chip)
     balances = [as_float((rules.bankroll + net) * rules.chip) for net in nets.values.tolist()]
-    draw_distribution(ax, balances, (nets.counts / tally.net.count).tolist(), start, colour, title)
+    return balances, (nets.counts / tally.net.count).tolist(), start
+
+
+def draw_final_balances(ax: Axes, tally: Tally, rules: Rules, colour: str, title: str) -> None:
+    draw_distribution(ax, *final_balances(tally, rules), colour, title)
 
 
 def all_end_alike(tally: Tally) -> bool:

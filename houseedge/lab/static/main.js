@@ -1,5 +1,6 @@
 // Each module adds its own tab as it loads, so this is also the order of the tabs.
 import "./try.js";
+import "./write.js";
 import { start } from "./shell.js";
 
 start();

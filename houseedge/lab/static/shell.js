@@ -5,16 +5,18 @@ import { ask } from "./server.js";
 const OPENING = {
   game: "european-roulette",
   strategies: ["flat", "martingale"],
-  options: { stake: 1, bankroll: 100, rounds: 100, sessions: 10000, seed: 1 },
+  options: { bankroll: 100, rounds: 100, sessions: 10000, seed: 1 },
 };
 
 // What the job "start" gives: `shared`, `file` ({ name, kind } or null) and the choices.
 export const lab = {};
-// What study.py reads. Every value is text. After changing it, call `changed`.
+// What study.py reads. Every value is text. After changing it, call `changed`. A strategy that is
+// the user's `own` is a class in `code`, which is the editor's { name, text } as it was last run.
 export const settings = {};
 
 const tabs = new Map();
 const listeners = [];
+const fileListeners = [];
 let current = null;
 
 // `build(panel)` is called when the tab is first shown, and `show(detail)` and `hide()` each time.
@@ -40,9 +42,16 @@ export function showTab(id, detail) {
   writeAddress();
 }
 
+export const isShown = (id) => current?.id === id;
+
 // `listener(replaced)`: whether all the settings were replaced, so that a form must be filled again.
 export function onChange(listener) {
   listeners.push(listener);
+}
+
+// `listener(text, isFirst)`
+export function onFile(listener) {
+  fileListeners.push(listener);
 }
 
 export function changed(replaced = false) {
@@ -62,7 +71,11 @@ export function complete(preset) {
   return {
     game,
     rule: texts(rule),
-    strategies: strategies.map((each) => ({ name: each.name ?? each, param: texts(each.param) })),
+    strategies: strategies.map((each) => ({
+      name: each.name ?? each,
+      param: texts(each.param),
+      own: each.own ?? false,
+    })),
     options: texts({ sessions, seed, ...options }),
   };
 }
@@ -73,17 +86,23 @@ export function applyPreset(preset) {
 }
 
 // The address names each setting as its flag does. A `param.` belongs to the strategy before it.
-function writeAddress() {
+// It holds neither the editor's code nor its classes.
+export function addressOf(settings, tab) {
   const named = (prefix, values) => Object.entries(values).map(([k, v]) => [prefix + k, v]);
+  const builtIn = settings.strategies.filter((each) => !each.own);
   const pairs = [
-    ["tab", current?.id ?? ""],
+    ["tab", tab],
     ["game", settings.game],
     ...named("rule.", settings.rule),
-    ...settings.strategies.flatMap((s) => [["strategy", s.name], ...named("param.", s.param)]),
+    ...builtIn.flatMap((each) => [["strategy", each.name], ...named("param.", each.param)]),
     ...named("", settings.options),
   ];
+  return `#${new URLSearchParams(pairs)}`;
+}
+
+function writeAddress() {
   try {
-    history.replaceState(null, "", `#${new URLSearchParams(pairs)}`);
+    history.replaceState(null, "", addressOf(settings, current?.id ?? "try"));
   } catch {
     // Safari allows only so many changes a second.
   }
@@ -101,7 +120,7 @@ function readAddress() {
     else if (key !== "tab") preset.options[key] = value;
   }
   if (!preset.strategies.length) delete preset.strategies;
-  applyPreset(pairs.size > pairs.has("tab") ? preset : (lab.preset ?? {}));
+  applyPreset(pairs.size > pairs.has("tab") ? preset : lab.preset);
   const forFile = [...tabs.values()].find((tab) => tab.opens.includes(lab.file?.kind));
   showTab(tabs.has(pairs.get("tab")) ? pairs.get("tab") : (forFile?.id ?? "try"));
 }
@@ -139,4 +158,15 @@ export async function start() {
   list.addEventListener("keydown", moveBetweenTabs);
   addEventListener("hashchange", readAddress);
   readAddress();
+  if (["strategy", "game"].includes(lab.file?.kind)) followFile();
+}
+
+// Tells `onFile`'s listeners the text of the command line's file, at first and when it changes.
+async function followFile() {
+  for (let known; ; await new Promise((wake) => setTimeout(wake, 1000))) {
+    // Editors often remove a file for a moment as they save it.
+    const { text } = await ask("file").catch(() => ({ text: known }));
+    if (text !== known) for (const listener of fileListeners) listener(text, known === undefined);
+    known = text;
+  }
 }
