@@ -67,7 +67,9 @@ def _serve(
     from houseedge.lab.server import application
 
     app = application(workspace, workers, token, name, port)
-    config = uvicorn.Config(app, log_level="critical", ws="none", timeout_graceful_shutdown=0)
+    config = uvicorn.Config(
+        app, log_level="critical", ws="none", limit_concurrency=1000, timeout_graceful_shutdown=0
+    )
     # uvicorn raises the signal again once it has stopped, and there is still tidying to do.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(KeyboardInterrupt):

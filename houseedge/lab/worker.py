@@ -42,6 +42,14 @@ def _is_inside(frame: FrameType | None, *modules: str) -> bool:
     return any(str(each.f_globals.get("__name__")).startswith(modules) for each, _ in calls)
 
 
+def _signal_main_thread() -> None:
+    """Only a signal to that very thread ends a sleep or a wait, and Windows has none."""
+    if sys.platform == "win32":
+        signal.raise_signal(signal.SIGINT)
+    else:
+        signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGINT)
+
+
 class _Printed(io.StringIO):
     """The start of what a user's code prints."""
 
@@ -93,7 +101,7 @@ class _Worker:
                 if any(_is_inside(frame, "numba.core.compiler") for frame in frames):
                     self._send(None)
                 elif order is self._unwanted:
-                    signal.raise_signal(signal.SIGINT)
+                    _signal_main_thread()
 
     def _interrupt(self, _: int, frame: FrameType | None) -> None:
         """Never where it would leave a library half loaded: `_watch` will try again."""

@@ -17,10 +17,11 @@ from houseedge.lab.jobs import Workspace
 MEMORY = 2 << 30
 _GRACE = 1.0
 """The seconds that an interrupted job has to end, before its process is killed."""
+_HEAD_START = 2.0
 _MOST_COMPILING = 300
 _TOO_LONG = (
-    "this was stopped after {:g} seconds; look for a loop that never ends, or ask for fewer "
-    "sessions or rounds"
+    "this was stopped after {:g} seconds; ask for fewer sessions or rounds or, if it ran your "
+    "code, look for a loop that never ends"
 )
 _CRASHED = "the process that was working on this ended suddenly; if it ran your code, check that"
 
@@ -108,7 +109,12 @@ class Workers:
         self._tasks = set[asyncio.Task[None]]()
 
     def start(self) -> None:
-        self._in_background(self._enlist(self._processes[0]))
+        self._in_background(self._begin())
+
+    async def _begin(self) -> None:
+        await self._enlist(self._processes[0])
+        await asyncio.sleep(_HEAD_START)
+        self._top_up()
 
     def stop(self) -> None:
         self._count = 0
@@ -137,6 +143,9 @@ class Workers:
         elif process in self._processes:
             self._processes.remove(process)
             process.kill()
+            self._top_up()
+
+    def _top_up(self) -> None:
         while len(self._processes) < self._count:
             self._processes.append(_Process(self._workspace))
             self._in_background(self._enlist(self._processes[-1]))

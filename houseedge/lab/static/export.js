@@ -50,7 +50,9 @@ export function takeAway() {
     settings = asked;
     said.textContent = "";
     texts.Python.textContent = answer.python;
-    texts.Command.textContent = answer.command;
+    // A line must not break inside a flag.
+    const words = answer.command.split(/( )/).map((word) => (word === " " ? word : el("span", {}, word)));
+    texts.Command.replaceChildren(...words);
     texts.Address.textContent = new URL(addressOf(asked, "try"), location.href);
     ownCode.hidden = !asked.strategies.some((each) => each.own);
   }

@@ -104,8 +104,8 @@ export function settingsForm() {
   const more = el("details", {}, el("summary", {}, "More limits"), limits);
   const element = el("section", { class: "card settings", "aria-label": "Settings" },
     group("Game", chooser, about, rules, wager),
-    group("Strategies", picks, add),
     group("Money and limits", money, more),
+    group("Strategies", picks, add),
     group("The run", run),
     odds.element,
   );

@@ -3,9 +3,10 @@ import { barChart, extent, lineChart } from "./charts.js";
 import { drawParts, el, notice, sentence } from "./dom.js";
 import { takeAway } from "./export.js";
 import { ask, stop } from "./server.js";
-import { applyPreset, hasTab, settings as pageSettings, showTab } from "./shell.js";
+import { applyPreset, hasTab, isShown, onChange, settings as pageSettings, showTab } from "./shell.js";
 
 const EXACT_WORDS = { exact: "exact", nearly: "nearly exact", within: "certainly" };
+const CHANCE = "About one interval in twenty misses the exact answer, by chance.";
 let views = 0;
 
 // `onSettled(answer)` hears the figures, or the error that came in their place.
@@ -27,7 +28,7 @@ export function resultsView({ onSettled } = {}) {
     exports.element,
   );
   const element = el("div", { class: "results" }, busy, trouble, figures);
-  let shown = null;
+  let wanted, shown;
   let panels = [];
 
   function setState(state) {
@@ -38,7 +39,8 @@ export function resultsView({ onSettled } = {}) {
 
   function fail(error) {
     stop(lane);
-    trouble.replaceChildren(notice("failed", sentence(error.message)));
+    const again = el("button", { class: "plain", onclick: () => run(wanted) }, "Try again");
+    trouble.replaceChildren(notice("failed", sentence(error.message), " ", again));
     setState("failed");
     onSettled?.(error);
   }
@@ -59,7 +61,8 @@ export function resultsView({ onSettled } = {}) {
     if (cards.children.length !== panels.length) cards.replaceChildren(...panels.map((p) => p.element));
     const ends = answer.runs.flatMap(({ finals: f }) => (f.width ? [f.low - f.width, f.high + f.width] : []));
     answer.runs.forEach((run, n) => panels[n].showFigures(run, answer, extent(ends)));
-    key.textContent = answer.key;
+    shown.strategies.forEach((each, n) => panels[n].element.classList.toggle("own", each.own));
+    key.textContent = `${answer.key} ${CHANCE}`;
     details.replaceChildren(...drawParts(answer.details));
     exports.show(shown, answer);
     figures.hidden = false;
@@ -74,7 +77,7 @@ export function resultsView({ onSettled } = {}) {
   }
 
   async function run(settings) {
-    const asked = structuredClone(settings);
+    const asked = (wanted = structuredClone(settings));
     let answer;
     setState("playing");
     try {
@@ -102,8 +105,29 @@ export function resultsView({ onSettled } = {}) {
     return new Promise((resolve) => ask(job, asked, lane).then(resolve, fail));
   }
 
+  // Stops any work that is under way, and says whether there was some.
+  function abandon() {
+    stop(lane);
+    return !["done", "failed"].includes(element.dataset.state);
+  }
+
   setState("done");
-  return { element, run, first };
+  return { element, run, first, abandon };
+}
+
+// Keeps results up with the page's settings while their tab is shown. It gives that tab's hooks.
+export function following(id, results) {
+  let isStale = true;
+  const show = (detail) => {
+    if (!isShown(id) || !isStale) return;
+    isStale = false;
+    if (!detail?.asItIs) results.run(pageSettings);
+  };
+  onChange(() => {
+    isStale = true;
+    show();
+  });
+  return { show, hide: () => (isStale = results.abandon() || isStale) };
 }
 
 function runPanel(series, watch) {
@@ -113,8 +137,9 @@ function runPanel(series, watch) {
   const paths = el("figure", { class: "paths" });
   const finals = el("figure", {});
   const ranks = ["worst", "median", "best"].map((rank) => el("button", { onclick: () => watch(rank) }, rank));
-  const watching = hasTab("watch") && el("div", { class: "row ranks" }, "Watch the", ranks, "session");
-  const element = el("section", { class: `card run series-${series}` }, name, tiles, paths, watching, finals, notes);
+  const watching = el("div", { class: "row ranks", hidden: !hasTab("watch") }, "Watch the", ranks, "session");
+  const parts = [name, el("div", { class: "tiled" }, tiles), el("div", {}, paths, watching), el("div", {}, finals, notes)];
+  const element = el("section", { class: `card run series-${series}` }, parts);
   let exact = {};
 
   return {

@@ -5,7 +5,7 @@ import { ask } from "./server.js";
 const OPENING = {
   game: "european-roulette",
   strategies: ["flat", "martingale"],
-  options: { bankroll: 100, rounds: 100, sessions: 10000, seed: 1 },
+  options: { bankroll: 100, rounds: 100, sessions: 10000, seed: 2 },
 };
 
 // What the job "start" gives: `shared`, `file` ({ name, kind } or null) and the choices.
@@ -67,7 +67,6 @@ export function complete(preset) {
       Object.entries(values).filter(([, v]) => v !== "").map(([name, v]) => [name, String(v)]),
     );
   const { game, rule, strategies, options } = { ...OPENING, ...preset };
-  const { sessions, seed } = OPENING.options;
   return {
     game,
     rule: texts(rule),
@@ -76,7 +75,7 @@ export function complete(preset) {
       param: texts(each.param),
       own: each.own ?? false,
     })),
-    options: texts({ sessions, seed, ...options }),
+    options: texts({ sessions: 10000, seed: 1, ...options }),
   };
 }
 

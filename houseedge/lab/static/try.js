@@ -1,23 +1,11 @@
 // The Try tab: the settings, beside results that follow them.
 import { el } from "./dom.js";
 import { settingsForm } from "./form.js";
-import { resultsView } from "./results.js";
-import { addTab, changed, isShown, lab, onChange, onFile, settings } from "./shell.js";
+import { following, resultsView } from "./results.js";
+import { addTab, changed, lab, onChange, onFile } from "./shell.js";
 
-let form, results;
-let isStale = true;
+const results = resultsView();
 
-function refresh() {
-  if (!isShown("try") || !isStale) return;
-  isStale = false;
-  results.run(settings);
-}
-
-onChange((replaced) => {
-  isStale = true;
-  refresh();
-  if (replaced) form?.fill();
-});
 onFile((_, isFirst) => lab.file.kind === "game" && !isFirst && changed(true));
 
 addTab({
@@ -25,10 +13,10 @@ addTab({
   title: "Try",
   opens: ["game"],
   build(panel) {
-    [form, results] = [settingsForm(), resultsView()];
-    panel.append(el("div", { class: "bench" }, form.element, results.element));
-    refresh();
+    const form = settingsForm();
+    onChange((replaced) => replaced && form.fill());
     form.fill();
+    panel.append(el("div", { class: "bench" }, form.element, results.element));
   },
-  show: refresh,
+  ...following("try", results),
 });

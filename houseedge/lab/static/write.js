@@ -1,9 +1,9 @@
 // The Write tab: a strategy of the user's own, beside the comparison that it joins.
 import { el, notice, sentence } from "./dom.js";
 import { codeEditor } from "./editor.js";
-import { resultsView } from "./results.js";
+import { following, resultsView } from "./results.js";
 import { ask, save } from "./server.js";
-import { addTab, changed, isShown, lab, onChange, onFile, settings } from "./shell.js";
+import { addTab, changed, isShown, lab, onFile, settings, showTab } from "./shell.js";
 
 const MAX_BYTES = 200_000;
 const FIRST = `from houseedge import Bet, Strategy
@@ -17,8 +17,9 @@ class Tripler(Strategy):
         self.units = 1
 
     def bet(self, view):
-        wager = self.on or view.game.usual_wager
-        return Bet(wager, self.stake * self.units)
+        wager = view.game.usual_wager if self.on is None else self.on
+        if view.ready(wager):
+            return Bet(wager, self.stake * self.units)
 
     def update(self, result):
         if result.won:
@@ -33,9 +34,9 @@ const title = el("h2", { class: "filename" });
 const [news, unkept, outcome] = [el("div"), el("div"), el("div")];
 // `origin` is the text as it was last opened or saved.
 let draft = { name: "mine.py", origin: FIRST, text: FIRST };
-let ranText = null;
+// The text that is being loaded, before it takes the place of `settings.code`.
+let loading = null;
 let restored;
-let isStale = true;
 
 // The draft is kept by this tab, by the browser for this port, and by the server for any port.
 function keep() {
@@ -107,8 +108,9 @@ function saveFile() {
 
 // The last class joins the comparison, unless one is already in it. The others join the menus.
 async function run() {
-  const code = { name: draft.name, text: (ranText = editor.text) };
+  const code = { name: draft.name, text: (loading = editor.text) };
   const classes = await results.first("classes", code);
+  loading = null;
   const isThere = (pick) => !pick.own || classes.some(({ name }) => name === pick.name);
   const picks = settings.strategies.filter(isThere);
   if (!picks.some((pick) => pick.own)) {
@@ -122,24 +124,16 @@ async function run() {
 
 // The figures, or an error, of the code as it was run. Its lines may since have moved.
 function report({ message, at, printed }) {
-  const line = editor.text === ranText && at;
+  const line = editor.text === (loading ?? settings.code?.text) && at;
+  loading = null;
+  // A file that was changed for the worse must not leave its old figures in sight.
+  if (message && !isShown("write")) showTab("write", { asItIs: true });
   editor.mark(line || null);
   const jump = line && el("button", { class: "plain", onclick: () => editor.goTo(line) }, `Go to line ${line}`);
   outcome.replaceChildren();
   if (message) outcome.append(notice("failed", sentence(message), " ", jump || null));
   if (printed) outcome.append(el("h3", {}, "What it printed"), el("pre", { class: "printed", tabindex: 0 }, printed));
 }
-
-function refresh() {
-  if (!isShown("write") || !isStale) return;
-  isStale = false;
-  results.run(settings);
-}
-
-onChange(() => {
-  isStale = true;
-  refresh();
-});
 
 onFile(async (text) => {
   if (lab.file.kind !== "strategy") return;
@@ -173,5 +167,5 @@ addTab({
     await (restored ??= restore());
     panel.append(el("div", { class: "bench halves" }, desk, results.element));
   },
-  show: refresh,
+  ...following("write", results),
 });
