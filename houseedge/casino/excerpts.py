@@ -18,7 +18,7 @@ from houseedge.family import Picture, family_of
 from houseedge.journal.audit.books import Rulebook
 
 MAX_STEPS = 1000
-"""The most rounds of a session that can be stepped through."""
+"""The most rounds of a session that a report steps through."""
 MemoryText = Mapping[str, str]
 Painter = Callable[[str], Picture]
 """Gives the picture of an outcome, from its name."""
@@ -43,12 +43,14 @@ class Follower:
     Only if it can also `watch` the casino does it learn what the strategies remember.
     """
 
-    def __init__(self, rulebook: Rulebook, number: int, most: int, remember: bool = True) -> None:
+    def __init__(
+        self, rulebook: Rulebook, number: int, most: int, remember: int = MAX_STEPS
+    ) -> None:
         self.rulebook = rulebook
         self.painters: dict[str, Painter] = {}
         """By the table's name."""
         self.memories: dict[str, list[MemoryText]] = {}
-        """By the player's name: on sitting down and, if asked to `remember`, after each round."""
+        """By the player's name: on sitting down and, after each of the first `remember` rounds."""
         self._deals: dict[tuple[str, int], list[tuple[int | str, str]]] = defaultdict(list)
         self._builder = StoryBuilder(rulebook, number, lenient=True)
         self._room, self._remember = most, remember
@@ -88,7 +90,7 @@ class Follower:
                 seat_of(player).on_round.append(partial(self._look_into, player))
 
     def _look_into(self, player: Player) -> None:
-        if len(memories := self.memories[player.name]) <= MAX_STEPS:
+        if len(memories := self.memories[player.name]) <= self._remember:
             memories.append(attributes_of(player.strategy, private=True))
 
 

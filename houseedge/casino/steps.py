@@ -22,7 +22,9 @@ Moment = tuple[int, int]
 _MAX_LISTED = 50
 
 
-def session_to_step(title: str, excerpts: Sequence[Excerpt], room: int) -> Json:
+def session_to_step(
+    title: str, excerpts: Sequence[Excerpt], room: int, steps: int = MAX_STEPS
+) -> Json:
     """The visits side by side, in about `room` characters. They may be from separate stories."""
     visits = [turns_of(excerpt) for excerpt in excerpts]
     moments = list(dict.fromkeys(chain.from_iterable(visits)))
@@ -30,7 +32,7 @@ def session_to_step(title: str, excerpts: Sequence[Excerpt], room: int) -> Json:
         moments.sort()
     # Past the point where one visit is cut, that player would seem to have left.
     cuts = [[*visit][-1:] for visit, each in zip(visits, excerpts, strict=True) if each.cut]
-    end = min([MAX_STEPS, *(moments.index(last[0]) + 1 if last else 0 for last in cuts)])
+    end = min([steps, *(moments.index(last[0]) + 1 if last else 0 for last in cuts)])
     names = {excerpt.player for excerpt in excerpts}
     changes = [_changes(excerpt.memories) for excerpt in excerpts]
     scenes: dict[str, int] = {}

@@ -2,7 +2,7 @@
 
 import math
 from bisect import bisect_right
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import partial
 
 from agents import events
@@ -21,13 +21,20 @@ from houseedge.journal.header import terms_of
 
 
 def play_night(
-    floor: Floor, seed: int, night: int, record: Recorder | None = None
+    floor: Floor,
+    seed: int,
+    night: int,
+    record: Recorder | None = None,
+    watch: Callable[[EngineCasino], object] | None = None,
 ) -> tuple[NightTotals, Ledger]:
+    """`watch` is given the casino before play begins."""
     expected = ExpectedWins()
     totals = NightTotals(floor, expected)
     record = record and _announcing_terms(floor, totals, record)
     ledger = Ledger(floor.reserve, floor.max_credit, floor.minimums[0], expected)
     casino = EngineCasino(seed, night, floor.chip, ledger, record)
+    if watch:
+        watch(casino)
     boss = PitBoss(casino, floor, totals, draw_visitors(floor, seed, night), record)
     casino.play_until(boss.host.done)
     for shift, table in zip(floor.shifts, casino.tables, strict=True):

@@ -31,6 +31,12 @@ JOBS = {
     "csv": Job("houseedge.lab.exports:csv", shared=True),
     "log": Job("houseedge.lab.exports:log", seconds=60, shared=True),
     "report": Job("houseedge.lab.exports:report", seconds=60, shared=True),
+    "session": Job("houseedge.lab.watching:session", shared=True),
+    "recording": Job("houseedge.lab.watching:recording", seconds=600),
+    "lessons": Job("houseedge.lab.lessons:lessons", shared=True),
+    "answer": Job("houseedge.lab.lessons:answer", shared=True),
+    "averages": Job("houseedge.lab.lessons:averages", shared=True),
+    "clicks": Job("houseedge.lab.lessons:clicks", shared=True),
 }
 
 

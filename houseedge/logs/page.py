@@ -162,7 +162,7 @@ def _follow_log(
         if len(stories) < firsts or number in others or added:
             follower = Follower(log.rules, number, EVENTS_A_SESSION if added else most)
             follower.painters.update(painters)
-            stories[number] = followed = follower.follow(partial(_feed, heard))
+            stories[number] = followed = follower.follow(partial(feed, heard))
             if followed.story._first_fault and not (added or log.fault):
                 raise log.changed()
         if added or (not log.fault and len(stories) >= firsts and others <= stories.keys()):
@@ -172,6 +172,6 @@ def _follow_log(
     return stories, added
 
 
-def _feed(logged: Iterable[events.Event], follower: Follower) -> None:
+def feed(logged: Iterable[events.Event], follower: Follower) -> None:
     for event in logged:
         follower.hear(event)

@@ -3,6 +3,7 @@
 import base64
 import hashlib
 import os
+from importlib import resources
 from pathlib import Path
 
 from games.errors import InputError
@@ -13,9 +14,9 @@ from houseedge.files.paths import FilePath, check_outputs
 from houseedge.files.writing import save
 from houseedge.logs.replaying import replay
 from houseedge.report.images import images_of
-from houseedge.report.stepper import asset, stepper_script
 
 _MAX_WARNINGS = 12
+_SCRIPTS = ("stepper_drawing.js", "stepper_table.js", "stepper_floor.js", "stepper.js")
 _MOUNT = """
 for (const data of document.querySelectorAll("section > script")) {
   mountStepper(data.previousElementSibling, JSON.parse(data.textContent));
@@ -48,7 +49,7 @@ def _html(page: Page) -> str:
     warnings = list(dict.fromkeys(page.warnings))
     if len(warnings) > _MAX_WARNINGS:
         warnings[_MAX_WARNINGS:] = [f"and {len(warnings) - _MAX_WARNINGS:,} more"]
-    script = stepper_script() + _MOUNT if page.sessions or page.timeline else ""
+    script = "".join(map(_asset, _SCRIPTS)) + _MOUNT if page.sessions or page.timeline else ""
     return render(
         "report/templates/page.html",
         page=page,
@@ -56,7 +57,11 @@ def _html(page: Page) -> str:
         images=images_of([*page.sections, *page.inputs]),
         id=id,
         kind_of=lambda part: type(part).__name__,
-        style=asset("page.css") + asset("stepper.css") * bool(script),
+        style=_asset("page.css") + _asset("stepper.css") * bool(script),
         script=script,
         script_digest=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     )
+
+
+def _asset(name: str) -> str:
+    return (resources.files("houseedge.report") / "templates" / name).read_text("utf-8")

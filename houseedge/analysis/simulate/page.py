@@ -1,6 +1,7 @@
 """The page of some runs or exact answers."""
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from functools import partial
 from typing import TYPE_CHECKING, cast
 
 import attrs
@@ -15,7 +16,7 @@ from houseedge.analysis.pages.subjects import (
     paths_within,
     session_titles,
 )
-from houseedge.casino.excerpts import Excerpt, Follower
+from houseedge.casino.excerpts import MAX_STEPS, Excerpt, Follower
 from houseedge.casino.one_table import one_table, play_out, table_header
 from houseedge.display.numbers import counted
 from houseedge.display.pages import Page, Section
@@ -71,6 +72,11 @@ def _picked(run: "Run", place: int, runs: int) -> dict[int, str]:
     return session_titles(median=run.median_session, worst=run.worst_session, best=run.best_session)
 
 
+def play_alone(setup: Setup, seed: int, number: int, follower: Follower) -> None:
+    follower.watch(casino := one_table([setup], seed, number, follower.hear))
+    play_out(casino)
+
+
 def _with_sessions(
     subject: Subject, run: "Run", titles: Mapping[int, str], picked: Collection[int], budget: int
 ) -> Subject:
@@ -83,11 +89,8 @@ def _with_sessions(
     most = min(EVENTS_A_SESSION, 2 * budget // len(wanted))
 
     def excerpt(number: int) -> Excerpt:
-        def play(follower: Follower) -> None:
-            follower.watch(casino := one_table([setup], run.seed, number, follower.hear))
-            play_out(casino)
-
-        followed = Follower(rulebook, number, most, remember=number in picked).follow(play)
+        follower = Follower(rulebook, number, most, remember=MAX_STEPS * (number in picked))
+        followed = follower.follow(partial(play_alone, setup, run.seed, number))
         return followed.excerpts(titles.get(number, ""), setup.name)[0]
 
     excerpts = {number: excerpt(number) for number in wanted}

@@ -1,11 +1,14 @@
-/* Plays sessions round by round, and whole casinos through time. report/stepper.py joins it to the
-   files that draw them, which also give their formats. It needs stepper.css, and nothing else.
+"use strict";
+/* Plays sessions round by round, and whole casinos through time. It needs stepper.css and the other
+   three stepper scripts, which draw them and give their formats. None is a module, as a report
+   cannot import a file.
 
    const stepper = mountStepper(element, sessions, {onWager, onPlayer});
    stepper.load(sessions, chosen); stepper.show(step, moving); stepper.play(); stepper.pause();
 
-   With `onWager` a table's wagers are buttons, and with `onPlayer` a casino's players are. Each gets
-   the name that was clicked. Amounts are text, so that none is rounded. Every text is shown as text. */
+   With `onWager` a table's wagers are the only controls, and with `onPlayer` a casino's players are
+   buttons. Each gets the name that was clicked.
+   Amounts are text, so that none is rounded. Every text is shown as text. */
 
 const SPEEDS = [0.5, 1, 2, 5, 20, 100]; // steps a second
 const FASTEST_WITH_MOTION = 2;
@@ -13,7 +16,8 @@ const SECONDS_BETWEEN_ANNOUNCEMENTS = 10;
 const KEYS = { ArrowLeft: -1, ArrowRight: 1, PageUp: -10, PageDown: 10, Home: -Infinity, End: Infinity };
 
 function mountStepper(root, firstSessions, handlers = {}) {
-  let sessions, view, step, timer, announcedAt;
+  const places = new WeakMap(); // the step at which each session was left
+  let sessions, session, view, step, timer, announcedAt;
 
   const button = (name, action) => {
     const element = made(`button.${name.toLowerCase().replace(" ", "-")}`, { type: "button" }, name);
@@ -31,6 +35,7 @@ function mountStepper(root, firstSessions, handlers = {}) {
   const stage = made("div.stage", { tabindex: -1 });
   const status = made("p.unseen", { role: "status" });
   root.classList.add("stepper");
+  root.classList.toggle("betting", Boolean(handlers.onWager));
   root.replaceChildren(
     choice, charts, slider,
     made("div.controls", {}, position, made("div", {}, first, back, next, last), made("div", {}, toggle, speed, toFault)),
@@ -41,7 +46,7 @@ function mountStepper(root, firstSessions, handlers = {}) {
 
   function show(wanted, moving) {
     step = Math.max(0, Math.min(wanted, view.count));
-    const focused = stage.contains(document.activeElement) && document.activeElement;
+    const focused = stage.querySelector(":focus");
     stage.classList.remove("moving");
     // It never shrinks during play, so that what lies below it keeps still.
     stage.style.minHeight = timer ? `${stage.offsetHeight}px` : "";
@@ -100,7 +105,9 @@ function mountStepper(root, firstSessions, handlers = {}) {
   }
 
   function choose() {
-    const [session, unit] = [sessions[choice.selectedIndex], view?.unit];
+    const unit = view?.unit;
+    if (session) places.set(session, step);
+    session = sessions[choice.selectedIndex];
     view = (session.frames ? floorView : tableView)(session, handlers);
     if (view.unit !== unit) {
       const named = (n) => (n < 1 ? `${60 * n} ${view.unit}s a minute` : `${n} a second`);
@@ -111,7 +118,7 @@ function mountStepper(root, firstSessions, handlers = {}) {
     slider.max = view.count;
     toFault.hidden = !view.faults.length;
     charts.replaceChildren(...view.charts.map((chart) => chart.element));
-    go(0);
+    go(places.get(session) ?? 0);
   }
 
   function load(given, chosen = 0) {
@@ -134,12 +141,12 @@ function mountStepper(root, firstSessions, handlers = {}) {
   // Assigned, so that mounting on the same element again leaves one handler.
   root.onclick = (event) => {
     const box = event.target.closest(".path")?.getBoundingClientRect();
-    if (!box) return;
+    if (!box || handlers.onWager) return;
     go(Math.round((view.count * (event.clientX - box.left)) / box.width));
     slider.focus({ preventScroll: true });
   };
   root.onkeydown = (event) => {
-    if (event.target.matches("select") || event.altKey || event.ctrlKey || event.metaKey) return;
+    if (handlers.onWager || event.target.matches("select") || event.altKey || event.ctrlKey || event.metaKey) return;
     if (Object.hasOwn(KEYS, event.key)) move(KEYS[event.key]);
     else if (["+", "=", "-"].includes(event.key)) changeSpeed(event.key === "-" ? -1 : 1);
     else if (event.key === " " && !event.target.matches("button")) toggle.click();

@@ -1,3 +1,4 @@
+"use strict";
 /* The stepper's pieces: wheels, dice, cards, reels and charts. It knows no game.
 
    Whatever moves is drawn in its last place, and stepper.css brings it there. `--turn`, from 0 to 1,

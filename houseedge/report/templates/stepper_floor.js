@@ -1,3 +1,4 @@
+"use strict";
 /* The stepper's view of a whole casino through time, from casino/timeline.py. A step is a frame.
 
    timeline {title, note, tables: [name], people: [[name, a number for its kind]], series: [name], frames}

@@ -1,3 +1,4 @@
+"use strict";
 /* The stepper's view of a session, round by round, from casino/steps.py. Step 0 is before the first.
 
    session  {title, note, players, felts, scenes, rounds}
