@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from games.errors import HouseEdgeError
-from houseedge.analysis.simulate.exact import Exact, exact
+from houseedge.analysis.simulate.exact import Exact, exact_setup, work_out
 from houseedge.cli.flags import argument, flag, option, switch
 from houseedge.cli.outputs import study_outputs
 from houseedge.cli.running import command_line
@@ -64,12 +64,16 @@ _QUICK_BUDGET = 8_000_000
 
 
 def quick_exact(
-    game: GameLike, strategy: StrategyLike, options: Mapping[str, object]
+    game: GameLike, strategy: StrategyLike, options: Mapping[str, object], estimate: bool = True
 ) -> Exact | None:
-    """The `Exact` answer under a study's options, or None if it takes over a second or two."""
-    table: Any = {name: options[name] for name in options.keys() & TableOptions.__annotations__}
+    """The `Exact` answer under a study's options, or None if it takes over a second or two.
+
+    If the answer is only bounds, its mean is estimated. Without `estimate` it is their middle,
+    which saves time where only the bounds are shown.
+    """
+    table = {name: options[name] for name in options.keys() & TableOptions.__annotations__}
     try:
-        return exact(game, strategy, budget=_QUICK_BUDGET, **table)
+        return work_out(exact_setup(game, strategy, table), _QUICK_BUDGET, estimate)
     except HouseEdgeError:
         return None
 

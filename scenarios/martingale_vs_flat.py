@@ -13,6 +13,8 @@ from houseedge.studies import Known, StudyOptions, amount, percent, say
 
 WAGERS = ["red", "even", "17"]
 SYSTEMS = {"flat": Flat, "martingale": Martingale}
+COLOURS = {"Flat": study.BLUE, "Martingale": study.ORANGE}
+PATHS = 20
 FILES = {"Chart": "chart.png", "Log of the sample": "sample.jsonl"}
 
 Pairs = Mapping[str, tuple[Run, Run]]
@@ -29,7 +31,7 @@ def main(
     stake: float = 1,
     sessions: int = 100_000,
     details: Annotated[
-        bool, study.switch("Add intervals, stakes and every warning in full.")
+        bool, study.switch("Add intervals, bounds, raw means, stakes and warnings in full.")
     ] = False,
     json: bool = False,
     **options: Unpack[StudyOptions],
@@ -46,11 +48,17 @@ def main(
         runs = comparison.runs
         named = {run.strategy: run for run in runs}
         answers = {
-            name: study.quick_exact(game, each, options) for name, each in strategies.items()
+            name: study.quick_exact(game, each, options, estimate=json)
+            for name, each in strategies.items()
         }
         pairs = {w: (named[f"flat on {w}"], named[f"martingale on {w}"]) for w in wagers}
-        files.save("Chart", partial(draw, pairs))
-        sample = files.save("Log of the sample", partial(check_with_the_agents, comparison, pairs))
+        try:  # The figures come first, and the files are saved even if nobody reads to the end.
+            if not json:
+                print_study(runs, pairs, answers, stake, details)
+        finally:
+            files.save("Chart", partial(draw, pairs))
+            check = partial(check_with_the_agents, comparison, pairs)
+            sample = files.save("Log of the sample", check)
 
         if json:
             shared = {"rounds": options.get("rounds", 100), "stake": float(stake)}
@@ -61,7 +69,6 @@ def main(
             chart, log = (str(files.paths[kind]) if kind in files.paths else None for kind in FILES)
             study.print_json({"cells": rows, "sample": sample, "chart": chart, "log": log})
         else:
-            print_study(runs, pairs, answers, stake)
             if details:
                 print_details(runs, pairs, sample)
             files.name()
@@ -70,7 +77,9 @@ def main(
         study.print_warnings(runs, brief=not (details or json))
 
 
-def print_study(runs: tuple[Run, ...], pairs: Pairs, answers: Answers, stake: float) -> None:
+def print_study(
+    runs: tuple[Run, ...], pairs: Pairs, answers: Answers, stake: float, details: bool
+) -> None:
     first = runs[0]
     say(
         f"Flat against Martingale at {first.game}, base stake {amount(stake)}: "
@@ -78,7 +87,8 @@ def print_study(runs: tuple[Run, ...], pairs: Pairs, answers: Answers, stake: fl
         f"A round is one spin, and a session one visit. {first.rules}"
     )
     say()
-    study.print_simulated_beside_exact({(r.strategy,): (r, answers[r.strategy]) for r in runs})
+    rows = {(run.strategy,): (run, answers[run.strategy]) for run in runs}
+    study.print_simulated_beside_exact(rows, brief=not details)
     say()
     alike: dict[str, list[str]] = {}
     for wager, pair in pairs.items():
@@ -140,17 +150,27 @@ def print_details(runs: tuple[Run, ...], pairs: Pairs, sample: list[int] | None)
 
 
 def draw(pairs: Pairs, path: str | os.PathLike[str], overwrite: bool) -> None:
-    """A row for each wager: both strategies' paths on one scale, then their final balances."""
-    figure = study.new_figure(16, 3.4 * len(pairs))
-    for row, pair in zip(
-        figure.subplots(len(pairs), 4, squeeze=False), pairs.values(), strict=True
-    ):
-        for left, right in (row[:2], row[2:]):
-            right.sharex(left)
-            right.sharey(left)
-        for column, (run, colour) in enumerate(zip(pair, (study.BLUE, study.ORANGE), strict=True)):
-            run.plot_paths(row[column], sessions=20, colour=colour)
-            run.plot_distribution(row[column + 2], colour=colour)
+    """A column for each wager: both strategies' paths, and under them their final balances."""
+    width = 4.2 * max(len(pairs), 2)
+    figure = study.new_figure(width, 7)
+    figure.set_layout_engine(None)  # fitting the margins would take as long as drawing
+    margins = {"left": 1 / width, "right": 1 - 0.3 / width, "top": 0.88, "bottom": 0.11}
+    grid = figure.subplots(
+        2, len(pairs), squeeze=False, gridspec_kw={**margins, "hspace": 0.4, "wspace": 0.3}
+    )
+    for (wager, pair), (paths, ends) in zip(pairs.items(), grid.T, strict=True):
+        for run, colour in zip(pair, COLOURS.values(), strict=True):
+            run.plot_paths(paths, sessions=PATHS, colour=colour)
+            run.plot_distribution(ends, colour=colour)
+        for bar in ends.patches:
+            bar.set_alpha(0.75)
+        on, sessions = f"On {wager}".replace("$", r"\$"), pair[0].sessions
+        paths.set_title(f"{on}: the first {min(PATHS, sessions)} sessions", y=1)
+        ends.set_title(f"{on}: how {sessions:,} sessions end", y=1)
+        ends.set_xlabel("Final balance (credits)")
+    figure.legend(ends.containers, COLOURS, loc="upper center", ncols=2, frameon=False)
+    note = "The dashed line is the bankroll. The bars leave out the furthest 0.1% of sessions."
+    figure.text(0.5, 0.012, note, ha="center", fontsize="small")
     study.save_figure(figure, path, overwrite)
 
 

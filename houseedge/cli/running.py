@@ -1,6 +1,7 @@
 """Runs a command or a study, and turns what goes wrong into one line and an exit status."""
 
 import argparse
+import gc
 import inspect
 import os
 import re
@@ -20,6 +21,8 @@ _FEW_FLAGS = 12
 
 
 def exit_after(work: Callable[[], object]) -> NoReturn:
+    # At the usual threshold, Python keeps searching the libraries that it has just loaded.
+    gc.set_threshold(max(gc.get_threshold()[0], 50_000))
     try:
         status = work()
     except HouseEdgeError as error:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from houseedge.display.charts import BLUE, GREY, Axes, label_axes, literal, space_x_labels
+from houseedge.display.numbers import amount_range, percent
 
 _BARS = 60
 _POINTS, _MIN_POINTS = 4000, 400
@@ -91,8 +92,8 @@ def histogram(results: Sequence[float], shares: Sequence[float], mark: float) ->
     drawn = min(0.8 * width, (high - low) / 12) if low < high else max(abs(high), 1) / 12
     left_out = ""
     if not inside.all():
-        span = f"{values[0]:,.6g} to {values[-1]:,.6g}"
-        left_out = f"{weights[~inside].sum():.2g}% left out; all span {span}"
+        span = amount_range((values[0], values[-1]))
+        left_out = f"{percent(weights[~inside].sum() / 100)} left out; all span {span}"
     bars = middles[seen].tolist(), heights[seen].tolist()
     return Histogram(*bars, float(drawn), low, high, left_out)
 
@@ -115,8 +116,11 @@ def draw_distribution(
         return
     if low == high:
         axes.update_datalim([(low - 6 * width, 0), (high + 6 * width, 0)])
+    left, right = np.array(middles) - width / 2, np.array(middles) + width / 2
+    if results[0] >= 0:  # no bar may suggest a debt where there was none
+        left = np.maximum(left, 0)
     # The outline keeps a bar in sight where it shares its axis with a far wider spread.
-    axes.bar(middles, heights, width, color=colour, ec=colour, linewidth=0.5)
+    axes.bar(left, heights, right - left, align="edge", color=colour, ec=colour, linewidth=0.5)
     axes.axvline(mark, color=GREY, linewidth=0.8, linestyle="--")
     label = f"{literal(what)}\n{left_out}" if left_out else literal(what)
     label_axes(axes, xlabel=label, ylabel="Sessions (%)", title=literal(title))

@@ -177,7 +177,7 @@ class Loop:
         state = ProcessState(self._seed, session)
         return state.include(self._setup.strategy) if self._draws else state
 
-    def _sessions(self, first: int, count: int) -> Iterator[Callable[[], tuple[Visit, Strategy]]]:
+    def _sessions(self, first: int, count: int) -> Iterator[Callable[..., tuple[Visit, Strategy]]]:
         numbers = range(first, first + count)
         if self._own_loop:
             yield from (partial(self._play_own, number) for number in numbers)
@@ -197,6 +197,16 @@ class Loop:
             indexes = [bisect_right(self._listed.usual_ends, bits) for bits in rolls]
             return self._roll(number, indexes, lambda round: rolls[round - 1], self._listed)[0]
 
+    def path(self, number: int) -> tuple[Visit, list[int]] | None:
+        """A session, and its net after each round. None if the family has a loop of its own."""
+        if self._own_loop:
+            return None
+        nets: list[int] = []
+        with self._process_state(number) as state:
+            state.start(number)
+            [play] = self._sessions(number, 1)
+            return play(nets)[0], nets
+
     def _own(self, number: int) -> tuple[Callable[[], random.Random], Callable[[], Strategy]]:
         """What gives a session its `view.rng`, and its copies of the strategy."""
         key = draw(self._strategy_root, number + 1)
@@ -215,6 +225,7 @@ class Loop:
         rolls: Iterable[int],
         bits_of: Callable[[int], int],
         positions: SettlementCache,
+        nets: list[int] | None = None,
     ) -> tuple[Visit, Strategy]:
         """This is the hot loop: it makes no object, and calls little but the strategy.
 
@@ -296,6 +307,8 @@ class Loop:
                     tell(strategy, result)
             except Exception as error:
                 raise blame(strategy, error, number, played) from error
+            if nets is not None:
+                nets.append(net)
             if net > peak:
                 peak = net
             elif peak - net > drawdown:

@@ -1,6 +1,6 @@
 """Tables that set summaries side by side."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from houseedge.display.blocks import Block, Notice, TextTable, Wording, wrapped
 from houseedge.display.numbers import amount, outwards, percent
@@ -17,9 +17,11 @@ from houseedge.stats.summary import (
 )
 
 _MARKS = {
-    "~": "~ Heavy tail: estimated apart from these sessions, whose raw mean misleads.",
+    "~": "~ Estimated apart, as rare sessions weigh too much for a run's own mean to be trusted.",
     "*": "* See the warning.",
 }
+_DASH = "-"
+_SMALL_SHARES = 0.0001, 0.001
 _RARE = "rare sessions weigh so much that its expected net may be far out"
 _BRIEFLY: dict[Wording, str] = {
     Caveat.TAIL_ESTIMATED: "",  # the table's mark says it
@@ -63,39 +65,53 @@ def key_to_marks(summaries: Sequence[Summary]) -> str:
 
 
 def print_simulated_beside_exact(
-    rows: Mapping[tuple[str, ...], tuple[Summary, Summary | None]], headings: Sequence[str] = ("",)
+    rows: Mapping[tuple[str, ...], tuple[Summary, Summary | None]],
+    headings: Sequence[str] = ("",),
+    brief: bool = False,
 ) -> None:
     """Print a row for each run and its exact answer, after the labels that are its key.
 
     A pruned answer shows its bounds, and None shows a dash. `headings` are over the labels.
+    `brief` keeps each row to one line: it has no raw means, and wide bounds become a dash.
     """
     table, shares = [], {"p_goal": "Goal", "p_ahead": "Ahead", "p_ruin": "Ruined"}
     names = shown_figures(shares, [run for run, _ in rows.values()])
     for labels, (run, answer) in rows.items():
         net = amount(run.expected_net) + mark(run)
-        plain_mean = (f"raw {amount(run.mean_net)}",) if mark(run) == "~" else ()
+        plain_mean = (f"raw {amount(run.mean_net)}",) if mark(run) == "~" and not brief else ()
         row: list[object] = [*labels]
         for name in names:
-            row += [percent(getattr(run, name)), _worked_out(answer, name, percent)]
-        table.append([*row, (net, *plain_mean), _worked_out(answer, "expected_net", amount)])
+            row += [percent(getattr(run, name)), _worked_out(answer, name, brief)]
+        table.append([*row, (net, *plain_mean), _worked_out(answer, "expected_net", brief)])
     titles = [title for name in names for title in (shares[name], "exact")]
     print_table([*headings, *titles, "Exp. net", "exact"], table, left=len(headings))
     notes = [key_to_marks([run for run, _ in rows.values()])]
-    if any(answer and answer.engine != "exact" for _, answer in rows.values()):
+    if not brief and any(answer and answer.engine != "exact" for _, answer in rows.values()):
         notes.append("A range in an exact column is a pair of certain bounds.")
-    if any(answer is None for _, answer in rows.values()):
-        notes.append("A dash: too large to work out quickly; try `houseedge exact`.")
+    if any(_DASH in row[len(headings) :] for row in table):
+        notes.append("A dash: too many possible sessions to work out quickly.")
     if any(notes):
         say(" ".join(notes).strip())
 
 
-def _worked_out(answer: Summary | None, name: str, words: Callable[[float], str]) -> object:
+def _worked_out(answer: Summary | None, name: str, brief: bool) -> object:
+    words = percent if name in SHARES else amount
     if answer is None or (answer.engine != "exact" and name not in answer.intervals):
-        return "-"
+        return _DASH
     if answer.engine == "exact":
         return words(getattr(answer, name))
-    low, high = outwards(answer.intervals[name], share=name in SHARES)
-    return low, f"to {high}"
+    if not brief:
+        low, high = outwards(answer.intervals[name], share=name in SHARES)
+        return low, f"to {high}"
+    least, most = answer.intervals[name]
+    if name in SHARES:
+        for limit in _SMALL_SHARES:
+            if most < limit:
+                return f"<{100 * limit:g}%"
+            if least > 1 - limit:
+                return f">{100 - 100 * limit:g}%"
+    close = most - least <= (0.001 if name in SHARES else 0.01 * abs(least))
+    return f"about {words((least + most) / 2)}" if close else _DASH
 
 
 def print_warnings(summaries: Sequence[Summary], brief: bool = False) -> None:

@@ -81,6 +81,7 @@ def test_the_main_study_fits_on_one_screen(python):
     assert max(map(len, lines)) <= 100
     text = " ".join(done.stdout.partition("Chart: ")[0].split())
     assert (text.count("56.8%"), text.count("_")) == (1, 0)
+    assert "martingale on 17 0% <0.01% 100% >99.99% -25.59~ - ~ Estimated" in text
     assert "On red and even, the Martingale finishes ahead more often than flat" in text
     assert "ruined in every session, yet its expected net is -25.59, not -100: a survivor" in text
 
@@ -103,15 +104,18 @@ def test_brief_warnings_come_once_and_name_no_field(capsys):
     ]
 
 
-@pytest.mark.parametrize(
-    ("module", "pairs"),
-    [(martingale_vs_flat, [(0, 1), (2, 3), (8, 9)]), (roulette_study, [(0, 3), (2, 5)])],
-)
-def test_compared_strategies_are_drawn_to_one_scale(scenario, monkeypatch, module, pairs):
+def test_the_table_is_printed_before_the_chart_is_drawn(scenario, monkeypatch, capsys):
+    printed = []
+    monkeypatch.setattr(martingale_vs_flat, "draw", lambda *_: printed.append(capsys.readouterr()))
+    scenario(martingale_vs_flat, "--on", "red", "--sessions", 200, "--rounds", 6)
+    assert "martingale on red" in printed[0].out
+
+
+def test_compared_strategies_are_drawn_to_one_scale(scenario, monkeypatch):
     figures = []
     monkeypatch.setattr(studies, "save_figure", lambda figure, *_: figures.append(figure))
-    scenario(module, "--sessions", 200, "--rounds", 6)
-    for one, other in pairs:
+    scenario(roulette_study, "--sessions", 200, "--rounds", 6)
+    for one, other in (0, 3), (2, 5):
         assert figures[-1].axes[one].axis() == figures[-1].axes[other].axis()
 
 

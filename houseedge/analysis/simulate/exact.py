@@ -148,10 +148,14 @@ def exact(
     for name in options.keys() & {"sessions", "seed", "engine", "workers", "log", "bank"}:
         if options.get(name) is not None:
             raise InputError(f"exact plays no sessions, so it takes no {name}; use simulate")
+    setup = exact_setup(game, strategy, options)
+    return work_out(setup, None if budget is None else whole(budget, "the budget", 100_000, 10**12))
+
+
+def exact_setup(game: GameLike, strategy: StrategyLike, options: Mapping[str, object]) -> Setup:
     chosen = {name: value for name, value in options.items() if value is not None}
     setup = read_lone_setup(game, strategy, given(cast(SetupOptions, chosen), SetupOptions))
-    [setup] = in_one_chip([setup])
-    return work_out(setup, None if budget is None else whole(budget, "the budget", 100_000, 10**12))
+    return in_one_chip([setup])[0]
 
 
 def _usual_budget(setup: Setup) -> int:
@@ -162,7 +166,7 @@ def _usual_budget(setup: Setup) -> int:
     return BUDGET * min(finer, _MAX_GROWTH)
 
 
-def work_out(setup: Setup, budget: int | None = None) -> Exact:
+def work_out(setup: Setup, budget: int | None = None, estimate: bool = True) -> Exact:
     moves = budget or _usual_budget(setup)
     checks = StrategyChecks([setup])
     try:
@@ -170,13 +174,13 @@ def work_out(setup: Setup, budget: int | None = None) -> Exact:
         solution = assumptions.retrying(lambda: _solve(assumptions, moves))
         finished = solution.finished()
         nets = attrs.evolve(finished, places=np.zeros_like(finished.places)).merged()
-        summary = exact_summary(setup, solution, nets)
+        summary = exact_summary(setup, solution, nets, estimate)
     except Untabulable as obstacle:
         raise InputError(
             f"the exact engine cannot solve this: {setup.name} {obstacle}; use simulate"
         ) from obstacle
     except HouseEdgeError as error:
-        return work_out(in_finer_chip([setup], error)[0], budget)
+        return work_out(in_finer_chip([setup], error)[0], budget, estimate)
     figures = arguments_of(summary)
     figures["caveats"] = (*checks.caveats(setup.name), *figures["caveats"])
     return Exact(**figures, p_pruned=solution.pruned, setup=setup, nets=nets)

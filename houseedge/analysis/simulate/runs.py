@@ -1,6 +1,6 @@
 """`simulate`: many sessions of one strategy."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, Unpack
 
 import attrs
@@ -115,9 +115,20 @@ class Run(SampledSummary, Reportable):
     def plot_paths(self, ax: Axes | None = None, sessions: int = 30, colour: str = BLUE) -> Axes:
         """Draw the balances of the first few sessions, on your axes or on new ones."""
         ax, count = axes_or_new(ax), min(whole(sessions, "sessions", 1), self.sessions)
-        paths = [[as_float(b) for b in self.replay(n).balances] for n in range(count)]
+        paths = [[as_float(b) for b in session.balances] for session in self._first(count)]
         draw_paths(ax, paths, colour, f"{self.strategy}: {counted(count, 'session')}")
         return ax
+
+    def _first(self, count: int) -> Iterator[Session]:
+        """So many sessions with their balances: from `loop` if it can, as the agents are slow."""
+        setup, rules = self._sample.setup, self._sample.setup.rules
+        loop = Loop(setup, self.seed) if setup.bank is None else None
+        for number in range(count):
+            if found := loop and loop.path(number):
+                path = [rules.bankroll + net for net in (0, *found[1])]
+                yield self._verified(session_of(number, found[0], rules.bankroll, rules.chip, path))
+            else:
+                yield self.replay(number)
 
     def plot_distribution(self, ax: Axes | None = None, colour: str = BLUE) -> Axes:
         """Draw the final balances, on your axes or on new ones."""

@@ -22,8 +22,13 @@ _ROUNDING = 1e-11
 """Bounds are widened by this share, which is more than floating point can have cost them."""
 
 
-def exact_summary(setup: Setup, solution: Absorbed, nets: StateDistribution) -> Summary:
-    """`nets` is the finished sessions, merged by net alone."""
+def exact_summary(
+    setup: Setup, solution: Absorbed, nets: StateDistribution, estimate: bool = True
+) -> Summary:
+    """`nets` is the finished sessions, merged by net alone.
+
+    Between wide bounds the mean is estimated, or without `estimate` is simply their middle.
+    """
     chip, finished = setup.rules.chip, solution.finished()
 
     def credits(index: int) -> float:
@@ -77,11 +82,13 @@ def exact_summary(setup: Setup, solution: Absorbed, nets: StateDistribution) -> 
         has_stop_win=setup.rules.stop_win is not None,
     )
     if solution.any_pruned:
-        return _bounded(setup, solution, summary, scale)
+        return _bounded(setup, solution, summary, scale, estimate)
     return summary
 
 
-def _bounded(setup: Setup, solution: Absorbed, seen: Summary, scale: float) -> Summary:
+def _bounded(
+    setup: Setup, solution: Absorbed, seen: Summary, scale: float, estimate: bool
+) -> Summary:
     """What changes when the figures `seen` leave out some pruned sessions."""
     chip, pruned_bounds, mean = float(setup.rules.chip), solution.pruned_bounds, seen.mean_net
     slack = _ROUNDING * scale * chip
@@ -108,7 +115,7 @@ def _bounded(setup: Setup, solution: Absorbed, seen: Summary, scale: float) -> S
     if "mean_net" in intervals:
         mean, method, doubt = (net[0] + net[1]) / 2, "middle of the bounds", (net[1] - net[0]) / 2
     if doubt > 1e-6 * scale * chip:
-        best = _best_estimate(setup)
+        best = _best_estimate(setup) if estimate else None
         if best and (margin := best.margin * chip) < doubt:
             mean, method = min(max(best.mean * chip, net[0]), net[1]), "importance sampling"
             interval = amount_range((mean - margin, mean + margin))

@@ -59,6 +59,8 @@ class StateDistribution:
         return self.places >> COPY_SHIFT
 
     def only(self, chosen: Array) -> "StateDistribution":
+        if chosen.dtype == bool:  # NumPy is slow to apply a mask, so it is done once
+            chosen = np.flatnonzero(chosen)
         return StateDistribution(self.places[chosen], self.nets[chosen], self.mass[chosen])
 
     def merged(self) -> "StateDistribution":
@@ -78,9 +80,12 @@ class StateDistribution:
         # Closing the gap below the copy's bits lets most distributions sort on a single key.
         within = self.places & (1 << COPY_SHIFT) - 1
         places = self.copies * (int(within.max()) + 1) + within
-        if span * (int(places.max()) + 1) < 2**63:
-            offsets = (self.nets - least).astype(np.int64, copy=False)
-            return np.argsort(places * span + offsets, kind="stable")
+        if (keys := span * (int(places.max()) + 1)) < 2**63:
+            key = places * span + (self.nets - least).astype(np.int64, copy=False)
+            if keys << (bits := self.size.bit_length()) < 2**63:
+                # With each index in its key's low bits, the far quicker plain sort is stable.
+                return np.sort(key << bits | np.arange(self.size)) & (1 << bits) - 1
+            return np.argsort(key, kind="stable")
         order = np.argsort(self.nets, kind="stable")
         return order[np.argsort(places[order], kind="stable")]
 

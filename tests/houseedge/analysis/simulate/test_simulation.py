@@ -6,6 +6,7 @@ import pytest
 from agents.streams import seeded_rolls
 from games import AmericanRoulette
 from houseedge import Bet, InputError, Strategy, StrategyError, simulate
+from houseedge.studies import new_figure
 from tests.support.study import STUDY
 from tests.support.tables import assert_share
 
@@ -132,3 +133,11 @@ def test_a_session_that_cannot_end_is_given_up():
 def test_a_misspelt_option_gets_a_suggestion():
     with pytest.raises(InputError, match="did you mean 'bankroll'"):
         simulate(bankrol=5)
+
+
+@pytest.mark.parametrize("game", ["craps", "baccarat"])
+def test_a_chart_draws_the_balances_that_the_agents_give(game):
+    run = simulate(game, "martingale", sessions=3, rounds=30, seed=1, engine="loop")
+    lines = run.plot_paths(new_figure(5, 4).subplots()).lines
+    drawn = [list(line.get_ydata()) for line in lines if line.get_linewidth() == 0.9]
+    assert drawn == [list(map(float, run.replay(number).balances)) for number in range(3)]
