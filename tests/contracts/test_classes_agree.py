@@ -1,5 +1,6 @@
 """A class means the same on every engine, and in `exact`, as when it is called by hand."""
 
+import random
 from collections import Counter
 from fractions import Fraction
 from itertools import product
@@ -9,11 +10,17 @@ import pytest
 from hypothesis import event, given, settings
 
 from games import Game, Outcome, Payoff
-from houseedge import InputError, exact, simulate
+from houseedge import InputError, StrategyError, exact, simulate
 from houseedge.engines.loop import Loop
+from houseedge.engines.purity.obstacles import Obstacle, Untabulable
+from houseedge.engines.table import traced
+from houseedge.engines.tabulator import memory
 from houseedge.inputs.setups import read_setup
+from tests.support.compiled_ways import by_loop, by_traces
 from tests.support.random_classes import sources
+from tests.support.seeds import seeds
 from tests.support.tables import already_tried
+from tests.support.tracker_classes import random_tracker
 
 
 @attrs.frozen(eq=False)
@@ -89,3 +96,22 @@ def test_every_engine_and_exact_agree_on_a_generated_class(source):
         assert answer == pytest.approx(dict(truth))
     assert any(cause in refusal for cause in ("keeps", "caches first"))
     assert "replayed" not in reason
+
+
+@pytest.mark.parametrize("seed", seeds(range(45)))
+def test_a_generated_class_whose_keys_text_or_wagers_vary_is_traced_as_loop_plays(
+    seed, monkeypatch
+):
+    setup, source = random_tracker(luck := random.Random(seed))
+    monkeypatch.setattr(memory, "MAX_VARIANTS", luck.choice([0, 1, 3]))
+    monkeypatch.setattr(traced, "MAX_TRACES", 250)
+
+    def played(by):
+        try:
+            return by(setup, 8)
+        except StrategyError as error:
+            return str(error)
+        except Untabulable as error:
+            return error.obstacle.kind
+
+    assert played(by_traces) in (played(by_loop), Obstacle.TOO_MANY_STATES), source

@@ -239,9 +239,9 @@ class Dropped(Proxy):
             return Dropped(self.counters, self.sources, self.kind)
         self.refuse()
 
-    def passed_to(self, function: object, values: tuple[Any, ...]) -> Any:
+    def passed_to(self, function: Any, values: tuple[Any, ...]) -> Any:
         """What a built-in function gives, of which this is an argument."""
-        return bool(self) if function is bool and len(values) == 1 else self.refuse()
+        return function(self) if function in (bool, str) and len(values) == 1 else self.refuse()
 
     def __bool__(self) -> bool:
         return self.refuse() if self.kind is Outcome else self.counters.answer(self.sources)

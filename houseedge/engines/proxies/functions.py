@@ -19,7 +19,9 @@ from typing import Any
 
 from agents.reach import codes_in
 from agents.strategy import Strategy
+from houseedge.engines.proxies.choices import Ranking, can_rank, ranked
 from houseedge.engines.proxies.counters import Dropped
+from houseedge.engines.proxies.mappings import Slots
 from houseedge.engines.proxies.numbers import (
     INEXACT,
     RANKS,
@@ -34,7 +36,9 @@ from houseedge.engines.proxies.numbers import (
     terms_of,
 )
 from houseedge.engines.proxies.sequences import History, List
+from houseedge.engines.proxies.symbols import SpeltInt, symbol
 from houseedge.engines.proxies.tape import Op
+from houseedge.engines.proxies.texts import Text
 from houseedge.engines.proxies.traced import concrete, pinned
 from houseedge.engines.purity.expressions import expressions
 
@@ -43,8 +47,11 @@ REPLACEMENTS: dict[int, Function] = {}
 """By the id of the function that each replaces."""
 
 
-def _replaces(original: Function) -> Callable[[Function], Function]:
-    """A replacement gives `NotImplemented` to leave the call to the original."""
+def _replaces(original: Function, *keywords: str) -> Callable[[Function], Function]:
+    """A replacement gives `NotImplemented` to leave the call to the original.
+
+    So is any call that names other arguments than the `keywords`.
+    """
 
     def register(function: Function) -> Function:
         @wraps(function)
@@ -52,7 +59,8 @@ def _replaces(original: Function) -> Callable[[Function], Function]:
             for value in values:
                 if isinstance(value, Dropped):
                     return value.refuse() if named else value.passed_to(original, values)
-            result = NotImplemented if named or not values else function(*values)
+            understood = values and named.keys() <= set(keywords)
+            result = function(*values, **named) if understood else NotImplemented
             return original(*values, **named) if result is NotImplemented else result
 
         REPLACEMENTS[id(original)] = replacement
@@ -63,7 +71,28 @@ def _replaces(original: Function) -> Callable[[Function], Function]:
 
 @_replaces(len)
 def _length(box: Any) -> Any:
-    return box.length() if isinstance(box, History) else NotImplemented
+    if type(box) is Slots:
+        return box.size
+    return box.length() if isinstance(box, History | Text) else NotImplemented
+
+
+@_replaces(str)
+def _str(value: Any, *encoding: Any) -> Any:
+    """Only where wagers are values, as in `Bet(str(number), 1)`."""
+    if encoding or type(value) not in (Int, SpeltInt) or not (symbols := value.tape.symbols):
+        return NotImplemented
+    if value.tape.is_quiet():
+        return NotImplemented
+    return symbol(symbols.tabled(symbols.number_as_text, value), symbols)
+
+
+@_replaces(sorted, "key", "reverse")
+def _sorted(items: Any, *, key: Any = None, reverse: Any = False) -> Any:
+    if key is None:
+        return NotImplemented
+    keys = list(map(key, items := list(items)))
+    ranking = Ranking(items, keys, bool(operator.index(reverse)))
+    return ranking if can_rank(keys) else ranking.make()
 
 
 @_replaces(list)
@@ -118,10 +147,19 @@ def _extreme(original: Function, for_integers: Op, for_floats: Op) -> None:
             return recorded(op, original(concrete(a), concrete(b)), a, b)
         return original(a, b)
 
-    @_replaces(original)
-    def of_all(*values: Any) -> Any:
-        items = values if len(values) > 1 else list(values[0])
-        return reduce(of_two, items) if items else original(items)
+    @_replaces(original, "key", "default")
+    def of_all(*values: Any, key: Any = None, **default: Any) -> Any:
+        if len(values) > 1 and default:
+            return NotImplemented
+        given = values if len(values) > 1 else values[0]
+        if not (pairs := [(item, item if key is None else key(item)) for item in given]):
+            return original(pairs, **default)
+        items, keys = zip(*pairs, strict=True)
+        if key is None:
+            return reduce(of_two, items)
+        if can_rank(keys):
+            return next(ranked(items, keys, falling=original is max))
+        return original(pairs, key=operator.itemgetter(1))[0]
 
 
 _extreme(min, Op.MIN, Op.FLOAT_MIN)

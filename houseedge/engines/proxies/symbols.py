@@ -16,6 +16,7 @@ from houseedge.engines.proxies.traced import (
     Operation,
     OutcomeProxy,
     Traced,
+    concrete,
     give_conversions,
     give_operators,
     pinned,
@@ -24,12 +25,29 @@ from houseedge.engines.proxies.traced import (
 )
 
 _MAX_OUTCOMES = 256
+_NUMERALS = 128
+"""The whole numbers that a table covers, by their `spelt_code`."""
 TEXT = (str, Word)
 
 
 def exact_type(value: Any) -> Any:
     """Each vocabulary counts as a type, as its words refuse other spellings than another's do."""
     return value.vocabulary if type(value) is Word else type(value)
+
+
+class Table(tuple[int, ...]):
+    """Numbers for `looked_up`. A long one is used often, so what is asked of it all is kept."""
+
+    @cached_property
+    def is_flat(self) -> bool:
+        return len(set(self)) == 1
+
+    @cached_property
+    def _hash(self) -> int:
+        return super().__hash__()
+
+    def __hash__(self) -> int:
+        return self._hash
 
 
 class Symbols:
@@ -41,6 +59,9 @@ class Symbols:
         self._outcomes = {id(outcome): number for number, outcome in enumerate(self.outcomes)}
         self._texts: dict[Hashable, int] = {}
         self._fields: dict[str, tuple[tuple[int, ...], tuple[int, ...], list[Any]]] = {}
+        self._runs: dict[Any, range] = {}
+        """For an `exact_type`, the numbers of the texts that a table covers."""
+        self._tables: dict[Hashable, Table] = {}
 
     @cached_property
     def equal_only_themselves(self) -> bool:
@@ -51,10 +72,47 @@ class Symbols:
     def number(self, value: Any) -> int | None:
         if type(value) not in TEXT:
             return self._outcomes.get(id(value))
+        if type(value) is Word and (kind := value.vocabulary) not in self._runs:
+            self._runs[kind], first = range(0), len(self.values)
+            for text in sorted(kind.texts)[:_MAX_OUTCOMES]:
+                self.number(Word(text, kind))
+            self._runs[kind] = range(first, len(self.values))
         if (key := (exact_type(value), str(value))) not in self._texts:
             self._texts[key] = len(self.values)
             self.values.append(value)
         return self._texts[key]
+
+    def list_texts(self, texts: Sequence[str]) -> int:
+        """Number these in order, before any other plain text, and give the first one's number."""
+        first = len(self.values)
+        for text in [*texts, *(str(spelt_number(code)) for code in range(_NUMERALS))]:
+            self.number(text)
+        self._runs[str] = range(first, len(self.values))
+        return first
+
+    def tabled(self, function: Callable[[Any], int], value: Any) -> Any:
+        """The number that a function gives for a value, if possible without pinning that."""
+        value = simplest(unwrapped(value))
+        index: Any
+        kind: Any
+        if type(value) is OutcomeSymbol:
+            index, kind, run = value.position, Outcome, range(len(self.outcomes))
+        elif type(value) is Symbol:
+            index, kind = value.position, exact_type(value.concrete)
+            run = self._runs.get(kind, range(0))
+        elif type(value) in (Int, SpeltInt):
+            index, kind, run = spelt_code(value), int, range(_NUMERALS)
+        else:
+            return function(pinned(value))
+        if not run.start <= index < run.stop:
+            return function(pinned(value))
+        if (function, kind) not in self._tables:
+            values = map(spelt_number if kind is int else self.values.__getitem__, run)
+            self._tables[function, kind] = Table(map(function, values))
+        return looked_up(self._tables[function, kind], index - run.start)
+
+    def number_as_text(self, value: Any) -> Any:
+        return self.number(str(value))
 
     def field(self, name: str) -> tuple[tuple[int, ...], tuple[int, ...], list[Any]]:
         """For each outcome: the kind of value that it has there, its code, and the value.
@@ -113,9 +171,10 @@ def spelt_number(code: Any) -> Any:
     return PaddedInt(code // 2) if code % 2 else code // 2
 
 
-def looked_up(table: tuple[int, ...], index: Int) -> Any:
-    if len(set(table)) == 1 or index.is_pinned():
-        return table[index.concrete]
+def looked_up(table: tuple[int, ...], index: Any) -> Any:
+    table = table if type(table) is Table else Table(table)
+    if table.is_flat or not isinstance(simplest(index), Int):
+        return table[concrete(index)]
     return Int(index.tape, index.tape.term(Op.LOOK_UP, index.term, table), table[index.concrete])
 
 

@@ -105,6 +105,8 @@ class Tape:
 
     def __init__(self, quiet: Container[Place] = (), real_truths: bool = False) -> None:
         self.real_truths = real_truths
+        self.symbols: Any = None
+        """If wagers are values, the `Symbols` with which a wager's name can be made a proxy."""
         self.exact_uses: list[tuple[Line, float]] = []
         """Each value that was pinned, and the user's line that needed it."""
         self.terms: list[tuple[Op, Any, Any]] = []

@@ -48,6 +48,9 @@ class Assumptions:
         self.windows = Windows([*flows.added, *_lengthened(flows)], self.quiet)
         self.symbols = True
         """Whether text and outcomes get proxies too."""
+        self.varied: set[str] = set()
+        """The attributes whose dicts' keys, or whose text, proved too varied to be in a shape."""
+        self.may_vary = True
 
     def _possible_counters(self) -> set[str]:
         flows = self.inspection.flows_in_play

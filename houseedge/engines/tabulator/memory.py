@@ -14,9 +14,13 @@ from games.game import Game, Outcome
 from games.money import ExactFraction
 from games.spellings import PaddedInt, Word
 from houseedge.engines.proxies.counters import Dropped, kind_of
+from houseedge.engines.proxies.deferred import Deferred, real
+from houseedge.engines.proxies.mappings import Slots, is_key
 from houseedge.engines.proxies.numbers import CountingRandom, Number
 from houseedge.engines.proxies.sequences import CountingDeque, History, List
 from houseedge.engines.proxies.symbols import OutcomeSymbol, Symbol, exact_type
+from houseedge.engines.proxies.tape import Revised
+from houseedge.engines.proxies.texts import Text
 from houseedge.engines.proxies.traced import Traced, pinned, unwrapped
 from houseedge.engines.purity.objects import hides_state, is_constant
 from houseedge.engines.purity.obstacles import Obstacle, Untabulable
@@ -25,8 +29,13 @@ from houseedge.engines.tabulator.snapshots import MAX_PARTS
 
 _NUMBERS = frozenset({int, bool, float, Fraction, ExactFraction, PaddedInt})
 _MAPS = (dict, Counter, defaultdict, OrderedDict)
+_FACTORIES = (int, float, list, dict, set)
 _REAL_KINDS: dict[type, type] = {List: list, CountingDeque: deque}
 _COUNTER, _AGAIN, _HISTORY, _OBJECT, _RNG = "counter", "again", "history", "object", "rng"
+_SLOTS, _TEXT = "slots", "text"
+BETS = ""
+"""The owner of the bets on the table, which are in no attribute."""
+MAX_VARIANTS = 10
 
 
 class Frozen(NamedTuple):
@@ -63,6 +72,8 @@ class Memory:
         self._shared = assumptions.inspection.watch.shared
         self._windows = assumptions.windows.sizes if for_traces else {}
         self._symbols = for_traces and assumptions.symbols
+        self._varied = assumptions.varied if for_traces else set()
+        self._variants: dict[str, set[Hashable]] = defaultdict(set)
         self._constants: list[Any] = []
         self._numbers: dict[Hashable, int] = {}
         self.handled = 0
@@ -70,6 +81,8 @@ class Memory:
 
     def freeze(self, thing: object) -> Frozen:
         self._met: dict[int, int] = {}
+        self._in_shape: dict[str, list[int]] = defaultdict(list)
+        """By attribute, the dicts' keys and the text that went into the shape."""
         self._frozen = frozen = Frozen(None, [], [], [])
         self._last_part = self.handled + MAX_PARTS
         try:
@@ -82,7 +95,19 @@ class Memory:
                 if id(box) in in_use or id(box) in self._shared:
                     self._assumptions.counters.keep([name])
                 in_use.add(id(box))
+        if self._for_traces and self._assumptions.may_vary:
+            self._notice_variety()
         return Frozen(shape, *frozen[1:])
+
+    def _notice_variety(self) -> None:
+        """Keys or text that make too many shapes go into registers from now on."""
+        for owner, constants in self._in_shape.items():
+            self._variants[owner].add(tuple(constants))
+            if len(self._variants[owner]) > MAX_VARIANTS and owner not in self._varied:
+                self._varied.add(owner)
+                if type(self._constants[constants[0]]) is str:
+                    self._windows[owner] = 0
+                raise Revised
 
     def _constant(self, thing: Any) -> int:
         thing = self._assumptions.copies.originals.get(thing, thing) if callable(thing) else thing
@@ -96,7 +121,7 @@ class Memory:
         """A key of a dict, or a set's element. Its hash has pinned it already."""
         if type(thing) is tuple:
             return tuple(map(self._key, thing))
-        if not (is_constant(thing := pinned(thing)) or id(thing) in self._shared):
+        if not (is_constant(thing := pinned(real(thing))) or id(thing) in self._shared):
             raise Untabulable(Obstacle.KEEPS(kind=f"{type(thing).__name__} as a key"))
         return thing
 
@@ -107,6 +132,15 @@ class Memory:
     def _freeze(self, thing: Any, owner: str, listed: bool) -> Hashable:
         self.handled += 1
         kind: Any = type(thing := unwrapped(thing))
+        is_history = owner in self._varied and owner in self._windows and not listed
+        if isinstance(thing, Deferred) and not (kind is Slots and owner in self._varied):
+            if (
+                is_history
+                and kind is Text
+                and (letters := thing.letters_kept_in(owner)) is not None
+            ):
+                return _TEXT, self._freeze_history(letters, owner)
+            kind = type(thing := thing.real())
         if kind in _NUMBERS or isinstance(thing, Number):
             self._value(thing, owner)
             return None
@@ -116,13 +150,19 @@ class Memory:
             if self._symbols and (listed or kind not in (str, Word, Symbol)):
                 self._value(thing, owner)
                 return None
-            return self._constant(pinned(thing))
+            if is_history and type(pinned(thing)) is str:
+                return _TEXT, self._freeze_history(pinned(thing), owner)
+            number = self._constant(pinned(thing))
+            if type(pinned(thing)) is str and not listed:
+                self._in_shape[owner].append(number)
+            return number
         if isinstance(thing, Dropped):
             thing.refuse()
         if kind is CountingRandom:
             return _RNG
         originals = self._assumptions.copies.originals
-        if id(thing) in self._shared or is_constant(thing) or is_logger(thing):
+        is_factory = kind is type and thing in _FACTORIES
+        if id(thing) in self._shared or is_constant(thing) or is_logger(thing) or is_factory:
             return self._constant(thing)
         if kind is tuple and any(isinstance(item, Game) for item in thing):
             return self._constant(self._key(thing))  # a game's state is never a proxy
@@ -146,9 +186,16 @@ class Memory:
         if kind is list or kind is deque:
             most = getattr(thing, "maxlen", None)
             return kind, most, *[self._freeze(item, owner, True) for item in thing]
+        if kind is Slots:
+            return self._freeze_slots(thing, owner)
         if kind in _MAPS and not getattr(thing, "__dict__", None):
-            factory = self._freeze(getattr(thing, "default_factory", None), owner, False)
+            factory = getattr(thing, "default_factory", None)
+            if owner in self._varied and kind is not OrderedDict and all(map(is_key, thing)):
+                slots = Slots(kind).filled(factory, len(thing), [*thing], [*thing.values()])
+                return self._freeze_slots(slots, owner)
+            factory = self._freeze(factory, owner, False)
             keys = self._constant(self._key(tuple(thing)))
+            self._in_shape[owner].append(keys)
             return kind, factory, keys, *[self._freeze(x, owner, True) for x in thing.values()]
         if kind is set or kind is frozenset:
             if not self._assumptions.inspection.set_uses.ignores_order_of(owner):
@@ -168,7 +215,16 @@ class Memory:
         shapes = [self._freeze_field(name, value) for name, value in fields.items()]
         return _OBJECT, self._constant(kind), tuple(fields), *shapes
 
+    def _freeze_slots(self, thing: Slots, owner: str) -> Hashable:
+        self._value(thing.size, f"{owner} size")
+        keys, items = thing.padded()
+        shapes = [self._freeze(key, f"{owner} keys", True) for key in keys]
+        shapes += [self._freeze(item, owner, True) for item in items]
+        return _SLOTS, thing.kind, self._freeze(thing.factory, owner, False), *shapes
+
     def _freeze_field(self, name: str, value: Any) -> Hashable:
+        if name in self._assumptions.counters.names and isinstance(value, Deferred):
+            self._assumptions.counters.keep([name])
         if name in self._assumptions.counters.names and (kind := kind_of(value)):
             self._frozen.counters.append((name, value))
             return _COUNTER, kind
@@ -199,6 +255,12 @@ class Memory:
         if shape is _RNG:
             return self._rng
         kind, detail, *parts = shape
+        if kind is _TEXT:
+            _, owner, *parts = detail
+            hidden, letters = next(self._values), list(map(self._thaw, parts))
+            if self._proxies:
+                return Text(History(owner, self._assumptions.windows, hidden, letters))
+            return " " * hidden + "".join(letters)
         if kind is _COUNTER:
             name, value = next(self._counters)
             if self._proxies:
@@ -235,6 +297,8 @@ class Memory:
             thing = History(detail, windows, hidden, []) if self._proxies else [None] * hidden
             made.append(thing)
             thing.extend(map(self._thaw, parts))
+        elif kind is _SLOTS:
+            thing = self._thaw_slots(detail, parts)
         elif kind in _MAPS:
             made.append(thing := kind(self._thaw(detail)) if kind is defaultdict else kind())
             for key, value in zip(self._constants[parts[0]], parts[1:], strict=True):
@@ -248,4 +312,16 @@ class Memory:
                 thing = List() if self._proxies else []
             made.append(thing)
             thing.extend(map(self._thaw, parts))
+        return thing
+
+    def _thaw_slots(self, kind: Any, parts: list[Any]) -> Any:
+        size, thing = next(self._values), Slots(kind) if self._proxies else kind()
+        self._made.append(thing)
+        factory, *held = map(self._thaw, parts)
+        keys, items = held[: len(held) // 2], held[len(held) // 2 :]
+        if isinstance(thing, Slots):
+            return thing.filled(factory, size, keys, items)
+        if kind is defaultdict:
+            thing.default_factory = factory
+        dict.update(thing, zip(keys[:size], items, strict=False))
         return thing

@@ -10,13 +10,15 @@ from collections import defaultdict, deque
 from collections.abc import Callable, Hashable
 from contextlib import closing
 from enum import IntEnum
-from typing import Any, NamedTuple, NoReturn
+from typing import Any, NamedTuple, NoReturn, cast
+
+import attrs
 
 from agents.copying import copy_strategy
 from agents.notes import NO_NOTES
 from agents.ruling import rule_on
 from agents.strategy import Result, Strategy
-from agents.strategy_calls import ask, tell
+from agents.strategy_calls import order_of, tell
 from agents.streams import chances_of
 from agents.view import TableContext, inputs_read
 from games.game import Outcome, State
@@ -30,10 +32,11 @@ from houseedge.engines.purity.obstacles import Obstacle, Untabulable
 from houseedge.engines.tabulator import registers
 from houseedge.engines.tabulator.assumptions import OUTCOME, Assumptions
 from houseedge.engines.tabulator.diagnosis import diagnose_traces
-from houseedge.engines.tabulator.memory import Frozen, Memory, exactly
+from houseedge.engines.tabulator.memory import BETS, Frozen, Memory, exactly
 from houseedge.engines.tabulator.registers import Layout, Registers, measure_terms
 from houseedge.engines.tabulator.snapshots import TableView
 from houseedge.engines.tabulator.tabulating import Groupings, check_inputs
+from houseedge.engines.tabulator.wagers import StandingBets, TabledGame, TabledView, can_table
 from houseedge.stats.measures import attributes_of
 
 _VALUES_A_TRACE = 60
@@ -90,6 +93,9 @@ class Tracer:
         self.groupings = Groupings(setup.game)
         self._assumptions, self._memory = assumptions, Memory(assumptions, for_traces=True)
         self._symbols = Symbols(chances_of(setup.game)[setup.game.start].outcomes)
+        self._tabled = None
+        if BETS in assumptions.varied and assumptions.symbols and can_table(setup.game):
+            self._tabled = TabledGame(setup.game, self._symbols, setup.rules.typed_stakes)
         self._registers = Registers(self._symbols, setup.rules.chip)
         self._numbers: dict[Hashable, int] = {}
         self._latest: deque[Strategy | None] = deque(maxlen=200)
@@ -116,6 +122,7 @@ class Tracer:
         """The path that these registers take. None if the strategy raises an error on it."""
         self.traces += 1
         with closing(Tape(self._assumptions.quiet, self._assumptions.real_truths)) as tape:
+            tape.symbols = self._tabled and self._symbols
             trace = self._trace(self.nodes[number], phase, bits, tape)
         for line, value in tape.exact_uses:
             self._exact_uses[line].add(value)
@@ -162,7 +169,10 @@ class Tracer:
     def _assume_less(self, error: Exception | None) -> NoReturn:
         """The proxies did not behave as the real values. Try with fewer kinds of them."""
         assumptions = self._assumptions
-        if assumptions.symbols:
+        if assumptions.varied:
+            assumptions.varied.clear()
+            assumptions.may_vary = False
+        elif assumptions.symbols:
             assumptions.symbols = False
         elif assumptions.windows.sizes:
             assumptions.windows.sizes.clear()
@@ -181,7 +191,8 @@ class Tracer:
         return self._numbers[key], held
 
     def _freeze(self, step: _Step) -> Frozen:
-        return self._memory.freeze((dict(step.bets), step.strategy))
+        bets = self._tabled.pairs(step.bets) if self._tabled else dict(step.bets)
+        return self._memory.freeze((bets, step.strategy))
 
     def _fresh(self) -> Strategy:
         return copy_strategy(self.setup.strategy)
@@ -192,6 +203,8 @@ class Tracer:
         key, count = concrete(inputs[registers.RNG_KEY]) % 2**64, inputs[registers.RNG_COUNT]
         rng = CountingRandom(key, count)
         bets, strategy = self._memory.thaw(node.first, values, proxies, rng)
+        if self._tabled:
+            bets = self._tabled.keyed(bets) if proxies else dict(bets)
         step = _Step(None if phase is Phase.PLAY_OUT else strategy, bets, node.state)
         if phase is Phase.MEASURE:
             return self._measure(step)
@@ -203,12 +216,16 @@ class Tracer:
         balance = inputs[registers.NET] + rules.bankroll - sum(standing.values())
         context = TableContext(rules.table_min, rules.table_max)
         round = inputs[registers.ROUND]
-        view = TableView(game, state, standing, balance, round, rules.chip, lambda: rng, context)
+        kind, shown, asked = TableView, cast(Any, standing), game
+        if tabled := self._tabled_for(inputs):
+            kind, shown, asked = TabledView, StandingBets(tabled.pairs(standing), tabled), tabled
+            rules = attrs.evolve(rules, typed_stakes=rules.typed_stakes and tabled)
+        view = kind(game, state, shown, balance, round, rules.chip, lambda: rng, context)
         try:
             for may_restart in (True, False):
                 assert strategy is not None
-                order, spendable = ask(strategy, view), rules.spendable(balance)
-                ruling = rule_on(order, game, state, standing, spendable, rules, may_restart)
+                order, spendable = order_of(strategy.bet(view), asked), rules.spendable(balance)
+                ruling = rule_on(order, asked, state, standing, spendable, rules, may_restart)
                 if not ruling.restart:
                     break
                 strategy = self._fresh()
@@ -218,19 +235,27 @@ class Tracer:
 
     def _settle(self, step: _Step, inputs: list[Any]) -> _Step:
         game, rules, (strategy, bets, state) = self.setup.game, self.setup.rules, step[:3]
-        grouping, index = self.groupings.of(state, bets, False), inputs[registers.OUTCOME]
+        tabled, index = self._tabled_for(inputs), inputs[registers.OUTCOME]
+        grouping = self.groupings.of(state, {} if tabled else bets, False)
         outcomes = grouping.chances.outcomes
         outcome = outcomes[concrete(index)]
         shown: Any = outcome
         if isinstance(index, Int):
             pinned(looked_up(grouping.group_of, index))
             shown = None if strategy is None else self._outcome_proxy(index, outcomes)
-        net, settled, standing = settle(game, state, bets, outcome)
+        if tabled:
+            net, settled, standing = tabled.settle(state, bets, index)
+        else:
+            net, settled, standing = settle(game, state, bets, outcome)
         if strategy is not None:
             balance = inputs[registers.NET] + net + rules.bankroll - sum(standing.values())
             result = Result(net, settled, shown, rules.chip, balance, NO_NOTES, game)
             tell(strategy, result)
         return _Step(strategy, standing, game.next_state(state, outcome), net)
+
+    def _tabled_for(self, inputs: list[Any]) -> Any:
+        """The run on real values always asks the game itself."""
+        return self._tabled if isinstance(inputs[registers.NET], Int) else None
 
     def _outcome_proxy(self, index: Int, outcomes: tuple[Any, ...]) -> Any:
         assumptions = self._assumptions
