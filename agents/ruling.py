@@ -114,6 +114,8 @@ def _within_the_game(
     """The stake in chips, at least the minimum, as far as the game itself allows it."""
     if reason := game.closed(state, wager):
         return _cut(ruling, rules, wager, asked, 0, reason)
+    if wager in game._unlisted and any(game.origin(s) == wager != s for s in ruling.bets):
+        return _cut(ruling, rules, wager, asked, 0, "an earlier bet on it still stands")
     stake, rounded = to_chips(asked, rules.chip)
     if stake < rules.table_min:
         stake = rules.table_min

@@ -81,7 +81,7 @@ def _plain(value: object) -> object:
 
 def fits(game: Game, description: Mapping[str, Any]) -> bool:
     """Whether the game has the described rules, whatever it is called."""
-    own = describe(game)
+    own = game._as_described(describe(game), description)
     return own.keys() == description.keys() and game._rules_in(own) == game._rules_in(description)
 
 
@@ -109,7 +109,11 @@ def _describe_state(game: Game, state: State, numbers: dict[State, int]) -> dict
         "outcomes": [outcome.name for outcome in outcomes],
         "weights": list(outcomes.values()),
         "next": [numbers[game.next_state(state, outcome)] for outcome in outcomes],
-        "wagers": {wager: _describe_wager(game, state, wager) for wager in game.wagers},
+        "wagers": {
+            wager: _describe_wager(game, state, wager)
+            for wager in game.wagers
+            if wager not in game._unlisted
+        },
     }
 
 

@@ -150,6 +150,12 @@ class Game(ABC):
     `payoff` is then that of a bet that is alone at the table. The house only ever takes a share.
     """
 
+    _unlisted: Collection[str] = ()
+    """The wagers whose bets move through spots that are too many for `wagers` to list.
+
+    A player has one such bet at a time. A log's header leaves them to the game's referee.
+    """
+
     @_default
     def wagers(self) -> Sequence[str]:
         """The name of every wager, including those that a bet only reaches by staying."""
@@ -238,8 +244,14 @@ class Game(ABC):
         """The most that a bet can win, if the game knows it without listing its outcomes."""
         return None
 
+    def _known_results(self, wager: str) -> Mapping[Fraction, Fraction] | None:
+        """The chance of each net odds that a new bet ends with, if the game knows them."""
+        return None
+
     def _known_return(self, wager: str) -> Fraction | None:
         """The wager's exact return, if the game knows it without listing its outcomes."""
+        if results := self._known_results(wager):
+            return sum((odds * chance for odds, chance in results.items()), Fraction(1))
         return None
 
     def _own_description(self, finite_bank: bool) -> dict[str, Any]:
@@ -249,6 +261,10 @@ class Game(ABC):
     def _rules_in(self, description: Mapping[str, Any]) -> object:
         """The part of a description in which two games of this kind agree if they play alike."""
         return description["states"]
+
+    def _as_described(self, own: dict[str, Any], logged: Mapping[str, Any]) -> dict[str, Any]:
+        """Its `own` description, without what it has gained since the `logged` one was written."""
+        return own
 
     @cached_property
     def _spellings(self) -> dict[str, str]:

@@ -23,7 +23,8 @@ class Registration(NamedTuple):
     referee: str | None = None
     """What a log's header calls its rules. `journal/audit/referees/NAME.py` has a `REFEREE`.
 
-    If it is a key of the game's description, `base._from_description` builds the game again.
+    If it is a key of the game's description, `base._from_description` builds the game again,
+    unless the family has `games`.
     """
 
 
@@ -43,7 +44,7 @@ FAMILIES = {
         base="games:DiceGame", games={"dice": "DiceGame"}, outcome="games:Throw", sections=("dice",)
     ),
     "coin": Registration(games={"coin": "Coin"}),
-    "craps": Registration(base="games:Craps", games={"craps": "Craps"}),
+    "craps": Registration(base="games:Craps", games={"craps": "Craps"}, referee="bonus_bets"),
     "cards": Registration(base="games:CardGame"),
     "blackjack": Registration(
         base="games:Blackjack",

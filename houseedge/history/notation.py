@@ -56,7 +56,7 @@ class PartialGame(Game):
     def __init__(self, game: Game, kind: type[PartialOutcome]) -> None:
         self._game, self._kind = game, kind
         self.name, self.usual_stake = f"{game.name}-by-{kind.NOUN}s", game.usual_stake
-        for rule in ("closed", "backs", "removable", "origin"):
+        for rule in ("closed", "backs", "removable", "origin", "_unlisted", "_own_description"):
             setattr(self, rule, getattr(game, rule))
         self._groups: dict[State, dict[Outcome, list[Outcome]]] = {}
         alike = [(state, g) for state in states_of(game) for g in self._grouped(state).values()]
@@ -92,7 +92,7 @@ class PartialGame(Game):
 
     def wager(self, name: object) -> str:
         wager = self._game.wager(name)
-        if wager not in self._wagers:
+        if self._game.origin(wager) not in self._wagers:
             self._kind.refuse(f"{wager} depends on")
         return wager
 

@@ -24,7 +24,7 @@ def rebuilt_game(description: dict[str, Any]) -> Game | None:
     """The described game as its own class, if that is one of ours."""
     # Only by the catalog: a name in a log must never lead to a file.
     for family in FAMILIES.values():
-        if family.base and family.referee in description:
+        if family.base and not family.games and family.referee in description:
             return cast(Game, resolve_name(family.base)._from_description(description))
     with suppress(Exception):  # a user's game may have any name, and any settings
         game = BUILT_IN[description["name"]](**description["settings"])

@@ -180,6 +180,10 @@ def wager_odds(game: Game, wagers: Iterable[str], rounding: Rounding) -> SheetOd
     # Every first bet comes before any long run, which can be done without if the steps run out.
     for wager in wagers:
         try:
+            if known := game._known_results(wager):
+                results: dict[Decided, Fraction] = {(o, rounding(o)): p for o, p in known.items()}
+                figures[wager] = _figures(wager, results, effort)
+                continue
             bets = BetLives(game, wager, rounding, effort)
             if bets.first:
                 lives[wager] = bets

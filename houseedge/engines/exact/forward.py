@@ -12,6 +12,9 @@ _HORIZON = 2_000
 """The budget is shared among at most this many rounds, as longer sessions tend to end early."""
 _MIN_SHARES = 50
 """No round gets more than one such share of the budget, which bounds the memory."""
+_FAR_TAIL, _LONG_PLAY_OUT = 2e-11, 15
+"""With several standing bets: a chance not worth following, and the rounds' worth of budget that
+is kept back to play the bets out."""
 _MAX_RATIONED_LOSS, _NEGLIGIBLE, _PLAYED_OUT = 4e-6, 1e-20, 1e-18
 
 
@@ -26,12 +29,13 @@ def step_forward(stepper: Stepper, budget: int) -> Absorbed:
             solution.prune(states.only(~kept), played)
             if not (states := states.only(kept)).size:
                 break
-        step = stepper.step(states, played + 1, budgeting.rows_allowed(played))
+        step = stepper.step(states, played + 1, budgeting.rows_allowed(played), merge=True)
         solution.prune(states.only(step.stuck), played)
         played += 1
         if (solution.pruned - pruned) * min(budgeting.left(played), 30) > MAX_PRUNED:
             raise too_large(stepper, f"by round {played:,} there are too many possible sessions")
-        budgeting.branching = max(2.0, step.after.size / states.size)
+        least = 0.5 if stepper.crowded else 2.0
+        budgeting.branching = max(least, (len(step.source) + step.after.size) / 2 / states.size)
         solution.staked += float(np.sum(states.mass * step.staked))
         solution.rounds += float(np.sum(states.mass * step.rolls))
         if solution.longest is not None and step.rolls.any():
@@ -60,7 +64,8 @@ class _Budgeting:
 
     def left(self, played: int) -> float:
         rounds = self._stepper.setup.rules.rounds
-        return np.inf if rounds is None else max(rounds - played, 1)
+        play_out = _LONG_PLAY_OUT * self._stepper.crowded
+        return np.inf if rounds is None else max(rounds - played, 1) + play_out
 
     def affordable(self, states: StateDistribution, played: int) -> Array | None:
         """Which situations to follow, or None for all."""
@@ -73,6 +78,11 @@ class _Budgeting:
             raise too_large(self._stepper, f"after {played:,} rounds most sessions are still going")
         share = (self._budget - spent) / min(self.left(played), _HORIZON)
         share = min(share, self._budget / _MIN_SHARES)
+        if self._stepper.crowded and projected > self._budget:
+            # The nets spread evenly, so the tails are many situations and next to no probability.
+            likely: Array = states.mass > _FAR_TAIL
+            fits = np.count_nonzero(likely) * self.branching <= share
+            return likely if fits else self._heaviest(states.mass, share)
         if self._ration is None and moves > share:
             # The answer will be bounds now in any case, and the whole share often adds little.
             self._ration = share / 5

@@ -9,6 +9,7 @@ import numpy as np
 from agents.visit import Ending
 from games.errors import InputError
 from games.game import Game
+from games.settlement import best_odds
 from houseedge.engines.exact.stepping import StateDistribution, Stepper
 from houseedge.family import family_of
 from houseedge.stats.columns import floats
@@ -37,7 +38,8 @@ def prospects(game: Game, min_stake: int) -> Prospects:
     if game._pooled:  # a player who is alone gets back at most the stakes, however they are spread
         return Prospects(0.0, -1.0, 0.0, 0.0, False)
     states = family_of(game).exact_states()
-    numbers, wagers = {game.start: 0}, {wager: n for n, wager in enumerate(game.wagers)}
+    listed = [wager for wager in game.wagers if wager not in game._unlisted]
+    numbers, wagers = {game.start: 0}, {wager: n for n, wager in enumerate(listed)}
     gains: list[float] = []
     rounding, is_open, may_leave, stays = [], [], [], []
     top_odds, looked_at = 0.0, 0
@@ -76,6 +78,10 @@ def prospects(game: Game, min_stake: int) -> Prospects:
         else:
             return _UNKNOWN
     best = float(worth[is_open].max(initial=-1))
+    for wager in game._unlisted:
+        if (returned := game._known_return(wager)) is None:
+            return _UNKNOWN
+        best = max(best, float(returned - 1))
     fair = abs(best) < 100 * _SETTLED
     standing = float(worth.max(initial=0))
     return Prospects(0.0 if fair else best, worst, standing, top_odds, bool(stays))
@@ -91,6 +97,13 @@ class PrunedBounds:
     @cached_property
     def _game(self) -> Prospects:
         return prospects(self._stepper.setup.game, self._stepper.setup.rules.table_min)
+
+    def _best_standing(self) -> float:
+        """A bet on a spot that is not listed is taken to be sure of its top prize."""
+        game, nodes = self._stepper.setup.game, self._stepper.rows.table.nodes
+        spots = {spot for node in nodes for spot in node.standing} if game._unlisted else ()
+        made = {game.origin(spot) for spot in spots}.intersection(game._unlisted)
+        return max([self._game.best_standing, *(float(best_odds(game, None, w)) for w in made)])
 
     def add(self, states: StateDistribution, played: int) -> None:
         rules, game = self._stepper.setup.rules, self._game
@@ -112,7 +125,7 @@ class PrunedBounds:
         most = math.inf
         if game.best <= 0 and (rules.credit is not None or rules.rounds is not None):
             # No system beats the edge, unless both its credit and its time are endless.
-            most = net + (standing * game.best_standing if standing else 0.0)
+            most = net + (standing * self._best_standing() if standing else 0.0)
         elif not game.stands and rules.credit is not None:
             if (growth := left * math.log1p(game.best)) < 700:
                 most = net + wealth * math.expm1(growth)

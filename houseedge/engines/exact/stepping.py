@@ -9,6 +9,7 @@ import numpy as np
 
 from agents.rules import Limits, ending_after
 from agents.visit import Ending
+from houseedge.engines.exact.crowds import Moves, move_crowds
 from houseedge.engines.exact.rows import Rows
 from houseedge.engines.tabulator.arrays import ALL_IN, NO_LIMIT, NO_ROW
 from houseedge.engines.tabulator.assumptions import Assumptions
@@ -144,6 +145,8 @@ class Stepper:
         self.setup = setup
         self.rows = Rows(Tabulator(assumptions))
         self.work = 0
+        self.crowded = False
+        """Whether moves have been added together. Each such sum counts as half a move."""
         self._endings = _Endings(setup.rules.limits)
         self._funds = setup.rules.bankroll + (setup.rules.credit or 0)
 
@@ -151,7 +154,10 @@ class Stepper:
     def move_cost(self) -> int:
         return _WIDE_COST if self.rows.wide else 1
 
-    def step(self, states: StateDistribution, round: int, max_made: float = np.inf) -> Step:
+    def step(
+        self, states: StateDistribution, round: int, max_made: float = np.inf, merge: bool = False
+    ) -> Step:
+        """With `merge`, for one copy alone, moves may come added together, with no `source`."""
         rules, table = self.setup.rules, self.rows
         nodes, nets = states.nodes, states.nets
         reach = max(int(nets.max()), -int(nets.min())) + self._funds
@@ -161,7 +167,9 @@ class Stepper:
         nets = self._safe(nets, reach)
 
         rows, edges = table.rows, table.edges
-        counts = rows["edges"][found]
+        counts, earlier = rows["edges"][found], states.endings | rows["ending"][found]
+        if crowds := merge and move_crowds(table, found, earlier, nets, states.mass):
+            counts = np.where(crowds[0], 0, counts)
         source = np.repeat(np.arange(states.size), counts)
         edge = (rows["first_edge"][found] - np.cumsum(counts) + counts)[source]
         edge += np.arange(len(source))
@@ -172,8 +180,11 @@ class Stepper:
             # Nothing stands in an all-in row, so all of the funds and the net are staked.
             staked = np.where(all_in, nets + self._funds, staked)
             wins = wins * np.where(all_in, staked, 1)[source]
-        nets, targets = nets[source] + wins, edges["target"][edge]
-        endings = (states.endings | rows["ending"][found])[source]
+        mass = states.mass[source] * chances
+        moves = Moves(earlier[source], edges["target"][edge], nets[source] + wins, mass)
+        if crowds:
+            moves = Moves(*map(np.concatenate, zip(crowds[1], moves, strict=True)))
+        endings, targets, nets, mass = moves
         bets_stand = table.nodes["at_stake"][targets] != 0
         endings = self._endings.after(endings, nets, bets_stand, round)
         ended = endings != 0
@@ -181,9 +192,12 @@ class Stepper:
         if ended.any():
             targets = np.where(ended, table.nodes["play_out"][targets], targets)
             targets[over] = 0
-        places = (states.copies << COPY_SHIFT)[source] | targets << ENDING_BITS | endings
-        after = StateDistribution(places, nets, states.mass[source] * chances)
-        self.work += _ROUND_COST + len(source) * self.move_cost
+        places = targets << ENDING_BITS | endings
+        if not merge:
+            places |= (states.copies << COPY_SHIFT)[source]
+        after = StateDistribution(places, nets, mass)
+        self.crowded |= bool(crowds)
+        self.work += _ROUND_COST + len(source) * self.move_cost + (after.size - len(source)) // 2
         stuck = found == NO_ROW
         return Step(floats(staked), rows["rolls"][found], stuck, source, wins, after, over)
 

@@ -201,7 +201,8 @@ class Tabulator:
 
     def _node(self, strategy: Strategy | None, state: State, standing: Bets) -> int:
         memory = None if strategy is None else self._snapshots.take(strategy)
-        key = (memory, state, *standing.items())
+        # Only a strategy could tell the order of the bets.
+        key = (memory, state, *(sorted(standing.items()) if strategy is None else standing.items()))
         if key not in self._numbers:
             ends = self._node(None, state, standing) if standing and strategy is not None else None
             number = self._numbers[key] = len(self.nodes)

@@ -18,8 +18,8 @@ from games.errors import InputError, quote
 from games.game import Outcome
 from games.money import MAX_CHIPS, positive
 from houseedge.journal.audit.cards import CardRules, CardTable
-from houseedge.journal.audit.referees import POOL_REFEREES, ROLL_REFEREES
-from houseedge.journal.audit.referees.interface import PoolReferee, RollReferee
+from houseedge.journal.audit.referees import POOL_REFEREES, ROLL_REFEREES, SPOT_REFEREES
+from houseedge.journal.audit.referees.interface import PoolReferee, RollReferee, SpotReferee
 from houseedge.journal.audit.stream import draw, rolls_key
 from houseedge.journal.reading import Log
 from houseedge.journal.schema import FORMAT, STREAM_NAME, Expected, Header, Terms
@@ -55,6 +55,28 @@ class StateRules:
 
     def drawn(self, key: int, round: int) -> str:
         return self.names[bisect_right(self.tickets, draw(key, round) * self.total >> 64)]
+
+    def add_referee(self, referee: SpotReferee) -> None:
+        closed = None if referee.is_open(self.name) else "it takes no bet now"
+        self.wagers = self.wagers | dict.fromkeys(
+            referee.wagers, DescribedWager({}, closed, None, False)
+        )
+        self.pays = _RefereedPays(self, referee)
+
+
+class _RefereedPays(dict[str, dict[str, Pay]]):
+    """Asks the referee about each spot that the header does not list, once a bet stands there."""
+
+    def __init__(self, state: StateRules, referee: SpotReferee) -> None:
+        super().__init__(state.pays)
+        self._state, self._referee = state, referee
+
+    def __missing__(self, spot: str) -> dict[str, Pay]:
+        self[spot] = pays = dict[str, Pay]()
+        for outcome in self._state.names:
+            odds, stays = self._referee.settle(self._state.name, spot, outcome)
+            pays[outcome] = *odds.as_integer_ratio(), stays
+        return pays
 
 
 class RefereedState(StateRules):
@@ -100,7 +122,12 @@ class Rulebook:
         self._best: dict[tuple[int, int, str], tuple[int, int]] = {}
         self.pool_referees: dict[int, PoolReferee] = {}
         """By the table's number, where its players bet against each other."""
+        self._spot_referees: dict[int, SpotReferee] = {}
         for number, table in enumerate(header.tables):
+            for key in SPOT_REFEREES.keys() & table.game.keys():
+                self._spot_referees[number] = SPOT_REFEREES[key](table.game[key])
+                for state in self.states[number]:
+                    state.add_referee(self._spot_referees[number])
             for key in POOL_REFEREES.keys() & table.game.keys():
                 if len(self.states[number]) != 1 or table.own_rolls:
                     raise InputError("expected a pool to have one state, and one roll for all")
@@ -134,6 +161,9 @@ class Rulebook:
         """The most that one roll can pay on a bet, here or wherever it may come to stand."""
         if known := self._best.get((table, state, wager)):
             return known
+        referee = self._spot_referees.get(table)
+        if referee and wager not in self.games[table].wagers:
+            return referee.best_odds(wager).as_integer_ratio()
         best, positions = Fraction(0), [(state, wager)]
         seen = set(positions)
         for number, spot in positions:

@@ -147,8 +147,8 @@ def take_down(event: events.TakenDown, line: int, seat: SeatBook) -> None:
         raise Expected(f"the bet on {quote(event.wager)} to stay until it is dealt")
     if table.state is None:
         return
-    spot = table.state.wagers[event.wager]
-    if spot.removable or (spot.backs and spot.backs[0] not in seat.bets):
+    spot = table.state.wagers.get(event.wager)
+    if spot and (spot.removable or (spot.backs and spot.backs[0] not in seat.bets)):
         return
     if table.key is not None or table.chosen:
         table.breach(Expected(f"the bet on {quote(event.wager)} to stay: it is a contract bet"))

@@ -1,15 +1,18 @@
 import random
+from collections import defaultdict
 from fractions import Fraction
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 import crapssim
 import pytest
 from crapssim import bet as theirs
+from crapssim.rules import ClassicRules, CraplessRules
 from crapssim.strategy import BetPassLine, PassLineOddsMultiplier, Strategy as TheirStrategy
 
 from agents import events
-from games import Craps
-from houseedge import Bet, InputError, Leave, Strategy, TakeDown, simulate
+from games import Craps, Throw
+from games.dice.bonus_bets import BonusBet
+from houseedge import Bet, InputError, Leave, Strategy, TakeDown, exact, odds, replay, simulate
 from tests.support.tables import of_kind, scripted
 
 
@@ -110,20 +113,29 @@ SIMPLE = {
     "three": theirs.Three,
     "eleven": theirs.Yo,
     "twelve": theirs.Boxcars,
+    "horn": theirs.Horn,
+    "world": theirs.World,
+    "c-and-e": theirs.CAndE,
+    "big-6": theirs.Big6,
+    "big-8": theirs.Big8,
 }
+BONUS = {"fire": theirs.Fire, "small": theirs.Small, "tall": theirs.Tall, "all": theirs.All}
 NUMBERED = {"place": theirs.Place, "buy": theirs.Buy, "hard": theirs.HardWay}
+ALWAYS_WORKING = {"lay": theirs.Lay, "put": theirs.Put}
 
 
 def their_bet(wager, stake, point):
     kind, _, number = wager.rpartition("-")
-    if wager in SIMPLE:
-        return SIMPLE[wager](stake)
+    if wager in SIMPLE | BONUS:
+        return (SIMPLE | BONUS)[wager](stake)
+    if wager.startswith("hop"):
+        return theirs.Hop((int(wager[4]), int(number)), stake)
     if wager.endswith("pass-odds"):
         return point and theirs.Odds(SIMPLE[kind], point, stake)
     if kind.endswith("-odds"):
-        return theirs.Odds(SIMPLE[kind.removesuffix("-odds")], int(number), stake)
-    if kind == "lay":
-        return theirs.Lay(int(number), stake, always_working=True)
+        return theirs.Odds((SIMPLE | ALWAYS_WORKING)[kind[:-5]], int(number), stake)
+    if kind in ALWAYS_WORKING:
+        return ALWAYS_WORKING[kind](int(number), stake, always_working=True)
     return NUMBERED[kind](int(number), stake) if kind in NUMBERED else None
 
 
@@ -148,18 +160,19 @@ class TheirScript(TheirStrategy):
                 player.add_bet(made)
 
 
-def their_wealth(strategy, throws):
-    table = crapssim.Table()
-    table.settings.update(vig_paid_on_win=True, vig_rounding="none")
+def their_wealth(strategy, throws, crapless=False, commission="on-win"):
+    table = crapssim.Table(rules=CraplessRules() if crapless else ClassicRules())
+    table.settings.update(vig_paid_on_win=commission == "on-win", vig_rounding="none")
+    table.settings["ATS_payouts"] = {"small": 34, "tall": 34, "all": 175}
     player = table.add_player(10**6, strategy)
     for throw in throws:
         table.fixed_run([throw])
-        yield player.total_player_cash
+        yield player.bankroll + sum(bet.cost(table) for bet in player.bets)
 
 
-def our_wealth(strategy, throws, **options):
+def our_wealth(strategy, throws, game="craps", **options):
     names = [f"{low}+{high}" for low, high in throws]
-    _, log = scripted("craps", strategy, names, bankroll=10**6, **options)
+    _, log = scripted(game, strategy, names, bankroll=10**6, **options)
     wins = [0] * len(throws)
     for settlement in of_kind(log, events.Settlement):
         wins[settlement.round - 1] += Fraction(settlement.net, 100)
@@ -177,16 +190,123 @@ def test_pass_with_odds_matches_crapssim_after_every_roll():
     assert ours == pytest.approx(list(their_wealth(their_strategy, throws)), abs=1e-6)
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_every_wager_matches_crapssim_after_every_roll(seed):
-    rng = random.Random(seed)
-    throws, wagers = some_throws(rng, 800), Craps().wagers
-    asked = {n + 1: [Bet(w, 120) for w in rng.sample(wagers, 12)] for n in range(len(throws))}
-    ours, placed = our_wealth(Script(asked), throws)
+def with_commission(wager):
+    """What a buy or lay bet of 120 costs with 5% up front, which our stake includes."""
+    kind, _, number = wager.rpartition("-")
+    if kind == "lay":
+        return 120 + (6 - abs(int(number) - 7))
+    return 126 if kind == "buy" else 120
+
+
+@pytest.mark.parametrize("rule", [{}, {"crapless": True}, {"commission": "up-front"}], ids=str)
+def test_every_wager_matches_crapssim_after_every_roll(rule):
+    rng, game = random.Random(len(str(rule))), Craps(**rule)
+    throws, wagers = some_throws(rng, 400), [w for w in game.wagers if w not in BONUS]
+    stake = with_commission if "commission" in rule else lambda wager: 120
+    asked = {n + 1: [Bet(w, stake(w)) for w in rng.sample(wagers, 12)] for n in range(len(throws))}
+    for n, throw in enumerate(throws[:-1], 1):  # so that even the rarest odds are taken
+        for side in {"come", "dont-come"}.intersection(wagers):
+            if (behind := f"{side}-odds-{sum(throw)}") in wagers:
+                asked[n].append(Bet(side, 120))
+                asked[n + 1].append(Bet(behind, 120))
+    ours, placed = our_wealth(Script(asked), throws, game)
     # We cut odds to their limit where crapssim refuses them, so it gets the odds that we took.
-    rounds = {n: [bet for bet in bets if "odds" not in bet.wager] for n, bets in asked.items()}
+    rounds = {
+        n: [Bet(b.wager, 120) for b in bets if "odds" not in b.wager] for n, bets in asked.items()
+    }
     for bet in placed:
         if "odds" in bet.wager:
             rounds[bet.round].append(Bet(bet.wager, bet.stake / 100))
-    assert len({bet.wager for bet in placed}) == len(wagers) - 12  # all but come-N, dont-come-N
-    assert ours == pytest.approx(list(their_wealth(TheirScript(rounds), throws)), abs=1e-6)
+    assert {bet.wager for bet in placed} == {w for w in wagers if game.origin(w) == w}
+    assert ours == pytest.approx(list(their_wealth(TheirScript(rounds), throws, **rule)), abs=1e-6)
+
+
+@pytest.mark.parametrize("crapless", [False, True])
+def test_the_bonus_bets_match_crapssim_after_every_roll(crapless):
+    rng, throws, asked, point = random.Random(3), [], defaultdict(list), None
+    game = Craps(crapless=crapless)
+    for _ in range(40):
+        asked[len(throws) + 1] = [Bet(wager, 1) for wager in BONUS]
+        sevens = rng.choice([0.1, 0.2, 1])  # most are left out, so that every prize is won
+        while True:
+            [throw] = some_throws(rng, 1)
+            if sum(throw) != 7 or rng.random() < sevens:
+                throws.append(throw)
+                point, before = game.next_state(point, Throw.of(*throw)), point
+                if before and sum(throw) == 7:
+                    break
+    ours, _ = our_wealth(Script(asked), throws, game)
+    wealth = their_wealth(TheirScript(asked), throws, crapless)
+    assert ours == pytest.approx(list(wealth), abs=1e-6)
+    wins = {after - before for before, after in pairwise(ours)}
+    assert all(any(0 <= prize - win < 4 for win in wins) for prize in (24, 34, 249, 999))
+    assert any(175 <= win < 249 for win in wins)
+
+
+@pytest.mark.parametrize(
+    ("wager", "percent"),
+    {
+        "horn": 12.5,
+        "world": 13.333333,
+        "hop 2 2": 13.888889,
+        "hop-3-2": 11.111111,
+        "put-4": 33.333333,
+        "put-5": 20,
+        "put-6": 9.090909,
+        "fire": 20.762750,
+        "small": 7.761318,
+        "tall": 7.761318,
+        "all": 7.464408,
+    }.items(),
+)
+def test_published_edges(wager, percent):
+    assert 100 * odds("craps", on=wager)[wager].house_edge == pytest.approx(percent, abs=1e-6)
+
+
+def test_published_edges_under_other_rules():
+    crapless = odds("craps", rule={"crapless": True}, on="pass")
+    assert 100 * crapless["pass"].house_edge == pytest.approx(5.382395, abs=1e-6)
+    up_front = odds("craps", rule={"commission": "up-front"}, on=["buy-4", "lay-4"])
+    assert [each.house_edge for each in up_front.wagers.values()] == [
+        Fraction(1, 21),
+        Fraction(1, 41),
+    ]
+    assert odds("craps", rule={"field_2": 3}, on="field")["field"].house_edge == Fraction(1, 36)
+
+
+@pytest.mark.parametrize("wager", ["fire", "tall"])
+def test_a_bonus_bet_has_the_same_odds_when_it_is_followed_roll_by_roll(wager):
+    class Followed(Craps):
+        def payoff(self, state, wager, outcome):
+            return super().payoff(state, wager, outcome)
+
+    pays = {"fire_4": 39, "tall_pays": 30}
+    assert odds(Followed(**pays), on=wager)[wager] == odds(Craps(**pays), on=wager)[wager]
+
+
+def test_exact_follows_a_bonus_bet():
+    assert exact("craps", on="small", rounds=1).mean_net == pytest.approx(-0.07761318, abs=1e-8)
+
+
+def test_a_player_has_one_bonus_bet_of_a_kind_and_cannot_take_it_down():
+    again = [Bet("fire", 1), TakeDown("fire-needs-5-6-8-9-10")]
+    visit, log = play({1: Bet("fire", 1), 2: Bet("all", 1), 3: again}, "2+2 1+3 1+4 3+4")
+    reasons = [refusal.reason.split()[-1] for refusal in of_kind(log, events.Refusal)]
+    assert (reasons, visit.net) == (["come-out", "stands", "down"], -1)
+
+
+def test_the_audit_pays_the_bonus_bets_by_its_own_arithmetic(tmp_path, monkeypatch):
+    def audited(name):
+        bets = "combined(flat(on=fire), flat(on=small), flat(on=all))"
+        simulate("craps", bets, sessions=2, seed=1, bank=10**4, log=tmp_path / name)
+        return replay(tmp_path / name)
+
+    assert audited("sound.jsonl").ok
+    honest = BonusBet.payoff
+    monkeypatch.setattr(BonusBet, "payoff", lambda bet, s, point, n: honest(bet, s, point, 14 - n))
+    assert "needs" in audited("faulty.jsonl").problem
+
+
+def test_crapless_craps_has_no_dont_bets():
+    with pytest.raises(InputError, match="no don't bets at crapless craps; bet on pass"):
+        simulate("craps", rule={"crapless": True}, on="Don't Pass")

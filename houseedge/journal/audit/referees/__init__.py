@@ -16,3 +16,5 @@ ROLL_REFEREES = {key: kind for key, kind in REFEREES.items() if hasattr(kind, "w
 """Each `RollReferee`, by the key of a game's description that it is made from."""
 POOL_REFEREES = {key: kind for key, kind in REFEREES.items() if hasattr(kind, "shares")}
 """Each `PoolReferee`, likewise."""
+SPOT_REFEREES = {key: kind for key, kind in REFEREES.items() if hasattr(kind, "is_open")}
+"""Each `SpotReferee`, likewise."""

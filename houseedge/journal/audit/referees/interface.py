@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
 from fractions import Fraction
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import attrs
 
@@ -101,3 +101,19 @@ class PoolReferee(Protocol):
 
     def shares(self, winner: str, table: Iterable[Mapping[str, int]]) -> dict[str, Fraction]:
         """What comes back for each chip on a wager, given each player's chips by wager."""
+
+
+class SpotReferee(Protocol):
+    """For `wagers` whose spots the header does not list. States and outcomes go by name."""
+
+    @property
+    def wagers(self) -> Sequence[str]: ...
+
+    def __init__(self, description: Any, /) -> None: ...
+
+    def is_open(self, state: str) -> bool: ...
+
+    def best_odds(self, spot: str) -> Fraction: ...
+
+    def settle(self, state: str, spot: str, outcome: str) -> tuple[Fraction, str | None]:
+        """The net odds, and the spot on which the bet then stands."""
