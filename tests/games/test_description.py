@@ -15,7 +15,7 @@ def test_a_described_game_plays_as_the_game_does(make):
     game = make()
     twin = DescribedGame(json.loads(json.dumps(describe(game))))
     assert (twin.name, twin.usual_stake) == (game.name, game.usual_stake)
-    assert twin.wagers == tuple(game.wagers)
+    assert twin.wagers == tuple(w for w in game.wagers if w not in game._unlisted)
     pairs = [(game.start, twin.start)]
     for state, number in pairs:
         ours, theirs = game.outcomes(state), twin.outcomes(number)

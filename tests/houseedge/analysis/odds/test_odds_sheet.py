@@ -40,7 +40,7 @@ def test_the_rest_of_craps(rule):
     edges = {name: w.house_edge for name, w in odds("craps", rule=rule).wagers.items()}
     known = {"field": 18, "hard-4": 9, "hard-6": 11, "any-seven": 6, "place-8": 66, "buy-4": 60}
     assert {name: 1 / edges[name] for name in known} == known
-    assert [edge for name, edge in edges.items() if "odds" in name] == [0] * 14
+    assert [edge for name, edge in edges.items() if "odds" in name] == [0] * 20
     assert "come-4" not in edges
 
 
