@@ -20,7 +20,7 @@ def test_a_described_game_plays_as_the_game_does(make):
     for state, number in pairs:
         ours, theirs = game.outcomes(state), twin.outcomes(number)
         assert [(o.name, n) for o, n in ours.items()] == [(o.name, n) for o, n in theirs.items()]
-        for wager in game.wagers:
+        for wager in twin.wagers:
             assert twin.origin(wager) == game.origin(wager)
             for rule in ("closed", "backs", "removable"):
                 assert getattr(twin, rule)(number, wager) == getattr(game, rule)(state, wager)
