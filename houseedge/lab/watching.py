@@ -37,7 +37,7 @@ from houseedge.stats.sampled import read_session, session_number
 
 _STEPS = 10_000
 """The most rounds of a session, unless the lab is shared."""
-_EVENTS_A_STEP, _CHARACTERS_A_STEP = 20, 1_000
+_EVENTS_A_STEP, _CHARACTERS_A_STEP = 12, 600
 _MOST_SESSIONS = 10_000
 _UPLOAD = re.compile(r"upload-[0-9a-f]+")
 

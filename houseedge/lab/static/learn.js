@@ -67,9 +67,12 @@ const contents = el("nav", { class: "card contents", "aria-label": "Lessons" });
 const sheet = el("div", { class: "stack" });
 const results = resultsView();
 let lessons = [];
+let played = null; // the preset whose results are on show
+let isStale = false;
 
 function openLesson(lesson, focus) {
   for (const lane of ["answer", "activity"]) stop(lane);
+  results.abandon();
   for (const each of lessons) each.link.ariaCurrent = each === lesson ? "step" : null;
   const verdict = el("div", { class: "told", role: "status" });
   const choices = lesson.choices.map((choice) => el("button", { "aria-pressed": "false", onclick: () => guess(choice) }, choice));
@@ -122,7 +125,7 @@ function openLesson(lesson, focus) {
     if (doing) sheet.append(doing);
     results.element.querySelector(".figures").hidden = true;
     sheet.append(results.element);
-    results.run(complete(preset));
+    results.run(complete((played = preset)));
   }
 
   if (guesses.has(lesson)) guess(guesses.get(lesson));
@@ -136,7 +139,10 @@ addTab({
     panel.append(el("div", { class: "learning" }, contents, sheet));
   },
 
+  hide: () => (isStale = results.abandon() && results.element.isConnected),
+
   async show() {
+    if (isStale) results.run(complete(played));
     if (lessons.length) return;
     try {
       lessons = await ask("lessons");

@@ -1,10 +1,23 @@
 """The sessions that a page steps through, as JSON."""
 
+from collections import defaultdict
+from itertools import product
+
 import pytest
 
 from games import Paytable, SlotMachine
-from houseedge import Bet, Croupier, Strategy, compare, rehearse, simulate, simulate_casino
+from houseedge import (
+    Bet,
+    Croupier,
+    Strategy,
+    compare,
+    load_game,
+    rehearse,
+    simulate,
+    simulate_casino,
+)
 from houseedge.casino.attributes import attributes_of, in_brief
+from houseedge.family import family_of
 from houseedge.report import page
 from tests.support.pages import sessions_in
 
@@ -122,3 +135,23 @@ def test_a_session_that_fails_the_audit_comes_first_and_is_told_to_its_end(tmp_p
             ("heads", True),
             ("tails", False),
         }
+
+
+def test_cards_keep_the_order_of_the_deal(tmp_path):
+    for scene in scenes(sessions_in(simulate("baccarat", **ONE), tmp_path)[0]):
+        player, banker = (hand["order"] for hand in scene["hands"])
+        assert (player[:2], banker[:2]) == ([0, 2], [1, 3])
+        assert player[2:] + banker[2:] in ([], [4], [4, 5])
+
+
+@pytest.mark.parametrize("name", ["american-roulette", "french-roulette", "craps", "merry-seven"])
+def test_a_layout_has_one_rectangle_for_each_of_its_wagers(name):
+    game, cells = load_game(name), defaultdict(set)
+    for y, row in enumerate(family_of(game).layout):
+        for x, wager in enumerate(row):
+            cells[wager].add((x, y))
+    cells.pop("", None)
+    assert set() < cells.keys() <= set(game.wagers)
+    for own in cells.values():
+        (left, top), (right, bottom) = min(own), max(own)
+        assert own == set(product(range(left, right + 1), range(top, bottom + 1)))
