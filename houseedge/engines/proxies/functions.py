@@ -13,7 +13,7 @@ from abc import ABCMeta
 from collections import defaultdict
 from collections.abc import Callable
 from fractions import Fraction
-from functools import lru_cache, reduce, wraps
+from functools import lru_cache, partial, reduce, wraps
 from types import CodeType, FunctionType, SimpleNamespace
 from typing import Any
 
@@ -63,7 +63,8 @@ def _replaces(original: Function, *keywords: str) -> Callable[[Function], Functi
             result = function(*values, **named) if understood else NotImplemented
             return original(*values, **named) if result is NotImplemented else result
 
-        REPLACEMENTS[id(original)] = replacement
+        # Called through C, as the original is, the caller's place is one that `called_from` knows.
+        REPLACEMENTS[id(original)] = partial(replacement)
         return function
 
     return register

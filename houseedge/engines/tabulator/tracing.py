@@ -114,6 +114,8 @@ class Tracer:
         thawed = (self._memory.thaw(each, each.values, proxies=False)[1] for each in frozen)
         strategies = [each for each in (*thawed, *self._latest) if each is not None]
         layouts = len({node.first.shape[2] for node in self.nodes})  # type: ignore[index]
+        if self._tabled:  # the sets of bets then differ by trace, and not by node
+            layouts = self.traces
         return diagnose_traces(
             strategies, self._assumptions.counters.names, self._exact_uses, layouts
         )

@@ -169,7 +169,8 @@ def test_a_total_in_a_register_is_not_diagnosis_for_the_bets_that_stand():
         profit = 0
 
         def bet(self, view):
-            return Bet("come" if view.state else "pass", 1 + (self.profit < 0))
+            stake = 1 + (self.profit < 0) + len(" ".join(map(str, view.bets))) // 20
+            return Bet("come" if view.state else "pass", stake)
 
         def update(self, result):
             self.profit += result.net
