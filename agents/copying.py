@@ -28,6 +28,7 @@ from agents.policy import PolicyTable
 from agents.reach import CachedFunction, Named, Reach, cells_of, users_bases
 from agents.strategy import Strategy
 from agents.strategy_calls import StrategyError
+from games.cards.deck import Value
 from games.game import Game, Outcome
 from games.money import ExactFraction, Proxy
 from games.names import WagerName
@@ -35,7 +36,7 @@ from games.spellings import PaddedInt, Word
 
 ATOMS = frozenset(
     {int, float, Fraction, bool, str, type(None)}
-    | {ExactFraction, Word, WagerName, PaddedInt, PolicyTable}
+    | {ExactFraction, Word, WagerName, PaddedInt, PolicyTable, Value}
 )
 _CLOSED = (ModuleType, FunctionType, BuiltinMethodType, Enum, Game, Outcome, Proxy)
 _MAX_PLAIN_PARTS = 100

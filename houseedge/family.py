@@ -70,7 +70,11 @@ class Family(Generic[AnyGame]):
     notation: str | None = None
     """The `Notation` of its histories. None leaves that to the class of its outcomes."""
     kernel: str | None = None
-    """Makes a `KernelEngine` from (assumptions, seed, budget), in place of the general ones."""
+    """Makes a `KernelEngine` from (assumptions, seed, budget), in place of the general rows."""
+    dealer: str | None = None
+    """The `Dealer` whose compiled code plays the rounds of a traced strategy."""
+    has_rows = True
+    """Whether plain rows can play it too. If not, its `dealer` is the only compiled way."""
 
     # Checks and words
 

@@ -13,6 +13,7 @@ from houseedge.engines.proxies.tape import Revised
 from houseedge.engines.purity.obstacles import Obstacle, Untabulable
 from houseedge.engines.tabulator.assumptions import Assumptions
 from houseedge.engines.tabulator.budget import Budget
+from houseedge.engines.tabulator.dealers import DealtTracer
 from houseedge.engines.tabulator.diagnosis import too_many_states
 from houseedge.engines.tabulator.tabulating import Tabulator
 from houseedge.engines.tabulator.tracing import Tracer
@@ -34,6 +35,9 @@ _WORTH_TRACING = (
     Obstacle.TOO_MANY_ENTRIES,
     Obstacle.DRAWS,
     Obstacle.KEEPS,
+    Obstacle.READS_CARDS,
+    Obstacle.READS_SEEN,
+    Obstacle.READS_OUTCOME,
 )
 
 
@@ -58,10 +62,12 @@ class Compiled:
         self._no_traces = self._obstacle_to_traces()
         if measure and self._no_traces:
             raise Untabulable(Obstacle.MEASURED(why=self._no_traces))
+        if self._no_traces and not self._family.has_rows:
+            raise Untabulable(Obstacle.ONLY_TRACED(why=self._no_traces))
         rows = partial(self._rows, budget)
         few_rows = partial(self._rows, budget.part(_SHARE_BEFORE_TRACES))
         self._builders: list[Callable[[], KernelEngine]]
-        if measure:
+        if measure or not self._family.has_rows:
             self._builders = [self._traces]
         else:
             self._builders = [rows] if self._no_traces else [few_rows, self._traces, rows]
@@ -117,7 +123,7 @@ class Compiled:
         self._last_obstacle = problem
 
     def _obstacle_to_traces(self) -> str | None:
-        if self._family.kernel:
+        if self._family.kernel and not self._family.dealer:
             return f"is not traced at {self._assumptions.setup.game.name}"
         if _is_a_table(self._assumptions.setup.strategy):
             return "is itself a table, which tracing would not shorten"
@@ -135,7 +141,18 @@ class Compiled:
         return TableEngine(table, self._seed, budget)
 
     def _traces(self) -> "KernelEngine":
-        tracer = Tracer(self._assumptions, self._measure)
-        from houseedge.engines.table.traced import TracedEngine
+        return traced_engine(self._assumptions, self._measure, self._seed, self._budget)
 
-        return TracedEngine(tracer, self._seed, self._budget)
+
+def traced_engine(
+    assumptions: Assumptions, measure: tuple[str, ...], seed: int, budget: Budget
+) -> "KernelEngine":
+    if dealer := family_of(assumptions.setup.game).dealer:
+        from houseedge.engines.table.dealt import DealtEngine
+
+        dealt = DealtTracer(assumptions, measure, resolve_name(dealer)(assumptions.setup))
+        return DealtEngine(dealt, seed, budget)
+    tracer = Tracer(assumptions, measure)
+    from houseedge.engines.table.traced import TracedEngine
+
+    return TracedEngine(tracer, seed, budget)

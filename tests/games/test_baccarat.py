@@ -111,9 +111,10 @@ class Counter(Strategy):
             return None
 
 
-def test_a_strategy_that_counts_leaves_the_table_engine():
+def test_a_strategy_that_counts_and_cannot_be_traced_leaves_the_table_engine():
     run = simulate("baccarat", Counter(), sessions=3, rounds=9, seed=1)
-    assert (run.engine, run.engine_reason) == ("loop", "Counter counts the cards")
+    assert run.engine == "loop"
+    assert run.engine_reason.startswith("Counter counts the cards, and cannot be traced")
     assert run.mean_staked > 9
 
 

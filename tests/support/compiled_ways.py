@@ -2,13 +2,13 @@
 
 import pytest
 
+from houseedge.engines.compiled import traced_engine
 from houseedge.engines.loop import Loop
 from houseedge.engines.replays import ReplaySample
 from houseedge.engines.table import engine, traced
 from houseedge.engines.tabulator.assumptions import Assumptions
 from houseedge.engines.tabulator.budget import Budget
 from houseedge.engines.tabulator.tabulating import Tabulator
-from houseedge.engines.tabulator.tracing import Tracer
 from houseedge.stats.measures import attributes_of, measured
 
 NO_LIMIT = Budget(1, 1, forced=True)
@@ -33,9 +33,7 @@ def by_traces(setup, sessions, names=()):
     assumptions = Assumptions(setup)
     assert assumptions.untraceable is None
     columns, measures = assumptions.retrying(
-        lambda: traced.TracedEngine(Tracer(assumptions, names), 1, NO_LIMIT).play_and_measure(
-            0, sessions
-        )
+        lambda: traced_engine(assumptions, names, 1, NO_LIMIT).play_and_measure(0, sessions)
     )
     return columns.tolist(), measures
 

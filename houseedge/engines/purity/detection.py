@@ -74,9 +74,7 @@ def _ways_in_code(inspection: Inspection, game: Game) -> Iterator[str]:
         for name in code.co_names:
             if name in _LOOKS_INSIDE:
                 yield from () if name == "isinstance" and _tests_only_kinds_kept(flows) else [name]
-            elif name not in _HARMLESS and isinstance(
-                getattr(type(game), name, None), FunctionType
-            ):
+            elif _could_tell(getattr(type(game), name, None), name):
                 yield from () if flows.knows(name) else [f"the game's {name}()"]
         if not {"hasattr", "getattr"}.isdisjoint(code.co_names):
             yield from (repr(x) for x in code.co_consts if type(x) is str and x.startswith("__"))
@@ -87,6 +85,13 @@ def _ways_in_code(inspection: Inspection, game: Game) -> Iterator[str]:
     for each in flows.all:
         if each.kind == "IS_OP" and not any(_is_marker(x, flows) for x in each.operands):
             yield "`is` on what may be a number, a text or a list"
+
+
+def _could_tell(member: object, name: str) -> bool:
+    """A machine's `outcome` takes only real text, and `result.outcome` has its name."""
+    if not isinstance(member, FunctionType) or name in _HARMLESS:
+        return False
+    return name != "outcome" or package_of(member) != "houseedge"
 
 
 def asks_is_true(flows: Flows) -> bool:

@@ -29,6 +29,7 @@ class Obstacle(Wording):
     DRAWS = "draws from view.rng"
     READS_SESSION = "reads view.session"
     READS_SEEN = "reads view.seen, which hardly ever repeats"
+    READS_OUTCOME = "reads result.outcome, which here hardly ever repeats"
     READS_CARDS = "counts the cards"
     PLAYS_HANDS = "plays its own hands, with act() or insure(), and not by the game's usual play"
     SEVERAL_SPOTS = "plays several spots, which share the dealer's hand"
@@ -42,6 +43,7 @@ class Obstacle(Wording):
     # Found in tracing
     AND = "{first}, and {second}"
     MEASURED = "has a measure taken, and {why}"
+    ONLY_TRACED = "is compiled at this game only by tracing, and {why}"
     TOO_MANY_MEASURES = "has more than {limit} measures taken"
     DRAWS_UNTRACEABLY = "uses view.rng for gauss(), for its state, or for over 61 bits at once"
     NEEDS_REAL_VALUES = "hands its numbers to a function that cannot be traced"

@@ -19,6 +19,8 @@ from houseedge.engines.versions import source_digest
 COMPILED_IN = (
     "houseedge/engines/table/**/*.py",
     "houseedge/engines/tabulator/arrays.py",
+    "houseedge/engines/tabulator/budget.py",
+    "houseedge/engines/tabulator/dealers.py",
     "houseedge/engines/tabulator/registers.py",
     "houseedge/engines/tabulator/tabulating.py",
     "houseedge/engines/tabulator/tracing.py",

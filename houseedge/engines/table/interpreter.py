@@ -37,7 +37,7 @@ from houseedge.engines.tabulator.arrays import MAX_AMOUNT
 from houseedge.engines.tabulator.tracing import Phase
 from houseedge.stats.columns import ENDING, Array
 
-BET, SETTLE, PLAY_OUT, MEASURE = map(int, Phase)
+BET, SETTLE, PLAY_OUT, MEASURE, _ = map(int, Phase)
 _OVER, _GIVEN_UP, _OTHER = -1, -1, -2
 _ROUNDS_PER_CALL = 2_000_000
 

@@ -101,7 +101,8 @@ class Program:
 
     def _add_nodes(self) -> None:
         for node in self._tracer.nodes[self._nodes.size // NODE_WIDTH :]:
-            tickets, first = self._tickets.of(self._tracer.groupings.of(node.state, {}, True))
+            rolls = self._tracer.rolls(node)
+            tickets, first = self._tickets.of(rolls) if rolls else (0, 0)
             self._nodes.extend([*[0] * len(Phase), node.bets_stand, first, tickets])
 
 

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple, cast
 from agents.notes import is_logger
 from agents.reach import attributes, slots
 from agents.strategy import Result, View
+from games.cards.deck import Value
 from games.game import Game, Outcome
 from games.money import ExactFraction
 from games.spellings import PaddedInt, Word
@@ -57,7 +58,7 @@ def exactly(value: Any) -> Hashable:
     kind: Any = type(value)
     if kind is tuple:
         return kind, *map(exactly, value)
-    if kind in (int, bool, Fraction, ExactFraction):
+    if kind in (int, bool, Fraction, ExactFraction, Value):
         return kind, value
     if isinstance(value, str):
         return exact_type(value), str(value)

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 import attrs
 
+from games.cards.deck import Value
 from games.money import ExactFraction
 from games.spellings import PaddedInt
 from houseedge.engines.proxies.numbers import Float, Int, ratio, recorded, terms_of, truth
@@ -25,12 +26,13 @@ from houseedge.engines.proxies.tape import Op, Tape, float_of
 from houseedge.engines.proxies.traced import Traced, concrete
 from houseedge.engines.tabulator.memory import Frozen, exactly
 
-NET, ROUND, OUTCOME, RNG_KEY, RNG_COUNT, MEASURES = range(6)
-MAX_MEASURES, MAX_VALUES = 32, 1024
+NET, ROUND, OUTCOME, RNG_KEY, RNG_COUNT, FACTS = range(6)
+MAX_FACTS, MAX_MEASURES, MAX_VALUES = 48, 32, 1024
+MEASURES = FACTS + MAX_FACTS
 MEMORY = MEASURES + 2 * MAX_MEASURES
 SCRATCH = MEMORY + MAX_VALUES
 CONSTANTS = SCRATCH + 8192
-"""The registers: the session's own, its measures, its memory, scratch, and then constants."""
+"""The registers: the session's own, a dealer's facts, measures, memory, scratch and constants."""
 IS_NONE, IS_FLOAT = 0, -1
 """A measure is a fraction's two terms, unless the second is one of these."""
 
@@ -151,7 +153,7 @@ def measure_terms(value: Any) -> tuple[Any, Any]:
     kind = type(concrete(value))
     if value is None or kind is float:
         return (0, IS_NONE) if value is None else (value, IS_FLOAT)
-    if kind not in (int, bool, PaddedInt, Fraction, ExactFraction):
+    if kind not in (int, bool, PaddedInt, Value, Fraction, ExactFraction):
         raise TypeError(kind)
     return _lowest_terms(value) if issubclass(kind, Fraction) else (+value, 1)
 

@@ -20,7 +20,7 @@ from agents.ruling import rule_on
 from agents.strategy import Result, Strategy
 from agents.strategy_calls import order_of, tell
 from agents.streams import chances_of
-from agents.view import TableContext, inputs_read
+from agents.view import COUNT_INPUTS, Input, TableContext, inputs_read
 from games.game import Outcome, State
 from games.settlement import Bets, settle
 from houseedge.engines.proxies.counters import Dropped
@@ -35,7 +35,7 @@ from houseedge.engines.tabulator.diagnosis import diagnose_traces
 from houseedge.engines.tabulator.memory import BETS, Frozen, Memory, exactly
 from houseedge.engines.tabulator.registers import Layout, Registers, measure_terms
 from houseedge.engines.tabulator.snapshots import TableView
-from houseedge.engines.tabulator.tabulating import Groupings, check_inputs
+from houseedge.engines.tabulator.tabulating import Grouping, Groupings, check_inputs
 from houseedge.engines.tabulator.wagers import StandingBets, TabledGame, TabledView, can_table
 from houseedge.stats.measures import attributes_of
 
@@ -47,6 +47,7 @@ class Phase(IntEnum):
     SETTLE = 1
     PLAY_OUT = 2
     MEASURE = 3
+    DECIDE = 4
 
 
 class Shape(NamedTuple):
@@ -69,7 +70,7 @@ class Trace(NamedTuple):
     target: int
 
 
-class _Step(NamedTuple):
+class Step(NamedTuple):
     """What half a round leaves."""
 
     strategy: Strategy | None
@@ -83,6 +84,9 @@ class _Step(NamedTuple):
 class Tracer:
     """Node 0 is the start. `trace` may raise `Untabulable` or `Revised`."""
 
+    _inputs = registers.FACTS
+    """How many of the first registers the kernel fills."""
+
     def __init__(self, assumptions: Assumptions, measure: tuple[str, ...] = ()) -> None:
         if len(measure) > registers.MAX_MEASURES:
             raise Untabulable(Obstacle.TOO_MANY_MEASURES(limit=registers.MAX_MEASURES))
@@ -90,9 +94,9 @@ class Tracer:
         self.watch, self.measure = assumptions.inspection.watch, measure
         self.nodes: list[Shape] = []
         self.traces = 0
-        self.groupings = Groupings(setup.game)
+        self._groupings = Groupings(setup.game)
         self._assumptions, self._memory = assumptions, Memory(assumptions, for_traces=True)
-        self._symbols = Symbols(chances_of(setup.game)[setup.game.start].outcomes)
+        self._symbols = Symbols(self._outcomes())
         self._tabled = None
         if BETS in assumptions.varied and assumptions.symbols and can_table(setup.game):
             self._tabled = TabledGame(setup.game, self._symbols, setup.rules.typed_stakes)
@@ -100,7 +104,7 @@ class Tracer:
         self._numbers: dict[Hashable, int] = {}
         self._latest: deque[Strategy | None] = deque(maxlen=200)
         self._exact_uses: dict[Line, set[float]] = defaultdict(set)
-        start = _Step(self._fresh(), {}, setup.game.start)
+        start = Step(self._fresh(), {}, setup.game.start)
         self._node(start, frozen := self._freeze(start), frozen)
 
     @property
@@ -120,6 +124,10 @@ class Tracer:
             strategies, self._assumptions.counters.names, self._exact_uses, layouts
         )
 
+    def rolls(self, node: Shape) -> Grouping | None:
+        """The outcomes from which the kernel draws at a node, unless a dealer gives them."""
+        return self._groupings.of(node.state, {}, True)
+
     def trace(self, number: int, phase: Phase, bits: list[int]) -> Trace | None:
         """The path that these registers take. None if the strategy raises an error on it."""
         self.traces += 1
@@ -133,10 +141,9 @@ class Tracer:
     def _trace(self, node: Shape, phase: Phase, bits: list[int], tape: Tape) -> Trace | None:
         values = self._registers.load(node.layout, bits[registers.MEMORY :], tape)
         inputs = [
-            Int(tape, tape.term(Op.REGISTER, place), bits[place])
-            for place in range(registers.MEASURES)
+            Int(tape, tape.term(Op.REGISTER, place), bits[place]) for place in range(self._inputs)
         ]
-        runs: list[tuple[_Step, Frozen]] = []
+        runs: list[tuple[Step, Frozen]] = []
 
         def on_proxies() -> Hashable:
             step = self._play(node, phase, values, inputs, True)
@@ -184,7 +191,7 @@ class Tracer:
             raise Untabulable(Obstacle.NEEDS_REAL_VALUES()) from error
         raise Revised
 
-    def _node(self, step: _Step, memory: Frozen, real: Frozen) -> tuple[int, list[Any]]:
+    def _node(self, step: Step, memory: Frozen, real: Frozen) -> tuple[int, list[Any]]:
         layout, held = self._registers.store(memory)
         key = memory.shape, layout, step.state
         if key not in self._numbers:
@@ -192,7 +199,7 @@ class Tracer:
             self.nodes.append(Shape(real, layout, len(held), step.state, bool(step.bets)))
         return self._numbers[key], held
 
-    def _freeze(self, step: _Step) -> Frozen:
+    def _freeze(self, step: Step) -> Frozen:
         bets = self._tabled.pairs(step.bets) if self._tabled else dict(step.bets)
         return self._memory.freeze((bets, step.strategy))
 
@@ -201,23 +208,35 @@ class Tracer:
 
     def _play(
         self, node: Shape, phase: Phase, values: list[Any], inputs: list[Any], proxies: bool
-    ) -> _Step:
+    ) -> Step:
         key, count = concrete(inputs[registers.RNG_KEY]) % 2**64, inputs[registers.RNG_COUNT]
         rng = CountingRandom(key, count)
         bets, strategy = self._memory.thaw(node.first, values, proxies, rng)
         if self._tabled:
             bets = self._tabled.keyed(bets) if proxies else dict(bets)
-        step = _Step(None if phase is Phase.PLAY_OUT else strategy, bets, node.state)
+        step = Step(None if phase is Phase.PLAY_OUT else strategy, bets, node.state)
         if phase is Phase.MEASURE:
             return self._measure(step)
-        step = self._bet(step, inputs, rng) if phase is Phase.BET else self._settle(step, inputs)
-        return step._replace(stores=((registers.RNG_COUNT, rng.count),))
+        step = self._step(phase, step, inputs, rng)
+        return step._replace(stores=(*step.stores, (registers.RNG_COUNT, rng.count)))
 
-    def _bet(self, step: _Step, inputs: list[Any], rng: CountingRandom) -> _Step:
+    def _step(self, phase: Phase, step: Step, inputs: list[Any], rng: CountingRandom) -> Step:
+        return self._bet(step, inputs, rng) if phase is Phase.BET else self._settle(step, inputs)
+
+    def _outcomes(self) -> tuple[Outcome, ...]:
+        return chances_of(self.setup.game)[self.setup.game.start].outcomes
+
+    def _context(self, inputs: list[Any]) -> TableContext:
+        return TableContext(self.setup.rules.table_min, self.setup.rules.table_max)
+
+    def _check_reads(self, read: set[Input]) -> None:
+        """Where there is a count, a dealer gives it."""
+        check_inputs(read - COUNT_INPUTS, self.setup.game)
+
+    def _bet(self, step: Step, inputs: list[Any], rng: CountingRandom) -> Step:
         game, rules, (strategy, standing, state) = self.setup.game, self.setup.rules, step[:3]
         balance = inputs[registers.NET] + rules.bankroll - sum(standing.values())
-        context = TableContext(rules.table_min, rules.table_max)
-        round = inputs[registers.ROUND]
+        context, round = self._context(inputs), inputs[registers.ROUND]
         kind, shown, asked = TableView, cast(Any, standing), game
         if tabled := self._tabled_for(inputs):
             kind, shown, asked = TabledView, StandingBets(tabled.pairs(standing), tabled), tabled
@@ -232,13 +251,13 @@ class Tracer:
                     break
                 strategy = self._fresh()
         finally:
-            check_inputs(inputs_read(view), game)
-        return _Step(strategy, ruling.bets, state, ruling.staked, ruling.ending or 0)
+            self._check_reads(inputs_read(view))
+        return Step(strategy, ruling.bets, state, ruling.staked, ruling.ending or 0)
 
-    def _settle(self, step: _Step, inputs: list[Any]) -> _Step:
+    def _settle(self, step: Step, inputs: list[Any]) -> Step:
         game, rules, (strategy, bets, state) = self.setup.game, self.setup.rules, step[:3]
         tabled, index = self._tabled_for(inputs), inputs[registers.OUTCOME]
-        grouping = self.groupings.of(state, {} if tabled else bets, False)
+        grouping = self._groupings.of(state, {} if tabled else bets, False)
         outcomes = grouping.chances.outcomes
         outcome = outcomes[concrete(index)]
         shown: Any = outcome
@@ -253,7 +272,7 @@ class Tracer:
             balance = inputs[registers.NET] + net + rules.bankroll - sum(standing.values())
             result = Result(net, settled, shown, rules.chip, balance, NO_NOTES, game)
             tell(strategy, result)
-        return _Step(strategy, standing, game.next_state(state, outcome), net)
+        return Step(strategy, standing, game.next_state(state, outcome), net)
 
     def _tabled_for(self, inputs: list[Any]) -> Any:
         """The run on real values always asks the game itself."""
@@ -269,7 +288,7 @@ class Tracer:
         in_order = known == tuple(range(len(known)))
         return symbol(index if in_order else looked_up(known, index), self._symbols)  # type: ignore[arg-type]
 
-    def _measure(self, step: _Step) -> _Step:
+    def _measure(self, step: Step) -> Step:
         assert step.strategy is not None
         values = attributes_of(step.strategy, self.measure).values()
         for value in map(unwrapped, values):
@@ -288,6 +307,6 @@ def _as_traced(value: Any) -> Any:
     return type(value), value.term
 
 
-def _summary(step: _Step, memory: Frozen, seen_as: Callable[[Any], Any]) -> Hashable:
+def _summary(step: Step, memory: Frozen, seen_as: Callable[[Any], Any]) -> Hashable:
     values = [step.amount, *(value for _, value in step.stores), *memory.values]
     return memory.shape, step.state, step.ending, *(exactly(seen_as(value)) for value in values)

@@ -22,6 +22,7 @@ from houseedge.engines.proxies.symbols import Symbols, Table, looked_up, symbol
 from houseedge.engines.proxies.tape import MAX_INTEGER, CannotFollow
 from houseedge.engines.proxies.traced import pinned
 from houseedge.engines.tabulator.snapshots import TableView
+from houseedge.family import family_of
 
 _MAX_PAYOFFS = 20_000
 _FAULT, _OVER = -2, -1
@@ -31,7 +32,7 @@ Pairs = tuple[tuple[Any, Any], ...]
 
 
 def can_table(game: Game) -> bool:
-    if game._pooled or game._sampler or has_spots(game):
+    if game._pooled or game._sampler or has_spots(game) or family_of(game).dealer:
         return False
     names = {wager for wager in game.wagers if type(wager) is str}
     size = len(names) * len(chances_of(game)[game.start].outcomes)

@@ -14,10 +14,11 @@ if TYPE_CHECKING:
 
 class BaccaratFamily(CardFamily[Baccarat]):
     dialogue = "houseedge.families.baccarat.dialogue:BaccaratPerson"
+    dealer = "houseedge.families.baccarat.dealer:BaccaratDealer"
 
     def __init__(self, game: Baccarat) -> None:
         super().__init__(game)
-        self.compiles = type(game).play is Baccarat.play
+        self.compiles = type(game).play is Baccarat.play and self._net_is_known()
 
     def sampled_outcomes(self) -> Mapping[Outcome, int] | None:
         """The usual game's exact chances are quick to find."""

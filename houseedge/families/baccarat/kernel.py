@@ -48,10 +48,21 @@ def _roll_from_the_shoe(dealer: Any, key: Any, round: Any) -> Any:
 
 
 @inlined
+def cards_dealt(shoe: KernelShoe) -> int:
+    return peek(shoe.state, _DEALT)
+
+
+@inlined
+def shuffle_is_due(shoe: KernelShoe, round: int) -> bool:
+    """Before the round is dealt."""
+    return round == 1 or cards_dealt(shoe) >= shoe.cut
+
+
+@inlined
 def _dealt(shoe: KernelShoe, key: np.uint64, round: int) -> np.uint64:
     state = shoe.state
     if state[_ROUND] != round or state[_KEY] != np.int64(key):
-        if round == 1 or state[_DEALT] >= shoe.cut:
+        if shuffle_is_due(shoe, round):
             state[_NUMBER] = 1 if round == 1 else state[_NUMBER] + 1
             state[_SHUFFLE], state[_DEALT] = draw(key, state[_NUMBER]), 0
             _restore(shoe.cards, shoe.fresh)

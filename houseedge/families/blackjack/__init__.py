@@ -36,6 +36,7 @@ class BlackjackFamily(CardFamily[Blackjack]):
             self.dialogue = "houseedge.families.blackjack.dialogue:BlackjackPerson"
             self.odds = "houseedge.families.blackjack.odds:HandSheetWriter"
             self.kernel = "houseedge.families.blackjack.kernel.engine:BlackjackEngine"
+            self.dealer = "houseedge.families.blackjack.kernel.dealer:BlackjackDealer"
 
     def check_strategy(self, strategy: Strategy, rules: Rules) -> Caveats:
         if not isinstance(strategy, CardCounter):

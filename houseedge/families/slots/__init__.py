@@ -26,6 +26,7 @@ class SlotFamily(Family[SlotMachine]):
     odds = "houseedge.families.slots.par_tables:ParSheetWriter"
     notation = "houseedge.families.slots.notation:MachineNotation"
     kernel = "houseedge.families.slots.kernel:machine_engine"
+    dealer = "houseedge.families.slots.dealer:SlotDealer"
     unlisted_fields = {"win": float, "free_spins": int}  # noqa: RUF012
 
     def check_game(self) -> None:

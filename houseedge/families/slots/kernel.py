@@ -17,7 +17,6 @@ from games.game import Outcome, State
 from games.settlement import Bets
 from games.slots.machine import SlotMachine
 from games.slots.mechanism import Win
-from houseedge.display.blocks import Wording
 from houseedge.engines.purity.obstacles import Obstacle, Untabulable
 from houseedge.engines.table.compiling import compiled, draw, inlined
 from houseedge.engines.table.engine import TableEngine
@@ -44,17 +43,13 @@ from houseedge.engines.tabulator.arrays import ALL_IN, NEEDS_LOOP, NO_ROLL, NO_R
 from houseedge.engines.tabulator.assumptions import Assumptions
 from houseedge.engines.tabulator.budget import Budget
 from houseedge.engines.tabulator.tabulating import FAULT, Grouping, Row, Tabulator
-from houseedge.families.slots.reels import TOO_LARGE, Reels, new_scratch, reels_of, round_win
+from houseedge.families.slots.reels import TOO_LARGE, Reels, new_scratch, play_spins, reels_of
 from houseedge.stats.columns import ROUNDS, Array
 
 BY_SIGN, BY_AMOUNTS, BY_BALANCE_AFTER = range(3)
 """What an edge is keyed on: the net's sign; the net and the stake; the net and the balance."""
 _EDGES_A_ROW = 2
 _ANY_SPIN = Grouping(Chances({Outcome("spin"): 1}), (0,), (1,), (0,))
-
-
-class SlotObstacle(Wording):
-    READS_STOPS = "reads result.outcome, which at a slot machine hardly ever repeats"
 
 
 class MachineTabulator(Tabulator):
@@ -78,7 +73,7 @@ class MachineTabulator(Tabulator):
             self.rows[number - 1], strategy, None, dict.fromkeys(bets, stake), only, 0
         )
         if "outcome" in self._reads:
-            raise Untabulable(SlotObstacle.READS_STOPS())
+            raise Untabulable(Obstacle.READS_OUTCOME())
         if "balance" in self._reads:
             return BY_BALANCE_AFTER, node
         return BY_AMOUNTS if self._reads else BY_SIGN, node
@@ -147,7 +142,7 @@ def walk_reels(
                 ending = compiled_ending(table.rules.limits, row.ending, score.net, False, 0)
                 break
             stake = balance + table.rules.credit if row.kind == ALL_IN else row.staked
-            win = round_win(reels, draw(key, round), scratch)
+            win, _ = play_spins(reels, draw(key, round), scratch)
             if row.kind == NEEDS_LOOP or win == TOO_LARGE or float(win) * stake > _MAX_PRODUCT:
                 ending = FOR_LOOP
                 break

@@ -124,19 +124,19 @@ def _paid(reels: Reels, pays: Array, scratch: Array) -> Any:
 
 
 @inlined
-def round_win(reels: Reels, key: np.uint64, scratch: Array) -> int:
-    """The win, in units, of a paid spin and its free spins. `key` is the round's random bits."""
+def play_spins(reels: Reels, key: np.uint64, scratch: Array) -> tuple[int, int]:
+    """A paid spin and its free spins: the win, in units, and their number. `key` is the round's."""
     total, spin, left = 0, 0, 1
     while left:
         scatters = _spin(reels, key, spin, scratch)
         win = _paid(reels, reels.pays, scratch) + peek(reels.scatter_wins, scatters)
         times = reels.multiplier if spin else 1
         if total + float(win) * times > _MAX_WIN:
-            return TOO_LARGE
+            return TOO_LARGE, spin
         total += win * times
         left += (peek(reels.awards, scatters) if reels.retrigger or not spin else 0) - 1
         spin += 1
-    return total
+    return total, spin
 
 
 @compiled

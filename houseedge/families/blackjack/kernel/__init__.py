@@ -9,4 +9,5 @@
 | `rounds.py` | Any round; and the usual kind, more quickly |
 | `lookups.py` | The shuffle, and how the tables are read |
 | `engine.py` | Runs the kernel on many threads |
+| `dealer.py` | The same rounds, for a traced strategy |
 """

@@ -26,9 +26,11 @@ from houseedge.engines.tabulator.budget import Budget
 from houseedge.families.blackjack.kernel import layout as at
 from houseedge.families.blackjack.kernel.layout import Tables, Workspace
 from houseedge.families.blackjack.kernel.lookups import TALLY_SHAPE, new_workspace
-from houseedge.families.blackjack.kernel.questions import ForLoop, Questions
-from houseedge.families.blackjack.kernel.rules import count_scale, rule_tables, true_count_lines
+from houseedge.families.blackjack.kernel.questions import Answers, ForLoop, Questions
+from houseedge.families.blackjack.kernel.rules import rule_tables, true_count_lines
 from houseedge.families.blackjack.kernel.walk import next_session, walk
+from houseedge.families.cards.counting import count_scale
+from houseedge.inputs.setups import Setup
 from houseedge.stats.columns import ENDING, ROUNDS, Array, Columns
 
 _ROUNDS_PER_CALL = 4_000_000
@@ -42,6 +44,29 @@ _BYTES_A_ROUND = 100
 _NO_TALLY = np.zeros(0, np.int64)
 
 
+def tables_of(setup: Setup, answers: Answers, first_node: int) -> Tables:
+    """The first three are the answers as they now stand, and the rest never change."""
+    game = cast(Blackjack, setup.game)
+    rules, count = rule_tables(game.rules), setup.rules.count
+    return Tables(
+        answers.entries.array,
+        answers.hashed.slots,
+        answers.moves.array,
+        rules.planes,
+        rules.wins,
+        np.array([column(card.value) for card in DECK] * (game.decks or 1), np.uint32),
+        np.array([int(tag * count_scale(count)) for tag in count.tags], np.int32),
+        true_count_lines(count, game.decks or 0),
+        kernel_rules(setup.rules),
+        first_node,
+        answers.basic_play,
+        len(DECK) * (game.decks or 0),
+        max(cut_card(game), 1),
+        int(game.rules.peek),
+        game.other_players,
+    )
+
+
 class BlackjackEngine(KernelEngine):
     """Threads may call `play` at once. Each walks a copy of the answers until it misses one.
 
@@ -50,24 +75,9 @@ class BlackjackEngine(KernelEngine):
     """
 
     def __init__(self, assumptions: Assumptions, seed: int, budget: Budget) -> None:
-        setup, game = assumptions.setup, cast(Blackjack, assumptions.setup.game)
         self._questions = questions = Questions(assumptions)
-        super().__init__(setup, questions.watch, seed, budget)
-        rules, count = rule_tables(game.rules), setup.rules.count
-        self._fixed = (
-            rules.planes,
-            rules.wins,
-            np.array([column(card.value) for card in DECK] * (game.decks or 1), np.uint32),
-            np.array([int(tag * count_scale(count)) for tag in count.tags], np.int32),
-            true_count_lines(count, game.decks or 0),
-            kernel_rules(setup.rules),
-            questions.first_node,
-            questions.answers.basic_play,
-            len(DECK) * (game.decks or 0),
-            max(cut_card(game), 1),
-            int(game.rules.peek),
-            game.other_players,
-        )
+        super().__init__(assumptions.setup, questions.watch, seed, budget)
+        self._fixed = tables_of(assumptions.setup, questions.answers, questions.first_node)[3:]
         self._allowed = 0
         self._published = self._tables(copy=True)
 

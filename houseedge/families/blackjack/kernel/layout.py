@@ -43,6 +43,10 @@ QUESTION, NODE, START, HOLE, STATUS = range(11, 16)
 INDEX, FIRST_NODE, NET, STAKED, PLAYED, PEAK, DRAWDOWN, SHOE, NEXT_CARD, READY = range(16, 26)
 SCORE, CURSOR_SIZE = NET, 26
 """From `NET` to `DRAWDOWN` is a `Score`."""
+# After the cursor: the place of the next card at a question, and a traced strategy's answers in
+# this round, with how many there are and how many have been used.
+PLACE, ASKED, ANSWERED, ANSWERS = range(CURSOR_SIZE, CURSOR_SIZE + 4)
+MAX_ANSWERS = 128
 
 OUT_OF_CARDS = -1
 """A status beside those of `sessions.py`: the round needs more of the shoe to be shuffled."""

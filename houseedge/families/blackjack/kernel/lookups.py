@@ -7,7 +7,6 @@ from houseedge.engines.table.compiling import draw, internal, internal_inlined, 
 from houseedge.engines.table.hashing import SLOT_VALUE, slot_of
 from houseedge.families.blackjack.kernel import layout as at, rules as of
 from houseedge.families.blackjack.kernel.layout import (
-    CURSOR_SIZE,
     MAX_TRUE_COUNT,
     READY,
     START,
@@ -25,7 +24,7 @@ _MOST_IN_A_ROUND = 1024
 def new_workspace(shoe_size: int) -> Workspace:
     room = 2 * shoe_size + 2 * _MOST_IN_A_ROUND
     return Workspace(
-        np.zeros(CURSOR_SIZE, np.int64),
+        np.zeros(at.ANSWERS + at.MAX_ANSWERS, np.int64),
         np.zeros(room, np.uint32),  # bytes take twice as long to swap
         np.zeros(room, np.int32),
         np.zeros(room, np.uint32),

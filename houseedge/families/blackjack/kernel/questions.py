@@ -39,7 +39,8 @@ from houseedge.engines.tabulator.dead_state import snapshots_for
 from houseedge.engines.tabulator.diagnosis import busiest, too_many_states
 from houseedge.engines.tabulator.snapshots import TableHandView, TableResult, TableView, no_rng
 from houseedge.families.blackjack.kernel import layout as at, rules as of
-from houseedge.families.blackjack.kernel.rules import ANSWERS, count_scale, rule_tables
+from houseedge.families.blackjack.kernel.rules import ANSWERS, rule_tables
+from houseedge.families.cards.counting import count_scale
 from houseedge.stats.columns import Array
 
 
@@ -125,7 +126,7 @@ def _basic_strategy(rules: BlackjackRules) -> tuple[Array, Array]:
 
 MAX_STAKE = 2**42
 """A whole shoe of such stakes, won at the highest odds, cannot wrap in 64 bits."""
-_VALUES = tuple(map(Value, CARDS))
+VALUES = tuple(map(Value, CARDS))
 _INPUTS: dict[str, tuple[int, ...]] = {
     "true_count": (at.TRUE_COUNT,),
     "running_count": (at.RUNNING_COUNT,),
@@ -321,12 +322,12 @@ class Questions:
         place = now[at.QUESTION] - play - at.FIRST_SITUATION
         (situation, up), short = divmod(place // 2, len(CARDS)), place % 2
         if place < 0:
-            offer = _Hand((), _VALUES[0], (DECLINE, INSURE), EMPTY, game.rules, view)
+            offer = _Hand((), VALUES[0], (DECLINE, INSURE), EMPTY, game.rules, view)
             step = Decide(0, offer, offer="insure")
         else:
             state, allowed = self._rules.situations[situation]
-            cards = tuple(_VALUES[card - 1] for card in _unpacked(now[at.CARDS], at.CARD_BITS))
-            step = Decide(0, _Hand(cards, _VALUES[up], allowed, state, game.rules, view))
+            cards = cards_in(now[at.CARDS])
+            step = Decide(0, _Hand(cards, VALUES[up], allowed, state, game.rules, view))
         spendable = self.setup.rules.spendable(now[at.BALANCE])
 
         def ask(strategy: Strategy, view: Any) -> str:
@@ -352,6 +353,10 @@ class Questions:
         self._reads = inputs_read(result)
         self._snapshots.tell(strategy, result)
         return self._node(strategy)
+
+
+def cards_in(packed: int) -> tuple[Value, ...]:
+    return tuple(VALUES[card - 1] for card in _unpacked(packed, at.CARD_BITS))
 
 
 def _unpacked(number: int, bits: int, count: int | None = None) -> list[int]:

@@ -51,6 +51,9 @@ def _ask(
 ) -> int:
     """The action, or `STOPPED`. `held` is as `_pack_cards` takes it."""
     now, entry = seat.now, peek(table.entries, question)
+    if entry <= 0 and now[at.ASKED] < now[at.ANSWERED]:
+        entry = peek(now, at.ANSWERS + now[at.ASKED])
+        now[at.ASKED] += 1
     if entry <= 0:
         total, unseen = count_in_play(table, seat, now[at.START], now[at.HOLE], place)
         now[at.RUNNING_COUNT], now[at.CARDS_LEFT] = total, unseen
@@ -58,7 +61,7 @@ def _ask(
         now[at.CARDS] = _pack_cards(seat.cards, held[0], held[1], held[2], place)
         entry = look_up(table.entries, table.slots, now, question)
         if not entry:
-            now[at.STATUS] = MISSING if now[at.CARDS] else UNPLAYABLE
+            now[at.STATUS], now[at.PLACE] = MISSING if now[at.CARDS] else UNPLAYABLE, place
             if place > now[at.READY]:
                 now[at.STATUS] = at.OUT_OF_CARDS
             return STOPPED

@@ -4,7 +4,6 @@ Hands are numbered, and cards are columns from the ace to the ten. A *plane* has
 column and hand: in the first ten columns, the hand that the card leads to.
 """
 
-import math
 from functools import lru_cache
 
 import numpy as np
@@ -24,6 +23,7 @@ from games.blackjack.rules import (
 )
 from games.cards.counts import CountSystem
 from games.cards.game import DECLINE
+from houseedge.families.cards.counting import count_scale
 from houseedge.stats.columns import Array
 
 ANSWERS = (*ACTIONS, INSURE, DECLINE)
@@ -131,11 +131,6 @@ class RuleTables:
 @lru_cache(maxsize=32)
 def rule_tables(rules: BlackjackRules) -> RuleTables:
     return RuleTables(rules)
-
-
-def count_scale(system: CountSystem) -> int:
-    """The kernel's running count is the sum of the tags seen times this, which makes it whole."""
-    return math.lcm(*(tag.denominator for tag in system.tags))
 
 
 @lru_cache(maxsize=32)

@@ -23,7 +23,8 @@ from houseedge import (
     simulate,
 )
 from houseedge.families.blackjack.kernel import engine
-from houseedge.families.blackjack.kernel.rules import FIXED_POINT, count_scale, true_count_lines
+from houseedge.families.blackjack.kernel.rules import FIXED_POINT, true_count_lines
+from houseedge.families.cards.counting import count_scale
 from tests.support.seeds import seeds
 from tests.support.tables import already_tried
 

@@ -121,13 +121,13 @@ def test_a_machine_too_large_to_count_still_plays():
     assert "spins" not in vars(machine.mechanism)
 
 
-def test_a_strategy_that_watches_the_reels_plays_in_the_loop():
+def test_a_strategy_that_waits_for_free_spins_waits_as_long_as_the_sheet_says():
     run = simulate(
-        "five-reel-slot", UntilTheFeature(), sessions=150, rounds=10**4, credit=10**4, seed=1
+        "five-reel-slot", UntilTheFeature(), sessions=3000, rounds=10**4, credit=10**4, seed=1
     )
     wait = 1 / odds("five-reel-slot")["spin"].p_feature
-    assert (run.engine, "result.outcome" in run.engine_reason) == ("loop", True)
-    assert abs(run.mean_rounds - wait) < 4 * wait / math.sqrt(150)
+    assert run.engine == "table"
+    assert abs(run.mean_rounds - wait) < 4 * wait / math.sqrt(3000)
 
 
 def test_how_long_a_bankroll_lasts_against_the_geometric_distribution():
