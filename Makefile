@@ -2,9 +2,12 @@ PYTHON ?= python3
 VENV := .venv
 PYTEST := -m pytest -n auto --dist worksteal
 
-.PHONY: run test test-slow test-lowest docs
+.PHONY: run lab test test-slow test-lowest docs
 run: $(VENV)/installed
 	$(VENV)/bin/python -m scenarios.martingale_vs_flat
+
+lab: $(VENV)/installed-for-lab
+	$(VENV)/bin/python -m houseedge lab
 
 test: $(VENV)/installed-for-tests
 	$(VENV)/bin/python $(PYTEST) -m "not slow"
@@ -29,6 +32,10 @@ $(VENV)/bin/python:
 $(VENV)/installed: pyproject.toml | $(VENV)/bin/python
 	$(VENV)/bin/python -m pip install --quiet --disable-pip-version-check -e .
 	touch $@
+
+$(VENV)/installed-for-lab: pyproject.toml | $(VENV)/bin/python
+	$(VENV)/bin/python -m pip install --quiet --disable-pip-version-check -e ".[lab]"
+	touch $@ $(VENV)/installed
 
 # Compiling every module of every library would take longer than the tests spend on those they use.
 $(VENV)/installed-for-tests: pyproject.toml | $(VENV)/bin/python

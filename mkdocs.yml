@@ -55,6 +55,7 @@ nav:
           - Keep a strategy fast: guides/fast-strategies.md
           - Use more cores: guides/clusters.md
       - Teaching:
+          - Use the lab: guides/lab.md
           - Prepare a lesson: guides/teaching.md
           - Find the house edge: guides/odds.md
           - Analyse a lottery: guides/lotteries.md

@@ -19,6 +19,7 @@ NAMES = [
     "replay",
     "series",
     "query",
+    "lab",
 ]
 
 missed = False

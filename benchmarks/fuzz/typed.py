@@ -2,6 +2,7 @@
 
 import io
 import shlex
+from inspect import signature
 from pathlib import Path
 from random import Random
 from unittest import mock
@@ -12,6 +13,9 @@ from benchmarks.fuzz.damage import NUMBERS, ODD_VALUES, ROOT, SAMPLES, TEXTS, da
 from houseedge.cli.main import load_command
 from houseedge.cli.running import run_command
 from houseedge.inputs.rules import read_rules
+from houseedge.lab.figures import figures, paths
+from houseedge.lab.jobs import Workspace
+from houseedge.lab.study import OPTIONS
 from houseedge.play import play
 from houseedge.play.table import read_order
 
@@ -167,4 +171,23 @@ def dialogue(rng):
     assert he.replay("play.jsonl").ok
 
 
-READERS = bets, strategy, hands, counters, rules, searches, rehearsal, dialogue
+def lab(rng):
+    """The settings in a lab's address."""
+
+    def values(names):
+        chosen = rng.sample(names, min(len(names), rng.randrange(3)))
+        return {name: str(rng.choice([*NUMBERS, rng.choice(TEXTS), "1,2"])) for name in chosen}
+
+    game, name = rng.choice(["coin", "dice", "craps"]), rng.choice(list(BUILT_IN))
+    asked = {
+        "game": game,
+        "rule": values(list(he.load_game(game).settings)),
+        "strategies": [{"name": name, "param": values(list(signature(BUILT_IN[name]).parameters))}],
+        "options": values(OPTIONS) | {"sessions": "2", "rounds": "5"},
+    }
+    Path("input.txt").write_text(ascii(asked))
+    figures(asked, workspace := Workspace(Path.cwd(), shared=True))
+    paths(asked, workspace)
+
+
+READERS = lab, bets, strategy, hands, counters, rules, searches, rehearsal, dialogue

@@ -1,17 +1,20 @@
 """The editor's text on disk: as a file to run, and as a draft that outlasts the lab."""
 
 import hashlib
+import importlib
 import json
 import os
 import re
 import sys
 from contextlib import suppress
+from functools import lru_cache
 from importlib.util import decode_source
 from pathlib import Path
 from typing import Any
 
 import msgspec
 
+from agents.origins import is_users
 from games.errors import InputError, quote
 from houseedge.files.writing import save
 from houseedge.lab.jobs import NOT_SHARED, Workspace
@@ -22,6 +25,8 @@ MAX_CODE = 200_000
 class Code(msgspec.Struct):
     name: str
     text: str
+    run: int = 0
+    """It differs each time that Run is pressed."""
 
 
 def file_for(code: Code, workspace: Workspace) -> Path:
@@ -33,15 +38,27 @@ def file_for(code: Code, workspace: Workspace) -> Path:
         raise InputError(NOT_SHARED)
     if len(code.text) > MAX_CODE:
         raise InputError(f"the editor runs at most {MAX_CODE:,} characters; shorten the code")
-    if workspace.file and workspace.kind == "strategy":
+    own = workspace.file if workspace.kind == "strategy" else None
+    _import_afresh(own.parent if own else Path.cwd(), code.run)
+    if own:
         with suppress(InputError):
             if watched_text(workspace)["text"] == code.text:
-                return workspace.file
-        if (beside := str(workspace.file.parent)) not in sys.path:
-            sys.path.append(beside)  # for what the copy imports
+                return own
     name = re.sub(r"[^\w-]", "_", Path(code.name).stem[:60]) or "mine"
     path = workspace.folder / f"code-{_digest(code.text)}" / f"{name}.py"
     return path if path.exists() else save(path, code.text.encode(), overwrite=True)
+
+
+@lru_cache(maxsize=1)
+def _import_afresh(folder: Path, run: int) -> None:
+    """Once for each run: the code may import the user's other files, as they are now."""
+    if str(folder) not in sys.path:
+        sys.path.append(str(folder))
+    for name, module in list(sys.modules.items()):
+        file = Path(getattr(module, "__file__", None) or "")
+        if name != "__main__" and file.is_relative_to(folder) and is_users(name):
+            del sys.modules[name]
+    importlib.invalidate_caches()
 
 
 def watched_text(workspace: Workspace) -> dict[str, str | None]:

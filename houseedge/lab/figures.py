@@ -32,7 +32,8 @@ _EXACT_BUDGET = 20_000_000
 
 
 def warm_up() -> None:
-    houseedge.compare("european-roulette", ["flat", "martingale"], sessions=100, seed=1)
+    """Loads the libraries and the kernel that the first page will need."""
+    houseedge.simulate("european-roulette", rounds=8, sessions=1000, seed=1, engine="table")
 
 
 def figures(asked: object, workspace: Workspace) -> dict[str, Any]:

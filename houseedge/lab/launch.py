@@ -66,7 +66,7 @@ def _serve(
 
     from houseedge.lab.server import application
 
-    app = application(workspace, workers, token, name, port)
+    app = application(workspace, workers, token, name)
     config = uvicorn.Config(
         app, log_level="critical", ws="none", limit_concurrency=1000, timeout_graceful_shutdown=0
     )

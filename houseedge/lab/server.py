@@ -6,6 +6,7 @@ Everything lies under `/TOKEN/`, so each of a page's relative addresses carries 
 import asyncio
 import hmac
 import ipaddress
+import re
 import secrets
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
@@ -75,11 +76,11 @@ class _Guard:
         return None
 
 
-def _host_check(name: str, port: int, shared: bool) -> Callable[[str], bool]:
+def _host_check(name: str, shared: bool) -> Callable[[str], bool]:
     """Another site can point a name of its own at this machine, but not a numeric address."""
 
     def is_ours(header: str) -> bool:
-        host = header.lower().removesuffix(f":{port}").strip("[]")
+        host = re.sub(r":\d+$", "", header.lower()).strip("[]")  # a tunnel may change the port
         with suppress(ValueError):
             return ipaddress.ip_address(host).is_loopback or shared
         return host in ("localhost", name.lower())
@@ -166,9 +167,7 @@ def _refused(_: Request, error: Exception) -> Response:
     return JSONResponse({"error": str(error)}, 400)
 
 
-def application(
-    workspace: Workspace, workers: Workers, token: str, host: str, port: int
-) -> Starlette:
+def application(workspace: Workspace, workers: Workers, token: str, host: str) -> Starlette:
     @asynccontextmanager
     async def lifespan(_: Starlette) -> AsyncIterator[None]:
         workers.start()
@@ -187,7 +186,7 @@ def application(
     expected = HTTPException, HouseEdgeError, OSError, ClientDisconnect
     return Starlette(
         routes=[Mount(f"/{token}", routes=routes)],
-        middleware=[Middleware(_Guard, token, _host_check(host, port, workspace.shared))],
+        middleware=[Middleware(_Guard, token, _host_check(host, workspace.shared))],
         exception_handlers=dict.fromkeys(expected, _refused),
         lifespan=lifespan,
     )

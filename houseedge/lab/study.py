@@ -55,12 +55,12 @@ class _Settings(_Game, kw_only=True):
 
 
 class Study(NamedTuple):
-    """`texts` are those of the user's files, which may change while their names do not."""
+    """`sources` stand for the user's files, which may change while their names do not."""
 
     game: str
     strategies: list[str]
     options: dict[str, Any]
-    texts: tuple[str | None, ...] = ()
+    sources: tuple[object, ...] = ()
 
     def compare(self, afresh: bool = False) -> "houseedge.Comparison":
         """The last one is kept, as several jobs ask for it in turn."""
@@ -107,7 +107,7 @@ def read_study(asked: object, workspace: Workspace) -> Study:
     code = settings.code if any(pick.own for pick in settings.strategies) else None
     strategies = [_as_typed(pick, code, workspace) for pick in settings.strategies]
     own_game = watched_text(workspace)["text"] if workspace.kind == "game" else None
-    return Study(game, strategies, options, (own_game, code.text if code else None))
+    return Study(game, strategies, options, (own_game, code))
 
 
 def _as_typed(pick: _Pick, code: Code | None, workspace: Workspace) -> str:

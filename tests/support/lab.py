@@ -1,4 +1,8 @@
-"""A real lab in a process of its own. `LAB_PYTHON` names a Python that has it installed."""
+"""A real lab in a process of its own.
+
+It runs this source, unless `LAB_PYTHON` names a Python that has it installed. `LAB_KERNELS` is
+then the folder of that one's compiled kernels.
+"""
 
 import json
 import os
@@ -17,11 +21,13 @@ class Lab:
         """It runs in `folder`, and keeps its drafts there."""
         self.folder = folder
         python, flags = os.environ.get("LAB_PYTHON"), ["--no-browser", "--port=0"]
-        source = "" if python else str(Path(__file__).parents[2])
+        code = {"PYTHONPATH": str(Path(__file__).parents[2])}
+        if python:
+            code = {"PYTHONPATH": "", "NUMBA_CACHE_DIR": os.environ.get("LAB_KERNELS", "")}
         self.process = subprocess.Popen(
             [python or sys.executable, "-m", "houseedge", "lab", *flags, *map(str, arguments)],
             cwd=folder,
-            env=os.environ | {"PYTHONPATH": source, "XDG_STATE_HOME": str(folder / "state")},
+            env=os.environ | code | {"XDG_STATE_HOME": str(folder / "state")},
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
             text=True,

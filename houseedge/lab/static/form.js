@@ -29,7 +29,7 @@ const RUN = {
 };
 
 let timer;
-let fields = 0;
+let lastId = 0;
 
 function change(pause = 0) {
   clearTimeout(timer);
@@ -47,7 +47,7 @@ function select(choices, value, attributes) {
 
 // A control for `values[name]`, which is left out of the settings while it has its usual value.
 function field(values, name, { title = titleOf(name), usual = "", stops, choices, after }) {
-  const id = `field-${fields++}`;
+  const id = `field-${++lastId}`;
   const set = (text, pause) => {
     if (text.trim()) values[name] = text;
     else delete values[name];
@@ -83,12 +83,14 @@ function sliderFor(box, title, stops, set) {
     set((box.value = String(stops[slider.value])));
     follow();
   });
-  box.addEventListener("input", follow);
+  for (const event of ["input", "change"]) box.addEventListener(event, follow);
   follow();
   return slider;
 }
 
 const fieldsFor = (values, specs) => Object.entries(specs).map(([name, spec]) => field(values, name, spec));
+
+const fold = (title, open, children) => el("details", { open }, el("summary", {}, title), children);
 
 // On a phone the groups start closed, so that the results are in sight.
 function group(title, ...children) {
@@ -101,7 +103,7 @@ export function settingsForm() {
   about.className = "quiet about";
   const odds = oddsDialog();
   const add = el("button", { onclick: addStrategy }, "Add a strategy");
-  const more = el("details", {}, el("summary", {}, "More limits"), limits);
+  const more = fold("More limits", false, limits);
   const element = el("section", { class: "card settings", "aria-label": "Settings" },
     group("Game", chooser, about, rules, wager),
     group("Money and limits", money, more),
@@ -127,13 +129,18 @@ export function settingsForm() {
     about.textContent = game.description;
     const after = () => fillGame(false);
     const specs = Object.entries({ ...blank(settings.rule), ...game.settings });
-    if (withRules) rules.replaceChildren(...specs.map(([name, usual]) => field(settings.rule, name, { usual, after })));
+    if (withRules) {
+      const fields = specs.map(([name, usual]) => field(settings.rule, name, { usual, after }));
+      const open = Object.keys(settings.rule).length > 0;
+      rules.replaceChildren(...(fields.length > 3 ? [fold("Its rules", open, fields)] : fields));
+    }
     const usual = String(game.usual_wager);
     const on = field(settings.options, "on", { title: "Wager", usual, choices: game.wagers });
     const onclick = () => odds.open(game.wagers, settings.options.on ?? usual);
     wager.replaceChildren(on, el("button", { class: "plain", onclick }, "See the odds"));
     const stake = money.querySelector("input");
     stake.placeholder = game.usual_stake;
+    stake.dispatchEvent(new Event("change")); // for its slider
   }
 
   function addStrategy() {
@@ -168,8 +175,7 @@ export function settingsForm() {
         settings.strategies.length > 1 && el("button", { "aria-label": `Remove ${pick.name}`, onclick: remove }, "×"),
       ),
       el("div", { class: "quiet about" }, known.about),
-      specs.length > 0 && el("details", { open: Object.keys(pick.param).length > 0 },
-        el("summary", {}, "Adjust"),
+      specs.length > 0 && fold("Adjust", Object.keys(pick.param).length > 0,
         specs.map(([name, usual]) => field(pick.param, name, { usual, title: titles[name] })),
       ),
     );

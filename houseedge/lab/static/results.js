@@ -9,6 +9,12 @@ const EXACT_WORDS = { exact: "exact", nearly: "nearly exact", within: "certainly
 const CHANCE = "About one interval in twenty misses the exact answer, by chance.";
 let views = 0;
 
+// A range for each chart's values. They are all the same, unless that would flatten one to a line.
+function onOneScale(values) {
+  const [low, high] = extent(values.flat());
+  return values.map(extent).map(([a, b]) => (a < b && 40 * (b - a) < high - low ? [a, b] : [low, high]));
+}
+
 // `onSettled(answer)` hears the figures, or the error that came in their place.
 export function resultsView({ onSettled } = {}) {
   const lane = `results-${views++}`;
@@ -59,8 +65,8 @@ export function resultsView({ onSettled } = {}) {
     // Each card stays in place, and its old paths fade, until the new ones come.
     panels = answer.runs.map((_, n) => panels[n] ?? runPanel(n, (session) => watch(n, session)));
     if (cards.children.length !== panels.length) cards.replaceChildren(...panels.map((p) => p.element));
-    const ends = answer.runs.flatMap(({ finals: f }) => (f.width ? [f.low - f.width, f.high + f.width] : []));
-    answer.runs.forEach((run, n) => panels[n].showFigures(run, answer, extent(ends)));
+    const ranges = onOneScale(answer.runs.map(({ finals: f }) => (f.width ? [f.low - f.width, f.high + f.width] : [])));
+    answer.runs.forEach((run, n) => panels[n].showFigures(run, answer, ranges[n]));
     shown.strategies.forEach((each, n) => panels[n].element.classList.toggle("own", each.own));
     key.textContent = `${answer.key} ${CHANCE}`;
     details.replaceChildren(...drawParts(answer.details));
@@ -69,11 +75,13 @@ export function resultsView({ onSettled } = {}) {
   }
 
   function drawPaths(answers, bankroll) {
-    const points = answers.flatMap((each) => each.paths.flatMap((path) => path.points));
-    const [xRange, yRange] = [0, 1].map((axis) => extent(points.map((point) => point[axis])));
+    const along = (axis) => answers.map((each) => each.paths.flatMap((path) => path.points.map((p) => p[axis])));
+    const [xRange, yRanges] = [extent(along(0).flat()), onOneScale(along(1))];
     const start = Math.max(bankroll, 1);
-    const unit = Math.max(-yRange[0], yRange[1]) > 50 * start ? start : null;
-    answers.forEach((each, n) => panels[n].showPaths(each, { xRange, yRange, unit, mark: bankroll }));
+    yRanges.forEach((yRange, n) => {
+      const unit = Math.max(-yRange[0], yRange[1]) > 50 * start ? start : null;
+      panels[n].showPaths(answers[n], { xRange, yRange, unit, mark: bankroll });
+    });
   }
 
   async function run(settings) {

@@ -97,7 +97,7 @@ async function open({ target }) {
   target.value = "";
   if (text === null) complain(new Error(`The editor opens at most ${MAX_BYTES / 1000} kB; choose a smaller file`));
   else if (/[\0\ufffd]/.test(text)) complain(new Error(`${file.name} is not UTF-8 text; choose a Python file`));
-  else replace(file.name.replace(/\.[^.]*$/, "").replace(/[^\p{L}\p{N}-]/gu, "_") + ".py", text);
+  else replace(file.name.replace(/\.[^.]*$/, "").replace(/[^\p{L}\p{N}-]/gu, "_").slice(0, 60) + ".py", text);
 }
 
 function saveFile() {
@@ -108,7 +108,7 @@ function saveFile() {
 
 // The last class joins the comparison, unless one is already in it. The others join the menus.
 async function run() {
-  const code = { name: draft.name, text: (loading = editor.text) };
+  const code = { name: draft.name, text: (loading = editor.text), run: Date.now() };
   const classes = await results.first("classes", code);
   loading = null;
   const isThere = (pick) => !pick.own || classes.some(({ name }) => name === pick.name);

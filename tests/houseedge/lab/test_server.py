@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import shlex
 import socket
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -10,6 +11,7 @@ from pathlib import Path
 import pytest
 
 from agents.strategies import BUILT_IN
+from houseedge.display.numbers import amount
 from houseedge.inputs.games import GAME_NAMES
 from houseedge.lab import forms, launch, server
 from houseedge.lab.jobs import JOBS, Workspace
@@ -51,6 +53,43 @@ def test_a_request_that_no_page_would_send_gets_a_message(lab):
     for body in (b"", b"[]", b"\xff", b"[" * 100_000, b'{"game": 1}', b'{"game": "\\ud800"}'):
         status, answer, _ = lab.request("POST", f"{lab.url.path}api/figures", body)
         assert (status, "reload the page" in json.loads(answer)["error"]) == (400, True)
+
+
+def test_each_run_imports_the_users_other_files_as_they_are(lab):
+    text = (
+        "from houseedge import Flat\nfrom sizes import UNITS\n"
+        "class Mine(Flat):\n    def units(self): return UNITS\n"
+    )
+    asked = settings(strategies=[{"name": "Mine", "own": True}], rounds=1)
+    for units in (2, 30):
+        (lab.folder / "sizes.py").write_text(f"UNITS = {units}")
+        code = {"name": "mine.py", "text": text, "run": units}
+        [run] = lab.ask("figures", asked | {"code": code})[1]["runs"]
+        assert run["figures"]["mean_staked"][0] == str(units)
+
+
+@pytest.mark.parametrize(
+    "asked",
+    [
+        settings("coin", ["martingale"], {"p": "2/3"}, stake="1/4", credit="unlimited"),
+        settings(
+            "french-roulette",
+            [{"name": "combined", "param": {"of": "flat(on=0), paroli"}}, "kelly"],
+            {"en_prison": "true"},
+            bankroll=12.5,
+            when_short="stop",
+        ),
+        settings("american-roulette", on="00", table_max=8, stop_win=40, chip=0.5, seed=2**63),
+    ],
+)
+def test_the_command_and_the_python_give_the_same_figures(lab, cli, asked):
+    answer, names = lab.ask("figures", asked)[1], {}
+    printed = json.loads(cli(*shlex.split(answer["command"])[1:], "--json").stdout)
+    exec(answer["python"], names)
+    runs = printed.get("results", [printed])
+    assert runs == [run.to_dict() for run in names["comparison"]]
+    shown = [run["figures"]["mean_staked"][0] for run in answer["runs"]]
+    assert shown == [amount(run["mean_staked"]) for run in runs]
 
 
 def test_a_shared_lab_runs_no_code_and_opens_no_file(shared_lab):
@@ -95,7 +134,7 @@ def test_the_queue_is_bounded(tmp_path, monkeypatch):
             await asyncio.sleep(0.05)
             return Reply(b"{}")
 
-    app = server.application(Workspace(tmp_path, shared=True), Stuck(), "t", "127.0.0.1", 80)
+    app = server.application(Workspace(tmp_path, shared=True), Stuck(), "t", "127.0.0.1")
 
     async def status():
         body, sent = asyncio.Queue(), asyncio.Queue()
@@ -133,6 +172,7 @@ def test_a_worker_is_stopped_or_replaced(tmp_path):
 
 def test_every_game_has_a_form_and_every_built_in_can_be_edited(tmp_path, monkeypatch):
     monkeypatch.setattr(sys, "path", [*sys.path])
+    monkeypatch.chdir(tmp_path)
     workspace = Workspace(tmp_path)
     for name in GAME_NAMES:
         form = forms.game({"game": name}, workspace)

@@ -87,7 +87,7 @@ def test_the_files_hold_the_same_sessions(page, tmp_path):
     assert [amount(float(row["expected_net"])) for row in rows] == nets
     log = houseedge.replay(fetch("Log of"))
     assert log.ok
-    assert [amount(each.mean_net) for each in log.summaries.values()] == nets
+    assert [amount(each.mean_net) for each in log.players.values()] == nets
     report = fetch("Report").read_text("utf-8")
     assert all(net in report for net in nets)
 
