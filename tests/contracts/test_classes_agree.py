@@ -4,10 +4,11 @@ import random
 from collections import Counter
 from fractions import Fraction
 from itertools import product
+from unittest import mock
 
 import attrs
 import pytest
-from hypothesis import event, given, settings
+from hypothesis import assume, event, given, reject, settings, strategies as st
 
 from games import Game, Outcome, Payoff
 from houseedge import InputError, StrategyError, exact, simulate
@@ -15,6 +16,7 @@ from houseedge.engines.loop import Loop
 from houseedge.engines.purity.obstacles import Obstacle, Untabulable
 from houseedge.engines.table import traced
 from houseedge.engines.tabulator import memory
+from houseedge.engines.tabulator.assumptions import Assumptions
 from houseedge.inputs.setups import read_setup
 from tests.support.compiled_ways import by_loop, by_traces
 from tests.support.random_classes import sources
@@ -115,3 +117,17 @@ def test_a_generated_class_whose_keys_text_or_wagers_vary_is_traced_as_loop_play
             return error.obstacle.kind
 
     assert played(by_traces) in (played(by_loop), Obstacle.TOO_MANY_STATES), source
+
+
+@pytest.mark.slow
+@settings(max_examples=20)
+@given(sources(), st.sampled_from([{}, {"stop_win": 4, "stop_loss": 9}, {"bankroll": 7}]))
+def test_native_code_plays_a_generated_class_as_loop_does(source, limits):
+    setup = read_setup("european-roulette", load(source), {"rounds": 10, **limits})
+    try:
+        assume(Assumptions(setup).untraceable is None)
+        with mock.patch.object(traced, "MAX_TRACES", 120):
+            found = by_traces(setup, 16, most_instructions=400)
+    except Untabulable:
+        reject()
+    assert found == by_loop(setup, 16)

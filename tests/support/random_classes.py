@@ -18,10 +18,17 @@ def triangle(n): return n and n + triangle(n - 1)
 def ladder(n): return [n, n + 1]
 """
 
+# Only a class that calls it has it, since `isinstance` rules out tracing.
+FIRST = """@functools.cache
+    def first(self, key):
+        return self.m0 if isinstance(self.m0, int) else key"""
+
 # How each begins, the ways to read a number from it, and the ways to change it. X is its name.
 MEMORIES = [
     ("0", ["X", "triangle(X)", "ladder(X)[1]"], ["X = (X + 1) % 4", "X = 0", "X = min(X + 2, 5)"]),
     ("1", ["self.first(X > 1)"], ["X += 1"]),
+    ("3", ["X % 3", "X // -7 % 4"], ["X *= -40_000", "X += 2**60", "X //= 3"]),
+    ("0.125", ["round(X % 3, 2)", "int(X // 0.3) % 4"], ["X += 0.005 * N", "X *= -1.5"]),
     ("0.29", ["X", "round(X)", "X * 3"], ["X = min(X * 1.5, 4.0)", "X = 1", "X += 0.1"]),
     ("LINE", ["len(X)", "sum(X[-2:])"], ["X.append(N)", "del X[:1]", "X.reverse()", "X = X[-2:]"]),
     ("collections.deque(maxlen=2)", ["sum(X)"], ["X.append(N)", "X.rotate()", "X.clear()"]),
@@ -69,9 +76,7 @@ def sources(draw):
 class S(Strategy):
     def __init__(self):
         {"; ".join(starts)}
-    @functools.cache
-    def first(self, key):
-        return self.m0 if isinstance(self.m0, int) else key
+    {FIRST if "self.first" in "".join(reads) else ""}
     def bet(self, view):
         units = 1 + {" + ".join(reads)}
         return {one(OTHERWISE)} if {one(BEFORE)} else Bet("red", units)

@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from typing import Any, cast
 
-from numba import int64
+import numpy as np
+from numba import int64, types
 from numba.extending import intrinsic
 
 from houseedge.engines.proxies.tape import Op
@@ -11,8 +12,16 @@ from houseedge.engines.table.compiling import compiled, draw, inlined, peek
 from houseedge.engines.table.hashing import SLOT_VALUE, slot_of
 from houseedge.engines.table.kernel import group_drawn
 from houseedge.engines.table.machine import INTEGER, Machine, Value
+from houseedge.engines.table.native import DRAWDOWN, LEFT_OUT, PEAK, SIGNATURE, STAKED
 from houseedge.engines.table.operations import GUARDS, OPERATIONS, holds, result_of
-from houseedge.engines.table.program import BETS_STAND, FIRST_GROUP, NODE_WIDTH, TICKETS, Code
+from houseedge.engines.table.program import (
+    BETS_STAND,
+    FIRST_GROUP,
+    NATIVE,
+    NODE_WIDTH,
+    TICKETS,
+    Code,
+)
 from houseedge.engines.table.sessions import (
     DONE,
     FOR_LOOP,
@@ -20,6 +29,7 @@ from houseedge.engines.table.sessions import (
     UNPLAYABLE,
     UNPLAYED,
     RollSource,
+    Score,
     after_round,
     compiled_ending,
     load_cursor,
@@ -39,7 +49,7 @@ from houseedge.stats.columns import ENDING, Array
 
 BET, SETTLE, PLAY_OUT, MEASURE, _ = map(int, Phase)
 _OVER, _GIVEN_UP, _OTHER = -1, -1, -2
-_ROUNDS_PER_CALL = 2_000_000
+_ROUNDS_PER_CALL = 500_000
 
 
 @intrinsic
@@ -78,6 +88,24 @@ def _step(_: Any, r: Any, tables: Any, place: Any, instruction: Any) -> Any:
     return int64(r, tables, int64, instruction), generate
 
 
+@intrinsic
+def _call(
+    _: Any, address: Any, r: Any, tables: Any, groups: Any, tree: Any, key: Any, last: Any
+) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        arrays = [
+            context.make_array(signature.args[n])(context, builder, values[n]).data
+            for n in (1, 2, 3)
+        ]
+        function = builder.inttoptr(values[0], SIGNATURE.as_pointer())
+        result = builder.call(function, [*arrays, *values[4:]])
+        parts = [builder.extract_value(result, part) for part in range(4)]
+        return context.make_tuple(builder, signature.return_type, parts)
+
+    return types.UniTuple(int64, 4)(int64, r, tables, groups, int64, int64, int64), generate
+
+
+call_native = cast(Callable[..., tuple[int, int, int, int]], _call)
 step = cast(Callable[[Array, Array, int, tuple[int, int, int, int]], int], _step)
 
 
@@ -104,16 +132,39 @@ def _run(code: Code, r: Array, place: int) -> int:
 
 
 @inlined
+def _natively(
+    code: Code, r: Array, node: int, phase: int, key: int, last: int
+) -> tuple[int, int, int, int]:
+    """As `native.SIGNATURE`, for any tree."""
+    tree = node * NODE_WIDTH + phase
+    address = peek(code.nodes, NATIVE + tree)
+    if not address:
+        return 0, LEFT_OUT, node, phase
+    return call_native(address, r, code.tables, code.groups, tree, key, last)
+
+
+@inlined
+def _completed(
+    code: Code, r: Array, amount: int, ending: int, node: int, phase: int
+) -> tuple[int, int, int, int]:
+    """Interpret the half round at which native code stopped, if that left it out."""
+    if ending == LEFT_OUT:
+        end = _run(code, r, peek(code.nodes, node * NODE_WIDTH + phase))
+        if end <= 0:
+            return UNPLAYABLE if end else MISSING, 0, 0, node
+        amount = peek(r, peek(code.instructions, 4 * end + 2))
+        ending, node = peek(code.instructions, 4 * end + 1), peek(code.instructions, 4 * end + 3)
+    return DONE if abs(amount) <= MAX_AMOUNT else UNPLAYABLE, amount, ending, node
+
+
+@inlined
 def half_round(code: Code, r: Array, node: int, phase: int) -> tuple[int, int, int, int]:
     """Run the strategy on its registers, `r`: what happened, the amount, the ending and the node.
 
-    What happened is DONE, or else MISSING or UNPLAYABLE, which leave the memory as it was.
+    What happened is DONE, UNPLAYABLE, or MISSING, which leaves the memory as it was.
     """
-    end = _run(code, r, peek(code.nodes, node * NODE_WIDTH + phase))
-    amount = peek(r, peek(code.instructions, 4 * max(end, 0) + 2))
-    if end <= 0 or abs(amount) > MAX_AMOUNT:
-        return UNPLAYABLE if end else MISSING, 0, 0, node
-    return DONE, amount, peek(code.instructions, 4 * end + 1), peek(code.instructions, 4 * end + 3)
+    amount, ending, node, _ = _natively(code, r, node, phase, 0, 0)
+    return _completed(code, r, amount, ending, node, phase)
 
 
 @compiled
@@ -134,6 +185,7 @@ def interpret(
     """
     index, node, phase, ending, score = load_cursor(cursor)
     rounds_left, status, measures = _ROUNDS_PER_CALL, DONE, out.shape[0] - ENDING - 1
+    most_rounds = min(int(code.rules.limits.rounds), code.rules.endless_after)
     index = next_unplayed(out, index)
     while index < out.shape[1]:
         key = draw(roots[0], first + index + 1)
@@ -147,7 +199,14 @@ def interpret(
                 tickets = peek(code.nodes, node * NODE_WIDTH + TICKETS)
                 bits = roll(dealer, key, score.played + 1)
                 r[registers.OUTCOME] = group_drawn(code, start, tickets, bits)
-            happened, amount, ruled, node = half_round(code, r, node, phase)
+            # Native code may play on by itself, up to the first round that needs a look from here.
+            last = min(most_rounds, score.played + rounds_left) if dealer is None else 0
+            r[STAKED], r[PEAK], r[DRAWDOWN] = score.staked, score.peak, score.drawdown
+            amount, ruled, node, phase = _natively(code, r, node, phase, int(np.int64(key)), last)
+            played = r[registers.ROUND] - 1
+            rounds_left -= played - score.played
+            score = Score(r[registers.NET], r[STAKED], played, r[PEAK], r[DRAWDOWN])
+            happened, amount, ruled, node = _completed(code, r, amount, ruled, node, phase)
             if happened == MISSING and not skip:
                 status = MISSING
                 break

@@ -79,7 +79,7 @@ class Value:
         return Value(self.builder, self.builder.fptosi(self.raw, INTEGER))
 
     def from_bits(self) -> "Value":
-        """The float that a register holds."""
+        """The float that a register holds. A float stays as it is."""
         return Value(self.builder, self.builder.bitcast(self.raw, FLOAT))
 
     def bits(self) -> "Value":
@@ -95,8 +95,8 @@ class Machine:
     """What an operation can reach: the registers, the look-up tables, and a block to give up at."""
 
     def __init__(self, builder: Any, registers: Any, tables: Any, given_up: Any) -> None:
-        self.builder = builder
-        self._registers, self._tables, self._given_up = registers, tables, given_up
+        self.builder, self.given_up = builder, given_up
+        self._registers, self._tables = registers, tables
 
     def integer(self, number: int) -> Value:
         return Value(self.builder, INTEGER(number))
@@ -105,15 +105,17 @@ class Machine:
         return Value(self.builder, self.builder.load(self._address(self._registers, register)))
 
     def store(self, register: Value | int, value: Value) -> None:
-        self.builder.store(value.raw, self._address(self._registers, register))
+        self.builder.store(value.bits().raw, self._address(self._registers, register))
 
     def look_up(self, place: Value) -> Value:
         return Value(self.builder, self.builder.load(self._address(self._tables, place)))
 
-    def require(self, truth: Value) -> None:
-        """Give up unless it holds."""
+    def require(self, truth: Value, otherwise: Any = None) -> None:
+        """Go on only if it holds. If not, give up, or go to the block `otherwise`."""
         onward = self.builder.append_basic_block()
-        self.builder.cbranch(truth.raw, onward, self._given_up).set_weights(_LIKELY)
+        jump = self.builder.cbranch(truth.raw, onward, otherwise or self.given_up)
+        if otherwise is None:
+            jump.set_weights(_LIKELY)
         self.builder.position_at_end(onward)
 
     def _address(self, array: Any, place: Value | int) -> Any:

@@ -56,12 +56,16 @@ def _gcd(m: Machine, x: Value, y: Value) -> Value:
     return x
 
 
-def _draw(m: Machine, count: Value, bits: Value) -> Value:
-    """The leading bits of `agents.streams.draw`."""
-    z = m.load(RNG_KEY) + count * GOLDEN
+def drawn(key: Value, counter: Value) -> Value:
+    """`agents.streams.draw`."""
+    z = key + counter * GOLDEN
     z = (z ^ z.unsigned_shift(30)) * MIX_1
     z = (z ^ z.unsigned_shift(27)) * MIX_2
-    return (z ^ z.unsigned_shift(31)).unsigned_shift(m.integer(64) - bits)
+    return z ^ z.unsigned_shift(31)
+
+
+def _draw(m: Machine, count: Value, bits: Value) -> Value:
+    return drawn(m.load(RNG_KEY), count).unsigned_shift(m.integer(64) - bits)
 
 
 def _to_float(m: Machine, x: Value, _: Value) -> Value:
@@ -144,12 +148,12 @@ GUARDS = {
 
 
 def result_of(m: Machine, op: Op, x: Value, y: Value) -> Value:
-    """Emit one of the `OPERATIONS`. The operands and the result are as registers hold them."""
+    """Emit one of the `OPERATIONS`. A float may come as itself, or as a register's bits."""
     if op in _ON_INTEGERS:
-        return _ON_INTEGERS[op](m, x, y).bits()
+        return _ON_INTEGERS[op](m, x.bits(), y.bits()).bits()
     result = _ON_FLOATS[op](m, x.from_bits(), y.from_bits())
-    return (_a_number(m, result) if result.is_float else result).bits()
+    return _a_number(m, result) if result.is_float else result.bits()
 
 
 def holds(m: Machine, guard: Op, x: Value, y: Value) -> Value:
-    return _ON_INTEGERS[GUARDS[guard]](m, x, y)
+    return _ON_INTEGERS[GUARDS[guard]](m, x.bits(), y.bits())

@@ -5,6 +5,8 @@ agree, and a guard that fails jumps to the trace that goes on from there. A term
 where a guard or a result first needs it.
 """
 
+from bisect import bisect
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -22,7 +24,9 @@ from houseedge.stats.columns import Array
 
 BETS_STAND, FIRST_GROUP, TICKETS = range(len(Phase), len(Phase) + 3)
 """A node's columns, after the place where each phase's tree begins."""
-NODE_WIDTH = TICKETS + 1
+NATIVE = TICKETS + 1
+"""From this column on, the address of each phase's native code, or 0."""
+NODE_WIDTH = NATIVE + len(Phase)
 
 Instruction = tuple[Op, int, int, int]
 """The operation; the register for its result, or a guard's jump; and two operands' registers."""
@@ -43,6 +47,26 @@ class Code(NamedTuple):
     rules: KernelRules
 
 
+class Branch(NamedTuple):
+    """The instructions that one trace added to its tree, from `start` to `end` inclusive."""
+
+    number: int
+    tree: int
+    """Its place in the nodes."""
+    start: int
+    end: int
+    counter: int
+    """The register in which the interpreter counts its visits."""
+    parent: int = -1
+    guard: int = 0
+    value: int | None = None
+    """With `guard`, the jump from its parent."""
+
+    @property
+    def size(self) -> int:
+        return self.end + 1 - self.start
+
+
 class OutOfRange(Exception):
     """A trace needs a number that no register holds, or more registers than there are."""
 
@@ -54,8 +78,10 @@ class Program:
         self.instructions: list[Instruction] = [(Op.MISSING, 0, 0, 0)]
         self.jumps: dict[tuple[int, int | None], int] = {}
         """By a guard's place and, for a SWITCH, the value."""
-        self._tracer, self._rules = tracer, kernel_rules(tracer.setup.rules)
-        self._code, self._nodes = GrowingArray(np.int32), GrowingArray(np.int32)
+        self.branches: list[Branch] = []
+        self._counters, self._lengths = GrowingArray(np.int64), GrowingArray(np.int64)
+        self._tracer, self.rules = tracer, kernel_rules(tracer.setup.rules)
+        self._code, self._nodes = GrowingArray(np.int32), GrowingArray(np.int64)
         self._code.extend(self.instructions[0])
         self._tables, self._tickets = GrowingArray(np.int64), Tickets()
         self._places: dict[Any, int] = {}
@@ -66,7 +92,7 @@ class Program:
         """Unless copied, the arrays change when the program next grows."""
         parts = self._code, self._nodes, self._tables, self._tickets.groups, self._tickets.ends
         live = [*(part.array[: part.size] for part in parts), self._cases.slots]
-        return Code._make([*(array.copy() if copy else array for array in live), self._rules])
+        return Code._make([*(array.copy() if copy else array for array in live), self.rules])
 
     def add(self, node: int, phase: Phase, trace: Trace) -> None:
         """Raises `CannotFollow` unless the trace branches off the tree as a new one must."""
@@ -74,9 +100,11 @@ class Program:
         entry = node * NODE_WIDTH + phase
         path = _Path(self, trace, int(self._nodes.array[entry]))
         path.finish(_ENDS.get(phase, Op.SETTLED))
-        start = len(self.instructions)
+        start, counter = len(self.instructions), self.registers.extend([0])
+        path.new.insert(-1, (Op.ADD, counter, counter, self.constant(1)))
         self.instructions += path.new
         self._code.extend([number for instruction in path.new for number in instruction])
+        self._add_branch(entry, start, counter, path.branch)
         if path.branch is None:
             self._nodes.array[entry] = start
             return
@@ -86,6 +114,24 @@ class Program:
             self._code.array[4 * place + 1] = start
         else:
             self._cases.slot(place, value, 0)[SLOT_VALUE] = start
+
+    def column(self, node: int, column: int) -> int:
+        return int(self._nodes.array[node * NODE_WIDTH + column])
+
+    def use_native(self, address: int, trees: Iterable[int]) -> None:
+        for tree in trees:
+            self._nodes.array[NATIVE + tree] = address
+
+    def take_counts(self, registers: Array) -> Array:
+        """How many instructions were interpreted on the way to each trace's end, since last asked.
+
+        The registers may be an older copy, which lacks the latest traces.
+        """
+        known = self._counters.array[: len(self.branches)]
+        counters = known[: np.searchsorted(known, len(registers))]
+        visits, registers[counters] = registers[counters], 0
+        work: Array = visits * self._lengths.array[: len(visits)]
+        return work
 
     def constant(self, bits: int) -> int:
         """The register that holds it."""
@@ -99,11 +145,26 @@ class Program:
             self._places[numbers] = self.constant(self._tables.extend(numbers))
         return self._places[numbers]
 
+    def _add_branch(
+        self, tree: int, start: int, counter: int, jump: tuple[int, int | None] | None
+    ) -> None:
+        branch = Branch(len(self.branches), tree, start, len(self.instructions) - 1, counter)
+        length = branch.size
+        if jump:
+            guard, value = jump
+            parent = self.branches[bisect(self.branches, guard, key=lambda b: b.start) - 1]
+            branch = branch._replace(parent=parent.number, guard=guard, value=value)
+            length += self._lengths.array[parent.number] - (parent.end - guard)
+        self._counters.extend([counter])
+        self._lengths.extend([length])
+        self.branches.append(branch)  # last, as other threads go by this list's length
+
     def _add_nodes(self) -> None:
         for node in self._tracer.nodes[self._nodes.size // NODE_WIDTH :]:
             rolls = self._tracer.rolls(node)
             tickets, first = self._tickets.of(rolls) if rolls else (0, 0)
-            self._nodes.extend([*[0] * len(Phase), node.bets_stand, first, tickets])
+            no_code = [0] * len(Phase)
+            self._nodes.extend([*no_code, node.bets_stand, first, tickets, *no_code])
 
 
 class _Path:

@@ -9,12 +9,14 @@ from agents.streams import Purpose, root_key
 from houseedge.engines.proxies.tape import CannotFollow
 from houseedge.engines.purity.obstacles import Obstacle, Untabulable
 from houseedge.engines.table.base import KernelEngine
+from houseedge.engines.table.hot_traces import HotTraces
 from houseedge.engines.table.interpreter import interpret
+from houseedge.engines.table.native import NativeCode
 from houseedge.engines.table.program import Code, OutOfRange, Program
-from houseedge.engines.table.sessions import DONE, ENDLESS, FOR_LOOP, MISSING, Cursor
+from houseedge.engines.table.sessions import DONE, ENDLESS, FOR_LOOP, MISSING, PAUSED, Cursor
 from houseedge.engines.tabulator.budget import Budget
 from houseedge.engines.tabulator.diagnosis import too_many_states
-from houseedge.engines.tabulator.registers import MEMORY, measure_of
+from houseedge.engines.tabulator.registers import MEMORY, SCRATCH, measure_of
 from houseedge.engines.tabulator.tracing import Phase, Tracer
 from houseedge.stats.columns import ENDING, ROUNDS, Array, Columns
 from houseedge.stats.measures import Measures, attributes_of, measured, measured_by_value, merged
@@ -23,7 +25,13 @@ MAX_TRACES = 100_000
 _ROUNDS_A_TRACE = 200
 """A trace costs about as much as this many rounds in `loop`."""
 _FIELDS = ENDING + 1
+_PADDING = np.zeros(16, np.int64)
 _SAMPLE_SESSIONS, _SAMPLE_ROUNDS = 20, 500
+
+
+def _own_copy(*parts: Array) -> Array:
+    """Joined, with room on each side, so that no other thread's data shares a cache line."""
+    return np.concatenate([_PADDING, *parts, _PADDING])[len(_PADDING) : -len(_PADDING)]
 
 
 class TracedEngine(KernelEngine):
@@ -32,15 +40,13 @@ class TracedEngine(KernelEngine):
     def __init__(self, tracer: Tracer, seed: int, budget: Budget) -> None:
         super().__init__(tracer.setup, tracer.watch, seed, budget)
         self._tracer, self._program = tracer, Program(tracer)
+        self._hot = HotTraces(self._program, budget.sessions)
         self._roots = np.array([self._root, root_key(seed, Purpose.STRATEGY)], np.uint64)
         self._publish()
 
     def play_and_measure(self, first: int, count: int) -> tuple[Columns, Measures]:
         out = np.zeros((_FIELDS + 2 * len(self._tracer.measure), count), np.int64)
-        (code, registers), cursor = self._published, Cursor(self._dealer)
-        registers = registers.copy()
-        while self._walk(code, registers, first, out, cursor, skip=True) != DONE:
-            continue
+        self._play_known_traces(first, out)
         if out[ENDING].min() > 0:
             return out[:_FIELDS], self._measures(out)
         with self._locked():
@@ -52,6 +58,22 @@ class TracedEngine(KernelEngine):
             if 2 * len(for_loop) > count and not self._budget.forced:
                 raise Untabulable(Obstacle.HUGE_NUMBERS())
             return columns, merged(self._measures(out), self._measures_by_loop(first, for_loop))
+
+    def _play_known_traces(self, first: int, out: Array) -> None:
+        """Between calls of the kernel, it takes up the latest program, and may compile some."""
+        cursor, registers, status = Cursor(self._dealer), self._published[1], PAUSED
+        while status != DONE:
+            if native := self._hot.compile():
+                with self._locked():
+                    self._use_native(native)
+            (code, latest), before = self._published, cursor.index
+            registers = _own_copy(registers[:SCRATCH], latest[SCRATCH:])
+            status = self._walk(code, registers, first, out, cursor, skip=True)
+            self._hot.count(registers, cursor.index - before)
+
+    def _use_native(self, native: NativeCode) -> None:
+        self._program.use_native(native.address, native.trees)
+        self._publish()
 
     def _walk(
         self, code: Code, registers: Array, first: int, out: Array, cursor: Cursor, skip: bool
@@ -75,8 +97,12 @@ class TracedEngine(KernelEngine):
         while True:
             registers = program.registers.array
             status = self._walk(program.code(), registers, first, out, cursor, skip=False)
+            if status != MISSING:
+                self._hot.count(registers, 0)
             if status == DONE:
                 break
+            if status == PAUSED and (native := self._hot.compile()):
+                self._use_native(native)
             if status == MISSING:
                 index, node, phase = cursor.index, cursor.node, cursor.phase
                 if self._tracer.effort >= allowed:
