@@ -14,6 +14,7 @@ NAMES = [
     "floor",
     "sweeps",
     "scaling",
+    "serial",
     "start_up",
     "exact",
     "replay",

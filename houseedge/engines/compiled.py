@@ -30,6 +30,7 @@ _SHARE_BEFORE_TRACES = 1 / 32
 _SHARE_FOR_A_POLICY = 10
 """A solved policy has many rows, but their number is bounded, and `loop` is slow at it."""
 _WORTH_TRACING = (
+    Obstacle.MANY_ROWS,
     Obstacle.TOO_MANY_STATES,
     Obstacle.TOO_MANY_VALUES,
     Obstacle.TOO_MANY_ENTRIES,
@@ -65,7 +66,7 @@ class Compiled:
         if self._no_traces and not self._family.has_rows:
             raise Untabulable(Obstacle.ONLY_TRACED(why=self._no_traces))
         rows = partial(self._rows, budget)
-        few_rows = partial(self._rows, budget.part(_SHARE_BEFORE_TRACES))
+        few_rows = partial(self._rows, budget.part(_SHARE_BEFORE_TRACES, not self._family.kernel))
         self._builders: list[Callable[[], KernelEngine]]
         if measure or not self._family.has_rows:
             self._builders = [self._traces]
@@ -109,9 +110,13 @@ class Compiled:
             return
         kind, was_tracing = problem.obstacle.kind, self._builders.pop(0) == self._traces
         if was_tracing:
-            # Plain rows may yet do, with the whole budget, if only the proxies were at fault.
+            # Plain rows may yet do, with the whole budget, if only the proxies were at fault,
+            # or if the rows were given up only because traces should have been quicker.
             only_proxies = kind in (Obstacle.NEEDS_REAL_VALUES, Obstacle.KEEPS)
-            if not only_proxies and not self._budget.forced:
+            cut_short = (
+                self._last_obstacle and self._last_obstacle.obstacle.kind is Obstacle.MANY_ROWS
+            )
+            if not (only_proxies or cut_short or self._budget.forced):
                 self._builders = []
             self._no_traces = f"cannot be traced, as it {problem.obstacle}"
         elif kind not in _WORTH_TRACING:

@@ -25,7 +25,8 @@ CHUNK_ROUNDS = {"table": 20_000_000, "loop": 50_000, "agents": 10_000}
 """Rounds in a chunk: a tenth of a second's work or so."""
 SHORT_RUN = 50_000
 """`loop` plays this many rounds of roulette in less time than numba takes to load."""
-LARGEST_CHUNK = 32_768
+LARGEST_CHUNK = 262_144
+"""Each chunk holds the GIL for some tenths of a millisecond, whatever its size."""
 _FIRST_CHUNK = 128
 
 
@@ -127,9 +128,10 @@ def _results(
         # Most of a table is made, or found impossible, in the first few sessions.
         yield batch(first, min(sessions, _FIRST_CHUNK, size))
     elif compiled and work.scheduler is None:
-        yield from spread(batch, _chunks(first, sessions, size, workers), workers, threads=True)
+        chunks = _chunks_for_threads(first, sessions, size, workers)
+        yield from spread(batch, chunks, workers, threads=True)
     else:
-        size *= 8 if compiled else 1
+        size = min(8 * size, LARGEST_CHUNK) if compiled else size
         header = partial(table_header, batch.setups, batch.seed)
         yield from results_of(
             batch, lambda n: _chunks(first, sessions, n * size, workers), header, work, checks
@@ -149,5 +151,20 @@ def _chunks(first: int, sessions: int, size: int, workers: int) -> Iterator[Chun
     size = min(size, -(-sessions // workers))
     while first < sessions:
         count = min(size, sessions - first, max(_FIRST_CHUNK, 3 * first))
+        yield first, count
+        first += count
+
+
+def _chunks_for_threads(first: int, sessions: int, size: int, workers: int) -> Iterator[Chunk]:
+    """All the threads together begin only a few times the sessions that came before.
+
+    Otherwise most of a run would start on the table of its first few sessions, and then queue to
+    add to it. The last chunks shrink again, so that the threads finish together.
+    """
+    least = min(_FIRST_CHUNK, size, -(-sessions // workers))
+    while first < sessions:
+        left = sessions - first
+        count = min(size, 3 * first // workers, max(left // workers, size // 16))
+        count = min(max(count, least), left)
         yield first, count
         first += count

@@ -76,17 +76,13 @@ class Histogram:
 
     @classmethod
     def of(cls, values: NDArray[Any]) -> "Histogram":
-        return cls(*np.unique(values, return_counts=True))
-
-    @classmethod
-    def of_lengths(cls, rounds: NDArray[Any], moments: Moments) -> "Histogram":
-        """Sessions' lengths are mostly alike or close, and then need no sorting."""
-        if moments.lowest == moments.highest:
-            return cls(np.array([moments.lowest]), np.array([len(rounds)]))
-        if moments.highest > 10 * len(rounds):
-            return cls.of(rounds.astype(np.int64, copy=False))
-        counts = np.bincount(rounds.astype(np.int64, copy=False))
-        return cls(np.flatnonzero(counts), counts[counts > 0])
+        """By sorting, which unlike `bincount` leaves the GIL free, and is quickest in 32 bits."""
+        lowest, highest = values.min(), values.max()
+        if lowest == highest:
+            return cls(values[:1].copy(), np.array([len(values)]))
+        narrow = max(-int(lowest), int(highest)) < 2**31
+        found, counts = np.unique(values.astype(np.int32) if narrow else values, return_counts=True)
+        return cls(found.astype(values.dtype), counts)
 
     def __add__(self, other: "Histogram") -> "Histogram":
         bits = min((h.bits for h in (self, other) if h.bits is not None), default=None)
@@ -182,16 +178,16 @@ class Tally:
 
     @classmethod
     def of(cls, first: int, columns: Columns, stop_win: int | None = None) -> "Tally":
-        nets, rounds = Histogram.of(columns[NET]), Moments.of(columns[ROUNDS])
-        endings = np.bincount(columns[ENDING].astype(np.int64, copy=False)).tolist()
+        nets, endings = Histogram.of(columns[NET]), Histogram.of(columns[ENDING])
+        lengths = Histogram.of(columns[ROUNDS].astype(np.int64, copy=False))
         return cls(
             Moments.of(nets.values, nets.counts),
             Moments.of(columns[STAKED]),
-            rounds,
+            Moments.of(lengths.values, lengths.counts),
             Moments.of(columns[DRAWDOWN]),
             nets.bounded(),
-            Histogram.of_lengths(columns[ROUNDS], rounds).bounded(),
-            +Counter(dict(enumerate(endings))),
+            lengths.bounded(),
+            Counter(dict(zip(endings.values.tolist(), endings.counts.tolist(), strict=True))),
             int(nets.counts[with_goal(nets.values, stop_win)].sum()),
             first + int(columns[NET].argmin()),
             first + int(columns[NET].argmax()),

@@ -36,6 +36,7 @@ class Obstacle(Wording):
     PLAYS_DIFFERENTLY = "played a session differently when it was replayed"
     TOO_MANY_STATES = "has too many states, as {cause}"
     TOO_MANY_ENTRIES = "needs more than {limit:,} table entries"
+    MANY_ROWS = "needs a table that takes longer to make than traces do"
     SHORT_RUN = "needs a larger table than so short a run would repay"
     HUGE_BANKROLL = "plays with a bankroll or credit of more than 2^58 chips"
     NO_COMPILER = "cannot be played by compiled code while NUMBA_DISABLE_JIT is set"

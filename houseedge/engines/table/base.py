@@ -1,7 +1,7 @@
 """What every compiled engine needs around its kernel: a lock, a way out to `loop`, and a budget."""
 
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager
 
@@ -25,6 +25,9 @@ from houseedge.stats.measures import Measures
 class KernelEngine:
     """The strategy is called only while the engine is `_locked`."""
 
+    _published: object
+    """The copy that threads walk without the lock. It is replaced, and never changed."""
+
     def __init__(self, setup: Setup, watch: Watch, seed: int, budget: Budget) -> None:
         if not is_jitted(walk):
             raise Untabulable(Obstacle.NO_COMPILER())
@@ -43,6 +46,20 @@ class KernelEngine:
 
     def play_and_measure(self, first: int, count: int) -> tuple[Columns, Measures]:
         return self.play(first, count), {}
+
+    def _played_freely(self, walk: Callable[[], object], out: Array) -> bool:
+        """Whether `walk`, which takes no lock, has played every session.
+
+        If another thread publishes more meanwhile, it walks again: that is likely what it lacked.
+        """
+        while True:
+            published = self._published
+            walk()
+            if out[ENDING].min() > 0:
+                return True
+            with self._locked():
+                if self._published is published:
+                    return False
 
     @contextmanager
     def _locked(self) -> Iterator[None]:

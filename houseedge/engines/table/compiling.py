@@ -12,6 +12,10 @@ from numba.extending import intrinsic, is_jitted, overload
 from agents.streams import GOLDEN, MIX_1, MIX_2
 from houseedge.engines.table.caching import KernelCache
 from houseedge.engines.table.parts import Kernel, Part, PartCompiler
+from houseedge.stats.columns import Array
+
+_CACHE_LINE = 128
+"""In bytes. Apple's are this long, and Intel fetches its shorter ones in pairs."""
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -58,6 +62,17 @@ def _jit(function: Callable[..., Any], kind: type[Kernel], options: dict[str, An
     if is_jitted(dispatcher):  # unless NUMBA_DISABLE_JIT is set
         dispatcher.__class__ = kind
     return dispatcher
+
+
+def unshared(array: Array) -> Array:
+    """A copy with room on each side, for a kernel to write to.
+
+    NumPy packs small arrays together, and cores that write to one cache line wait for each other.
+    """
+    room = -(-_CACHE_LINE // array.itemsize)
+    copy = np.empty(array.size + 2 * room, array.dtype)[room:-room].reshape(array.shape)
+    copy[...] = array
+    return copy
 
 
 @inlined

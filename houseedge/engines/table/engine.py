@@ -5,7 +5,7 @@ from contextlib import suppress
 import numpy as np
 
 from agents.rules import endless
-from houseedge.engines.purity.obstacles import Untabulable
+from houseedge.engines.purity.obstacles import Obstacle, Untabulable
 from houseedge.engines.table.base import KernelEngine
 from houseedge.engines.table.indexing import KernelTable
 from houseedge.engines.table.kernel import Arrays, walk
@@ -39,16 +39,18 @@ class TableEngine(KernelEngine):
 
     def play(self, first: int, count: int) -> Columns:
         out = np.zeros((5, count), np.int64)
-        cursor = Cursor(self._dealer)
         arrays, classes = self._published
         if classes:
             self._stride(arrays, classes, first, out)
-        while self._walk(arrays, first, out, cursor, skip=True) != DONE:
-            continue
-        if out[ENDING].min() > 0:
+        if self._played_freely(lambda: self._play_known_rows(first, out), out):
             return out
         with self._locked():
             return self._add_missing_rows(first, out)
+
+    def _play_known_rows(self, first: int, out: Array) -> None:
+        arrays, cursor = self._published[0], Cursor(self._dealer)
+        while self._walk(arrays, first, out, cursor, skip=True) != DONE:
+            continue
 
     def _stride(self, arrays: Arrays, classes: Classes, first: int, out: Array) -> None:
         strides = None
@@ -74,6 +76,8 @@ class TableEngine(KernelEngine):
         while (status := self._walk(self._arrays.arrays(), first, out, cursor, False)) != DONE:
             if status == MISSING:
                 index, node, (net, _, played, *_) = cursor.index, cursor.node, cursor.score
+                if len(table.rows) >= self._budget.most_rows:
+                    raise Untabulable(Obstacle.MANY_ROWS())
                 if table.effort >= allowed or len(table.rows) >= MAX_ROWS:
                     allowed = self._allowance(out[ROUNDS, :index], played)
                 balance = table.setup.rules.bankroll + net - table.nodes[node].at_stake

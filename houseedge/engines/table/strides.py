@@ -15,7 +15,15 @@ import numpy as np
 from agents.rules import Limits
 from agents.streams import GOLDEN
 from houseedge.engines.table import kernel
-from houseedge.engines.table.compiling import compiled, draw, inlined, internal, peek, rough_draw
+from houseedge.engines.table.compiling import (
+    compiled,
+    draw,
+    inlined,
+    internal,
+    peek,
+    rough_draw,
+    unshared,
+)
 from houseedge.engines.table.hashing import EMPTY, SLOT_VALUE, new_slots, slot_of
 from houseedge.engines.table.kernel import Arrays
 from houseedge.engines.table.sessions import MISSING, ROLLED, UNPLAYABLE, compiled_ending
@@ -124,12 +132,12 @@ class Strides:
         self.classes = classes
         width = 2 if classes.high else 1
         self._masks = np.array([classes.tickets, classes.low, classes.high], np.uint64)
-        self._lanes = np.zeros((_LANE_ROWS, _LANES), np.int64)
+        self._lanes = unshared(np.zeros((_LANE_ROWS, _LANES), np.int64))
         self._cache = _Cache(
             np.zeros((_OVER << STRIDE * width + 1, 2), np.int64),
             np.zeros((_OVER, 2), np.int64),
             new_slots(2 * _OVER),
-            np.array([_START + 1]),
+            unshared(np.array([_START + 1])),
             np.array(classes.examples, np.uint64),
             width,
         )

@@ -1,5 +1,7 @@
 """How much a table may cost to make. The unit is the time of one round in `loop`."""
 
+import math
+
 import attrs
 
 _SHORT_RUN = 50_000
@@ -9,6 +11,8 @@ _PROMISE_A_ROUND, _MOST_PROMISE = 25, 400_000
 """A table that already plays many rounds for its size will likely stop growing, and gets more."""
 _MAX_WASTED_SHARE = 0.04
 """Of `loop`'s time for the whole run, what may be spent on a table that never pays."""
+_FEW_ROWS, _ROUNDS_FOR_A_ROW = 1_500, 1_000_000
+"""Where traces can take over. One core makes the rows, while all of them could run native code."""
 _USUAL_ROUNDS = 1_000
 
 
@@ -20,13 +24,16 @@ class Budget:
     rounds: int | None
     forced: bool
     share: float = 1
+    most_rows: float = math.inf
 
     @property
     def is_short(self) -> bool:
         return not self.forced and self.sessions * (self.rounds or _USUAL_ROUNDS) < _SHORT_RUN
 
-    def part(self, share: float) -> "Budget":
-        return attrs.evolve(self, share=share, forced=False)
+    def part(self, share: float, few_rows: bool = False) -> "Budget":
+        rounds = self.sessions * min(self.rounds or _USUAL_ROUNDS, _USUAL_ROUNDS)
+        most_rows = _FEW_ROWS + rounds / _ROUNDS_FOR_A_ROW if few_rows else math.inf
+        return attrs.evolve(self, share=share, forced=False, most_rows=most_rows)
 
     def earned(self, sessions: int, rounds: int, saved: int) -> int:
         """The most that it may have cost by now.

@@ -13,7 +13,14 @@ from agents.streams import chances_of
 from games.baccarat import Baccarat, banker_draws, coup, player_draws
 from games.cards.deck import DECK
 from games.cards.game import cut_card
-from houseedge.engines.table.compiling import compiled, draw, inlined, inlined_overload, peek
+from houseedge.engines.table.compiling import (
+    compiled,
+    draw,
+    inlined,
+    inlined_overload,
+    peek,
+    unshared,
+)
 from houseedge.engines.table.sessions import roll
 from houseedge.stats.columns import Array
 
@@ -38,7 +45,8 @@ class KernelShoe(NamedTuple):
 
     def copy(self) -> "KernelShoe":
         """Each walk needs one of its own."""
-        return self._replace(cards=self.fresh.copy(), state=np.zeros(_FIELDS, np.int64))
+        state = np.zeros(_FIELDS, np.int64)
+        return self._replace(cards=unshared(self.fresh), state=unshared(state))
 
 
 @inlined_overload(roll)

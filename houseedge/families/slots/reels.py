@@ -6,7 +6,7 @@ import numpy as np
 
 from games.slots.mechanism import Mechanism
 from games.slots.wins import START, Lines
-from houseedge.engines.table.compiling import compiled, draw, inlined, peek, ticket
+from houseedge.engines.table.compiling import compiled, draw, inlined, peek, ticket, unshared
 from houseedge.stats.columns import Array
 
 TOO_LARGE = -1
@@ -67,7 +67,7 @@ def reels_of(mechanism: Mechanism) -> Reels:
 
 def new_scratch(reels: Reels) -> Array:
     """Room for one spin: a row for the lines' states or the ways, and one for the runs' lengths."""
-    return np.zeros((2, reels.shown.shape[2]), np.int64)
+    return unshared(np.zeros((2, reels.shown.shape[2]), np.int64))
 
 
 @inlined

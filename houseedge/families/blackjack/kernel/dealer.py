@@ -27,7 +27,7 @@ from houseedge.engines.proxies.traced import (
     give_operators,
     pinned,
 )
-from houseedge.engines.table.compiling import draw, inlined, internal, peek
+from houseedge.engines.table.compiling import draw, inlined, internal, peek, unshared
 from houseedge.engines.table.dealt import DECIDE, GIVE_UP, NO_ANSWER, SETTLE, deals
 from houseedge.engines.table.sessions import MISSING
 from houseedge.engines.tabulator.dealers import Facts, ViewOf, item, winnings_at
@@ -72,10 +72,10 @@ class Felt(NamedTuple):
     def copy(self) -> "Felt":
         seat = new_workspace(self.table.size)
         return self._replace(
-            table=self.table._replace(entries=self.table.entries.copy()),
+            table=self.table._replace(entries=unshared(self.table.entries)),
             seat=seat,
-            by_rank=seat._replace(cards=seat.cards.copy()),
-            seen=self.seen.copy(),
+            by_rank=seat._replace(cards=unshared(seat.cards)),
+            seen=unshared(self.seen),
         )
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from agents.streams import GOLDEN
-from houseedge.engines.table.compiling import draw, internal, internal_inlined, peek
+from houseedge.engines.table.compiling import draw, internal, internal_inlined, peek, unshared
 from houseedge.engines.table.hashing import SLOT_VALUE, slot_of
 from houseedge.families.blackjack.kernel import layout as at, rules as of
 from houseedge.families.blackjack.kernel.layout import (
@@ -23,7 +23,7 @@ _MOST_IN_A_ROUND = 1024
 
 def new_workspace(shoe_size: int) -> Workspace:
     room = 2 * shoe_size + 2 * _MOST_IN_A_ROUND
-    return Workspace(
+    arrays = (
         np.zeros(at.ANSWERS + at.MAX_ANSWERS, np.int64),
         np.zeros(room, np.uint32),  # bytes take twice as long to swap
         np.zeros(room, np.int32),
@@ -31,6 +31,7 @@ def new_workspace(shoe_size: int) -> Workspace:
         np.zeros((32, 2), np.int32),
         np.zeros(8, np.int64),
     )
+    return Workspace._make(map(unshared, arrays))
 
 
 @internal
