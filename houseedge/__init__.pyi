@@ -23,6 +23,7 @@ from .families.blackjack.advice import (
 )
 from .families.blackjack.count_runs import CountRun as CountRun
 from .families.blackjack.counting import count as count
+from .families.blackjack.indexing import IndexSet as IndexSet, indices as indices
 from .families.roulette.call_bets import (
     neighbours as neighbours,
     orphelins as orphelins,
@@ -52,6 +53,7 @@ from .reexports import (
     BoldPlay as BoldPlay,
     Capped as Capped,
     CardCounter as CardCounter,
+    Charted as Charted,
     Combined as Combined,
     Croupier as Croupier,
     DAlembert as DAlembert,

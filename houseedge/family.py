@@ -163,6 +163,18 @@ class Family(Generic[AnyGame]):
         """Refuse a system for counting cards, if there are none to count."""
         raise InputError(f"{self.game.name} has no cards to count; leave out count")
 
+    takes_charts = False
+    """Whether the options `play` and `mistakes` mean anything at it."""
+
+    def read_chart(self, play: object) -> object:
+        """The chart in a file, as `play` takes it again without the file."""
+        raise InputError(f"{self.game.name} has no hands to play by a chart; leave out play")
+
+    def charted(self, strategy: "Strategy", play: object, mistakes: object) -> "Strategy":
+        """The strategy with its hands played by these options, of which one may be None."""
+        option = "mistakes" if play is None else "play"
+        raise InputError(f"{self.game.name} has no hands to play by a chart; leave out {option}")
+
     def own_loop(self) -> "OwnLoop | None":
         """What plays a session for `loop`."""
         return None

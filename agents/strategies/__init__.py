@@ -3,6 +3,7 @@
 from agents.strategies.bold_play import BoldPlay as BoldPlay
 from agents.strategies.capped import Capped as Capped
 from agents.strategies.card_counter import CardCounter as CardCounter
+from agents.strategies.charted import Charted as Charted
 from agents.strategies.combined import Combined as Combined
 from agents.strategies.dalembert import DAlembert as DAlembert
 from agents.strategies.fibonacci import Fibonacci as Fibonacci
@@ -34,6 +35,7 @@ BUILT_IN: dict[str, type[Strategy]] = {
     "pass-with-odds": PassWithOdds,
     "iron-cross": IronCross,
     "counter": CardCounter,
+    "charted": Charted,
     "capped": Capped,
     "triggered": Triggered,
     "combined": Combined,

@@ -9,7 +9,7 @@ from typing import Any
 
 import attrs
 
-from games.blackjack.basic_strategy import ranking
+from games.blackjack.basic_strategy import Ranker, ranking
 from games.blackjack.rules import (
     DOUBLE,
     DOUBLE_ON,
@@ -104,8 +104,11 @@ class BlackjackHand(Hand):
 
     @cached_property
     def ranking(self) -> tuple[str, ...]:
+        return self._ranked_by(ranking)
+
+    def _ranked_by(self, rank: Ranker) -> tuple[str, ...]:
         allowed = tuple(map(str, self.allowed))
-        return _as_words(ranking(self._rules, self._state, int(self.dealer), allowed))
+        return _as_words(rank(self._rules, self._state, int(self.dealer), allowed))
 
     def __repr__(self) -> str:
         *cards, up = ({10: "T", 11: "A"}.get(v, str(v)) for v in (*self.cards, self.dealer))
@@ -347,10 +350,14 @@ class Blackjack(CardGame):
 
         With a finite shoe, the hands of one split are treated as independent: an approximation.
         """
+        return self._outcomes_by(ranking, state)
+
+    def _outcomes_by(self, rank: Ranker, state: State) -> Mapping[Outcome, int]:
         from games.blackjack.results import round_results
 
         most = self._most_added
-        results = round_results(self.rules, min(state, most) if isinstance(state, int) else most)
+        spare = min(state, most) if isinstance(state, int) else most
+        results = round_results(self.rules, spare, rank)
         return {
             spot_result(*result): math.ceil(chance * 2**62) for result, chance in results.items()
         }

@@ -108,6 +108,8 @@ _BY_GROUP: dict[str | None, dict[str, Flag]] = {
             "How cards are counted: hi-lo, ko, hi-opt-ii, omega-ii, zen, wong-halves, or ten tags "
             "from the ace to the ten. Default: hi-lo.",
         ),
+        "play": Flag("FILE", "Play the hands by the chart in FILE.csv. Default: basic strategy."),
+        "mistakes": Flag("SHARE", "The share of decisions on a hand that go wrong, such as 2%."),
         "maximise": Flag("WHAT", "What the best play aims at: goal, mean or log. Default: goal."),
         "step": _amount("The best play's stakes are multiples of this. Default: the usual stake."),
     },

@@ -37,6 +37,7 @@ def odds_command(
     chip: Number | None = None,
     target: str | None = None,
     vary: str | None = None,
+    play: Annotated[str | None, flag("Price the chart in FILE.csv, and each departure.")] = None,
     csv: Annotated[str | None, flag("Write the sheet as rows.")] = None,
     report: str | None = None,
     overwrite: bool = False,
@@ -48,7 +49,7 @@ def odds_command(
     """
     with outputs({"CSV": csv, "Report": report}, overwrite, [game]) as files:
         sheet = houseedge.odds(
-            game, rule=rule, on=on, stake=stake, chip=chip, target=target, vary=vary
+            game, rule=rule, on=on, stake=stake, chip=chip, target=target, vary=vary, play=play
         )
         finish(files, sheet, json)
 

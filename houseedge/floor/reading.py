@@ -14,7 +14,7 @@ from typing import Any, TypeVar
 import attrs
 
 from agents.copying import copy_strategy
-from agents.strategies import BUILT_IN
+from agents.strategies import BUILT_IN, Flat
 from agents.strategies.wrapper import within
 from agents.strategy import Strategy, View
 from agents.strategy_calls import ask
@@ -132,7 +132,7 @@ def _floor(
     _check_table_limits(pits)
 
     kinds = [
-        _player_kind(kind, section, pits, length, chip, strategies)
+        _player_kind(kind, section, pits, length, chip, strategies, path.parent)
         for kind, section in file.players.items()
     ]
     named = {spelling(section.strategy) for section in file.players.values()}
@@ -282,6 +282,7 @@ def _player_kind(
     length: int,
     chip: Fraction,
     strategies: Mapping[str, StrategyLike],
+    folder: Path,
 ) -> PlayerKind:
     with blaming(section.at("param")):
         param = _refuse_code(section.param or {})
@@ -299,6 +300,7 @@ def _player_kind(
             f"{section.at('count')}: this is a system for counting cards, and their tables have "
             "none; for how many come, use arrivals"
         )
+    hands = _play_of_hands(section, chosen, folder)
     period, arrivals = _arrivals(section, length)
     bankroll = stake = highest = None
     if section.bankroll is not None:
@@ -309,7 +311,9 @@ def _player_kind(
         highest = _range(section.highest_minimum, section.at("highest_minimum"), chip)
     # Both ends of the ranges are checked, and the top is kept.
     for end in (0, -1) if stake or is_list(section.bankroll) else (-1,):
-        made = {pit.name: _setup_at_pit(section, end, recipe, param, pit, chip) for pit in chosen}
+        made = {
+            pit.name: _setup_at_pit(section, end, recipe, param, hands, pit, chip) for pit in chosen
+        }
     smallest = made[chosen[0].name][2] if section.highest_minimum is None else None
     return PlayerKind(
         name=name,
@@ -326,6 +330,19 @@ def _player_kind(
         recipe=recipe,
         options={pit: options for pit, (_, options, _) in made.items()},
     )
+
+
+def _play_of_hands(section: PlayersSection, pits: Sequence[Pit], folder: Path) -> dict[str, Any]:
+    """The options `play` and `mistakes`, checked. The chart is read once, from beside the floor."""
+    options = {key: getattr(section, key) for key in ("play", "mistakes")}
+    game = next((pit.game for pit in pits if family_of(pit.game).takes_charts), pits[0].game)
+    if section.play is not None:
+        with blaming(section.at("play")):
+            options["play"] = family_of(game).read_chart(folder / expanded(section.play))
+    if section.mistakes is not None:
+        with blaming(section.at("mistakes")):
+            family_of(game).charted(Flat(), None, section.mistakes)
+    return options
 
 
 def _arrivals(section: PlayersSection, length: int) -> tuple[int, tuple[float, ...]]:
@@ -387,6 +404,7 @@ def _setup_at_pit(
     end: int,
     recipe: Recipe,
     param: Mapping[str, Any],
+    hands: Mapping[str, Any],
     pit: Pit,
     chip: Fraction,
 ) -> tuple[Setup, SetupOptions, Amount | None]:
@@ -425,6 +443,8 @@ def _setup_at_pit(
         with blaming(section.at("count")):
             options["count"] = section.count
             setup_at(pit.game, "flat", {"count": options["count"], "bankroll": 10**9})
+    if family_of(pit.game).takes_charts:
+        options |= hands
     options["param"] = param
     with blaming(section.at("param" if section.param is not None else "strategy")):
         setup, smallest = read_visit(pit.game, recipe, options, pit.minimums[0])

@@ -53,7 +53,8 @@ class TableOptions(VisitOptions, total=False):
 class SetupOptions(TableOptions, total=False):
     """With the game's settings (`rule`) and the strategy's arguments (`on`, `stake`, `param`).
 
-    `count` is the system by which a strategy's view counts cards.
+    `count` is the system by which a strategy's view counts cards. `play` is the file of a chart to
+    play the hands by, and `mistakes` the share of decisions that go wrong.
     """
 
     rule: Mapping[str, Any]
@@ -61,6 +62,8 @@ class SetupOptions(TableOptions, total=False):
     stake: Number
     param: Mapping[str, Any]
     count: CountLike
+    play: FilePath
+    mistakes: Number | str
 
 
 class UnloggedOptions(TypedDict, total=False):

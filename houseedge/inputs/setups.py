@@ -123,6 +123,8 @@ def setup_at(
     recipe, arguments = read_recipe(strategy, arguments)
     build = partial(recipe.build, arguments)
     built = copy_strategy(build_once(build) if once else build())
+    if options.get("play") is not None or options.get("mistakes") is not None:
+        built = family_of(game).charted(built, options.get("play"), options.get("mistakes"))
     if not (chosen := is_chosen(game, options.get("chip"))):
         options = {**options, "chip": chip_for_strategy(game, built, options)}
     rules = read_rules(game, options)

@@ -1,5 +1,6 @@
 """Two ways to play a shoe, by composition and by total, and what a round is worth with each."""
 
+from collections.abc import Callable
 from functools import lru_cache
 
 import attrs
@@ -9,7 +10,8 @@ from games.blackjack.analyser.dealer import ENDS, dealer_of
 from games.blackjack.analyser.shoes import CARDS, ONE_OF, Array, ShoeContents, column, player_hands
 from games.blackjack.analyser.stakes import orders, split_stakes, split_values, unsplit_stakes
 from games.blackjack.analyser.values import HIT, SPLIT, STAND, SURRENDER, Against, Stakes, choose
-from games.blackjack.rules import ACTIONS, BlackjackRules, hand_of
+from games.blackjack.basic_strategy import Ranker
+from games.blackjack.rules import ACTIONS, BlackjackRules, HandState, hand_of
 
 Row = tuple[int, bool, int]
 """A row of a strategy chart: the total, whether it is soft, and the pair's value or 0."""
@@ -47,6 +49,45 @@ def by_total(rules: BlackjackRules, shoe: ShoeContents) -> Chart:
         for row, order in zip(rows, np.argsort(-scores, kind="stable").tolist(), strict=True):
             rankings[*row, up] = tuple(ACTIONS[action] for action in order)
     return Chart(rankings, value)
+
+
+def by_ranking(rules: BlackjackRules, shoe: ShoeContents, rank: Ranker) -> float:
+    """A round's value to a player who takes the first allowed action in this order."""
+    return sum(value_against(rules, shoe, up)(rank) for up, _ in _up_cards(shoe))
+
+
+def value_against(rules: BlackjackRules, shoe: ShoeContents, up: int) -> Callable[[Ranker], float]:
+    """One up card's part of that, for any number of ways to play."""
+    against, chance = Against(rules, shoe.without([up]), up), dict(_up_cards(shoe))[up]
+    two, known = against.hands.levels[2], dict[tuple[int, bytes], float]()
+
+    def split_value(scores: Array, pair: int) -> float:
+        """Splits take most of the time, and a change to one row leaves most of them as they are."""
+        splits = split_stakes(rules, scores, [pair])
+        key = pair, b"".join(each.tobytes() for each in attrs.astuple(splits[0][1]))
+        if key not in known:
+            known[key] = split_values(against, splits, [pair])[0, 1]
+        return known[key]
+
+    def value(rank: Ranker) -> float:
+        scores = scores_of(rules, up, rank)
+        values, taken = against.values(scores), choose(scores, against.allowed)
+        for pair in _pairs(against):
+            if taken[_row_of_pair(pair)] == SPLIT:
+                values[_row_of_pair(pair), SPLIT] = split_value(scores, pair)
+        return chance * _round_value(against, values[np.arange(len(taken)), taken][two])
+
+    return value
+
+
+def scores_of(rules: BlackjackRules, up: int, rank: Ranker) -> Array:
+    """By hand and action: the higher, the sooner it is chosen."""
+
+    def scores(hand: HandState) -> list[int]:
+        order = rank(rules, hand, up, ACTIONS) if hand.size > 1 and hand.total < 21 else ACTIONS
+        return [-order.index(action) for action in ACTIONS]
+
+    return player_hands().table(scores)
 
 
 @attrs.frozen

@@ -21,6 +21,7 @@ from houseedge.display.blocks import Block, Notice
 from houseedge.display.pages import Page
 from houseedge.display.results import Displayable, Reportable, Tabular
 from houseedge.family import AnyGame, family_of
+from houseedge.files.paths import FilePath
 from houseedge.files.tabular import Row
 from houseedge.inputs.chips import finer_chip, is_chosen
 from houseedge.inputs.games import GameLike, load_game
@@ -29,14 +30,19 @@ from houseedge.inputs.rules import read_chips, read_rules
 from houseedge.stats.caveats import in_words
 
 _NO_LIMITS: TableOptions = {"bankroll": 0, "credit": "unlimited", "table_max": "unlimited"}
+_LISTS = ("win_sizes", "departures")
 _FRACTIONS = ("house_edge", "edge_before_rounding", "odds", "probability")
 
 
 class SheetWriter(Generic[AnyGame]):
     """Works out a game's odds from its outcomes, and lays them out. A family may subclass it."""
 
-    def __init__(self, game: AnyGame) -> None:
-        self.game = game
+    prices_charts = False
+
+    def __init__(self, game: AnyGame, chart: Any = None) -> None:
+        if chart is not None and not self.prices_charts:
+            raise InputError(f"a chart cannot be priced at {type(game).__name__}; simulate it")
+        self.game, self.chart = game, chart
 
     def settings(self, rule: Mapping[str, Any]) -> dict[str, Any]:
         """The settings that the odds allow for. One in `rule` that they cannot is refused."""
@@ -63,9 +69,10 @@ class SheetWriter(Generic[AnyGame]):
         return iter(())
 
 
-def sheet_writer(game: Game) -> SheetWriter[Any]:
-    writer: type[SheetWriter[Any]] = resolve_name(family_of(game).odds)
-    return writer(game)
+def sheet_writer(game: Game, play: FilePath | None = None) -> SheetWriter[Any]:
+    family = family_of(game)
+    writer: type[SheetWriter[Any]] = resolve_name(family.odds)
+    return writer(game, None if play is None else family.read_chart(play))
 
 
 @attrs.frozen(kw_only=True, repr=False)
@@ -150,6 +157,7 @@ def odds(
     chip: Number | None = None,
     target: Number | str | None = None,
     vary: str | None = None,
+    play: FilePath | None = None,
 ) -> OddsSheet:
     """The exact edge, chances, spread and prizes of a game's wagers.
 
@@ -165,6 +173,8 @@ def odds(
         chip: The smallest amount, in credits.
         target: A return to player, such as `"96%"`, that the game is first tuned to.
         vary: The setting that is changed to reach the `target`.
+        play: At blackjack, the CSV file of a chart. The figures are then for play by it, with the
+            cost of each departure from basic strategy.
 
     >>> odds("craps")["pass"].house_edge
     Fraction(7, 495)
@@ -172,6 +182,8 @@ def odds(
     asked, tuned = None if on is None else [on] if isinstance(on, str | int) else list(on), None
     if target is None and vary is None:
         game = load_game(game, rule)
+    elif play is not None:
+        raise InputError("a game is tuned for its usual play; leave out play, or the target")
     else:
         game, tuned = tune(game, rule, asked, target, vary)
     rounding: Rounding = Fraction
@@ -187,7 +199,7 @@ def odds(
         def rounding(odds: Fraction) -> Fraction:
             return Fraction(winnings(chips, odds), chips)
 
-    writer = sheet_writer(game)
+    writer = sheet_writer(game, play)
     settings = writer.settings(rule or {})
     wagers, caveats = writer.figures(names, rounding, settings)
     for name in names:
@@ -227,7 +239,7 @@ def _of_wager(figures: Mapping[str, Any]) -> Iterator[tuple[str, Row]]:
     for section in ("bands", "bands_95"):
         for plays, (low, high) in figures.get(section, {}).items():
             yield section, {"name": plays, "low": low, "high": high}
-    for section in ("combinations" if figures.get("combinations") else "prizes", "win_sizes"):
+    for section in ("combinations" if figures.get("combinations") else "prizes", *_LISTS):
         for each in figures.get(section, []):
             yield section, {k: _number(v) if k in _FRACTIONS else v for k, v in each.items()}
     for section in ("symbols", "symbol_weights"):

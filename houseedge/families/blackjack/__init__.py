@@ -16,6 +16,7 @@ from houseedge.families.blackjack.caveats import (
     counter_caveats,
     refuse_another_scale,
 )
+from houseedge.families.blackjack.charted_play import charted, load_chart
 from houseedge.families.cards import CardFamily
 from houseedge.stats.caveats import Caveats
 
@@ -28,6 +29,7 @@ _INSURANCE = {None: 0, "wins": INSURANCE_PAYS, "loses": -1}
 
 class BlackjackFamily(CardFamily[Blackjack]):
     unlisted_fields = {"odds": float, "insurance": int}  # noqa: RUF012
+    takes_charts = True
 
     def __init__(self, game: Blackjack) -> None:
         super().__init__(game)
@@ -42,7 +44,15 @@ class BlackjackFamily(CardFamily[Blackjack]):
         if not isinstance(strategy, CardCounter):
             return ()
         refuse_another_scale(strategy, rules.count)
+        if type(strategy).bet is CardCounter.bet:
+            self.game.wager(f"hand-{max(strategy.spots)}")
         return tuple(counter_caveats(self.game, rules.count, strategy))
+
+    def read_chart(self, play: object) -> object:
+        return load_chart(play)
+
+    def charted(self, strategy: Strategy, play: object, mistakes: object) -> Strategy:
+        return charted(strategy, play, mistakes)
 
     def unlisted_outcome(self, name: str) -> Outcome | None:
         if not (found := _RESULT.fullmatch(name)):

@@ -13,19 +13,36 @@ from games.blackjack.advice import (
     could_run_out,
     insurance_value,
 )
-from games.blackjack.analyser.play import by_composition, by_total
-from games.blackjack.analyser.shoes import ShoeContents
+from games.blackjack.analyser.play import by_composition, by_ranking, by_total
+from games.blackjack.analyser.shoes import ShoeContents, tally
 from games.blackjack.game import Blackjack, BlackjackHand
-from games.blackjack.rules import EMPTY, SPLIT, STAND, BlackjackRules, add, half_of, hand_of
+from games.blackjack.rules import (
+    EMPTY,
+    SPLIT,
+    STAND,
+    VALUES,
+    BlackjackRules,
+    HandState,
+    add,
+    half_of,
+    hand_of,
+)
+from games.cards.counts import HI_LO
 from games.errors import InputError
 from games.money import Amount, Number
 from games.settings import settings_in_words
 from houseedge.display.blocks import Block, Notice, TextTable
 from houseedge.display.charts import Axes, Figure, axes_or_new, new_figure
 from houseedge.display.numbers import counted
-from houseedge.display.results import Displayable
+from houseedge.display.results import Displayable, Tabular
 from houseedge.families.blackjack.caveats import BlackjackCaveat
-from houseedge.families.blackjack.chart import Rankings, chart_of, chart_tables, draw_chart
+from houseedge.families.blackjack.chart import (
+    Rankings,
+    chart_of,
+    chart_rows,
+    chart_tables,
+    draw_chart,
+)
 from houseedge.families.blackjack.shoes import (
     NAMES,
     betting_correlations,
@@ -38,10 +55,13 @@ from houseedge.families.blackjack.shoes import (
     shoe_at_count,
     shoe_without,
 )
+from houseedge.families.blackjack.tilted_shoes import rankings_at
+from houseedge.files.tabular import Row
 from houseedge.inputs.games import GameLike
 from houseedge.stats.caveats import in_words
 
 Cards = str | int | Iterable[str | int]
+_TOTAL = re.compile(r"(hard|soft|h|s)?[ -]*([4-9]|1\d|2[01])")
 
 
 @attrs.frozen(kw_only=True, repr=False)
@@ -51,6 +71,7 @@ class _ForAShoe(Displayable):
     Attributes:
         settings: The house rules that bear on one round, by name.
         seen: The other cards that were dealt since the shuffle.
+        true_count: The Hi-Lo true count that was asked about, or None.
         effects_of_removal: By card, what taking one out adds to the player's edge. None without
             `effects`.
         betting_correlations: By counting system, how well its tags follow those effects, up to 1.
@@ -60,6 +81,7 @@ class _ForAShoe(Displayable):
 
     settings: Mapping[str, Any]
     seen: tuple[str, ...]
+    true_count: Amount | None
     effects_of_removal: Mapping[str, float] | None
     betting_correlations: Mapping[str, float] | None
     warnings: tuple[str, ...]
@@ -78,15 +100,19 @@ class _ForAShoe(Displayable):
     def _advice(self) -> Iterator[Block]:
         raise NotImplementedError
 
+    @property
+    def _at_count(self) -> str:
+        count = self.true_count
+        return "" if count is None else f" at a true count of {float(count):+g}"
+
 
 @attrs.frozen(kw_only=True, repr=False)
 class Advice(_ForAShoe):
     """The best action with one blackjack hand, from `advise`.
 
     Attributes:
-        hand: The player's cards.
+        hand: The player's cards, or else only the total, such as `hard 16`.
         dealer: The dealer's face-up card.
-        true_count: The Hi-Lo true count that was asked about, or None.
         best: The action with the highest value.
         values: The expected net of each action, in multiples of the first bet, best first.
         basic: What basic strategy does, which knows only the total or the pair.
@@ -98,7 +124,6 @@ class Advice(_ForAShoe):
 
     hand: tuple[str, ...]
     dealer: str
-    true_count: Amount | None
     best: str
     values: Mapping[str, float]
     basic: str
@@ -106,7 +131,7 @@ class Advice(_ForAShoe):
     dealer_has_peeked: bool
 
     def _advice(self) -> Iterator[Block]:
-        at = "" if self.true_count is None else f" at a true count of {float(self.true_count):+g}"
+        at = self._at_count
         yield f"{','.join(self.hand)} against {self.dealer}{at}: {self.best}."
         if self.basic != self.best:
             yield f"Basic strategy, which knows only the total or the pair, would {self.basic}."
@@ -120,6 +145,8 @@ class Advice(_ForAShoe):
         yield ""
         given = ", given that the dealer has no natural" * self.dealer_has_peeked
         yield f"A value is the expected net in first bets, with the best play afterwards{given}."
+        if len(self.hand) == 1:
+            yield "It is the mean over the ways to be dealt that total, if it is not split."
         if at:
             yield "It is for an average half shoe at that Hi-Lo count, these cards included."
         if self.insurance is not None:
@@ -131,8 +158,8 @@ class Advice(_ForAShoe):
 
 
 @attrs.frozen(kw_only=True, repr=False)
-class StrategyChart(_ForAShoe):
-    """Basic strategy for a set of rules, from `advise`.
+class StrategyChart(_ForAShoe, Tabular):
+    """Basic strategy for a set of rules, from `advise`. `to_csv` writes a file that `play` takes.
 
     Attributes:
         chart: The action for each hand and dealer's card, as in `chart["hard"]["16"]["T"]`. The
@@ -152,7 +179,8 @@ class StrategyChart(_ForAShoe):
         draw_chart(ax := axes_or_new(ax), self.rankings)
         seen = f"; {counted(len(self.seen), 'card')} seen" * bool(self.seen)
         rules = textwrap.fill(settings_in_words(self.settings) + seen, 75)
-        ax.set_title(f"Basic strategy: a house edge of {self.house_edge:.3%}\n{rules}", fontsize=8)
+        name = f"The best play{self._at_count}" if self._at_count else "Basic strategy"
+        ax.set_title(f"{name}: a house edge of {self.house_edge:.3%}\n{rules}", fontsize=8)
         return ax
 
     def figure(self) -> Figure:
@@ -162,11 +190,17 @@ class StrategyChart(_ForAShoe):
         return figure
 
     def _advice(self) -> Iterator[Block]:
+        if self._at_count:
+            yield f"The best play{self._at_count}, by Hi-Lo, with the cards in sight counted."
+            yield ""
         yield from chart_tables(self.rankings)
         yield (
             f"The house edge on the next round is {self.house_edge:.3%} with this chart, and "
             f"{self.house_edge_best:.3%} with the best play for the very cards in each hand."
         )
+
+    def _rows(self) -> list[Row]:
+        return list(chart_rows(self.rankings))
 
     def __repr__(self) -> str:
         return f"<StrategyChart: house_edge={self.house_edge:.6f}>"
@@ -189,6 +223,7 @@ def advise(
     *,
     seen: Cards | None = None,
     rule: Mapping[str, Any] | None = None,
+    true_count: Number | None = None,
     effects: bool = False,
     game: GameLike = "blackjack",
 ) -> StrategyChart: ...
@@ -206,12 +241,12 @@ def advise(
     """The exact value of each action with a blackjack hand or, with no hand, the whole chart.
 
     Args:
-        hand: The player's cards, such as `"T,6"`.
+        hand: The player's cards, such as `"T,6"`, or a total, such as `16` or `"soft 18"`.
         dealer: The dealer's face-up card.
         seen: The other cards dealt since the shuffle.
         rule: The house rules, by name, as `Blackjack` takes them.
         true_count: In place of `seen`, the Hi-Lo true count with the hand and the dealer's card
-            counted. The values are then for an average half shoe at that count.
+            counted. The values, or the chart, are then for an average shoe at that count.
         after_split: Whether the hand's first card is half of a pair that was split.
         effects: Whether to add the effects of removal, which take a few seconds.
         game: Blackjack, by name or as a `Blackjack`.
@@ -220,23 +255,70 @@ def advise(
     ('hit', 'stand')
     """
     table = load_blackjack(game, rule)
-    if isinstance(hand, str | int) and re.fullmatch(r"1[1-9]|2[01]", str(hand).strip()):
-        raise InputError(f"the values depend on the cards that make {hand}; give them, as in T,6")
-    cards, ups, gone = read_values(table, hand, dealer, seen)
+    total = _TOTAL.fullmatch(str(hand).strip().lower()) if isinstance(hand, str | int) else None
+    cards, ups, gone = read_values(table, None if total else hand, dealer, seen)
     count = None if true_count is None else read_true_count(true_count)
     if count is not None and (gone or effects):
         raise InputError("a true count stands for an average shoe; leave out --seen and --effects")
-    of_a_hand = after_split or count is not None
-    if (hand is None) != (dealer is None) or (of_a_hand and hand is None):
+    if (hand is None) != (dealer is None) or (after_split and hand is None):
         raise InputError(
             "advice needs both a hand and the dealer's card, as in --hand T,6 --dealer T"
         )
     if table.decks is None and (gone or effects or count is not None):
         raise InputError("cards that leave an infinite deck change nothing; set --rule decks=N")
     if hand is None:
-        return _chart(table, gone, effects)
+        return _chart(table, gone, count, effects)
     if len(ups) != 1:
         raise InputError(f"the dealer shows one card, not {len(ups)}; give it as in --dealer T")
+    if not total:
+        return _advice(table, cards, ups, gone, count, after_split, effects)
+    if after_split:
+        raise InputError("after a split the cards matter; give them, as in 8,3")
+    soft, number = (total[1] or "").startswith("s"), int(total[2])
+    ways = _ways(shoe_without(table, gone + ups), number, soft)
+    each = [_advice(table, list(way), ups, gone, count, False, effects) for way in ways]
+    return _mean(each, list(ways.values()), f"{'soft' if soft else 'hard'} {number}")
+
+
+def _ways(shoe: ShoeContents, total: int, soft: bool) -> dict[tuple[int, int], float]:
+    """The two cards that make a total, with their chances. A pair counts only if no others do."""
+    pairs = [
+        (a, b) for a in VALUES for b in VALUES if a >= b and hand_of([a, b])[:2] == (total, soft)
+    ]
+    chances = {way: float(shoe.chance(tally(way)[None])[0]) for way in pairs}
+    dealt = {way: chance for way, chance in chances.items() if chance}
+    if not dealt:
+        name = f"{'soft' if soft else 'hard'} {total}"
+        raise InputError(f"no two cards of this shoe make {name}; give the cards, as in T,6,5")
+    return {way: chance for way, chance in dealt.items() if way[0] != way[1]} or dealt
+
+
+def _mean(each: list[Advice], weights: list[float], name: str) -> Advice:
+    def mean(values: Iterable[float | None]) -> float:
+        return sum(w * (v or 0) for w, v in zip(weights, values, strict=True)) / sum(weights)
+
+    first = each[0]
+    values = {a: mean(one.values[a] for one in each) for a in first.values if a != SPLIT}
+    values = dict(sorted(values.items(), key=lambda each: -each[1]))
+    return attrs.evolve(
+        first,
+        hand=(name,),
+        best=next(iter(values)),
+        values=values,
+        basic=next(iter(values)) if first.basic == SPLIT else first.basic,
+        insurance=None if first.insurance is None else mean(one.insurance for one in each),
+    )
+
+
+def _advice(
+    table: Blackjack,
+    cards: list[int],
+    ups: list[int],
+    gone: list[int],
+    count: Amount | None,
+    after_split: bool,
+    effects: bool,
+) -> Advice:
     shown = _read_hand(table.rules, cards, ups[0], after_split)
     held = [*cards, *ups, *cards[:after_split]]
     unseen = (
@@ -275,17 +357,31 @@ def _read_hand(rules: BlackjackRules, cards: list[int], up: int, split: bool) ->
     return BlackjackHand(tuple(cards), up, rules.allowed(state, 1 + split), state, rules)
 
 
-def _chart(game: Blackjack, seen: list[int], effects: bool) -> StrategyChart:
-    rules, shoe = game.rules, shoe_without(game, seen)
+def _chart(game: Blackjack, seen: list[int], count: Amount | None, effects: bool) -> StrategyChart:
+    rules, whole = game.rules, shoe_without(game, seen)
+    shoe = whole if count is None else shoe_at_count(game, [], count)
     common = _common(game, seen, shoe, [], rules.split_hands, effects)
-    rankings = chart_of(rules, shoe)
+    if count is None:
+        best, value = by_total(rules, shoe).rankings, by_total(rules, shoe).value
+    else:
+        best = rankings_at(rules, HI_LO, float(count))
+
+        def rank(_: object, hand: HandState, up: int, allowed: tuple[str, ...]) -> tuple[str, ...]:
+            return tuple(a for a in best[hand.total, hand.soft, hand.pair, up] if a in allowed)
+
+        value = by_ranking(rules, shoe, rank)
+    rankings = chart_of(rules, whole, best)
     chart = {
         kind: {name: {up: cell[0] for up, cell in row.items()} for name, row in rows.items()}
         for kind, rows in rankings.items()
     }
-    edges = -by_total(rules, shoe).value, -by_composition(rules, shoe)
     return StrategyChart(
-        **common, chart=chart, rankings=rankings, house_edge=edges[0], house_edge_best=edges[1]
+        **common,
+        true_count=count,
+        chart=chart,
+        rankings=rankings,
+        house_edge=-value,
+        house_edge_best=-by_composition(rules, shoe),
     )
 
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Mapping
 
-from games.blackjack.analyser.play import by_total
 from games.blackjack.analyser.shoes import CARDS, ShoeContents, tally
+from games.blackjack.charts import LETTERS, Row
 from games.blackjack.rules import (
     DOUBLE,
     HIT,
@@ -22,7 +22,6 @@ from houseedge.families.blackjack.shoes import NAMES
 Rankings = Mapping[str, Mapping[str, Mapping[str, tuple[str, ...]]]]
 """By kind of hand, by row and by up card: the allowed actions, best first."""
 
-_LETTERS = {HIT: "H", STAND: "S", DOUBLE: "D", SPLIT: "P", SURRENDER: "R"}
 _COLOURS = {
     HIT: "#f2f2f2",
     STAND: "#f5d76e",
@@ -37,9 +36,12 @@ _KEY = (
 )
 
 
-def chart_of(rules: BlackjackRules, shoe: ShoeContents) -> Rankings:
-    """A cell is left out if the shoe cannot deal it."""
-    rankings = by_total(rules, shoe).rankings
+def chart_of(
+    rules: BlackjackRules,
+    shoe: ShoeContents,
+    rankings: Mapping[tuple[int, bool, int, int], tuple[str, ...]],
+) -> Rankings:
+    """From the analyser's `rankings`. A cell is left out if the shoe cannot deal it."""
     chart: dict[str, dict[str, dict[str, tuple[str, ...]]]] = {kind: {} for kind in _TITLES}
     for cards in _examples():
         hand = hand_of(cards)
@@ -71,12 +73,22 @@ def _cells(rows: Mapping[str, Mapping[str, tuple[str, ...]]]) -> list[list[Shade
 def _cell(actions: tuple[str, ...]) -> Shaded:
     if not actions:
         return Shaded("-", "#ffffff")
-    text = _LETTERS[actions[0]]
+    text = LETTERS[actions[0]]
     if actions[0] == DOUBLE:  # what stands in the way of a double is a third card, or money
         actions = tuple(action for action in actions if action in (DOUBLE, HIT, STAND))
     if actions[0] in (DOUBLE, SURRENDER):
-        text += _LETTERS[actions[1]].lower()
+        text += LETTERS[actions[1]].lower()
     return Shaded(text, _COLOURS[actions[0]])
+
+
+def chart_rows(chart: Rankings) -> list[dict[str, str]]:
+    """As one table, which `read_chart` reads."""
+    hands = {_place(hand): Row.of(hand) for hand in map(hand_of, _examples())}
+    return [
+        {"hand": str(hands[kind, name])} | {up: _cell(row[up]).text for up in row}
+        for kind, rows in chart.items()
+        for name, row in rows.items()
+    ]
 
 
 def chart_tables(chart: Rankings) -> Iterator[Block]:
@@ -112,7 +124,7 @@ def draw_chart(axes: Axes, chart: Rankings) -> None:
         line += 1.5
     axes.set(xlim=(-0.6, 10.5), ylim=(line - 0.8, -0.6))
     axes.set_axis_off()
-    key = [Patch(fc=c, label=f"{_LETTERS[a]} {a}") for a, c in _COLOURS.items() if c in used]
+    key = [Patch(fc=c, label=f"{LETTERS[a]} {a}") for a, c in _COLOURS.items() if c in used]
     axes.legend(
         handles=key,
         title="A small letter: what to do if the first choice is not allowed",

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Unpack, cast
 import houseedge
 from games.errors import InputError
 from games.money import Number
-from houseedge.cli.flags import LIMITS, PLAY, Shared, flag, option, switch
+from houseedge.cli.flags import LIMITS, OUTPUT, PLAY, Shared, flag, option, switch
 from houseedge.cli.outputs import finish, outputs
 from houseedge.inputs.options import UnloggedOptions
 
@@ -17,23 +17,27 @@ _ESTIMATE = (
     "Default: exact, and none for an unbalanced count."
 )
 _INDICES = (
-    "illustrious-18, fab-4, or plays such as '16vT stand 0, insure 3'. Repeatable. "
-    "Default: basic strategy, and no insurance."
+    "illustrious-18, fab-4, plays such as '16vT stand 0, insure 3', or a file from `houseedge "
+    "indices --save`. Repeatable. Default: basic strategy, and no insurance."
 )
+_SPOTS = "How many spots get the bet, by count as in the ramp, such as 1,1,2. Default: 1."
+_ENTER = "After sitting out or a shuffle, make no bet until the count reaches this."
+_HAND = "Your cards, such as T,6, or a total, such as 16. Default: show the whole chart."
 _STAKE = "The betting unit. Default: 1, or with --spread the best."
 _SPREAD = "Find the best ramp from 1 to N units. It needs --bankroll."
 _RISK = "Find the bankroll, or with --spread the ramp, for this risk of ruin. Default: 0.05."
 
 
 def advise_command(
-    hand: str | None = option("CARDS", "Your cards, such as T,6. Default: show the whole chart."),
+    hand: str | None = option("CARDS", _HAND),
     dealer: str | None = option("CARD", "The dealer's up card."),
     seen: str | None = option("CARDS", "The other cards dealt since the shuffle, such as 5,5,K."),
-    true_count: str | None = option("COUNT", "Value the hand at this Hi-Lo true count."),
+    true_count: str | None = option("COUNT", "Play the hand or chart at this Hi-Lo true count."),
     after_split: bool = switch("The hand's first card comes from a split pair."),
     effects: bool = switch("Add each card's effect of removal, and rate the counts."),
     game: BlackjackFlag = "blackjack",
     rule: dict[str, Any] | None = None,
+    csv: Annotated[str | None, flag("Write the chart as a file that --play reads.")] = None,
     chart: str | None = None,
     overwrite: bool = False,
     json: bool = False,
@@ -41,7 +45,9 @@ def advise_command(
     """Example: houseedge advise --hand T,6 --dealer T --rule decks=2"""
     if chart is not None and hand is not None:
         raise InputError("--chart draws the whole strategy, not one hand; leave out one of them")
-    with outputs({"Chart": chart}, overwrite) as files:
+    if csv is not None and hand is not None:
+        raise InputError("--csv writes the whole strategy, not one hand; leave out one of them")
+    with outputs({"CSV": csv, "Chart": chart}, overwrite) as files:
         advice = cast(Any, houseedge.advise)(
             hand,
             dealer,
@@ -63,7 +69,10 @@ def count_command(
     ramp: str | None = option("BETS", _RAMP, PLAY),
     ramp_from: str | None = option("COUNT", "The count of the ramp's first bet. Default: 0.", PLAY),
     indices: list[str] | None = option("PLAYS", _INDICES, PLAY),
+    play: str | None = None,
+    spots: str | None = option("N,N", _SPOTS, PLAY),
     sit_out_below: str | None = option("COUNT", "Make no bet below this count.", PLAY),
+    enter_at: str | None = option("COUNT", _ENTER, PLAY),
     spread: str | None = option("N", _SPREAD, PLAY),
     kelly: str | None = option("SHARE", "The best ramp's Kelly fraction. Default: 1.", PLAY),
     stake: Annotated[Number | None, flag(_STAKE)] = None,
@@ -86,8 +95,30 @@ def count_command(
         **{"ramp": ramp, "ramp_from": ramp_from, "count": count, "estimate": estimate},
         **{"indices": indices, "sit_out_below": sit_out_below, "spread": spread, "kelly": kelly},
         **{"stake": stake, "bankroll": bankroll, "risk": risk, "pace": pace, "hours": hours},
+        **{"play": play, "spots": spots, "enter_at": enter_at},
         **{"rounds": rounds, "game": game, "rule": rule, **options},
     }
     with outputs({"CSV": csv, "Chart": chart}, overwrite) as files:
         run = houseedge.count(**{name: value for name, value in own.items() if value is not None})
         finish(files, run, json)
+
+
+def indices_command(
+    game: BlackjackFlag = "blackjack",
+    rule: dict[str, Any] | None = None,
+    count: Annotated[str | None, Shared(alias="--system")] = None,
+    estimate: str | None = option("HOW", _ESTIMATE, PLAY),
+    dealer: str | None = option("CARDS", "Only the plays against these up cards.", PLAY),
+    save: str | None = option("FILE", "Save them to FILE.csv, which --indices reads.", OUTPUT),
+    overwrite: bool = False,
+    json: bool = False,
+) -> None:
+    """The game is blackjack. A full set takes some seconds.
+
+    Example: houseedge indices --system zen --rule soft17=hit --dealer 7
+    """
+    with outputs({"CSV": save}, overwrite) as files:
+        found = houseedge.indices(
+            count, estimate=estimate, dealer=dealer, rule=rule, game=game, progress=True
+        )
+        finish(files, found, json)

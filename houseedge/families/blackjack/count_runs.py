@@ -5,7 +5,7 @@ from typing import Any
 
 import attrs
 
-from agents.strategies import CardCounter
+from agents.strategies import CardCounter, Charted
 from games.money import Amount, show
 from houseedge.display.blocks import Block, Notice, TextTable, clipped
 from houseedge.display.charts import (
@@ -25,7 +25,7 @@ from houseedge.families.blackjack.shoes import heading
 from houseedge.files.tabular import Row
 from houseedge.stats.rows import figure_columns
 
-_ESTIMATES = {
+ESTIMATES_IN_WORDS = {
     "exact": "the true count from the exact cards left",
     "half": "the true count from half decks",
     "whole": "the true count from whole decks",
@@ -67,7 +67,10 @@ class CountRun(Displayable, Tabular):
         ramp: The bets at a true count of `ramp_from` or less, one more, and so on.
         ramp_from: The true count of the ramp's first bet.
         indices: The index plays that were used.
+        chart: The text of the chart that was played in place of basic strategy.
+        spots: How many spots got the bet, listed by count as the `ramp` is.
         sit_out_below: No bet was made below this true count.
+        enter_at: After sitting out, or a shuffle, none was made until the count reached this.
         unit: The credits in one unit.
         pace: Rounds an hour.
         hours: The length of a trip.
@@ -81,7 +84,7 @@ class CountRun(Displayable, Tabular):
         sd_per_100: The standard deviation of the win of 100 rounds.
         mean_per_hour: The mean win of an hour.
         sd_per_hour: The standard deviation of an hour's win.
-        mean_bet: The mean first bet of a round.
+        mean_bet: The mean first bet of a round, over all spots together.
         p_played: The share of rounds that had a bet.
         advantage: `mean` divided by `mean_bet`.
         flat_advantage: The advantage on the same hands, played in the same way, with equal bets.
@@ -107,7 +110,10 @@ class CountRun(Displayable, Tabular):
     ramp: tuple[Amount, ...]
     ramp_from: int
     indices: str
+    chart: str | None
+    spots: tuple[int, ...]
     sit_out_below: int | None
+    enter_at: int | None
     unit: Amount
     pace: Amount
     hours: Amount
@@ -138,9 +144,11 @@ class CountRun(Displayable, Tabular):
     warnings: tuple[str, ...]
 
     @property
-    def strategy(self) -> CardCounter:
+    def strategy(self) -> CardCounter | Charted:
         """The counter, for `simulate` or `compare`. Give them `count=run.count` with it."""
-        return CardCounter(self.ramp, self.indices, self.sit_out_below, self.ramp_from, self.unit)
+        bets = self.ramp, self.indices, self.sit_out_below, self.ramp_from, self.unit
+        counter = CardCounter(*bets, self.spots, self.enter_at)
+        return counter if self.chart is None else Charted(counter, self.chart)
 
     @property
     def count(self) -> str:
@@ -221,7 +229,7 @@ class CountRun(Displayable, Tabular):
     def _about_the_counter(self) -> Iterator[str]:
         yield (
             f"{self.system} (betting correlation {self.betting_correlation:.2f}), "
-            f"{_ESTIMATES[self.estimate]}. {self.rounds:,} rounds, seed {self.seed}."
+            f"{ESTIMATES_IN_WORDS[self.estimate]}. {self.rounds:,} rounds, seed {self.seed}."
         )
         ramp = f"{','.join(map(show, self.ramp))} from a count of {self.ramp_from}"
         ramp += f", in units of {show(self.unit)}" * (self.unit != 1 or bool(self.search))
@@ -233,9 +241,16 @@ class CountRun(Displayable, Tabular):
                 f"The best ramp for a spread of {self.search.spread} and {aim} is {ramp}. It was "
                 f"found on {self.search.rounds:,} other rounds."
             )
-        plays = f"Indices: {clipped(self.indices)}." if self.indices else "Basic strategy."
-        sits = f" No bet below {self.sit_out_below}." * (self.sit_out_below is not None)
-        yield f"Ramp {ramp}. " * (not self.search) + plays + sits
+        said = {
+            f"Ramp {ramp}.": not self.search,
+            f"Spots {','.join(map(str, self.spots))}.": self.spots != (1,),
+            "Basic strategy.": not (self.indices or self.chart),
+            "Played by the chart.": self.chart,
+            f"Indices: {clipped(self.indices)}.": self.indices,
+            f"Enters at {self.enter_at}.": self.enter_at is not None,
+            f"No bet below {self.sit_out_below}.": self.sit_out_below is not None,
+        }
+        yield " ".join(filter(said.get, said))
 
     def _figures(self) -> Iterator[tuple[str, str, str]]:
         def units(value: float) -> str:

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 
-from agents.strategies import CardCounter
+from agents.strategy import Strategy
 from games.blackjack.game import Blackjack
 from games.cards.counts import CountSystem
 from games.errors import InputError
@@ -29,9 +29,10 @@ BATCHES = 256
 FARTHEST_COUNT = 64
 COUNTS = np.arange(-FARTHEST_COUNT, FARTHEST_COUNT)
 """A count beyond these is taken as the nearest of them."""
-ROUNDS, PLAYED, NET, SQUARES = range(4)
-SHAPE = (4, len(COUNTS))
-"""By count: the rounds dealt, those bet on, and their nets and squared nets for a bet of 1."""
+ROUNDS, PLAYED, NET, SQUARES, SPOTS = range(5)
+SHAPE = (5, len(COUNTS))
+"""By count: the rounds dealt, those bet on, their nets and squared nets for a bet of 1 on each
+spot, and the spots bet on."""
 if TYPE_CHECKING:
     from houseedge.families.blackjack.kernel.engine import BlackjackEngine
 
@@ -91,16 +92,18 @@ class CountJob:
         nets = np.array([float(game.payoff(None, "hand", result).odds) for result in results])
         sums = np.zeros((count, *SHAPE))
         for session in range(count):
-            sat_out, played = self._engine.tally(first + session, rounds)
-            by_power = [(played * nets**power).sum(axis=1) for power in range(3)]
-            sums[session] = [sat_out.sum(axis=1) + by_power[0], *by_power]
+            sat_out, firsts, later, products = self._engine.tally(first + session, rounds)
+            spots, net, squares = (((firsts + later) * nets**n).sum(axis=1) for n in range(3))
+            squares += 2 * products.sum(axis=1) * float(setup.rules.chip) ** 2
+            played = firsts.sum(axis=1)
+            sums[session] = [sat_out.sum(axis=1) + played, played, net, squares, spots]
         return sums
 
 
 def play_counts(
     game: Blackjack,
     system: CountSystem,
-    counter: CardCounter,
+    counter: Strategy,
     rounds: int,
     work: Work,
     run: int = 0,

@@ -8,22 +8,30 @@ import numpy as np
 from agents.strategies import CardCounter
 from agents.strategies.card_counter import USUAL_RAMP
 from games.blackjack.basic_strategy import house_edge
-from games.cards.counts import HI_LO, CountLike, count_system
-from games.cards.game import shuffles_every_round
+from games.cards.counts import CountLike
 from games.errors import InputError
 from games.money import Amount, Number, positive, show, whole
 from houseedge.display.blocks import Message
 from houseedge.families.blackjack.caveats import BlackjackCaveat, counter_caveats
+from houseedge.families.blackjack.charted_play import charted, load_chart
 from houseedge.families.blackjack.count_runs import CountRun, RampSearch
 from houseedge.families.blackjack.count_sums import COUNTS, PLAYED, ROUNDS, play_counts
+from houseedge.families.blackjack.index_files import Indices, with_files_read
 from houseedge.families.blackjack.ramps import (
     Outlook,
+    Ramp,
     RampFigures,
     best_ramp,
     ramp_for_risk,
     rows_by_count,
 )
-from houseedge.families.blackjack.shoes import betting_correlation, load_blackjack
+from houseedge.families.blackjack.shoes import (
+    betting_correlation,
+    load_blackjack,
+    read_system,
+    refuse_uncountable,
+)
+from houseedge.files.paths import FilePath
 from houseedge.inputs.games import GameLike
 from houseedge.inputs.options import (
     UnloggedOptions,
@@ -47,9 +55,12 @@ def count(
     *,
     count: CountLike | None = None,
     estimate: str | None = None,
-    indices: str | Iterable[str] | None = None,
+    indices: Indices | None = None,
+    play: FilePath | None = None,
+    spots: str | int | Iterable[int] = 1,
     ramp_from: int | None = None,
     sit_out_below: int | None = None,
+    enter_at: int | None = None,
     spread: int | None = None,
     kelly: Number | None = None,
     stake: Number | None = None,
@@ -71,10 +82,13 @@ def count(
         count: The counting system: a name or ten tags. By default it is `"hi-lo"`.
         system: Another name for `count`.
         estimate: How the unseen decks are judged: `"exact"`, `"half"`, `"whole"` or `"none"`.
-        indices: Index plays, such as `"illustrious-18"`. Without them, basic strategy and no
-            insurance.
+        indices: Index plays, such as `"illustrious-18"`, or a file of them. Without them, basic
+            strategy and no insurance.
+        play: The CSV file of a chart, to play in place of basic strategy.
+        spots: How many spots get the ramp's bet, listed by count as the ramp is.
         ramp_from: The true count of the ramp's first bet. By default it is 0.
         sit_out_below: No bet is made below this true count.
+        enter_at: After sitting out, or a shuffle, no bet is made until the count reaches this.
         spread: With a `bankroll` and no ramp, find the best ramp with bets from 1 to this many
             units. The figures then come from as many fresh rounds.
         kelly: The fraction of the Kelly bet that the best ramp aims at. By default it is 1.
@@ -92,10 +106,7 @@ def count(
     2.1
     """
     work = read_work(cast(WorkOptions, given(options, UnloggedOptions)))
-    if count is not None and system is not None:
-        raise InputError("count and system are the same option; leave out one of them")
-    named = next(each for each in (count, system, HI_LO.name) if each is not None)
-    table, tags = load_blackjack(game, rule), count_system(named, estimate)
+    table, tags = load_blackjack(game, rule), read_system(count, system, estimate)
     rounds = whole(rounds, "rounds", 1, MAX_ROUNDS)
     money = None if bankroll is None else _amount(bankroll, "the bankroll")
     size = None if stake is None else _amount(stake, "the stake")
@@ -106,28 +117,27 @@ def count(
     level = read_share(0.05 if risk is None else risk, "the risk", "0.05 or 5%")
     if ramp is None:
         ramp = USUAL_RAMP if spread is None else [1]
-    counter = CardCounter(ramp, indices, sit_out_below, ramp_from or 0, size or 1)
-    if table.decks and shuffles_every_round(table):
-        raise InputError(
-            "a shoe that is shuffled after every round has nothing to count; raise the penetration"
-        )
+    plays, chart = with_files_read(indices, tags), None if play is None else load_chart(play)
+    counter = CardCounter(ramp, plays, sit_out_below, ramp_from or 0, size or 1, spots, enter_at)
+    refuse_uncountable(table)
     search = None
     if spread is not None and money is not None:
         most = whole(spread, "the spread", 1, 10**6)
         share = float(_amount(1 if kelly is None else kelly, "the Kelly fraction"))
-        trial = play_counts(table, tags, counter, rounds, work, run=1)
+        trial = play_counts(table, tags, charted(counter, chart), rounds, work, run=1)
         if risk is None:
             best = best_ramp(trial, money, share, most, size)
         else:
             best = ramp_for_risk(trial, money, level, most, size)
-        counter = CardCounter(best.bets, indices, sit_out_below, best.start, best.unit)
+        counter = _with_ramp(counter, best)
         search = RampSearch(
             most, best.kelly, int(trial[:, ROUNDS].sum()), best.worth, risk is not None
         )
-    batches = play_counts(table, tags, counter, rounds, work)
+    batches = play_counts(table, tags, charted(counter, chart), rounds, work)
     bets = np.array([float(counter.units(each)) for each in COUNTS.tolist()])
     in_units = None if money is None else float(money / counter.stake)
-    too_few_bets = in_units is not None and in_units < _FEWEST_TOP_BETS * bets.max()
+    top = (bets * [counter.spots_at(each) for each in COUNTS.tolist()]).max()
+    too_few_bets = in_units is not None and in_units < _FEWEST_TOP_BETS * top
     if too_few_bets and search and search.for_risk:
         raise InputError(
             "a ramp for that risk would leave a bankroll of under ten top bets, too few to work "
@@ -148,7 +158,10 @@ def count(
         ramp=counter.ramp,
         ramp_from=counter.ramp_from,
         indices=counter.indices,
+        chart=None if chart is None else str(chart),
+        spots=counter.spots,
         sit_out_below=counter.sit_out_below,
+        enter_at=counter.enter_at,
         unit=counter.stake,
         pace=pace,
         hours=hours,
@@ -162,6 +175,16 @@ def count(
         search=search,
         intervals=figures.intervals,
         warnings=in_words(caveats),
+    )
+
+
+def _with_ramp(counter: CardCounter, ramp: Ramp) -> CardCounter:
+    """The ramp may start at another count, and the spots are listed from the same one."""
+    start = min(ramp.start, 0) if len(counter.spots) > 1 else ramp.start
+    bets = ramp.bets[:1] * (ramp.start - start) + ramp.bets
+    spots = counter.spots[:1] * -start * (len(counter.spots) > 1) + counter.spots
+    return CardCounter(
+        bets, counter.indices, counter.sit_out_below, start, ramp.unit, spots, counter.enter_at
     )
 
 

@@ -19,6 +19,7 @@ from houseedge.families.blackjack.count_sums import (
     NET,
     PLAYED,
     ROUNDS,
+    SPOTS,
     SQUARES,
     jackknife,
     pooled,
@@ -51,8 +52,8 @@ class AtCount:
     Attributes:
         true_count: The count before the deal.
         frequency: The share of rounds dealt at it.
-        bet: The mean first bet, in units.
-        edge: The player's mean win on a bet of 1. None if no bet was made.
+        bet: The mean first bet, in units, over all spots together.
+        edge: The player's mean win on a bet of 1 over all spots. None if no bet was made.
         sd: The standard deviation of that win. None if no bet was made.
         intervals: The 95% interval of each sampled figure, by the figure's name, as (low, high).
     """
@@ -75,10 +76,10 @@ class RampFigures:
         for suffix, rounds in {"": 1, "_per_100": 100, "_per_hour": outlook.pace}.items():
             self._add(f"mean{suffix}", self._mean, lambda mean, n=rounds: n * mean)
             self._add(f"sd{suffix}", self._variance, lambda v, n=rounds: math.sqrt(n * max(v, 0)))
-        self._add("mean_bet", lambda sums: _total(sums[PLAYED], bets) / _total(sums[ROUNDS]))
+        self._add("mean_bet", lambda sums: _total(sums[SPOTS], bets) / _total(sums[ROUNDS]))
         self._add("p_played", lambda sums: _total(sums[PLAYED]) / _total(sums[ROUNDS]), _share)
-        self._add("advantage", lambda sums: _total(sums[NET], bets) / _total(sums[PLAYED], bets))
-        self._add("flat_advantage", lambda sums: _total(sums[NET]) / _total(sums[PLAYED]))
+        self._add("advantage", lambda sums: _total(sums[NET], bets) / _total(sums[SPOTS], bets))
+        self._add("flat_advantage", lambda sums: _total(sums[NET]) / _total(sums[SPOTS]))
         self._add_risks(outlook)
 
     def _mean(self, sums: Array) -> Array:
@@ -145,12 +146,12 @@ def log_trip_ruin(mean: Array, variance: Array, rounds: float, bankroll: float) 
 def rows_by_count(batches: Array, bets: Array) -> tuple[AtCount, ...]:
     lowest, highest = pooled_counts(batches, _TAIL)
     sums = pooled(batches, lowest, highest)
-    staked = pooled(batches.sum(axis=0)[PLAYED] * bets, lowest, highest)
+    staked = pooled(batches.sum(axis=0)[SPOTS] * bets, lowest, highest)
     mean_bets = staked / np.maximum(sums.sum(axis=0)[ROUNDS], 1)
     figures: dict[str, Callable[[Array], Array]] = {
         "frequency": lambda s: s[ROUNDS] / s[ROUNDS].sum(axis=-1, keepdims=True),
-        "edge": lambda s: s[NET] / s[PLAYED],
-        "sd": lambda s: np.sqrt(s[SQUARES] / s[PLAYED] - (s[NET] / s[PLAYED]) ** 2),
+        "edge": lambda s: s[NET] / s[SPOTS],
+        "sd": lambda s: np.sqrt(s[SQUARES] * s[PLAYED] - s[NET] ** 2) / s[SPOTS],
     }
     found = {name: np.transpose(jackknife(sums, figure)) for name, figure in figures.items()}
     rows = []
@@ -195,13 +196,14 @@ class _KellyRamps:
         sums = pooled(batches.sum(axis=0), lowest, highest)
         self._sums = sums / sums[ROUNDS].sum()
         self._counts = counts = np.arange(lowest, highest + 1)
-        # Noise would make the bet fall at some counts. This is the best that never falls.
+        # Noise would make the bet fall at some counts. This is the best whose total never falls.
         played = (sums[PLAYED] > 0) & (sums[SQUARES] > 0)
         self._shares = np.zeros(len(counts))
         if played.any():
-            ratios = sums[NET, played] / sums[SQUARES, played]
-            rising = isotonic_regression(ratios, weights=sums[SQUARES, played]).x
-            self._shares = np.interp(counts, counts[played], rising)
+            spots = sums[SPOTS, played] / sums[PLAYED, played]
+            totals = spots * sums[NET, played] / sums[SQUARES, played]
+            rising = isotonic_regression(totals, weights=sums[SQUARES, played] / spots**2).x
+            self._shares = np.interp(counts, counts[played], rising / spots)
 
     def best(self, kelly: float, risk: float | None = None) -> Ramp:
         """The ramp that is worth most or, given a `risk`, that wins most within it if any does."""

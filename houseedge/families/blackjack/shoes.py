@@ -11,8 +11,9 @@ from games.blackjack.analyser.play import by_composition, effects_of_removal
 from games.blackjack.analyser.shoes import CARDS, ShoeContents, tally
 from games.blackjack.game import Blackjack
 from games.blackjack.rules import BlackjackRules
-from games.cards.counts import DECK, HI_LO, SYSTEMS, VALUES, CountSystem, count_system
+from games.cards.counts import DECK, HI_LO, SYSTEMS, VALUES, CountLike, CountSystem, count_system
 from games.cards.deck import SUITS, read_cards
+from games.cards.game import shuffles_every_round
 from games.errors import InputError
 from games.money import Amount, exact, show
 from games.settings import settings_in_words
@@ -31,6 +32,22 @@ def load_blackjack(game: GameLike, rule: Mapping[str, Any] | None) -> Blackjack:
         name = type(loaded).__name__ if isinstance(loaded, Blackjack) else loaded.name
         raise InputError(f"only the built-in blackjack can be analysed, not {name}; simulate it")
     return loaded
+
+
+def read_system(
+    count: CountLike | None, system: CountLike | None, estimate: str | None
+) -> CountSystem:
+    if count is not None and system is not None:
+        raise InputError("count and system are the same option; leave out one of them")
+    named = next(each for each in (count, system, HI_LO.name) if each is not None)
+    return count_system(named, estimate)
+
+
+def refuse_uncountable(game: Blackjack) -> None:
+    if game.decks and shuffles_every_round(game):
+        raise InputError(
+            "a shoe that is shuffled after every round has nothing to count; raise the penetration"
+        )
 
 
 def read_values(game: Blackjack, *groups: object) -> list[list[int]]:

@@ -73,8 +73,10 @@ def shuffle(
         seat.sums[place + np.uint64(1)] = total
 
 
-TALLY_SHAPE = (2, 2 * MAX_TRUE_COUNT, RESULTS)
-"""By whether the player had a bet, by the true count before the deal, and by the result."""
+SAT_OUT, FIRST_SPOT, LATER_SPOTS, PRODUCTS = range(4)
+TALLY_SHAPE = (4, 2 * MAX_TRUE_COUNT, RESULTS)
+"""By one of those, by the true count before the deal, and by the result. `PRODUCTS` is no count:
+it sums the product of the nets, in chips, of each two spots of a round."""
 _STEPS = 2
 
 
@@ -138,12 +140,12 @@ def count_in_play(
 
 @internal_inlined
 def add_to_tally(
-    table: Tables, seat: Workspace, tally: Array, start: int, bet: bool, result: int
+    table: Tables, seat: Workspace, tally: Array, start: int, part: int, result: int, amount: int
 ) -> None:
     if len(tally):
         true = true_count(table, peek(seat.sums, start), table.size - start) + MAX_TRUE_COUNT
-        row = bet * TALLY_SHAPE[1] + max(0, min(true, TALLY_SHAPE[1] - 1))
-        tally[np.uint64(row * RESULTS + result)] += 1
+        row = part * TALLY_SHAPE[1] + max(0, min(true, TALLY_SHAPE[1] - 1))
+        tally[np.uint64(row * RESULTS + result)] += amount
 
 
 @internal_inlined

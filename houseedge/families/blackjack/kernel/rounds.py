@@ -319,7 +319,7 @@ def play_plain_rounds(table: Tables, seat: Workspace, tally: Array) -> bool:
         if learnt <= 0:
             break
         stake = peek(entries, order + at.TOTAL)
-        add_to_tally(table, seat, tally, start, stake > 0, result)
+        add_to_tally(table, seat, tally, start, stake > 0, result, 1)
         node, start, score = learnt, place, after_round(with_stake(score, stake), won)
         limits = table.rules.limits
         reached = (

@@ -28,7 +28,14 @@ from houseedge.engines.table.sessions import (
 from houseedge.engines.tabulator.arrays import MAX_AMOUNT
 from houseedge.families.blackjack.kernel import layout as at
 from houseedge.families.blackjack.kernel.layout import Tables, Workspace
-from houseedge.families.blackjack.kernel.lookups import add_to_tally, look_up, shuffle, true_count
+from houseedge.families.blackjack.kernel.lookups import (
+    LATER_SPOTS,
+    PRODUCTS,
+    add_to_tally,
+    look_up,
+    shuffle,
+    true_count,
+)
 from houseedge.families.blackjack.kernel.rounds import STOPPED, play_plain_rounds, play_round
 from houseedge.stats.columns import Array
 
@@ -78,13 +85,18 @@ def _play_any_round(table: Tables, seat: Workspace, tally: Array) -> int:
     place, first, won = play_round(table, seat, others, others + own), others * (own > 0), 0
     if place == STOPPED:
         return int(now[at.STATUS])
+    products = 0
     for spot in range(own):
         nets = peek(entries, order + at.NETS + 2 * spot)
-        won += peek(entries, nets + peek(seat.results, first + spot))
+        net = peek(entries, nets + peek(seat.results, first + spot))
+        won, products = won + net, products + won * net
     node = _learn(table, seat, won, first, own)
     if not node:
         return MISSING
-    add_to_tally(table, seat, tally, now[at.START], own > 0, peek(seat.results, first))
+    add_to_tally(table, seat, tally, now[at.START], own > 0, peek(seat.results, first), 1)
+    for spot in range(first + 1, first + own):
+        add_to_tally(table, seat, tally, now[at.START], LATER_SPOTS, peek(seat.results, spot), 1)
+    add_to_tally(table, seat, tally, now[at.START], PRODUCTS, 0, products)
     now[at.FIRST_NODE], now[at.NEXT_CARD] = node, place
     save_score(now, at.SCORE, after_round(with_stake(load_score(now, at.SCORE), stakes), won))
     return ROLLED
