@@ -98,6 +98,7 @@ nav:
           - Craps: reference/craps.md
           - Baccarat: reference/baccarat.md
           - Blackjack: reference/blackjack.md
+          - Strategy charts: reference/charts.md
           - The shoe: reference/card-games.md
           - Game classes: reference/game-classes.md
       - File formats:

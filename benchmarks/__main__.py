@@ -9,6 +9,7 @@ NAMES = [
     "craps",
     "cards",
     "blackjack",
+    "indices",
     "slots",
     "solve",
     "floor",

@@ -29,6 +29,8 @@ RETURNED = """
     houseedge.families.blackjack.count_runs:RampSearch
     houseedge.families.blackjack.ramps:AtCount
     houseedge.families.blackjack.odds:HandOdds
+    houseedge.families.blackjack.departures:Departure
+    houseedge.families.blackjack.indexing:IndexPlay
     houseedge.analysis.compare.cells:Cell
     houseedge.families.slots.par_sheet:MachineOdds
     houseedge.families.slots.par_sheet:WinSize

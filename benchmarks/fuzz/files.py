@@ -18,6 +18,8 @@ from benchmarks.fuzz.damage import (
     saved,
     shown,
 )
+from games.cards.counts import HI_LO
+from houseedge.families.blackjack.index_files import with_files_read
 from houseedge.floor.reading import read_floor
 from houseedge.inputs.game_files import SHIPPED
 from houseedge.inputs.games import GAME_NAMES
@@ -156,4 +158,31 @@ def policy(rng):
     shown(he.simulate(solution.game, saved(rng, "input.json", text), **tiny))
 
 
-READERS = history, game, machine, strips, draws, floor, policy
+CHART_WORDS = "Hard Soft Pairs Surrender Ds Rh Y/N SUR 17+ 13-16 A,7 8,8 A2-A5 T 10 ; hand".split()
+
+
+@cache
+def sound_chart():
+    return he.advise(rule={"surrender": "late"}).to_csv("sound.csv", overwrite=True).read_text()
+
+
+def chart(rng):
+    text = sound_chart().replace("A2,", rng.choice(["A2,", "Soft\n13,", "A,2,"]))
+    text = damage_text(rng, text.replace(",", rng.choice(",,;\t ")), TEXTS + CHART_WORDS * 4)
+    tiny = {"sessions": 2, "rounds": 20, "seed": 1, "engine": "loop"}
+    shown(he.simulate("blackjack", play=saved(rng, "input.csv", text), **tiny))
+
+
+INDEX_FILES = [
+    "hand,dealer,action,index,gain,system\n16,T,stand,0,0.0002,hi-lo:exact\n"
+    "insurance,A,insure,3,0.0001,hi-lo:exact\nTT,5,split,5,2e-05,hi-lo:exact\n",
+    "# mine\n16vT stand 0\nA8v6 double 1, insure 3\nfab-4\n",
+]
+
+
+def indices(rng):
+    text = damage_text(rng, rng.choice(INDEX_FILES), TEXTS + CHART_WORDS)
+    with_files_read(saved(rng, "input.csv", text), HI_LO)
+
+
+READERS = history, game, machine, strips, draws, floor, policy, chart, indices

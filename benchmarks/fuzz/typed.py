@@ -79,6 +79,7 @@ HANDS = [
     "advise --hand=[8,3] --dealer=[A] --after-split --rule decks=infinite",
     "advise --hand=[A7] --dealer=[2] --true-count=[+2.5] --rule decks=[1]",
     "advise --hand=[8,8] --dealer=[A] --true-count=[-20] --after-split",
+    "advise --hand='[soft 18]' --dealer=[9] --seen=[7,7] --rule decks=1",
 ]
 COUNTERS = [
     f"simulate blackjack --strategy card-counter {TINY} --param ramp=[1,2,4] --count=[zen:half] "
@@ -89,6 +90,8 @@ COUNTERS = [
     "count --rounds 2000 --seed 1 --stake=[10] --bankroll=[5000] --risk=[5%] --pace=[80] "
     "--hours=[4]",
     "count --rounds 2000 --seed 1 --spread=[8] --kelly=[0.5] --bankroll=[5000]",
+    "count --rounds 2000 --seed 1 --spots=[1,1,2] --enter-at=[2] --sit-out-below=[0]",
+    f"simulate blackjack {TINY} --mistakes=[2%]",
 ]
 RULES = [
     f"simulate blackjack {TINY} --rule=[decks=2] --rule penetration=[0.5] --rule pays=[6:5]",

@@ -1,6 +1,5 @@
 """Basic strategy, computed for the rules in force when it is first needed."""
 
-from collections.abc import Callable
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
@@ -8,9 +7,6 @@ from games.blackjack.rules import BlackjackRules, HandState
 
 if TYPE_CHECKING:
     from games.blackjack.analyser.play import Chart
-
-Ranker = Callable[[BlackjackRules, HandState, int, tuple[str, ...]], tuple[str, ...]]
-"""A way to play: `ranking`, or that of a player's own chart."""
 
 
 @lru_cache(maxsize=2**16)

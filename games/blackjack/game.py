@@ -9,7 +9,7 @@ from typing import Any
 
 import attrs
 
-from games.blackjack.basic_strategy import Ranker, ranking
+from games.blackjack.basic_strategy import ranking
 from games.blackjack.rules import (
     DOUBLE,
     DOUBLE_ON,
@@ -25,6 +25,7 @@ from games.blackjack.rules import (
     VALUES,
     BlackjackRules,
     HandState,
+    Ranker,
     add,
     half_of,
     read_odds,

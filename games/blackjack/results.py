@@ -16,7 +16,7 @@ from games.blackjack.analyser import stakes
 from games.blackjack.analyser.dealer import ENDS, NATURAL, dealer_of
 from games.blackjack.analyser.shoes import CARDS, ONE_OF, Array, ShoeContents, column, player_hands
 from games.blackjack.analyser.values import odds_table
-from games.blackjack.basic_strategy import Ranker, ranking
+from games.blackjack.basic_strategy import ranking
 from games.blackjack.rules import (
     DOUBLE,
     EMPTY,
@@ -27,6 +27,7 @@ from games.blackjack.rules import (
     SURRENDER_ODDS,
     BlackjackRules,
     HandState,
+    Ranker,
     add,
     half_of,
     hand_of,

@@ -1,7 +1,7 @@
 """Blackjack's hands, a table's settings, and the rules that follow. Each is stated here alone."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from fractions import Fraction
 from functools import cache, reduce
 from typing import NamedTuple
@@ -136,6 +136,10 @@ class BlackjackRules:
         if hand.bust or dealer.natural:
             return -1
         return 1 if dealer.bust else (hand.total > dealer.total) - (hand.total < dealer.total)
+
+
+Ranker = Callable[[BlackjackRules, HandState, int, tuple[str, ...]], tuple[str, ...]]
+"""A way to play, such as basic strategy: given a hand and the up card, it orders the actions."""
 
 
 def read_odds(odds: object) -> Fraction:

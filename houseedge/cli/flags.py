@@ -108,6 +108,12 @@ _BY_GROUP: dict[str | None, dict[str, Flag]] = {
             "How cards are counted: hi-lo, ko, hi-opt-ii, omega-ii, zen, wong-halves, or ten tags "
             "from the ace to the ten. Default: hi-lo.",
         ),
+        "estimate": Flag(
+            "HOW",
+            "How the decks left are judged: exact, half, whole, or none to use the running count. "
+            "Default: exact, and none for an unbalanced count.",
+        ),
+        "dealer": Flag("CARD", "The dealer's up card."),
         "play": Flag("FILE", "Play the hands by the chart in FILE.csv. Default: basic strategy."),
         "mistakes": Flag("SHARE", "The share of decisions on a hand that go wrong, such as 2%."),
         "maximise": Flag("WHAT", "What the best play aims at: goal, mean or log. Default: goal."),

@@ -10,8 +10,7 @@ from games.blackjack.analyser.dealer import ENDS, dealer_of
 from games.blackjack.analyser.shoes import CARDS, ONE_OF, Array, ShoeContents, column, player_hands
 from games.blackjack.analyser.stakes import orders, split_stakes, split_values, unsplit_stakes
 from games.blackjack.analyser.values import HIT, SPLIT, STAND, SURRENDER, Against, Stakes, choose
-from games.blackjack.basic_strategy import Ranker
-from games.blackjack.rules import ACTIONS, BlackjackRules, HandState, hand_of
+from games.blackjack.rules import ACTIONS, BlackjackRules, HandState, Ranker, hand_of
 
 Row = tuple[int, bool, int]
 """A row of a strategy chart: the total, whether it is soft, and the pair's value or 0."""

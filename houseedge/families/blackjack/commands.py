@@ -5,17 +5,13 @@ from typing import Annotated, Any, Unpack, cast
 import houseedge
 from games.errors import InputError
 from games.money import Number
-from houseedge.cli.flags import LIMITS, OUTPUT, PLAY, Shared, flag, option, switch
+from houseedge.cli.flags import LIMITS, PLAY, Shared, flag, option, switch
 from houseedge.cli.outputs import finish, outputs
 from houseedge.inputs.options import UnloggedOptions
 
 BlackjackFlag = Annotated[str, flag("Only blackjack can be analysed.")]
 
 _RAMP = "The bets in units at a true count of 0 or less, 1, 2 and on. Default: 1,2,4,8,12."
-_ESTIMATE = (
-    "How the decks left are judged: exact, half, whole, or none to use the running count. "
-    "Default: exact, and none for an unbalanced count."
-)
 _INDICES = (
     "illustrious-18, fab-4, plays such as '16vT stand 0, insure 3', or a file from `houseedge "
     "indices --save`. Repeatable. Default: basic strategy, and no insurance."
@@ -23,6 +19,7 @@ _INDICES = (
 _SPOTS = "How many spots get the bet, by count as in the ramp, such as 1,1,2. Default: 1."
 _ENTER = "After sitting out or a shuffle, make no bet until the count reaches this."
 _HAND = "Your cards, such as T,6, or a total, such as 16. Default: show the whole chart."
+_SAVE = "Or --save FILE: write the plays as a file that `count --indices` reads."
 _STAKE = "The betting unit. Default: 1, or with --spread the best."
 _SPREAD = "Find the best ramp from 1 to N units. It needs --bankroll."
 _RISK = "Find the bankroll, or with --spread the ramp, for this risk of ruin. Default: 0.05."
@@ -30,7 +27,7 @@ _RISK = "Find the bankroll, or with --spread the ramp, for this risk of ruin. De
 
 def advise_command(
     hand: str | None = option("CARDS", _HAND),
-    dealer: str | None = option("CARD", "The dealer's up card."),
+    dealer: str | None = None,
     seen: str | None = option("CARDS", "The other cards dealt since the shuffle, such as 5,5,K."),
     true_count: str | None = option("COUNT", "Play the hand or chart at this Hi-Lo true count."),
     after_split: bool = switch("The hand's first card comes from a split pair."),
@@ -65,7 +62,7 @@ def count_command(
     game: BlackjackFlag = "blackjack",
     rule: dict[str, Any] | None = None,
     count: Annotated[str | None, Shared(alias="--system")] = None,
-    estimate: str | None = option("HOW", _ESTIMATE, PLAY),
+    estimate: str | None = None,
     ramp: str | None = option("BETS", _RAMP, PLAY),
     ramp_from: str | None = option("COUNT", "The count of the ramp's first bet. Default: 0.", PLAY),
     indices: list[str] | None = option("PLAYS", _INDICES, PLAY),
@@ -107,9 +104,9 @@ def indices_command(
     game: BlackjackFlag = "blackjack",
     rule: dict[str, Any] | None = None,
     count: Annotated[str | None, Shared(alias="--system")] = None,
-    estimate: str | None = option("HOW", _ESTIMATE, PLAY),
-    dealer: str | None = option("CARDS", "Only the plays against these up cards.", PLAY),
-    save: str | None = option("FILE", "Save them to FILE.csv, which --indices reads.", OUTPUT),
+    estimate: str | None = None,
+    dealer: Annotated[str | None, flag("Only the plays against these up cards, as T,A.")] = None,
+    csv: Annotated[str | None, Shared(_SAVE, alias="--save")] = None,
     overwrite: bool = False,
     json: bool = False,
 ) -> None:
@@ -117,7 +114,7 @@ def indices_command(
 
     Example: houseedge indices --system zen --rule soft17=hit --dealer 7
     """
-    with outputs({"CSV": save}, overwrite) as files:
+    with outputs({"CSV": csv}, overwrite) as files:
         found = houseedge.indices(
             count, estimate=estimate, dealer=dealer, rule=rule, game=game, progress=True
         )

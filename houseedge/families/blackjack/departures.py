@@ -6,9 +6,9 @@ import attrs
 
 from games.blackjack.analyser.play import value_against
 from games.blackjack.analyser.shoes import ShoeContents, player_hands
-from games.blackjack.basic_strategy import Ranker, ranking
+from games.blackjack.basic_strategy import ranking
 from games.blackjack.charts import CARD_NAMES, Row
-from games.blackjack.rules import VALUES, BlackjackRules, HandState
+from games.blackjack.rules import VALUES, BlackjackRules, HandState, Ranker
 from houseedge.display.blocks import Block, TextTable
 
 

@@ -91,7 +91,7 @@ def rankings_at(
     row_of = hands.table(lambda hand: rows.setdefault((*hand[:2], hand.pair), len(rows)))
     for up in CARDS:
         shoes = TiltedShoes(rules, system, up)
-        reach = float(shoes.true_count(np.array(_IN_SIGHT * max(map(abs, system.tags)), float)))
+        reach = shoes.true_count(_IN_SIGHT * np.abs(np.array(system.tags, float)).max())
         tilts = true_count + np.array([-reach, 0, reach])
         at = shares(tilts, true_count - shoes.true_count(shoes.lead))
         values = np.einsum("th,tha->ha", at, shoes.values(tilts))

@@ -26,7 +26,7 @@ IN_PYTHON = {
     "casino": [houseedge.simulate_casino, houseedge.sweep_casino],
     **{
         name: [getattr(houseedge, name)]
-        for name in "odds simulate exact solve advise count backtest fairness".split()
+        for name in "odds simulate exact solve advise count indices backtest fairness".split()
     },
 }
 KEYWORD_OF = {"watch": "logger", "sweep": "over", "strategy": "strategies"}
