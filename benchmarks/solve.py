@@ -28,7 +28,7 @@ def coin_in_plain_python(p: float = 0.6, goal: int = 250, flips: int = 300) -> f
 def measure() -> Iterator[Figure]:
     found = {}
     ours, theirs, roulette = seconds(
-        lambda: found.update(ours=solve("coin", **_COIN).value),
+        lambda: found.update(ours=solve("coin", on="heads", **_COIN).value),
         lambda: found.update(theirs=coin_in_plain_python()),
         lambda: solve("american-roulette", **_ROULETTE),
     )

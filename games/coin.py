@@ -10,7 +10,7 @@ from games.settings import fraction, written
 
 
 class Coin(Paytable):
-    """Heads at even money, which comes up with probability `p`."""
+    """Heads or tails, each at even money. Heads comes up with probability `p`."""
 
     def __init__(self, p: Number | str = "1/2") -> None:
         self.p = fraction(p, "p")
@@ -21,9 +21,16 @@ class Coin(Paytable):
         super().__init__(
             "coin",
             {side: weight for side, weight in weights.items() if weight},
-            {"heads": lambda side: 1 if side == "heads" else -1},
+            {side: {side: 1} if weight else {} for side, weight in weights.items()},
         )
 
     @property
     def settings(self) -> Mapping[str, Any]:
         return {"p": written(self.p)}
+
+    def _as_described(self, own: dict[str, Any], logged: Mapping[str, Any]) -> dict[str, Any]:
+        """In released logs, only heads could be bet on."""
+        if not any("tails" in state["wagers"] for state in logged.get("states") or ()):
+            for state in own["states"] or ():
+                state["wagers"].pop("tails", None)
+        return own

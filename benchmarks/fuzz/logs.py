@@ -7,6 +7,7 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
+import msgspec
 import zstandard
 
 import houseedge as he
@@ -20,6 +21,8 @@ from benchmarks.fuzz.damage import (
     grafts,
     shown,
 )
+from houseedge.lab.jobs import Workspace
+from houseedge.lab.watching import recording
 from houseedge.logs.story_text import print_story
 from houseedge.logs.views import VIEWS
 
@@ -111,6 +114,9 @@ def read_damaged(rng, sound):
         Path("sound.jsonl").write_bytes(sound)
         with suppress(he.InputError):
             shown(he.diff(path, "sound.jsonl"))
+    if rng.random() < 0.3:
+        with suppress(he.InputError):
+            msgspec.json.encode(recording({}, Workspace(Path(), False, path, "log")))
     if rng.random() < 0.01:
         he.write_report(path, "report.html", overwrite=True)
     if rng.random() < 0.3:

@@ -159,7 +159,10 @@ def rehearsal(rng):
         casino.run()
 
 
-ANSWERS = "10|5 hand, 5 hand-2|5 b, 1 t|2 player-pair|again|roll|wagers|help|hint|y|n|h|s|d|p|r"
+ANSWERS = (
+    "10|5 hand, 5 hand-2|5 b, 1 t|2 player-pair|again|5, 2 times|roll|wagers|"
+    "help|hint|y|n|h|s|d|p|r"
+)
 
 
 def dialogue(rng):

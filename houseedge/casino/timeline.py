@@ -24,10 +24,11 @@ _TIME_OF_DAY = re.compile(r"(\d\d):(\d\d)")
 
 @attrs.define
 class _Table:
-    """`nets` are those of its players, in chips."""
+    """`nets` are those of its players, in chips. Where each has an `own` result, none is shown."""
 
     nets: dict[str, int] = attrs.Factory(dict)
     roll: events.Roll | None = None
+    own: bool = False
 
 
 @attrs.frozen
@@ -69,6 +70,9 @@ class Timeline:
                 self._bank -= event.net
             case events.Roll():
                 self._tables[event.table].roll = event
+                self._tables[event.table].own |= event.player is not None
+            case events.CardDealt():
+                self._tables[event.table].own |= event.spot is not None
             case events.Transfer():
                 if event.player in self._seats:  # one who has left can still be paid
                     self._seats[event.player].nets[event.player] += event.amount
@@ -136,7 +140,7 @@ class Timeline:
         def table(seated: int, nets: list[tuple[str, int]], roll: events.Roll | None) -> Json:
             seats = [[person(name), signed(to_credits(net, chip))] for name, net in nets]
             told: Json = {"seated": seated, "round": roll.round if roll else 0, "seats": seats}
-            if roll and seated:
+            if roll and seated and not self._tables[roll.table].own:
                 words, mark, colour, *_ = painters[header.tables[roll.table].name](roll.outcome)
                 told["last"] = {"words": clipped(words, 30), "mark": mark[:16], "colour": colour}
             return told

@@ -2,12 +2,14 @@ import json
 import random
 from collections import Counter
 from fractions import Fraction as F
+from pathlib import Path
 
 import numpy as np
 import pytest
 from icepool import d
 
 from games import Coin, DiceGame, Die, FrenchRoulette, MerrySeven, Paytable
+from games.description import fits
 from houseedge import Flat, InputError, load_game, odds, simulate
 from houseedge.inputs.games import GAME_NAMES
 from tests.support.tables import assert_share, scripted
@@ -108,6 +110,15 @@ def test_la_partage_gives_half_back_rounded_down():
 @pytest.mark.parametrize(("p", "edge"), [(0.6, F(-1, 5)), ("18/38", F(1, 19)), (0, 1), (1, -1)])
 def test_the_coin(p, edge):
     assert odds(Coin(p))["heads"].house_edge == edge
+    assert odds(Coin(p))["tails"].house_edge == -edge
+
+
+def test_a_released_log_of_the_coin_is_still_the_coins():
+    header = (Path(__file__).parents[1] / "golden" / "format-3.jsonl").read_text().splitlines()[0]
+    [logged] = (each["game"] for each in json.loads(header)["tables"] if each["name"] == "coin")
+    assert list(logged["states"][0]["wagers"]) == ["heads"]
+    assert fits(Coin(**logged["settings"]), logged)
+    assert not fits(Coin("1/7"), logged)
 
 
 def test_the_coins_chance_may_be_a_percentage(cli):

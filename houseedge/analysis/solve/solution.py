@@ -151,7 +151,7 @@ def solve(game: GameLike = DEFAULT_GAME, **options: Unpack[SolveOptions]) -> Sol
         on: The wager or wagers allowed. Left out, all of them.
         step: Stakes are multiples of this many credits. Left out, the game's usual stake.
 
-    >>> best = solve("coin", rule={"p": 0.4}, bankroll=1, goal=8, rounds="unlimited")
+    >>> best = solve("coin", rule={"p": 0.4}, on="heads", bankroll=1, goal=8, rounds="unlimited")
     >>> round(best.value, 9), best.move()
     (0.064, Bet(wager='heads', stake=1))
     """
@@ -206,13 +206,21 @@ def _ceiling(problem: Problem, layouts: Layouts) -> float | None:
     """
     rules, start = problem.rules, Layout(problem.game.start)
     limited = rules.credit != 0 or rules.table_max or rules.stop_loss
-    wagers = layouts.choices(start)
-    if limited or len(wagers) != 1 or problem.maximise not in ("goal", "mean"):
+    if limited or problem.maximise not in ("goal", "mean"):
         return None
-    branches = sorted(layouts.branches(start.with_bet(wagers[0])), key=lambda b: b.payoffs[0].odds)
+    bets = [
+        sorted(layouts.branches(start.with_bet(wager)), key=lambda b: b.payoffs[0].odds)
+        for wager in layouts.choices(start)
+    ]
+    if len({tuple(b.payoffs[0].odds for b in bet) for bet in bets}) != 1:
+        return None
+    # Among bets at the same odds, such as a coin's two sides, only the likeliest is worth making.
+    branches = max(bets, key=lambda bet: bet[-1].chance)
     odds = [branch.payoffs[0].odds for branch in branches]
     simple = (
-        len(odds) == 2 and odds[0] == -1 < odds[1] and {b.following for b in branches} == {start}
+        len(odds) == 2
+        and odds[0] == -1 < odds[1]
+        and {b.following for bet in bets for b in bet} == {start}
     )
     if not (simple and problem.capped and rules.stop_win and rules.rounds):
         return None

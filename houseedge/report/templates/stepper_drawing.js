@@ -31,8 +31,11 @@ const tone = (amount) => ({ "+": "won", "-": "lost" })[amount[0]] ?? "";
 const list = (name, texts) => texts && made(`ul.${name}`, {}, texts.map((text) => made("li", {}, text)));
 const token = (scene) => made("span.token", { "data-colour": scene.colour }, scene.mark);
 
-function bank(total, change, caption) {
-  const figures = made("p", {}, made("b.takings.revealed", {}, total), change && made(`span.change.revealed.${tone(change)}`, {}, change));
+// While the round is under way, it shows the amount from `before`.
+const purse = (name, amount, before) => made("span.purse", { "data-before": before }, made(`span.${name}.revealed`, {}, amount));
+
+function bank(caption, total, before, change = "0") {
+  const figures = made("p", {}, purse("takings", total, before), change !== "0" && made(`span.change.revealed.${tone(change)}`, {}, change));
   return made("div.bank", {}, made("i.tray", {}), made("div", {}, made("span", {}, caption), figures));
 }
 

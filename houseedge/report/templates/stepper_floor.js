@@ -60,7 +60,7 @@ function floorView(timeline, { onPlayer }) {
         return made("div", {}, made("p", {}, made("span", {}, each.name), made("b", {}, String(each.value(frame) ?? ""))), each.element);
       });
       return [
-        made("div.table.overview", {}, clock, bank(frame.bank, "", "The Bank's net"), made("dl", {}, counts)),
+        made("div.table.overview", {}, clock, bank("The Bank's net", frame.bank), made("dl", {}, counts)),
         queues && made("div.queue", {}, made("b", {}, "Queue"), frame.waiting ? waiting : made("span.idle", {}, "Nobody is waiting.")),
         made("ul.pits", {}, frame.tables.map(table)),
         made("div.series", {}, series),

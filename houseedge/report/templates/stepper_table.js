@@ -118,7 +118,7 @@ function tableView(session, { onWager }) {
 
   function seatCard(seat, step) {
     const [player, turn] = [players[seat], turnsOf[seat][step - 1]];
-    const balance = made("span.purse", { "data-before": balanceAt(seat, step - 1) }, made("span.balance.revealed", {}, balanceAt(seat, step)));
+    const balance = purse("balance", balanceAt(seat, step), balanceAt(seat, step - 1));
     const net = turn && [unseen(", this round "), made(`span.net.revealed.${tone(turn.net)}`, {}, turn.net)];
     return made(
       `div.seat.colour-${seat % 6}`, { role: "group", "aria-label": player.name },
@@ -154,10 +154,10 @@ function tableView(session, { onWager }) {
     moveMoney,
     charts: [lineChart(players.length > 1 ? "Balances" : "Balance", balances, rounds.length, { marks: faults })],
     draw(step) {
-      const [total, change] = rounds[step - 1]?.bank ?? ["0"];
+      const [[before], [total, change]] = [2, 1].map((back) => rounds[step - back]?.bank ?? ["0"]);
       const felts = made("div.felts", {}, groups.map((group) => feltOf(group, step)));
       const seats = made("div.seats", {}, everyone.map((seat) => seatCard(seat, step)));
-      return [made("div.table", {}, bank(total, change, "The Bank, from these bets"), felts), seats];
+      return [made("div.table", {}, bank("The Bank, from these bets", total, before, change), felts), seats];
     },
     inWords(step) {
       const told = (rounds[step - 1]?.turns ?? []).map((turn, seat) => {

@@ -69,7 +69,9 @@ def test_a_rebate_on_losses(limit):
 
 
 def test_a_tiny_chance_keeps_its_digits():
-    best = solve("coin", rule={"p": 0.4}, bankroll=3, goal=900, table_max=1, rounds=FOR_EVER)
+    best = solve(
+        "coin", rule={"p": 0.4}, on="heads", bankroll=3, goal=900, table_max=1, rounds=FOR_EVER
+    )
     ratio = Fraction(3, 2)
     assert best.value == pytest.approx(float((ratio**3 - 1) / (ratio**900 - 1)), rel=1e-10, abs=0)
 

@@ -84,7 +84,7 @@ def test_the_table_and_the_grid_are_printed(cli):
     printed = " ".join(cli(*line.split()).stdout.split())
     best = solve("coin", rule={"p": 0.6}, bankroll=6, goal=16, rounds=4, step=2, table_max=7)
     assert f"chance of reaching 16 is {100 * best.value:.9g}%" in printed
-    assert "on heads, and stakes from 2 to 6 in steps of 2" in printed
+    assert "on any wager, and stakes from 2 to 6 in steps of 2" in printed
     assert "Balance 4 left 3 left 2 left 1 left Chance" in printed
     assert " 10 " in printed
     assert "leave" in printed
