@@ -16,14 +16,32 @@ POCKETS = Wheel().pockets
 IS_RED = np.array([pocket.colour == "red" for pocket in POCKETS])
 
 
+def _compiled(name: str, *flags: str) -> ctypes.CDLL:
+    source = Path(__file__).with_name(f"{name}.c")
+    with tempfile.TemporaryDirectory() as folder:
+        library = f"{folder}/{name}.so"
+        options = ["-O3", "-march=native", *flags, "-shared", "-fPIC"]
+        subprocess.run(["cc", *options, source, "-o", library], check=True)
+        return ctypes.CDLL(library)
+
+
+def class_in_c(name: str, wins: Callable[[Pocket], bool]) -> Callable[[int, int], list[float]]:
+    """As `martingale_in_c`, for a class of `styles` whose bet wins on these pockets."""
+    function = _compiled("traced", "-ffp-contract=off")[name]
+    function.argtypes = [ctypes.c_uint64] * 3 + [np.ctypeslib.ndpointer(np.int64)]
+    winners = sum(wins(pocket) << n for n, pocket in enumerate(Wheel(double_zero=False).pockets))
+
+    def play(seed: int, sessions: int) -> list[float]:
+        summary = np.zeros(12, np.int64)
+        function(root_key(seed, Purpose.OUTCOMES), winners, sessions, summary)
+        return list(summary[:4] / (sessions * np.array([100, 100, 1, 100])))
+
+    return play
+
+
 def martingale_in_c() -> Callable[[int, int], list[float]]:
     """Compile it. The function takes a seed and sessions: mean net, staked, rounds, drawdown."""
-    source = Path(__file__).with_name("martingale.c")
-    with tempfile.TemporaryDirectory() as folder:
-        library = f"{folder}/martingale.so"
-        flags = ["-O3", "-march=native", "-mprefer-vector-width=512", "-shared", "-fPIC"]
-        subprocess.run(["cc", *flags, source, "-o", library], check=True)
-        martingale = ctypes.CDLL(library).martingale
+    martingale = _compiled("martingale", "-mprefer-vector-width=512").martingale
     martingale.argtypes = [ctypes.c_uint64] * 3 + [np.ctypeslib.ndpointer(np.int64)] * 4
     red = sum(1 << int(ticket) for ticket in np.flatnonzero(IS_RED))
 
