@@ -1,4 +1,7 @@
-"""The compiled walk through traces. Like `kernel`, it knows no game and no strategy."""
+"""The compiled walk through traces. Like `kernel`, it knows no game and no strategy.
+
+Each half round is offered to native code first, and interpreted if that leaves it out.
+"""
 
 from collections.abc import Callable
 from typing import Any, cast
@@ -28,14 +31,12 @@ from houseedge.engines.table.sessions import (
     MISSING,
     UNPLAYABLE,
     UNPLAYED,
-    RollSource,
     Score,
     after_round,
     compiled_ending,
     load_cursor,
     new_score,
     next_unplayed,
-    roll,
     save_cursor,
     status_after,
     too_large,
@@ -169,14 +170,7 @@ def half_round(code: Code, r: Array, node: int, phase: int) -> tuple[int, int, i
 
 @compiled
 def interpret(
-    code: Code,
-    roots: Array,
-    first: int,
-    out: Array,
-    cursor: Array,
-    skip: bool,
-    dealer: RollSource | None,
-    r: Array,
+    code: Code, roots: Array, first: int, out: Array, cursor: Array, skip: bool, r: Array
 ) -> int:
     """As `kernel.walk`. `r` is the cursor's registers.
 
@@ -197,10 +191,10 @@ def interpret(
             if SETTLE <= phase <= PLAY_OUT:
                 start = peek(code.nodes, node * NODE_WIDTH + FIRST_GROUP)
                 tickets = peek(code.nodes, node * NODE_WIDTH + TICKETS)
-                bits = roll(dealer, key, score.played + 1)
+                bits = draw(key, score.played + 1)
                 r[registers.OUTCOME] = group_drawn(code, start, tickets, bits)
             # Native code may play on by itself, up to the first round that needs a look from here.
-            last = min(most_rounds, score.played + rounds_left) if dealer is None else 0
+            last = min(most_rounds, score.played + rounds_left)
             r[STAKED], r[PEAK], r[DRAWDOWN] = score.staked, score.peak, score.drawdown
             amount, ruled, node, phase = _natively(code, r, node, phase, int(np.int64(key)), last)
             played = r[registers.ROUND] - 1

@@ -49,7 +49,8 @@ class NativeCode:
             parsed.triple, parsed.data_layout = machine.triple, str(machine.target_data)
             parsed.verify()
             code = machine.emit_object(parsed)
-        self._loader = binding.create_mcjit_compiler(binding.parse_assembly(""), machine)
+        # A machine that has compiled holds far more memory than a new one.
+        self._loader = binding.create_mcjit_compiler(binding.parse_assembly(""), _this_machine())
         self._loader.add_object_file(binding.ObjectFileRef.from_data(code))
         self._loader.finalize_object()
         self.address: int = self._loader.get_function_address("play")

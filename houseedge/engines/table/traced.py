@@ -1,7 +1,5 @@
 """Runs the interpreter, and records the traces that it finds missing."""
 
-from collections import Counter
-
 import numpy as np
 
 from agents.rules import endless
@@ -11,9 +9,8 @@ from houseedge.engines.purity.obstacles import Obstacle, Untabulable
 from houseedge.engines.table.base import KernelEngine
 from houseedge.engines.table.hot_traces import HotTraces
 from houseedge.engines.table.interpreter import interpret
-from houseedge.engines.table.native import NativeCode
 from houseedge.engines.table.program import Code, OutOfRange, Program
-from houseedge.engines.table.sessions import DONE, ENDLESS, FOR_LOOP, MISSING, PAUSED, Cursor
+from houseedge.engines.table.sessions import ENDLESS, FOR_LOOP, MISSING, PAUSED, Cursor
 from houseedge.engines.tabulator.budget import Budget
 from houseedge.engines.tabulator.diagnosis import too_many_states
 from houseedge.engines.tabulator.registers import MEMORY, SCRATCH, measure_of
@@ -25,13 +22,26 @@ MAX_TRACES = 100_000
 _ROUNDS_A_TRACE = 200
 """A trace costs about as much as this many rounds in `loop`."""
 _FIELDS = ENDING + 1
-_PADDING = np.zeros(16, np.int64)
+_PADDING, _NEW_SESSION = np.zeros(16, np.int64), np.zeros(SCRATCH, np.int64)
 _SAMPLE_SESSIONS, _SAMPLE_ROUNDS = 20, 500
 
 
 def _own_copy(*parts: Array) -> Array:
     """Joined, with room on each side, so that no other thread's data shares a cache line."""
     return np.concatenate([_PADDING, *parts, _PADDING])[len(_PADDING) : -len(_PADDING)]
+
+
+def _ended(out: Array) -> int:
+    return int(np.count_nonzero(out[ENDING]))
+
+
+def _counted(pairs: Array) -> list[list[int]]:
+    """Each different column, followed by how often it comes. NumPy sorts without the GIL."""
+    pairs = pairs[:, np.lexsort(pairs)]
+    starts = np.flatnonzero(np.diff(pairs, prepend=~pairs[:, :1]).any(axis=0))
+    counts = np.diff(starts, append=pairs.shape[1])
+    rows: list[list[int]] = np.vstack([pairs[:, starts], counts]).T.tolist()
+    return rows
 
 
 class TracedEngine(KernelEngine):
@@ -46,11 +56,11 @@ class TracedEngine(KernelEngine):
 
     def play_and_measure(self, first: int, count: int) -> tuple[Columns, Measures]:
         out = np.zeros((_FIELDS + 2 * len(self._tracer.measure), count), np.int64)
-        self._play_known_traces(first, out)
+        self._walk_published(_NEW_SESSION, first, out, Cursor(self._dealer), skip=True)
         if out[ENDING].min() > 0:
             return out[:_FIELDS], self._measures(out)
+        self._play_new_traces(first, out)
         with self._locked():
-            self._add_missing_traces(first, out)
             if self._tracer.measure and not self._done:
                 self._check_measures(first, out)
             for_loop = np.flatnonzero(out[ENDING] == FOR_LOOP).tolist()
@@ -59,21 +69,36 @@ class TracedEngine(KernelEngine):
                 raise Untabulable(Obstacle.HUGE_NUMBERS())
             return columns, merged(self._measures(out), self._measures_by_loop(first, for_loop))
 
-    def _play_known_traces(self, first: int, out: Array) -> None:
-        """Between calls of the kernel, it takes up the latest program, and may compile some."""
-        cursor, registers, status = Cursor(self._dealer), self._published[1], PAUSED
-        while status != DONE:
+    def _walk_published(
+        self, session: Array, first: int, out: Array, cursor: Cursor, skip: bool
+    ) -> tuple[int, Array]:
+        """Play on from a `session`'s registers, with no lock: the status, and those registers.
+
+        At each pause of the kernel it takes up the latest program, and may compile some of it.
+        """
+        status = PAUSED
+        while status == PAUSED:
             if native := self._hot.compile():
                 with self._locked():
-                    self._use_native(native)
-            (code, latest), before = self._published, cursor.index
-            registers = _own_copy(registers[:SCRATCH], latest[SCRATCH:])
-            status = self._walk(code, registers, first, out, cursor, skip=True)
-            self._hot.count(registers, cursor.index - before)
+                    self._program.use_native(native.address, native.trees)
+                    self._publish()
+            (code, latest), before = self._published, _ended(out)
+            registers = _own_copy(session, latest[SCRATCH:])
+            status = self._walk(code, registers, first, out, cursor, skip)
+            self._hot.count(registers, _ended(out) - before)
+            session = registers[:SCRATCH]
+        return status, session
 
-    def _use_native(self, native: NativeCode) -> None:
-        self._program.use_native(native.address, native.trees)
-        self._publish()
+    def _play_new_traces(self, first: int, out: Array) -> None:
+        """The lock is let go whenever the kernel gets as far as a pause without a new trace."""
+        cursor, session, status = Cursor(self._dealer), _NEW_SESSION, MISSING
+        while status == MISSING:
+            with self._locked():
+                self._program.registers.array[:SCRATCH] = session
+                status = self._add_missing_traces(first, out, cursor)
+                session = self._program.registers.array[:SCRATCH].copy()
+            if status == PAUSED:
+                status, session = self._walk_published(session, first, out, cursor, skip=False)
 
     def _walk(
         self, code: Code, registers: Array, first: int, out: Array, cursor: Cursor, skip: bool
@@ -88,29 +113,25 @@ class TracedEngine(KernelEngine):
         self, code: Code, registers: Array, first: int, out: Array, cursor: Cursor, skip: bool
     ) -> int:
         """A family may have its own, which runs the strategy through `half_round`."""
-        return interpret(
-            code, self._roots, first, out, cursor.values, skip, cursor.dealer, registers
-        )
+        return interpret(code, self._roots, first, out, cursor.values, skip, registers)
 
-    def _add_missing_traces(self, first: int, out: Array) -> None:
-        program, cursor, allowed = self._program, Cursor(self._dealer), 0
+    def _add_missing_traces(self, first: int, out: Array, cursor: Cursor) -> int:
+        program, allowed, before = self._program, 0, _ended(out)
         while True:
             registers = program.registers.array
             status = self._walk(program.code(), registers, first, out, cursor, skip=False)
             if status != MISSING:
-                self._hot.count(registers, 0)
-            if status == DONE:
                 break
-            if status == PAUSED and (native := self._hot.compile()):
-                self._use_native(native)
-            if status == MISSING:
-                index, node, phase = cursor.index, cursor.node, cursor.phase
-                if self._tracer.effort >= allowed:
-                    allowed = self._allowance(out[ROUNDS, :index], cursor.score.played)
-                if not self._add_trace(node, Phase(phase), registers):
-                    out[ENDING, index], cursor.values[1:] = FOR_LOOP, 0
-        if len(program.instructions) > 1.02 * len(self._published[0].instructions) / 4:
+            index, node, phase = cursor.index, cursor.node, cursor.phase
+            if self._tracer.effort >= allowed:
+                allowed = self._allowance(out[ROUNDS, :index], cursor.score.played)
+            if not self._add_trace(node, Phase(phase), registers):
+                out[ENDING, index], cursor.values[1:] = FOR_LOOP, 0
+        self._hot.count(registers, _ended(out) - before)
+        growth = 4 * len(program.instructions) / len(self._published[0].instructions)
+        if growth > (1 if status == PAUSED else 1.02):
             self._publish()
+        return status
 
     def _add_trace(self, node: int, phase: Phase, registers: Array) -> bool:
         """False if the session must be left to `loop`."""
@@ -141,9 +162,8 @@ class TracedEngine(KernelEngine):
     def _measures(self, out: Array) -> Measures:
         found = {}
         for number, name in enumerate(self._tracer.measure):
-            tops, bottoms = out[_FIELDS + 2 * number :][:2, out[ENDING] > 0].tolist()
-            terms = Counter(zip(tops, bottoms, strict=True))
-            found[name] = [(measure_of(*each), count) for each, count in terms.items()]
+            terms = _counted(out[_FIELDS + 2 * number :][:2, out[ENDING] > 0])
+            found[name] = [(measure_of(top, bottom), count) for top, bottom, count in terms]
         return measured_by_value(found)
 
     def _measures_by_loop(self, first: int, indexes: list[int]) -> Measures:

@@ -10,13 +10,15 @@ import operator
 import weakref
 from fractions import Fraction
 from itertools import product
+from unittest import mock
 
 import pytest
 from llvmlite import binding, ir
 
 from benchmarks.styles import RUNS
-from houseedge import simulate
+from houseedge import Bet, Strategy, simulate
 from houseedge.engines.proxies.tape import MAX_INTEGER, Op, bits_of
+from houseedge.engines.replays import ReplaySample
 from houseedge.engines.table import hot_traces, native
 from houseedge.engines.table.machine import INTEGER, Machine
 from houseedge.engines.table.operations import result_of
@@ -118,6 +120,23 @@ def made(monkeypatch):
 def test_a_run_of_native_rounds_stops_at_each_limit(name, limits, made):
     setup = read_setup(RUNS[name]["game"], RUNS[name]["strategy"], {"rounds": 12, **limits})
     assert by_traces(setup, 60, most_instructions=500) == by_loop(setup, 60)
+    assert made
+
+
+def test_a_session_that_outlasts_several_pauses_meets_new_branches_on_the_way(made):
+    class Laps(Strategy):
+        lap = 0
+
+        def bet(self, view):
+            return Bet("heads", 3 if self.lap > 1_200_000 else 2 if self.lap > 600_000 else 1)
+
+        def update(self, result):
+            self.lap += 1
+
+    options = {"rounds": 1_800_001, "bankroll": 10**6, "measure": ["lap"], "engine": "table"}
+    with mock.patch.object(ReplaySample, "agrees_with_loop", return_value=True):
+        run = simulate("coin", Laps, sessions=2, seed=1, **options)
+    assert (run.mean_staked, run.measures["lap"]) == (600_001 + 5 * 600_000, 1_800_001)
     assert made
 
 
