@@ -55,7 +55,7 @@ def _import_afresh(folder: Path, run: int) -> None:
     if str(folder) not in sys.path:
         sys.path.append(str(folder))
     for name, module in list(sys.modules.items()):
-        file = Path(getattr(module, "__file__", None) or "")
+        file = Path(getattr(getattr(module, "__spec__", None), "origin", None) or "")
         if name != "__main__" and file.is_relative_to(folder) and is_users(name):
             del sys.modules[name]
     importlib.invalidate_caches()
