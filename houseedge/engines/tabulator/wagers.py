@@ -71,6 +71,8 @@ class TabledGame:
     """What `order_of`, `rule_on` and `settle` ask of a game, and of the typed stakes."""
 
     _pooled = False
+    _unlisted = ()
+    """It cannot follow a bet on one of the game's own, as their spots have no numbers."""
 
     def __init__(self, game: Game, symbols: Symbols, typed: TypedStakes | None) -> None:
         self._game, self._symbols, self._typed = game, symbols, typed
@@ -89,7 +91,8 @@ class TabledGame:
             return _FAULT
 
     def _number(self, wager: str) -> int:
-        return self._numbers.get(wager, _FAULT) if type(wager) is str else _FAULT
+        listed = type(wager) is str and wager not in self._game._unlisted
+        return self._numbers.get(wager, _FAULT) if listed else _FAULT
 
     def _checked(self, number: Any) -> Wager:
         if number == _FAULT:
