@@ -27,7 +27,7 @@ const comparison = { job: "session", asked: () => ({ settings }) };
 const sources = [comparison];
 let source = comparison;
 let shown = null;
-let uploads = 0;
+let turns = 0; // counts what was asked for, so that a slow upload cannot replace a later choice
 
 const field = (label, input) => el("label", {}, el("span", {}, label), input);
 const which = el("select", { "aria-label": "What to watch", onchange: () => turnTo(sources[which.selectedIndex]) }, el("option", {}, "The comparison"));
@@ -43,7 +43,7 @@ const byField = el("span", { class: "row" }, "for", by);
 const runFields = el("div", { class: "row" }, modelField, field("Out of", count), field("Seed", seed));
 const waiting = el("span", { class: "quiet", role: "status" });
 const halt = el("button", { hidden: true, onclick: () => fail(new Error("you stopped it")) }, "Stop");
-const [heading, messages, figures] = [el("h2", {}), el("div", {}), el("div", {})];
+const [heading, trouble, messages, figures] = ["h2", "div", "div", "div"].map((tag) => el(tag, {}));
 const allFigures = el("details", { class: "card", hidden: true }, el("summary", {}, "All the figures"), figures);
 const player = stepperView({ onPlayer: (name) => load({ ...shown.choice, player: name }, true) });
 const theatre = el("section", { class: "card theatre", hidden: true }, heading, player.element);
@@ -56,9 +56,9 @@ function setWaiting(text) {
 
 function fail(error) {
   stop("watch");
-  uploads++;
+  turns++;
   setWaiting("");
-  messages.replaceChildren(notice("failed", sentence(error.message)));
+  trouble.replaceChildren(notice("failed", sentence(error.message)));
   // What is left on show must belong to what is chosen above it.
   if (shown?.key !== keyNow()) forget();
 }
@@ -66,6 +66,7 @@ function fail(error) {
 function forget() {
   player.pause();
   theatre.hidden = allFigures.hidden = true;
+  messages.replaceChildren();
   shown = null;
 }
 
@@ -79,7 +80,7 @@ function fill(select, names) {
 
 async function load(wanted, playing) {
   const [key, choice] = [keyNow(), { by: Math.max(0, by.selectedIndex), ...wanted }];
-  uploads++;
+  turns++;
   player.pause();
   setWaiting(source === comparison ? "Playing…" : "Opening…");
   let answer;
@@ -89,6 +90,7 @@ async function load(wanted, playing) {
     return fail(error);
   }
   setWaiting("");
+  trouble.replaceChildren();
   // A visit comes with the timeline again. The old one keeps its place, for going back.
   if (choice.player && shown?.key === key) answer.sessions[0] = shown.first;
   shown = { key, choice, first: answer.sessions[0] };
@@ -138,14 +140,14 @@ function add(name, next) {
 
 async function open(file) {
   if (!file) return;
-  const turn = ++uploads;
+  const turn = ++turns;
   stop("watch");
   setWaiting(`Sending ${file.name}…`);
   try {
     const asked = { upload: await upload(file), name: file.name };
-    if (turn === uploads) turnTo(add(file.name, { asked: () => asked }));
+    if (turn === turns) turnTo(add(file.name, { asked: () => asked }));
   } catch (error) {
-    if (turn === uploads) fail(error);
+    if (turn === turns) fail(error);
   }
   chooser.value = "";
 }
@@ -167,7 +169,7 @@ addTab({
       runFields,
       el("div", { class: "row end" }, waiting, halt, which, opener),
     );
-    panel.append(el("div", { class: "stack watching" }, bar, messages, theatre, allFigures));
+    panel.append(el("div", { class: "stack watching" }, bar, trouble, messages, theatre, allFigures));
     if (lab.shared) return;
     panel.addEventListener("dragover", (event) => event.preventDefault());
     panel.addEventListener("drop", (event) => {
