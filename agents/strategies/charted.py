@@ -63,7 +63,8 @@ class _ByChart:
         self.ranking = hand._ranked_by(read_chart(chart).ranking)
 
     def __getattr__(self, name: str) -> Any:
-        return getattr(self._hand, name)
+        # Not by self._hand, which would never end while a copy is being made.
+        return getattr(vars(self).get("_hand"), name)
 
     def __repr__(self) -> str:
         return repr(self._hand)

@@ -132,6 +132,8 @@ def in_words(call: Call, unlike: Mapping[str, Any] | None = None) -> str:
         if name == "of" and call.strategy in BUILT_IN:
             with suppress(msgspec.ValidationError):
                 shown += map(in_words, msgspec.convert(value, list[Call]))
+        elif isinstance(value, str) and "\n" in value:  # a whole file's text
+            shown.append(f"{name}=...")
         else:
             shown.append(f"{name}={'usual' if value is None else value}")
     return f"{call.strategy}({', '.join(shown)})"

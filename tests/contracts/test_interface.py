@@ -36,6 +36,7 @@ JSON_OF = [
     f"compare --sweep stake=1,2 --best p_ahead {SMALL}",
     "advise --hand T,6 --dealer T --rule decks=infinite",
     "count --ramp 1,2 --rounds 20000 --bankroll 500 --seed 1",
+    "indices --dealer A --rule soft17=hit --rule surrender=late",
     "casino model.py:evening --sessions 3 --seed 1",
 ]
 # These print other keys than the same command above, so they are pinned under their first words.

@@ -195,6 +195,7 @@ def test_a_log_replays_without_the_file(saved, tmp_path):
     again = found.play(play=saved(BLOCKS), mistakes=0)
     assert again.mean_net == simulate("blackjack", "paroli", engine="loop", **options).mean_net
     assert again.mean_net != run.mean_net
+    assert "\n" not in again.strategy
 
 
 def test_mistakes_come_at_the_stated_rate():
