@@ -9,6 +9,7 @@ from games.errors import InputError
 from games.game import Game
 from games.money import MAX_CHIPS, ExactFraction, exact, positive, show, to_credits, whole
 from games.settings import choice, written
+from houseedge.display.blocks import clipped
 from houseedge.inputs.options import UNLIMITED, TableOptions, unlimited
 
 USUAL_CHIP = ExactFraction(1, 100)
@@ -47,8 +48,8 @@ def read_chips(value: object, what: str, chip: Fraction, least: int = 1) -> int:
     if chips.denominator != 1:
         raise ChipTooCoarse.needing(
             chip / chips.denominator,
-            f"{what} of {show(amount)} is not a whole number of chips of {show(chip)}; "
-            "round it, or set a smaller chip",
+            f"{what} of {clipped(show(amount), 40)} is not a whole number of chips of "
+            f"{clipped(show(chip), 40)}; round it, or set a smaller chip",
         )
     if max(chips, amount) > MAX_CHIPS:
         raise InputError(f"{what} can be at most 1e300, in chips and in credits")
