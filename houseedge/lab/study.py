@@ -29,7 +29,7 @@ _MOST = {False: 1_000_000, True: 100_000}
 _MOST_SHARED_ROUNDS = 100_000_000
 _NAME = re.compile(r"[\w-]{1,60}")
 # A dot, a colon or a slash may stand only before a digit, as in 0.5, 3:2 and 1/3.
-_VALUE = re.compile(r"""(?:[\w ,=%+()\[\]{}'"-]|[./:](?=\d)){1,300}""")
+_VALUE = re.compile(r"""(?:[\w ,=%+()\[\]{}'"-]|[./:](?= ?\d)){1,300}""")
 
 _last: dict[str, "houseedge.Comparison"] = {}
 
