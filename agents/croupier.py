@@ -223,12 +223,13 @@ class Croupier:
         self._owner = seats[0] if table.own_rolls else None
         outcome = self._draw_outcome()
         table.state = table.game.next_state(before, outcome)
+        last = table.game._ends_span(before, outcome)
         pool = pool_of(seat.account.bets for seat in seats) if table.game._pooled else None
         for seat in seats:
             seat.last_bets = seat.account.bets
             _, settled, standing = settle(table.game, before, seat.last_bets, outcome, pool)
             settled = [self._decide_payout(seat, bet) for bet in settled]
-            news = RoundOver(sum([bet.net for bet in settled]), settled, outcome, pool)
+            news = RoundOver(sum([bet.net for bet in settled]), settled, outcome, pool, last)
             results.append((Payout(seat, settled, standing), news))
         self._call_out(outcome)
         return results
@@ -257,7 +258,7 @@ class Croupier:
             whole = [bet._replace(stake=seat.account.bets[bet.wager]) for bet in hand.settled]
             paid = [self._decide_payout(seat, bet) for bet in whole]
             heard = [bet._replace(stake=seat.last_bets[bet.wager]) for bet in paid]
-            news = RoundOver(sum([bet.net for bet in paid]), heard, hand.outcome)
+            news = RoundOver(sum([bet.net for bet in paid]), heard, hand.outcome, None, shoe.due)
             results.append((Payout(seat, paid, {}), news))
         self._call_out(outcome)
         return results

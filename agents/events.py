@@ -247,6 +247,8 @@ class Terms(msgspec.Struct, frozen=True, omit_defaults=True):
     count: str | None = None
     arguments: dict[str, Any] | None = None
     built_in: bool = False
+    shoes: int | None = None
+    shooters: int | None = None
 
 
 # A log's line is flat, and a struct cannot take fields from two parents.

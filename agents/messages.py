@@ -84,6 +84,8 @@ class RoundOver:
     outcome: Outcome
     pool: Bets | None = None
     """At a pooled game, what the whole table had on each wager."""
+    ends_span: bool = False
+    """Whether it was the last round of a shoe, or of a shooter."""
 
 
 @attrs.define

@@ -152,10 +152,13 @@ class Player:
         if not seat.leaving:  # a strategy hears nothing of the bets played out after it has stopped
             chip, balance = seat.rules.chip, seat.account.balance
             played = news.net, news.settled, news.outcome
-            self.notice(Result(*played, chip, balance, self.log, table.game, news.pool))
+            result = Result(*played, chip, balance, self.log, table.game, news.pool, news.ends_span)
+            self.notice(result)
         for watcher in seat.on_round:
             watcher()
         seat.rounds += 1
+        if news.ends_span and seat.rules.spans_at(table.game):
+            seat.spans += 1
         self._net_of_play += news.net
         if self._net_of_play > self._peak:
             self._peak = self._net_of_play

@@ -18,6 +18,9 @@ WhenCapped = Literal["cap", "restart", "stop"]
 TERMS_IN_CHIPS = ("bankroll", "credit", "table_min", "table_max", "stop_win", "stop_loss")
 """The terms that users give in credits, and that `Rules` and a log hold in chips."""
 
+SPANS = ("shoes", "shooters")
+"""The terms that end a session after so many spans of rounds. A game has at most one of them."""
+
 MAX_UNLIMITED_ROUNDS = 10_000_000
 """A session with no round limit is taken to be endless once it has lasted this long."""
 
@@ -74,6 +77,8 @@ class Rules:
     when_capped: WhenCapped
     stop_win: int | None
     stop_loss: int | None
+    shoes: int | None = None
+    shooters: int | None = None
     count: CountSystem = HI_LO
     """How the player's view counts cards."""
     typed_stakes: TypedStakes | None = attrs.field(default=None, eq=False, repr=False)
@@ -84,6 +89,10 @@ class Rules:
         ruin = -math.inf if self.credit is None else self.table_min - self.bankroll - self.credit
         others = (self.stop_win, self.stop_loss, self.rounds)
         return Limits(ruin, *(math.inf if limit is None else limit for limit in others))
+
+    def spans_at(self, game: Game) -> int | None:
+        """How many of the game's shoes or shooters end the session, as its last round would."""
+        return getattr(self, game._spans) if game._spans else None
 
     def spendable(self, balance: int) -> int | None:
         """The most that a player with this balance can stake."""

@@ -34,12 +34,17 @@ class Shoe:
         """Whether it can deal no more rounds."""
         return False
 
+    @property
+    def due(self) -> bool:
+        """Whether it is shuffled before the next round."""
+        return not self.number or self._dealt >= max(self._cut, 1)
+
     def count(self, system: CountSystem) -> ShoeCount:
         return ShoeCount(self._seen, self.game.decks, system)
 
     def shuffle_if_due(self) -> bool:
         """Call it before the bets of each round."""
-        if self.number and (self._dealt < self._cut or not self._dealt):
+        if not self.due:
             return False
         self.shuffle(self.number + 1)
         return True
@@ -108,8 +113,9 @@ class StackedShoe(Shoe):
     def empty(self) -> bool:
         return self._dealt == len(self._given)
 
-    def shuffle_if_due(self) -> bool:
-        return not self.number and super().shuffle_if_due()
+    @property
+    def due(self) -> bool:
+        return not self.number
 
     def _take(self) -> Card:
         if self.empty:

@@ -3,6 +3,7 @@
 Amounts are chips, and times are milliseconds.
 """
 
+import math
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Concatenate, ParamSpec
 
@@ -178,6 +179,8 @@ class Seat:
     order_ready: float = 0
     """When the player will have finished thinking about it."""
     rounds: int = 0
+    spans: int = 0
+    """The shoes or shooters that have ended, if the visit is limited to so many."""
     drawdown: int = 0
     asked_to_leave: bool = False
     moving_to: TableState | None = None
@@ -218,6 +221,8 @@ class Seat:
     def stop_if_done(self) -> None:
         """Stop on ruin, or on reaching the stop-win, the stop-loss or the last round."""
         self.stop_betting(self.rules.ending(self.account.net, bool(self.account.bets), self.rounds))
+        if self.spans and self.spans >= (self.rules.spans_at(self.table.game) or math.inf):
+            self.stop_betting(Ending.ROUNDS)
 
     def change_means(self, **terms: float | None) -> None:
         """After a transfer, or with new credit or table limits. `review` weighs the change."""

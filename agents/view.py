@@ -18,7 +18,7 @@ from games.settlement import Bets, Settled
 from games.spellings import SpellingError, is_placeholder
 
 CountInput = Literal["true_count", "running_count", "cards_left", "seen"]
-Input = Literal["balance", "round", "rng", "session", "amounts", "outcome", CountInput]
+Input = Literal["balance", "round", "rng", "session", "amounts", "outcome", "shuffled", CountInput]
 COUNT_INPUTS = frozenset(get_args(CountInput))
 
 
@@ -234,6 +234,7 @@ class Result:
     __slots__ = (
         "_balance",
         "_chip",
+        "_ends_span",
         "_game",
         "_net",
         "_outcome",
@@ -255,6 +256,7 @@ class Result:
         log: Notes = NO_NOTES,
         game: Game | None = None,
         pool: Bets | None = None,
+        ends_span: bool | None = None,
     ) -> None:
         self.log = log
         self._game = game
@@ -265,6 +267,7 @@ class Result:
         self._settled = settled
         self._outcome = outcome
         self._pool = pool
+        self._ends_span = ends_span
         self._chip = chip
         self._reads: set[Input] = set()
 
@@ -299,6 +302,16 @@ class Result:
         return self._outcome
 
     @property
+    def shuffled(self) -> bool:
+        """Whether the shoe is shuffled after this round. False with no shoe, or on given cards."""
+        if self._game is None or self._game._spans != "shoes":
+            return False
+        self._reads.add("shuffled")
+        if self._ends_span is None:
+            raise InputError("result.shuffled needs a shoe, and this round was not dealt from one")
+        return self._ends_span == 1  # a trace has it as a number
+
+    @property
     def pool(self) -> dict[str, Amount]:
         """At a `Pool`, the credits that the whole table had on each runner, the player's too."""
         self._reads.add("amounts")
@@ -322,7 +335,7 @@ class Result:
         settled = [Settled(b.wager, b.stake // chip, b.net // chip, b.stays) for b in bets]
         net = sum(bet.net for bet in settled)
         result = Result(net, settled, self._outcome, chip, self._balance, self.log, self._game)
-        result._reads = self._reads
+        result._reads, result._ends_span = self._reads, self._ends_span
         if self._game is not None and self._game._pooled:
             result._pool = self._whole_pool()
         return result

@@ -10,12 +10,32 @@ from crapssim.strategy import BetPassLine, PassLineOddsMultiplier
 from agents.streams import seeded_rolls
 from benchmarks.measuring import Figure, seconds
 from games import Craps
-from houseedge import simulate
+from houseedge import Bet, Strategy, View, exact, simulate
 
 ROUNDS = 100
 ours = partial(
     simulate, "craps", "pass-with-odds", stake=10, bankroll=10**5, rounds=ROUNDS, seed=1, workers=1
 )
+
+
+class ThreePointMolly(Strategy):
+    """The pass line and two come bets, each with double odds."""
+
+    def bet(self, view: View) -> list[Bet]:
+        comes = [n for n in (4, 5, 6, 8, 9, 10) if f"come-{n}" in view.bets]
+        odds = ["pass-odds", *(f"come-odds-{n}" for n in comes)] if view.state else []
+        bets = [Bet(wager, 10) for wager in odds if wager not in view.bets]
+        if view.state is None or len(comes) < 2:
+            bets.append(Bet("come" if view.state else "pass", 5))
+        return bets
+
+
+def _molly() -> Figure:
+    answer = exact("craps", ThreePointMolly, bankroll=1000)
+    run = simulate("craps", ThreePointMolly, bankroll=1000, sessions=10_000, seed=1)
+    assert abs(run.p_ahead - answer.p_ahead) < 4 * 0.5 / run.sessions**0.5 + answer.p_pruned
+    name = "Three Point Molly, 100 rolls: the chance that exact leaves out"
+    return Figure(name, answer.p_pruned, 1e-4, at_most=True)
 
 
 def _their_table(seed: int) -> crapssim.Table:
@@ -50,3 +70,4 @@ def measure() -> Iterator[Figure]:
         ratio = rate * rolls / their_rate
         yield Figure(f"Craps, {name} engine, against crapssim", ratio, target, detail=detail)
     yield Figure("Agents with the log on, against off", agents / logged, 0.6)
+    yield _molly()

@@ -75,7 +75,7 @@ class Lottery(Paytable):
             raise InputError("draw.picked allows more than 1e100 tickets; pick fewer numbers")
         weights: dict[str, int] = {}
         odds: dict[str, Amount] = {}
-        catches = _catches(pays)
+        catches, self._titles = _catches(pays), dict[Catch, str]()
         for catch, key in catches.items():
             title = (names or {}).get(key) or self._title(catch)
             if spelling(title) in map(spelling, (BLANK, *weights)):
@@ -83,6 +83,7 @@ class Lottery(Paytable):
             if (pay := exact(pays[key], _key(key))) < 0:
                 raise InputError(f"{_key(key)} is {show(pay)}; give what is paid, 0 or more")
             weights[title], odds[title] = self._tickets(catch, catches), pay - 1
+            self._titles[catch] = title
             if not weights[title]:
                 raise InputError(
                     f"{_key(key)} can never be caught with {drum.picked} picked and {drum.drawn} "
@@ -92,6 +93,10 @@ class Lottery(Paytable):
         if blanks := tickets - sum(weights.values()):
             weights[BLANK] = blanks
         super().__init__(name, weights, {TICKET: odds}, usual_stake=usual_stake)
+
+    def _prize(self, caught: int, extra: int) -> str:
+        """The name of the outcome for a ticket that makes this catch."""
+        return self._titles.get((caught, extra)) or self._titles.get((caught, None), BLANK)
 
     def _title(self, catch: Catch) -> str:
         caught, extra = catch

@@ -150,8 +150,10 @@ class Game(ABC):
     `payoff` is then that of a bet that is alone at the table. The house only ever takes a share.
     """
 
+    _spans: str | None = None
+    """What its rounds fall into, `shoes` or `shooters`, so that a session can last so many."""
     _unlisted: Collection[str] = ()
-    """The wagers whose bets move through spots that are too many for `wagers` to list.
+    """The wagers that its tables leave out, as they need more spots or outcomes than are listed.
 
     A player has one such bet at a time. A log's header leaves them to the game's referee.
     """
@@ -226,6 +228,18 @@ class Game(ABC):
     def _pooled_payoff(self, wager: str, outcome: Outcome, pool: Mapping[str, int]) -> Payoff:
         """For a pooled game: the `Payoff`, given the chips that the table has on each wager."""
         raise NotImplementedError
+
+    def _state_for(self, state: State, wagers: Collection[str]) -> State:
+        """The state whose `outcomes` tell enough to settle these wagers."""
+        return state
+
+    def _as_shown(self, outcome: Outcome) -> Outcome:
+        """What a player would see of one of those."""
+        return outcome
+
+    def _ends_span(self, state: State, outcome: Outcome) -> bool:
+        """Whether a roll ends one of its `_spans`. Where cards are dealt, the shoe says."""
+        return False
 
     def _state_hint(self, state: State, other: object) -> str | None:
         """What to write in its place, if `other` is a word for the state that does not equal it."""

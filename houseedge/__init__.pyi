@@ -74,6 +74,7 @@ from .reexports import (
     Player as Player,
     Progression as Progression,
     Result as Result,
+    Road as Road,
     Strategy as Strategy,
     StrategyError as StrategyError,
     TakeDown as TakeDown,

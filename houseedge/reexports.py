@@ -4,6 +4,7 @@
 from agents.bank import Bank as Bank
 from agents.croupier import Croupier as Croupier
 from agents.player import Player as Player
+from agents.road import Road as Road
 from agents.strategies import *
 from agents.strategies.progression import *
 from agents.strategy import *

@@ -196,4 +196,10 @@ def lab(rng):
     paths(asked, workspace)
 
 
-READERS = lab, bets, strategy, hands, counters, rules, searches, rehearsal, dialogue
+def ticket(rng):
+    text = damage_text(rng, "4 19 33 47 60 + 13")
+    Path("input.txt").write_text(text, encoding="utf-8")
+    shown(he.backtest([[4, 19, 33, 38, 52, 13]], "powerball", ticket=text, sessions=0))
+
+
+READERS = lab, ticket, bets, strategy, hands, counters, rules, searches, rehearsal, dialogue

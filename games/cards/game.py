@@ -120,6 +120,7 @@ class CardGame(Game):
     max_spots = 7
     other_players = 0
     costs: Mapping[str, Amount] = {}
+    _spans = "shoes"
     _action_words: Mapping[str, str] = {}
     """Each action as a `Word`, if the game knows them all."""
 

@@ -63,6 +63,7 @@ class Craps(Game):
     """
 
     name = "craps"
+    _spans = "shooters"
     _unlisted = ("fire", "small", "tall", "all")
 
     def __init__(
@@ -146,6 +147,10 @@ class Craps(Game):
         if state is None:
             return total if total in self._points else None
         return None if total in (7, state) else state
+
+    def _ends_span(self, state: State, outcome: Outcome) -> bool:
+        assert isinstance(outcome, Throw)
+        return state is not None and outcome.total == 7
 
     def wager(self, name: object) -> str:
         if type(name) is str and name in self._spots:

@@ -277,7 +277,9 @@ class Attendance:
     def _refuse_endless_play(self) -> None:
         for table in self._casino.tables:
             for seat in map(seat_of, table.players):
-                endless = seat.table.closes is None and seat.rules.rounds is None
+                endless = seat.table.closes is None and not (
+                    seat.rules.rounds or seat.rules.spans_at(seat.table.game)
+                )
                 if endless and seat.rounds > _MAX_ROUNDS:
                     raise InputError(
                         f"{seat.player.name} is still playing after {_MAX_ROUNDS:,} rounds, so it "

@@ -40,6 +40,8 @@ class SeatOptions(TypedDict, total=False):
     bankroll: Number
     credit: Number | str
     rounds: int | str
+    shoes: int
+    shooters: int
     stop_win: Number
     stop_loss: Number
     when_short: str

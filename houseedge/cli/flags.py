@@ -124,6 +124,8 @@ _BY_GROUP: dict[str | None, dict[str, Flag]] = {
         "goal": _amount("A balance at which play stops. Anything won beyond it does not count."),
         "credit": _amount("How far below zero a player may go, or unlimited. Default: 0."),
         "rounds": _amount("The most rounds in a session, or unlimited. Default: 100.", "N"),
+        "shoes": _amount("At cards, end a session after this many shoes.", "N"),
+        "shooters": _amount("At craps, end a session after this many seven-outs.", "N"),
         "hours": _amount("How long a session lasts.", "N"),
         "chip": _amount("Payouts round down to this amount. Default: 0.01, or finer if need be."),
         "table_min": _amount("The smallest stake. Default: one chip."),

@@ -60,6 +60,8 @@ def play_command(
     bankroll: Annotated[Number | None, flag(_BANKROLL)] = None,
     credit: Annotated[Number | None, flag(_CREDIT)] = None,
     rounds: Annotated[int | None, flag(_ROUNDS)] = None,
+    shoes: int | None = None,
+    shooters: int | None = None,
     chip: Number | None = None,
     table_min: Number | None = None,
     table_max: Number | None = None,

@@ -16,6 +16,7 @@ def backtest_command(  # type: ignore[misc]
     strategy: str = "flat",
     column: list[str] | None = None,
     dice: str | None = None,
+    ticket: str | None = option("NUMBERS", "At a lottery, the numbers to play in each draw."),
     outcome: dict[str, str] | None = None,
     reverse: bool = switch("The newest result is first."),
     as_listed: bool = switch("The oldest is first, whatever the dates say."),
@@ -28,6 +29,7 @@ def backtest_command(  # type: ignore[misc]
     """Example: houseedge backtest spins.txt --game european-roulette --strategy martingale"""
     asked: Any = {"column": column, "dice": dice, "outcome": outcome, "reverse": reverse}
     asked |= {"as_listed": as_listed, "rounds": rounds, "sessions": sessions, **options}
+    asked["ticket"] = ticket
     paths = {"Chart": chart, "Log": options.get("log")}
     with outputs(paths, options.get("overwrite", False), [file, game, strategy]) as files:
         result = houseedge.backtest(file, game, strategy, **asked)

@@ -37,6 +37,7 @@ _WORTH_TRACING = (
     Obstacle.DRAWS,
     Obstacle.KEEPS,
     Obstacle.READS_CARDS,
+    Obstacle.NEEDS_SHUFFLES,
     Obstacle.READS_SEEN,
     Obstacle.READS_OUTCOME,
 )

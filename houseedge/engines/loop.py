@@ -257,7 +257,7 @@ class Loop:
         last = min(limits.rounds, rules.endless_after)
         ending, balance = rules.ending(0, False, 0), bankroll
         net = staked = played = peak = drawdown = 0
-        bits = 0
+        bits, spans_left = 0, rules.spans_at(game)
         choice: CachedRuling | None
         for index in () if ending else rolls:
             played += 1
@@ -313,6 +313,8 @@ class Loop:
                 peak = net
             elif peak - net > drawdown:
                 drawdown = peak - net
+            if spans_left and edge.ends_span and not (spans_left := spans_left - 1):
+                limits, last = limits._replace(rounds=played), played
             if net < lowest or net >= highest or played >= last or ending:
                 ending = ending_after(limits, ending, net, here.at_stake > 0, played)
                 if played >= rules.endless_after:

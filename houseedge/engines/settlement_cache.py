@@ -45,13 +45,14 @@ class Position:
 class Edge:
     """What an outcome does to a ruling's bets, and the position that follows."""
 
-    __slots__ = ("following", "lost", "net", "outcome", "settled", "won")
+    __slots__ = ("ends_span", "following", "lost", "net", "outcome", "settled", "won")
 
     def __init__(
         self, net: int, settled: list[Settled], outcome: Outcome, following: Position
     ) -> None:
         self.net, self.won, self.lost = net, net > 0, net < 0
         self.settled, self.outcome, self.following = settled, outcome, following
+        self.ends_span = False
 
 
 class CachedRuling:
@@ -161,6 +162,7 @@ class SettlementCache:
         net, settled, standing = settle(game, state, choice.ruling.bets, outcome)
         following = self.position(game.next_state(state, outcome), standing)
         edge = choice.edges[index] = Edge(net, settled, outcome, following)
+        edge.ends_span = game._ends_span(state, outcome)
         self._grow()
         return edge
 

@@ -102,7 +102,7 @@ class _Edges:
     def _roll(self, stake: int | None, position: tuple[State, str]) -> Mapping[Hashable, int]:
         game, (state, spot) = self._game, position
         following: Counter[Hashable] = Counter()
-        for outcome, weight in game.outcomes(state).items():
+        for outcome, weight in game.outcomes(game._state_for(state, [spot])).items():
             payoff = game.payoff(state, spot, outcome)
             paid = payoff.odds if stake is None else winnings(stake, payoff.odds)
             if paid or payoff.stays is None:

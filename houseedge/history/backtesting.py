@@ -1,6 +1,6 @@
 """`backtest`: one strategy, played once through a recorded history."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any, Unpack
 
@@ -174,6 +174,7 @@ def backtest(
     *,
     column: ColumnChoice | None = None,
     dice: str | None = None,
+    ticket: str | Sequence[int] | None = None,
     outcome: Mapping[Any, object] | None = None,
     reverse: bool = False,
     as_listed: bool = False,
@@ -187,6 +188,7 @@ def backtest(
         strategy: As for `simulate`.
         column: The column or columns that hold the results, by name or by number from 1.
         dice: Whether numbers are `"faces"` or `"totals"`, where that is unclear.
+        ticket: At a lottery, the numbers to play in each recorded draw. A second drum's come last.
         outcome: What signs in the file mean, such as `{1: "heads", 0: "tails"}`.
         reverse: Play the last result first. A file's dates, times or row numbers show this too.
         as_listed: Play the first result first, whatever they show.
@@ -204,7 +206,11 @@ def backtest(
     game = load_game(game, checked.pop("rule", None))
     if reverse and as_listed:
         raise InputError("--reverse and --as-listed ask for opposite orders; give one of them")
+    if checked.get("shoes") is not None:
+        raise InputError("a history does not say where its shoes end; give --rounds, not --shoes")
     notation = notation_of(game, outcome)
+    if ticket is not None:
+        notation = notation.for_ticket(ticket)
     [record] = read_history(
         history, notation, column, dice, reverse if reverse or as_listed else None
     )

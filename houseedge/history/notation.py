@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property, lru_cache
 from itertools import accumulate
-from typing import ClassVar, NoReturn, Self
+from typing import Any, ClassVar, NoReturn, Self
 
 import attrs
 
@@ -56,14 +56,15 @@ class PartialGame(Game):
     def __init__(self, game: Game, kind: type[PartialOutcome]) -> None:
         self._game, self._kind = game, kind
         self.name, self.usual_stake = f"{game.name}-by-{kind.NOUN}s", game.usual_stake
-        for rule in ("closed", "backs", "removable", "origin", "_unlisted", "_own_description"):
+        for rule in ("closed", "backs", "removable", "origin", "_spans", "_unlisted"):
             setattr(self, rule, getattr(game, rule))
         self._groups: dict[State, dict[Outcome, list[Outcome]]] = {}
         alike = [(state, g) for state in states_of(game) for g in self._grouped(state).values()]
         self._wagers = tuple(
             wager
             for wager in game.wagers
-            if all(len({game.payoff(state, wager, o) for o in g}) == 1 for state, g in alike)
+            if game._state_for(game.start, [wager]) == game.start
+            and all(len({game.payoff(state, wager, o) for o in g}) == 1 for state, g in alike)
         )
 
     def _grouped(self, state: State) -> dict[Outcome, list[Outcome]]:
@@ -89,6 +90,13 @@ class PartialGame(Game):
         if len(states) > 1:
             self._kind.refuse(f"the course of {self._game.name} depends on")
         return states.pop()
+
+    def _own_description(self, finite_bank: bool) -> dict[str, Any]:
+        needs_referee = any(wager in self._unlisted for wager in self._wagers)
+        return self._game._own_description(finite_bank) if needs_referee else {}
+
+    def _ends_span(self, state: State, outcome: Outcome) -> bool:
+        return self._game._ends_span(state, self._grouped(state)[outcome][0])
 
     def wager(self, name: object) -> str:
         wager = self._game.wager(name)
@@ -296,6 +304,10 @@ class Notation:
     def for_fairness(self, first_rows: Callable[[], list[list[str]]]) -> "Notation":
         """The notation in which to test a history that starts so."""
         return self
+
+    def for_ticket(self, ticket: object) -> "Notation":
+        """The notation in which draws are read as what a ticket with these numbers won."""
+        raise InputError(f"{self.game.name} is no lottery; leave out --ticket, or check --game")
 
     def decode(self, entries: Entries, dice: str | None) -> list[Recording]:
         """One record, unless the family tests parts of a history apart."""

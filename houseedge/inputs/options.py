@@ -50,7 +50,14 @@ class TableOptions(VisitOptions, total=False):
     when_capped: str
 
 
-class SetupOptions(TableOptions, total=False):
+class SpanOptions(TypedDict, total=False):
+    """Each ends a session as `rounds` does, which is then unlimited unless it is given."""
+
+    shoes: int
+    shooters: int
+
+
+class SetupOptions(TableOptions, SpanOptions, total=False):
     """With the game's settings (`rule`) and the strategy's arguments (`on`, `stake`, `param`).
 
     `count` is the system by which a strategy's view counts cards. `play` is the file of a chart to

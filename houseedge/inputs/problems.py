@@ -135,7 +135,7 @@ def _with_goal(rules: Rules, goal: int) -> Rules:
 
 
 def _wagers(game: Game, options: SolveOptions) -> tuple[str, ...]:
-    on = options.get("on", game.wagers)
+    on = options.get("on", [wager for wager in game.wagers if wager not in game._unlisted])
     names = list(on) if isinstance(on, Iterable) and not isinstance(on, str) else [on]
     if not names:
         raise InputError("on lists no wager; name some, or leave it out to allow all")

@@ -4,7 +4,7 @@ from fractions import Fraction
 from functools import partial
 from typing import cast, get_args
 
-from agents.rules import Rules, WhenCapped, WhenShort
+from agents.rules import SPANS, Rules, WhenCapped, WhenShort
 from games.errors import InputError
 from games.game import Game
 from games.money import MAX_CHIPS, ExactFraction, exact, positive, show, to_credits, whole
@@ -15,6 +15,8 @@ from houseedge.inputs.options import UNLIMITED, TableOptions, unlimited
 USUAL_CHIP = ExactFraction(1, 100)
 FINEST_TYPED = Fraction(1, 10**12)
 """A number with more decimals, such as the float 1/3, was computed and not typed."""
+_MAX_SPANS = 50_000
+"""A session with no round limit is given up after ten million rounds."""
 _MIN_CHIP = ExactFraction(1, 10**18)
 
 
@@ -60,6 +62,14 @@ def read_rounds(value: object) -> int | None:
     return None if unlimited(value) else whole(value, "rounds", 1, 10**15)
 
 
+def _read_spans(game: Game, name: str, value: object) -> int | None:
+    if value is None or unlimited(value):
+        return None
+    if name != game._spans:
+        raise InputError(f"{game.name} has no {name}; give --{game._spans or 'rounds'} instead")
+    return whole(value, name, 1, _MAX_SPANS)
+
+
 def read_rules(game: Game, table: TableOptions) -> Rules:
     """The options, checked and in chips. One left out or None is the default."""
     options = {**game.usual_limits, **{k: v for k, v in table.items() if v is not None}}
@@ -71,13 +81,16 @@ def read_rules(game: Game, table: TableOptions) -> Rules:
 
     short = choice(options.get("when_short", "all-in"), "when-short", get_args(WhenShort))
     capped = choice(options.get("when_capped", "cap"), "when-capped", get_args(WhenCapped))
+    spans = {name: _read_spans(game, name, options.get(name)) for name in SPANS}
     rules = Rules(
         chip=chip,
         table_min=read_chips(options.get("table_min", chip), "the table minimum", chip),
         table_max=limit("table_max", "the table maximum"),
         bankroll=read_chips(options.get("bankroll", 100), "the bankroll", chip, least=0),
         credit=limit("credit", "the credit", default=0, least=0),
-        rounds=read_rounds(options.get("rounds", 100)),
+        rounds=read_rounds(options.get("rounds", UNLIMITED if any(spans.values()) else 100)),
+        shoes=spans["shoes"],
+        shooters=spans["shooters"],
         when_short=cast(WhenShort, short),
         when_capped=cast(WhenCapped, capped),
         stop_win=limit("stop_win", "the stop-win"),
@@ -122,6 +135,10 @@ def rules_in_words(rules: Rules, bank: int | None = None, alone_at: Game | None 
     if rules.credit:
         credit = credits(rules.credit)
     rounds = "no round limit" if rules.rounds is None else f"at most {rules.rounds:,} rounds"
+    for name in SPANS:
+        if spans := getattr(rules, name):
+            most = f"at most {spans:,} {name if spans > 1 else name[:-1]}"
+            rounds = f"{rounds} or {most.removeprefix('at most ')}" if rules.rounds else most
     visit = [f"Bankroll {credits(rules.bankroll)}", f"{credit} credit", rounds]
     if rules.stop_win is not None:
         visit.append(f"stop on winning {credits(rules.stop_win)}")

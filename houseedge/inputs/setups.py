@@ -98,7 +98,8 @@ def read_setup(
         kinds = {type(part) for part in within(setup.strategy)}
         if kinds <= set(BUILT_IN.values()) - {Combined}:
             raise stake_too_low(setup)
-    if rules.rounds is None and rules.credit is None and not (rules.stop_win or rules.stop_loss):
+    ends = rules.rounds or rules.spans_at(setup.game) or rules.stop_win or rules.stop_loss
+    if rules.credit is None and not ends:
         raise InputError(
             "with unlimited rounds and unlimited credit nothing would end a session; "
             "set a stop-win, a stop-loss or a number of rounds"

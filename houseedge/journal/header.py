@@ -13,7 +13,7 @@ from typing import Any
 import attrs
 import msgspec
 
-from agents.rules import Rules
+from agents.rules import SPANS, Rules
 from agents.strategies import BUILT_IN
 from agents.strategies.wrapper import Wrapper
 from agents.strategy import Strategy
@@ -31,6 +31,7 @@ _MAX_DEPTH = 20
 """Of lists and objects, so that the header stays within what a reader accepts."""
 _MAX_ITEMS, _MAX_CHARACTERS = 1000, 10_000
 _RULES = [field.name for field in msgspec.structs.fields(Terms)[1:] if field.required]
+_RULES += SPANS
 
 
 def terms_of(strategy: Strategy, rules: Rules) -> Terms:

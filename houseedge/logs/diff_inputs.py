@@ -18,6 +18,8 @@ _TERMS = {
     "bankroll": "Bankroll",
     "credit": "Credit",
     "rounds": "Rounds",
+    "shoes": "Shoes",
+    "shooters": "Shooters",
     "table_min": "Table minimum",
     "table_max": "Table maximum",
     "stop_win": "Stop-win",

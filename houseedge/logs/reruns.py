@@ -10,7 +10,7 @@ import numpy as np
 
 from agents import events
 from agents.player import Player
-from agents.rules import TERMS_IN_CHIPS
+from agents.rules import SPANS, TERMS_IN_CHIPS
 from agents.table import Pace
 from agents.visit import Ending, Visit
 from games.errors import HouseEdgeError, InputError
@@ -49,7 +49,7 @@ from houseedge.stats.tally import Tallies
 
 _NO_END = 10**15
 _AT_THE_CONSOLE = "person"
-_ENDS = ("rounds", "stop_win", "stop_loss")
+_ENDS = ("rounds", *SPANS, "stop_win", "stop_loss")
 _LIMITS = {"stop_win": None, "stop_loss": None, "table_max": None, "table_min": 1}
 """The options for which None means no limit, and what that is in a log."""
 _MAX_SETUPS = 1000
@@ -201,6 +201,7 @@ class Rerun:
             **{name: UNLIMITED if n is None else to_credits(n, chip) for name, n in chips.items()},
             "chip": chip,
             "rounds": terms.rounds or (UNLIMITED if self._is_plain else _NO_END),
+            **{name: getattr(terms, name) for name in SPANS},
             "when_short": terms.when_short,
             "when_capped": terms.when_capped,
             "count": terms.count if self.deals else None,

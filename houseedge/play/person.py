@@ -20,7 +20,15 @@ from houseedge.casino.sessions import Session, session_of
 from houseedge.family import family_of
 from houseedge.files.paths import FilePath
 from houseedge.inputs.games import BUILT_IN, GameLike, load_game
-from houseedge.inputs.options import DEFAULT_GAME, LogTarget, VisitOptions, Work, given, read_work
+from houseedge.inputs.options import (
+    DEFAULT_GAME,
+    LogTarget,
+    SpanOptions,
+    VisitOptions,
+    Work,
+    given,
+    read_work,
+)
 from houseedge.inputs.rules import read_rules
 from houseedge.inputs.setups import Setup
 from houseedge.journal.outputs import outputs_of
@@ -32,7 +40,7 @@ _NOT_EVERYWHERE = ("lang", "coach", "every", "chart")
 """The options that a dialogue takes only if it lists them in `own_options`."""
 
 
-class PlayOptions(VisitOptions, total=False):
+class PlayOptions(VisitOptions, SpanOptions, total=False):
     rule: Mapping[str, Any]
     lang: str
     coach: bool

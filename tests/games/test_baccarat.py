@@ -5,7 +5,8 @@ import pytest
 
 from agents import events
 from games import Baccarat
-from houseedge import Bet, InputError, Strategy, exact, odds, simulate
+from games.errors import HouseEdgeError
+from houseedge import Bet, InputError, Strategy, backtest, exact, odds, replay, simulate
 from tests.support.cards import Dealt, Scripted
 from tests.support.tables import assert_share
 
@@ -31,7 +32,8 @@ def test_the_published_count_of_deals():
     ],
 )
 def test_the_published_edges(decks, percents):
-    edges = [wager.house_edge for wager in odds("baccarat", rule={"decks": decks}).wagers.values()]
+    sheet = odds("baccarat", rule={"decks": decks})
+    edges = [sheet[wager].house_edge for wager in Baccarat.wagers[:5]]
     for variant in ("no-commission", "ez"):
         edges += [odds("baccarat", rule={"decks": decks, "variant": variant})["banker"].house_edge]
     assert [round(float(100 * edge), 6) for edge in edges] == percents
@@ -45,7 +47,7 @@ def test_every_coup_is_found_under_its_winner():
 
 def test_the_command_gives_exact_fractions(cli):
     wagers = json.loads(cli("odds", "baccarat", "--json").stdout)["wagers"]
-    assert list(wagers) == ["banker", "player", "tie", "banker-pair", "player-pair"]
+    assert list(wagers)[:5] == ["banker", "player", "tie", "banker-pair", "player-pair"]
     assert Fraction(wagers["player-pair"]["house_edge"]) == 1 - 12 * Fraction(31, 415)
     assert odds("baccarat", rule={"decks": "infinite"})["banker-pair"].house_edge == Fraction(1, 13)
 
@@ -128,3 +130,41 @@ def test_exact_needs_independent_rounds():
 def test_a_commission_that_is_rounded_to_whole_chips_gets_a_warning():
     [warning] = simulate("baccarat", chip=1, sessions=200, seed=1, engine="loop", rounds=2).warnings
     assert "adds about 43.6%" in warning  # the banker's 45.86% of wins, each short of 0.95
+
+
+def test_the_side_bets_have_their_published_edges():
+    published = {"dragon-7": 7.611334, "panda-8": 10.187632, "dragon-bonus-player": 2.651675}
+    sheet = odds("baccarat")
+    edges = {wager: 100 * sheet[wager].house_edge for wager in published}
+    assert edges == pytest.approx(published, abs=1e-6)
+
+
+def test_every_engine_and_the_audit_agree_on_the_side_bets(tmp_path):
+    bets = ", ".join(f"flat(on={wager})" for wager in Baccarat.wagers[5:])
+    options = {"sessions": 4, "rounds": 100, "seed": 1, "credit": "unlimited"}
+    logged = simulate("baccarat", f"combined({bets})", log=tmp_path / "a.jsonl", **options)
+    compiled = simulate("baccarat", f"combined({bets})", engine="table", **options)
+    assert replay(tmp_path / "a.jsonl").ok
+    traced = simulate("baccarat", f"combined({bets})", engine="table", shoes=9, **options)
+    assert len({(run.mean_net, run.sd_net) for run in (logged, compiled, traced)}) == 1
+
+
+def test_exact_follows_a_side_bet_and_shows_the_usual_coups():
+    class Bonus(Strategy):
+        stake = 1
+
+        def bet(self, view):
+            return Bet("dragon-bonus-player", self.stake)
+
+        def update(self, result):
+            self.stake = len(result.outcome.name.split())
+
+    answer = exact("baccarat", Bonus, rule={"penetration": 0}, rounds=3)
+    assert answer.mean_net == pytest.approx(-3 * 0.02651675, abs=1e-7)
+
+
+def test_a_record_decides_a_dragon_7_but_no_dragon_bonus():
+    record = ["banker-dragon-7", "player"]
+    assert backtest(record, "baccarat", on="dragon-7", sessions=0).balances == (100, 140, 139)
+    with pytest.raises(HouseEdgeError, match="depends on the cards"):
+        backtest(record, "baccarat", on="dragon-bonus-banker", sessions=0)

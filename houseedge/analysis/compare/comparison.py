@@ -273,6 +273,8 @@ class BestPlays:
         first, taken = setups[0], {setup.name for setup in setups}
         if first.bank is not None:
             raise InputError("the best play is solved against an unlimited bank; leave out --bank")
+        if first.rules.spans_at(first.game):
+            raise InputError(f"the best play is solved in rounds; leave out --{first.game._spans}")
         asked: Any = {k: v for k, v in options.items() if k in SolveOptions.__annotations__}
         if (key := (id(game), repr([asked, first.rules.chip]))) not in self._solved:
             self._solved[key] = solved(read_problem(first.game, asked, first.rules.chip))

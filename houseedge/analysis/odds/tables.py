@@ -64,7 +64,9 @@ def _edges(
     yield ""
     for figures, names in alike.items():
         if not _fits(figures.house_edge):
-            yield f"Exact edge of {', '.join(names)}: {figures.house_edge}"
+            edge = str(figures.house_edge)
+            edge = edge.replace("/", " / ") if len(edge) > 70 else edge  # so that it can wrap
+            yield f"Exact edge of {', '.join(names)}: {edge}"
     yield "For each unit staked, over a bet's whole life. The return includes the stake."
     if not stake and (rounded := _rounded_at_the_usual_stake(game, wagers)):
         usual = show(game.usual_stake)

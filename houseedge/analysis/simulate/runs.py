@@ -169,7 +169,8 @@ def simulate(
     The options are those of `houseedge simulate`. Amounts are credits.
 
     - The game and strategy: `rule`, `on`, `stake`, `param`, `count`.
-    - The visit: `bankroll` (100), `credit` (0), `rounds` (100), `stop_win`, `stop_loss`.
+    - The visit: `bankroll` (100), `credit` (0), `rounds` (100), `shoes`, `shooters`, `stop_win`,
+      `stop_loss`.
     - The table: `chip` (0.01), `table_min`, `table_max`, `when_short`, `when_capped`, `bank`.
     - The run: `sessions` (10,000), `seed`, `engine`, `workers`, `scheduler`, `progress`.
     - The log: `log`, `logger`, `overwrite`.

@@ -39,9 +39,10 @@ def move_crowds(
     numbers = numbers[(rows["kind"][numbers] != ALL_IN) & (rows["edges"][numbers] > 0)]
     if len(numbers) < _FEWEST_ROWS:
         return None
+    runs = zip(rows["first_edge"][numbers].tolist(), rows["edges"][numbers].tolist(), strict=True)
     moves = [
         (source, first + each)
-        for source, (first, count) in enumerate(rows[["first_edge", "edges"]][numbers].tolist())
+        for source, (first, count) in enumerate(runs)
         for each in range(count)
         if edges["chance"][first + each] > 0
     ]

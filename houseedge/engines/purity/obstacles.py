@@ -31,6 +31,7 @@ class Obstacle(Wording):
     READS_SEEN = "reads view.seen, which hardly ever repeats"
     READS_OUTCOME = "reads result.outcome, which here hardly ever repeats"
     READS_CARDS = "counts the cards"
+    NEEDS_SHUFFLES = "must know when the shoe is shuffled"
     PLAYS_HANDS = "plays its own hands, with act() or insure(), and not by the game's usual play"
     SEVERAL_SPOTS = "plays several spots, which share the dealer's hand"
     PLAYS_DIFFERENTLY = "played a session differently when it was replayed"

@@ -29,8 +29,11 @@ class Tickets:
                 tickets, groups = chances.total, np.repeat(grouping.group_of, chances.weights)
                 self.ends.extend(np.zeros(tickets, np.uint64))
             else:
-                tickets, groups = -len(chances.ends), np.array(grouping.group_of)
-                self.ends.extend(np.array([end - 1 for end in chances.ends], np.uint64))
+                # Neighbours in one group need not be told apart, which shortens the search.
+                groups = np.array(grouping.group_of)
+                last = np.append(groups[1:] != groups[:-1], True)
+                tickets, groups = -int(last.sum()), groups[last]
+                self.ends.extend(np.array([end - 1 for end in chances.ends], np.uint64)[last])
             self._known[grouping] = tickets, self.groups.extend(groups)
         return self._known[grouping]
 

@@ -29,6 +29,7 @@ class KernelRules(NamedTuple):
     bankroll: int
     credit: int
     endless_after: int
+    shoes: int
 
 
 def kernel_rules(rules: Rules) -> KernelRules:
@@ -40,6 +41,7 @@ def kernel_rules(rules: Rules) -> KernelRules:
         # With unlimited credit, what can be spent stays between any row's `low` and `high`.
         NO_LIMIT if rules.credit is None else rules.credit,
         min(rules.endless_after, NO_LIMIT),
+        rules.shoes or NO_LIMIT,
     )
 
 

@@ -16,7 +16,7 @@ from agents.seen import Count
 from agents.strategy import Result, Strategy, View
 from agents.strategy_calls import tell
 from agents.view import TableContext, inputs_read
-from games.game import Outcome
+from games.game import Outcome, State
 from games.names import wager_name
 from games.settlement import Bets, Settled
 from houseedge.engines.proxies.numbers import CountingRandom, Int
@@ -51,6 +51,10 @@ class Dealer(ABC):
     def count(self, facts: Facts) -> Count | None:
         """What a view shows of the shoe."""
         return None
+
+    def shuffles(self, facts: Facts) -> Any:
+        """1 if a shoe is shuffled after the round just played, and otherwise 0."""
+        return 0
 
     def placed(self, strategy: Strategy, bets: Bets, balance: Any) -> dict[int, Any]:
         """The facts that the compiled half must be given once the bets are down, by number."""
@@ -93,6 +97,9 @@ class DealtTracer(Tracer):
     def _outcomes(self) -> tuple[Outcome, ...]:
         return self.dealer.outcomes
 
+    def _ends_span(self, state: State, inputs: list[Any]) -> Any:
+        return self.dealer.shuffles(inputs[FACTS:MEASURES])
+
     def _context(self, inputs: list[Any]) -> TableContext:
         return super()._context(inputs)._replace(shoe=self.dealer.count(inputs[FACTS:MEASURES]))
 
@@ -133,5 +140,7 @@ class DealtTracer(Tracer):
         settled = [Settled(wager, stake, nets[wager], None) for wager, stake in step.bets.items()]
         net, chip, game = sum(nets.values()), self.setup.rules.chip, self.setup.game
         assert step.strategy is not None
-        tell(step.strategy, Result(net, settled, shown, chip, wealth + net, NO_NOTES, game))
+        last = self.dealer.shuffles(facts)
+        result = Result(net, settled, shown, chip, wealth + net, NO_NOTES, game, None, last)
+        tell(step.strategy, result)
         return step._replace(bets={}, amount=net)

@@ -26,7 +26,7 @@ from houseedge.engines.proxies.tape import Op, Tape, float_of
 from houseedge.engines.proxies.traced import Traced, concrete
 from houseedge.engines.tabulator.memory import Frozen, exactly
 
-NET, ROUND, OUTCOME, RNG_KEY, RNG_COUNT, FACTS = range(6)
+NET, ROUND, OUTCOME, RNG_KEY, RNG_COUNT, SPANS, FACTS = range(7)
 MAX_FACTS, MAX_MEASURES, MAX_VALUES = 48, 32, 1024
 MEASURES = FACTS + MAX_FACTS
 MEMORY = MEASURES + 2 * MAX_MEASURES

@@ -19,7 +19,7 @@ from agents.strategy_calls import explain, learns
 from agents.streams import Chances, chances_of
 from agents.view import COUNT_INPUTS, Input, TableContext, inputs_read
 from agents.visit import Ending
-from games.cards.game import has_spots, most_added
+from games.cards.game import CardGame, has_spots, most_added, shuffles_every_round
 from games.errors import InputError
 from games.game import Game, State
 from games.settlement import Bets, settle
@@ -44,8 +44,8 @@ class Grouping:
 class Groupings:
     """A cache of one game's groupings, in which equal groupings are one object."""
 
-    def __init__(self, game: Game) -> None:
-        self._game = game
+    def __init__(self, game: Game, by_span: bool = False) -> None:
+        self._game, self._by_span = game, by_span
         self._known: dict[Hashable, Grouping] = {}
 
     def of(self, state: State, bets: Bets, by_outcome: bool) -> Grouping:
@@ -59,6 +59,7 @@ class Groupings:
                 if by_outcome or game._pooled  # whose bets do not settle one by one
                 else (
                     game.next_state(state, outcome),
+                    self._by_span and game._ends_span(state, outcome),
                     *(game.payoff(state, w, outcome) for w in bets),
                 )
                 for outcome in chances.outcomes
@@ -101,6 +102,8 @@ class Node:
     at_stake: int
     play_out: int
     """The node that plays out these standing bets."""
+    spans: int
+    """How many shoes or shooters have ended, if the session is limited to so many."""
 
 
 @attrs.define(eq=False)
@@ -154,7 +157,10 @@ class Tabulator:
         self._numbers: dict[Hashable, int] = {}
         self._by_key: dict[Key, list[Row]] = {}
         self._by_balance = self._by_outcome = 0
-        self._groupings = Groupings(setup.game)
+        self._last_span = setup.rules.spans_at(setup.game)
+        self._groupings = Groupings(setup.game, by_span=bool(self._last_span))
+        if self._last_span and self._shuffles() is None:
+            raise Untabulable(Obstacle.NEEDS_SHUFFLES())
         self._node(start, setup.game.start, {})
 
     def row(self, node: int, balance: int, round: int) -> Row:
@@ -199,22 +205,32 @@ class Tabulator:
         """The size of all snapshots taken so far."""
         return self._snapshots.handled
 
-    def _node(self, strategy: Strategy | None, state: State, standing: Bets) -> int:
+    def _shuffles(self) -> bool | None:
+        """Whether a shuffle follows each round. None if that depends on the cards."""
+        game = self.setup.game
+        return isinstance(game, CardGame) and (shuffles_every_round(game) or None)
+
+    def _node(self, strategy: Strategy | None, state: State, standing: Bets, spans: int = 0) -> int:
         memory = None if strategy is None else self._snapshots.take(strategy)
         # Only a strategy could tell the order of the bets.
-        key = (memory, state, *(sorted(standing.items()) if strategy is None else standing.items()))
+        bets = sorted(standing.items()) if strategy is None else standing.items()
+        key = (memory, state, spans, *bets)
         if key not in self._numbers:
             ends = self._node(None, state, standing) if standing and strategy is not None else None
             number = self._numbers[key] = len(self.nodes)
             play_out = number if ends is None else ends
-            self.nodes.append(Node(strategy, state, standing, sum(standing.values()), play_out))
+            at_stake = sum(standing.values())
+            self.nodes.append(Node(strategy, state, standing, at_stake, play_out, spans))
         return self._numbers[key]
 
     def _make_row(self, number: int, balance: int, round: int) -> Row:
         node, setup = self.nodes[number], self.setup
         row = Row(len(self.rows) + 1, (number, None, None))
-        if node.strategy is None:
-            self._add_edges(row, None, node.state, node.standing)
+        if node.spans == self._last_span:
+            row.ending = Ending.ROUNDS
+        if node.strategy is None or row.ending:
+            if node.standing or not row.ending:
+                self._add_edges(row, None, node.state, node.standing)
             return row
         rules, self._reads = setup.rules, set[Input]()
         self._wealth = balance + node.at_stake
@@ -276,7 +292,7 @@ class Tabulator:
         """A hand's chances depend on how many more stakes can be covered, so the row does too."""
         game = self.setup.game
         if not has_spots(game):
-            return node.state
+            return game._state_for(node.state, ruling.bets)
         if plays_own_hands(strategy):
             raise Untabulable(Obstacle.PLAYS_HANDS())
         stakes = [ruling.bets[wager] for wager in game.spot_wagers if wager in ruling.bets]
@@ -333,10 +349,14 @@ class Tabulator:
     ) -> tuple[int, int]:
         game, outcome = self.setup.game, chances.outcomes[index]
         net, settled, standing = settle(game, state, bets, outcome)
+        shuffled, spans = self._shuffles(), 0
+        if strategy is not None and self._last_span:
+            spans = self.nodes[row.key[0]].spans + (shuffled or game._ends_span(state, outcome))
         if strategy is not None and learns(strategy):
             strategy = self._snapshots.copy(strategy)
             balance = self._wealth + net - sum(standing.values())
-            result = TableResult(net, settled, outcome, self.setup.rules.chip, balance, game=game)
+            chip, shown = self.setup.rules.chip, game._as_shown(outcome)
+            result = TableResult(net, settled, shown, chip, balance, game=game, ends_span=shuffled)
             try:
                 self._snapshots.tell(strategy, result)
             except Exception as error:
@@ -345,4 +365,6 @@ class Tabulator:
             finally:
                 self._reads |= inputs_read(result)
                 self.watch.check()
-        return net, self._node(strategy, game.next_state(state, outcome), standing)
+                if shuffled is None and "shuffled" in self._reads:
+                    raise Untabulable(Obstacle.NEEDS_SHUFFLES())
+        return net, self._node(strategy, game.next_state(state, outcome), standing, spans)

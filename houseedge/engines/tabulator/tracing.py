@@ -21,6 +21,7 @@ from agents.strategy import Result, Strategy
 from agents.strategy_calls import order_of, tell
 from agents.streams import chances_of
 from agents.view import COUNT_INPUTS, Input, TableContext, inputs_read
+from agents.visit import Ending
 from games.game import Outcome, State
 from games.settlement import Bets, settle
 from houseedge.engines.proxies.counters import Dropped
@@ -217,8 +218,30 @@ class Tracer:
         step = Step(None if phase is Phase.PLAY_OUT else strategy, bets, node.state)
         if phase is Phase.MEASURE:
             return self._measure(step)
-        step = self._step(phase, step, inputs, rng)
+        step = self._step_within_spans(phase, step, inputs, rng)
         return step._replace(stores=(*step.stores, (registers.RNG_COUNT, rng.count)))
+
+    def _step_within_spans(
+        self, phase: Phase, step: Step, inputs: list[Any], rng: CountingRandom
+    ) -> Step:
+        """In a session of so many shoes or shooters, a register counts those that have ended."""
+        last, spans = self.setup.rules.spans_at(self.setup.game), inputs[registers.SPANS]
+        if last is None or phase not in (Phase.BET, Phase.SETTLE):
+            return self._step(phase, step, inputs, rng)
+        if phase is Phase.SETTLE:
+            spans = spans + self._ends_span(step.state, inputs)
+        elif inputs[registers.ROUND] == 1:
+            spans = 0
+        elif spans >= last:
+            return step._replace(ending=Ending.ROUNDS)
+        step = self._step(phase, step, inputs, rng)
+        return step._replace(stores=(*step.stores, (registers.SPANS, spans)))
+
+    def _ends_span(self, state: State, inputs: list[Any]) -> Any:
+        """1 or 0."""
+        game, index = self.setup.game, inputs[registers.OUTCOME]
+        ends = tuple(int(game._ends_span(state, each)) for each in chances_of(game)[state].outcomes)
+        return looked_up(ends, index) if isinstance(index, Int) else ends[index]
 
     def _step(self, phase: Phase, step: Step, inputs: list[Any], rng: CountingRandom) -> Step:
         return self._bet(step, inputs, rng) if phase is Phase.BET else self._settle(step, inputs)

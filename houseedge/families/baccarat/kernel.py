@@ -1,7 +1,7 @@
 """A compiled baccarat shoe, from which the general kernels take their rolls.
 
-A coup does not depend on the bets, so the table knows baccarat as a game with 20 outcomes. For
-each coup dealt here, it is given the random bits that stand for that outcome.
+A coup does not depend on the bets, so the table knows baccarat as a game with listed outcomes.
+For each coup dealt here, it is given the random bits that stand for that outcome.
 """
 
 from itertools import product
@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from agents.streams import chances_of
-from games.baccarat import Baccarat, banker_draws, coup, player_draws
+from games.baccarat import Baccarat, banker_draws, coup, in_detail, player_draws
 from games.cards.deck import DECK
 from games.cards.game import cut_card
 from houseedge.engines.table.compiling import (
@@ -99,8 +99,8 @@ def _coup(shoe: KernelShoe, key: np.uint64, start: int) -> tuple[np.uint64, int]
     drew = peek(shoe.banker_draws, (player * 10 + banker) * 11 + third)
     if drew:
         banker, dealt = _total(banker, _card(shoe, key, start, dealt)), dealt + 1
-    pairs = 2 * (player_1 == player_2) + (banker_1 == banker_2)
-    return np.uint64(peek(shoe.bits, (final * 10 + banker) * 8 + drew * 4 + pairs)), dealt
+    flags = 8 * drew + 4 * (player_1 == player_2) + 2 * (banker_1 == banker_2) + (third != _STOOD)
+    return np.uint64(peek(shoe.bits, (final * 10 + banker) * 16 + flags)), dealt
 
 
 @inlined
@@ -128,9 +128,12 @@ def _card(shoe: KernelShoe, key: np.uint64, start: int, dealt: int) -> int:
 
 
 def shoe_of(game: Baccarat) -> KernelShoe:
-    chances, totals, flag = chances_of(game)[None], range(10), (False, True)
+    state = game._state_for(None, game.wagers)
+    chances, totals, flag = chances_of(game)[state], range(10), (False, True)
     last_bits = dict(zip(chances.outcomes, (end - 1 for end in chances.ends), strict=True))
-    bits = [last_bits[coup(*ending)] for ending in product(totals, totals, flag, flag, flag)]
+    coups = (coup(*ending) for ending in product(totals, totals, flag, flag, flag, flag))
+    # Some of these endings cannot be dealt.
+    bits = [last_bits.get(in_detail(each) if state else each, 0) for each in coups]
     banker = [banker_draws(*each) for each in product(totals, totals, [*totals, None])]
     fresh = np.array([card.number for card in DECK] * (game.decks or 1), np.int8)
     return KernelShoe(

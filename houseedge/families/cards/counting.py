@@ -15,6 +15,8 @@ from houseedge.engines.tabulator.dealers import Dealer, Facts, item
 
 SEEN = len(RANKS)
 """How many facts they take: one for each rank, from the ace to the king."""
+SHUFFLES, OWN_FACTS = SEEN, SEEN + 1
+"""The fact that a shuffle follows the round, and the first of the game's own."""
 
 
 def count_scale(system: CountSystem) -> int:
@@ -63,6 +65,9 @@ def _conversions(system: CountSystem, decks: int) -> tuple[int, tuple[int, ...],
 
 
 class ShoeDealer(Dealer):
+    def shuffles(self, facts: Facts) -> Any:
+        return facts[SHUFFLES]
+
     def count(self, facts: Facts) -> Count:
         kind = _TracedCount if isinstance(facts[0], Traced) else ShoeCount
         decks = cast(CardGame, self.setup.game).decks

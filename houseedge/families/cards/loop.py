@@ -12,8 +12,8 @@ from agents.strategy import Result, Strategy, View
 from agents.strategy_calls import ask, blame, tell
 from agents.streams import chances_of
 from agents.view import TableContext
-from agents.visit import Visit
-from games.cards.game import CardGame, Decide, most_added
+from agents.visit import Ending, Visit
+from games.cards.game import CardGame, Decide, most_added, shuffles_every_round
 from games.names import wager_name
 from games.settlement import Bets, settle
 
@@ -34,7 +34,7 @@ def card_session(
     shoe, strategy, chip = Shoe(game, key), fresh(), rules.chip
     context = TableContext(rules.table_min, rules.table_max, number, shoe=shoe.count(rules.count))
     balance, bets = rules.bankroll, dict[str, int]()
-    net = staked = played = peak = drawdown = 0
+    net = staked = played = peak = drawdown = shoes = 0
 
     def take_bets(may_restart: bool) -> Ruling:
         order = ask(strategy, View(game, None, {}, balance, played, chip, rng, context))
@@ -67,16 +67,20 @@ def card_session(
                 _, [(won, settled, outcome)] = play_round(game, shoe, [bets], decide)
             else:
                 spare = _spare(game, bets, rules.spendable(balance))
-                outcome = chances_of(game)[spare].pick(bits(key, played))
+                outcome = chances_of(game)[game._state_for(spare, bets)].pick(bits(key, played))
                 won, settled, _ = settle(game, None, bets, outcome)
+                outcome = game._as_shown(outcome)
             net += won
             balance = rules.bankroll + net
-            tell(strategy, Result(won, settled, outcome, chip, balance, NO_NOTES, game))
+            last = shoe.due if bits is None else shuffles_every_round(game)
+            tell(strategy, Result(won, settled, outcome, chip, balance, NO_NOTES, game, None, last))
         except Exception as error:
             raise blame(strategy, error, number, played) from error
         peak = max(peak, net)
         drawdown = max(drawdown, peak - net)
-        ending = ending_after(rules.limits, None, net, False, played)
+        ending, shoes = ending_after(rules.limits, None, net, False, played), shoes + last
+        if shoes == rules.shoes:
+            ending = ending or Ending.ROUNDS
         if played >= rules.endless_after:
             raise endless(number)
     return Visit(net, staked, played, drawdown, rules.final(ending, net)), strategy

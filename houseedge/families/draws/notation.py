@@ -10,8 +10,9 @@ from typing import cast
 
 import attrs
 
-from games.draws import Drum, Lottery
+from games.draws import MAX_BALLS, Drum, Lottery
 from games.errors import InputError, quote
+from games.money import whole
 from games.paytable import Paytable
 from houseedge.display.numbers import counted
 from houseedge.history.columns import COUNTS, counts_rows, headed_alike
@@ -34,6 +35,16 @@ class PrizeNotation(Notation):
         prizes = mostly(any(map(self.outcome, row)) for row in rows[len(rows) // 2 :])
         return self if prizes or self.signs else BallNotation(cast(Lottery, self.game))
 
+    def for_ticket(self, ticket: object) -> Notation:
+        if self.signs:
+            raise InputError("a ticket is played on the balls that were drawn; leave out --outcome")
+        return TicketNotation(cast(Lottery, self.game), ticket)
+
+    def complaint(self, cell: str) -> str:
+        if not _numbers(cell):
+            return super().complaint(cell)
+        return f"{quote(cell)} is no prize of {self.game.name}; for drawn balls, give a --ticket"
+
 
 class BallNotation(Notation):
     """The balls drawn. A bonus ball counts with the others, as it is of the same drum."""
@@ -55,6 +66,12 @@ class BallNotation(Notation):
         """A record for each drum."""
         if entries.counts is not None or dice:
             return [self._as_draws(*super().decode(entries, dice))]
+        draws, size = self._draws(entries)
+        parts = _drums(self._lottery, size)
+        return [self._record(entries, draws, drum, part) for drum, part in parts]
+
+    def _draws(self, entries: Entries) -> tuple[dict[int, Balls], int]:
+        """The balls on each line, and how many each has."""
         lottery, draws = self._lottery, defaultdict[int, Balls](tuple)
         for index, (cell, line) in enumerate(zip(entries.cells, entries.lines, strict=True)):
             if not _numbers(cell):
@@ -68,15 +85,16 @@ class BallNotation(Notation):
                     f"{entries.unit} {line} has {counted(len(balls), 'ball')}, where a draw of "
                     f"{lottery.name} has {wanted}; correct it, or check --game and --column"
                 )
-        return [self._record(entries, draws, drum, part) for drum, part in _drums(lottery, size)]
+        for drum, part in _drums(lottery, size):
+            for line, balls in draws.items():
+                if problem := _problem(balls[part], drum):
+                    raise InputError(f"{entries.unit} {line}: {problem}")
+        return draws, size
 
     def _record(
         self, entries: Entries, draws: dict[int, Balls], drum: Drum, part: slice
     ) -> Recording:
         game, count = _balls_of(self._lottery, drum), part.stop - part.start
-        for line, balls in draws.items():
-            if problem := _problem(balls[part], drum):
-                raise InputError(f"{entries.unit} {line}: {problem}")
         by_number = dict(enumerate(game.outcomes(), 1))
         outcomes = [by_number[ball] for balls in draws.values() for ball in balls[part]]
         what = f"{counted(len(draws), 'draw')} of {count} from {drum.balls}"
@@ -95,6 +113,48 @@ class BallNotation(Notation):
             )
         reading = f"{tally.reading} They are taken as draws of {sizes[0]} without repeats."
         return attrs.evolve(tally, draw=sizes[0], reading=reading)
+
+
+class TicketNotation(BallNotation):
+    """The balls drawn, read as the prize that one ticket wins on each draw."""
+
+    def __init__(self, game: Lottery, ticket: object) -> None:
+        super().__init__(game)
+        typed = " ".join(map(str, ticket)) if isinstance(ticket, list | tuple) else str(ticket)
+        words = re.findall(r"-?[^\s,;+|/()-]+", re.sub(r"(?<=\d)-", " ", typed))
+        numbers = tuple(whole(word, "a ticket's number", 1, MAX_BALLS) for word in words)
+        drums = [drum for drum in (game.drum, game.second) if drum]
+        if len(numbers) != sum(drum.picked for drum in drums):
+            wanted = " and then ".join(f"{drum.picked} from 1 to {drum.balls}" for drum in drums)
+            raise InputError(f"the ticket has {counted(len(numbers), 'number')}; pick {wanted}")
+        self._picks = numbers[: game.drum.picked], numbers[game.drum.picked :]
+        for drum, picks in zip(drums, self._picks, strict=False):
+            if max(picks) > drum.balls:
+                raise InputError(f"the ticket has {max(picks)}; pick from 1 to {drum.balls}")
+            if len(set(picks)) < len(picks):
+                twice = Counter(picks).most_common(1)[0][0]
+                raise InputError(f"the ticket has {twice} twice; pick different numbers")
+
+    def decode(self, entries: Entries, dice: str | None) -> list[Recording]:
+        if entries.counts is not None or dice:
+            return super().decode(entries, dice)
+        lottery, (main, second) = self._lottery, self._picks
+        (draws, size), drawn = self._draws(entries), lottery.drum.drawn
+        prizes, by_name = [], {str(prize.name): prize for prize in lottery.outcomes()}
+        unrecorded = _sizes(lottery)[-1] - size
+        for line, balls in draws.items():
+            caught = len({*main} & {*balls[:drawn]})
+            extra = len({*(second or main)} & {*balls[drawn:]})
+            names = {lottery._prize(caught, extra + more) for more in range(unrecorded + 1)}
+            if len(names) > 1:
+                raise InputError(
+                    f"{entries.unit} {line}: the prize depends on a ball that is not recorded; "
+                    f"give all {size + unrecorded} balls of each draw"
+                )
+            prizes.append(by_name[names.pop()])
+        ticket = " + ".join(" ".join(map(str, picks)) for picks in self._picks if picks)
+        by_draw = attrs.evolve(entries, lines=list(draws))
+        return [by_draw.record(lottery, prizes, "draw", f", for the ticket {ticket}")]
 
 
 @lru_cache(maxsize=4096)

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from fractions import Fraction
 from functools import partial
 from itertools import accumulate
+from math import inf
 from typing import Any, NamedTuple
 
 import msgspec
@@ -48,6 +49,8 @@ class StateRules:
         self.names = [outcome.name for outcome in described.weights]
         self.tickets = list(accumulate(described.weights.values()))
         self.total = self.tickets[-1]
+        self.new_shooter: set[str] = set()
+        """The outcomes after which there is one."""
         self.pays: dict[str, dict[str, Pay]] = {
             wager: {name: (*p.odds.as_integer_ratio(), p.stays) for name, p in each.pays.items()}
             for wager, each in described.wagers.items()
@@ -62,6 +65,7 @@ class StateRules:
             referee.wagers, DescribedWager({}, closed, None, False)
         )
         self.pays = _RefereedPays(self, referee)
+        self.new_shooter = {name for name in self.names if referee.ends_turn(self.name, name)}
 
 
 class _RefereedPays(dict[str, dict[str, Pay]]):
@@ -205,6 +209,8 @@ class SeatBook:
         self.won: list[tuple[str, int]] = []
         """Winners of the last roll that stayed up."""
         self.net = self.staked = self.rounds = self.peak = self.drawdown = 0
+        self.shoes = self.shooters = 0
+        """Those that have ended."""
         self.held = self.bet_round = self.transferred = 0
         self.ending = Ending.RUIN if self.ruined() else None
         """The rule that has put an end to the player's betting."""
@@ -249,7 +255,11 @@ class SeatBook:
             return Ending.STOP_WIN
         if terms.stop_loss is not None and -net >= terms.stop_loss:
             return Ending.STOP_LOSS
-        return Ending.ROUNDS if terms.rounds is not None and self.rounds >= terms.rounds else None
+        if terms.rounds is not None and self.rounds >= terms.rounds:
+            return Ending.ROUNDS
+        if self.shoes >= (terms.shoes or inf) or self.shooters >= (terms.shooters or inf):
+            return Ending.ROUNDS
+        return None
 
     @contextmanager
     def changing_means(self) -> Iterator[None]:

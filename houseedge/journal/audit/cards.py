@@ -38,6 +38,7 @@ class _CardsEntry(msgspec.Struct):
     other_players: _Count
     costs: dict[str, str]
     most_won: dict[str, str] | None
+    side_bets: list[str] = []
 
 
 class _ShoeSettings(msgspec.Struct):
@@ -66,7 +67,7 @@ class CardRules:
         except msgspec.ValidationError as error:
             raise InputError(f"the card game's description is malformed: {error}") from error
         self.decks, self.cut = cards.decks, cards.cut
-        self.wagers, self.spot_wagers = set(cards.wagers), tuple(cards.spot_wagers)
+        self.wagers, self.spot_wagers = {*cards.wagers, *cards.side_bets}, tuple(cards.spot_wagers)
         self.max_spots, self.other_players = cards.max_spots, cards.other_players
         self.costs, self.most_won = _fractions(cards.costs), _fractions(cards.most_won or {})
         if cards.most_won is not None and self.most_won.keys() != self.wagers:
@@ -79,7 +80,7 @@ class CardRules:
     def _follows_from(self, shoe: _ShoeSettings, referee: CardReferee) -> bool:
         cut = math.ceil(exact(shoe.penetration, "the penetration") * 52 * (self.decks or 0))
         spots = tuple(referee.spot_wagers[: self.max_spots - self.other_players])
-        most_won = {w: most for w, most in referee.most_won.items() if w in spots or not spots}
+        most_won = {w: most for w, most in referee.most_won.items() if w in (spots or self.wagers)}
         return (
             (shoe.decks, cut) == (self.decks or "infinite", self.cut)
             and shoe.other_players == self.other_players < self.max_spots <= 7

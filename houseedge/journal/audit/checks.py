@@ -127,6 +127,8 @@ def bet(wager: str, stake: int, seat: SeatBook) -> None:
         return
     spot = state.wagers.get(wager)
     if spot is None:
+        if table.cards and table.cards.rules.referee and table.cards.shoe.number:
+            return  # the referee settles it by the cards
         raise Expected(f"a wager of the game, found {quote(wager)}")
     if spot.closed:
         table.breach(Expected(f"no bet on {quote(wager)}: {spot.closed[:100]}"))

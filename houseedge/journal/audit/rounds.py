@@ -97,7 +97,10 @@ def roll(event: events.Roll, line: int, table: TableBook, reserve: ReserveBook |
     table.rolled, table.before = round, state
     if table.cards and _shoe_in_use(table):
         key = None  # the seed gave the cards, and they give the outcome
-        if verdict := dealing(table, table.cards).end(event):
+        verdict = dealing(table, table.cards).end(event)
+        for seat in seats:
+            seat.shoes += table.cards.shoe.shuffle_due(table.key)
+        if verdict:
             _book_verdict(verdict, table, table.cards)
             if reserve:
                 for seat in table.seats:
@@ -117,6 +120,7 @@ def roll(event: events.Roll, line: int, table: TableBook, reserve: ReserveBook |
     table.state = table.states[state.following[outcome]]
     pays = _pool_pays(table.pool, seats, outcome) if table.pool else state.pays
     for seat in seats:
+        seat.shooters += outcome in state.new_shooter
         bets = seat.rolled_on = seat.bets
         standing: dict[str, int] = {}
         due, total = [], 0

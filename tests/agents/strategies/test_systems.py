@@ -4,11 +4,12 @@ from fractions import Fraction
 import pytest
 from scipy.optimize import minimize_scalar
 
+from agents import events
 from agents.strategies.prospects import kelly_fraction, prospects
 from games import Paytable
 from houseedge import InputError, load_game, simulate
 from tests.support.stakes import stakes_on
-from tests.support.tables import assert_share, scripted
+from tests.support.tables import assert_share, of_kind, scripted
 
 
 @pytest.mark.parametrize(
@@ -108,3 +109,10 @@ def test_bold_play_is_not_left_short_by_rounding():
 def test_bad_arguments_are_refused_before_play(strategy, words):
     with pytest.raises(InputError, match=words):
         simulate(strategy=strategy)
+
+
+def test_dalembert_takes_its_steps():
+    rolls = "2 2 1 2 1 1 1 1 1".split()
+    _, log = scripted("european-roulette", "dalembert(up=2, down=1.5)", rolls)
+    stakes = [bet.stake / 100 for bet in of_kind(log, events.BetPlaced)]
+    assert stakes == [1, 3, 5, 3.5, 5.5, 4, 2.5, 1, 1]

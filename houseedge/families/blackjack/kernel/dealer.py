@@ -37,14 +37,14 @@ from houseedge.families.blackjack.kernel.layout import Tables, Workspace
 from houseedge.families.blackjack.kernel.lookups import byte, new_workspace, shuffle
 from houseedge.families.blackjack.kernel.questions import MAX_STAKE, VALUES, Answers, cards_in
 from houseedge.families.blackjack.kernel.rounds import STOPPED, play_round
-from houseedge.families.cards.counting import SEEN, ShoeDealer
+from houseedge.families.cards.counting import OWN_FACTS, SEEN, SHUFFLES, ShoeDealer
 from houseedge.inputs.setups import Setup
 from houseedge.stats.columns import Array
 
 _MOST_SPOTS = Blackjack.max_spots
 # The facts, after the cards seen: what is placed, a question, and each spot's stake and result.
 _BALANCE, _PLAYS, _SPOTS, _SPOT, _ADDED, _SITUATION, _UP, _SHORT, _CARDS, _STAKES = range(
-    SEEN, SEEN + 10
+    OWN_FACTS, OWN_FACTS + 10
 )
 _RESULTS = _STAKES + _MOST_SPOTS
 _INSURANCE = 0
@@ -160,7 +160,7 @@ def _play(felt: Felt, key: np.uint64, round: int, facts: Array, answer: int) -> 
         facts[_RESULTS + spot] = seat.results[others * (own > 0) + spot]
     for place in range(now[at.START], end):
         felt.seen[byte(felt.by_rank.cards, place)] += 1
-    now[at.NEXT_CARD] = end
+    now[at.NEXT_CARD], facts[SHUFFLES] = end, end >= table.cut
     return SETTLE
 
 

@@ -146,7 +146,12 @@ _MANY_VALUED = {
     "cards": "hand.cards",
     "cards_left": "view.cards_left",
 }
-_UNKNOWN = {"rng": Obstacle.DRAWS, "session": Obstacle.READS_SESSION, "seen": Obstacle.READS_SEEN}
+_UNKNOWN = {
+    "rng": Obstacle.DRAWS,
+    "session": Obstacle.READS_SESSION,
+    "seen": Obstacle.READS_SEEN,
+    "shuffled": Obstacle.NEEDS_SHUFFLES,
+}
 
 
 class ForLoop(Exception):
@@ -348,7 +353,13 @@ class Questions:
         ]
         won, outcome = sum(bet.net for bet in settled), results[now[at.OUTCOME]]
         result = TableResult(
-            won, settled, outcome, self.setup.rules.chip, now[at.BALANCE], game=game
+            won,
+            settled,
+            outcome,
+            self.setup.rules.chip,
+            now[at.BALANCE],
+            game=game,
+            ends_span=False,
         )
         self._reads = inputs_read(result)
         self._snapshots.tell(strategy, result)

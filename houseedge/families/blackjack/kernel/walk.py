@@ -118,7 +118,7 @@ def _play_session(
         now[at.FIRST_NODE], now[at.NEXT_CARD] = table.first_node, table.cut
     while now[at.PLAYED] < pause_at:
         if now[at.NEXT_CARD] >= table.cut:
-            if now[at.PLAYED] >= shoes_until:
+            if now[at.PLAYED] >= shoes_until or now[at.SHOE] >= table.rules.shoes:
                 return DONE, _ROUNDS
             now[at.SHOE], now[at.READY], now[at.NEXT_CARD] = now[at.SHOE] + 1, 0, 0
             usual = _CARDS_A_HAND * (table.other_players + 2)

@@ -42,6 +42,8 @@ class BaccaratReferee(msgspec.Struct, frozen=True):
     def most_won(self) -> Mapping[str, Fraction]:
         banker = _LESS_COMMISSION if self.variant == "standard" else 1
         most = {"banker": banker, "player": 1, "tie": 8, "banker-pair": 11, "player-pair": 11}
+        most |= {"dragon-7": 40, "panda-8": 25}
+        most |= {"dragon-bonus-player": 30, "dragon-bonus-banker": 30}
         return {wager: Fraction(odds) for wager, odds in most.items()}
 
     def total(self, cards: Sequence[str], split: bool) -> str:
@@ -76,6 +78,17 @@ class BaccaratReferee(msgspec.Struct, frozen=True):
                 odds["banker"] = Fraction(1, 2)
             elif self.variant == "ez" and dragon:
                 odds["banker"] = 0
+        bonus = "dragon-bonus-banker" if lead > 0 else "dragon-bonus-player"
+        if dragon:
+            odds["dragon-7"] = 40
+        if lead < 0 and (_points(player.cards), len(player.cards)) == (8, 3):
+            odds["panda-8"] = 25
+        if max(_points(player.cards[:2]), _points(banker.cards[:2])) < 8:
+            odds[bonus] = (-1, -1, -1, -1, 1, 2, 4, 6, 10, 30)[abs(lead)]
+        elif lead:
+            odds[bonus] = 1
+        else:
+            odds["dragon-bonus-banker"] = odds["dragon-bonus-player"] = 0
         for hand in (player, banker):
             if hand.cards[0][0] == hand.cards[1][0]:
                 name += f"+{hand.to}-pair"

@@ -14,6 +14,11 @@ _TOTALS["all"] = _TOTALS["small"] | _TOTALS["tall"]
 _PAYS = ("fire_4", "fire_5", "fire_6", "small_pays", "tall_pays", "all_pays")
 
 
+def _total(outcome: str) -> int:
+    """A history of totals names a roll by that alone."""
+    return sum(int(part) for part in outcome.split("+") if part.isdecimal() and len(part) < 3)
+
+
 class CrapsReferee:
     wagers = ("fire", "small", "tall", "all")
 
@@ -28,13 +33,16 @@ class CrapsReferee:
     def is_open(self, state: str) -> bool:
         return state == "None"
 
+    def ends_turn(self, state: str, outcome: str) -> bool:
+        return state != "None" and _total(outcome) == 7
+
     def best_odds(self, spot: str) -> Fraction:
         wager = spot.partition("-")[0]
         return max(odds for name, odds in self._pays.items() if name.startswith(wager))
 
     def settle(self, state: str, spot: str, outcome: str) -> tuple[Fraction, str | None]:
         wager, _, named = spot.partition("-needs-")
-        total = sum(int(face) for face in outcome if face in "123456")
+        total = _total(outcome)
         needs = {int(n) for n in named.split("-")} if named else _TOTALS.get(wager, self._points)
         if wager != "fire":
             needs = needs - {total}

@@ -113,6 +113,9 @@ class SpotReferee(Protocol):
 
     def is_open(self, state: str) -> bool: ...
 
+    def ends_turn(self, state: str, outcome: str) -> bool:
+        """Whether the dice pass to a new shooter."""
+
     def best_odds(self, spot: str) -> Fraction: ...
 
     def settle(self, state: str, spot: str, outcome: str) -> tuple[Fraction, str | None]:
