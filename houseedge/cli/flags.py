@@ -231,7 +231,7 @@ def flags_of(function: Callable[..., Any], plain: Collection[str] = FLAGS) -> di
         shared = next((each for each in marks if isinstance(each, Shared)), None)
         is_list = any(get_origin(each) is list for each in (kind, *get_args(kind)))
         if own:
-            bare = own.required and parameter.default is not parameter.empty
+            bare = own.bare or (own.required and parameter.default is not parameter.empty)
             required = own.required and not bare
             found[name] = attrs.evolve(
                 own, repeatable=is_list, own=True, required=required, bare=bare
