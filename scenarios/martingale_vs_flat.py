@@ -3,6 +3,8 @@
 python -m scenarios.martingale_vs_flat --help
 """
 
+import atexit
+import gc
 import os
 from collections.abc import Iterator, Mapping
 from functools import partial
@@ -190,4 +192,5 @@ def check_with_the_agents(
 
 
 if __name__ == "__main__":
+    atexit.register(gc.freeze)  # or Python spends a while on tidying what it is about to discard
     study.command_line(main)
