@@ -1,5 +1,6 @@
-"""How long a person waits for `houseedge --help`, and for the first question of `play`."""
+"""How long a person waits for `houseedge --help`, the first question of `play` and a study."""
 
+import os
 import subprocess
 import sys
 import tempfile
@@ -30,7 +31,26 @@ def wait_for_prompt(game: str, *flags: str) -> None:
         process.kill()
 
 
+def study() -> Iterator[Figure]:
+    """The main study, first with no kernel compiled, against importing what it must."""
+    with tempfile.TemporaryDirectory() as folder:
+        env = os.environ | {"NUMBA_CACHE_DIR": folder, "PYTHONPATH": str(Path(__file__).parents[1])}
+
+        def python(*words: str) -> None:
+            command = [sys.executable, *words]
+            subprocess.run(command, cwd=folder, env=env, capture_output=True, check=True)
+
+        run = partial(python, "-m", "scenarios.martingale_vs_flat", "--seed", "1")
+        [first] = seconds(run, repeats=1)
+        libraries = partial(python, "-c", "import matplotlib.figure, numba, scipy.special")
+        baseline, warm = seconds(libraries, run)
+    for name, time, most in ("The main study", warm, 5), ("Its first compiling", first - warm, 6):
+        detail = f"{time:.2f} s against {baseline:.2f} s"
+        yield Figure(f"{name}, against importing libraries", time / baseline, most, True, detail)
+
+
 def measure() -> Iterator[Figure]:
+    yield from study()
     with tempfile.TemporaryDirectory() as folder:
         log = ["--log", str(Path(folder) / "play.jsonl"), "--overwrite"]
         waits = {game: partial(wait_for_prompt, game) for game in PROMPTS}

@@ -89,8 +89,9 @@ def print_study(
         f"A round is one spin, and a session one visit. {first.rules}"
     )
     say()
-    rows = {(run.strategy,): (run, answers[run.strategy]) for run in runs}
-    study.print_simulated_beside_exact(rows, brief=not details)
+    study.print_simulated_beside_exact(
+        {(run.strategy,): (run, answers[run.strategy]) for run in runs}, brief=not details
+    )
     say()
     alike: dict[str, list[str]] = {}
     for wager, pair in pairs.items():

@@ -85,7 +85,8 @@ class StateDistribution:
             key = places * span + (self.nets - least).astype(np.int64, copy=False)
             if keys << (bits := self.size.bit_length()) < 2**63:
                 # With each index in its key's low bits, the far quicker plain sort is stable.
-                return np.sort(key << bits | np.arange(self.size)) & (1 << bits) - 1
+                keyed: Array = np.sort(key << bits | np.arange(self.size))
+                return keyed & (1 << bits) - 1
             return np.argsort(key, kind="stable")
         order = np.argsort(self.nets, kind="stable")
         return order[np.argsort(places[order], kind="stable")]

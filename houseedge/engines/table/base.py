@@ -4,6 +4,7 @@ import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager
+from typing import Any
 
 import numpy as np
 from numba.extending import is_jitted
@@ -25,7 +26,7 @@ from houseedge.stats.measures import Measures
 class KernelEngine:
     """The strategy is called only while the engine is `_locked`."""
 
-    _published: object
+    _published: Any
     """The copy that threads walk without the lock. It is replaced, and never changed."""
 
     def __init__(self, setup: Setup, watch: Watch, seed: int, budget: Budget) -> None:

@@ -48,9 +48,6 @@ def inlined(function: Function) -> Function:
     return cast(Function, _jit(function, Part, {**_INTERNAL, "forceinline": True}))
 
 
-internal_inlined = inlined
-
-
 def inlined_overload(function: Callable[..., Any]) -> Callable[[Function], Function]:
     """Gives `function` a body for some types of argument, chosen as a kernel is compiled."""
     options: Any = {**_INTERNAL, "forceinline": True}

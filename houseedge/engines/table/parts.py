@@ -10,7 +10,7 @@ from functools import cache
 from typing import Any, NoReturn
 
 from llvmlite.binding import Linkage
-from numba import types
+from numba.core import types
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
 from numba.core.registry import CPUDispatcher

@@ -7,7 +7,7 @@ from numba import types
 
 from agents.rules import Limits, Rules, ending_after
 from houseedge.engines.purity.obstacles import Obstacle, Untabulable
-from houseedge.engines.table.compiling import draw, inlined, inlined_overload, internal_inlined
+from houseedge.engines.table.compiling import draw, inlined, inlined_overload
 from houseedge.engines.tabulator.arrays import MAX_AMOUNT, NO_LIMIT
 from houseedge.stats.columns import DRAWDOWN, ENDING, NET, ROUNDS, STAKED, Array
 
@@ -55,31 +55,31 @@ class Score(NamedTuple):
     drawdown: int
 
 
-@internal_inlined
+@inlined
 def new_score() -> Score:
     zero = int(np.int64(0))  # numba would give a literal 0 a type of its own
     return Score(zero, zero, zero, zero, zero)
 
 
-@internal_inlined
+@inlined
 def with_stake(score: Score, stake: int) -> Score:
     return Score(score.net, score.staked + stake, score.played, score.peak, score.drawdown)
 
 
-@internal_inlined
+@inlined
 def after_round(score: Score, won: int) -> Score:
     net = score.net + won
     peak = max(score.peak, net)
     return Score(net, score.staked, score.played + 1, peak, max(score.drawdown, peak - net))
 
 
-@internal_inlined
+@inlined
 def too_large(score: Score) -> bool:
     """Whether the session must go to `loop`, before another round can overflow."""
     return max(score.peak, score.staked, score.drawdown) > MAX_AMOUNT
 
 
-@internal_inlined
+@inlined
 def status_after(rules: KernelRules, score: Score, rounds_left: int) -> int:
     """DONE to play on. A kernel pauses now and then, so that Ctrl-C is never kept waiting."""
     if score.played >= rules.endless_after:
@@ -87,24 +87,24 @@ def status_after(rules: KernelRules, score: Score, rounds_left: int) -> int:
     return PAUSED if rounds_left <= 0 else DONE
 
 
-@internal_inlined
+@inlined
 def load_score(values: Array, at: int) -> Score:
     return Score(values[at], values[at + 1], values[at + 2], values[at + 3], values[at + 4])
 
 
-@internal_inlined
+@inlined
 def save_score(values: Array, at: int, score: Score) -> None:
     values[at], values[at + 1], values[at + 2], values[at + 3], values[at + 4] = score
 
 
-@internal_inlined
+@inlined
 def next_unplayed(out: Array, index: int) -> int:
     while index < out.shape[1] and out[ENDING, index] != UNPLAYED:
         index += 1
     return index
 
 
-@internal_inlined
+@inlined
 def write_session(out: Array, index: int, score: Score, ending: int) -> None:
     out[NET, index], out[STAKED, index], out[ROUNDS, index] = score.net, score.staked, score.played
     out[DRAWDOWN, index], out[ENDING, index] = score.drawdown, ending
@@ -155,12 +155,12 @@ class Cursor:
         return Score(*self.values[_SCORE:].tolist())
 
 
-@internal_inlined
+@inlined
 def load_cursor(cursor: Array) -> tuple[int, int, int, int, Score]:
     return cursor[0], cursor[1], cursor[2], cursor[3], load_score(cursor, _SCORE)
 
 
-@internal_inlined
+@inlined
 def save_cursor(
     cursor: Array, index: int, node: int, phase: int, ending: int, score: Score
 ) -> None:

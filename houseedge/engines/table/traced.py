@@ -7,6 +7,7 @@ from agents.streams import Purpose, root_key
 from houseedge.engines.proxies.tape import CannotFollow
 from houseedge.engines.purity.obstacles import Obstacle, Untabulable
 from houseedge.engines.table.base import KernelEngine
+from houseedge.engines.table.compiling import unshared
 from houseedge.engines.table.hot_traces import HotTraces
 from houseedge.engines.table.interpreter import interpret
 from houseedge.engines.table.program import Code, OutOfRange, Program
@@ -22,13 +23,8 @@ MAX_TRACES = 100_000
 _ROUNDS_A_TRACE = 200
 """A trace costs about as much as this many rounds in `loop`."""
 _FIELDS = ENDING + 1
-_PADDING, _NEW_SESSION = np.zeros(16, np.int64), np.zeros(SCRATCH, np.int64)
+_NEW_SESSION = np.zeros(SCRATCH, np.int64)
 _SAMPLE_SESSIONS, _SAMPLE_ROUNDS = 20, 500
-
-
-def _own_copy(*parts: Array) -> Array:
-    """Joined, with room on each side, so that no other thread's data shares a cache line."""
-    return np.concatenate([_PADDING, *parts, _PADDING])[len(_PADDING) : -len(_PADDING)]
 
 
 def _ended(out: Array) -> int:
@@ -56,8 +52,11 @@ class TracedEngine(KernelEngine):
 
     def play_and_measure(self, first: int, count: int) -> tuple[Columns, Measures]:
         out = np.zeros((_FIELDS + 2 * len(self._tracer.measure), count), np.int64)
-        self._walk_published(_NEW_SESSION, first, out, Cursor(self._dealer), skip=True)
-        if out[ENDING].min() > 0:
+
+        def walk() -> None:
+            self._walk_published(_NEW_SESSION, first, out, Cursor(self._dealer), skip=True)
+
+        if self._played_freely(walk, out):
             return out[:_FIELDS], self._measures(out)
         self._play_new_traces(first, out)
         with self._locked():
@@ -83,7 +82,7 @@ class TracedEngine(KernelEngine):
                     self._program.use_native(native.address, native.trees)
                     self._publish()
             (code, latest), before = self._published, _ended(out)
-            registers = _own_copy(session, latest[SCRATCH:])
+            registers = unshared(np.concatenate([session, latest[SCRATCH:]]))
             status = self._walk(code, registers, first, out, cursor, skip)
             self._hot.count(registers, _ended(out) - before)
             session = registers[:SCRATCH]

@@ -3,7 +3,7 @@
 import numpy as np
 
 from agents.streams import GOLDEN
-from houseedge.engines.table.compiling import draw, internal, internal_inlined, peek, unshared
+from houseedge.engines.table.compiling import draw, inlined, internal, peek, unshared
 from houseedge.engines.table.hashing import SLOT_VALUE, slot_of
 from houseedge.families.blackjack.kernel import layout as at, rules as of
 from houseedge.families.blackjack.kernel.layout import (
@@ -23,7 +23,7 @@ _MOST_IN_A_ROUND = 1024
 
 def new_workspace(shoe_size: int) -> Workspace:
     room = 2 * shoe_size + 2 * _MOST_IN_A_ROUND
-    arrays = (
+    arrays: tuple[Array, ...] = (
         np.zeros(at.ANSWERS + at.MAX_ANSWERS, np.int64),
         np.zeros(room, np.uint32),  # bytes take twice as long to swap
         np.zeros(room, np.int32),
@@ -80,23 +80,23 @@ it sums the product of the nets, in chips, of each two spots of a round."""
 _STEPS = 2
 
 
-@internal_inlined
+@inlined
 def byte(array: Array, place: int) -> int:
     """As a signed integer: numba makes a float of a sum of signed and unsigned ones."""
     return int(np.int64(peek(array, place)))
 
 
-@internal_inlined
+@inlined
 def cell(planes: Array, plane: int, hand: int, column: int) -> int:
     return byte(planes, plane * PLANE + column * HANDS + hand)
 
 
-@internal_inlined
+@inlined
 def first_two(planes: Array, first: int, second: int) -> int:
     return cell(planes, of.DEALT, first, second)
 
 
-@internal_inlined
+@inlined
 def steps(planes: Array, plane: int, cards: Array, hand: int, place: int) -> tuple[int, int, int]:
     """A few cards' way through the plane that starts here: the hand, the next place, `FINISHED`.
 
@@ -111,7 +111,7 @@ def steps(planes: Array, plane: int, cards: Array, hand: int, place: int) -> tup
     return hand, place + taken, byte(planes, plane + FINISHED * HANDS + hand)
 
 
-@internal_inlined
+@inlined
 def play_dealer(planes: Array, cards: Array, dealer: int, place: int, live: int) -> tuple[int, int]:
     """The dealer's last hand and the next place. No card is drawn unless a hand is `live`."""
     # Playing on regardless, and choosing afterwards, spares the first step a wait for `live`.
@@ -121,13 +121,13 @@ def play_dealer(planes: Array, cards: Array, dealer: int, place: int, live: int)
     return (hand, after) if live else (dealer, place)
 
 
-@internal_inlined
+@inlined
 def true_count(table: Tables, total: int, unseen: int) -> int:
     """From the sum of the tags seen."""
     return peek(table.lines, 2 * unseen) * total + peek(table.lines, 2 * unseen + 1) >> FIXED_POINT
 
 
-@internal_inlined
+@inlined
 def count_in_play(
     table: Tables, seat: Workspace, start: int, hole: int, place: int
 ) -> tuple[int, int]:
@@ -138,7 +138,7 @@ def count_in_play(
     return total, max(0, table.size - (place - since - table.peeks))
 
 
-@internal_inlined
+@inlined
 def add_to_tally(
     table: Tables, seat: Workspace, tally: Array, start: int, part: int, result: int, amount: int
 ) -> None:
@@ -148,13 +148,13 @@ def add_to_tally(
         tally[np.uint64(row * RESULTS + result)] += amount
 
 
-@internal_inlined
+@inlined
 def question_of(play: int, situation: int, up: int) -> int:
     """For a player who can cover another stake. The next question is for one who cannot."""
     return play + at.FIRST_SITUATION + (situation * 10 + up) * 2
 
 
-@internal_inlined
+@inlined
 def by_true_count(entries: Array, entry: int, true: int) -> int:
     """Follow a branch on the true count. Any other entry comes back as it is."""
     beside = -MAX_TRUE_COUNT <= true < MAX_TRUE_COUNT

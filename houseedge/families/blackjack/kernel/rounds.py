@@ -4,7 +4,7 @@ A function here gives the place of the next card, or `STOPPED` with the reason i
 round may run on past the cards that are `READY`; nothing of it is then kept.
 """
 
-from houseedge.engines.table.compiling import internal, internal_inlined, peek
+from houseedge.engines.table.compiling import inlined, internal, peek
 from houseedge.engines.table.sessions import (
     MISSING,
     UNPLAYABLE,
@@ -45,7 +45,7 @@ def _pack_cards(cards: Array, first: int, second: int, drawn: int, place: int) -
     return packed if 2 + place - drawn <= at.MAX_CARDS else 0
 
 
-@internal_inlined
+@inlined
 def _ask(
     table: Tables, seat: Workspace, question: int, held: tuple[int, int, int], place: int
 ) -> int:
@@ -70,30 +70,30 @@ def _ask(
     return (entry & (1 << at.ACTION_BITS) - 1) - 1
 
 
-@internal_inlined
+@inlined
 def _play_of(table: Tables, seat: Workspace, stake: int) -> int:
     return peek(table.entries, seat.now[at.NODE] + at.PLAY) if stake else table.basic_play
 
 
-@internal_inlined
+@inlined
 def _covers(table: Tables, seat: Workspace, chips: int) -> bool:
     return bool(chips <= seat.now[at.BALANCE] + table.rules.credit) or not chips
 
 
-@internal_inlined
+@inlined
 def _question(table: Tables, seat: Workspace, stake: int, situation: int, up: int) -> int:
     short = 0 if _covers(table, seat, stake) else 1
     return question_of(_play_of(table, seat, stake), situation, up) + short
 
 
-@internal_inlined
+@inlined
 def _pay(seat: Workspace, chips: int, mark: int) -> None:
     """Add chips to the bet on the spot in play."""
     seat.now[at.BALANCE] -= chips
     seat.now[at.ADDED] += (mark if chips else 0) << at.ADDED_BITS * seat.now[at.SPOT]
 
 
-@internal_inlined
+@inlined
 def _take_turn(table: Tables, seat: Workspace, spot: int, others: int) -> int:
     """Make this the spot in play, and give its stake."""
     if spot < others:
@@ -102,7 +102,7 @@ def _take_turn(table: Tables, seat: Workspace, spot: int, others: int) -> int:
     return peek(table.entries, seat.now[at.ORDER] + at.STAKE + 2 * (spot - others))
 
 
-@internal_inlined
+@inlined
 def _make_offers(
     table: Tables, seat: Workspace, offers: int, others: int, spots: int, place: int
 ) -> tuple[int, int]:
@@ -134,7 +134,7 @@ def _make_offers(
     return surrendered, insured
 
 
-@internal_inlined
+@inlined
 def _play_spot(
     table: Tables,
     seat: Workspace,
@@ -188,7 +188,7 @@ def _play_spot(
         hand, place = cell(table.planes, of.HIT, half, second), drawn
 
 
-@internal_inlined
+@inlined
 def _dealers_turn(
     table: Tables, seat: Workspace, dealer: int, place: int, finished: int, insured: int
 ) -> tuple[int, int]:
@@ -203,7 +203,7 @@ def _dealers_turn(
     return play_dealer(table.planes, seat.cards, dealer, place, live)
 
 
-@internal_inlined
+@inlined
 def play_round(table: Tables, seat: Workspace, others: int, spots: int) -> int:
     """Deal to so many spots, of which the first are the `others`, and fill in their `results`."""
     now, start = seat.now, seat.now[at.START]
@@ -245,7 +245,7 @@ def play_round(table: Tables, seat: Workspace, others: int, spots: int) -> int:
     return place
 
 
-@internal_inlined
+@inlined
 def _action(table: Tables, seat: Workspace, question: int, start: int, place: int) -> int:
     """Anything but an action means that the answer is not a plain one."""
     total, unseen = count_in_play(table, seat, start, start + 3, place)
@@ -253,7 +253,7 @@ def _action(table: Tables, seat: Workspace, question: int, start: int, place: in
     return by_true_count(table.entries, entry, true_count(table, total, unseen)) - 1
 
 
-@internal_inlined
+@inlined
 def _result(table: Tables, seat: Workspace, play: int, moves: int, start: int) -> tuple[int, int]:
     """The spot's result and the next card's place, which is 0 if the round is not plain."""
     cards, planes = seat.cards, table.planes

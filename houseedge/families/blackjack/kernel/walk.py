@@ -6,8 +6,8 @@ from agents.visit import Ending
 from houseedge.engines.table.compiling import (
     compiled,
     draw,
+    inlined,
     internal,
-    internal_inlined,
     peek,
 )
 from houseedge.engines.table.sessions import (
@@ -43,7 +43,7 @@ _CARDS_A_HAND, _SPARE_CARDS = 3, 6
 _ROUNDS = int(Ending.ROUNDS)
 
 
-@internal_inlined
+@inlined
 def _order(table: Tables, seat: Workspace) -> int:
     """The place of the strategy's order, or 0."""
     entries, now = table.entries, seat.now
@@ -56,7 +56,7 @@ def _order(table: Tables, seat: Workspace) -> int:
     return order
 
 
-@internal_inlined
+@inlined
 def _learn(table: Tables, seat: Workspace, won: int, first: int, own: int) -> int:
     """The strategy's memory once it knows how its spots, from `first` on, have fared; or 0."""
     now = seat.now
@@ -102,13 +102,13 @@ def _play_any_round(table: Tables, seat: Workspace, tally: Array) -> int:
     return ROLLED
 
 
-@internal_inlined
+@inlined
 def _shuffle_on(table: Tables, seat: Workspace, key: np.uint64, cards: int) -> None:
     key = draw(key, seat.now[at.SHOE])
     shuffle(table.deck, table.tags, table.size, seat, key, cards)
 
 
-@internal_inlined
+@inlined
 def _play_session(
     table: Tables, seat: Workspace, key: np.uint64, rounds: int, tally: Array, shoes_until: int
 ) -> tuple[int, int]:
