@@ -6,6 +6,7 @@ from importlib import import_module
 NAMES = [
     "table",
     "classes",
+    "trackers",
     "native",
     "craps",
     "cards",

@@ -19,7 +19,7 @@ def run(arguments: dict[str, Any], sessions: int = SESSIONS, **options: Any) -> 
 def measure() -> Iterator[Figure]:
     gains, cores, few = {}, [], {}
     for name, arguments in RUNS.items():
-        _check(arguments)
+        check(arguments)
         auto, two, loop, fixed = seconds(
             partial(run, arguments),
             partial(run, arguments, workers=2),
@@ -45,7 +45,7 @@ def measure() -> Iterator[Figure]:
     yield Figure("All twelve in one process: MB", peak_megabytes(everything), 500, at_most=True)
 
 
-def _check(arguments: dict[str, Any]) -> None:
+def check(arguments: dict[str, Any]) -> None:
     compiled, loop = (run(arguments, 300, engine=engine) for engine in ("table", "loop"))
     assert (compiled.mean_net, compiled.measures) == (loop.mean_net, loop.measures)
     assert run(arguments).engine == "table"

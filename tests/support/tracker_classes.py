@@ -73,7 +73,20 @@ TRACKERS = [
     ("[]", ["X[-3:]", "X[-1:] * 2"], ["len(X)"], ["X.append(K)"], ["X.clear()", "X = X[-2:]"]),
     ("deque(maxlen=3)", ["X"], ["len(X)"], ["X.append(K)"], ["X.clear()", "X.rotate()"]),
     ("''", ["[len(X) % 30]"], SPELLED, ["X += L", "X = (X + L)[-4:]"], ["X = ''", "self.old = X"]),
-    ("'W'", ["[1, 2]"], SPELLED, ["X = X + L"], ["X = X[-2:]", "X = X[:-1]", "X = o.name"]),
+    (
+        "Counter(); self.text = ''",
+        ["[len(k) for k in X][:2]"],
+        ["X[self.text[-2:]]", "X.get((self.text[-1:], 1), 1)", "X[0.5]"],
+        ["X[self.text[-2:]] += 1; self.text += L", "X[self.text[-1:], 1] += 1; self.text += L"],
+        ["X.clear()", "self.text = ''"],
+    ),
+    (
+        "'W'",
+        ["[1, 2]"],
+        SPELLED,
+        ["X = X + L"],
+        ["X = X[-2:]", "X = X[:-1]", "X = o.name", "X = X.rstrip('L')"],
+    ),
 ]
 WAGERS = {
     "roulette": ["k", "k", "k", "str(k)", "(k if k in (1, 2, 3, '4') else 'red')"],
@@ -88,6 +101,12 @@ STANDING = {
         "[Bet(w.replace('e-', 'e-odds-'), s) for w, s in view.bets.items() if 'come-' in w][:1]",
         "[Bet('dont-come-odds-4', 3), TakeDown('dont-come-4' if view.round % 3 else 'place-6')]",
         "[Bet('Place 8', 1 + len(view.bets))] * ('place 8' not in view.bets)",
+        "[Bet(w.replace('come', 'come-odds'), 2 * view.bets[w]) for w in view.bets.keys()"
+        " if w.startswith('come-') and 'odds' not in w"
+        " and w.replace('e-', 'e-odds-') not in view.bets]",
+        "[Bet(w, 1) for w in view.bets if w == 'Pass odds' or w.endswith(('6', '8')) and w != 'x']",
+        "[Bet(f'place-{view.state or 4}', 1), Bet('dont-pass', 1), Bet('dont-pass-odds', 7)]",
+        "[Bet('pass', 1 + sum(view.bets.values()) % 2), Bet('odds', 1 + (view.state == 6))]",
         "[TakeDown(w) for w in list(view.bets)[-1:]]",
     ],
 }
@@ -109,7 +128,8 @@ def source(luck, game):
     return f"""{PRELUDE}
 class S(Strategy):
     def __init__(self):
-        self.x, self.old = {start}, ()
+        self.old = ()
+        self.x = {start}
     def bet(self, view):
         stake = {one(["1", "1.5", "3"])} + ({filled(numbers)}) % 3 + bool(self.old)
         return [Bet({wager}, stake) for k in ({filled(keys)})] + {one(STANDING[game])}

@@ -1,11 +1,13 @@
 """Proxies for collections that know a few operations. For any other they become the real thing."""
 
 import copy
+import operator
+from collections import deque
 from collections.abc import Callable
 from typing import Any
 
 from games.money import Proxy
-from houseedge.engines.proxies.traced import ARITHMETIC, give_conversions, give_operators
+from houseedge.engines.proxies.traced import ARITHMETIC, Operation, give_conversions, give_operators
 
 
 class Deferred(Proxy):
@@ -48,7 +50,13 @@ def real(value: Any) -> Any:
     return value.real() if isinstance(value, Deferred) else value
 
 
-give_operators(Deferred, lambda operation, a, b: operation(real(a), real(b)))
+def _apply(operation: Operation, a: Any, b: Any) -> Any:
+    if operation is operator.add and isinstance(a, list | deque):
+        return NotImplemented  # or `items += proxy` would make a new list
+    return operation(real(a), real(b))
+
+
+give_operators(Deferred, _apply)
 give_conversions(Deferred, real, "bool len iter reversed contains getitem delitem neg pos")
 give_conversions(Deferred, real, "hash str repr format int float")
 give_conversions(Deferred, real, " ".join(f"i{name}" for name in ARITHMETIC))

@@ -2,14 +2,14 @@
 
 import operator
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import reduce
 from typing import Any
 
 from games.game import Outcome
 from games.spellings import PaddedInt
 from houseedge.engines.proxies.choices import Ranking, any_of, are_integers, can_rank
-from houseedge.engines.proxies.deferred import Deferred
+from houseedge.engines.proxies.deferred import Deferred, real
 from houseedge.engines.proxies.sequences import List
 from houseedge.engines.proxies.symbols import TEXT
 from houseedge.engines.proxies.tape import CannotFollow
@@ -21,7 +21,7 @@ _ROOM = 4
 
 def is_key(key: Any) -> bool:
     """Whether a dict finds it just where `==` does."""
-    if type(key) is tuple:
+    if type(key := real(key)) is tuple:
         return all(map(is_key, key))
     kind = type(concrete(key))
     if issubclass(kind, Outcome):
@@ -31,6 +31,7 @@ def is_key(key: Any) -> bool:
 
 def _same(a: Any, b: Any) -> Any:
     """As `==`, which would raise an error at some pairs that a dict never compares."""
+    a, b = real(a), real(b)
     if type(a) is tuple and type(b) is tuple and len(a) == len(b):
         return reduce(operator.and_, map(_same, a, b), True)
     named = [isinstance(concrete(key), str | Outcome) for key in (a, b)]
@@ -39,7 +40,53 @@ def _same(a: Any, b: Any) -> Any:
     return a is b if a is None or b is None else a == b
 
 
-class Slots(Deferred):
+class DeferredMapping(Deferred):
+    def each(self, part: str) -> Iterator[Any]:
+        """The keys, the values or the items."""
+        raise NotImplementedError
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self.keys())
+
+    def keys(self) -> "_View":
+        return _View(self, "keys")
+
+    def values(self) -> "_View":
+        return _View(self, "values")
+
+    def items(self) -> "_View":
+        return _View(self, "items")
+
+
+Mapping.register(DeferredMapping)  # so that `Counter` takes it for one
+
+
+class _View(Deferred):
+    def __init__(self, whole: DeferredMapping, part: str) -> None:
+        self.whole, self.part = whole, part
+
+    def make(self) -> Any:
+        return getattr(self.whole.real(), self.part)()
+
+    def __len__(self) -> int:
+        return len(self.whole)
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self.real()) if type(self.whole) is Deferred else self.whole.each(self.part)
+
+
+def _by_key(method: Callable[..., Any]) -> Callable[..., Any]:
+    """Leaves any other kind of key to the real dict."""
+
+    def either(self: Deferred, key: Any, /, *more: Any) -> Any:
+        if type(self) is Slots and is_key(key):
+            return method(self, key, *more)
+        return getattr(self.real(), method.__name__)(key, *more)
+
+    return either
+
+
+class Slots(DeferredMapping):
     """The first `size` slots are in use. Any others hold the first key again, and 0."""
 
     def __init__(self, kind: type) -> None:
@@ -66,8 +113,6 @@ class Slots(Deferred):
 
     def _find(self, key: Any) -> int | list[Any] | None:
         """Its slot; or else for each slot whether the key is there; or None if it is in none."""
-        if not is_key(key):
-            raise CannotFollow
         keys = self.slot_keys
         for place, known in enumerate(keys if type(self.size) is int else ()):
             if known is key:  # as when a loop over the keys looks each one up
@@ -84,12 +129,15 @@ class Slots(Deferred):
             return sum(map(operator.mul, found, self.slot_items))
         return self.slot_items[found.index(True)]
 
+    @_by_key
     def __contains__(self, key: Any) -> bool:
         return self._find(key) is not None
 
+    @_by_key
     def get(self, key: Any, default: Any = None, /) -> Any:
         return default if (found := self._find(key)) is None else self._at(found)
 
+    @_by_key
     def __getitem__(self, key: Any) -> Any:
         if (found := self._find(key)) is not None:
             return self._at(found)
@@ -100,6 +148,7 @@ class Slots(Deferred):
         self[key] = item = self.factory()
         return item
 
+    @_by_key
     def __setitem__(self, key: Any, item: Any) -> None:
         if (found := self._find(key)) is None:
             self._trim()
@@ -112,9 +161,11 @@ class Slots(Deferred):
         else:
             self.slot_items[found if isinstance(found, int) else found.index(True)] = item
 
+    @_by_key
     def __delitem__(self, key: Any) -> None:
         self.pop(key, *[None] * (self.kind is Counter))
 
+    @_by_key
     def pop(self, key: Any, /, *default: Any) -> Any:
         self._trim()
         if (found := self._find(key)) is None:
@@ -128,6 +179,7 @@ class Slots(Deferred):
         )
         return self.slot_items.pop(place)
 
+    @_by_key
     def setdefault(self, key: Any, default: Any = None, /) -> Any:
         if key not in self:
             self[key] = default
@@ -143,20 +195,7 @@ class Slots(Deferred):
     def __len__(self) -> int:
         return int(pinned(self.size))
 
-    def __iter__(self) -> Iterator[Any]:
-        return iter(self.keys())
-
-    def keys(self) -> "_View":
-        return _View(self, "keys")
-
-    def values(self) -> "_View":
-        return _View(self, "values")
-
-    def items(self) -> "_View":
-        return _View(self, "items")
-
     def each(self, part: str) -> Iterator[Any]:
-        """The keys, the values or the items."""
         self._trim()
         keys = self.slot_keys
 
@@ -169,9 +208,19 @@ class Slots(Deferred):
         return map(one, range(len(keys)))
 
     def __getattr__(self, name: str) -> Any:
-        if name == "most_common" and self.kind is Counter:
-            return self._most_common
+        if name in ("most_common", "total", "update") and self.kind is Counter:
+            return getattr(self, f"_{name}")
         return super().__getattr__(name)
+
+    def _total(self) -> Any:
+        return sum(self.slot_items)
+
+    def _update(self, keys: Any = None, /, **counts: Any) -> None:
+        if type(keys) not in (list, List, tuple) or counts:
+            self.real().update(keys, **counts)
+            return
+        for key in keys:
+            self[key] += 1
 
     def _most_common(self, n: Any = None) -> Any:
         items = list(self.items())
@@ -180,20 +229,3 @@ class Slots(Deferred):
             items.sort(key=operator.itemgetter(1), reverse=True)
         found = Ranking(items, counts, True) if can_rank(counts) else List(items)
         return found if n is None else found[: max(n, 0)]
-
-
-class _View(Deferred):
-    def __init__(self, whole: Slots, part: str) -> None:
-        self.whole, self.part = whole, part
-
-    def make(self) -> Any:
-        return getattr(self.whole.real(), self.part)()
-
-    def __len__(self) -> int:
-        return len(self.whole)
-
-    def __iter__(self) -> Iterator[Any]:
-        return self.whole.each(self.part) if type(self.whole) is Slots else iter(self.real())
-
-
-Mapping.register(Slots)

@@ -1,7 +1,7 @@
 """Proxies for lists and deques."""
 
 import copy
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator
 from typing import Any, NoReturn
 
@@ -43,6 +43,8 @@ class Windows:
 
     def __init__(self, names: Iterable[str], quiet: frozenset[Place]) -> None:
         self.sizes, self.quiet = dict.fromkeys(names, 0), quiet
+        self.counted: dict[str, list[str]] = defaultdict(list)
+        """For text, the letters that are counted in the whole of it."""
 
     def widen(self, name: str, size: int | None = None) -> NoReturn:
         """With no size, the whole list matters."""

@@ -2,6 +2,7 @@
 
 import copy
 import operator
+from collections.abc import Mapping
 from functools import reduce
 from typing import Any
 
@@ -9,14 +10,26 @@ from houseedge.engines.proxies.choices import any_of
 from houseedge.engines.proxies.deferred import Deferred
 from houseedge.engines.proxies.sequences import History
 from houseedge.engines.proxies.symbols import TEXT
+from houseedge.engines.proxies.tape import Revised
 from houseedge.engines.proxies.traced import pinned
+
+_UNREAD = "\0"
+
+
+def text_like(hidden: int, last: str, counts: Mapping[str, int]) -> str:
+    """Real text with these last letters, that many before them, and these counts in all."""
+    counted = "".join(x * (count - last.count(x)) for x, count in counts.items())
+    return counted.ljust(hidden, _UNREAD) + last
 
 
 class Text(Deferred):
-    """Its `letters` are a history, of which only the last are known; or a list, for a slice."""
+    """Its `letters` are a history, of which only the last are known; or a list, for a slice.
 
-    def __init__(self, letters: Any) -> None:
-        self.letters = letters
+    `counts` has how often some letters come in the whole history.
+    """
+
+    def __init__(self, letters: Any, counts: Mapping[str, Any] | None = None) -> None:
+        self.letters, self.counts = letters, counts or {}
 
     def make(self) -> str:
         return "".join(map(pinned, self.letters))
@@ -24,10 +37,8 @@ class Text(Deferred):
     def real(self) -> Any:
         return self.make()  # text never changes, so the proxy can stay as it is
 
-    def letters_kept_in(self, attribute: str) -> Any:
-        """None if they are another attribute's history."""
-        is_others = type(self.letters) is History and self.letters.attribute != attribute
-        return None if is_others else self.letters
+    def can_be_kept_in(self, attribute: str) -> bool:
+        return type(self.letters) is not History or self.letters.attribute == attribute
 
     def length(self) -> Any:
         return self.letters.length() if type(self.letters) is History else len(self.letters)
@@ -43,7 +54,7 @@ class Text(Deferred):
             return self.real() + other
         longer = copy.deepcopy(self.letters)
         longer.extend(other)
-        return Text(longer)
+        return Text(longer, {x: count + other.count(x) for x, count in self.counts.items()})
 
     __iadd__ = __add__
 
@@ -77,7 +88,12 @@ class Text(Deferred):
     def count(self, part: Any, /, *span: Any) -> Any:
         if span or type(part) is not str or len(part) != 1:
             return self.real().count(pinned(part), *span)
-        return self.letters.count(part)
+        if type(history := self.letters) is History and part not in self.counts:
+            counted = history.windows.counted[history.attribute]
+            if part not in counted and part != _UNREAD:
+                counted.append(part)
+                raise Revised
+        return self.counts[part] if part in self.counts else self.letters.count(part)
 
     def rstrip(self, unwanted: Any = None, /) -> Any:
         if type(unwanted) is not str:

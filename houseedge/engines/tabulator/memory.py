@@ -21,7 +21,7 @@ from houseedge.engines.proxies.numbers import CountingRandom, Number
 from houseedge.engines.proxies.sequences import CountingDeque, History, List
 from houseedge.engines.proxies.symbols import OutcomeSymbol, Symbol, exact_type
 from houseedge.engines.proxies.tape import Revised
-from houseedge.engines.proxies.texts import Text
+from houseedge.engines.proxies.texts import Text, text_like
 from houseedge.engines.proxies.traced import Traced, pinned, unwrapped
 from houseedge.engines.purity.objects import hides_state, is_constant
 from houseedge.engines.purity.obstacles import Obstacle, Untabulable
@@ -134,13 +134,10 @@ class Memory:
         self.handled += 1
         kind: Any = type(thing := unwrapped(thing))
         is_history = owner in self._varied and owner in self._windows and not listed
-        if isinstance(thing, Deferred) and not (kind is Slots and owner in self._varied):
-            if (
-                is_history
-                and kind is Text
-                and (letters := thing.letters_kept_in(owner)) is not None
-            ):
-                return _TEXT, self._freeze_history(letters, owner)
+        has_slots = kind is Slots and (owner in self._varied or id(thing) in self._met)
+        if isinstance(thing, Deferred) and not has_slots:
+            if is_history and kind is Text and thing.can_be_kept_in(owner):
+                return self._freeze_text(thing, thing.letters, owner)
             kind = type(thing := thing.real())
         if kind in _NUMBERS or isinstance(thing, Number):
             self._value(thing, owner)
@@ -152,7 +149,7 @@ class Memory:
                 self._value(thing, owner)
                 return None
             if is_history and type(pinned(thing)) is str:
-                return _TEXT, self._freeze_history(pinned(thing), owner)
+                return self._freeze_text(pinned(thing), pinned(thing), owner)
             number = self._constant(pinned(thing))
             if type(pinned(thing)) is str and not listed:
                 self._in_shape[owner].append(number)
@@ -223,6 +220,11 @@ class Memory:
         shapes += [self._freeze(item, owner, True) for item in items]
         return _SLOTS, thing.kind, self._freeze(thing.factory, owner, False), *shapes
 
+    def _freeze_text(self, text: Any, letters: Any, owner: str) -> Hashable:
+        for letter in self._assumptions.windows.counted[owner]:
+            self._value(text.count(letter), owner)
+        return _TEXT, self._freeze_history(letters, owner)
+
     def _freeze_field(self, name: str, value: Any) -> Hashable:
         if name in self._assumptions.counters.names and isinstance(value, Deferred):
             self._assumptions.counters.keep([name])
@@ -257,11 +259,7 @@ class Memory:
             return self._rng
         kind, detail, *parts = shape
         if kind is _TEXT:
-            _, owner, *parts = detail
-            hidden, letters = next(self._values), list(map(self._thaw, parts))
-            if self._proxies:
-                return Text(History(owner, self._assumptions.windows, hidden, letters))
-            return " " * hidden + "".join(letters)
+            return self._thaw_text(*detail[1:])
         if kind is _COUNTER:
             name, value = next(self._counters)
             if self._proxies:
@@ -314,6 +312,14 @@ class Memory:
             made.append(thing)
             thing.extend(map(self._thaw, parts))
         return thing
+
+    def _thaw_text(self, owner: str, *parts: Any) -> Any:
+        windows = self._assumptions.windows
+        counts = {letter: next(self._values) for letter in windows.counted[owner]}
+        hidden, letters = next(self._values), list(map(self._thaw, parts))
+        if self._proxies:
+            return Text(History(owner, windows, hidden, letters), counts)
+        return text_like(hidden, "".join(letters), counts)
 
     def _thaw_slots(self, kind: Any, parts: list[Any]) -> Any:
         size, thing = next(self._values), Slots(kind) if self._proxies else kind()

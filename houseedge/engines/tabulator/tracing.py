@@ -36,8 +36,9 @@ from houseedge.engines.tabulator.diagnosis import diagnose_traces
 from houseedge.engines.tabulator.memory import BETS, Frozen, Memory, exactly
 from houseedge.engines.tabulator.registers import Layout, Registers, measure_terms
 from houseedge.engines.tabulator.snapshots import TableView
+from houseedge.engines.tabulator.tabled_game import TabledGame, can_table
+from houseedge.engines.tabulator.tabled_view import StandingBets, TabledView
 from houseedge.engines.tabulator.tabulating import Grouping, Groupings, check_inputs
-from houseedge.engines.tabulator.wagers import StandingBets, TabledGame, TabledView, can_table
 from houseedge.stats.measures import attributes_of
 
 _VALUES_A_TRACE = 60
@@ -194,14 +195,15 @@ class Tracer:
 
     def _node(self, step: Step, memory: Frozen, real: Frozen) -> tuple[int, list[Any]]:
         layout, held = self._registers.store(memory)
-        key = memory.shape, layout, step.state
+        state = self._tabled.state_of_node(step.state) if self._tabled else step.state
+        key = memory.shape, layout, state
         if key not in self._numbers:
             self._numbers[key] = len(self.nodes)
-            self.nodes.append(Shape(real, layout, len(held), step.state, bool(step.bets)))
+            self.nodes.append(Shape(real, layout, len(held), state, bool(step.bets)))
         return self._numbers[key], held
 
     def _freeze(self, step: Step) -> Frozen:
-        bets = self._tabled.pairs(step.bets) if self._tabled else dict(step.bets)
+        bets = self._tabled.packed(step.state, step.bets) if self._tabled else dict(step.bets)
         return self._memory.freeze((bets, step.strategy))
 
     def _fresh(self) -> Strategy:
@@ -213,9 +215,10 @@ class Tracer:
         key, count = concrete(inputs[registers.RNG_KEY]) % 2**64, inputs[registers.RNG_COUNT]
         rng = CountingRandom(key, count)
         bets, strategy = self._memory.thaw(node.first, values, proxies, rng)
+        state = node.state
         if self._tabled:
-            bets = self._tabled.keyed(bets) if proxies else dict(bets)
-        step = Step(None if phase is Phase.PLAY_OUT else strategy, bets, node.state)
+            state, bets = self._tabled.unpacked(state, bets, proxies)
+        step = Step(None if phase is Phase.PLAY_OUT else strategy, bets, state)
         if phase is Phase.MEASURE:
             return self._measure(step)
         step = self._step_within_spans(phase, step, inputs, rng)
@@ -262,7 +265,7 @@ class Tracer:
         context, round = self._context(inputs), inputs[registers.ROUND]
         kind, shown, asked = TableView, cast(Any, standing), game
         if tabled := self._tabled_for(inputs):
-            kind, shown, asked = TabledView, StandingBets(tabled.pairs(standing), tabled), tabled
+            kind, shown, asked = TabledView, StandingBets(shown, tabled), tabled
             rules = attrs.evolve(rules, typed_stakes=rules.typed_stakes and tabled)
         view = kind(game, state, shown, balance, round, rules.chip, lambda: rng, context)
         try:
@@ -280,22 +283,25 @@ class Tracer:
     def _settle(self, step: Step, inputs: list[Any]) -> Step:
         game, rules, (strategy, bets, state) = self.setup.game, self.setup.rules, step[:3]
         tabled, index = self._tabled_for(inputs), inputs[registers.OUTCOME]
-        grouping = self._groupings.of(state, {} if tabled else bets, False)
+        grouping = self._groupings.of(concrete(state), {} if tabled else bets, False)
         outcomes = grouping.chances.outcomes
         outcome = outcomes[concrete(index)]
         shown: Any = outcome
         if isinstance(index, Int):
-            pinned(looked_up(grouping.group_of, index))
+            if not tabled:
+                pinned(looked_up(grouping.group_of, index))
             shown = None if strategy is None else self._outcome_proxy(index, outcomes)
         if tabled:
             net, settled, standing = tabled.settle(state, bets, index)
+            state = tabled.next_state(state, index)
         else:
             net, settled, standing = settle(game, state, bets, outcome)
+            state = game.next_state(state, outcome)
         if strategy is not None:
             balance = inputs[registers.NET] + net + rules.bankroll - sum(standing.values())
             result = Result(net, settled, shown, rules.chip, balance, NO_NOTES, game)
             tell(strategy, result)
-        return Step(strategy, standing, game.next_state(state, outcome), net)
+        return Step(strategy, standing, state, net)
 
     def _tabled_for(self, inputs: list[Any]) -> Any:
         """The run on real values always asks the game itself."""
@@ -332,4 +338,5 @@ def _as_traced(value: Any) -> Any:
 
 def _summary(step: Step, memory: Frozen, seen_as: Callable[[Any], Any]) -> Hashable:
     values = [step.amount, *(value for _, value in step.stores), *memory.values]
-    return memory.shape, step.state, step.ending, *(exactly(seen_as(value)) for value in values)
+    seen = (exactly(seen_as(value)) for value in values)
+    return memory.shape, seen_as(step.state), step.ending, *seen

@@ -8,6 +8,7 @@ from collections import deque
 import pytest
 import structlog
 
+from benchmarks import trackers
 from benchmarks.styles import FALLS_BACK, RUNS
 from games.errors import HouseEdgeError
 from houseedge import Bet, InputError, Strategy, StrategyError, simulate
@@ -62,6 +63,13 @@ def test_auto_keeps_a_run_of_the_usual_size_compiled_on_any_workers(name):
     one, two = (simulate(**RUNS[name], seed=1, workers=workers) for workers in (1, 2))
     assert (one.engine, two.engine) == ("table", "table")
     assert one.to_dict() == two.to_dict()
+
+
+@pytest.mark.parametrize("name", trackers.RUNS)
+def test_a_class_that_tracks_numbers_or_come_bets_needs_few_traces(name, monkeypatch):
+    monkeypatch.setattr(traced, "MAX_TRACES", 500)
+    setup = read_setup(*trackers.RUNS[name].values(), {"rounds": 40, "bankroll": 1000})
+    assert by_traces(setup, 50) == by_loop(setup, 50)
 
 
 CALCULATOR = """
