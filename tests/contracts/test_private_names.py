@@ -15,11 +15,12 @@ ROOT = Path(__file__).parents[2]
 SOURCES = [
     p for top in ("games", "agents", "houseedge", "scenarios") for p in (ROOT / top).rglob("*.py")
 ]
-NAMEDTUPLE = {"_make", "_replace", "_fields", "_asdict"}
+# Python's own manual gives these, though they start with an underscore.
+DOCUMENTED = {"_make", "_replace", "_fields", "_asdict", "_exit", "_current_frames"}
 
 
 def is_private(name):
-    return name.startswith("_") and not name.endswith("__") and name not in NAMEDTUPLE
+    return name.startswith("_") and not name.endswith("__") and name not in DOCUMENTED
 
 
 def is_self(node):
