@@ -6,6 +6,7 @@ No answer is written here: change a game's rules or a preset, and the answer fol
 import math
 from bisect import bisect
 from collections.abc import Callable, Mapping, Sequence
+from fractions import Fraction
 from functools import cache, partial
 from typing import Any, NamedTuple
 
@@ -64,8 +65,12 @@ class _Lesson(NamedTuple):
     activity: str | None = None
 
 
+def _expected_net(game: DiceGame) -> Fraction:
+    return -houseedge.odds(game)[game.usual_wager].house_edge * game.usual_stake
+
+
 def _long_run(game: DiceGame) -> _Answer:
-    mean = -houseedge.odds(game)[game.usual_wager].house_edge * game.usual_stake
+    mean = _expected_net(game)
     working = TextTable([], [["Exact expected net of a roll", f"{mean} ({float(mean):+.4f})"]])
     return _Answer([_LONG_RUN[(mean > 0) + (mean >= 0)]], working)
 
@@ -122,17 +127,22 @@ def _contest(
 @cache
 def _lessons() -> dict[str, _Lesson]:
     dice, merry = DiceGame(), MerrySeven()
-    spins = "You bring {bankroll} to American roulette, and stay for {rounds} spins".format(
-        **_VISIT
+    bankroll, rounds = _VISIT["bankroll"], _VISIT["rounds"]
+    spins = f"You bring {bankroll} to American roulette, and stay for {rounds} spins"
+    doubling = (
+        f"{spins}. Flat betting stakes 1 on red each time. The Martingale starts at 1, doubles "
+        "after each loss, and goes back to 1 after a win."
     )
-    doubling = f"{spins}. Flat betting stakes 1 on red each time. The Martingale starts at 1, "
-    doubling += "doubles after each loss, and goes back to 1 after a win."
-    goal = "You bring {bankroll} to American roulette, and bet on red until you have won "
-    goal = (goal + "{stop_win} more, or lost it all.").format(**_TO_DOUBLE)
+    wheels = (
+        "An American wheel has 0 and 00, and a European one only 0. Both pay alike. You stake 1 on "
+        f"red for {rounds} spins."
+    )
+    goal = (
+        f"You bring {_TO_DOUBLE['bankroll']} to American roulette, and bet on red until you have "
+        f"won {_TO_DOUBLE['stop_win']} more, or lost it all."
+    )
     wagers = {"Red": {"on": "red"}, "Even": {"on": "even"}, "The number 17": {"on": "17"}}
     systems = {"Flat betting": {}, "The Martingale": {"strategy": "martingale"}}
-    wheels = "An American wheel has 0 and 00, and a European one only 0. Both pay alike. You stake "
-    wheels += "1 on red for {rounds} spins.".format(**_VISIT)
     sides = [", ".join(map(str, side)) for side in SIDES]
     ahead = "Which is likeliest to leave you ahead?"
     return {
@@ -199,7 +209,7 @@ def _lessons() -> dict[str, _Lesson]:
             ("Roulette", "Staying longer", f"{spins} or twice as many, staking 1 on red.", ahead),
             "The expected loss grows with the spins, and luck only with their square root.",
             "p_ahead",
-            {f"{n} spins": {"rounds": n} for n in (_VISIT["rounds"], 2 * _VISIT["rounds"])},
+            {f"{n} spins": {"rounds": n} for n in (rounds, 2 * rounds)},
         ),
         "stakes": _contest(
             ("Roulette", "Higher stakes", f"{spins}, betting on red.", ahead),
@@ -266,7 +276,7 @@ def averages(asked: object, _: Workspace) -> Json:
         means = [float((balances[n] - balances[0]) / n) for n in range(_FIRST_DRAWN, _ROLLS + 1)]
         points = [(_FIRST_DRAWN + n, means[n]) for n in outline(means, 600)]
         lines.append({"points": points, "series": number, "label": f"{means[-1]:+.4f}"})
-    mean = -houseedge.odds(game)[game.usual_wager].house_edge * game.usual_stake
+    mean = _expected_net(game)
     return {"lines": lines, "rolls": _ROLLS, "mark": float(mean), "exact": f"{float(mean):+.4f}"}
 
 
