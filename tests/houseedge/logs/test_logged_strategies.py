@@ -69,6 +69,7 @@ def test_the_header_holds_the_arguments(logged):
 @pytest.mark.parametrize("name", BUILT_IN)
 def test_every_built_in_is_played_again(logged, name):
     games = {"pass-with-odds": "craps", "iron-cross": "craps", "counter": "blackjack"}
+    games["charted"] = "blackjack"
     found = logged(name, game := games.get(name, "american-roulette"), sessions=3)
     changed = direct(name, game, sessions=3, stop_win=5)
     assert logs.played(found.play(stop_win=5)) == logs.played(changed)

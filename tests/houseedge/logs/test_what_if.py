@@ -22,6 +22,7 @@ from tests.support import logs
 
 RUN = {"rounds": 20, "sessions": 9, "seed": 1, "bankroll": 20}
 GAMES = {"pass-with-odds": "craps", "iron-cross": "craps", "counter": "blackjack"}
+GAMES["charted"] = "blackjack"
 
 
 @pytest.fixture
