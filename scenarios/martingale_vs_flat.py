@@ -157,7 +157,7 @@ def draw(pairs: Pairs, path: str | os.PathLike[str], overwrite: bool) -> None:
     width = 4.2 * max(len(pairs), 2)
     figure = study.new_figure(width, 7)
     figure.set_layout_engine(None)  # fitting the margins would take as long as drawing
-    margins = {"left": 1 / width, "right": 1 - 0.3 / width, "top": 0.88, "bottom": 0.11}
+    margins = {"left": 1.2 / width, "right": 1 - 0.3 / width, "top": 0.88, "bottom": 0.11}
     grid = figure.subplots(
         2, len(pairs), squeeze=False, gridspec_kw={**margins, "hspace": 0.4, "wspace": 0.3}
     )
@@ -167,6 +167,11 @@ def draw(pairs: Pairs, path: str | os.PathLike[str], overwrite: bool) -> None:
             run.plot_distribution(ends, colour=colour)
         for bar in ends.patches:
             bar.set_alpha(0.75)
+        for bar in ends.containers[0] if ends.containers else ():
+            bar.set_zorder(1.5)  # flat betting's spread is the narrower, so it goes in front
+        for axis in paths.yaxis, ends.xaxis:
+            if max(abs(axis.get_view_interval())) < 10**8:  # longer numbers would not fit
+                axis.set_major_formatter(lambda credits, _: amount(round(credits, 9)))
         on, sessions = f"On {wager}".replace("$", r"\$"), pair[0].sessions
         paths.set_title(f"{on}: the first {min(PATHS, sessions)} sessions", y=1)
         ends.set_title(f"{on}: how {sessions:,} sessions end", y=1)
