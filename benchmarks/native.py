@@ -33,7 +33,7 @@ def measure() -> Iterator[Figure]:
     # Compiling gains least in the shortest runs that get it.
     ratios = {}
     for name in (*IN_C, "Form", "Presser"):
-        for sessions in (5_000, 10_000, 20_000, 40_000):
+        for sessions in (10_000, 20_000, 40_000, 80_000):
             play = partial(run, RUNS[name], sessions)
             compiled, plain = seconds(play, partial(interpreted, play))
             ratios[f"{name}, {sessions:,} sessions"] = compiled / plain

@@ -111,7 +111,23 @@ class Bool(Int):
 
 
 class Float(Number):
-    __slots__ = ()
+    __slots__ = ("quotient",)
+
+    def __init__(self, tape: Tape, term: int, concrete: float) -> None:
+        super().__init__(tape, term, concrete)
+        self.quotient: tuple[Any, int] | None = None
+        """`x` and `n`, if it is `x / n` for a traced integer and a constant one above 0."""
+
+    def __trunc__(self) -> Any:
+        """`int(x / n)` is a usual way to a stake, and far quicker in integers, with no branch.
+
+        Up to 2^53, rounding never takes the quotient past a whole number.
+        """
+        if self.quotient is None or abs(self.quotient[0]) > 2**53:
+            return super().__trunc__()
+        x, n = self.quotient
+        above = recorded(Op.MAX, max(x.concrete, 0), x, 0)
+        return above // n - (above - x) // n
 
     def __bool__(self) -> bool:
         return bool(operator.ne(self, 0.0))
@@ -295,7 +311,10 @@ def _on_floats(operation: Operation, a: Any, b: Any) -> Any:
     if exact and any(type(x) is int and abs(x) > 2**53 for x in (a, b)):
         return operation(pinned(a), pinned(b))
     value = operation(concrete(a), concrete(b))
-    return recorded(_OPS[operation][1], value, as_float(a), as_float(b))
+    result = recorded(_OPS[operation][1], value, as_float(a), as_float(b))
+    if operation is operator.truediv and (type(a), type(b)) == (Int, int) and b > 0:
+        result.quotient = a, b
+    return result
 
 
 def _refuse_sum() -> None:

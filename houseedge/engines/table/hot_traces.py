@@ -12,7 +12,7 @@ from houseedge.engines.table.program import Program
 from houseedge.engines.tabulator.arrays import GrowingArray
 from houseedge.stats.columns import Array
 
-COST_TO_START, COST_AN_INSTRUCTION = 4_000_000, 150_000
+COST_TO_START, COST_AN_INSTRUCTION = 6_000_000, 200_000
 """About twice what compiling takes, as native code saves most of the work and not all."""
 MOST_INSTRUCTIONS = 6_000
 """In the native code. It bounds LLVM's memory, and the wait for Ctrl-C."""

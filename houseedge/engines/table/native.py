@@ -10,6 +10,7 @@ jumps to the next tree. Whatever could end a session is still returned to the ke
 
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import cache
 from typing import Any
 
 from llvmlite import binding, ir
@@ -32,6 +33,8 @@ LEFT_OUT = -1
 """In place of an ending."""
 STAKED, PEAK, DRAWDOWN = range(SCRATCH, SCRATCH + 3)
 """Native code needs no scratch registers, so these hold the rest of the score while it runs."""
+_ROLL = SCRATCH + 3
+"""The next roll's bits. Drawn a round early, they are ready sooner after a mispredicted branch."""
 
 
 class NativeCode:
@@ -45,9 +48,12 @@ class NativeCode:
         with (
             binding.create_context() as context,
             binding.parse_assembly(str(module), context) as parsed,
+            binding.create_pipeline_tuning_options() as options,
+            binding.create_pass_builder(machine, options) as builder,
         ):
             parsed.triple, parsed.data_layout = machine.triple, str(machine.target_data)
             parsed.verify()
+            _passes().run(parsed, builder)
             code = machine.emit_object(parsed)
         # A machine that has compiled holds far more memory than a new one.
         self._loader = binding.create_mcjit_compiler(binding.parse_assembly(""), _this_machine())
@@ -55,6 +61,16 @@ class NativeCode:
         self._loader.finalize_object()
         self.address: int = self._loader.get_function_address("play")
         self.trees = {branch.tree for branch in branches}
+
+
+@cache
+def _passes() -> Any:
+    """Made once, since llvmlite never frees a pass manager. More passes gain little."""
+    passes = binding.create_new_module_pass_manager()
+    passes.add_instruction_combine_pass()
+    passes.add_simplify_cfg_pass()
+    passes.add_instruction_combine_pass()
+    return passes
 
 
 def _this_machine() -> Any:
@@ -65,7 +81,7 @@ def _this_machine() -> Any:
     except RuntimeError:  # LLVM cannot list them on every system
         features = ""
     target = binding.Target.from_triple(binding.get_process_triple())
-    return target.create_target_machine(binding.get_host_cpu_name(), features, opt=1, jit=True)
+    return target.create_target_machine(binding.get_host_cpu_name(), features, opt=2, jit=True)
 
 
 class _Emitter:
@@ -75,6 +91,7 @@ class _Emitter:
         self._program, self._block = program, function.append_basic_block
         self._builder = builder = ir.IRBuilder(self._block())
         registers, tables, self._groups, tree, *rest = function.args
+        registers.add_attribute("noalias")
         self._key, self._last = (Value(builder, each) for each in rest)
         self._m = Machine(builder, registers, tables, None)
         blocks = [self._block() for _ in branches]
@@ -87,6 +104,9 @@ class _Emitter:
                 self._roots[branch.tree] = block
             else:
                 self._jumps[branch.guard][branch.value] = block
+        # At SETTLE, the kernel has already used this round's roll.
+        rolled = Value(builder, tree).remainder(NODE_WIDTH).equals(int(Phase.SETTLE)).bits()
+        self._m.store(_ROLL, drawn(self._key, self._m.load(ROUND) + rolled))
         starts = builder.switch(tree, never := self._block())
         ir.IRBuilder(never).unreachable()
         left_out = {}
@@ -160,9 +180,10 @@ class _Emitter:
         m.require(staked.within(MAX_AMOUNT))
         m.store(STAKED, staked)
         tickets, first = (self._program.column(node, each) for each in (TICKETS, FIRST_GROUP))
-        product = builder.mul(builder.zext(drawn(self._key, round).raw, wide), wide(tickets))
+        product = builder.mul(builder.zext(m.load(_ROLL).raw, wide), wide(tickets))
         ticket = Value(builder, builder.trunc(builder.lshr(product, wide(64)), INTEGER))
         group = builder.load(builder.gep(self._groups, [(ticket + first).raw]))
+        m.store(_ROLL, drawn(self._key, round + 1))
         m.store(OUTCOME, Value(builder, group).bits())
 
     def _before_bet(self, node: int, won: Value) -> None:

@@ -147,9 +147,9 @@ def test_only_a_long_run_is_compiled_and_its_code_goes_with_it(made, monkeypatch
     assert play(1_000, 1)["engine"] == "table"
     assert not made
     with already_tried():
-        compiled = play(40_000, 2)
+        compiled = play(50_000, 2)
         gc.collect()
         assert made
         assert not any(code() for code in made)
         monkeypatch.setattr(hot_traces, "COST_TO_START", math.inf)
-        assert play(40_000, 1) == compiled
+        assert play(50_000, 1) == compiled

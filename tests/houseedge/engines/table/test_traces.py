@@ -93,6 +93,8 @@ class S(Strategy):
         ("1", "x + 2**57 * abs(n), x // 3"),
         ("2**53", "x + n, (x > 2.0**53) + self.y"),
         ("1", "x + n, self.y + x % -5 + -x // 4 + x % (n or 1) + x // (n or -1)"),
+        ("2**53 - 30", "x + n, self.y % 9 + int(x / 3) + int(-x / 7) + int(x / 2.5) + int(n / -4)"),
+        ("2**52", "x + n, self.y + int(x / (2**52 + 1)) + int(n / 2**60) + int(n / 4)"),
         ("0.5", "x + n / 10, self.y + x % -0.7 + x // 0.3"),
         ("0.0", "x + n * 0.005, self.y + round(x, 2) + round(x * 100) + int(x)"),
         ("0.0", "n / 8, self.y + round(x, 2) + round(x, 1) + round(x * 4)"),
