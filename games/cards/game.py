@@ -269,8 +269,9 @@ def most_added(game: CardGame) -> int:
 
 def check_pays(game: CardGame, met: dict[Outcome, list[Payoff]], outcome: Outcome) -> None:
     """Outcomes are told apart by name, so one name must always pay the same. `met` remembers."""
-    pays = [game.payoff(None, wager, outcome) for wager in game.wagers]
-    for wager, now, before in zip(game.wagers, pays, met.setdefault(outcome, pays), strict=True):
+    wagers = [wager for wager in game.wagers if wager not in game._unlisted]
+    pays = [game.payoff(None, wager, outcome) for wager in wagers]
+    for wager, now, before in zip(wagers, pays, met.setdefault(outcome, pays), strict=True):
         if now.odds != before.odds:
             raise InputError(
                 f"the game {type(game).__name__} pays both {show(before.odds)} and "
