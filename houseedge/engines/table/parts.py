@@ -21,7 +21,8 @@ class Kernel(CPUDispatcher):  # type: ignore[misc]
 
     def get_call_template(self, args: Any, kws: Any) -> Any:
         constants = types.IntegerLiteral, types.BooleanLiteral
-        args = [types.unliteral(each) if isinstance(each, constants) else each for each in args]
+        plain: Any = types.unliteral
+        args = [plain(each) if isinstance(each, constants) else each for each in args]
         return super().get_call_template(args, kws)
 
 
