@@ -232,17 +232,17 @@ class TabledGame:
             return _FAULT, 0, 1
         return _cell(_NONE if payoff.stays is None else self._number(payoff.stays), payoff.odds)
 
-    def next_state(self, state: State, outcome: Any) -> State:
+    def next_state(self, state: State, outcome: Any) -> Any:
         (states, row), outcomes = self._row(state), self._outcomes(state)
         if (key := ("next", states)) not in self._tables:
-            after = list(starmap(self.game.next_state, product(states, outcomes)))
+            after: list[Any] = list(starmap(self.game.next_state, product(states, outcomes)))
             points = (_NONE if each is None else each for each in after)
             self._tables[key] = Table(points if self._points else map(after.index, after)), after
         table, after = self._tables[key]
         found = looked_up(table, row * len(outcomes) + outcome)
         if self._points:
-            return None if found == _NONE else found  # type: ignore[no-any-return]
-        return after[pinned(found)]  # type: ignore[no-any-return]
+            return None if found == _NONE else found
+        return after[pinned(found)]
 
     def _outcomes(self, state: State) -> tuple[Outcome, ...]:
         return chances_of(self.game)[concrete(state)].outcomes

@@ -63,7 +63,9 @@ class _ShownBets(DeferredMapping):
 
     def _hits(self, name: Any) -> list[Any] | None:
         wager = name.wager if type(name) is _Name else self.tabled.proper(name)
-        return wager and [each is wager or each.number == wager.number for each in self.chips]
+        if wager is None:
+            return None
+        return [each is wager or each.number == wager.number for each in self.chips]
 
     def __len__(self) -> int:
         return len(self.chips)
