@@ -171,7 +171,7 @@ class Presser(Strategy):
 
 
 class Repeats(Strategy):
-    """Backs each number that has come twice. Its dict has too many shapes, so it falls back."""
+    """Backs each number that has come twice. Each set of those is a path, so it falls back."""
 
     def __init__(self) -> None:
         self.seen: Counter[int] = Counter()
