@@ -8,6 +8,7 @@ NAMES = [
     "classes",
     "trackers",
     "native",
+    "dealt",
     "craps",
     "cards",
     "blackjack",

@@ -67,7 +67,7 @@ class Compiled:
         if self._no_traces and not self._family.has_rows:
             raise Untabulable(Obstacle.ONLY_TRACED(why=self._no_traces))
         rows = partial(self._rows, budget)
-        few_rows = partial(self._rows, budget.part(_SHARE_BEFORE_TRACES, not self._family.kernel))
+        few_rows = partial(self._rows, budget.part(_SHARE_BEFORE_TRACES, few_rows=True))
         self._builders: list[Callable[[], KernelEngine]]
         if measure or not self._family.has_rows:
             self._builders = [self._traces]

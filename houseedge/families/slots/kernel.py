@@ -204,6 +204,8 @@ class MachineEngine(TableEngine):
         return status
 
     def _add_edge(self, row: int, balance: int, stake: int, win: int, won: int) -> None:
+        if self._edges.size >= _EDGES_A_ROW * self._budget.most_rows:
+            raise Untabulable(Obstacle.MANY_ROWS())
         if self._edges.size >= MAX_EDGES:
             raise Untabulable(Obstacle.TOO_MANY_ENTRIES(limit=MAX_EDGES))
         kind, node = self._table.edge(row, balance, stake, Fraction(win, self._reels.units))

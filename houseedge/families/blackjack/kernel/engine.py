@@ -1,5 +1,6 @@
 """Runs the blackjack kernel, and has each question that it finds unanswered put to the strategy."""
 
+import math
 from typing import cast
 
 import numpy as np
@@ -124,6 +125,8 @@ class BlackjackEngine(KernelEngine):
         questions, now = self._questions, seat.now.tolist()
         if (size := questions.answers.size) > _MAX_BYTES:
             raise Untabulable(Obstacle.TOO_MANY_ENTRIES(limit=_MAX_BYTES // 8))
+        if questions.by_amounts >= self._budget.most_rows:
+            raise Untabulable(Obstacle.MANY_ROWS())
         effort = max(
             questions.asked,
             questions.values_handled // _VALUES_A_QUESTION,
@@ -133,7 +136,11 @@ class BlackjackEngine(KernelEngine):
             rounds = self._rounds_earned(out[ROUNDS, : now[at.INDEX]], now[at.PLAYED])
             self._allowed = _FREE_QUESTIONS + rounds // _ROUNDS_A_QUESTION
             if effort >= self._allowed:
-                raise Untabulable(questions.too_many_states())
+                # Traces can be many where hands are read, so rows get a second try after them.
+                traces_next = self._budget.most_rows < math.inf
+                raise Untabulable(
+                    Obstacle.MANY_ROWS() if traces_next else questions.too_many_states()
+                )
         try:
             questions.answer(now)
         except ForLoop:

@@ -193,7 +193,8 @@ class Questions:
         self._rules = rule_tables(self._game.rules)
         self._scale = count_scale(setup.rules.count)
         self.answers = Answers(self._game.rules)
-        self.asked = 0
+        self.asked = self.by_amounts = 0
+        """How many questions were put, and how many of them one trace would have answered."""
         self._places: dict[Hashable, int] = {}
         self._strategies: dict[int, Strategy] = {}
         self._bets: dict[int, Bets] = {}
@@ -232,6 +233,8 @@ class Questions:
         for name in sorted(self._reads & _UNKNOWN.keys()):  # the strategy may have caught the error
             raise Untabulable(_UNKNOWN[name]())
         self._read_by.update(self._reads)
+        is_short = put == self._bet and question != node + at.BET
+        self.by_amounts += not (is_short or self._reads.isdisjoint(("balance", "round", "amounts")))
         inputs = {place for name in self._reads for place in _INPUTS[name]}
         self.answers.record(question, inputs, now, answer)
 
