@@ -44,7 +44,10 @@ def study() -> Iterator[Figure]:
         [first] = seconds(run, repeats=1)
         libraries = partial(python, "-c", "import matplotlib.figure, numba, scipy.special")
         baseline, warm = seconds(libraries, run)
-    for name, time, most in ("The main study", warm, 5), ("Its first compiling", first - warm, 6):
+    for name, time, most in (
+        ("The main study", warm, 4.3),
+        ("Its first compiling", first - warm, 4.7),
+    ):
         detail = f"{time:.2f} s against {baseline:.2f} s"
         yield Figure(f"{name}, against importing libraries", time / baseline, most, True, detail)
 

@@ -103,7 +103,7 @@ def _call(
         parts = [builder.extract_value(result, part) for part in range(4)]
         return context.make_tuple(builder, signature.return_type, parts)
 
-    return types.UniTuple(int64, 4)(int64, r, tables, groups, int64, int64, int64), generate
+    return types.UniTuple(int64, 4)(int64, r, tables, groups, int64, int64, int64), generate  # type: ignore[no-untyped-call]
 
 
 call_native = cast(Callable[..., tuple[int, int, int, int]], _call)
