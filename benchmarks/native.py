@@ -8,7 +8,7 @@ from unittest import mock
 from benchmarks.by_hand import class_in_c
 from benchmarks.classes import run
 from benchmarks.measuring import Figure, peak_megabytes, seconds
-from benchmarks.styles import RUNS, OnSchedule
+from benchmarks.styles import RUNS, Ratchet
 from games import Pocket
 from houseedge import sweep
 from houseedge.engines.table import hot_traces
@@ -39,9 +39,12 @@ def measure() -> Iterator[Figure]:
             ratios[f"{name}, {sessions:,} sessions"] = compiled / plain
     worst = max(ratios, key=ratios.__getitem__)
     yield Figure("The worst run, against the interpreter alone", ratios[worst], 1.1, True, worst)
-    few, many = (peak_megabytes(f"{_HERE}sweeps({times})") for times in (2, 8))
-    yield Figure("Eight sweeps of 50 compiled cells: MB", many, 500, at_most=True)
-    yield Figure("The same, against two sweeps", many / few, 1.05, at_most=True)
+    few, many, few_plain, many_plain = (
+        peak_megabytes(f"{_HERE}sweeps({times}, {cost})") for cost in (0, 1e30) for times in (2, 8)
+    )
+    yield Figure("Eight sweeps of 20 compiled cells: MB", many, 500, at_most=True)
+    leaked = (many - few) - (many_plain - few_plain)
+    yield Figure("The last six add, beyond uncompiled ones: MB", leaked, 10, at_most=True)
 
 
 def interpreted(play: Callable[[], object]) -> None:
@@ -49,9 +52,9 @@ def interpreted(play: Callable[[], object]) -> None:
         play()
 
 
-def sweeps(times: int) -> None:
-    """Each cell has its own constants, and is compiled although it is short."""
-    with mock.patch.multiple(hot_traces, COST_TO_START=0, COST_AN_INSTRUCTION=0):
-        for first in range(100, 100 + 50 * times, 50):
-            cells = {"bankroll": range(first, first + 50)}
-            sweep("european-roulette", OnSchedule, cells, sessions=600, seed=1, workers=1)
+def sweeps(times: int, cost: float) -> None:
+    """Each cell has its own constants, and at a `cost` of 0 is compiled although it is short."""
+    with mock.patch.multiple(hot_traces, COST_TO_START=cost, COST_AN_INSTRUCTION=0):
+        for first in range(1_000, 1_000 + 20 * times, 20):
+            cells = {"bankroll": range(first, first + 20)}
+            sweep("european-roulette", Ratchet, cells, sessions=1_000, seed=1, workers=1)
