@@ -164,7 +164,9 @@ def test_a_fallback_names_the_line_that_needs_an_exact_value():
         on_auto(read_setup("american-roulette", kind, {}))
 
 
-def test_a_total_in_a_register_is_not_diagnosis_for_the_bets_that_stand():
+def test_a_total_in_a_register_is_not_diagnosis_for_the_bets_that_stand(monkeypatch):
+    monkeypatch.setattr("houseedge.engines.table.traced.MAX_TRACES", 100)
+
     class Comes(Strategy):
         profit = 0
 
