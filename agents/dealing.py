@@ -12,7 +12,7 @@ from agents.shoe import Shoe
 from agents.strategy import Strategy, View
 from agents.streams import Chances
 from games.cards.deck import Card
-from games.cards.game import DECLINE, CardGame, Decide, Draw, Hand, action_cost, usual_answer
+from games.cards.game import DECLINE, POST, CardGame, Decide, Draw, Hand, action_cost, usual_answer
 from games.errors import InputError, quote
 from games.game import Outcome
 from games.settlement import Bets, Settled
@@ -73,7 +73,7 @@ def play_round(
             outcomes: Sequence[Outcome] = end.value
             break
         if isinstance(step, Draw):
-            answer = shoe.deal(step.face_down)
+            answer = shoe.deal(step.face_down or (game._private_cards and type(step.to) is int))
             if witness:
                 witness(_UNSTAKED if isinstance(step.to, str) else spots[step.to], step, answer)
         elif spots[step.spot].stake:
@@ -123,6 +123,8 @@ def ask_to_decide(
     hand = _affordable(game, step.shown, stake, spendable)
     if step.offer == "insure":
         answer = step.offer if step.offer in hand.allowed and insures(strategy, view) else DECLINE
+    elif step.offer == POST:
+        answer = POST if POST in hand.allowed else DECLINE
     else:
         action = chosen_action(strategy, view, hand, step.shown.allowed)
         if action is None or action not in hand.allowed:

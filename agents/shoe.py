@@ -52,7 +52,7 @@ class Shoe:
     def shuffle(self, number: int) -> None:
         self.number = number
         self._key = draw(self._session_key, self.number)
-        self._cards = list(DECK * (self.game.decks or 0))
+        self._cards = list(self.game._deck * (self.game.decks or 0))
         self._dealt, self._next, self._end, self._round_starts = 0, 0, len(self._cards), 0
         self._seen[:] = [0] * len(RANKS)
 

@@ -62,6 +62,7 @@ FAMILIES = {
         outcome="games.baccarat:Coup",
         referee="baccarat",
     ),
+    "poker": Registration(base="games.poker.game:Poker", sections=("stud", "draw_poker")),
     "slots": Registration(base="games:SlotMachine", sections=("reels",), referee="machine"),
     "draws": Registration(base="games:Lottery", sections=("prizes", "draw")),
     "pool": Registration(base="games:Pool", sections=("pool",), referee="pool"),

@@ -135,8 +135,9 @@ DECK = tuple(
     for number, rank in enumerate(RANKS, 1)
 )
 """A new deck, in order: ace to king of spades, then of hearts, diamonds and clubs."""
+JOKER = Card("Joker", "", 0, 0)
 
-_BY_NAME = {repr(card).lower(): card for card in DECK}
+_BY_NAME = {repr(card).lower(): card for card in DECK} | {f"joker{s}": JOKER for s in ("", *SUITS)}
 
 
 def _card_named(name: str, usual_suit: str = SUITS[0]) -> Card | None:

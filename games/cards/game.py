@@ -12,6 +12,7 @@ from typing import Any, Literal, TypeGuard
 import attrs
 
 from games.cards.deals import weigh_deals
+from games.cards.deck import DECK, Card
 from games.errors import InputError, quote
 from games.game import Game, Outcome, Payoff, State
 from games.money import Amount, ExactFraction, Number, exact, show, whole
@@ -23,6 +24,8 @@ INFINITE = "infinite"
 MAX_DECKS = 8
 DECLINE = "decline"
 """The answer to an offer that is not taken."""
+POST = "post"
+"""An offer that no strategy is asked about: a forced bet, made by all who can cover it."""
 NO_SPOT = "no spot is free"
 
 
@@ -70,13 +73,13 @@ class Decide:
         hand: Which of the spot's split hands it is, from 0.
         offer: An offer, which is answered with its own name or with `"decline"`. `"insure"` is put
             to a strategy's `insure`. An early `"surrender"` is put to its `act`, and any other
-            action declines it.
+            action declines it. `"post"` is a forced bet, which is made if it can be covered.
     """
 
     spot: int
     shown: Hand
     hand: int = 0
-    offer: Literal["insure", "surrender"] | None = None
+    offer: Literal["insure", "surrender", "post"] | None = None
 
 
 Round = Generator[Draw | Decide, Any, Sequence[Outcome]]
@@ -121,6 +124,12 @@ class CardGame(Game):
     other_players = 0
     costs: Mapping[str, Amount] = {}
     _spans = "shoes"
+    _deck: tuple[Card, ...] = DECK
+    """The cards of one deck, in the order that a shuffle starts from."""
+    _private_cards = False
+    """Whether a spot's cards are kept from the other players, and so from the count."""
+    _cover = 1
+    """The first stakes that a player needs in order to bet on a spot."""
     _action_words: Mapping[str, str] = {}
     """Each action as a `Word`, if the game knows them all."""
 

@@ -11,10 +11,11 @@ from agents.origins import is_ours
 from agents.strategy_calls import explain
 from games.errors import HouseEdgeError, InputError, quote, suggest
 from games.game import Game
+from games.settings import choice
 from games.spellings import spelling
 from houseedge.catalog import FAMILIES
 from houseedge.family import family_of
-from houseedge.inputs.game_files import SHIPPED
+from houseedge.inputs.game_files import SHIPPED, VARIANTS
 from houseedge.inputs.user_code import build, class_in_file
 
 GameLike = Game | type[Game] | str | os.PathLike[str]
@@ -54,6 +55,12 @@ def load_game(game: GameLike, rule: Mapping[str, Any] | None = None) -> Game:
         return build(BUILT_IN[name], name, "rule", {spelling(k): v for k, v in rule.items()})
     from houseedge.inputs.game_files.reading import read_game  # loads the TOML parser
 
+    if name in VARIANTS:
+        files, rule = VARIANTS[name], {spelling(key): value for key, value in rule.items()}
+        variant = choice(rule.pop("variant", next(iter(files))), "variant", tuple(files))
+        made = read_game(files[variant], rule, label=name)
+        made.variant = variant
+        return made
     if name in SHIPPED:
         return read_game(SHIPPED[name], rule, label=name)
     if name is None or name.endswith(".toml") or os.path.isfile(game):

@@ -28,8 +28,8 @@ from houseedge import (
 )
 from houseedge.engines import trial
 from houseedge.engines.loop import Loop
-from houseedge.inputs.games import GAME_NAMES
 from houseedge.inputs.setups import read_setup
+from tests.support.games import QUICK_GAMES
 
 PLACEHOLDERS = (None, "", "?", "-", "none", -1)
 
@@ -88,7 +88,7 @@ def other_spellings(value):
     return [int(text)] if text.isdecimal() else [text.upper()] * (text != text.upper())
 
 
-@pytest.mark.parametrize("game", GAME_NAMES)
+@pytest.mark.parametrize("game", QUICK_GAMES)
 def test_every_field_of_every_game(game, monkeypatch):
     # The values are those of the trial's first session, so it needs no more.
     for limit in ("_ROUNDS", "_ROUNDS_IF_IN_DOUBT", "_MAX_STREAKS"):

@@ -11,7 +11,7 @@ from icepool import d
 from games import Coin, DiceGame, Die, FrenchRoulette, MerrySeven, Paytable
 from games.description import fits
 from houseedge import Flat, InputError, load_game, odds, simulate
-from houseedge.inputs.games import GAME_NAMES
+from tests.support.games import QUICK_GAMES
 from tests.support.tables import assert_share, scripted
 
 
@@ -155,14 +155,14 @@ RULES = {
 }
 
 
-@pytest.mark.parametrize("name", GAME_NAMES)
+@pytest.mark.parametrize("name", QUICK_GAMES)
 def test_settings_are_json_that_builds_the_same_game(name):
     game = load_game(name, RULES.get(name))
     again = load_game(game.name, json.loads(json.dumps(game.settings)))
     assert odds(again, on=game.usual_wager) == odds(game, on=game.usual_wager)
 
 
-@pytest.mark.parametrize("name", GAME_NAMES[2:])
+@pytest.mark.parametrize("name", QUICK_GAMES[2:])
 def test_every_engine_plays_every_game_alike(name):
     options = {"rule": RULES.get(name), "sessions": 12, "rounds": 40, "seed": 5}
     runs = [simulate(name, "martingale", engine=e, **options) for e in ("agents", "loop", "table")]

@@ -129,10 +129,12 @@ class FileGame(Game):
 
     description: str
     values: Mapping[str, Amount]
+    variant: str | None = None
 
     @property
     def settings(self) -> Mapping[str, Any]:
-        return {name: written(value) for name, value in self.values.items()}
+        variant = {"variant": self.variant} if self.variant else {}
+        return variant | {name: written(value) for name, value in self.values.items()}
 
 
 class GameFile(Section, kw_only=True):

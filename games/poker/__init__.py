@@ -1,0 +1,1 @@
+"""Poker against the house: stud games and draw games, each played from its description."""

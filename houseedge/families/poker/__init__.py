@@ -1,0 +1,25 @@
+"""Poker against the house."""
+
+from collections.abc import Mapping
+
+from games.errors import InputError
+from games.game import Outcome
+from games.poker.game import Poker
+from houseedge.families.cards import CardFamily
+
+
+class PokerFamily(CardFamily[Poker]):
+    unlisted_fields = {"odds": float, "hand": str, "folded": bool}  # noqa: RUF012
+
+    def check_countable(self) -> None:
+        raise InputError(f"{self.game.name} is shuffled for every round; leave out count")
+
+    def sampled_outcomes(self) -> Mapping[Outcome, int]:
+        """Every result, as if equally likely: a trial would have to solve the game."""
+        return dict.fromkeys(self.game._results, 1)
+
+    def unlisted_outcome(self, name: str) -> Outcome | None:
+        return next((each for each in self.game._results if each.name == name), None)
+
+
+FAMILY = PokerFamily
