@@ -73,14 +73,13 @@ def random_game(luck, family):
     one = luck.choice
     if family == "slot":
         return random_machine(luck)
-    decks = one([1, 1, 2, 6, "infinite"])
+    decks = one([1, 1, 1, 6, "infinite"])  # one deck soon runs out in the middle of a round
     shoe = {"decks": decks, "penetration": 0 if decks == "infinite" else one([0, 0.5, 1, 1])}
     if family == "baccarat":
         return Baccarat(variant=one(["standard", "no-commission", "ez"]), **shoe)
     # Few sets of rules, as each has its basic strategy to work out.
     rules = one([{"surrender": "early", "peek": False}, {"surrender": "late", "pays": "6:5"}])
-    return Blackjack(**shoe | {"decks": one([1, decks]) if decks == "infinite" else 1}, **rules,
-                     other_players=one([0, 0, 1]))  # fmt: skip
+    return Blackjack(other_players=one([0, 0, 1]), **shoe, **rules)
 
 
 def random_setup(luck, family):
