@@ -125,9 +125,9 @@ def coup(
     return Coup(name, winner, player_pair, banker_pair, six, dragon, detail=detail)
 
 
-def in_detail(dealt: Coup) -> Coup:
-    """The coup under a name that tells its `Detail` too."""
-    return attrs.evolve(dealt, name=f"{dealt.name} {dealt._detail}")
+def detailed_name(dealt: Coup) -> str:
+    """A name that tells the coup's `Detail` too."""
+    return f"{dealt.name} {dealt._detail}"
 
 
 class Baccarat(CardGame):
@@ -179,7 +179,8 @@ class Baccarat(CardGame):
         return IN_DETAIL if any(wager in self._unlisted for wager in wagers) else state
 
     def _as_shown(self, outcome: Outcome) -> Outcome:
-        return _plain(outcome) if self._unlisted and isinstance(outcome, Coup) else outcome
+        detailed = self._unlisted and isinstance(outcome, Coup) and outcome._detail
+        return _plain(outcome) if detailed else outcome
 
     def _known_results(self, wager: str) -> Mapping[Fraction, Fraction] | None:
         if wager not in self._unlisted:
@@ -241,8 +242,8 @@ def _side_bet(wager: str, coup: Coup) -> int:
     return 1 if natural else _BONUS_BY_MARGIN.get(margin, -1)
 
 
-@cache
-def _plain(coup: Coup) -> Coup:
+def _plain(coup: Outcome) -> Coup:
+    assert isinstance(coup, Coup)
     return attrs.evolve(coup, name=coup.name.partition(" ")[0], detail=None)
 
 
@@ -273,10 +274,12 @@ def _deals(decks: int | None) -> dict[Outcome, int]:
             ends[end] += ways
         for (end, ways), (pairs, first) in product(ends.items(), by_pairs.items()):
             by_totals[end + pairs] += first * ways
-    deals = Counter[Outcome]()
+    deals, named = Counter[str](), dict[str, Coup]()
     for (player, banker, player_drew, drew, player_pair, banker_pair), ways in by_totals.items():
-        deals[in_detail(coup(player, banker, drew, player_pair, banker_pair, player_drew))] += ways
-    return dict(sorted((+deals).items(), key=lambda item: item[0].name))
+        dealt = coup(player, banker, drew, player_pair, banker_pair, player_drew)
+        named[name := detailed_name(dealt)] = dealt
+        deals[name] += ways
+    return {attrs.evolve(named[name], name=name): ways for name, ways in sorted((+deals).items())}
 
 
 def _finishes(

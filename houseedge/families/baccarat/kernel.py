@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from agents.streams import chances_of
-from games.baccarat import Baccarat, banker_draws, coup, in_detail, player_draws
+from games.baccarat import Baccarat, banker_draws, coup, detailed_name, player_draws
 from games.cards.deck import DECK
 from games.cards.game import cut_card
 from houseedge.engines.table.compiling import (
@@ -130,10 +130,10 @@ def _card(shoe: KernelShoe, key: np.uint64, start: int, dealt: int) -> int:
 def shoe_of(game: Baccarat) -> KernelShoe:
     state = game._state_for(None, game.wagers)
     chances, totals, flag = chances_of(game)[state], range(10), (False, True)
-    last_bits = dict(zip(chances.outcomes, (end - 1 for end in chances.ends), strict=True))
+    last_bits = dict(zip(chances.by_name, (end - 1 for end in chances.ends), strict=True))
     coups = (coup(*ending) for ending in product(totals, totals, flag, flag, flag, flag))
     # Some of these endings cannot be dealt.
-    bits = [last_bits.get(in_detail(each) if state else each, 0) for each in coups]
+    bits = [last_bits.get(detailed_name(each) if state else each.name, 0) for each in coups]
     banker = [banker_draws(*each) for each in product(totals, totals, [*totals, None])]
     fresh = np.array([card.number for card in DECK] * (game.decks or 1), np.int8)
     return KernelShoe(
