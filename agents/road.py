@@ -33,12 +33,14 @@ class Road:
     ('red', None, None)
     """
 
+    _histories = ("winners", "big_eye_boy", "small_road", "cockroach_pig")
+    """The lists that only grow. A trace keeps as many of their last items as are read."""
+
     def __init__(self) -> None:
         self.clear()
 
     def clear(self) -> None:
         """Start a new shoe."""
-        # Lists that are only appended to, and a few whole numbers, are what a trace can hold.
         self.winners: list[str] = []
         self.big_eye_boy: list[str] = []
         self.small_road: list[str] = []

@@ -58,3 +58,6 @@ def test_a_road_system_runs_compiled():
     assert compiled.engine == "table"
     assert 0 < compiled.mean_staked == plain.mean_staked < plain.mean_rounds - 3 * 3
     assert (compiled.mean_net, compiled.mean_rounds) == (plain.mean_net, plain.mean_rounds)
+    with already_tried():  # `auto` keeps to the traces only if they stay few
+        long_run = simulate("baccarat", FollowTheBigEyeBoy, shoes=2, sessions=20_000, seed=1)
+    assert long_run.engine == "table"

@@ -45,12 +45,18 @@ class Assumptions:
         # A dropped `bool` would never be `True` itself.
         droppable = () if self.untraceable or self.real_truths else self._possible_counters()
         self.counters = Counters(droppable, self.quiet, "fractions" in inspection.packages)
-        self.windows = Windows([*flows.added, *_lengthened(flows)], self.quiet)
+        self.windows = Windows([*flows.added, *_lengthened(flows), *self._declared()], self.quiet)
         self.symbols = True
         """Whether text and outcomes get proxies too."""
         self.varied: set[str] = set()
         """The attributes whose dicts' keys, or whose text, proved too varied to be in a shape."""
         self.may_vary = True
+
+    def _declared(self) -> list[str]:
+        """Our own classes are not inspected, so one that keeps growing lists names them."""
+        parts = parts_of(self.setup.strategy)
+        kept = (each for part in parts for each in attributes(part).values())
+        return [name for each in kept for name in getattr(type(each), "_histories", ())]
 
     def _possible_counters(self) -> set[str]:
         flows = self.inspection.flows_in_play
