@@ -20,16 +20,16 @@ from houseedge.lab.jobs import Workspace
 
 Shape = TypeVar("Shape")
 OPTIONS = (
-    "on stake bankroll rounds table_min table_max stop_win stop_loss credit when_short "
-    "when_capped chip sessions seed"
+    "on stake bankroll rounds shoes shooters table_min table_max stop_win stop_loss credit "
+    "when_short when_capped chip sessions seed"
 ).split()
 MAX_STRATEGIES = 6
 _MOST = {False: 1_000_000, True: 100_000}
 """Sessions, and rounds in each, by whether the lab is shared."""
 _MOST_SHARED_ROUNDS = 100_000_000
 _NAME = re.compile(r"[\w-]{1,60}")
-# A dot, a colon or a slash may stand only before a digit, as in 0.5, 3:2 and 1/3.
-_VALUE = re.compile(r"""(?:[\w ,=%+()\[\]{}'"-]|[./:](?= ?\d)){1,300}""")
+# A dot or a colon may stand only before a digit, and a slash between two: 0.5, 3:2 and 1/3.
+_VALUE = re.compile(r"""(?:[\w ,=%+()\[\]{}'"-]|[.:](?= ?\d)|(?<=\d)/(?=\d)){1,300}""")
 
 _last: dict[str, "houseedge.Comparison"] = {}
 

@@ -51,6 +51,8 @@ class _Process:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env={**os.environ, "OPENBLAS_NUM_THREADS": "1"},  # each thread reserves memory
+            # Even a plain word may be taken for a file's name, so a shared lab works where none is.
+            cwd=workspace.folder if workspace.shared else None,
             start_new_session=True,
         )
         self._compiled_at = 0.0

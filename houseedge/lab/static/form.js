@@ -18,6 +18,8 @@ const LIMITS = {
   table_min: { title: "Table minimum", usual: "one chip" },
   stop_win: { title: "Leave after winning", usual: "never" },
   stop_loss: { title: "Leave after losing", usual: "never" },
+  shoes: { title: "Leave after so many shoes", usual: "never" },
+  shooters: { title: "Leave after so many shooters", usual: "never" },
   credit: { title: "Credit", usual: 0 },
   chip: { title: "Chip", usual: "automatic" },
   when_short: { title: "When short of a stake", choices: ["all-in", "restart", "stop"] },

@@ -112,6 +112,7 @@ def test_a_shared_lab_runs_no_code_and_opens_no_file(shared_lab):
         (wrapped(at="2, of=policy.json"), "names no file"),
         (wrapped(**{"of=mine.py, at": "2"}), "names no file"),
         (settings("coin", rule={"p": "/mine"}), "names no file"),
+        (settings("coin", rule={"p": "/1"}), "names no file"),
         (settings(log="ran"), "has no setting"),
         (settings(workers=99), "has no setting"),
         (settings(sessions=100_001), "at most 100,000 sessions"),
@@ -120,6 +121,11 @@ def test_a_shared_lab_runs_no_code_and_opens_no_file(shared_lab):
         (settings(on="x" * 30_000), "at most 20,000 bytes"),
     ]:
         assert words in shared_lab.ask("figures", asked)[1]["error"]
+    (shared_lab.folder / "notes").write_text("a private line")
+    counter = [{"name": "counter", "param": {"indices": "notes"}}]
+    refused = shared_lab.ask("figures", settings("blackjack", strategies=counter))[1]["error"]
+    assert "notes" in refused
+    assert "private" not in refused
     assert "has no game" in shared_lab.ask("odds", {"game": "mine.py"})[1]["error"]
     assert not (shared_lab.folder / "ran").exists()
     assert shared_lab.ask("figures", wrapped(of="paroli(wins=2)", at="2.5"))[0] == 200
