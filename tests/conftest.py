@@ -4,6 +4,7 @@ import os
 import re
 import subprocess
 import sys
+import tempfile
 from contextlib import closing
 from pathlib import Path
 
@@ -18,6 +19,9 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 os.environ["MPLBACKEND"] = "Agg"
+# No test reads a solution that an earlier run left, or leaves one in the user's cache.
+_SOLUTIONS = tempfile.TemporaryDirectory()
+os.environ["HOUSEEDGE_CACHE"] = _SOLUTIONS.name
 # The tests already fill the cores, and OpenBLAS's idle threads spin.
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
 # Without bytecode, each of some hundred processes would compile the source again.

@@ -56,8 +56,10 @@ class DrawRules:
         return sorted(enumerate(self.lines), key=lambda each: -each[1].pays)
 
     def line_of(self, cards: Sequence[Card]) -> int:
-        """The number of the best paid line that the hand fits, and of equals the first."""
-        readings, wilds = self.ranking.readings(cards), sum(map(self.ranking.is_wild, cards))
+        return self.line_for(self.ranking.readings(cards), sum(map(self.ranking.is_wild, cards)))
+
+    def line_for(self, readings: Sequence[Made], wilds: int) -> int:
+        """The number of the best paid line that a hand fits, and of equals the first."""
         for number, line in self._best_first:
             for made in readings:
                 if line.fits(made, wilds):
@@ -68,6 +70,7 @@ class DrawRules:
 class DrawPoker(Poker):
     wagers = spot_wagers = (HAND,)
     _most_added = 0
+    outcomes = Poker.outcomes  # or else a class with its own `play` would list its deals
 
     def __init__(self, name: str, rules: DrawRules) -> None:
         super().__init__(name, rules.deck, rules.ranking)

@@ -118,6 +118,12 @@ class BestPlay(Protocol):
     def ranking(self, hand: PokerHand) -> Sequence[str]:
         """All the actions of the hand's stage, best first."""
 
+    def best(self, hand: PokerHand) -> str:
+        """The best of the actions that the hand allows."""
+
+    def values(self, hand: PokerHand) -> dict[str, Fraction]:
+        """The expected net of each action of the hand's stage, best first."""
+
     def outcomes(self, spare: int | None) -> Mapping[Outcome, int]:
         """How a round ends, for a player who can add `spare` first stakes, or any number."""
 
@@ -152,7 +158,7 @@ class Poker(CardGame):
 
     def usual_action(self, hand: PokerHand) -> str:
         """Best play for these rules, among the actions that the hand allows."""
-        return hand.ranking[0]
+        return self._best_play.best(hand)
 
     def outcomes(self, state: State = None) -> Mapping[Outcome, int]:
         """How a round ends at best play. `state` is as for any `CardGame`."""

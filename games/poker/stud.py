@@ -79,6 +79,10 @@ class Stage:
     dealer: int = 0
     actions: tuple[Action, ...] = ()
 
+    @property
+    def cards(self) -> tuple[int, int, int]:
+        return self.player, self.common, self.dealer
+
 
 class Betting(NamedTuple):
     """What a player has done so far: the first stakes on each bet, and whether that is all."""
@@ -183,6 +187,8 @@ def _following(betting: Betting, stage: Stage) -> list[Betting]:
 
 class StudPoker(Poker):
     """The dealer's hidden cards are dealt last, so they do not exist while anyone decides."""
+
+    outcomes = Poker.outcomes  # or else a class with its own `play` would list its deals
 
     def __init__(self, name: str, rules: StudRules) -> None:
         super().__init__(name, rules.deck, rules.ranking)

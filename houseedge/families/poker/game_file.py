@@ -136,7 +136,8 @@ class _Solved(FileGame):
 
     @cached_property
     def _best_play(self) -> BestPlay:
-        return cast(BestPlay, resolve_name(f"houseedge.families.poker.{self._solver}")(self.rules))
+        solution_of = resolve_name(f"houseedge.families.poker.{self._solver}:solution_of")
+        return cast(BestPlay, solution_of(self.rules, self.name))
 
     def __getstate__(self) -> dict[str, Any]:
         """A worker reads the solution from the cache."""
@@ -148,13 +149,13 @@ class _Solved(FileGame):
 class FileStud(_Solved, StudPoker):
     """A stud poker game."""
 
-    _solver = "stud_solver:solution_of"
+    _solver = "stud_solver"
 
 
 class FileDraw(_Solved, DrawPoker):
     """A draw poker game."""
 
-    _solver = "draw_solver:solution_of"
+    _solver = "draw_solver"
 
 
 class PokerFile(GameFile, kw_only=True):
