@@ -81,12 +81,15 @@ class Rules:
     shooters: int | None = None
     count: CountSystem = HI_LO
     """How the player's view counts cards."""
+    cover: int = 1
+    """How many times the stake a player must have, in order to bet on a spot at this game."""
     typed_stakes: TypedStakes | None = attrs.field(default=None, eq=False, repr=False)
     limits: Limits = attrs.field(init=False, eq=False, repr=False)
 
     @limits.default
     def _limits(self) -> Limits:
-        ruin = -math.inf if self.credit is None else self.table_min - self.bankroll - self.credit
+        least = self.table_min * self.cover
+        ruin = -math.inf if self.credit is None else least - self.bankroll - self.credit
         others = (self.stop_win, self.stop_loss, self.rounds)
         return Limits(ruin, *(math.inf if limit is None else limit for limit in others))
 

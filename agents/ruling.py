@@ -7,6 +7,7 @@ import attrs
 from agents.rules import Rules
 from agents.strategy_calls import Order
 from agents.visit import Ending
+from games.cards.game import has_spots
 from games.errors import InputError
 from games.game import Game, State
 from games.money import MAX_CHIPS, Amount, to_chips
@@ -64,6 +65,7 @@ def rule_on(
     """Put each request through the table's rules, in the order listed."""
     ruling = Ruling(standing)
     requests, leaves = order
+    kept = 0  # chips that must stay in hand, for the bets that a hand goes on to need
     for wager, asked in requests:
         if asked is None:
             _take_down(ruling, game, state, wager)
@@ -81,18 +83,27 @@ def rule_on(
                 if rules.when_capped == "stop" or (rules.when_capped == "restart" and may_restart):
                     return _void(ruling, standing, rules.when_capped, Ending.CAPPED)
                 stake = _cut(ruling, rules, wager, asked, room, "over the table maximum")
-        ruling.need = max(ruling.need, ruling.staked + stake)
-        if spendable is not None and ruling.staked + stake > spendable:
+        times = rules.cover if rules.cover > 1 and _is_a_spot(game, wager) else 1
+        need = ruling.staked + kept + stake * times
+        ruling.need = max(ruling.need, need)
+        if spendable is not None and need > spendable:
             if rules.when_short == "stop" or (rules.when_short == "restart" and may_restart):
                 return _void(ruling, standing, rules.when_short, Ending.SHORT)
-            stake = _cut(ruling, rules, wager, asked, spendable - ruling.staked, "short of money")
+            room, why = (spendable - ruling.staked - kept) // times, "short of money"
+            why += f", as a hand needs {rules.cover} times its stake" * (rules.cover > 1)
+            stake = _cut(ruling, rules, wager, asked, room, why)
         if stake > MAX_CHIPS:
             raise InputError("a stake passed 1e300 chips; set a table maximum or limit the credit")
         if stake:
             ruling.move(wager, stake)
+            kept += stake * (times - 1)
     if leaves:
         ruling.ending = Ending.LEFT
     return ruling
+
+
+def _is_a_spot(game: Game, wager: str) -> bool:
+    return has_spots(game) and wager in game.spot_wagers
 
 
 def _take_down(ruling: Ruling, game: Game, state: State, wager: str) -> None:

@@ -110,6 +110,8 @@ class TableState:
         taken = {other.number for other in self.seats + self._joining}
         seat.number = min(set(range(len(taken) + 1)) - taken)
         seat.table, seat.seated, seat.moving_to, seat.last_bets = self, True, None, {}
+        if seat.rules.cover != self.game._cover:  # the player has come from another game
+            seat.change_means(cover=self.game._cover)
         self._joining.append(seat)
         if not self.occupied.triggered:
             # A moment's delay lets all who arrive together sit down before betting opens.

@@ -26,6 +26,8 @@ class Registration(NamedTuple):
     If it is a key of the game's description, `base._from_description` builds the game again,
     unless the family has `games`.
     """
+    rebuild: str | None = None
+    """What builds the game again instead, if that takes code from above `games`."""
 
 
 FAMILIES = {
@@ -62,7 +64,12 @@ FAMILIES = {
         outcome="games.baccarat:Coup",
         referee="baccarat",
     ),
-    "poker": Registration(base="games.poker.game:Poker", sections=("stud", "draw_poker")),
+    "poker": Registration(
+        base="games.poker.game:Poker",
+        sections=("stud", "draw_poker"),
+        referee="poker",
+        rebuild="houseedge.families.poker.logged:logged_game",
+    ),
     "slots": Registration(base="games:SlotMachine", sections=("reels",), referee="machine"),
     "draws": Registration(base="games:Lottery", sections=("prizes", "draw")),
     "pool": Registration(base="games:Pool", sections=("pool",), referee="pool"),

@@ -128,8 +128,6 @@ class CardGame(Game):
     """The cards of one deck, in the order that a shuffle starts from."""
     _private_cards = False
     """Whether a spot's cards are kept from the other players, and so from the count."""
-    _cover = 1
-    """The first stakes that a player needs in order to bet on a spot."""
     _action_words: Mapping[str, str] = {}
     """Each action as a `Word`, if the game knows them all."""
 

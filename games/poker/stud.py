@@ -151,7 +151,7 @@ class StudRules:
 
     def result(self, betting: Betting, band: int, showdown: Showdown) -> PokerResult:
         hand = self.bands[band]
-        name = f"{hand} or better" if hand.heights and str(hand) != "royal flush" else str(hand)
+        name = band_name(hand)
         if betting.folded:
             return poker_result(-sum(betting.stakes), name, folded=True)
         odds: Amount = 0
@@ -179,6 +179,10 @@ class StudRules:
     def max_spots(self) -> int:
         shared = self.hidden + sum(stage.common + stage.dealer for stage in self.stages)
         return (len(self.deck) - shared) // sum(stage.player for stage in self.stages)
+
+
+def band_name(lowest: Made) -> str:
+    return f"{lowest} or better" if lowest.heights and str(lowest) != "royal flush" else str(lowest)
 
 
 def _following(betting: Betting, stage: Stage) -> list[Betting]:

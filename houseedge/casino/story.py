@@ -42,6 +42,7 @@ class DealtHand:
 
     Attributes:
         name: A spot's wager, `other player` for a spot with no bet, or a name such as `dealer`.
+            At draw poker, a spot also has its `discards`.
         player: The name of the player who bet on it, if any.
         spot: The spot's number, or None for a hand of the house's.
         split: Which of the spot's split hands it is, from 1, or None.
@@ -81,12 +82,12 @@ def hands_on(table: CardTable, as_seen: bool = False) -> tuple[DealtHand, ...]:
 def _dealt(hand: AuditedHand, table: CardTable, hide: bool) -> DealtHand:
     hidden, referee = hand.face_down * hide, table.rules.referee
     return DealtHand(
-        hand.to if hand.spot is None else hand.stake.wager or "other player",
+        hand.stake.wager or "other player" if hand.to == "spot" else hand.to,
         hand.stake.player,
         hand.spot,
         hand.number + 1 if hand.split or hand.number else None,
         tuple(FACE_DOWN if n in hidden else card for n, card in enumerate(hand.cards)),
-        referee.total(hand.cards, hand.split) if referee and not hidden else None,
+        referee.total(hand.valued, hand.split) or None if referee and not hidden else None,
         tuple(action for action in hand.actions if action != "decline"),
     )
 
@@ -160,7 +161,7 @@ class Round:
         if self.outcome is None or not spots or (len(owners) == 1 and player in (None, *owners)):
             return self.outcome or "not rolled"
         house = self.hands[-1]
-        return f"{house.name} {house.total}" if house.total else "dealt"
+        return f"{house.name} {house.total}" if house.total and house.spot is None else "dealt"
 
 
 @attrs.frozen(repr=False)

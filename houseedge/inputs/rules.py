@@ -95,6 +95,7 @@ def read_rules(game: Game, table: TableOptions) -> Rules:
         when_capped=cast(WhenCapped, capped),
         stop_win=limit("stop_win", "the stop-win"),
         stop_loss=limit("stop_loss", "the stop-loss"),
+        cover=game._cover,
     )
     _refuse_contradictions(rules)
     return rules
@@ -110,8 +111,9 @@ def _refuse_contradictions(rules: Rules) -> None:
         most = in_credits(rules, rules.table_max)
         raise InputError(f"the table minimum of {least} is above the maximum of {most}; lower it")
     if rules.ruined(0):
+        times = f"{rules.cover} times " * (rules.cover > 1)
         raise InputError(
-            f"a bankroll of {in_credits(rules, rules.bankroll)} cannot cover the table "
+            f"a bankroll of {in_credits(rules, rules.bankroll)} cannot cover {times}the table "
             f"minimum of {least}; raise the bankroll or give credit"
         )
 
@@ -149,6 +151,8 @@ def rules_in_words(rules: Rules, bank: int | None = None, alone_at: Game | None 
         action = f"{_WHEN_CAPPED[rules.when_capped]} (when-capped: {rules.when_capped})"
         most = f"maximum {credits(rules.table_max)}; a stake over it {action}"
     others = "" if bank is None else f" The bank holds {credits(bank)}."
+    if rules.cover > 1:
+        others += f" To be dealt a hand, a player needs {rules.cover} times its stake."
     if alone_at is not None and alone_at._pooled:
         others += " The player is alone in the pool, with nobody to win from."
     return (

@@ -25,7 +25,8 @@ def rebuilt_game(description: dict[str, Any]) -> Game | None:
     # Only by the catalog: a name in a log must never lead to a file.
     for family in FAMILIES.values():
         if family.base and not family.games and family.referee in description:
-            return cast(Game, resolve_name(family.base)._from_description(description))
+            rebuild = resolve_name(family.rebuild or f"{family.base}._from_description")
+            return cast(Game, rebuild(description))
     with suppress(Exception):  # a user's game may have any name, and any settings
         game = BUILT_IN[description["name"]](**description["settings"])
         return game if fits(game, description) else None

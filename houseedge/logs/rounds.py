@@ -11,8 +11,8 @@ import msgspec
 
 from agents import events
 from houseedge.journal.audit.books import Rulebook
-from houseedge.journal.audit.cards import CARD_NAMES
-from houseedge.journal.audit.referees.interface import AuditedHand, CardReferee, Deal, Verdict
+from houseedge.journal.audit.cards import CardRules
+from houseedge.journal.audit.referees.interface import AuditedHand, Deal, Verdict
 from houseedge.journal.reading import EVENTS
 
 
@@ -88,23 +88,25 @@ class Tab:
         row.balance, row.drawdown, row.streak = self.balance, self.fall, self.streak
 
 
-def _own_results(deal: list[Any], roll: events.Roll, referee: CardReferee | None) -> dict[str, str]:
+def _own_results(deal: list[Any], roll: events.Roll, rules: CardRules) -> dict[str, str]:
     """Each player's result on their first spot. The roll names only that of the table's first."""
     owners = {line.spot: line.player for line in deal if line.spot is not None}
     staked = sorted(spot for spot, player in owners.items() if player is not None)
-    results = dict(enumerate(_spot_results(deal, len(owners), referee))) if referee else {}
+    results = dict(enumerate(_spot_results(deal, len(owners), rules)))
     results |= dict.fromkeys(staked[:1], roll.outcome)
     return {owners[spot]: results[spot] for spot in reversed(staked) if spot in results}
 
 
-def _spot_results(deal: list[Any], spots: int, referee: CardReferee) -> Sequence[str]:
+def _spot_results(deal: list[Any], spots: int, rules: CardRules) -> Sequence[str]:
     """Nothing for a deal that breaks the rules, which is for the audit to report."""
-    steps = referee.round([AuditedHand("spot", spot) for spot in range(spots)], ())
+    if rules.referee is None:
+        return ()
+    steps = rules.referee.round([AuditedHand("spot", spot) for spot in range(spots)], ())
     try:
         due = next(steps)
         for line in deal:
             if isinstance(due, Deal):
-                if getattr(line, "card", None) not in CARD_NAMES:
+                if getattr(line, "card", None) not in rules.deck:
                     break
                 due.hand.cards.append(line.card)
             elif getattr(line, "action", None) in due.actions:
@@ -129,7 +131,7 @@ class RoundWalk:
     def __init__(self, rules: Rulebook) -> None:
         self.rounds: list[Any] = []
         self.visits: list[PlayerVisit] = []
-        self._referees = {n: c.referee for n, c in enumerate(rules.cards) if c and c.spot_wagers}
+        self._cards = {n: c for n, c in enumerate(rules.cards) if c and c.spot_wagers}
         self._handlers = {
             numbered: getattr(self, f"_on_{kind.__struct_config__.tag}", None)
             for kind, numbered in EVENTS.items()
@@ -195,11 +197,11 @@ class RoundWalk:
         tab.on_table -= stake
 
     def _on_card(self, event: events.CardDealt) -> None:
-        if event.table in self._referees:
+        if event.table in self._cards:
             self._deals[event.table].append(event)
 
     def _on_action(self, event: events.Action) -> None:
-        if event.table in self._referees:
+        if event.table in self._cards:
             self._deals[event.table].append(event)
         if event.player is not None:
             self._by_name[event.player].on_table += event.stake
@@ -208,7 +210,7 @@ class RoundWalk:
         table, round = event.table, event.round
         self._rolled[table] = round
         seated, deal = self._seated[table], self._deals.pop(table, None)
-        own = _own_results(deal, event, self._referees[table]) if deal and len(seated) > 1 else None
+        own = _own_results(deal, event, self._cards[table]) if deal and len(seated) > 1 else None
         for tab in seated.values() if event.player is None else (seated[event.player],):
             if tab.first <= round:
                 if last := tab.last:

@@ -19,7 +19,7 @@ from houseedge.casino.one_table import one_table, play_out, table_header
 from houseedge.casino.sessions import Session, session_of
 from houseedge.family import family_of
 from houseedge.files.paths import FilePath
-from houseedge.inputs.games import BUILT_IN, GameLike, load_game
+from houseedge.inputs.games import GAME_NAMES, GameLike, load_game
 from houseedge.inputs.options import (
     DEFAULT_GAME,
     LogTarget,
@@ -57,7 +57,7 @@ def play(game: GameLike = DEFAULT_GAME, **options: Unpack[PlayOptions]) -> None:
 
     Args:
         game: As for `simulate`.
-        coach: At blackjack, whether to say what each mistake costs.
+        coach: At blackjack and poker, whether to say what each mistake costs.
         lang: The language of merry-seven: `"en"` or `"de"`.
         every: At the dice game, how many rolls between printed lines.
         chart: At the dice game, a file to draw the running average to.
@@ -73,12 +73,10 @@ def play(game: GameLike = DEFAULT_GAME, **options: Unpack[PlayOptions]) -> None:
     dialogue = _dialogue(built)
     for name in _NOT_EVERYWHERE:
         if name in chosen and name not in dialogue.own_options:
-            takers = [
-                key for key, kind in BUILT_IN.items() if name in _dialogue(kind()).own_options
-            ]
+            takers = [key for key in GAME_NAMES if name in _dialogue(load_game(key)).own_options]
             raise InputError(
-                f"--{name} does not apply to {built.name}, as of the built-in games only "
-                f"{' and '.join(takers)} takes it; play without --{name}"
+                f"--{name} does not apply to {built.name}, only to {', '.join(takers)}; "
+                f"play without --{name}"
             )
     dialogue.play(built, chosen)
 

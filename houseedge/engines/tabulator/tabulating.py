@@ -275,7 +275,7 @@ class Tabulator:
             ruling = rule_on(order, game, view.state, standing, spendable, rules, may_restart)
             if spendable is None or ruling.need <= spendable:
                 row.low = max(row.low, ruling.need)
-            elif len(order.requests) == 1 and not standing:
+            elif len(order.requests) == 1 and not standing and rules.cover == 1:
                 row.high = min(row.high or ruling.need, ruling.need)
                 row.all_in = bool(ruling.moves)
             else:

@@ -1,6 +1,5 @@
 """Says what each choice at blackjack cost, by the exact values behind `advise`."""
 
-import math
 from collections.abc import Mapping
 
 import attrs
@@ -13,7 +12,7 @@ from games.blackjack.rules import INSURE, SPLIT, SURRENDER, BlackjackRules
 from games.cards.counts import DECK
 from games.cards.game import DECLINE
 from games.money import Amount
-from houseedge.display.numbers import counted
+from houseedge.families.cards.coach import Scorer, cost_in_words, hint_in_words
 
 _ROUNDING = 1e-9
 _DOING = {
@@ -39,16 +38,15 @@ class Choice:
         return max(self.values, key=self.values.__getitem__)
 
 
-class Coach:
+class Coach(Scorer):
     """It knows the cards that the player has seen since the shuffle, and no others.
 
     Basic strategy is never called a mistake, even where those cards make another play better.
     """
 
     def __init__(self, rules: BlackjackRules) -> None:
+        super().__init__()
         self._rules = rules
-        self._decisions = self._mistakes = 0
-        self._cost = 0.0
 
     def action(self, hand: BlackjackHand, view: View, hands: int) -> Choice:
         """`hands` is how many the spot holds."""
@@ -79,9 +77,7 @@ class Coach:
         return left if any(left.counts) else shoe
 
     def hint(self, choice: Choice, stake: Amount) -> str:
-        ranked = sorted(choice.values.items(), key=lambda each: -each[1])
-        worth = ", ".join(f"{answer} {value * float(stake):+,.2f}" for answer, value in ranked)
-        return f"Coach: on average, {worth}."
+        return hint_in_words(choice.values, stake)
 
     def count(self, view: View) -> str:
         if self._rules.decks is None:
@@ -93,27 +89,13 @@ class Coach:
 
     def judge(self, choice: Choice, answer: str, stake: Amount) -> str | None:
         """What there is to say of an answer, for a first bet of `stake` credits."""
-        self._decisions += 1
+        self.decisions += 1
         best, loss = _DOING[choice.best], choice.values[choice.best] - choice.values[answer]
         if loss < _ROUNDING:
             if answer == choice.basic:
                 return None
             return f"Coach: right for these cards, though basic strategy would {choice.basic}."
-        cost = f"{_small(loss * float(stake))} on average ({_small(100 * loss)}% of your bet)"
         if answer == choice.basic:
+            cost = cost_in_words(loss, stake)
             return f"Coach: that is basic strategy. With the cards seen, {best} gains {cost}."
-        self._mistakes += 1
-        self._cost += loss * float(stake)
-        return f"Coach: a mistake. {best.capitalize()} was best; {_DOING[answer]} cost {cost}."
-
-    def summary(self) -> str:
-        decisions = counted(self._decisions, "decision")
-        if not self._mistakes:
-            return f"Coach: no mistakes in {decisions}."
-        mistakes = counted(self._mistakes, "mistake")
-        return f"Coach: {mistakes} in {decisions}, costing {_small(self._cost)} on average."
-
-
-def _small(number: float) -> str:
-    """Two places, or as many as show two digits."""
-    return f"{number:,.{max(2, 1 - math.floor(math.log10(number)))}f}"
+        return self.mistake(best, _DOING[answer], loss, stake)

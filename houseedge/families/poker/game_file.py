@@ -1,6 +1,6 @@
 """A game file's poker game: a stud game in stages, or a draw game with a paytable."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 from pathlib import Path
 from pkgutil import resolve_name
@@ -12,6 +12,7 @@ from games.cards.deck import Card
 from games.cards.game import DECLINE, POST
 from games.errors import InputError, quote, suggest
 from games.money import Amount
+from games.poker.description import describe_rules
 from games.poker.draw import NOTHING, DrawPoker, DrawRules, PayLine
 from games.poker.game import BestPlay
 from games.poker.hands import (
@@ -142,6 +143,16 @@ class _Solved(FileGame):
     def __getstate__(self) -> dict[str, Any]:
         """A worker reads the solution from the cache."""
         return {name: value for name, value in vars(self).items() if name != "_best_play"}
+
+    def _own_description(self, finite_bank: bool) -> dict[str, Any]:
+        own = super()._own_description(finite_bank)
+        return own | {
+            "cards": own["cards"] | {"rules": "poker"},
+            "poker": describe_rules(self.rules),
+        }
+
+    def _rules_in(self, description: Mapping[str, Any]) -> object:
+        return description["poker"]
 
     rules: Any
 

@@ -37,7 +37,12 @@ def read_game(path: FilePath, rule: Mapping[str, Any], label: str | None = None)
     # A log is UTF-8, which a file's name need not be.
     stem = Path(path).stem.encode(errors="replace").decode()
     with blaming(label or str(path)):
-        return copy_context().run(_game, data, stem, rule, expanded(path).parent)
+        return game_of(data, stem, rule, expanded(path).parent)
+
+
+def game_of(data: dict[str, Any], stem: str, rule: Mapping[str, Any], folder: Path) -> FileGame:
+    """The same, from a file's tables. `stem` is its name if it gives none."""
+    return copy_context().run(_game, data, stem, rule, folder)
 
 
 def _game(data: dict[str, Any], stem: str, rule: Mapping[str, Any], folder: Path) -> FileGame:

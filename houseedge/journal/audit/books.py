@@ -221,11 +221,9 @@ class SeatBook:
         self._before_round = self.peak, self.drawdown, self.ending, self.may_have_left
 
     def ruined(self) -> bool:
-        credit = self.credit
-        return (
-            credit is not None
-            and self.bankroll + self.net + self.transferred + credit < self.terms.table_min
-        )
+        credit, cards = self.credit, self.table.cards
+        least = self.terms.table_min * (cards.rules.cover if cards else 1)
+        return credit is not None and self.bankroll + self.net + self.transferred + credit < least
 
     def close_round(self, round: int) -> None:
         net = self.net

@@ -11,7 +11,7 @@ import msgspec
 from agents import events
 from games.errors import InputError, quote
 from games.money import exact
-from houseedge.journal.audit.referees import CARD_REFEREES
+from houseedge.journal.audit.referees import CARD_REFEREES, DESCRIBED_REFEREES
 from houseedge.journal.audit.referees.interface import (
     NO_STAKE,
     Ask,
@@ -59,7 +59,12 @@ class CardRules:
         try:
             cards = msgspec.convert(game["cards"], _CardsEntry)
             self.referee: CardReferee | None = None
-            if cards.rules is not None:
+            self.deck, self.cover = _NEW_DECK, 1
+            self.fresh_decks = cards.rules in DESCRIBED_REFEREES
+            if cards.rules is not None and self.fresh_decks:
+                self.referee = described = DESCRIBED_REFEREES[cards.rules](game.get(cards.rules))
+                self.deck, self.cover, shoe = described.deck, described.cover, _ShoeSettings(1, 0)
+            elif cards.rules is not None:
                 if cards.rules not in CARD_REFEREES:
                     raise InputError(f"there are no rules of cards called {quote(cards.rules)}")
                 self.referee = msgspec.convert(game["settings"], CARD_REFEREES[cards.rules])
@@ -80,7 +85,7 @@ class CardRules:
     def _follows_from(self, shoe: _ShoeSettings, referee: CardReferee) -> bool:
         cut = math.ceil(exact(shoe.penetration, "the penetration") * 52 * (self.decks or 0))
         spots = tuple(referee.spot_wagers[: self.max_spots - self.other_players])
-        most_won = {w: most for w, most in referee.most_won.items() if w in (spots or self.wagers)}
+        most_won = {w: most for w, most in referee.most_won.items() if w in self.wagers}
         return (
             (shoe.decks, cut) == (self.decks or "infinite", self.cut)
             and shoe.other_players == self.other_players < self.max_spots <= 7
@@ -94,20 +99,21 @@ def _fractions(texts: Mapping[str, str]) -> dict[str, Fraction]:
 
 
 _NEW_DECK = [rank + suit for suit in "shdc" for rank in "A23456789TJQK"]
-CARD_NAMES = frozenset(_NEW_DECK)
 
 
 class ShoeBook:
     """Each method takes the table's `key`, which is None if its cards were given and not drawn.
 
     Given cards are one shoe, however many they are. They need no suits, so they count by rank.
+    With `fresh_decks`, each round's are from a deck of its own.
     """
 
-    def __init__(self, decks: int | None, cut: int) -> None:
+    def __init__(self, rules: CardRules) -> None:
         self.number = 0
         self.in_pieces = False
         """Whether the given cards are parts of several shoes, so that they cannot be counted."""
-        self._decks, self._cut = decks or 0, max(cut, 1)
+        self._decks, self._cut = rules.decks or 0, max(rules.cut, 1)
+        self._deck, self._fresh_decks = rules.deck, rules.fresh_decks
         self._dealt = self._key = 0
         self._ranks: Counter[str] = Counter()
         self._unseen: list[str] = []
@@ -127,7 +133,7 @@ class ShoeBook:
         self._check_number(event)
         self._dealt, self._discards = 0, []
         if key is not None:
-            self._key, self._unseen = draw(key, self.number), _NEW_DECK[::-1] * self._decks
+            self._key, self._unseen = draw(key, self.number), self._deck[::-1] * self._decks
 
     def refill(self, event: events.Shuffle, key: int | None) -> None:
         if self._unseen or not self._discards or key is None or not self._decks:
@@ -140,9 +146,14 @@ class ShoeBook:
             raise Expected(f"shoe {self.number}, found {quote(event.shoe)}")
 
     def deal(self, card: str, key: int | None) -> None:
-        if card not in CARD_NAMES:
+        if card not in self._deck:
             raise Expected(f"a card, such as 'Th', found {quote(card)}")
         self._dealt += 1
+        if key is None and self._fresh_decks:
+            if card in self._on_the_table:
+                raise Expected(f"no {quote(card)}: it is on the table already")
+            self._on_the_table.append(card)
+            return
         if key is None:
             self._ranks[card[0]] += 1
             if self._decks and self._ranks[card[0]] > 4 * self._decks and not self.in_pieces:
@@ -178,7 +189,7 @@ class CardTable:
     """`hands` and `bets` are those of the round that is being dealt, or of the last one."""
 
     def __init__(self, rules: CardRules) -> None:
-        self.rules, self.shoe = rules, ShoeBook(rules.decks, rules.cut)
+        self.rules, self.shoe = rules, ShoeBook(rules)
         self.dealing = False
         self.hands: list[AuditedHand] = []
         self.bets: Sequence[Stake] = ()
@@ -286,14 +297,15 @@ class CardTable:
         elif type(due) is Ask:
             what = f"{' or '.join(due.actions)} for {self._holding(due.hand)}"
         elif due:
-            house = [self._holding(hand) for hand in self.hands if hand.spot is None]
-            what = f"the end of the round, with {' and '.join(house)}"
+            house = [self._holding(each) for each in self.hands if each.spot is None and each.cards]
+            what = "the end of the round" + f", with {' and '.join(house)}" * bool(house)
         return Expected(f"{what}, found {found}")
 
     def _holding(self, hand: AuditedHand) -> str:
         assert self.rules.referee
-        total = self.rules.referee.total(hand.cards, hand.split)
-        return _named(hand) + f" on {' '.join(hand.cards)} ({total})" * bool(hand.cards)
+        total = self.rules.referee.total(hand.valued, hand.split)
+        cards = f" on {' '.join(hand.cards)}" + f" ({total})" * bool(total)
+        return _named(hand) + cards * bool(hand.cards)
 
 
 def _named(hand: AuditedHand) -> str:

@@ -121,6 +121,11 @@ def bet(wager: str, stake: int, seat: SeatBook) -> None:
         table.breach(fault)
     if seat.credit is not None and stake > (means := seat.balance + seat.credit):
         table.breach(wrong("a stake within the player's means of", means, stake))
+    elif seat.credit is not None and table.cards and (cover := table.cards.rules.cover) > 1:
+        spots, bets = table.cards.rules.spot_wagers, [*seat.bets.items(), (wager, stake)]
+        kept = (cover - 1) * sum(chips for each, chips in bets if each in spots)
+        if stake + kept > means:
+            table.breach(Expected(f"means enough for {cover} times the stake on the hand"))
     if terms.table_max is not None and (total := seat.bets.get(wager, 0) + stake) > terms.table_max:
         table.breach(wrong("a total within the table maximum of", terms.table_max, total))
     if state is None:

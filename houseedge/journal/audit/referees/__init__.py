@@ -12,6 +12,8 @@ REFEREES: dict[str, Any] = {
 }
 CARD_REFEREES = {rules: kind for rules, kind in REFEREES.items() if hasattr(kind, "round")}
 """Each `CardReferee`, by the `rules` of a game's `cards` in the header."""
+DESCRIBED_REFEREES = {key: kind.of for key, kind in REFEREES.items() if hasattr(kind, "of")}
+"""What makes each `DescribedReferee`. Its `rules` are also the key that describes them."""
 ROLL_REFEREES = {key: kind for key, kind in REFEREES.items() if hasattr(kind, "win")}
 """Each `RollReferee`, by the key of a game's description that it is made from."""
 POOL_REFEREES = {key: kind for key, kind in REFEREES.items() if hasattr(kind, "shares")}

@@ -33,6 +33,12 @@ class AuditedHand:
     face_down: list[int] = attrs.Factory(list)
     actions: list[str] = attrs.Factory(list)
     split: bool = False
+    shared: Sequence[str] | None = ()
+    """The common cards that count in it too. None if it has no value, as with discards."""
+
+    @property
+    def valued(self) -> list[str]:
+        return [] if self.shared is None else [*self.cards, *self.shared]
 
 
 class Deal(NamedTuple):
@@ -81,6 +87,17 @@ class CardReferee(Protocol):
 
     def round(self, hands: list[AuditedHand], bets: Sequence[Stake]) -> Steps:
         """`hands` holds one for each spot. The referee adds any others."""
+
+
+class DescribedReferee(CardReferee, Protocol):
+    """For a game whose rules of play are all in the header, and which has a new deck each round.
+
+    `deck` is in the order that a shuffle starts from. `cover` is how many first stakes a player
+    needs, in order to bet on a spot.
+    """
+
+    deck: list[str]
+    cover: int
 
 
 class RollReferee(Protocol):
