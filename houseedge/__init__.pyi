@@ -1,4 +1,5 @@
 # The one list of what `houseedge` exports. lazy_loader reads it, and so do type checkers.
+from .analysis.advice import advise as advise
 from .analysis.compare.comparison import Comparison as Comparison, compare as compare
 from .analysis.compare.sweeps import Sweep as Sweep, sweep as sweep
 from .analysis.models.runs import (
@@ -19,11 +20,11 @@ from .casino.table import Table as Table
 from .families.blackjack.advice import (
     Advice as Advice,
     StrategyChart as StrategyChart,
-    advise as advise,
 )
 from .families.blackjack.count_runs import CountRun as CountRun
 from .families.blackjack.counting import count as count
 from .families.blackjack.indexing import IndexSet as IndexSet, indices as indices
+from .families.poker.advice import PokerAdvice as PokerAdvice
 from .families.roulette.call_bets import (
     neighbours as neighbours,
     orphelins as orphelins,

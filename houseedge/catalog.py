@@ -52,7 +52,6 @@ FAMILIES = {
         base="games:Blackjack",
         games={"blackjack": "Blackjack"},
         commands={
-            "advise": "Value each action with a hand, or show basic strategy.",
             "count": "Find what a game is worth to a card counter, and how to bet it.",
             "indices": "Work out a counting system's index plays.",
         },

@@ -67,6 +67,8 @@ class Family(Generic[AnyGame]):
     """The `Person` that `play` seats."""
     odds = "houseedge.analysis.odds.sheet:SheetWriter"
     """The `SheetWriter` that works out and lays out `odds`."""
+    adviser: str | None = None
+    """What answers `advise`. It takes the game, and by name those options that it has a use for."""
     notation: str | None = None
     """The `Notation` of its histories. None leaves that to the class of its outcomes."""
     kernel: str | None = None
@@ -75,6 +77,9 @@ class Family(Generic[AnyGame]):
     """The `Dealer` whose compiled code plays the rounds of a traced strategy."""
     has_rows = True
     """Whether plain rows can play it too. If not, its `dealer` is the only compiled way."""
+
+    plays_best = False
+    """Whether its hands' usual play is the best for any settings, so that a pay can be tuned."""
 
     # Checks and words
 

@@ -119,7 +119,7 @@ class Card:
         return self.rank + self.suit
 
     def __reduce__(self) -> tuple[object, ...]:
-        return read_card, (repr(self),)
+        return read_card, (repr(self), True)
 
     def __deepcopy__(self, memo: object) -> Self:
         return self
@@ -146,19 +146,19 @@ def _card_named(name: str, usual_suit: str = SUITS[0]) -> Card | None:
     return _BY_NAME.get(_OTHER_NAMES.get(rank, rank) + suit)
 
 
-def read_card(name: object) -> Card:
+def read_card(name: object, joker: bool = False) -> Card:
     """The card that a name means. Without a suit it is a spade.
 
     >>> read_card("10h"), read_card("k"), read_card(7)
     (Th, Ks, 7s)
     """
-    if (card := _card_named(str(name))) is None:
+    if (card := _card_named(str(name))) is None or (card is JOKER and not joker):
         raise InputError(f"{quote(name)} is not a card; use A, 2 to 9, T, J, Q or K")
     return card
 
 
-def read_cards(names: object) -> list[Card]:
+def read_cards(names: object, joker: bool = False) -> list[Card]:
     """Cards from a list of names, or from text such as `T,6` or `Ah Kd`."""
     if isinstance(names, str):
         names = re.findall(r"[^\s,;]+", names)
-    return [read_card(name) for name in (names if isinstance(names, Iterable) else [names])]
+    return [read_card(name, joker) for name in (names if isinstance(names, Iterable) else [names])]

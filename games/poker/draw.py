@@ -89,7 +89,7 @@ class DrawPoker(Poker):
                 cards.append((yield Draw(spot)))
             hand = self._hand(cards)
             held = self._holds.index((yield Decide(spot, hand)))
-            cards = [card for at, card in enumerate(hand.cards) if held >> at & 1]
+            cards = list(hand._held(held))
             while len(cards) < size:
                 cards.append((yield Draw(spot)))
             results.append(self.rules.results[self.rules.line_of(cards)])

@@ -50,11 +50,14 @@ class PokerHand(Hand):
 
     def hold(self, cards: Iterable[Card | str] | str = ()) -> str:
         """At a draw game, the action that holds these cards, and draws for the rest."""
-        held = read_cards(cards)
+        held = read_cards(cards, joker=True)
         for card in held:
             if not any(card is own for own in self.cards):
                 raise InputError(f"{card} cannot be held from {self}; hold some of hand.cards")
         return hold_name(sum(1 << at for at, card in enumerate(self.cards) if card in held))
+
+    def _held(self, hold: int) -> tuple[Card, ...]:
+        return tuple(card for at, card in enumerate(self.cards) if hold >> at & 1)
 
     def __repr__(self) -> str:
         parts = {"": self.cards, "with ": self.common, "against ": self.dealer}

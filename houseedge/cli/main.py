@@ -11,6 +11,7 @@ PURPOSES = {
     "Learn a game": {
         "list": "Show the games, their wagers and the strategies.",
         "odds": "Show each wager's exact edge and prizes, or a slot's PAR sheet.",
+        "advise": "Value each action with a hand, or show basic strategy.",
         "play": "Play a game yourself, at the console.",
     },
     "Test a betting strategy": {

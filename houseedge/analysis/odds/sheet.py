@@ -7,6 +7,7 @@ from typing import Any, Generic
 
 import attrs
 
+from agents.strategy import Strategy
 from games.errors import InputError
 from games.game import Game
 from games.money import Amount, Number, positive, show, to_credits
@@ -27,17 +28,20 @@ from houseedge.inputs.chips import finer_chip, is_chosen
 from houseedge.inputs.games import GameLike, load_game
 from houseedge.inputs.options import DEFAULT_GAME, TableOptions
 from houseedge.inputs.rules import read_chips, read_rules
+from houseedge.inputs.strategies import StrategyLike, read_recipe
 from houseedge.stats.caveats import in_words
 
 _NO_LIMITS: TableOptions = {"bankroll": 0, "credit": "unlimited", "table_max": "unlimited"}
-_LISTS = ("win_sizes", "departures")
+_LISTS = ("win_sizes", "departures", "results", "mistakes")
 _FRACTIONS = ("house_edge", "edge_before_rounding", "odds", "probability")
 
 
 class SheetWriter(Generic[AnyGame]):
     """Works out a game's odds from its outcomes, and lays them out. A family may subclass it."""
 
-    prices_charts = False
+    prices_charts = prices_strategies = False
+    strategy: Strategy | None = None
+    """Whose `act` plays the hands, if it `prices_strategies`."""
 
     def __init__(self, game: AnyGame, chart: Any = None) -> None:
         if chart is not None and not self.prices_charts:
@@ -85,7 +89,7 @@ class OddsSheet(Displayable, Tabular, Reportable):
         stake: The stake for which payouts were rounded, in credits, or None if they were not.
         chip: The chip that they were rounded down to, in credits, or None.
         wagers: The `WagerOdds` of each wager, by name. A slot machine has `MachineOdds`, and
-            blackjack has `HandOdds`.
+            blackjack has `HandOdds`, and poker `PokerOdds`.
         warnings: Reasons to doubt a figure, in words.
         tuned: The `Tuning`, if a `target` was set.
     """
@@ -158,6 +162,7 @@ def odds(
     target: Number | str | None = None,
     vary: str | None = None,
     play: FilePath | None = None,
+    strategy: StrategyLike | None = None,
 ) -> OddsSheet:
     """The exact edge, chances, spread and prizes of a game's wagers.
 
@@ -175,6 +180,8 @@ def odds(
         vary: The setting that is changed to reach the `target`.
         play: At blackjack, the CSV file of a chart. The figures are then for play by it, with the
             cost of each departure from basic strategy.
+        strategy: At poker, a strategy as for `simulate`. The figures are then for play by its
+            `act`, with where that loses most.
 
     >>> odds("craps")["pass"].house_edge
     Fraction(7, 495)
@@ -182,8 +189,9 @@ def odds(
     asked, tuned = None if on is None else [on] if isinstance(on, str | int) else list(on), None
     if target is None and vary is None:
         game = load_game(game, rule)
-    elif play is not None:
-        raise InputError("a game is tuned for its usual play; leave out play, or the target")
+    elif play is not None or strategy is not None:
+        option = "strategy" if play is None else "play"
+        raise InputError(f"a game is tuned for its usual play; leave out {option}, or the target")
     else:
         game, tuned = tune(game, rule, asked, target, vary)
     rounding: Rounding = Fraction
@@ -200,6 +208,12 @@ def odds(
             return Fraction(winnings(chips, odds), chips)
 
     writer = sheet_writer(game, play)
+    if strategy is not None:
+        if not writer.prices_strategies:
+            raise InputError(
+                f"a strategy's play cannot be priced at {game.name}; use exact or simulate"
+            )
+        writer.strategy = read_recipe(strategy, {})[0].build({})
     settings = writer.settings(rule or {})
     wagers, caveats = writer.figures(names, rounding, settings)
     for name in names:
@@ -240,7 +254,7 @@ def _of_wager(figures: Mapping[str, Any]) -> Iterator[tuple[str, Row]]:
         for plays, (low, high) in figures.get(section, {}).items():
             yield section, {"name": plays, "low": low, "high": high}
     for section in ("combinations" if figures.get("combinations") else "prizes", *_LISTS):
-        for each in figures.get(section, []):
+        for each in figures.get(section) or []:
             yield section, {k: _number(v) if k in _FRACTIONS else v for k, v in each.items()}
     for section in ("symbols", "symbol_weights"):
         for name, counts in figures.get(section, {}).items():

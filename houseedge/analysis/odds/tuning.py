@@ -73,7 +73,7 @@ def tune(
     game, goal = load_game(source, rule), _read_target(target)
     if on and on[1:]:
         raise InputError("a target is for one wager; give --on once")
-    if has_spots(game):
+    if has_spots(game) and not family_of(game).plays_best:
         raise InputError(f"the return of {game.name} depends on the play; try each --rule in turn")
     wager = game.wager(on[0]) if on else game.usual_wager
     name, start = _setting(game, vary)

@@ -181,8 +181,7 @@ def wager_odds(game: Game, wagers: Iterable[str], rounding: Rounding) -> SheetOd
     for wager in wagers:
         try:
             if known := game._known_results(wager):
-                results: dict[Decided, Fraction] = {(o, rounding(o)): p for o, p in known.items()}
-                figures[wager] = _figures(wager, results, effort)
+                figures[wager] = odds_of_results(wager, known, rounding)
                 continue
             bets = BetLives(game, wager, rounding, effort)
             if bets.first:
@@ -216,6 +215,13 @@ def wager_odds(game: Game, wagers: Iterable[str], rounding: Rounding) -> SheetOd
         figures[wager] = attrs.evolve(figures[wager], bands_hold_from=None, first_bet_only=True)
     caveats += [Caveat.FIRST_BET(wagers=listed(names), how=how) for how, names in unsolved.items()]
     return figures, caveats
+
+
+def odds_of_results(
+    wager: str, chances: Mapping[Fraction, Fraction], rounding: Rounding
+) -> WagerOdds:
+    """From the chance of each net odds that the bet ends with."""
+    return _figures(wager, {(odds, rounding(odds)): p for odds, p in chances.items()}, Effort())
 
 
 def plays_until_normal(skewness_squared: Fraction) -> int:

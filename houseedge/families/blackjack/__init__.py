@@ -30,6 +30,7 @@ _INSURANCE = {None: 0, "wins": INSURANCE_PAYS, "loses": -1}
 class BlackjackFamily(CardFamily[Blackjack]):
     unlisted_fields = {"odds": float, "insurance": int}  # noqa: RUF012
     takes_charts = True
+    adviser = "houseedge.families.blackjack.advice:advise_hand"
 
     def __init__(self, game: Blackjack) -> None:
         super().__init__(game)

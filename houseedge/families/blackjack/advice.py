@@ -3,7 +3,7 @@
 import re
 import textwrap
 from collections.abc import Iterable, Iterator, Mapping
-from typing import Any, overload
+from typing import Any
 
 import attrs
 
@@ -31,6 +31,7 @@ from games.cards.counts import HI_LO
 from games.errors import InputError
 from games.money import Amount, Number
 from games.settings import settings_in_words
+from houseedge.analysis.advice import Cards
 from houseedge.display.blocks import Block, Notice, TextTable
 from houseedge.display.charts import Axes, Figure, axes_or_new, new_figure
 from houseedge.display.numbers import counted
@@ -57,10 +58,8 @@ from houseedge.families.blackjack.shoes import (
 )
 from houseedge.families.blackjack.tilted_shoes import rankings_at
 from houseedge.files.tabular import Row
-from houseedge.inputs.games import GameLike
 from houseedge.stats.caveats import in_words
 
-Cards = str | int | Iterable[str | int]
 _TOTAL = re.compile(r"(hard|soft|h|s)?[ -]*([4-9]|1\d|2[01])")
 
 
@@ -206,55 +205,16 @@ class StrategyChart(_ForAShoe, Tabular):
         return f"<StrategyChart: house_edge={self.house_edge:.6f}>"
 
 
-@overload
-def advise(
-    hand: Cards,
-    dealer: str | int,
-    seen: Cards | None = None,
-    *,
-    rule: Mapping[str, Any] | None = None,
-    true_count: Number | None = None,
-    after_split: bool = False,
-    effects: bool = False,
-    game: GameLike = "blackjack",
-) -> Advice: ...
-@overload
-def advise(
-    *,
-    seen: Cards | None = None,
-    rule: Mapping[str, Any] | None = None,
-    true_count: Number | None = None,
-    effects: bool = False,
-    game: GameLike = "blackjack",
-) -> StrategyChart: ...
-def advise(
+def advise_hand(
+    game: Blackjack,
     hand: Cards | None = None,
     dealer: str | int | None = None,
     seen: Cards | None = None,
-    *,
-    rule: Mapping[str, Any] | None = None,
     true_count: Number | None = None,
     after_split: bool = False,
     effects: bool = False,
-    game: GameLike = "blackjack",
 ) -> Advice | StrategyChart:
-    """The exact value of each action with a blackjack hand or, with no hand, the whole chart.
-
-    Args:
-        hand: The player's cards, such as `"T,6"`, or a total, such as `16` or `"soft 18"`.
-        dealer: The dealer's face-up card.
-        seen: The other cards dealt since the shuffle.
-        rule: The house rules, by name, as `Blackjack` takes them.
-        true_count: In place of `seen`, the Hi-Lo true count with the hand and the dealer's card
-            counted. The values, or the chart, are then for an average shoe at that count.
-        after_split: Whether the hand's first card is half of a pair that was split.
-        effects: Whether to add the effects of removal, which take a few seconds.
-        game: Blackjack, by name or as a `Blackjack`.
-
-    >>> advise("T,6", "T").best, advise("T,6", "T", seen="5,5,4").best
-    ('hit', 'stand')
-    """
-    table = load_blackjack(game, rule)
+    table = load_blackjack(game, None)
     total = _TOTAL.fullmatch(str(hand).strip().lower()) if isinstance(hand, str | int) else None
     cards, ups, gone = read_values(table, None if total else hand, dealer, seen)
     count = None if true_count is None else read_true_count(true_count)

@@ -1,11 +1,10 @@
 """The commands that study blackjack."""
 
-from typing import Annotated, Any, Unpack, cast
+from typing import Annotated, Any, Unpack
 
 import houseedge
-from games.errors import InputError
 from games.money import Number
-from houseedge.cli.flags import LIMITS, PLAY, Shared, flag, option, switch
+from houseedge.cli.flags import LIMITS, PLAY, Shared, flag, option
 from houseedge.cli.outputs import finish, outputs
 from houseedge.inputs.options import UnloggedOptions
 
@@ -18,44 +17,10 @@ _INDICES = (
 )
 _SPOTS = "How many spots get the bet, by count as in the ramp, such as 1,1,2. Default: 1."
 _ENTER = "After sitting out or a shuffle, make no bet until the count reaches this."
-_HAND = "Your cards, such as T,6, or a total, such as 16. Default: show the whole chart."
 _SAVE = "Or --save FILE: write the plays as a file that `count --indices` reads."
 _STAKE = "The betting unit. Default: 1, or with --spread the best."
 _SPREAD = "Find the best ramp from 1 to N units. It needs --bankroll."
 _RISK = "Find the bankroll, or with --spread the ramp, for this risk of ruin. Default: 0.05."
-
-
-def advise_command(
-    hand: str | None = option("CARDS", _HAND),
-    dealer: str | None = None,
-    seen: str | None = option("CARDS", "The other cards dealt since the shuffle, such as 5,5,K."),
-    true_count: str | None = option("COUNT", "Play the hand or chart at this Hi-Lo true count."),
-    after_split: bool = switch("The hand's first card comes from a split pair."),
-    effects: bool = switch("Add each card's effect of removal, and rate the counts."),
-    game: BlackjackFlag = "blackjack",
-    rule: dict[str, Any] | None = None,
-    csv: Annotated[str | None, flag("Write the chart as a file that --play reads.")] = None,
-    chart: str | None = None,
-    overwrite: bool = False,
-    json: bool = False,
-) -> None:
-    """Example: houseedge advise --hand T,6 --dealer T --rule decks=2"""
-    if chart is not None and hand is not None:
-        raise InputError("--chart draws the whole strategy, not one hand; leave out one of them")
-    if csv is not None and hand is not None:
-        raise InputError("--csv writes the whole strategy, not one hand; leave out one of them")
-    with outputs({"CSV": csv, "Chart": chart}, overwrite) as files:
-        advice = cast(Any, houseedge.advise)(
-            hand,
-            dealer,
-            seen,
-            game=game,
-            rule=rule,
-            true_count=true_count,
-            after_split=after_split,
-            effects=effects,
-        )
-        finish(files, advice, json)
 
 
 def count_command(

@@ -35,11 +35,14 @@ class PokerFamily(CardFamily[Poker]):
     dealer = "houseedge.families.poker.dealer:PokerDealer"
     compiles = True
     has_rows = False
+    odds = "houseedge.families.poker.odds:PokerSheetWriter"
+    adviser = "houseedge.families.poker.advice:advise_hand"
+    plays_best = True
     unlisted_fields = {"odds": float, "hand": str, "folded": bool}  # noqa: RUF012
 
     def shoe(self, key: int, rolls: object = None, cards: object = None) -> Shoe | None:
         if rolls is None and not isinstance(cards, Shoe | None):
-            return _StackedDecks(self.game, read_cards(cards))
+            return _StackedDecks(self.game, read_cards(cards, joker=True))
         return super().shoe(key, rolls, cards)
 
     def check_countable(self) -> None:
