@@ -57,12 +57,7 @@ def play_round(
     `decide` answers for a staked spot. `witness` is told of each card, and of the other spots'
     actions. If nobody has a spot, one is dealt with no stake, so that the shoe moves on.
     """
-    staked = [
-        Spot(player, wager, own[wager])
-        for player, own in enumerate(bets)
-        for wager in game.spot_wagers
-        if wager in own
-    ]
+    staked = [spot for player, own in enumerate(bets) for spot in _spots_of(game, player, own)]
     spots = [_UNSTAKED] * game.other_players + staked or [_UNSTAKED]
     steps = game.play(len(spots))
     answer: Any = None
@@ -81,7 +76,7 @@ def play_round(
         else:
             answer = usual_answer(game, step)
             if witness:
-                witness(_UNSTAKED, step, answer)
+                witness(spots[step.spot], step, answer)
     shoe.end_round()
     first = outcomes[game.other_players if staked else 0]
     own: list[dict[str | None, Outcome]] = [{} for _ in bets]
@@ -89,6 +84,12 @@ def play_round(
         if spot.player is not None:
             own[spot.player][spot.wager] = outcome
     return first, [_settle(game, *each, first) for each in zip(bets, own, strict=True)]
+
+
+def _spots_of(game: CardGame, player: int, bets: Bets) -> list[Spot]:
+    """Where cards are private, side bets alone are dealt a hand too, with no stake on its play."""
+    spots = [Spot(player, wager, bets[wager]) for wager in game.spot_wagers if wager in bets]
+    return [Spot(player, next(iter(bets)))] if game._private_cards and bets and not spots else spots
 
 
 def _settle(
@@ -135,9 +136,11 @@ def ask_to_decide(
 
 def _affordable(game: CardGame, hand: Hand, stake: int, spendable: int | None) -> Hand:
     most, costs = math.inf if spendable is None else spendable, game.costs
-    allowed = tuple(
-        [a for a in hand.allowed if a not in costs or 0 < action_cost(game, a, stake) <= most]
-    )
+
+    def covered(action: str) -> bool:
+        return 0 < action_cost(game, action, stake) <= most - stake * game._kept_after(hand, action)
+
+    allowed = tuple([a for a in hand.allowed if not costs.get(a) or covered(a)])
     if not allowed:
         raise InputError(f"{game.name} offers only actions that cost money; allow a free one too")
     return hand if allowed == hand.allowed else attrs.evolve(hand, allowed=allowed)

@@ -101,7 +101,7 @@ class StackedShoe(Shoe):
 
     def __init__(self, game: CardGame, cards: Sequence[Card]) -> None:
         super().__init__(game, 0)
-        for rank in RANKS if game.decks else ():
+        for rank in RANKS if game.decks and not game._one_deck_a_round else ():
             if (given := sum(card.rank == rank for card in cards)) > 4 * (game.decks or 0):
                 raise InputError(
                     f"{given} of the cards given are of rank {rank}, and the shoe holds "
@@ -123,5 +123,15 @@ class StackedShoe(Shoe):
                 f"the {len(self._given)} cards given ran out in the middle of a round; add more, "
                 "or take out any that an earlier round left over"
             )
-        self._dealt += 1
-        return self._given[self._dealt - 1]
+        card, self._dealt = self._given[self._dealt], self._dealt + 1
+        if self.game._one_deck_a_round:
+            if card not in self.game._deck:
+                raise InputError(f"{card} is not in the deck of {self.game.name}; give another")
+            if card in self._face_up + self._face_down:
+                raise InputError(f"{card} is given twice in one round; give each with its suit")
+        return card
+
+    def end_round(self) -> None:
+        super().end_round()
+        if self.game._one_deck_a_round:
+            self._seen[:] = [0] * len(RANKS)

@@ -110,8 +110,6 @@ class TableState:
         taken = {other.number for other in self.seats + self._joining}
         seat.number = min(set(range(len(taken) + 1)) - taken)
         seat.table, seat.seated, seat.moving_to, seat.last_bets = self, True, None, {}
-        if seat.rules.cover != self.game._cover:  # the player has come from another game
-            seat.change_means(cover=self.game._cover)
         self._joining.append(seat)
         if not self.occupied.triggered:
             # A moment's delay lets all who arrive together sit down before betting opens.
@@ -237,7 +235,8 @@ class Seat:
 
     def change_limits(self, limits: TableLimits) -> None:
         self.asked_to_leave |= not self.accepts(limits)
-        self.change_means(table_min=limits.least, table_max=limits.most)
+        cover = self.table.game._cover  # the player may have come from another game
+        self.change_means(table_min=limits.least, table_max=limits.most, cover=cover)
 
     def review(self) -> None:
         """Act on what has happened between rounds. A gift can save a player who was ruined."""

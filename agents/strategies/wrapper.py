@@ -50,7 +50,9 @@ def plays_own_hands(strategy: Strategy) -> bool:
     """Whether it, or anything that it wraps, has an `act` or an `insure` of its own."""
     inherited = (Strategy.act, Strategy.insure, Wrapper.act, Wrapper.insure)
     methods = (method for part in within(strategy) for method in (part.act, part.insure))
-    return any(getattr(method, "__func__", None) not in inherited for method in methods)
+    # By their code, as a trace runs copies of the methods.
+    codes = [id(method.__code__) for method in inherited]
+    return any(id(getattr(method, "__code__", None)) not in codes for method in methods)
 
 
 def standing_chips(view: View) -> dict[str, int]:

@@ -126,6 +126,8 @@ class CardGame(Game):
     _spans = "shoes"
     _deck: tuple[Card, ...] = DECK
     """The cards of one deck, in the order that a shuffle starts from."""
+    _one_deck_a_round = False
+    """Whether suits matter, so that given cards must fit one deck in each round, and not a shoe."""
     _private_cards = False
     """Whether a spot's cards are kept from the other players, and so from the count."""
     _action_words: Mapping[str, str] = {}
@@ -155,6 +157,10 @@ class CardGame(Game):
     def usual_action(self, hand: Any) -> str:
         """What is done for a player who does not say. It must be one that the rules allow."""
         return str(hand.allowed[0])
+
+    def _kept_after(self, hand: Any, action: str) -> int:
+        """The first stakes that a player must still have after an action that costs money."""
+        return 0
 
     def closed(self, state: State, wager: str) -> str | None:
         if wager in self.spot_wagers[self.max_spots - self.other_players :]:

@@ -140,7 +140,7 @@ class Poker(CardGame):
 
     decks = 1
     penetration = Fraction(0)
-    _private_cards = True
+    _one_deck_a_round = _private_cards = True
     _ranking: Ranking
     _results: Sequence[PokerResult]
     """Every way in which the rules let a round end."""

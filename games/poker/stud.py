@@ -1,5 +1,6 @@
 """Stud poker against the house: stages of cards and bets, and then a showdown."""
 
+import math
 from bisect import bisect_right
 from collections.abc import Generator, Sequence
 from enum import IntEnum
@@ -134,6 +135,24 @@ class StudRules:
         )
 
     @cached_property
+    def fewest_stakes(self) -> tuple[tuple[float, ...], ...]:
+        """As `bettings`: the fewest first stakes, in all, that take each to the showdown."""
+        found = [tuple(math.inf if b.folded else sum(b.stakes) for b in self.bettings[-1])]
+        for moves in reversed(self.moves):
+            found.insert(0, tuple(min(found[0][after] for after in each) for each in moves))
+        return tuple(found)
+
+    def spare_needed(self, stage: int, betting: int, action: int) -> int:
+        """What a player must be able to add to the first stake, in all, to take an action.
+
+        A bet that would leave no way on but to fold is not covered. A free action always is.
+        """
+        after, before = self.moves[stage][betting][action], self.bettings[stage][betting]
+        if self.bettings[stage + 1][after].stakes == before.stakes:
+            return 0
+        return int(self.fewest_stakes[stage + 1][after]) - 1
+
+    @cached_property
     def bands(self) -> tuple[Made, ...]:
         """The lowest hand of each run of hands that all the pays treat alike, lowest first."""
         tables = [table for bet in self.bets for table in (bet.pays, bet.bonus)]
@@ -250,6 +269,14 @@ class StudPoker(Poker):
             showdown = Showdown.HIGHER if theirs is None else rules.showdown(own, theirs)
             results[spot] = rules.results[betting][rules.band_of(own)][showdown]
         return results
+
+    def _kept_after(self, hand: PokerHand, action: str) -> int:
+        for number, stage in enumerate(self.rules.stages):
+            if stage.name == hand.stage:
+                chosen = [each.name for each in stage.actions].index(action)
+                needed = self.rules.spare_needed(number, hand._betting, chosen)
+                return needed + 1 - hand.staked - stage.actions[chosen].stakes
+        return 0
 
     def usual_action(self, hand: PokerHand) -> str:
         """Best play for these rules, among the actions that the hand allows."""

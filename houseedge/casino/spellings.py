@@ -48,7 +48,8 @@ def name_the_play(event: ReadableEvent, game: Game, last_outcome: Outcome | None
             last_outcome = Outcome(event["outcome"])
         event["outcome"] = LoggedName(last_outcome)
     if "card" in event:
-        event["card"], event["to"] = LoggedName(read_card(event["card"])), _word(event["to"])
+        event["card"] = LoggedName(read_card(event["card"], joker=True))
+        event["to"] = _word(event["to"])
     if "action" in event and has_spots(game):
         action = str(event["action"])
         event["action"] = game._action_words.get(action) or _word(action)

@@ -197,7 +197,7 @@ def _deal(game: Game, items: list[object]) -> dict[str, Any]:
     found: list[Any] = []
     for number, item in enumerate(items, 1):
         with blaming(f"item {number}"):
-            found.append(notation.chosen(item, state) if notation else read_card(item))
+            found.append(notation.chosen(item, state) if notation else read_card(item, joker=True))
         if notation:
             state = game.next_state(state, found[-1])
     return {"cards" if cards else "rolls": found}

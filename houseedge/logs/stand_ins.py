@@ -174,7 +174,7 @@ class LoggedCards(StackedShoe):
 
     def __init__(self, game: CardGame, cards: list[str]) -> None:
         super().__init__(game, ())  # they may come from several shoes, so they are not counted
-        self._given, self.in_whole_rounds = read_cards(cards), 0
+        self._given, self.in_whole_rounds = read_cards(cards, joker=True), 0
 
     def end_round(self) -> None:
         super().end_round()

@@ -8,7 +8,7 @@ from agents.dealing import trial_chances
 from agents.seen import NOTHING_TO_COUNT
 from agents.shoe import Shoe, StackedShoe
 from games import CardGame
-from games.cards.deck import read_cards
+from games.cards.deck import JOKER, read_cards
 from games.cards.game import most_added, shuffles_every_round
 from games.errors import InputError
 from games.game import Outcome, State
@@ -48,7 +48,9 @@ class CardFamily(Family[AnyCardGame]):
         if rolls is None and cards is None:
             return Shoe(self.game, key)
         if rolls is None:
-            return cards if isinstance(cards, Shoe) else StackedShoe(self.game, read_cards(cards))
+            if isinstance(cards, Shoe):
+                return cards
+            return StackedShoe(self.game, read_cards(cards, joker=JOKER in self.game._deck))
         if cards is None and self.game.spot_wagers:
             raise InputError(
                 f"{self.game.name} is played with cards; give cards= in place of rolls="
@@ -64,7 +66,7 @@ class CardFamily(Family[AnyCardGame]):
 
     def exact_states(self) -> list[State]:
         """A player who cannot cover a raise has other chances, so each such case is a state."""
-        return [self.game.start, *range(most_added(self.game))]
+        return [self.game.start, *range(self.game._cover - 1, most_added(self.game))]
 
     def refuse_exact(self) -> None:
         game = self.game

@@ -2,32 +2,10 @@
 
 from collections.abc import Mapping
 
-from agents.shoe import Shoe, StackedShoe
-from games.cards.deck import Card, read_cards
 from games.errors import InputError
 from games.game import Outcome
 from games.poker.game import Poker
 from houseedge.families.cards import CardFamily
-
-
-class _StackedDecks(StackedShoe):
-    """Given cards, of which each round's come from a deck of their own."""
-
-    def __init__(self, game: Poker, cards: list[Card]) -> None:
-        super().__init__(game, ())
-        self._given = cards
-        for card in (each for each in cards if each not in game._codes):
-            raise InputError(f"{card} is not in the deck of {game.name}; give another card")
-
-    def deal(self, face_down: bool = False) -> Card:
-        on_the_table = {*self._face_up, *self._face_down}
-        if (card := super().deal(face_down)) in on_the_table:
-            raise InputError(f"{card} is given twice in one round; give each card with its suit")
-        return card
-
-    def end_round(self) -> None:
-        super().end_round()
-        self._seen[:] = [0] * len(self._seen)
 
 
 class PokerFamily(CardFamily[Poker]):
@@ -39,11 +17,6 @@ class PokerFamily(CardFamily[Poker]):
     adviser = "houseedge.families.poker.advice:advise_hand"
     plays_best = True
     unlisted_fields = {"odds": float, "hand": str, "folded": bool}  # noqa: RUF012
-
-    def shoe(self, key: int, rolls: object = None, cards: object = None) -> Shoe | None:
-        if rolls is None and not isinstance(cards, Shoe | None):
-            return _StackedDecks(self.game, read_cards(cards, joker=True))
-        return super().shoe(key, rolls, cards)
 
     def check_countable(self) -> None:
         raise InputError(f"{self.game.name} is shuffled for every round; leave out count")

@@ -45,8 +45,8 @@ class Stud(NamedTuple):
     moved: Array
     orders: Array
     moves: Array
-    added: Array
-    """By stage, betting and action: the next betting, and the first stakes added by then."""
+    needed: Array
+    """By stage, betting and action: the next betting, and `StudRules.spare_needed`."""
     choices: Array
     """By stage and betting."""
     has_board: bool
@@ -130,7 +130,7 @@ def _stored_action(
     place = peek(stud.moved, at[_MOVED] + code % SWAPS * at[_PLACES] + place)
     slot = code // SWAPS * at[_PLACES] + place
     order = at[_ORDERS] + (slot * at[_BETTINGS] + betting) * at[_ACTIONS]
-    while stud.added[stage, betting, peek(stud.orders, order)] > spare:
+    while stud.needed[stage, betting, peek(stud.orders, order)] > spare:
         order += 1
     return int(np.int64(peek(stud.orders, order)))
 
@@ -156,7 +156,7 @@ def _counted_action(
         value, after = 0.0, stud.moves[stage, betting, action]
         for showdown in range(_SHOWDOWNS):
             value += counts[showdown] * stud.pays[after, stud.bands[own], showdown]
-        if value > most and stud.added[stage, betting, action] <= spare:
+        if value > most and stud.needed[stage, betting, action] <= spare:
             best, most = action, value
     return best
 
@@ -208,7 +208,7 @@ _NO_STUD = Stud(
     moved=_nothing(np.int32),
     orders=_nothing(np.uint8),
     moves=_nothing(dimensions=3),
-    added=_nothing(dimensions=3),
+    needed=_nothing(dimensions=3),
     choices=_nothing(dimensions=2),
     has_board=False,
     has_dealer=False,
@@ -242,18 +242,20 @@ def _with_stages(solution: StudSolution) -> Stud:
 def _stud(solution: StudSolution, game: Poker) -> Stud:
     rules, numbers = solution.rules, {result: n for n, result in enumerate(game._results)}
     widest = max(len(each) for stage in rules.moves for each in stage)
-    moves, added = np.zeros((2, len(rules.stages), max(map(len, rules.moves)), widest), np.int64)
+    moves, needed = np.zeros((2, len(rules.stages), max(map(len, rules.moves)), widest), np.int64)
     choices = np.zeros(moves.shape[:2], np.int64)
-    for stage, bettings in enumerate(rules.bettings[1:]):
-        for betting, following in enumerate(rules.moves[stage]):
+    for stage, bettings in enumerate(rules.moves):
+        for betting, following in enumerate(bettings):
             choices[stage, betting] = count = len(following)
             moves[stage, betting, :count] = following
-            added[stage, betting, :count] = [sum(bettings[n].stakes) - 1 for n in following]
+            needed[stage, betting, :count] = [
+                rules.spare_needed(stage, betting, n) for n in range(count)
+            ]
     counts = bool(rules.stages[-1].actions) and solution.orders[-1] is None
     unseen = len(rules.deck) - sum(sum(stage.cards) for stage in rules.stages)
     return _with_stages(solution)._replace(
         moves=moves,
-        added=added,
+        needed=needed,
         choices=choices,
         has_board=solution.layout.has_board,
         has_dealer=rules.has_dealer,

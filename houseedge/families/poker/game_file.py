@@ -6,6 +6,7 @@ from pathlib import Path
 from pkgutil import resolve_name
 from typing import Annotated, Any, cast
 
+import attrs
 from msgspec import Meta
 
 from games.cards.deck import Card
@@ -202,10 +203,10 @@ class StudFile(PokerFile, kw_only=True):
             side_bets=tuple(self._side_bets(ranking, bets[0].name)),
             hidden=stud.hidden,
             qualifies=qualifies,
-            cover=max(stud.cover, sum(bet.opening for bet in bets)),
         )
         _check_betting(rules, self)
-        game = FileStud(name, rules)
+        cover = max(stud.cover, int(rules.fewest_stakes[0][0]))
+        game = FileStud(name, attrs.evolve(rules, cover=cover))
         game.usual_stake = self.stake
         return game
 

@@ -265,10 +265,20 @@ class Passes:
     def _affordable(self, stage: int, orders: Array, spare: int | None) -> Array:
         if spare is None:
             return orders[..., 0].copy()
-        moves, _ = self.moves(stage)
-        added = np.array([sum(each.stakes) - 1 for each in self.rules.bettings[stage + 1]])
-        covered = (added[moves] <= spare)[np.arange(len(moves))[:, None], orders]
+        needed = spares_needed(self.rules, stage)
+        covered = (needed <= spare)[np.arange(len(needed))[:, None], orders]
         return np.take_along_axis(orders, covered.argmax(axis=2)[..., None], 2)[..., 0].copy()
+
+
+def spares_needed(rules: StudRules, stage: int) -> Array:
+    """`StudRules.spare_needed`, by betting and action."""
+    moves = rules.moves[stage]
+    needed = np.zeros((len(moves), max(map(len, moves))), np.int64)
+    for betting, each in enumerate(moves):
+        needed[betting, : len(each)] = [
+            rules.spare_needed(stage, betting, n) for n in range(len(each))
+        ]
+    return needed
 
 
 def _threads() -> int:

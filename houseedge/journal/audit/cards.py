@@ -60,10 +60,10 @@ class CardRules:
             cards = msgspec.convert(game["cards"], _CardsEntry)
             self.referee: CardReferee | None = None
             self.deck, self.cover = _NEW_DECK, 1
-            self.fresh_decks = cards.rules in DESCRIBED_REFEREES
-            if cards.rules is not None and self.fresh_decks:
-                self.referee = described = DESCRIBED_REFEREES[cards.rules](game.get(cards.rules))
-                self.deck, self.cover, shoe = described.deck, described.cover, _ShoeSettings(1, 0)
+            self.described = cards.rules in DESCRIBED_REFEREES
+            if cards.rules is not None and self.described:
+                self.referee = own = DESCRIBED_REFEREES[cards.rules](game.get(cards.rules))
+                self.deck, self.cover, shoe = own.deck, own.cover, _ShoeSettings(1, 0)
             elif cards.rules is not None:
                 if cards.rules not in CARD_REFEREES:
                     raise InputError(f"there are no rules of cards called {quote(cards.rules)}")
@@ -105,7 +105,7 @@ class ShoeBook:
     """Each method takes the table's `key`, which is None if its cards were given and not drawn.
 
     Given cards are one shoe, however many they are. They need no suits, so they count by rank.
-    With `fresh_decks`, each round's are from a deck of its own.
+    At a described game, each round's are from a deck of its own.
     """
 
     def __init__(self, rules: CardRules) -> None:
@@ -113,7 +113,7 @@ class ShoeBook:
         self.in_pieces = False
         """Whether the given cards are parts of several shoes, so that they cannot be counted."""
         self._decks, self._cut = rules.decks or 0, max(rules.cut, 1)
-        self._deck, self._fresh_decks = rules.deck, rules.fresh_decks
+        self._deck, self._fresh_decks = rules.deck, rules.described
         self._dealt = self._key = 0
         self._ranks: Counter[str] = Counter()
         self._unseen: list[str] = []
@@ -208,7 +208,11 @@ class CardTable:
         """`bets` are in seat order. If none has a spot, one is dealt all the same."""
         rules, self.bets, self.dealing = self.rules, bets, True
         staked = [bet for bet in bets if bet.wager in rules.spot_wagers]
-        if staked[1:]:
+        if rules.described:  # a player with only side bets is dealt a hand too
+            firsts = {bet.player: bet._replace(chips=0) for bet in reversed(bets)}
+            firsts |= {bet.player: bet for bet in staked}
+            staked = [firsts[player] for player in dict.fromkeys(bet.player for bet in bets)]
+        elif staked[1:]:
             seats = [bet.player for bet in staked]
             staked.sort(key=lambda b: (seats.index(b.player), rules.spot_wagers.index(b.wager)))
         self._spots = [NO_STAKE] * rules.other_players + staked or [NO_STAKE]
@@ -282,7 +286,7 @@ class CardTable:
         if spot is not None:
             stake = self._spots[spot]
         if (event.player, event.wager) != stake[:2]:
-            owner = f"{quote(stake.wager)} of {quote(stake.player)}" if stake.chips else "no bet"
+            owner = f"{quote(stake.wager)} of {quote(stake.player)}" if stake.player else "no bet"
             raise Expected(f"this hand to have {owner} on it")
         place = to, spot, event.hand
         if place not in self._by_place:

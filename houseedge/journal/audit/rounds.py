@@ -212,6 +212,13 @@ def raise_bet(event: events.Action, seat: SeatBook) -> None:
     seat.bets[event.wager] += event.stake
 
 
+def forced_bet_declined(cards: CardTable, seat: SeatBook | None) -> None:
+    assert cards.asked
+    cost = cards.asked.hand.stake.chips * cards.rules.costs["post"]
+    if seat is None or seat.credit is None or cost <= seat.balance + seat.credit:
+        raise Expected("'post', as the player can cover it")
+
+
 def _book_verdict(verdict: Verdict, table: TableBook, cards: CardTable) -> None:
     """Each bet is due a settlement, of its first stake and all that was added to it."""
     nets = {bet[:2]: verdict.nets[bet] for bet in cards.bets}

@@ -332,7 +332,10 @@ class SessionBooks:
         cards.card(event, table.key)
 
     def _on_action(self, event: events.Action) -> Owed | None:
-        rounds.dealing(*self._card_table(event)).action(event)
+        cards = rounds.dealing(*self._card_table(event))
+        if event.action == "decline" and cards.asked and "post" in cards.asked.actions:
+            rounds.forced_bet_declined(cards, self._seat(event) if event.player else None)
+        cards.action(event)
         if not event.stake:
             return None
         rounds.raise_bet(event, seat := self._seat(event))

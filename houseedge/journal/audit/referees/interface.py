@@ -92,6 +92,7 @@ class CardReferee(Protocol):
 class DescribedReferee(CardReferee, Protocol):
     """For a game whose rules of play are all in the header, and which has a new deck each round.
 
+    Each player with any bet is dealt one hand.
     `deck` is in the order that a shuffle starts from. `cover` is how many first stakes a player
     needs, in order to bet on a spot.
     """

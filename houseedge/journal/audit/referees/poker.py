@@ -134,11 +134,11 @@ def _verdict(
     bets: Sequence[Stake],
     side_odds: Mapping[str, Mapping[str, Fraction]],
 ) -> Verdict:
-    """A side bet is on the player's own hand or, without one, on the table's first."""
+    """A side bet is on the player's own hand."""
     own = {hand.stake.player: result for hand, result in zip(spots, results, strict=True)}
     nets = {}
     for bet in bets:
-        result, side = own.get(bet.player, results[0]), side_odds.get(bet.wager or "")
+        result, side = own[bet.player], side_odds.get(bet.wager or "")
         nets[bet] = bet.chips * (side[result.hand] if side else result.odds) // 1
     return Verdict(str(results[0]), nets, list(map(str, results)))
 
