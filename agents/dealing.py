@@ -11,8 +11,21 @@ import attrs
 from agents.shoe import Shoe
 from agents.strategy import Strategy, View
 from agents.streams import Chances
+from games.cards.deals import Earlier
 from games.cards.deck import Card
-from games.cards.game import DECLINE, POST, CardGame, Decide, Draw, Hand, action_cost, usual_answer
+from games.cards.game import (
+    DECLINE,
+    POST,
+    CardGame,
+    Decide,
+    Draw,
+    Hand,
+    LaterDecision,
+    action_cost,
+    stand_in_answer,
+    usual_answer,
+)
+from games.cards.shown import seen_in
 from games.errors import InputError, quote
 from games.game import Outcome
 from games.settlement import Bets, Settled
@@ -30,7 +43,8 @@ class Spot(NamedTuple):
 class HandView(View):
     """The `View` that `act` and `insure` are shown."""
 
-    __slots__ = ("spot",)
+    __slots__ = ("_step", "spot")
+    _step: Decide
 
 
 class PlayerRound(NamedTuple):
@@ -61,6 +75,7 @@ def play_round(
     spots = [_UNSTAKED] * game.other_players + staked or [_UNSTAKED]
     steps = game.play(len(spots))
     answer: Any = None
+    earlier: dict[int, Earlier] = {}
     while True:
         try:
             step = steps.send(answer)
@@ -71,12 +86,17 @@ def play_round(
             answer = shoe.deal(step.face_down or (game._private_cards and type(step.to) is int))
             if witness:
                 witness(_UNSTAKED if isinstance(step.to, str) else spots[step.to], step, answer)
-        elif spots[step.spot].stake:
+            continue
+        if before := earlier.get(step.spot, ()):
+            step = LaterDecision(step.spot, step.shown, step.hand, step.offer, before)
+        if spots[step.spot].stake:
             answer = decide(spots[step.spot], step)
         else:
-            answer = usual_answer(game, step)
+            answer = stand_in_answer(game, step)
             if witness:
                 witness(spots[step.spot], step, answer)
+        if game._recalls:
+            earlier[step.spot] = (*before, (seen_in((step.offer, step.hand, step.shown)), answer))
     shoe.end_round()
     first = outcomes[game.other_players if staked else 0]
     own: list[dict[str | None, Outcome]] = [{} for _ in bets]
@@ -121,20 +141,24 @@ def ask_to_decide(
     An action that the player cannot cover is not allowed, and the usual one is taken instead.
     """
     game = cast(CardGame, view.game)  # no other game has steps
-    hand = _affordable(game, step.shown, stake, spendable)
+    hand = affordable(game, step.shown, stake, spendable)
+    cast(HandView, view)._step = step
     if step.offer == "insure":
         answer = step.offer if step.offer in hand.allowed and insures(strategy, view) else DECLINE
     elif step.offer == POST:
         answer = POST if POST in hand.allowed else DECLINE
     else:
         action = chosen_action(strategy, view, hand, step.shown.allowed)
-        if action is None or action not in hand.allowed:
-            action = usual_answer(game, Decide(step.spot, hand))
+        if action is None:
+            action = usual_answer(game, step, hand)
+        elif action not in hand.allowed:
+            action = stand_in_answer(game, step, hand)
         answer = DECLINE if step.offer and action != step.offer else action
     return answer, action_cost(game, answer, stake)
 
 
-def _affordable(game: CardGame, hand: Hand, stake: int, spendable: int | None) -> Hand:
+def affordable(game: CardGame, hand: Hand, stake: int, spendable: int | None) -> Hand:
+    """The hand, with only the actions that the player can cover."""
     most, costs = math.inf if spendable is None else spendable, game.costs
 
     def covered(action: str) -> bool:

@@ -4,6 +4,8 @@ from games.baccarat import Baccarat
 from games.blackjack.game import Blackjack
 from games.cards.deck import Card
 from games.cards.game import CardGame, Decide, Draw, Hand, RaisedPayoff
+from games.cards.red_dog import RedDog
+from games.cards.war import CasinoWar
 from games.coin import Coin
 from games.dice.craps import Craps
 from games.dice.merry_seven import MerrySeven
@@ -23,6 +25,7 @@ __all__ = [
     "Blackjack",
     "Card",
     "CardGame",
+    "CasinoWar",
     "Coin",
     "Craps",
     "Decide",
@@ -42,6 +45,7 @@ __all__ = [
     "Pocket",
     "Pool",
     "RaisedPayoff",
+    "RedDog",
     "Scatter",
     "SlotMachine",
     "Throw",

@@ -63,6 +63,8 @@ FAMILIES = {
         outcome="games.baccarat:Coup",
         referee="baccarat",
     ),
+    "casino_war": Registration(games={"casino-war": "CasinoWar"}, referee="casino-war"),
+    "red_dog": Registration(games={"red-dog": "RedDog"}, referee="red-dog"),
     "poker": Registration(
         base="games.poker.game:Poker",
         sections=("stud", "draw_poker"),

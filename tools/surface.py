@@ -29,6 +29,7 @@ RETURNED = """
     houseedge.families.blackjack.count_runs:RampSearch
     houseedge.families.blackjack.ramps:AtCount
     houseedge.families.blackjack.odds:HandOdds
+    houseedge.families.cards.odds:CardOdds
     houseedge.families.blackjack.departures:Departure
     houseedge.families.blackjack.indexing:IndexPlay
     houseedge.analysis.compare.cells:Cell

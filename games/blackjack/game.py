@@ -225,6 +225,7 @@ class Blackjack(CardGame):
     wagers = spot_wagers = ("hand", *(f"hand-{n}" for n in range(2, 8)))
     costs: Mapping[str, Amount] = {DOUBLE: 1, SPLIT: 1, INSURE: INSURANCE_COST}
     _action_words = _AS_WORD
+    _recalls = False
 
     def __init__(
         self,

@@ -16,6 +16,7 @@ from games.cards.game import (
     Hand,
     TooManyDeals,
     check_pays,
+    plays_best,
     read_decks,
 )
 from games.errors import quote
@@ -90,7 +91,7 @@ def _step_faults(game: CardGame, step: object, spots: int) -> Iterator[Fault]:
         yield f"asks spot {quote(step.spot)} to decide", "name spot_wagers, and count spots from 0"
     elif not isinstance(allowed := step.shown.allowed, tuple) or {*allowed} <= {*game.costs}:
         yield f"allows {quote(allowed)}", "give a tuple of actions, of which one costs nothing"
-    elif step.offer is None and game.usual_action(step.shown) not in allowed:
+    elif not (step.offer or plays_best(game)) and game.usual_action(step.shown) not in allowed:
         yield f"has a usual action that is not among {quote(allowed)}", "return one of those"
 
 

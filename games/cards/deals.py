@@ -1,91 +1,211 @@
-"""Lists every way in which one spot's round can go, to give a card game's exact chances."""
+"""Lists every way in which one spot's round can go, as a tree of cards and decisions."""
 
 import math
-from collections import defaultdict
-from collections.abc import Callable, Generator, Sequence
+from collections import defaultdict, deque
+from collections.abc import Callable, Generator, Hashable, Iterator, Sequence
 from fractions import Fraction
-from typing import Any, NoReturn
+from typing import Any, NamedTuple
+
+import attrs
 
 from games.cards.deck import DECK, RANKS, Card
+from games.cards.shown import AnySuit, SuitRead, plain, seen_in
 from games.game import Outcome
 
 MAX_STEPS = 1_000_000
+DECLINE = "decline"
+"""The answer to an offer that is not taken."""
 
 Play = Callable[[], Generator[Any, Any, Sequence[Outcome]]]
-Answer = Callable[[Any, int | Fraction], tuple[str, int | Fraction] | None]
-"""For a decision step and the stakes added so far, the action and its cost; None for a draw."""
+Answer = Callable[[Any, int | Fraction], tuple[str, int | Fraction]]
+"""For a decision step and the stakes added so far, the action and its cost."""
+Path = tuple[int | str, ...]
+"""The replies so far: each card as its place in a tree's `kinds`, and each action."""
+Earlier = tuple[tuple[Hashable, str], ...]
+"""What a spot was shown at each of its decisions so far in the round, and what it answered."""
 
 
-class _SuitRead(BaseException):
-    """Not an `Exception`, so that a game's own handlers let it through."""
+@attrs.define(eq=False)
+class Line:
+    """What can follow the player's decisions so far, up to the next."""
+
+    earlier: Earlier = ()
+    ends: dict[tuple[int, int], int] = attrs.Factory(lambda: defaultdict(int))
+    """The runs of cards that end the round, counted by their outcome's number and their length."""
+    turns: dict[Hashable, "Turn"] = attrs.Factory(dict)
+    """By what the player is shown."""
 
 
-class _AnySuit:
-    """Stands for all four cards of a rank, for as long as the game does not tell them apart."""
+@attrs.define(eq=False)
+class Turn:
+    """A decision as the player knows it. It stands for every deal that has looked the same."""
 
-    def __init__(self, card: Card) -> None:
-        self.rank, self.number, self.value = card.rank, card.number, card.value
-
-    def _needs_a_suit(self, *_: object) -> NoReturn:
-        raise _SuitRead
-
-    suit = property(_needs_a_suit)
-    __eq__ = __hash__ = __repr__ = _needs_a_suit
+    step: Any
+    earlier: Earlier
+    lines: dict[str, Line]
+    """What follows each answer."""
 
 
-def weigh_deals(
-    play: Play, decks: int | None, answer: Answer, check: Callable[[Outcome], None]
-) -> dict[Outcome, int] | None:
-    """Each outcome's weight, or None if there are too many deals to list.
+class Node(NamedTuple):
+    """A step of one deal. `turn` is None where a card is drawn."""
 
-    `check` is shown the outcome of every deal, before it is merged with others of its name.
+    step: Any
+    path: Path
+    turn: Turn | None
+    following: list[int | None]
+    """For each kind of card or each answer: a node's number, or `~number` of an outcome."""
+
+
+class TooLarge(Exception):
+    """The tree would take more than `MAX_STEPS` to list."""
+
+
+class Tree:
+    """With `answer`, it follows only the actions that that gives, and has no turns.
+
+    `check` is shown each outcome before it is merged with others of its name.
     """
-    ranks = [_AnySuit(card) for card in DECK[: len(RANKS)]]
-    try:
-        chances = _chances(play, ranks, decks, answer, check)
-    except _SuitRead:
-        chances = _chances(play, DECK, decks, answer, check)
-    if chances is None:
-        return None
-    total = math.lcm(*(chance.denominator for chance in chances.values()))
-    return {outcome: int(chance * total) for outcome, chance in chances.items()}
 
+    def __init__(
+        self,
+        play: Play,
+        decks: int | None,
+        suited: bool,
+        check: Callable[[Outcome], None],
+        answer: Answer | None,
+    ) -> None:
+        self.play, self.suited, self._check, self._answer = play, suited, check, answer
+        self.kinds: Sequence[Any] = DECK if suited else [AnySuit(c) for c in DECK[: len(RANKS)]]
+        self.nodes: list[Node] = []
+        self.first: list[int | None] = [None]
+        """Holds where the round begins, as a node's `following` would."""
+        self.line = Line()
+        self.outcomes: list[Outcome] = []
+        self.names_tell_all = True
+        """Whether outcomes of one name are alike in every field."""
+        self.most_cards = 0
+        self._each, self._used_up = len(DECK) // len(self.kinds) * (decks or 1), decks is not None
+        self._numbers: dict[tuple[type, str], int] = {}
+        self._fields: dict[int, Hashable] = {}
+        self._earliest: dict[int, Path] = {}
+        self._grow()
+        left = [self._each * len(self.kinds) - self._used_up * n for n in range(self.most_cards)]
+        self._ways_on = [math.prod(left[dealt:]) for dealt in range(self.most_cards + 1)]
 
-def _chances(
-    play: Play,
-    kinds: Sequence[object],
-    decks: int | None,
-    answer: Answer,
-    check: Callable[[Outcome], None],
-) -> dict[Outcome, Fraction] | None:
-    """A generator cannot be copied, so the round is played from its start for each run of cards."""
-    each, gone = len(DECK) // len(kinds) * (decks or 1), decks is not None
-    ways_by_size: dict[tuple[Outcome, int], int] = defaultdict(int)
-    waiting: list[tuple[tuple[int, ...], int]] = [((), 1)]
-    steps_left = MAX_STEPS
-    while waiting:
-        (dealt, ways), steps = waiting.pop(), play()
-        reply: object = None
-        used, added = 0, Fraction(0)
-        try:
-            while True:
+    def ends(self, line: Line) -> Iterator[tuple[int, int]]:
+        """Outcomes' numbers, with weights. Under any one way to play, these sum to `total`."""
+        return ((end, ways * self._ways_on[size]) for (end, size), ways in line.ends.items())
+
+    @property
+    def total(self) -> int:
+        return self._ways_on[0]
+
+    def weights(self, answer: Callable[[Turn], str] | None = None) -> dict[Outcome, int]:
+        """Each outcome's weight, for a player who answers so at each `Turn`."""
+        weights, waiting = defaultdict[int, int](int), [self.line]
+        for line in waiting:
+            for number, weight in self.ends(line):
+                weights[number] += weight
+            for turn in line.turns.values():
+                assert answer is not None
+                waiting.append(turn.lines[answer(turn)])
+        common, order = math.gcd(*weights.values()), sorted(weights, key=self._earliest.__getitem__)
+        return {self.outcomes[number]: weights[number] // common for number in order}
+
+    def step_after(self, path: Path, kinds: Sequence[Any]) -> Any:
+        """A generator cannot be copied, so the round is played from its start."""
+        send = self.play().send
+        step = send(None)
+        for reply in path:
+            step = send(kinds[reply] if type(reply) is int else reply)
+        return step
+
+    def _grow(self) -> None:
+        """Breadth first, and a branch is charged for when it is found. So most games that are too
+        large are found out after a small part of the work."""
+        waiting = deque[tuple[Path, int, int, int | Fraction, Line, list[int | None], int]]()
+        waiting.append(((), 0, 1, 0, self.line, self.first, 0))
+        steps_left = MAX_STEPS
+        while waiting:
+            path, size, ways, added, line, parent, place = waiting.popleft()
+            try:
+                step = self.step_after(path, self.kinds)
+            except StopIteration as end:
+                number = self._number(end.value[0], path)
+                parent[place], self.most_cards = ~number, max(self.most_cards, size)
+                line.ends[number, size] += ways
+                continue
+            if not hasattr(step, "shown"):
+                node = Node(step, path, None, [None] * len(self.kinds))
+                for kind in range(len(self.kinds)):
+                    if left := self._each - self._used_up * path.count(kind):
+                        deal = (*path, kind), size + 1, ways * left
+                        waiting.append((*deal, added, line, node.following, kind))
+                        steps_left -= len(path) + 2
+            elif self._answer:
+                action, cost = self._answer(step, added)
+                # It takes the place of the deal that was charged for, and is one step longer.
+                waiting.appendleft(((*path, action), size, ways, added + cost, line, parent, place))
                 if (steps_left := steps_left - 1) < 0:
-                    return None
-                if decided := answer(steps.send(reply), added):
-                    reply, added = decided[0], added + decided[1]
-                elif used < len(dealt):
-                    reply, used = kinds[dealt[used]], used + 1
-                else:
-                    break
-        except StopIteration as end:
-            check(end.value[0])
-            ways_by_size[end.value[0], used] += ways
-            continue
-        for kind in reversed(range(len(kinds))):
-            if left := each - gone * dealt.count(kind):
-                waiting.append(((*dealt, kind), ways * left))
-    cards, chances = each * len(kinds), dict[Outcome, Fraction]()
-    for (outcome, size), ways in ways_by_size.items():
-        chance = Fraction(ways, math.perm(cards, size) if gone else cards**size)
-        chances[outcome] = chances.get(outcome, 0) + chance
-    return chances
+                    raise TooLarge
+                continue
+            else:
+                if (turn := line.turns.get(seen := self.seen(step))) is None:
+                    lines = {each: Line((*line.earlier, (seen, each))) for each in _answers(step)}
+                    turn = line.turns[seen] = Turn(step, line.earlier, lines)
+                node = Node(step, path, turn, [None] * len(turn.lines))
+                for at, (action, after) in enumerate(turn.lines.items()):
+                    waiting.append(((*path, action), size, ways, added, after, node.following, at))
+                    steps_left -= len(path) + 2
+            parent[place] = len(self.nodes)
+            self.nodes.append(node)
+            if steps_left < 0:
+                raise TooLarge
+
+    def seen(self, step: Any) -> Hashable:
+        """What the player knows of a decision step."""
+        return self.as_listed((step.offer, step.hand, step.shown))
+
+    def as_listed(self, shown: object) -> Hashable:
+        """As plain values, without suits if the game never reads them."""
+        return seen_in(shown, self.name_of)
+
+    def name_of(self, card: Card) -> str:
+        return repr(card) if self.suited else card.rank
+
+    def _number(self, outcome: Outcome, path: Path) -> int:
+        number = self._numbers.setdefault((type(outcome), outcome.name), len(self.outcomes))
+        if is_new := number == len(self.outcomes):
+            self.outcomes.append(outcome)
+        # Two paths first differ at one step, so a card is never compared with an action.
+        if is_new or path < self._earliest[number]:
+            self._earliest[number] = path
+        if is_new or type(outcome) is not Outcome:
+            self._check(outcome)
+            if self.names_tell_all:
+                # A card whose suit is open makes each copy unlike any other.
+                fields, again = (plain(outcome, repr if self.suited else _new) for _ in range(2))
+                self.names_tell_all = self._fields.setdefault(number, fields) == again
+        return number
+
+
+def _new(card: Card) -> object:
+    return object()
+
+
+def _answers(step: Any) -> Sequence[str]:
+    allowed: Sequence[str] = step.shown.allowed
+    return (DECLINE, *[step.offer] * (step.offer in allowed)) if step.offer else allowed
+
+
+def list_deals(
+    play: Play, decks: int | None, check: Callable[[Outcome], None], answer: Answer | None = None
+) -> Tree | None:
+    """By rank, unless the game reads a suit. None if there are too many deals to list."""
+    try:
+        try:
+            return Tree(play, decks, False, check, answer)
+        except SuitRead:
+            return Tree(play, decks, True, check, answer)
+    except TooLarge:
+        return None

@@ -2,16 +2,17 @@
 
 import math
 from abc import abstractmethod
-from collections.abc import Generator, Mapping, Sequence
+from collections.abc import Callable, Generator, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from functools import cached_property, lru_cache, partial
 from itertools import count
-from typing import Any, Literal, TypeGuard
+from typing import Any, ClassVar, Literal, TypeGuard
 
 import attrs
 
-from games.cards.deals import weigh_deals
+from games.cards.best_play import BestPlay
+from games.cards.deals import DECLINE as DECLINE, Earlier, Tree, list_deals
 from games.cards.deck import DECK, Card
 from games.errors import InputError, quote
 from games.game import Game, Outcome, Payoff, State
@@ -22,10 +23,9 @@ from games.spellings import spelling
 
 INFINITE = "infinite"
 MAX_DECKS = 8
-DECLINE = "decline"
-"""The answer to an offer that is not taken."""
 POST = "post"
 """An offer that no strategy is asked about: a forced bet, made by all who can cover it."""
+FORCED = {POST: POST}
 NO_SPOT = "no spot is free"
 
 
@@ -81,6 +81,15 @@ class Decide:
     hand: int = 0
     offer: Literal["insure", "surrender", "post"] | None = None
 
+    _earlier: ClassVar[Earlier] = ()
+
+
+@attrs.frozen
+class LaterDecision(Decide):
+    """A spot's second or later, as it is put to the player, who remembers the others."""
+
+    _earlier: Earlier = ()  # type: ignore[misc]
+
 
 Round = Generator[Draw | Decide, Any, Sequence[Outcome]]
 
@@ -105,7 +114,7 @@ class CardGame(Game):
     """The rules of a game that is dealt from a shoe. They hold no cards: the Croupier does.
 
     A subclass gives `wagers`, `play` and `payoff`. One with decisions also gives `spot_wagers`,
-    and `costs` and `most_won` if a bet can be raised.
+    and `costs` if a bet can be raised.
 
     Attributes:
         decks: The number of decks in the shoe. None is an infinite deck.
@@ -130,6 +139,8 @@ class CardGame(Game):
     """Whether suits matter, so that given cards must fit one deck in each round, and not a shoe."""
     _private_cards = False
     """Whether a spot's cards are kept from the other players, and so from the count."""
+    _recalls = True
+    """Whether its decisions are told of the spot's earlier ones, which `best_play` goes by."""
     _action_words: Mapping[str, str] = {}
     """Each action as a `Word`, if the game knows them all."""
 
@@ -155,8 +166,15 @@ class CardGame(Game):
         """
 
     def usual_action(self, hand: Any) -> str:
-        """What is done for a player who does not say. It must be one that the rules allow."""
-        return str(hand.allowed[0])
+        """What is done for a player who does not say: best play, unless a subclass says otherwise.
+
+        It must be one that the rules allow.
+        """
+        if type(self).outcomes is not CardGame.outcomes:
+            return str(hand.allowed[0])
+        if (action := best_play(self).action_for(hand)) is None:
+            raise _unknown_hand(self, hand)
+        return action
 
     def _kept_after(self, hand: Any, action: str) -> int:
         """The first stakes that a player must still have after an action that costs money."""
@@ -176,8 +194,10 @@ class CardGame(Game):
 
     def most_won(self, wager: str) -> Fraction:
         """The most that a bet can win, in first stakes, however it is played."""
+        tree = tree_of(self) if self.spot_wagers else None
         try:
-            return max(self.payoff(None, wager, outcome).odds for outcome in self.outcomes(None))
+            outcomes = tree.outcomes if tree else self.outcomes(None)
+            return max(self.payoff(None, wager, outcome).odds for outcome in outcomes)
         except TooManyDeals:
             raise TooManyDeals(
                 f"a finite bank must know the most that {wager} can win, and {self.name} has too "
@@ -241,12 +261,37 @@ def has_spots(game: Game) -> TypeGuard[CardGame]:
     return isinstance(game, CardGame) and bool(game.spot_wagers)
 
 
-def usual_answer(game: CardGame, step: Decide) -> str:
-    """The `usual_action`, or the first allowed if it cannot be covered. It never insures."""
-    action = DECLINE if step.offer == "insure" else game.usual_action(step.shown)
-    if action in game.costs and action not in step.shown.allowed:
-        action = step.shown.allowed[0]
+def plays_best(game: CardGame) -> bool:
+    """Whether the game leaves its usual play to the solver. Its own `outcomes` would not fit."""
+    methods = (getattr(method, "__func__", None) for method in (game.usual_action, game.outcomes))
+    return tuple(methods) == (CardGame.usual_action, CardGame.outcomes)
+
+
+def usual_answer(game: CardGame, step: Decide, hand: Hand | None = None) -> str:
+    """The `usual_action`, or the first allowed if it cannot be covered. It never insures.
+
+    `hand` is the step's, with only the actions that the player can cover.
+    """
+    hand = step.shown if hand is None else hand
+    if step.offer == "insure":
+        return DECLINE
+    if plays_best(game):
+        if (turn := best_play(game).turn_at(step)) is None:
+            raise _unknown_hand(game, hand)
+        return best_play(game).answer(turn, hand.allowed)
+    action = game.usual_action(hand)
+    if action in game.costs and action not in hand.allowed:
+        action = hand.allowed[0]
     return DECLINE if step.offer and action != step.offer else action
+
+
+def stand_in_answer(game: CardGame, step: Decide, hand: Hand | None = None) -> str:
+    """For a spot with no stake, or an `act` that cannot be covered: neither needs best play."""
+    try:
+        return usual_answer(game, step, hand)
+    except TooManyDeals:
+        allowed = (step.shown if hand is None else hand).allowed
+        return DECLINE if step.offer and allowed[0] != step.offer else allowed[0]
 
 
 def action_cost(game: CardGame, action: str, stake: int) -> int:
@@ -293,18 +338,56 @@ def check_pays(game: CardGame, met: dict[Outcome, list[Payoff]], outcome: Outcom
             )
 
 
+@lru_cache(maxsize=8)
+def tree_of(game: CardGame) -> Tree | None:
+    """Every deal to one spot, with every action. None if they are too many to list."""
+    return list_deals(partial(game.play, 1), game.decks, partial(check_pays, game, {}))
+
+
+def solve(
+    game: CardGame, odds: Callable[[Outcome], Fraction], fixed: Mapping[str, str] = FORCED
+) -> BestPlay:
+    """The play that wins most, if each outcome pays these odds."""
+    if (tree := tree_of(game)) is None:
+        raise TooManyDeals(
+            f"a round of {game.name} can be dealt in too many ways to work out best play; "
+            "give the game a usual_action(), or the strategy an act() for every hand"
+        )
+    return BestPlay(tree, list(map(odds, tree.outcomes)), game.costs, fixed)
+
+
+@lru_cache(maxsize=8)
+def best_play(game: CardGame, insures: bool = False) -> BestPlay:
+    """For the first of the spot wagers. Only a strategy's own `insure` takes insurance."""
+    fixed = FORCED if insures else {**FORCED, "insure": DECLINE}
+    return solve(game, lambda end: game.payoff(None, game.spot_wagers[0], end).odds, fixed)
+
+
+def _unknown_hand(game: CardGame, hand: Hand) -> TooManyDeals:
+    return TooManyDeals(
+        f"best play at {game.name} is worked out for a spot that is dealt alone, which is never "
+        f"shown {hand}; give the game a usual_action()"
+    )
+
+
 @lru_cache(maxsize=64)
 def _listed(game: CardGame, spare: int | None) -> dict[Outcome, int] | None:
-    def answer(step: Draw | Decide, added: Amount) -> tuple[str, Amount] | None:
-        if isinstance(step, Draw):
-            return None
-        if spare is not None:
-            allowed = (a for a in step.shown.allowed if added + game.costs.get(a, 0) <= spare)
-            step = attrs.evolve(step, shown=attrs.evolve(step.shown, allowed=tuple(allowed)))
-        action = usual_answer(game, step)
-        return action, game.costs.get(action, 0)
+    most = math.inf if spare is None else spare
 
-    return weigh_deals(partial(game.play, 1), game.decks, answer, partial(check_pays, game, {}))
+    def usual(step: Decide, added: Amount) -> tuple[str, Amount]:
+        hand = step.shown
+        if spare is not None:
+            allowed = (a for a in hand.allowed if added + game.costs.get(a, 0) <= spare)
+            hand = attrs.evolve(hand, allowed=tuple(allowed))
+        return (action := usual_answer(game, step, hand)), game.costs.get(action, 0)
+
+    if not game.spot_wagers:
+        tree = tree_of(game)
+    elif plays_best(game):
+        return best_play(game).weights(lambda added: added <= most) if tree_of(game) else None
+    else:
+        tree = list_deals(partial(game.play, 1), game.decks, partial(check_pays, game, {}), usual)
+    return tree.weights() if tree else None
 
 
 def read_decks(decks: object) -> int | None:

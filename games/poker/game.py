@@ -141,6 +141,7 @@ class Poker(CardGame):
     decks = 1
     penetration = Fraction(0)
     _one_deck_a_round = _private_cards = True
+    _recalls = False
     _ranking: Ranking
     _results: Sequence[PokerResult]
     """Every way in which the rules let a round end."""

@@ -77,10 +77,11 @@ def _checked(game: Game) -> Game:
         return game
     if kind.__hash__ is None:  # as a plain @dataclass leaves it
         kind.__hash__ = object.__hash__
+    game = copy.copy(game)
     try:
         family_of(game).check_game()
     except HouseEdgeError:
         raise
     except Exception as error:
         raise InputError(f"the game {kind.__name__} failed: {explain(error)}") from error
-    return copy.copy(game)
+    return game

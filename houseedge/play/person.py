@@ -57,7 +57,7 @@ def play(game: GameLike = DEFAULT_GAME, **options: Unpack[PlayOptions]) -> None:
 
     Args:
         game: As for `simulate`.
-        coach: At blackjack and poker, whether to say what each mistake costs.
+        coach: At a card game with decisions, whether to say what each mistake costs.
         lang: The language of merry-seven: `"en"` or `"de"`.
         every: At the dice game, how many rolls between printed lines.
         chart: At the dice game, a file to draw the running average to.

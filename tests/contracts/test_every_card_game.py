@@ -14,12 +14,11 @@ from agents.strategies import BUILT_IN
 from games import CardGame
 from games.checking import check_game
 from houseedge import exact, load_game, odds, simulate
-from tests.support.cards import WAR, WildCounter
+from tests.support.cards import WildCounter
 from tests.support.games import QUICK_GAMES
 from tests.support.tables import already_tried, assert_share, imbalance
 
 GAMES = {name: name for name in QUICK_GAMES if isinstance(load_game(name), CardGame)}
-GAMES["casino-war"] = WAR
 GENERAL = [
     name for name, kind in BUILT_IN.items() if not kind.__doc__.startswith(("Craps", "Blackjack"))
 ]

@@ -59,7 +59,8 @@ class WildCounter(Strategy):
 
     def bet(self, view):
         count = view.true_count if view.game.decks else 0
-        wagers = view.rng.sample(view.game.wagers, view.rng.randrange(3))
+        wagers = view.game.wagers
+        wagers = view.rng.sample(wagers, min(view.rng.randrange(3), len(wagers)))
         return [Bet(wager, view.rng.randrange(1, 9) + abs(count)) for wager in wagers]
 
     def act(self, hand, view):

@@ -88,8 +88,8 @@ class OddsSheet(Displayable, Tabular, Reportable):
         settings: The game's settings, by name.
         stake: The stake for which payouts were rounded, in credits, or None if they were not.
         chip: The chip that they were rounded down to, in credits, or None.
-        wagers: The `WagerOdds` of each wager, by name. A slot machine has `MachineOdds`, and
-            blackjack has `HandOdds`, and poker `PokerOdds`.
+        wagers: The `WagerOdds` of each wager, by name. A slot machine has `MachineOdds`, blackjack
+            `HandOdds`, poker `PokerOdds`, and a small card game with decisions `CardOdds`.
         warnings: Reasons to doubt a figure, in words.
         tuned: The `Tuning`, if a `target` was set.
     """

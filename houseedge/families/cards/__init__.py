@@ -1,15 +1,15 @@
 """Any game that is dealt from a shoe."""
 
 from collections.abc import Mapping
-from functools import partial
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from agents.dealing import trial_chances
 from agents.seen import NOTHING_TO_COUNT
 from agents.shoe import Shoe, StackedShoe
 from games import CardGame
-from games.cards.deck import JOKER, read_cards
-from games.cards.game import most_added, shuffles_every_round
+from games.cards.deck import DECK, JOKER, read_cards
+from games.cards.game import cut_card, most_added, shuffles_every_round, tree_of
 from games.errors import InputError
 from games.game import Outcome, State
 from games.spellings import spelling
@@ -96,4 +96,28 @@ class CardFamily(Family[AnyCardGame]):
         return Picture(name, name)
 
 
-FAMILY = CardFamily
+class TreeFamily(CardFamily[CardGame]):
+    """A game that is known only by its `play`. If it is small, its tree of deals does the rest."""
+
+    dialogue = "houseedge.families.cards.dialogue:TreePerson"
+    odds = "houseedge.families.cards.odds:TreeSheetWriter"
+    dealer = "houseedge.families.cards.dealer:TreeDealer"
+    has_rows = False
+
+    def check_game(self) -> None:
+        """The tree tries every action, and so finds faults that the trial rounds missed."""
+        super().check_game()
+        if self.game.spot_wagers:
+            tree_of(self.game)
+
+    @cached_property
+    def compiles(self) -> bool:  # type: ignore[override]
+        """The tree is that of one spot, and the compiled shoe never takes its discards back."""
+        game = self.game
+        if game.other_players or not self._net_is_known() or not (tree := tree_of(game)):
+            return False
+        runs_out = game.decks and cut_card(game) + tree.most_cards > len(DECK) * game.decks + 1
+        return tree.names_tell_all and not runs_out
+
+
+FAMILY = TreeFamily

@@ -2,20 +2,24 @@
 
 import re
 from collections.abc import Callable, Iterable
+from fractions import Fraction
 from functools import partial
 from typing import Any, cast
 
 from agents import events
 from agents.croupier import Croupier
-from agents.dealing import HandView
+from agents.dealing import HandView, affordable
 from agents.rules import Rules
 from agents.strategy import Request, View
-from games.cards.game import DECLINE, CardGame, Hand, action_cost, shuffles_every_round
+from games.cards.game import DECLINE, CardGame, Hand, action_cost, best_play, shuffles_every_round, tree_of
 from games.errors import InputError, quote
 from games.game import Outcome
+from games.money import to_chips, to_credits
 from games.settings import settings_in_words
 from games.spellings import spelling
+from houseedge.casino.sessions import Session
 from houseedge.casino.story import DealtHand, hands_on
+from houseedge.families.cards.coach import Scorer, hint_in_words
 from houseedge.journal.audit.auditor import Audit
 from houseedge.journal.audit.books import Rulebook
 from houseedge.journal.audit.cards import CardTable
@@ -134,6 +138,74 @@ class CardPerson(TablePerson):
 
     def verdict(self, outcome: Outcome | None) -> str | None:
         return f"The round ends: {outcome}."
+
+
+class CoachedPerson(CardPerson):
+    """At a game whose best play is known exactly. A subclass gives the values of its actions."""
+
+    own_options = ("coach",)
+
+    def __init__(self, console: Console, game: CardGame, rules: Rules, coach: bool = False) -> None:
+        super().__init__(console, game, rules)
+        self._coach = Scorer() if coach else None
+
+    def greet(self) -> None:
+        super().greet()
+        if self._coach:
+            self.console.say("The coach says what each mistake costs. Type hint to ask first.")
+
+    def ask(self, question: str, read: Callable[[str], str], view: View) -> str | None:
+        if not ((coach := self._coach) and (values := self._values(view))):
+            return super().ask(question, read, view)
+        stake = to_credits(self.stake(view).chips, self.rules.chip)
+
+        def heard(typed: str) -> str:
+            if typed == "hint":
+                raise InputError(hint_in_words(self._hinted(values), stake))
+            return read(typed)
+
+        if answer := super().ask(question, heard, view):
+            coach.decisions += 1
+            # Any other action declines an offer.
+            taken = answer if answer in values else DECLINE
+            if loss := values[best := next(iter(values))] - values[taken]:
+                actions = self._in_words(best), self._in_words(taken)
+                self.console.say(coach.mistake(*actions, float(loss), stake))
+        return answer
+
+    def _values(self, view: View) -> dict[str, Fraction]:
+        """The mean net after each answer that can be covered, in first bets, best first."""
+        raise NotImplementedError
+
+    def _hinted(self, values: dict[str, Fraction]) -> dict[str, float]:
+        return {self._in_words(action): float(net) for action, net in values.items()}
+
+    def _in_words(self, action: str) -> str:
+        return action
+
+    def farewell(self, session: Session, seed: int) -> None:
+        if self._coach:
+            self.console.say()
+            self.console.say(self._coach.summary())
+        super().farewell(session, seed)
+
+
+class TreePerson(CoachedPerson):
+    """At a small game. Its coach takes every round for the first of a fresh shoe."""
+
+    def __init__(self, console: Console, game: CardGame, rules: Rules, coach: bool = False) -> None:
+        super().__init__(console, game, rules, coach)
+        if coach and not (game.spot_wagers and tree_of(game)):
+            why = "is too large to solve" if game.spot_wagers else "has no decisions"
+            raise InputError(f"{game.name} {why}, so it has no coach; play without --coach")
+
+    def _values(self, view: View) -> dict[str, Fraction]:
+        best, step = best_play(self.game, insures=True), cast(HandView, view)._step
+        if (turn := best.turn_at(step)) is None:
+            return {}
+        means = self.rules.spendable(to_chips(view.balance, self.rules.chip)[0])
+        allowed = affordable(self.game, step.shown, self.stake(view).chips, means).allowed
+        return {a: net for a, net in best.values(turn).items() if a in (*allowed, DECLINE)}
 
 
 def _line(hand: DealtHand) -> str:

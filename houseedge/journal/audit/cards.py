@@ -253,7 +253,7 @@ class CardTable:
         if due and (type(due) is not Ask or due.hand is not hand or action not in due.actions):
             raise self.unexpected(f"{quote(action)} for {_named(hand)}")
         cost = hand.stake.chips * self.rules.costs.get(action, 0) // 1
-        if hand.stake.chips and action in self.rules.costs and cost <= 0:
+        if hand.stake.chips and self.rules.costs.get(action) and cost <= 0:
             raise Expected(f"no {quote(action)}: it would cost less than a chip")
         if event.stake != cost:
             what = f"{quote(action)} to add {cost} to a first stake of {hand.stake.chips}"

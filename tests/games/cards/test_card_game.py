@@ -205,9 +205,6 @@ class Raising(CardGame):
     def payoff(self, state, wager, outcome):
         return RaisedPayoff(outcome.name)
 
-    def most_won(self, wager):
-        return Fraction(2)
-
 
 def test_a_usual_action_that_cannot_be_covered_is_not_taken():
     game = type("Mine", (Raising,), {"usual_action": lambda self, hand: "raise"})
@@ -257,7 +254,7 @@ def remembers(self, spots):
         ({"allowed": ("raise",)}, "one costs nothing"),
         ({"costs": {}}, "more than was staked"),
         ({"costs": {"raise": 1.5}}, "part of a stake"),
-        ({"most_won": CardGame.most_won}, "above its most_won"),
+        ({"most_won": lambda *_: 1}, "above its most_won"),
         ({"usual_action": lambda self, hand: "fold"}, "usual action"),
         ({"payoff": lambda *_: 1}, "return Payoff"),
     ],
