@@ -115,7 +115,7 @@ def play_command(
     table_max: Number | None = None,
     stop_win: Number | None = None,
     stop_loss: Number | None = None,
-    coach: bool = switch("At blackjack and poker, say what each mistake costs.", OUTPUT),
+    coach: bool = switch("At a card game, say what each mistake costs.", OUTPUT),
     lang: str | None = option("en|de", "The language of merry-seven.", OUTPUT),
     every: int | None = None,
     chart: Annotated[str | None, flag("Draw the dice game's running average to FILE.png.")] = None,

@@ -11,7 +11,15 @@ from agents.croupier import Croupier
 from agents.dealing import HandView, affordable
 from agents.rules import Rules
 from agents.strategy import Request, View
-from games.cards.game import DECLINE, CardGame, Hand, action_cost, best_play, shuffles_every_round, tree_of
+from games.cards.game import (
+    DECLINE,
+    CardGame,
+    Hand,
+    action_cost,
+    best_play,
+    shuffles_every_round,
+    tree_of,
+)
 from games.errors import InputError, quote
 from games.game import Outcome
 from games.money import to_chips, to_credits

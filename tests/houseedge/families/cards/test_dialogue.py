@@ -126,6 +126,15 @@ def test_a_users_game_asks_its_own_questions(typing):
     assert "1 on tie wins 10." in shown
 
 
+def test_a_small_game_has_a_coach(typing):
+    shown = typing("100|hint|surrender", "casino-war", seed=TIE_AT_WAR, coach=True, bankroll=1000)
+    assert "Coach: on average, war -38.90, surrender -50.00." in shown
+    assert "War was best; surrender cost 11.10 on average" in shown
+    assert "1 mistake in 1 decision" in shown
+    short = typing("100|surrender", "casino-war", seed=TIE_AT_WAR, coach=True)
+    assert "no mistakes in 1 decision" in short
+
+
 @pytest.mark.parametrize("game", ["baccarat", "dice", "craps"])
 def test_only_blackjack_has_a_coach(game):
     with pytest.raises(InputError, match="without --coach"):
