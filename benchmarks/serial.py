@@ -1,18 +1,15 @@
 """The share of a long one-core run that more cores could not share. Not on Windows.
 
 Two cores cannot show how a run scales, but this can: at 3%, sixteen are 11 times as fast.
-A timer interrupts the run, and machine code notes whether it then held the GIL or an engine's lock,
-or was adding up chunks, which is one thread's job.
-
-Every run also has a serial start and finish, for its table and its checks. So the figure is for the
-time that a run adds to one a quarter as long, and the share of the whole run is beside it.
+A timer interrupts a whole call of `simulate`, and machine code notes what it was doing. Time counts
+as shared only within a chunk that could go to a thread, with the GIL free and no lock held.
 """
 
 import ctypes
 import signal
 import time
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import ExitStack, contextmanager
 from functools import partial
 from typing import Any
 from unittest import mock
@@ -23,8 +20,11 @@ import numpy as np
 from benchmarks.measuring import Figure
 from benchmarks.styles import Percentage
 from houseedge import Bet, Result, Strategy, View, simulate
-from houseedge.engines.batch import ChunkResult
+from houseedge.engines import running
+from houseedge.engines.compiled import Compiled
 from houseedge.engines.table.base import KernelEngine
+from houseedge.engines.table.hot_traces import HotTraces
+from houseedge.engines.workers.pools import spread
 
 
 class ReverseLine(Strategy):
@@ -53,6 +53,7 @@ RUNS: dict[str, tuple[str, Any, int]] = {
 }
 
 _SHARED, _GIL, _ALONE, _DEPTH = range(4)
+"""The depth is how many locks are held, less one within a chunk."""
 _COUNTS = np.zeros(4, np.int64)
 _ADDRESS = _COUNTS.ctypes.data
 _holds_gil = ctypes.CFUNCTYPE(ctypes.c_int)(("PyGILState_Check", ctypes.pythonapi))
@@ -69,59 +70,57 @@ def _pointer(_: Any, address: Any) -> Any:
 @numba.cfunc("void(intc)")
 def _sample(_: int) -> None:
     counts = _pointer(_ADDRESS)
-    counts[_ALONE if counts[_DEPTH] else _GIL if _holds_gil() else _SHARED] += 1
+    counts[_ALONE if counts[_DEPTH] >= 0 else _GIL if _holds_gil() else _SHARED] += 1
 
 
 @contextmanager
-def _alone(inner: AbstractContextManager[Any]) -> Iterator[None]:
-    with inner:
-        _COUNTS[_DEPTH] += 1
-        try:
+def _deeper(steps: int) -> Iterator[None]:
+    _COUNTS[_DEPTH] += steps
+    try:
+        yield
+    finally:
+        _COUNTS[_DEPTH] -= steps
+
+
+def _noting_locks_and_chunks() -> ExitStack:
+    locked = KernelEngine._locked
+
+    @contextmanager
+    def counted(engine: KernelEngine) -> Iterator[None]:
+        with locked(engine), _deeper(1):
             yield
-        finally:
-            _COUNTS[_DEPTH] -= 1
+
+    def in_chunks(job: Any, *rest: Any, **options: Any) -> Any:
+        return spread(_deeper(-1)(job), *rest, **options)
+
+    stack = ExitStack()
+    stack.enter_context(mock.patch.object(running, "spread", in_chunks))
+    stack.enter_context(mock.patch.object(KernelEngine, "_locked", counted))
+    for owner, name in (Compiled, "_current"), (HotTraces, "compile"):  # each has its own lock
+        stack.enter_context(mock.patch.object(owner, name, _deeper(1)(getattr(owner, name))))
+    return stack
 
 
-def shares(work: Callable[[], object]) -> tuple[float, float]:
-    """The percentages of its CPU time spent holding only the GIL, and where one thread may be."""
-    locked, add = KernelEngine._locked, _alone_in(ChunkResult.__add__)
+def serial_share(work: Callable[[], object]) -> float:
+    """Of its CPU time."""
     _COUNTS[:] = 0
     ctypes.CDLL(None).signal(signal.SIGPROF, ctypes.c_void_p(_sample.address))
-    with (
-        mock.patch.object(KernelEngine, "_locked", lambda self: _alone(locked(self))),
-        mock.patch.object(ChunkResult, "__add__", add),
-    ):
+    with _noting_locks_and_chunks():
         signal.setitimer(signal.ITIMER_PROF, 0.001, 0.001)
         try:
             work()
         finally:
             signal.setitimer(signal.ITIMER_PROF, 0)
-    gil, alone = 100 * _COUNTS[[_GIL, _ALONE]] / _COUNTS.sum()
-    return gil, alone
-
-
-def _alone_in(function: Callable[..., Any]) -> Callable[..., Any]:
-    def counted(*arguments: Any) -> Any:
-        with _alone(nullcontext()):
-            return function(*arguments)
-
-    return counted
-
-
-def _serial_seconds(run: Callable[..., object], sessions: int) -> tuple[float, float]:
-    """The CPU seconds of a run that more cores could not share, and those of all of it."""
-    started = time.process_time()
-    share = sum(shares(partial(run, sessions=sessions))) / 100
-    whole = time.process_time() - started
-    return share * whole, whole
+    return float(1 - _COUNTS[_SHARED] / _COUNTS.sum())
 
 
 def measure() -> Iterator[Figure]:
     for name, (game, strategy, sessions) in RUNS.items():
         run = partial(simulate, game, strategy, seed=1, workers=1)
-        few = partial(run, sessions=sessions // 100)
+        few = partial(run, sessions=sessions // 200)
         assert few().to_dict() == few(workers=16).to_dict()
-        (early, short), (serial, long) = (_serial_seconds(run, sessions // n) for n in (4, 1))
-        detail = f"{serial:.2f} s of all {long:.1f} s: {serial / long:.1%}"
-        added = 100 * max(serial - early, 0) / (long - short)
-        yield Figure(f"{name}: serial share of added time, %", added, 3, True, detail)
+        started = time.process_time()
+        share = serial_share(partial(run, sessions=sessions))
+        whole = time.process_time() - started
+        detail = f"{share * whole:.2f} s of {whole:.1f} s"
+        yield Figure(f"{name}: serial share of the run, %", 100 * share, 3, True, detail)
