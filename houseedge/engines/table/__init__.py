@@ -12,6 +12,6 @@ A family of games may bring a kernel of its own.
 `operations.py` says what each operation of a trace means, in the terms of `machine.py`. The
 interpreter is made from it, and so is the code that `native.py` makes for `hot_traces.py`.
 
-All engines share `base.py`, and all kernels `sessions.py`. `compiling.py`, `parts.py` and
-`caching.py` set up numba.
+All engines share `base.py`, and all kernels `sessions.py`. `compiling.py`, `parts.py`,
+`part_library.py` and `caching.py` set up numba.
 """

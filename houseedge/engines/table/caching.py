@@ -14,6 +14,7 @@ from numba.core.caching import FunctionCache
 from numba.core.runtime import rtsys
 from numba.core.serialize import dumps
 
+from houseedge.engines.table.parts import KNOWN_NUMBA
 from houseedge.engines.versions import source_digest
 
 COMPILED_IN = (
@@ -69,6 +70,8 @@ class KernelCache(FunctionCache):  # type: ignore[misc]
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         try:
+            if not KNOWN_NUMBA:
+                return super().load_overload(signature, context)
             # numba would first load all that it needs to compile, and SciPy: a third of a second.
             rtsys.initialize(context)
             return self._load_overload(signature, context)

@@ -1,50 +1,39 @@
 """Makes numba compile a kernel's parts once, where on its own it does so many times over.
 
 It would compile a function again for each constant that is passed to it. It would also optimise
-every part and turn it into machine code, and then do both again within each caller. None of this
-changes what a kernel does: if numba stops calling these methods, compiling only takes longer.
+every part and turn it into machine code, and then do both again within each caller. numba has
+no public way to stop either, so this applies only to a `KNOWN_NUMBA`. None of it changes what a
+kernel does: with any other version, compiling only takes longer.
 """
 
 import logging
 from functools import cache
 from typing import Any, NoReturn
 
-from llvmlite.binding import Linkage
+import numba
 from numba.core import types
-from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
 from numba.core.registry import CPUDispatcher
+
+KNOWN_NUMBA = numba.__version__.startswith(tuple(f"0.{minor}." for minor in range(62, 69)))
+"""0.62 to 0.68. To add a version, widen this and run the kernels' tests on it."""
 
 
 class Kernel(CPUDispatcher):  # type: ignore[misc]
     """A compiled function for which a constant is a number like any other."""
 
-    def get_call_template(self, args: Any, kws: Any) -> Any:
-        constants = types.IntegerLiteral, types.BooleanLiteral
-        plain: Any = types.unliteral
-        args = [plain(each) if isinstance(each, constants) else each for each in args]
-        return super().get_call_template(args, kws)
+    if KNOWN_NUMBA:
+
+        def get_call_template(self, args: Any, kws: Any) -> Any:
+            constants = types.IntegerLiteral, types.BooleanLiteral
+            plain: Any = types.unliteral
+            args = [plain(each) if isinstance(each, constants) else each for each in args]
+            return super().get_call_template(args, kws)
 
 
 class Part(Kernel):
     def __call__(self, *args: Any) -> NoReturn:
         raise TypeError(f"only a kernel can call {self.__name__}; use `compiled` for Python")
-
-
-class _PartLibrary(JITCodeLibrary):  # type: ignore[misc]
-    """Keeps its functions for callers to link in, and makes no machine code of them."""
-
-    def _optimize_final_module(self) -> None:
-        self._shared_module = self._final_module.clone()
-        for function in self._shared_module.functions:
-            if not function.is_declaration and function.linkage == Linkage.external:
-                function.linkage = Linkage.linkonce_odr
-        for function in self._final_module.functions:
-            if not function.is_declaration:
-                function.linkage = Linkage.available_externally
-
-    def _optimize_functions(self, module: Any) -> None:
-        module.data_layout = str(self.codegen.target_data)
 
 
 @cache
@@ -56,7 +45,14 @@ def _say_so() -> None:
 
 
 class PartCompiler(Compiler):  # type: ignore[misc]
-    def compile_extra(self, function: Any) -> Any:
+    def define_pipelines(self) -> Any:
         _say_so()
-        self.state.library = _PartLibrary(self.state.targetctx.codegen(), function.__qualname__)
-        return super().compile_extra(function)
+        return super().define_pipelines()
+
+    if KNOWN_NUMBA:
+
+        def compile_extra(self, function: Any) -> Any:
+            from houseedge.engines.table.part_library import PartLibrary
+
+            self.state.library = PartLibrary(self.state.targetctx.codegen(), function.__qualname__)
+            return super().compile_extra(function)

@@ -9,6 +9,7 @@ import pytest
 from houseedge import simulate
 from houseedge.engines.table.caching import COMPILED_IN
 from houseedge.engines.table.compiling import compiled, draw
+from houseedge.engines.table.hashing import new_slots, slot_of
 from houseedge.engines.versions import ROOT
 
 PROBE = """
@@ -105,3 +106,12 @@ def test_a_short_run_loads_no_compiler_and_gives_the_same_figures(python):
 def test_python_cannot_call_a_part_of_a_kernel():
     with pytest.raises(TypeError, match="only a kernel can call draw"):
         draw(1, 2)
+
+
+@pytest.mark.slow
+def test_a_later_numba_compiles_without_our_overrides(python, tmp_path):
+    later = "import numba; numba.__version__ = '0.99.0'"
+    last = "import sys; print('houseedge.engines.table.part_library' in sys.modules)"
+    done = python("-c", later + PROBE + last, env={"NUMBA_CACHE_DIR": str(tmp_path)})
+    assert (done.stderr, done.compiled) == ("", 1)
+    assert done.stdout.split() == [str(slot_of(new_slots(2**16), 1, 2, 3)), "0", "False"]
