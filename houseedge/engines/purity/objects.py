@@ -5,7 +5,7 @@ import types
 from collections import OrderedDict, defaultdict, deque
 from decimal import Decimal
 from enum import Enum
-from functools import cache
+from functools import lru_cache
 from types import MappingProxyType, SimpleNamespace
 from typing import Any, Generic
 
@@ -33,7 +33,7 @@ def is_constant(thing: object) -> bool:
     return is_value(thing) or isinstance(thing, Enum)
 
 
-@cache
+@lru_cache(maxsize=1024)
 def hides_state(kind: type) -> bool:
     """Whether it is, or extends, a type written in C whose contents we cannot see."""
     return any(base.__flags__ & _WRITTEN_IN_C and base not in _SEEN_INTO for base in kind.__mro__)
