@@ -1,8 +1,9 @@
 """The share of a long one-core run that more cores could not share. Not on Windows.
 
 Two cores cannot show how a run scales, but this can: at 3%, sixteen are 11 times as fast.
-A timer interrupts a whole call of `simulate`, and machine code notes what it was doing. Time counts
-as shared only within a chunk that could go to a thread, with the GIL free and no lock held.
+A run is cut into chunks for sixteen threads, and one plays them all. A timer interrupts the whole
+call of `simulate`, and machine code notes what it was doing. Time counts as shared only within one
+of those chunks, with the GIL free and no lock held.
 """
 
 import ctypes
@@ -44,13 +45,14 @@ class ReverseLine(Strategy):
 
 
 RUNS: dict[str, tuple[str, Any, int]] = {
-    "Martingale": ("american-roulette", "martingale", 20_000_000),
-    "A traced class": ("european-roulette", Percentage, 2_000_000),
-    "A reverse Labouchère": ("european-roulette", ReverseLine, 2_000_000),
-    "Baccarat": ("baccarat", "martingale", 1_000_000),
-    "Blackjack": ("blackjack", "flat", 1_000_000),
-    "A slot": ("five-reel-slot", "flat", 300_000),
+    "Martingale": ("american-roulette", "martingale", 70_000_000),
+    "A traced class": ("european-roulette", Percentage, 5_000_000),
+    "A reverse Labouchère": ("european-roulette", ReverseLine, 6_000_000),
+    "Baccarat": ("baccarat", "martingale", 2_000_000),
+    "Blackjack": ("blackjack", "flat", 3_000_000),
+    "A slot": ("five-reel-slot", "flat", 700_000),
 }
+"""Each takes about twelve seconds."""
 
 _SHARED, _GIL, _ALONE, _DEPTH = range(4)
 """The depth is how many locks are held, less one within a chunk."""
@@ -90,11 +92,11 @@ def _noting_locks_and_chunks() -> ExitStack:
         with locked(engine), _deeper(1):
             yield
 
-    def in_chunks(job: Any, *rest: Any, **options: Any) -> Any:
-        return spread(_deeper(-1)(job), *rest, **options)
+    def on_one_core(job: Any, chunks: Any, workers: int, threads: bool) -> Any:
+        return spread(_deeper(-1)(job), chunks)
 
     stack = ExitStack()
-    stack.enter_context(mock.patch.object(running, "spread", in_chunks))
+    stack.enter_context(mock.patch.object(running, "spread", on_one_core))
     stack.enter_context(mock.patch.object(KernelEngine, "_locked", counted))
     for owner, name in (Compiled, "_current"), (HotTraces, "compile"):  # each has its own lock
         stack.enter_context(mock.patch.object(owner, name, _deeper(1)(getattr(owner, name))))
@@ -114,13 +116,16 @@ def serial_share(work: Callable[[], object]) -> float:
     return float(1 - _COUNTS[_SHARED] / _COUNTS.sum())
 
 
+def _figures(game: str, strategy: Any, sessions: int, workers: int = 16) -> object:
+    return simulate(game, strategy, sessions=sessions, seed=1, workers=workers).to_dict()
+
+
 def measure() -> Iterator[Figure]:
     for name, (game, strategy, sessions) in RUNS.items():
-        run = partial(simulate, game, strategy, seed=1, workers=1)
-        few = partial(run, sessions=sessions // 200)
-        assert few().to_dict() == few(workers=16).to_dict()
+        run = partial(_figures, game, strategy)
+        assert run(sessions // 200) == run(sessions // 200, workers=1)
         started = time.process_time()
-        share = serial_share(partial(run, sessions=sessions))
+        share = serial_share(partial(run, sessions))
         whole = time.process_time() - started
         detail = f"{share * whole:.2f} s of {whole:.1f} s"
         yield Figure(f"{name}: serial share of the run, %", 100 * share, 3, True, detail)

@@ -34,14 +34,11 @@ class ReplaySample:
     @classmethod
     def of(cls, first: int, columns: Columns, sessions: int) -> "ReplaySample":
         """From one chunk of a run of so many `sessions`."""
-
-        def played(index: int) -> Played:
-            return first + index, columns[:, index].tolist()
-
         step = max(1, sessions // (_FEWEST_SESSIONS + math.isqrt(sessions)))
-        spaced = range(-first % step, columns.shape[1], step)
         extremes = int(columns[NET].argmin()), int(columns[NET].argmax())
-        return cls([*map(played, spaced)], [*map(played, extremes)], int(columns[ROUNDS].sum()))
+        indexes = [*range(-first % step, columns.shape[1], step), *extremes]
+        played = list(zip([first + i for i in indexes], columns.T[indexes].tolist(), strict=True))
+        return cls(played[:-2], played[-2:], int(columns[ROUNDS].sum()))
 
     def __add__(self, later: "ReplaySample") -> "ReplaySample":
         both = self.extremes + later.extremes

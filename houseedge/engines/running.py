@@ -21,8 +21,8 @@ from houseedge.inputs.setups import Setup
 from houseedge.stats.caveats import Caveats
 from houseedge.stats.summary import SUMMARY_KEYS
 
-CHUNK_ROUNDS = {"table": 20_000_000, "loop": 50_000, "agents": 10_000}
-"""Rounds in a chunk: a tenth of a second's work or so."""
+CHUNK_ROUNDS = {"table": 30_000_000, "loop": 50_000, "agents": 10_000}
+"""Rounds in a chunk: some tenths of a second's work at most."""
 SHORT_RUN = 50_000
 """`loop` plays this many rounds of roulette in less time than numba takes to load."""
 LARGEST_CHUNK = 262_144

@@ -6,6 +6,7 @@ from fractions import Fraction
 from typing import NamedTuple, SupportsIndex
 
 import attrs
+import numpy as np
 
 from agents.rules import Rules
 from agents.visit import Ending
@@ -52,6 +53,10 @@ class VisitLabels(NamedTuple):
     goals: Array
 
 
+def _as_chunks(kept: Columns | list[Columns]) -> list[Columns]:
+    return [*kept] if isinstance(kept, list) else [kept]
+
+
 @attrs.frozen(eq=False)
 class SessionRows:
     """`tally` covers all of the sessions, and `kept` has a column for each of the first.
@@ -61,13 +66,20 @@ class SessionRows:
 
     rules: Rules
     tally: Tally
-    kept: Columns
+    _kept: list[Columns] = attrs.field(converter=_as_chunks)
     labels: VisitLabels | None = None
+
+    @property
+    def kept(self) -> Columns:
+        """A run's chunks are joined when first needed, as most long runs never read them."""
+        if len(chunks := self._kept[:]) > 1:
+            self._kept[:] = [np.concatenate(chunks, axis=1)]
+        return self._kept[0]
 
     @property
     def whole(self) -> bool:
         """Whether every session is kept."""
-        return bool(self.kept.shape[1] == self.tally.net.count)
+        return bool(sum(chunk.shape[1] for chunk in self._kept) == self.tally.net.count)
 
     @property
     def goals(self) -> Array:

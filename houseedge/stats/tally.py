@@ -42,16 +42,15 @@ class Moments:
         lowest, highest = int(values.min()), int(values.max())
         count = len(values) if counts is None else int(counts.sum())
         safe = int((2**62 / count) ** 0.5)
-        counts = np.ones(1, np.int64) if counts is None else counts
         total = squares = 0
         if max(-lowest, highest) > safe:
             large = abs(values) > safe
             exact = values[large].astype(object)
-            weighted = exact * np.broadcast_to(counts, values.shape)[large].astype(object)
+            weighted = exact if counts is None else exact * counts[large].astype(object)
             total, squares = weighted.sum(), weighted.dot(exact)
             values = np.where(large, 0, values)
         values = values.astype(np.int64, copy=False)
-        weighted = values if count == len(values) else values * counts
+        weighted = values if counts is None else values * counts
         total += int(weighted.sum())
         squares += int(np.einsum("i,i", weighted, values))
         return cls(count, total, squares, lowest, highest)
@@ -64,6 +63,14 @@ class Moments:
             min(self.lowest, other.lowest),
             max(self.highest, other.highest),
         )
+
+
+def _runs_of(ordered: NDArray[Any]) -> NDArray[np.int64]:
+    """Where each run of equal values starts, and then where the last ends."""
+    bounds = np.empty(len(ordered) + 1, bool)
+    bounds[0] = bounds[-1] = True
+    np.not_equal(ordered[1:], ordered[:-1], out=bounds[1:-1])
+    return bounds.nonzero()[0]
 
 
 @attrs.frozen(eq=False)
@@ -81,8 +88,10 @@ class Histogram:
         if lowest == highest:
             return cls(values[:1].copy(), np.array([len(values)]))
         narrow = max(-int(lowest), int(highest)) < 2**31
-        found, counts = np.unique(values.astype(np.int32) if narrow else values, return_counts=True)
-        return cls(found.astype(values.dtype), counts)
+        ordered = values.astype(np.int32 if narrow else values.dtype)
+        ordered.sort()
+        bounds = _runs_of(ordered)
+        return cls(ordered[bounds[:-1]].astype(values.dtype), bounds[1:] - bounds[:-1])
 
     def __add__(self, other: "Histogram") -> "Histogram":
         bits = min((h.bits for h in (self, other) if h.bits is not None), default=None)
@@ -108,9 +117,9 @@ class Histogram:
                 lengths = np.searchsorted(1 << np.arange(63), sizes, side="right")
             cut = np.maximum(lengths - bits, 0).astype(values.dtype)
             values = np.sign(values) * (sizes >> cut << cut)
-        order = np.argsort(values, kind="stable")
+        order = values.argsort(kind="stable")
         values = values[order]
-        starts = np.flatnonzero(np.concatenate([[True], values[1:] != values[:-1]]))
+        starts = _runs_of(values)[:-1]
         return Histogram(values[starts], np.add.reduceat(self.counts[order], starts), bits)
 
     def quantile(self, level: float) -> int:

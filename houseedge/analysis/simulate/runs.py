@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, Unpack
 
 import attrs
-import numpy as np
 
 from agents.strategy_calls import StrategyError
 from agents.visit import Ending, Visit
@@ -202,8 +201,7 @@ def play_runs(
         summary = corrected(summary, setup, tally, seed, tuple(finished.caveats[index]))
         measures, intervals = measure_figures(finished.played.measures[index])
         summary = attrs.evolve(summary, intervals={**summary.intervals, **intervals})
-        kept = np.concatenate(finished.played.kept[index], axis=1)
-        sample = Sample(setup.rules, tally, kept, setup=setup, seed=seed)
+        sample = Sample(setup.rules, tally, finished.played.kept[index], setup=setup, seed=seed)
         runs.append(Run(**arguments_of(summary), measures=measures, sample=sample))
     sides, paired = [(each, each._sample) for each in runs], finished.played.paired
     return runs, [difference(*sides[a], *sides[b], paired[a, b]) for a, b in pairs]

@@ -12,7 +12,7 @@ from typing import Any
 import attrs
 
 from agents.copying import can_be_marker
-from agents.reach import attributes
+from agents.reach import attributes, slots
 from games.money import ExactFraction
 from houseedge.display.blocks import Message
 from houseedge.engines.purity.objects import is_constant
@@ -128,7 +128,7 @@ class _Watched:
     only_reloaded: Callable[[], bool] = bool
 
 
-def _same(now: list[Any], before: list[Any]) -> bool:
+def _same(now: Collection[Any], before: list[Any]) -> bool:
     return len(now) == len(before) and all(map(is_, now, before))
 
 
@@ -250,11 +250,15 @@ class Watch:
                 _alike(now.get(key), before.get(key)) for key in now.keys() | before.keys()
             )
 
+        def unchanged() -> bool:
+            # Without slots, the dict itself is far quicker to look through than a copy.
+            if not slots(type(thing)) and _same(getattr(thing, "__dict__", {}).values(), whole):
+                return True
+            return _same(contents().values(), values)
+
         if can_be_marker(thing) or not isinstance(thing, tuple | frozenset):
             self.share(thing)
         before = contents()
-        values = list(before.values())
+        values, whole = list(before.values()), list(attributes(thing).values())
         if before or hasattr(thing, "__dict__"):
-            self._watched[id(thing), None] = _Watched(
-                name, lambda: _same(list(contents().values()), values), restore, only_reloaded
-            )
+            self._watched[id(thing), None] = _Watched(name, unchanged, restore, only_reloaded)

@@ -20,6 +20,7 @@ MAX_ROWS = 1_000_000
 _ROWS_AT_ONCE = 2_000
 _ROUNDS_A_ROW = 40
 """A row costs about as much as this many rounds in `loop`."""
+_SHARE_FOR_BALANCES = 0.15
 
 
 class TableEngine(KernelEngine):
@@ -42,6 +43,8 @@ class TableEngine(KernelEngine):
         arrays, classes = self._published
         if classes:
             self._stride(arrays, classes, first, out)
+            if out[ENDING].min() > 0:
+                return out
         if self._played_freely(lambda: self._play_known_rows(first, out), out):
             return out
         with self._locked():
@@ -76,7 +79,7 @@ class TableEngine(KernelEngine):
         while (status := self._walk(self._arrays.arrays(), first, out, cursor, False)) != DONE:
             if status == MISSING:
                 index, node, (net, _, played, *_) = cursor.index, cursor.node, cursor.score
-                if len(table.rows) >= self._budget.most_rows:
+                if self._better_traced(out[ROUNDS, :index], played):
                     raise Untabulable(Obstacle.MANY_ROWS())
                 if table.effort >= allowed or len(table.rows) >= MAX_ROWS:
                     allowed = self._allowance(out[ROUNDS, :index], played)
@@ -87,6 +90,16 @@ class TableEngine(KernelEngine):
         if len(table.rows) > 1.02 * (len(self._published[0].rows) - 1):
             self._publish()
         return self._finished(first, out)
+
+    def _better_traced(self, rounds: Array, in_play: int) -> bool:
+        """Rows for single balances are given up early if most rounds need a new one, or if the
+        game is dealt, as dealing then takes longer than a row or a trace does."""
+        balances, most = self._table.by_balance, self._budget.most_rows
+        if len(self._table.rows) >= most:
+            return True
+        return balances >= _SHARE_FOR_BALANCES * most and (
+            self._dealer is not None or 2 * balances > self._played + int(rounds.sum()) + in_play
+        )
 
     def _publish(self) -> None:
         arrays = self._arrays.arrays(copy=True)

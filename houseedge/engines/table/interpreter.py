@@ -50,7 +50,8 @@ from houseedge.stats.columns import ENDING, Array
 
 BET, SETTLE, PLAY_OUT, MEASURE, _ = map(int, Phase)
 _OVER, _GIVEN_UP, _OTHER = -1, -1, -2
-_ROUNDS_PER_CALL = 500_000
+_ROUNDS_PER_CALL, _INTERPRETED_ROUND = 2_000_000, 4
+"""In native rounds, as each pause holds the GIL, and how many of them an interpreted one is."""
 
 
 @intrinsic
@@ -214,7 +215,7 @@ def interpret(
                 for row in range(measures):
                     out[ENDING + 1 + row, index] = r[registers.MEASURES + row]
             else:
-                score, rounds_left = after_round(score, amount), rounds_left - 1
+                score, rounds_left = after_round(score, amount), rounds_left - _INTERPRETED_ROUND
                 r[registers.NET] = net = score.net
                 ending = compiled_ending(code.rules.limits, ending, net, bets_stand, score.played)
                 status = status_after(code.rules, score, rounds_left)

@@ -156,7 +156,9 @@ class Tabulator:
         self._snapshots = snapshots_for(assumptions, start)
         self._numbers: dict[Hashable, int] = {}
         self._by_key: dict[Key, list[Row]] = {}
-        self._by_balance = self._by_outcome = 0
+        self._by_outcome = 0
+        self.by_balance = 0
+        """How many rows hold for one balance alone."""
         self._last_span = setup.rules.spans_at(setup.game)
         self._groupings = Groupings(setup.game, by_span=bool(self._last_span))
         if self._last_span and self._shuffles() is None:
@@ -170,7 +172,7 @@ class Tabulator:
         row = self._make_row(node, balance, round)
         self._by_key.setdefault(row.key, []).append(row)
         self.rows.append(row)
-        self._by_balance += row.key[1] is not None and row.key[2] is None
+        self.by_balance += row.key[1] is not None and row.key[2] is None
         return row
 
     def known_row(self, node: int, balance: int, round: int) -> Row | None:
@@ -185,7 +187,7 @@ class Tabulator:
     @property
     def effort(self) -> int:
         """The work done so far, in rows. One counts as more if it makes many or large nodes."""
-        rows = len(self.rows) - self._by_balance + self._by_balance // _BALANCES_A_ROW
+        rows = len(self.rows) - self.by_balance + self.by_balance // _BALANCES_A_ROW
         rows = max(rows, len(self.nodes) // 2, self._by_outcome // _OUTCOMES_A_ROW)
         rows *= _CALLS_WITH_COUNTERS if self._drops_counters else 1
         return max(rows, self.values_handled // _VALUES_A_ROW)
@@ -193,9 +195,9 @@ class Tabulator:
     def diagnose(self) -> str | None:
         """What makes the table large, if anything does."""
         by_round = sum(row.key[2] is not None for row in self.rows)
-        if 2 * (by_round + self._by_balance) > len(self.rows) + len(self.nodes):
+        if 2 * (by_round + self.by_balance) > len(self.rows) + len(self.nodes):
             return (
-                f"its bets follow {'view.round' if by_round > self._by_balance else 'the balance'}"
+                f"its bets follow {'view.round' if by_round > self.by_balance else 'the balance'}"
             )
         strategies = [node.strategy for node in self.nodes if node.strategy is not None]
         return busiest(strategies, self._counters)

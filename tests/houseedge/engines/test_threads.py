@@ -1,5 +1,6 @@
 """What lets threads play side by side. `benchmarks/serial.py` measures how well they do."""
 
+from contextlib import nullcontext
 from itertools import accumulate
 from unittest import mock
 
@@ -7,11 +8,15 @@ import numpy as np
 import pytest
 
 from houseedge import Bet, Strategy, simulate
+from houseedge.engines.purity.obstacles import Untabulable
 from houseedge.engines.running import _chunks_for_threads
 from houseedge.engines.table.compiling import unshared
 from houseedge.engines.table.engine import TableEngine
 from houseedge.engines.table.traced import TracedEngine
 from houseedge.engines.tabulator import budget
+from houseedge.engines.tabulator.assumptions import Assumptions
+from houseedge.engines.tabulator.tabulating import Tabulator
+from houseedge.inputs.setups import read_setup
 from tests.support.tables import already_tried
 
 
@@ -69,3 +74,18 @@ def test_many_rows_give_way_to_traces_with_the_same_results_on_any_threads(monke
             monkeypatch.setattr(budget, "_FEW_ROWS", 50)
             assert simulate(workers=16, **options) == rows
         assert traced.called
+
+
+class Share(Strategy):
+    def bet(self, view):
+        return Bet("red", round(view.balance * 0.04, 2))
+
+
+@pytest.mark.parametrize(("strategy", "traced"), [(Share, True), (Tenth, False)])
+def test_rows_for_balances_are_given_up_early_only_if_they_seldom_recur(strategy, traced):
+    setup = read_setup("european-roulette", strategy, {})
+    allowance = budget.Budget(10**6, 100, forced=False).part(1, few_rows=True)
+    engine = TableEngine(table := Tabulator(Assumptions(setup)), 1, allowance)
+    with pytest.raises(Untabulable, match="traces") if traced else nullcontext():
+        engine.play(0, 5_000)
+    assert 200 < len(table.rows) < (300 if traced else 1_500)
