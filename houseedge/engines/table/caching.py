@@ -30,6 +30,7 @@ COMPILED_IN = (
     "houseedge/stats/columns.py",
     "games/money.py",
     "games/*/*.py",
+    "houseedge/family.py",
     "houseedge/families/**/*.py",
     "agents/rules.py",
     "agents/streams.py",
