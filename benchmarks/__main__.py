@@ -13,6 +13,7 @@ NAMES = [
     "cards",
     "blackjack",
     "indices",
+    "poker_odds",
     "slots",
     "solve",
     "floor",

@@ -23,6 +23,7 @@ from houseedge.families.blackjack.index_files import with_files_read
 from houseedge.floor.reading import read_floor
 from houseedge.inputs.game_files import SHIPPED
 from houseedge.inputs.games import GAME_NAMES
+from tests.support.poker import DRAW, STUD, small_file
 
 HISTORIES = [
     ("european-roulette", "# Friday\nspin,time,number,colour\n1,16:00,19,red\n2,16:01,4,black\n"),
@@ -61,6 +62,8 @@ def history(rng):
 
 def game(rng):
     paths = [*sorted(ROOT.glob("examples/*.toml")), *SHIPPED.values()]
+    poker = {SHIPPED[name]: small_file(name) for name in [*STUD, "video-poker"]}
+    paths = [poker.get(path, path) for path in paths] + [small_file(rng.choice(DRAW))]
     played_through(rng, damaged_toml(rng, paths))
 
 

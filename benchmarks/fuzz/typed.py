@@ -76,6 +76,9 @@ TINY = "--sessions 2 --rounds 4 --seed 1 --engine loop"
 HANDS = [
     "advise --hand=[T,6] --dealer=[T] --seen=[5,5,K]",
     "advise --hand='[Ah 7d]' --dealer=[9] --seen='[A A A 2 2 2 2]' --rule decks=1",
+    "advise three-card-poker --hand='[Qs 6h 4d]' --rule bonus_straight=[1]",
+    "advise mississippi-stud --hand=[Qs6h] --common=[6d] --after=[bet-3]",
+    "advise video-poker --hand='[Joker Qs 10h 4d 4c]' --rule variant=[joker]",
     "advise --hand=[8,3] --dealer=[A] --after-split --rule decks=infinite",
     "advise --hand=[A7] --dealer=[2] --true-count=[+2.5] --rule decks=[1]",
     "advise --hand=[8,8] --dealer=[A] --true-count=[-20] --after-split",

@@ -59,6 +59,7 @@ _BY_SHAPE = {
     (4,): QUADS,
     (5,): FIVE,
 }
+_MOST_HEIGHTS = dict(zip(ORDERS[5], (5, 4, 3, 3, 1, 5, 2, 2, 1, 1), strict=True))
 _AS_WORD = {str(word): word for word in CATEGORIES}
 
 
@@ -124,7 +125,7 @@ def read_hand(name: str) -> Made:
         if found := re.fullmatch(form, text):
             parts = re.split("-(?:with-|and-)?", found[1])
             heights = tuple(_TYPED.get(part, 0) for part in parts)
-            if all(heights) and len({*heights}) == len(heights) <= max(ORDERS):
+            if all(heights) and len({*heights}) == len(heights) <= _MOST_HEIGHTS[category]:
                 ordered = category in (HIGH_CARD, FLUSH)
                 return Made(category, tuple(sorted(heights, reverse=True)) if ordered else heights)
     known = [ROYAL, *map(str, CATEGORIES), "pair of tens", "queen high"]

@@ -79,7 +79,7 @@ def _carry(
     earlier: Array,
     backwards: bool,
 ) -> None:
-    """This is where a hold'em game's time goes, so four bettings at a time are written out."""
+    """Unsigned indexes spare each of a hold'em game's billions of steps a test of the sign."""
     places, width = rows.shape[1], np.uint64(later.shape[1])
     source, sink = (later, earlier) if backwards else (earlier, later)
     for lead in range(len(codes)):

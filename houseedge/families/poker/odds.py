@@ -103,7 +103,9 @@ class PokerSheetWriter(CardSheetWriter[Poker]):
     def _main_bet(self, wager: str, best_edge: Fraction, rounding: Rounding) -> PokerOdds:
         game = self.game
         played = (
-            price(game, self.strategy) if self.strategy else Price(game.outcomes(), None, (), True)
+            Price(game.outcomes(), None, (), True)
+            if self.strategy is None
+            else price(game, self.strategy)
         )
         total, staked = sum(played.outcomes.values()), Fraction(1)
         play, actions = {}, {}
@@ -131,7 +133,7 @@ class PokerSheetWriter(CardSheetWriter[Poker]):
             results=tuple(sorted(results, key=lambda result: -result.odds)),
             play=play,
             actions=actions,
-            mistakes=played.mistakes if self.strategy else None,
+            mistakes=None if self.strategy is None else played.mistakes,
             all_asked=played.all_asked,
         )
 

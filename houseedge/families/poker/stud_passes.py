@@ -24,7 +24,7 @@ from houseedge.families.poker.ranker import rank_hands, ranker_for
 from houseedge.families.poker.showdowns import by_showdown, count_showdowns
 from houseedge.stats.columns import Array
 
-_SLOTS_IN_A_BLOCK, _MAX_THREADS, _MAX_SCALE = 300_000, 8, 10**6
+_SLOTS_IN_A_BLOCK, _MAX_BLOCKS_KEPT, _MAX_THREADS, _MAX_SCALE = 300_000, 600, 4, 10**6
 
 
 class Scores:
@@ -142,6 +142,8 @@ class Passes:
         self.orders: dict[int, Array] = {}
         """By stored stage, row and betting: the actions, best first."""
         self._hands = layout.ways_after(layout.last)
+        self._counted: dict[int, tuple[Array, Array]] = {}
+        """By a block's start, the showdowns that one pass leaves for the next, while they fit."""
 
     def moves(self, stage: int) -> tuple[Array, Array]:
         """`StudRules.moves` as an array, and how many each betting has."""
@@ -159,7 +161,12 @@ class Passes:
 
     def _showdown(self, block: Block) -> tuple[Rows, Array]:
         scores = self.scores
-        strengths, counts = count_showdowns(self.layout, block, scores.ranker, scores.qualifying)
+        if kept := self._counted.pop(block.start, None):
+            strengths, counts = kept[0], kept[1].astype(np.int32)
+        else:
+            strengths, counts = count_showdowns(
+                self.layout, block, scores.ranker, scores.qualifying
+            )
         values = np.empty((len(strengths), len(scores.pays)))
         _value(scores.bands, strengths, counts, self._hands, scores.pays, values)
         return Rows(block, strengths, values), counts
@@ -210,8 +217,11 @@ class Passes:
 
         def work(blocks: Iterator[tuple[Rows, Array]]) -> list[Array]:
             earlier = self._room(layout.last)
-            for rows, _ in blocks:
+            for rows, counts in blocks:
                 step_back(layout.last, rows.block, rows.values, earlier)
+                if not layout.is_stored(layout.last) and len(self._counted) < _MAX_BLOCKS_KEPT:
+                    narrow = counts.astype(np.min_scalar_type(self._hands))
+                    self._counted[rows.block.start] = rows.strengths, narrow
             return [earlier]
 
         [totals] = self._over_the_last_stage(work, _threads())
