@@ -59,6 +59,7 @@ nav:
           - Prepare a lesson: guides/teaching.md
           - Find the house edge: guides/odds.md
           - Analyse a lottery: guides/lotteries.md
+          - Find the best play at poker: guides/poker.md
           - Play at the console: guides/play.md
           - Test for bias: guides/fairness.md
       - Cards and craps:
@@ -105,6 +106,7 @@ nav:
           - Game files: reference/game-files.md
           - Slot machines: reference/slot-machines.md
           - Lotteries: reference/lotteries.md
+          - Poker: reference/poker.md
           - Floor files: reference/floor-files.md
           - History files: reference/histories.md
           - Logs: reference/log-format.md
@@ -114,6 +116,7 @@ nav:
           - Strategies: reference/python-strategies.md
           - Games: reference/python-games.md
           - Blackjack: reference/python-blackjack.md
+          - Poker: reference/python-poker.md
           - Agents: reference/python-agents.md
           - Floors: reference/python-floors.md
           - Logs and histories: reference/python-logs.md

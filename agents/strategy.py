@@ -72,9 +72,9 @@ class Strategy(ABC):
         """Learn how the round went. Called after every round, also one sat out."""
 
     def act(self, hand: Any, view: View) -> str | None:
-        """In a card game, return one of `hand.allowed`, or None for basic strategy.
+        """In a card game, return one of `hand.allowed`, or None for the game's usual play.
 
-        `hand` is a `Hand`, or at blackjack a `BlackjackHand`.
+        `hand` is a `Hand`, at blackjack a `BlackjackHand`, and at poker a `PokerHand`.
         """
         return None
 

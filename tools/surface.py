@@ -24,6 +24,9 @@ RETURNED = """
     games.baccarat:Coup
     games.blackjack.game:BlackjackHand
     games.blackjack.game:SpotResult
+    games.poker.game:PokerHand
+    games.poker.game:PokerResult
+    games.poker.hands:HandRank
     games.slots.mechanism:Spin
     houseedge.analysis.compare.best_cell:Best
     houseedge.families.blackjack.count_runs:RampSearch
@@ -33,6 +36,9 @@ RETURNED = """
     houseedge.families.blackjack.departures:Departure
     houseedge.families.blackjack.indexing:IndexPlay
     houseedge.analysis.compare.cells:Cell
+    houseedge.families.poker.odds:PokerOdds
+    houseedge.families.poker.odds:ResultOdds
+    houseedge.families.poker.pricing:Mistake
     houseedge.families.slots.par_sheet:MachineOdds
     houseedge.families.slots.par_sheet:WinSize
     houseedge.analysis.models.differences:CasinoDifference

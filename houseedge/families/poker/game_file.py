@@ -59,6 +59,9 @@ MAX_CARDS = 9
 """The most that one hand is chosen from."""
 MAX_STAGES, MAX_ACTIONS, MAX_BETTINGS, MAX_LINES = 10, 10, 100, 60
 
+MAX_PAY = 10**9
+"""The solvers' floats would lose small pays beside a larger one."""
+
 Cards = Annotated[int, whole_number(0, 1000)]
 Stakes = Annotated[int, whole_number(0, 1000)]
 HandSize = Annotated[int, whole_number(min(ORDERS), max(ORDERS))]
@@ -342,10 +345,12 @@ def _check_betting(rules: StudRules, file: StudFile) -> None:
 def _table(
     pays: object, key: str, ranking: Ranking, otherwise: Amount | None, usual: int
 ) -> PayTable:
+    if otherwise is not None:
+        _check_pay(otherwise, key)
     if not isinstance(pays, dict):
         if otherwise is not None:
             raise InputError(f"{key} is the same for every hand; list hands, or remove otherwise")
-        return PayTable((), read_odds(pays, key))
+        return PayTable((), _check_pay(read_odds(pays, key), key))
     if len(pays) > MAX_LINES:
         raise InputError(f"{key} has more than {MAX_LINES} lines, the limit; merge some")
     lines: dict[Made, Amount] = {}
@@ -353,8 +358,14 @@ def _table(
         with blaming(key):
             if (hand := ranking.named(name)) in lines:
                 raise InputError(f"{hand} is given twice; remove one")
-        lines[hand] = odds
+        lines[hand] = _check_pay(odds, key)
     return PayTable(tuple(lines.items()), usual if otherwise is None else otherwise)
+
+
+def _check_pay(pay: Amount, key: str) -> Amount:
+    if pay > MAX_PAY:
+        raise InputError(f"{key} has a pay of more than {MAX_PAY:,}, the limit; lower it")
+    return pay
 
 
 class DrawFile(PokerFile, kw_only=True):
@@ -380,7 +391,7 @@ def _line(name: str, given: object, ranking: Ranking) -> PayLine:
     key = f"pays.{quote(name)}"
     line = validate(given, LineSection, key) if isinstance(given, dict) else None
     line = line or LineSection(key=key, pays=validate(given, Number, key))
-    if line.pays < 0:
+    if _check_pay(line.pays, key) < 0:
         raise InputError(f'{key} is below 0; pays are "for 1", so a losing hand pays 0')
     if spelling(name) == NOTHING:
         raise InputError(f"{key} is the name for a hand that fits no line; rename it")

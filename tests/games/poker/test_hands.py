@@ -22,7 +22,15 @@ def rank(cards, ranking=FIVE):
 def test_both_rankers_order_hands_as_a_library_does(size):
     rng, scores = random.Random(size), Scores(load_game("casino-holdem").rules)
     # Few ranks or few suits make the rare hands common.
-    decks = [DECK, DECK[:20] + DECK[-4:], DECK[-24:], DECK[::2], DECK[::4] + DECK[1:9]]
+    decks = [
+        DECK,
+        DECK[:20] + DECK[-4:],
+        DECK[-24:],
+        DECK[:8],
+        DECK[-28::4],
+        DECK[::2],
+        DECK[::4] + DECK[1:9],
+    ]
     hands = [rng.sample(list(dict.fromkeys(deck)), size) for deck in decks for _ in range(200)]
     theirs = np.array([evaluate_cards(*map(str, hand)) for hand in hands])
     codes = {card: code for code, card in enumerate(DECK)}

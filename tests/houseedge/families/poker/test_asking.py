@@ -8,6 +8,7 @@ import pytest
 
 from games.errors import InputError
 from houseedge import Capped, Flat, advise, load_game, odds, simulate, write_report
+from tests.support.cards import Dealt
 from tests.support.poker import DRAW, FILES, STUD, game_file, small, small_file
 
 
@@ -35,6 +36,7 @@ def test_settings_are_json_that_builds_the_same_game(name):
         ("let-it-ride", "cover = 3", "order = ['flush']", "stud.order: list each of these once"),
         ("let-it-ride", "[stud]", "[deck]\njoker = true\n[stud]", "deck.joker is for draw games"),
         ("let-it-ride", '"tens or better" =', '"A-K-Q-J-9 high straight" =', "is not a poker hand"),
+        ("bonus", "flush = 5\n", "flush = 5e9\n", "more than 1,000,000,000"),
         ("bonus", 'ranks = "2-4"', 'ranks = "4-2"', "ranks: '4-2' runs backwards"),
         ("deuces-wild", 'wild = "2"', 'wild = "2-3"', "deck.wild must be one rank"),
     ],
@@ -52,7 +54,7 @@ def test_a_faulty_file_is_refused_by_its_key(name, old, new, complaint):
         ("caribbean-stud", "9s 9h 9d 2c 3c As Qh 7d 5c 4c", 1),
         ("caribbean-stud", "9s 9h 9d 2c 3c As Kh 7d 5c 4c", 7),
         ("casino-holdem", "7s 2h 3s 3d 9c Jh 5d As Kd", 1),  # a pair of threes does not qualify
-        ("casino-holdem", "7s 2s 4s 4d 9s Js 5d As Kd", -3),
+        ("casino-holdem", "7s 2s 4s 4d 9s Js 5d As Kd", 4),
         ("ultimate-holdem", "7s 2s 4s 3d 9s Js 5d Qh Kd", 5.5),  # the ante pushes
         ("ultimate-holdem", "7s 2h 4s 3d 9s Js Td Ah 5c", -5),
     ],
@@ -62,7 +64,7 @@ def test_a_round_is_paid_by_the_rules(game, cards, net):
         def act(self, hand, view):
             return hand.allowed[-1]
 
-    assert simulate(game, Bold, cards=cards, rounds=1, sessions=1).mean_net == net
+    assert Dealt(cards, Bold(stake=2), game, rounds=1).net == 2 * net
 
 
 def test_a_strategy_sees_no_card_that_is_not_in_its_hand():

@@ -55,7 +55,7 @@ INVENTED = {
     "no-dealer": f"""
         deck = {{ ranks = 5, suits = 2 }}
         stud = {{ hand = 4 }}
-        bets.ante = {{ pays = {{ "straight flush" = 9, straight = 2, "two pairs" = 1, aces = 0 }} }}
+        bets.ante = {{ pays = {{ "straight flush" = 9, straight = 1, "two pairs" = 0 }} }}
         [[stages]]
         player = 2
         actions.check = {{}}
