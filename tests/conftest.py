@@ -20,8 +20,9 @@ settings.register_profile(
 settings.load_profile("seeded")
 os.environ["MPLBACKEND"] = "Agg"
 # No test reads a solution that an earlier run left, or leaves one in the user's cache.
-_SOLUTIONS = tempfile.TemporaryDirectory()
-os.environ["HOUSEEDGE_CACHE"] = _SOLUTIONS.name
+if "PYTEST_XDIST_WORKER" not in os.environ:  # the workers of one run share theirs
+    _SOLUTIONS = tempfile.TemporaryDirectory()
+    os.environ["HOUSEEDGE_CACHE"] = _SOLUTIONS.name
 # The tests already fill the cores, and OpenBLAS's idle threads spin.
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
 # Without bytecode, each of some hundred processes would compile the source again.

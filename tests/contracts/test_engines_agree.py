@@ -29,13 +29,21 @@ def test_three_engines_play_identical_sessions_and_the_ledger_balances(setup, se
         imbalances.add(imbalance(bank.casino))
         check(bank, table)
 
-    with mock.patch.object(Bank, "_check_solvency", count_and_check):
+    with already_tried(), mock.patch.object(Bank, "_check_solvency", count_and_check):
         agents = simulate(game, strategy, engine="agents", **options)
     assert imbalances == ({0} if agents.mean_rounds else set())
     with already_tried(), mock.patch.multiple(running, LARGEST_CHUNK=chunk, _FIRST_CHUNK=2):
         assert essence(simulate(game, strategy, engine="loop", **options)) == essence(agents)
         table = simulate(game, strategy, engine="table", workers=workers, **options)
     assert essence(table) == essence(agents)
+
+
+@settings(max_examples=20)
+@given(setups())
+def test_the_trial_lets_a_random_machine_be(setup):
+    """They are all of one class, so the tests that play hundreds of them skip the trial."""
+    game, strategy, options = setup
+    assert simulate(game, strategy, sessions=1, seed=1, engine="loop", **options).sessions == 1
 
 
 @settings(max_examples=4)

@@ -44,7 +44,9 @@ def _warm_up():
     from houseedge.display.charts import new_figure
     from houseedge.engines import running
 
-    running.SHORT_RUN = 0  # as in conftest.py
+    # Both as in conftest.py.
+    gc.set_threshold(100_000)
+    running.SHORT_RUN = 0
     # Some versions of DuckDB start threads on import, and a fork without them aborts at its exit.
     for name in sorted(set(houseedge.__all__) - {"Answer", "query"}):
         getattr(houseedge, name)

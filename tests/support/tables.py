@@ -21,7 +21,7 @@ def scripted(game, strategy, rolls, **options):
 
 
 def already_tried():
-    """Skips the trial before a run, for a strategy that has just passed it at the same table.
+    """Skips the trial before a run, for a strategy whose class passes it in another run.
 
     The trial is the same for every engine, seed and number of workers, and takes far longer than
     a small run.

@@ -180,9 +180,16 @@ def wrapped_setups(draw):
 def test_the_table_engine_sees_all_that_is_read_through_a_wrapper(setup):
     game, strategy, options = setup
     options["sessions"] = 12
-    expected = sessions(game, strategy, **options)
     with already_tried():
+        expected = sessions(game, strategy, **options)
         assert sessions(game, strategy, engine="table", **options) == expected
+
+
+@settings(max_examples=8)
+@given(wrapped_setups())
+def test_the_trial_lets_a_wrapped_machine_be(setup):
+    game, strategy, options = setup
+    assert len(sessions(game, strategy, **options, sessions=1)) == 1
 
 
 class Reader(Strategy):

@@ -19,6 +19,7 @@ from houseedge.journal.writing import Journal
 from houseedge.logs.replaying import audited_log
 from tests.support import logs
 from tests.support.random_setups import GAMES, machines, table_options
+from tests.support.tables import already_tried
 
 CRAPS = "pass pass-odds come come-odds-6 dont-pass dont-pass-odds place-6 hard-8 field".split()
 EVERY_GAME = [*GAMES, (Craps(winners_stay=True), CRAPS)]
@@ -41,7 +42,8 @@ def logged(log, game, strategies, options):
         attrs.evolve(read_setup(game, s, options, options.get("bank")), name=n)
         for n, s in strategies.items()
     ]
-    return play_runs(setups, read_plan(options | {"log": log, "overwrite": True}))[0]
+    with already_tried():
+        return play_runs(setups, read_plan(options | {"log": log, "overwrite": True}))[0]
 
 
 @pytest.fixture(scope="module")

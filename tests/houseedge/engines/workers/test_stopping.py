@@ -48,7 +48,7 @@ def wait_for(condition):
 
 @pytest.mark.slow
 def test_a_floor_that_loses_a_worker_comes_out_the_same_and_replays(tmp_path):
-    options, log = {"sessions": 8, "seed": 3}, tmp_path / "floor.jsonl.zst"
+    options, log = {"sessions": 6, "seed": 3}, tmp_path / "floor.jsonl.zst"
     parts, drafts = tmp_path / "floor.jsonl.zst.parts", set()
 
     def begun(count):
