@@ -328,8 +328,8 @@ class Inspection:
             self._codes.append(part)
             for door in _BACK_DOORS.intersection(part.co_names):
                 self.obstacles.append(Obstacle.USES(name=door))
-            for step in dis.get_instructions(part):
-                self._look_at_step(function, step.opname, step.argval)
+            for operation, argument in _steps_of(part):
+                self._look_at_step(function, operation, argument)
 
     def _look_at_step(self, function: Any, operation: str, name: Any) -> None:
         self._compares_identity |= operation == "IS_OP"
@@ -369,6 +369,12 @@ class Inspection:
             self.watch.attributes(module, f"the module {module.__name__}")
             for name in self.names & vars(module).keys():
                 self._add(vars(module)[name], f"the global {module.__name__}.{name}", name)
+
+
+@functools.lru_cache(maxsize=1024)
+def _steps_of(code: types.CodeType) -> tuple[tuple[str, Any], ...]:
+    """One run inspects its strategy many times, and disassembling was half of that work."""
+    return tuple((step.opname, step.argval) for step in dis.get_instructions(code))
 
 
 def with_class_state(strategy: Strategy) -> Strategy:
