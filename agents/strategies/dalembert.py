@@ -8,6 +8,8 @@ class DAlembert(Progression):
 
     Attributes:
         level: The next bet, in base stakes.
+        up: What a loss adds to the level.
+        down: What a win takes from it.
     """
 
     level: Amount = 1

@@ -4,7 +4,7 @@ import inspect
 
 import attrs
 
-from houseedge import Casino
+from houseedge import Casino, Road
 from houseedge.inputs.options import RunOptions
 from tools import reference, surface
 
@@ -68,10 +68,11 @@ def test_arguments_described_exist_and_unusual_options_are_described():
 def test_attributes_described_exist():
     casino = Casino()
     table = casino.open_table()
-    agents = {type(x): x for x in (casino, table, table.seat(), table.croupier, casino.bank)}
+    samples = casino, table, table.seat(), table.croupier, casino.bank, Road()
+    made = {type(sample): sample for sample in samples}
     for name, kind in PUBLIC.items():
         for key in surface.attributes(kind) if inspect.isclass(kind) else ():
-            assert hasattr(agents.get(kind, kind), key), f"{name}.{key}"
+            assert hasattr(made.get(kind, kind), key), f"{name}.{key}"
 
 
 def test_each_public_name_has_one_place():
