@@ -16,6 +16,7 @@ from houseedge.engines.exact.stepping import StateDistribution, Stepper
 from houseedge.engines.tabulator.assumptions import Assumptions
 from houseedge.inputs.setups import read_setup
 from tests.support.random_setups import setups
+from tests.support.tables import already_tried
 
 
 def enumerated(setup):
@@ -68,7 +69,8 @@ def test_any_short_session(case):
     game, strategy, options = case
     options = {"chip": 0.01} | options  # or exact may choose a finer one than the enumeration
     balances, endings, staked, rounds = enumerated(read_setup(game, strategy, options))
-    found = exact(game, strategy, **options)
+    with already_tried():
+        found = exact(game, strategy, **options)
     assert found.is_exact
     for ours, theirs in ((found.distribution, balances), (found.endings, endings)):
         assert sum(abs(ours.get(key, 0) - theirs[key]) for key in {*ours, *theirs}) < 1e-10
@@ -80,7 +82,8 @@ def test_any_short_session(case):
 def test_bounds_hold_for_whatever_is_pruned(case):
     """Prune everything after one round: the whole true answer must lie within the outlook."""
     game, strategy, options = case
-    setup, true = read_setup(game, strategy, options), exact(game, strategy, **options)
+    with already_tried():
+        setup, true = read_setup(game, strategy, options), exact(game, strategy, **options)
     assumptions = Assumptions(setup)
     assumptions.counters.names.clear()
     stepper = Stepper(assumptions)
