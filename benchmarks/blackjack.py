@@ -18,7 +18,7 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks.measuring import Figure, peak_megabytes, seconds
-from houseedge import Bet, CardCounter, Strategy, count, simulate
+from houseedge import Bet, CardCounter, Strategy, count, odds, simulate
 
 RAMP, INDICES = (1, 2, 4, 8, 12), "illustrious-18"
 ROUNDS, PEER_ROUNDS, SESSION = 200_000_000, 5_000_000, 10_000
@@ -29,6 +29,13 @@ PEER_OPTIONS = (
 STANDS = {(16, 10): 0, (15, 10): 4, (16, 9): 5, (13, 2): -1, (13, 3): -2}
 STANDS |= {(12, 2): 3, (12, 3): 2, (12, 4): 0, (12, 5): -2, (12, 6): -1}
 DOUBLES = {(11, 11): 1, (10, 10): 4, (10, 11): 4, (9, 2): 1, (9, 7): 3}
+RULE_EFFECTS = {
+    ("charlie", 6): 0.16,
+    ("charlie", 7): 0.01,
+    ("surrender", "early-ten"): 0.24,
+    ("peek", "ace"): -0.10,
+}
+"""With eight decks, from realonlinegambling.com/blackjack/odds and 21blackjack.net/card."""
 
 
 class OwnCounter(Strategy):
@@ -57,8 +64,14 @@ class OwnCounter(Strategy):
         return None
 
 
+class WithSideBet(Strategy):
+    def bet(self, view):
+        return [Bet("hand", 1), Bet("21+3", 1)]
+
+
 def measure() -> Iterator[Figure]:
     yield from _exact_edge()
+    yield from _rules_and_side_bets()
     yield from _against_the_peer()
     counted = partial(count, RAMP, indices=INDICES, rounds=2 * ROUNDS, seed=1)
     one, two = seconds(partial(counted, workers=1), partial(counted, workers=2), repeats=2)
@@ -74,6 +87,22 @@ def _exact_edge() -> Iterator[Figure]:
     yield Figure("Seconds for odds blackjack: both edges, with resplits", took, 2, at_most=True)
     megabytes = peak_megabytes("import houseedge; houseedge.odds('blackjack')")
     yield Figure("MB for the same", megabytes, 500, at_most=True)
+
+
+def _rules_and_side_bets() -> Iterator[Figure]:
+    def edge(**rule: object) -> float:
+        return 100 * odds("blackjack", on="hand", rule={"decks": 8, **rule})["hand"].house_edge
+
+    for (name, value), effect in RULE_EFFECTS.items():
+        assert abs(edge() - edge(**{name: value}) - effect) < 0.015, name
+    play = partial(simulate, rounds=SESSION, credit="unlimited", seed=1, workers=1, engine="table")
+    play = partial(play, "blackjack", sessions=ROUNDS // SESSION // 4)
+    for wager in ("21+3", "perfect-pairs", "lucky-ladies"):
+        run, sheet = play(f"flat(on={wager})", rule={"penetration": 0}), odds("blackjack", on=wager)
+        error = run.mean_net / SESSION + sheet[wager].house_edge
+        assert abs(error) < 4 * sheet[wager].sd / (ROUNDS // 4) ** 0.5, wager
+    plain, both = seconds(partial(play, "flat"), partial(play, WithSideBet))
+    yield Figure("Blackjack with a side bet, against without", plain / both, 0.5)
 
 
 def _against_the_peer() -> Iterator[Figure]:

@@ -136,6 +136,7 @@ class Baccarat(CardGame):
     name = "baccarat"
     wagers: Sequence[str] = ("banker", "player", "tie", "banker-pair", "player-pair", *_SIDE_BETS)
     _unlisted: Collection[str] = _BY_DETAIL
+    _side_bets = _SIDE_BETS
 
     def __init__(
         self,
@@ -193,20 +194,6 @@ class Baccarat(CardGame):
     def most_won(self, wager: str) -> Fraction:
         results = self._known_results(wager)
         return max(results) if results else super().most_won(wager)
-
-    def _own_description(self, finite_bank: bool) -> dict[str, Any]:
-        own = super()._own_description(finite_bank)
-        own["cards"]["wagers"] = [wager for wager in self.wagers if wager not in _SIDE_BETS]
-        own["cards"]["side_bets"] = [wager for wager in self.wagers if wager in _SIDE_BETS]
-        return own
-
-    def _as_described(self, own: dict[str, Any], logged: Mapping[str, Any]) -> dict[str, Any]:
-        if "side_bets" not in logged.get("cards", ()):
-            for wager in own["cards"].pop("side_bets"):
-                (own["cards"]["most_won"] or {}).pop(wager, None)
-                for state in own["states"] or ():
-                    state["wagers"].pop(wager, None)
-        return own
 
     def payoff(self, state: State, wager: str, outcome: Outcome) -> Payoff:
         assert isinstance(outcome, Coup)

@@ -89,7 +89,7 @@ class CardCounter(Strategy):
 
     def act(self, hand: BlackjackHand, view: View) -> str | None:
         """Surrender is decided first, then a split, then a double, and last hitting or standing."""
-        if not self.indices:
+        if not self.indices or hand.near_charlie:  # an index takes no account of a Charlie
             return None
         plays, up = index_plays(self.indices), int(hand.dealer)
         indices = plays.get(ChartCell(pair=int(hand.pair or 0), up=up), {})

@@ -18,6 +18,8 @@ def prospects(game: Game, state: State, wager: str) -> dict[Fraction, Fraction]:
     The sliver of chance that it is still undecided counts as a loss, so that a fair bet never
     looks favourable.
     """
+    if state == game.start and (known := game._known_results(wager)):
+        return dict(known)
     chances: dict[Fraction, Fraction] = defaultdict(Fraction)
     standing = {(state, wager): Fraction(1)}
     for _ in range(_MAX_ROUNDS):

@@ -36,8 +36,9 @@ def action_values(hand: BlackjackHand, unseen: ShoeContents, hands: int = 1) -> 
 
 def before_the_peek(hand: BlackjackHand) -> bool:
     """Whether the dealer may yet turn out to hold a natural."""
-    early = hand._rules.surrender == "early" and SURRENDER in hand.allowed
-    return hand.dealer >= 10 and (early or not hand._rules.peek)
+    rules, up = hand._rules, int(hand.dealer)
+    early = rules.surrenders_early(up) and SURRENDER in hand.allowed
+    return up >= 10 and (early or not rules.peeks_under(up))
 
 
 def insurance_value(unseen: ShoeContents) -> float:

@@ -13,13 +13,13 @@ if TYPE_CHECKING:
 def ranking(
     rules: BlackjackRules, hand: HandState, up: int, allowed: tuple[str, ...]
 ) -> tuple[str, ...]:
-    """The allowed actions, best first, for a player who knows only the total or the pair.
+    """The allowed actions, best first, for a player who knows only the hand's `row`.
 
     >>> from games.blackjack.rules import hand_of
     >>> ranking(BlackjackRules(), hand_of([11, 7]), 4, ("stand", "hit", "double"))
     ('double', 'stand', 'hit')
     """
-    best_first = _chart(rules).rankings[hand.total, hand.soft, hand.pair, up]
+    best_first = _chart(rules).rankings[*rules.row(hand), up]
     # An offer of insurance has no row. It lists declining first, which is basic strategy too.
     return tuple(action for action in best_first if action in allowed) or allowed
 

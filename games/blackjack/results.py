@@ -62,13 +62,13 @@ def round_results(
                 nets += ends * _split(rules, rank, up, hand.pair, 2, 2, spare - 1)
                 continue
             for end, chance in zip(ENDS.values(), ends, strict=True):
-                too_late = end.natural and rules.surrender == "late"
+                too_late = end.natural and not rules.surrenders_early(up)
                 odds = rules.odds(hand, end) if hand.natural or too_late else SURRENDER_ODDS
                 results[odds, hand.natural and not end.natural] += weight * chance
         played = _one_hand(rules, rank, shoe, up, first, EMPTY, spare > 0)
         for (doubled, won), _ in np.ndenumerate(played[..., 0]):
             nets[_MOST + (won - 1) * (1 + doubled)] += played[doubled, won]
-        if rules.peeks_under(up):
+        if rules.spares_raises(up):
             results[-1, False] += weight * nets[:, NATURAL].sum()
             nets[:, NATURAL] = 0
         for net, chance in enumerate(nets.sum(axis=1), -_MOST):
@@ -79,7 +79,8 @@ def round_results(
 def _action(
     rules: BlackjackRules, rank: Ranker, hand: HandState, up: int, hands: int, can_pay: bool
 ) -> str:
-    allowed = tuple(a for a in rules.allowed(hand, hands) if can_pay or a not in (DOUBLE, SPLIT))
+    legal = rules.allowed(hand, hands, up)
+    allowed = tuple(a for a in legal if can_pay or a not in (DOUBLE, SPLIT))
     return rank(rules, hand, up, allowed)[0] if allowed and hand.size > 1 else STAND
 
 

@@ -13,6 +13,7 @@ from games.money import positive
 
 VALUES = range(2, 12)
 """What cards count. An ace is 11."""
+MIN_CHARLIE, MAX_CHARLIE = 5, 7
 
 
 class HandState(NamedTuple):
@@ -22,7 +23,7 @@ class HandState(NamedTuple):
     soft: bool = False
     """Whether an ace in it counts 11."""
     size: int = 0
-    """The number of cards, with 3 for three or more."""
+    """The number of cards, as far as `add` counts them."""
     pair: int = 0
     """The value of each, if it is two cards of one value."""
     split: bool = False
@@ -42,13 +43,13 @@ EMPTY = HandState()
 
 
 @cache
-def add(hand: HandState, value: int) -> HandState:
-    """The hand with one more card."""
+def add(hand: HandState, value: int, most: int = MAX_CHARLIE) -> HandState:
+    """The hand with one more card. Its size stops at `most`: 3 is enough for a dealer's."""
     total, aces = hand.total + value, hand.soft + (value == 11)
     while total > 21 and aces:
         total, aces = total - 10, aces - 1
     pair = value if hand.size == 1 and hand.total == value else 0
-    return HandState(total, aces > 0, min(hand.size + 1, 3), pair, hand.split, hand.split_ace)
+    return HandState(total, aces > 0, min(hand.size + 1, most), pair, hand.split, hand.split_ace)
 
 
 def hand_of(values: Iterable[int], start: HandState = EMPTY) -> HandState:
@@ -69,7 +70,8 @@ INSURE = "insure"
 INSURANCE_COST = Fraction(1, 2)
 INSURANCE_PAYS = 2
 SURRENDER_ODDS = Fraction(-1, 2)
-DOUBLE_ON = {"any": None, "9-11": (9, 10, 11), "10-11": (10, 11)}
+DOUBLE_ON = {"any": None, "9-11": (9, 10, 11), "10-11": (10, 11), "none": ()}
+SURRENDERS = ("none", "late", "early", "early-ten")
 
 
 @attrs.frozen(kw_only=True, cache_hash=True)
@@ -85,7 +87,10 @@ class BlackjackRules:
     resplit_aces: bool = False
     hit_split_aces: bool = False
     surrender: str = "none"
-    peek: bool = True
+    peek: bool | str = True
+    """With "ace" there is a hole card, but the dealer looks at it only under an ace."""
+    original_bets_only: bool = False
+    charlie: int | None = None
 
     def __attrs_post_init__(self) -> None:
         if self.resplit_aces and self.split_hands < 3:
@@ -97,18 +102,29 @@ class BlackjackRules:
             raise InputError(
                 "hit_split_aces needs a split, which split_hands=1 forbids; leave out one of them"
             )
-        if self.surrender == "late" and not self.peek:
+        if self.surrender == "late" and self.peek is not True:
             raise InputError(
-                "late surrender comes after the dealer's peek, and peek is false; "
-                "use surrender=early, or leave out peek"
+                f"late surrender comes after the dealer's peek, and peek is {self.peek or 'false'}"
+                "; use surrender=early or early-ten, or leave out peek"
+            )
+        if self.original_bets_only and self.peek is True:
+            raise InputError(
+                "original_bets_only is for a natural that turns up after the play, and this dealer "
+                "peeks; set peek=false or peek=ace with it"
+            )
+        if self.original_bets_only and self.charlie:
+            raise InputError(
+                "original_bets_only does not say what a natural takes from a split that holds a "
+                "Charlie; leave out one of them"
             )
 
-    def allowed(self, hand: HandState, hands: int = 1) -> tuple[str, ...]:
+    def allowed(self, hand: HandState, hands: int = 1, up: int | None = None) -> tuple[str, ...]:
         """What may be done with two or more cards, when their spot holds `hands` hands.
 
-        Empty if there is nothing to decide: a hand stands by itself on 21.
+        Empty if there is nothing to decide: a hand stands by itself on 21, or as a Charlie.
+        Without an `up` card, it is all that any would allow.
         """
-        if hand.total >= 21:
+        if hand.total >= 21 or self.is_charlie(hand):
             return ()
         splits = hand.pair and hands < self.split_hands
         if hand.split_ace:
@@ -119,12 +135,39 @@ class BlackjackRules:
         doubles = hand.size == 2 and (self.double_after_split or not hand.split)
         doubles = doubles and (totals is None or hand.total in totals)
         surrenders = self.surrender != "none" and hand.size == 2 and not hand.split
+        surrenders = surrenders and (up is None or self.surrenders_against(up))
         open_to = (True, True, doubles, splits, surrenders)
         return tuple(action for action, is_open in zip(ACTIONS, open_to, strict=True) if is_open)
 
     def peeks_under(self, up: int) -> bool:
         """Whether the dealer looks for a natural before the hands are played."""
-        return self.peek and up >= 10
+        return up == 11 if self.peek == "ace" else bool(self.peek) and up >= 10
+
+    def spares_raises(self, up: int) -> bool:
+        """Whether a natural under this card takes only the first stake of a spot."""
+        return self.peeks_under(up) or (self.original_bets_only and up >= 10)
+
+    def surrenders_against(self, up: int) -> bool:
+        return self.surrender != "none" and (self.surrender, up) != ("early-ten", 11)
+
+    def surrenders_early(self, up: int) -> bool:
+        """Whether a surrender saves half the stake from a natural too."""
+        return self.surrender != "late" and self.surrenders_against(up)
+
+    def is_charlie(self, hand: HandState) -> bool:
+        return self.charlie is not None and hand.size >= self.charlie and not hand.bust
+
+    def is_decided(self, hand: HandState) -> bool:
+        """Whether it has won or lost, whatever the dealer holds."""
+        return hand.bust or self.is_charlie(hand)
+
+    def near_charlie(self, hand: HandState) -> bool:
+        """Whether two more cards, or fewer, would make one."""
+        return self.charlie is not None and hand.size >= self.charlie - 2
+
+    def row(self, hand: HandState) -> tuple[int, ...]:
+        """All that basic strategy goes by. Near a Charlie, the number of cards is part of it."""
+        return hand.total, hand.soft, hand.pair, *[hand.size] * self.near_charlie(hand)
 
     def dealer_hits(self, dealer: HandState) -> bool:
         return dealer.total < 17 or (dealer.total == 17 and dealer.soft and self.soft17 == "hit")
@@ -133,6 +176,8 @@ class BlackjackRules:
         """What a finished hand wins for each unit on it."""
         if hand.natural:
             return 0 if dealer.natural else self.pays
+        if self.is_charlie(hand):
+            return 1
         if hand.bust or dealer.natural:
             return -1
         return 1 if dealer.bust else (hand.total > dealer.total) - (hand.total < dealer.total)

@@ -143,6 +143,8 @@ class CardGame(Game):
     """Whether its decisions are told of the spot's earlier ones, which `best_play` goes by."""
     _action_words: Mapping[str, str] = {}
     """Each action as a `Word`, if the game knows them all."""
+    _side_bets: Sequence[str] = ()
+    """The wagers that a log's header lists apart, as older logs lack them."""
 
     def __init__(self, decks: int | str | None = None, penetration: Number | str | None = None):
         """One that is left out keeps the class's own value."""
@@ -239,14 +241,24 @@ class CardGame(Game):
             "rules": self.name if type(self).__module__.startswith("games.") else None,
             "decks": self.decks,
             "cut": cut_card(self),
-            "wagers": list(self.wagers),
+            "wagers": [wager for wager in self.wagers if wager not in self._side_bets],
             "spot_wagers": list(self.spot_wagers),
             "max_spots": self.max_spots,
             "other_players": self.other_players,
             "costs": {action: str(cost) for action, cost in self.costs.items()},
             "most_won": most_won,
         }
+        if self._side_bets:
+            cards["side_bets"] = [wager for wager in self.wagers if wager in self._side_bets]
         return {"cards": cards} if outcomes else {"states": None, "cards": cards}
+
+    def _as_described(self, own: dict[str, Any], logged: Mapping[str, Any]) -> dict[str, Any]:
+        if "side_bets" not in logged.get("cards", ()):
+            for wager in own["cards"].pop("side_bets", ()):
+                (own["cards"]["most_won"] or {}).pop(wager, None)
+                for state in own["states"] or ():
+                    state["wagers"].pop(wager, None)
+        return own
 
     def _rules_in(self, description: Mapping[str, Any]) -> object:
         return description["states"], description["cards"], description["settings"]

@@ -62,6 +62,8 @@ class _Edges:
         self._results = lru_cache(maxsize=_MAX_KEPT)(self._solve)
 
     def expected_win(self, state: State, wager: str, stake: int) -> Fraction | None:
+        if self._edge is not None and (known := self._game._known_results(wager)):
+            return -sum((p * winnings(stake, odds) for odds, p in known.items()), Fraction(0))
         if self._edge is not None:
             return stake * self._edge + self._rounded_away(stake)
         results = self._results(state, wager, None)

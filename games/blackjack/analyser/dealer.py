@@ -36,7 +36,7 @@ class DealerPlay:
 
     def __init__(self, rules: BlackjackRules, up: int) -> None:
         start = add(EMPTY, up)
-        hands = self._hands = Compositions(start, rules.dealer_hits)
+        hands = self._hands = Compositions(start, rules.dealer_hits, most=3)
         self.natural_with = np.array([add(start, value).natural for value in CARDS])
         """Whether each value, as the hole card, makes a natural."""
         orders = np.zeros(len(hands) + 1)

@@ -12,8 +12,8 @@ from games.blackjack.analyser.stakes import orders, split_stakes, split_values, 
 from games.blackjack.analyser.values import HIT, SPLIT, STAND, SURRENDER, Against, Stakes, choose
 from games.blackjack.rules import ACTIONS, BlackjackRules, HandState, Ranker, hand_of
 
-Row = tuple[int, bool, int]
-"""A row of a strategy chart: the total, whether it is soft, and the pair's value or 0."""
+Rankings = dict[tuple[int, ...], tuple[str, ...]]
+"""The actions, best first, by a hand's `row` with the up card after it."""
 
 _NATURAL = hand_of([11, 10])
 _SELDOM = 1e-9
@@ -25,15 +25,15 @@ _MAX_PASSES = 10
 class Chart:
     """Basic strategy: each row's actions against each up card, best first, and a round's value."""
 
-    rankings: dict[tuple[int, bool, int, int], tuple[str, ...]]
+    rankings: Rankings
     value: float
 
 
 @lru_cache(maxsize=32)
 def by_total(rules: BlackjackRules, shoe: ShoeContents) -> Chart:
     """The best play that looks only at a hand's row in the chart."""
-    rankings, value = {}, 0.0
-    rows, row_of = _chart_rows()
+    rankings, value = Rankings(), 0.0
+    rows, row_of = chart_rows(rules)
     for up, chance in _up_cards(shoe):
         against = Against(rules, shoe.without([up]), up)
         scores, values = _best_scores(against)
@@ -187,12 +187,10 @@ def _round_value(against: Against, played: Array) -> float:
 
 
 @lru_cache
-def _chart_rows() -> tuple[list[Row], Array]:
+def chart_rows(rules: BlackjackRules) -> tuple[list[tuple[int, ...]], Array]:
     """The rows, and the row of each hand."""
-    numbers: dict[Row, int] = {}
-    row_of = player_hands().table(
-        lambda hand: numbers.setdefault((hand.total, hand.soft, hand.pair), len(numbers))
-    )
+    numbers: dict[tuple[int, ...], int] = {}
+    row_of = player_hands().table(lambda hand: numbers.setdefault(rules.row(hand), len(numbers)))
     return list(numbers), row_of
 
 
@@ -202,7 +200,7 @@ def _best_scores(against: Against) -> tuple[Array, Array]:
     A row's hands are weighed by how often they are met, which depends on how the other rows are
     played. So this starts from the best play by composition, and repeats until nothing changes.
     """
-    hands, (rows, row_of) = against.hands, _chart_rows()
+    hands, (rows, row_of) = against.hands, chart_rows(against.rules)
     chance, deals = against.shoe.chance(hands.cards), _deals()
 
     def mean(gains: Array, weights: Array) -> Array:

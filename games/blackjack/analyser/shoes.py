@@ -8,7 +8,7 @@ import attrs
 import numpy as np
 from numpy.typing import NDArray
 
-from games.blackjack.rules import EMPTY, HandState, add
+from games.blackjack.rules import EMPTY, MAX_CHARLIE, HandState, add
 from games.cards.counts import DECK
 
 Array = NDArray[Any]
@@ -93,12 +93,13 @@ class Compositions:
     are listed that `keeps` accepts, and that can be reached through such hands.
     """
 
-    def __init__(self, start: HandState, keeps: Callable[[HandState], bool]) -> None:
+    def __init__(self, start: HandState, keeps: Callable[[HandState], bool], most: int) -> None:
+        """The states count up to `most` cards."""
         keys, states, steps = [0], [start], KEY.tolist()
         rows, children = {0: 0}, []
         for key, state in zip(keys, states, strict=False):  # both lists grow meanwhile
             for step, value in zip(steps, CARDS, strict=True):
-                if key + step not in rows and keeps(longer := add(state, value)):
+                if key + step not in rows and keeps(longer := add(state, value, most)):
                     rows[key + step] = len(keys)
                     keys.append(key + step)
                     states.append(longer)
@@ -140,4 +141,4 @@ class Compositions:
 
 @cache
 def player_hands() -> Compositions:
-    return Compositions(EMPTY, lambda hand: not hand.bust)
+    return Compositions(EMPTY, lambda hand: not hand.bust, MAX_CHARLIE)

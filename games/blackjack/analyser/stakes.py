@@ -53,7 +53,7 @@ def split_stakes(
     first = np.zeros((len(every), len(pairs), 2))
     for index, pair in enumerate(pairs):
         first[every.child[every.child[0, column(pair)]], index, ONE_OF[column(pair)]] = 1
-    by_kind = {ace: choose(scores, allowed_actions(rules, ace)) for ace in (False, True)}
+    by_kind = {ace: choose(scores, allowed_actions(rules, None, ace)) for ace in (False, True)}
     taken = np.stack([by_kind[pair == 11] for pair in pairs], axis=1)[:, :, None]
     standing, drawing = _follow(first, taken)
 

@@ -41,16 +41,17 @@ class Against:
 
     Where the dealer peeks, a value here counts only the rounds that go on after the peek, and is
     not yet divided by their chance, `live`. The hole card can then be taken as dealt last, and the
-    player's draws need no correction for what the peek has shown.
+    player's draws need no correction for what the peek has shown. `original_bets_only` comes to
+    the same as a peek.
     """
 
     def __init__(self, rules: BlackjackRules, shoe: ShoeContents, up: int) -> None:
         self.rules, self.shoe, self.up = rules, shoe, up
         self.hands = player_hands()
         self._dealer = dealer_of(rules, up)
-        self._peeked = self._dealer.natural_with & rules.peeks_under(up)
+        self._peeked = self._dealer.natural_with & rules.spares_raises(up)
         self._pays = odds_table(rules, bool(self._peeked.any()))
-        self.allowed = allowed_actions(rules, None)
+        self.allowed = allowed_actions(rules, up, None)
 
     def live(self, rows: slice | int = slice(None)) -> Array:
         """The chance that the round goes on after the peek, given each hand."""
@@ -59,7 +60,7 @@ class Against:
     def surrendering(self, rows: slice) -> Array:
         """An early surrender also saves half of what a natural would take."""
         live, odds = self.live(rows), float(SURRENDER_ODDS)
-        return odds + 1 - live if self.rules.surrender == "early" else odds * live
+        return odds + 1 - live if self.rules.surrenders_early(self.up) else odds * live
 
     @cached_property
     def _every_hand(self) -> tuple[Array, Array, Array]:
@@ -117,12 +118,12 @@ def choose(scores: Array, allowed: Array) -> Array:
 
 
 @lru_cache(maxsize=64)
-def allowed_actions(rules: BlackjackRules, split_ace: bool | None) -> Array:
+def allowed_actions(rules: BlackjackRules, up: int | None, split_ace: bool | None) -> Array:
     """By hand and action. A split hand has `split_ace` true or false, and may not split again."""
 
     def allowed(state: HandState) -> list[bool]:
         if split_ace is None:
-            actions = rules.allowed(state)
+            actions = rules.allowed(state, 1, up)
         else:
             state = state._replace(split=True, split_ace=split_ace)
             actions = rules.allowed(state, rules.split_hands)

@@ -72,8 +72,8 @@ def _drawings(sheet: "OddsSheet", writer: "SheetWriter[Any]") -> Iterator[Drawin
 
 def _only_wager(sheet: "OddsSheet") -> WagerOdds | None:
     """The figures of all of its wagers, if they are alike."""
-    distinct = [each for each in set(sheet.wagers.values()) if isinstance(each, WagerOdds)]
-    return distinct[0] if len(distinct) == 1 else None
+    distinct = list(set(sheet.wagers.values()))
+    return distinct[0] if len(distinct) == 1 and isinstance(distinct[0], WagerOdds) else None
 
 
 def _bars(shares: dict[str, Fraction], label: str, axes: Axes) -> None:

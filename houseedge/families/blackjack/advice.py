@@ -162,7 +162,7 @@ class StrategyChart(_ForAShoe, Tabular):
 
     Attributes:
         chart: The action for each hand and dealer's card, as in `chart["hard"]["16"]["T"]`. The
-            other parts are `soft` and `pairs`.
+            other parts are `soft` and `pairs`, and with a Charlie, those such as `hard, 4 cards`.
         rankings: As `chart`, with all the actions that two cards allow, best first.
         house_edge: The house's edge against this chart, as a share of the first bet.
         house_edge_best: Its edge against the best play for the exact cards in each hand.
@@ -184,7 +184,7 @@ class StrategyChart(_ForAShoe, Tabular):
 
     def figure(self) -> Figure:
         """The chart on a page of its own."""
-        figure = new_figure(5.2, 9.5)
+        figure = new_figure(5.2, 9.5 if len(self.chart) == 3 else 17)
         self.plot(figure.subplots())
         return figure
 
@@ -312,9 +312,11 @@ def _read_hand(rules: BlackjackRules, cards: list[int], up: int, split: bool) ->
     state = hand_of(cards[1:], half_of(pair) if split else add(EMPTY, cards[0]))
     if state.bust:
         raise InputError(f"{names} comes to {state.total}, which is bust; check the cards")
+    if rules.charlie and len(cards) > rules.charlie:
+        raise InputError(f"{rules.charlie} cards win at once, so {names} cannot happen")
     if state.split_ace and len(cards) > 2 and not rules.hit_split_aces:
         raise InputError(f"a split ace gets one card, so {names} cannot happen; see hit_split_aces")
-    return BlackjackHand(tuple(cards), up, rules.allowed(state, 1 + split), state, rules)
+    return BlackjackHand(tuple(cards), up, rules.allowed(state, 1 + split, up), state, rules)
 
 
 def _chart(game: Blackjack, seen: list[int], count: Amount | None, effects: bool) -> StrategyChart:
@@ -327,9 +329,10 @@ def _chart(game: Blackjack, seen: list[int], count: Amount | None, effects: bool
         best = rankings_at(rules, HI_LO, float(count))
 
         def rank(_: object, hand: HandState, up: int, allowed: tuple[str, ...]) -> tuple[str, ...]:
-            return tuple(a for a in best[hand.total, hand.soft, hand.pair, up] if a in allowed)
+            return tuple(a for a in best[*rules.row(hand), up] if a in allowed)
 
         value = by_ranking(rules, shoe, rank)
+    common["warnings"] += in_words([BlackjackCaveat.CHARLIE_ROWS()] * bool(rules.charlie))
     rankings = chart_of(rules, whole, best)
     chart = {
         kind: {name: {up: cell[0] for up, cell in row.items()} for name, row in rows.items()}
@@ -362,7 +365,9 @@ def _common(
             f"with {left} left, the shoe could run out during the round; give fewer cards as seen"
         )
     return {
-        "settings": {name: game.settings[name] for name in attrs.fields_dict(BlackjackRules)},
+        "settings": {
+            n: game.settings[n] for n in attrs.fields_dict(BlackjackRules) if n in game.settings
+        },
         "seen": tuple(NAMES[card] for card in seen),
         "effects_of_removal": removal_effects(game.rules, before) if effects else None,
         "betting_correlations": betting_correlations(game.rules) if effects else None,

@@ -17,6 +17,10 @@ class BlackjackCaveat(Wording):
         "not exact: the hands of one split are taken as independent, given the dealer's total, "
         "which moves a round's chances by up to about 0.00005; with decks=infinite they are"
     )
+    CHARLIE_ROWS = (
+        "a chart's file has no rows by the number of cards, so --csv leaves those out, and play "
+        "by the file gains less from the Charlie"
+    )
     SPLITS_RUN_OUT = (
         "so few cards are left that resplit hands could use them all; the values of splits do "
         "not allow for the shoe being refilled"
@@ -79,7 +83,9 @@ def counter_caveats(
     differences = {
         "another count": system.tags != HI_LO.tags,
         "peek=false": not rules.peek,
-        "surrender=early": rules.surrender == "early",
+        "peek=ace": rules.peek == "ace",
+        f"surrender={rules.surrender}": rules.surrender.startswith("early"),
+        f"charlie={rules.charlie}": rules.charlie is not None,
     }
     if lists_in(indices) and any(differences.values()):
         yield BlackjackCaveat.INDICES_FOR_ANOTHER_GAME(

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
-from games.blackjack.analyser.shoes import CARDS, ShoeContents, tally
+from games.blackjack.analyser.shoes import CARDS, ShoeContents, player_hands, tally
 from games.blackjack.charts import LETTERS, Row
 from games.blackjack.rules import (
     DOUBLE,
@@ -20,7 +20,8 @@ from houseedge.display.charts import Axes
 from houseedge.families.blackjack.shoes import NAMES
 
 Rankings = Mapping[str, Mapping[str, Mapping[str, tuple[str, ...]]]]
-"""By kind of hand, by row and by up card: the allowed actions, best first."""
+"""By kind of hand, by row and by up card: the allowed actions, best first. The hands that are near
+a Charlie have kinds of their own, such as `hard, 4 cards`."""
 
 _COLOURS = {
     HIT: "#f2f2f2",
@@ -29,7 +30,7 @@ _COLOURS = {
     SPLIT: "#7fd4a8",
     SURRENDER: "#f0a08c",
 }
-_TITLES = {"hard": "Hard", "soft": "Soft", "pairs": "Pairs"}
+_KINDS = ("hard", "soft", "pairs")
 _KEY = (
     "H hit, S stand, D double, P split, R surrender. A small letter is what to do when the first "
     "choice is not allowed."
@@ -39,18 +40,25 @@ _KEY = (
 def chart_of(
     rules: BlackjackRules,
     shoe: ShoeContents,
-    rankings: Mapping[tuple[int, bool, int, int], tuple[str, ...]],
+    rankings: Mapping[tuple[int, ...], tuple[str, ...]],
 ) -> Rankings:
     """From the analyser's `rankings`. A cell is left out if the shoe cannot deal it."""
-    chart: dict[str, dict[str, dict[str, tuple[str, ...]]]] = {kind: {} for kind in _TITLES}
+    chart: dict[str, dict[str, dict[str, tuple[str, ...]]]] = {kind: {} for kind in _KINDS}
+
+    def ranked(hand: HandState, up: int) -> tuple[str, ...]:
+        return tuple(a for a in rankings[*rules.row(hand), up] if a in rules.allowed(hand, 1, up))
+
     for cards in _examples():
         hand = hand_of(cards)
         kind, name = _place(hand)
         row = chart[kind].setdefault(name, {})
         for up in VALUES:
             if shoe.chance(tally([up, *cards])[None])[0]:
-                best_first = rankings[hand.total, hand.soft, hand.pair, up]
-                row.setdefault(NAMES[up], tuple(a for a in best_first if a in rules.allowed(hand)))
+                row.setdefault(NAMES[up], ranked(hand, up))
+    for hand in sorted(player_hands().states, key=lambda h: (h.size, h.soft, h.total)):
+        if rules.near_charlie(hand) and rules.allowed(hand) and hand.total >= 12:
+            rows = chart.setdefault(f"{_place(hand)[0]}, {hand.size} cards", {})
+            rows[str(hand.total)] = {NAMES[up]: ranked(hand, up) for up in VALUES}
     return chart
 
 
@@ -82,19 +90,19 @@ def _cell(actions: tuple[str, ...]) -> Shaded:
 
 
 def chart_rows(chart: Rankings) -> list[dict[str, str]]:
-    """As one table, which `read_chart` reads."""
+    """As one table, which `read_chart` reads. It has no rows for the hands near a Charlie."""
     hands = {_place(hand): Row.of(hand) for hand in map(hand_of, _examples())}
     return [
         {"hand": str(hands[kind, name])} | {up: _cell(row[up]).text for up in row}
-        for kind, rows in chart.items()
-        for name, row in rows.items()
+        for kind in _KINDS
+        for name, row in chart[kind].items()
     ]
 
 
 def chart_tables(chart: Rankings) -> Iterator[Block]:
     for kind, rows in chart.items():
         yield TextTable(
-            [f"{_TITLES[kind]:5}", *(NAMES[up] for up in VALUES)],
+            [f"{kind.capitalize():5}", *(NAMES[up] for up in VALUES)],
             [
                 [name, *(Shaded(f"{cell.text:>3}", cell.colour) for cell in cells)]
                 for name, cells in zip(rows, _cells(rows), strict=True)
@@ -105,13 +113,15 @@ def chart_tables(chart: Rankings) -> Iterator[Block]:
 
 
 def draw_chart(axes: Axes, chart: Rankings) -> None:
-    """The three tables, one under another."""
+    """The tables, one under another."""
     from matplotlib.patches import Patch, Rectangle
 
     line, used = 0.0, set()
     centred = {"ha": "center", "va": "center", "fontsize": 9}
     for kind, rows in chart.items():
-        for column, text in enumerate([_TITLES[kind], *(NAMES[up] for up in VALUES)]):
+        for column, text in enumerate(
+            [kind.capitalize().replace(", ", "\n"), *(NAMES[up] for up in VALUES)]
+        ):
             axes.text(column, line, text, centred, weight="bold")
         for name, cells in zip(rows, _cells(rows), strict=True):
             line += 1

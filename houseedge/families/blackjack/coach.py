@@ -50,8 +50,10 @@ class Coach(Scorer):
 
     def action(self, hand: BlackjackHand, view: View, hands: int) -> Choice:
         """`hands` is how many the spot holds."""
-        if self._rules.peek and self._rules.surrender == "early":  # the peek is past
-            hand = attrs.evolve(hand, rules=attrs.evolve(self._rules, surrender="late"))
+        rules, up = self._rules, int(hand.dealer)
+        if rules.peeks_under(up) and rules.surrenders_early(up):  # the peek is past
+            late = attrs.evolve(rules, surrender="late", peek=True, original_bets_only=False)
+            hand = attrs.evolve(hand, rules=late)
         return Choice(self._values(hand, view, hands), hand.ranking[0])
 
     def early_surrender(self, hand: BlackjackHand, view: View) -> Choice:

@@ -32,6 +32,7 @@ def count_command(
     ramp_from: str | None = option("COUNT", "The count of the ramp's first bet. Default: 0.", PLAY),
     indices: list[str] | None = option("PLAYS", _INDICES, PLAY),
     play: str | None = None,
+    on: Annotated[str | None, flag("Add this side bet's edge at each count.")] = None,
     spots: str | None = option("N,N", _SPOTS, PLAY),
     sit_out_below: str | None = option("COUNT", "Make no bet below this count.", PLAY),
     enter_at: str | None = option("COUNT", _ENTER, PLAY),
@@ -57,7 +58,7 @@ def count_command(
         **{"ramp": ramp, "ramp_from": ramp_from, "count": count, "estimate": estimate},
         **{"indices": indices, "sit_out_below": sit_out_below, "spread": spread, "kelly": kelly},
         **{"stake": stake, "bankroll": bankroll, "risk": risk, "pace": pace, "hours": hours},
-        **{"play": play, "spots": spots, "enter_at": enter_at},
+        **{"play": play, "on": on, "spots": spots, "enter_at": enter_at},
         **{"rounds": rounds, "game": game, "rule": rule, **options},
     }
     with outputs({"CSV": csv, "Chart": chart}, overwrite) as files:

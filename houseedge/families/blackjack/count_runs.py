@@ -98,6 +98,7 @@ class CountRun(Displayable, Tabular):
         trip_risk_of_ruin: The chance of losing the bankroll within `hours`.
         bankroll_for_risk: The bankroll whose `risk_of_ruin` is `risk`.
         by_count: An `AtCount` for each true count.
+        side_bet: The side bet that has a `side_edge` in those.
         search: The `RampSearch`, if the best ramp was asked for.
         intervals: The 95% interval of each sampled figure, by the figure's name, as (low, high).
         warnings: Reasons to doubt a figure, in words.
@@ -139,6 +140,7 @@ class CountRun(Displayable, Tabular):
     trip_risk_of_ruin: float | None
     bankroll_for_risk: float | None
     by_count: tuple[AtCount, ...]
+    side_bet: str | None
     search: RampSearch | None
     intervals: Mapping[str, OpenInterval]
     warnings: tuple[str, ...]
@@ -194,6 +196,11 @@ class CountRun(Displayable, Tabular):
             | figure_columns("frequency", row.frequency, row.intervals.get("frequency"))
             | figure_columns("edge", row.edge, row.intervals.get("edge"))
             | {"sd": row.sd}
+            | (
+                figure_columns("side_edge", row.side_edge, row.intervals.get("side_edge"))
+                if self.side_bet
+                else {}
+            )
             for row in self.by_count
         ]
 
@@ -223,6 +230,7 @@ class CountRun(Displayable, Tabular):
         )
         yield ""
         headings = [self._kind_of_count, "Rounds %", "Bet", "Edge %", "95% interval", "SD"]
+        headings += [f"{self.side_bet} %", "95% interval"] * bool(self.side_bet)
         yield TextTable(headings, list(map(self._count_row, self.by_count)), left=0)
         yield from map(Notice, self.warnings)
 
@@ -294,10 +302,15 @@ class CountRun(Displayable, Tabular):
         ends = {self.by_count[0].true_count: "<= ", self.by_count[-1].true_count: ">= "}
         count = ends.get(row.true_count, "") + (f"{row.true_count:+}" if row.true_count else "0")
         cells = [count, f"{100 * row.frequency:.2f}", amount(row.bet)]
-        if row.edge is None or row.sd is None:
-            return [*cells, "", "", ""]
-        interval = _in_words(row.intervals.get("edge"), lambda edge: f"{100 * edge:+.2f}")
-        return [*cells, f"{100 * row.edge:+.2f}", interval, f"{row.sd:.3f}"]
+
+        def points(edge: float | None) -> str:
+            return "" if edge is None else f"{100 * edge:+.2f}"
+
+        cells += [points(row.edge), _in_words(row.intervals.get("edge"), points)]
+        cells += ["" if row.sd is None else f"{row.sd:.3f}"]
+        if self.side_bet:
+            cells += [points(row.side_edge), _in_words(row.intervals.get("side_edge"), points)]
+        return cells
 
     def __repr__(self) -> str:
         score = "none" if self.score is None else f"{self.score:.1f}"

@@ -29,10 +29,10 @@ BATCHES = 256
 FARTHEST_COUNT = 64
 COUNTS = np.arange(-FARTHEST_COUNT, FARTHEST_COUNT)
 """A count beyond these is taken as the nearest of them."""
-ROUNDS, PLAYED, NET, SQUARES, SPOTS = range(5)
-SHAPE = (5, len(COUNTS))
+ROUNDS, PLAYED, NET, SQUARES, SPOTS, SIDE_NET = range(6)
+SHAPE = (6, len(COUNTS))
 """By count: the rounds dealt, those bet on, their nets and squared nets for a bet of 1 on each
-spot, and the spots bet on."""
+spot, the spots bet on, and the net of a side bet of 1 on every round."""
 if TYPE_CHECKING:
     from houseedge.families.blackjack.kernel.engine import BlackjackEngine
 
@@ -92,11 +92,12 @@ class CountJob:
         nets = np.array([float(game.payoff(None, "hand", result).odds) for result in results])
         sums = np.zeros((count, *SHAPE))
         for session in range(count):
-            sat_out, firsts, later, products = self._engine.tally(first + session, rounds)
+            sat_out, firsts, later, products, side = self._engine.tally(first + session, rounds)
             spots, net, squares = (((firsts + later) * nets**n).sum(axis=1) for n in range(3))
             squares += 2 * products.sum(axis=1) * float(setup.rules.chip) ** 2
             played = firsts.sum(axis=1)
-            sums[session] = [sat_out.sum(axis=1) + played, played, net, squares, spots]
+            side_net = side.sum(axis=1) * float(setup.rules.chip)
+            sums[session] = [sat_out.sum(axis=1) + played, played, net, squares, spots, side_net]
         return sums
 
 

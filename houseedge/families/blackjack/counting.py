@@ -7,7 +7,10 @@ import numpy as np
 
 from agents.strategies import CardCounter
 from agents.strategies.card_counter import USUAL_RAMP
+from agents.strategies.wrapper import Wrapper
+from agents.strategy import Bet, Decision, View
 from games.blackjack.basic_strategy import house_edge
+from games.blackjack.side_bets import SIDE_BETS
 from games.cards.counts import CountLike
 from games.errors import InputError
 from games.money import Amount, Number, positive, show, whole
@@ -57,6 +60,7 @@ def count(
     estimate: str | None = None,
     indices: Indices | None = None,
     play: FilePath | None = None,
+    on: str | None = None,
     spots: str | int | Iterable[int] = 1,
     ramp_from: int | None = None,
     sit_out_below: int | None = None,
@@ -85,6 +89,7 @@ def count(
         indices: Index plays, such as `"illustrious-18"`, or a file of them. Without them, basic
             strategy and no insurance.
         play: The CSV file of a chart, to play in place of basic strategy.
+        on: A side bet, whose edge at each count is added to `by_count`. No other figure has it.
         spots: How many spots get the ramp's bet, listed by count as the ramp is.
         ramp_from: The true count of the ramp's first bet. By default it is 0.
         sit_out_below: No bet is made below this true count.
@@ -120,6 +125,8 @@ def count(
     plays, chart = with_files_read(indices, tags), None if play is None else load_chart(play)
     counter = CardCounter(ramp, plays, sit_out_below, ramp_from or 0, size or 1, spots, enter_at)
     refuse_uncountable(table)
+    if (side_bet := None if on is None else table.wager(on)) not in (None, *SIDE_BETS):
+        raise InputError(f"count always plays {on}; on is for a side bet: {', '.join(SIDE_BETS)}")
     search = None
     if spread is not None and money is not None:
         most = whole(spread, "the spread", 1, 10**6)
@@ -133,7 +140,8 @@ def count(
         search = RampSearch(
             most, best.kelly, int(trial[:, ROUNDS].sum()), best.worth, risk is not None
         )
-    batches = play_counts(table, tags, charted(counter, chart), rounds, work)
+    player = counter if side_bet is None else _WithSideBet(counter, side_bet)
+    batches = play_counts(table, tags, charted(player, chart), rounds, work)
     bets = np.array([float(counter.units(each)) for each in COUNTS.tolist()])
     in_units = None if money is None else float(money / counter.stake)
     top = (bets * [counter.spots_at(each) for each in COUNTS.tolist()]).max()
@@ -171,11 +179,24 @@ def count(
         rounds=int(batches[:, ROUNDS].sum()),
         house_edge=house_edge(table.rules),
         betting_correlation=betting_correlation(tags, table.rules),
-        by_count=rows_by_count(batches, bets),
+        by_count=rows_by_count(batches, bets, side_bet is not None),
+        side_bet=side_bet,
         search=search,
         intervals=figures.intervals,
         warnings=in_words(caveats),
     )
+
+
+class _WithSideBet(Wrapper):
+    """`Combined` would read each round's amounts, which keeps a kernel from its short loop."""
+
+    def __init__(self, counter: CardCounter, wager: str) -> None:
+        super().__init__(counter)
+        self.wager = wager
+
+    def bet(self, view: View) -> Decision:
+        spots: Any = self.parts[0].bet(view) or []
+        return [*([spots] if isinstance(spots, Bet) else spots), Bet(self.wager, 1)]
 
 
 def _with_ramp(counter: CardCounter, ramp: Ramp) -> CardCounter:

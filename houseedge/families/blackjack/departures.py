@@ -51,9 +51,14 @@ def departures(rules: BlackjackRules, chart: Ranker) -> tuple[Departure, ...]:
 
 
 def _in_words(rank: Ranker, rules: BlackjackRules, hands: list[HandState], up: int) -> str:
-    """The action with two cards, and then with more, if it differs."""
-    actions = (rank(rules, hand, up, rules.allowed(hand))[0] for hand in hands)
-    return ", else ".join(dict.fromkeys(actions))
+    """The action with the fewest cards, and each change as there come to be more."""
+    actions = [rank(rules, hand, up, rules.allowed(hand, 1, up))[0] for hand in hands]
+    changes = (
+        f"{action} from {hand.size} cards" if rules.near_charlie(hand) else f"else {action}"
+        for hand, before, action in zip(hands[1:], actions, actions[1:], strict=False)
+        if action != before
+    )
+    return ", ".join([actions[0], *changes])
 
 
 def _in_one_row(chart: Ranker, row: Row) -> Ranker:

@@ -282,7 +282,7 @@ def _choices(shoes: TiltedShoes) -> Iterator[tuple[Row, int, Array, list[int]]]:
     """Each row and action that may have an index, the hands that decide it, and their others.
 
     As a counter plays: surrender is decided first, then a split, a double, and standing. A pair
-    that basic strategy does not split goes by its total.
+    that basic strategy does not split goes by its total. Hands near a Charlie take no index.
     """
     hands, rows = player_hands(), dict[Row, int]()
     own = hands.table(lambda hand: rows.setdefault(Row.of(hand), len(rows)))
@@ -294,9 +294,10 @@ def _choices(shoes: TiltedShoes) -> Iterator[tuple[Row, int, Array, list[int]]]:
         SPLIT: own,
         SURRENDER: np.where(splits, own, total),
     }
+    met = (shoes.met > 0) & ~hands.table(shoes.rules.near_charlie)
     for action, place in places.items():
         for row, number in rows.items():
-            chosen = (place == number) & shoes.allowed[:, action] & (shoes.met > 0)
+            chosen = (place == number) & shoes.allowed[:, action] & met
             if chosen.any():
                 open_to = np.flatnonzero(shoes.allowed[chosen].all(axis=0)).tolist()
                 others = [a for a in open_to if a != action and a < max(action, DOUBLE)]

@@ -21,7 +21,7 @@ from games.game import Outcome, State
 from games.money import Amount
 from games.spellings import spelling
 from houseedge.analysis.odds.chains import Rounding
-from houseedge.analysis.odds.tables import EDGES, Section, band_section
+from houseedge.analysis.odds.tables import EDGES, Section, band_section, odds_sections
 from houseedge.analysis.odds.wagers import SheetOdds, WagerOdds, wager_odds
 from houseedge.display.blocks import Block, TextTable
 from houseedge.display.numbers import Interval
@@ -117,17 +117,27 @@ class HandSheetWriter(CardSheetWriter[Blackjack]):
         self, wagers: Sequence[str], rounding: Rounding, settings: Mapping[str, Any]
     ) -> SheetOdds:
         cut_card = "penetration" in settings and not shuffles_every_round(self.game)
-        figures: Any = hand_odds(self.game, rounding, cut_card, self.chart)
+        spots = [wager for wager in wagers if wager in self.game.spot_wagers]
+        sides, caveats = wager_odds(self.game, [w for w in wagers if w not in spots], rounding)
+        figures: Any = spots and hand_odds(self.game, rounding, cut_card, self.chart)
         # Every spot has the same odds, so only the first stands for the whole list.
-        listed = wagers[:1] if tuple(wagers) == self.game.wagers else wagers
-        return dict.fromkeys(listed, figures), []
+        listed = spots[:1] if tuple(wagers) == self.game.wagers else spots
+        return dict.fromkeys(listed, figures) | dict(sides), caveats
 
     def sections(self, wagers: Mapping[str, Any], stake: Amount | None) -> Iterator[Section]:
-        for figures in islice(wagers.values(), 1):
+        sides = {name: each for name, each in wagers.items() if isinstance(each, WagerOdds)}
+        for figures in islice((each for name, each in wagers.items() if name not in sides), 1):
             yield EDGES, list(_hand_tables(figures))
             if figures.house_edge_basic is not None:
                 yield "Departures from basic strategy", list(departure_table(figures.departures))
             yield band_section(figures._results)
+        if sides:
+            (_, edges), *details = odds_sections(self.game, sides, stake)
+            note = "Side bets are valued on a fresh shoe."
+            if len(sides) == len(wagers):
+                yield from [(EDGES, [*edges, note]), *details]
+            else:
+                yield "Side bets", [*edges, f"{note} --on WAGER lists the prizes of one."]
 
 
 class _PlayedByChart(Blackjack):

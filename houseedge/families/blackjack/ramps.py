@@ -19,6 +19,7 @@ from houseedge.families.blackjack.count_sums import (
     NET,
     PLAYED,
     ROUNDS,
+    SIDE_NET,
     SPOTS,
     SQUARES,
     jackknife,
@@ -56,6 +57,7 @@ class AtCount:
         edge: The player's mean win on a bet of 1 over all spots. None if no bet was made.
         sd: The standard deviation of that win. None if no bet was made.
         intervals: The 95% interval of each sampled figure, by the figure's name, as (low, high).
+        side_edge: The player's mean win on a side bet of 1, if one was asked about.
     """
 
     true_count: int
@@ -64,6 +66,7 @@ class AtCount:
     edge: float | None
     sd: float | None
     intervals: dict[str, OpenInterval]
+    side_edge: float | None = None
 
 
 class RampFigures:
@@ -143,7 +146,7 @@ def log_trip_ruin(mean: Array, variance: Array, rounds: float, bankroll: float) 
     return np.asarray(np.logaddexp(ends_below, recovers))
 
 
-def rows_by_count(batches: Array, bets: Array) -> tuple[AtCount, ...]:
+def rows_by_count(batches: Array, bets: Array, side_bet: bool) -> tuple[AtCount, ...]:
     lowest, highest = pooled_counts(batches, _TAIL)
     sums = pooled(batches, lowest, highest)
     staked = pooled(batches.sum(axis=0)[SPOTS] * bets, lowest, highest)
@@ -153,6 +156,8 @@ def rows_by_count(batches: Array, bets: Array) -> tuple[AtCount, ...]:
         "edge": lambda s: s[NET] / s[SPOTS],
         "sd": lambda s: np.sqrt(s[SQUARES] * s[PLAYED] - s[NET] ** 2) / s[SPOTS],
     }
+    if side_bet:
+        figures["side_edge"] = lambda s: s[SIDE_NET] / s[ROUNDS]
     found = {name: np.transpose(jackknife(sums, figure)) for name, figure in figures.items()}
     rows = []
     for place, count in enumerate(range(lowest, highest + 1)):
@@ -163,12 +168,13 @@ def rows_by_count(batches: Array, bets: Array) -> tuple[AtCount, ...]:
             values[name] = value if math.isfinite(value) else None
             if math.isfinite(value + half):
                 intervals[name] = (
-                    (value - half if name == "edge" else max(value - half, 0)),
+                    (value - half if name.endswith("edge") else max(value - half, 0)),
                     value + half,
                 )
         if frequency := values["frequency"]:
             bet = float(mean_bets[place])
-            rows.append(AtCount(count, frequency, bet, values["edge"], values["sd"], intervals))
+            edge, sd, side_edge = map(values.get, ("edge", "sd", "side_edge"))
+            rows.append(AtCount(count, frequency, bet, edge, sd, intervals, side_edge))
     return tuple(rows)
 
 

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable
 
 import numpy as np
 
-from games.blackjack.analyser.play import scores_of
+from games.blackjack.analyser.play import Rankings, chart_rows, scores_of
 from games.blackjack.analyser.shoes import (
     CARDS,
     ONE_OF,
@@ -82,20 +82,16 @@ def shares(points: Array, places: Array) -> Array:
     return np.array([np.interp(places, points, unit) for unit in np.eye(len(points))])
 
 
-def rankings_at(
-    rules: BlackjackRules, system: CountSystem, true_count: float
-) -> dict[tuple[int, bool, int, int], tuple[str, ...]]:
+def rankings_at(rules: BlackjackRules, system: CountSystem, true_count: float) -> Rankings:
     """As basic strategy's `rankings`, at a true count that includes the hand and the up card."""
-    hands, rankings = player_hands(), {}
-    rows: dict[tuple[int, bool, int], int] = {}
-    row_of = hands.table(lambda hand: rows.setdefault((*hand[:2], hand.pair), len(rows)))
+    hands, rankings, (rows, row_of) = player_hands(), Rankings(), chart_rows(rules)
     for up in CARDS:
         shoes = TiltedShoes(rules, system, up)
         reach = shoes.true_count(_IN_SIGHT * np.abs(np.array(system.tags, float)).max())
         tilts = true_count + np.array([-reach, 0, reach])
         at = shares(tilts, true_count - shoes.true_count(shoes.lead))
         values = np.einsum("th,tha->ha", at, shoes.values(tilts))
-        for row, number in rows.items():
+        for number, row in enumerate(rows):
             own = (row_of == number) * (shoes.met + 1e-15 * (hands.size > 1))
             rankings[*row, up] = _best_first(values, own, hands.size == 2)
     return rankings

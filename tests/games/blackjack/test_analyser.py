@@ -8,6 +8,8 @@ from games.blackjack.game import Blackjack
 from games.cards.deck import read_card
 from games.cards.game import DECLINE, Draw
 
+EUROPEAN = {"surrender": "early-ten", "split_hands": 2}
+
 
 def edges(**settings):
     rules = Blackjack(**settings).rules
@@ -73,7 +75,7 @@ def dealt_out(game, shoe, rankings):
                     answer = DECLINE
                 else:
                     hand = step.shown
-                    row = rankings[hand.total, hand.soft, hand._state.pair, int(hand.dealer)]
+                    row = rankings[*game.rules.row(hand._state), int(hand.dealer)]
                     answer = next(action for action in row if action in hand.allowed)
         except StopIteration as end:
             mean, splits = mean + chance * end.value[0].odds, max(splits, most)
@@ -92,6 +94,9 @@ def dealt_out(game, shoe, rankings):
         ({"resplit_aces": True, "surrender": "early", "soft17": "hit"}, {"A": 6, 9: 16}, 4),
         ({"hit_split_aces": True, "split_hands": 2, "pays": "6:5"}, {"A": 4, 6: 3, 10: 12}, 2),
         ({"double": "10-11", "split_hands": 2, "surrender": "late"}, {"A": 2, 5: 4, 10: 12}, 2),
+        ({"charlie": 5, "peek": False, "split_hands": 1}, {"A": 3, 3: 4, 10: 9}, 1),
+        (EUROPEAN | {"peek": False, "original_bets_only": True}, {"A": 2, 8: 4, 10: 12}, 2),
+        (EUROPEAN | {"peek": "ace", "double": "none"}, {"A": 2, 8: 4, 10: 12}, 2),
     ],
 )
 def test_a_small_shoe_dealt_out_in_every_order(settings, cards, hands):

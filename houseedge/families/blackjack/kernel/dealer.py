@@ -14,10 +14,10 @@ import numpy as np
 from agents.dealing import chosen_action, insures
 from agents.strategies.wrapper import plays_own_hands
 from agents.strategy import Strategy
-from games.blackjack.analyser.shoes import CARDS, column
+from games.blackjack.analyser.shoes import CARDS
 from games.blackjack.game import Blackjack, BlackjackHand
-from games.blackjack.rules import INSURANCE_COST
-from games.cards.deck import DECK, RANKS, read_card
+from games.blackjack.rules import INSURANCE_COST, SURRENDER
+from games.blackjack.side_bets import SIDE_BETS
 from games.settlement import Bets, winnings
 from houseedge.engines.proxies.numbers import Int
 from houseedge.engines.proxies.traced import (
@@ -27,14 +27,14 @@ from houseedge.engines.proxies.traced import (
     give_operators,
     pinned,
 )
-from houseedge.engines.table.compiling import draw, inlined, internal, peek, unshared
+from houseedge.engines.table.compiling import draw, inlined, internal, unshared
 from houseedge.engines.table.dealt import DECIDE, GIVE_UP, NO_ANSWER, SETTLE, deals
 from houseedge.engines.table.sessions import MISSING
 from houseedge.engines.tabulator.dealers import Facts, ViewOf, item, winnings_at
 from houseedge.families.blackjack.kernel import layout as at, rules as of
 from houseedge.families.blackjack.kernel.engine import tables_of
 from houseedge.families.blackjack.kernel.layout import Tables, Workspace
-from houseedge.families.blackjack.kernel.lookups import byte, new_workspace, shuffle
+from houseedge.families.blackjack.kernel.lookups import new_workspace, prizes_at, rank_at, shuffle
 from houseedge.families.blackjack.kernel.questions import MAX_STAKE, VALUES, Answers, cards_in
 from houseedge.families.blackjack.kernel.rounds import STOPPED, play_round
 from houseedge.families.cards.counting import OWN_FACTS, SEEN, SHUFFLES, ShoeDealer
@@ -47,6 +47,7 @@ _BALANCE, _PLAYS, _SPOTS, _SPOT, _ADDED, _SITUATION, _UP, _SHORT, _CARDS, _STAKE
     OWN_FACTS, OWN_FACTS + 10
 )
 _RESULTS = _STAKES + _MOST_SPOTS
+_PRIZES = _RESULTS + _MOST_SPOTS
 _INSURANCE = 0
 """In place of a situation."""
 _USUAL = len(of.ANSWERS)
@@ -59,22 +60,15 @@ class Felt(NamedTuple):
 
     table: Tables
     seat: Workspace
-    by_rank: Workspace
-    """The same cursor, with the cards as ranks. The shuffle is made here."""
-    deck: Array
-    columns: Array
-    """Of each rank."""
     seen: Array
     """In the rounds before this one."""
     order: int
     own_play: int
 
     def copy(self) -> "Felt":
-        seat = new_workspace(self.table.size)
         return self._replace(
             table=self.table._replace(entries=unshared(self.table.entries)),
-            seat=seat,
-            by_rank=seat._replace(cards=unshared(seat.cards)),
+            seat=new_workspace(self.table.size),
             seen=unshared(self.seen),
         )
 
@@ -109,11 +103,9 @@ def _take_order(felt: Felt, facts: Array) -> bool:
 @inlined
 def _shuffle_on(felt: Felt, key: np.uint64) -> None:
     now, table = felt.seat.now, felt.table
-    first, key = now[at.READY], draw(key, now[at.SHOE])
+    key = draw(key, now[at.SHOE])
     more = _CARDS_AT_ONCE if table.cut > 1 else _CARDS_AT_ONCE // 4
-    shuffle(felt.deck, table.tags, table.size, felt.by_rank, key, int(np.int64(more)))
-    for place in range(first, now[at.READY]):
-        felt.seat.cards[np.uint64(place)] = peek(felt.columns, byte(felt.by_rank.cards, place))
+    shuffle(table.deck, table.tags, table.size, felt.seat, key, int(np.int64(more)))
 
 
 @inlined
@@ -126,7 +118,7 @@ def _show_question(felt: Felt, facts: Array) -> None:
     for rank in range(SEEN):  # a refill leaves only this round's cards as seen
         facts[rank] = felt.seen[rank] * (now[at.PLACE] <= table.size)
     for place in range(now[at.START], now[at.PLACE]):
-        facts[byte(felt.by_rank.cards, place)] += not (table.peeks and place == now[at.HOLE])
+        facts[rank_at(felt.seat.cards, place)] += not (table.peeks and place == now[at.HOLE])
 
 
 @internal
@@ -156,10 +148,14 @@ def _play(felt: Felt, key: np.uint64, round: int, facts: Array, answer: int) -> 
         if now[at.STATUS] != at.OUT_OF_CARDS or no_discards:
             return GIVE_UP
         _shuffle_on(felt, key)
+    first = others * (own > 0)
     for spot in range(max(own, 1)):
-        facts[_RESULTS + spot] = seat.results[others * (own > 0) + spot]
+        facts[_RESULTS + spot] = seat.results[first + spot]
+    facts[_PRIZES] = prizes_at(
+        table, seat.cards, now[at.START], others + own, first, now[at.NATURAL]
+    )
     for place in range(now[at.START], end):
-        felt.seen[byte(felt.by_rank.cards, place)] += 1
+        felt.seen[rank_at(seat.cards, place)] += 1
     now[at.NEXT_CARD], facts[SHUFFLES] = end, end >= table.cut
     return SETTLE
 
@@ -188,9 +184,9 @@ class _TracedHand(Traced):
             pinned(facts[_UP])
         elif name == "cards":
             pinned(facts[_CARDS])
-        elif name == "ranking":
+        elif name == "ranking" or (name == "allowed" and self._dealer.by_up_card):
             pinned(item(classes(name, len(CARDS)), self._situation * len(CARDS) + facts[_UP]))
-        elif name in ("soft", "pair", "split", "allowed"):
+        elif name in ("soft", "pair", "split", "allowed", "near_charlie"):
             pinned(item(classes(name, 1), self._situation))
         else:
             return super().__getattr__(name)
@@ -210,17 +206,18 @@ class BlackjackDealer(ShoeDealer):
         self._insurance = tuple(result.insurance for result in rules.results)
         self.totals = tuple(hand.total for hand, _ in rules.situations)
         self.classes = cache(self._classes)
+        self.by_up_card = self._game.rules.surrender == "early-ten"
+        """Whether the up card bears on what a hand may do."""
+        self._side_odds = {wager: tuple(of.side_odds_of(self._game, wager)) for wager in SIDE_BETS}
 
     def compiled(self) -> Felt:
-        game, answers = self._game, Answers(self._game.rules)
+        answers = Answers(self._game.rules)
         spots = [n for _ in range(_MOST_SPOTS) for n in (0, answers.add([0] * of.RESULTS))]
         order, node = answers.add([0] * at.STAKE + spots), answers.add([0] * (at.PLAY + 1))
         own_play = answers.new_play()
-        table = tables_of(self.setup, answers, node)._replace(tags=np.zeros(SEEN, np.int32))
-        deck = np.array([card.number - 1 for card in DECK] * (game.decks or 1), np.uint32)
-        columns = np.array([column(read_card(rank).value) for rank in RANKS], np.uint32)
+        table = tables_of(self.setup, answers, node)
         seat, seen = new_workspace(table.size), np.zeros(SEEN, np.int64)
-        return Felt(table, seat, seat, deck, columns, seen, order, own_play)
+        return Felt(table, seat, seen, order, own_play)
 
     def placed(self, strategy: Strategy, bets: Bets, balance: Any) -> dict[int, Any]:
         stakes = dict(enumerate((bets[wager] for wager in self._spots(bets)), _STAKES))
@@ -240,16 +237,19 @@ class BlackjackDealer(ShoeDealer):
         hand: Any = self.hand(facts, concrete)
         if isinstance(facts[_SITUATION], Int):
             hand = OutcomeProxy(_TracedHand(self, facts))
-        legal = self._rules.situations[concrete(facts[_SITUATION])][1]
+        legal = self._rules.allowed(concrete(facts[_SITUATION]), concrete(facts[_UP]))
         if (action := chosen_action(strategy, view, hand, legal)) is None:
             return _USUAL
         # The trace holds for every hand that allows this action, whatever else it allows.
         allows = tuple(int(action in each) for _, each in self._rules.situations)
         pinned(item(allows, facts[_SITUATION]))
+        if self.by_up_card and action == SURRENDER:
+            pinned(facts[_UP])
         return _USUAL if action in self._game.costs and facts[_SHORT] else of.ANSWERS.index(action)
 
     def nets(self, bets: Bets, facts: Facts) -> dict[str, Any]:
-        nets = {}
+        sides = (wager for wager in bets if wager in SIDE_BETS)
+        nets = {w: bets[w] * item(self._side_odds[w], facts[_PRIZES]) for w in sides}
         for wager, result in zip(self._spots(bets), facts[_RESULTS:], strict=False):
             if isinstance(result, Int):
                 insurance = item(self._insurance, result) * winnings(bets[wager], INSURANCE_COST)
@@ -266,7 +266,7 @@ class BlackjackDealer(ShoeDealer):
         return self._hand(*(real(facts[n]) for n in (_SITUATION, _SHORT, _UP, _CARDS)))
 
     def _hand(self, situation: int, short: int, up: int, cards: int = 0) -> BlackjackHand:
-        state, legal = self._rules.situations[situation]
+        state, legal = self._rules.situations[situation][0], self._rules.allowed(situation, up)
         allowed = tuple(action for action in legal if not (short and action in self._game.costs))
         return BlackjackHand(cards_in(cards), VALUES[up], allowed, state, self._game.rules)
 

@@ -6,7 +6,6 @@ from typing import cast
 import numpy as np
 
 from agents.rules import endless
-from games.blackjack.analyser.shoes import column
 from games.blackjack.game import Blackjack
 from games.cards.deck import DECK
 from games.cards.game import cut_card
@@ -28,7 +27,12 @@ from houseedge.families.blackjack.kernel import layout as at
 from houseedge.families.blackjack.kernel.layout import Tables, Workspace
 from houseedge.families.blackjack.kernel.lookups import TALLY_SHAPE, new_workspace
 from houseedge.families.blackjack.kernel.questions import Answers, ForLoop, Questions
-from houseedge.families.blackjack.kernel.rules import rule_tables, true_count_lines
+from houseedge.families.blackjack.kernel.rules import (
+    prize_table,
+    rule_tables,
+    shoe_of,
+    true_count_lines,
+)
 from houseedge.families.blackjack.kernel.walk import next_session, walk
 from houseedge.families.cards.counting import count_scale
 from houseedge.inputs.setups import Setup
@@ -55,7 +59,8 @@ def tables_of(setup: Setup, answers: Answers, first_node: int) -> Tables:
         answers.moves.array,
         rules.planes,
         rules.wins,
-        np.array([column(card.value) for card in DECK] * (game.decks or 1), np.uint32),
+        prize_table(),
+        shoe_of(game.decks),
         np.array([int(tag * count_scale(count)) for tag in count.tags], np.int32),
         true_count_lines(count, game.decks or 0),
         kernel_rules(setup.rules),
@@ -63,7 +68,7 @@ def tables_of(setup: Setup, answers: Answers, first_node: int) -> Tables:
         answers.basic_play,
         len(DECK) * (game.decks or 0),
         max(cut_card(game), 1),
-        int(game.rules.peek),
+        int(bool(game.rules.peek)),
         game.other_players,
     )
 

@@ -25,23 +25,24 @@ ACTION_BITS = 3
 # An order is the answer to `BET`. It holds for a player who can spend `NEED`; another is asked
 # the question `SHORT`. Each spot then has its stake, and the place of each result's net.
 # `PLAIN_FROM` is the least net with which its round can be a plain one, `PLAYED_BY` that play.
-NEED, SHORT, PLAIN_FROM, PLAYED_BY, TOTAL, NEXT_NODE, ENDS, SPOTS, STAKE, NETS = range(10)
+# `SIDES` is the place of the side bets' net for each of the prizes, or 0.
+NEED, SHORT, PLAIN_FROM, PLAYED_BY, TOTAL, NEXT_NODE, ENDS, SIDES, SPOTS, STAKE, NETS = range(11)
 
 MAX_TRUE_COUNT = 64
 """A branch on the true count is followed by a question for each count from minus this."""
 
 # The cursor: first the inputs that a question can branch on,
 TRUE_COUNT, RUNNING_COUNT, CARDS_LEFT, BALANCE, ROUND = range(5)
-ORDER, SPOT, ADDED, CARDS, OUTCOME, ALL_RESULTS = range(5, 11)
+ORDER, SPOT, ADDED, CARDS, OUTCOME, ALL_RESULTS, PRIZES = range(5, 12)
 ADDED_BITS, INSURED, CARD_BITS, RESULT_BITS = 4, 8, 4, 6
 """`ADDED` packs each spot's further stakes and insurance, `CARDS` a hand's, and `ALL_RESULTS`
 each spot's result."""
 MAX_CARDS = 15
 # then the round in play,
-QUESTION, NODE, START, HOLE, STATUS = range(11, 16)
+QUESTION, NODE, START, HOLE, STATUS, NATURAL = range(12, 18)
 # and the session as it stood before that round.
-INDEX, FIRST_NODE, NET, STAKED, PLAYED, PEAK, DRAWDOWN, SHOE, NEXT_CARD, READY = range(16, 26)
-SCORE, CURSOR_SIZE = NET, 26
+INDEX, FIRST_NODE, NET, STAKED, PLAYED, PEAK, DRAWDOWN, SHOE, NEXT_CARD, READY = range(18, 28)
+SCORE, CURSOR_SIZE = NET, 28
 """From `NET` to `DRAWDOWN` is a `Score`."""
 # After the cursor: the place of the next card at a question, and a traced strategy's answers in
 # this round, with how many there are and how many have been used.
@@ -61,8 +62,8 @@ class Tables(NamedTuple):
     """For each play and up card, a plane in which the answers that need no input are followed."""
     planes: Array
     wins: Array
+    prizes: Array
     deck: Array
-    """The shoe before it is shuffled; one deck, if it is infinite."""
     tags: Array
     lines: Array
     rules: KernelRules
@@ -72,6 +73,7 @@ class Tables(NamedTuple):
     """The cards in the shoe, or 0."""
     cut: int
     peeks: int
+    """1 if there is a hole card."""
     other_players: int
 
 

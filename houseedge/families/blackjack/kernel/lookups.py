@@ -16,7 +16,7 @@ from houseedge.families.blackjack.kernel.layout import (
 from houseedge.families.blackjack.kernel.rules import FINISHED, FIXED_POINT, HANDS, PLANE, RESULTS
 from houseedge.stats.columns import Array
 
-_HALF, _STEP = np.uint64(32), np.uint64(GOLDEN)
+_HALF, _STEP, _BYTE = np.uint64(32), np.uint64(GOLDEN), np.uint64(255)
 _MOST_IN_A_ROUND = 1024
 """The room after the last card. A round that runs on into it is played again."""
 
@@ -69,21 +69,43 @@ def shuffle(
         card = cards[pick]
         cards[pick] = cards[place]
         cards[place] = card
-        total += tags[card]
+        total += tags[card & _BYTE]
         seat.sums[place + np.uint64(1)] = total
 
 
-SAT_OUT, FIRST_SPOT, LATER_SPOTS, PRODUCTS = range(4)
-TALLY_SHAPE = (4, 2 * MAX_TRUE_COUNT, RESULTS)
+SAT_OUT, FIRST_SPOT, LATER_SPOTS, PRODUCTS, SIDE_BETS = range(5)
+TALLY_SHAPE = (5, 2 * MAX_TRUE_COUNT, RESULTS)
 """By one of those, by the true count before the deal, and by the result. `PRODUCTS` is no count:
-it sums the product of the nets, in chips, of each two spots of a round."""
+it sums the product of the nets, in chips, of each two spots of a round. Nor is `SIDE_BETS`, which
+sums their net under the first result."""
 _STEPS = 2
 
 
 @inlined
 def byte(array: Array, place: int) -> int:
-    """As a signed integer: numba makes a float of a sum of signed and unsigned ones."""
-    return int(np.int64(peek(array, place)))
+    """As a signed integer: numba makes a float of a sum of signed and unsigned ones.
+
+    Of a card, this is its column.
+    """
+    return int(np.int64(peek(array, place))) & 255
+
+
+@inlined
+def rank_at(cards: Array, place: int) -> int:
+    return int(np.int64(peek(cards, place))) >> of.RANK_AT & 255
+
+
+@inlined
+def prizes_at(table: Tables, cards: Array, start: int, spots: int, spot: int, natural: int) -> int:
+    """What the side bets on one of a round's spots have won, as a place in `PRIZES`."""
+    first, up, second = start + spot, start + spots, start + spots + 1 + spot
+    one = int(np.int64(peek(cards, first))) >> of.FACE_AT
+    other = int(np.int64(peek(cards, second))) >> of.FACE_AT
+    shown = int(np.int64(peek(cards, up))) >> of.FACE_AT
+    a, b, c = rank_at(cards, first), rank_at(cards, second), rank_at(cards, up)
+    suited = (one - a == other - b) & (one - a == shown - c)
+    three = byte(table.prizes, ((suited * 13 + a) * 13 + b) * 13 + c)
+    return three + byte(table.prizes, of.BY_TWO_CARDS + (natural * 52 + one) * 52 + other)
 
 
 @inlined

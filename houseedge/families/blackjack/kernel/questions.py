@@ -25,6 +25,7 @@ from games.blackjack.analyser.shoes import CARDS
 from games.blackjack.basic_strategy import ranking
 from games.blackjack.game import Blackjack, BlackjackHand
 from games.blackjack.rules import DOUBLE, EMPTY, INSURE, BlackjackRules
+from games.blackjack.side_bets import SIDE_BETS
 from games.cards.deck import Value
 from games.cards.game import DECLINE, Decide, action_cost
 from games.money import Amount, tidy
@@ -114,9 +115,9 @@ def _basic_strategy(rules: BlackjackRules) -> tuple[Array, Array]:
     tables = rule_tables(rules)
     questions = np.zeros((len(tables.situations), len(CARDS), 2), np.int64)
     planes = np.tile(tables.planes[of.UNASKED], (len(CARDS), 1, 1))
-    for situation, (hand, allowed) in enumerate(tables.situations[1:], 1):
+    for situation, (hand, _) in enumerate(tables.situations[1:], 1):
         for up, value in enumerate(CARDS):
-            best_first = ranking(rules, hand, value, allowed)
+            best_first = ranking(rules, hand, value, tables.allowed(situation, up))
             free = next(action for action in best_first if action not in Blackjack.costs)
             actions = of.ANSWERS.index(best_first[0]), of.ANSWERS.index(free)
             questions[situation, up] = actions
@@ -137,7 +138,7 @@ _INPUTS: dict[str, tuple[int, ...]] = {
     "_bets": (at.ORDER, at.ADDED),
     "cards": (at.CARDS,),
     "outcome": (at.OUTCOME,),
-    "amounts": (at.ORDER, at.ALL_RESULTS),
+    "amounts": (at.ORDER, at.ALL_RESULTS, at.PRIZES),
 }
 """What a strategy can read, and the places in the cursor that decide it."""
 _MANY_VALUED = {
@@ -191,6 +192,7 @@ class Questions:
         self._snapshots = snapshots_for(assumptions, start)
         self._read_by: Counter[str] = Counter()
         self._rules = rule_tables(self._game.rules)
+        self._side_odds = {wager: of.side_odds_of(self._game, wager) for wager in SIDE_BETS}
         self._scale = count_scale(setup.rules.count)
         self.answers = Answers(self._game.rules)
         self.asked = self.by_amounts = 0
@@ -299,7 +301,7 @@ class Questions:
                 plain_from = max(need, 2 * ruling.staked) - rules.bankroll - credit
             play = self._play_of(following) if stakes else self.answers.basic_play
             order = [need, 0, plain_from, play, ruling.staked, following, ruling.ending or 0]
-            order += [len(stakes), *spots]
+            order += [self._side_nets(ruling.bets), len(stakes), *spots]
             self._places[key] = self.answers.add(order)
             self._bets[self._places[key]] = ruling.bets
         return self._places[key]
@@ -317,6 +319,13 @@ class Questions:
             self._places["nets", stake] = self.answers.add(nets)
         return self._places["nets", stake]
 
+    def _side_nets(self, bets: Bets) -> int:
+        sides = [(wager, stake) for wager, stake in bets.items() if wager in SIDE_BETS]
+        if sides and (key := ("sides", *sides)) not in self._places:
+            nets = sum(stake * np.array(self._side_odds[wager]) for wager, stake in sides)
+            self._places[key] = self.answers.add(np.asarray(nets))
+        return self._places[key] if sides else 0
+
     def _decide(self, strategy: Strategy, now: Sequence[int]) -> int:
         game, node, first = self._game, now[at.NODE], self._bets[now[at.ORDER]]
         bets, spots = dict(first), self._spots(first)
@@ -333,7 +342,10 @@ class Questions:
             offer = _Hand((), VALUES[0], (DECLINE, INSURE), EMPTY, game.rules, view)
             step = Decide(0, offer, offer="insure")
         else:
-            state, allowed = self._rules.situations[situation]
+            state, allowed = (
+                self._rules.situations[situation][0],
+                self._rules.allowed(situation, up),
+            )
             cards = cards_in(now[at.CARDS])
             step = Decide(0, _Hand(cards, VALUES[up], allowed, state, game.rules, view))
         spendable = self.setup.rules.spendable(now[at.BALANCE])
@@ -349,11 +361,11 @@ class Questions:
 
     def _learn(self, strategy: Strategy, now: Sequence[int]) -> int:
         game, bets, results = self._game, self._bets[now[at.ORDER]], self._rules.results
-        fates = _unpacked(now[at.ALL_RESULTS], at.RESULT_BITS, len(bets))
-        by_spot = dict(zip(self._spots(bets), fates, strict=True))
-        settled = [
-            Settled(w, n, game.net(w, n, results[by_spot[w]]), None) for w, n in bets.items()
-        ]
+        spots = self._spots(bets)
+        fates = zip(spots, _unpacked(now[at.ALL_RESULTS], at.RESULT_BITS, len(spots)), strict=True)
+        nets = {wager: game.net(wager, bets[wager], results[fate]) for wager, fate in fates}
+        nets |= {w: bets[w] * self._side_odds[w][now[at.PRIZES]] for w in bets if w not in spots}
+        settled = [Settled(wager, stake, nets[wager], None) for wager, stake in bets.items()]
         won, outcome = sum(bet.net for bet in settled), results[now[at.OUTCOME]]
         result = TableResult(
             won,

@@ -17,6 +17,7 @@ from houseedge.engines.table.sessions import (
 from houseedge.families.blackjack.kernel import layout as at, rules as of
 from houseedge.families.blackjack.kernel.layout import Tables, Workspace
 from houseedge.families.blackjack.kernel.lookups import (
+    SIDE_BETS,
     add_to_tally,
     by_true_count,
     byte,
@@ -25,6 +26,7 @@ from houseedge.families.blackjack.kernel.lookups import (
     first_two,
     look_up,
     play_dealer,
+    prizes_at,
     question_of,
     steps,
     true_count,
@@ -190,14 +192,14 @@ def _play_spot(
 
 @inlined
 def _dealers_turn(
-    table: Tables, seat: Workspace, dealer: int, place: int, finished: int, insured: int
+    table: Tables, seat: Workspace, dealer: int, place: int, finished: int, waits: int
 ) -> tuple[int, int]:
-    """The dealer's last hand, and the place of the next card."""
+    """The dealer's last hand, and the next card's place. `waits` is whether a natural would pay."""
     live = standing = 0
     for index in range(finished):
         live |= cell(table.planes, of.FACTS, peek(seat.hands, 2 * index), of.LIVE)
         standing |= cell(table.planes, of.FACTS, peek(seat.hands, 2 * index), of.STANDING)
-    matters = not table.peeks and not live and (standing or insured) != 0
+    matters = not table.peeks and not live and (standing or waits) != 0
     if matters and cell(table.planes, of.FACTS, dealer, of.OFFERS) & of.MAY_HIDE_NATURAL:
         return cell(table.planes, of.HIT, dealer, byte(seat.cards, place)), place + 1
     return play_dealer(table.planes, seat.cards, dealer, place, live)
@@ -216,11 +218,11 @@ def play_round(table: Tables, seat: Workspace, others: int, spots: int) -> int:
         surrendered, insured = _make_offers(table, seat, offers, others, spots, place)
         if surrendered == STOPPED:
             return STOPPED
-    finished = 0
+    finished, is_over = 0, offers & of.PEEKS & cell(table.planes, of.FACTS, dealer, of.NATURAL)
     for spot in range(spots):
         first, second = byte(seat.cards, start + spot), byte(seat.cards, start + spots + 1 + spot)
         seat.results[spot] = of.EVEN
-        if surrendered >> spot & 1 or cell(table.planes, of.FACTS, dealer, of.NATURAL):
+        if surrendered >> spot & 1 or is_over:
             action = of.SURRENDER if surrendered >> spot & 1 else of.STAND
             end = cell(table.planes, action, first_two(table.planes, first, second), FINISHED)
             seat.hands[finished, 0], seat.hands[finished, 1] = end, spot
@@ -230,12 +232,18 @@ def play_round(table: Tables, seat: Workspace, others: int, spots: int) -> int:
             place, finished = _play_spot(table, seat, spot, stake, dealt, place, finished)
             if place == STOPPED:
                 return STOPPED
-    dealer, place = _dealers_turn(table, seat, dealer, place, finished, insured)
+    raised = 0
+    for index in range(finished if offers & of.RETURNS_RAISES else 0):
+        doubled = cell(table.planes, of.FACTS, peek(seat.hands, 2 * index), of.STAKES)
+        raised |= doubled | (finished > spots)
+    dealer, place = _dealers_turn(table, seat, dealer, place, finished, insured | raised)
+    wins = now[at.NATURAL] = cell(table.planes, of.FACTS, dealer, of.NATURAL)
     for index in range(finished):
         end, spot = peek(seat.hands, 2 * index), peek(seat.hands, 2 * index + 1)
         seat.results[spot] += peek(table.wins, dealer * of.HANDS + end)
+    for spot in range(spots * raised * wins):
+        seat.results[spot] = max(seat.results[spot], of.EVEN - 1)
     if insured:
-        wins = cell(table.planes, of.FACTS, dealer, of.NATURAL)
         for spot in range(spots):
             if insured >> spot & 1:
                 seat.results[spot] += of.INSURANCE_WINS if wins else of.INSURANCE_LOSES
@@ -254,8 +262,10 @@ def _action(table: Tables, seat: Workspace, question: int, start: int, place: in
 
 
 @inlined
-def _result(table: Tables, seat: Workspace, play: int, moves: int, start: int) -> tuple[int, int]:
-    """The spot's result and the next card's place, which is 0 if the round is not plain."""
+def _result(
+    table: Tables, seat: Workspace, play: int, moves: int, start: int
+) -> tuple[int, int, int]:
+    """The spot's result, the dealer's hand, and the next place: 0 if the round is not plain."""
     cards, planes = seat.cards, table.planes
     up, place = byte(cards, start + 1), start + 3 + table.peeks
     hand = end = first_two(planes, byte(cards, start), byte(cards, start + 2))
@@ -267,8 +277,8 @@ def _result(table: Tables, seat: Workspace, play: int, moves: int, start: int) -
         offers & of.OFFERS_SURRENDER
         or _action(table, seat, play + at.INSURANCE, start, place) != of.DECLINES
     ):
-        return 0, 0
-    if not cell(planes, of.FACTS, dealer, of.NATURAL):
+        return 0, 0, 0
+    if not offers & of.PEEKS & cell(planes, of.FACTS, dealer, of.NATURAL):
         while True:
             hand, place, end = steps(table.moves, moves + up * PLANE, cards, hand, place)
             if end:
@@ -276,17 +286,19 @@ def _result(table: Tables, seat: Workspace, play: int, moves: int, start: int) -
             situation = cell(planes, of.FACTS, hand, of.SITUATION + 1)
             action = _action(table, seat, question_of(play, situation, up), start, place)
             if action < 0 or action > of.SURRENDER or action == of.SPLIT:
-                return 0, 0
+                return 0, 0, 0
             end = cell(planes, action, hand, FINISHED)
             if end:
                 break
             hand, place = cell(planes, action, hand, byte(cards, place)), place + 1
         if not table.peeks and cell(planes, of.FACTS, end, of.NATURAL):
-            return 0, 0
+            return 0, 0, 0
+        if offers & of.RETURNS_RAISES and cell(planes, of.FACTS, end, of.STAKES):
+            return 0, 0, 0
         dealer, place = play_dealer(
             planes, cards, dealer, place, cell(planes, of.FACTS, end, of.LIVE)
         )
-    return of.EVEN + peek(table.wins, dealer * of.HANDS + end), place
+    return of.EVEN + peek(table.wins, dealer * of.HANDS + end), dealer, place
 
 
 @internal
@@ -309,17 +321,24 @@ def play_plain_rounds(table: Tables, seat: Workspace, tally: Array) -> bool:
             play = peek(entries, order + at.PLAYED_BY)
             moves = peek(entries, play + at.MOVES)
             continue
-        result, place = _result(table, seat, play, moves, start)
+        result, dealer, place = _result(table, seat, play, moves, start)
         if not 0 < place <= last_card:
             break
         won = peek(entries, peek(entries, order + at.NETS) + result)
+        sides, side_net = peek(entries, order + at.SIDES), 0
+        if sides:
+            natural = cell(table.planes, of.FACTS, dealer, of.NATURAL)
+            side_net = peek(entries, sides + prizes_at(table, seat.cards, start, 1, 0, natural))
+            won += side_net
         learnt = peek(entries, order + at.NEXT_NODE)
         if peek(entries, learnt + at.LEARNS):
             learnt = peek(entries, learnt + at.PUSHED + (won > 0) - (won < 0))
         if learnt <= 0:
             break
         stake = peek(entries, order + at.TOTAL)
-        add_to_tally(table, seat, tally, start, stake > 0, result, 1)
+        add_to_tally(table, seat, tally, start, peek(entries, order + at.SPOTS), result, 1)
+        if sides:
+            add_to_tally(table, seat, tally, start, SIDE_BETS, 0, side_net)
         node, start, score = learnt, place, after_round(with_stake(score, stake), won)
         limits = table.rules.limits
         reached = (

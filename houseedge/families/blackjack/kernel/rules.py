@@ -4,12 +4,13 @@ Hands are numbered, and cards are columns from the ace to the ten. A *plane* has
 column and hand: in the first ten columns, the hand that the card leads to.
 """
 
-from functools import lru_cache
+from functools import cache, lru_cache
+from itertools import product
 
 import numpy as np
 
-from games.blackjack.analyser.shoes import CARDS
-from games.blackjack.game import SpotResult, spot_result
+from games.blackjack.analyser.shoes import CARDS, column
+from games.blackjack.game import Blackjack, SpotResult, spot_result
 from games.blackjack.rules import (
     ACTIONS,
     EMPTY,
@@ -21,7 +22,9 @@ from games.blackjack.rules import (
     add,
     half_of,
 )
+from games.blackjack.side_bets import USUAL_PAYS, three_card_prize, two_card_prizes
 from games.cards.counts import CountSystem
+from games.cards.deck import DECK
 from games.cards.game import DECLINE
 from houseedge.families.cards.counting import count_scale
 from houseedge.stats.columns import Array
@@ -40,8 +43,15 @@ dealer's play, facts, and the hand that two cards make. A hand that takes no car
 SITUATION, HALF, STAKES, STANDING, LIVE, NATURAL, OFFERS = 0, 5, 6, 7, 8, 9, 10
 """The columns of facts. `SITUATION` plus the number of hands gives a choice's number, or 0.
 `STAKES` is 1 for a doubled hand, and a `LIVE` hand makes the dealer draw."""
-MAY_HIDE_NATURAL, OFFERS_SURRENDER, OFFERS_INSURANCE = 1, 2, 4
+PEEKS, MAY_HIDE_NATURAL, OFFERS_SURRENDER, OFFERS_INSURANCE, RETURNS_RAISES = 1, 2, 4, 8, 16
 """The bits of `OFFERS`, for the dealer's one-card hand."""
+
+RANK_AT, FACE_AT = 8, 16
+"""A card in the shoe is its column, with its rank and its place in `DECK` from these bits up."""
+PRIZES = tuple(product(*(range(1 + len(pays)) for pays in USUAL_PAYS.values())))
+"""All that the side bets can win together. The kernel knows each by its place here."""
+BY_TWO_CARDS = 2 * 13**3
+"""Where the second part of `prize_table` starts."""
 
 EVEN, NATURAL_WINS, SURRENDERED = 8, 17, 18
 """A spot's result is `EVEN` plus the stakes that it won, or one of the other two."""
@@ -78,8 +88,16 @@ class RuleTables:
         self.results = list(map(self._result, range(RESULTS)))
 
     def number(self, hand: HandState, stakes: int = 1) -> int:
-        if hand.bust or stakes == 2:  # nothing but the total matters any more
-            hand = _BUST if hand.bust else HandState(hand.total, size=3)
+        """Hands that play and pay alike share a number, so that the numbers fit in a byte."""
+        charlie = self._rules.charlie
+        if hand.bust:
+            hand = _BUST
+        elif stakes == 1 and self._rules.is_charlie(hand):
+            hand = HandState(21, size=charlie or 0)
+        elif stakes == 2 or (hand.total == 21 and not hand.natural):
+            hand = HandState(max(hand.total, 16), size=3)  # a dealer never stands on less than 17
+        elif hand.size > 2:
+            hand = hand._replace(size=hand.size if charlie else 3, split_ace=False)
         if (hand, stakes) not in self._numbers:
             self._numbers[hand, stakes] = len(self.hands)
             self.hands.append((hand, stakes))
@@ -89,11 +107,13 @@ class RuleTables:
         rules, rows = self._rules, self.planes[:, :, number]
         rows[:FACTS, :FINISHED] = number
         rows[STAND, FINISHED], rows[SURRENDER, FINISHED] = number, self.number(_BUST, 0)
-        over = stakes != 1 or hand.bust
+        over = stakes != 1 or rules.is_decided(hand)
         if not over:
             rows[HIT, :FINISHED] = [self.number(add(hand, value)) for value in CARDS]
             rows[DOUBLE, :FINISHED] = [self.number(add(hand, value), 2) for value in CARDS]
-        rows[DEALER] = rows[HIT if not over and rules.dealer_hits(hand) else STAND]
+        rows[DEALER] = rows[STAND]
+        if not over and rules.dealer_hits(hand):  # who never makes a Charlie
+            rows[DEALER] = [*(self.number(add(hand, value, 3)) for value in CARDS), 0]
         facts = rows[FACTS]
         sizes = list(range(2, rules.split_hands + 1)) if hand.split else [1]
         for hands in sizes:
@@ -107,13 +127,22 @@ class RuleTables:
             rows[UNASKED] = rows[STAND]
         facts[HALF] = self.number(half_of(hand)) if hand.pair else 0
         facts[STAKES], facts[NATURAL] = stakes == 2, hand.natural
-        facts[STANDING], facts[LIVE] = not hand.bust, not (hand.bust or hand.natural)
+        facts[STANDING] = not rules.is_decided(hand)
+        facts[LIVE] = facts[STANDING] and not hand.natural
         if hand.size == 1:
-            early = rules.surrender == "early" and rules.peeks_under(hand.total)
-            hides = any(add(hand, value).natural for value in CARDS)
+            peeks = rules.peeks_under(hand.total)
             facts[OFFERS] = (
-                MAY_HIDE_NATURAL * hides + OFFERS_SURRENDER * early + OFFERS_INSURANCE * hand.soft
+                PEEKS * peeks
+                + MAY_HIDE_NATURAL * any(add(hand, value).natural for value in CARDS)
+                + OFFERS_SURRENDER * (peeks and rules.surrenders_early(hand.total))
+                + OFFERS_INSURANCE * hand.soft
+                + RETURNS_RAISES * (not peeks and rules.spares_raises(hand.total))
             )
+
+    def allowed(self, situation: int, up: int) -> tuple[str, ...]:
+        """The actions of a situation against the up card in this column."""
+        actions, surrenders = self.situations[situation][1], self._rules.surrenders_against
+        return tuple(a for a in actions if a != ACTIONS[SURRENDER] or surrenders(CARDS[up]))
 
     def _win(self, hand: HandState, stakes: int, dealer: HandState) -> int:
         if not stakes:
@@ -131,6 +160,33 @@ class RuleTables:
 @lru_cache(maxsize=32)
 def rule_tables(rules: BlackjackRules) -> RuleTables:
     return RuleTables(rules)
+
+
+def shoe_of(decks: int | None) -> Array:
+    """Before it is shuffled; one deck, if it is infinite."""
+    cards = [
+        column(card.value) + (card.number - 1 << RANK_AT) + (face << FACE_AT)
+        for face, card in enumerate(DECK)
+    ]
+    return np.array(cards * (decks or 1), np.uint32)
+
+
+@cache
+def prize_table() -> Array:
+    """Two numbers whose sum is a place in `PRIZES`.
+
+    The first goes by whether three cards are suited, and by their ranks. The second goes by whether
+    the dealer has a natural, and by the spot's two cards.
+    """
+    places, ranks, no_yes = {each: n for n, each in enumerate(PRIZES)}, range(1, 14), (False, True)
+    threes = (three_card_prize(*each, s) for s in no_yes for each in product(ranks, repeat=3))
+    twos = (two_card_prizes(*each, n) for n in no_yes for each in product(DECK, repeat=2))
+    return np.array([places[n, 0, 0] for n in threes] + [places[0, *n] for n in twos], np.uint8)
+
+
+def side_odds_of(game: Blackjack, wager: str) -> list[int]:
+    """A side bet's net odds for each of the `PRIZES`."""
+    return [game.net(wager, 1, spot_result(0, False, 0, prizes)) for prizes in PRIZES]
 
 
 @lru_cache(maxsize=32)

@@ -31,8 +31,10 @@ from houseedge.families.blackjack.kernel.layout import Tables, Workspace
 from houseedge.families.blackjack.kernel.lookups import (
     LATER_SPOTS,
     PRODUCTS,
+    SIDE_BETS,
     add_to_tally,
     look_up,
+    prizes_at,
     shuffle,
     true_count,
 )
@@ -90,6 +92,11 @@ def _play_any_round(table: Tables, seat: Workspace, tally: Array) -> int:
         nets = peek(entries, order + at.NETS + 2 * spot)
         net = peek(entries, nets + peek(seat.results, first + spot))
         won, products = won + net, products + won * net
+    sides, side_net, now[at.PRIZES] = peek(entries, order + at.SIDES), 0, 0
+    if sides:
+        prizes = prizes_at(table, seat.cards, now[at.START], others + own, first, now[at.NATURAL])
+        side_net, now[at.PRIZES] = peek(entries, sides + prizes), prizes
+        won += side_net
     node = _learn(table, seat, won, first, own)
     if not node:
         return MISSING
@@ -97,6 +104,7 @@ def _play_any_round(table: Tables, seat: Workspace, tally: Array) -> int:
     for spot in range(first + 1, first + own):
         add_to_tally(table, seat, tally, now[at.START], LATER_SPOTS, peek(seat.results, spot), 1)
     add_to_tally(table, seat, tally, now[at.START], PRODUCTS, 0, products)
+    add_to_tally(table, seat, tally, now[at.START], SIDE_BETS, 0, side_net)
     now[at.FIRST_NODE], now[at.NEXT_CARD] = node, place
     save_score(now, at.SCORE, after_round(with_stake(load_score(now, at.SCORE), stakes), won))
     return ROLLED

@@ -120,7 +120,7 @@ def test_betting_correlations_follow_from_farmers_effects():
 
 def test_odds(cli):
     sheet = json.loads(cli("odds", "blackjack", "--json").stdout)["wagers"]
-    assert list(sheet) == ["hand"]
+    assert list(sheet) == ["hand", "21+3", "perfect-pairs", "lucky-ladies"]
     assert sheet["hand"]["house_edge"] == pytest.approx(0.00406, abs=1e-5)
     assert sheet["hand"]["house_edge_best"] == pytest.approx(0.0040287, abs=1e-8)
     assert sheet["hand"]["insurance_edge"] == pytest.approx(23 / 311)

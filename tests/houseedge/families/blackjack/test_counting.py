@@ -143,7 +143,7 @@ def test_the_best_ramp_beats_every_other():
     sums = np.zeros((1, *SHAPE))
     rounds, edges = np.array([50, 25, 12, 8, 5]) * 1e6, np.array([-10, -1, 3, 9, 8]) / 1000
     place = np.searchsorted(COUNTS, -1)
-    sums[0, :, place : place + 5] = [rounds, rounds, rounds * edges, rounds * 1.3, rounds]
+    sums[0, :5, place : place + 5] = [rounds, rounds, rounds * edges, rounds * 1.3, rounds]
 
     def worth(bets, unit=10):
         stakes = unit * np.array(bets)
