@@ -234,9 +234,9 @@ def test_the_third_cards_follow_the_tableau():
 
 
 def test_a_banker_who_draws_against_the_tableau_is_caught(log, monkeypatch):
-    honest = Baccarat().outcomes()
+    honest = {state: Baccarat().outcomes(state) for state in (None, "in detail")}
     monkeypatch.setattr("games.baccarat._BANKER_DRAWS_AGAINST", dict.fromkeys(range(7), range(10)))
-    monkeypatch.setattr(Baccarat, "outcomes", lambda self, state=None: honest)
+    monkeypatch.setattr(Baccarat, "outcomes", lambda self, state=None: honest[state])
     simulate("baccarat", sessions=1, seed=1, log=log)
     assert "the end of the round, with the player on" in replay(log).problem
 
