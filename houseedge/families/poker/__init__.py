@@ -13,6 +13,7 @@ class PokerFamily(CardFamily[Poker]):
     dealer = "houseedge.families.poker.dealer:PokerDealer"
     compiles = True
     has_rows = False
+    round_cost = 20
     odds = "houseedge.families.poker.odds:PokerSheetWriter"
     adviser = "houseedge.families.poker.advice:advise_hand"
     plays_best = True

@@ -21,7 +21,7 @@ from houseedge.engines.table.compiling import draw, inlined, internal, peek, uns
 from houseedge.engines.table.dealt import SETTLE, deals
 from houseedge.engines.tabulator.dealers import Dealer, Facts, winnings_at
 from houseedge.families.poker.draw_solver import DrawSolution
-from houseedge.families.poker.positions import SWAPS, all_sets, index_of, lowest_card
+from houseedge.families.poker.positions import MAX_SET, SWAPS, all_sets, index_of, lowest_card
 from houseedge.families.poker.ranker import Ranker, strength, with_card
 from houseedge.families.poker.stud_solver import StudSolution
 from houseedge.inputs.setups import Setup
@@ -29,12 +29,12 @@ from houseedge.stats.columns import Array
 
 _SPARE, _RESULT = range(2)
 """The facts: how many first stakes the player can add, and the place of the round's result."""
-_PLAYER, _COMMON, _DEALER, _CODES, _MOVED, _ORDERS, _SECONDS, _PLACES, _BETTINGS, _ACTIONS = range(
-    10
-)
+_PLAYER, _COMMON, _DEALER, _CODES, _MOVED, _ORDERS = range(6)
+_SECONDS, _PLACES, _BETTINGS, _ACTIONS = range(6, 10)
 """A stage's cards, where its parts of three arrays start, and the sizes that go with those."""
 _NOT_STORED, _ROOM = -1, 64
 _SHOWDOWNS = len(Showdown)
+_AHEAD, _DEALT = 8, MAX_SET + 1
 
 
 class Stud(NamedTuple):
@@ -72,9 +72,14 @@ class PokerTable(NamedTuple):
     deck: int
     cards: Array
     counts: Array
+    """Of the dealer's hands, by `Showdown`."""
+    masks: Array
+    """By coming round: the first so many cards to be drawn, and at `_DEALT` the hand."""
+    ahead: Array
 
     def copy(self) -> "PokerTable":
-        return self._replace(cards=unshared(self.cards), counts=unshared(self.counts))
+        written = ("cards", "counts", "masks", "ahead")
+        return self._replace(**{name: unshared(getattr(self, name)) for name in written})
 
 
 @inlined
@@ -90,13 +95,38 @@ def _deal(table: PokerTable, key: np.uint64, first: int, count: int) -> int:
 
 
 @inlined
-def _play_draw(table: PokerTable, key: np.uint64) -> int:
-    rest = _deal(table, key, 0, table.size)
-    hold, held, drawn = int(np.int64(peek(table.holds, index_of(rest)))), 0, table.size
-    for place in range(table.size - 1, -1, -1):
-        lowest, kept = rest & -rest, hold >> place & 1
-        held, drawn, rest = held | lowest * kept, drawn - kept, rest - lowest
-    return int(np.int64(peek(table.lines, index_of(held | _deal(table, key, table.size, drawn)))))
+def _shuffle(table: PokerTable, key: np.uint64, round: int) -> np.uint64:
+    """A new deck, and the key that deals it. A round's number is also its shuffle's."""
+    for place in range(_ROOM):
+        table.cards[place] = place
+    return draw(key, round)
+
+
+@internal
+def _draw_ahead(table: PokerTable, key: np.uint64, first: int) -> None:
+    """Leave the results of the next rounds, on which no bet has any bearing.
+
+    `holds` and `lines` are too large for the nearest caches. Look-ups that are made together wait
+    for them only once.
+    """
+    size, masks, found = table.size, table.masks, table.ahead
+    for round in range(_AHEAD):
+        shuffle, drawn = _shuffle(table, key, first + round), 0
+        masks[round, _DEALT] = hand = _deal(table, shuffle, 0, size)
+        found[round] = index_of(hand)
+        for count in range(size):
+            drawn |= _deal(table, shuffle, size + count, 1)
+            masks[round, count + 1] = drawn
+    for round in range(_AHEAD):
+        found[round] = peek(table.holds, found[round])
+    for round in range(_AHEAD):
+        rest, held, count = masks[round, _DEALT], 0, size
+        for place in range(size - 1, -1, -1):
+            lowest, kept = rest & -rest, found[round] >> place & 1
+            held, count, rest = held | lowest * kept, count - kept, rest - lowest
+        found[round] = index_of(held | masks[round, np.uint64(count)])
+    for round in range(_AHEAD):
+        found[round] = peek(table.lines, found[round])
 
 
 @inlined
@@ -130,7 +160,7 @@ def _stored_action(
     place = peek(stud.moved, at[_MOVED] + code % SWAPS * at[_PLACES] + place)
     slot = code // SWAPS * at[_PLACES] + place
     order = at[_ORDERS] + (slot * at[_BETTINGS] + betting) * at[_ACTIONS]
-    while stud.needed[stage, betting, peek(stud.orders, order)] > spare:
+    while stud.needed[stage, np.uint64(betting), peek(stud.orders, order)] > spare:
         order += 1
     return int(np.int64(peek(stud.orders, order)))
 
@@ -168,30 +198,32 @@ def _play_stud(table: PokerTable, key: np.uint64, spare: int) -> int:
     for stage in range(len(stud.stages)):
         at, action = stud.stages[stage], none
         own |= _deal(table, key, dealt, at[_PLAYER])
-        common |= _deal(table, key, dealt := dealt + at[_PLAYER], at[_COMMON])
-        dealer |= _deal(table, key, dealt := dealt + at[_COMMON], at[_DEALER])
-        dealt += at[_DEALER]
-        if stud.choices[stage, betting] > 1 and at[_ORDERS] == _NOT_STORED:
+        common |= _deal(table, key, dealt + at[_PLAYER], at[_COMMON])
+        dealer |= _deal(table, key, dealt + at[_PLAYER] + at[_COMMON], at[_DEALER])
+        dealt += at[_PLAYER] + at[_COMMON] + at[_DEALER]
+        chooses = stud.choices[stage, np.uint64(betting)] > 1
+        if chooses and at[_ORDERS] == _NOT_STORED:
             hands = own | common, dealer | common
             action = _counted_action(table, stage, betting, spare, hands[0], hands[1], dealt)
-        elif stud.choices[stage, betting] > 1:
+        elif chooses:
             sets = (common, own, dealer) if stud.has_board else (own | common, dealer, none)
             action = _stored_action(stud, stage, betting, spare, sets[0], sets[1], sets[2])
-        betting = stud.moves[stage, betting, action]
+        betting = stud.moves[stage, np.uint64(betting), np.uint64(action)]
     hand, showdown = _strength(stud.ranker, own | common), none
     if stud.has_dealer:
         dealer |= _deal(table, key, dealt, stud.hidden)
         showdown = _showdown(stud, hand, _strength(stud.ranker, dealer | common))
-    return int(stud.results[betting, peek(stud.bands, hand), showdown])
+    return int(stud.results[np.uint64(betting), np.uint64(peek(stud.bands, hand)), showdown])
 
 
 @inlined
 def _play(table: PokerTable, key: np.uint64, round: int, facts: Array, answer: int) -> int:
-    """A round's number is also its shuffle's."""
-    for place in range(_ROOM):
-        table.cards[place] = place
-    key = draw(key, round)
-    facts[_RESULT] = _play_draw(table, key) if table.size else _play_stud(table, key, facts[_SPARE])
+    if not table.size:
+        facts[_RESULT] = _play_stud(table, _shuffle(table, key, round), facts[_SPARE])
+        return SETTLE
+    if (round - 1) % _AHEAD == 0:
+        _draw_ahead(table, key, round)
+    facts[_RESULT] = peek(table.ahead, (round - 1) % _AHEAD)
     return SETTLE
 
 
@@ -272,7 +304,10 @@ def _stud(solution: StudSolution, game: Poker) -> Stud:
 @lru_cache(maxsize=4)
 def _table(game: Poker) -> PokerTable:
     solution, no_lines = game._best_play, _nothing(np.uint8)
-    room = len(game._deck), np.zeros(_ROOM, np.uint8), np.zeros(_SHOWDOWNS, np.int64)
+    counts, masks, ahead = (
+        np.zeros(n, np.int64) for n in (_SHOWDOWNS, (_AHEAD, _DEALT + 1), _AHEAD)
+    )
+    room = len(game._deck), np.zeros(_ROOM, np.uint8), counts, masks, ahead
     if isinstance(solution, DrawSolution):
         return PokerTable(_NO_STUD, solution.size, solution.holds, solution.lines, *room)
     return PokerTable(_stud(cast(StudSolution, solution), game), 0, no_lines, no_lines, *room)
