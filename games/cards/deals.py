@@ -3,7 +3,9 @@
 import math
 from collections import defaultdict, deque
 from collections.abc import Callable, Generator, Hashable, Iterator, Sequence
+from contextlib import suppress
 from fractions import Fraction
+from itertools import count
 from typing import Any, NamedTuple
 
 import attrs
@@ -13,6 +15,7 @@ from games.cards.shown import AnySuit, SuitRead, plain, seen_in
 from games.game import Outcome
 
 MAX_STEPS = 1_000_000
+_PROBES = 300
 DECLINE = "decline"
 """The answer to an offer that is not taken."""
 
@@ -88,6 +91,8 @@ class Tree:
         self._numbers: dict[tuple[type, str], int] = {}
         self._fields: dict[int, Hashable] = {}
         self._earliest: dict[int, Path] = {}
+        if answer is None and self._looks_too_large():
+            raise TooLarge
         self._grow()
         left = [self._each * len(self.kinds) - self._used_up * n for n in range(self.most_cards)]
         self._ways_on = [math.prod(left[dealt:]) for dealt in range(self.most_cards + 1)]
@@ -112,6 +117,30 @@ class Tree:
         common, order = math.gcd(*weights.values()), sorted(weights, key=self._earliest.__getitem__)
         return {self.outcomes[number]: weights[number] // common for number in order}
 
+    def described(self, pays: Callable[[Outcome], object]) -> list[dict[str, Any]]:
+        """Its steps as JSON values, with those that go on alike made one. The first is last."""
+        steps: list[dict[str, Any]] = []
+        numbers: dict[str, int] = {}
+
+        def number(step: dict[str, Any]) -> int:
+            if numbers.setdefault(repr(step), len(steps)) == len(steps):
+                steps.append(step)
+            return numbers[repr(step)]
+
+        merged: dict[int | None, int | None] = {None: None}
+        for at, end in enumerate(self.outcomes):
+            merged[~at] = number({"type": "end", "outcome": str(end.name), "pays": pays(end)})
+        for at, (step, _, turn, following) in reversed(list(enumerate(self.nodes))):
+            after = [merged[each] for each in following]
+            if turn:
+                actions = dict(zip(map(str, turn.lines), after, strict=True))
+                merged[at] = number({"type": "action", "hand": step.hand, "next": actions})
+            else:
+                to = str(step.to) if isinstance(step.to, str) else None
+                card = {"to": to, "hand": step.hand, "face_down": bool(step.face_down)}
+                merged[at] = number({"type": "card", **card, "next": after})
+        return steps
+
     def step_after(self, path: Path, kinds: Sequence[Any]) -> Any:
         """A generator cannot be copied, so the round is played from its start."""
         send = self.play().send
@@ -120,9 +149,34 @@ class Tree:
             step = send(kinds[reply] if type(reply) is int else reply)
         return step
 
+    def _looks_too_large(self) -> bool:
+        """Knuth's estimate of the steps, from a fixed set of deals, if any of them has a decision.
+
+        A decision only doubles the work, so counting alone would find most such games out late.
+        """
+        picks, steps, decides = (pow(7, n, 1_000_003) for n in count(20)), 0, False
+        for _ in range(_PROBES):
+            send, reply, width, path = self.play().send, None, 1, list[int | str]()
+            with suppress(StopIteration):
+                while (steps := steps + width * (len(path) + 1)) <= _PROBES * MAX_STEPS:
+                    options: Sequence[int | str]
+                    if hasattr(step := send(reply), "shown"):
+                        options, decides = _answers(step), True
+                    else:
+                        options = [kind for kind, _ in self._left_after(path)]
+                    path.append(chosen := options[next(picks) % len(options)])
+                    reply = chosen if isinstance(chosen, str) else self.kinds[chosen]
+                    width *= len(options)
+        return decides and steps > _PROBES * MAX_STEPS
+
+    def _left_after(self, path: Sequence[int | str]) -> list[tuple[int, int]]:
+        """Each kind of card that the shoe still has, and how many."""
+        left = (self._each - self._used_up * path.count(kind) for kind in range(len(self.kinds)))
+        return [(kind, cards) for kind, cards in enumerate(left) if cards]
+
     def _grow(self) -> None:
-        """Breadth first, and a branch is charged for when it is found. So most games that are too
-        large are found out after a small part of the work."""
+        """Breadth first, and a branch is charged for when it is found. So a game that deals too
+        many cards is found out after a small part of the work."""
         waiting = deque[tuple[Path, int, int, int | Fraction, Line, list[int | None], int]]()
         waiting.append(((), 0, 1, 0, self.line, self.first, 0))
         steps_left = MAX_STEPS
@@ -137,11 +191,10 @@ class Tree:
                 continue
             if not hasattr(step, "shown"):
                 node = Node(step, path, None, [None] * len(self.kinds))
-                for kind in range(len(self.kinds)):
-                    if left := self._each - self._used_up * path.count(kind):
-                        deal = (*path, kind), size + 1, ways * left
-                        waiting.append((*deal, added, line, node.following, kind))
-                        steps_left -= len(path) + 2
+                for kind, left in self._left_after(path):
+                    deal = (*path, kind), size + 1, ways * left
+                    waiting.append((*deal, added, line, node.following, kind))
+                    steps_left -= len(path) + 2
             elif self._answer:
                 action, cost = self._answer(step, added)
                 # It takes the place of the deal that was charged for, and is one step longer.

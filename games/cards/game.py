@@ -25,7 +25,8 @@ INFINITE = "infinite"
 MAX_DECKS = 8
 POST = "post"
 """An offer that no strategy is asked about: a forced bet, made by all who can cover it."""
-FORCED = {POST: POST}
+_FORCED = {POST: POST}
+_MAX_LOGGED_BRANCHES = 10_000
 NO_SPOT = "no spot is free"
 
 
@@ -250,9 +251,25 @@ class CardGame(Game):
         }
         if self._side_bets:
             cards["side_bets"] = [wager for wager in self.wagers if wager in self._side_bets]
+        if cards["rules"] is None and (deals := self._logged_deals()):
+            cards["deals"] = deals
         return {"cards": cards} if outcomes else {"states": None, "cards": cards}
 
+    def _logged_deals(self) -> list[dict[str, Any]] | None:
+        """With these, an audit can follow a small game's rules without running its code."""
+
+        def pays(outcome: Outcome) -> dict[str, str]:
+            return {wager: str(self.payoff(None, wager, outcome).odds) for wager in self.wagers}
+
+        if self._unlisted or not self._recalls or type(self).net is not CardGame.net:
+            return None
+        steps = tree.described(pays) if (tree := tree_of(self)) else []
+        branches = sum(len(step.get("next", self.wagers)) for step in steps)
+        return steps if branches <= _MAX_LOGGED_BRANCHES else None
+
     def _as_described(self, own: dict[str, Any], logged: Mapping[str, Any]) -> dict[str, Any]:
+        if "deals" not in logged.get("cards", ()):
+            own["cards"].pop("deals", None)
         if "side_bets" not in logged.get("cards", ()):
             for wager in own["cards"].pop("side_bets", ()):
                 (own["cards"]["most_won"] or {}).pop(wager, None)
@@ -357,7 +374,7 @@ def tree_of(game: CardGame) -> Tree | None:
 
 
 def solve(
-    game: CardGame, odds: Callable[[Outcome], Fraction], fixed: Mapping[str, str] = FORCED
+    game: CardGame, odds: Callable[[Outcome], Fraction], fixed: Mapping[str, str] = _FORCED
 ) -> BestPlay:
     """The play that wins most, if each outcome pays these odds."""
     if (tree := tree_of(game)) is None:
@@ -371,7 +388,7 @@ def solve(
 @lru_cache(maxsize=8)
 def best_play(game: CardGame, insures: bool = False) -> BestPlay:
     """For the first of the spot wagers. Only a strategy's own `insure` takes insurance."""
-    fixed = FORCED if insures else {**FORCED, "insure": DECLINE}
+    fixed = _FORCED if insures else {**_FORCED, "insure": DECLINE}
     return solve(game, lambda end: game.payoff(None, game.spot_wagers[0], end).odds, fixed)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Hashable, Mapping, Set
 from enum import Enum
+from functools import lru_cache
 from numbers import Number
 from types import MemberDescriptorType
 from typing import Any, NoReturn
@@ -58,6 +59,8 @@ def plain(value: object, card: Callable[[Any], Hashable]) -> Hashable:
 
 
 def _copied(value: Any, card: Callable[[Any], Hashable], private: bool, depth: int) -> Hashable:
+    if type(value) is tuple:  # the usual case, and a quick one
+        return tuple([_copied(part, card, private, depth) for part in value])
     if isinstance(value, Card):
         return card(value)
     if value is None or isinstance(value, str | int | Number | Enum):
@@ -75,11 +78,11 @@ def _copied(value: Any, card: Callable[[Any], Hashable], private: bool, depth: i
 
 def fields_in(record: object) -> list[tuple[str, Any]]:
     """Its attributes, in slots or not, in the order of their names."""
-    slots = (
-        name
-        for kind in type(record).__mro__[:-1]
-        for name, member in vars(kind).items()
-        if type(member) is MemberDescriptorType
-    )
-    names = sorted({*slots, *getattr(record, "__dict__", ())})
+    names = sorted({*_slots(type(record)), *getattr(record, "__dict__", ())})
     return [(name, getattr(record, name, None)) for name in names]
+
+
+@lru_cache(maxsize=256)
+def _slots(kind: type) -> list[str]:
+    members = (member for base in kind.__mro__ for member in vars(base).items())
+    return [name for name, member in members if type(member) is MemberDescriptorType]

@@ -45,6 +45,7 @@ class AuditedLog:
         self.rows = {kind: self._rows(kind) for kind in self.tallies}
         self.chosen_rolls = audit.findings.chosen_rolls
         self.shared_pools = audit.findings.shared_pools
+        self.unrefereed = audit.findings.unrefereed
         self.sessions, self.on_a_floor = audit.sessions, audit.findings.on_a_floor
         self.house = audit.house
         self.faulty_session = None if isinstance(self.fault, Truncated) else audit.session

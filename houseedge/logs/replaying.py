@@ -170,7 +170,7 @@ def replay(log: FilePath, *, progress: bool = False) -> Replay:
     except BadLine as fault:
         return _failed(Replay(log=path, ok=False), fault)
     rules = audited.rules
-    unchecked = list(_unchecked(rules))
+    unchecked = list(_unchecked(rules, audited.unrefereed))
     unchecked += (
         Caveat.CHOSEN_ROLLS(table=rules.header.tables[n].name) for n in sorted(audited.chosen_rolls)
     )
@@ -190,15 +190,17 @@ def replay(log: FilePath, *, progress: bool = False) -> Replay:
     return _failed(found, audited.fault) if audited.fault else found
 
 
-def _unchecked(rules: Rulebook) -> Iterator[Message[Caveat]]:
-    for game, states, cards in zip(rules.games, rules.states, rules.cards, strict=True):
+def _unchecked(rules: Rulebook, unrefereed: set[int]) -> Iterator[Message[Caveat]]:
+    tables = zip(rules.games, rules.states, rules.cards, strict=True)
+    for number, (game, states, cards) in enumerate(tables):
         if cards is None and not states:
             yield Caveat.NOT_AUDITED(game=game.name)
-        elif cards and cards.referee is None:
+        elif cards and cards.referee is None and (cards.deals is None or number in unrefereed):
             unchecked = "the order of the deal, which actions were legal, or the payouts"
             if states:
                 unchecked = "the order of the deal, or that each outcome follows from its cards"
-            yield Caveat.CARDS_ON_TRUST(game=game.name, unchecked=unchecked)
+            caveat = Caveat.ROUNDS_ON_TRUST if cards.deals else Caveat.CARDS_ON_TRUST
+            yield caveat(game=game.name, unchecked=unchecked)
 
 
 def _failed(found: Replay, fault: BadLine) -> Replay:

@@ -103,6 +103,10 @@ class Caveat(Wording):
     ROLLS_RAN_OUT = "the logged rolls ran out in {cut:,} of {sessions:,} sessions"
     CHOSEN_ROLLS = "the croupier at {table} chose the rolls, so they were not held to the seed"
     NOT_AUDITED = "{game} has too many states to log its rules: rolls and payouts were not checked"
+    ROUNDS_ON_TRUST = (
+        "the log has the rules of {game} only for rounds that the seed deals to one spot: in the "
+        "others, its cards, stakes and balances were checked, but not {unchecked}"
+    )
     CARDS_ON_TRUST = (
         "the rules of play of {game} are not in the log: its cards, stakes and balances were "
         "checked, but not {unchecked}"

@@ -22,6 +22,7 @@ from houseedge.journal.audit.referees.interface import (
     Steps,
     Verdict,
 )
+from houseedge.journal.audit.referees.listed_deals import Listed, ListedDeals
 from houseedge.journal.audit.stream import draw
 from houseedge.journal.schema import Expected
 
@@ -39,6 +40,7 @@ class _CardsEntry(msgspec.Struct):
     costs: dict[str, str]
     most_won: dict[str, str] | None
     side_bets: list[str] = []
+    deals: Listed | None = None
 
 
 class _ShoeSettings(msgspec.Struct):
@@ -50,7 +52,7 @@ class _ShoeSettings(msgspec.Struct):
 
 
 class CardRules:
-    """`referee` is None for a user's own game, whose rules of play are in no log.
+    """`referee` is None for a user's own game. If that is small, `deals` referees one spot.
 
     `most_won` is empty if the game could not work it out.
     """
@@ -75,6 +77,7 @@ class CardRules:
         self.wagers, self.spot_wagers = {*cards.wagers, *cards.side_bets}, tuple(cards.spot_wagers)
         self.max_spots, self.other_players = cards.max_spots, cards.other_players
         self.costs, self.most_won = _fractions(cards.costs), _fractions(cards.most_won or {})
+        self.deals = None if cards.deals is None else ListedDeals(cards.deals, self.wagers)
         if cards.most_won is not None and self.most_won.keys() != self.wagers:
             raise InputError("most_won must list each wager of the card game")
         if any(cost < 0 for cost in self.costs.values()):
@@ -204,8 +207,11 @@ class CardTable:
         """The decision that the rules are waiting for, if they are known."""
         return self._due if type(self._due) is Ask else None
 
-    def begin(self, bets: Sequence[Stake]) -> None:
-        """`bets` are in seat order. If none has a spot, one is dealt all the same."""
+    def begin(self, bets: Sequence[Stake], seeded: bool) -> None:
+        """`bets` are in seat order. If none has a spot, one is dealt all the same.
+
+        Cards that were given may lack their suits, so they need not fit a game's listed deals.
+        """
         rules, self.bets, self.dealing = self.rules, bets, True
         staked = [bet for bet in bets if bet.wager in rules.spot_wagers]
         if rules.described:  # a player with only side bets is dealt a hand too
@@ -217,11 +223,22 @@ class CardTable:
             staked.sort(key=lambda b: (seats.index(b.player), rules.spot_wagers.index(b.wager)))
         self._spots = [NO_STAKE] * rules.other_players + staked or [NO_STAKE]
         self.hands, self._by_place = [], {}
-        if rules.referee:
+        self._steps = self._due = None
+        if referee := rules.referee or (seeded and not self._spots[1:] and rules.deals):
             if rules.spot_wagers:
                 self.hands = [AuditedHand("spot", *each) for each in enumerate(self._spots)]
-            self._steps = rules.referee.round(self.hands, bets)
+            self._steps = referee.round(self.hands, bets)
             self._go_on()
+
+    @property
+    def on_trust(self) -> bool:
+        """Whether the last round had no referee."""
+        return self._steps is None
+
+    @property
+    def first_bet(self) -> Stake:
+        """The bet on the spot whose outcome is the round's."""
+        return next((bet for bet in self._spots if bet.chips), NO_STAKE)
 
     def _go_on(self) -> None:
         if self._steps:
@@ -306,7 +323,8 @@ class CardTable:
         return Expected(f"{what}, found {found}")
 
     def _holding(self, hand: AuditedHand) -> str:
-        assert self.rules.referee
+        if self.rules.referee is None:
+            return _named(hand) + f" on {' '.join(hand.cards)}" * bool(hand.cards)
         total = self.rules.referee.total(hand.valued, hand.split)
         cards = f" on {' '.join(hand.cards)}" + f" ({total})" * bool(total)
         return _named(hand) + cards * bool(hand.cards)

@@ -201,7 +201,8 @@ def dealing(table: TableBook, cards: CardTable) -> CardTable:
     if not cards.dealing:
         if cards.shoe.shuffle_due(table.key):
             raise Expected("a shuffle first")
-        cards.begin([Stake(seat.name, *bet) for seat in table.seats for bet in seat.bets.items()])
+        bets = [Stake(seat.name, *bet) for seat in table.seats for bet in seat.bets.items()]
+        cards.begin(bets, table.key is not None)
     return cards
 
 
@@ -232,8 +233,9 @@ def _book_verdict(verdict: Verdict, table: TableBook, cards: CardTable) -> None:
             seat.close_round(table.rolled)
 
 
-def card_settlement_on_trust(event: events.Settlement, table: TableBook, cards: CardTable) -> None:
-    """Of a user's own game, the header tells only the most that a bet can win."""
+def card_settlement_on_trust(event: events.Settlement, seat: SeatBook, cards: CardTable) -> None:
+    """With no referee, the header tells the most that a bet can win, and may tell the pays."""
+    table = seat.table
     if event.stays is not None:
         raise Expected("no bet to stay after a round of cards")
     for bet in cards.bets:
@@ -242,3 +244,8 @@ def card_settlement_on_trust(event: events.Settlement, table: TableBook, cards: 
             if event.net > most:
                 fault = wrong("a net within the game's most_won, which is", most, event.net)
                 table.breach(fault, event.round)
+    bet, deals, outcome = cards.first_bet, cards.rules.deals, str(seat.outcome)
+    if bet[:2] != (event.player, event.wager) or not deals or outcome not in deals.pays:
+        return
+    if event.net != (net := deals.net(bet, outcome)):
+        table.breach(wrong(f"for {quote(outcome)} a net of", net, event.net), event.round)

@@ -30,6 +30,8 @@ class Findings:
     """The tables whose Croupiers chose the rolls."""
     shared_pools: set[int] = attrs.Factory(set)
     """The pools at which several players sat in one session, who met or could have."""
+    unrefereed: set[int] = attrs.Factory(set)
+    """The card tables at which some round had no referee."""
     breaches: list[Breach] | None = None
     """Those that a lenient audit has gone past. A strict one has None, and stops at the first."""
 
@@ -173,7 +175,9 @@ class SessionBooks:
         return seat, stake, event
 
     def _on_roll(self, event: events.Roll) -> None:
-        rounds.roll(event, self.line, self._table(event), self._reserve)
+        rounds.roll(event, self.line, table := self._table(event), self._reserve)
+        if table.cards and table.cards.on_trust:
+            self._findings.unrefereed.add(table.number)
 
     def _on_settlement(self, event: events.Settlement) -> Owed | None:
         seat = self._seat(event)
@@ -186,7 +190,7 @@ class SessionBooks:
         elif due and due[0] is rounds.UNKNOWN:
             checks.settle_on_trust(event, seat)
             if table.cards:
-                rounds.card_settlement_on_trust(event, table, table.cards)
+                rounds.card_settlement_on_trust(event, seat, table.cards)
                 if self._reserve:
                     self._reserve.hold(seat)
         elif not rounds.follow_payout(event, seat):

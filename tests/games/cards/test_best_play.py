@@ -125,7 +125,7 @@ def test_a_game_too_large_to_solve_is_refused_early_and_can_still_be_played(monk
         return Large.play(self, spots)
 
     game, run = load_game(variant(Large, play=play)), {"sessions": 2, "rounds": 5, "seed": 1}
-    assert begun["rounds"] < 20_000
+    assert begun["rounds"] < 1000
     monkeypatch.setattr("games.cards.deals.MAX_STEPS", 1000)
     with pytest.raises(InputError, match="too many ways to list"):
         odds(game)

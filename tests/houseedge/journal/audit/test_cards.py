@@ -1,5 +1,6 @@
 import copy
 import itertools
+import json
 import random
 
 import pytest
@@ -12,6 +13,7 @@ from houseedge.journal.audit.referees.baccarat import BaccaratReferee
 from tests.support import logs
 from tests.support.cards import CasinoWar, Scripted, Wild
 from tests.support.logs import altered, assert_bad_line, find, forge
+from tests.support.small_games import Made, Suited
 
 LIBERAL = {"decks": 1, "penetration": 1, "surrender": "early", "resplit_aces": True}
 
@@ -398,9 +400,39 @@ def test_a_users_game_is_checked_as_far_as_it_can_be(log):
         (paid, {"stake": stake + 1}, "a stake that stood"),
         (paid, {"net": -stake - 1}, "could win or lose"),
         (paid, {"net": stake + 1}, "most_won"),
+        (paid, {"net": 0}, "a net of"),
         (paid, {"net": 0, "stays": "hand"}, "no bet to stay"),
     ]:
         assert_bad_line(forge(log, altered(records, index, **fields)), index + 1, words)
+
+
+@pytest.mark.parametrize("game", ["casino-war", "red-dog"])
+def test_the_shipped_small_games_are_audited_in_full_at_a_shared_table(log, game):
+    _, records = shared_table(log, game, rounds=40, reserve=5000)
+    found = replay(log)
+    assert (found.ok, found.fully_audited) == (True, True)
+    paid = find(records, "settlement", wager="hand")
+    assert not replay(forge(log, altered(records, paid, net=records[paid]["net"] + 1))).ok
+
+
+@pytest.mark.parametrize("game", [Made, Suited])
+def test_a_small_game_of_a_users_is_audited_in_full_at_one_spot(log, game):
+    simulate(game, Wild(), sessions=1, rounds=12, seed=1, log=log)
+    found, records = replay(log), list(map(json.loads, log.read_text().splitlines()))
+    assert (found.ok, found.fully_audited) == (True, True)
+    for kind, fields, words in [
+        ("card", {"to": "board", "spot": None, "player": None, "wager": None}, "a card for"),
+        ("action", {"action": "fold"}, "found 'fold'"),
+        ("roll", {"outcome": "99"}, "of these cards"),
+    ]:
+        index = find(records, kind)
+        assert_bad_line(forge(log, altered(records, index, **fields)), index + 1, words)
+    deals = records[0]["tables"][0]["game"]["cards"]["deals"]
+    for end in (step for step in deals if step["type"] == "end"):
+        end["pays"]["hand"] = "1/3"
+    assert "expected net" in replay(forge(log, records)).problem
+    deals[-1]["next"][0] = len(deals) - 1
+    assert "leads nowhere" in replay(forge(log, records)).problem
 
 
 class HouseBaccarat(Baccarat):
