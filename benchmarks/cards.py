@@ -1,4 +1,4 @@
-"""Baccarat on the compiled engine against the agents, and the wait for blackjack's first round."""
+"""Baccarat and Red Dog on the compiled engine, and the wait for blackjack's first round."""
 
 import subprocess
 import sys
@@ -9,6 +9,7 @@ from benchmarks.measuring import Figure, seconds
 from houseedge import simulate
 
 baccarat = partial(simulate, "baccarat", "martingale", table_max=64, seed=1, workers=1)
+red_dog = partial(simulate, "red-dog", "martingale", table_max=64, seed=1, workers=1)
 
 
 def measure() -> Iterator[Figure]:
@@ -20,6 +21,11 @@ def measure() -> Iterator[Figure]:
     fast, slow = (each / time for each, time in zip(rounds, times, strict=True))
     detail = f"{fast:,.0f} against {slow:,.0f} coups a second"
     yield Figure("Baccarat, table engine, against agents", fast / slow, 100, detail=detail)
+
+    table, loop = (partial(red_dog, engine=engine) for engine in ("table", "loop"))
+    assert table(sessions=few).mean_net == loop(sessions=few).mean_net
+    fast, slow = seconds(partial(table, sessions=many), partial(loop, sessions=few))
+    yield Figure("Red Dog, table engine, against loop", many / fast / (few / slow), 100)
 
     command = "-m houseedge simulate --game blackjack --sessions 1 --rounds 1 --seed 1".split()
     one_round = partial(subprocess.run, [sys.executable, *command], check=True, capture_output=True)

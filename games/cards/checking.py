@@ -91,6 +91,8 @@ def _step_faults(game: CardGame, step: object, spots: int) -> Iterator[Fault]:
         yield f"asks spot {quote(step.spot)} to decide", "name spot_wagers, and count spots from 0"
     elif not isinstance(allowed := step.shown.allowed, tuple) or {*allowed} <= {*game.costs}:
         yield f"allows {quote(allowed)}", "give a tuple of actions, of which one costs nothing"
+    elif not all(isinstance(action, str) for action in allowed):
+        yield f"allows {quote(allowed)}", "name each action with text"
     elif not (step.offer or plays_best(game)) and game.usual_action(step.shown) not in allowed:
         yield f"has a usual action that is not among {quote(allowed)}", "return one of those"
 

@@ -238,7 +238,7 @@ class CardGame(Game):
         # A table of outcomes cannot say what a spot wins, as that depends on how it is played.
         with suppress(TooManyDeals):
             outcomes = None if self.spot_wagers else self.outcomes(None)
-        cards = {
+        cards: dict[str, Any] = {
             "rules": self.name if type(self).__module__.startswith("games.") else None,
             "decks": self.decks,
             "cut": cut_card(self),
@@ -367,7 +367,7 @@ def check_pays(game: CardGame, met: dict[Outcome, list[Payoff]], outcome: Outcom
             )
 
 
-@lru_cache(maxsize=8)
+@lru_cache(maxsize=64)
 def tree_of(game: CardGame) -> Tree | None:
     """Every deal to one spot, with every action. None if they are too many to list."""
     return list_deals(partial(game.play, 1), game.decks, partial(check_pays, game, {}))
@@ -385,7 +385,7 @@ def solve(
     return BestPlay(tree, list(map(odds, tree.outcomes)), game.costs, fixed)
 
 
-@lru_cache(maxsize=8)
+@lru_cache(maxsize=64)
 def best_play(game: CardGame, insures: bool = False) -> BestPlay:
     """For the first of the spot wagers. Only a strategy's own `insure` takes insurance."""
     fixed = _FORCED if insures else {**_FORCED, "insure": DECLINE}

@@ -78,7 +78,8 @@ def _copied(value: Any, card: Callable[[Any], Hashable], private: bool, depth: i
 
 def fields_in(record: object) -> list[tuple[str, Any]]:
     """Its attributes, in slots or not, in the order of their names."""
-    names = sorted({*_slots(type(record)), *getattr(record, "__dict__", ())})
+    kind: type = type(record)
+    names = sorted({*_slots(kind), *getattr(record, "__dict__", ())})
     return [(name, getattr(record, name, None)) for name in names]
 
 

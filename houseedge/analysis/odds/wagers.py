@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from decimal import Context, Decimal
 from fractions import Fraction
 from itertools import chain
+from typing import ClassVar
 
 import attrs
 
@@ -113,7 +114,7 @@ class WagerOdds(Record):
     _json_keys = """house_edge edge_before_rounding return_to_player p_win p_push p_loss sd
         prizes hit_frequency volatility_index bands bands_95 bands_hold_from
         first_bet_only parts cycle combinations"""
-    _json_text = ("house_edge", "edge_before_rounding")
+    _json_text: ClassVar[tuple[str, ...]] = ("house_edge", "edge_before_rounding")
 
     @property
     def return_to_player(self) -> Fraction:

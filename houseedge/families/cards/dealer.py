@@ -64,8 +64,10 @@ class TreeShoe(NamedTuple):
     state: Array
 
     def copy(self) -> "TreeShoe":
-        own = {name: unshared(getattr(self, name)) for name in "cards swaps hidden state".split()}
-        return self._replace(**own)
+        cards, swaps, hidden, state = map(
+            unshared, (self.cards, self.swaps, self.hidden, self.state)
+        )
+        return self._replace(cards=cards, swaps=swaps, hidden=hidden, state=state)
 
 
 @inlined

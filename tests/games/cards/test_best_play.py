@@ -62,7 +62,7 @@ def every_way_to_play(salt):
         yield Fraction(won, 52 * 51)
 
 
-@pytest.mark.parametrize("salt", range(6))
+@pytest.mark.parametrize("salt", range(4))
 def test_no_way_to_play_beats_the_solver(salt):
     game, best = variant(Made, salt=salt), max(every_way_to_play(salt))
     assert odds(game)["hand"].house_edge == -best

@@ -252,6 +252,7 @@ def remembers(self, spots):
         ({"spot_wagers": ()}, "name spot_wagers"),
         ({"spot_wagers": "hand"}, "list some of its wagers"),
         ({"allowed": ("raise",)}, "one costs nothing"),
+        ({"allowed": (1, 2)}, "with text"),
         ({"costs": {}}, "more than was staked"),
         ({"costs": {"raise": 1.5}}, "part of a stake"),
         ({"most_won": lambda *_: 1}, "above its most_won"),

@@ -59,12 +59,13 @@ class ListedDeals:
 
     def round(self, hands: list[AuditedHand], bets: Sequence[Stake]) -> Steps:
         stake, step = hands[0].stake if hands else Stake(), self._steps[-1]
-        by_place: dict[tuple[str | None, int], AuditedHand] = {(None, 0): hand for hand in hands}
+        by_place: dict[tuple[str | None, int], AuditedHand] = {(None, 0): hands[0]} if hands else {}
 
         def hand_at(to: str | None, number: int) -> AuditedHand:
             if (to, number) not in by_place:
-                owner = ("spot", 0, stake) if to is None else (to, None, Stake())
-                hands.append(by_place.setdefault((to, number), AuditedHand(*owner, number)))
+                new = AuditedHand("spot", 0, stake) if to is None else AuditedHand(to)
+                new.number, by_place[to, number] = number, new
+                hands.append(new)
             return by_place[to, number]
 
         while not isinstance(step, _End):

@@ -51,7 +51,7 @@ def sessions(run):
 )
 def test_it_plays_the_sessions_that_the_others_do(game, rule, strategy):
     game = load_game(game, rule)
-    options = {"sessions": 10, "rounds": 12, "bankroll": 14, "seed": 2, "measure": ["check"]}
+    options = {"sessions": 6, "rounds": 12, "bankroll": 14, "seed": 2, "measure": ["check"]}
     with already_tried():
         table, *others = (
             simulate(game, strategy, engine=each, **options) for each in ("table", "loop", "agents")

@@ -1,6 +1,5 @@
 import copy
 import itertools
-import json
 import random
 
 import pytest
@@ -381,7 +380,8 @@ def test_a_croupier_who_pays_short_is_caught(log, game):
 
 
 def test_a_users_game_is_checked_as_far_as_it_can_be(log):
-    _, records = shared_table(log, CasinoWar, rounds=100, reserve=500)
+    crowded = type("Crowded", (CasinoWar,), {"other_players": 1})
+    _, records = shared_table(log, crowded, rounds=100, reserve=500)
     found = replay(log)
     assert (found.ok, found.fully_audited) == (True, False)
     [warning] = found.warnings
@@ -418,7 +418,7 @@ def test_the_shipped_small_games_are_audited_in_full_at_a_shared_table(log, game
 @pytest.mark.parametrize("game", [Made, Suited])
 def test_a_small_game_of_a_users_is_audited_in_full_at_one_spot(log, game):
     simulate(game, Wild(), sessions=1, rounds=12, seed=1, log=log)
-    found, records = replay(log), list(map(json.loads, log.read_text().splitlines()))
+    found, records = replay(log), logs.read(log)
     assert (found.ok, found.fully_audited) == (True, True)
     for kind, fields, words in [
         ("card", {"to": "board", "spot": None, "player": None, "wager": None}, "a card for"),
