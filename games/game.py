@@ -150,7 +150,7 @@ class Game(ABC):
     `payoff` is then that of a bet that is alone at the table. The house only ever takes a share.
     """
 
-    _cover = 1
+    _cover: int = 1
     """At a card game, the first stakes that a player needs in order to bet on a spot."""
     _spans: str | None = None
     """What its rounds fall into, `shoes` or `shooters`, so that a session can last so many."""

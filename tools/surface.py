@@ -24,6 +24,7 @@ RETURNED = """
     games.baccarat:Coup
     games.blackjack.game:BlackjackHand
     games.blackjack.game:SpotResult
+    games.poker.game:Poker
     games.poker.game:PokerHand
     games.poker.game:PokerResult
     games.poker.hands:HandRank

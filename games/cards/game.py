@@ -136,11 +136,11 @@ class CardGame(Game):
     _spans = "shoes"
     _deck: tuple[Card, ...] = DECK
     """The cards of one deck, in the order that a shuffle starts from."""
-    _one_deck_a_round = False
+    _one_deck_a_round: bool = False
     """Whether suits matter, so that given cards must fit one deck in each round, and not a shoe."""
-    _private_cards = False
+    _private_cards: bool = False
     """Whether a spot's cards are kept from the other players, and so from the count."""
-    _recalls = True
+    _recalls: bool = True
     """Whether its decisions are told of the spot's earlier ones, which `best_play` goes by."""
     _action_words: Mapping[str, str] = {}
     """Each action as a `Word`, if the game knows them all."""

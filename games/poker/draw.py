@@ -78,7 +78,7 @@ class DrawPoker(Poker):
         self.max_spots = min(self.max_spots, len(rules.deck) // (2 * rules.ranking.size))
         self._holds = tuple(map(hold_name, range(2**rules.ranking.size)))
 
-    def _hand(self, cards: Sequence[Card]) -> PokerHand:
+    def hand_of(self, cards: Sequence[Card]) -> PokerHand:
         return PokerHand(self._in_order(cards), (), self._holds, (), STAGE, 1, 0, self)
 
     def play(self, spots: int) -> Round:
@@ -87,7 +87,7 @@ class DrawPoker(Poker):
             cards: list[Card] = []
             while len(cards) < size:
                 cards.append((yield Draw(spot)))
-            hand = self._hand(cards)
+            hand = self.hand_of(cards)
             held = self._holds.index((yield Decide(spot, hand)))
             cards = list(hand._held(held))
             while len(cards) < size:

@@ -109,7 +109,7 @@ def _way(odds: Amount) -> str:
 
 
 def poker_result(odds: Amount, hand: str, folded: bool = False) -> PokerResult:
-    size = abs(odds)
+    size = max(odds, -odds)
     amount = f" {show(size) if Fraction(show(size)) == size else size}" if odds else ""
     name = f"{'fold' if folded else _way(odds)}{amount}, {hand}"
     return PokerResult(name, ExactFraction(odds), hand, folded)
@@ -136,7 +136,10 @@ class TooLargeToSolve(TooManyDeals):
 
 
 class Poker(CardGame):
-    """A game of poker against the house, with one deck that is shuffled for every round."""
+    """A game of poker against the house, with one deck that is shuffled for every round.
+
+    `load_game` makes one from its name or its file.
+    """
 
     decks = 1
     penetration = Fraction(0)

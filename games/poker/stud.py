@@ -211,6 +211,7 @@ def _following(betting: Betting, stage: Stage) -> list[Betting]:
 class StudPoker(Poker):
     """The dealer's hidden cards are dealt last, so they do not exist while anyone decides."""
 
+    wagers: Sequence[str] = ()
     outcomes = Poker.outcomes  # or else a class with its own `play` would list its deals
 
     def __init__(self, name: str, rules: StudRules) -> None:
@@ -225,7 +226,7 @@ class StudPoker(Poker):
         self.costs = {name: stakes for name, stakes in costs.items() if stakes}
         self._most_added = max(sum(each.stakes) for each in rules.bettings[-1]) - 1
 
-    def _hand(
+    def hand_of(
         self,
         stage: int,
         betting: int,
@@ -258,7 +259,7 @@ class StudPoker(Poker):
             for spot, betting in bettings.items():
                 chosen = 0
                 if stage.actions and not rules.bettings[number][betting].over:
-                    hand = self._hand(number, betting, hands[spot], common, dealer)
+                    hand = self.hand_of(number, betting, hands[spot], common, dealer)
                     chosen = hand.allowed.index((yield Decide(spot, hand)))
                 bettings[spot] = rules.moves[number][betting][chosen]
         yield from _deal(dealer, rules.hidden, Draw(DEALER, face_down=True))

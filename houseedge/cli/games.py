@@ -1,6 +1,6 @@
 """The commands for learning a game."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, cast
 
 import houseedge
 from games.errors import InputError
@@ -87,7 +87,7 @@ def advise_command(
     if csv is not None and hand is not None:
         raise InputError("--csv writes the whole strategy, not one hand; leave out one of them")
     with outputs({"CSV": csv, "Chart": chart}, overwrite) as files:
-        advice = houseedge.advise(
+        advice = cast(Any, houseedge.advise)(
             hand,
             dealer,
             seen,

@@ -17,14 +17,13 @@ from games.spellings import spelling
 from houseedge.analysis.advice import Cards
 from houseedge.display.blocks import Block, TextTable
 from houseedge.display.numbers import counted
-from houseedge.display.results import Displayable, Tabular
-from houseedge.files.tabular import Row
+from houseedge.display.results import Displayable
 
 _CARD = re.compile(r"joker|(?:10|[2-9tjqka])[shdc♠♥♦♣♤♡♢♧]\ufe0f?", re.IGNORECASE)
 
 
 @attrs.frozen(kw_only=True, repr=False)
-class PokerAdvice(Displayable, Tabular):
+class PokerAdvice(Displayable):
     """The best action with one poker hand, from `advise`.
 
     Attributes:
@@ -46,9 +45,6 @@ class PokerAdvice(Displayable, Tabular):
     staked: int
     best: str
     values: Mapping[str, Fraction]
-
-    def _rows(self) -> list[Row]:
-        return [{"action": action, "value": float(value)} for action, value in self.values.items()]
 
     def _describe(self) -> Iterator[Block]:
         variant = self.settings.get("variant")
@@ -86,7 +82,7 @@ def advise_hand(
         assert isinstance(game, DrawPoker)
         if len(own) != (size := game.rules.ranking.size) or shared or shown or after:
             raise InputError(f"at {game.name} you see {size} cards; give just those, as the hand")
-        seen = game._hand(own)
+        seen = game.hand_of(own)
         held = (" ".join(map(str, seen._held(number))) for number in range(len(seen.allowed)))
         names = {
             a: f"hold {cards or 'nothing'}" for a, cards in zip(seen.allowed, held, strict=True)
@@ -141,7 +137,7 @@ def _stud_hand(
         dealt = tuple(map(sum, zip(*(s.cards for s in rules.stages[: number + 1]), strict=True)))
         given = len(own), len(common), len(dealer)
         if stage.actions and given in (dealt, dealt if rules.has_dealer else (sum(dealt), 0, 0)):
-            return game._hand(number, _betting(game, number, after), own, common, dealer)
+            return game.hand_of(number, _betting(game, number, after), own, common, dealer)
         if stage.actions:
             parts = zip(dealt, ("in the hand", "common", "for the dealer"), strict=True)
             choices.append(" and ".join(f"{count} {part}" for count, part in parts if count))
@@ -153,8 +149,8 @@ def _betting(game: StudPoker, stage: int, after: str | Iterable[str] | None) -> 
     """Where the earlier actions lead. If none are given, the least has been bet."""
     rules = game.rules
     if after is None:
-        going = (n for n, each in enumerate(rules.bettings[stage]) if not each.over)
-        return min(going, key=lambda n: sum(rules.bettings[stage][n].stakes))
+        alive = (n for n, each in enumerate(rules.bettings[stage]) if not each.over)
+        return min(alive, key=lambda n: sum(rules.bettings[stage][n].stakes))
     taken = re.findall(r"[^\s,;]+", after) if isinstance(after, str) else list(after)
     if len(taken) != (needed := sum(bool(each.actions) for each in rules.stages[:stage])):
         raise InputError(f"after: give {counted(needed, 'action')}, one for each earlier choice")

@@ -329,14 +329,14 @@ def _check_betting(rules: StudRules, file: StudFile) -> None:
     for number, (bet, section) in enumerate(zip(rules.bets, file.bets.values(), strict=True)):
         if not bet.opening and not any(each.stakes and each.bet == number for each in actions):
             raise InputError(f"{section.key} is never made; put an action on it, or remove it")
-    for count, (stage, section) in enumerate(zip(rules.stages, file.stages, strict=True), 1):
+    for count, (stage, given) in enumerate(zip(rules.stages, file.stages, strict=True), 1):
         *_, before, after = StudRules(
             rules.deck, rules.ranking, rules.stages[:count], rules.bets
         ).bettings
         if stage.actions and all(betting.over for betting in before):
-            raise section.fault("actions", "can never be reached; let an earlier action go on")
+            raise given.fault("actions", "can never be reached; let an earlier action go on")
         if len(after) > MAX_BETTINGS:
-            raise section.fault(
+            raise given.fault(
                 "actions",
                 f"gives over {MAX_BETTINGS} ways to have bet, the limit; remove some",
             )

@@ -188,9 +188,7 @@ class Layout:
         level = self.level(stage)
         lead, first, second = map(index_in_python, self.masks(own, common, dealer))
         number, swap = divmod(int(level.codes[lead]), SWAPS)
-        return number * level.moved.shape[1] + int(
-            level.moved[swap, first * level.seconds + second]
-        )
+        return number * self.width(stage) + int(level.moved[swap, first * level.seconds + second])
 
     def cards_in(self, stage: int, block: Block, rows: Array | slice) -> Sequence[Array]:
         """The player's, the common and the dealer's cards in these rows."""

@@ -106,7 +106,7 @@ def _classify(sets: Array, swaps: Array, undo: Array, codes: Array, found: Array
         for swap in range(len(swaps)):
             mask = 0
             for at in range(sets.shape[1]):
-                mask |= 1 << np.int64(swaps[swap, sets[index, at]])
+                mask |= 1 << peek(swaps, swap * swaps.shape[1] + sets[index, at])
             image = index_of(mask)
             fixed |= (image == index) << swap
             if codes[image] < 0:
@@ -140,6 +140,7 @@ class Level(NamedTuple):
 @inlined
 def slot_of(level: Level, lead: int, first: int, second: int) -> int:
     """From the masks of the three sets."""
-    code, places = peek(level.codes, index_of(lead)), level.moved.shape[1]
+    code = peek(level.codes, index_of(lead))
+    places: int = level.moved.shape[1]
     place = index_of(first) * level.seconds + index_of(second)
     return code // SWAPS * places + peek(level.moved, code % SWAPS * places + place)

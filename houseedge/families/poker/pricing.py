@@ -225,7 +225,7 @@ class _StudRule:
         strengths: Array,
         kind: type[PokerHand] = PokerHand,
     ) -> Iterator[PokerHand]:
-        blank, deck = self._game._hand(stage, betting, ()), np.array(self._game._deck, object)
+        blank, deck = self._game.hand_of(stage, betting, ()), np.array(self._game._deck, object)
         cards = (map(tuple, deck[each[:, ::-1]].tolist()) for each in sets)
         for own, common, dealer, strength in zip(*cards, strengths.tolist(), strict=True):
             hand = kind(
@@ -303,7 +303,7 @@ def _price_holds(game: DrawPoker, asker: _Asker) -> Price:
     best, bits = solution.best_holds(worth), np.arange(size)[::-1]
 
     def dealt(cards: list[int]) -> PokerHand:
-        return game._hand([deck[card] for card in cards])
+        return game.hand_of([deck[card] for card in cards])
 
     def holds_of(sets: Array) -> tuple[Array, Array]:
         """Each hand's class, and the rule's hold as it would be of the class's own hand."""
@@ -356,4 +356,4 @@ def _held(game: DrawPoker, cards: tuple[Card, ...]) -> str:
         suited = len(natural) > 1 and len({str(card.suit) for card in natural}) == 1
         kind = counted(len(natural), f"{'suited ' * suited}card") if natural else ""
     wilds = len(cards) - len(natural) if len(cards) < ranking.size else 0
-    return f"hold {' and '.join(filter(None, [kind, wilds and counted(wilds, 'wild')]))}"
+    return f"hold {' and '.join(filter(None, [kind, counted(wilds, 'wild') * bool(wilds)]))}"

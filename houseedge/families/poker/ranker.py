@@ -81,7 +81,7 @@ def card_numbers(deck: tuple[Card, ...]) -> tuple[Array, Array]:
     """`Ranker.rank` and `Ranker.bit`."""
     suits = list(dict.fromkeys(str(card.suit) for card in deck))
     ranks = [height(card) - 2 for card in deck]
-    bits = [1 << 16 * (suits.index(str(c.suit)) % 4) + r for c, r in zip(deck, ranks, strict=True)]
+    bits = [1 << 16 * suits.index(str(c.suit)) + r for c, r in zip(deck, ranks, strict=True)]
     return np.array(ranks), np.array(bits)
 
 

@@ -90,7 +90,7 @@ def _count(
         ranks = suits = mask = 0
         for card in boards[board]:
             ranks, suits = with_card(ranker, ranks, suits, card)
-            mask |= 1 << np.int64(card)
+            mask |= 1 << card
         for hand in range(hands):
             if not sweep.masks[hand] & mask:
                 found = np.uint64(_strength_with(ranker, ranks, suits, sweep.dealers, hand))
@@ -186,4 +186,4 @@ def by_showdown(counts: Array, row: int, hands: int) -> tuple[int, int, int, int
     beaten, matched = min(weaker, short), min(no_stronger, short)
     higher, level = weaker - beaten, no_stronger - matched - (weaker - beaten)
     lower = hands - short - higher - level
-    return higher, level, lower, np.int64(beaten), matched - beaten, short - matched
+    return higher, level, lower, weaker - higher, matched - beaten, short - matched

@@ -196,7 +196,9 @@ class Passes:
         with progress_bar(True, boards, "boards") as advance, ThreadPoolExecutor(threads) as pool:
             try:
                 shares = [pool.submit(work, blocks()) for _ in range(threads)]
-                return [sum(each) for each in zip(*(s.result() for s in shares), strict=True)]
+                return [
+                    np.sum(each, axis=0) for each in zip(*(s.result() for s in shares), strict=True)
+                ]
             finally:
                 stopped.set()
 

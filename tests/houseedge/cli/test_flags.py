@@ -78,6 +78,8 @@ def test_each_flag_is_the_keyword_of_its_name(command):
 @pytest.mark.parametrize("command", [name for name in IN_PYTHON if name != "play"])
 def test_what_a_result_can_write_has_its_flag(command):
     returned = inspect.signature(IN_PYTHON[command][0]).return_annotation
+    if command == "advise":  # its results are the families', which it cannot name
+        returned = houseedge.Advice | houseedge.StrategyChart | houseedge.PokerAdvice
     kinds, flags = get_args(returned) or [returned], flags_of(command)
     assert ("csv" in flags) == any(hasattr(kind, "to_csv") for kind in kinds)
     assert ("chart" in flags) == any(n.startswith("plot") for kind in kinds for n in dir(kind))

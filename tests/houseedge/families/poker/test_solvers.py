@@ -122,7 +122,7 @@ def recursion(game, spare=None, act=None):
             return betting
         found = values(stage, betting, seen)
         if act and spare != "best":
-            hand = game._hand(stage, rules.bettings[stage].index(betting), *map(list, seen))
+            hand = game.hand_of(stage, rules.bettings[stage].index(betting), *map(list, seen))
             if name := act(hand, None):
                 return betting.after(next(a for a in found if a.name == name))
         if isinstance(spare, int):
@@ -146,7 +146,7 @@ def test_a_stud_game_is_solved_as_by_recursion(name, monkeypatch):
                 part += [cards.pop() for _ in range(count)]
             for at, betting in enumerate(game.rules.bettings[number]):
                 if stage.actions and not betting.over and (kept or number):
-                    hand = game._hand(number, at, *seen)
+                    hand = game.hand_of(number, at, *seen)
                     found = values(number, betting, tuple(map(frozenset, seen)))
                     assert game._best_play.values(hand) == {a.name: v for a, v in found.items()}
                     assert list(hand.ranking) == list(game._best_play.values(hand))
@@ -173,7 +173,7 @@ def test_a_last_stage_in_blocks_gives_what_it_does_whole(name, ranks, monkeypatc
 def holds(game, cards):
     """For each hold of a dealt hand, the ways to each result."""
     rules, size = game.rules, len(cards)
-    rest, hand = set(rules.deck) - {*cards}, game._hand(cards)
+    rest, hand = set(rules.deck) - {*cards}, game.hand_of(cards)
     result = game.__dict__.setdefault("_tested", cache(lambda c: rules.results[rules.line_of(c)]))
     return {
         hand.hold(held): Counter(
@@ -206,7 +206,7 @@ def test_a_draw_game_is_solved_as_by_trying_every_draw():
     game = load_game(game_file(THREE_CARD_DRAW))
 
     def checked(cards, ways):
-        hand, values = game._hand(cards), {hold: mean(each) for hold, each in ways.items()}
+        hand, values = game.hand_of(cards), {hold: mean(each) for hold, each in ways.items()}
         assert game._best_play.values(hand) == values
         best, first = game.usual_action(hand), max(values, key=values.get)
         assert (values[best], len(best)) == (values[first], len(first))
@@ -236,7 +236,9 @@ def test_a_rule_is_priced_as_by_playing_it_on_every_deal(name, rule, monkeypatch
     monkeypatch.setattr(pricing, "ALL_ASKED", 0)
     if name == "draw":
         game, act = load_game(game_file(THREE_CARD_DRAW)), rule().act
-        ways = draws(game, lambda c, _: act(hand := game._hand(c), None) or game.usual_action(hand))
+        ways = draws(
+            game, lambda c, _: act(hand := game.hand_of(c), None) or game.usual_action(hand)
+        )
     else:
         ways = recursion(game := stud_game(name), act=rule().act)[0]
     figures = odds(game, strategy=rule)[game.usual_wager]
