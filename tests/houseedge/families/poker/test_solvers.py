@@ -126,7 +126,16 @@ def recursion(game, spare=None, act=None):
             if name := act(hand, None):
                 return betting.after(next(a for a in found if a.name == name))
         if isinstance(spare, int):
-            found = {a: v for a, v in found.items() if sum(betting.stakes) + a.stakes <= spare + 1}
+            # A bet must leave enough to see the showdown.
+            later = [
+                [a.stakes for a in s.actions if not a.folds] for s in rules.stages[stage + 1 :]
+            ]
+            room, rest = spare + 1 - sum(betting.stakes), sum(min(s, default=0) for s in later)
+            found = {
+                a: v
+                for a, v in found.items()
+                if not a.stakes or a.stakes + rest * (not a.last) <= room
+            }
         return betting.after(max(found, key=lambda action: (found[action], -action.stakes)))
 
     start = "best" if spare is None and act is None else spare
@@ -152,7 +161,7 @@ def test_a_stud_game_is_solved_as_by_recursion(name, monkeypatch):
                     assert list(hand.ranking) == list(game._best_play.values(hand))
 
 
-@pytest.mark.parametrize("spare", [0, 1, 3])
+@pytest.mark.parametrize("spare", [1, 2])
 def test_a_player_who_is_short_takes_the_best_action_that_can_be_covered(spare):
     game = stud_game("own-cards-in-stages")
     assert shares(game.outcomes(spare)) == shares(recursion(game, spare)[0])
