@@ -10,10 +10,10 @@ from typing import Any
 import numpy as np
 
 from benchmarks.measuring import Figure, peak_megabytes
+from benchmarks.short_decks import small
 from houseedge import load_game, odds
 from houseedge.families.poker import draw_solver, positions, ranker, stud_solver
 from houseedge.families.poker.stud_passes import Scores
-from tests.support.poker import small
 
 STUD = {  # the edge, and the most seconds
     "three-card-poker": (Fraction(13733780, 407170400), 1),

@@ -18,12 +18,12 @@ from benchmarks.fuzz.damage import (
     saved,
     shown,
 )
+from benchmarks.short_decks import DRAW, STUD, small_file
 from games.cards.counts import HI_LO
 from houseedge.families.blackjack.index_files import with_files_read
 from houseedge.floor.reading import read_floor
 from houseedge.inputs.game_files import SHIPPED
 from houseedge.inputs.games import GAME_NAMES
-from tests.support.poker import DRAW, STUD, small_file
 
 HISTORIES = [
     ("european-roulette", "# Friday\nspin,time,number,colour\n1,16:00,19,red\n2,16:01,4,black\n"),
