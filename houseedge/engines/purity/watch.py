@@ -252,7 +252,8 @@ class Watch:
 
         def unchanged() -> bool:
             # Without slots, the dict itself is far quicker to look through than a copy.
-            if not slots(type(thing)) and _same(getattr(thing, "__dict__", {}).values(), whole):
+            kind: Any = type(thing)
+            if not slots(kind) and _same(getattr(thing, "__dict__", {}).values(), whole):
                 return True
             return _same(contents().values(), values)
 
