@@ -14,6 +14,7 @@ NAMES = [
     "blackjack",
     "indices",
     "poker_odds",
+    "poker_play",
     "slots",
     "solve",
     "floor",

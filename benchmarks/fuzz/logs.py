@@ -25,6 +25,7 @@ from houseedge.lab.jobs import Workspace
 from houseedge.lab.watching import recording
 from houseedge.logs.story_text import print_story
 from houseedge.logs.views import VIEWS
+from tests.support.poker import small_file
 
 
 def races(casino):
@@ -48,6 +49,9 @@ def sound_logs():
         lambda: he.simulate(ROOT / "examples/raffle.toml", **small),
         lambda: he.simulate("five-reel-slot", **small | {"rounds": 30, "sessions": 1}),
         lambda: he.simulate("three-reel-slot", bank=5000, **small),
+        lambda: he.simulate(small_file("ultimate-holdem"), bank=10**6, **small),
+        lambda: he.simulate(small_file("three-card-poker"), on="pair-plus", **small),
+        lambda: he.simulate(small_file("joker"), **small),
         lambda: he.backtest(list("HTTH"), "coin", "paroli", **small | {"sessions": 0}),
         lambda: he.simulate_floor(small_floor, **night),
         lambda: he.simulate_casino(races, **night),

@@ -254,6 +254,8 @@ class StoryBuilder:
                 self._turn(event, event.player)
             case events.CardDealt():
                 self._round(event).dealing = self._audit.cards_at(event.table)
+            case events.Shuffle() if self._audit.cards_at(event.table).rules.described:
+                self._round(event)  # every round has a new deck, which is no news
             case _ if isinstance(event, _TOLD_IN_WORDS):
                 player = getattr(event, "player", None)
                 about = self._round(event) if player is None else self._turn(event, player)

@@ -66,10 +66,13 @@ def every_shape(cards: Sequence[str], size: int) -> Iterable[Shape]:
 
 
 def in_words(shape: Shape) -> str:
-    category, (top, *_) = shape
-    rank = _RANK_NAMES[top - 2]
+    """With what mostly settles a showdown between two hands of one category."""
+    category, ranks = shape[0], [_RANK_NAMES[height - 2] for height in shape[1]]
+    sets = [rank + ("es" if rank == "six" else "s") for rank in ranks]
     if category == "high card":
-        return f"{rank} high"
-    if category == "pair":
-        return f"pair of {rank}{'es' if rank == 'six' else 's'}"
-    return "royal flush" if shape == ("straight flush", (_ACE,)) else category
+        return f"{ranks[0]} high"
+    if category in ("pair", "three of a kind", "four of a kind"):
+        return f"{'pair of' if category == 'pair' else category.split()[0]} {sets[0]}"
+    if category in ("two pairs", "full house"):
+        return f"{category}, {sets[0]} and {sets[1]}"
+    return "royal flush" if shape == ("straight flush", (_ACE,)) else f"{ranks[0]} high {category}"
