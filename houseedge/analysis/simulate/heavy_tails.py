@@ -6,6 +6,7 @@ from typing import Any
 
 import attrs
 
+from agents.strategies.wrapper import plays_own_hands
 from agents.streams import chances_of
 from games.cards.game import TooManyDeals, has_spots, shuffles_every_round
 from games.errors import HouseEdgeError
@@ -74,8 +75,8 @@ def corrected(summary: Summary, setup: Setup, tally: Tally, seed: int, earlier: 
 
 
 def _rare_prize(setup: Setup, tally: Tally) -> Message[Sign] | None:
-    game = setup.game
-    if family_of(game).deals_cards:
+    game, family = setup.game, family_of(setup.game)
+    if family.deals_cards and (not family.plays_best or plays_own_hands(setup.strategy)):
         return None  # its exact chances may be out of reach, and the other signs still apply
     chances = chances_of(game)[game.start]
     rare = [

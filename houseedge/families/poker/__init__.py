@@ -6,6 +6,7 @@ from games.errors import InputError
 from games.game import Outcome
 from games.poker.game import Poker
 from houseedge.families.cards import CardFamily
+from houseedge.family import Picture
 
 
 class PokerFamily(CardFamily[Poker]):
@@ -25,6 +26,11 @@ class PokerFamily(CardFamily[Poker]):
     def sampled_outcomes(self) -> Mapping[Outcome, int]:
         """Every result, as if equally likely: a trial would have to solve the game."""
         return dict.fromkeys(self.game._results, 1)
+
+    def picture(self, name: str) -> Picture:
+        """Its mark leaves out the hand."""
+        mark = name.partition(",")[0]
+        return Picture(name, mark, {"win": "green", "lose": "red"}.get(mark.partition(" ")[0]))
 
     def unlisted_outcome(self, name: str) -> Outcome | None:
         return next((each for each in self.game._results if each.name == name), None)
