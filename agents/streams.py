@@ -123,9 +123,9 @@ class StreamRandom(random.Random):
 
 
 def sampled_outcome(game: Game, bits: int) -> Outcome:
-    """Such a game needs many draws for a round, so the round's bits are the key to a stream."""
+    """Such a game may need many draws for a round, so the round's bits are the key to a stream."""
     assert game._sampler is not None
-    return game._sampler(partial(draw, bits))
+    return game._sampler((lambda _: bits) if game._banded else partial(draw, bits))
 
 
 def seeded_rolls(game: Game, seed: int, session: int, table: int = 0) -> Rolls:

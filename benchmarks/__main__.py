@@ -10,6 +10,7 @@ NAMES = [
     "native",
     "dealt",
     "craps",
+    "crash",
     "cards",
     "blackjack",
     "indices",

@@ -18,6 +18,7 @@ from games.pool import Pool
 from games.roulette import AmericanRoulette, EuropeanRoulette, FrenchRoulette, Pocket, Wheel
 from games.slots.design import Scatter
 from games.slots.machine import SlotMachine
+from games.targets import Crash, CryptoDice
 
 __all__ = [
     "AmericanRoulette",
@@ -28,6 +29,8 @@ __all__ = [
     "CasinoWar",
     "Coin",
     "Craps",
+    "Crash",
+    "CryptoDice",
     "Decide",
     "DiceGame",
     "Die",

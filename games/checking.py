@@ -1,5 +1,6 @@
 """Tries a user's `Game` class out, so that its faults are not laid to a strategy."""
 
+import re
 from collections.abc import Collection, Hashable
 from itertools import count, islice
 
@@ -16,6 +17,9 @@ def check_game(game: Game) -> None:
     """Follow one path through the game's states, and raise `InputError` at the first fault."""
     if not _lists_names(wagers := game.wagers):
         raise _fault(game, f"has {quote(wagers)} as its wagers", 'list their names, as in ("win",)')
+    if game.numbered_wagers and (isinstance(game, CardGame) or not _has_ranges(game)):
+        fix = 'give a game without cards a lower-case prefix and two limits: {"x": (1.01, 100)}'
+        raise _fault(game, f"has {quote(game.numbered_wagers)} as its numbered_wagers", fix)
     if game.own_rolls and (isinstance(game, CardGame) or _changes_state(game)):
         cause = "has own_rolls, but all the seats at a table share one state and one shoe"
         raise _fault(game, cause, "remove it, and open a table for each player")
@@ -41,6 +45,14 @@ def check_game(game: Game) -> None:
         if not isinstance(payoff := game.payoff(state, game.usual_wager, outcome), Payoff):
             raise _fault(game, f"pays {quote(payoff)}", "return Payoff(odds)")
         state = _next_state(game, state, outcome)
+
+
+def _has_ranges(game: Game) -> bool:
+    try:
+        ranges = game._numbered_ranges.items()
+        return all(re.fullmatch("[a-z][a-z-]*", p) and low <= high for p, (low, high) in ranges)
+    except (AttributeError, TypeError, ValueError, InputError):
+        return False
 
 
 def _changes_state(game: Game) -> bool:

@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING, Any
 import attrs
 
 from games.errors import InputError, quote, suggest
-from games.money import Amount, ExactFraction, Proxy, exact
+from games.money import Amount, ExactFraction, Number, Proxy, exact
+from games.numbered import HUNDREDTH, numbered_name, read_numbered
 from games.spellings import Vocabulary, Word, as_int, is_placeholder, never_equal, spelling
 
 State = Hashable
@@ -139,11 +140,20 @@ class Game(ABC):
         usual_stake: What a strategy stakes unless told otherwise, in credits.
         own_rolls: Whether each seat at a table has its own roll, as at slot machines and
             lotteries. It needs a game with one state.
+        numbered_wagers: The lowest and highest number for each prefix, as in `{"x": (1.01, 100)}`.
+            Then `x1.5` is a wager, though it is not among the `wagers`. Its number is rounded
+            down to hundredths, and `number_in` gives it.
     """
 
     name: str = "game"
     usual_stake: Amount = 1
     own_rolls: bool = False
+    numbered_wagers: Mapping[str, tuple[Number, Number]] = {}
+    _banded: bool = False
+    """Whether its `outcomes` are only bands of those that its `_sampler` makes from one draw.
+
+    `_state_for` cuts them to suit the bets, and a strategy may not be shown one.
+    """
     _pooled: bool = False
     """Whether players bet against each other, so that `_pooled_payoff` settles their bets.
 
@@ -219,13 +229,47 @@ class Game(ABC):
         """The wager that a typed name means. An unknown name raises `InputError`."""
         spellings = self._spellings
         found = (type(name) is str and spellings.get(name)) or spellings.get(spelling(name))
+        if not found and self.numbered_wagers:
+            found = self._numbered_wager(name)
         if not found:
             raise UnknownWager(f"{self.name} has no wager {quote(name)}; {self.wager_hint(name)}")
         return found
 
+    def _numbered_wager(self, name: object) -> str | None:
+        if parts := read_numbered(name, self.numbered_wagers):
+            low, high = self._numbered_ranges[parts[0]]
+            if low <= parts[1] <= high:
+                return numbered_name(*parts)
+        return None
+
+    def number_in(self, wager: str) -> Fraction:
+        """The number in one of the `numbered_wagers`: 3/2 for `x1.5`."""
+        if (parts := read_numbered(wager, self.numbered_wagers)) is None:
+            raise InputError(f"{quote(wager)} is none of the numbered wagers of {self.name}")
+        return ExactFraction(parts[1], 100)
+
+    @cached_property
+    def _numbered_ranges(self) -> dict[str, tuple[int, int]]:
+        """In hundredths."""
+        return {
+            prefix: (-(-exact(low, "a limit") // HUNDREDTH), exact(high, "a limit") // HUNDREDTH)
+            for prefix, (low, high) in self.numbered_wagers.items()
+        }
+
+    def _numbered_in_words(self) -> str:
+        return ", or ".join(
+            f"{numbered_name(prefix, low)} to {numbered_name(prefix, high)}"
+            for prefix, (low, high) in self._numbered_ranges.items()
+        )
+
     def wager_hint(self, name: object) -> str:
         """What to type instead of an unknown wager."""
-        return suggest(name, self.wagers)
+        if not self.numbered_wagers:
+            return suggest(name, self.wagers)
+        named = [wager for wager in self.wagers if not read_numbered(wager, self.numbered_wagers)]
+        if named and not read_numbered(name, self.numbered_wagers):
+            return f"{suggest(name, named)} (or {self._numbered_in_words()})"
+        return f"choose from {self._numbered_in_words()}"
 
     def _pooled_payoff(self, wager: str, outcome: Outcome, pool: Mapping[str, int]) -> Payoff:
         """For a pooled game: the `Payoff`, given the chips that the table has on each wager."""
@@ -237,6 +281,10 @@ class Game(ABC):
 
     def _as_shown(self, outcome: Outcome) -> Outcome:
         """What a player would see of one of those."""
+        return outcome
+
+    def _as_listed(self, outcome: Outcome) -> Outcome:
+        """The one of its usual `outcomes` under which a recorded outcome is counted."""
         return outcome
 
     def _ends_span(self, state: State, outcome: Outcome) -> bool:
@@ -272,7 +320,7 @@ class Game(ABC):
 
     def _own_description(self, finite_bank: bool) -> dict[str, Any]:
         """What a log's header holds of this kind of game alone. With `states`, none are listed."""
-        return {}
+        return {"states": None} if self.numbered_wagers else {}
 
     def _rules_in(self, description: Mapping[str, Any]) -> object:
         """The part of a description in which two games of this kind agree if they play alike."""

@@ -9,6 +9,7 @@ from games.cards.deck import Card
 from games.errors import HouseEdgeError, quote
 from games.game import Game, Outcome, UnknownWager
 from games.money import Amount, Proxy, call_with_real
+from games.numbered import read_numbered
 from games.spellings import SpellingError, Word, as_int, bare, is_placeholder, never_equal
 
 
@@ -150,7 +151,8 @@ def _is_misspelt(game: Game, name: object) -> bool:
     try:
         game.wager(name)
     except UnknownWager:
-        return _pattern(name) not in map(_pattern, game.wagers)
+        is_numbered = read_numbered(name, game.numbered_wagers)
+        return not is_numbered and _pattern(name) not in map(_pattern, game.wagers)
     except HouseEdgeError:  # a wager of the game's that cannot be played here
         pass
     return False

@@ -47,6 +47,12 @@ FAMILIES = {
     ),
     "coin": Registration(games={"coin": "Coin"}),
     "craps": Registration(base="games:Craps", games={"craps": "Craps"}, referee="bonus_bets"),
+    "targets": Registration(
+        base="games.targets:TargetGame",
+        games={"crash": "Crash", "crypto-dice": "CryptoDice"},
+        outcome="games.targets:Point",
+        referee="targets",
+    ),
     "cards": Registration(base="games:CardGame"),
     "blackjack": Registration(
         base="games:Blackjack",

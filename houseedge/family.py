@@ -138,6 +138,13 @@ class Family(Generic[AnyGame]):
         """For such a game, the outcome that a log's roll names."""
         return None
 
+    def shown_band(self, band: Outcome, cuts: set[int]) -> Any:
+        """For a game whose outcomes are bands: what acts as any one outcome of this band.
+
+        It adds to `cuts` the places at which the band must be cut for the strategy.
+        """
+        raise NotImplementedError
+
     def sampled_outcomes(self) -> Mapping[Outcome, int] | None:
         """The outcomes of some trial rounds, from which to estimate what rounding takes."""
         return None

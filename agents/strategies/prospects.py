@@ -25,7 +25,7 @@ def prospects(game: Game, state: State, wager: str) -> dict[Fraction, Fraction]:
     for _ in range(_MAX_ROUNDS):
         before, standing = standing, defaultdict(Fraction)
         for (now, spot), chance in before.items():
-            outcomes = game.outcomes(now)
+            outcomes = game.outcomes(game._state_for(now, [spot]))
             share = chance / sum(outcomes.values())
             for outcome, weight in outcomes.items():
                 payoff = game.payoff(now, spot, outcome)

@@ -32,6 +32,8 @@ HISTORIES = [
     ("craps", "die 1\tdie 2\ttotal\n3\t4\t7\n6\t6\t12\n1\t2\t3\n2\t2\t4\n"),
     ("craps", "(3, 4) 2+2 6-1 5 + 5\n"),
     ("craps", "7\n11\n4\n8\n4\n"),
+    ("crash", "round;crash\n1;1,37x\n2;x2.00\n3;1.118,40\n"),
+    ("crypto-dice", "49.50, 0.07, 99.99\n"),
     ("sic-bo", "123\n444\n256\n"),
     ("coin", "HTTH\nheads, tails\n"),
     ("european-roulette", "R B B G r\nred, black, 0\n"),

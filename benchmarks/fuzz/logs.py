@@ -46,6 +46,7 @@ def sound_logs():
         lambda: he.simulate("coin", "martingale", table_max=1, when_capped="restart", **small),
         lambda: he.simulate("coin", "martingale", bank=2, **small),
         lambda: he.simulate("craps", "pass-with-odds", bank=500, **small),
+        lambda: he.simulate("crash", "martingale", on="x1.5", bank=500, **small),
         lambda: he.simulate(ROOT / "examples/raffle.toml", **small),
         lambda: he.simulate("five-reel-slot", **small | {"rounds": 30, "sessions": 1}),
         lambda: he.simulate("three-reel-slot", bank=5000, **small),

@@ -102,6 +102,8 @@ RULES = [
     f"simulate blackjack {TINY} --rule soft17=[hit] --rule surrender=[early] --on=[hand-2] "
     "--rule other_players=[2] --rule resplit_aces=[true]",
     "odds baccarat --rule decks=[1] --rule variant=[standard] --rule penetration=[0.8]",
+    "odds crash --on=[x1.08] --rule edge=[2%]",
+    "odds crypto-dice --on=[over-50.49] --rule edge=[0.01]",
     "odds coin --rule p=[60%]",
     "odds die --rule sides=[8] --rule pays=[6]",
     "odds keno --rule spots=[4] --on=[ticket]",

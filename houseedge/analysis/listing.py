@@ -40,6 +40,7 @@ def _about_game(game: Game) -> dict[str, Any]:
         "usual_wager": game.usual_wager,
         "usual_stake": plain(game.usual_stake),
         "wagers": wagers_to_bet_on(game),
+        **({"numbered_wagers": game._numbered_in_words()} if game.numbered_wagers else {}),
     }
 
 
@@ -53,6 +54,7 @@ def print_listing(found: Mapping[str, Any], in_full: bool) -> None:
         wagers = game["wagers"]
         shown = wagers if in_full else wagers[:_WAGERS_SHOWN]
         more = f" and {len(wagers) - len(shown)} more" if len(shown) < len(wagers) else ""
+        more += f", or any of {game['numbered_wagers']}" if "numbered_wagers" in game else ""
         details = {"Wagers": ", ".join(shown) + more, "Rules": settings_in_words(game["settings"])}
         if in_full:
             details["Usual bet"] = f"{game['usual_stake']} on {game['usual_wager']}"

@@ -40,6 +40,7 @@ _WORTH_TRACING = (
     Obstacle.NEEDS_SHUFFLES,
     Obstacle.READS_SEEN,
     Obstacle.READS_OUTCOME,
+    Obstacle.READS_NUMBER,
 )
 
 

@@ -194,8 +194,9 @@ class Loop:
         with self._process_state(number):
             if self._own_loop:
                 return self._play_own(number, lambda _, round: rolls[round - 1])[0]
-            indexes = [bisect_right(self._listed.usual_ends, bits) for bits in rolls]
-            return self._roll(number, indexes, lambda round: rolls[round - 1], self._listed)[0]
+            cache = self._positions if self._setup.game._banded else self._listed
+            indexes = [bisect_right(cache.usual_ends, bits) for bits in rolls]
+            return self._roll(number, indexes, lambda round: rolls[round - 1], cache)[0]
 
     def path(self, number: int) -> tuple[Visit, list[int]] | None:
         """A session, and its net after each round. None if the family has a loop of its own."""

@@ -24,7 +24,14 @@ from houseedge.casino.one_table import play_table
 from houseedge.display.blocks import Message
 from houseedge.engines.purity.inspection import Inspection
 from houseedge.engines.traceless import without_trace
-from houseedge.inputs.chips import chip_wanted, common_chip, edge_added, finer_chip, require_chip
+from houseedge.inputs.chips import (
+    chip_wanted,
+    common_chip,
+    edge_added,
+    finer_chip,
+    require_chip,
+    suits_any_wager,
+)
 from houseedge.inputs.setups import Setup, chip_for_strategy, stake_too_low
 from houseedge.stats.caveats import Caveat
 
@@ -58,7 +65,8 @@ class _WrittenStakes:
         return _without_noise(stake) in self.numbers
 
     def require_chip(self, game: Game, wager: str, stake: Amount | float, chip: Fraction) -> None:
-        require_chip(_chip_for_bet(game, wager, _without_noise(stake), chip), chip)
+        if not (game.numbered_wagers and suits_any_wager(game, stake, chip)):
+            require_chip(_chip_for_bet(game, wager, _without_noise(stake), chip), chip)
 
 
 def _without_noise(number: Any) -> float:

@@ -276,7 +276,7 @@ def _rank(net: int, simulated: Run) -> Rank:
 def _caveats(
     history: Recording, notation: Notation, undecided: Amount
 ) -> Iterator[Message[Caveat]]:
-    faults = find_faults(history, steady_chances(history), notation)
+    faults = find_faults(history.as_listed(), steady_chances(history), notation)
     yield from (Caveat.LIKELY_FAULT(fault=fault.message) for fault in faults[:_FAULTS_SHOWN])
     if len(faults) > _FAULTS_SHOWN:
         yield Caveat.MORE_FAULTS()

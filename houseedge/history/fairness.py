@@ -158,7 +158,7 @@ def fairness(
     notation = notation_of(game, outcome)
     notation = notation.for_fairness(partial(first_rows, history, notation))
     records = read_history(history, notation, column, dice, counts=counts)
-    first, *second = (_tested(record, notation) for record in records)
+    first, *second = (_tested(record.as_listed(), notation) for record in records)
     return attrs.evolve(first, second=next(iter(second), None))
 
 

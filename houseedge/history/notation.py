@@ -153,6 +153,10 @@ class Recording:
     counts: list[int] | None = None
     draw: int = 1
 
+    def as_listed(self) -> "Recording":
+        """With its outcomes in their bands, if the game has chances only for those."""
+        return attrs.evolve(self, outcomes=[*map(self.game._as_listed, self.outcomes)])
+
     def counted(self) -> Counter[Outcome]:
         """How often each outcome came up."""
         if self.counts is None:

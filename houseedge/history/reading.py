@@ -276,7 +276,7 @@ def _checked(record: Recording) -> Recording:
     state = game.start
     possible = game.outcomes(state)
     for outcome, line in zip(outcomes, lines, strict=True):
-        if outcome not in possible:
+        if game._as_listed(outcome) not in possible:
             raise InputError(
                 f"{record.entries.unit} {line}: {quote(outcome.name)} cannot come up at that "
                 f"point of {game.name}; check the results before it"

@@ -17,7 +17,7 @@ from agents.rules import TERMS_IN_CHIPS
 from agents.streams import chances_of
 from games.errors import HouseEdgeError, InputError
 from games.game import Game, State
-from games.money import Amount, exact
+from games.money import Amount, exact, to_chips
 from games.settings import written
 from houseedge.family import family_of
 from houseedge.inputs.rules import FINEST_TYPED, USUAL_CHIP, ChipTooCoarse, read_chip
@@ -54,6 +54,13 @@ def finer_chip(
         divisor = _divisor(paid, chip)
         chip /= divisor if divisor <= _MAX_DIVISOR else 10
     return read_chip(chip)
+
+
+@lru_cache(maxsize=1024)
+def suits_any_wager(game: Game, stake: Amount | float, chip: Fraction) -> bool:
+    """Whether the stake needs no finer chip, whatever it is bet on."""
+    chips, rounded = to_chips(stake, chip)
+    return not rounded and (chips * _VISIBLE_EDGE >= 1 or family_of(game).pays_whole(chips))
 
 
 def chip_for_amounts(amounts: Iterable[object], chip: Fraction = USUAL_CHIP) -> Fraction:
@@ -155,7 +162,7 @@ def _decisions(game: Game, wager: str) -> Iterator[tuple[Fraction, int]]:
     payoffs = 0
     for state, spot in positions:
         spot = spot or (None if game.closed(state, wager) else wager)
-        chances = chances_of(game)[state]
+        chances = chances_of(game)[game._state_for(state, [wager])]
         for outcome, weight in zip(chances.outcomes, chances.weights, strict=True):
             payoff = None if spot is None else game.payoff(state, spot, outcome)
             if payoff is not None and (payoff.odds or payoff.stays is None):

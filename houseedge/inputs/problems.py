@@ -139,7 +139,11 @@ def _wagers(game: Game, options: SolveOptions) -> tuple[str, ...]:
     names = list(on) if isinstance(on, Iterable) and not isinstance(on, str) else [on]
     if not names:
         raise InputError("on lists no wager; name some, or leave it out to allow all")
-    return tuple(dict.fromkeys(map(game.wager, names)))
+    wagers = tuple(dict.fromkeys(map(game.wager, names)))
+    for wager in wagers:
+        if game.numbered_wagers and wager not in game.wagers:
+            raise InputError(f"solve cannot bet on {wager}; choose from {', '.join(game.wagers)}")
+    return wagers
 
 
 def _refuse_unbounded(problem: Problem) -> None:

@@ -113,6 +113,8 @@ class TablePerson(Person):
             write(self.help)
         elif typed.lower() == "wagers":
             self.console.say(", ".join(w for w in game.wagers if not game.closed(view.state, w)))
+            if game.numbered_wagers:
+                self.console.say(f"You can bet on any of {game._numbered_in_words()}.")
         else:
             try:
                 return read_order(typed, view, self.rules, self._last)

@@ -8,9 +8,11 @@ from games.errors import InputError
 from houseedge.inputs.games import BUILT_IN
 from tests.support.random_setups import Ladder
 
+# Their logs have no table of payoffs.
+REFEREED = ("blackjack", "crash", "crypto-dice")
 
-# Blackjack's log has its cards, and no table of payoffs.
-@pytest.mark.parametrize("make", [*(g for n, g in BUILT_IN.items() if n != "blackjack"), Ladder])
+
+@pytest.mark.parametrize("make", [*(g for n, g in BUILT_IN.items() if n not in REFEREED), Ladder])
 def test_a_described_game_plays_as_the_game_does(make):
     game = make()
     twin = DescribedGame(json.loads(json.dumps(describe(game))))

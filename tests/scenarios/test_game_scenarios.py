@@ -36,3 +36,12 @@ def test_a_lottery_of_ones_own(python):
     raffle = Path(__file__).parents[2] / "examples" / "raffle.toml"
     shown = python("-m", "scenarios.lottery", "--game", raffle).stdout
     assert "Expected value: -1.400000. The ticket is not worth its price." in shown
+
+
+def test_a_low_cash_out_reaches_the_goal_least_often(python):
+    shown = python("-m", "scenarios.low_cash_out", "--bankroll", "20", "--goal", "30", "--json")
+    lowest, *_, double, _ = json.loads(shown.stdout)["cash_outs"]
+    ratio = 0.505 / 0.495  # gambler's ruin, from two stakes to three
+    assert double["p_goal"] == pytest.approx((ratio**2 - 1) / (ratio**3 - 1))
+    assert lowest["p_win"] > 0.98 > double["p_goal"] > lowest["p_goal"]
+    assert lowest["mean_net"] == pytest.approx(-0.01 * lowest["mean_staked"])

@@ -42,7 +42,8 @@ def grid_in_words(problem: Problem, ceiling: float | None = None) -> str:
     """Which strategies it is the best of."""
     game, wagers, (least, most) = problem.game, problem.wagers, problem.stakes
     named = ", ".join(map(clipped, wagers[:_MAX_NAMED])) + ", ..." * (len(wagers) > _MAX_NAMED)
-    on = "any wager" if len(wagers) == len(game.wagers) > 1 else named
+    has_all = len(wagers) == len(game.wagers) > 1 and not game.numbered_wagers
+    on = "any wager" if has_all else named
     upper = "up" if problem.rules.table_max is None else f"to {problem.credits(int(most))}"
     words = (
         f"No strategy does better with one bet a round on {on}, and stakes from "

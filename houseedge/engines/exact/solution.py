@@ -37,6 +37,9 @@ _UNKNOWN = Prospects(math.inf, -1.0, math.inf, math.inf, True)
 def prospects(game: Game, min_stake: int) -> Prospects:
     if game._pooled:  # a player who is alone gets back at most the stakes, however they are spread
         return Prospects(0.0, -1.0, 0.0, 0.0, False)
+    if game.numbered_wagers:  # too many to go through, unless it knows the one return of them all
+        returned = game._known_return(game.usual_wager)
+        return _UNKNOWN if returned is None else Prospects(float(returned - 1), -1, 0, 0, False)
     states = family_of(game).exact_states()
     listed = [wager for wager in game.wagers if wager not in game._unlisted]
     numbers, wagers = {game.start: 0}, {wager: n for n, wager in enumerate(listed)}

@@ -3,6 +3,7 @@
 import dis
 import math
 import operator
+import re
 import sys
 from collections import deque
 from fractions import Fraction
@@ -12,7 +13,7 @@ from agents.streams import StreamRandom, draw
 from games.money import Amount, ExactFraction, to_chips
 from games.spellings import PaddedInt
 from houseedge.engines.proxies.counters import Dropped
-from houseedge.engines.proxies.tape import CannotFollow, Op, Tape, outside_caller
+from houseedge.engines.proxies.tape import CannotFollow, Op, Tape, called_from, outside_caller
 from houseedge.engines.proxies.traced import (
     DIVISIONS,
     Operation,
@@ -27,6 +28,9 @@ from houseedge.engines.purity.obstacles import Obstacle, Untabulable
 
 SUM_IS_COMPENSATED = sys.version_info >= (3, 12)
 """Then `sum` adds real floats more exactly than `+` does, and proxies less."""
+MARK = "\0"
+"""In a wager's name, a number stands as its place in `Tape.written` between two of these."""
+_PLAIN_FORMAT = re.compile(r"|d|\.(\d)f")
 _MAX_POWER, _MAX_DIGITS, _BEYOND_REACH = 8, 15, 2**900
 
 
@@ -46,6 +50,17 @@ class Number(Traced):
 
     def __float__(self) -> float:
         return float(self.for_text())
+
+    def __format__(self, specification: str) -> str:
+        found, tape = _PLAIN_FORMAT.fullmatch(specification), self.tape
+        if not found or self.is_pinned() or not called_from(tape.naming):
+            return super().__format__(specification)
+        format(self.concrete, specification)  # it may raise an error
+        number = simplest(round(self, int(found[1])) if found[1] else self)
+        if not isinstance(number, Traced):
+            return super().__format__(specification)
+        tape.written.append(number)
+        return f"{MARK}{len(tape.written) - 1}{MARK}"
 
     def __neg__(self) -> Any:
         return self * -1

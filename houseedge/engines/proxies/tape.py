@@ -107,6 +107,10 @@ class Tape:
         self.real_truths = real_truths
         self.symbols: Any = None
         """If wagers are values, the `Symbols` with which a wager's name can be made a proxy."""
+        self.naming: Container[Place] = ()
+        """The places where a number is written only into the name of a numbered wager."""
+        self.written: list[Any] = []
+        """The numbers that were written there."""
         self.exact_uses: list[tuple[Line, float]] = []
         """Each value that was pinned, and the user's line that needed it."""
         self.terms: list[tuple[Op, Any, Any]] = []

@@ -30,6 +30,7 @@ class Obstacle(Wording):
     READS_SESSION = "reads view.session"
     READS_SEEN = "reads view.seen, which hardly ever repeats"
     READS_OUTCOME = "reads result.outcome, which here hardly ever repeats"
+    READS_NUMBER = "does more with the number that came up than compare it, in update()"
     READS_CARDS = "counts the cards"
     NEEDS_SHUFFLES = "must know when the shoe is shuffled"
     PLAYS_HANDS = "plays its own hands, with act() or insure(), and not by the game's usual play"

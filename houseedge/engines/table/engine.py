@@ -34,7 +34,7 @@ class TableEngine(KernelEngine):
         self._table = table
         self._arrays = KernelTable(table)
         self._published: tuple[Arrays, Classes | None]
-        self._strides_pay = True
+        self._strides_pay = self._dealer is None  # strides take their rolls from the stream
         self._idle_strides: list[Strides] = []
         self._publish()
 

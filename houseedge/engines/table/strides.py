@@ -7,6 +7,7 @@ to. Each entry is worked out by `kernel.step` when first needed. A session that 
 else is left UNPLAYED, for `kernel.walk` to play from its start.
 """
 
+from itertools import pairwise
 from typing import NamedTuple
 
 import attrs
@@ -27,7 +28,7 @@ from houseedge.engines.table.compiling import (
 from houseedge.engines.table.hashing import EMPTY, SLOT_VALUE, new_slots, slot_of
 from houseedge.engines.table.kernel import Arrays
 from houseedge.engines.table.sessions import MISSING, ROLLED, UNPLAYABLE, compiled_ending
-from houseedge.engines.tabulator.tabulating import Tabulator
+from houseedge.engines.tabulator.tabulating import Grouping, Tabulator
 from houseedge.stats.columns import DRAWDOWN, ENDING, NET, ROUNDS, STAKED, Array
 
 STRIDE = 4
@@ -51,7 +52,10 @@ def suits_strides(table: Tabulator) -> bool:
 
 @attrs.frozen
 class Classes:
-    """Outcomes that no row tells apart. Bit t of `low` and of `high` spell ticket t's class."""
+    """Outcomes that no row tells apart. Bit t of `low` and of `high` spell ticket t's class.
+
+    With no `tickets`, each class is one range of draws, which starts at its example.
+    """
 
     tickets: int
     low: int
@@ -61,11 +65,11 @@ class Classes:
 
 
 def classes_of(table: Tabulator) -> Classes | None:
-    """The classes of the rows so far, if they are few and the game always has the same tickets."""
+    """The classes of the rows so far, if they are few."""
     groupings = {row.grouping for row in table.rows if row.grouping}
     totals = {grouping.chances.total for grouping in groupings}
     if len(totals) != 1 or (tickets := totals.pop()) > _MAX_TICKETS:
-        return None
+        return _ranges_of(groupings)
     groups = [
         np.repeat(grouping.group_of, grouping.chances.weights).tolist() for grouping in groupings
     ]
@@ -76,6 +80,37 @@ def classes_of(table: Tabulator) -> Classes | None:
     numbers = [list(firsts.values()).index(owner) for owner in owners]
     low, high = (sum((n >> bit & 1) << t for t, n in enumerate(numbers)) for bit in (0, 1))
     return Classes(tickets, low, high, tuple(-(-(t << 64) // tickets) for t in firsts.values()))
+
+
+def _ranges_of(groupings: set[Grouping]) -> Classes | None:
+    starts = {0}
+    for grouping in groupings:
+        neighbours = zip(grouping.chances.ends, pairwise(grouping.group_of), strict=False)
+        starts.update(end for end, (group, following) in neighbours if group != following)
+        if len(starts) > _MAX_CLASSES:
+            return None
+    return Classes(0, 0, 0, tuple(sorted(starts - {2**64}))) if groupings else None
+
+
+@inlined
+def _draw_ranges(
+    keys: Array, drawn: Array, starts: Array, begun: int, rounds: int, width: int
+) -> None:
+    ahead, one = np.uint64(begun) * np.uint64(GOLDEN), np.uint64(1)
+    marker = one << np.uint64(rounds * width)
+    first, second, third = starts[1], starts[2], starts[3]
+    for lane in range(len(keys)):
+        key = np.uint64(keys[lane]) + ahead
+        classes, unsettled = np.uint64(0), False
+        for round in range(STRIDE):
+            bits = rough_draw(key, round + 1, _ROUGH_BITS)
+            number = np.uint64(bits > first)
+            unsettled |= bits == first
+            if width == 2:
+                number += np.uint64(bits > second) + np.uint64(bits > third)
+                unsettled |= (bits == second) | (bits == third)
+            classes |= number << np.uint64(round * width)
+        drawn[lane] = np.uint64(0) if unsettled else classes & marker - one | marker
 
 
 @inlined
@@ -102,11 +137,15 @@ def draw_classes(
 ) -> None:
     """For each key, the classes of the rounds after `begun`: the first lowest, a 1 on top.
 
-    `masks` holds `tickets`, `low` and `high`. The leading bits of a draw settle its ticket in
-    all but one draw in fifty million; a session with that one gets 0. `width` is the bits to a
-    class, and is compiled in as a constant.
+    `masks` holds `tickets`, `low` and `high`; or 0, and the leading bits of where the later ranges
+    start. The leading bits of a draw settle its class in all but one draw in fifty million; a
+    session with that one gets 0. `width` is the bits to a class, and is compiled in as a constant.
     """
-    if width == 2:
+    if not masks[0] and width == 2:
+        _draw_ranges(keys, drawn, masks, begun, rounds, 2)
+    elif not masks[0]:
+        _draw_ranges(keys, drawn, masks, begun, rounds, 1)
+    elif width == 2:
         _draw(keys, drawn, masks, begun, rounds, 2)
     else:
         _draw(keys, drawn, masks, begun, rounds, 1)
@@ -130,8 +169,10 @@ class Strides:
 
     def __init__(self, classes: Classes) -> None:
         self.classes = classes
-        width = 2 if classes.high else 1
-        self._masks = np.array([classes.tickets, classes.low, classes.high], np.uint64)
+        width = 2 if len(classes.examples) > 2 else 1
+        starts = [start >> 64 - _ROUGH_BITS for start in (*classes.examples[1:], *[2**64] * 3)]
+        masks = [classes.low, classes.high] if classes.tickets else starts
+        self._masks = np.array([classes.tickets, *masks], np.uint64)
         self._lanes = unshared(np.zeros((_LANE_ROWS, _LANES), np.int64))
         self._cache = _Cache(
             np.zeros((_OVER << STRIDE * width + 1, 2), np.int64),

@@ -16,6 +16,7 @@ from houseedge.engines.purity.flows import Flows, name_of
 from houseedge.engines.purity.inspection import Inspection, with_class_state
 from houseedge.engines.purity.loggers import is_log_call, quiet_places
 from houseedge.engines.purity.obstacles import Untabulable
+from houseedge.engines.purity.wager_names import naming_places
 from houseedge.inputs.setups import Setup
 
 Answer = TypeVar("Answer")
@@ -40,6 +41,7 @@ class Assumptions:
         self.untraceable = next(ways_to_tell(inspection, setup.game), None)
         """What the code uses that rules out proxies, if anything does."""
         self.quiet, self.copies = quiet_places(flows), MethodCopies()
+        self.naming = naming_places(flows) if setup.game.numbered_wagers else frozenset()
         self._logs = any(is_log_call(each, flows) for each in flows.all)
         self.real_truths = asks_is_true(flows)
         # A dropped `bool` would never be `True` itself.

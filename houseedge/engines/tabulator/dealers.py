@@ -21,7 +21,9 @@ from games.names import wager_name
 from games.settlement import Bets, Settled
 from houseedge.engines.proxies.numbers import CountingRandom, Int
 from houseedge.engines.proxies.symbols import looked_up
+from houseedge.engines.proxies.tape import Tape
 from houseedge.engines.tabulator.assumptions import Assumptions
+from houseedge.engines.tabulator.numbered_game import NumberedGame
 from houseedge.engines.tabulator.registers import FACTS, MEASURES, NET, ROUND
 from houseedge.engines.tabulator.tracing import Phase, Shape, Step, Tracer
 from houseedge.inputs.setups import Setup
@@ -40,6 +42,8 @@ class Dealer(ABC):
 
     outcomes: tuple[Outcome, ...] = ()
     """All that a strategy can be shown, if they can be listed."""
+    numbered: NumberedGame | None = None
+    """With this, wagers are in registers, and on proxies each key of `bets` is a `Wager`."""
 
     def __init__(self, setup: Setup) -> None:
         self.setup = setup
@@ -94,6 +98,13 @@ class DealtTracer(Tracer):
     def rolls(self, node: Shape) -> None:
         return None
 
+    def _tabled_game(self) -> NumberedGame | None:
+        return self.dealer.numbered
+
+    def _prepare(self, tape: Tape) -> None:
+        if numbered := self.dealer.numbered:
+            numbered.tape, tape.naming = tape, self._assumptions.naming
+
     def _outcomes(self) -> tuple[Outcome, ...]:
         return self.dealer.outcomes
 
@@ -137,7 +148,8 @@ class DealtTracer(Tracer):
         if outcomes := self.dealer.outcomes:
             is_proxy = isinstance(shown, Int)
             shown = self._outcome_proxy(shown, outcomes) if is_proxy else outcomes[shown]
-        settled = [Settled(wager, stake, nets[wager], None) for wager, stake in step.bets.items()]
+        name = self._tabled.name if self._tabled else lambda wager: wager
+        settled = [Settled(name(w), stake, nets[w], None) for w, stake in step.bets.items()]
         net, chip, game = sum(nets.values()), self.setup.rules.chip, self.setup.game
         assert step.strategy is not None
         last = self.dealer.shuffles(facts)

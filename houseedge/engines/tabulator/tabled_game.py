@@ -29,7 +29,9 @@ _FAULT, _NONE = -2, -1
 
 
 def can_table(game: Game) -> bool:
-    if game._pooled or game._sampler or has_spots(game) or family_of(game).dealer:
+    if game._pooled or game._sampler or game.numbered_wagers:
+        return False
+    if has_spots(game) or family_of(game).dealer:
         return False
     size = len(game.wagers) * len(chances_of(game)[game.start].outcomes)
     if size > _MAX_PAYOFFS or size * len(_tried(states_of, game, otherwise=())) > _MAX_PAYOFFS:

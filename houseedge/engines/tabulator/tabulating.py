@@ -8,6 +8,7 @@ balance or the round only if the strategy read it.
 import math
 from collections.abc import Hashable
 from itertools import product
+from typing import cast
 
 import attrs
 
@@ -85,6 +86,7 @@ FAULT = -1
 """In place of a node: the strategy raises an error here. `loop` reports it, if it is reached."""
 
 _VALUES_A_ROW, _OUTCOMES_A_ROW, _CALLS_WITH_COUNTERS = 100, 4, 2
+_MAX_BANDS = 100
 _BALANCES_A_ROW = 4
 """Rows keyed on the balance count for less: balances recur, and `loop` is slow at such stakes."""
 
@@ -159,6 +161,8 @@ class Tabulator:
         self._by_outcome = 0
         self.by_balance = 0
         """How many rows hold for one balance alone."""
+        self._cuts: set[int] = set()
+        self._could_tell = assumptions.untraceable
         self._last_span = setup.rules.spans_at(setup.game)
         self._groupings = Groupings(setup.game, by_span=bool(self._last_span))
         if self._last_span and self._shuffles() is None:
@@ -323,6 +327,18 @@ class Tabulator:
         return True
 
     def _add_edges(self, row: Row, strategy: Strategy | None, state: State, bets: Bets) -> None:
+        """Bands are cut until the strategy treats all the numbers in each one alike."""
+        self._add_grouped_edges(row, strategy, state, bets)
+        while self._cuts:
+            state = tuple(sorted({*cast(tuple[int, ...], state), *self._cuts}))
+            if len(state) > _MAX_BANDS:
+                raise Untabulable(Obstacle.READS_NUMBER())
+            self._cuts.clear()
+            self._add_grouped_edges(row, strategy, state, bets)
+
+    def _add_grouped_edges(
+        self, row: Row, strategy: Strategy | None, state: State, bets: Bets
+    ) -> None:
         for by_outcome in (False, True):
             grouping = row.grouping = self._groupings.of(state, bets, by_outcome)
             self._reads = set()
@@ -358,10 +374,14 @@ class Tabulator:
             strategy = self._snapshots.copy(strategy)
             balance = self._wealth + net - sum(standing.values())
             chip, shown = self.setup.rules.chip, game._as_shown(outcome)
+            if game._banded:
+                shown = family_of(game).shown_band(outcome, self._cuts)
             result = TableResult(net, settled, shown, chip, balance, game=game, ends_span=shuffled)
             try:
                 self._snapshots.tell(strategy, result)
             except Exception as error:
+                if game._banded and "outcome" in inputs_read(result):
+                    raise Untabulable(Obstacle.READS_NUMBER()) from None
                 row.error = explain(error)
                 return net, FAULT
             finally:
@@ -369,4 +389,15 @@ class Tabulator:
                 self.watch.check()
                 if shuffled is None and "shuffled" in self._reads:
                     raise Untabulable(Obstacle.NEEDS_SHUFFLES())
+        if game._banded and "outcome" in self._reads and strategy is not None:
+            self._check_band_was_hidden(strategy)
         return net, self._node(strategy, game.next_state(state, outcome), standing, spans)
+
+    def _check_band_was_hidden(self, strategy: Strategy) -> None:
+        """Refuse a strategy that has kept what stood for a band, or could tell it from a number."""
+        if self._could_tell:
+            raise Untabulable(Obstacle.READS_NUMBER())
+        try:
+            self._snapshots.take(strategy)
+        except Untabulable:
+            raise Untabulable(Obstacle.READS_NUMBER()) from None

@@ -99,15 +99,20 @@ class Tracer:
         self._groupings = Groupings(setup.game)
         self._assumptions, self._memory = assumptions, Memory(assumptions, for_traces=True)
         self._symbols = Symbols(self._outcomes())
-        self._tabled = None
-        if BETS in assumptions.varied and assumptions.symbols and can_table(setup.game):
-            self._tabled = TabledGame(setup.game, self._symbols, setup.rules.typed_stakes)
+        self._tabled = self._tabled_game()
         self._registers = Registers(self._symbols, setup.rules.chip)
         self._numbers: dict[Hashable, int] = {}
         self._latest: deque[Strategy | None] = deque(maxlen=200)
         self._exact_uses: dict[Line, set[float]] = defaultdict(set)
         start = Step(self._fresh(), {}, setup.game.start)
         self._node(start, frozen := self._freeze(start), frozen)
+
+    def _tabled_game(self) -> Any:
+        """What stands in for the game, if wagers are to be held in registers."""
+        assumptions, setup = self._assumptions, self.setup
+        if BETS in assumptions.varied and assumptions.symbols and can_table(setup.game):
+            return TabledGame(setup.game, self._symbols, setup.rules.typed_stakes)
+        return None
 
     @property
     def effort(self) -> int:
@@ -134,11 +139,14 @@ class Tracer:
         """The path that these registers take. None if the strategy raises an error on it."""
         self.traces += 1
         with closing(Tape(self._assumptions.quiet, self._assumptions.real_truths)) as tape:
-            tape.symbols = self._tabled and self._symbols
+            self._prepare(tape)
             trace = self._trace(self.nodes[number], phase, bits, tape)
         for line, value in tape.exact_uses:
             self._exact_uses[line].add(value)
         return trace
+
+    def _prepare(self, tape: Tape) -> None:
+        tape.symbols = self._tabled and self._symbols
 
     def _trace(self, node: Shape, phase: Phase, bits: list[int], tape: Tape) -> Trace | None:
         values = self._registers.load(node.layout, bits[registers.MEMORY :], tape)
@@ -180,7 +188,9 @@ class Tracer:
     def _assume_less(self, error: Exception | None) -> NoReturn:
         """The proxies did not behave as the real values. Try with fewer kinds of them."""
         assumptions = self._assumptions
-        if assumptions.varied:
+        if assumptions.naming:
+            assumptions.naming = frozenset()
+        elif assumptions.varied:
             assumptions.varied.clear()
             assumptions.may_vary = False
         elif assumptions.symbols:

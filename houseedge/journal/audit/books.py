@@ -1,11 +1,11 @@
 """What an audit keeps track of: the header's rules, each table and each seat. In chips."""
 
 from bisect import bisect_right
-from collections import deque
-from collections.abc import Iterator
+from collections import defaultdict, deque
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from fractions import Fraction
-from functools import partial
+from functools import lru_cache, partial
 from itertools import accumulate
 from math import inf
 from typing import Any, NamedTuple
@@ -19,8 +19,18 @@ from games.errors import InputError, quote
 from games.game import Outcome
 from games.money import MAX_CHIPS, positive
 from houseedge.journal.audit.cards import CardRules, CardTable
-from houseedge.journal.audit.referees import POOL_REFEREES, ROLL_REFEREES, SPOT_REFEREES
-from houseedge.journal.audit.referees.interface import PoolReferee, RollReferee, SpotReferee
+from houseedge.journal.audit.referees import (
+    POOL_REFEREES,
+    ROLL_REFEREES,
+    SPOT_REFEREES,
+    TARGET_REFEREES,
+)
+from houseedge.journal.audit.referees.interface import (
+    PoolReferee,
+    RollReferee,
+    SpotReferee,
+    TargetReferee,
+)
 from houseedge.journal.audit.stream import draw, rolls_key
 from houseedge.journal.reading import Log
 from houseedge.journal.schema import FORMAT, STREAM_NAME, Expected, Header, Terms
@@ -55,6 +65,9 @@ class StateRules:
             wager: {name: (*p.odds.as_integer_ratio(), p.stays) for name, p in each.pays.items()}
             for wager, each in described.wagers.items()
         }
+
+    def wager(self, name: str) -> DescribedWager | None:
+        return self.wagers.get(name)
 
     def drawn(self, key: int, round: int) -> str:
         return self.names[bisect_right(self.tickets, draw(key, round) * self.total >> 64)]
@@ -98,6 +111,27 @@ class RefereedState(StateRules):
         self.pays = {self._referee.wager: {outcome: (top - bottom, bottom, None)}}
 
 
+class TargetState(StateRules):
+    """It too knows only the last roll, and only the wagers that were bet on for it."""
+
+    def __init__(self, referee: TargetReferee) -> None:
+        super().__init__(0, DescribedState("None", {Outcome(""): 1}, {}, {}))
+        self._referee, self.odds = referee, lru_cache(maxsize=4096)(referee.odds)
+
+    def wager(self, name: str) -> DescribedWager | None:
+        return None if self.odds(name) is None else DescribedWager({}, None, None, False)
+
+    def drawn(self, key: int, round: int) -> str:
+        return self._referee.drawn(draw(key, round))
+
+    def show(self, outcome: str, wagers: Iterable[str]) -> None:
+        self._referee.check(outcome)
+        self.names, self.following, self.pays = [outcome], {outcome: 0}, defaultdict(dict)
+        for wager in wagers:
+            if (odds := self.odds(wager)) and self._referee.wins(wager, outcome):
+                self.pays[wager][outcome] = *odds.as_integer_ratio(), None
+
+
 def in_range(record: msgspec.Struct) -> bool:
     """Whether every whole number in a record is from 0 to the largest amount."""
     values = msgspec.structs.astuple(record)
@@ -139,6 +173,8 @@ class Rulebook:
             for key in ROLL_REFEREES.keys() & table.game.keys():
                 referee = ROLL_REFEREES[key](table.game[key])
                 self.states[number] = [self._refereed(number, referee)]
+            for key in TARGET_REFEREES.keys() & table.game.keys():
+                self.states[number] = [TargetState(TARGET_REFEREES[key](table.game[key]))]
         self.cards = [CardRules(t.game) if "cards" in t.game else None for t in header.tables]
         self.streams = [n if t.stream is None else t.stream for n, t in enumerate(header.tables)]
         if not all(0 <= stream < 2**64 for stream in self.streams):
@@ -165,6 +201,8 @@ class Rulebook:
         """The most that one roll can pay on a bet, here or wherever it may come to stand."""
         if known := self._best.get((table, state, wager)):
             return known
+        if isinstance(targets := self.states[table][state], TargetState):
+            return (targets.odds(wager) or 0).as_integer_ratio()
         referee = self._spot_referees.get(table)
         if referee and wager not in self.games[table].wagers:
             return referee.best_odds(wager).as_integer_ratio()

@@ -130,7 +130,7 @@ def bet(wager: str, stake: int, seat: SeatBook) -> None:
         table.breach(wrong("a total within the table maximum of", terms.table_max, total))
     if state is None:
         return
-    spot = state.wagers.get(wager)
+    spot = state.wager(wager)
     if spot is None:
         if table.cards and table.cards.rules.referee and table.cards.shoe.number:
             return  # the referee settles it by the cards
@@ -154,7 +154,7 @@ def take_down(event: events.TakenDown, line: int, seat: SeatBook) -> None:
         raise Expected(f"the bet on {quote(event.wager)} to stay until it is dealt")
     if table.state is None:
         return
-    spot = table.state.wagers.get(event.wager)
+    spot = table.state.wager(event.wager)
     if spot and (spot.removable or (spot.backs and spot.backs[0] not in seat.bets)):
         return
     if table.key is not None or table.chosen:

@@ -4,7 +4,15 @@ from agents import events
 from games.errors import quote
 from games.money import MAX_CHIPS, show
 from houseedge.journal.audit import checks
-from houseedge.journal.audit.books import LOST, Breach, Pay, RefereedState, SeatBook, TableBook
+from houseedge.journal.audit.books import (
+    LOST,
+    Breach,
+    Pay,
+    RefereedState,
+    SeatBook,
+    TableBook,
+    TargetState,
+)
 from houseedge.journal.audit.cards import CardTable
 from houseedge.journal.audit.house import ReserveBook
 from houseedge.journal.audit.referees.interface import PoolReferee, Stake, Verdict
@@ -115,6 +123,8 @@ def roll(event: events.Roll, line: int, table: TableBook, reserve: ReserveBook |
         state.show(outcome, key, round)
     elif key is not None and outcome != (drawn := state.drawn(key, round)):
         table.breach(wrong("the seed's roll", drawn, outcome), round)
+    if isinstance(state, TargetState):
+        state.show(outcome, (wager for seat in seats for wager in seat.bets))
     if outcome not in state.following:
         raise Expected(f"an outcome of the game, found {quote(outcome)}")
     table.state = table.states[state.following[outcome]]

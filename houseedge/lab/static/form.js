@@ -137,8 +137,14 @@ export function settingsForm() {
       rules.replaceChildren(...(fields.length > 3 ? [fold("Its rules", open, fields)] : fields));
     }
     const usual = String(game.usual_wager);
-    const on = field(settings.options, "on", { title: "Wager", usual, choices: game.wagers });
-    const onclick = () => odds.open(game.wagers, settings.options.on ?? usual);
+    // A wager with a number in it is typed.
+    const choices = game.numbered_wagers ? undefined : game.wagers;
+    const title = choices ? "Wager" : `Wager: ${game.numbered_wagers}`;
+    const on = field(settings.options, "on", { title, usual, choices });
+    const onclick = () => {
+      const chosen = settings.options.on ?? usual;
+      odds.open(choices ?? [...new Set([chosen, ...game.wagers])], chosen);
+    };
     wager.replaceChildren(on, el("button", { class: "plain", onclick }, "See the odds"));
     const stake = money.querySelector("input");
     stake.placeholder = game.usual_stake;

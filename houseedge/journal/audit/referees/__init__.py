@@ -20,3 +20,5 @@ POOL_REFEREES = {key: kind for key, kind in REFEREES.items() if hasattr(kind, "s
 """Each `PoolReferee`, likewise."""
 SPOT_REFEREES = {key: kind for key, kind in REFEREES.items() if hasattr(kind, "is_open")}
 """Each `SpotReferee`, likewise."""
+TARGET_REFEREES = {key: kind for key, kind in REFEREES.items() if hasattr(kind, "wins")}
+"""Each `TargetReferee`, likewise."""

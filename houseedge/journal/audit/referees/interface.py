@@ -138,3 +138,20 @@ class SpotReferee(Protocol):
 
     def settle(self, state: str, spot: str, outcome: str) -> tuple[Fraction, str | None]:
         """The net odds, and the spot on which the bet then stands."""
+
+
+class TargetReferee(Protocol):
+    """For a game in which neither the wagers nor the outcomes are listed. No bet stands."""
+
+    def __init__(self, description: Any, /) -> None: ...
+
+    def drawn(self, bits: int) -> str:
+        """The outcome that a round's draw gives."""
+
+    def check(self, outcome: str) -> None:
+        """Raise `Expected` if it cannot come up."""
+
+    def odds(self, wager: str) -> Fraction | None:
+        """The net odds of a win, or None if there is no such wager."""
+
+    def wins(self, wager: str, outcome: str) -> bool: ...

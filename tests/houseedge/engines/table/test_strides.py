@@ -26,6 +26,8 @@ class RedAndOdd(Strategy):
         {"strategy": "martingale", "credit": "unlimited", "rounds": 30},
         {"strategy": "flat", "stake": 3_000_000, "bankroll": 10**8, "rounds": 10},
         {"strategy": RedAndOdd, "stop_loss": 50, "rounds": 42},
+        {"game": "crash", "strategy": "martingale"},
+        {"game": "crash", "strategy": "combined(flat(on=x1.3), martingale(on=x4))", "rounds": 21},
     ],
     ids=str,
 )
