@@ -155,7 +155,7 @@ class TableView(_SharedReads, View):
 class TableHandView(TableView):
     """For `act` and `insure`. It also notes a read of what changes within a round."""
 
-    __slots__ = ("spot",)
+    __slots__ = ("_step", "spot")  # as a `HandView` has
 
     def __getattribute__(self, name: str) -> Any:
         if name in ("spot", "_bets"):
