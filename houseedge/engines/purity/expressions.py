@@ -76,6 +76,7 @@ class _Reader:
                 ahead[step.argval] = self._joined(there, ahead.get(step.argval, []))
                 # Python 3.14 writes `any(...)` out as a loop, and then again as the call.
                 if any(each.kind == "LOAD_COMMON_CONSTANT" for each in top.operands):
+                    self.made.remove(top)  # the `is` that chooses between them is not the user's
                     resume, self._stack = step.argval, []
                     continue
             self._places += ((code, step.offset),)

@@ -43,6 +43,7 @@ def on_auto(setup, sessions=100):
         "self.n = self.rng.randint(0, 3) if result.lost else 0",
         "self.n += result.outcome == self.last; self.last = result.outcome",
         "self.h += [result.lost]; self.n = sum(self.h[-3:])",
+        "self.n += all(bet.wager == 'red' for bet in result.bets) and result.lost",
         "self.n = 0 if result.won is True else self.n + 1",
         "self.n += self.last is False; self.last = self.profit > -5",
         "self.h.append(result.net > 0); self.n = len(self.h) > 1 and self.h[-2] is True",
