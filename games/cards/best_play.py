@@ -54,7 +54,7 @@ class BestPlay:
     def answer(self, turn: Turn, allowed: Collection[str]) -> str:
         """The best of those that the player can cover. An offer can always be declined."""
         return next(
-            action
+            str(action)
             for action in self._sums[turn]
             if action in allowed or (turn.step.offer and action == DECLINE)
         )

@@ -1,11 +1,13 @@
-"""Red Dog. It uses only what a game of your own can use."""
+"""Red Dog. Like a game of your own, it gives only its round and its pays."""
 
 from fractions import Fraction
 
 from games.cards.deck import Card
 from games.cards.game import CardGame, Decide, Draw, Hand, RaisedPayoff, Round
 from games.game import Outcome, Payoff, State, name_as_words
+from games.spellings import words
 
+_ACTIONS = words("stay", "double")
 _BY_SPREAD = {1: 5, 2: 4, 3: 2}
 _THREE_OF_A_KIND = 11
 _NAMES = {0: "push", -1: "lose 1", -2: "lose 2"} | {n: f"win {n}" for n in (1, 2, 4, 5, 8, 10, 11)}
@@ -41,7 +43,7 @@ class RedDog(CardGame):
             return [_ENDS[_THREE_OF_A_KIND if matches else 0]] * spots
         stakes = []
         for spot in range(spots):
-            action = yield Decide(spot, Hand(cards, None, ("stay", "double")))
+            action = yield Decide(spot, Hand(cards, None, _ACTIONS))
             stakes.append(2 if action == "double" else 1)
         between = low < _height((yield Draw("board"))) < high
         odds = _BY_SPREAD.get(high - low - 1, 1) if between else -1

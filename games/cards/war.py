@@ -1,11 +1,13 @@
-"""Casino War. It uses only what a game of your own can use."""
+"""Casino War. Like a game of your own, it gives only its round and its pays."""
 
 from fractions import Fraction
 
 from games.cards.deck import Card
 from games.cards.game import CardGame, Decide, Draw, Hand, RaisedPayoff, Round
 from games.game import Outcome, Payoff, State, name_as_words
+from games.spellings import words
 
+_ACTIONS = words("war", "surrender")
 _PAYS = {"win": 1, "lose": -1, "surrender": Fraction(-1, 2), "war won": 1, "war lost": -2}
 _ENDS = {name: Outcome(name) for name in _PAYS}
 name_as_words(_ENDS.values())
@@ -38,7 +40,7 @@ class CasinoWar(CardGame):
         for spot, card in enumerate(cards):
             if _height(card) != _height(dealer):
                 ends[spot] = "win" if _height(card) > _height(dealer) else "lose"
-            elif (yield Decide(spot, Hand((card,), dealer, ("war", "surrender")))) == "war":
+            elif (yield Decide(spot, Hand((card,), dealer, _ACTIONS))) == "war":
                 at_war[spot] = yield Draw(spot)
             else:
                 ends[spot] = "surrender"

@@ -63,9 +63,10 @@ class Watching(Strategy):
         self.look(*fields_of("outcome", result.outcome), *(("wager", b.wager) for b in result.bets))
 
     def act(self, hand, view):
-        self.look(("dealer", hand.dealer), ("total", hand.total), ("spot", view.spot))
-        self.look(("card", hand.cards[0]), ("allowed", hand.allowed[-1]), ("best", hand.ranking[0]))
-        self.look(("cards", hand.cards))
+        self.look(("dealer", hand.dealer), ("spot", view.spot))
+        self.look(("card", hand.cards[0]), ("allowed", hand.allowed[-1]))
+        if hasattr(hand, "total"):
+            self.look(("total", hand.total), ("best", hand.ranking[0]), ("cards", hand.cards))
 
 
 def play(game, test, tried=False):
