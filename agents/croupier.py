@@ -227,7 +227,10 @@ class Croupier:
         pool = pool_of(seat.account.bets for seat in seats) if table.game._pooled else None
         for seat in seats:
             seat.last_bets = seat.account.bets
-            _, settled, standing = settle(table.game, before, seat.last_bets, outcome, pool)
+            paying = outcome
+            if table.game._meter:
+                paying = table.meters.feed(table.game, table.machine(seat), seat.last_bets, outcome)
+            _, settled, standing = settle(table.game, before, seat.last_bets, paying, pool)
             settled = [self._decide_payout(seat, bet) for bet in settled]
             news = RoundOver(sum([bet.net for bet in settled]), settled, outcome, pool, last)
             results.append((Payout(seat, settled, standing), news))

@@ -4,7 +4,7 @@ Amounts are chips, and times are milliseconds.
 """
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from typing import TYPE_CHECKING, Concatenate, ParamSpec
 
 import attrs
@@ -19,7 +19,7 @@ from agents.strategy_calls import Order
 from agents.streams import Rolls
 from agents.visit import Ending, Visit
 from games.game import Game, State
-from games.settlement import Bets
+from games.settlement import Bets, Meters
 
 if TYPE_CHECKING:  # these are built on this module, so the imports would be circular
     from agents.player import Player
@@ -69,6 +69,8 @@ class TableState:
     """Whether each player is hidden from the others."""
     own_rolls: bool = False
     """Whether each seat has its own roll, as at a row of slot machines."""
+    meters: Meters = attrs.Factory(Meters)
+    """The casino's, as machines at several tables can share a jackpot."""
     public: "Table" = attrs.field(init=False)
 
     # The casino changes these.
@@ -129,6 +131,11 @@ class TableState:
     def groups(self) -> list[list["Seat"]]:
         """The seats that share each roll of a round."""
         return [[seat] for seat in self.seats] if self.own_rolls else [self.seats]
+
+    def machine(self, seat: "Seat") -> Hashable:
+        """Whose meter a seat feeds. Players who share their rolls are compared, and not linked."""
+        link = (meter := self.game._meter) and self.own_rolls and meter.link
+        return link or (self.number, seat.number)
 
     def post_limits(self, limits: TableLimits) -> None:
         self.limits = self._new_limits = limits

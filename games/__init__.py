@@ -16,8 +16,9 @@ from games.game import Game, Outcome, Payoff
 from games.paytable import Paytable
 from games.pool import Pool
 from games.roulette import AmericanRoulette, EuropeanRoulette, FrenchRoulette, Pocket, Wheel
-from games.slots.design import Scatter
+from games.slots.design import Jackpot, Scatter, Wild
 from games.slots.machine import SlotMachine
+from games.slots.own_pay import Window
 from games.targets import Crash, CryptoDice
 
 __all__ = [
@@ -40,6 +41,7 @@ __all__ = [
     "FrenchRoulette",
     "Game",
     "Hand",
+    "Jackpot",
     "Lottery",
     "MerrySeven",
     "Outcome",
@@ -53,4 +55,6 @@ __all__ = [
     "SlotMachine",
     "Throw",
     "Wheel",
+    "Wild",
+    "Window",
 ]

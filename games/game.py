@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property, lru_cache
 from itertools import chain
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import attrs
 
@@ -106,6 +106,13 @@ class Payoff:
     def _keeps_its_stake(self, _: object, stays: str | None) -> None:
         if stays is not None and self.odds < 0:
             raise InputError("a bet that stays on the table cannot also lose; give it odds of 0")
+
+
+class Meter(NamedTuple):
+    """A progressive jackpot's: the share of each stake that it takes, and what it is linked by."""
+
+    contribution: Amount
+    link: str | None
 
 
 LOSS = Payoff(-1)
@@ -303,6 +310,15 @@ class Game(ABC):
     def _sampled_outcome(self, name: object, source: str) -> Outcome:
         """For such a game, the outcome with this name. `source` says who gave it, for an error."""
         raise NotImplementedError
+
+    @property
+    def _meter(self) -> Meter | None:
+        """For a game with a progressive jackpot. `settlement.Meters` keeps what is on it."""
+        return None
+
+    def _with_meter(self, outcome: Outcome, grown: Fraction) -> Outcome | None:
+        """If the outcome wins the meter, which has `grown` by so many stakes: what pays it too."""
+        return None
 
     def _known_best_odds(self, wager: str) -> Fraction | None:
         """The most that a bet can win, if the game knows it without listing its outcomes."""

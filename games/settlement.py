@@ -1,6 +1,6 @@
 """What bets pay. Every engine settles through here."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -58,6 +58,22 @@ def settle(
         if stays is not None:
             standing[stays] = standing.get(stays, 0) + stake
     return total, settled, standing
+
+
+class Meters:
+    """What a session's progressive jackpots have grown by, in chips."""
+
+    def __init__(self) -> None:
+        self._grown: dict[Hashable, Fraction] = {}
+
+    def feed(self, game: Game, machine: Hashable, bets: Bets, outcome: Outcome) -> Outcome:
+        """Add the bets' share to a machine's meter. The outcome to settle pays it, if it is won."""
+        if (meter := game._meter) is None or not (stake := sum(bets.values())):
+            return outcome
+        grown = self._grown.get(machine, Fraction(0)) + meter.contribution * stake
+        won = game._with_meter(outcome, grown / stake)
+        self._grown[machine] = grown if won is None else Fraction(0)
+        return outcome if won is None else won
 
 
 def best_odds(game: Game, state: State, wager: str) -> Fraction:

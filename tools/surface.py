@@ -42,6 +42,7 @@ RETURNED = """
     houseedge.families.poker.pricing:Mistake
     houseedge.families.slots.par_sheet:MachineOdds
     houseedge.families.slots.par_sheet:WinSize
+    houseedge.families.slots.par_sheet:Fall
     houseedge.analysis.models.differences:CasinoDifference
     houseedge.analysis.models.differences:VisitDifference
     houseedge.analysis.odds.tuning:Tuning

@@ -82,7 +82,7 @@ def played_through(rng, path):
 
 
 def machine(rng):
-    names = ["three-reel-slot", "five-reel-slot", "keno", "lotto-6-49", "powerball"]
+    names = ["three-reel-slot", "five-reel-slot", "cascade-slot", "keno", "lotto-6-49", "powerball"]
     own = [SAMPLES / f"{name}.toml" for name in ("machine", "keno", "lotto", "two_drums")]
     path = damaged_toml(rng, [ROOT / "examples/ways_slot.toml", *map(SHIPPED.get, names), *own])
     played_through(rng, path)

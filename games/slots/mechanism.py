@@ -1,12 +1,11 @@
-"""How a machine works: a round from its stops, and what can be counted from its strips."""
+"""How a machine works: its design as tables for the steps, and a round from its stops."""
 
-import itertools
 import math
-from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
-from functools import cached_property
+from functools import lru_cache
 from numbers import Real
+from typing import NamedTuple
 
 import attrs
 
@@ -14,13 +13,20 @@ from games.errors import InputError
 from games.game import Outcome
 from games.money import Amount, ExactFraction, tidy
 from games.settings import written
-from games.slots.design import Design, reached
-from games.slots.rounds import Rounds, Spins
-from games.slots.wins import Hits, Lines, Reel, Ways
+from games.slots.design import BOTH, Design, reached
+from games.slots.glances import Glances
+from games.slots.steps import GIVE_UP, MAX_FALLS, Cells, Tables, play_round
+from games.slots.wins import Lines, Payer, Reel, Ways
 
 MAX_UNITS = 2**55
 """The most that one window may pay, in units, so that windows can be counted in 64 bits."""
+_OWN_PAY_UNITS = 9 * 10**6
+"""What a subclass pays is kept to this share of a coin, or finer."""
+_FALLS_TOLD_APART = 10
+RUNS, SCATTERS, OWN_PAY, FALLS = "lines", "scatters", "own", "falls"
 
+Look = Callable[[Cells, int, int, int, int], int]
+"""As `steps.spin` takes."""
 Stops = tuple[int, ...]
 
 
@@ -33,6 +39,8 @@ class Win(Outcome):
     """
 
     win: Amount
+    _meter: Amount = attrs.field(default=0, kw_only=True, repr=False)
+    """What a jackpot paid on top, in stakes."""
 
     @staticmethod
     def _of(win: Fraction) -> "Win":
@@ -53,9 +61,11 @@ class Spin(Win):
 
     Attributes:
         stops: Where each reel stopped, from 1: in the paid spin, and then in each free spin.
+        jackpot: Whether it hit the progressive jackpot, whose meter is paid on top of `win`.
     """
 
     stops: tuple[Stops, ...]
+    jackpot: bool = False
 
     @property
     def free_spins(self) -> int:
@@ -63,135 +73,191 @@ class Spin(Win):
         return len(self.stops) - 1
 
 
+class Hit(NamedTuple):
+    """A kind of thing that the steps count: so many of a symbol, and its pay in units."""
+
+    part: str
+    symbol: str = ""
+    length: int = 0
+    pay: int = 0
+    factor: int = 1
+    """The wild's multiplier, which is in the pay."""
+    from_right: bool = False
+
+
 class Mechanism:
     """A design in whole numbers. Symbols are numbered, and `units` of a win make one stake."""
 
     def __init__(self, design: Design) -> None:
-        self.design, scale = design, design.denominator
+        self.design = design
+        scale = math.lcm(design.denominator, _OWN_PAY_UNITS if design.own_pay else 1)
         self.units = design.coins * scale
-        self.symbols = list(dict.fromkeys(symbol for strip in design.strips for symbol in strip))
-        number: dict[str | None, int] = {symbol: n for n, symbol in enumerate(self.symbols)}
-        self.reels = [
-            Reel([number[symbol] for symbol in strip], weights, design.rows)
-            for strip, weights in zip(design.strips, design.weights, strict=True)
+        strips = [*design.strips, *design.free_strips]
+        self.symbols = list(dict.fromkeys(symbol for strip in strips for symbol in strip))
+        self.number = {symbol: n for n, symbol in enumerate(self.symbols)}
+        self._strips = [
+            Reel([self.number[symbol] for symbol in strip], weights, design.rows)
+            for strip, weights in zip(strips, [*design.weights, *design.free_weights], strict=True)
         ]
-        self.cycle = math.prod(reel.total for reel in self.reels)
-        """The weight of all windows."""
-        self.pays = {
-            number[symbol]: [int(reached(table, n) * scale) for n in range(len(self.reels) + 1)]
-            for symbol, table in design.pays.items()
-        }
-        wild, self.scatter = number.get(design.wild), number.get(design.scatter)
+        count = len(design.strips)
+        self.reel_sets = self._strips[:count], self._strips[count:]
+        """For paid spins, and for free ones."""
+        self.reels, self._name = self.reel_sets[0], "-".join(["%d"] * count)
+        factors = sorted({1, *(wild.multiplier for wild in design.wilds)})
+        payers = [self._payer(name, scale, factors) for name in design.pays]
+        sides = 1 + (design.direction == BOTH)
         self.rule = (
-            Lines(design.lines, self.pays, wild, len(self.symbols))
+            Lines(design.lines, payers, factors, sides, len(self.symbols))
             if design.lines
-            else Ways(self.pays, wild, design.rows)
+            else Ways(payers, factors, count, sides, design.rows)
         )
-        counts = range(design.rows * len(self.reels) + 1)
-        self.scatter_wins = [int(reached(design.scatter_pays, n) * self.units) for n in counts]
-        self.awards = [int(reached(design.free_spins, n)) for n in counts]
-        if self.rule.most + max(self.scatter_wins) > MAX_UNITS:
+        self.kinds = self._kinds()
+        self.most = self.rule.most + sum(
+            max(hit.pay for hit in self.kinds if hit[:2] == (SCATTERS, each.symbol))
+            for each in design.scatters
+        )
+        """No window pays more."""
+        self.tables = self._tables()
+        if self.most * max(self.tables.multipliers) > MAX_UNITS:
             raise InputError("pays has numbers too large for so many decimals; round them")
-        if design.retrigger and self.mean_award >= 1:
-            raise InputError(
-                f"scatter.retrigger never ends on average, as a spin awards "
-                f"{float(self.mean_award):.4g} more; bring that below 1, with fewer scatters "
-                "or fewer free spins"
-            )
+        if self.tables.cap > MAX_UNITS:
+            raise InputError("max_win is too large for pays with so many decimals; lower it")
 
-    def play(self, stop: Callable[[Reel], int]) -> Spin:
-        """A round, in which `stop` says where each reel in turn comes to rest, counting from 0."""
-        design, played, names, total, left = self.design, list[Stops](), [], 0, 1
-        while left:
-            stops = [stop(reel) for reel in self.reels]
-            window = [reel.shown[at] for reel, at in zip(self.reels, stops, strict=True)]
-            scatters = sum([column.count(self.scatter) for column in window])
-            win = self.rule.win(window) + self.scatter_wins[scatters]
-            total += win * design.multiplier if played else win
-            left += (self.awards[scatters] if design.retrigger or not played else 0) - 1
+    def _payer(self, name: str, scale: int, factors: list[int]) -> Payer:
+        design, levels = self.design, [0] * len(self.symbols)
+        roles = design.roles.get(name, [])
+        for wild in [] if "scatter" in roles else design.wilds:
+            levels[self.number[wild.symbol]] = 1 + factors.index(wild.multiplier)
+        for symbol in design.groups.get(name, [name]):
+            levels[self.number[symbol]] = 1
+        pays = [int(reached(design.pays[name], n) * scale) for n in range(len(self.reels) + 1)]
+        return Payer(pays, levels, ("wild" in roles, self.number.get(name, -1)))
+
+    def _kinds(self) -> list[Hit]:
+        """The runs, in the order of `steps.run_kind`, and then the others."""
+        design, rule = self.design, self.rule
+        runs = [
+            Hit(RUNS, name, length, pay * factor, factor, from_right)
+            for from_right in (False, True)
+            for name, payer in zip(design.pays, rule.payers, strict=True)
+            for length, pay in enumerate(payer.pays)
+            for factor in rule.factors
+        ]
+        scatters = [
+            Hit(SCATTERS, each.symbol, count, int(reached(each.pays, count) * self.units))
+            for each in design.scatters
+            for count in range(design.rows * len(self.reels) + 1)
+        ]
+        return [*(runs or [Hit(RUNS)]), *scatters, Hit(OWN_PAY, pay=1), Hit(FALLS)]
+
+    def _tables(self) -> Tables:
+        design, rule, number = self.design, self.rule, self.number
+        lines, moves, runs = [], [], []
+        if isinstance(rule, Lines):
+            lines = [[n * design.rows + row for n, row in enumerate(line)] for line in rule.lines]
+            moves, runs = rule.moves, rule.runs
+        scatters = {each.symbol: each for each in design.scatters}
+
+        def awards(hit: Hit) -> list[int]:
+            if hit.part != SCATTERS:
+                return [0, 0]
+            spins = int(reached(scatters[hit.symbol].free_spins, hit.length))
+            return [spins, spins * scatters[hit.symbol].retrigger]
+
+        wilds = sorted(design.wilds, key=lambda wild: -wild.multiplier)[::-1]
+        expanding = [number[wild.symbol] for wild in wilds if wild.expands]
+        jackpot = number[design.jackpot.symbol] if design.jackpot else -1
+        glances = Glances(rule, design.rows, len(number), jackpot)
+        counts = (n for each in design.scatters for n in (*each.pays, *each.free_spins))
+        multipliers = design.cascade + design.cascade[-1:] * (
+            _FALLS_TOLD_APART - len(design.cascade)
+        )
+        return Tables(
+            reels=rule.reels,
+            rows=design.rows,
+            stops=[len(reel.shown) for reel in self._strips],
+            strips=[reel.wrapped for reel in self._strips],
+            tickets=[reel.tickets for reel in self._strips],
+            paths=glances.paths,
+            by_cell=glances.by_cell(),
+            by_stop=glances.by_stop(self._strips, expanding),
+            sightings=[
+                [sum(self.symbols[s] in scatters for s in column) for column in reel.shown]
+                for reel in self._strips
+            ],
+            fewest_scatters=min(counts, default=rule.reels * design.rows + 1),
+            expanding=expanding,
+            sides=rule.sides,
+            lines=[line[::step] for line in lines for step in (1, -1)[: rule.sides]],
+            moves=moves,
+            runs=runs,
+            levels=[payer.levels for payer in rule.payers],
+            top_level=len(rule.factors),
+            pays=[hit.pay for hit in self.kinds],
+            lengths=[hit.length for hit in self.kinds],
+            scatters=[number[symbol] for symbol in scatters],
+            first_scatter=sum(hit.part == RUNS for hit in self.kinds),
+            awards=[awards(hit) for hit in self.kinds],
+            jackpot=jackpot,
+            cascades=bool(design.cascade),
+            multipliers=multipliers or [1],
+            free_multiplier=design.multiplier,
+            cap=int((design.max_win or 0) * self.units),
+            limit=math.inf,
+        )
+
+    def new_cells(self, counting: bool = False) -> Cells:
+        t = self.tables
+        landed = [0] * (t.reels * t.rows)
+        hits = [[0] * len(t.pays) for _ in t.multipliers * 2] if counting else None
+        return Cells([], landed, landed[:] if t.expanding else landed, landed[:], hits)
+
+    def names(self, cells: Sequence[int]) -> list[list[str]]:
+        """A window's symbols, row by row."""
+        rows = self.design.rows
+        return [[self.symbols[symbol] for symbol in cells[row::rows]] for row in range(rows)]
+
+    def play(
+        self, stop: Callable[[Sequence[Reel], int], list[int]], look: Look | None = None
+    ) -> Spin:
+        """A round. `stop` says where some reels come to rest, from 0, after so many spins."""
+        played, names = list[Stops](), []
+
+        def source(free: int, spins: int) -> list[int]:
+            stops = stop(self.reel_sets[free], spins)
             played.append(tuple([at + 1 for at in stops]))
-            names.append("-".join(map(str, played[-1])))
-        in_stakes = ExactFraction(total, self.units) if total % self.units else total // self.units
-        return Spin(" ".join(names), in_stakes, tuple(played))
+            names.append(self._name % played[-1])
+            return stops
 
-    def spin(self, bits: Callable[[int], int]) -> Spin:
-        """A round. `bits` gives 64 random bits for each reel that stops in it, counting from 1."""
-        draws = itertools.count(1)
-        return self.play(lambda reel: reel.stop(bits(next(draws))))
+        total, spins, jackpot = play_round(self.tables, self.new_cells(), source, look)
+        if total == GIVE_UP:
+            raise endless_free_spins() if spins else self.endless_cascade(played[-1])
+        return Spin(
+            " ".join(names), total and _in_stakes(total, self.units), tuple(played), jackpot > 0
+        )
 
-    def top_win(self) -> Amount:
-        """What a Bank sets aside, in stakes: the most that a round can pay without a retrigger.
-
-        If the windows are too many to count, it is as if every line could pay its most at once.
-        """
-        most = self.rule.most + max(self.scatter_wins), max(self.awards)
-        spins = list(self.spins or [most])
-        free = self.design.multiplier * max(win for win, _ in spins)
-        return tidy(Fraction(max(win + n * free for win, n in spins), self.units))
+    def endless_cascade(self, stops: Sequence[int]) -> InputError:
+        fix = "lower max_win" if self.design.max_win else "set max_win"
+        return InputError(
+            f"cascade can go on for ever: from the stops {'-'.join(map(str, stops))} it does not "
+            f"end within {MAX_FALLS:,} falls; {fix}, or change the strips"
+        )
 
     @property
     def step(self) -> Fraction:
-        """Every win is a whole multiple of this share of the stake."""
-        pays = (pay for table in self.pays.values() for pay in table)
-        return Fraction(math.gcd(*pays, *self.scatter_wins), self.units)
+        """Every win but a jackpot is a whole multiple of this share of the stake."""
+        pays = (hit.pay for hit in self.kinds if hit.part != OWN_PAY or self.design.own_pay)
+        return Fraction(math.gcd(*pays, self.tables.cap), self.units)
 
-    @cached_property
-    def hits(self) -> Hits:
-        return self.rule.hits(self.reels)
 
-    @cached_property
-    def scatters(self) -> Mapping[int, int]:
-        """The weight of the windows that show each number of scatters."""
-        weights = Counter({0: 1})
-        for reel in self.reels:
-            before, weights, shown = weights, Counter(), Counter[int]()
-            for column, weight in reel.columns.items():
-                shown[column.count(self.scatter)] += weight
-            for count, weight in before.items():
-                for more, stops in shown.items():
-                    weights[count + more] += weight * stops
-        return dict(sorted(weights.items()))
+@lru_cache(maxsize=4096)
+def _in_stakes(win: int, units: int) -> Amount:
+    return ExactFraction(win, units) if win % units else win // units
 
-    @cached_property
-    def mean_award(self) -> Fraction:
-        """The free spins that one spin awards, on average."""
-        return Fraction(sum(self.awards[n] * w for n, w in self.scatters.items()), self.cycle)
 
-    @property
-    def mean_free_spins(self) -> Fraction:
-        """The free spins of a round, on average, with any that are retriggered."""
-        return self.mean_award / (1 - self.mean_award * self.design.retrigger)
-
-    @property
-    def parts(self) -> dict[str, Fraction]:
-        lines = sum(self.pays[symbol][n] * hits for (symbol, n), hits in self.hits.items())
-        scatters = sum(self.scatter_wins[n] * weight for n, weight in self.scatters.items())
-        free = (lines + scatters) * self.design.multiplier * self.mean_free_spins
-        share = ExactFraction(1, self.cycle * self.units)
-        return {"lines": lines * share, "scatters": scatters * share, "free_spins": free * share}
-
-    @property
-    def returns(self) -> Fraction:
-        """The exact return to player."""
-        return sum(self.parts.values(), Fraction(0))
-
-    @cached_property
-    def spins(self) -> Spins | None:
-        """Every window, by its win and its award. None if there are too many to count."""
-        from games.slots.windows import count_windows  # loads NumPy
-
-        most = max([0, *self.design.scatter_pays, *self.design.free_spins])
-        windows = count_windows(self.reels, self.rule, self.scatter, most)
-        return windows and self.with_scatters(windows.items())
-
-    def with_scatters(self, windows: Iterable[tuple[Sequence[int], int]]) -> Spins:
-        """From the weights of wins from the left, each with its number of scatters."""
-        spins = Counter[tuple[int, int]]()
-        for (win, scatters), weight in windows:
-            spins[win + self.scatter_wins[scatters], self.awards[scatters]] += weight
-        return spins
-
-    def rounds(self, spins: Spins) -> Rounds:
-        parts, design = self.parts, self.design
-        mean_win = (parts["lines"] + parts["scatters"]) * self.units
-        return Rounds(spins, design.multiplier, design.retrigger, mean_win, self.mean_award)
+def endless_free_spins(mean: Fraction | None = None) -> InputError:
+    awards = "1 or" if mean is None else f"{float(mean):.4g}"
+    return InputError(
+        f"scatter.retrigger never ends on average, as a spin awards {awards} more; bring that "
+        "below 1, with fewer scatters or fewer free spins"
+    )

@@ -6,12 +6,14 @@ lines are decided by the third reel, so the work is a small part of the number o
 
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from itertools import product
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from games.slots.wins import NOTHING, START, Lines, Reel, Ways
+from games.slots.steps import NOTHING, START
+from games.slots.wins import Column, Lines, Ways
 
 ALWAYS_COUNTED = 2 * 10**9
 """A machine with up to this many windows is counted, however long that takes."""
@@ -24,7 +26,13 @@ _CELLS_AT_ONCE = 2**24
 _CELLS_A_WINDOW = 16
 """What a partial window costs besides its lines, in time and memory."""
 
+_MAX_SCATTER_STATES = 2_000
+
 Array = np.typing.NDArray[Any]
+Counts = tuple[int, ...]
+"""How many there are of each scatter."""
+Faces = Mapping[tuple[Column, Counts], int]
+"""The weight of each column that a reel shows, with the scatters that landed on it."""
 
 
 class _Partial(NamedTuple):
@@ -41,13 +49,18 @@ class _TooMany(Exception):
 
 
 def count_windows(
-    reels: Sequence[Reel], rule: Lines | Ways, scatter: int | None, most_scatters: int
-) -> Counter[tuple[int, int]] | None:
-    """The weight of each win from the left with each number of scatters, up to `most_scatters`.
+    reels: Sequence[Faces], rule: Lines | Ways, most: Counts, windows: int
+) -> Counter[tuple[int, Counts]] | None:
+    """The weight of each win from the left with each count of scatters, up to their `most`.
 
-    None if there are too many.
+    None if there are too many, or if the rule cannot be followed a reel at a time.
     """
-    counting = _Counting(reels, rule, scatter, most_scatters)
+    if rule.sides > 1 or (isinstance(rule, Ways) and len(rule.factors) > 1):
+        return None
+    states = math.prod(n + 1 for n in most)
+    if states > _MAX_SCATTER_STATES or (rule.most + 1) * states >= 2**63:
+        return None
+    counting = _Counting(reels, rule, most, windows)
     try:
         counting.add_reel(counting.start(), 0)
         return counting.found()
@@ -57,23 +70,30 @@ def count_windows(
 
 class _Counting:
     def __init__(
-        self, reels: Sequence[Reel], rule: Lines | Ways, scatter: int | None, most_scatters: int
+        self, reels: Sequence[Faces], rule: Lines | Ways, most: Counts, windows: int
     ) -> None:
-        self._steps = _LineSteps(rule, reels) if isinstance(rule, Lines) else _WaySteps(rule, reels)
-        self._most_scatters = most_scatters
-        self._integer = np.int64 if math.prod(r.total for r in reels) < 2**63 else object
-        self._small = np.zeros(min((rule.most + 1) * (most_scatters + 1), _SMALL), self._integer)
+        shown = [[column for column, _ in reel] for reel in reels]
+        self._steps = _LineSteps(rule, shown) if isinstance(rule, Lines) else _WaySteps(rule, shown)
+        self._counts = list(product(*(range(n + 1) for n in most)))
+        """A partial window's scatters are a place in this list."""
+        self._integer = np.int64 if math.prod(sum(r.values()) for r in reels) < 2**63 else object
+        self._small = np.zeros(min((rule.most + 1) * len(self._counts), _SMALL), self._integer)
         """The weight of each win with its scatters, packed into an index; `_large` has the rest."""
         self._large = Counter[int]()
-        self._weights = [np.array(list(r.columns.values()), self._integer) for r in reels]
-        self._scatters = [np.array([c.count(scatter) for c in r.columns], np.int8) for r in reels]
-        small = math.prod(len(reel.shown) for reel in reels) <= ALWAYS_COUNTED
-        self._work_left = math.inf if small else _MAX_WORK
+        self._weights = [np.array(list(reel.values()), self._integer) for reel in reels]
+        before = np.array(self._counts, int)[:, None]
+        places = np.array([math.prod(n + 1 for n in most[at + 1 :]) for at in range(len(most))])
+        self._scatters = [
+            (np.minimum(before + [more for _, more in reel], most) @ places).astype(np.int16)
+            for reel in reels
+        ]
+        """By reel, scatters so far and column: the scatters then."""
+        self._work_left = math.inf if windows <= ALWAYS_COUNTED else _MAX_WORK
         self._mixers = np.random.default_rng(0).integers(2**62, size=self._steps.start.size + 2) | 1
 
     def start(self) -> _Partial:
         none = np.zeros(1, np.int64)
-        return _Partial(self._steps.start, none, none.astype(np.int8), np.ones(1, self._integer))
+        return _Partial(self._steps.start, none, none.astype(np.int16), np.ones(1, self._integer))
 
     def add_reel(self, partial: _Partial, reel: int) -> None:
         """Depth first and a piece at a time, which bounds the memory."""
@@ -87,10 +107,10 @@ class _Counting:
         for first in range(0, len(partial.won), size):
             live, won, scatters, weights = (part[first : first + size] for part in partial)
             won = (won[:, None] + self._steps.won(live, reel)).ravel()
-            scatters = np.minimum(scatters[:, None] + self._scatters[reel], self._most_scatters)
+            scatters = self._scatters[reel][scatters]
             weights = (weights[:, None] * self._weights[reel]).ravel()
             if last:
-                self._record(won * (self._most_scatters + 1) + scatters.ravel(), weights)
+                self._record(won * len(self._counts) + scatters.ravel(), weights)
             else:
                 live = self._steps.live(live, reel).reshape(-1, width)
                 longer = _Partial(live, won, scatters.ravel(), weights)
@@ -123,23 +143,24 @@ class _Counting:
             keys, weights = keys[~large], weights[~large]
         np.add.at(self._small, keys, weights)
 
-    def found(self) -> Counter[tuple[int, int]]:
+    def found(self) -> Counter[tuple[int, Counts]]:
         seen = np.flatnonzero(self._small)
         if len(seen) + len(self._large) > MAX_WINS:
             raise _TooMany
         weights = dict(zip(seen.tolist(), self._small[seen].tolist(), strict=True)) | self._large
-        return Counter({divmod(k, self._most_scatters + 1): w for k, w in weights.items()})
+        size = len(self._counts)
+        return Counter({(k // size, self._counts[k % size]): w for k, w in weights.items()})
 
 
 class _LineSteps:
     """A partial window holds the state of each line that is still undecided."""
 
-    def __init__(self, rule: Lines, reels: Sequence[Reel]) -> None:
+    def __init__(self, rule: Lines, reels: Sequence[Sequence[Column]]) -> None:
         moves = np.array(rule.moves)
         self._won = np.array(rule.won)[moves]
         self._moves = np.where(self._won, NOTHING, moves).astype(np.min_scalar_type(len(moves)))
         self._rows = np.array(rule.lines).T
-        self._columns = [np.array(list(reel.columns)) for reel in reels]
+        self._columns = [np.array(reel) for reel in reels]
         self.start = np.full((1, len(rule.lines)), START, self._moves.dtype)
         self.cells = len(rule.lines) * moves.shape[1]
 
@@ -161,14 +182,14 @@ class _LineSteps:
 class _WaySteps:
     """A partial window holds the ways so far of each paying symbol."""
 
-    def __init__(self, rule: Ways, reels: Sequence[Reel]) -> None:
-        self._pays = np.array(list(rule.pays.values())).T
+    def __init__(self, rule: Ways, reels: Sequence[Sequence[Column]]) -> None:
+        self._pays = np.array([payer.pays for payer in rule.payers]).T
         self._counts = [
-            np.array([[rule.count(s, column) for s in rule.pays] for column in r.columns], np.int32)
+            np.array([[rule.count(s, column) for s in rule.payers] for column in r], np.int32)
             for r in reels
         ]
-        self.start = np.ones((1, len(rule.pays)), np.int32)
-        self.cells = len(rule.pays) * max(map(len, self._counts)) // 8
+        self.start = np.ones((1, len(rule.payers)), np.int32)
+        self.cells = len(rule.payers) * max(map(len, self._counts)) // 8
 
     def won(self, live: Array, reel: int) -> Array:
         counts = self._counts[reel]

@@ -1,11 +1,16 @@
-"""Reels, and what their window pays from the left, by lines or by ways. Symbols go by number."""
+"""Reels, and the runs that pay: as tables for the steps, and counted. Symbols go by number."""
 
 import math
 from bisect import bisect_right
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from itertools import accumulate
 from typing import NamedTuple
+
+from games.errors import InputError
+from games.slots.steps import NOTHING, START, run_kind
+
+_MAX_MOVES = 10**6
 
 Column = tuple[int, ...]
 """The symbols that a reel shows, from the top row down."""
@@ -15,10 +20,12 @@ class Reel:
     """What each stop shows, and how often."""
 
     def __init__(self, strip: Sequence[int], weights: Sequence[int], rows: int) -> None:
-        wrapped = [*strip, *strip[:rows]]
+        self.wrapped = wrapped = [*strip, *strip[:rows]]
         self.shown: list[Column] = [tuple(wrapped[at : at + rows]) for at in range(len(strip))]
         self.stops = [stop if weight else None for stop, weight in enumerate(weights, 1)]
         """Each stop's number, from 1, if the reel can rest there."""
+        self.weighted = {stop: weight for stop, weight in enumerate(weights) if weight}
+        """The weight of each such stop, from 0."""
         self.tickets = list(accumulate(weights))
         self.total = self.tickets[-1]
         self.columns = Counter[Column]()
@@ -26,30 +33,35 @@ class Reel:
         for column, weight in zip(self.shown, weights, strict=True):
             if weight:
                 self.columns[column] += weight
-        self.on_row = [Counter[int]() for _ in range(rows)]
-        """The weight of each symbol on each row. With weighted stops, the rows differ."""
-        for column, weight in self.columns.items():
-            for row, symbol in zip(self.on_row, column, strict=True):
-                row[symbol] += weight
 
     def stop(self, bits: int) -> int:
         """The stop, from 0, that owns ticket number `bits * total // 2**64`."""
         return bisect_right(self.tickets, bits * self.total >> 64)
 
 
-Pays = Mapping[int, Sequence[int]]
-"""For each paying symbol, the pay for a run of each length from 0, in the machine's units."""
-Hits = Counter[tuple[int, int]]
-"""How often each symbol is paid at each length, in a cycle of all the reels' weights."""
+Columns = Sequence[Mapping[Column, int]]
+"""For each reel, the weight of each column that it shows."""
 
 
-class _OpenLine(NamedTuple):
-    """A line that is still being read. `symbol` is None while it has only wilds."""
+class Payer(NamedTuple):
+    """A symbol or a group that has pays. `rank` says which of two equal wins is the one named."""
 
-    symbol: int | None
-    length: int
-    fallback: "_LineWin | None" = None
-    """What its leading wilds pay by themselves, if that could be more."""
+    pays: Sequence[int]
+    """For a run of each length from 0, in the machine's units."""
+    levels: Sequence[int]
+    """By symbol: 0 if it breaks the run, or else the place of its multiplier, from 1."""
+    rank: tuple[int, int]
+
+
+class Runs:
+    """What lines and ways share. `factors` are 1 and the wilds' multipliers, rising."""
+
+    def __init__(self, payers: Sequence[Payer], factors: Sequence[int], reels: int, sides: int):
+        self.payers, self.factors, self.reels, self.sides = payers, factors, reels, sides
+
+    def kind(self, side: int, payer: int, length: int, level: int) -> int:
+        first = run_kind(self.reels, len(self.payers), len(self.factors), side, payer, length)
+        return first + level - 1
 
 
 class _LineWin(NamedTuple):
@@ -57,27 +69,42 @@ class _LineWin(NamedTuple):
 
     pay: int
     length: int
-    by_wilds: bool
-    symbol: int
+    rank: tuple[int, int]
+    kind: int
 
 
-NOTHING, START = 0, 1
-"""The state of a line that has lost, and of one that has not been read yet."""
+class _OpenLine(NamedTuple):
+    """A line that is still being read."""
+
+    running: tuple[tuple[int, int], ...]
+    """Each payer whose run goes on, with the highest level in it."""
+    length: int
+    fallback: _LineWin | None = None
+    """The best of the runs that have ended, if that could yet be the line's win."""
 
 
-class Lines:
-    """Each line pays its one best win.
+_State = _OpenLine | _LineWin | None
 
-    The rule is a finite automaton that reads a line's symbols from the left. Play, the compiled
-    kernel and the exact counts all use its two tables, `moves` and `won`.
+
+class Lines(Runs):
+    """Each line pays its one best win from a side.
+
+    The rule is a finite automaton that reads a line's symbols. The steps and the exact counts both
+    use its tables, `moves` and `runs`.
     """
 
     def __init__(
-        self, lines: Sequence[Sequence[int]], pays: Pays, wild: int | None, symbols: int
+        self,
+        lines: Sequence[Sequence[int]],
+        payers: Sequence[Payer],
+        factors: Sequence[int],
+        sides: int,
+        symbols: int,
     ) -> None:
+        super().__init__(payers, factors, len(lines[0]), sides)
         self.lines = [[row - 1 for row in line] for line in lines]
-        self._pays, self._wild, self._reels = pays, wild, len(lines[0])
-        self._states: list[_OpenLine | _LineWin | None] = [None, _OpenLine(None, 0)]
+        start = _OpenLine(tuple((n, 1) for n, payer in enumerate(payers) if any(payer.pays)), 0)
+        self._states: list[_State] = [None, start]
         numbers = {state: number for number, state in enumerate(self._states)}
         self.moves: list[list[int]] = []
         """The next state, by state and symbol. A line that is decided stays as it is."""
@@ -87,94 +114,125 @@ class Lines:
                 if numbers.setdefault(new, len(numbers)) == len(self._states):
                     self._states.append(new)
             self.moves.append([numbers[new] for new in following])
-        self.won = [state.pay if isinstance(state, _LineWin) else 0 for state in self._states]
-        self.most = len(lines) * max(self.won)
+            if len(numbers) * symbols > _MAX_MOVES:
+                raise InputError("groups overlap in too many ways to pay a line; use fewer")
+        wins = [state if isinstance(state, _LineWin) else None for state in self._states]
+        self.won = [win.pay if win else 0 for win in wins]
+        self.runs = [win.kind if win else 0 for win in wins]
+        self.most = sides * len(lines) * max(self.won)
         """No window pays more."""
 
-    def win(self, window: Sequence[Column]) -> int:
-        moves, won, total = self.moves, self.won, 0
-        for line in self.lines:
-            state = START
-            for reel, row in enumerate(line):
-                if not (state := moves[state][window[reel][row]]):
-                    break
-            else:
-                total += won[state]
-        return total
-
-    def hits(self, reels: Sequence[Reel]) -> Hits:
-        """Along one line the reels are independent, whatever it shares with other lines."""
-        hits = Hits()
-        alike = [[reel.on_row.index(row) for row in reel.on_row] for reel in reels]
+    def hits(self, columns: Columns) -> Counter[int]:
+        """By kind. Along one line the reels are independent, whatever it shares with others."""
+        on_row = [
+            [_on_row(reel, row) for row in range(max(map(max, self.lines)) + 1)] for reel in columns
+        ]
+        alike = [[reel.index(row) for row in reel] for reel in on_row]
         kinds = Counter(tuple(alike[n][row] for n, row in enumerate(line)) for line in self.lines)
+        hits, from_right = Counter[int](), self.kind(1, 0, 0, 1)
         for line, times in kinds.items():
-            weights = Counter({START: times})
-            for reel, row in zip(reels, line, strict=True):
-                before, weights = weights, Counter()
-                for state, weight in before.items():
-                    for symbol, stops in reel.on_row[row].items():
-                        weights[self.moves[state][symbol]] += weight * stops
-                del weights[NOTHING]
-            for state, weight in weights.items():
-                win = self._states[state]
-                assert isinstance(win, _LineWin)
-                hits[win.symbol, win.length] += weight
+            cells = [reel[row] for reel, row in zip(on_row, line, strict=True)]
+            for kind, weight in self._wins(cells).items():
+                hits[kind] += times * weight
+            if self.sides == 2:
+                for kind, weight in (self._wins(cells[::-1]) - self._full_both_ways(cells)).items():
+                    hits[from_right + kind] += times * weight
         return hits
 
-    def _after(self, state: _OpenLine | _LineWin | None, shown: int) -> _OpenLine | _LineWin | None:
+    def _wins(self, cells: Sequence[Counter[int]]) -> Counter[int]:
+        weights = Counter({START: 1})
+        for cell in cells:
+            before, weights = weights, Counter()
+            for state, weight in before.items():
+                for symbol, stops in cell.items():
+                    weights[self.moves[state][symbol]] += weight * stops
+            del weights[NOTHING]
+        return Counter({self.runs[state]: weight for state, weight in weights.items()})
+
+    def _full_both_ways(self, cells: Sequence[Counter[int]]) -> Counter[int]:
+        """The lines whose best win from each side covers every reel, by that from the right.
+
+        The reading from the right is followed backwards, from each win that it could end in.
+        """
+        states, earlier = self._states, defaultdict(list)
+        for number, moves in enumerate(self.moves):
+            for symbol, following in enumerate(moves * isinstance(states[number], _OpenLine)):
+                earlier[following, symbol].append(number)
+        full = {n for n, state in enumerate(states) if state and state.length == self.reels}
+        weights = Counter({(START, end, end): 1 for end in full})
+        for length, cell in enumerate(cells, 1):
+            before, weights = weights, Counter()
+            for (left, right, end), weight in before.items():
+                for symbol, stops in cell.items():
+                    state = states[after := self.moves[left][symbol]]
+                    if state and state.length == length:
+                        for back in earlier[right, symbol]:
+                            weights[after, back, end] += weight * stops
+        found = Counter[int]()
+        for (_, _, end), weight in weights.items():
+            found[self.runs[end]] += weight
+        return found
+
+    def _after(self, state: _State, shown: int) -> _State:
         if not isinstance(state, _OpenLine):
             return state
-        symbol, length, fallback = state
-        if shown in (symbol, self._wild):
-            run = _OpenLine(symbol, length + 1, fallback)
-        elif symbol is None and shown in self._pays:
-            fallback = self._best([other for other in self._pays if other != shown], length)
-            needless = fallback and fallback.pay <= min(self._pays[shown][length + 1 :])
-            run = _OpenLine(shown, length + 1, None if needless else fallback)
-        else:
-            return self._ended(state)
-        return self._ended(run) if run.length == self._reels else run
+        running, best, length = [], state.fallback, state.length + 1
+        for payer, level in state.running:
+            if found := self.payers[payer].levels[shown]:
+                running.append((payer, max(level, found)))
+            else:
+                best = self._better(best, payer, state.length, level)
+        if length == self.reels or not running:
+            for payer, level in running:
+                best = self._better(best, payer, length, level)
+            return best
+        sure = max(min(self.payers[n].pays[length:]) * self.factors[at - 1] for n, at in running)
+        return _OpenLine(tuple(running), length, best if best and best.pay > sure else None)
 
-    def _ended(self, run: _OpenLine) -> _LineWin | None:
-        own = self._best(list(self._pays) if run.symbol is None else [run.symbol], run.length)
-        return max(filter(None, (own, run.fallback)), default=None)
+    def _better(
+        self, best: _LineWin | None, payer: int, length: int, level: int
+    ) -> _LineWin | None:
+        if not (pay := self.payers[payer].pays[length] * self.factors[level - 1]):
+            return best
+        win = _LineWin(pay, length, self.payers[payer].rank, self.kind(0, payer, length, level))
+        return max(best, win) if best else win
 
-    def _best(self, symbols: Sequence[int], length: int) -> _LineWin | None:
-        wins = (_LineWin(self._pays[s][length], length, s == self._wild, s) for s in symbols)
-        return max((win for win in wins if win.pay), default=None)
+
+def _on_row(columns: Mapping[Column, int], row: int) -> Counter[int]:
+    weights = Counter[int]()
+    for column, weight in columns.items():
+        weights[column[row]] += weight
+    return weights
 
 
-class Ways:
-    """Each symbol pays once for every way to pick it, or a wild, on each reel of its run."""
+class Ways(Runs):
+    """Each payer pays once for every way to pick it, or a wild, on each reel of its run."""
 
-    def __init__(self, pays: Pays, wild: int | None, rows: int) -> None:
-        self.pays, self._wild = pays, wild
-        self.most = sum(max(table) * rows ** (len(table) - 1) for table in pays.values())
+    def __init__(
+        self, payers: Sequence[Payer], factors: Sequence[int], reels: int, sides: int, rows: int
+    ) -> None:
+        super().__init__(payers, factors, reels, sides)
+        self.most = sides * factors[-1] * sum(max(p.pays) for p in payers) * rows**reels
         """No window pays more."""
 
-    def count(self, symbol: int, column: Column) -> int:
-        return column.count(symbol) + (column.count(self._wild) if symbol != self._wild else 0)
+    @staticmethod
+    def count(payer: Payer, column: Column, level: float = math.inf) -> int:
+        return sum([0 < payer.levels[symbol] <= level for symbol in column])
 
-    def win(self, window: Sequence[Column]) -> int:
-        total = 0
-        for symbol, table in self.pays.items():
-            ways, length = 1, 0
-            for column in window:
-                if not (count := self.count(symbol, column)):
-                    break
-                ways, length = ways * count, length + 1
-            total += ways * table[length]
-        return total
-
-    def hits(self, reels: Sequence[Reel]) -> Hits:
+    def hits(self, columns: Columns) -> Counter[int]:
         """Every way is a hit. The reels are independent, so their mean counts multiply."""
-        hits = Hits()
-        for symbol, table in self.pays.items():
-            counts = [[(self.count(symbol, c), w) for c, w in r.columns.items()] for r in reels]
-            shown = [sum(count * weight for count, weight in reel) for reel in counts]
-            absent = [sum(weight for count, weight in reel if not count) for reel in counts]
-            for length, pay in enumerate(table):
-                rest = [*absent[length : length + 1], *(r.total for r in reels[length + 1 :])]
-                if pay and (weight := math.prod(shown[:length] + rest)):
-                    hits[symbol, length] = weight
-        return hits
+        hits, levels = Counter[int](), range(len(self.factors) + 1)
+        for side, reels in enumerate([columns, columns[::-1]][: self.sides]):
+            totals = [sum(reel.values()) for reel in reels]
+            for number, payer in enumerate(self.payers):
+                absent = [sum(w for c, w in r.items() if not self.count(payer, c)) for r in reels]
+                shown = [
+                    [sum(self.count(payer, c, level) * w for c, w in r.items()) for r in reels]
+                    for level in levels
+                ]
+                for length, pay in enumerate(payer.pays[: self.reels + 1 - side]):
+                    rest = math.prod(absent[length : length + 1] + totals[length + 1 :])
+                    ways = [math.prod(each[:length]) * rest for each in shown]
+                    for level in levels[1:] if pay else ():
+                        hits[self.kind(side, number, length, level)] = ways[level] - ways[level - 1]
+        return +hits

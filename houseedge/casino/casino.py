@@ -28,6 +28,7 @@ from agents.table import HOUR, MINUTE, SECOND, Pace, TableState
 from games.errors import InputError, quote
 from games.game import Game, Outcome, State
 from games.money import Number, show
+from games.settlement import Meters
 from houseedge.casino.clock import Attendance, Clock, ModelError, milliseconds
 from houseedge.casino.samples import Sampler, sample_reader
 from houseedge.casino.spellings import name_the_kind, name_the_play
@@ -104,7 +105,7 @@ class Casino:
         self._recorder: Recorder | None = None
         self._subscribers: list[Callable[[ReadableEvent], object]] = []
         self._unheard: deque[events.Event] = deque()
-        self._sampler = Sampler(self.env)
+        self._sampler, self._meters = Sampler(self.env), Meters()
         self._attendance = Attendance(self, self._ledger)
         self._attendance.closes = None if hours is None else milliseconds(hours, "hours", HOUR)
         self._started = False
@@ -369,6 +370,7 @@ class Casino:
             number=len(self.tables),
             last_round=None if rolls is None else len(rolls),
             recorder=self._recorder,
+            meters=self._meters,
             **fields,
         )
 

@@ -235,6 +235,7 @@ class Loop:
         """
         game, rules = self._setup.game, self._setup.rules
         rng, fresh = self._own(number)
+        positions.start_session()
         strategy, here, bankroll = fresh(), positions.position(game.start, {}), rules.bankroll
         context = TableContext(rules.table_min, rules.table_max, number)
 

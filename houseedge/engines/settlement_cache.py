@@ -15,7 +15,7 @@ from agents.strategy_calls import order_of
 from agents.streams import chances_of, sampled_outcome
 from games.game import Outcome, State
 from games.money import to_chips
-from games.settlement import Bets, Settled, settle
+from games.settlement import Bets, Meters, Settled, settle
 from houseedge.inputs.setups import Setup
 
 _MAX_REMEMBERED, _MAX_QUICK = 200_000, 5_000
@@ -77,6 +77,9 @@ class SettlementCache:
         self._chip_divides = setup.rules.chip.numerator == 1
         self.usual_ends = self._usual_ends()
         self._size = 0
+
+    def start_session(self) -> None:
+        """Only a jackpot's meter depends on what has gone before."""
 
     def position(self, state: State, standing: Bets) -> Position:
         key = (state, *standing.items())
@@ -180,6 +183,11 @@ class SettlementCache:
 class SampledSettlements(SettlementCache):
     """For a game with too many outcomes to list. They hardly ever repeat, so none is cached."""
 
+    _meters: Meters | None = None
+
+    def start_session(self) -> None:
+        self._meters, self._only = self._game._meter and Meters(), self.position(None, {})
+
     def _usual_ends(self) -> list[int]:
         return []
 
@@ -188,5 +196,7 @@ class SampledSettlements(SettlementCache):
 
     def edge(self, choice: CachedRuling, index: int, bits: int) -> Edge:
         outcome = sampled_outcome(self._game, bits)
-        net, settled, _ = settle(self._game, None, choice.ruling.bets, outcome)
-        return Edge(net, settled, outcome, self.position(None, {}))
+        bets = choice.ruling.bets
+        paying = self._meters.feed(self._game, 0, bets, outcome) if self._meters else outcome
+        net, settled, _ = settle(self._game, None, bets, paying)
+        return Edge(net, settled, outcome, self._only)

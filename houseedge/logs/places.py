@@ -78,7 +78,8 @@ def logged_game(rules: Rulebook, table: int, given: GameLike | None, rule: Any) 
         return game
     if rule:
         raise InputError("the log fixes the game's rules; leave out the rule, or name the game")
-    if rebuilt := rebuilt_game(logged):
+    on_trust = (referee := rules.roll_referee(table)) and referee.on_trust
+    if not on_trust and (rebuilt := rebuilt_game(logged)):
         return rebuilt
     if not described.states:
         raise InputError(

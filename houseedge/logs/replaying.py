@@ -193,6 +193,8 @@ def replay(log: FilePath, *, progress: bool = False) -> Replay:
 def _unchecked(rules: Rulebook, unrefereed: set[int]) -> Iterator[Message[Caveat]]:
     tables = zip(rules.games, rules.states, rules.cards, strict=True)
     for number, (game, states, cards) in enumerate(tables):
+        if (referee := rules.roll_referee(number)) and referee.on_trust:
+            yield Caveat.WINS_ON_TRUST(game=game.name)
         if cards is None and not states:
             yield Caveat.NOT_AUDITED(game=game.name)
         elif cards and cards.referee is None and (cards.deals is None or number in unrefereed):

@@ -91,6 +91,8 @@ class Rerun:
         }
         self._options = options = given(options, SetupOptions)
         self._game = logged_game(rules, table, game, options.get("rule"))
+        if self._game._meter and header.tables[table].own_rolls:
+            raise InputError(f"other players' bets may have fed the jackpot too; {_REMEDY}")
         self._own_game = None if game is None else self._game
         # A card game that is rebuilt from its outcomes cannot deal, so the seed is no use to it.
         self.deals = rules.cards[table] is not None and self._game is not rules.games[table]

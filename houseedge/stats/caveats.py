@@ -107,6 +107,10 @@ class Caveat(Wording):
         "the log has the rules of {game} only for rounds that the seed deals to one spot: in the "
         "others, its cards, stakes and balances were checked, but not {unchecked}"
     )
+    WINS_ON_TRUST = (
+        "the pays of {game} are not in the log: its stops, stakes and balances were checked, but "
+        "not that each win follows from its stops"
+    )
     CARDS_ON_TRUST = (
         "the rules of play of {game} are not in the log: its cards, stakes and balances were "
         "checked, but not {unchecked}"

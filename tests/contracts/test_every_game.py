@@ -21,7 +21,7 @@ def test_settings_are_json_and_build_the_same_game(name):
 @pytest.mark.parametrize("name", GAMES)
 def test_the_exact_loss_is_the_edge_times_what_is_staked(name):
     wager = load_game(name).usual_wager
-    rounds = 1 if name == "five-reel-slot" else 4  # its wins are too many for more
+    rounds = 1 if name in ("five-reel-slot", "cascade-slot") else 4  # too many wins for more
     answer = exact(name, "martingale", rounds=rounds, stake=30, bankroll=1000, chip="1/6")
     edge = odds(name, on=[wager]).wagers[wager].house_edge
     assert answer.mean_net == pytest.approx(-edge * answer.mean_staked, rel=1e-9, abs=1e-12)

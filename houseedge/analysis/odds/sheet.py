@@ -32,7 +32,7 @@ from houseedge.inputs.strategies import StrategyLike, read_recipe
 from houseedge.stats.caveats import in_words
 
 _NO_LIMITS: TableOptions = {"bankroll": 0, "credit": "unlimited", "table_max": "unlimited"}
-_LISTS = ("win_sizes", "departures", "results", "mistakes")
+_LISTS = ("win_sizes", "falls", "departures", "results", "mistakes")
 _FRACTIONS = ("house_edge", "edge_before_rounding", "odds", "probability")
 
 
@@ -247,7 +247,7 @@ def _of_wager(figures: Mapping[str, Any]) -> Iterator[tuple[str, Row]]:
         if not isinstance(value, dict | list | None):
             low, high = figures.get("intervals", {}).get(name, (None, None))
             yield "summary", {"name": name, "value": _number(value), "low": low, "high": high}
-    for section in ("parts", "dealer"):
+    for section in ("parts", "features", "dealer"):
         for name, value in figures.get(section, {}).items():
             yield section, {"name": name, "value": value}
     for section in ("bands", "bands_95"):

@@ -111,6 +111,18 @@ def _peek(_: Any, array: Any, offset: Any) -> Any:
     return (array.dtype(array, numba.int64), generate) if array.layout == "C" else None
 
 
+@intrinsic
+def _assume(_: Any, fact: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        builder.assume(values[0])
+        return context.get_dummy_value()
+
+    return numba.none(numba.boolean), generate
+
+
+assume = cast(Callable[[bool], None], _assume)
+"""Tells the optimiser of something that is always so."""
+
 ticket = cast(Callable[[np.uint64, int], int], _ticket)
 """`bits * tickets // 2**64`."""
 

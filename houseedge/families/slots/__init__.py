@@ -8,8 +8,9 @@ from agents.streams import seeded_rolls
 from games import SlotMachine
 from games.errors import InputError
 from games.game import Outcome
-from games.money import Amount, show
-from houseedge.display.numbers import counted
+from games.slots.census import Census
+from games.slots.mechanism import Mechanism
+from houseedge.families.slots import pictures
 from houseedge.families.slots.caveats import SlotCaveat
 from houseedge.family import Family, Picture
 from houseedge.stats.caveats import Caveats
@@ -19,7 +20,12 @@ if TYPE_CHECKING:
     from houseedge.stats.tally import Tally
 
 _TRIAL_SPINS = 500
-_MAX_WINDOWS = 13
+
+
+def count_compiled(mechanism: Mechanism, free: int) -> Census | None:
+    from houseedge.families.slots.reels import count_every_window  # loads numba
+
+    return count_every_window(mechanism, free)
 
 
 class SlotFamily(Family[SlotMachine]):
@@ -27,7 +33,14 @@ class SlotFamily(Family[SlotMachine]):
     notation = "houseedge.families.slots.notation:MachineNotation"
     kernel = "houseedge.families.slots.kernel:machine_engine"
     dealer = "houseedge.families.slots.dealer:SlotDealer"
-    unlisted_fields = {"win": float, "free_spins": int}  # noqa: RUF012
+
+    def __init__(self, game: SlotMachine) -> None:
+        super().__init__(game)
+        design, game._census.compiled = game.mechanism.design, count_compiled
+        self.compiles = not design.own_pay
+        self.unlisted_fields = {"win": float, "free_spins": int}
+        if design.jackpot:
+            self.unlisted_fields = {**self.unlisted_fields, "jackpot": bool}
 
     def check_game(self) -> None:
         """A machine checks its design, from which come its return, its worst case and its audit."""
@@ -36,7 +49,7 @@ class SlotFamily(Family[SlotMachine]):
             if getattr(kind, method) is not getattr(SlotMachine, method):
                 raise InputError(
                     f"{kind.__name__}.{method}() would be left out of the machine's figures; "
-                    "put every prize in its pays or its scatter, or subclass games.Game"
+                    "override pay() in its place, or subclass games.Game"
                 )
 
     def unlisted_outcome(self, name: str) -> Outcome | None:
@@ -50,7 +63,7 @@ class SlotFamily(Family[SlotMachine]):
         return (chips * self.game.mechanism.step).denominator == 1
 
     def approximations(self) -> Caveats:
-        return (SlotCaveat.LISTED_WINS(),) if self.game.mechanism.mean_award else ()
+        return (SlotCaveat.LISTED_WINS(),) if self.game.mechanism.design.awarding else ()
 
     def tail_caveats(self, setup: "Setup", tally: "Tally") -> Caveats:
         from houseedge.families.slots.tails import tail_caveats
@@ -58,48 +71,10 @@ class SlotFamily(Family[SlotMachine]):
         return tail_caveats(self.game, setup, tally)
 
     def picture(self, name: str) -> Picture:
-        if (result := self.game.outcome(name)) is None:
-            return Picture(name, name)
-        design, spins = self.game.mechanism.design, getattr(result, "stops", ())
-        windows = {}
-        for number, stops in enumerate(spins[:_MAX_WINDOWS]):
-            reels = list(zip(design.strips, stops, strict=True))
-            caption = f"Free spin {number}" if number else f"Stops {'-'.join(map(str, stops))}"
-            windows[caption] = [
-                [strip[(stop - 1 + row) % len(strip)] for strip, stop in reels]
-                for row in range(design.rows)
-            ]
-        words = f"pays {show(result.win)} for 1" if result.win else "no win"
-        if spins[1:]:
-            words += f", with {counted(len(spins) - 1, 'free spin')}"
-            words += f" (the first {_MAX_WINDOWS - 1} are shown)" * (len(spins) > _MAX_WINDOWS)
-        return Picture(words, show(result.win), "gold" if result.win else None, windows=windows)
+        return pictures.picture(self.game, name)
 
     def house_rules(self) -> dict[str, str]:
-        def by_count(table: Mapping[int, Amount]) -> str:
-            return ", ".join(f"{show(pay)} for {count}" for count, pay in sorted(table.items()))
-
-        design = self.game.mechanism.design
-        lines = ", ".join("-".join(map(str, line)) for line in design.lines or ())
-        rules = {
-            "window": f"{len(design.strips)} reels, {counted(design.rows, 'row')}",
-            "lines": lines or "any way from the left",
-            "coins in a stake": str(design.coins),
-            "wild": design.wild or "none",
-            **{f"{symbol} pays, in coins": by_count(pays) for symbol, pays in design.pays.items()},
-        }
-        if design.scatter_pays:
-            rules[f"{design.scatter} anywhere pays, in stakes"] = by_count(design.scatter_pays)
-        if design.free_spins:
-            again = "can" if design.retrigger else "cannot"
-            rules[f"{design.scatter} gives free spins"] = (
-                f"{by_count(design.free_spins)}; they pay {design.multiplier} times, "
-                f"and {again} give more"
-            )
-        for number, (strip, weights) in enumerate(zip(design.strips, design.weights, strict=True)):
-            stops = (s + f"\u00d7{w}" * (w != 1) for s, w in zip(strip, weights, strict=True))
-            rules[f"reel {number + 1}"] = " ".join(stops)
-        return rules
+        return pictures.house_rules(self.game.mechanism.design)
 
 
 FAMILY = SlotFamily

@@ -8,6 +8,10 @@ class SlotCaveat(Wording):
         "the windows are too many to count, so the hit frequency, the SD and all that follows from "
         "them are sampled, from {spins:,} spins; the return and the combinations are exact"
     )
+    ALL_SAMPLED = (
+        "{why}, so every figure is sampled, the return too, from {spins:,} spins; a prize too rare "
+        "to have come up is missing from the figures and from their intervals"
+    )
     LISTED_WINS = (
         "not exact to the last digit: this goes by a list of the wins with their free spins, which "
         "leaves out the rarest, about 1e-12 of the probability"

@@ -7,36 +7,38 @@ import numpy as np
 
 from games.money import Amount, to_credits
 from games.settlement import Bets
+from games.slots import steps
 from games.slots.machine import SlotMachine
 from games.slots.mechanism import Mechanism, Spin
+from games.slots.steps import Cells, Tables, play_round
 from houseedge.display.blocks import Wording
 from houseedge.engines.purity.obstacles import Untabulable
 from houseedge.engines.table.compiling import draw, inlined
 from houseedge.engines.table.dealt import GIVE_UP, SETTLE, deals
 from houseedge.engines.tabulator.dealers import Dealer, Facts
-from houseedge.families.slots.reels import TOO_LARGE, Reels, new_scratch, play_spins, reels_of
+from houseedge.families.slots.reels import new_cells, tables_of
 from houseedge.stats.columns import Array
 
 _WIN, _FREE_SPINS = range(2)
 
 
 class SlotObstacle(Wording):
-    READS_STOPS = "uses more of result.outcome than its win and its free_spins"
+    READS_STOPS = "uses more of result.outcome than its win, free_spins and jackpot"
 
 
 class Cabinet(NamedTuple):
-    reels: Reels
-    scratch: Array
+    tables: Tables
+    cells: Cells
 
     def copy(self) -> "Cabinet":
-        return Cabinet(self.reels, new_scratch(self.reels))
+        return Cabinet(self.tables, new_cells(self.tables))
 
 
 @inlined
 def _play(cabinet: Cabinet, key: np.uint64, round: int, facts: Array, answer: int) -> int:
-    win, spins = play_spins(cabinet.reels, draw(key, round), cabinet.scratch)
+    win, spins, jackpot = play_round(cabinet.tables, cabinet.cells, draw(key, round), None)
     facts[_WIN], facts[_FREE_SPINS] = win, spins - 1
-    return GIVE_UP if win == TOO_LARGE else SETTLE
+    return GIVE_UP if win == steps.GIVE_UP or jackpot else SETTLE
 
 
 deals(Cabinet, _play)
@@ -46,6 +48,8 @@ class _Spin:
     """Acts as a `Spin` whose stops are never needed. It is a plain object, so it can be kept."""
 
     __slots__ = ("_free_spins", "_units", "_units_won")
+    jackpot = False
+    """A session in which it is hit is played on `loop`, which keeps the meter."""
 
     def __init__(self, units_won: Any, units: int, free_spins: Any) -> None:
         self._units_won, self._units, self._free_spins = units_won, units, free_spins
@@ -79,7 +83,7 @@ class SlotDealer(Dealer):
         return cast(SlotMachine, self.setup.game).mechanism
 
     def compiled(self) -> Cabinet:
-        return Cabinet(reels := reels_of(self._mechanism), new_scratch(reels))
+        return Cabinet(tables := tables_of(self._mechanism), new_cells(tables))
 
     def nets(self, bets: Bets, facts: Facts) -> dict[str, Any]:
         units = self._mechanism.units

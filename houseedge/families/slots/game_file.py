@@ -1,15 +1,19 @@
 """A game file's slot machine. The machine itself checks how its parts fit."""
 
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, ClassVar
 
 from games.errors import InputError
-from games.money import Amount
-from games.slots.design import Scatter
+from games.money import Amount, tidy
+from games.settings import fraction
+from games.slots.design import Jackpot, Scatter, Wild
 from games.slots.machine import SlotMachine
+from houseedge.families.slots import count_compiled
 from houseedge.families.slots.strips import read_strips
 from houseedge.files.paths import expanded
 from houseedge.inputs.game_files.values import (
+    MISPLACED,
     Count,
     FileGame,
     GameFile,
@@ -17,9 +21,11 @@ from houseedge.inputs.game_files.values import (
     Name,
     Number,
     Pays,
+    Positive,
     Whole,
+    read_number,
 )
-from houseedge.inputs.validation import blaming, numbered, validate
+from houseedge.inputs.validation import blaming, field_name, numbered, validate
 
 _SHEETS = (".csv", ".tsv", ".txt")
 
@@ -40,24 +46,65 @@ def _reel_weights(reels: Any, key: str) -> object:
     ]
 
 
+def _share(value: object, key: str) -> Amount:
+    return tidy(fraction(value, key)) if "%" in str(value) else read_number(value, key)
+
+
 ByCount = Annotated[dict[str, Amount], _by_count]
 
 
-class ReelsSection(GameSection, kw_only=True):
+class MachineSection(GameSection):
+    hints: ClassVar[Mapping[str, str]] = {**GameSection.hints, "max_win": MISPLACED}
+
+
+class StripsSection(MachineSection, kw_only=True):
     strips: Any
     weights: Annotated[Any, _reel_weights] = None
+
+    def read(self, folder: Path, known: list[str]) -> tuple[object, object]:
+        """The strips and their weights, from the file that it names if it does."""
+        if not isinstance(self.strips, str):
+            return self.strips, self.weights
+        if not self.strips.lower().endswith(_SHEETS):
+            raise self.fault("strips", 'must list a strip for each reel, or name a "FILE.csv"')
+        with blaming(self.at("strips")):
+            strips, weights = read_strips(folder / expanded(self.strips), known)
+        if weights and self.weights is not None:
+            raise self.fault("weights", "is in the file of strips too; remove one")
+        return strips, weights or self.weights
+
+
+class ReelsSection(StripsSection, kw_only=True):
     rows: Count | None = None
     lines: Any = None
+    direction: str | None = None
     wild: Name | None = None
     coins: Count | None = None
 
 
-class ScatterSection(GameSection, kw_only=True):
+class WildSection(MachineSection, kw_only=True):
+    symbol: Name
+    multiplier: Count = 1
+    expands: bool = False
+
+
+class ScatterSection(MachineSection, kw_only=True):
     symbol: Name
     pays: ByCount = {}
     free_spins: ByCount = {}
     multiplier: Count = 1
     retrigger: bool = False
+
+
+class CascadeSection(MachineSection, kw_only=True):
+    multipliers: list[Count] | None = None
+
+
+class JackpotSection(MachineSection, kw_only=True):
+    symbol: Name
+    seed: Number
+    contribution: Annotated[Amount, _share]
+    link: Name | None = None
 
 
 class FileMachine(FileGame, SlotMachine):
@@ -67,31 +114,54 @@ class FileMachine(FileGame, SlotMachine):
 class MachineFile(GameFile, kw_only=True):
     reels: ReelsSection
     pays: Pays
-    scatter: ScatterSection | None = None
+    wild: list[WildSection] | None = None
+    scatter: list[ScatterSection] | None = None
+    groups: dict[Name, Any] | None = None
+    free_spins: StripsSection | None = None
+    cascade: CascadeSection | None = None
+    max_win: Positive | None = None
+    jackpot: JackpotSection | None = None
     named_tables = ("pays",)
 
     def game(self, name: str, folder: Path) -> FileGame:
-        given = self.reels.given() | {"pays": validate(self.pays, dict[Name, ByCount], "pays")}
-        if isinstance(self.reels.strips, str):
-            given |= self._strips_from_file(folder)
-        scatter = Scatter(**self.scatter.given()) if self.scatter else None
+        if self.wild and self.reels.wild:
+            raise self.reels.fault("wild", "is given as well as [wild]; move it to a [[wild]]")
+        for table, entries in (("pays", self.pays), ("groups", self.groups or {})):
+            for key, value in entries.items():
+                if field_name(key) == "max_win" and not isinstance(value, dict | list):
+                    raise InputError(f"{table}.max_win is out of place; {MISPLACED}")
+        given, known = self.reels.given(), self._known_symbols()
+        given["pays"] = validate(self.pays, dict[Name, ByCount], "pays")
+        given["strips"], given["weights"] = self.reels.read(folder, known)
+        if self.free_spins:
+            given["free_strips"], given["free_weights"] = self.free_spins.read(folder, known)
+        if self.wild:
+            given["wild"] = [Wild(**each.given()) for each in self.wild]
         try:
-            return FileMachine(name, usual_stake=self.stake, scatter=scatter, **given)
+            machine = FileMachine(
+                name,
+                usual_stake=self.stake,
+                scatter=[Scatter(**each.given()) for each in self.scatter or ()],
+                groups=self.groups,
+                cascade=(self.cascade.multipliers or [1]) if self.cascade else None,
+                max_win=self.max_win,
+                jackpot=Jackpot(**self.jackpot.given()) if self.jackpot else None,
+                **given,
+            )
         except InputError as error:
-            ours = str(error).startswith(ReelsSection.__struct_fields__)
-            raise InputError(f"reels.{error}" if ours else str(error)) from None
+            keys = {*ReelsSection.__struct_fields__} - ({"wild"} if self.wild else set())
+            raise InputError(
+                f"reels.{error}" if str(error).startswith((*keys,)) else str(error)
+            ) from None
+        machine._census.compiled = count_compiled
+        return machine
 
-    def _strips_from_file(self, folder: Path) -> dict[str, Any]:
-        reels = self.reels
-        if not reels.strips.lower().endswith(_SHEETS):
-            raise reels.fault("strips", 'must list a strip for each reel, or name a "FILE.csv"')
-        special = reels.wild, self.scatter.symbol if self.scatter else None
-        with blaming(reels.at("strips")):
-            known = [*self.pays, *filter(None, special)]
-            strips, weights = read_strips(folder / expanded(reels.strips), known)
-        if weights and reels.weights is not None:
-            raise reels.fault("weights", "is in the file of strips too; remove one")
-        return {"strips": strips, "weights": weights or reels.weights}
+    def _known_symbols(self) -> list[str]:
+        """They tell a spreadsheet's headings from its stops."""
+        sections: list[Any] = [*(self.wild or ()), *(self.scatter or ()), self.jackpot]
+        groups = [each for each in (self.groups or {}).values() if isinstance(each, list)]
+        named = [self.reels.wild, *(each.symbol for each in sections if each)]
+        return [*self.pays, *filter(None, named), *(str(s) for group in groups for s in group)]
 
 
 SCHEMAS = {"reels": MachineFile}

@@ -17,6 +17,7 @@ from games.game import Outcome, State
 from games.settlement import Bets
 from games.slots.machine import SlotMachine
 from games.slots.mechanism import Win
+from games.slots.steps import GIVE_UP, Cells, Tables, play_round
 from houseedge.engines.purity.obstacles import Obstacle, Untabulable
 from houseedge.engines.table.compiling import compiled, draw, inlined
 from houseedge.engines.table.engine import TableEngine
@@ -43,7 +44,7 @@ from houseedge.engines.tabulator.arrays import ALL_IN, NEEDS_LOOP, NO_ROLL, NO_R
 from houseedge.engines.tabulator.assumptions import Assumptions
 from houseedge.engines.tabulator.budget import Budget
 from houseedge.engines.tabulator.tabulating import FAULT, Grouping, Row, Tabulator
-from houseedge.families.slots.reels import TOO_LARGE, Reels, new_scratch, play_spins, reels_of
+from houseedge.families.slots.reels import new_cells, tables_of
 from houseedge.stats.columns import ROUNDS, Array
 
 BY_SIGN, BY_AMOUNTS, BY_BALANCE_AFTER = range(3)
@@ -115,14 +116,15 @@ def _following(edges: Array, row: int, won: int, stake: int, balance: int) -> in
 @compiled
 def walk_reels(
     table: Arrays,
-    reels: Reels,
+    reels: Tables,
+    units: int,
     edges: Array,
     root: np.uint64,
     first: int,
     out: Array,
     cursor: Array,
     skip: bool,
-    scratch: Array,
+    cells: Cells,
     wanted: Array,
 ) -> int:
     """As `kernel.walk`. With NO_EDGE, `wanted` holds the row, balance, stake, win and net."""
@@ -142,11 +144,17 @@ def walk_reels(
                 ending = compiled_ending(table.rules.limits, row.ending, score.net, False, 0)
                 break
             stake = balance + table.rules.credit if row.kind == ALL_IN else row.staked
-            win, _ = play_spins(reels, draw(key, round), scratch)
-            if row.kind == NEEDS_LOOP or win == TOO_LARGE or float(win) * stake > _MAX_PRODUCT:
+            win, _, jackpot = play_round(reels, cells, draw(key, round), None)
+            # Until a jackpot is hit its meter changes nothing, so only `loop` keeps one.
+            if (
+                row.kind == NEEDS_LOOP
+                or win == GIVE_UP
+                or jackpot
+                or float(win) * stake > _MAX_PRODUCT
+            ):
                 ending = FOR_LOOP
                 break
-            won = (stake * win // reels.units if win else 0) - stake
+            won = (stake * win // units if win else 0) - stake
             following = _following(edges, number, won, stake, balance)
             if following == NO_EDGE:
                 for place, value in enumerate((number, balance, stake, win, won)):
@@ -176,7 +184,8 @@ class MachineEngine(TableEngine):
     _table: MachineTabulator
 
     def __init__(self, table: MachineTabulator, seed: int, budget: Budget) -> None:
-        self._reels = reels_of(cast(SlotMachine, table.setup.game).mechanism)
+        mechanism = cast(SlotMachine, table.setup.game).mechanism
+        self._reels, self._units = tables_of(mechanism), mechanism.units
         self._edges, self._allowed = HashTable(), 0
         super().__init__(table, seed, budget)
 
@@ -189,9 +198,10 @@ class MachineEngine(TableEngine):
     def _walk(self, arrays: Arrays, first: int, out: Array, cursor: Cursor, skip: bool) -> int:
         self._check_cancelled()
         arrays, edges = self._copies if skip else (arrays, self._edges.slots)
-        scratch, wanted = new_scratch(self._reels), np.zeros(5, np.int64)
+        cells, wanted = new_cells(self._reels), np.zeros(5, np.int64)
+        machine = self._reels, self._units
         status = walk_reels(
-            arrays, self._reels, edges, self._root, first, out, cursor.values, skip, scratch, wanted
+            arrays, *machine, edges, self._root, first, out, cursor.values, skip, cells, wanted
         )
         if status == ENDLESS:
             raise endless(first + cursor.index)
@@ -208,7 +218,7 @@ class MachineEngine(TableEngine):
             raise Untabulable(Obstacle.MANY_ROWS())
         if self._edges.size >= MAX_EDGES:
             raise Untabulable(Obstacle.TOO_MANY_ENTRIES(limit=MAX_EDGES))
-        kind, node = self._table.edge(row, balance, stake, Fraction(win, self._reels.units))
+        kind, node = self._table.edge(row, balance, stake, Fraction(win, self._units))
         self._edges.slot(*_edge_key(row, kind, won, stake, balance))[SLOT_VALUE] = node
 
 

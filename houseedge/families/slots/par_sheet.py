@@ -3,36 +3,46 @@
 import math
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from fractions import Fraction
-from typing import Any, NamedTuple, cast
+from typing import cast
 
 import attrs
 
-from agents.streams import Purpose, session_key
-from games.money import Amount, tidy, with_exact_fractions
-from games.slots.design import Design
+from games.money import Amount, ExactFraction, tidy, with_exact_fractions
+from games.slots.design import BOTH, Design
+from games.slots.figures import Figures
 from games.slots.machine import SlotMachine
-from games.slots.mechanism import Mechanism, Win
-from games.slots.rounds import Spins
+from games.slots.mechanism import FALLS, RUNS, SCATTERS, Hit, Mechanism, Win
 from houseedge.analysis.odds.chains import Rounding
-from houseedge.analysis.odds.wagers import (
-    Z_90,
-    Combination,
-    Prize,
-    WagerOdds,
-    plays_until_normal,
-)
+from houseedge.analysis.odds.wagers import Combination, Prize, WagerOdds, plays_until_normal
 from houseedge.display.blocks import Message, Wording
 from houseedge.display.numbers import Interval, counted
 from houseedge.display.results import Record
 from houseedge.families.slots.caveats import SlotCaveat
+from houseedge.families.slots.spread import sampled, win_spread
 
-_BATCHES, _BATCH, _LINES_A_BATCH = 20, 500_000, 25_000_000
-_MAX_PRIZES, _BITS_KEPT = 10_000, 10
+_MAX_PRIZES = 10_000
 _SIZES = (0, 1, 2, 5, 10, 25, 100, 500)
-_MAX_CELLS = 2**15
-"""Wins up to the stake are told apart on a grid of at most this many steps."""
+
+
+@attrs.frozen(field_transformer=with_exact_fractions)
+class Fall(Record):
+    """One depth of a paid spin's cascade. The deepest that is listed includes all after it.
+
+    Attributes:
+        fall: Its number. The window as it lands is fall 1.
+        multiplier: What its wins are multiplied by.
+        hits: How many times it comes in the `cycle`.
+        rate: How many times it comes in a paid spin, on average.
+        returns: What it adds to the return to player.
+    """
+
+    fall: int
+    multiplier: int
+    hits: int
+    rate: Fraction
+    returns: Fraction
 
 
 @attrs.frozen(field_transformer=with_exact_fractions)
@@ -60,6 +70,11 @@ class MachineOdds(WagerOdds):
         windows: The product of the strips' lengths.
         p_feature: The chance that a paid spin starts free spins.
         mean_free_spins: The mean number of free spins for each paid one.
+        features: What each feature adds to the return, before any cap. They can overlap.
+        falls: With a cascade, a `Fall` for each depth.
+        p_max_win: With a cap, the chance that a round reaches it.
+        p_jackpot: With a jackpot, the chance that a round hits it.
+        break_even_meter: The meter, in stakes, at which a spin returns 100%.
         win_sizes: A `WinSize` for each range of the paid spin's wins.
         symbols: How many stops each symbol has on each reel.
         symbol_weights: The total weight of those stops.
@@ -69,6 +84,11 @@ class MachineOdds(WagerOdds):
     windows: int
     p_feature: Fraction
     mean_free_spins: Fraction
+    features: Mapping[str, Fraction] = attrs.field(hash=False)
+    falls: tuple[Fall, ...]
+    p_max_win: Fraction | None
+    p_jackpot: Fraction | None
+    break_even_meter: Fraction | None
     win_sizes: tuple[WinSize, ...]
     symbols: Mapping[str, list[int]] = attrs.field(hash=False)
     symbol_weights: Mapping[str, list[int]] = attrs.field(hash=False)
@@ -76,38 +96,31 @@ class MachineOdds(WagerOdds):
 
     _json_keys = f"""{WagerOdds._json_keys}
         windows p_feature mean_free_spins win_sizes symbols symbol_weights sampled
-        intervals"""
+        intervals features falls p_max_win p_jackpot break_even_meter"""
 
     @property
     def sampled(self) -> bool:
-        """Whether the windows were too many to count. The return is exact even then."""
+        """Whether any figure had to be sampled. `intervals` says which."""
         return bool(self.intervals)
-
-
-class _WinSpread(NamedTuple):
-    """The figures that depend on how lines share their symbols."""
-
-    hit_frequency: Fraction
-    p_win: Fraction
-    p_push: Fraction
-    variance: Fraction
-    third_moment: Fraction
 
 
 def machine_odds(
     machine: SlotMachine, rounding: Rounding
 ) -> tuple[MachineOdds, list[Message[Wording]]]:
-    mechanism, caveats = machine.mechanism, list(_design_caveats(machine.mechanism.design))
-    returns, intervals = mechanism.returns, dict[str, Interval]()
-    if (spins := mechanism.spins) is not None:
-        spread = _win_spread(mechanism, spins)
+    mechanism, design = machine.mechanism, machine.mechanism.design
+    caveats, intervals = list(_design_caveats(design)), dict[str, Interval]()
+    if figures := machine._counted:
+        spread = win_spread(figures)
     else:
-        spins, spread, intervals = _sampled(mechanism)
-        caveats.append(SlotCaveat.SAMPLED_WINDOWS(spins=sum(spins.values())))
-    listed = not (mechanism.mean_award or intervals) and len(spins) <= _MAX_PRIZES
-    wins = {win: weight for (win, _), weight in spins.items()} if listed else {}
+        figures, spread, intervals = sampled(machine)
+        caveats.append(_why_sampled(figures, "return_to_player" in intervals))
+    returns, p_jackpot, wins = figures.returns, figures.p_jackpot, Counter[int]()
+    for (win, _), weight in figures.rounds.paid.items():
+        wins[min(win, mechanism.tables.cap or win)] += weight
+    listed = not (figures.p_feature or intervals or design.jackpot) and len(wins) <= _MAX_PRIZES
     symbols, weights = _symbols(mechanism)
-    figures = MachineOdds(
+    until_normal = plays_until_normal(spread.third_moment**2 / (spread.variance**3 or 1))
+    odds = MachineOdds(
         house_edge=1 - returns,
         edge_before_rounding=1 - returns,
         p_win=spread.p_win,
@@ -115,92 +128,70 @@ def machine_odds(
         variance=spread.variance,
         prizes=_prizes(wins, mechanism.units, returns) if listed else (),
         hit_frequency=spread.hit_frequency,
-        bands_hold_from=plays_until_normal(spread.third_moment**2 / (spread.variance**3 or 1)),
-        parts=machine.parts,
-        cycle=mechanism.cycle,
-        combinations=tuple(combinations(mechanism)),
+        bands_hold_from=None if design.jackpot and design.jackpot.contribution else until_normal,
+        parts=figures.parts,
+        cycle=figures.paid.total,
+        combinations=tuple(combinations(figures, returns)),
         windows=math.prod(len(reel.shown) for reel in mechanism.reels),
-        p_feature=Fraction(
-            sum(w for n, w in mechanism.scatters.items() if mechanism.awards[n]), mechanism.cycle
-        ),
-        mean_free_spins=mechanism.mean_free_spins,
-        win_sizes=tuple(_win_sizes(spins, mechanism.units)),
+        p_feature=figures.p_feature,
+        mean_free_spins=figures.mean_free_spins,
+        features=_features(figures),
+        falls=tuple(_falls(figures)),
+        p_max_win=figures.past_cap[0] if design.max_win else None,
+        p_jackpot=p_jackpot if design.jackpot else None,
+        break_even_meter=_break_even(figures) if p_jackpot else None,
+        win_sizes=tuple(_win_sizes(wins, mechanism.units)),
         symbols=symbols,
         symbol_weights=weights,
         intervals=intervals,
     )
     if rounding(mechanism.step) != mechanism.step:
-        figures = _rounded(machine, figures, rounding)
-        caveats += [SlotCaveat.LISTED_WINS()] * bool(mechanism.mean_award)
-    return figures, caveats
+        odds = _rounded(machine, odds, rounding)
+        caveats += [SlotCaveat.LISTED_WINS()] * bool(figures.p_feature)
+    return odds, caveats
 
 
-def _win_spread(mechanism: Mechanism, spins: Spins) -> _WinSpread:
-    rounds, units, total = mechanism.rounds(spins), mechanism.units, sum(spins.values())
-    one, two, three = (moment / units**n for n, moment in enumerate(rounds.moments(), 1))
-    plain_spins = {win: weight for (win, award), weight in spins.items() if not award}
-    under = Fraction(sum(w for win, w in plain_spins.items() if win < units), total)
-    push = Fraction(plain_spins.get(units, 0), total)
-    if any(award and win <= units for win, award in spins):
-        cells = units // math.gcd(units, *(win for win, _ in spins if win <= units))
-        if cells > _MAX_CELLS:  # as with a tuned pay; those that are whole still fall on the grid
-            coins = mechanism.design.coins
-            cells = coins * 100 * max(1, _MAX_CELLS // (coins * 100)) if coins < 300 else 2 * coins
-        *below, level = rounds.totals(Fraction(units, cells), cells + 1).tolist()
-        under, push = Fraction(round(math.fsum(below), 13)), Fraction(round(level, 13))
-    hits = 1 - rounds.chance_of_nothing()
-    third = three - 3 * one * two + 2 * one**3
-    return _WinSpread(hits, 1 - under - push, push, two - one**2, third)
+def _why_sampled(figures: Figures, wholly: bool) -> Message[Wording]:
+    spins = sum(figures.rounds.paid.values())
+    if not wholly:
+        return SlotCaveat.SAMPLED_WINDOWS(spins=spins)
+    own = figures.mechanism.design.own_pay
+    why = "the machine has a pay of its own" if own else "the windows are too many to count"
+    return SlotCaveat.ALL_SAMPLED(why=why, spins=spins)
 
 
-def _sampled(mechanism: Mechanism) -> tuple[Spins, _WinSpread, dict[str, Interval]]:
-    """By batch means, from a seed of its own, so that a machine has one sheet.
-
-    The squares of single pays are known exactly, and stand in for those that were sampled. So a
-    jackpot that never came up still counts in the variance.
-    """
-    import numpy as np
-
-    from houseedge.families.slots.reels import reels_of, sample_windows
-    from houseedge.stats.intervals import student
-
-    reels, design, cycle = reels_of(mechanism), mechanism.design, mechanism.cycle
-    squares = sum(mechanism.pays[s][n] ** 2 * hits for (s, n), hits in mechanism.hits.items())
-    squares += sum(mechanism.scatter_wins[n] ** 2 * w for n, w in mechanism.scatters.items())
-    in_a_round = (1 + design.multiplier**2 * mechanism.mean_free_spins) / mechanism.units**2
-    every, spreads, kinds = Counter[tuple[int, int]](), [], len(mechanism.awards)
-    size = min(_BATCH, _LINES_A_BATCH // reels.shown.shape[2])
-    for batch in range(_BATCHES):
-        key = session_key(0, Purpose.ESTIMATION, batch)
-        wins, scatters, seen = sample_windows(reels, key, size)
-        seen += (reels.scatter_wins.astype(float)[scatters] ** 2).sum()
-        wins = _thinned(wins, reels.units)
-        keys, counts = (a.tolist() for a in np.unique(wins * kinds + scatters, return_counts=True))
-        spins = mechanism.with_scatters(zip((divmod(k, kinds) for k in keys), counts, strict=True))
-        spread = _win_spread(mechanism, spins)
-        missed = Fraction(squares, cycle) - Fraction(seen / size)
-        spreads.append(spread._replace(variance=spread.variance + in_a_round * missed))
-        every.update(spins)
-    table = np.array(spreads, float)
-    means = table.mean(axis=0)
-    margins = student(_BATCHES) * table.std(axis=0, ddof=1) / math.sqrt(_BATCHES)
-    lows, highs = np.maximum(means - margins, 0).tolist(), (means + margins).tolist()
-    ends = dict(zip(_WinSpread._fields, zip(lows, highs, strict=True), strict=True))
-    low, high = map(math.sqrt, ends["variance"])
-    intervals = {name: ends[name] for name in ("hit_frequency", "p_win", "p_push")}
-    intervals |= {"sd": (low, high), "volatility_index": (Z_90 * low, Z_90 * high)}
-    return every, _WinSpread(*map(Fraction, means.tolist())), intervals
+def _break_even(figures: Figures) -> Fraction:
+    reels = figures.returns - figures.parts["jackpot"]
+    return max(Fraction(0), (1 - reels) / figures.p_jackpot)
 
 
-def _thinned(wins: Any, stake: int) -> Any:
-    """If the different wins are too many to sum in fractions, each goes to a near round number."""
-    import numpy as np
+def _features(figures: Figures) -> dict[str, Fraction]:
+    t, design = figures.mechanism.tables, figures.mechanism.design
+    shares: dict[str, tuple[object, Callable[[Hit, int, int], Fraction | int]]] = {
+        "wild_multipliers": (t.top_level > 1, lambda hit, *_: 1 - Fraction(1, hit.factor)),
+        "expanding_wilds": (t.expanding, lambda _, fall, expanded: expanded),
+        "from_the_right": (design.direction == BOTH, lambda hit, *_: hit.from_right),
+        "groups": (design.groups, lambda hit, *_: hit.symbol in design.groups),
+        "later_falls": (design.cascade, lambda _, fall, expanded: fall > 0),
+        "fall_multipliers": (
+            max(t.multipliers) > 1,
+            lambda _, fall, expanded: 1 - Fraction(1, t.multipliers[fall]),
+        ),
+    }
+    return {
+        name: ExactFraction(figures.returned(share))
+        for name, (present, share) in shares.items()
+        if present
+    }
 
-    if len(np.unique(wins)) <= _MAX_PRIZES:
-        return wins
-    step = 2 ** np.maximum(np.frexp(wins)[1].astype(np.int64) - _BITS_KEPT, 0)
-    near = np.round(wins / step).astype(np.int64) * step
-    return np.where(np.sign(near - stake) == np.sign(wins - stake), near, wins)
+
+def _falls(figures: Figures) -> Iterator[Fall]:
+    mechanism, paid = figures.mechanism, figures.paid
+    kind = mechanism.kinds.index(Hit(FALLS))
+    for depth, times in enumerate(mechanism.tables.multipliers if mechanism.design.cascade else ()):
+        if hits := paid.hits[2 * depth, kind]:
+            won = figures.mean_win(paid, lambda _, fall, __: fall == depth)  # noqa: B023
+            yield Fall(depth + 1, times, hits, Fraction(hits, paid.total), won / mechanism.units)
 
 
 def _rounded(machine: SlotMachine, figures: MachineOdds, rounding: Rounding) -> MachineOdds:
@@ -236,35 +227,51 @@ def _prizes(wins: Mapping[int, int], units: int, returns: Fraction) -> tuple[Pri
     return tuple(Prize(win - 1, p, win * p, win * p / returns) for win, p in pairs if win)
 
 
-def combinations(mechanism: Mechanism) -> Iterator[Combination]:
-    """Their returns add up to the machine's. All of the lines, or ways, count together."""
-    design, parts, units = mechanism.design, mechanism.parts, mechanism.units
-    whole_return = mechanism.returns or 1
+def combinations(figures: Figures, whole_return: Fraction = Fraction(1)) -> Iterator[Combination]:
+    """Their returns add up to the machine's, before any cap. All lines and falls count together."""
+    mechanism, design, total = figures.mechanism, figures.mechanism.design, figures.paid.total
+    t, hits, paid = mechanism.tables, Counter[Hit](), Counter[Hit]()
+    awards = dict(zip(mechanism.kinds, t.awards, strict=True))
+    for (depth, kind), weight in figures.paid.hits.items():
+        hit = mechanism.kinds[kind]._replace(from_right=False)
+        hits[hit] += weight
+        paid[hit] += weight * hit.pay * t.multipliers[depth // 2]
 
-    def row(name: str, part: str, pays: Amount, hits: int, worth: Fraction) -> Combination:
-        rate = Fraction(hits, mechanism.cycle)
-        return Combination(name, part, pays, hits, rate, rate * worth, rate * worth / whole_return)
+    def row(name: str, part: str, pays: Amount, hits: int, returns: Fraction) -> Combination:
+        share = returns / (whole_return or 1)
+        return Combination(name, part, pays, hits, Fraction(hits, total), returns, share)
 
-    for symbol, table in mechanism.pays.items():
-        for length, pay in reversed(list(enumerate(table))):
-            if pay:
-                name, worth = f"{length} x {mechanism.symbols[symbol]}", Fraction(pay, units)
-                hits = mechanism.hits[symbol, length]
-                yield row(name, "lines", tidy(worth * design.coins), hits, worth)
-    counts = list(reversed(list(mechanism.scatters.items())))
-    for count, hits in counts:
-        if worth := Fraction(mechanism.scatter_wins[count], units):
-            yield row(f"{count} x {design.scatter}", "scatters", tidy(worth), hits, worth)
-    for count, hits in counts:
-        if award := mechanism.awards[count]:
-            name = f"{count} x {design.scatter}: {counted(award, 'free spin')}"
-            worth = award * parts["free_spins"] / mechanism.mean_award
-            yield row(name, "free_spins", tidy(worth), hits, worth)
+    def in_order(part: str) -> list[Hit]:
+        kinds = [k for k in mechanism.kinds if k.part == part and not k.from_right]
+        names = list(dict.fromkeys(kind.symbol for kind in kinds))
+        return sorted(kinds, key=lambda kind: (names.index(kind.symbol), -kind.length))
+
+    for hit in in_order(RUNS) * (not design.own_pay) + in_order(SCATTERS):
+        worth, returns = (
+            Fraction(hit.pay, mechanism.units),
+            Fraction(paid[hit], total * mechanism.units),
+        )
+        name = f"{hit.length} x {hit.symbol}" + f", wild x{hit.factor}" * (hit.factor > 1)
+        if hit.part == RUNS and worth and (hits[hit] or hit.factor == 1):
+            yield row(name, RUNS, tidy(worth * design.coins), hits[hit], returns)
+        elif hit.part == SCATTERS and returns:
+            yield row(name, SCATTERS, tidy(worth), hits[hit], returns)
+    a_free_spin = design.multiplier * figures.means[1].win / (1 - figures.means[1].award)
+    for hit in in_order(SCATTERS):
+        if (award := awards[hit][0]) and hits[hit]:
+            name = f"{hit.length} x {hit.symbol}: {counted(award, 'free spin')}"
+            worth = award * a_free_spin / mechanism.units
+            yield row(name, "free_spins", tidy(worth), hits[hit], worth * hits[hit] / total)
+    if (jackpot := design.jackpot) and (p := figures.p_jackpot):
+        returns = p * jackpot.seed + jackpot.contribution
+        name = f"{t.reels} x {jackpot.symbol}: the jackpot"
+        share = returns / (whole_return or 1)
+        yield Combination(name, "jackpot", tidy(returns / p), round(p * total), p, returns, share)
 
 
-def _win_sizes(spins: Spins, units: int) -> Iterator[WinSize]:
+def _win_sizes(spins: Mapping[int, int], units: int) -> Iterator[WinSize]:
     weights, wins, total = Counter[int](), Counter[int](), sum(spins.values())
-    for (win, _), weight in spins.items():
+    for win, weight in spins.items():
         size = bisect_right(_SIZES, win // units) - 1
         weights[size] += weight * bool(win)
         wins[size] += weight * win
@@ -277,12 +284,16 @@ def _win_sizes(spins: Spins, units: int) -> Iterator[WinSize]:
 def _symbols(mechanism: Mechanism) -> tuple[dict[str, list[int]], dict[str, list[int]]]:
     """The paying symbols come first, in the paytable's order."""
     design = mechanism.design
-    names = dict.fromkeys(filter(None, [design.wild, *design.pays, design.scatter]))
+    names = dict.fromkeys([*(wild.symbol for wild in design.wilds), *design.named])
     names |= dict.fromkeys(mechanism.symbols)
-    numbers = {name: mechanism.symbols.index(name) for name in names}
+    reels = list(zip(design.strips, design.weights, strict=True))
+
+    def weight(name: str, strip: list[str], weights: list[int]) -> int:
+        return sum(each for symbol, each in zip(strip, weights, strict=True) if symbol == name)
+
     return (
         {name: [strip.count(name) for strip in design.strips] for name in names},
-        {name: [reel.on_row[0][numbers[name]] for reel in mechanism.reels] for name in names},
+        {name: [weight(name, *reel) for reel in reels] for name in names},
     )
 
 
@@ -290,7 +301,7 @@ def _design_caveats(design: Design) -> Iterator[Message[Wording]]:
     """What is allowed, but is more often a slip of the pen."""
     lines = design.lines or []
     for symbol, stops in Counter(symbol for strip in design.strips for symbol in strip).items():
-        if stops == 1 and symbol not in (design.wild, design.scatter, *design.pays):
+        if stops == 1 and symbol not in design.named and not design.own_pay:
             yield SlotCaveat.LONE_SYMBOL(symbol=symbol)
     for number, line in enumerate(lines):
         if line in lines[:number]:

@@ -25,6 +25,15 @@ from houseedge.display.numbers import amount, counted
 from houseedge.families.slots.par_sheet import MachineOdds, WinSize, machine_odds
 
 SUMMARY, SIZES = "Return and volatility", "Wins by size"
+FEATURES, FALLS = "Features", "Falls"
+_FEATURES = {
+    "wild_multipliers": "What wilds' multipliers add",
+    "expanding_wilds": "Wins with a reel expanded",
+    "from_the_right": "Wins from the right",
+    "groups": "Mixed symbols",
+    "later_falls": "Wins after the first fall",
+    "fall_multipliers": "What falls' multipliers add",
+}
 
 
 class ParSheetWriter(SheetWriter[SlotMachine]):
@@ -40,10 +49,16 @@ class ParSheetWriter(SheetWriter[SlotMachine]):
         design = self.game.mechanism.design
         for figures in wagers.values():
             yield SUMMARY, list(_summary(self.game, figures, stake))
-            combinations = combination_table(figures, "Combination")
-            yield COMBINATIONS, [*combinations, _how_it_pays(design, figures)]
+            if figures.features:
+                yield FEATURES, list(_features(design, figures))
+            if figures.falls:
+                yield FALLS, list(_falls(figures, len(self.game.mechanism.tables.multipliers)))
+            if figures.combinations:
+                combinations = combination_table(figures, "Combination")
+                yield COMBINATIONS, [*combinations, _how_it_pays(design, figures)]
             yield SIZES, list(_sizes(figures))
-            yield BANDS, list(band_table(figures))
+            if figures.bands:
+                yield BANDS, list(band_table(figures))
             yield "Symbols on each reel", [_symbols(design, figures)]
 
     def headlines(self, figures: MachineOdds) -> dict[str, str]:
@@ -51,16 +66,20 @@ class ParSheetWriter(SheetWriter[SlotMachine]):
         return {"Free spins start": f"1 in {one_in(chance)}"} if chance else {}
 
     def charts(self, figures: MachineOdds) -> Iterator[tuple[str, str, dict[str, Fraction]]]:
-        ways = not self.game.mechanism.design.lines
-        parts = {_part_name(part, ways): share for part, share in figures.parts.items() if share}
+        design = self.game.mechanism.design
+        parts = {_part_name(part, design): p for part, p in figures.parts.items() if p > 0}
         if len(parts) > 1:
             yield SUMMARY, "Return by part", parts
+        if figures.falls:
+            yield FALLS, "Return by fall", {str(each.fall): each.returns for each in figures.falls}
         sizes = {_size_name(size): size.returns for size in figures.win_sizes}
         yield SIZES, "Return by stakes won on a paid spin", sizes
 
 
-def _part_name(part: str, ways: bool) -> str:
-    return "ways" if ways and part == "lines" else part.replace("_", " ")
+def _part_name(part: str, design: Design) -> str:
+    runs = "its own pay" if design.own_pay else "lines" if design.lines else "ways"
+    names = {"lines": runs, "max_win": "the cap", "jackpot": "the jackpot"}
+    return names.get(part, part.replace("_", " "))
 
 
 def _size_name(size: WinSize) -> str:
@@ -72,6 +91,7 @@ def _size_name(size: WinSize) -> str:
 def _summary(machine: SlotMachine, figures: MachineOdds, stake: Amount | None) -> Iterator[Block]:
     design, reels = machine.mechanism.design, len(machine.mechanism.reels)
     pays = counted(len(design.lines), "line") if design.lines else f"{design.rows**reels:,} ways"
+    pays = "a pay of its own" if design.own_pay else pays
     how = "sampled where an interval is given" if figures.sampled else "all counted"
     yield (
         f"{reels} reels, {counted(design.rows, 'row')} and {pays}: "
@@ -83,8 +103,12 @@ def _summary(machine: SlotMachine, figures: MachineOdds, stake: Amount | None) -
         ends = figures.intervals.get(name, ())
         return title, words(float(getattr(figures, name))), " to ".join(map(words, ends))
 
+    def once_in(title: str, name: str) -> tuple[str, ...]:
+        ends = map(_rarity, reversed(figures.intervals.get(name, ())))
+        return title, _rarity(getattr(figures, name)), " to ".join(ends)
+
     rows = [row("Return %", "return_to_player", _precisely)]
-    parts = {_part_name(part, not design.lines): share for part, share in figures.parts.items()}
+    parts = {_part_name(part, design): share for part, share in figures.parts.items()}
     parts["rounding"] = figures.edge_before_rounding - figures.house_edge
     if len(parts := {name: share for name, share in parts.items() if share}) > 1:
         rows += [(f"  from {name}", _precisely(float(share)), "") for name, share in parts.items()]
@@ -95,8 +119,14 @@ def _summary(machine: SlotMachine, figures: MachineOdds, stake: Amount | None) -
     ]
     if figures.p_feature:
         lasts = float(figures.mean_free_spins / figures.p_feature)
-        rows += [("Free spins start once in", one_in(figures.p_feature), "")]
+        rows += [once_in("Free spins start once in", "p_feature")]
         rows += [("Free spins each time, on average", f"{lasts:,.2f}", "")]
+    if design.max_win:
+        rows += [once_in(f"The cap of {amount(design.max_win)} is reached once in", "p_max_win")]
+    if design.jackpot:
+        rows += [once_in("The jackpot is hit once in", "p_jackpot")]
+    if (meter := figures.break_even_meter) is not None:
+        rows += [("Play breaks even at a meter of", f"{float(meter):,.2f}", "")]
     rows += [row("Standard deviation", "sd", spread)]
     rows += [row("Volatility index (90%)", "volatility_index", spread)]
     per = "For each unit staked" if stake else "For a stake of 1"
@@ -104,6 +134,33 @@ def _summary(machine: SlotMachine, figures: MachineOdds, stake: Amount | None) -
         yield TextTable([per, "", "Sampled: 95% interval"], rows)
     else:
         yield TextTable([per, "Exact"], [cells[:2] for cells in rows])
+
+
+def _rarity(chance: float | Fraction) -> str:
+    return one_in(Fraction(chance)) if chance else "never"
+
+
+def _features(design: Design, figures: MachineOdds) -> Iterator[Block]:
+    rows = [(_FEATURES[name], _precisely(float(p))) for name, p in figures.features.items()]
+    yield TextTable(["Feature", "Return %"], rows)
+    yield ""
+    notes = ["These are within the parts above, and can overlap."]
+    notes += ["Free spins are included."] * bool(figures.p_feature)
+    yield " ".join(notes + ["They are before the cap."] * bool(design.max_win))
+
+
+def _falls(figures: MachineOdds, deepest: int) -> Iterator[Block]:
+    rows = [
+        (
+            f"{each.fall}{' and later' * (each.fall == deepest)}",
+            amount(each.multiplier),
+            amount(each.hits),
+            one_in(each.rate),
+            _precisely(float(each.returns)),
+        )
+        for each in figures.falls
+    ]
+    yield TextTable(["Fall of a paid spin", "Multiplier", "Hits", "Once in", "Return %"], rows)
 
 
 def _precisely(share: float) -> str:
@@ -116,6 +173,8 @@ def _how_it_pays(design: Design, figures: MachineOdds) -> str:
     text = f"A {kind} pays on {share}"
     text += ", and scatters on all of it" * (design.coins > 1 and bool(figures.parts["scatters"]))
     text += f". All {kind}s count together." if len(design.lines or "ways") > 1 else "."
+    text += " So do all falls, and a return has their multipliers." * bool(design.cascade)
+    text += " The jackpot shows its mean." * bool(design.jackpot)
     return text + " Free spins show what they pay on average." * bool(figures.p_feature)
 
 
@@ -138,7 +197,7 @@ def _symbols(design: Design, figures: MachineOdds) -> TextTable:
     counts = {
         name: (stops, figures.symbol_weights[name]) for name, stops in figures.symbols.items()
     }
-    roles = {design.wild: " (wild)", design.scatter: " (scatter)"}
+    roles = {symbol: f" ({', '.join(each)})" for symbol, each in design.roles.items()}
 
     def row(title: str, stops: list[int], weights: list[int]) -> list[str]:
         pairs = zip(stops, weights, strict=True)

@@ -1,86 +1,59 @@
-"""A slot machine's reels, spun in compiled code. It follows `games.slots.mechanism`."""
+"""The steps of a spin, compiled: for play, and to count or sample a machine's windows."""
 
-from typing import Any, NamedTuple
+import math
+from collections import Counter
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from inspect import getmembers, isfunction
+from typing import Any
 
 import numpy as np
 
+from games.slots import steps
+from games.slots.census import Census, hits_in, pooled
+from games.slots.design import MAX_REELS, MAX_ROWS, MIN_REELS
 from games.slots.mechanism import Mechanism
-from games.slots.wins import START, Lines
-from houseedge.engines.table.compiling import compiled, draw, inlined, peek, ticket, unshared
+from games.slots.steps import GIVE_UP, Cells, Tables, spin
+from games.slots.windows import MAX_WINS
+from games.slots.wins import Lines
+from houseedge.engines.table.compiling import (
+    assume,
+    compiled,
+    draw,
+    inlined,
+    inlined_overload,
+    peek,
+    ticket,
+    unshared,
+)
+from houseedge.engines.table.hashing import EMPTY, SLOT_VALUE, new_slots, slot_of
+from houseedge.engines.workers.pools import cores
 from houseedge.stats.columns import Array
 
-TOO_LARGE = -1
-"""In place of a round's win that could wrap in 64 bits."""
 _MAX_WIN = 2.0**61
-
-
-class Reels(NamedTuple):
-    """A mechanism as arrays. Short reels are padded to the longest."""
-
-    stops: Array
-    tickets: Array
-    """By reel and stop: the weight of that stop and all before it."""
-    shown: Array
-    """By reel, stop and line: the symbol. For ways, by paying symbol: how many there are."""
-    scatters: Array
-    moves: Array
-    """The automaton of `Lines`. It is empty for ways."""
-    pays: Array
-    """By a line's last state. For ways, by paying symbol and length."""
-    scatter_wins: Array
-    awards: Array
-    multiplier: int
-    retrigger: bool
-    units: int
-
-
-def reels_of(mechanism: Mechanism) -> Reels:
-    rule, reels, design = mechanism.rule, mechanism.reels, mechanism.design
-
-    def by_reel(tables: list[Any], kind: type) -> Array:
-        padded = np.zeros((len(reels), max(map(len, tables)), *np.shape(tables[0])[1:]), kind)
-        for room, table in zip(padded, tables, strict=True):
-            room[: len(table)] = table
-        return padded
-
-    shown: list[Any]
-    if isinstance(rule, Lines):
-        rows, moves, pays = np.array(rule.lines).T, rule.moves, [rule.won]
-        shown = [np.array(reel.shown)[:, row] for reel, row in zip(reels, rows, strict=True)]
-    else:
-        moves, pays = [[]], [list(table) for table in rule.pays.values()]
-        shown = [[[rule.count(s, column) for s in rule.pays] for column in r.shown] for r in reels]
-    return Reels(
-        np.array([len(reel.shown) for reel in reels], np.int64),
-        by_reel([reel.tickets for reel in reels], np.int64),
-        by_reel(shown, np.uint8),
-        by_reel([[c.count(mechanism.scatter) for c in reel.shown] for reel in reels], np.int64),
-        np.array(moves, np.int32),
-        np.array(pays, np.int64),
-        np.array(mechanism.scatter_wins, np.int64),
-        np.array(mechanism.awards, np.int64),
-        design.multiplier,
-        design.retrigger,
-        mechanism.units,
-    )
-
-
-def new_scratch(reels: Reels) -> Array:
-    """Room for one spin: a row for the lines' states or the ways, and one for the runs' lengths."""
-    return unshared(np.zeros((2, reels.shown.shape[2]), np.int64))
+_UNSIGNED = {
+    **dict.fromkeys(("strips", "expanding", "lines", "levels", "scatters", "sightings"), np.uint8),
+    **dict.fromkeys(("moves", "runs"), np.uint32),
+}
+"""Small tables stay in the cache, and an index that cannot be negative needs no test."""
+_ROWS = ("strips", "tickets", "sightings", "lines", "moves", "levels", "awards")
+_WINDOWS_A_CALL = 2**19
+_FULL = -2
+"""In place of the most falls, when there is no room for another win."""
 
 
 @inlined
-def _stop(reels: Reels, reel: int, bits: np.uint64) -> int:
-    low, high = 0, peek(reels.stops, reel) - 1
-    start = reel * reels.tickets.shape[1]
-    drawn = ticket(bits, peek(reels.tickets, start + high))
-    if 0 < drawn <= high and peek(reels.tickets, start + drawn - 1) <= drawn:  # noqa: SIM102
-        if drawn < peek(reels.tickets, start + drawn):  # as it is wherever the weights are all 1
+def _stop(key: np.uint64, t: Tables, strip: int, counter: int) -> int:
+    """As `Reel.stop`, with the bits drawn from the round's key."""
+    low, high = 0, peek(t.stops, strip) - 1
+    start = strip * t.tickets.shape[1]
+    drawn = ticket(draw(key, counter), peek(t.tickets, start + high))
+    if 0 < drawn <= high and peek(t.tickets, start + drawn - 1) <= drawn:  # noqa: SIM102
+        if drawn < peek(t.tickets, start + drawn):  # as it is wherever the weights are all 1
             return drawn
     while low < high:
         middle = (low + high) >> 1
-        if drawn >= peek(reels.tickets, start + middle):
+        if drawn >= peek(t.tickets, start + middle):
             low = middle + 1
         else:
             high = middle
@@ -88,72 +61,138 @@ def _stop(reels: Reels, reel: int, bits: np.uint64) -> int:
 
 
 @inlined
-def _spin(reels: Reels, key: np.uint64, spin: int, scratch: Array) -> int:
-    """Leave the window's state in `scratch`, and return its number of scatters."""
-    count, longest, width = reels.shown.shape
-    symbols, scatters = reels.moves.shape[1], 0
-    for n in range(width):
-        scratch[0, n], scratch[1, n] = START if symbols else 1, 0
-    for reel in range(count):
-        place = reel * longest + _stop(reels, reel, draw(key, spin * count + reel + 1))
-        scatters += peek(reels.scatters, place)
-        if symbols:
-            for n in range(width):
-                symbol = np.int64(peek(reels.shown, place * width + n))
-                scratch[0, n] = peek(reels.moves, peek(scratch, n) * symbols + symbol)
-        else:
-            for n in range(width):
-                shown = np.int64(peek(reels.shown, place * width + n))
-                goes_on = (shown > 0) & (scratch[1, n] == reel)
-                scratch[0, n] *= shown if goes_on else 1
-                scratch[1, n] += goes_on
-    return scatters
+def _is_small(t: Tables) -> None:
+    """Loops that are known to be short are not made into SIMD code, which would only slow them."""
+    assume(t.reels >= MIN_REELS)
+    assume(t.reels <= MAX_REELS)
+    assume(t.rows >= 1)
+    assume(t.rows <= MAX_ROWS)
+
+
+def _stop_reels(key: np.uint64, t: Tables, c: Cells, free: int, spins: int) -> None:
+    _is_small(t)
+    for reel in range(t.reels):
+        c.tops[reel] = _stop(key, t, free * t.reels + reel, spins * t.reels + reel + 1)
+
+
+def _compile_as(step: Callable[..., Any], body: Callable[..., Any]) -> None:
+    inlined_overload(step)(lambda *_: body)
+
+
+for _, _step in getmembers(steps, isfunction):
+    if _step.__module__ == steps.__name__:
+        _compile_as(_step, _stop_reels if _step is steps.stop_reels else _step)
+
+
+def _padded(rows: Sequence[Sequence[int]], kind: Any) -> Array:
+    padded = np.zeros((len(rows), max(map(len, rows), default=0)), kind)
+    for room, row in zip(padded, rows, strict=True):
+        room[: len(row)] = row
+    return padded
+
+
+def tables_of(mechanism: Mechanism) -> Tables:
+    """With arrays in place of its lists. Short strips are padded to the longest."""
+    arrays = dict[str, Any]()
+    for name, table in mechanism.tables._asdict().items():
+        if name in ("by_cell", "by_stop"):
+            arrays[name] = np.array([_padded(word, np.int64) for word in table])
+        elif isinstance(table, list):
+            kind = _UNSIGNED.get(name, np.int64)
+            arrays[name] = _padded(table, kind) if name in _ROWS else np.array(table, kind)
+    return mechanism.tables._replace(limit=_MAX_WIN, **arrays)
+
+
+def new_cells(t: Tables, counting: bool = False) -> Cells:
+    landed, shown, gone = (unshared(np.zeros(t.reels * t.rows, np.uint8)) for _ in range(3))
+    hits = np.zeros((2 * len(t.multipliers), len(t.pays) * counting), np.int64)
+    tops = unshared(np.zeros(t.reels, np.int64))
+    return Cells(tops, landed, shown if len(t.expanding) else landed, gone, unshared(hits))
 
 
 @inlined
-def _paid(reels: Reels, pays: Array, scratch: Array) -> Any:
-    """What the window in `scratch` wins from the left, by these pays."""
-    total = pays[0, 0]  # which is zero, and of the right type
-    if reels.moves.shape[1]:
-        for n in range(scratch.shape[1]):
-            total += peek(pays, peek(scratch, n))
-    else:
-        for n in range(scratch.shape[1]):
-            total += scratch[0, n] * peek(pays, n * pays.shape[1] + scratch[1, n])
-    return total
-
-
-@inlined
-def play_spins(reels: Reels, key: np.uint64, scratch: Array) -> tuple[int, int]:
-    """A paid spin and its free spins: the win, in units, and their number. `key` is the round's."""
-    total, spin, left = 0, 0, 1
-    while left:
-        scatters = _spin(reels, key, spin, scratch)
-        win = _paid(reels, reels.pays, scratch) + peek(reels.scatter_wins, scatters)
-        times = reels.multiplier if spin else 1
-        if total + float(win) * times > _MAX_WIN:
-            return TOO_LARGE, spin
-        total += win * times
-        left += (peek(reels.awards, scatters) if reels.retrigger or not spin else 0) - 1
-        spin += 1
-    return total, spin
+def _next_window(t: Tables, free: int, stops: Array) -> int:
+    """Move `stops` on as an odometer does, and return the weight of the window."""
+    for reel in range(t.reels - 1, -1, -1):
+        stops[reel] += 1
+        if stops[reel] < t.stops[free * t.reels + reel]:
+            break
+        stops[reel] = 0
+    weight = 1
+    for reel in range(t.reels):
+        tickets, stop = t.tickets[free * t.reels + reel], stops[reel]
+        weight *= tickets[stop] - (tickets[stop - 1] if stop else 0)
+    return weight
 
 
 @compiled
-def _sample(reels: Reels, squares: Array, key: np.uint64, scratch: Array, out: Array) -> float:
-    total = 0.0
-    for spin in range(out.shape[1]):
-        out[1, spin] = _spin(reels, key, spin, scratch)
-        out[0, spin] = _paid(reels, reels.pays, scratch)
-        total += _paid(reels, squares, scratch)
-    return total
+def _tally(
+    t: Tables, c: Cells, free: int, key: np.uint64, count: int, stops: Array, slots: Array
+) -> int:
+    """Play the windows that follow `stops`, or with a `key`, random ones, and sum up their wins.
 
-
-def sample_windows(reels: Reels, key: int, count: int) -> tuple[Array, Array, float]:
-    """Random windows: each one's win from the left, and its scatters.
-
-    The last figure is the sum, over every single line or way that won, of its pay squared.
+    It returns the most falls that any had. If one is endless, that is the one left in `stops`.
     """
-    out = np.zeros((2, count), np.int64)
-    squares = _sample(reels, reels.pays.astype(float) ** 2, np.uint64(key), new_scratch(reels), out)
-    return out[0], out[1], squares
+    _is_small(t)
+    deepest, room = 0, len(slots) // 4
+    for number in range(count):
+        weight = 1 if key else _next_window(t, free, stops)
+        if key:
+            steps.stop_reels(key, t, c, free, number)
+        for reel in range(t.reels):
+            stops[reel] = c.tops[reel] = c.tops[reel] if key else stops[reel]
+        if not weight:
+            continue
+        win, award, jackpot, falls = spin(t, c, free, weight, None)
+        if win == GIVE_UP:
+            return GIVE_UP
+        slot = slot_of(slots, win, award, jackpot)
+        if slots[slot, 0] == EMPTY:
+            slots[slot, 0], slots[slot, 1], slots[slot, 2] = win, award, jackpot
+            if (room := room - 1) < 0:
+                return _FULL
+        slots[slot, SLOT_VALUE] += weight
+        deepest = max(deepest, falls)
+    return deepest
+
+
+def _census(
+    mechanism: Mechanism, t: Tables, free: int, key: int, count: int, after: Sequence[int]
+) -> tuple[Census, int]:
+    """Of so many windows, with the most falls that any had."""
+    for size in (2**14, 4 * _WINDOWS_A_CALL):  # the wins are seldom too many for the first
+        cells, stops, slots = new_cells(t, True), unshared(np.array(after)), new_slots(size)
+        if (deepest := _tally(t, cells, free, np.uint64(key), count, stops, slots)) != _FULL:
+            break
+    if deepest == GIVE_UP:
+        raise mechanism.endless_cascade((stops + 1).tolist())
+    spins = Counter({(w, n, j): weight for w, n, j, weight in slots[slots[:, 0] != EMPTY].tolist()})
+    return Census(spins.total(), hits_in(cells.hits.tolist()), spins), deepest
+
+
+def count_every_window(mechanism: Mechanism, free: int) -> Census | None:
+    """On all cores. None if the wins are too many, or the weights too large for 64 bits."""
+    t, reels, rule = tables_of(mechanism), mechanism.reel_sets[free], mechanism.rule
+    lengths = [len(reel.shown) for reel in reels]
+    windows, whole = math.prod(lengths), pooled([])
+    runs = len(rule.lines) if isinstance(rule, Lines) else t.rows**t.reels
+    heaviest = math.prod(max(reel.weighted.values()) for reel in reels)
+    bound = runs * min(_WINDOWS_A_CALL * heaviest, math.prod(reel.total for reel in reels))
+
+    def part(first: int) -> tuple[Census, int]:
+        after: Any = np.unravel_index((first - 1) % windows, lengths)
+        return _census(mechanism, t, free, 0, min(_WINDOWS_A_CALL, windows - first), after)
+
+    pool = ThreadPoolExecutor(cores())
+    try:
+        for census, deepest in pool.map(part, range(0, windows, _WINDOWS_A_CALL)):
+            whole = pooled([whole, census])
+            if bound * deepest >= 2**63 or len(whole.spins) > MAX_WINS:
+                return None
+    finally:
+        pool.shutdown(cancel_futures=True)
+    return whole
+
+
+def sample_windows(mechanism: Mechanism, t: Tables, free: int, key: int, count: int) -> Census:
+    return _census(mechanism, t, free, key, count, [0] * t.reels)[0]

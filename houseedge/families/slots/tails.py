@@ -7,6 +7,7 @@ import attrs
 
 from agents.visit import Ending
 from games import Paytable, SlotMachine
+from games.slots.figures import Figures
 from games.slots.machine import SPIN
 from houseedge.analysis.simulate.heavy_tails import unseen_stake
 from houseedge.display.blocks import Message
@@ -32,18 +33,20 @@ def _ruin_is_no_surprise(machine: SlotMachine, tally: Tally) -> bool:
 
     If a rare survivor were missing from the run, the loss would be well above that.
     """
-    staked, edge = mean_interval(tally.staked), 1 - machine.mechanism.returns
+    staked = mean_interval(tally.staked)
     if not staked or tally.endings[Ending.RUIN] < max(tally.net.count, MIN_SESSIONS):
         return False
+    if (returns := machine._known_return(SPIN)) is None or machine._meter:
+        return False
+    edge = 1 - returns
     low, high = staked
     return bool(edge * (high + (high - low) / 2) >= -mean(tally.net) and high < 2 * low)
 
 
 def _from_the_strips(machine: SlotMachine, setup: Setup, tally: Tally) -> Iterator[Message[Caveat]]:
     """Its wins are too many to estimate from, but its strips say what a run cannot have seen."""
-    rare = (
-        c.returns for c in combinations(machine.mechanism) if c.rate * tally.rounds.total < _UNSEEN
-    )
+    landing = Figures(machine.mechanism, machine._census.landing, None)
+    rare = (c.returns for c in combinations(landing) if c.rate * tally.rounds.total < _UNSEEN)
     error = deviation(tally.net) / math.sqrt(tally.net.count)
     if float(sum(rare)) * mean(tally.staked) > error / 2:
         yield Caveat.TAIL_NEEDS_SESSIONS(sign=Sign.RARE_PRIZE())

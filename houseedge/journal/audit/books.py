@@ -26,6 +26,7 @@ from houseedge.journal.audit.referees import (
     TARGET_REFEREES,
 )
 from houseedge.journal.audit.referees.interface import (
+    Paid,
     PoolReferee,
     RollReferee,
     SpotReferee,
@@ -102,13 +103,36 @@ class RefereedState(StateRules):
     def __init__(self, referee: RollReferee) -> None:
         wagers = {referee.wager: DescribedWager({}, None, None, False)}
         super().__init__(0, DescribedState("None", {Outcome(""): 1}, {}, wagers))
-        self._referee = referee
+        self.referee, self._paid = referee, Paid(Fraction(0))
 
     def show(self, outcome: str, key: int | None, round: int) -> None:
         bits = None if key is None else partial(draw, draw(key, round))
-        top, bottom = self._referee.win(outcome, bits).as_integer_ratio()
+        self._paid = self.referee.win(outcome, bits)
         self.names, self.following = [outcome], {outcome: 0}
-        self.pays = {self._referee.wager: {outcome: (top - bottom, bottom, None)}}
+        self.pays = self._paying(self._paid.win)
+
+    def pays_with(self, meter: "MeterBook", stake: int) -> dict[str, dict[str, Pay]]:
+        """For a seat that feeds a jackpot's meter, and may have won it."""
+        meter.chips += self.referee.contribution * stake
+        if not (stake and self._paid.meter):
+            return self.pays
+        won, meter.chips = meter.chips, Fraction(0)
+        return self._paying(self._paid.win + won / stake)
+
+    def _paying(self, win: Fraction) -> dict[str, dict[str, Pay]]:
+        top, bottom = win.as_integer_ratio()
+        return {self.referee.wager: {self.names[0]: (top - bottom, bottom, None)}}
+
+
+class MeterBook:
+    """What a jackpot has grown by since it was last won."""
+
+    def __init__(self) -> None:
+        self.chips = Fraction(0)
+
+
+Meters = dict[object, MeterBook]
+"""A session's, by a link, or by a table and a seat."""
 
 
 class TargetState(StateRules):
@@ -185,10 +209,13 @@ class Rulebook:
         if header.bank is not None and any(cards and not cards.most_won for cards in self.cards):
             raise InputError("expected a card game's most_won, as the bank is finite")
 
-    def open_table(self, number: int, session: int) -> "TableBook":
+    def open_table(self, number: int, session: int, meters: Meters | None = None) -> "TableBook":
         seed = self.header.seed
         key = None if seed is None else rolls_key(seed, session, self.streams[number])
-        return TableBook(self, number, key)
+        return TableBook(self, number, key, {} if meters is None else meters)
+
+    def roll_referee(self, table: int) -> RollReferee | None:
+        return next((s.referee for s in self.states[table] if isinstance(s, RefereedState)), None)
 
     def _refereed(self, table: int, referee: RollReferee) -> RefereedState:
         if (top := referee.top_win) is not None:
@@ -323,8 +350,9 @@ class SeatBook:
 class TableBook:
     """One table in one session. `state` is None if the header could not describe the game."""
 
-    def __init__(self, rules: Rulebook, number: int, key: int | None) -> None:
+    def __init__(self, rules: Rulebook, number: int, key: int | None, meters: Meters) -> None:
         states, cards = rules.states[number], rules.cards[number]
+        self._meters = meters
         self.number, self.states, self.key, self.chip = number, states, key, rules.chip
         self.cards = CardTable(cards) if cards else None
         self.pool = rules.pool_referees.get(number)
@@ -342,6 +370,11 @@ class TableBook:
         """Whether its Croupier chooses the rolls. Then, as with recorded ones, it has no `key`."""
         self.breaches: list[Breach] | None = None
         """Where a lenient audit notes them."""
+
+    def meter(self, seat: SeatBook, link: str | None) -> MeterBook:
+        """Seats that share their rolls are being compared, so no link joins them."""
+        machine = (self.own_rolls and link) or (self.number, seat.number)
+        return self._meters.setdefault(machine, MeterBook())
 
     def breach(self, expected: Expected, round: int | None = None) -> None:
         """Raise a fault that leaves the books sound, or in a lenient audit note it and go on."""

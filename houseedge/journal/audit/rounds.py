@@ -132,6 +132,8 @@ def roll(event: events.Roll, line: int, table: TableBook, reserve: ReserveBook |
     for seat in seats:
         seat.shooters += outcome in state.new_shooter
         bets = seat.rolled_on = seat.bets
+        if isinstance(state, RefereedState) and (referee := state.referee).has_meter:
+            pays = state.pays_with(table.meter(seat, referee.link), sum(bets.values()))
         standing: dict[str, int] = {}
         due, total = [], 0
         for wager, stake in bets.items():

@@ -10,7 +10,7 @@ from agents import events
 from games.errors import quote
 from games.money import MAX_CHIPS
 from houseedge.journal.audit import checks, rounds
-from houseedge.journal.audit.books import Breach, Rulebook, SeatBook, TableBook, in_range
+from houseedge.journal.audit.books import Breach, Meters, Rulebook, SeatBook, TableBook, in_range
 from houseedge.journal.audit.cards import CardTable
 from houseedge.journal.audit.house import Lobby, ReserveBook
 from houseedge.journal.reading import EVENTS
@@ -55,6 +55,7 @@ class SessionBooks:
         """What one player has paid, and another is yet to receive."""
         self._rules, self._number, self._findings = rules, number, findings
         self._tables: dict[int, TableBook] = {}
+        self._meters: Meters = {}
         self._kinds, self._lobby = rules.header.players, Lobby(rules.header.players)
         self._last_seats: dict[str, SeatBook] = {}
         self._first_in_pool: dict[int, SeatBook] = {}
@@ -100,7 +101,7 @@ class SessionBooks:
         if number not in self._tables:
             if not 0 <= number < len(rules.states):
                 raise Expected(f"a table of the header's, found {quote(number)}")
-            self._tables[number] = rules.open_table(number, self._number)
+            self._tables[number] = rules.open_table(number, self._number, self._meters)
             self._tables[number].breaches = self._findings.breaches
         return self._tables[number]
 

@@ -101,17 +101,30 @@ class DescribedReferee(CardReferee, Protocol):
     cover: int
 
 
+class Paid(NamedTuple):
+    """What a roll pays, in stakes, and whether it also wins what a jackpot's meter has grown by."""
+
+    win: Fraction
+    meter: bool = False
+
+
 class RollReferee(Protocol):
     """For a game of one `wager` whose rolls are too many to list.
 
     `top_win` is the most that a finite bank sets aside for, in stakes, if the header gives it.
+    `contribution` is the share of each stake that goes on a jackpot's meter, which machines with
+    the same `link` share. `on_trust` says that the header cannot tell what a roll pays.
     """
 
     wager: str
     top_win: Fraction | None
+    has_meter: bool
+    contribution: Fraction
+    link: str | None
+    on_trust: bool
 
-    def win(self, outcome: str, bits: Callable[[int], int] | None) -> Fraction:
-        """What the roll pays, in stakes. `bits` gives the round's draws, if there is a seed."""
+    def win(self, outcome: str, bits: Callable[[int], int] | None) -> Paid:
+        """`bits` gives the round's draws, if there is a seed."""
 
 
 class PoolReferee(Protocol):

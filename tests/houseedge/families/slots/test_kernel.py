@@ -118,7 +118,7 @@ def test_a_machine_too_large_to_count_still_plays():
     options = {"sessions": 3, "rounds": 10, "seed": 1}
     played = (sessions_of(machine, "flat", engine, **options) for engine in ("agents", "table"))
     assert next(played) == next(played)
-    assert "spins" not in vars(machine.mechanism)
+    assert "counted" not in vars(machine._census)
 
 
 def test_a_strategy_that_waits_for_free_spins_waits_as_long_as_the_sheet_says():
@@ -160,7 +160,7 @@ def test_rounding_to_the_chip_is_warned_of():
 def test_a_finite_bank_sets_aside_the_largest_win():
     scatter = Scatter("S", free_spins={3: 2}, multiplier=3)
     machine = SlotMachine("m", ["A S"] * 3, {"A": {3: 5}}, rows=1, scatter=scatter)
-    assert machine.mechanism.top_win() == 2 * 3 * 5
+    assert machine._top_win() == 2 * 3 * 5
     assert simulate(machine, bank=29, rounds=1, sessions=2, seed=1).mean_staked == 1
     assert simulate(machine, bank=28, rounds=1, sessions=2, seed=1).mean_staked == 0
 
@@ -169,7 +169,7 @@ def test_retriggers_can_pay_more_than_was_set_aside_and_break_the_bank(tmp_path)
     scatter = Scatter("S", pays={3: 3}, free_spins={3: 1}, retrigger=True)
     machine = SlotMachine("m", ["A S S", "S", "S"], {"A": {1: 0}}, rows=1, scatter=scatter)
     run = simulate(machine, bank=5, rounds=2, sessions=30, seed=1, log=tmp_path / "log.jsonl")
-    assert (machine.mechanism.top_win(), run.best_net > 5, run.endings["bank-broke"] > 0) == (
+    assert (machine._top_win(), run.best_net > 5, run.endings["bank-broke"] > 0) == (
         6,
         True,
         True,

@@ -155,7 +155,7 @@ def test_the_file_of_strips_is_never_overwritten(cli, file):
         ('symbol = "S"', 'symbol = "A"', ["pays.A is the scatter"]),
         ('"B A S C W"', '"B AA S C W"', ["reels.strips[2] has 'AA'", "very like 'A'"]),
         ('"B A S C W"', '"B"', ["reels.strips[2] is shorter than the window"]),
-        ('"B A S C W", ', "", ["reels.strips has 2 reels", "3 to 6"]),
+        ('"B A S C W", ', "", ["reels.strips has 2 reels", "3 to 8"]),
         ("{ 3 = 4 }", "{ 2 = 5 }", ["scatter.retrigger never ends on average"]),
         ("{ 3 = 4 }", "{ 3 = 1.5 }", ["scatter.free_spins.3", "whole number"]),
         ("{ 3 = 2 }", "{ 4 = 2 }", ["a count in pays.B", "at most 3"]),

@@ -7,9 +7,9 @@ from random import Random
 import pytest
 
 from games import Scatter, SlotMachine
-from games.slots import windows
+from games.slots import census, windows
 from houseedge import InputError, load_game, odds
-from houseedge.families.slots import par_sheet
+from houseedge.families.slots import spread
 from tests.support.machines import TINY, every_spin, follow_rounds, random_design
 
 KNOWN = SlotMachine(
@@ -48,7 +48,8 @@ def test_the_sheet_against_brute_force(seed):
     spins, machine = every_spin(design), SlotMachine("random", **design)
     spin, mechanism = odds(machine)["spin"], machine.mechanism
     counted = {
-        (F(win, mechanism.units), n): F(w, spin.cycle) for (win, n), w in mechanism.spins.items()
+        (F(win, mechanism.units), n): F(w, spin.cycle)
+        for (win, n), w in machine._counted.rounds.paid.items()
     }
     assert counted == spins
     assert spin.parts["lines"] + spin.parts["scatters"] == sum(w * p for (w, _), p in spins.items())
@@ -90,7 +91,8 @@ def test_past_the_limit_it_is_sampled_and_says_so(name, monkeypatch, capsys):
     counted = odds(name)["spin"]
     monkeypatch.setattr(windows, "ALWAYS_COUNTED", 0)
     monkeypatch.setattr(windows, "_MAX_WORK", 0)
-    monkeypatch.setattr(par_sheet, "_BATCH", 10_000)
+    monkeypatch.setattr(census, "MAX_WORK", 0)
+    monkeypatch.setattr(spread, "_BATCH", 10_000)
     sheet = odds(name)
     spin = sheet["spin"]
     assert (spin.house_edge, spin.combinations) == (counted.house_edge, counted.combinations)
@@ -109,8 +111,9 @@ def test_too_many_different_wins_are_sampled_too(monkeypatch):
     rule = {"crowns": 500.000001, "top": 2000.01}
     counted = odds("five-reel-slot", rule=rule)["spin"]
     monkeypatch.setattr(windows, "MAX_WINS", 100)
-    monkeypatch.setattr(par_sheet, "_MAX_PRIZES", 10)
-    monkeypatch.setattr(par_sheet, "_BATCH", 10_000)
+    monkeypatch.setattr(spread, "_MAX_WINS", 10)
+    monkeypatch.setattr(census, "MAX_WORK", 0)
+    monkeypatch.setattr(spread, "_BATCH", 10_000)
     spin = odds("five-reel-slot", rule=rule)["spin"]
     for figure in ("sd", "p_push", "p_win"):
         low, high = spin.intervals[figure]
