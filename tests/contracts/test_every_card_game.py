@@ -93,7 +93,7 @@ def test_any_play_gives_the_same_sessions_and_the_ledger_balances(name, shoe, mo
         imbalances.update([imbalance(croupier.casino), croupier.casino._ledger.on_tables])
         open_betting(croupier)
 
-    with mock.patch.object(Croupier, "_open_betting", count_and_open):
+    with already_tried(), mock.patch.object(Croupier, "_open_betting", count_and_open):
         agents = simulate(game, WildCounter(), engine="agents", **options)
     assert imbalances == {0}
     with already_tried():
