@@ -41,7 +41,7 @@ class TargetFamily(Family[TargetGame]):
         return Picture(f"a crash at {name}x", mark, colour)
 
     def shown_band(self, band: Outcome, cuts: set[int]) -> Any:
-        from houseedge.families.targets.shown import shown_band
+        from houseedge.families.targets.proxies import shown_band
 
         return shown_band(self.game, cast(Band, band), cuts)
 

@@ -11,7 +11,7 @@ from houseedge.engines.table.dealt import SETTLE, deals
 from houseedge.engines.tabulator.dealers import Dealer, Facts
 from houseedge.engines.tabulator.numbered_game import NumberedGame
 from houseedge.engines.tabulator.tabled_game import Wager
-from houseedge.families.targets.shown import Shown
+from houseedge.families.targets.proxies import PointProxy
 from houseedge.inputs.setups import Setup
 from houseedge.stats.columns import Array
 
@@ -79,5 +79,5 @@ class TargetDealer(Dealer):
             return stake * top // bottom - stake
         return -stake
 
-    def outcome(self, facts: Facts) -> Shown:
-        return Shown(self._game, facts[_NUMBER])
+    def outcome(self, facts: Facts) -> PointProxy:
+        return PointProxy(self._game, facts[_NUMBER])

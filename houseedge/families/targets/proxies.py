@@ -13,7 +13,7 @@ from houseedge.engines.purity.obstacles import Obstacle, Untabulable
 _Comparison = Callable[[Any, Any], Any]
 
 
-class Shown:
+class PointProxy:
     """Acts as a `Point`, whose number may be a proxy. It is a plain object, so it can be kept."""
 
     __slots__ = ("_game", "_low")
@@ -36,7 +36,7 @@ class Shown:
         return getattr(self._real(), name)
 
     def __eq__(self, other: object) -> bool:
-        return self._real() == (other._real() if isinstance(other, Shown) else other)
+        return self._real() == (other._real() if isinstance(other, PointProxy) else other)
 
     def __hash__(self) -> int:
         return hash(self._real())
@@ -83,7 +83,7 @@ for _name in ("__lt__", "__le__", "__gt__", "__ge__", "__eq__", "__ne__"):
     setattr(_Between, _name, _comparing(getattr(operator, _name)))
 
 
-def shown_band(game: TargetGame, band: Band, cuts: set[int]) -> Shown:
+def shown_band(game: TargetGame, band: Band, cuts: set[int]) -> PointProxy:
     """If a comparison is true of only part of the band, `cuts` gets where it changes."""
     numbers = range(band._low, min(band._high, game._top) + 1)
 
@@ -101,4 +101,4 @@ def shown_band(game: TargetGame, band: Band, cuts: set[int]) -> Shown:
                         cuts.add(numbers[place])
         return comparison(value(band._low), other)
 
-    return Shown(game, _Between(compare))
+    return PointProxy(game, _Between(compare))
