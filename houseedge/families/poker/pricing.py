@@ -15,6 +15,7 @@ import cloudpickle
 import numpy as np
 
 from agents.dealing import HandView, chosen_action
+from agents.strategies.wrapper import Wrapper, plays_own_hands, within
 from agents.strategy import Strategy
 from agents.strategy_calls import explain
 from games.cards.deck import Card
@@ -27,6 +28,7 @@ from games.poker.stud import StudPoker
 from houseedge.display.numbers import counted
 from houseedge.display.results import Record
 from houseedge.display.terminal import progress_bar
+from houseedge.engines.purity.memory import memory_read_by_act
 from houseedge.families.poker import draw_solver, stud_solver
 from houseedge.families.poker.layout import Layout
 from houseedge.families.poker.positions import (
@@ -89,6 +91,16 @@ class _Asker:
         self._view = HandView(game, None, {}, 0, 1, Fraction(1), lambda: random.Random(0))
         self._view.spot = game.usual_wager
         self._state = self._pickled()
+        for part in filter(plays_own_hands, within(strategy)):
+            self._name = type(part).__name__
+            if isinstance(part, Wrapper) and type(part).act is Wrapper.act:
+                if len(part.parts) > 1:
+                    raise InputError(
+                        f"{self._name} has each hand played by the part that bet on it, so it has "
+                        "no exact price; give one part alone, or simulate it"
+                    )
+            elif memory := memory_read_by_act(part):
+                raise self._refusal(f"reads {min(memory)!r}, which changes from round to round")
 
     def _pickled(self) -> bytes:
         return bytes(cloudpickle.dumps((vars(self._strategy), random.getstate())))

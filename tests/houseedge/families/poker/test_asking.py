@@ -7,7 +7,17 @@ from fractions import Fraction as F
 import pytest
 
 from games.errors import InputError
-from houseedge import Capped, Flat, advise, load_game, odds, simulate, write_report
+from houseedge import (
+    Capped,
+    Combined,
+    Flat,
+    Martingale,
+    advise,
+    load_game,
+    odds,
+    simulate,
+    write_report,
+)
 from tests.support.cards import Dealt
 from tests.support.poker import DRAW, FILES, STUD, game_file, small, small_file
 
@@ -140,3 +150,49 @@ def test_a_sheet_says_what_a_rule_costs_and_where(tmp_path):
 def test_a_rule_that_goes_by_more_than_the_hand_has_no_price(act, complaint):
     with pytest.raises(InputError, match=complaint):
         odds(small("three-card-poker"), strategy=type("Mine", (Flat,), {"act": act}))
+
+
+class Moody(Martingale):
+    """Has memory of several kinds, and an `act` that reads none of it."""
+
+    def __init__(self):
+        super().__init__()
+        self.least, self.nets = "queen high", []
+
+    def update(self, result):
+        super().update(result)
+        self.sore = self.pair = result.lost
+        self.nets.append(result.net)
+
+    @property
+    def is_sore(self):
+        return getattr(self, "sore", False)
+
+    def act(self, hand, view):
+        (seen := set()).update(hand.cards)
+        return "raise" if seen and (hand.rank >= self.least or hand.rank == "pair") else "fold"
+
+
+@pytest.mark.parametrize(
+    ("act", "name"),
+    [
+        (lambda self, hand, view: "fold" if self.is_sore else None, "sore"),
+        (lambda self, hand, view: "fold" if sum(self.nets) < -50 else None, "nets"),
+        (lambda self, hand, view: "fold" if self.units() > 4 else None, ".*"),
+    ],
+)
+def test_a_rule_that_goes_by_earlier_rounds_has_no_price(act, name):
+    strategy = Capped(type("Mine", (Moody,), {"act": act})(), 5)
+    with pytest.raises(InputError, match=f"Mine.act.. reads '{name}', which changes"):
+        odds(small("three-card-poker"), strategy=strategy)
+
+
+def test_memory_that_only_the_bets_read_does_not_alter_the_price():
+    game = small("three-card-poker")
+    moody, plain = (odds(game, strategy=each)["ante"].house_edge for each in (Moody, Queens))
+    assert moody == plain
+
+
+def test_a_rule_that_shares_the_hands_with_another_has_no_price():
+    with pytest.raises(InputError, match="give one part alone"):
+        odds(small("three-card-poker"), strategy=Combined(Flat("pair-plus"), Queens()))
