@@ -8,9 +8,9 @@ from collections.abc import Callable, Iterator, Mapping
 from decimal import Decimal
 from itertools import compress
 from operator import attrgetter
+from typing import SupportsFloat, TypeGuard
 
 import attrs
-import numpy as np
 
 from agents import events
 from agents.table import DAY
@@ -20,7 +20,7 @@ from houseedge.casino.clock import Clock
 MAX_SAMPLES = 10_000_000
 """In one run, at 32 bytes each."""
 MAX_NAME = 200
-_NUMBERS = (float, int, np.bool_, numbers.Real, Decimal)
+_NUMBERS = (float, int, numbers.Real, Decimal)
 _DUE = attrgetter("due")
 
 
@@ -32,8 +32,16 @@ def refuse_too_many_samples(count: int) -> None:
         )
 
 
-def _as_number(value: object, name: str) -> float:
+def _is_number(value: object) -> TypeGuard[SupportsFloat]:
     if isinstance(value, _NUMBERS):
+        return True
+    import numpy as np  # only here, so that a game at the console starts without it
+
+    return isinstance(value, np.bool_)
+
+
+def _as_number(value: object, name: str) -> float:
+    if _is_number(value):
         try:
             if math.isfinite(number := float(value)):
                 return number
