@@ -253,7 +253,7 @@ def test_stray_bytes_are_one_more_wrong_answer_and_nothing_heavy_loads(tmp_path)
         (["dice", "--every", 0], "from 1 up"),
         (["dice", "--chip", 2], "whole number of chips"),
         (["coin", "--every", 5], "--every does not apply"),
-        (["coin", "--lang", "de"], "only merry-seven"),
+        (["coin", "--lang", "de"], "only to merry-seven"),
         (["merry-seven", "--lang", "fr"], "en, de"),
         (["merry-seven", "--chip", 0.5], "whole stakes"),
     ],
