@@ -78,8 +78,12 @@ class PokerTable(NamedTuple):
     ahead: Array
 
     def copy(self) -> "PokerTable":
-        written = ("cards", "counts", "masks", "ahead")
-        return self._replace(**{name: unshared(getattr(self, name)) for name in written})
+        return self._replace(
+            cards=unshared(self.cards),
+            counts=unshared(self.counts),
+            masks=unshared(self.masks),
+            ahead=unshared(self.ahead),
+        )
 
 
 @inlined
