@@ -44,7 +44,8 @@ def replay_command(
         houseedge simulate --strategy martingale --sessions 10 --log run.jsonl
         houseedge replay run.jsonl --session worst
     """
-    from houseedge.logs.replaying import describe_replay, problems, summary_of
+    from houseedge.logs.page import log_painters
+    from houseedge.logs.replaying import audited_log, describe_replay, problems, summary_of
     from houseedge.logs.story_text import print_story
     from houseedge.stats.sampled import read_session
 
@@ -76,7 +77,10 @@ def replay_command(
                 result |= other.to_dict() | {"warnings": [*found.warnings, *other.warnings]}
             print_json(result | ({"session": story.to_dict()} if story else {}))
         else:
-            print_story(story) if story else print_blocks(describe_replay(found, other))
+            if story:  # under other rules, the logged game's pictures would be wrong
+                print_story(story, {} if options.get("rule") else log_painters(audited_log(found)))
+            else:
+                print_blocks(describe_replay(found, other))
             files.name()
     print_blocks(problems(found))
     return 0 if found.ok else FAILED_AUDIT

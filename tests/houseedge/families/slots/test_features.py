@@ -142,6 +142,21 @@ def test_a_cascade_on_paper_and_in_pictures():
     assert exact(machine, rounds=2).mean_net == pytest.approx(-2 * spin.house_edge)
 
 
+def test_replay_prints_each_fall(cli):
+    weights = [[0, 0, 1, 0], [0, 0, 1], [0, 0, 0, 1]]
+    machine = SlotMachine("m", **FALLING, cascade=[1, 3], weights=weights)
+    simulate(machine, sessions=1, rounds=1, seed=1, log="m.jsonl")
+    assert cli("replay", "m.jsonl", "--session", 0).stdout.splitlines()[3:10] == [
+        "    Stops 3-3-4",
+        "      A A A",
+        "    Fall 2, wins \u00d73",
+        "      B B B",
+        "    Fall 3, wins \u00d73",
+        "      - - C",
+        "    In all: pays 17 for 1",
+    ]
+
+
 def test_an_expanded_reel_is_pictured_as_it_landed_and_then_as_it_paid():
     wild = Wild("W", expands=True)
     machine = SlotMachine(
