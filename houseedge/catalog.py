@@ -81,3 +81,6 @@ FAMILIES = {
     "draws": Registration(base="games:Lottery", sections=("prizes", "draw")),
     "pool": Registration(base="games:Pool", sections=("pool",), referee="pool"),
 }
+
+SOLVING = ("houseedge.families.poker.cache",)
+"""The modules inside which a game is solved once, and the solution kept on disk."""

@@ -1,7 +1,8 @@
 """The process that does a lab's jobs, one at a time, and so runs users' code.
 
 It reads pickles from standard input: the workspace, and then an `Order` for each job, or None to
-interrupt the latest. It answers each order with one `Reply`, and sends None while it compiles.
+interrupt the latest. It answers each order with one `Reply`, and sends None while it compiles
+a kernel or solves a game.
 """
 
 import io
@@ -24,6 +25,7 @@ import msgspec
 
 from agents.strategy_calls import explain
 from games.errors import HouseEdgeError
+from houseedge.catalog import SOLVING
 from houseedge.display.blocks import clipped
 from houseedge.lab.jobs import Download, Workspace
 from houseedge.lab.workers import MEMORY, Order, Reply
@@ -102,6 +104,8 @@ class _Worker:
                     self._send(None)
                 elif order is self._unwanted:
                     _signal_main_thread()
+                elif any(_is_inside(frame, *SOLVING) for frame in frames):
+                    self._send(None)
 
     def _interrupt(self, _: int, frame: FrameType | None) -> None:
         """Never where it would leave a library half loaded: `_watch` will try again."""

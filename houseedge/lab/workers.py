@@ -18,7 +18,7 @@ MEMORY = 2 << 30
 _GRACE = 1.0
 """The seconds that an interrupted job has to end, before its process is killed."""
 _HEAD_START = 2.0
-_MOST_COMPILING = 300
+_MOST_PREPARING = 300
 _TOO_LONG = (
     "this was stopped after {:g} seconds; ask for fewer sessions or rounds or, if it ran your "
     "code, look for a loop that never ends"
@@ -55,7 +55,7 @@ class _Process:
             cwd=workspace.folder if workspace.shared else None,
             start_new_session=True,
         )
-        self._compiled_at = 0.0
+        self._prepared_at = 0.0
         self.send(workspace)
 
     def send(self, message: object) -> None:
@@ -71,16 +71,16 @@ class _Process:
         assert self._process.stdout
         try:
             while (reply := pickle.load(self._process.stdout)) is None:
-                self._compiled_at = time.monotonic()
+                self._prepared_at = time.monotonic()
         except (EOFError, pickle.UnpicklingError):
             return Reply.failure(_CRASHED)._replace(spent=True)
         return Reply(*reply)
 
     async def finishes(self, reply: asyncio.Future[Reply], seconds: float) -> bool:
-        """The time counts from the last compiling of a kernel, which a first run may need."""
+        """The time counts from the last compiling or solving, which a first run may need."""
         start = time.monotonic()
         while not reply.done():
-            since = min(max(start, self._compiled_at), start + _MOST_COMPILING)
+            since = min(max(start, self._prepared_at), start + _MOST_PREPARING)
             if (left := since + seconds - time.monotonic()) <= 0:
                 return False
             await asyncio.wait([reply], timeout=left)

@@ -168,9 +168,14 @@ def test_a_worker_is_stopped_or_replaced(tmp_path):
             workers.stop()
 
     stubborn = "import time\nwhile True:\n    try: time.sleep(9)\n    except BaseException: pass"
-    slow, deaf, greedy = in_a_loop(
-        errors("import time\ntime.sleep(99)", stubborn, "bytes(3 << 30)")
+    solves = (
+        "import time\nfrom houseedge.families.poker.cache import cached\n"
+        "cached(time.time(), lambda: time.sleep(1.5) or {})"
     )
+    solved, slow, deaf, greedy = in_a_loop(
+        errors(solves, "import time\ntime.sleep(99)", stubborn, "bytes(3 << 30)")
+    )
+    assert "has no strategy" in solved["error"]  # it ran to its end, as solving is not timed
     assert ("stopped after 1 s" in slow["error"], slow["at"]) == (True, 2)
     assert "stopped after 1 s" in deaf["error"]
     assert ("2 GB of memory" in greedy["error"], greedy["at"]) == (True, 1)
