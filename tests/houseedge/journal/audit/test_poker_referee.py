@@ -15,6 +15,7 @@ from houseedge.journal.audit.referees.poker_hands import HEIGHTS, shapes
 from houseedge.logs.outcome_fields import rebuilt_game
 from tests.support.logs import altered, assert_bad_line, find, forge, read
 from tests.support.poker import DRAW, FILES, STUD, small
+from tests.support.tables import already_tried
 
 
 def test_the_ranker_gives_the_published_counts_of_five_card_hands():
@@ -60,7 +61,8 @@ def test_the_header_builds_the_same_game_again(name):
 
 class AtRandom(Strategy):
     def bet(self, view):
-        return [Bet(wager, 1.01) for wager in view.game.wagers if view.rng.random() < 0.9]
+        wagers = view.game.wagers
+        return [Bet(w, 1.01) for w in view.rng.sample(wagers, view.rng.randint(1, len(wagers)))]
 
     def act(self, hand, view):
         return view.rng.choice(hand.allowed)
@@ -76,7 +78,8 @@ def test_any_play_at_a_shared_table_passes_in_full(name, tmp_path):
     simulate_casino(model, sessions=1, seed=1, log=tmp_path / "log.jsonl")
     found = replay(tmp_path / "log.jsonl")
     assert (found.ok, found.fully_audited) == (True, True), found.problem
-    assert found.play(AtRandom, player="bob").mean_net == found.players["bob"].mean_net
+    with already_tried():
+        assert found.play(AtRandom, player="bob").mean_net == found.players["bob"].mean_net
 
 
 @pytest.fixture(scope="module")
