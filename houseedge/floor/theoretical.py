@@ -66,7 +66,7 @@ class _Edges:
             return -sum((p * winnings(stake, odds) for odds, p in known.items()), Fraction(0))
         if self._edge is not None:
             return stake * self._edge + self._rounded_away(stake)
-        if self._game._sampler:  # its return is only sampled
+        if self._game._sampler and not self._game._banded:  # its return is only sampled
             return None
         results = self._results(state, wager, None)
         if results and any(end.stays and not winnings(stake, end.odds) for end in results[0]):

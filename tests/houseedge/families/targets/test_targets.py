@@ -7,7 +7,18 @@ import pytest
 
 from games import Crash, CryptoDice, Game, Outcome, Payoff
 from games.errors import HouseEdgeError, InputError
-from houseedge import Bet, Strategy, backtest, exact, fairness, odds, rehearse, replay, simulate
+from houseedge import (
+    Bet,
+    Strategy,
+    backtest,
+    exact,
+    fairness,
+    odds,
+    rehearse,
+    replay,
+    simulate,
+    simulate_floor,
+)
 from houseedge.family import family_of
 from tests.support import target_classes as bots
 from tests.support.tables import already_tried
@@ -185,3 +196,17 @@ def test_a_game_of_ones_own_has_numbered_wagers(tmp_path):
     assert logged.mean_net == compiled.mean_net
     with pytest.raises(InputError, match="choose from from-2 to from-10"):
         odds(Spinner, on="from-11")
+
+
+@pytest.mark.parametrize(("game", "wager"), [("crash", "x1.37"), ("crypto-dice", "under-33")])
+def test_a_floor_expects_the_edge_of_any_target(game, wager, tmp_path):
+    (path := tmp_path / "floor.toml").write_text(
+        f"""
+        hours = 1
+        tables.screen = {{ game = "{game}", seats = 5 }}
+        players.guest = {{ arrivals = 10, stay_minutes = 10, on = "{wager}", stake = 1 }}
+        """
+    )
+    run = simulate_floor(path, sessions=1, seed=1)
+    assert run.mean_staked > 0
+    assert run.mean_theoretical_win == pytest.approx(run.mean_staked / 100)
