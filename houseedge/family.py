@@ -17,6 +17,7 @@ from games.game import Game, Outcome, State
 from houseedge.catalog import FAMILIES
 
 if TYPE_CHECKING:
+    from agents.events import Terms
     from agents.rules import Rules
     from agents.shoe import Shoe
     from agents.strategy import Strategy
@@ -186,6 +187,10 @@ class Family(Generic[AnyGame]):
         """The strategy with its hands played by these options, of which one may be None."""
         option = "mistakes" if play is None else "play"
         raise InputError(f"{self.game.name} has no hands to play by a chart; leave out {option}")
+
+    def chart_options(self, terms: "Terms") -> dict[str, Any]:
+        """The options `play` and `mistakes` that a logged player had, if any."""
+        return {}
 
     def own_loop(self) -> "OwnLoop | None":
         """What plays a session for `loop`."""

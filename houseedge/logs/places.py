@@ -77,7 +77,9 @@ def logged_game(rules: Rulebook, table: int, given: GameLike | None, rule: Any) 
             raise InputError(f"{game.name} has other rules than the log's game; leave it out")
         return game
     if rule:
-        raise InputError("the log fixes the game's rules; leave out the rule, or name the game")
+        raise InputError(
+            "a what-if keeps the log's rules; leave out the rule, or try it with simulate"
+        )
     on_trust = (referee := rules.roll_referee(table)) and referee.on_trust
     if not on_trust and (rebuilt := rebuilt_game(logged)):
         return rebuilt

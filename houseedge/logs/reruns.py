@@ -11,6 +11,7 @@ import numpy as np
 from agents import events
 from agents.player import Player
 from agents.rules import SPANS, TERMS_IN_CHIPS
+from agents.strategies import Charted
 from agents.table import Pace
 from agents.visit import Ending, Visit
 from games.errors import HouseEdgeError, InputError
@@ -21,12 +22,13 @@ from houseedge.casino.story import Story, StoryBuilder
 from houseedge.engines.checks import StrategyChecks
 from houseedge.engines.loop import Loop
 from houseedge.engines.rounding import chip_needed
+from houseedge.family import family_of
 from houseedge.inputs.chips import chip_for_amounts, typed_amounts
 from houseedge.inputs.games import GameLike
 from houseedge.inputs.options import UNLIMITED, SetupOptions, given
 from houseedge.inputs.rules import USUAL_CHIP
 from houseedge.inputs.setups import Setup, read_setup
-from houseedge.inputs.strategies import StrategyLike, keyword
+from houseedge.inputs.strategies import StrategyLike, keyword, read_recipe
 from houseedge.inputs.visits import read_visit
 from houseedge.journal.audit.books import Rulebook
 from houseedge.journal.schema import Header
@@ -172,6 +174,11 @@ class Rerun:
             recipe = logged_recipe(log, meant, self._replaced, terms if own else None)
         terms = self._without_lifted(terms)
         logged = self._as_options(terms)
+        if not self._is_rebuilt and (charting := family_of(self._game).chart_options(terms)):
+            # Another strategy plays by the logged chart too, unless it is charted itself.
+            kind = read_recipe(recipe, self._options.get("param", {}))[0].kind
+            if not issubclass(kind if isinstance(kind, type) else type(kind), Charted):
+                logged |= charting
         if self._chip_may_change:
             logged["chip"] = chip_for_amounts(typed_amounts(self._options), log.rules.chip)
         merged = cast(SetupOptions, {**logged, **self._options, "rule": None})

@@ -144,5 +144,6 @@ def _reason(rerun: Rerun, rows: SessionRows) -> str:
         return f"{reason}, as a newcomer who sat through all the table's rounds"
     ours, theirs = rerun.paired(rows)
     if seeded and (longer := int((ours.kept[ROUNDS] > theirs.kept[ROUNDS]).sum())):
-        return f"{reason}, and on the seed's next ones where it outlasted them ({longer:,} times)"
+        times = counted(longer, "time")
+        return f"{reason}, and on the seed's next ones where it outlasted them ({times})"
     return reason

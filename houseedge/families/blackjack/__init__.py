@@ -2,12 +2,15 @@
 
 import re
 from fractions import Fraction
+from typing import Any
 
+from agents.events import Terms
 from agents.rules import Rules
 from agents.strategies import CardCounter
 from agents.strategy import Strategy
 from games import Blackjack
 from games.blackjack.basic_strategy import house_edge
+from games.blackjack.charts import read_chart
 from games.blackjack.game import spot_result
 from games.blackjack.rules import INSURANCE_PAYS, SURRENDER_ODDS
 from games.game import Outcome
@@ -54,6 +57,13 @@ class BlackjackFamily(CardFamily[Blackjack]):
 
     def charted(self, strategy: Strategy, play: object, mistakes: object) -> Strategy:
         return charted(strategy, play, mistakes)
+
+    def chart_options(self, terms: Terms) -> dict[str, Any]:
+        if terms.strategy != "charted" or not terms.arguments:
+            return {}
+        text = terms.arguments.get("chart")
+        chart = None if text is None else read_chart(str(text))
+        return {"play": chart, "mistakes": terms.arguments.get("mistakes")}
 
     def unlisted_outcome(self, name: str) -> Outcome | None:
         if not (found := _RESULT.fullmatch(name)):

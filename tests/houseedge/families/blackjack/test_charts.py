@@ -11,6 +11,7 @@ from houseedge import (
     CardCounter,
     Casino,
     Charted,
+    Flat,
     InputError,
     advise,
     count,
@@ -196,6 +197,26 @@ def test_a_log_replays_without_the_file(saved, tmp_path):
     assert again.mean_net == simulate("blackjack", "paroli", engine="loop", **options).mean_net
     assert again.mean_net != run.mean_net
     assert "\n" not in again.strategy
+
+
+def test_a_what_if_with_another_strategy_keeps_the_chart_and_the_mistakes(saved, tmp_path):
+    class Mine(Flat):
+        pass
+
+    log, options = tmp_path / "play.jsonl", {"sessions": 3, "rounds": 40, "seed": 2}
+    play = {"play": saved(STANDS_ON_16), "mistakes": "10%"}
+    run = simulate("blackjack", Mine, log=log, **play, **options)
+    found = replay(log)
+    again = found.play(Mine)
+    assert (again.strategy, again.mean_net) == ("Mine", run.mean_net)
+    nets = [
+        simulate("blackjack", "paroli", engine="loop", **each, **options).mean_net
+        for each in (play, {"play": play["play"]}, {})
+    ]
+    assert len(set(nets)) == 3
+    assert found.play("paroli").mean_net == nets[0]
+    assert found.play("paroli", mistakes=0).mean_net == nets[1]
+    assert found.play("charted(paroli)").mean_net == nets[2]
 
 
 def test_mistakes_come_at_the_stated_rate():
