@@ -61,7 +61,7 @@ class OutcomeFields:
         if not family.unlisted_fields:
             return self._listed(describe_outcomes(game))
         for name, kind in family.unlisted_fields.items():
-            self._seen.setdefault(name, set()).add(_TYPES[kind])
+            self._seen.setdefault(name, set()).add(_TYPES.get(kind, "VARCHAR"))
 
         @lru_cache(maxsize=10_000)
         def read(name: str) -> Fields | None:

@@ -9,7 +9,7 @@ import pytest
 
 from games.description import describe, fits
 from games.errors import InputError
-from houseedge import Bet, Strategy, load_game, replay, simulate, simulate_casino
+from houseedge import Bet, Strategy, load_game, query, replay, simulate, simulate_casino
 from houseedge.journal.audit.cards import CardRules
 from houseedge.journal.audit.referees.poker_hands import HEIGHTS, shapes
 from houseedge.logs.outcome_fields import rebuilt_game
@@ -130,3 +130,12 @@ def test_rules_that_no_file_could_give_are_refused(change):
     described = describe(load_game("ultimate-holdem"))
     with pytest.raises(InputError):
         CardRules(described | {"poker": described["poker"] | change})
+
+
+def test_a_query_sees_the_fields_of_a_result(tmp_path):
+    log = tmp_path / "run.jsonl"
+    run = simulate(small("three-card-poker"), "flat", rounds=20, sessions=1, seed=1, log=log)
+    rows = query(log, "SELECT outcome, odds, hand, folded FROM rolls").rows
+    assert sum(row[1] for row in rows) == run.mean_net
+    for name, _, hand, folded in rows:
+        assert (hand, folded) == (name.partition(", ")[2], name.startswith("fold"))
