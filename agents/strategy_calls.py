@@ -1,5 +1,6 @@
 """Calls into a user's strategy: checks what it returns, and explains what it raises."""
 
+import functools
 import math
 import traceback
 from collections.abc import AsyncGenerator, Callable, Coroutine, Generator, Iterable
@@ -115,7 +116,8 @@ def blame(strategy: Strategy, error: Exception, session: int, round: int) -> Str
 
 
 def _is_ours(file: Path) -> bool:
-    return file.parent.name == "simpy" or is_our_file(file)
+    """Or else plumbing through which our code calls itself, as for a cached property."""
+    return file.parent.name == "simpy" or file == Path(functools.__file__) or is_our_file(file)
 
 
 def explain(error: BaseException) -> str:

@@ -89,8 +89,8 @@ def advise(
     loaded = load_game(game, rule)
     if (name := family_of(loaded).adviser) is None:
         raise InputError(
-            f"only the built-in blackjack and poker games can be analysed, not {loaded.name}; "
-            "simulate it"
+            f"advice is for the built-in blackjack and for poker, not {loaded.name}; "
+            "`houseedge odds` gives its edge, and at cards `play --coach` values each action"
         )
     asked: dict[str, Any] = {"hand": hand, "dealer": dealer, "seen": seen, "common": common}
     asked |= {"true_count": true_count, "after_split": after_split, "effects": effects}

@@ -56,6 +56,8 @@ def _read_hold(hand: PokerHand, typed: str) -> str:
     parts = re.findall(r"joker|[2-9tjqka][shdc]|[^-,;]", text.replace("10", "t"))
     if parts and all(part in named for part in parts):
         return hand.hold(named[part] for part in parts)
-    wrong = f"{quote(typed)} is not among your cards. " * (typed not in ("", "help", "?"))
+    stray = next((part for part in parts if part not in named and len(part) == 2), typed)
+    wrong = f"{quote(stray.capitalize())} is not among your cards. "
+    wrong *= typed not in ("", "help", "?")
     example = f"{hand.cards[0]} {hand.cards[2]}"
     raise InputError(f"{wrong}Type cards ({example}), their places (1 3), all, none, or quit.")

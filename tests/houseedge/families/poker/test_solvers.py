@@ -315,7 +315,7 @@ def test_a_game_too_large_to_solve_is_refused_and_can_be_played_by_a_rule(change
             "As Ks Qs Js"[: 3 * game.rules.stages[0].player], common="2c 3c 4c", game=game
         ),
     ):
-        with pytest.raises(Exception, match="too many positions to solve") as refused:
+        with pytest.raises(Exception, match=r"too many positions to solve.*choice$") as refused:
             ask(game)
         assert TooLargeToSolve in (refused.type, type(refused.value.__cause__))
     assert simulate(game, ByCards, sessions=2, rounds=5, seed=1).mean_rounds == 5
