@@ -89,6 +89,12 @@ def _prize_tables(alike: Alike, stake: Amount) -> Iterator[Block]:
     yield _prizes(alike, stake, most)
     if any(len(figures.prizes) > most for figures in alike):
         yield f"Only each wager's top {most} are shown; --json lists every prize."
+    for figures, names in alike.items():
+        if (over := sum(p.returns for p in figures.prizes) - figures.return_to_player) > 0:
+            yield (
+                f"A bet on {listed(names)} can lose more than its first stake, which takes "
+                f"{points(over)} off these returns."
+            )
 
 
 def combination_table(figures: WagerOdds, heading: str, stake: Amount = 1) -> Iterator[Block]:

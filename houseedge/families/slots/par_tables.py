@@ -174,6 +174,9 @@ def _how_it_pays(design: Design, figures: MachineOdds) -> str:
     text += ", and scatters on all of it" * (design.coins > 1 and bool(figures.parts["scatters"]))
     text += f". All {kind}s count together." if len(design.lines or "ways") > 1 else "."
     text += " So do all falls, and a return has their multipliers." * bool(design.cascade)
+    text += " Returns are before the cap, so the shares add to over 100%." * (
+        figures.parts.get("max_win", 0) < 0
+    )
     text += " The jackpot shows its mean." * bool(design.jackpot)
     return text + " Free spins show what they pay on average." * bool(figures.p_feature)
 
@@ -186,6 +189,7 @@ def _sizes(figures: MachineOdds) -> Iterator[Block]:
     yield TextTable(["Stakes won on a paid spin", "Once in", "Return %"], rows)
     if (
         notes := ["Free spins come on top."] * bool(figures.p_feature)
+        + ["The jackpot comes on top."] * bool(figures.p_jackpot)
         + ["Sampled."] * figures.sampled
     ):
         yield ""

@@ -196,3 +196,9 @@ def test_list_shows_games_wagers_and_strategies(cli):
     for word in ("chuck-a-luck", "french-roulette", "dont-pass", "martingale", "sides=4"):
         assert word in shown
     assert "six-line-31-32-33-34-35-36" in cli("list", "european-roulette").stdout
+
+
+def test_the_prizes_are_squared_with_the_return_where_a_raise_can_be_lost(cli):
+    # The prizes return 100.547%, and the bet 97.123%.
+    assert "which takes 3.424 off" in " ".join(cli("odds", "casino-war").stdout.split())
+    assert "first stake" not in cli("odds", "european-roulette").stdout

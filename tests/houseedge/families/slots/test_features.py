@@ -273,6 +273,9 @@ def test_a_file_gives_every_feature(cli, tmp_path):
     assert design.jackpot == Jackpot("A", 40, F(1, 50), "bank")
     done = cli("odds", "m.toml", "--json", "--csv", "par.csv")
     assert done.returncode == 0, done.stderr
+    sheet = " ".join(cli("odds", "m.toml").stdout.split())
+    assert "Returns are before the cap" in sheet
+    assert "The jackpot comes on top" in sheet
     spin = json.loads(done.stdout)["wagers"]["spin"]
     assert sum(spin["parts"].values()) == pytest.approx(spin["return_to_player"])
     assert {"features", "falls"} < {*(tmp_path / "par.csv").read_text().replace(",", " ").split()}
