@@ -4,6 +4,7 @@ import inspect
 
 import attrs
 
+from games import Window
 from houseedge import Casino, Road
 from houseedge.inputs.options import RunOptions
 from tools import reference, surface
@@ -68,7 +69,8 @@ def test_arguments_described_exist_and_unusual_options_are_described():
 def test_attributes_described_exist():
     casino = Casino()
     table = casino.open_table()
-    samples = casino, table, table.seat(), table.croupier, casino.bank, Road()
+    window = Window([["A"]], 0, False, 1, None, None)
+    samples = casino, table, table.seat(), table.croupier, casino.bank, Road(), window
     made = {type(sample): sample for sample in samples}
     for name, kind in PUBLIC.items():
         for key in surface.attributes(kind) if inspect.isclass(kind) else ():
