@@ -123,7 +123,7 @@ class PokerSheetWriter(CardSheetWriter[Poker]):
                         a.name: ways[n] * each for n, a in enumerate(stage.actions)
                     }
         results = (
-            ResultOdds(result.name, result.hand, result.odds, Fraction(weight, total))
+            ResultOdds(result.name, result.hand, rounding(result.odds), Fraction(weight, total))
             for result, weight in cast(Mapping[PokerResult, int], played.outcomes).items()
         )
         return PokerOdds(
