@@ -15,6 +15,7 @@ import cloudpickle
 import numpy as np
 
 from agents.dealing import HandView, chosen_action
+from agents.strategies.combined import Combined
 from agents.strategies.wrapper import Wrapper, plays_own_hands, within
 from agents.strategy import Strategy
 from agents.strategy_calls import explain
@@ -93,13 +94,12 @@ class _Asker:
         self._state = self._pickled()
         for part in filter(plays_own_hands, within(strategy)):
             self._name = type(part).__name__
-            if isinstance(part, Wrapper) and type(part).act is Wrapper.act:
-                if len(part.parts) > 1:
-                    raise InputError(
-                        f"{self._name} has each hand played by the part that bet on it, so it has "
-                        "no exact price; give one part alone, or simulate it"
-                    )
-            elif memory := memory_read_by_act(part):
+            if isinstance(part, Combined):
+                raise InputError(
+                    f"{self._name} has each hand played by the part that bet on it, so it has "
+                    "no exact price; give one part alone, or simulate it"
+                )
+            if type(part).act is not Wrapper.act and (memory := memory_read_by_act(part)):
                 raise self._refusal(f"reads {min(memory)!r}, which changes from round to round")
 
     def _pickled(self) -> bytes:

@@ -189,10 +189,18 @@ def test_a_rule_that_goes_by_earlier_rounds_has_no_price(act, name):
 
 def test_memory_that_only_the_bets_read_does_not_alter_the_price():
     game = small("three-card-poker")
-    moody, plain = (odds(game, strategy=each)["ante"].house_edge for each in (Moody, Queens))
+    both = Capped(Moody, 4, then="restart"), Queens
+    moody, plain = (odds(game, strategy=each)["ante"].house_edge for each in both)
     assert moody == plain
 
 
 def test_a_rule_that_shares_the_hands_with_another_has_no_price():
     with pytest.raises(InputError, match="give one part alone"):
         odds(small("three-card-poker"), strategy=Combined(Flat("pair-plus"), Queens()))
+
+
+def test_the_results_are_rounded_to_the_chip_as_the_edge_is():
+    game = small("three-card-poker", rule={"bonus_straight": 1.5})
+    exact, rounded = odds(game)["ante"], odds(game, stake=1, chip=1)["ante"]
+    assert rounded.house_edge > exact.house_edge
+    assert sum(each.odds * each.probability for each in rounded.results) == -rounded.house_edge
