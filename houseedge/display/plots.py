@@ -176,7 +176,8 @@ def draw_counts(
     axes.plot(places, list(counts.values()), "o", color=BLUE, markersize=4, label="Seen")
     step = -(-len(counts) // 40)
     names = [literal(name) for name in counts][::step]
-    axes.set_xticks(places[::step], names, rotation=90 if len(names) > 12 else 0, fontsize=8)
+    crowded = len(names) > 12 or len(names) * max(map(len, names)) > 100
+    axes.set_xticks(places[::step], names, rotation=90 if crowded else 0, fontsize=8)
     axes.use_sticky_edges = False
     axes.margins(y=0.15)
     label_axes(axes, xlabel="Outcome", ylabel="Count", title=literal(title))

@@ -2,6 +2,7 @@
 
 import math
 from fractions import Fraction
+from itertools import pairwise
 
 import pytest
 
@@ -210,3 +211,9 @@ def test_a_floor_expects_the_edge_of_any_target(game, wager, tmp_path):
     run = simulate_floor(path, sessions=1, seed=1)
     assert run.mean_staked > 0
     assert run.mean_theoretical_win == pytest.approx(run.mean_staked / 100)
+
+
+def test_the_names_of_the_bands_do_not_overlap_in_a_chart():
+    (axes,) = fairness([1 + n / 10 for n in range(300)], "crash").figure().axes
+    boxes = [label.get_window_extent() for label in axes.get_xticklabels()]
+    assert all(left.x1 < right.x0 for left, right in pairwise(boxes))
