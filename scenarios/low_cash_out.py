@@ -3,13 +3,21 @@
 python -m scenarios.low_cash_out --goal 110
 """
 
+from collections.abc import Callable
 from typing import Annotated, Any
 
 from houseedge import exact, load_game, odds, studies as study
-from houseedge.studies import amount, say
+from houseedge.studies import amount, percent, say
 
 MULTIPLIERS = ("x1.01", "x1.1", "x1.5", "x2", "x5")
-FORMS = ("{}", "{:.1%}", "{:g}", "{:.1%}", "{:,.0f}", "{:+,.2f}")
+FORMS: tuple[Callable[[Any], str], ...] = (
+    str,
+    percent,
+    "{:g}".format,
+    percent,
+    "{:,.0f}".format,
+    "{:+,.2f}".format,
+)
 
 
 def main(
@@ -45,10 +53,7 @@ def main(
     say()
     study.print_table(
         ["Cash out", "Rounds won", "Wins to undo a loss", "Reach the goal", "Staked", "Net"],
-        [
-            [form.format(figure) for form, figure in zip(FORMS, row.values(), strict=True)]
-            for row in rows
-        ],
+        [[form(figure) for form, figure in zip(FORMS, row.values(), strict=True)] for row in rows],
     )
     say()
     say(

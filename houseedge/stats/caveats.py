@@ -32,7 +32,10 @@ class Sign(Wording):
 
 class Caveat(Wording):
     # The sessions played
-    NO_BETS = "no bet was ever placed; if one was meant, check that bet() returns it"
+    NO_BETS = (
+        "no bet was ever placed; if one was meant, check that bet() returns it, and that any bank "
+        "could pay its top prize"
+    )
     FEW_SESSIONS = "only {sessions}: too few for a reliable mean"
     HEAVY_TAIL = "{sign}, " + _UNTRUSTED
     TAIL_NEEDS_SESSIONS = HEAVY_TAIL + "; play more sessions"
