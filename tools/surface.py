@@ -115,7 +115,7 @@ def is_method(kind: type, name: str) -> bool:
 def is_built_by_users(name: str, kind: type) -> bool:
     """Whether a class's arguments are public. Results and agents are only ever built by us."""
     if name.startswith("games."):
-        return kind.__name__ != "Card"
+        return kind.__name__ not in ("Card", "Window")
     return issubclass(kind, Strategy) or kind.__name__ in ("Bet", "Casino", "Leave", "TakeDown")
 
 

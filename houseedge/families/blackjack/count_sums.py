@@ -114,10 +114,11 @@ def play_counts(
     A bet's size changes no card, so the table holds every bet to 1, and a ramp is applied to the
     sums. Sessions go to batches by their numbers, so the sums do not depend on the workers.
     """
-    options: SetupOptions = {"count": system, "credit": "unlimited", "rounds": 10**15}
-    setup = setup_at(game, counter, options | {"chip": 0.01, "table_min": 1, "table_max": 1})
     sessions = max(_FEWEST_SESSIONS, min(rounds // _SHORTEST, BATCHES), -(-rounds // _LONGEST))
     length, start = -(-rounds // sessions), run << 48
+    # A session ends with its last shoe, well before this limit, which only `loop` could reach.
+    options: SetupOptions = {"count": system, "credit": "unlimited", "rounds": length + 1_000}
+    setup = setup_at(game, counter, options | {"chip": 0.01, "table_min": 1, "table_max": 1})
     job, workers = CountJob(setup, work.seed, length), work.workers or cores()
     size = max(1, min(_CHUNK_ROUNDS // length, sessions // (16 * workers)))
     size *= 1 if work.scheduler is None else 8
