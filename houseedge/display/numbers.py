@@ -43,7 +43,13 @@ def _points(share: float) -> str:
 
 
 def percent_range(interval: Interval) -> str:
-    return f"{_points(interval[0])}-{_points(interval[1])}"
+    """An end goes out to 0 or 100 if the gap is nothing beside the interval's width.
+
+    >>> percent_range((1e-49, 0.9999999998)), percent_range((1e-6, 3e-6))
+    ('0-100', '0.0001-0.0003')
+    """
+    (low, high), nothing = interval, (interval[1] - interval[0]) / 10_000
+    return f"{_points(0 if low < nothing else low)}-{_points(1 if 1 - high < nothing else high)}"
 
 
 def amount(credits: Amount | float, signed: bool = False) -> str:
