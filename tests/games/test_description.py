@@ -9,7 +9,7 @@ from houseedge.inputs.games import BUILT_IN
 from tests.support.random_setups import Ladder
 
 # Their logs have no table of payoffs.
-REFEREED = ("blackjack", "crash", "crypto-dice")
+REFEREED = ("blackjack", "casino-war", "red-dog", "crash", "crypto-dice")
 
 
 @pytest.mark.parametrize("make", [*(g for n, g in BUILT_IN.items() if n not in REFEREED), Ladder])

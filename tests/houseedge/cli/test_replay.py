@@ -75,7 +75,7 @@ def test_bad_requests(cli, ran):
     assert_refused(cli("replay", "run.jsonl", "--session", 40), "no session 40", "0-39")
     assert_refused(cli("replay", "run.jsonl", "--session", "x"), "whole number")
     assert_refused(cli("replay", "run.jsonl", "--strategy", "flat", "--player", "x"), "martingale")
-    assert_refused(cli("replay", "run.jsonl", "--strategy", "flat", "--rule", "p=1"), "fixes")
+    assert_refused(cli("replay", "run.jsonl", "--strategy", "flat", "--rule", "p=1"), "keeps")
 
 
 def test_a_game_at_the_console_can_be_played_again(cli, python):

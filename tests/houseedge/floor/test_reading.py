@@ -35,7 +35,7 @@ FAULTS = [
     (floor({"seats": True}), "tables.wheel.seats", "whole number"),
     (floor({"count": 10**12}), "tables.wheel.count", "at most 500"),
     (floor({"count": 0}), "tables: there are 0", "1 to 500"),
-    (floor({"game": "crabs"}), "tables.wheel.game", "did you mean 'craps'"),
+    (floor({"game": "crapps"}), "tables.wheel.game", "did you mean 'craps'"),
     (floor({"game": "none.toml"}), "tables.wheel.game", "check the path"),
     (floor({"game": "coin", "rule": {"q": 1}}), "tables.wheel.rule", "no rule 'q'"),
     (floor({"table_min": 0.001}, chip=0.01), "tables.wheel.table_min", "smaller chip"),

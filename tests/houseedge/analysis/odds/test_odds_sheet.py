@@ -176,7 +176,7 @@ def test_sheets_fit_80_columns(cli, monkeypatch, game):
 @pytest.mark.parametrize(
     ("arguments", "words"),
     [
-        (["odds", "crabs"], "did you mean 'craps'"),
+        (["odds", "crapps"], "did you mean 'craps'"),
         (["odds", "craps", "--on", "come-4"], "never takes a bet"),
         (["odds", "coin", "--stake", 2.5, "--chip", 1], "whole number of chips"),
         (["odds", "coin", "--stake", 0], "above zero"),

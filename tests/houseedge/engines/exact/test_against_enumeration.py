@@ -71,7 +71,8 @@ def test_any_short_session(case):
     balances, endings, staked, rounds = enumerated(read_setup(game, strategy, options))
     with already_tried():
         found = exact(game, strategy, **options)
-    assert found.is_exact
+    endless = any("winning without end" in warning for warning in found.warnings)
+    assert (found.p_pruned, found.is_exact) == (0, not endless)
     for ours, theirs in ((found.distribution, balances), (found.endings, endings)):
         assert sum(abs(ours.get(key, 0) - theirs[key]) for key in {*ours, *theirs}) < 1e-10
     assert (found.mean_staked, found.mean_rounds) == pytest.approx((staked, rounds), abs=1e-9)

@@ -81,7 +81,7 @@ def test_ordinary_classes_stay_compiled(game, kind):
 def test_a_spin_that_lacks_its_stops_never_stands_in_where_they_matter(use):
     text = "class S(Strategy):\n def bet(self, view): return Bet('spin', 1)\n"
     text += f" def update(self, result): O = result.outcome; self.n = {use}"
-    with pytest.raises(Untabulable, match="than its win and its free_spins"):
+    with pytest.raises(Untabulable, match="than its win, free_spins and jackpot"):
         by_traces(read_setup("five-reel-slot", load(PRELUDE + text), {}), 1)
 
 

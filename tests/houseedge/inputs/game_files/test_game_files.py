@@ -123,7 +123,7 @@ def test_a_file_as_people_save_it(file, encoding):
 @pytest.mark.parametrize(
     ("text", "words"),
     [
-        ("", ["one of [dice], [draw], [pool], [prizes], [reels] or [wheel]"]),
+        ("", ["one of [dice], [draw], [draw_poker], [pool], [prizes], [reels], [stud] or [wheel]"]),
         ("[dice\n", ["not valid TOML", "line 1"]),
         ("format = 2\nshoe = 8", ["format", "upgrade"]),
         ("[dice]\n" + PRIZE, ["dice and prizes"]),
