@@ -21,11 +21,11 @@ from benchmarks.fuzz.damage import (
     grafts,
     shown,
 )
+from benchmarks.short_decks import small_file
 from houseedge.lab.jobs import Workspace
 from houseedge.lab.watching import recording
 from houseedge.logs.story_text import print_story
 from houseedge.logs.views import VIEWS
-from tests.support.poker import small_file
 
 
 def races(casino):

@@ -44,7 +44,17 @@ from games.blackjack.side_bets import (
     side_odds,
 )
 from games.cards.deck import ACE, Card, Value
-from games.cards.game import DECLINE, CardGame, Decide, Draw, Hand, RaisedPayoff, Round, check_seats
+from games.cards.game import (
+    DECLINE,
+    CardGame,
+    Decide,
+    Draw,
+    Hand,
+    RaisedPayoff,
+    Round,
+    TooManyDeals,
+    check_seats,
+)
 from games.errors import InputError, quote
 from games.game import Outcome, Payoff, State, shared_payoff
 from games.money import Amount, ExactFraction, Number, whole
@@ -458,7 +468,7 @@ class Blackjack(CardGame):
         if wager not in self._side_bets:
             return outcome._payoff
         if outcome._prizes is None:
-            raise InputError(
+            raise TooManyDeals(
                 f"{wager} depends on the cards, which a hand's result does not tell; simulate it, "
                 "or see its odds"
             )

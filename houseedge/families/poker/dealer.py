@@ -157,7 +157,7 @@ def _showdown(stud: Stud, own: int, theirs: int) -> int:
 def _stored_action(
     stud: Stud, stage: int, betting: int, spare: int, lead: int, first: int, second: int
 ) -> int:
-    """The slot is that of `positions.slot_of`."""
+    """The slot is that of `Layout.slot`."""
     at = stud.stages[stage]
     code = peek(stud.codes, at[_CODES] + index_of(lead))
     place = index_of(first) * at[_SECONDS] + index_of(second)

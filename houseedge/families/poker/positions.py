@@ -135,12 +135,3 @@ class Level(NamedTuple):
     """By swap and *place*, the place that it becomes. A place numbers the first and second sets."""
     seconds: int
     """How many second sets there are."""
-
-
-@inlined
-def slot_of(level: Level, lead: int, first: int, second: int) -> int:
-    """From the masks of the three sets."""
-    code = peek(level.codes, index_of(lead))
-    places: int = level.moved.shape[1]
-    place = index_of(first) * level.seconds + index_of(second)
-    return code // SWAPS * places + peek(level.moved, code % SWAPS * places + place)

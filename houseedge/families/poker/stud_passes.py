@@ -6,7 +6,6 @@ which gives the ways to each result. Both are whole numbers, held in floats, so 
 """
 
 import math
-import os
 from bisect import bisect_left
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -19,6 +18,7 @@ import numpy as np
 from games.poker.stud import Showdown, StudRules
 from houseedge.display.terminal import progress_bar
 from houseedge.engines.table.compiling import compiled
+from houseedge.engines.workers.pools import cores
 from houseedge.families.poker.layout import Block, Layout
 from houseedge.families.poker.ranker import rank_hands, ranker_for
 from houseedge.families.poker.showdowns import by_showdown, count_showdowns
@@ -294,4 +294,4 @@ def spares_needed(rules: StudRules, stage: int) -> Array:
 
 
 def _threads() -> int:
-    return min(os.cpu_count() or 1, _MAX_THREADS)
+    return min(cores(), _MAX_THREADS)

@@ -172,3 +172,9 @@ def test_count_gives_a_side_bets_edge_by_count(capsys):
 def test_bad_settings(rule, words):
     with pytest.raises(InputError, match=words):
         Blackjack(**rule)
+
+
+def test_a_side_bet_is_simulated_on_a_fresh_shoe_with_unlimited_credit():
+    terms = {"rule": {"penetration": 0}, "credit": "unlimited", "rounds": 30, "sessions": 100}
+    run = simulate("blackjack", "flat", on="21+3", seed=1, engine="loop", **terms)
+    assert run.mean_staked == 30
