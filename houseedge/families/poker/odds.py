@@ -70,7 +70,6 @@ class PokerOdds(WagerOdds):
     play: Mapping[str, str] = attrs.field(hash=False)
     actions: Mapping[str, Mapping[str, Fraction]] = attrs.field(hash=False)
     mistakes: tuple[Mistake, ...] | None
-    _all_asked: bool
 
     _json_keys = f"""{WagerOdds._json_keys} house_edge_best element_of_risk mean_staked results
         play actions mistakes"""
@@ -103,7 +102,7 @@ class PokerSheetWriter(CardSheetWriter[Poker]):
     def _main_bet(self, wager: str, best_edge: Fraction, rounding: Rounding) -> PokerOdds:
         game = self.game
         played = (
-            Price(game.outcomes(), None, (), True)
+            Price(game.outcomes(), None, ())
             if self.strategy is None
             else price(game, self.strategy)
         )
@@ -134,7 +133,6 @@ class PokerSheetWriter(CardSheetWriter[Poker]):
             play=play,
             actions=actions,
             mistakes=None if self.strategy is None else played.mistakes,
-            all_asked=played.all_asked,
         )
 
     def sections(self, wagers: Mapping[str, Any], stake: Amount | None) -> Iterator[Section]:
@@ -169,11 +167,6 @@ def _about(odds: PokerOdds) -> Iterator[str]:
         yield (
             f"Best play has an edge of {points(odds.house_edge_best)}%, so the strategy costs "
             + (f"{points(cost)}% of a stake in each round." if cost else "nothing.")
-        )
-    if not odds._all_asked:
-        yield (
-            "It is taken to treat all suits alike: each hand that it was asked about was played "
-            "the same with its suits swapped."
         )
 
 

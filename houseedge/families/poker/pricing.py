@@ -43,8 +43,8 @@ from houseedge.families.poker.positions import (
 from houseedge.families.poker.stud_passes import Passes, Reached, Rows
 from houseedge.stats.columns import Array
 
-ALL_ASKED = 50_000
-"""With more positions, one of each pattern of suits is asked about, and a second as a check."""
+MOST_UNMERGED = 50_000
+"""With more positions, a stud game's are merged by pattern of suits if the rule allows."""
 _BEST, _READS_CARDS, _UNKNOWN = -1, -2, -3
 _BATCH = 10_000
 
@@ -76,8 +76,6 @@ class Price(NamedTuple):
     outcomes: Mapping[Outcome, int]
     reached: Reached | None
     mistakes: tuple[Mistake, ...]
-    all_asked: bool
-    """If not, the figures take it that the rule treats all suits alike, as it did in a check."""
 
 
 class _TellsSuitsApart(Exception):
@@ -156,7 +154,7 @@ def price(game: Poker, strategy: Strategy) -> Price:
     assert isinstance(game, StudPoker)
     merged, whole = Layout(game.rules), Layout(game.rules, symmetric=False)
     merged.check_size(game.name)
-    if max(map(whole.rough_slots, range(whole.last + 1))) > ALL_ASKED:
+    if max(map(whole.rough_slots, range(whole.last + 1))) > MOST_UNMERGED:
         try:
             return _StudRule(game, asker, merged).price()
         except _TellsSuitsApart:
@@ -176,13 +174,6 @@ def _in_batches(count: int) -> Iterator[slice]:
         for start in range(0, count, _BATCH):
             yield slice(start, start + _BATCH)
             advance(min(_BATCH, count - start))
-
-
-def _other_suits(deck: tuple[Card, ...], sets: Sequence[Array]) -> list[Array]:
-    """Each row with its suits swapped in some way, which is the same from run to run."""
-    swaps = suit_swaps(deck)
-    picks = np.random.default_rng(0).integers(min(1, len(swaps) - 1), len(swaps), len(sets[0]))
-    return [np.sort(swaps[picks[:, None], each]) for each in sets]
 
 
 def _kind(hand: Made) -> str:
@@ -208,7 +199,7 @@ class _StudRule:
         self._kinds, self._kind_of = np.unique([*map(_kind, scores.hands)], return_inverse=True)
         self._by_rank: dict[tuple[int, int], Array] = {}
         """By stage, betting and strength: the answer, if it was given without seeing the cards."""
-        self._mistakes, self._all_asked = _Mistakes(), True
+        self._mistakes = _Mistakes()
 
     def price(self) -> Price:
         passes = Passes(self._layout, self._scores)
@@ -216,7 +207,7 @@ class _StudRule:
         reached = passes.forwards(rule=self._take_over)
         self._asker.check_memory()
         outcomes = stud_solver.outcomes_of(self._game.rules, reached)
-        return Price(outcomes, reached, self._mistakes.dearest_first(), self._all_asked)
+        return Price(outcomes, reached, self._mistakes.dearest_first())
 
     def _take_over(self, stage: int, rows: Rows, reach: Array, actions: Array) -> None:
         for betting, moves in enumerate(self._game.rules.moves[stage]):
@@ -275,10 +266,12 @@ class _StudRule:
             at = live[each[batch]]
             answers[each[batch]] = found = [*map(ask, self._in_rows(stage, betting, rows, at))]
             if layout.symmetric:
-                self._all_asked = False
-                sets = _other_suits(layout.deck, layout.cards_in(stage, rows.block, at))
-                if [*map(ask, self._hands(stage, betting, sets, rows.strengths[at]))] != found:
-                    raise _TellsSuitsApart
+                sets = layout.cards_in(stage, rows.block, at)
+                for swap in suit_swaps(layout.deck)[1:]:
+                    swapped = [np.sort(swap[cards]) for cards in sets]
+                    hands = self._hands(stage, betting, swapped, rows.strengths[at])
+                    if [*map(ask, hands)] != found:
+                        raise _TellsSuitsApart
         return answers
 
     def _note(
@@ -328,21 +321,9 @@ def _price_holds(game: DrawPoker, asker: _Asker) -> Price:
         holds = ((held.sum(axis=1)[:, None] >> classes.sets[number] & 1) << bits).sum(axis=1)
         return number, np.where(answers == _BEST, best[number], holds)
 
-    def weighed(number: Array, holds: Array, weights: Array | int) -> Array:
-        found = np.zeros(worth.shape, np.int8)
-        np.add.at(found, (holds, number), weights)
-        return found
-
-    if not (all_asked := len(hands) <= ALL_ASKED):
-        one, other = (
-            holds_of(each)[1] for each in (classes.sets, *_other_suits(deck, [classes.sets]))
-        )
-        weights, others = (weighed(numbers, each, classes.sizes) for each in (one, other))
-        all_asked = (worth[one, numbers] != worth[other, numbers]).any() or (
-            solution.ends(classes.sets, weights) != solution.ends(classes.sets, others)
-        ).any()
-    if all_asked:
-        weights = weighed(*holds_of(hands), 1)
+    dealt_as, holds = holds_of(hands)
+    weights = np.zeros(worth.shape, np.int8)
+    np.add.at(weights, (holds, dealt_as), 1)
     mistakes, gaps = _Mistakes(), (worth[best, numbers] - worth) / solution.unit
     for hold, number in np.argwhere(weights * gaps).tolist():
         hand, chance = dealt(classes.sets[number].tolist()), weights[hold, number] / len(hands)
@@ -350,7 +331,7 @@ def _price_holds(game: DrawPoker, asker: _Asker) -> Price:
         kind = hand.stage, str(hand.rank.category), did, should
         mistakes.add(kind, chance, chance * gaps[hold, number], gaps[hold, number], hand)
     outcomes = solution.outcomes_of(solution.ends(classes.sets, weights))
-    return Price(outcomes, None, mistakes.dearest_first(), bool(all_asked))
+    return Price(outcomes, None, mistakes.dearest_first())
 
 
 @lru_cache(maxsize=2**16)

@@ -242,7 +242,7 @@ class BySuit(Flat):
 @pytest.mark.parametrize("rule", [ByRank, ByCards, BySuit])
 @pytest.mark.parametrize("name", ["own-cards-in-stages", "no-dealer", "draw"])
 def test_a_rule_is_priced_as_by_playing_it_on_every_deal(name, rule, monkeypatch):
-    monkeypatch.setattr(pricing, "ALL_ASKED", 0)
+    monkeypatch.setattr(pricing, "MOST_UNMERGED", 0)
     if name == "draw":
         game, act = load_game(game_file(THREE_CARD_DRAW)), rule().act
         ways = draws(
@@ -257,6 +257,31 @@ def test_a_rule_is_priced_as_by_playing_it_on_every_deal(name, rule, monkeypatch
     cost = figures.house_edge - figures.house_edge_best
     assert sum(each.cost for each in figures.mistakes) == pytest.approx(float(cost))
     assert cost > 0
+
+
+@pytest.mark.parametrize("suit", "shdc")
+def test_a_rule_that_errs_on_one_hand_alone_is_charged_for_that_hand(suit, monkeypatch):
+    monkeypatch.setattr(pricing, "MOST_UNMERGED", 0)
+
+    class FoldsOneHand(Flat):
+        def act(self, hand, view):
+            return "fold" if set(map(str, hand.cards)) == {r + suit for r in "AKQ"} else None
+
+    [mistake] = odds("three-card-poker", strategy=FoldsOneHand)["ante"].mistakes
+    assert mistake.probability == pytest.approx(1 / 22100)
+
+
+@pytest.mark.slow
+def test_a_rule_that_errs_on_one_hand_of_video_poker_is_charged_for_that_hand():
+    class DropsOneRoyal(Flat):
+        def act(self, hand, view):
+            if hand.cards[0].suit == "s" and hand.rank == "royal flush":
+                return "hold-none"
+
+    figures = odds("video-poker", strategy=DropsOneRoyal)["hand"]
+    [mistake] = figures.mistakes
+    assert mistake.probability == pytest.approx(1 / 2598960)
+    assert 799 < (figures.house_edge - figures.house_edge_best) * 2598960 < 800
 
 
 def test_the_published_values_of_the_small_games():
